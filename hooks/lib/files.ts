@@ -1,0 +1,40 @@
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { hasCode } from "./errors.ts";
+import { realPath } from "./paths.ts";
+
+/** A file's bytes, or undefined when there is no such file. */
+export function readBytes(path: string): Buffer | undefined {
+  try {
+    // Most look-ups on the hot path miss, and a thrown error costs ten times this check.
+    return statSync(path, { throwIfNoEntry: false }) && readFileSync(path);
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw error;
+  }
+}
+
+/** A UTF-8 file's text without its byte order mark, or undefined when there is no such file. */
+export function readText(path: string): string | undefined {
+  const bytes = readBytes(path);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/**
+ * Replaces a file in one step, through a symlink, keeping its mode unless one is given.
+ * write-file-atomic does the same, but takes longer to load than a quiet hook may run.
+ */
+export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
+  const target = realPath(path);
+  const finalMode = mode ?? statSync(target, { throwIfNoEntry: false })?.mode;
+  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    writeFileSync(draft, content, { mode: finalMode, flag: "wx" });
+    if (finalMode !== undefined) chmodSync(draft, finalMode);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,17 @@
+import { createHash } from "node:crypto";
+
+/** A 64-bit name for a text. Not for content checks, but free of node:crypto's load time. */
+export function shortHash(text: string): string {
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    low = Math.imul(low ^ unit, 0x01000193);
+    high = Math.imul((high << 5) | (high >>> 27), 0x85ebca6b) ^ unit;
+  }
+  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}

@@ -1,0 +1,47 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { hasCode } from "./errors.ts";
+
+/** Whether `path` is `folder` or lies below it. Both are absolute; symlinks are not resolved. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** Where a write to `path` would land: symlinks are resolved even if the end does not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "ENOTDIR") || dirname(path) === path) throw error;
+    const folder = realPath(dirname(path));
+    const isDanglingLink = hasCode(error, "ENOENT") && lstatSync(path, { throwIfNoEntry: false });
+    return isDanglingLink ? realPath(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+  }
+}
+
+/** `folder` and each folder above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+export function toPosix(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+/** A path for a message: relative when inside the project, with forward slashes. */
+export function displayPath(project: string, path: string): string {
+  return toPosix(isInside(project, path) ? relative(project, path) || "." : path);
+}
+
+export function homeFolder(): string | undefined {
+  return (process.platform === "win32" ? process.env.USERPROFILE : process.env.HOME) || undefined;
+}
+
+/** The client's per-user folder, which holds user-scope settings and options. */
+export function userConfigFolder(): string | undefined {
+  const home = homeFolder();
+  if (process.env.CLAUDE_CONFIG_DIR) return resolve(process.env.CLAUDE_CONFIG_DIR);
+  return home && join(home, ".claude");
+}

@@ -1,0 +1,121 @@
+/** A hook's own commands, for its script and for the CLI alike. */
+import { statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { hasCode, messageOf, UsageError } from "../errors.ts";
+import type { AnyHook, Command, CommandContext, Flag } from "../hook.ts";
+import { findProject } from "../project.ts";
+import { columns, wrap } from "../terminal.ts";
+import { suggestion } from "../text.ts";
+import type { LoadedHook } from "./dispatch.ts";
+import { layerProblems, readLayers, resolveOptions } from "./options.ts";
+
+type Call = Pick<CommandContext<never>, "args" | "flags">;
+
+const COMMON_FLAGS: Record<string, Flag> = {
+  project: { summary: "The project. Default: the one around the working directory.", value: "dir" },
+  help: { summary: "Show this help.", short: "h" },
+};
+
+const print = (line: string): void => void process.stdout.write(`${line}\n`);
+const warn = (line: string): void => void process.stderr.write(`${line}\n`);
+
+function visibleCommands(hook: AnyHook): [string, Command<never>][] {
+  return Object.entries(hook.commands ?? {}).filter(([, command]) => !command.hidden);
+}
+
+function overview(hook: AnyHook, program: string): string {
+  const commands = visibleCommands(hook);
+  const [first] = commands;
+  const about = wrap(`${hook.name}: ${hook.summary}`);
+  if (!first) return `${about}\n\nIt reads one hook event as JSON on standard input, and has no commands.`;
+  const list = columns(commands.map(([name, { summary }]) => [name, summary]));
+  const example = `${program} ${first[0]} ${first[1].example}`.trimEnd();
+  return `Usage: ${program} <command>\n\n${about}\n\nCommands:\n${list}\n\nExample:\n  ${example}`;
+}
+
+function commandHelp(command: Command<never>, call: string): string {
+  const flags = Object.entries({ ...command.flags, ...COMMON_FLAGS }).map(
+    ([name, flag]): [string, string] => [
+      `${flag.short ? `-${flag.short}, ` : ""}--${name}${flag.value ? ` <${flag.value}>` : ""}`,
+      flag.summary,
+    ],
+  );
+  return [
+    `Usage: ${call} [options] ${command.operands ?? ""}`.trimEnd(),
+    wrap(command.summary),
+    `Options:\n${columns(flags)}`,
+    `Example:\n  ${call} ${command.example}`.trimEnd(),
+  ].join("\n\n");
+}
+
+function parseCall(command: Command<never>, args: string[]): Call {
+  const flags = { ...command.flags, ...COMMON_FLAGS };
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([name, { value, short }]) => [
+      name,
+      { type: value ? ("string" as const) : ("boolean" as const), ...(short && { short }) },
+    ]),
+  );
+  try {
+    const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
+    return { args: positionals, flags: values };
+  } catch (error) {
+    const unknown = hasCode(error, "ERR_PARSE_ARGS_UNKNOWN_OPTION") && /'(.*?)'/.exec(messageOf(error))?.[1];
+    const known = Object.keys(flags).map((name) => `--${name}`);
+    throw new UsageError(
+      unknown ? `Unknown option ${unknown}.${suggestion(unknown, known)}` : messageOf(error),
+    );
+  }
+}
+
+function checkOperands({ operands = "" }: Command<never>, args: string[]): void {
+  const slots: string[] = operands.match(/<[^>]*>|\[[^\]]*\]/g) ?? [];
+  const missing = slots.filter((slot) => slot.startsWith("<"))[args.length];
+  if (missing) throw new UsageError(`Missing ${missing}.`);
+  if (args.length > slots.length && !operands.includes("...")) {
+    throw new UsageError(`Unexpected argument "${args[slots.length]}".`);
+  }
+}
+
+/** The folder that `--project` names, or the project around the working directory. */
+export function chosenProject(folder: string | undefined): string {
+  if (folder === undefined) return findProject(process.cwd());
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return resolve(folder);
+  throw new UsageError(`--project: ${folder} is not a folder.`);
+}
+
+/** Returns the exit code. `program` is how the caller was started, for the help text. */
+export async function runCommand(
+  { hook, script }: LoadedHook,
+  [name = "--help", ...args]: string[],
+  program = `node ${basename(script)}`,
+): Promise<number> {
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : 1));
+  if (name === "--help" || name === "-h") {
+    print(overview(hook, program));
+    return 0;
+  }
+  const command = hook.commands && Object.hasOwn(hook.commands, name) ? hook.commands[name] : undefined;
+  try {
+    const known = visibleCommands(hook).map(([each]) => each);
+    if (!command) throw new UsageError(`Unknown command "${name}".${suggestion(name, known)}`);
+    const call = parseCall(command, args);
+    if (call.flags.help) {
+      print(commandHelp(command, `${program} ${name}`));
+      return 0;
+    }
+    checkOperands(command, call.args);
+    const project = chosenProject(call.flags.project as string | undefined);
+    const layers = readLayers(project);
+    const { options, problems } = resolveOptions(hook, layers);
+    [...layerProblems(layers, [hook.name]), ...problems].forEach(warn);
+    return (await command.run({ ...call, options: options as never, project, script, print })) ?? 0;
+  } catch (error) {
+    warn(messageOf(error));
+    if (!(error instanceof UsageError)) return 1;
+    warn(`See: ${program}${command ? ` ${name}` : ""} --help`);
+    return 2;
+  }
+}

@@ -1,0 +1,57 @@
+/** One event, from standard input to standard output. */
+import { messageOf } from "../errors.ts";
+import { claimedElsewhere } from "./claims.ts";
+import { dispatch, failureResult, guardsEvent, type LoadedHook } from "./dispatch.ts";
+import { disabledByEnvironment } from "./options.ts";
+import { decodeEvent, launchFolder, startedByClient } from "./protocol/decode.ts";
+import { encodeReply, refusal, type Reply } from "./protocol/encode.ts";
+import { parsePayload, readInput, sendReply, sniffEventName } from "./protocol/wire.ts";
+
+/** A script that the runner could not load. */
+export interface BrokenHook {
+  name: string;
+  guard: boolean;
+  error: string;
+}
+
+async function answer(input: string, hooks: LoadedHook[], broken: BrokenHook[]): Promise<Reply> {
+  const payload = parsePayload(input);
+  const event = decodeEvent(payload);
+  if (!event) return { exitCode: 0 };
+  const isGuard = (name: string): boolean =>
+    hooks.some(({ hook }) => hook.name === name && hook.onError === "stop");
+  const takenElsewhere = (names: string[]): string[] =>
+    claimedElsewhere(event.sessionId, input, process.argv.join(" "), names)
+      // A guard stands down only when its twin's answer is sure to be heard.
+      .filter((name) => startedByClient() || !isGuard(name));
+  const failures = broken.map(({ name, guard, error }) => failureResult(event, name, guard, error));
+  const outcome = await dispatch(event, hooks, { launchFolder: launchFolder(), takenElsewhere }, failures);
+  return encodeReply(event.name, outcome, payload);
+}
+
+/** `expectedEvent` settles whether to stop the call when the input does not say which event it is. */
+export async function respond(
+  hooks: LoadedHook[],
+  broken: BrokenHook[] = [],
+  expectedEvent?: string,
+): Promise<never> {
+  const failed = broken.filter(({ name }) => !disabledByEnvironment(name));
+  let input = "";
+  let reply: Reply;
+  try {
+    input = readInput();
+    reply = await answer(input, hooks, failed);
+  } catch (error) {
+    const active = hooks
+      .map(({ hook }) => ({ name: hook.name, guard: hook.onError === "stop" }))
+      .filter(({ name }) => !disabledByEnvironment(name))
+      .concat(failed);
+    const label = `[${active.map(({ name }) => name).join(", ")}]`;
+    const eventName = sniffEventName(input) ?? expectedEvent ?? "PreToolUse";
+    if (active.length === 0) reply = { exitCode: 0 };
+    else if (guardsEvent(eventName) && active.some(({ guard }) => guard)) {
+      reply = refusal(`${label} Stopped, because this call could not be checked: ${messageOf(error)}`);
+    } else reply = encodeReply(eventName, { notice: `${label} Did not run: ${messageOf(error)}` });
+  }
+  return sendReply(reply);
+}

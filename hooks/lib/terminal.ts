@@ -1,0 +1,29 @@
+/** Text for a person at a terminal. */
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+
+export function paint(style: keyof typeof STYLES, text: string): string {
+  const inColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  return inColour ? `\u001b[${STYLES[style]}m${text}\u001b[0m` : text;
+}
+
+export function terminalWidth(): number {
+  return Math.min(process.stdout.columns || 80, 100);
+}
+
+/** Breaks text between words, for a cursor that stands at column `indent`. Later lines start there too. */
+export function wrap(text: string, indent = 0): string {
+  const room = Math.max(20, terminalWidth() - indent);
+  const line = new RegExp(`(\\S.{0,${room - 1}}|\\S+)(?: +|$)`, "g");
+  return text
+    .split("\n")
+    .flatMap((paragraph) => (paragraph.length > room ? (paragraph.match(line) ?? []) : paragraph))
+    .map((each) => each.trimEnd())
+    .join(`\n${" ".repeat(indent)}`);
+}
+
+/** An indented list of names, each with its text beside it. */
+export function columns(rows: readonly (readonly [string, string])[]): string {
+  const width = Math.max(...rows.map(([name]) => name.length));
+  return rows.map(([name, text]) => `  ${name.padEnd(width)}  ${wrap(text, width + 4)}`.trimEnd()).join("\n");
+}

@@ -1,0 +1,51 @@
+/** What derives from a hook's declaration. */
+import * as z from "zod/mini";
+import type { EventName } from "../../hooks/lib/events.ts";
+import type { AnyHook } from "../../hooks/lib/hook.ts";
+import type { CatalogHook, JsonSchema, Registration } from "../catalog.ts";
+
+type Declared = Omit<CatalogHook, "packFiles" | "sources" | "dependencies" | "standaloneBytes">;
+
+function registrations(hook: AnyHook): Registration[] {
+  const declared = Object.entries(hook.on).map(([event, { matcher, timeout, manual }]) => ({
+    event: event as EventName,
+    matcher,
+    timeout,
+    manual,
+  }));
+  // A guard's one-time codes come back in a prompt.
+  const needsPrompts = hook.onError === "stop" && !hook.on.UserPromptSubmit;
+  return needsPrompts ? [...declared, { event: "UserPromptSubmit", timeout: 5 }] : declared;
+}
+
+export function describeHook(hook: AnyHook): Declared {
+  const { $schema: _, ...optionsSchema } = z.toJSONSchema(hook.options, { io: "input", target: "draft-7" });
+  return {
+    name: hook.name,
+    summary: hook.summary,
+    order: hook.order,
+    guard: hook.onError === "stop",
+    observer: hook.observe !== undefined,
+    events: registrations(hook),
+    optionsSchema: optionsSchema as JsonSchema,
+    personalOptions: hook.personalOptions ?? [],
+    commands: hook.commands ?? {},
+    groupCommands: hook.groupCommands ?? false,
+  };
+}
+
+/** The JSON Schema of `hookpack.json`. */
+export function optionsFileSchema(hooks: Declared[]): JsonSchema {
+  const enabled = { type: "boolean", default: true, description: "Set to false to switch this hook off." };
+  const sections = hooks.map(({ name, summary, optionsSchema }): [string, JsonSchema] => [
+    name,
+    { ...optionsSchema, description: summary, properties: { enabled, ...optionsSchema.properties } },
+  ]);
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "hookpack options",
+    type: "object",
+    properties: { $schema: { type: "string" }, ...Object.fromEntries(sections) },
+    additionalProperties: { type: "object" },
+  };
+}

@@ -1,0 +1,47 @@
+/** What the build records about each hook in `dist/catalog.json`, so that the CLI loads none of them. */
+import type { EventName } from "../hooks/lib/events.ts";
+import type { Command } from "../hooks/lib/hook.ts";
+
+export interface Registration {
+  event: EventName;
+  matcher?: string;
+  timeout: number;
+  /** Answered, but not registered by default. */
+  manual?: boolean;
+}
+
+export interface JsonSchema {
+  [keyword: string]: unknown;
+  description?: string;
+  properties?: Record<string, JsonSchema>;
+}
+
+export interface CatalogHook {
+  name: string;
+  summary: string;
+  order: number;
+  guard: boolean;
+  /** Joins every runner entry, without causing one. */
+  observer: boolean;
+  events: Registration[];
+  optionsSchema: JsonSchema;
+  personalOptions: string[];
+  commands: Record<string, Omit<Command<never>, "run">>;
+  groupCommands: boolean;
+  /** Its script and every chunk that it loads, relative to `dist/pack`. */
+  packFiles: string[];
+  /** Its TypeScript files, relative to the package, with the declaration first. */
+  sources: string[];
+  /** The npm packages that those sources import, with their versions. */
+  dependencies: Record<string, string>;
+  /** The size of `dist/standalone/<name>.cjs`. */
+  standaloneBytes: number;
+}
+
+export interface Catalog {
+  version: string;
+  /** The runner and the chunks that it loads, relative to `dist/pack`. */
+  runnerFiles: string[];
+  /** In running order. */
+  hooks: CatalogHook[];
+}
