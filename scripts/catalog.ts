@@ -28,6 +28,8 @@ export interface CatalogHook {
   personalOptions: string[];
   commands: Record<string, Omit<Command<never>, "run">>;
   groupCommands: boolean;
+  /** Takes part in installing, for which the CLI has to load it. */
+  hasSetup: boolean;
   /** Its script and every chunk that it loads, relative to `dist/pack`. */
   packFiles: string[];
   /** Its TypeScript files, relative to the package, with the declaration first. */

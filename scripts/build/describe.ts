@@ -31,6 +31,7 @@ export function describeHook(hook: AnyHook): Declared {
     personalOptions: hook.personalOptions ?? [],
     commands: hook.commands ?? {},
     groupCommands: hook.groupCommands ?? false,
+    hasSetup: hook.setup !== undefined,
   };
 }
 
