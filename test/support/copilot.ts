@@ -6,7 +6,10 @@ import { runProgram } from "./run.ts";
 import { repository } from "./workspace.ts";
 
 /** The model's name decides which tools Copilot offers: GPT models edit with `apply_patch`. */
-export async function runCopilot(space, { model = "claude-sonnet-4.5", cwd = space.project, ...script }: Script & Record<string, any>) {
+export async function runCopilot(
+  space,
+  { model = "claude-sonnet-4.5", cwd = space.project, ...script }: Script & Record<string, any>,
+) {
   const api = await startMockApi(script);
   try {
     const args = ["-p", script.prompt ?? "go", "--allow-all-tools", "--trust-folder", "--no-auto-update"];

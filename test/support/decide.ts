@@ -1,5 +1,6 @@
 import { vi } from "vitest";
 import { dispatch } from "../../hooks/lib/runtime/dispatch.ts";
+import { mergeOutcomes } from "../../hooks/lib/runtime/merge.ts";
 import { decodeEvent } from "../../hooks/lib/runtime/protocol/decode.ts";
 import { standalone, withCommonFields } from "./run.ts";
 
@@ -19,5 +20,5 @@ export function decide(space, hooks, payload, env = {}) {
   const loaded = [hooks].flat().map((hook) => ({ hook, script: standalone(hook.name) }));
   const run = () =>
     dispatch(decodeEvent(withCommonFields(space, payload))!, loaded, { launchFolder: space.project });
-  return inside(space, run, env);
+  return inside(space, run, env).then(mergeOutcomes);
 }

@@ -1,4 +1,4 @@
-/** Runs hooks on one typed event, in order, and merges their outcomes. Knows nothing of the wire. */
+/** Runs hooks on one typed event, in order. Knows nothing of the wire. */
 import { messageOf } from "../errors.ts";
 import type { EventName, HookEvent } from "../events.ts";
 import type { AnyHook, EventContext, Handler, HookResult } from "../hook.ts";
@@ -111,7 +111,7 @@ export async function dispatch(
   loaded: LoadedHook[],
   surroundings: Surroundings = {},
   failures: HookResult[] = [],
-): Promise<Outcome> {
+): Promise<HookResult[]> {
   const launched = findProject(surroundings.launchFolder ?? event.cwd);
   const project = clientWorktree(event.cwd)?.root ?? launched;
   const layers = readLayers(launched);
@@ -148,5 +148,5 @@ export async function dispatch(
     .filter((problem) => firstTimeInSession(event.sessionId, problem))
     .map((notice) => ({ hook: "hookpack", outcome: { notice }, durationMs: 0 }));
   if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
-  return mergeOutcomes([...results, ...problems]);
+  return [...results, ...problems];
 }

@@ -8,8 +8,9 @@ export function mergeOutcomes(results: readonly HookResult[]): Outcome {
   const answers = results.flatMap(({ hook, outcome }) => (outcome ? [{ hook, ...outcome }] : []));
   const decision = STRONGEST_FIRST.find((kind) => answers.some((answer) => answer.decision === kind));
   const gather = (part: "reason" | "context" | "notice", from = answers): string | undefined =>
-    from.flatMap((answer) => (answer[part] ? [`[${answer.hook}] ${answer[part]}`] : [])).join("\n") ||
-    undefined;
+    [...new Set(from.flatMap((answer) => (answer[part] ? [`[${answer.hook}] ${answer[part]}`] : [])))].join(
+      "\n",
+    ) || undefined;
   const deciders = answers.filter((answer) => decision && answer.decision === decision);
   const watch = answers.flatMap((answer) => answer.watch ?? []);
   return {

@@ -1,9 +1,11 @@
 /** One event, from standard input to standard output. */
 import { messageOf } from "../errors.ts";
+import type { HookResult } from "../hook.ts";
 import { claimedElsewhere } from "./claims.ts";
 import { dispatch, failureResult, guardsEvent, type LoadedHook } from "./dispatch.ts";
+import { mergeOutcomes } from "./merge.ts";
 import { disabledByEnvironment } from "./options.ts";
-import { decodeEvent, launchFolder, startedByClient } from "./protocol/decode.ts";
+import { decodeEvents, launchFolder, startedByClient } from "./protocol/decode.ts";
 import { encodeReply, refusal, type Reply } from "./protocol/encode.ts";
 import { parsePayload, readInput, sendReply, sniffEventName } from "./protocol/wire.ts";
 
@@ -16,17 +18,23 @@ export interface BrokenHook {
 
 async function answer(input: string, hooks: LoadedHook[], broken: BrokenHook[]): Promise<Reply> {
   const payload = parsePayload(input);
-  const event = decodeEvent(payload);
-  if (!event) return { exitCode: 0 };
-  const isGuard = (name: string): boolean =>
-    hooks.some(({ hook }) => hook.name === name && hook.onError === "stop");
+  const events = decodeEvents(payload);
+  const [first] = events;
+  if (!first) return { exitCode: 0 };
+  const guards = hooks.filter(({ hook }) => hook.onError === "stop").map(({ hook }) => hook.name);
+  let taken: string[] | undefined;
   const takenElsewhere = (names: string[]): string[] =>
-    claimedElsewhere(event.sessionId, input, process.argv.join(" "), names)
+    (taken ??= claimedElsewhere(first.sessionId, input, process.argv.join(" "), names)
       // A guard stands down only when its twin's answer is sure to be heard.
-      .filter((name) => startedByClient() || !isGuard(name));
-  const failures = broken.map(({ name, guard, error }) => failureResult(event, name, guard, error));
-  const outcome = await dispatch(event, hooks, { launchFolder: launchFolder(), takenElsewhere }, failures);
-  return encodeReply(event.name, outcome, payload);
+      .filter((name) => !guards.includes(name) || (first.client === "claude" && startedByClient())));
+  const results: HookResult[] = [];
+  for (const event of events) {
+    const failures = broken.map(({ name, guard, error }) => failureResult(event, name, guard, error));
+    results.push(
+      ...(await dispatch(event, hooks, { launchFolder: launchFolder(), takenElsewhere }, failures)),
+    );
+  }
+  return encodeReply(first.name, mergeOutcomes(results), payload);
 }
 
 /** `expectedEvent` settles whether to stop the call when the input does not say which event it is. */

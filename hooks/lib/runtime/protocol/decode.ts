@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import * as z from "zod/mini";
 import type { CommonFields, EventName, HookEvent } from "../../events.ts";
 import { validated } from "../validate.ts";
+import { fromCopilot, isCopilot } from "./copilot.ts";
 import { decodeCall, decodeFinishedCall, type RawInput } from "./tools.ts";
 
 type OwnFields<Name extends EventName> = Omit<HookEvent<Name>, keyof CommonFields | "name">;
@@ -51,12 +52,12 @@ const DECODERS: { [Name in EventName]: Decoder<Name> } = {
 };
 
 /** Undefined for an event that no hook can handle. Throws when the payload is malformed. */
-export function decodeEvent(raw: RawInput): HookEvent | undefined {
+export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "claude"): HookEvent | undefined {
   const name = validated(z.string(), raw.hook_event_name, "hook_event_name");
   if (!Object.hasOwn(DECODERS, name)) return undefined;
   const cwd = resolve(text(raw.cwd) || (launchFolder() ?? "."));
   const common: CommonFields = {
-    client: "claude",
+    client,
     sessionId: text(raw.session_id) || "unknown",
     cwd,
     transcriptPath: optionalText(raw.transcript_path),
@@ -65,6 +66,14 @@ export function decodeEvent(raw: RawInput): HookEvent | undefined {
     subagent: raw.agent_id ? { id: text(raw.agent_id), type: text(raw.agent_type) } : undefined,
   };
   return { name, ...common, ...DECODERS[name as EventName](raw, cwd) } as HookEvent;
+}
+
+/** The events in a payload. Claude Code's holds one at most. */
+export function decodeEvents(raw: RawInput): HookEvent[] {
+  const events = isCopilot(raw)
+    ? fromCopilot(raw).map((each) => decodeEvent(each, "copilot"))
+    : [decodeEvent(raw)];
+  return events.filter((event) => event !== undefined);
 }
 
 /** Where the client was started, which may be a subfolder of the project. */

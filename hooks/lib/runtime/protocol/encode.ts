@@ -1,6 +1,7 @@
 /** From a merged outcome to what the client acts on. */
 import type { Outcome } from "../../outcomes.ts";
 import { truncate } from "../../text.ts";
+import { isCopilot } from "./copilot.ts";
 import { type RawInput, redirectedInput } from "./tools.ts";
 
 export interface Reply {
@@ -18,6 +19,10 @@ export function refusal(reason: string | undefined): Reply {
 }
 
 export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput = {}): Reply {
+  if (outcome.redirectTo && typeof raw.tool_input === "string") {
+    const reason = `${outcome.context ?? ""}\nA patch cannot be redirected. Name ${outcome.redirectTo} in it.`;
+    return encodeReply(eventName, { decision: "deny", reason: reason.trim() }, raw);
+  }
   const { decision, reason } = outcome;
   const output: RawInput = { systemMessage: outcome.notice, terminalSequence: outcome.terminal };
   const specific: RawInput = {
@@ -25,6 +30,8 @@ export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput =
     updatedInput: outcome.redirectTo && redirectedInput(raw.tool_input as RawInput, outcome.redirectTo),
     watchPaths: outcome.watch,
   };
+  // Copilot reads context from the top level, except before a tool call.
+  if (isCopilot(raw) && eventName !== "PreToolUse") output.additionalContext = specific.additionalContext;
   if (decision) {
     switch (eventName) {
       case "PreToolUse":

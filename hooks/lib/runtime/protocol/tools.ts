@@ -110,5 +110,6 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
 
 /** The client replaces a call's whole input, so the other fields go along. */
 export function redirectedInput(input: RawInput, path: string): RawInput {
-  return { ...input, ["notebook_path" in input ? "notebook_path" : "file_path"]: path };
+  const key = ["notebook_path", "path"].find((each) => each in input) ?? "file_path";
+  return { ...input, [key]: path };
 }
