@@ -1,0 +1,28 @@
+/** Whether the name of a variable, field, header or flag says that its value is secret. */
+
+const SECRET_STEM =
+  /secret|token|pass|pwd|key|cred|auth|salt|cookie|signature|dsn|webhook|(?<![a-z])(?:pat|pw|sig)$/i;
+const QUALIFIERS =
+  /(?:_(?:\d+|v\d|prod|production|live|staging|dev|test|base|base64|b64|hex|value|old|new))+$/;
+const SECRET_ENDING =
+  /(?:secret|token|passw(?:or)?d|passphrase|credentials?|_pwd|_pw|_pat|[a-z]_pass|_auth|_salt|_dsn|_webhook(?:_url)?|(?:api|app|secret|private|access|account|auth|signing|encryption|master|license|subscription|service|role|session|client|admin|deploy)_?key(?:_data)?)$/;
+const NOT_SECRET =
+  /_(?:public|publishable|anon|site)_|^_(?:old_?)?pwd$|_(?:page|next|continuation|cancel|cancellation|unexpected|eos|bos|pad|design)_token$|^_(?:is|has|use|show|with|allow|include|require|persist)_/;
+const LOOKUP_KEY = /(?:PRIMARY|FOREIGN|SORT|PARTITION|CACHE|STORAGE|QUERY|IDEMPOTENCY)_KEY$/;
+
+/** `apiKey`, `X-Api-Key` and `API_KEY` all end in `_api_key`. */
+function snakeCase(name: string): string {
+  return `_${name.replace(/([a-z\d])([A-Z])/g, "$1_$2")}`.toLowerCase().replace(/[^a-z\d]+/g, "_");
+}
+
+/** The name has to do with secrets, as `TOKEN_URL` and `API_TOKEN` both do. */
+export function mentionsSecret(name: string): boolean {
+  return SECRET_STEM.test(name) && !NOT_SECRET.test(snakeCase(name));
+}
+
+/** The name is that of the secret itself: `API_TOKEN`, but not `TOKEN_URL` or `max_tokens`. */
+export function isSecretName(name: string): boolean {
+  if (!mentionsSecret(name)) return false;
+  if (name.endsWith("_KEY")) return !LOOKUP_KEY.test(name);
+  return SECRET_ENDING.test(snakeCase(name).replace(QUALIFIERS, ""));
+}

@@ -1,0 +1,62 @@
+/**
+ * Credentials that their issuers mark with a prefix. A row's pattern is compiled only once its prefix
+ * is found, so ordinary text costs a few string searches. secretlint's preset takes longer to load than
+ * Node takes to start, and a comment in the scanned text can switch it off.
+ */
+export interface TokenFormat {
+  kind: string;
+  prefixes: string[];
+  /** What follows the prefix. Only the last part may be unbounded, which keeps the scan linear. */
+  rest: RegExp;
+}
+
+const format = (kind: string, prefixes: string, rest: RegExp): TokenFormat => ({
+  kind,
+  prefixes: prefixes.split(" "),
+  rest,
+});
+
+export const TOKEN_FORMATS: TokenFormat[] = [
+  format("1Password token", "ops_eyJ", /[\w+/=-]{40}[\w+/=-]*/y),
+  format("age secret key", "AGE-SECRET-KEY-1", /[A-Z\d]{58}/y),
+  format("Anthropic API key", "sk-ant-", /[\w-]{20}[\w-]*/y),
+  format("Atlassian token", "ATATT3", /[\w=-]{40}[\w=-]*/y),
+  format("AWS access key", "AKIA ASIA", /[A-Z\d]{16}\b/y),
+  format("Databricks token", "dapi", /[a-f\d]{32}\b/y),
+  format("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", /[a-f\d]{64}/y),
+  format("Discord webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/", /\d{1,30}\/[\w-]+/y),
+  format("Docker Hub token", "dckr_pat_ dckr_oat_", /[\w-]{20}[\w-]*/y),
+  format("Doppler token", "dp.pt. dp.st. dp.sa.", /[\w.-]{40}[\w.-]*/y),
+  format("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", /\w{20}\w*/y),
+  format("GitLab token", "glpat- glrt- gldt- glptt-", /[\w-]{20}[\w.-]*/y),
+  format("Google API key", "AIza", /[\w-]{30}[\w-]*/y),
+  format("Google OAuth credential", "GOCSPX- ya29.", /[\w-]{24}[\w.-]*/y),
+  format("Grafana token", "glsa_ glc_", /[\w+/=]{32}[\w+/=]*/y),
+  format("Groq API key", "gsk_", /[a-z\d]{40}\w*/iy),
+  format("Hugging Face token", "hf_", /[a-z\d]{30}\w*/iy),
+  format("JSON Web Token", "eyJ", /(?<![\w-]eyJ)[\w-]+\.[\w-]+\.[\w-]+/y),
+  format("Linear API key", "lin_api_", /\w{32}\w*/y),
+  format("Notion token", "ntn_", /[a-z\d]{40}\w*/iy),
+  format("npm token", "npm_", /[a-z\d]{30}\w*/iy),
+  format("OpenAI API key", "sk-proj- sk-svcacct- sk-admin-", /[\w-]{20}[\w-]*/y),
+  format("OpenRouter API key", "sk-or-v1-", /\w{32}\w*/y),
+  format("API key", "sk-", /[a-z\d]{20}[\w-]*/iy),
+  format("Perplexity API key", "pplx-", /[a-z\d]{40}\w*/iy),
+  format("PlanetScale credential", "pscale_tkn_ pscale_pw_", /[\w=.-]{32}[\w=.-]*/y),
+  format("Postman API key", "PMAK-", /[a-f\d]{24}-[a-f\d]{34}/y),
+  format("PyPI token", "pypi-AgE", /[\w-]{40}[\w-]*/y),
+  format("Replicate token", "r8_", /[a-z\d]{37}\b/iy),
+  format("RubyGems API key", "rubygems_", /[a-f\d]{48}/y),
+  format("SendGrid API key", "SG.", /[\w-]{20,24}\.[\w-]{39,50}/y),
+  format("Sentry token", "sntrys_ sntryu_", /[\w+/=]{40}[\w+/=]*/y),
+  format("Shopify token", "shpat_ shpca_ shppa_ shpss_", /[a-f\d]{32}/iy),
+  format("Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", /\d[\w-]{9}[\w-]*/y),
+  format("Slack webhook", "hooks.slack.com/", /(?:services|workflows|triggers)\/[\w/]+/y),
+  format("Stripe secret key", "sk_live_ rk_live_ sk_test_ rk_test_ whsec_", /[a-z\d]{16}\w*/iy),
+  format("Supabase key", "sbp_ sb_secret_", /[\w-]{30}[\w-]*/y),
+  format("Tailscale key", "tskey-", /[\w-]{24}[\w-]*/y),
+  format("Teams webhook", "webhook.office.com/", /[\w@/-]{40}[\w@/-]*/y),
+  format("Telegram bot token", "api.telegram.org/bot", /\d{1,16}:[\w-]+/y),
+  format("Vault token", "hvs. hvb.", /[\w-]{24}[\w-]*/y),
+  format("Zapier webhook", "hooks.zapier.com/hooks/", /[\w/]+/y),
+];

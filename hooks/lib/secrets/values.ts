@@ -1,0 +1,52 @@
+/** Tells a real secret from code, a placeholder or a published example. */
+
+const REFERENCE =
+  /^(?:\$[{(]|\$[A-Z_][A-Z_\d]*\b|\$[a-z_]+$|\$env:|\$\d$|[{<[]|%[\w(]+[%)]|%s$|#\{|op:\/\/|ENC\[|\*+$|\.{3}|…)/;
+const PLACEHOLDER =
+  /example|sample|placeholder|dummy|fake|mock|your|change.?(?:me|this)|replace|redacted|insecure|not.?a?.?real|x{5}|\*{3}|\.{3}|…|123456|abcdef|abc123|a1b2c3|deadbeef|qwerty|(.)\1{5}/i;
+/** Parts of values that are printed in providers' manuals, or that local emulators ship with. */
+const PUBLISHED = [
+  "4eC39HqLyjWD",
+  "16C7e42F292c",
+  "550e8400-e29b",
+  "123e4567-e89b",
+  "Eby8vdM02xNO",
+  "C2y6yDjf5/R+",
+  "QWxhZGRpbjpv",
+];
+const PUBLIC_VALUE =
+  /^(?:pk[_.]|phc_|sb_publishable_|ssh-|ecdsa-|age1|sha\d+[-:]|\$2[aby]\$|\$argon2|pbkdf2|0x[a-f\d]{40}$)/i;
+const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}/g;
+const UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{5}/i;
+/** The start of a value is enough to judge it. */
+const SAMPLE_LENGTH = 256;
+
+/** The value stands for a secret kept elsewhere: `$TOKEN`, `{{ secrets.KEY }}`, `<password>`. */
+export function isReference(value: string): boolean {
+  return REFERENCE.test(value);
+}
+
+export function isPlaceholder(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  return isReference(sample) || PLACEHOLDER.test(sample) || PUBLISHED.some((part) => sample.includes(part));
+}
+
+/** Made by a generator, where a person would have used words. */
+export function looksRandom(value: string, shortest: number): boolean {
+  const sample = value.slice(0, SAMPLE_LENGTH);
+  if (sample.length < shortest || /[^!-~]/.test(sample) || PUBLIC_VALUE.test(sample)) return false;
+  if (isPlaceholder(sample) || new Set(sample).size < Math.min(8, sample.length / 2)) return false;
+  const letters = sample.replace(/[^a-z]/gi, "").length;
+  if (/^[a-f\d-]+$/i.test(sample)) return letters > 1 && /\d/.test(sample);
+  const inWords = (sample.match(WORD) ?? []).filter((word) => !UNPRONOUNCEABLE.test(word)).join("").length;
+  return inWords < letters * 0.7 && !/p[a@4][s$5]{2}w[o0]?r?d|s[e3]cr[e3]t|t[e3]st/i.test(sample);
+}
+
+/** A token that grants something: signed, unexpired, and neither a demo nor meant for browsers. */
+export function isLiveJwt(token: string): boolean {
+  const [, payload = "", signature = ""] = token.split(".");
+  const claims = Buffer.from(payload, "base64url").toString();
+  const expires = Number(/"exp":\s*(\d+)/.exec(claims)?.[1] ?? Infinity) * 1000;
+  const isDemo = /John Doe|1234567890|supabase-demo|"role":\s*"anon"/.test(claims);
+  return !isDemo && expires > Date.now() && looksRandom(signature, 20);
+}

@@ -1,0 +1,17 @@
+import { isSecretName, mentionsSecret } from "./names.ts";
+import { scan } from "./scan.ts";
+import { looksRandom } from "./values.ts";
+
+const SWITCH = /^(?:true|false|yes|no|on|off|0|1)?$/i;
+const PLAIN_SETTING = /^(?:\d+[a-z]{0,7}|(?:https?:\/\/|[.~]{0,2}\/)[\w.:/-]*)$/;
+const DESCRIBES =
+  /AUTHOR(?!I)|_(?:NAME|USER|USERNAME|PROVIDER|TYPE|MODE|METHOD|ALGORITHM|HEADER|HOST|DOMAIN|REALM|REGION|PREFIX|FILE|PATH|DIR)$/i;
+const IDENTIFIES = /PUBLIC|PUBLISHABLE|(?:^|_)(?:ID|SHA|COMMIT|HASH|VERSION|REVISION)$/i;
+
+/** Whether a variable is, or holds, a secret. In doubt it is: a weak password is still a password. */
+export function isSecretVariable(name: string, value: string): boolean {
+  if (SWITCH.test(value)) return false;
+  if (isSecretName(name) || scan(value).length > 0) return true;
+  if (mentionsSecret(name) && !DESCRIBES.test(name) && !PLAIN_SETTING.test(value)) return true;
+  return !IDENTIFIES.test(name) && value.split(/[\s/:.,]/).some((part) => looksRandom(part, 20));
+}
