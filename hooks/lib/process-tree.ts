@@ -1,0 +1,14 @@
+import { spawnSync } from "node:child_process";
+
+/** Spawn options for a process that `endTree` can end together with all that it starts. */
+export const OWN_TREE = { detached: process.platform !== "win32", windowsHide: true };
+
+export function endTree(pid: number | undefined): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform !== "win32") process.kill(-pid, "SIGKILL");
+    else spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+  } catch {
+    // It has ended already.
+  }
+}

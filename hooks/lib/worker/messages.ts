@@ -1,0 +1,20 @@
+/** What passes between a hook, the worker and a service. A change here needs a new version in `record.ts`. */
+
+export interface Call {
+  node: string;
+  script: string;
+  method: string;
+  input: unknown;
+  limitMs: number;
+}
+
+export type Request = { call: Call; budgetMs?: number; keepAs?: string } | { collect: string };
+
+export type Answer = { value?: unknown; error?: string };
+
+export type Reply = Answer & { late?: true };
+
+export type ServiceMessage = { answer: Answer } | { stamps: [file: string, stamp: string][] };
+
+/** While a hook waits, the worker sends it a space this often, to show that it has not hung. */
+export const HEARTBEAT_MS = 500;

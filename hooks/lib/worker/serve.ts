@@ -1,0 +1,36 @@
+/** The inside of a service's process. Its standard output goes nowhere, so a project's tools may print. */
+import { parse } from "node:path";
+import { messageOf, UsageError } from "../errors.ts";
+import { endTree } from "../process-tree.ts";
+import { fileStamp } from "../stamp.ts";
+import type { Answer, Call, ServiceMessage } from "./messages.ts";
+import type { Service } from "./service.ts";
+
+export function serve(project: string, load: () => Promise<Service>): void {
+  const send: ((message: ServiceMessage) => void) | undefined = process.send?.bind(process);
+  if (!send) throw new UsageError("Only a hook starts a service.");
+  // Some tools report to a parent process when they see one.
+  delete process.send;
+
+  const watched = new Set<string>();
+  const restartOnChange = (...files: string[]): void => {
+    const fresh = files.filter((file) => !watched.has(file));
+    for (const file of fresh) watched.add(file);
+    if (fresh.length > 0) send({ stamps: fresh.map((file) => [file, fileStamp(file)]) });
+  };
+
+  async function answer({ method, input }: Call): Promise<Answer> {
+    try {
+      process.chdir(project);
+      return { value: await (await load())[method]!(input as never, { project, restartOnChange }) };
+    } catch (error) {
+      return { error: messageOf(error) };
+    } finally {
+      // Windows cannot delete a folder that a process stands in.
+      process.chdir(parse(project).root);
+    }
+  }
+
+  process.on("message", (call: Call) => void answer(call).then((each) => send({ answer: each })));
+  process.on("disconnect", () => endTree(process.pid));
+}
