@@ -1,0 +1,137 @@
+/** What a command line would do. Any text here may hold `UNKNOWN` from `words.ts`. */
+import type { GitAction, GitSaving } from "./git-actions.ts";
+
+export interface Redirection {
+  /** `<`, `>`, `>>`, `>|`, `&>`, `&>>`, `<>`, `<&`, `>&`, `<<`, `<<-` or `<<<`. */
+  operator: string;
+  descriptor: number;
+  /** The expanded word. Empty for a heredoc or a here-string. */
+  target: string;
+}
+
+export interface Input {
+  /** A heredoc, a here-string, or what the command before it in a pipe prints. */
+  text?: string;
+  /** The absolute path after `<`. */
+  file?: string;
+  /** The commands that print into the pipe. */
+  from?: SimpleCommand[];
+}
+
+export type Output =
+  | { to: "shown" }
+  /** By `$(...)` or `<(...)`. `into` has the commands whose words it became part of. */
+  | { to: "captured"; into: SimpleCommand[] }
+  /** `into` has the commands that read the pipe. */
+  | { to: "pipe"; into: SimpleCommand[] }
+  /** Also /dev/null. */
+  | { to: "file"; path: string };
+
+export interface SimpleCommand {
+  /** The program without its folder or `.exe`. Empty for bare assignments and redirections. */
+  name: string;
+  /** The program as written and its arguments, with variables, braces, `~` and globs expanded. */
+  words: string[];
+  /** The source text. A command that a wrapper starts has the wrapper's. It may hold a secret. */
+  text: string;
+  cwd: string;
+  /** The `NAME=value` words in front of it. */
+  assignments: Record<string, string>;
+  /** The command that starts this one: `sudo`, `xargs`, `sh`, `npm`, a function. It is listed too. */
+  parent?: SimpleCommand;
+  /** The host or container that it runs in. Its paths are not this machine's. */
+  remote?: string;
+  /** Its own. `stdin` and `stdout` also reflect those of the groups and wrappers around it. */
+  redirections: Redirection[];
+  stdin?: Input;
+  stdout: Output;
+}
+
+export type FileEffectKind =
+  | "delete"
+  /** Replaces the content of a file that exists, or may. */
+  | "overwrite"
+  /** Makes a file or folder where there is none. */
+  | "create"
+  | "append"
+  /** Changes a file in place: `sed -i`, `patch`, `touch`. */
+  | "edit"
+  /** The source of a move. The destination has an effect of its own. */
+  | "move"
+  /** Changes modes or owners. */
+  | "permissions"
+  /** The source of a copy, a `<`, or a file given to `cat` or `source`. Not every read is listed. */
+  | "read";
+
+export interface FileEffect {
+  kind: FileEffectKind;
+  command: SimpleCommand;
+  /** Absolute, with symlinks resolved as the command would. Check `isKnown`, and `command.remote`. */
+  path: string;
+  /** Absolute, with no symlink resolved. */
+  named: string;
+  recursive?: boolean;
+  forced?: boolean;
+  /** Where the content comes from, for the destination of a move or a copy. */
+  source?: string;
+  /** What is written, when the command line tells. */
+  text?: string;
+  /** For a local delete or overwrite: what is at `path` once the earlier commands have run. */
+  stake?: Stake;
+}
+
+/** Paths on the disk as it is now. */
+export interface Stake {
+  /** Their content is at the target by then. Empty if the command line made all that is there. */
+  doomed: string[];
+  /** Their content has been moved or copied to somewhere else by then. */
+  spared: string[];
+  saved: readonly GitSaving[];
+}
+
+/** What only git can weigh: `discard` is about working files, `drop` about refs and stashes. */
+export interface GitEffect {
+  kind: "discard" | "drop";
+  command: SimpleCommand;
+  /** The folder that git runs in. */
+  folder: string;
+  git: GitAction;
+  spared: string[];
+  saved: readonly GitSaving[];
+}
+
+export interface Loss {
+  /** Completes "This would lose ...": `the table users`. It must not repeat a secret. */
+  what: string;
+  /** A sentence that says what to do instead. */
+  instead: string;
+  /** Refused outright, not asked about. */
+  catastrophic?: boolean;
+  /** The file that holds the data, as a word. The loss then counts only if deleting that file would. */
+  file?: string;
+}
+
+/** The loss of something other than files: a table, a volume, a cloud resource. */
+export interface DropEffect extends Loss {
+  kind: "drop";
+  command: SimpleCommand;
+}
+
+export type Effect = FileEffect | GitEffect | DropEffect;
+
+export interface Analysis {
+  /** Every simple command that may run, in order: builtins, wrappers and what they start. */
+  commands: SimpleCommand[];
+  effects: Effect[];
+  /** What was not followed, such as `eval` of unknown text. Empty when `commands` is the whole story. */
+  gaps: string[];
+}
+
+export function isFileEffect(effect: Effect): effect is FileEffect {
+  return "path" in effect;
+}
+
+/** The effects that change a file on this machine, other than through git. */
+export function localWrites({ effects }: Analysis): FileEffect[] {
+  return effects.filter(isFileEffect).filter(({ kind, command }) => kind !== "read" && !command.remote);
+}

@@ -1,0 +1,74 @@
+/** The shape of tool knowledge. A tool is a row: its name, and what a call of it does. */
+import type { FileEffect, FileEffectKind, Input, Loss, Output, SimpleCommand } from "./analysis.ts";
+import type { GitAction, GitSaving } from "./git-actions.ts";
+
+export type FileKind = "file" | "folder" | "link" | "device";
+
+export interface Nesting {
+  /** The host or container. Its files and variables are unknown. */
+  remote?: string;
+  /** The folder to run in, as a word. */
+  cwd?: string;
+  env?: Record<string, string>;
+  /** The caller's own input and output are passed on unless these are given. */
+  stdin?: Input;
+  stdout?: Output;
+  /** The source text, for a front end that parses another language. */
+  text?: string;
+  /** For a script: `$0`, `$1` and so on. */
+  args?: string[];
+}
+
+export type EffectDetails = Pick<FileEffect, "recursive" | "forced" | "text">;
+
+/** One call of a tool. Paths are given as words: relative to the command's folder, or absolute. */
+export interface Call {
+  command: SimpleCommand;
+  /** The words after the program. */
+  args: string[];
+  variable: (name: string) => string | undefined;
+  /** The text on standard input, be it a heredoc, a pipe or a file. Undefined if nothing is connected. */
+  input: () => string | undefined;
+
+  /** These see the disk as the earlier commands leave it, and see nothing on a remote machine. */
+  path: (word: string) => string;
+  kindOf: (word: string, followLink?: boolean) => FileKind | undefined;
+  list: (folder: string) => string[];
+  glob: (pattern: string) => string[];
+  readFile: (word: string) => string | undefined;
+  /** Runs `work`, which may walk a tree or start git, only if some effect turns out to depend on it. */
+  ifNeeded: <Value>(work: () => Value) => Value | undefined;
+
+  /** `overwrite`, `append` and `edit` become `create` where there is no file. */
+  affect: (kind: FileEffectKind, word: string, details?: EffectDetails) => void;
+  makeFolder: (word: string) => void;
+  makeLink: (word: string, target: string) => void;
+  /** `to` is the new name itself, not a folder to put it in. An `archive` holds `from` in another form. */
+  transfer: (how: "move" | "copy" | "archive", from: string, to: string) => void;
+  lose: (loss: Loss) => void;
+  git: (folder: string, action: GitAction) => void;
+  /** Replaces the list of what git has put in safety so far. */
+  saveInGit: (change: (saved: readonly GitSaving[]) => readonly GitSaving[]) => void;
+
+  /** Says what the tool prints. A row that never calls this prints unknown text. */
+  print: (text: string) => void;
+  /** Follows a command that this one starts. */
+  run: (words: string[], nesting?: Nesting) => void;
+  /** Follows Bash text that this one runs in a new shell. */
+  script: (text: string, nesting?: Nesting) => void;
+  /** Notes something that could not be followed. It stops nothing, but rules out auto-approval. */
+  gap: (what: string) => void;
+}
+
+/** Returns true or false only when the call is sure to succeed or to fail. */
+export type Tool = (call: Call) => boolean | void;
+
+/** A key may hold several names with spaces between them. */
+export type ToolTable = Record<string, Tool>;
+
+/** A table that is loaded when a command first names one of its tools. */
+export interface LazyTable {
+  /** With spaces between them. `mkfs.ext4` and `python3.12` also find the rows `mkfs` and `python`. */
+  names: string;
+  load: () => Promise<{ default: ToolTable }>;
+}

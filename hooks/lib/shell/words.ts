@@ -1,0 +1,16 @@
+/** Stands for text that only running the command would tell. No real word can hold a NUL. */
+export const UNKNOWN = "\0";
+
+export function isKnown(text: string): boolean {
+  return !text.includes(UNKNOWN);
+}
+
+/** A word for a message, with "…" for each unknown part. */
+export function showWord(word: string): string {
+  return word.replace(/\0+/g, "…");
+}
+
+/** The names in a list that is written with spaces between them. */
+export function names(list: string): string[] {
+  return list.split(/\s+/).filter(Boolean);
+}
