@@ -129,7 +129,7 @@ function isRealValue(value: string, shortest: number): boolean {
 /** `NAME=`, `"name": `, `name := `, `name: str = `, `["name"] = `, `:name => ` and `--name `. */
 const LABEL =
   /(?<![\w-])(?:([\w-]{2,80})\\?["']?\]?(?:: ?&?(?:str|[sS]tring)| string)?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}|(--[\w-]{2,60}) +(?!-))/g;
-const VALUE = /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+/y;
+const VALUE = /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\n|[\s"'`]|$)/y;
 const CODE =
   /^(?:(?:true|false|null|nil|none|undefined|await|new|async|function|typeof|self|this|str|string|bytes|number|bool|boolean|any|unknown|required|optional|yes|no|write|read|inherit|include|omit|same-origin)\W*$|[a-z_$][\w$]*(?:[([<]|(?:\??\.|::)[a-z_$][\w$]*(?:[.([!?,;)]|$))|[(&*!|>,;)}])/i;
 
@@ -141,7 +141,7 @@ function* namedValues(text: string): Generator<Suspect> {
     const written = isSecretName(name) && matchAt(VALUE, text, from)?.[0];
     if (!written) continue;
     const isBare = !/^\\?["'`]/.test(written);
-    const trimmed = isBare ? written.replace(/(?:&\w{1,40}=|;\w{1,40}=|\\n).*|[,;)}]{1,8}$/, "") : written;
+    const trimmed = isBare ? written.replace(/[,;)}]{1,8}$/, "") : written;
     const { value, start, end } = unquoted(trimmed, from);
     from = end;
     // In `NAME=value` the value is text, unless it is plainly a switch or a call.
