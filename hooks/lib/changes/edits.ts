@@ -1,0 +1,77 @@
+/** Changes made with the edit tools. */
+import { writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import type { FinishedCall } from "../events.ts";
+import { readText } from "../files.ts";
+import { shortHash } from "../hash.ts";
+import { isInside, realPath } from "../paths.ts";
+import { fileStamp } from "../stamp.ts";
+import { projectState } from "../state.ts";
+import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
+import { type Version } from "./versions.ts";
+import { readWindows } from "./windows.ts";
+
+export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
+
+const MOST_RECORDED = 100;
+
+/** The path as the project spells it, or undefined for a file elsewhere. */
+export function projectPath(project: string, path: string): string | undefined {
+  const [root, real] = [realPath(project), realPath(path)];
+  return isInside(root, real) ? join(project, relative(root, real)) : undefined;
+}
+
+const signatureFile = (project: string, path: string): string =>
+  join(projectState(project, "texts"), shortHash(path));
+
+/** Whether the file is as another session's edit left it, even if that fell within a command of this one. */
+export function editedByAnother({ project, folder }: Ledger, path: string): boolean {
+  const [stamp, owner] = readText(signatureFile(project, path))?.split("\n") ?? [];
+  return stamp === fileStamp(path) && owner !== folder;
+}
+
+export function acceptEdit(ledger: Ledger, path: string, agent?: string): void {
+  delete ledger.editing[path];
+  if (!acceptOwn(ledger, path, agent)) return;
+  writeFileSync(signatureFile(ledger.project, path), `${fileStamp(path)}\n${ledger.folder}`, { mode: 0o600 });
+}
+
+/** The text before one call, where the call and the text after it leave no doubt. */
+function reversed(text: string | null | undefined, call: FinishedEdit): string | null | undefined {
+  if (call.original !== undefined) return call.original;
+  if (call.response.startsWith("File created") || (call.kind === "edit" && !call.oldText)) return null;
+  if (call.kind !== "edit" || !text || !call.newText) return undefined;
+  const withLineEnds = (part: string): string =>
+    text.includes("\r\n") ? part.replace(/\r?\n/g, "\r\n") : part;
+  const parts = text.split(withLineEnds(call.newText));
+  return parts.length === 2 || (parts.length > 2 && call.replaceAll)
+    ? parts.join(withLineEnds(call.oldText))
+    : undefined;
+}
+
+async function lastSeen(ledger: Ledger, path: string): Promise<Version> {
+  const entry = ledger.files[path];
+  if (entry) return entry.after;
+  const { lastTree, treeAtHead, versionsIn } = await import("./tree.ts");
+  const tree = lastTree(ledger) ?? treeAtHead(ledger);
+  return versionsIn(ledger, tree, [path]).get(path) ?? null;
+}
+
+/** Works out what a file held before edits that no PreToolUse announced. */
+export async function reconstruct(ledger: Ledger, path: string, calls: FinishedEdit[]): Promise<void> {
+  const text = calls.reduceRight(reversed, readText(path));
+  const afterCommand = readWindows(ledger.folder).some(({ command }) => command.includes(basename(path)));
+  const isKnown = text !== undefined && !afterCommand;
+  await acceptForeign(
+    ledger,
+    path,
+    isKnown ? ledger.versions.ofText(path, text) : await lastSeen(ledger, path),
+  );
+}
+
+/** The calls that have not been recorded yet. From now on they count as recorded. */
+export function unrecorded(ledger: Ledger, calls: FinishedEdit[]): FinishedEdit[] {
+  const fresh = calls.filter(({ id }) => !id || !ledger.recorded.includes(id));
+  ledger.recorded = [...ledger.recorded, ...fresh.map(({ id }) => id)].slice(-MOST_RECORDED);
+  return fresh;
+}

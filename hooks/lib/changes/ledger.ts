@@ -1,0 +1,90 @@
+/** What a session has changed in one project. */
+import { join } from "node:path";
+import { withLock } from "../lock.ts";
+import { fileStamp } from "../stamp.ts";
+import { readState, writeState } from "../state.ts";
+import { type Version, type Versions, versionStore } from "./versions.ts";
+import { changesFolder } from "./windows.ts";
+
+export const MAIN_AGENT = "main";
+
+export interface Entry {
+  /** The file as it would be without the session's changes. */
+  before: Version;
+  after: Version;
+  stamp: string;
+  /** For each agent that changed the file, the step at which it last did. */
+  steps: Record<string, number>;
+}
+
+export interface Records {
+  /** Counts the session's changes and prompts. */
+  step: number;
+  turnStart: number;
+  files: Record<string, Entry>;
+  /** Files with an edit under way, each with its call. */
+  editing: Record<string, { id: string; agent?: string }>;
+  /** The latest edits, which a second event or process may report again. */
+  recorded: string[];
+}
+
+export interface Ledger extends Records {
+  project: string;
+  folder: string;
+  versions: Versions;
+}
+
+export function updateLedger<Value>(
+  sessionId: string,
+  project: string,
+  update: (ledger: Ledger) => Value | Promise<Value>,
+): Promise<Value> {
+  const folder = changesFolder(sessionId, project);
+  const file = join(folder, "ledger.json");
+  return withLock(file, async () => {
+    const stored = readState<Records>(file) ?? {
+      step: 0,
+      turnStart: 0,
+      files: {},
+      editing: {},
+      recorded: [],
+    };
+    const unchanged = JSON.stringify(stored);
+    const ledger = { ...stored, project, folder, versions: versionStore(project) };
+    const value = await update(ledger);
+    const { step, turnStart, files, editing, recorded } = ledger;
+    const records: Records = { step, turnStart, files, editing, recorded };
+    if (JSON.stringify(records) !== unchanged) writeState(file, records);
+    return value;
+  });
+}
+
+/** Someone else has brought the file to `version`: their change goes into the baseline too. */
+export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<Entry> {
+  const entry = (ledger.files[path] ??= { before: version, after: version, stamp: "", steps: {} });
+  if (entry.after === version) return entry;
+  const [before, after, now] = [entry.before, entry.after, version].map(ledger.versions.text);
+  if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
+  else entry.before = ledger.versions.ofText(path, (await import("./undo.ts")).undoIn(now, before, after));
+  entry.after = version;
+  return entry;
+}
+
+/** The agent has brought the file from its last known version to what is on disk. False if that is the same. */
+export function acceptOwn(ledger: Ledger, path: string, agent = MAIN_AGENT): boolean {
+  const entry = ledger.files[path];
+  if (!entry) return false;
+  entry.stamp = fileStamp(path);
+  const version = ledger.versions.onDisk(path);
+  if (version === entry.after) return false;
+  entry.steps[agent] = ++ledger.step;
+  entry.after = version;
+  return true;
+}
+
+/** Whatever has happened to the file since it was last seen was not the agent's doing. */
+export async function catchUp(ledger: Ledger, path: string): Promise<void> {
+  const stamp = fileStamp(path);
+  if (path in ledger.editing || ledger.files[path]?.stamp === stamp) return;
+  (await acceptForeign(ledger, path, ledger.versions.onDisk(path))).stamp = stamp;
+}

@@ -1,0 +1,91 @@
+/** What git knows of a project's files. Paths are absolute. */
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { git, gitBytes } from "../git.ts";
+import { ancestors, homeFolder, isInside, toPosix } from "../paths.ts";
+
+const LEFT_OUT = ["**/node_modules/**", ".hookpack/**", ".claude/worktrees/**"].map(
+  (glob) => `:(exclude,glob)${glob}`,
+);
+// In `git status --porcelain=v2`, the fields before the path of a changed, unmerged or untracked file.
+const STATUS_FIELDS = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
+const OWN_COMMIT = /^commit(?: \((?:amend|initial)\))?:/;
+
+export interface Status {
+  root: string;
+  /** Undefined before the first commit. */
+  head?: string;
+  dirty: string[];
+  conflicted: boolean;
+}
+
+export function readStatus(project: string): Status | undefined {
+  const root = ancestors(project).find((folder) => existsSync(join(folder, ".git")));
+  // A repository of dotfiles ignores the projects below it.
+  if (!root || (root !== project && root === homeFolder())) return undefined;
+  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
+  const lines = git(project, ["status", ...flags, "--", ".", ...LEFT_OUT])?.split("\0");
+  if (!lines) return undefined;
+  return {
+    root,
+    head: /^# branch\.oid (\w+)$/.exec(lines[0] ?? "")?.[1],
+    dirty: lines
+      .filter((line) => STATUS_FIELDS.test(line))
+      .map((line) => join(root, line.replace(STATUS_FIELDS, ""))),
+    conflicted: lines.some((line) => line.startsWith("u ")),
+  };
+}
+
+export function differing(project: string, ...revisions: string[]): string[] {
+  const names = git(project, ["diff", "--name-only", "-z", "--no-renames", "--relative", ...revisions, "--"]);
+  return (names?.split("\0") ?? []).filter(Boolean).map((name) => join(project, name));
+}
+
+/** The files that a checkout, pull, merge, rebase or reset has replaced, each with the commit it came from. */
+export function broughtByGit(project: string, from: string, to: string): Map<string, string> {
+  const log = git(project, ["log", "-g", "-n", "500", "--format=%H %gs", "HEAD", "--"]) ?? "";
+  const newestFirst = log.split("\n").map((line) => ({
+    commit: line.slice(0, to.length),
+    isOwn: OWN_COMMIT.test(line.slice(to.length + 1)),
+  }));
+  const count = newestFirst.findIndex(({ commit }) => commit === from);
+  const steps = count < 0 ? [{ commit: to, isOwn: false }] : newestFirst.slice(0, count).reverse();
+  const brought = new Map<string, string>();
+  let start = from;
+  for (const [index, { commit, isOwn }] of steps.entries()) {
+    // A rebase is many steps, and only its net effect comes from elsewhere.
+    if (!isOwn && steps[index + 1]?.isOwn === false) continue;
+    if (!isOwn) for (const path of differing(project, start, commit)) brought.set(path, commit);
+    start = commit;
+  }
+  return brought;
+}
+
+/** The commit that an unfinished merge or rebase is bringing in, and the files that it touches. */
+export function unfinishedMerge(project: string): { commit: string; paths: string[] } | undefined {
+  const commit = git(project, [
+    "rev-list",
+    "-1",
+    "--ignore-missing",
+    "MERGE_HEAD",
+    "REBASE_HEAD",
+    "--",
+  ])?.trim();
+  return commit ? { commit, paths: differing(project, `HEAD...${commit}`) } : undefined;
+}
+
+/** Each file's text at its commit, null where the commit has no such file. */
+export function committedTexts(root: string, wanted: Map<string, string>): Map<string, string | null> {
+  const paths = [...wanted.keys()].filter((path) => isInside(root, path) && !path.includes("\n"));
+  const input = paths.map((path) => `${wanted.get(path)}:${toPosix(relative(root, path))}\n`).join("");
+  const output = input ? gitBytes(root, ["cat-file", "--batch"], { input }) : undefined;
+  const texts = new Map<string, string | null>();
+  let offset = 0;
+  for (const path of output ? paths : []) {
+    const start = output!.indexOf("\n", offset) + 1;
+    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output!.toString("utf8", offset, start)) ?? [];
+    offset = size ? start + Number(size) + 1 : start;
+    texts.set(path, type === "blob" ? new TextDecoder().decode(output!.subarray(start, offset - 1)) : null);
+  }
+  return texts;
+}

@@ -1,0 +1,81 @@
+/** Finds what has changed since the last look at the tree, and which of it the session's commands did. */
+import { rmSync } from "node:fs";
+import { basename } from "node:path";
+import { ancestors, isInside } from "../paths.ts";
+import { editedByAnother } from "./edits.ts";
+import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
+import { broughtByGit, differing } from "./repository.ts";
+import { committedVersions, lastTree, takeTree, type Tree, versionsIn } from "./tree.ts";
+import { isSource, statOf } from "./versions.ts";
+import { readWindows, type Window } from "./windows.ts";
+
+const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+/** Some file systems keep whole seconds only. */
+function notBefore(time: number, moment: number): boolean {
+  return time + (time % 1000 === 0 ? 1000 : 0) >= moment;
+}
+
+function during(windows: Window[], time: number): Window | undefined {
+  return windows.findLast(({ start, end }) => notBefore(time, start) && time <= end);
+}
+
+/** The command that was running when the file changed. */
+function culprit(project: string, path: string, since: number, windows: Window[]): Window | undefined {
+  // A deleted file has no time, and one that moved with its folder keeps its old one. A folder above tells.
+  const route = ancestors(path).filter((each) => isInside(project, each));
+  const times = route.map((each) => statOf(each)?.ctimeMs ?? 0);
+  const depth = times.findIndex((time) => (time === since ? during(windows, time) : notBefore(time, since)));
+  const time = times[depth];
+  if (time === undefined) return undefined;
+  if (depth === 0) return during(windows, time);
+  // Any later save in that folder hides the time, so a command that names the file also counts.
+  const names = route.slice(0, depth).map((each) => basename(each));
+  return during(windows, time) ?? windows.find(({ command }) => names.some((name) => command.includes(name)));
+}
+
+function candidates(ledger: Ledger, last: Tree, now: Tree): string[] {
+  const committed =
+    now.head && now.head !== last.head ? differing(ledger.project, last.head ?? EMPTY_TREE, now.head) : [];
+  const paths = new Set([...Object.keys(last.files), ...Object.keys(now.files), ...committed]);
+  return [...paths].filter((path) => {
+    const stamp = last.files[path]?.[0];
+    return !(path in ledger.editing) && (stamp === undefined || stamp !== now.files[path]?.[0]);
+  });
+}
+
+async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[]): Promise<void> {
+  const { project, files, versions } = ledger;
+  const hasMoved = last.head && now.head && last.head !== now.head;
+  const brought = hasMoved ? broughtByGit(project, last.head!, now.head!) : new Map<string, string>();
+  const merged = new Set(now.merging?.commit === last.merging?.commit ? [] : now.merging?.paths);
+  const own = new Map<string, Window>();
+  for (const path of candidates(ledger, last, now)) {
+    const isAsGitLeftIt =
+      brought.has(path) && (!isSource(path) || (brought.get(path) === now.head && !now.files[path]));
+    const window = !isAsGitLeftIt && !merged.has(path) && culprit(project, path, last.time, windows);
+    if (window && !editedByAnother(ledger, path)) own.set(path, window);
+  }
+  const known = versionsIn(ledger, last, [...own.keys()]);
+  const checkedOut = committedVersions(
+    ledger,
+    now.root ?? project,
+    new Map([...brought].filter(([path]) => own.has(path))),
+  );
+  for (const [path, { agent }] of own) {
+    const previous = files[path] ? files[path].after : (known.get(path) ?? null);
+    if (previous === versions.onDisk(path)) continue;
+    await acceptForeign(ledger, path, checkedOut.has(path) ? (checkedOut.get(path) ?? null) : previous);
+    acceptOwn(ledger, path, agent);
+  }
+}
+
+/** Takes a new picture of the tree. At a turn's start, a window still open is one that was interrupted. */
+export async function lookAtTree(ledger: Ledger, isTurnStart = false): Promise<void> {
+  const all = readWindows(ledger.folder);
+  const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
+  const last = lastTree(ledger);
+  const now = takeTree(ledger, last);
+  if (last && windows.length > 0) await attribute(ledger, last, now, windows);
+  for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
+}

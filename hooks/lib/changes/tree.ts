@@ -1,0 +1,74 @@
+/** A project's files at one moment: in a repository those that differ from HEAD, elsewhere all of them. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { readText } from "../files.ts";
+import { projectFiles } from "../project-files.ts";
+import { fileStamp } from "../stamp.ts";
+import { readState, writeState } from "../state.ts";
+import type { Ledger } from "./ledger.ts";
+import { committedTexts, readStatus, unfinishedMerge } from "./repository.ts";
+import { isSource, statOf, UNKNOWN, type Version } from "./versions.ts";
+
+export interface Tree {
+  time: number;
+  root?: string;
+  head?: string;
+  merging?: ReturnType<typeof unfinishedMerge>;
+  files: Record<string, [stamp: string, version: Version]>;
+}
+
+const MOST_KEPT_BYTES = 64 << 20;
+
+export function lastTree({ folder }: Ledger): Tree | undefined {
+  return readState<Tree>(join(folder, "tree.json"));
+}
+
+export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tree {
+  // Taking the lock has just stamped the folder, by the clock that stamps files.
+  const time = statSync(folder).mtimeMs;
+  const status = readStatus(project);
+  const merging = status?.conflicted ? unfinishedMerge(project) : undefined;
+  const tree: Tree = { time, root: status?.root, head: status?.head, merging, files: {} };
+  let bytes = 0;
+  for (const path of status?.dirty ?? projectFiles(project)) {
+    const stamp = fileStamp(path);
+    const known = last?.files[path];
+    if (isSource(path)) bytes += statOf(path)?.size ?? 0;
+    if (known?.[0] === stamp) tree.files[path] = known;
+    else
+      tree.files[path] = [stamp, stamp && bytes > MOST_KEPT_BYTES ? UNKNOWN + stamp : versions.onDisk(path)];
+  }
+  writeState(join(folder, "tree.json"), tree);
+  return tree;
+}
+
+/** Each file's version at its commit, with the line ends that a checkout gives it. */
+export function committedVersions(
+  ledger: Ledger,
+  root: string,
+  wanted: Map<string, string>,
+): Map<string, Version> {
+  const sources = new Map([...wanted].filter(([path]) => isSource(path)));
+  const versions = new Map<string, Version>([...wanted.keys()].map((path) => [path, UNKNOWN]));
+  for (const [path, text] of committedTexts(root, sources)) {
+    const isConverted =
+      text && !text.includes("\r\n") && statOf(path)?.isFile() && readText(path)?.includes("\r\n");
+    versions.set(path, ledger.versions.ofText(path, isConverted ? text.replaceAll("\n", "\r\n") : text));
+  }
+  return versions;
+}
+
+/** The versions that `paths` had when `tree` was taken. */
+export function versionsIn(ledger: Ledger, tree: Tree, paths: string[]): Map<string, Version> {
+  const { root, head, files } = tree;
+  const versions = new Map(paths.map((path) => [path, files[path]?.[1] ?? null]));
+  if (!root || !head) return versions;
+  const clean = new Map(paths.filter((path) => !files[path]).map((path) => [path, head]));
+  return new Map([...versions, ...committedVersions(ledger, root, clean)]);
+}
+
+/** The best guess at a tree that was never seen. */
+export function treeAtHead({ project }: Ledger): Tree {
+  const { root, head } = readStatus(project) ?? {};
+  return { time: 0, root, head, files: {} };
+}

@@ -1,0 +1,60 @@
+import { diffArrays } from "diff";
+
+interface Hunk {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+const DIFF_TIME_MS = 500;
+
+const withoutLayout = (text: string): string => text.replace(/[\s"'`,;()]/g, "");
+
+function hunks(from: string[], to: string[]): Hunk[] {
+  const parts = diffArrays(from, to, { timeout: DIFF_TIME_MS });
+  if (!parts) return [{ start: 0, end: from.length, lines: to }];
+  const found: Hunk[] = [];
+  let line = 0;
+  for (const { added, removed, value } of parts) {
+    if ((added || removed) && found.at(-1)?.end !== line) found.push({ start: line, end: line, lines: [] });
+    if (!added) line += value.length;
+    if (added) found.at(-1)!.lines = value;
+    if (removed) found.at(-1)!.end = line;
+  }
+  return found;
+}
+
+/**
+ * Takes the change from `before` to `after` out of `now`, which someone else made from `after`.
+ * Lines that both changed stay as they are now: they have become the other's.
+ */
+export function undoIn(now: string, before: string | null, after: string): string | null {
+  if (withoutLayout(now) === withoutLayout(after)) return before;
+  const base = after.split(/\r?\n/);
+  const theirs = hunks(base, now.split(/\r?\n/));
+  // Nothing of a new file would be left for their lines to stand in.
+  if (before === null) return theirs.some(({ start, end }) => end - start > base.length / 2) ? now : null;
+  const undone = hunks(base, before.split(/\r?\n/))
+    .flatMap(lineByLine)
+    .flatMap((ours) => outside(ours, theirs));
+  const edits = [...theirs, ...undone].sort((a, b) => a.start - b.start || a.end - b.end);
+  const pieces = edits.flatMap((edit, index) => [
+    base.slice(edits[index - 1]?.end ?? 0, edit.start),
+    edit.lines,
+  ]);
+  return [...pieces, base.slice(edits.at(-1)?.end ?? 0)].flat().join(now.includes("\r\n") ? "\r\n" : "\n");
+}
+
+/** Lines that were replaced one for one can be put back one by one. */
+function lineByLine(hunk: Hunk): Hunk[] {
+  if (hunk.lines.length !== hunk.end - hunk.start) return [hunk];
+  return hunk.lines.map((line, index) => ({
+    start: hunk.start + index,
+    end: hunk.start + index + 1,
+    lines: [line],
+  }));
+}
+
+function outside(ours: Hunk, theirs: Hunk[]): Hunk[] {
+  return theirs.some(({ start, end }) => start < ours.end && ours.start < end) ? [] : [ours];
+}

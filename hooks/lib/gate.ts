@@ -1,0 +1,66 @@
+/** Keeps the agent working at the end of a turn until what it broke is mended. */
+import { join } from "node:path";
+import { MAIN_AGENT } from "./changes/ledger.ts";
+import { type Change, sessionChanges } from "./changes/record.ts";
+import { trackChanges } from "./changes/track.ts";
+import { changesFolder } from "./changes/windows.ts";
+import type { HookEvent } from "./events.ts";
+import { shortHash } from "./hash.ts";
+import { keepWorking, type OutcomeOf, tellPerson } from "./outcomes.ts";
+import { readState, writeState } from "./state.ts";
+
+export type GateEvent = HookEvent<"Stop" | "SubagentStop" | "TaskCompleted">;
+
+export interface Verdict {
+  /** What the agent has to mend. The person gets the same text if it does not. */
+  problems?: string;
+  notice?: string;
+}
+
+interface Progress {
+  attempts: number;
+  turnStart: number;
+  /** The ledger's step when the gate last let the agent go. */
+  settled: number;
+}
+
+const MOST_ATTEMPTS = 3;
+
+/** A subagent answers for its own files. So does the main agent while others are still at work. */
+function answerable(event: GateEvent): string | undefined {
+  return event.subagent?.id ?? (event.name === "Stop" && event.backgroundTasks > 0 ? MAIN_AGENT : undefined);
+}
+
+/** Runs `check` on the session's changes, unless the turn has changed nothing. */
+export async function gate(
+  hook: string,
+  event: GateEvent,
+  project: string,
+  check: (changes: Change[]) => Promise<Verdict | undefined>,
+): Promise<OutcomeOf<"Stop"> | undefined> {
+  await trackChanges(event, { project });
+  const { changes: all, step, turnStart } = await sessionChanges(event.sessionId, project);
+  const name = shortHash([hook, event.subagent?.id, event.name === "TaskCompleted"].join());
+  const file = join(changesFolder(event.sessionId, project), `gate-${name}.json`);
+  const last = readState<Progress>(file) ?? { attempts: 0, turnStart, settled: 0 };
+  const agent = answerable(event);
+  const changes = all.filter(({ steps }) => !agent || agent in steps);
+  // A subagent in the background outlasts the turn that started it.
+  const since = Math.max(last.settled, event.subagent ? 0 : turnStart);
+  if (!changes.some(({ steps }) => (agent ? steps[agent]! : Math.max(...Object.values(steps))) > since))
+    return;
+
+  const { problems, notice } = (await check(changes)) ?? {};
+  const isRetry = event.name === "TaskCompleted" ? last.turnStart === turnStart : event.continued;
+  const attempts = (isRetry ? last.attempts : 0) + (problems ? 1 : 0);
+  const holds = problems && attempts <= MOST_ATTEMPTS;
+  const isTaskOver = event.name === "TaskCompleted" && !holds;
+  writeState(file, {
+    attempts: isTaskOver ? 0 : attempts,
+    turnStart,
+    settled: holds ? last.settled : step,
+  } satisfies Progress);
+  if (holds) return { ...keepWorking(problems), notice };
+  if (problems) return tellPerson(`Not mended after ${MOST_ATTEMPTS} attempts. ${problems}`);
+  return notice ? tellPerson(notice) : undefined;
+}

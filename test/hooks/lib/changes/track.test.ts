@@ -1,0 +1,182 @@
+import { rmSync } from "node:fs";
+import { relative } from "node:path";
+import { describe, expect, test } from "vitest";
+import * as z from "zod/mini";
+import { afterEdits, tracking } from "../../../../hooks/lib/changes/track.ts";
+import { gate } from "../../../../hooks/lib/gate.ts";
+import { defineHook } from "../../../../hooks/lib/hook.ts";
+import { agentIn, byPerson } from "../../../support/agent.ts";
+import { decide } from "../../../support/decide.ts";
+import { bash, before } from "../../../support/payloads.ts";
+import { workspace } from "../../../support/workspace.ts";
+
+/** A gate that objects to every change, and lists each with its earlier text. */
+function objector(name) {
+  const end = {
+    timeout: 30,
+    run: (event, { project }) =>
+      gate(name, event, project, async (changes) => ({
+        problems: JSON.stringify(
+          Object.fromEntries(changes.map((each) => [relative(project, each.path), each.before()])),
+        ),
+      })),
+  };
+  const on = { ...tracking, ...afterEdits(30, async () => {}), Stop: end, SubagentStop: end };
+  return defineHook({ name, summary: "", order: 1, onError: "warn", options: z.strictObject({}), on });
+}
+
+const FILES = { "a.ts": "a1\na2\na3\n", "b.ts": "b\n", "lib/c.ts": "c\n" };
+
+function setUp(git = true) {
+  const space = workspace(FILES, { git });
+  const join = (options = {}) => {
+    const agent = agentIn(
+      space,
+      (payload) => decide(space, [objector("one"), objector("two")], payload),
+      options,
+    );
+    async function changes() {
+      const { reason, notice } = await agent.stop();
+      expect(notice).toBeUndefined();
+      return reason ? JSON.parse(reason.split("\n")[1].replace("[two] ", "")) : {};
+    }
+    return { ...agent, changes };
+  };
+  return { space, join, agent: join() };
+}
+
+describe.for([true, false])("in a repository: %s", (git) => {
+  test("edits and shell commands count, each with the earlier text", async () => {
+    const { space, agent } = setUp(git);
+    space.write({ "b.ts": "uncommitted\n" });
+    await agent.start();
+    await agent.shell("echo more >> b.ts && echo n > new.ts && mv lib moved");
+    await agent.edit("b.ts", "more", "most");
+    await agent.write("a.ts", "other\n");
+    expect(await agent.changes()).toEqual({
+      "a.ts": FILES["a.ts"],
+      "b.ts": "uncommitted\n",
+      "new.ts": null,
+      "lib/c.ts": "c\n",
+      "moved/c.ts": null,
+    });
+  });
+
+  test("the person's edits and deletions do not count", async () => {
+    const { space, agent } = setUp(git);
+    await agent.start();
+    await byPerson(() => space.write({ "a.ts": "person\n" }));
+    await agent.shell("true");
+    await byPerson(() => rmSync(space.path("b.ts")));
+    expect(await agent.changes()).toEqual({});
+  });
+
+  test("a deletion counts even when the person then saves beside it", async () => {
+    const { space, agent } = setUp(git);
+    await agent.start();
+    await agent.shell("rm b.ts");
+    await byPerson(() => space.write({ "mine.ts": "" }));
+    expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  });
+
+  test("the person's lines in the agent's file join the baseline", async () => {
+    const { space, agent } = setUp(git);
+    await agent.edit("a.ts", "a1", "agent");
+    await byPerson(() => space.write({ "a.ts": "agent\na2\na3\nperson\n" }));
+    expect(await agent.changes()).toEqual({ "a.ts": "a1\na2\na3\nperson\n" });
+  });
+
+  test("another session's edit does not count, even during a command", async () => {
+    const { agent, join } = setUp(git);
+    const other = join({ fields: { session_id: "other" } });
+    await agent.start();
+    await agent.shell("true", () => other.edit("a.ts", "a1", "theirs"));
+    expect(await agent.changes()).toEqual({});
+    expect(await other.changes()).toEqual({ "a.ts": FILES["a.ts"] });
+  });
+
+  test.for([
+    ["PostToolBatch"],
+    ["PostToolUse"],
+    ["PreToolUse"],
+    ["PreToolUse", "PostToolUse", "PostToolBatch"],
+  ])("started mid-session with only %s", async (events) => {
+    const { space, join } = setUp(git);
+    const agent = join({ events: [...events, "Stop"] });
+    space.write({ "a.ts": "uncommitted\n" });
+    await agent.edit("a.ts", "uncommitted", "edited");
+    await agent.shell("echo more >> b.ts");
+    expect(await agent.changes()).toEqual({ "a.ts": "uncommitted\n", "b.ts": "b\n" });
+  });
+});
+
+test("a branch switch does not count, but commits and changes on top of it do", async () => {
+  const { space, agent } = setUp();
+  space.git("checkout", "-b", "other");
+  space.write({ "a.ts": "other a\n", "b.ts": "other b\n", "only.ts": "" });
+  space.commit();
+  space.git("checkout", "main");
+  await agent.start();
+  await agent.shell("git checkout other && echo x >> b.ts && echo x >> lib/c.ts && git commit -am x");
+  expect(await agent.changes()).toEqual({ "b.ts": "other b\n", "lib/c.ts": "c\n" });
+  await agent.shell("git checkout main");
+  expect(await agent.changes()).toEqual({});
+});
+
+test("a merge that stops at a conflict does not count", async () => {
+  const { space, agent } = setUp();
+  space.git("checkout", "-b", "other");
+  space.write({ "a.ts": "other a\n", "b.ts": "other b\n" });
+  space.commit();
+  space.git("checkout", "main");
+  space.write({ "a.ts": "main a\n" });
+  space.commit();
+  await agent.start();
+  await agent.shell("git merge other || true");
+  expect(await agent.changes()).toEqual({});
+});
+
+test("the baseline survives compaction and resume, and an idle turn is not held", async () => {
+  const { agent } = setUp();
+  await agent.start();
+  await agent.edit("b.ts", "b", "first");
+  await agent.start("compact");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  await agent.start("resume");
+  await agent.prompt();
+  await agent.shell("true");
+  expect(await agent.changes()).toEqual({});
+  await agent.edit("b.ts", "first", "second");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+});
+
+test("an interrupted command does not claim what the person does next", async () => {
+  const { space, agent } = setUp();
+  await agent.start();
+  await agent.emit(before(bash("npm test")));
+  await byPerson(() => space.write({ "a.ts": "person\n" }));
+  await agent.prompt();
+  await agent.edit("b.ts", "b", "x");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+});
+
+test("a subagent answers for its own files, the main agent for all", async () => {
+  const { agent, join } = setUp();
+  const [writer, reader] = ["writer", "reader"].map((agent_id) => join({ fields: { agent_id } }));
+  await agent.edit("a.ts", "a1", "x");
+  await writer.shell("echo x >> b.ts");
+  expect(await reader.changes()).toEqual({});
+  expect(await writer.changes()).toEqual({ "b.ts": "b\n" });
+  expect(Object.keys(await agent.changes())).toEqual(["a.ts", "b.ts"]);
+});
+
+test("the gate holds three times, tells the person, and lets the next turn go", async () => {
+  const { agent } = setUp();
+  await agent.edit("b.ts", "b", "x");
+  for (const stop_hook_active of [false, true, true]) {
+    expect(await agent.stop({ stop_hook_active })).toMatchObject({ decision: "keep-working" });
+  }
+  const last = await agent.stop({ stop_hook_active: true });
+  expect(last).toMatchObject({ decision: undefined, notice: expect.stringMatching(/3 attempts.*b\.ts/) });
+  expect(await agent.changes()).toEqual({});
+});
