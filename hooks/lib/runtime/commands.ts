@@ -10,7 +10,9 @@ import { suggestion } from "../text.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { layerProblems, readLayers, resolveOptions } from "./options.ts";
 
-type Call = Pick<CommandContext<never>, "args" | "flags">;
+/** How a command is called, without what it does. */
+export type Usage = Omit<Command<never>, "run">;
+export type Call = Pick<CommandContext<never>, "args" | "flags" | "project" | "print">;
 
 const COMMON_FLAGS: Record<string, Flag> = {
   project: { summary: "The project. Default: the one around the working directory.", value: "dir" },
@@ -34,7 +36,7 @@ function overview(hook: AnyHook, program: string): string {
   return `Usage: ${program} <command>\n\n${about}\n\nCommands:\n${list}\n\nExample:\n  ${example}`;
 }
 
-function commandHelp(command: Command<never>, call: string): string {
+function commandHelp(command: Usage, call: string): string {
   const flags = Object.entries({ ...command.flags, ...COMMON_FLAGS }).map(
     ([name, flag]): [string, string] => [
       `${flag.short ? `-${flag.short}, ` : ""}--${name}${flag.value ? ` <${flag.value}>` : ""}`,
@@ -49,7 +51,7 @@ function commandHelp(command: Command<never>, call: string): string {
   ].join("\n\n");
 }
 
-function parseCall(command: Command<never>, args: string[]): Call {
+function parseCall(command: Usage, args: string[]): Pick<Call, "args" | "flags"> {
   const flags = { ...command.flags, ...COMMON_FLAGS };
   const options = Object.fromEntries(
     Object.entries(flags).map(([name, { value, short }]) => [
@@ -69,7 +71,7 @@ function parseCall(command: Command<never>, args: string[]): Call {
   }
 }
 
-function checkOperands({ operands = "" }: Command<never>, args: string[]): void {
+function checkOperands({ operands = "" }: Usage, args: string[]): void {
   const slots: string[] = operands.match(/<[^>]*>|\[[^\]]*\]/g) ?? [];
   const missing = slots.filter((slot) => slot.startsWith("<"))[args.length];
   if (missing) throw new UsageError(`Missing ${missing}.`);
@@ -85,37 +87,57 @@ export function chosenProject(folder: string | undefined): string {
   throw new UsageError(`--project: ${folder} is not a folder.`);
 }
 
+/** Reports what a command threw, and returns the exit code. */
+export function reportFailure(error: unknown, typed: string): number {
+  warn(messageOf(error));
+  if (!(error instanceof UsageError)) return 1;
+  warn(`See: ${typed} --help`);
+  return 2;
+}
+
+/** Checks a call, then shows the help or does the work. `typed` is what came before `args`. */
+export async function invoke(
+  usage: Usage,
+  typed: string,
+  args: string[],
+  work: (call: Call) => number | void | Promise<number | void>,
+): Promise<number> {
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : 1));
+  try {
+    const call = parseCall(usage, args);
+    if (call.flags.help) {
+      print(commandHelp(usage, typed));
+      return 0;
+    }
+    checkOperands(usage, call.args);
+    return (
+      (await work({ ...call, project: chosenProject(call.flags.project as string | undefined), print })) ?? 0
+    );
+  } catch (error) {
+    return reportFailure(error, typed);
+  }
+}
+
 /** Returns the exit code. `program` is how the caller was started, for the help text. */
 export async function runCommand(
   { hook, script }: LoadedHook,
   [name = "--help", ...args]: string[],
   program = `node ${basename(script)}`,
 ): Promise<number> {
-  // A reader such as `head` may leave before the output ends.
-  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : 1));
   if (name === "--help" || name === "-h") {
     print(overview(hook, program));
     return 0;
   }
   const command = hook.commands && Object.hasOwn(hook.commands, name) ? hook.commands[name] : undefined;
-  try {
+  if (!command) {
     const known = visibleCommands(hook).map(([each]) => each);
-    if (!command) throw new UsageError(`Unknown command "${name}".${suggestion(name, known)}`);
-    const call = parseCall(command, args);
-    if (call.flags.help) {
-      print(commandHelp(command, `${program} ${name}`));
-      return 0;
-    }
-    checkOperands(command, call.args);
-    const project = chosenProject(call.flags.project as string | undefined);
-    const layers = readLayers(project);
+    return reportFailure(new UsageError(`Unknown command "${name}".${suggestion(name, known)}`), program);
+  }
+  return invoke(command, `${program} ${name}`, args, (call) => {
+    const layers = readLayers(call.project);
     const { options, problems } = resolveOptions(hook, layers);
     [...layerProblems(layers, [hook.name]), ...problems].forEach(warn);
-    return (await command.run({ ...call, options: options as never, project, script, print })) ?? 0;
-  } catch (error) {
-    warn(messageOf(error));
-    if (!(error instanceof UsageError)) return 1;
-    warn(`See: ${program}${command ? ` ${name}` : ""} --help`);
-    return 2;
-  }
+    return command.run({ ...call, options: options as never, script });
+  });
 }
