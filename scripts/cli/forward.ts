@@ -1,10 +1,7 @@
 /** The verbs that belong to a hook run the same code as the hook's own script. */
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import type { AnyHook } from "../../hooks/lib/hook.ts";
 import { runCommand } from "../../hooks/lib/runtime/commands.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
-import { distFolder } from "./installed-package.ts";
+import { loadHook } from "./installed-package.ts";
 
 export interface HookVerb {
   name: string;
@@ -20,13 +17,8 @@ export function hookVerbs({ hooks }: Catalog): HookVerb[] {
   });
 }
 
-export function forward(
-  { name, hook: { name: hookName, groupCommands } }: HookVerb,
-  args: string[],
-): Promise<number> {
-  const script = join(distFolder(), "pack", `${hookName}.cjs`);
-  const { hook } = createRequire(script)(script) as { hook: AnyHook };
-  return groupCommands
-    ? runCommand({ hook, script }, args, `hookpack ${name}`)
-    : runCommand({ hook, script }, [name, ...args], "hookpack");
+export function forward({ name, hook }: HookVerb, args: string[]): Promise<number> {
+  return hook.groupCommands
+    ? runCommand(loadHook(hook.name), args, `hookpack ${name}`)
+    : runCommand(loadHook(hook.name), [name, ...args], "hookpack");
 }

@@ -1,0 +1,69 @@
+/** The `hooks` key of a settings file. */
+import { isDeepStrictEqual } from "node:util";
+import { isRecord, type JsonPath } from "../json/document.ts";
+import { appendItem, type Draft, removeValue } from "../json/splice.ts";
+import { type Entry, groupOf, type Wiring } from "./entries.ts";
+
+export interface FoundWiring extends Wiring {
+  path: JsonPath;
+  /** No other entry shares its group. */
+  alone: boolean;
+}
+
+const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** Every entry that is in the right place in settings or frontmatter. Its fields are not checked. */
+export function findWirings({ hooks }: Record<string, unknown>): FoundWiring[] {
+  return Object.entries(isRecord(hooks) ? hooks : {}).flatMap(([event, groups]) =>
+    itemsOf(groups).flatMap((group, groupIndex) => {
+      if (!isRecord(group)) return [];
+      return itemsOf(group.hooks).flatMap((entry, index, entries) => {
+        const path = ["hooks", event, groupIndex, "hooks", index];
+        const matcher = group.matcher as string | undefined;
+        return isRecord(entry)
+          ? { event, matcher, entry: entry as Entry, path, alone: entries.length === 1 }
+          : [];
+      });
+    }),
+  );
+}
+
+export function sameWiring(one: Wiring, other: Wiring): boolean {
+  return one.event === other.event && isDeepStrictEqual(groupOf(one), groupOf(other));
+}
+
+const IDENTIFYING = ["type", "if", "command", "args", "url", "server", "tool", "input", "prompt"];
+
+/** What an entry does and when. It stays the same when a time-out is tuned or the client rewrites the file. */
+export function identityOf({ event, matcher = "", entry }: Wiring): string {
+  return JSON.stringify([event, matcher, ...IDENTIFYING.map((key) => Reflect.get(entry, key) as unknown)]);
+}
+
+/** The entries to add and, last first, to remove, so that `wanted` takes the place of `present`. */
+export function wiringChanges(
+  present: FoundWiring[],
+  wanted: Wiring[],
+): { add: Wiring[]; remove: FoundWiring[] } {
+  const matches = wanted.map((wiring) => present.find((found) => sameWiring(found, wiring)));
+  return {
+    add: wanted.filter((_, index) => !matches[index]),
+    remove: present.filter((found) => !matches.includes(found)).reverse(),
+  };
+}
+
+export function removalPath({ path, alone }: FoundWiring): JsonPath {
+  return alone ? path.slice(0, -2) : path;
+}
+
+/** Makes `wanted` the only entries that `isOurs` accepts. Those that are already right are not touched. */
+export function rewire(settings: Draft, wanted: Wiring[], isOurs: (wiring: Wiring) => boolean): Draft {
+  const { add, remove } = wiringChanges(findWirings(settings.value).filter(isOurs), wanted);
+  let draft = settings;
+  for (const wiring of add) draft = appendItem(draft, ["hooks", wiring.event], groupOf(wiring));
+  for (const { path } of remove) {
+    // A shared group may be down to its last entry by now.
+    const found = findWirings(draft.value).find((each) => isDeepStrictEqual(each.path, path))!;
+    draft = removeValue(draft, removalPath(found));
+  }
+  return draft;
+}

@@ -1,0 +1,78 @@
+/** Brings shipped files up to date without losing what the user did to them. */
+import { join } from "node:path";
+import { readBytes } from "../../../hooks/lib/files.ts";
+import { sha256 } from "../../../hooks/lib/hash.ts";
+import { displayPath } from "../../../hooks/lib/paths.ts";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import type { Change } from "../changes/changes.ts";
+import { confirm } from "../changes/confirm.ts";
+import { diffOf } from "../changes/diff.ts";
+import { isChunk, type ShippedFile } from "./shipped-files.ts";
+
+export type Hashes = Record<string, string>;
+
+export interface FileRequest {
+  base: string;
+  wanted: ShippedFile[];
+  /** What was shipped before. Those that are not wanted any more go. */
+  recorded: Hashes;
+  /** Also offer to undo an edit to a file that has no newer version. */
+  restore?: boolean;
+}
+
+export interface FilePlan {
+  writes: Change[];
+  removals: Change[];
+  hashes: Hashes;
+  /** Files that the user edited and that stay as they are. */
+  kept: { path: string; outdated: boolean }[];
+}
+
+/** A checkout may have changed the line ends, which is no edit. */
+export function contentHash(content: Buffer): string {
+  return sha256(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+}
+
+async function mayOverwrite(call: Call, change: Change): Promise<boolean> {
+  const name = displayPath(call.project, change.path);
+  if (!change.after) return confirm(call, `You edited ${name}. Remove it?`);
+  call.print(
+    `${name} is not as hookpack wrote it. Replacing it would do this:\n${diffOf(change, call.project)}\n`,
+  );
+  return confirm(call, `Replace ${name}?`);
+}
+
+export async function planFiles(
+  call: Call,
+  { base, wanted, recorded, restore }: FileRequest,
+): Promise<FilePlan> {
+  const plan: FilePlan = { writes: [], removals: [], hashes: {}, kept: [] };
+  for (const { name, content, mode } of wanted) {
+    const path = join(base, name);
+    const change = { path, before: readBytes(path), after: content, mode };
+    const [present, shipped] = [change.before && contentHash(change.before), contentHash(content)];
+    plan.hashes[name] = shipped;
+    if (present === shipped) continue;
+    const outdated = recorded[name] !== shipped;
+    const isEdited = present !== undefined && present !== recorded[name];
+    if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
+    else {
+      plan.kept.push({ path, outdated });
+      if (recorded[name]) plan.hashes[name] = recorded[name];
+      else delete plan.hashes[name];
+    }
+  }
+  const needsOldChunks = plan.kept.some(({ path, outdated }) => outdated && path.endsWith(".cjs"));
+  for (const [name, hash] of Object.entries(recorded).reverse()) {
+    if (name in plan.hashes) continue;
+    const path = join(base, name);
+    const change = { path, before: readBytes(path), after: undefined };
+    if (!change.before) continue;
+    if (needsOldChunks && isChunk(name)) plan.hashes[name] = hash;
+    else if (contentHash(change.before) === hash || (await mayOverwrite(call, change)))
+      plan.removals.push(change);
+    else plan.kept.push({ path, outdated: false });
+  }
+  plan.hashes = Object.fromEntries(Object.entries(plan.hashes).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return plan;
+}

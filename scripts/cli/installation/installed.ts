@@ -1,0 +1,47 @@
+/** What a scope holds now. */
+import { basename, join } from "node:path";
+import { isEmptyFolder } from "../changes/changes.ts";
+import type { Wiring } from "../client/entries.ts";
+import { findWirings } from "../client/settings.ts";
+import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { type JsonDocument, readJson } from "../json/document.ts";
+import { hookBundle } from "./bundles.ts";
+import { contentHash } from "./file-plan.ts";
+import { type Lock, newLock, readLock } from "./lock.ts";
+import { runnerCall } from "./runner-entries.ts";
+import type { Place } from "./scopes.ts";
+import { schemaFile, scriptFiles } from "./shipped-files.ts";
+
+export interface Installed {
+  settings: JsonDocument;
+  lock: Lock;
+}
+
+/** Only the end of the path counts, so that entries are still found after the project has moved. */
+export function isRunnerOf({ scripts }: Pick<Place, "scripts">, { entry }: Wiring): boolean {
+  return runnerCall(entry)?.runner.endsWith(`/${basename(scripts)}/run.cjs"`) ?? false;
+}
+
+export function wiredHooks(place: Pick<Place, "scripts">, settings: Record<string, unknown>): string[] {
+  const ours = findWirings(settings).filter((wiring) => isRunnerOf(place, wiring));
+  return [...new Set(ours.flatMap(({ entry }) => runnerCall(entry)!.hooks))];
+}
+
+/** Without a lock, the entries say what is installed, and files count as edited unless they are current. */
+function assumedLock(place: Place, settings: JsonDocument): Lock {
+  const hooks = hooksNamed(wiredHooks(place, settings.value));
+  const folder = basename(place.scripts);
+  const files = hooks.length > 0 ? [...scriptFiles(folder, hooks), schemaFile(folder)] : [];
+  const lock = newLock(
+    readCatalog().version,
+    hooks.map(({ name }) => hookBundle(name)),
+  );
+  lock.files = Object.fromEntries(files.map(({ name, content }) => [name, contentHash(content)]));
+  lock.blanks.folders = [".", "skills"].filter((name) => isEmptyFolder(join(place.base, name)));
+  return lock;
+}
+
+export function readInstalled(place: Place): Installed {
+  const settings = readJson(place.settingsFile);
+  return { settings, lock: readLock(place.scripts) ?? assumedLock(place, settings) };
+}

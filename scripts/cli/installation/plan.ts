@@ -1,0 +1,179 @@
+/** Every change that takes a scope from what it holds to the bundles that it should hold. */
+import { basename, join } from "node:path";
+import { readBytes } from "../../../hooks/lib/files.ts";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import { type Change, changeBetween, changeTo } from "../changes/changes.ts";
+import type { Wiring } from "../client/entries.ts";
+import { isSafeFor } from "../client/events.ts";
+import { findWirings, identityOf, rewire } from "../client/settings.ts";
+import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { type JsonDocument, readJson } from "../json/document.ts";
+import { projectLayout, renderJson } from "../json/layout.ts";
+import { type Blanks, type Draft, draftOf } from "../json/splice.ts";
+import { contentsOf } from "./bundles.ts";
+import { type FilePlan, planFiles } from "./file-plan.ts";
+import { isTracked, planExclusions } from "./git-exclude.ts";
+import { askHooks } from "./hook-setup.ts";
+import { type Installed, isRunnerOf } from "./installed.ts";
+import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
+import { planOptions } from "./options-file.ts";
+import { registrationsOf, runnerWirings } from "./runner-entries.ts";
+import type { Place } from "./scopes.ts";
+import { OPTIONS_SCHEMA, schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
+
+export interface Target {
+  bundles: Bundle[];
+  /** Where to read Skills from. The bundles' other Skills stay as they are. */
+  skillFolders: Record<string, string>;
+  compat: string | undefined;
+  restore: boolean;
+}
+
+export interface Plan {
+  changes: Change[];
+  lock: Lock;
+  settings: JsonDocument;
+  options: JsonDocument;
+  kept: FilePlan["kept"];
+}
+
+function openDraft(place: Place, document: JsonDocument, blanks: Blanks): Draft {
+  return draftOf(document, blanks, place.scope === "user" ? undefined : projectLayout(place.project));
+}
+
+function planSettings(
+  place: Place,
+  { settings, lock }: Installed,
+  target: Target,
+): { draft: Draft; entries: Wiring[] } {
+  const { compat } = target;
+  const { hooks, entries: raw } = contentsOf(target.bundles);
+  const owned = new Set(lock.added.entries.map(identityOf));
+  const theirs = new Set(
+    findWirings(settings.value)
+      .map(identityOf)
+      .filter((each) => !owned.has(each)),
+  );
+  const entries = raw.filter(
+    (each) => !theirs.has(identityOf(each)) && (!compat || isSafeFor(compat, each.event)),
+  );
+  const runners = runnerWirings(place.runner, hooksNamed(hooks), (hook) => registrationsOf(hook, compat));
+  const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
+  return {
+    draft: rewire(openDraft(place, settings, lock.blanks.settings), [...runners, ...entries], isOurs),
+    entries,
+  };
+}
+
+async function planShipped(call: Call, place: Place, lock: Lock, target: Target): Promise<FilePlan> {
+  const { hooks, skills } = contentsOf(target.bundles);
+  const folder = basename(place.scripts);
+  const staying = skills.filter((skill) => !(skill in target.skillFolders));
+  const stays = ([name]: [string, string]): boolean =>
+    staying.some((skill) => name.startsWith(`skills/${skill}/`));
+  const recorded = Object.entries(lock.files);
+  const plan = await planFiles(call, {
+    base: place.base,
+    wanted: [
+      ...scriptFiles(folder, hooksNamed(hooks)),
+      ...(hooks.length > 0 ? [schemaFile(folder)] : []),
+      ...skillFiles(folder, target.skillFolders, hooks),
+    ],
+    recorded: Object.fromEntries(recorded.filter((file) => !stays(file))),
+    restore: target.restore,
+  });
+  return { ...plan, hashes: { ...plan.hashes, ...Object.fromEntries(recorded.filter(stays)) } };
+}
+
+async function planHookSetup(
+  place: Place,
+  before: Lock,
+  after: Lock,
+  options: JsonDocument[],
+): Promise<Change[]> {
+  const { hooks } = contentsOf(after.bundles);
+  const leaving = contentsOf(before.bundles).hooks.filter((hook) => !hooks.includes(hook));
+  const wishes = [
+    ...(await askHooks("uninstall", leaving, place, options[0]!.value)),
+    ...(await askHooks("install", hooks, place, options[1]!.value)),
+  ];
+  const changes = wishes.flatMap(({ path, content }) => changeTo(path, content));
+  return changes.filter(({ path }) => place.scope !== "local" || !isTracked(place.project, path));
+}
+
+function planPrivacy(place: Place, before: Lock, plan: Omit<Plan, "changes">, setup: Change[]): Change[] {
+  if (place.scope !== "local") return [];
+  const personal = ({ bundles }: Lock): string[] => [
+    ...(bundles.length > 0 ? [place.scripts, place.settingsFile, place.optionsFile] : []),
+    ...contentsOf(bundles).skills.map((skill) => join(place.base, "skills", skill)),
+  ];
+  const hide = [
+    ...personal(plan.lock),
+    ...(plan.options.text === undefined ? [] : [place.optionsFile]),
+    ...setup.filter((change) => !change.before).map(({ path }) => path),
+  ];
+  const show = [...personal(before), ...setup.filter((change) => !change.after).map(({ path }) => path)];
+  return planExclusions(place.project, hide, show);
+}
+
+/** Written first, this covers the old state and the new, so that a rerun can finish after a kill. */
+function interimLock(before: Lock, after: Lock): Lock {
+  const entries = [...before.added.entries, ...after.added.entries];
+  return {
+    ...after,
+    bundles: after.bundles.length > 0 ? after.bundles : before.bundles,
+    files: { ...after.files, ...before.files },
+    added: {
+      entries,
+      options: { ...after.added.options, ...before.added.options },
+      schema: before.added.schema || after.added.schema,
+    },
+    blanks: {
+      ...after.blanks,
+      settings: { ...before.blanks.settings, ...after.blanks.settings },
+      options: { ...before.blanks.options, ...after.blanks.options },
+    },
+  };
+}
+
+export async function planInstall(
+  call: Call,
+  place: Place,
+  installed: Installed,
+  target: Target,
+): Promise<Plan> {
+  const before = installed.lock;
+  const contents = contentsOf(target.bundles);
+  const settings = planSettings(place, installed, target);
+  const optionsBefore = openDraft(place, readJson(place.optionsFile), before.blanks.options);
+  const schema = contents.hooks.length > 0 ? `./${basename(place.scripts)}/${OPTIONS_SCHEMA}` : undefined;
+  const options = planOptions(optionsBefore, before.added, contents.options, schema);
+  const files = await planShipped(call, place, before, target);
+  const lock: Lock = {
+    format: LOCK_FORMAT,
+    version: readCatalog().version,
+    compat: target.compat,
+    bundles: target.bundles,
+    files: files.hashes,
+    added: { entries: settings.entries, options: options.options, schema: options.schema },
+    blanks: { ...before.blanks, settings: settings.draft.blanks, options: options.draft.blanks },
+  };
+  const outcome = { lock, settings: settings.draft, options: options.draft, kept: files.kept };
+  const setup = await planHookSetup(place, before, lock, [optionsBefore, options.draft]);
+  const changes = [
+    ...planPrivacy(place, before, outcome, setup),
+    ...files.writes,
+    ...changeBetween(place.optionsFile, optionsBefore.text, options.draft.text),
+    ...changeBetween(place.settingsFile, installed.settings.text, settings.draft.text),
+    ...setup,
+    ...files.removals,
+  ];
+  const path = lockFile(place.scripts);
+  const present = readBytes(path);
+  const interim = changes.length > 0 ? renderJson(interimLock(before, lock)) : present;
+  const final = target.bundles.length > 0 ? renderJson(lock) : undefined;
+  return {
+    ...outcome,
+    changes: [...changeBetween(path, present, interim), ...changes, ...changeBetween(path, interim, final)],
+  };
+}

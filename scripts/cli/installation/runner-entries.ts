@@ -1,0 +1,82 @@
+/** hookpack's own entries: one for each event, `node "<folder>/run.cjs" <event> <hook>...`. */
+import type { EventName } from "../../../hooks/lib/events.ts";
+import { toPosix } from "../../../hooks/lib/paths.ts";
+import { guardsEvent } from "../../../hooks/lib/runtime/dispatch.ts";
+import type { CatalogHook, Registration } from "../../catalog.ts";
+import type { Entry, Wiring } from "../client/entries.ts";
+import { isSafeFor, knowsEvent } from "../client/events.ts";
+
+/** Time to start Node, and for the runner to report a hook that ran out of its own. */
+const SPARE_SECONDS = 5;
+const RUNNER_COMMAND = /^node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
+
+export interface RunnerCall {
+  /** As a word for the shell. */
+  runner: string;
+  event: string;
+  hooks: string[];
+}
+
+/** A path as one word for the shell: absolute, or below the folder that a variable names. */
+export function quotedPath(path: string, variable?: string): string {
+  return `"${variable ? `$${variable}/` : ""}${toPosix(path).replace(/["$`\\]/g, "\\$&")}"`;
+}
+
+/** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */
+export function runnerCall(entry: Entry): RunnerCall | undefined {
+  const [, runner, event, hooks] = (entry.type === "command" && RUNNER_COMMAND.exec(entry.command)) || [];
+  return runner && event && hooks ? { runner, event, hooks: hooks.trim().split(" ") } : undefined;
+}
+
+/** What a hook registers for, given the oldest client that has to understand it. */
+export function registrationsOf({ events }: CatalogHook, oldClient?: string): Registration[] {
+  const usual = events.filter(({ manual }) => !manual);
+  if (!oldClient) return usual;
+  const standIns: EventName[] = ["PostToolUse", "PostToolUseFailure"];
+  const lostBatch =
+    !knowsEvent(oldClient, "PostToolBatch") && usual.some(({ event }) => event === "PostToolBatch");
+  return events
+    .filter(({ event, manual }) =>
+      lostBatch ? standIns.includes(event) || (!manual && event !== "PostToolBatch") : !manual,
+    )
+    .filter(({ event }) => isSafeFor(oldClient, event));
+}
+
+function unionOfMatchers(registrations: Registration[]): string | undefined {
+  if (registrations.some(({ matcher }) => !matcher)) return undefined;
+  return [...new Set(registrations.flatMap(({ matcher }) => matcher!.split("|")))].join("|");
+}
+
+/** `hooks` are in running order. `command` gives the command for an event and the names on it. */
+export function wiringsFor(
+  hooks: CatalogHook[],
+  registered: (hook: CatalogHook) => Registration[],
+  command: (event: string, names: string[]) => string,
+): Wiring[] {
+  const events = new Set(hooks.flatMap(registered).map(({ event }) => event));
+  return [...events].map((event) => {
+    const on = (hook: CatalogHook): Registration[] => registered(hook).filter((each) => each.event === event);
+    const registrations = hooks.flatMap(on);
+    const names = hooks.filter((hook) => hook.observer || on(hook).length > 0).map(({ name }) => name);
+    const isGuarded = guardsEvent(event) && hooks.some((hook) => hook.guard && on(hook).length > 0);
+    const entry: Entry = {
+      type: "command",
+      command: command(event, names),
+      timeout: registrations.reduce((sum, { timeout }) => sum + timeout, SPARE_SECONDS),
+      ...(isGuarded && { onFailure: "block" }),
+    };
+    return { event, matcher: unionOfMatchers(registrations), entry };
+  });
+}
+
+export function runnerWirings(
+  runner: string,
+  hooks: CatalogHook[],
+  registered: (hook: CatalogHook) => Registration[] = registrationsOf,
+): Wiring[] {
+  return wiringsFor(
+    hooks,
+    (hook) => registered(hook),
+    (event, names) => `node ${runner} ${event} ${names.join(" ")}`,
+  );
+}

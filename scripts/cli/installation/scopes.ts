@@ -1,0 +1,71 @@
+/** Where each scope keeps its files. Each has its own scripts, by which the runtime tells their entries apart. */
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { UsageError } from "../../../hooks/lib/errors.ts";
+import { realPath, userConfigFolder } from "../../../hooks/lib/paths.ts";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import type { Scope } from "../../../hooks/lib/runtime/options.ts";
+import { suggestion } from "../../../hooks/lib/text.ts";
+import { quotedPath } from "./runner-entries.ts";
+
+export const SCOPES: Scope[] = ["project", "local", "user"];
+
+export interface Place {
+  scope: Scope;
+  project: string;
+  /** The client's folder, which holds the rest. */
+  base: string;
+  scripts: string;
+  settingsFile: string;
+  optionsFile: string;
+  /** The runner's path, as a word for the shell. */
+  runner: string;
+}
+
+function placeIn(base: string, scope: Scope, project: string): Place {
+  const suffix = scope === "local" ? ".local" : "";
+  const scripts = join(base, `hookpack${suffix}`);
+  return {
+    scope,
+    project,
+    base,
+    scripts,
+    settingsFile: join(base, `settings${suffix}.json`),
+    optionsFile: join(base, `hookpack${suffix}.json`),
+    // Local and user settings also load in subfolders and worktrees, where the variable points elsewhere.
+    runner:
+      scope === "project"
+        ? quotedPath(`.claude/${basename(scripts)}/run.cjs`, "CLAUDE_PROJECT_DIR")
+        : quotedPath(join(scripts, "run.cjs")),
+  };
+}
+
+/** The scopes that exist here. In the home folder, `.claude` is the user's and no project's. */
+export function places(project: string): Place[] {
+  const [own, user] = [join(project, ".claude"), userConfigFolder()];
+  const isHome = user !== undefined && realPath(user) === realPath(own);
+  return [
+    ...(isHome ? [] : [placeIn(own, "project", project), placeIn(own, "local", project)]),
+    ...(user ? [placeIn(user, "user", project)] : []),
+  ];
+}
+
+export function placeOf(scope: Scope, project: string): Place {
+  const place = places(project).find((each) => each.scope === scope);
+  if (place) return place;
+  if (scope === "user") throw new Error("User scope needs HOME or CLAUDE_CONFIG_DIR to be set.");
+  throw new UsageError(`${project} holds your user settings. Go to a project, or pass --scope user.`);
+}
+
+export function chosenScope({ flags: { scope } }: Call): Scope | undefined {
+  if (scope === undefined || SCOPES.includes(scope as Scope)) return scope as Scope | undefined;
+  throw new UsageError(`--scope must be project, local or user.${suggestion(String(scope), SCOPES)}`);
+}
+
+/** The scope that a command means. User scope reaches every project, so it has to be asked for. */
+export function installedPlace(call: Call): Place {
+  const [inUse] = places(call.project).filter(
+    ({ scope, scripts }) => scope !== "user" && existsSync(scripts),
+  );
+  return placeOf(chosenScope(call) ?? inUse?.scope ?? "project", call.project);
+}
