@@ -27,6 +27,12 @@ export type Output =
   /** Also /dev/null. */
   | { to: "file"; path: string };
 
+/** A folder that a container shares. Without `outside`, it is a volume. */
+export interface Mount {
+  inside: string;
+  outside?: string;
+}
+
 export interface SimpleCommand {
   /** The program without its folder or `.exe`. Empty for bare assignments and redirections. */
   name: string;
@@ -41,6 +47,10 @@ export interface SimpleCommand {
   parent?: SimpleCommand;
   /** The host or container that it runs in. Its paths are not this machine's. */
   remote?: string;
+  /** Set in a throwaway container, where only what is mounted can be lost. */
+  mounts?: Mount[];
+  /** The script file that it stands in, if it is not on the command line itself. */
+  script?: string;
   /** Its own. `stdin` and `stdout` also reflect those of the groups and wrappers around it. */
   redirections: Redirection[];
   stdin?: Input;
@@ -96,8 +106,8 @@ export interface GitEffect {
   /** The folder that git runs in. */
   folder: string;
   git: GitAction;
-  spared: string[];
-  saved: readonly GitSaving[];
+  /** `doomed` has only what earlier commands moved into git's way. */
+  stake: Stake;
 }
 
 export interface Loss {

@@ -1,12 +1,19 @@
 /** The shape of tool knowledge. A tool is a row: its name, and what a call of it does. */
-import type { FileEffect, FileEffectKind, Input, Loss, Output, SimpleCommand } from "./analysis.ts";
+import type { FileEffect, FileEffectKind, Input, Loss, Mount, Output, SimpleCommand } from "./analysis.ts";
 import type { GitAction, GitSaving } from "./git-actions.ts";
 
 export type FileKind = "file" | "folder" | "link" | "device";
 
+export interface FolderEntry {
+  name: string;
+  kind: FileKind;
+}
+
 export interface Nesting {
   /** The host or container. Its files and variables are unknown. */
   remote?: string;
+  /** Makes `remote` a throwaway container. Each `outside` is a word. */
+  mounts?: Mount[];
   /** The folder to run in, as a word. */
   cwd?: string;
   env?: Record<string, string>;
@@ -17,6 +24,8 @@ export interface Nesting {
   text?: string;
   /** For a script: `$0`, `$1` and so on. */
   args?: string[];
+  /** The file that a script was read from. */
+  file?: string;
 }
 
 export type EffectDetails = Pick<FileEffect, "recursive" | "forced" | "text">;
@@ -27,13 +36,18 @@ export interface Call {
   /** The words after the program. */
   args: string[];
   variable: (name: string) => string | undefined;
-  /** The text on standard input, be it a heredoc, a pipe or a file. Undefined if nothing is connected. */
-  input: () => string | undefined;
+  /**
+   * The text on standard input, be it a heredoc, a pipe or a file. Undefined if nothing is connected.
+   * A row that is only `passing` it on sets off no costly look-up.
+   */
+  input: (passing?: boolean) => string | undefined;
 
   /** These see the disk as the earlier commands leave it, and see nothing on a remote machine. */
   path: (word: string) => string;
   kindOf: (word: string, followLink?: boolean) => FileKind | undefined;
-  list: (folder: string) => string[];
+  /** The real path whose content is at `word`. Undefined if the command line made it. */
+  origin: (word: string) => string | undefined;
+  list: (folder: string) => FolderEntry[];
   glob: (pattern: string) => string[];
   readFile: (word: string) => string | undefined;
   /** Runs `work`, which may walk a tree or start git, only if some effect turns out to depend on it. */
@@ -47,8 +61,7 @@ export interface Call {
   transfer: (how: "move" | "copy" | "archive", from: string, to: string) => void;
   lose: (loss: Loss) => void;
   git: (folder: string, action: GitAction) => void;
-  /** Replaces the list of what git has put in safety so far. */
-  saveInGit: (change: (saved: readonly GitSaving[]) => readonly GitSaving[]) => void;
+  saveInGit: (saving: GitSaving) => void;
 
   /** Says what the tool prints. A row that never calls this prints unknown text. */
   print: (text: string) => void;

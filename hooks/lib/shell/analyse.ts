@@ -1,0 +1,46 @@
+/** Works out what a shell call would do, without running any of it. */
+import type { ToolCall } from "../events.ts";
+import type { Analysis, Effect } from "./analysis.ts";
+import { runShell } from "./bash/evaluate.ts";
+import { invoke, newCommand } from "./invoke.ts";
+import { loadTable } from "./registry.ts";
+import { newSession, newSink, type Session } from "./session.ts";
+import { isKnown } from "./words.ts";
+
+export type ShellCall = Pick<Extract<ToolCall, { kind: "shell" }>, "shell" | "command">;
+
+const analyses = new WeakMap<ShellCall, Promise<Analysis>>();
+
+function follow({ shell, command }: ShellCall, cwd: string, thorough: boolean): Session {
+  const session = newSession(thorough);
+  const scope = { cwd, options: [] };
+  const place = { session, stdout: newSink({ to: "shown" }), depth: 0 };
+  if (shell === "bash") runShell(command, scope, place);
+  else invoke(newCommand(["pwsh", "-Command", command], command, scope, place), scope, place);
+  return session;
+}
+
+function hasUnknownTarget(effect: Effect): boolean {
+  if ("git" in effect) return !isKnown(effect.folder + Object.values(effect.git).join());
+  return "path" in effect && !isKnown(effect.path);
+}
+
+/**
+ * Rows are synchronous and cheap, so a pass that lacked a table, or the result of a costly look-up,
+ * is simply made again with it.
+ */
+async function analyseAfresh(call: ShellCall, cwd: string): Promise<Analysis> {
+  for (let thorough = false; ;) {
+    const { commands, effects, gaps, missing, skipped, starved } = follow(call, cwd, thorough);
+    if (missing.size > 0) await Promise.all([...missing].map(loadTable));
+    else if (skipped && (starved || effects.some(hasUnknownTarget))) thorough = true;
+    else return { commands, effects, gaps };
+  }
+}
+
+/** Every guard that is given the same call gets the same analysis. Throws on broken input, and past a limit. */
+export function analyse(call: ShellCall, cwd: string): Promise<Analysis> {
+  const analysis = analyses.get(call) ?? analyseAfresh(call, cwd);
+  analyses.set(call, analysis);
+  return analysis;
+}

@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import { parseArguments } from "../arguments.ts";
+import { patternMatcher } from "../patterns.ts";
+import type { Call } from "../tool.ts";
+import { isKnown, UNKNOWN } from "../words.ts";
+import { copyOver } from "./files.ts";
+import { walk } from "./walk.ts";
+
+const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):(.*)/s;
+
+/** Deletes what the destination has and the source lacks. */
+function mirror(call: Call, from: string, to: string, skips: (name: string) => boolean): void {
+  const extra: string[] = [];
+  const canCompare = !REMOTE.test(from) && isKnown(from) && isKnown(call.path(to)) && !call.command.remote;
+  const isCompared =
+    canCompare &&
+    walk(call, `${to}/`, ({ path, name, depth }) => {
+      if (depth > 0 && skips(name)) return false;
+      if (depth === 0 || call.kindOf(`${from}/${path.slice(to.length + 1)}`, false)) return true;
+      extra.push(path);
+      return false;
+    });
+  if (!isCompared) return call.affect("delete", `${to}/${UNKNOWN}`, { recursive: true });
+  // With nothing there to delete, the aim still counts, as for a glob without a match.
+  for (const path of call.kindOf(to) ? extra : [`${to}/*`]) call.affect("delete", path, { recursive: true });
+}
+
+function copy(call: Call, from: string, to: string, skips?: (name: string) => boolean): void {
+  if (!REMOTE.test(from)) copyOver(call, from, to, skips);
+  else if (call.kindOf(to) === "folder") call.affect("edit", `${to}/${UNKNOWN}`);
+  else call.affect("overwrite", to);
+}
+
+function landing(call: Call, from: string, target: string, isFolder: boolean): string {
+  const goesInside = isFolder || target.endsWith("/") || call.kindOf(target) === "folder";
+  return goesInside ? `${target}/${basename(from.replace(REMOTE, "$2"))}` : target;
+}
+
+export function rsync(call: Call): void {
+  const valued =
+    "-e -f -T --rsh --exclude --include --filter --exclude-from --files-from --backup-dir --rsync-path --port";
+  const { operands, options, has, values } = parseArguments(call.args, { valued });
+  const target = operands.pop();
+  if (target === undefined || has("-n --dry-run --list-only")) return;
+  const deletes = options.some(([name]) => name.startsWith("--del")) && !has("-b --backup");
+  const excludes = values("--exclude").map((pattern) => patternMatcher(pattern.replace(/^\/|\/\**$/g, "")));
+  const skips = (name: string): boolean => excludes.some((matches) => matches(name));
+  const [, remote, remotePath] = REMOTE.exec(target) ?? [];
+  for (const from of operands) {
+    const isContents = /(^|\/)\.?$/.test(from);
+    const isFolder = operands.length > 1 || call.kindOf(from) === "folder";
+    const to = isContents ? (remotePath ?? target) : landing(call, from, remotePath ?? target, isFolder);
+    if (remote) {
+      if (!REMOTE.test(from)) call.affect("read", from);
+      if (deletes) call.run(["rm", "-r", `${to || "."}/*`], { remote });
+      continue;
+    }
+    if (deletes && call.kindOf(from) !== "file")
+      mirror(call, from, to, has("--delete-excluded") ? () => false : skips);
+    // A copy that leaves files out is no backup, so it is made entry by entry.
+    if (excludes.length > 0 && call.kindOf(from) === "folder") call.makeFolder(to);
+    if (!has("--ignore-existing -b --backup")) copy(call, from, to, skips);
+    if (has("--remove-source-files") && !REMOTE.test(from)) call.affect("delete", from, { recursive: true });
+  }
+}
+
+export function scp(call: Call): void {
+  const { operands } = parseArguments(call.args, { valued: "-P -i -o -F -J -c -l -S" });
+  const target = operands.pop() ?? "";
+  for (const from of operands) {
+    if (!REMOTE.test(target)) copy(call, from, landing(call, from, target, false));
+    else if (!REMOTE.test(from)) call.affect("read", from);
+  }
+}

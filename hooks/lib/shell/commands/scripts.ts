@@ -1,0 +1,45 @@
+/** Shells, and the script files that they run. */
+import { parseArguments } from "../arguments.ts";
+import type { Call } from "../tool.ts";
+import { isKnown, UNKNOWN } from "../words.ts";
+
+const SHELL_SHEBANG = /^#!.*\b(ba|z|da|k|a)?sh\b/;
+// These are long, generated, and clean up only after themselves.
+const NOT_THE_USERS =
+  /^\/(usr|bin|sbin|etc|opt\/homebrew|nix)\/|[\\/](node_modules|\.nvm|\.sdkman|\.rvm|\.asdf)[\\/]|[\\/](configure|config\.status|libtool|gradlew|mvnw|activate|conda\.sh|\.(bash|zsh)rc|\.(bash_|z)?profile)$/;
+
+/** The text of a script that is worth following. */
+export function scriptText(call: Call, file: string): string | undefined {
+  const isStdin = file === "/dev/stdin" || file === "-";
+  const text = isStdin ? call.input() : NOT_THE_USERS.test(call.path(file)) ? undefined : call.readFile(file);
+  if (text === undefined) call.gap("a script that was not read");
+  return text?.replaceAll("\r\n", "\n");
+}
+
+/** A file that is run `directly` is a shell script only if it says so, or has no #! line and is text. */
+export function runScriptFile(
+  call: Call,
+  file: string,
+  args: string[],
+  directly = false,
+  preamble = "",
+): void {
+  if (directly && (call.kindOf(file) !== "file" || NOT_THE_USERS.test(call.path(file)))) return;
+  const text = scriptText(call, file);
+  if (text === undefined) return;
+  const isShell = text.startsWith("#!") ? SHELL_SHEBANG.test(text) : isKnown(text) || file.endsWith(".sh");
+  if (directly && !isShell) return;
+  const stopsOnError = /^#!.* -\w*e/.test(text) ? "set -e\n" : preamble;
+  call.script(stopsOnError + text, { args: [file, ...args], file: call.path(file) });
+}
+
+export function shell(call: Call): void {
+  const syntax = { ordered: true, valued: "-o -O --rcfile --init-file" };
+  const { operands, has } = parseArguments(call.args, syntax);
+  const [first, ...rest] = operands;
+  const preamble = has("-e") ? "set -e\n" : "";
+  if (has("-n")) return;
+  if (has("-c")) call.script(preamble + (first ?? ""), { args: rest.length > 0 ? rest : undefined });
+  else if (first !== undefined && !has("-s")) runScriptFile(call, first, rest, false, preamble);
+  else call.script(preamble + (call.input() ?? ""), { args: ["sh", ...operands], stdin: { text: UNKNOWN } });
+}

@@ -1,0 +1,136 @@
+/** Programs that print and filter text. What they print may become another command's targets. */
+import { basename, dirname } from "node:path";
+import { parseArguments } from "../arguments.ts";
+import type { Call, Tool, ToolTable } from "../tool.ts";
+import { isKnown, UNKNOWN } from "../words.ts";
+import { awk, cut, grep, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", 0: "\n" };
+
+function unescape(text: string): string {
+  return text.replace(/\\(x[\da-f]{2}|[ntr\\0])/gi, (all, code: string) =>
+    code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? all),
+  );
+}
+
+function printf(call: Call): boolean {
+  const [format = "", ...values] = call.args[0] === "--" ? call.args.slice(1) : call.args;
+  let used = 0;
+  const fill = (slot: string): string => {
+    if (slot === "%%") return "%";
+    const value = values[used++] ?? "";
+    if (slot === "%b") return unescape(value);
+    return /^%[sdq]$/.test(slot) ? value : UNKNOWN;
+  };
+  do call.print(unescape(format).replace(/%[-+ #\d.]*[a-z%]/g, fill));
+  while (used > 0 && used < values.length);
+  return true;
+}
+
+function cat(call: Call): void {
+  const { operands, options } = parseArguments(call.args);
+  const isShown = call.command.stdout.to === "shown";
+  for (const word of operands.length > 0 ? operands : ["-"]) {
+    if (word !== "-") call.affect("read", word);
+    if (isShown) continue;
+    const text = word === "-" ? call.input(true) : word === "/dev/null" ? "" : call.readFile(word);
+    call.print((options.length === 0 ? text : undefined) ?? UNKNOWN);
+  }
+}
+
+function ls(call: Call): void {
+  const { operands, options, has } = parseArguments(call.args);
+  const isPlain = options.every(([name]) => /^-[1aAdtrS]$/.test(name));
+  if (call.command.stdout.to === "shown" || call.command.remote || !isPlain) return;
+  const listed = (word: string): string[] => {
+    if (has("-d") || call.kindOf(word) !== "folder") return [word];
+    return call.list(word).flatMap(({ name }) => (name.startsWith(".") && !has("-a -A") ? [] : name));
+  };
+  // The order by time or size is not worked out, so any part of such a list may hold any name.
+  printLines(call, (operands.length > 0 ? operands : ["."]).flatMap(listed).sort());
+}
+
+function date(call: Call): void {
+  const [format = "", ...more] = call.args.filter((word) => word !== "-u");
+  if (!format.startsWith("+") || more.length > 0) return;
+  const now = new Date();
+  const local = new Date(now.getTime() - (call.args.includes("-u") ? 0 : now.getTimezoneOffset() * 60_000));
+  const [Y, m, d, H, M, S, N] = local.toISOString().split(/\D/);
+  const s = String(Math.floor(now.getTime() / 1000));
+  const fields: Record<string, string | undefined> = {
+    Y,
+    m,
+    d,
+    H,
+    M,
+    S,
+    N,
+    s,
+    F: `${Y}-${m}-${d}`,
+    T: `${H}:${M}:${S}`,
+  };
+  call.print(`${format.slice(1).replace(/%(.)/g, (_, letter: string) => fields[letter] ?? UNKNOWN)}\n`);
+}
+
+/** A program that prints one line for each operand. */
+function mapOperands(change: (word: string, call: Call) => string): Tool {
+  return (call) => {
+    const { operands } = parseArguments(call.args);
+    printLines(
+      call,
+      operands.map((word) => (isKnown(word) ? change(word, call) : UNKNOWN)),
+    );
+  };
+}
+
+const table: ToolTable = {
+  echo(call) {
+    const start = call.args.findIndex((word) => !/^-[neE]+$/.test(word));
+    const flags = call.args.slice(0, start < 0 ? undefined : start).join("");
+    const text = start < 0 ? "" : call.args.slice(start).join(" ");
+    call.print((flags.includes("e") ? unescape(text) : text) + (flags.includes("n") ? "" : "\n"));
+    return true;
+  },
+  printf,
+  cat,
+  ls,
+  date,
+  pwd(call) {
+    call.print(`${call.command.cwd}\n`);
+    return true;
+  },
+  whoami: (call) => call.print(`${call.variable("USER") ?? UNKNOWN}\n`),
+  dirname: mapOperands((word) => dirname(word)),
+  basename(call) {
+    const [path = "", suffix] = call.args;
+    if (isKnown(path) && !path.startsWith("-")) printLines(call, [basename(path, suffix)]);
+  },
+  "realpath readlink": mapOperands((word, call) => call.path(`${word}/`)),
+  which: mapOperands((word) => `/usr/bin/${word}`),
+  seq(call) {
+    const [first, last] = (call.args.length === 1 ? ["1", ...call.args] : call.args).map(Number) as [
+      number,
+      number,
+    ];
+    const length = last - first + 1;
+    if (call.args.length > 2 || !(length <= 1000)) return;
+    printLines(
+      call,
+      Array.from({ length }, (_, index) => String(first + index)),
+    );
+  },
+  base64(call) {
+    const text = call.input(true) ?? UNKNOWN;
+    if (/^(-d|-D|--decode)$/.test(call.args.join()) && isKnown(text))
+      call.print(Buffer.from(text, "base64").toString());
+  },
+  "grep egrep fgrep rg": grep,
+  "head tail": headOrTail,
+  "sort uniq tac": sort,
+  "sed gsed": sed,
+  "awk gawk": awk,
+  cut,
+  tr,
+};
+
+export default table;

@@ -1,0 +1,134 @@
+/** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
+import { readlinkSync } from "node:fs";
+import type { SimpleCommand } from "./analysis.ts";
+import { childPath, covers, locate, splitPath } from "./locate.ts";
+import { attempt, kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
+import type { FileKind, FolderEntry } from "./tool.ts";
+import { isKnown } from "./words.ts";
+
+export interface Content {
+  /** Undefined when nothing is there. */
+  kind?: FileKind;
+  /** The real path whose content this is. Undefined for what the command line made. */
+  origin?: string;
+  /** What the command line wrote, after the origin's own text. For a link, its target. */
+  text?: string;
+  writers?: SimpleCommand[];
+}
+
+interface Node extends Content {
+  children: Map<string, Node>;
+}
+
+const MOST_PATH_LENGTH = 4096;
+
+function realNode(origin: string | undefined): Node {
+  const stats = origin === undefined ? undefined : realStats(origin);
+  return stats ? { kind: kindFrom(stats), origin, children: new Map() } : { children: new Map() };
+}
+
+function cloned(node: Node): Node {
+  return { ...node, children: new Map([...node.children].map(([name, child]) => [name, cloned(child)])) };
+}
+
+export class Disk {
+  #roots = new Map<string, Node>();
+  /** Where real content is after a move or a copy: each place, with the content's origin. */
+  #holders = new Map<string, string>();
+
+  #node(path: string): Node {
+    if (!isKnown(path) || path.length > MOST_PATH_LENGTH) return realNode(undefined);
+    const { root, segments } = splitPath(path);
+    let node = this.#roots.get(root) ?? realNode(root);
+    this.#roots.set(root, node);
+    for (const name of segments) {
+      let child = node.children.get(name);
+      if (!child) {
+        child = realNode(node.kind === "folder" && node.origin ? childPath(node.origin, name) : undefined);
+        node.children.set(name, child);
+      }
+      node = child;
+    }
+    return node;
+  }
+
+  /** Each place at or below `path` where another real path's content begins. */
+  #origins(path: string, node = this.#node(path), inherited?: string): [place: string, origin: string][] {
+    const below = [...node.children].flatMap(([name, child]) =>
+      this.#origins(childPath(path, name), child, node.origin && childPath(node.origin, name)),
+    );
+    return node.origin && node.origin !== inherited ? [[path, node.origin], ...below] : below;
+  }
+
+  /** A final symlink is followed if `follow` is set or the word ends with a slash. */
+  locate(cwd: string, word: string, follow = false): string {
+    const followsLast = follow || word.endsWith("/");
+    return locate(cwd, word, (path, isLast) => {
+      const { kind, origin, text } = this.#node(path);
+      if (kind !== "link" || (isLast && !followsLast)) return undefined;
+      return origin ? attempt(() => readlinkSync(origin)) : text;
+    });
+  }
+
+  at(path: string): Content {
+    return this.#node(path);
+  }
+
+  kindOf(path: string): FileKind | undefined {
+    return this.#node(path).kind;
+  }
+
+  list(folder: string): FolderEntry[] {
+    const { kind, origin, children } = this.#node(folder);
+    if (kind !== "folder") return [];
+    const untouched = origin ? realEntries(origin).filter(({ name }) => !children.has(name)) : [];
+    return untouched.concat(
+      [...children].flatMap(([name, child]) => (child.kind ? { name, kind: child.kind } : [])),
+    );
+  }
+
+  read(path: string): string | undefined {
+    const { kind, origin, text = "" } = this.#node(path);
+    if (kind !== "file") return undefined;
+    return origin ? realText(origin) + text : text;
+  }
+
+  /** Replaces whatever is at `path`, and returns a function that brings it back. */
+  put(path: string, content: Content): () => void {
+    const node = this.#node(path);
+    const empty = { kind: undefined, origin: undefined, text: undefined, writers: undefined };
+    const before = { ...empty, ...node };
+    Object.assign(node, empty, { children: new Map() }, content);
+    return () => Object.assign(node, before);
+  }
+
+  /** Returns a function after which the copy no longer counts as keeping its content safe. */
+  copy(from: string, to: string): () => void {
+    const before = this.#origins(from);
+    this.put(to, cloned(this.#node(from)));
+    const copies = this.#origins(to);
+    for (const [place, origin] of before.concat(copies)) this.#holders.set(place, origin);
+    return () => copies.forEach(([place]) => this.#holders.delete(place));
+  }
+
+  /** Gives up the places that `isHit` names. Returns whose content they held, and whose is still held. */
+  release(isHit: (place: string) => boolean): {
+    released: [place: string, origin: string][];
+    spared: string[];
+  } {
+    const released = [...this.#holders].filter(([place]) => isHit(place));
+    for (const [place] of released) this.#holders.delete(place);
+    return { released, spared: [...this.#holders.values()] };
+  }
+
+  /** What destroying `path` puts at stake. A copy that loses a part of itself is no longer a copy. */
+  destroy(path: string): { doomed: string[]; spared: string[] } {
+    const doomed = this.#origins(path).map(([, origin]) => origin);
+    if (doomed.length === 0) return { doomed, spared: [] };
+    const { spared } = this.release((place) => covers(path, place) || covers(place, path));
+    return {
+      doomed,
+      spared: spared.filter((kept) => doomed.some((lost) => covers(kept, lost) || covers(lost, kept))),
+    };
+  }
+}

@@ -1,0 +1,193 @@
+/** Starts a program: lists the command, and hands it to its row. */
+import type { SimpleCommand } from "./analysis.ts";
+import { runShell } from "./bash/evaluate.ts";
+import { runScriptFile } from "./commands/scripts.ts";
+import { affect, makeFolder, makeLink, pathOf, recordGit, transfer } from "./file-effects.ts";
+import { expandGlob } from "./glob.ts";
+import { findTool } from "./registry.ts";
+import { childProcess, lookUp, otherMachine, type Scope, withEnvironment } from "./scope.ts";
+import { countStep, deeper, newSink, noteGap, print, type Surroundings } from "./session.ts";
+import type { Call, Nesting } from "./tool.ts";
+import { isKnown, UNKNOWN } from "./words.ts";
+
+function programName(word: string): string {
+  return word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).replace(/\.(exe|cmd)$/i, "");
+}
+
+export function newCommand(words: string[], text: string, scope: Scope, place: Surroundings): SimpleCommand {
+  const { parent, remote, mounts, script, stdin, stdout } = place;
+  return {
+    name: programName(words[0] ?? ""),
+    words,
+    text,
+    cwd: scope.cwd,
+    assignments: {},
+    parent,
+    remote,
+    mounts,
+    script,
+    redirections: [],
+    stdin: stdin?.input,
+    stdout: stdout.output,
+  };
+}
+
+export function listCommand(command: SimpleCommand, { session, stdin, stdout }: Surroundings): void {
+  countStep(session);
+  Object.assign(command, { stdin: stdin?.input, stdout: stdout.output });
+  session.commands.push(command);
+  stdin?.readers?.push(command);
+  stdout.writers.push(command);
+}
+
+/** A function or a script that calls itself is followed twice. */
+export function isRecursing(command: SimpleCommand, { session }: Surroundings): boolean {
+  let repeats = 0;
+  for (let above = command.parent; above; above = above.parent) {
+    if (above.text === command.text && above.name === command.name && above.parent?.text !== above.text)
+      repeats++;
+  }
+  if (repeats > 1) noteGap(session, `${command.name} calls itself`);
+  return repeats > 1;
+}
+
+export function readWord(
+  { session }: Surroundings,
+  command: SimpleCommand,
+  word: string,
+): string | undefined {
+  return (
+    session.pipes.get(word) ??
+    (command.remote ? undefined : session.disk.read(pathOf(session, command, word, true)))
+  );
+}
+
+export function inputText(place: Surroundings, command: SimpleCommand): string | undefined {
+  const { input, rest } = place.stdin ?? {};
+  return rest ?? input?.text ?? (input && ((input.file && readWord(place, command, input.file)) ?? UNKNOWN));
+}
+
+function nested(
+  command: SimpleCommand,
+  scope: Scope,
+  place: Surroundings,
+  nesting: Nesting,
+): [Scope, Surroundings] {
+  const remote = nesting.remote ?? place.remote;
+  const base = nesting.remote ? otherMachine() : childProcess(scope);
+  const cwd = nesting.cwd
+    ? pathOf(place.session, { ...command, remote, cwd: base.cwd }, nesting.cwd, true)
+    : base.cwd;
+  const stdin = nesting.stdin ? { input: nesting.stdin } : place.stdin;
+  const stdout = nesting.stdout ? newSink(nesting.stdout) : place.stdout;
+  const script = nesting.file ?? place.script;
+  const mounts = nesting.remote
+    ? nesting.mounts?.map(({ inside, outside }) => ({
+        inside,
+        outside: outside && !place.remote ? pathOf(place.session, command, outside, true) : undefined,
+      }))
+    : place.mounts;
+  return [
+    { ...withEnvironment(base, nesting.env), cwd },
+    deeper({ ...place, parent: command, remote, mounts, script, stdin, stdout }),
+  ];
+}
+
+/** `spoke` is called when the row has accounted for the command's output. */
+export function newCall(
+  command: SimpleCommand,
+  scope: Scope,
+  place: Surroundings,
+  spoke = (): void => {},
+): Call {
+  const { session } = place;
+  const { disk } = session;
+  const quiet =
+    <Args extends unknown[]>(work: (...args: Args) => unknown) =>
+    (...args: Args): void => {
+      spoke();
+      work(...args);
+    };
+  return {
+    command,
+    args: command.words.slice(1),
+    variable: (name) => lookUp(scope, name)?.[0],
+    input(passing) {
+      const text = inputText(place, command);
+      if (!passing && text !== undefined && !isKnown(text)) session.starved = true;
+      return text;
+    },
+    path: (word) => pathOf(session, command, word),
+    kindOf: (word, follow = true) =>
+      command.remote ? undefined : disk.kindOf(pathOf(session, command, word, follow)),
+    origin: (word) => (command.remote ? undefined : disk.at(pathOf(session, command, word, true)).origin),
+    list: (folder) => (command.remote ? [] : disk.list(pathOf(session, command, folder, true))),
+    glob: (pattern) => (command.remote ? [] : expandGlob(disk, command.cwd, pattern, { globstar: true })),
+    readFile: (word) => readWord(place, command, word),
+    ifNeeded(work) {
+      if (session.thorough) return work();
+      session.skipped = true;
+      return undefined;
+    },
+    affect(kind, word, details) {
+      if (kind !== "read") spoke();
+      affect(session, command, kind, word, details);
+    },
+    makeFolder: quiet((word) => makeFolder(session, command, word)),
+    makeLink: quiet((word, target) => makeLink(session, command, word, target)),
+    transfer: quiet((how, from, to) => transfer(session, command, how, from, to)),
+    lose({ file, ...loss }) {
+      const effect = { kind: "drop" as const, command, ...loss };
+      if (file === undefined) return void session.effects.push(effect);
+      const path = pathOf(session, command, file, true);
+      const isFresh = !command.remote && isKnown(path) && disk.kindOf(path) && !disk.at(path).origin;
+      if (!isFresh)
+        session.effects.push({ ...effect, file: (!command.remote && disk.at(path).origin) || path });
+    },
+    git: (folder, action) => recordGit(session, command, folder, action),
+    saveInGit(saving) {
+      const before = session.saved;
+      session.saved = [...before, saving];
+      const doubted = { ...saving, doubtful: true };
+      session.reassurances.push(() => (session.saved = session.saved.with(before.length, doubted)));
+    },
+    print: quiet((text) => print(place.stdout, text)),
+    run: quiet((words, nesting = {}) => {
+      if (words.length === 0) return;
+      const [innerScope, inner] = nested(command, scope, place, nesting);
+      const started = newCommand(words, nesting.text ?? command.text, innerScope, inner);
+      started.assignments = nesting.env ?? {};
+      listCommand(started, inner);
+      invoke(started, innerScope, inner);
+    }),
+    script: quiet((text, nesting = {}) => {
+      if (!isRecursing(command, place))
+        runShell(text, ...nested(command, scope, place, nesting), nesting.args);
+    }),
+    gap: (what) => noteGap(session, what),
+  };
+}
+
+function asksForHelp({ words }: SimpleCommand): boolean {
+  return words[1] === "--help" || words[1] === "--version";
+}
+
+/** Returns whether the program succeeds, if that is sure. */
+export function invoke(command: SimpleCommand, scope: Scope, place: Surroundings): boolean | undefined {
+  const { session } = place;
+  const [program = "", ...args] = command.words;
+  const tool = findTool(command.name);
+  let hasSpoken = false;
+  let succeeds: boolean | undefined;
+  const call = (): Call => newCall(command, scope, place, () => (hasSpoken = true));
+  if (!isKnown(command.name)) {
+    session.starved = true;
+    noteGap(session, "a program whose name is only known when it runs");
+    // `$SUDO rm ...` runs rm whether or not the variable is set.
+    if (program === UNKNOWN && !args[0]?.startsWith("-")) call().run(args);
+  } else if (typeof tool === "object") session.missing.add(tool);
+  else if (tool) succeeds = asksForHelp(command) ? undefined : (tool(call()) ?? undefined);
+  else if (program.includes("/")) runScriptFile(call(), program, args, true);
+  if (!hasSpoken) print(place.stdout, UNKNOWN);
+  return succeeds;
+}

@@ -1,0 +1,65 @@
+/** Shell patterns, as globs, `case`, `${x%...}` and `find -name` read them. A backslash quotes. */
+import { UNKNOWN } from "./words.ts";
+
+const TOKEN = /\\[^]|[?*+@!]\([^()]*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,200}?\]|[^]/g;
+const CLASSES: Record<string, string> = {
+  alpha: "a-zA-Z",
+  digit: "0-9",
+  alnum: "a-zA-Z0-9",
+  upper: "A-Z",
+  lower: "a-z",
+  space: "\\s",
+};
+
+export function quotePattern(text: string): string {
+  return text.replace(/[\\*?[\](){},~]/g, "\\$&");
+}
+
+export function unquotePattern(pattern: string): string {
+  return pattern.replace(/\\([^])/g, "$1");
+}
+
+export function hasWildcard(pattern: string): boolean {
+  return /[*?]|[+@!]\(|\[[^[]+\]/.test(pattern.replace(/\\[^]/g, "_"));
+}
+
+function bracketSource(token: string): string {
+  const members = token
+    .slice(1, -1)
+    .replace(/^!/, "^")
+    .replace(/\[:(\w+):\]|\]/g, (_, name?: string) => (name ? (CLASSES[name] ?? "\\S") : "\\]"));
+  return `[${members}]`;
+}
+
+function tokenSource(token: string, index: number, tokens: string[]): string {
+  if (token === "*" || token === UNKNOWN) return ".*";
+  if (token === "?") return ".";
+  if (token.length === 1 || token.startsWith("\\")) return token.slice(-1).replace(/[^\w\s]/, "\\$&");
+  if (token.startsWith("[")) return bracketSource(token);
+  const choices = `(?:${token.slice(2, -1).split("|").map(plainSource).join("|")})`;
+  if (token.startsWith("!")) return `(?!${choices}${plainSource(tokens.slice(index + 1).join(""))}$).*`;
+  return token.startsWith("@") ? choices : choices + token[0];
+}
+
+function plainSource(pattern: string): string {
+  return (pattern.match(TOKEN) ?? []).map(tokenSource).join("");
+}
+
+/** What stands between two stars is matched once, where it first fits, so that many stars stay quick. */
+function withoutBacktracking(source: string): string {
+  const [first, ...rest] = source.split(/(?<!\\)(?:\.\*)+/);
+  const last = rest.pop();
+  if (last === undefined || source.includes("(?")) return source;
+  return `${first}${rest.map((part, index) => `(?=(.*?${part}))(?:\\${index + 1})`).join("")}.*${last}`;
+}
+
+/** An unknown part matches anything. */
+export function patternMatcher(pattern: string, ignoreCase = false): (text: string) => boolean {
+  try {
+    const expression = new RegExp(`^${withoutBacktracking(plainSource(pattern))}$`, ignoreCase ? "is" : "s");
+    return (text) => expression.test(text);
+  } catch {
+    // A range such as [z-a] matches nothing.
+    return () => false;
+  }
+}

@@ -1,0 +1,45 @@
+/** Finds the row for a program. */
+import files from "./commands/files.ts";
+import text from "./commands/text.ts";
+import wrappers from "./commands/wrappers.ts";
+import type { LazyTable, Tool, ToolTable } from "./tool.ts";
+import { TOOL_TABLES } from "./tools/tables.ts";
+import { names } from "./words.ts";
+
+export const LAZY_TABLES: LazyTable[] = [
+  { names: "git git-filter-repo", load: () => import("./commands/git.ts") },
+  { names: "find gfind fd fdfind", load: () => import("./commands/find.ts") },
+  {
+    names:
+      "npm pnpm yarn bun npx pnpx bunx corepack uv uvx poetry pipenv pdm hatch pipx conda bundle make run-s run-p npm-run-all",
+    load: () => import("./commands/packages.ts"),
+  },
+  {
+    names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
+    load: () => import("./commands/transfers.ts"),
+  },
+  ...TOOL_TABLES,
+];
+
+const rows = new Map<string, Tool>();
+const unloaded = new Set(LAZY_TABLES);
+
+function register(table: ToolTable): void {
+  for (const [key, tool] of Object.entries(table)) for (const name of names(key)) rows.set(name, tool);
+}
+
+[files, text, wrappers].forEach(register);
+
+export async function loadTable(table: LazyTable): Promise<void> {
+  register((await table.load()).default);
+  unloaded.delete(table);
+}
+
+/** The row, or the table that has to be loaded for it. */
+export function findTool(name: string): Tool | LazyTable | undefined {
+  const find = (key: string): Tool | LazyTable | undefined =>
+    rows.get(key) ??
+    [...unloaded].find((table) => table.names.includes(key) && names(table.names).includes(key));
+  const family = /^(mkfs)\.|^([a-z]+)[\d.]+$/.exec(name);
+  return find(name) ?? (family ? find(family[1] ?? family[2]!) : undefined);
+}
