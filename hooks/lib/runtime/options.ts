@@ -29,7 +29,10 @@ export function optionFiles(project: string): { scope: Scope; file: string }[] {
   const userFolder = userConfigFolder();
   // A worktree has its own copy of committed files, but not of personal ones.
   const checkout = clientWorktree(project)?.main ?? project;
+  const plugin = process.env.CLAUDE_PLUGIN_ROOT;
   return [
+    // A plugin's own options are the defaults for its hooks. Like the project's, they are not personal.
+    ...(plugin ? [{ scope: "project" as const, file: join(plugin, "hookpack.json") }] : []),
     ...(userFolder ? [{ scope: "user" as const, file: join(userFolder, "hookpack.json") }] : []),
     { scope: "project", file: join(project, ".claude/hookpack.json") },
     { scope: "local", file: join(checkout, ".claude/hookpack.local.json") },
