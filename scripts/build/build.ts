@@ -10,22 +10,16 @@ import { fs } from "zx";
 import type { AnyHook } from "../../hooks/lib/hook.ts";
 import type { PackLayout } from "../../hooks/lib/runtime/runner.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
+import { hookEntry, MAIN } from "../hook-entry.ts";
 import { bundle } from "./bundle.ts";
 import { describeHook, optionsFileSchema } from "./describe.ts";
+import { presetFileSchema } from "./preset-schema.ts";
 import { findHooks, importClosure } from "./sources.ts";
 
-const MAIN = "hooks/lib/runtime/main.ts";
 const manifest = fs.readJsonSync("package.json") as {
   version: string;
   devDependencies: Record<string, string>;
 };
-
-function hookEntry(file: string): string {
-  return `import hook from "./${file}";
-import { main } from "./${MAIN}";
-export { hook };
-if (require.main === module) main(hook, __filename);`;
-}
 
 function reachableFiles(chunks: OutputChunk[], start: string): string[] {
   const files = new Set([start]);
@@ -98,3 +92,4 @@ const catalog: Catalog = {
 };
 fs.writeJsonSync("dist/catalog.json", catalog);
 fs.writeJsonSync("dist/options.schema.json", optionsFileSchema(hooks), { spaces: 2 });
+fs.writeJsonSync("dist/preset.schema.json", presetFileSchema(optionsFileSchema(hooks)), { spaces: 2 });

@@ -3,18 +3,30 @@ import { UsageError } from "../../hooks/lib/errors.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { suggestion } from "../../hooks/lib/text.ts";
 import { fileBundleName, withoutHooks } from "./installation/bundles.ts";
-import type { Bundle } from "./installation/lock.ts";
+import { type Bundle, readLock } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
-import { installedPlace, type Place } from "./installation/scopes.ts";
+import { chosenScope, installedPlaces, type Place, placeOf } from "./installation/scopes.ts";
 
 function answersTo({ name }: Bundle, typed: string, place: Place): boolean {
   return [typed, fileBundleName(typed, place)].includes(name) || basename(name) === typed;
 }
 
+function holds(bundles: Bundle[], name: string, place: Place): boolean {
+  return bundles.some((bundle) => bundle.hooks.includes(name) || answersTo(bundle, name, place));
+}
+
+/** User scope reaches every project, so it has to be asked for. */
+function meantPlace(call: Call): Place {
+  const candidates = installedPlaces(call).filter(({ scope }) => scope !== "user" || chosenScope(call));
+  const hasAll = (place: Place): boolean =>
+    call.args.every((name) => holds(readLock(place.scripts)?.bundles ?? [], name, place));
+  return candidates.find(hasAll) ?? candidates[0] ?? placeOf("project", call.project);
+}
+
 function remainder(installed: Bundle[], names: string[], place: Place): Bundle[] {
   const hooks = installed.flatMap((bundle) => bundle.hooks);
   for (const name of names) {
-    if (hooks.includes(name) || installed.some((bundle) => answersTo(bundle, name, place))) continue;
+    if (holds(installed, name, place)) continue;
     const present = installed.map((bundle) => bundle.name);
     const hint =
       suggestion(name, [...present, ...hooks]) || ` Installed: ${present.join(", ") || "nothing"}.`;
@@ -23,11 +35,11 @@ function remainder(installed: Bundle[], names: string[], place: Place): Bundle[]
   return installed
     .filter((bundle) => !names.some((name) => answersTo(bundle, name, place)))
     .map((bundle) => withoutHooks(bundle, names))
-    .filter(({ hooks: left, entries }) => left.length + entries.length > 0);
+    .filter(({ hooks: left, entries, without }) => !without || left.length + entries.length > 0);
 }
 
 export function uninstall(call: Call): Promise<number> {
-  const place = installedPlace(call);
+  const place = meantPlace(call);
   return reconcile(call, place, (installed) => ({
     kept: call.args.length > 0 ? remainder(installed, call.args, place) : [],
   }));

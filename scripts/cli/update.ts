@@ -4,7 +4,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { builtInNames, bundleNamed, type FreshBundle, withoutHooks } from "./installation/bundles.ts";
 import type { Bundle } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
-import { installedPlace, type Place } from "./installation/scopes.ts";
+import { installedPlaces, type Place } from "./installation/scopes.ts";
 
 function refreshed({ name, source, without = [] }: Bundle, place: Place, { print }: Call): FreshBundle[] {
   const origin = source ? resolve(place.project, source) : name;
@@ -15,10 +15,14 @@ function refreshed({ name, source, without = [] }: Bundle, place: Place, { print
   return [];
 }
 
-export function update(call: Call): Promise<number> {
-  const place = installedPlace(call);
-  return reconcile(call, place, (installed) => {
-    if (installed.length === 0) throw new Error(`Nothing is installed in ${place.scope} scope.`);
-    return { fresh: installed.flatMap((bundle) => refreshed(bundle, place, call)), restore: true };
-  });
+export async function update(call: Call): Promise<number> {
+  const codes: number[] = [];
+  for (const place of installedPlaces(call)) {
+    if (codes.length > 0) call.print("");
+    const fresh = (installed: Bundle[]): FreshBundle[] =>
+      installed.flatMap((each) => refreshed(each, place, call));
+    codes.push(await reconcile(call, place, (installed) => ({ fresh: fresh(installed), restore: true })));
+  }
+  if (codes.length === 0) throw new Error("Nothing is installed here. See: hookpack install --help");
+  return Math.max(...codes);
 }

@@ -15,8 +15,9 @@ const scope = (fallback: string): Record<string, Flag> => ({
 });
 const dryRun = { "dry-run": { summary: "Show the changes and write nothing." } };
 const yes = { yes: { summary: "Replace or remove files that you edited, without asking.", short: "y" } };
+const oldClients = { compat: { summary: "Use only events that old clients know." } };
 const compat = {
-  compat: { summary: "Use only events that old clients know. Later commands remember this." },
+  ...oldClients,
   "no-compat": { summary: "Go back to the entries for current clients." },
 };
 
@@ -41,7 +42,79 @@ export const VERBS: Verb[] = [
     name: "update",
     summary: "Bring what is installed up to this version of hookpack.",
     example: "--dry-run",
-    flags: { ...scope("project, else local"), ...dryRun, ...yes, ...compat },
+    flags: { ...scope("all that have an install"), ...dryRun, ...yes, ...compat },
     load: async () => (await import("./update.ts")).update,
+  },
+  {
+    name: "list",
+    summary: "Show the presets and hooks, their sizes, and what is installed.",
+    example: "--json",
+    flags: { ...scope("all"), json: { summary: "Print JSON." } },
+    load: async () => (await import("./list.ts")).list,
+  },
+  {
+    name: "disable",
+    summary: "Switch hooks off, by default for you alone.",
+    operands: "<hook> [hook...]",
+    example: "notify",
+    flags: { ...scope("local"), ...dryRun },
+    load: async () => (await import("./enable.ts")).disable,
+  },
+  {
+    name: "enable",
+    summary: "Switch hooks on again.",
+    operands: "<hook> [hook...]",
+    example: "notify",
+    flags: { ...scope("local"), ...dryRun },
+    load: async () => (await import("./enable.ts")).enable,
+  },
+  {
+    name: "copy",
+    summary: "Write one hook as a single file, and print its settings entry.",
+    operands: "<hook> <dir>",
+    example: "shell-guard .claude/hooks",
+    flags: {
+      source: { summary: "Also write its TypeScript and all that it imports, to adapt." },
+      json: { summary: "Print only the entry." },
+      ...oldClients,
+      ...dryRun,
+      ...yes,
+    },
+    load: async () => (await import("./copy.ts")).copy,
+  },
+  {
+    name: "attach",
+    summary: "Give hooks to a Skill or an agent, through its frontmatter.",
+    operands: "<SKILL.md|agent.md> <hook> [hook...]",
+    example: ".claude/skills/deploy/SKILL.md shell-guard",
+    flags: {
+      once: { summary: "Run each entry only once. For Skills." },
+      "status-message": { summary: "What the client shows while the hooks run.", value: "text" },
+      ...dryRun,
+      ...yes,
+    },
+    load: async () => (await import("./attach.ts")).attach,
+  },
+  {
+    name: "detach",
+    summary: "Take hooks from a Skill or an agent. With no hook, take all.",
+    operands: "<SKILL.md|agent.md> [hook...]",
+    example: ".claude/skills/deploy/SKILL.md shell-guard",
+    flags: { ...dryRun, ...yes },
+    load: async () => (await import("./detach.ts")).detach,
+  },
+  {
+    name: "plugin",
+    summary: "Write a preset as a plugin with a marketplace manifest.",
+    operands: "<preset|file.json> <dir>",
+    example: "safety-preset ../safety-plugin",
+    flags: {
+      name: { summary: "Its name. Default: hookpack- and the preset's.", value: "name" },
+      owner: { summary: "The person or team that the manifests name.", value: "name" },
+      ...oldClients,
+      ...dryRun,
+      ...yes,
+    },
+    load: async () => (await import("./plugin.ts")).plugin,
   },
 ];

@@ -1,8 +1,11 @@
 /** The `hooks` key of a settings file. */
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, type JsonPath } from "../json/document.ts";
+import * as z from "zod/mini";
+import { type FileFault, isRecord, type JsonDocument, type JsonPath } from "../json/document.ts";
+import { schemaFaults } from "../json/schema-faults.ts";
 import { appendItem, type Draft, removeValue } from "../json/splice.ts";
-import { type Entry, groupOf, type Wiring } from "./entries.ts";
+import { type Entry, groupOf, lenientGroup, type Wiring } from "./entries.ts";
+import { VOIDING_EVENTS } from "./events.ts";
 
 export interface FoundWiring extends Wiring {
   path: JsonPath;
@@ -66,4 +69,10 @@ export function rewire(settings: Draft, wanted: Wiring[], isOurs: (wiring: Wirin
     draft = removeValue(draft, removalPath(found));
   }
   return draft;
+}
+
+/** The faults for which the client ignores the whole file. */
+export function voidingFaults(settings: JsonDocument): FileFault[] {
+  const groups = z.optional(z.array(lenientGroup));
+  return VOIDING_EVENTS.flatMap((event) => schemaFaults(settings, groups, ["hooks", event]));
 }

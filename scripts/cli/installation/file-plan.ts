@@ -76,3 +76,12 @@ export async function planFiles(
   plan.hashes = Object.fromEntries(Object.entries(plan.hashes).sort(([a], [b]) => (a < b ? -1 : 1)));
   return plan;
 }
+
+export function keptNotes(kept: FilePlan["kept"], project: string): string[] {
+  return kept.map(({ path, outdated }) => {
+    const name = displayPath(project, path);
+    return outdated
+      ? `Kept your ${name}, which differs from this version's. --yes replaces it.`
+      : `Kept ${name}, which you edited.`;
+  });
+}

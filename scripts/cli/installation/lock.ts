@@ -26,14 +26,18 @@ const bundle = z.object({
   skills: z._default(names, []),
 });
 
-const lockSchema = z.object({
+/** What every folder of scripts records. */
+export const lockBasis = z.object({
   format: z.literal(LOCK_FORMAT),
   version: z.string(),
+  /** Each file's SHA-256, by its path from the folder above the scripts. */
+  files: z.record(innerPath, z.string()),
+});
+
+const lockSchema = z.extend(lockBasis, {
   /** The old client that the entries are written for. */
   compat: z.optional(z.string()),
   bundles: z.array(bundle),
-  /** Each file's SHA-256, by its path from the folder above the scripts. */
-  files: z.record(innerPath, z.string()),
   /** What hookpack added to the user's files. What was there already is the user's, and stays. */
   added: z.prefault(
     z.object({ entries: wirings, options: sections, schema: z._default(z.boolean(), false) }),
@@ -57,11 +61,18 @@ export function newLock(version: string, bundles: Bundle[] = []): Lock {
   return lockSchema.parse({ format: LOCK_FORMAT, version, bundles, files: {} });
 }
 
-export function readLock(scripts: string): Lock | undefined {
+export function readLockAs<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  scripts: string,
+): z.output<Schema> | undefined {
   const document = readJson(lockFile(scripts));
   if (!document.root) return undefined;
   if (Number(document.value.format) > LOCK_FORMAT) {
     throw new Error(`${document.file} was written by a newer hookpack. Use that version or a later one.`);
   }
-  return checked(document, lockSchema);
+  return checked(document, schema);
+}
+
+export function readLock(scripts: string): Lock | undefined {
+  return readLockAs(lockSchema, scripts);
 }

@@ -4,12 +4,12 @@ import { readBytes } from "../../../hooks/lib/files.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { type Change, changeBetween, changeTo } from "../changes/changes.ts";
 import type { Wiring } from "../client/entries.ts";
-import { isSafeFor } from "../client/events.ts";
+import { understands } from "../client/events.ts";
 import { findWirings, identityOf, rewire } from "../client/settings.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
-import { projectLayout, renderJson } from "../json/layout.ts";
-import { type Blanks, type Draft, draftOf } from "../json/splice.ts";
+import { renderJson } from "../json/layout.ts";
+import { type Draft, draftOf } from "../json/splice.ts";
 import { contentsOf } from "./bundles.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
 import { isTracked, planExclusions } from "./git-exclude.ts";
@@ -18,7 +18,7 @@ import { type Installed, isRunnerOf } from "./installed.ts";
 import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
 import { planOptions } from "./options-file.ts";
 import { registrationsOf, runnerWirings } from "./runner-entries.ts";
-import type { Place } from "./scopes.ts";
+import { layoutIn, type Place } from "./scopes.ts";
 import { OPTIONS_SCHEMA, schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
 
 export interface Target {
@@ -37,10 +37,6 @@ export interface Plan {
   kept: FilePlan["kept"];
 }
 
-function openDraft(place: Place, document: JsonDocument, blanks: Blanks): Draft {
-  return draftOf(document, blanks, place.scope === "user" ? undefined : projectLayout(place.project));
-}
-
 function planSettings(
   place: Place,
   { settings, lock }: Installed,
@@ -55,12 +51,12 @@ function planSettings(
       .filter((each) => !owned.has(each)),
   );
   const entries = raw.filter(
-    (each) => !theirs.has(identityOf(each)) && (!compat || isSafeFor(compat, each.event)),
+    (each) => !theirs.has(identityOf(each)) && (!compat || understands(compat, each)),
   );
   const runners = runnerWirings(place.runner, hooksNamed(hooks), (hook) => registrationsOf(hook, compat));
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
-    draft: rewire(openDraft(place, settings, lock.blanks.settings), [...runners, ...entries], isOurs),
+    draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),
     entries,
   };
 }
@@ -145,7 +141,7 @@ export async function planInstall(
   const before = installed.lock;
   const contents = contentsOf(target.bundles);
   const settings = planSettings(place, installed, target);
-  const optionsBefore = openDraft(place, readJson(place.optionsFile), before.blanks.options);
+  const optionsBefore = draftOf(readJson(place.optionsFile), before.blanks.options, layoutIn(place));
   const schema = contents.hooks.length > 0 ? `./${basename(place.scripts)}/${OPTIONS_SCHEMA}` : undefined;
   const options = planOptions(optionsBefore, before.added, contents.options, schema);
   const files = await planShipped(call, place, before, target);

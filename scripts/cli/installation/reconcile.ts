@@ -1,14 +1,13 @@
 /** What install, update and uninstall share: read the scope, plan, write and report. */
 import { join } from "node:path";
-import { UsageError } from "../../../hooks/lib/errors.ts";
 import { displayPath } from "../../../hooks/lib/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";
-import { knowsEvent, OLDEST_CLIENT } from "../client/events.ts";
 import { clientVersion, isOlder } from "../client/version.ts";
 import { readCatalog } from "../installed-package.ts";
 import { type FreshBundle, skillFoldersOf } from "./bundles.ts";
+import { compatFor } from "./compat.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
 import type { Bundle, Lock } from "./lock.ts";
@@ -22,20 +21,6 @@ export interface Wish {
   /** New bundles, and new readings of installed ones. */
   fresh?: FreshBundle[];
   restore?: boolean;
-}
-
-/** A teammate's newer client must not undo what an older one needs, so the oldest so far is kept. */
-function compatFor(
-  { flags }: Call,
-  recorded: string | undefined,
-  client: string | undefined,
-): string | undefined {
-  if (flags.compat && flags["no-compat"]) throw new UsageError("Pass --compat or --no-compat, not both.");
-  if (flags["no-compat"]) return undefined;
-  if (flags.compat) return OLDEST_CLIENT;
-  if (!client || knowsEvent(client, "PostToolBatch") || (recorded && isOlder(recorded, client)))
-    return recorded;
-  return isOlder(client, OLDEST_CLIENT) ? OLDEST_CLIENT : client;
 }
 
 function withFresh(kept: Bundle[], fresh: FreshBundle[]): Bundle[] {
@@ -68,7 +53,7 @@ export function reconcile(call: Call, place: Place, decide: (installed: Bundle[]
     const bundles = withFresh(kept, fresh);
     if (bundles.length > 0) refuseHarm(place, installed.lock);
     const client = clientVersion();
-    const compat = compatFor(call, installed.lock.compat, client);
+    const compat = compatFor(call, { scope: place.scope, bundles, recorded: installed.lock.compat, client });
     const target = { bundles, skillFolders: skillFoldersOf(fresh), compat, restore };
     const plan = await planInstall(call, place, installed, target);
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));

@@ -1,13 +1,14 @@
 /** hookpack's own entries: one for each event, `node "<folder>/run.cjs" <event> <hook>...`. */
 import type { EventName } from "../../../hooks/lib/events.ts";
-import { toPosix } from "../../../hooks/lib/paths.ts";
+import { displayPath, isInside, toPosix } from "../../../hooks/lib/paths.ts";
 import { guardsEvent } from "../../../hooks/lib/runtime/dispatch.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
-import { isSafeFor, knowsEvent } from "../client/events.ts";
+import { knowsEvent } from "../client/events.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
+const BATCH_STAND_INS: EventName[] = ["PostToolUse", "PostToolUseFailure"];
 const RUNNER_COMMAND = /^node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
 
 export interface RunnerCall {
@@ -22,6 +23,13 @@ export function quotedPath(path: string, variable?: string): string {
   return `"${variable ? `$${variable}/` : ""}${toPosix(path).replace(/["$`\\]/g, "\\$&")}"`;
 }
 
+/** The same for a file that may lie in the project, whose settings must then hold no absolute path. */
+export function projectPath(project: string, path: string): string {
+  return isInside(project, path)
+    ? quotedPath(displayPath(project, path), "CLAUDE_PROJECT_DIR")
+    : quotedPath(path);
+}
+
 /** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */
 export function runnerCall(entry: Entry): RunnerCall | undefined {
   const [, runner, event, hooks] = (entry.type === "command" && RUNNER_COMMAND.exec(entry.command)) || [];
@@ -32,14 +40,12 @@ export function runnerCall(entry: Entry): RunnerCall | undefined {
 export function registrationsOf({ events }: CatalogHook, oldClient?: string): Registration[] {
   const usual = events.filter(({ manual }) => !manual);
   if (!oldClient) return usual;
-  const standIns: EventName[] = ["PostToolUse", "PostToolUseFailure"];
-  const lostBatch =
-    !knowsEvent(oldClient, "PostToolBatch") && usual.some(({ event }) => event === "PostToolBatch");
-  return events
-    .filter(({ event, manual }) =>
-      lostBatch ? standIns.includes(event) || (!manual && event !== "PostToolBatch") : !manual,
-    )
-    .filter(({ event }) => isSafeFor(oldClient, event));
+  const known = ({ event }: Registration): boolean => knowsEvent(oldClient, event);
+  const needsStandIns = usual.some((each) => each.event === "PostToolBatch" && !known(each));
+  const standIns = events.filter(
+    ({ event, manual }) => needsStandIns && manual && BATCH_STAND_INS.includes(event),
+  );
+  return [...usual, ...standIns].filter(known);
 }
 
 function unionOfMatchers(registrations: Registration[]): string | undefined {

@@ -6,6 +6,8 @@ import { realPath, userConfigFolder } from "../../../hooks/lib/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
 import { suggestion } from "../../../hooks/lib/text.ts";
+import { type Layout, projectLayout } from "../json/layout.ts";
+import { lockFile } from "./lock.ts";
 import { quotedPath } from "./runner-entries.ts";
 
 export const SCOPES: Scope[] = ["project", "local", "user"];
@@ -62,10 +64,17 @@ export function chosenScope({ flags: { scope } }: Call): Scope | undefined {
   throw new UsageError(`--scope must be project, local or user.${suggestion(String(scope), SCOPES)}`);
 }
 
-/** The scope that a command means. User scope reaches every project, so it has to be asked for. */
-export function installedPlace(call: Call): Place {
-  const [inUse] = places(call.project).filter(
-    ({ scope, scripts }) => scope !== "user" && existsSync(scripts),
-  );
-  return placeOf(chosenScope(call) ?? inUse?.scope ?? "project", call.project);
+/** The scope that `--scope` names, or else each one that has an install. */
+export function installedPlaces(call: Call): Place[] {
+  const scope = chosenScope(call);
+  return scope ? [placeOf(scope, call.project)] : places(call.project).filter(hasInstall);
+}
+
+export function hasInstall({ scripts }: Place): boolean {
+  return existsSync(lockFile(scripts)) || existsSync(join(scripts, "run.cjs"));
+}
+
+/** The layout for JSON files that are new in this scope. */
+export function layoutIn({ scope, project }: Place): Layout | undefined {
+  return scope === "user" ? undefined : projectLayout(project);
 }

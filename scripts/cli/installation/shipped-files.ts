@@ -18,6 +18,10 @@ const GIT_ATTRIBUTES = "* text eol=lf linguist-generated\n";
 const GIT_IGNORE =
   "# A rule such as lib/ or *.lock further up must not keep a part of this from a commit.\n!*\n";
 
+export function shippedText(name: string, text: string): ShippedFile {
+  return { name, content: Buffer.from(text) };
+}
+
 export function isChunk(name: string): boolean {
   return /\/lib\/[^/]+\.cjs$/.test(name);
 }

@@ -1,8 +1,71 @@
+/** What the person reads after an install, an update or an uninstall. */
+import type { Lack } from "../../../hooks/lib/hook.ts";
+import { displayPath } from "../../../hooks/lib/paths.ts";
+import { readLayers } from "../../../hooks/lib/runtime/options.ts";
+import { columns, paint, wrap } from "../../../hooks/lib/terminal.ts";
+import { plural } from "../../../hooks/lib/text.ts";
+import { hooksNamed } from "../installed-package.ts";
 import { contentsOf } from "./bundles.ts";
+import { keptNotes } from "./file-plan.ts";
+import { findLacks } from "./lacks.ts";
 import type { Lock } from "./lock.ts";
 import type { Plan } from "./plan.ts";
-import type { Place } from "./scopes.ts";
+import { hasInstall, type Place, places } from "./scopes.ts";
+import { switchedOffBy } from "./switches.ts";
 
-export async function summary(place: Place, _before: Lock, plan: Plan, _client?: string): Promise<string> {
-  return `Active in ${place.scope} scope: ${contentsOf(plan.lock.bundles).hooks.join(", ") || "nothing"}`;
+const REACH = {
+  project:
+    "Commit .claude/ to share this. Start Claude Code in the project's root: it loads no project settings from a subfolder. Adding --scope local covers subfolders for you.",
+  local: "This is for you alone, subfolders included, and git does not show it.",
+  user: "This applies in all of your projects.",
+};
+
+function headline({ scope, project, settingsFile }: Place, before: Lock, { lock, changes }: Plan): string {
+  const only = (one: Lock, other: Lock): string =>
+    one.bundles
+      .flatMap(({ name }) => (other.bundles.some((each) => each.name === name) ? [] : name))
+      .join(", ");
+  const where = `${scope} scope (${displayPath(project, settingsFile)})`;
+  if (only(lock, before)) return `Installed ${only(lock, before)} in ${where}.`;
+  if (only(before, lock)) return `Removed ${only(before, lock)} from ${where}.`;
+  if (changes.length > 0) return `Updated ${where}.`;
+  return lock.bundles.length > 0
+    ? `Nothing to change in ${where}.`
+    : `Nothing is installed in ${scope} scope.`;
+}
+
+function activeRows({ project }: Place, { bundles, added }: Lock): [string, string][] {
+  const { hooks, skills } = contentsOf(bundles);
+  const layers = readLayers(project);
+  const rows = hooksNamed(hooks).map(({ name, summary: text }): [string, string] => [
+    name,
+    switchedOffBy(name, layers) ? `Switched off. To switch it on: hookpack enable ${name}` : text,
+  ]);
+  const raw = added.entries.map(({ event, entry }) => `${entry.type} on ${event}`);
+  if (raw.length > 0) rows.push([plural(raw.length, "raw entry", "raw entries"), raw.join(", ")]);
+  if (skills.length > 0) rows.push([plural(skills.length, "Skill"), skills.join(", ")]);
+  return rows;
+}
+
+function describeLack({ problem, fix }: Lack): string {
+  return `  ${wrap(problem, 2)}${fix ? `\n    ${paint("cyan", fix)}` : ""}`;
+}
+
+function otherInstalls({ project, scope: emptied }: Place): string[] {
+  return places(project)
+    .filter((place) => place.scope !== emptied && hasInstall(place))
+    .map(({ scope }) => `Still installed in ${scope} scope: hookpack uninstall --scope ${scope}`);
+}
+
+export async function summary(place: Place, before: Lock, plan: Plan, client?: string): Promise<string> {
+  const opening = [wrap(headline(place, before, plan)), ...keptNotes(plan.kept, place.project)];
+  if (plan.lock.bundles.length === 0) return [...opening, ...otherInstalls(place)].join("\n");
+  const lacks = await findLacks(place, plan, client);
+  const isNew = plan.lock.bundles.length > before.bundles.length;
+  return [
+    opening.join("\n"),
+    `${paint("green", "Active")}\n${columns(activeRows(place, plan.lock))}`,
+    ...(lacks.length > 0 ? [`${paint("yellow", "Missing")}\n${lacks.map(describeLack).join("\n")}`] : []),
+    ...(isNew ? [wrap(REACH[place.scope])] : []),
+  ].join("\n\n");
 }

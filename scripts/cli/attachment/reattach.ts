@@ -1,0 +1,111 @@
+/** What attach and detach share. A Skill gets the runner too, since separate entries would race. */
+import { basename, dirname } from "node:path";
+import * as z from "zod/mini";
+import { sha256 } from "../../../hooks/lib/hash.ts";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import { changeBetween, changeTo } from "../changes/changes.ts";
+import { commit } from "../changes/commit.ts";
+import { exclusively } from "../changes/exclusive.ts";
+import type { Wiring } from "../client/entries.ts";
+import { blockOf, findFrontmatter, type Frontmatter, parseBlock } from "../client/frontmatter.ts";
+import { findWirings } from "../client/settings.ts";
+import { keptNotes, planFiles } from "../installation/file-plan.ts";
+import { lockBasis, lockFile, readLockAs, LOCK_FORMAT } from "../installation/lock.ts";
+import { runnerCall, runnerWirings } from "../installation/runner-entries.ts";
+import { scriptFiles } from "../installation/shipped-files.ts";
+import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { readExact } from "../json/document.ts";
+import { layoutOf, renderJson } from "../json/layout.ts";
+import { blockValue, rewireBlock } from "./hooks-block.ts";
+import { type Host, registrationsIn } from "./hosts.ts";
+
+/** Each attached hook, with the fields that its entries carry. */
+export type Attached = Record<string, { once?: boolean; statusMessage?: string }>;
+
+const attachmentLock = z.extend(lockBasis, {
+  /** The `hooks` key as the user wrote it, or null if there was no frontmatter. */
+  original: z.nullable(z.string()),
+  /** The hash of that key with hookpack's entries in it. While it fits, `original` is still right. */
+  written: z.string(),
+});
+
+const isOurs = ({ entry }: Wiring): boolean => runnerCall(entry) !== undefined;
+
+function attachedIn(block: string): Attached {
+  const pairs = findWirings(blockValue(block)).flatMap(({ entry }) =>
+    (runnerCall(entry)?.hooks ?? []).map((hook) => [
+      hook,
+      { once: entry.once, statusMessage: entry.statusMessage },
+    ]),
+  );
+  return Object.fromEntries(pairs) as Attached;
+}
+
+/** Hooks share an entry only if they share its fields. */
+function wiringsOf(host: Host, attached: Attached): Wiring[] {
+  const hooks = hooksNamed(Object.keys(attached));
+  const fieldsOf = (name: string): string => JSON.stringify(attached[name]);
+  return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
+    const sharing = hooks.filter(({ name }) => fieldsOf(name) === fields);
+    const wirings = runnerWirings(host.runner, sharing, (hook) => registrationsIn(host, hook));
+    return wirings.map((wiring) => ({
+      ...wiring,
+      entry: { ...wiring.entry, ...(JSON.parse(fields) as object) },
+    }));
+  });
+}
+
+function withFrontmatter({ file, kind }: Host, text: string): Frontmatter {
+  const found = findFrontmatter(file, text);
+  if (!found && kind === "agent") throw new Error(`${file} has no frontmatter, so it is not an agent.`);
+  const fence = `---${layoutOf(text).lineEnd}`;
+  return found ?? findFrontmatter(file, text.replace(/^\uFEFF?/, `$&${fence}${fence}`))!;
+}
+
+/** `decide` gives the hooks that the file should have. Returns whether the change was for real. */
+export function reattach(
+  call: Call,
+  host: Host,
+  decide: (present: Attached, frontmatter: Frontmatter) => Attached,
+): Promise<boolean> {
+  return exclusively(host.file, async () => {
+    const before = readExact(host.file)!;
+    const frontmatter = withFrontmatter(host, before);
+    const block = blockOf(frontmatter, "hooks");
+    parseBlock(frontmatter, block);
+    const present = block.text.replaceAll("\r\n", "\n");
+    const attached = decide(attachedIn(present), frontmatter);
+
+    const lock = readLockAs(attachmentLock, host.scripts);
+    const own = frontmatter.text === before ? rewireBlock(present, [], isOurs) : null;
+    const original = lock?.written === sha256(present) ? lock.original : own;
+    const wanted = rewireBlock(original ?? "", wiringsOf(host, attached), isOurs);
+    const { text } = frontmatter;
+    const lines = wanted.replaceAll("\n", layoutOf(text).lineEnd);
+    const spliced = text.slice(0, block.start) + lines + text.slice(block.end);
+    const after = original === null ? spliced.replace(/^(\uFEFF?)---\r?\n---\r?\n/, "$1") : spliced;
+
+    const shipped = scriptFiles(basename(host.scripts), hooksNamed(Object.keys(attached)));
+    const files = await planFiles(call, {
+      base: dirname(host.scripts),
+      wanted: shipped,
+      recorded: lock?.files ?? {},
+    });
+    const record = {
+      format: LOCK_FORMAT,
+      version: readCatalog().version,
+      files: files.hashes,
+      original,
+      written: sha256(wanted),
+    };
+    const recording = changeTo(lockFile(host.scripts), shipped.length > 0 ? renderJson(record) : undefined);
+    const changes = [
+      ...files.writes,
+      ...changeBetween(host.file, before, after),
+      ...files.removals,
+      ...recording,
+    ];
+    keptNotes(files.kept, call.project).forEach((note) => call.print(note));
+    return commit(call, changes);
+  });
+}

@@ -1,0 +1,58 @@
+/** `enable` and `disable` set a hook's `enabled` option, by default for one person. */
+import { displayPath } from "../../hooks/lib/paths.ts";
+import { clientWorktree } from "../../hooks/lib/project.ts";
+import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { readLayers } from "../../hooks/lib/runtime/options.ts";
+import { changeBetween } from "./changes/changes.ts";
+import { commit } from "./changes/commit.ts";
+import { exclusively } from "./changes/exclusive.ts";
+import { planExclusions } from "./installation/git-exclude.ts";
+import { chosenScope, layoutIn, type Place, placeOf, places } from "./installation/scopes.ts";
+import { switchedOffBy, switchedOffIn } from "./installation/switches.ts";
+import { hookNamed } from "./installed-package.ts";
+import { readJson } from "./json/document.ts";
+import { type Draft, draftOf, removeValue, setValue } from "./json/splice.ts";
+
+/** Switching on takes the key away where that is enough, so that it undoes switching off. */
+function withSwitch(draft: Draft, place: Place, hook: string, on: boolean): Draft {
+  const layers = readLayers(place.project);
+  const below = layers.slice(
+    0,
+    layers.findIndex(({ file }) => file === place.optionsFile),
+  );
+  const path = [hook, "enabled"];
+  return on && !switchedOffIn(hook, below) ? removeValue(draft, path) : setValue(draft, path, on);
+}
+
+function report({ args, project, print }: Call, place: Place, on: boolean): number {
+  const layers = readLayers(project);
+  const overruled = args.filter((hook) => on === Boolean(switchedOffBy(hook, layers)));
+  for (const hook of args) {
+    const cause = switchedOffBy(hook, layers);
+    if (!overruled.includes(hook))
+      print(`${hook} is ${on ? "on" : `off (${displayPath(project, place.optionsFile)})`}.`);
+    else if (cause) print(`${hook} is still switched off by ${cause}.`);
+    else print(`${hook} is still on here, since a narrower scope switches it on.`);
+  }
+  return overruled.length > 0 ? 1 : 0;
+}
+
+function switchHooks(call: Call, on: boolean): Promise<number> {
+  const hooks = call.args.map((name) => hookNamed(name).name);
+  const scope =
+    chosenScope(call) ?? (places(call.project).some((each) => each.scope === "local") ? "local" : "user");
+  // A worktree reads its personal options from the checkout that it belongs to.
+  const place = placeOf(scope, (scope === "local" && clientWorktree(call.project)?.main) || call.project);
+  return exclusively(place.base, () => {
+    const before = draftOf(readJson(place.optionsFile), { "": null }, layoutIn(place));
+    const { text } = hooks.reduce((draft, hook) => withSwitch(draft, place, hook, on), before);
+    const file = [place.optionsFile];
+    const privacy =
+      scope === "local" ? planExclusions(place.project, text === undefined ? [] : file, file) : [];
+    const changes = [...privacy, ...changeBetween(place.optionsFile, before.text, text)];
+    return commit(call, changes) ? report(call, place, on) : 0;
+  });
+}
+
+export const enable = (call: Call): Promise<number> => switchHooks(call, true);
+export const disable = (call: Call): Promise<number> => switchHooks(call, false);
