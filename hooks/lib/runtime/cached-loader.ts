@@ -29,6 +29,9 @@ export function cachedLoader(purpose: string, nodeRequire: NodeJS.Require): (fil
     writeAtomic(cacheFile, script.createCachedData(), 0o600);
   }
 
+  const unsaved = new Map<string, Script>();
+  process.on("exit", () => unsaved.forEach((script, file) => ignoringErrors(() => save(file, script))));
+
   return function load(file: string): unknown {
     const known = modules.get(file);
     if (known) return known.exports;
@@ -44,7 +47,7 @@ export function cachedLoader(purpose: string, nodeRequire: NodeJS.Require): (fil
     const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
     const script = new Script(wrapped, { filename: file, cachedData });
     if (cacheFile && (!cachedData || script.cachedDataRejected)) {
-      process.on("exit", () => ignoringErrors(() => save(cacheFile, script)));
+      unsaved.set(cacheFile, script);
     }
     const module = { exports: {} };
     const require = (id: string): unknown =>
