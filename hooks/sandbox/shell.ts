@@ -1,0 +1,100 @@
+/** Shell commands run on the real tree, so those that visibly write to it are stopped. */
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { ask, deny, type OutcomeOf } from "../lib/outcomes.ts";
+import { overlayFolder } from "../lib/overlay.ts";
+import { displayPath, isInside } from "../lib/paths.ts";
+import { type Analysis, type FileEffect, isFileEffect, type SimpleCommand } from "../lib/shell/analysis.ts";
+import { isKnown, names, showWord } from "../lib/shell/words.ts";
+import { locate } from "./locate.ts";
+import { judgeByRules } from "./permission-rules.ts";
+import { missedCopies, type Sandbox } from "./redirect.ts";
+import { ensureCopy, recordBase, sandboxFile } from "./store.ts";
+
+type Answer = OutcomeOf<"PreToolUse"> | undefined;
+
+const TREE_SEARCHES = names("rg ag ack fd find tree");
+const FILE_READERS = names("grep egrep cat head tail sed awk less nl wc diff");
+
+const GIT_REWRITES = names("am apply checkout cherry-pick merge mv pull rebase revert rm stash switch");
+const GIT_LEAVES_FILES = names("--cached --check --stat --numstat --dry-run --help list show");
+const GIT_REFUSAL = "This git command would change the real files. Leave that to the person.";
+
+/** Git commands that lose nothing, and so have no effect listed, but still change working files. */
+function gitRewritesTree({ name, words, cwd }: SimpleCommand, project: string): boolean {
+  if (name !== "git") return false;
+  const at = words.findIndex(
+    (word, index) => index > 0 && !/^-/.test(word) && !/^-[cC]$/.test(words[index - 1]!),
+  );
+  const [verb = "", ...rest] = words.slice(at);
+  const folderAt = words.slice(0, at).indexOf("-C");
+  const folder = resolve(cwd, folderAt > 0 ? words[folderAt + 1]! : ".");
+  const branchesHere = rest.length === 2 && /^-[bc]$/.test(rest[0]!);
+  const leavesFiles = branchesHere || rest.some((word) => GIT_LEAVES_FILES.includes(word));
+  return GIT_REWRITES.includes(verb) && !leavesFiles && isInside(project, folder);
+}
+
+function appliesSandbox({ words }: SimpleCommand): boolean {
+  const at = words.findIndex((word) => /(^|[\\/])sandbox(\.cjs)?$/.test(word));
+  const verb = words[at + 1] ?? "";
+  const isOurs = words[at]?.endsWith(".cjs") || /hookpack/.test(words.slice(0, at).join(" "));
+  return at >= 0 && isOurs && (verb === "apply" || !isKnown(verb)) && !words.includes("--help");
+}
+
+function pathsLookedAt({ name, words, cwd, stdin }: SimpleCommand): string[] {
+  const searchesTree = TREE_SEARCHES.includes(name) || (name === "git" && words[1] === "grep");
+  if (!isKnown(cwd) || !(searchesTree || FILE_READERS.includes(name))) return [];
+  const paths = words
+    .slice(1)
+    .filter(isKnown)
+    .map((word) => resolve(cwd, word))
+    .filter(existsSync);
+  return paths.length === 0 && searchesTree && !stdin ? [cwd] : paths;
+}
+
+function judgeEffect(effect: FileEffect, sandbox: Sandbox): Answer {
+  const { project, patterns } = sandbox;
+  const { kind, path, named, command } = effect;
+  const reads = kind === "read";
+  if (!isKnown(path)) {
+    const folder = path.replace(/[^\\/]*\0.*/s, "");
+    const mayBeCovered = !folder || isInside(folder, project) || isInside(project, folder);
+    if (reads || !mayBeCovered || isInside(overlayFolder(project), folder || project)) return undefined;
+    return ask(`${command.name || "This"} writes to ${showWord(path)}, which may be a real project file.`);
+  }
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (kind === "create" && entry) return undefined;
+  const place = locate(project, patterns, named, entry?.isDirectory());
+  if (place.kind === "free" || (reads && place.kind !== "copy")) return undefined;
+  if (place.kind === "forbidden") return deny(place.reason);
+  const file = sandboxFile(project, place.name);
+  if (place.kind === "original") {
+    const advice =
+      kind === "delete" || kind === "move"
+        ? "The sandbox cannot hold a deletion: tell the person what to remove."
+        : `Use its copy: ${displayPath(project, file.copy)}`;
+    return deny(`This would change the real ${place.name || "project"}. ${advice}`);
+  }
+  if (kind === "delete" || entry?.isDirectory()) return undefined;
+  const ruling = judgeByRules({ project, cwd: project }, [file.real], !reads);
+  if (ruling?.decision === "deny") return ruling;
+  ensureCopy(project, file);
+  if (!reads && !existsSync(file.copy)) recordBase(project, file);
+  return ruling;
+}
+
+export function judgeShell(analysis: Analysis, sandbox: Sandbox): Answer {
+  const { project } = sandbox;
+  const commands = analysis.commands.filter(({ remote }) => !remote);
+  if (commands.some((command) => gitRewritesTree(command, project))) return deny(GIT_REFUSAL);
+  const answers: Answer[] = [];
+  for (const effect of analysis.effects.filter(({ command }) => !command.remote)) {
+    if (isFileEffect(effect)) answers.push(judgeEffect(effect, sandbox));
+    else if (effect.kind === "discard" && isInside(project, effect.folder)) {
+      answers.push(deny(GIT_REFUSAL));
+    }
+    if (answers.at(-1)?.decision === "deny") return answers.at(-1);
+  }
+  if (commands.some(appliesSandbox)) return ask("This writes the sandbox's changes to the real files.");
+  return answers.find(Boolean) ?? missedCopies(commands.flatMap(pathsLookedAt), sandbox);
+}
