@@ -9,11 +9,20 @@ const copilotCalls = (tool_name, tool_input) =>
 
 test.for([
   [bash("ls"), { kind: "shell", shell: "bash", command: "ls", background: false }],
-  [{ tool: "Monitor", input: { command: "ls" } }, { kind: "shell", background: true }],
+  [
+    { tool: "Monitor", input: { command: "ls" } },
+    { kind: "shell", background: true },
+  ],
   [{ tool: "Monitor", input: { ws: {} } }, { kind: "other" }],
   [write("a/../b", "x"), { kind: "write", path: "/p/b", content: "x" }],
-  [{ tool: "NotebookEdit", input: { notebook_path: "n", new_source: "1" } }, { kind: "notebook", path: "/p/n" }],
-  [{ tool: "Grep", input: { pattern: "x" } }, { kind: "grep", path: "/p", showsLines: false }],
+  [
+    { tool: "NotebookEdit", input: { notebook_path: "n", new_source: "1" } },
+    { kind: "notebook", path: "/p/n" },
+  ],
+  [
+    { tool: "Grep", input: { pattern: "x" } },
+    { kind: "grep", path: "/p", showsLines: false },
+  ],
   [{ tool: "mcp__a__b", input: { command: 1 } }, { kind: "other" }],
 ])("%j is decoded", ([call, expected]) => {
   expect(decode(before(call))[0].call).toMatchObject(expected!);
@@ -35,9 +44,16 @@ test("a malformed call does not spoil its batch", () => {
 });
 
 test("Copilot's field names are understood", () => {
-  expect(copilotCalls("Write", { path: "/p/a", file_text: "x" })).toMatchObject([{ path: "/p/a", content: "x" }]);
-  expect(copilotCalls("Edit", { path: "/p/a", old_str: "1", new_str: "2" })).toMatchObject([{ newText: "2" }]);
-  expect(copilotCalls("Grep", { pattern: "x", paths: ["a", "b"] })).toMatchObject([{ path: "/p/a" }, { path: "/p/b" }]);
+  expect(copilotCalls("Write", { path: "/p/a", file_text: "x" })).toMatchObject([
+    { path: "/p/a", content: "x" },
+  ]);
+  expect(copilotCalls("Edit", { path: "/p/a", old_str: "1", new_str: "2" })).toMatchObject([
+    { newText: "2" },
+  ]);
+  expect(copilotCalls("Grep", { pattern: "x", paths: ["a", "b"] })).toMatchObject([
+    { path: "/p/a" },
+    { path: "/p/b" },
+  ]);
 });
 
 test("a patch is judged file by file", () => {

@@ -32,7 +32,9 @@ describe("merging", () => {
   });
 
   test("context stays within what the client shows", async () => {
-    const { context } = await pack({ a: on("SessionStart", `({ context: "x".repeat(20000) })`) }).fire(sessionStart());
+    const { context } = await pack({ a: on("SessionStart", `({ context: "x".repeat(20000) })`) }).fire(
+      sessionStart(),
+    );
     expect(context).toHaveLength(10_000);
   });
 
@@ -60,7 +62,9 @@ describe("failures", () => {
   });
 
   test.for(faults)("a guard that %s stops the call", async ([, body, cause]) => {
-    const answer = await pack({ a: guard(on("PreToolUse", body, 0.2)), b: decides("allow") }).fire(before(bash("ls")));
+    const answer = await pack({ a: guard(on("PreToolUse", body, 0.2)), b: decides("allow") }).fire(
+      before(bash("ls")),
+    );
     expect(answer).toMatchObject({ decision: "deny", reason: expect.stringContaining(cause!) });
   });
 
@@ -141,7 +145,9 @@ describe("a hook installed twice", () => {
     [{}, 2],
   ] as const)("a guard stands down only under the client (%j)", async ([env, count]) => {
     const payload = before(bash("ls"));
-    const answers = await Promise.all(twice(guard(decides("deny"))).map((each) => each.fire(payload, { env })));
+    const answers = await Promise.all(
+      twice(guard(decides("deny"))).map((each) => each.fire(payload, { env })),
+    );
     expect(answers.filter((answer) => answer.decision)).toHaveLength(count);
   });
 });

@@ -88,7 +88,8 @@ describe("redact", () => {
     "curl ",
     "mysql -p",
     "--token ",
-    "token=a.", "token=a&b=",
+    "token=a.",
+    "token=a&b=",
     pem("PRIVATE KEY").slice(0, 27),
   ])("gets through 2 MB of %j", (unit) => {
     expect(redact(`${unit.repeat(2e6 / unit.length)}\n${madeUp.github}`)).not.toContain(madeUp.github);

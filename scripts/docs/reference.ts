@@ -1,0 +1,61 @@
+/** The part of docs/hooks.md that derives from the hooks' declarations. */
+import type { Catalog, CatalogHook, JsonSchema } from "../catalog.ts";
+
+const code = (text: string): string => `\`${text}\``;
+
+function table(head: string[], rows: string[][]): string {
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return rows.length > 0 ? [head, head.map(() => "---"), ...rows].map(line).join("\n") : "";
+}
+
+function typeName(schema: JsonSchema): string {
+  if (Array.isArray(schema.enum)) return schema.enum.map((value) => code(JSON.stringify(value))).join(", ");
+  if (Array.isArray(schema.anyOf)) return (schema.anyOf as JsonSchema[]).map(typeName).join(" or ");
+  return schema.type === "array" ? `list of ${typeName(schema.items as JsonSchema)}` : String(schema.type);
+}
+
+function events({ events: registrations, observer }: CatalogHook): string {
+  const list = (manual: boolean): string =>
+    registrations
+      .filter((each) => Boolean(each.manual) === manual)
+      .map(({ event, matcher }) => (matcher ? `${event} (${matcher.replaceAll("|", ", ")})` : event))
+      .join(", ");
+  const byHand = list(true) && ` Wired by hand or with \`--compat\`, also ${list(true)}.`;
+  return `Events: ${list(false)}.${byHand}${observer ? " It also joins every other entry." : ""}`;
+}
+
+function section(hook: CatalogHook): string {
+  const options = Object.entries(hook.optionsSchema.properties ?? {}).map(([name, schema]) => [
+    code(name),
+    typeName(schema),
+    "default" in schema ? code(JSON.stringify(schema.default)) : "",
+    `${schema.description}${hook.personalOptions.includes(name) ? " Ignored in the project file." : ""}`,
+  ]);
+  const prefix = hook.groupCommands ? `${hook.name} ` : "";
+  const commands = Object.entries(hook.commands)
+    .filter(([, { hidden }]) => !hidden)
+    .map(([name, { summary, operands = "", flags = {} }]) => [
+      code(`${prefix}${name} ${operands}`.trim()),
+      Object.entries(flags)
+        .map(([flag, { value }]) => code(`--${flag}${value ? ` <${value}>` : ""}`))
+        .join(" "),
+      summary,
+    ]);
+  return [
+    `### ${hook.name}`,
+    hook.summary,
+    events(hook),
+    table(["Option", "Type", "Default", "Meaning"], options),
+    table(["Command", "Flags", "Job"], commands),
+  ].join("\n\n");
+}
+
+export function hookReference({ hooks }: Catalog): string {
+  const overview = hooks.map(({ name, summary, standaloneBytes }) => [
+    `[${name}](#${name})`,
+    summary,
+    `${Math.ceil(standaloneBytes / 10_000) * 10} kB`,
+  ]);
+  return [table(["Hook", "Job", "Copied script"], overview), ...hooks.map(section)].join("\n\n");
+}

@@ -1,0 +1,193 @@
+/** What every hook must do with bad input and bad surroundings. */
+import { readdirSync, readFileSync, statSync, symlinkSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { catalog } from "../support/catalog.ts";
+import { madeUp } from "../support/credentials.ts";
+import { bash, batch, before, event, prompt, read, sessionStart, stop, write } from "../support/payloads.ts";
+import { fire, runner, send, standalone, withCommonFields } from "../support/run.ts";
+import { workspace } from "../support/workspace.ts";
+
+const names = catalog.hooks.map(({ name }) => name);
+const allButSandbox = names.filter((name) => name !== "sandbox");
+
+function project() {
+  const space = workspace({
+    ".gitignore": "node_modules\n.env\n",
+    ".prettierrc": {},
+    "package.json": { name: "app" },
+    "tsconfig.json": { compilerOptions: { strict: true, types: [] }, include: ["src"] },
+    "src/a.ts": "export const a = 1;\n",
+  });
+  space.link("prettier");
+  space.link("typescript5", "typescript");
+  space.write({ "notes/idea.md": "uncommitted\n" });
+  return space;
+}
+
+/** A short turn with every hook on. Returns the answers by step. */
+async function turn(space, env = {}, content = "export const   b: string = 1") {
+  const options = { env: { CLAUDE_ENV_FILE: join(space.root, "env.sh"), ...env } };
+  const step = (payload) => fire(space, allButSandbox, payload, options);
+  const call = { ...write(space.path("src/b.ts"), content), id: "toolu_1" };
+  const answers: any = { start: await step(sessionStart()), prompt: await step(prompt("go")) };
+  answers.ordinary = await step(before(bash("npm test")));
+  answers.loss = await step(before(bash("rm -rf notes")));
+  answers.write = await step(before(call));
+  space.write({ "src/b.ts": content });
+  answers.batch = await step(batch(call));
+  answers.stop = await step(stop());
+  answers.end = await step(event("SessionEnd", { reason: "other" }));
+  return answers;
+}
+
+function expectGuardedButNotBlocked(answers) {
+  for (const [step, answer] of Object.entries<any>(answers)) expect(answer.code, step).toBe(0);
+  for (const step of ["prompt", "ordinary", "write", "batch"])
+    expect(answers[step].decision, step).toBeUndefined();
+  expect(answers.loss).toMatchObject({ decision: "ask", reason: expect.stringContaining("notes") });
+}
+
+describe.for<any>(catalog.hooks)("$name", ({ name, guard }) => {
+  test("unreadable input stops a tool call only for a guard, and never a prompt", async () => {
+    const space = workspace({}, { git: false });
+    const cutOff = (payload) => JSON.stringify(withCommonFields(space, payload)).slice(0, -5);
+    for (const [input, stops, cause] of [
+      ["", guard, "empty"],
+      [cutOff(before(bash("ls"))), guard, "cut off"],
+      [cutOff(prompt("hello there")), false, "cut off"],
+    ]) {
+      const answer = await send(space, [standalone(name)], input);
+      expect(answer.decision).toBe(stops ? "deny" : undefined);
+      expect(stops ? answer.reason : answer.notice).toContain(cause);
+    }
+  });
+
+  test("unknown events, tools and fields pass in silence", async () => {
+    const space = workspace({}, { git: false });
+    const novel = { novelty: { deep: [1] } };
+    for (const payload of [
+      event("Novelty", novel),
+      before({ tool: "Novel", input: novel }),
+      before(bash("ls"), novel),
+    ]) {
+      expect(await fire(space, name, payload)).toMatchObject({ stdout: "", stderr: "", code: 0 });
+    }
+  });
+});
+
+test("10 MB of harmless input passes every hook on every event", async () => {
+  const space = project();
+  const big = "an ordinary line of text\n".repeat(400_000);
+  const output = { ...bash("cat notes/idea.md"), response: big };
+  for (const payload of [
+    prompt(big),
+    before(write(space.path("big.txt"), big)),
+    before(bash(`cat > big.txt <<'EOF'\n${big}EOF`)),
+    batch(output),
+    stop({ last_assistant_message: big }),
+  ]) {
+    const answer = await fire(space, allButSandbox, payload);
+    expect(answer, payload.hook_event_name).toMatchObject({
+      code: 0,
+      decision: undefined,
+      notice: undefined,
+    });
+  }
+});
+
+describe("in poor surroundings the guards stay on and work goes on", () => {
+  test("no home folder", async () => {
+    const answers = await turn(project(), { HOME: undefined, USERPROFILE: undefined });
+    expectGuardedButNotBlocked(answers);
+    expect(answers.batch.context).toContain("TS2322");
+  });
+
+  test("no git", async () => {
+    const space = project();
+    const bin = join(space.root, "bin");
+    mkdirSync(bin);
+    symlinkSync(process.execPath, join(bin, "node"));
+    const answers = await turn(space, { PATH: bin });
+    expectGuardedButNotBlocked(answers);
+    expect(answers.batch.context).toContain("TS2322");
+  });
+
+  test("a state folder that cannot be written", async () => {
+    const space = project();
+    // Modes do not bind root, but nobody can make a folder inside a file.
+    const answers = await turn(space, { HOOKPACK_STATE_DIR: space.path("package.json/state") });
+    expectGuardedButNotBlocked(answers);
+    expect(space.read("src/b.ts")).toBe("export const b: string = 1;\n");
+    expect(`${answers.batch.context}${answers.batch.notice}`).toContain("[typecheck]");
+  });
+
+  test("broken options", async () => {
+    const space = project();
+    space.write({
+      ".claude/hookpack.json": Object.fromEntries(names.map((name) => [name, { enabled: 0 }])),
+      ".claude/hookpack.local.json": "{,}",
+    });
+    const answers = await turn(space);
+    expectGuardedButNotBlocked(answers);
+    expect(answers.start.notice).toContain('hookpack.json: "shell-guard.enabled"');
+    expect(answers.start.notice).toContain("hookpack.local.json is ignored");
+    expect(answers.ordinary.silent).toBe(true);
+  });
+});
+
+test("50 calls at once each get their own answer and log line", async () => {
+  const space = project();
+  const commands = Array.from(
+    { length: 50 },
+    (_, index) => `${index % 2 ? "rm -rf notes" : "ls"} # ${index}`,
+  );
+  const answers = await Promise.all(
+    commands.map((command) => fire(space, allButSandbox, before(bash(command)))),
+  );
+  expect(answers.map(({ decision }) => decision)).toEqual(
+    commands.map((_, index) => (index % 2 ? "ask" : undefined)),
+  );
+  const { stdout } = await send(space, [standalone("activity-log"), "stats", "--json"], "");
+  expect(stdout).toContain("25");
+});
+
+test("a planted secret reaches no answer, log or wiki file", async () => {
+  const space = project();
+  const secret = madeUp.github;
+  space.write({ ".env": `GITHUB_TOKEN=${secret}\n`, ".claude/hookpack.json": { notify: { minSeconds: 0 } } });
+  space.commit(`Use ${secret}`);
+  const transcript_path = join(space.root, "transcript.jsonl");
+  const said = (role) =>
+    JSON.stringify({ type: role, message: { role, content: `the token is ${secret}, keep it` } });
+  space.write({ [transcript_path]: `${said("user")}\n${said("assistant")}\n` });
+  await send(space, [standalone("wiki"), "init"], "").catch(() => {});
+  const answers = Object.values<any>(await turn(space, {}, `export const b: 1 = "${secret}";\n`));
+  const leaky = {
+    ...bash(`curl -H "Authorization: token ${secret}" localhost`),
+    response: `Exit code 1\n${secret}`,
+  };
+  for (const payload of [
+    prompt(`use ${secret}`),
+    before(read(".env")),
+    before(leaky),
+    before(bash(`rm -rf notes ${secret}`)),
+    before(bash(`psql postgres://app:${secret}@db/app -c 'DROP TABLE users'`)),
+    batch(leaky),
+    event("StopFailure", { error: "unknown", last_assistant_message: secret }),
+    event("Notification", { notification_type: "permission_prompt", message: secret }),
+    event("PreCompact", { trigger: "auto", transcript_path }),
+  ]) {
+    answers.push(await fire(space, allButSandbox, payload));
+  }
+  expect(
+    answers.map(({ stdout, stderr }) => stdout + stderr).filter((text) => text.includes(secret)),
+  ).toEqual([]);
+  const written = [join(space.state, "projects"), space.path(".llmwiki")]
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name))))
+    .filter((file) => statSync(file).isFile());
+  expect(written.some((file) => file.includes("inbox"))).toBe(true);
+  expect(
+    [...written, join(space.root, "env.sh")].filter((file) => readFileSync(file, "utf8").includes(secret)),
+  ).toEqual([]);
+});
