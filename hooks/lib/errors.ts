@@ -1,8 +1,5 @@
 /** A wrong call of a command: exit code 2. */
-export class UsageError extends Error {
-  // The CLI and a hook's script each bundle this class, so `instanceof` fails between them.
-  readonly code = "USAGE";
-}
+export class UsageError extends Error {}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

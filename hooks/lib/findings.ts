@@ -11,10 +11,13 @@ import { truncate } from "./text.ts";
 export interface Place {
   line: number;
   column: number;
-  /** The code that it points at, its line, and a name for the lines around that. */
+  /** The code that it points at, and its whole line. */
   subject: string;
   source: string;
-  surroundings: string;
+  /** These tell two copies of a line apart. */
+  above: string;
+  below: string;
+  indent: number;
 }
 
 export interface Finding extends Place {

@@ -7,6 +7,7 @@ import { type Version, type Versions, versionStore } from "./versions.ts";
 import { changesFolder } from "./windows.ts";
 
 export const MAIN_AGENT = "main";
+const LEDGER_FILE = "ledger.json";
 
 export interface Entry {
   /** The file as it would be without the session's changes. */
@@ -34,21 +35,20 @@ export interface Ledger extends Records {
   versions: Versions;
 }
 
+export function readRecords(sessionId: string, project: string): Records {
+  const stored = readState<Records>(join(changesFolder(sessionId, project), LEDGER_FILE));
+  return stored ?? { step: 0, turnStart: 0, files: {}, editing: {}, recorded: [] };
+}
+
 export function updateLedger<Value>(
   sessionId: string,
   project: string,
   update: (ledger: Ledger) => Value | Promise<Value>,
 ): Promise<Value> {
   const folder = changesFolder(sessionId, project);
-  const file = join(folder, "ledger.json");
+  const file = join(folder, LEDGER_FILE);
   return withLock(file, async () => {
-    const stored = readState<Records>(file) ?? {
-      step: 0,
-      turnStart: 0,
-      files: {},
-      editing: {},
-      recorded: [],
-    };
+    const stored = readRecords(sessionId, project);
     const unchanged = JSON.stringify(stored);
     const ledger = { ...stored, project, folder, versions: versionStore(project) };
     const value = await update(ledger);

@@ -3,7 +3,8 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { changesFile, type HookEvent } from "../events.ts";
 import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
-import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
+import { catchUp, type Ledger, readRecords, type Records, updateLedger } from "./ledger.ts";
+import { type Versions, versionStore } from "./versions.ts";
 import { readWindows } from "./windows.ts";
 
 export interface Change {
@@ -84,20 +85,28 @@ export function recordEvent(event: HookEvent, project: string): Promise<void> {
   });
 }
 
+function changesIn({ files, editing }: Records, versions: Versions, withUnfinished = false): Change[] {
+  return Object.entries(files)
+    .filter(([path, { before, after }]) => before !== after || (withUnfinished && path in editing))
+    .map(([path, { before, after, steps }]) => ({
+      path,
+      deleted: after === null,
+      beforeVersion: before,
+      before: () => versions.text(before),
+      steps,
+    }));
+}
+
+/** The changes on record and those under way, for a worker: it runs while the agent goes on. */
+export function recordedChanges(sessionId: string, project: string): Change[] {
+  return changesIn(readRecords(sessionId, project), versionStore(project), true);
+}
+
 /** The files that differ from what they would be without this session. Call `trackChanges` first. */
 export function sessionChanges(sessionId: string, project: string): Promise<SessionChanges> {
   return updateLedger(sessionId, project, async (ledger) => {
     for (const path of Object.keys(ledger.files)) await catchUp(ledger, path);
-    const changes = Object.entries(ledger.files)
-      .filter(([, { before, after }]) => before !== after)
-      .map(([path, { before, after, steps }]) => ({
-        path,
-        deleted: after === null,
-        beforeVersion: before,
-        before: () => ledger.versions.text(before),
-        steps,
-      }));
-    return { changes, step: ledger.step, turnStart: ledger.turnStart };
+    return { changes: changesIn(ledger, ledger.versions), step: ledger.step, turnStart: ledger.turnStart };
   });
 }
 

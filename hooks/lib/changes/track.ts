@@ -55,10 +55,10 @@ export function afterEdits<Options>(
     context: EventContext<Options>,
   ) => Promise<OutcomeOf<AfterTools> | void>,
   wanted: (event: HookEvent<AfterTools>, context: EventContext<Options>) => boolean = hasEdits,
-): { [Name in AfterTools]: Handler<AfterTools, Options> } {
-  const handler: Handler<AfterTools, Options> = {
+): { [Name in AfterTools]: Handler<Name, Options> } {
+  const handler = {
     timeout,
-    run(event, context) {
+    run(event: HookEvent<AfterTools>, context: EventContext<Options>) {
       const noted = trackChanges(event, context);
       return wanted(event, context) ? Promise.resolve(noted).then(() => run(event, context)) : noted;
     },

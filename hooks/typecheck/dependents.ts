@@ -1,0 +1,34 @@
+/** Which files' errors a change can alter. */
+import type { Links } from "./compiler.ts";
+
+export type Graph = Map<string, Links>;
+
+// A compiler may write a path in lower case where the disk ignores case.
+const folded = (path: string): string => path.toLowerCase();
+
+/** What an import of the file ends with. */
+function stem(path: string): string {
+  return folded(/([^/.]*)[^/]*?(?:\/index\.[^/]*)?$/.exec(path)![1]!);
+}
+
+/** The files whose imports may lead elsewhere, now that `arrivedOrLeft` have. */
+export function redirected(graph: Graph, arrivedOrLeft: string[]): string[] {
+  if (arrivedOrLeft.length === 0) return [];
+  const stems = new Set(arrivedOrLeft.map(stem));
+  const mayMove = (target: string | undefined): boolean => !target || stems.has(stem(target));
+  return [...graph].filter(([, { imports }]) => imports.some(mayMove)).map(([file]) => file);
+}
+
+/** `files`, and all that import them directly or not. */
+export function withDependents(graph: Graph, files: string[]): Set<string> {
+  const reached = new Set(files);
+  if (files.length === 0) return reached;
+  const importers = new Map<string, string[]>();
+  for (const [file, { imports }] of graph) {
+    for (const target of imports) {
+      if (target && !importers.get(folded(target))?.push(file)) importers.set(folded(target), [file]);
+    }
+  }
+  for (const file of reached) for (const importer of importers.get(folded(file)) ?? []) reached.add(importer);
+  return reached;
+}

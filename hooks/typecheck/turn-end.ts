@@ -1,0 +1,31 @@
+import { rmSync } from "node:fs";
+import { untold } from "../lib/findings.ts";
+import { gate, type GateEvent } from "../lib/gate.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { affectsTypes, lateMarker } from "./relevance.ts";
+import { checker, describeErrors, describeUnchecked, question, worthTelling } from "./report.ts";
+import type { TypecheckContext } from "./typecheck.ts";
+
+export function atTurnEnd(
+  event: GateEvent,
+  context: TypecheckContext,
+): Promise<OutcomeOf<"Stop"> | undefined> {
+  const { project } = context;
+  return gate("typecheck", event, project, async (changes) => {
+    const only = changes.map(({ path }) => path).filter(affectsTypes);
+    if (only.length === 0) return undefined;
+    const service = checker(context);
+    const answer = await service.call("check", { ...question(event, context), only });
+    // This answer overtakes any that came late.
+    const marker = lateMarker(event, project);
+    await service.collect(marker);
+    rmSync(marker, { force: true });
+    const errors = worthTelling(answer.findings);
+    untold("typecheck", event, project, errors);
+    return {
+      problems:
+        errors.length > 0 ? `This session's changes leave ${describeErrors(project, errors)}` : undefined,
+      notice: describeUnchecked(event, project, answer).join("\n") || undefined,
+    };
+  });
+}

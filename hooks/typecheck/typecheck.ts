@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import * as z from "zod/mini";
+import { afterEdits, trackChanges, tracking } from "../lib/changes/track.ts";
+import type { GateEvent } from "../lib/gate.ts";
+import { defineHook, type EventContext } from "../lib/hook.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { workerCommands } from "../lib/worker/service.ts";
+import { editsCode, lateMarker } from "./relevance.ts";
+
+const options = z.strictObject({
+  budgetMs: z
+    ._default(z.int().check(z.gte(0)), 2000)
+    .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
+  gate: z
+    ._default(z.boolean(), true)
+    .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
+});
+
+export type TypecheckContext = EventContext<z.output<typeof options>>;
+
+const TIMEOUT_SECONDS = 600;
+
+const turnEnd = {
+  timeout: TIMEOUT_SECONDS,
+  run: async (event: GateEvent, context: TypecheckContext): Promise<OutcomeOf<"Stop"> | void> =>
+    context.options.gate ? (await import("./turn-end.ts")).atTurnEnd(event, context) : undefined,
+};
+
+export default defineHook({
+  name: "typecheck",
+  summary: "Tells the agent of the type errors that it introduced.",
+  order: 70,
+  onError: "warn",
+  options,
+  on: {
+    ...tracking,
+    SessionStart: {
+      ...tracking.SessionStart,
+      async run(event, context) {
+        await trackChanges(event, context);
+        await (await import("./report.ts")).warmUp(event, context);
+      },
+    },
+    ...afterEdits<TypecheckContext["options"]>(
+      TIMEOUT_SECONDS,
+      async (event, context) => (await import("./report.ts")).afterBatch(event, context),
+      (event, { project }) => editsCode(event) || existsSync(lateMarker(event, project)),
+    ),
+    Stop: turnEnd,
+    SubagentStop: turnEnd,
+  },
+  commands: workerCommands(() => import("./service.ts")),
+  setup: { lacks: async ({ project }) => (await import("./lacks.ts")).lacks(project) },
+});
