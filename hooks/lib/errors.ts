@@ -1,5 +1,8 @@
 /** A wrong call of a command: exit code 2. */
-export class UsageError extends Error {}
+export class UsageError extends Error {
+  // The CLI and a hook's script each bundle this class, so `instanceof` fails between them.
+  readonly code = "USAGE";
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

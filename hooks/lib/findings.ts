@@ -11,13 +11,10 @@ import { truncate } from "./text.ts";
 export interface Place {
   line: number;
   column: number;
-  /** The code that it points at, and its whole line. */
+  /** The code that it points at, its line, and a name for the lines around that. */
   subject: string;
   source: string;
-  /** These tell two copies of a line apart. */
-  above: string;
-  below: string;
-  indent: number;
+  surroundings: string;
 }
 
 export interface Finding extends Place {

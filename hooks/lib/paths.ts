@@ -26,6 +26,11 @@ export function ancestors(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
+/** `folder` and each folder above it as far as `root`, nearest first. Just `root` for a folder outside it. */
+export function foldersUpTo(root: string, folder: string): string[] {
+  return isInside(root, folder) ? ancestors(folder).filter((each) => isInside(root, each)) : [root];
+}
+
 export function toPosix(path: string): string {
   return path.replaceAll(sep, "/");
 }

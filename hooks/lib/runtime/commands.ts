@@ -90,7 +90,7 @@ export function chosenProject(folder: string | undefined): string {
 /** Reports what a command threw, and returns the exit code. */
 export function reportFailure(error: unknown, typed: string): number {
   warn(messageOf(error));
-  if (!(error instanceof UsageError)) return 1;
+  if (!hasCode(error, "USAGE")) return 1;
   warn(`See: ${typed} --help`);
   return 2;
 }

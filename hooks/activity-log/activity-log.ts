@@ -1,0 +1,84 @@
+import * as z from "zod/mini";
+import type { HookEvent } from "../lib/events.ts";
+import { type Context, defineHook, type Flag } from "../lib/hook.ts";
+import { describeEvent, describeResult, type Entry, stamped } from "./entries.ts";
+import { append } from "./store.ts";
+
+const options = z.strictObject({
+  keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
+});
+
+type Options = z.output<typeof options>;
+
+const FILTERS: Record<string, Flag> = {
+  since: { summary: "Only what is newer than an age (30m, 2h, 7d) or a date.", value: "when" },
+  session: { summary: "Only one session: the start of its id, or `last`.", value: "id" },
+  hook: { summary: "Only what this hook decided.", value: "name" },
+};
+
+function record(event: HookEvent, { project, options }: Context<Options>, entries: Entry[]): void {
+  if (entries.length > 0)
+    append(
+      project,
+      entries.map((entry) => stamped(event, entry)),
+      options.keepDays,
+    );
+}
+
+const recordEvent = {
+  timeout: 5,
+  run: (event: HookEvent, context: Context<Options>) =>
+    record(event, context, describeEvent(event, context.project)),
+};
+
+export default defineHook({
+  name: "activity-log",
+  summary: "Records what the agent did, what each hook decided and how long it took.",
+  order: 99,
+  onError: "warn",
+  options,
+  on: {
+    // A batch lists failed and refused calls too, and the checkers start a process for it anyway.
+    PostToolBatch: recordEvent,
+    PostToolUse: { ...recordEvent, manual: true },
+    PostToolUseFailure: { ...recordEvent, manual: true },
+    SessionStart: recordEvent,
+    SubagentStart: recordEvent,
+    SubagentStop: recordEvent,
+    PreCompact: recordEvent,
+    StopFailure: recordEvent,
+  },
+  observe(event, context) {
+    const entries = context.earlier.map((result) => describeResult(event, result, context.project));
+    record(event, context, entries);
+  },
+  commands: {
+    log: {
+      summary: "Shows what the agent did and what the hooks decided.",
+      example: "--type command --since 2h",
+      flags: {
+        ...FILTERS,
+        type: {
+          summary: "Only these: edit, command, failure, subagent, compaction, session, hook.",
+          value: "types",
+        },
+        grep: { summary: "Only entries that hold this text.", value: "text" },
+        all: { summary: "Also the runs in which a hook had nothing to say." },
+        lines: {
+          summary: "How many of the latest entries. Default: 50, or all with --since.",
+          value: "count",
+          short: "n",
+        },
+        follow: { summary: "Keep showing new entries as they come.", short: "f" },
+        json: { summary: "One JSON object a line, as stored." },
+      },
+      run: async (context) => (await import("./log.ts")).showLog(context),
+    },
+    stats: {
+      summary: "Shows what each hook caught, and its median and p95 cost.",
+      example: "--since 7d",
+      flags: { ...FILTERS, json: { summary: "The figures as JSON." } },
+      run: async (context) => (await import("./stats.ts")).showStats(context),
+    },
+  },
+});

@@ -1,0 +1,104 @@
+/** What the log says of each event. No entry holds a prompt, a command's output or a file's contents. */
+import { changesFile, type FinishedCall, type HookEvent, type ToolCall } from "../lib/events.ts";
+import { excerpt } from "../lib/excerpt.ts";
+import type { HookResult } from "../lib/hook.ts";
+import type { Decision } from "../lib/outcomes.ts";
+import { displayPath } from "../lib/paths.ts";
+import { withoutFileContents } from "./command-text.ts";
+
+export const TYPES = ["edit", "command", "failure", "subagent", "compaction", "session", "hook"] as const;
+
+export type Answer = Decision | "redirect" | "context" | "notice" | "error" | "pass";
+
+export interface Entry {
+  type: (typeof TYPES)[number];
+  tool?: string;
+  path?: string;
+  command?: string;
+  detail?: string;
+  hook?: string;
+  event?: string;
+  decision?: Answer;
+  ms?: number;
+}
+
+export interface StoredEntry extends Entry {
+  /** The format's version. */
+  v: 1;
+  time: string;
+  session: string;
+  agent?: string;
+}
+
+export function stamped({ sessionId, subagent }: HookEvent, entry: Entry): StoredEntry {
+  return { v: 1, time: new Date().toISOString(), session: sessionId, agent: subagent?.id, ...entry };
+}
+
+/** Later lines quote files and output. */
+function firstLine(text: string): string {
+  return excerpt(
+    text
+      .trimStart()
+      .split("\n", 1)[0]!
+      .replace(/<\/?tool_use_error>/g, ""),
+    200,
+  );
+}
+
+function subjectOf(call: ToolCall, project: string): Partial<Entry> {
+  if (call.kind === "shell")
+    return { tool: call.tool, command: excerpt(withoutFileContents(call.command), 500) };
+  return {
+    tool: call.tool,
+    path: "path" in call ? excerpt(displayPath(project, call.path), 500) : undefined,
+  };
+}
+
+function describeCall(call: FinishedCall, project: string): Entry[] {
+  if (call.failed)
+    return [{ type: "failure", ...subjectOf(call, project), detail: firstLine(call.response) }];
+  if (call.kind === "shell") return [{ type: "command", ...subjectOf(call, project) }];
+  return changesFile(call) ? [{ type: "edit", ...subjectOf(call, project) }] : [];
+}
+
+export function describeEvent(event: HookEvent, project: string): Entry[] {
+  if ("calls" in event) return event.calls.flatMap((call) => describeCall(call, project));
+  switch (event.name) {
+    case "SessionStart":
+      return [{ type: "session", detail: event.source }];
+    case "PreCompact":
+      return [{ type: "compaction", detail: event.trigger }];
+    case "StopFailure":
+      return [{ type: "failure", detail: firstLine(event.lastMessage || event.error) }];
+    case "SubagentStart":
+    case "SubagentStop": {
+      // The client's own side jobs, such as compaction, stop as agents without a type.
+      const type = event.subagent?.type;
+      const change = event.name === "SubagentStart" ? "started" : "stopped";
+      return type ? [{ type: "subagent", detail: firstLine(`${type} ${change}`) }] : [];
+    }
+    default:
+      return [];
+  }
+}
+
+function answerOf({ outcome = {}, error }: HookResult, project: string): [Answer, string?] {
+  if (error !== undefined) return ["error", error];
+  if (outcome.decision) return [outcome.decision, outcome.reason];
+  if (outcome.redirectTo) return ["redirect", displayPath(project, outcome.redirectTo)];
+  if (outcome.context) return ["context", outcome.context];
+  return outcome.notice ? ["notice", outcome.notice] : ["pass"];
+}
+
+export function describeResult(event: HookEvent, result: HookResult, project: string): Entry {
+  const [decision, text] = answerOf(result, project);
+  return {
+    type: "hook",
+    hook: result.hook,
+    event: event.name,
+    decision,
+    ms: Math.round(result.durationMs * 100) / 100,
+    ...(decision !== "pass" && "call" in event && subjectOf(event.call, project)),
+    detail: text && firstLine(text),
+  };
+}

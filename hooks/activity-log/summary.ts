@@ -1,0 +1,72 @@
+/** The figures behind `stats`. */
+import type { Answer, StoredEntry } from "./entries.ts";
+
+export interface HookSummary {
+  hook: string;
+  runs: number;
+  caught: number;
+  decisions: Partial<Record<Answer, number>>;
+  medianMs: number;
+  p95Ms: number;
+  /** What it caught most often. */
+  top: { what: string; count: number }[];
+}
+
+export interface Summary {
+  from?: string;
+  to?: string;
+  sessions: number;
+  /** How many entries there are of each type but `hook`. */
+  activity: Record<string, number>;
+  hooks: HookSummary[];
+}
+
+const MOST_LISTED = 3;
+
+/** A briefing at the start of a session is no catch. Feedback on a tool call is. */
+function isCatch({ decision, event = "" }: StoredEntry): boolean {
+  if (decision === "context") return event.includes("Tool");
+  return decision === "deny" || decision === "ask" || decision === "keep-working" || decision === "redirect";
+}
+
+function countEach(keys: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+function summariseHook(hook: string, runs: StoredEntry[]): HookSummary {
+  const times = Float64Array.from(runs.map(({ ms = 0 }) => ms)).sort();
+  const nearestRank = (share: number): number => times[Math.ceil(share * times.length) - 1]!;
+  const catches = runs.filter(isCatch).map(({ command, path, detail = "" }) => command ?? path ?? detail);
+  return {
+    hook,
+    runs: runs.length,
+    caught: catches.length,
+    decisions: Object.fromEntries(countEach(runs.map(({ decision = "pass" }) => decision))),
+    medianMs: nearestRank(0.5),
+    p95Ms: nearestRank(0.95),
+    top: Array.from(countEach(catches.reverse()), ([what, count]) => ({ what, count }))
+      .sort((a, b) => b.count - a.count)
+      .slice(0, MOST_LISTED),
+  };
+}
+
+/** `entries` are in the order in which they were written. */
+export function summarise(entries: StoredEntry[]): Summary {
+  const runs = new Map<string, StoredEntry[]>();
+  for (const entry of entries) {
+    if (!entry.hook) continue;
+    if (!runs.has(entry.hook)) runs.set(entry.hook, []);
+    runs.get(entry.hook)!.push(entry);
+  }
+  return {
+    from: entries[0]?.time,
+    to: entries.at(-1)?.time,
+    sessions: new Set(entries.map(({ session }) => session)).size,
+    activity: Object.fromEntries(countEach(entries.filter(({ hook }) => !hook).map(({ type }) => type))),
+    hooks: Array.from(runs, (each) => summariseHook(...each)).sort(
+      (a, b) => b.caught - a.caught || b.runs - a.runs,
+    ),
+  };
+}

@@ -1,0 +1,52 @@
+import * as z from "zod/mini";
+import { defineHook } from "../lib/hook.ts";
+import { tellModel } from "../lib/outcomes.ts";
+import { loadEnvironment } from "./load.ts";
+import { describeEnvironment } from "./report.ts";
+
+const names = z.array(z.string().check(z.minLength(1)));
+
+const options = z.strictObject({
+  files: z
+    ._default(names, [".env", ".env.local"])
+    .check(
+      z.describe("The env files to load from each folder down to the working directory. Later ones win."),
+    ),
+  include: z
+    ._default(names, [])
+    .check(z.describe("Variables to export although they would be withheld. `*` stands for any text.")),
+  direnv: z
+    ._default(z.boolean(), false)
+    .check(z.describe("Also load an .envrc that you have allowed with `direnv allow`.")),
+});
+
+export type Options = z.output<typeof options>;
+
+const follow = {
+  timeout: 10,
+  async run(...call: Parameters<typeof loadEnvironment>) {
+    const loaded = await loadEnvironment(...call);
+    return loaded && { watch: loaded.watch, notice: loaded.notice };
+  },
+};
+
+export default defineHook({
+  name: "env-loader",
+  summary: "Puts project facts and .env values into the agent's shell, without the secrets.",
+  order: 50,
+  onError: "warn",
+  options,
+  on: {
+    SessionStart: {
+      timeout: 10,
+      async run(event, context) {
+        const loaded = await loadEnvironment(event, context);
+        return (
+          loaded && { watch: loaded.watch, notice: loaded.notice, ...tellModel(describeEnvironment(loaded)) }
+        );
+      },
+    },
+    CwdChanged: follow,
+    FileChanged: follow,
+  },
+});

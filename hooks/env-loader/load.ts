@@ -1,0 +1,57 @@
+/** Works out the whole environment for the working directory, and hands it to the shell. */
+import { join, resolve } from "node:path";
+import type { HookEvent } from "../lib/events.ts";
+import { gitFolder } from "../lib/git-head.ts";
+import type { Context } from "../lib/hook.ts";
+import { firstTimeInSession } from "../lib/once.ts";
+import { foldersUpTo } from "../lib/paths.ts";
+import { findOtherEnvFiles, readEnvFile } from "./env-files.ts";
+import type { Options } from "./env-loader.ts";
+import { MANIFESTS, projectFacts, trustedVirtualEnv } from "./facts.ts";
+import { publish, type ShellSetup } from "./shell-script.ts";
+import { type Selection, selectVariables, type Variable } from "./withhold.ts";
+
+export interface LoadedEnvironment extends ShellSetup {
+  withheld: Selection["withheld"];
+  watch: string[];
+  notice?: string;
+}
+
+export async function loadEnvironment(
+  { cwd, envFile, sessionId }: HookEvent<"SessionStart" | "CwdChanged" | "FileChanged">,
+  { project, options }: Context<Options>,
+): Promise<LoadedEnvironment | undefined> {
+  if (!envFile) return undefined;
+  const folders = foldersUpTo(project, cwd);
+  const here = folders[0]!;
+  const paths = folders.toReversed().flatMap((folder) => options.files.map((file) => resolve(folder, file)));
+  const files = await Promise.all(paths.map(readEnvFile));
+  const others = await Promise.all(findOtherEnvFiles(folders, paths).map(readEnvFile));
+  const direnv = options.direnv ? (await import("./direnv.ts")).askDirenv(folders) : undefined;
+
+  const from = (source: Variable["source"], values: Record<string, string> = {}): Variable[] =>
+    Object.entries(values).map(([name, value]) => ({ name, value, source }));
+  const weakestFirst = [
+    ...from("project", await projectFacts(project, here)),
+    ...files.flatMap(({ values }) => from("file", values)),
+    ...from("direnv", direnv?.values),
+  ];
+  const selection = selectVariables(weakestFirst, others, options.include, project);
+  const setup = {
+    ...selection,
+    virtualEnv: trustedVirtualEnv(folders),
+    programFolders: direnv?.programFolders,
+  };
+  publish(setup, sessionId, envFile);
+
+  const repository = gitFolder(here);
+  const watch = [
+    ...[...files, ...others].map(({ path }) => path),
+    ...MANIFESTS.map((manifest) => join(project, manifest)),
+    ...(repository ? [join(repository, "HEAD")] : []),
+    ...(direnv?.watch ?? []),
+  ];
+  const problems = [...files, direnv].flatMap((source) => source?.problem ?? []);
+  const notice = problems.filter((problem) => firstTimeInSession(sessionId, problem)).join("\n") || undefined;
+  return { ...setup, watch, notice };
+}

@@ -1,0 +1,79 @@
+/** Mends links and citations that can only mean one file. Each function returns the page's new text. */
+import { posix } from "node:path";
+import { type Link, outlineOf } from "../pages/links.ts";
+import { citationsOf, declaredName, type Page, stemOf } from "../pages/page.ts";
+import { slugOf } from "../wording.ts";
+import { leadsNowhere } from "./link-faults.ts";
+import type { Survey } from "./survey.ts";
+
+type Guess = (target: string) => string | undefined;
+
+/** Finds a file under another spelling of a name or in another folder, unless two files fit. */
+function guesser(names: [name: string, file: string][]): Guess {
+  // Only separators are free: C, C++ and C# are three names.
+  const keyOf = (name: string): string => slugOf(name).replaceAll("-", "") + name.replace(/[^+#]/g, "");
+  const files = new Map<string, string | undefined>();
+  for (const [name, file] of names) {
+    const key = keyOf(name);
+    files.set(key, !key || (files.has(key) && files.get(key) !== file) ? undefined : file);
+  }
+  return (target) => files.get(keyOf(target)) ?? files.get(keyOf(stemOf(target)));
+}
+
+function relinked(survey: Survey, { written, target }: Link, from: string, file: string): string {
+  if (!written.startsWith("[[")) {
+    const path = encodeURI(posix.relative(posix.dirname(from), file))
+      .replace(/\(/g, "%28")
+      .replace(/\)/g, "%29");
+    return written.replace(
+      /(\]\( *)(?:(<)[^#>]*|[^\s#]*?(?=[\s#]|\)$))/,
+      (_, open, angle = "") => open + angle + path,
+    );
+  }
+  const short = stemOf(file);
+  const name = survey.linked({ target: short }, from) === file ? short : file.replace(/\.md$/, "");
+  return written.replace(target, () => name);
+}
+
+/** The words that the reader saw stay. A bar in a table row would start a new cell. */
+function labelled(link: string, { written, target, anchors }: Link, line: string): string {
+  const keepsWords = written.startsWith("[[") && !written.includes("|") && anchors.length === 0;
+  if (!keepsWords || target.includes("/") || !target.includes(" ")) return link;
+  return `${link.slice(0, -2)}${line.trimStart().startsWith("|") ? "\\|" : "|"}${target}]]`;
+}
+
+export function linkFixer(survey: Survey): (page: Page) => string {
+  const guess = guesser(
+    survey.pages.flatMap((page) => [stemOf(page.file), declaredName(page)].map((name) => [name, page.file])),
+  );
+  return (page) => {
+    const { file, text } = page;
+    let mended = "";
+    let copied = 0;
+    for (const link of outlineOf(page).links) {
+      const meant = leadsNowhere(survey, link, file) && !link.target.includes("raw/") && guess(link.target);
+      if (!meant) continue;
+      const line = text.slice(text.lastIndexOf("\n", link.start) + 1, link.start);
+      mended += text.slice(copied, link.start) + labelled(relinked(survey, link, file, meant), link, line);
+      copied = link.start + link.written.length;
+    }
+    return mended + text.slice(copied);
+  };
+}
+
+export function citationFixer({ sources, ledger, cited }: Survey): (page: Page) => string {
+  const byHash = new Map([...sources].map(([file, hash]) => [hash, file]));
+  const guess = guesser([...sources.keys()].map((file) => [stemOf(file), file]));
+  return (page) => {
+    let head = page.text.slice(0, page.bodyStart);
+    for (const entry of citationsOf(page)) {
+      const { kind, target } = cited(entry, page.file);
+      if (kind !== "lost") continue;
+      // What a recorded source held says more than its name.
+      const hash = ledger.get(target)?.hash;
+      const moved = hash ? byHash.get(hash) : guess(target);
+      if (moved) head = head.replace(entry, () => entry.replace(/(?<=^|\[\[)[^[\]#|]+/, () => moved));
+    }
+    return head + page.text.slice(page.bodyStart);
+  };
+}

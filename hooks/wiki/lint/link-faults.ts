@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { listField, textField } from "../pages/frontmatter.ts";
+import { hasAnchors, type Link, wikilinkDestination } from "../pages/links.ts";
+import { citationsOf, type Page } from "../pages/page.ts";
+import { isMarkdown } from "../vault.ts";
+import type { Fault } from "./fault.ts";
+import type { Survey } from "./survey.ts";
+
+/** People start reading at these, so nothing has to lead to them. */
+const ENTRY_TYPES = ["overview", "handoff"];
+
+/** A Markdown link may lead out of the vault, to the project's code for one. */
+function leadsOutside({ vault }: Survey, { written, target }: Link, from: string): boolean {
+  return !written.startsWith("[[") && existsSync(join(vault.root, from, "..", target));
+}
+
+/** The page's links, without those in `sources`, which are checked as citations. */
+function linksOf(survey: Survey, page: Page): Link[] {
+  const cited = new Set(citationsOf(page).map(wikilinkDestination));
+  const { links } = survey.outline(page.file);
+  return links.filter(
+    ({ start, written }) => start >= page.bodyStart || !cited.has(wikilinkDestination(written)),
+  );
+}
+
+export function leadsNowhere(survey: Survey, link: Link, from: string): boolean {
+  return !survey.linked(link, from) && !leadsOutside(survey, link, from);
+}
+
+function problemOf(survey: Survey, link: Link, from: string): string | undefined {
+  const file = survey.linked(link, from);
+  if (!file) return leadsOutside(survey, link, from) ? undefined : `${link.written} leads to no file`;
+  const { anchors } = link;
+  if (anchors.length === 0 || !isMarkdown(file) || hasAnchors(survey.outline(file), anchors))
+    return undefined;
+  return `${link.written}: ${file} has no such ${anchors[0]!.startsWith("^") ? "block" : "heading"}`;
+}
+
+export function brokenLinks(survey: Survey, page: Page): Fault[] {
+  let line = 1;
+  let counted = 0;
+  return linksOf(survey, page).flatMap((link) => {
+    const message = problemOf(survey, link, page.file);
+    if (!message) return [];
+    line += page.text.slice(counted, link.start).split("\n").length - 1;
+    counted = link.start;
+    return [{ kind: "broken-link", file: page.file, line, message }];
+  });
+}
+
+/** The index lists every page, so it does not count as a way in. */
+export function orphans(survey: Survey): Fault[] {
+  const pages = survey.pages.filter(({ fields }) => textField(fields, "type") !== "handoff");
+  if (pages.length < 2) return [];
+  const reached = new Set<string | undefined>();
+  for (const { file, fields } of survey.pages) {
+    const named = [...listField(fields, "related"), ...listField(fields, "sources")];
+    for (const link of [...survey.outline(file).links, ...named.map((target) => ({ target }))]) {
+      const target = survey.linked(link, file);
+      if (target !== file) reached.add(target);
+    }
+  }
+  return pages
+    .filter(({ file, fields }) => !reached.has(file) && !ENTRY_TYPES.includes(textField(fields, "type")))
+    .map(({ file }) => ({ kind: "orphan", file, message: "no other page links here" }));
+}

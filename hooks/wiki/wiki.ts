@@ -1,0 +1,56 @@
+import type { CommonFields } from "../lib/events.ts";
+import { defineHook } from "../lib/hook.ts";
+import { tellModel } from "../lib/outcomes.ts";
+import { commands } from "./commands.ts";
+import { options } from "./options.ts";
+import { mayTouch } from "./session/touch.ts";
+import { hasChanged } from "./session/watch.ts";
+import { findVault, type VaultSettings } from "./vault.ts";
+
+async function saveConversation(event: CommonFields, settings: VaultSettings): Promise<void> {
+  if (findVault(settings)) (await import("./conversation/save.ts")).saveToInbox(event, settings);
+}
+
+export default defineHook({
+  name: "wiki",
+  summary: "Keeps a Markdown knowledge base that outlasts the conversation.",
+  order: 20,
+  onError: "warn",
+  options,
+  on: {
+    SessionStart: {
+      timeout: 15,
+      async run(event, context) {
+        const vault = findVault(context);
+        return (
+          vault && tellModel(await (await import("./session/digest.ts")).startSession(event, vault, context))
+        );
+      },
+    },
+    PreToolUse: {
+      matcher: "Write|Edit|NotebookEdit|Bash|Monitor|PowerShell",
+      timeout: 30,
+      run(event, context) {
+        const vault = findVault(context);
+        if (!vault || !mayTouch(event, vault)) return;
+        return import("./session/guard.ts").then(({ guard }) => guard(event, vault, context.script));
+      },
+    },
+    Stop: {
+      timeout: 60,
+      run(event, context) {
+        const vault = findVault(context);
+        if (!vault || !hasChanged(event.sessionId, vault)) return;
+        return import("./session/review.ts").then(({ review }) => review(event, vault, context.script));
+      },
+    },
+    PreCompact: { timeout: 10, run: saveConversation },
+    SessionEnd: { timeout: 1.5, run: saveConversation },
+  },
+  setup: {
+    install: async (context) => (await import("./setup.ts")).install(context),
+    uninstall: async (context) => (await import("./setup.ts")).uninstall(context),
+  },
+  groupCommands: true,
+  commands,
+});

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { logged } from "../support/activity.ts";
+import { runClaude } from "../support/claude.ts";
+import { madeUp } from "../support/credentials.ts";
+import { install } from "../support/packed.ts";
+import { bash, write } from "../support/payloads.ts";
+import { workspace } from "../support/workspace.ts";
+
+test.for([[[]], [["--compat"]]])("installed with %j, it logs the work and says nothing", async ([flags]) => {
+  const space = workspace();
+  await install(space, "activity-log", ...flags!);
+  const steps = [write(space.path("a.txt"), "text"), bash(`true ${madeUp.github}`)];
+  const run = await runClaude(space, { steps });
+  expect(await logged(space)).toMatchObject([
+    { type: "session", session: run.sessionId, detail: "startup" },
+    { type: "edit", path: "a.txt" },
+    { type: "command", command: "true [redacted]" },
+  ]);
+  expect(run.hookRuns.map(({ stdout, stderr }) => stdout + stderr).join("")).toBe("");
+});
+
+test("it logs failures, subagents, compaction and another hook's answer", async () => {
+  const space = workspace();
+  await install(space, "activity-log", "session-context");
+  const delegate = { tool: "Agent", input: { description: "x", prompt: "HELPER", run_in_background: false } };
+  const run = await runClaude(space, {
+    steps: [bash("exit 3"), delegate],
+    subagents: { HELPER: [bash("ls")] },
+  });
+  await runClaude(space, { flags: ["--resume", run.sessionId], prompt: "/compact" });
+  expect(await logged(space, "--type", "failure,command,subagent,compaction")).toMatchObject([
+    { type: "failure", command: "exit 3", detail: "Exit code 3" },
+    { type: "subagent", detail: "general-purpose started" },
+    { type: "command", command: "ls", agent: expect.any(String) },
+    { type: "subagent", detail: "general-purpose stopped" },
+    { type: "compaction", detail: "manual" },
+  ]);
+  expect((await logged(space, "--hook", "session-context"))[0]).toMatchObject({ decision: "context" });
+});

@@ -1,0 +1,132 @@
+import { appendFileSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import * as z from "zod/mini";
+import activityLog from "../../../hooks/activity-log/activity-log.ts";
+import { withoutFileContents } from "../../../hooks/activity-log/command-text.ts";
+import { logFolder } from "../../../hooks/activity-log/store.ts";
+import { defineHook } from "../../../hooks/lib/hook.ts";
+import { deny } from "../../../hooks/lib/outcomes.ts";
+import { logged } from "../../support/activity.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { decide, inside } from "../../support/decide.ts";
+import { bash, batch, before, edit, event, prompt, read, write } from "../../support/payloads.ts";
+import { fire } from "../../support/run.ts";
+import { workspace, writeFiles } from "../../support/workspace.ts";
+
+const folder = () => workspace({}, { git: false });
+const folderOf = (space) => inside(space, () => logFolder(space.project));
+const filesIn = (log) => readdirSync(log).map((name) => join(log, name));
+
+test("it records edits, commands, failures, subagents and compactions, and no secrets or contents", async () => {
+  const space = folder();
+  const agent = { agent_id: "a1", agent_type: "Explore" };
+  const missed = "<tool_use_error>String to replace not found in file.\nString: CONTENT</tool_use_error>";
+  const events = [
+    prompt("CONTENT"),
+    batch(write("src/a.ts", "CONTENT"), read("b.ts"), {
+      ...bash(`gh auth ${madeUp.github}`),
+      response: "CONTENT",
+    }),
+    batch(
+      { ...bash("npm test"), response: "Exit code 1\nCONTENT" },
+      { ...edit("a", "CONTENT", ""), response: missed },
+    ),
+    event("SubagentStart", agent),
+    event("PreCompact", { trigger: "auto" }),
+    event("StopFailure", { error: "rate_limit" }),
+  ];
+  for (const payload of events) expect((await fire(space, "activity-log", payload)).silent).toBe(true);
+  expect(await logged(space)).toMatchObject([
+    { v: 1, session: "session-1", type: "edit", tool: "Write", path: "src/a.ts" },
+    { type: "command", command: "gh auth [redacted]" },
+    { type: "failure", command: "npm test", detail: "Exit code 1" },
+    { type: "failure", tool: "Edit", path: "a", detail: "String to replace not found in file." },
+    { type: "subagent", agent: "a1", detail: "Explore started" },
+    { type: "compaction", detail: "auto" },
+    { type: "failure", detail: "rate_limit" },
+  ]);
+  const log = await folderOf(space);
+  expect(
+    filesIn(log)
+      .map((file) => readFileSync(file, "utf8"))
+      .join(),
+  ).not.toContain("CONTENT");
+  expect([log, ...filesIn(log)].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+});
+
+test("it records each hook's decision and time", async () => {
+  const space = folder();
+  const hook = (name, run) =>
+    defineHook({
+      name,
+      summary: "",
+      order: 1,
+      onError: "warn",
+      options: z.strictObject({}),
+      on: { PreToolUse: { timeout: 5, run } },
+    });
+  const hooks = [
+    hook("quiet", () => {}),
+    hook("strict", () => deny(`Not with ${madeUp.aws}.\nquoted source`)),
+    hook("broken", () => Promise.reject(new Error("no luck"))),
+  ];
+  await decide(space, [...hooks, activityLog], before(bash("deploy")));
+  expect(await logged(space, "--all")).toMatchObject([
+    { type: "hook", hook: "quiet", event: "PreToolUse", decision: "pass", ms: expect.any(Number) },
+    { hook: "strict", decision: "deny", command: "deploy", detail: "Not with [redacted]." },
+    { hook: "broken", decision: "error", detail: "no luck" },
+  ]);
+});
+
+test.for([
+  ["cat > a <<'EOF'\nit's text\nEOF\nnpm test", "cat > a <<'EOF' …\nnpm test"],
+  ["cat <<-END | tee a\r\n\ttext\r\n\tEND", "cat <<-END | tee a …"],
+  ["cat > a <<EOF\nnever closed", "cat > a <<EOF …"],
+  ["Set-Content a @'\ntext\n'@", "Set-Content a @'…'@"],
+  ["python -c 'one\ntwo' \"x\"\nls", "python -c '…' \"x\"\nls"],
+  ["echo 'a > b' >> notes && printf x | sudo tee c", "echo … >> notes && printf … | sudo tee c"],
+  ["echo one\necho 'a > b' >&2; echo hi 2>err; grep x <<< y", undefined],
+  ["echo hi > /dev/null && make > log", undefined],
+])("%j is logged without the text that it writes", ([command, expected]) => {
+  expect(withoutFileContents(command!)).toBe(expected ?? command);
+});
+
+test("parallel writers lose nothing, even as the file fills up", async () => {
+  const space = folder();
+  await decide(space, activityLog, batch(bash("first")));
+  const log = await folderOf(space);
+  appendFileSync(filesIn(log)[0]!, "\n".repeat((1 << 20) - 20_000));
+  const calls = (writer) =>
+    Array.from({ length: 20 }, (_, call) => bash(`${writer}-${call} ${"é ".repeat(200)}`));
+  await Promise.all(
+    Array.from({ length: 16 }, (_, writer) => fire(space, ["activity-log"], batch(...calls(writer)))),
+  );
+  expect(new Set((await logged(space, "-n", "999")).map(({ command }) => command)).size).toBe(16 * 20 + 1);
+  expect(filesIn(log)).toHaveLength(2);
+});
+
+test("files past the limits of age and number are removed", async () => {
+  const space = folder();
+  const log = await folderOf(space);
+  const plant = (name, daysAgo) => {
+    writeFiles(log, { [name]: "" });
+    utimesSync(join(log, name), 0, Date.now() / 1000 - daysAgo * 86_400);
+  };
+  plant("2020-01-01-0000.jsonl", 31);
+  plant("2020-01-02-0000.jsonl", 29);
+  await decide(space, activityLog, batch(bash("ls")));
+  expect(readdirSync(log).filter((name) => name.startsWith("2020"))).toEqual(["2020-01-02-0000.jsonl"]);
+  appendFileSync(filesIn(log)[1]!, "\n".repeat(1 << 20));
+  for (let number = 10; number < 70; number++) plant(`2020-01-03-00${number}.jsonl`, 1);
+  await decide(space, activityLog, batch(bash("ls")));
+  expect(filesIn(log)).toHaveLength(50);
+});
+
+test("a write that was cut short costs only its own entry", async () => {
+  const space = folder();
+  await decide(space, activityLog, batch(bash("one")));
+  appendFileSync(filesIn(await folderOf(space))[0]!, '{"v":1,"time":"20');
+  await decide(space, activityLog, batch(bash(`echo '{"v":'`)));
+  expect((await logged(space)).map(({ command }) => command)).toEqual(["one", `echo '{"v":'`]);
+});

@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import hook from "../../../hooks/session-context/session-context.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { decide } from "../../support/decide.ts";
+import { sessionStart } from "../../support/payloads.ts";
+import { fire } from "../../support/run.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const told = async (space, payload = sessionStart()) => (await decide(space, hook, payload)).context;
+
+test("the script gives branch, changes, commits and scripts in a few lines", async () => {
+  const scripts = { docs: "", pretest: "", test: "", postinstall: "", preview: "" };
+  const space = workspace({ "package.json": { scripts }, "pnpm-lock.yaml": "", "a.ts": "1" });
+  space.write({ "a.ts": "2", "größe.ts": "" });
+  const { context } = await fire(space, "session-context", sessionStart());
+  expect(context.split("\n")).toEqual([
+    "[session-context] Branch: main",
+    "Uncommitted changes (2): M a.ts, ?? größe.ts",
+    "Last commits:",
+    expect.stringMatching(/^ {2}[\da-f]+ First$/),
+    "Package manager: pnpm. Scripts (pnpm run <name>): test, docs, preview",
+  ]);
+});
+
+test.for([
+  [{ "package.json": '\uFEFF{"scripts":"x"}' }, "Package manager: npm."],
+  [
+    { "pyproject.toml": "[project.scripts]\r\nserve = 'a:b'\r\n[tool.ruff.lint]\r\n", "uv.lock": "" },
+    "Python: uv (uv run <command>). Tools: ruff. Scripts: serve",
+  ],
+  [
+    { "pyproject.toml": "[tool.poetry]\n", "pytest.ini": "" },
+    "Python: poetry (poetry run <command>). Tools: pytest",
+  ],
+  [{ "pyproject.toml": "[broken", ".venv/pyvenv.cfg": "" }, "Python project. Programs in .venv/bin"],
+  [{ "go.mod": "" }, "Go: go build ./..., go test ./..."],
+  [
+    { Makefile: "CC := cc\nX:=1\n.PHONY: all\nall: x\n\techo a:\n%.o: %.c\ntest:\n" },
+    "Tasks (make <name>): test, all",
+  ],
+  [{ justfile: 'set shell := ["sh"]\ndeploy target="x":\n  true\n' }, "Tasks (just <name>): deploy"],
+] as const)("outside git, %j", async ([files, line]) => {
+  expect(await told(workspace(files, { git: false }))).toBe(`[session-context] ${line}`);
+});
+
+test("a folder with nothing to tell gets no context", async () => {
+  expect((await fire(workspace({}, { git: false }), "session-context", sessionStart())).silent).toBe(true);
+});
+
+test("a repository without commits, and a detached HEAD, are named as such", async () => {
+  const space = workspace({}, { git: false });
+  space.git("init", "-b", "trunk");
+  expect(await told(space)).toBe(
+    "[session-context] Branch: No commits yet on trunk\nNo uncommitted changes.",
+  );
+  space.commit();
+  space.git("checkout", "--detach");
+  expect(await told(space)).toContain("Branch: HEAD (no branch)");
+});
+
+test("a merge is mentioned, with its conflicts first", async () => {
+  const space = workspace({ "a.txt": "", "z.txt": "0" });
+  space.git("checkout", "-b", "topic", "--track", "main");
+  for (const branch of ["main", "topic"]) {
+    space.git("checkout", branch);
+    space.write({ "z.txt": branch });
+    space.commit();
+  }
+  expect(() => space.git("merge", "main")).toThrow();
+  space.write({ "a.txt": "changed" });
+  expect(await told(space)).toContain(
+    "topic, tracking main [ahead 1, behind 1]\nUncommitted changes (2): UU z.txt, M a.txt\nA merge is in progress.",
+  );
+});
+
+test("a large change stays short, and a secret in a commit's subject stays out", async () => {
+  const space = workspace();
+  space.commit(`Use ${madeUp.github} ${"word ".repeat(500)}`);
+  space.write(Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`file-${index}.ts`, ""])));
+  const context = await told(space);
+  expect(context).toMatch(/\(300\).* and 290 more\n[^]*Use \[redacted\] word/);
+  expect(context!.length).toBeLessThan(500);
+});
+
+test("a package below the root adds its own scripts", async () => {
+  const space = workspace({
+    "yarn.lock": "",
+    "package.json": {},
+    "web/package.json": { scripts: { dev: "" } },
+  });
+  expect(await told(space, { ...sessionStart(), cwd: space.path("web") } as any)).toContain(
+    "Package manager: yarn.\nIn web: Package manager: yarn. Scripts (yarn run <name>): dev",
+  );
+});
+
+test("it speaks again after compaction, and on resume only of a change", async () => {
+  const space = workspace();
+  const first = await told(space);
+  expect(await told(space, sessionStart("compact"))).toBe(first);
+  expect(await told(space, sessionStart("resume"))).toBeUndefined();
+  space.git("checkout", "-b", "next");
+  expect(await told(space, sessionStart("resume"))).toContain("Branch: next");
+});

@@ -1,0 +1,127 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { sha256 } from "../../../hooks/lib/hash.ts";
+import { htmlToMarkdown } from "../../../hooks/wiki/sources/html.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { serve, wikiProject } from "../../support/wiki.ts";
+
+const ARTICLE = `<!DOCTYPE html><html><head><title>Queues &amp; jobs</title><style>p{}</style></head><body>
+<nav>Menu</nav><main><h1>Queues</h1><p>See <a href="more">more</a>.<script>track()</script>
+<pre><code class="language-js">if (a &lt; b) {\n  <span>go</span>();\n}</code></pre>
+<table><tr><th>Name</th></tr><tr><td>Redis</td></tr></table></main><footer>Legal</footer></body></html>`;
+
+test("a web page becomes readable Markdown, with its origin and hash", async () => {
+  const space = wikiProject();
+  const url = await serve((request, response) => {
+    if (request.url === "/old") return response.writeHead(302, { location: "/docs/q" }).end();
+    response.writeHead(200, { "content-type": "text/html" }).end(ARTICLE);
+  });
+  const { file } = await space.json(["capture", `${url}/old`, "--scene", "research"]);
+  expect(file).toMatch(/^raw\/research\/queues-jobs-\w{8}\.md$/);
+  const [, header, body] = space.get(file).split(/^---\n\n?/m);
+  expect(header).toContain(`origin: ${url}/old\n`);
+  expect(header).toContain(`sha256: ${sha256(body)}\n`);
+  expect(body).toContain(`# Queues\n\nSee [more](${url}/docs/more).`);
+  expect(body).toContain("```js\nif (a < b) {\n  go();\n}\n```");
+  expect(body).toContain("| Redis |");
+  expect(body).not.toMatch(/Menu|Legal|track|DOCTYPE/);
+  expect(space.get("log.md")).toContain(`capture | ${file}`);
+});
+
+test.for([
+  ["<ul><li>one<li>two</ul><p>three<p>four", "- one\n- two\n\nthree\n\nfour\n"],
+  ["<HTML><BODY><H1>Loud</H1><P>text</BODY></HTML>", "# Loud\n\ntext\n"],
+  ["<html><head><title>T</title><body><p>No end to the head", "No end to the head\n"],
+  [
+    "<article>Teaser</article><div>The real text, which is much longer.</div>",
+    expect.stringContaining("real text"),
+  ],
+])("loose HTML: %s", ([html, markdown]) => expect(htmlToMarkdown(html).markdown).toEqual(markdown));
+
+test("a page is read in the character set that it declares", async () => {
+  const space = wikiProject();
+  space.write({ "a.html": Buffer.from('<meta charset="iso-8859-1"><p>Café', "latin1") });
+  expect(space.get((await space.json(["capture", "a.html"])).file)).toContain("Café");
+});
+
+test("the same text is kept once, however it arrives and was saved", async () => {
+  const space = wikiProject({ "raw/team/by-hand.md": "Dropped in.\n" });
+  space.write({ "a.txt": "\uFEFF笔记\r\ntwo\r\n" });
+  const { file } = await space.json(["capture", "-"], { input: "笔记\ntwo\n" });
+  expect(file).toMatch(/^raw\/team\/笔记-/);
+  expect(await space.json(["capture", "a.txt", "--scene", "other"])).toMatchObject({ file, duplicate: true });
+  expect(await space.json(["capture", "-"], { input: "Dropped in.\n" })).toMatchObject({ duplicate: true });
+});
+
+test("a PDF and a data file keep their bytes", async () => {
+  const space = wikiProject();
+  const files = { "a.pdf": Buffer.from("%PDF\0\xff\r\n", "latin1"), "b.csv": Buffer.from("a,b\n") };
+  space.write(files);
+  for (const [name, bytes] of Object.entries(files)) {
+    const { file } = await space.json(["capture", name]);
+    expect(readFileSync(space.path(`.llmwiki/${file}`))).toEqual(bytes);
+    expect(space.get(".sources.jsonl")).toContain(`"origin":"${name}"`);
+  }
+});
+
+test("a secret reaches no file of the vault", async () => {
+  const space = wikiProject({}, { git: true });
+  const url = await serve((_, response) => response.end(`# Key ${madeUp.github}\n`));
+  expect(await space.json(["capture", `${url}/a?token=${madeUp.github}`])).toMatchObject({ redacted: true });
+  await space.wiki(["log", "note", madeUp.github]);
+  space.commit();
+  expect(space.git("show").toLowerCase()).not.toContain(madeUp.github.slice(4, 20).toLowerCase());
+});
+
+test("what cannot be captured is refused with its cause, and nothing is kept", async () => {
+  const space = wikiProject();
+  space.write({
+    ".claude/hookpack.json": { wiki: { captureMegabytes: 1, captureSeconds: 1 } },
+    "big.txt": "x".repeat(2 ** 20 + 1),
+    "latin.txt": Buffer.from("Café", "latin1"),
+    "deep.html": "<div>".repeat(50_000),
+    "empty.md": " \n",
+    ".env": "A=1",
+  });
+  const url = await serve((request, response) => {
+    if (request.url === "/slow") response.write("part");
+    else if (request.url === "/big") response.end("x".repeat(2 ** 21));
+    else response.writeHead(404).end();
+  });
+  const causes = {
+    [`${url}/slow`]: /longer than 1 s/,
+    [`${url}/big`]: /larger than 1 MB/,
+    [`${url}/gone`]: /404/,
+    "big.txt": /larger than 1 MB/,
+    "latin.txt": /not UTF-8/,
+    "deep.html": /nested too deeply|longer than/,
+    "empty.md": /no text/,
+    ".env": /file of secrets/,
+    ".claude": /not a file/,
+    "gone.md": /no such file/,
+  };
+  for (const [operand, cause] of Object.entries(causes)) {
+    expect(await space.wiki(["capture", operand])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(cause),
+    });
+  }
+  expect(await space.wiki(["capture", "big.txt", "--scene", "../out"])).toMatchObject({ code: 2 });
+  expect(readdirSync(space.path(".llmwiki"))).toEqual(["log.md", "wiki"]);
+});
+
+test("agents that write at once lose no log line and no record", async () => {
+  const space = wikiProject();
+  const agents = Array.from({ length: 8 }, (_, index) => index);
+  await Promise.all(
+    agents.flatMap((n) => [
+      space.wiki(["log", "note", `line\n${n}`]),
+      space.wiki(["capture", "-"], { input: `Text ${n}` }),
+    ]),
+  );
+  const { entries } = await space.json(["log"]);
+  expect(entries).toHaveLength(16);
+  for (const n of agents)
+    expect(entries).toContainEqual(expect.stringMatching(`^\\[[\\d-]{10}\\] note \\| line ${n}$`));
+  expect(space.get(".sources.jsonl").trim().split("\n")).toHaveLength(8);
+});
