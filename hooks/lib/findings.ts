@@ -11,10 +11,13 @@ import { truncate } from "./text.ts";
 export interface Place {
   line: number;
   column: number;
-  /** The code that it points at, its line, and a name for the lines around that. */
+  /** The code that it points at, and its whole line. */
   subject: string;
   source: string;
-  surroundings: string;
+  /** These tell two copies of a line apart. */
+  above: string;
+  below: string;
+  indent: number;
 }
 
 export interface Finding extends Place {
@@ -43,24 +46,31 @@ export function placeIn(lines: readonly string[], line: number, column: number, 
     column,
     subject: withoutLayout(text.slice(column - 1, endColumn && endColumn - 1)),
     source: withoutLayout(text),
-    surroundings: shortHash(`${withoutLayout(lines[line - 2])}\n${withoutLayout(lines[line])}`),
+    above: withoutLayout(lines[line - 2]),
+    below: withoutLayout(lines[line]),
+    indent: text.search(/\S/),
   };
 }
 
 function areAlike(a: Finding, b: Finding): boolean {
   const [ours = [], theirs = []] = [a, b].map(({ source }): string[] => source.match(/[\w$]+/g) ?? []);
   const shared = ours.filter((word) => theirs.includes(word)).length;
-  return a.surroundings === b.surroundings || shared > 0.6 * Math.max(ours.length, theirs.length);
+  return (a.above === b.above && a.below === b.below) || shared > 0.6 * Math.max(ours.length, theirs.length);
 }
 
 /** Ways to know an old finding again, surest first. Line numbers play no part. */
 const MATCHES: { by: (keyof Finding)[]; when?: typeof areAlike }[] = [
-  { by: ["path", "message", "source", "surroundings"] },
+  { by: ["path", "message", "source", "indent", "above", "below"] },
+  { by: ["path", "message", "source", "indent", "above"] },
+  { by: ["path", "message", "source", "indent", "below"] },
+  { by: ["path", "message", "source", "indent"] },
   { by: ["path", "message", "source"] },
   // Its line was reformatted or edited.
   { by: ["path", "message", "subject"] },
   { by: ["path", "message"], when: areAlike },
   // Its code moved to another file, or the message spells out a type that has changed.
+  { by: ["source", "subject", "indent", "above", "below"] },
+  { by: ["source", "subject", "indent"] },
   { by: ["source", "subject"] },
 ];
 

@@ -68,12 +68,22 @@ function shapeOf(unit: Unit, file: string): string | undefined {
   return unit.shapes.get(file);
 }
 
+/** A module that other files use without an import of their own. */
+function isImplied({ view }: Unit, file: string): boolean {
+  return (
+    /\/jsx(?:-dev)?-runtime\b/.test(file) ||
+    (file.endsWith(".d.ts") && /\bexport as namespace\b/.test(view.read(file) ?? ""))
+  );
+}
+
 function completeGraph(unit: Unit, program: Program): void {
   for (const file of sourcesOf(unit)) {
     if (unit.graph.has(file)) continue;
     const { imports, isGlobal } = program.links(file);
-    const isNamespace = file.endsWith(".d.ts") && /\bexport as namespace\b/.test(unit.view.read(file) ?? "");
-    unit.graph.set(file, { imports, isGlobal: (isGlobal && !file.endsWith(".json")) || isNamespace });
+    unit.graph.set(file, {
+      imports,
+      isGlobal: (isGlobal && !file.endsWith(".json")) || isImplied(unit, file),
+    });
   }
 }
 

@@ -21,6 +21,8 @@ test.for([
   ["a renamed file", { b: "use(bad1, 'a');" }, []],
   ["a second copy above", { a: "use(bad1, 'a');\nx\ntop\nuse(bad1, 'a');\nend" }, [1]],
   ["a second copy in another file", { b: "use(bad1, 'a');", a: "x\nuse(bad1, 'a');" }, [1]],
+  ["an indented copy just above", { a: "top\n  use(bad1, 'a');\nuse(bad1, 'a');" }, [2]],
+  ["a copy beside a renamed file", { b: "use(bad1, 'a');", c: "top\nuse(bad1, 'a');\nend" }, [1]],
   ["one mended and another made", { a: "top\nuse(good, 'a');\nend\nconst other = bad2;" }, [4]],
 ])("%s", ([, files, lines]) => {
   const old = findingsIn({ a: "top\nuse(bad1, 'a');\nend" });

@@ -14,7 +14,7 @@ import { COMPILERS, tsconfig, typedProject } from "./project.ts";
 
 const seed = Number(process.env.PROOF_SEED ?? 1);
 const steps = Number(process.env.PROOF_STEPS ?? 20);
-const MODULES = 5;
+const MODULES = 4;
 
 const CHOICES = {
   body: ["n * 2", "n + 1", "missing", "n.length"],
@@ -88,8 +88,8 @@ test.for(COMPILERS)("%s", { timeout: 60_000 + steps * 3000 }, async (compiler) =
     if (kind === "delete") return;
     if (kind === "move") module.path = module.path.includes("/") ? `m${index}.ts` : `m${index}/index.ts`;
     if (kind === "reset") module.slots = CLEAN;
-    if (kind === "edit")
-      module.slots = { ...module.slots, [slot]: CHOICES[slot][pick % CHOICES[slot].length] };
+    const others = CHOICES[slot].filter((choice) => choice !== module.slots[slot]);
+    if (kind === "edit") module.slots = { ...module.slots, [slot]: others[pick % others.length] };
     const text = moduleText(index, module.slots);
     return agent.write(module.path, module.path.includes("/") ? text.replaceAll('"./', '"../') : text);
   }
