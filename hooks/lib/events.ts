@@ -2,7 +2,13 @@
 
 /** Paths are absolute and normalised. Symlinks are not resolved. */
 export type ToolInput =
-  | { kind: "shell"; shell: "bash" | "powershell"; command: string; background: boolean }
+  | {
+      kind: "shell";
+      shell: "bash" | "powershell";
+      command: string;
+      background: boolean;
+      /** The agent asks to run it outside the client's own sandbox. */ unsandboxed?: true;
+    }
   | { kind: "write"; path: string; content: string }
   | { kind: "edit"; path: string; oldText: string; newText: string; replaceAll: boolean }
   | { kind: "notebook"; path: string; source: string }

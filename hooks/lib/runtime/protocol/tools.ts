@@ -14,7 +14,8 @@ function field(input: RawInput, key: string, fallback?: string): string {
 
 function shell(kind: "bash" | "powershell", input: RawInput): ToolInput {
   const background = input.run_in_background === true;
-  return { kind: "shell", shell: kind, command: field(input, "command"), background };
+  const unsandboxed = input.dangerouslyDisableSandbox ? true : undefined;
+  return { kind: "shell", shell: kind, command: field(input, "command"), background, unsandboxed };
 }
 
 function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
