@@ -15,8 +15,10 @@ export function findCredentials(text: string): Credential[] {
   let line = 1;
   let lineEnd = text.indexOf("\n");
   let covered = 0;
+  // The Google key in a Firebase web configuration is sent to every browser.
+  const isFirebaseConfig = /authDomain|mobilesdk_app_id/.test(text);
   for (const { kind, start, end, isReal } of scan(text)) {
-    if (start < covered || !isReal()) continue;
+    if (start < covered || (isFirebaseConfig && text.startsWith("AIza", start)) || !isReal()) continue;
     for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
     found.push({ kind, line, value: text.slice(start, end) });
     covered = end;

@@ -8,7 +8,7 @@ const SECRET_ENDING =
   /(?:secret|token|passw(?:or)?d|passphrase|credentials?|_pwd|_pw|_pat|[a-z]_pass|_auth|_salt|_dsn|_webhook(?:_url)?|(?:api|app|secret|private|access|account|auth|signing|encryption|master|license|subscription|service|role|session|client|admin|deploy)_?key(?:_data)?)$/;
 const NOT_SECRET =
   /_(?:public|publishable|anon|site)_|^_(?:old_?)?pwd$|_(?:page|next|continuation|cancel|cancellation|unexpected|eos|bos|pad|design)_token$|^_(?:is|has|use|show|with|allow|include|require|persist)_/;
-const LOOKUP_KEY = /(?:PRIMARY|FOREIGN|SORT|PARTITION|CACHE|STORAGE|QUERY|IDEMPOTENCY)_KEY$/;
+const LOOKUP_KEY = /(?:PRIMARY|FOREIGN|SORT|PARTITION|CACHE|STORAGE|QUERY|IDEMPOTENCY|GPG)_KEY$/;
 
 /** `apiKey`, `X-Api-Key` and `API_KEY` all end in `_api_key`. */
 function snakeCase(name: string): string {

@@ -1,7 +1,8 @@
 /** Finds every stretch of a text that may be a secret, in time linear in its length. */
 import { isSecretName } from "./names.ts";
+import { PLACES } from "./places.ts";
 import { TOKEN_FORMATS } from "./token-formats.ts";
-import { isLiveJwt, isPlaceholder, isReference, looksRandom } from "./values.ts";
+import { isLiveJwt, isReference, looksIssued, looksRandom } from "./values.ts";
 
 export interface Suspect {
   kind: string;
@@ -27,8 +28,7 @@ function* prefixedTokens(text: string): Generator<Suspect> {
         const body = matchAt(WORD_START, text, start) && matchAt(rest, text, end)?.[0];
         if (!body) continue;
         end += body.length;
-        const isReal = (): boolean =>
-          prefix === "eyJ" ? isLiveJwt(body) : !isPlaceholder(body) && !/^[a-z_-]+$|^[A-Z_]{17,}$/.test(body);
+        const isReal = (): boolean => (prefix === "eyJ" ? isLiveJwt(body) : looksIssued(body));
         yield { kind, start, end, isReal };
       }
     }
@@ -52,72 +52,23 @@ function* privateKeys(text: string): Generator<Suspect> {
   }
 }
 
-interface Setting {
-  kind: string;
-  /** Text without which the pattern cannot match, so that it is seldom compiled. */
-  needs: string;
-  /** Its last group is the secret, and ends the match. */
-  pattern: RegExp;
-  /** The shortest value that may count as real. */
-  shortest: number;
-}
-
-const SETTINGS: Setting[] = [
-  {
-    kind: "password in a URL",
-    needs: "://",
-    shortest: 8,
-    pattern: /:\/\/[^\s:/"'`]{0,128}:(?!\d+[?#,])([^\s/"'`]{1,256})(?=@[\w[$%{<])/g,
-  },
-  { kind: "token in a URL", needs: "://", shortest: 20, pattern: /:\/\/([\w-]{20,256})(?=@\w)/g },
-  {
-    kind: "signed URL",
-    needs: "://",
-    shortest: Infinity,
-    pattern: /[?&](?:key|sig|(?:x-\w{1,8}-)?signature)=([^\s&"'`]+)/gi,
-  },
-  {
-    kind: "authorization header",
-    needs: "",
-    shortest: 20,
-    pattern:
-      /(?:authorization\\?["']?\]?[ \t]{0,4}[:=,][ \t]{0,4}\\?["'`]?(?:(?:bearer|basic|token|bot|apikey) |(?=[\w+/=.-]{16}))|\bbearer (?=[\w+/=.-]{0,40}\d))([\w+/=.~:-]+)/gi,
-  },
-  { kind: "cookie", needs: "ookie: ", shortest: Infinity, pattern: /\bcookie: ([\w.-]{1,80}=[^\n"']+)/gi },
-  {
-    kind: "password",
-    needs: " -p",
-    shortest: 8,
-    pattern:
-      /\b(?:(?:mysql|mariadb)\w{0,8}(?: [^\n|;&]{0,200}?)? -p|(?:sshpass|login|mongo\w{0,8})(?: [^\n|;&]{0,200}?)? -p ?)("[^"\n]+"|'[^'\n]+'|[^\s"'-]\S*)/g,
-  },
-  {
-    kind: "password",
-    needs: "redis-cli",
-    shortest: 8,
-    pattern: /\bredis-cli(?: [^\n|;&]{0,200}?)? -a ("[^"\n]+"|'[^'\n]+'|\S+)/g,
-  },
-  {
-    kind: "password",
-    needs: "curl",
-    shortest: 8,
-    pattern: /\bcurl\s(?:[^|;&]{0,400}?\s)?(?:-u ?|--user[ =])["']?[^\s:"']{0,128}:([^\s"']+)/g,
-  },
-  { kind: "password", needs: " '", shortest: 8, pattern: /\b(?:identified by|password) ('[^'\n]+')/gi },
-];
-
 function unquoted(value: string, start: number): { value: string; start: number; end: number } {
   const quote = /^\\?["'`]/.exec(value)?.[0] ?? "";
   const inner = value.slice(quote.length, quote && value.endsWith(quote) ? -quote.length : undefined);
   return { value: inner, start: start + quote.length, end: start + quote.length + inner.length };
 }
 
-function* knownSettings(text: string): Generator<Suspect> {
-  for (const { kind, needs, pattern, shortest } of SETTINGS) {
+function* knownPlaces(text: string): Generator<Suspect> {
+  for (const { kind, needs, pattern, shortest, loose } of PLACES) {
     if (!text.includes(needs)) continue;
-    for (const { index, 0: whole, 1: secret = "" } of text.matchAll(pattern)) {
-      const { value, start, end } = unquoted(secret, index + whole.length - secret.length);
-      if (!isReference(value)) yield { kind, start, end, isReal: () => isRealValue(value, shortest) };
+    for (const match of text.matchAll(pattern)) {
+      const name = match.groups?.name;
+      if (name && !isSecretName(name)) continue;
+      const secret = match.at(-1)!;
+      const { value, start, end } = unquoted(secret, match.index + match[0].length - secret.length);
+      const isReal = (): boolean => isRealValue(value, shortest);
+      if (loose ? isReal() : !isReference(value))
+        yield { kind: name ? `${kind} for ${name}` : kind, start, end, isReal };
     }
   }
 }
@@ -129,7 +80,8 @@ function isRealValue(value: string, shortest: number): boolean {
 /** `NAME=`, `"name": `, `name := `, `name: str = `, `["name"] = `, `:name => ` and `--name `. */
 const LABEL =
   /(?<![\w-])(?:([\w-]{2,80})\\?["']?\]?(?:: ?&?(?:str|[sS]tring)| string)?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}|(--[\w-]{2,60}) +(?!-))/g;
-const VALUE = /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\n|[\s"'`]|$)/y;
+const VALUE =
+  /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\n|[\s"'`]|$)/y;
 const CODE =
   /^(?:(?:true|false|null|nil|none|undefined|await|new|async|function|typeof|self|this|str|string|bytes|number|bool|boolean|any|unknown|required|optional|yes|no|write|read|inherit|include|omit|same-origin)\W*$|[a-z_$][\w$]*(?:[([<]|(?:\??\.|::)[a-z_$][\w$]*(?:[.([!?,;)]|$))|[(&*!|>,;)}])/i;
 
@@ -148,14 +100,14 @@ function* namedValues(text: string): Generator<Suspect> {
     const mayBeCode = isBare && !(/^[A-Z_\d]+=$/.test(label[0]) && /^[^(]*[^a-z(]/i.test(value));
     if (!value || isReference(value) || (mayBeCode && CODE.test(written))) continue;
     const shortest = /pass|pwd/i.test(name) ? 10 : 16;
-    const isReal = (): boolean => !/^(?:[.~]?\/\w+[/.]|\w+:\/\/)/.test(value) && isRealValue(value, shortest);
+    const isReal = (): boolean => !(isBare && /[()[\]{},;]/.test(value)) && isRealValue(value, shortest);
     yield { kind: `value for ${name}`, start, end, isReal };
   }
 }
 
 /** In order of position. Suspects may overlap; of two that start together, the better named comes first. */
 export function scan(text: string): Suspect[] {
-  return [...privateKeys(text), ...prefixedTokens(text), ...knownSettings(text), ...namedValues(text)].sort(
+  return [...privateKeys(text), ...prefixedTokens(text), ...knownPlaces(text), ...namedValues(text)].sort(
     (a, b) => a.start - b.start,
   );
 }

@@ -2,19 +2,28 @@
 import { statSync } from "node:fs";
 import { readText } from "../files.ts";
 import { toPosix } from "../paths.ts";
+import { scan } from "./scan.ts";
+import { isPlaceholder } from "./values.ts";
 
-export type SecretFileKind = "environment file" | "private key" | "credential store";
+/** Most of a settings file is harmless; of the other kinds, every line counts. */
+export type SecretFileKind = "environment file" | "private key" | "credential store" | "settings file";
 
 interface SecretFile {
   kind: SecretFileKind;
   /** Tried on the end of the lower-case path, from the start of a name. */
   path: RegExp;
   /** Files of this name are often harmless, so this has to be in the text. */
-  holding?: RegExp;
+  holding?: (text: string) => boolean;
 }
 
-const SECRET_SETTING =
-  /(?:secret|token|passw(?:or)?d|[_-]auth|(?:api|private|access|secret)[_-]?key)\w{0,20}["']?[ \t]{0,40}[:=>][ \t]{0,40}["']?(?!ENC\[|true|false)[^\s"'$<{]|:\/\/[^\s:/]{0,128}:[^\s/$]{1,256}@/i;
+const ENCRYPTED_OR_REFERRING = /^(?:kind: (?:Sealed|External)Secret|sops:|\$ANSIBLE_VAULT)/m;
+
+const aKey = (text: string): boolean => /PRIVATE KEY|^[\w+/=-]{32,512}\s*$/.test(text);
+const anySecret = (text: string): boolean => scan(text).length > 0;
+const aRealCredential = (text: string): boolean => scan(text).some(({ isReal }) => isReal());
+const aFilledInSecret = (text: string): boolean =>
+  !ENCRYPTED_OR_REFERRING.test(text) &&
+  scan(text).some(({ start, end, kind }) => kind === "private key" || !isPlaceholder(text.slice(start, end)));
 
 const SECRET_FILES: SecretFile[] = [
   {
@@ -24,7 +33,7 @@ const SECRET_FILES: SecretFile[] = [
   {
     kind: "environment file",
     path: /\/(?:\.envrc(?:\.\w+)?|\.flaskenv|\.secrets?)$/,
-    holding: SECRET_SETTING,
+    holding: anySecret,
   },
   {
     kind: "private key",
@@ -33,22 +42,33 @@ const SECRET_FILES: SecretFile[] = [
   {
     kind: "private key",
     path: /(?:\.(?:pem|key|asc)|[_-](?:key|rsa|ed25519))$/,
-    holding: /PRIVATE KEY|^[\w+/=-]{32,512}\s*$/,
+    holding: aKey,
   },
   {
     kind: "credential store",
     path: /\/(?:[._]netrc|\.git-credentials|git\/credentials|\.pgpass|\.vault-token|\.htpasswd|\.aws\/(?:credentials|(?:sso|cli)\/cache\/[^/]+)|\.kube\/config|\.docker\/config\.json|gh\/hosts\.yml|gcloud\/(?:[^/]*(?:credentials|tokens)\.\w+|legacy_credentials\/.+)|\.azure\/[^/]*token[^/]*|\.(?:cargo|gem)\/credentials(?:\.toml)?|credentials\.tfrc\.json|\.credentials\.json|\.codex\/auth\.json|huggingface\/token|[^/]+\.(?:kdbx|keychain-db|tfstate(?:\.backup)?)|etc\/shadow|run\/secrets\/.+)$/,
   },
   {
+    kind: "settings file",
+    path: /\/(?:\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.m2\/settings\.xml|\.gradle\/gradle\.properties|rclone\.conf)$/,
+    holding: anySecret,
+  },
+  {
+    kind: "settings file",
+    path: /\/(?:\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|\.\w+_history|config\.fish|\.claude\.json|\.git\/config)$/,
+    holding: aRealCredential,
+  },
+  { kind: "credential store", path: /\/(?:auth|token)\.json$/, holding: aRealCredential },
+  {
     kind: "credential store",
-    path: /\/(?:\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.m2\/settings\.xml|\.gradle\/gradle\.properties|rclone\.conf|auth\.json|token\.json|[^/]*kubeconfig(?:\.ya?ml)?|[^/]+\.tfvars|credentials|(?:[^/]*[._-])?(?:secrets?|credentials|service[_-]?account(?:[_-]?key)?|adminsdk)(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|properties))$/,
-    holding: SECRET_SETTING,
+    path: /\/(?:[^/]*kubeconfig(?:\.ya?ml)?|[^/]+\.tfvars|credentials|(?:[^/]*[._-])?(?:secrets?|credentials|service[_-]?account(?:[_-]?key)?|adminsdk)(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|properties))$/,
+    holding: aFilledInSecret,
   },
 ];
 
-/** Templates, public halves, encrypted copies, and source code that is named after what it handles. */
+/** Templates, public halves, encrypted copies, and code or text that is named after what it handles. */
 const HARMLESS =
-  /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault|md|[cm]?[jt]sx?|py|go|rs|rb)$(?<!secring\.gpg)/;
+  /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault|md|[cm]?[jt]sx?|py|go|rs|rb)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
 const LARGEST_READ = 1 << 20;
 
 /** What sort of secret file an absolute path names, if any. Symlinks are the caller's to resolve. */
@@ -63,7 +83,7 @@ export function secretFileKind(path: string): SecretFileKind | undefined {
     if (stats?.isDirectory()) return undefined;
     if (!match.holding) return match.kind;
     const isReadable = stats?.isFile() && stats.size <= LARGEST_READ;
-    return isReadable && match.holding.test(readText(path) ?? "") ? match.kind : undefined;
+    return isReadable && match.holding(readText(path) ?? "") ? match.kind : undefined;
   } catch {
     return match.holding ? undefined : match.kind;
   }

@@ -12,10 +12,16 @@ const PUBLISHED = [
   "123e4567-e89b",
   "Eby8vdM02xNO",
   "C2y6yDjf5/R+",
-  "QWxhZGRpbjpv",
+  "2YotnFZFEjr1",
+  "tGzv3JOkF0XG",
+  "czZCaGRSa3F0",
 ];
 const PUBLIC_VALUE =
   /^(?:pk[_.]|phc_|sb_publishable_|ssh-|ecdsa-|age1|sha\d+[-:]|\$2[aby]\$|\$argon2|pbkdf2|0x[a-f\d]{40}$)/i;
+/** Paths, URLs, regular expressions, calls, plain names, and short parts such as those of a CSS class. */
+const SYNTAX =
+  /^[.~]?\/\w+[/.]|^\w+:\/\/|^\/?\^[[(]|\\[a-z]|^\w+\(.*\)$|^[a-z_]+$|^[A-Z_]+$|^(?:[a-z\d]{0,7}[-_/:.])+[a-z\d]{0,7}$/;
+const LOOKALIKES: Record<string, string> = { 0: "o", 1: "i", 3: "e", "@": "a", $: "s" };
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}/g;
 const UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{5}/i;
 /** The start of a value is enough to judge it. */
@@ -31,15 +37,37 @@ export function isPlaceholder(value: string): boolean {
   return isReference(sample) || PLACEHOLDER.test(sample) || PUBLISHED.some((part) => sample.includes(part));
 }
 
+/** What follows a provider's prefix was issued by it, not typed by a person. */
+export function looksIssued(body: string): boolean {
+  const sample = body.slice(0, SAMPLE_LENGTH);
+  return (
+    !isPlaceholder(sample) && /[a-z\d]{12}/i.test(sample) && !/^[a-z_-]+$|^[A-Z_]{17,}$|test/.test(sample)
+  );
+}
+
+function isMostlyWords(text: string): boolean {
+  const inWords = (text.match(WORD) ?? []).filter((word) => !UNPRONOUNCEABLE.test(word)).join("").length;
+  return inWords >= text.replace(/[^a-z]/gi, "").length * 0.7;
+}
+
+/** The words that a value may stand for: in Base64, or spelt as people do to satisfy password rules. */
+function plainReading(value: string): string {
+  const decoded = /^[\w+/]+=*$/.test(value) ? Buffer.from(value, "base64").toString() : "";
+  if (/^[ -~]{8,}\n?$/.test(decoded)) return decoded;
+  return value.length < 20 && /[!@#$]/.test(value)
+    ? value.replace(/[013@$]/g, (sign) => LOOKALIKES[sign]!)
+    : value;
+}
+
 /** Made by a generator, where a person would have used words. */
 export function looksRandom(value: string, shortest: number): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
-  if (sample.length < shortest || /[^!-~]/.test(sample) || PUBLIC_VALUE.test(sample)) return false;
+  if (sample.length < shortest || /[^!-~]/.test(sample) || PUBLIC_VALUE.test(sample) || SYNTAX.test(sample))
+    return false;
   if (isPlaceholder(sample) || new Set(sample).size < Math.min(8, sample.length / 2)) return false;
-  const letters = sample.replace(/[^a-z]/gi, "").length;
-  if (/^[a-f\d-]+$/i.test(sample)) return letters > 1 && /\d/.test(sample);
-  const inWords = (sample.match(WORD) ?? []).filter((word) => !UNPRONOUNCEABLE.test(word)).join("").length;
-  return inWords < letters * 0.7 && !/p[a@4][s$5]{2}w[o0]?r?d|s[e3]cr[e3]t|t[e3]st/i.test(sample);
+  if (/^[a-f\d-]+$/i.test(sample)) return /\d/.test(sample) && /[a-f].*[a-f]/i.test(sample);
+  const reading = plainReading(sample);
+  return !isMostlyWords(sample) && !isMostlyWords(reading) && !/passw|secret|test/i.test(reading);
 }
 
 /** A token that grants something: signed, unexpired, and neither a demo nor meant for browsers. */
