@@ -57,3 +57,10 @@ export const keepWorking = (reason: string): Verdict<"keep-working"> => ({
 });
 export const tellModel = (context: string): { context: string } => ({ context });
 export const tellPerson = (notice: string): { notice: string } => ({ notice });
+
+/** A guard's reason to stop a call. */
+export type Objection = Verdict<"deny" | "ask">;
+
+export function strongest(objections: readonly Objection[]): Objection | undefined {
+  return objections.find(({ decision }) => decision === "deny") ?? objections[0];
+}

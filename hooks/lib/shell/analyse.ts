@@ -29,8 +29,8 @@ function hasUnknownTarget(effect: Effect): boolean {
  * Rows are synchronous and cheap, so a pass that lacked a table, or the result of a costly look-up,
  * is simply made again with it.
  */
-async function analyseAfresh(call: ShellCall, cwd: string): Promise<Analysis> {
-  for (let thorough = false; ;) {
+export async function analyseAfresh(call: ShellCall, cwd: string, thorough = false): Promise<Analysis> {
+  for (;;) {
     const { commands, effects, gaps, missing, skipped, starved } = follow(call, cwd, thorough);
     if (missing.size > 0) await Promise.all([...missing].map(loadTable));
     else if (skipped && (starved || effects.some(hasUnknownTarget))) thorough = true;

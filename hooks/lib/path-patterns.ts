@@ -1,0 +1,36 @@
+import ignore from "ignore";
+import { parse, relative } from "node:path";
+import { homeFolder, isInside, toPosix } from "./paths.ts";
+
+export type PathTest = (path: string) => boolean;
+
+function expandBraces(pattern: string): string[] {
+  const [, head, choices, tail] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(pattern) ?? [];
+  return choices?.split(",").flatMap((choice) => expandBraces(`${head}${choice}${tail}`)) ?? [pattern];
+}
+
+function below(folder: string, patterns: readonly string[]): PathTest {
+  const rules = ignore().add(patterns.flatMap(expandBraces));
+  return (path) => {
+    const route = isInside(folder, path) && toPosix(relative(folder, path));
+    return !!route && ignore.isPathValid(route) && rules.ignores(route);
+  };
+}
+
+/**
+ * Tests absolute paths against patterns as in a .gitignore in `folder`. They may also hold `{a,b}`, or
+ * start with `./`, `~/`, or `//` for the root of the disk, as the client's permission rules do.
+ */
+export function matchingPaths(folder: string, patterns: readonly string[]): PathTest {
+  const anchored = (start: RegExp): string[] =>
+    patterns.filter((each) => start.test(each)).map((each) => each.replace(start, "$1/"));
+  const local = patterns
+    .filter((each) => !/^!?[~/]\//.test(each))
+    .map((each) => each.replace(/^(!?)\.\//, "$1/"));
+  const tests = [
+    below(folder, local),
+    below(homeFolder() ?? folder, anchored(/^(!?)~\//)),
+    below(parse(folder).root, anchored(/^(!?)\/\//)),
+  ];
+  return (path) => tests.some((test) => test(path));
+}

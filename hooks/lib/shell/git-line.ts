@@ -1,0 +1,27 @@
+import type { SimpleCommand } from "./analysis.ts";
+import { parseArguments, type Syntax } from "./arguments.ts";
+import { locate } from "./locate.ts";
+
+export interface GitLine {
+  verb: string;
+  /** The words after the verb. */
+  args: string[];
+  /** Where git runs, after each `-C`. */
+  folder: string;
+  /** The `-c name=value` settings. */
+  settings: string[];
+}
+
+export const GIT_SYNTAX: Syntax = { ordered: true, valued: "-C -c --git-dir --work-tree --namespace" };
+export const COMMIT_SYNTAX: Syntax = { valued: "-m -F -C -c --message --file --author --date --fixup" };
+
+export function gitLine({ words, cwd }: SimpleCommand): GitLine {
+  const { operands, values } = parseArguments(words.slice(1), GIT_SYNTAX);
+  const [verb = "", ...args] = operands;
+  return {
+    verb,
+    args,
+    folder: values("-C").reduce((from, word) => locate(from, word), cwd),
+    settings: values("-c"),
+  };
+}

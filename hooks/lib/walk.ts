@@ -1,0 +1,31 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { sep } from "node:path";
+
+const MOST_ENTRIES = 20_000;
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // The command being judged cannot list this folder either.
+    return [];
+  }
+}
+
+/** The files and links in a tree, shallowest first, as far as a guard has time to look. */
+export function* filesBelow(
+  top: string,
+  skipped: ReadonlySet<string>,
+): Generator<{ path: string; isLink: boolean }> {
+  const folders = [top];
+  let seen = 0;
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      const path = `${folder}${sep}${entry.name}`;
+      if (!entry.isDirectory()) yield { path, isLink: entry.isSymbolicLink() };
+      else if (!skipped.has(entry.name)) folders.push(path);
+      seen++;
+    }
+    if (seen >= MOST_ENTRIES) return;
+  }
+}

@@ -1,0 +1,34 @@
+import * as z from "zod/mini";
+import { changesFile, type HookEvent } from "../lib/events.ts";
+import { type Context, defineHook } from "../lib/hook.ts";
+import type { Objection } from "../lib/outcomes.ts";
+
+const patterns = (description: string): z.ZodMiniDefault<z.ZodMiniArray<z.ZodMiniString>> =>
+  z._default(z.array(z.string()), []).check(z.describe(description));
+
+const options = z.strictObject({
+  files: patterns("More paths that the agent may not change, move or delete, as in .gitignore."),
+  allow: patterns("Lockfiles, generated files or paths in `files` that it may change after all."),
+});
+
+export type ProtectContext = Context<z.output<typeof options>>;
+
+async function run(
+  { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  context: ProtectContext,
+): Promise<Objection | undefined> {
+  if (changesFile(call)) return (await import("./changes.ts")).judgeEdit(call.path, context);
+  return call.kind === "shell" ? (await import("./commands.ts")).judgeCommand(call, cwd, context) : undefined;
+}
+
+export default defineHook({
+  name: "protect-files",
+  summary: "Keeps the agent off lockfiles, generated files and the hooks' own configuration.",
+  order: 12,
+  onError: "stop",
+  options,
+  on: {
+    PreToolUse: { matcher: "Bash|Monitor|PowerShell|Write|Edit|NotebookEdit", timeout: 10, run },
+    PreSkillShellCommand: { timeout: 10, run },
+  },
+});

@@ -1,0 +1,74 @@
+/** Tells a hand edit through the shell from a tool that writes its own file. */
+import { existsSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { aliasesOf } from "../lib/aliases.ts";
+import type { Objection } from "../lib/outcomes.ts";
+import type { FileEffect, SimpleCommand } from "../lib/shell/analysis.ts";
+import { isKnown, names } from "../lib/shell/words.ts";
+import { filesBelow } from "../lib/walk.ts";
+import { judgeAnyChange, judgeHandEdit, type Rules, rulesOf } from "./changes.ts";
+import { hookFileBelow } from "./hook-files.ts";
+import type { ProtectContext } from "./protect-files.ts";
+
+/** These write what the command line tells them to. A bare redirection has no name. */
+const TEXT_TOOLS = new Set([
+  "",
+  ...names(`: true echo printf cat tee sponge sed gsed awk gawk perl jq yq sd grep rg head tail tr cut sort uniq
+    ed ex vi vim nvim nano patch truncate dd set-content add-content out-file clear-content write-output`),
+]);
+const INLINE_CODE =
+  /^(?:node|bun|deno|python[\d.]*|ruby|php) (?:-\S+ )*(?:-[a-z]*[cepr]|--eval|eval|-)(?: |$)/;
+const NOT_SEARCHED = new Set(["node_modules", ".git"]);
+
+function isAuthored(command: SimpleCommand): boolean {
+  const { name, words, stdin } = command;
+  const runsInlineCode = INLINE_CODE.test(
+    [name, ...words.slice(1, 5), words.length === 1 ? "-" : ""].join(" "),
+  );
+  if (!TEXT_TOOLS.has(name.toLowerCase()) && !runsInlineCode) return false;
+  return (stdin?.from ?? []).every(isAuthored);
+}
+
+function isHandEdit({ kind, command, source, path }: FileEffect, writes: FileEffect[]): boolean {
+  // A project's own script that writes a file is that file's generator.
+  if (kind === "delete" || kind === "move" || command.script) return false;
+  // The only edit that git is listed for is `git apply`.
+  if (!source)
+    return command.name === "git"
+      ? kind === "edit" && command.stdin?.from === undefined && !!command.stdin?.text
+      : isAuthored(command);
+  const draft = writes.find((write) => write.path === source && !write.source && write.kind !== "move");
+  if (draft) return isAuthored(draft.command);
+  // Putting back a copy of the same file is no edit.
+  return existsSync(path) && !basename(source).includes(basename(path).replace(/(?<=.)\.\w+$/, ""));
+}
+
+function judgeRemovedFolder(folder: string, rules: Rules): Objection | undefined {
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return undefined;
+  const hookFile = hookFileBelow(rules.project, folder);
+  if (hookFile) return judgeAnyChange(hookFile, rules);
+  if (!rules.isListed || NOT_SEARCHED.has(basename(folder))) return undefined;
+  for (const { path: file } of filesBelow(folder, NOT_SEARCHED)) {
+    if (rules.isListed(file) && !rules.isAllowed?.(file)) return judgeAnyChange(file, rules);
+  }
+  return undefined;
+}
+
+export async function judgeWrites(writes: FileEffect[], context: ProtectContext): Promise<Objection[]> {
+  const rules = await rulesOf(context);
+  return writes.flatMap((write) => {
+    const { kind, path, named, command } = write;
+    // A change of modes across a tree is about something else.
+    if (command.name === "mkdir" || (kind === "permissions" && command.parent)) return [];
+    const removes = kind === "delete" || kind === "move";
+    // Removing a link leaves its target alone. A partly known path is judged by what is known of it.
+    const paths = !isKnown(path) ? [path] : removes ? [named, path] : aliasesOf(rules.project, named);
+    const byHand = isHandEdit(write, writes);
+    return paths.flatMap(
+      (each) =>
+        judgeAnyChange(each, rules) ??
+        (removes ? judgeRemovedFolder(each, rules) : byHand ? judgeHandEdit(each, rules) : undefined) ??
+        [],
+    );
+  });
+}

@@ -1,0 +1,55 @@
+/** The lines of a secret file, followed through filters until no value is left in them. */
+import { scan } from "../lib/secrets/scan.ts";
+import { type SecretFile, smallText } from "./secrets.ts";
+
+export interface Line {
+  text: string;
+  name: string;
+  /** Empty for a heading, a plain comment or a blank line. */
+  value: string;
+}
+
+export interface Selection {
+  /** Undefined stands for a pattern that may match anything. */
+  patterns: (RegExp | undefined)[];
+  inverted?: boolean;
+  /** Lines around a match are printed too. */
+  withContext?: boolean;
+  onlyMatching?: boolean;
+}
+
+/** Less of a value than this gives nothing away. */
+export const TELLING_LENGTH = 8;
+const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
+
+export function toLine(text: string): Line {
+  const [, name = "", value = /^\s*[#[]/.test(text) ? "" : text.trim()] =
+    ASSIGNMENT.exec(text.slice(0, 200)) ?? [];
+  return { text, name, value };
+}
+
+/** A file that is not there yet may be by the time it is read. */
+export function linesOf({ path, mixed }: SecretFile): Line[] {
+  const lines = (smallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
+  return lines.filter((line) => !mixed || scan(line).length > 0).map(toLine);
+}
+
+/** The lines that still show their value after `change`. */
+export function rewrite(lines: Line[], change: (text: string) => string): Line[] {
+  return lines
+    .map((line) => ({ ...line, text: change(line.text) }))
+    .filter(
+      ({ text, name, value }) => value && text.replace(name, "").includes(value.slice(0, TELLING_LENGTH)),
+    );
+}
+
+/** What a search prints of these lines. */
+export function select(lines: Line[], { patterns, inverted, withContext, onlyMatching }: Selection): Line[] {
+  if (!patterns.every((pattern) => pattern !== undefined)) return lines;
+  const matches = (text: string): string[] => patterns.flatMap((pattern) => text.match(pattern) ?? []);
+  if (onlyMatching) return rewrite(lines, (text) => matches(text).join("\n"));
+  const selected = lines.filter(
+    ({ text }) => patterns.some((pattern) => text.search(pattern) >= 0) !== Boolean(inverted),
+  );
+  return withContext && selected.length > 0 ? lines : selected;
+}

@@ -1,0 +1,55 @@
+import * as z from "zod/mini";
+import type { HookEvent } from "../lib/events.ts";
+import { type Context, defineHook } from "../lib/hook.ts";
+import type { Objection } from "../lib/outcomes.ts";
+
+const options = z.strictObject({
+  files: z
+    ._default(z.array(z.string()), [])
+    .check(z.describe("More files that hold secrets, as in .gitignore.")),
+  allow: z
+    ._default(z.array(z.string()), [])
+    .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
+  prompts: z._default(z.boolean(), true).check(z.describe("Hold back a prompt that holds a credential.")),
+});
+
+export type SecretContext = Context<z.output<typeof options>>;
+
+async function run(
+  { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  context: SecretContext,
+): Promise<Objection | undefined> {
+  switch (call.kind) {
+    case "shell":
+      return (await import("./shell/commands.ts")).judgeCommand(call, cwd, context);
+    case "read":
+      return (await import("./reads.ts")).judgeRead(call.path, context);
+    case "grep":
+      return call.showsLines ? (await import("./grep-tool.ts")).judgeGrep(call, context) : undefined;
+    case "write":
+    case "edit":
+    case "notebook":
+      return (await import("./writes.ts")).judgeEdit(call, context);
+    default:
+      return undefined;
+  }
+}
+
+export default defineHook({
+  name: "secret-guard",
+  summary: "Keeps secrets out of the conversation and out of commits.",
+  order: 11,
+  onError: "stop",
+  options,
+  on: {
+    PreToolUse: { matcher: "Bash|Monitor|PowerShell|Read|Grep|Write|Edit|NotebookEdit", timeout: 10, run },
+    PreSkillShellCommand: { timeout: 10, run },
+    UserPromptSubmit: {
+      timeout: 5,
+      async run({ prompt, fromPerson }, { options }) {
+        // Nobody is there to send a scheduled prompt again.
+        return fromPerson && options.prompts ? (await import("./prompts.ts")).judgePrompt(prompt) : undefined;
+      },
+    },
+  },
+});

@@ -1,0 +1,97 @@
+/** Secret files as this project sees them: the known names, the user's lists, and what is shared on purpose. */
+import { existsSync, statSync } from "node:fs";
+import { aliasesOf } from "../lib/aliases.ts";
+import { shellQuote } from "../lib/command-line.ts";
+import { readText } from "../lib/files.ts";
+import { isTracked } from "../lib/git-tracking.ts";
+import { displayPath } from "../lib/paths.ts";
+import { findCredentials } from "../lib/secrets/credentials.ts";
+import { secretFileKind } from "../lib/secrets/secret-files.ts";
+import { names, showWord } from "../lib/shell/words.ts";
+import { filesBelow } from "../lib/walk.ts";
+import type { SecretContext } from "./secret-guard.ts";
+
+export interface SecretFile {
+  path: string;
+  /** For a message. */
+  name: string;
+  /** Only some of its lines are secret. */
+  mixed: boolean;
+  /** What the agent can do in place of reading it. */
+  instead: string;
+}
+
+export interface Secrets {
+  project: string;
+  isAllowed: (path: string) => boolean;
+  /** Judges the path as it is written, which is cheap enough for every file of a tree. */
+  named: (path: string) => SecretFile | undefined;
+  /** Also sees through symlinks and the sandbox's overlay. */
+  at: (path: string) => SecretFile | undefined;
+  below: (folder: string, followsLinks?: boolean) => SecretFile[];
+}
+
+const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
+/** Packages and caches hold test keys, and far too many files to look through. */
+const NOT_SEARCHED = new Set(
+  names("node_modules .git .venv venv site-packages __pycache__ target vendor .next .cache"),
+);
+const LARGEST_READ = 1 << 20;
+const USE_UNSEEN = "Let the program that needs it read it, or ask the person.";
+
+/** Undefined for what is missing, huge, unreadable or no plain file. */
+export function smallText(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= LARGEST_READ ? readText(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Many frameworks have these committed, with values that work only on a developer's machine. */
+export function holdsSharedSettings(path: string): boolean {
+  return (
+    SHARED_SETTINGS.test(path) && existsSync(path) && findCredentials(smallText(path) ?? "").length === 0
+  );
+}
+
+export async function secretsOf({ project, options: { files, allow } }: SecretContext): Promise<Secrets> {
+  const patterns = files.length + allow.length > 0 ? await import("../lib/path-patterns.ts") : undefined;
+  const isListed = patterns?.matchingPaths(project, files) ?? (() => false);
+  const isAllowed = patterns?.matchingPaths(project, allow) ?? (() => false);
+
+  function named(path: string): SecretFile | undefined {
+    const kind = isListed(path) ? "listed" : secretFileKind(path);
+    if (!kind || isAllowed(path)) return undefined;
+    if (kind !== "listed" && holdsSharedSettings(path) && isTracked(path)) return undefined;
+    const name = showWord(displayPath(project, path));
+    const hints: Record<string, string> = {
+      "environment file": `\`grep -o '^[A-Za-z_][A-Za-z0-9_ ]*=' ${shellQuote(name)}\` lists its names, and \`>>\` adds a line.`,
+      "settings file": "grep can show its other lines.",
+    };
+    return {
+      path,
+      name,
+      mixed: kind === "settings file",
+      instead: `${USE_UNSEEN} ${hints[kind] ?? ""}`.trim(),
+    };
+  }
+
+  const at = (path: string): SecretFile | undefined => aliasesOf(project, path).map(named).find(Boolean);
+
+  const walked = new Map<string, SecretFile[]>();
+  function below(folder: string, followsLinks = false): SecretFile[] {
+    const key = `${followsLinks} ${folder}`;
+    const found =
+      walked.get(key) ??
+      [...filesBelow(folder, NOT_SEARCHED)].flatMap(({ path, isLink }) => {
+        const file = isLink ? followsLinks && at(path) : named(path);
+        return file ? { ...file, path } : [];
+      });
+    walked.set(key, found);
+    return found;
+  }
+
+  return { project, isAllowed, named, at, below };
+}

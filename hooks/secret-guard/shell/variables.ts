@@ -1,0 +1,84 @@
+/** Variables that hold secrets: loaded from a secret file on this command line, or inherited. */
+import { findCredentials } from "../../lib/secrets/credentials.ts";
+import { isSecretVariable } from "../../lib/secrets/variables.ts";
+import { parseArguments } from "../../lib/shell/arguments.ts";
+import { isKnown } from "../../lib/shell/words.ts";
+import { type Line, TELLING_LENGTH, toLine } from "../lines.ts";
+import { filtered, type Leak, type Reading } from "./leak.ts";
+
+type Variables = Reading["variables"];
+
+/** `${NAME:+set}` and `${#NAME}` show nothing of the value, so they are left out. */
+const REFERENCE = /\$(?:env:)?(\w+)|\$\{(\w+)(?:[}[]|:?[-=?])/g;
+const INSTEAD = 'To see whether a variable is set, use `test -n "$NAME" && echo set`.';
+
+/** A port number out of an environment file may be shown. */
+function isSecretLine({ name, value }: Line): boolean {
+  return name ? isSecretVariable(name, value) : value !== "";
+}
+
+function inherited(name: string): Leak | undefined {
+  const text = `${name}=${process.env[name] ?? ""}`;
+  if (text.length < name.length + TELLING_LENGTH || findCredentials(text).length === 0) return undefined;
+  return { name: `$${name}`, instead: INSTEAD, lines: [toLine(text)], incidental: true };
+}
+
+export function lookUp(variables: Variables, name: string): Leak | undefined {
+  return variables.get(name) ?? inherited(name);
+}
+
+export function load(variables: Variables, leaks: Leak[]): void {
+  for (const leak of leaks) {
+    for (const line of leak.lines.filter((each) => each.name && isSecretLine(each))) {
+      variables.set(line.name, { ...leak, instead: INSTEAD, lines: [line], incidental: true });
+    }
+  }
+}
+
+/** Notes what the command puts into variables. */
+export function noteAssignments({ command, args, input, substituted, open, variables }: Reading): void {
+  const { name, assignments, text } = command;
+  if (name === "source" || name === ".") load(variables, [...open(args.slice(0, 1)), ...substituted]);
+  else if (name === "dotenv" || name === "dotenv-cli") {
+    load(variables, open([parseArguments(args, { valued: "-e -f" }).value("-e -f") ?? ".env"]));
+  } else if (input[0] && ["read", "mapfile", "readarray"].includes(name)) {
+    variables.set(args.at(-1) ?? "REPLY", input[0]);
+  } else if (substituted[0] && ["", "export", "eval", "env", "local", "declare"].includes(name)) {
+    load(variables, substituted);
+    const secret = substituted.find(({ lines }) => lines.some(isSecretLine));
+    const assigned = [...Object.keys(assignments), ...args.map((word) => word.split("=")[0]!)];
+    if (secret)
+      assigned.filter((each) => text.includes(`${each}=`)).forEach((each) => variables.set(each, secret));
+  }
+}
+
+/** The analysis follows `source`, so a value that has been passed around is there in the text. */
+export function valuesIn(text: string, variables: Variables): Leak[] {
+  return filtered([...variables.values()], (lines) =>
+    lines
+      .filter(({ value }) => value.length >= 2 * TELLING_LENGTH && text.includes(value))
+      .map((line) => ({ ...line, text })),
+  );
+}
+
+export function echo({ command, args, substituted, variables }: Reading): Leak[] {
+  if (!command.text.includes("$")) return substituted;
+  const shown = args.join(" ");
+  const referred = [...command.text.matchAll(REFERENCE)].flatMap(
+    ([, plain, braced]) => lookUp(variables, (plain ?? braced)!) ?? [],
+  );
+  const printed = filtered(referred, (lines) =>
+    isKnown(shown)
+      ? lines.filter(({ value }) => value && shown.includes(value)).map((line) => ({ ...line, text: shown }))
+      : lines,
+  );
+  return [...substituted, ...printed, ...valuesIn(shown, variables)];
+}
+
+/** `env`, `printenv`, and the builtins that list variables when they are given nothing to do. */
+export function environment({ command: { name, remote }, args, variables }: Reading): Leak[] {
+  const listsAll = args.every((word) => name !== "set" && /^-[px0]$/.test(word));
+  if (remote || (!listsAll && name !== "printenv")) return [];
+  const listed = listsAll ? [...variables.keys(), ...Object.keys(process.env)] : args;
+  return listed.flatMap((each) => lookUp(variables, each) ?? []);
+}

@@ -1,0 +1,32 @@
+import type { Objection } from "../../lib/outcomes.ts";
+import type { FileEffect, SimpleCommand } from "../../lib/shell/analysis.ts";
+import { isKnown } from "../../lib/shell/words.ts";
+import type { Secrets } from "../secrets.ts";
+import { askIfTracked, judgeText } from "../writes.ts";
+
+/** Editors whose new text is somewhere in their arguments or their input. */
+const TAKES_TEXT =
+  /^(?:g?sed|g?awk|perl|jq|yq|sd|ed|tee|patch|node|python[\d.]*|ruby|set-content|add-content)$/i;
+
+function textGivenTo({ name, words, stdin }: SimpleCommand): string {
+  if (!TAKES_TEXT.test(name)) return "";
+  // The delimiter that ends sed's replacement is no part of the value.
+  const args = name.endsWith("sed")
+    ? words.map((word) => word.replace(/[/|#@]g?$/, "").replace(/[/|#](?=\w+ ?[=:])/g, "\n"))
+    : words;
+  return `${args.slice(1).join("\n")}\n${stdin?.text ?? ""}`;
+}
+
+export function judgeWrites(writes: FileEffect[], secrets: Secrets): Objection[] {
+  return writes.flatMap(({ kind, path, source, text, command }) => {
+    if (!isKnown(path) || kind === "move" || kind === "permissions") return [];
+    if (!source) {
+      return (
+        judgeText(`${text ?? ""}\n${text && isKnown(text) ? "" : textGivenTo(command)}`, path, secrets) ?? []
+      );
+    }
+    const file = secrets.at(source);
+    // A copy under a secret name is caught when it is staged.
+    return (file && !secrets.named(path) && askIfTracked(`the secrets of ${file.name}`, path, secrets)) || [];
+  });
+}

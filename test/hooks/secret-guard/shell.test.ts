@@ -1,0 +1,195 @@
+import { afterAll, describe, expect, test } from "vitest";
+import hook from "../../../hooks/secret-guard/secret-guard.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { decide } from "../../support/decide.ts";
+import { bash, before } from "../../support/payloads.ts";
+import { lines, makeSecretFixture } from "../../support/secret-fixture.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const space = makeSecretFixture();
+afterAll(space.remove);
+
+async function verdict(command, where = space) {
+  const call = before(bash(command.replaceAll("§", madeUp.anthropic)));
+  const outcome = await decide(where, hook, call, { DEPLOY_TOKEN: madeUp.stripe, NODE_ENV: "test" });
+  for (const secret of Object.values(madeUp))
+    expect(JSON.stringify(outcome)).not.toContain(secret.slice(-14));
+  expect(outcome.reason ?? "").not.toContain("could not be checked");
+  return outcome.decision ?? "pass";
+}
+
+test.for(lines`
+  cat .env
+  cat ./src/../.env 2>/dev/null || true
+  cat settings.txt
+  cat .hookpack/sandbox/.env
+  cd web && head -n 3 .env.local
+  cat .env*
+  cat .e"n"v
+  f=.env; tail "$f"
+  for f in .env .env.example; do cat $f; done
+  sudo cat ~/.ssh/id_ed25519
+  bash -c 'less ~/.aws/credentials'
+  cat ~/.npmrc
+  cat < .env
+  cat "$APP_DIR/.env"
+  cat .env | sort | head
+  cat .env >&2
+  cat .env > /dev/stderr
+  (cat README.md .env) | tee /tmp/out
+  base64 certs/key.pem
+  diff .env .env.example
+  diff <(sort .env) <(sort .env.example)
+  dd if=.env
+  openssl rsa -in certs/key.pem -text -noout
+  grep API_KEY .env
+  grep -v '^#' .env | xargs
+  grep -o 'ghp_.*' .env
+  cut -d= -f2 .env
+  cut -d= -f1 web/.env.local
+  awk -F= '{print $2}' .env
+  awk 1 .env
+  sed -n 1,5p .env
+  sed 's/API_KEY=.*/API_KEY=***/' .env
+  echo "$(cat .env)"
+  echo "$(<.env)"
+  KEY=$(grep API_KEY .env | cut -d= -f2); echo $KEY
+  source .env && echo $API_KEY
+  set -a; . ./.env; env
+  export $(cat .env | xargs) && printenv DB_PASSWORD
+  while read line; do echo "$line"; done < .env
+  cp .env /tmp/copy && cat /tmp/copy
+  git show HEAD:.env
+  git diff --no-index .env.example .env
+  docker exec app cat /app/.env
+  find . -name '.env*' -exec cat {} +
+  python3 -c "print(open('.env').read())"
+  node -p "fs.readFileSync('.env', 'utf8')"
+  echo $DEPLOY_TOKEN
+  env | grep -i token
+  gh auth token
+  grep -r API_KEY .
+  grep -rniE 'password|secret'
+  grep -rn "nothing\|SESSION_" web
+  grep -R --include='.env*' PORT . | head
+  grep -r PRIVATE certs
+  grep -r secret ~/.aws
+  rg -uu API_KEY
+  rg -g '.env*' PORT
+  rg --no-ignore BEGIN
+`)("refuses %s", async (command) => {
+  expect(await verdict(command)).toBe("deny");
+});
+
+test.for(lines`
+  cat .env.example .env.test .npmrc
+  cat ~/.ssh/id_ed25519.pub ~/.ssh/config certs/cert.pem
+  cd fresh && cp .env.example .env
+  cp .env .env.local
+  source .env && npm start
+  set -a && . ./.env && set +a && npm test
+  export $(grep -v '^#' .env | xargs) && npm start
+  env $(cat .env | xargs) node src/app.js
+  node --env-file=.env src/app.js
+  docker run --env-file .env app
+  source .env && curl -H "Authorization: Bearer $API_KEY" localhost:3000
+  source .env && echo "port $PORT, key ＄{API_KEY:+set}, length ＄{#API_KEY}"
+  source .env; echo '$API_KEY'
+  ls -la .env* && wc -l .env && stat .env && test -f .env
+  chmod 600 .env certs/key.pem
+  ssh -i ~/.ssh/id_ed25519 host uptime
+  openssl rsa -in certs/key.pem -pubout
+  echo .env >> .gitignore
+  echo "cat .env"
+  git commit -m "Do not cat .env"
+  git check-ignore .env
+  git log --oneline -- .env
+  grep -q API_KEY .env && echo set
+  grep -c . .env
+  grep '.env' .gitignore
+  grep -o '^[A-Za-z_][A-Za-z0-9_ ]*=' .env web/.env.local
+  cut -d= -f1 .env
+  grep -v '^#' .env | cut -d= -f1 | sort
+  sed 's/=.*/=***/' .env
+  sed -E 's/^([A-Z_]+)=.*/\1=hidden/' .env
+  awk -F= '{print $1}' .env
+  diff <(cut -d= -f1 .env) <(cut -d= -f1 .env.example)
+  diff -q .env .env.example
+  sed -i 's/PORT=3000/PORT=4000/' .env
+  cat .env | wc -l
+  cat .env > /dev/null
+  cat certs/key.pem | gh secret set KEY
+  while IFS='=' read -r name value; do echo "$name"; done < .env
+  GH_TOKEN=$(gh auth token) npm test
+  env | grep NODE_
+  env | cut -d= -f1
+  env CI=1 npm test
+  echo $HOME $NODE_ENV
+  grep -rn process.env .
+  grep -rn TODO .
+  grep -r API_KEY src
+  grep -rl API_KEY .
+  grep -r API_KEY . --include=*.js
+  grep -r API_KEY . --include=*.{js,ts}
+  grep -r API_KEY --exclude='.env*' .
+  grep -r SESSION_ --exclude-dir=web .
+  grep -r API_KEY . | grep -v '\.env'
+  grep -r API_KEY . | wc -l
+  rg API_KEY
+  rg --hidden API_KEY
+  git grep API_KEY
+  echo 'KEY=§' >> .env
+  echo 'KEY=§' > /tmp/key
+  echo 'API_KEY=your-key-here' >> .env.example
+  curl -H 'x-api-key: §' localhost:3000 > response.json
+  git add -A && git commit -m Work
+`)("passes %s", async (command) => {
+  expect(await verdict(command)).toBe("pass");
+});
+
+test.for(lines`
+  echo 'KEY=§' >> .env.example
+  cat > src/config.js <<'EOF'⏎export const key = "§";⏎EOF
+  printf '%s\n' '§' | tee -a README.md
+  sed -i 's/your-key-here/§/' .env.example
+  cp .env .env.example
+  cat .env >> README.md
+  git add -f .env
+  git -C web add --force .
+`)("asks about %s", async (command) => {
+  expect(await verdict(command)).toBe("ask");
+});
+
+describe("with a secret file that git does not ignore", () => {
+  const exposed = makeSecretFixture();
+  exposed.write({ "api/.env.production": "TOKEN=abc\n", ".env.development": "PORT=1\n" });
+  afterAll(exposed.remove);
+
+  test.for([
+    ["git add .", "ask"],
+    ["cd src && git add -A", "ask"],
+    ["git add api && git commit -m Work", "ask"],
+    ["cd src && git add .", "pass"],
+    ["git add -u", "pass"],
+    ["git add --dry-run .", "pass"],
+    ["git add .env.development src", "pass"],
+    ["git add . ':!api'", "pass"],
+    ["git add . && git reset api/.env.production", "pass"],
+    ["echo .env.production >> .gitignore && git add .", "pass"],
+    ["git commit -am Work", "pass"],
+  ])("%s: %s", async ([command, expected]) => {
+    expect(await verdict(command, exposed)).toBe(expected);
+  });
+});
+
+test("asks before a staged secret file is committed, but not before its removal", async () => {
+  const staged: any = workspace({ "src/a.js": "" });
+  staged.write({ ".env": "TOKEN=abc\n", "src/a.js": "1" });
+  staged.git("add", "-A");
+  expect(await verdict("cd src && git commit -m Work", staged)).toBe("ask");
+  expect(await verdict("git commit -m Work src/a.js", staged)).toBe("pass");
+  expect(await verdict("git rm --cached .env && git commit -m Work", staged)).toBe("pass");
+  staged.commit();
+  staged.git("rm", "--cached", ".env");
+  expect(await verdict("git commit -m 'Stop tracking .env'", staged)).toBe("pass");
+});
