@@ -1,0 +1,108 @@
+/** Weighs each effect against the disk and git: would anything be lost that cannot be got back? */
+import { dirname } from "node:path";
+import { displayPath } from "../../lib/paths.ts";
+import {
+  type Analysis,
+  type DropEffect,
+  type Effect,
+  type FileEffect,
+  type GitEffect,
+  localWrites,
+} from "../../lib/shell/analysis.ts";
+import { childPath } from "../../lib/shell/locate.ts";
+import { realEntries } from "../../lib/shell/real-disk.ts";
+import { isKnown } from "../../lib/shell/words.ts";
+import type { Options } from "../options.ts";
+import { assessElsewhere } from "./elsewhere.ts";
+import { assessDestruction, assessPath } from "./files.ts";
+import { type Assessment, catastrophe, type Finding, harmless, loss, SPELL_IT_OUT } from "./finding.ts";
+import { assessDiscard, assessWorktree } from "./git-discards.ts";
+import { assessBranch, assessStash } from "./git-refs.ts";
+import { isProjectWorktree, systemName, vitalName, zoneOf } from "./places.ts";
+import { isNeverWork } from "./remade.ts";
+import { newSurvey, type Survey } from "./survey.ts";
+
+function assessGit(survey: Survey, effect: GitEffect): Assessment {
+  const { git, command, stake } = effect;
+  const isUnseen = command.remote || !isKnown(git.root);
+  if (isUnseen && git.action === "move-branch" && git.branch === undefined)
+    return harmless("the reflog keeps the commits");
+  if (command.mounts?.length === 0 || (command.remote && git.root.startsWith("/tmp/")))
+    return harmless("scratch space");
+  if (command.remote)
+    return loss(`any work that git has not saved on ${command.remote}`, "Check `git status` there first.");
+  if (zoneOf(survey, git.root) === "temp" && !isProjectWorktree(survey, git.root))
+    return harmless("in a temp folder");
+  if (isUnseen || (git.action === "remove-worktree" && git.forced && !isKnown(git.worktree))) {
+    return loss("any unsaved work in a working tree that is only known when it runs", SPELL_IT_OUT);
+  }
+  const steps = stake.saved.filter(({ root }) => root === git.root);
+  if (git.action === "move-branch") return assessBranch(survey, git, steps);
+  if (git.action === "drop-stash") return assessStash(git, steps);
+  return git.action === "remove-worktree"
+    ? assessWorktree(survey, effect, git)
+    : assessDiscard(survey, effect, git);
+}
+
+function assessDrop(survey: Survey, { what, instead, catastrophic, file, command }: DropEffect): Assessment {
+  if (catastrophic) return catastrophe(what, instead);
+  if (file === undefined || !isKnown(file)) return loss(what, instead);
+  if (command.remote) return file.startsWith("/tmp/") ? harmless("scratch space") : loss(what, instead);
+  const stored = assessPath(survey, file, { doomed: [file], spared: [], saved: [] }, true, command.cwd);
+  return stored.severity === "none" ? stored : loss(what, instead, stored.files);
+}
+
+function assessPermissions(survey: Survey, { path, recursive }: FileEffect): Assessment {
+  const isSystem = systemName(path) !== undefined;
+  if ((!recursive && !isSystem) || zoneOf(survey, path) !== "outside" || survey.isDisposable?.(path, true))
+    return harmless("modes only");
+  const what = `the modes and owners of ${recursive ? "everything in " : ""}${isKnown(path[0]!) ? displayPath(survey.project, path) : path}`;
+  const instead = "Change only the files that need it.";
+  return recursive && (isSystem || path === survey.home) ? catastrophe(what, instead) : loss(what, instead);
+}
+
+function assess(survey: Survey, effect: Effect): Assessment {
+  if ("git" in effect) return assessGit(survey, effect);
+  if ("what" in effect) return assessDrop(survey, effect);
+  if (effect.command.remote) return assessElsewhere(effect);
+  if (effect.kind === "delete" || effect.kind === "overwrite") return assessDestruction(survey, effect);
+  if (effect.kind === "permissions") return assessPermissions(survey, effect);
+  const moved = effect.kind === "move" && vitalName(survey, effect.path);
+  return moved ? loss(`${moved} from its place`, "Copy it instead.") : harmless("loses nothing");
+}
+
+/** `rm -rf ~/*` names no vital path, yet leaves nothing of the folder. */
+function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
+  const deleted = localWrites(analysis).flatMap(({ kind, path, recursive }) =>
+    kind === "delete" && recursive && dirname(path) === home ? path : [],
+  );
+  if (home === undefined || deleted.length < 2) return false;
+  return realEntries(home).every(
+    ({ name }) => name.startsWith(".") || deleted.includes(childPath(home, name)),
+  );
+}
+
+export function classify(analysis: Analysis, project: string, options: Options): Finding[] {
+  const effects = analysis.effects.filter(({ kind }) => kind !== "read");
+  const targets = effects.flatMap((effect) => ("stake" in effect && effect.stake?.doomed) || []);
+  const survey = newSurvey(
+    project,
+    options,
+    targets.filter((path) => isKnown(path) && !isNeverWork(path)),
+  );
+  if (emptiesHome(survey, analysis)) {
+    return [
+      {
+        effect: effects.find(({ kind }) => kind === "delete")!,
+        ...catastrophe("everything in the home folder"),
+      },
+    ];
+  }
+  const findings: Finding[] = [];
+  for (const effect of effects) {
+    findings.push({ effect, ...assess(survey, effect) });
+    // Nothing can make the verdict worse, and the rest may be a whole disk to look through.
+    if (findings.at(-1)!.severity === "catastrophe") break;
+  }
+  return findings;
+}

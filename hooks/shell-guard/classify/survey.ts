@@ -1,0 +1,98 @@
+/** What classification knows of the machine, looked up once for a whole command line. */
+import { basename, dirname } from "node:path";
+import { ancestors } from "../../lib/paths.ts";
+import type { GitSaving } from "../../lib/shell/git-actions.ts";
+import { childPath, covers } from "../../lib/shell/locate.ts";
+import { realEntries, realStats } from "../../lib/shell/real-disk.ts";
+import type { Options } from "../options.ts";
+import type { FileState, LostFile } from "./finding.ts";
+import { pathTest, type PathTest } from "./marked-paths.ts";
+import { findPlaces, type Places, relativeName } from "./places.ts";
+import { isCache, isDataFile, isOutput, isRemadeFile, type Standing } from "./remade.ts";
+import { afterSteps, readHidden, readStatus, type Unsaved } from "./status.ts";
+
+export interface Survey extends Places {
+  isDisposable?: PathTest;
+  isPrecious?: PathTest;
+  /** Every path that is at stake, so that git is asked about them all at once. */
+  targets: string[];
+  statuses: Map<string, { asked: string[]; entries?: Unsaved[] }>;
+  /** The branches that the command line has deleted so far. */
+  deletedBranches: string[];
+}
+
+/** More than undo saves. A list that is this long is a loss whatever else there is. */
+const MOST_LISTED_FILES = 2000;
+const MOST_PATHSPECS = 100;
+
+export function newSurvey(project: string, options: Options, targets: string[]): Survey {
+  const places = findPlaces(project);
+  const [isDisposable, isPrecious] = [options.disposable, options.precious].map((patterns) =>
+    pathTest(places, patterns),
+  );
+  return { ...places, isDisposable, isPrecious, targets, statuses: new Map(), deletedBranches: [] };
+}
+
+/** The files with content at or below `path` that `isWanted`. `enters` chooses the folders to look in. */
+export function filesAt(
+  path: string,
+  isWanted: (file: string) => boolean,
+  enters = (_folder: string): boolean => true,
+): string[] {
+  const found: string[] = [];
+  const stats = realStats(path);
+  if (!stats?.isDirectory()) return stats?.isFile() && stats.size > 0 && isWanted(path) ? [path] : [];
+  const folders = [path];
+  for (const folder of folders) {
+    for (const { name, kind } of enters(folder) ? realEntries(folder) : []) {
+      const entry = childPath(folder, name);
+      if (kind === "folder") folders.push(entry);
+      else if (kind === "file" && isWanted(entry) && realStats(entry)?.size) found.push(entry);
+      if (found.length >= MOST_LISTED_FILES) return found;
+    }
+  }
+  return found;
+}
+
+/** Of what is at `path`, the files that nothing would make again. Their names are read from `root` down. */
+export function valuableFiles(survey: Survey, root: string, path: string, standing: Standing): LostFile[] {
+  const nameOf = (each: string): string => relativeName(root, each);
+  const isWanted = (file: string): boolean => {
+    const isBuilt = standing !== "uncommitted" && isOutput(dirname(nameOf(file)), standing);
+    if (isBuilt && !isDataFile(basename(file))) return false;
+    return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), standing);
+  };
+  // Build output is only searched near its top, for a database or a key that was put there.
+  const enters = (folder: string): boolean =>
+    !isCache(nameOf(folder)) &&
+    !isOutput(dirname(dirname(nameOf(folder))), standing) &&
+    !survey.isDisposable?.(folder, true);
+  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: standing satisfies FileState }));
+}
+
+function pathspecsFor(root: string, paths: string[]): string[] {
+  let list = [...new Set(paths.map((path) => relativeName(root, path) || "."))];
+  while (list.length > MOST_PATHSPECS) list = [...new Set(list.map((name) => dirname(name)))];
+  return list;
+}
+
+/** What git lacks at or below `path`, in the working tree at `root`. Undefined when git gives no answer. */
+export function unsavedAt(
+  survey: Survey,
+  root: string,
+  path: string,
+  saved: readonly GitSaving[],
+): Unsaved[] | undefined {
+  const above = ancestors(path);
+  let status = survey.statuses.get(root);
+  if (!status?.asked.some((asked) => covers(asked, path))) {
+    const names = pathspecsFor(root, [path, ...survey.targets.filter((target) => covers(root, target))]);
+    const pathspecs = names.map((name) => `:(literal)${name}`);
+    const entries = readStatus(root, root, pathspecs, true)?.concat(readHidden(root, pathspecs));
+    status = { asked: names.map((name) => (name === "." ? root : childPath(root, name))), entries };
+    survey.statuses.set(root, status);
+  }
+  const relevant = status.entries?.filter((entry) => covers(path, entry.path) || above.includes(entry.path));
+  const narrowed = relevant?.map((entry) => (covers(path, entry.path) ? entry : { ...entry, path }));
+  return narrowed && afterSteps(root, narrowed, saved).filter((entry) => covers(path, entry.path));
+}

@@ -1,0 +1,75 @@
+/** From what would be lost to a verdict. Nothing here looks at the disk. */
+import { type Analysis, isFileEffect, type SimpleCommand } from "../lib/shell/analysis.ts";
+import type { Finding, LostFile } from "./classify/finding.ts";
+import type { Options } from "./options.ts";
+import { describeLosses } from "./reasons.ts";
+import { isAllowed, refusingRule } from "./rules.ts";
+
+export interface Verdict {
+  decision: "deny" | "ask" | "pass-if-saved" | "pass";
+  reason: string;
+  toSave: string[];
+}
+
+interface Circumstances {
+  project: string;
+  options: Options;
+  isOwn: (file: LostFile) => boolean;
+}
+
+const MOST_OWN_FILES = 10;
+
+const refusal = (reason: string): Verdict => ({ decision: "deny", reason, toSave: [] });
+
+/** A command sweeps when it takes whatever is there, and not files that someone chose. */
+function isSweeping({ effect }: Finding): boolean {
+  if ("git" in effect) {
+    const pathspecs = "pathspecs" in effect.git ? effect.git.pathspecs : [];
+    return pathspecs.length === 0 || pathspecs.some((pathspec) => /^[.:/*]+$|\0/.test(pathspec));
+  }
+  const takesAll = (command: SimpleCommand | undefined): boolean =>
+    command !== undefined && (/^(find|fd|xargs|rsync)$/.test(command.name) || takesAll(command.parent));
+  return takesAll(effect.command) || /\s(\.\/)?\.?\*(\s|$)/.test(effect.command.text);
+}
+
+export function decide(
+  analysis: Analysis,
+  findings: Finding[],
+  { project, options, isOwn }: Circumstances,
+): Verdict {
+  const rule = refusingRule(analysis.commands, options.deny);
+  if (rule)
+    return refusal(
+      `The project's rule "${rule}" refuses this command. If it is needed, the person can run it.`,
+    );
+  const catastrophes = findings.filter(({ severity }) => severity === "catastrophe");
+  if (catastrophes.length > 0) return refusal(describeLosses(catastrophes, project));
+  const isForcedDelete = ({
+    kind,
+    recursive,
+    forced,
+  }: {
+    kind: string;
+    recursive?: boolean;
+    forced?: boolean;
+  }): boolean => kind === "delete" && !!recursive && !!forced;
+  if (options.strict && analysis.effects.filter(isFileEffect).some(isForcedDelete)) {
+    return refusal(
+      "Strict mode refuses every recursive forced delete. Name the files, or delete without force.",
+    );
+  }
+
+  const losses = findings.filter(({ severity }) => severity === "loss");
+  const toSave = [...new Set(losses.flatMap(({ files }) => files.map(({ path }) => path)))];
+  const open = losses.filter(({ effect }) => !isAllowed(effect.command, options.allow));
+  if (open.length === 0) return { decision: "pass", reason: "", toSave };
+  const isOwnFew =
+    toSave.length <= MOST_OWN_FILES &&
+    open.every(
+      (loss) =>
+        !loss.what &&
+        !isSweeping(loss) &&
+        loss.files.every((file) => file.state !== "precious" && isOwn(file)),
+    );
+  return { decision: isOwnFew ? "pass-if-saved" : "ask", reason: describeLosses(open, project), toSave };
+}

@@ -1,0 +1,65 @@
+import { changesFile, type HookEvent } from "../lib/events.ts";
+import { defineHook, type EventContext } from "../lib/hook.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { type Options, options } from "./options.ts";
+
+const SHELLS = "Bash|Monitor|PowerShell";
+const WRITERS = "Write|Edit|NotebookEdit";
+
+async function beforeCall(
+  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  context: EventContext<Options>,
+): Promise<OutcomeOf<"PreSkillShellCommand"> | undefined> {
+  const { call, cwd } = event;
+  if (changesFile(call)) (await import("./provenance.ts")).expectWrites(event, [{ path: call.path }]);
+  if (call.kind !== "shell") return undefined;
+  const analysis = await (await import("../lib/shell/analyse.ts")).analyse(call, cwd);
+  if (analysis.effects.every(({ kind }) => kind === "read") && context.options.deny.length === 0)
+    return undefined;
+  return (await import("./guard.ts")).guard(event, call.command, analysis, context);
+}
+
+async function afterCalls(
+  event: HookEvent<"PostToolUse" | "PostToolUseFailure" | "PostToolBatch">,
+): Promise<void> {
+  (await import("./provenance.ts")).recordWrites(event);
+}
+
+export default defineHook({
+  name: "shell-guard",
+  summary: "Stops a shell command that would lose something for good, and can undo.",
+  order: 10,
+  onError: "stop",
+  options,
+  on: {
+    PreToolUse: { matcher: `${SHELLS}|${WRITERS}`, timeout: 30, run: beforeCall },
+    PreSkillShellCommand: { timeout: 30, run: beforeCall },
+    PostToolUse: { matcher: `${SHELLS}|${WRITERS}`, timeout: 5, run: afterCalls },
+    PostToolUseFailure: { matcher: SHELLS, timeout: 5, run: afterCalls },
+    // Only of use beside a hook that rewrites files, and that one starts the process.
+    PostToolBatch: { timeout: 5, manual: true, run: afterCalls },
+  },
+  async observe(event, { running }) {
+    if ("calls" in event && running.includes("format"))
+      (await import("./provenance.ts")).recordRewrites(event);
+  },
+  commands: {
+    explain: {
+      summary: "Show what a shell command would do, and the guard's verdict. Nothing is run.",
+      operands: "<command>",
+      example: '"rm -rf build notes"',
+      flags: {
+        powershell: { summary: "Read the command as PowerShell." },
+        json: { summary: "Print JSON." },
+      },
+      run: async (context) => (await import("./explain.ts")).explain(context),
+    },
+    undo: {
+      summary: "List the files that were saved before risky commands, or restore some by their id.",
+      operands: "[id]",
+      example: "3f9a1c",
+      flags: { json: { summary: "Print JSON." } },
+      run: async (context) => (await import("./undo/command.ts")).undo(context),
+    },
+  },
+});
