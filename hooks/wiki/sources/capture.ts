@@ -56,7 +56,8 @@ async function readable(html: string, { address }: Received, limits: Limits): Pr
 
 function markdownTitle(text: string): string {
   const page = parsePage("", text);
-  return declaredName(page) || (/^\s*# +(.+)/.exec(text.slice(page.bodyStart))?.[1] ?? "");
+  // A README's heading goes on with its badges.
+  return declaredName(page) || (/^\s*# +([^\n[<]+)/.exec(text.slice(page.bodyStart))?.[1] ?? "");
 }
 
 async function asSource(received: Received, limits: Limits): Promise<NewSource> {
