@@ -1,6 +1,5 @@
 import type { CommonFields } from "../lib/events.ts";
 import { defineHook } from "../lib/hook.ts";
-import { tellModel } from "../lib/outcomes.ts";
 import { commands } from "./commands.ts";
 import { options } from "./options.ts";
 import { mayTouch } from "./session/touch.ts";
@@ -22,9 +21,7 @@ export default defineHook({
       timeout: 15,
       async run(event, context) {
         const vault = findVault(context);
-        return (
-          vault && tellModel(await (await import("./session/digest.ts")).startSession(event, vault, context))
-        );
+        return vault && (await import("./session/start.ts")).startSession(event, vault, context);
       },
     },
     PreToolUse: {

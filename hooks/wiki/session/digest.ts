@@ -9,13 +9,13 @@ import { redact } from "../../lib/secrets/redact.ts";
 import { plural, truncate } from "../../lib/text.ts";
 import { extractName, inboxExtracts } from "../conversation/inbox.ts";
 import type { WikiOptions } from "../options.ts";
-import { type Catalog, readCatalog } from "../pages/catalog.ts";
+import type { Catalog } from "../pages/catalog.ts";
 import { textField } from "../pages/frontmatter.ts";
 import { indexLine } from "../pages/index-page.ts";
 import { parsePage, readPage } from "../pages/page.ts";
 import { pendingSources } from "../sources/citations.ts";
 import { handoffFile, INDEX_FILE, shown, type Vault } from "../vault.ts";
-import { isSmall, newestFirst, startWatching } from "./watch.ts";
+import { newestFirst } from "./watch.ts";
 
 const SHORTEST_INDEX_LINE = 40;
 
@@ -70,12 +70,12 @@ function index(vault: Vault, catalog: Catalog, room: number): string | undefined
   return pages.length > 0 ? `Index, newest first:\n${redact(lines.join("\n"))}` : undefined;
 }
 
-export async function startSession(
+export function digest(
   event: HookEvent<"SessionStart">,
   vault: Vault,
+  catalog: Catalog,
   context: Context<WikiOptions>,
-): Promise<string> {
-  const catalog = readCatalog(vault);
+): string {
   const most = context.options.digestCharacters;
   const parts = [
     overview(vault, catalog, context.script),
@@ -84,11 +84,5 @@ export async function startSession(
   ];
   const opening = parts.filter(Boolean).join("\n\n");
   const pages = index(vault, catalog, Math.max(1, most - opening.length - 30));
-  try {
-    if (event.source !== "compact") startWatching(event.sessionId, vault, catalog);
-    if (isSmall(catalog)) (await import("./review.ts")).noteOldFaults(event.sessionId, vault);
-  } catch {
-    // The digest is worth having without these. Stop meets the same trouble, and reports it.
-  }
   return truncate(pages ? `${opening}\n\n${pages}` : opening, most);
 }

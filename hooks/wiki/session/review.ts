@@ -1,19 +1,18 @@
 /** At the end of a turn the agent hears of each fault that it may have caused, once. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { commandLine } from "../../lib/command-line.ts";
 import type { HookEvent } from "../../lib/events.ts";
 import { shortHash } from "../../lib/hash.ts";
 import { keepWorking, type OutcomeOf, tellPerson } from "../../lib/outcomes.ts";
 import { redact } from "../../lib/secrets/redact.ts";
-import { readState, sessionState, writeState } from "../../lib/state.ts";
+import { readState, writeState } from "../../lib/state.ts";
 import { plural } from "../../lib/text.ts";
 import { type Fault, faultKey, faultLine } from "../lint/fault.ts";
 import { lint } from "../lint/lint.ts";
 import { readCatalog } from "../pages/catalog.ts";
 import { refreshIndex } from "../pages/index-page.ts";
 import type { Vault } from "../vault.ts";
-import { isSmall, startWatching } from "./watch.ts";
+import { isSmall, knownFaultsFile, startWatching } from "./watch.ts";
 
 interface Known {
   faults: string[];
@@ -24,16 +23,15 @@ interface Known {
 const MOST_SHOWN = 15;
 const MOST_ROUNDS = 3;
 
-const knownFile = (sessionId: string): string => join(sessionState(sessionId), "wiki-faults.json");
 const idOf = (fault: Fault): string => shortHash(faultKey(fault));
 
 function remember(sessionId: string, faults: Fault[], rounds: number): void {
-  writeState(knownFile(sessionId), { faults: faults.map(idOf), rounds } satisfies Known);
+  writeState(knownFaultsFile(sessionId), { faults: faults.map(idOf), rounds } satisfies Known);
 }
 
 /** Faults that the vault has before the agent writes to it are not the agent's to mend. */
 export function noteOldFaults(sessionId: string, vault: Vault): void {
-  if (!existsSync(knownFile(sessionId))) remember(sessionId, lint(vault, "private"), 0);
+  if (!existsSync(knownFaultsFile(sessionId))) remember(sessionId, lint(vault, "private"), 0);
 }
 
 export function review(
@@ -45,7 +43,7 @@ export function review(
   refreshIndex(vault, catalog);
   startWatching(sessionId, vault, catalog);
   const faults = lint(vault, "vault");
-  const known = readState<Known>(knownFile(sessionId));
+  const known = readState<Known>(knownFaultsFile(sessionId));
   // A large vault's old faults are noted at the agent's first write. With none, someone else changed it.
   const old = new Set(known?.faults ?? (isSmall(catalog) ? [] : faults.map(idOf)));
   const fresh = faults.filter((fault) => !old.has(idOf(fault)));

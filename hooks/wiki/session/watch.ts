@@ -17,6 +17,8 @@ interface Watch {
 const WATCHED_FILES = 40;
 
 const watchFile = (sessionId: string): string => join(sessionState(sessionId), "wiki-watch.json");
+export const knownFaultsFile = (sessionId: string): string =>
+  join(sessionState(sessionId), "wiki-faults.json");
 
 function stampOf({ root }: Vault, files: string[]): string {
   return root + files.map((file) => statSync(`${root}/${file}`, { throwIfNoEntry: false })?.ctimeMs).join();

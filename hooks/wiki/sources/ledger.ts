@@ -1,6 +1,7 @@
 /** What each source was when it entered the vault. */
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readText } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { deriveFromFiles } from "../file-cache.ts";
 import { readRecords, recordLines } from "../records.ts";
@@ -42,7 +43,10 @@ export function readLedger(vault: Vault): Ledger {
 }
 
 export function recordSources(vault: Vault, records: SourceRecord[]): void {
-  if (records.length > 0) appendFileSync(join(vault.root, LEDGER_FILE), recordLines(records));
+  if (records.length === 0) return;
+  const path = join(vault.root, LEDGER_FILE);
+  const lastLineIsOpen = readText(path)?.endsWith("}");
+  appendFileSync(path, (lastLineIsOpen ? "\n" : "") + recordLines(records));
 }
 
 /** For each source whose origin was captured again later, the newest capture. */

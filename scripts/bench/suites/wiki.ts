@@ -76,7 +76,7 @@ function vaultWork(project: BenchProject, pages: number): [Contender, goalMs?: n
   return [
     [hook(project, "session start, no cache yet", "SessionStart", `${pages} pages`, forget)],
     [hook(project, "session start, a page edited", "SessionStart", `${pages} pages`, edit), 100],
-    [command(project, "search, three words", ["search", words(7, 3)], "page-"), 300],
+    [command(project, "search, a question", ["search", `why does the ${words(7, 4)} fail`], "page-"), 300],
     [command(project, "search, Chinese", ["search", "数据库连接"], "连接池"), 300],
     [command(project, "lint", ["lint"], "No faults"), 3000],
     [hook(project, "Stop, a page edited", "Stop", "", edit)],

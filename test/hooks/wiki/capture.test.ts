@@ -30,6 +30,7 @@ test("a web page becomes readable Markdown, with its origin and hash", async () 
 
 test.for([
   ["<ul><li>one<li>two</ul><p>three<p>four", "- one\n- two\n\nthree\n\nfour\n"],
+  ["<div><pre><span>a_b</span> &lt;c&gt;<br>  d\n</pre></div>", "```\na_b <c>\n  d\n```\n"],
   ["<HTML><BODY><H1>Loud</H1><P>text</BODY></HTML>", "# Loud\n\ntext\n"],
   ["<html><head><title>T</title><body><p>No end to the head", "No end to the head\n"],
   [
@@ -37,6 +38,14 @@ test.for([
     expect.stringContaining("real text"),
   ],
 ])("loose HTML: %s", ([html, markdown]) => expect(htmlToMarkdown(html).markdown).toEqual(markdown));
+
+test("a long page is converted whole and in order", () => {
+  const numbers = Array.from({ length: 5000 }, (_, n) => n);
+  const { markdown } = htmlToMarkdown(numbers.map((n) => `<p>Part <b>${n}</b></p>`).join(""));
+  expect(markdown).toBe(numbers.map((n) => `Part **${n}**\n`).join("\n"));
+  const table = htmlToMarkdown(`<table><tr><th>Number${numbers.map((n) => `<tr><td>${n}`).join("")}`);
+  expect(table.markdown.match(/\d+/g)!.map(Number)).toEqual(numbers);
+});
 
 test("a page is read in the character set that it declares", async () => {
   const space = wikiProject();
@@ -76,10 +85,10 @@ test("a secret reaches no file of the vault", async () => {
 test("what cannot be captured is refused with its cause, and nothing is kept", async () => {
   const space = wikiProject();
   space.write({
-    ".claude/hookpack.json": { wiki: { captureMegabytes: 1, captureSeconds: 1 } },
+    ".claude/hookpack.json": { wiki: { captureMegabytes: 1 } },
     "big.txt": "x".repeat(2 ** 20 + 1),
     "latin.txt": Buffer.from("Café", "latin1"),
-    "deep.html": "<div>".repeat(50_000),
+    "deep.html": "<span>".repeat(50_000),
     "empty.md": " \n",
     ".env": "A=1",
   });
@@ -89,12 +98,11 @@ test("what cannot be captured is refused with its cause, and nothing is kept", a
     else response.writeHead(404).end();
   });
   const causes = {
-    [`${url}/slow`]: /longer than 1 s/,
     [`${url}/big`]: /larger than 1 MB/,
     [`${url}/gone`]: /404/,
     "big.txt": /larger than 1 MB/,
     "latin.txt": /not UTF-8/,
-    "deep.html": /nested too deeply|longer than/,
+    "deep.html": /nested too deeply/,
     "empty.md": /no text/,
     ".env": /file of secrets/,
     ".claude": /not a file/,
@@ -107,7 +115,15 @@ test("what cannot be captured is refused with its cause, and nothing is kept", a
     });
   }
   expect(await space.wiki(["capture", "big.txt", "--scene", "../out"])).toMatchObject({ code: 2 });
+  space.write({ ".claude/hookpack.json": { wiki: { captureSeconds: 1 } } });
+  expect((await space.wiki(["capture", `${url}/slow`])).stderr).toContain("longer than 1 s");
   expect(readdirSync(space.path(".llmwiki"))).toEqual(["log.md", "wiki"]);
+});
+
+test("a record is not joined to a last line that lacks its end", async () => {
+  const space = wikiProject({ ".sources.jsonl": '{"v":1,"file":"raw/team/a.md"}' });
+  await space.wiki(["capture", "-"], { input: "Text" });
+  expect(space.get(".sources.jsonl")).toMatch(/a.md"}\n{"v":1/);
 });
 
 test("agents that write at once lose no log line and no record", async () => {

@@ -121,6 +121,15 @@ describe("Stop", () => {
     expect((await decide(space, hook, stop())).decision).toBeUndefined();
   });
 
+  test("does not blame a resumed conversation for what happened in between", async () => {
+    const space = wikiProject({ [HOME]: overview() });
+    await digest(space);
+    space.put({ [HOME]: overview("[[by-a-teammate]]") });
+    await digest(space, { source: "resume" });
+    space.put({ [HOME]: overview("[[by-a-teammate]] [[mine]]") });
+    expect((await decide(space, hook, stop())).reason).toContain("1 new fault:");
+  });
+
   test("in a large vault, finds the agent's edit of an old page among old faults", async () => {
     const space = wikiProject({ [HOME]: overview(), ...manyPages(250, "[[old]]") });
     await digest(space);
