@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -9,4 +10,9 @@ export function workerOf(space) {
   } catch {
     return undefined;
   }
+}
+
+/** An ended process that nobody has reaped yet still has an id, so a signal cannot tell. */
+export function isAlive(pid) {
+  return /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", `${pid}`]).stdout.toString());
 }

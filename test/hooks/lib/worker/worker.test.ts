@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { bundle } from "../../../../scripts/build/bundle.ts";
 import { prompt } from "../../../support/payloads.ts";
 import { send } from "../../../support/run.ts";
-import { workerOf } from "../../../support/worker.ts";
+import { isAlive, workerOf } from "../../../support/worker.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const built = mkdtempSync(join(tmpdir(), "hookpack-test-"));
@@ -40,9 +40,6 @@ function probe(space, { name = "probe", env = {}, limitMs = undefined as number 
 
 const setUp = () => workspace({}, { git: false });
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
-// An ended process that nobody has reaped yet still has an id.
-const isAlive = (pid) =>
-  /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", `${pid}`]).stdout.toString());
 const allEnd = (...pids) => eventually(() => expect(pids.filter(isAlive)).toEqual([]));
 
 test("two hooks share one worker, and a busy service does not hold up the other", async () => {

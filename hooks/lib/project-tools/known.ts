@@ -1,0 +1,68 @@
+/** The signs by which a project shows that it uses a formatter, a linter or a test runner. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readText } from "../files.ts";
+import { readPackageJson } from "../package-manager.ts";
+
+export interface ProjectTool {
+  name: string;
+  npmPackage?: string;
+  /** The names of its config files. */
+  configs: string[];
+  isConfiguredIn: (folder: string) => boolean;
+  /** The weaker sign: the folder lists it as a dependency. */
+  isDeclaredIn?: (folder: string) => boolean;
+}
+
+const SCRIPT_KINDS = ["js", "mjs", "cjs", "ts", "mts", "cts"];
+
+export function scriptNames(stem: string): string[] {
+  return SCRIPT_KINDS.map((kind) => `${stem}.${kind}`);
+}
+
+export function firstPresent(folder: string, names: string[]): string | undefined {
+  return names.map((name) => join(folder, name)).find((file) => existsSync(file));
+}
+
+export function npmTool(name: string, npmPackage: string, configs: string[]): Required<ProjectTool> {
+  return {
+    name,
+    npmPackage,
+    configs,
+    isConfiguredIn: (folder) => firstPresent(folder, configs) !== undefined,
+    isDeclaredIn(folder) {
+      const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
+      return npmPackage in { ...(dependencies as object), ...(devDependencies as object) };
+    },
+  };
+}
+
+export const BIOME = npmTool("Biome", "@biomejs/biome", [
+  "biome.json",
+  "biome.jsonc",
+  ".biome.json",
+  ".biome.jsonc",
+]);
+
+const RUFF_OWN_CONFIGS = ["ruff.toml", ".ruff.toml"];
+const PYTHON_SETUP = [
+  "pyproject.toml",
+  "requirements.txt",
+  "requirements-dev.txt",
+  ".pre-commit-config.yaml",
+];
+
+/** Whether a Python project's set-up files match, outside their comments. */
+export function pythonSetupMatches(folder: string, pattern: RegExp): boolean {
+  return [...PYTHON_SETUP, ...RUFF_OWN_CONFIGS].some((name) =>
+    pattern.test(readText(join(folder, name))?.replace(/#.*/g, "") ?? ""),
+  );
+}
+
+export const RUFF: ProjectTool = {
+  name: "Ruff",
+  configs: [...RUFF_OWN_CONFIGS, "pyproject.toml"],
+  isConfiguredIn: (folder) =>
+    firstPresent(folder, RUFF_OWN_CONFIGS) !== undefined || pythonSetupMatches(folder, /^\s*\[tool\.ruff\b/m),
+  isDeclaredIn: (folder) => pythonSetupMatches(folder, /\bruff\b/),
+};
