@@ -1,0 +1,65 @@
+import * as z from "zod/mini";
+import { type AfterTools, hasEdits, trackChanges, tracking } from "../lib/changes/track.ts";
+import type { HookEvent } from "../lib/events.ts";
+import { defineHook } from "../lib/hook.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { workerCommands } from "../lib/worker/service.ts";
+import type { FormatContext } from "./format-file.ts";
+
+const TIMEOUT = 120;
+
+// Unlike a checker, a formatter can do its work where changes cannot be tracked.
+const afterTools = {
+  timeout: TIMEOUT,
+  run: (
+    event: HookEvent<AfterTools>,
+    context: FormatContext,
+  ): Promise<OutcomeOf<AfterTools> | void> | undefined =>
+    hasEdits(event)
+      ? import("./passes.ts").then(({ formatEdits }) => formatEdits(event, context))
+      : trackChanges(event, context),
+};
+const afterOneTool = { ...afterTools, matcher: tracking.PreToolUse.matcher, manual: true };
+
+const atTurnEnd = {
+  timeout: TIMEOUT,
+  run: async (
+    event: HookEvent<"Stop" | "SubagentStop">,
+    context: FormatContext,
+  ): Promise<OutcomeOf<"Stop">> => (await import("./passes.ts")).formatTheRest(event, context),
+};
+
+export default defineHook({
+  name: "format",
+  summary: "Formats what the agent wrote, with the project's own formatter.",
+  order: 60,
+  onError: "warn",
+  options: z.strictObject({
+    commands: z
+      ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
+      .check(
+        z.describe(
+          "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
+        ),
+      ),
+  }),
+  on: {
+    ...tracking,
+    SessionStart: {
+      timeout: 30,
+      async run(event, context) {
+        await (await import("./prettier.ts")).warmPrettier(context);
+        await trackChanges(event, context);
+      },
+    },
+    PostToolBatch: afterTools,
+    PostToolUse: afterOneTool,
+    PostToolUseFailure: afterOneTool,
+    Stop: atTurnEnd,
+    SubagentStop: atTurnEnd,
+  },
+  commands: workerCommands(() => import("./prettier-service.ts")),
+  setup: {
+    lacks: async (context) => (await import("./lacks.ts")).lacks(context),
+  },
+});

@@ -1,0 +1,113 @@
+/** Which files get formatted when: edits after their batch, and what the shell wrote at the turn's end. */
+import { join } from "node:path";
+import { MAIN_AGENT } from "../lib/changes/ledger.ts";
+import { acceptRewrites, type Change, sessionChanges } from "../lib/changes/record.ts";
+import { type AfterTools, trackChanges } from "../lib/changes/track.ts";
+import { statOf } from "../lib/changes/versions.ts";
+import { changesFolder } from "../lib/changes/windows.ts";
+import { messageOf } from "../lib/errors.ts";
+import { changesFile, type HookEvent } from "../lib/events.ts";
+import { readText } from "../lib/files.ts";
+import { firstTimeInSession } from "../lib/once.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { displayPath } from "../lib/paths.ts";
+import { readState, writeState } from "../lib/state.ts";
+import { plural } from "../lib/text.ts";
+import { type FormatContext, formatFile, MOST_BYTES } from "./format-file.ts";
+
+/** For each file, the session's step when it was last formatted. */
+type Done = Record<string, number>;
+
+const PASS_MS = 60_000;
+const MOST_NOTES = 5;
+const GENERATED = /@generated|do not (?:edit|modify)|auto-?(?:matically )?generated/i;
+
+const doneFile = (event: HookEvent, project: string): string =>
+  join(changesFolder(event.sessionId, project), "formatted.json");
+
+async function recordPass(
+  event: HookEvent,
+  project: string,
+  paths: string[],
+  rewritten: string[],
+): Promise<void> {
+  if (rewritten.length > 0) await acceptRewrites(event, project, rewritten);
+  const { step } = await sessionChanges(event.sessionId, project);
+  const file = doneFile(event, project);
+  writeState(file, { ...readState<Done>(file), ...Object.fromEntries(paths.map((path) => [path, step])) });
+}
+
+async function tryToTrack(event: HookEvent, context: FormatContext): Promise<boolean> {
+  try {
+    await trackChanges(event, context);
+    return true;
+  } catch {
+    // The pass at the turn's end, which depends on tracking, reports the cause.
+    return false;
+  }
+}
+
+/** `notes` are about single files. `failures` are about the tools, and each is given once a session. */
+async function formatAll(
+  event: HookEvent,
+  context: FormatContext,
+  paths: string[],
+): Promise<{ notes: string[]; failures: string[] }> {
+  const isTracked = await tryToTrack(event, context);
+  const deadline = Date.now() + PASS_MS;
+  const [notes, failures, rewritten]: [string[], string[], string[]] = [[], [], []];
+  for (const [index, path] of paths.entries()) {
+    if (Date.now() > deadline) {
+      failures.push(`Ran out of time with ${plural(paths.length - index, "file")} left.`);
+      break;
+    }
+    try {
+      const result = await formatFile(path, context);
+      if (result === "rewritten") rewritten.push(path);
+      else if (result)
+        notes.push(`${displayPath(context.project, path)} was not formatted: ${result.because}`);
+    } catch (error) {
+      failures.push(`Not formatting: ${messageOf(error)}`);
+    }
+  }
+  if (isTracked) await recordPass(event, context.project, paths, rewritten);
+  const hidden = notes.splice(MOST_NOTES).length;
+  return {
+    notes: hidden > 0 ? [...notes, `and ${hidden} more`] : notes,
+    failures: [...new Set(failures)].filter((failure) => firstTimeInSession(event.sessionId, failure)),
+  };
+}
+
+export async function formatEdits(
+  event: HookEvent<AfterTools>,
+  context: FormatContext,
+): Promise<OutcomeOf<AfterTools>> {
+  const edited = event.calls.flatMap((call) => (changesFile(call) && !call.failed ? call.path : []));
+  const { notes, failures } = await formatAll(event, context, [...new Set(edited)]);
+  return { context: notes.join("\n"), notice: failures.join("\n") };
+}
+
+/** A command also moves files and runs generators, and neither is the agent's writing. */
+function writtenByHand(changes: Change[]): (change: Change) => boolean {
+  const removed = new Set(changes.flatMap((change) => (change.deleted ? (change.before() ?? []) : [])));
+  return ({ path }) => {
+    const text = (statOf(path)?.size ?? 0) > MOST_BYTES ? undefined : readText(path);
+    return text !== undefined && !removed.has(text) && !GENERATED.test(text.slice(0, 500));
+  };
+}
+
+export async function formatTheRest(
+  event: HookEvent<"Stop" | "SubagentStop">,
+  context: FormatContext,
+): Promise<OutcomeOf<"Stop">> {
+  await trackChanges(event, context);
+  const { changes, turnStart } = await sessionChanges(event.sessionId, context.project);
+  const done = readState<Done>(doneFile(event, context.project)) ?? {};
+  const agent = event.subagent?.id ?? MAIN_AGENT;
+  const since = event.subagent ? 0 : turnStart;
+  const due = changes.filter(({ path, steps }) => (steps[agent] ?? 0) > Math.max(since, done[path] ?? 0));
+  if (due.length === 0) return {};
+  const paths = due.filter(writtenByHand(changes)).map(({ path }) => path);
+  const { notes, failures } = await formatAll(event, context, paths);
+  return { notice: [...notes, ...failures].join("\n") };
+}

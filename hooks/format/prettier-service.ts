@@ -1,0 +1,71 @@
+/** Runs in the worker, and does for one file what Prettier's command line does. */
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, isAbsolute, join } from "node:path";
+import type * as Prettier from "prettier";
+import { realPath } from "../lib/paths.ts";
+import { foldersUp } from "../lib/project-tools/find.ts";
+import { installRecords, scriptAndImports } from "../lib/project-tools/loaded-files.ts";
+import { rehearse } from "../lib/project-tools/rehearse.ts";
+import { gist } from "../lib/project-tools/run.ts";
+import type { ServiceContext } from "../lib/worker/service.ts";
+import type { Verdict } from "./formatter.ts";
+
+interface Input {
+  /** The folder of the project's copy of Prettier. */
+  home: string;
+  path: string;
+  text: string;
+}
+
+// With this option, prettier-plugin-organize-imports keeps the import whose use is still to be written.
+const KEEP_IMPORTS = { organizeImportsSkipDestructiveCodeActions: true };
+
+async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
+  const names = parseInt(prettier.version) < 3 ? [".prettierignore"] : [".gitignore", ".prettierignore"];
+  const lists = folders.flatMap((folder) => names.map((name) => join(folder, name)));
+  for (const ignorePath of lists.filter((list) => existsSync(list))) {
+    if ((await prettier.getFileInfo(path, { ignorePath, resolveConfig: false })).ignored) return true;
+  }
+  return false;
+}
+
+async function optionsFor(
+  prettier: typeof Prettier,
+  path: string,
+  { restartOnChange }: ServiceContext,
+): Promise<Prettier.Options> {
+  await prettier.clearConfigCache();
+  const config = await prettier.resolveConfigFile(path);
+  // Prettier reads a config of any other kind afresh.
+  if (config && /\.[cm]?[jt]s$/.test(config)) restartOnChange(...scriptAndImports(config));
+  const options = await prettier.resolveConfig(path, { editorconfig: true });
+  for (const plugin of options?.plugins ?? []) {
+    if (typeof plugin === "string" && isAbsolute(plugin)) restartOnChange(...scriptAndImports(plugin));
+  }
+  return { ...options, ...KEEP_IMPORTS, filepath: path };
+}
+
+export async function format({ home, path, text }: Input, context: ServiceContext): Promise<Verdict> {
+  const { project, restartOnChange } = context;
+  // Prettier looks for plugins and ignore files where it is run: at the root, or in a package.
+  const packages = foldersUp(project, dirname(path)).filter(
+    (folder) => folder === project || existsSync(join(folder, "package.json")),
+  );
+  process.chdir(packages.find((folder) => existsSync(folder))!);
+  restartOnChange(join(home, "package.json"), ...installRecords(project, process.cwd()));
+  const prettier = createRequire(path)(realPath(home)) as typeof Prettier;
+  try {
+    if (await isIgnored(prettier, path, packages)) return "ignored";
+    return { formatted: await prettier.format(text, await optionsFor(prettier, path, context)) };
+  } catch (cause) {
+    const { name, message, loc } = cause as Error & { loc?: unknown };
+    if (name === "UndefinedParserError" || message?.startsWith("No parser could be")) return "unsupported";
+    if (loc && name === "SyntaxError") return { syntaxError: gist(message) };
+    throw new Error(`Prettier failed: ${gist(message ?? String(cause))}`);
+  }
+}
+
+export function warmUp({ home }: Pick<Input, "home">, context: ServiceContext): Promise<void> {
+  return rehearse(context.project, (path, text) => format({ home, path, text }, context));
+}

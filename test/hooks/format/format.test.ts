@@ -1,0 +1,273 @@
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { byPerson } from "../../support/agent.ts";
+import { batch, edit, write } from "../../support/payloads.ts";
+import { formatBothWays, QUIET, toolProject } from "../../support/tool-project.ts";
+import { workerOf } from "../../support/worker.ts";
+
+const UGLY = 'import {unused} from "x"\nfunction  f( ){return "é ✔"}\n';
+const TIDY = 'import { unused } from "x";\nfunction f() {\n  return "é ✔";\n}\n';
+const batchOnly = { events: ["PostToolBatch"] };
+const withPrettier = (files = {}, options: any = batchOnly) =>
+  toolProject(["format"], { ".prettierrc": {}, ...files }, ["prettier"], options);
+const withCommands = (commands, files = {}) =>
+  withPrettier({ ".claude/hookpack.json": { format: { commands } }, ...files });
+const plugin = (body) => `import fs from "node:fs";
+export const languages = [{ name: "shout", parsers: ["shout"], extensions: [".shout"] }];
+export const parsers = { shout: { parse: (text) => ({ text }), astFormat: "shout", locStart: () => 0, locEnd: () => 0 } };
+export const printers = { shout: { print({ node: { text } }, options) { ${body} } } };`;
+
+test.for([
+  { way: "through the worker", hooks: ["format"], env: {} },
+  { way: "as a lone script with no worker", hooks: "format", env: { HOOKPACK_WORKER: "off" } },
+])("Prettier's output is its CLI's, $way", async ({ hooks, env }) => {
+  const setup = {
+    "prettier.config.mjs": `import { writeSync } from "node:fs";
+writeSync(1, "noise");
+export default { plugins: ["./shout.mjs"], overrides: [{ files: "legacy/**", options: { semi: false } }] };`,
+    "shout.mjs": plugin("return text.toUpperCase();"),
+    ".editorconfig": "[*.ts]\nindent_style = tab\n[*.css]\nend_of_line = crlf\n",
+    ".prettierignore": "generated\n",
+    ".gitignore": "node_modules\nout\n",
+  };
+  const formatted = {
+    "app/[id] $(x).ts": UGLY,
+    "legacy/a.js": `\uFEFF${UGLY.replaceAll("\n", "\r\n")}`,
+    "a.css": "a{b:c}",
+    "a.shout": "hello\n",
+  };
+  const files = { ...formatted, "generated/a.ts": UGLY, "out/a.ts": UGLY, "a.unknown": UGLY };
+  const project = toolProject(hooks, setup, ["prettier"], { ...batchOnly, env });
+  const { byHook, byTool, changed } = await formatBothWays(project, files, [
+    "prettier/bin/prettier.cjs",
+    "--write",
+    ".",
+  ]);
+  expect(byHook).toEqual(byTool);
+  expect(changed).toEqual(Object.keys(formatted));
+});
+
+test.for([
+  {
+    name: "@biomejs/biome",
+    setup: {
+      "biome.json": {
+        files: { includes: ["**", "!generated"] },
+        overrides: [{ includes: ["legacy/**"], formatter: { indentStyle: "space" } }],
+      },
+      "nested/biome.json": {
+        root: false,
+        extends: "//",
+        javascript: { formatter: { quoteStyle: "single" } },
+      },
+    },
+    command: ["@biomejs/biome/bin/biome", "format", "--write"],
+  },
+  {
+    name: "oxfmt",
+    setup: {
+      ".oxfmtrc.json": {
+        ignorePatterns: ["generated"],
+        overrides: [{ files: ["legacy/**"], options: { semi: false } }],
+      },
+      "nested/.oxfmtrc.json": { singleQuote: true },
+    },
+    command: ["oxfmt/bin/oxfmt"],
+  },
+])("$name's output is its CLI's, and a syntax error is told", async ({ name, setup, command }) => {
+  const project = toolProject(["format"], setup, [name], batchOnly);
+  const formatted = { "[a].ts": UGLY, "legacy/a.js": UGLY, "nested/a.ts": UGLY, "a.md": "*  a\n" };
+  const files = { ...formatted, "generated/a.ts": UGLY, "a.unknown": UGLY };
+  const { byHook, byTool, changed } = await formatBothWays(project, files, command);
+  expect(byHook).toEqual(byTool);
+  expect(changed).toEqual(Object.keys(formatted));
+  const { context } = await project.agent.write("b.ts", "let  a = (");
+  expect(context).toMatch(/^\[format\] b\.ts was not formatted: it has a syntax error\. .*b\.ts:1:\d+/);
+  expect(project.space.read("b.ts")).toBe("let  a = (");
+});
+
+test("Prettier has the files of a Biome that only lints", async () => {
+  const { space, agent } = withPrettier({ "biome.json": { formatter: { enabled: false } } });
+  space.link("@biomejs/biome");
+  await agent.write("a.ts", UGLY);
+  expect(space.read("a.ts")).toBe(TIDY);
+});
+
+test("a package of a monorepo gets its own copy and its own ignore file", async () => {
+  const { space, agent } = withPrettier({
+    "app/package.json": {},
+    "lib/package.json": {},
+    "lib/.prettierignore": "old.ts\n",
+    "app/node_modules/prettier/package.json": {},
+    "app/node_modules/prettier/index.js": `module.exports = { ...require("../../../node_modules/prettier"), format: () => "app's copy" };`,
+  });
+  for (const file of ["app/a.ts", "lib/a.ts", "lib/old.ts"]) await agent.write(file, UGLY);
+  expect(["app/a.ts", "lib/a.ts", "lib/old.ts"].map(space.read)).toEqual(["app's copy", TIDY, UGLY]);
+});
+
+test("a change of config is noticed, even in a file that the config imports", async () => {
+  const { space, agent } = toolProject(
+    ["format"],
+    { "prettier.config.mjs": 'export { default } from "./base.mjs";' },
+    ["prettier"],
+    batchOnly,
+  );
+  const steps = [
+    [{ "base.mjs": "export default { semi: false };" }, 'a("b")\n'],
+    [{ "base.mjs": "export default { singleQuote: true };" }, "a('b');\n"],
+    [{ "src/.prettierrc": {} }, 'a("b");\n'],
+    [{ "src/.prettierrc": { semi: false } }, 'a("b")\n'],
+  ];
+  for (const [config, expected] of steps) {
+    space.write(config);
+    await agent.write("src/a.ts", 'a( "b" )');
+    expect(space.read("src/a.ts")).toBe(expected);
+  }
+});
+
+test("a file that cannot be formatted is left alone with the reason, and the others are done", async () => {
+  const { space, agent } = withPrettier();
+  const latin1 = Buffer.from('let  a = "é"', "latin1");
+  const files = {
+    "broken.ts": "let  a = (",
+    "latin.ts": latin1,
+    "logo.png": latin1,
+    "big.json": `[${"1,".repeat(2e6)}1]`,
+    "a.ts": UGLY,
+  };
+  space.write(files);
+  const { context, decision } = await agent.emit(batch(...Object.keys(files).map((file) => write(file, ""))));
+  expect(decision).toBeUndefined();
+  expect(context.split("\n")).toEqual([
+    "[format] broken.ts was not formatted: it has a syntax error. Expression expected. (1:11)",
+    "latin.ts was not formatted: it is not UTF-8.",
+    "big.json was not formatted: it is larger than 2 MB.",
+  ]);
+  expect(readFileSync(space.path("latin.ts"))).toEqual(latin1);
+  expect(["broken.ts", "a.ts"].map(space.read)).toEqual(["let  a = (", TIDY]);
+});
+
+test("files elsewhere, lockfiles, packages and refused edits are left alone, and a mode is kept", async () => {
+  const { space, agent } = withPrettier({ "refused.ts": UGLY, "run.js": UGLY });
+  const outside = join(space.home, "outside.ts");
+  writeFileSync(outside, UGLY);
+  symlinkSync(outside, space.path("link.ts"));
+  for (const file of [outside, "link.ts", "node_modules/x/a.ts", "pnpm-lock.yaml"]) {
+    space.write({ [file === outside ? "../outside.ts" : file]: "a:   1" });
+    expect(await agent.emit(batch(write(file, "a:   1")))).toMatchObject(QUIET);
+    expect(space.read(file)).toBe("a:   1");
+  }
+  chmodSync(space.path("run.js"), 0o755);
+  await agent.emit(
+    batch({ ...edit("refused.ts", "a", "b"), response: "<tool_use_error>No" }, write("run.js", UGLY)),
+  );
+  expect(["refused.ts", "run.js"].map(space.read)).toEqual([UGLY, TIDY]);
+  expect(statSync(space.path("run.js")).mode & 0o777).toBe(0o755);
+});
+
+test("a change made while the formatter ran is kept", async () => {
+  const { space, agent } = withPrettier({
+    ".prettierrc": { plugins: ["./shout.mjs"] },
+    "shout.mjs": plugin('fs.writeFileSync(options.filepath, "saved meanwhile"); return "formatted";'),
+  });
+  await agent.write("a.shout", "hello");
+  expect(space.read("a.shout")).toBe("saved meanwhile");
+});
+
+test("a sandbox copy is formatted by the real file's rules", async () => {
+  const { space, agent } = withPrettier({
+    ".gitignore": "node_modules\n.hookpack\n",
+    ".prettierignore": "/src/old.ts\n",
+    "src/.prettierrc": { semi: false },
+    "src/a.ts": UGLY,
+  });
+  const files = [".hookpack/sandbox/src/a.ts", ".hookpack/sandbox/src/old.ts", ".hookpack/sandbox/new/a.ts"];
+  for (const file of files) await agent.write(file, UGLY);
+  expect([...files, "src/a.ts"].map(space.read)).toEqual([TIDY.replaceAll(";", ""), UGLY, TIDY, UGLY]);
+});
+
+test("a project with no formatter hears nothing and gets no worker, even with a stray Prettier", async () => {
+  const { space, agent } = toolProject(["format"], { "package.json": {} }, ["prettier"]);
+  for (const run of [await agent.start(), await agent.write("a.ts", UGLY), await agent.stop()])
+    expect(run.silent).toBe(true);
+  expect(space.read("a.ts")).toBe(UGLY);
+  expect(workerOf(space)).toBeUndefined();
+});
+
+test.for([
+  {
+    files: { "package.json": { devDependencies: { prettier: "3" } } },
+    packages: [],
+    says: /uses Prettier, but it is not installed/,
+  },
+  { files: { ".prettierrc": '{ "semi": ' }, packages: ["prettier"], says: /Prettier failed: .*\.prettierrc/ },
+  { files: { "prettier.config.cjs": "module.exports = {" }, packages: ["prettier"], says: /Prettier failed/ },
+  { files: { "biome.json": { typo: 1 } }, packages: ["@biomejs/biome"], says: /Biome failed: .*unknown key/ },
+])("the person is told once: $says", async ({ files, packages, says }) => {
+  const { agent } = toolProject(["format"], files, packages, batchOnly);
+  expect(await agent.write("a.ts", UGLY)).toMatchObject({
+    notice: expect.stringMatching(says),
+    context: undefined,
+  });
+  expect(await agent.write("b.ts", UGLY)).toMatchObject(QUIET);
+});
+
+test("hand-wired to PostToolUse, it formats even where it can keep no state", async () => {
+  const { space, agent } = toolProject("format", { ".prettierrc": {} }, ["prettier"], {
+    events: ["PostToolUse"],
+  });
+  Object.assign(space.env, { HOOKPACK_STATE_DIR: space.path(".prettierrc/state") });
+  expect(await agent.write("a.ts", UGLY)).toMatchObject(QUIET);
+  expect(space.read("a.ts")).toBe(TIDY);
+});
+
+test("at Stop, what the agent wrote through the shell is formatted, and nothing else", async () => {
+  const { space, agent } = withPrettier({ "old.ts": "old( )", "ugly.txt": UGLY }, {});
+  await agent.start();
+  await agent.write("edited.ts", UGLY);
+  await agent.shell(
+    "cp ugly.txt a.ts && mv old.ts moved.ts && echo 'x( ) // @generated' > made.ts && echo '(' > broken.ts",
+  );
+  await byPerson(() => space.write({ "mine.ts": UGLY, "edited.ts": "mine( )" }));
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("broken.ts was not formatted"),
+  });
+  const left = {
+    "a.ts": TIDY,
+    "moved.ts": "old( )",
+    "made.ts": "x( ) // @generated\n",
+    "mine.ts": UGLY,
+    "edited.ts": "mine( )",
+  };
+  for (const [file, text] of Object.entries(left)) expect(space.read(file), file).toBe(text);
+  expect(await agent.stop()).toMatchObject(QUIET);
+});
+
+test.for(["echo done >>", "echo done >> {file}", 'echo done >> "{file}"', "echo done >> '{file}'"])(
+  "a file's name stays text in the user's command: %s",
+  async (command) => {
+    const { space, agent } = withCommands({ "*.ts": command });
+    const file = "src/-a b'\"$(touch made)`touch made`;.ts";
+    expect(await agent.write(file, UGLY)).toMatchObject(QUIET);
+    expect(space.read(file)).toBe(`${UGLY}done\n`);
+    expect(space.exists("made")).toBe(false);
+  },
+);
+
+test("the first glob decides, an empty command skips, and a failure is told", async () => {
+  const { space, agent } = withCommands({
+    "docs/**": "",
+    "*.sql": "echo 'bad SQL' >&2; false",
+    "*.x": "no-such-formatter",
+  });
+  expect(await agent.write("docs/a.sql", "")).toMatchObject(QUIET);
+  await agent.write("docs/a.ts", UGLY);
+  await agent.write("a.ts", UGLY);
+  expect(["docs/a.ts", "a.ts"].map(space.read)).toEqual([UGLY, TIDY]);
+  expect((await agent.write("db/a.sql", "")).context).toMatch(
+    /db\/a\.sql was not formatted: .* failed\. bad SQL/,
+  );
+  expect((await agent.write("a.x", "")).notice).toContain("`no-such-formatter` was not found");
+});
