@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import { afterEdits, trackChanges, tracking } from "../lib/changes/track.ts";
+import type { GateEvent } from "../lib/gate.ts";
+import { type Context, defineHook } from "../lib/hook.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { workerCommands } from "../lib/worker/service.ts";
+
+const TIMEOUT = 300;
+
+const options = z.strictObject({
+  budgetSeconds: z
+    ._default(z.number().check(z.gte(0), z.lte(120)), 5)
+    .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
+});
+type Options = z.output<typeof options>;
+
+const atTurnEnd = {
+  timeout: TIMEOUT,
+  run: async (event: GateEvent, context: Context<Options>): Promise<OutcomeOf<"Stop"> | undefined> =>
+    (await import("./report.ts")).atGate(event, context),
+};
+
+export default defineHook({
+  name: "lint",
+  summary: "Tells the agent of the lint findings that it introduced.",
+  order: 71,
+  onError: "warn",
+  options,
+  on: {
+    ...tracking,
+    SessionStart: {
+      timeout: 30,
+      async run(event, context) {
+        await (await import("./report.ts")).warm(context);
+        await trackChanges(event, context);
+      },
+    },
+    ...afterEdits<Options>(TIMEOUT, async (event, context) =>
+      (await import("./report.ts")).afterBatch(event, context),
+    ),
+    Stop: atTurnEnd,
+    SubagentStop: atTurnEnd,
+  },
+  commands: workerCommands(() => import("./service.ts")),
+  setup: { lacks: async ({ project }) => (await import("./report.ts")).lacks(project) },
+});

@@ -1,0 +1,150 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { byPerson } from "../../support/agent.ts";
+import { QUIET, toolProject } from "../../support/tool-project.ts";
+import { workerOf } from "../../support/worker.ts";
+
+const OLD = "export function old() {\n  debugger;\n}\n";
+const patient = { ".claude/hookpack.json": { lint: { budgetSeconds: 100 } } };
+const eslintConfig = (rules) => `console.log("noise");
+export default [{ ignores: ["generated"] }, { rules: ${JSON.stringify(rules)} }, { files: ["src/free/**"], rules: { "no-debugger": "off" } }];`;
+const ESLINT = {
+  "eslint.config.mjs": eslintConfig({
+    "no-debugger": "error",
+    "no-unused-vars": "warn",
+    "prefer-const": "error",
+  }),
+};
+const withEslint = (files = {}, options = {}) =>
+  toolProject(["lint"], { ...patient, ...ESLINT, ...files }, ["eslint"], options);
+const places = (text) => text?.match(/^\S+:\d+(?=:\d+ )/gm);
+
+describe.for([
+  { name: "eslint", config: ESLINT },
+  {
+    name: "oxlint",
+    config: {
+      ".oxlintrc.json": {
+        ignorePatterns: ["generated"],
+        overrides: [{ files: ["src/free/**"], rules: { "no-debugger": "off" } }],
+      },
+    },
+  },
+  {
+    name: "@biomejs/biome",
+    config: {
+      "biome.json": {
+        vcs: { enabled: true, clientKind: "git", useIgnoreFile: true },
+        files: { includes: ["**", "!generated"] },
+        overrides: [{ includes: ["src/free/**"], linter: { rules: { suspicious: { noDebugger: "off" } } } }],
+      },
+    },
+  },
+])("$name", ({ name, config }) => {
+  const setUp = () => toolProject(["lint"], { ...patient, ...config, "src/[a].js": OLD }, [name]);
+
+  test("tells a new finding once, keeps quiet on old ones and fixes nothing", async () => {
+    const { space, agent } = setUp();
+    await agent.start();
+    expect(await agent.edit("src/[a].js", "export", "// é\n\nexport")).toMatchObject(QUIET);
+    const second = "export function fresh() {\n  debugger;\n}\n";
+    const { context, decision } = await agent.edit("src/[a].js", "}\n", `}\n${second}`);
+    expect(context).toMatch(/^\[lint\] 1 new lint finding:\nsrc\/\[a\]\.js:7:3 .*debugger.*$/i);
+    expect(decision).toBeUndefined();
+    for (const file of ["generated/a.js", "src/free/a.js"])
+      expect(await agent.write(file, OLD)).toMatchObject(QUIET);
+    expect(places((await agent.stop()).reason)).toEqual(["src/[a].js:7"]);
+    expect(space.read("src/[a].js")).toBe(`// é\n\n${OLD}${second}`);
+    await agent.edit("src/[a].js", second, "");
+    expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
+    expect(space.git("status", "--porcelain")).toBe(" M src/[a].js\n?? generated/\n?? src/free/\n");
+    expect(readdirSync(space.env.TMPDIR)).toEqual([]);
+  });
+
+  test("keeps an unused name for the gate, which also sees what the shell wrote", async () => {
+    const { agent } = setUp();
+    await agent.start();
+    expect(await agent.write("b.js", 'import { later } from "x";\n')).toMatchObject(QUIET);
+    await agent.shell("echo 'debugger; // new' > c.js && mv 'src/[a].js' src/moved.js");
+    const { decision, reason } = await agent.stop();
+    expect(decision).toBe("block");
+    expect(places(reason).sort()).toEqual(["b.js:1", "c.js:1"]);
+  });
+
+  test("judges a sandbox copy by the real file's rules and findings", async () => {
+    const { agent } = setUp();
+    await agent.start();
+    expect(await agent.write(".hookpack/sandbox/src/free/a.js", OLD)).toMatchObject(QUIET);
+    const { context } = await agent.write(".hookpack/sandbox/src/[a].js", `${OLD}debugger; // new\n`);
+    expect(places(context)).toEqual([".hookpack/sandbox/src/[a].js:4"]);
+  });
+});
+
+test("a lone script with no worker gives the same answer", async () => {
+  const { agent } = toolProject("lint", { ...ESLINT, "a.js": OLD }, ["eslint"], {
+    env: { HOOKPACK_WORKER: "off" },
+    events: ["PostToolUse"],
+  });
+  expect(places((await agent.write("a.js", `${OLD}debugger; // new\n`)).context)).toEqual(["a.js:4"]);
+});
+
+test("the person's edits, and rules that are switched on later, are not the agent's fault", async () => {
+  const { space, agent } = withEslint({ "a.js": "export var a = 1;\n" });
+  await agent.start();
+  await agent.edit("a.js", "1;\n", "1;\nexport const b = 2;\n");
+  await byPerson(() =>
+    space.write({ "mine.js": OLD, "eslint.config.mjs": eslintConfig({ "no-var": "error" }) }),
+  );
+  expect(await agent.stop()).toMatchObject(QUIET);
+  expect(places((await agent.edit("a.js", "const b", "var b")).context)).toEqual(["a.js:2"]);
+});
+
+test("a syntax error is told, and mending an old one does not make old findings new", async () => {
+  const { agent } = withEslint({ "a.js": `${OLD}(\n` });
+  expect(await agent.edit("a.js", "(\n", "")).toMatchObject(QUIET);
+  expect((await agent.write("b.js", "(")).context).toContain("b.js:1:2 syntax: Parsing error");
+});
+
+test("each package is linted by its own config, run from its own folder", async () => {
+  const config = `export default [{ rules: { "no-var": process.cwd().endsWith("app") ? "error" : "off" } }];`;
+  const { agent } = withEslint({ "app/eslint.config.mjs": config });
+  expect((await agent.write("app/a.js", `export var a;\n${OLD}`)).context).toMatch(
+    /1 new lint finding:\napp\/a.js:1:8 no-var/,
+  );
+});
+
+test("a slow linter does not hold up the batch, and the gate waits for it", async () => {
+  const { space, agent } = withEslint({
+    ".claude/hookpack.json": { lint: { budgetSeconds: 0.1 } },
+    "eslint.config.mjs": `import { existsSync } from "node:fs";
+while (!existsSync("go")) await new Promise((resolve) => setTimeout(resolve, 20));
+${ESLINT["eslint.config.mjs"]}`,
+  });
+  expect(await agent.write("a.js", OLD)).toMatchObject(QUIET);
+  space.write({ go: "" });
+  expect(places((await agent.stop()).reason)).toEqual(["a.js:2"]);
+});
+
+test("a project with no linter hears nothing and gets no worker", async () => {
+  const { space, agent } = toolProject(["lint"], { "package.json": { devDependencies: { eslint: "9" } } }, [
+    "eslint",
+  ]);
+  for (const run of [await agent.start(), await agent.write("a.js", OLD), await agent.stop()])
+    expect(run.silent).toBe(true);
+  expect(workerOf(space)).toBeUndefined();
+});
+
+test.for([
+  { files: ESLINT, packages: [], says: "uses ESLint, but it is not installed" },
+  {
+    files: { "eslint.config.mjs": 'throw new Error("bad config");' },
+    packages: ["eslint"],
+    says: "ESLint failed: bad config",
+  },
+  { files: { ".oxlintrc.json": { rules: 1 } }, packages: ["oxlint"], says: "oxlint failed: Failed to parse" },
+  { files: { "biome.json": { typo: 1 } }, packages: ["@biomejs/biome"], says: "Biome failed" },
+])("the person is told once, and the agent is not held: $says", async ({ files, packages, says }) => {
+  const { agent } = toolProject(["lint"], { ...patient, ...files }, packages);
+  expect((await agent.write("a.js", OLD)).notice).toContain(says);
+  expect(await agent.stop()).toMatchObject(QUIET);
+});
