@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { sessionChanges } from "../lib/changes/record.ts";
+import { changesFolder } from "../lib/changes/windows.ts";
+import { gate, type GateEvent, type Verdict } from "../lib/gate.ts";
+import type { Context, Lack } from "../lib/hook.ts";
+import { firstTimeInSession } from "../lib/once.ts";
+import type { OutcomeOf } from "../lib/outcomes.ts";
+import { isOverlayPath } from "../lib/overlay.ts";
+import { displayPath } from "../lib/paths.ts";
+import { readState, writeState } from "../lib/state.ts";
+import { truncate } from "../lib/text.ts";
+import { planTests, type TestRun } from "./plan.ts";
+
+export type TestContext = Context<{ command?: string; timeoutSeconds: number }>;
+
+const NOT_SOURCE =
+  /\.(?:md|rst|adoc|log|png|jpe?g|gif|svg|webp|ico|pdf)$|^(?:\.claude|\.github|\.vscode|\.idea)\/|(?:^|\/)(?:(?:LICEN[CS]E|README|NOTES|TODO|notes|todo)(?:\.txt)?|\.git\w+)$/;
+const NO_TESTS = 'No test command was found. Set "command" under "test-gate" in .claude/hookpack.json.';
+
+/** Undefined when all pass. */
+async function runAll(runs: TestRun[], { project, options }: TestContext): Promise<Verdict | undefined> {
+  const [{ runUserCommand }, { failingPart }] = await Promise.all([
+    import("../lib/user-command.ts"),
+    import("./failing-part.ts"),
+  ]);
+  const deadline = Date.now() + options.timeoutSeconds * 1000;
+  for (const { folder, command } of runs) {
+    // CI=true and no terminal turn watch mode off in the runners that start in it.
+    const { ending, output } = await runUserCommand(command, {
+      cwd: folder,
+      env: { CI: "true" },
+      limitMs: deadline - Date.now(),
+    });
+    if (ending === "passed") continue;
+    const place = folder === project ? "" : ` in ${displayPath(project, folder)}`;
+    const shown = failingPart(output);
+    if (ending === "not found")
+      return { notice: `The tests${place} could not be started, so nothing was tested.\n${shown}` };
+    const headline =
+      ending === "failed"
+        ? `Tests fail${place}.`
+        : `The tests${place} were ended after ${options.timeoutSeconds} s.`;
+    return { problems: `${headline} Command: ${truncate(command, 400)}\n${shown}`.trimEnd() };
+  }
+  return undefined;
+}
+
+export function holdForTests(event: GateEvent, context: TestContext): Promise<OutcomeOf<"Stop"> | undefined> {
+  const { project, options } = context;
+  const once = (notice: string): Verdict => (firstTimeInSession(event.sessionId, notice) ? { notice } : {});
+  return gate("test-gate", event, project, async (changes) => {
+    const sources = changes.filter(({ path }) => !NOT_SOURCE.test(displayPath(project, path)));
+    const lastChange = sources.reduce((latest, { steps }) => Math.max(latest, ...Object.values(steps)), 0);
+    const { turnStart } = await sessionChanges(event.sessionId, project);
+    const passedFile = join(changesFolder(event.sessionId, project), "tests-passed.json");
+    if (lastChange <= Math.max(turnStart, readState<number>(passedFile) ?? 0)) return undefined;
+
+    const real = sources.map(({ path }) => path).filter((path) => !isOverlayPath(project, path));
+    if (real.length === 0) return once("Edits in the sandbox are not tested until they are applied.");
+    const runs = options.command ? [{ folder: project, command: options.command }] : planTests(project, real);
+    if (runs.length === 0) return once(`Nothing was tested. ${NO_TESTS}`);
+    const verdict = await runAll(runs, context);
+    if (!verdict) writeState(passedFile, lastChange);
+    return verdict;
+  });
+}
+
+export function lacks({ project, options }: Omit<TestContext, "script">): Lack[] {
+  const hasTests = options.command || planTests(project, [join(project, "any file")]).length > 0;
+  return hasTests ? [] : [{ problem: NO_TESTS }];
+}

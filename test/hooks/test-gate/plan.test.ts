@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { failingPart } from "../../../hooks/test-gate/failing-part.ts";
+import { planTests } from "../../../hooks/test-gate/plan.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const scripts = (all) => ({ "package.json": { scripts: all } });
+
+test.for([
+  { files: scripts({ test: "vitest" }), command: /vitest\.mjs related --run .* \S+a\.js$/ },
+  {
+    files: scripts({ test: "vitest run --coverage -c x.ts" }),
+    command: /related .*enabled=false \S+a\.js -c x\.ts$/,
+  },
+  { files: scripts({ test: "npm run unit", unit: "vitest watch" }), command: /related --run/ },
+  { files: scripts({ pretest: "tsc", test: "vitest" }), command: /^npm run pretest && / },
+  { files: scripts({ test: "vitest" }), changed: "gone.js", command: /vitest\.mjs run$/ },
+  { files: { "vitest.config.ts": "" }, changed: "vitest.config.ts", command: /vitest\.mjs run$/ },
+  { files: scripts({ test: "tsc && vitest -w" }), command: /^tsc && vitest$/ },
+  { files: scripts({ test: "node --test --watch" }), command: /^node --test$/ },
+  { files: { ...scripts({ test: "mocha" }), "pnpm-lock.yaml": "" }, command: /^pnpm run test$/ },
+  { files: { ...scripts({ test: "mocha" }), "pytest.ini": "" }, changed: "a.py", command: /^pytest -q$/ },
+  { files: { "go.mod": "" }, changed: "cmd/a.go", command: /^go test \.\/\.\.\.$/ },
+  { files: { "Cargo.toml": "" }, changed: "src/a.rs", command: /^cargo test$/ },
+  { files: { Makefile: "test:\n\ttrue\n" }, changed: "a.c", command: /^make test$/ },
+])("$files: $command", ({ files, changed = "a.js", command }) => {
+  const space = workspace({ "a.js": "", ...files }, { git: false });
+  space.link("vitest");
+  expect(planTests(space.project, [space.path(changed)])).toEqual([
+    { folder: space.project, command: expect.stringMatching(command) },
+  ]);
+});
+
+const chatter = (word) => Array.from({ length: 2000 }, (_, index) => `${word} ${index}`);
+
+test("a long output is cut to its first failure and its summary", () => {
+  const shown = failingPart(
+    [...chatter("before"), "--- FAIL: TestSum", "got 2", ...chatter("after"), "1 failed"].join("\r\n"),
+  );
+  expect(shown).toMatch(/^--- FAIL: TestSum\ngot 2\n[^]*\n…\n[^]*1 failed$/);
+  expect(shown.length).toBeLessThan(3100);
+});
+
+test("output of an unknown form is shown by its end", () => {
+  const shown = failingPart([...chatter("line"), "it broke"].join("\n"));
+  expect(shown).toMatch(/^…\nline 1\d+\n[^]*line 1999\nit broke$/);
+  expect(shown.length).toBeLessThan(3100);
+});

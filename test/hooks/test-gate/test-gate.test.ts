@@ -1,0 +1,120 @@
+import { describe, expect, test, vi } from "vitest";
+import { byPerson } from "../../support/agent.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { event } from "../../support/payloads.ts";
+import { QUIET, toolProject } from "../../support/tool-project.ts";
+import { isAlive } from "../../support/worker.ts";
+
+const withOptions = (options, files = {}) =>
+  toolProject(["test-gate"], { ".claude/hookpack.json": { "test-gate": options }, ...files });
+
+describe.for([
+  {
+    name: "vitest",
+    script: "MODE_OF_TEST=on vitest --watch --globals",
+    exports: "export const sum =",
+    load: 'import { sum } from "./sum $(x).js";',
+  },
+  {
+    name: "jest",
+    script: "MODE_OF_TEST=on jest --watchAll",
+    exports: "exports.sum =",
+    load: 'const { sum } = require("./sum $(x).js");',
+  },
+])("$name", ({ name, script, exports, load }) => {
+  test("runs the related tests as the script would, without watching", async () => {
+    const files = {
+      "app/package.json": { scripts: { test: script } },
+      "app/sum $(x).js": `${exports} (a, b) => a + b;\n`,
+      "app/sum.test.js": `${load}
+test("has its variable", () => expect(process.env.MODE_OF_TEST).toBe("on"));
+test("adds two numbers", () => expect(sum(1, 2)).toBe(3));`,
+      "app/other.test.js": 'test("is unrelated", () => expect(1).toBe(2));',
+    };
+    const { agent } = toolProject(["test-gate"], files, [name]);
+    await agent.edit("app/sum $(x).js", "a + b", "a - b");
+    const { decision, reason } = await agent.stop();
+    expect(decision).toBe("block");
+    expect(reason).toMatch(/^\[test-gate\] Tests fail in app\.[^]*adds two numbers[^]*-1[^]*1 failed/);
+    expect(reason).not.toContain("unrelated");
+    await agent.edit("app/sum $(x).js", "a - b", "b + a");
+    expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
+    await agent.write("app/fixture.json", "{}");
+    expect((await agent.stop()).reason).toContain("is unrelated");
+  });
+});
+
+test("runs the project's script, gives up after three attempts and tells the person", async () => {
+  const { agent } = toolProject("test-gate", {
+    "package.json": { scripts: { test: "node --test" } },
+    "a.test.js": 'require("node:test")("is one", () => require("node:assert").equal(require("./a.js"), 1));',
+  });
+  await agent.shell("echo 'module.exports = 2' > a.js");
+  for (const stop_hook_active of [false, true, true])
+    expect((await agent.stop({ stop_hook_active })).reason).toContain("is one");
+  expect(await agent.stop({ stop_hook_active: true })).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("is one"),
+  });
+});
+
+test("runs only when the agent has changed source since the tests last passed", async () => {
+  const { space, agent } = withOptions({ command: "echo run >> ../runs" });
+  await agent.start();
+  await byPerson(() => space.write({ "mine.js": "1" }));
+  await agent.write("README.md", "Words");
+  await agent.stop();
+  expect(space.exists("../runs")).toBe(false);
+  await agent.write("a.py", "1");
+  await agent.emit(event("TaskCompleted", { task_subject: "Task" }));
+  await agent.stop();
+  await agent.prompt();
+  await agent.write("README.md", "Other words");
+  await agent.stop();
+  expect(space.read("../runs")).toBe("run\n");
+});
+
+test("holds a task, and keeps secrets out of what it shows", async () => {
+  const { agent } = withOptions(
+    { command: "cat ../log; exit 1" },
+    { "../log": `token ${madeUp.github} refused` },
+  );
+  await agent.write("a.js", "1");
+  const { code, reason } = await agent.emit(event("TaskCompleted", { task_subject: "Task" }));
+  expect(code).toBe(2);
+  expect(reason).toMatch(/token .* refused/);
+  expect(reason).not.toContain(madeUp.github);
+});
+
+test.for([
+  {
+    ending: "setInterval(() => {}, 1000);",
+    detached: true,
+    reason: expect.stringContaining("ended after 3 s"),
+  },
+  { ending: "process.exit();", detached: false, reason: undefined },
+])("no process outlives tests that end with $ending", async ({ ending, detached, reason }) => {
+  const script = `const { pid } = require("child_process").spawn("sleep", ["60"], { detached: ${detached}, stdio: "inherit" });
+require("fs").writeFileSync("../pids", JSON.stringify([pid, process.pid]));
+${ending}`;
+  const { space, agent } = withOptions({ command: "node tests.cjs; true", timeoutSeconds: 3 });
+  await agent.write("tests.cjs", script);
+  expect(await agent.stop()).toMatchObject({ reason });
+  await vi.waitFor(() => expect(JSON.parse(space.read("../pids")).filter(isAlive)).toEqual([]), 10_000);
+});
+
+test.for([
+  { options: {}, file: "a.js", says: "No test command was found" },
+  { options: { command: "no-such-runner" }, file: "a.js", says: "could not be started" },
+  {
+    options: { command: "false" },
+    file: ".hookpack/sandbox/a.js",
+    says: "not tested until they are applied",
+  },
+])("says that it tested nothing: $says", async ({ options, file, says }) => {
+  const { agent } = withOptions(options, {
+    "package.json": { scripts: { test: 'echo "Error: no test specified" && exit 1' } },
+  });
+  await agent.write(file, "1");
+  expect(await agent.stop()).toMatchObject({ decision: undefined, notice: expect.stringContaining(says) });
+});
