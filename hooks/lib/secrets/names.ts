@@ -1,7 +1,6 @@
 /** Whether the name of a variable, field, header or flag says that its value is secret. */
 
-const SECRET_STEM =
-  /secret|token|pass|pwd|key|cred|auth|salt|cookie|signature|dsn|webhook|(?<![a-z])(?:pat|pw|sig)$/i;
+const STEMS = "secret token pass pw key cred auth salt cookie signature dsn webhook _pat".split(" ");
 const QUALIFIERS =
   /(?:_(?:\d+|v\d|prod|production|live|staging|dev|test|base|base64|b64|hex|value|old|new))+$/;
 const SECRET_ENDING =
@@ -15,9 +14,15 @@ function snakeCase(name: string): string {
   return `_${name.replace(/([a-z\d])([A-Z])/g, "$1_$2")}`.toLowerCase().replace(/[^a-z\d]+/g, "_");
 }
 
+/** A quick test that every secret's name passes, and so does any text that holds one. */
+export function mayNameSecret(text: string): boolean {
+  const lowerCase = text.toLowerCase();
+  return STEMS.some((stem) => lowerCase.includes(stem));
+}
+
 /** The name has to do with secrets, as `TOKEN_URL` and `API_TOKEN` both do. */
 export function mentionsSecret(name: string): boolean {
-  return SECRET_STEM.test(name) && !NOT_SECRET.test(snakeCase(name));
+  return mayNameSecret(name) && !NOT_SECRET.test(snakeCase(name));
 }
 
 /** The name is that of the secret itself: `API_TOKEN`, but not `TOKEN_URL` or `max_tokens`. */

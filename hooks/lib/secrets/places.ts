@@ -1,8 +1,8 @@
 /** Where commands, URLs and formats put a secret, other than in a plain `name=value`. */
 export interface Place {
   kind: string;
-  /** Text without which the pattern cannot match, so that it is seldom compiled. */
-  needs: string;
+  /** The pattern cannot match without one of these, in lower case. That way it is seldom compiled. */
+  needs: string[];
   /** Its last group is the secret. A group called `name` has to be the name of one. */
   pattern: RegExp;
   /** The shortest value that may count as real. */
@@ -14,70 +14,75 @@ export interface Place {
 export const PLACES: Place[] = [
   {
     kind: "password in a URL",
-    needs: "://",
+    needs: ["://"],
     shortest: 8,
     pattern: /:\/\/[^\s:/"'`]{0,128}:(?!\d+[?#,])([^\s/"'`]{1,256})(?=@[\w[$%{<])/g,
   },
   {
     kind: "token in a URL",
-    needs: "://",
+    needs: ["://"],
     shortest: 20,
     pattern: /:\/\/([\w-]{20,256})(?=@(?![\w.]{0,40}sentry)\w)/g,
   },
   {
     kind: "signed URL",
-    needs: "://",
+    needs: ["://"],
     shortest: Infinity,
     pattern: /[?&](?:key|sig|(?:x-\w{1,8}-)?signature)=([^\s&"'`]+)/gi,
   },
   {
     kind: "authorization header",
-    needs: "",
+    needs: ["authorization", "bearer "],
     shortest: 20,
     pattern:
       /(?:authorization\\?["']?\]?[ \t]{0,4}[:=,][ \t]{0,4}\\?["'`]?(?:(?:bearer|basic|token|bot|apikey) |(?=[\w+/=.-]{16}))|\bbearer (?=[\w+/=.-]{0,40}\d))([\w+/=.~:-]+)/gi,
   },
-  { kind: "cookie", needs: "ookie: ", shortest: Infinity, pattern: /\bcookie: ([\w.-]{1,80}=[^\n"']+)/gi },
+  { kind: "cookie", needs: ["cookie: "], shortest: Infinity, pattern: /\bcookie: ([\w.-]{1,80}=[^\n"']+)/gi },
   {
     kind: "password",
-    needs: " -p",
+    needs: [" -p"],
     shortest: 8,
     pattern:
       /\b(?:(?:mysql|mariadb)\w{0,8}(?: [^\n|;&]{0,200}?)? -p|(?:sshpass|login|mongo\w{0,8})(?: [^\n|;&]{0,200}?)? -p ?)("[^"\n]+"|'[^'\n]+'|[^\s"'-]\S*)/g,
   },
   {
     kind: "password",
-    needs: "redis-cli",
+    needs: ["redis-cli"],
     shortest: 8,
     pattern: /\bredis-cli(?: [^\n|;&]{0,200}?)? -a ("[^"\n]+"|'[^'\n]+'|\S+)/g,
   },
   {
     kind: "password",
-    needs: "curl",
+    needs: ["curl"],
     shortest: 8,
     pattern: /\bcurl\s(?:[^|;&]{0,400}?\s)?(?:-u ?|--user[ =])["']?[^\s:"']{0,128}:([^\s"']+)/g,
   },
-  { kind: "password", needs: " '", shortest: 8, pattern: /\b(?:identified by|password) ('[^'\n]+')/gi },
+  {
+    kind: "password",
+    needs: ["identified by '", "password '"],
+    shortest: 8,
+    pattern: /\b(?:identified by|password) ('[^'\n]+')/gi,
+  },
   {
     kind: "secret",
-    needs: "",
+    needs: [" key", "token:", "token is", "password:", "password is"],
     shortest: 16,
     loose: true,
     pattern: /\b(?:(?:api|secret|access) key|token|password)(?: is:?|:) ["'`]?([^\s"'`]{15,256}[\w=])/gi,
   },
   {
     kind: "fallback value",
-    needs: "env",
+    needs: [" || ", " ?? ", "env(", "environ.get("],
     shortest: 16,
     pattern:
       /env(?:iron)?(?:\.get)?(?:\.|\(["'])(?<name>\w{1,80})(?:["'], ?| (?:\|\||\?\?) )("[^"\n]+"|'[^'\n]+')/g,
   },
   {
     kind: "value",
-    needs: "value: ",
+    needs: ["value: "],
     shortest: 16,
     pattern: /name: (?<name>\w{1,80})\s{1,40}value: ("[^"\n]+"|'[^'\n]+'|\S+)/g,
   },
-  { kind: "value", needs: "ENV ", shortest: 16, pattern: /^ENV (?<name>\w{1,80}) ("[^"\n]+"|\S+)/gm },
-  { kind: "value", needs: "</", shortest: 16, pattern: /<(?<name>\w{1,80})>([^<\s]{1,256})(?=<\/)/g },
+  { kind: "value", needs: ["env "], shortest: 16, pattern: /^ENV (?<name>\w{1,80}) ("[^"\n]+"|\S+)/gm },
+  { kind: "value", needs: ["</"], shortest: 16, pattern: /<(?<name>\w{1,80})>([^<\s]{1,256})(?=<\/)/g },
 ];

@@ -1,5 +1,5 @@
 /** Finds every stretch of a text that may be a secret, in time linear in its length. */
-import { isSecretName } from "./names.ts";
+import { isSecretName, mayNameSecret } from "./names.ts";
 import { PLACES } from "./places.ts";
 import { TOKEN_FORMATS } from "./token-formats.ts";
 import { isLiveJwt, isReference, looksIssued, looksRandom } from "./values.ts";
@@ -59,8 +59,9 @@ function unquoted(value: string, start: number): { value: string; start: number;
 }
 
 function* knownPlaces(text: string): Generator<Suspect> {
+  const lowerCase = text.toLowerCase();
   for (const { kind, needs, pattern, shortest, loose } of PLACES) {
-    if (!text.includes(needs)) continue;
+    if (!needs.some((part) => lowerCase.includes(part))) continue;
     for (const match of text.matchAll(pattern)) {
       const name = match.groups?.name;
       if (name && !isSecretName(name)) continue;
@@ -86,7 +87,7 @@ const CODE =
   /^(?:(?:true|false|null|nil|none|undefined|await|new|async|function|typeof|self|this|str|string|bytes|number|bool|boolean|any|unknown|required|optional|yes|no|write|read|inherit|include|omit|same-origin)\W*$|[a-z_$][\w$]*(?:[([<]|(?:\??\.|::)[a-z_$][\w$]*(?:[.([!?,;)]|$))|[(&*!|>,;)}])/i;
 
 function* namedValues(text: string): Generator<Suspect> {
-  if (!text.includes("=") && !text.includes(":") && !text.includes("--")) return;
+  if (!mayNameSecret(text)) return;
   for (let label, from = 0; (label = matchAt(LABEL, text, from));) {
     from = label.index + label[0].length;
     const name = label[1] ?? label[2]!;

@@ -1,10 +1,14 @@
+/** Loads only the checks that a command line needs. Most lines need none. */
 import type { ToolCall } from "../../lib/events.ts";
 import { type Objection, strongest } from "../../lib/outcomes.ts";
 import { analyse, analyseAfresh } from "../../lib/shell/analyse.ts";
-import { localWrites } from "../../lib/shell/analysis.ts";
+import { localWrites, type SimpleCommand } from "../../lib/shell/analysis.ts";
 import type { SecretContext } from "../secret-guard.ts";
-import { secretsOf } from "../secrets.ts";
-import { followSecrets } from "./flow.ts";
+import { mayBringInSecrets } from "./programs.ts";
+
+function stages({ name, words }: SimpleCommand): boolean {
+  return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));
+}
 
 export async function judgeCommand(
   call: ToolCall & { kind: "shell" },
@@ -12,21 +16,24 @@ export async function judgeCommand(
   context: SecretContext,
 ): Promise<Objection | undefined> {
   const analysis = await analyse(call, cwd);
-  const secrets = await secretsOf(context);
-  // Expanding `find` can take seconds, so that is done only when a guess says that it matters.
-  const objections =
-    (await followSecrets(analysis, secrets, true)) ??
-    (await followSecrets(await analyseAfresh(call, cwd, true), secrets, false))!;
   const writes = localWrites(analysis).filter(
-    ({ kind, path }) => kind !== "delete" && !path.startsWith("/dev/"),
+    ({ kind, command }) => kind !== "delete" && command.name !== "mkdir",
   );
-  if (writes.length > 0) objections.push(...(await import("./written.ts")).judgeWrites(writes, secrets));
-  if (
-    analysis.commands.some(
-      ({ name, words }) => name === "git" && words.some((word) => /^(?:add|stage|commit)$/.test(word)),
-    )
-  ) {
-    objections.push(...(await import("./staging.ts")).judgeStaging(analysis, secrets));
+  const reads = analysis.commands.some(mayBringInSecrets);
+  const commits = analysis.commands.some(stages);
+  if (!reads && !commits && writes.length === 0) return undefined;
+
+  const secrets = await (await import("../secrets.ts")).secretsOf(context);
+  const objections: Objection[] = [];
+  if (reads) {
+    const { followSecrets } = await import("./flow.ts");
+    // Expanding `find` can take seconds, so that is done only when a guess says that it matters.
+    const guessed = await followSecrets(analysis, secrets, true);
+    objections.push(
+      ...(guessed ?? (await followSecrets(await analyseAfresh(call, cwd, true), secrets, false))!),
+    );
   }
+  if (writes.length > 0) objections.push(...(await import("./written.ts")).judgeWrites(writes, secrets));
+  if (commits) objections.push(...(await import("./staging.ts")).judgeStaging(analysis, secrets));
   return strongest(objections);
 }

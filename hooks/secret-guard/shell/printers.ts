@@ -1,10 +1,10 @@
-/** Which secrets each program prints. A program that is not here is taken to use what it reads. */
+/** Which secrets each program prints. */
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { gitLine } from "../../lib/shell/git-line.ts";
-import { names } from "../../lib/shell/words.ts";
-import { rewrite, TELLING_LENGTH, toLine } from "../lines.ts";
-import { compile } from "../patterns.ts";
-import { filtered, type Leak, type Reading } from "./leak.ts";
+import { TELLING_LENGTH, toLine } from "../lines.ts";
+import type { Leak, Reading } from "./leak.ts";
+import { awk, cut, sed } from "./masks.ts";
+import { type PrinterKind, printerKind } from "./programs.ts";
 import { echo, environment, valuesIn } from "./variables.ts";
 
 type Printer = (reading: Reading) => Leak[] | Promise<Leak[]>;
@@ -14,60 +14,13 @@ function whole({ command, args, input, open, variables }: Reading): Leak[] {
   return [...input, ...inHeredoc, ...open(parseArguments(args, { valued: "--exclude" }).operands)];
 }
 
-function firstOrLast(reading: Reading): Leak[] {
+function head(reading: Reading): Leak[] {
   const bytes = Number(parseArguments(reading.args, { valued: "-c" }).value("-c --bytes"));
-  const leaks = whole(reading);
-  return reading.command.name === "head" && bytes < TELLING_LENGTH ? [] : leaks;
+  return bytes < TELLING_LENGTH ? [] : whole(reading);
 }
 
 function diff(reading: Reading): Leak[] {
   return parseArguments(reading.args).has("-q --brief") ? [] : whole(reading);
-}
-
-function field(leaks: Leak[], separator: string, number: number): Leak[] {
-  return filtered(leaks, (lines) => rewrite(lines, (text) => text.split(separator)[number - 1] ?? text));
-}
-
-function cut({ args, input, open }: Reading): Leak[] {
-  const { operands, value } = parseArguments(args, { valued: "-d -f -c -b --delimiter --fields" });
-  const leaks = [...input, ...open(operands)];
-  const width = /^1?-(\d+)$/.exec(value("-c -b") ?? "")?.[1];
-  if (width) return filtered(leaks, (lines) => rewrite(lines, (text) => text.slice(0, Number(width))));
-  return value("-f --fields") === "1" ? field(leaks, value("-d --delimiter") ?? "\t", 1) : leaks;
-}
-
-function awk({ args, input, open }: Reading): Leak[] {
-  const { operands, value, values, has } = parseArguments(args, { valued: "-F -v -f -i" });
-  if (values("-i").includes("inplace")) return [];
-  const program = has("-f") ? "" : (operands.shift() ?? "");
-  const leaks = [...input, ...open(operands)];
-  const prints = program.match(/\bprintf?\b[^;}]*/g) ?? [];
-  const showsValue = (print: string): boolean =>
-    /^print\s*$|\$(?!1\b)/.test(print.replace(/length\([^)]*\)|\$\d ?[!=]= ?""/g, ""));
-  if (!program.trimEnd().endsWith("}") || prints.length === 0 || prints.some(showsValue)) return leaks;
-  return prints.some((print) => print.includes("$1")) ? field(leaks, value("-F") ?? " ", 1) : [];
-}
-
-const SUBSTITUTION = /(?:^|[;\n])\s*s([^\w\s])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1([gIip]*)/g;
-
-/** Substitutions are tried on the real lines, to see whether they mask every value. */
-function sed({ args, input, open }: Reading): Leak[] {
-  const { operands, values, has } = parseArguments(args, { valued: "-e -f --expression" });
-  if (has("-i -I --in-place")) return [];
-  const script = has("-e -f --expression") ? values("-e --expression").join("\n") : (operands.shift() ?? "");
-  let leaks = [...input, ...open(operands)];
-  if (leaks.length === 0) return leaks;
-  for (const [, , pattern = "", replacement = "", flags = ""] of script.matchAll(SUBSTITUTION)) {
-    const regex = compile(pattern, has("-E -r") ? "extended" : "basic", flags.replace("p", "").toLowerCase());
-    const template = replacement
-      .replaceAll("$", "$$$$")
-      .replace(/\\(\d)|&/g, (_, group?: string) => `$${group ?? "&"}`);
-    const dropsOthers = has("-n") && flags.includes("p");
-    const change = (text: string): string =>
-      dropsOthers && text.search(regex!) < 0 ? "" : text.replace(regex!, template);
-    if (regex) leaks = filtered(leaks, (lines) => rewrite(lines, change));
-  }
-  return leaks;
 }
 
 function jq({ args, input, open }: Reading): Leak[] {
@@ -123,44 +76,31 @@ function credentialTool({ command, args }: Reading): Leak[] {
   return [{ name: `the credential store of ${command.name}`, instead, lines: [toLine("x".repeat(40))] }];
 }
 
-const TABLE: [names: string, Printer][] = [
-  [
-    `cat tac nl less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt paste pr
-     expand comm join iconv zcat view get-content gc format-hex`,
-    whole,
-  ],
-  [
-    "tee tr envsubst out-string out-host select-object select sort-object where-object foreach-object",
-    ({ input }) => input,
-  ],
-  ["head tail", firstOrLast],
-  ["diff sdiff colordiff", diff],
-  ["cut", cut],
-  ["awk gawk mawk", awk],
-  ["sed gsed", sed],
-  ["jq yq", jq],
-  ["xargs", xargs],
-  ["dd", dd],
-  ["openssl", openssl],
-  ["git", git],
-  ["grep egrep fgrep zgrep ggrep", async (reading) => (await searchers()).grep(reading)],
-  ["rg ag ack", async (reading) => (await searchers()).ripgrep(reading)],
-  ["select-string sls", async (reading) => (await searchers()).selectString(reading)],
-  [
-    "node bun deno python ruby perl php",
-    async (reading) => (await import("./one-liners.ts")).oneLiner(reading),
-  ],
-  ["echo printf write-output write-host", echo],
-  ["env printenv set export declare", environment],
-  ["gh gcloud aws az security kubectl heroku", credentialTool],
-];
-
-const PRINTERS = new Map(
-  TABLE.flatMap(([list, printer]) => names(list).map((name) => [name, printer] as const)),
-);
+const PRINTERS: Record<PrinterKind, Printer> = {
+  whole,
+  passOn: ({ input }) => input,
+  head,
+  diff,
+  cut,
+  awk,
+  sed,
+  jq,
+  xargs,
+  dd,
+  openssl,
+  git,
+  grep: async (reading) => (await searchers()).grep(reading),
+  ripgrep: async (reading) => (await searchers()).ripgrep(reading),
+  selectString: async (reading) => (await searchers()).selectString(reading),
+  oneLiner: async (reading) => (await import("./one-liners.ts")).oneLiner(reading),
+  echo,
+  environment,
+  credentialTool,
+};
 
 export function printerOf(name: string): Printer | undefined {
   // `$(< file)` is a command with no name.
   if (name === "") return ({ command, input }) => (command.stdout.to === "captured" ? input : []);
-  return PRINTERS.get(name.startsWith("python") ? "python" : name.toLowerCase());
+  const kind = printerKind(name);
+  return kind && PRINTERS[kind];
 }

@@ -1,0 +1,66 @@
+/** The programs that can print a secret, by how they do it. Any other is taken to use what it reads. */
+import type { SimpleCommand } from "../../lib/shell/analysis.ts";
+import { names } from "../../lib/shell/words.ts";
+
+const PROGRAMS = {
+  whole: `cat tac nl tail less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt
+    paste pr expand comm join iconv zcat view get-content gc format-hex`,
+  passOn: "tee tr envsubst out-string out-host select-object select sort-object where-object foreach-object",
+  head: "head",
+  diff: "diff sdiff colordiff",
+  cut: "cut",
+  awk: "awk gawk mawk",
+  sed: "sed gsed",
+  jq: "jq yq",
+  xargs: "xargs",
+  dd: "dd",
+  openssl: "openssl",
+  git: "git",
+  grep: "grep egrep fgrep zgrep ggrep",
+  ripgrep: "rg ag ack",
+  selectString: "select-string sls",
+  oneLiner: "node bun deno python ruby perl php",
+  echo: "echo printf write-output write-host",
+  environment: "env printenv set export declare",
+  credentialTool: "gh gcloud aws az security kubectl heroku",
+};
+
+export type PrinterKind = keyof typeof PROGRAMS;
+
+const KINDS = new Map<string, PrinterKind>();
+for (const [kind, list] of Object.entries(PROGRAMS)) {
+  for (const name of names(list)) KINDS.set(name, kind as PrinterKind);
+}
+
+export function printerKind(name: string): PrinterKind | undefined {
+  return KINDS.get(name.startsWith("python") ? "python" : name.toLowerCase());
+}
+
+/** False for a command that can only pass on what it is piped. A line of those needs no closer look. */
+export function mayBringInSecrets({ name, words, text, stdin }: SimpleCommand): boolean {
+  if (stdin?.file || name === "source" || name === ".") return true;
+  const operands = words.slice(1).filter((word) => !word.startsWith("-") && !/^\d+$/.test(word));
+  switch (printerKind(name)) {
+    case undefined:
+      return (
+        name === "curl" &&
+        words.some((word) => word.includes("@") || word === "-T" || word === "--upload-file")
+      );
+    case "echo":
+      return text.includes("$");
+    case "git":
+      return (
+        operands.length > 1 &&
+        operands.some((word) => ["show", "diff", "log", "blame", "cat-file", "grep"].includes(word))
+      );
+    case "grep":
+      return operands.length > 1 || !stdin || words.some((word) => /^-\w*[rRe]|^--(?:re|de)/.test(word));
+    case "oneLiner":
+      return !!stdin?.text || words.some((word) => word.startsWith("-"));
+    case "environment":
+    case "ripgrep":
+      return true;
+    default:
+      return operands.length > 0;
+  }
+}
