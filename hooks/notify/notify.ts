@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "../lib/events.ts";
-import { defineHook, type EventContext } from "../lib/hook.ts";
+import { type Context, defineHook } from "../lib/hook.ts";
 import { readTurn, saveTurn } from "./turn.ts";
 import type { Occasion } from "./wording.ts";
 
@@ -22,12 +22,20 @@ const options = z.strictObject({
 
 export type Options = z.output<typeof options>;
 
-async function announce(
-  event: HookEvent,
-  context: EventContext<Options>,
-  occasion: Occasion,
-): Promise<{ terminal?: string; notice?: string }> {
+type Announcement = Promise<{ terminal?: string; notice?: string }>;
+
+async function announce(event: HookEvent, context: Context<Options>, occasion: Occasion): Announcement {
   return (await import("./announce.ts")).announce(event, context, occasion);
+}
+
+async function announceTurnEnd(
+  event: HookEvent,
+  context: Context<Options>,
+  occasion: Occasion,
+): Announcement {
+  const outcome = await announce(event, context, occasion);
+  saveTurn(event.sessionId, { phase: "announced" });
+  return outcome;
 }
 
 export default defineHook({
@@ -58,16 +66,23 @@ export default defineHook({
         const seconds = startedAt === undefined ? Infinity : (Date.now() - startedAt) / 1000;
         if (seconds < context.options.minSeconds)
           return saveTurn(event.sessionId, { phase: "ended", startedAt });
-        saveTurn(event.sessionId, { phase: "announced" });
-        return announce(event, context, { kind: "done", text: event.lastMessage });
+        return announceTurnEnd(event, context, { kind: "done", text: event.lastMessage });
       },
     },
     StopFailure: {
       timeout: 5,
       run(event, context) {
         if (event.subagent) return;
-        saveTurn(event.sessionId, { phase: "announced" });
-        return announce(event, context, { kind: "failure", text: event.lastMessage || event.error });
+        return announceTurnEnd(event, context, { kind: "failure", text: event.lastMessage || event.error });
+      },
+    },
+    // `claude -p` ends a StopFailure hook before Node has started, but waits for this one.
+    SessionEnd: {
+      timeout: 5,
+      async run(event, context) {
+        if (!event.transcriptPath || readTurn(event.sessionId).phase !== "working") return;
+        const text = await (await import("./transcript.ts")).finalApiError(event.transcriptPath);
+        return text ? announceTurnEnd(event, context, { kind: "failure", text }) : undefined;
       },
     },
     // The notification comes only if the prompt goes unanswered, and does not say what it is about.
@@ -87,12 +102,11 @@ export default defineHook({
           saveTurn(event.sessionId, turn);
           return announce(event, context, { kind: "permission", text: request ?? event.message });
         }
-        if (event.type === "idle_prompt") {
-          // It comes a minute after every turn, and is news only after one that ended unannounced.
-          if (turn.phase === "working" || turn.phase === "announced") return;
-          saveTurn(event.sessionId, { phase: "announced" });
-        }
-        return announce(event, context, { kind: "input", text: event.message });
+        const occasion: Occasion = { kind: "input", text: event.message };
+        if (event.type !== "idle_prompt") return announce(event, context, occasion);
+        // It comes a minute after every turn, and is news only after one that ended unannounced.
+        if (turn.phase === "working" || turn.phase === "announced") return;
+        return announceTurnEnd(event, context, occasion);
       },
     },
   },

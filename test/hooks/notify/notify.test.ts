@@ -107,6 +107,22 @@ test("a worktree's notice names the project and the worktree's branch", async ()
   expect(terminal).toContain(";project (topic);");
 });
 
+test("a session that ends in mid-turn is announced only if the API failed last", async () => {
+  const failure = JSON.stringify({
+    type: "assistant",
+    isApiErrorMessage: true,
+    message: { content: [{ text: "429" }] },
+  });
+  const space = workspace({
+    failed: `${failure}\n{"type":"system"}\n`,
+    retried: `${failure}\n{"type":"user"}\n`,
+  });
+  const end = (file) => event("SessionEnd", { transcript_path: space.path(file) });
+  expect(await noticesFor([go, end("retried"), end("missing"), end("failed"), end("failed")])).toEqual([
+    "Failed: 429",
+  ]);
+});
+
 test("notices go out without a state folder", async () => {
   expect(await noticesFor([go, stop()], { HOOKPACK_STATE_DIR: import.meta.filename })).toEqual(["done"]);
 });
