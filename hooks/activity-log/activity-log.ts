@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "../lib/events.ts";
 import { type Context, defineHook, type Flag } from "../lib/hook.ts";
-import { describeEvent, describeResult, type Entry, stamped } from "./entries.ts";
+import type { describeResult } from "./describe.ts";
+import { type Entry, quietRun, stamped } from "./entry.ts";
 import { append } from "./store.ts";
 
 const options = z.strictObject({
@@ -27,8 +28,9 @@ function record(event: HookEvent, { project, options }: Context<Options>, entrie
 
 const recordEvent = {
   timeout: 5,
-  run: (event: HookEvent, context: Context<Options>) =>
-    record(event, context, describeEvent(event, context.project)),
+  async run(event: HookEvent, context: Context<Options>) {
+    record(event, context, (await import("./describe.ts")).describeEvent(event, context.project));
+  },
 };
 
 export default defineHook({
@@ -49,8 +51,12 @@ export default defineHook({
     StopFailure: recordEvent,
   },
   observe(event, context) {
-    const entries = context.earlier.map((result) => describeResult(event, result, context.project));
-    record(event, context, entries);
+    const { earlier, project } = context;
+    const recordAs = (describe: typeof describeResult): void =>
+      record(event, context, earlier.map((result) => describe(event, result, project)));
+    // Most runs have no text to clear of secrets, and so need not load the means.
+    if (!earlier.some(({ outcome, error }) => outcome ?? error)) return recordAs(quietRun);
+    return import("./describe.ts").then((loaded) => recordAs(loaded.describeResult));
   },
   commands: {
     log: {

@@ -2,7 +2,7 @@
 import { UsageError } from "../lib/errors.ts";
 import type { CommandContext } from "../lib/hook.ts";
 import { suggestion } from "../lib/text.ts";
-import { type StoredEntry, TYPES } from "./entries.ts";
+import { type StoredEntry, TYPES } from "./entry.ts";
 import { openLog } from "./reader.ts";
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };

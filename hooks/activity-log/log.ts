@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { UsageError } from "../lib/errors.ts";
 import type { CommandContext } from "../lib/hook.ts";
 import { paint, wrap } from "../lib/terminal.ts";
-import type { StoredEntry } from "./entries.ts";
+import type { StoredEntry } from "./entry.ts";
 import { entryFilter } from "./filter.ts";
 import { openLog } from "./reader.ts";
 import { duration, localClock, localDay } from "./times.ts";

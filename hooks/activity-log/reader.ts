@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readBytes } from "../lib/files.ts";
-import type { StoredEntry } from "./entries.ts";
+import type { StoredEntry } from "./entry.ts";
 import { logFileNames, logFolder, sizeOf } from "./store.ts";
 
 const ENTRY_START = '{"v":';

@@ -6,7 +6,7 @@ import { appendFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { clientWorktree } from "../lib/project.ts";
 import { projectState, prune } from "../lib/state.ts";
-import type { StoredEntry } from "./entries.ts";
+import type { StoredEntry } from "./entry.ts";
 
 const MOST_FILE_BYTES = 1 << 20;
 const MOST_FILES = 50;

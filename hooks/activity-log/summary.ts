@@ -1,5 +1,5 @@
 /** The figures behind `stats`. */
-import type { Answer, StoredEntry } from "./entries.ts";
+import type { Answer, StoredEntry } from "./entry.ts";
 
 export interface HookSummary {
   hook: string;

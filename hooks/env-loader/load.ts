@@ -17,6 +17,15 @@ export interface LoadedEnvironment extends ShellSetup {
   notice?: string;
 }
 
+function variablesOf(values: Record<string, string>): Variable[] {
+  return Object.entries(values).map(([name, value]) => ({ name, value }));
+}
+
+async function assessed(values: Record<string, string>, source: "file" | "direnv"): Promise<Variable[]> {
+  const variables = variablesOf(values);
+  return variables.length > 0 ? (await import("./risks.ts")).assessRisks(variables, source) : [];
+}
+
 export async function loadEnvironment(
   { cwd, envFile, sessionId }: HookEvent<"SessionStart" | "CwdChanged" | "FileChanged">,
   { project, options }: Context<Options>,
@@ -29,12 +38,15 @@ export async function loadEnvironment(
   const others = await Promise.all(findOtherEnvFiles(folders, paths).map(readEnvFile));
   const direnv = options.direnv ? (await import("./direnv.ts")).askDirenv(folders) : undefined;
 
-  const from = (source: Variable["source"], values: Record<string, string> = {}): Variable[] =>
-    Object.entries(values).map(([name, value]) => ({ name, value, source }));
+  const facts = await projectFacts(project, here);
+  const fromFiles = await assessed(Object.assign({}, ...files.map(({ values }) => values)), "file");
   const weakestFirst = [
-    ...from("project", await projectFacts(project, here)),
-    ...files.flatMap(({ values }) => from("file", values)),
-    ...from("direnv", direnv?.values),
+    ...variablesOf(facts),
+    // A file's GIT_BRANCH does not displace the real one, unless it is asked for.
+    ...fromFiles.filter(
+      ({ name, risk }) => !risk || !Object.hasOwn(facts, name) || options.include.includes(name),
+    ),
+    ...(await assessed(direnv?.values ?? {}, "direnv")),
   ];
   const selection = selectVariables(weakestFirst, others, options.include, project);
   const setup = {

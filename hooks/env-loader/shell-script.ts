@@ -41,7 +41,8 @@ function shellScript({ exported, virtualEnv, programFolders = [] }: ShellSetup):
 
 export function publish(setup: ShellSetup, sessionId: string, envFile: string): void {
   const script = join(sessionState(sessionId), "env.sh");
-  writeAtomic(script, shellScript(setup), 0o600);
+  const text = shellScript(setup);
+  if (readText(script) !== text) writeAtomic(script, text, 0o600);
   const path = shellQuote(toPosix(script));
   const line = `if [ -r ${path} ]; then . ${path}; fi\n`;
   if (readText(envFile)?.includes(line)) return;

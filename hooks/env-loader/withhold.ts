@@ -1,14 +1,12 @@
 /** Decides which variables reach the shell. */
 import { displayPath } from "../lib/paths.ts";
-import { looksRandom } from "../lib/secrets/values.ts";
-import { isSecretVariable } from "../lib/secrets/variables.ts";
 import type { EnvFile } from "./env-files.ts";
-import { steersPrograms } from "./steering.ts";
 
 export interface Variable {
   name: string;
   value: string;
-  source: "project" | "file" | "direnv";
+  /** Why it is exported only when included. */
+  risk?: string;
 }
 
 export interface Selection {
@@ -19,26 +17,12 @@ export interface Selection {
 /** A command's environment and arguments share a limit, which is as low as 256 KB on some systems. */
 const MOST_BYTES = 65_536;
 
-/** The last line of an unquoted key, such as `dGhl…Zm94==`, parses as a variable, and names are told. */
-function isStrayLine({ name, value }: Variable): boolean {
-  return name.length > 128 || (/^=?$/.test(value) && /[a-z]/.test(name) && looksRandom(name, 12));
-}
-
 function cannotExport({ name, value }: Variable): string | undefined {
   if (!/^[A-Za-z_]\w*$/.test(name)) return "not a name that a shell takes";
   return value.includes("\0") || value.includes("\uFFFD") ? "not UTF-8 text" : undefined;
 }
 
-function shouldNotExport(
-  { name, value, source }: Variable,
-  others: EnvFile[],
-  project: string,
-): string | undefined {
-  // dotenvx decrypts a value as it loads the file, unless the variable is set already.
-  if (source !== "project" && (isSecretVariable(name, value) || value.startsWith("encrypted:")))
-    return "secret";
-  // An .envrc is a program that the person has allowed. A file of values is not.
-  if (source === "file" && steersPrograms(name)) return "changes what programs run";
+function rivalry({ name, value }: Variable, others: EnvFile[], project: string): string | undefined {
   const rival = others.find(({ values }) => Object.hasOwn(values, name) && values[name] !== value);
   return rival && `set differently in ${displayPath(project, rival.path)}`;
 }
@@ -56,23 +40,17 @@ export function selectVariables(
 ): Selection {
   const included = include.map(namePattern);
   const isIncluded = (name: string): boolean => included.some((pattern) => pattern.test(name));
-  const latest = new Map<string, Variable>();
-  for (const variable of variables) {
-    const { name } = variable;
-    const isFact = latest.get(name)?.source === "project";
-    if (!isFact || !steersPrograms(name) || isIncluded(name)) latest.set(name, variable);
-  }
-
+  const latest = new Map(variables.map((variable) => [variable.name, variable]));
   const selection: Selection = { exported: [], withheld: [] };
   let room = MOST_BYTES;
   for (const variable of latest.values()) {
     const { name, value } = variable;
-    if (Object.hasOwn(process.env, name) || isStrayLine(variable)) continue;
+    if (Object.hasOwn(process.env, name)) continue;
     const bytes = Buffer.byteLength(`${name}=${value}`);
     const reason =
       cannotExport(variable) ??
       (bytes > room ? `over the limit of ${MOST_BYTES / 1024} KB in all` : undefined) ??
-      (isIncluded(name) ? undefined : shouldNotExport(variable, others, project));
+      (isIncluded(name) ? undefined : (variable.risk ?? rivalry(variable, others, project)));
     if (reason) selection.withheld.push({ name, reason });
     else {
       selection.exported.push(variable);

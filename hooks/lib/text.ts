@@ -14,6 +14,14 @@ export function truncate(text: string, most: number): string {
   return `${text.slice(0, most - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
+// oxlint-disable-next-line no-control-regex
+const BLANK_OR_CONTROL = /[\s\u0000-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]+/g;
+
+/** One line with no control characters, which a terminal would act on. */
+export function oneLine(text: string): string {
+  return text.replace(BLANK_OR_CONTROL, " ").trim();
+}
+
 function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 0; i < from.length; i++) {

@@ -1,11 +1,10 @@
 /** How the project is built, tested and run, as its own files say. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { oneLine } from "../lib/excerpt.ts";
 import { readText } from "../lib/files.ts";
 import { packageManager, readPackageJson } from "../lib/package-manager.ts";
 import { displayPath, foldersUpTo } from "../lib/paths.ts";
-import { listSome, truncate } from "../lib/text.ts";
+import { listSome, oneLine, truncate } from "../lib/text.ts";
 import { readToml } from "../lib/toml.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../lib/virtual-env.ts";
 

@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { excerpt } from "../lib/excerpt.ts";
-import { gitFolder } from "../lib/git-head.ts";
 import { git } from "../lib/git.ts";
 import { listSome } from "../lib/text.ts";
 
@@ -40,10 +39,12 @@ function describeCommits(cwd: string, count: number): string[] {
   return log ? ["Last commits:", ...commits.map((commit) => `  ${excerpt(commit, 100)}`)] : [];
 }
 
-export function describeRepository(cwd: string, limits: { commits: number; changedFiles: number }): string[] {
-  const repository = gitFolder(cwd);
-  if (!repository) return [];
-  const operation = Object.entries(OPERATIONS).find(([mark]) => existsSync(join(repository, mark)))?.[1];
+export function describeRepository(
+  cwd: string,
+  gitFolder: string,
+  limits: { commits: number; changedFiles: number },
+): string[] {
+  const operation = Object.entries(OPERATIONS).find(([mark]) => existsSync(join(gitFolder, mark)))?.[1];
   return [
     ...describeStatus(cwd, limits.changedFiles),
     ...(operation ? [`A ${operation} is in progress.`] : []),

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { gitFolder } from "../lib/git-head.ts";
 import { defineHook } from "../lib/hook.ts";
 import { tellModel } from "../lib/outcomes.ts";
 import { readState, sessionState, writeState } from "../lib/state.ts";
 import { describeCommands } from "./commands.ts";
-import { describeRepository } from "./repository.ts";
 
 const count = z.int().check(z.gte(0), z.lte(50));
 
@@ -21,7 +21,11 @@ export default defineHook({
     SessionStart: {
       timeout: 10,
       async run({ cwd, sessionId, source }, { project, options }) {
-        const lines = [...describeRepository(cwd, options), ...(await describeCommands(project, cwd))];
+        const repository = gitFolder(cwd);
+        const work = repository
+          ? (await import("./repository.ts")).describeRepository(cwd, repository, options)
+          : [];
+        const lines = [...work, ...(await describeCommands(project, cwd))];
         const summary = lines.join("\n");
         if (!summary) return;
         const lastSummary = join(sessionState(sessionId), "session-context.json");

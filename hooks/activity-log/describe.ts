@@ -2,37 +2,9 @@
 import { changesFile, type FinishedCall, type HookEvent, type ToolCall } from "../lib/events.ts";
 import { excerpt } from "../lib/excerpt.ts";
 import type { HookResult } from "../lib/hook.ts";
-import type { Decision } from "../lib/outcomes.ts";
 import { displayPath } from "../lib/paths.ts";
 import { withoutFileContents } from "./command-text.ts";
-
-export const TYPES = ["edit", "command", "failure", "subagent", "compaction", "session", "hook"] as const;
-
-export type Answer = Decision | "redirect" | "context" | "notice" | "error" | "pass";
-
-export interface Entry {
-  type: (typeof TYPES)[number];
-  tool?: string;
-  path?: string;
-  command?: string;
-  detail?: string;
-  hook?: string;
-  event?: string;
-  decision?: Answer;
-  ms?: number;
-}
-
-export interface StoredEntry extends Entry {
-  /** The format's version. */
-  v: 1;
-  time: string;
-  session: string;
-  agent?: string;
-}
-
-export function stamped({ sessionId, subagent }: HookEvent, entry: Entry): StoredEntry {
-  return { v: 1, time: new Date().toISOString(), session: sessionId, agent: subagent?.id, ...entry };
-}
+import { type Answer, type Entry, quietRun } from "./entry.ts";
 
 /** Later lines quote files and output. */
 function firstLine(text: string): string {
@@ -93,11 +65,8 @@ function answerOf({ outcome = {}, error }: HookResult, project: string): [Answer
 export function describeResult(event: HookEvent, result: HookResult, project: string): Entry {
   const [decision, text] = answerOf(result, project);
   return {
-    type: "hook",
-    hook: result.hook,
-    event: event.name,
+    ...quietRun(event, result),
     decision,
-    ms: Math.round(result.durationMs * 100) / 100,
     ...(decision !== "pass" && "call" in event && subjectOf(event.call, project)),
     detail: text && firstLine(text),
   };
