@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
-import type { HookEvent } from "../lib/events.ts";
+import { changesFile, type HookEvent } from "../lib/events.ts";
 import { type Context, defineHook, type Flag } from "../lib/hook.ts";
 import type { describeResult } from "./describe.ts";
 import { type Entry, quietRun, stamped } from "./entry.ts";
 import { append } from "./store.ts";
+import { type AfterCalls, unloggedCalls } from "./unlogged.ts";
 
 const options = z.strictObject({
   keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
@@ -33,6 +34,14 @@ const recordEvent = {
   },
 };
 
+const recordCalls = {
+  timeout: 5,
+  run(event: AfterCalls, context: Context<Options>) {
+    const calls = unloggedCalls(event).filter((call) => call.failed || call.kind === "shell" || changesFile(call));
+    return calls.length > 0 ? recordEvent.run({ ...event, calls }, context) : undefined;
+  },
+};
+
 export default defineHook({
   name: "activity-log",
   summary: "Records what the agent did, what each hook decided and how long it took.",
@@ -41,9 +50,9 @@ export default defineHook({
   options,
   on: {
     // A batch lists failed and refused calls too, and the checkers start a process for it anyway.
-    PostToolBatch: recordEvent,
-    PostToolUse: { ...recordEvent, manual: true },
-    PostToolUseFailure: { ...recordEvent, manual: true },
+    PostToolBatch: recordCalls,
+    PostToolUse: { ...recordCalls, manual: true },
+    PostToolUseFailure: { ...recordCalls, manual: true },
     SessionStart: recordEvent,
     SubagentStart: recordEvent,
     SubagentStop: recordEvent,
@@ -53,7 +62,11 @@ export default defineHook({
   observe(event, context) {
     const { earlier, project } = context;
     const recordAs = (describe: typeof describeResult): void =>
-      record(event, context, earlier.map((result) => describe(event, result, project)));
+      record(
+        event,
+        context,
+        earlier.map((result) => describe(event, result, project)),
+      );
     // Most runs have no text to clear of secrets, and so need not load the means.
     if (!earlier.some(({ outcome, error }) => outcome ?? error)) return recordAs(quietRun);
     return import("./describe.ts").then((loaded) => recordAs(loaded.describeResult));

@@ -1,20 +1,16 @@
 /** What the log says of each event. No entry holds a prompt, a command's output or a file's contents. */
-import { changesFile, type FinishedCall, type HookEvent, type ToolCall } from "../lib/events.ts";
+import { type FinishedCall, type HookEvent, type ToolCall } from "../lib/events.ts";
 import { excerpt } from "../lib/excerpt.ts";
 import type { HookResult } from "../lib/hook.ts";
 import { displayPath } from "../lib/paths.ts";
 import { withoutFileContents } from "./command-text.ts";
 import { type Answer, type Entry, quietRun } from "./entry.ts";
 
-/** Later lines quote files and output. */
+/** Later lines quote files and output, so only the place that a list of findings starts with is kept. */
 function firstLine(text: string): string {
-  return excerpt(
-    text
-      .trimStart()
-      .split("\n", 1)[0]!
-      .replace(/<\/?tool_use_error>/g, ""),
-    200,
-  );
+  const [first = "", second = ""] = text.trimStart().split("\n", 2);
+  const place = first.endsWith(":") ? /^\s*\S{1,300}?:\d+/.exec(second)?.[0] : undefined;
+  return excerpt(`${first.replace(/<\/?tool_use_error>/g, "")} ${place ?? ""}`, 200);
 }
 
 function subjectOf(call: ToolCall, project: string): Partial<Entry> {
@@ -26,15 +22,14 @@ function subjectOf(call: ToolCall, project: string): Partial<Entry> {
   };
 }
 
-function describeCall(call: FinishedCall, project: string): Entry[] {
-  if (call.failed)
-    return [{ type: "failure", ...subjectOf(call, project), detail: firstLine(call.response) }];
-  if (call.kind === "shell") return [{ type: "command", ...subjectOf(call, project) }];
-  return changesFile(call) ? [{ type: "edit", ...subjectOf(call, project) }] : [];
+function describeCall(call: FinishedCall, project: string): Entry {
+  const subject = { ...subjectOf(call, project), ms: call.durationMs };
+  if (call.failed) return { type: "failure", ...subject, detail: firstLine(call.response) };
+  return { type: call.kind === "shell" ? "command" : "edit", ...subject };
 }
 
 export function describeEvent(event: HookEvent, project: string): Entry[] {
-  if ("calls" in event) return event.calls.flatMap((call) => describeCall(call, project));
+  if ("calls" in event) return event.calls.map((call) => describeCall(call, project));
   switch (event.name) {
     case "SessionStart":
       return [{ type: "session", detail: event.source }];

@@ -37,3 +37,23 @@ test("it logs failures, subagents, compaction and another hook's answer", async 
   ]);
   expect((await logged(space, "--hook", "session-context"))[0]).toMatchObject({ decision: "context" });
 });
+
+test("beside the guards, each call is logged once, and the log adds no entry to a tool event", async () => {
+  const space = workspace();
+  const toolEntries = () =>
+    Object.entries<any>(JSON.parse(space.read(".claude/settings.json")).hooks)
+      .filter(([event]) => event.includes("Tool"))
+      .map(([event, groups]) => [event, groups.map(({ matcher, hooks }) => [matcher, hooks.length])]);
+  await install(space, "safety-preset", "format");
+  const without = toolEntries();
+  await install(space, "activity-log");
+  expect(toolEntries()).toEqual(without);
+
+  space.write({ "notes/draft.md": "work" });
+  await runClaude(space, { steps: [bash("ls"), bash("rm -rf notes")] });
+  expect(await logged(space, "--type", "command,failure,hook")).toMatchObject([
+    { type: "command", command: "ls" },
+    { type: "hook", hook: "shell-guard", command: "rm -rf notes" },
+    { type: "failure", command: "rm -rf notes" },
+  ]);
+});

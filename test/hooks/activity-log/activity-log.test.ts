@@ -10,7 +10,7 @@ import { deny } from "../../../hooks/lib/outcomes.ts";
 import { logged } from "../../support/activity.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
-import { bash, batch, before, edit, event, prompt, read, write } from "../../support/payloads.ts";
+import { after, bash, batch, before, edit, event, prompt, read, write } from "../../support/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";
 
@@ -69,14 +69,24 @@ test("it records each hook's decision and time", async () => {
   const hooks = [
     hook("quiet", () => {}),
     hook("strict", () => deny(`Not with ${madeUp.aws}.\nquoted source`)),
+    hook("checker", () => ({ context: "1 error:\na.ts:3:9 quoted source" })),
     hook("broken", () => Promise.reject(new Error("no luck"))),
   ];
   await decide(space, [...hooks, activityLog], before(bash("deploy")));
   expect(await logged(space, "--all")).toMatchObject([
     { type: "hook", hook: "quiet", event: "PreToolUse", decision: "pass", ms: expect.any(Number) },
     { hook: "strict", decision: "deny", command: "deploy", detail: "Not with [redacted]." },
+    { hook: "checker", decision: "context", detail: "1 error: a.ts:3" },
     { hook: "broken", decision: "error", detail: "no luck" },
   ]);
+});
+
+test("a call that arrives alone and again in its batch is logged once", async () => {
+  const space = folder();
+  const [one, two] = ["one", "two"].map((id) => ({ ...bash(id), id }));
+  await decide(space, activityLog, after(one, { duration_ms: 12 }));
+  await decide(space, activityLog, batch(one, two));
+  expect(await logged(space)).toMatchObject([{ command: "one", ms: 12 }, { command: "two" }]);
 });
 
 test.for([
