@@ -37,7 +37,9 @@ const recordEvent = {
 const recordCalls = {
   timeout: 5,
   run(event: AfterCalls, context: Context<Options>) {
-    const calls = unloggedCalls(event).filter((call) => call.failed || call.kind === "shell" || changesFile(call));
+    const calls = unloggedCalls(event).filter(
+      (call) => call.failed || call.kind === "shell" || changesFile(call),
+    );
     return calls.length > 0 ? recordEvent.run({ ...event, calls }, context) : undefined;
   },
 };
