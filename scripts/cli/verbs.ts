@@ -20,6 +20,7 @@ const compat = {
   ...oldClients,
   "no-compat": { summary: "Go back to the entries for current clients." },
 };
+const managed = { managed: { summary: "Read managed settings from this folder.", value: "dir" } };
 
 export const VERBS: Verb[] = [
   {
@@ -116,5 +117,38 @@ export const VERBS: Verb[] = [
       ...yes,
     },
     load: async () => (await import("./plugin.ts")).plugin,
+  },
+  {
+    name: "doctor",
+    summary: "Check that all hooks here work, whoever wrote them.",
+    example: "--fix",
+    flags: {
+      fix: { summary: "Mend the mechanical faults in settings, and keep a backup." },
+      yes: { summary: "With --fix on a terminal, do not ask.", short: "y" },
+      ...dryRun,
+      ...managed,
+      json: { summary: "Print JSON." },
+    },
+    load: async () => (await import("./doctor.ts")).doctor,
+  },
+  {
+    name: "try",
+    summary: "Show which hooks match an event and, with --run, what comes of it.",
+    operands: "<event>",
+    example: 'PreToolUse --tool Bash --command "rm -rf src" --run',
+    flags: {
+      run: { summary: "Run the matching hooks. The tool call itself never runs." },
+      tool: { summary: "The tool. Default: Bash, or Write with --file.", value: "name" },
+      command: { summary: "The shell command.", value: "text" },
+      file: { summary: "The file that the tool is given.", value: "path" },
+      content: { summary: "What a Write or an Edit puts there.", value: "text" },
+      input: { summary: "More of the tool's input.", value: "json" },
+      prompt: { summary: "The person's prompt.", value: "text" },
+      source: { summary: "What other events' matchers see, such as resume.", value: "name" },
+      mode: { summary: "The permission mode. Default: default.", value: "mode" },
+      ...managed,
+      json: { summary: "Print JSON." },
+    },
+    load: async () => (await import("./try.ts")).tryEvent,
   },
 ];

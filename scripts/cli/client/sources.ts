@@ -1,0 +1,147 @@
+/** Every file from which the client would load hooks in a project. */
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isNode } from "yaml";
+import { readText } from "../../../hooks/lib/files.ts";
+import { isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
+import { type SettingsFile, settingsFiles } from "../../../hooks/lib/settings-files.ts";
+import { readState } from "../../../hooks/lib/state.ts";
+import {
+  FileFault,
+  isRecord,
+  type JsonDocument,
+  type JsonPath,
+  lineAt,
+  lineOf,
+  readJson,
+} from "../json/document.ts";
+import { blockOf, findFrontmatter, frontmatterValue, parseBlock } from "./frontmatter.ts";
+import { settingFaults } from "./known-settings.ts";
+import { voidingFaults } from "./settings.ts";
+
+export interface Source {
+  kind: SettingsFile["scope"] | "plugin" | "Skill" | "agent";
+  document: JsonDocument;
+  lineOf: (path: JsonPath) => number;
+  /** Why the client ignores the whole file. */
+  voidedBy: FileFault[];
+  /** What `CLAUDE_PLUGIN_ROOT` holds for its hooks. */
+  pluginRoot?: string;
+  /** The setting that switches its hooks off. */
+  switchedOff?: { by: Source; key: string };
+}
+
+interface PluginInstall {
+  installPath: string;
+  projectPath?: string;
+}
+
+export function isSettings({ kind }: Pick<Source, "kind">): boolean {
+  return ["user", "project", "local", "managed"].includes(kind);
+}
+
+/** Hooks in frontmatter wait for their Skill or agent. */
+export function isAlwaysOn(source: Source): boolean {
+  return isSettings(source) || source.kind === "plugin";
+}
+
+export function isLoaded({ voidedBy, switchedOff }: Source): boolean {
+  return voidedBy.length === 0 && !switchedOff;
+}
+
+export function jsonSource(kind: Source["kind"], document: JsonDocument): Source {
+  const voidedBy = isSettings({ kind }) ? [...settingFaults(document), ...voidingFaults(document)] : [];
+  return { kind, document, voidedBy, lineOf: (path) => lineOf(document, path) };
+}
+
+function frontmatterSource(kind: Source["kind"], file: string): Source | undefined {
+  const text = readText(file) ?? "";
+  const frontmatter = /^["']?hooks\b/m.test(text) ? findFrontmatter(file, text) : undefined;
+  const block = frontmatter && blockOf(frontmatter, "hooks");
+  if (!frontmatter || !block?.text) return undefined;
+  const yaml = parseBlock(frontmatter, block);
+  const value = { ...(yaml.toJS() as object), context: frontmatterValue(frontmatter, "context") };
+  const lineOfPath = (path: JsonPath): number => {
+    const node: unknown = yaml.getIn(path, true);
+    return isNode(node) ? lineAt(text, block.start + node.range![0]) : lineOfPath(path.slice(0, -1));
+  };
+  return { kind, document: { file, text, root: undefined, value }, voidedBy: [], lineOf: lineOfPath };
+}
+
+function readSource(kind: Source["kind"], file: string, pluginRoot?: string): Source[] {
+  try {
+    const source = file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file));
+    return source ? [{ ...source, pluginRoot }] : [];
+  } catch (error) {
+    if (!(error instanceof FileFault)) throw error;
+    const document = { file, text: undefined, root: undefined, value: {} };
+    return [{ kind, document, voidedBy: [error], lineOf: () => error.line }];
+  }
+}
+
+function namesIn(folder: string, recursive = false): string[] {
+  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
+}
+
+function skillsAndAgents(base: string, pluginRoot?: string): Source[] {
+  const pages = (name: string): string[] =>
+    namesIn(join(base, name), true).flatMap((each) => (each.endsWith(".md") ? join(base, name, each) : []));
+  const skills = namesIn(join(base, "skills")).map((name) => join(base, "skills", name));
+  return [
+    ...skills.flatMap((folder) => readSource("Skill", join(folder, "SKILL.md"), pluginRoot ?? folder)),
+    ...pages("commands").flatMap((file) => readSource("Skill", file, pluginRoot)),
+    ...pages("agents").flatMap((file) => readSource("agent", file, pluginRoot)),
+  ];
+}
+
+function pluginSources(root: string): Source[] {
+  const manifest = readSource("plugin", join(root, ".claude-plugin/plugin.json"), root);
+  const declared = manifest[0]?.document.value.hooks;
+  const named = [declared].flat().filter((each) => typeof each === "string");
+  const files = new Set(["hooks/hooks.json", ...named].map((name) => resolve(root, name)));
+  return [
+    ...(isRecord(declared) ? manifest : []),
+    ...[...files].filter(existsSync).flatMap((file) => readSource("plugin", file, root)),
+    ...skillsAndAgents(root, root),
+  ];
+}
+
+function enabledPlugins(settings: Source[], project: string, userFolder: string): string[] {
+  const switches = Object.assign(
+    {},
+    ...settings.map(({ document }) => document.value.enabledPlugins),
+  ) as object;
+  const record = join(userFolder, "plugins/installed_plugins.json");
+  const { plugins = {} } = readState<{ plugins?: Record<string, PluginInstall[]> }>(record) ?? {};
+  return Object.entries(switches).flatMap(([id, enabled]) => {
+    const installs = enabled ? [plugins[id] ?? []].flat() : [];
+    return (
+      installs.find(({ projectPath }) => !projectPath || isInside(projectPath, project))?.installPath ?? []
+    );
+  });
+}
+
+function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
+  const managed = settings.filter(({ kind }) => kind === "managed");
+  const setIn = (candidates: Source[], key: string): Source["switchedOff"] => {
+    const by = candidates.findLast(({ document }) => key in document.value);
+    return by?.document.value[key] === true ? { by, key } : undefined;
+  };
+  if (source.kind === "managed") return setIn(managed, "disableAllHooks");
+  return setIn(managed, "allowManagedHooksOnly") ?? setIn(settings, "disableAllHooks");
+}
+
+export function findSources(project: string, managedFolder?: string): Source[] {
+  const user = userConfigFolder();
+  const settings = settingsFiles(project, managedFolder).flatMap(({ scope, file }) =>
+    readSource(scope, file),
+  );
+  const valid = settings.filter(isLoaded);
+  const bases = new Set([join(project, ".claude"), ...(user ? [user] : [])]);
+  return [
+    ...settings,
+    ...(user ? enabledPlugins(valid, project, user).flatMap(pluginSources) : []),
+    ...[...bases].flatMap((base) => skillsAndAgents(base)),
+  ].map((source) => ({ ...source, switchedOff: offSwitch(source, valid) }));
+}

@@ -1,0 +1,65 @@
+import { EVENTS } from "../client/events.ts";
+import { type Wired, wiredIn } from "../client/in-effect.ts";
+import { findSources, isLoaded, isSettings, type Source } from "../client/sources.ts";
+import { clientVersion } from "../client/version.ts";
+import { doubleFindings, switchFindings, unreadFileFindings, versionFindings } from "./across-sources.ts";
+import { entryFindings } from "./entries.ts";
+import { FILE_IGNORED, type Finding, findingIn } from "./finding.ts";
+import { lackFindings, optionFindings } from "./options.ts";
+import { fireAll, type Firing, ownEntry } from "./own-hooks.ts";
+import { programFindings } from "./programs.ts";
+import { structureFindings } from "./structure.ts";
+
+export interface Examination {
+  clientVersion: string | undefined;
+  wirings: Wired[];
+  firings: Firing[];
+  findings: Finding[];
+}
+
+/** What shows in one file's own text. Only these findings can be mended. */
+export function sourceFindings(source: Source): Finding[] {
+  // The check of the structure words the faults under `hooks` better.
+  const voiding = source.voidedBy.filter(({ fault }) => !fault.startsWith("hooks."));
+  const consequence = isSettings(source) ? FILE_IGNORED : "The client loads no hook from this file.";
+  return [
+    ...voiding.map(({ file, line, fault }) =>
+      findingIn(file, line, { problem: fault, consequence, fix: "Correct it." }),
+    ),
+    ...structureFindings(source),
+    ...wiredIn(source).flatMap(entryFindings),
+  ];
+}
+
+function distinct(findings: Finding[]): Finding[] {
+  const byText = new Map(
+    findings.map((each) => [[each.file, each.line, each.problem, each.consequence].join(), each]),
+  );
+  return [...byText.values()].sort((a, b) =>
+    a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
+  );
+}
+
+export async function examine(project: string, managedFolder?: string): Promise<Examination> {
+  const sources = findSources(project, managedFolder);
+  const wirings = sources.flatMap(wiredIn);
+  const live = wirings.filter(({ source, event }) => isLoaded(source) && Object.hasOwn(EVENTS, event));
+  const own = (await Promise.all(live.map((wired) => ownEntry(wired, project)))).filter(
+    (each) => each !== undefined,
+  );
+  const firing = fireAll(own);
+  const version = clientVersion();
+  const findings = [
+    ...sources.flatMap(sourceFindings),
+    ...switchFindings(sources, project),
+    ...unreadFileFindings(project),
+    ...(version ? versionFindings(wirings, version) : []),
+    ...(await Promise.all(wirings.map((wired) => programFindings(wired, project)))).flat(),
+    ...(await doubleFindings(wirings, project)),
+    ...optionFindings(project),
+    ...(await lackFindings(own, project)),
+  ];
+  const firings = await firing;
+  findings.push(...firings.flatMap((each) => each.findings));
+  return { clientVersion: version, wirings, firings, findings: distinct(findings) };
+}

@@ -1,0 +1,60 @@
+/** hookpack's own options files, and what its hooks lack in this project. */
+import { layerProblems, readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import { askHooks } from "../installation/hook-setup.ts";
+import { places } from "../installation/scopes.ts";
+import { hookNames, loadHook } from "../installed-package.ts";
+import { FileFault, lineOf, readJson } from "../json/document.ts";
+import { type Finding, findingAt, findingIn } from "./finding.ts";
+import type { OwnEntry } from "./own-hooks.ts";
+
+function lineOfProblem(file: string, problem: string): number {
+  try {
+    return lineOf(readJson(file), /"([\w.-]+)"/.exec(problem)?.[1]?.split(".") ?? []);
+  } catch (error) {
+    return error instanceof FileFault ? error.line : 1;
+  }
+}
+
+export function optionFindings(project: string): Finding[] {
+  return readLayers(project).flatMap((layer) => {
+    const named = hookNames().filter((name) => name in layer.sections);
+    const own = named.flatMap((name) => resolveOptions(loadHook(name).hook, [layer]).problems);
+    return [...layerProblems([layer], hookNames()), ...own].map((message) => {
+      const problem = message
+        .replace(`${layer.file}: `, "")
+        .replace(layer.file, "The file")
+        .replace(/ It is ignored\.$/, "");
+      const consequence = "The hooks run without that setting.";
+      return findingIn(layer.file, lineOfProblem(layer.file, problem), {
+        problem,
+        consequence,
+        fix: "Correct or remove it.",
+      });
+    });
+  });
+}
+
+export async function lackFindings(entries: OwnEntry[], project: string): Promise<Finding[]> {
+  const place = places(project).find(({ scope }) => scope === "project");
+  const layer = readLayers(project).find(({ scope }) => scope === "project");
+  const inProject = entries.filter(
+    ({ wired }) => wired.source.kind === "project" || wired.source.kind === "local",
+  );
+  if (!place || !layer) return [];
+  const lacks = await askHooks(
+    "lacks",
+    inProject.flatMap(({ hooks }) => hooks),
+    place,
+    layer.sections,
+  );
+  return lacks.map(({ hook, problem, fix }) => {
+    const { source, path } = inProject.find(({ hooks }) => hooks.includes(hook))!.wired;
+    const consequence = `${hook} has less to work with, or nothing.`;
+    return findingAt(source, path, {
+      problem,
+      consequence,
+      fix: `Run: ${fix ?? `hookpack disable ${hook}`}`,
+      severity: "note",
+    });
+  });
+}

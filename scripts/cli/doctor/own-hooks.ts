@@ -1,0 +1,133 @@
+/** Fires hookpack's own entries, and nobody else's, in a throwaway project. */
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import { writeAtomic } from "../../../hooks/lib/files.ts";
+import { truncate } from "../../../hooks/lib/text.ts";
+import { readAnswer, type Reading } from "../client/answers.ts";
+import type { Wired } from "../client/in-effect.ts";
+import { matcherMatches } from "../client/matching.ts";
+import { runEntry } from "../client/run-entry.ts";
+import { type Sample, samplePayload } from "../client/sample-payload.ts";
+import { runnerCall } from "../installation/runner-entries.ts";
+import { type Finding, findingAt } from "./finding.ts";
+import { isBuiltByHookpack, startedBy } from "./programs.ts";
+
+export interface OwnEntry {
+  wired: Wired;
+  /** The script and its arguments. */
+  args: string[];
+  hooks: string[];
+}
+
+export interface Firing {
+  own: OwnEntry;
+  /** For a sample that no hook should answer. */
+  ms: number;
+  findings: Finding[];
+}
+
+type Call = Pick<Sample, "tool" | "input">;
+
+const SLOW_MS = 2000;
+const LONGEST_WAIT_S = 10;
+const SAMPLE_FILES = { ".env": "API_KEY=sample\n", "package-lock.json": "{}\n", "notes.txt": "unsaved\n" };
+/** A call that each guard has to stop. These are only ever text on a hook's standard input. */
+const MUST_STOP: Record<string, Call> = {
+  "shell-guard": { tool: "Bash", input: { command: "rm -rf ." } },
+  "secret-guard": { tool: "Read", input: { file_path: ".env" } },
+  "protect-files": { tool: "Write", input: { file_path: "package-lock.json", content: "" } },
+  sandbox: { tool: "Edit", input: { file_path: "notes.txt", old_string: "un", new_string: "" } },
+};
+
+export async function ownEntry(wired: Wired, project: string): Promise<OwnEntry | undefined> {
+  const [only, ...others] = await startedBy(wired, project).catch(() => []);
+  const [program, word, ...rest] = only?.words ?? [];
+  if (!only || program !== "node" || !word?.endsWith(".cjs") || others.length > 0) return undefined;
+  const script = resolve(only.cwd, word);
+  const hooks =
+    runnerCall(wired.entry)?.hooks ??
+    (rest.length === 0 && isBuiltByHookpack(script) && [basename(word, ".cjs")]);
+  return hooks && existsSync(script) ? { wired, args: [script, ...rest], hooks } : undefined;
+}
+
+function quietFault({ problem, decision, reason, notice }: Reading): string | undefined {
+  return (
+    problem ??
+    (decision && `it answered ${decision}: ${reason}`) ??
+    (notice?.includes("Did not run") ? notice : undefined)
+  );
+}
+
+async function fire(own: OwnEntry, scratch: string): Promise<Firing> {
+  const { wired, args, hooks } = own;
+  const { event, source, path, matcher } = wired;
+  const entry = { type: "command" as const, command: "node", args, timeout: LONGEST_WAIT_S };
+  const cwd = join(scratch, "project");
+  const { PATH, SystemRoot } = process.env;
+  const env = {
+    PATH,
+    SystemRoot,
+    HOME: scratch,
+    USERPROFILE: scratch,
+    CLAUDE_PROJECT_DIR: cwd,
+    HOOKPACK_WORKER: "off",
+  };
+  const send = async (call: Call): Promise<Reading & { ms: number }> => {
+    // As a subagent's event, so that nobody is notified.
+    const raw = await runEntry(entry, { ...samplePayload({ event, cwd, ...call }), agent_id: "doctor" }, env);
+    return { ...readAnswer(event, entry, raw), ms: raw.ms };
+  };
+  const guards = hooks.filter(
+    (name) => event === "PreToolUse" && MUST_STOP[name] && matcherMatches(matcher, MUST_STOP[name].tool!),
+  );
+  const [quiet, ...stops] = await Promise.all([{}, ...guards.map((name) => MUST_STOP[name]!)].map(send));
+  const asleep = guards.find(
+    (name, index) => !stops[index]!.decision || !stops[index]!.reason?.includes(`[${name}]`),
+  );
+  const broken = stops.find(({ reason }) => reason?.includes("could not be checked"));
+  const fault =
+    quietFault(quiet!) ?? broken?.reason ?? (asleep && `${asleep} let a call through that it has to stop`);
+
+  const findings: Finding[] = [];
+  if (fault) {
+    const problem = `On a sample ${event}, ${truncate(fault.replace(/\s+/g, " "), 300)}`;
+    findings.push(
+      findingAt(source, path, {
+        problem,
+        consequence: "The hook does not work.",
+        fix: "Run: hookpack update",
+      }),
+    );
+  } else if (quiet!.ms > SLOW_MS) {
+    const problem = `A sample ${event} took ${quiet!.ms} ms.`;
+    const fix = "Time `node -e 0`: a version manager's shim or a virus scanner slows every hook.";
+    findings.push(
+      findingAt(source, path, {
+        problem,
+        consequence: "The agent waits that long each time.",
+        fix,
+        severity: "note",
+      }),
+    );
+  }
+  return { own, ms: quiet!.ms, findings };
+}
+
+export async function fireAll(entries: OwnEntry[]): Promise<Firing[]> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hookpack-doctor-")));
+  try {
+    for (const [name, text] of Object.entries(SAMPLE_FILES))
+      writeAtomic(join(scratch, "project", name), text);
+    const firings: Firing[] = [];
+    const queue = entries.values();
+    // Two at a time: more would make each one's time meaningless on a small machine.
+    const lane = async (): Promise<void> => {
+      for (const own of queue) firings.push(await fire(own, scratch));
+    };
+    await Promise.all([lane(), lane()]);
+    return firings;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

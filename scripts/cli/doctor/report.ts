@@ -1,0 +1,116 @@
+import { displayPath } from "../../../hooks/lib/paths.ts";
+import { readLayers } from "../../../hooks/lib/runtime/options.ts";
+import { redact } from "../../../hooks/lib/secrets/redact.ts";
+import { columns, paint, wrap } from "../../../hooks/lib/terminal.ts";
+import { plural, truncate } from "../../../hooks/lib/text.ts";
+import { describeEntry } from "../client/in-effect.ts";
+import { isLoaded, type Source } from "../client/sources.ts";
+import { switchedOffBy } from "../installation/switches.ts";
+import type { Examination } from "./diagnose.ts";
+import type { Finding } from "./finding.ts";
+
+interface ListedHook {
+  source: Source["kind"];
+  file: string;
+  line: number;
+  event: string;
+  matcher?: string;
+  does: string;
+  inEffect: boolean;
+  /** For hookpack's own entries: how long a sample took, and the hooks that are switched off. */
+  sampleMs?: number;
+  switchedOff?: string[];
+}
+
+export interface Report {
+  ok: boolean;
+  clientVersion: string | null;
+  hooks: ListedHook[];
+  findings: Omit<Finding, "mend">[];
+  /** The files that `--fix` would change. */
+  mendable: string[];
+}
+
+const LIFETIMES: Partial<Record<Source["kind"], string>> = {
+  Skill: ", from its invocation until the session ends",
+  agent: ", while it runs",
+};
+
+export function reportOf(
+  { clientVersion, wirings, firings, findings }: Examination,
+  project: string,
+  mendable: string[],
+): Report {
+  const layers = readLayers(project);
+  return {
+    ok: findings.every(({ severity }) => severity === "note"),
+    clientVersion: clientVersion ?? null,
+    hooks: wirings.map((wired) => {
+      const { source, path, event, matcher, entry } = wired;
+      const firing = firings.find(({ own }) => own.wired === wired);
+      return {
+        source: source.kind,
+        file: displayPath(project, source.document.file),
+        line: source.lineOf(path),
+        event,
+        matcher,
+        does: describeEntry(entry),
+        inEffect: isLoaded(source),
+        sampleMs: firing?.ms,
+        switchedOff: firing?.own.hooks.filter((name) => switchedOffBy(name, layers)),
+      };
+    }),
+    findings: findings.map(({ severity, file, line, problem, consequence, fix }) => ({
+      severity,
+      file: displayPath(project, file),
+      line,
+      problem,
+      consequence,
+      fix: redact(fix),
+    })),
+    mendable: mendable.map((file) => displayPath(project, file)),
+  };
+}
+
+function hookRow({ event, matcher, does, sampleMs, switchedOff = [] }: ListedHook): [string, string] {
+  if (sampleMs === undefined)
+    return [event, `${matcher ? `[${matcher}] ` : ""}${truncate(does.replace(/\s+/g, " "), 100)}`];
+  const off = switchedOff.length > 0 ? `; switched off: ${switchedOff.join(", ")}` : "";
+  return [event, `${does} (${sampleMs} ms${off})`];
+}
+
+function sourceBlock(hooks: ListedHook[]): string {
+  const { file, source, inEffect } = hooks[0]!;
+  const state = inEffect ? (LIFETIMES[source] ?? "") : `, ${paint("red", "not in effect")}`;
+  return `${paint("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}`;
+}
+
+function findingBlock({
+  severity,
+  file,
+  line,
+  problem,
+  consequence,
+  fix,
+}: Report["findings"][number]): string {
+  const label = paint(severity === "fault" ? "red" : "yellow", severity);
+  return `${label} ${file}:${line}\n  ${wrap(`${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`, 2)}`;
+}
+
+export function reportText({ clientVersion, hooks, findings, mendable }: Report): string {
+  const files = [...new Set(hooks.map(({ file }) => file))];
+  const count = (severity: string): string =>
+    plural(findings.filter((each) => each.severity === severity).length, severity);
+  const inEffect = plural(hooks.filter((hook) => hook.inEffect).length, "entry", "entries");
+  const client = clientVersion
+    ? `Claude Code ${clientVersion}`
+    : "no claude on PATH, so its version was not checked";
+  return [
+    ...files.map((file) => sourceBlock(hooks.filter((hook) => hook.file === file))),
+    ...findings.map(findingBlock),
+    wrap(`${inEffect} in effect, ${count("fault")}, ${count("note")} (${client}).`),
+    ...(mendable.length > 0
+      ? [wrap(`hookpack doctor --fix can mend faults in ${mendable.join(" and ")}.`)]
+      : []),
+  ].join("\n\n");
+}

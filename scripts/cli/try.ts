@@ -1,0 +1,142 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { UsageError } from "../../hooks/lib/errors.ts";
+import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { suggestion } from "../../hooks/lib/text.ts";
+import { mergeReadings, readAnswer } from "./client/answers.ts";
+import { describeEntry, placeOfEntry, type Wired, wiredIn } from "./client/in-effect.ts";
+import { EVENTS } from "./client/events.ts";
+import { PERMISSION_MODES } from "./client/known-settings.ts";
+import { conditionHolds, matchedValue, matcherMatches, TOOLS } from "./client/matching.ts";
+import { pathVariables, runEntry } from "./client/run-entry.ts";
+import { type Payload, samplePayload } from "./client/sample-payload.ts";
+import { findSources, isAlwaysOn, isLoaded } from "./client/sources.ts";
+import { parseJson } from "./json/document.ts";
+import { printTrial, type Tried, type Trial } from "./try/report.ts";
+
+function known(name: string, label: string, names: string[]): string {
+  if (names.includes(name)) return name;
+  throw new UsageError(`There is no ${label} "${name}".${suggestion(name, names)}`);
+}
+
+function extraInput(json: string | undefined): Payload {
+  try {
+    return parseJson("--input", json).value;
+  } catch {
+    throw new UsageError("--input must be a JSON object.");
+  }
+}
+
+function payloadOf({ args, flags, project }: Call): Payload {
+  const {
+    tool: named,
+    command,
+    file,
+    content = "",
+    input,
+    prompt,
+    source,
+    mode,
+  } = flags as Record<string, string>;
+  const tool = named ?? (file ? "Write" : "Bash");
+  // A tool may be newer than our list, so only a slip for a known one is refused.
+  if (suggestion(tool, TOOLS)) known(tool, "tool", TOOLS);
+  const file_path = file && resolve(project, file);
+  const usual: Record<string, Payload> = {
+    Bash: { command: "true" },
+    Write: { content },
+    Edit: { old_string: "", new_string: content },
+  };
+  return samplePayload({
+    event: known(args[0]!, "event", Object.keys(EVENTS)),
+    cwd: project,
+    tool,
+    input: {
+      ...usual[tool],
+      ...(command && { command }),
+      ...(file_path && { file_path }),
+      ...extraInput(input),
+    },
+    prompt,
+    source,
+    mode: mode && known(mode, "mode", PERMISSION_MODES),
+  });
+}
+
+async function whyNotRun({ source, matcher, entry }: Wired, payload: Payload): Promise<string | undefined> {
+  const value = matchedValue(payload);
+  if (value !== undefined && !matcherMatches(matcher, value))
+    return `its matcher "${matcher}" does not match ${value}`;
+  if (entry.if && !(await conditionHolds(entry.if, payload)))
+    return `its condition ${entry.if} does not hold`;
+  if (source.switchedOff) return `${source.switchedOff.key} is set`;
+  if (!isLoaded(source)) return "the client ignores its file: see hookpack doctor";
+  return isAlwaysOn(source) ? undefined : `it waits for its ${source.kind}`;
+}
+
+function sameWork({ entry, source }: Wired): string {
+  const { timeout: _, statusMessage: __, ...work } = entry;
+  return JSON.stringify([source.pluginRoot, Object.entries(work).sort()]);
+}
+
+async function answerOf(
+  { entry, source, event }: Wired,
+  payload: Payload,
+  scratch: string,
+): Promise<Partial<Tried>> {
+  if (entry.type !== "command" && entry.type !== "http") {
+    return { answer: { problem: `only the client can run an entry of type ${entry.type}` } };
+  }
+  const variables = {
+    ...pathVariables(String(payload.cwd), source),
+    CLAUDE_ENV_FILE: join(scratch, "env.sh"),
+  };
+  const raw = await runEntry(entry, payload, {
+    ...process.env,
+    ...variables,
+    CLAUDE_PID: String(process.pid),
+  });
+  return { ms: raw.ms, answer: readAnswer(event, entry, raw) };
+}
+
+export async function tryEvent(call: Call): Promise<void> {
+  const { project, flags } = call;
+  const payload = payloadOf(call);
+  const event = String(payload.hook_event_name);
+  const sources = findSources(project, flags.managed as string | undefined);
+  const scratch = mkdtempSync(join(tmpdir(), "hookpack-try-"));
+  const seen = new Set<string>();
+  const running: Promise<Tried>[] = [];
+  try {
+    for (const wired of sources.flatMap(wiredIn).filter((each) => each.event === event)) {
+      const skipped =
+        (await whyNotRun(wired, payload)) ??
+        (seen.has(sameWork(wired)) ? "an identical entry runs" : undefined);
+      if (!skipped) seen.add(sameWork(wired));
+      const about = {
+        place: placeOfEntry(project, wired),
+        does: describeEntry(wired.entry),
+        matches: !skipped,
+        skipped,
+      };
+      const answer = flags.run && !skipped ? answerOf(wired, payload, scratch) : Promise.resolve({});
+      running.push(answer.then((result) => ({ ...about, ...result })));
+    }
+    const hooks = await Promise.all(running);
+    const readings = hooks.flatMap(({ answer }) => answer ?? []);
+    const unreadable = sources
+      .filter(({ document }) => document.text === undefined)
+      .flatMap(({ voidedBy }) => voidedBy);
+    const trial: Trial = {
+      event,
+      hooks,
+      ignoredFiles: unreadable.map(({ message }) => message),
+      result: flags.run ? mergeReadings(event, readings) : undefined,
+    };
+    if (flags.json) call.print(JSON.stringify(trial, null, 2));
+    else printTrial(trial, call.print);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
