@@ -87,6 +87,8 @@ export function changedCopies(project: string): SandboxFile[] {
 /** Notes the real file's present state before a write that will make the copy by itself. */
 export function recordBase(project: string, file: SandboxFile, mode = NEW_FILE_MODE): void {
   openOverlay(project);
+  // Copilot's create tool makes no folders.
+  mkdirSync(dirname(file.copy), { recursive: true });
   const bytes = readBytes(file.real);
   if (bytes) writeAtomic(file.base, bytes, mode);
   else rmSync(file.base, { force: true });

@@ -13,7 +13,7 @@ const decides = (permissionDecision) =>
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
       permissionDecision,
-      permissionDecisionReason: "because",
+      permissionDecisionReason: "hook-reason",
     },
   });
 
@@ -83,8 +83,8 @@ test.for<any>([
   ["ask", [decides("allow"), decides("ask")]],
   ["allow", [decides("allow"), "exit 1"]],
   ["allow", [says({ decision: "approve" })]],
-  ["deny", ["echo because >&2; exit 2", decides("allow")]],
-  ["deny", [says({ decision: "block", reason: "because" })]],
+  ["deny", ["echo hook-reason >&2; exit 2", decides("allow")]],
+  ["deny", [says({ decision: "block", reason: "hook-reason" })]],
   ["deny", [`${decides("deny")}; exit 1`]],
   ["deny", [command("exit 1", { onFailure: "block" }), decides("allow")]],
   ["allow", [says({ decision: "deny" }), decides("allow")]],
@@ -108,8 +108,8 @@ test.for<any>([
     steps: [bash("touch made")],
   });
   expect(space.exists("made")).toBe(decision === "allow");
-  expect(run.saw.includes("because")).toBe(
-    [...result.model, ...result.person].includes("because") && decision !== "allow",
+  expect(run.saw.includes("hook-reason")).toBe(
+    [...result.model, ...result.person].includes("hook-reason") && decision !== "allow",
   );
 });
 
