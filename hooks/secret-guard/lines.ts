@@ -23,8 +23,8 @@ export const TELLING_LENGTH = 8;
 const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
 
 export function toLine(text: string): Line {
-  const [, name = "", value = /^\s*[#[]/.test(text) ? "" : text.trim()] =
-    ASSIGNMENT.exec(text.slice(0, 200)) ?? [];
+  const isHeading = /^\s*(?:[#[]|-----[A-Z ]+-----$)/.test(text) && scan(text).length === 0;
+  const [, name = "", value = isHeading ? "" : text.trim()] = ASSIGNMENT.exec(text.slice(0, 200)) ?? [];
   return { text, name, value };
 }
 

@@ -71,6 +71,13 @@ export const PLACES: Place[] = [
     pattern: /\b(?:(?:api|secret|access) key|token|password)(?: is:?|:) ["'`]?([^\s"'`]{15,256}[\w=])/gi,
   },
   {
+    kind: "value",
+    needs: ['key", "', 'token", "', 'secret", "'],
+    shortest: 16,
+    loose: true,
+    pattern: /\("(?<name>[\w-]{1,80})", ("[^"\n]{1,256}")/g,
+  },
+  {
     kind: "fallback value",
     needs: [" || ", " ?? ", "env(", "environ.get("],
     shortest: 16,

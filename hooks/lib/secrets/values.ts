@@ -3,7 +3,7 @@
 const REFERENCE =
   /^(?:\$[{(]|\$[A-Z_][A-Z_\d]*\b|\$[a-z_]+$|\$env:|\$\d$|[{<[]|%[\w(]+[%)]|%s$|#\{|op:\/\/|ENC\[|\*+$|\.{3}|…)/;
 const PLACEHOLDER =
-  /example|sample|placeholder|dummy|fake|mock|your|change.?(?:me|this)|replace|redacted|insecure|not.?a?.?real|x{5}|\*{3}|\.{3}|…|123456|abcdef|abc123|a1b2c3|deadbeef|qwerty|(.)\1{5}/i;
+  /example|sample|placeholder|dummy|fake|mock|your|change.?(?:me|this)|replace|redacted|insecure|not.?a?.?real|x{5}|\*{3}|\.{3}|…|1234|abcd|abc123|a1b2c3|deadbeef|qwerty|(.)\1{5}/i;
 /** Parts of values that are printed in providers' manuals, or that local emulators ship with. */
 const PUBLISHED = [
   "4eC39HqLyjWD",
@@ -20,9 +20,9 @@ const PUBLIC_VALUE =
   /^(?:pk[_.]|phc_|sb_publishable_|ssh-|ecdsa-|age1|sha\d+[-:]|\$2[aby]\$|\$argon2|pbkdf2|0x[a-f\d]{40}$)/i;
 /** Paths, URLs, regular expressions, calls, plain names, and short parts such as those of a CSS class. */
 const SYNTAX =
-  /^[.~]?\/\w+[/.]|^\w+:\/\/|^\/?\^[[(]|\\[a-z]|^\w+\(.*\)$|^[a-z_]+$|^[A-Z_]+$|^(?:[a-z\d]{0,7}[-_/:.])+[a-z\d]{0,7}$/;
-const LOOKALIKES: Record<string, string> = { 0: "o", 1: "i", 3: "e", "@": "a", $: "s" };
-const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}/g;
+  /^[.~]?\/\w+[/.]|^\w+:\/\/|\/[\w-]+\.[a-z]{2,4}$|^\/?\^[[(]|\\[a-z]|^\w+\(.*\)$|^[a-z_]+$|^[A-Z_]+$|^(?:[a-z\d]{0,7}[-_/:.])+[a-z\d]{0,7}$/;
+const LOOKALIKES: Record<string, string> = { 0: "o", 1: "i", 3: "e", 4: "a", "@": "a", $: "s" };
+const WORD = /[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}/g;
 const UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{5}/i;
 /** The start of a value is enough to judge it. */
 const SAMPLE_LENGTH = 256;
@@ -54,8 +54,8 @@ function isMostlyWords(text: string): boolean {
 function plainReading(value: string): string {
   const decoded = /^[\w+/]+=*$/.test(value) ? Buffer.from(value, "base64").toString() : "";
   if (/^[ -~]{8,}\n?$/.test(decoded)) return decoded;
-  return value.length < 20 && /[!@#$]/.test(value)
-    ? value.replace(/[013@$]/g, (sign) => LOOKALIKES[sign]!)
+  return value.length < 20 && /[!@#$&]/.test(value)
+    ? value.replace(/[0134@$]/g, (sign) => LOOKALIKES[sign]!)
     : value;
 }
 
@@ -67,7 +67,7 @@ export function looksRandom(value: string, shortest: number): boolean {
   if (isPlaceholder(sample) || new Set(sample).size < Math.min(8, sample.length / 2)) return false;
   if (/^[a-f\d-]+$/i.test(sample)) return /\d/.test(sample) && /[a-f].*[a-f]/i.test(sample);
   const reading = plainReading(sample);
-  return !isMostlyWords(sample) && !isMostlyWords(reading) && !/passw|secret|test/i.test(reading);
+  return !isMostlyWords(sample) && !isMostlyWords(reading) && !/pass|secret|test/i.test(reading);
 }
 
 /** A token that grants something: signed, unexpired, and neither a demo nor meant for browsers. */

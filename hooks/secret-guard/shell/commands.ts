@@ -1,10 +1,12 @@
 /** Loads only the checks that a command line needs. Most lines need none. */
+import { resolve } from "node:path";
 import type { ToolCall } from "../../lib/events.ts";
 import { type Objection, strongest } from "../../lib/outcomes.ts";
 import { analyse, analyseAfresh } from "../../lib/shell/analyse.ts";
 import { localWrites, type SimpleCommand } from "../../lib/shell/analysis.ts";
+import { isKnown } from "../../lib/shell/words.ts";
 import type { SecretContext } from "../secret-guard.ts";
-import { mayBringInSecrets } from "./programs.ts";
+import { mayBringInSecrets, readsOnlyOperands } from "./programs.ts";
 
 function stages({ name, words }: SimpleCommand): boolean {
   return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));
@@ -16,16 +18,18 @@ export async function judgeCommand(
   context: SecretContext,
 ): Promise<Objection | undefined> {
   const analysis = await analyse(call, cwd);
-  const writes = localWrites(analysis).filter(
-    ({ kind, command }) => kind !== "delete" && command.name !== "mkdir",
-  );
-  const reads = analysis.commands.some(mayBringInSecrets);
+  const writes = localWrites(analysis);
+  const writesText = writes.some(({ kind, command }) => kind !== "delete" && command.name !== "mkdir");
+  const readers = analysis.commands.filter(mayBringInSecrets);
   const commits = analysis.commands.some(stages);
-  if (!reads && !commits && writes.length === 0) return undefined;
+  if (readers.length === 0 && !commits && !writesText) return undefined;
 
   const secrets = await (await import("../secrets.ts")).secretsOf(context);
   const objections: Objection[] = [];
-  if (reads) {
+  const isHarmless = (reader: SimpleCommand): boolean =>
+    readsOnlyOperands(reader) &&
+    reader.words.slice(1).every((word) => isKnown(word) && !secrets.at(resolve(reader.cwd, word)));
+  if (!readers.every(isHarmless) || writes.some(({ source }) => source)) {
     const { followSecrets } = await import("./flow.ts");
     // Expanding `find` can take seconds, so that is done only when a guess says that it matters.
     const guessed = await followSecrets(analysis, secrets, true);
@@ -33,7 +37,7 @@ export async function judgeCommand(
       ...(guessed ?? (await followSecrets(await analyseAfresh(call, cwd, true), secrets, false))!),
     );
   }
-  if (writes.length > 0) objections.push(...(await import("./written.ts")).judgeWrites(writes, secrets));
+  if (writesText) objections.push(...(await import("./written.ts")).judgeWrites(writes, secrets));
   if (commits) objections.push(...(await import("./staging.ts")).judgeStaging(analysis, secrets));
   return strongest(objections);
 }

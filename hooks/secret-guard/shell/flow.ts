@@ -9,6 +9,7 @@ import { refuseToShow } from "../messages.ts";
 
 import type { Secrets } from "../secrets.ts";
 import { askIfTracked } from "../writes.ts";
+import { finalPlace } from "./final-place.ts";
 import { fileLeak, type Leak, type Reading } from "./leak.ts";
 import { printerOf } from "./printers.ts";
 import { noteAssignments } from "./variables.ts";
@@ -45,9 +46,8 @@ export async function followSecrets(
   const substitutions = new Map<SimpleCommand, Leak[]>();
   const copies = new Map<string, Leak[]>();
   const variables = new Map<string, Leak>();
-  const transfers = new Map(
-    localWrites(analysis).flatMap((write) => (write.source ? [[write.command, write]] : [])),
-  );
+  const writes = localWrites(analysis);
+  const transfers = new Map(writes.flatMap((write) => (write.source ? [[write.command, write]] : [])));
   const lister =
     guessing && analysis.commands.find(({ name, cwd }) => (name === "find" || name === "ls") && isKnown(cwd));
   const objections: Objection[] = [];
@@ -72,8 +72,8 @@ export async function followSecrets(
     const input = [
       ...(stdin?.from ?? []).flatMap((writer) => printed.get(writer) ?? []),
       ...(stdin?.file ? openFile(cwd, stdin.file) : []),
-      // `diff <(cat .env) other` reads its substitution as a file.
-      ...(text.includes("<(") ? substituted : []),
+      // `diff <(cat .env) other` reads its substitution as a file, and so does a heredoc.
+      ...(text.includes("<(") || text.includes("<<") ? substituted : []),
     ];
     const open = (files: string[]): Leak[] =>
       files.flatMap((word) => (word === "-" ? input : openFile(cwd, word)));
@@ -88,7 +88,8 @@ export async function followSecrets(
       isTracing = turnsTracingOn(command) || (isTracing && command.words[1] !== "+x");
     noteAssignments(reading);
     const [sent] = uploadedBy(reading);
-    if (sent && !sent.guessed) objections.push(ask(`This sends secrets from ${sent.name} over the network.`));
+    if (sent && !sent.incidental)
+      objections.push(ask(`This sends secrets from ${sent.name} over the network.`));
 
     const leaks = (await printerOf(command.name)?.(reading)) ?? tracedBy(reading, isTracing);
     const [leak] = leaks;
@@ -101,8 +102,9 @@ export async function followSecrets(
     if (stdout.to === "shown" || TERMINAL.test(stdout.path)) return [refuseToShow(leak.name, leak.instead)];
     if (!isKnown(stdout.path) || stdout.path.startsWith("/dev/")) continue;
     copies.set(stdout.path, leaks);
+    const place = finalPlace(stdout.path, writes);
     const objection =
-      !secrets.named(stdout.path) && askIfTracked(`secrets from ${leak.name}`, stdout.path, secrets);
+      place && !secrets.named(place) && askIfTracked(`secrets from ${leak.name}`, place, secrets);
     if (objection) objections.push(objection);
   }
   return objections;

@@ -2,7 +2,7 @@
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { gitLine } from "../../lib/shell/git-line.ts";
 import { TELLING_LENGTH, toLine } from "../lines.ts";
-import type { Leak, Reading } from "./leak.ts";
+import { filtered, type Leak, type Reading } from "./leak.ts";
 import { awk, cut, sed } from "./masks.ts";
 import { type PrinterKind, printerKind } from "./programs.ts";
 import { echo, environment, valuesIn } from "./variables.ts";
@@ -15,8 +15,11 @@ function whole({ command, args, input, open, variables }: Reading): Leak[] {
 }
 
 function head(reading: Reading): Leak[] {
-  const bytes = Number(parseArguments(reading.args, { valued: "-c" }).value("-c --bytes"));
-  return bytes < TELLING_LENGTH ? [] : whole(reading);
+  const [, option, count] = /^-([nc]?) ?(\d+)(?: [^-]|$)/.exec(reading.args.join(" ")) ?? [];
+  if (option === "c") return Number(count) < TELLING_LENGTH ? [] : whole(reading);
+  return count
+    ? filtered(whole(reading), (lines) => lines.slice(0, Number(count)).filter(({ value }) => value))
+    : whole(reading);
 }
 
 function diff(reading: Reading): Leak[] {

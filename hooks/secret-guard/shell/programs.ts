@@ -64,3 +64,10 @@ export function mayBringInSecrets({ name, words, text, stdin }: SimpleCommand): 
       return operands.length > 0;
   }
 }
+
+/** The command can print nothing but the files among its words, and what it is piped. */
+export function readsOnlyOperands({ name, stdin }: SimpleCommand): boolean {
+  return (
+    !stdin?.file && ["whole", "head", "diff", "cut", "awk", "sed", "jq"].includes(printerKind(name) ?? "")
+  );
+}

@@ -78,7 +78,7 @@ export function echo({ command, args, substituted, variables }: Reading): Leak[]
 /** `env`, `printenv`, and the builtins that list variables when they are given nothing to do. */
 export function environment({ command: { name, remote }, args, variables }: Reading): Leak[] {
   const listsAll = args.every((word) => name !== "set" && /^-[px0]$/.test(word));
-  if (remote || (!listsAll && name !== "printenv")) return [];
+  if (remote || (!listsAll && name !== "printenv" && args[0] !== "-p")) return [];
   const listed = listsAll ? [...variables.keys(), ...Object.keys(process.env)] : args;
   return listed.flatMap((each) => lookUp(variables, each) ?? []);
 }

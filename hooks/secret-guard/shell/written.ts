@@ -1,8 +1,10 @@
 import type { Objection } from "../../lib/outcomes.ts";
+import { findCredentials } from "../../lib/secrets/credentials.ts";
 import type { FileEffect, SimpleCommand } from "../../lib/shell/analysis.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import type { Secrets } from "../secrets.ts";
 import { askIfTracked, judgeText } from "../writes.ts";
+import { finalPlace } from "./final-place.ts";
 
 /** Editors whose new text is somewhere in their arguments or their input. */
 const TAKES_TEXT =
@@ -19,14 +21,17 @@ function textGivenTo({ name, words, stdin }: SimpleCommand): string {
 
 export function judgeWrites(writes: FileEffect[], secrets: Secrets): Objection[] {
   return writes.flatMap(({ kind, path, source, text, command }) => {
-    if (!isKnown(path) || kind === "move" || kind === "permissions") return [];
-    if (!source) {
+    if (!isKnown(path) || kind === "delete" || kind === "move" || kind === "permissions") return [];
+    if (source) {
+      const file = secrets.at(source);
+      // A copy under a secret name is caught when it is staged.
+      const place = file && finalPlace(path, writes);
       return (
-        judgeText(`${text ?? ""}\n${text && isKnown(text) ? "" : textGivenTo(command)}`, path, secrets) ?? []
+        (place && !secrets.named(place) && askIfTracked(`the secrets of ${file.name}`, place, secrets)) || []
       );
     }
-    const file = secrets.at(source);
-    // A copy under a secret name is caught when it is staged.
-    return (file && !secrets.named(path) && askIfTracked(`the secrets of ${file.name}`, path, secrets)) || [];
+    const written = text && isKnown(text) ? text : `${text ?? ""}\n${textGivenTo(command)}`.trim();
+    const place = findCredentials(written).length > 0 && finalPlace(path, writes);
+    return (place && judgeText(written, place, secrets)) || [];
   });
 }
