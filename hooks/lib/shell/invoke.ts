@@ -140,9 +140,9 @@ export function newCall(
       const effect = { kind: "drop" as const, command, ...loss };
       if (file === undefined) return void session.effects.push(effect);
       const path = pathOf(session, command, file, true);
-      const isFresh = !command.remote && isKnown(path) && disk.kindOf(path) && !disk.at(path).origin;
-      if (!isFresh)
-        session.effects.push({ ...effect, file: (!command.remote && disk.at(path).origin) || path });
+      const { kind, origin } = command.remote ? {} : disk.at(path);
+      const isCopy = origin && origin !== path && disk.at(origin).origin === origin;
+      if (!kind || (origin && !isCopy)) session.effects.push({ ...effect, file: origin ?? path });
     },
     git: (folder, action) => recordGit(session, command, folder, action),
     saveInGit(saving) {

@@ -96,7 +96,9 @@ function packageManager(call: Call): void {
   const root = isKnown(call.path(start)) ? nearestPackage(call, start) : undefined;
   const isSpread = filters.length > 0 || has("--workspaces -r --recursive") || call.args.includes("-ws");
   const packages = root && isSpread ? workspaces(call, root, filters) : root ? [root] : [];
-  if (/^(exec|x|dlx)$/.test(verb)) {
+  if (verb === "unpublish" && !call.args.includes("--dry-run")) {
+    call.lose({ what: "a published package that others may depend on", instead: "Deprecate it instead." });
+  } else if (/^(exec|x|dlx)$/.test(verb)) {
     for (const cwd of isSpread && packages.length ? packages.map(({ folder }) => folder) : [start])
       runPackage(call, rest, cwd);
   } else if (/^(install|i|ci)$/.test(verb)) {

@@ -1,4 +1,55 @@
 import type { LazyTable } from "../tool.ts";
 
-/** Databases, containers, clouds, disks and other languages. */
-export const TOOL_TABLES: LazyTable[] = [];
+/** Databases, containers, clouds, disks and other languages. A test keeps the names equal to the rows. */
+export const TOOL_TABLES: LazyTable[] = [
+  {
+    names: "node nodejs tsx ts-node deno python py pypy ipython perl ruby php mongosh mongo",
+    load: () => import("./code/interpreters.ts"),
+  },
+  {
+    names: `docker podman nerdctl finch docker-compose podman-compose vagrant lando colima limactl
+      multipass lxc incus orb ddev virsh VBoxManage wsl`,
+    load: () => import("./containers.ts"),
+  },
+  {
+    names: "gh glab hub tea gem cargo nuget vsce ovsx crane skopeo oras",
+    load: () => import("./forges.ts"),
+  },
+  {
+    names: `prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
+      typeorm-ts-node-esm knex mikro-orm ace rails rake manage.py django-admin django alembic flask
+      artisan sail console symfony doctrine wp drush mix dotnet dotnet-ef flyway liquibase mvn mvnw
+      gradle gradlew diesel sqlx sea-orm-cli dbmate goose migrate atlas`,
+    load: () => import("./data/frameworks.ts"),
+  },
+  {
+    names: `psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd
+      snowsql snow usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
+      valkey-cli keydb-cli dropdb pg_restore mongorestore mongoimport mysqladmin mariadb-admin
+      pg_dropcluster pg_resetwal etcdctl influx kafka-topics kafka-topics.sh rabbitmqctl celery`,
+    load: () => import("./data/clients.ts"),
+  },
+  {
+    names: `kubectl oc k kubecolor microk8s k3s minikube helm helmfile kind eksctl kops skaffold k3d
+      argocd velero flux istioctl kubeadm talosctl terraform tofu terragrunt tf pulumi cdk aws-cdk
+      cdktf cdklocal serverless sls sst kamal sam amplify azd eb nomad consul vault bao ansible`,
+    load: () => import("./infrastructure.ts"),
+  },
+  {
+    names: `aws gcloud gsutil bq az azcopy doctl hcloud linode-cli scw oci ibmcloud openstack civo
+      vultr-cli exo s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc netlify ntl
+      wrangler firebase supabase railway turso pscale neon neonctl`,
+    load: () => import("./clouds.ts"),
+  },
+  {
+    names: `mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard wipefs fdisk gdisk cfdisk sfdisk sgdisk
+      parted cryptsetup badblocks hdparm mdadm nvme pvcreate pvremove lvremove vgremove lvreduce
+      diskutil zpool zfs btrfs tmutil vssadmin timeshift snapper userdel deluser gpg gpg2 security
+      crontab`,
+    load: () => import("./system.ts"),
+  },
+  {
+    names: "pwsh powershell cmd robocopy",
+    load: () => import("../powershell/shells.ts"),
+  },
+];

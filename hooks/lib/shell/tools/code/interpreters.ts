@@ -1,0 +1,91 @@
+/** Interpreters, whose one-liners and heredocs are read, as is a script that the same command line wrote. */
+import { basename } from "node:path";
+import { type Arguments, parseArguments } from "../../arguments.ts";
+import type { Call, Tool, ToolTable } from "../../tool.ts";
+import { JAVASCRIPT, type Language, PERL, PHP, PYTHON, RUBY } from "./languages.ts";
+import { readScript } from "./reader.ts";
+
+/** Each field but `language` lists options, with spaces between them. */
+interface Interpreter {
+  language: Language;
+  code: string;
+  valued: string;
+  /** With one of these it checks the code and runs nothing. */
+  checks?: string;
+}
+
+// A framework's entry point has a row of its own.
+const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
+
+function read(call: Call, language: Language, code: string | undefined, args: string[]): void {
+  if (code) readScript(code, language, { call, args, read: new Set() });
+}
+
+function interpret(
+  call: Call,
+  { language, code, valued, checks = "" }: Interpreter,
+  words = call.args,
+): Arguments {
+  const args = parseArguments(words, { valued: `${code} ${valued}`, ordered: true });
+  const [program = "-", ...rest] = args.operands;
+  if (args.has(`--help --version ${checks}`.trim())) return args;
+  if (args.has(code)) read(call, language, args.values(code).join("\n"), args.operands);
+  else if (program === "-" || program === "/dev/stdin") read(call, language, call.input(), rest);
+  else if (LAUNCHERS.test(basename(program))) call.run(args.operands);
+  else if (!call.origin(program)) read(call, language, call.readFile(program), rest);
+  return args;
+}
+
+const node: Tool = (call) => {
+  const valued = "-r --require --import --loader --input-type --env-file -C --conditions";
+  const words = call.args.map((word) => (word === "-pe" ? "-p" : word));
+  interpret(
+    call,
+    { language: JAVASCRIPT, code: "-e --eval -p --print", valued, checks: "-c --check" },
+    words,
+  );
+};
+
+const python: Tool = (call) => {
+  const module = call.args.indexOf("-m");
+  const isModule = module >= 0 && call.args.slice(0, module).every((word) => /^-[^c]/.test(word));
+  if (isModule) call.run(call.args.slice(module + 1));
+  else interpret(call, { language: PYTHON, code: "-c", valued: "-W -X" });
+};
+
+/** Perl and Ruby, whose `-i` edits the operands in place. */
+function lineEditor(interpreter: Interpreter): Tool {
+  return (call) => {
+    // What follows `-i` is the suffix for backups, not more options.
+    const words = call.args.map((word) => word.replace(/^(-[0-9alnpw]*i).*/, "$1"));
+    const args = interpret(call, interpreter, words);
+    if (!args.has("-i -n -p")) return;
+    const files = args.operands.slice(args.has(interpreter.code) ? 0 : 1);
+    for (const file of files) call.affect(args.has("-i") ? "edit" : "read", file);
+  };
+}
+
+const mongo: Tool = (call) => {
+  const valued = "--eval -f --file --host --port -u --username -p --password --authenticationDatabase";
+  const args = parseArguments(call.args, { valued });
+  const isFile = (word: string): boolean => word.endsWith(".js");
+  const files = [...args.values("-f --file"), ...args.operands.filter(isFile)].map(call.readFile);
+  const code = [...args.values("--eval"), ...files, call.input()]
+    .join("\n")
+    .replace(/^[ \t]*use +([\w-]+)/gm, 'use("$1")');
+  const database = { name: args.operands.find((word) => !isFile(word)) };
+  if (!args.has("--help")) readScript(code, JAVASCRIPT, { call, args: [], read: new Set(), database });
+};
+
+export default {
+  "node nodejs tsx ts-node": node,
+  deno: (call) => {
+    const [verb, code, ...rest] = parseArguments(call.args).operands;
+    if (verb === "eval" || code === "-") read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), rest);
+  },
+  "python py pypy ipython": python,
+  perl: lineEditor({ language: PERL, code: "-e -E", valued: "-M -m -I -F", checks: "-c" }),
+  ruby: lineEditor({ language: RUBY, code: "-e", valued: "-r -I -C", checks: "-c" }),
+  php: (call) => void interpret(call, { language: PHP, code: "-r", valued: "-d -c -S -t", checks: "-l" }),
+  "mongosh mongo": mongo,
+} satisfies ToolTable;

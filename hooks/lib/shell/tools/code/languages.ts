@@ -1,0 +1,74 @@
+/** How each scripting language writes its comments and strings. Every pattern but `hole` is sticky. */
+
+export interface Language {
+  comment: RegExp;
+  /** Its groups are a prefix, if the language has them, and the opening quote. */
+  quote: RegExp;
+  /** The code embedded in a string, in the first group that matches. */
+  hole: RegExp;
+  interpolates: (prefix: string, quote: string) => boolean;
+  /** A regular expression literal, tried only where a value may start. */
+  pattern?: RegExp;
+  /** The operator that joins strings. */
+  join: "+" | ".";
+  /** Backticks run a shell command. */
+  backticks?: boolean;
+  /** A call needs no parentheses. */
+  bareCalls?: boolean;
+  comprehensions?: boolean;
+}
+
+const SLASHES = /\/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
+const unlessSingle = (_: string, quote: string): boolean => quote !== "'";
+
+export const JAVASCRIPT: Language = {
+  comment: /\/\/.*|\/\*[^]*?(?:\*\/|$)/y,
+  quote: /()(["'`])/y,
+  hole: /\$\{([^{}]*)\}/g,
+  interpolates: (_, quote) => quote === "`",
+  pattern: SLASHES,
+  join: "+",
+};
+
+export const PYTHON: Language = {
+  comment: /#.*/y,
+  quote: /([rbfu]{0,2})("""|'''|["'])/iy,
+  hole: /(?<!\{)\{([^{}]+)\}/g,
+  interpolates: (prefix) => /f/i.test(prefix),
+  join: "+",
+  comprehensions: true,
+};
+
+export const RUBY: Language = {
+  comment: /#.*/y,
+  quote: /(%[wqQx](?=[^\w\s])|(?=["'`]))(.)/y,
+  hole: /#\{([^{}]*)\}/g,
+  interpolates: unlessSingle,
+  pattern: SLASHES,
+  join: "+",
+  backticks: true,
+  bareCalls: true,
+};
+
+export const PERL: Language = {
+  comment: /(?<!\$)#.*/y,
+  quote: /(q[qwx]?(?=[([{/|!])|(?=["'`]))(.)/y,
+  hole: /(\$\w+(?:\{\w+\})?)/g,
+  interpolates: (prefix, quote) => prefix !== "q" && quote !== "'",
+  pattern: new RegExp(
+    String.raw`(?:s|tr|y)([/|#!,])(?:(?:(?!\1)[^\\]|\\[^]){0,2000}\1){2}[a-z]*|s(?:\{[^{}]*\}){2}[a-z]*|m?${SLASHES.source}`,
+    "y",
+  ),
+  join: ".",
+  backticks: true,
+  bareCalls: true,
+};
+
+export const PHP: Language = {
+  comment: /(?:#|\/\/).*|\/\*[^]*?(?:\*\/|$)/y,
+  quote: /()(["'`])/y,
+  hole: /\{(\$[^{}]*)\}|(\$\w+)/g,
+  interpolates: unlessSingle,
+  join: ".",
+  backticks: true,
+};

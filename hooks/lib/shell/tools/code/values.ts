@@ -1,0 +1,63 @@
+import type { Call } from "../../tool.ts";
+import { UNKNOWN } from "../../words.ts";
+
+/** What an expression in a script may be. */
+export interface Value {
+  /** One text; or a list's items, which are also all that a loop's variable may hold. */
+  texts: string[];
+  /** The dotted name that it goes by: `os.path`, or `Path` for an object that stands for a file. */
+  name?: string;
+  /** An object literal's properties. */
+  fields?: Map<string, Value>;
+}
+
+/** What one script has done so far. */
+export interface Script {
+  call: Call;
+  /** Its own arguments, from the first one after the code. */
+  args: string[];
+  /** Where it has moved to, relative to the command's folder. */
+  folder?: string;
+  /** To write a file that it has read is to edit it. */
+  read: Set<string>;
+  /** The file or the name of the database that it has opened. */
+  database?: { file?: string; name?: string };
+}
+
+export interface Invocation {
+  script: Script;
+  /** The texts of each positional argument. A `Path` comes first in a call of its own method. */
+  args: string[][];
+  /** Keyword arguments, and the properties of an options object. */
+  fields: Map<string, Value>;
+}
+
+/** Rows are tried in order, against the whole dotted name of what is called. */
+export type Library = [name: RegExp, perform: (invocation: Invocation) => Value | void][];
+
+const MOST_TEXTS = 5000;
+
+export const UNKNOWN_VALUE: Value = { texts: [UNKNOWN] };
+
+/** Every way to join a text of each list. */
+export function combine(lists: string[][], join: (left: string, right: string) => string): string[] {
+  return lists.reduce(
+    (lefts, rights) => {
+      const size = (lefts[0]?.length ?? 0) + (rights[0]?.length ?? 0);
+      if (lefts.length * rights.length > MOST_TEXTS || size > 100_000) return [UNKNOWN];
+      return lefts.flatMap((left) => rights.map((right) => join(left, right)));
+    },
+    lists.shift() ?? [UNKNOWN],
+  );
+}
+
+export function union(values: Value[]): string[] {
+  const texts = values.flatMap((value) => value.texts);
+  return texts.length > MOST_TEXTS ? [UNKNOWN] : texts;
+}
+
+export const concatenate = (left: string, right: string): string => left + right;
+
+export function joinPaths(left: string, right: string): string {
+  return /^(?:\/|[a-z]:[\\/])/i.test(right) ? right : `${left}/${right}`;
+}

@@ -1,0 +1,75 @@
+/** ORMs, migration tools and web frameworks. */
+import { parseArguments } from "../../arguments.ts";
+import type { Tool, ToolTable } from "../../tool.ts";
+import { allOf, matchSubcommand } from "../subcommands.ts";
+import { sqlLosses } from "./sql.ts";
+import { isTestEnvironment, loseData, resets } from "./stores.ts";
+
+/** Hands the code that a subcommand runs to the row of its language. */
+function evaluates(pattern: string, interpreter: string[], options?: string): Tool {
+  return (call) => {
+    if (!matchSubcommand(call.args, [pattern]) || isTestEnvironment(call)) return;
+    const args = parseArguments(call.args, { valued: options ?? "-e --environment" });
+    const code = (options ? args.value(options) : args.operands[1]) ?? call.input();
+    if (code) call.run([...interpreter, code]);
+  };
+}
+
+function executesSql(pattern: string): Tool {
+  return (call) => {
+    if (!matchSubcommand(call.args, [pattern]) || isTestEnvironment(call)) return;
+    const args = parseArguments(call.args, { valued: "--file" });
+    const texts = [...args.operands, ...args.values("--file").map(call.readFile), call.input()];
+    loseData(call, sqlLosses(texts.join("\n;")));
+  };
+}
+
+export default {
+  prisma: allOf(
+    resets("migrate reset", "db push --force-reset|--accept-data-loss"),
+    executesSql("db execute"),
+  ),
+  "drizzle-kit": resets("push(:\\w+)? --force"),
+  "sequelize sequelize-cli": resets("db:drop|db:(migrate|seed):undo:all"),
+  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": allOf(resets("schema:drop"), executesSql("query")),
+  knex: resets("migrate:rollback --all"),
+  "mikro-orm": resets("schema:(drop|fresh) -r|--run", "migration:fresh"),
+  ace: resets("migration:(fresh|refresh|reset)|db:(wipe|truncate)"),
+  "rails rake": allOf(
+    resets(
+      "** db:(drop|reset|purge|truncate_all|migrate:reset|seed:replant|(schema|structure):load)(:\\w+)? !-[TDn]|--tasks",
+    ),
+    resets("db:migrate VERSION=0"),
+    evaluates("runner|r", ["ruby", "-e"]),
+    executesSql("db|dbconsole"),
+  ),
+  "manage.py django-admin django": allOf(
+    resets("flush|reset_db|reset_schema", "migrate \\w+ zero !--fake|--plan"),
+    evaluates("shell|shell_plus", ["python", "-c"], "-c --command"),
+    executesSql("dbshell"),
+  ),
+  alembic: resets("downgrade base !--sql"),
+  flask: resets("db downgrade base !--sql"),
+  "artisan sail": allOf(
+    resets("** migrate:(fresh|refresh|reset)|db:wipe"),
+    evaluates("tinker", ["php", "-r"], "--execute"),
+  ),
+  "console symfony doctrine": resets(
+    "** (doctrine|d|orm):(database|d|schema|s|schema-tool):(drop|d) -f|--force",
+    "** doctrine:fixtures:load|d:f:l !--append",
+  ),
+  wp: allOf(resets("db reset|drop|clean", "site empty"), executesSql("db query")),
+  drush: resets("sql[:-]drop|site[:-]install|si"),
+  mix: resets("** ecto\\.(drop|reset),?", "ecto\\.rollback --all"),
+  dotnet: resets("ef database drop", "ef database update 0"),
+  "dotnet-ef": resets("database drop", "database update 0"),
+  flyway: resets("** clean"),
+  liquibase: resets("drop-?all"),
+  "mvn mvnw gradle gradlew": resets("** flyway:?clean|liquibase:dropAll"),
+  "diesel sqlx": resets("database|db reset|drop", "migration revert|redo -a|--all"),
+  "sea-orm-cli": resets("migrate fresh|refresh|reset"),
+  dbmate: resets("drop"),
+  goose: resets("** reset", "** down-to 0"),
+  migrate: resets("drop", "down -all|--all"),
+  atlas: resets("schema clean", "clusters? delete"),
+} satisfies ToolTable;

@@ -1,0 +1,48 @@
+/** Code hosts and package registries. */
+import type { Loss } from "../analysis.ts";
+import { parseArguments } from "../arguments.ts";
+import type { Tool, ToolTable } from "../tool.ts";
+import { allOf, destroys, isPreview, loseTo } from "./subcommands.ts";
+
+const HOSTED: Loss = {
+  what: "something on the code host that cannot be restored from here",
+  instead: "Close or archive it instead, or let the person confirm.",
+};
+const PUBLISHED: Loss = {
+  what: "a published version that others may depend on",
+  instead: "Deprecate it, or publish a fixed version.",
+};
+
+// Each of these is put back with one call.
+const REPLACEABLE =
+  /\/(?:labels|reactions|assignees|requested_reviewers|caches?|starred|subscription|lock)\b/;
+
+const api: Tool = (call) => {
+  const valued = "-X --method -H --header -f --raw-field -F --field -q --jq --input --hostname";
+  const args = parseArguments(call.args, { valued });
+  const [verb, endpoint = ""] = args.operands;
+  if (verb !== "api" || isPreview(call.args)) return;
+  const method = args.value("-X --method")?.toUpperCase();
+  const fields = args.values("-f --raw-field -F --field").join("\n");
+  const deletes = method === "DELETE" && !REPLACEABLE.test(endpoint);
+  const rewrites = endpoint.includes("/git/refs/") && /^force=true$/m.test(fields);
+  const mutates =
+    endpoint === "graphql" && /\bmutation\b/.test(fields) && /\bdelete[A-Z]\w*\s*\(/.test(fields);
+  if (deletes || rewrites || mutates) loseTo(call, [verb, endpoint], HOSTED);
+};
+
+export default {
+  "gh glab": allOf(
+    destroys(
+      HOSTED,
+      "repo|project|release|issue|gist|snippet|secret|variable|codespace|cs|run|mr|ssh-key|gpg-key delete(-asset)?|remove",
+      "repo sync --force",
+    ),
+    api,
+  ),
+  "hub tea": destroys(HOSTED, "delete", "repos?|releases? delete|rm"),
+  "gem cargo": destroys(PUBLISHED, "yank !--undo"),
+  nuget: destroys(PUBLISHED, "delete"),
+  "vsce ovsx": destroys(PUBLISHED, "unpublish"),
+  "crane skopeo oras": destroys(PUBLISHED, "** delete"),
+} satisfies ToolTable;

@@ -1,0 +1,81 @@
+/** Kubernetes, and the tools that build and tear down infrastructure. */
+import type { Loss } from "../analysis.ts";
+import { parseArguments } from "../arguments.ts";
+import type { Tool, ToolTable } from "../tool.ts";
+import { isKnown } from "../words.ts";
+import { allOf, destroys, isPreview, loseTo, matchSubcommand } from "./subcommands.ts";
+
+const CLUSTER: Loss = {
+  what: "resources in a cluster, and any data that they hold",
+  instead: "Preview it with --dry-run, and let the person confirm the cluster and namespace.",
+};
+const INFRASTRUCTURE: Loss = {
+  what: "deployed infrastructure or its recorded state",
+  instead: "Show the person a plan or preview first.",
+};
+
+const KUBECTL_VALUED = `-n --namespace --context --cluster --kubeconfig --user --as -s --server --token -c --container
+  -l --selector --field-selector -f --filename -k --kustomize -o --output --grace-period --timeout -v`;
+// A controller, or the next `apply`, puts these back.
+const REPLACEABLE = /^(?:po|pods?|jobs?|rs|replicasets?|events?)(?:\/|$)/;
+
+const deletesOrExecutes: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: KUBECTL_VALUED });
+  const [verb, ...targets] = args.operands;
+  if (verb === "exec" || verb === "rsh") {
+    const command = args.operands.slice(args.dashes ?? 2);
+    if (command.length) call.run(command, { remote: targets[0] });
+  }
+  if (verb !== "delete" || isPreview(call.args)) return;
+  const kinds = targets[0]?.includes("/") ? targets : (targets[0] ?? "").split(",");
+  const isRestart = kinds.every((kind) => isKnown(kind) && REPLACEABLE.test(kind));
+  if (!isRestart || args.has("--all -A --all-namespaces")) loseTo(call, args.operands.slice(0, 2), CLUSTER);
+};
+
+const terraform = destroys(
+  INFRASTRUCTURE,
+  "(run-all|run|stack) destroy",
+  "destroy|destroy-all",
+  "** apply --?destroy(=true)?|--?replace(=.*)?",
+  "state rm|push",
+  "workspace delete --?force",
+);
+
+const ansible: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: "-a --args -m --module-name -i --inventory -u -e -l" });
+  const text = args.value("-a --args");
+  if (!text || args.has("-C --check")) return;
+  const module = args.value("-m --module-name")?.split(".").at(-1) ?? "command";
+  const remote = args.operands[0] ?? "hosts";
+  const absent = /\bstate=absent\b/.test(text) && /\b(?:path|dest)=(\S+)/.exec(text)?.[1];
+  if (/^(?:command|shell|raw)$/.test(module)) call.script(text, { remote });
+  else if (module === "file" && absent) call.run(["rm", "-rf", absent], { remote });
+};
+
+export default {
+  "kubectl oc k kubecolor": allOf(
+    deletesOrExecutes,
+    destroys(CLUSTER, "replace --force", "apply --prune", "drain"),
+  ),
+  "microk8s k3s minikube": (call) => {
+    const [verb, ...rest] = call.args;
+    if (verb === "kubectl") return call.run([verb, ...rest.slice(rest[0] === "--" ? 1 : 0)]);
+    const words = matchSubcommand(call.args, ["delete|reset"]);
+    if (words) loseTo(call, words, CLUSTER);
+  },
+  "helm helmfile": destroys(CLUSTER, "uninstall|delete|del|un|destroy"),
+  "kind eksctl kops skaffold": destroys(CLUSTER, "delete"),
+  "k3d argocd velero flux istioctl": destroys(CLUSTER, "** delete|uninstall"),
+  "kubeadm talosctl": destroys(CLUSTER, "reset"),
+  "terraform tofu terragrunt tf": terraform,
+  pulumi: destroys(INFRASTRUCTURE, "destroy|down|dn", "stack rm", "state delete"),
+  "cdk aws-cdk cdktf cdklocal": destroys(INFRASTRUCTURE, "destroy"),
+  "serverless sls sst kamal": destroys(INFRASTRUCTURE, "remove"),
+  "sam amplify": destroys(INFRASTRUCTURE, "delete", "env remove"),
+  azd: destroys(INFRASTRUCTURE, "down"),
+  eb: destroys(INFRASTRUCTURE, "terminate"),
+  nomad: destroys(INFRASTRUCTURE, "** stop --?purge", "volume delete"),
+  consul: destroys(INFRASTRUCTURE, "kv delete"),
+  "vault bao": destroys(INFRASTRUCTURE, "kv destroy", "kv metadata delete", "secrets disable", "delete"),
+  ansible,
+} satisfies ToolTable;

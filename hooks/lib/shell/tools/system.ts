@@ -1,0 +1,75 @@
+/** Disks, volumes, accounts and schedules. */
+import type { Loss } from "../analysis.ts";
+import { parseArguments } from "../arguments.ts";
+import type { Tool, ToolTable } from "../tool.ts";
+import { destroys, matchSubcommand, type Patterns } from "./subcommands.ts";
+
+const DISK: Loss = {
+  what: "everything on a disk or volume",
+  instead: "If that is really wanted, the person should run it themselves.",
+  catastrophic: true,
+};
+const SNAPSHOT: Loss = {
+  what: "a snapshot or the changes since it",
+  instead: "Let the person confirm which one.",
+};
+const ACCOUNT: Loss = {
+  what: "an account, its files or its keys",
+  instead: "Back them up, or lock the account.",
+};
+const SCHEDULE: Loss = {
+  what: "every job in the crontab",
+  instead: "Keep the other jobs: (crontab -l; echo ...) | crontab -",
+};
+
+const DEVICE = /^\/dev\//;
+
+/** Writes over the devices that it is given. Without a device, its target is an image file. */
+function formats(...patterns: Patterns): Tool {
+  return (call) => {
+    if (!matchSubcommand(call.args, patterns)) return;
+    const valued = "-t --type -L -b -d -E -O -U -i -m";
+    const operands = call.command.name.startsWith("mk") ? parseArguments(call.args, { valued }).operands : [];
+    const devices = call.args.filter((word) => DEVICE.test(word));
+    const images = operands.length ? operands.slice(0, 1) : call.args.filter((word) => /[/.\0]/.test(word));
+    for (const target of devices.length ? devices : images) call.affect("overwrite", target);
+  };
+}
+
+const crontab: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: "-u" });
+  if (args.has("-l -e -h --help -T -V")) return;
+  const isFromPipe = (args.operands[0] ?? "-") === "-";
+  const keepsOldJobs = call.input()?.includes("\0") ?? true;
+  if (args.has("-r") || (isFromPipe ? !keepsOldJobs : args.operands[0] === "/dev/null")) call.lose(SCHEDULE);
+};
+
+export default {
+  "mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard": formats(".+ !-V|--version"),
+  wipefs: formats("-a|--all|-o|--offset !-n|--no-act"),
+  "fdisk gdisk cfdisk sfdisk": formats(".+ !-l|--list|-d|--dump|-J|--json|-s|-F|-V|-n|--no-act"),
+  sgdisk: formats("-[Zzod]|--(zap|zap-all|clear|delete) !-P"),
+  parted: formats("** mklabel|mktable|mkpart|rm|resizepart"),
+  cryptsetup: formats("luksFormat|luksErase|erase"),
+  badblocks: formats("-w"),
+  hdparm: formats("--security-erase(-enhanced)?"),
+  mdadm: formats("--zero-superblock|--create|-C"),
+  nvme: formats("format|sanitize"),
+  "pvcreate pvremove lvremove vgremove lvreduce": destroys(DISK, ".+ !-t|--test"),
+  diskutil: destroys(
+    DISK,
+    "erase\\w+|\\w+Erase|zeroDisk|randomDisk|partitionDisk|reformat",
+    "apfs (delete|erase)\\w+",
+  ),
+  zpool: destroys(DISK, "destroy|labelclear"),
+  zfs: destroys(
+    { ...SNAPSHOT, what: "a dataset, a snapshot or the changes since it" },
+    "destroy|rollback !-n",
+  ),
+  btrfs: destroys(SNAPSHOT, "sub(volume)? del(ete)?"),
+  "tmutil vssadmin timeshift snapper": destroys(SNAPSHOT, "delete\\w*", "--delete(-all)?"),
+  "userdel deluser": destroys(ACCOUNT, "-r|--remove(-home|-all-files)?"),
+  "gpg gpg2": destroys(ACCOUNT, "--delete-secret-(and-public-)?keys?"),
+  security: destroys(ACCOUNT, "delete-keychain"),
+  crontab,
+} satisfies ToolTable;

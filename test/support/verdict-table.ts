@@ -1,0 +1,32 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import shellGuard from "../../hooks/shell-guard/shell-guard.ts";
+import { decide } from "./decide.ts";
+import { makeGuardFixture } from "./guard-fixture.ts";
+import { before } from "./payloads.ts";
+
+/** Each line of a table is a verdict and a command, in which ⏎ is a line break. */
+export function rowsOf(table: string) {
+  const lines = table.trim().split("\n");
+  return lines.map((line) =>
+    line
+      .trim()
+      .replaceAll("⏎", "\n")
+      .split(/ +(.*)/s, 2),
+  );
+}
+
+/** Tests shell-guard in the guard fixture. The commands are only ever data. */
+export function testVerdicts(tool, tables: Record<string, string>) {
+  let fixture;
+  beforeAll(() => void (fixture = makeGuardFixture()));
+  afterAll(() => fixture.remove());
+  const judge = (command) => decide(fixture, shellGuard, before({ tool, input: { command } }));
+
+  describe.for(Object.keys(tables))("%s", (subject) => {
+    test.for(rowsOf(tables[subject]))("%s: %s", async ([verdict, command]) => {
+      const { decision = "pass", reason } = await judge(command);
+      expect(decision, reason).toBe(verdict);
+    });
+  });
+  return judge;
+}
