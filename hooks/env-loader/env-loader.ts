@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
-import { defineHook } from "../lib/hook.ts";
+import type { HookEvent } from "../lib/events.ts";
+import { type Context, defineHook } from "../lib/hook.ts";
 import { tellModel } from "../lib/outcomes.ts";
-import { loadEnvironment } from "./load.ts";
+import type { LoadedEnvironment } from "./load.ts";
 import { describeEnvironment } from "./report.ts";
 
 const names = z.array(z.string().check(z.minLength(1)));
@@ -22,11 +23,16 @@ const options = z.strictObject({
 
 export type Options = z.output<typeof options>;
 
+async function load(event: HookEvent, context: Context<Options>): Promise<LoadedEnvironment> {
+  return (await import("./load.ts")).loadEnvironment(event, context);
+}
+
 const follow = {
   timeout: 10,
-  async run(...call: Parameters<typeof loadEnvironment>) {
-    const loaded = await loadEnvironment(...call);
-    return loaded && { watch: loaded.watch, notice: loaded.notice };
+  async run(event: HookEvent<"CwdChanged" | "FileChanged">, context: Context<Options>) {
+    if (!event.envFile) return;
+    const { watch, notice } = await load(event, context);
+    return { watch, notice };
   },
 };
 
@@ -40,13 +46,18 @@ export default defineHook({
     SessionStart: {
       timeout: 10,
       async run(event, context) {
-        const loaded = await loadEnvironment(event, context);
-        return (
-          loaded && { watch: loaded.watch, notice: loaded.notice, ...tellModel(describeEnvironment(loaded)) }
-        );
+        if (!event.envFile) return;
+        const loaded = await load(event, context);
+        return { watch: loaded.watch, notice: loaded.notice, ...tellModel(describeEnvironment(loaded)) };
       },
     },
     CwdChanged: follow,
     FileChanged: follow,
+    // These change the working directory without a CwdChanged.
+    PostToolUse: {
+      matcher: "EnterWorktree|ExitWorktree",
+      timeout: 10,
+      run: async (event, context) => ({ notice: (await load(event, context)).notice }),
+    },
   },
 });

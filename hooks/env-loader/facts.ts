@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { currentBranch } from "../lib/git-head.ts";
 import { git } from "../lib/git.ts";
 import { readPackageJson } from "../lib/package-manager.ts";
+import { clientWorktree } from "../lib/project.ts";
 import { readToml } from "../lib/toml.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../lib/virtual-env.ts";
 
@@ -21,7 +22,7 @@ export async function projectFacts(project: string, cwd: string): Promise<Record
   const { name, version } = (await readIdentity(project)) ?? {};
   const branch = currentBranch(cwd);
   return {
-    PROJECT_NAME: typeof name === "string" ? name : basename(project),
+    PROJECT_NAME: typeof name === "string" ? name : basename(clientWorktree(project)?.main ?? project),
     ...(typeof version === "string" && { PROJECT_VERSION: version }),
     ...(branch && { GIT_BRANCH: branch }),
   };

@@ -27,10 +27,10 @@ async function assessed(values: Record<string, string>, source: "file" | "direnv
 }
 
 export async function loadEnvironment(
-  { cwd, envFile, sessionId }: HookEvent<"SessionStart" | "CwdChanged" | "FileChanged">,
+  event: HookEvent,
   { project, options }: Context<Options>,
-): Promise<LoadedEnvironment | undefined> {
-  if (!envFile) return undefined;
+): Promise<LoadedEnvironment> {
+  const { cwd, sessionId } = event;
   const folders = foldersUpTo(project, cwd);
   const here = folders[0]!;
   const paths = folders.toReversed().flatMap((folder) => options.files.map((file) => resolve(folder, file)));
@@ -54,7 +54,7 @@ export async function loadEnvironment(
     virtualEnv: trustedVirtualEnv(folders),
     programFolders: direnv?.programFolders,
   };
-  publish(setup, sessionId, envFile);
+  publish(setup, sessionId, "envFile" in event ? event.envFile : undefined);
 
   const repository = gitFolder(here);
   const watch = [

@@ -39,13 +39,13 @@ function shellScript({ exported, virtualEnv, programFolders = [] }: ShellSetup):
   return `${lines.join("\n")}\n`;
 }
 
-export function publish(setup: ShellSetup, sessionId: string, envFile: string): void {
+export function publish(setup: ShellSetup, sessionId: string, envFile?: string): void {
   const script = join(sessionState(sessionId), "env.sh");
   const text = shellScript(setup);
   if (readText(script) !== text) writeAtomic(script, text, 0o600);
   const path = shellQuote(toPosix(script));
   const line = `if [ -r ${path} ]; then . ${path}; fi\n`;
-  if (readText(envFile)?.includes(line)) return;
+  if (!envFile || readText(envFile)?.includes(line)) return;
   mkdirSync(dirname(envFile), { recursive: true });
   // Other hooks may share the file, and leave their last line open.
   appendFileSync(envFile, `\n${line}`, { mode: 0o600 });

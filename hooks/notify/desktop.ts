@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type { Lack } from "../lib/hook.ts";
 import type { Notice } from "./delivery.ts";
 import { escapeMarkup } from "./markup.ts";
 
@@ -22,13 +23,24 @@ function isWindowsHost(): boolean {
   return process.platform === "win32" || (Boolean(process.env.WSL_DISTRO_NAME) && isOnPath("powershell.exe"));
 }
 
-/** Whether a desktop notice would appear in front of the person. */
-export function hasDesktop(): boolean {
+function desktopState(): "ready" | "no notify-send" | "out of sight" {
   const { SSH_CONNECTION, SSH_CLIENT, SSH_TTY, DISPLAY, WAYLAND_DISPLAY, DBUS_SESSION_BUS_ADDRESS } =
     process.env;
-  if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return false;
-  if (process.platform === "darwin" || isWindowsHost()) return true;
-  return Boolean(DISPLAY || WAYLAND_DISPLAY || DBUS_SESSION_BUS_ADDRESS) && isOnPath("notify-send");
+  if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return "out of sight";
+  if (process.platform === "darwin" || isWindowsHost()) return "ready";
+  if (!DISPLAY && !WAYLAND_DISPLAY && !DBUS_SESSION_BUS_ADDRESS) return "out of sight";
+  return isOnPath("notify-send") ? "ready" : "no notify-send";
+}
+
+/** Whether a desktop notice would appear in front of the person. */
+export function hasDesktop(): boolean {
+  return desktopState() === "ready";
+}
+
+export function desktopLacks(): Lack[] {
+  if (desktopState() !== "no notify-send") return [];
+  const problem = "Desktop notices need notify-send (libnotify). Until then they go to the terminal.";
+  return [{ problem, fix: isOnPath("apt") ? "sudo apt install libnotify-bin" : undefined }];
 }
 
 function run(program: string, args: string[]): Promise<void> {

@@ -110,6 +110,10 @@ export default defineHook({
       },
     },
   },
+  setup: {
+    lacks: async ({ options: { show } }) =>
+      show === "auto" ? (await import("./desktop.ts")).desktopLacks() : [],
+  },
   commands: {
     deliver: {
       summary: "Sends one notice to its channels, apart from the hook's process.",

@@ -54,3 +54,13 @@ test("the shell follows the files, the branch and the working directory", async 
   const run = await runClaude(space, { steps: Array.from({ length: 120 }, () => next) });
   expect(stages[reached], run.toolCalls.at(-1).text).toBeUndefined();
 });
+
+test("in a worktree that the agent enters, the branch is the worktree's", async () => {
+  const space = workspace();
+  await install(space, "env-loader");
+  space.commit();
+  const look = bash('echo "$GIT_BRANCH $PROJECT_NAME $(git branch --show-current)"');
+  const steps = [{ tool: "EnterWorktree", input: { name: "w" } }, look, { tool: "ExitWorktree", input: { action: "keep" } }, look];
+  const { toolCalls } = await runClaude(space, { steps, allowedTools: ["Bash", "EnterWorktree", "ExitWorktree"] });
+  expect([toolCalls[1].text, toolCalls[3].text]).toEqual(["worktree-w project worktree-w", "main project main"]);
+});

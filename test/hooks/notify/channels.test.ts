@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { showOnDesktop } from "../../../hooks/notify/desktop.ts";
+import { desktopLacks, showOnDesktop } from "../../../hooks/notify/desktop.ts";
 import { inside } from "../../support/decide.ts";
 import { stop } from "../../support/payloads.ts";
 import { fire } from "../../support/run.ts";
@@ -96,6 +96,14 @@ test("after the desktop has failed, the terminal takes over", async () => {
   await failureRecorded(space);
   expect((await fire(space, "notify", done, { env })).output.terminalSequence).toContain("777;notify");
   expect(space.exists("ran")).toBe(false);
+});
+
+test("only a Linux desktop without notify-send lacks something", async () => {
+  const space = workspace({}, { git: false });
+  const lacks = (env) => inside(space, desktopLacks, { PATH: space.project, ...env });
+  expect(await lacks({ DISPLAY: ":0" })).toEqual([{ problem: expect.stringContaining("notify-send") }]);
+  expect(await lacks({ DISPLAY: ":0", PATH: recorder(space, "notify-send").PATH })).toEqual([]);
+  expect(await lacks({})).toEqual([]);
 });
 
 test("on macOS the text is an argument of the script, not a part of it", async () => {
