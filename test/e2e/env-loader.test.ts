@@ -60,7 +60,18 @@ test("in a worktree that the agent enters, the branch is the worktree's", async 
   await install(space, "env-loader");
   space.commit();
   const look = bash('echo "$GIT_BRANCH $PROJECT_NAME $(git branch --show-current)"');
-  const steps = [{ tool: "EnterWorktree", input: { name: "w" } }, look, { tool: "ExitWorktree", input: { action: "keep" } }, look];
-  const { toolCalls } = await runClaude(space, { steps, allowedTools: ["Bash", "EnterWorktree", "ExitWorktree"] });
-  expect([toolCalls[1].text, toolCalls[3].text]).toEqual(["worktree-w project worktree-w", "main project main"]);
+  const steps = [
+    { tool: "EnterWorktree", input: { name: "w" } },
+    look,
+    { tool: "ExitWorktree", input: { action: "keep" } },
+    look,
+  ];
+  const { toolCalls } = await runClaude(space, {
+    steps,
+    allowedTools: ["Bash", "EnterWorktree", "ExitWorktree"],
+  });
+  expect([toolCalls[1].text, toolCalls[3].text]).toEqual([
+    "worktree-w project worktree-w",
+    "main project main",
+  ]);
 });

@@ -93,10 +93,7 @@ test("any file arrives as dotenv parses it", async () => {
   const property = fc.asyncProperty(values, async (written) => {
     const text = written.map((value, index) => `V${index}=${value}`).join("\n");
     space.write({ ".env": text });
-    const ours = (all) =>
-      Object.entries(all)
-        .filter(([name]) => /^V\d/.test(name))
-        .sort();
+    const ours = (all) => Object.fromEntries(Object.entries(all).filter(([name]) => /^V\d/.test(name)));
     expect(ours((await load(space)).shell)).toEqual(ours(parse(text)));
   });
   await fc.assert(property, { seed: 5, numRuns: 25 });
