@@ -14,7 +14,7 @@ interface Watch {
   stamp: string;
 }
 
-const WATCHED_FILES = 40;
+const WATCHED_FILES = 20;
 
 const watchFile = (sessionId: string): string => join(sessionState(sessionId), "wiki-watch.json");
 export const knownFaultsFile = (sessionId: string): string =>
