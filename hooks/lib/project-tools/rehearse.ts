@@ -7,11 +7,15 @@ const REHEARSAL_MS = 1500;
 const MOST_RUNS = 40;
 const SMALL_ENOUGH = 30_000;
 
+let isRehearsed = false;
+
 /** A tool written in JavaScript runs several times faster once it has seen some of the project's code. */
 export async function rehearse(
   project: string,
   run: (path: string, text: string) => Promise<unknown>,
 ): Promise<void> {
+  if (isRehearsed) return;
+  isRehearsed = true;
   const code = projectFiles(project).filter((path) => /(?<!\.config|\.d)\.[cm]?[jt]sx?$/.test(path));
   const stride = Math.ceil(code.length / MOST_RUNS);
   const samples = code.filter(

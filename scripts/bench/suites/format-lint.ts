@@ -89,7 +89,7 @@ function formatRows(project: BenchProject, { name, source }: Library): Row[] {
           ...project,
         },
       ],
-      11,
+      21,
     );
     const work = `Format ${original.split("\n").length} lines in ${name}`;
     return [
