@@ -34,6 +34,8 @@ export default defineHook({
       () => false,
     ),
     Stop: atGate,
+    // For an agent that has this hook attached. Every subagent would be too often.
+    SubagentStop: { ...atGate, manual: true },
     TaskCompleted: atGate,
   },
   setup: { lacks: async (context) => (await import("./run-tests.ts")).lacks(context) },
