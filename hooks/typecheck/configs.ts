@@ -1,5 +1,6 @@
 /** Finds a project's tsconfig files. Paths have forward slashes, as TypeScript writes them. */
-import { basename, posix } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
 import { parse } from "jsonc-parser";
 import { toPosix } from "../lib/paths.ts";
 import { projectFiles } from "../lib/project-files.ts";
@@ -9,9 +10,12 @@ const MAIN_CONFIG = /^[jt]sconfig\.json$/;
 const OTHER_CONFIG = /^tsconfig\..+\.json$/;
 const MOST_CONFIGS = 200;
 
+/** hookpack's own scripts come with a tsconfig.json, for ESLint's sake. */
+const isInstalledPack = (folder: string): boolean => existsSync(join(folder, "hookpack.lock"));
+
 export function findConfigs(project: string): string[] {
   return projectFiles(project)
-    .filter((path) => MAIN_CONFIG.test(basename(path)))
+    .filter((path) => MAIN_CONFIG.test(basename(path)) && !isInstalledPack(dirname(path)))
     .slice(0, MOST_CONFIGS)
     .map(toPosix);
 }

@@ -68,6 +68,8 @@ async function buildRunner(layout: PackLayout): Promise<void> {
   const run = `import { run } from "./hooks/lib/runtime/runner.ts";
 run(__dirname, ${JSON.stringify(layout)}, require);`;
   await bundle({ run }, { dir: "dist/pack", codeSplitting: false });
+  // ESLint 10 uses the configuration nearest to a file, and so need not even parse the pack.
+  await bundle({ "eslint.config": `export default [{ ignores: ["**"] }];` }, { dir: "dist/pack" });
 }
 
 async function buildCli(): Promise<void> {

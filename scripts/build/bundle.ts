@@ -31,8 +31,9 @@ function deferBuiltins(code: string): string {
 function shield(code: string, notices: string): string {
   return [
     "// Built from hookpack's TypeScript (MIT licence). `hookpack copy --source` gives the sources.",
+    // ESLint warns of a disable comment that hides nothing, so one rule is made to object to the block below.
+    "/* eslint-disable */ /* eslint no-lone-blocks: 1 */",
     "// @ts-nocheck",
-    "/* eslint-disable */",
     "// biome-ignore-all lint: generated",
     "// biome-ignore-all format: generated",
     "// prettier-ignore",

@@ -15,8 +15,18 @@ export interface ShippedFile {
 export const OPTIONS_SCHEMA = "options.schema";
 
 const GIT_ATTRIBUTES = "* text eol=lf linguist-generated\n";
-const GIT_IGNORE =
-  "# A rule such as lib/ or *.lock further up must not keep a part of this from a commit.\n!*\n";
+const GIT_IGNORE = `# No rule further up may keep a part of this folder from a commit.
+!lib/
+!*.cjs
+!hookpack.lock
+!.git*
+`;
+
+const TSCONFIG = `// Type-aware ESLint fails on a file that belongs to no TypeScript project.
+// biome-ignore-all format: generated
+// prettier-ignore
+{ "compilerOptions": { "allowJs": true, "noEmit": true, "strict": true, "types": [] } }
+`;
 
 export function shippedText(name: string, text: string): ShippedFile {
   return { name, content: Buffer.from(text) };
@@ -35,6 +45,8 @@ export function scriptFiles(folder: string, hooks: CatalogHook[]): ShippedFile[]
   return [
     file(".gitattributes", Buffer.from(GIT_ATTRIBUTES)),
     file(".gitignore", Buffer.from(GIT_IGNORE)),
+    file("tsconfig.json", Buffer.from(TSCONFIG)),
+    file("eslint.config.cjs", readFileSync(packagePath("dist/pack/eslint.config.cjs"))),
     file("LICENSE", readFileSync(packagePath("LICENSE"))),
     ...code.sort((a, b) => Number(isChunk(b.name)) - Number(isChunk(a.name))),
   ];
