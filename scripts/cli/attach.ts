@@ -30,5 +30,5 @@ export async function attach(call: Call): Promise<void> {
   print(wrap(`Attached ${names.join(", ")} to ${file}, with the scripts in ${scripts}/.`));
   print(wrap(LIFETIME[host.kind]));
   if (flags.once && hooks.some(({ guard }) => guard))
-    print("With --once, a guard checks the first call and no other.");
+    print("With --once, a guard checks only the first call of each tool.");
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { displayPath } from "../../hooks/lib/paths.ts";
+import { displayPath, isInside } from "../../hooks/lib/paths.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import type { CatalogHook } from "../catalog.ts";
 import { hookEntry } from "../hook-entry.ts";
@@ -10,7 +10,7 @@ import { compatFor } from "./installation/compat.ts";
 import { hookBundle } from "./installation/bundles.ts";
 import { clientVersion } from "./client/version.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
-import { projectPath, registrationsOf, wiringsFor } from "./installation/runner-entries.ts";
+import { quotedPath, registrationsOf, wiringsFor } from "./installation/runner-entries.ts";
 import { type ShippedFile, shippedText } from "./installation/shipped-files.ts";
 import { hookNamed, packagePath } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -48,7 +48,10 @@ function sourceFiles({ name, sources, dependencies }: CatalogHook): ShippedFile[
 function settingsFor(call: Call, hook: CatalogHook, script: string): object {
   const situation = { scope: "local" as const, bundles: [hookBundle(hook.name)], recorded: undefined };
   const compat = compatFor(call, { ...situation, client: clientVersion() });
-  const command = `node ${projectPath(call.project, script)}`;
+  const path = isInside(call.project, script)
+    ? quotedPath(displayPath(call.project, script), "CLAUDE_PROJECT_DIR")
+    : quotedPath(script);
+  const command = `node ${path}`;
   return {
     hooks: asHooksKey(
       wiringsFor(

@@ -1,4 +1,5 @@
 /** `enable` and `disable` set a hook's `enabled` option, by default for one person. */
+import { dirname } from "node:path";
 import { displayPath } from "../../hooks/lib/paths.ts";
 import { clientWorktree } from "../../hooks/lib/project.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
@@ -50,7 +51,7 @@ function switchHooks(call: Call, on: boolean): Promise<number> {
     const privacy =
       scope === "local" ? planExclusions(place.project, text === undefined ? [] : file, file) : [];
     const changes = [...privacy, ...changeBetween(place.optionsFile, before.text, text)];
-    return commit(call, changes) ? report(call, place, on) : 0;
+    return commit(call, changes, [dirname(place.base)]) ? report(call, place, on) : 0;
   });
 }
 

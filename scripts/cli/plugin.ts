@@ -31,7 +31,7 @@ function workingFiles(bundle: FreshBundle, compat: string | undefined): ShippedF
   const hooks = hooksNamed(bundle.hooks);
   const runner = quotedPath(`${SCRIPTS}/run.cjs`, "CLAUDE_PLUGIN_ROOT");
   const wirings = [
-    ...runnerWirings(runner, hooks, (hook) => registrationsOf(hook, compat)),
+    ...runnerWirings(`node ${runner}`, hooks, (hook) => registrationsOf(hook, compat)),
     ...bundle.entries.filter((wiring) => !compat || understands(compat, wiring)),
   ];
   return [
@@ -72,7 +72,8 @@ export async function plugin(call: Call): Promise<number> {
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
   const scripts = join(base, SCRIPTS);
   const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files ?? {} });
-  if (plan.kept.some(({ outdated }) => outdated)) throw new Error(keptNotes(plan.kept, project).join("\n"));
+  if (plan.kept.some(({ state }) => state === "outdated"))
+    throw new Error(keptNotes(plan.kept, project).join("\n"));
   const lock = renderJson({ ...newLock(readCatalog().version), files: plan.hashes });
   if (!commit(call, [...plan.writes, ...plan.removals, ...changeTo(lockFile(scripts), lock)])) return 0;
   const folder = shellQuote(base);

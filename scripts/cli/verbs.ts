@@ -89,7 +89,7 @@ export const VERBS: Verb[] = [
     operands: "<SKILL.md|agent.md> <hook> [hook...]",
     example: ".claude/skills/deploy/SKILL.md shell-guard",
     flags: {
-      once: { summary: "Run each entry only once. For Skills." },
+      once: { summary: "Run only once for each event and tool. For Skills." },
       "status-message": { summary: "What the client shows while the hooks run.", value: "text" },
       ...dryRun,
       ...yes,

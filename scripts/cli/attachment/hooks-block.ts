@@ -1,7 +1,7 @@
-/** Edits the text of the frontmatter's `hooks` key. */
-import { type Document, isCollection, isMap, isScalar, isSeq, parseDocument } from "yaml";
+/** Edits the text of the frontmatter's `hooks` key. Its lines end in LF here. */
+import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, stringify } from "yaml";
 import { groupOf, type Wiring } from "../client/entries.ts";
-import { findWirings, removalPath, wiringChanges } from "../client/settings.ts";
+import { findWirings, removalPath } from "../client/settings.ts";
 import type { JsonPath } from "../json/document.ts";
 
 export function blockValue(block: string): Record<string, unknown> {
@@ -9,21 +9,31 @@ export function blockValue(block: string): Record<string, unknown> {
 }
 
 function isVacant(node: unknown): boolean {
-  return (
-    node === undefined ||
-    (isScalar(node) && node.value === null) ||
-    (isCollection(node) && node.items.length === 0)
-  );
+  return isCollection(node) ? node.items.length === 0 : !node || (isScalar(node) && node.value === null);
 }
 
-function add(document: Document, wiring: Wiring): void {
-  const path = ["hooks", wiring.event];
-  if (isVacant(document.get("hooks", true))) document.set("hooks", document.createNode({}));
-  if (!isMap(document.get("hooks"))) throw new Error("The frontmatter's hooks must be a map of events.");
-  if (isVacant(document.getIn(path, true))) document.setIn(path, document.createNode([]));
-  if (!isSeq(document.getIn(path)))
-    throw new Error(`The frontmatter's hooks.${wiring.event} must be a list.`);
-  document.addIn(path, document.createNode(groupOf(wiring)));
+/** Adds the members of `more`, a list or a map, to the one at `path`. */
+function extend(block: string, path: string[], more: object): string {
+  const node = parseDocument(block).getIn(path, true);
+  if (!isNode(node) || (isVacant(node) && path.length === 1)) {
+    const wrapped = { [path.at(-1)!]: more };
+    return path.length > 1 ? extend(block, path.slice(0, -1), wrapped) : stringify(wrapped, { lineWidth: 0 });
+  }
+  const [start, end] = node.range!;
+  const [before, json] = [block.slice(0, start), JSON.stringify(more)];
+  if (isVacant(node)) return `${before.trimEnd()} ${json}${block.slice(end).replace(/^#/, " #")}`;
+  if (!isCollection(node) || !(Array.isArray(more) ? isSeq(node) : isMap(node))) {
+    throw new Error(`The frontmatter's ${path.join(".")} must be a ${Array.isArray(more) ? "list" : "map"}.`);
+  }
+  if (node.flow) return `${before}${json.slice(0, -1)}, ${block.slice(start + 1)}`;
+  const margin = " ".repeat(start - before.lastIndexOf("\n") - 1);
+  const lines = stringify(more, { lineWidth: 0 }).replace(/^(?=.)/gm, margin);
+  const place = block.indexOf("\n", block.slice(0, end).trimEnd().length) + 1;
+  return block.slice(0, place) + lines + block.slice(place);
+}
+
+export function withWirings(block: string, wirings: Wiring[]): string {
+  return wirings.reduce((text, wiring) => extend(text, ["hooks", wiring.event], [groupOf(wiring)]), block);
 }
 
 function remove(document: Document, path: JsonPath): void {
@@ -32,14 +42,11 @@ function remove(document: Document, path: JsonPath): void {
   if (parent.length > 0 && isVacant(document.getIn(parent, true))) remove(document, parent);
 }
 
-/** Makes `wanted` the only entries that `isOurs` accepts, in the indentation that the block has. */
-export function rewireBlock(block: string, wanted: Wiring[], isOurs: (wiring: Wiring) => boolean): string {
-  const changes = wiringChanges(findWirings(blockValue(block)).filter(isOurs), wanted);
-  if (changes.add.length + changes.remove.length === 0) return block;
+/** For a key that was edited while hooks were attached. Comments and quotes survive, spacing may not. */
+export function withoutWirings(block: string, isOurs: (wiring: Wiring) => boolean): string {
+  const ours = findWirings(blockValue(block)).filter(isOurs);
+  if (ours.length === 0) return block;
   const document: Document = parseDocument(block);
-  for (const wiring of changes.add) add(document, wiring);
-  for (const found of changes.remove) remove(document, removalPath(found));
-  if (!document.has("hooks")) return "";
-  const indent = /\n( +)[^\s#]/.exec(block)?.[1]?.length ?? 2;
-  return document.toString({ lineWidth: 0, indent, indentSeq: !/^( +)\w+:\s*\n\1- /m.test(block) });
+  for (const found of ours.reverse()) remove(document, removalPath(found));
+  return document.has("hooks") ? document.toString({ lineWidth: 0 }) : "";
 }

@@ -5,23 +5,34 @@ import { UsageError } from "../../../hooks/lib/errors.ts";
 import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import { type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
-import { projectPath, quotedPath, registrationsOf } from "../installation/runner-entries.ts";
+import { quotedPath, searchUpFor } from "../installation/runner-entries.ts";
 
 export interface Host {
   kind: "Skill" | "agent";
   file: string;
   scripts: string;
-  /** The runner's path, as a word for the shell. */
-  runner: string;
+  /** The command that starts the runner. */
+  start: string;
   /** The plugin that the file is a part of. */
   plugin: string | undefined;
 }
 
-/** The session has begun before a Skill or an agent can be in effect. An agent gets no prompts either. */
+/** The session has begun, and its watches are set, before a Skill or an agent can be in effect. */
+const SESSION_EVENTS = ["SessionStart", "CwdChanged", "FileChanged"];
+/** An agent hears no prompts, and its end is a SubagentStop. */
 const UNHEARD = {
-  Skill: ["SessionStart"],
-  agent: ["SessionStart", "SessionEnd", "UserPromptSubmit", "Stop"],
+  Skill: SESSION_EVENTS,
+  agent: [...SESSION_EVENTS, "SessionEnd", "UserPromptSubmit", "Stop"],
 };
+
+function agentStart(runner: string): string {
+  const user = userConfigFolder();
+  const shared = ancestors(runner).find((each) => basename(each) === ".claude");
+  if (!shared || (user && isInside(user, runner))) return `node ${quotedPath(runner)}`;
+  // Unlike its settings, a project's agents also load in its subfolders.
+  const path = displayPath(dirname(shared), runner);
+  return `${searchUpFor(path)}node ${quotedPath(path, "root")}`;
+}
 
 export function hostAt(path: string): Host {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
@@ -40,24 +51,16 @@ export function hostAt(path: string): Host {
     const scripts = join(folder, "hookpack");
     // For a Skill of no plugin, the client sets this variable to the Skill's own folder.
     const runner = quotedPath(displayPath(plugin ?? folder, join(scripts, "run.cjs")), "CLAUDE_PLUGIN_ROOT");
-    return { kind: "Skill", file, scripts, runner, plugin };
+    return { kind: "Skill", file, scripts, start: `node ${runner}`, plugin };
   }
   const scripts = file.replace(/md$/i, "hookpack");
-  const script = join(scripts, "run.cjs");
-  const user = userConfigFolder();
-  const project = ancestors(folder).find((each) => basename(each) === ".claude");
-  const isShared = project && !(user && isInside(user, file));
-  return {
-    kind: "agent",
-    file,
-    scripts,
-    runner: isShared ? projectPath(dirname(project), script) : quotedPath(script),
-    plugin,
-  };
+  return { kind: "agent", file, scripts, start: agentStart(join(scripts, "run.cjs")), plugin };
 }
 
 export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration[] {
-  return registrationsOf(hook).filter(({ event }) => !UNHEARD[kind].includes(event));
+  const isWanted = ({ event, manual }: Registration): boolean =>
+    !manual || (kind === "agent" && event === "SubagentStop");
+  return hook.events.filter((each) => isWanted(each) && !UNHEARD[kind].includes(each.event));
 }
 
 /** Throws where the client would never fire these hooks. */

@@ -16,7 +16,7 @@ import { scriptFiles } from "../installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { readExact } from "../json/document.ts";
 import { layoutOf, renderJson } from "../json/layout.ts";
-import { blockValue, rewireBlock } from "./hooks-block.ts";
+import { blockValue, withoutWirings, withWirings } from "./hooks-block.ts";
 import { type Host, registrationsIn } from "./hosts.ts";
 
 /** Each attached hook, with the fields that its entries carry. */
@@ -41,17 +41,25 @@ function attachedIn(block: string): Attached {
   return Object.fromEntries(pairs) as Attached;
 }
 
+/** The client drops a `once` entry only if its matcher is the very name that matched, and not a list. */
+function droppable(wiring: Wiring): Wiring[] {
+  const names = wiring.entry.once ? wiring.matcher?.split("|") : undefined;
+  return names?.map((matcher) => ({ ...wiring, matcher })) ?? [wiring];
+}
+
 /** Hooks share an entry only if they share its fields. */
 function wiringsOf(host: Host, attached: Attached): Wiring[] {
   const hooks = hooksNamed(Object.keys(attached));
   const fieldsOf = (name: string): string => JSON.stringify(attached[name]);
   return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
     const sharing = hooks.filter(({ name }) => fieldsOf(name) === fields);
-    const wirings = runnerWirings(host.runner, sharing, (hook) => registrationsIn(host, hook));
-    return wirings.map((wiring) => ({
-      ...wiring,
-      entry: { ...wiring.entry, ...(JSON.parse(fields) as object) },
-    }));
+    const wirings = runnerWirings(host.start, sharing, (hook) => registrationsIn(host, hook));
+    return wirings.flatMap((wiring) =>
+      droppable({
+        ...wiring,
+        entry: { ...wiring.entry, ...(JSON.parse(fields) as object) },
+      }),
+    );
   });
 }
 
@@ -77,9 +85,9 @@ export function reattach(
     const attached = decide(attachedIn(present), frontmatter);
 
     const lock = readLockAs(attachmentLock, host.scripts);
-    const own = frontmatter.text === before ? rewireBlock(present, [], isOurs) : null;
+    const own = frontmatter.text === before ? withoutWirings(present, isOurs) : null;
     const original = lock?.written === sha256(present) ? lock.original : own;
-    const wanted = rewireBlock(original ?? "", wiringsOf(host, attached), isOurs);
+    const wanted = withWirings(original ?? "", wiringsOf(host, attached));
     const { text } = frontmatter;
     const lines = wanted.replaceAll("\n", layoutOf(text).lineEnd);
     const spliced = text.slice(0, block.start) + lines + text.slice(block.end);

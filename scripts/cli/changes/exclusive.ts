@@ -1,3 +1,4 @@
+import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
@@ -15,6 +16,8 @@ export async function exclusively<Value>(
 ): Promise<Value> {
   // Not beside the subject, where a kill would leave litter in the project.
   const token = join(tmpdir(), `hookpack-${shortHash(realPath(subject))}`);
+  // Or the retries would wait out an error that is not going to pass.
+  accessSync(tmpdir(), constants.W_OK);
   const options = { realpath: false, stale: ABANDONED_AFTER_MS, retries: PATIENCE };
   const release = await lock(token, options).catch((error: unknown) => {
     throw hasCode(error, "ELOCKED") ? new Error(`Another hookpack command is changing ${subject}.`) : error;

@@ -42,25 +42,17 @@ export function identityOf({ event, matcher = "", entry }: Wiring): string {
   return JSON.stringify([event, matcher, ...IDENTIFYING.map((key) => Reflect.get(entry, key) as unknown)]);
 }
 
-/** The entries to add and, last first, to remove, so that `wanted` takes the place of `present`. */
-export function wiringChanges(
-  present: FoundWiring[],
-  wanted: Wiring[],
-): { add: Wiring[]; remove: FoundWiring[] } {
-  const matches = wanted.map((wiring) => present.find((found) => sameWiring(found, wiring)));
-  return {
-    add: wanted.filter((_, index) => !matches[index]),
-    remove: present.filter((found) => !matches.includes(found)).reverse(),
-  };
-}
-
 export function removalPath({ path, alone }: FoundWiring): JsonPath {
   return alone ? path.slice(0, -2) : path;
 }
 
 /** Makes `wanted` the only entries that `isOurs` accepts. Those that are already right are not touched. */
 export function rewire(settings: Draft, wanted: Wiring[], isOurs: (wiring: Wiring) => boolean): Draft {
-  const { add, remove } = wiringChanges(findWirings(settings.value).filter(isOurs), wanted);
+  const present = findWirings(settings.value).filter(isOurs);
+  const matches = wanted.map((wiring) => present.find((found) => sameWiring(found, wiring)));
+  const add = wanted.filter((_, index) => !matches[index]);
+  // Last first, so that no removal moves another's place.
+  const remove = present.filter((found) => !matches.includes(found)).reverse();
   let draft = settings;
   for (const wiring of add) draft = appendItem(draft, ["hooks", wiring.event], groupOf(wiring));
   for (const { path } of remove) {

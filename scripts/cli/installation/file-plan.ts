@@ -11,6 +11,12 @@ import { isChunk, type ShippedFile } from "./shipped-files.ts";
 
 export type Hashes = Record<string, string>;
 
+const KEPT = {
+  current: "which you edited. Delete it and run this again to get the original.",
+  outdated: "which is not what this version ships. --yes replaces it.",
+  unwanted: "which you edited. It is no longer used.",
+};
+
 export interface FileRequest {
   base: string;
   wanted: ShippedFile[];
@@ -25,7 +31,7 @@ export interface FilePlan {
   removals: Change[];
   hashes: Hashes;
   /** Files that the user edited and that stay as they are. */
-  kept: { path: string; outdated: boolean }[];
+  kept: { path: string; state: keyof typeof KEPT }[];
 }
 
 /** A checkout may have changed the line ends, which is no edit. */
@@ -57,12 +63,12 @@ export async function planFiles(
     const isEdited = present !== undefined && present !== recorded[name];
     if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
     else {
-      plan.kept.push({ path, outdated });
+      plan.kept.push({ path, state: outdated ? "outdated" : "current" });
       if (recorded[name]) plan.hashes[name] = recorded[name];
       else delete plan.hashes[name];
     }
   }
-  const needsOldChunks = plan.kept.some(({ path, outdated }) => outdated && path.endsWith(".cjs"));
+  const needsOldChunks = plan.kept.some(({ path, state }) => state === "outdated" && path.endsWith(".cjs"));
   for (const [name, hash] of Object.entries(recorded).reverse()) {
     if (name in plan.hashes) continue;
     const path = join(base, name);
@@ -71,17 +77,12 @@ export async function planFiles(
     if (needsOldChunks && isChunk(name)) plan.hashes[name] = hash;
     else if (contentHash(change.before) === hash || (await mayOverwrite(call, change)))
       plan.removals.push(change);
-    else plan.kept.push({ path, outdated: false });
+    else plan.kept.push({ path, state: "unwanted" });
   }
   plan.hashes = Object.fromEntries(Object.entries(plan.hashes).sort(([a], [b]) => (a < b ? -1 : 1)));
   return plan;
 }
 
 export function keptNotes(kept: FilePlan["kept"], project: string): string[] {
-  return kept.map(({ path, outdated }) => {
-    const name = displayPath(project, path);
-    return outdated
-      ? `Kept your ${name}, which differs from this version's. --yes replaces it.`
-      : `Kept ${name}, which you edited.`;
-  });
+  return kept.map(({ path, state }) => `Kept ${displayPath(project, path)}, ${KEPT[state]}`);
 }

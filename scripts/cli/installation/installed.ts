@@ -37,6 +37,8 @@ function assumedLock(place: Place, settings: JsonDocument): Lock {
     hooks.map(({ name }) => hookBundle(name)),
   );
   lock.files = Object.fromEntries(files.map(({ name, content }) => [name, contentHash(content)]));
+  lock.added.schema = hooks.length > 0;
+  lock.blanks.options = hooks.length > 0 ? { "": null } : {};
   lock.blanks.folders = [".", "skills"].filter((name) => isEmptyFolder(join(place.base, name)));
   return lock;
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { valueAt } from "../json/document.ts";
 import { type Draft, removeValue, setValue } from "../json/splice.ts";
 import type { Lock, Sections } from "./lock.ts";
+import { OPTIONS_SCHEMA } from "./shipped-files.ts";
 
 type Added = Pick<Lock["added"], "options" | "schema">;
 
@@ -35,6 +36,7 @@ export function planOptions(
   for (const { hook, key } of settingsOf(before.options)) {
     if (wanted[hook]?.[key] === undefined && isUntouched(hook, key)) draft = removeValue(draft, [hook, key]);
   }
-  if (before.schema && !schema) draft = removeValue(draft, ["$schema"]);
+  if (before.schema && !schema && String(file.value.$schema).endsWith(OPTIONS_SCHEMA))
+    draft = removeValue(draft, ["$schema"]);
   return { draft, options, schema: addsSchema || (before.schema && schema !== undefined) };
 }

@@ -53,7 +53,9 @@ function planSettings(
   const entries = raw.filter(
     (each) => !theirs.has(identityOf(each)) && (!compat || understands(compat, each)),
   );
-  const runners = runnerWirings(place.runner, hooksNamed(hooks), (hook) => registrationsOf(hook, compat));
+  const runners = runnerWirings(`node ${place.runner}`, hooksNamed(hooks), (hook) =>
+    registrationsOf(hook, compat),
+  );
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
     draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),
@@ -105,6 +107,8 @@ function planPrivacy(place: Place, before: Lock, plan: Omit<Plan, "changes">, se
   ];
   const hide = [
     ...personal(plan.lock),
+    // The client adds personal permissions to a file that hookpack made.
+    ...(plan.settings.text !== undefined && before.blanks.settings[""] === null ? [place.settingsFile] : []),
     ...(plan.options.text === undefined ? [] : [place.optionsFile]),
     ...setup.filter((change) => !change.before).map(({ path }) => path),
   ];

@@ -1,18 +1,18 @@
 /** What install, update and uninstall share: read the scope, plan, write and report. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { displayPath } from "../../../hooks/lib/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";
 import { clientVersion, isOlder } from "../client/version.ts";
 import { readCatalog } from "../installed-package.ts";
-import { type FreshBundle, skillFoldersOf } from "./bundles.ts";
+import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { compatFor } from "./compat.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
-import type { Bundle, Lock } from "./lock.ts";
+import { type Bundle, type Lock, readLock } from "./lock.ts";
 import { planInstall } from "./plan.ts";
-import type { Place } from "./scopes.ts";
+import { type Place, placeOf } from "./scopes.ts";
 import { summary } from "./summary.ts";
 
 export interface Wish {
@@ -33,6 +33,21 @@ function withFresh(kept: Bundle[], fresh: FreshBundle[]): Bundle[] {
   return [...new Map(all).values()];
 }
 
+/** Project and local scope have one folder of Skills between them. The project's serve both. */
+function withoutSharedSkills({ scope, project }: Place, bundle: FreshBundle): FreshBundle {
+  if (scope === "user" || bundle.skills.length === 0) return bundle;
+  const other = placeOf(scope === "local" ? "project" : "local", project);
+  const taken = contentsOf(readLock(other.scripts)?.bundles ?? []).skills;
+  const skills = bundle.skills.filter((skill) => !taken.includes(skill));
+  if (scope === "project" && skills.length < bundle.skills.length) {
+    throw new Error(
+      `Your local install has Skills of ${bundle.name}. First run: hookpack uninstall --scope local`,
+    );
+  }
+  const skillFolders = Object.entries(bundle.skillFolders).filter(([skill]) => skills.includes(skill));
+  return { ...bundle, skills, skillFolders: Object.fromEntries(skillFolders) };
+}
+
 function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock): void {
   const { version } = readCatalog();
   if (isOlder(version, lock.version)) {
@@ -49,7 +64,8 @@ function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock): void {
 export function reconcile(call: Call, place: Place, decide: (installed: Bundle[]) => Wish): Promise<number> {
   return exclusively(place.base, async () => {
     const installed = readInstalled(place);
-    const { kept = installed.lock.bundles, fresh = [], restore = false } = decide(installed.lock.bundles);
+    const { kept = installed.lock.bundles, restore = false, ...wish } = decide(installed.lock.bundles);
+    const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
     const bundles = withFresh(kept, fresh);
     if (bundles.length > 0) refuseHarm(place, installed.lock);
     const client = clientVersion();
@@ -57,8 +73,8 @@ export function reconcile(call: Call, place: Place, decide: (installed: Bundle[]
     const target = { bundles, skillFolders: skillFoldersOf(fresh), compat, restore };
     const plan = await planInstall(call, place, installed, target);
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
-    if (!commit(call, plan.changes, emptyBefore)) return 0;
+    if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;
     call.print(await summary(place, installed.lock, plan, client));
-    return plan.kept.some(({ outdated }) => outdated) ? 1 : 0;
+    return plan.kept.some(({ state }) => state === "outdated") ? 1 : 0;
   });
 }

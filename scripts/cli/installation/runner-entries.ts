@@ -1,6 +1,6 @@
 /** hookpack's own entries: one for each event, `node "<folder>/run.cjs" <event> <hook>...`. */
 import type { EventName } from "../../../hooks/lib/events.ts";
-import { displayPath, isInside, toPosix } from "../../../hooks/lib/paths.ts";
+import { toPosix } from "../../../hooks/lib/paths.ts";
 import { guardsEvent } from "../../../hooks/lib/runtime/dispatch.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
@@ -9,7 +9,8 @@ import { knowsEvent } from "../client/events.ts";
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
 const BATCH_STAND_INS: EventName[] = ["PostToolUse", "PostToolUseFailure"];
-const RUNNER_COMMAND = /^node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
+const RUNNER_COMMAND =
+  /^(?:root=.*; done; )?node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
 
 export interface RunnerCall {
   /** As a word for the shell. */
@@ -23,11 +24,10 @@ export function quotedPath(path: string, variable?: string): string {
   return `"${variable ? `$${variable}/` : ""}${toPosix(path).replace(/["$`\\]/g, "\\$&")}"`;
 }
 
-/** The same for a file that may lie in the project, whose settings must then hold no absolute path. */
-export function projectPath(project: string, path: string): string {
-  return isInside(project, path)
-    ? quotedPath(displayPath(project, path), "CLAUDE_PROJECT_DIR")
-    : quotedPath(path);
+/** Shell text that sets `$root` to the nearest folder, from where the client started, that holds `path`. */
+export function searchUpFor(path: string): string {
+  const isDone = `[ -e ${quotedPath(path, "root")} ] || [ "$root" = "\${root%/*}" ]`;
+  return `root="$CLAUDE_PROJECT_DIR"; until ${isDone}; do root="\${root%/*}"; done; `;
 }
 
 /** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */
@@ -75,14 +75,11 @@ export function wiringsFor(
   });
 }
 
+/** `start` is the command up to the runner's arguments. */
 export function runnerWirings(
-  runner: string,
+  start: string,
   hooks: CatalogHook[],
-  registered: (hook: CatalogHook) => Registration[] = registrationsOf,
+  registered: (hook: CatalogHook) => Registration[],
 ): Wiring[] {
-  return wiringsFor(
-    hooks,
-    (hook) => registered(hook),
-    (event, names) => `node ${runner} ${event} ${names.join(" ")}`,
-  );
+  return wiringsFor(hooks, registered, (event, names) => `${start} ${event} ${names.join(" ")}`);
 }
