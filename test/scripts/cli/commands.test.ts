@@ -1,0 +1,88 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findWirings } from "../../../scripts/cli/client/settings.ts";
+import { VERBS } from "../../../scripts/cli/verbs.ts";
+import { runEntry, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
+import { hookpack, node, standalone } from "../../support/run.ts";
+import { repository, workspace } from "../../support/workspace.ts";
+
+const START = { hook_event_name: "SessionStart", source: "startup" };
+
+test("help lists the CLI's verbs and the hooks', and a slip gets a suggestion", async () => {
+  const space = workspace({}, { git: false });
+  const help = await succeed(space, "--help");
+  for (const name of [...VERBS.map((verb) => verb.name), "undo", "sandbox"])
+    expect(help).toContain(` ${name} `);
+  expect(await succeed(space, "copy", "--help")).toContain("Example: hookpack copy shell-guard");
+  for (const [typed, meant] of [
+    ["instal", "install"],
+    ["explian", "explain"],
+  ]) {
+    expect(await hookpack(space, [typed])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`"${meant}"?`),
+    });
+  }
+});
+
+test("disable silences one hook for one person, and enable leaves no trace", async () => {
+  const space = workspace();
+  await succeed(space, "install", "session-context");
+  space.commit();
+  const before = snapshot(space.project);
+  await succeed(space, "disable", "session-context");
+  expect(await runEntry(space, wiringsIn(space)[0], START)).toMatchObject({ code: 0, stdout: "" });
+  expect(space.git("status", "--porcelain")).toBe("");
+  await succeed(space, "enable", "session-context");
+  expect(snapshot(space.project)).toEqual(before);
+});
+
+test("enable overrules the project, and says when the environment overrules it", async () => {
+  const space = workspace({ ".claude/hookpack.json": { notify: { enabled: false } } });
+  await succeed(space, "enable", "notify");
+  expect(JSON.parse(space.read(".claude/hookpack.local.json"))).toEqual({ notify: { enabled: true } });
+  const run = await hookpack(space, ["enable", "notify"], { env: { HOOKPACK_DISABLE: "notify" } });
+  expect(run).toMatchObject({ code: 1, stdout: expect.stringContaining("HOOKPACK_DISABLE") });
+});
+
+test("list gives sizes, scopes and switches", async () => {
+  const space = workspace();
+  await succeed(space, "install", "safety-preset");
+  await succeed(space, "install", "shell-guard", "--scope", "user");
+  await succeed(space, "disable", "shell-guard");
+  const { presets, hooks } = JSON.parse(await succeed(space, "list", "--json"));
+  expect(presets.filter(({ installed }) => installed.length > 0)).toMatchObject([{ name: "safety-preset" }]);
+  expect(hooks[0]).toMatchObject({
+    installed: ["project", "user"],
+    enabled: false,
+    bytes: statSync(standalone("shell-guard")).size,
+  });
+  expect(await succeed(space, "list")).toMatch(
+    /shell-guard .*? \(\d+ KB; installed: project, user; switched off\)/,
+  );
+});
+
+test("copy prints an entry that runs, and never replaces a changed file unasked", async () => {
+  const space = workspace();
+  const [wiring] = findWirings(
+    JSON.parse(await succeed(space, "copy", "session-context", "my $hooks", "--json")),
+  );
+  expect((await runEntry(space, wiring!, START)).stdout).toContain("First");
+  space.write({ "my $hooks/session-context.cjs": "mine" });
+  expect(await hookpack(space, ["copy", "session-context", "my $hooks"])).toMatchObject({ code: 1 });
+  expect(space.read("my $hooks/session-context.cjs")).toBe("mine");
+});
+
+test("copy --source gives what builds the script again after a change", async () => {
+  const space = workspace();
+  await succeed(space, "copy", "protect-files", ".", "--source");
+  const folder = "protect-files-source";
+  const { devDependencies } = JSON.parse(space.read(`${folder}/package.json`));
+  for (const name of Object.keys(devDependencies)) space.link(name, name, folder);
+  const declaration = `${folder}/hooks/protect-files/protect-files.ts`;
+  space.write({ [declaration]: space.read(declaration).replace(/summary:\s+"/, "$&Adapted. ") });
+  const rolldown = join(repository, "node_modules/rolldown/bin/cli.mjs");
+  expect(await node(space, [rolldown, "--config"], { cwd: space.path(folder) })).toMatchObject({ code: 0 });
+  expect((await node(space, ["protect-files.cjs", "--help"])).stdout).toContain("Adapted.");
+});
