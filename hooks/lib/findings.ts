@@ -4,6 +4,7 @@ import { changesFolder } from "./changes/windows.ts";
 import type { CommonFields } from "./events.ts";
 import { shortHash } from "./hash.ts";
 import { displayPath } from "./paths.ts";
+import { redact } from "./secrets/redact.ts";
 import { readState, writeState } from "./state.ts";
 import { truncate } from "./text.ts";
 
@@ -124,7 +125,7 @@ export function listFindings(project: string, findings: readonly Finding[]): str
     .slice(0, MOST_SHOWN)
     .sort((a, b) => a.index - b.index)
     .map(({ finding: { path, line, column, code, message } }) => {
-      const text = truncate(message.replace(/\s*\n\s*/g, " "), MOST_MESSAGE);
+      const text = truncate(redact(message).replace(/\s*\n\s*/g, " "), MOST_MESSAGE);
       return `${displayPath(project, path)}:${line}:${column} ${code}: ${text}`;
     });
   const hidden = findings.length - lines.length;

@@ -31,12 +31,13 @@ function answerable(event: GateEvent): string | undefined {
   return event.subagent?.id ?? (event.name === "Stop" && event.backgroundTasks > 0 ? MAIN_AGENT : undefined);
 }
 
-/** Runs `check` on the session's changes, unless the turn has changed nothing. */
+/** Runs `check` on the session's changes, unless the turn has changed no file that `concerns` it. */
 export async function gate(
   hook: string,
   event: GateEvent,
   project: string,
   check: (changes: Change[]) => Promise<Verdict | undefined>,
+  concerns: (path: string) => boolean = () => true,
 ): Promise<OutcomeOf<"Stop"> | undefined> {
   await trackChanges(event, { project });
   const { changes: all, step, turnStart } = await sessionChanges(event.sessionId, project);
@@ -44,7 +45,7 @@ export async function gate(
   const file = join(changesFolder(event.sessionId, project), `gate-${name}.json`);
   const last = readState<Progress>(file) ?? { attempts: 0, turnStart, settled: 0 };
   const agent = answerable(event);
-  const changes = all.filter(({ steps }) => !agent || agent in steps);
+  const changes = all.filter(({ path, steps }) => concerns(path) && (!agent || agent in steps));
   // A subagent in the background outlasts the turn that started it.
   const since = Math.max(last.settled, event.subagent ? 0 : turnStart);
   if (!changes.some(({ steps }) => (agent ? steps[agent]! : Math.max(...Object.values(steps))) > since))

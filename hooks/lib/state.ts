@@ -10,6 +10,8 @@ const DAY_MS = 86_400_000;
 export interface Bounds {
   days: number;
   entries: number;
+  /** For a folder of plain files. */
+  bytes?: number;
 }
 
 const BOUNDS: Record<string, Bounds> = {
@@ -54,14 +56,16 @@ export function writeState(file: string, value: unknown): void {
 }
 
 /** Removes a folder's entries that are too old, and the oldest of those that are too many. */
-export function prune(folder: string, { days, entries }: Bounds): void {
+export function prune(folder: string, { days, entries, bytes = Infinity }: Bounds): void {
   if (!existsSync(folder)) return;
   const oldest = Date.now() - days * DAY_MS;
+  let kept = 0;
   readdirSync(folder)
     .map((name) => join(folder, name))
-    .map((path) => ({ path, changed: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .map((path) => ({ path, stats: statSync(path, { throwIfNoEntry: false }) }))
+    .map(({ path, stats }) => ({ path, changed: stats?.mtimeMs ?? 0, size: stats?.size ?? 0 }))
     .sort((a, b) => b.changed - a.changed)
-    .filter(({ changed }, rank) => changed < oldest || rank >= entries)
+    .filter(({ changed, size }, rank) => changed < oldest || rank >= entries || (kept += size) > bytes)
     .forEach(({ path }) => rmSync(path, { recursive: true, force: true }));
 }
 

@@ -1,8 +1,7 @@
 /** What the check needs of a compiler, and how the project's own is found. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { readPackageJson } from "../lib/package-manager.ts";
-import { ancestors, realPath } from "../lib/paths.ts";
+import { realPath } from "../lib/paths.ts";
+import { findPackage } from "../lib/project-tools/find.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 import type { View } from "./view.ts";
 
@@ -29,12 +28,7 @@ export interface Program {
 
 export type Compiler = (config: string, view: View) => Program;
 
-/** The folder of the TypeScript that `folder` would import. */
-export function findTypeScript(folder: string): string | undefined {
-  return ancestors(folder)
-    .map((each) => join(each, "node_modules", "typescript"))
-    .find((each) => existsSync(join(each, "package.json")));
-}
+export const findTypeScript = (folder: string): string | undefined => findPackage("typescript", folder);
 
 export async function loadCompiler(installed: string): Promise<Compiler> {
   const folder = realPath(installed);

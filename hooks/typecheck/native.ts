@@ -6,6 +6,8 @@ import { nativeSessions } from "./native-session.ts";
 
 type FileCheck = "getSyntacticDiagnostics" | "getSemanticDiagnostics" | "getDeclarationDiagnostics";
 
+const MANY_FILES = 50;
+
 function fullMessage({ text, messageChain = [] }: NativeDiagnostic): string {
   return [text, ...messageChain.map(fullMessage)].join("\n");
 }
@@ -41,10 +43,13 @@ export async function nativeCompiler(folder: string): Promise<Compiler> {
     const session = open(config, view);
     let project: Project;
 
-    const ask = (check: FileCheck, files: string[]): readonly NativeDiagnostic[] =>
-      session.isStable
-        ? project.program[check](files)
+    function ask(check: FileCheck, files: string[]): readonly NativeDiagnostic[] {
+      if (session.isStable) return project.program[check](files);
+      // Only a whole program is checked on all cores. Errors in files that are not due are passed over.
+      return files.length > MANY_FILES
+        ? project.program[check]()
         : files.flatMap((file) => project.program[check](file));
+    }
 
     return {
       load(edited) {
@@ -74,7 +79,13 @@ export async function nativeCompiler(folder: string): Promise<Compiler> {
           ...project.program.getProgramDiagnostics(),
         ]),
       checkGlobals: () => errors(project.program.getGlobalDiagnostics()),
-      close: session.close,
+      close() {
+        try {
+          session.close();
+        } catch {
+          // Its process is gone already.
+        }
+      },
     };
   };
 }

@@ -1,16 +1,16 @@
 /** The check itself, as it runs in the worker. */
-import { join, posix, relative } from "node:path";
+import { join, relative } from "node:path";
 import { recordedChanges } from "../lib/changes/record.ts";
 import { newFindings } from "../lib/findings.ts";
 import type { ServiceContext } from "../lib/worker/service.ts";
-import { findTypeScript } from "./compiler.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
 import { differences } from "./inputs.ts";
 import { affectsTypes } from "./relevance.ts";
 import { type Sides, sidesOf } from "./sides.ts";
+import { type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
-import { baselineErrors, dropUnits, errorsAt, ownedBy, unitAt } from "./units.ts";
+import { baselineErrors, errorsAt, ownedBy, recovering, unitsAt } from "./units.ts";
 import type { View } from "./view.ts";
 
 export interface Question {
@@ -20,20 +20,11 @@ export interface Question {
   only?: string[];
 }
 
-export interface Unchecked {
-  path: string;
-  why: string;
-  /** The reason is the same for every such file, so one example will do. */
-  isGeneral: boolean;
-}
-
 export interface Answer {
   findings: TypeFinding[];
   unchecked: Unchecked[];
 }
 
-const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
-const COMPONENT_FILE = /\.(?:vue|svelte|astro)$/;
 const WARM_UP_MS = 20_000;
 
 let knownConfigs: string[] | undefined;
@@ -54,44 +45,17 @@ function configsIn(view: View, { root, changed }: Sides): string[] {
   ]);
 }
 
-async function unitsAt(configs: string[], view: View, context: ServiceContext): Promise<Unit[]> {
-  const units: Unit[] = [];
-  for (const config of configs) {
-    const unit = await unitAt(config, view, context);
-    if (unit) units.push(unit);
-  }
-  return units;
-}
-
-function uncovered({ changed, now }: Sides, units: Unit[]): string[] {
-  return changed.filter(
-    (path) => TYPESCRIPT_FILE.test(path) && now.isFile(path) && !units.some(({ files }) => files.has(path)),
-  );
-}
-
 async function currentUnits(sides: Sides, context: ServiceContext): Promise<Unit[]> {
   const { now, root } = sides;
   const units = await unitsAt(configsIn(now, sides), now, context);
   for (const path of uncovered(sides, units)) {
     for (const config of otherConfigsAbove(now, root, path)) {
       if (units.some(({ files }) => files.has(path))) break;
-      const unit = await unitAt(config, now, context);
+      const [unit] = await unitsAt([config], now, context);
       if (unit?.files.has(path)) units.push(unit);
     }
   }
   return units;
-}
-
-function uncheckedFiles(sides: Sides, units: Unit[]): Unchecked[] {
-  const components = sides.changed.filter((path) => units.length > 0 && COMPONENT_FILE.test(path));
-  return [
-    ...uncovered(sides, units).map((path) =>
-      findTypeScript(posix.dirname(path))
-        ? { path, why: "no tsconfig.json covers it", isGeneral: false }
-        : { path, why: "TypeScript is not installed", isGeneral: true },
-    ),
-    ...components.map((path) => ({ path, why: "TypeScript cannot read components", isGeneral: true })),
-  ];
 }
 
 /** A file in two programs has its errors twice. */
@@ -121,21 +85,12 @@ async function compare(sides: Sides, context: ServiceContext): Promise<Answer> {
   return { findings: newFindings(old, errors).sort(place), unchecked };
 }
 
-async function safely<Value>(work: () => Promise<Value>): Promise<Value> {
-  try {
-    return await work();
-  } catch (error) {
-    dropUnits();
-    throw error;
-  }
-}
-
 /** The errors that the session's changes have brought. */
 export async function check(question: Question, context: ServiceContext): Promise<Answer> {
   const sides = sidesFor(question, context.project);
   if (sides.changed.length === 0) return { findings: [], unchecked: [] };
   if (question.only) knownConfigs = undefined;
-  const { findings, unchecked } = await safely(() => compare(sides, context));
+  const { findings, unchecked } = await recovering(() => compare(sides, context));
   const inProject = <Each extends { path: string }>(each: Each): Each => ({
     ...each,
     path: join(context.project, relative(sides.root, each.path)),
@@ -147,7 +102,7 @@ export function warm(question: Question, context: ServiceContext): Promise<void>
   const deadline = Date.now() + WARM_UP_MS;
   const sides = sidesFor(question, context.project);
   knownConfigs = undefined;
-  return safely(async () => {
+  return recovering(async () => {
     const units = await unitsAt(configsIn(sides.before, sides), sides.before, context);
     for (const unit of units) {
       if (Date.now() < deadline) baselineErrors(unit, sides.before, ownedBy(unit, units));

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
+import type { Change } from "../lib/changes/record.ts";
 import { untold } from "../lib/findings.ts";
-import { gate, type GateEvent } from "../lib/gate.ts";
+import { gate, type GateEvent, type Verdict } from "../lib/gate.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { affectsTypes, lateMarker } from "./relevance.ts";
 import { checker, describeErrors, describeUnchecked, question, worthTelling } from "./report.ts";
@@ -11,9 +12,8 @@ export function atTurnEnd(
   context: TypecheckContext,
 ): Promise<OutcomeOf<"Stop"> | undefined> {
   const { project } = context;
-  return gate("typecheck", event, project, async (changes) => {
-    const only = changes.map(({ path }) => path).filter(affectsTypes);
-    if (only.length === 0) return undefined;
+  async function check(changes: Change[]): Promise<Verdict> {
+    const only = changes.map(({ path }) => path);
     const service = checker(context);
     const answer = await service.call("check", { ...question(event, context), only });
     // This answer overtakes any that came late.
@@ -27,5 +27,6 @@ export function atTurnEnd(
         errors.length > 0 ? `This session's changes leave ${describeErrors(project, errors)}` : undefined,
       notice: describeUnchecked(event, project, answer).join("\n") || undefined,
     };
-  });
+  }
+  return gate("typecheck", event, project, check, affectsTypes);
 }

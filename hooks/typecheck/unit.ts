@@ -46,8 +46,13 @@ export function openUnit(config: string, compiler: Compiler, view: View): Unit {
     shapes: new Map(),
     findings: new Map(),
   };
-  load(unit);
-  return unit;
+  try {
+    load(unit);
+    return unit;
+  } catch (error) {
+    unload(unit);
+    throw error;
+  }
 }
 
 /** Frees the compiler's memory, and keeps what is known. */
@@ -142,8 +147,9 @@ export function findingsOf(unit: Unit, wanted: (file: string) => boolean): TypeF
   if (due.length > 0 || !unit.setup || !unit.globals) {
     const program = unit.program ?? load(unit);
     const found = due.length > 0 ? toFindings(program.check(due), view, config) : [];
-    for (const file of due) findings.set(file, []);
-    for (const finding of found) findings.get(finding.path)?.push(finding);
+    const byFile = new Map(due.map((file): [string, TypeFinding[]] => [file, []]));
+    for (const finding of found) byFile.get(finding.path)?.push(finding);
+    for (const [file, errors] of byFile) findings.set(file, errors);
     unit.globals ??= toFindings(program.checkGlobals(), view, config);
     unit.setup ??= toFindings(program.checkSetup(), view, config);
     completeGraph(unit, program);

@@ -1,5 +1,6 @@
 /** The programs that stay warm, and the results that serve as baselines. */
 import { join, posix } from "node:path";
+import { messageOf } from "../lib/errors.ts";
 import type { ServiceContext } from "../lib/worker/service.ts";
 import { findTypeScript, loadCompiler } from "./compiler.ts";
 import type { TypeFinding } from "./diagnostics.ts";
@@ -16,6 +17,9 @@ const compilerIn = remembering(loadCompiler);
 const units = new Map<string, Unit>();
 const baselines = new WeakMap<Unit, { inputs: Inputs; findings: TypeFinding[] }[]>();
 
+/** By config. One that the compiler cannot load must not keep the others from being checked. */
+export const loadFailures = new Map<string, string>();
+
 function markUsed(unit: Unit): void {
   units.delete(unit.config);
   units.set(unit.config, unit);
@@ -25,30 +29,56 @@ function markUsed(unit: Unit): void {
     .forEach(unload);
 }
 
-/** A compiler that failed part-way is in no known state. */
 export function dropUnits(): void {
   const dropped = [...units.values()];
   units.clear();
   dropped.forEach(unload);
 }
 
-/** The config's program as `view` has it, or undefined where no TypeScript is installed. */
-export async function unitAt(config: string, view: View, context: ServiceContext): Promise<Unit | undefined> {
+/** A compiler that fails part-way, or whose process is gone, is in no known state: the work starts afresh. */
+export async function recovering<Value>(work: () => Promise<Value>): Promise<Value> {
+  const wasWarm = units.size > 0;
+  try {
+    return await work();
+  } catch (error) {
+    dropUnits();
+    if (wasWarm) return recovering(work);
+    throw error;
+  }
+}
+
+/** The config's program as `view` has it, or undefined where there is no TypeScript that can load it. */
+async function unitAt(config: string, view: View, context: ServiceContext): Promise<Unit | undefined> {
   const installed = findTypeScript(posix.dirname(config));
   if (!installed) return undefined;
   context.restartOnChange(join(installed, "package.json"));
   const compiler = await compilerIn(view.realPath(installed));
-  let unit = units.get(config);
-  if (unit?.compiler === compiler) {
-    const wasLoaded = unit.program;
-    moveTo(unit, view);
-    if (wasLoaded || !unit.program) return unit;
-  } else {
-    if (unit) unload(unit);
-    unit = openUnit(config, compiler, view);
+  const known = units.get(config);
+  if (known?.compiler === compiler) {
+    const wasLoaded = known.program;
+    moveTo(known, view);
+    if (known.program && !wasLoaded) markUsed(known);
+    return known;
   }
-  markUsed(unit);
-  return unit;
+  if (known) unload(known);
+  try {
+    const unit = openUnit(config, compiler, view);
+    markUsed(unit);
+    loadFailures.delete(config);
+    return unit;
+  } catch (error) {
+    loadFailures.set(config, messageOf(error));
+    return undefined;
+  }
+}
+
+export async function unitsAt(configs: string[], view: View, context: ServiceContext): Promise<Unit[]> {
+  const found: Unit[] = [];
+  for (const config of configs) {
+    const unit = await unitAt(config, view, context);
+    if (unit) found.push(unit);
+  }
+  return found;
 }
 
 export function errorsAt(unit: Unit, view: View, wanted: (file: string) => boolean): TypeFinding[] {

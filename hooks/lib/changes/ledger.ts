@@ -27,6 +27,8 @@ export interface Records {
   editing: Record<string, { id: string; agent?: string }>;
   /** The latest edits, which a second event or process may report again. */
   recorded: string[];
+  /** The hook has been told of a tool call that can write, and so is wired to them. */
+  seesCalls?: boolean;
 }
 
 export interface Ledger extends Records {
@@ -52,8 +54,7 @@ export function updateLedger<Value>(
     const unchanged = JSON.stringify(stored);
     const ledger = { ...stored, project, folder, versions: versionStore(project) };
     const value = await update(ledger);
-    const { step, turnStart, files, editing, recorded } = ledger;
-    const records: Records = { step, turnStart, files, editing, recorded };
+    const { project: _project, folder: _folder, versions: _versions, ...records } = ledger;
     if (JSON.stringify(records) !== unchanged) writeState(file, records);
     return value;
   });

@@ -62,20 +62,26 @@ async function startTurn(
 }
 
 /** Not every client reports the end of each call, but none of the agent's is still running now. */
-async function finishTurn(ledger: Ledger, agent?: string): Promise<void> {
+async function finishTurn(ledger: Ledger, { subagent, transcriptPath }: HookEvent): Promise<void> {
+  const agent = subagent?.id;
   for (const [path, call] of Object.entries(ledger.editing)) {
     if (call.agent === agent) acceptEdit(ledger, path, agent);
   }
-  const unfinished = readWindows(ledger.folder).filter((window) => window.agent === agent);
+  const windows = readWindows(ledger.folder);
+  ledger.seesCalls ||= windows.length > 0;
+  if (!ledger.seesCalls && transcriptPath && !agent) {
+    return (await import("./shell-changes.ts")).lookByTranscript(ledger, transcriptPath);
+  }
   await look(ledger);
-  for (const { file } of unfinished) rmSync(file, { force: true });
+  for (const { file } of windows.filter((window) => window.agent === agent)) rmSync(file, { force: true });
 }
 
 export function recordEvent(event: HookEvent, project: string): Promise<void> {
   return updateLedger(event.sessionId, project, async (ledger) => {
     if (event.name === "SessionStart" || event.name === "UserPromptSubmit") return startTurn(ledger, event);
     if ("calls" in event) await finishEdits(ledger, event.calls.filter(changesFile), event.subagent?.id);
-    else if (event.name !== "PreToolUse") return finishTurn(ledger, event.subagent?.id);
+    else if (event.name !== "PreToolUse") return finishTurn(ledger, event);
+    ledger.seesCalls = true;
     await look(ledger);
     if (event.name !== "PreToolUse" || !changesFile(event.call)) return;
     const path = projectPath(project, event.call.path);

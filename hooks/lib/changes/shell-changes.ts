@@ -5,7 +5,8 @@ import { ancestors, isInside } from "../paths.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { broughtByGit, differing } from "./repository.ts";
-import { committedVersions, lastTree, takeTree, type Tree, versionsIn } from "./tree.ts";
+import { transcriptWindows } from "./transcript.ts";
+import { committedVersions, lastTree, takeTree, type Tree, treeAtHead, versionsIn } from "./tree.ts";
 import { isSource, statOf } from "./versions.ts";
 import { readWindows, type Window } from "./windows.ts";
 
@@ -78,4 +79,15 @@ export async function lookAtTree(ledger: Ledger, isTurnStart = false): Promise<v
   const now = takeTree(ledger, last);
   if (last && windows.length > 0) await attribute(ledger, last, now, windows);
   for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
+}
+
+/** As `lookAtTree`, in a session whose tool calls the hook has never seen. */
+export async function lookByTranscript(ledger: Ledger, transcript: string): Promise<void> {
+  const last = lastTree(ledger);
+  const windows = transcriptWindows(transcript, last?.time ?? 0);
+  if (last && windows.length === 0) return;
+  const earlier = last ?? treeAtHead(ledger);
+  const now = takeTree(ledger, last);
+  // With neither a picture nor a commit to go by, every file that was touched would look new.
+  if (last || earlier.head) await attribute(ledger, earlier, now, windows);
 }

@@ -12,6 +12,7 @@ export type Version = string | null;
 /** A file that exists, with a text that is not on record. */
 export const UNKNOWN = "~";
 export const MOST_TEXT_BYTES = 4 << 20;
+const KEPT = { days: 30, entries: 25_000, bytes: 256 << 20 };
 
 // Other files are told apart by size and time, so that no copy is made of keys, data or `.env`.
 const SOURCE = /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/i;
@@ -34,6 +35,7 @@ export interface Versions {
   onDisk: (path: string) => Version;
   /** Undefined when the text was not kept. */
   text: (version: Version) => string | null | undefined;
+  /** Drops the oldest texts, once a day. */
   tidy: () => void;
 }
 
@@ -59,6 +61,11 @@ export function versionStore(project: string): Versions {
       return isKept ? ofText(path, readText(path) ?? null) : `${UNKNOWN}${stats.size}-${stats.mtimeMs}`;
     },
     text: (version) => (version === null ? null : readText(join(folder, version))),
-    tidy: () => prune(folder, { days: 30, entries: 25_000 }),
+    tidy() {
+      const today = join(folder, `tidied-${new Date().toISOString().slice(0, 10)}`);
+      if (existsSync(today)) return;
+      prune(folder, KEPT);
+      writeAtomic(today, "");
+    },
   };
 }

@@ -11,7 +11,6 @@ import { readState, sessionState } from "../state.ts";
 type ShellCall = Extract<ToolCall, { kind: "shell" }> & { durationMs?: number };
 
 export interface Window {
-  file: string;
   start: number;
   /** Infinite while the command runs. */
   end: number;
@@ -30,11 +29,12 @@ export function changesFolder(sessionId: string, project: string): string {
 }
 
 /** False only for a command that plainly writes nothing. */
+export function canWrite(command: string): boolean {
+  return /[>`(]|--output/.test(command) || !command.split(/[;&|\n]/).every((part) => READER.test(part));
+}
+
 export function mayWrite<Call extends ToolCall>(call: Call): call is Call & { kind: "shell" } {
-  if (call.kind !== "shell") return false;
-  return (
-    /[>`(]|--output/.test(call.command) || !call.command.split(/[;&|\n]/).every((part) => READER.test(part))
-  );
+  return call.kind === "shell" && canWrite(call.command);
 }
 
 function windowFile(folder: string, call: ShellCall, state: "open" | "closed"): string {
@@ -66,7 +66,7 @@ export function closeWindow(folder: string, call: ShellCall, agent?: string): vo
   }
 }
 
-export function readWindows(folder: string): Window[] {
+export function readWindows(folder: string): (Window & { file: string })[] {
   return readdirSync(folder).flatMap((name) => {
     if (!/\.(open|closed)$/.test(name)) return [];
     const file = join(folder, name);

@@ -19,9 +19,9 @@ const LIBRARIES = [
     name: "rxjs",
     file: "src/internal/util/isFunction.ts",
     head: /function isFunction\(value: any.*\{/,
-    rounds: 8,
+    rounds: 5,
   },
-  { name: "effect", file: "src/Duration.ts", head: /const decode = \(input: DurationInput.*\{/, rounds: 2 },
+  { name: "effect", file: "src/Duration.ts", head: /const decode = \(input: DurationInput.*\{/, rounds: 3 },
 ];
 
 const COMPILERS = [
@@ -29,16 +29,19 @@ const COMPILERS = [
   { name: "TypeScript 7", folder: resolve("node_modules/typescript"), goals: [0.5, 0.75] },
 ];
 
+// Even rounds bring an error and odd ones mend it. No two rounds leave the same text, so each needs a check.
 const EDITS = [
   {
     name: "edit inside a function",
     code: "TS2322",
-    apply: (head: string) => `${head} const wrong: number = "";`,
+    apply: (head: string, round: number) =>
+      `${head} const added${round}: number = ${round % 2 ? "0" : '""'};`,
   },
   {
     name: "exported signature changed",
     code: "TS2554",
-    apply: (head: string) => head.replace(")", ", more: number)"),
+    apply: (head: string, round: number) =>
+      head.replace(")", `, added${round}${round % 2 ? "?" : ""}: number)`),
   },
 ];
 
@@ -90,8 +93,7 @@ function compare(
   const original = fs.readFileSync(join(ours.cwd, library.file), "utf8");
   fire(ours, "SessionStart", { source: "startup" });
   const rows = EDITS.map(({ name, code, apply }, index): Row => {
-    // Rounds break and mend in turn. The first two, which are not timed, wait out the warm-up.
-    const textAt = (round: number): string => (round % 2 ? original : original.replace(library.head, apply));
+    const textAt = (round: number): string => original.replace(library.head, (head) => apply(head, round));
     const check = ({ stdout, stderr }: SpawnSyncReturns<string>, round: number): void => {
       const isRight = round % 2 ? !stdout.includes(code) : stdout.includes(code);
       if (!isRight || stderr || stdout.includes("systemMessage"))
@@ -116,7 +118,8 @@ function compare(
       check,
       prepare: (round) => fs.writeFileSync(join(theirs.cwd, library.file), textAt(round)),
     };
-    const [ms, peerMs] = race([hook, peer], library.rounds);
+    // The first round, which is not timed, waits out the warm-up.
+    const [ms, peerMs] = race([hook, peer], library.rounds, 1);
     const against = { name: "tsc --noEmit --incremental", ms: peerMs!, goal: compiler.goals[index] };
     return { work: `${compiler.name}, ${library.name}, ${name}`, ms: ms!, against };
   });

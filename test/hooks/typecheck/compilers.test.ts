@@ -85,6 +85,20 @@ describe.for(COMPILERS)("%s", { timeout: 60_000 }, (compiler) => {
     ]);
   });
 
+  test("is not put off by broken configs elsewhere, and reports one that the agent breaks", async () => {
+    const { agent } = typedProject(compiler, {
+      ...APP,
+      "empty/tsconfig.json": "",
+      "cut/tsconfig.json": '{ "compilerOptions": { "references": [',
+      "list/tsconfig.json": "[1]",
+      "lost/tsconfig.json": { extends: "./gone.json", references: [{ path: "../nowhere" }, null] },
+    });
+    expect(errorsIn(await agent.edit("src/main.ts", "(2)", "()"))).toEqual(["src/main.ts:2 TS2554"]);
+    expect(errorsIn(await agent.edit("tsconfig.json", "true,", "true")).join()).toContain(
+      "tsconfig.json:4 TS1005",
+    );
+  });
+
   test("checks JSX through its runtime, in a file with a BOM and CRLF", async () => {
     const { agent } = typedProject(compiler, {
       "tsconfig.json": tsconfig({ jsx: "react-jsx", jsxImportSource: "ui", paths: { "ui/*": ["./ui/*"] } }),

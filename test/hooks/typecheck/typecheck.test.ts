@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { lacks } from "../../../hooks/typecheck/lacks.ts";
 import { byPerson } from "../../support/agent.ts";
+import { madeUp } from "../../support/credentials.ts";
 import { batch, read } from "../../support/payloads.ts";
 import { workerOf } from "../../support/worker.ts";
 import { APP, errorsIn, tsconfig, typedProject } from "./project.ts";
@@ -124,5 +125,41 @@ test("a worktree has its own baseline, and borrows the checkout's TypeScript", a
   const inTree = join({ fields: { cwd: space.path(".claude/worktrees/w"), agent_id: "sub" } });
   await inTree.shell("echo 'four.x;' >> .claude/worktrees/w/src/main.ts");
   expect(errorsIn(await inTree.stop())).toEqual(["src/main.ts:3 TS2339"]);
+  expect((await agent.stop()).silent).toBe(true);
+});
+
+test("a later turn that changes only prose is not held for errors left earlier", async () => {
+  const { agent } = project();
+  await agent.write("src/new.ts", BAD);
+  await agent.prompt();
+  await agent.write("README.md", "Notes\n");
+  expect((await agent.stop()).silent).toBe(true);
+});
+
+test("a secret in a literal type stays out of the message", async () => {
+  const { agent } = project({ ...APP, "src/key.ts": `export const key = "${madeUp.github}";\n` });
+  const { context } = await agent.write("src/a.ts", 'import { key } from "./key";\nconst a: "a" = key;\n');
+  expect(context).toMatch(/TS2322: Type '"\[redacted\]"'/);
+});
+
+test("names a config that makes the compiler throw", async () => {
+  const { agent } = typedProject("typescript5", { "tsconfig.json": { references: [null] } });
+  expect((await agent.write("a.ts", BAD)).context).toMatch(
+    /Not type-checked, because TypeScript fails on tsconfig.json/,
+  );
+});
+
+test("keeps up with more packages than stay loaded", async () => {
+  const names = Array.from({ length: 11 }, (_, index) => `user${String(index).padStart(2, "0")}`);
+  const packages = names.flatMap((name) => [
+    [`${name}/tsconfig.json`, tsconfig()],
+    [`${name}/use.ts`, 'import { double } from "../src/math";\ndouble(1);\n'],
+  ]);
+  const { agent } = project({ ...APP, ...Object.fromEntries(packages) });
+  await agent.start();
+  expect((await agent.edit("src/math.ts", "n: number", "n: number, by: 2")).context).toMatch(
+    / 12 new type errors/,
+  );
+  await agent.edit("src/math.ts", "by: 2", "by?: 2");
   expect((await agent.stop()).silent).toBe(true);
 });
