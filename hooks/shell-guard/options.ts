@@ -9,7 +9,7 @@ export const options = z.strictObject({
   ),
   deny: list("Commands that are always refused, such as `npm publish`."),
   disposable: list(
-    "More paths whose loss does not matter: .gitignore patterns, or paths that start with `~/` or `//`.",
+    "More paths whose loss does not matter, as .gitignore patterns. `~/` starts at home, `//` at the root.",
   ),
   precious: list("Paths whose loss is always asked about, written the same way. They outrank `disposable`."),
   strict: z._default(z.boolean(), false).check(z.describe("Refuse every recursive forced delete.")),

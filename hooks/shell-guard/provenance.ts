@@ -8,12 +8,15 @@ import type { HookEvent } from "../lib/events.ts";
 import { gitBytes } from "../lib/git.ts";
 import { shortHash } from "../lib/hash.ts";
 import { realPath } from "../lib/paths.ts";
+import { type Analysis, localWrites } from "../lib/shell/analysis.ts";
 import { attempt, realStats } from "../lib/shell/real-disk.ts";
+import { isKnown } from "../lib/shell/words.ts";
 import { prune, readState, sessionState, writeState } from "../lib/state.ts";
 
+type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure" | "PostToolBatch">;
 
-export interface ExpectedWrite {
+interface ExpectedWrite {
   path: string;
   /** The file whose only copy this becomes. */
   takenFrom?: string;
@@ -67,10 +70,7 @@ function extend(sessionId: string, { path, stamps }: Chain): Chain[] {
 }
 
 /** Before a call. Without these notes the guard only asks more, so a failure here stops nothing. */
-export function expectWrites(
-  { sessionId, call }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  writes: ExpectedWrite[],
-): void {
+export function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
   attempt(() => {
     const chains = writes
       .slice(0, MOST_FILES_PER_CALL)
@@ -83,6 +83,21 @@ export function expectWrites(
     writeState(recordFile(sessionId, call.id), chains);
     if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
   });
+}
+
+export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void {
+  const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
+  const taken = new Set(
+    writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
+  );
+  const discards = analysis.effects.some(({ kind }) => kind === "discard");
+  const expected = writes
+    .filter(({ kind }) => kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit")
+    .map(({ kind, path, source }) => ({
+      path,
+      takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
+    }));
+  expectWrites(event, expected);
 }
 
 export function recordWrites(event: AfterEvent): void {

@@ -5,6 +5,7 @@ import { type Options, options } from "./options.ts";
 
 const SHELLS = "Bash|Monitor|PowerShell";
 const WRITERS = "Write|Edit|NotebookEdit";
+const LOSSLESS = ["read", "create", "append", "edit"];
 
 async function beforeCall(
   event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
@@ -14,9 +15,11 @@ async function beforeCall(
   if (changesFile(call)) (await import("./provenance.ts")).expectWrites(event, [{ path: call.path }]);
   if (call.kind !== "shell") return undefined;
   const analysis = await (await import("../lib/shell/analyse.ts")).analyse(call, cwd);
-  if (analysis.effects.every(({ kind }) => kind === "read") && context.options.deny.length === 0)
-    return undefined;
-  return (await import("./guard.ts")).guard(event, call.command, analysis, context);
+  const kinds = analysis.effects.map(({ kind }) => kind);
+  if (kinds.some((kind) => kind !== "read"))
+    (await import("./provenance.ts")).expectShellWrites(event, analysis);
+  if (kinds.every((kind) => LOSSLESS.includes(kind)) && context.options.deny.length === 0) return undefined;
+  return (await import("./guard.ts")).guard(event.sessionId, call.command, analysis, context);
 }
 
 async function afterCalls(

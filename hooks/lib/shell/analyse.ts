@@ -4,6 +4,7 @@ import type { Analysis, Effect } from "./analysis.ts";
 import { runShell } from "./bash/evaluate.ts";
 import { invoke, newCommand } from "./invoke.ts";
 import { loadTable } from "./registry.ts";
+import { newScope } from "./scope.ts";
 import { newSession, newSink, type Session } from "./session.ts";
 import { isKnown } from "./words.ts";
 
@@ -13,7 +14,7 @@ const analyses = new WeakMap<ShellCall, Promise<Analysis>>();
 
 function follow({ shell, command }: ShellCall, cwd: string, thorough: boolean): Session {
   const session = newSession(thorough);
-  const scope = { cwd, options: [] };
+  const scope = newScope(cwd);
   const place = { session, stdout: newSink({ to: "shown" }), depth: 0 };
   if (shell === "bash") runShell(command, scope, place);
   else invoke(newCommand(["pwsh", "-Command", command], command, scope, place), scope, place);

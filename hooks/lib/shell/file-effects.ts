@@ -113,6 +113,12 @@ function workFrom(session: Session, commands: SimpleCommand[], path: string): bo
   );
 }
 
+/** A copy into a folder that is not there fails, unless some program has made the folder by then. */
+function reassure({ disk, reassurances }: Session, target: string, takeBack: () => void): void {
+  if (disk.kindOf(dirname(target)) === "folder") reassurances.push(takeBack);
+  else takeBack();
+}
+
 export function transfer(
   session: Session,
   command: SimpleCommand,
@@ -126,11 +132,12 @@ export function transfer(
     const { path } = record(session, command, "read", from, false);
     // An archive is a file, but it keeps its members safe as a folder would.
     const member = locate(pathOf(session, command, to, true), `member-${session.effects.length}`);
-    if (!command.remote && !isStream(dirname(member))) session.reassurances.push(disk.copy(path, member));
+    if (!command.remote && !isStream(dirname(member)))
+      reassure(session, dirname(member), disk.copy(path, member));
     return;
   }
   if (isStream(locate(command.cwd, to)))
-    return void affect(session, command, isMove ? "delete" : "read", from);
+    return void affect(session, command, isMove ? "delete" : "read", from, { recursive: true });
   const source = record(session, command, isMove ? "move" : "read", from, !isMove).path;
   const target = pathOf(session, command, to, !isMove);
   if (covers(source, target) && isKnown(source)) return;
@@ -141,11 +148,11 @@ export function transfer(
   if (command.remote) return;
   if (effect.kind === "overwrite") putAtStake(session, effect);
   if (effect.kind === "edit") disk.at(target).text = UNKNOWN;
-  else if (disk.kindOf(source)) session.reassurances.push(disk.copy(source, target));
+  else if (disk.kindOf(source)) reassure(session, target, disk.copy(source, target));
   else disk.put(target, { kind: "file", text: UNKNOWN });
   if (!isMove) return;
   disk.release((place) => covers(source, place));
-  session.reassurances.push(disk.put(source, { writers: [command] }));
+  reassure(session, target, disk.put(source, { writers: [command] }));
 }
 
 export function recordGit(session: Session, command: SimpleCommand, folder: string, git: GitAction): void {

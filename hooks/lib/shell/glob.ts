@@ -1,6 +1,9 @@
 import type { Disk } from "./disk.ts";
 import { hasWildcard, patternMatcher, unquotePattern } from "./patterns.ts";
 
+import { MOST_WALKED_ENTRIES } from "./real-disk.ts";
+import { UNKNOWN } from "./words.ts";
+
 export interface GlobOptions {
   dotglob?: boolean;
   globstar?: boolean;
@@ -8,10 +11,12 @@ export interface GlobOptions {
 
 /** The words that a pattern expands to, in order. Empty when nothing matches. */
 export function expandGlob(disk: Disk, cwd: string, pattern: string, options: GlobOptions = {}): string[] {
-  const entries = (prefix: string, segment: string): ReturnType<Disk["list"]> =>
-    disk
-      .list(disk.locate(cwd, prefix || ".", true))
-      .filter(({ name }) => options.dotglob || !name.startsWith(".") || /^\\?\./.test(segment));
+  let seen = 0;
+  const entries = (prefix: string, segment: string): ReturnType<Disk["list"]> => {
+    const all = seen > MOST_WALKED_ENTRIES ? [] : disk.list(disk.locate(cwd, prefix || ".", true));
+    seen += all.length;
+    return all.filter(({ name }) => options.dotglob || !name.startsWith(".") || /^\\?\./.test(segment));
+  };
   const foldersBelow = (prefix: string): string[] => [
     prefix,
     ...entries(prefix, "**").flatMap(({ name, kind }) =>
@@ -36,6 +41,7 @@ export function expandGlob(disk: Disk, cwd: string, pattern: string, options: Gl
       entries(prefix, segment).flatMap(({ name }) => (matches(name) ? prefix + name + slash : [])),
     );
   }
+  if (seen > MOST_WALKED_ENTRIES) return [unquotePattern(pattern.replace(/[*?[].*/s, UNKNOWN))];
   if (hasWildcard(segments.at(-1)!)) return found.sort();
   const exists = (word: string): boolean => {
     const kind = disk.kindOf(disk.locate(cwd, word));

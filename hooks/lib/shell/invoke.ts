@@ -44,8 +44,7 @@ export function listCommand(command: SimpleCommand, { session, stdin, stdout }: 
 export function isRecursing(command: SimpleCommand, { session }: Surroundings): boolean {
   let repeats = 0;
   for (let above = command.parent; above; above = above.parent) {
-    if (above.text === command.text && above.name === command.name && above.parent?.text !== above.text)
-      repeats++;
+    if (above.text === command.text && above.name === command.name) repeats++;
   }
   if (repeats > 1) noteGap(session, `${command.name} calls itself`);
   return repeats > 1;

@@ -3,6 +3,7 @@ import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from "n
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";
 
+export const MOST_WALKED_ENTRIES = 200_000;
 const MOST_TEXT_BYTES = 1 << 20;
 
 export function attempt<Value>(look: () => Value): Value | undefined {

@@ -9,8 +9,8 @@ interface Binding {
 }
 
 interface Link {
-  /** `process` lets only exported variables through, `machine` none. */
-  entry: Binding | "process" | "machine";
+  /** `process` lets only exported variables through. Past `blur`, every value is unknown. */
+  entry: Binding | "process" | "blur";
   outer?: Link;
   length: number;
 }
@@ -20,7 +20,12 @@ export interface Scope {
   /** From `set` and `shopt`, by their long names. */
   options: readonly string[];
   bindings?: Link;
+  isRemote?: boolean;
+  /** Every name that any related scope has assigned, so that looking up another costs nothing. */
+  assigned: Set<string>;
 }
+
+const MOST_MERGED_NAMES = 50;
 
 // The client gives this to hooks, but not to the agent's shell.
 const HOOK_ONLY = ["CLAUDE_PROJECT_DIR", "OLDPWD"];
@@ -29,16 +34,20 @@ function linked(scope: Scope, entry: Link["entry"]): Scope {
   return { ...scope, bindings: { entry, outer: scope.bindings, length: (scope.bindings?.length ?? 0) + 1 } };
 }
 
+export function newScope(cwd: string): Scope {
+  return { cwd, options: [], assigned: new Set() };
+}
+
 function findBinding(scope: Scope, name: string): Binding | undefined {
   let inherited = false;
-  for (let link = scope.bindings; link; link = link.outer) {
+  for (let link = scope.assigned.has(name) ? scope.bindings : undefined; link; link = link.outer) {
     const { entry } = link;
-    if (entry === "machine") return undefined;
+    if (entry === "blur") return { name, values: [UNKNOWN], exported: true };
     if (entry === "process") inherited = true;
     else if (entry.name === name) return inherited && !entry.exported ? undefined : entry;
   }
-  const value = Object.hasOwn(process.env, name) && !HOOK_ONLY.includes(name) ? process.env[name] : undefined;
-  return value === undefined ? undefined : { name, values: [value], exported: true };
+  const isSet = !scope.isRemote && Object.hasOwn(process.env, name) && !HOOK_ONLY.includes(name);
+  return isSet ? { name, values: [process.env[name]!], exported: true } : undefined;
 }
 
 /** Undefined for a variable that nothing here sets. The agent's shell may still have it from a profile. */
@@ -48,6 +57,7 @@ export function lookUp(scope: Scope, name: string): string[] | undefined {
 
 export function assign(scope: Scope, name: string, values: string[], exported = false): Scope {
   const isExported = exported || scope.options.includes("allexport") || findBinding(scope, name)?.exported;
+  scope.assigned.add(name);
   return linked(scope, { name, values, exported: Boolean(isExported) });
 }
 
@@ -63,19 +73,22 @@ export function childProcess(scope: Scope): Scope {
 }
 
 export function otherMachine(): Scope {
-  return withEnvironment(linked({ cwd: UNKNOWN, options: [] }, "machine"), { HOME: "/~" });
+  return withEnvironment({ ...newScope(UNKNOWN), isRemote: true }, { HOME: "/~" });
 }
 
 /** One scope that stands for both: whatever differs is unknown. */
 export function mergeScopes(first: Scope, second: Scope): Scope {
   const changed = new Set<string>();
   let [a, b] = [first.bindings, second.bindings];
-  while (a !== b) {
+  let isBlurred = false;
+  while (a !== b && !isBlurred) {
     if ((a?.length ?? 0) < (b?.length ?? 0)) [a, b] = [b, a];
     if (typeof a!.entry === "object") changed.add(a!.entry.name);
+    isBlurred = a!.entry === "blur" || changed.size > MOST_MERGED_NAMES;
     a = a!.outer;
   }
   let merged = { ...second, cwd: first.cwd === second.cwd ? first.cwd : UNKNOWN };
+  if (isBlurred) return linked(merged, "blur");
   for (const name of changed) {
     const [one, other] = [first, second].map((scope) => lookUp(scope, name)?.join("\n"));
     if (one !== other && other !== UNKNOWN) merged = assign(merged, name, [UNKNOWN]);

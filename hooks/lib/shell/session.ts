@@ -5,7 +5,7 @@ import type { GitSaving } from "./git-actions.ts";
 import type { LazyTable } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";
 
-export const LIMITS = { nesting: 64, steps: 100_000, textLength: 4 << 20 };
+export const LIMITS = { nesting: 64, steps: 100_000, seconds: 10, textLength: 4 << 20 };
 
 export interface Session extends Analysis {
   disk: Disk;
@@ -21,6 +21,7 @@ export interface Session extends Analysis {
   skipped: boolean;
   starved: boolean;
   steps: number;
+  deadline: number;
 }
 
 /** Where commands print to. */
@@ -63,6 +64,7 @@ export function newSession(thorough: boolean): Session {
     skipped: false,
     starved: false,
     steps: 0,
+    deadline: Date.now() + LIMITS.seconds * 1000,
   };
 }
 
@@ -83,8 +85,10 @@ export function noteGap({ gaps }: Session, what: string): void {
 }
 
 export function countStep(session: Session): void {
-  if (++session.steps > LIMITS.steps) {
-    throw new Error(`the command takes more than ${LIMITS.steps} steps to follow. Split it up.`);
+  if (++session.steps > LIMITS.steps || Date.now() > session.deadline) {
+    throw new Error(
+      `following the command takes more than ${LIMITS.steps} steps or ${LIMITS.seconds} s. Split it up.`,
+    );
   }
 }
 

@@ -14,3 +14,10 @@ export function showWord(word: string): string {
 export function names(list: string): string[] {
   return list.split(/\s+/).filter(Boolean);
 }
+
+/** What all the words start with, and then an unknown part. */
+export function anyOf(words: readonly string[]): string {
+  let prefix = words[0] ?? "";
+  for (const word of words) while (!word.startsWith(prefix)) prefix = prefix.slice(0, -1);
+  return prefix + UNKNOWN;
+}

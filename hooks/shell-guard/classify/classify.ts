@@ -11,6 +11,7 @@ import {
 } from "../../lib/shell/analysis.ts";
 import { childPath } from "../../lib/shell/locate.ts";
 import { realEntries } from "../../lib/shell/real-disk.ts";
+import { LIMITS } from "../../lib/shell/session.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import type { Options } from "../options.ts";
 import { assessElsewhere } from "./elsewhere.ts";
@@ -18,7 +19,7 @@ import { assessDestruction, assessPath } from "./files.ts";
 import { type Assessment, catastrophe, type Finding, harmless, loss, SPELL_IT_OUT } from "./finding.ts";
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
-import { isProjectWorktree, systemName, vitalName, zoneOf } from "./places.ts";
+import { isProjectWorktree, repositoryRoot, systemName, vitalName, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
 import { newSurvey, type Survey } from "./survey.ts";
 
@@ -35,6 +36,12 @@ function assessGit(survey: Survey, effect: GitEffect): Assessment {
     return harmless("in a temp folder");
   if (isUnseen || (git.action === "remove-worktree" && git.forced && !isKnown(git.worktree))) {
     return loss("any unsaved work in a working tree that is only known when it runs", SPELL_IT_OUT);
+  }
+  if (!repositoryRoot(git.root)) {
+    const isAimedOutside = effect.kind === "discard" && zoneOf(survey, git.root) === "outside";
+    return isAimedOutside
+      ? loss(`any unsaved work in ${git.root}`, "Check `git status` there first.")
+      : harmless("no repository");
   }
   const steps = stake.saved.filter(({ root }) => root === git.root);
   if (git.action === "move-branch") return assessBranch(survey, git, steps);
@@ -99,7 +106,10 @@ export function classify(analysis: Analysis, project: string, options: Options):
     ];
   }
   const findings: Finding[] = [];
+  const deadline = Date.now() + LIMITS.seconds * 1000;
   for (const effect of effects) {
+    if (Date.now() > deadline)
+      throw new Error(`weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`);
     findings.push({ effect, ...assess(survey, effect) });
     // Nothing can make the verdict worse, and the rest may be a whole disk to look through.
     if (findings.at(-1)!.severity === "catastrophe") break;

@@ -1,18 +1,19 @@
 /** What classification knows of the machine, looked up once for a whole command line. */
 import { basename, dirname } from "node:path";
+import { matchingPaths, type PathTest } from "../../lib/path-patterns.ts";
 import { ancestors } from "../../lib/paths.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { childPath, covers } from "../../lib/shell/locate.ts";
 import { realEntries, realStats } from "../../lib/shell/real-disk.ts";
 import type { Options } from "../options.ts";
-import type { FileState, LostFile } from "./finding.ts";
-import { pathTest, type PathTest } from "./marked-paths.ts";
+import type { LostFile } from "./finding.ts";
+
 import { findPlaces, type Places, relativeName } from "./places.ts";
 import { isCache, isDataFile, isOutput, isRemadeFile, type Standing } from "./remade.ts";
 import { afterSteps, readHidden, readStatus, type Unsaved } from "./status.ts";
 
 export interface Survey extends Places {
-  isDisposable?: PathTest;
+  isDisposable?: (path: string, isFolder?: boolean) => boolean;
   isPrecious?: PathTest;
   /** Every path that is at stake, so that git is asked about them all at once. */
   targets: string[];
@@ -27,9 +28,12 @@ const MOST_PATHSPECS = 100;
 
 export function newSurvey(project: string, options: Options, targets: string[]): Survey {
   const places = findPlaces(project);
-  const [isDisposable, isPrecious] = [options.disposable, options.precious].map((patterns) =>
-    pathTest(places, patterns),
+  const [isMarked, isPrecious] = [options.disposable, options.precious].map((patterns) =>
+    patterns.length > 0 ? matchingPaths(places.project, patterns) : undefined,
   );
+  // A folder is disposable when whatever it holds would be.
+  const isDisposable =
+    isMarked && ((path: string, isFolder = false) => isMarked(isFolder ? childPath(path, "?") : path));
   return { ...places, isDisposable, isPrecious, targets, statuses: new Map(), deletedBranches: [] };
 }
 
@@ -67,7 +71,7 @@ export function valuableFiles(survey: Survey, root: string, path: string, standi
     !isCache(nameOf(folder)) &&
     !isOutput(dirname(dirname(nameOf(folder))), standing) &&
     !survey.isDisposable?.(folder, true);
-  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: standing satisfies FileState }));
+  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: standing }));
 }
 
 function pathspecsFor(root: string, paths: string[]): string[] {

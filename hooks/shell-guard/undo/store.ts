@@ -63,7 +63,10 @@ export function saveEntry(
       room -= stats.size;
     });
   }
-  if (files.length === 0) return void rmSync(folder, { recursive: true });
+  if (files.length === 0) {
+    rmSync(folder, { recursive: true });
+    return undefined;
+  }
   const shown = truncate(redact(command.slice(0, 10_000)), 200);
   const entry = { format: FORMAT, id, time: new Date().toISOString(), command: shown, files };
   writeState(join(folder, "manifest.json"), entry);

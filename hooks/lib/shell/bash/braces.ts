@@ -18,9 +18,10 @@ function range(body: string): string[] | undefined {
   );
 }
 
-/** The word with its first innermost group expanded, if it has one. */
+/** The word with its first outermost group expanded, if it has one. */
 function expandOnce(word: string): string[] | undefined {
   const open: number[][] = [];
+  let first: { start: number; end: number; choices: string[] } | undefined;
   for (let index = 0; index < word.length; index++) {
     const character = word[index];
     if (character === "\\") index++;
@@ -30,15 +31,16 @@ function expandOnce(word: string): string[] | undefined {
       const marks = open.pop()!;
       const parts = marks.map((mark, each) => word.slice(mark + 1, marks[each + 1] ?? index));
       const choices = parts.length > 1 ? parts : range(parts[0]!);
-      if (choices) return choices.map((choice) => word.slice(0, marks[0]) + choice + word.slice(index + 1));
+      if (choices && (!first || marks[0]! < first.start))
+        first = { start: marks[0]!, end: index + 1, choices };
     }
   }
-  return undefined;
+  return first?.choices.map((choice) => word.slice(0, first.start) + choice + word.slice(first.end));
 }
 
 /** `a{b,c}` and `{1..3}`, in a word whose quoted characters have backslashes. */
 export function expandBraces(word: string): string[] {
-  const words = new Set<string>();
+  const words: string[] = [];
   const pending = [word];
   let work = 0;
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
@@ -47,7 +49,7 @@ export function expandBraces(word: string): string[] {
       return [word.slice(0, word.indexOf("{")) + UNKNOWN];
     const choices = expandOnce(next);
     if (choices) pending.push(...choices.reverse());
-    else words.add(next);
+    else words.push(next);
   }
-  return [...words];
+  return words;
 }

@@ -5,12 +5,15 @@ import { countStep, deeper, newSink, noteGap, openBranch, type Surroundings } fr
 import { isKnown, UNKNOWN } from "../words.ts";
 import { runCase, runIf, testExpression } from "./conditions.ts";
 import { visitSubstitutions } from "./expand.ts";
-import { commonStatus, distinct, type Ending, type Frame, splitByStatus } from "./frame.ts";
+import { commonStatus, distinct, type Ending, type Frame, mergeOpen, splitByStatus } from "./frame.ts";
 import { runFor, runWhile } from "./loops.ts";
 import { checkSyntax, parseBash, type Syntax } from "./parse.ts";
 import { runRedirected, runSimpleCommand } from "./simple-command.ts";
 
-export type Node = Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList;
+type Node = Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList;
+
+/** Past this many steps, the ways that a script may have gone are no longer kept apart. */
+const FORKED_STEPS = 2000;
 
 /** Goes on from each ending that has not jumped away. */
 export function runFrom(endings: Ending[], work: (scope: Scope) => Ending[]): Ending[] {
@@ -39,6 +42,7 @@ function runList(statements: readonly Syntax.Statement[], scope: Scope, frame: F
       break;
     }
     if (endings.some(({ jump }) => jump && jump !== "exit")) closeBranch ??= openBranch(frame);
+    if (frame.session.steps > FORKED_STEPS) endings = mergeOpen(endings);
     endings = runFrom(endings, (each) => runStatement(statement, each, frame));
   }
   closeBranch?.();
@@ -152,7 +156,9 @@ export function runText(text: string, scope: Scope, frame: Frame): Ending[] {
     frame.session.starved = true;
     noteGap(frame.session, "shell text that is only known when it runs");
   }
-  return runScript(parseBash(text), scope, { ...deeper(frame), source: text });
+  // Git Bash reads CRLF as a plain line end.
+  const source = text.replaceAll("\r\n", "\n");
+  return runScript(parseBash(source), scope, { ...deeper(frame), source });
 }
 
 /** Runs text in a new shell. `args` start with `$0`. */

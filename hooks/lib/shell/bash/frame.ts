@@ -21,21 +21,30 @@ export interface Ending {
   jump?: "exit" | "return" | "break" | "continue";
 }
 
-const MOST_SCOPES = 8;
+const MOST_SCOPES = 4;
 
-/** Joins the endings that differ only in their status, and merges them when they grow too many. */
+/** Joins the endings that differ only in their status, and merges those of a kind that has grown too many. */
 export function distinct(endings: Ending[]): Ending[] {
-  const result: Ending[] = [];
+  let result: Ending[] = [];
   for (const ending of endings) {
-    const alike = result.filter(({ jump }) => jump === ending.jump);
-    const twin = alike.find(({ scope }) => scope === ending.scope) ?? alike[MOST_SCOPES - 1];
-    if (!twin) result.push({ ...ending });
+    const twin = result.find(({ scope, jump }) => scope === ending.scope && jump === ending.jump);
+    const alike = result.filter(({ ok, jump }) => ok === ending.ok && jump === ending.jump);
+    if (twin) twin.ok = twin.ok === ending.ok ? twin.ok : undefined;
+    else if (alike.length < MOST_SCOPES) result.push({ ...ending });
     else {
-      if (twin.scope !== ending.scope) twin.scope = mergeScopes(twin.scope, ending.scope);
-      if (twin.ok !== ending.ok) twin.ok = undefined;
+      const scope = alike.reduce((merged, each) => mergeScopes(each.scope, merged), ending.scope);
+      result = [...result.filter((each) => !alike.includes(each)), { ...ending, scope }];
     }
   }
   return result;
+}
+
+/** Leaves one ending to go on from. */
+export function mergeOpen(endings: Ending[]): Ending[] {
+  const open = endings.filter(({ jump }) => !jump).map(({ scope }) => scope);
+  return open.length > 1
+    ? [...endings.filter(({ jump }) => jump), { scope: open.reduce(mergeScopes) }]
+    : endings;
 }
 
 /** The endings in which the status is `ok`, and the rest. One that may go either way is in both. */

@@ -1,21 +1,14 @@
-import { assign, type Scope } from "../scope.ts";
+import { assign, lookUp, type Scope } from "../scope.ts";
 import { openBranch } from "../session.ts";
-import { isKnown, UNKNOWN } from "../words.ts";
+import { anyOf, isKnown } from "../words.ts";
 import { forgetCounters, noteSkipped, run, runFrom } from "./evaluate.ts";
 import { expandWords, visitSubstitutions } from "./expand.ts";
 import { distinct, type Ending, type Frame, splitByStatus } from "./frame.ts";
-import { lookUp } from "../scope.ts";
+
 import type { Syntax } from "./parse.ts";
 
 /** Past this many steps, the rest of a loop is followed as one round whose item is unknown. */
 const UNROLLED_STEPS = 20_000;
-
-/** What all the words start with, and then an unknown part. */
-export function anyOf(words: readonly string[]): string {
-  let prefix = words[0] ?? "";
-  for (const word of words) while (!word.startsWith(prefix)) prefix = prefix.slice(0, -1);
-  return prefix + UNKNOWN;
-}
 
 function runRound(body: Syntax.CompoundList, scope: Scope, frame: Frame): Ending[] {
   return run(body, scope, frame).map((ending) =>

@@ -1,5 +1,5 @@
 /** Programs that delete, move, copy and make files. */
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments } from "../arguments.ts";
 import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
@@ -49,7 +49,7 @@ function place(call: Call, how: "move" | "copy"): boolean | undefined {
     has("-n --no-clobber") ||
     value("--update") === "none" ||
     (has("-i") && !has("-f") && !call.command.stdin);
-  const isSure = pairs.every(([from]) => call.kindOf(from)) || undefined;
+  const isSure = pairs.every(([from, to]) => call.kindOf(from) && call.kindOf(dirname(to))) || undefined;
   for (const [from, to] of pairs) {
     const existing = call.kindOf(to, false);
     if (existing && keepsOld && existing !== "folder") continue;

@@ -7,7 +7,7 @@ import { parseArguments } from "../arguments.ts";
 import { patternMatcher } from "../patterns.ts";
 import { attempt } from "../real-disk.ts";
 import type { Call } from "../tool.ts";
-import { isKnown, UNKNOWN } from "../words.ts";
+import { anyOf, isKnown, UNKNOWN } from "../words.ts";
 import { walk } from "./walk.ts";
 
 export function printLines(call: Call, lines: readonly string[]): void {
@@ -27,7 +27,7 @@ function filter(call: Call, files: string[], change: (lines: string[]) => string
 }
 
 /** A user's regular expression may be invalid in JavaScript, or take for ever. */
-export function withTimeLimit<Value>(work: () => Value): Value | undefined {
+function withTimeLimit<Value>(work: () => Value): Value | undefined {
   return attempt(() => runInNewContext("work()", { work }, { timeout: 300 }) as Value);
 }
 
@@ -85,8 +85,9 @@ export function grep(call: Call): void {
 }
 
 export function headOrTail(call: Call): void {
-  const { operands, has } = parseArguments(call.args, { valued: "-n -c" });
-  if (!has("-c")) filter(call, operands, (lines) => lines);
+  const { operands, has, value } = parseArguments(call.args, { valued: "-n -c" });
+  const isOneLine = has("-1") || value("-n") === "1";
+  if (!has("-c")) filter(call, operands, (lines) => (isOneLine && lines.length > 1 ? [anyOf(lines)] : lines));
 }
 
 export function sort(call: Call): void {
@@ -119,8 +120,12 @@ export function sed(call: Call): void {
     return filter(call, operands, (lines) =>
       has("-n") ? undefined : substitute(script, has("-E -r"), lines),
     );
-  const empties = /^(1,\$)?d$/.test(script) && !call.args.some((word) => /^-i./.test(word));
-  for (const word of operands) call.affect(empties ? "overwrite" : "edit", word);
+
+  const suffix = call.args.map((word) => /^(?:-[nErsuz]*i|--in-place=)(.+)/.exec(word)?.[1]).find(Boolean);
+  for (const word of operands) {
+    if (suffix) call.affect("overwrite", word + suffix);
+    call.affect(/^((1,\$)?d|s\/\.\*\/\/g?)$/.test(script) && !suffix ? "overwrite" : "edit", word);
+  }
 }
 
 export function awk(call: Call): void {

@@ -1,6 +1,7 @@
 /** The git subcommands that change working files or the index. */
 import { basename } from "node:path";
 import { parseArguments } from "../arguments.ts";
+import { COMMIT_SYNTAX } from "../git-line.ts";
 import { locate } from "../locate.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { askGit } from "./git-queries.ts";
@@ -176,9 +177,7 @@ export const FILE_SUBCOMMANDS: Subcommands = {
     return operands.every((word) => word === ".") || undefined;
   },
   commit(git) {
-    const { operands, has } = parseArguments(git.args, {
-      valued: "-m -F -C -c --message --file --author --date --fixup",
-    });
+    const { operands, has } = parseArguments(git.args, COMMIT_SYNTAX);
     if (has("--dry-run")) return;
     git.save({ step: "commit", paths: has("-a --all") || operands.length > 0 ? git.paths(operands) : [] });
   },

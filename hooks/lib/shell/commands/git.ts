@@ -4,6 +4,7 @@ import { shellQuote } from "../../command-line.ts";
 import { ancestors } from "../../paths.ts";
 import { parseArguments } from "../arguments.ts";
 import type { GitChange, GitStep } from "../git-actions.ts";
+import { GIT_SYNTAX, gitLine } from "../git-line.ts";
 import { locate } from "../locate.ts";
 import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, names } from "../words.ts";
@@ -43,8 +44,9 @@ function newGitCall(call: Call, args: string[], folder: string, settings: string
   };
   /** A repository that this command line has made or copied holds nothing to lose. */
   const inOldRepository = (work: (top: string) => void): void => {
-    const top = root();
-    if (top && (!isKnown(top) || call.command.remote || call.origin(top) === top)) work(top);
+    const top = root() ?? folder;
+    const isMade = (path: string): boolean => !!call.kindOf(path) && call.origin(path) !== path;
+    if (!isMade(top) && !isMade(join(top, ".git"))) work(top);
   };
   return {
     call,
@@ -73,24 +75,22 @@ function runAlias(git: GitCall, name: string): void {
 }
 
 function git(call: Call): boolean | void {
-  const valued = "-C -c --git-dir --work-tree --namespace";
-  const { operands, value, values } = parseArguments(call.args, { ordered: true, valued });
-  const [name, ...args] = operands;
+  const { verb: name, args, folder: start, settings } = gitLine(call.command);
   if (!name || HARMLESS.includes(name) || args[0] === "-h" || args.includes("--help")) return;
-  const start = values("-C").reduce((from, word) => locate(from, word), call.command.cwd);
+  const { value } = parseArguments(call.args, GIT_SYNTAX);
   const gitFolder = value("--git-dir") ?? call.variable("GIT_DIR");
   const tree = value("--work-tree") ?? call.variable("GIT_WORK_TREE");
   // With only --git-dir, git takes the current folder for the working tree, but the refs are the other's.
   const isAboutRefs = gitFolder && Object.hasOwn(REF_SUBCOMMANDS, name);
   const folder = call.path(`${locate(start, tree ?? (isAboutRefs ? dirname(gitFolder) : "."))}/`);
-  const gitCall = newGitCall(call, args, folder, values("-c"));
+  const gitCall = newGitCall(call, args, folder, settings);
   if (!isKnown(name)) return call.gap("a git subcommand that is only known when it runs");
   return Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name]!(gitCall) : runAlias(gitCall, name);
 }
 
 const table: ToolTable = {
   git,
-  "git-filter-repo": (call) => git({ ...call, args: ["filter-repo", ...call.args] }),
+  "git-filter-repo": (call) => call.run(["git", "filter-repo", ...call.args]),
 };
 
 export default table;

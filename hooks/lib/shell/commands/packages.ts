@@ -16,13 +16,7 @@ interface Package {
 }
 
 const VALUED = "--prefix -C --dir --cwd --workspace --filter -F --package -p --loglevel --registry";
-const NPM_SHORTCUTS: Record<string, string> = {
-  t: "test",
-  test: "test",
-  start: "start",
-  stop: "stop",
-  restart: "restart",
-};
+const NPM_SHORTCUTS = names("test start stop restart");
 const INSTALL_SCRIPTS = names("preinstall install postinstall prepare");
 
 function readPackage(call: Call, folder: string): Package | undefined {
@@ -107,7 +101,9 @@ function packageManager(call: Call): void {
     for (const each of packages) runScripts(call, each, INSTALL_SCRIPTS);
   } else {
     const isExplicit = /^run(-script)?$/.test(verb);
-    const words = isExplicit ? rest : [(isNpm ? NPM_SHORTCUTS[verb] : verb) ?? "", ...rest];
+    const short = verb === "t" ? "test" : verb;
+    if (isNpm && !isExplicit && !NPM_SHORTCUTS.includes(short)) return;
+    const words = isExplicit ? rest : [short, ...rest];
     const [name, ...given] = parseArguments(words, { ordered: !isNpm, valued }).operands;
     if (!name) return;
     const args = given[0] === "--" ? given.slice(1) : given;

@@ -13,7 +13,7 @@ export function scriptText(call: Call, file: string): string | undefined {
   const isStdin = file === "/dev/stdin" || file === "-";
   const text = isStdin ? call.input() : NOT_THE_USERS.test(call.path(file)) ? undefined : call.readFile(file);
   if (text === undefined) call.gap("a script that was not read");
-  return text?.replaceAll("\r\n", "\n");
+  return text;
 }
 
 /** A file that is run `directly` is a shell script only if it says so, or has no #! line and is text. */

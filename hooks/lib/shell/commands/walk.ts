@@ -1,7 +1,6 @@
-import type { Call, FolderEntry } from "../tool.ts";
 import { basename } from "node:path";
-
-export const MOST_WALKED_ENTRIES = 200_000;
+import { MOST_WALKED_ENTRIES } from "../real-disk.ts";
+import type { Call, FolderEntry } from "../tool.ts";
 
 export interface Found extends FolderEntry {
   /** As find prints it. */

@@ -132,6 +132,13 @@ const table: ToolTable = {
     const { operands } = parseArguments(call.args, { valued: "-n -c -p --names --prefix --prefix-colors" });
     for (const text of operands) call.script(text.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
   },
+  "systemd-run": wrapper("-p -u -E --property --unit"),
+  screen: wrapper("-S -c -t"),
+  tmux(call) {
+    const [verb = "", ...words] = parseArguments(call.args, { valued: "-c -e -n -s -t -x -y" }).operands;
+    if (/^(new|split|send)/.test(verb))
+      call.script(words.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" "));
+  },
   xargs,
   parallel,
   ssh,

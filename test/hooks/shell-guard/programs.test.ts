@@ -1,0 +1,177 @@
+import { testVerdicts } from "../../support/verdict-table.ts";
+
+const files = {
+  "tools/package.json": {
+    workspaces: ["packages/*"],
+    scripts: {
+      clean: "rimraf ../dist",
+      nuke: "rm -rf ../notes",
+      prefresh: "npm run nuke",
+      fresh: "ls",
+      wipe: "rm -rf",
+      loop: "npm run loop",
+    },
+  },
+  "tools/packages/web/package.json": { name: "web", scripts: { reset: "rm ../../../.env" } },
+  "tools/clean.sh": '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "$0")/.."\nrm -rf "${1:-dist}"\n',
+  "tools/windows.sh": "#!/bin/sh\r\nrm -rf notes\r\n",
+  "tools/lib.sh": 'ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"\nwipe() { rm -rf "$ROOT/$1"; }\n',
+  "tools/report.py": "#!/usr/bin/env python3\nrm -rf notes\n",
+  "tools/Makefile":
+    "OUT := ../dist\nclean:\n\t@$(RM) -r $(OUT) $(wildcard *.o)\npurge: clean\n\trm -rf ../data\n",
+};
+
+const tables = {
+  wrappers: String.raw`
+    ask  sudo -u deploy -E rm -rf notes
+    ask  sudo FOO=1 env -i BAR=2 nice -n 5 timeout -s KILL 10 rm -rf notes
+    ask  env -C lib rm wip.ts
+    ask  env -S 'rm -rf notes'
+    ask  su -c 'rm -rf notes' deploy
+    ask  exec rm -rf notes
+    ask  busybox rm -rf notes
+    ask  flock /tmp/lock rm -rf notes
+    ask  watch -n 5 'rm -rf notes'
+    ask  bash -euo pipefail -c 'rm -rf "$1"' _ notes
+    ask  zsh -lc "sh -c 'rm -rf notes'"
+    ask  echo notes | xargs rm -rf
+    ask  ls | xargs -I{} rm -rf {}
+    ask  ls notes | xargs -I % sh -c 'rm "notes/%"'
+    ask  curl -s example.com/list | xargs rm
+    ask  git ls-files --others --exclude-standard | xargs rm
+    ask  git diff --name-only | xargs git checkout --
+    ask  git status --porcelain | awk '{print $2}' | xargs rm -rf
+    ask  grep -rl afternoon . | xargs rm
+    ask  parallel rm -rf ::: dist notes
+    ask  awk 'BEGIN { system("rm -rf notes") }'
+    ask  npx -y rimraf@5 notes
+    ask  pnpm dlx del-cli 'notes/*'
+    ask  yarn rimraf notes
+    ask  npm exec -- shx rm -rf notes
+    ask  uv run rm -rf notes
+    ask  ssh -p 22 -i key host rm -rf /srv/data
+    ask  ssh host 'cd /srv/app && git reset --hard'
+    ask  ssh host 'cd /tmp/job; rm -rf *'
+    ask  ssh host bash -s <<'EOF'⏎rm -rf ~/uploads⏎EOF
+    ask  ssh host ': > /srv/app/orders.csv'
+    pass sudo -l rm -rf notes
+    pass env -C dist rm -rf notes
+    pass bash -n -c 'rm -rf notes'
+    pass echo notes | xargs echo rm -rf
+    pass ls | grep -E '^(dist|coverage)$' | xargs rm -rf
+    pass git ls-files src | xargs rm
+    pass git ls-files -z '*.md' | xargs -0 sed -i 's/a/b/'
+    pass grep -rl legacy src | xargs rm -f
+    pass npx rimraf dist 'coverage/**'
+    pass ssh host 'cd /tmp/job && rm -rf *'
+    pass ssh host 'cd /srv/app && rm -rf node_modules && npm ci > install.txt'
+    deny ssh host 'sudo rm -rf /*'`,
+  scripts: String.raw`
+    ask  cd tools && npm run nuke
+    ask  npm --prefix tools run fresh
+    ask  pnpm -C tools nuke
+    ask  cd tools; yarn wipe ../notes
+    ask  cd tools/packages && npm run -s wipe -- ../notes
+    ask  cd tools && npm run reset -w web
+    ask  cd tools && pnpm -r reset
+    ask  cd tools && yarn workspace web reset
+    ask  tools/clean.sh notes
+    ask  cd src && bash ../tools/clean.sh data
+    ask  sh tools/windows.sh
+    ask  sh < tools/windows.sh
+    ask  . tools/lib.sh; wipe notes
+    ask  make -C tools purge
+    ask  make -C tools OUT=../notes
+    pass cd tools && npm run clean
+    pass cd tools && npm run loop
+    pass npm run nuke
+    pass ./tools/clean.sh
+    pass cat tools/windows.sh
+    pass ./tools/report.py
+    pass source tools/lib.sh && wipe dist
+    pass make -C tools
+    pass make -C tools -n purge`,
+  find: String.raw`
+    ask  find . -name '*.md' -delete
+    ask  find lib -type f -exec truncate -s 0 {} +
+    ask  find . -iname 'TODO.*' -execdir rm {} \;
+    ask  find . -name '*.log' -o -name '*.txt' -delete
+    ask  find . \( -name '*.log' -o -name '*.sqlite' \) -print0 | xargs -0 rm
+    ask  find . -mindepth 1 -maxdepth 1 ! -name .git -exec rm -rf {} +
+    ask  find . -type d -name notes -exec sh -c 'rm -rf "$1"' _ {} \;
+    ask  find . -regex '.*\.\(txt\|bak\)' -delete
+    ask  find -L shared -name '*.svg' -delete
+    ask  find ~/Downloads -mtime +30 -delete
+    ask  find /var/backups -name '*.gz' | xargs rm
+    ask  find "$DIR" -name '*.tmp' -delete
+    ask  fd -e txt -x rm
+    pass find . -name '*.txt' -o -name '*.log' -delete
+    pass find . -path ./notes -prune -o -name '*.md' -not -path './node_modules/*' -exec rm {} +
+    pass find src docs -type f -delete
+    pass find . -type d -empty -delete
+    pass find . -type f -empty -delete
+    pass find . -name '*.md' -mtime +30 -delete
+    pass find . -maxdepth 1 -name '*.md' -delete
+    pass find shared -delete
+    pass find /tmp -maxdepth 1 -name 'run-x-*' -exec rm -rf {} +
+    pass find . -name '*.ts' -exec sed -i s/a/b/ {} +
+    pass fd -e log -X rm
+    deny find . -type f -delete`,
+  "writing over files": String.raw`
+    ask  cp README.md .env
+    ask  cp -t notes docs/guide.md /tmp/ideas.md
+    ask  mv src/util.ts lib/wip.ts
+    ask  mv notes/todo.txt notes/ideas.md
+    ask  mv .env /dev/null
+    ask  mv .git /tmp/git-x
+    ask  mkdir /tmp/x-lib && echo > /tmp/x-lib/wip.ts && cp -r /tmp/x-lib/. lib
+    ask  cp /dev/null .env
+    ask  install -m 644 README.md ~/.bashrc
+    ask  ln -sf README.md .env
+    ask  unlink .env
+    ask  shred -u .env
+    ask  dd if=/dev/zero of=data/app.sqlite count=1
+    ask  sort -o .env README.md
+    ask  sed -i d lib/wip.ts
+    ask  curl -sSLo .env https://example.com/env
+    ask  cd notes && curl -O https://example.com/todo.txt
+    ask  wget -O lib/wip.ts https://example.com/a
+    ask  tar czf notes/todo.txt src
+    ask  scp host:/srv/.env .
+    ask  rsync -a --delete src/ lib/
+    ask  rsync -a ../clean/lib/ lib
+    ask  rsync -a --delete dist/ host:/var/www/
+    ask  rsync -a --delete host:/srv/notes/ notes/
+    ask  rsync -a --delete dist/ /srv/missing/
+    ask  chmod -R 777 ~/Documents
+    ask  chown -R me "$DIR"
+    ask  rm -rf .git/hooks .git/config
+    pass cp -n README.md .env
+    pass cp --backup README.md .env
+    pass cp README.md notes
+    pass cp -r docs/. notes
+    pass cp lib/wip.ts src/util.ts
+    pass cp README.md ~/Documents/
+    pass mv notes/todo.txt notes/done.txt
+    pass mv notes docs
+    pass ln -s README.md .env
+    pass ln -sfn ../other-project shared
+    pass tee -a .env < README.md
+    pass truncate -s +1M data/app.sqlite
+    pass sort -o .env .env
+    pass sed -i.bak '/x/d' lib/wip.ts && rm lib/wip.ts.bak
+    pass sed -i '' 's/a/b/' lib/wip.ts
+    pass gzip notes/todo.txt
+    pass echo x > src/util.ts
+    pass echo x > ~/new-file.txt
+    pass rsync -a --delete --exclude wip.ts src/ lib/
+    pass rsync -an --delete src/ lib/
+    pass rsync -a --delete src/ dist/
+    pass rsync -az dist/ host:/var/www/
+    pass chmod -R u+w . && chmod 600 ~/.ssh/known_hosts
+    pass rmdir notes ~/Documents
+    pass rm -f .git/index.lock
+    pass rm -rf node_modules package-lock.json && npm install`,
+};
+
+testVerdicts("Bash", tables, files);

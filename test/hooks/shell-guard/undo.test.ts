@@ -1,0 +1,211 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { describe, expect, test } from "vitest";
+import { defineHook } from "../../../hooks/lib/hook.ts";
+import hook from "../../../hooks/shell-guard/shell-guard.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { decide } from "../../support/decide.ts";
+import { after, bash, batch, before, write } from "../../support/payloads.ts";
+import { hookpack } from "../../support/run.ts";
+import { workspace } from "../../support/workspace.ts";
+import { verdict } from "./verdict.ts";
+
+let calls = 0;
+
+async function agentWrites(space, name, content) {
+  const call = { ...write(space.path(name), content), id: `call-${calls++}` };
+  await decide(space, hook, before(call));
+  space.write({ [name]: content });
+  await decide(space, hook, after(call));
+  return call;
+}
+
+async function agentRuns(space, command) {
+  const call = { ...bash(command), id: `call-${calls++}` };
+  expect((await decide(space, hook, before(call))).decision).toBeUndefined();
+  spawnSync("bash", ["-c", command], { cwd: space.project, env: space.env });
+  await decide(space, hook, after(call));
+}
+
+const saved = async (space) => JSON.parse((await hookpack(space, ["undo", "--json"])).stdout);
+
+describe("the session's own work", () => {
+  test.for([
+    "rm try.js",
+    "echo x > try.js",
+    "git checkout a.js",
+    "git restore a.js",
+    "git clean -f try.js",
+    "rm -rf scratch",
+  ])("%s passes, with a copy saved", async (command) => {
+    const space = workspace({ "a.js": "1\n" });
+    for (const name of ["try.js", "a.js", "a.js", "scratch/b.js"])
+      await agentWrites(space, name, `${calls}\n`);
+    expect(await verdict(space, command)).toBe("pass");
+    expect(await saved(space)).toMatchObject([{ command, files: [expect.any(String)] }]);
+  });
+
+  test("sweeping commands still ask, and so does another session", async () => {
+    const space = workspace({ "a.js": "1\n" });
+    await agentWrites(space, "a.js", "2\n");
+    await agentWrites(space, "try.js", "3\n");
+    for (const command of [
+      "git reset --hard",
+      "git checkout .",
+      "git clean -fd",
+      "rm -rf *",
+      "find . -name '*.js' -delete",
+    ]) {
+      expect(await verdict(space, command), command).toBe("ask");
+    }
+    expect(await verdict(space, "rm try.js", { session_id: "other" })).toBe("ask");
+  });
+
+  test("more than a few files ask", async () => {
+    const space = workspace();
+    for (let index = 0; index < 11; index++) await agentWrites(space, `many/${index}.js`, "x");
+    expect(await verdict(space, "rm -r many")).toBe("ask");
+  });
+
+  test("the person's edit before, between or after the agent's makes it ask", async () => {
+    const space = workspace({ "before.js": "1\n" });
+    space.write({ "before.js": "person\n" });
+    for (const name of ["before.js", "between.js", "after.js"]) await agentWrites(space, name, "agent\n");
+    space.write({ "between.js": "person\n", "after.js": "person\n" });
+    await agentWrites(space, "between.js", "person and agent\n");
+    for (const name of ["before.js", "between.js", "after.js"])
+      expect(await verdict(space, `rm ${name}`), name).toBe("ask");
+  });
+
+  test("so does an edit made while the permission prompt was open, or a call that never ran", async () => {
+    const space = workspace({ "a.js": "1\n" });
+    const [approved, refused] = ["a.js", "b.js"].map((name) => ({
+      ...write(space.path(name), "agent\n"),
+      id: name,
+    }));
+    for (const call of [approved, refused]) await decide(space, hook, before(call));
+    space.write({ "a.js": "person and agent\n", "b.js": "person\n" });
+    await decide(space, hook, after(approved, { tool_response: { originalFile: "person\n" } }));
+    for (const name of ["a.js", "b.js"]) expect(await verdict(space, `rm ${name}`), name).toBe("ask");
+  });
+
+  test("what the shell wrote counts, but not the person's file under a new name", async () => {
+    const space = workspace({ "a.js": "1\n" });
+    space.write({ "mine.txt": "person\n" });
+    await agentRuns(
+      space,
+      "echo 1 > out.txt; sed -i.bak s/1/2/ a.js; mv mine.txt renamed.txt; mkdir d; cp a.js d/",
+    );
+    await agentRuns(space, "mv out.txt moved.txt");
+    expect(await verdict(space, "rm -r moved.txt a.js.bak d && git checkout a.js")).toBe("pass");
+    expect(await verdict(space, "rm renamed.txt")).toBe("ask");
+  });
+
+  test("putting a backup back takes away only the agent's part", async () => {
+    const space = workspace();
+    space.write({ "wip.js": "person\n" });
+    await agentRuns(space, "cp wip.js wip.bak");
+    await agentWrites(space, "wip.js", "person and agent\n");
+    expect(await verdict(space, "mv wip.bak wip.js")).toBe("pass");
+  });
+
+  test("it stays the agent's when the format hook rewrites it", async () => {
+    const space = workspace();
+    const run = () => space.write({ "try.js": "a = 1;\n" });
+    const format = defineHook({
+      ...hook,
+      name: "format",
+      order: 60,
+      options: z.strictObject({}),
+      observe: undefined,
+      commands: {},
+      on: { PostToolBatch: { timeout: 5, run } },
+    });
+    await decide(space, [hook, format], batch(await agentWrites(space, "try.js", "a=1")));
+    expect(space.read("try.js")).toBe("a = 1;\n");
+    expect(await verdict(space, "rm try.js")).toBe("pass");
+  });
+
+  test("what cannot be saved is asked about", async () => {
+    const space = workspace({ ".claude/hookpack.json": { "shell-guard": { undoMegabytes: 0.001 } } });
+    await agentWrites(space, "big.txt", "x".repeat(2000));
+    const { decision, reason } = await decide(space, hook, before(bash("rm big.txt")));
+    expect(decision).toBe("ask");
+    expect(reason).toContain("1 file could not be saved");
+  });
+});
+
+describe("undo", () => {
+  test("the command in the reason restores bytes and modes from any folder", async () => {
+    const space = workspace();
+    const bytes = Buffer.from([0, 255, 13, 10]);
+    space.write({ "work/ü b.bin": bytes, "work/run.sh": "ls\n" });
+    chmodSync(space.path("work/run.sh"), 0o750);
+    const { reason } = await decide(space, hook, before(bash("rm -rf work")));
+    rmSync(space.path("work"), { recursive: true });
+    const run = spawnSync("sh", ["-c", /node .*/.exec(reason)![0]], {
+      cwd: space.root,
+      env: space.env,
+      encoding: "utf8",
+    });
+    expect(run.stdout).toContain("Restored work/run.sh");
+    expect(space.read("work/ü b.bin")).toBe(bytes.toString());
+    expect(statSync(space.path("work/run.sh")).mode & 0o777).toBe(0o750);
+  });
+
+  test("what is newer is saved in its turn, and a folder in the way is left alone", async () => {
+    const space = workspace();
+    space.write({ a: "old", b: "old" });
+    await verdict(space, "rm a b");
+    const [{ id }] = await saved(space);
+    rmSync(space.path("b"));
+    space.write({ a: "newer", "b/c": "newer" });
+    const { replacedId } = JSON.parse((await hookpack(space, ["undo", id, "--json"])).stdout);
+    expect(["a", "b/c", `b.undo-${id}`].map(space.read)).toEqual(["old", "newer", "old"]);
+    await hookpack(space, ["undo", replacedId]);
+    expect(space.read("a")).toBe("newer");
+  });
+
+  test("copies are private, and the listing repeats no secret", async () => {
+    const space = workspace();
+    space.write({ ".env": "A=1\n" });
+    await verdict(space, `echo TOKEN=${madeUp.github} > .env`);
+    const { stdout } = await hookpack(space, ["undo"]);
+    expect(stdout).toContain("1 file: .env");
+    expect(stdout).not.toContain(madeUp.github);
+    const modes = readdirSync(space.state, { recursive: true }).map(
+      (name) => statSync(join(space.state, String(name))).mode,
+    );
+    expect(modes.filter((mode) => mode & 0o077)).toEqual([]);
+  });
+
+  test("the oldest copies go when the store is full", async () => {
+    const space = workspace({ ".claude/hookpack.json": { "shell-guard": { undoMegabytes: 0.001 } } });
+    space.write({ a: "x".repeat(1000) });
+    for (let round = 0; round < 12; round++) await verdict(space, `rm a # ${round}`);
+    const entries = await saved(space);
+    expect(entries).toHaveLength(10);
+    expect(entries[0].command).toBe("rm a # 11");
+  });
+
+  test("a wrong id is an error", async () => {
+    expect(await hookpack(workspace(), ["undo", "../x"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Nothing is saved"),
+    });
+  });
+
+  test("without a state folder the guard still asks, and still lets writes through", async () => {
+    const space = workspace();
+    space.write({ a: "1" });
+    mkdirSync(join(space.state, ".."), { recursive: true });
+    writeFileSync(space.state, "");
+    expect(await decide(space, hook, before(bash("rm a")))).toMatchObject({
+      decision: "ask",
+      reason: expect.stringContaining("Nothing could be saved"),
+    });
+    expect(await verdict(space, "echo 1 > b")).toBe("pass");
+  });
+});
