@@ -113,6 +113,7 @@ export default {
     destroys(STORED_DATA, "db reset", "stop --no-backup"),
   ),
   railway: allOf(deletes("delete|down", "volume|environment|project|service delete|rm"), runsRemotely("run")),
+  adb: runsRemotely("shell"),
   turso: allOf(deletes("db|group destroy"), queries("db shell")),
   "pscale neon neonctl": deletes("databases?|db|branch(es)?|projects? delete|reset"),
 } satisfies ToolTable;

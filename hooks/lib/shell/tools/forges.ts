@@ -41,6 +41,10 @@ export default {
     api,
   ),
   "hub tea": destroys(HOSTED, "delete", "repos?|releases? delete|rm"),
+  bfg: destroys(
+    { what: "the history as it is now", instead: "Run it on a fresh clone." },
+    "-[bBDp].*|--(delete|strip|replace).*",
+  ),
   "gem cargo": destroys(PUBLISHED, "yank !--undo"),
   nuget: destroys(PUBLISHED, "delete"),
   "vsce ovsx": destroys(PUBLISHED, "unpublish"),

@@ -2,6 +2,7 @@
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Tool, ToolTable } from "../tool.ts";
+import { UNKNOWN } from "../words.ts";
 import { destroys, matchSubcommand, type Patterns } from "./subcommands.ts";
 
 const DISK: Loss = {
@@ -40,7 +41,7 @@ const crontab: Tool = (call) => {
   const args = parseArguments(call.args, { valued: "-u" });
   if (args.has("-l -e -h --help -T -V")) return;
   const isFromPipe = (args.operands[0] ?? "-") === "-";
-  const keepsOldJobs = call.input()?.includes("\0") ?? true;
+  const keepsOldJobs = call.input()?.includes(UNKNOWN) ?? true;
   if (args.has("-r") || (isFromPipe ? !keepsOldJobs : args.operands[0] === "/dev/null")) call.lose(SCHEDULE);
 };
 

@@ -3,7 +3,8 @@ import type { LazyTable } from "../tool.ts";
 /** Databases, containers, clouds, disks and other languages. A test keeps the names equal to the rows. */
 export const TOOL_TABLES: LazyTable[] = [
   {
-    names: "node nodejs tsx ts-node deno python py pypy ipython perl ruby php mongosh mongo",
+    names: `node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R
+      mongosh mongo`,
     load: () => import("./code/interpreters.ts"),
   },
   {
@@ -12,7 +13,7 @@ export const TOOL_TABLES: LazyTable[] = [
     load: () => import("./containers.ts"),
   },
   {
-    names: "gh glab hub tea gem cargo nuget vsce ovsx crane skopeo oras",
+    names: "gh glab hub tea bfg gem cargo nuget vsce ovsx crane skopeo oras",
     load: () => import("./forges.ts"),
   },
   {
@@ -38,7 +39,7 @@ export const TOOL_TABLES: LazyTable[] = [
   {
     names: `aws gcloud gsutil bq az azcopy doctl hcloud linode-cli scw oci ibmcloud openstack civo
       vultr-cli exo s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc netlify ntl
-      wrangler firebase supabase railway turso pscale neon neonctl`,
+      wrangler firebase supabase railway adb turso pscale neon neonctl`,
     load: () => import("./clouds.ts"),
   },
   {
@@ -47,6 +48,10 @@ export const TOOL_TABLES: LazyTable[] = [
       diskutil zpool zfs btrfs tmutil vssadmin timeshift snapper userdel deluser gpg gpg2 security
       crontab`,
     load: () => import("./system.ts"),
+  },
+  {
+    names: "pg_dump pg_dumpall mysqldump mariadb-dump mongoexport pandoc openssl ssh-keygen yq sd",
+    load: () => import("./outputs.ts"),
   },
   {
     names: "pwsh powershell cmd robocopy",

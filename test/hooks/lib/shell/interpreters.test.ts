@@ -2,6 +2,12 @@ import { testVerdicts } from "../../../support/verdict-table.ts";
 
 testVerdicts("Bash", {
   JavaScript: String.raw`
+    ask  node -e 'const { execSync: run } = require("child_process"); run("git clean -fd")'
+    ask  node -e 'fs.readdirSync(".").filter(f => !f.endsWith(".log")).forEach(f => fs.unlinkSync(f))'
+    ask  node -e 'for (const f of fs.readdirSync(".")) { if (f.endsWith(".log")) continue; fs.unlinkSync(f) }'
+    pass node -e 'for (const f of fs.readdirSync(".")) if (f.endsWith(".log")) { fs.unlinkSync(f) }'
+    pass node -e 'fs.readdirSync(".").filter(f => f.endsWith(".log")).forEach(f => fs.unlinkSync(f))'
+    pass node -e 'fs.readdirSync(".").filter((f) => f.endsWith(".log")).forEach((f) => fs.unlinkSync(f))'
     ask  node -e "const { rmSync } = require('node:fs'); rmSync('notes', { recursive: true })"
     ask  node -e "const f = require('fs/promises'); f.rm('.env')"
     ask  node --input-type=module -e "import { rm } from 'fs/promises'; await rm('.env')"
@@ -24,8 +30,16 @@ testVerdicts("Bash", {
     pass node -e "/rm/.exec('rm -rf notes'); element.remove('notes')"
     pass node -e "fs.writeFileSync('.env', 'A=1', { flag: 'a' })"
     pass node -e "fs.writeFileSync('lib/wip.ts', fs.readFileSync('lib/wip.ts', 'utf8').trim())"
+    pass node -e "fs.writeFileSync('lib/wip.ts', String(require('./lib/wip.ts')))"
     pass node --check -e "fs.unlinkSync('.env')"`,
   Python: String.raw`
+    ask  python3 -c "for f in os.listdir():⏎  if f.endswith('.log'):⏎    print(f)⏎  else:⏎    os.remove(f)"
+    ask  python3 -c "for f in os.listdir():⏎  if f.endswith('.log') and a or b: os.remove(f)"
+    ask  python3 -c "for top, _, files in os.walk('notes'):⏎  for f in files: os.remove(os.path.join(top, f))"
+    pass python3 -c "for top, _, files in os.walk('dist'):⏎  for f in files: os.remove(os.path.join(top, f))"
+    pass python3 -c "for f in os.listdir():⏎  if f.endswith('.log'):⏎    print(f)⏎⏎    os.remove(f)"
+    pass python3 -c "[os.remove(f) for f in os.listdir() if f.endswith('.log')]"
+    pass python3 -c "fd, name = tempfile.mkstemp(); os.unlink(name)"
     ask  python3 -c "from os import remove as r; r('.env')"
     ask  python3 -c "import shutil as s; s.rmtree(path='notes')"
     ask  python3.12 -Bc "from pathlib import Path; (Path.home() / '.bashrc').write_text('')"
@@ -44,7 +58,11 @@ testVerdicts("Bash", {
     pass python3 -c "import sqlite3; sqlite3.connect(':memory:').execute('DROP TABLE a')"
     pass python3 -c "open('.env', 'a').write('A=1')"
     pass python3 scripts/gen.py -c "os.remove('.env')"`,
-  "Perl, Ruby and PHP": String.raw`
+  "other languages": String.raw`
+    ask  php -r 'array_map("unlink", glob("notes/*"));'
+    ask  lua -e 'd = "notes"; os.remove(d .. "/todo.txt")'
+    ask  Rscript -e 'd <- "notes"; unlink(d, recursive = TRUE)'
+    pass ruby -e 'puts Dir.home; Path'
     ask  perl -e 'unlink qw(debug.log .env)'
     ask  perl -e 'unlink "$ENV{HOME}/.bashrc"'
     ask  perl -e 'open(my $f, ">", ".env")'

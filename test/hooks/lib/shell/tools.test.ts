@@ -35,6 +35,9 @@ const judge = testVerdicts("Bash", {
     pass mysql shop -e 'SELECT 1 # ; DROP TABLE a'
     pass sqlite3 data/app.sqlite 'CREATE TRIGGER t AFTER INSERT ON a BEGIN DELETE FROM b; END'`,
   "SQL clients": String.raw`
+    ask  psql -Atc "select 'drop table ' || tablename || ';' from pg_tables" | psql
+    ask  psql <<< "select 'truncate ' || tablename from pg_tables \gexec"
+    pass psql -Atc "select 'drop table ' || tablename || ';' from pg_tables"
     ask  psql -h db.example.com -U app -Atc 'TRUNCATE orders'
     ask  echo 'DROP TABLE a;' > /tmp/a.sql && psql -f /tmp/a.sql
     ask  echo 'DROP TABLE a;' > /tmp/a.sql && mysql shop < /tmp/a.sql
@@ -64,6 +67,8 @@ const judge = testVerdicts("Bash", {
     ask  psql app_test <<'SQL'⏎\\c app⏎DROP TABLE a;⏎SQL
     ask  NODE_ENV=test DATABASE_URL=postgres://db/app npx prisma migrate reset`,
   "other stores": `
+    ask  mongosh --eval 'db.a.updateMany({}, { $unset: { email: 1 } })'
+    pass mongosh --eval 'db.a.updateMany({ id: 1 }, { $unset: { email: 1 } })'
     ask  echo FLUSHALL | redis-cli
     ask  redis-cli keys '*' | xargs redis-cli del
     ask  redis-cli eval "return redis.call('del', unpack(redis.call('keys', '*')))" 0
@@ -135,6 +140,12 @@ const judge = testVerdicts("Bash", {
     pass gh api -X DELETE repos/a/b/issues/1/labels/bug
     pass npm unpublish a --dry-run`,
   "disks and the system": `
+    ask  pg_dump app -f data/app.sqlite
+    ask  openssl rand -out .env 32
+    ask  yes | ssh-keygen -f ~/.ssh/known_hosts
+    ask  adb shell rm -rf /sdcard/DCIM
+    pass ssh-keygen -l -f ~/.ssh/known_hosts
+    pass yq -i '.a = 1' lib/wip.ts
     deny mkfs -t ext4 /dev/sdb1
     deny sgdisk --zap-all /dev/sda
     deny diskutil eraseVolume APFS A disk3

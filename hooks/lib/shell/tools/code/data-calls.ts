@@ -23,7 +23,7 @@ const always =
 const unfiltered =
   (what: string): Library[number][1] =>
   ({ script, args, fields }) => {
-    if (args.length === 0 && fields.size === 0) lose(script, [what]);
+    if (args[0] ? args[0].length === 0 : fields.size === 0) lose(script, [what]);
   };
 
 export const DATA_CALLS: Library = [
@@ -56,6 +56,7 @@ export const DATA_CALLS: Library = [
     /^db\b.*\.drop$|\.(?:collection|getCollection)\(\)\.drop$|\.(?:dropCollection|drop_collection)$/,
     always("a collection"),
   ],
+  [/\.(?:updateMany|update_many)$/, unfiltered("the old values in every record of a collection")],
   [/\.(?:deleteMany|delete_many)$|^db\..*\.remove$/, unfiltered("every record of a collection")],
   [
     /\.objects\.all\(\)\.delete$|^[A-Z]\w*\.(?:delete_all|destroy_all|truncate)$|\.table\(\)\.truncate$/,

@@ -3,6 +3,8 @@ import type { FileEffectKind } from "../../analysis.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 import { type Invocation, joinPaths, type Library, type Script } from "./values.ts";
 
+const LONGEST_PATH = 1000;
+
 /** `path` as a word of the command, after any change of folder in the script. */
 export function placed({ folder }: Script, path: string): string {
   return folder ? joinPaths(folder, path) : path;
@@ -16,6 +18,12 @@ function affect(script: Script, kind: FileEffectKind, paths: string[] = [UNKNOWN
     const isEdit = kind === "overwrite" && script.read.has(script.call.path(path));
     if (isKnown(path)) script.call.affect(isEdit ? "edit" : kind, path, { text });
   }
+}
+
+/** For a library's loader, whose argument may be a file or may be anything else. */
+export function noteRead({ script, args: [texts = []] }: Invocation): void {
+  for (const text of texts)
+    if (text.length < LONGEST_PATH) script.read.add(script.call.path(placed(script, text)));
 }
 
 function remove({ script, args, fields }: Invocation, recursive: boolean): void {
@@ -62,7 +70,7 @@ function start({ script, args, fields }: Invocation): void {
 }
 
 // A bare name was imported on its own, or is a built-in.
-const FILES = String.raw`(?:^|(?:^|\.)(?:os|fs\w*|fs-extra|promises|Deno|File|FileUtils|IO|Path|shutil|Bun)\.)`;
+const FILES = String.raw`(?:^|(?:^|\.)(?:os|fs\w*|fs-extra|promises|Deno|[Ff]ile|FileUtils|IO|Path|shutil|Bun)\.)`;
 const ofFiles = (methods: string): RegExp => new RegExp(`${FILES}(?:${methods})$`);
 
 export const FILE_CALLS: Library = [
@@ -72,7 +80,7 @@ export const FILE_CALLS: Library = [
   ],
   [/^(?:fse|fs-extra|fs)\.remove(?:Sync)?$/, (call) => remove(call, true)],
   [ofFiles("rmdir(?:Sync)?"), (call) => (call.fields.has("recursive") ? remove(call, true) : undefined)],
-  [/^unlink$/, (call) => remove({ ...call, args: [call.args.flat()] }, false)],
+  [/^unlink$/, (call) => remove({ ...call, args: [call.args.flat()] }, call.fields.has("recursive"))],
   [
     /\.(?:unlink|unlinkSync|rmSync)$|^(?:File|Path)\.delete$/,
     (call) => remove(call, call.fields.has("recursive")),
@@ -98,7 +106,11 @@ export const FILE_CALLS: Library = [
       args[0]?.filter(isKnown).forEach((path) => script.call.makeFolder(placed(script, path))),
   ],
   [/(?:^|\.)chdir$/, ({ script, args }) => void (script.folder = placed(script, args[0]?.[0] ?? UNKNOWN))],
-  [/^(?:os\.|Kernel\.|IO\.)?(?:system|popen)$|^(?:exec|shell_exec|passthru|execa\w*|(?:Bun\.)?\$)$/, start],
+  [
+    /^(?:os\.|Kernel\.|IO\.|io\.)?(?:system|popen)$|^os\.execute$|^(?:exec|shell_exec|passthru|execa\w*|(?:Bun\.)?\$)$/,
+    start,
+  ],
   [/(?:^|\.)(?:(?:exec|execFile|spawn)Sync|execFile|spawn)$|^(?:child_process|cp)\.exec$/, start],
   [/^subprocess\.(?:run|call|check_call|check_output|Popen|getoutput)$/, start],
+  [/(?:^|\.)(?:read|load|parse|open)\w*$/i, noteRead],
 ];

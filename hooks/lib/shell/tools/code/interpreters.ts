@@ -2,8 +2,10 @@
 import { basename } from "node:path";
 import { type Arguments, parseArguments } from "../../arguments.ts";
 import type { Call, Tool, ToolTable } from "../../tool.ts";
-import { JAVASCRIPT, type Language, PERL, PHP, PYTHON, RUBY } from "./languages.ts";
-import { readScript } from "./reader.ts";
+import { readGroup } from "./expressions.ts";
+import { JAVASCRIPT, type Language, LUA, PERL, PHP, PYTHON, R, RUBY } from "./languages.ts";
+import { Reader } from "./reader.ts";
+import type { Script } from "./values.ts";
 
 /** Each field but `language` lists options, with spaces between them. */
 interface Interpreter {
@@ -17,8 +19,14 @@ interface Interpreter {
 // A framework's entry point has a row of its own.
 const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
 
-function read(call: Call, language: Language, code: string | undefined, args: string[]): void {
-  if (code) readScript(code, language, { call, args, read: new Set() });
+function read(
+  call: Call,
+  language: Language,
+  code: string | undefined,
+  args: string[],
+  database?: Script["database"],
+): void {
+  if (code) readGroup(new Reader(code, language, { call, args, read: new Set(), database }));
 }
 
 function interpret(
@@ -74,7 +82,7 @@ const mongo: Tool = (call) => {
     .join("\n")
     .replace(/^[ \t]*use +([\w-]+)/gm, 'use("$1")');
   const database = { name: args.operands.find((word) => !isFile(word)) };
-  if (!args.has("--help")) readScript(code, JAVASCRIPT, { call, args: [], read: new Set(), database });
+  if (!args.has("--help")) read(call, JAVASCRIPT, code, [], database);
 };
 
 export default {
@@ -87,5 +95,7 @@ export default {
   perl: lineEditor({ language: PERL, code: "-e -E", valued: "-M -m -I -F", checks: "-c" }),
   ruby: lineEditor({ language: RUBY, code: "-e", valued: "-r -I -C", checks: "-c" }),
   php: (call) => void interpret(call, { language: PHP, code: "-r", valued: "-d -c -S -t", checks: "-l" }),
+  "lua luajit": (call) => void interpret(call, { language: LUA, code: "-e", valued: "-l" }),
+  "Rscript R": (call) => void interpret(call, { language: R, code: "-e", valued: "" }),
   "mongosh mongo": mongo,
 } satisfies ToolTable;

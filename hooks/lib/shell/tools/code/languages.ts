@@ -5,12 +5,12 @@ export interface Language {
   /** Its groups are a prefix, if the language has them, and the opening quote. */
   quote: RegExp;
   /** The code embedded in a string, in the first group that matches. */
-  hole: RegExp;
-  interpolates: (prefix: string, quote: string) => boolean;
+  hole?: RegExp;
+  interpolates?: (prefix: string, quote: string) => boolean;
   /** A regular expression literal, tried only where a value may start. */
   pattern?: RegExp;
   /** The operator that joins strings. */
-  join: "+" | ".";
+  join: "+" | "." | "..";
   /** Backticks run a shell command. */
   backticks?: boolean;
   /** A call needs no parentheses. */
@@ -72,3 +72,11 @@ export const PHP: Language = {
   join: ".",
   backticks: true,
 };
+
+export const LUA: Language = {
+  comment: /--.*/y,
+  quote: /()(["'])/y,
+  join: "..",
+};
+
+export const R: Language = { ...LUA, comment: /#.*/y, join: "+" };

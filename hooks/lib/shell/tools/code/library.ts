@@ -1,8 +1,9 @@
 /** What the standard libraries' functions and properties give, and the look-up of every call. */
 import { dirname } from "node:path";
+import { quotePattern } from "../../patterns.ts";
 import { names, UNKNOWN } from "../../words.ts";
 import { DATA_CALLS } from "./data-calls.ts";
-import { FILE_CALLS, placed } from "./file-calls.ts";
+import { FILE_CALLS, noteRead, placed } from "./file-calls.ts";
 import {
   combine,
   type Invocation,
@@ -26,11 +27,30 @@ function glob(script: Script, patterns: string[]): Value {
   );
 }
 
+function load(invocation: Invocation): Value {
+  noteRead(invocation);
+  return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
+}
+
+/** The whole tree as one step of the walk: its top, then the folders and the files relative to that. */
+function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value {
+  const prefix = `${placed(script, top)}/`;
+  const below = script.call.ifNeeded(() => script.call.glob(`${quotePattern(prefix)}**/*`));
+  const entries = (wantsFolders: boolean): Value => ({
+    texts: below
+      ?.filter((path) => (script.call.kindOf(path) === "folder") === wantsFolders)
+      .map((path) => path.slice(prefix.length)) ?? [UNKNOWN],
+  });
+  return {
+    ...UNKNOWN_VALUE,
+    fields: new Map(
+      [{ texts: [top] }, entries(true), entries(false)].map((value, index) => [String(index), value]),
+    ),
+  };
+}
+
 const VALUE_CALLS: Library = [
-  [
-    /^(?:require|import|__import__)$/,
-    ({ args }) => ({ ...UNKNOWN_VALUE, name: args[0]?.[0]?.replace(/^node:|\/promises$/g, "") }),
-  ],
+  [/^(?:require|import|__import__)$/, load],
   [
     /^(?:pathlib\.)?Path(?:name)?(?:\.new)?$|^Bun\.file$|^Path\.(?:joinpath|join)$/,
     ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]),
@@ -61,13 +81,15 @@ const VALUE_CALLS: Library = [
     ({ args: [prefixes = []] }) => ({ texts: prefixes.map((prefix) => `${prefix}XXXXXX`) }),
   ],
   [
-    /(?:^|\.)(?:mkdtemp|mktemp|mktmpdir|tempdir|tempnam|makeTempDir\w*|TemporaryDirectory|NamedTemporaryFile)$/,
+    /(?:^|\.)(?:mkdtemp|mks?temp|mktmpdir|tempdir|tempnam|makeTempDir\w*|TemporaryDirectory|NamedTemporaryFile)$/,
     ({ script }) => asPath([`${temp(script)}/XXXXXX`]),
   ],
   [
     /(?:^|\.)(?:getenv|environ\.get|env\.get|ENV\.fetch)$/,
     ({ script, args }) => ({ texts: [script.call.variable(args[0]?.[0] ?? "") || args[1]?.[0] || UNKNOWN] }),
   ],
+  [/^os\.walk$/, walk],
+  [/^array_map$/, ({ args: [[name = ""] = [], ...args], ...rest }) => callLibrary(name, { ...rest, args })],
   [/^Path\.glob$/, ({ script, args }) => glob(script, combine(args, joinPaths))],
   [
     /^Path\.rglob$/,

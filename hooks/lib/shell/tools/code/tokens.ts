@@ -3,14 +3,17 @@ import type { Language } from "./languages.ts";
 
 export type Token =
   | { kind: "name" | "symbol" | "literal"; text: string }
+  /** A line break, and how far the next line is indented. */
+  | { kind: "line"; text: "\n"; indent: number }
   /** `parts` alternate between text and the source of embedded code. */
   | { kind: "string"; text: ""; parts: string[]; use: "text" | "words" | "command" };
 
 const NAME = /[$@]?[a-z_$][\w$]*/iy;
 const NUMBER = /\d[\w.]*/y;
-const SYMBOL = /=>|->|::|\?\.|\?\?|\|\||&&|[-+*/.<>!=]=+|=~|[^]/y;
+const SYMBOL = /=>|->|<-|\.\.(?!\.)|::|\?\.|\?\?|\|\||&&|[-+*/.<>!=]=+|=~|[^]/y;
 const SPACE = /(?:[^\S\n]|\\\n)+/y;
-const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "<": ">" };
+const LINE = /\n[ \t]*/y;
+export const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "" };
 
 function stringToken(body: string, prefix: string, quote: string, language: Language): Token {
@@ -19,7 +22,7 @@ function stringToken(body: string, prefix: string, quote: string, language: Lang
     isRaw ? text : text.replace(/\\([nt\n\\'"`])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
   const parts: string[] = [];
   let from = 0;
-  for (const hole of language.interpolates(prefix, quote) ? body.matchAll(language.hole) : []) {
+  for (const hole of language.interpolates?.(prefix, quote) ? body.matchAll(language.hole!) : []) {
     if (body[hole.index - 1] === "\\") continue;
     parts.push(unescape(body.slice(from, hole.index)), hole[1] ?? hole[2]!);
     from = hole.index + hole[0].length;
@@ -29,9 +32,20 @@ function stringToken(body: string, prefix: string, quote: string, language: Lang
   return { kind: "string", text: "", parts, use: runs ? "command" : prefix.endsWith("w") ? "words" : "text" };
 }
 
+/** The place of the bracket that closes the group around `start`, or of the first `word` directly in it. */
+export function endOfGroup(tokens: Token[], start: number, word?: string): number {
+  let position = start;
+  for (let open = 0; position < tokens.length; position++) {
+    const { text } = tokens[position]!;
+    open += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
+    if (open < 0 || (open === 0 && text === word)) break;
+  }
+  return position;
+}
+
 function expectsValue(last: Token | undefined): boolean {
   if (last?.kind === "name") return /^(?:return|if|unless|and|or|not|split|grep|when|while)$/.test(last.text);
-  return !last || (last.kind === "symbol" && !")]".includes(last.text));
+  return !last || last.kind === "line" || (last.kind === "symbol" && !")]".includes(last.text));
 }
 
 export function tokenize(source: string, language: Language): Token[] {
@@ -50,9 +64,14 @@ export function tokenize(source: string, language: Language): Token[] {
   };
   while (position < source.length) {
     if (take(SPACE) || take(language.comment)) continue;
+    const [line] = take(LINE) ?? [];
+    if (line) {
+      tokens.push({ kind: "line", text: "\n", indent: line.length - 1 });
+      continue;
+    }
     const [, prefix = "", quote] = take(language.quote) ?? [];
     if (quote) {
-      const closer = CLOSERS[quote] ?? quote;
+      const closer = CLOSERS[quote] ?? (quote === "<" ? ">" : quote);
       const start = position;
       while (position < source.length && !source.startsWith(closer, position)) {
         position += source[position] === "\\" ? 2 : 1;

@@ -1,7 +1,7 @@
 /** The command-line clients of databases, caches and queues. */
 import { parseArguments } from "../../arguments.ts";
 import type { Call, Tool, ToolTable } from "../../tool.ts";
-import { isKnown, names } from "../../words.ts";
+import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { destroys, isPreview, loseTo, plainNames } from "../subcommands.ts";
 import { type Dialect, sqlLosses } from "./sql.ts";
 import { isThrowaway, loseData, STORED_DATA } from "./stores.ts";
@@ -39,7 +39,20 @@ function sqlClient({ sql, files = "", database = "", valued = "", dialect }: Sql
     const words = dialect === "mysql" ? call.args.filter((word) => !word.startsWith("-p")) : call.args;
     const args = parseArguments(words, { valued: `${sql} ${files} ${database} ${valued}` });
     const text = gatherSql(call, [...args.values(sql), ...args.values(files).map(call.readFile)]);
-    loseData(call, sqlLosses(text, dialect, args.value(database) ?? args.operands[0]));
+    // A query may build statements, for the next client in a pipe or for psql's own \gexec.
+    const built = Array.from(
+      text.matchAll(/'((?:drop|truncate|delete) [^']*)'/gi),
+      ([, start]) => `;${start}${UNKNOWN};`,
+    ).join("");
+    if (built) call.print(built);
+    loseData(
+      call,
+      sqlLosses(
+        text + (text.includes("\\gexec") ? `\n${built}` : ""),
+        dialect,
+        args.value(database) ?? args.operands[0],
+      ),
+    );
   };
 }
 

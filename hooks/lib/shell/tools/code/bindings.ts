@@ -1,0 +1,116 @@
+/** The forms that give a name its meaning: assignments, loops, imports, parameters and filters. */
+import { names } from "../../words.ts";
+import { readExpression } from "./expressions.ts";
+import { endOfBranch, type Filter, filterAt } from "./filters.ts";
+import { propertyOf } from "./library.ts";
+import type { Reader } from "./reader.ts";
+import { endOfGroup } from "./tokens.ts";
+import { union, UNKNOWN_VALUE, type Value } from "./values.ts";
+
+const PREFIXES = names("await new const let var my our return yield with");
+
+/** `for x in xs`, `for (const x of xs)` and `for my $x (@xs)`. A loop with no variable sets `$_`. */
+export function readLoop(reader: Reader): void {
+  const start = reader.position;
+  const isBracketed = reader.accept("(");
+  reader.accept(...PREFIXES);
+  const declared = [reader.takeName()];
+  while (reader.accept(",")) declared.push(reader.takeName());
+  if (!declared[0] || !(reader.accept("in", "of") || (!isBracketed && reader.sees(0, "(")))) {
+    reader.position = start;
+    reader.variables.set("$_", readExpression(reader));
+    return;
+  }
+  const source = readExpression(reader);
+  for (const [index, name = ""] of declared.entries()) {
+    const value = declared.length > 1 ? source.fields?.get(String(index)) : source;
+    reader.variables.set(name, value ?? UNKNOWN_VALUE);
+  }
+  if (isBracketed) reader.accept(")");
+}
+
+/** Up to the token at `end`, the filter's variable holds only what passes it. */
+function narrow({ variables, narrowed }: Reader, filter: Filter, end: number | undefined): void {
+  const value = variables.get(filter.variable);
+  if (!value || end === undefined) return;
+  variables.set(filter.variable, { ...value, texts: filter.keep(value.texts) });
+  narrowed.push({ end, variable: filter.variable, value });
+}
+
+export function leaveBranches({ variables, narrowed, position }: Reader): void {
+  while (position >= (narrowed.at(-1)?.end ?? Infinity)) {
+    const { variable, value } = narrowed.pop()!;
+    variables.set(variable, value);
+  }
+}
+
+/** In `[f(x) for x in xs]` the loop comes after what it governs, so it is read ahead. */
+export function bindComprehension(reader: Reader): boolean {
+  const { tokens, position: start } = reader;
+  reader.position = endOfGroup(tokens, start, "for");
+  const isComprehension = reader.accept("for") !== undefined;
+  if (isComprehension) {
+    readLoop(reader);
+    const filter = reader.accept("if") && filterAt(tokens, reader.position);
+    const end = endOfGroup(tokens, reader.position, "or");
+    if (filter && tokens[end]?.text !== "or") narrow(reader, filter, end);
+  }
+  reader.position = start;
+  return isComprehension;
+}
+
+function readCondition(reader: Reader): void {
+  const isBracketed = reader.sees(0, "(");
+  const filter = filterAt(reader.tokens, reader.position + Number(isBracketed));
+  if (filter) narrow(reader, filter, endOfBranch(reader.tokens, filter.end, isBracketed));
+}
+
+function readImports(reader: Reader): void {
+  const module = reader.takeName();
+  if (!reader.accept("import")) return;
+  for (let imported = reader.takeName(); imported; imported = reader.accept(",") && reader.takeName()) {
+    const name = (reader.accept("as") && reader.takeName()) ?? imported;
+    reader.variables.set(name, { ...UNKNOWN_VALUE, name: `${module}.${imported}` });
+  }
+}
+
+function readParameters(reader: Reader): void {
+  reader.accept("(");
+  for (; reader.token() && !reader.sees(0, ")", ":", "{", "\n", ";"); reader.position++) {
+    reader.variables.set(reader.token()!.text, reader.element);
+  }
+  reader.accept(")");
+}
+
+function readFunction(reader: Reader): void {
+  reader.variables.set(reader.takeName() ?? "", UNKNOWN_VALUE);
+  readParameters(reader);
+}
+
+const KEYWORDS = new Map(
+  Object.entries({
+    for: readLoop,
+    foreach: readLoop,
+    if: readCondition,
+    from: readImports,
+    def: readFunction,
+    function: readFunction,
+    sub: readFunction,
+    lambda: readParameters,
+  }),
+);
+
+/** Reads what `name`, just taken, begins. */
+export function readName(reader: Reader, name: string): Value {
+  const { variables } = reader;
+  if (PREFIXES.includes(name)) return readExpression(reader);
+  const readKeyword = KEYWORDS.get(name);
+  const isParameter = reader.sees(0, "=>") || (reader.sees(0, ")") && reader.sees(1, "=>"));
+  if (readKeyword) readKeyword(reader);
+  else if (isParameter) variables.set(name, reader.element);
+  else if (reader.accept("=", "<-")) variables.set(name, readExpression(reader));
+  else if (reader.accept("+=", ".="))
+    variables.set(name, { texts: union([readExpression(reader), UNKNOWN_VALUE]) });
+  else return variables.get(name) ?? propertyOf(undefined, name, reader.script);
+  return UNKNOWN_VALUE;
+}

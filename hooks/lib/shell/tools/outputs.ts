@@ -1,0 +1,36 @@
+/** Tools that write to a file that an option names, or that edit their operands in place. */
+import { parseArguments, type Syntax } from "../arguments.ts";
+import type { Tool, ToolTable } from "../tool.ts";
+
+function writesTo(options: string, syntax: Syntax = {}): Tool {
+  return (call) => {
+    const files = parseArguments(call.args, { ...syntax, valued: options }).values(options);
+    for (const file of files) if (file !== "-") call.affect("overwrite", file);
+  };
+}
+
+const yq: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: "-o -p -I --output-format --input-format" });
+  const files = args.operands.slice(/^(?:e|ea|eval|eval-all)$/.test(args.operands[0] ?? "") ? 2 : 1);
+  if (args.has("-i --inplace --in-place") && files[0]) call.affect("edit", files[0]);
+};
+
+const sd: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: "-f --flags -n --max-replacements" });
+  if (!args.has("-p --preview")) for (const file of args.operands.slice(2)) call.affect("edit", file);
+};
+
+const sshKeygen: Tool = (call) => {
+  // It asks before it replaces a key, so only an answer on its input lets it.
+  if (call.input() !== undefined && !call.args.some((word) => /^-[lyFRH]/.test(word))) writesTo("-f")(call);
+};
+
+export default {
+  "pg_dump pg_dumpall": writesTo("-f --file"),
+  "mysqldump mariadb-dump": writesTo("-r --result-file"),
+  "mongoexport pandoc": writesTo("-o --out --output"),
+  openssl: writesTo("-out -keyout", { singleDash: true }),
+  "ssh-keygen": sshKeygen,
+  yq,
+  sd,
+} satisfies ToolTable;
