@@ -10,7 +10,7 @@ import { compatFor } from "./installation/compat.ts";
 import { hookBundle } from "./installation/bundles.ts";
 import { clientVersion } from "./client/version.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
-import { quotedPath, registrationsOf, wiringsFor } from "./installation/runner-entries.ts";
+import { quotedPath, wiringsFor } from "./installation/runner-entries.ts";
 import { type ShippedFile, shippedText } from "./installation/shipped-files.ts";
 import { hookNamed, packagePath } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -53,13 +53,7 @@ function settingsFor(call: Call, hook: CatalogHook, script: string): object {
     : quotedPath(script);
   const command = `node ${path}`;
   return {
-    hooks: asHooksKey(
-      wiringsFor(
-        [hook],
-        (each) => registrationsOf(each, compat),
-        () => command,
-      ),
-    ),
+    hooks: asHooksKey(wiringsFor([hook], () => command, { oldClient: compat })),
   };
 }
 

@@ -11,7 +11,7 @@ import { OLDEST_CLIENT, understands } from "./client/events.ts";
 import { bundleNamed, type FreshBundle } from "./installation/bundles.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
 import { lockFile, newLock, readLock } from "./installation/lock.ts";
-import { quotedPath, registrationsOf, runnerWirings } from "./installation/runner-entries.ts";
+import { quotedPath, runnerWirings } from "./installation/runner-entries.ts";
 import { scriptFiles, type ShippedFile, shippedText, skillFiles } from "./installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -31,7 +31,7 @@ function workingFiles(bundle: FreshBundle, compat: string | undefined): ShippedF
   const hooks = hooksNamed(bundle.hooks);
   const runner = quotedPath(`${SCRIPTS}/run.cjs`, "CLAUDE_PLUGIN_ROOT");
   const wirings = [
-    ...runnerWirings(`node ${runner}`, hooks, (hook) => registrationsOf(hook, compat)),
+    ...runnerWirings(`node ${runner}`, hooks, { oldClient: compat }),
     ...bundle.entries.filter((wiring) => !compat || understands(compat, wiring)),
   ];
   return [

@@ -7,6 +7,9 @@ export const OLDEST_CLIENT = "2.0.0";
 /** Before this release, one unknown event made the client ignore all of a file's hooks. */
 export const SKIPS_UNKNOWN_EVENTS = "2.1.101";
 
+/** The first release that is known to stop for a hook's `ask` even when the tool is allowed. */
+export const HONOURS_ASK = "2.1.100";
+
 /** Each event, with the first release that is known to have it. */
 export const EVENTS: Record<string, string> = {
   PreToolUse: OLDEST_CLIENT,

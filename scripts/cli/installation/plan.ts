@@ -17,7 +17,7 @@ import { askHooks } from "./hook-setup.ts";
 import { type Installed, isRunnerOf } from "./installed.ts";
 import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
 import { planOptions } from "./options-file.ts";
-import { registrationsOf, runnerWirings } from "./runner-entries.ts";
+import { runnerWirings } from "./runner-entries.ts";
 import { layoutIn, type Place } from "./scopes.ts";
 import { OPTIONS_SCHEMA, schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
 
@@ -53,9 +53,7 @@ function planSettings(
   const entries = raw.filter(
     (each) => !theirs.has(identityOf(each)) && (!compat || understands(compat, each)),
   );
-  const runners = runnerWirings(`node ${place.runner}`, hooksNamed(hooks), (hook) =>
-    registrationsOf(hook, compat),
-  );
+  const runners = runnerWirings(`node ${place.runner}`, hooksNamed(hooks), { oldClient: compat });
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
     draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),

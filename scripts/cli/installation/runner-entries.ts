@@ -4,13 +4,14 @@ import { toPosix } from "../../../hooks/lib/paths.ts";
 import { guardsEvent } from "../../../hooks/lib/runtime/dispatch.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
-import { knowsEvent } from "../client/events.ts";
+import { HONOURS_ASK, knowsEvent } from "../client/events.ts";
+import { isOlder } from "../client/version.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
 const BATCH_STAND_INS: EventName[] = ["PostToolUse", "PostToolUseFailure"];
 const RUNNER_COMMAND =
-  /^(?:root=.*; done; )?node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
+  /^(?:root=.*; done; |HOOKPACK_OLD_CLIENT=1 )?node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
 
 export interface RunnerCall {
   /** As a word for the shell. */
@@ -53,12 +54,20 @@ function unionOfMatchers(registrations: Registration[]): string | undefined {
   return [...new Set(registrations.flatMap(({ matcher }) => matcher!.split("|")))].join("|");
 }
 
+export interface Audience {
+  /** The oldest client that has to understand the entries. */
+  oldClient?: string;
+  /** Takes the place of a hook's usual registrations. */
+  registered?: (hook: CatalogHook) => Registration[];
+}
+
 /** `hooks` are in running order. `command` gives the command for an event and the names on it. */
 export function wiringsFor(
   hooks: CatalogHook[],
-  registered: (hook: CatalogHook) => Registration[],
   command: (event: string, names: string[]) => string,
+  { oldClient, registered = (hook) => registrationsOf(hook, oldClient) }: Audience,
 ): Wiring[] {
+  const warning = oldClient && isOlder(oldClient, HONOURS_ASK) ? "HOOKPACK_OLD_CLIENT=1 " : "";
   const events = new Set(hooks.flatMap(registered).map(({ event }) => event));
   return [...events].map((event) => {
     const on = (hook: CatalogHook): Registration[] => registered(hook).filter((each) => each.event === event);
@@ -67,7 +76,7 @@ export function wiringsFor(
     const isGuarded = guardsEvent(event) && hooks.some((hook) => hook.guard && on(hook).length > 0);
     const entry: Entry = {
       type: "command",
-      command: command(event, names),
+      command: (isGuarded ? warning : "") + command(event, names),
       timeout: registrations.reduce((sum, { timeout }) => sum + timeout, SPARE_SECONDS),
       ...(isGuarded && { onFailure: "block" }),
     };
@@ -76,10 +85,6 @@ export function wiringsFor(
 }
 
 /** `start` is the command up to the runner's arguments. */
-export function runnerWirings(
-  start: string,
-  hooks: CatalogHook[],
-  registered: (hook: CatalogHook) => Registration[],
-): Wiring[] {
-  return wiringsFor(hooks, registered, (event, names) => `${start} ${event} ${names.join(" ")}`);
+export function runnerWirings(start: string, hooks: CatalogHook[], audience: Audience = {}): Wiring[] {
+  return wiringsFor(hooks, (event, names) => `${start} ${event} ${names.join(" ")}`, audience);
 }

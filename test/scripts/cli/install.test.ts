@@ -4,6 +4,7 @@ import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, symlinkS
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { pretendClient, runEntry, SETTINGS, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
+import { bash, before as beforeCall } from "../../support/payloads.ts";
 import { hookpack } from "../../support/run.ts";
 import { repository, workspace, writeFiles } from "../../support/workspace.ts";
 
@@ -212,6 +213,18 @@ describe("old clients", () => {
         .sort(),
     ).toEqual(expected);
     expect(summary.includes("claude update")).toBe(version !== "2.1.358");
+  });
+
+  test("under a client that would skip the question, a guard refuses instead of asking", async () => {
+    const space = workspace();
+    space.write({ "notes/draft.txt": "Not committed" });
+    await succeed(space, "install", "shell-guard", "--compat");
+    const answer = async (fields) =>
+      (await runEntry(space, on(space, "PreToolUse"), beforeCall(bash("rm -rf notes"), fields))).stdout;
+    expect(await answer({})).toContain('"permissionDecision":"deny"');
+    expect(await answer({ prompt_id: "from a newer client" })).toContain('"permissionDecision":"ask"');
+    await succeed(space, "uninstall");
+    expect(space.exists(".claude")).toBe(false);
   });
 
   test("a teammate's newer client does not undo the entries for an older one", async () => {

@@ -51,6 +51,14 @@ const DECODERS: { [Name in EventName]: Decoder<Name> } = {
   FileChanged: (raw, cwd) => ({ path: resolve(cwd, text(raw.file_path)), envFile: envFile() }),
 };
 
+/**
+ * An old client runs an allowed tool in spite of `ask`. Entries that are written for one say so, and a
+ * teammate's newer client shows itself by the prompt's id.
+ */
+function skipsAsks(raw: RawInput): boolean {
+  return !raw.prompt_id && Boolean(process.env.HOOKPACK_OLD_CLIENT);
+}
+
 /** Undefined for an event that no hook can handle. Throws when the payload is malformed. */
 export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "claude"): HookEvent | undefined {
   const name = validated(z.string(), raw.hook_event_name, "hook_event_name");
@@ -62,7 +70,8 @@ export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "cla
     cwd,
     transcriptPath: optionalText(raw.transcript_path),
     promptId: optionalText(raw.prompt_id),
-    unattended: UNATTENDED_MODES.includes(text(raw.permission_mode)),
+    unattended:
+      UNATTENDED_MODES.includes(text(raw.permission_mode)) || (client === "claude" && skipsAsks(raw)),
     subagent: raw.agent_id ? { id: text(raw.agent_id), type: text(raw.agent_type) } : undefined,
   };
   return { name, ...common, ...DECODERS[name as EventName](raw, cwd) } as HookEvent;
