@@ -6,6 +6,7 @@ import { runInNewContext } from "node:vm";
 import { parseArguments } from "../arguments.ts";
 import { patternMatcher } from "../patterns.ts";
 import { attempt } from "../real-disk.ts";
+import { compileRegex } from "../regex.ts";
 import type { Call } from "../tool.ts";
 import { anyOf, isKnown, UNKNOWN } from "../words.ts";
 import { walk } from "./walk.ts";
@@ -32,11 +33,9 @@ function withTimeLimit<Value>(work: () => Value): Value | undefined {
 }
 
 export function posixExpression(source: string, extended: boolean, flags = ""): RegExp {
-  const swap = (token: string): string =>
-    token.length === 1 ? `\\${token}` : /[(){}|+?]/.test(token) ? token[1]! : token;
-  const classes = source.replaceAll("[:space:]", "\\s").replaceAll("[:digit:]", "\\d");
-  if (classes.includes("[:") || !isKnown(source)) throw new Error("not translated");
-  return new RegExp(extended ? classes : classes.replace(/\\.|[(){}|+?]/g, swap), flags);
+  const expression = compileRegex(source, extended ? "extended" : "basic", flags);
+  if (!expression) throw new Error("not translated");
+  return expression;
 }
 
 export function grep(call: Call): void {

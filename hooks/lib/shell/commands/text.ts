@@ -131,6 +131,15 @@ const table: ToolTable = {
   "awk gawk": awk,
   cut,
   tr,
+  yq({ args, affect }) {
+    const { operands, has } = parseArguments(args);
+    if (has("-i --inplace")) affect("edit", operands.at(-1) ?? "");
+  },
+  sd({ args, affect }) {
+    const { operands, has } = parseArguments(args, { valued: "-f -n" });
+    if (!has("-p --preview")) for (const file of operands.slice(2)) affect("edit", file);
+  },
+  "ed ex": ({ args, affect }) => affect("edit", parseArguments(args, { valued: "-c" }).operands.at(-1) ?? ""),
 };
 
 export default table;
