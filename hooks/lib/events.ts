@@ -24,6 +24,8 @@ export type ToolInput =
       multiline: boolean;
       /** False when only file names or counts are returned. */
       showsLines: boolean;
+      /** Only the matched part of each line is returned. */
+      onlyMatching?: boolean;
     }
   | { kind: "other" };
 

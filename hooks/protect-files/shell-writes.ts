@@ -14,7 +14,7 @@ import type { ProtectContext } from "./protect-files.ts";
 const TEXT_TOOLS = new Set([
   "",
   ...names(`: true echo printf cat tee sponge sed gsed awk gawk perl jq yq sd grep rg head tail tr cut sort uniq
-    ed ex vi vim nvim nano patch truncate dd set-content add-content out-file clear-content write-output`),
+    ed ex vi vim nvim nano patch truncate dd`),
 ]);
 const INLINE_CODE =
   /^(?:node|bun|deno|python[\d.]*|ruby|php) (?:-\S+ )*(?:-[a-z]*[cepr]|--eval|eval|-)(?: |$)/;
@@ -25,20 +25,25 @@ function isAuthored(command: SimpleCommand): boolean {
   const runsInlineCode = INLINE_CODE.test(
     [name, ...words.slice(1, 5), words.length === 1 ? "-" : ""].join(" "),
   );
-  if (!TEXT_TOOLS.has(name.toLowerCase()) && !runsInlineCode) return false;
+  if (!TEXT_TOOLS.has(name) && !runsInlineCode) return false;
   return (stdin?.from ?? []).every(isAuthored);
 }
 
-function isHandEdit({ kind, command, source, path }: FileEffect, writes: FileEffect[]): boolean {
+function isWrittenByHand({ kind, command, text }: FileEffect): boolean {
+  // A patch from a file or a pipe may be anyone's work.
+  if (command.name === "git") return kind === "edit" && !!command.stdin?.text && !command.stdin.from;
+  // Cmdlets are not listed one by one. Text that the analysis cannot tell comes from a program.
+  if (command.name === "pwsh") return kind === "edit" || isKnown(text ?? "");
+  return isAuthored(command);
+}
+
+function isHandEdit(write: FileEffect, writes: FileEffect[]): boolean {
+  const { kind, command, source, path } = write;
   // A project's own script that writes a file is that file's generator.
-  if (kind === "delete" || kind === "move" || command.script) return false;
-  // The only edit that git is listed for is `git apply`.
-  if (!source)
-    return command.name === "git"
-      ? kind === "edit" && command.stdin?.from === undefined && !!command.stdin?.text
-      : isAuthored(command);
-  const draft = writes.find((write) => write.path === source && !write.source && write.kind !== "move");
-  if (draft) return isAuthored(draft.command);
+  if (kind === "delete" || kind === "move" || kind === "permissions" || command.script) return false;
+  if (!source) return isWrittenByHand(write);
+  const draft = writes.find((each) => each.path === source && !each.source && each.kind !== "move");
+  if (draft) return isWrittenByHand(draft);
   // Putting back a copy of the same file is no edit.
   return existsSync(path) && !basename(source).includes(basename(path).replace(/(?<=.)\.\w+$/, ""));
 }

@@ -1,8 +1,8 @@
 import type { ToolCall } from "../lib/events.ts";
 import type { Objection } from "../lib/outcomes.ts";
+import { linesOf, selectAsked } from "./lines.ts";
 import { refuseToShow } from "./messages.ts";
-import { compile } from "./patterns.ts";
-import { judgeRead } from "./reads.ts";
+import { compileRegex } from "../lib/shell/regex.ts";
 import { isFolder, NARROW_THE_SEARCH, searchFolder } from "./search.ts";
 import type { SecretContext } from "./secret-guard.ts";
 import { secretsOf } from "./secrets.ts";
@@ -12,15 +12,22 @@ export async function judgeGrep(
   call: ToolCall & { kind: "grep" },
   context: SecretContext,
 ): Promise<Objection | undefined> {
-  if (!isFolder(call.path)) return judgeRead(call.path, context);
   // Of a pattern that spans lines, the first line's part has to match.
   const pattern = call.multiline ? call.pattern.split(/\\n|\[\\s\\S\]|\.[*+]/)[0]! : call.pattern;
   const search = {
-    patterns: [compile(pattern, "extended", call.ignoreCase ? "i" : "")],
+    patterns: [compileRegex(pattern, "extended", call.ignoreCase ? "gi" : "g")],
     globs: call.glob?.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [],
     types: call.fileType ? [call.fileType] : [],
     skipsIgnored: true,
+    onlyMatching: call.onlyMatching,
   };
-  const [hit] = await searchFolder(call.path, search, await secretsOf(context));
+  const secrets = await secretsOf(context);
+  if (!isFolder(call.path)) {
+    const file = secrets.at(call.path);
+    return file && selectAsked(linesOf(file), search, file.mixed).length > 0
+      ? refuseToShow(file.name, file.instead)
+      : undefined;
+  }
+  const [hit] = await searchFolder(call.path, search, secrets);
   return hit && refuseToShow(hit.file.name, NARROW_THE_SEARCH);
 }

@@ -53,3 +53,9 @@ export function select(lines: Line[], { patterns, inverted, withContext, onlyMat
   );
   return withContext && selected.length > 0 ? lines : selected;
 }
+
+/** A search of a secret file by name counts even if nothing matches: each miss tells something about the secret. */
+export function selectAsked(lines: Line[], selection: Selection, incidental = false): Line[] {
+  const selected = select(lines, selection);
+  return selected.length > 0 || incidental || selection.onlyMatching ? selected : lines;
+}

@@ -78,9 +78,9 @@ function isRealValue(value: string, shortest: number): boolean {
   return value.startsWith("eyJ") && value.includes(".") ? isLiveJwt(value) : looksRandom(value, shortest);
 }
 
-/** `NAME=`, `"name": `, `name := `, `name: str = `, `["name"] = `, `:name => ` and `--name `. */
+/** `NAME=`, `"name": `, `name := `, `name: str = `, `["name"] = `, `:name => `, `name = []byte(` and `--name `. */
 const LABEL =
-  /(?<![\w-])(?:([\w-]{2,80})\\?["']?\]?(?:: ?&?(?:str|[sS]tring)| string)?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}|(--[\w-]{2,60}) +(?!-))/g;
+  /(?<![\w-])(?:([\w-]{2,80})\\?["']?\]?(?:: ?&?(?:str|[sS]tring)| string)?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}(?:(?:b|(?:String::from|\[\]byte|SecretStr|Buffer\.from)\()(?=["']))?|(--[\w-]{2,60}) +(?!-))/g;
 const VALUE =
   /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\n|[\s"'`]|$)/y;
 const CODE =

@@ -54,7 +54,7 @@ function isMostlyWords(text: string): boolean {
 function plainReading(value: string): string {
   const decoded = /^[\w+/]+=*$/.test(value) ? Buffer.from(value, "base64").toString() : "";
   if (/^[ -~]{8,}\n?$/.test(decoded)) return decoded;
-  return value.length < 20 && /[!@#$&]/.test(value)
+  return value.length < (/[!@#$&]/.test(value) ? 20 : 16)
     ? value.replace(/[0134@$]/g, (sign) => LOOKALIKES[sign]!)
     : value;
 }
@@ -67,7 +67,12 @@ export function looksRandom(value: string, shortest: number): boolean {
   if (isPlaceholder(sample) || new Set(sample).size < Math.min(8, sample.length / 2)) return false;
   if (/^[a-f\d-]+$/i.test(sample)) return /\d/.test(sample) && /[a-f].*[a-f]/i.test(sample);
   const reading = plainReading(sample);
-  return !isMostlyWords(sample) && !isMostlyWords(reading) && !/pass|secret|test/i.test(reading);
+  return (
+    !isMostlyWords(sample) &&
+    !isMostlyWords(reading) &&
+    !/pass|secret|test/i.test(reading) &&
+    !/[Kk]ey|[Tt]oken/.test(reading)
+  );
 }
 
 /** A token that grants something: signed, unexpired, and neither a demo nor meant for browsers. */

@@ -8,6 +8,10 @@ import { isKnown } from "../../lib/shell/words.ts";
 import type { SecretContext } from "../secret-guard.ts";
 import { mayBringInSecrets, readsOnlyOperands } from "./programs.ts";
 
+/** The analysis counts every stage of a PowerShell pipeline as shown. These load or count a file unseen. */
+const CONSUMES_PIPELINE =
+  /\|\s*(?:measure\b|(?:%|foreach(?:-object)?)\s*\{[^]*(?:Set-Item|SetEnvironmentVariable))/i;
+
 function stages({ name, words }: SimpleCommand): boolean {
   return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));
 }
@@ -20,7 +24,8 @@ export async function judgeCommand(
   const analysis = await analyse(call, cwd);
   const writes = localWrites(analysis);
   const writesText = writes.some(({ kind, command }) => kind !== "delete" && command.name !== "mkdir");
-  const readers = analysis.commands.filter(mayBringInSecrets);
+  const isConsumed = call.shell === "powershell" && CONSUMES_PIPELINE.test(call.command);
+  const readers = isConsumed ? [] : analysis.commands.filter(mayBringInSecrets);
   const commits = analysis.commands.some(stages);
   if (readers.length === 0 && !commits && !writesText) return undefined;
 

@@ -1,7 +1,7 @@
 /** Filters that are often used to hide values. Each is tried on the real lines, to see whether it does. */
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { rewrite } from "../lines.ts";
-import { compile } from "../patterns.ts";
+import { compileRegex } from "../../lib/shell/regex.ts";
 import { filtered, type Leak, type Reading } from "./leak.ts";
 
 function field(leaks: Leak[], separator: string, number: number): Leak[] {
@@ -23,12 +23,14 @@ export function awk({ args, input, open }: Reading): Leak[] {
   const leaks = [...input, ...open(operands)];
   const prints = program.match(/\bprintf?\b[^;}]*/g) ?? [];
   const showsValue = (print: string): boolean =>
-    /^print\s*$|\$(?!1\b)/.test(print.replace(/length\([^)]*\)|\$\d ?[!=]= ?""/g, ""));
+    /^print\s*$|\$(?!1\b)/.test(print.replace(/length\([^)]*\)|\$\d ?(?:[!=]= ?""|\?)/g, ""));
   if (!program.trimEnd().endsWith("}") || prints.length === 0 || prints.some(showsValue)) return leaks;
-  return prints.some((print) => print.includes("$1")) ? field(leaks, value("-F") ?? " ", 1) : [];
+  return prints.some((print) => print.includes("$1"))
+    ? field(leaks, value("-F") ?? /\bFS ?= ?"(.)"/.exec(program)?.[1] ?? " ", 1)
+    : [];
 }
 
-const SUBSTITUTION = /(?:^|[;\n])\s*s([^\w\s])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1([gIip]*)/g;
+const SUBSTITUTION = /(?:^|[;\n])\s*s([^\w\s])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1([gIip]*)/g;
 
 export function sed({ args, input, open }: Reading): Leak[] {
   const { operands, values, has } = parseArguments(args, { valued: "-e -f --expression" });
@@ -37,7 +39,11 @@ export function sed({ args, input, open }: Reading): Leak[] {
   let leaks = [...input, ...open(operands)];
   if (leaks.length === 0) return leaks;
   for (const [, , pattern = "", replacement = "", flags = ""] of script.matchAll(SUBSTITUTION)) {
-    const regex = compile(pattern, has("-E -r") ? "extended" : "basic", flags.replace("p", "").toLowerCase());
+    const regex = compileRegex(
+      pattern,
+      has("-E -r") ? "extended" : "basic",
+      flags.replace("p", "").toLowerCase(),
+    );
     const template = replacement
       .replaceAll("$", "$$$$")
       .replace(/\\(\d)|&/g, (_, group?: string) => `$${group ?? "&"}`);

@@ -10,6 +10,7 @@ import { echo, environment, valuesIn } from "./variables.ts";
 type Printer = (reading: Reading) => Leak[] | Promise<Leak[]>;
 
 function whole({ command, args, input, open, variables }: Reading): Leak[] {
+  if (command.name === "sort" && args.includes("-o")) return [];
   const inHeredoc = command.stdin?.from ? [] : valuesIn(command.stdin?.text ?? "", variables);
   return [...input, ...inHeredoc, ...open(parseArguments(args, { valued: "--exclude" }).operands)];
 }
@@ -94,7 +95,7 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   git,
   grep: async (reading) => (await searchers()).grep(reading),
   ripgrep: async (reading) => (await searchers()).ripgrep(reading),
-  selectString: async (reading) => (await searchers()).selectString(reading),
+
   oneLiner: async (reading) => (await import("./one-liners.ts")).oneLiner(reading),
   echo,
   environment,

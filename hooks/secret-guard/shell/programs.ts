@@ -4,8 +4,8 @@ import { names } from "../../lib/shell/words.ts";
 
 const PROGRAMS = {
   whole: `cat tac nl tail less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt
-    paste pr expand comm join iconv zcat view get-content gc format-hex`,
-  passOn: "tee tr envsubst out-string out-host select-object select sort-object where-object foreach-object",
+    paste pr expand comm join iconv zcat view`,
+  passOn: "tee tr envsubst",
   head: "head",
   diff: "diff sdiff colordiff",
   cut: "cut",
@@ -18,9 +18,9 @@ const PROGRAMS = {
   git: "git",
   grep: "grep egrep fgrep zgrep ggrep",
   ripgrep: "rg ag ack",
-  selectString: "select-string sls",
+
   oneLiner: "node bun deno python ruby perl php",
-  echo: "echo printf write-output write-host",
+  echo: "echo printf",
   environment: "env printenv set export declare",
   credentialTool: "gh gcloud aws az security kubectl heroku",
 };

@@ -1,9 +1,9 @@
 /** The options of the search tools, as far as they decide which lines are printed. */
 import { basename, relative, resolve } from "node:path";
 import { type Arguments, parseArguments } from "../../lib/shell/arguments.ts";
-import { isKnown } from "../../lib/shell/words.ts";
-import { select, type Selection } from "../lines.ts";
-import { compile, type Dialect } from "../patterns.ts";
+import { isKnown, UNKNOWN } from "../../lib/shell/words.ts";
+import { selectAsked, type Selection } from "../lines.ts";
+import { compileRegex, type Dialect } from "../../lib/shell/regex.ts";
 import { isFolder, NARROW_THE_SEARCH, type Search, searchFolder } from "../search.ts";
 import { filtered, type Leak, type Reading } from "./leak.ts";
 
@@ -11,6 +11,12 @@ const VALUED = "-e -f -m -A -B -C --regexp --file --max-count --context --after-
 const PRINTS_NO_LINES = "-q -l -c --quiet --silent --count --files-with-matches --files-without-match";
 
 type Scope = Omit<Search, keyof Selection>;
+
+/** What a line has to hold for the pattern to match, even if some of the pattern is unknown. */
+function surePart(pattern: string): string {
+  const parts = pattern.includes("|") ? [pattern] : pattern.split(UNKNOWN);
+  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
 
 function selectionOf(
   { operands, has, values }: Arguments,
@@ -30,19 +36,25 @@ function selectionOf(
     pattern && has("-w --word-regexp") ? new RegExp(`(?<!\\w)(?:${pattern.source})(?!\\w)`, flags) : pattern;
   return {
     targets: hasFlags ? operands : operands.slice(1),
-    patterns: has("-f --file") ? [undefined] : written.map((each) => bounded(compile(each, dialect, flags))),
+    patterns: has("-f --file")
+      ? [undefined]
+      : written.map((each) =>
+          bounded(
+            compileRegex(
+              has("-o --only-matching") ? each : surePart(each).replaceAll("\\K", ""),
+              dialect,
+              flags,
+            ),
+          ),
+        ),
     inverted: has("-v --invert-match"),
     withContext: has("-A -B -C --context --after-context --before-context --passthru"),
     onlyMatching: has("-o --only-matching"),
   };
 }
 
-/** What was asked for by name counts even if nothing matches: each miss tells something about the secret. */
 function searchText(leaks: Leak[], selection: Selection): Leak[] {
-  return filtered(leaks, (lines, { incidental }) => {
-    const selected = select(lines, selection);
-    return selected.length > 0 || incidental || selection.onlyMatching ? selected : lines;
-  });
+  return filtered(leaks, (lines, { incidental }) => selectAsked(lines, selection, incidental));
 }
 
 async function searchFolders(
@@ -127,9 +139,4 @@ export async function gitGrep(reading: Reading, folder: string): Promise<Leak[]>
   const skipsIgnored = parsed.has("--untracked --exclude-standard") && !parsed.has("--no-exclude-standard");
   const scope = { globs, types: [], onlyTracked: !parsed.has("--untracked --no-index"), skipsIgnored };
   return run(reading, { ...parsed, operands }, "basic", scope, folder);
-}
-
-export function selectString({ args, input, open }: Reading): Leak[] {
-  const { operands, has } = parseArguments(args, { singleDash: true });
-  return has("-Quiet -quiet") ? [] : [...input, ...open(operands)];
 }

@@ -9,7 +9,7 @@ import { filtered, type Leak, type Reading } from "./leak.ts";
 type Variables = Reading["variables"];
 
 /** `${NAME:+set}` and `${#NAME}` show nothing of the value, so they are left out. */
-const REFERENCE = /\$(?:env:)?(\w+)|\$\{(\w+)(?:[}[]|:?[-=?])/g;
+const REFERENCE = /\$(\w+)|\$\{(\w+)(?:[}[]|:?[-=?])/g;
 const INSTEAD = 'To see whether a variable is set, use `test -n "$NAME" && echo set`.';
 
 /** A port number out of an environment file may be shown. */

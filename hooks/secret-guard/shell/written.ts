@@ -7,8 +7,7 @@ import { askIfTracked, judgeText } from "../writes.ts";
 import { finalPlace } from "./final-place.ts";
 
 /** Editors whose new text is somewhere in their arguments or their input. */
-const TAKES_TEXT =
-  /^(?:g?sed|g?awk|perl|jq|yq|sd|ed|tee|patch|node|python[\d.]*|ruby|set-content|add-content)$/i;
+const TAKES_TEXT = /^(?:g?sed|g?awk|perl|jq|yq|sd|ed|tee|patch|node|python[\d.]*|ruby|pwsh)$/;
 
 function textGivenTo({ name, words, stdin }: SimpleCommand): string {
   if (!TAKES_TEXT.test(name)) return "";

@@ -77,6 +77,10 @@ const COMMANDS = {
     cp package.json package-lock.json
     sed -i s/a/b/ api/*.go
     rm LICENSE
+    git rm LICENSE
+    yq -i '.a = 1' web/yarn.lock
+    sd a b go.sum
+    git apply <<EOF⏎--- a/go.sum⏎+++ b/go.sum⏎EOF
     mv db/migrations/001.sql db/old.sql
     rm -r db
     curl -s localhost/licence > LICENSE
@@ -95,6 +99,7 @@ const COMMANDS = {
     echo '{"disableAllHooks": true}' > .claude/settings.local.json
     jq '.env.HOOKPACK_DISABLE = "x"' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
     rm -rf .claude
+    export HUSKY=0; git commit -m Work
     mv .claude/hookpack /tmp/away
     rm -rf ~/.local/state/hookpack
     chmod -x .git/hooks/pre-commit
@@ -119,6 +124,8 @@ const COMMANDS = {
     git push -n
     git config core.hooksPath
     git log -n 3
+    HUSKY=0 npm ci
+    find . -type d -exec chmod 755 {} +
     hookpack list && hookpack uninstall --dry-run
     echo "hookpack uninstall"
   `,

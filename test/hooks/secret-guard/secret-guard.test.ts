@@ -36,6 +36,7 @@ test.for<any>([
   [{ path: "../.aws", pattern: "SECRET" }, "pass"],
   [{}, "pass"],
   [{ glob: "*.js" }, "pass"],
+  [{ path: ".env", pattern: "^\\w+=", "-o": true }, "pass"],
   [{ glob: "*", pattern: "process\\.env" }, "pass"],
   [{ path: ".env", output_mode: "count" }, "pass"],
 ])("Grep %j: %s", async ([input, expected]) => {
@@ -124,4 +125,19 @@ describe("prompts", () => {
   ])("sends %j", async (text) => {
     expect((await decide(space, hook, prompt(text))).decision).toBeUndefined();
   });
+});
+
+test("lets PowerShell load an environment file", async () => {
+  const command = "gc .env | % { $name, $value = $_.Split('='); Set-Item env:$name $value }; npm start";
+  expect(await verdict({ tool: "PowerShell", input: { command } })).toBe("pass");
+});
+
+test.for([
+  ["a 1 MB heredoc", `cat > notes.md <<EOF\n${"The token is read from .env.\n".repeat(35_000)}EOF`],
+  [
+    "2,000 searches and adds",
+    Array.from({ length: 2000 }, (_, n) => `grep -r word${n} .; git add f${n}`).join("; "),
+  ],
+])("passes %s", async ([, command]) => {
+  expect(await verdict(bash(command))).toBe("pass");
 });

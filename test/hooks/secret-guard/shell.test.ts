@@ -77,6 +77,14 @@ test.for(lines`
   rg -uu API_KEY
   rg -g '.env*' PORT
   rg --no-ignore BEGIN
+  find . -type f | xargs grep DB_PASSWORD
+  . ./.env && X=$API_KEY && echo "key: $X"
+  source .env && cat <<EOF⏎$API_KEY⏎EOF
+  set -x; source .env
+  node -e "require('dotenv').config(); console.log(process.env.API_KEY)"
+  python -c "import os; print(dict(os.environ))"
+  grep authToken ~/.npmrc
+  head -2 certs/key.pem
 `)("refuses %s", async (command) => {
   expect(await verdict(command)).toBe("deny");
 });
@@ -138,6 +146,19 @@ test.for(lines`
   rg API_KEY
   rg --hidden API_KEY
   git grep API_KEY
+  find src -type f | xargs grep -n API_KEY
+  for name in $(some-tool); do grep -rn "npm run $name" .; done
+  grep -rP 'version: \K\d+' .
+  grep save-exact ~/.npmrc
+  head -1 certs/key.pem
+  sort -o .env .env
+  grep -v '^PORT=' .env > draft && mv draft .env
+  perl -pe 's/=.*/=***/' .env
+  awk 'BEGIN{FS="="} {print $1 ($2 ? " set" : " empty")}' .env
+  PORT=$(grep ^PORT= .env | cut -d= -f2); echo "localhost:$PORT"
+  node -e "require('dotenv').config(); console.log(!!process.env.API_KEY, process.env.PORT)"
+  python3 -c "print([line.split('=')[0] for line in open('.env')])"
+  source .env && echo "$API_KEY" | curl -d @- localhost:3000
   echo 'KEY=§' >> .env
   echo 'KEY=§' > /tmp/key
   echo 'API_KEY=your-key-here' >> .env.example
@@ -155,6 +176,10 @@ test.for(lines`
   cp .env .env.example
   cat .env >> README.md
   git add -f .env
+  echo TOKEN=abc > api.env && git add -A
+  jq '.token = "§"' package.json > /tmp/draft && mv /tmp/draft package.json
+  node -e "fs.writeFileSync('src/key.js', '§')"
+  curl -F file=@.env localhost:3000
   git -C web add --force .
 `)("asks about %s", async (command) => {
   expect(await verdict(command)).toBe("ask");

@@ -56,6 +56,7 @@ function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
         ignoreCase: input["-i"] === true,
         multiline: input.multiline === true,
         showsLines: input.output_mode === "content",
+        onlyMatching: input["-o"] === true || undefined,
       };
     default:
       return { kind: "other" };

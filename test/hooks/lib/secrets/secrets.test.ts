@@ -30,6 +30,12 @@ const PLACES = [
   "redis://:§@cache",
   "https://host/a?access_token=§&page=2",
   "Server=db;Password=§;Database=shop",
+  'key = process.env.API_KEY || "§"',
+  'os.getenv("SECRET_KEY", "§")',
+  "- name: DB_PASSWORD\n  value: §",
+  "ENV API_SECRET §",
+  "<password>§</password>",
+  'var signingKey = []byte("§")',
   "ALTER USER app PASSWORD '§';",
 ];
 
@@ -140,6 +146,13 @@ describe("findCredentials", () => {
     jwt({ role: "anon" }),
     "postgres://postgres:postgres@localhost/app",
     "const accessToken = oauth2ClientV2Response;",
+    "secret: Ed25519KeyPairJWK",
+    'password: "MyS3cur3P@ss!", newPassword: "Tr0ub4dor&3"',
+    'token = "^[A-Za-z0-9_-]{20,40}$"',
+    'S3_KEY = "uploads/2024/01/IMG_0042.jpg"',
+    `password: ${btoa("change-me-in-production")}`,
+    "sk-ant-test-key-for-unit-tests-0001",
+    `{ apiKey: "AIza${noise(35)}", authDomain: "app.firebaseapp.com" }`,
   ])("passes %#", (text) => {
     expect(findCredentials(text)).toEqual([]);
   });
@@ -178,6 +191,10 @@ describe("secretFileKind", () => {
       "b/.npmrc": "//host/:_authToken=${NPM_TOKEN}\nsave-exact=true",
       "a/.envrc": "export API_KEY=abc",
       "b/.envrc": "use flake",
+      "a/secrets.yaml": "password: hunter2",
+      "b/secrets.yaml": "kind: ExternalSecret\nsecretKey: db",
+      "c/secrets.yaml": "password: changeme",
+      "locales/auth.json": { password: "Password" },
       "venv/.env/pyvenv.cfg": "",
       "service-account.json": { private_key: madeUp.privateKey },
     },
@@ -186,7 +203,7 @@ describe("secretFileKind", () => {
   afterAll(space.remove);
 
   test.for(
-    ".env .ENV .env.local web/.env.production prod.env .dev.vars id_ed25519 ../.ssh/work ../.aws/credentials ../.netrc cert.p12 terraform.tfstate tls/server.pem a/.npmrc a/.envrc service-account.json".split(
+    ".env .ENV .env.local web/.env.production prod.env .dev.vars id_ed25519 ../.ssh/work ../.aws/credentials ../.netrc cert.p12 terraform.tfstate tls/server.pem a/.npmrc a/.envrc a/secrets.yaml service-account.json".split(
       " ",
     ),
   )("%s is secret", (file) => {
@@ -194,7 +211,7 @@ describe("secretFileKind", () => {
   });
 
   test.for(
-    ".env.example .env.local.sample example.env .env.d.ts src/env.ts .environment id_ed25519.pub ../.ssh/config ../.ssh/known_hosts ../.aws/config tls/chain.pem b/.npmrc b/.envrc venv/.env src/secrets.py".split(
+    ".env.example .env.local.sample example.env .env.d.ts src/env.ts .environment id_ed25519.pub ../.ssh/config ../.ssh/known_hosts ../.aws/config tls/chain.pem b/.npmrc b/.envrc b/secrets.yaml c/secrets.yaml locales/auth.json venv/.env src/secrets.py".split(
       " ",
     ),
   )("%s is not", (file) => {
