@@ -15,10 +15,10 @@ function whole({ command, args, input, open, variables }: Reading): Leak[] {
   return [...input, ...inHeredoc, ...open(parseArguments(args, { valued: "--exclude" }).operands)];
 }
 
-function head(reading: Reading): Leak[] {
+function headOrTail(reading: Reading): Leak[] {
   const [, option, count] = /^-([nc]?) ?(\d+)(?: [^-]|$)/.exec(reading.args.join(" ")) ?? [];
   if (option === "c") return Number(count) < TELLING_LENGTH ? [] : whole(reading);
-  return count
+  return count && reading.command.name === "head"
     ? filtered(whole(reading), (lines) => lines.slice(0, Number(count)).filter(({ value }) => value))
     : whole(reading);
 }
@@ -83,7 +83,7 @@ function credentialTool({ command, args }: Reading): Leak[] {
 const PRINTERS: Record<PrinterKind, Printer> = {
   whole,
   passOn: ({ input }) => input,
-  head,
+  headOrTail,
   diff,
   cut,
   awk,

@@ -3,10 +3,10 @@ import type { SimpleCommand } from "../../lib/shell/analysis.ts";
 import { names } from "../../lib/shell/words.ts";
 
 const PROGRAMS = {
-  whole: `cat tac nl tail less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt
+  whole: `cat tac nl less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt
     paste pr expand comm join iconv zcat view`,
   passOn: "tee tr envsubst",
-  head: "head",
+  headOrTail: "head tail",
   diff: "diff sdiff colordiff",
   cut: "cut",
   awk: "awk gawk mawk",
@@ -68,6 +68,7 @@ export function mayBringInSecrets({ name, words, text, stdin }: SimpleCommand): 
 /** The command can print nothing but the files among its words, and what it is piped. */
 export function readsOnlyOperands({ name, stdin }: SimpleCommand): boolean {
   return (
-    !stdin?.file && ["whole", "head", "diff", "cut", "awk", "sed", "jq"].includes(printerKind(name) ?? "")
+    !stdin?.file &&
+    ["whole", "headOrTail", "diff", "cut", "awk", "sed", "jq"].includes(printerKind(name) ?? "")
   );
 }

@@ -1,6 +1,6 @@
 /** Asks git which files an add or a commit would take, and looks for secret files among them. */
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { wouldBeTracked } from "../../lib/git-tracking.ts";
 import { git } from "../../lib/git.ts";
 import { ask, type Objection } from "../../lib/outcomes.ts";
@@ -19,15 +19,21 @@ interface Repository {
   /** What the command line has done so far, which git cannot know yet. */
   newSecrets: string[];
   newIgnoreRules: string[];
+  /** Git has been started so often that one listing of the whole tree should serve from here on. */
+  isBusy: boolean;
 }
 
+const MOST_NARROW_LISTINGS = 5;
 const PATHSPEC_MAGIC = /^:|[*?[]/;
 
 function isWithin(areas: string[]): (path: string) => boolean {
   return (path) => areas.some((area) => isInside(area, path));
 }
 
-function added({ folder, args }: GitLine, { root, list, newSecrets, newIgnoreRules }: Repository): string[] {
+function added(
+  { folder, args }: GitLine,
+  { root, list, newSecrets, newIgnoreRules, isBusy }: Repository,
+): string[] {
   const { operands, has } = parseArguments(args);
   if (has("-n --dry-run") || (operands.length === 0 && !has("-A --all -u --update"))) return [];
   const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
@@ -43,11 +49,10 @@ function added({ folder, args }: GitLine, { root, list, newSecrets, newIgnoreRul
     ...(has("-u --update") ? [] : ["--others", ...ignoring]),
   ];
   const isCovered = isWithin(pathspecs.map((each) => (each === ":/" ? root : resolve(folder, each))));
-  // One listing of the whole tree serves any number of plain adds.
+
   const isPlain = !isForced && !pathspecs.some((each) => PATHSPEC_MAGIC.test(each));
-  const present = isPlain
-    ? list(root, choice).filter(isCovered)
-    : list(folder, [...choice, "--", ...pathspecs]);
+  const present =
+    isPlain && isBusy ? list(root, choice).filter(isCovered) : list(folder, [...choice, "--", ...pathspecs]);
   const isTaken = (path: string): boolean =>
     isForced || (newIgnoreRules.length === 0 && wouldBeTracked(path));
   return [
@@ -89,6 +94,11 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
   const inCommits: string[] = [];
   let inIndex: string[] = [];
 
+  /** `git rm --cached` is how a tracked file comes under the ignore rules. */
+  const isLetGo = (path: string): boolean =>
+    isWithin(removed)(path) &&
+    (newIgnoreRules.length > 0 || git(dirname(path), ["check-ignore", "--no-index", path]) !== undefined);
+
   function repositoryAt(root: string): Repository {
     const list = (folder: string, args: string[]): string[] => {
       const key = [folder, ...args].join("\0");
@@ -102,7 +112,7 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
       listings.set(key, files);
       return files;
     };
-    return { root, list, newSecrets, newIgnoreRules };
+    return { root, list, newSecrets, newIgnoreRules, isBusy: listings.size >= MOST_NARROW_LISTINGS };
   }
 
   for (const command of analysis.commands) {
@@ -113,7 +123,8 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
     const line = command.name === "git" && !command.remote ? gitLine(command) : undefined;
     const root = line && ancestors(line.folder).find((folder) => existsSync(join(folder, ".git")));
     if (!line || !root || !isKnown(line.folder)) continue;
-    if (line.verb === "add" || line.verb === "stage") inIndex.push(...added(line, repositoryAt(root)));
+    if (line.verb === "add" || line.verb === "stage")
+      inIndex.push(...added(line, repositoryAt(root)).filter((path) => !isLetGo(path)));
     else if (line.verb === "commit") {
       inCommits.push(
         ...inIndex,

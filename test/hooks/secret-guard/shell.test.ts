@@ -151,6 +151,7 @@ test.for(lines`
   grep -rP 'version: \K\d+' .
   grep save-exact ~/.npmrc
   head -1 certs/key.pem
+  tail -c1 .env | xxd
   sort -o .env .env
   grep -v '^PORT=' .env > draft && mv draft .env
   perl -pe 's/=.*/=***/' .env
@@ -215,6 +216,9 @@ test("asks before a staged secret file is committed, but not before its removal"
   expect(await verdict("git commit -m Work src/a.js", staged)).toBe("pass");
   expect(await verdict("git rm --cached .env && git commit -m Work", staged)).toBe("pass");
   staged.commit();
+  staged.write({ ".env": "TOKEN=def\n" });
+  expect(await verdict("git rm --cached .env && git add -A", staged)).toBe("ask");
+  expect(await verdict("git rm --cached .env && echo .env > .gitignore && git add -A", staged)).toBe("pass");
   staged.git("rm", "--cached", ".env");
   expect(await verdict("git commit -m 'Stop tracking .env'", staged)).toBe("pass");
 });
