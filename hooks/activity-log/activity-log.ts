@@ -1,16 +1,17 @@
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "../lib/events.ts";
-import { type Context, defineHook, type Flag } from "../lib/hook.ts";
+import { type Context, defineHook, type Flag, type OptionsOf } from "../lib/hook.ts";
 import type { describeResult } from "./describe.ts";
 import { type Entry, quietRun, stamped } from "./entry.ts";
 import { append } from "./store.ts";
 import { type AfterCalls, unloggedCalls } from "./unlogged.ts";
 
-const options = z.strictObject({
-  keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
-});
+const options = () =>
+  z.strictObject({
+    keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
+  });
 
-type Options = z.output<typeof options>;
+type Options = OptionsOf<typeof options>;
 
 const FILTERS: Record<string, Flag> = {
   since: { summary: "Only what is newer than an age (30m, 2h, 7d) or a date.", value: "when" },

@@ -1,21 +1,22 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "../lib/events.ts";
-import { type Context, defineHook } from "../lib/hook.ts";
+import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
 import { allow } from "../lib/outcomes.ts";
 
-const options = z.strictObject({
-  commands: z
-    ._default(z.array(z.string()), [])
-    .check(
-      z.describe(
-        "Commands to approve, word for word. `*` stands for any text, and a last ` *` for any arguments.",
+const options = () =>
+  z.strictObject({
+    commands: z
+      ._default(z.array(z.string()), [])
+      .check(
+        z.describe(
+          "Commands to approve, word for word. `*` stands for any text, and a last ` *` for any arguments.",
+        ),
       ),
-    ),
-});
+  });
 
 async function run(
   { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  { options: { commands }, project }: Context<z.output<typeof options>>,
+  { options: { commands }, project }: Context<OptionsOf<typeof options>>,
 ): Promise<ReturnType<typeof allow> | undefined> {
   if (call.kind !== "shell" || call.shell !== "bash" || call.unsandboxed || commands.length === 0)
     return undefined;

@@ -1,27 +1,28 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "../lib/events.ts";
-import { type Context, defineHook } from "../lib/hook.ts";
+import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
 import { tellModel } from "../lib/outcomes.ts";
 import type { LoadedEnvironment } from "./load.ts";
 import { describeEnvironment } from "./report.ts";
 
-const names = z.array(z.string().check(z.minLength(1)));
+const names = (): z.ZodMiniArray<z.ZodMiniString> => z.array(z.string().check(z.minLength(1)));
 
-const options = z.strictObject({
-  files: z
-    ._default(names, [".env", ".env.local"])
-    .check(
-      z.describe("The env files to load from each folder down to the working directory. Later ones win."),
-    ),
-  include: z
-    ._default(names, [])
-    .check(z.describe("Variables to export although they would be withheld. `*` stands for any text.")),
-  direnv: z
-    ._default(z.boolean(), false)
-    .check(z.describe("Also load an .envrc that you have allowed with `direnv allow`.")),
-});
+const options = () =>
+  z.strictObject({
+    files: z
+      ._default(names(), [".env", ".env.local"])
+      .check(
+        z.describe("The env files to load from each folder down to the working directory. Later ones win."),
+      ),
+    include: z
+      ._default(names(), [])
+      .check(z.describe("Variables to export although they would be withheld. `*` stands for any text.")),
+    direnv: z
+      ._default(z.boolean(), false)
+      .check(z.describe("Also load an .envrc that you have allowed with `direnv allow`.")),
+  });
 
-export type Options = z.output<typeof options>;
+export type Options = OptionsOf<typeof options>;
 
 async function load(event: HookEvent, context: Context<Options>): Promise<LoadedEnvironment> {
   return (await import("./load.ts")).loadEnvironment(event, context);

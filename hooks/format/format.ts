@@ -34,15 +34,16 @@ export default defineHook({
   summary: "Formats what the agent wrote, with the project's own formatter.",
   order: 60,
   onError: "warn",
-  options: z.strictObject({
-    commands: z
-      ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
-      .check(
-        z.describe(
-          "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
+  options: () =>
+    z.strictObject({
+      commands: z
+        ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
+        .check(
+          z.describe(
+            "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
+          ),
         ),
-      ),
-  }),
+    }),
   on: {
     ...tracking,
     SessionStart: {

@@ -103,8 +103,13 @@ export interface Hook<Schema extends z.ZodMiniObject = z.ZodMiniObject, Options 
   order: number;
   /** `stop` makes a guard: before a tool call, a failure stops the call. */
   onError: "stop" | "warn";
-  /** Every key needs a default or is optional, and has a description. */
-  options: Schema;
+  /**
+   * Every key needs a default or is optional, and has a description. A function, so that zod is
+   * loaded only when someone has set an option.
+   */
+  options: () => Schema;
+  /** What the schema makes of no options at all. The build fills it in. */
+  defaults?: object;
   /** Options that are ignored in the committed project file. */
   personalOptions?: string[];
   on: { [Name in EventName]?: Handler<Name, Options> };
@@ -115,6 +120,8 @@ export interface Hook<Schema extends z.ZodMiniObject = z.ZodMiniObject, Options 
   groupCommands?: boolean;
   setup?: Setup<Options>;
 }
+
+export type OptionsOf<Options extends () => z.ZodMiniObject> = z.output<ReturnType<Options>>;
 
 /** A hook as the runtime and the build handle it, with its options' type forgotten. */
 export type AnyHook = Hook<z.ZodMiniObject, never>;

@@ -1,18 +1,19 @@
 import * as z from "zod/mini";
 import { afterEdits, trackChanges, tracking } from "../lib/changes/track.ts";
 import type { GateEvent } from "../lib/gate.ts";
-import { type Context, defineHook } from "../lib/hook.ts";
+import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { workerCommands } from "../lib/worker/service.ts";
 
 const TIMEOUT = 300;
 
-const options = z.strictObject({
-  budgetSeconds: z
-    ._default(z.number().check(z.gte(0), z.lte(120)), 5)
-    .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
-});
-type Options = z.output<typeof options>;
+const options = () =>
+  z.strictObject({
+    budgetSeconds: z
+      ._default(z.number().check(z.gte(0), z.lte(120)), 5)
+      .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
+  });
+type Options = OptionsOf<typeof options>;
 
 const atTurnEnd = {
   timeout: TIMEOUT,

@@ -1,26 +1,27 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "../lib/events.ts";
-import { type Context, defineHook } from "../lib/hook.ts";
+import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
 import { readTurn, saveTurn } from "./turn.ts";
 import type { Occasion } from "./wording.ts";
 
 const address = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
   z.optional(z.string()).check(z.describe(description));
 
-const options = z.strictObject({
-  minSeconds: z
-    ._default(z.number().check(z.gte(0)), 10)
-    .check(z.describe("A turn that ends sooner than this is not announced.")),
-  show: z
-    ._default(z.enum(["auto", "desktop", "terminal", "none"]), "auto")
-    .check(z.describe("Where notices appear. `auto` is the terminal over SSH or without a desktop.")),
-  slackUrl: address("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
-  discordUrl: address("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
-  ntfyUrl: address("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
-  webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
-});
+const options = () =>
+  z.strictObject({
+    minSeconds: z
+      ._default(z.number().check(z.gte(0)), 10)
+      .check(z.describe("A turn that ends sooner than this is not announced.")),
+    show: z
+      ._default(z.enum(["auto", "desktop", "terminal", "none"]), "auto")
+      .check(z.describe("Where notices appear. `auto` is the terminal over SSH or without a desktop.")),
+    slackUrl: address("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
+    discordUrl: address("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
+    ntfyUrl: address("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
+    webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
+  });
 
-export type Options = z.output<typeof options>;
+export type Options = OptionsOf<typeof options>;
 
 type Announcement = Promise<{ terminal?: string; notice?: string }>;
 

@@ -1,17 +1,18 @@
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "../lib/events.ts";
-import { type Context, defineHook } from "../lib/hook.ts";
+import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
 import type { Objection } from "../lib/outcomes.ts";
 
 const patterns = (description: string): z.ZodMiniDefault<z.ZodMiniArray<z.ZodMiniString>> =>
   z._default(z.array(z.string()), []).check(z.describe(description));
 
-const options = z.strictObject({
-  files: patterns("More paths that the agent may not change, move or delete, as in .gitignore."),
-  allow: patterns("Lockfiles, generated files or paths in `files` that it may change after all."),
-});
+const options = () =>
+  z.strictObject({
+    files: patterns("More paths that the agent may not change, move or delete, as in .gitignore."),
+    allow: patterns("Lockfiles, generated files or paths in `files` that it may change after all."),
+  });
 
-export type ProtectContext = Context<z.output<typeof options>>;
+export type ProtectContext = Context<OptionsOf<typeof options>>;
 
 async function run(
   { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,

@@ -57,13 +57,16 @@ export default defineHook({
   summary: "Sends the agent's edits to an overlay, for you to review and apply.",
   order: 30,
   onError: "stop",
-  options: z.strictObject({
-    paths: z
-      ._default(z.array(z.string().check(z.minLength(1))), ["*"])
-      .check(
-        z.describe("What is covered, as .gitignore patterns. The last match decides, and `!` frees a path."),
-      ),
-  }),
+  options: () =>
+    z.strictObject({
+      paths: z
+        ._default(z.array(z.string().check(z.minLength(1))), ["*"])
+        .check(
+          z.describe(
+            "What is covered, as .gitignore patterns. The last match decides, and `!` frees a path.",
+          ),
+        ),
+    }),
   on: {
     SessionStart: { timeout: 10, run: briefing },
     SubagentStart: { timeout: 10, run: briefing },

@@ -1,19 +1,20 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "../lib/events.ts";
-import { type Context, defineHook } from "../lib/hook.ts";
+import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
 import type { Objection } from "../lib/outcomes.ts";
 
-const options = z.strictObject({
-  files: z
-    ._default(z.array(z.string()), [])
-    .check(z.describe("More files that hold secrets, as in .gitignore.")),
-  allow: z
-    ._default(z.array(z.string()), [])
-    .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
-  prompts: z._default(z.boolean(), true).check(z.describe("Hold back a prompt that holds a credential.")),
-});
+const options = () =>
+  z.strictObject({
+    files: z
+      ._default(z.array(z.string()), [])
+      .check(z.describe("More files that hold secrets, as in .gitignore.")),
+    allow: z
+      ._default(z.array(z.string()), [])
+      .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
+    prompts: z._default(z.boolean(), true).check(z.describe("Hold back a prompt that holds a credential.")),
+  });
 
-export type SecretContext = Context<z.output<typeof options>>;
+export type SecretContext = Context<OptionsOf<typeof options>>;
 
 async function run(
   { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,

@@ -18,14 +18,17 @@ export default defineHook({
   summary: "Keeps the agent working until the tests pass.",
   order: 80,
   onError: "warn",
-  options: z.strictObject({
-    command: z
-      .optional(z.string().check(z.minLength(1)))
-      .check(z.describe("A shell command to run at the project's root, instead of the tests that it finds.")),
-    timeoutSeconds: z
-      ._default(z.number().check(z.gt(0), z.lte(MOST_SECONDS)), 300)
-      .check(z.describe("How long the tests may run before they are ended.")),
-  }),
+  options: () =>
+    z.strictObject({
+      command: z
+        .optional(z.string().check(z.minLength(1)))
+        .check(
+          z.describe("A shell command to run at the project's root, instead of the tests that it finds."),
+        ),
+      timeoutSeconds: z
+        ._default(z.number().check(z.gt(0), z.lte(MOST_SECONDS)), 300)
+        .check(z.describe("How long the tests may run before they are ended.")),
+    }),
   on: {
     ...tracking,
     ...afterEdits(

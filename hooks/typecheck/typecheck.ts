@@ -2,21 +2,22 @@ import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { afterEdits, trackChanges, tracking } from "../lib/changes/track.ts";
 import type { GateEvent } from "../lib/gate.ts";
-import { defineHook, type EventContext } from "../lib/hook.ts";
+import { defineHook, type EventContext, type OptionsOf } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { workerCommands } from "../lib/worker/service.ts";
 import { editsCode, lateMarker } from "./relevance.ts";
 
-const options = z.strictObject({
-  budgetMs: z
-    ._default(z.int().check(z.gte(0)), 2000)
-    .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
-  gate: z
-    ._default(z.boolean(), true)
-    .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
-});
+const options = () =>
+  z.strictObject({
+    budgetMs: z
+      ._default(z.int().check(z.gte(0)), 2000)
+      .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
+    gate: z
+      ._default(z.boolean(), true)
+      .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
+  });
 
-export type TypecheckContext = EventContext<z.output<typeof options>>;
+export type TypecheckContext = EventContext<OptionsOf<typeof options>>;
 
 const TIMEOUT_SECONDS = 600;
 

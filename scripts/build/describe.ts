@@ -19,7 +19,7 @@ function registrations(hook: AnyHook): Registration[] {
 }
 
 export function describeHook(hook: AnyHook): Declared {
-  const { $schema: _, ...optionsSchema } = z.toJSONSchema(hook.options, { io: "input", target: "draft-7" });
+  const { $schema: _, ...optionsSchema } = z.toJSONSchema(hook.options(), { io: "input", target: "draft-7" });
   return {
     name: hook.name,
     summary: hook.summary,

@@ -1,7 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
-const IMPORTED = /(?:^(?:import|export)\b[^;"]*?\bfrom |^import |\bimport\()"([^"]+)"/gm;
+const IMPORTS = {
+  all: /(?:^(?:import|export)\b[^;"]*?\bfrom |^import |\bimport\()"([^"]+)"/gm,
+  "at run time": /(?:^(?:import|export)\b(?! type)[^;"]*?\bfrom |^import |(?<!typeof )\bimport\()"([^"]+)"/gm,
+  eager: /(?:^(?:import|export)\b(?! type)[^;"]*?\bfrom |^import )"([^"]+)"/gm,
+};
 
 /** Each hook's name and the file that declares it: `hooks/<name>.ts` or `hooks/<name>/<name>.ts`. */
 export function findHooks(): Map<string, string> {
@@ -16,12 +20,15 @@ export function findHooks(): Map<string, string> {
   );
 }
 
-/** The files and packages that `roots` import. Unlike the bundler's list, this one includes types. */
-export function importClosure(roots: string[]): { files: string[]; packages: string[] } {
+/** The files and packages that `roots` import. Unlike the bundler's list, `all` includes types. */
+export function importClosure(
+  roots: string[],
+  kind: keyof typeof IMPORTS = "all",
+): { files: string[]; packages: string[] } {
   const files = new Set(roots);
   const packages = new Set<string>();
   for (const file of files) {
-    for (const [, id = ""] of readFileSync(file, "utf8").matchAll(IMPORTED)) {
+    for (const [, id = ""] of readFileSync(file, "utf8").matchAll(IMPORTS[kind])) {
       if (id.startsWith(".")) files.add(posix.join(posix.dirname(file), id));
       else if (!id.startsWith("node:")) packages.add(id.split("/", id.startsWith("@") ? 2 : 1).join("/"));
     }

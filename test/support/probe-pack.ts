@@ -12,7 +12,7 @@ export function probePack(space, hooks, folderName = "pack") {
   const define = (name, fields) =>
     writeFiles(folder, {
       [`${name}.cjs`]: `const z = require(${zod});
-exports.hook = { name: "${name}", onError: "warn", options: z.strictObject({}), ${fields} };`,
+exports.hook = { name: "${name}", onError: "warn", options: () => z.strictObject({}), ${fields} };`,
     });
   for (const [name, fields] of Object.entries(hooks)) define(name, fields);
   return {

@@ -84,7 +84,7 @@ export function disabledByEnvironment(hookName: string): boolean {
 
 function faultOf(hook: AnyHook, scope: Scope, key: string, value: unknown): string | undefined {
   if (key === "enabled") return typeof value === "boolean" ? undefined : "must be true or false.";
-  const shape = hook.options.shape as Record<string, z.ZodMiniType>;
+  const shape = hook.options().shape as Record<string, z.ZodMiniType>;
   if (!Object.hasOwn(shape, key))
     return `is not an option.${suggestion(key, [...Object.keys(shape), "enabled"])}`;
   if (scope === "project" && hook.personalOptions?.includes(key)) {
@@ -114,7 +114,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[]): ResolvedOptions 
   const { enabled = true, ...values } = chosen;
   return {
     enabled: enabled === true && !disabledByEnvironment(hook.name),
-    options: hook.options.parse(values),
+    options: (Object.keys(values).length === 0 && (hook.defaults as Section)) || hook.options().parse(values),
     problems,
   };
 }

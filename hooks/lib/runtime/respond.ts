@@ -7,7 +7,8 @@ import { mergeOutcomes } from "./merge.ts";
 import { disabledByEnvironment } from "./options.ts";
 import { decodeEvents, launchFolder, startedByClient } from "./protocol/decode.ts";
 import { encodeReply, refusal, type Reply } from "./protocol/encode.ts";
-import { parsePayload, readInput, sendReply, sniffEventName } from "./protocol/wire.ts";
+import { sniffEventName } from "./protocol/input.ts";
+import { parsePayload, sendReply } from "./protocol/wire.ts";
 
 /** A script that the runner could not load. */
 export interface BrokenHook {
@@ -39,15 +40,14 @@ async function answer(input: string, hooks: LoadedHook[], broken: BrokenHook[]):
 
 /** `expectedEvent` settles whether to stop the call when the input does not say which event it is. */
 export async function respond(
+  input: string,
   hooks: LoadedHook[],
   broken: BrokenHook[] = [],
   expectedEvent?: string,
 ): Promise<never> {
   const failed = broken.filter(({ name }) => !disabledByEnvironment(name));
-  let input = "";
   let reply: Reply;
   try {
-    input = readInput();
     reply = await answer(input, hooks, failed);
   } catch (error) {
     const active = hooks

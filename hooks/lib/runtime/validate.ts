@@ -19,13 +19,3 @@ export function describeIssue(issue: Issue): string {
       return issue.message === "Invalid input" ? "is not valid" : issue.message;
   }
 }
-
-export function validated<Schema extends z.ZodMiniType>(
-  schema: Schema,
-  value: unknown,
-  label: string,
-): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  throw new Error(`${label} ${describeIssue(result.error.issues[0]!)}`);
-}

@@ -63,7 +63,7 @@ test("it records each hook's decision and time", async () => {
       summary: "",
       order: 1,
       onError: "warn",
-      options: z.strictObject({}),
+      options: () => z.strictObject({}),
       on: { PreToolUse: { timeout: 5, run } },
     });
   const hooks = [

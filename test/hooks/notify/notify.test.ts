@@ -22,7 +22,7 @@ const gate = defineHook({
   summary: "",
   order: 1,
   onError: "warn",
-  options: z.strictObject({}),
+  options: () => z.strictObject({}),
   on: {
     Stop: {
       timeout: 5,

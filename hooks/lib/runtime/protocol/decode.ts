@@ -1,10 +1,8 @@
 /** From a client's payload to a typed event. */
 import { resolve } from "node:path";
-import * as z from "zod/mini";
 import type { CommonFields, EventName, HookEvent } from "../../events.ts";
-import { validated } from "../validate.ts";
 import { fromCopilot, isCopilot } from "./copilot.ts";
-import { decodeCall, decodeFinishedCall, type RawInput } from "./tools.ts";
+import { decodeCall, decodeFinishedCall, type RawInput, requiredText } from "./tools.ts";
 
 type OwnFields<Name extends EventName> = Omit<HookEvent<Name>, keyof CommonFields | "name">;
 type Decoder<Name extends EventName> = (raw: RawInput, cwd: string) => OwnFields<Name>;
@@ -61,7 +59,7 @@ function skipsAsks(raw: RawInput): boolean {
 
 /** Undefined for an event that no hook can handle. Throws when the payload is malformed. */
 export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "claude"): HookEvent | undefined {
-  const name = validated(z.string(), raw.hook_event_name, "hook_event_name");
+  const name = requiredText(raw.hook_event_name, "hook_event_name");
   if (!Object.hasOwn(DECODERS, name)) return undefined;
   const cwd = resolve(text(raw.cwd) || (launchFolder() ?? "."));
   const common: CommonFields = {

@@ -1,15 +1,19 @@
 /** Claude Code's tools, as typed calls. */
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import * as z from "zod/mini";
 import { changesFile, type FinishedCall, type ToolCall, type ToolInput } from "../../events.ts";
-import { validated } from "../validate.ts";
 
 export type RawInput = Record<string, unknown>;
 
+/** Not zod, whose loading alone would be a third of a quiet hook's time. */
+export function requiredText(value: unknown, label: string): string {
+  if (typeof value === "string") return value;
+  throw new Error(`${label} must be of type string`);
+}
+
 /** Reads one field of a tool's input. A missing one is an error unless it has a fallback. */
 function field(input: RawInput, key: string, fallback?: string): string {
-  return validated(z.string(), input[key] ?? fallback, `tool_input.${key}`);
+  return requiredText(input[key] ?? fallback, `tool_input.${key}`);
 }
 
 function shell(kind: "bash" | "powershell", input: RawInput): ToolInput {
@@ -64,7 +68,7 @@ function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
 }
 
 export function decodeCall(raw: RawInput, cwd: string): ToolCall {
-  const tool = validated(z.string(), raw.tool_name, "tool_name");
+  const tool = requiredText(raw.tool_name, "tool_name");
   const id = typeof raw.tool_use_id === "string" ? raw.tool_use_id : "";
   return { ...decodeInput(tool, (raw.tool_input ?? {}) as RawInput, cwd), tool, id };
 }

@@ -1,15 +1,10 @@
 /** Standard input, standard output and the exit code of a hook process. */
-import { readFileSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { hasCode } from "../../errors.ts";
 import type { Reply } from "./encode.ts";
 import type { RawInput } from "./tools.ts";
 
 const MOST_INPUT_MB = 128;
-
-export function readInput(): string {
-  // The client's stdin is a socket, which /dev/stdin cannot open.
-  return readFileSync(0, "utf8");
-}
 
 export function parsePayload(input: string): RawInput {
   if (input.length > MOST_INPUT_MB << 20) throw new Error(`the input is over ${MOST_INPUT_MB} MB`);
@@ -24,11 +19,6 @@ export function parsePayload(input: string): RawInput {
   }
   if (typeof payload !== "object" || !payload) throw new Error("the input is not a JSON object");
   return payload as RawInput;
-}
-
-/** The event's name, even from input that does not parse. */
-export function sniffEventName(input: string): string | undefined {
-  return /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
 }
 
 // process.stdout takes milliseconds to set up, and loses what is queued at exit.

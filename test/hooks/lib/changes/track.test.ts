@@ -22,7 +22,7 @@ function objector(name) {
       })),
   };
   const on = { ...tracking, ...afterEdits(30, async () => {}), Stop: end, SubagentStop: end };
-  return defineHook({ name, summary: "", order: 1, onError: "warn", options: z.strictObject({}), on });
+  return defineHook({ name, summary: "", order: 1, onError: "warn", options: () => z.strictObject({}), on });
 }
 
 const FILES = { "a.ts": "a1\na2\na3\n", "b.ts": "b\n", "lib/c.ts": "c\n" };

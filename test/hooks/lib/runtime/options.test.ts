@@ -15,11 +15,12 @@ const echo = defineHook({
   summary: "",
   order: 1,
   onError: "warn",
-  options: z.strictObject({
-    size: z._default(z.number(), 1),
-    names: z._default(z.array(z.string()), []),
-    address: z.optional(z.string()),
-  }),
+  options: () =>
+    z.strictObject({
+      size: z._default(z.number(), 1),
+      names: z._default(z.array(z.string()), []),
+      address: z.optional(z.string()),
+    }),
   personalOptions: ["address"],
   on: { SessionStart: { timeout: 1, run: (_, { options }) => tellModel(JSON.stringify(options)) } },
 });

@@ -10,7 +10,7 @@ export default defineHook({
   summary: "Calls its service.",
   order: 1,
   onError: "warn",
-  options: z.strictObject({}),
+  options: () => z.strictObject({}),
   commands: workerCommands(() => import("./probe-service.ts")),
   on: {
     UserPromptSubmit: {

@@ -1,0 +1,32 @@
+/**
+ * Starts a copied script. Node parses all of a file before it runs any, which would cost more than the
+ * hook's work. So the file holds each chunk as a comment in a function, to be compiled when needed.
+ */
+import { basename } from "node:path";
+import type { AnyHook } from "../hook.ts";
+import { cachedLoader, versionOf } from "./cached-loader.ts";
+import type { main } from "./main.ts";
+import { kindOfInput, readInputOfEvent } from "./protocol/input.ts";
+
+/** By file name. The first is the entry. */
+export type Chunks = Record<string, () => void>;
+
+function sourceIn(holder: () => void): string {
+  const text = holder.toString();
+  // The build put a backslash into each star and slash, which would have ended the comment.
+  return text.slice(text.indexOf("/*") + 2, text.lastIndexOf("*/")).replace(/\*\\(\\*\/)/g, "*$1");
+}
+
+export function start(chunks: Chunks, script: NodeJS.Module, nodeRequire: NodeJS.Require): void {
+  const isMain = nodeRequire.main === script;
+  const input = isMain ? readInputOfEvent() : undefined;
+  const version = versionOf(script.filename);
+  const purpose = input === undefined ? (isMain ? process.argv[2] : undefined) : kindOfInput(input);
+  const load = cachedLoader(purpose, nodeRequire, (file) => ({
+    version,
+    wrapped: sourceIn(chunks[basename(file)]!),
+  }));
+  const entry = load(`${script.filename}/${Object.keys(chunks)[0]}`) as { hook: AnyHook; main: typeof main };
+  script.exports = { hook: entry.hook };
+  if (isMain) void entry.main(entry.hook, script.filename, input);
+}
