@@ -36,6 +36,8 @@ function chunkName(id: string, graph: ChunkingContext): string | undefined {
   if (alwaysLoaded.includes(file)) return owner === "lib" ? "runtime" : undefined;
   // See cached-loader.ts on import().
   if (file.startsWith("hooks/typecheck/native")) return "typecheck-native";
+  // These and the wiki's top folder import each other, which chunks must not.
+  if (file.startsWith("hooks/wiki/pages/")) return "wiki";
   if (owner !== "lib") return [owner, ...rest.slice(0, -1)].slice(0, 2).join("-");
   if (rest.length === 1) return isSelfContained(file) ? "support" : rest[0];
   if (rest[0] === "runtime") return "commands";

@@ -1,27 +1,23 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { bundle } from "../../../../scripts/build/bundle.ts";
+import { beforeAll, expect, test, vi } from "vitest";
+import { standaloneScript } from "../../../../scripts/build/standalone.ts";
+import { hookEntry } from "../../../../scripts/hook-entry.ts";
 import { prompt } from "../../../support/payloads.ts";
 import { send } from "../../../support/run.ts";
 import { isAlive, workerOf } from "../../../support/worker.ts";
 import { workspace } from "../../../support/workspace.ts";
 
-const built = mkdtempSync(join(tmpdir(), "hookpack-test-"));
+let built;
 beforeAll(async () => {
-  const probe = `import hook from "./test/hooks/lib/worker/probe.ts";
-import { main } from "./hooks/lib/runtime/main.ts";
-main(hook, __filename);`;
-  await bundle({ probe }, { dir: built, codeSplitting: false });
+  built = await standaloneScript("probe", hookEntry("test/hooks/lib/worker/probe.ts"));
 });
-afterAll(() => rmSync(built, { recursive: true }));
 
 /** A hook of its own in the workspace, with a method for each of the client's. */
 function probe(space, { name = "probe", env = {}, limitMs = undefined as number | undefined } = {}) {
   const script = join(space.root, `${name}.cjs`);
-  if (!existsSync(script)) copyFileSync(join(built, "probe.cjs"), script);
+  if (!existsSync(script)) writeFileSync(script, built);
   const use =
     (how) =>
     async (...args) => {
