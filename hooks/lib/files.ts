@@ -38,3 +38,15 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode?: n
     throw error;
   }
 }
+
+const SMALL_FILE_BYTES = 1 << 20;
+
+/** For a guard's quick look: undefined for what is missing, large, unreadable or no plain file. */
+export function readSmallText(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= SMALL_FILE_BYTES ? readText(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}

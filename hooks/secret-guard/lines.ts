@@ -1,6 +1,7 @@
 /** The lines of a secret file, followed through filters until no value is left in them. */
+import { readSmallText } from "../lib/files.ts";
 import { scan } from "../lib/secrets/scan.ts";
-import { type SecretFile, smallText } from "./secrets.ts";
+import type { SecretFile } from "./secrets.ts";
 
 export interface Line {
   text: string;
@@ -30,7 +31,7 @@ export function toLine(text: string): Line {
 
 /** A file that is not there yet may be by the time it is read. */
 export function linesOf({ path, mixed }: SecretFile): Line[] {
-  const lines = (smallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
+  const lines = (readSmallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
   return lines.filter((line) => !mixed || scan(line).length > 0).map(toLine);
 }
 

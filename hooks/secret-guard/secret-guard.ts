@@ -30,7 +30,7 @@ async function run(
     case "write":
     case "edit":
     case "notebook":
-      return (await import("./writes.ts")).judgeEdit(call, context);
+      return (await import("./edits.ts")).judgeEdit(call, context);
     default:
       return undefined;
   }

@@ -1,8 +1,8 @@
 /** Secret files as this project sees them: the known names, the user's lists, and what is shared on purpose. */
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { aliasesOf } from "../lib/aliases.ts";
 import { shellQuote } from "../lib/command-line.ts";
-import { readText } from "../lib/files.ts";
+import { readSmallText } from "../lib/files.ts";
 import { isTracked } from "../lib/git-tracking.ts";
 import { displayPath } from "../lib/paths.ts";
 import { findCredentials } from "../lib/secrets/credentials.ts";
@@ -36,23 +36,12 @@ const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
 const NOT_SEARCHED = new Set(
   names("node_modules .git .venv venv site-packages __pycache__ target vendor .next .cache"),
 );
-const LARGEST_READ = 1 << 20;
 const USE_UNSEEN = "Let the program that needs it read it, or ask the person.";
-
-/** Undefined for what is missing, huge, unreadable or no plain file. */
-export function smallText(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_READ ? readText(path) : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Many frameworks have these committed, with values that work only on a developer's machine. */
 export function holdsSharedSettings(path: string): boolean {
   return (
-    SHARED_SETTINGS.test(path) && existsSync(path) && findCredentials(smallText(path) ?? "").length === 0
+    SHARED_SETTINGS.test(path) && existsSync(path) && findCredentials(readSmallText(path) ?? "").length === 0
   );
 }
 

@@ -1,6 +1,6 @@
 /** Which files hold secrets: most by their name, some only when their text says so. */
-import { statSync } from "node:fs";
-import { readText } from "../files.ts";
+import { existsSync, statSync } from "node:fs";
+import { readSmallText } from "../files.ts";
 import { toPosix } from "../paths.ts";
 import { scan } from "./scan.ts";
 import { isPlaceholder } from "./values.ts";
@@ -69,7 +69,6 @@ const SECRET_FILES: SecretFile[] = [
 /** Templates, public halves, encrypted copies, and code or text that is named after what it handles. */
 const HARMLESS =
   /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault|md|[cm]?[jt]sx?|py|go|rs|rb)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
-const LARGEST_READ = 1 << 20;
 
 /** What sort of secret file an absolute path names, if any. Symlinks are the caller's to resolve. */
 export function secretFileKind(path: string): SecretFileKind | undefined {
@@ -77,14 +76,7 @@ export function secretFileKind(path: string): SecretFileKind | undefined {
   if (HARMLESS.test(name)) return undefined;
   const match = SECRET_FILES.find((file) => file.path.test(name));
   if (!match) return undefined;
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    // A Python virtual environment is often a folder named .env.
-    if (stats?.isDirectory()) return undefined;
-    if (!match.holding) return match.kind;
-    const isReadable = stats?.isFile() && stats.size <= LARGEST_READ;
-    return isReadable && match.holding(readText(path) ?? "") ? match.kind : undefined;
-  } catch {
-    return match.holding ? undefined : match.kind;
-  }
+  if (match.holding) return match.holding(readSmallText(path) ?? "") ? match.kind : undefined;
+  // A Python virtual environment is often a folder named .env.
+  return existsSync(path) && statSync(path).isDirectory() ? undefined : match.kind;
 }

@@ -3,7 +3,7 @@ import { findCredentials } from "../../lib/secrets/credentials.ts";
 import type { FileEffect, SimpleCommand } from "../../lib/shell/analysis.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import type { Secrets } from "../secrets.ts";
-import { askIfTracked, judgeText } from "../writes.ts";
+import { askIfTracked, judgeCredentials } from "../writes.ts";
 import { finalPlace } from "./final-place.ts";
 
 /** Editors whose new text is somewhere in their arguments or their input. */
@@ -30,7 +30,8 @@ export function judgeWrites(writes: FileEffect[], secrets: Secrets): Objection[]
       );
     }
     const written = text && isKnown(text) ? text : `${text ?? ""}\n${textGivenTo(command)}`.trim();
-    const place = findCredentials(written).length > 0 && finalPlace(path, writes);
-    return (place && judgeText(written, place, secrets)) || [];
+    const found = findCredentials(written);
+    const place = found.length > 0 && finalPlace(path, writes);
+    return (place && judgeCredentials(found, place, secrets)) || [];
   });
 }
