@@ -1,5 +1,5 @@
 /** From what would be lost to a verdict. Nothing here looks at the disk. */
-import { type Analysis, isFileEffect, type SimpleCommand } from "../lib/shell/analysis.ts";
+import type { Analysis, Effect, SimpleCommand } from "../lib/shell/analysis.ts";
 import type { Finding, LostFile } from "./classify/finding.ts";
 import type { Options } from "./options.ts";
 import { describeLosses } from "./reasons.ts";
@@ -21,6 +21,14 @@ const MOST_OWN_FILES = 10;
 
 const refusal = (reason: string): Verdict => ({ decision: "deny", reason, toSave: [] });
 
+function isForcedDelete(effect: Effect): boolean {
+  return effect.kind === "delete" && !!effect.recursive && !!effect.forced;
+}
+
+function pathsOf(findings: Finding[]): string[] {
+  return [...new Set(findings.flatMap(({ files }) => files.map(({ path }) => path)))];
+}
+
 /** A command sweeps when it takes whatever is there, and not files that someone chose. */
 function isSweeping({ effect }: Finding): boolean {
   if ("git" in effect) {
@@ -39,32 +47,21 @@ export function decide(
 ): Verdict {
   const rule = refusingRule(analysis.commands, options.deny);
   if (rule)
-    return refusal(
-      `The project's rule "${rule}" refuses this command. If it is needed, the person can run it.`,
-    );
+    return refusal(`The deny rule "${rule}" refuses this command. If it is needed, the person can run it.`);
   const catastrophes = findings.filter(({ severity }) => severity === "catastrophe");
   if (catastrophes.length > 0) return refusal(describeLosses(catastrophes, project));
-  const isForcedDelete = ({
-    kind,
-    recursive,
-    forced,
-  }: {
-    kind: string;
-    recursive?: boolean;
-    forced?: boolean;
-  }): boolean => kind === "delete" && !!recursive && !!forced;
-  if (options.strict && analysis.effects.filter(isFileEffect).some(isForcedDelete)) {
+  if (options.strict && analysis.effects.some(isForcedDelete)) {
     return refusal(
       "Strict mode refuses every recursive forced delete. Name the files, or delete without force.",
     );
   }
 
   const losses = findings.filter(({ severity }) => severity === "loss");
-  const toSave = [...new Set(losses.flatMap(({ files }) => files.map(({ path }) => path)))];
+  const toSave = pathsOf([...losses, ...findings]);
   const open = losses.filter(({ effect }) => !isAllowed(effect.command, options.allow));
   if (open.length === 0) return { decision: "pass", reason: "", toSave };
   const isOwnFew =
-    toSave.length <= MOST_OWN_FILES &&
+    pathsOf(open).length <= MOST_OWN_FILES &&
     open.every(
       (loss) =>
         !loss.what &&

@@ -1,5 +1,7 @@
 /** Finds the row for a program. */
 import files from "./commands/files.ts";
+import git from "./commands/git.ts";
+import packages from "./commands/packages.ts";
 import text from "./commands/text.ts";
 import wrappers from "./commands/wrappers.ts";
 import type { LazyTable, Tool, ToolTable } from "./tool.ts";
@@ -7,13 +9,7 @@ import { TOOL_TABLES } from "./tools/tables.ts";
 import { names } from "./words.ts";
 
 export const LAZY_TABLES: LazyTable[] = [
-  { names: "git git-filter-repo", load: () => import("./commands/git.ts") },
   { names: "find gfind fd fdfind", load: () => import("./commands/find.ts") },
-  {
-    names:
-      "npm pnpm yarn bun npx pnpx bunx corepack uv uvx poetry pipenv pdm hatch pipx conda bundle make run-s run-p npm-run-all",
-    load: () => import("./commands/packages.ts"),
-  },
   {
     names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
     load: () => import("./commands/transfers.ts"),
@@ -28,7 +24,7 @@ function register(table: ToolTable): void {
   for (const [key, tool] of Object.entries(table)) for (const name of names(key)) rows.set(name, tool);
 }
 
-[files, text, wrappers].forEach(register);
+[files, git, packages, text, wrappers].forEach(register);
 
 export async function loadTable(table: LazyTable): Promise<void> {
   register((await table.load()).default);

@@ -15,10 +15,11 @@ import { LIMITS } from "../../lib/shell/session.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import type { Options } from "../options.ts";
 import { assessElsewhere } from "./elsewhere.ts";
-import { assessDestruction, assessPath } from "./files.ts";
+import { assessDestruction } from "./files.ts";
 import { type Assessment, catastrophe, type Finding, harmless, loss, SPELL_IT_OUT } from "./finding.ts";
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
+import { assessPath } from "./paths.ts";
 import { isProjectWorktree, repositoryRoot, systemName, vitalName, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
 import { newSurvey, type Survey } from "./survey.ts";
@@ -78,6 +79,16 @@ function assess(survey: Survey, effect: Effect): Assessment {
   return moved ? loss(`${moved} from its place`, "Copy it instead.") : harmless("loses nothing");
 }
 
+/** An earlier commit or copy may fail, so what only that step keeps safe is saved for undo all the same. */
+function assessWithFallback(survey: Survey, effect: Effect): Assessment {
+  const assessment = assess(survey, effect);
+  const stake = "stake" in effect && effect.kind !== "drop" ? effect.stake : undefined;
+  if (!stake || assessment.severity !== "none" || stake.saved.length + stake.spared.length === 0)
+    return assessment;
+  const { files } = assess(survey, { ...effect, stake: { ...stake, saved: [], spared: [] } } as Effect);
+  return { ...assessment, files };
+}
+
 /** `rm -rf ~/*` names no vital path, yet leaves nothing of the folder. */
 function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
   const deleted = localWrites(analysis).flatMap(({ kind, path, recursive }) =>
@@ -110,7 +121,7 @@ export function classify(analysis: Analysis, project: string, options: Options):
   for (const effect of effects) {
     if (Date.now() > deadline)
       throw new Error(`weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`);
-    findings.push({ effect, ...assess(survey, effect) });
+    findings.push({ effect, ...assessWithFallback(survey, effect) });
     // Nothing can make the verdict worse, and the rest may be a whole disk to look through.
     if (findings.at(-1)!.severity === "catastrophe") break;
   }

@@ -8,11 +8,12 @@ import type { GitAction } from "../../lib/shell/git-actions.ts";
 import { covers, locate } from "../../lib/shell/locate.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
 import { isKnown } from "../../lib/shell/words.ts";
-import { assessPath, assessUnsaved } from "./files.ts";
+
 import { type Assessment, harmless, loss, lostFiles, worstOf } from "./finding.ts";
 import { assessBranch } from "./git-refs.ts";
+import { assessPath, assessUnsaved } from "./paths.ts";
 import { relativeName } from "./places.ts";
-import { afterSteps, nulSeparated, readStatus, type Unsaved } from "./status.ts";
+import { afterSteps, nulSeparated, readStatus, readUntracked, type Unsaved } from "./status.ts";
 import { filesAt, type Survey } from "./survey.ts";
 
 type Action<Name> = Extract<GitAction, { action: Name }>;
@@ -84,7 +85,11 @@ export function assessDiscard(
     ? [effect.folder, isExact ? action.pathspecs : []]
     : [root, action.pathspecs.map((each) => locate(effect.folder, isKnown(each) ? each : "."))];
   const others = action.action === "clean" || steps.some(({ step }) => step === "add");
-  const now = readStatus(root, folder, pathspecs, others) ?? [];
+  // Listing untracked files alone is far quicker than a status, which looks at every tracked one.
+  const isPlainClean = action.action === "clean" && action.ignored === "no" && steps.length === 0;
+  const now = isPlainClean
+    ? readUntracked(folder, pathspecs)
+    : (readStatus(root, folder, pathspecs, others) ?? []);
   const colliding = action.action === "revert" ? collisions(root, folder, action.source, pathspecs) : [];
   const isHit =
     action.action === "revert"

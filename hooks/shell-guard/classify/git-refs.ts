@@ -93,7 +93,8 @@ export function assessStash(
   if (steps.some(({ step }) => step === "stash"))
     return loss("the changes that it has just stashed", instead);
   const all = git(root, ["stash", "list", "--format=%gd"])?.split("\n").filter(Boolean) ?? [];
-  if (all.length === 0) return harmless("there is no stash");
+  const popped = steps.filter((step) => step.step === "apply-stash" && step.drop && !step.doubtful);
+  if (all.length <= popped.length) return harmless("there is no stash");
   if (stash === undefined || !isKnown(stash)) return loss(plural(all.length, "stash", "stashes"), instead);
   if (/^stash@\{\d+\}$/.test(stash) && !all.includes(stash)) return harmless("there is no such stash");
   const names = stashedNames(root, stash);

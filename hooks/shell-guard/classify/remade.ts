@@ -50,6 +50,13 @@ export function isCache(name: string): boolean {
   );
 }
 
+/** Some tools leave a mark in the folders that they fill, whatever those are called. */
+export function isMarkedAsCache(folder: string): boolean {
+  const has = (name: string): boolean => realStats(`${folder}/${name}`) !== undefined;
+  const isBuildFolder = has("CMakeCache.txt") && !has("CMakeLists.txt");
+  return !has(".git") && (has("CACHEDIR.TAG") || has("pyvenv.cfg") || isBuildFolder);
+}
+
 /** Whether the path is, or lies in, a folder of build output. */
 export function isOutput(name: string, standing: Standing): boolean {
   return name.split("/").some((part) => {

@@ -1,5 +1,5 @@
 /** What git does not have a copy of, now and after the earlier steps of a command line. */
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { git } from "../../lib/git.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { covers } from "../../lib/shell/locate.ts";
@@ -57,9 +57,24 @@ export function readStatus(
 
 /** Files that git has been told not to look at, which is how people keep local edits to tracked files. */
 export function readHidden(root: string, pathspecs: string[]): Unsaved[] {
-  return nulSeparated(git(root, ["ls-files", "-z", "-v", "--", ...pathspecs]))
-    .filter((line) => /^[a-zS]/.test(line))
-    .map((line) => ({ path: join(root, line.slice(2)), state: "uncommitted", unstaged: true }));
+  const listing = `\0${git(root, ["ls-files", "-z", "-v", "--", ...pathspecs]) ?? ""}`;
+  return Array.from(listing.matchAll(/\0[a-zS] ([^\0]+)/g), ([, name]) => ({
+    path: join(root, name!),
+    state: "uncommitted",
+    unstaged: true,
+  }));
+}
+
+export function readUntracked(folder: string, pathspecs: string[]): Unsaved[] {
+  const names = nulSeparated(
+    git(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]),
+  );
+  return names.map((name) => ({ path: resolve(folder, name), state: "untracked" }));
+}
+
+/** Whether every branch, tag and stash of a repository is on a remote. */
+export function isPushed(root: string): boolean {
+  return git(root, ["rev-list", "-1", "--all", "--not", "--remotes"]) === "";
 }
 
 export function stashedNames(root: string, stash: string): string[] {

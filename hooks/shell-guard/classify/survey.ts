@@ -9,7 +9,7 @@ import type { Options } from "../options.ts";
 import type { LostFile } from "./finding.ts";
 
 import { findPlaces, type Places, relativeName } from "./places.ts";
-import { isCache, isDataFile, isOutput, isRemadeFile, type Standing } from "./remade.ts";
+import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Standing } from "./remade.ts";
 import { afterSteps, readHidden, readStatus, type Unsaved } from "./status.ts";
 
 export interface Survey extends Places {
@@ -18,6 +18,7 @@ export interface Survey extends Places {
   /** Every path that is at stake, so that git is asked about them all at once. */
   targets: string[];
   statuses: Map<string, { asked: string[]; entries?: Unsaved[] }>;
+  caches: Map<string, boolean>;
   /** The branches that the command line has deleted so far. */
   deletedBranches: string[];
 }
@@ -34,7 +35,15 @@ export function newSurvey(project: string, options: Options, targets: string[]):
   // A folder is disposable when whatever it holds would be.
   const isDisposable =
     isMarked && ((path: string, isFolder = false) => isMarked(isFolder ? childPath(path, "?") : path));
-  return { ...places, isDisposable, isPrecious, targets, statuses: new Map(), deletedBranches: [] };
+  return {
+    ...places,
+    isDisposable,
+    isPrecious,
+    targets,
+    statuses: new Map(),
+    caches: new Map(),
+    deletedBranches: [],
+  };
 }
 
 /** The files with content at or below `path` that `isWanted`. `enters` chooses the folders to look in. */
@@ -58,6 +67,14 @@ export function filesAt(
   return found;
 }
 
+function isInCache(survey: Survey, root: string, folder: string): boolean {
+  if (folder === root || !covers(root, folder)) return false;
+  const answer =
+    survey.caches.get(folder) ?? (isInCache(survey, root, dirname(folder)) || isMarkedAsCache(folder));
+  survey.caches.set(folder, answer);
+  return answer;
+}
+
 /** Of what is at `path`, the files that nothing would make again. Their names are read from `root` down. */
 export function valuableFiles(survey: Survey, root: string, path: string, standing: Standing): LostFile[] {
   const nameOf = (each: string): string => relativeName(root, each);
@@ -69,8 +86,10 @@ export function valuableFiles(survey: Survey, root: string, path: string, standi
   // Build output is only searched near its top, for a database or a key that was put there.
   const enters = (folder: string): boolean =>
     !isCache(nameOf(folder)) &&
+    !isInCache(survey, root, folder) &&
     !isOutput(dirname(dirname(nameOf(folder))), standing) &&
     !survey.isDisposable?.(folder, true);
+  if (standing !== "uncommitted" && isInCache(survey, root, dirname(path))) return [];
   return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: standing }));
 }
 
@@ -92,8 +111,10 @@ export function unsavedAt(
   if (!status?.asked.some((asked) => covers(asked, path))) {
     const names = pathspecsFor(root, [path, ...survey.targets.filter((target) => covers(root, target))]);
     const pathspecs = names.map((name) => `:(literal)${name}`);
-    const entries = readStatus(root, root, pathspecs, true)?.concat(readHidden(root, pathspecs));
-    status = { asked: names.map((name) => (name === "." ? root : childPath(root, name))), entries };
+    const asked = names.map((name) => (name === "." ? root : childPath(root, name)));
+    const listed = readStatus(root, root, pathspecs, true);
+    const isAllListed = asked.every((each) => listed?.some((entry) => covers(entry.path, each)));
+    status = { asked, entries: isAllListed ? listed : listed?.concat(readHidden(root, pathspecs)) };
     survey.statuses.set(root, status);
   }
   const relevant = status.entries?.filter((entry) => covers(path, entry.path) || above.includes(entry.path));

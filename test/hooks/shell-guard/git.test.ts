@@ -8,6 +8,9 @@ const tables = {
     ask  git checkout -f
     ask  git checkout --force merged-branch
     ask  git switch -f merged-branch
+    ask  git reset --har
+    ask  git archive HEAD | tar x
+    ask  git -C /srv/app reset --hard
     ask  git restore .
     ask  git restore -SW :/
     ask  cd src && git restore ../lib
@@ -77,6 +80,7 @@ const tables = {
     pass git stash -u; git clean -fd; git checkout .
     pass git stash --all && git clean -fdx
     pass git diff > /tmp/work.patch && git checkout .
+    pass git stash pop && git stash clear
     pass git stash apply && git stash drop
     pass git commit -am x && git branch backup && git reset --hard origin/main
     pass git merge feature/unmerged && git branch -D feature/unmerged

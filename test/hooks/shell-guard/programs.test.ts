@@ -49,6 +49,11 @@ const tables = {
     ask  yarn rimraf notes
     ask  npm exec -- shx rm -rf notes
     ask  uv run rm -rf notes
+    ask  tmux new -d -s job 'rm -rf ~/backups'
+    ask  screen -dm rm -rf notes
+    ask  curl -X DELETE https://api.example.com/repos/acme
+    pass curl -X DELETE localhost:3000/items/1 http://127.0.0.1/items/2
+    ask  cd notes && rm "$(ls -t | head -1)"
     ask  ssh -p 22 -i key host rm -rf /srv/data
     ask  ssh host 'cd /srv/app && git reset --hard'
     ask  ssh host 'cd /tmp/job; rm -rf *'
@@ -104,6 +109,8 @@ const tables = {
     ask  find ~/Downloads -mtime +30 -delete
     ask  find /var/backups -name '*.gz' | xargs rm
     ask  find "$DIR" -name '*.tmp' -delete
+    ask  find . -inum 128 -delete
+    ask  find / -size +100M -delete
     ask  fd -e txt -x rm
     pass find . -name '*.txt' -o -name '*.log' -delete
     pass find . -path ./notes -prune -o -name '*.md' -not -path './node_modules/*' -exec rm {} +
@@ -159,6 +166,8 @@ const tables = {
     pass tee -a .env < README.md
     pass truncate -s +1M data/app.sqlite
     pass sort -o .env .env
+    pass cat lib/wip.ts | sed s/a/b/ | sponge lib/wip.ts
+    ask  rm --recur notes
     pass sed -i.bak '/x/d' lib/wip.ts && rm lib/wip.ts.bak
     pass sed -i '' 's/a/b/' lib/wip.ts
     pass gzip notes/todo.txt

@@ -112,9 +112,8 @@ test(
       }
       const outcome = await decide(space, hook, before(bash(command)));
       expect(outcome.reason ?? "").not.toContain("could not be checked");
-      if (outcome.decision) return void seen.stopped++;
-
-      seen.passed++;
+      seen[outcome.decision ? "stopped" : "passed"]++;
+      if (outcome.decision) return;
       spawnSync("bash", ["-c", command], {
         cwd: space.project,
         env: { ...space.env, GIT_EDITOR: "true" },

@@ -111,6 +111,37 @@ describe("kinds of project", () => {
     await expectVerdicts(space, { "git branch -D topic": "pass", "git reset --hard HEAD~1": "ask" });
   });
 
+  test("a build may clear the ignored folder that it fills, but not a database", async () => {
+    const scripts = { build: "rm -rf assets", wipe: "rm -rf assets", test: "rm -rf store" };
+    const space = workspace({ ".gitignore": "assets\nstore\n", "package.json": { scripts } });
+    space.write({ "assets/a.css": "1", "store/app.db": "1", "env/pyvenv.cfg": "1", "env/bin/tool": "1" });
+    await expectVerdicts(space, {
+      "npm run build": "pass",
+      "npm run wipe": "ask",
+      "npm test": "ask",
+      "rm -rf env": "pass",
+    });
+  });
+
+  test("a clone inside it may go until it holds work of its own", async () => {
+    const space = workspace({ a: "1" });
+    space.git("clone", ".", "reference");
+    expect(await verdict(space, "rm -rf reference")).toBe("pass");
+    space.git("-C", "reference", "commit", "--allow-empty", "-m", "Mine");
+    expect(await verdict(space, "rm -rf reference")).toBe("ask");
+  });
+
+  test("thousands of matches are judged one by one", async () => {
+    const space = workspace();
+    space.write(Object.fromEntries(Array.from({ length: 1200 }, (_, index) => [`logs/${index}.log`, "1"])));
+    space.write({ "logs/keep.txt": "1" });
+    await expectVerdicts(space, {
+      "find logs -name '*.log' -exec rm {} \\;": "pass",
+      "find logs -type f | xargs -I{} cat {} | wc -l": "pass",
+      "find logs -type f | xargs -n 1 rm": "ask",
+    });
+  });
+
   test("an archive is unpacked over what it names", async () => {
     const space = workspace({ a: "1", b: "1" });
     execFileSync("tar", ["czf", join(space.root, "a.tgz"), "a"], { cwd: space.project });

@@ -67,6 +67,7 @@ const tables = {
     deny cd src && rm -rf ../.git/refs
     deny cat image.iso > /dev/sda
     deny cp image.iso /dev/nvme0n1
+    deny :(){ :|:& };:
     deny shred /dev/sdb
     deny chmod -R 777 /
     deny chown -R nobody ~`,

@@ -190,6 +190,13 @@ describe("undo", () => {
     expect(entries[0].command).toBe("rm a # 11");
   });
 
+  test("what an earlier commit should keep is saved too, since the commit may fail", async () => {
+    const space = workspace({ a: "1" });
+    space.write({ a: "2" });
+    expect(await verdict(space, "git commit -am x; git reset --hard")).toBe("pass");
+    expect(await saved(space)).toMatchObject([{ files: [space.path("a")] }]);
+  });
+
   test("a wrong id is an error", async () => {
     expect(await hookpack(workspace(), ["undo", "../x"])).toMatchObject({
       code: 1,

@@ -40,7 +40,17 @@ function restore(names: Iterable<string>, before: Scope, endings: Ending[]): End
 
 function callFunction(command: SimpleCommand, scope: Scope, frame: Frame): Ending[] {
   const { body, source } = frame.functions.get(command.words[0]!)!;
-  if (isRecursing(command, frame)) return [{ scope }];
+  if (isRecursing(command, frame)) {
+    const isForkBomb =
+      command.stdin?.from?.some(({ name }) => name === command.name) && command.words.length === 1;
+    if (isForkBomb)
+      newCall(command, scope, frame).lose({
+        what: "the use of the machine, to a fork bomb",
+        instead: "Do not run it.",
+        catastrophic: true,
+      });
+    return [{ scope }];
+  }
   const locals = new Set(["@"]);
   const start = assign(scope, "@", command.words.slice(1));
   const endings = run(body, start, { ...deeper(frame), source, locals, parent: command }).map((ending) =>

@@ -85,18 +85,18 @@ function mktemp(call: Call): boolean {
 
 const table: ToolTable = {
   "rm grm srm"(call) {
-    const { operands, has } = parseArguments(call.args);
-    const details = { recursive: has("-r -R --recursive"), forced: has("-f --force") };
+    const { operands, has } = parseArguments(
+      call.args.map((word) => (/^--rec\w*$/.test(word) ? "-r" : word)),
+    );
+    const details = { recursive: has("-r -R"), forced: has("-f --force") };
     if (has("--help --version")) return undefined;
     for (const word of operands) call.affect("delete", word, details);
     return details.forced || undefined;
   },
   unlink: (call) => call.affect("delete", call.args.at(-1) ?? ""),
   rmdir(call) {
-    for (const word of parseArguments(call.args).operands) {
-      if (call.kindOf(word, false) === "folder")
-        call.affect("delete", word, { recursive: call.list(word).length === 0 });
-    }
+    for (const word of parseArguments(call.args).operands)
+      if (call.kindOf(word, false) === "folder") call.affect("delete", word);
   },
   "rimraf del-cli del premove"(call) {
     const { operands, has } = parseArguments(call.args);
@@ -154,8 +154,8 @@ const table: ToolTable = {
   },
   sponge(call) {
     const { operands, has } = parseArguments(call.args);
-    const isEdit = (word: string): boolean =>
-      call.command.stdin?.from?.some(({ words }) => words.includes(word)) ?? false;
+    const isEdit = (word: string, { stdin } = call.command): boolean =>
+      stdin?.from?.some((writer) => writer.words.includes(word) || isEdit(word, writer)) ?? false;
     for (const word of operands) call.affect(has("-a") || isEdit(word) ? "edit" : "overwrite", word);
   },
 };

@@ -90,8 +90,9 @@ export function readExpression(call: Call, words: string[]): Expression {
   function action(name: string, actionWords: string[], answer: Answer): Test {
     const matches: Found[] = [];
     actions.push({ name, words: actionWords, matches });
-    return (found) => {
-      matches.push(found);
+    return (found, isSure) => {
+      // A test that is not worked out is unlikely to be meant for the starting folder, or for git's files.
+      if (isSure || !(found.depth === 0 || /(^|\/)\.git(\/|$)/.test(found.path))) matches.push(found);
       return answer;
     };
   }

@@ -1,24 +1,16 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
 import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { printLines } from "./filters.ts";
 import { type Action, readExpression } from "./find-expression.ts";
 import { walk } from "./walk.ts";
-
-/** Past this many matches, a command is followed once, for all of them together. */
-const MOST_SINGLE_RUNS = 2000;
+import { runForEach } from "./xargs.ts";
 
 function execute(call: Call, { name, words }: Action, paths: string[]): void {
   const template = words.slice(0, -1);
-  if (name.endsWith("dir")) {
-    for (const path of paths) {
-      const filled = template.map((word) => word.replaceAll("{}", () => `./${basename(path)}`));
-      call.run(filled, { cwd: dirname(path) });
-    }
-  } else if (template.at(-1) === "{}" && (words.at(-1) === "+" || paths.length > MOST_SINGLE_RUNS)) {
-    call.run(template.slice(0, -1).concat(paths));
-  } else for (const path of paths) call.run(template.map((word) => word.replaceAll("{}", () => path)));
+  if (words.at(-1) === "+" && !name.endsWith("dir")) call.run(template.slice(0, -1).concat(paths));
+  else runForEach(call, template, "{}", paths, name.endsWith("dir"));
 }
 
 function perform(call: Call, action: Action, paths: string[]): void {
@@ -45,7 +37,9 @@ function find(call: Call): void {
   const words = args.slice(split);
   const { actions, visit } = readExpression(call, words);
   const followLinks = call.args.includes("-L") || call.args.includes("-H") || words.includes("-follow");
-  const canWalk = !call.command.remote && starts.every((start) => isKnown(call.path(start)));
+  const canWalk =
+    !call.command.remote &&
+    starts.map((start) => call.path(start)).every((path) => isKnown(path) && path !== dirname(path));
   const isWalked =
     canWalk && call.ifNeeded(() => starts.every((start) => walk(call, start, visit, followLinks)));
   // Like a glob without a match, a search without one still shows where it was aimed.

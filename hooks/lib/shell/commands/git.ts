@@ -37,6 +37,13 @@ const HARMLESS =
   check-ignore count-objects notes lfs diff-tree diff-index name-rev range-diff cherry hash-object update-index
   sparse-checkout maintenance repack whatchanged var`);
 
+const DECISIVE_OPTIONS = names("--hard --force --delete --mirror --discard-changes --worktree");
+
+/** Git takes the start of a long option for the whole. */
+function spelledOut(word: string): string {
+  return (word.length > 3 && DECISIVE_OPTIONS.find((option) => option.startsWith(word))) || word;
+}
+
 function newGitCall(call: Call, args: string[], folder: string, settings: string[]): GitCall {
   const root = (): string | undefined => {
     if (!isKnown(folder) || call.command.remote) return folder;
@@ -83,7 +90,7 @@ function git(call: Call): boolean | void {
   // With only --git-dir, git takes the current folder for the working tree, but the refs are the other's.
   const isAboutRefs = gitFolder && Object.hasOwn(REF_SUBCOMMANDS, name);
   const folder = call.path(`${locate(start, tree ?? (isAboutRefs ? dirname(gitFolder) : "."))}/`);
-  const gitCall = newGitCall(call, args, folder, settings);
+  const gitCall = newGitCall(call, args.map(spelledOut), folder, settings);
   if (!isKnown(name)) return call.gap("a git subcommand that is only known when it runs");
   return Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name]!(gitCall) : runAlias(gitCall, name);
 }

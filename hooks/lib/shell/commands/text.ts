@@ -5,6 +5,7 @@ import type { Call, Tool, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { awk, cut, grep, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
 
+const MOST_JOINED_FILES = 50;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", 0: "\n" };
 
 function unescape(text: string): string {
@@ -29,10 +30,11 @@ function printf(call: Call): boolean {
 
 function cat(call: Call): void {
   const { operands, options } = parseArguments(call.args);
-  const isShown = call.command.stdout.to === "shown";
+  const isRead = call.command.stdout.to !== "shown" && operands.length <= MOST_JOINED_FILES;
+  if (!isRead) call.print(UNKNOWN);
   for (const word of operands.length > 0 ? operands : ["-"]) {
     if (word !== "-") call.affect("read", word);
-    if (isShown) continue;
+    if (!isRead) continue;
     const text = word === "-" ? call.input(true) : word === "/dev/null" ? "" : call.readFile(word);
     call.print((options.length === 0 ? text : undefined) ?? UNKNOWN);
   }

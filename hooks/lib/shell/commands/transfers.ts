@@ -46,6 +46,10 @@ function tar(call: Call): void {
   const archive = value("-f --file")?.replace(/^-$/, "") || undefined;
   const folder = value("-C --directory") ?? ".";
   if (has("-x --extract --get") && !has("-O --to-stdout")) {
+    const fromGit = call.command.stdin?.from?.some(
+      ({ words }) => words[0] === "git" && words[1] === "archive",
+    );
+    if (fromGit && folder === ".") return call.run(["git", "checkout", "HEAD", "--", "."]);
     const keepsOld = has("-k --keep-old-files --skip-old-files");
     unpack(
       call,
@@ -63,6 +67,16 @@ function tar(call: Call): void {
 
 function urlName(url: string): string {
   return basename(url.replace(/[?#].*/, ""));
+}
+
+function deleteResource(call: Call, urls: string[]): void {
+  const hosts = urls.map((url) => /^(?:https?:\/\/)?(?:[^/@]*@)?([\w-]+(?:\.[\w-]+)+)/.exec(url)?.[1]);
+  const host = hosts.find((each) => each && !/^(127|0)\.|\.(localhost|test)$/.test(each));
+  if (host)
+    call.lose({
+      what: `a resource on ${host}`,
+      instead: "Fetch it first to keep a copy, or leave this to the person.",
+    });
 }
 
 function compressor(suffix: string): Tool {
@@ -100,6 +114,7 @@ const table: ToolTable = {
     const { operands, has, value, values } = parseArguments(call.args, { valued });
     const named = has("-O --remote-name") ? operands.filter((word) => word.includes("://")).map(urlName) : [];
     const folder = value("--output-dir");
+    if (value("-X --request")?.toUpperCase() === "DELETE") deleteResource(call, operands);
     for (const word of values("-o --output").concat(named)) {
       if (word !== "-")
         call.affect(has("-C --no-clobber") ? "append" : "overwrite", folder ? `${folder}/${word}` : word);

@@ -1,9 +1,9 @@
 /** Programs that start other programs. */
 import { parseArguments } from "../arguments.ts";
-import { shellQuote } from "../../command-line.ts";
 import type { Call, Nesting, Tool, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { shell } from "./scripts.ts";
+import { parallel, splitItems, xargs } from "./xargs.ts";
 
 /** Runs words that may start with `NAME=value`. */
 function runWithVariables(call: Call, words: string[], nesting: Nesting = {}): void {
@@ -24,52 +24,6 @@ function wrapper(valued = "", skipped = 0): Tool {
 /** A wrapper whose command follows `--`. */
 function afterDashes(call: Call): void {
   if (call.args.includes("--")) call.run(call.args.slice(call.args.indexOf("--") + 1));
-}
-
-function splitItems(text: string, delimiter: string | undefined): string[] {
-  if (delimiter !== undefined) return text.replace(/\n$/, "").split(delimiter).filter(Boolean);
-  const items = text.match(/(?:"[^"\n]*"|'[^'\n]*'|\\.|\S)+/g) ?? [];
-  return items.map((item) => item.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, "$1$2$3"));
-}
-
-function xargs(call: Call): void {
-  const valued = "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
-  const { operands, has, value } = parseArguments(call.args, { ordered: true, valued });
-  const list = value("-a --arg-file");
-  const text = (list === undefined ? call.input(true) : call.readFile(list)) ?? UNKNOWN;
-  const placeholder = value("-I -J --replace") ?? (has("-i --replace") ? "{}" : undefined);
-  // Lists with NULs between their items are simulated as lines.
-  const byLine = placeholder !== undefined || has("-0 --null") ? "\n" : undefined;
-  const items = splitItems(text, value("-d --delimiter")?.replace(/\\[n0]/, "\n") ?? byLine);
-  const words = operands.length > 0 ? operands : ["echo"];
-  const nesting = { stdin: { text: "" } };
-  if (items.length === 0) call.gap("a command that xargs is not expected to run");
-  if (placeholder !== undefined) {
-    for (const item of items) {
-      call.run(
-        words.map((word) => word.replaceAll(placeholder, () => item.trim())),
-        nesting,
-      );
-    }
-    return;
-  }
-  const size = Math.max(1, Number(value("-n -L --max-args")) || items.length);
-  for (let start = 0; start < Math.max(1, items.length); start += size) {
-    call.run(words.concat(items.slice(start, start + size)), nesting);
-  }
-}
-
-function parallel(call: Call): void {
-  const { operands, has } = parseArguments(call.args, { ordered: true, valued: "-j --jobs -n -N -P" });
-  if (has("--dry-run")) return;
-  const split = operands.indexOf(":::");
-  const items = split < 0 ? splitItems(call.input(true) ?? UNKNOWN, "\n") : operands.slice(split + 1);
-  const template = operands.slice(0, split < 0 ? undefined : split).join(" ");
-  for (const item of items) {
-    const quoted = template === "" ? item : shellQuote(item);
-    const filled = template.replace(/\{[./#\d]*\}/g, (slot) => (slot === "{}" ? quoted : UNKNOWN));
-    call.script(filled === template ? `${template} ${quoted}` : filled);
-  }
 }
 
 function ssh(call: Call): void {
