@@ -21,7 +21,7 @@ export function start(chunks: Chunks, script: NodeJS.Module, nodeRequire: NodeJS
   const isMain = nodeRequire.main === script;
   const input = isMain ? readInputOfEvent() : undefined;
   const version = versionOf(script.filename);
-  const purpose = input === undefined ? (isMain ? process.argv[2] : undefined) : kindOfInput(input);
+  const purpose = input && kindOfInput(input);
   const load = cachedLoader(purpose, nodeRequire, (file) => ({
     version,
     wrapped: sourceIn(chunks[basename(file)]!),
