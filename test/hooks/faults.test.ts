@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { catalog } from "../support/catalog.ts";
 import { madeUp } from "../support/credentials.ts";
 import { bash, batch, before, event, prompt, read, sessionStart, stop, write } from "../support/payloads.ts";
-import { fire, runner, send, standalone, withCommonFields } from "../support/run.ts";
+import { fire, node, send, standalone, withCommonFields } from "../support/run.ts";
 import { workspace } from "../support/workspace.ts";
 
 const names = catalog.hooks.map(({ name }) => name);
@@ -148,7 +148,7 @@ test("50 calls at once each get their own answer and log line", async () => {
   expect(answers.map(({ decision }) => decision)).toEqual(
     commands.map((_, index) => (index % 2 ? "ask" : undefined)),
   );
-  const { stdout } = await send(space, [standalone("activity-log"), "stats", "--json"], "");
+  const { stdout } = await node(space, [standalone("activity-log"), "stats", "--json"]);
   expect(stdout).toContain("25");
 });
 
@@ -159,9 +159,14 @@ test("a planted secret reaches no answer, log or wiki file", async () => {
   space.commit(`Use ${secret}`);
   const transcript_path = join(space.root, "transcript.jsonl");
   const said = (role) =>
-    JSON.stringify({ type: role, message: { role, content: `the token is ${secret}, keep it` } });
+    JSON.stringify({
+      type: role,
+      sessionId: "session-1",
+      uuid: role,
+      message: { role, content: `the token is ${secret}, keep it` },
+    });
   space.write({ [transcript_path]: `${said("user")}\n${said("assistant")}\n` });
-  await send(space, [standalone("wiki"), "init"], "").catch(() => {});
+  await node(space, [standalone("wiki"), "init"]);
   const answers = Object.values<any>(await turn(space, {}, `export const b: 1 = "${secret}";\n`));
   const leaky = {
     ...bash(`curl -H "Authorization: token ${secret}" localhost`),
