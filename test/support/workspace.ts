@@ -17,7 +17,7 @@ export const repository = resolve(import.meta.dirname, "../..");
 
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries<any>(files)) {
-    const file = join(folder, name);
+    const file = resolve(folder, name);
     mkdirSync(dirname(file), { recursive: true });
     const isRaw = typeof content === "string" || content instanceof Uint8Array;
     writeFileSync(file, isRaw ? content : `${JSON.stringify(content, null, 2)}\n`);
