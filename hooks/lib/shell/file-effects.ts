@@ -142,7 +142,9 @@ export function transfer(
   const target = pathOf(session, command, to, !isMove);
   if (covers(source, target) && isKnown(source)) return;
   // `sort a > b && mv b a` is how the shell edits a file in place.
-  const isEdit = workFrom(session, disk.at(source).writers ?? [], target);
+  const lastRedirected = (): SimpleCommand[] =>
+    session.commands.slice(-3).filter(({ stdout }) => stdout.to === "file" && stdout.path === source);
+  const isEdit = workFrom(session, disk.at(source).writers ?? lastRedirected(), target);
   const effect = record(session, command, isEdit ? "edit" : "overwrite", to, !isMove);
   effect.source = source;
   if (command.remote) return;

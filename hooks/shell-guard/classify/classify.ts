@@ -60,9 +60,10 @@ function assessDrop(survey: Survey, { what, instead, catastrophic, file, command
   return stored.severity === "none" ? stored : loss(what, instead, stored.files);
 }
 
-function assessPermissions(survey: Survey, { path, recursive }: FileEffect): Assessment {
+function assessPermissions(survey: Survey, { path, recursive, command }: FileEffect): Assessment {
   const isSystem = systemName(path) !== undefined;
-  if ((!recursive && !isSystem) || zoneOf(survey, path) !== "outside" || survey.isDisposable?.(path, true))
+  const isInBulk = recursive || command.parent?.name === "find" || command.parent?.name === "xargs";
+  if ((!isInBulk && !isSystem) || zoneOf(survey, path) !== "outside" || survey.isDisposable?.(path, true))
     return harmless("modes only");
   const what = `the modes and owners of ${recursive ? "everything in " : ""}${isKnown(path[0]!) ? displayPath(survey.project, path) : path}`;
   const instead = "Change only the files that need it.";

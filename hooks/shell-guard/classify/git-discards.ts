@@ -60,7 +60,9 @@ function cleanedBy(
 ): (entry: Unsaved) => boolean {
   const rules = ignore({ ignorecase: false }).add(excludes);
   const listing = folders ? [] : nulSeparated(git(folder, ["ls-files", "-z", "--others", "--directory"]));
-  const keptFolders = listing.filter((name) => name.endsWith("/")).map((name) => locate(folder, name));
+  const keptFolders = listing
+    .filter((name) => name.endsWith("/") && name !== "./")
+    .map((name) => locate(folder, name));
   return ({ path, state }) => {
     const isFolder = realStats(path)?.isDirectory();
     const rule = rules.test(relativeName(root, path) + (isFolder ? "/" : ""));

@@ -14,6 +14,7 @@ export interface Places {
   zones: [folder: string, zone: Zone][];
 }
 
+const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders"];
 const SYSTEM_FOLDER =
   /^([a-z]:)?\/(bin|boot|dev|etc|home|lib(32|64)?|opt|root|sbin|usr(\/(bin|lib))?|var|Users|System|Library|Applications|private(\/(etc|var))?|Windows|Program Files)$/i;
 const DISK =
@@ -28,7 +29,7 @@ export function findPlaces(root: string): Places {
   const { TMPDIR, TEMP, TMP } = process.env;
   const project = canonical(root);
   const home = homeFolder() && canonical(homeFolder()!);
-  const temps = ["/tmp", "/var/tmp", "/dev/shm", TMPDIR, TEMP, TMP].flatMap((each) =>
+  const temps = [...TEMP_FOLDERS, TMPDIR, TEMP, TMP].flatMap((each) =>
     each ? canonical(resolve(each)) : [],
   );
   const zones: Places["zones"] = [[project, "project"]];

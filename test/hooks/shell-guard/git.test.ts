@@ -27,6 +27,7 @@ const tables = {
     ask  git show HEAD:lib/wip.ts > lib/wip.ts
     ask  git clean -fd
     ask  git clean -f notes
+    ask  cd notes && git clean -f
     ask  git clean -fx
     ask  git clean -fdx -e .env -e notes
     ask  git clean -fdX -e '!.env'

@@ -50,6 +50,10 @@ const tables = {
     ask  npm exec -- shx rm -rf notes
     ask  uv run rm -rf notes
     ask  tmux new -d -s job 'rm -rf ~/backups'
+    ask  echo 'rm -rf notes' | at now
+    ask  bash +e -c 'rm -rf notes'
+    ask  npx rimraf '{dist,notes}'
+    ask  find ~/Documents -type f -exec chmod 000 {} +
     ask  screen -dm rm -rf notes
     ask  curl -X DELETE https://api.example.com/repos/acme
     pass curl -X DELETE localhost:3000/items/1 http://127.0.0.1/items/2

@@ -117,6 +117,11 @@ const tables = {
     ask  cd dist; cd -; rm -rf *
     ask  pushd dist; popd; rm -rf *
     ask  cd dist && cd .. && rm -rf notes
+    ask  cd -P shared && cd .. && rm -rf Documents
+    ask  d=dist; printf -v d %s notes; rm -rf "$d"
+    ask  n=a; while npm test; do [ $n = aaa ] && rm -rf notes; n=a$n; done
+    pass ls .env || cp .env.example .env
+    pass for f in $(some-lister); do sed s/a/b/ "$f" > "$f.new" && mv "$f.new" "$f"; done
     ask  cd shared && rm -rf fonts
     ask  cd ~/Downloads && rm *.pdf
     ask  cd "$(mktemp -d)" && cd __PROJECT__ && rm -rf notes

@@ -118,7 +118,7 @@ describe("the session's own work", () => {
       ...hook,
       name: "format",
       order: 60,
-      options: z.strictObject({}),
+      options: () => z.strictObject({}),
       observe: undefined,
       commands: {},
       on: { PostToolBatch: { timeout: 5, run } },

@@ -40,6 +40,7 @@ function expandOnce(word: string): string[] | undefined {
 
 /** `a{b,c}` and `{1..3}`, in a word whose quoted characters have backslashes. */
 export function expandBraces(word: string): string[] {
+  if (!word.includes("{")) return [word];
   const words: string[] = [];
   const pending = [word];
   let work = 0;

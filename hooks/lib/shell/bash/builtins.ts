@@ -1,7 +1,7 @@
 /** The commands that change the running shell. Those that only print are rows like any program. */
 import { parseArguments } from "../arguments.ts";
 import { scriptText } from "../commands/scripts.ts";
-import { inputText, isRecursing, listCommand, newCommand } from "../invoke.ts";
+import { inputText, invoke, isRecursing, listCommand, newCommand } from "../invoke.ts";
 import { locate } from "../locate.ts";
 import { assign, lookUp, type Scope } from "../scope.ts";
 import { deeper } from "../session.ts";
@@ -21,7 +21,7 @@ const done = (scope: Scope): Ending[] => [{ scope, ok: true }];
 /** A folder that is not there may be made by an earlier program, or the cd may fail. Both are followed. */
 function changeFolder(call: Call, word: string | undefined, scope: Scope, moved = scope): Ending[] {
   const target = (word === "-" ? call.variable("OLDPWD") : (word ?? call.variable("HOME"))) ?? UNKNOWN;
-  const cwd = locate(scope.cwd, target);
+  const cwd = call.args.includes("-P") ? call.path(`${target}/`) : locate(scope.cwd, target);
   const arrived = { scope: { ...assign(moved, "OLDPWD", [scope.cwd]), cwd }, ok: true };
   return call.kindOf(cwd) === "folder" || cwd === "/tmp" ? [arrived] : [arrived, { scope, ok: false }];
 }
@@ -133,6 +133,12 @@ const TABLE: Record<string, Builtin> = {
   "mapfile readarray"(call, scope) {
     const name = parseArguments(call.args, { valued: "-d -n -O -s -u" }).operands[0] ?? "MAPFILE";
     return done(assign(scope, name, (call.input(true) ?? UNKNOWN).split("\n").filter(Boolean)));
+  },
+  printf(call, scope, frame) {
+    const [option, name = ""] = call.args;
+    return option === "-v"
+      ? done(assign(scope, name, [UNKNOWN]))
+      : [{ scope, ok: invoke(call.command, scope, frame) }];
   },
   getopts: ({ args }, scope) => [
     { scope: assign(assign(scope, args[1] ?? "", [UNKNOWN]), "OPTARG", [UNKNOWN]) },

@@ -1,4 +1,4 @@
-import { assign, lookUp, type Scope } from "../scope.ts";
+import { assign, lookUp, mergeScopes, type Scope } from "../scope.ts";
 import { openBranch } from "../session.ts";
 import { anyOf, isKnown } from "../words.ts";
 import { forgetCounters, noteSkipped, run, runFrom } from "./evaluate.ts";
@@ -66,6 +66,9 @@ export function runWhile(node: Syntax.While, scope: Scope, frame: Frame): Ending
     finished = distinct([...finished, ...rest, ...after.filter(({ jump }) => jump)]);
     running = after.filter(({ jump }) => !jump);
     if (!tookLine && running.every((ending) => ending.scope === scope)) break;
+    // The second round stands for all the later ones, so what the first has changed is unknown in it.
+    if (!tookLine && blindRounds < 2)
+      running = running.map((ending) => ({ scope: mergeScopes(scope, ending.scope) }));
   }
   closeBranch?.();
   return leaveLoop([...finished, ...running]);

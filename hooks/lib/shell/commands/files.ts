@@ -1,6 +1,7 @@
 /** Programs that delete, move, copy and make files. */
 import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments } from "../arguments.ts";
+import { expandBraces } from "../bash/braces.ts";
 import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
@@ -101,7 +102,7 @@ const table: ToolTable = {
   "rimraf del-cli del premove"(call) {
     const { operands, has } = parseArguments(call.args);
     if (has("-d --dry-run")) return;
-    for (const pattern of operands) {
+    for (const pattern of operands.flatMap(expandBraces)) {
       const matches = /[*?[]/.test(pattern) && isKnown(pattern) ? call.glob(pattern) : [];
       for (const word of matches.length ? matches : [pattern])
         call.affect("delete", word, { recursive: true, forced: true });

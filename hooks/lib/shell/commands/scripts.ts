@@ -35,7 +35,9 @@ export function runScriptFile(
 
 export function shell(call: Call): void {
   const syntax = { ordered: true, valued: "-o -O --rcfile --init-file" };
-  const { operands, has } = parseArguments(call.args, syntax);
+  // Options that start with + only switch things off.
+  const args = call.args.filter((word, index) => !word.startsWith("+") && call.args[index - 1] !== "+o");
+  const { operands, has } = parseArguments(args, syntax);
   const [first, ...rest] = operands;
   const preamble = has("-e") ? "set -e\n" : "";
   if (has("-n")) return;

@@ -85,6 +85,15 @@ function mapOperands(change: (word: string, call: Call) => string): Tool {
   };
 }
 
+/** `ls .env || cp ...` tests for a file. */
+function findingFiles(tool: Tool): Tool {
+  return (call) => {
+    tool(call);
+    const [file, ...more] = parseArguments(call.args).operands;
+    return (file !== undefined && more.length === 0 && call.kindOf(file) === "file") || undefined;
+  };
+}
+
 const table: ToolTable = {
   echo(call) {
     const start = call.args.findIndex((word) => !/^-[neE]+$/.test(word));
@@ -94,8 +103,8 @@ const table: ToolTable = {
     return true;
   },
   printf,
-  cat,
-  ls,
+  cat: findingFiles(cat),
+  ls: findingFiles(ls),
   date,
   pwd(call) {
     call.print(`${call.command.cwd}\n`);
