@@ -31,6 +31,7 @@ testVerdicts("Bash", {
     pass node -e "fs.writeFileSync('.env', 'A=1', { flag: 'a' })"
     pass node -e "fs.writeFileSync('lib/wip.ts', fs.readFileSync('lib/wip.ts', 'utf8').trim())"
     pass node -e "fs.writeFileSync('lib/wip.ts', String(require('./lib/wip.ts')))"
+    pass node -e "fs.rmSync(path.join(__dirname, '/dist'), { recursive: true })"
     pass node --check -e "fs.unlinkSync('.env')"`,
   Python: String.raw`
     ask  python3 -c "for f in os.listdir():⏎  if f.endswith('.log'):⏎    print(f)⏎  else:⏎    os.remove(f)"

@@ -55,7 +55,9 @@ const VALUE_CALLS: Library = [
     /^(?:pathlib\.)?Path(?:name)?(?:\.new)?$|^Bun\.file$|^Path\.(?:joinpath|join)$/,
     ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]),
   ],
-  [/(?:^|path\.|File\.)(?:join|resolve)$/, ({ args }) => ({ texts: combine(args, joinPaths) })],
+  // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
+  [/^(?:path|File)\.join$/, ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
+  [/(?:^|path\.)(?:join|resolve)$/, ({ args }) => ({ texts: combine(args, joinPaths) })],
   [
     /(?:^|\.)(?:expanduser|expand_path)$/,
     ({ script, args: [paths = []] }) => asPath(paths.map((path) => path.replace(/^~(?=\/|$)/, home(script)))),
