@@ -1,6 +1,6 @@
 /** Looks a command up as PowerShell does: a function, then a cmdlet, then a script or a program. */
 import { dirname } from "node:path";
-import { UNKNOWN } from "../words.ts";
+import { isKnown, UNKNOWN } from "../words.ts";
 import { bindArguments, boundTo } from "./binding.ts";
 import { cmdletNamed } from "./cmdlets.ts";
 import { runBlock } from "./evaluate.ts";
@@ -63,8 +63,10 @@ export function runCommand(step: Step, command: Value, args: Argument[]): Value 
 
   const path = absolute(session.call, session.locations[0]!, written);
   const script = name.endsWith(".ps1") ? session.call.readFile(path) : undefined;
-  if (script)
+  // A script saved as UTF-16 is full of NULs, and so counts as unknown.
+  if (script && isKnown(script))
     return runFunction(step, parsePowerShell(script), args, { psscriptroot: { texts: [dirname(path)] } });
+  if (name.endsWith(".ps1")) session.call.gap("a script that was not read");
   const isShell = /^(?:pwsh|powershell)(?:\.exe)?$/.test(name);
   const blocks = args.flatMap(({ value }) => (value?.block ? [value.block] : []));
   if (!isShell || !blocks.length)
