@@ -66,6 +66,11 @@ const CMDLETS: Record<string, Cmdlet> = {
     },
   },
   "get-location gl pwd": { run: ({ session }) => ({ texts: session.locations.slice(0, 1) }) },
+  "set-alias sal new-alias nal": {
+    positional: "name value",
+    run: ({ session, texts }) =>
+      void session.aliases.set(texts("name").join().toLowerCase(), texts("value").join()),
+  },
   "join-path": {
     positional: "path childpath...",
     switches: "resolve",

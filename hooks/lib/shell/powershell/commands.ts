@@ -43,7 +43,8 @@ function nativeWords({ call, locations }: Session, args: Argument[], expands: bo
 
 export function runCommand(step: Step, command: Value, args: Argument[]): Value {
   const { session } = step;
-  const [written = UNKNOWN] = command.texts;
+  const [given = UNKNOWN] = command.texts;
+  const written = session.aliases.get(given.toLowerCase()) ?? given;
   const name = written.toLowerCase();
   const body = command.block ?? session.functions.get(name);
   if (body) return runFunction(step, body, args);

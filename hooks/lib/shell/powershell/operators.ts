@@ -18,7 +18,7 @@ const TESTS: Record<string, (left: string, right: string) => boolean | undefined
 };
 
 export function compare(left: Value, operator: string, right: Value): Value {
-  const [, not, name = ""] = /^-i?(not|n(?=e$))?(\w+)$/.exec(operator) ?? [];
+  const [, not, name = ""] = /^-(?:i(?!n$))?(not|n(?=e$))?(\w+)$/.exec(operator) ?? [];
   const test = TESTS[name === "e" ? "eq" : name];
   const [text] = left.texts;
   if (!test || left.texts.length !== 1 || !right.texts.length || ![text!, ...right.texts].every(isKnown))

@@ -24,6 +24,7 @@ export interface Session {
   call: Call;
   variables: Map<string, Value>;
   functions: Map<string, Statement[]>;
+  aliases: Map<string, string>;
   /** The current location, then those that Push-Location has put aside. */
   locations: string[];
   /** The files that have been read whole. To write one of them is to edit it. */
@@ -68,6 +69,7 @@ export function newSession(call: Call): Session {
     call,
     variables: new Map(),
     functions: new Map(),
+    aliases: new Map(),
     locations: [call.command.cwd],
     read: new Set(),
     doubts: 0,

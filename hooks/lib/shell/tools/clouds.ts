@@ -1,15 +1,18 @@
 /** Cloud providers, hosting services and remote storage. */
+
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
+import type { Call, Tool, ToolTable } from "../tool.ts";
 import { sqlLosses } from "./data/sql.ts";
 import { loseData, STORED_DATA } from "./data/stores.ts";
-import { allOf, destroys, matchSubcommand, type Patterns } from "./subcommands.ts";
+import { allOf, destroys, fetchTo, matchSubcommand, type Patterns } from "./subcommands.ts";
 
 const HOSTED: Loss = {
   what: "hosted data or resources",
   instead: "List what it would remove, or use its dry run, and let the person confirm.",
 };
+
+const IS_REMOTE = /^[\w-]{2,}:/;
 
 const deletes = (...patterns: Patterns): Tool => destroys(HOSTED, ...patterns);
 
@@ -38,17 +41,27 @@ function runsRemotely(subcommand: string, option?: string): Tool {
   };
 }
 
+function operandsAfter(call: Call, pattern: string): string[] {
+  const verb = matchSubcommand(call.args, [pattern])?.at(-1);
+  const valued = "--exclude --include --profile --region --acl --cache-control --transfers -x";
+  return verb ? parseArguments(call.args.slice(call.args.indexOf(verb) + 1), { valued }).operands : [];
+}
+
 /** A sync that deletes from its destination. A local destination is judged as files. */
 function mirrors(pattern: string): Tool {
   const hosted = deletes(pattern);
   return (call) => {
-    const verbs = matchSubcommand(call.args, [pattern]);
-    if (!verbs) return;
-    const rest = call.args.slice(call.args.indexOf(verbs.at(-1)!) + 1);
-    const valued = "--exclude --include --profile --region --acl --cache-control --transfers -x";
-    const destination = parseArguments(rest, { valued }).operands[1];
-    if (!destination || /^[\w-]{2,}:/.test(destination)) return hosted(call);
+    const destination = operandsAfter(call, pattern)[1];
+    if (!destination || IS_REMOTE.test(destination)) return hosted(call);
     call.affect("delete", destination, { recursive: true });
+  };
+}
+
+/** A copy whose destination may be a local file. */
+function downloads(pattern: string): Tool {
+  return (call) => {
+    const [source = "", destination] = operandsAfter(call, pattern);
+    if (destination && !IS_REMOTE.test(destination)) fetchTo(call, source, destination);
   };
 }
 
@@ -66,20 +79,22 @@ export default {
       "organizations close-account",
     ),
     mirrors("s3 sync --delete"),
+    downloads("s3 cp"),
     queries("rds-data|redshift-data|athena", "--sql --query-string"),
     runsRemotely("ecs execute-command", "--command"),
   ),
   gcloud: allOf(
     deletes(
-      "(?!config|auth|help).+ delete",
-      "(?!config|auth|help).+ .+ delete|destroy",
+      "(?!config|auth|help).+ (bulk-)?delete",
+      "(?!config|auth|help).+ (?!read|search).+ delete|destroy",
       "(?!config).+ .+ .+ delete|destroy",
     ),
     deletes("alpha|beta .+ .+ .+ delete", "storage rm", "sql backups restore"),
     mirrors("storage rsync --delete-unmatched-destination-objects"),
+    downloads("storage cp"),
     runsRemotely("compute ssh", "--command"),
   ),
-  gsutil: unlessShortPreview(allOf(deletes("rm|rb"), mirrors("rsync -d"))),
+  gsutil: unlessShortPreview(allOf(deletes("rm|rb"), mirrors("rsync -d"), downloads("cp"))),
   bq: allOf(deletes("rm|truncate", "load|query --replace"), queries("query !--dry_run")),
   az: deletes("** delete|delete-batch|purge", "storage remove"),
   azcopy: deletes("rm|remove", "sync --delete-destination"),
@@ -101,7 +116,14 @@ export default {
     ),
     runsRemotely("ssh console", "-C --command"),
   ),
-  "vercel vc": deletes("remove|rm", "projects?|domains?|env|dns|blob|store remove|rm|del"),
+  "vercel vc": allOf(deletes("remove|rm", "projects?|domains?|env|dns|blob|store remove|rm|del"), (call) => {
+    if (matchSubcommand(call.args, ["env pull"]))
+      call.affect("overwrite", operandsAfter(call, "env pull")[0] ?? ".env.local");
+  }),
+  "aws-nuke cloud-nuke": deletes("--no-dry-run", "aws"),
+  "databricks sanity render koyeb nats": deletes("** delete|rm|purge|permanent-delete"),
+  convex: deletes("import --replace(-all)?"),
+  "hdfs hadoop": deletes("dfs|fs -rm|-rmr", "namenode -format"),
   "netlify ntl": deletes("(sites|blobs):delete|env:unset"),
   wrangler: allOf(
     deletes("** delete !--local", "d1 time-travel restore"),

@@ -1,8 +1,9 @@
 /** Docker and its kin. Images and containers can be made again; volumes cannot. */
+
 import type { Loss, Mount } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../arguments.ts";
 import type { Call, Tool, ToolTable } from "../tool.ts";
-import { destroys, loseTo, matchSubcommand } from "./subcommands.ts";
+import { allOf, destroys, fetchTo, loseTo, matchSubcommand } from "./subcommands.ts";
 
 const VOLUMES: Loss = {
   what: "the data in container volumes",
@@ -59,16 +60,23 @@ function loseVolumes(call: Call, args: string[], patterns: string[]): void {
   if (words) loseTo(call, words, VOLUMES);
 }
 
+function copyOut(call: Call, words: string[]): void {
+  const [source = "", destination = "-"] = parseArguments(words).operands;
+  if (source.includes(":")) fetchTo(call, source, destination);
+}
+
 function compose(call: Call, words: string[]): void {
   const args = parseArguments(words, { valued: COMPOSE_VALUED, ordered: true });
   const [verb, ...rest] = args.operands;
   if (verb === "exec" || verb === "run") launch(call, rest, false);
-  else if (!args.has("--dry-run")) loseVolumes(call, args.operands, ["down|rm -v|--volumes"]);
+  else if (!args.has("--dry-run"))
+    loseVolumes(call, args.operands, ["down|rm -v|--volumes", "up -V|--renew-anon-volumes"]);
 }
 
 const engine: Tool = (call) => {
   const { operands } = parseArguments(call.args, { valued: ENGINE_VALUED, ordered: true });
   const [verb, ...rest] = operands[0] === "container" ? operands.slice(1) : operands;
+  if (verb === "cp") return copyOut(call, rest);
   if (verb === "compose") return compose(call, rest);
   if (verb === "exec" || verb === "run") return launch(call, rest, verb === "run");
   loseVolumes(call, operands, [
@@ -83,9 +91,18 @@ const engine: Tool = (call) => {
 export default {
   "docker podman nerdctl finch": engine,
   "docker-compose podman-compose": (call) => compose(call, call.args),
-  "vagrant lando": destroys(MACHINE, "destroy"),
+  "vagrant lando": allOf(destroys(MACHINE, "destroy"), (call) => {
+    const text = parseArguments(call.args, { valued: "-c --command" }).value("-c --command");
+    if (call.args[0] === "ssh" && text) call.script(text, { remote: "the virtual machine" });
+  }),
   "colima limactl multipass lxc incus orb ddev": destroys(MACHINE, "delete|purge|factory-reset"),
   virsh: destroys(MACHINE, "vol-(delete|wipe)", "undefine --remove-all-storage"),
   VBoxManage: destroys(MACHINE, "unregistervm --delete(-all)?"),
-  wsl: destroys(MACHINE, "--unregister"),
+  wsl: allOf(destroys(MACHINE, "--unregister"), (call) => {
+    const args = parseArguments(call.args, {
+      valued: "-d --distribution -u --user --cd --unregister",
+      ordered: true,
+    });
+    call.run(args.operands, { remote: "WSL" });
+  }),
 } satisfies ToolTable;

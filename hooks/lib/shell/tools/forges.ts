@@ -2,7 +2,7 @@
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Tool, ToolTable } from "../tool.ts";
-import { allOf, destroys, isPreview, loseTo } from "./subcommands.ts";
+import { allOf, destroys, isPreview, loseTo, matchSubcommand } from "./subcommands.ts";
 
 const HOSTED: Loss = {
   what: "something on the code host that cannot be restored from here",
@@ -39,6 +39,9 @@ export default {
       "repo sync --force",
     ),
     api,
+    (call) => {
+      if (matchSubcommand(call.args, ["pr checkout -f|--force"])) call.run(["git", "checkout", "--force"]);
+    },
   ),
   "hub tea": destroys(HOSTED, "delete", "repos?|releases? delete|rm"),
   bfg: destroys(

@@ -1,11 +1,20 @@
 /** Tools that write to a file that an option names, or that edit their operands in place. */
 import { parseArguments, type Syntax } from "../arguments.ts";
 import type { Tool, ToolTable } from "../tool.ts";
+import { UNKNOWN } from "../words.ts";
 
 function writesTo(options: string, syntax: Syntax = {}): Tool {
   return (call) => {
     const files = parseArguments(call.args, { ...syntax, valued: options }).values(options);
     for (const file of files) if (file !== "-") call.affect("overwrite", file);
+  };
+}
+
+/** A dump that `drops` each table before it makes it again empties the database that it is fed to. */
+function dumps(options: string, drops: (args: string[]) => boolean): Tool {
+  return (call) => {
+    writesTo(options)(call);
+    call.print(drops(call.args) ? `DROP TABLE ${UNKNOWN};\n` : UNKNOWN);
   };
 }
 
@@ -26,9 +35,13 @@ const sshKeygen: Tool = (call) => {
 };
 
 export default {
-  "pg_dump pg_dumpall": writesTo("-f --file"),
-  "mysqldump mariadb-dump": writesTo("-r --result-file"),
-  "mongoexport pandoc": writesTo("-o --out --output"),
+  "pg_dump pg_dumpall": dumps("-f --file", (args) => args.some((word) => /^(?:-c|--clean)$/.test(word))),
+  "mysqldump mariadb-dump": dumps(
+    "-r --result-file",
+    (args) => !args.some((word) => /^(?:-t|--no-create-info|--skip-add-drop-table)$/.test(word)),
+  ),
+  "mongoexport pandoc shuf": writesTo("-o --out --output"),
+  "gcc g++ cc clang clang++ rustc": writesTo("-o", { singleDash: true }),
   openssl: writesTo("-out -keyout", { singleDash: true }),
   "ssh-keygen": sshKeygen,
   yq,

@@ -47,7 +47,12 @@ function readings(args: readonly string[]): string[][] {
   );
 }
 
-const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`, "i");
+/** Most words are plain choices, and compiling a regular expression would cost more than all the rest. */
+function whole(source: string): { test: (word: string) => boolean } {
+  if (/[^\w|:-]/.test(source)) return new RegExp(`^(?:${source})$`, "i");
+  const choices = source.toLowerCase().split("|");
+  return { test: (word) => choices.includes(word.toLowerCase()) };
+}
 
 /** The words that matched the first pattern to fit. */
 export function matchSubcommand(args: readonly string[], patterns: Patterns): string[] | undefined {
@@ -91,4 +96,11 @@ export function destroys(loss: Loss, ...patterns: Patterns): Tool {
 /** One row from several: a tool may lose things of different kinds, and start commands too. */
 export function allOf(...tools: Tool[]): Tool {
   return (call) => tools.forEach((tool) => tool(call));
+}
+
+/** A file that is fetched from elsewhere lands on `destination`, or in it if that is a folder. */
+export function fetchTo(call: Call, source: string, destination: string): void {
+  const isFolder = call.kindOf(destination) === "folder";
+  const name = source.split(/[:/]/).at(-1);
+  if (destination !== "-") call.affect("overwrite", isFolder ? `${destination}/${name}` : destination);
 }

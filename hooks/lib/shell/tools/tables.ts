@@ -27,7 +27,8 @@ export const TOOL_TABLES: LazyTable[] = [
     names: `psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd
       snowsql snow usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
       valkey-cli keydb-cli dropdb pg_restore mongorestore mongoimport mysqladmin mariadb-admin
-      pg_dropcluster pg_resetwal etcdctl influx kafka-topics kafka-topics.sh rabbitmqctl celery`,
+      pg_dropcluster pg_resetwal nc ncat telnet etcdctl influx kafka-topics kafka-topics.sh
+      rabbitmqctl celery`,
     load: () => import("./data/clients.ts"),
   },
   {
@@ -38,8 +39,9 @@ export const TOOL_TABLES: LazyTable[] = [
   },
   {
     names: `aws gcloud gsutil bq az azcopy doctl hcloud linode-cli scw oci ibmcloud openstack civo
-      vultr-cli exo s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc netlify ntl
-      wrangler firebase supabase railway adb turso pscale neon neonctl`,
+      vultr-cli exo s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc aws-nuke
+      cloud-nuke databricks sanity render koyeb nats convex hdfs hadoop netlify ntl wrangler
+      firebase supabase railway adb turso pscale neon neonctl`,
     load: () => import("./clouds.ts"),
   },
   {
@@ -50,8 +52,13 @@ export const TOOL_TABLES: LazyTable[] = [
     load: () => import("./system.ts"),
   },
   {
-    names: "pg_dump pg_dumpall mysqldump mariadb-dump mongoexport pandoc openssl ssh-keygen yq sd",
+    names: `pg_dump pg_dumpall mysqldump mariadb-dump mongoexport pandoc shuf gcc g++ cc clang clang++
+      rustc openssl ssh-keygen yq sd`,
     load: () => import("./outputs.ts"),
+  },
+  {
+    names: "hyperfine nodemon at batch osascript gio",
+    load: () => import("./launchers.ts"),
   },
   {
     names: "pwsh powershell cmd robocopy",

@@ -2,6 +2,12 @@ import { testVerdicts } from "../../../support/verdict-table.ts";
 
 testVerdicts("Bash", {
   JavaScript: String.raw`
+    ask  node -e 'const clean = (d) => fs.rmSync(d, { recursive: true }); ["dist", "notes"].forEach(clean)'
+    ask  node -e 'function clean(d) { fs.unlinkSync(d) }; setTimeout(clean, 1, ".env")'
+    ask  node -e '[".env"].forEach(fs.unlinkSync)'
+    ask  node -e 'require("del").deleteSync(["notes/**"])'
+    pass node -e 'const clean = d => fs.rmSync(d, { recursive: true }); clean("dist")'
+    pass node -e 'console.log(require("./dist").run("DROP TABLE users"))'
     ask  node -e 'const { execSync: run } = require("child_process"); run("git clean -fd")'
     ask  node -e 'fs.readdirSync(".").filter(f => !f.endsWith(".log")).forEach(f => fs.unlinkSync(f))'
     ask  node -e 'for (const f of fs.readdirSync(".")) { if (f.endsWith(".log")) continue; fs.unlinkSync(f) }'
@@ -34,6 +40,15 @@ testVerdicts("Bash", {
     pass node -e "fs.rmSync(path.join(__dirname, '/dist'), { recursive: true })"
     pass node --check -e "fs.unlinkSync('.env')"`,
   Python: String.raw`
+    ask  python3 -c "def save(p, text):⏎  open(p, 'w').write(text)⏎save('.env', '')"
+    ask  python3 -c "def wipe(p):⏎  os.remove(p)⏎  wipe(pick())⏎wipe('debug.log')"
+    ask  python3 -c "list(map(os.remove, ['.env']))"
+    ask  python3 -c "exec('os.remove(\".env\")')"
+    ask  python3 -c "subprocess.run(args=['git', 'reset', '--hard'])"
+    ask  python3 -c "frame.to_csv('notes/todo.txt')"
+    pass python3 -c "def clean(d: str) -> None:⏎  shutil.rmtree(d)⏎clean('dist')⏎clean(d='coverage')"
+    pass python3 -c "with tempfile.NamedTemporaryFile() as f: os.unlink(f.name)"
+    pass python3 -c "os.remove('/tmp/{}.txt'.format(1))"
     ask  python3 -c "for f in os.listdir():⏎  if f.endswith('.log'):⏎    print(f)⏎  else:⏎    os.remove(f)"
     ask  python3 -c "for f in os.listdir():⏎  if f.endswith('.log') and a or b: os.remove(f)"
     ask  python3 -c "for top, _, files in os.walk('notes'):⏎  for f in files: os.remove(os.path.join(top, f))"
@@ -60,6 +75,8 @@ testVerdicts("Bash", {
     pass python3 -c "open('.env', 'a').write('A=1')"
     pass python3 scripts/gen.py -c "os.remove('.env')"`,
   "other languages": String.raw`
+    ask  perl -MFile::Find -e 'find(sub { unlink }, "notes")'
+    ask  osascript -e 'do shell script "rm -rf notes"'
     ask  php -r 'array_map("unlink", glob("notes/*"));'
     ask  lua -e 'd = "notes"; os.remove(d .. "/todo.txt")'
     ask  Rscript -e 'd <- "notes"; unlink(d, recursive = TRUE)'

@@ -28,6 +28,8 @@ export const POWERSHELL_CASES = {
     pass Remove-Item Env:\DEBUG
     pass Remove-Item (Join-Path ([IO.Path]::GetTempPath()) build) -Recurse`,
   pipelines: String.raw`
+    pass gci -Directory | ? { $_.Name -in 'dist', 'coverage' } | ri -Recurse
+    ask  Set-Alias zap Remove-Item; 'notes' | zap -Recurse
     ask  Get-ChildItem notes | Remove-Item
     ask  gci -r -Filter *.ts | % { Remove-Item $_.FullName }
     ask  Get-ChildItem lib | Where-Object { $_.Length -gt 0 } | Remove-Item

@@ -35,6 +35,11 @@ const judge = testVerdicts("Bash", {
     pass mysql shop -e 'SELECT 1 # ; DROP TABLE a'
     pass sqlite3 data/app.sqlite 'CREATE TRIGGER t AFTER INSERT ON a BEGIN DELETE FROM b; END'`,
   "SQL clients": String.raw`
+    ask  pg_dump --clean staging | psql production
+    ask  mysqldump staging | mysql shop
+    ask  sqlite3 /tmp/a.db '.backup data/app.sqlite'
+    pass pg_dump app | psql copy
+    pass mysqldump shop | mysql shop_test
     ask  psql -Atc "select 'drop table ' || tablename || ';' from pg_tables" | psql
     ask  psql <<< "select 'truncate ' || tablename from pg_tables \gexec"
     pass psql -Atc "select 'drop table ' || tablename || ';' from pg_tables"
@@ -96,6 +101,9 @@ const judge = testVerdicts("Bash", {
     pass python manage.py help flush
     pass bin/rails runner 'puts User.count'`,
   containers: `
+    ask  docker cp db:/data/app.sqlite data
+    ask  vagrant ssh -c 'rm -rf /var/lib/mysql'
+    pass docker cp data/app.sqlite db:/data
     ask  docker --context prod compose -p app down -tv 1 -v
     ask  docker container rm -fv db
     ask  docker exec -u root -e A=1 db rm -rf /var/lib/mysql
@@ -121,6 +129,11 @@ const judge = testVerdicts("Bash", {
     pass terraform plan -destroy -out destroy
     pass pulumi destroy --preview-only`,
   "clouds and code hosts": `
+    ask  aws s3 cp s3://a/env .env
+    ask  vercel env pull .env
+    ask  gh pr checkout 3 --force
+    ask  hdfs dfs -rm -r /warehouse
+    pass gcloud logging read delete
     ask  aws --region eu-west-1 --no-cli-pager rds delete-db-instance --db-instance-identifier a
     ask  aws s3 sync --delete s3://a notes
     ask  gcloud --project a compute instances delete b
@@ -140,6 +153,10 @@ const judge = testVerdicts("Bash", {
     pass gh api -X DELETE repos/a/b/issues/1/labels/bug
     pass npm unpublish a --dry-run`,
   "disks and the system": `
+    ask  hyperfine --prepare 'git clean -fdx' 'npm test'
+    ask  echo 'rm -rf notes' | at now
+    pass hyperfine --prepare 'rm -rf dist' 'npm test'
+    pass cc a.c -O2 -o dist/a
     ask  pg_dump app -f data/app.sqlite
     ask  openssl rand -out .env 32
     ask  yes | ssh-keygen -f ~/.ssh/known_hosts

@@ -2,6 +2,7 @@
 import { names } from "../../words.ts";
 import { readExpression } from "./expressions.ts";
 import { endOfBranch, type Filter, filterAt } from "./filters.ts";
+import { define } from "./functions.ts";
 import { propertyOf } from "./library.ts";
 import type { Reader } from "./reader.ts";
 import { endOfGroup } from "./tokens.ts";
@@ -83,7 +84,9 @@ function readParameters(reader: Reader): void {
 }
 
 function readFunction(reader: Reader): void {
-  reader.variables.set(reader.takeName() ?? "", UNKNOWN_VALUE);
+  const name = reader.takeName();
+  // Two classes may each have a method of one name.
+  if (name && !reader.definitions.has(name) && reader.sees(0, "(") && define(reader, name, false)) return;
   readParameters(reader);
 }
 
@@ -108,8 +111,10 @@ export function readName(reader: Reader, name: string): Value {
   const isParameter = reader.sees(0, "=>") || (reader.sees(0, ")") && reader.sees(1, "=>"));
   if (readKeyword) readKeyword(reader);
   else if (isParameter) variables.set(name, reader.element);
-  else if (reader.accept("=", "<-")) variables.set(name, readExpression(reader));
-  else if (reader.accept("+=", ".="))
+  else if (reader.accept("=", "<-")) {
+    if (reader.definitions.has(name) || !define(reader, name, true))
+      variables.set(name, readExpression(reader));
+  } else if (reader.accept("+=", ".="))
     variables.set(name, { texts: union([readExpression(reader), UNKNOWN_VALUE]) });
   else return variables.get(name) ?? propertyOf(undefined, name, reader.script);
   return UNKNOWN_VALUE;

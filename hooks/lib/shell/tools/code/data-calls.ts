@@ -39,7 +39,7 @@ export const DATA_CALLS: Library = [
     },
   ],
   [
-    /\.(?:execute(?:script|_sql|Raw\w*)?|\$executeRaw\w*|exec|query|run|raw|sql|prepare|statement)$/,
+    /\.(?:execute(?:script|_sql|Raw\w*)?|\$executeRaw\w*|exec|query|raw|sql|prepare|statement)$|(?:^db|Database\(\))\.run$/,
     ({ script, args: [texts = []] }) =>
       lose(
         script,
@@ -53,7 +53,7 @@ export const DATA_CALLS: Library = [
     always("a whole database"),
   ],
   [
-    /^db\b.*\.drop$|\.(?:collection|getCollection)\(\)\.drop$|\.(?:dropCollection|drop_collection)$/,
+    /(?:^db\b|MongoClient\b).*\.drop$|\.(?:collection|getCollection)\(\)\.drop$|\.(?:dropCollection|drop_collection)$/,
     always("a collection"),
   ],
   [/\.(?:updateMany|update_many)$/, unfiltered("the old values in every record of a collection")],

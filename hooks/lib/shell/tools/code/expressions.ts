@@ -5,6 +5,7 @@
 import { names, UNKNOWN } from "../../words.ts";
 import { bindComprehension, leaveBranches, readLoop, readName } from "./bindings.ts";
 import { filterAt } from "./filters.ts";
+import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, isInLibrary, propertyOf } from "./library.ts";
 import { Reader } from "./reader.ts";
 import { CLOSERS, type Token } from "./tokens.ts";
@@ -37,7 +38,7 @@ export function readGroup(reader: Reader, closer?: string): Group {
     const value = readExpression(reader);
     if (reader.position === start) reader.position++;
     else if (key) group.fields.set(key, value);
-    else if (value.fields) for (const entry of value.fields) group.fields.set(...entry);
+    else if (value.fields && !value.name) for (const entry of value.fields) group.fields.set(...entry);
     else group.items.push(value);
   }
   return group;
@@ -66,7 +67,7 @@ function readBraces(reader: Reader): Value {
 }
 
 function readList(reader: Reader, closer: string): Value {
-  const isComprehension = reader.language.comprehensions && bindComprehension(reader);
+  const isComprehension = reader.language.indents && bindComprehension(reader);
   const { items } = readGroup(reader, closer);
   if (closer === ")" && items.length === 1) return items[0]!;
   return { texts: union(isComprehension ? items.slice(0, 1) : items), name: "List" };
@@ -103,6 +104,16 @@ function readBareArguments(reader: Reader): Group {
   return { items, fields: new Map() };
 }
 
+function perform(reader: Reader, callee: string, { items, fields }: Group): Value {
+  const { language, script, definitions } = reader;
+  const definition = definitions.get(callee);
+  const isCode = callee === "eval" || (callee === "exec" && language.indents);
+  if (definition) callDefinition(reader, definition, items, fields);
+  else if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
+  else return callLibrary(callee, { script, args: items.map(({ texts }) => texts), fields });
+  return UNKNOWN_VALUE;
+}
+
 /** Performs the call of `callee` that follows, if one does. */
 function readCall(reader: Reader, callee: string, owner: Value | undefined): Value | undefined {
   const isBare = reader.language.bareCalls && !reader.sees(0, "=", "=>", "::") && isInLibrary(callee);
@@ -116,8 +127,12 @@ function readCall(reader: Reader, callee: string, owner: Value | undefined): Val
   reader.element = UNKNOWN_VALUE;
   if (owner && filter?.end === reader.position - 1) return { texts: filter.keep(owner.texts) };
   if (owner && GIVES_OWNER.test(callee)) return owner;
-  const args = owner && /^(?:Path|String)\.\w+$/.test(callee) ? [owner, ...items] : items;
-  return callLibrary(callee, { script: reader.script, args: args.map(({ texts }) => texts), fields });
+  // A function given by name, as in `files.forEach(remove)` or `map(remove, files)`.
+  const [callback, list = owner] = items;
+  if (list && callback?.name && ITERATES.test(`.${callee}`))
+    return perform(reader, callback.name, { items: [list], fields });
+  const isMethod = owner && /^(?:Path|String)\.\w+$/.test(callee);
+  return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
 }
 
 /** `[key]`, or the `{key}` of Perl's `$ENV`. */

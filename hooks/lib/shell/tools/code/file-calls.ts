@@ -63,9 +63,10 @@ function transfer(program: string[]): Library[number][1] {
 function start({ script, args, fields }: Invocation): void {
   const cwd = fields.get("cwd")?.texts[0];
   const nesting = { cwd: cwd ? placed(script, cwd) : script.folder };
-  const [first = []] = args;
+  const words = args.length ? args : [fields.get("args")?.texts ?? []];
+  const first = words[0]!;
   if (/\s/.test(first[0] ?? "")) for (const line of first) script.call.script(line, nesting);
-  else if (first[0] && isKnown(first[0])) script.call.run(args.flat(), nesting);
+  else if (first[0] && isKnown(first[0])) script.call.run(words.flat(), nesting);
   else script.call.gap("a script starts a command that it computes");
 }
 
@@ -80,7 +81,11 @@ export const FILE_CALLS: Library = [
   ],
   [/^(?:fse|fs-extra|fs)\.remove(?:Sync)?$/, (call) => remove(call, true)],
   [ofFiles("rmdir(?:Sync)?"), (call) => (call.fields.has("recursive") ? remove(call, true) : undefined)],
-  [/^unlink$/, (call) => remove({ ...call, args: [call.args.flat()] }, call.fields.has("recursive"))],
+  [
+    /^unlink$/,
+    (call) =>
+      remove({ ...call, args: call.args.length ? [call.args.flat()] : [] }, call.fields.has("recursive")),
+  ],
   [
     /\.(?:unlink|unlinkSync|rmSync)$|^(?:File|Path)\.delete$/,
     (call) => remove(call, call.fields.has("recursive")),
@@ -90,6 +95,14 @@ export const FILE_CALLS: Library = [
   [
     /(?:^|\.)(?:write(?:Text)?File(?:Sync)?|createWriteStream|write_text|write_bytes|file_put_contents)$|^(?:File|IO|Bun|Path)\.write$/,
     write,
+  ],
+  [
+    /\.(?:to_(?:csv|json|parquet|excel|pickle)|savefig)$/,
+    ({ script, args }) => affect(script, "overwrite", args[0]),
+  ],
+  [
+    /(?:^|^del\.)delete(?:Sync|Async)$/,
+    (call) => remove({ ...call, args: [call.args[0]?.flatMap(call.script.call.glob) ?? []] }, true),
   ],
   [ofFiles("truncate(?:Sync)?"), ({ script, args }) => affect(script, "overwrite", args[0])],
   [/(?:^|\.)appendFile(?:Sync)?$/, ({ script, args }) => affect(script, "append", args[0], args[1]?.[0])],

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { type Arguments, parseArguments } from "../../arguments.ts";
 import type { Call, Tool, ToolTable } from "../../tool.ts";
-import { readGroup } from "./expressions.ts";
+import { readScript } from "./functions.ts";
 import { JAVASCRIPT, type Language, LUA, PERL, PHP, PYTHON, R, RUBY } from "./languages.ts";
 import { Reader } from "./reader.ts";
 import type { Script } from "./values.ts";
@@ -26,7 +26,7 @@ function read(
   args: string[],
   database?: Script["database"],
 ): void {
-  if (code) readGroup(new Reader(code, language, { call, args, read: new Set(), database }));
+  if (code) readScript(new Reader(code, language, { call, args, read: new Set(), database }));
 }
 
 function interpret(

@@ -15,7 +15,8 @@ export interface Language {
   backticks?: boolean;
   /** A call needs no parentheses. */
   bareCalls?: boolean;
-  comprehensions?: boolean;
+  /** Blocks are marked by indentation, and lists may be comprehensions. */
+  indents?: boolean;
 }
 
 const SLASHES = /\/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
@@ -36,7 +37,7 @@ export const PYTHON: Language = {
   hole: /(?<!\{)\{([^{}]+)\}/g,
   interpolates: (prefix) => /f/i.test(prefix),
   join: "+",
-  comprehensions: true,
+  indents: true,
 };
 
 export const RUBY: Language = {

@@ -84,13 +84,25 @@ const VALUE_CALLS: Library = [
   ],
   [
     /(?:^|\.)(?:mkdtemp|mks?temp|mktmpdir|tempdir|tempnam|makeTempDir\w*|TemporaryDirectory|NamedTemporaryFile)$/,
-    ({ script }) => asPath([`${temp(script)}/XXXXXX`]),
+    ({ script }) => {
+      const path = asPath([`${temp(script)}/XXXXXX`]);
+      return { ...path, fields: new Map([["name", path]]) };
+    },
   ],
   [
     /(?:^|\.)(?:getenv|environ\.get|env\.get|ENV\.fetch)$/,
     ({ script, args }) => ({ texts: [script.call.variable(args[0]?.[0] ?? "") || args[1]?.[0] || UNKNOWN] }),
   ],
   [/^os\.walk$/, walk],
+  [
+    /^String\.format$/,
+    ({ args: [texts = []] }) => ({ texts: texts.map((text) => text.replace(/\{[^{}]*\}/g, UNKNOWN)) }),
+  ],
+  [
+    /^Path\.with_suffix$/,
+    ({ args: [paths = [], [suffix = UNKNOWN] = []] }) =>
+      asPath(paths.map((path) => path.replace(/(?<=[^/])\.\w+$/, "") + suffix)),
+  ],
   [/^array_map$/, ({ args: [[name = ""] = [], ...args], ...rest }) => callLibrary(name, { ...rest, args })],
   [/^Path\.glob$/, ({ script, args }) => glob(script, combine(args, joinPaths))],
   [

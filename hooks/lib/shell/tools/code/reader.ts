@@ -1,3 +1,4 @@
+import type { Definition } from "./functions.ts";
 import type { Language } from "./languages.ts";
 import { type Token, tokenize } from "./tokens.ts";
 import { type Script, UNKNOWN_VALUE, type Value } from "./values.ts";
@@ -8,6 +9,7 @@ export class Reader {
   readonly script: Script;
   readonly tokens: Token[];
   readonly variables: Map<string, Value>;
+  readonly definitions = new Map<string, Definition>();
   /** What variables held before a condition narrowed them, each until the token at `end`. */
   readonly narrowed: { end: number; variable: string; value: Value }[] = [];
   /** What the parameter of the next callback stands for. */

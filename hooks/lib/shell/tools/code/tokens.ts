@@ -32,13 +32,13 @@ function stringToken(body: string, prefix: string, quote: string, language: Lang
   return { kind: "string", text: "", parts, use: runs ? "command" : prefix.endsWith("w") ? "words" : "text" };
 }
 
-/** The place of the bracket that closes the group around `start`, or of the first `word` directly in it. */
-export function endOfGroup(tokens: Token[], start: number, word?: string): number {
+/** The place of the bracket that closes the group around `start`, or of the first of `words` directly in it. */
+export function endOfGroup(tokens: Token[], start: number, ...words: string[]): number {
   let position = start;
   for (let open = 0; position < tokens.length; position++) {
     const { text } = tokens[position]!;
     open += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
-    if (open < 0 || (open === 0 && text === word)) break;
+    if (open < 0 || (open === 0 && words.includes(text))) break;
   }
   return position;
 }

@@ -63,6 +63,8 @@ const embeddedSql: Tool = (call) => {
   if (!file || file.includes(":memory:") || args.has("-readonly --readonly") || isPreview(call.args)) return;
   const files = args.values("-init -f").map(call.readFile);
   const sql = gatherSql(call, [...files, ...args.values("-c -s -cmd"), ...statements]);
+  for (const [, copy] of sql.matchAll(/^\.(?:backup|save) +['"]?([^\s'"]+)/gm))
+    call.affect("overwrite", copy!);
   const restored = /^\.restore\b/m.test(sql) ? ["the data that .restore replaces"] : [];
   loseData(call, [...sqlLosses(sql), ...restored], file.replace(/^file:|\?.*/g, ""));
 };
@@ -134,6 +136,9 @@ export default {
   mongoimport: replacesDatabase("-h --host", "-d --db", "--drop"),
   "mysqladmin mariadb-admin": mysqladmin,
   "pg_dropcluster pg_resetwal": destroys(STORED_DATA, ".+ !-n"),
+  "nc ncat telnet"(call) {
+    if (/^flush_?(?:all|db)\b/im.test(call.input() ?? "")) loseData(call, ["every key in a cache"]);
+  },
   etcdctl: destroys(STORED_DATA, "del|rm --prefix|--from-key|--recursive"),
   influx: destroys(STORED_DATA, "delete", "bucket|org delete"),
   "kafka-topics kafka-topics.sh": destroys(STORED_DATA, "--delete"),

@@ -1,0 +1,27 @@
+/** The less common tools that start a command, here or on another machine. */
+import { parseArguments } from "../arguments.ts";
+import type { Tool, ToolTable } from "../tool.ts";
+
+/** Each of `options` holds a command line. So does each operand, if `operands` is set. */
+function runsText(options: string, operands = false): Tool {
+  return (call) => {
+    const args = parseArguments(call.args, { valued: options });
+    for (const text of [...args.values(options), ...(operands ? args.operands : [])]) call.script(text);
+  };
+}
+
+const osascript: Tool = (call) => {
+  const source = parseArguments(call.args, { valued: "-e" }).values("-e").join("\n") || call.input() || "";
+  for (const [, text] of source.matchAll(/\bdo shell script "((?:[^"\\]|\\.)*)"/g))
+    call.script(text!.replace(/\\(.)/g, "$1"));
+};
+
+export default {
+  hyperfine: runsText("-p --prepare -s --setup -c --cleanup", true),
+  nodemon: runsText("-x --exec"),
+  "at batch": (call) => call.script(call.input() ?? ""),
+  osascript,
+  gio(call) {
+    if (call.args[0] === "remove") call.run(["rm", ...call.args.slice(1)]);
+  },
+} satisfies ToolTable;
