@@ -107,6 +107,15 @@ export function newCall(
       spoke();
       work(...args);
     };
+  const run = (words: string[], nesting: Nesting = {}): string => {
+    if (words.length === 0) return "";
+    const [innerScope, inner] = nested(command, scope, place, nesting);
+    const started = newCommand(words, nesting.text ?? command.text, innerScope, inner);
+    started.assignments = nesting.env ?? {};
+    listCommand(started, inner);
+    invoke(started, innerScope, inner);
+    return inner.stdout.text;
+  };
   return {
     command,
     args: command.words.slice(1),
@@ -151,14 +160,8 @@ export function newCall(
       session.reassurances.push(() => (session.saved = session.saved.with(before.length, doubted)));
     },
     print: quiet((text) => print(place.stdout, text)),
-    run: quiet((words, nesting = {}) => {
-      if (words.length === 0) return;
-      const [innerScope, inner] = nested(command, scope, place, nesting);
-      const started = newCommand(words, nesting.text ?? command.text, innerScope, inner);
-      started.assignments = nesting.env ?? {};
-      listCommand(started, inner);
-      invoke(started, innerScope, inner);
-    }),
+    run: quiet(run),
+    capture: run,
     script: quiet((text, nesting = {}) => {
       if (!isRecursing(command, place))
         runShell(text, ...nested(command, scope, place, nesting), nesting.args);

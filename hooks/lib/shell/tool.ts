@@ -67,6 +67,8 @@ export interface Call {
   print: (text: string) => void;
   /** Follows a command that this one starts. */
   run: (words: string[], nesting?: Nesting) => void;
+  /** The same, and returns what the command prints. */
+  capture: (words: string[], nesting: Nesting & { stdout: Output }) => string;
   /** Follows Bash text that this one runs in a new shell. */
   script: (text: string, nesting?: Nesting) => void;
   /** Notes something that could not be followed. It stops nothing, but rules out auto-approval. */

@@ -70,8 +70,9 @@ export function runCommand(step: Step, command: Value, args: Argument[]): Value 
   if (name.endsWith(".ps1")) session.call.gap("a script that was not read");
   const isShell = /^(?:pwsh|powershell)(?:\.exe)?$/.test(name);
   const blocks = args.flatMap(({ value }) => (value?.block ? [value.block] : []));
-  if (!isShell || !blocks.length)
-    start(step, [written.replaceAll("\\", "/"), ...nativeWords(session, args, !/^cmd\b/.test(name))]);
+  const words = [written.replaceAll("\\", "/"), ...nativeWords(session, args, !/^cmd\b/.test(name))];
+  if (!blocks.length) return start(step, words);
+  if (!isShell) start(step, words);
   // Invoke-Command, Start-Job, Measure-Command and the like run the blocks that they are given.
   for (const block of blocks) runBlock(session, block, { _: ANYTHING });
   return ANYTHING;

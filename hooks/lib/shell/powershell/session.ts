@@ -59,9 +59,18 @@ export function truthOf({ texts }: Value): boolean | undefined {
 }
 
 /** Follows a program, or the POSIX command that does what a cmdlet does. */
-export function start({ session, input, stdout }: Step, words: string[]): void {
+export function start({ session, input, stdout }: Step, words: string[]): Value {
   const stdin = input && { text: input.texts.map((text) => `${text}\n`).join("") };
-  session.call.run(words, { cwd: session.locations[0], stdin, stdout });
+  const nesting = { cwd: session.locations[0], stdin, stdout };
+  if (stdout?.to === "captured")
+    return {
+      texts: session.call
+        .capture(words, { ...nesting, stdout })
+        .split("\n")
+        .filter(Boolean),
+    };
+  session.call.run(words, nesting);
+  return ANYTHING;
 }
 
 export function newSession(call: Call): Session {

@@ -58,6 +58,7 @@ export const POWERSHELL_CASES = {
     ask  Set-Content /tmp/a.ps1 'Remove-Item notes -Recurse'; & /tmp/a.ps1
     pass $out = Join-Path $PWD 'dist'; Remove-Item $out -Recurse
     pass $dirs = @(); $dirs += 'dist'; $dirs += 'coverage'; Remove-Item $dirs -Recurse
+    pass $root = git rev-parse --show-toplevel; Remove-Item "$root/dist" -Recurse
     pass Set-Location dist; Remove-Item * -Recurse
     pass Set-Location absent && Remove-Item * -Recurse
     pass $ErrorActionPreference = 'Stop'; cd absent; Remove-Item * -Recurse
