@@ -52,8 +52,9 @@ async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[
   const merged = new Set(now.merging?.commit === last.merging?.commit ? [] : now.merging?.paths);
   const own = new Map<string, Window>();
   for (const path of candidates(ledger, last, now)) {
-    const isAsGitLeftIt =
-      brought.has(path) && (!isSource(path) || (brought.get(path) === now.head && !now.files[path]));
+    const isUntouchedSince = brought.get(path) === now.head && !now.files[path];
+    // Uncommitted work that was stashed and put back cannot be told from a command's change on top.
+    const isAsGitLeftIt = brought.has(path) && (isUntouchedSince || path in last.files || !isSource(path));
     const window = !isAsGitLeftIt && !merged.has(path) && culprit(project, path, last.time, windows);
     if (window && !editedByAnother(ledger, path)) own.set(path, window);
   }

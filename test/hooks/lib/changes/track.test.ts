@@ -123,6 +123,19 @@ test("a branch switch does not count, but commits and changes on top of it do", 
   expect(await agent.changes()).toEqual({});
 });
 
+test("a pull keeps the agent's commit its own, and the person's stashed work theirs", async () => {
+  const { space, agent } = setUp();
+  space.git("checkout", "-b", "upstream");
+  space.write({ "a.ts": "pulled\na2\na3\n", "lib/c.ts": "pulled\n" });
+  space.commit();
+  space.git("checkout", "main");
+  space.write({ "a.ts": "a1\na2\na3\nperson\n" });
+  await agent.start();
+  await agent.shell("echo x >> b.ts && git commit -m x b.ts && git pull --rebase --autostash . upstream");
+  expect(space.read("a.ts")).toBe("pulled\na2\na3\nperson\n");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+});
+
 test("a merge that stops at a conflict does not count", async () => {
   const { space, agent } = setUp();
   space.git("checkout", "-b", "other");
