@@ -1,5 +1,6 @@
 /** Looks at the disk without ever throwing: what cannot be read is as good as absent to the command too. */
-import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
+import { readText } from "../files.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";
 
@@ -31,6 +32,5 @@ export function realEntries(folder: string): FolderEntry[] {
 
 export function realText(path: string): string {
   const isSmall = (realStats(path)?.size ?? 0) <= MOST_TEXT_BYTES;
-  const bytes = isSmall ? attempt(() => readFileSync(path)) : undefined;
-  return bytes ? new TextDecoder().decode(bytes) : UNKNOWN;
+  return (isSmall ? attempt(() => readText(path)) : undefined) ?? UNKNOWN;
 }

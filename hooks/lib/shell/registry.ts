@@ -1,5 +1,6 @@
 /** Finds the row for a program. */
 import files from "./commands/files.ts";
+import find from "./commands/find.ts";
 import git from "./commands/git.ts";
 import packages from "./commands/packages.ts";
 import text from "./commands/text.ts";
@@ -9,7 +10,6 @@ import { TOOL_TABLES } from "./tools/tables.ts";
 import { names } from "./words.ts";
 
 export const LAZY_TABLES: LazyTable[] = [
-  { names: "find gfind fd fdfind", load: () => import("./commands/find.ts") },
   {
     names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
     load: () => import("./commands/transfers.ts"),
@@ -24,7 +24,7 @@ function register(table: ToolTable): void {
   for (const [key, tool] of Object.entries(table)) for (const name of names(key)) rows.set(name, tool);
 }
 
-[files, git, packages, text, wrappers].forEach(register);
+[files, find, git, packages, text, wrappers].forEach(register);
 
 export async function loadTable(table: LazyTable): Promise<void> {
   register((await table.load()).default);
@@ -33,9 +33,9 @@ export async function loadTable(table: LazyTable): Promise<void> {
 
 /** The row, or the table that has to be loaded for it. */
 export function findTool(name: string): Tool | LazyTable | undefined {
-  const find = (key: string): Tool | LazyTable | undefined =>
+  const lookUp = (key: string): Tool | LazyTable | undefined =>
     rows.get(key) ??
     [...unloaded].find((table) => table.names.includes(key) && names(table.names).includes(key));
   const family = /^(mkfs)\.|^([a-z]+)[\d.]+$/.exec(name);
-  return find(name) ?? (family ? find(family[1] ?? family[2]!) : undefined);
+  return lookUp(name) ?? (family ? lookUp(family[1] ?? family[2]!) : undefined);
 }
