@@ -1,7 +1,7 @@
 /** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
 import { readlinkSync } from "node:fs";
 import type { SimpleCommand } from "./analysis.ts";
-import { childPath, covers, locate, splitPath } from "./locate.ts";
+import { childPath, covers, locate, MOST_PATH_LENGTH, splitPath } from "./locate.ts";
 import { attempt, kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { isKnown } from "./words.ts";
@@ -19,8 +19,6 @@ export interface Content {
 interface Node extends Content {
   children: Map<string, Node>;
 }
-
-const MOST_PATH_LENGTH = 4096;
 
 function realNode(origin: string | undefined): Node {
   const stats = origin === undefined ? undefined : realStats(origin);

@@ -12,7 +12,7 @@ const STREAM =
   /^[\\/]dev[\\/](null|zero|full|u?random|std(in|out|err)|tty\w*|console|(fd|pts|tcp|udp)[\\/].*)$/;
 const WRITES: FileEffectKind[] = ["overwrite", "append", "edit"];
 
-export function isStream(path: string): boolean {
+function isStream(path: string): boolean {
   return STREAM.test(path);
 }
 
@@ -105,12 +105,14 @@ export function makeLink(session: Session, command: SimpleCommand, word: string,
 
 /** Whether the commands, or those that print into them, are given the file. */
 function workFrom(session: Session, commands: SimpleCommand[], path: string): boolean {
-  return commands.some(
-    (command) =>
-      command.stdin?.file === path ||
-      command.words.slice(1).some((word) => pathOf(session, command, word, true) === path) ||
-      workFrom(session, command.stdin?.from ?? [], path),
-  );
+  const upstream = new Set(commands);
+  for (const command of upstream) {
+    const { stdin, words } = command;
+    if (stdin?.file === path || words.slice(1).some((word) => pathOf(session, command, word, true) === path))
+      return true;
+    for (const writer of stdin?.from ?? []) upstream.add(writer);
+  }
+  return false;
 }
 
 /** A copy into a folder that is not there fails, unless some program has made the folder by then. */

@@ -2,6 +2,8 @@
 import { dirname, parse, sep } from "node:path";
 import { isKnown, UNKNOWN } from "./words.ts";
 
+/** The system refuses a longer one. */
+export const MOST_PATH_LENGTH = 4096;
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
@@ -38,6 +40,7 @@ export function locate(
   word: string,
   linkAt?: (path: string, isLast: boolean) => string | undefined,
 ): string {
+  if (word.length > MOST_PATH_LENGTH) return childPath(cwd, word);
   const native = sep === "/" || word.startsWith("/dev/") ? word : fromGitBash(word);
   const standsAlone = native.startsWith(UNKNOWN) || splitPath(native).root !== "";
   const { root, segments } = splitPath(standsAlone ? native : childPath(cwd, native));

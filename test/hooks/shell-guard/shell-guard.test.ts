@@ -84,6 +84,22 @@ describe("kinds of project", () => {
     });
   });
 
+  test("a submodule's edits are lost when git is sent into it", async () => {
+    const space = workspace({ a: "1" });
+    space.git("-c", "protocol.file.allow=always", "submodule", "add", space.project, "sub");
+    space.commit();
+    expect(await verdict(space, "git submodule deinit -f sub")).toBe("pass");
+    space.write({ "sub/a": "2" });
+    await expectVerdicts(space, {
+      "git submodule update --init": "pass",
+      "git submodule update --force": "ask",
+      "git submodule deinit -f sub": "ask",
+      "git submodule foreach git reset --hard": "ask",
+      "git reset --hard --recurse-submodules": "ask",
+      "git rm -f sub": "ask",
+    });
+  });
+
   test("edits that git was told to overlook, and those in a repository inside it", async () => {
     const space = workspace({ "local.json": "1", "sub/a": "1" }, { git: false });
     for (const args of ["init", "add -A", "commit -m x"])
@@ -205,7 +221,9 @@ describe("limits", () => {
     ["a chain of 10,000", chain("echo N", " && ")],
     ["10,000 assignments", chain("vN=$(ls) && cd .", "; ")],
     ["10,000 files", chain("echo N > fN; rm fN", "\n")],
-    ["a pipe of 10,000", chain("cat", " | ")],
+    ["a pipe of 10,000", `${chain("cat", " | ")} > a && mv a b`],
+    ["10,000 folders deep", chain("cd dN", " && ")],
+    ["an endless path", `rm ${"a/".repeat(100_000)}`],
   ])("%s passes", async ([, command]) => {
     expect(await verdict(workspace(), command)).toBe("pass");
   });
@@ -227,6 +245,7 @@ describe("limits", () => {
     [`${"$(".repeat(70)}ls${")".repeat(70)}`, "nested more than 64"],
     [`${"( ".repeat(5000)}ls${" )".repeat(5000)}`, "nest"],
     [`${"eval ".repeat(100)}ls`, "nested more than 64"],
+    [`find . ${"! ".repeat(5000)} -name a`, "more than 1000 groups"],
     [`${"sudo ".repeat(100)}ls`, "nested more than 64"],
   ])("broken or too deep, %#: stopped with the cause", async ([command, cause]) => {
     const outcome = await decide(workspace({}, { git: false }), hook, before(bash(command)));

@@ -14,6 +14,7 @@ import { dispatch } from "./simple-command.ts";
 
 type Builtin = (call: Call, scope: Scope, frame: Frame) => Ending[];
 
+const MOST_FOLDER_LENGTH = 1024;
 const SET_LETTERS: Record<string, string> = { e: "errexit", f: "noglob", a: "allexport", C: "noclobber" };
 
 const done = (scope: Scope): Ending[] => [{ scope, ok: true }];
@@ -21,7 +22,8 @@ const done = (scope: Scope): Ending[] => [{ scope, ok: true }];
 /** A folder that is not there may be made by an earlier program, or the cd may fail. Both are followed. */
 function changeFolder(call: Call, word: string | undefined, scope: Scope, moved = scope): Ending[] {
   const target = (word === "-" ? call.variable("OLDPWD") : (word ?? call.variable("HOME"))) ?? UNKNOWN;
-  const cwd = call.args.includes("-P") ? call.path(`${target}/`) : locate(scope.cwd, target);
+  const path = call.args.includes("-P") ? call.path(`${target}/`) : locate(scope.cwd, target);
+  const cwd = path.length > MOST_FOLDER_LENGTH ? UNKNOWN : path;
   const arrived = { scope: { ...assign(moved, "OLDPWD", [scope.cwd]), cwd }, ok: true };
   return call.kindOf(cwd) === "folder" || cwd === "/tmp" ? [arrived] : [arrived, { scope, ok: false }];
 }

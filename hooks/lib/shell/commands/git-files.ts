@@ -1,9 +1,8 @@
 /** The git subcommands that change working files or the index. */
-import { basename } from "node:path";
 import { parseArguments } from "../arguments.ts";
 import { COMMIT_SYNTAX } from "../git-line.ts";
 import { locate } from "../locate.ts";
-import { isKnown, UNKNOWN } from "../words.ts";
+import { UNKNOWN } from "../words.ts";
 import { askGit } from "./git-queries.ts";
 import type { GitCall, Subcommands } from "./git.ts";
 import { applyPatch } from "./patches.ts";
@@ -53,6 +52,8 @@ function reset(git: GitCall): boolean | undefined {
     if (!has("--keep"))
       git.change({ action: "revert", pathspecs: [], source: first ?? "HEAD", onlyStaged: has("--merge") });
     git.change({ action: "move-branch", to: first ?? "HEAD" });
+    if (has("--recurse-submodules"))
+      git.call.run(["git", "submodule", "update", "--force"], { cwd: git.folder });
     return undefined;
   }
   const isRevision =
@@ -93,36 +94,11 @@ function stash(git: GitCall): boolean | void {
   }
 }
 
-function submodule(git: GitCall): void {
-  const { call } = git;
-  const [verb, ...rest] = parseArguments(git.args, { ordered: true }).operands;
-  const { operands, has } = parseArguments(rest, { ordered: verb === "foreach" });
-  const root = git.root();
-  const listed = call.readFile(`${root}/.gitmodules`)?.matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm) ?? [];
-  const all = Array.from(listed, ([, path]) => `${root}/${path}`).filter((folder) =>
-    call.kindOf(`${folder}/.git`),
-  );
-  const chosen = all.filter(
-    (folder) => operands.length === 0 || git.paths(operands).some((path) => folder.startsWith(path)),
-  );
-  if (verb === "foreach") for (const cwd of all) call.script(operands.join(" "), { cwd });
-  else if (has("-f --force") && (verb === "deinit" || verb === "update")) {
-    for (const cwd of chosen)
-      call.script(verb === "deinit" ? "git checkout -f; git clean -fdx" : "git checkout -f", { cwd });
-  }
-}
-
-function makeRepository({ call, folder }: GitCall, word: string): void {
-  const top = locate(folder, word);
-  if (isKnown(top)) call.makeFolder(`${top}/.git`);
-}
-
 export const FILE_SUBCOMMANDS: Subcommands = {
   checkout,
   reset,
   clean,
   stash,
-  submodule,
   switch(git) {
     const { operands, has, value } = parseArguments(git.args, {
       valued: "-c -C --create --force-create --orphan",
@@ -192,22 +168,5 @@ export const FILE_SUBCOMMANDS: Subcommands = {
         pathspecs: undoesDiff.words.slice(2).filter((word) => isPath(git, word)),
       });
     else applyPatch(git.call, operands[0], git.root() ?? git.folder, Number(value("-p") ?? 1));
-  },
-  init: (git) =>
-    makeRepository(git, parseArguments(git.args, { valued: "-b --initial-branch" }).operands[0] ?? "."),
-  clone(git) {
-    const valued = "-b -o -c -j --branch --depth --origin --filter --reference";
-    const [url = "", word] = parseArguments(git.args, { valued }).operands;
-    makeRepository(git, word ?? basename(url, ".git"));
-  },
-  worktree(git) {
-    const { operands, has } = parseArguments(git.args, { valued: "-b -B --reason" });
-    const [verb, word] = operands;
-    if (word === undefined) return;
-    if (verb === "add") makeRepository(git, word);
-    const path = locate(git.folder, word);
-    const isNew = git.call.kindOf(path) && !git.call.origin(`${path}/.git`);
-    if (verb === "remove" && !isNew)
-      git.change({ action: "remove-worktree", worktree: word, forced: has("-f --force") });
   },
 };

@@ -11,6 +11,7 @@ import { isKnown, names } from "../words.ts";
 import { FILE_SUBCOMMANDS } from "./git-files.ts";
 import { askGit, QUERY_SUBCOMMANDS } from "./git-queries.ts";
 import { REF_SUBCOMMANDS } from "./git-refs.ts";
+import { TREE_SUBCOMMANDS } from "./git-trees.ts";
 
 export interface GitCall {
   call: Call;
@@ -29,7 +30,12 @@ export interface GitCall {
 
 export type Subcommands = Record<string, (git: GitCall) => boolean | void>;
 
-const SUBCOMMANDS: Subcommands = { ...QUERY_SUBCOMMANDS, ...FILE_SUBCOMMANDS, ...REF_SUBCOMMANDS };
+const SUBCOMMANDS: Subcommands = {
+  ...QUERY_SUBCOMMANDS,
+  ...FILE_SUBCOMMANDS,
+  ...REF_SUBCOMMANDS,
+  ...TREE_SUBCOMMANDS,
+};
 /** These lose nothing. Knowing them saves asking git whether they are aliases. */
 const HARMLESS =
   names(`status log show grep blame config remote describe shortlog revert cherry-pick am pull help
