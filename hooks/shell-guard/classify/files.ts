@@ -6,7 +6,7 @@ import type { FileEffect, SimpleCommand, Stake } from "../../lib/shell/analysis.
 import { Disk } from "../../lib/shell/disk.ts";
 import { expandGlob } from "../../lib/shell/glob.ts";
 import { locate } from "../../lib/shell/locate.ts";
-import { attempt, realStats } from "../../lib/shell/real-disk.ts";
+import { attempt, realStats, realText } from "../../lib/shell/real-disk.ts";
 import { isKnown, UNKNOWN } from "../../lib/shell/words.ts";
 import {
   type Assessment,
@@ -88,6 +88,12 @@ function isCopyOfItself({ path, source, command }: FileEffect, { doomed }: Stake
   return isComparable && !!attempt(() => readFileSync(path).equals(readFileSync(source)));
 }
 
+/** `printf 'top\n%s' "$(cat a)" > a` only adds to the file. */
+function keepsOldText({ path, text }: FileEffect, { doomed }: Stake): boolean {
+  const old = text && doomed[0] === path ? realText(path).trimEnd() : "";
+  return old !== "" && isKnown(old) && !!text?.includes(old);
+}
+
 /** Whether the command is a step of `npm run build` or the like, which clears only what it makes again. */
 function isBuildStep({ script, parent }: SimpleCommand): boolean {
   if (!script || !parent) return false;
@@ -112,7 +118,7 @@ export function assessDestruction(survey: Survey, effect: FileEffect): Assessmen
   const reached = new Set([path, ...stake.doomed.filter((each) => !isSpared(stake, each))]);
   const vital = [...reached].map((each) => vitalNameOnDisk(survey, each)).find(Boolean);
   if (vital) return catastrophe(vital);
-  if (isCopyOfItself(effect, stake)) return harmless("the same content");
+  if (isCopyOfItself(effect, stake) || keepsOldText(effect, stake)) return harmless("its content stays");
 
   const worst = worstOf(
     stake.doomed.map((each) => assessPath(survey, each, stake, deletes, command.cwd)),

@@ -24,6 +24,9 @@ const tables = {
     ask  git checkout-index -a -f
     ask  git read-tree --reset -u HEAD
     ask  git diff | git apply -R
+    ask  git apply -R <(git diff)
+    ask  git diff --output=notes/todo.txt
+    ask  git lfs migrate import --everything
     ask  git show HEAD:lib/wip.ts > lib/wip.ts
     ask  git clean -fd
     ask  git clean -f notes

@@ -170,6 +170,13 @@ const tables = {
     pass tee -a .env < README.md
     pass truncate -s +1M data/app.sqlite
     pass sort -o .env .env
+    pass old=$(cat lib/wip.ts); printf '// top\n%s\n' "$old" > lib/wip.ts
+    ask  printf '// top\n%s\n' "$(cat lib/stable.ts)" > lib/wip.ts
+    pass cp -i README.md .env < /dev/null
+    ask  yes | cp -i README.md .env
+    ask  awk '{ print > "notes/todo.txt" }' README.md
+    pass awk '$1 > "notes/todo.txt" { print }' README.md
+    pass rm -rf "$(npm root)/.cache"
     pass cat lib/wip.ts | sed s/a/b/ | sponge lib/wip.ts
     ask  rm --recur notes
     pass sed -i.bak '/x/d' lib/wip.ts && rm lib/wip.ts.bak

@@ -96,6 +96,8 @@ const tables = {
     ask  cmd="rm -rf"; $cmd notes
     ask  set -- dist notes; shift; rm -rf "$1"
     ask  echo done > "$OUT"
+    pass IFS=, read -ra list <<< dist,coverage; rm -rf "§{list[@]}"
+    ask  IFS=, read -ra list <<< dist,notes; rm -rf "§{list[@]}"
     pass d=notes; d=dist; rm -rf $d
     pass d="dist notes"; rm -rf "$d"
     pass d=dist sh -c 'rm -rf "$d"/*'

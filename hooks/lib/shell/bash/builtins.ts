@@ -64,7 +64,7 @@ function set({ args }: Call, scope: Scope): Ending[] {
 function read(call: Call, scope: Scope, frame: Frame): Ending[] {
   const { operands, value, has } = parseArguments(call.args, { valued: "-a -d -n -N -p -t -u -i" });
   const variables = operands.length > 0 ? operands : [value("-a") ?? "REPLY"];
-  const text = has("-u -n -N -a") ? UNKNOWN : (inputText(frame, call.command) ?? UNKNOWN);
+  const text = has("-u -n -N") ? UNKNOWN : (inputText(frame, call.command) ?? UNKNOWN);
   if (text === "")
     return [{ scope: variables.reduce((each, name) => assign(each, name, [""]), scope), ok: false }];
   // Lists with NULs between their items are simulated as lines.
@@ -73,6 +73,10 @@ function read(call: Call, scope: Scope, frame: Frame): Ending[] {
   if (frame.stdin) frame.stdin.rest = text === UNKNOWN ? text : text.slice(end + 1);
   const separators = call.variable("IFS") ?? " \t";
   let rest = separators.includes(" ") ? line.trim() : line;
+  if (has("-a")) {
+    const fields = rest.split(new RegExp(`[${separators.replace(/\W/g, "\\$&")}]+`));
+    return [{ scope: assign(scope, variables[0]!, fields), ok: isKnown(line) || undefined }];
+  }
   let result = scope;
   for (const [index, name] of variables.entries()) {
     const cut =

@@ -118,7 +118,8 @@ function wordPattern(word: Syntax.Word, expansion: Expansion, splits: boolean): 
   if (!word.parts) return word.text.replaceAll("\\\n", "");
   const pattern = bounded(word.parts.map((part) => partPattern(part, expansion, splits)).join(""));
   // The client's sandbox sets TMPDIR for the shell alone, and a name below it is scratch either way.
-  const isScratch = /^"?\$\{?TMPDIR\}?"?\/[\w.-]*\w/.test(word.text) && !lookUp(expansion.scope, "TMPDIR");
+  const isScratch =
+    /^"?\$\{?TMPDIR(:\?[^}]*)?\}?"?\/[\w.-]*\w/.test(word.text) && !lookUp(expansion.scope, "TMPDIR");
   return isScratch ? pattern.replace(UNKNOWN, "/tmp") : pattern;
 }
 

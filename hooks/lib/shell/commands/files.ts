@@ -47,9 +47,7 @@ function place(call: Call, how: "move" | "copy"): boolean | undefined {
   const pairs = destinations(call, parsed);
   // With nobody to answer, -i means no.
   const keepsOld =
-    has("-n --no-clobber") ||
-    value("--update") === "none" ||
-    (has("-i") && !has("-f") && !call.command.stdin);
+    has("-n --no-clobber") || value("--update") === "none" || (has("-i") && !has("-f") && !call.input(true));
   const isSure = pairs.every(([from, to]) => call.kindOf(from) && call.kindOf(dirname(to))) || undefined;
   for (const [from, to] of pairs) {
     const existing = call.kindOf(to, false);

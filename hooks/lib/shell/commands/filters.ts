@@ -135,6 +135,9 @@ export function awk(call: Call): void {
     const [, text = "", rest] = /\bsystem\s*\(\s*(?:"((?:\\.|[^"\\])*)")?\s*(\))?/.exec(program)!;
     call.script(text.replace(/\\(.)/g, "$1") + (rest ? "" : UNKNOWN));
   }
+  for (const [, operator, file] of program.matchAll(/\bprintf?\b[^;}>]{0,200}(>>?)\s*"([^"]+)"\s*[;}]/g)) {
+    call.affect(operator === ">" ? "overwrite" : "append", file!);
+  }
   const field = /^\s*\{\s*print \$(\d+|NF);?\s*\}\s*$/.exec(program)?.[1];
   if (!field) return;
   const pick = (line: string): string => {

@@ -162,7 +162,9 @@ export const FILE_SUBCOMMANDS: Subcommands = {
     const undoesDiff =
       has("-R --reverse") && git.call.command.stdin?.from?.find(({ words }) => words[1] === "diff");
     if (has("--check --stat --numstat --cached")) return;
-    if (undoesDiff)
+    if (has("-R --reverse") && operands[0]?.startsWith("/dev/fd/"))
+      git.change({ action: "revert", pathspecs: [] });
+    else if (undoesDiff)
       git.change({
         action: "revert",
         pathspecs: undoesDiff.words.slice(2).filter((word) => isPath(git, word)),

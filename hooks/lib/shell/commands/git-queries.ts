@@ -1,6 +1,7 @@
 /** Git commands whose output may become another command's targets. */
 import { git as runGit } from "../../git.ts";
 import { parseArguments } from "../arguments.ts";
+import { locate } from "../locate.ts";
 import { isKnown } from "../words.ts";
 import type { GitCall, Subcommands } from "./git.ts";
 
@@ -32,7 +33,8 @@ export const QUERY_SUBCOMMANDS: Subcommands = {
     return true;
   },
   diff(git) {
-    const { operands, options } = parseArguments(git.args);
+    const { operands, options, values } = parseArguments(git.args, { valued: "--output" });
+    for (const word of values("--output")) git.call.affect("overwrite", locate(git.folder, word));
     const { stdout } = git.call.command;
     if (git.args.includes("--name-only")) return printListing(git, "diff");
     const isPatch =

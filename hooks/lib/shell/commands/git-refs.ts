@@ -106,6 +106,7 @@ export const REF_SUBCOMMANDS: Subcommands = {
   gc: (git) =>
     git.args.some((word) => /^--prune=(now|all)$/.test(word)) ? loseRecoveryData(git) : undefined,
   prune: (git) => (parseArguments(git.args).has("-n --dry-run") ? undefined : loseRecoveryData(git)),
+  lfs: (git) => (/^migrate (import|export)/.test(git.args.join(" ")) ? rewriteHistory(git) : undefined),
   "filter-branch": rewriteHistory,
   "filter-repo": rewriteHistory,
 };

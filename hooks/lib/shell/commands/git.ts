@@ -40,7 +40,7 @@ const SUBCOMMANDS: Subcommands = {
 const HARMLESS =
   names(`status log show grep blame config remote describe shortlog revert cherry-pick am pull help
   version ls-tree ls-remote cat-file rev-list merge-base show-ref symbolic-ref format-patch archive bundle fsck
-  check-ignore count-objects notes lfs diff-tree diff-index name-rev range-diff cherry hash-object update-index
+  check-ignore count-objects notes diff-tree diff-index name-rev range-diff cherry hash-object update-index
   sparse-checkout maintenance repack whatchanged var`);
 
 const DECISIVE_OPTIONS = names("--hard --force --delete --mirror --discard-changes --worktree");

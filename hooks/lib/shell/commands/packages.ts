@@ -92,7 +92,9 @@ function packageManager(call: Call): void {
   const packages = root && isSpread ? workspaces(call, root, filters) : root ? [root] : [];
   if (verb === "unpublish" && !call.args.includes("--dry-run")) {
     call.lose({ what: "a published package that others may depend on", instead: "Deprecate it instead." });
-  } else if (/^(exec|x|dlx)$/.test(verb)) {
+  } else if (verb === "root" && root && rest.length === 0)
+    call.print(`${join(root.folder, "node_modules")}\n`);
+  else if (/^(exec|x|dlx)$/.test(verb)) {
     for (const cwd of isSpread && packages.length ? packages.map(({ folder }) => folder) : [start])
       runPackage(call, rest, cwd);
   } else if (/^(install|i|ci)$/.test(verb)) {
