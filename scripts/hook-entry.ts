@@ -6,6 +6,7 @@ export function hookEntry(file: string, defaults?: object): string {
 import { main } from "./${MAIN}";
 
 ${defaults ? `hook.defaults = ${JSON.stringify(defaults)};\n` : ""}export { hook, main };
+export { respond } from "./hooks/lib/runtime/respond.ts";
 if (require.main === module) void main(hook, __filename);
 `;
 }

@@ -2,7 +2,7 @@
  * Loads hookpack's chunks with V8's code cache, which Node 20 does not apply by itself. Compiling
  * is most of a quiet hook's cost. The cache is private to the user, and its loss only costs time.
  */
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, type Stats } from "node:fs";
 import { dirname, sep } from "node:path";
 import { Script } from "node:vm";
 import { writeAtomic } from "../files.ts";
@@ -32,8 +32,7 @@ function ignoringErrors<Value>(work: () => Value): Value | undefined {
   }
 }
 
-export function versionOf(file: string): string {
-  const { size, ctimeMs } = statSync(file);
+export function versionOf({ size, ctimeMs }: Stats): string {
   return `${size} ${ctimeMs}`;
 }
 

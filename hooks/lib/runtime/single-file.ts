@@ -2,6 +2,7 @@
  * Starts a copied script. Node parses all of a file before it runs any, which would cost more than the
  * hook's work. So the file holds each chunk as a comment in a function, to be compiled when needed.
  */
+import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { AnyHook } from "../hook.ts";
 import { cachedLoader, versionOf } from "./cached-loader.ts";
@@ -20,7 +21,7 @@ function sourceIn(holder: () => void): string {
 export function start(chunks: Chunks, script: NodeJS.Module, nodeRequire: NodeJS.Require): void {
   const isMain = nodeRequire.main === script;
   const input = isMain ? readInputOfEvent() : undefined;
-  const version = versionOf(script.filename);
+  const version = versionOf(statSync(script.filename));
   const purpose = input && kindOfInput(input);
   const load = cachedLoader(purpose, nodeRequire, (file) => ({
     version,
