@@ -1,4 +1,4 @@
-/** The less common tools that start a command, here or on another machine. */
+/** The less common tools that start a command, or that do what a better known one does. */
 import { parseArguments } from "../arguments.ts";
 import type { Tool, ToolTable } from "../tool.ts";
 
@@ -21,6 +21,10 @@ export default {
   nodemon: runsText("-x --exec"),
   "at batch": (call) => call.script(call.input() ?? ""),
   osascript,
+  "http https xh"(call) {
+    const [method, url] = parseArguments(call.args, { valued: "-a --auth -A --auth-type" }).operands;
+    if (url && /^delete$/i.test(method!)) call.run(["curl", "-X", "DELETE", url.replace(/^:/, "localhost:")]);
+  },
   gio(call) {
     if (call.args[0] === "remove") call.run(["rm", ...call.args.slice(1)]);
   },

@@ -1,4 +1,4 @@
-/** Tools that write to a file that an option names, or that edit their operands in place. */
+/** Tools that write where an option tells them to, or that change their operands in place. */
 import { parseArguments, type Syntax } from "../arguments.ts";
 import type { Tool, ToolTable } from "../tool.ts";
 import { UNKNOWN } from "../words.ts";
@@ -34,6 +34,21 @@ const sshKeygen: Tool = (call) => {
   if (call.input() !== undefined && !call.args.some((word) => /^-[lyFRH]/.test(word))) writesTo("-f")(call);
 };
 
+const fallocate: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: "-l --length -o --offset" });
+  const erases = args.has("-p --punch-hole -z --zero-range -c --collapse-range");
+  for (const file of args.operands) call.affect(erases ? "overwrite" : "edit", file);
+};
+
+const createVite: Tool = (call) => {
+  const args = parseArguments(call.args, { valued: "-t --template" });
+  const [folder] = args.operands;
+  if (!folder || !args.has("--overwrite")) return;
+  for (const { name } of call.list(folder)) {
+    if (name !== ".git") call.affect("delete", `${folder}/${name}`, { recursive: true });
+  }
+};
+
 export default {
   "pg_dump pg_dumpall": dumps("-f --file", (args) => args.some((word) => /^(?:-c|--clean)$/.test(word))),
   "mysqldump mariadb-dump": dumps(
@@ -44,6 +59,8 @@ export default {
   "gcc g++ cc clang clang++ rustc": writesTo("-o", { singleDash: true }),
   openssl: writesTo("-out -keyout", { singleDash: true }),
   "ssh-keygen": sshKeygen,
+  "create-vite": createVite,
+  fallocate,
   yq,
   sd,
 } satisfies ToolTable;

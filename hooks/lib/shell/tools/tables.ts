@@ -53,11 +53,11 @@ export const TOOL_TABLES: LazyTable[] = [
   },
   {
     names: `pg_dump pg_dumpall mysqldump mariadb-dump mongoexport pandoc shuf gcc g++ cc clang clang++
-      rustc openssl ssh-keygen yq sd`,
+      rustc openssl ssh-keygen create-vite fallocate yq sd`,
     load: () => import("./outputs.ts"),
   },
   {
-    names: "hyperfine nodemon at batch osascript gio",
+    names: "hyperfine nodemon at batch osascript http https xh gio",
     load: () => import("./launchers.ts"),
   },
   {

@@ -156,6 +156,11 @@ const judge = testVerdicts("Bash", {
     ask  hyperfine --prepare 'git clean -fdx' 'npm test'
     ask  echo 'rm -rf notes' | at now
     pass hyperfine --prepare 'rm -rf dist' 'npm test'
+    ask  npx create-vite . --overwrite
+    ask  fallocate -p -l 4096 data/app.sqlite
+    ask  http DELETE https://api.example.com/projects/1
+    pass http DELETE :3000/projects/1
+    pass npx create-vite web --overwrite
     pass cc a.c -O2 -o dist/a
     ask  pg_dump app -f data/app.sqlite
     ask  openssl rand -out .env 32
