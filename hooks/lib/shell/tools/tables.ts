@@ -61,6 +61,10 @@ export const TOOL_TABLES: LazyTable[] = [
     load: () => import("./launchers.ts"),
   },
   {
+    names: "just",
+    load: () => import("./just.ts"),
+  },
+  {
     names: "pwsh powershell cmd robocopy",
     load: () => import("../powershell/shells.ts"),
   },

@@ -152,6 +152,13 @@ const judge = testVerdicts("Bash", {
     pass gh issue create --title delete --body 'repo delete'
     pass gh api -X DELETE repos/a/b/issues/1/labels/bug
     pass npm unpublish a --dry-run`,
+  justfiles: String.raw`
+    ask  printf 'a: b\n\nb:\n  @rm -rf data\n' > justfile && just a
+    ask  printf 'a d="dist":\n  rm -rf {{ d }}\n' > justfile && just a notes
+    ask  printf 'a:\n  #!/bin/sh\n  cd lib\n  rm wip.ts\n' > justfile && just
+    pass printf 'a d="dist":\n  rm -rf {{ d }}\n' > justfile && just a
+    pass printf 'out := "dist"\na:\n  rm -rf {{out}}\nb:\n  rm -rf data\n' > justfile && just a
+    pass printf 'a:\n  rm -rf data\n' > justfile && just --dry-run a`,
   "disks and the system": `
     ask  hyperfine --prepare 'git clean -fdx' 'npm test'
     ask  echo 'rm -rf notes' | at now
