@@ -8,6 +8,8 @@ import { rowsOf } from "../../../support/verdict-table.ts";
 import { makeWorkspace } from "../../../support/workspace.ts";
 import { POWERSHELL_CASES } from "./powershell-cases.ts";
 
+const RUNS = Number(process.env.HOOKPACK_FUZZ_RUNS ?? 1000);
+
 const SYMBOLS = [
   ...names(String.raw`( ) { } [ ] ' " \ $ ; | & && || < > >> * ? , . = + - : # @ % ! 1 a é`),
   ..."` \n",
@@ -96,7 +98,7 @@ test.for([
   ],
 ])("%s survives %s", async ([shell, , commands]: any) => {
   const property = fc.asyncProperty(commands, (command) => expectNoCrash(shell, command));
-  await inside(space, () => fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) }));
+  await inside(space, () => fc.assert(property, { seed: 1, numRuns: RUNS }));
 });
 
 // Work that grows with the square of the input would run into the test's time limit.
