@@ -46,18 +46,21 @@ function handlerFor(hook: AnyHook, event: HookEvent): Handler<EventName, never> 
 /** A hook that hangs, or throws from a callback, must not take the other hooks' answers with it. */
 function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value> {
   return new Promise((resolve, reject) => {
+    let timer: NodeJS.Timeout | undefined;
+    let isSettled = false;
     const watch = (): void => {
-      const timer = setTimeout(() => reject(new Error(`no answer within ${seconds} s`)), seconds * 1000);
-      const release = (): void => {
-        clearTimeout(timer);
-        process.off("uncaughtException", reject);
-      };
+      if (isSettled) return;
+      timer = setTimeout(() => reject(new Error(`no answer within ${seconds} s`)), seconds * 1000);
       process.on("uncaughtException", reject);
-      work.then(release, release);
     };
     // Only once the process has to wait for something: a quiet one exits sooner, and never sets up timers.
     void Promise.resolve().then(() => process.nextTick(watch));
-    work.then(resolve, reject);
+    void work.then(resolve, reject).finally(() => {
+      isSettled = true;
+      if (!timer) return;
+      clearTimeout(timer);
+      process.off("uncaughtException", reject);
+    });
   });
 }
 
