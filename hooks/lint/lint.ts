@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { afterEdits, trackChanges, tracking } from "../lib/changes/track.ts";
 import type { GateEvent } from "../lib/gate.ts";
-import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
+import { defineHook, type EventContext, type OptionsOf } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { workerCommands } from "../lib/worker/service.ts";
 
@@ -17,7 +17,7 @@ type Options = OptionsOf<typeof options>;
 
 const atTurnEnd = {
   timeout: TIMEOUT,
-  run: async (event: GateEvent, context: Context<Options>): Promise<OutcomeOf<"Stop"> | undefined> =>
+  run: async (event: GateEvent, context: EventContext<Options>): Promise<OutcomeOf<"Stop"> | undefined> =>
     (await import("./report.ts")).atGate(event, context),
 };
 

@@ -4,7 +4,7 @@ import type { AfterTools } from "../lib/changes/track.ts";
 import type { HookEvent } from "../lib/events.ts";
 import { type Finding, listFindings, untold } from "../lib/findings.ts";
 import { gate, type GateEvent } from "../lib/gate.ts";
-import type { Context, Lack } from "../lib/hook.ts";
+import type { EventContext, Lack } from "../lib/hook.ts";
 import { firstTimeInSession } from "../lib/once.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { originalPath } from "../lib/overlay.ts";
@@ -12,12 +12,13 @@ import { toolsInUse } from "../lib/project-tools/find.ts";
 import { lackingTools } from "../lib/project-tools/lacks.ts";
 import { plural } from "../lib/text.ts";
 import { serviceOf } from "../lib/worker/client.ts";
+import { withoutEchoes } from "./echoes.ts";
 import { eslint } from "./eslint.ts";
 import { LIMIT_MS } from "./linter.ts";
 import { LINTERS, lintersFor } from "./linters.ts";
 
 type LintService = typeof import("./service.ts");
-type LintContext = Context<{ budgetSeconds: number }>;
+type LintContext = EventContext<{ budgetSeconds: number }>;
 type Input = Parameters<LintService["check"]>[0];
 
 // Ruff's are for imports, variables, annotations, loop variables, unpacked names and arguments.
@@ -30,9 +31,10 @@ function inputFor(project: string, all: Change[], afresh: boolean): Input | unde
   return { changes, afresh, searchPath: process.env.PATH };
 }
 
-function describe(project: string, findings: Finding[]): string | undefined {
+function describe(context: LintContext, all: Finding[]): string | undefined {
+  const findings = withoutEchoes(all, context);
   if (findings.length === 0) return undefined;
-  return `${plural(findings.length, "new lint finding")}:\n${listFindings(project, findings)}`;
+  return `${plural(findings.length, "new lint finding")}:\n${listFindings(context.project, findings)}`;
 }
 
 function news({ sessionId }: HookEvent, failures: string[]): string {
@@ -56,7 +58,7 @@ export async function afterBatch(
   if (!answer) return {};
   const due = answer.value.findings.filter(({ code }) => !UNUSED_NAME.test(code));
   return {
-    context: describe(project, untold("lint", event, project, due)),
+    context: describe(context, untold("lint", event, project, due)),
     notice: news(event, answer.value.failures),
   };
 }
@@ -66,7 +68,7 @@ export function atGate(event: GateEvent, context: LintContext): Promise<OutcomeO
     const input = inputFor(context.project, changes, true);
     if (!input) return undefined;
     const { findings, failures } = await serviceOf<LintService>(context, LIMIT_MS).call("check", input);
-    return { problems: describe(context.project, findings), notice: news(event, failures) };
+    return { problems: describe(context, findings), notice: news(event, failures) };
   });
 }
 

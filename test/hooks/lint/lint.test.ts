@@ -148,3 +148,17 @@ test.for([
   expect((await agent.write("a.js", OLD)).notice).toContain(says);
   expect(await agent.stop()).toMatchObject(QUIET);
 });
+
+test("what the compiler says in the same message is not said again", async () => {
+  const files = {
+    ".claude/hookpack.json": { lint: { budgetSeconds: 100 }, typecheck: { budgetMs: 100_000 } },
+    ".oxlintrc.json": {},
+    "tsconfig.json": { compilerOptions: { noUnusedLocals: true } },
+    "a.ts": "export {};\n",
+  };
+  const { agent } = toolProject(["typecheck", "lint"], files, ["oxlint", "typescript"]);
+  await agent.start();
+  expect(places((await agent.write("a.ts", "export const a = (;\n")).context)).toEqual(["a.ts:1"]);
+  await agent.write("a.ts", "const unused = 1;\ndebugger;\nexport {};\n");
+  expect(places((await agent.stop()).reason)).toEqual(["a.ts:1", "a.ts:2"]);
+});
