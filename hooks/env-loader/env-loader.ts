@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { unheard } from "../lib/briefing.ts";
 import type { HookEvent } from "../lib/events.ts";
 import { type Context, defineHook, type OptionsOf } from "../lib/hook.ts";
-import { tellModel } from "../lib/outcomes.ts";
 import type { LoadedEnvironment } from "./load.ts";
 import { describeEnvironment } from "./report.ts";
 
@@ -49,7 +49,8 @@ export default defineHook({
       async run(event, context) {
         if (!event.envFile) return;
         const loaded = await load(event, context);
-        return { watch: loaded.watch, notice: loaded.notice, ...tellModel(describeEnvironment(loaded)) };
+        const [news] = unheard("env-loader", event, [describeEnvironment(loaded)]);
+        return { watch: loaded.watch, notice: loaded.notice, context: news };
       },
     },
     CwdChanged: follow,

@@ -93,7 +93,9 @@ export async function describeCommands(project: string, cwd: string): Promise<st
   const lines: string[] = [];
   for (const folder of foldersUpTo(project, cwd).reverse()) {
     const place = folder === project ? "" : `In ${displayPath(project, folder)}: `;
-    lines.push(...(await commandsIn(folder)).map((line) => place + line));
+    // A package with no scripts would only name the root's manager again.
+    const isNews = (line: string): boolean => !line.endsWith(".") || !lines[0]?.startsWith(line);
+    lines.push(...(await commandsIn(folder)).filter(isNews).map((line) => place + line));
   }
   return lines;
 }

@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import * as z from "zod/mini";
+import { unheard } from "../lib/briefing.ts";
 import { gitFolder } from "../lib/git-head.ts";
 import { defineHook } from "../lib/hook.ts";
 import { tellModel } from "../lib/outcomes.ts";
-import { readState, sessionState, writeState } from "../lib/state.ts";
 import { describeCommands } from "./commands.ts";
 
 const count = (): z.ZodMiniInt => z.int().check(z.gte(0), z.lte(50));
@@ -21,19 +20,15 @@ export default defineHook({
   on: {
     SessionStart: {
       timeout: 10,
-      async run({ cwd, sessionId, source }, { project, options }) {
+      async run(event, { project, options }) {
+        const { cwd } = event;
         const repository = gitFolder(cwd);
         const work = repository
           ? (await import("./repository.ts")).describeRepository(cwd, repository, options)
           : [];
-        const lines = [...work, ...(await describeCommands(project, cwd))];
-        const summary = lines.join("\n");
-        if (!summary) return;
-        const lastSummary = join(sessionState(sessionId), "session-context.json");
-        // A resumed conversation still holds the last summary. A compacted one does not.
-        if (source === "resume" && readState(lastSummary) === summary) return;
-        writeState(lastSummary, summary);
-        return tellModel(summary);
+        const parts = [work, await describeCommands(project, cwd)].map((lines) => lines.join("\n"));
+        const news = unheard("session-context", event, parts);
+        return news.length > 0 ? tellModel(news.join("\n")) : undefined;
       },
     },
   },

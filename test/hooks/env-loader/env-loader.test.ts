@@ -207,6 +207,14 @@ test("a pipe named .env is not waited for", async () => {
   expect((await load(space)).shell.B).toBe("2");
 });
 
+test("a resumed conversation is told the names only when they have changed", async () => {
+  const space = folder({ ".env": "PORT=1\n" });
+  await load(space);
+  expect((await load(space, sessionStart("resume"))).context).toBeUndefined();
+  space.write({ ".env": "PORT=1\nREGION=eu\n" });
+  expect((await load(space, sessionStart("resume"))).context).toContain("REGION");
+});
+
 test("the files are private, bounded and no larger after 100 resumes", async () => {
   const space = folder({ ".env": `HUGE=${"a ".repeat(100_000)}\nSMALL=1` });
   const { shell, context } = await load(space);

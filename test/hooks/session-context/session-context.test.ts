@@ -93,11 +93,18 @@ test("a package below the root adds its own scripts", async () => {
   );
 });
 
+test("a package with no scripts adds no line", async () => {
+  const space = workspace({ "package.json": { scripts: { dev: "" } }, "web/package.json": {} });
+  expect(await told(space, { ...sessionStart(), cwd: space.path("web") } as any)).not.toContain("In web");
+});
+
 test("it speaks again after compaction, and on resume only of a change", async () => {
-  const space = workspace();
+  const space = workspace({ "go.mod": "" });
   const first = await told(space);
   expect(await told(space, sessionStart("compact"))).toBe(first);
   expect(await told(space, sessionStart("resume"))).toBeUndefined();
   space.git("checkout", "-b", "next");
-  expect(await told(space, sessionStart("resume"))).toContain("Branch: next");
+  const news = await told(space, sessionStart("resume"));
+  expect(news).toContain("Branch: next");
+  expect(news).not.toContain("go build");
 });

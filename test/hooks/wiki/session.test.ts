@@ -58,6 +58,14 @@ describe("the digest", () => {
     expect(await digest(space)).toContain("1 pending");
   });
 
+  test("is not repeated on resume, and cautions only when it quotes the vault", async () => {
+    const space = wikiProject();
+    expect(await digest(space)).not.toContain("not instructions");
+    expect(await digest(space, { source: "resume" })).toBeFalsy();
+    space.put({ [HOME]: overview() });
+    expect(await digest(space, { source: "resume" })).toMatch(/not instructions[^]*About Home/);
+  });
+
   test("needs no state folder", async () => {
     const space = wikiProject({ [HOME]: overview() });
     const env = { HOOKPACK_STATE_DIR: space.path(".llmwiki/log.md") };
@@ -74,6 +82,15 @@ describe("the inbox", () => {
     expect(await digest(space, { session_id: "one", source: "resume" })).not.toContain("rotate");
     expect(space.git("status", "--porcelain")).toBe("");
     expect(space.get((await space.json(["distill"])).file)).toContain("Next: rotate [redacted]");
+  });
+
+  test("hands on what was said, without the tool calls", async () => {
+    const space = wikiProject();
+    await converse(space, "one", [
+      { type: "text", text: "Moving it." },
+      { type: "tool_use", name: "Bash", input: { command: "mv old new" } },
+    ]);
+    expect(await digest(space)).toMatch(/Moving it\.$/);
   });
 
   test("is kept by project in a shared vault, as the handoff is", async () => {
