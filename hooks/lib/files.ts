@@ -14,6 +14,10 @@ export function readBytes(path: string): Buffer | undefined {
   }
 }
 
+export function sameBytes(one: Buffer | undefined, other: Buffer | undefined): boolean {
+  return one && other ? one.equals(other) : one === other;
+}
+
 /** A UTF-8 file's text without its byte order mark, or undefined when there is no such file. */
 export function readText(path: string): string | undefined {
   const bytes = readBytes(path);
@@ -37,6 +41,11 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode?: n
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** Whether this is what `writeAtomic` leaves when it is killed. */
+export function isDraft(path: string): boolean {
+  return /\.\d+-[a-z\d]{6,}\.tmp$/.test(path);
 }
 
 const SMALL_FILE_BYTES = 1 << 20;

@@ -2,10 +2,10 @@
 import { spawnSync } from "node:child_process";
 import { lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { readBytes } from "../lib/files.ts";
+import { readBytes, sameBytes } from "../lib/files.ts";
 import { ancestors, isInside, realPath } from "../lib/paths.ts";
 import { listSome } from "../lib/text.ts";
-import { isExecutable, sameBytes, type SandboxFile } from "./store.ts";
+import { isExecutable, type SandboxFile } from "./store.ts";
 
 export interface Ready {
   file: SandboxFile;

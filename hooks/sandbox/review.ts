@@ -1,24 +1,25 @@
 /** The person's commands: status, diff, apply, discard and restore. */
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { join, resolve } from "node:path";
 import { commandLine } from "../lib/command-line.ts";
+import { paintDiff, unifiedDiff } from "../lib/diff.ts";
 import { UsageError } from "../lib/errors.ts";
-import { readBytes, writeAtomic } from "../lib/files.ts";
+import { readBytes, sameBytes, writeAtomic } from "../lib/files.ts";
 import type { CommandContext } from "../lib/hook.ts";
+import { withLock } from "../lib/lock.ts";
 import { originalPath } from "../lib/overlay.ts";
 import { isInside } from "../lib/paths.ts";
-import { columns, paint } from "../lib/terminal.ts";
+import { projectState } from "../lib/state.ts";
+import { columns } from "../lib/terminal.ts";
 import { plural, suggestion } from "../lib/text.ts";
 import { restoreCopies, saveCopies } from "./discarded.ts";
 import { type Plan, planApply, type Ready } from "./merge.ts";
-import { allCopies, changedCopies, dropCopy, isChanged, sameBytes, type SandboxFile } from "./store.ts";
+import { allCopies, changedCopies, dropCopy, isChanged, type SandboxFile } from "./store.ts";
 
 type Call = CommandContext<unknown>;
 
 const EMPTY = "The sandbox holds no changes.";
-const LINE_STYLES = { "+": "green", "-": "red", "@": "cyan" } as const;
 
 function chosenFiles({ project, args }: Call): SandboxFile[] {
   const changed = changedCopies(project);
@@ -71,17 +72,7 @@ function patchOf(plan: Plan): string {
   if ([before, after].some((bytes) => bytes && (bytes.includes(0) || !isUtf8(bytes)))) {
     return `${notes.join("")}Binary file ${name} differs\n`;
   }
-  const names = [before ? `a/${name}` : "/dev/null", `b/${name}`] as const;
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, timeout: 5000 };
-  const patch = createTwoFilesPatch(
-    ...names,
-    before?.toString() ?? "",
-    after.toString(),
-    undefined,
-    undefined,
-    options,
-  );
-  return notes.join("") + (patch ?? `${name} differs too much to show. Its copy is ${copy}\n`);
+  return notes.join("") + unifiedDiff([`a/${name}`, before], [`b/${name}`, after]);
 }
 
 export function diff(call: Call): void {
@@ -90,9 +81,12 @@ export function diff(call: Call): void {
     const files = plans.map((plan) => ({ ...summary(plan), diff: patchOf(plan) }));
     return call.print(JSON.stringify({ files }, null, 2));
   }
-  const coloured = (line: string): string => paint(LINE_STYLES[line[0] as keyof typeof LINE_STYLES], line);
-  const patches = plans.map(patchOf).join("").replace(/\n$/, "");
-  call.print(plans.length > 0 ? patches.replace(/^[-+@].*/gm, coloured) : EMPTY);
+  call.print(plans.length > 0 ? paintDiff(plans.map(patchOf).join("")) : EMPTY);
+}
+
+/** So that a discard never takes a copy from under an apply. */
+function oneAtATime<Result>(command: (call: Call) => Result): (call: Call) => Promise<Result> {
+  return (call) => withLock(join(projectState(call.project, "sandbox"), "review"), async () => command(call));
 }
 
 /** Copies that were only read. */
@@ -100,7 +94,7 @@ function dropUntouched(project: string): void {
   for (const file of allCopies(project)) if (!isChanged(file)) dropCopy(project, file);
 }
 
-export function apply(call: Call): number {
+function applyChosen(call: Call): number {
   const { project, script, print } = call;
   const plans = plansFor(call);
   const conflicts = plans.filter((plan) => plan.state === "conflict");
@@ -131,7 +125,7 @@ export function apply(call: Call): number {
   return 0;
 }
 
-export function discard(call: Call): void {
+function discardChosen(call: Call): void {
   const { project, script, print } = call;
   const files = chosenFiles(call);
   const id = files.length > 0 && saveCopies(project, files);
@@ -144,6 +138,10 @@ export function discard(call: Call): void {
   );
 }
 
-export function restore({ project, args, print }: Call): void {
+function restoreSaved({ project, args, print }: Call): void {
   print(`Back in the sandbox: ${restoreCopies(project, args[0]).join(", ")}`);
 }
+
+export const apply = oneAtATime(applyChosen);
+export const discard = oneAtATime(discardChosen);
+export const restore = oneAtATime(restoreSaved);

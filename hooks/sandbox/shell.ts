@@ -16,6 +16,9 @@ type Answer = OutcomeOf<"PreToolUse"> | undefined;
 const TREE_SEARCHES = names("rg ag ack fd find tree");
 const FILE_READERS = names("grep egrep cat head tail sed awk less nl wc diff");
 
+const REWRITING_TOOL =
+  /^((prettier|biome|gofmt|goimports|shfmt)( .*)? (--write|-w)|(eslint|oxlint|stylelint|biome|ruff)( .*)? --fix|(black|isort|rustfmt|ruff format|(cargo|go|deno) fmt)(?!.* --(check|diff|version|help)))( |$)/;
+
 const GIT_REWRITES = names("am apply checkout cherry-pick merge mv pull rebase revert rm stash switch");
 const GIT_LEAVES_FILES = names("--cached --check --stat --numstat --dry-run --help list show");
 const GIT_REFUSAL = "This git command would change the real files. Leave that to the person.";
@@ -24,7 +27,7 @@ const GIT_REFUSAL = "This git command would change the real files. Leave that to
 function gitRewritesTree({ name, words, cwd }: SimpleCommand, project: string): boolean {
   if (name !== "git") return false;
   const at = words.findIndex(
-    (word, index) => index > 0 && !/^-/.test(word) && !/^-[cC]$/.test(words[index - 1]!),
+    (word, index) => index > 0 && !word.startsWith("-") && !/^-[cC]$/.test(words[index - 1]!),
   );
   const [verb = "", ...rest] = words.slice(at);
   const folderAt = words.slice(0, at).indexOf("-C");
@@ -34,15 +37,36 @@ function gitRewritesTree({ name, words, cwd }: SimpleCommand, project: string): 
   return GIT_REWRITES.includes(verb) && !leavesFiles && isInside(project, folder);
 }
 
+/** The covered path that a formatter or a fixer is told to rewrite. With no path, it takes its folder. */
+function rewrittenByTool(
+  { name, words, cwd }: SimpleCommand,
+  { project, patterns }: Sandbox,
+): string | undefined {
+  if (!isKnown(cwd) || !REWRITING_TOOL.test([name, ...words.slice(1)].join(" "))) return undefined;
+  const named = words
+    .filter(
+      (word, index) => index > 0 && isKnown(word) && !/^(-c|--config|--ignore-path)$/.test(words[index - 1]!),
+    )
+    .map((word) => resolve(cwd, word))
+    .filter((path) => existsSync(path) || isInside(overlayFolder(project), path));
+  const isFolder = (path: string): boolean =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return (named.length > 0 ? named : [cwd]).find(
+    (path) => locate(project, patterns, path, isFolder(path)).kind === "original",
+  );
+}
+
 function appliesSandbox({ words }: SimpleCommand): boolean {
   const at = words.findIndex((word) => /(^|[\\/])sandbox(\.cjs)?$/.test(word));
   const verb = words[at + 1] ?? "";
   const isOurs = words[at]?.endsWith(".cjs") || /hookpack/.test(words.slice(0, at).join(" "));
-  return at >= 0 && isOurs && (verb === "apply" || !isKnown(verb)) && !words.includes("--help");
+  return at >= 0 && isOurs && (verb === "apply" || !isKnown(verb));
 }
 
 function pathsLookedAt({ name, words, cwd, stdin }: SimpleCommand): string[] {
-  const searchesTree = TREE_SEARCHES.includes(name) || (name === "git" && words[1] === "grep");
+  const searchesTree =
+    TREE_SEARCHES.includes(name) ||
+    /^(git grep|e?grep( .*)? (-\w*[rR]|--recursive))/.test([name, ...words.slice(1)].join(" "));
   if (!isKnown(cwd) || !(searchesTree || FILE_READERS.includes(name))) return [];
   const paths = words
     .slice(1)
@@ -75,6 +99,8 @@ function judgeEffect(effect: FileEffect, sandbox: Sandbox): Answer {
         : `Use its copy: ${displayPath(project, file.copy)}`;
     return deny(`This would change the real ${place.name || "project"}. ${advice}`);
   }
+  if (command.name === "ln" && !reads)
+    return deny("A link would lead out of the sandbox, which holds only plain files.");
   if (kind === "delete" || entry?.isDirectory()) return undefined;
   const ruling = judgeByRules({ project, cwd: project }, [file.real], !reads);
   if (ruling?.decision === "deny") return ruling;
@@ -87,6 +113,13 @@ export function judgeShell(analysis: Analysis, sandbox: Sandbox): Answer {
   const { project } = sandbox;
   const commands = analysis.commands.filter(({ remote }) => !remote);
   if (commands.some((command) => gitRewritesTree(command, project))) return deny(GIT_REFUSAL);
+  for (const command of commands) {
+    const path = rewrittenByTool(command, sandbox);
+    if (path)
+      return deny(
+        `${command.name} would rewrite real files in ${displayPath(project, path)}. Run it on the copies.`,
+      );
+  }
   const answers: Answer[] = [];
   for (const effect of analysis.effects.filter(({ command }) => !command.remote)) {
     if (isFileEffect(effect)) answers.push(judgeEffect(effect, sandbox));

@@ -6,7 +6,7 @@
  */
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { readBytes, readText, writeAtomic } from "../lib/files.ts";
+import { isDraft, readBytes, readText, sameBytes, writeAtomic } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
 import { overlayFolder } from "../lib/overlay.ts";
 import { ancestors, isInside, realPath, toPosix } from "../lib/paths.ts";
@@ -61,16 +61,14 @@ export function allCopies(project: string): SandboxFile[] {
   const folder = overlayFolder(project);
   if (!existsSync(folder)) return [];
   checkFormat(project);
-  const names = filesBelow(folder).map((path) => toPosix(relative(folder, path)));
+  const names = filesBelow(folder)
+    .filter((path) => !isDraft(path))
+    .map((path) => toPosix(relative(folder, path)));
   return names.sort().map((name) => sandboxFile(project, name));
 }
 
 export function isExecutable(path: string): boolean {
   return ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
-}
-
-export function sameBytes(one: Buffer | undefined, other: Buffer | undefined): boolean {
-  return one && other ? one.equals(other) : one === other;
 }
 
 /** Whether the agent has done anything to the copy. One that was only read is not a change. */

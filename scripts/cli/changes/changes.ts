@@ -1,7 +1,7 @@
 /** Every command plans its changes first, so that a dry run shows exactly what a real one writes. */
 import { existsSync, readdirSync, rmdirSync, rmSync, lstatSync } from "node:fs";
 import { dirname } from "node:path";
-import { readBytes, writeAtomic } from "../../../hooks/lib/files.ts";
+import { readBytes, sameBytes, writeAtomic } from "../../../hooks/lib/files.ts";
 import { ancestors, realPath } from "../../../hooks/lib/paths.ts";
 
 export interface Change {
@@ -18,14 +18,10 @@ export type Content = string | Buffer | undefined;
 const bytesOf = (content: Content): Buffer | undefined =>
   typeof content === "string" ? Buffer.from(content) : content;
 
-function same(one: Buffer | undefined, other: Buffer | undefined): boolean {
-  return one && other ? one.equals(other) : one === other;
-}
-
 /** No change, or the one that takes a file from `before` to `after`. */
 export function changeBetween(path: string, before: Content, after: Content): Change[] {
   const change = { path, before: bytesOf(before), after: bytesOf(after) };
-  return same(change.before, change.after) ? [] : [change];
+  return sameBytes(change.before, change.after) ? [] : [change];
 }
 
 export function changeTo(path: string, after: Content): Change[] {
@@ -56,7 +52,7 @@ function removeFile(path: string, keptFolders: string[]): void {
 
 /** Applies the changes in order, each in one step. A folder that this empties goes, unless it is kept. */
 export function applyChanges(changes: Change[], keptFolders: string[] = []): void {
-  const overtaken = netChanges(changes).find(({ path, before }) => !same(readBytes(path), before));
+  const overtaken = netChanges(changes).find(({ path, before }) => !sameBytes(readBytes(path), before));
   if (overtaken) throw new Error(`${overtaken.path} has just changed. Nothing was written: run this again.`);
   for (const { path, before, after, mode } of changes) {
     if (after) writeAtomic(path, after, before ? undefined : mode);

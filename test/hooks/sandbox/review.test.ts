@@ -118,3 +118,18 @@ test("a sandbox of a later format is left alone", async () => {
   });
   expect(space.read(`${COPY}/a`)).toBe("x");
 });
+
+test("what a killed write left in the overlay is no change", async () => {
+  const space = await withChanges({ "a.txt": "old" }, { "a.txt": "new" });
+  space.write({ [`${COPY}/a.txt.4242-k3j9x0q1zp.tmp`]: "ne" });
+  expect(JSON.parse((await space.run("status", "--json")).stdout).files).toMatchObject([{ path: "a.txt" }]);
+});
+
+test("of an apply and a discard at once, one takes all the changes", async () => {
+  const each = (text) => Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`${index}.txt`, text]));
+  const space = await withChanges(each("old"), each("new"));
+  const runs = await Promise.all([space.run("apply"), space.run("discard"), space.run("apply")]);
+  expect(runs.map(({ code }) => code)).toEqual([0, 0, 0]);
+  expect(runs.filter(({ stdout }) => stdout.includes("40 changes"))).toHaveLength(1);
+  expect(new Set(Object.keys(each("")).map(space.read)).size).toBe(1);
+});
