@@ -1,5 +1,7 @@
-/** The part of docs/hooks.md that derives from the hooks' declarations. */
+/** The parts of the docs that derive from the declarations of hooks and commands. */
+import type { Usage } from "../../hooks/lib/runtime/commands.ts";
 import type { Catalog, CatalogHook, JsonSchema } from "../catalog.ts";
+import { VERBS } from "../cli/verbs.ts";
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -25,6 +27,21 @@ function events({ events: registrations, observer }: CatalogHook): string {
   return `Events: ${list(false)}.${byHand}${observer ? " It also joins every other entry." : ""}`;
 }
 
+function commandTable(commands: (Usage & { name: string })[]): string {
+  const rows = commands.map(({ name, summary, operands = "", flags = {} }) => [
+    code(`${name} ${operands}`.trim()),
+    Object.entries(flags)
+      .map(([flag, { value }]) => code(`--${flag}${value ? ` <${value}>` : ""}`))
+      .join(" "),
+    summary,
+  ]);
+  return table(["Command", "Flags", "Job"], rows);
+}
+
+export function verbReference(): string {
+  return commandTable(VERBS);
+}
+
 function section(hook: CatalogHook): string {
   const options = Object.entries(hook.optionsSchema.properties ?? {}).map(([name, schema]) => [
     code(name),
@@ -35,19 +52,13 @@ function section(hook: CatalogHook): string {
   const prefix = hook.groupCommands ? `${hook.name} ` : "";
   const commands = Object.entries(hook.commands)
     .filter(([, { hidden }]) => !hidden)
-    .map(([name, { summary, operands = "", flags = {} }]) => [
-      code(`${prefix}${name} ${operands}`.trim()),
-      Object.entries(flags)
-        .map(([flag, { value }]) => code(`--${flag}${value ? ` <${value}>` : ""}`))
-        .join(" "),
-      summary,
-    ]);
+    .map(([name, usage]) => ({ ...usage, name: prefix + name }));
   return [
     `### ${hook.name}`,
     hook.summary,
     events(hook),
     table(["Option", "Type", "Default", "Meaning"], options),
-    table(["Command", "Flags", "Job"], commands),
+    commandTable(commands),
   ].join("\n\n");
 }
 

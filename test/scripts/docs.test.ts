@@ -3,11 +3,11 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { resolveOptions } from "../../hooks/lib/runtime/options.ts";
-import { hookReference } from "../../scripts/docs/reference.ts";
+import { hookReference, verbReference } from "../../scripts/docs/reference.ts";
 import { withSection } from "../../scripts/docs/sections.ts";
 import { catalog } from "../support/catalog.ts";
 import { before, write } from "../support/payloads.ts";
-import { node, send, standalone } from "../support/run.ts";
+import { node, runProgram, send, standalone } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
 
 const inRepository = (...parts) => join(repository, ...parts);
@@ -24,9 +24,37 @@ const blocksAfter = (marker) =>
     ),
   ) as Record<string, string>[];
 
-test("docs/hooks.md is current: run `npm run docs` if not", async () => {
-  const page = inRepository("docs/hooks.md");
-  expect(readFileSync(page, "utf8")).toBe(await withSection(page, "reference", hookReference(catalog)));
+test.for([
+  ["docs/hooks.md", "reference", hookReference(catalog)],
+  ["docs/commands.md", "verbs", verbReference()],
+] as const)("%s is current: run `npm run docs` if not", async ([name, section, content]) => {
+  const page = inRepository(name);
+  expect(readFileSync(page, "utf8")).toBe(await withSection(page, section, content));
+});
+
+const examples = pages
+  .map(({ name, text }) => ({
+    name,
+    lines: (text.match(/^```sh\n[^]*?^```/gm) ?? []).flatMap((block) => block.match(/^hookpack .*/gm) ?? []),
+  }))
+  .filter(({ lines }) => lines.length > 0);
+
+test.for(examples)("the example commands in $name work, in their order", async ({ lines }) => {
+  const space = workspace({
+    "package.json": { name: "sample" },
+    ".claude/skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploys.\n---\n",
+    ".claude/agents/fixer.md": "---\nname: fixer\ndescription: Fixes.\n---\n",
+  });
+  const env = { ...space.env, CLI: inRepository("dist/hookpack.cjs") };
+  for (const line of lines) {
+    // --follow never ends, and the picker needs a terminal.
+    const typed = line.replace(" --follow", "").replace(/^hookpack install +#.*/, "true");
+    const script = `hookpack() { node "$CLI" "$@"; }; ${typed}`;
+    expect(await runProgram("sh", ["-c", script], { cwd: space.project, env }), line).toMatchObject({
+      code: 0,
+      stderr: "",
+    });
+  }
 });
 
 test.for<any>(catalog.hooks)("$name has tests, and describes each option", ({ name, optionsSchema }) => {
