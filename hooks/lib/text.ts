@@ -22,7 +22,7 @@ export function oneLine(text: string): string {
   return text.replace(BLANK_OR_CONTROL, " ").trim();
 }
 
-function editDistance(from: string, to: string): number {
+export function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 0; i < from.length; i++) {
     const next = [i + 1];

@@ -6,14 +6,18 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { suggestion } from "../../hooks/lib/text.ts";
 import { mergeReadings, readAnswer } from "./client/answers.ts";
 import { describeEntry, placeOfEntry, type Wired, wiredIn } from "./client/in-effect.ts";
-import { EVENTS } from "./client/events.ts";
+import { ENV_FILE_EVENTS, EVENTS } from "./client/events.ts";
 import { PERMISSION_MODES } from "./client/known-settings.ts";
-import { conditionHolds, matchedValue, matcherMatches, TOOLS } from "./client/matching.ts";
+import { matchedValue, matcherMatches, TOOLS } from "./client/matching.ts";
 import { pathVariables, runEntry } from "./client/run-entry.ts";
 import { type Payload, samplePayload } from "./client/sample-payload.ts";
-import { findSources, isAlwaysOn, isLoaded } from "./client/sources.ts";
+import { slipFor } from "./client/slips.ts";
+import { findSources, isAlwaysOn, isLoaded, settingsEnv } from "./client/sources.ts";
 import { parseJson } from "./json/document.ts";
+import { conditionHolds } from "./try/conditions.ts";
 import { printTrial, type Tried, type Trial } from "./try/report.ts";
+
+const PATH_FIELDS: Record<string, string> = { NotebookEdit: "notebook_path", Grep: "path", Glob: "path" };
 
 function known(name: string, label: string, names: string[]): string {
   if (names.includes(name)) return name;
@@ -41,8 +45,7 @@ function payloadOf({ args, flags, project }: Call): Payload {
   } = flags as Record<string, string>;
   const tool = named ?? (file ? "Write" : "Bash");
   // A tool may be newer than our list, so only a slip for a known one is refused.
-  if (suggestion(tool, TOOLS)) known(tool, "tool", TOOLS);
-  const file_path = file && resolve(project, file);
+  if (slipFor(tool, TOOLS)) known(tool, "tool", TOOLS);
   const usual: Record<string, Payload> = {
     Bash: { command: "true" },
     Write: { content },
@@ -55,7 +58,7 @@ function payloadOf({ args, flags, project }: Call): Payload {
     input: {
       ...usual[tool],
       ...(command && { command }),
-      ...(file_path && { file_path }),
+      ...(file && { [PATH_FIELDS[tool] ?? "file_path"]: resolve(project, file) }),
       ...extraInput(input),
     },
     prompt,
@@ -77,26 +80,18 @@ async function whyNotRun({ source, matcher, entry }: Wired, payload: Payload): P
 
 function sameWork({ entry, source }: Wired): string {
   const { timeout: _, statusMessage: __, ...work } = entry;
-  return JSON.stringify([source.pluginRoot, Object.entries(work).sort()]);
+  return JSON.stringify([source.pluginRoot, Object.entries(work).sort(([a], [b]) => (a < b ? -1 : 1))]);
 }
 
 async function answerOf(
   { entry, source, event }: Wired,
   payload: Payload,
-  scratch: string,
+  env: NodeJS.ProcessEnv,
 ): Promise<Partial<Tried>> {
   if (entry.type !== "command" && entry.type !== "http") {
     return { answer: { problem: `only the client can run an entry of type ${entry.type}` } };
   }
-  const variables = {
-    ...pathVariables(String(payload.cwd), source),
-    CLAUDE_ENV_FILE: join(scratch, "env.sh"),
-  };
-  const raw = await runEntry(entry, payload, {
-    ...process.env,
-    ...variables,
-    CLAUDE_PID: String(process.pid),
-  });
+  const raw = await runEntry(entry, payload, { ...env, ...pathVariables(String(payload.cwd), source) });
   return { ms: raw.ms, answer: readAnswer(event, entry, raw) };
 }
 
@@ -106,6 +101,12 @@ export async function tryEvent(call: Call): Promise<void> {
   const event = String(payload.hook_event_name);
   const sources = findSources(project, flags.managed as string | undefined);
   const scratch = mkdtempSync(join(tmpdir(), "hookpack-try-"));
+  const env = {
+    ...process.env,
+    ...settingsEnv(sources),
+    CLAUDE_PID: String(process.pid),
+    CLAUDE_ENV_FILE: ENV_FILE_EVENTS.includes(event) ? join(scratch, "env.sh") : undefined,
+  };
   const seen = new Set<string>();
   const running: Promise<Tried>[] = [];
   try {
@@ -120,7 +121,7 @@ export async function tryEvent(call: Call): Promise<void> {
         matches: !skipped,
         skipped,
       };
-      const answer = flags.run && !skipped ? answerOf(wired, payload, scratch) : Promise.resolve({});
+      const answer = flags.run && !skipped ? answerOf(wired, payload, env) : Promise.resolve({});
       running.push(answer.then((result) => ({ ...about, ...result })));
     }
     const hooks = await Promise.all(running);

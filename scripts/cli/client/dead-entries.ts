@@ -1,6 +1,9 @@
 /** Entries that are well formed, and still would not do what they say. */
+import { parseRule } from "../../../hooks/lib/permission-rule.ts";
 import { TOOL_EVENTS } from "./events.ts";
 import type { Wiring } from "./entries.ts";
+import { matcherMatches, TOOLS } from "./matching.ts";
+import { slipFor } from "./slips.ts";
 
 export interface Flaw {
   /** A field of the entry, or the group's `matcher`. */
@@ -16,10 +19,16 @@ function isPattern(text: string): boolean {
   }
 }
 
-function ruleFault(event: string, rule: string): string | undefined {
+function ruleFault(event: string, matcher: string | undefined, rule: string): string | undefined {
   if (!TOOL_EVENTS.includes(event)) return `never matches on ${event}, so the entry would never run.`;
   const hasAlternatives = /^\w+(\(.*\))?\s*\|\s*\w+(\(.*\))?$|^(Edit|Write|Read)\(.*\{.*,.*\}/.test(rule);
-  return hasAlternatives ? "takes one rule, with no | or {a,b}. Use an entry for each." : undefined;
+  if (hasAlternatives) return "takes one rule, with no | or {a,b}. Use an entry for each.";
+  const { tool } = parseRule(rule.replace(/^(mcp__[\w-]*)\*$/, "$1")) ?? {};
+  if (!tool) return "is not a permission rule, such as Bash(git push *), so it never holds.";
+  const meant = slipFor(tool, TOOLS) ?? tool;
+  if (meant !== tool) return `names ${tool}, which is no tool. Use ${meant}.`;
+  const isExcluded = TOOLS.includes(tool) && isPattern(matcher ?? "") && !matcherMatches(matcher, tool);
+  return isExcluded ? `is about ${tool}, which the matcher leaves out, so the entry never runs.` : undefined;
 }
 
 function unlistedVariable(headers: Record<string, string> = {}, allowed: string[] = []): string | undefined {
@@ -31,14 +40,15 @@ export function flawsOf({ event, matcher, entry }: Wiring): Flaw[] {
   const variable = entry.type === "http" && unlistedVariable(entry.headers, entry.allowedEnvVars);
   const faults = {
     matcher: matcher && !isPattern(matcher) && "is not a valid regular expression, so it matches nothing.",
-    if: entry.if && ruleFault(event, entry.if),
+    if: entry.if && ruleFault(event, matcher, entry.if),
     type:
       event === "SessionStart" &&
       ["http", "prompt", "agent"].includes(entry.type) &&
       `is ${entry.type}, which the client does not run on SessionStart.`,
+    url: entry.type === "http" && !/^https?:/i.test(entry.url) && "must start with http:// or https://.",
     headers: variable && `uses $${variable}, which is empty unless allowedEnvVars lists it.`,
     prompt:
-      "prompt" in entry &&
+      (entry.type === "prompt" || entry.type === "agent") &&
       entry.prompt.includes("${tool_") &&
       "holds ${tool_...}, which is sent as it stands. Use $ARGUMENTS.",
   };

@@ -59,6 +59,9 @@ export const TOOL_EVENTS = [
   "PreSkillShellCommand",
 ];
 
+/** The events whose hooks get `CLAUDE_ENV_FILE`. */
+export const ENV_FILE_EVENTS = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
+
 /** An invalid entry under one of these makes the client ignore the whole file. */
 export const VOIDING_EVENTS = ["PreToolUse", "PermissionRequest"];
 

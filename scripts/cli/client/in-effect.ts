@@ -1,6 +1,7 @@
 /** The entries that the client keeps from each source. */
 import { displayPath } from "../../../hooks/lib/paths.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
+import { oneLine } from "../../../hooks/lib/text.ts";
 import { runnerCall } from "../installation/runner-entries.ts";
 import { type Entry, lenientEntry } from "./entries.ts";
 import { findWirings, type FoundWiring } from "./settings.ts";
@@ -25,12 +26,15 @@ export function placeOfEntry(project: string, { source, path }: Wired): string {
 export function describeEntry(entry: Entry): string {
   switch (entry.type) {
     case "command":
-      return runnerCall(entry)?.hooks.join(", ") ?? redact([entry.command, ...(entry.args ?? [])].join(" "));
+      return (
+        runnerCall(entry)?.hooks.join(", ") ??
+        oneLine(redact([entry.command, ...(entry.args ?? [])].join(" ")))
+      );
     case "http":
       return `POST to ${new URL(entry.url).origin}`;
     case "mcp_tool":
       return `the MCP tool ${entry.tool} of ${entry.server}`;
     default:
-      return `${entry.type}: ${entry.prompt}`;
+      return `${entry.type}: ${oneLine(entry.prompt)}`;
   }
 }

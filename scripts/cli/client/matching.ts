@@ -1,8 +1,5 @@
 /** Which entries the client runs for an event. */
-import { parseRule, pathMatches } from "../../../hooks/lib/permission-rule.ts";
-import { analyse } from "../../../hooks/lib/shell/analyse.ts";
-import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
-import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
+import { names } from "../../../hooks/lib/shell/words.ts";
 import { TOOL_EVENTS } from "./events.ts";
 
 export const TOOLS =
@@ -30,8 +27,6 @@ export const MATCHED_FIELDS: Record<string, { field: string; values: string[] }>
 };
 
 const ALIASES: Record<string, string> = { Agent: "Task", Task: "Agent", Monitor: "Bash" };
-// The client's own reading of a command stops at these.
-const OPAQUE_WRAPPERS = /^(\w*sh|eval|find|npm|npx|pnpm|yarn|make|source|\.)$/;
 
 /** The names in a matcher that is a plain list. Anything else is a regular expression. */
 export function listedNames(matcher: string): string[] | undefined {
@@ -53,29 +48,4 @@ export function matchedValue(payload: Record<string, unknown>): string | undefin
   const event = String(payload.hook_event_name);
   const field = TOOL_EVENTS.includes(event) ? "tool_name" : MATCHED_FIELDS[event]?.field;
   return field && (payload[field] as string | undefined);
-}
-
-function isSeen({ parent }: SimpleCommand): boolean {
-  return !parent || (!OPAQUE_WRAPPERS.test(parent.name) && isSeen(parent));
-}
-
-async function commandMatches(pattern: string, command: string, cwd: string): Promise<boolean> {
-  const escaped = pattern.replace(/:\*$/, " *").replace(/[.+?^${}()|[\]\\]/g, "\\$&");
-  const wanted = new RegExp(`^${escaped.replace(/ \*$/, "( *)?").replaceAll("*", ".*")}$`, "s");
-  const { commands } = await analyse({ shell: "bash", command }, cwd);
-  return commands
-    .filter(isSeen)
-    .some(({ words }) => wanted.test(words.join(" ")) || !isKnown(words[0] ?? ""));
-}
-
-/** Whether an entry's `if` lets it run. */
-export async function conditionHolds(rule: string, payload: Record<string, unknown>): Promise<boolean> {
-  const { tool, pattern } = parseRule(rule) ?? {};
-  const { command, file_path, notebook_path } = (payload.tool_input ?? {}) as Record<string, string>;
-  const cwd = String(payload.cwd);
-  if (!tool || tool !== payload.tool_name) return false;
-  if (!pattern || pattern === "*") return true;
-  if (command !== undefined) return commandMatches(pattern, command, cwd);
-  const path = file_path ?? notebook_path;
-  return path !== undefined && pathMatches(pattern, path, cwd, [cwd]);
 }

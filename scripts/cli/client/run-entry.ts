@@ -17,6 +17,7 @@ export interface RawAnswer {
 }
 
 const DEFAULT_TIMEOUT_S = 600;
+const PIPE_GRACE_MS = 500;
 
 /** The variables that the client adds, and also expands in an entry with `args`. */
 export function pathVariables(project: string, { pluginRoot }: Source): Record<string, string> {
@@ -51,8 +52,11 @@ function runCommand(
   child.stdin.on("error", () => {}).end(JSON.stringify(payload));
   const timer = setTimeout(() => {
     answer.stderr = `no answer within ${limitMs / 1000} s`;
-    endTree(child.pid!);
+    endTree(child.pid);
   }, limitMs);
+  // Like the client, do not wait for a background job that holds the hook's pipes.
+  const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
+  child.once("exit", () => setTimeout(letGo, PIPE_GRACE_MS).unref());
   return new Promise<RawAnswer>((resolve, reject) => {
     child.on("error", reject).on("close", (code) => resolve({ ...answer, code }));
   }).finally(() => clearTimeout(timer));
@@ -61,9 +65,10 @@ function runCommand(
 async function post(
   entry: Extract<Entry, { type: "http" }>,
   payload: Payload,
+  env: NodeJS.ProcessEnv,
   limitMs: number,
 ): Promise<RawAnswer> {
-  const allowed = (name: string): string => (entry.allowedEnvVars?.includes(name) && process.env[name]) || "";
+  const allowed = (name: string): string => (entry.allowedEnvVars?.includes(name) && env[name]) || "";
   const expand = (value: string): string =>
     value.replace(/\$\{?([A-Z_]\w*)\}?/g, (_, name: string) => allowed(name));
   const headers = Object.entries(entry.headers ?? {}).map(([name, value]) => [name, expand(value)]);
@@ -87,7 +92,7 @@ export async function runEntry(
   const started = performance.now();
   const limitMs = Math.min(entry.timeout ?? DEFAULT_TIMEOUT_S, DEFAULT_TIMEOUT_S) * 1000;
   const running =
-    entry.type === "http" ? post(entry, payload, limitMs) : runCommand(entry, payload, env, limitMs);
+    entry.type === "http" ? post(entry, payload, env, limitMs) : runCommand(entry, payload, env, limitMs);
   const answer = await running.catch((error: unknown) => ({
     code: null,
     stdout: "",

@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
-import { readText } from "../../../hooks/lib/files.ts";
+import * as z from "zod/mini";
+import { readSmallText } from "../../../hooks/lib/files.ts";
 import { isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
 import { type SettingsFile, settingsFiles } from "../../../hooks/lib/settings-files.ts";
 import { readState } from "../../../hooks/lib/state.ts";
@@ -13,6 +14,7 @@ import {
   type JsonPath,
   lineAt,
   lineOf,
+  reading,
   readJson,
 } from "../json/document.ts";
 import { blockOf, findFrontmatter, frontmatterValue, parseBlock } from "./frontmatter.ts";
@@ -31,10 +33,7 @@ export interface Source {
   switchedOff?: { by: Source; key: string };
 }
 
-interface PluginInstall {
-  installPath: string;
-  projectPath?: string;
-}
+const pluginInstall = z.object({ installPath: z.string(), projectPath: z.optional(z.string()) });
 
 export function isSettings({ kind }: Pick<Source, "kind">): boolean {
   return ["user", "project", "local", "managed"].includes(kind);
@@ -49,13 +48,19 @@ export function isLoaded({ voidedBy, switchedOff }: Source): boolean {
   return voidedBy.length === 0 && !switchedOff;
 }
 
+/** The variables that settings add to every hook's environment. */
+export function settingsEnv(sources: Source[]): NodeJS.ProcessEnv {
+  const valid = sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
+  return Object.assign({}, ...valid.map(({ document }) => document.value.env)) as NodeJS.ProcessEnv;
+}
+
 export function jsonSource(kind: Source["kind"], document: JsonDocument): Source {
   const voidedBy = isSettings({ kind }) ? [...settingFaults(document), ...voidingFaults(document)] : [];
   return { kind, document, voidedBy, lineOf: (path) => lineOf(document, path) };
 }
 
 function frontmatterSource(kind: Source["kind"], file: string): Source | undefined {
-  const text = readText(file) ?? "";
+  const text = readSmallText(file) ?? "";
   const frontmatter = /^["']?hooks\b/m.test(text) ? findFrontmatter(file, text) : undefined;
   const block = frontmatter && blockOf(frontmatter, "hooks");
   if (!frontmatter || !block?.text) return undefined;
@@ -70,7 +75,9 @@ function frontmatterSource(kind: Source["kind"], file: string): Source | undefin
 
 function readSource(kind: Source["kind"], file: string, pluginRoot?: string): Source[] {
   try {
-    const source = file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file));
+    const source = reading(file, () =>
+      file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file)),
+    );
     return source ? [{ ...source, pluginRoot }] : [];
   } catch (error) {
     if (!(error instanceof FileFault)) throw error;
@@ -80,7 +87,7 @@ function readSource(kind: Source["kind"], file: string, pluginRoot?: string): So
 }
 
 function namesIn(folder: string, recursive = false): string[] {
-  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
   return isFolder ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
 }
 
@@ -113,9 +120,11 @@ function enabledPlugins(settings: Source[], project: string, userFolder: string)
     ...settings.map(({ document }) => document.value.enabledPlugins),
   ) as object;
   const record = join(userFolder, "plugins/installed_plugins.json");
-  const { plugins = {} } = readState<{ plugins?: Record<string, PluginInstall[]> }>(record) ?? {};
+  const { plugins } = readState<{ plugins?: Record<string, unknown> }>(record) ?? {};
   return Object.entries(switches).flatMap(([id, enabled]) => {
-    const installs = enabled ? [plugins[id] ?? []].flat() : [];
+    const installs = enabled
+      ? [plugins?.[id]].flat().flatMap((each) => pluginInstall.safeParse(each).data ?? [])
+      : [];
     return (
       installs.find(({ projectPath }) => !projectPath || isInside(projectPath, project))?.installPath ?? []
     );

@@ -9,7 +9,7 @@ import { isAlwaysOn, isLoaded, type Source } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall } from "../installation/runner-entries.ts";
 import { type Finding, findingAt, findingIn, NEVER_RUNS } from "./finding.ts";
-import { startedBy } from "./programs.ts";
+import { startedBy } from "./started.ts";
 
 const UNREAD_FILES = [".claude/hooks.json", ".claude/hooks/hooks.json", ".claude/setting.json"];
 
@@ -82,7 +82,7 @@ export async function doubleFindings(wirings: Wired[], project: string): Promise
   for (const wired of wirings) {
     const { source, entry, event, path } = wired;
     if (entry.type !== "command" || runnerCall(entry) || !isAlwaysOn(source) || !isLoaded(source)) continue;
-    const started = await startedBy(wired, project).catch(() => []);
+    const started = (await startedBy(wired, project).catch(() => [])).filter(({ isNested }) => !isNested);
     const words = started.map(({ words: each, cwd }) =>
       each.map((word) => (existsSync(join(cwd, word)) ? join(cwd, word) : word)),
     );

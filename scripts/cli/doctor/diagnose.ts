@@ -5,6 +5,7 @@ import { clientVersion } from "../client/version.ts";
 import { doubleFindings, switchFindings, unreadFileFindings, versionFindings } from "./across-sources.ts";
 import { entryFindings } from "./entries.ts";
 import { FILE_IGNORED, type Finding, findingIn } from "./finding.ts";
+import { repeatFindings, strayFindings } from "./misplaced.ts";
 import { lackFindings, optionFindings } from "./options.ts";
 import { fireAll, type Firing, ownEntry } from "./own-hooks.ts";
 import { programFindings } from "./programs.ts";
@@ -17,6 +18,8 @@ export interface Examination {
   findings: Finding[];
 }
 
+const isOnKnownEvent = ({ event }: Wired): boolean => Object.hasOwn(EVENTS, event);
+
 /** What shows in one file's own text. Only these findings can be mended. */
 export function sourceFindings(source: Source): Finding[] {
   // The check of the structure words the faults under `hooks` better.
@@ -27,7 +30,9 @@ export function sourceFindings(source: Source): Finding[] {
       findingIn(file, line, { problem: fault, consequence, fix: "Correct it." }),
     ),
     ...structureFindings(source),
-    ...wiredIn(source).flatMap(entryFindings),
+    ...strayFindings(source),
+    ...repeatFindings(source),
+    ...wiredIn(source).filter(isOnKnownEvent).flatMap(entryFindings),
   ];
 }
 
@@ -43,7 +48,7 @@ function distinct(findings: Finding[]): Finding[] {
 export async function examine(project: string, managedFolder?: string): Promise<Examination> {
   const sources = findSources(project, managedFolder);
   const wirings = sources.flatMap(wiredIn);
-  const live = wirings.filter(({ source, event }) => isLoaded(source) && Object.hasOwn(EVENTS, event));
+  const live = wirings.filter(isOnKnownEvent).filter(({ source }) => isLoaded(source));
   const own = (await Promise.all(live.map((wired) => ownEntry(wired, project)))).filter(
     (each) => each !== undefined,
   );

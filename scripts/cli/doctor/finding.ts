@@ -1,6 +1,7 @@
+import type { Wired } from "../client/in-effect.ts";
 import type { Source } from "../client/sources.ts";
 import type { JsonPath } from "../json/document.ts";
-import type { Draft } from "../json/splice.ts";
+import { type Draft, setValue } from "../json/splice.ts";
 
 export interface Diagnosis {
   problem: string;
@@ -21,6 +22,11 @@ export interface Finding extends Diagnosis {
 export const NEVER_RUNS = "The hook never runs.";
 export const FILE_IGNORED =
   "The client ignores the whole file: its hooks, its permission rules and all else.";
+
+/** The mend that sets one field of an entry. */
+export function setField({ path }: Wired, field: string, value: unknown): Diagnosis["mend"] {
+  return (settings) => setValue(settings, [...path, field], value);
+}
 
 export function findingIn(file: string, line: number, diagnosis: Diagnosis): Finding {
   return { file, line, ...diagnosis, severity: diagnosis.severity ?? "fault" };

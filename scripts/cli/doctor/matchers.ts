@@ -1,14 +1,16 @@
 /** Matchers that match nothing. */
 import { parseRule } from "../../../hooks/lib/permission-rule.ts";
-import { closestName } from "../../../hooks/lib/text.ts";
-import { TOOL_EVENTS } from "../client/events.ts";
+import { names } from "../../../hooks/lib/shell/words.ts";
+import { EVENTS, TOOL_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { listedNames, MATCHED_FIELDS, matcherMatches, TOOLS } from "../client/matching.ts";
+import { slipFor } from "../client/slips.ts";
 import { setValue } from "../json/splice.ts";
 import { type Diagnosis, NEVER_RUNS } from "./finding.ts";
 
 /** Harmless beside a living tool, and common in settings written for older clients. */
-const RETIRED = ["MultiEdit", "LS", "NotebookRead", "TodoRead", "BashOutput", "KillShell", "KillBash"];
+const RETIRED = names("MultiEdit LS NotebookRead TodoRead BashOutput KillShell KillBash SlashCommand");
+const IGNORES_MATCHER = names("UserPromptSubmit Stop PostToolBatch");
 const MISNAMED: [RegExp, string][] = [
   [/^(file_?write(tool)?|write_?(file|tool)|create(_?file)?)$/i, "Write"],
   [/^(file_?edit(tool)?|edit_?(file|tool)|multiedit|update|str_replace\w*)$/i, "Edit"],
@@ -19,7 +21,7 @@ const MISNAMED: [RegExp, string][] = [
 function meantName(name: string, known: string[]): string | undefined {
   if (name.startsWith("mcp__")) return name.slice(5).includes("__") ? name : `${name}__.*`;
   const misnamed = known === TOOLS ? MISNAMED.find(([pattern]) => pattern.test(name))?.[1] : undefined;
-  return misnamed ?? closestName(name, known);
+  return misnamed ?? slipFor(name, known);
 }
 
 function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diagnosis | undefined {
@@ -39,6 +41,10 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
   }
   const novel = unknown.find((name) => !name.startsWith("mcp__"));
   if (!novel) return undefined;
+  if (Object.hasOwn(EVENTS, novel)) {
+    const problem = `The matcher names "${novel}", which is an event.`;
+    return { problem, consequence: NEVER_RUNS, fix: `Move the hook to hooks.${novel}, with no matcher.` };
+  }
   return {
     problem: `The matcher names "${novel}", which hookpack does not know.`,
     consequence: "Unless it is newer than hookpack, the hook does not run for it.",
@@ -49,6 +55,14 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
 
 export function matcherDiagnosis(wired: Wired): Diagnosis | undefined {
   const { event, matcher } = wired;
+  if (IGNORES_MATCHER.includes(event) && !matcherMatches(matcher, event)) {
+    return {
+      problem: `${event} takes no matcher.`,
+      consequence: "The hook runs every time.",
+      fix: "Remove the matcher, and filter in the hook.",
+      severity: "note",
+    };
+  }
   const known = TOOL_EVENTS.includes(event) ? TOOLS : (MATCHED_FIELDS[event]?.values ?? []);
   if (!matcher || known.length === 0) return undefined;
   const listed = listedNames(matcher);

@@ -8,6 +8,7 @@ import { projectState, prune } from "../../../hooks/lib/state.ts";
 import { applyChanges, type Change, changeBetween } from "../changes/changes.ts";
 import { canAsk, confirm } from "../changes/confirm.ts";
 import { diffOf } from "../changes/diff.ts";
+import { exclusively } from "../changes/exclusive.ts";
 import { jsonSource, type Source } from "../client/sources.ts";
 import { FileFault, parseJson, readExact } from "../json/document.ts";
 import { draftOf } from "../json/splice.ts";
@@ -66,6 +67,6 @@ export async function mendSettings(call: Call, print: Call["print"]): Promise<vo
     print(`Backup: ${backup}`);
   }
   prune(projectState(project, "backups"), { days: 90, entries: 50 });
-  applyChanges(changes);
+  await exclusively(join(project, ".claude"), () => applyChanges(changes));
   print("");
 }

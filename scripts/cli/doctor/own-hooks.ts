@@ -1,8 +1,9 @@
 /** Fires hookpack's own entries, and nobody else's, in a throwaway project. */
-import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { writeAtomic } from "../../../hooks/lib/files.ts";
+import { readText, writeAtomic } from "../../../hooks/lib/files.ts";
+import { stateRoot } from "../../../hooks/lib/state-root.ts";
 import { truncate } from "../../../hooks/lib/text.ts";
 import { readAnswer, type Reading } from "../client/answers.ts";
 import type { Wired } from "../client/in-effect.ts";
@@ -11,7 +12,7 @@ import { runEntry } from "../client/run-entry.ts";
 import { type Sample, samplePayload } from "../client/sample-payload.ts";
 import { runnerCall } from "../installation/runner-entries.ts";
 import { type Finding, findingAt } from "./finding.ts";
-import { isBuiltByHookpack, startedBy } from "./programs.ts";
+import { startedBy } from "./started.ts";
 
 export interface OwnEntry {
   wired: Wired;
@@ -39,6 +40,11 @@ const MUST_STOP: Record<string, Call> = {
   "protect-files": { tool: "Write", input: { file_path: "package-lock.json", content: "" } },
   sandbox: { tool: "Edit", input: { file_path: "notes.txt", old_string: "un", new_string: "" } },
 };
+
+export function isBuiltByHookpack(script: string): boolean {
+  const isFile = script.endsWith(".cjs") && existsSync(script) && statSync(script).isFile();
+  return isFile && readText(script)!.startsWith("// Built from hookpack");
+}
 
 export async function ownEntry(wired: Wired, project: string): Promise<OwnEntry | undefined> {
   const [only, ...others] = await startedBy(wired, project).catch(() => []);
@@ -71,6 +77,7 @@ async function fire(own: OwnEntry, scratch: string): Promise<Firing> {
     HOME: scratch,
     USERPROFILE: scratch,
     CLAUDE_PROJECT_DIR: cwd,
+    HOOKPACK_STATE_DIR: join(scratch, "state"),
     HOOKPACK_WORKER: "off",
   };
   const send = async (call: Call): Promise<Reading & { ms: number }> => {
@@ -114,18 +121,31 @@ async function fire(own: OwnEntry, scratch: string): Promise<Firing> {
   return { own, ms: quiet!.ms, findings };
 }
 
+/** The samples keep their state apart, but without the person's code cache their times would mislead. */
+function shareCodeCache(state: string): void {
+  try {
+    const cache = join(stateRoot(), "code-cache");
+    for (const folder of [cache, state]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    symlinkSync(cache, join(state, "code-cache"), "junction");
+  } catch {
+    // A hook has no cache either where the state folder cannot be written.
+  }
+}
+
 export async function fireAll(entries: OwnEntry[]): Promise<Firing[]> {
+  if (entries.length === 0) return [];
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hookpack-doctor-")));
   try {
     for (const [name, text] of Object.entries(SAMPLE_FILES))
       writeAtomic(join(scratch, "project", name), text);
+    shareCodeCache(join(scratch, "state"));
     const firings: Firing[] = [];
     const queue = entries.values();
-    // Two at a time: more would make each one's time meaningless on a small machine.
+    // One for each core: more would make their times meaningless.
     const lane = async (): Promise<void> => {
       for (const own of queue) firings.push(await fire(own, scratch));
     };
-    await Promise.all([lane(), lane()]);
+    await Promise.all(Array.from({ length: availableParallelism() }, lane));
     return firings;
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });

@@ -1,7 +1,8 @@
 /** Recipes in circulation that do not work, as they show in a command or in the script that it runs. */
+import { TOOL_EVENTS } from "../client/events.ts";
 import type { Diagnosis } from "./finding.ts";
 
-export interface Recipe extends Omit<Diagnosis, "mend"> {
+interface Recipe extends Omit<Diagnosis, "mend"> {
   /** Matched after the backslashes before quotes are dropped. */
   sign: RegExp;
   /** Shows that the author does it right after all. */
@@ -9,21 +10,34 @@ export interface Recipe extends Omit<Diagnosis, "mend"> {
   events?: string[];
   /** Too weak a sign in a whole script. */
   inlineOnly?: boolean;
+  /** The part that the sign misses may be in another file. */
+  needsWholeText?: boolean;
   rewrite?: (command: string) => string;
 }
 
+export const READ_INPUT =
+  "A hook's input is JSON on standard input, for example: jq -r .tool_input.file_path";
 const BLOCKS = /\bexit[ (]+2|exitCode\s*=\s*2|return 2|permissionDecision|["']block["']/i;
+const OUTPUT_FIELD = /(?<=\.|\[["']|get\(["'])tool_(output|result)\b|\btool_output(?=[\w, ]*\} = )/;
+const CHECKER =
+  /(?<=(^|[;&|(]|\b(npx|bunx|pnpm|yarn|exec|run|then|xargs)) *)(tsc|eslint|mypy|pyright|pytest|ruff check|(npm|pnpm|yarn|bun) (run )?(typecheck|lint))(?![\w./:=|)-])/m;
+
+/** A "decision" with one of these values, other than in a record for the hook's own log. */
+function decisionOf(values: string): RegExp {
+  const inLogCall = String.raw`(?<!console\.)\b(log|audit|record)\w*\(.{0,200}`;
+  return new RegExp(String.raw`\bdecision(?<!${inLogCall})["']?\s*:\s*["'](${values})["']`);
+}
 
 export const RECIPES: Recipe[] = [
   {
-    sign: /\bdecision["']?\s*:\s*["'](deny|ask)["']/,
+    sign: decisionOf("deny|ask"),
     unless: /permissionDecision|behavior/,
     problem: '"decision" takes only "block" or "approve".',
     consequence: "The answer is invalid, and the call goes ahead.",
     fix: 'Answer {"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}.',
   },
   {
-    sign: /\bdecision["']?\s*:\s*["']allow["']/,
+    sign: decisionOf("allow"),
     unless: /permissionDecision|behavior/,
     problem: '"decision": "allow" is not valid.',
     consequence: "The answer is thrown away, and approval is still needed.",
@@ -31,7 +45,8 @@ export const RECIPES: Recipe[] = [
   },
   {
     sign: /hookSpecificOutput/,
-    unless: /hookEventName|\b(import|require)\b.*["'\s]\.{1,2}[/\w]/,
+    unless: /hookEventName/,
+    needsWholeText: true,
     problem: "hookSpecificOutput has no hookEventName.",
     consequence: "The whole answer is thrown away.",
     fix: 'Add "hookEventName" with the name of the event.',
@@ -39,10 +54,40 @@ export const RECIPES: Recipe[] = [
   {
     sign: /permissionDecision["']?\s*:/,
     unless: /hookSpecificOutput/,
-    inlineOnly: true,
+    needsWholeText: true,
     problem: "permissionDecision stands outside hookSpecificOutput.",
     consequence: "It is ignored, and the call goes ahead.",
     fix: "Put it in hookSpecificOutput, with hookEventName.",
+  },
+  {
+    sign: /additionalContext["']?\s*:/,
+    unless: /hookSpecificOutput/,
+    needsWholeText: true,
+    problem: "additionalContext stands outside hookSpecificOutput.",
+    consequence: "The model never sees it.",
+    fix: "Put it in hookSpecificOutput, with hookEventName.",
+  },
+  {
+    sign: /permissionDecision["']?\s*:\s*["'](block|approve|reject)["']/,
+    problem: 'permissionDecision takes only "allow", "deny", "ask" or "defer".',
+    consequence: "The answer is invalid, and the call goes ahead.",
+    fix: 'Use "deny" to stop the call, or "allow" to approve it.',
+  },
+  {
+    sign: /\bjq (-\w+ )*["']?\.(file_path|command)\b/,
+    unless: /tool_input/,
+    events: TOOL_EVENTS,
+    problem: "It looks for the tool's input at the top of the event.",
+    consequence: "The hook reads null.",
+    fix: "Read .tool_input.file_path or .tool_input.command.",
+  },
+  {
+    sign: /\{\{ ?(file|tool|path|command)[\w.]* ?\}\}|\$\{tool_input\.|"\$1"/,
+    unless: /\b(node|bun) -|sh -c|\(\) ?\{|set --|\bawk /,
+    inlineOnly: true,
+    problem: "The client fills in no placeholder or argument in a command.",
+    consequence: "The hook works on nothing.",
+    fix: READ_INPUT,
   },
   {
     sign: /\bcontinue["']?\s*:\s*[fF]alse/,
@@ -53,12 +98,13 @@ export const RECIPES: Recipe[] = [
     fix: 'Answer {"decision":"block","reason":"..."}.',
   },
   {
-    sign: /(?<=[.["'])tool_output\b/,
+    sign: OUTPUT_FIELD,
+    events: ["PostToolUse", "PostToolBatch"],
     unless: /tool_response/,
-    problem: "There is no field tool_output.",
+    problem: "There is no field tool_output or tool_result.",
     consequence: "The hook reads nothing.",
     fix: "Read tool_response.",
-    rewrite: (command) => command.replace(/(?<=[.["'])tool_output\b/g, "tool_response"),
+    rewrite: (command) => command.replace(new RegExp(OUTPUT_FIELD, "g"), "tool_response"),
   },
   {
     sign: /updatedInput["']?\s*:\s*\{\s*["']?file_path["']?\s*:[^,}]*,?\s*\}(?!\s*[+*])/,
@@ -73,11 +119,11 @@ export const RECIPES: Recipe[] = [
     fix: "For no opinion, print nothing and exit with 0.",
   },
   {
-    sign: /(?<![\w./-]|install )(tsc|eslint|mypy|pyright|pytest|ruff check|run (typecheck|lint))(?![\w./-])/,
+    sign: CHECKER,
     unless:
-      /exit 2|additionalContext|decision|--fix|--write|--outDir|--build|>&2|(?<!2)>>? *(?!&|\/dev\/null)\S/,
+      /exit[ (]+[2$a-z]|exitCode|stderr|systemMessage|additionalContext|decision|--fix|--write|--outDir|--build|>&2|(?<!2)>>? *(?!&|\/dev\/null)\S/,
     events: ["PostToolUse", "PostToolBatch"],
-    inlineOnly: true,
+    needsWholeText: true,
     problem: "The checker's report goes to standard output.",
     consequence: "The model never sees it.",
     fix: "Return it as additionalContext, or use hookpack's typecheck and lint.",
@@ -90,7 +136,7 @@ export const RECIPES: Recipe[] = [
     rewrite: (command) => command.replace(/\bcat \/dev\/stdin/g, "cat"),
   },
   {
-    sign: /\b(block(ed|ing)?|denied|forbidden|not allowed|refus\w+)\b.*\n?.*\bexit[ (]+1\b/i,
+    sign: /\b(block(ed|ing)?|denied|forbidden|not allowed|refus\w+)\b.{0,300}\n?.{0,300}\bexit[ (]+1\b|\bgrep [^\n;]{0,300}&& exit 1\b/i,
     unless: BLOCKS,
     events: ["PreToolUse"],
     problem: "It refuses with exit code 1.",
@@ -98,24 +144,3 @@ export const RECIPES: Recipe[] = [
     fix: "Exit with 2.",
   },
 ];
-
-const READ_VARIABLE = /(?:\$\{?|\$env:|process\.env\.|(?:environ|getenv)[\w.]*[[(]["'])([A-Z][A-Z_]+)/g;
-const IMAGINED =
-  /^((CLAUDE_)?(TOOL_(INPUT|OUTPUT|NAME|ARGS|RESULT|RESPONSE|USE)\w*|FILE_PATHS?|USER_PROMPT|HOOK_INPUT)|CLAUDE_(FILES?|COMMAND|BASH_COMMAND|PROMPT|NOTIFICATION|EVENT\w*|HOOK_(EVENT|TOOL)\w*|SESSION_ID|SKILL_DIR))$/;
-const ENV_FILE_EVENTS = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
-
-/** The first variable that `text` reads, that the client does not set there and that `text` does not set itself. */
-export function missingVariable(
-  text: string,
-  event: string,
-  hasPluginRoot: boolean,
-): RegExpExecArray | undefined {
-  return [...text.matchAll(READ_VARIABLE)].find(([, name = ""]) => {
-    const isUnset =
-      IMAGINED.test(name) ||
-      (name === "CLAUDE_PLUGIN_ROOT" && !hasPluginRoot) ||
-      (name === "CLAUDE_ENV_FILE" && !ENV_FILE_EVENTS.includes(event));
-    const hasOtherSource = new RegExp(`\\b${name}(=|:-[^}])|\\b(read|for) [-\\w ]*${name}\\b`).test(text);
-    return isUnset && !hasOtherSource;
-  });
-}

@@ -2,7 +2,7 @@ import { displayPath } from "../../../hooks/lib/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { columns, paint, wrap } from "../../../hooks/lib/terminal.ts";
-import { plural, truncate } from "../../../hooks/lib/text.ts";
+import { oneLine, plural, truncate } from "../../../hooks/lib/text.ts";
 import { describeEntry } from "../client/in-effect.ts";
 import { isLoaded, type Source } from "../client/sources.ts";
 import { switchedOffBy } from "../installation/switches.ts";
@@ -64,9 +64,9 @@ export function reportOf(
       severity,
       file: displayPath(project, file),
       line,
-      problem,
+      problem: truncate(oneLine(redact(problem)), 500),
       consequence,
-      fix: redact(fix),
+      fix: oneLine(redact(fix)),
     })),
     mendable: mendable.map((file) => displayPath(project, file)),
   };
@@ -74,7 +74,7 @@ export function reportOf(
 
 function hookRow({ event, matcher, does, sampleMs, switchedOff = [] }: ListedHook): [string, string] {
   if (sampleMs === undefined)
-    return [event, `${matcher ? `[${matcher}] ` : ""}${truncate(does.replace(/\s+/g, " "), 100)}`];
+    return [event, `${matcher ? `[${oneLine(matcher)}] ` : ""}${truncate(does, 100)}`];
   const off = switchedOff.length > 0 ? `; switched off: ${switchedOff.join(", ")}` : "";
   return [event, `${does} (${sampleMs} ms${off})`];
 }

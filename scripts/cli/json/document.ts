@@ -1,6 +1,7 @@
 /** A user's JSON file, read as strictly as the client reads it, with the position of every value. */
 import { isUtf8 } from "node:buffer";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { messageOf } from "../../../hooks/lib/errors.ts";
 import { readBytes } from "../../../hooks/lib/files.ts";
 
 export type JsonPath = readonly (string | number)[];
@@ -51,9 +52,20 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
+/** Gives a folder in a file's place, or nesting that overflows a parser, the file's name. */
+export function reading<Value>(file: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof FileFault
+      ? error
+      : new FileFault(file, 1, `it cannot be read (${messageOf(error)}).`);
+  }
+}
+
 /** A text that can be written back without changing a byte. */
 export function readExact(file: string): string | undefined {
-  const bytes = readBytes(file);
+  const bytes = reading(file, () => readBytes(file));
   const text = bytes?.toString();
   if (!bytes || isUtf8(bytes)) return text;
   throw new FileFault(file, lineAt(text!, text!.indexOf("\uFFFD")), "this is not UTF-8. Save it as UTF-8.");
@@ -72,7 +84,7 @@ export function parseJson(file: string, text: string | undefined): JsonDocument 
   const json = text?.replace(/^\uFEFF/, " ") ?? "";
   if (!json.trim()) return { file, text, root: undefined, value: {} };
   const errors: ParseError[] = [];
-  const root = parseTree(json, errors, { disallowComments: true });
+  const root = reading(file, () => parseTree(json, errors, { disallowComments: true }));
   if (errors[0]) throw syntaxFault(file, json, errors[0]);
   const value: unknown = JSON.parse(json);
   if (!isRecord(value)) throw new FileFault(file, lineAt(json, root!.offset), "this must be a JSON object.");

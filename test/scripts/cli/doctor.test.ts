@@ -14,6 +14,11 @@ const says = (json) => `echo '${JSON.stringify(json)}'`;
 const answer = (fields) => says({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } });
 const skill = (hooks, more = "") => `---\nname: a\n${more}hooks:\n  ${hooks}\n---\nBody\n`;
 
+const script = (event, name, text): [object, object] => [
+  on(event, `${name.endsWith(".js") ? "node" : "sh"} "$CLAUDE_PROJECT_DIR/${name}"`),
+  { [name]: text },
+];
+
 function project(settings, files = {}) {
   const space = workspace({ [SETTINGS]: settings, ...files }, { git: false, name: "my project" });
   const run = (...args) => hookpack(space, ["doctor", "--managed", join(space.root, "managed"), ...args]);
@@ -40,6 +45,9 @@ const MENDABLE: [string, any][] = [
   ['"mcp__github"', pre("true", { matcher: "mcp__github" })],
   ['"Startup"', on("SessionStart", "true", { matcher: "Startup" })],
   ["milliseconds", pre(command("true", { timeout: 30_000 }))],
+  ['"Wirte"', pre("true", { matcher: "Wirte" })],
+  ["matcher is not text", pre("true", { matcher: {} })],
+  ["not in double quotes", pre("cat ${CLAUDE_PROJECT_DIR:-.}/a")],
   ["not in double quotes", pre("cat $CLAUDE_PROJECT_DIR/a")],
   ["tool_output", on("PostToolUse", "node -p 'x.tool_output'")],
   ["/dev/stdin", on("PostToolUse", "echo $(cat /dev/stdin | wc)")],
@@ -69,6 +77,31 @@ const FAULTS: [string, any, object?][] = [
   ["gone.js does not exist", pre('cd "$CLAUDE_PROJECT_DIR" && node gone.js')],
   ["not executable", pre('"$CLAUDE_PROJECT_DIR"/a.sh'), { "a.sh": "#!/bin/sh\n" }],
   ["is not expanded", pre(command("node", { args: ["$HOME/a.js"] }))],
+  ["is not expanded", pre("node '$CLAUDE_PROJECT_DIR/a.js'"), { "a.js": "" }],
+  ["gone.sh does not exist", pre(`sh -c '"$CLAUDE_PROJECT_DIR"/gone.sh'`)],
+  ["gone.ts does not exist", pre('env A=1 npx tsx "$CLAUDE_PROJECT_DIR/gone.ts" -c x')],
+  ['no script "gone"', on("Stop", "npm run gone"), { "package.json": {} }],
+  ["is a folder", pre('"$CLAUDE_PROJECT_DIR"/.claude')],
+  ["which is an event", on("PostToolUse", "true", { matcher: "Stop" })],
+  ["inside the entry", pre(command("true", { matcher: "Bash" }))],
+  ["matcher leaves out", pre(command("true", { if: "Bash(git *)" }), { matcher: "Write" })],
+  ["not a permission rule", pre(command("true", { if: "command contains rm" }))],
+  ["stands twice", '{ "hooks": { "Stop": [], "Stop": [] } }'],
+  ['"Hooks" is not', { Hooks: pre("true").hooks }],
+  ['inside "permissions"', { permissions: pre("true") }],
+  ["http://", pre({ type: "http", url: "localhost:8080" })],
+  ["no placeholder", on("PostToolUse", "cat {{file_path}}")],
+  ["does not set FILE", on("PostToolUse", 'cat "$FILE"')],
+  ["runs on PostToolUse", on("PostToolUse", answer({ additionalContext: "a" }))],
+  ["additionalContext stands outside", on("PostToolUse", says({ additionalContext: "a" }))],
+  ["permissionDecision takes only", pre(answer({ permissionDecision: "block" }))],
+  ["exit code 1", pre("grep -q 'rm -rf' && exit 1 || exit 0")],
+  ["goes to standard output", ...script("PostToolUse", "a.sh", "npx tsc --noEmit | head || true")],
+  ["tool_output", ...script("PostToolUse", "a.js", "const { tool_name, tool_output } = input;")],
+  ["outside hookSpecificOutput", ...script("PreToolUse", "a.js", 'send({ permissionDecision: "deny" })')],
+  ["cannot be read", {}, { ".claude/settings.local.json/a": "" }],
+  ["cannot be read", "[".repeat(50_000)],
+  ["cannot be read", {}, { ".claude/agents/a.md": skill("Stop: *nowhere") }],
   ["cannot read the command", pre("echo 'open")],
   ['"Bash(git push*)" matches nothing', pre("true", { matcher: "Bash(git push*)" })],
   ["regular expression", pre("true", { matcher: "*.ts" })],
@@ -114,12 +147,20 @@ test.for<any>([
   { novelSetting: 1, env: { A: "1" }, hooks: { $comment: "ours" } },
   pre(answer({ permissionDecision: "deny" }), { matcher: "Write|Edit|MultiEdit" }),
   pre("true", { matcher: "mcp__github__.*" }),
-  pre(command("true", { if: "Bash(git push *)", timeout: 1800, novelKey: 1 }), { matcher: "Notebook.*" }),
+  pre(command("true", { if: "Bash(git push *)", timeout: 1800, novelKey: 1 }), {
+    matcher: "Bash|Notebook.*",
+  }),
   pre('FILE_PATH=$(cat); cd "$CLAUDE_PROJECT_DIR" && echo "$FILE_PATH" "$(ls "$CLAUDE_PROJECT_DIR")"'),
   pre("command -v no-such-program && no-such-program; [ -f x.js ] && node x.js"),
   pre(command("node", { args: ["${CLAUDE_PROJECT_DIR}/.claude/settings.json"] })),
   on("PostToolUse", "npx tsc --noEmit >&2 || exit 2"),
   on("PostToolUse", "cat | xargs npx eslint --fix"),
+  on("PostToolUse", "cat | grep eslint | xargs echo npm run lint:fix"),
+  on("Stop", 'if [ "$(uname)" = Darwin ]; then no-such-program; fi'),
+  on("Stop", 'PATH="$CLAUDE_PROJECT_DIR/bin:$PATH" no-such-program'),
+  on("PermissionRequest", command("true", { timeout: 86_400 })),
+  pre("node -e 'log({ decision: \"allow\" })'"),
+  { env: { TOOL_NAME: "ours" }, ...pre("echo $TOOL_NAME") },
   on("Stop", says({ decision: "block", reason: "More" }), { matcher: "" }),
   on("SessionStart", 'echo "export A=1" >> "$CLAUDE_ENV_FILE"', { matcher: "startup|compact" }),
   on("SubagentStop", { type: "prompt", prompt: "Done? $ARGUMENTS" }, { matcher: "my-agent" }),
@@ -127,12 +168,15 @@ test.for<any>([
   expect(await project(settings).check()).toMatchObject({ code: 0, findings: [] });
 });
 
-test.for([on("QuotaReached", "true"), pre("true", { matcher: "Telescope" }), on("Stop", { type: "wasm" })])(
-  "what may be newer than the tables is a note (%#)",
-  async (settings) => {
-    expect(await project(settings).check()).toMatchObject({ code: 0, findings: [{ severity: "note" }] });
-  },
-);
+test.for([
+  on("QuotaReached", "true"),
+  on("PreToolBatch", command("true", { if: "Bash(git *)" })),
+  pre("true", { matcher: "Wait" }),
+  pre("true", { matcher: "Telescope" }),
+  on("Stop", { type: "wasm" }),
+])("what may be newer than the tables is a note (%#)", async (settings) => {
+  expect(await project(settings).check()).toMatchObject({ code: 0, findings: [{ severity: "note" }] });
+});
 
 test("findings have the line in settings, in frontmatter and in a script", async () => {
   const { findings } = await project(pre('node "$CLAUDE_PROJECT_DIR/a.js"', { matcher: "bash" }), {
