@@ -31,6 +31,18 @@ test("a web page becomes readable Markdown, with its origin and hash", async () 
 test.for([
   ["<ul><li>one<li>two</ul><p>three<p>four", "- one\n- two\n\nthree\n\nfour\n"],
   ["<div><pre><span>a_b</span> &lt;c&gt;<br>  d\n</pre></div>", "```\na_b <c>\n  d\n```\n"],
+  ["<ol><li>one<ul><li>two</ul></ol>", "1. one\n   - two\n"],
+  ["<ol><li><p>Run<pre>a\n\n b</pre></ol>", "1. Run\n\n   ```\n   a\n\n    b\n   ```\n"],
+  ["<p>A &lt;div&gt; in <code>List&lt;T&gt;</code>", "A \\<div> in `List<T>`\n"],
+  [
+    '<a href="javascript:go()">Go</a><img src="data:image/png;base64,AAAA">',
+    expect.not.stringMatching(/go\(|AAAA/),
+  ],
+  ["<p><b>注意：</b>请看 <i>this </i>one", "**注意：**请看 *this* one\n"],
+  ["<h2><a id=top></a>Top</h2>", "## Top\n"],
+  ["<table><tr><td><h1>Laid out</h1><td><pre>a\nb</pre></table>", "# Laid out\n\n```\na\nb\n```\n"],
+  ["<table><tr><th>A<tr><td>one<br>two<p>three</table>", expect.stringMatching(/\| one two three \|/)],
+  ["<pre><code>import</code><code>require</code></pre>", "```\nimport\n\nrequire\n```\n"],
   ["<HTML><BODY><H1>Loud</H1><P>text</BODY></HTML>", "# Loud\n\ntext\n"],
   ["<html><head><title>T</title><body><p>No end to the head", "No end to the head\n"],
   [
