@@ -1,4 +1,13 @@
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "./errors.ts";
 import { realPath } from "./paths.ts";
@@ -58,4 +67,9 @@ export function readSmallText(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Also behind a symlink. False for what cannot be reached. */
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }

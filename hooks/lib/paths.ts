@@ -20,6 +20,11 @@ export function realPath(path: string): string {
   }
 }
 
+/** What removing `path` would remove: a link at its end is not followed. */
+export function realEntry(path: string): string {
+  return join(realPath(dirname(path)), basename(path));
+}
+
 /** `folder` and each folder above it, nearest first. */
 export function ancestors(folder: string): string[] {
   const parent = dirname(folder);

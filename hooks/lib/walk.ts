@@ -3,11 +3,11 @@ import { sep } from "node:path";
 
 const MOST_ENTRIES = 20_000;
 
-function entriesOf(folder: string): Dirent[] {
+/** None for a folder that is gone or unreadable. */
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
-    // The command being judged cannot list this folder either.
     return [];
   }
 }

@@ -1,7 +1,8 @@
 /** Tells a hand edit through the shell from a tool that writes its own file. */
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { aliasesOf } from "../lib/aliases.ts";
+import { isFolder } from "../lib/files.ts";
 import type { Objection } from "../lib/outcomes.ts";
 import type { FileEffect, SimpleCommand } from "../lib/shell/analysis.ts";
 import { isKnown, names } from "../lib/shell/words.ts";
@@ -49,7 +50,7 @@ function isHandEdit(write: FileEffect, writes: FileEffect[]): boolean {
 }
 
 function judgeRemovedFolder(folder: string, rules: Rules): Objection | undefined {
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) return undefined;
+  if (!isFolder(folder)) return undefined;
   const hookFile = hookFileBelow(rules.project, folder);
   if (hookFile) return judgeAnyChange(hookFile, rules);
   if (!rules.isListed || NOT_SEARCHED.has(basename(folder))) return undefined;

@@ -18,7 +18,7 @@ import {
   type Vault,
 } from "./vault.ts";
 
-export function missingFiles({ root, scene }: Vault): Required<FileChange>[] {
+export function missingFiles({ root, project, scene }: Vault): Required<FileChange>[] {
   const files = {
     "AGENTS.md": CONVENTIONS,
     [INDEX_FILE]: indexText(undefined, []),
@@ -29,6 +29,8 @@ export function missingFiles({ root, scene }: Vault): Required<FileChange>[] {
       .join(""),
     // Or a project's `prettier --write .` would alter every source.
     "raw/.prettierrc": '{ "requirePragma": true }\n',
+    // Biome would do the same, and it takes frontmatter for text and reflows it.
+    ...(root !== project && { ".biome.json": '{ "root": false, "files": { "includes": ["!**"] } }\n' }),
     ...(!existsSync(join(root, "wiki")) && { [`wiki/${scene}/.gitkeep`]: "" }),
   };
   return Object.entries(files)

@@ -1,10 +1,6 @@
-import { truncate } from "../lib/text.ts";
+import { oneLine, truncate } from "../lib/text.ts";
 
-/** Without control characters, so that a page cannot drive the terminal that shows it. */
-export function oneLine(text: string, most: number): string {
-  // oxlint-disable-next-line no-control-regex
-  return truncate(text.replace(/[\s\0-\x1f\x7f-\x9f]+/g, " ").trim(), most);
-}
+export const shortLine = (text: string, most: number): string => truncate(oneLine(text), most);
 
 /** The local date, as 2030-01-31. */
 export function today(now = new Date()): string {

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { redact } from "../../lib/secrets/redact.ts";
 import { plural } from "../../lib/text.ts";
 import { parseRecord } from "../records.ts";
-import { oneLine } from "../wording.ts";
+import { shortLine } from "../wording.ts";
 import { originOf, type Remark, remarksOf, type TranscriptRecord } from "./dialects.ts";
 import { linesOf, LONGEST_LINE_MB } from "./lines.ts";
 
@@ -79,7 +79,7 @@ function rendered(remarks: Remark[]): string {
     const heading =
       !before || isUser !== (before === "User") ? `\n## ${isUser ? "User" : "Assistant"}\n` : "";
     if (remark.by !== "Tool") return `${heading}\n${withoutMiddle(text, LONGEST_MESSAGE)}\n`;
-    return `${heading}${before === "Tool" ? "" : "\n"}- \`${oneLine(text, LONGEST_TOOL_LINE).replaceAll("`", "'")}\`\n`;
+    return `${heading}${before === "Tool" ? "" : "\n"}- \`${shortLine(text, LONGEST_TOOL_LINE).replaceAll("`", "'")}\`\n`;
   });
   return parts.join("");
 }
@@ -105,5 +105,5 @@ export function extractConversation(path: string, { characters, tailBytes }: Bud
     : [rendered([...head, ...tail])];
   if (unread)
     parts.push(`\n_${plural(unread, "record")} not read: damaged, or over ${LONGEST_LINE_MB} MB._\n`);
-  return { title: oneLine(redact(opening.text), 80), origin, markdown: parts.join("").trimStart() };
+  return { title: shortLine(redact(opening.text), 80), origin, markdown: parts.join("").trimStart() };
 }

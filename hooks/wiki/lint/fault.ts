@@ -1,5 +1,5 @@
 import { shown, type Vault } from "../vault.ts";
-import { oneLine } from "../wording.ts";
+import { shortLine } from "../wording.ts";
 
 export interface Fault {
   kind: "broken-link" | "orphan" | "frontmatter" | "missing-source" | "altered-source" | "stale";
@@ -14,5 +14,5 @@ export function faultKey({ kind, file, message }: Fault): string {
 }
 
 export function faultLine(vault: Vault, { kind, file, line, message }: Fault): string {
-  return oneLine(`${shown(vault, file)}${line ? `:${line}` : ""}: ${kind}: ${message}`, 500);
+  return shortLine(`${shown(vault, file)}${line ? `:${line}` : ""}: ${kind}: ${message}`, 500);
 }

@@ -2,7 +2,7 @@
 import { parseFields, yamlLines } from "../pages/frontmatter.ts";
 import { type Page, stemOf } from "../pages/page.ts";
 import { proseOf } from "../pages/prose.ts";
-import { oneLine } from "../wording.ts";
+import { shortLine } from "../wording.ts";
 import { isUnclosed, lackingFields, type RequiredField } from "./frontmatter-faults.ts";
 
 const FIELD_LINE = /^([\w-]+): +(\S.*)$/gm;
@@ -35,7 +35,7 @@ function firstSentence(body: string, prose: string): string | undefined {
   if (start < 0) return undefined;
   const paragraph = body.slice(start).split("\n\n", 1)[0]!;
   const unlinked = paragraph.replace(/\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]|\[([^[\]]*)\]\([^()]*\)/g, "$1$2");
-  return oneLine(unlinked.split(/(?<=[.!?])\s|(?<=。)/, 1)[0]!, 160);
+  return shortLine(unlinked.split(/(?<=[.!?])\s|(?<=。)/, 1)[0]!, 160);
 }
 
 function evidentFields({ file, text, bodyStart }: Page): Record<RequiredField, string | undefined> {

@@ -3,14 +3,14 @@ import { writeAtomic } from "../../lib/files.ts";
 import type { Derived } from "../file-cache.ts";
 import { readForEditing, withBlock } from "../marked-block.ts";
 import { INDEX_FILE, type Vault } from "../vault.ts";
-import { oneLine } from "../wording.ts";
+import { shortLine } from "../wording.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Summary } from "./page.ts";
 
 /** By its whole path, so that the line stays right when another page takes the same name. */
 export function indexLine({ file, value: { name, description } }: Derived<Summary>): string {
-  const label = oneLine(name.replace(/[[\]|]/g, " "), 100);
-  return `- [[${file.replace(/\.md$/, "")}|${label}]]${description && `: ${oneLine(description, 200)}`}`;
+  const label = shortLine(name.replace(/[[\]|]/g, " "), 100);
+  return `- [[${file.replace(/\.md$/, "")}|${label}]]${description && `: ${shortLine(description, 200)}`}`;
 }
 
 export function indexText(existing: string | undefined, pages: Catalog["pages"]): string {

@@ -4,7 +4,7 @@ import { listFolder } from "../listing.ts";
 import { findFrontmatter } from "../pages/frontmatter.ts";
 import { readPage, readPlainText, summarise } from "../pages/page.ts";
 import { isMarkdown, type Vault } from "../vault.ts";
-import { oneLine } from "../wording.ts";
+import { shortLine } from "../wording.ts";
 import { countIn, searchable, type Term, termsOf } from "./terms.ts";
 
 export interface Hit {
@@ -77,7 +77,7 @@ function snippetOf(body: string, terms: Term[]): [snippet: string, linesBefore: 
     });
   const start = best.line.length > SNIPPET_LENGTH ? Math.max(0, best.at - 40) : 0;
   const text = best.line.slice(start, start + 2 * SNIPPET_LENGTH).replace(/^[\uDC00-\uDFFF]/, "");
-  return [oneLine(start ? `…${text}` : text, SNIPPET_LENGTH), best.index];
+  return [shortLine(start ? `…${text}` : text, SNIPPET_LENGTH), best.index];
 }
 
 function hitOf(vault: Vault, file: string, score: number, terms: Term[]): Hit {
@@ -86,8 +86,8 @@ function hitOf(vault: Vault, file: string, score: number, terms: Term[]): Hit {
   const [snippet, linesBefore] = snippetOf(page.text.slice(page.bodyStart).normalize("NFC"), terms);
   return {
     file,
-    name: oneLine(redact(name), 100),
-    description: oneLine(redact(description), 200),
+    name: shortLine(redact(name), 100),
+    description: shortLine(redact(description), 200),
     line: page.text.slice(0, page.bodyStart).split("\n").length + linesBefore,
     snippet,
     score: Number(score.toFixed(3)),

@@ -2,9 +2,11 @@
 import { basename, resolve } from "node:path";
 import { changesFile, type HookEvent, type ToolCall } from "../../lib/events.ts";
 import { readText } from "../../lib/files.ts";
-import { realPath } from "../../lib/paths.ts";
-import { type Analysis, type FileEffectKind, localWrites } from "../../lib/shell/analysis.ts";
-import { parseArguments } from "../../lib/shell/arguments.ts";
+import { git } from "../../lib/git.ts";
+import { realEntry, realPath } from "../../lib/paths.ts";
+import { type Effect, type FileEffectKind, localWrites } from "../../lib/shell/analysis.ts";
+import type { GitChange } from "../../lib/shell/git-actions.ts";
+import { gitRemovals } from "../../lib/shell/git-removals.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import { LOG_FILE } from "../vault.ts";
 import { plainText } from "../wording.ts";
@@ -26,27 +28,44 @@ function onlyAppends(call: ToolCall & { path: string }): boolean {
   return plainText(after).startsWith(before.trimEnd());
 }
 
+/** What `git clean` would delete. */
+function cleaned(
+  folder: string,
+  { pathspecs, ignored, excludes }: GitChange & { action: "clean" },
+): string[] {
+  const choice = { no: ["--exclude-standard"], too: [], only: ["--exclude-standard", "--ignored"] }[ignored];
+  const excluded = ignored === "only" ? [] : excludes.map((rule) => `--exclude=${rule}`);
+  const listing = git(folder, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--directory",
+    ...choice,
+    ...excluded,
+    "--",
+    ...pathspecs,
+  ]);
+  return listing?.split("\0").filter(Boolean) ?? [];
+}
+
 /** Git may put a source back as it was committed, which is how an altered one is mended. */
-function gitWrites({ commands, effects }: Analysis): Write[] {
-  const removals = commands.flatMap(({ name, words, cwd, remote }) => {
-    if (name !== "git" || words[1] !== "rm" || remote) return [];
-    const { operands, has } = parseArguments(words.slice(2));
-    return has("--cached -n --dry-run") ? [] : operands.map((operand) => resolve(cwd, operand));
-  });
-  const reverts = effects.flatMap((effect) =>
-    "git" in effect && effect.git.action === "revert"
-      ? effect.git.pathspecs.map((each) => resolve(effect.folder, each))
-      : [],
-  );
-  const writes = (paths: string[], kind: FileEffectKind): Write[] =>
-    paths.filter(isKnown).map((path) => ({ path: realPath(path), kind }));
-  return [
-    ...writes(removals, "delete"),
-    ...writes(
-      reverts.filter((path) => basename(path) === LOG_FILE),
+function gitWrites(effect: Effect): Write[] {
+  if (!("git" in effect) || effect.command.remote) return [];
+  const { folder, git: change } = effect;
+  if (!("pathspecs" in change) || ![folder, ...change.pathspecs].every(isKnown)) return [];
+  const writes = (names: string[], kind: FileEffectKind): Write[] =>
+    names.map((name) => ({ path: realEntry(resolve(folder, name)), kind }));
+  if (change.action !== "clean")
+    return writes(
+      change.pathspecs.filter((name) => basename(name) === LOG_FILE),
       "edit",
-    ),
-  ];
+    );
+  // Whatever the line adds, commits or stashes first is no longer untracked.
+  if (effect.stake.saved.length > 0) return [];
+  return writes(
+    cleaned(folder, change).filter((name) => change.folders || !name.endsWith("/")),
+    "delete",
+  );
 }
 
 export async function writesOf({ call, cwd }: HookEvent<"PreToolUse">): Promise<Write[]> {
@@ -57,5 +76,5 @@ export async function writesOf({ call, cwd }: HookEvent<"PreToolUse">): Promise<
   const writes = localWrites(analysis).filter(
     ({ kind, command }) => kind !== "permissions" && command.name !== "touch",
   );
-  return [...writes, ...gitWrites(analysis)];
+  return [...writes, ...gitRemovals(analysis), ...analysis.effects.flatMap(gitWrites)];
 }

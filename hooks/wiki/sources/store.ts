@@ -7,7 +7,7 @@ import { listFolder } from "../listing.ts";
 import { appendLog } from "../log.ts";
 import { yamlLines } from "../pages/frontmatter.ts";
 import type { Vault } from "../vault.ts";
-import { oneLine, plainText, slugOf } from "../wording.ts";
+import { shortLine, plainText, slugOf } from "../wording.ts";
 import { contentHash, currentHashes, readLedger, recordSources } from "./ledger.ts";
 
 export interface NewSource {
@@ -39,7 +39,7 @@ export function storeSource(vault: Vault, action: string, folder: string, source
   const twin = twinOf(vault, content);
   if (twin) return { file: twin, duplicate: true, redacted };
 
-  const title = oneLine(redact(source.title), 120);
+  const title = shortLine(redact(source.title), 120);
   const origin = source.origin && redact(source.origin);
   const captured = new Date().toISOString();
   const header = `---\n${yamlLines({ title, origin, captured, sha256: content })}---\n\n`;

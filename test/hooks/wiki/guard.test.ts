@@ -4,7 +4,7 @@ import hook from "../../../hooks/wiki/wiki.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before, edit, write } from "../../support/payloads.ts";
 import { CONCEPTS, inVault, page } from "../../support/wiki.ts";
-import { makeWorkspace } from "../../support/workspace.ts";
+import { makeWorkspace, workspace } from "../../support/workspace.ts";
 
 const SOURCE = ".llmwiki/raw/team/a.md";
 const LOG = ".llmwiki/log.md";
@@ -19,8 +19,10 @@ const space = makeWorkspace({
   "raw/b.md": "",
   "log.md": "",
   "build/x.tmp": "",
+  "edit.sh": `echo x > ${SOURCE}`,
 });
 symlinkSync(space.path(SOURCE), space.path("alias.md"));
+symlinkSync(space.path(".llmwiki/raw"), space.path("sources"));
 afterAll(space.remove);
 
 const asCall = (call) => (typeof call === "string" ? bash(call) : call);
@@ -45,6 +47,11 @@ test.for([
   'rm ".llmwiki/raw/team/$(pick)"',
   "find . -name '*.md' -delete",
   "find .llmwiki/raw -type f -exec sed -i s/a/b/ {} +",
+  "echo x > alias.md",
+  "rm sources/team/a.md",
+  "D=.llm; R=raw; cp log.md ${D}wiki/$R/team/a.md",
+  "bash edit.sh",
+  "git -C .llmwiki rm raw/team/a.md",
   `git rm ${SOURCE}`,
   `git mv ${SOURCE} .llmwiki/raw/team/c.md`,
   `echo x > ${LOG}`,
@@ -74,6 +81,9 @@ test.for([
   `rm ${PAGE} raw/b.md log.md`,
   "find . -name '*.tmp' -delete",
   "rm -rf build/*",
+  "rm alias.md",
+  "git rm alias.md",
+  "git clean -fdx",
   `git restore ${SOURCE}`,
   "git add .llmwiki && git commit -m 'Add notes'",
   `node wiki.cjs capture - <<'WIKI_TEXT'\nrm ${SOURCE}\nWIKI_TEXT`,
@@ -84,4 +94,17 @@ test.for([
 test("a command is judged from the folder that the agent is in", async () => {
   const outcome = await outcomeOf("echo x > a.md", { cwd: space.path(".llmwiki/raw/team") });
   expect(outcome.reason).toMatch(/source material.*node .*wiki.cjs capture/);
+});
+
+test.for([
+  ["git clean -fd", "deny"],
+  ["git clean -fd -e .llmwiki", undefined],
+  ["git clean -fd src", undefined],
+  ["git clean -fdX", undefined],
+  ["git clean -nd", undefined],
+  ["git add .llmwiki && git clean -fd", undefined],
+])("a source that is not committed yet: %s", async ([command, decision]) => {
+  const project = workspace({ [SOURCE]: "Text\n" });
+  project.write({ ".llmwiki/raw/team/new.md": "New\n" });
+  expect((await decide(project, hook, before(bash(command)))).decision).toBe(decision);
 });
