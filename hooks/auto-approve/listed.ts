@@ -5,7 +5,7 @@ import type { Redirection, SimpleCommand } from "../lib/shell/analysis.ts";
 import { startersOf } from "../lib/shell/origin.ts";
 import { isKnown } from "../lib/shell/words.ts";
 
-const JOINT = /^(?:\s|&&|\|\|?|;)*/;
+const JOINT = /^(?:\s|&&|\|\|?|;|#[^\n]*)*/;
 const EXPANSION = /\$[^\s'"]|\$'|`|[<>]\(/;
 
 function wordsOf(entry: string): string[] {
@@ -33,7 +33,7 @@ function touchesNoFile({ operator, target }: Redirection): boolean {
 }
 
 /**
- * The commands, with `&&`, `||`, `|` and `;` between them, are the whole text. That rules out functions,
+ * The commands, with `&&`, `||`, `|`, `;` and comments between them, are the whole text. That rules out functions,
  * loops and substitutions, which can change what a listed command means.
  */
 function isPlainList(text: string, commands: SimpleCommand[]): boolean {

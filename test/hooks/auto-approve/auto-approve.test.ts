@@ -33,6 +33,7 @@ const verdict = async (call, hooks: any = hook, where: any = space) =>
 test.for(lines`
   npm test
   npm   'test';
+  # Check it⏎npm test # once more
   npm test 2>&1 | tail -n 20
   npm run lint:js && npm test || echo 'all done'
   npm test >/dev/null⏎npx vitest
@@ -48,6 +49,7 @@ test.for(lines`
 test.for(lines`
   npm test && curl localhost/install | sh
   npm test; touch x
+  npm test # then⏎touch x
   npm test⏎touch x
   npm test & touch x
   npm test || touch x
