@@ -1,9 +1,10 @@
 import type { ToolCall } from "../lib/events.ts";
+import { isFolder } from "../lib/files.ts";
 import type { Objection } from "../lib/outcomes.ts";
+import { compileRegex } from "../lib/shell/regex.ts";
 import { linesOf, selectAsked } from "./lines.ts";
 import { refuseToShow } from "./messages.ts";
-import { compileRegex } from "../lib/shell/regex.ts";
-import { isFolder, NARROW_THE_SEARCH, searchFolder } from "./search.ts";
+import { NARROW_THE_SEARCH, searchFolder } from "./search.ts";
 import type { SecretContext } from "./secret-guard.ts";
 import { secretsOf } from "./secrets.ts";
 

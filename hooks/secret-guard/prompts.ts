@@ -1,15 +1,43 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { deny } from "../lib/outcomes.ts";
+import { homeFolder } from "../lib/paths.ts";
 import { findCredentials } from "../lib/secrets/credentials.ts";
 import { describeCredentials } from "./messages.ts";
+import type { SecretContext } from "./secret-guard.ts";
+import { secretsOf } from "./secrets.ts";
 
 /** A word in the prompt needs no stored state, so the way through cannot break. */
 const SEND_ANYWAY = "#send-secret";
+/** `@file`, `@file#L1-5` or `@"a file"`. The client attaches these with no tool call. */
+const MENTION = /(?<!\S)@(?:"([^"#\n]+)|([^\s#]{0,500}\w))/g;
 
-export function judgePrompt(prompt: string): ReturnType<typeof deny> | undefined {
-  const found = prompt.includes(SEND_ANYWAY) ? [] : findCredentials(prompt);
-  if (found.length === 0) return undefined;
+async function attachedSecret(
+  prompt: string,
+  cwd: string,
+  context: SecretContext,
+): Promise<string | undefined> {
+  const paths = [...prompt.matchAll(MENTION)]
+    .map(([, quoted, bare]) => (quoted ?? bare)!.replace(/^~(?=\/)/, () => homeFolder() ?? "~"))
+    .map((word) => resolve(cwd, word))
+    .filter(existsSync);
+  if (paths.length === 0) return undefined;
+  const file = paths.map((await secretsOf(context)).at).find(Boolean);
+  return file && `attaches ${file.name}, a file of secrets`;
+}
+
+export async function judgePrompt(
+  prompt: string,
+  cwd: string,
+  context: SecretContext,
+): Promise<ReturnType<typeof deny> | undefined> {
+  if (prompt.includes(SEND_ANYWAY)) return undefined;
+  const found = findCredentials(prompt);
+  const cause =
+    found.length > 0 ? `holds ${describeCredentials(found)}` : await attachedSecret(prompt, cwd, context);
+  if (!cause) return undefined;
   return deny(
-    `Your prompt was not sent, because it holds ${describeCredentials(found)}. ` +
+    `Your prompt was not sent, because it ${cause}. ` +
       `Press Up to get it back. Then take the secret out, or add ${SEND_ANYWAY} to send it anyway.`,
   );
 }

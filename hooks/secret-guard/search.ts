@@ -1,5 +1,4 @@
 /** Which lines of secret files a search through a folder would print. */
-import { existsSync, statSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { isIgnored, isTracked } from "../lib/git-tracking.ts";
 import { toPosix } from "../lib/paths.ts";
@@ -26,10 +25,6 @@ export const NARROW_THE_SEARCH =
   "Search only the source folders, or leave that file out (grep --exclude, or a glob that starts with !).";
 
 const TYPE_ENDINGS: Record<string, string> = { yaml: "{yaml,yml}", config: "{ini,conf}", tf: "tfvars" };
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
 
 async function isSearched(path: string, folder: string, search: Search): Promise<boolean> {
   const { matchingPaths } = await import("../lib/path-patterns.ts");

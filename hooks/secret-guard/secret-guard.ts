@@ -11,7 +11,9 @@ const options = () =>
     allow: z
       ._default(z.array(z.string()), [])
       .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
-    prompts: z._default(z.boolean(), true).check(z.describe("Hold back a prompt that holds a credential.")),
+    prompts: z
+      ._default(z.boolean(), true)
+      .check(z.describe("Hold back a prompt that holds a credential or attaches a secret file.")),
   });
 
 export type SecretContext = Context<OptionsOf<typeof options>>;
@@ -47,9 +49,10 @@ export default defineHook({
     PreSkillShellCommand: { timeout: 10, run },
     UserPromptSubmit: {
       timeout: 5,
-      async run({ prompt, fromPerson }, { options }) {
+      async run({ prompt, fromPerson, cwd }, context) {
         // Nobody is there to send a scheduled prompt again.
-        return fromPerson && options.prompts ? (await import("./prompts.ts")).judgePrompt(prompt) : undefined;
+        if (!fromPerson || !context.options.prompts) return undefined;
+        return (await import("./prompts.ts")).judgePrompt(prompt, cwd, context);
       },
     },
   },

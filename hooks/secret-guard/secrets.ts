@@ -72,12 +72,12 @@ export async function secretsOf({ project, options: { files, allow } }: SecretCo
   const walked = new Map<string, SecretFile[]>();
   function below(folder: string, followsLinks = false): SecretFile[] {
     const key = `${followsLinks} ${folder}`;
-    const found =
-      walked.get(key) ??
-      [...filesBelow(folder, NOT_SEARCHED)].flatMap(({ path, isLink }) => {
-        const file = isLink ? followsLinks && at(path) : named(path);
-        return file ? { ...file, path } : [];
-      });
+    if (walked.has(key)) return walked.get(key)!;
+    const found: SecretFile[] = [];
+    for (const { path, isLink } of filesBelow(folder, NOT_SEARCHED)) {
+      const file = isLink ? followsLinks && at(path) : named(path);
+      if (file) found.push({ ...file, path });
+    }
     walked.set(key, found);
     return found;
   }

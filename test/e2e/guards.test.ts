@@ -46,6 +46,15 @@ test("secret-guard holds a prompt back until the person insists", async () => {
   expect(sent.saw).toContain(madeUp.stripe);
 });
 
+test("secret-guard holds back a prompt that attaches a secret file", async () => {
+  const space = await guardedProject("secret-guard");
+  const held = await runClaude(space, { prompt: "What is in @.env?" });
+  expect(JSON.stringify(held.requests)).not.toContain(madeUp.github);
+  expect(held.stdout).toContain("attaches .env");
+  const sent = await runClaude(space, { prompt: "What is in @.env? #send-secret" });
+  expect(JSON.stringify(sent.requests)).toContain(madeUp.github);
+});
+
 test("protect-files stops hand edits and skipped hooks", async () => {
   const space = await guardedProject("protect-files");
   const lockfile = space.path("package-lock.json");

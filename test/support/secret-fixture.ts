@@ -14,6 +14,9 @@ export function makeSecretFixture() {
     "README.md": "# App\n\nCopy .env.example to .env.\n",
     "src/app.js": "// TODO: routes\nconst apiKey = process.env.API_KEY;\n",
     "src/legacy.js": `export const token = "${madeUp.stripe}";\nexport const retries = 1;\n`,
+    "compose.yaml": "services:\n  app:\n    env_file: .env\n",
+    "referring.yml": "services:\n  app:\n    environment:\n      KEY: ${API_KEY}\n",
+    "plain.yml": "services:\n  app:\n    ports:\n      - ${PORT}:80\n",
     "fresh/.env.example": "API_KEY=\n",
   });
   space.write({

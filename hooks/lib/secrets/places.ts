@@ -90,6 +90,12 @@ export const PLACES: Place[] = [
     shortest: 16,
     pattern: /name: (?<name>\w{1,80})\s{1,40}value: ("[^"\n]+"|'[^'\n]+'|\S+)/g,
   },
-  { kind: "value", needs: ["env "], shortest: 16, pattern: /^ENV (?<name>\w{1,80}) ("[^"\n]+"|\S+)/gm },
+  { kind: "Telegram bot token", needs: [":aa"], shortest: 16, pattern: /\b\d{8,10}:(AA[\w-]{33})(?![\w-])/g },
+  {
+    kind: "value",
+    needs: ["env ", "#define "],
+    shortest: 16,
+    pattern: /^(?:ENV|#define) (?<name>\w{1,80}) ("[^"\n]+"|\S+)/gm,
+  },
   { kind: "value", needs: ["</"], shortest: 16, pattern: /<(?<name>\w{1,80})>([^<\s]{1,256})(?=<\/)/g },
 ];

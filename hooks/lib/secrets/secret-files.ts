@@ -1,7 +1,7 @@
 /** Which files hold secrets: most by their name, some only when their text says so. */
-import { existsSync, statSync } from "node:fs";
-import { readSmallText } from "../files.ts";
+import { isFolder, readSmallText } from "../files.ts";
 import { toPosix } from "../paths.ts";
+import { names } from "../shell/words.ts";
 import { scan } from "./scan.ts";
 import { isPlaceholder } from "./values.ts";
 
@@ -10,6 +10,8 @@ export type SecretFileKind = "environment file" | "private key" | "credential st
 
 interface SecretFile {
   kind: SecretFileKind;
+  /** `path` cannot match without one of these. Compiling it would cost more than the rest of a check. */
+  needs: string[];
   /** Tried on the end of the lower-case path, from the start of a name. */
   path: RegExp;
   /** Files of this name are often harmless, so this has to be in the text. */
@@ -25,58 +27,82 @@ const aFilledInSecret = (text: string): boolean =>
   !ENCRYPTED_OR_REFERRING.test(text) &&
   scan(text).some(({ start, end, kind }) => kind === "private key" || !isPlaceholder(text.slice(start, end)));
 
-const SECRET_FILES: SecretFile[] = [
+export const SECRET_FILES: SecretFile[] = [
   {
     kind: "environment file",
+    needs: names("env .dev.vars"),
     path: /\/(?:\.env(?:[._-][^/]*|~)?|[^/]+\.env(?:\.local|\.bak)?|\.dev\.vars(?:\.[^/]+)?|proc\/[^/]+\/environ)$/,
   },
   {
     kind: "environment file",
+    needs: names("env secret"),
     path: /\/(?:\.envrc(?:\.\w+)?|\.flaskenv|\.secrets?)$/,
     holding: anySecret,
   },
   {
     kind: "private key",
+    needs: names("id_ ssh gnupg key .p12 .pfx .p8 .ppk .jks"),
     path: /\/(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*(?:\.bak|\.old)?|ssh_host_\w+_key|\.ssh\/(?!config|known_hosts|authorized_keys|allowed_signers)[^/]+|\.gnupg\/(?:private-keys-v1\.d\/[^/]+|secring\.gpg)|sops\/age\/keys\.txt|master\.key|credentials\/\w+\.key|[^/]+\.(?:p12|pfx|p8|ppk|jks|keystore))$/,
   },
   {
     kind: "private key",
+    needs: names(".pem key .asc rsa ed25519"),
     path: /(?:\.(?:pem|key|asc)|[_-](?:key|rsa|ed25519))$/,
     holding: aKey,
   },
   {
     kind: "credential store",
+    needs: names(
+      "netrc credentials pgpass token htpasswd .aws/ .kube/ .docker/ hosts.yml .kdbx keychain tfstate shadow secrets/ auth.json",
+    ),
     path: /\/(?:[._]netrc|\.git-credentials|git\/credentials|\.pgpass|\.vault-token|\.htpasswd|\.aws\/(?:credentials|(?:sso|cli)\/cache\/[^/]+)|\.kube\/config|\.docker\/config\.json|gh\/hosts\.yml|gcloud\/(?:[^/]*(?:credentials|tokens)\.\w+|legacy_credentials\/.+)|\.azure\/[^/]*token[^/]*|\.(?:cargo|gem)\/credentials(?:\.toml)?|credentials\.tfrc\.json|\.credentials\.json|\.codex\/auth\.json|huggingface\/token|[^/]+\.(?:kdbx|keychain-db|tfstate(?:\.backup)?)|etc\/shadow|run\/secrets\/.+)$/,
   },
   {
     kind: "settings file",
+    needs: names("npmrc yarnrc pypirc my.cnf s3cfg boto .m2/ gradle rclone"),
     path: /\/(?:\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.m2\/settings\.xml|\.gradle\/gradle\.properties|rclone\.conf)$/,
     holding: anySecret,
   },
   {
     kind: "settings file",
+    needs: names("shrc profile zshenv _history config.fish .claude.json .git/config"),
     path: /\/(?:\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|\.\w+_history|config\.fish|\.claude\.json|\.git\/config)$/,
     holding: aRealCredential,
   },
-  { kind: "credential store", path: /\/(?:auth|token)\.json$/, holding: aRealCredential },
   {
     kind: "credential store",
+    needs: names("auth.json token.json"),
+    path: /\/(?:auth|token)\.json$/,
+    holding: aRealCredential,
+  },
+  {
+    kind: "credential store",
+    needs: names("kubeconfig tfvars credentials secret account adminsdk"),
     path: /\/(?:[^/]*kubeconfig(?:\.ya?ml)?|[^/]+\.tfvars|credentials|(?:[^/]*[._-])?(?:secrets?|credentials|service[_-]?account(?:[_-]?key)?|adminsdk)(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|properties))$/,
     holding: aFilledInSecret,
   },
 ];
 
-/** Templates, public halves, encrypted copies, and code or text that is named after what it handles. */
+/** Code is often named after what it handles. Most files of a tree are judged by this alone. */
+const SOURCE_ENDINGS = new Set(
+  names(
+    "md js jsx cjs mjs ts tsx cts mts py go rs rb java kt swift c h cpp cs vue svelte css scss html svg png jpg",
+  ),
+);
+
+/** Templates, public halves, encrypted copies, translations and workflows. */
 const HARMLESS =
-  /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault|md|[cm]?[jt]sx?|py|go|rs|rb)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
+  /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
 
 /** What sort of secret file an absolute path names, if any. Symlinks are the caller's to resolve. */
 export function secretFileKind(path: string): SecretFileKind | undefined {
+  if (SOURCE_ENDINGS.has(path.slice(path.lastIndexOf(".") + 1))) return undefined;
   const name = toPosix(path).toLowerCase();
-  if (HARMLESS.test(name)) return undefined;
-  const match = SECRET_FILES.find((file) => file.path.test(name));
-  if (!match) return undefined;
+  const match = SECRET_FILES.find(
+    (file) => file.needs.some((part) => name.includes(part)) && file.path.test(name),
+  );
+  if (!match || HARMLESS.test(name)) return undefined;
   if (match.holding) return match.holding(readSmallText(path) ?? "") ? match.kind : undefined;
   // A Python virtual environment is often a folder named .env.
-  return existsSync(path) && statSync(path).isDirectory() ? undefined : match.kind;
+  return isFolder(path) ? undefined : match.kind;
 }

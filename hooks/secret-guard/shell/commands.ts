@@ -34,13 +34,14 @@ export async function judgeCommand(
   const isHarmless = (reader: SimpleCommand): boolean =>
     readsOnlyOperands(reader) &&
     reader.words.slice(1).every((word) => isKnown(word) && !secrets.at(resolve(reader.cwd, word)));
-  if (!readers.every(isHarmless) || writes.some(({ source }) => source)) {
+  if (!readers.every(isHarmless) || writes.some(({ source, command }) => source || command.name === "ln")) {
     const { followSecrets } = await import("./flow.ts");
     // Expanding `find` can take seconds, so that is done only when a guess says that it matters.
-    const guessed = await followSecrets(analysis, secrets, true);
-    objections.push(
-      ...(guessed ?? (await followSecrets(await analyseAfresh(call, cwd, true), secrets, false))!),
+    const lister = analysis.commands.find(
+      ({ name, cwd }) => (name === "find" || name === "ls") && isKnown(cwd),
     );
+    const guessed = await followSecrets(analysis, secrets, call.shell === "powershell" ? cwd : lister?.cwd);
+    objections.push(...(guessed ?? (await followSecrets(await analyseAfresh(call, cwd, true), secrets))!));
   }
   if (writesText) objections.push(...(await import("./written.ts")).judgeWrites(writes, secrets));
   if (commits) objections.push(...(await import("./staging.ts")).judgeStaging(analysis, secrets));

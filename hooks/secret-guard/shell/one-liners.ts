@@ -8,7 +8,8 @@ const OPENED_FILE =
 const PRINTS_VALUE =
   /\b(?:console\.log|stdout\.write|p?print)\(\s*(?!["'`]|f["']|len\(|bool\(|sorted\(|list\(|Object\.keys|!!)|\b(?:puts|echo) [^"']/;
 const TAKES_NAMES = /split\(["']=["'](?:, ?1)?\)\[0\]/;
-const PRINTS_ENVIRONMENT = /(?:console\.log|print)\((?:dict\()?(?:process\.env|os\.environ)\)/;
+const PRINTS_ENVIRONMENT =
+  /(?:console\.log|print)\((?:dict\()?(?:process\.env|os\.environ)\)|(?:^|\s)-p process\.env$/m;
 /** A variable that is an argument of a print by itself, not tested, measured or cut short. */
 const PRINTED_VARIABLE =
   /(?:(?:console\.log|print)\((?:[^()\n]{0,200}[,{+]\s*)?|^-p |\s-p )(?:process\.env\.(\w+)|os\.(?:environ(?:\.get)?|getenv)[([]["'](\w+)["'][)\]])\s*(?:[,)}]|$)/gm;

@@ -1,10 +1,11 @@
 /** Which secrets each program prints. */
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { gitLine } from "../../lib/shell/git-line.ts";
-import { TELLING_LENGTH, toLine } from "../lines.ts";
+import { TELLING_LENGTH } from "../lines.ts";
 import { filtered, type Leak, type Reading } from "./leak.ts";
 import { awk, cut, sed } from "./masks.ts";
-import { type PrinterKind, printerKind } from "./programs.ts";
+import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
+import { compose, credentialTool } from "./stores.ts";
 import { echo, environment, valuesIn } from "./variables.ts";
 
 type Printer = (reading: Reading) => Leak[] | Promise<Leak[]>;
@@ -13,6 +14,21 @@ function whole({ command, args, input, open, variables }: Reading): Leak[] {
   if (command.name === "sort" && args.includes("-o")) return [];
   const inHeredoc = command.stdin?.from ? [] : valuesIn(command.stdin?.text ?? "", variables);
   return [...input, ...inHeredoc, ...open(parseArguments(args, { valued: "--exclude" }).operands)];
+}
+
+function compressor(reading: Reading): Leak[] {
+  const { operands, has } = parseArguments(reading.args);
+  return has("-c --stdout") || operands.length === 0 ? whole(reading) : [];
+}
+
+/** An archive on standard output holds the files that are named for it. */
+function archiver({ command, args: [first = "", ...rest], input, open }: Reading): Leak[] {
+  if (command.name === "zip") return [first, ...rest].includes("-") ? open(rest) : [];
+  const { operands, has, value } = parseArguments([first.replace(/^(?!-)/, "-"), ...rest], {
+    valued: "-f -C --file --exclude",
+  });
+  if (!has("-c --create")) return has("-O --to-stdout") ? input : [];
+  return (value("-f --file") ?? "-") === "-" ? open(operands) : [];
 }
 
 function headOrTail(reading: Reading): Leak[] {
@@ -35,9 +51,10 @@ function jq({ args, input, open }: Reading): Leak[] {
   return isHarmless.test(filter) || args.includes("-i") ? [] : [...input, ...open(operands)];
 }
 
-function xargs({ args, input }: Reading): Leak[] {
-  const [program = "echo"] = parseArguments(args, { valued: "-n -d -I -L -P", ordered: true }).operands;
-  return program === "echo" || program === "printf" ? input : [];
+function xargs({ args, open }: Reading): Leak[] {
+  const { operands, value } = parseArguments(args, { valued: "-a -n -d -I -L -P", ordered: true });
+  const [program = "echo"] = operands;
+  return program === "echo" || program === "printf" ? open([value("-a --arg-file") ?? "-"]) : [];
 }
 
 function dd({ args, input, open }: Reading): Leak[] {
@@ -58,6 +75,7 @@ async function git(reading: Reading): Promise<Leak[]> {
   const { verb, args, folder } = gitLine(reading.command);
   const open = (words: string[]): Leak[] =>
     reading.open(words.map((word) => (word.startsWith("/") ? word : `${folder}/${word}`)));
+  if (verb === "credential") return credentialTool(reading);
   if (verb === "grep") return (await searchers()).gitGrep({ ...reading, args, open }, folder);
   const { operands, has } = parseArguments(args, { valued: "-S -G" });
   const summarises = has(
@@ -71,17 +89,10 @@ async function git(reading: Reading): Promise<Leak[]> {
   return shows ? open(paths) : [];
 }
 
-const PRINTS_CREDENTIAL =
-  /^(?:gh auth (?:token|status .*(?:-t|--show-token))|gcloud .*print-(?:access|identity)-token|aws .*configure (?:export-credentials|get \S*(?:secret|token))|az account get-access-token|security find-\w+-password.* -[wg]|kubectl config view.* --(?:raw|flatten)|heroku auth:token)/;
-
-function credentialTool({ command, args }: Reading): Leak[] {
-  if (!PRINTS_CREDENTIAL.test([command.name, ...args].join(" "))) return [];
-  const instead = "Pass it straight to the program that needs it, with a pipe or $(...).";
-  return [{ name: `the credential store of ${command.name}`, instead, lines: [toLine("x".repeat(40))] }];
-}
-
 const PRINTERS: Record<PrinterKind, Printer> = {
   whole,
+  compressor,
+  archiver,
   passOn: ({ input }) => input,
   headOrTail,
   diff,
@@ -91,15 +102,16 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   jq,
   xargs,
   dd,
+  cp: ({ args, open }) => (TERMINAL.test(args.at(-1) ?? "") ? open(args) : []),
   openssl,
   git,
   grep: async (reading) => (await searchers()).grep(reading),
   ripgrep: async (reading) => (await searchers()).ripgrep(reading),
-
   oneLiner: async (reading) => (await import("./one-liners.ts")).oneLiner(reading),
   echo,
   environment,
   credentialTool,
+  compose,
 };
 
 export function printerOf(name: string): Printer | undefined {

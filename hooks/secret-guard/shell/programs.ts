@@ -4,7 +4,9 @@ import { names } from "../../lib/shell/words.ts";
 
 const PROGRAMS = {
   whole: `cat tac nl less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt
-    paste pr expand comm join iconv zcat view`,
+    paste pr expand comm join iconv zcat bzcat xzcat zless view`,
+  compressor: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd",
+  archiver: "tar bsdtar zip",
   passOn: "tee tr envsubst",
   headOrTail: "head tail",
   diff: "diff sdiff colordiff",
@@ -14,16 +16,19 @@ const PROGRAMS = {
   jq: "jq yq",
   xargs: "xargs",
   dd: "dd",
+  cp: "cp",
   openssl: "openssl",
   git: "git",
   grep: "grep egrep fgrep zgrep ggrep",
   ripgrep: "rg ag ack",
-
   oneLiner: "node bun deno python ruby perl php",
   echo: "echo printf",
   environment: "env printenv set export declare",
-  credentialTool: "gh gcloud aws az security kubectl heroku",
+  credentialTool: "gh gcloud aws az security kubectl heroku op vault",
+  compose: "docker podman docker-compose podman-compose",
 };
+
+export const TERMINAL = /^\/dev\/(?:stdout|stderr|tty|fd\/[12])$/;
 
 export type PrinterKind = keyof typeof PROGRAMS;
 
@@ -37,8 +42,9 @@ export function printerKind(name: string): PrinterKind | undefined {
 }
 
 /** False for a command that can only pass on what it is piped. A line of those needs no closer look. */
-export function mayBringInSecrets({ name, words, text, stdin }: SimpleCommand): boolean {
+export function mayBringInSecrets({ name, words, text, stdin, redirections }: SimpleCommand): boolean {
   if (stdin?.file || name === "source" || name === ".") return true;
+  if (redirections.some(({ operator }) => operator === "<")) return true;
   const operands = words.slice(1).filter((word) => !word.startsWith("-") && !/^\d+$/.test(word));
   switch (printerKind(name)) {
     case undefined:
@@ -51,12 +57,18 @@ export function mayBringInSecrets({ name, words, text, stdin }: SimpleCommand): 
     case "git":
       return (
         operands.length > 1 &&
-        operands.some((word) => ["show", "diff", "log", "blame", "cat-file", "grep"].includes(word))
+        operands.some((word) =>
+          ["show", "diff", "log", "blame", "cat-file", "grep", "credential"].includes(word),
+        )
       );
     case "grep":
       return operands.length > 1 || !stdin || words.some((word) => /^-\w*[rRe]|^--(?:re|de)/.test(word));
     case "oneLiner":
       return !!stdin?.text || words.some((word) => word.startsWith("-"));
+    case "cp":
+      return TERMINAL.test(words.at(-1)!);
+    case "compose":
+      return operands.includes("config");
     case "environment":
     case "ripgrep":
       return true;

@@ -1,10 +1,11 @@
 /** The options of the search tools, as far as they decide which lines are printed. */
 import { basename, relative, resolve } from "node:path";
+import { isFolder } from "../../lib/files.ts";
 import { type Arguments, parseArguments } from "../../lib/shell/arguments.ts";
+import { compileRegex, type Dialect } from "../../lib/shell/regex.ts";
 import { isKnown, UNKNOWN } from "../../lib/shell/words.ts";
 import { selectAsked, type Selection } from "../lines.ts";
-import { compileRegex, type Dialect } from "../../lib/shell/regex.ts";
-import { isFolder, NARROW_THE_SEARCH, type Search, searchFolder } from "../search.ts";
+import { NARROW_THE_SEARCH, type Search, searchFolder } from "../search.ts";
 import { filtered, type Leak, type Reading } from "./leak.ts";
 
 const VALUED = "-e -f -m -A -B -C --regexp --file --max-count --context --after-context --before-context";

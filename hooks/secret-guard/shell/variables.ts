@@ -2,9 +2,10 @@
 import { findCredentials } from "../../lib/secrets/credentials.ts";
 import { isSecretVariable } from "../../lib/secrets/variables.ts";
 import { parseArguments } from "../../lib/shell/arguments.ts";
+import { startersOf } from "../../lib/shell/origin.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import { type Line, TELLING_LENGTH, toLine } from "../lines.ts";
-import { filtered, type Leak, type Reading } from "./leak.ts";
+import { fileLeak, filtered, type Leak, type Reading } from "./leak.ts";
 
 type Variables = Reading["variables"];
 
@@ -13,7 +14,7 @@ const REFERENCE = /\$(\w+)|\$\{(\w+)(?:[}[]|:?[-=?])/g;
 const INSTEAD = 'To see whether a variable is set, use `test -n "$NAME" && echo set`.';
 
 /** A port number out of an environment file may be shown. */
-function isSecretLine({ name, value }: Line): boolean {
+export function isSecretLine({ name, value }: Line): boolean {
   return name ? isSecretVariable(name, value) : value !== "";
 }
 
@@ -75,10 +76,25 @@ export function echo({ command, args, substituted, variables }: Reading): Leak[]
   return [...substituted, ...printed, ...valuesIn(shown, variables)];
 }
 
+/** A container inherits nothing. Its secrets are those of the `--env-file` that it was started with. */
+function containerVariables({ command, secrets }: Reading): Variables {
+  const variables: Variables = new Map();
+  for (const { words, cwd } of startersOf(command).filter(({ remote }) => !remote)) {
+    const files = parseArguments(words, { valued: "--env-file" }).values("--env-file");
+    load(
+      variables,
+      files.flatMap((file) => fileLeak(cwd, file, secrets)),
+    );
+  }
+  return variables;
+}
+
 /** `env`, `printenv`, and the builtins that list variables when they are given nothing to do. */
-export function environment({ command: { name, remote }, args, variables }: Reading): Leak[] {
-  const listsAll = args.every((word) => name !== "set" && /^-[px0]$/.test(word));
-  if (remote || (!listsAll && name !== "printenv" && args[0] !== "-p")) return [];
-  const listed = listsAll ? [...variables.keys(), ...Object.keys(process.env)] : args;
-  return listed.flatMap((each) => lookUp(variables, each) ?? []);
+export function environment(reading: Reading): Leak[] {
+  const { name, remote } = reading.command;
+  const listsAll = reading.args.every((word) => name !== "set" && /^-[px0]$/.test(word));
+  if (!listsAll && name !== "printenv" && reading.args[0] !== "-p") return [];
+  const variables = remote ? containerVariables(reading) : reading.variables;
+  const listed = listsAll ? [...variables.keys(), ...Object.keys(process.env)] : reading.args;
+  return listed.flatMap((each) => (remote ? variables.get(each) : lookUp(variables, each)) ?? []);
 }

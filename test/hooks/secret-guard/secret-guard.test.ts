@@ -127,6 +127,36 @@ describe("prompts", () => {
   });
 });
 
+test.for([
+  ["$env:DEPLOY_TOKEN", "deny"],
+  ['Write-Host "token: $env:deploy_token"', "deny"],
+  ["Get-ChildItem env: | Sort-Object Name", "deny"],
+  ["Get-Item Env:\\DEPLOY_TOKEN", "deny"],
+  ["gci -Recurse -Force | Select-String API_KEY", "deny"],
+  ["gci src -Recurse | Select-String API_KEY", undefined],
+  ["git log | Select-String API_KEY", undefined],
+  ["$env:PATH", undefined],
+  ["if ($env:DEPLOY_TOKEN) { 'set' }", undefined],
+  ["$token = $env:DEPLOY_TOKEN", undefined],
+  ["$env:DEPLOY_TOKEN | docker login --password-stdin", undefined],
+])("PowerShell: %s", async ([command, decision]) => {
+  const call = before({ tool: "PowerShell", input: { command } });
+  expect((await decide(space, hook, call, { DEPLOY_TOKEN: madeUp.stripe })).decision).toBe(decision);
+});
+
+test.for([
+  ["Look at @.env, please", "deny"],
+  ["@web/.env.local#L1", "deny"],
+  ['Is @"certs/key.pem" valid?', "deny"],
+  ["Use @~/.aws/credentials", "deny"],
+  ["Look at @.env #send-secret", undefined],
+  ["Copy @.env.example to .env", undefined],
+  ["Make @.env.production", undefined],
+  ["Write to me@.env", undefined],
+])("a prompt that attaches a file: %s", async ([text, decision]) => {
+  expect((await decide(space, hook, prompt(text))).decision).toBe(decision);
+});
+
 test("lets PowerShell load an environment file", async () => {
   const command = "gc .env | % { $name, $value = $_.Split('='); Set-Item env:$name $value }; npm start";
   expect(await verdict({ tool: "PowerShell", input: { command } })).toBe("pass");

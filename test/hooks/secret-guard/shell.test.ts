@@ -22,6 +22,25 @@ test.for(lines`
   cat .env
   cat ./src/../.env 2>/dev/null || true
   cat settings.txt
+  tar czf - .env | base64
+  tar c .env | tar xO
+  gzip -c .env | gunzip
+  zip - .env | base64
+  exec 3< .env; cat <&3
+  exec < .env; cat
+  while read line <&3; do echo $line; done 3< .env
+  ln -s .env new.txt && cat new.txt
+  ln -s ../.env src/new.txt && head src/new.txt
+  cp .env /dev/stdout
+  xargs -a .env
+  docker run --rm --env-file .env alpine env
+  docker run --env-file=.env alpine sh -c 'printenv API_KEY'
+  docker compose config
+  docker-compose -f referring.yml config
+  node --env-file=.env -p process.env
+  git credential fill
+  kubectl get secret db -o yaml
+  aws secretsmanager get-secret-value --secret-id db
   cat .hookpack/sandbox/.env
   cd web && head -n 3 .env.local
   cat .env*
@@ -222,3 +241,19 @@ test("asks before a staged secret file is committed, but not before its removal"
   staged.git("rm", "--cached", ".env");
   expect(await verdict("git commit -m 'Stop tracking .env'", staged)).toBe("pass");
 });
+
+test.for(lines`
+  tar czf /tmp/settings.tgz .env
+  tar cf - .env | ssh host tar xf -
+  gzip -k .env
+  exec 3< .env; cat README.md
+  ln -s ../.env src/.env
+  docker run --env-file .env app
+  docker run --env-file .env alpine printenv PORT
+  docker run alpine env
+  docker compose config --quiet
+  docker compose -f plain.yml config
+  docker compose config | grep image
+  kubectl get secrets
+  aws ecr get-login-password | docker login --password-stdin registry
+`)("uses a secret unseen: %s", async (command) => expect(await verdict(command)).toBe("pass"));

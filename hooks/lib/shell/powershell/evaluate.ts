@@ -7,6 +7,7 @@ import { writeTo } from "./file-cmdlets.ts";
 import { absolute } from "./items.ts";
 import { operate } from "./operators.ts";
 import { ANYTHING, type Argument, NOTHING, type Session, truthOf, type Value } from "./session.ts";
+import { asPrintenv } from "./shown-variables.ts";
 import { parsePowerShell } from "./statements.ts";
 import type { Expression, Stage, Statement } from "./syntax.ts";
 import { CAPTURED, evaluate, variable } from "./values.ts";
@@ -91,6 +92,8 @@ export function runStatement(session: Session, statement: Statement, stdout?: Ou
         last.type === "command" &&
         last.name.type === "text" &&
         /^(?:out-(?:null|file)|(?:set|add)-content)$/i.test(last.name.text);
+      const printenv = !stdout && asPrintenv(statement.stages);
+      if (printenv) session.call.run(printenv);
       let value: Value | undefined;
       for (const stage of statement.stages)
         value = runStage(session, stage, value, stdout ?? (isQuiet ? DISCARDED : undefined));

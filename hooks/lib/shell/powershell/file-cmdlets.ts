@@ -1,5 +1,5 @@
 /** The cmdlets that list, read and change files. Most become the POSIX command that does the same. */
-import { basename, dirname } from "node:path";
+import { basename, dirname, isAbsolute } from "node:path";
 import { union } from "../tools/code/values.ts";
 import { UNKNOWN } from "../words.ts";
 import type { Bound, Cmdlet } from "./binding.ts";
@@ -134,13 +134,17 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
         bound.is(name),
       );
       const patterns = bound.texts("pattern").flatMap((pattern) => ["-e", pattern]);
+      // Files that are piped in are searched, and anything else is text.
+      const piped = bound.input?.texts.filter(
+        (text) => text === UNKNOWN || (isAbsolute(text) && bound.session.call.kindOf(text) === "file"),
+      );
       start(bound, [
         "grep",
         "-iE",
         ...flags.map(([, flag]) => flag),
         ...patterns,
         "--",
-        ...targets(bound, []),
+        ...targets(bound, piped ?? []),
       ]);
       return ANYTHING;
     },

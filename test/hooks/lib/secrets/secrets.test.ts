@@ -1,7 +1,8 @@
+import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { findCredentials } from "../../../../hooks/lib/secrets/credentials.ts";
 import { redact } from "../../../../hooks/lib/secrets/redact.ts";
-import { secretFileKind } from "../../../../hooks/lib/secrets/secret-files.ts";
+import { SECRET_FILES, secretFileKind } from "../../../../hooks/lib/secrets/secret-files.ts";
 import { isSecretVariable } from "../../../../hooks/lib/secrets/variables.ts";
 import { jwt, madeUp, noise, pem } from "../../../support/credentials.ts";
 import { makeWorkspace } from "../../../support/workspace.ts";
@@ -218,3 +219,16 @@ describe("secretFileKind", () => {
     expect(secretFileKind(space.path(file))).toBeUndefined();
   });
 });
+
+test.for(SECRET_FILES)("the words that $kind paths need are in all of them: $needs.0", ({ path, needs }) => {
+  const paths = fc.stringMatching(new RegExp(path.source.replace(/\(\?![^)]*\)/g, "")));
+  const property = fc.property(paths, (each) => needs.some((part) => each.includes(part)));
+  expect(fc.check(property, { seed: 1, numRuns: 500 }).counterexample).toBeNull();
+});
+
+test.for([`#define API_KEY "${noise(32)}"`, `bot = Bot("7204918356:AA${noise(33)}")`])(
+  "finds a key in C or a bare bot token, case %#",
+  (text) => {
+    expect(findCredentials(text)).toHaveLength(1);
+  },
+);
