@@ -42,6 +42,8 @@ function chunkName(id: string, graph: ChunkingContext): string | undefined {
   if (rest.length === 1) return isSelfContained(file) ? "support" : rest[0];
   if (rest[0] === "runtime") return "commands";
   if (/^(words|analysis|real-disk)$/.test(rest[1]!)) return "support";
+  // A one-liner has no use for the clouds' tables, nor `gh` for the reader of scripts.
+  if (rest[1] === "tools" && !shellCore.includes(file)) return `shell-${rest[2]}`;
   return shellCore.includes(file) ? "shell" : rest.slice(0, -1).slice(0, 2).join("-");
 }
 

@@ -32,6 +32,21 @@ const EVERYDAY = [
   "mkdir -p src/new && touch src/new/index.ts",
 ];
 
+const WITH_TABLES = [
+  "node scripts/build.js",
+  "python3 -m pytest -q",
+  "gh pr view 12 --json title",
+  "docker compose ps",
+  "kubectl get pods",
+];
+
+const ONE_LINERS = [
+  `node -e "console.log(require('./package.json').version)"`,
+  `python3 -c "import json; print(json.load(open('package.json')))"`,
+];
+
+const DISCARDS = Array.from({ length: 10_000 }, (_, index) => `git restore src/f${index}.ts`);
+
 const FILES = {
   ".gitignore": "dist\n",
   "package.json": '{"scripts":{"test":"vitest run"}}',
@@ -96,6 +111,8 @@ export default {
     return [
       againstPeer("everyday commands", SAFETY, project, EVERYDAY, 0.5),
       againstPeer("everyday commands, copied shell-guard", copied("shell-guard"), project, EVERYDAY),
+      againstPeer("`node`, `python`, `gh`, `docker`, `kubectl`", SAFETY, project, WITH_TABLES, 0.5),
+      againstPeer("interpreter one-liners", SAFETY, project, ONE_LINERS, 0.5),
       againstPeer("`rm -rf dist`, which needs git", SAFETY, project, ["rm -rf dist"], 1),
       againstPeer("`git reset --hard` on a clean tree", SAFETY, project, ["git reset --hard"], 1),
       alone("`rm -rf dist` among 100,000 files", large, "rm -rf dist", 300),
@@ -104,6 +121,7 @@ export default {
       alone("`rm -rf packages`, 100,000 files", large, "rm -rf packages", 300),
       alone("a 1 MB heredoc", project, `cat > notes.txt <<'EOF'\n${"Some words.\n".repeat(87_000)}EOF`),
       alone("a chain of 10,000 commands", project, Array(10_000).fill("echo step").join(" && ")),
+      alone("a chain of 10,000 git discards", project, DISCARDS.join(" && ")),
     ];
   },
 } satisfies Suite;
