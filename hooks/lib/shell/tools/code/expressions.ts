@@ -6,7 +6,7 @@ import { names, UNKNOWN } from "../../words.ts";
 import { bindComprehension, leaveBranches, readLoop, readName } from "./bindings.ts";
 import { filterAt } from "./filters.ts";
 import { callDefinition, readScript } from "./functions.ts";
-import { callLibrary, isInLibrary, propertyOf } from "./library.ts";
+import { callLibrary, findCall, propertyOf } from "./library.ts";
 import { Reader } from "./reader.ts";
 import { CLOSERS, type Token } from "./tokens.ts";
 import { combine, concatenate, joinPaths, union, UNKNOWN_VALUE, type Value } from "./values.ts";
@@ -116,7 +116,7 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
 
 /** Performs the call of `callee` that follows, if one does. */
 function readCall(reader: Reader, callee: string, owner: Value | undefined): Value | undefined {
-  const isBare = reader.language.bareCalls && !reader.sees(0, "=", "=>", "::") && isInLibrary(callee);
+  const isBare = reader.language.bareCalls && !reader.sees(0, "=", "=>", "::") && findCall(callee);
   const isTemplate = callee.endsWith("$") && reader.token()?.kind === "string";
   if (owner && ITERATES.test(callee)) reader.element = owner;
   if (!reader.sees(0, "(") && !isBare && !isTemplate) return undefined;

@@ -1,7 +1,16 @@
 /** The calls by which a script changes files or starts commands. */
 import type { FileEffectKind } from "../../analysis.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
-import { type Invocation, joinPaths, type Library, type Script } from "./values.ts";
+import {
+  ANY,
+  BARE,
+  type Invocation,
+  joinPaths,
+  type Library,
+  MEMBER,
+  type Perform,
+  type Script,
+} from "./values.ts";
 
 const LONGEST_PATH = 1000;
 
@@ -26,7 +35,7 @@ export function noteRead({ script, args: [texts = []] }: Invocation): void {
     if (text.length < LONGEST_PATH) script.read.add(script.call.path(placed(script, text)));
 }
 
-function remove({ script, args, fields }: Invocation, recursive: boolean): void {
+function remove({ script, args, fields }: Invocation, recursive = fields.has("recursive")): void {
   for (const path of args[0] ?? fields.get("path")?.texts ?? [UNKNOWN])
     script.call.affect("delete", placed(script, path), { recursive });
 }
@@ -51,7 +60,7 @@ function write({ script, args: [paths, content, flags], fields }: Invocation): v
   affect(script, appends ? "append" : "overwrite", paths, content?.[0]);
 }
 
-function transfer(program: string[]): Library[number][1] {
+function transfer(program: string[]): Perform {
   return ({ script, args: [sources = [], destinations = []] }) => {
     // With several of each, which source goes where is not known.
     if (destinations.length !== 1 || ![...sources, ...destinations].every(isKnown)) return;
@@ -70,60 +79,58 @@ function start({ script, args, fields }: Invocation): void {
   else script.call.gap("a script starts a command that it computes");
 }
 
+const removeTree: Perform = (call) => remove(call, true);
+
+const affects =
+  (kind: FileEffectKind): Perform =>
+  ({ script, args }) =>
+    affect(script, kind, args[0]);
+
 // A bare name was imported on its own, or is a built-in.
-const FILES = String.raw`(?:^|(?:^|\.)(?:os|fs\w*|fs-extra|promises|Deno|[Ff]ile|FileUtils|IO|Path|shutil|Bun)\.)`;
-const ofFiles = (methods: string): RegExp => new RegExp(`${FILES}(?:${methods})$`);
+const FILES = /^$|(?:^|\.)(?:os|fs\w*|fs-extra|promises|Deno|[Ff]ile|FileUtils|IO|Path|shutil|Bun)$/;
 
 export const FILE_CALLS: Library = [
   [
-    /(?:^|\.)(?:rmtree|remove_tree|rm_rf?|remove_(?:dir|entry\w*)|emptyDir(?:Sync)?|rimraf(?:Sync|\.sync)?)$/,
-    (call) => remove(call, true),
+    ANY,
+    "rmtree remove_tree rm_r rm_rf remove_dir remove_entry remove_entry_secure emptyDir rimraf",
+    removeTree,
   ],
-  [/^(?:fse|fs-extra|fs)\.remove(?:Sync)?$/, (call) => remove(call, true)],
-  [ofFiles("rmdir(?:Sync)?"), (call) => (call.fields.has("recursive") ? remove(call, true) : undefined)],
+  [/(?:^|\.)rimraf$/, "sync", removeTree],
+  [/^(?:fse|fs-extra|fs)$/, "remove", removeTree],
+  [FILES, "rmdir", (call) => (call.fields.has("recursive") ? removeTree(call) : undefined)],
+  [BARE, "unlink", (call) => remove({ ...call, args: call.args.length ? [call.args.flat()] : [] })],
+  [MEMBER, "unlink rmSync", remove],
+  [/^(?:File|Path)$/, "delete", remove],
+  [FILES, "rm rm_f remove", remove],
   [
-    /^unlink$/,
-    (call) =>
-      remove({ ...call, args: call.args.length ? [call.args.flat()] : [] }, call.fields.has("recursive")),
+    /^(?:del)?$/,
+    "deleteSync deleteAsync",
+    (call) => removeTree({ ...call, args: [call.args[0]?.flatMap(call.script.call.glob) ?? []] }),
   ],
+
+  [FILES, "open fopen new", open],
+  [ANY, "writeFile writeTextFile createWriteStream write_text write_bytes file_put_contents", write],
+  [/^(?:File|IO|Bun|Path)$/, "write", write],
+  [MEMBER, "to_csv to_json to_parquet to_excel to_pickle savefig", affects("overwrite")],
+  [FILES, "truncate", affects("overwrite")],
+  [ANY, "appendFile", ({ script, args }) => affect(script, "append", args[0], args[1]?.[0])],
+  [ANY, "readFile readTextFile read_text read_bytes file_get_contents", affects("read")],
+  [/^(?:File|IO|Path)$/, "read readlines text json", affects("read")],
+
+  [/^(?:os|Path)$/, "replace", transfer(["mv"])],
+  [FILES, "rename move mv", transfer(["mv"])],
+  [FILES, "copy copy2 copyfile copyFile copytree cp cp_r", transfer(["cp", "-r"])],
   [
-    /\.(?:unlink|unlinkSync|rmSync)$|^(?:File|Path)\.delete$/,
-    (call) => remove(call, call.fields.has("recursive")),
-  ],
-  [ofFiles("(?:rm|rm_f|remove|unlink)(?:Sync)?"), (call) => remove(call, call.fields.has("recursive"))],
-  [ofFiles("f?open(?:Sync)?|new"), open],
-  [
-    /(?:^|\.)(?:write(?:Text)?File(?:Sync)?|createWriteStream|write_text|write_bytes|file_put_contents)$|^(?:File|IO|Bun|Path)\.write$/,
-    write,
-  ],
-  [
-    /\.(?:to_(?:csv|json|parquet|excel|pickle)|savefig)$/,
-    ({ script, args }) => affect(script, "overwrite", args[0]),
-  ],
-  [
-    /(?:^|^del\.)delete(?:Sync|Async)$/,
-    (call) => remove({ ...call, args: [call.args[0]?.flatMap(call.script.call.glob) ?? []] }, true),
-  ],
-  [ofFiles("truncate(?:Sync)?"), ({ script, args }) => affect(script, "overwrite", args[0])],
-  [/(?:^|\.)appendFile(?:Sync)?$/, ({ script, args }) => affect(script, "append", args[0], args[1]?.[0])],
-  [
-    /(?:^|\.)(?:read(?:Text)?File(?:Sync)?|read_text|read_bytes|file_get_contents)$|^(?:File|IO|Path)\.(?:read|readlines|text|json)$/,
-    ({ script, args }) => affect(script, "read", args[0]),
-  ],
-  [/^(?:os|Path)\.replace$/, transfer(["mv"])],
-  [ofFiles("(?:rename|move|mv)(?:Sync)?"), transfer(["mv"])],
-  [ofFiles("(?:copy|copy2|copy[fF]ile|copytree|cp|cp_r)(?:Sync)?"), transfer(["cp", "-r"])],
-  [
-    ofFiles("(?:mkdir|makedirs|mkdir_p)(?:Sync)?"),
+    FILES,
+    "mkdir makedirs mkdir_p",
     ({ script, args }) =>
       args[0]?.filter(isKnown).forEach((path) => script.call.makeFolder(placed(script, path))),
   ],
-  [/(?:^|\.)chdir$/, ({ script, args }) => void (script.folder = placed(script, args[0]?.[0] ?? UNKNOWN))],
-  [
-    /^(?:os\.|Kernel\.|IO\.|io\.)?(?:system|popen)$|^os\.execute$|^(?:exec|shell_exec|passthru|execa\w*|(?:Bun\.)?\$)$/,
-    start,
-  ],
-  [/(?:^|\.)(?:(?:exec|execFile|spawn)Sync|execFile|spawn)$|^(?:child_process|cp)\.exec$/, start],
-  [/^subprocess\.(?:run|call|check_call|check_output|Popen|getoutput)$/, start],
-  [/(?:^|\.)(?:read|load|parse|open)\w*$/i, noteRead],
+  [ANY, "chdir", ({ script, args }) => void (script.folder = placed(script, args[0]?.[0] ?? UNKNOWN))],
+
+  [/^(?:os|Kernel|IO|io)?$/, "system popen", start],
+  [/^os$/, "execute", start],
+  [/^(?:Bun|child_process|cp)?$/, "exec shell_exec passthru execa execaCommand $", start],
+  [ANY, "execSync execFile spawn", start],
+  [/^subprocess$/, "run call check_call check_output Popen getoutput", start],
 ];

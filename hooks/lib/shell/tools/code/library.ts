@@ -5,16 +5,21 @@ import { names, UNKNOWN } from "../../words.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, placed } from "./file-calls.ts";
 import {
+  ANY,
+  BARE,
   combine,
   type Invocation,
   joinPaths,
   type Library,
+  type Perform,
   type Script,
   UNKNOWN_VALUE,
   type Value,
 } from "./values.ts";
 
 const asPath = (texts: string[]): Value => ({ texts, name: "Path" });
+const newPath: Perform = ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]);
+const samePath: Perform = ({ args }) => asPath(args[0] ?? [UNKNOWN]);
 const home = ({ call }: Script): string => call.variable("HOME") || call.variable("USERPROFILE") || UNKNOWN;
 const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
 const here = (script: Script): string => script.call.path(placed(script, "."));
@@ -25,6 +30,10 @@ function glob(script: Script, patterns: string[]): Value {
       pattern.includes(UNKNOWN) ? pattern : script.call.glob(placed(script, pattern)),
     ),
   );
+}
+
+function readVariable({ script, args: [name, fallback] }: Invocation): Value {
+  return { texts: [script.call.variable(name?.[0] ?? "") || fallback?.[0] || UNKNOWN] };
 }
 
 function load(invocation: Invocation): Value {
@@ -50,69 +59,77 @@ function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value {
 }
 
 const VALUE_CALLS: Library = [
-  [/^(?:require|import|__import__)$/, load],
-  [
-    /^(?:pathlib\.)?Path(?:name)?(?:\.new)?$|^Bun\.file$|^Path\.(?:joinpath|join)$/,
-    ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]),
-  ],
+  [BARE, "require import __import__", load],
+  [/^(?:pathlib)?$/, "Path Pathname", newPath],
+  [/^Path(?:name)?$/, "new joinpath join", newPath],
+  [/^Bun$/, "file", newPath],
   // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
-  [/^(?:path|File)\.join$/, ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
-  [/(?:^|path\.)(?:join|resolve)$/, ({ args }) => ({ texts: combine(args, joinPaths) })],
+  [/^(?:path|File)$/, "join", ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
+  [/^$|path$/, "join resolve", ({ args }) => ({ texts: combine(args, joinPaths) })],
   [
-    /(?:^|\.)(?:expanduser|expand_path)$/,
+    ANY,
+    "expanduser expand_path",
     ({ script, args: [paths = []] }) => asPath(paths.map((path) => path.replace(/^~(?=\/|$)/, home(script)))),
   ],
+  [/^Path$/, "resolve absolute", samePath],
+  [ANY, "abspath realpath normpath normalize", samePath],
+  [/^(?:shlex)?$/, "str String list sorted quote", ({ args }) => ({ texts: args[0] ?? [] })],
   [
-    /^Path\.(?:resolve|absolute)$|(?:^|\.)(?:abspath|realpath|normpath|normalize)$/,
-    ({ args }) => asPath(args[0] ?? [UNKNOWN]),
-  ],
-  [/^(?:str|String|list|sorted|shlex\.quote)$/, ({ args }) => ({ texts: args[0] ?? [] })],
-  [
-    /^(?:String|shlex)\.split$/,
+    /^(?:String|shlex)$/,
+    "split",
     ({ args }) => (args[1] ? UNKNOWN_VALUE : { texts: args[0]?.flatMap(names) ?? [] }),
   ],
   [
-    /(?:^|\.)dirname$/,
+    ANY,
+    "dirname",
     ({ script, args: [paths = []] }) => ({ texts: paths.map((path) => dirname(script.call.path(path))) }),
   ],
-  [/(?:^|\.)homedir$|(?:Path|Dir)\.home$/, ({ script }) => asPath([home(script)])],
-  [/(?:^|\.)(?:cwd|getcwd|pwd)$/, ({ script }) => asPath([here(script)])],
-  [/(?:^|\.)(?:tmpdir|gettempdir|sys_get_temp_dir)$/, ({ script }) => ({ texts: [temp(script)] })],
+  [ANY, "homedir home", ({ script }) => asPath([home(script)])],
+  [ANY, "cwd getcwd pwd", ({ script }) => asPath([here(script)])],
+  [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
   [
-    /(?:^|\.)mkdtempSync$/,
+    ANY,
+    "mkdtempSync",
     ({ args: [prefixes = []] }) => ({ texts: prefixes.map((prefix) => `${prefix}XXXXXX`) }),
   ],
   [
-    /(?:^|\.)(?:mkdtemp|mks?temp|mktmpdir|tempdir|tempnam|makeTempDir\w*|TemporaryDirectory|NamedTemporaryFile)$/,
+    ANY,
+    "mkdtemp mktemp mkstemp mktmpdir tempdir tempnam makeTempDir TemporaryDirectory NamedTemporaryFile",
     ({ script }) => {
       const path = asPath([`${temp(script)}/XXXXXX`]);
       return { ...path, fields: new Map([["name", path]]) };
     },
   ],
+  [ANY, "getenv", readVariable],
+  [/(?:^|\.)(?:environ|env|ENV)$/, "get fetch", readVariable],
+  [/^os$/, "walk", walk],
   [
-    /(?:^|\.)(?:getenv|environ\.get|env\.get|ENV\.fetch)$/,
-    ({ script, args }) => ({ texts: [script.call.variable(args[0]?.[0] ?? "") || args[1]?.[0] || UNKNOWN] }),
-  ],
-  [/^os\.walk$/, walk],
-  [
-    /^String\.format$/,
+    /^String$/,
+    "format",
     ({ args: [texts = []] }) => ({ texts: texts.map((text) => text.replace(/\{[^{}]*\}/g, UNKNOWN)) }),
   ],
   [
-    /^Path\.with_suffix$/,
+    /^Path$/,
+    "with_suffix",
     ({ args: [paths = [], [suffix = UNKNOWN] = []] }) =>
       asPath(paths.map((path) => path.replace(/(?<=[^/])\.\w+$/, "") + suffix)),
   ],
-  [/^array_map$/, ({ args: [[name = ""] = [], ...args], ...rest }) => callLibrary(name, { ...rest, args })],
-  [/^Path\.glob$/, ({ script, args }) => glob(script, combine(args, joinPaths))],
   [
-    /^Path\.rglob$/,
+    BARE,
+    "array_map",
+    ({ args: [[name = ""] = [], ...args], ...rest }) => callLibrary(name, { ...rest, args }),
+  ],
+  [/^Path$/, "glob", ({ script, args }) => glob(script, combine(args, joinPaths))],
+  [
+    /^Path$/,
+    "rglob",
     ({ script, args }) => glob(script, combine([args[0]!, ["**"], args[1] ?? ["*"]], joinPaths)),
   ],
-  [/^Path\.iterdir$/, ({ script, args }) => glob(script, combine([args[0]!, ["*", ".*"]], joinPaths))],
-  [/(?:^|\.)i?glob(?:Sync)?$/, ({ script, args }) => glob(script, args[0] ?? [UNKNOWN])],
+  [/^Path$/, "iterdir", ({ script, args }) => glob(script, combine([args[0]!, ["*", ".*"]], joinPaths))],
+  [ANY, "glob iglob", ({ script, args }) => glob(script, args[0] ?? [UNKNOWN])],
   [
-    /(?:^|\.)(?:listdir|readdir(?:Sync)?)$/,
+    ANY,
+    "listdir readdir",
     ({ script, args: [folders = ["."]] }) => ({
       texts: folders.flatMap((folder) =>
         folder.includes(UNKNOWN) ? UNKNOWN : script.call.list(placed(script, folder)).map(({ name }) => name),
@@ -123,14 +140,23 @@ const VALUE_CALLS: Library = [
 
 const LIBRARY = [...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];
 const LONGEST_NAME = 200;
+const LOADER = /^(?:read|load|parse|open)/i;
 
-export function isInLibrary(name: string): boolean {
-  return LIBRARY.some(([pattern]) => pattern.test(name));
+/** The method is looked at first: to compile every row's pattern would cost more than the whole analysis. */
+export function findCall(name: string): Perform | undefined {
+  const dot = name.lastIndexOf(".");
+  const owner = dot < 0 ? "" : name.slice(0, dot) || UNKNOWN;
+  const method = name.slice(dot + 1);
+  const spellings = method.endsWith("Sync") ? [method, method.slice(0, -"Sync".length)] : [method];
+  const row = LIBRARY.find(
+    ([owners, methods]) =>
+      spellings.some((each) => ` ${methods} `.includes(` ${each} `)) && owners.test(owner),
+  );
+  return row?.[2] ?? (LOADER.test(method) ? noteRead : undefined);
 }
 
 export function callLibrary(name: string, invocation: Invocation): Value {
-  const perform = LIBRARY.find(([pattern]) => pattern.test(name))?.[1];
-  return perform?.(invocation) ?? { ...UNKNOWN_VALUE, name: `${name}()` };
+  return findCall(name)?.(invocation) ?? { ...UNKNOWN_VALUE, name: `${name}()` };
 }
 
 /** A member or an item of `owner`, or without one a name that the script has not set. */

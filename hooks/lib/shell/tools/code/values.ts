@@ -32,8 +32,17 @@ export interface Invocation {
   fields: Map<string, Value>;
 }
 
-/** Rows are tried in order, against the whole dotted name of what is called. */
-export type Library = [name: RegExp, perform: (invocation: Invocation) => Value | void][];
+export type Perform = (invocation: Invocation) => Value | void;
+
+/**
+ * Rows are tried in order. `methods` has spaces between its names, and each name also stands for its `Sync` form.
+ * `owner` is tested against the dotted name in front of the method, which is empty for a bare call.
+ */
+export type Library = [owner: RegExp, methods: string, perform: Perform][];
+
+export const BARE = /^$/;
+export const MEMBER = /./;
+export const ANY = /^/;
 
 const MOST_TEXTS = 5000;
 
