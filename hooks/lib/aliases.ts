@@ -11,15 +11,18 @@ function resolved(path: string): string {
   }
 }
 
+/** A real path as the project spells it: it may be reached through a link, as temp folders are on macOS. */
+export function viaProject(project: string, path: string): string {
+  if (isInside(project, path)) return path;
+  const root = resolved(project);
+  return isInside(root, path) ? join(project, relative(root, path)) : path;
+}
+
 /** The paths that a guard must judge for `path`: as named and behind symlinks, both outside the overlay. */
 export function aliasesOf(project: string, path: string): string[] {
   const named = originalPath(project, path);
-  const targets = [...new Set([named, path])].map(resolved).filter((each) => each !== path && each !== named);
-  if (targets.length === 0) return [named];
-  // The project may itself be reached through a link, as temp folders are on macOS.
-  const root = resolved(project);
-  const inProject = targets.map((each) =>
-    isInside(root, each) ? join(project, relative(root, each)) : each,
-  );
-  return [...new Set([named, ...inProject.map((each) => originalPath(project, each))])];
+  const targets = [...new Set([named, path])]
+    .map((each) => viaProject(project, resolved(each)))
+    .filter((each) => each !== path);
+  return [...new Set([named, ...targets.map((each) => originalPath(project, each))])];
 }

@@ -1,4 +1,5 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { hasCode } from "./errors.ts";
 
@@ -6,6 +7,23 @@ import { hasCode } from "./errors.ts";
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** Windows has many spellings for one path, and Git Bash adds `/c/Users` and `/tmp`. This settles on one. */
+export function nativeSpelling(path: string): string {
+  if (sep === "/") return path;
+  const plain = path
+    .replace(/^[\\/]{2}[?.][\\/](?:(?=[a-z]:)|(UNC[\\/]))/i, (_, share?: string) => (share ? "//" : ""))
+    .replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, "$1:/")
+    .replace(/^\/tmp(?=\/|$)/, () => tmpdir())
+    .replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+    .replace(/::\$DATA$/i, "");
+  return /^(?:[A-Z]:|[\\/]{2}[^\\/])/.test(plain) ? plain.replaceAll("/", sep) : plain;
+}
+
+/** The absolute path for one that the client or the agent wrote. */
+export function resolveFrom(folder: string, path: string): string {
+  return resolve(folder, nativeSpelling(path));
 }
 
 /** Where a write to `path` would land: symlinks are resolved even if the end does not exist yet. */
@@ -46,12 +64,13 @@ export function displayPath(project: string, path: string): string {
 }
 
 export function homeFolder(): string | undefined {
-  return (process.platform === "win32" ? process.env.USERPROFILE : process.env.HOME) || undefined;
+  const home = process.platform === "win32" ? process.env.USERPROFILE : process.env.HOME;
+  return home ? nativeSpelling(home) : undefined;
 }
 
 /** The client's per-user folder, which holds user-scope settings and options. */
 export function userConfigFolder(): string | undefined {
   const home = homeFolder();
-  if (process.env.CLAUDE_CONFIG_DIR) return resolve(process.env.CLAUDE_CONFIG_DIR);
+  if (process.env.CLAUDE_CONFIG_DIR) return resolveFrom(".", process.env.CLAUDE_CONFIG_DIR);
   return home && join(home, ".claude");
 }

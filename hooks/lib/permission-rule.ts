@@ -1,7 +1,7 @@
 /** The client's permission rules, such as `Edit(src/**)`. */
-import { relative } from "node:path";
+import { parse, relative, sep } from "node:path";
 import ignore from "ignore";
-import { homeFolder, isInside, toPosix } from "./paths.ts";
+import { homeFolder, isInside, nativeSpelling, toPosix } from "./paths.ts";
 
 export function parseRule(rule: string): { tool: string; pattern?: string } | undefined {
   const [, tool, pattern] = /^([\w-]+)(?:\((.+)\))?$/s.exec(rule) ?? [];
@@ -17,7 +17,12 @@ export function pathMatches(pattern: string, path: string, root: string, folders
     ignore()
       .add(rest)
       .ignores(toPosix(relative(folder, path)));
-  if (pattern.startsWith("//")) return under("/", pattern.slice(1));
+  if (pattern.startsWith("//")) {
+    // On Windows, `//c/Users/**` is below C:\.
+    const absolute = nativeSpelling(pattern.slice(1));
+    const drive = /^[A-Z]:/.exec(absolute)?.[0] ?? "";
+    return under(drive ? drive + sep : parse(path).root, toPosix(absolute.slice(drive.length)));
+  }
   if (pattern.startsWith("~/")) return under(homeFolder(), pattern.slice(1));
   if (pattern.startsWith("/")) return under(root, pattern);
   return folders.some((folder) => under(folder, pattern.replace(/^\.\//, "")));

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { ancestors, homeFolder } from "./paths.ts";
+import { join } from "node:path";
+import { ancestors, homeFolder, resolveFrom } from "./paths.ts";
 
 const ROOT_MARKERS = [".git", ".claude/hookpack", ".claude/hookpack.json"];
 const CLIENT_WORKTREE = /^(.*?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
 
 /** The nearest folder at or above `start` with a repository or a hookpack install, else `start`. */
 export function findProject(start: string): string {
-  const folder = resolve(start);
+  const folder = resolveFrom(".", start);
   const home = homeFolder();
   for (const candidate of ancestors(folder)) {
     // Home holds the user-scope install, and often a dotfiles repository.

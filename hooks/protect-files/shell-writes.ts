@@ -1,7 +1,7 @@
 /** Tells a hand edit through the shell from a tool that writes its own file. */
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { aliasesOf } from "../lib/aliases.ts";
+import { aliasesOf, viaProject } from "../lib/aliases.ts";
 import { isFolder } from "../lib/files.ts";
 import type { Objection } from "../lib/outcomes.ts";
 import type { FileEffect, SimpleCommand } from "../lib/shell/analysis.ts";
@@ -63,7 +63,8 @@ function judgeRemovedFolder(folder: string, rules: Rules): Objection | undefined
 export async function judgeWrites(writes: FileEffect[], context: ProtectContext): Promise<Objection[]> {
   const rules = await rulesOf(context);
   return writes.flatMap((write) => {
-    const { kind, path, named, command } = write;
+    const { kind, named, command } = write;
+    const path = viaProject(rules.project, write.path);
     // A change of modes across a tree is about something else.
     if (command.name === "mkdir" || (kind === "permissions" && command.parent)) return [];
     const removes = kind === "delete" || kind === "move";

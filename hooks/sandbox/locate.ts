@@ -45,7 +45,7 @@ export function locate(project: string, patterns: string[], path: string, isFold
     return { kind: "forbidden", reason: `${shown} belongs to the sandbox's own records.` };
   }
   if (!inOverlay && !isCovered(patterns, name, isFolder)) return { kind: "free" };
-  if (name.split("/").includes(".git")) {
+  if (name.toLowerCase().split("/").includes(".git")) {
     return { kind: "forbidden", reason: `${shown} is git's own, and the sandbox keeps no copy of it.` };
   }
   if (inOverlay) return { kind: "copy", name };

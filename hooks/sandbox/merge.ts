@@ -53,7 +53,7 @@ function mergeText({ real, base, copy }: SandboxFile): Buffer | string {
 
 function obstacle(project: string, { real, copy, name }: SandboxFile): string | undefined {
   if (!lstatSync(copy).isFile()) return "the copy is not a plain file";
-  if (name.split("/").includes(".git")) return "it lies inside .git";
+  if (name.toLowerCase().split("/").includes(".git")) return "it lies inside .git";
   if (!isInside(realPath(project), realPath(real))) return "the real path leads out of the project";
   const nearest = ancestors(dirname(real))
     .reverse()

@@ -1,9 +1,9 @@
 /** Shell commands run on the real tree, so those that visibly write to it are stopped. */
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { viaProject } from "../lib/aliases.ts";
 import { ask, deny, type OutcomeOf } from "../lib/outcomes.ts";
 import { overlayFolder } from "../lib/overlay.ts";
-import { displayPath, isInside } from "../lib/paths.ts";
+import { displayPath, isInside, resolveFrom } from "../lib/paths.ts";
 import { type Analysis, type FileEffect, isFileEffect, type SimpleCommand } from "../lib/shell/analysis.ts";
 import { isKnown, names, showWord } from "../lib/shell/words.ts";
 import { locate } from "./locate.ts";
@@ -31,10 +31,10 @@ function gitRewritesTree({ name, words, cwd }: SimpleCommand, project: string): 
   );
   const [verb = "", ...rest] = words.slice(at);
   const folderAt = words.slice(0, at).indexOf("-C");
-  const folder = resolve(cwd, folderAt > 0 ? words[folderAt + 1]! : ".");
+  const folder = resolveFrom(cwd, folderAt > 0 ? words[folderAt + 1]! : ".");
   const branchesHere = rest.length === 2 && /^-[bc]$/.test(rest[0]!);
   const leavesFiles = branchesHere || rest.some((word) => GIT_LEAVES_FILES.includes(word));
-  return GIT_REWRITES.includes(verb) && !leavesFiles && isInside(project, folder);
+  return GIT_REWRITES.includes(verb) && !leavesFiles && isInside(project, viaProject(project, folder));
 }
 
 /** The covered path that a formatter or a fixer is told to rewrite. With no path, it takes its folder. */
@@ -47,7 +47,7 @@ function rewrittenByTool(
     .filter(
       (word, index) => index > 0 && isKnown(word) && !/^(-c|--config|--ignore-path)$/.test(words[index - 1]!),
     )
-    .map((word) => resolve(cwd, word))
+    .map((word) => resolveFrom(cwd, word))
     .filter((path) => existsSync(path) || isInside(overlayFolder(project), path));
   const isFolder = (path: string): boolean =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -71,7 +71,7 @@ function pathsLookedAt({ name, words, cwd, stdin }: SimpleCommand): string[] {
   const paths = words
     .slice(1)
     .filter(isKnown)
-    .map((word) => resolve(cwd, word))
+    .map((word) => resolveFrom(cwd, word))
     .filter(existsSync);
   return paths.length === 0 && searchesTree && !stdin ? [cwd] : paths;
 }
@@ -81,7 +81,7 @@ function judgeEffect(effect: FileEffect, sandbox: Sandbox): Answer {
   const { kind, path, named, command } = effect;
   const reads = kind === "read";
   if (!isKnown(path)) {
-    const folder = path.replace(/[^\\/]*\0.*/s, "");
+    const folder = viaProject(project, path).replace(/[^\\/]*\0.*/s, "");
     const mayBeCovered = !folder || isInside(folder, project) || isInside(project, folder);
     if (reads || !mayBeCovered || isInside(overlayFolder(project), folder || project)) return undefined;
     return ask(`${command.name || "This"} writes to ${showWord(path)}, which may be a real project file.`);
@@ -123,7 +123,7 @@ export function judgeShell(analysis: Analysis, sandbox: Sandbox): Answer {
   const answers: Answer[] = [];
   for (const effect of analysis.effects.filter(({ command }) => !command.remote)) {
     if (isFileEffect(effect)) answers.push(judgeEffect(effect, sandbox));
-    else if (effect.kind === "discard" && isInside(project, effect.folder)) {
+    else if (effect.kind === "discard" && isInside(project, viaProject(project, effect.folder))) {
       answers.push(deny(GIT_REFUSAL));
     }
     if (answers.at(-1)?.decision === "deny") return answers.at(-1);

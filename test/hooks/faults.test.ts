@@ -122,6 +122,17 @@ describe("in poor surroundings the guards stay on and work goes on", () => {
     expect(`${answers.batch.context}${answers.batch.notice}`).toContain("[typecheck]");
   });
 
+  test.for(["linked", "real"])("a project behind a symlink, with events from its %s path", async (from) => {
+    const real = project();
+    const linked = join(real.root, "linked");
+    symlinkSync(real.project, linked, "junction");
+    const space = from === "real" ? real : { ...real, project: linked, path: (file) => join(linked, file) };
+    const answers = await turn(space, { CLAUDE_PROJECT_DIR: from === "real" ? linked : real.project });
+    expectGuardedButNotBlocked(answers);
+    expect(real.read("src/b.ts")).toBe("export const b: string = 1;\n");
+    expect(answers.batch.context).toMatch(/^src\/b\.ts:1.*TS2322/m);
+  });
+
   test("broken options", async () => {
     const space = project();
     space.write({

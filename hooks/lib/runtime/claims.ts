@@ -3,7 +3,7 @@
  * session's ledger, and the first line wins. An install that does not run leaves no line, and so
  * never silences another.
  */
-import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, truncateSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { shortHash } from "../hash.ts";
 import { sessionState } from "../state.ts";
@@ -19,7 +19,8 @@ function appendAndReadTail(file: string, line: string): string {
     const { size } = fstatSync(descriptor);
     const tail = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
     const length = readSync(descriptor, tail, 0, tail.length, size - tail.length);
-    if (size > MOST_BYTES) ftruncateSync(descriptor);
+    // By its name, because Windows truncates nothing through a descriptor that appends.
+    if (size > MOST_BYTES) truncateSync(file);
     return tail.toString("latin1", 0, length);
   } finally {
     closeSync(descriptor);

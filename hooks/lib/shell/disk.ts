@@ -1,6 +1,7 @@
 /** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
 import { readlinkSync } from "node:fs";
 import type { SimpleCommand } from "./analysis.ts";
+import { ignoresCase, spellerOf } from "./letter-case.ts";
 import { childPath, covers, locate, MOST_PATH_LENGTH, splitPath } from "./locate.ts";
 import { attempt, kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
@@ -33,6 +34,7 @@ export class Disk {
   #roots = new Map<string, Node>();
   /** Where real content is after a move or a copy: each place, with the content's origin. */
   #holders = new Map<string, string>();
+  #spellers = new Map<string, (name: string) => string>();
 
   #node(path: string): Node {
     if (!isKnown(path) || path.length > MOST_PATH_LENGTH) return realNode(undefined);
@@ -58,13 +60,24 @@ export class Disk {
     return node.origin && node.origin !== inherited ? [[path, node.origin], ...below] : below;
   }
 
+  #listedName(folder: string, name: string): string {
+    const { origin, children } = this.#node(folder);
+    if (!origin || children.has(name) || !ignoresCase(origin, name)) return name;
+    const spell = this.#spellers.get(origin) ?? spellerOf(origin);
+    this.#spellers.set(origin, spell);
+    return spell(name);
+  }
+
   /** A final symlink is followed if `follow` is set or the word ends with a slash. */
   locate(cwd: string, word: string, follow = false): string {
     const followsLast = follow || word.endsWith("/");
-    return locate(cwd, word, (path, isLast) => {
-      const { kind, origin, text } = this.#node(path);
-      if (kind !== "link" || (isLast && !followsLast)) return undefined;
-      return origin ? attempt(() => readlinkSync(origin)) : text;
+    return locate(cwd, word, {
+      listedName: (folder, name) => this.#listedName(folder, name),
+      linkAt: (path, isLast) => {
+        const { kind, origin, text } = this.#node(path);
+        if (kind !== "link" || (isLast && !followsLast)) return undefined;
+        return origin ? attempt(() => readlinkSync(origin)) : text;
+      },
     });
   }
 

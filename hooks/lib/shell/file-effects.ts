@@ -2,14 +2,14 @@
 import { dirname } from "node:path";
 import type { FileEffect, FileEffectKind, SimpleCommand } from "./analysis.ts";
 import type { GitAction } from "./git-actions.ts";
-import { covers, locate } from "./locate.ts";
+import { covers, locate, namedPath } from "./locate.ts";
 import { realStats } from "./real-disk.ts";
 import type { Session } from "./session.ts";
 import type { EffectDetails } from "./tool.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
-const STREAM =
-  /^[\\/]dev[\\/](null|zero|full|u?random|std(in|out|err)|tty\w*|console|(fd|pts|tcp|udp)[\\/].*)$/;
+const STREAM = /^\/dev\/(null|zero|full|u?random|std(in|out|err)|tty\w*|console|(fd|pts|tcp|udp)\/.*)$/;
+const DEVICE = /^\/dev\/(?!shm)|^\\\\\.\\/;
 const WRITES: FileEffectKind[] = ["overwrite", "append", "edit"];
 
 function isStream(path: string): boolean {
@@ -17,7 +17,7 @@ function isStream(path: string): boolean {
 }
 
 export function pathOf({ disk }: Session, command: SimpleCommand, word: string, follow = false): string {
-  const named = locate(command.cwd, word);
+  const named = namedPath(command, word);
   return command.remote || isStream(named) ? named : disk.locate(command.cwd, word, follow);
 }
 
@@ -31,13 +31,12 @@ function record(
   const path = pathOf(session, command, word, follow);
   const isHere = !command.remote && isKnown(path);
   // A disk that this machine lacks is still a disk.
-  const isNew =
-    isHere && WRITES.includes(wanted) && !session.disk.kindOf(path) && !/^\/dev\/(?!shm)/.test(path);
+  const isNew = isHere && WRITES.includes(wanted) && !session.disk.kindOf(path) && !DEVICE.test(path);
   const effect: FileEffect = {
     kind: isNew ? "create" : wanted,
     command,
     path,
-    named: locate(command.cwd, word),
+    named: namedPath(command, word),
   };
   session.effects.push(effect);
   return effect;
@@ -59,9 +58,9 @@ export function affect(
   details: EffectDetails = {},
 ): FileEffect | undefined {
   const { disk } = session;
-  if (word === "" || (kind !== "delete" && isStream(locate(command.cwd, word)))) return undefined;
+  if (word === "" || (kind !== "delete" && isStream(namedPath(command, word)))) return undefined;
   if (command.mounts) {
-    const inner = locate(command.cwd, word);
+    const inner = namedPath(command, word);
     const mount = command.mounts.findLast(({ inside }) => covers(inside, inner) || covers(inner, inside));
     if (!mount) return undefined;
     if (mount.outside) {
@@ -138,7 +137,7 @@ export function transfer(
       reassure(session, dirname(member), disk.copy(path, member));
     return;
   }
-  if (isStream(locate(command.cwd, to)))
+  if (isStream(namedPath(command, to)))
     return void affect(session, command, isMove ? "delete" : "read", from, { recursive: true });
   const source = record(session, command, isMove ? "move" : "read", from, !isMove).path;
   const target = pathOf(session, command, to, !isMove);

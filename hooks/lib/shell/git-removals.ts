@@ -1,5 +1,4 @@
-import { resolve } from "node:path";
-import { realEntry } from "../paths.ts";
+import { realEntry, resolveFrom } from "../paths.ts";
 import type { Analysis, FileEffect } from "./analysis.ts";
 import { parseArguments } from "./arguments.ts";
 import { gitLine } from "./git-line.ts";
@@ -13,7 +12,7 @@ export function gitRemovals({ commands }: Analysis): FileEffect[] {
     const { operands, has } = parseArguments(args);
     if (verb !== "rm" || has("--cached -n --dry-run")) return [];
     return operands
-      .map((word) => resolve(folder, word))
+      .map((word) => resolveFrom(folder, word))
       .map((named) => ({
         kind: "delete",
         command,

@@ -11,7 +11,9 @@ import type { Call, Nesting } from "./tool.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 function programName(word: string): string {
-  return word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).replace(/\.(exe|cmd)$/i, "");
+  const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
+  // Where the system's disk ignores case, `RM` starts rm.
+  return (process.platform === "linux" ? file : file.toLowerCase()).replace(/\.(exe|cmd)$/i, "");
 }
 
 export function newCommand(words: string[], text: string, scope: Scope, place: Surroundings): SimpleCommand {

@@ -1,5 +1,9 @@
-/** From a word to an absolute path. */
+/**
+ * From a word to an absolute path. On Windows a path with no drive keeps its forward slashes: it is
+ * Git Bash's own, such as /dev/null, or another machine's.
+ */
 import { dirname, parse, sep } from "node:path";
+import { nativeSpelling } from "../paths.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 /** The system refuses a longer one. */
@@ -7,45 +11,40 @@ export const MOST_PATH_LENGTH = 4096;
 const MOST_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
-/** Git Bash writes C:\Users as /c/Users, and has a /tmp of its own. */
-export function fromGitBash(word: string, temp = process.env.TEMP): string {
-  return word
-    .replace(/^\/([a-z])(\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:/`)
-    .replace(/^\/tmp(?=\/|$)/, (name) => temp ?? name);
+export interface DiskView {
+  /** The name as the folder lists it, which differs on a disk that ignores case. */
+  listedName: (folder: string, name: string) => string;
+  linkAt: (path: string, isLast: boolean) => string | undefined;
+}
+
+function separatorIn(path: string): string {
+  return sep === "/" || /^(?:[a-z]:|\\)/i.test(path) ? sep : "/";
 }
 
 export function splitPath(path: string): { root: string; segments: string[] } {
-  const root = sep === "/" ? (path.startsWith("/") ? "/" : "") : parse(path).root.replaceAll("/", sep);
-  return { root, segments: path.slice(root.length).split(SEPARATOR).filter(Boolean) };
+  const root = separatorIn(path) === "/" ? (path.startsWith("/") ? "/" : "") : parse(path).root;
+  const segments = path.slice(root.length).split(SEPARATOR).filter(Boolean);
+  return { root: childPath(root, ""), segments };
 }
 
 export function childPath(folder: string, name: string): string {
-  return folder === "" || folder.endsWith(sep) ? folder + name : folder + sep + name;
+  const separator = separatorIn(folder);
+  return folder === "" || folder.endsWith(separator) ? folder + name : folder + separator + name;
 }
 
 /** Like `isInside`, for normalised paths, and quick enough for thousands of them. */
 export function covers(folder: string, path: string): boolean {
-  return (
-    path.startsWith(folder) &&
-    (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
-  );
+  if (!path.startsWith(folder)) return false;
+  const separator = separatorIn(folder);
+  return path.length === folder.length || path[folder.length] === separator || folder.endsWith(separator);
 }
 
-/**
- * Walks the word as the kernel does, so `link/..` is the folder above the link's target.
- * Without `linkAt` no symlink is resolved.
- */
-export function locate(
-  cwd: string,
-  word: string,
-  linkAt?: (path: string, isLast: boolean) => string | undefined,
-): string {
+function walk(cwd: string, word: string, disk?: DiskView): string {
   if (word.length > MOST_PATH_LENGTH) return childPath(cwd, word);
-  const native = sep === "/" || word.startsWith("/dev/") ? word : fromGitBash(word);
-  const standsAlone = native.startsWith(UNKNOWN) || splitPath(native).root !== "";
-  const { root, segments } = splitPath(standsAlone ? native : childPath(cwd, native));
+  const standsAlone = word.startsWith(UNKNOWN) || splitPath(word).root !== "";
+  const { root, segments } = splitPath(standsAlone ? word : childPath(cwd, word));
   const pending = segments.reverse();
-  let path = root;
+  let path = root === "\\" ? splitPath(cwd).root : root;
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     if (name === ".") continue;
@@ -53,15 +52,28 @@ export function locate(
       path = isKnown(path) ? dirname(path) : UNKNOWN;
       continue;
     }
-    const next = childPath(path, name);
-    const target = links < MOST_LINKS && isKnown(next) ? linkAt?.(next, pending.length === 0) : undefined;
+    const next = childPath(path, disk?.listedName(path, name) ?? name);
+    const target = links < MOST_LINKS && isKnown(next) ? disk?.linkAt(next, pending.length === 0) : undefined;
     if (target === undefined) path = next;
     else {
-      const route = splitPath(target);
+      const route = splitPath(nativeSpelling(target));
       links++;
       path = route.root || path;
       pending.push(...route.segments.reverse());
     }
   }
   return path;
+}
+
+/**
+ * Walks the word as the kernel does, so `link/..` is the folder above the link's target.
+ * Without `disk` no symlink is resolved.
+ */
+export function locate(cwd: string, word: string, disk?: DiskView): string {
+  return walk(cwd, nativeSpelling(word), disk);
+}
+
+/** The path that a command names, on whichever machine it runs. No symlink is resolved. */
+export function namedPath({ cwd, remote }: { cwd: string; remote?: string }, word: string): string {
+  return remote ? walk(cwd, word) : locate(cwd, word);
 }

@@ -1,4 +1,5 @@
 /** A shell's folder, options and variables. A scope never changes, so branches can share one. */
+import { homeFolder, toPosix } from "../paths.ts";
 import { UNKNOWN } from "./words.ts";
 
 interface Binding {
@@ -38,6 +39,13 @@ export function newScope(cwd: string): Scope {
   return { cwd, options: [], assigned: new Set() };
 }
 
+function fromEnvironment(name: string): string | undefined {
+  // Windows has no HOME, so its shells make one.
+  const home = name === "HOME" && (process.env.HOME ?? homeFolder());
+  if (home) return toPosix(home);
+  return Object.hasOwn(process.env, name) && !HOOK_ONLY.includes(name) ? process.env[name] : undefined;
+}
+
 function findBinding(scope: Scope, name: string): Binding | undefined {
   let inherited = false;
   for (let link = scope.assigned.has(name) ? scope.bindings : undefined; link; link = link.outer) {
@@ -46,13 +54,13 @@ function findBinding(scope: Scope, name: string): Binding | undefined {
     if (entry === "process") inherited = true;
     else if (entry.name === name) return inherited && !entry.exported ? undefined : entry;
   }
-  const isSet = !scope.isRemote && Object.hasOwn(process.env, name) && !HOOK_ONLY.includes(name);
-  return isSet ? { name, values: [process.env[name]!], exported: true } : undefined;
+  const value = scope.isRemote ? undefined : fromEnvironment(name);
+  return value === undefined ? undefined : { name, values: [value], exported: true };
 }
 
 /** Undefined for a variable that nothing here sets. The agent's shell may still have it from a profile. */
 export function lookUp(scope: Scope, name: string): string[] | undefined {
-  return name === "PWD" ? [scope.cwd] : findBinding(scope, name)?.values;
+  return name === "PWD" ? [toPosix(scope.cwd)] : findBinding(scope, name)?.values;
 }
 
 export function assign(scope: Scope, name: string, values: string[], exported = false): Scope {

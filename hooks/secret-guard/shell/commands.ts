@@ -1,7 +1,7 @@
 /** Loads only the checks that a command line needs. Most lines need none. */
-import { resolve } from "node:path";
 import type { ToolCall } from "../../lib/events.ts";
 import { type Objection, strongest } from "../../lib/outcomes.ts";
+import { resolveFrom } from "../../lib/paths.ts";
 import { analyse, analyseAfresh } from "../../lib/shell/analyse.ts";
 import { localWrites, type SimpleCommand } from "../../lib/shell/analysis.ts";
 import { isKnown } from "../../lib/shell/words.ts";
@@ -33,7 +33,7 @@ export async function judgeCommand(
   const objections: Objection[] = [];
   const isHarmless = (reader: SimpleCommand): boolean =>
     readsOnlyOperands(reader) &&
-    reader.words.slice(1).every((word) => isKnown(word) && !secrets.at(resolve(reader.cwd, word)));
+    reader.words.slice(1).every((word) => isKnown(word) && !secrets.at(resolveFrom(reader.cwd, word)));
   if (!readers.every(isHarmless) || writes.some(({ source, command }) => source || command.name === "ln")) {
     const { followSecrets } = await import("./flow.ts");
     // Expanding `find` can take seconds, so that is done only when a guess says that it matters.

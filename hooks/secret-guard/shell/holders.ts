@@ -1,5 +1,6 @@
 /** What holds secret text as a command line goes on: files, their copies, descriptors, pipes and variables. */
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
+import { resolveFrom } from "../../lib/paths.ts";
 import type { FileEffect, SimpleCommand } from "../../lib/shell/analysis.ts";
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { UNKNOWN } from "../../lib/shell/words.ts";
@@ -18,7 +19,7 @@ export interface Holders {
 /** The file whose content a copy or a new link has. */
 function originOf({ source, command: { name, words }, path }: FileEffect): string | undefined {
   if (source || name !== "ln") return source;
-  return resolve(dirname(path), parseArguments(words.slice(1)).operands[0] ?? "");
+  return resolveFrom(dirname(path), parseArguments(words.slice(1)).operands[0] ?? "");
 }
 
 /** With `guessedIn`, a word that a listing will fill in stands for every secret file in that folder. */
@@ -33,13 +34,14 @@ export function newHolders(writes: FileEffect[], secrets: Secrets, guessedIn?: s
 
   function openFile(cwd: string, word: string): Leak[] {
     if (!guessedIn || basename(word) !== UNKNOWN)
-      return files.get(resolve(cwd, word)) ?? fileLeak(cwd, word, secrets);
+      return files.get(resolveFrom(cwd, word)) ?? fileLeak(cwd, word, secrets);
     return (guesses ??= secrets
       .below(guessedIn)
       .map((file) => ({ ...file, lines: linesOf(file), incidental: true, guessed: true })));
   }
 
-  const opened = (descriptor: number | string): Leak[] => files.get(resolve(`/dev/fd/${descriptor}`)) ?? [];
+  const opened = (descriptor: number | string): Leak[] =>
+    files.get(resolveFrom(".", `/dev/fd/${descriptor}`)) ?? [];
 
   function inputOf({ cwd, stdin, redirections }: SimpleCommand): Leak[] {
     const duplicated = redirections.find(({ operator }) => operator === "<&");
@@ -52,7 +54,7 @@ export function newHolders(writes: FileEffect[], secrets: Secrets, guessedIn?: s
     const { name, cwd, text, words, redirections } = command;
     for (const { operator, descriptor, target } of redirections) {
       if (operator === "<" && (descriptor > 0 || name === "exec"))
-        files.set(resolve(`/dev/fd/${descriptor}`), openFile(cwd, target));
+        files.set(resolveFrom(".", `/dev/fd/${descriptor}`), openFile(cwd, target));
     }
     const transfer = transfers.get(command);
     if (transfer) files.set(transfer.path, openFile(cwd, originOf(transfer)!));

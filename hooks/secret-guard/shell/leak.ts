@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolveFrom } from "../../lib/paths.ts";
 import type { SimpleCommand } from "../../lib/shell/analysis.ts";
 import { type Line, linesOf } from "../lines.ts";
 import type { Secrets } from "../secrets.ts";
@@ -30,7 +30,7 @@ export interface Reading {
 }
 
 export function fileLeak(cwd: string, word: string, secrets: Secrets): Leak[] {
-  const file = secrets.at(resolve(cwd, word));
+  const file = secrets.at(resolveFrom(cwd, word));
   return file ? [{ ...file, lines: linesOf(file), incidental: file.mixed }] : [];
 }
 

@@ -1,6 +1,7 @@
 /** The options of the search tools, as far as they decide which lines are printed. */
-import { basename, relative, resolve } from "node:path";
+import { basename, relative } from "node:path";
 import { isFolder } from "../../lib/files.ts";
+import { resolveFrom } from "../../lib/paths.ts";
 import { type Arguments, parseArguments } from "../../lib/shell/arguments.ts";
 import { compileRegex, type Dialect } from "../../lib/shell/regex.ts";
 import { isKnown, UNKNOWN } from "../../lib/shell/words.ts";
@@ -66,7 +67,7 @@ async function searchFolders(
 ): Promise<Leak[]> {
   const leaks: Leak[] = [];
   for (const word of command.remote ? [] : words) {
-    const folder = resolve(cwd, word);
+    const folder = resolveFrom(cwd, word);
     if (!isKnown(folder) || !isFolder(folder)) continue;
     for (const { file, lines } of await searchFolder(folder, search, secrets)) {
       // A later filter sees the file's name in front of each line.

@@ -1,10 +1,11 @@
 /** Asks git which files an add or a commit would take, and looks for secret files among them. */
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { viaProject } from "../../lib/aliases.ts";
 import { wouldBeTracked } from "../../lib/git-tracking.ts";
 import { git } from "../../lib/git.ts";
 import { ask, type Objection } from "../../lib/outcomes.ts";
-import { ancestors, isInside } from "../../lib/paths.ts";
+import { ancestors, isInside, resolveFrom } from "../../lib/paths.ts";
 import { type Analysis, type FileEffect, localWrites } from "../../lib/shell/analysis.ts";
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { COMMIT_SYNTAX, type GitLine, gitLine } from "../../lib/shell/git-line.ts";
@@ -48,7 +49,7 @@ function added(
     "--modified",
     ...(has("-u --update") ? [] : ["--others", ...ignoring]),
   ];
-  const isCovered = isWithin(pathspecs.map((each) => (each === ":/" ? root : resolve(folder, each))));
+  const isCovered = isWithin(pathspecs.map((each) => (each === ":/" ? root : resolveFrom(folder, each))));
 
   const isPlain = !isForced && !pathspecs.some((each) => PATHSPEC_MAGIC.test(each));
   const present =
@@ -74,7 +75,7 @@ function committed({ folder, args }: GitLine, { list }: Repository): string[] {
 function unstaged({ folder, verb, args }: GitLine, root: string): string[] {
   const { operands, has } = parseArguments(args);
   if (verb !== "rm" && verb !== "reset" && !(verb === "restore" && has("-S --staged"))) return [];
-  const paths = operands.filter((word) => !word.startsWith("HEAD")).map((word) => resolve(folder, word));
+  const paths = operands.filter((word) => !word.startsWith("HEAD")).map((word) => resolveFrom(folder, word));
   return paths.length > 0 || has("--soft") ? paths : [root];
 }
 
@@ -118,9 +119,13 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
   for (const command of analysis.commands) {
     for (const write of writes.filter((each) => each.command === command)) {
       newIgnoreRules.push(...ignoreRulesIn(write));
-      if (isSecret(write.path) && !existsSync(write.path)) newSecrets.push(write.path);
+      if (isSecret(write.path) && !existsSync(write.path))
+        newSecrets.push(viaProject(secrets.project, write.path));
     }
-    const line = command.name === "git" && !command.remote ? gitLine(command) : undefined;
+    const line =
+      command.name === "git" && !command.remote
+        ? gitLine({ ...command, cwd: viaProject(secrets.project, command.cwd) })
+        : undefined;
     const root = line && ancestors(line.folder).find((folder) => existsSync(join(folder, ".git")));
     if (!line || !root || !isKnown(line.folder)) continue;
     if (line.verb === "add" || line.verb === "stage")

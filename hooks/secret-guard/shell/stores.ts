@@ -1,6 +1,6 @@
 /** Commands that print secrets which are kept somewhere other than in the files that they name. */
-import { resolve } from "node:path";
 import { readSmallText } from "../../lib/files.ts";
+import { resolveFrom } from "../../lib/paths.ts";
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { toLine } from "../lines.ts";
 import { filtered, type Leak, type Reading } from "./leak.ts";
@@ -36,7 +36,7 @@ export function compose({ command, args, open }: Reading): Leak[] {
   const [tool, verb] = command.name.endsWith("compose") ? ["compose", ...operands] : operands;
   if (tool !== "compose" || verb !== "config" || has(NO_VALUES)) return [];
   const text = (has("-f --file") ? values("-f --file") : COMPOSE_FILES)
-    .map((file) => readSmallText(resolve(command.cwd, file)))
+    .map((file) => readSmallText(resolveFrom(command.cwd, file)))
     .join("\n");
   const included = text.includes("env_file")
     ? open(text.match(/(?<=[\s["'])[\w./-]*\.env[\w.-]*/g) ?? [])

@@ -1,6 +1,5 @@
 /** Effects on another machine or in a container, where only the names can be judged. */
 import { basename } from "node:path";
-import { toPosix } from "../../lib/paths.ts";
 import type { FileEffect } from "../../lib/shell/analysis.ts";
 import { UNKNOWN } from "../../lib/shell/words.ts";
 import { type Assessment, catastrophe, harmless, loss } from "./finding.ts";
@@ -11,8 +10,7 @@ const SCRATCH =
   /^\/(tmp|var\/tmp|var\/cache|var\/lib\/apt\/lists|dev\/shm)\/|\/(tmp\/)?cache(\/|$)|\.(pid|lock|sock|tmp)$/;
 const CONFIGURATION = /^\/(etc|boot|var\/lib)\/|^\/~\/\./;
 
-export function assessElsewhere({ kind, path: native, recursive, text, command }: FileEffect): Assessment {
-  const path = toPosix(native);
+export function assessElsewhere({ kind, path, recursive, text, command }: FileEffect): Assessment {
   const shown = `${path.replace(/^\/~/, "~").replace(`${UNKNOWN}/`, "")} on ${command.remote}`;
   const whole = path.replace(/\/\*$/, "") || "/";
   const vital = whole === "/~" ? "the home folder" : systemName(whole);

@@ -1,6 +1,6 @@
 /** What is lost when a command deletes or overwrites something on this machine. */
 import { readFileSync } from "node:fs";
-import { basename, dirname, normalize } from "node:path";
+import { basename, dirname } from "node:path";
 import { displayPath, toPosix } from "../../lib/paths.ts";
 import type { FileEffect, SimpleCommand, Stake } from "../../lib/shell/analysis.ts";
 import { Disk } from "../../lib/shell/disk.ts";
@@ -28,7 +28,7 @@ const MOST_COMPARED_BYTES = 1 << 24;
 
 /** The path if each unknown part is empty, as an unset variable is. */
 function collapsed(path: string): string {
-  return normalize(path.replaceAll(UNKNOWN, "").replace(/(?<=\/)\*$/, "")).replace(/(?<=.)[\\/]$/, "");
+  return locate("", path.replaceAll(UNKNOWN, "").replace(/(?<=[\\/])\*$/, "")) || ".";
 }
 
 function unknownTarget(survey: Survey, path: string, files?: LostFile[]): Assessment {

@@ -1,8 +1,9 @@
 /** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is vital. */
 import { readFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ancestors, homeFolder, realPath, toPosix } from "../../lib/paths.ts";
-import { covers } from "../../lib/shell/locate.ts";
+import { Disk } from "../../lib/shell/disk.ts";
+import { covers, locate } from "../../lib/shell/locate.ts";
 import { attempt, realStats } from "../../lib/shell/real-disk.ts";
 
 export type Zone = "project" | "temp" | "outside";
@@ -10,32 +11,41 @@ export type Zone = "project" | "temp" | "outside";
 export interface Places {
   project: string;
   home?: string;
+  /** A path in the disk's own spelling, where case is ignored. */
+  asListed: (path: string) => string;
   /** Innermost first, so that a project inside a temp folder is still a project. */
   zones: [folder: string, zone: Zone][];
 }
 
 const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders"];
 const SYSTEM_FOLDER =
-  /^([a-z]:)?\/(bin|boot|dev|etc|home|lib(32|64)?|opt|root|sbin|usr(\/(bin|lib))?|var|Users|System|Library|Applications|private(\/(etc|var))?|Windows|Program Files)$/i;
+  /^\/(bin|boot|dev|etc|home|lib(32|64)?|opt|root|sbin|usr(\/(bin|lib))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i;
+/** Also as WSL mounts it. */
+const WINDOWS_FOLDER =
+  /^([a-z]:|\/mnt\/[a-z])(\/(Users|Windows(\/System32)?|Program(Data| Files( \(x86\))?)))?$/i;
 const DISK =
   /^\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper|md|dm-|loop|n?bd|a?da\d|vg|k?mem$)|PhysicalDrive\d/i;
 
-/** With symlinks resolved, and spelt as on the disk, which matters where case is ignored. */
+/** With symlinks and Windows' short names resolved. */
 export function canonical(path: string): string {
+  // A path of Git Bash's own, such as /etc, is not the folder of that name on the current drive.
+  if (sep !== "/" && path.startsWith("/")) return path;
   return attempt(() => realPath(path)) ?? path;
 }
 
 export function findPlaces(root: string): Places {
   const { TMPDIR, TEMP, TMP } = process.env;
-  const project = canonical(root);
-  const home = homeFolder() && canonical(homeFolder()!);
+  const disk = new Disk();
+  const asListed = (path: string): string => disk.locate(path, path);
+  const project = asListed(canonical(root));
+  const home = homeFolder() && asListed(canonical(homeFolder()!));
   const temps = [...TEMP_FOLDERS, TMPDIR, TEMP, TMP].flatMap((each) =>
-    each ? canonical(resolve(each)) : [],
+    each ? canonical(locate(project, each)) : [],
   );
   const zones: Places["zones"] = [[project, "project"]];
   if (home) zones.push([home, "outside"]);
   for (const temp of temps) if (temp !== dirname(temp)) zones.push([temp, "temp"]);
-  return { project, home, zones: zones.sort(([a], [b]) => b.length - a.length) };
+  return { project, home, asListed, zones: zones.sort(([a], [b]) => b.length - a.length) };
 }
 
 export function zoneOf({ zones }: Places, path: string): Zone {
@@ -53,7 +63,8 @@ export function isDisk(path: string): boolean {
 /** What to call a folder that no machine can do without. */
 export function systemName(path: string): string | undefined {
   if (path === dirname(path)) return "the whole file system";
-  return SYSTEM_FOLDER.test(toPosix(path)) ? `the system folder ${path}` : undefined;
+  const isSystem = [SYSTEM_FOLDER, WINDOWS_FOLDER].some((folders) => folders.test(toPosix(path)));
+  return isSystem ? `the system folder ${path}` : undefined;
 }
 
 /** What to call a path whose loss is never acceptable. */

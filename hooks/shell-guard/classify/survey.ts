@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { matchingPaths, type PathTest } from "../../lib/path-patterns.ts";
 import { ancestors } from "../../lib/paths.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
+import { ignoresCase } from "../../lib/shell/letter-case.ts";
 import { childPath, covers } from "../../lib/shell/locate.ts";
 import { realEntries, realStats } from "../../lib/shell/real-disk.ts";
 import type { Options } from "../options.ts";
@@ -110,11 +111,15 @@ export function unsavedAt(
   let status = survey.statuses.get(root);
   if (!status?.asked.some((asked) => covers(asked, path))) {
     const names = pathspecsFor(root, [path, ...survey.targets.filter((target) => covers(root, target))]);
-    const pathspecs = names.map((name) => `:(literal)${name}`);
+    // After a rename that only changed case, git's index and the disk spell a name differently.
+    const folds = ignoresCase(root, ".git");
+    const pathspecs = names.map((name) => `:(literal${folds ? ",icase" : ""})${name}`);
     const asked = names.map((name) => (name === "." ? root : childPath(root, name)));
     const listed = readStatus(root, root, pathspecs, true);
     const isAllListed = asked.every((each) => listed?.some((entry) => covers(entry.path, each)));
-    status = { asked, entries: isAllListed ? listed : listed?.concat(readHidden(root, pathspecs)) };
+    const entries = isAllListed ? listed : listed?.concat(readHidden(root, pathspecs));
+    const respelt = (entry: Unsaved): Unsaved => ({ ...entry, path: survey.asListed(entry.path) });
+    status = { asked, entries: folds ? entries?.map(respelt) : entries };
     survey.statuses.set(root, status);
   }
   const relevant = status.entries?.filter((entry) => covers(path, entry.path) || above.includes(entry.path));

@@ -1,9 +1,9 @@
 /** The files that a tool call would change, and how. */
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { changesFile, type HookEvent, type ToolCall } from "../../lib/events.ts";
 import { readText } from "../../lib/files.ts";
 import { git } from "../../lib/git.ts";
-import { realEntry, realPath } from "../../lib/paths.ts";
+import { realEntry, realPath, resolveFrom } from "../../lib/paths.ts";
 import { type Effect, type FileEffectKind, localWrites } from "../../lib/shell/analysis.ts";
 import type { GitChange } from "../../lib/shell/git-actions.ts";
 import { gitRemovals } from "../../lib/shell/git-removals.ts";
@@ -54,7 +54,7 @@ function gitWrites(effect: Effect): Write[] {
   const { folder, git: change } = effect;
   if (!("pathspecs" in change) || ![folder, ...change.pathspecs].every(isKnown)) return [];
   const writes = (names: string[], kind: FileEffectKind): Write[] =>
-    names.map((name) => ({ path: realEntry(resolve(folder, name)), kind }));
+    names.map((name) => ({ path: realEntry(resolveFrom(folder, name)), kind }));
   if (change.action !== "clean")
     return writes(
       change.pathspecs.filter((name) => basename(name) === LOG_FILE),

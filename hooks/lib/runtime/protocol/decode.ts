@@ -1,6 +1,6 @@
 /** From a client's payload to a typed event. */
-import { resolve } from "node:path";
 import type { CommonFields, EventName, HookEvent } from "../../events.ts";
+import { resolveFrom } from "../../paths.ts";
 import { fromCopilot, isCopilot } from "./copilot.ts";
 import { decodeCall, decodeFinishedCall, type RawInput, requiredText } from "./tools.ts";
 
@@ -46,7 +46,7 @@ const DECODERS: { [Name in EventName]: Decoder<Name> } = {
   Notification: (raw) => ({ type: text(raw.notification_type), message: text(raw.message) }),
   PreCompact: (raw) => ({ trigger: text(raw.trigger) }),
   CwdChanged: () => ({ envFile: envFile() }),
-  FileChanged: (raw, cwd) => ({ path: resolve(cwd, text(raw.file_path)), envFile: envFile() }),
+  FileChanged: (raw, cwd) => ({ path: resolveFrom(cwd, text(raw.file_path)), envFile: envFile() }),
 };
 
 /**
@@ -61,7 +61,7 @@ function skipsAsks(raw: RawInput): boolean {
 export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "claude"): HookEvent | undefined {
   const name = requiredText(raw.hook_event_name, "hook_event_name");
   if (!Object.hasOwn(DECODERS, name)) return undefined;
-  const cwd = resolve(text(raw.cwd) || (launchFolder() ?? "."));
+  const cwd = resolveFrom(".", text(raw.cwd) || (launchFolder() ?? "."));
   const common: CommonFields = {
     client,
     sessionId: text(raw.session_id) || "unknown",

@@ -1,7 +1,7 @@
 /** Claude Code's tools, as typed calls. */
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { changesFile, type FinishedCall, type ToolCall, type ToolInput } from "../../events.ts";
+import { resolveFrom } from "../../paths.ts";
 
 export type RawInput = Record<string, unknown>;
 
@@ -24,7 +24,7 @@ function shell(kind: "bash" | "powershell", input: RawInput): ToolInput {
 
 function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
   const text = (key: string, fallback?: string): string => field(input, key, fallback);
-  const path = (key: string, fallback?: string): string => resolve(cwd, text(key, fallback));
+  const path = (key: string, fallback?: string): string => resolveFrom(cwd, text(key, fallback));
   switch (tool) {
     case "Bash":
       return shell("bash", input);
@@ -108,7 +108,7 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
   const [, updated, created] = WRITTEN_FILE.exec(response) ?? [];
   const written = updated ?? created;
   if (!changesFile(call)) return { ...call, ...outcome };
-  if (written) return { ...call, ...outcome, path: resolve(cwd, written) };
+  if (written) return { ...call, ...outcome, path: resolveFrom(cwd, written) };
   // Another tool's hook refuses in words of its own, so the disk has to settle it.
   const unconfirmed = typeof result === "string" && result !== "" && !CELL_CHANGED.test(result);
   return { ...call, ...outcome, failed: outcome.failed || (unconfirmed && !changedJustNow(call.path)) };

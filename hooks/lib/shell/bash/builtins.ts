@@ -2,7 +2,7 @@
 import { parseArguments } from "../arguments.ts";
 import { scriptText } from "../commands/scripts.ts";
 import { inputText, invoke, isRecursing, listCommand, newCommand } from "../invoke.ts";
-import { locate } from "../locate.ts";
+import { namedPath } from "../locate.ts";
 import { assign, lookUp, type Scope } from "../scope.ts";
 import { deeper } from "../session.ts";
 import type { Call } from "../tool.ts";
@@ -22,7 +22,7 @@ const done = (scope: Scope): Ending[] => [{ scope, ok: true }];
 /** A folder that is not there may be made by an earlier program, or the cd may fail. Both are followed. */
 function changeFolder(call: Call, word: string | undefined, scope: Scope, moved = scope): Ending[] {
   const target = (word === "-" ? call.variable("OLDPWD") : (word ?? call.variable("HOME"))) ?? UNKNOWN;
-  const path = call.args.includes("-P") ? call.path(`${target}/`) : locate(scope.cwd, target);
+  const path = call.args.includes("-P") ? call.path(`${target}/`) : namedPath(call.command, target);
   const cwd = path.length > MOST_FOLDER_LENGTH ? UNKNOWN : path;
   const arrived = { scope: { ...assign(moved, "OLDPWD", [scope.cwd]), cwd }, ok: true };
   return call.kindOf(cwd) === "folder" || cwd === "/tmp" ? [arrived] : [arrived, { scope, ok: false }];

@@ -1,5 +1,6 @@
 /** Paths and wildcards as Windows' shells write them. */
-import { basename, isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join, parse } from "node:path";
+import { toPosix } from "../../paths.ts";
 import { patternMatcher } from "../patterns.ts";
 import type { Call } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
@@ -9,9 +10,9 @@ const MOST_ITEMS = 20_000;
 
 export function absolute(call: Call, folder: string, word: string): string {
   const path = word.replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => call.variable("HOME") ?? UNKNOWN);
-  // Elsewhere a drive letter can only be meant for a Windows program under WSL.
+  // On Windows `/c` is a folder of the current drive. Elsewhere a drive letter can only mean WSL.
   const placed = IS_WINDOWS
-    ? path
+    ? path.replace(/^\/(?!\/)/, () => toPosix(parse(folder).root))
     : path.replace(/^([a-z]):(?:\/|$)/i, (_, drive: string) => `/mnt/${drive.toLowerCase()}/`);
   return isAbsolute(placed) || placed.startsWith(UNKNOWN) ? placed : `${folder}/${placed}`;
 }
@@ -34,8 +35,8 @@ export function children(call: Call, folder: string, withHidden: boolean): strin
 export function expand(call: Call, path: string, withHidden: boolean): string[] {
   const star = path.search(/[*?]/);
   if (star < 0 || !isKnown(path)) return [path];
-  const start = path.lastIndexOf("/", star) + 1;
-  const [pattern, ...rest] = path.slice(start).split("/");
+  const start = toPosix(path).lastIndexOf("/", star) + 1;
+  const [pattern, ...rest] = toPosix(path).slice(start).split("/");
   // A wildcard outside the project is a loss whether or not it matches today.
   if (!call.kindOf(path.slice(0, start), true)) return [path];
   const matches = children(call, path.slice(0, start), withHidden).filter((child) =>

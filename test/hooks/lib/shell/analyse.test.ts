@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
 import { localWrites } from "../../../../hooks/lib/shell/analysis.ts";
-import { fromGitBash } from "../../../../hooks/lib/shell/locate.ts";
 import { LAZY_TABLES } from "../../../../hooks/lib/shell/registry.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { inside } from "../../../support/decide.ts";
@@ -75,15 +74,6 @@ test("each table has a row for every name that it is registered under, and no ot
         .sort(),
     ).toEqual(names(table.names).sort());
   }
-});
-
-test("Git Bash paths become Windows paths", () => {
-  expect(["/c/Users/a", "/d", "/tmp/x", "/code"].map((path) => fromGitBash(path, "C:/Temp"))).toEqual([
-    "C:/Users/a",
-    "D:/",
-    "C:/Temp/x",
-    "/code",
-  ]);
 });
 
 test("words expand as they do in Bash", async () => {
