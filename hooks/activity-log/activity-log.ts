@@ -76,7 +76,7 @@ export default defineHook({
   },
   commands: {
     log: {
-      summary: "Shows what the agent did and what the hooks decided.",
+      summary: "Show what the agent did and what the hooks decided.",
       example: "--type command --since 2h",
       flags: {
         ...FILTERS,
@@ -97,7 +97,7 @@ export default defineHook({
       run: async (context) => (await import("./log.ts")).showLog(context),
     },
     stats: {
-      summary: "Shows what each hook caught, and its median and p95 cost.",
+      summary: "Show what each hook caught, and its median and p95 cost.",
       example: "--since 7d",
       flags: { ...FILTERS, json: { summary: "The figures as JSON." } },
       run: async (context) => (await import("./stats.ts")).showStats(context),

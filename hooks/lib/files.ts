@@ -40,7 +40,7 @@ export function readText(path: string): string | undefined {
 export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
   const target = realPath(path);
   const finalMode = mode ?? statSync(target, { throwIfNoEntry: false })?.mode;
-  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.hookpack.tmp`;
   mkdirSync(dirname(target), { recursive: true });
   try {
     writeFileSync(draft, content, { mode: finalMode, flag: "wx" });
@@ -50,11 +50,6 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode?: n
     rmSync(draft, { force: true });
     throw error;
   }
-}
-
-/** Whether this is what `writeAtomic` leaves when it is killed. */
-export function isDraft(path: string): boolean {
-  return /\.\d+-[a-z\d]{6,}\.tmp$/.test(path);
 }
 
 const SMALL_FILE_BYTES = 1 << 20;

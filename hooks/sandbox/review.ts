@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { commandLine } from "../lib/command-line.ts";
 import { paintDiff, unifiedDiff } from "../lib/diff.ts";
+import { removeAbandonedDrafts } from "../lib/drafts.ts";
 import { UsageError } from "../lib/errors.ts";
 import { readBytes, sameBytes, writeAtomic } from "../lib/files.ts";
 import type { CommandContext } from "../lib/hook.ts";
@@ -113,6 +114,7 @@ function applyChosen(call: Call): number {
     const restore = commandLine(script, "restore", saveCopies(project, reversed));
     print(`To get the overwritten text back as a sandbox change: ${restore}`);
   }
+  removeAbandonedDrafts(ready.flatMap(({ file }) => [file.real, file.copy]));
   for (const { file, before, after, mode, state } of ready) {
     if (!sameBytes(readBytes(file.real), before))
       throw new Error(`${file.name} changed just now. Apply again.`);

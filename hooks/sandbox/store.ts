@@ -6,7 +6,8 @@
  */
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { isDraft, readBytes, readText, sameBytes, writeAtomic } from "../lib/files.ts";
+import { isDraft } from "../lib/drafts.ts";
+import { readBytes, readText, sameBytes, writeAtomic } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
 import { overlayFolder } from "../lib/overlay.ts";
 import { ancestors, isInside, realPath, toPosix } from "../lib/paths.ts";

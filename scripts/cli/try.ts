@@ -104,6 +104,9 @@ export async function tryEvent(call: Call): Promise<void> {
   const env = {
     ...process.env,
     ...settingsEnv(sources),
+    // A trial stays out of the activity log and the undo copies.
+    HOOKPACK_STATE_DIR: join(scratch, "state"),
+    HOOKPACK_WORKER: "off",
     CLAUDE_PID: String(process.pid),
     CLAUDE_ENV_FILE: ENV_FILE_EVENTS.includes(event) ? join(scratch, "env.sh") : undefined,
   };

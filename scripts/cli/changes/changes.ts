@@ -1,6 +1,7 @@
 /** Every command plans its changes first, so that a dry run shows exactly what a real one writes. */
 import { existsSync, readdirSync, rmdirSync, rmSync, lstatSync } from "node:fs";
 import { dirname } from "node:path";
+import { removeAbandonedDrafts } from "../../../hooks/lib/drafts.ts";
 import { readBytes, sameBytes, writeAtomic } from "../../../hooks/lib/files.ts";
 import { ancestors, realPath } from "../../../hooks/lib/paths.ts";
 
@@ -54,6 +55,7 @@ function removeFile(path: string, keptFolders: string[]): void {
 export function applyChanges(changes: Change[], keptFolders: string[] = []): void {
   const overtaken = netChanges(changes).find(({ path, before }) => !sameBytes(readBytes(path), before));
   if (overtaken) throw new Error(`${overtaken.path} has just changed. Nothing was written: run this again.`);
+  removeAbandonedDrafts(changes.map(({ path }) => path));
   for (const { path, before, after, mode } of changes) {
     if (after) writeAtomic(path, after, before ? undefined : mode);
     else removeFile(path, keptFolders);

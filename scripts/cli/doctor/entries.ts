@@ -1,6 +1,7 @@
 /** Entries that are well formed and still do not do what they say. Nothing here looks beyond the entry. */
 import { existsSync, realpathSync } from "node:fs";
 import { flawsOf } from "../client/dead-entries.ts";
+import { TOOL_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { type Diagnosis, type Finding, findingAt, setField } from "./finding.ts";
 import { matcherDiagnosis } from "./matchers.ts";
@@ -78,13 +79,24 @@ const CHECKS: Record<string, Check> = {
       consequence: "The call does not wait for its answer.",
       fix: 'Remove "async".',
     },
-  once: ({ source, entry }) =>
-    entry.once === true &&
-    source.kind !== "Skill" && {
-      problem: '"once" counts only in a Skill.',
-      consequence: "The hook runs every time.",
-      fix: "Remove it, or keep a marker file in the hook.",
-    },
+  once({ source, event, matcher = "", entry }) {
+    const consequence = "The hook runs every time.";
+    if (!entry.once) return undefined;
+    if (source.kind !== "Skill")
+      return {
+        problem: '"once" counts only in a Skill.',
+        consequence,
+        fix: "Remove it, or keep a marker file in the hook.",
+      };
+    return (
+      TOOL_EVENTS.includes(event) &&
+      !/^[\w-]+$/.test(matcher) && {
+        problem: '"once" counts only where the matcher is the name of one tool.',
+        consequence,
+        fix: "Use a group for each tool.",
+      }
+    );
+  },
 };
 
 export function entryFindings(wired: Wired): Finding[] {

@@ -7,6 +7,8 @@ import { hookpack, node, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const COPY = ".hookpack/sandbox";
+// No process has so high an id.
+const DRAFT = "99999999-k3j9x0q1zp.hookpack.tmp";
 const lines = (text, end = "\n") => `${text.split("").join(end)}${end}`;
 
 async function withChanges(real, changed) {
@@ -119,10 +121,12 @@ test("a sandbox of a later format is left alone", async () => {
   expect(space.read(`${COPY}/a`)).toBe("x");
 });
 
-test("what a killed write left in the overlay is no change", async () => {
+test("what a killed write left is no change, and the next apply clears it", async () => {
   const space = await withChanges({ "a.txt": "old" }, { "a.txt": "new" });
-  space.write({ [`${COPY}/a.txt.4242-k3j9x0q1zp.tmp`]: "ne" });
+  space.write({ [`${COPY}/a.txt.${DRAFT}`]: "ne", [`a.txt.${DRAFT}`]: "ne" });
   expect(JSON.parse((await space.run("status", "--json")).stdout).files).toMatchObject([{ path: "a.txt" }]);
+  await space.run("apply");
+  expect([`${COPY}/a.txt.${DRAFT}`, `a.txt.${DRAFT}`].filter(space.exists)).toEqual([]);
 });
 
 test("of an apply and a discard at once, one takes all the changes", async () => {

@@ -124,6 +124,13 @@ const FAULTS: [string, any, object?][] = [
       ),
     },
   ],
+  [
+    "name of one tool",
+    {},
+    {
+      ".claude/skills/a/SKILL.md": skill("PreToolUse: [{hooks: [{type: command, command: ls, once: true}]}]"),
+    },
+  ],
   ["not valid YAML", {}, { ".claude/agents/a.md": skill("Stop: [") }],
   ['"notify.minSecond" is not an option', {}, { ".claude/hookpack.json": { notify: { minSecond: 1 } } }],
   [

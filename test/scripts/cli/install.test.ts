@@ -280,6 +280,14 @@ test.for([["install", "session-context"], ["uninstall"]])(
   },
 );
 
+test("running a command again clears the draft that its kill left", async () => {
+  const space = workspace({ [SETTINGS]: "{}" });
+  space.write({ [`${SETTINGS}.99999999-k3j9x0.hookpack.tmp`]: "{" });
+  await succeed(space, "install", "notify");
+  await succeed(space, "uninstall");
+  expect(space.git("status", "--porcelain")).toBe("");
+});
+
 test("a local install beside the project's uses the project's Skills", async () => {
   const space = workspace();
   await succeed(space, "install", "wiki-preset");
