@@ -1,10 +1,19 @@
+import { resolve } from "node:path";
 import type { ToolCall } from "../lib/events.ts";
 import { ask, type Objection, strongest } from "../lib/outcomes.ts";
 import { analyse } from "../lib/shell/analyse.ts";
-import { localWrites } from "../lib/shell/analysis.ts";
+import { type Effect, type FileEffect, localWrites } from "../lib/shell/analysis.ts";
 import { gitRemovals } from "../lib/shell/git-removals.ts";
 import { bypassOf } from "./bypasses.ts";
 import type { ProtectContext } from "./protect-files.ts";
+
+/** Files that git is told by name to take from another revision. Going back to HEAD undoes a change. */
+function gitCheckouts(effect: Effect): FileEffect[] {
+  if (!("git" in effect) || effect.git.action !== "revert" || effect.command.remote) return [];
+  const { source = "HEAD", pathspecs } = effect.git;
+  const paths = source === "HEAD" ? [] : pathspecs.map((each) => resolve(effect.folder, each));
+  return paths.map((path) => ({ kind: "overwrite", command: effect.command, path, named: path }));
+}
 
 export async function judgeCommand(
   call: ToolCall & { kind: "shell" },
@@ -16,7 +25,11 @@ export async function judgeCommand(
   const bypasses = analysis.commands.flatMap((command) =>
     command.script ? [] : (bypassOf(command, exported) ?? []),
   );
-  const writes = [...localWrites(analysis), ...gitRemovals(analysis)];
+  const writes = [
+    ...localWrites(analysis),
+    ...gitRemovals(analysis),
+    ...analysis.effects.flatMap(gitCheckouts),
+  ];
   const objections =
     writes.length > 0 ? await (await import("./shell-writes.ts")).judgeWrites(writes, context) : [];
   return strongest([

@@ -5,7 +5,7 @@ import { decide } from "../../support/decide.ts";
 import { bash, before, edit, event, write } from "../../support/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { lines } from "../../support/secret-fixture.ts";
-import { makeWorkspace } from "../../support/workspace.ts";
+import { makeWorkspace, workspace } from "../../support/workspace.ts";
 
 const space = makeWorkspace({
   ".claude/hookpack.json": {
@@ -147,4 +147,19 @@ test.for<any>([
   ],
 ])("covers %s, and names the command to run", async ([, payload]) => {
   expect((await fire(space, "protect-files", payload)).reason).toContain("run `go mod tidy`");
+});
+
+test.for([
+  ["git checkout HEAD~1 -- .claude/settings.json", "ask"],
+  ["git restore --source main~1 LICENSE", "deny"],
+  ["git checkout HEAD -- LICENSE", undefined],
+  ["git checkout other -- package-lock.json", undefined],
+])("a file from another revision: %s", async ([command, decision]) => {
+  const project = workspace({
+    ".claude/hookpack.json": { "protect-files": { files: ["LICENSE"] } },
+    ".claude/settings.json": {},
+    "package-lock.json": {},
+    LICENSE: "MIT",
+  });
+  expect((await decide(project, hook, before(bash(command)))).decision).toBe(decision);
 });
