@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
@@ -5,7 +6,8 @@ import { textOf } from "../support/mock-api.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { bash, edit, read, write } from "../support/payloads.ts";
 import { CONCEPTS, overview, page, serve, withWiki } from "../support/wiki.ts";
-import { workspace } from "../support/workspace.ts";
+import { runProgram } from "../support/run.ts";
+import { repository, workspace } from "../support/workspace.ts";
 
 const QUEUE = `${CONCEPTS}/job-queue.md`;
 
@@ -209,4 +211,15 @@ test("a local install shows nothing in git status", async () => {
   await space.wiki(["capture", "-"], { input: "Text" });
   expect((await space.json(["status"])).sources).toBe(1);
   expect(space.git("status", "--porcelain")).toBe("");
+});
+
+test("Biome leaves the vault and the Skills alone", async () => {
+  const space = workspace({ "biome.json": "{}\n", "own.json": '{"a":  1}' });
+  await install(space, "wiki-preset");
+  space.write({ ".llmwiki/raw/team/a.json": '{"a":  1}' });
+  space.commit();
+  const biome = join(repository, "test/tools/node_modules/.bin/biome");
+  await runProgram(biome, ["check", "--write"], { cwd: space.project, env: space.env });
+  expect(space.read("own.json")).toBe('{ "a": 1 }\n');
+  expect(space.git("diff", "--name-only", ".llmwiki", ".claude/skills")).toBe("");
 });
