@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import type { ToolCall } from "../lib/events.ts";
 import { ask, type Objection, strongest } from "../lib/outcomes.ts";
+import { resolveFrom } from "../lib/paths.ts";
 import { analyse } from "../lib/shell/analyse.ts";
 import { type Effect, type FileEffect, localWrites } from "../lib/shell/analysis.ts";
 import { gitRemovals } from "../lib/shell/git-removals.ts";
@@ -11,7 +11,7 @@ import type { ProtectContext } from "./protect-files.ts";
 function gitCheckouts(effect: Effect): FileEffect[] {
   if (!("git" in effect) || effect.git.action !== "revert" || effect.command.remote) return [];
   const { source = "HEAD", pathspecs } = effect.git;
-  const paths = source === "HEAD" ? [] : pathspecs.map((each) => resolve(effect.folder, each));
+  const paths = source === "HEAD" ? [] : pathspecs.map((each) => resolveFrom(effect.folder, each));
   return paths.map((path) => ({ kind: "overwrite", command: effect.command, path, named: path }));
 }
 

@@ -4,15 +4,15 @@ import { sed } from "./masks.ts";
 import { load, lookUp } from "./variables.ts";
 
 const OPENED_FILE =
-  /\b(?:readFileSync|readFile|open|Path(?=\([^)]*\)\.(?:read|open))|Bun\.file|read|readlines|file_get_contents|dotenv_values)\(\s*["']([^"'\n]+)["'](?!\s*,\s*["'][wa])/g;
+  /\b(?:readFileSync|readFile|createReadStream|open|Path(?=\([^)]*\)\.(?:read|open))|Bun\.file|read|readlines|file_get_contents|dotenv_values)\(\s*["']([^"'\n]+)["'](?!\s*,\s*["'][wa])/g;
 const PRINTS_VALUE =
-  /\b(?:console\.log|stdout\.write|p?print)\(\s*(?!["'`]|f["']|len\(|bool\(|sorted\(|list\(|Object\.keys|!!)|\b(?:puts|echo) [^"']/;
+  /\b(?:console\.log|stdout\.write|p?print)\(\s*(?!["'`]|f["']|len\(|bool\(|sorted\(|list\(|Object\.keys|!!)|\b(?:puts|echo) [^"']|\.pipe\(process\.stdout/;
 const TAKES_NAMES = /split\(["']=["'](?:, ?1)?\)\[0\]/;
 const PRINTS_ENVIRONMENT =
-  /(?:console\.log|print)\((?:dict\()?(?:process\.env|os\.environ)\)|(?:^|\s)-p process\.env$/m;
+  /(?:console\.log|print)\((?:(?:dict|JSON\.stringify|json\.dumps)\()*(?:process\.env|os\.environ)[),]|print\(\w+, ?\w+\) for \w+, ?\w+ in os\.environ\.items\(\)\]|(?:^|\s)-p process\.env$/m;
 /** A variable that is an argument of a print by itself, not tested, measured or cut short. */
 const PRINTED_VARIABLE =
-  /(?:(?:console\.log|print)\((?:[^()\n]{0,200}[,{+]\s*)?|^-p |\s-p )(?:process\.env\.(\w+)|os\.(?:environ(?:\.get)?|getenv)[([]["'](\w+)["'][)\]])\s*(?:[,)}]|$)/gm;
+  /(?:(?:console\.log|print)\((?:[^()\n]{0,200}[,{+]\s*)?|^-p |\s-p )(?:process\.env\.(\w+)|(?:process\.env|os\.environ(?:\.get)?|os\.getenv)[([]["'](\w+)["'][)\]])\s*(?:[,)}]|$)/gm;
 
 export function oneLiner(reading: Reading): Leak[] {
   const { command, args, open, variables } = reading;
@@ -27,7 +27,7 @@ export function oneLiner(reading: Reading): Leak[] {
   const fromFiles =
     (args.includes("-p") || PRINTS_VALUE.test(code)) && !TAKES_NAMES.test(code) ? open(files) : [];
 
-  const names = [...code.matchAll(PRINTED_VARIABLE)].map(([, inNode, inPython]) => (inNode ?? inPython)!);
+  const names = [...code.matchAll(PRINTED_VARIABLE)].map(([, dotted, quoted]) => (dotted ?? quoted)!);
   const own = new Map(variables);
   const envFile = /--env-file[= ](\S+)/.exec(code)?.[1] ?? (code.includes("dotenv") ? ".env" : undefined);
   const printsAll = PRINTS_ENVIRONMENT.test(code);

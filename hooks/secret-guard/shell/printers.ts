@@ -6,14 +6,14 @@ import { filtered, type Leak, type Reading } from "./leak.ts";
 import { awk, cut, sed } from "./masks.ts";
 import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
 import { compose, credentialTool } from "./stores.ts";
-import { echo, environment, valuesIn } from "./variables.ts";
+import { dotenv, echo, environment, inHeredoc } from "./variables.ts";
 
 type Printer = (reading: Reading) => Leak[] | Promise<Leak[]>;
 
-function whole({ command, args, input, open, variables }: Reading): Leak[] {
+function whole(reading: Reading): Leak[] {
+  const { command, args, input, open } = reading;
   if (command.name === "sort" && args.includes("-o")) return [];
-  const inHeredoc = command.stdin?.from ? [] : valuesIn(command.stdin?.text ?? "", variables);
-  return [...input, ...inHeredoc, ...open(parseArguments(args, { valued: "--exclude" }).operands)];
+  return [...input, ...inHeredoc(reading), ...open(parseArguments(args, { valued: "--exclude" }).operands)];
 }
 
 function compressor(reading: Reading): Leak[] {
@@ -109,6 +109,7 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   ripgrep: async (reading) => (await searchers()).ripgrep(reading),
   oneLiner: async (reading) => (await import("./one-liners.ts")).oneLiner(reading),
   echo,
+  dotenv,
   environment,
   credentialTool,
   compose,

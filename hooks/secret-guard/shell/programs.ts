@@ -3,7 +3,7 @@ import type { SimpleCommand } from "../../lib/shell/analysis.ts";
 import { names } from "../../lib/shell/words.ts";
 
 const PROGRAMS = {
-  whole: `cat tac nl less more bat batcat strings xxd od hexdump hd base64 base32 rev sort uniq column fold fmt
+  whole: `cat tac nl less more bat batcat strings xxd od hexdump hd base64 base32 rev sort shuf look uniq column fold fmt
     paste pr expand comm join iconv zcat bzcat xzcat zless view`,
   compressor: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd",
   archiver: "tar bsdtar zip",
@@ -23,8 +23,9 @@ const PROGRAMS = {
   ripgrep: "rg ag ack",
   oneLiner: "node bun deno python ruby perl php",
   echo: "echo printf",
+  dotenv: "dotenv dotenv-cli dotenvx",
   environment: "env printenv set export declare",
-  credentialTool: "gh gcloud aws az security kubectl heroku op vault",
+  credentialTool: "gh gcloud aws az security kubectl heroku op vault sops",
   compose: "docker podman docker-compose podman-compose",
 };
 
@@ -65,6 +66,8 @@ export function mayBringInSecrets({ name, words, text, stdin, redirections }: Si
       return operands.length > 1 || !stdin || words.some((word) => /^-\w*[rRe]|^--(?:re|de)/.test(word));
     case "oneLiner":
       return !!stdin?.text || words.some((word) => word.startsWith("-"));
+    case "whole":
+      return operands.length > 0 || (!!stdin && text.includes("$"));
     case "cp":
       return TERMINAL.test(words.at(-1)!);
     case "compose":
@@ -78,9 +81,10 @@ export function mayBringInSecrets({ name, words, text, stdin, redirections }: Si
 }
 
 /** The command can print nothing but the files among its words, and what it is piped. */
-export function readsOnlyOperands({ name, stdin }: SimpleCommand): boolean {
+export function readsOnlyOperands({ name, stdin, text }: SimpleCommand): boolean {
   return (
     !stdin?.file &&
+    !(stdin && text.includes("$")) &&
     ["whole", "headOrTail", "diff", "cut", "awk", "sed", "jq"].includes(printerKind(name) ?? "")
   );
 }

@@ -1,96 +1,35 @@
-/** Asks git which files an add or a commit would take, and looks for secret files among them. */
+/** Follows the index through a command line, to see whether a secret file ends up staged or committed. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { viaProject } from "../../lib/aliases.ts";
-import { wouldBeTracked } from "../../lib/git-tracking.ts";
 import { git } from "../../lib/git.ts";
 import { ask, type Objection } from "../../lib/outcomes.ts";
-import { ancestors, isInside, resolveFrom } from "../../lib/paths.ts";
+import { ancestors } from "../../lib/paths.ts";
 import { type Analysis, type FileEffect, localWrites } from "../../lib/shell/analysis.ts";
-import { parseArguments } from "../../lib/shell/arguments.ts";
-import { COMMIT_SYNTAX, type GitLine, gitLine } from "../../lib/shell/git-line.ts";
+import { gitLine } from "../../lib/shell/git-line.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import { listSome } from "../../lib/text.ts";
 import { holdsSharedSettings, type Secrets } from "../secrets.ts";
-
-interface Repository {
-  root: string;
-  /** The secret files among those that a git command prints. */
-  list: (folder: string, args: string[]) => string[];
-  /** What the command line has done so far, which git cannot know yet. */
-  newSecrets: string[];
-  newIgnoreRules: string[];
-  /** Git has been started so often that one listing of the whole tree should serve from here on. */
-  isBusy: boolean;
-}
+import { added, committed, isWithin, type Repository, unstaged } from "./git-index.ts";
 
 const MOST_NARROW_LISTINGS = 5;
-const PATHSPEC_MAGIC = /^:|[*?[]/;
-
-function isWithin(areas: string[]): (path: string) => boolean {
-  return (path) => areas.some((area) => isInside(area, path));
-}
-
-function added(
-  { folder, args }: GitLine,
-  { root, list, newSecrets, newIgnoreRules, isBusy }: Repository,
-): string[] {
-  const { operands, has } = parseArguments(args);
-  if (has("-n --dry-run") || (operands.length === 0 && !has("-A --all -u --update"))) return [];
-  const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
-  const isForced = has("-f --force");
-  const ignoring = isForced
-    ? []
-    : ["--exclude-standard", ...newIgnoreRules.map((rule) => `--exclude=${rule}`)];
-  const choice = [
-    "ls-files",
-    "-z",
-    "--full-name",
-    "--modified",
-    ...(has("-u --update") ? [] : ["--others", ...ignoring]),
-  ];
-  const isCovered = isWithin(pathspecs.map((each) => (each === ":/" ? root : resolveFrom(folder, each))));
-
-  const isPlain = !isForced && !pathspecs.some((each) => PATHSPEC_MAGIC.test(each));
-  const present =
-    isPlain && isBusy ? list(root, choice).filter(isCovered) : list(folder, [...choice, "--", ...pathspecs]);
-  const isTaken = (path: string): boolean =>
-    isForced || (newIgnoreRules.length === 0 && wouldBeTracked(path));
-  return [
-    ...present.filter((path) => existsSync(path)),
-    ...(has("-u --update") ? [] : newSecrets.filter(isCovered).filter(isTaken)),
-  ];
-}
-
-function committed({ folder, args }: GitLine, { list }: Repository): string[] {
-  const { operands, has } = parseArguments(args, COMMIT_SYNTAX);
-  if (has("--dry-run")) return [];
-  const pathspecs = operands.filter(isKnown);
-  const against = has("-a --all") || pathspecs.length > 0 ? "HEAD" : "--cached";
-  const names = ["-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=d"];
-  return list(folder, ["diff", against, ...names, "--", ...pathspecs]);
-}
-
-/** The files and folders that the command takes out of the index again. */
-function unstaged({ folder, verb, args }: GitLine, root: string): string[] {
-  const { operands, has } = parseArguments(args);
-  if (verb !== "rm" && verb !== "reset" && !(verb === "restore" && has("-S --staged"))) return [];
-  const paths = operands.filter((word) => !word.startsWith("HEAD")).map((word) => resolveFrom(folder, word));
-  return paths.length > 0 || has("--soft") ? paths : [root];
-}
 
 function ignoreRulesIn({ path, text = "" }: FileEffect): string[] {
   return basename(path) === ".gitignore" ? text.split(/\r?\n/).filter((rule) => rule && isKnown(rule)) : [];
 }
 
+function losesIgnoreRules({ kind, path, text }: FileEffect): boolean {
+  const isRewritten = kind === "overwrite" && text !== undefined && isKnown(text);
+  return basename(path) === ".gitignore" && (isRewritten || kind === "delete");
+}
+
 export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] {
   const isSecret = (path: string): boolean => !!secrets.named(path) && !holdsSharedSettings(path);
-  const writes = localWrites(analysis).filter(
-    ({ kind, path }) => kind !== "delete" && kind !== "move" && isKnown(path),
-  );
+  const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
   const listings = new Map<string, string[]>();
   const newSecrets: string[] = [];
   const newIgnoreRules: string[] = [];
+  const lostIgnoreFiles: string[] = [];
   const removed: string[] = [];
   const inCommits: string[] = [];
   let inIndex: string[] = [];
@@ -113,11 +52,20 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
       listings.set(key, files);
       return files;
     };
-    return { root, list, newSecrets, newIgnoreRules, isBusy: listings.size >= MOST_NARROW_LISTINGS };
+    return {
+      root,
+      list,
+      newSecrets,
+      newIgnoreRules,
+      lostIgnoreFiles,
+      isBusy: listings.size >= MOST_NARROW_LISTINGS,
+    };
   }
 
   for (const command of analysis.commands) {
     for (const write of writes.filter((each) => each.command === command)) {
+      if (losesIgnoreRules(write)) lostIgnoreFiles.push(viaProject(secrets.project, write.path));
+      if (write.kind === "delete" || write.kind === "move") continue;
       newIgnoreRules.push(...ignoreRulesIn(write));
       if (isSecret(write.path) && !existsSync(write.path))
         newSecrets.push(viaProject(secrets.project, write.path));

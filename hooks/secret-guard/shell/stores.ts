@@ -17,6 +17,7 @@ const PRINTS_CREDENTIAL: Record<string, RegExp> = {
   kubectl: /config view.* --(?:raw|flatten)|get secrets?\b.* (?:-o|--output)[ =]?(?:yaml|json\b|\S*\.data)/,
   heroku: /^auth:token/,
   op: /^read(?!.* (?:-o|--out-file))/,
+  sops: /(?:^| )(?:-d|--decrypt|decrypt) (?!.*(?:-i|--in-place|--output)(?: |$))/,
   vault: /^(?:kv get|print token)/,
 };
 

@@ -54,7 +54,7 @@ export function noteAssignments({ command, args, input, substituted, open, varia
 }
 
 /** The analysis follows `source`, so a value that has been passed around is there in the text. */
-export function valuesIn(text: string, variables: Variables): Leak[] {
+function valuesIn(text: string, variables: Variables): Leak[] {
   return filtered([...variables.values()], (lines) =>
     lines
       .filter(({ value }) => value.length >= 2 * TELLING_LENGTH && text.includes(value))
@@ -62,10 +62,9 @@ export function valuesIn(text: string, variables: Variables): Leak[] {
   );
 }
 
-export function echo({ command, args, substituted, variables }: Reading): Leak[] {
-  if (!command.text.includes("$")) return substituted;
-  const shown = args.join(" ");
-  const referred = [...command.text.matchAll(REFERENCE)].flatMap(
+/** The secret variables in `shown`, which is what the shell makes of `written`. */
+function expandedIn(written: string, shown: string, variables: Variables): Leak[] {
+  const referred = [...written.matchAll(REFERENCE)].flatMap(
     ([, plain, braced]) => lookUp(variables, (plain ?? braced)!) ?? [],
   );
   const printed = filtered(referred, (lines) =>
@@ -73,7 +72,25 @@ export function echo({ command, args, substituted, variables }: Reading): Leak[]
       ? lines.filter(({ value }) => value && shown.includes(value)).map((line) => ({ ...line, text: shown }))
       : lines,
   );
-  return [...substituted, ...printed, ...valuesIn(shown, variables)];
+  return [...printed, ...valuesIn(shown, variables)];
+}
+
+export function echo({ command: { text }, args, substituted, variables }: Reading): Leak[] {
+  return text.includes("$") ? [...substituted, ...expandedIn(text, args.join(" "), variables)] : substituted;
+}
+
+export function inHeredoc({ command: { stdin, text }, variables }: Reading): Leak[] {
+  return stdin?.text && !stdin.from ? expandedIn(text, stdin.text, variables) : [];
+}
+
+/** python-dotenv's `list` and `get`, dotenvx's `get`, and dotenv-cli's `-p`. */
+export function dotenv({ args, open }: Reading): Leak[] {
+  const { operands, value } = parseArguments(args, { valued: "-e -f -p", ordered: true });
+  const [verb, name = value("-p")] = operands;
+  if (!value("-p") && verb !== "list" && verb !== "get") return [];
+  return filtered(open([value("-e -f") ?? ".env"]), (lines) =>
+    lines.filter((line) => isSecretLine(line) && (!name || line.name === name)),
+  );
 }
 
 /** A container inherits nothing. Its secrets are those of the `--env-file` that it was started with. */

@@ -39,6 +39,13 @@ test.for(lines`
   docker-compose -f referring.yml config
   node --env-file=.env -p process.env
   git credential fill
+  sops -d secrets.enc.yaml
+  dotenv list
+  npx dotenv -p API_KEY
+  cat <<< "$DEPLOY_TOKEN"
+  node -e "console.log(JSON.stringify(process.env, null, 2))"
+  node -e "console.log(process.env['DEPLOY_TOKEN'])"
+  node -e "require('fs').createReadStream('.env').pipe(process.stdout)"
   kubectl get secret db -o yaml
   aws secretsmanager get-secret-value --secret-id db
   cat .hookpack/sandbox/.env
@@ -255,5 +262,18 @@ test.for(lines`
   docker compose -f plain.yml config
   docker compose config | grep image
   kubectl get secrets
+  npx dotenv -p PORT
+  dotenv -- npm run list
+  sops -d --in-place secrets.enc.yaml
   aws ecr get-login-password | docker login --password-stdin registry
 `)("uses a secret unseen: %s", async (command) => expect(await verdict(command)).toBe("pass"));
+
+test.for([
+  ["echo dist > .gitignore && git add -A", "ask"],
+  ["rm .gitignore; git add web", "ask"],
+  ["rm .gitignore; git add src", "pass"],
+  ["printf '.env*\\n*.pem\\n' > .gitignore && git add -A", "pass"],
+  ["echo dist >> .gitignore && git add -A", "pass"],
+])("ignore rules that go on the same line: %s", async ([command, expected]) => {
+  expect(await verdict(command)).toBe(expected);
+});
