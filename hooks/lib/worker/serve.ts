@@ -1,16 +1,22 @@
 /** The inside of a service's process. Its standard output goes nowhere, so a project's tools may print. */
 import { parse } from "node:path";
+import { Worker } from "node:worker_threads";
 import { messageOf, UsageError } from "../errors.ts";
 import { endTree } from "../process-tree.ts";
 import { fileStamp } from "../stamp.ts";
 import type { Answer, Call, ServiceMessage } from "./messages.ts";
 import type { Service } from "./service.ts";
 
+// A tool in an endless loop never hears that its parent has gone, so a thread looks out for that.
+// On Windows a process ends with its parent anyway.
+const END_WHEN_ORPHANED = `setInterval(() => process.ppid === ${process.ppid} || process.kill(-process.pid, "SIGKILL"), 1000)`;
+
 export function serve(project: string, load: () => Promise<Service>): void {
   const send: ((message: ServiceMessage) => void) | undefined = process.send?.bind(process);
   if (!send) throw new UsageError("Only a hook starts a service.");
   // Some tools report to a parent process when they see one.
   delete process.send;
+  new Worker(END_WHEN_ORPHANED, { eval: true }).on("error", () => {}).unref();
 
   const watched = new Set<string>();
   const restartOnChange = (...files: string[]): void => {

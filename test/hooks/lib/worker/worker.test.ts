@@ -118,6 +118,14 @@ test("everything ends once the project is gone, even a service that spins", asyn
   expect(workerOf(space)).toBeUndefined();
 });
 
+test("a service that spins does not outlive a killed worker", async () => {
+  const hook = probe(setUp());
+  const { parent, service } = await hook.call("who");
+  await hook.callWithin("spin", null, { budgetMs: 200 });
+  process.kill(parent, "SIGKILL");
+  await allEnd(service);
+});
+
 test("an idle worker exits", async () => {
   const { parent, service } = await probe(setUp(), { env: { HOOKPACK_WORKER_IDLE_SECONDS: "1" } }).call(
     "who",
