@@ -118,8 +118,8 @@ function compare(
       check,
       prepare: (round) => fs.writeFileSync(join(theirs.cwd, library.file), textAt(round)),
     };
-    // The first round, which is not timed, waits out the warm-up.
-    const [ms, peerMs] = race([hook, peer], library.rounds, 1);
+    // One round is not timed. In it, tsc's first run and the worker's warm-up go on side by side.
+    const [peerMs, ms] = race([peer, hook], library.rounds, index === 0 ? 1 : 0);
     const against = { name: "tsc --noEmit --incremental", ms: peerMs!, goal: compiler.goals[index] };
     return { work: `${compiler.name}, ${library.name}, ${name}`, ms: ms!, against };
   });
