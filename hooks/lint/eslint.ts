@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { messageOf } from "../lib/errors.ts";
-import { readText } from "../lib/files.ts";
 import { realPath } from "../lib/paths.ts";
 import { requirePackage } from "../lib/project-tools/find.ts";
 import { firstPresent, npmTool, scriptNames } from "../lib/project-tools/known.ts";
@@ -10,6 +9,7 @@ import { gist } from "../lib/project-tools/run.ts";
 import type { Source } from "../lib/project-tools/shadow.ts";
 import type { ServiceContext } from "../lib/worker/service.ts";
 import { type Linter, type Message, SYNTAX } from "./linter.ts";
+import { updatesBefore } from "./typed-rules.ts";
 
 interface ESLintMessage extends Pick<Message, "endColumn" | "message"> {
   ruleId: string | null;
@@ -70,17 +70,12 @@ async function usesTypes(engine: Engine, { path }: Source): Promise<boolean> {
   return Boolean(options?.project || options?.projectService);
 }
 
-/** Rules that use types know each file as it was last linted, so all must be shown before any is judged. */
-async function lintTogether(engine: Engine, sources: Source[]): Promise<Message[]> {
+async function lintTogether(engine: Engine, sources: Source[], folder: string): Promise<Message[]> {
   const typed: Source[] = [];
   for (const source of sources) if (await usesTypes(engine, source)) typed.push(source);
-  for (const source of typed.slice(1)) await lintOne(engine, source);
+  for (const update of typed.length > 0 ? updatesBefore(typed, folder) : []) await lintOne(engine, update);
   const messages: Message[][] = [];
   for (const source of sources) messages.push(await lintOne(engine, source));
-  for (const { path, text } of typed) {
-    const onDisk = readText(path) ?? "";
-    if (onDisk !== text) await lintOne(engine, { path, text: onDisk });
-  }
   return messages.flat();
 }
 
@@ -94,7 +89,7 @@ export const eslint: Linter = {
     // Configs and plugins look for a tsconfig or a Tailwind config where ESLint is run.
     process.chdir(folder);
     try {
-      return await lintTogether(await engineIn(folder, context), sources);
+      return await lintTogether(await engineIn(folder, context), sources, folder);
     } catch (error) {
       throw new Error(`ESLint failed: ${gist(messageOf(error))}`);
     }
