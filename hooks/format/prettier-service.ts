@@ -3,13 +3,15 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, join } from "node:path";
 import type * as Prettier from "prettier";
-import { realPath } from "../lib/paths.ts";
+import { ancestors, realPath } from "../lib/paths.ts";
 import { foldersUp } from "../lib/project-tools/find.ts";
 import { installRecords, scriptAndImports } from "../lib/project-tools/loaded-files.ts";
 import { rehearse } from "../lib/project-tools/rehearse.ts";
 import { gist } from "../lib/project-tools/run.ts";
+import { fileStamp } from "../lib/stamp.ts";
 import type { ServiceContext } from "../lib/worker/service.ts";
 import type { Verdict } from "./formatter.ts";
+import { prettier as formatter } from "./prettier.ts";
 
 interface Input {
   /** The folder of the project's copy of Prettier. */
@@ -20,6 +22,9 @@ interface Input {
 
 // With this option, prettier-plugin-organize-imports keeps the import whose use is still to be written.
 const KEEP_IMPORTS = { organizeImportsSkipDestructiveCodeActions: true };
+const OPTION_FILES = [...formatter.configs, "package.json", "package.yaml", ".editorconfig"];
+
+let cachedStamps = "";
 
 async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
   const names = parseInt(prettier.version) < 3 ? [".prettierignore"] : [".gitignore", ".prettierignore"];
@@ -30,14 +35,22 @@ async function isIgnored(prettier: typeof Prettier, path: string, folders: strin
   return false;
 }
 
+/** Looking at every file that could hold options takes a fraction of the time that reading them again does. */
+function configStamps(path: string): string {
+  const files = ancestors(dirname(path)).flatMap((folder) => OPTION_FILES.map((name) => `${folder}/${name}`));
+  return dirname(path) + files.map(fileStamp).join();
+}
+
 async function optionsFor(
   prettier: typeof Prettier,
-  path: string,
+  { home, path }: Input,
   { restartOnChange }: ServiceContext,
 ): Promise<Prettier.Options> {
-  await prettier.clearConfigCache();
+  const stamps = home + configStamps(path);
+  if (stamps !== cachedStamps) await prettier.clearConfigCache();
+  cachedStamps = stamps;
   const config = await prettier.resolveConfigFile(path);
-  // Prettier reads a config of any other kind afresh.
+  // Prettier can read a config of any other kind afresh.
   if (config && /\.[cm]?[jt]s$/.test(config)) restartOnChange(...scriptAndImports(config));
   const options = await prettier.resolveConfig(path, { editorconfig: true });
   for (const plugin of options?.plugins ?? []) {
@@ -46,7 +59,8 @@ async function optionsFor(
   return { ...options, ...KEEP_IMPORTS, filepath: path };
 }
 
-export async function format({ home, path, text }: Input, context: ServiceContext): Promise<Verdict> {
+export async function format(input: Input, context: ServiceContext): Promise<Verdict> {
+  const { home, path, text } = input;
   const { project, restartOnChange } = context;
   // Prettier looks for plugins and ignore files where it is run: at the root, or in a package.
   const packages = foldersUp(project, dirname(path)).filter(
@@ -57,7 +71,7 @@ export async function format({ home, path, text }: Input, context: ServiceContex
   const prettier = createRequire(path)(realPath(home)) as typeof Prettier;
   try {
     if (await isIgnored(prettier, path, packages)) return "ignored";
-    return { formatted: await prettier.format(text, await optionsFor(prettier, path, context)) };
+    return { formatted: await prettier.format(text, await optionsFor(prettier, input, context)) };
   } catch (cause) {
     const { name, message, loc } = cause as Error & { loc?: unknown };
     if (name === "UndefinedParserError" || message?.startsWith("No parser could be")) return "unsupported";
