@@ -18,6 +18,7 @@ export type FormatContext = Context<{ commands: Record<string, string> }>;
 export const FORMATTERS: Formatter[] = [ruff, gofmt, rustfmt, biome, oxfmt, prettier];
 
 export const MOST_BYTES = 2 << 20;
+const TOO_LARGE = "it is larger than 2 MB.";
 const OWNER_MAY_WRITE = 0o200;
 const KEPT_BY_A_TOOL =
   /(?:^|\/)(?:node_modules|\.git)\/|(?:[-.]lock\.(?:json|ya?ml)|shrinkwrap\.json|\.lock|\.min\.\w+)$/;
@@ -32,38 +33,49 @@ async function verdictOn(job: Omit<Job, "folder">): Promise<Verdict> {
   return "unsupported";
 }
 
-/** Nothing, when the file needs no formatting or no formatter wants it. */
-export type Result = "rewritten" | { because: string } | undefined;
+/** The file's new bytes, why it cannot have any, or nothing when no formatter wants it. */
+export type Output = Buffer | { because: string } | undefined;
 
-export async function formatFile(changed: string, context: FormatContext): Promise<Result> {
+async function byProjectTool(job: Omit<Job, "folder" | "text">, bytes: Buffer | undefined): Promise<Output> {
+  const isText = bytes !== undefined && isUtf8(bytes);
+  // An empty text shows whether any formatter wants the file at all.
+  const verdict = await verdictOn({ ...job, text: isText ? bytes.toString() : "" });
+  if (typeof verdict === "string") return undefined;
+  if (!isText) return { because: bytes ? "it is not UTF-8." : TOO_LARGE };
+  if ("syntaxError" in verdict) return { because: `it has a syntax error. ${verdict.syntaxError}` };
+  return Buffer.from(verdict.formatted);
+}
+
+async function outputFor(file: string, bytes: Buffer | undefined, context: FormatContext): Promise<Output> {
   const { project, script, options } = context;
-  const file = projectPath(project, changed);
-  const stats = file === undefined ? undefined : statOf(file);
-  if (!file || !stats?.isFile() || !(stats.mode & OWNER_MAY_WRITE)) return undefined;
   const path = originalPath(project, file);
   const name = displayPath(project, path);
   if (KEPT_BY_A_TOOL.test(name)) return undefined;
-
   if (Object.keys(options.commands).length > 0) {
-    const { commandFor, runOwnCommand } = await import("./own-command.ts");
+    const { commandFor, byOwnCommand } = await import("./own-command.ts");
     const command = commandFor(options.commands, name);
-    if (command !== undefined) return command ? runOwnCommand(command, project, file) : undefined;
+    if (command === "") return undefined;
+    if (command) return bytes ? byOwnCommand(command, project, file, bytes) : { because: TOO_LARGE };
   }
+  return byProjectTool({ project, script, path }, bytes);
+}
 
+/** Nothing is written before `ready` settles. */
+export async function formatFile(
+  changed: string,
+  context: FormatContext,
+  ready: Promise<unknown>,
+): Promise<"rewritten" | { because: string } | undefined> {
+  const file = projectPath(context.project, changed);
+  const stats = file === undefined ? undefined : statOf(file);
+  if (!file || !stats?.isFile() || !(stats.mode & OWNER_MAY_WRITE)) return undefined;
   const bytes = stats.size > MOST_BYTES ? undefined : readBytes(file);
-  if (!bytes || !isUtf8(bytes)) {
-    // An empty text shows whether any formatter wants the file at all.
-    if (typeof (await verdictOn({ project, script, path, text: "" })) === "string") return undefined;
-    return { because: bytes ? "it is not UTF-8." : "it is larger than 2 MB." };
-  }
-
-  const text = bytes.toString();
-  const verdict = await verdictOn({ project, script, path, text });
-  if (typeof verdict === "string") return undefined;
-  if ("syntaxError" in verdict) return { because: `it has a syntax error. ${verdict.syntaxError}` };
+  const output = await outputFor(file, bytes, context);
+  if (!Buffer.isBuffer(output)) return output;
   // A filter that skips its input may print nothing.
-  const isLoss = verdict.formatted === "" && text.trim() !== "";
-  if (verdict.formatted === text || isLoss || !readBytes(file)?.equals(bytes)) return undefined;
-  writeAtomic(file, verdict.formatted);
+  const isLoss = output.length === 0 && bytes!.toString().trim() !== "";
+  await ready;
+  if (isLoss || output.equals(bytes!) || !readBytes(file)?.equals(bytes!)) return undefined;
+  writeAtomic(file, output);
   return "rewritten";
 }

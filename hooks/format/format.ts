@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type AfterTools, hasEdits, trackChanges, tracking } from "../lib/changes/track.ts";
+import { afterTools, hasEdits, trackChanges, tracking } from "../lib/changes/track.ts";
 import type { HookEvent } from "../lib/events.ts";
 import { defineHook } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
@@ -7,19 +7,6 @@ import { workerCommands } from "../lib/worker/service.ts";
 import type { FormatContext } from "./format-file.ts";
 
 const TIMEOUT = 120;
-
-// Unlike a checker, a formatter can do its work where changes cannot be tracked.
-const afterTools = {
-  timeout: TIMEOUT,
-  run: (
-    event: HookEvent<AfterTools>,
-    context: FormatContext,
-  ): Promise<OutcomeOf<AfterTools> | void> | undefined =>
-    hasEdits(event)
-      ? import("./passes.ts").then(({ formatEdits }) => formatEdits(event, context))
-      : trackChanges(event, context),
-};
-const afterOneTool = { ...afterTools, matcher: tracking.PreToolUse.matcher, manual: true };
 
 const atTurnEnd = {
   timeout: TIMEOUT,
@@ -53,9 +40,12 @@ export default defineHook({
         await trackChanges(event, context);
       },
     },
-    PostToolBatch: afterTools,
-    PostToolUse: afterOneTool,
-    PostToolUseFailure: afterOneTool,
+    // Unlike a checker, a formatter need not wait for the tracking, and can do its work where that fails.
+    ...afterTools<FormatContext["options"]>(TIMEOUT, (event, context) =>
+      hasEdits(event)
+        ? import("./passes.ts").then(({ formatEdits }) => formatEdits(event, context))
+        : trackChanges(event, context),
+    ),
     Stop: atTurnEnd,
     SubagentStop: atTurnEnd,
   },

@@ -1,7 +1,10 @@
-/** The user's own formatting commands, which rewrite the file themselves. */
+/** The user's own formatting commands, which rewrite a file in place. */
+import { rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import picomatch from "picomatch";
+import { readBytes } from "../lib/files.ts";
 import { gist } from "../lib/project-tools/run.ts";
-import type { Result } from "./format-file.ts";
+import type { Output } from "./format-file.ts";
 import { LIMIT_MS } from "./formatter.ts";
 
 const PLACEHOLDER = /"\{file\}"|'\{file\}'|\{file\}/g;
@@ -13,14 +16,34 @@ export function commandFor(commands: Record<string, string>, relativePath: strin
   )?.[1];
 }
 
-export async function runOwnCommand(command: string, project: string, path: string): Promise<Result> {
+/**
+ * The command gets a copy, so that it cannot overwrite a change made while it runs. The copy stands
+ * beside the file and its name ends alike, so that the same config applies.
+ */
+export async function byOwnCommand(
+  command: string,
+  project: string,
+  file: string,
+  bytes: Buffer,
+): Promise<Output> {
   const { runUserCommand } = await import("../lib/user-command.ts");
+  const prefix = `hookpack_${process.pid}.`;
+  const copy = join(dirname(file), prefix + basename(file));
+  const removeCopy = (): void => rmSync(copy, { force: true });
   const template = command.includes("{file}") ? command : `${command.trimEnd()} {file}`;
-  const { ending, output } = await runUserCommand(
-    template.replace(PLACEHOLDER, () => `"$HOOKPACK_FILE"`),
-    { cwd: project, env: { HOOKPACK_FILE: path }, limitMs: LIMIT_MS },
-  );
-  if (ending === "passed") return "rewritten";
-  if (ending === "failed") return { because: `\`${command}\` failed. ${gist(output)}`.trimEnd() };
-  throw new Error(`\`${command}\` ${ending === "not found" ? "was not found" : ending}.`);
+  writeFileSync(copy, bytes, { flag: "wx", mode: 0o600 });
+  process.on("exit", removeCopy);
+  try {
+    const { ending, output } = await runUserCommand(
+      template.replace(PLACEHOLDER, () => `"$HOOKPACK_FILE"`),
+      { cwd: project, env: { HOOKPACK_FILE: copy, HOOKPACK_ORIGINAL: file }, limitMs: LIMIT_MS },
+    );
+    if (ending === "passed") return readBytes(copy);
+    if (ending === "failed")
+      return { because: `\`${command}\` failed. ${gist(output.replaceAll(prefix, ""))}`.trimEnd() };
+    throw new Error(`\`${command}\` ${ending === "not found" ? "was not found" : ending}.`);
+  } finally {
+    process.off("exit", removeCopy);
+    removeCopy();
+  }
 }

@@ -1,43 +1,25 @@
 /** Which files get formatted when: edits after their batch, and what the shell wrote at the turn's end. */
-import { join } from "node:path";
 import { MAIN_AGENT } from "../lib/changes/ledger.ts";
-import { acceptRewrites, type Change, sessionChanges } from "../lib/changes/record.ts";
+import { recordFormatting } from "../lib/changes/record.ts";
+import { type Change, sessionChanges } from "../lib/changes/session-changes.ts";
 import { type AfterTools, trackChanges } from "../lib/changes/track.ts";
 import { statOf } from "../lib/changes/versions.ts";
-import { changesFolder } from "../lib/changes/windows.ts";
 import { messageOf } from "../lib/errors.ts";
 import { changesFile, type HookEvent } from "../lib/events.ts";
 import { readText } from "../lib/files.ts";
 import { firstTimeInSession } from "../lib/once.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { displayPath } from "../lib/paths.ts";
-import { readState, writeState } from "../lib/state.ts";
 import { plural } from "../lib/text.ts";
 import { type FormatContext, formatFile, MOST_BYTES } from "./format-file.ts";
-
-/** For each file, the session's step when it was last formatted. */
-type Done = Record<string, number>;
 
 const PASS_MS = 60_000;
 const MOST_NOTES = 5;
 const GENERATED = /@generated|do not (?:edit|modify)|auto-?(?:matically )?generated/i;
 
-const doneFile = (event: HookEvent, project: string): string =>
-  join(changesFolder(event.sessionId, project), "formatted.json");
-
-async function recordPass(
-  event: HookEvent,
-  project: string,
-  paths: string[],
-  rewritten: string[],
-): Promise<void> {
-  if (rewritten.length > 0) await acceptRewrites(event, project, rewritten);
-  const { step } = await sessionChanges(event.sessionId, project);
-  const file = doneFile(event, project);
-  writeState(file, { ...readState<Done>(file), ...Object.fromEntries(paths.map((path) => [path, step])) });
-}
-
 async function tryToTrack(event: HookEvent, context: FormatContext): Promise<boolean> {
+  // Once the first file is on its way to the worker, this fills the wait.
+  await new Promise((resolve) => setImmediate(resolve));
   try {
     await trackChanges(event, context);
     return true;
@@ -53,7 +35,7 @@ async function formatAll(
   context: FormatContext,
   paths: string[],
 ): Promise<{ notes: string[]; failures: string[] }> {
-  const isTracked = await tryToTrack(event, context);
+  const tracked = tryToTrack(event, context);
   const deadline = Date.now() + PASS_MS;
   const [notes, failures, rewritten]: [string[], string[], string[]] = [[], [], []];
   for (const [index, path] of paths.entries()) {
@@ -62,7 +44,7 @@ async function formatAll(
       break;
     }
     try {
-      const result = await formatFile(path, context);
+      const result = await formatFile(path, context, tracked);
       if (result === "rewritten") rewritten.push(path);
       else if (result)
         notes.push(`${displayPath(context.project, path)} was not formatted: ${result.because}`);
@@ -70,7 +52,7 @@ async function formatAll(
       failures.push(`Not formatting: ${messageOf(error)}`);
     }
   }
-  if (isTracked) await recordPass(event, context.project, paths, rewritten);
+  if (await tracked) await recordFormatting(event, context.project, paths, rewritten);
   const hidden = notes.splice(MOST_NOTES).length;
   return {
     notes: hidden > 0 ? [...notes, `and ${hidden} more`] : notes,
@@ -102,10 +84,11 @@ export async function formatTheRest(
 ): Promise<OutcomeOf<"Stop">> {
   await trackChanges(event, context);
   const { changes, turnStart } = await sessionChanges(event.sessionId, context.project);
-  const done = readState<Done>(doneFile(event, context.project)) ?? {};
   const agent = event.subagent?.id ?? MAIN_AGENT;
   const since = event.subagent ? 0 : turnStart;
-  const due = changes.filter(({ path, steps }) => (steps[agent] ?? 0) > Math.max(since, done[path] ?? 0));
+  const due = changes.filter(
+    ({ steps, undone, formattedAt = 0 }) => !undone && (steps[agent] ?? 0) > Math.max(since, formattedAt),
+  );
   if (due.length === 0) return {};
   const paths = due.filter(writtenByHand(changes)).map(({ path }) => path);
   const { notes, failures } = await formatAll(event, context, paths);

@@ -35,6 +35,8 @@ export type ToolCall = ToolInput & { id: string; tool: string };
 export type FinishedCall = ToolCall & {
   /** The call was refused or went wrong. A shell command that failed may still have changed files. */
   failed: boolean;
+  /** Permission was not given, so it never ran. */
+  declined?: boolean;
   /** The result as text, or the error. */
   response: string;
   /** The file's text before an edit, `null` for a new file. A batch does not carry it. */

@@ -1,7 +1,7 @@
 /** Keeps the agent working at the end of a turn until what it broke is mended. */
 import { join } from "node:path";
 import { MAIN_AGENT } from "./changes/ledger.ts";
-import { type Change, sessionChanges } from "./changes/record.ts";
+import { type Change, sessionChanges } from "./changes/session-changes.ts";
 import { trackChanges } from "./changes/track.ts";
 import { changesFolder } from "./changes/windows.ts";
 import type { HookEvent } from "./events.ts";
@@ -36,7 +36,7 @@ export async function gate(
   hook: string,
   event: GateEvent,
   project: string,
-  check: (changes: Change[]) => Promise<Verdict | undefined>,
+  check: (changes: Change[], lastStep: number) => Promise<Verdict | undefined>,
   concerns: (path: string) => boolean = () => true,
 ): Promise<OutcomeOf<"Stop"> | undefined> {
   await trackChanges(event, { project });
@@ -45,13 +45,18 @@ export async function gate(
   const file = join(changesFolder(event.sessionId, project), `gate-${name}.json`);
   const last = readState<Progress>(file) ?? { attempts: 0, turnStart, settled: 0 };
   const agent = answerable(event);
-  const changes = all.filter(({ path, steps }) => concerns(path) && (!agent || agent in steps));
+  const touched = all.filter(({ path, steps }) => concerns(path) && (!agent || agent in steps));
+  const changes = touched.filter(({ undone }) => !undone);
+  const lastStep = touched.reduce(
+    (latest, { steps }) => Math.max(latest, ...(agent ? [steps[agent]!] : Object.values(steps))),
+    0,
+  );
   // A subagent in the background outlasts the turn that started it.
-  const since = Math.max(last.settled, event.subagent ? 0 : turnStart);
-  if (!changes.some(({ steps }) => (agent ? steps[agent]! : Math.max(...Object.values(steps))) > since))
-    return;
+  const isIdleTurn =
+    !event.subagent && (lastStep <= turnStart || touched.every((each) => each.asAtTurnStart));
+  if (isIdleTurn || lastStep <= last.settled || changes.length === 0) return;
 
-  const { problems, notice } = (await check(changes)) ?? {};
+  const { problems, notice } = (await check(changes, lastStep)) ?? {};
   const isRetry = event.name === "TaskCompleted" ? last.turnStart === turnStart : event.continued;
   const attempts = (isRetry ? last.attempts : 0) + (problems ? 1 : 0);
   const holds = problems && attempts <= MOST_ATTEMPTS;

@@ -32,6 +32,8 @@ export interface Handler<Name extends EventName, Options> {
   timeout: number;
   /** Answered when wired by hand, but never registered by the installer. */
   manual?: boolean;
+  /** The part of a manual handler's matcher that an install registers all the same. */
+  installedFor?: string;
   run: (
     event: HookEvent<Name>,
     context: EventContext<Options>,

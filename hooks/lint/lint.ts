@@ -9,8 +9,8 @@ const TIMEOUT = 300;
 
 const options = () =>
   z.strictObject({
-    budgetSeconds: z
-      ._default(z.number().check(z.gte(0), z.lte(120)), 5)
+    budgetMs: z
+      ._default(z.int().check(z.gte(0), z.lte(120_000)), 4000)
       .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
   });
 type Options = OptionsOf<typeof options>;

@@ -1,5 +1,5 @@
 /** When the agent hears of which finding. */
-import { type Change, sessionChanges } from "../lib/changes/record.ts";
+import { type Change, sessionChanges } from "../lib/changes/session-changes.ts";
 import type { AfterTools } from "../lib/changes/track.ts";
 import type { HookEvent } from "../lib/events.ts";
 import { type Finding, listFindings, untold } from "../lib/findings.ts";
@@ -18,7 +18,7 @@ import { LIMIT_MS } from "./linter.ts";
 import { LINTERS, lintersFor } from "./linters.ts";
 
 type LintService = typeof import("./service.ts");
-type LintContext = EventContext<{ budgetSeconds: number }>;
+type LintContext = EventContext<{ budgetMs: number }>;
 type Input = Parameters<LintService["check"]>[0];
 
 // Ruff's are for imports, variables, annotations, loop variables, unpacked names and arguments.
@@ -26,8 +26,9 @@ const UNUSED_NAME = /unused(?!-?(?:expression|template))|^(?:F401|F84[12]|B007|R
 
 /** Undefined when no linter wants any of the files, so that such a project gets no worker. */
 function inputFor(project: string, all: Change[], afresh: boolean): Input | undefined {
-  if (!all.some(({ path }) => lintersFor(project, originalPath(project, path)).length > 0)) return undefined;
-  const changes = all.map(({ path, beforeVersion }) => ({ path, beforeVersion }));
+  const changes = all.flatMap(({ path, beforeVersion, undone }) => (undone ? [] : { path, beforeVersion }));
+  if (!changes.some(({ path }) => lintersFor(project, originalPath(project, path)).length > 0))
+    return undefined;
   return { changes, afresh, searchPath: process.env.PATH };
 }
 
@@ -50,7 +51,7 @@ export async function afterBatch(
 ): Promise<OutcomeOf<AfterTools>> {
   const { project, options } = context;
   const input = inputFor(project, (await sessionChanges(event.sessionId, project)).changes, false);
-  const patience = { budgetMs: options.budgetSeconds * 1000 };
+  const patience = { budgetMs: options.budgetMs };
   const answer = input
     ? await serviceOf<LintService>(context, LIMIT_MS).callWithin("check", input, patience)
     : { value: { findings: [], failures: [] } };

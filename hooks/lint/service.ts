@@ -1,11 +1,11 @@
 /** Runs in the worker: hands each changed file to its linters. */
 import { MOST_TEXT_BYTES, statOf, type Version, versionStore } from "../lib/changes/versions.ts";
 import { messageOf } from "../lib/errors.ts";
-import { readText } from "../lib/files.ts";
 import type { Finding } from "../lib/findings.ts";
 import { isOverlayPath, originalPath } from "../lib/overlay.ts";
 import { toolsInUse, type Use } from "../lib/project-tools/find.ts";
 import { rehearse } from "../lib/project-tools/rehearse.ts";
+import { readSource } from "../lib/source-text.ts";
 import type { ServiceContext } from "../lib/worker/service.ts";
 import { type ChangedFile, forgetFindings, newIn } from "./compare.ts";
 import { eslint } from "./eslint.ts";
@@ -29,12 +29,12 @@ function readChange(
   if ((statOf(written)?.size ?? 0) > MOST_TEXT_BYTES) return undefined;
   const path = originalPath(project, written);
   const before = isOverlayPath(project, written)
-    ? (readText(path) ?? null)
+    ? (readSource(path) ?? null)
     : versionStore(project).text(beforeVersion);
   // With no earlier text on record, old findings cannot be told from new ones.
   return before === undefined
     ? undefined
-    : { written, path, now: readText(written), before: before ?? undefined };
+    : { written, path, now: readSource(written), before: before ?? undefined };
 }
 
 export async function check(

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { sessionChanges } from "../lib/changes/record.ts";
+import type { Change } from "../lib/changes/session-changes.ts";
 import { changesFolder } from "../lib/changes/windows.ts";
 import { gate, type GateEvent, type Verdict } from "../lib/gate.ts";
 import type { Context, Lack } from "../lib/hook.ts";
@@ -48,21 +48,20 @@ async function runAll(runs: TestRun[], { project, options }: TestContext): Promi
 export function holdForTests(event: GateEvent, context: TestContext): Promise<OutcomeOf<"Stop"> | undefined> {
   const { project, options } = context;
   const once = (notice: string): Verdict => (firstTimeInSession(event.sessionId, notice) ? { notice } : {});
-  return gate("test-gate", event, project, async (changes) => {
-    const sources = changes.filter(({ path }) => !NOT_SOURCE.test(displayPath(project, path)));
-    const lastChange = sources.reduce((latest, { steps }) => Math.max(latest, ...Object.values(steps)), 0);
-    const { turnStart } = await sessionChanges(event.sessionId, project);
+  async function check(changes: Change[], lastStep: number): Promise<Verdict | undefined> {
+    // A completed task is often followed at once by Stop.
     const passedFile = join(changesFolder(event.sessionId, project), "tests-passed.json");
-    if (lastChange <= Math.max(turnStart, readState<number>(passedFile) ?? 0)) return undefined;
+    if (lastStep <= (readState<number>(passedFile) ?? 0)) return undefined;
 
-    const real = sources.map(({ path }) => path).filter((path) => !isOverlayPath(project, path));
+    const real = changes.map(({ path }) => path).filter((path) => !isOverlayPath(project, path));
     if (real.length === 0) return once("Edits in the sandbox are not tested until they are applied.");
     const runs = options.command ? [{ folder: project, command: options.command }] : planTests(project, real);
     if (runs.length === 0) return once(`Nothing was tested. ${NO_TESTS}`);
     const verdict = await runAll(runs, context);
-    if (!verdict) writeState(passedFile, lastChange);
+    if (!verdict) writeState(passedFile, lastStep);
     return verdict;
-  });
+  }
+  return gate("test-gate", event, project, check, (path) => !NOT_SOURCE.test(displayPath(project, path)));
 }
 
 export function lacks({ project, options }: Omit<TestContext, "script">): Lack[] {

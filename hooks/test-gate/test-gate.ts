@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { afterEdits, tracking } from "../lib/changes/track.ts";
+import { afterTools, trackChanges, tracking } from "../lib/changes/track.ts";
 import type { GateEvent } from "../lib/gate.ts";
 import { defineHook } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
@@ -31,11 +31,7 @@ export default defineHook({
     }),
   on: {
     ...tracking,
-    ...afterEdits(
-      30,
-      async () => {},
-      () => false,
-    ),
+    ...afterTools(30, trackChanges),
     Stop: atGate,
     // For an agent that has this hook attached. Every subagent would be too often.
     SubagentStop: { ...atGate, manual: true },

@@ -1,8 +1,8 @@
 /** The disk as one check sees it: each answer is fetched once, so both sides of a comparison agree. */
 import { readdirSync, type Stats } from "node:fs";
 import { statOf } from "../lib/changes/versions.ts";
-import { readText } from "../lib/files.ts";
 import { realPath, toPosix } from "../lib/paths.ts";
+import { readSource } from "../lib/source-text.ts";
 import type { Listing, View } from "./view.ts";
 
 // Two writes within one tick of the file system's clock can leave the same time.
@@ -23,7 +23,7 @@ function readFile(path: string, stats: Stats): string | undefined {
   const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
   const known = texts.get(path);
   if (known?.stamp === stamp) return known.text;
-  const fresh = readText(path);
+  const fresh = readSource(path);
   // The same string compares at once, and is held only once.
   const text = fresh === known?.text ? known?.text : fresh;
   if (texts.size > MOST_TEXTS) texts.clear();

@@ -1,7 +1,7 @@
 /** Asks for a check after a batch of edits, and words the answer. */
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sessionChanges } from "../lib/changes/record.ts";
+import { sessionChanges } from "../lib/changes/session-changes.ts";
 import type { AfterTools } from "../lib/changes/track.ts";
 import type { CommonFields, HookEvent } from "../lib/events.ts";
 import { readText } from "../lib/files.ts";

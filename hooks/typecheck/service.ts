@@ -1,6 +1,6 @@
 /** The check itself, as it runs in the worker. */
 import { join, relative } from "node:path";
-import { recordedChanges } from "../lib/changes/record.ts";
+import { recordedChanges } from "../lib/changes/session-changes.ts";
 import { newFindings } from "../lib/findings.ts";
 import type { ServiceContext } from "../lib/worker/service.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";

@@ -1,7 +1,7 @@
 /** The two trees that a check compares: as it is, and as it would be without the session's changes. */
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { Change } from "../lib/changes/record.ts";
+import type { Change } from "../lib/changes/session-changes.ts";
 import { isOverlayPath, originalPath, overlayFolder } from "../lib/overlay.ts";
 import { toPosix } from "../lib/paths.ts";
 import { currentDisk } from "./disk.ts";

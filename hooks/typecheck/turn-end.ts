@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import type { Change } from "../lib/changes/record.ts";
+import type { Change } from "../lib/changes/session-changes.ts";
 import { untold } from "../lib/findings.ts";
 import { gate, type GateEvent, type Verdict } from "../lib/gate.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";

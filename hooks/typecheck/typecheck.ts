@@ -10,7 +10,7 @@ import { editsCode, lateMarker } from "./relevance.ts";
 const options = () =>
   z.strictObject({
     budgetMs: z
-      ._default(z.int().check(z.gte(0)), 2000)
+      ._default(z.int().check(z.gte(0)), 4000)
       .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
     gate: z
       ._default(z.boolean(), true)

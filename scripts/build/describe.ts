@@ -7,12 +7,15 @@ import type { CatalogHook, JsonSchema, Registration } from "../catalog.ts";
 type Declared = Omit<CatalogHook, "packFiles" | "sources" | "dependencies" | "standaloneBytes">;
 
 function registrations(hook: AnyHook): Registration[] {
-  const declared = Object.entries(hook.on).map(([event, { matcher, timeout, manual }]) => ({
-    event: event as EventName,
-    matcher,
-    timeout,
-    manual,
-  }));
+  const declared = Object.entries(hook.on).flatMap(
+    ([name, { matcher, timeout, manual, installedFor }]): Registration[] => {
+      const event = name as EventName;
+      return [
+        { event, matcher, timeout, manual },
+        ...(installedFor ? [{ event, matcher: installedFor, timeout }] : []),
+      ];
+    },
+  );
   // A guard's one-time codes come back in a prompt.
   const needsPrompts = hook.onError === "stop" && !hook.on.UserPromptSubmit;
   return needsPrompts ? [...declared, { event: "UserPromptSubmit", timeout: 5 }] : declared;

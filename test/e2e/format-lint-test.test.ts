@@ -8,7 +8,7 @@ async function setUp() {
   const space = workspace({
     ".gitignore": "node_modules\n",
     ".prettierrc": {},
-    ".claude/hookpack.json": { lint: { budgetSeconds: 100 } },
+    ".claude/hookpack.json": { lint: { budgetMs: 100_000 } },
     "eslint.config.mjs":
       'export default [{ rules: { "no-debugger": "error", "no-unused-vars": "error" } }];\n',
     "package.json": { type: "module", scripts: { test: "vitest --globals" } },

@@ -46,6 +46,26 @@ test("the gate sees the shell's writes, gives up after three attempts, and spare
   expect(resumed.turns).toHaveLength(2);
 });
 
+test("a save while a command waits for permission is not held against the agent", async () => {
+  const space = await installedIn("typescript");
+  const allow = {
+    hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } },
+  };
+  const command = `echo 'missing;' > src/mine.ts; sleep 3; echo '${JSON.stringify(allow)}'`;
+  space.write({
+    ".claude/settings.local.json": {
+      hooks: { PermissionRequest: [{ hooks: [{ type: "command", command }] }] },
+    },
+  });
+  const run = await runClaude(space, {
+    steps: [BREAK, "done", "done", "done"],
+    permissionMode: "default",
+    allowedTools: [],
+  });
+  expect(space.exists("src/mine.ts")).toBe(true);
+  expect(run.turns[2]).toMatch(/1 new type error:\nsrc\/main.ts:3:6 TS2339/);
+});
+
 test("a subagent is held until it mends its own error", async () => {
   const space = await installedIn("typescript");
   const delegate = {

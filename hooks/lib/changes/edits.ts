@@ -5,10 +5,11 @@ import type { FinishedCall } from "../events.ts";
 import { readText } from "../files.ts";
 import { shortHash } from "../hash.ts";
 import { isInside, realPath } from "../paths.ts";
+import { readSource } from "../source-text.ts";
 import { fileStamp } from "../stamp.ts";
 import { projectState } from "../state.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
-import { type Version } from "./versions.ts";
+import type { Version } from "./versions.ts";
 import { readWindows } from "./windows.ts";
 
 export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
@@ -39,8 +40,9 @@ export function acceptEdit(ledger: Ledger, path: string, agent?: string): void {
 /** The text before one call, where the call and the text after it leave no doubt. */
 function reversed(text: string | null | undefined, call: FinishedEdit): string | null | undefined {
   if (call.original !== undefined) return call.original;
-  if (call.response.startsWith("File created") || (call.kind === "edit" && !call.oldText)) return null;
+  if (call.response.startsWith("File created")) return null;
   if (call.kind !== "edit" || !text || !call.newText) return undefined;
+  if (!call.oldText) return null;
   const withLineEnds = (part: string): string =>
     text.includes("\r\n") ? part.replace(/\r?\n/g, "\r\n") : part;
   const parts = text.split(withLineEnds(call.newText));
@@ -59,19 +61,30 @@ async function lastSeen(ledger: Ledger, path: string): Promise<Version> {
 
 /** Works out what a file held before edits that no PreToolUse announced. */
 export async function reconstruct(ledger: Ledger, path: string, calls: FinishedEdit[]): Promise<void> {
-  const text = calls.reduceRight(reversed, readText(path));
+  const undo = (edits: FinishedEdit[]): Version | undefined => {
+    const text = edits.reduceRight(reversed, readSource(path));
+    return text === undefined ? undefined : ledger.versions.ofText(path, text);
+  };
   const afterCommand = readWindows(ledger.folder).some(({ command }) => command.includes(basename(path)));
-  const isKnown = text !== undefined && !afterCommand;
-  await acceptForeign(
-    ledger,
-    path,
-    isKnown ? ledger.versions.ofText(path, text) : await lastSeen(ledger, path),
-  );
+  let before = afterCommand ? undefined : undo(calls);
+  if (before === undefined) {
+    before = await lastSeen(ledger, path);
+    // To take a file that was never seen for a new one would make all its old findings the agent's.
+    if (!afterCommand) before ??= undo(calls.map((call) => ({ ...call, replaceAll: true })));
+  }
+  await acceptForeign(ledger, path, before ?? null);
+}
+
+/** An id alone will not do: a script that feeds the hook may give every call the same one. */
+function recordOf(call: FinishedEdit): string {
+  const text = call.kind === "edit" ? call.newText : call.kind === "write" ? call.content : call.source;
+  return `${call.id} ${shortHash(call.path + text)}`;
 }
 
 /** The calls that have not been recorded yet. From now on they count as recorded. */
 export function unrecorded(ledger: Ledger, calls: FinishedEdit[]): FinishedEdit[] {
-  const fresh = calls.filter(({ id }) => !id || !ledger.recorded.includes(id));
-  ledger.recorded = [...ledger.recorded, ...fresh.map(({ id }) => id)].slice(-MOST_RECORDED);
+  const fresh = calls.filter((call) => !call.id || !ledger.recorded.includes(recordOf(call)));
+  const kept = ledger.recorded.filter((record) => !fresh.some(({ id }) => record.startsWith(`${id} `)));
+  ledger.recorded = [...kept, ...fresh.map(recordOf)].slice(-MOST_RECORDED);
   return fresh;
 }

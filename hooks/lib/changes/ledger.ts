@@ -16,6 +16,9 @@ export interface Entry {
   stamp: string;
   /** For each agent that changed the file, the step at which it last did. */
   steps: Record<string, number>;
+  formattedAt?: number;
+  /** Absent for a file first seen in this turn. */
+  atTurnStart?: Version;
 }
 
 export interface Records {
@@ -68,6 +71,8 @@ export async function acceptForeign(ledger: Ledger, path: string, version: Versi
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
   else entry.before = ledger.versions.ofText(path, (await import("./undo.ts")).undoIn(now, before, after));
   entry.after = version;
+  // Nothing of the agent's is left in it.
+  if (entry.before === version) entry.steps = {};
   return entry;
 }
 

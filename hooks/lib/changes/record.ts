@@ -1,30 +1,10 @@
-/** Brings the ledger up to date with an event, and reads the session's changes from it. */
+/** Brings the ledger up to date with an event. */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { changesFile, type HookEvent } from "../events.ts";
 import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
-import { catchUp, type Ledger, readRecords, type Records, updateLedger } from "./ledger.ts";
-import { type Versions, versionStore } from "./versions.ts";
-import { readWindows } from "./windows.ts";
-
-export interface Change {
-  path: string;
-  /** The file is gone. A renamed file is one change that deletes and one that creates. */
-  deleted: boolean;
-  /** Names the text that `before` gives. */
-  beforeVersion: string | null;
-  /** The text without the session's changes: null for a new file, undefined for one that is not source. */
-  before: () => string | null | undefined;
-  /** For each agent that changed the file, the step at which it last did. */
-  steps: Record<string, number>;
-}
-
-export interface SessionChanges {
-  changes: Change[];
-  step: number;
-  /** Steps above this one belong to the current turn. */
-  turnStart: number;
-}
+import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
+import { forgetReported, readWindows } from "./windows.ts";
 
 async function look(ledger: Ledger, isTurnStart = false): Promise<void> {
   const isDue =
@@ -55,8 +35,12 @@ async function startTurn(
   // Compaction and a background task's report come in the middle of work.
   if (event.name === "SessionStart" ? event.source === "compact" : !event.fromPerson) return look(ledger);
   ledger.editing = {};
+  forgetReported(ledger.folder);
   await look(ledger, true);
-  for (const path of Object.keys(ledger.files)) await catchUp(ledger, path);
+  for (const [path, entry] of Object.entries(ledger.files)) {
+    await catchUp(ledger, path);
+    entry.atTurnStart = entry.after;
+  }
   ledger.turnStart = ++ledger.step;
   if (event.name === "SessionStart") ledger.versions.tidy();
 }
@@ -91,34 +75,18 @@ export function recordEvent(event: HookEvent, project: string): Promise<void> {
   });
 }
 
-function changesIn({ files, editing }: Records, versions: Versions, withUnfinished = false): Change[] {
-  return Object.entries(files)
-    .filter(([path, { before, after }]) => before !== after || (withUnfinished && path in editing))
-    .map(([path, { before, after, steps }]) => ({
-      path,
-      deleted: after === null,
-      beforeVersion: before,
-      before: () => versions.text(before),
-      steps,
-    }));
-}
-
-/** The changes on record and those under way, for a worker: it runs while the agent goes on. */
-export function recordedChanges(sessionId: string, project: string): Change[] {
-  return changesIn(readRecords(sessionId, project), versionStore(project), true);
-}
-
-/** The files that differ from what they would be without this session. Call `trackChanges` first. */
-export function sessionChanges(sessionId: string, project: string): Promise<SessionChanges> {
-  return updateLedger(sessionId, project, async (ledger) => {
-    for (const path of Object.keys(ledger.files)) await catchUp(ledger, path);
-    return { changes: changesIn(ledger, ledger.versions), step: ledger.step, turnStart: ledger.turnStart };
-  });
-}
-
-/** Counts what a hook has just written, such as a formatter's output, as part of the agent's edit. */
-export function acceptRewrites(event: HookEvent, project: string, paths: string[]): Promise<void> {
+/** Notes that `paths` have been through a formatter. What it has `rewritten` is part of the agent's edit. */
+export function recordFormatting(
+  event: HookEvent,
+  project: string,
+  paths: string[],
+  rewritten: string[],
+): Promise<void> {
   return updateLedger(event.sessionId, project, (ledger) => {
-    for (const path of paths) acceptEdit(ledger, projectPath(project, path) ?? path, event.subagent?.id);
+    for (const given of paths) {
+      const path = projectPath(project, given) ?? given;
+      if (rewritten.includes(given)) acceptEdit(ledger, path, event.subagent?.id);
+      if (ledger.files[path]) ledger.files[path].formattedAt = ledger.step;
+    }
   });
 }

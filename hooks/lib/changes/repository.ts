@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { git, gitBytes } from "../git.ts";
 import { ancestors, homeFolder, isInside, toPosix } from "../paths.ts";
+import { sourceText } from "../source-text.ts";
 
 const LEFT_OUT = ["**/node_modules/**", ".hookpack/**", ".claude/worktrees/**"].map(
   (glob) => `:(exclude,glob)${glob}`,
@@ -85,7 +86,7 @@ export function committedTexts(root: string, wanted: Map<string, string>): Map<s
     const start = output!.indexOf("\n", offset) + 1;
     const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output!.toString("utf8", offset, start)) ?? [];
     offset = size ? start + Number(size) + 1 : start;
-    texts.set(path, type === "blob" ? new TextDecoder().decode(output!.subarray(start, offset - 1)) : null);
+    texts.set(path, type === "blob" ? sourceText(output!.subarray(start, offset - 1)) : null);
   }
   return texts;
 }

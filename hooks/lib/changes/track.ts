@@ -20,10 +20,11 @@ const tracked = new WeakMap<HookEvent, Promise<void> | undefined>();
 function noteTimes(event: HookEvent, project: string): boolean {
   if (!("call" in event || "calls" in event)) return true;
   const calls = "call" in event ? [event.call] : event.calls;
-  const commands = calls.filter(mayWrite);
-  if (commands.length === 0) return calls.some(changesFile);
+  if (!calls.some(mayWrite)) return calls.some(changesFile);
   const folder = changesFolder(event.sessionId, project);
-  for (const call of commands) ("call" in event ? openWindow : closeWindow)(folder, call, event.subagent?.id);
+  const agent = event.subagent?.id;
+  if ("calls" in event) for (const call of event.calls.filter(mayWrite)) closeWindow(folder, call, agent);
+  else if (mayWrite(event.call)) openWindow(folder, event.call, agent);
   return calls.some(changesFile) || !existsSync(join(folder, "tree.json"));
 }
 
@@ -47,25 +48,32 @@ export function hasEdits(event: HookEvent<AfterTools>): boolean {
   return event.calls.some((call) => changesFile(call) && !call.failed);
 }
 
+type AfterToolsRun<Options> = (
+  event: HookEvent<AfterTools>,
+  context: EventContext<Options>,
+) => Promise<OutcomeOf<AfterTools> | void> | undefined;
+
+/** Handlers for finished calls. `run` must see to `trackChanges`. */
+export function afterTools<Options>(
+  timeout: number,
+  run: AfterToolsRun<Options>,
+): { [Name in AfterTools]: Handler<Name, Options> } {
+  return {
+    PostToolBatch: { timeout, run },
+    // Edits wait for their batch. A command's own event is needed for its duration.
+    PostToolUse: { timeout, run, matcher: WRITING_TOOLS, manual: true, installedFor: SHELL_TOOLS },
+    PostToolUseFailure: { timeout, run, matcher: SHELL_TOOLS },
+  };
+}
+
 /** Handlers that track finished calls, and then `run` if the batch is `wanted`. */
 export function afterEdits<Options>(
   timeout: number,
-  run: (
-    event: HookEvent<AfterTools>,
-    context: EventContext<Options>,
-  ) => Promise<OutcomeOf<AfterTools> | void>,
+  run: AfterToolsRun<Options>,
   wanted: (event: HookEvent<AfterTools>, context: EventContext<Options>) => boolean = hasEdits,
 ): { [Name in AfterTools]: Handler<Name, Options> } {
-  const handler = {
-    timeout,
-    run(event: HookEvent<AfterTools>, context: EventContext<Options>) {
-      const noted = trackChanges(event, context);
-      return wanted(event, context) ? Promise.resolve(noted).then(() => run(event, context)) : noted;
-    },
-  };
-  return {
-    PostToolBatch: handler,
-    PostToolUse: { ...handler, matcher: WRITING_TOOLS, manual: true },
-    PostToolUseFailure: { ...handler, matcher: SHELL_TOOLS, manual: true },
-  };
+  return afterTools(timeout, (event, context) => {
+    const noted = trackChanges(event, context);
+    return wanted(event, context) ? Promise.resolve(noted).then(() => run(event, context)) : noted;
+  });
 }

@@ -1,8 +1,8 @@
 /** A project's files at one moment: in a repository those that differ from HEAD, elsewhere all of them. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../files.ts";
 import { projectFiles } from "../project-files.ts";
+import { readSource } from "../source-text.ts";
 import { fileStamp } from "../stamp.ts";
 import { readState, writeState } from "../state.ts";
 import type { Ledger } from "./ledger.ts";
@@ -52,7 +52,7 @@ export function committedVersions(
   const versions = new Map<string, Version>([...wanted.keys()].map((path) => [path, UNKNOWN]));
   for (const [path, text] of committedTexts(root, sources)) {
     const isConverted =
-      text && !text.includes("\r\n") && statOf(path)?.isFile() && readText(path)?.includes("\r\n");
+      text && !text.includes("\r\n") && statOf(path)?.isFile() && readSource(path)?.includes("\r\n");
     versions.set(path, ledger.versions.ofText(path, isConverted ? text.replaceAll("\n", "\r\n") : text));
   }
   return versions;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { hasCode } from "../errors.ts";
 import { readText, writeAtomic } from "../files.ts";
 import { shortHash } from "../hash.ts";
+import { readSource } from "../source-text.ts";
 import { projectState, prune } from "../state.ts";
 
 /** Null stands for no file. */
@@ -58,7 +59,7 @@ export function versionStore(project: string): Versions {
       const stats = statOf(path);
       if (!stats?.isFile()) return null;
       const isKept = isSource(path) && stats.size <= MOST_TEXT_BYTES;
-      return isKept ? ofText(path, readText(path) ?? null) : `${UNKNOWN}${stats.size}-${stats.mtimeMs}`;
+      return isKept ? ofText(path, readSource(path) ?? null) : `${UNKNOWN}${stats.size}-${stats.mtimeMs}`;
     },
     text: (version) => (version === null ? null : readText(join(folder, version))),
     tidy() {

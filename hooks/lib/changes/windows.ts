@@ -1,14 +1,16 @@
 /**
- * When the session's shell commands ran. A window is a file: written as the command starts and renamed
- * as it ends, so its mtime and ctime give both moments by the clock that stamps the project's files.
+ * When the session's shell commands ran. A window is a file whose mtime is the command's start and,
+ * once it is closed, whose ctime is the end: both by the clock that stamps the project's files.
  */
-import { existsSync, readdirSync, renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ToolCall } from "../events.ts";
+import { hasCode } from "../errors.ts";
+import type { FinishedCall, ToolCall } from "../events.ts";
 import { shortHash } from "../hash.ts";
 import { readState, sessionState } from "../state.ts";
 
-type ShellCall = Extract<ToolCall, { kind: "shell" }> & { durationMs?: number };
+type ShellCall = Extract<ToolCall, { kind: "shell" }>;
+type FinishedShellCall = Extract<FinishedCall, { kind: "shell" }>;
 
 export interface Window {
   start: number;
@@ -21,8 +23,8 @@ export interface Window {
 const READER =
   /^\s*(?:$|(?:ls|cat|head|tail|wc|grep|rg|pwd|cd|echo|sleep|which|git (?:status|log|diff|show))(?:\s|$))/;
 const MOST_COMMAND = 4000;
-// A reported duration leaves out the time that this process took to start.
-const START_UP_MS = 50;
+// The longest that a busy client may take from a command's end to starting this process.
+const DELIVERY_MS = 1000;
 
 export function changesFolder(sessionId: string, project: string): string {
   return sessionState(sessionId, `changes-1-${shortHash(project)}`);
@@ -37,8 +39,8 @@ export function mayWrite<Call extends ToolCall>(call: Call): call is Call & { ki
   return call.kind === "shell" && canWrite(call.command);
 }
 
-function windowFile(folder: string, call: ShellCall, state: "open" | "closed"): string {
-  return join(folder, `${shortHash(call.id || call.command)}.${state}`);
+function windowFile(folder: string, call: ShellCall, state: "open" | "closed" | "reported"): string {
+  return join(folder, `${shortHash(call.id + call.command)}.${state}`);
 }
 
 function writeWindow(file: string, call: ShellCall, agent?: string): void {
@@ -51,19 +53,33 @@ export function openWindow(folder: string, call: ShellCall, agent?: string): voi
   writeWindow(windowFile(folder, call, "open"), call, agent);
 }
 
-export function closeWindow(folder: string, call: ShellCall, agent?: string): void {
+/** Several hooks' processes may do this at once. */
+export function closeWindow(folder: string, call: FinishedShellCall, agent?: string): void {
+  const open = windowFile(folder, call, "open");
   const closed = windowFile(folder, call, "closed");
+  const reported = windowFile(folder, call, "reported");
+  // Only a call's own event has its duration. Its batch comes later, and has nothing to add.
+  if (call.durationMs === undefined && existsSync(reported)) return;
+  if (call.declined) return rmSync(open, { force: true });
+
+  // The duration leaves out a wait for permission, during which the person may have saved files.
+  const byDuration = Date.now() - (call.durationMs ?? Infinity) - process.uptime() * 1000 - DELIVERY_MS;
+  const file = [open, closed].find((each) => existsSync(each));
   try {
-    renameSync(windowFile(folder, call, "open"), closed);
-  } catch {
-    if (call.id && existsSync(closed)) return;
-    // Nothing announced the command. It began after the last event that left a mark in the folder.
-    const lastEvent = statSync(folder).mtimeMs;
-    const sinceStart = (call.durationMs ?? Infinity) + process.uptime() * 1000 + START_UP_MS;
-    const start = Math.max(lastEvent, Date.now() - sinceStart) / 1000;
-    writeWindow(closed, call, agent);
-    utimesSync(closed, start, start);
+    // A command that nothing announced began after the last event that left a mark in the folder.
+    const start = Math.max(statSync(file ?? folder).mtimeMs, byDuration) / 1000;
+    if (!file) writeWindow(open, call, agent);
+    utimesSync(file ?? open, start, start);
+    renameSync(file ?? open, closed);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT")) throw error;
   }
+  if (call.durationMs !== undefined) writeFileSync(reported, "");
+}
+
+export function forgetReported(folder: string): void {
+  for (const name of readdirSync(folder))
+    if (name.endsWith(".reported")) rmSync(join(folder, name), { force: true });
 }
 
 export function readWindows(folder: string): (Window & { file: string })[] {

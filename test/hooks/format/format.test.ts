@@ -271,3 +271,32 @@ test("the first glob decides, an empty command skips, and a failure is told", as
   );
   expect((await agent.write("a.x", "")).notice).toContain("`no-such-formatter` was not found");
 });
+
+test("the user's command does not overwrite a change made while it ran, and leaves no copy", async () => {
+  const { space, agent } = withCommands({ "*.txt": "echo saved > a.txt; echo formatted > {file}" });
+  expect(await agent.write("a.txt", "written\n")).toMatchObject(QUIET);
+  expect(space.read("a.txt")).toBe("saved\n");
+  expect(space.git("status", "--porcelain")).toBe("?? a.txt\n");
+});
+
+test("a command that fails halfway leaves the file as it was", async () => {
+  const { space, agent } = withCommands({
+    "*.txt": 'echo half > {file}; echo "bad $(basename {file})"; false',
+  });
+  expect((await agent.write("a.txt", "written\n")).context).toMatch(/failed\. bad a\.txt$/);
+  expect(space.read("a.txt")).toBe("written\n");
+});
+
+test("a warm Prettier notices each kind of config as it appears and changes", async () => {
+  const { space, agent } = withPrettier();
+  for (const [file, config, expected] of [
+    [".prettierrc", {}, "if (a) {\n  b();\n}\n"],
+    [".editorconfig", "[*]\nindent_size = 3\n", "if (a) {\n   b();\n}\n"],
+    ["src/package.json", { prettier: { semi: false } }, "if (a) {\n   b()\n}\n"],
+    ["src/package.json", { prettier: { tabWidth: 1 } }, "if (a) {\n b();\n}\n"],
+  ] as const) {
+    space.write({ [file]: config });
+    await agent.write("src/a.ts", "if(a){b()}");
+    expect(space.read("src/a.ts")).toBe(expected);
+  }
+});

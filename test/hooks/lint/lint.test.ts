@@ -5,7 +5,7 @@ import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { workerOf } from "../../support/worker.ts";
 
 const OLD = "export function old() {\n  debugger;\n}\n";
-const patient = { ".claude/hookpack.json": { lint: { budgetSeconds: 100 } } };
+const patient = { ".claude/hookpack.json": { lint: { budgetMs: 100_000 } } };
 const eslintConfig = (rules) => `console.log("noise");
 export default [{ ignores: ["generated"] }, { rules: ${JSON.stringify(rules)} }, { files: ["src/free/**"], rules: { "no-debugger": "off" } }];`;
 const ESLINT = {
@@ -115,7 +115,7 @@ test("each package is linted by its own config, run from its own folder", async 
 
 test("a slow linter does not hold up the batch, and the gate waits for it", async () => {
   const { space, agent } = withEslint({
-    ".claude/hookpack.json": { lint: { budgetSeconds: 0.1 } },
+    ".claude/hookpack.json": { lint: { budgetMs: 100 } },
     "eslint.config.mjs": `import { existsSync } from "node:fs";
 while (!existsSync("go")) await new Promise((resolve) => setTimeout(resolve, 20));
 ${ESLINT["eslint.config.mjs"]}`,
@@ -151,7 +151,7 @@ test.for([
 
 test("what the compiler says in the same message is not said again", async () => {
   const files = {
-    ".claude/hookpack.json": { lint: { budgetSeconds: 100 }, typecheck: { budgetMs: 100_000 } },
+    ".claude/hookpack.json": { lint: { budgetMs: 100_000 }, typecheck: { budgetMs: 100_000 } },
     ".oxlintrc.json": {},
     "tsconfig.json": { compilerOptions: { noUnusedLocals: true } },
     "a.ts": "export {};\n",
@@ -161,4 +161,28 @@ test("what the compiler says in the same message is not said again", async () =>
   expect(places((await agent.write("a.ts", "export const a = (;\n")).context)).toEqual(["a.ts:1"]);
   await agent.write("a.ts", "const unused = 1;\ndebugger;\nexport {};\n");
   expect(places((await agent.stop()).reason)).toEqual(["a.ts:1", "a.ts:2"]);
+});
+
+test("rules that use types see what the person has changed in another file", async () => {
+  const config = `import typescript from "typescript-eslint";
+export default [{
+  files: ["*.ts"],
+  languageOptions: { parser: typescript.parser, parserOptions: { projectService: true } },
+  plugins: { types: typescript.plugin },
+  rules: { "types/no-floating-promises": "error" },
+}];`;
+  const { space, agent } = toolProject(
+    "lint",
+    {
+      ...patient,
+      "eslint.config.mjs": config,
+      "tsconfig.json": { compilerOptions: { lib: ["es2020"], types: [] } },
+      "save.ts": "export function save() {}\n",
+    },
+    ["eslint", "typescript-eslint"],
+  );
+  const caller = 'import { save } from "./save";\nsave();\n';
+  expect(await agent.write("a.ts", caller)).toMatchObject(QUIET);
+  space.write({ "save.ts": "export async function save() {}\n" });
+  expect((await agent.write("b.ts", caller)).context).toContain("b.ts:2:1 types/no-floating-promises");
 });

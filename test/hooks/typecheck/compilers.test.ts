@@ -112,3 +112,12 @@ describe.for(COMPILERS)("%s", { timeout: 60_000 }, (compiler) => {
     );
   });
 });
+
+test.for(COMPILERS)("%s: UTF-16 sources are read as tsc reads them", async (compiler) => {
+  const wide = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
+  const old = 'export const old: number = "";\n';
+  const { space, agent } = typedProject(compiler, { ...APP, "src/wide.ts": wide(old) });
+  expect(errorsIn(await agent.write("src/user.ts", 'export { old } from "./wide";\n'))).toEqual([]);
+  await agent.shell("true", async () => space.write({ "src/wide.ts": wide(`missing;\n${old}`).swap16() }));
+  expect(errorsIn(await agent.stop())).toEqual(["src/wide.ts:1 TS2304"]);
+});

@@ -201,8 +201,8 @@ describe("old clients", () => {
 
   test.for([
     ["2.1.100", ["PostToolUse", "PostToolUseFailure"]],
-    ["2.1.200", ["PostToolBatch"]],
-    ["2.1.358", ["PostToolBatch", "PreSkillShellCommand"]],
+    ["2.1.200", ["PostToolBatch", "PostToolUse", "PostToolUseFailure"]],
+    ["2.1.358", ["PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreSkillShellCommand"]],
   ] as const)("client %s gets %j", async ([version, expected]) => {
     const space = workspace();
     pretendClient(space, version);
@@ -212,6 +212,8 @@ describe("old clients", () => {
         .filter((event) => /^PostTool|Skill/.test(event))
         .sort(),
     ).toEqual(expected);
+    const [{ matcher }] = JSON.parse(space.read(".claude/settings.json")).hooks.PostToolUse;
+    expect(matcher.includes("Edit")).toBe(version === "2.1.100");
     expect(summary.includes("claude update")).toBe(version !== "2.1.358");
   });
 

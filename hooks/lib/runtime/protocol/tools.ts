@@ -74,8 +74,9 @@ export function decodeCall(raw: RawInput, cwd: string): ToolCall {
 }
 
 // A batch marks no call as failed, so the client's wording is all there is to go by.
-const REFUSAL =
-  /^(<tool_use_error>|\w+:\w+ hook |Hook \w+:\w+ |Claude requested permissions|Permission (to|for) |The user doesn't want|\[Request interrupted|Exit code \d|\[[\w-]+\] )/;
+const DECLINED = /^(Claude requested permissions|Permission (to|for) |The user doesn't want)/;
+const FAILED =
+  /^(<tool_use_error>|\w+:\w+ hook |Hook \w+:\w+ |\[Request interrupted|Exit code \d|\[[\w-]+\] )/;
 // A batch holds the input as the model sent it. After a redirect only the result names the real file.
 const WRITTEN_FILE =
   /^(?:The file (.+?) has been updated|File created successfully at: (.+?)(?: \(file state|$))/;
@@ -92,9 +93,11 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
   const response = [result, details.stdout, details.stderr]
     .filter((part) => typeof part === "string" && part)
     .join("\n");
+  const declined = typeof raw.tool_response === "string" && DECLINED.test(raw.tool_response);
   const outcome = {
     response,
-    failed: raw.error !== undefined || (typeof result === "string" && REFUSAL.test(result)),
+    declined,
+    failed: raw.error !== undefined || declined || (typeof result === "string" && FAILED.test(result)),
     original: details.originalFile as string | null | undefined,
     durationMs: typeof raw.duration_ms === "number" ? raw.duration_ms : undefined,
   };

@@ -1,13 +1,14 @@
 import { rmSync } from "node:fs";
 import { relative } from "node:path";
-import { describe, expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test, vi } from "vitest";
 import * as z from "zod/mini";
 import { afterEdits, tracking } from "../../../../hooks/lib/changes/track.ts";
 import { gate } from "../../../../hooks/lib/gate.ts";
 import { defineHook } from "../../../../hooks/lib/hook.ts";
 import { agentIn, byPerson } from "../../../support/agent.ts";
 import { decide } from "../../../support/decide.ts";
-import { bash, before } from "../../../support/payloads.ts";
+import { after, bash, batch, before, edit } from "../../../support/payloads.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 /** A gate that objects to every change, and lists each with its earlier text. */
@@ -192,4 +193,64 @@ test("the gate holds three times, tells the person, and lets the next turn go", 
   const last = await agent.stop({ stop_hook_active: true });
   expect(last).toMatchObject({ decision: undefined, notice: expect.stringMatching(/3 attempts.*b\.ts/) });
   expect(await agent.changes()).toEqual({});
+});
+
+test("taking back an earlier turn's change is checked, but a turn that nets nothing is not", async () => {
+  const { agent } = setUp();
+  await agent.write("helper.ts", "helper\n");
+  await agent.edit("b.ts", "b", "uses the helper");
+  await agent.prompt();
+  await agent.write("scratch.ts", "");
+  await agent.shell("rm scratch.ts");
+  expect(await agent.changes()).toEqual({});
+  await agent.shell("rm helper.ts");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+});
+
+test("a save while a command waits for permission is the person's, granted or not", async () => {
+  const { space, agent } = setUp();
+  await agent.start();
+  const [granted, declined] = ["granted", "declined"].map((id) => ({ ...bash("make"), id }));
+  await agent.emit(before(declined));
+  await byPerson(() => space.write({ "lib/c.ts": "person\n" }));
+  await agent.emit(batch({ ...declined, response: "The user doesn't want to proceed with this tool use." }));
+  await agent.emit(before(granted));
+  await byPerson(() => space.write({ "a.ts": "person\n" }));
+  await sleep(1200);
+  space.write({ "b.ts": "made\n" });
+  // A hook allows for its own running time, which here is the test runner's.
+  const uptime = vi.spyOn(process, "uptime").mockReturnValue(0);
+  await decide(space, [objector("one")], after(granted, { duration_ms: 50 }));
+  uptime.mockRestore();
+  await agent.emit(batch(granted));
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+});
+
+test("calls that share an id are told apart", async () => {
+  const { space, agent } = setUp();
+  await agent.start();
+  for (const [file, from, to] of [
+    ["a.ts", "a1", "x"],
+    ["a.ts", "x", "a1"],
+    ["a.ts", "a1", "x"],
+    ["b.ts", "b", "y"],
+  ]) {
+    space.write({ [file]: space.read(file).replace(from, to) });
+    await agent.emit(batch({ ...edit(space.path(file), from, to), id: "same" }));
+  }
+  expect(await agent.changes()).toEqual({ "a.ts": FILES["a.ts"], "b.ts": "b\n" });
+});
+
+test("an edit that cannot be reversed exactly does not make its file new", async () => {
+  const { space, agent } = setUp(false);
+  space.write({ "a.ts": "one\ntwo\nold\ntwo\n" });
+  await agent.emit(batch(edit(space.path("a.ts"), "2", "two")));
+  expect((await agent.changes())["a.ts"]).toContain("old");
+});
+
+test("a call that names only its file is compared with HEAD", async () => {
+  const { space, agent } = setUp();
+  space.write({ "b.ts": "edited\n" });
+  await agent.emit(batch({ tool: "Edit", input: { file_path: space.path("b.ts") } }));
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
 });
