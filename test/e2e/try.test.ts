@@ -113,6 +113,42 @@ test.for<any>([
   );
 });
 
+const ANSWERS = {
+  plain: () => "echo say-plain",
+  stderr: () => "echo say-stderr >&2; exit 2",
+  crash: () => "echo say-crash >&2; exit 1",
+  block: () => says({ decision: "block", reason: "say-block" }),
+  notice: () => says({ systemMessage: "say-notice" }),
+  context: (hookEventName) =>
+    says({ hookSpecificOutput: { hookEventName, additionalContext: "say-context" } }),
+};
+
+test.for<any>([
+  ["SessionStart", Object.keys(ANSWERS)],
+  ["UserPromptSubmit", ["plain", "crash", "notice", "context"]],
+  ["UserPromptSubmit", ["block", "context"]],
+  ["PostToolUse", Object.keys(ANSWERS)],
+  ["PostToolBatch", ["plain", "crash", "notice", "context"]],
+  ["PostToolBatch", ["block", "context"]],
+  ["Stop", Object.keys(ANSWERS)],
+])("on %s the model sees the same of %j", async ([event, kinds]) => {
+  // In scripts, since the client shows the model the command of a hook that exits with 2.
+  const scripts = kinds.map((kind) => [
+    `${kind}.sh`,
+    `grep -q '"stop_hook_active":true' && exit\n${ANSWERS[kind](event)}`,
+  ]);
+  const hooks = scripts.map(([name]) => command(`sh ${name}`));
+  const settings = { hooks: { [event]: [{ hooks }] } };
+  const space = workspace(
+    { ".claude/settings.json": settings, ...Object.fromEntries(scripts) },
+    { git: false },
+  );
+  const { result } = await predicted(space, event);
+  const run = await runClaude(space, { steps: [bash("true")] });
+  const seenIn = (text) => kinds.filter((kind) => text.includes(`say-${kind}`));
+  expect(seenIn(result.model.join())).toEqual(seenIn(run.saw));
+});
+
 test("without --run nothing runs, and with it the guard's answer is shown", async () => {
   const space = workspace({
     ".claude/settings.json": { hooks: { PreToolUse: [{ hooks: [command("touch ran")] }] } },

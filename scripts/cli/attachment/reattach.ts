@@ -31,6 +31,9 @@ const attachmentLock = z.extend(lockBasis, {
 
 const isOurs = ({ entry }: Wiring): boolean => runnerCall(entry) !== undefined;
 
+const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
+const hasMixedLineEnds = (text: string): boolean => text.includes("\r\n") && /[^\r]\n/.test(text);
+
 function attachedIn(block: string): Attached {
   const pairs = findWirings(blockValue(block)).flatMap(({ entry }) =>
     (runnerCall(entry)?.hooks ?? []).map((hook) => [
@@ -81,15 +84,19 @@ export function reattach(
     const frontmatter = withFrontmatter(host, before);
     const block = blockOf(frontmatter, "hooks");
     parseBlock(frontmatter, block);
-    const present = block.text.replaceAll("\r\n", "\n");
+    const present = withLf(block.text);
     const attached = decide(attachedIn(present), frontmatter);
 
     const lock = readLockAs(attachmentLock, host.scripts);
-    const own = frontmatter.text === before ? withoutWirings(present, isOurs) : null;
+    const own =
+      frontmatter.text === before
+        ? withoutWirings(hasMixedLineEnds(block.text) ? block.text : present, isOurs)
+        : null;
     const original = lock?.written === sha256(present) ? lock.original : own;
-    const wanted = withWirings(original ?? "", wiringsOf(host, attached));
+    const wanted = withWirings(withLf(original ?? ""), wiringsOf(host, attached));
     const { text } = frontmatter;
-    const lines = wanted.replaceAll("\n", layoutOf(text).lineEnd);
+    const isRestored = original && hasMixedLineEnds(original) && wanted === withLf(original);
+    const lines = isRestored ? original : wanted.replaceAll("\n", layoutOf(text).lineEnd);
     const spliced = text.slice(0, block.start) + lines + text.slice(block.end);
     const after = original === null ? spliced.replace(/^(\uFEFF?)---\r?\n---\r?\n/, "$1") : spliced;
 

@@ -110,11 +110,14 @@ export function mergeReadings(event: string, readings: Reading[]): Merged {
   const decision = STRONGEST_FIRST.find((each) => readings.some((reading) => reading.decision === each));
   const reasons = readings.flatMap((each) => (decision && each.decision === decision && each.reason) || []);
   const toModel = decision === "deny" || (decision === "block" && BLOCK_REACHES_MODEL.includes(event));
+  // Such a block ends the turn, so no request carries the context.
+  const endsTurn = decision === "halt" || (decision === "block" && !toModel);
+  const contexts = endsTurn ? [] : readings.flatMap(({ context }) => context || []);
   return {
     decision: decision ?? "none",
     updatedInput:
       decision === "deny" ? undefined : readings.findLast((each) => each.updatedInput)?.updatedInput,
-    model: [...(toModel ? reasons : []), ...readings.flatMap(({ context }) => context || [])],
+    model: [...(toModel ? reasons : []), ...contexts],
     person: [...(toModel ? [] : reasons), ...readings.flatMap(({ notice }) => notice || [])],
   };
 }

@@ -45,6 +45,7 @@ export function flawsOf({ event, matcher, entry }: Wiring): Flaw[] {
       event === "SessionStart" &&
       ["http", "prompt", "agent"].includes(entry.type) &&
       `is ${entry.type}, which the client does not run on SessionStart.`,
+    command: entry.type === "command" && !entry.command.trim() && "must not be empty.",
     url: entry.type === "http" && !/^https?:/i.test(entry.url) && "must start with http:// or https://.",
     headers: variable && `uses $${variable}, which is empty unless allowedEnvVars lists it.`,
     prompt:

@@ -21,7 +21,7 @@ const common = {
 export const ENTRY_FIELDS = {
   command: {
     type: z.literal("command"),
-    command: described(filled, "A shell command, or with args a program."),
+    command: described(z.string(), "A shell command, or with args a program."),
     args: optional(z.array(z.string()), "Arguments, passed without a shell."),
     shell: optional(z.enum(["bash", "powershell"]), "The shell that runs the command."),
     async: optional(z.boolean(), "Do not wait for the hook."),

@@ -1,17 +1,19 @@
 /** The `hooks` key of a settings file. */
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
-import { type FileFault, isRecord, type JsonDocument, type JsonPath } from "../json/document.ts";
+import { faultAt, type FileFault, isRecord, type JsonDocument, type JsonPath } from "../json/document.ts";
 import { schemaFaults } from "../json/schema-faults.ts";
 import { appendItem, type Draft, removeValue } from "../json/splice.ts";
 import { type Entry, groupOf, lenientGroup, type Wiring } from "./entries.ts";
-import { VOIDING_EVENTS } from "./events.ts";
+import { EVENTS, VOIDING_EVENTS } from "./events.ts";
 
 export interface FoundWiring extends Wiring {
   path: JsonPath;
   /** No other entry shares its group. */
   alone: boolean;
 }
+
+const DEEPEST_STRAY = 3;
 
 const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
@@ -63,8 +65,29 @@ export function rewire(settings: Draft, wanted: Wiring[], isOurs: (wiring: Wirin
   return draft;
 }
 
-/** The faults for which the client ignores the whole file. */
+/** The paths of events that hold something, but do not stand directly under `hooks`. */
+export function strayEvents(parent: Record<string, unknown>, above: string[] = []): string[][] {
+  return Object.entries(parent).flatMap(([key, value]) => {
+    const path = [...above, key];
+    if (!Object.hasOwn(EVENTS, key))
+      return isRecord(value) && path.length < DEEPEST_STRAY ? strayEvents(value, path) : [];
+    const holdsSomething = itemsOf(value).length > 0 || isRecord(value);
+    return holdsSomething && above.join() !== "hooks" ? [path] : [];
+  });
+}
+
+/** Whether `hooks` holds groups where it should hold events. */
+export function lacksEvents({ hooks }: Record<string, unknown>): boolean {
+  return itemsOf(isRecord(hooks) ? hooks.hooks : hooks).some(isRecord);
+}
+
+/** The faults for which the client ignores the whole file: it does so wherever it may have lost a guard. */
 export function voidingFaults(settings: JsonDocument): FileFault[] {
-  const groups = z.optional(z.array(lenientGroup));
-  return VOIDING_EVENTS.flatMap((event) => schemaFaults(settings, groups, ["hooks", event]));
+  const groups = z.nullish(z.array(lenientGroup));
+  const strays = strayEvents(settings.value).filter((path) => VOIDING_EVENTS.includes(path.at(-1)!));
+  return [
+    ...(lacksEvents(settings.value) ? [faultAt(settings, ["hooks"], "must be a map of events.")] : []),
+    ...strays.map((path) => faultAt(settings, path, 'must stand directly under "hooks".')),
+    ...VOIDING_EVENTS.flatMap((event) => schemaFaults(settings, groups, ["hooks", event])),
+  ];
 }

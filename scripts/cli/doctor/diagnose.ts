@@ -22,8 +22,8 @@ const isOnKnownEvent = ({ event }: Wired): boolean => Object.hasOwn(EVENTS, even
 
 /** What shows in one file's own text. Only these findings can be mended. */
 export function sourceFindings(source: Source): Finding[] {
-  // The check of the structure words the faults under `hooks` better.
-  const voiding = source.voidedBy.filter(({ fault }) => !fault.startsWith("hooks."));
+  // The checks of the structure word the faults of hooks better.
+  const voiding = source.voidedBy.filter(({ fault }) => !/^hooks\b|"hooks"/.test(fault));
   const consequence = isSettings(source) ? FILE_IGNORED : "The client loads no hook from this file.";
   return [
     ...voiding.map(({ file, line, fault }) =>

@@ -1,11 +1,12 @@
 /** Keys that the client passes over, because they stand in the wrong place or twice. */
 import type { Node } from "jsonc-parser";
-import { EVENTS } from "../client/events.ts";
+import { EVENTS, VOIDING_EVENTS } from "../client/events.ts";
+import { strayEvents } from "../client/settings.ts";
 import { slipFor } from "../client/slips.ts";
-import type { Source } from "../client/sources.ts";
-import { isRecord, type JsonPath, lineAt, nodeAt, valueAt } from "../json/document.ts";
+import { isSettings, type Source } from "../client/sources.ts";
+import { isRecord, type JsonPath, lineAt, nodeAt, pathLabel, valueAt } from "../json/document.ts";
 import { appendItem, type Draft, removeValue, setValue } from "../json/splice.ts";
-import { type Diagnosis, type Finding, findingAt, findingIn, NEVER_RUNS } from "./finding.ts";
+import { type Diagnosis, type Finding, findingAt, findingIn, FILE_IGNORED, NEVER_RUNS } from "./finding.ts";
 
 export function moveGroups({ document }: Source, from: JsonPath, event: string): Diagnosis["mend"] {
   const groups = valueAt(document, from);
@@ -37,22 +38,18 @@ export function misplacedKeys(group: Record<string, unknown>, path: JsonPath): [
 }
 
 export function strayFindings(source: Source): Finding[] {
-  const holdsEvents = (value: unknown): boolean =>
-    isRecord(value) && Object.keys(value).some((key) => Object.hasOwn(EVENTS, key));
-  return Object.entries(source.document.value).flatMap(([key, value]) => {
-    const stray = (path: JsonPath, problem: string, mend?: Diagnosis["mend"]): Finding =>
-      findingAt(source, path, {
-        problem,
-        consequence: NEVER_RUNS,
-        fix: 'Move it to the top-level "hooks".',
-        mend,
-      });
-    if (Object.hasOwn(EVENTS, key))
-      return stray([key], `"${key}" stands outside "hooks".`, moveGroups(source, [key], key));
-    if (key === "hooks") return [];
-    if (slipFor(key, ["hooks"]) && holdsEvents(value)) return stray([key], `"${key}" is not "hooks".`);
-    const isNested = key === "permissions" && isRecord(value) && holdsEvents(value.hooks);
-    return isNested ? stray([key, "hooks"], `"hooks" stands inside "${key}".`) : [];
+  return strayEvents(source.document.value).flatMap((path) => {
+    const event = path.at(-1)!;
+    const voids = isSettings(source) && VOIDING_EVENTS.includes(event);
+    // Under a key of the user's own, such as "parked", hooks are out of the way on purpose.
+    const isMeantToRun = path.length === 1 || path.some((key) => slipFor(key, ["hooks"]));
+    if (!voids && !isMeantToRun) return [];
+    return findingAt(source, path, {
+      problem: `${pathLabel(path)} does not stand directly under "hooks".`,
+      consequence: voids ? FILE_IGNORED : NEVER_RUNS,
+      fix: isMeantToRun ? `Move it to hooks.${event}.` : "Move it there, or out of this file.",
+      mend: isMeantToRun ? moveGroups(source, path, event) : undefined,
+    });
   });
 }
 

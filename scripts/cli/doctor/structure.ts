@@ -1,6 +1,7 @@
 /** Faults in the shape of a source: its events, groups and entries. */
 import { ENTRY_FIELDS, lenientGroup } from "../client/entries.ts";
 import { EVENTS, VOIDING_EVENTS } from "../client/events.ts";
+import { lacksEvents } from "../client/settings.ts";
 import { slipFor } from "../client/slips.ts";
 import { isSettings, type Source } from "../client/sources.ts";
 import { isRecord, type JsonPath } from "../json/document.ts";
@@ -93,9 +94,12 @@ function groupFindings(source: Source, group: unknown, path: JsonPath, voids: bo
 function eventFindings(source: Source, event: string, groups: unknown): Finding[] {
   const path = ["hooks", event];
   if (!Object.hasOwn(EVENTS, event)) {
-    // Text under another key is a comment.
-    return groups instanceof Object ? [findingAt(source, path, unknownEvent(source, event))] : [];
+    // Text under another key is a comment, and a second "hooks" holds stray events.
+    return groups instanceof Object && event !== "hooks"
+      ? [findingAt(source, path, unknownEvent(source, event))]
+      : [];
   }
+  if (groups === null) return [];
   const voids = isSettings(source) && VOIDING_EVENTS.includes(event);
   if (Array.isArray(groups))
     return groups.flatMap((group, index) => groupFindings(source, group, [...path, index], voids));
@@ -110,9 +114,13 @@ function eventFindings(source: Source, event: string, groups: unknown): Finding[
 
 export function structureFindings(source: Source): Finding[] {
   const hooks = source.document.value.hooks ?? {};
-  if (isRecord(hooks))
+  const holdsGroups = lacksEvents(source.document.value);
+  if (isRecord(hooks) && !holdsGroups)
     return Object.entries(hooks).flatMap(([event, groups]) => eventFindings(source, event, groups));
-  const fix = `Use { "PreToolUse": [${SHAPE}] }`;
-  const problem = '"hooks" is not a map of events.';
-  return [findingAt(source, ["hooks"], { problem, consequence: NEVER_RUNS, fix })];
+  const diagnosis = {
+    problem: '"hooks" is not a map of events.',
+    consequence: holdsGroups && isSettings(source) ? FILE_IGNORED : NEVER_RUNS,
+    fix: `Use { "PreToolUse": [${SHAPE}] }`,
+  };
+  return [findingAt(source, ["hooks"], diagnosis)];
 }

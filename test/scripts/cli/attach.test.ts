@@ -120,3 +120,11 @@ test.for([
   });
   expect(snapshot(space.project)).toEqual(before);
 });
+
+test("detach gives back a hooks key with mixed line ends", async () => {
+  const text = "---\nname: a\r\nhooks:\n  Stop:\r\n    - hooks: []\n---\n";
+  const space = workspace({ [SKILL]: text }, { git: false });
+  await succeed(space, "attach", SKILL, "protect-files");
+  await succeed(space, "detach", SKILL);
+  expect(space.read(SKILL)).toBe(text);
+});
