@@ -11,7 +11,7 @@ export type Location =
   | { kind: "original" | "copy"; name: string }
   | { kind: "forbidden"; reason: string };
 
-export const EVERYTHING = "*";
+const EVERYTHING = "*";
 
 function isCovered(patterns: string[], name: string, isFolder: boolean): boolean {
   if (patterns.length === 1 && patterns[0] === EVERYTHING) return true;

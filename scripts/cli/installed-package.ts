@@ -8,7 +8,7 @@ import { suggestion } from "../../hooks/lib/text.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 
 /** The built `dist` folder. The CLI's own chunks lie in it or in its `cli` folder. */
-export function distFolder(): string {
+function distFolder(): string {
   return basename(__dirname) === "cli" ? dirname(__dirname) : __dirname;
 }
 

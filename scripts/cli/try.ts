@@ -1,71 +1,17 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { UsageError } from "../../hooks/lib/errors.ts";
+import { join } from "node:path";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
-import { suggestion } from "../../hooks/lib/text.ts";
 import { mergeReadings, readAnswer } from "./client/answers.ts";
 import { describeEntry, placeOfEntry, type Wired, wiredIn } from "./client/in-effect.ts";
-import { ENV_FILE_EVENTS, EVENTS } from "./client/events.ts";
-import { PERMISSION_MODES } from "./client/known-settings.ts";
-import { matchedValue, matcherMatches, TOOLS } from "./client/matching.ts";
+import { ENV_FILE_EVENTS } from "./client/events.ts";
+import { matchedValue, matcherMatches } from "./client/matching.ts";
 import { pathVariables, runEntry } from "./client/run-entry.ts";
-import { type Payload, samplePayload } from "./client/sample-payload.ts";
-import { slipFor } from "./client/slips.ts";
+import type { Payload } from "./client/sample-payload.ts";
 import { findSources, isAlwaysOn, isLoaded, settingsEnv } from "./client/sources.ts";
-import { parseJson } from "./json/document.ts";
 import { conditionHolds } from "./try/conditions.ts";
+import { payloadOf } from "./try/payload.ts";
 import { printTrial, type Tried, type Trial } from "./try/report.ts";
-
-const PATH_FIELDS: Record<string, string> = { NotebookEdit: "notebook_path", Grep: "path", Glob: "path" };
-
-function known(name: string, label: string, names: string[]): string {
-  if (names.includes(name)) return name;
-  throw new UsageError(`There is no ${label} "${name}".${suggestion(name, names)}`);
-}
-
-function extraInput(json: string | undefined): Payload {
-  try {
-    return parseJson("--input", json).value;
-  } catch {
-    throw new UsageError("--input must be a JSON object.");
-  }
-}
-
-function payloadOf({ args, flags, project }: Call): Payload {
-  const {
-    tool: named,
-    command,
-    file,
-    content = "",
-    input,
-    prompt,
-    source,
-    mode,
-  } = flags as Record<string, string>;
-  const tool = named ?? (file ? "Write" : "Bash");
-  // A tool may be newer than our list, so only a slip for a known one is refused.
-  if (slipFor(tool, TOOLS)) known(tool, "tool", TOOLS);
-  const usual: Record<string, Payload> = {
-    Bash: { command: "true" },
-    Write: { content },
-    Edit: { old_string: "", new_string: content },
-  };
-  return samplePayload({
-    event: known(args[0]!, "event", Object.keys(EVENTS)),
-    cwd: project,
-    tool,
-    input: {
-      ...usual[tool],
-      ...(command && { command }),
-      ...(file && { [PATH_FIELDS[tool] ?? "file_path"]: resolve(project, file) }),
-      ...extraInput(input),
-    },
-    prompt,
-    source,
-    mode: mode && known(mode, "mode", PERMISSION_MODES),
-  });
-}
 
 async function whyNotRun({ source, matcher, entry }: Wired, payload: Payload): Promise<string | undefined> {
   const value = matchedValue(payload);

@@ -10,7 +10,7 @@ import { type Layout, projectLayout } from "../json/layout.ts";
 import { lockFile } from "./lock.ts";
 import { quotedPath } from "./runner-entries.ts";
 
-export const SCOPES: Scope[] = ["project", "local", "user"];
+const SCOPES: Scope[] = ["project", "local", "user"];
 
 export interface Place {
   scope: Scope;
