@@ -14,9 +14,12 @@ interface Running {
   stamps: Map<string, string>;
 }
 
+// A service lives long. Left to itself, V8 lets garbage grow to several times what is in use, most on Node 24.
+const STEADY_HEAP = ["--min-semi-space-size=16", "--max-semi-space-size=16", "--heap-growing-percent=50"];
+
 function start(project: string, { node, script }: Call): Running {
   const stamps = new Map([[script, fileStamp(script)]]);
-  const child = spawn(node, [script, "service", "--project", project], {
+  const child = spawn(node, [...STEADY_HEAP, script, "service", "--project", project], {
     ...OWN_TREE,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
