@@ -53,7 +53,7 @@ test("the same entries run for each call", async () => {
   ];
   const space = workspace({ ".claude/settings.json": { hooks: { PreToolUse: groups } } });
   const takeLog = () => {
-    const lines = space.read("log").trim().split("\n").sort();
+    const lines = space.read("log").split("\n").sort();
     rmSync(space.path("log"));
     return lines;
   };

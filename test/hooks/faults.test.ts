@@ -15,6 +15,8 @@ function project() {
   const space = workspace({
     ".gitignore": "node_modules\n.env\n",
     ".prettierrc": {},
+    // On a slow machine the answer would otherwise come with a later batch.
+    ".claude/hookpack.local.json": { typecheck: { budgetMs: 60_000 } },
     "package.json": { name: "app" },
     "tsconfig.json": { compilerOptions: { strict: true, types: [] }, include: ["src"] },
     "src/a.ts": "export const a = 1;\n",

@@ -29,7 +29,7 @@ test.for([
   { hook: testGate, files: { "package.json": { scripts: { test: "mocha" } } }, lacks: [] },
 ])("what $hook.name lacks with $files", async ({ hook, files, lacks }: any) => {
   const { project } = workspace(files, { git: false });
-  expect(await hook.setup.lacks({ project, options: hook.options.parse({}) })).toEqual(
+  expect(await hook.setup.lacks({ project, options: hook.options().parse({}) })).toEqual(
     lacks.map((lack) => ({ ...lack, problem: expect.stringMatching(lack.problem) })),
   );
 });
