@@ -1,5 +1,6 @@
 /** From what would be lost to a verdict. Nothing here looks at the disk. */
-import type { Analysis, Effect, SimpleCommand } from "../lib/shell/analysis.ts";
+import type { Analysis, Effect } from "../lib/shell/analysis.ts";
+import { startersOf } from "../lib/shell/origin.ts";
 import type { Finding, LostFile } from "./classify/finding.ts";
 import type { Options } from "./options.ts";
 import { describeLosses } from "./reasons.ts";
@@ -35,9 +36,9 @@ function isSweeping({ effect }: Finding): boolean {
     const pathspecs = "pathspecs" in effect.git ? effect.git.pathspecs : [];
     return pathspecs.length === 0 || pathspecs.some((pathspec) => /^[.:/*]+$|\0/.test(pathspec));
   }
-  const takesAll = (command: SimpleCommand | undefined): boolean =>
-    command !== undefined && (/^(find|fd|xargs|rsync)$/.test(command.name) || takesAll(command.parent));
-  return takesAll(effect.command) || /\s(\.\/)?\.?\*(\s|$)/.test(effect.command.text);
+  const { command } = effect;
+  const isFed = [command, ...startersOf(command)].some(({ name }) => /^(find|fd|xargs|rsync)$/.test(name));
+  return isFed || /\s(\.\/)?\.?\*(\s|$)/.test(command.text);
 }
 
 export function decide(

@@ -67,8 +67,10 @@ export async function explain({
         commands.map((text, index) => [String(index + 1), truncate(text, 300)]),
       ),
     );
-    const outcome = ({ severity, detail }: (typeof effects)[number]): string =>
-      severity === "none" ? detail : `loses ${detail}`;
+    const outcome = ({ severity, detail, target }: (typeof effects)[number]): string => {
+      if (severity === "none") return detail;
+      return detail === target ? "lost for good" : `loses ${detail}`;
+    };
     print(
       section(
         "Effects",

@@ -23,7 +23,9 @@ function coversWhole(rule: string, command: SimpleCommand): boolean {
   const wanted = matchersOf(rule, command);
   const args = command.words.slice(1);
   if (!wanted || args.length < wanted.length - (rule.endsWith(" *") ? 1 : 0)) return false;
-  return args.every((word, index) => isKnown(word) && (wanted[index] ?? wanted.at(-1))?.(word));
+  // `--force*` is about options, so it cannot be meant to hold the operands after it to the same pattern.
+  const checked = /\s-\S*\*$/.test(rule) ? args.slice(0, wanted.length) : args;
+  return args.every(isKnown) && checked.every((word, index) => (wanted[index] ?? wanted.at(-1))?.(word));
 }
 
 /** A rule allows a command, and what that starts, when it matches every word. Its last word may repeat. */

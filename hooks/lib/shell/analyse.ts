@@ -2,6 +2,7 @@
 import type { ToolCall } from "../events.ts";
 import type { Analysis, Effect } from "./analysis.ts";
 import { runShell } from "./bash/evaluate.ts";
+import { rememberingGit } from "./git-answers.ts";
 import { invoke, newCommand } from "./invoke.ts";
 import { loadTable } from "./registry.ts";
 import { newScope } from "./scope.ts";
@@ -32,7 +33,9 @@ function hasUnknownTarget(effect: Effect): boolean {
  */
 export async function analyseAfresh(call: ShellCall, cwd: string, thorough = false): Promise<Analysis> {
   for (;;) {
-    const { commands, effects, gaps, missing, skipped, starved } = follow(call, cwd, thorough);
+    const { commands, effects, gaps, missing, skipped, starved } = rememberingGit(() =>
+      follow(call, cwd, thorough),
+    );
     if (missing.size > 0) await Promise.all([...missing].map(loadTable));
     else if (skipped && (starved || effects.some(hasUnknownTarget))) thorough = true;
     else return { commands, effects, gaps };

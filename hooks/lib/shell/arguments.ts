@@ -63,3 +63,9 @@ export function parseArguments(args: readonly string[], syntax: Syntax = {}): Ar
     values,
   };
 }
+
+/** Git and GNU's tools take the start of a long option for the whole. */
+export function spelledOut(args: readonly string[], options: string): string[] {
+  const known = names(options);
+  return args.map((word) => (word.length > 2 && known.find((option) => option.startsWith(word))) || word);
+}

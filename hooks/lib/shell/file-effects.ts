@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import type { FileEffect, FileEffectKind, SimpleCommand } from "./analysis.ts";
 import type { GitAction } from "./git-actions.ts";
+import { plainPaths } from "./git-line.ts";
 import { covers, locate, namedPath } from "./locate.ts";
 import { realStats } from "./real-disk.ts";
 import type { Session } from "./session.ts";
@@ -47,7 +48,10 @@ function putAtStake(session: Session, effect: FileEffect): void {
   const { path } = effect;
   if (effect.command.remote) return;
   const isUntouched = !isKnown(path) || (!disk.kindOf(path) && !disk.at(path).writers);
-  effect.stake = { ...(isUntouched ? { doomed: [path], spared: [] } : disk.destroy(path)), saved };
+  effect.stake = {
+    ...(isUntouched ? { doomed: [path], spared: [] } : disk.destroy(path)),
+    saved: [...saved],
+  };
 }
 
 export function affect(
@@ -161,12 +165,13 @@ export function transfer(
 export function recordGit(session: Session, command: SimpleCommand, folder: string, git: GitAction): void {
   const { disk, saved } = session;
   const pathspecs = "pathspecs" in git ? git.pathspecs : undefined;
-  const isPlain = pathspecs?.length && !pathspecs.some((pathspec) => /^:|[*?[]/.test(pathspec));
-  const areas = isPlain ? pathspecs.map((pathspec) => locate(folder, pathspec)) : [git.root];
+  const areas = plainPaths(folder, pathspecs ?? []) ?? [git.root];
   // A copy under a new name is untracked, so only a clean reaches it, unless it has been added since.
   const reachesNew = git.action === "clean" || saved.some(({ step }) => step === "add");
+  const isRefused = git.action === "remove" && !git.forced;
   const isHit = (place: string): boolean =>
     pathspecs !== undefined &&
+    !isRefused &&
     areas.some((area) => covers(area, place)) &&
     (reachesNew || !!realStats(place));
   const { released, spared } = disk.release(isHit);
@@ -176,6 +181,6 @@ export function recordGit(session: Session, command: SimpleCommand, folder: stri
     command,
     folder,
     git,
-    stake: { doomed, spared, saved },
+    stake: { doomed, spared, saved: [...saved] },
   });
 }

@@ -6,8 +6,8 @@ export type GitAction = { root: string } & GitChange;
 export type GitChange =
   /** Working files go back to `source`, or else to the index. No pathspec means the whole tree. */
   | { action: "revert"; pathspecs: string[]; source?: string; onlyStaged?: boolean }
-  /** `git rm --force`. */
-  | { action: "remove"; pathspecs: string[] }
+  /** `git rm`. Without force, git itself protects what is not committed. */
+  | { action: "remove"; pathspecs: string[]; forced: boolean }
   | {
       action: "clean";
       pathspecs: string[];

@@ -15,6 +15,12 @@ export interface GitLine {
 export const GIT_SYNTAX: Syntax = { ordered: true, valued: "-C -c --git-dir --work-tree --namespace" };
 export const COMMIT_SYNTAX: Syntax = { valued: "-m -F -C -c --message --file --author --date --fixup" };
 
+/** The paths that pathspecs stand for. Undefined if there are none, or if one has a wildcard or magic. */
+export function plainPaths(folder: string, pathspecs: string[]): string[] | undefined {
+  const isPlain = pathspecs.length > 0 && !pathspecs.some((pathspec) => /^:|[*?[\\]/.test(pathspec));
+  return isPlain ? pathspecs.map((pathspec) => locate(folder, pathspec)) : undefined;
+}
+
 export function gitLine({ words, cwd }: SimpleCommand): GitLine {
   const { operands, values } = parseArguments(words.slice(1), GIT_SYNTAX);
   const [verb = "", ...args] = operands;

@@ -156,10 +156,8 @@ export function newCall(
     },
     git: (folder, action) => recordGit(session, command, folder, action),
     saveInGit(saving) {
-      const before = session.saved;
-      session.saved = [...before, saving];
-      const doubted = { ...saving, doubtful: true };
-      session.reassurances.push(() => (session.saved = session.saved.with(before.length, doubted)));
+      const index = session.saved.push(saving) - 1;
+      session.reassurances.push(() => (session.saved[index] = { ...saving, doubtful: true }));
     },
     print: quiet((text) => print(place.stdout, text)),
     run: quiet(run),

@@ -1,15 +1,8 @@
 /** Shell patterns, as globs, `case`, `${x%...}` and `find -name` read them. A backslash quotes. */
+import { CLASSES } from "./regex.ts";
 import { UNKNOWN } from "./words.ts";
 
 const TOKEN = /\\[^]|[?*+@!]\([^()]*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,200}?\]|[^]/g;
-const CLASSES: Record<string, string> = {
-  alpha: "a-zA-Z",
-  digit: "0-9",
-  alnum: "a-zA-Z0-9",
-  upper: "A-Z",
-  lower: "a-z",
-  space: "\\s",
-};
 
 export function quotePattern(text: string): string {
   return text.replace(/[\\*?[\](){},~]/g, "\\$&");

@@ -3,7 +3,8 @@ import { isKnown } from "./words.ts";
 
 export type Dialect = "fixed" | "basic" | "extended";
 
-const CLASSES: Record<string, string> = {
+/** What `[:alpha:]` and its kin stand for inside brackets. */
+export const CLASSES: Record<string, string> = {
   alpha: "a-zA-Z",
   digit: "\\d",
   alnum: "a-zA-Z\\d",

@@ -6,16 +6,8 @@ import packages from "./commands/packages.ts";
 import text from "./commands/text.ts";
 import wrappers from "./commands/wrappers.ts";
 import type { LazyTable, Tool, ToolTable } from "./tool.ts";
-import { TOOL_TABLES } from "./tools/tables.ts";
+import { LAZY_TABLES } from "./tools/tables.ts";
 import { names } from "./words.ts";
-
-export const LAZY_TABLES: LazyTable[] = [
-  {
-    names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
-    load: () => import("./commands/transfers.ts"),
-  },
-  ...TOOL_TABLES,
-];
 
 const rows = new Map<string, Tool>();
 const unloaded = new Set(LAZY_TABLES);

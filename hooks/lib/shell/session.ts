@@ -9,7 +9,7 @@ export const LIMITS = { nesting: 64, steps: 100_000, seconds: 10, textLength: 4 
 
 export interface Session extends Analysis {
   disk: Disk;
-  saved: readonly GitSaving[];
+  saved: GitSaving[];
   /** Each takes back something that puts files in safety, in case its command does not run. */
   reassurances: (() => void)[];
   /** The text behind each `<(...)`. */

@@ -9,6 +9,8 @@ import {
   type GitEffect,
   localWrites,
 } from "../../lib/shell/analysis.ts";
+import { rememberingGit } from "../../lib/shell/git-answers.ts";
+import { plainPaths } from "../../lib/shell/git-line.ts";
 import { childPath } from "../../lib/shell/locate.ts";
 import { realEntries } from "../../lib/shell/real-disk.ts";
 import { LIMITS } from "../../lib/shell/session.ts";
@@ -16,16 +18,28 @@ import { isKnown } from "../../lib/shell/words.ts";
 import type { Options } from "../options.ts";
 import { assessElsewhere } from "./elsewhere.ts";
 import { assessDestruction } from "./files.ts";
-import { type Assessment, catastrophe, type Finding, harmless, loss, SPELL_IT_OUT } from "./finding.ts";
+import {
+  type Assessment,
+  catastrophe,
+  type Finding,
+  harmless,
+  loss,
+  SPELL_IT_OUT,
+  worstOf,
+} from "./finding.ts";
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
-import { assessPath } from "./paths.ts";
+import { assessPath, assessPrecious } from "./paths.ts";
 import { isProjectWorktree, repositoryRoot, systemName, vitalName, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
 import { newSurvey, type Survey } from "./survey.ts";
 
 function assessGit(survey: Survey, effect: GitEffect): Assessment {
   const { git, command, stake } = effect;
+  if (git.action === "remove" && !git.forced) {
+    const removed = command.remote ? [] : (plainPaths(effect.folder, git.pathspecs) ?? []);
+    return worstOf(assessPrecious(survey, removed), "git refuses to remove unsaved work");
+  }
   const isUnseen = command.remote || !isKnown(git.root);
   if (isUnseen && git.action === "move-branch" && git.branch === undefined)
     return harmless("the reflog keeps the commits");
@@ -49,7 +63,7 @@ function assessGit(survey: Survey, effect: GitEffect): Assessment {
   if (git.action === "drop-stash") return assessStash(git, steps);
   return git.action === "remove-worktree"
     ? assessWorktree(survey, effect, git)
-    : assessDiscard(survey, effect, git);
+    : assessDiscard(survey, effect, git, steps);
 }
 
 function assessDrop(survey: Survey, { what, instead, catastrophic, file, command }: DropEffect): Assessment {
@@ -101,7 +115,7 @@ function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
   );
 }
 
-export function classify(analysis: Analysis, project: string, options: Options): Finding[] {
+function weighEffects(analysis: Analysis, project: string, options: Options): Finding[] {
   const effects = analysis.effects.filter(({ kind }) => kind !== "read");
   const targets = effects.flatMap((effect) => ("stake" in effect && effect.stake?.doomed) || []);
   const survey = newSurvey(
@@ -127,4 +141,8 @@ export function classify(analysis: Analysis, project: string, options: Options):
     if (findings.at(-1)!.severity === "catastrophe") break;
   }
   return findings;
+}
+
+export function classify(analysis: Analysis, project: string, options: Options): Finding[] {
+  return rememberingGit(() => weighEffects(analysis, project, options));
 }

@@ -1,24 +1,27 @@
 /** What is lost when git throws away working files. */
 import ignore from "ignore";
 import { basename, join } from "node:path";
-import { git } from "../../lib/git.ts";
 import { displayPath } from "../../lib/paths.ts";
 import type { GitEffect } from "../../lib/shell/analysis.ts";
-import type { GitAction } from "../../lib/shell/git-actions.ts";
+import type { GitAction, GitSaving } from "../../lib/shell/git-actions.ts";
+import { readGit } from "../../lib/shell/git-answers.ts";
+import { plainPaths } from "../../lib/shell/git-line.ts";
 import { covers, locate } from "../../lib/shell/locate.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
 import { isKnown } from "../../lib/shell/words.ts";
-
-import { type Assessment, harmless, loss, lostFiles, worstOf } from "./finding.ts";
+import { type Assessment, harmless, loss, worstOf } from "./finding.ts";
 import { assessBranch } from "./git-refs.ts";
-import { assessPath, assessUnsaved } from "./paths.ts";
+import { assessPath, assessPrecious, assessUnsaved } from "./paths.ts";
 import { relativeName } from "./places.ts";
-import { afterSteps, nulSeparated, readStatus, readUntracked, type Unsaved } from "./status.ts";
-import { filesAt, type Survey } from "./survey.ts";
+import { afterSteps, entriesAt, nulSeparated, readStatus, readUntracked, type Unsaved } from "./status.ts";
+import type { Survey } from "./survey.ts";
 
 type Action<Name> = Extract<GitAction, { action: Name }>;
+type Discard = Action<"revert" | "remove" | "clean">;
 
 const MOST_PATHSPECS = 500;
+/** After this many discards in one line, git is asked about the whole tree, which answers for all the rest. */
+const MOST_NARROW_LOOKS = 8;
 
 /** Files that git does not track now, but that `source` has, so that they would be overwritten. */
 function collisions(
@@ -39,7 +42,7 @@ function collisions(
     "HEAD",
     revision,
   ];
-  return nulSeparated(git(folder, ["-c", "diff.relative=false", ...args, "--", ...pathspecs]))
+  return nulSeparated(readGit(folder, ["-c", "diff.relative=false", ...args, "--", ...pathspecs]))
     .map((name): Unsaved => ({ path: join(root, name), state: "untracked", collides: true }))
     .filter(({ path }) => realStats(path));
 }
@@ -59,7 +62,7 @@ function cleanedBy(
   folder: string,
 ): (entry: Unsaved) => boolean {
   const rules = ignore({ ignorecase: false }).add(excludes);
-  const listing = folders ? [] : nulSeparated(git(folder, ["ls-files", "-z", "--others", "--directory"]));
+  const listing = folders ? [] : nulSeparated(readGit(folder, ["ls-files", "-z", "--others", "--directory"]));
   const keptFolders = listing
     .filter((name) => name.endsWith("/") && name !== "./")
     .map((name) => locate(folder, name));
@@ -73,66 +76,69 @@ function cleanedBy(
   };
 }
 
+/** What git has no copy of, among the files that the pathspecs name. */
+function unsavedIn(action: Discard, folder: string, pathspecs: string[], steps: GitSaving[]): Unsaved[] {
+  const { root } = action;
+  // Listing untracked files alone is far quicker than a status, which looks at every tracked one.
+  if (action.action === "clean" && action.ignored === "no" && steps.length === 0)
+    return readUntracked(folder, pathspecs);
+  const others = action.action === "clean" || steps.some(({ step }) => step === "add");
+  const colliding = action.action === "revert" ? collisions(root, folder, action.source, pathspecs) : [];
+  return (readStatus(root, folder, pathspecs, others) ?? []).concat(colliding);
+}
+
+function discardedEntries(
+  survey: Survey,
+  { folder }: GitEffect,
+  action: Discard,
+  steps: GitSaving[],
+): Unsaved[] {
+  const { root } = action;
+  const isExact = action.pathspecs.every(isKnown) && action.pathspecs.length <= MOST_PATHSPECS;
+  const [from, pathspecs] = realStats(folder)
+    ? [folder, isExact ? action.pathspecs : []]
+    : [root, action.pathspecs.map((each) => locate(folder, isKnown(each) ? each : "."))];
+  const paths = ++survey.discards > MOST_NARROW_LOOKS ? plainPaths(from, pathspecs) : undefined;
+  const listed = paths ? unsavedIn(action, root, [], steps) : unsavedIn(action, from, pathspecs, steps);
+  const entries = afterSteps(root, paths?.flatMap((path) => entriesAt(listed, path)) ?? listed, steps);
+  if (action.action === "remove") return entries.filter(({ state }) => state === "uncommitted");
+  return entries.filter(action.action === "revert" ? revertedBy(action) : cleanedBy(action, from));
+}
+
+/** A staged file that has left the working tree is nowhere but in the index. */
+function assessIndex({ project }: Survey, entries: Unsaved[]): Assessment[] {
+  const gone = entries.find(({ staged, inStash, path }) => staged && !inStash && !realStats(path));
+  return gone
+    ? [loss(`the staged content of ${displayPath(project, gone.path)}`, "Commit or stash it first.")]
+    : [];
+}
+
+/** After a soft or mixed reset, the working files are all that is left of the commits. */
+function assessUncommitted(survey: Survey, root: string, steps: GitSaving[]): Assessment[] {
+  const last = steps.findLast(
+    ({ step, doubtful }) => step === "uncommit" || (!doubtful && (step === "commit" || step === "stash")),
+  );
+  if (last?.step !== "uncommit") return [];
+  const earlier = steps.slice(0, steps.indexOf(last));
+  return [assessBranch(survey, { root, action: "move-branch", to: last.revision }, earlier)];
+}
+
 export function assessDiscard(
   survey: Survey,
   effect: GitEffect,
-  action: Action<"revert" | "remove" | "clean">,
+  action: Discard,
+  steps: GitSaving[],
 ): Assessment {
-  const { stake, command } = effect;
-  const { root } = action;
-  const steps = stake.saved.filter((step) => step.root === root);
-  const isExact = action.pathspecs.every(isKnown) && action.pathspecs.length <= MOST_PATHSPECS;
-  const isThere = realStats(effect.folder) !== undefined;
-  const [folder, pathspecs] = isThere
-    ? [effect.folder, isExact ? action.pathspecs : []]
-    : [root, action.pathspecs.map((each) => locate(effect.folder, isKnown(each) ? each : "."))];
-  const others = action.action === "clean" || steps.some(({ step }) => step === "add");
-  // Listing untracked files alone is far quicker than a status, which looks at every tracked one.
-  const isPlainClean = action.action === "clean" && action.ignored === "no" && steps.length === 0;
-  const now = isPlainClean
-    ? readUntracked(folder, pathspecs)
-    : (readStatus(root, folder, pathspecs, others) ?? []);
-  const colliding = action.action === "revert" ? collisions(root, folder, action.source, pathspecs) : [];
-  const isHit =
-    action.action === "revert"
-      ? revertedBy(action)
-      : action.action === "clean"
-        ? cleanedBy(action, folder)
-        : ({ state }: Unsaved) => state === "uncommitted";
-  const entries = afterSteps(root, now.concat(colliding), steps).filter(isHit);
-  const assessments = [assessUnsaved(survey, root, entries, stake)];
-
-  const onlyInIndex = entries.find(({ staged, inStash, path }) => staged && !inStash && !realStats(path));
-  if (onlyInIndex)
-    assessments.push(
-      loss(
-        `the staged content of ${displayPath(survey.project, onlyInIndex.path)}`,
-        "Commit or stash it first.",
-      ),
-    );
-  const { isPrecious } = survey;
-  if (isPrecious) {
-    const precious = entries.flatMap(({ path }) => filesAt(path, isPrecious));
-    assessments.push(
-      lostFiles(
-        precious.map((path) => ({ path, state: "precious" })),
-        "",
-      ),
-    );
-  }
-  for (const path of stake.doomed) assessments.push(assessPath(survey, path, stake, false, command.cwd));
-  const undone = steps.findLast(
-    ({ step, doubtful }) => step === "uncommit" || (!doubtful && (step === "commit" || step === "stash")),
-  );
-  if (undone?.step === "uncommit") {
-    assessments.push(
-      assessBranch(
-        survey,
-        { root, action: "move-branch", to: undone.revision },
-        steps.slice(0, steps.indexOf(undone)),
-      ),
-    );
-  }
+  const { stake, command, folder } = effect;
+  const removed = action.action === "remove" ? (plainPaths(folder, action.pathspecs) ?? []) : [];
+  const entries = discardedEntries(survey, effect, action, steps);
+  const assessments = [
+    assessUnsaved(survey, action.root, entries, stake),
+    ...assessIndex(survey, entries),
+    ...assessPrecious(survey, removed.concat(entries.map(({ path }) => path))),
+    ...stake.doomed.map((path) => assessPath(survey, path, stake, false, command.cwd)),
+    ...assessUncommitted(survey, action.root, steps),
+  ];
   return worstOf(assessments, "");
 }
 
@@ -142,7 +148,7 @@ export function assessWorktree(
   { root, worktree, forced }: Action<"remove-worktree">,
 ): Assessment {
   const trees = Array.from(
-    git(root, ["worktree", "list", "--porcelain"])?.matchAll(/^worktree (.+)/gm) ?? [],
+    readGit(root, ["worktree", "list", "--porcelain"])?.matchAll(/^worktree (.+)/gm) ?? [],
     ([, path]) => join(path!),
   );
   const tree = trees

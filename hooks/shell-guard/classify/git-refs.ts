@@ -1,6 +1,6 @@
 /** What is lost when a branch or a stash goes. */
-import { git } from "../../lib/git.ts";
 import type { GitAction, GitSaving } from "../../lib/shell/git-actions.ts";
+import { readGit } from "../../lib/shell/git-answers.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import { plural } from "../../lib/text.ts";
 import { type Assessment, harmless, loss } from "./finding.ts";
@@ -36,10 +36,16 @@ function replay(start: string, steps: readonly GitSaving[]): History {
   return history;
 }
 
+/** A disk that ignores case lets git find a branch under another spelling. */
+function hasBranch(root: string, name: string): boolean {
+  const listed = readGit(root, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]) ?? "";
+  return `\n${listed}`.toLowerCase().includes(`\n${name.toLowerCase()}\n`);
+}
+
 /** Whether `other`, or the working tree, has the same content in these files. */
 function hasSameFiles(root: string, names: string[], revision: string, ...other: string[]): boolean {
   const args = ["--literal-pathspecs", "diff", "--quiet", revision, ...other, "--", ...names];
-  return names.length > 0 && names.length <= MOST_COMPARED_FILES && git(root, args) !== undefined;
+  return names.length > 0 && names.length <= MOST_COMPARED_FILES && readGit(root, args) !== undefined;
 }
 
 export function assessBranch(
@@ -51,7 +57,7 @@ export function assessBranch(
   if (!isKnown(named ?? ""))
     return loss("branches that are only known when it runs", "Name the branches, or use `git branch -d`.");
   const { current, kept, advanced } = replay(
-    git(root, ["symbolic-ref", "-q", "--short", "HEAD"])?.trim() ?? "HEAD",
+    readGit(root, ["symbolic-ref", "-q", "--short", "HEAD"])?.trim() ?? "HEAD",
     steps,
   );
   const branch = named ?? current;
@@ -59,6 +65,9 @@ export function assessBranch(
   if (target === branch) return harmless("the branch stays where it is");
   if (advanced.has(branch)) return loss(`the commit that it makes on ${branch}`, KEEP_COMMITS);
 
+  const isDeleted = named !== undefined && to === undefined;
+  if (isDeleted && !kept.some(({ as }) => as === branch) && !hasBranch(root, branch))
+    return harmless("there is no such branch");
   if (target === undefined) survey.deletedBranches.push(branch);
   const gone = [branch, ...survey.deletedBranches];
   const tip =
@@ -70,12 +79,21 @@ export function assessBranch(
   const elsewhere = [...holders, target ?? []].flat().filter((revision) => !revision.startsWith("-"));
   const refs = [...gone.map((name) => `--exclude=${name}`), "--branches", "--remotes", "--tags"];
   const count = Number(
-    git(root, ["rev-list", "--count", "--ignore-missing", tip, "--not", ...elsewhere, ...refs, "--"]) ?? 0,
+    readGit(root, ["rev-list", "--count", "--ignore-missing", tip, "--not", ...elsewhere, ...refs, "--"]) ??
+      0,
   );
   if (count === 0) return harmless("its commits are on another branch or a remote");
   const base = target ?? current;
   const changed = nulSeparated(
-    git(root, ["diff", "--name-only", "-z", "--no-renames", "--end-of-options", `${base}...${tip}`, "--"]),
+    readGit(root, [
+      "diff",
+      "--name-only",
+      "-z",
+      "--no-renames",
+      "--end-of-options",
+      `${base}...${tip}`,
+      "--",
+    ]),
   );
   if (base !== branch && hasSameFiles(root, changed, tip, base))
     return harmless("its changes were squashed or rebased");
@@ -92,13 +110,13 @@ export function assessStash(
     return harmless("just applied");
   if (steps.some(({ step }) => step === "stash"))
     return loss("the changes that it has just stashed", instead);
-  const all = git(root, ["stash", "list", "--format=%gd"])?.split("\n").filter(Boolean) ?? [];
+  const all = readGit(root, ["stash", "list", "--format=%gd"])?.split("\n").filter(Boolean) ?? [];
   const popped = steps.filter((step) => step.step === "apply-stash" && step.drop && !step.doubtful);
   if (all.length <= popped.length) return harmless("there is no stash");
   if (stash === undefined || !isKnown(stash)) return loss(plural(all.length, "stash", "stashes"), instead);
   if (/^stash@\{\d+\}$/.test(stash) && !all.includes(stash)) return harmless("there is no such stash");
   const names = stashedNames(root, stash);
-  const hasUntracked = git(root, ["rev-parse", "-q", "--verify", `${stash}^3`]) !== undefined;
+  const hasUntracked = readGit(root, ["rev-parse", "-q", "--verify", `${stash}^3`]) !== undefined;
   if (!last && !hasUntracked && hasSameFiles(root, names, stash))
     return harmless("the working tree has its changes");
   return loss(`the changes in ${stash}`, instead);

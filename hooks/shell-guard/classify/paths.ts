@@ -44,6 +44,13 @@ export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], 
   );
 }
 
+/** Empty unless one of the paths holds a file that the user has marked. */
+export function assessPrecious({ isPrecious }: Survey, paths: string[]): Assessment[] {
+  const marked = isPrecious ? paths.flatMap((path) => filesAt(path, isPrecious)) : [];
+  const files = marked.map((path): LostFile => ({ path, state: "precious" }));
+  return files.length > 0 ? [{ severity: "loss", files }] : [];
+}
+
 function assessInProject(survey: Survey, path: string, stake: Stake, top = survey.project): Assessment {
   const name = relativeName(top, path);
   if (!realStats(path)) return harmless("does not exist");
@@ -88,8 +95,6 @@ export function assessPath(
   const stats = realStats(given);
   const path = stats && !stats.isSymbolicLink() ? canonical(given) : given;
   if (isSpared(stake, path)) return harmless("an earlier step keeps a copy");
-  const precious = survey.isPrecious && filesAt(path, survey.isPrecious);
-  const marked = lostFiles(precious?.map((file) => ({ path: file, state: "precious" })) ?? [], "");
   const zone = zoneOf(survey, path);
   const assess = (): Assessment => {
     if (survey.isDisposable?.(path, stats?.isDirectory())) return harmless("marked as disposable");
@@ -101,5 +106,5 @@ export function assessPath(
       ? assessInProject(survey, path, stake, tree)
       : assessOutside(survey, path, stake, deletes);
   };
-  return precious?.length ? worstOf([marked, assess()], "") : assess();
+  return worstOf([...assessPrecious(survey, [path]), assess()], "");
 }

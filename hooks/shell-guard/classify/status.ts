@@ -1,7 +1,7 @@
 /** What git does not have a copy of, now and after the earlier steps of a command line. */
 import { join, resolve } from "node:path";
-import { git } from "../../lib/git.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
+import { readGit } from "../../lib/shell/git-answers.ts";
 import { covers } from "../../lib/shell/locate.ts";
 import { hasWildcard, patternMatcher } from "../../lib/shell/patterns.ts";
 
@@ -51,13 +51,21 @@ export function readStatus(
   others: boolean,
 ): Unsaved[] | undefined {
   const listing = others ? ["--untracked-files=all", "--ignored=matching"] : ["--untracked-files=no"];
-  const text = git(folder, ["status", "--porcelain", "-z", "--no-renames", ...listing, "--", ...pathspecs]);
+  const text = readGit(folder, [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    ...listing,
+    "--",
+    ...pathspecs,
+  ]);
   return text === undefined ? undefined : nulSeparated(text).flatMap((line) => readEntry(root, line));
 }
 
 /** Files that git has been told not to look at, which is how people keep local edits to tracked files. */
 export function readHidden(root: string, pathspecs: string[]): Unsaved[] {
-  const listing = `\0${git(root, ["ls-files", "-z", "-v", "--", ...pathspecs]) ?? ""}`;
+  const listing = `\0${readGit(root, ["ls-files", "-z", "-v", "--", ...pathspecs]) ?? ""}`;
   return Array.from(listing.matchAll(/\0[a-zS] ([^\0]+)/g), ([, name]) => ({
     path: join(root, name!),
     state: "uncommitted",
@@ -67,18 +75,25 @@ export function readHidden(root: string, pathspecs: string[]): Unsaved[] {
 
 export function readUntracked(folder: string, pathspecs: string[]): Unsaved[] {
   const names = nulSeparated(
-    git(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]),
+    readGit(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]),
   );
   return names.map((name) => ({ path: resolve(folder, name), state: "untracked" }));
 }
 
 /** Whether every branch, tag and stash of a repository is on a remote. */
 export function isPushed(root: string): boolean {
-  return git(root, ["rev-list", "-1", "--all", "--not", "--remotes"]) === "";
+  return readGit(root, ["rev-list", "-1", "--all", "--not", "--remotes"]) === "";
 }
 
 export function stashedNames(root: string, stash: string): string[] {
-  return nulSeparated(git(root, ["diff", "--name-only", "-z", "--no-renames", `${stash}^`, stash, "--"]));
+  return nulSeparated(readGit(root, ["diff", "--name-only", "-z", "--no-renames", `${stash}^`, stash, "--"]));
+}
+
+/** The entries at or below `path`. One for a folder above it is narrowed down to it. */
+export function entriesAt(entries: Unsaved[], path: string): Unsaved[] {
+  return entries.flatMap((entry) =>
+    covers(path, entry.path) ? entry : covers(entry.path, path) ? { ...entry, path } : [],
+  );
 }
 
 function isNamed(paths: string[], { path }: Unsaved): boolean {
@@ -120,7 +135,8 @@ function afterStep(entry: Unsaved, step: GitSaving): Unsaved[] {
 export function afterSteps(root: string, entries: Unsaved[], saved: readonly GitSaving[]): Unsaved[] {
   const stashes: Unsaved[][] = [];
   let current = entries;
-  for (const step of saved.filter((each) => each.root === root)) {
+  for (const step of saved) {
+    if (step.root !== root || step.step === "switch" || step.step === "keep") continue;
     const next = current.flatMap((entry) => afterStep(entry, step));
     if (step.step === "stash") stashes.push(current.filter((entry) => afterStep(entry, step).length === 0));
     if (step.step === "apply-stash") {

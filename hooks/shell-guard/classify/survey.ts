@@ -1,7 +1,6 @@
 /** What classification knows of the machine, looked up once for a whole command line. */
 import { basename, dirname } from "node:path";
 import { matchingPaths, type PathTest } from "../../lib/path-patterns.ts";
-import { ancestors } from "../../lib/paths.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { ignoresCase } from "../../lib/shell/letter-case.ts";
 import { childPath, covers } from "../../lib/shell/locate.ts";
@@ -11,7 +10,7 @@ import type { LostFile } from "./finding.ts";
 
 import { findPlaces, type Places, relativeName } from "./places.ts";
 import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Standing } from "./remade.ts";
-import { afterSteps, readHidden, readStatus, type Unsaved } from "./status.ts";
+import { afterSteps, entriesAt, readHidden, readStatus, type Unsaved } from "./status.ts";
 
 export interface Survey extends Places {
   isDisposable?: (path: string, isFolder?: boolean) => boolean;
@@ -20,6 +19,8 @@ export interface Survey extends Places {
   targets: string[];
   statuses: Map<string, { asked: string[]; entries?: Unsaved[] }>;
   caches: Map<string, boolean>;
+  /** How many commands that discard files have been weighed so far. */
+  discards: number;
   /** The branches that the command line has deleted so far. */
   deletedBranches: string[];
 }
@@ -43,6 +44,7 @@ export function newSurvey(project: string, options: Options, targets: string[]):
     targets,
     statuses: new Map(),
     caches: new Map(),
+    discards: 0,
     deletedBranches: [],
   };
 }
@@ -107,7 +109,6 @@ export function unsavedAt(
   path: string,
   saved: readonly GitSaving[],
 ): Unsaved[] | undefined {
-  const above = ancestors(path);
   let status = survey.statuses.get(root);
   if (!status?.asked.some((asked) => covers(asked, path))) {
     const names = pathspecsFor(root, [path, ...survey.targets.filter((target) => covers(root, target))]);
@@ -122,7 +123,8 @@ export function unsavedAt(
     status = { asked, entries: folds ? entries?.map(respelt) : entries };
     survey.statuses.set(root, status);
   }
-  const relevant = status.entries?.filter((entry) => covers(path, entry.path) || above.includes(entry.path));
-  const narrowed = relevant?.map((entry) => (covers(path, entry.path) ? entry : { ...entry, path }));
-  return narrowed && afterSteps(root, narrowed, saved).filter((entry) => covers(path, entry.path));
+  const { entries } = status;
+  return (
+    entries && afterSteps(root, entriesAt(entries, path), saved).filter((entry) => covers(path, entry.path))
+  );
 }

@@ -4,6 +4,13 @@ const tables = {
   "working files": String.raw`
     ask  git checkout lib/wip.ts
     ask  git checkout HEAD lib
+    ask  yes 1 | git clean -di
+    pass git clean -fdi
+    pass git rm lib/wip.ts
+    pass for n in {1..3000}; do git restore src/$n.ts; git branch -D b$n; done
+    ask  for n in {1..20}; do git restore src/$n.ts; done; git restore lib
+    ask  for n in {1..20}; do git clean -f src/$n.ts; done; cd notes; git clean -f todo.txt
+    ask  for n in {1..20}; do git clean -fx src/$n.ts; done; git clean -fx data/app.sqlite
     ask  git checkout -- '*.ts'
     ask  git checkout -f
     ask  git checkout --force merged-branch
@@ -91,6 +98,12 @@ const tables = {
     pass git push origin feature/unmerged && git branch -D feature/unmerged
     pass git tag archive feature/unmerged && git branch -D feature/unmerged`,
   "refs and history": String.raw`
+    ask  git gc --prune=1.second.ago
+    ask  git -c gc.pruneExpire=now gc
+    pass git gc --prune=2.weeks.ago
+    ask  git -c remote.origin.push=+main:main push
+    ask  git worktree add -B feature/unmerged ../other main
+    pass git worktree add -B merged-branch ../other main
     ask  git branch --delete --force feature/unmerged
     ask  git branch -f feature/unmerged main
     ask  git branch -M merged-branch feature/unmerged

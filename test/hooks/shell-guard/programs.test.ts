@@ -76,6 +76,10 @@ const tables = {
     pass ssh host 'cd /srv/app && rm -rf node_modules && npm ci > install.txt'
     deny ssh host 'sudo rm -rf /*'`,
   scripts: String.raw`
+    ask  cd tools/packages/web && node --run reset
+    pass yarn x rimraf notes
+    ask  bun x rimraf notes
+    ask  deno run -A npm:rimraf notes
     ask  cd tools && npm run nuke
     ask  npm --prefix tools run fresh
     ask  pnpm -C tools nuke
@@ -101,6 +105,9 @@ const tables = {
     pass make -C tools
     pass make -C tools -n purge`,
   find: String.raw`
+    deny find / -delete
+    deny sudo find / -xdev -type f -delete
+    ask  find / -name core -delete
     ask  find . -name '*.md' -delete
     ask  find lib -type f -exec truncate -s 0 {} +
     ask  find . -iname 'TODO.*' -execdir rm {} \;
@@ -179,6 +186,10 @@ const tables = {
     pass rm -rf "$(npm root)/.cache"
     pass cat lib/wip.ts | sed s/a/b/ | sponge lib/wip.ts
     ask  rm --recur notes
+    pass chmod -R a+rX *
+    pass chown -R me *
+    ask  chmod -R 000 *
+    ask  chown -RL me *
     pass sed -i.bak '/x/d' lib/wip.ts && rm lib/wip.ts.bak
     pass sed -i '' 's/a/b/' lib/wip.ts
     pass gzip notes/todo.txt

@@ -169,6 +169,25 @@ describe("kinds of project", () => {
 });
 
 describe("options", () => {
+  test("an allow rule that ends in an option's start covers the operands after it", async () => {
+    await expectVerdicts(withOptions({ allow: ["git push --force*", "docker volume rm test_*"] }), {
+      "git push --force-with-lease origin main": "pass",
+      "git push --delete origin main": "ask",
+      "docker volume rm test_a prod": "ask",
+    });
+  });
+
+  test("git rm is a way to lose a precious file", async () => {
+    const space = withOptions({ precious: ["signed.txt"] });
+    space.write({ "signed.txt": "1", "plain.txt": "1" });
+    space.commit();
+    await expectVerdicts(space, {
+      "git rm signed.txt": "ask",
+      "git rm -f signed.txt": "ask",
+      "git rm plain.txt": "pass",
+    });
+  });
+
   test("allow and deny", async () => {
     const space = withOptions({
       allow: ["git push -f origin agent/*", "rm *"],

@@ -1,6 +1,6 @@
 /** Programs that delete, move, copy and make files. */
 import { basename, dirname } from "node:path";
-import { type Arguments, parseArguments } from "../arguments.ts";
+import { type Arguments, parseArguments, spelledOut } from "../arguments.ts";
 import { expandBraces } from "../bash/braces.ts";
 import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
@@ -65,9 +65,13 @@ function changePermissions(call: Call): void {
   // A mode such as -w looks like an option.
   const args = call.args.map((word) => (/^-[rwxXst]+$/.test(word) ? `a${word}` : word));
   const { operands, has } = parseArguments(args, { valued: "--reference --from" });
-  const recursive = has("-R --recursive");
-  for (const word of operands.slice(has("--reference") ? 0 : 1))
+  // chown stays out of a linked folder. chmod enters one, but to add rights there is no accident worth a prompt.
+  const entersLinks =
+    call.command.name === "chmod" ? !/^[ugoa]*\+[rX]+$|^u\+[rwX]+$/.test(operands[0] ?? "") : has("-H -L");
+  for (const word of operands.slice(has("--reference") ? 0 : 1)) {
+    const recursive = has("-R --recursive") && (entersLinks || call.kindOf(word, false) !== "link");
     call.affect("permissions", word, { recursive });
+  }
 }
 
 function mktemp(call: Call): boolean {
@@ -84,10 +88,8 @@ function mktemp(call: Call): boolean {
 
 const table: ToolTable = {
   "rm grm srm"(call) {
-    const { operands, has } = parseArguments(
-      call.args.map((word) => (/^--rec\w*$/.test(word) ? "-r" : word)),
-    );
-    const details = { recursive: has("-r -R"), forced: has("-f --force") };
+    const { operands, has } = parseArguments(spelledOut(call.args, "--recursive --force"));
+    const details = { recursive: has("-r -R --recursive"), forced: has("-f --force") };
     if (has("--help --version")) return undefined;
     for (const word of operands) call.affect("delete", word, details);
     return details.forced || undefined;

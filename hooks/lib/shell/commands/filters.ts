@@ -4,19 +4,17 @@
  */
 import { runInNewContext } from "node:vm";
 import { parseArguments } from "../arguments.ts";
-import { patternMatcher } from "../patterns.ts";
 import { attempt } from "../real-disk.ts";
 import { compileRegex } from "../regex.ts";
 import type { Call } from "../tool.ts";
 import { anyOf, isKnown, UNKNOWN } from "../words.ts";
-import { walk } from "./walk.ts";
 
 export function printLines(call: Call, lines: readonly string[]): void {
   call.print(lines.map((line) => `${line}\n`).join(""));
 }
 
 /** `change` gets the lines of the files, or of standard input. It runs only if its result is needed. */
-function filter(call: Call, files: string[], change: (lines: string[]) => string[] | undefined): void {
+export function filter(call: Call, files: string[], change: (lines: string[]) => string[] | undefined): void {
   if (call.command.stdout.to === "shown") return;
   const lines = call.ifNeeded(() => {
     const text =
@@ -27,60 +25,9 @@ function filter(call: Call, files: string[], change: (lines: string[]) => string
   if (lines) printLines(call, lines);
 }
 
-/** A user's regular expression may be invalid in JavaScript, or take for ever. */
-function withTimeLimit<Value>(work: () => Value): Value | undefined {
+/** A user's regular expression may take for ever. */
+export function withTimeLimit<Value>(work: () => Value): Value | undefined {
   return attempt(() => runInNewContext("work()", { work }, { timeout: 300 }) as Value);
-}
-
-export function posixExpression(source: string, extended: boolean, flags = ""): RegExp {
-  const expression = compileRegex(source, extended ? "extended" : "basic", flags);
-  if (!expression) throw new Error("not translated");
-  return expression;
-}
-
-export function grep(call: Call): void {
-  if (call.command.stdout.to === "shown") return;
-  const valued = "-e -f -m -A -B -C -g -t --include --exclude --exclude-dir --glob --type";
-  const { operands, has, values } = parseArguments(call.args, { valued });
-  const patterns = has("-e") ? values("-e") : operands.splice(0, 1);
-  const { name } = call.command;
-  const matcher = (): ((line: string) => boolean) => {
-    const fixed = has("-F") || name === "fgrep";
-    const sources = patterns.map((each) => (fixed ? each.replace(/\W/g, "\\$&") : each));
-    const source = sources
-      .map((each) => posixExpression(each, fixed || has("-E -P") || name !== "grep").source)
-      .join("|");
-    const bounded = has("-x") ? `^(?:${source})$` : has("-w") ? `\\b(?:${source})\\b` : source;
-    const expression = new RegExp(bounded, has("-i") ? "im" : "m");
-    return (line) => expression.test(line);
-  };
-  if (has("-l -L --files-with-matches")) {
-    const included = values("--include -g --glob").map((glob) => patternMatcher(glob));
-    const excluded = values("--exclude --exclude-dir")
-      .concat(name === "rg" ? [".?*", "node_modules"] : [])
-      .map((glob) => patternMatcher(glob));
-    const search = (): string[] | undefined => {
-      const matches = matcher();
-      const found: string[] = [];
-      const isWhole = (operands.length > 0 ? operands : ["."]).every((start) =>
-        walk(call, start, ({ path, name: entry, kind, depth }) => {
-          if (depth > 0 && excluded.some((test) => test(entry))) return false;
-          const isSearched =
-            kind === "file" && (included.length === 0 || included.some((test) => test(entry)));
-          if (isSearched && (has("-v") || matches(call.readFile(path) ?? "") !== has("-L"))) found.push(path);
-          return true;
-        }),
-      );
-      return isWhole ? found : undefined;
-    };
-    const files = call.ifNeeded(() => withTimeLimit(search));
-    if (files) printLines(call, files);
-  } else if (!has("-c -o -n -f -r -R -A -B -C -q")) {
-    filter(call, operands, (lines) => {
-      const matches = matcher();
-      return lines.filter((line) => matches(line) !== has("-v --invert-match"));
-    });
-  }
 }
 
 export function headOrTail(call: Call): void {
@@ -99,9 +46,9 @@ export function sort(call: Call): void {
 function substitute(script: string, extended: boolean, lines: string[]): string[] | undefined {
   const [pattern, replacement, flags, ...rest] = script.slice(2).split(script[1]!);
   if (!script.startsWith("s") || rest.length > 0 || !/^g?$/.test(flags ?? "?")) return undefined;
-  const expression = posixExpression(pattern!, extended, flags);
+  const expression = compileRegex(pattern!, extended ? "extended" : "basic", flags);
   const by = replacement!.replace(/\\(\d)|[&$]/g, (token, group?: string) => `$${group ?? token}`);
-  return lines.map((line) => line.replace(expression, by));
+  return expression && lines.map((line) => line.replace(expression, by));
 }
 
 export function sed(call: Call): void {

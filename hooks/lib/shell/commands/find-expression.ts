@@ -1,9 +1,9 @@
 /** find's tests and operators. An answer of undefined means that it could go either way. */
 import { patternMatcher } from "../patterns.ts";
-import { attempt, realStats } from "../real-disk.ts";
+import { realStats } from "../real-disk.ts";
+import { compileRegex } from "../regex.ts";
 import type { Call } from "../tool.ts";
 import { isKnown, names } from "../words.ts";
-import { posixExpression } from "./filters.ts";
 import type { Found } from "./walk.ts";
 
 type Answer = boolean | undefined;
@@ -54,9 +54,8 @@ function primary(call: Call, name: string, value: string): Test {
   if (/^-i?regex$/.test(name)) {
     const extended = call.args.some((word) => /^-E$|extended|egrep/.test(word));
     const source = extended ? value : value.replace(/[+?]/g, "\\$&");
-    const expression = attempt(
-      () => new RegExp(`^(?:${posixExpression(source, extended).source})$`, name === "-iregex" ? "i" : ""),
-    );
+    const inner = compileRegex(source, extended ? "extended" : "basic");
+    const expression = inner && new RegExp(`^(?:${inner.source})$`, name === "-iregex" ? "i" : "");
     return ({ path }) => expression?.test(path);
   }
   if (name === "-type") return ({ kind }) => value.split(",").some((letter) => KINDS[kind]!.includes(letter));

@@ -7,6 +7,8 @@ import { type Action, readExpression } from "./find-expression.ts";
 import { walk } from "./walk.ts";
 import { runForEach } from "./xargs.ts";
 
+const DELETES_ALL = /^(-(depth|xdev|mount|mindepth 1|type f) )*-delete$/;
+
 function execute(call: Call, { name, words }: Action, paths: string[]): void {
   const template = words.slice(0, -1);
   if (words.at(-1) === "+" && !name.endsWith("dir")) call.run(template.slice(0, -1).concat(paths));
@@ -24,13 +26,15 @@ function perform(call: Call, action: Action, paths: string[]): void {
   else call.print(UNKNOWN);
 }
 
+function soughtName(words: string[]): string {
+  const isPlain = words.includes("-name") && !words.some((word) => /^(!|-not|-o)$/.test(word));
+  return (isPlain ? words[words.indexOf("-name") + 1] : undefined) ?? "*";
+}
+
 function find(call: Call): void {
-  const args = call.args.slice(
-    Math.max(
-      0,
-      call.args.findIndex((word) => !/^-[HLPEXsx]$/.test(word)),
-    ),
-  );
+  const { remote } = call.command;
+  const afterOptions = call.args.findIndex((word) => !/^-[HLPEXsx]$/.test(word));
+  const args = call.args.slice(Math.max(0, afterOptions));
   const found = args.findIndex((word) => /^[-(!]/.test(word));
   const split = found < 0 ? args.length : found;
   const starts = split > 0 ? args.slice(0, split) : ["."];
@@ -38,28 +42,19 @@ function find(call: Call): void {
   const { actions, visit } = readExpression(call, words);
   const followLinks = call.args.includes("-L") || call.args.includes("-H") || words.includes("-follow");
   const canWalk =
-    !call.command.remote &&
+    !remote &&
     starts.map((start) => call.path(start)).every((path) => isKnown(path) && path !== dirname(path));
   const isWalked =
     canWalk && call.ifNeeded(() => starts.every((start) => walk(call, start, visit, followLinks)));
+  if (isWalked === false && !remote && DELETES_ALL.test(words.join(" ")))
+    return starts.forEach((start) => call.affect("delete", start, { recursive: true }));
   // Like a glob without a match, a search without one still shows where it was aimed.
-  const sought =
-    words.includes("-name") && !words.includes("!") && !words.includes("-not") && !words.includes("-o");
-  const name = sought ? (words[words.indexOf("-name") + 1] ?? "*") : "*";
+  const name = soughtName(words);
+  const unmatched = call.kindOf(`${starts[0]}/${name}`) ? "*" : name;
+  const aims = starts.map((start) => `${start}/${isWalked || remote ? unmatched : UNKNOWN}`);
   for (const action of actions) {
     const matches = action.matches.map(({ path }) => path);
-    const unseen = isWalked
-      ? call.kindOf(`${starts[0]}/${name}`)
-        ? "*"
-        : name
-      : call.command.remote
-        ? name
-        : UNKNOWN;
-    perform(
-      call,
-      action,
-      isWalked && matches.length > 0 ? matches : starts.map((start) => `${start}/${unseen}`),
-    );
+    perform(call, action, isWalked && matches.length > 0 ? matches : aims);
   }
 }
 

@@ -10,10 +10,9 @@ import { applyPatch } from "./patches.ts";
 /** Whether git would take the word for a path, where a revision could stand too. */
 function isPath(git: GitCall, word: string): boolean {
   if (/^[.:]|[*?]/.test(word) && !word.includes("...")) return true;
-  return (
-    !!git.call.kindOf(locate(git.folder, word), false) &&
-    !askGit(git, ["rev-parse", "-q", "--verify", `${word}^{commit}`])
-  );
+  if (!git.call.kindOf(locate(git.folder, word), false)) return false;
+  const refs = askGit(git, ["for-each-ref", "--format=%(refname:lstrip=2)"]);
+  return !refs?.split("\n").includes(word);
 }
 
 function switchBranch(
@@ -68,7 +67,8 @@ function reset(git: GitCall): boolean | undefined {
 function clean(git: GitCall): void {
   const { operands, has, values } = parseArguments(git.args, { valued: "-e --exclude" });
   const isForced = has("-f --force") || git.settings.some((each) => /^clean\.requireforce=/i.test(each));
-  if (!isForced || has("-n --dry-run")) return;
+  const asks = has("-i --interactive");
+  if (has("-n --dry-run") || !(asks ? git.call.command.stdin : isForced)) return;
   git.change({
     action: "clean",
     pathspecs: operands.length > 0 ? operands : ["."],
@@ -132,7 +132,7 @@ export const FILE_SUBCOMMANDS: Subcommands = {
     const { operands, has } = parseArguments(git.args);
     if (has("-n --dry-run") || operands.length === 0) return;
     if (has("--cached")) git.save({ step: "unstage", paths: git.paths(operands), untrack: true });
-    else if (has("-f --force")) git.change({ action: "remove", pathspecs: operands });
+    else git.change({ action: "remove", pathspecs: operands, forced: has("-f --force") });
   },
   mv(git) {
     const { operands, has } = parseArguments(git.args);

@@ -1,6 +1,6 @@
 /** Git commands whose output may become another command's targets. */
-import { git as runGit } from "../../git.ts";
 import { parseArguments } from "../arguments.ts";
+import { readGit } from "../git-answers.ts";
 import { locate } from "../locate.ts";
 import { isKnown } from "../words.ts";
 import type { GitCall, Subcommands } from "./git.ts";
@@ -11,7 +11,7 @@ const LISTING_OPTION =
 
 export function askGit({ call, folder }: GitCall, args: string[]): string | undefined {
   const canAsk = !call.command.remote && isKnown(folder + args.join("")) && call.origin(folder) === folder;
-  return canAsk ? runGit(folder, args) : undefined;
+  return canAsk ? readGit(folder, args) : undefined;
 }
 
 export function printListing(git: GitCall, subcommand: string): void {

@@ -3,6 +3,8 @@ import { parseArguments } from "../arguments.ts";
 import { printListing } from "./git-queries.ts";
 import type { GitCall, Subcommands } from "./git.ts";
 
+const EARLY_EXPIRY = /^(--prune|gc\.\w+Expire\w*)=(now|all|0|\d+\W(second|minute|hour))/i;
+
 function loseRecoveryData({ call }: GitCall): void {
   call.lose({
     what: "git's record of dropped commits and stashes, which is the only way to get them back",
@@ -20,7 +22,8 @@ function rewriteHistory({ call, args }: GitCall): void {
 
 function push(git: GitCall): void {
   const { operands, has } = parseArguments(git.args, { valued: "-o --push-option --repo --receive-pack" });
-  const refspecs = operands.slice(1);
+  const configured = git.settings.flatMap((setting) => /^remote\..+\.push=(.*)/.exec(setting)?.[1] ?? []);
+  const refspecs = operands.length > 1 ? operands.slice(1) : configured;
   if (has("-n --dry-run")) return;
   if (has("-d --delete --prune") || refspecs.some((refspec) => /^\+?:./.test(refspec))) {
     git.call.lose({
@@ -103,8 +106,9 @@ export const REF_SUBCOMMANDS: Subcommands = {
         : /^(delete|drop)$/.test(operands[0] ?? "");
     if (forgets && !has("-n --dry-run")) loseRecoveryData(git);
   },
-  gc: (git) =>
-    git.args.some((word) => /^--prune=(now|all)$/.test(word)) ? loseRecoveryData(git) : undefined,
+  gc(git) {
+    if ([...git.args, ...git.settings].some((word) => EARLY_EXPIRY.test(word))) loseRecoveryData(git);
+  },
   prune: (git) => (parseArguments(git.args).has("-n --dry-run") ? undefined : loseRecoveryData(git)),
   lfs: (git) => (/^migrate (import|export)/.test(git.args.join(" ")) ? rewriteHistory(git) : undefined),
   "filter-branch": rewriteHistory,

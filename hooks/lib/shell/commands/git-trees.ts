@@ -39,9 +39,10 @@ export const TREE_SUBCOMMANDS: Subcommands = {
     makeRepository(git, word ?? basename(url, ".git"));
   },
   worktree(git) {
-    const { operands, has } = parseArguments(git.args, { valued: "-b -B --reason" });
-    const [verb, word] = operands;
+    const { operands, has, value } = parseArguments(git.args, { valued: "-b -B --reason" });
+    const [verb, word, start = "HEAD"] = operands;
     if (word === undefined) return;
+    if (has("-B")) git.change({ action: "move-branch", branch: value("-B"), to: start });
     if (verb === "add") makeRepository(git, word);
     const path = locate(git.folder, word);
     const isNew = git.call.kindOf(path) && !git.call.origin(`${path}/.git`);

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { shellQuote } from "../../command-line.ts";
 import { ancestors } from "../../paths.ts";
-import { parseArguments } from "../arguments.ts";
+import { parseArguments, spelledOut } from "../arguments.ts";
 import type { GitChange, GitStep } from "../git-actions.ts";
 import { GIT_SYNTAX, gitLine } from "../git-line.ts";
 import { locate } from "../locate.ts";
@@ -43,12 +43,7 @@ const HARMLESS =
   check-ignore count-objects notes diff-tree diff-index name-rev range-diff cherry hash-object update-index
   sparse-checkout maintenance repack whatchanged var`);
 
-const DECISIVE_OPTIONS = names("--hard --force --delete --mirror --discard-changes --worktree");
-
-/** Git takes the start of a long option for the whole. */
-function spelledOut(word: string): string {
-  return (word.length > 3 && DECISIVE_OPTIONS.find((option) => option.startsWith(word))) || word;
-}
+const DECISIVE_OPTIONS = "--hard --force --delete --mirror --discard-changes --worktree";
 
 function newGitCall(call: Call, args: string[], folder: string, settings: string[]): GitCall {
   const root = (): string | undefined => {
@@ -96,7 +91,7 @@ function git(call: Call): boolean | void {
   // With only --git-dir, git takes the current folder for the working tree, but the refs are the other's.
   const isAboutRefs = gitFolder && Object.hasOwn(REF_SUBCOMMANDS, name);
   const folder = call.path(`${locate(start, tree ?? (isAboutRefs ? dirname(gitFolder) : "."))}/`);
-  const gitCall = newGitCall(call, args.map(spelledOut), folder, settings);
+  const gitCall = newGitCall(call, spelledOut(args, DECISIVE_OPTIONS), folder, settings);
   if (!isKnown(name)) return call.gap("a git subcommand that is only known when it runs");
   return Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name]!(gitCall) : runAlias(gitCall, name);
 }

@@ -94,7 +94,7 @@ function packageManager(call: Call): void {
     call.lose({ what: "a published package that others may depend on", instead: "Deprecate it instead." });
   } else if (verb === "root" && root && rest.length === 0)
     call.print(`${join(root.folder, "node_modules")}\n`);
-  else if (/^(exec|x|dlx)$/.test(verb)) {
+  else if (/^(exec|dlx)$/.test(verb) || (verb === "x" && /^(npm|bun)$/.test(call.command.name))) {
     for (const cwd of isSpread && packages.length ? packages.map(({ folder }) => folder) : [start])
       runPackage(call, rest, cwd);
   } else if (/^(install|i|ci)$/.test(verb)) {

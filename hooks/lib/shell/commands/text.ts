@@ -3,7 +3,8 @@ import { basename, dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Tool, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
-import { awk, cut, grep, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
+import { awk, cut, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
+import { grep } from "./grep.ts";
 
 const MOST_JOINED_FILES = 50;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", 0: "\n" };
@@ -142,14 +143,6 @@ const table: ToolTable = {
   "awk gawk": awk,
   cut,
   tr,
-  yq({ args, affect }) {
-    const { operands, has } = parseArguments(args);
-    if (has("-i --inplace")) affect("edit", operands.at(-1) ?? "");
-  },
-  sd({ args, affect }) {
-    const { operands, has } = parseArguments(args, { valued: "-f -n" });
-    if (!has("-p --preview")) for (const file of operands.slice(2)) affect("edit", file);
-  },
   "ed ex": ({ args, affect }) => affect("edit", parseArguments(args, { valued: "-c" }).operands.at(-1) ?? ""),
 };
 

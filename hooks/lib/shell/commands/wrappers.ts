@@ -87,7 +87,6 @@ const table: ToolTable = {
     for (const text of operands) call.script(text.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
   },
   "systemd-run": wrapper("-p -u -E --property --unit"),
-  "at batch": (call) => call.script(call.input() ?? "", { stdin: { text: "" } }),
   screen: wrapper("-S -c -t"),
   tmux(call) {
     const [verb = "", ...words] = parseArguments(call.args, { valued: "-c -e -n -s -t -x -y" }).operands;

@@ -55,11 +55,6 @@ function launch(call: Call, words: string[], isThrowaway: boolean): void {
   });
 }
 
-function loseVolumes(call: Call, args: string[], patterns: string[]): void {
-  const words = matchSubcommand(args, patterns);
-  if (words) loseTo(call, words, VOLUMES);
-}
-
 function copyOut(call: Call, words: string[]): void {
   const [source = "", destination = "-"] = parseArguments(words).operands;
   if (source.includes(":")) fetchTo(call, source, destination);
@@ -69,8 +64,8 @@ function compose(call: Call, words: string[]): void {
   const args = parseArguments(words, { valued: COMPOSE_VALUED, ordered: true });
   const [verb, ...rest] = args.operands;
   if (verb === "exec" || verb === "run") launch(call, rest, false);
-  else if (!args.has("--dry-run"))
-    loseVolumes(call, args.operands, ["down|rm -v|--volumes", "up -V|--renew-anon-volumes"]);
+  else if (matchSubcommand(words, ["down|rm -v|--volumes", "up -V|--renew-anon-volumes"]))
+    loseTo(call, call.command.name.endsWith("compose") ? [verb!] : ["compose", verb!], VOLUMES);
 }
 
 const engine: Tool = (call) => {
@@ -79,13 +74,14 @@ const engine: Tool = (call) => {
   if (verb === "cp") return copyOut(call, rest);
   if (verb === "compose") return compose(call, rest);
   if (verb === "exec" || verb === "run") return launch(call, rest, verb === "run");
-  loseVolumes(call, operands, [
+  const words = matchSubcommand(operands, [
     "volume rm|remove|prune",
     "system prune --volumes",
     "system|machine reset",
     "machine rm",
     "** rm -v|--volumes",
   ]);
+  if (words) loseTo(call, words, VOLUMES);
 };
 
 export default {

@@ -19,7 +19,7 @@ const osascript: Tool = (call) => {
 export default {
   hyperfine: runsText("-p --prepare -s --setup -c --cleanup", true),
   nodemon: runsText("-x --exec"),
-  "at batch": (call) => call.script(call.input() ?? ""),
+  "at batch": (call) => call.script(call.input() ?? "", { stdin: { text: "" } }),
   osascript,
   "http https xh"(call) {
     const [method, url] = parseArguments(call.args, { valued: "-a --auth -A --auth-type" }).operands;

@@ -1,7 +1,11 @@
 import type { LazyTable } from "../tool.ts";
 
-/** Databases, containers, clouds, disks and other languages. A test keeps the names equal to the rows. */
-export const TOOL_TABLES: LazyTable[] = [
+/** The tables that wait until a command names one of their tools. A test keeps the names equal to the rows. */
+export const LAZY_TABLES: LazyTable[] = [
+  {
+    names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
+    load: () => import("../commands/transfers.ts"),
+  },
   {
     names: `node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R
       mongosh mongo`,

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
 import { localWrites } from "../../../../hooks/lib/shell/analysis.ts";
-import { LAZY_TABLES } from "../../../../hooks/lib/shell/registry.ts";
+import { LAZY_TABLES } from "../../../../hooks/lib/shell/tools/tables.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { inside } from "../../../support/decide.ts";
 import { makeWorkspace } from "../../../support/workspace.ts";
@@ -64,6 +64,13 @@ test("every visible write is listed", async () => {
 test("a search is not carried out when nothing depends on it", async () => {
   const { commands } = await analysed("find . -name '*.ts' | xargs wc -l");
   expect(commands.at(-1)!.words).toEqual(["wc", "-l", "./\0"]);
+});
+
+test("no tool has a row in two tables", async () => {
+  vi.resetModules();
+  const { findTool } = await import("../../../../hooks/lib/shell/registry.ts");
+  for (const table of LAZY_TABLES)
+    for (const name of names(table.names)) expect(findTool(name), name).toMatchObject({ names: table.names });
 });
 
 test("each table has a row for every name that it is registered under, and no other", async () => {

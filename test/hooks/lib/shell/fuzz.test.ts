@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
-import { LAZY_TABLES } from "../../../../hooks/lib/shell/registry.ts";
+import { LAZY_TABLES } from "../../../../hooks/lib/shell/tools/tables.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { inside } from "../../../support/decide.ts";
 import { rowsOf } from "../../../support/verdict-table.ts";
@@ -12,7 +12,9 @@ const RUNS = Number(process.env.HOOKPACK_FUZZ_RUNS ?? 1000);
 
 const SYMBOLS = [
   ...names(String.raw`( ) { } [ ] ' " \ $ ; | & && || < > >> * ? , . = + - : # @ % ! 1 a é`),
-  ..."` \n",
+  "`",
+  " ",
+  "\n",
 ];
 const BASH =
   names(`rm mv cp cd echo cat find xargs git sh eval sudo read set trap for in do done if then fi case esac

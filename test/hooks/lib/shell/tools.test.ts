@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { TOOL_TABLES } from "../../../../hooks/lib/shell/tools/tables.ts";
-import { names } from "../../../../hooks/lib/shell/words.ts";
 import { testVerdicts } from "../../../support/verdict-table.ts";
 
 const judge = testVerdicts("Bash", {
@@ -184,11 +182,6 @@ const judge = testVerdicts("Bash", {
     pass wipefs /dev/sdb
     pass parted /dev/sda print
     pass zfs destroy -nv tank/a`,
-});
-
-test.for(TOOL_TABLES)("a table is registered under the names of its rows: %#", async (table) => {
-  const rows = Object.keys((await table.load()).default).flatMap(names);
-  expect(names(table.names)).toEqual(rows);
 });
 
 test("the reason names what would be lost", async () => {

@@ -47,11 +47,10 @@ function interpret(
 const node: Tool = (call) => {
   const valued = "-r --require --import --loader --input-type --env-file -C --conditions";
   const words = call.args.map((word) => (word === "-pe" ? "-p" : word));
-  interpret(
-    call,
-    { language: JAVASCRIPT, code: "-e --eval -p --print", valued, checks: "-c --check" },
-    words,
-  );
+  const interpreter = { language: JAVASCRIPT, code: "-e --eval -p --print", valued, checks: "-c --check" };
+  if (/^--run(=|$)/.test(words[0] ?? ""))
+    call.run(["npm", "run", ...words[0]!.split("=").slice(1), ...words.slice(1)]);
+  else interpret(call, interpreter, words);
 };
 
 const python: Tool = (call) => {
@@ -89,7 +88,10 @@ export default {
   "node nodejs tsx ts-node": node,
   deno: (call) => {
     const [verb, code, ...rest] = parseArguments(call.args).operands;
-    if (verb === "eval" || code === "-") read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), rest);
+    if (verb === "run" && code?.startsWith("npm:"))
+      call.run(["npx", code.slice("npm:".length), ...call.args.slice(call.args.indexOf(code) + 1)]);
+    else if (verb === "eval" || code === "-")
+      read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), rest);
   },
   "python py pypy ipython": python,
   perl: lineEditor({ language: PERL, code: "-e -E", valued: "-M -m -I -F", checks: "-c" }),

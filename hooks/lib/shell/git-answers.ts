@@ -1,0 +1,22 @@
+/** Nothing runs while a command line is judged, so git's answer to a question holds for the whole line. */
+import { git } from "../git.ts";
+
+let answers: Map<string, string | undefined> | undefined;
+
+/** During `work`, which must be synchronous, `readGit` starts git once for each question. */
+export function rememberingGit<Result>(work: () => Result): Result {
+  answers = new Map();
+  try {
+    return work();
+  } finally {
+    answers = undefined;
+  }
+}
+
+export function readGit(folder: string, args: string[]): string | undefined {
+  const question = [folder, ...args].join("\0");
+  if (answers?.has(question)) return answers.get(question);
+  const answer = git(folder, args);
+  answers?.set(question, answer);
+  return answer;
+}
