@@ -5,11 +5,12 @@ import type { Stake } from "../../lib/shell/analysis.ts";
 import { covers } from "../../lib/shell/locate.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
 import { isKnown } from "../../lib/shell/words.ts";
+import { filesAt, valuableFiles } from "./contents.ts";
 import { type Assessment, harmless, loss, type LostFile, lostFiles, worstOf } from "./finding.ts";
 import { canonical, isProjectWorktree, relativeName, repositoryRoot, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
 import { isPushed, type Unsaved } from "./status.ts";
-import { filesAt, type Survey, unsavedAt, valuableFiles } from "./survey.ts";
+import { type Survey, unsavedAt } from "./survey.ts";
 
 const GIT_SCRATCH = /\.(lock|sample|log|pid)$|_HEAD$|MSG$|\/tmp_\w+$/;
 /** With more files than this, the folder is named instead. */

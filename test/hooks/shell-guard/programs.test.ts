@@ -105,6 +105,9 @@ const tables = {
     pass make -C tools
     pass make -C tools -n purge`,
   find: String.raw`
+    pass find . -inum 1 -delete
+    pass find notes -atime +30 -delete
+    ask  find notes -ctime -1 -delete
     deny find / -delete
     deny sudo find / -xdev -type f -delete
     ask  find / -name core -delete
@@ -120,7 +123,7 @@ const tables = {
     ask  find ~/Downloads -mtime +30 -delete
     ask  find /var/backups -name '*.gz' | xargs rm
     ask  find "$DIR" -name '*.tmp' -delete
-    ask  find . -inum 128 -delete
+    ask  find . -gid 128 -delete
     ask  find / -size +100M -delete
     ask  fd -e txt -x rm
     pass find . -name '*.txt' -o -name '*.log' -delete

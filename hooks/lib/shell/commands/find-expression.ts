@@ -1,4 +1,5 @@
 /** find's tests and operators. An answer of undefined means that it could go either way. */
+import type { Stats } from "node:fs";
 import { patternMatcher } from "../patterns.ts";
 import { realStats } from "../real-disk.ts";
 import { compileRegex } from "../regex.ts";
@@ -39,7 +40,7 @@ function compare(amount: number | undefined, wanted: string): Answer {
 }
 
 function primary(call: Call, name: string, value: string): Test {
-  const measure = (read: (stats: { size: number; mtimeMs: number }) => number, wanted = value): Test => {
+  const measure = (read: (stats: Stats) => number, wanted = value): Test => {
     return ({ path }) => {
       const stats = realStats(call.path(path));
       return compare(stats && read(stats), wanted);
@@ -61,8 +62,12 @@ function primary(call: Call, name: string, value: string): Test {
   if (name === "-type") return ({ kind }) => value.split(",").some((letter) => KINDS[kind]!.includes(letter));
   if (name === "-xtype" && value === "l") return ({ kind, path }) => kind === "link" && !call.kindOf(path);
   if (name === "-size") return measure(({ size }) => Math.ceil(size / (SIZE_UNITS[value.at(-1)!] ?? 512)));
-  if (name === "-mtime") return measure(({ mtimeMs }) => Math.floor((Date.now() - mtimeMs) / 86_400_000));
-  if (name === "-mmin") return measure(({ mtimeMs }) => (Date.now() - mtimeMs) / 60_000);
+  if (name === "-inum") return measure(({ ino }) => ino);
+  if (/^-[acm](time|min)$/.test(name)) {
+    const minutes = (stats: Stats): number =>
+      (Date.now() - stats[`${name[1] as "a" | "c" | "m"}timeMs`]) / 60_000;
+    return measure(name.endsWith("min") ? minutes : (stats) => Math.floor(minutes(stats) / 1440));
+  }
   if (name !== "-empty") return () => (name === "-false" ? false : undefined);
   const isEmptyFile = measure(({ size }) => size, "0");
   return (found, isSure) =>

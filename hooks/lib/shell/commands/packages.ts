@@ -16,8 +16,14 @@ interface Package {
 }
 
 const VALUED = "--prefix -C --dir --cwd --workspace --filter -F --package -p --loglevel --registry";
-const NPM_SHORTCUTS = names("test start stop restart");
+const NPM_SHORTCUTS = names("t test start stop restart");
+const OWN_VERBS =
+  names(`add remove rm up update upgrade link unlink list ls env patch why test build init create
+  info audit outdated publish pack store cache config pm`);
 const INSTALL_SCRIPTS = names("preinstall install postinstall prepare");
+
+/** pnpm's -w takes no value. */
+const valuedFor = ({ command }: Call): string => (command.name === "npm" ? `${VALUED} -w` : VALUED);
 
 function readPackage(call: Call, folder: string): Package | undefined {
   const text = call.readFile(join(folder, "package.json"));
@@ -77,48 +83,51 @@ function runPackage(call: Call, args: string[], cwd?: string): void {
     call.run([program.replace(/(?<=.)@[^/]*$/, ""), ...(rest[0] === "--" ? rest.slice(1) : rest)], { cwd });
 }
 
-function packageManager(call: Call): void {
+/** `words` are the script's name and its arguments. */
+function runNamedScript(call: Call, packages: Package[], words: string[], cwd: string): void {
   const isNpm = call.command.name === "npm";
-  const valued = isNpm ? `${VALUED} -w` : VALUED;
+  const [name, ...given] = parseArguments(words, { ordered: !isNpm, valued: valuedFor(call) }).operands;
+  if (!name) return;
+  const args = given[0] === "--" ? given.slice(1) : given;
+  const ran = packages.filter((each) =>
+    runScripts(call, each, [`pre${name}`, name, `post${name}`], args, name),
+  );
+  // The others fall back on an installed program of that name.
+  if (ran.length === 0 && !isNpm && !OWN_VERBS.includes(name) && !/\.[cm]?[jt]sx?$/.test(name))
+    call.run([name, ...args], { cwd });
+}
+
+function packageManager(call: Call): void {
+  const { name } = call.command;
+  const isNpm = name === "npm";
+  const valued = valuedFor(call);
   const leading = parseArguments(call.args, { ordered: true, valued });
-  let [verb = isNpm ? "" : "install", ...rest] = leading.operands;
+  // `yarn workspace web build`
+  const named = leading.operands[0] === "workspace" ? leading.operands.splice(0, 2).slice(1) : [];
+  const [verb = isNpm ? "" : "install", ...rest] = leading.operands;
   // npm takes its own options from anywhere before `--`. The others pass them to the script.
   const { has, value, values } = isNpm ? parseArguments(call.args, { valued }) : leading;
-  const filters = values("-w --workspace --filter -F");
-  if (verb === "workspace") [verb = "", ...rest] = (filters.push(rest[0] ?? ""), rest.slice(1));
+  const filters = values("-w --workspace --filter -F").concat(named);
   const start = value("--prefix -C --dir --cwd") ?? ".";
   const root = isKnown(call.path(start)) ? nearestPackage(call, start) : undefined;
   const isSpread = filters.length > 0 || has("--workspaces -r --recursive") || call.args.includes("-ws");
   const packages = root && isSpread ? workspaces(call, root, filters) : root ? [root] : [];
+
   if (verb === "unpublish" && !call.args.includes("--dry-run")) {
     call.lose({ what: "a published package that others may depend on", instead: "Deprecate it instead." });
-  } else if (verb === "root" && root && rest.length === 0)
+  } else if (verb === "root" && root && rest.length === 0) {
     call.print(`${join(root.folder, "node_modules")}\n`);
-  else if (/^(exec|dlx)$/.test(verb) || (verb === "x" && /^(npm|bun)$/.test(call.command.name))) {
-    for (const cwd of isSpread && packages.length ? packages.map(({ folder }) => folder) : [start])
-      runPackage(call, rest, cwd);
+  } else if (verb === "exec" || verb === "dlx" || (verb === "x" && (isNpm || name === "bun"))) {
+    const folders = isSpread && packages.length > 0 ? packages.map(({ folder }) => folder) : [start];
+    for (const cwd of folders) runPackage(call, rest, cwd);
   } else if (/^(install|i|ci)$/.test(verb)) {
     const addsPackage = parseArguments(rest, { valued }).operands.length > 0;
     if (addsPackage || call.args.includes("--ignore-scripts")) return;
     for (const each of packages) runScripts(call, each, INSTALL_SCRIPTS);
-  } else {
-    const isExplicit = /^run(-script)?$/.test(verb);
-    const short = verb === "t" ? "test" : verb;
-    if (isNpm && !isExplicit && !NPM_SHORTCUTS.includes(short)) return;
-    const words = isExplicit ? rest : [short, ...rest];
-    const [name, ...given] = parseArguments(words, { ordered: !isNpm, valued }).operands;
-    if (!name) return;
-    const args = given[0] === "--" ? given.slice(1) : given;
-    const ran = packages.filter((each) =>
-      runScripts(call, each, [`pre${name}`, name, `post${name}`], args, name),
-    );
-    // The others fall back on an installed program of that name.
-    const isOwnVerb =
-      /^(add|remove|rm|up|update|upgrade|link|unlink|list|ls|env|patch|why|test|build|init|create|info|audit|outdated|publish|pack|store|cache|config|pm)$/.test(
-        name,
-      );
-    if (ran.length === 0 && !isNpm && !isOwnVerb && !/\.[cm]?[jt]sx?$/.test(name))
-      call.run([name, ...args], { cwd: start });
+  } else if (verb === "run" || verb === "run-script") {
+    runNamedScript(call, packages, rest, start);
+  } else if (!isNpm || NPM_SHORTCUTS.includes(verb)) {
+    runNamedScript(call, packages, [verb === "t" ? "test" : verb, ...rest], start);
   }
 }
 
