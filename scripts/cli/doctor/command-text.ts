@@ -16,7 +16,7 @@ interface Text {
 type Spotted = Diagnosis & { offset: number };
 
 const COMMENT = /^[ \t]*(?:"""[^]*?"""|(?:#|\/\/|\/\*|\*(?= |\/|\r?$)).*)/gm;
-const INCLUDES_OWN_CODE = /\b(import|require|from)\b.*["'\s]\.{1,2}[/\w]|^\s*(source|\.) |sys\.path/m;
+const INCLUDES_OWN_CODE = /\b(import|require|from)\b.*["'\s]\.{1,2}[/\w]|^[ \t]*(source|\.) |sys\.path/m;
 const READ_VARIABLE = /(?:\$\{?|\$env:|process\.env\.|(?:environ|getenv)[\w.]*[[(]["'])([A-Z][A-Z_]+)/g;
 const IMAGINED =
   /^((CLAUDE_)?(TOOL_(INPUT|OUTPUT|NAME|ARGS|RESULT|RESPONSE|USE)\w*|FILE(_PATHS?)?|USER_PROMPT|HOOK_INPUT)|CLAUDE_(FILES|COMMAND|BASH_COMMAND|PROMPT|NOTIFICATION|EVENT\w*|HOOK_(EVENT|TOOL)\w*|SESSION_ID|SKILL_DIR))$/;
@@ -69,9 +69,11 @@ function unsetVariable({ wired: { event, source }, command, text, isScript }: Te
     new RegExp(`\\b${name}(=|:-[^}])|\\b(read|for|const|let) [^\\n;$]*\\b${name}\\b`).test(
       `${command}\n${text}`,
     );
-  const found = [...text.matchAll(READ_VARIABLE)].find(
-    ([, name]) => isUnset(name!) && !hasOtherSource(name!),
+  const reads = [...text.matchAll(READ_VARIABLE)];
+  const missing = [...new Set(reads.map(([, name]) => name!))].find(
+    (name) => isUnset(name) && !hasOtherSource(name),
   );
+  const found = reads.find(([, name]) => name === missing);
   if (!found) return [];
   const consequence = "It is empty, so the hook works on nothing.";
   return [

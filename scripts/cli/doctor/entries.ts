@@ -5,6 +5,7 @@ import { TOOL_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { type Diagnosis, type Finding, findingAt, setField } from "./finding.ts";
 import { matcherDiagnosis } from "./matchers.ts";
+import { runnerCall } from "../installation/runner-entries.ts";
 import { recipeFindings } from "./command-text.ts";
 
 type Check = (wired: Wired) => Diagnosis | false | undefined;
@@ -81,7 +82,7 @@ const CHECKS: Record<string, Check> = {
     },
   once({ source, event, matcher = "", entry }) {
     const consequence = "The hook runs every time.";
-    if (!entry.once) return undefined;
+    if (!entry.once || runnerCall(entry)) return undefined;
     if (source.kind !== "Skill")
       return {
         problem: '"once" counts only in a Skill.',

@@ -23,6 +23,9 @@ const BUILTINS =
 const LOOKS_FIRST = /\b(command -v|which|type|hash) |(\[|test) !? ?-[fxe] |\w+ ?\(\) ?\{/;
 /** It brings a PATH of its own, or has another program to turn to. */
 const FINDS_PROGRAMS = /\bPATH=|activate\b|nvm|uname|OSTYPE|\|\| *(?!true|exit|echo)[a-z]/;
+/** Binary or minified, where the signs of a recipe mean little and are slow to look for. */
+// oxlint-disable-next-line no-control-regex
+const NOT_SOURCE = /\0|^.{1000}/m;
 const FAILS = "The hook fails each time, and work goes on without it.";
 const UNEXPANDED =
   'Use "${CLAUDE_PROJECT_DIR}" or an absolute path. Single quotes and "args" expand nothing else.';
@@ -82,7 +85,7 @@ function scriptFault(started: Started, project: string): Fault {
 
 function scriptFindings(wired: Wired, file: string): Finding[] {
   const text = file.includes("node_modules") || isBuiltByHookpack(file) ? undefined : readSmallText(file);
-  return text && !text.includes("\0") ? recipeFindings(wired, { file, text }) : [];
+  return text && !NOT_SOURCE.test(text) ? recipeFindings(wired, { file, text }) : [];
 }
 
 export async function programFindings(wired: Wired, project: string): Promise<Finding[]> {

@@ -203,6 +203,11 @@ test("findings have the line in settings, in frontmatter and in a script", async
   ]);
 });
 
+test("a minified script is not searched", async () => {
+  const text = `send({decision:"deny"});${"a();".repeat(300)}`;
+  expect((await project(...script("PreToolUse", "a.js", text)).check()).findings).toEqual([]);
+});
+
 test("every source is listed, and only managed hooks outlast disableAllHooks", async () => {
   const space = project(pre("echo project"), {
     "../../managed/managed-settings.d/a.json": pre("echo managed"),
@@ -267,6 +272,16 @@ describe("hookpack's own entries", () => {
     ]);
     return space;
   }
+
+  test("get no fault in a Skill or an agent", async () => {
+    const [page, agent] = [".claude/skills/a/SKILL.md", ".claude/agents/a.md"];
+    const space = project({}, { [page]: "---\nname: a\n---\n", [agent]: "---\nname: a\n---\n" });
+    await hookpack(space, ["attach", page, "shell-guard", "--once"]);
+    await hookpack(space, ["attach", agent, "protect-files"]);
+    const { hooks, findings } = await space.check();
+    expect(new Set(hooks.map(({ source }) => source))).toEqual(new Set(["Skill", "agent"]));
+    expect(findings).toEqual([]);
+  });
 
   test("are fired and timed, and nobody else's are", async () => {
     const space = await installed();
