@@ -2,8 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
 import { projectPath } from "../lib/changes/edits.ts";
-import { statOf } from "../lib/changes/versions.ts";
-import { readBytes, writeAtomic } from "../lib/files.ts";
+import { readBytes, statOf, writeAtomic } from "../lib/files.ts";
 import type { Context } from "../lib/hook.ts";
 import { originalPath } from "../lib/overlay.ts";
 import { displayPath } from "../lib/paths.ts";

@@ -1,12 +1,12 @@
 /** Which files get formatted when: edits after their batch, and what the shell wrote at the turn's end. */
+import { projectPath } from "../lib/changes/edits.ts";
 import { MAIN_AGENT } from "../lib/changes/ledger.ts";
 import { recordFormatting } from "../lib/changes/record.ts";
 import { type Change, sessionChanges } from "../lib/changes/session-changes.ts";
 import { type AfterTools, trackChanges } from "../lib/changes/track.ts";
-import { statOf } from "../lib/changes/versions.ts";
 import { messageOf } from "../lib/errors.ts";
 import { changesFile, type HookEvent } from "../lib/events.ts";
-import { readText } from "../lib/files.ts";
+import { readText, statOf } from "../lib/files.ts";
 import { firstTimeInSession } from "../lib/once.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { displayPath } from "../lib/paths.ts";
@@ -64,7 +64,9 @@ export async function formatEdits(
   event: HookEvent<AfterTools>,
   context: FormatContext,
 ): Promise<OutcomeOf<AfterTools>> {
-  const edited = event.calls.flatMap((call) => (changesFile(call) && !call.failed ? call.path : []));
+  const edited = event.calls.flatMap(
+    (call) => (changesFile(call) && !call.failed && projectPath(context.project, call.path)) || [],
+  );
   const { notes, failures } = await formatAll(event, context, [...new Set(edited)]);
   return { context: notes.join("\n"), notice: failures.join("\n") };
 }

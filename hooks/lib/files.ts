@@ -5,12 +5,23 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "./errors.ts";
 import { realPath } from "./paths.ts";
+
+/** Undefined for a path that leads nowhere, or may not be followed. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (hasCode(error, "ENOTDIR", "ELOOP", "EACCES")) return undefined;
+    throw error;
+  }
+}
 
 /** A file's bytes, or undefined when there is no such file. */
 export function readBytes(path: string): Buffer | undefined {

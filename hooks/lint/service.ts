@@ -1,6 +1,7 @@
 /** Runs in the worker: hands each changed file to its linters. */
-import { MOST_TEXT_BYTES, statOf, type Version, versionStore } from "../lib/changes/versions.ts";
+import { MOST_TEXT_BYTES, type Version, versionStore } from "../lib/changes/versions.ts";
 import { messageOf } from "../lib/errors.ts";
+import { statOf } from "../lib/files.ts";
 import type { Finding } from "../lib/findings.ts";
 import { isOverlayPath, originalPath } from "../lib/overlay.ts";
 import { toolsInUse, type Use } from "../lib/project-tools/find.ts";

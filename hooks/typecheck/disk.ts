@@ -1,6 +1,6 @@
 /** The disk as one check sees it: each answer is fetched once, so both sides of a comparison agree. */
 import { readdirSync, type Stats } from "node:fs";
-import { statOf } from "../lib/changes/versions.ts";
+import { statOf } from "../lib/files.ts";
 import { realPath, toPosix } from "../lib/paths.ts";
 import { readSource } from "../lib/source-text.ts";
 import type { Listing, View } from "./view.ts";

@@ -1,14 +1,12 @@
 /** Brings the ledger up to date with an event. */
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import { changesFile, type HookEvent } from "../events.ts";
 import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
 import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
-import { forgetReported, readWindows } from "./windows.ts";
+import { forgetReported, readWindows, treeFile } from "./windows.ts";
 
 async function look(ledger: Ledger, isTurnStart = false): Promise<void> {
-  const isDue =
-    isTurnStart || readWindows(ledger.folder).length > 0 || !existsSync(join(ledger.folder, "tree.json"));
+  const isDue = isTurnStart || readWindows(ledger.folder).length > 0 || !existsSync(treeFile(ledger.folder));
   if (isDue) await (await import("./shell-changes.ts")).lookAtTree(ledger, isTurnStart);
 }
 
@@ -83,9 +81,8 @@ export function recordFormatting(
   rewritten: string[],
 ): Promise<void> {
   return updateLedger(event.sessionId, project, (ledger) => {
-    for (const given of paths) {
-      const path = projectPath(project, given) ?? given;
-      if (rewritten.includes(given)) acceptEdit(ledger, path, event.subagent?.id);
+    for (const path of paths) {
+      if (rewritten.includes(path)) acceptEdit(ledger, path, event.subagent?.id);
       if (ledger.files[path]) ledger.files[path].formattedAt = ledger.step;
     }
   });

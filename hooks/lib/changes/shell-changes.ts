@@ -1,13 +1,14 @@
 /** Finds what has changed since the last look at the tree, and which of it the session's commands did. */
 import { rmSync } from "node:fs";
 import { basename } from "node:path";
+import { statOf } from "../files.ts";
 import { ancestors, isInside } from "../paths.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { broughtByGit, differing } from "./repository.ts";
 import { transcriptWindows } from "./transcript.ts";
 import { committedVersions, lastTree, takeTree, type Tree, treeAtHead, versionsIn } from "./tree.ts";
-import { isSource, statOf } from "./versions.ts";
+import { isSource } from "./versions.ts";
 import { readWindows, type Window } from "./windows.ts";
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -72,13 +73,21 @@ async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[
   }
 }
 
+/** For commands that came before the first look: the files that they name are taken to have been as committed. */
+function guessedTree(now: Tree, windows: Window[]): Tree {
+  const isNamed = (path: string): boolean =>
+    windows.some(({ command, end }) => end < Infinity && command.includes(basename(path)));
+  const unchanged = Object.entries(now.files).filter(([path]) => !now.head || !isNamed(path));
+  return { ...now, time: 0, files: Object.fromEntries(unchanged) };
+}
+
 /** Takes a new picture of the tree. At a turn's start, a window still open is one that was interrupted. */
 export async function lookAtTree(ledger: Ledger, isTurnStart = false): Promise<void> {
   const all = readWindows(ledger.folder);
   const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
   const last = lastTree(ledger);
   const now = takeTree(ledger, last);
-  if (last && windows.length > 0) await attribute(ledger, last, now, windows);
+  if (windows.length > 0) await attribute(ledger, last ?? guessedTree(now, windows), now, windows);
   for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 

@@ -3,11 +3,10 @@
  * notes times; the files are read when an edit, a prompt or the end of a turn calls for it.
  */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { changesFile, type HookEvent } from "../events.ts";
 import type { EventContext, Handler } from "../hook.ts";
 import type { OutcomeOf } from "../outcomes.ts";
-import { changesFolder, closeWindow, mayWrite, openWindow } from "./windows.ts";
+import { changesFolder, closeWindow, mayWrite, openWindow, treeFile } from "./windows.ts";
 
 export type AfterTools = "PostToolBatch" | "PostToolUse" | "PostToolUseFailure";
 
@@ -25,7 +24,7 @@ function noteTimes(event: HookEvent, project: string): boolean {
   const agent = event.subagent?.id;
   if ("calls" in event) for (const call of event.calls.filter(mayWrite)) closeWindow(folder, call, agent);
   else if (mayWrite(event.call)) openWindow(folder, event.call, agent);
-  return calls.some(changesFile) || !existsSync(join(folder, "tree.json"));
+  return calls.some(changesFile) || !existsSync(treeFile(folder));
 }
 
 /** Takes note of an event, once however many hooks ask. */

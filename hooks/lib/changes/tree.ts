@@ -1,13 +1,14 @@
 /** A project's files at one moment: in a repository those that differ from HEAD, elsewhere all of them. */
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { statOf } from "../files.ts";
 import { projectFiles } from "../project-files.ts";
 import { readSource } from "../source-text.ts";
 import { fileStamp } from "../stamp.ts";
 import { readState, writeState } from "../state.ts";
 import type { Ledger } from "./ledger.ts";
 import { committedTexts, readStatus, unfinishedMerge } from "./repository.ts";
-import { isSource, statOf, UNKNOWN, type Version } from "./versions.ts";
+import { isSource, UNKNOWN, type Version } from "./versions.ts";
+import { treeFile } from "./windows.ts";
 
 export interface Tree {
   time: number;
@@ -20,7 +21,7 @@ export interface Tree {
 const MOST_KEPT_BYTES = 64 << 20;
 
 export function lastTree({ folder }: Ledger): Tree | undefined {
-  return readState<Tree>(join(folder, "tree.json"));
+  return readState<Tree>(treeFile(folder));
 }
 
 export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tree {
@@ -38,7 +39,7 @@ export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tr
     else
       tree.files[path] = [stamp, stamp && bytes > MOST_KEPT_BYTES ? UNKNOWN + stamp : versions.onDisk(path)];
   }
-  writeState(join(folder, "tree.json"), tree);
+  writeState(treeFile(folder), tree);
   return tree;
 }
 

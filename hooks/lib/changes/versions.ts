@@ -1,8 +1,7 @@
 /** Names for the states of a file. The text of source files is kept under its name, for baselines. */
-import { existsSync, type Stats, statSync, utimesSync } from "node:fs";
+import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { hasCode } from "../errors.ts";
-import { readText, writeAtomic } from "../files.ts";
+import { readText, statOf, writeAtomic } from "../files.ts";
 import { shortHash } from "../hash.ts";
 import { readSource } from "../source-text.ts";
 import { projectState, prune } from "../state.ts";
@@ -20,15 +19,6 @@ const SOURCE = /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$
 
 export function isSource(path: string): boolean {
   return SOURCE.test(path);
-}
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (hasCode(error, "ENOTDIR", "ELOOP", "EACCES")) return undefined;
-    throw error;
-  }
 }
 
 export interface Versions {

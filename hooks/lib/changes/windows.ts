@@ -53,6 +53,15 @@ export function openWindow(folder: string, call: ShellCall, agent?: string): voi
   writeWindow(windowFile(folder, call, "open"), call, agent);
 }
 
+export const treeFile = (folder: string): string => join(folder, "tree.json");
+
+const earliestEnd = (): number => Date.now() - process.uptime() * 1000 - DELIVERY_MS;
+
+/** A command that nothing announced began after the last event that left a mark in the folder, if any did. */
+function unannouncedStart(folder: string, { durationMs = 0 }: FinishedShellCall): number {
+  return existsSync(treeFile(folder)) ? statSync(folder).mtimeMs : earliestEnd() - durationMs;
+}
+
 /** Several hooks' processes may do this at once. */
 export function closeWindow(folder: string, call: FinishedShellCall, agent?: string): void {
   const open = windowFile(folder, call, "open");
@@ -63,14 +72,16 @@ export function closeWindow(folder: string, call: FinishedShellCall, agent?: str
   if (call.declined) return rmSync(open, { force: true });
 
   // The duration leaves out a wait for permission, during which the person may have saved files.
-  const byDuration = Date.now() - (call.durationMs ?? Infinity) - process.uptime() * 1000 - DELIVERY_MS;
-  const file = [open, closed].find((each) => existsSync(each));
+  const byDuration = earliestEnd() - (call.durationMs ?? Infinity);
+  // Closing a window marks the folder, so this is read first and a new window is drafted outside.
+  const guess = unannouncedStart(folder, call);
+  const known = [open, closed].find((each) => existsSync(each));
+  const file = known ?? `${folder}-${process.pid}.draft`;
   try {
-    // A command that nothing announced began after the last event that left a mark in the folder.
-    const start = Math.max(statSync(file ?? folder).mtimeMs, byDuration) / 1000;
-    if (!file) writeWindow(open, call, agent);
-    utimesSync(file ?? open, start, start);
-    renameSync(file ?? open, closed);
+    if (!known) writeWindow(file, call, agent);
+    const start = Math.max(known ? statSync(known).mtimeMs : guess, byDuration) / 1000;
+    utimesSync(file, start, start);
+    renameSync(file, closed);
   } catch (error) {
     if (!hasCode(error, "ENOENT")) throw error;
   }

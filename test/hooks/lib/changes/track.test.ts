@@ -254,3 +254,11 @@ test("a call that names only its file is compared with HEAD", async () => {
   await agent.emit(batch({ tool: "Edit", input: { file_path: space.path("b.ts") } }));
   expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
 });
+
+test("a command that is the hook's first event answers for the files that it names", async () => {
+  const { space, join } = setUp();
+  const agent = join({ events: ["PostToolBatch", "Stop"] });
+  space.write({ "a.ts": "person\n" });
+  await agent.shell("echo more >> b.ts && rm lib/c.ts");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n", "lib/c.ts": "c\n" });
+});
