@@ -11,13 +11,20 @@ export function terminalWidth(): number {
   return Math.min(process.stdout.columns || 80, 100);
 }
 
+/** An indented line or a list item goes on under its own text. */
+function breakLine(line: string, room: number): string[] {
+  if (line.length <= room) return [line];
+  const lead = /^ *(?:- )?/.exec(line)![0];
+  const piece = new RegExp(`(\\S.{0,${Math.max(20, room - lead.length) - 1}}|\\S+)(?: +|$)`, "g");
+  const pieces = line.slice(lead.length).match(piece) ?? [];
+  return pieces.map((each, index) => (index === 0 ? lead : " ".repeat(lead.length)) + each);
+}
+
 /** Breaks text between words, for a cursor that stands at column `indent`. Later lines start there too. */
 export function wrap(text: string, indent = 0): string {
-  const room = Math.max(20, terminalWidth() - indent);
-  const line = new RegExp(`(\\S.{0,${room - 1}}|\\S+)(?: +|$)`, "g");
   return text
     .split("\n")
-    .flatMap((paragraph) => (paragraph.length > room ? (paragraph.match(line) ?? []) : paragraph))
+    .flatMap((line) => breakLine(line, terminalWidth() - indent))
     .map((each) => each.trimEnd())
     .join(`\n${" ".repeat(indent)}`);
 }

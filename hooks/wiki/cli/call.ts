@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { commandLine } from "../../lib/command-line.ts";
 import { UsageError } from "../../lib/errors.ts";
+import { wrap } from "../../lib/terminal.ts";
 import type { Call } from "../commands.ts";
 import { findVault, namedVault, SCENE_NAME, type Vault, type VaultSettings } from "../vault.ts";
 
@@ -34,5 +35,7 @@ export async function wordsOf(args: string[]): Promise<string> {
 }
 
 export function report({ flags, print }: Call, data: object, lines: string[]): void {
-  print(flags.json ? JSON.stringify(data, null, 2) : lines.join("\n"));
+  const whole = lines.join("\n");
+  // In a pipe, one fault is one line.
+  print(flags.json ? JSON.stringify(data, null, 2) : process.stdout.isTTY ? wrap(whole) : whole);
 }

@@ -1,5 +1,5 @@
 import { UsageError } from "../../lib/errors.ts";
-import { paint, wrap } from "../../lib/terminal.ts";
+import { paint } from "../../lib/terminal.ts";
 import type { Call } from "../commands.ts";
 import { search } from "../search/search.ts";
 import { shown } from "../vault.ts";
@@ -16,8 +16,8 @@ export async function searchCommand(call: Call): Promise<void> {
   const hits = pages.length > 0 ? pages : search(vault, query, `raw${scene}`, limit);
   const lines = hits.flatMap(({ file, line, name, description, snippet }) => [
     paint("bold", `${shown(vault, file)}:${line}`),
-    `  ${wrap(description ? `${name}: ${description}` : name, 2)}`,
-    `  ${paint("dim", wrap(snippet, 2))}`,
+    `  ${description ? `${name}: ${description}` : name}`,
+    `  ${paint("dim", snippet)}`,
   ]);
   if (hits.length === 0) lines.push("Nothing matches.");
   else if (pages.length === 0 && !call.flags.sources) lines.unshift("No page matches. These sources do:");

@@ -280,6 +280,7 @@ test("explain shows the effects, the targets and the verdict, and saves nothing"
     /2 +rm -rf dist notes[^]*delete +notes \(loses 1 untracked file: notes\/a\)[^]*Verdict: ask/,
   );
   expect(code).toBe(1);
+  expect((await hookpack(space, ["explain", "git push --force"])).stdout).toContain("(lost for good)");
   const json = JSON.parse((await hookpack(space, ["explain", "--json", "rm -rf dist"])).stdout);
   expect(json).toMatchObject({
     verdict: "pass",
