@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { projectPath } from "../lib/changes/edits.ts";
 import { readBytes, statOf, writeAtomic } from "../lib/files.ts";
 import type { Context } from "../lib/hook.ts";
+import type { Rewrite } from "../lib/outcomes.ts";
 import { originalPath } from "../lib/overlay.ts";
 import { displayPath } from "../lib/paths.ts";
 import { toolsInUse } from "../lib/project-tools/find.ts";
@@ -64,7 +65,7 @@ export async function formatFile(
   changed: string,
   context: FormatContext,
   ready: Promise<unknown>,
-): Promise<"rewritten" | { because: string } | undefined> {
+): Promise<Rewrite | { because: string } | undefined> {
   const file = projectPath(context.project, changed);
   const stats = file === undefined ? undefined : statOf(file);
   if (!file || !stats?.isFile() || !(stats.mode & OWNER_MAY_WRITE)) return undefined;
@@ -76,5 +77,5 @@ export async function formatFile(
   await ready;
   if (isLoss || output.equals(bytes!) || !readBytes(file)?.equals(bytes!)) return undefined;
   writeAtomic(file, output);
-  return "rewritten";
+  return { path: file, before: bytes! };
 }

@@ -8,7 +8,7 @@ import { messageOf } from "../lib/errors.ts";
 import { changesFile, type HookEvent } from "../lib/events.ts";
 import { readText, statOf } from "../lib/files.ts";
 import { firstTimeInSession } from "../lib/once.ts";
-import type { OutcomeOf } from "../lib/outcomes.ts";
+import type { OutcomeOf, Rewrite } from "../lib/outcomes.ts";
 import { displayPath } from "../lib/paths.ts";
 import { plural } from "../lib/text.ts";
 import { type FormatContext, formatFile, MOST_BYTES } from "./format-file.ts";
@@ -34,10 +34,11 @@ async function formatAll(
   event: HookEvent,
   context: FormatContext,
   paths: string[],
-): Promise<{ notes: string[]; failures: string[] }> {
+): Promise<{ notes: string[]; failures: string[]; rewrites: Rewrite[] }> {
   const tracked = tryToTrack(event, context);
   const deadline = Date.now() + PASS_MS;
-  const [notes, failures, rewritten]: [string[], string[], string[]] = [[], [], []];
+  const [notes, failures]: [string[], string[]] = [[], []];
+  const rewrites = new Map<string, Rewrite>();
   for (const [index, path] of paths.entries()) {
     if (Date.now() > deadline) {
       failures.push(`Ran out of time with ${plural(paths.length - index, "file")} left.`);
@@ -45,16 +46,17 @@ async function formatAll(
     }
     try {
       const result = await formatFile(path, context, tracked);
-      if (result === "rewritten") rewritten.push(path);
+      if (result && "before" in result) rewrites.set(path, result);
       else if (result)
         notes.push(`${displayPath(context.project, path)} was not formatted: ${result.because}`);
     } catch (error) {
       failures.push(`Not formatting: ${messageOf(error)}`);
     }
   }
-  if (await tracked) await recordFormatting(event, context.project, paths, rewritten);
+  if (await tracked) await recordFormatting(event, context.project, paths, [...rewrites.keys()]);
   const hidden = notes.splice(MOST_NOTES).length;
   return {
+    rewrites: [...rewrites.values()],
     notes: hidden > 0 ? [...notes, `and ${hidden} more`] : notes,
     failures: [...new Set(failures)].filter((failure) => firstTimeInSession(event.sessionId, failure)),
   };
@@ -67,8 +69,8 @@ export async function formatEdits(
   const edited = event.calls.flatMap(
     (call) => (changesFile(call) && !call.failed && projectPath(context.project, call.path)) || [],
   );
-  const { notes, failures } = await formatAll(event, context, [...new Set(edited)]);
-  return { context: notes.join("\n"), notice: failures.join("\n") };
+  const { notes, failures, rewrites } = await formatAll(event, context, [...new Set(edited)]);
+  return { context: notes.join("\n"), notice: failures.join("\n"), rewrites };
 }
 
 /** A command also moves files and runs generators, and neither is the agent's writing. */
@@ -93,6 +95,6 @@ export async function formatTheRest(
   );
   if (due.length === 0) return {};
   const paths = due.filter(writtenByHand(changes)).map(({ path }) => path);
-  const { notes, failures } = await formatAll(event, context, paths);
-  return { notice: [...notes, ...failures].join("\n") };
+  const { notes, failures, rewrites } = await formatAll(event, context, paths);
+  return { notice: [...notes, ...failures].join("\n"), rewrites };
 }

@@ -2,6 +2,11 @@ import type { EventName } from "./events.ts";
 
 export type Decision = "deny" | "ask" | "allow" | "keep-working";
 
+export interface Rewrite {
+  path: string;
+  before: Buffer;
+}
+
 /** A hook's answer. Combine parts by spreading: `{ ...tellModel(a), ...tellPerson(b) }`. */
 export interface Outcome {
   decision?: Decision;
@@ -16,12 +21,14 @@ export interface Outcome {
   terminal?: string;
   /** Files whose changes should fire FileChanged. */
   watch?: string[];
+  /** Files that the hook has changed. This is for the hooks that follow it, not for the client. */
+  rewrites?: Rewrite[];
 }
 
 type Verdict<Allowed extends Decision> = { decision: Allowed; reason: string };
 type Only<Parts extends keyof Outcome, Allowed extends Decision = never> = Pick<
   Outcome,
-  Parts | "notice" | "terminal" | "reason"
+  Parts | "notice" | "terminal" | "reason" | "rewrites"
 > & { decision?: Allowed } & {
   [Part in Exclude<"context" | "redirectTo" | "watch", Parts>]?: never;
 };

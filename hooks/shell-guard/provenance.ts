@@ -4,9 +4,10 @@
  */
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { HookEvent } from "../lib/events.ts";
+import type { HookEvent, ToolCall } from "../lib/events.ts";
 import { gitBytes } from "../lib/git.ts";
 import { shortHash } from "../lib/hash.ts";
+import type { Rewrite } from "../lib/outcomes.ts";
 import { realPath } from "../lib/paths.ts";
 import { type Analysis, localWrites } from "../lib/shell/analysis.ts";
 import { attempt, realStats } from "../lib/shell/real-disk.ts";
@@ -14,7 +15,8 @@ import { isKnown } from "../lib/shell/words.ts";
 import { prune, readState, sessionState, writeState } from "../lib/state.ts";
 
 type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
-type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure" | "PostToolBatch">;
+type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
+type TextEdit = Extract<ToolCall, { kind: "write" | "edit" }>;
 
 interface ExpectedWrite {
   path: string;
@@ -34,12 +36,9 @@ const MOST_FILES_PER_CALL = 50;
 const MOST_STAMPS = 50;
 const BOUNDS = { days: 30, entries: 5000 };
 
-/** The chains that were whole before the other hooks of an event had their turn. */
-const confirmed = new WeakMap<AfterEvent, Chain[]>();
-
-/** Git and the client each have their own way with line ends and byte order marks. */
+/** Git and the client each have their own way with line ends and byte order marks, so neither counts. */
 function stampOf(bytes: Buffer): string {
-  return shortHash(bytes.toString("latin1").replace(/^\xEF\xBB\xBF|\r/g, ""));
+  return shortHash(bytes.toString("latin1").replace(/^\xEF\xBB\xBF|[\r\n]/g, ""));
 }
 
 /** Undefined for what cannot be followed: a folder, a large file. */
@@ -53,20 +52,39 @@ function recordFile(sessionId: string, subject: string): string {
   return join(sessionState(sessionId, "provenance"), shortHash(subject));
 }
 
-/** The chain that ends with the file's present content. */
-function chainOf(sessionId: string, path: string): string[] {
-  const stamp = stampAt(path);
-  const stamps = stamp === ABSENT ? undefined : readState<string[]>(recordFile(sessionId, path));
-  return stamps && stamps.at(-1) === stamp ? stamps : stamp ? [stamp] : [];
+/** The chain that ends with `stamp`. An edit that was noted and then refused is left off its end. */
+function chainOf(sessionId: string, path: string, stamp = stampAt(path)): string[] {
+  if (stamp === undefined) return [];
+  const stamps = (stamp !== ABSENT && readState<string[]>(recordFile(sessionId, path))) || [];
+  const end = stamps.lastIndexOf(stamp) + 1;
+  return end > 0 ? stamps.slice(0, end) : [stamp];
 }
 
-function extend(sessionId: string, { path, stamps }: Chain): Chain[] {
-  const stamp = stampAt(path);
-  if (stamp === undefined || stamp === ABSENT) return [];
+function extend(sessionId: string, { path, stamps }: Chain, stamp = stampAt(path)): void {
+  if (stamps.length === 0 || stamp === undefined || stamp === ABSENT) return;
   const longer =
     stamp === stamps.at(-1) ? stamps : [stamps[0]!, ...stamps.slice(1).slice(-MOST_STAMPS), stamp];
   writeState(recordFile(sessionId, path), longer);
-  return [{ path, stamps: longer }];
+  if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
+}
+
+function textAfter(call: TextEdit, path: string): string {
+  if (call.kind === "write") return call.content;
+  if (!call.oldText) return call.newText;
+  const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+  return text[call.replaceAll ? "replaceAll" : "replace"](call.oldText, () => call.newText);
+}
+
+/**
+ * An edit says what it will leave, which saves a process after it. If the person changes the file while
+ * a permission prompt is open, the result is another and the chain is broken.
+ */
+export function foreseeEdit(sessionId: string, call: TextEdit): void {
+  attempt(() => {
+    const path = realPath(call.path);
+    const stamps = chainOf(sessionId, path);
+    if (stamps.length > 0) extend(sessionId, { path, stamps }, stampOf(Buffer.from(textAfter(call, path))));
+  });
 }
 
 /** Before a call. Without these notes the guard only asks more, so a failure here stops nothing. */
@@ -79,9 +97,7 @@ export function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedW
         stamps: chainOf(sessionId, realPath(takenFrom ?? path)),
       }))
       .filter(({ stamps }) => stamps.length > 0);
-    if (chains.length === 0) return;
-    writeState(recordFile(sessionId, call.id), chains);
-    if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
+    if (chains.length > 0) writeState(recordFile(sessionId, call.id), chains);
   });
 }
 
@@ -100,22 +116,17 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
   expectWrites(event, expected);
 }
 
-export function recordWrites(event: AfterEvent): void {
-  const { sessionId } = event;
-  const chains = event.calls.flatMap(({ id, original }) =>
-    (readState<Chain[]>(recordFile(sessionId, id)) ?? []).flatMap(({ path, stamps }) => {
-      if (event.name === "PostToolBatch") return { path, stamps: chainOf(sessionId, path) };
-      // The person may have changed the file while a permission prompt was open.
-      const found = original ? stampOf(Buffer.from(original)) : stamps.at(-1)!;
-      return extend(sessionId, { path, stamps: found === stamps.at(-1) ? stamps : [found] });
-    }),
-  );
-  confirmed.set(event, chains);
+export function recordWrites({ sessionId, calls }: AfterEvent): void {
+  for (const { id } of calls)
+    for (const chain of readState<Chain[]>(recordFile(sessionId, id)) ?? []) extend(sessionId, chain);
 }
 
-/** What the formatter makes of the agent's work is still the agent's work. */
-export function recordRewrites(event: AfterEvent): void {
-  for (const chain of confirmed.get(event) ?? []) if (chain.stamps.length > 0) extend(event.sessionId, chain);
+/** What a formatter makes of the agent's work is still the agent's work. */
+export function recordRewrites(sessionId: string, rewrites: Rewrite[]): void {
+  for (const { path: given, before } of rewrites) {
+    const path = realPath(given);
+    extend(sessionId, { path, stamps: chainOf(sessionId, path, stampOf(before)) });
+  }
 }
 
 /** Whether all that would go, with the file or with its replacement by `replacement`, came from this session. */

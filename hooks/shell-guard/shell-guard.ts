@@ -1,4 +1,4 @@
-import { changesFile, type HookEvent } from "../lib/events.ts";
+import type { HookEvent } from "../lib/events.ts";
 import { defineHook, type EventContext } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { type Options, options } from "./options.ts";
@@ -12,7 +12,9 @@ async function beforeCall(
   context: EventContext<Options>,
 ): Promise<OutcomeOf<"PreSkillShellCommand"> | undefined> {
   const { call, cwd } = event;
-  if (changesFile(call)) (await import("./provenance.ts")).expectWrites(event, [{ path: call.path }]);
+  if (call.kind === "write" || call.kind === "edit")
+    (await import("./provenance.ts")).foreseeEdit(event.sessionId, call);
+  if (call.kind === "notebook") (await import("./provenance.ts")).expectWrites(event, [{ path: call.path }]);
   if (call.kind !== "shell") return undefined;
   const analysis = await (await import("../lib/shell/analyse.ts")).analyse(call, cwd);
   const kinds = analysis.effects.map(({ kind }) => kind);
@@ -22,9 +24,7 @@ async function beforeCall(
   return (await import("./guard.ts")).guard(event.sessionId, call.command, analysis, context);
 }
 
-async function afterCalls(
-  event: HookEvent<"PostToolUse" | "PostToolUseFailure" | "PostToolBatch">,
-): Promise<void> {
+async function afterCalls(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): Promise<void> {
   (await import("./provenance.ts")).recordWrites(event);
 }
 
@@ -37,14 +37,12 @@ export default defineHook({
   on: {
     PreToolUse: { matcher: `${SHELLS}|${WRITERS}`, timeout: 30, run: beforeCall },
     PreSkillShellCommand: { timeout: 30, run: beforeCall },
-    PostToolUse: { matcher: `${SHELLS}|${WRITERS}`, timeout: 5, run: afterCalls },
+    PostToolUse: { matcher: `${SHELLS}|NotebookEdit`, timeout: 5, run: afterCalls },
     PostToolUseFailure: { matcher: SHELLS, timeout: 5, run: afterCalls },
-    // Only of use beside a hook that rewrites files, and that one starts the process.
-    PostToolBatch: { timeout: 5, manual: true, run: afterCalls },
   },
-  async observe(event, { running }) {
-    if ("calls" in event && running.includes("format"))
-      (await import("./provenance.ts")).recordRewrites(event);
+  async observe(event, { earlier }) {
+    const rewrites = earlier.flatMap(({ outcome }) => outcome?.rewrites ?? []);
+    if (rewrites.length > 0) (await import("./provenance.ts")).recordRewrites(event.sessionId, rewrites);
   },
   commands: {
     explain: {

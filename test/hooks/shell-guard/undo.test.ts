@@ -1,14 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod/mini";
 import { describe, expect, test } from "vitest";
-import { defineHook } from "../../../hooks/lib/hook.ts";
 import hook from "../../../hooks/shell-guard/shell-guard.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { after, bash, batch, before, write } from "../../support/payloads.ts";
+import { after, bash, before, edit, write } from "../../support/payloads.ts";
 import { hookpack } from "../../support/run.ts";
+import { toolProject } from "../../support/tool-project.ts";
 import { workspace } from "../../support/workspace.ts";
 import { verdict } from "./verdict.ts";
 
@@ -111,21 +110,25 @@ describe("the session's own work", () => {
     expect(await verdict(space, "mv wip.bak wip.js")).toBe("pass");
   });
 
-  test("it stays the agent's when the format hook rewrites it", async () => {
-    const space = workspace();
-    const run = () => space.write({ "try.js": "a = 1;\n" });
-    const format = defineHook({
-      ...hook,
-      name: "format",
-      order: 60,
-      options: () => z.strictObject({}),
-      observe: undefined,
-      commands: {},
-      on: { PostToolBatch: { timeout: 5, run } },
-    });
-    await decide(space, [hook, format], batch(await agentWrites(space, "try.js", "a=1")));
-    expect(space.read("try.js")).toBe("a = 1;\n");
-    expect(await verdict(space, "rm try.js")).toBe("pass");
+  test("an edit needs no event after it, and one that is refused loses no trust", async () => {
+    const space = workspace({ "a.js": "one\r\ntwo\r\nthree\r\n" });
+    await decide(space, hook, before(edit(space.path("a.js"), "one\ntwo", "")));
+    // The client takes an emptied line away whole.
+    space.write({ "a.js": "three\r\n" });
+    await decide(space, hook, before(edit(space.path("a.js"), "three", "refused")));
+    expect(await verdict(space, "git checkout a.js")).toBe("pass");
+  });
+
+  test("it stays the agent's when it is formatted, after its batch or at the turn's end", async () => {
+    const events = ["SessionStart", "PreToolUse", "PostToolUse", "PostToolBatch", "Stop"];
+    const hooks = ["shell-guard", "format"];
+    const { space, agent } = toolProject(hooks, { ".prettierrc": {} }, ["prettier"], { events });
+    await agent.start();
+    await agent.write("try.js", "a=1");
+    await agent.shell("echo b=1 > probe.js");
+    await agent.stop();
+    expect(space.read("try.js") + space.read("probe.js")).toBe("a = 1;\nb = 1;\n");
+    expect(await agent.emit(before(bash("rm try.js probe.js")))).toMatchObject({ silent: true });
   });
 
   test("what cannot be saved is asked about", async () => {
