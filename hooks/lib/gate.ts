@@ -22,6 +22,8 @@ interface Progress {
   turnStart: number;
   /** The ledger's step when the gate last let the agent go. */
   settled: number;
+  /** A hash of the problems that the person was last told of. */
+  givenUp?: string;
 }
 
 const MOST_ATTEMPTS = 3;
@@ -59,14 +61,19 @@ export async function gate(
   const { problems, notice } = (await check(changes, lastStep)) ?? {};
   const isRetry = event.name === "TaskCompleted" ? last.turnStart === turnStart : event.continued;
   const attempts = (isRetry ? last.attempts : 0) + (problems ? 1 : 0);
-  const holds = problems && attempts <= MOST_ATTEMPTS;
+  // Line numbers and timings change without anything being new.
+  const subject = problems && shortHash(problems.replace(/[\d.]+m?s?/g, ""));
+  const isKnown = subject === last.givenUp;
+  const holds = problems && attempts <= (isKnown ? 1 : MOST_ATTEMPTS);
   const isTaskOver = event.name === "TaskCompleted" && !holds;
   writeState(file, {
     attempts: isTaskOver ? 0 : attempts,
     turnStart,
     settled: holds ? last.settled : step,
+    givenUp: holds ? last.givenUp : subject,
   } satisfies Progress);
   if (holds) return { ...keepWorking(problems), notice };
+  if (problems && isKnown) return tellPerson(`Still not mended. ${problems}`);
   if (problems) return tellPerson(`Not mended after ${MOST_ATTEMPTS} attempts. ${problems}`);
   return notice ? tellPerson(notice) : undefined;
 }

@@ -184,7 +184,7 @@ test("a subagent answers for its own files, the main agent for all", async () =>
   expect(Object.keys(await agent.changes())).toEqual(["a.ts", "b.ts"]);
 });
 
-test("the gate holds three times, tells the person, and lets the next turn go", async () => {
+test("the gate holds three times, tells the person, and after that holds once for the same", async () => {
   const { agent } = setUp();
   await agent.edit("b.ts", "b", "x");
   for (const stop_hook_active of [false, true, true]) {
@@ -193,6 +193,11 @@ test("the gate holds three times, tells the person, and lets the next turn go", 
   const last = await agent.stop({ stop_hook_active: true });
   expect(last).toMatchObject({ decision: undefined, notice: expect.stringMatching(/3 attempts.*b\.ts/) });
   expect(await agent.changes()).toEqual({});
+
+  await agent.prompt();
+  await agent.edit("b.ts", "x", "y");
+  expect(await agent.stop()).toMatchObject({ decision: "keep-working" });
+  expect((await agent.stop({ stop_hook_active: true })).notice).toMatch(/Still not mended/);
 });
 
 test("taking back an earlier turn's change is checked, but a turn that nets nothing is not", async () => {
