@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { afterTools, hasEdits, trackChanges, tracking } from "../lib/changes/track.ts";
+import { afterTools, entersWorktree, hasEdits, trackChanges, tracking } from "../lib/changes/track.ts";
 import type { HookEvent } from "../lib/events.ts";
 import { defineHook } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
@@ -7,6 +7,11 @@ import { workerCommands } from "../lib/worker/service.ts";
 import type { FormatContext } from "./format-file.ts";
 
 const TIMEOUT = 120;
+
+async function warmUp(event: HookEvent, context: FormatContext): Promise<void> {
+  await (await import("./prettier.ts")).warmPrettier(context);
+  await trackChanges(event, context);
+}
 
 const atTurnEnd = {
   timeout: TIMEOUT,
@@ -33,19 +38,13 @@ export default defineHook({
     }),
   on: {
     ...tracking,
-    SessionStart: {
-      timeout: 30,
-      async run(event, context) {
-        await (await import("./prettier.ts")).warmPrettier(context);
-        await trackChanges(event, context);
-      },
-    },
+    SessionStart: { timeout: 30, run: warmUp },
     // Unlike a checker, a formatter need not wait for the tracking, and can do its work where that fails.
-    ...afterTools<FormatContext["options"]>(TIMEOUT, (event, context) =>
-      hasEdits(event)
-        ? import("./passes.ts").then(({ formatEdits }) => formatEdits(event, context))
-        : trackChanges(event, context),
-    ),
+    ...afterTools<FormatContext["options"]>(TIMEOUT, (event, context) => {
+      if (hasEdits(event))
+        return import("./passes.ts").then(({ formatEdits }) => formatEdits(event, context));
+      return entersWorktree(event) ? warmUp(event, context) : trackChanges(event, context);
+    }),
     Stop: atTurnEnd,
     SubagentStop: atTurnEnd,
   },

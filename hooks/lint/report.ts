@@ -1,6 +1,6 @@
 /** When the agent hears of which finding. */
 import { type Change, sessionChanges } from "../lib/changes/session-changes.ts";
-import type { AfterTools } from "../lib/changes/track.ts";
+import { type AfterTools, entersWorktree } from "../lib/changes/track.ts";
 import type { HookEvent } from "../lib/events.ts";
 import { type Finding, listFindings, untold } from "../lib/findings.ts";
 import { gate, type GateEvent } from "../lib/gate.ts";
@@ -49,6 +49,7 @@ export async function afterBatch(
   event: HookEvent<AfterTools>,
   context: LintContext,
 ): Promise<OutcomeOf<AfterTools>> {
+  if (entersWorktree(event)) await warm(context);
   const { project, options } = context;
   const input = inputFor(project, (await sessionChanges(event.sessionId, project)).changes, false);
   const patience = { budgetMs: options.budgetMs };

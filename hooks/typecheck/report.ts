@@ -2,7 +2,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sessionChanges } from "../lib/changes/session-changes.ts";
-import type { AfterTools } from "../lib/changes/track.ts";
+import { type AfterTools, entersWorktree } from "../lib/changes/track.ts";
 import type { CommonFields, HookEvent } from "../lib/events.ts";
 import { readText } from "../lib/files.ts";
 import { listFindings, untold } from "../lib/findings.ts";
@@ -88,6 +88,7 @@ export async function afterBatch(
   context: TypecheckContext,
 ): Promise<OutcomeOf<AfterTools> | void> {
   const { project } = context;
+  if (entersWorktree(event)) await warmUp(event, context);
   const { answer, isStale } = await latestAnswer(event, context);
   if (!answer) return;
   const standing = answer.findings.filter(({ code }) => !UNUSED_NAME.test(code));

@@ -47,6 +47,11 @@ export function hasEdits(event: HookEvent<AfterTools>): boolean {
   return event.calls.some((call) => changesFile(call) && !call.failed);
 }
 
+/** A worktree is a project of its own, so its tools start cold. */
+export function entersWorktree(event: HookEvent<AfterTools>): boolean {
+  return event.calls.some((call) => call.tool === "EnterWorktree" && !call.failed);
+}
+
 type AfterToolsRun<Options> = (
   event: HookEvent<AfterTools>,
   context: EventContext<Options>,
@@ -65,7 +70,7 @@ export function afterTools<Options>(
   };
 }
 
-/** Handlers that track finished calls, and then `run` if the batch is `wanted`. */
+/** Handlers that track finished calls, and then `run` if the batch is `wanted` or enters a worktree. */
 export function afterEdits<Options>(
   timeout: number,
   run: AfterToolsRun<Options>,
@@ -73,6 +78,8 @@ export function afterEdits<Options>(
 ): { [Name in AfterTools]: Handler<Name, Options> } {
   return afterTools(timeout, (event, context) => {
     const noted = trackChanges(event, context);
-    return wanted(event, context) ? Promise.resolve(noted).then(() => run(event, context)) : noted;
+    return wanted(event, context) || entersWorktree(event)
+      ? Promise.resolve(noted).then(() => run(event, context))
+      : noted;
   });
 }

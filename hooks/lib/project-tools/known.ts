@@ -37,12 +37,16 @@ export function npmTool(name: string, npmPackage: string, configs: string[]): Re
   };
 }
 
-export const BIOME = npmTool("Biome", "@biomejs/biome", [
-  "biome.json",
-  "biome.jsonc",
-  ".biome.json",
-  ".biome.jsonc",
-]);
+const BIOME_CONFIGS = ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"];
+
+export const BIOME: Required<ProjectTool> = {
+  ...npmTool("Biome", "@biomejs/biome", BIOME_CONFIGS),
+  isConfiguredIn(folder) {
+    const config = firstPresent(folder, BIOME_CONFIGS);
+    // One that only keeps Biome out of a folder, as the wiki's does, is no sign that the project uses it.
+    return config !== undefined && !/\[\s*"!\*\*"\s*\]/.test(readText(config) ?? "");
+  },
+};
 
 const RUFF_OWN_CONFIGS = ["ruff.toml", ".ruff.toml"];
 const PYTHON_SETUP = [

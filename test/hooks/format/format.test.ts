@@ -300,3 +300,20 @@ test("a warm Prettier notices each kind of config as it appears and changes", as
     expect(space.read("src/a.ts")).toBe(expected);
   }
 });
+
+test("a config that only keeps Biome out of a folder does not call for Biome", async () => {
+  const { space, agent } = withPrettier({
+    "kept/.biome.json": { root: false, files: { includes: ["!**"] } },
+  });
+  expect(await agent.write("kept/a.ts", UGLY)).toMatchObject(QUIET);
+  expect(space.read("kept/a.ts")).toBe(TIDY);
+});
+
+test.for(["format", "typecheck", "lint"])("%s warms up when the agent enters a worktree", async (hook) => {
+  const files = { ".prettierrc": {}, "tsconfig.json": {}, "eslint.config.mjs": "export default [];" };
+  const { space, agent } = toolProject([hook], files, ["prettier", "typescript", "eslint"]);
+  space.git("worktree", "add", ".claude/worktrees/fix");
+  const entered = batch({ tool: "EnterWorktree", input: { name: "fix" } });
+  expect(await agent.emit({ ...entered, cwd: space.path(".claude/worktrees/fix") })).toMatchObject(QUIET);
+  await expect.poll(() => workerOf(space), { timeout: 60_000 }).toBeDefined();
+});
