@@ -44,6 +44,17 @@ export function readText(path: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
+/** Windows refuses while another process, such as a virus scanner, has the file open. */
+function replace(target: string, draft: string, retries = process.platform === "win32" ? 20 : 0): void {
+  try {
+    renameSync(draft, target);
+  } catch (error) {
+    if (retries === 0 || !hasCode(error, "EPERM", "EBUSY", "EACCES")) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    replace(target, draft, retries - 1);
+  }
+}
+
 /**
  * Replaces a file in one step, through a symlink, keeping its mode unless one is given.
  * write-file-atomic does the same, but takes longer to load than a quiet hook may run.
@@ -56,7 +67,7 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode?: n
   try {
     writeFileSync(draft, content, { mode: finalMode, flag: "wx" });
     if (finalMode !== undefined) chmodSync(draft, finalMode);
-    renameSync(draft, target);
+    replace(target, draft);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -2,6 +2,7 @@
 import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { $ } from "zx/core";
+import { gitBash } from "./git-bash.ts";
 import { ancestors } from "./paths.ts";
 import { endTree, OWN_TREE } from "./process-tree.ts";
 
@@ -29,6 +30,7 @@ export async function runUserCommand(
   const running = $({
     cwd,
     env: { ...process.env, PATH: [...programs, process.env.PATH].join(delimiter), NO_COLOR: "1", ...env },
+    ...(process.platform === "win32" && { shell: gitBash() }),
     detached: OWN_TREE.detached,
     stdio: ["ignore", "pipe", "pipe"],
     prefix: "",

@@ -37,7 +37,7 @@ function testRows(table, { env, cwd = fixture.project, hooks = GUARDS }: any) {
       notice,
     } = await send(fixture, args, payloadOf(row, cwd), { env });
     expect({ decision, notice }, reason).toEqual({ decision: verdict });
-    expect(reason).not.toContain("could not be checked");
+    expect(reason).not.toMatch(/could not be checked|saved for undo/);
   });
 }
 

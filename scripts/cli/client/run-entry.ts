@@ -1,6 +1,7 @@
 /** Runs one entry as the client would. */
 import { spawn } from "node:child_process";
 import { messageOf } from "../../../hooks/lib/errors.ts";
+import { gitBash } from "../../../hooks/lib/git-bash.ts";
 import { endTree, OWN_TREE } from "../../../hooks/lib/process-tree.ts";
 import type { Entry } from "./entries.ts";
 import type { Payload } from "./sample-payload.ts";
@@ -34,7 +35,7 @@ export function execWords({ command, args = [] }: CommandEntry, variables: NodeJ
 function argvOf(entry: CommandEntry, env: NodeJS.ProcessEnv): string[] {
   if (entry.args) return execWords(entry, env);
   if (entry.shell === "powershell") return ["pwsh", "-NoProfile", "-Command", entry.command];
-  return [process.platform === "win32" ? "bash" : "/bin/sh", "-c", entry.command];
+  return [process.platform === "win32" ? gitBash() : "/bin/sh", "-c", entry.command];
 }
 
 function runCommand(

@@ -41,8 +41,17 @@ function realPath(file) {
 }
 
 function onHost(name) {
-  const pathCount = /^(rename|copyFile|symlink)Sync$/.test(name) ? 2 : 1;
+  const pathCount = /^(copyFile|symlink)Sync$/.test(name) ? 2 : 1;
   return (...args) => fs[name](...args.map((each, index) => (index < pathCount ? toHost(each) : each)));
+}
+
+let isScanned = isWindows;
+
+/** As if a virus scanner had the first file open. */
+function renameSync(from, to) {
+  if (!isScanned) return fs.renameSync(toHost(from), toHost(to));
+  isScanned = false;
+  throw Object.assign(new Error("EPERM: operation not permitted, rename"), { code: "EPERM" });
 }
 
 const synchronous = Object.keys(fs).filter((name) => name.endsWith("Sync"));
@@ -50,6 +59,7 @@ const modules = {
   "node:fs": {
     ...fs,
     ...Object.fromEntries(synchronous.map((name) => [name, onHost(name)])),
+    renameSync,
     readlinkSync: (file) => fromHost(fs.readlinkSync(toHost(file))),
     realpathSync: { native: realPath },
   },
@@ -63,6 +73,7 @@ const modules = {
   ...(isWindows && { "node:path": path.win32, "node:os": { ...os, tmpdir: () => process.env.TEMP } }),
 };
 
+// oxlint-disable-next-line typescript/unbound-method -- it is called with each module as `this`.
 const load = Module.prototype.require;
 Module.prototype.require = function (id) {
   return modules[id] ?? load.call(this, id);
