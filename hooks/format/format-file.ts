@@ -2,7 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
 import { projectPath } from "../lib/changes/edits.ts";
-import { readBytes, statOf, writeAtomic } from "../lib/files.ts";
+import { writeUserFile } from "../lib/drafts.ts";
+import { readBytes, statOf } from "../lib/files.ts";
 import type { Context } from "../lib/hook.ts";
 import type { Rewrite } from "../lib/outcomes.ts";
 import { originalPath } from "../lib/overlay.ts";
@@ -76,6 +77,6 @@ export async function formatFile(
   const isLoss = output.length === 0 && bytes!.toString().trim() !== "";
   await ready;
   if (isLoss || output.equals(bytes!) || !readBytes(file)?.equals(bytes!)) return undefined;
-  writeAtomic(file, output);
+  writeUserFile(file, output);
   return { path: file, before: bytes! };
 }

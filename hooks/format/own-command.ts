@@ -2,6 +2,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import picomatch from "picomatch";
+import { draftPrefix, noteDraft } from "../lib/drafts.ts";
 import { readBytes } from "../lib/files.ts";
 import { gist } from "../lib/project-tools/run.ts";
 import type { Output } from "./format-file.ts";
@@ -27,10 +28,11 @@ export async function byOwnCommand(
   bytes: Buffer,
 ): Promise<Output> {
   const { runUserCommand } = await import("../lib/user-command.ts");
-  const prefix = `hookpack_${process.pid}.`;
+  const prefix = draftPrefix();
   const copy = join(dirname(file), prefix + basename(file));
   const removeCopy = (): void => rmSync(copy, { force: true });
   const template = command.includes("{file}") ? command : `${command.trimEnd()} {file}`;
+  const dropNote = noteDraft(file);
   writeFileSync(copy, bytes, { flag: "wx", mode: 0o600 });
   process.on("exit", removeCopy);
   try {
@@ -45,5 +47,6 @@ export async function byOwnCommand(
   } finally {
     process.off("exit", removeCopy);
     removeCopy();
+    dropNote();
   }
 }

@@ -1,8 +1,9 @@
 /** What `discard` removed and what `apply --force` overwrote, kept in the private state folder. */
 import { randomBytes } from "node:crypto";
-import { lstatSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readBytes, writeAtomic } from "../lib/files.ts";
+import { writeUserFile } from "../lib/drafts.ts";
+import { readBytes, sameBytes } from "../lib/files.ts";
 import { projectState, prune, readState, writeState } from "../lib/state.ts";
 import { isChanged, openOverlay, type SandboxFile, sandboxFile } from "./store.ts";
 
@@ -16,7 +17,7 @@ const KEEP = { days: 30, entries: 50 };
 
 function copyIfFile(from: string, to: string): void {
   const entry = lstatSync(from, { throwIfNoEntry: false });
-  if (entry?.isFile()) writeAtomic(to, readBytes(from)!, entry.mode);
+  if (entry?.isFile()) writeUserFile(to, readBytes(from)!, entry.mode);
 }
 
 /** Returns the id that `restore` takes. */
@@ -37,7 +38,9 @@ export function saveCopies(project: string, files: SandboxFile[]): string {
 export function restoreCopies(project: string, wanted?: string): string[] {
   const parent = projectState(project, "sandbox-discarded");
   const savedAt = (id: string): number => statSync(join(parent, id)).mtimeMs;
-  const ids = readdirSync(parent).sort((a, b) => savedAt(b) - savedAt(a));
+  const ids = readdirSync(parent)
+    .filter((id) => existsSync(join(parent, id, "manifest.json")))
+    .sort((a, b) => savedAt(b) - savedAt(a));
   const id = ids.find((each) => each === (wanted ?? each));
   const folder = join(parent, id ?? "");
   const manifest = readState<Manifest>(join(folder, "manifest.json"));
@@ -47,7 +50,10 @@ export function restoreCopies(project: string, wanted?: string): string[] {
     throw new Error("A newer hookpack saved these. Update hookpack to restore them.");
 
   const files = manifest.names.map((name) => sandboxFile(project, name));
-  const newer = files.filter(isChanged).map(({ name }) => name);
+  // A discard or a restore that was cut short leaves some of these very copies in the overlay.
+  const isNewer = (file: SandboxFile, index: number): boolean =>
+    isChanged(file) && !sameBytes(readBytes(file.copy), readBytes(join(folder, `${index}.copy`)));
+  const newer = files.filter(isNewer).map(({ name }) => name);
   if (newer.length > 0) throw new Error(`Apply or discard the newer changes first: ${newer.join(", ")}`);
   openOverlay(project);
   files.forEach(({ copy, base }, index) => {

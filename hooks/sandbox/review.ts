@@ -4,9 +4,9 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { commandLine } from "../lib/command-line.ts";
 import { paintDiff, unifiedDiff } from "../lib/diff.ts";
-import { removeAbandonedDrafts } from "../lib/drafts.ts";
+import { removeAbandonedDrafts, writeUserFile } from "../lib/drafts.ts";
 import { UsageError } from "../lib/errors.ts";
-import { readBytes, sameBytes, writeAtomic } from "../lib/files.ts";
+import { readBytes, sameBytes } from "../lib/files.ts";
 import type { CommandContext } from "../lib/hook.ts";
 import { withLock } from "../lib/lock.ts";
 import { originalPath } from "../lib/overlay.ts";
@@ -119,7 +119,7 @@ function applyChosen(call: Call): number {
     if (!sameBytes(readBytes(file.real), before))
       throw new Error(`${file.name} changed just now. Apply again.`);
     // The copy goes only once the real file is whole, so an interrupted apply can be run again.
-    if (state !== "same") writeAtomic(file.real, after, mode);
+    if (state !== "same") writeUserFile(file.real, after, mode);
     dropCopy(project, file);
   }
   dropUntouched(project);

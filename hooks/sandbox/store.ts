@@ -6,8 +6,8 @@
  */
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { isDraft } from "../lib/drafts.ts";
-import { readBytes, readText, sameBytes, writeAtomic } from "../lib/files.ts";
+import { isDraft, writeUserFile } from "../lib/drafts.ts";
+import { readBytes, readText, sameBytes } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
 import { overlayFolder } from "../lib/overlay.ts";
 import { ancestors, isInside, realPath, toPosix } from "../lib/paths.ts";
@@ -48,8 +48,8 @@ export function openOverlay(project: string): void {
     throw new Error(`${folder} is a symlink. Remove it.`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (existsSync(formatFile(project))) return;
-  writeAtomic(join(dirname(folder), ".gitignore"), "*\n");
-  writeAtomic(formatFile(project), `${FORMAT}\n`);
+  writeUserFile(join(dirname(folder), ".gitignore"), "*\n");
+  writeUserFile(formatFile(project), `${FORMAT}\n`);
 }
 
 function filesBelow(folder: string): string[] {
@@ -89,7 +89,7 @@ export function recordBase(project: string, file: SandboxFile, mode = NEW_FILE_M
   // Copilot's create tool makes no folders.
   mkdirSync(dirname(file.copy), { recursive: true });
   const bytes = readBytes(file.real);
-  if (bytes) writeAtomic(file.base, bytes, mode);
+  if (bytes) writeUserFile(file.base, bytes, mode);
   else rmSync(file.base, { force: true });
 }
 
@@ -100,7 +100,7 @@ export function ensureCopy(project: string, file: SandboxFile): void {
   // Beside a new base, an old copy that a kill left behind would look like an edit.
   rmSync(file.copy, { force: true });
   recordBase(project, file, real.mode | 0o200);
-  writeAtomic(file.copy, readBytes(file.base)!, real.mode | 0o200);
+  writeUserFile(file.copy, readBytes(file.base)!, real.mode | 0o200);
 }
 
 export function dropCopy(project: string, { copy, base }: SandboxFile): void {

@@ -1,4 +1,5 @@
 /** Runs hooks on one typed event, in order. Knows nothing of the wire. */
+import { removeNotedDrafts } from "../drafts.ts";
 import { messageOf } from "../errors.ts";
 import type { EventName, HookEvent } from "../events.ts";
 import type { AnyHook, EventContext, Handler, HookResult } from "../hook.ts";
@@ -69,7 +70,9 @@ export function failureResult(event: HookEvent, name: string, guard: boolean, er
   if (guard && guardsEvent(event.name)) {
     return { ...result, outcome: deny(`Stopped, because this call could not be checked: ${error}`) };
   }
-  const isNews = firstTimeInSession(event.sessionId, `${name} ${error}`);
+  // A disk that is full or read-only is one piece of news, whichever file shows it.
+  const subject = /^(?:ENOSPC|EDQUOT|EROFS|EACCES)\b/.exec(error)?.[0] ?? error;
+  const isNews = firstTimeInSession(event.sessionId, `${name} ${subject}`);
   return isNews ? { ...result, outcome: { notice: `Did not run on ${event.name}: ${error}` } } : result;
 }
 
@@ -110,6 +113,7 @@ async function applyApprovals(
 function tidy(project: string): void {
   try {
     tidyState(project);
+    removeNotedDrafts();
   } catch {
     // A hook that needs the state folder reports its own trouble with it.
   }

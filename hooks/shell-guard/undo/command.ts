@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine } from "../../lib/command-line.ts";
+import { writeUserFile } from "../../lib/drafts.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { writeAtomic } from "../../lib/files.ts";
 import type { CommandContext } from "../../lib/hook.ts";
 import { displayPath } from "../../lib/paths.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
@@ -43,7 +43,7 @@ function restore(project: string, { id, files }: Entry): Restoration {
   const result: Restoration = { restored: [], unchanged, failed: [], replacedId: replaced?.id };
   for (const { target, content, mode } of changing) {
     try {
-      writeAtomic(target, content, mode);
+      writeUserFile(target, content, mode);
       result.restored.push(target);
     } catch (error) {
       result.failed.push({ path: target, error: messageOf(error) });

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { writeAtomic } from "../../lib/files.ts";
+import { writeUserFile } from "../../lib/drafts.ts";
 import type { Call } from "../commands.ts";
 import { appendLog, logEntries } from "../log.ts";
 import type { Stored } from "../sources/store.ts";
@@ -42,7 +42,7 @@ export async function initCommand(call: Call): Promise<void> {
   const existing = findVault(settings);
   const vault = existing ?? namedVault(settings);
   const { missingFiles } = await import("../setup.ts");
-  for (const { path, content } of missingFiles(vault)) writeAtomic(path, content);
+  for (const { path, content } of missingFiles(vault)) writeUserFile(path, content);
   call.print(`${existing ? "There is already a" : "Made a"} vault in ${shown(vault)}`);
   if (findVault(call)?.root === vault.root) return;
   call.print("For the hooks and Skills to use it, put this in .claude/hookpack.local.json:");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeUserFile } from "../../lib/drafts.ts";
 import type { CommonFields } from "../../lib/events.ts";
-import { writeAtomic } from "../../lib/files.ts";
 import { prune } from "../../lib/state.ts";
 import { yamlLines } from "../pages/frontmatter.ts";
 import type { VaultSettings } from "../vault.ts";
@@ -21,8 +21,8 @@ export function saveToInbox({ sessionId, transcriptPath }: CommonFields, setting
   if (!extract || !/^## Assistant$/m.test(extract.markdown)) return;
   const { title, origin, markdown } = extract;
   // Before the extract, so that there is no moment at which git could add it.
-  writeAtomic(join(dirname(folder), ".gitignore"), "*\n");
+  writeUserFile(join(dirname(folder), ".gitignore"), "*\n");
   const text = `---\n${yamlLines({ title, origin, saved: today() })}---\n\n${markdown}`;
-  writeAtomic(join(folder, extractName(sessionId)), text, 0o600);
+  writeUserFile(join(folder, extractName(sessionId)), text, 0o600);
   prune(folder, KEPT);
 }

@@ -3,7 +3,8 @@
  * clone, so these are hashes, committed with the vault.
  */
 import { join } from "node:path";
-import { readText, writeAtomic } from "../../lib/files.ts";
+import { writeUserFile } from "../../lib/drafts.ts";
+import { readText } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { withPrivateFile } from "../file-cache.ts";
 import { readRecords, recordLines } from "../records.ts";
@@ -36,7 +37,7 @@ export function readBaselines(vault: Vault): Map<string, Baseline[]> {
 export function writeBaselines(vault: Vault, baselines: Baseline[], keeping: Keeping): void {
   const text = recordLines(baselines);
   const write = (path: string): void => {
-    if (text !== (readText(path) ?? "").replaceAll("\r", "")) writeAtomic(path, text);
+    if (text !== (readText(path) ?? "").replaceAll("\r", "")) writeUserFile(path, text);
   };
   if (keeping === "vault") write(join(vault.root, BASELINES_FILE));
   else withPrivateFile(vault, BASELINES_FILE, write);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { writeAtomic } from "../../lib/files.ts";
+import { writeUserFile } from "../../lib/drafts.ts";
 import { listSome } from "../../lib/text.ts";
 import { appendLog } from "../log.ts";
 import { lineEndOf, readForEditing } from "../marked-block.ts";
@@ -18,7 +18,7 @@ function rewrite({ root }: Vault, page: Page, text: string): boolean {
   const path = join(root, page.file);
   const saved = readForEditing(path);
   if (saved === undefined || plainText(saved) !== page.text) return false;
-  writeAtomic(path, (saved.startsWith("\uFEFF") ? "\uFEFF" : "") + text.replaceAll("\n", lineEndOf(saved)));
+  writeUserFile(path, (saved.startsWith("\uFEFF") ? "\uFEFF" : "") + text.replaceAll("\n", lineEndOf(saved)));
   return true;
 }
 

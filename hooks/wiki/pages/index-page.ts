@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { writeAtomic } from "../../lib/files.ts";
+import { writeUserFile } from "../../lib/drafts.ts";
 import type { Derived } from "../file-cache.ts";
 import { readForEditing, withBlock } from "../marked-block.ts";
 import { INDEX_FILE, type Vault } from "../vault.ts";
@@ -31,6 +31,6 @@ export function refreshIndex(vault: Vault, { pages }: Catalog): boolean {
   const path = join(vault.root, INDEX_FILE);
   const existing = readForEditing(path);
   const fresh = indexText(existing, pages);
-  if (fresh !== existing) writeAtomic(path, fresh);
+  if (fresh !== existing) writeUserFile(path, fresh);
   return fresh !== existing;
 }

@@ -45,7 +45,7 @@ export function readLedger(vault: Vault): Ledger {
 export function recordSources(vault: Vault, records: SourceRecord[]): void {
   if (records.length === 0) return;
   const path = join(vault.root, LEDGER_FILE);
-  const lastLineIsOpen = readText(path)?.endsWith("}");
+  const lastLineIsOpen = /[^\n]/.test(readText(path)?.slice(-1) ?? "");
   appendFileSync(path, (lastLineIsOpen ? "\n" : "") + recordLines(records));
 }
 

@@ -1,7 +1,7 @@
 /** Puts one new source into raw/. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomic } from "../../lib/files.ts";
+import { writeUserFile } from "../../lib/drafts.ts";
 import { redact } from "../../lib/secrets/redact.ts";
 import { listFolder } from "../listing.ts";
 import { appendLog } from "../log.ts";
@@ -48,7 +48,7 @@ export function storeSource(vault: Vault, action: string, folder: string, source
   const slug = /^.{0,50}/u.exec(slugOf(title))![0].replace(/-$/, "") || "source";
   const file = `raw/${folder}/${slug}-${content.slice(0, 8)}${source.extension}`;
   if (existsSync(join(vault.root, file))) return { file, duplicate: true, redacted };
-  writeAtomic(join(vault.root, file), bytes);
+  writeUserFile(join(vault.root, file), bytes);
   recordSources(vault, [{ file, hash: contentHash(bytes), content, origin, captured }]);
   appendLog(vault, action, file);
   return { file, duplicate: false, redacted };
