@@ -10,10 +10,11 @@ export function stateRoot(): string {
   const home = homeFolder();
   const base =
     XDG_STATE_HOME || (process.platform === "win32" && LOCALAPPDATA) || (home && join(home, ".local/state"));
-  return base ? join(base, "hookpack") : homelessRoot();
+  return base ? join(base, "hookpack") : tempStateRoot();
 }
 
-function homelessRoot(): string {
+/** For a user with no home folder, or with a state folder that cannot be written. */
+export function tempStateRoot(): string {
   const uid = process.getuid?.();
   const folder = join(tmpdir(), `hookpack-${uid ?? "state"}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

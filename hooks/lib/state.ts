@@ -22,7 +22,14 @@ const BOUNDS: Record<string, Bounds> = {
 
 function privateFolder(...parts: string[]): string {
   const folder = join(stateRoot(), ...parts);
-  if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  try {
+    if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (cause) {
+    // Node reports a read-only disk as a missing file here.
+    throw new Error(`${stateRoot()} cannot be written. HOOKPACK_STATE_DIR can name another folder.`, {
+      cause,
+    });
+  }
   return folder;
 }
 

@@ -4,51 +4,12 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { catalog } from "../support/catalog.ts";
 import { madeUp } from "../support/credentials.ts";
-import { bash, batch, before, event, prompt, read, sessionStart, stop, write } from "../support/payloads.ts";
+import { bash, batch, before, event, prompt, read, stop, write } from "../support/payloads.ts";
 import { fire, node, send, standalone, withCommonFields } from "../support/run.ts";
+import { allButSandbox, expectGuardedButNotBlocked, project, turn } from "../support/turn.ts";
 import { workspace } from "../support/workspace.ts";
 
 const names = catalog.hooks.map(({ name }) => name);
-const allButSandbox = names.filter((name) => name !== "sandbox");
-
-function project() {
-  const space = workspace({
-    ".gitignore": "node_modules\n.env\n",
-    ".prettierrc": {},
-    // On a slow machine the answer would otherwise come with a later batch.
-    ".claude/hookpack.local.json": { typecheck: { budgetMs: 60_000 } },
-    "package.json": { name: "app" },
-    "tsconfig.json": { compilerOptions: { strict: true, types: [] }, include: ["src"] },
-    "src/a.ts": "export const a = 1;\n",
-  });
-  space.link("prettier");
-  space.link("typescript5", "typescript");
-  space.write({ "notes/idea.md": "uncommitted\n" });
-  return space;
-}
-
-/** A short turn with every hook on. Returns the answers by step. */
-async function turn(space, env = {}, content = "export const   b: string = 1") {
-  const options = { env: { CLAUDE_ENV_FILE: join(space.root, "env.sh"), ...env } };
-  const step = (payload) => fire(space, allButSandbox, payload, options);
-  const call = { ...write(space.path("src/b.ts"), content), id: "toolu_1" };
-  const answers: any = { start: await step(sessionStart()), prompt: await step(prompt("go")) };
-  answers.ordinary = await step(before(bash("npm test")));
-  answers.loss = await step(before(bash("rm -rf notes")));
-  answers.write = await step(before(call));
-  space.write({ "src/b.ts": content });
-  answers.batch = await step(batch(call));
-  answers.stop = await step(stop());
-  answers.end = await step(event("SessionEnd", { reason: "other" }));
-  return answers;
-}
-
-function expectGuardedButNotBlocked(answers) {
-  for (const [step, answer] of Object.entries<any>(answers)) expect(answer.code, step).toBe(0);
-  for (const step of ["prompt", "ordinary", "write", "batch"])
-    expect(answers[step].decision, step).toBeUndefined();
-  expect(answers.loss).toMatchObject({ decision: "ask", reason: expect.stringContaining("notes") });
-}
 
 describe.for<any>(catalog.hooks)("$name", ({ name, guard }) => {
   test("unreadable input stops a tool call only for a guard, and never a prompt", async () => {
@@ -121,7 +82,8 @@ describe("in poor surroundings the guards stay on and work goes on", () => {
     const answers = await turn(space, { HOOKPACK_STATE_DIR: space.path("package.json/state") });
     expectGuardedButNotBlocked(answers);
     expect(space.read("src/b.ts")).toBe("export const b: string = 1;\n");
-    expect(`${answers.batch.context}${answers.batch.notice}`).toContain("[typecheck]");
+    expect(answers.start.notice).toMatch(/\[typecheck\].*cannot be written/);
+    expect(answers.stop.stdout).not.toContain("[typecheck]");
   });
 
   test.for(["linked", "real"])("a project behind a symlink, with events from its %s path", async (from) => {

@@ -42,6 +42,8 @@ async function atEachWrite(space, scene) {
 const onEvent = (hooks, payload) => [[runner, payload.hook_event_name, ...hooks], payload] as const;
 
 function linkTools(space) {
+  // On a slow machine the answer would otherwise come with a later batch.
+  space.write({ ".claude/hookpack.json": { typecheck: { budgetMs: 60_000 } } });
   space.link("prettier", "prettier", "..");
   space.link("typescript5", "typescript", "..");
 }

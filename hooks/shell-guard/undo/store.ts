@@ -3,7 +3,7 @@ import { chmodSync, constants, copyFileSync, mkdirSync, readdirSync, rmSync } fr
 import { join } from "node:path";
 import { messageOf } from "../../lib/errors.ts";
 import { redact } from "../../lib/secrets/redact.ts";
-import { attempt, realStats } from "../../lib/shell/real-disk.ts";
+import { realStats } from "../../lib/shell/real-disk.ts";
 import { projectState, prune, readState, writeState } from "../../lib/state.ts";
 import { plural, truncate } from "../../lib/text.ts";
 
@@ -40,12 +40,13 @@ export function listEntries(project: string): Entry[] {
     .sort((a, b) => (a.time < b.time ? 1 : -1));
 }
 
-/** Copies the files that fit into `mostBytes`, in their order. */
+/** Copies the files that fit into `mostBytes`, in their order. `failures` gets the cause of each failed copy. */
 export function saveEntry(
   project: string,
   command: string,
   paths: string[],
   mostBytes: number,
+  failures: string[] = [],
 ): Entry | undefined {
   const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
   const folder = entryFolder(project, id);
@@ -56,12 +57,15 @@ export function saveEntry(
     const stats = realStats(path);
     if (!stats?.isFile() || stats.size > room || files.length >= MOST_FILES) continue;
     const copy = String(files.length);
-    attempt(() => {
+    try {
       copyFileSync(path, join(folder, copy), constants.COPYFILE_FICLONE);
       chmodSync(join(folder, copy), 0o600);
       files.push({ path, copy, mode: stats.mode & 0o777, size: stats.size });
       room -= stats.size;
-    });
+    } catch (error) {
+      rmSync(join(folder, copy), { force: true });
+      failures.push(messageOf(error));
+    }
   }
   if (files.length === 0) {
     rmSync(folder, { recursive: true });
@@ -91,11 +95,13 @@ export function saveForUndo(
 ): { id?: string; shortfall?: string } {
   if (megabytes === 0) return { shortfall: "Undo is switched off." };
   try {
-    const entry = saveEntry(project, command, paths, megabytes * 2 ** 20);
+    const failures: string[] = [];
+    const entry = saveEntry(project, command, paths, megabytes * 2 ** 20, failures);
     trimStore(project, STORE_SIZE * megabytes * 2 ** 20);
     const unsaved = paths.length - (entry?.files.length ?? 0);
     const limit = `${megabytes} MB and ${MOST_FILES} files`;
-    const shortfall = `${plural(unsaved, "file")} could not be saved for undo, which holds ${limit} for one command.`;
+    const why = failures[0] ? `: ${failures[0]}` : `, which holds ${limit} for one command.`;
+    const shortfall = `${plural(unsaved, "file")} could not be saved for undo${why}`;
     return { id: entry?.id, shortfall: unsaved > 0 ? shortfall : undefined };
   } catch (error) {
     return { shortfall: `Nothing could be saved for undo: ${messageOf(error)}` };
