@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { deny } from "../lib/outcomes.ts";
-import { homeFolder } from "../lib/paths.ts";
+import { homeFolder, resolveFrom } from "../lib/paths.ts";
 import { findCredentials } from "../lib/secrets/credentials.ts";
 import { describeCredentials } from "./messages.ts";
 import type { SecretContext } from "./secret-guard.ts";
@@ -19,7 +18,7 @@ async function attachedSecret(
 ): Promise<string | undefined> {
   const paths = [...prompt.matchAll(MENTION)]
     .map(([, quoted, bare]) => (quoted ?? bare)!.replace(/^~(?=\/)/, () => homeFolder() ?? "~"))
-    .map((word) => resolve(cwd, word))
+    .map((word) => resolveFrom(cwd, word))
     .filter(existsSync);
   if (paths.length === 0) return undefined;
   const file = paths.map((await secretsOf(context)).at).find(Boolean);
