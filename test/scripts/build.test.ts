@@ -38,3 +38,10 @@ test.for<any>(catalog.hooks)("the defaults built into $name are its schema's", (
   const { hook } = createRequire(import.meta.url)(standalone(name));
   expect(hook.defaults).toStrictEqual(hook.options().parse({}));
 });
+
+// An entry has the union of its hooks' matchers, so one such hook would make `format` run between two edits.
+test("no hook is installed on PostToolUse for the edit tools", () => {
+  const installed = catalog.hooks.flatMap(({ events }) => events).filter(({ manual }) => !manual);
+  const matchers = installed.filter(({ event }) => event === "PostToolUse").map(({ matcher }) => matcher);
+  expect(matchers.filter((matcher) => !matcher || /Write|Edit/.test(matcher))).toEqual([]);
+});
