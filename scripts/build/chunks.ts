@@ -29,7 +29,11 @@ function directDependency(id: string, graph: ChunkingContext): string | undefine
 
 /** Undefined leaves a module in its hook's script. */
 function chunkName(id: string, graph: ChunkingContext): string | undefined {
-  if (PACKAGE.test(id)) return directDependency(id, graph)?.replace("unbash", "shell");
+  if (PACKAGE.test(id)) {
+    const name = directDependency(id, graph) ?? "";
+    // The packages that turn HTML into Markdown share their parts, so apart they would import each other.
+    return /^([hm]d?ast-|parse5)/.test(name) ? "html" : name.replace("unbash", "shell");
+  }
   const file = toPosix(relative(".", id));
   const [top, owner, ...rest] = file.replace(/\.ts$/, "").split("/");
   if (top !== "hooks") return undefined;

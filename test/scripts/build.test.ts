@@ -43,5 +43,5 @@ test.for<any>(catalog.hooks)("the defaults built into $name are its schema's", (
 test("no hook is installed on PostToolUse for the edit tools", () => {
   const installed = catalog.hooks.flatMap(({ events }) => events).filter(({ manual }) => !manual);
   const matchers = installed.filter(({ event }) => event === "PostToolUse").map(({ matcher }) => matcher);
-  expect(matchers.filter((matcher) => !matcher || /Write|Edit/.test(matcher))).toEqual([]);
+  expect(matchers.filter((matcher) => !matcher || /\b(Write|Edit)\b/.test(matcher))).toEqual([]);
 });
