@@ -74,7 +74,7 @@ test("from a git URL", SLOW, async () => {
     space.project,
     "npx",
     "--yes",
-    `git+${pathToFileURL(origin())}`,
+    `git+${pathToFileURL(origin()).href}`,
     "install",
     "typescript-preset",
   );

@@ -94,7 +94,7 @@ test("aliases lead to the cmdlets that they do in PowerShell", () => {
 
 test("each prefix that PowerShell accepts for a parameter of Remove-Item binds the same one", () => {
   const parameters = ["path", "literalpath", "filter", "include", "exclude", "recurse", "force", "whatif"];
-  const prefixes = parameters.flatMap((name) => [...name].map((_, end) => name.slice(0, end + 1)));
+  const prefixes = parameters.flatMap((name) => Array.from(name, (_, end) => name.slice(0, end + 1)));
   const script = `foreach ($prefix in $data) {
     $name = try { (Get-Command Remove-Item).ResolveParameter($prefix).Name } catch { '' }
     ConvertTo-Json "$name".ToLower()
