@@ -1,6 +1,6 @@
 /** Tells a checker's new findings from those that were there before, and words them for the agent. */
 import { join } from "node:path";
-import { changesFolder } from "./changes/windows.ts";
+import { changesFolder } from "./changes/call-times.ts";
 import type { CommonFields } from "./events.ts";
 import { shortHash } from "./hash.ts";
 import { displayPath } from "./paths.ts";

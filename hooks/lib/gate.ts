@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { MAIN_AGENT } from "./changes/ledger.ts";
 import { type Change, sessionChanges } from "./changes/session-changes.ts";
 import { trackChanges } from "./changes/track.ts";
-import { changesFolder } from "./changes/windows.ts";
+import { changesFolder } from "./changes/call-times.ts";
 import type { HookEvent } from "./events.ts";
 import { shortHash } from "./hash.ts";
 import { keepWorking, type OutcomeOf, tellPerson } from "./outcomes.ts";

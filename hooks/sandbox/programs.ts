@@ -5,7 +5,7 @@ import { overlayFolder } from "../lib/overlay.ts";
 import { isInside, resolveFrom } from "../lib/paths.ts";
 import type { SimpleCommand } from "../lib/shell/analysis.ts";
 import { isKnown, names } from "../lib/shell/words.ts";
-import { locate } from "./locate.ts";
+import { coverageOf } from "./coverage.ts";
 import type { Sandbox } from "./redirect.ts";
 
 const TREE_SEARCHES = names("rg ag ack fd find tree");
@@ -46,7 +46,7 @@ export function rewrittenByTool(
   const isFolder = (path: string): boolean =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   return (named.length > 0 ? named : [cwd]).find(
-    (path) => locate(project, patterns, path, isFolder(path)).kind === "original",
+    (path) => coverageOf(project, patterns, path, isFolder(path)).kind === "original",
   );
 }
 

@@ -8,7 +8,7 @@ import { deny, type OutcomeOf, tellModel } from "../lib/outcomes.ts";
 import { isOverlayPath, originalPath } from "../lib/overlay.ts";
 import { displayPath, isInside } from "../lib/paths.ts";
 import { listSome } from "../lib/text.ts";
-import { locate } from "./locate.ts";
+import { coverageOf } from "./coverage.ts";
 import { judgeByRules } from "./permission-rules.ts";
 import { changedCopies, ensureCopy, isChanged, recordBase, sandboxFile } from "./store.ts";
 
@@ -22,7 +22,7 @@ type Answer = OutcomeOf<"PreToolUse"> | undefined;
 
 export function routeFileCall({ cwd }: HookEvent, call: FileCall, { project, patterns }: Sandbox): Answer {
   const reads = call.kind === "read";
-  const place = locate(project, patterns, call.path);
+  const place = coverageOf(project, patterns, call.path);
   if (place.kind === "free") return undefined;
   if (place.kind === "forbidden") {
     return reads && !isOverlayPath(project, call.path) ? undefined : deny(place.reason);
@@ -60,7 +60,7 @@ export function missedCopies(paths: string[], { project }: Sandbox): { context: 
 export function explainFailedEdits(calls: FinishedCall[], { project, patterns }: Sandbox): string[] {
   return calls.flatMap((call) => {
     if (!("path" in call)) return [];
-    const place = locate(project, patterns, call.path);
+    const place = coverageOf(project, patterns, call.path);
     if (place.kind !== "original" && place.kind !== "copy") return [];
     const file = sandboxFile(project, place.name);
     if (call.response.includes("[sandbox]")) return [];

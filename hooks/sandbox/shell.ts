@@ -6,7 +6,7 @@ import { overlayFolder } from "../lib/overlay.ts";
 import { displayPath, isInside } from "../lib/paths.ts";
 import { type Analysis, type FileEffect, isFileEffect } from "../lib/shell/analysis.ts";
 import { isKnown, showWord } from "../lib/shell/words.ts";
-import { locate } from "./locate.ts";
+import { coverageOf } from "./coverage.ts";
 import { judgeByRules } from "./permission-rules.ts";
 import { appliesSandbox, gitRewritesTree, pathsLookedAt, rewrittenByTool } from "./programs.ts";
 import { missedCopies, type Sandbox } from "./redirect.ts";
@@ -28,7 +28,7 @@ function judgeEffect(effect: FileEffect, sandbox: Sandbox): Answer {
   }
   const entry = statSync(path, { throwIfNoEntry: false });
   if (kind === "create" && entry) return undefined;
-  const place = locate(project, patterns, named, entry?.isDirectory());
+  const place = coverageOf(project, patterns, named, entry?.isDirectory());
   if (place.kind === "free" || (reads && place.kind !== "copy")) return undefined;
   if (place.kind === "forbidden") return deny(place.reason);
   const file = sandboxFile(project, place.name);

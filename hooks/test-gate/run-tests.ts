@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Change } from "../lib/changes/session-changes.ts";
-import { changesFolder } from "../lib/changes/windows.ts";
+import { changesFolder } from "../lib/changes/call-times.ts";
 import { gate, type GateEvent, type Verdict } from "../lib/gate.ts";
 import type { Context, Lack } from "../lib/hook.ts";
 import { firstTimeInSession } from "../lib/once.ts";

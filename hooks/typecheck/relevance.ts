@@ -1,7 +1,7 @@
 /** What the hook needs in order to see that a batch calls for no check. */
 import { join } from "node:path";
 import type { AfterTools } from "../lib/changes/track.ts";
-import { changesFolder } from "../lib/changes/windows.ts";
+import { changesFolder } from "../lib/changes/call-times.ts";
 import { changesFile, type CommonFields, type HookEvent } from "../lib/events.ts";
 import { shortHash } from "../lib/hash.ts";
 

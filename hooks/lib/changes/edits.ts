@@ -10,7 +10,7 @@ import { fileStamp } from "../stamp.ts";
 import { projectState } from "../state.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import type { Version } from "./versions.ts";
-import { readWindows } from "./windows.ts";
+import { readWindows } from "./call-times.ts";
 
 export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
 

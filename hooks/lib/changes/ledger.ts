@@ -4,7 +4,7 @@ import { withLock } from "../lock.ts";
 import { fileStamp } from "../stamp.ts";
 import { readState, writeState } from "../state.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
-import { changesFolder } from "./windows.ts";
+import { changesFolder } from "./call-times.ts";
 
 export const MAIN_AGENT = "main";
 const LEDGER_FILE = "ledger.json";

@@ -3,7 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { changesFile, type HookEvent } from "../events.ts";
 import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
 import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
-import { forgetReported, readWindows, treeFile } from "./windows.ts";
+import { forgetReported, readWindows, treeFile } from "./call-times.ts";
 
 async function look(ledger: Ledger, isTurnStart = false): Promise<void> {
   const isDue = isTurnStart || readWindows(ledger.folder).length > 0 || !existsSync(treeFile(ledger.folder));

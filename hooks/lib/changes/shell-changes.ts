@@ -9,7 +9,7 @@ import { broughtByGit, differing } from "./repository.ts";
 import { transcriptWindows } from "./transcript.ts";
 import { committedVersions, lastTree, takeTree, type Tree, treeAtHead, versionsIn } from "./tree.ts";
 import { isSource } from "./versions.ts";
-import { readWindows, type Window } from "./windows.ts";
+import { readWindows, type Window } from "./call-times.ts";
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 

@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../events.ts";
 import type { EventContext, Handler } from "../hook.ts";
 import type { OutcomeOf } from "../outcomes.ts";
-import { changesFolder, closeWindow, mayWrite, openWindow, treeFile } from "./windows.ts";
+import { changesFolder, closeWindow, mayWrite, openWindow, treeFile } from "./call-times.ts";
 
 export type AfterTools = "PostToolBatch" | "PostToolUse" | "PostToolUseFailure";
 

@@ -1,6 +1,6 @@
 /** For a hook that is wired to no tool event: when the calls ran, by the client's own record. */
 import { readText } from "../files.ts";
-import { canWrite, type Window } from "./windows.ts";
+import { canWrite, type Window } from "./call-times.ts";
 
 interface Block {
   type?: string;

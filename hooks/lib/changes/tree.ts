@@ -8,7 +8,7 @@ import { readState, writeState } from "../state.ts";
 import type { Ledger } from "./ledger.ts";
 import { committedTexts, readStatus, unfinishedMerge } from "./repository.ts";
 import { isSource, UNKNOWN, type Version } from "./versions.ts";
-import { treeFile } from "./windows.ts";
+import { treeFile } from "./call-times.ts";
 
 export interface Tree {
   time: number;

@@ -1,12 +1,11 @@
 /** Runs hooks on one typed event, in order. Knows nothing of the wire. */
 import { removeNotedDrafts } from "../drafts.ts";
-import { messageOf } from "../errors.ts";
 import type { EventName, HookEvent } from "../events.ts";
 import type { AnyHook, EventContext, Handler, HookResult } from "../hook.ts";
 import { firstTimeInSession } from "../once.ts";
-import { deny, type Outcome } from "../outcomes.ts";
 import { clientWorktree, findProject } from "../project.ts";
 import { tidyState } from "../state.ts";
+import { attempt } from "./attempt.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { layerProblems, readLayers, resolveOptions } from "./options.ts";
 
@@ -26,10 +25,6 @@ interface ReadyHook extends LoadedHook {
   options: unknown;
 }
 
-export function guardsEvent(eventName: string | undefined): boolean {
-  return eventName === "PreToolUse" || eventName === "PreSkillShellCommand";
-}
-
 function matchedName(event: HookEvent): string | undefined {
   if ("call" in event) return event.call.tool;
   if (event.name === "PostToolUse" || event.name === "PostToolUseFailure") return event.calls[0]?.tool;
@@ -42,56 +37,6 @@ function handlerFor(hook: AnyHook, event: HookEvent): Handler<EventName, never> 
   const handler = hook.on[event.name] as Handler<EventName, never> | undefined;
   const name = matchedName(event);
   return !name || !handler?.matcher || handler.matcher.split("|").includes(name) ? handler : undefined;
-}
-
-/** A hook that hangs, or throws from a callback, must not take the other hooks' answers with it. */
-function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    let timer: NodeJS.Timeout | undefined;
-    let isSettled = false;
-    const watch = (): void => {
-      if (isSettled) return;
-      timer = setTimeout(() => reject(new Error(`no answer within ${seconds} s`)), seconds * 1000);
-      process.on("uncaughtException", reject);
-    };
-    // Only once the process has to wait for something: a quiet one exits sooner, and never sets up timers.
-    void Promise.resolve().then(() => process.nextTick(watch));
-    void work.then(resolve, reject).finally(() => {
-      isSettled = true;
-      if (!timer) return;
-      clearTimeout(timer);
-      process.off("uncaughtException", reject);
-    });
-  });
-}
-
-export function failureResult(event: HookEvent, name: string, guard: boolean, error: string): HookResult {
-  const result = { hook: name, error, durationMs: 0 };
-  if (guard && guardsEvent(event.name)) {
-    return { ...result, outcome: deny(`Stopped, because this call could not be checked: ${error}`) };
-  }
-  // A disk that is full or read-only is one piece of news, whichever file shows it.
-  const subject = /^(?:ENOSPC|EDQUOT|EROFS|EACCES)\b/.exec(error)?.[0] ?? error;
-  const isNews = firstTimeInSession(event.sessionId, `${name} ${subject}`);
-  return isNews ? { ...result, outcome: { notice: `Did not run on ${event.name}: ${error}` } } : result;
-}
-
-async function attempt(
-  event: HookEvent,
-  hook: AnyHook,
-  seconds: number,
-  work: () => Outcome | void | Promise<Outcome | void>,
-): Promise<HookResult> {
-  const started = process.uptime();
-  const elapsedMs = (): number => (process.uptime() - started) * 1000;
-  try {
-    const answer = work();
-    const outcome = answer instanceof Promise ? await supervised(answer, seconds) : answer;
-    return { hook: hook.name, outcome: outcome ?? undefined, durationMs: elapsedMs() };
-  } catch (error) {
-    const failure = failureResult(event, hook.name, hook.onError === "stop", messageOf(error));
-    return { ...failure, durationMs: elapsedMs() };
-  }
 }
 
 async function applyApprovals(

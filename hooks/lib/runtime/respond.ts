@@ -1,8 +1,9 @@
 /** One event, from standard input to standard output. */
 import { messageOf } from "../errors.ts";
 import type { HookResult } from "../hook.ts";
+import { failureResult, guardsEvent } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
-import { dispatch, failureResult, guardsEvent, type LoadedHook } from "./dispatch.ts";
+import { dispatch, type LoadedHook } from "./dispatch.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { disabledByEnvironment } from "./options.ts";
 import { decodeEvents, launchFolder, startedByClient } from "./protocol/decode.ts";

@@ -1,7 +1,7 @@
 /** hookpack's own entries: one for each event, `node "<folder>/run.cjs" <event> <hook>...`. */
 import type { EventName } from "../../../hooks/lib/events.ts";
 import { toPosix } from "../../../hooks/lib/paths.ts";
-import { guardsEvent } from "../../../hooks/lib/runtime/dispatch.ts";
+import { guardsEvent } from "../../../hooks/lib/runtime/attempt.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
 import { HONOURS_ASK, knowsEvent } from "../client/events.ts";

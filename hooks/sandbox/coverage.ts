@@ -4,7 +4,7 @@ import ignore from "ignore";
 import { originalPath, overlayFolder, overlayPath } from "../lib/overlay.ts";
 import { displayPath, isInside, realPath, toPosix } from "../lib/paths.ts";
 
-export type Location =
+export type Coverage =
   /** Not the sandbox's business. */
   | { kind: "free" }
   /** A covered file of the project, or its copy. `name` is its path from the project's root. */
@@ -26,11 +26,11 @@ function isCovered(patterns: string[], name: string, isFolder: boolean): boolean
   return last !== undefined && !last.startsWith("!");
 }
 
-export function locate(project: string, patterns: string[], path: string, isFolder = false): Location {
+export function coverageOf(project: string, patterns: string[], path: string, isFolder = false): Coverage {
   const root = realPath(project);
   const real = realPath(path);
   const shown = displayPath(project, path);
-  const leadsOut: Location = {
+  const leadsOut: Coverage = {
     kind: "forbidden",
     reason: `${shown} leads out of the sandbox through a symlink.`,
   };
