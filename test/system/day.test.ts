@@ -1,7 +1,10 @@
 import { execSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { startingFiles, TOKEN, workingDay } from "../../scripts/bench/day/day.ts";
-import { addPnpm, PROJECTS } from "../../scripts/bench/day/projects.ts";
+import { pnpmWorkspace } from "../../scripts/bench/day/pnpm-workspace.ts";
+import { addPnpm } from "../../scripts/bench/day/project.ts";
+import { pythonPackage } from "../../scripts/bench/day/python-package.ts";
+import { viteApp } from "../../scripts/bench/day/vite-app.ts";
 import { runClaude } from "../support/claude.ts";
 import { textOf } from "../support/mock-api.ts";
 import { install } from "../support/packed.ts";
@@ -46,7 +49,7 @@ function checkSteps(run, lane, steps) {
   });
 }
 
-test.for(Object.values(PROJECTS).map((make) => make()))(
+test.for([viteApp(), pnpmWorkspace(), pythonPackage()])(
   "a working day in a $name brings only the messages that it should",
   { timeout: 600_000 },
   async (project) => {

@@ -1,5 +1,5 @@
 /** One working day, the same in every project. Each step states all that the hooks may say to it. */
-import type { Project } from "./projects.ts";
+import type { Project } from "./project.ts";
 import {
   bash,
   call,
@@ -10,6 +10,7 @@ import {
   grep,
   refused,
   sentBack,
+  type Step,
   together,
   told,
   type Turn,
@@ -50,7 +51,7 @@ export function workingDay(project: Project, root: string): Turn[] {
   const [coupon, shipping, gift] = [inApp("coupon"), inApp("shipping"), inApp("gift")];
   const page = ".llmwiki/wiki/team/overviews/prices.md";
   const finding = (file: string, code: string): RegExp => new RegExp(`1 new .*\n${file}:\\S+ \\S*${code}`);
-  const commit = (message: string): ReturnType<typeof bash> =>
+  const commit = (message: string): Step =>
     bash(`git add -A && git commit -q -m "$(cat <<'END'\n${message}\nEND\n)"`);
 
   return [

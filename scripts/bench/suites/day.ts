@@ -2,8 +2,10 @@ import { execFileSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { fs } from "zx";
 import { startingFiles, workingDay } from "../day/day.ts";
-import { addPnpm, type Project, PROJECTS } from "../day/projects.ts";
+import { pnpmWorkspace } from "../day/pnpm-workspace.ts";
+import { addPnpm, type Project } from "../day/project.ts";
 import { type Bill, replay, shell } from "../day/replay.ts";
+import { viteApp } from "../day/vite-app.ts";
 import type { Row, Suite } from "../measure.ts";
 import { type BenchProject, benchProject, cli, commitAll } from "../project.ts";
 
@@ -78,7 +80,7 @@ export default {
     "under the real client, replayed without it: edits and commands really happen, untimed, and each event starts its entries " +
     "side by side and costs as much as the slowest. The only pause is 3 s after a session starts or enters a worktree.",
   run: async (scratch) => [
-    await compare(scratch, PROJECTS.viteApp(), "--noEmit -p tsconfig.app.json"),
-    await compare(scratch, PROJECTS.pnpmWorkspace(), "-b"),
+    await compare(scratch, viteApp(), "--noEmit -p tsconfig.app.json"),
+    await compare(scratch, pnpmWorkspace(), "-b"),
   ],
 } satisfies Suite;
