@@ -104,9 +104,10 @@ test(
       for (const folder of [space.project, space.state]) rmSync(folder, { recursive: true, force: true });
       cpSync(join(space.root, "template"), space.project, { recursive: true });
       for (const [name, author] of changes) {
-        const call = { ...write(space.path(name), ""), id: name };
+        const content = `<${author} ${name}>\n`;
+        const call = { ...write(space.path(name), content), id: name };
         if (author === "agent") await decide(space, hook, before(call));
-        space.write({ [name]: `<${author} ${name}>\n` });
+        space.write({ [name]: content });
         if (author === "agent") await decide(space, hook, after(call));
         if (author === "staged") space.git("add", "-f", name);
       }
