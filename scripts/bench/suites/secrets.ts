@@ -3,12 +3,12 @@ import { benchProject, commitAll, emptyNode, installed, payload, toolCall } from
 
 const SOURCE = "export const port = Number(process.env.PORT);\n".repeat(200);
 
-const CALLS: [work: string, tool: string, input: object, goal: number][] = [
-  ["Read", "Read", { file_path: "src/0.ts" }, 1.3],
-  ["Write of 200 lines", "Write", { file_path: "src/0.ts", content: SOURCE }, 1.4],
-  ["`npm test`", "Bash", { command: "npm test 2>&1 | tail -20" }, 1.5],
-  ["`grep -r` over 500 files", "Bash", { command: "grep -rn TODO ." }, 2],
-  ["`git add` and `git commit`", "Bash", { command: "git add -A && git commit -m Work" }, 2.5],
+const CALLS: [work: string, tool: string, input: object][] = [
+  ["Read", "Read", { file_path: "src/0.ts" }],
+  ["Write of 200 lines", "Write", { file_path: "src/0.ts", content: SOURCE }],
+  ["`npm test`", "Bash", { command: "npm test 2>&1 | tail -20" }],
+  ["`grep -r` over 500 files", "Bash", { command: "grep -rn TODO ." }],
+  ["`git add` and `git commit`", "Bash", { command: "git add -A && git commit -m Work" }],
 ];
 
 export default {
@@ -29,10 +29,10 @@ export default {
       ...project,
     }));
     const [empty, ...times] = race([emptyNode(project), ...contenders], 41);
-    return CALLS.map(([work, , , goal], index) => ({
+    return CALLS.map(([work], index) => ({
       work,
       ms: times[index]!,
-      against: { name: "empty Node", ms: empty!, goal },
+      against: { name: "empty Node", ms: empty! },
     }));
   },
 } satisfies Suite;
