@@ -1,6 +1,7 @@
 /** TypeScript 5 and 6, through their compiler API. */
 import { createRequire } from "node:module";
 import { posix } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type * as Classic from "./classic-api.ts";
 import type { Compiler, Links, Program } from "./compiler.ts";
 import { type Diagnostic, ERROR_CATEGORY } from "./diagnostics.ts";
@@ -72,6 +73,8 @@ function linksOf(program: Classic.Program, file: Classic.SourceFile): Links {
 }
 
 export function classicCompiler(folder: string): Compiler {
+  // A whole check makes far more garbage than the worker's steady heap is meant for, so V8 chooses again.
+  setFlagsFromString("--heap-growing-percent=0");
   const ts = createRequire(`${folder}/`)(folder) as Classic.Api;
   const sources = sourceCache(ts);
   const errors = (found: readonly Classic.Diagnostic[], isSyntax = false): Diagnostic[] =>
