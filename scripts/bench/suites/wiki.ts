@@ -75,6 +75,7 @@ function vaultWork(project: BenchProject, pages: number): [Contender, goalMs?: n
   };
   return [
     [hook(project, "session start, no cache yet", "SessionStart", `${pages} pages`, forget)],
+    [hook(project, "session start", "SessionStart", `${pages} pages`, () => ({ source: "startup" })), 100],
     [hook(project, "session start, a page edited", "SessionStart", `${pages} pages`, edit), 100],
     [command(project, "search, a question", ["search", `why does the ${words(7, 4)} fail`], "page-"), 300],
     [command(project, "search, Chinese", ["search", "数据库连接"], "连接池"), 300],
