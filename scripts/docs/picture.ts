@@ -33,9 +33,9 @@ function svg(lines: string[]): string {
   const width = Math.max(...lines.map((line) => line.length)) * CHARACTER_WIDTH + 2 * MARGIN;
   const height = lines.length * LINE_HEIGHT + 2 * MARGIN;
   const texts = lines.map((line, index) => {
-    const escaped = line.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(" ", "&#160;");
+    const escaped = line.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     const colour = line.startsWith("$") ? "#7ee787" : "#e6edf3";
-    return `<text x="${MARGIN}" y="${MARGIN + 14 + index * LINE_HEIGHT}" fill="${colour}">${escaped}</text>`;
+    return `<text x="${MARGIN}" y="${MARGIN + 14 + index * LINE_HEIGHT}" fill="${colour}" xml:space="preserve">${escaped}</text>`;
   });
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="monospace" font-size="14">
 <rect width="100%" height="100%" rx="8" fill="#0d1117"/>
