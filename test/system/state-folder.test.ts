@@ -3,11 +3,16 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { eventually } from "../support/eventually.ts";
 import { expectGuardedButNotBlocked, project, turn } from "../support/turn.ts";
 
 const DISK_BYTES = 64 << 20;
 const CAUSE = /EROFS|ENOSPC|cannot be written/;
 const remount = (folder, mode) => execFileSync("mount", ["-o", `remount,${mode}`, folder]);
+const workersFor = ({ project: folder }) =>
+  execFileSync("ps", ["-ww", "-eo", "args"], { encoding: "utf8" })
+    .split("\n")
+    .filter((line) => line.endsWith(`worker --project ${folder}`));
 
 const FAULTS = {
   "read-only"(folder) {
@@ -42,6 +47,10 @@ describe.for(Object.keys(FAULTS))("a %s state folder", (fault) => {
       ]);
       expect(answers.stop.decision).toBeUndefined();
       expect(space.git("status", "--porcelain", "-uall")).toBe("?? notes/idea.md\n?? src/b.ts\n");
+      // A worker that could not record its address must not live on, unreachable.
+      await eventually(() =>
+        expect(workersFor(space).length).toBeLessThanOrEqual(when === "after a turn" ? 1 : 0),
+      );
 
       mend();
       const later = await turn(space, {}, "export const c: number = ''");

@@ -59,7 +59,10 @@ export async function runWorker(project: string, script: string): Promise<void> 
   });
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => process.exit());
 
-  await once(createServer((socket) => void converse(socket, board)).listen(address), "listening");
+  const server = createServer((socket) => void converse(socket, board)).listen(address);
+  await once(server, "listening");
+  // Only the watch below keeps the process alive, so a worker that fails to get that far ends.
+  server.unref();
   removeAddress(readState<WorkerRecord>(record)?.address ?? "");
   writeState(record, { pid: process.pid, address } satisfies WorkerRecord);
   rmSync(startMarker(record), { force: true });
