@@ -21,7 +21,7 @@ export async function standaloneScript(name: string, entry: string): Promise<str
   ]);
   chunks.sort((a, b) => Number(b.isEntry) - Number(a.isEntry));
   const code = [
-    "// The hook's code. Each part is kept in a comment and compiled when first needed, which halves the start time.",
+    "// The hook's code. Each part is kept in a comment and compiled when first needed, so that the script starts sooner.",
     `const chunks = {\n${chunks.map(embedded).join(",\n")}\n};`,
     starter!.code,
   ];
