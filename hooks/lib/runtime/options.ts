@@ -6,6 +6,7 @@ import { readText } from "../files.ts";
 import type { AnyHook } from "../hook.ts";
 import { userConfigFolder } from "../paths.ts";
 import { clientWorktree } from "../project.ts";
+import { isRecord } from "../records.ts";
 import { suggestion } from "../text.ts";
 import { describeIssue } from "./validate.ts";
 
@@ -39,10 +40,6 @@ export function optionFiles(project: string): { scope: Scope; file: string }[] {
   ];
 }
 
-function isSection(value: unknown): value is Section {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function parseSections(text: string): Section {
   let value: unknown;
   try {
@@ -53,7 +50,7 @@ function parseSections(text: string): Section {
     const place = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
     throw new Error(`it is not valid JSON${place} (it must be UTF-8, with no comments or trailing commas)`);
   }
-  if (!isSection(value)) throw new Error("it must hold a JSON object");
+  if (!isRecord(value)) throw new Error("it must hold a JSON object");
   return value;
 }
 
@@ -99,7 +96,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[]): ResolvedOptions 
   const problems: string[] = [];
   for (const { scope, file, sections } of layers) {
     const section = sections[hook.name] ?? {};
-    if (!isSection(section)) {
+    if (!isRecord(section)) {
       problems.push(
         `${file}: "${hook.name}" must be an object, such as { "enabled": false }. It is ignored.`,
       );

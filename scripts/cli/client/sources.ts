@@ -7,9 +7,9 @@ import { readSmallText } from "../../../hooks/lib/files.ts";
 import { isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
 import { type SettingsFile, settingsFiles } from "../../../hooks/lib/settings-files.ts";
 import { readState } from "../../../hooks/lib/state.ts";
+import { isRecord } from "../../../hooks/lib/records.ts";
 import {
   FileFault,
-  isRecord,
   type JsonDocument,
   type JsonPath,
   lineAt,

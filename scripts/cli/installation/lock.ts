@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Wiring } from "../client/entries.ts";
-import { isRecord, readJson } from "../json/document.ts";
+import { isRecord } from "../../../hooks/lib/records.ts";
+import { readJson } from "../json/document.ts";
 import { checked } from "../json/schema-faults.ts";
 
 export const LOCK_FORMAT = 1;

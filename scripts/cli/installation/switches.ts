@@ -1,5 +1,5 @@
 import { disabledByEnvironment, type Layer } from "../../../hooks/lib/runtime/options.ts";
-import { isRecord } from "../json/document.ts";
+import { isRecord } from "../../../hooks/lib/records.ts";
 
 function switchIn({ sections }: Layer, hook: string): unknown {
   const section = sections[hook];

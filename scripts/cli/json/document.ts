@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { messageOf } from "../../../hooks/lib/errors.ts";
 import { readBytes } from "../../../hooks/lib/files.ts";
+import { isRecord } from "../../../hooks/lib/records.ts";
 
 export type JsonPath = readonly (string | number)[];
 
@@ -43,10 +44,6 @@ const CAUSES: Record<string, string> = {
   CloseBracketExpected: "a missing ]",
   EndOfFileExpected: "text after the closing }",
 };
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
