@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { timeoutWithinDeadline } from "./deadline.ts";
 import { hasCode } from "./errors.ts";
 
 export interface GitOptions {
@@ -15,7 +16,7 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
   const run = spawnSync("git", ["--no-optional-locks", ...args], {
     cwd,
     input: options.input,
-    timeout: options.timeoutMs ?? 10_000,
+    timeout: timeoutWithinDeadline(options.timeoutMs ?? 10_000),
     maxBuffer: 1 << 28,
     windowsHide: true,
   });

@@ -1,10 +1,12 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
+import { checkDeadline } from "./deadline.ts";
 
 const MOST_ENTRIES = 20_000;
 
 /** None for a folder that is gone or unreadable. */
 export function entriesOf(folder: string): Dirent[] {
+  checkDeadline();
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

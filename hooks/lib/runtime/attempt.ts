@@ -1,4 +1,5 @@
 /** One hook's turn, and what its failure means: a guard fails closed, and the rest open and aloud. */
+import { setDeadline } from "../deadline.ts";
 import { messageOf } from "../errors.ts";
 import type { HookEvent } from "../events.ts";
 import type { AnyHook, HookResult } from "../hook.ts";
@@ -49,6 +50,7 @@ export async function attempt(
 ): Promise<HookResult> {
   const started = process.uptime();
   const elapsedMs = (): number => (process.uptime() - started) * 1000;
+  const liftDeadline = setDeadline(seconds, `no answer within ${seconds} s`);
   try {
     const answer = work();
     const outcome = answer instanceof Promise ? await supervised(answer, seconds) : answer;
@@ -56,5 +58,7 @@ export async function attempt(
   } catch (error) {
     const failure = failureResult(event, hook.name, hook.onError === "stop", messageOf(error));
     return { ...failure, durationMs: elapsedMs() };
+  } finally {
+    liftDeadline();
   }
 }

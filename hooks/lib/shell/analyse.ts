@@ -1,4 +1,5 @@
 /** Works out what a shell call would do, without running any of it. */
+import { withDeadline } from "../deadline.ts";
 import type { ToolCall } from "../events.ts";
 import type { Analysis, Effect } from "./analysis.ts";
 import { runShell } from "./bash/evaluate.ts";
@@ -6,7 +7,7 @@ import { rememberingGit } from "./git-answers.ts";
 import { invoke, newCommand } from "./invoke.ts";
 import { loadTable } from "./registry.ts";
 import { newScope } from "./scope.ts";
-import { newSession, newSink, type Session } from "./session.ts";
+import { LIMITS, newSession, newSink, type Session, TOO_LONG } from "./session.ts";
 import { isKnown } from "./words.ts";
 
 export type ShellCall = Pick<Extract<ToolCall, { kind: "shell" }>, "shell" | "command">;
@@ -34,7 +35,7 @@ function hasUnknownTarget(effect: Effect): boolean {
 export async function analyseAfresh(call: ShellCall, cwd: string, thorough = false): Promise<Analysis> {
   for (;;) {
     const { commands, effects, gaps, missing, skipped, starved } = rememberingGit(() =>
-      follow(call, cwd, thorough),
+      withDeadline(LIMITS.seconds, TOO_LONG, () => follow(call, cwd, thorough)),
     );
     if (missing.size > 0) await Promise.all([...missing].map(loadTable));
     else if (skipped && (starved || effects.some(hasUnknownTarget))) thorough = true;

@@ -1,5 +1,6 @@
 /** Nothing runs while a command line is judged, so git's answer to a question holds for the whole line. */
-import { git } from "../git.ts";
+import { gitBytes } from "../git.ts";
+import { decodeNames } from "./raw-names.ts";
 
 let answers: Map<string, string | undefined> | undefined;
 
@@ -16,7 +17,8 @@ export function rememberingGit<Result>(work: () => Result): Result {
 export function readGit(folder: string, args: string[]): string | undefined {
   const question = [folder, ...args].join("\0");
   if (answers?.has(question)) return answers.get(question);
-  const answer = git(folder, args);
+  const bytes = gitBytes(folder, args);
+  const answer = bytes && decodeNames(bytes);
   answers?.set(question, answer);
   return answer;
 }

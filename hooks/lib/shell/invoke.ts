@@ -10,6 +10,9 @@ import { countStep, deeper, newSink, noteGap, print, type Surroundings } from ".
 import type { Call, Nesting } from "./tool.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
+/** A script or recipe may call itself with other arguments, as `"$0" clean` does. */
+const MOST_VISITS = 3;
+
 function programName(word: string): string {
   const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
   // Where the system's disk ignores case, `RM` starts rm.
@@ -163,8 +166,12 @@ export function newCall(
     run: quiet(run),
     capture: run,
     script: quiet((text, nesting = {}) => {
-      if (!isRecursing(command, place))
-        runShell(text, ...nested(command, scope, place, nesting), nesting.args);
+      const { file, entry = "", once, args } = nesting;
+      const entered = [...(place.entered ?? []), ...(file ? [`${file}\0${entry}`] : [])];
+      const visits = file ? entered.filter((each) => each === entered.at(-1)).length : 0;
+      if (visits > (once ? 1 : MOST_VISITS)) noteGap(session, `${command.name} calls itself`);
+      else if (!isRecursing(command, place))
+        runShell(text, ...nested(command, scope, { ...place, entered }, nesting), args);
     }),
     gap: (what) => noteGap(session, what),
   };

@@ -1,6 +1,8 @@
-/** Looks at the disk without ever throwing: what cannot be read is as good as absent to the command too. */
+/** Looks at the disk and throws only at the deadline: what cannot be read is as good as absent to the command too. */
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
+import { checkDeadline } from "../deadline.ts";
 import { readText } from "../files.ts";
+import { decodeNames, diskPath } from "./raw-names.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";
 
@@ -16,18 +18,21 @@ export function attempt<Value>(look: () => Value): Value | undefined {
 }
 
 export function realStats(path: string): Stats | undefined {
-  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+  checkDeadline();
+  return attempt(() => lstatSync(diskPath(path), { throwIfNoEntry: false }));
 }
 
-export function kindFrom(stats: Stats | Dirent): FileKind {
+export function kindFrom(stats: Stats | Dirent<Buffer>): FileKind {
   if (stats.isDirectory()) return "folder";
   if (stats.isSymbolicLink()) return "link";
   return stats.isFile() ? "file" : "device";
 }
 
 export function realEntries(folder: string): FolderEntry[] {
-  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.map((entry) => ({ name: entry.name, kind: kindFrom(entry) }));
+  checkDeadline();
+  const entries =
+    attempt(() => readdirSync(diskPath(folder), { withFileTypes: true, encoding: "buffer" })) ?? [];
+  return entries.map((entry) => ({ name: decodeNames(entry.name), kind: kindFrom(entry) }));
 }
 
 export function realText(path: string): string {

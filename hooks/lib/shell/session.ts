@@ -1,4 +1,5 @@
 /** What one pass over a command line has found out so far. */
+import { checkDeadline } from "../deadline.ts";
 import type { Analysis, Input, Mount, Output, SimpleCommand } from "./analysis.ts";
 import { Disk } from "./disk.ts";
 import type { GitSaving } from "./git-actions.ts";
@@ -6,6 +7,7 @@ import type { LazyTable } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";
 
 export const LIMITS = { nesting: 64, steps: 100_000, seconds: 10, textLength: 4 << 20 };
+export const TOO_LONG = `following the command takes more than ${LIMITS.steps} steps or ${LIMITS.seconds} s. Split it up.`;
 
 export interface Session extends Analysis {
   disk: Disk;
@@ -21,7 +23,6 @@ export interface Session extends Analysis {
   skipped: boolean;
   starved: boolean;
   steps: number;
-  deadline: number;
 }
 
 /** Where commands print to. */
@@ -47,6 +48,8 @@ export interface Surroundings {
   remote?: string;
   mounts?: Mount[];
   script?: string;
+  /** The scripts and recipes that are being followed, outermost first. */
+  entered?: string[];
   depth: number;
 }
 
@@ -64,7 +67,6 @@ export function newSession(thorough: boolean): Session {
     skipped: false,
     starved: false,
     steps: 0,
-    deadline: Date.now() + LIMITS.seconds * 1000,
   };
 }
 
@@ -85,11 +87,8 @@ export function noteGap({ gaps }: Session, what: string): void {
 }
 
 export function countStep(session: Session): void {
-  if (++session.steps > LIMITS.steps || Date.now() > session.deadline) {
-    throw new Error(
-      `following the command takes more than ${LIMITS.steps} steps or ${LIMITS.seconds} s. Split it up.`,
-    );
-  }
+  checkDeadline();
+  if (++session.steps > LIMITS.steps) throw new Error(TOO_LONG);
 }
 
 export function deeper<Place extends Surroundings>(place: Place): Place {

@@ -26,6 +26,10 @@ export interface Nesting {
   args?: string[];
   /** The file that a script was read from. */
   file?: string;
+  /** Which of the file's scripts or recipes it is. */
+  entry?: string;
+  /** It takes no parameters that could steer it, so following it inside itself would show nothing new. */
+  once?: boolean;
 }
 
 export type EffectDetails = Pick<FileEffect, "recursive" | "forced" | "text">;

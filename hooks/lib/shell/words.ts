@@ -1,3 +1,5 @@
+import { showRawBytes } from "./raw-names.ts";
+
 /** Stands for text that only running the command would tell. No real word can hold a NUL. */
 export const UNKNOWN = "\0";
 
@@ -7,7 +9,7 @@ export function isKnown(text: string): boolean {
 
 /** A word for a message, with "…" for each unknown part. */
 export function showWord(word: string): string {
-  return word.replace(/\0+/g, "…");
+  return showRawBytes(word).replace(/\0+/g, "…");
 }
 
 /** The names in a list that is written with spaces between them. */

@@ -1,5 +1,6 @@
 /** Weighs each effect against the disk and git: would anything be lost that cannot be got back? */
 import { dirname } from "node:path";
+import { checkDeadline, withDeadline } from "../../lib/deadline.ts";
 import { displayPath } from "../../lib/paths.ts";
 import {
   type Analysis,
@@ -132,10 +133,8 @@ function weighEffects(analysis: Analysis, project: string, options: Options): Fi
     ];
   }
   const findings: Finding[] = [];
-  const deadline = Date.now() + LIMITS.seconds * 1000;
   for (const effect of effects) {
-    if (Date.now() > deadline)
-      throw new Error(`weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`);
+    checkDeadline();
     findings.push({ effect, ...assessWithFallback(survey, effect) });
     // Nothing can make the verdict worse, and the rest may be a whole disk to look through.
     if (findings.at(-1)!.severity === "catastrophe") break;
@@ -144,5 +143,8 @@ function weighEffects(analysis: Analysis, project: string, options: Options): Fi
 }
 
 export function classify(analysis: Analysis, project: string, options: Options): Finding[] {
-  return rememberingGit(() => weighEffects(analysis, project, options));
+  const tooLong = `weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`;
+  return withDeadline(LIMITS.seconds, tooLong, () =>
+    rememberingGit(() => weighEffects(analysis, project, options)),
+  );
 }

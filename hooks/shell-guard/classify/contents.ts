@@ -8,7 +8,9 @@ import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Stan
 import type { Survey } from "./survey.ts";
 
 /** More than undo saves. A list that is this long is a loss whatever else there is. */
-const MOST_LISTED_FILES = 2000;
+export const MOST_LISTED_FILES = 2000;
+/** These are views of the kernel, not stored content, and reading one can block. */
+const KERNEL_FILES = /^\/(proc|sys)(\/|$)/;
 
 /** The files with content at or below `path` that `isWanted`. `enters` chooses the folders to look in. */
 export function filesAt(
@@ -17,7 +19,7 @@ export function filesAt(
   enters = (_folder: string): boolean => true,
 ): string[] {
   const found: string[] = [];
-  const stats = realStats(path);
+  const stats = KERNEL_FILES.test(path) ? undefined : realStats(path);
   if (!stats?.isDirectory()) return stats?.isFile() && stats.size > 0 && isWanted(path) ? [path] : [];
   const folders = [path];
   for (const folder of folders) {

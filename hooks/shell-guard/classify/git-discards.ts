@@ -7,6 +7,7 @@ import type { GitAction, GitSaving } from "../../lib/shell/git-actions.ts";
 import { readGit } from "../../lib/shell/git-answers.ts";
 import { plainPaths } from "../../lib/shell/git-line.ts";
 import { covers, locate } from "../../lib/shell/locate.ts";
+import { hasRawBytes } from "../../lib/shell/raw-names.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import { type Assessment, harmless, loss, worstOf } from "./finding.ts";
@@ -94,7 +95,9 @@ function discardedEntries(
   steps: GitSaving[],
 ): Unsaved[] {
   const { root } = action;
-  const isExact = action.pathspecs.every(isKnown) && action.pathspecs.length <= MOST_PATHSPECS;
+  const isExact =
+    action.pathspecs.every((each) => isKnown(each) && !hasRawBytes(each)) &&
+    action.pathspecs.length <= MOST_PATHSPECS;
   const [from, pathspecs] = realStats(folder)
     ? [folder, isExact ? action.pathspecs : []]
     : [root, action.pathspecs.map((each) => locate(folder, isKnown(each) ? each : "."))];

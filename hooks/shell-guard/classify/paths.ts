@@ -5,7 +5,7 @@ import type { Stake } from "../../lib/shell/analysis.ts";
 import { covers } from "../../lib/shell/locate.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
 import { isKnown } from "../../lib/shell/words.ts";
-import { filesAt, valuableFiles } from "./contents.ts";
+import { filesAt, MOST_LISTED_FILES, valuableFiles } from "./contents.ts";
 import { type Assessment, harmless, loss, type LostFile, lostFiles, worstOf } from "./finding.ts";
 import { canonical, isProjectWorktree, relativeName, repositoryRoot, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
@@ -33,9 +33,19 @@ function unsavedFiles(survey: Survey, root: string, { path, state }: Unsaved, st
 
 /** The loss of what git has no copy of. */
 export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], stake: Stake): Assessment {
-  const files = entries
-    .flatMap((entry) => unsavedFiles(survey, root, entry, stake))
-    .filter(({ path }) => !isSpared(stake, path));
+  const files: LostFile[] = [];
+  let workFiles = 0;
+  for (const entry of entries) {
+    const lost = unsavedFiles(survey, root, entry, stake).filter(({ path }) => !isSpared(stake, path));
+    for (const file of lost) files.push(file);
+    // Ignored files do not count, since a build script may turn out to remake them all.
+    if (entry.state !== "ignored") workFiles += lost.length;
+    if (workFiles > MOST_LISTED_FILES) {
+      const example = displayPath(survey.project, lost[0]!.path);
+      const what = `more than ${MOST_LISTED_FILES} files that git has no copy of, such as ${example}`;
+      return loss(what, "Name only what should go.", files);
+    }
+  }
   const stashed = entries.find(({ inStash }) => inStash);
   if (!stashed) return lostFiles(files, "git has it, or a build remakes it");
   return loss(

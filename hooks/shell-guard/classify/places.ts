@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ancestors, homeFolder, realPath, toPosix } from "../../lib/paths.ts";
 import { Disk } from "../../lib/shell/disk.ts";
-import { covers, locate } from "../../lib/shell/locate.ts";
+import { childPath, covers, locate } from "../../lib/shell/locate.ts";
 import { attempt, realStats } from "../../lib/shell/real-disk.ts";
 
 export type Zone = "project" | "temp" | "outside";
@@ -19,7 +19,7 @@ export interface Places {
 
 const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders"];
 const SYSTEM_FOLDER =
-  /^\/(bin|boot|dev|etc|home|lib(32|64)?|opt|root|sbin|usr(\/(bin|lib))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i;
+  /^\/(bin|boot|dev|etc|home|lib(32|64)?|opt|proc|root|sbin|sys|usr(\/(bin|lib))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i;
 /** Also as WSL mounts it. */
 const WINDOWS_FOLDER =
   /^([a-z]:|\/mnt\/[a-z])(\/(Users|Windows(\/System32)?|Program(Data| Files( \(x86\))?)))?$/i;
@@ -96,5 +96,7 @@ export function isProjectWorktree({ project }: Places, root: string): boolean {
 }
 
 export function relativeName(folder: string, path: string): string {
-  return toPosix(relative(folder, path));
+  // `relative` is too slow for every file of a large tree.
+  const start = childPath(folder, "");
+  return toPosix(path.startsWith(start) ? path.slice(start.length) : relative(folder, path));
 }

@@ -1,5 +1,6 @@
 /** What git does not have a copy of, now and after the earlier steps of a command line. */
 import { join, resolve } from "node:path";
+import { ancestors } from "../../lib/paths.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { readGit } from "../../lib/shell/git-answers.ts";
 import { covers } from "../../lib/shell/locate.ts";
@@ -89,11 +90,29 @@ export function stashedNames(root: string, stash: string): string[] {
   return nulSeparated(readGit(root, ["diff", "--name-only", "-z", "--no-renames", `${stash}^`, stash, "--"]));
 }
 
+/** For each path, the entries that are `at` it and those that are `below` it. */
+type Index = Record<"at" | "below", Map<string, Unsaved[]>>;
+
+// A glob can make a target of each of many thousand entries, which rules out a search for each.
+const indexes = new WeakMap<Unsaved[], Index>();
+
+function indexOf(entries: Unsaved[]): Index {
+  const index: Index = { at: new Map(), below: new Map() };
+  for (const entry of entries) {
+    for (const path of ancestors(entry.path)) {
+      const lists = path === entry.path ? index.at : index.below;
+      if (!lists.get(path)?.push(entry)) lists.set(path, [entry]);
+    }
+  }
+  indexes.set(entries, index);
+  return index;
+}
+
 /** The entries at or below `path`. One for a folder above it is narrowed down to it. */
 export function entriesAt(entries: Unsaved[], path: string): Unsaved[] {
-  return entries.flatMap((entry) =>
-    covers(path, entry.path) ? entry : covers(entry.path, path) ? { ...entry, path } : [],
-  );
+  const { at, below } = indexes.get(entries) ?? indexOf(entries);
+  const covering = ancestors(path).flatMap((each) => at.get(each) ?? []);
+  return covering.map((entry) => ({ ...entry, path })).concat(below.get(path) ?? []);
 }
 
 function isNamed(paths: string[], { path }: Unsaved): boolean {

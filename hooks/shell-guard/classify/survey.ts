@@ -4,6 +4,7 @@ import { matchingPaths, type PathTest } from "../../lib/path-patterns.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { ignoresCase } from "../../lib/shell/letter-case.ts";
 import { childPath, covers } from "../../lib/shell/locate.ts";
+import { hasRawBytes } from "../../lib/shell/raw-names.ts";
 import type { Options } from "../options.ts";
 import { findPlaces, type Places, relativeName } from "./places.ts";
 import { afterSteps, entriesAt, readHidden, readStatus, type Unsaved } from "./status.ts";
@@ -45,7 +46,9 @@ export function newSurvey(project: string, options: Options, targets: string[]):
 
 function pathspecsFor(root: string, paths: string[]): string[] {
   let list = [...new Set(paths.map((path) => relativeName(root, path) || "."))];
-  while (list.length > MOST_PATHSPECS) list = [...new Set(list.map((name) => dirname(name)))];
+  // An argument cannot hold bytes that are not UTF-8, so git is asked about the folder above.
+  while (list.length > MOST_PATHSPECS || list.some(hasRawBytes))
+    list = [...new Set(list.map((name) => dirname(name)))];
   return list;
 }
 

@@ -52,7 +52,7 @@ export function make(call: Call): void {
     names(expand(rule.needs)).forEach(build);
     // Make's own functions and patterns name what it builds, and it can build that again.
     const lines = rule.recipe.map((line) => expand(line).replaceAll(UNKNOWN, "made-by-make"));
-    for (const line of lines) call.script(line, { cwd, file });
+    for (const line of lines) call.script(line, { cwd, file, entry: target });
   };
   const goals = operands.filter((word) => !/=|^\d+$/.test(word));
   call.gap("a Makefile");

@@ -17,9 +17,16 @@ interface Package {
 
 const VALUED = "--prefix -C --dir --cwd --workspace --filter -F --package -p --loglevel --registry";
 const NPM_SHORTCUTS = names("t test start stop restart");
-const OWN_VERBS =
-  names(`add remove rm up update upgrade link unlink list ls env patch why test build init create
-  info audit outdated publish pack store cache config pm`);
+/**
+ * Commands that win over a script of the same name. Yarn's are those of both Yarn 1 and its successors.
+ * `publish` and `version` are left out, because they run the script of their name as a step.
+ */
+const BUILT_IN: Record<string, string[]> = {
+  pnpm: names(`add remove rm uninstall up update upgrade link unlink list ls env patch why init create info audit
+    outdated pack store cache config bin dedupe fetch import licenses prune`),
+  yarn: names("add remove link unlink why init info pack cache config bin"),
+  bun: names("add remove rm update upgrade link unlink patch test build init create outdated pm"),
+};
 const INSTALL_SCRIPTS = names("preinstall install postinstall prepare");
 
 /** pnpm's -w takes no value. */
@@ -65,7 +72,7 @@ function runScripts(
   const present = list.filter((name) => typeof scripts?.[name] === "string");
   for (const name of present) {
     const text = [scripts![name] as string, ...(name === main ? args.map(shellQuote) : [])].join(" ");
-    call.script(text, { cwd: folder, file: join(folder, "package.json") });
+    call.script(text, { cwd: folder, file: join(folder, "package.json"), entry: name, once: true });
   }
   return main !== undefined && present.includes(main);
 }
@@ -93,7 +100,8 @@ function runNamedScript(call: Call, packages: Package[], words: string[], cwd: s
     runScripts(call, each, [`pre${name}`, name, `post${name}`], args, name),
   );
   // The others fall back on an installed program of that name.
-  if (ran.length === 0 && !isNpm && !OWN_VERBS.includes(name) && !/\.[cm]?[jt]sx?$/.test(name))
+  const isVerb = Object.values(BUILT_IN).some((verbs) => verbs.includes(name));
+  if (ran.length === 0 && !isNpm && !isVerb && !/\.[cm]?[jt]sx?$/.test(name))
     call.run([name, ...args], { cwd });
 }
 
@@ -126,7 +134,7 @@ function packageManager(call: Call): void {
     for (const each of packages) runScripts(call, each, INSTALL_SCRIPTS);
   } else if (verb === "run" || verb === "run-script") {
     runNamedScript(call, packages, rest, start);
-  } else if (!isNpm || NPM_SHORTCUTS.includes(verb)) {
+  } else if (isNpm ? NPM_SHORTCUTS.includes(verb) : !BUILT_IN[name]?.includes(verb)) {
     runNamedScript(call, packages, [verb === "t" ? "test" : verb, ...rest], start);
   }
 }

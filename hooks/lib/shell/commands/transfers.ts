@@ -1,6 +1,7 @@
 /** Programs that bring files from elsewhere: other machines, archives, URLs and patches. */
 import { spawnSync } from "node:child_process";
 import { basename } from "node:path";
+import { timeoutWithinDeadline } from "../../deadline.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Tool, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
@@ -18,7 +19,7 @@ function unpack(
   call.makeFolder(folder);
   const file = archive === undefined ? undefined : call.origin(archive);
   const mayCollide = file && call.kindOf(file) === "file" && call.list(folder).length > 0;
-  const options = { encoding: "utf8", timeout: 2000, maxBuffer: 1 << 24 } as const;
+  const options = { encoding: "utf8", timeout: timeoutWithinDeadline(2000), maxBuffer: 1 << 24 } as const;
   const listing = mayCollide ? spawnSync(lister[0]!, [...lister.slice(1), file], options).stdout : undefined;
   if (!listing) return call.affect("create", `${folder}/${UNKNOWN}`);
   const members = listing.split("\n").map((member) => member.split("/").slice(stripped));

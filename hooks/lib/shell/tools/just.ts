@@ -34,7 +34,7 @@ const just: Tool = (call) => {
       variables.set(key, words.shift() ?? fallback);
     }
     const code = body.replace(/\{\{ *([^{}]*?) *\}\}/g, (_, key: string) => variables.get(key) ?? UNKNOWN);
-    for (const script of scriptsOf(code)) call.script(script, { file: call.path(file) });
+    for (const script of scriptsOf(code)) call.script(script, { file: call.path(file), entry: name });
   };
   call.gap("a justfile");
   const words = args.operands.length ? args.operands : [...recipes.keys()].slice(0, 1);
