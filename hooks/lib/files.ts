@@ -9,7 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { hasCode } from "./errors.ts";
 import { realPath } from "./paths.ts";
 
@@ -62,7 +62,9 @@ function replace(target: string, draft: string, retries = process.platform === "
 export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
   const target = realPath(path);
   const finalMode = mode ?? statSync(target, { throwIfNoEntry: false })?.mode;
-  const draft = `${target}.${process.pid}-${Math.random().toString(36).slice(2)}.hookpack.tmp`;
+  // The start of the name is enough, and the whole of a long one would leave no room for the ending.
+  const stem = join(dirname(target), basename(target).slice(0, 50));
+  const draft = `${stem}.${process.pid}-${Math.random().toString(36).slice(2)}.hookpack.tmp`;
   mkdirSync(dirname(target), { recursive: true });
   try {
     writeFileSync(draft, content, { mode: finalMode, flag: "wx" });

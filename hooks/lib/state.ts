@@ -37,10 +37,14 @@ function folderName(label: string, identity: string): string {
   return `${label.replace(/[^\w-]/g, "_").slice(0, 24)}-${shortHash(identity)}`;
 }
 
+/** The name of the state folder of the project whose real path is `root`. */
+export function projectStateName(root: string): string {
+  return folderName(basename(root), root);
+}
+
 /** A private folder for what outlasts a session. Each user of it bounds the size of its own part. */
 export function projectState(project: string, ...parts: string[]): string {
-  const root = realPath(project);
-  return privateFolder("projects", folderName(basename(root), root), ...parts);
+  return privateFolder("projects", projectStateName(realPath(project)), ...parts);
 }
 
 /** A private folder for one agent session. It survives resume and compaction; subagents share it. */

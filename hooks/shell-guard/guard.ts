@@ -1,5 +1,6 @@
 /** From the analysis of a command to the guard's answer, with what is at stake saved first. */
 import { commandLine } from "../lib/command-line.ts";
+import type { HookEvent } from "../lib/events.ts";
 import type { Context } from "../lib/hook.ts";
 import { ask, deny, type OutcomeOf } from "../lib/outcomes.ts";
 import type { Analysis } from "../lib/shell/analysis.ts";
@@ -9,7 +10,7 @@ import type { Options } from "./options.ts";
 import { isOwnWork } from "./provenance.ts";
 
 export async function guard(
-  sessionId: string,
+  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
   command: string,
   analysis: Analysis,
   { project, options, script }: Context<Options>,
@@ -18,16 +19,16 @@ export async function guard(
   const verdict = decide(analysis, findings, {
     project,
     options,
-    isOwn: (file) => isOwnWork(sessionId, file),
+    isOwn: (file) => isOwnWork(event.sessionId, file),
   });
   if (verdict.decision === "deny") return deny(verdict.reason);
   if (verdict.toSave.length === 0) return verdict.decision === "ask" ? ask(verdict.reason) : undefined;
 
   const { saveForUndo } = await import("./undo/store.ts");
-  const { id, shortfall } = saveForUndo(project, command, verdict.toSave, options.undoMegabytes);
+  const { id, shortfall } = saveForUndo(event, project, command, verdict.toSave, options.undoMegabytes);
   if (verdict.decision === "pass" || (verdict.decision === "pass-if-saved" && !shortfall)) return undefined;
-  const wayBack =
-    id &&
-    `To bring back the saved files afterwards: ${commandLine(script, "undo", id, "--project", project)}`;
+  // In an unattended mode this call is refused and its copies go. Once approved, it saves them under a new id.
+  const undo = commandLine(script, "undo", ...(id && !event.unattended ? [id] : []), "--project", project);
+  const wayBack = id && `To bring back the saved files afterwards: ${undo}`;
   return ask([verdict.reason, shortfall, wayBack].filter(Boolean).join("\n"));
 }

@@ -21,11 +21,12 @@ async function beforeCall(
   if (kinds.some((kind) => kind !== "read"))
     (await import("./provenance.ts")).expectShellWrites(event, analysis);
   if (kinds.every((kind) => LOSSLESS.includes(kind)) && context.options.deny.length === 0) return undefined;
-  return (await import("./guard.ts")).guard(event.sessionId, call.command, analysis, context);
+  return (await import("./guard.ts")).guard(event, call.command, analysis, context);
 }
 
 async function afterCalls(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): Promise<void> {
   (await import("./provenance.ts")).recordWrites(event);
+  (await import("./undo/waiting.ts")).confirmCopies(event);
 }
 
 export default defineHook({
@@ -43,6 +44,10 @@ export default defineHook({
   async observe(event, { earlier }) {
     const rewrites = earlier.flatMap(({ outcome }) => outcome?.rewrites ?? []);
     if (rewrites.length > 0) (await import("./provenance.ts")).recordRewrites(event.sessionId, rewrites);
+    const isDenied =
+      event.name === "PreToolUse" && earlier.some(({ outcome }) => outcome?.decision === "deny");
+    if (isDenied || event.name === "UserPromptSubmit" || event.name === "Stop")
+      (await import("./undo/waiting.ts")).dropRefusedCopies(event, isDenied ? event.call.id : undefined);
   },
   commands: {
     explain: {

@@ -1,15 +1,17 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { commandLine } from "../../lib/command-line.ts";
 import { writeUserFile } from "../../lib/drafts.ts";
 import { messageOf } from "../../lib/errors.ts";
 import type { CommandContext } from "../../lib/hook.ts";
 import { displayPath } from "../../lib/paths.ts";
+import { diskPath, hasRawBytes, showRawBytes } from "../../lib/shell/raw-names.ts";
 import { realStats } from "../../lib/shell/real-disk.ts";
 import { columns } from "../../lib/terminal.ts";
 import { listSome, plural, suggestion, truncate } from "../../lib/text.ts";
 import type { Options } from "../options.ts";
-import { type Entry, entryFolder, FORMAT, listEntries, saveEntry } from "./store.ts";
+import { reachableEntries } from "./reach.ts";
+import { type Entry, FORMAT, saveEntry } from "./store.ts";
 
 interface Restoration {
   restored: string[];
@@ -19,18 +21,38 @@ interface Restoration {
   replacedId?: string;
 }
 
-function restore(project: string, { id, files }: Entry): Restoration {
+const MOST_NAME_BYTES = 255;
+
+function nameBeside(path: string, id: string): string {
+  const letters = Array.from(basename(path));
+  const name = (): string => `${letters.join("")}.undo-${id}`;
+  while (Buffer.byteLength(diskPath(name())) > MOST_NAME_BYTES) letters.pop();
+  return join(dirname(path), name());
+}
+
+function writeBack(path: string, content: Buffer, mode: number): void {
+  if (!hasRawBytes(path)) return writeUserFile(path, content, mode);
+  mkdirSync(diskPath(dirname(path)), { recursive: true });
+  writeFileSync(diskPath(path), content, { mode });
+  chmodSync(diskPath(path), mode);
+}
+
+function shownPath(project: string, path: string): string {
+  return showRawBytes(displayPath(project, path));
+}
+
+function restore(project: string, { id, files, folder }: Entry): Restoration {
   const planned = files.map(({ path, copy, mode }) => {
-    const content = readFileSync(join(entryFolder(project, id), copy));
+    const content = readFileSync(join(folder, copy));
     // A folder or a link that has taken the name is left alone.
-    const target = realStats(path)?.isFile() === false ? `${path}.undo-${id}` : path;
+    const target = realStats(path)?.isFile() === false ? nameBeside(path, id) : path;
     const present = realStats(target);
     return {
       target,
       content,
       mode,
       present,
-      isSame: present?.size === content.length && readFileSync(target).equals(content),
+      isSame: present?.size === content.length && readFileSync(diskPath(target)).equals(content),
     };
   });
   const changing = planned.filter(({ isSame }) => !isSame);
@@ -43,7 +65,7 @@ function restore(project: string, { id, files }: Entry): Restoration {
   const result: Restoration = { restored: [], unchanged, failed: [], replacedId: replaced?.id };
   for (const { target, content, mode } of changing) {
     try {
-      writeUserFile(target, content, mode);
+      writeBack(target, content, mode);
       result.restored.push(target);
     } catch (error) {
       result.failed.push({ path: target, error: messageOf(error) });
@@ -59,7 +81,7 @@ function age(time: string): string {
 }
 
 function describeEntry({ id, time, command, files }: Entry, project: string): [string, string] {
-  const paths = listSome(files.map(({ path }) => displayPath(project, path)));
+  const paths = listSome(files.map(({ path }) => shownPath(project, path)));
   return [
     id,
     `${age(time)}, before: ${truncate(command.replace(/\s+/g, " "), 100)}\n${plural(files.length, "file")}: ${paths}`,
@@ -67,10 +89,16 @@ function describeEntry({ id, time, command, files }: Entry, project: string): [s
 }
 
 export function undo({ args: [id], flags, project, script, print }: CommandContext<Options>): number {
-  const all = listEntries(project);
-  const entries = all.filter(({ format }) => format === FORMAT);
+  const all = reachableEntries(project);
+  const entries = all.filter(({ format, isListed }) => format === FORMAT && isListed);
   if (id === undefined) {
-    const listed = entries.map((entry) => ({ ...entry, files: entry.files.map(({ path }) => path) }));
+    const listed = entries.map(({ format, id: name, time, command, files }) => ({
+      format,
+      id: name,
+      time,
+      command,
+      files: files.map(({ path }) => path),
+    }));
     if (flags.json) print(JSON.stringify(listed, null, 2));
     else if (entries.length === 0) print("Nothing has been saved for this project.");
     else
@@ -79,7 +107,7 @@ export function undo({ args: [id], flags, project, script, print }: CommandConte
       );
     return 0;
   }
-  const entry = all.find((each) => each.id === id);
+  const entry = [...entries, ...all].find((each) => each.id === id);
   if (!entry)
     throw new Error(
       `Nothing is saved under "${id}".${suggestion(
@@ -92,9 +120,9 @@ export function undo({ args: [id], flags, project, script, print }: CommandConte
   const result = restore(project, entry);
   if (flags.json) print(JSON.stringify(result, null, 2));
   else {
-    for (const path of result.restored) print(`Restored ${displayPath(project, path)}`);
+    for (const path of result.restored) print(`Restored ${shownPath(project, path)}`);
     for (const { path, error } of result.failed)
-      print(`Could not restore ${displayPath(project, path)}: ${error}`);
+      print(`Could not restore ${shownPath(project, path)}: ${error}`);
     if (result.unchanged.length > 0) print(`Already as saved: ${plural(result.unchanged.length, "file")}.`);
     if (result.replacedId)
       print(`What this replaced is saved too: ${commandLine(script, "undo", result.replacedId)}`);

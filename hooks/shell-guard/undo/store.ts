@@ -1,17 +1,21 @@
 /** Private copies of files that a command is about to lose: a folder for each command, with a manifest. */
-import { chmodSync, constants, copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../lib/errors.ts";
+import type { HookEvent } from "../../lib/events.ts";
+import { realPath } from "../../lib/paths.ts";
 import { redact } from "../../lib/secrets/redact.ts";
-import { realStats } from "../../lib/shell/real-disk.ts";
+import { diskPath } from "../../lib/shell/raw-names.ts";
+import { attempt, realEntries, realStats } from "../../lib/shell/real-disk.ts";
 import { projectState, prune, readState, writeState } from "../../lib/state.ts";
 import { plural, truncate } from "../../lib/text.ts";
+import { isWaiting, noteWaiting, removeEntry } from "./waiting.ts";
 
 export const FORMAT = 1;
 const MOST_FILES = 1000;
-const BOUNDS = { days: 14, entries: 200 };
-/** The whole store of a project may be this many times the limit for one command. */
-const STORE_SIZE = 10;
+const MOST_DAYS = 14;
+/** Each `size` is a multiple of the limit for one command. */
+const ROOM = { ran: { entries: 200, size: 10 }, waiting: { entries: 50, size: 3 } };
 
 export interface SavedFile {
   path: string;
@@ -27,17 +31,48 @@ export interface Entry {
   time: string;
   command: string;
   files: SavedFile[];
+  project?: { path: string; identity: string };
+  /** Where the copies are. Not part of the manifest. */
+  folder: string;
 }
 
-export function entryFolder(project: string, id: string): string {
-  return join(projectState(project, "undo"), id);
+/** Stays the same when the folder is renamed. A removed folder's inode is used again, but not its birth time. */
+export function folderIdentity(folder: string): string {
+  const { ino, birthtimeNs } = statSync(folder, { bigint: true });
+  return `${ino} ${birthtimeNs}`;
 }
 
-/** Newest first. The manifest is written last, so an entry that was cut short is not listed. */
-export function listEntries(project: string): Entry[] {
-  return readdirSync(projectState(project, "undo"))
-    .flatMap((id) => readState<Entry>(join(entryFolder(project, id), "manifest.json")) ?? [])
-    .sort((a, b) => (a.time < b.time ? 1 : -1));
+export const newestFirst = (a: Entry, b: Entry): number => (a.time < b.time ? 1 : -1);
+
+/** The manifest is written last, so an entry that was cut short is not listed. */
+export function listEntries(store: string): Entry[] {
+  return realEntries(store)
+    .flatMap(({ name }) => {
+      const folder = join(store, name);
+      const manifest = readState<Entry>(join(folder, "manifest.json"));
+      return manifest ? { ...manifest, folder } : [];
+    })
+    .sort(newestFirst);
+}
+
+function readableEntries(store: string): Entry[] {
+  return listEntries(store).filter(({ format }) => format === FORMAT);
+}
+
+/** For each path, its newest copy. */
+function latestCopies(store: string): Map<string, string> {
+  const oldestFirst = readableEntries(store).reverse();
+  return new Map(
+    oldestFirst.flatMap(({ folder, files }) =>
+      files.map(({ path, copy }) => [path, join(folder, copy)] as const),
+    ),
+  );
+}
+
+/** Bytes that are stored already get a hard link, where the disk has those. */
+function writeCopy(target: string, content: Buffer, earlier: string | undefined): void {
+  attempt(() => earlier && readFileSync(earlier).equals(content) && linkSync(earlier, target));
+  if (!realStats(target)) writeFileSync(target, content, { mode: 0o600 });
 }
 
 /** Copies the files that fit into `mostBytes`, in their order. `failures` gets the cause of each failed copy. */
@@ -49,7 +84,9 @@ export function saveEntry(
   failures: string[] = [],
 ): Entry | undefined {
   const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
-  const folder = entryFolder(project, id);
+  const store = projectState(project, "undo");
+  const earlier = latestCopies(store);
+  const folder = join(store, id);
   mkdirSync(folder, { mode: 0o700 });
   const files: SavedFile[] = [];
   let room = mostBytes;
@@ -58,8 +95,8 @@ export function saveEntry(
     if (!stats?.isFile() || stats.size > room || files.length >= MOST_FILES) continue;
     const copy = String(files.length);
     try {
-      copyFileSync(path, join(folder, copy), constants.COPYFILE_FICLONE);
-      chmodSync(join(folder, copy), 0o600);
+      // copyFileSync never returns for a file that is shorter than its stated size, as a virtual one can be.
+      writeCopy(join(folder, copy), readFileSync(diskPath(path)), earlier.get(path));
       files.push({ path, copy, mode: stats.mode & 0o777, size: stats.size });
       room -= stats.size;
     } catch (error) {
@@ -72,22 +109,42 @@ export function saveEntry(
     return undefined;
   }
   const shown = truncate(redact(command.slice(0, 10_000)), 200);
-  const entry = { format: FORMAT, id, time: new Date().toISOString(), command: shown, files };
-  writeState(join(folder, "manifest.json"), entry);
-  return entry;
+  const root = realPath(project);
+  const manifest = {
+    format: FORMAT,
+    id,
+    time: new Date().toISOString(),
+    command: shown,
+    files,
+    project: { path: root, identity: folderIdentity(root) },
+  };
+  writeState(join(folder, "manifest.json"), manifest);
+  return { ...manifest, folder };
 }
 
-function trimStore(project: string, mostBytes: number): void {
-  prune(projectState(project, "undo"), BOUNDS);
-  let total = 0;
-  for (const { id, files, format } of listEntries(project)) {
-    if (format === FORMAT) total += files.reduce((sum, { size }) => sum + size, 0);
-    if (total > mostBytes) rmSync(entryFolder(project, id), { recursive: true, force: true });
+/** Commands that may never have run have room of their own, so they cannot push out a file that really went. */
+function trimStore(store: string, commandBytes: number): void {
+  prune(store, { days: MOST_DAYS, entries: Infinity });
+  const used = {
+    ran: { entries: 0, bytes: 0, inodes: new Set() },
+    waiting: { entries: 0, bytes: 0, inodes: new Set() },
+  };
+  for (const { folder, files } of readableEntries(store)) {
+    const group = isWaiting(folder) && files.every(({ path }) => realStats(path)) ? "waiting" : "ran";
+    const tally = used[group];
+    for (const { copy, size } of files) {
+      const inode = realStats(join(folder, copy))?.ino;
+      if (!tally.inodes.has(inode)) tally.bytes += size;
+      tally.inodes.add(inode);
+    }
+    if (++tally.entries > ROOM[group].entries || tally.bytes > ROOM[group].size * commandBytes)
+      removeEntry(folder);
   }
 }
 
 /** `shortfall` is a sentence on what could not be saved. */
 export function saveForUndo(
+  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
   project: string,
   command: string,
   paths: string[],
@@ -97,11 +154,18 @@ export function saveForUndo(
   try {
     const failures: string[] = [];
     const entry = saveEntry(project, command, paths, megabytes * 2 ** 20, failures);
-    trimStore(project, STORE_SIZE * megabytes * 2 ** 20);
+    // A Skill's inline command never reports back, so it counts as run.
+    if (entry && event.name === "PreToolUse")
+      noteWaiting(
+        event,
+        entry.folder,
+        entry.files.map(({ path }) => path),
+      );
+    trimStore(projectState(project, "undo"), megabytes * 2 ** 20);
     const unsaved = paths.length - (entry?.files.length ?? 0);
     const limit = `${megabytes} MB and ${MOST_FILES} files`;
     const why = failures[0] ? `: ${failures[0]}` : `, which holds ${limit} for one command.`;
-    const shortfall = `${plural(unsaved, "file")} could not be saved for undo${why}`;
+    const shortfall = `${paths.length > MOST_FILES ? "At least " : ""}${plural(unsaved, "file")} could not be saved for undo${why}`;
     return { id: entry?.id, shortfall: unsaved > 0 ? shortfall : undefined };
   } catch (error) {
     return { shortfall: `Nothing could be saved for undo: ${messageOf(error)}` };

@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import hook from "../../../hooks/shell-guard/shell-guard.ts";
@@ -26,6 +35,21 @@ async function agentRuns(space, command) {
   expect((await decide(space, hook, before(call))).decision).toBeUndefined();
   spawnSync("bash", ["-c", command], { cwd: space.project, env: space.env });
   await decide(space, hook, after(call));
+}
+
+async function approved(space, command) {
+  const call = { ...bash(command), id: `call-${calls++}` };
+  expect((await decide(space, hook, before(call))).decision).toBe("ask");
+  spawnSync("bash", ["-c", command], { cwd: space.project, env: space.env });
+  await decide(space, hook, after(call));
+}
+
+/** The state folder's files that hold `text`, with hard links counted once. */
+function copiesOf(space, text) {
+  const files = readdirSync(space.state, { recursive: true })
+    .map((name) => join(space.state, String(name)))
+    .filter((path) => statSync(path).isFile() && readFileSync(path, "utf8").includes(text));
+  return new Set(files.map((path) => statSync(path).ino)).size;
 }
 
 const saved = async (space) => JSON.parse((await hookpack(space, ["undo", "--json"])).stdout);
@@ -80,13 +104,13 @@ describe("the session's own work", () => {
 
   test("so does an edit made while the permission prompt was open, or a call that never ran", async () => {
     const space = workspace({ "a.js": "1\n" });
-    const [approved, refused] = ["a.js", "b.js"].map((name) => ({
+    const [allowed, refused] = ["a.js", "b.js"].map((name) => ({
       ...write(space.path(name), "agent\n"),
       id: name,
     }));
-    for (const call of [approved, refused]) await decide(space, hook, before(call));
+    for (const call of [allowed, refused]) await decide(space, hook, before(call));
     space.write({ "a.js": "person and agent\n", "b.js": "person\n" });
-    await decide(space, hook, after(approved, { tool_response: { originalFile: "person\n" } }));
+    await decide(space, hook, after(allowed, { tool_response: { originalFile: "person\n" } }));
     for (const name of ["a.js", "b.js"]) expect(await verdict(space, `rm ${name}`), name).toBe("ask");
   });
 
@@ -186,10 +210,13 @@ describe("undo", () => {
 
   test("the oldest copies go when the store is full", async () => {
     const space = workspace({ ".claude/hookpack.json": { "shell-guard": { undoMegabytes: 0.001 } } });
-    space.write({ a: "x".repeat(1000) });
-    for (let round = 0; round < 12; round++) await verdict(space, `rm a # ${round}`);
+    for (let round = 0; round < 12; round++) {
+      space.write({ a: String(round).padEnd(1000) });
+      await approved(space, `rm a # ${round}`);
+    }
     const entries = await saved(space);
-    expect(entries).toHaveLength(10);
+    // The store was last trimmed while the newest command still waited for its answer.
+    expect(entries).toHaveLength(11);
     expect(entries[0].command).toBe("rm a # 11");
   });
 
@@ -217,5 +244,116 @@ describe("undo", () => {
       reason: expect.stringContaining("Nothing could be saved"),
     });
     expect(await verdict(space, "echo 1 > b")).toBe("pass");
+  });
+});
+
+describe("refused commands", () => {
+  const prompt = { hook_event_name: "UserPromptSubmit", prompt: "No." };
+
+  test("store the same bytes once", async () => {
+    const space = workspace();
+    space.write({ "data.db": "rows of data" });
+    for (let round = 0; round < 11; round++) await verdict(space, `rm data.db # ${round}`);
+    expect(copiesOf(space, "rows of data")).toBe(1);
+  });
+
+  test("never push out a file that really went, though the refused file keeps changing", async () => {
+    const space = workspace({ ".claude/hookpack.json": { "shell-guard": { undoMegabytes: 0.001 } } });
+    space.write({ deleted: "only copy 1", emptied: "only copy 2" });
+    await approved(space, "rm deleted");
+    await approved(space, ": > emptied");
+    for (let round = 0; round < 15; round++) {
+      space.write({ "data.db": `rows ${round}`.padEnd(1000) });
+      await verdict(space, "rm data.db");
+    }
+    expect(["only copy 1", "only copy 2", "rows "].map((text) => copiesOf(space, text))).toEqual([1, 1, 3]);
+  });
+
+  test("leave no copy when the refusal is the hook's", async () => {
+    const space = workspace();
+    space.write({ ".env": "KEY=private" });
+    expect(await verdict(space, "rm .env", { permission_mode: "bypassPermissions" })).toBe("deny");
+    expect(copiesOf(space, "KEY=private")).toBe(0);
+  });
+
+  test("leave no copy past the turn when it is the person's, while other calls keep theirs", async () => {
+    const space = workspace();
+    space.write({
+      ".env": "KEY=private",
+      a: "interrupted",
+      b: "other session",
+      c: "subagent's",
+      d: "background",
+    });
+    for (const command of ["rm .env", "echo x > a"]) await verdict(space, command);
+    space.write({ a: "x\n" });
+    await verdict(space, "rm b", { session_id: "other" });
+    await verdict(space, "rm c", { agent_id: "a1", agent_type: "general-purpose" });
+    await approved(space, '[ -n "$LATER" ] && rm d');
+    await decide(space, hook, prompt);
+    const texts = ["KEY=private", "interrupted", "other session", "subagent's", "background"];
+    expect(texts.map((text) => copiesOf(space, text))).toEqual([0, 1, 1, 1, 1]);
+  });
+});
+
+describe("undo finds its way", () => {
+  test("into a renamed project", async () => {
+    const space = workspace();
+    space.write({ "notes/a": "work" });
+    await approved(space, "rm -r notes");
+    const renamed = { ...space, project: `${space.project}-2` };
+    renameSync(space.project, renamed.project);
+    const [{ id }] = await saved(renamed);
+    await hookpack(renamed, ["undo", id]);
+    expect(space.read("../project-2/notes/a")).toBe("work");
+    expect(space.exists(".")).toBe(false);
+  });
+
+  test.for([true, false])("to a removed worktree (the manifest names it: %s)", async (isNamed) => {
+    const space = workspace({ a: "main" });
+    space.git("worktree", "add", "../tree");
+    space.write({ "../tree/a": "work" });
+    await approved({ ...space, project: space.path("../tree") }, "git checkout a");
+    const manifest = readdirSync(space.state, { recursive: true }).find((name) =>
+      String(name).endsWith("manifest.json"),
+    );
+    const file = join(space.state, String(manifest));
+    if (!isNamed) space.write({ [file]: { ...JSON.parse(space.read(file)), project: undefined } });
+    expect(await saved(space)).toEqual([]);
+    space.git("worktree", "remove", "../tree");
+    const [{ id }] = await saved(space);
+    await hookpack(space, ["undo", id]);
+    expect(["a", "../tree/a"].map(space.read)).toEqual(["main", "work"]);
+  });
+
+  test.for(["n".repeat(255), "語".repeat(85)])("to the longest name, or beside it", async (name) => {
+    const space = workspace();
+    space.write({ [`d/${name}`]: "work" });
+    await approved(space, "rm -r d");
+    const [{ id }] = await saved(space);
+    await hookpack(space, ["undo", id]);
+    expect(space.read(`d/${name}`)).toBe("work");
+    rmSync(space.path(`d/${name}`));
+    mkdirSync(space.path(`d/${name}`));
+    const { restored } = JSON.parse((await hookpack(space, ["undo", id, "--json"])).stdout);
+    expect(restored.map(space.read)).toEqual(["work"]);
+  });
+
+  test.runIf(process.platform === "linux").for([
+    ["rm -rf old", true],
+    ["rm -rf old", false],
+    ["rm old/*/*", true],
+    ["git clean -fd", true],
+    ["git clean -fd old/*", true],
+    ["find old -type f -delete", true],
+  ] as const)("to a name that is not UTF-8, after %s (git: %s)", async ([command, git]) => {
+    const space = workspace({}, { git });
+    const inLatin1 = (name) => Buffer.from(space.path(name), "latin1");
+    mkdirSync(inLatin1("old/été"), { recursive: true });
+    writeFileSync(inLatin1("old/été/café.txt"), "work");
+    await approved(space, command);
+    const [{ id }] = await saved(space);
+    expect((await hookpack(space, ["undo", id])).stdout).toContain("Restored old/\\xe9t\\xe9/caf\\xe9.txt");
+    expect(readFileSync(inLatin1("old/été/café.txt"), "utf8")).toBe("work");
   });
 });
