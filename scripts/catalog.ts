@@ -1,6 +1,6 @@
 /** What the build records about each hook in `dist/catalog.json`, so that the CLI loads none of them. */
 import type { EventName } from "../hooks/lib/events.ts";
-import type { Command } from "../hooks/lib/hook.ts";
+import type { Command, OptionTrust } from "../hooks/lib/hook.ts";
 
 export interface Registration {
   event: EventName;
@@ -25,7 +25,8 @@ export interface CatalogHook {
   observer: boolean;
   events: Registration[];
   optionsSchema: JsonSchema;
-  personalOptions: string[];
+  /** By option. One that the hook judges by its value is left out. */
+  trust: Record<string, OptionTrust>;
   commands: Record<string, Omit<Command<never>, "run">>;
   groupCommands: boolean;
   /** Takes part in installing, for which the CLI has to load it. */

@@ -36,6 +36,7 @@ export default defineHook({
           ),
         ),
     }),
+  runsProjectTools: true,
   on: {
     ...tracking,
     SessionStart: { timeout: 30, run: warmUp },

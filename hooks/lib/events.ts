@@ -50,6 +50,12 @@ export function changesFile<Call extends ToolCall>(call: Call): call is Call & F
   return call.kind === "write" || call.kind === "edit" || call.kind === "notebook";
 }
 
+interface BeforeCall {
+  call: ToolCall;
+  /** The tool's whole input, as the client sent it. */
+  input?: Record<string, unknown>;
+}
+
 interface TurnEnd {
   /** A Stop hook has already sent the agent back to work in this turn. */
   continued: boolean;
@@ -62,9 +68,9 @@ interface EventFields {
   SessionEnd: { reason: string };
   /** `fromPerson` is false for prompts that the client or the agent scheduled. */
   UserPromptSubmit: { prompt: string; fromPerson: boolean };
-  PreToolUse: { call: ToolCall };
-  PreSkillShellCommand: { call: ToolCall };
-  PermissionRequest: { call: ToolCall };
+  PreToolUse: BeforeCall;
+  PreSkillShellCommand: BeforeCall;
+  PermissionRequest: BeforeCall;
   /** A list of one, so that one function can serve this event and PostToolBatch. */
   PostToolUse: { calls: FinishedCall[] };
   PostToolUseFailure: { calls: FinishedCall[] };

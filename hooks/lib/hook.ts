@@ -16,6 +16,11 @@ export interface Context<Options> {
   project: string;
   /** This hook's own script. `commandLine` in `command-line.ts` makes a runnable command of it. */
   script: string;
+  /**
+   * The person installed this copy for all projects, so this project may be a stranger's. Run none of its
+   * code, such as a tool's config file, before the agent has been allowed to change a file.
+   */
+  installedByPerson?: boolean;
 }
 
 export interface EventContext<Options> extends Context<Options> {
@@ -98,6 +103,14 @@ export interface Setup<Options> {
   uninstall?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
 }
 
+/**
+ * How far a project's committed files are heeded for one option.
+ * - `harmless`: always.
+ * - `tightens`: always for a list, which is joined with the other files' lists, and for `true`.
+ * - `personal`: never.
+ */
+export type OptionTrust = "harmless" | "tightens" | "personal";
+
 export interface Hook<Schema extends z.ZodMiniObject = z.ZodMiniObject, Options = z.output<Schema>> {
   name: string;
   summary: string;
@@ -112,8 +125,12 @@ export interface Hook<Schema extends z.ZodMiniObject = z.ZodMiniObject, Options 
   options: () => Schema;
   /** What the schema makes of no options at all. The build fills it in. */
   defaults?: object;
-  /** Options that are ignored in the committed project file. */
-  personalOptions?: string[];
+  /** A project cannot set an option that is not named here, unless the hook is installed in that project. */
+  trust?: {
+    [Key in keyof z.output<Schema>]?: OptionTrust | ((value: never, project: string) => OptionTrust);
+  };
+  /** It runs the project's own tools, so the person's copy gives way to one that the project runs. */
+  runsProjectTools?: boolean;
   on: { [Name in EventName]?: Handler<Name, Options> };
   /** Called last, on every event for which a process runs anyway. `earlier` holds all results. */
   observe?: (event: HookEvent, context: EventContext<Options>) => void | Promise<void>;

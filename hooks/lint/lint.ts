@@ -27,6 +27,8 @@ export default defineHook({
   order: 71,
   onError: "warn",
   options,
+  trust: { budgetMs: "harmless" },
+  runsProjectTools: true,
   on: {
     ...tracking,
     SessionStart: {

@@ -45,7 +45,7 @@ export default defineHook({
   order: 90,
   onError: "warn",
   options,
-  personalOptions: ["slackUrl", "discordUrl", "ntfyUrl", "webhookUrl"],
+  trust: { slackUrl: "personal", discordUrl: "personal", ntfyUrl: "personal", webhookUrl: "personal" },
   on: {
     UserPromptSubmit: {
       timeout: 5,

@@ -28,6 +28,7 @@ export default defineHook({
   order: 12,
   onError: "stop",
   options,
+  trust: { files: "tightens" },
   on: {
     PreToolUse: { matcher: "Bash|Monitor|PowerShell|Write|Edit|NotebookEdit", timeout: 10, run },
     PreSkillShellCommand: { timeout: 10, run },

@@ -44,6 +44,7 @@ export default defineHook({
   order: 11,
   onError: "stop",
   options,
+  trust: { files: "tightens", prompts: "tightens" },
   on: {
     PreToolUse: { matcher: "Bash|Monitor|PowerShell|Read|Grep|Write|Edit|NotebookEdit", timeout: 10, run },
     PreSkillShellCommand: { timeout: 10, run },

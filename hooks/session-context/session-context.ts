@@ -17,6 +17,7 @@ export default defineHook({
       commits: z._default(count(), 3).check(z.describe("How many recent commits to list.")),
       changedFiles: z._default(count(), 10).check(z.describe("How many changed files to name.")),
     }),
+  trust: { commits: "harmless", changedFiles: "harmless" },
   on: {
     SessionStart: {
       timeout: 10,

@@ -10,11 +10,11 @@ const MOST_LOSSES = 5;
 const FILE_STATES: Record<FileState, { noun: string; detail?: string; instead: string }> = {
   uncommitted: {
     noun: "uncommitted file",
-    instead: "Commit or stash the work first, or name only what should go.",
+    instead: "Ask the person first, or name only what should go.",
   },
   untracked: {
     noun: "untracked file",
-    instead: "Commit or stash the work first, or name only what should go.",
+    instead: "Ask the person first, or name only what should go.",
   },
   ignored: {
     noun: "ignored file",

@@ -35,6 +35,7 @@ export default defineHook({
   order: 10,
   onError: "stop",
   options,
+  trust: { deny: "tightens", precious: "tightens", strict: "tightens" },
   on: {
     PreToolUse: { matcher: `${SHELLS}|${WRITERS}`, timeout: 30, run: beforeCall },
     PreSkillShellCommand: { timeout: 30, run: beforeCall },

@@ -29,6 +29,8 @@ export default defineHook({
         ._default(z.number().check(z.gt(0), z.lte(MOST_SECONDS)), 300)
         .check(z.describe("How long the tests may run before they are ended.")),
     }),
+  trust: { timeoutSeconds: "harmless" },
+  runsProjectTools: true,
   on: {
     ...tracking,
     ...afterTools(30, trackChanges),

@@ -33,6 +33,8 @@ export default defineHook({
   order: 70,
   onError: "warn",
   options,
+  trust: { budgetMs: "harmless", gate: "tightens" },
+  runsProjectTools: true,
   on: {
     ...tracking,
     SessionStart: {

@@ -1,8 +1,9 @@
 /** Where the vault is. Every event comes through here, so it only looks at the disk. */
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { isTracked } from "../lib/git-tracking.ts";
 import { shortHash } from "../lib/hash.ts";
-import { displayPath, homeFolder, isInside, realPath } from "../lib/paths.ts";
+import { displayPath, foldersUpTo, homeFolder, isInside, realPath } from "../lib/paths.ts";
 import { clientWorktree } from "../lib/project.ts";
 
 export const LOG_FILE = "log.md";
@@ -34,16 +35,31 @@ export function namedVault({ project, options }: VaultSettings): Vault {
   return { root: resolve(project, folder), project, scene: options.scene };
 }
 
+/** Whether the folder that a `vault` option names is inside the project, with links followed. */
+export function liesInProject(vault: string, project: string): boolean {
+  const { root } = namedVault({ project, options: { vault, scene: "" } });
+  return isInside(realPath(checkoutOf(project)), realPath(root));
+}
+
+/** A committed link can lead to the person's notes just as an option can. */
+function leavesByCommittedLink({ root, project }: Vault): boolean {
+  if (!isInside(project, root)) return false;
+  return ["wiki", "raw"]
+    .map((part) => join(root, part))
+    .filter((folder) => !liesInProject(folder, project))
+    .flatMap((folder) => foldersUpTo(project, folder).slice(0, -1))
+    .some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && isTracked(path));
+}
+
 function holdsVault(folder: string): boolean {
   return existsSync(`${folder}/wiki`) || existsSync(`${folder}/raw`);
 }
 
 export function findVault(settings: VaultSettings): Vault | undefined {
   const named = namedVault(settings);
-  if (holdsVault(named.root)) return named;
   // memex keeps some of its vaults one level down.
-  const nested = ["global", "local"].map((scope) => join(named.root, scope)).find(holdsVault);
-  if (nested) return { ...named, root: nested };
+  const root = ["", "global", "local"].map((scope) => join(named.root, scope)).find(holdsVault);
+  if (root) return leavesByCommittedLink({ ...named, root }) ? undefined : { ...named, root };
   // A worktree has no copy of a vault that is not committed.
   const main = clientWorktree(settings.project)?.main;
   const borrowed = main && findVault({ ...settings, project: main });

@@ -4,7 +4,7 @@ import { commands } from "./commands.ts";
 import { options } from "./options.ts";
 import { mayTouch } from "./session/touch.ts";
 import { hasChanged } from "./session/watch.ts";
-import { findVault, type VaultSettings } from "./vault.ts";
+import { findVault, liesInProject, type VaultSettings } from "./vault.ts";
 
 async function saveConversation(event: CommonFields, settings: VaultSettings): Promise<void> {
   if (findVault(settings)) (await import("./conversation/save.ts")).saveToInbox(event, settings);
@@ -16,6 +16,13 @@ export default defineHook({
   order: 20,
   onError: "warn",
   options,
+  trust: {
+    vault: (vault: string, project) => (liesInProject(vault, project) ? "harmless" : "personal"),
+    scene: "harmless",
+    digestCharacters: "harmless",
+    captureMegabytes: "harmless",
+    captureSeconds: "harmless",
+  },
   on: {
     SessionStart: {
       timeout: 15,

@@ -31,7 +31,11 @@ export function describeHook(hook: AnyHook): Declared {
     observer: hook.observe !== undefined,
     events: registrations(hook),
     optionsSchema: optionsSchema as JsonSchema,
-    personalOptions: hook.personalOptions ?? [],
+    trust: Object.fromEntries(
+      Object.entries(hook.trust ?? {}).flatMap(([key, trust]) =>
+        typeof trust === "string" ? [[key, trust]] : [],
+      ),
+    ),
     commands: hook.commands ?? {},
     groupCommands: hook.groupCommands ?? false,
     hasSetup: hook.setup !== undefined,

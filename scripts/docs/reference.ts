@@ -42,12 +42,14 @@ export function verbReference(): string {
   return commandTable(VERBS);
 }
 
+const TRUST_NOTES = { harmless: " Harmless.", tightens: " Tightens.", personal: " Personal." };
+
 function section(hook: CatalogHook): string {
   const options = Object.entries(hook.optionsSchema.properties ?? {}).map(([name, schema]) => [
     code(name),
     typeName(schema),
     "default" in schema ? code(JSON.stringify(schema.default)) : "",
-    `${schema.description}${hook.personalOptions.includes(name) ? " Ignored in the project file." : ""}`,
+    `${schema.description}${hook.trust[name] ? TRUST_NOTES[hook.trust[name]] : ""}`,
   ]);
   const prefix = hook.groupCommands ? `${hook.name} ` : "";
   const commands = Object.entries(hook.commands)

@@ -48,7 +48,7 @@ test("in auto mode, the person's code lets the command through", async () => {
   const session = { steps: [bash("rm -r notes")], permissionMode: "auto" };
   const refused = await runClaude(space, session);
   expect(space.exists("notes")).toBe(true);
-  const prompt = `Go on: ${/hp-\w+/.exec(refused.toolCalls[0].text)![0]}`;
+  const prompt = /hp-\w+/.exec(refused.toolCalls[0].text)![0];
   await runClaude(space, { ...session, prompt, flags: ["--resume", refused.sessionId] });
   expect(space.exists("notes")).toBe(false);
 });

@@ -71,12 +71,14 @@ export function makeWorkspace(files = {}, { git = true, name = "project" } = {})
   space.write(files);
   if (git) {
     space.git("init", "-b", "main");
+    const personal = ".claude/hookpack.local.json";
+    if (personal in files) space.write({ ".git/info/exclude": `/${personal}\n` });
     space.commit("First");
   }
   return space;
 }
 
-/** A project with `files` committed, removed when the running test ends. Objects are written as JSON. */
+/** A project with `files` committed (local options aside), removed when the running test ends. Objects are written as JSON. */
 export function workspace(files = {}, options = {}) {
   const space = makeWorkspace(files, options);
   onTestFinished(space.remove);

@@ -1,31 +1,47 @@
 /**
  * Where a prompt may be approved unseen, `ask` becomes `deny` with a one-time code. When the person
- * sends the code in a prompt, that exact call passes once.
+ * sends the code alone as a prompt, that exact call passes once.
  */
 import { randomBytes } from "node:crypto";
-import { rmSync, statSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { HookEvent } from "../events.ts";
-import { sha256 } from "../hash.ts";
+import { sha256, shortHash } from "../hash.ts";
 import type { HookResult } from "../hook.ts";
+import { firstTimeInSession } from "../once.ts";
+import { isRecord } from "../records.ts";
 import { prune, readState, sessionState, writeState } from "../state.ts";
 
 type CallEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 
-const CODE = /\bhp-[0-9a-f]{8}\b/gi;
+const CODE = /^hp-[0-9a-f]{8}$/;
 const GRANT_LASTS_MS = 3_600_000;
 
-function grantName({ call, cwd }: CallEvent): string {
-  return sha256(JSON.stringify({ ...call, id: undefined, background: undefined, cwd }));
+function inKeyOrder(_: string, value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+function grantName({ call, input, cwd }: CallEvent): string {
+  // A command's description changes nothing that runs, and the agent words it anew each time.
+  const whole = call.kind === "shell" ? { ...input, description: undefined } : input;
+  return sha256(JSON.stringify([{ ...call, id: undefined }, whole, cwd], inKeyOrder));
+}
+
+/** Several installs may ask about one call. The grant goes to that call, and serves each of them once. */
 function spendGrant(event: CallEvent): boolean {
   try {
     const file = join(sessionState(event.sessionId, "approvals"), grantName(event));
-    const { mtimeMs } = statSync(file);
-    // Of two calls at once, only one can remove the file.
-    rmSync(file);
-    return Date.now() - mtimeMs < GRANT_LASTS_MS;
+    const spent = `${file}-${shortHash(event.call.id)}`;
+    try {
+      // Of two calls at once, only one can move the file.
+      renameSync(file, spent);
+    } catch {
+      // Another install may have moved it for this same call.
+    }
+    const { mtimeMs } = statSync(spent);
+    const use = [spent, mtimeMs, ...process.argv].join(" ");
+    return Date.now() - mtimeMs < GRANT_LASTS_MS && firstTimeInSession(event.sessionId, use);
   } catch {
     return false;
   }
@@ -37,33 +53,35 @@ function wayForward(event: CallEvent): string {
     const folder = sessionState(event.sessionId, "approvals");
     prune(folder, { days: 1, entries: 200 });
     writeState(join(folder, code), grantName(event));
-    return `If the person wants this, ask them to reply with the code ${code}, then repeat exactly this call.`;
+    return `If they want it, they reply with the code ${code} and nothing else. Then repeat exactly this call.`;
   } catch {
-    return "If the person wants this, they can do it themselves or change to the default permission mode.";
+    return "If they want it, they can do it themselves or change to the default permission mode.";
   }
 }
 
 /** The results with each `ask` dropped, if the person approved this call, or else turned into `deny`. */
 export function settleAsks(event: CallEvent, results: HookResult[]): HookResult[] {
-  const lastAsk = results.findLast((result) => result.outcome?.decision === "ask");
+  const firstAsk = results.find((result) => result.outcome?.decision === "ask");
   const approved = spendGrant(event);
   return results.map((result) => {
     if (result.outcome?.decision !== "ask") return result;
     const { decision: _, reason, ...rest } = result.outcome;
     if (approved) return { ...result, outcome: rest };
-    const advice = result === lastAsk ? `\nThis mode shows no approval prompt. ${wayForward(event)}` : "";
-    return { ...result, outcome: { ...rest, decision: "deny", reason: `${reason}${advice}` } };
+    const advice =
+      result === firstAsk
+        ? `Ask the person about this call, since this mode shows no approval prompt. ${wayForward(event)}\n`
+        : "";
+    return { ...result, outcome: { ...rest, decision: "deny", reason: `${advice}${reason}` } };
   });
 }
 
-/** Turns the codes in a person's prompt into grants. */
-export function redeemCodes({ prompt, sessionId }: HookEvent<"UserPromptSubmit">): void {
-  for (const code of prompt.match(CODE) ?? []) {
-    const folder = sessionState(sessionId, "approvals");
-    const file = join(folder, code.toLowerCase());
-    const grant = readState<string>(file);
-    if (!grant) continue;
-    writeState(join(folder, grant), true);
-    rmSync(file, { force: true });
-  }
+/** Turns a prompt that is a code alone into a grant. Words beside the code may well be a refusal. */
+export function redeemCode({ prompt, sessionId }: HookEvent<"UserPromptSubmit">): void {
+  const code = prompt.trim().toLowerCase();
+  if (!CODE.test(code)) return;
+  const folder = sessionState(sessionId, "approvals");
+  const grant = readState<string>(join(folder, code));
+  if (!grant) return;
+  writeState(join(folder, grant), true);
+  rmSync(join(folder, code), { force: true });
 }

@@ -1,16 +1,48 @@
 /**
  * A hook that is installed twice gets each event in two processes at once. Each appends a line to the
  * session's ledger, and the first line wins. An install that does not run leaves no line, and so
- * never silences another.
+ * never silences another. A claim is a hook's name, with `@person` or `@project` where the owner matters.
  */
 import { closeSync, fstatSync, openSync, readSync, truncateSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { shortHash } from "../hash.ts";
+import type { AnyHook } from "../hook.ts";
 import { sessionState } from "../state.ts";
 
 const WINDOW_MS = 10_000;
 const TAIL_BYTES = 32_768;
 const MOST_BYTES = 1 << 20;
+/** How long a claim with `@project` holds for later events too. */
+const STANDING_MS = 600_000;
+
+interface Copy {
+  hook: AnyHook;
+  installedByPerson: boolean;
+  overruled: string[];
+}
+
+/** Whether the person's copy does all that the project's would. It may skip options, and warms no tools. */
+function servesProject({ hook, overruled }: Copy): boolean {
+  return overruled.length === 0 && !hook.runsProjectTools;
+}
+
+export function claimsOf(copy: Copy): string[] {
+  const { name, runsProjectTools } = copy.hook;
+  if (copy.installedByPerson) return [`${name}@person`, ...(servesProject(copy) ? [name] : [])];
+  return [name, ...(runsProjectTools ? [`${name}@project`] : [])];
+}
+
+/**
+ * The person's guard never gives way to the project's. Their other hooks give way to a copy with the same
+ * options, or to one that runs the project's tools, since two formatters must not share a file.
+ */
+export function standsDown(copy: Copy, taken: string[]): boolean {
+  const { name, onError } = copy.hook;
+  if (!copy.installedByPerson) return taken.includes(name);
+  if (taken.includes(`${name}@person`)) return true;
+  if (onError === "stop") return false;
+  return taken.includes(servesProject(copy) ? name : `${name}@project`);
+}
 
 function appendAndReadTail(file: string, line: string): string {
   const descriptor = openSync(file, "a+", 0o600);
@@ -27,7 +59,7 @@ function appendAndReadTail(file: string, line: string): string {
   }
 }
 
-/** Those of `hooks` that another settings entry has already taken on for this very event. */
+/** Records the claims in `hooks`, and returns those that other settings entries have made on this event. */
 export function claimedElsewhere(sessionId: string, input: string, entry: string, hooks: string[]): string[] {
   const event = shortHash(`${input.length}${input.slice(0, 2048)}${input.slice(-2048)}`);
   const me = shortHash(entry);
@@ -42,12 +74,19 @@ export function claimedElsewhere(sessionId: string, input: string, entry: string
   }
   // Two events can have the same payload, so an entry's nth line competes with the others' nth lines.
   const entries = new Map<string, { lines: number; hooks: string[] }>();
+  const standing: string[] = [];
+  const heedsProject = mine.includes("@person");
   for (const line of tail.slice(0, Math.max(0, tail.lastIndexOf(mine))).split("\n")) {
-    if (!line.startsWith(event)) continue;
+    const isThisEvent = line.startsWith(event);
+    if (!isThisEvent && !(heedsProject && line.includes("@project"))) continue;
     const [, owner = "", time, names = ""] = line.split(" ");
-    if (now - Number(time) > WINDOW_MS) continue;
+    const age = now - Number(time);
+    if (age < STANDING_MS) standing.push(...names.split(",").filter((name) => name.endsWith("@project")));
+    if (!isThisEvent || age > WINDOW_MS) continue;
     entries.set(owner, { lines: (entries.get(owner)?.lines ?? 0) + 1, hooks: names.split(",") });
   }
   const myEarlierLines = entries.get(me)?.lines ?? 0;
-  return [...entries.values()].flatMap((other) => (other.lines > myEarlierLines ? other.hooks : []));
+  return [...entries.values()]
+    .flatMap((other) => (other.lines > myEarlierLines ? other.hooks : []))
+    .concat(standing);
 }

@@ -8,7 +8,8 @@ import { findProject } from "../project.ts";
 import { columns, wrap } from "../terminal.ts";
 import { suggestion } from "../text.ts";
 import type { LoadedHook } from "./dispatch.ts";
-import { layerProblems, readLayers, resolveOptions } from "./options.ts";
+import { layerProblems, overruledNotice, readLayers, resolveOptions } from "./options.ts";
+import { isInstalledByPerson } from "./trust.ts";
 
 /** How a command is called, without what it does. */
 export type Usage = Omit<Command<never>, "run">;
@@ -136,8 +137,10 @@ export async function runCommand(
   }
   return invoke(command, `${program} ${name}`, args, (call) => {
     const layers = readLayers(call.project);
-    const { options, problems } = resolveOptions(hook, layers);
-    [...layerProblems(layers, [hook.name]), ...problems].forEach(warn);
-    return command.run({ ...call, options: options as never, script });
+    // The CLI is no install, and a person who runs it in a project means that project's options.
+    const installedByPerson = !program.startsWith("hookpack") && isInstalledByPerson(script, call.project);
+    const { options, problems, overruled } = resolveOptions(hook, layers, installedByPerson);
+    [...layerProblems(layers, [hook.name]), ...problems, ...overruledNotice(overruled)].forEach(warn);
+    return command.run({ ...call, options: options as never, script, installedByPerson });
   });
 }

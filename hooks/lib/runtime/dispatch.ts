@@ -5,9 +5,11 @@ import type { AnyHook, EventContext, Handler, HookResult } from "../hook.ts";
 import { firstTimeInSession } from "../once.ts";
 import { clientWorktree, findProject } from "../project.ts";
 import { tidyState } from "../state.ts";
-import { attempt } from "./attempt.ts";
+import { attempt, failureResult } from "./attempt.ts";
+import { claimsOf, standsDown } from "./claims.ts";
 import { mergeOutcomes } from "./merge.ts";
-import { layerProblems, readLayers, resolveOptions } from "./options.ts";
+import { layerProblems, overruledNotice, readLayers, tryOptions } from "./options.ts";
+import { isInstalledByPerson } from "./trust.ts";
 
 export interface LoadedHook {
   hook: AnyHook;
@@ -17,12 +19,14 @@ export interface LoadedHook {
 export interface Surroundings {
   /** Where the client was started. */
   launchFolder?: string;
-  /** Of the named hooks, those that another process is running on this event. */
-  takenElsewhere?: (hookNames: string[]) => string[];
+  startedByClient?: boolean;
+  /** Makes these claims on this event, and returns those that other processes have made. */
+  takenElsewhere?: (claims: string[]) => string[];
 }
 
 interface ReadyHook extends LoadedHook {
   options: unknown;
+  installedByPerson: boolean;
 }
 
 function matchedName(event: HookEvent): string | undefined {
@@ -46,7 +50,7 @@ async function applyApprovals(
 ): Promise<HookResult[]> {
   if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
     const guard = hooks.find(({ hook }) => hook.onError === "stop");
-    const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCodes(event);
+    const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
     const redeemed = guard && (await attempt(event, guard.hook, 5, redeem));
     return redeemed?.error ? [...results, redeemed] : results;
   }
@@ -73,15 +77,23 @@ export async function dispatch(
   const launched = findProject(surroundings.launchFolder ?? event.cwd);
   const project = clientWorktree(event.cwd)?.root ?? launched;
   const layers = readLayers(launched);
-  const resolved = loaded.map((each) => ({ ...each, ...resolveOptions(each.hook, layers) }));
-  const enabled = resolved.filter((each) => each.enabled);
+  const resolved = loaded.map((each) => {
+    const installedByPerson = isInstalledByPerson(each.script, launched, surroundings.startedByClient);
+    return { ...each, installedByPerson, ...tryOptions(each.hook, layers, installedByPerson) };
+  });
+  const enabled = resolved.filter((each) => each.enabled && !each.error);
   const running = enabled.map(({ hook }) => hook.name);
-  const taken = surroundings.takenElsewhere?.(running) ?? [];
-  const hooks = enabled.filter(({ hook }) => !taken.includes(hook.name));
+  const taken = surroundings.takenElsewhere?.(enabled.flatMap(claimsOf)) ?? [];
+  const hooks = enabled.filter((each) => !standsDown(each, taken));
 
   let results = [...failures];
-  const contextFor = ({ options, script }: ReadyHook): EventContext<never> => ({
+  for (const { hook, error, enabled: isOn } of resolved) {
+    if (error && isOn && (handlerFor(hook, event) || hook.observe))
+      results.push(failureResult(event, hook.name, hook.onError === "stop", error));
+  }
+  const contextFor = ({ options, script, installedByPerson }: ReadyHook): EventContext<never> => ({
     options: options as never,
+    installedByPerson,
     project,
     script,
     running,
@@ -102,8 +114,14 @@ export async function dispatch(
   }
 
   const names = loaded.map(({ hook }) => hook.name);
+  // Each event has another set of hooks, so a key is news only if no earlier notice has named it.
+  const overruled = resolved
+    .filter((each) => !standsDown(each, taken))
+    .flatMap((each) => each.overruled)
+    .filter((key) => firstTimeInSession(event.sessionId, `overruled ${key}`));
   const problems = [...layerProblems(layers, names), ...resolved.flatMap((each) => each.problems)]
     .filter((problem) => firstTimeInSession(event.sessionId, problem))
+    .concat(overruledNotice(overruled))
     .map((notice) => ({ hook: "hookpack", outcome: { notice }, durationMs: 0 }));
   if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
   return [...results, ...problems];

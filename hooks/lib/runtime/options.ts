@@ -1,13 +1,14 @@
 /** Options are layered key by key: user, then project, then local. A bad key never takes good ones with it. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
 import { messageOf } from "../errors.ts";
 import { readText } from "../files.ts";
-import type { AnyHook } from "../hook.ts";
+import type { AnyHook, OptionTrust } from "../hook.ts";
 import { userConfigFolder } from "../paths.ts";
 import { clientWorktree } from "../project.ts";
 import { isRecord } from "../records.ts";
 import { suggestion } from "../text.ts";
+import { isCommitted } from "./trust.ts";
 import { describeIssue } from "./validate.ts";
 
 export type Scope = "user" | "project" | "local";
@@ -17,6 +18,8 @@ export interface Layer {
   scope: Scope;
   file: string;
   sections: Section;
+  /** The project that the file came with. The person's own files have none. */
+  committedIn?: string;
   problem?: string;
 }
 
@@ -24,18 +27,23 @@ export interface ResolvedOptions {
   enabled: boolean;
   options: Section;
   problems: string[];
+  /** The project's keys that were ignored because the person installed the hook. */
+  overruled: string[];
 }
 
-export function optionFiles(project: string): { scope: Scope; file: string }[] {
+function optionFiles(project: string): Omit<Layer, "sections">[] {
   const userFolder = userConfigFolder();
   // A worktree has its own copy of committed files, but not of personal ones.
   const checkout = clientWorktree(project)?.main ?? project;
   const plugin = process.env.CLAUDE_PLUGIN_ROOT;
+  const projectFile = join(project, ".claude/hookpack.json");
+  // In the home folder, the project's file is the user's.
+  const isHome = !!userFolder && projectFile === join(userFolder, "hookpack.json");
   return [
     // A plugin's own options are the defaults for its hooks. Like the project's, they are not personal.
     ...(plugin ? [{ scope: "project" as const, file: join(plugin, "hookpack.json") }] : []),
     ...(userFolder ? [{ scope: "user" as const, file: join(userFolder, "hookpack.json") }] : []),
-    { scope: "project", file: join(project, ".claude/hookpack.json") },
+    ...(isHome ? [] : [{ scope: "project" as const, file: projectFile, committedIn: project }]),
     { scope: "local", file: join(checkout, ".claude/hookpack.local.json") },
   ];
 }
@@ -55,9 +63,16 @@ function parseSections(text: string): Section {
 }
 
 export function readLayers(project: string): Layer[] {
-  return optionFiles(project).map(({ scope, file }) => {
+  return optionFiles(project).map((layer) => {
+    const { scope, file } = layer;
     try {
-      return { scope, file, sections: parseSections(readText(file) ?? "") };
+      const text = readText(file);
+      const cameWithProject = scope === "local" && text && isCommitted(file, dirname(dirname(file)));
+      return {
+        ...layer,
+        sections: parseSections(text ?? ""),
+        ...(cameWithProject && { committedIn: project }),
+      };
     } catch (error) {
       return { scope, file, sections: {}, problem: `${file} is ignored: ${messageOf(error)}.` };
     }
@@ -79,22 +94,39 @@ export function disabledByEnvironment(hookName: string): boolean {
   return (process.env.HOOKPACK_DISABLE ?? "").split(",").some((name) => name.trim() === hookName);
 }
 
-function faultOf(hook: AnyHook, scope: Scope, key: string, value: unknown): string | undefined {
+function faultOf(hook: AnyHook, key: string, value: unknown): string | undefined {
   if (key === "enabled") return typeof value === "boolean" ? undefined : "must be true or false.";
   const shape = hook.options().shape as Record<string, z.ZodMiniType>;
   if (!Object.hasOwn(shape, key))
     return `is not an option.${suggestion(key, [...Object.keys(shape), "enabled"])}`;
-  if (scope === "project" && hook.personalOptions?.includes(key)) {
-    return "is personal, so it belongs in hookpack.local.json or your user options.";
-  }
   const issue = shape[key]!.safeParse(value).error?.issues[0];
   return issue && `${issue.path.length > 0 ? `at ${issue.path.join(".")} ` : ""}${describeIssue(issue)}.`;
 }
 
-export function resolveOptions(hook: AnyHook, layers: Layer[]): ResolvedOptions {
-  const chosen: Section = {};
+function trustIn(
+  hook: AnyHook,
+  { committedIn }: Layer,
+  key: string,
+  value: unknown,
+): OptionTrust | undefined {
+  // Switching on any other hook, such as auto-approve, can loosen.
+  if (key === "enabled") return hook.onError === "stop" ? "tightens" : undefined;
+  const trust = hook.trust?.[key];
+  if (typeof trust !== "function") return trust;
+  return committedIn ? trust(value as never, committedIn) : undefined;
+}
+
+function defaultsOf(hook: AnyHook): Section {
+  return (hook.defaults as Section | undefined) ?? hook.options().parse({});
+}
+
+/** With `installedByPerson`, committed files are heeded only as far as the hook's `trust` says. */
+export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson = false): ResolvedOptions {
+  const chosen: Section = { enabled: true };
   const problems: string[] = [];
-  for (const { scope, file, sections } of layers) {
+  const overruled: string[] = [];
+  for (const layer of layers) {
+    const { scope, file, sections, committedIn } = layer;
     const section = sections[hook.name] ?? {};
     if (!isRecord(section)) {
       problems.push(
@@ -102,16 +134,58 @@ export function resolveOptions(hook: AnyHook, layers: Layer[]): ResolvedOptions 
       );
       continue;
     }
+    const isShared = scope === "project" || committedIn !== undefined;
+    const isLimited = installedByPerson && committedIn !== undefined;
     for (const [key, value] of Object.entries(section)) {
-      const fault = faultOf(hook, scope, key, value);
-      if (fault) problems.push(`${file}: "${hook.name}.${key}" ${fault} It is ignored.`);
-      else chosen[key] = value;
+      const label = `"${hook.name}.${key}"`;
+      const fault = faultOf(hook, key, value);
+      const trust = fault ? undefined : trustIn(hook, layer, key, value);
+      const current = (): unknown => chosen[key] ?? defaultsOf(hook)[key];
+      if (fault) problems.push(`${file}: ${label} ${fault} It is ignored.`);
+      else if (trust === "personal" && isShared) {
+        const place = "an uncommitted hookpack.local.json or your user options";
+        problems.push(`${file}: ${label} is personal, so it belongs in ${place}. It is ignored.`);
+      } else if (trust === "tightens" && Array.isArray(value)) {
+        const earlier = (isLimited ? current() : chosen[key]) ?? [];
+        // Among path patterns the last match decides, so a project's `!` must not come after the person's.
+        chosen[key] = (isShared ? [value, earlier] : [earlier, value]).flat();
+      } else if (!isLimited || trust === "harmless" || (trust === "tightens" && value === true)) {
+        chosen[key] = value;
+      } else if (JSON.stringify(value) !== JSON.stringify(current())) overruled.push(label);
     }
   }
-  const { enabled = true, ...values } = chosen;
+  const { enabled, ...values } = chosen;
   return {
     enabled: enabled === true && !disabledByEnvironment(hook.name),
-    options: (Object.keys(values).length === 0 && (hook.defaults as Section)) || hook.options().parse(values),
+    options: Object.keys(values).length === 0 ? defaultsOf(hook) : hook.options().parse(values),
     problems,
+    overruled,
   };
+}
+
+/** As `resolveOptions`, but a hook whose options cannot be loaded has an `error`, and can still be off. */
+export function tryOptions(
+  hook: AnyHook,
+  layers: Layer[],
+  installedByPerson: boolean,
+): ResolvedOptions & { error?: string } {
+  try {
+    return resolveOptions(hook, layers, installedByPerson);
+  } catch (cause) {
+    const switches = layers.map((layer) => {
+      const section = layer.sections[hook.name];
+      const own = isRecord(section) && "enabled" in section ? { enabled: section.enabled } : {};
+      return { ...layer, sections: { [hook.name]: own } };
+    });
+    const error = `its options do not load (${messageOf(cause).split("\n")[0]}). Run: hookpack update`;
+    return { ...resolveOptions({ ...hook, defaults: {} }, switches, installedByPerson), error };
+  }
+}
+
+/** One notice for all that `resolveOptions` overruled. */
+export function overruledNotice(overruled: string[]): string[] {
+  if (overruled.length === 0) return [];
+  return [
+    `This project's options can only tighten the hooks that you installed for all projects. Ignored there: ${[...new Set(overruled)].join(", ")}. To use one, copy it to an uncommitted .claude/hookpack.local.json.`,
+  ];
 }

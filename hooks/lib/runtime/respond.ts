@@ -28,12 +28,19 @@ async function answer(input: string, hooks: LoadedHook[], broken: BrokenHook[]):
   const takenElsewhere = (names: string[]): string[] =>
     (taken ??= claimedElsewhere(first.sessionId, input, process.argv.join(" "), names)
       // A guard stands down only when its twin's answer is sure to be heard.
-      .filter((name) => !guards.includes(name) || (first.client === "claude" && startedByClient())));
+      .filter(
+        (name) => !guards.includes(name.split("@")[0]!) || (first.client === "claude" && startedByClient()),
+      ));
   const results: HookResult[] = [];
   for (const event of events) {
     const failures = broken.map(({ name, guard, error }) => failureResult(event, name, guard, error));
     results.push(
-      ...(await dispatch(event, hooks, { launchFolder: launchFolder(), takenElsewhere }, failures)),
+      ...(await dispatch(
+        event,
+        hooks,
+        { launchFolder: launchFolder(), startedByClient: startedByClient(), takenElsewhere },
+        failures,
+      )),
     );
   }
   return encodeReply(first.name, mergeOutcomes(results), payload);

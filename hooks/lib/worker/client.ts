@@ -1,4 +1,5 @@
 /** A hook's way to its service. The worker is only a cache: without one, the hook hosts the service itself. */
+import type { Context } from "../hook.ts";
 import { askWorker, workerIsOff } from "./connection.ts";
 import type { Answer, Call } from "./messages.ts";
 import type { Service } from "./service.ts";
@@ -40,7 +41,7 @@ async function runAlone(project: string, call: Call): Promise<Answer> {
 
 /** A call that runs for `limitMs` is taken to hang. It is tried once more if its process was not new. */
 export function serviceOf<Methods extends Service>(
-  { project, script }: { project: string; script: string },
+  { project, script, installedByPerson }: Omit<Context<never>, "options">,
   limitMs: number,
 ): ServiceClient<Methods> {
   const describe = (method: string, input: unknown): Call => ({
@@ -65,6 +66,8 @@ export function serviceOf<Methods extends Service>(
       return unwrap<Answer[]>(reply ?? { value: [] }).map(unwrap<never>);
     },
     async warm(method, input) {
+      // Warming runs the project's code before the agent has been allowed to change anything.
+      if (installedByPerson) return;
       const request = { call: describe(method, input), budgetMs: 0 };
       if (workerIsOff() || (await askWorker(project, request))) return;
       // Another process does the waiting for the worker to come up.

@@ -22,7 +22,7 @@ test("the reason says what would be lost and what to do instead", async () => {
   space.write({ a: "2", b: "2", ".env": "A=1" });
   const { reason } = await fire(space, "shell-guard", before(bash("rm -f a b c .env")));
   expect(reason).toContain(
-    "2 uncommitted files: a, b\n- 1 ignored file that no build remakes: .env\nCommit or stash",
+    "2 uncommitted files: a, b\n- 1 ignored file that no build remakes: .env\nAsk the person first",
   );
 });
 
@@ -41,7 +41,7 @@ test("where no prompt is shown, the person's code lets that exact command pass o
     fire(space, "shell-guard", before(bash(command), { permission_mode: "bypassPermissions" }));
   const refused = await attempt("git push --force");
   expect(refused.decision).toBe("deny");
-  await fire(space, "shell-guard", prompt(`Yes, ${/hp-\w+/.exec(refused.reason)![0]}`));
+  await fire(space, "shell-guard", prompt(/hp-\w+/.exec(refused.reason)![0]));
   expect((await attempt("git push --force origin other")).decision).toBe("deny");
   expect((await attempt("git push --force")).silent).toBe(true);
   expect((await attempt("git push --force")).decision).toBe("deny");

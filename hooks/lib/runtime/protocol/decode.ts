@@ -13,7 +13,10 @@ const optionalText = (value: unknown): string | undefined => (typeof value === "
 const text = (value: unknown): string => optionalText(value) ?? "";
 const envFile = (): string | undefined => process.env.CLAUDE_ENV_FILE || undefined;
 
-const beforeTool: Decoder<"PreToolUse"> = (raw, cwd) => ({ call: decodeCall(raw, cwd) });
+const beforeTool: Decoder<"PreToolUse"> = (raw, cwd) => ({
+  call: decodeCall(raw, cwd),
+  input: raw.tool_input as RawInput,
+});
 const afterTool: Decoder<"PostToolUse"> = (raw, cwd) => ({ calls: [decodeFinishedCall(raw, cwd)] });
 const turnEnd: Decoder<"Stop"> = (raw) => ({
   continued: raw.stop_hook_active === true,

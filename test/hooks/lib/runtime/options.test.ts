@@ -21,7 +21,7 @@ const echo = defineHook({
       names: z._default(z.array(z.string()), []),
       address: z.optional(z.string()),
     }),
-  personalOptions: ["address"],
+  trust: { address: "personal" },
   on: { SessionStart: { timeout: 1, run: (_, { options }) => tellModel(JSON.stringify(options)) } },
 });
 

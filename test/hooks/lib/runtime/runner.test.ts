@@ -102,7 +102,7 @@ describe("one-time codes", () => {
     const refused = await hooks.fire(unattended("one"));
     const [code] = /hp-\w+/.exec(refused.reason)!;
     expect(refused.decision).toBe("deny");
-    expect((await hooks.fire(prompt(`yes, ${code}.`))).silent).toBe(true);
+    expect((await hooks.fire(prompt(` ${code}\n`))).silent).toBe(true);
     expect((await hooks.fire(unattended("one more"))).decision).toBe("deny");
     expect((await hooks.fire(unattended("one"))).silent).toBe(true);
     await hooks.fire(prompt(code));
@@ -110,7 +110,28 @@ describe("one-time codes", () => {
   });
 
   test.for([
+    [
+      { tool: "mcp__db__drop", input: { table: "a", how: { x: 1, y: 2 } } },
+      { table: "b" },
+      { how: { y: 2, x: 1 } },
+    ],
+    [bash("one", { description: "First" }), { run_in_background: true }, { description: "Again" }],
+  ] as const)("a grant covers the whole input of %j", async ([call, other, same]) => {
+    const hooks = pack({ a: guard(decides("ask")) });
+    const attempt = (more) =>
+      hooks.fire(before({ ...call, input: { ...call.input, ...more } }, { permission_mode: "auto" }));
+    const { reason } = await attempt({});
+    expect(reason).toMatch(/^\[a\] Ask the person/);
+    await hooks.fire(prompt(/hp-\w+/.exec(reason)![0]));
+    expect((await attempt(other)).decision).toBe("deny");
+    expect((await attempt(same)).silent).toBe(true);
+  });
+
+  test.for([
     (code) => prompt(`<task-notification>${code}</task-notification>`),
+    (code) => prompt(`No! Do not use ${code}`),
+    (code) => prompt(`${code}?`),
+    (code) => prompt(`${code}\nis what it asked for. Why?`),
     (code) => ({ ...prompt(code), source: "loop_wakeup" }),
     (code) => ({ ...prompt(code), session_id: "another" }),
   ])("a code that the person did not send here counts for nothing (%#)", async (carrier) => {
