@@ -1,4 +1,4 @@
-import { redact } from "./secrets/redact.ts";
+import { redactStrictly } from "./secrets/redact.ts";
 import { oneLine, truncate } from "./text.ts";
 
 /** Enough to hold whole any secret that begins in the part that is kept. */
@@ -6,5 +6,5 @@ const MARGIN = 16_384;
 
 /** The start of a text, fit to show or store: one line, at most `most` long, with secrets removed. */
 export function excerpt(text: string, most: number): string {
-  return truncate(oneLine(redact(text.slice(0, most + MARGIN))), most);
+  return truncate(oneLine(redactStrictly(text.slice(0, most + MARGIN))), most);
 }

@@ -1,10 +1,11 @@
 /** Whether the name of a variable, field, header or flag says that its value is secret. */
 
-const STEMS = "secret token pass pw key cred auth salt cookie signature dsn webhook _pat".split(" ");
+const STEMS = `secret token pass pw key cred auth salt cookie signature dsn webhook _pat pepper mnemonic
+  seed_phrase seedphrase recovery_phrase recoveryphrase wallet_seed otp_seed`.split(/\s+/);
 const QUALIFIERS =
   /(?:_(?:\d+|v\d|prod|production|live|staging|dev|test|base|base64|b64|hex|value|old|new))+$/;
 const SECRET_ENDING =
-  /(?:secret|token|passw(?:or)?d|passphrase|credentials?|_pwd|_pw|_pat|[a-z]_pass|_auth|_salt|_dsn|_webhook(?:_url)?|(?:api|app|secret|private|access|account|auth|signing|encryption|master|license|subscription|service|role|session|client|admin|deploy)_?key(?:_data)?)$/;
+  /(?:secret|token|passw(?:or)?d|(?:pass|seed|recovery|secret|mnemonic)_?phrase|mnemonic|(?:wallet|otp)_seed|_pepper|credentials?|_pwd|_pw|_pat|[a-z]_pass|_auth|_salt|_dsn|_webhook(?:_url)?|(?:api|app|secret|private|priv|access|account|auth|signing|encryption|master|license|subscription|service|role|session|client|admin|deploy)_?key(?:_data)?)$/;
 const NOT_SECRET =
   /_(?:public|publishable|anon|site)_|^_(?:old_?)?pwd$|_(?:page|next|continuation|cancel|cancellation|unexpected|eos|bos|pad|design)_token$|^_(?:is|has|use|show|with|allow|include|require|persist)_/;
 const LOOKUP_KEY = /(?:PRIMARY|FOREIGN|SORT|PARTITION|CACHE|STORAGE|QUERY|IDEMPOTENCY|GPG)_KEY$/;

@@ -94,15 +94,24 @@ const SOURCE_ENDINGS = new Set(
 const HARMLESS =
   /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
 
-/** What sort of secret file an absolute path names, if any. Symlinks are the caller's to resolve. */
-export function secretFileKind(path: string): SecretFileKind | undefined {
+/**
+ * What sort of secret file an absolute path names, if any. Symlinks are the caller's to resolve.
+ * For a stored copy, `path` is the original's and `textAt` is the copy's.
+ */
+export function secretFileKind(path: string, textAt = path): SecretFileKind | undefined {
   if (SOURCE_ENDINGS.has(path.slice(path.lastIndexOf(".") + 1))) return undefined;
   const name = toPosix(path).toLowerCase();
   const match = SECRET_FILES.find(
     (file) => file.needs.some((part) => name.includes(part)) && file.path.test(name),
   );
   if (!match || HARMLESS.test(name)) return undefined;
-  if (match.holding) return match.holding(readSmallText(path) ?? "") ? match.kind : undefined;
+  if (match.holding) return match.holding(readSmallText(textAt) ?? "") ? match.kind : undefined;
   // A Python virtual environment is often a folder named .env.
-  return isFolder(path) ? undefined : match.kind;
+  return isFolder(textAt) ? undefined : match.kind;
+}
+
+/** For a text whose name is lost. Code is held to the narrower test, since it is full of names like `token`. */
+export function secretTextKind(text: string): SecretFileKind | undefined {
+  const isData = /^\s*(?:[[{]|export \w+=)/.test(text);
+  return (isData ? aFilledInSecret : aRealCredential)(text) ? "credential store" : undefined;
 }

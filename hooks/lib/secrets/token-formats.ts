@@ -36,6 +36,7 @@ export const TOKEN_FORMATS: TokenFormat[] = [
   format("Hugging Face token", "hf_", /[a-z\d]{30}\w*/iy),
   format("JSON Web Token", "eyJ", /(?<![\w-]eyJ)[\w-]+\.[\w-]+\.[\w-]+/y),
   format("Linear API key", "lin_api_", /\w{32}\w*/y),
+  format("Mailgun API key", "key-", /(?<![\w-]key-)[a-z\d]{32}(?![\w.-]\w|\w)/y),
   format("Notion token", "ntn_", /[a-z\d]{40}\w*/iy),
   format("npm token", "npm_", /[a-z\d]{30}\w*/iy),
   format("OpenAI API key", "sk-proj- sk-svcacct- sk-admin-", /[\w-]{20}[\w-]*/y),

@@ -38,9 +38,10 @@ interface CodexItem {
 /** Early Codex transcripts have their items bare, later ones have them in `payload`. */
 export type TranscriptRecord = ClaudeRecord & CodexItem & { payload?: CodexItem };
 
-const REMINDER = /<system-reminder>[^]*?(?:<\/system-reminder>|$)/g;
+/** Reminders, and the output of a command that the person ran with `!`, can share a message with their words. */
+const INSERTED = /<(system-reminder|user_shell_command|bash-stdout|bash-stderr)>[^]*?(?:<\/\1>|$)/g;
 const FROM_THE_CLIENT =
-  /^\s*(?:<(?:local-command-|bash-std|task-notification|environment_context|user_instructions|turn_aborted|skill>|subagent_notification|ide_)|# AGENTS\.md instructions|\[Request interrupted)/;
+  /^\s*(?:<(?:local-command-|bash-std|user_shell_command|task-notification|environment_context|user_instructions|turn_aborted|skill>|subagent_notification|ide_)|# AGENTS\.md instructions|\[Request interrupted)/;
 const LOOKING_AROUND =
   /^(Read|Glob|Grep|ToolSearch|TodoWrite|Task(Get|List)|update_plan|write_stdin|view_image)$/;
 const SUBJECT_KEYS = ["command", "cmd", "file_path", "notebook_path", "url", "query", "skill", "description"];
@@ -53,7 +54,7 @@ function blocksOf(content: unknown): Block[] {
 /** A slash command with no words of the person's own, such as /compact, says nothing worth keeping. */
 function typedByPerson(text: string): string {
   if (FROM_THE_CLIENT.test(text)) return "";
-  if (!/^\s*<command-(name|message)>/.test(text)) return text.replace(REMINDER, "");
+  if (!/^\s*<command-(name|message)>/.test(text)) return text.replace(INSERTED, "");
   const words = /<command-args>([^]*)<\/command-args>/.exec(text)?.[1]?.trim();
   return words ? `${/<command-name>(.*?)</.exec(text)?.[1] ?? ""} ${words}` : "";
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { UsageError } from "../../lib/errors.ts";
 import { readText } from "../../lib/files.ts";
 import { homeFolder, userConfigFolder } from "../../lib/paths.ts";
+import { redactStrictly } from "../../lib/secrets/redact.ts";
 import { textField } from "../pages/frontmatter.ts";
 import { parsePage } from "../pages/page.ts";
 import { type Stored, storeSource } from "../sources/store.ts";
@@ -35,7 +36,9 @@ function savedExtract(path: string): Extract | undefined {
   const { text, bodyStart, fields } = parsePage(path, plainText(readText(path) ?? ""));
   if (!fields.saved) return undefined;
   const origin = textField(fields, "origin") || undefined;
-  return { title: textField(fields, "title"), origin, markdown: text.slice(bodyStart).trimStart() };
+  // The version that saved the extract may have hidden less.
+  const markdown = redactStrictly(text.slice(bodyStart).trimStart());
+  return { title: redactStrictly(textField(fields, "title")), origin, markdown };
 }
 
 export function distill(vault: Vault, path: string, title?: string): Stored {

@@ -1,6 +1,6 @@
 /** A transcript of any size as compact Markdown without secrets, in bounded memory. */
 import { stripVTControlCharacters } from "node:util";
-import { redact } from "../../lib/secrets/redact.ts";
+import { redactStrictly } from "../../lib/secrets/redact.ts";
 import { plural } from "../../lib/text.ts";
 import { parseRecord } from "../records.ts";
 import { shortLine } from "../wording.ts";
@@ -74,7 +74,7 @@ function keeper(characters: number): {
 function rendered(remarks: Remark[]): string {
   const parts = remarks.map((remark, index) => {
     const before = remarks[index - 1]?.by;
-    const text = redact(remark.text);
+    const text = redactStrictly(remark.text);
     const isUser = remark.by === "User";
     const heading =
       !before || isUser !== (before === "User") ? `\n## ${isUser ? "User" : "Assistant"}\n` : "";
@@ -105,5 +105,5 @@ export function extractConversation(path: string, { characters, tailBytes }: Bud
     : [rendered([...head, ...tail])];
   if (unread)
     parts.push(`\n_${plural(unread, "record")} not read: damaged, or over ${LONGEST_LINE_MB} MB._\n`);
-  return { title: shortLine(redact(opening.text), 80), origin, markdown: parts.join("").trimStart() };
+  return { title: shortLine(redactStrictly(opening.text), 80), origin, markdown: parts.join("").trimStart() };
 }
