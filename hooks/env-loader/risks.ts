@@ -13,7 +13,10 @@ function riskOf({ name, value }: Variable, source: "file" | "direnv"): string | 
   // dotenvx decrypts a value as it loads the file, unless the variable is set already.
   if (isSecretVariable(name, value) || value.startsWith("encrypted:")) return "secret";
   // An .envrc is a program that the person has allowed. A file of values is not.
-  return source === "file" && steersPrograms(name) ? "changes what programs run" : undefined;
+  if (source === "direnv") return undefined;
+  if (steersPrograms(name)) return "changes what programs run";
+  // Vite, Next.js and Compose expand references as they load the file, unless the variable is set already.
+  return /\$\{?[A-Za-z_]/.test(value) ? "refers to another variable" : undefined;
 }
 
 export function assessRisks(variables: Variable[], source: "file" | "direnv"): Variable[] {

@@ -240,3 +240,23 @@ test("another hook's lines in the env file survive", async () => {
 test("without an env file from the client it does nothing", async () => {
   expect((await fire(folder({ ".env": "A=1" }), "env-loader", sessionStart())).silent).toBe(true);
 });
+
+test("keys with a word in front, recovery phrases and values that hold a reference are withheld", async () => {
+  const phrase = "wolf tide maple orbit canyon velvet ember lunar pistol garden frost ridge";
+  const withheld = {
+    MAILGUN: `key-${noise(32, "", "hex")}`,
+    MAILER: `token_${noise(32)}`,
+    MNEMONIC: "short one",
+    SEED_PHRASE: "short one",
+    DEPLOYER: phrase,
+    VITE_API_URL: "http://${HOST}/api",
+    BARE: "$HOST/api",
+    FALLBACK: "${MISSING:-x}",
+  };
+  const exported = { HOST: "localhost", PRICE: "$5", SEED: "42", TITLE: "the key-value store", END: "^a$" };
+  const lines = Object.entries({ ...withheld, ...exported }).map((pair) => pair.join("="));
+  const { shell, context } = await load(folder({ ".env": lines.join("\n") }));
+  expect(Object.keys(withheld).filter((name) => name in shell)).toEqual([]);
+  expect(shell).toMatchObject(exported);
+  expect(context).toContain("(refers to another variable): VITE_API_URL, BARE, FALLBACK");
+});
