@@ -1,5 +1,6 @@
 /** The lines of a secret file, followed through filters until no value is left in them. */
 import { readSmallText } from "../lib/files.ts";
+import { randomWords } from "../lib/secrets/random-words.ts";
 import { scan } from "../lib/secrets/scan.ts";
 import type { SecretFile } from "./secrets.ts";
 
@@ -23,10 +24,17 @@ export interface Selection {
 export const TELLING_LENGTH = 8;
 const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
 
+/** Wherever they stand: in a value, in a comment, or in a line of Base64 that reads like a name. */
+function secretsIn(text: string): string[] {
+  return [...scan(text), ...randomWords(text)].map(({ start, end }) => text.slice(start, end));
+}
+
 export function toLine(text: string): Line {
-  const isHeading = /^\s*(?:[#[]|-----[A-Z ]+-----$)/.test(text) && scan(text).length === 0;
+  const isHeading = /^\s*(?:[#[]|-----[A-Z ]+-----$)/.test(text) && secretsIn(text).length === 0;
   const [, name = "", value = isHeading ? "" : text.trim()] = ASSIGNMENT.exec(text.slice(0, 200)) ?? [];
-  return { text, name, value };
+  // The last line of an unquoted key may end in `=`.
+  const isStray = !value.replace(/^=/, "") && secretsIn(name).length > 0;
+  return isStray ? { text, name: "", value: name } : { text, name, value };
 }
 
 /** A file that is not there yet may be by the time it is read. */
@@ -35,13 +43,18 @@ export function linesOf({ path, mixed }: SecretFile): Line[] {
   return lines.filter((line) => !mixed || scan(line).length > 0).map(toLine);
 }
 
-/** The lines that still show their value after `change`. */
+/** The lines that still show their value, or a secret from elsewhere in the line, after `change`. */
 export function rewrite(lines: Line[], change: (text: string) => string): Line[] {
-  return lines
-    .map((line) => ({ ...line, text: change(line.text) }))
-    .filter(
-      ({ text, name, value }) => value && text.replace(name, "").includes(value.slice(0, TELLING_LENGTH)),
-    );
+  return lines.flatMap((line) => {
+    const text = change(line.text);
+    const showsValue =
+      line.value && text.replace(line.name, "").includes(line.value.slice(0, TELLING_LENGTH));
+    const isShown = (secret: string): boolean =>
+      secret.length >= TELLING_LENGTH &&
+      (text.includes(secret.slice(0, 2 * TELLING_LENGTH)) ||
+        text.includes(secret.slice(-2 * TELLING_LENGTH)));
+    return showsValue || secretsIn(line.text).some(isShown) ? { ...line, text } : [];
+  });
 }
 
 /** What a search prints of these lines. */

@@ -6,10 +6,11 @@ import { readSmallText } from "../lib/files.ts";
 import { isTracked } from "../lib/git-tracking.ts";
 import { displayPath } from "../lib/paths.ts";
 import { findCredentials } from "../lib/secrets/credentials.ts";
-import { secretFileKind } from "../lib/secrets/secret-files.ts";
+import { type SecretFileKind, secretFileKind, secretTextKind } from "../lib/secrets/secret-files.ts";
 import { names, showWord } from "../lib/shell/words.ts";
 import { filesBelow } from "../lib/walk.ts";
 import type { SecretContext } from "./secret-guard.ts";
+import { storedCopies } from "./stored-copies.ts";
 
 export interface SecretFile {
   path: string;
@@ -39,9 +40,11 @@ const NOT_SEARCHED = new Set(
 const USE_UNSEEN = "Let the program that needs it read it, or ask the person.";
 
 /** Many frameworks have these committed, with values that work only on a developer's machine. */
-export function holdsSharedSettings(path: string): boolean {
+export function holdsSharedSettings(path: string, textAt = path): boolean {
   return (
-    SHARED_SETTINGS.test(path) && existsSync(path) && findCredentials(readSmallText(path) ?? "").length === 0
+    SHARED_SETTINGS.test(path) &&
+    existsSync(textAt) &&
+    findCredentials(readSmallText(textAt) ?? "").length === 0
   );
 }
 
@@ -50,10 +53,24 @@ export async function secretsOf({ project, options: { files, allow } }: SecretCo
   const isListed = patterns?.matchingPaths(project, files) ?? (() => false);
   const isAllowed = patterns?.matchingPaths(project, allow) ?? (() => false);
 
+  const copyAt = storedCopies(project);
+
+  function kindOf(path: string): SecretFileKind | "listed" | undefined {
+    const copy = copyAt(path);
+    const original = copy?.original ?? path;
+    const isNameless = copy && !copy.original;
+    // A baseline keeps no name, so it may be a copy of any listed file.
+    if (isNameless && copy.isBaseline && files.length > 0) return "listed";
+    const kind =
+      (isListed(original) ? "listed" : secretFileKind(original, path)) ??
+      (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
+    if (!kind || isAllowed(original)) return undefined;
+    return kind !== "listed" && holdsSharedSettings(original, path) && isTracked(original) ? undefined : kind;
+  }
+
   function named(path: string): SecretFile | undefined {
-    const kind = isListed(path) ? "listed" : secretFileKind(path);
-    if (!kind || isAllowed(path)) return undefined;
-    if (kind !== "listed" && holdsSharedSettings(path) && isTracked(path)) return undefined;
+    const kind = kindOf(path);
+    if (!kind) return undefined;
     const name = showWord(displayPath(project, path));
     const hints: Record<string, string> = {
       "environment file": `\`grep -o '^[A-Za-z_][A-Za-z0-9_ ]*=' ${shellQuote(name)}\` lists its names, and \`>>\` adds a line.`,

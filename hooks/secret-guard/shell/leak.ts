@@ -1,6 +1,6 @@
 import { resolveFrom } from "../../lib/paths.ts";
 import type { SimpleCommand } from "../../lib/shell/analysis.ts";
-import { type Line, linesOf } from "../lines.ts";
+import { type Line, linesOf, rewrite } from "../lines.ts";
 import type { Secrets } from "../secrets.ts";
 
 /** Secret text on its way through a command line. */
@@ -39,4 +39,11 @@ export function filtered(leaks: Leak[], filter: (lines: Line[], leak: Leak) => L
   return leaks
     .map((leak) => ({ ...leak, lines: filter(leak.lines, leak) }))
     .filter(({ lines }) => lines.length > 0);
+}
+
+/** What is left of each line before the separator. A line without one stays whole, unless `onlySeparated`. */
+export function firstField(leaks: Leak[], separator: string, onlySeparated = false): Leak[] {
+  const change = (text: string): string =>
+    onlySeparated && !text.includes(separator) ? "" : (text.split(separator)[0] ?? text);
+  return filtered(leaks, (lines) => rewrite(lines, change));
 }

@@ -2,18 +2,15 @@
 import { parseArguments } from "../../lib/shell/arguments.ts";
 import { rewrite } from "../lines.ts";
 import { compileRegex } from "../../lib/shell/regex.ts";
-import { filtered, type Leak, type Reading } from "./leak.ts";
-
-function field(leaks: Leak[], separator: string, number: number): Leak[] {
-  return filtered(leaks, (lines) => rewrite(lines, (text) => text.split(separator)[number - 1] ?? text));
-}
+import { filtered, firstField, type Leak, type Reading } from "./leak.ts";
 
 export function cut({ args, input, open }: Reading): Leak[] {
-  const { operands, value } = parseArguments(args, { valued: "-d -f -c -b --delimiter --fields" });
+  const { operands, value, has } = parseArguments(args, { valued: "-d -f -c -b --delimiter --fields" });
   const leaks = [...input, ...open(operands)];
   const width = /^1?-(\d+)$/.exec(value("-c -b") ?? "")?.[1];
   if (width) return filtered(leaks, (lines) => rewrite(lines, (text) => text.slice(0, Number(width))));
-  return value("-f --fields") === "1" ? field(leaks, value("-d --delimiter") ?? "\t", 1) : leaks;
+  if (value("-f --fields") !== "1") return leaks;
+  return firstField(leaks, value("-d --delimiter") ?? "\t", has("-s --only-delimited"));
 }
 
 export function awk({ args, input, open }: Reading): Leak[] {
@@ -26,7 +23,7 @@ export function awk({ args, input, open }: Reading): Leak[] {
     /^print\s*$|\$(?!1\b)/.test(print.replace(/length\([^)]*\)|\$\d ?(?:[!=]= ?""|\?)/g, ""));
   if (!program.trimEnd().endsWith("}") || prints.length === 0 || prints.some(showsValue)) return leaks;
   return prints.some((print) => print.includes("$1"))
-    ? field(leaks, value("-F") ?? /\bFS ?= ?"(.)"/.exec(program)?.[1] ?? " ", 1)
+    ? firstField(leaks, value("-F") ?? /\bFS ?= ?"(.)"/.exec(program)?.[1] ?? " ")
     : [];
 }
 

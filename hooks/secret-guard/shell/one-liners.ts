@@ -1,5 +1,5 @@
 /** Inline code is not parsed: it counts if it names a secret and prints more than fixed text. */
-import type { Leak, Reading } from "./leak.ts";
+import { firstField, type Leak, type Reading } from "./leak.ts";
 import { sed } from "./masks.ts";
 import { load, lookUp } from "./variables.ts";
 
@@ -8,6 +8,7 @@ const OPENED_FILE =
 const PRINTS_VALUE =
   /\b(?:console\.log|stdout\.write|p?print)\(\s*(?!["'`]|f["']|len\(|bool\(|sorted\(|list\(|Object\.keys|!!)|\b(?:puts|echo) [^"']|\.pipe\(process\.stdout/;
 const TAKES_NAMES = /split\(["']=["'](?:, ?1)?\)\[0\]/;
+const SKIPS_OTHER_LINES = /["']=["'] in |includes\(["']=["']\)/;
 const PRINTS_ENVIRONMENT =
   /(?:console\.log|print)\((?:(?:dict|JSON\.stringify|json\.dumps)\()*(?:process\.env|os\.environ)[),]|print\(\w+, ?\w+\) for \w+, ?\w+ in os\.environ\.items\(\)\]|(?:^|\s)-p process\.env$/m;
 /** A variable that is an argument of a print by itself, not tested, measured or cut short. */
@@ -24,8 +25,8 @@ export function oneLiner(reading: Reading): Leak[] {
   const code = `${args.join(" ")}\n${command.stdin?.text ?? ""}`;
   const files = [...code.matchAll(OPENED_FILE)].map((match) => match[1]!);
   if (/dotenv_values\(\)|\.config\(\)\.parsed/.test(code)) files.push(".env");
-  const fromFiles =
-    (args.includes("-p") || PRINTS_VALUE.test(code)) && !TAKES_NAMES.test(code) ? open(files) : [];
+  const printed = args.includes("-p") || PRINTS_VALUE.test(code) ? open(files) : [];
+  const fromFiles = TAKES_NAMES.test(code) ? firstField(printed, "=", SKIPS_OTHER_LINES.test(code)) : printed;
 
   const names = [...code.matchAll(PRINTED_VARIABLE)].map(([, dotted, quoted]) => (dotted ?? quoted)!);
   const own = new Map(variables);

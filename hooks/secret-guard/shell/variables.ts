@@ -5,7 +5,7 @@ import { parseArguments } from "../../lib/shell/arguments.ts";
 import { startersOf } from "../../lib/shell/origin.ts";
 import { isKnown } from "../../lib/shell/words.ts";
 import { type Line, TELLING_LENGTH, toLine } from "../lines.ts";
-import { fileLeak, filtered, type Leak, type Reading } from "./leak.ts";
+import { fileLeak, filtered, firstField, type Leak, type Reading } from "./leak.ts";
 
 type Variables = Reading["variables"];
 
@@ -44,6 +44,9 @@ export function noteAssignments({ command, args, input, substituted, open, varia
     load(variables, open([parseArguments(args, { valued: "-e -f" }).value("-e -f") ?? ".env"]));
   } else if (input[0] && ["read", "mapfile", "readarray"].includes(name)) {
     variables.set(args.at(-1) ?? "REPLY", input[0]);
+    const [first, second] = parseArguments(args).operands;
+    const [inFirst] = second && assignments.IFS ? firstField(input, assignments.IFS) : [];
+    if (inFirst) variables.set(first!, inFirst);
   } else if (substituted[0] && ["", "export", "eval", "env", "local", "declare"].includes(name)) {
     load(variables, substituted);
     const secret = substituted.find(({ lines }) => lines.some(isSecretLine));
