@@ -2,7 +2,8 @@ import type { ToolCall } from "../lib/events.ts";
 import { ask, type Objection, strongest } from "../lib/outcomes.ts";
 import { resolveFrom } from "../lib/paths.ts";
 import { analyse } from "../lib/shell/analyse.ts";
-import { type Effect, type FileEffect, localWrites } from "../lib/shell/analysis.ts";
+import { type Effect, type FileEffect, localWrites, type SimpleCommand } from "../lib/shell/analysis.ts";
+import { gitLine } from "../lib/shell/git-line.ts";
 import { gitRemovals } from "../lib/shell/git-removals.ts";
 import { bypassOf } from "./bypasses.ts";
 import type { ProtectContext } from "./protect-files.ts";
@@ -13,6 +14,12 @@ function gitCheckouts(effect: Effect): FileEffect[] {
   const { source = "HEAD", pathspecs } = effect.git;
   const paths = source === "HEAD" ? [] : pathspecs.map((each) => resolveFrom(effect.folder, each));
   return paths.map((path) => ({ kind: "overwrite", command: effect.command, path, named: path }));
+}
+
+const CHANGES_TREE = /^(?:checkout|switch|restore|reset|stash|clean|merge|pull|rebase|revert|cherry-pick)$/;
+
+function mayChangeTree(command: SimpleCommand): boolean {
+  return command.name === "git" && CHANGES_TREE.test(gitLine(command).verb);
 }
 
 export async function judgeCommand(
@@ -32,6 +39,8 @@ export async function judgeCommand(
   ];
   const objections =
     writes.length > 0 ? await (await import("./shell-writes.ts")).judgeWrites(writes, context) : [];
+  if (analysis.commands.some(mayChangeTree))
+    objections.push(...(await import("./git-moves.ts")).judgeGitMoves(analysis, context.project));
   return strongest([
     ...objections,
     ...bypasses.map((what) => ask(`${what} That is for the person to decide.`)),
