@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { messageOf } from "../../lib/errors.ts";
 import type { HookEvent } from "../../lib/events.ts";
 import { realPath } from "../../lib/paths.ts";
-import { redact } from "../../lib/secrets/redact.ts";
+import { redactStrictly } from "../../lib/secrets/redact.ts";
 import { diskPath } from "../../lib/shell/raw-names.ts";
 import { attempt, realEntries, realStats } from "../../lib/shell/real-disk.ts";
 import { projectState, prune, readState, writeState } from "../../lib/state.ts";
@@ -108,7 +108,7 @@ export function saveEntry(
     rmSync(folder, { recursive: true });
     return undefined;
   }
-  const shown = truncate(redact(command.slice(0, 10_000)), 200);
+  const shown = truncate(redactStrictly(command.slice(0, 10_000)), 200);
   const root = realPath(project);
   const manifest = {
     format: FORMAT,

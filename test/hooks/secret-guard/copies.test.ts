@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { versionStore } from "../../../hooks/lib/changes/versions.ts";
 import hook from "../../../hooks/secret-guard/secret-guard.ts";
-import { saveForUndo } from "../../../hooks/shell-guard/undo/store.ts";
+import shellGuard from "../../../hooks/shell-guard/shell-guard.ts";
 import { madeUp, noise } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
 import { bash, before, read } from "../../support/payloads.ts";
@@ -31,7 +31,8 @@ test("an undo copy is as secret as its original, also once that is gone", async 
     ".claude/hookpack.json": { "secret-guard": { files: ["vault/"], allow: ["keys/"] } },
   });
   space.write(files);
-  await inside(space, () => saveForUndo(space.project, "rm", Object.keys(files).map(space.path), 10));
+  await decide(space, shellGuard, before(bash(`rm ${Object.keys(files).join(" ")} # ${noise(32)}`)));
+  expect(copyHolding(space, noise(32))).toBeUndefined();
   space.git("clean", "-fd");
   const copy = copyHolding(space, "API_KEY");
   for (const call of [
