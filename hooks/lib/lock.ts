@@ -1,37 +1,60 @@
-import { rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+/**
+ * A lock between processes, which lasts as long as its holder lives. proper-lockfile does not fit: its
+ * holder proves life with a timer, and no timer fires during a synchronous call to git.
+ */
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { hasCode } from "./errors.ts";
-import { readText } from "./files.ts";
+import { readSmallText } from "./files.ts";
 import { isRunning } from "./process-tree.ts";
 
-const STALE_MS = 20_000;
+const PATIENCE_MS = 20_000;
 const UNSIGNED_MS = 1000;
+/** Where a process's start cannot be read, the id in a lock this old is taken to have been reused. */
+const REUSED_MS = 3_600_000;
 
+/** On Linux, what tells a process from its unreaped remains and from a later one with the same id. */
+function startOf(pid: number): string {
+  const fields = readSmallText(`/proc/${pid}/stat`)?.split(") ").at(-1)?.split(" ") ?? [];
+  return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
+}
+
+/** Throws if a live process has held the lock for too long to go on waiting. */
 function isAbandoned(lock: string): boolean {
   const stats = statSync(lock, { throwIfNoEntry: false });
   const age = stats ? Math.abs(Date.now() - stats.mtimeMs) : 0;
   // A holder that finished in good order has removed its lock, and the next may already have one.
   if (age < 250) return false;
-  const holder = Number(readText(lock));
-  // A kill or a full disk can leave the lock without its holder's id.
-  return holder ? age > STALE_MS || !isRunning(holder) : age > UNSIGNED_MS;
+  const [id, start] = readSmallText(lock)?.split(" ") ?? [];
+  const holder = Number(id);
+  const isGone = holder
+    ? !isRunning(holder) || (start ? start !== startOf(holder) : age > REUSED_MS)
+    : // A kill or a full disk can leave the lock without its holder's id.
+      age > UNSIGNED_MS;
+  // The lock may have changed hands while it was being read.
+  if (statSync(lock, { throwIfNoEntry: false })?.mtimeMs !== stats?.mtimeMs) return false;
+  if (!isGone && age > PATIENCE_MS)
+    throw new Error(`Process ${holder} has held ${lock} for ${Math.round(age / 1000)} s.`);
+  return isGone;
 }
 
-/** Runs `work` while no other process does so for `file`. proper-lockfile loads too slowly for every edit. */
+/** Runs `work` while no other process does so for `file`. */
 export async function withLock<Value>(file: string, work: () => Promise<Value>): Promise<Value> {
   const lock = `${file}.lock`;
+  const signature = `${process.pid} ${startOf(process.pid)}`;
   for (;;) {
     try {
-      writeFileSync(lock, String(process.pid), { flag: "wx", mode: 0o600 });
+      writeFileSync(lock, signature, { flag: "wx", mode: 0o600 });
       break;
     } catch (error) {
       if (!hasCode(error, "EEXIST")) throw error;
-      if (isAbandoned(lock)) rmSync(lock, { force: true });
+      // One waiter at a time, or the second would remove the lock that the first has just taken.
+      if (isAbandoned(lock)) await withLock(lock, async () => isAbandoned(lock) && rmSync(lock));
       else await new Promise((resolve) => setTimeout(resolve, 5));
     }
   }
   try {
     return await work();
   } finally {
-    unlinkSync(lock);
+    rmSync(lock, { force: true });
   }
 }
