@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { changesFolder } from "./changes/call-times.ts";
 import type { CommonFields } from "./events.ts";
-import { shortHash } from "./hash.ts";
+import { fingerprint, shortHash } from "./hash.ts";
 import { displayPath } from "./paths.ts";
 import { redact } from "./secrets/redact.ts";
 import { readState, writeState } from "./state.ts";
@@ -98,6 +98,23 @@ export function newFindings<Each extends Finding>(old: readonly Finding[], now: 
   return fresh;
 }
 
+/** A finding that compares like the given one and is safe to store: code and messages may hold secrets. */
+function withoutText({ path, code, line, column, indent, ...texts }: Finding): Finding {
+  return {
+    path,
+    code,
+    line,
+    column,
+    indent,
+    message: fingerprint(texts.message),
+    subject: fingerprint(texts.subject),
+    // `areAlike` counts the words that two lines share.
+    source: (texts.source.match(/[\w$]+/g) ?? []).map(fingerprint).join(" "),
+    above: fingerprint(texts.above),
+    below: fingerprint(texts.below),
+  };
+}
+
 /** Those of all the standing new `findings` that this agent has not heard of. One that returns is told again. */
 export function untold<Each extends Finding>(
   hook: string,
@@ -108,8 +125,10 @@ export function untold<Each extends Finding>(
   const name = shortHash(`${hook} ${event.subagent?.id}`);
   const file = join(changesFolder(event.sessionId, project), `told-${name}.json`);
   const told = readState<Finding[]>(file) ?? [];
-  if (told.length + findings.length > 0) writeState(file, findings);
-  return newFindings(told, findings);
+  const originals = new Map(findings.map((finding) => [withoutText(finding), finding]));
+  const standing = [...originals.keys()];
+  if (told.length + standing.length > 0) writeState(file, standing);
+  return newFindings(told, standing).map((each) => originals.get(each)!);
 }
 
 /** One line a finding, capped. Every file gets a line before any gets a second. */

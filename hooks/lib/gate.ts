@@ -6,6 +6,7 @@ import { trackChanges } from "./changes/track.ts";
 import { changesFolder } from "./changes/call-times.ts";
 import type { HookEvent } from "./events.ts";
 import { shortHash } from "./hash.ts";
+import { firstTimeInSession } from "./once.ts";
 import { keepWorking, type OutcomeOf, tellPerson } from "./outcomes.ts";
 import { readState, writeState } from "./state.ts";
 
@@ -27,6 +28,7 @@ interface Progress {
 }
 
 const MOST_ATTEMPTS = 3;
+const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
 
 /** A subagent answers for its own files. So does the main agent while others are still at work. */
 function answerable(event: GateEvent): string | undefined {
@@ -42,7 +44,7 @@ export async function gate(
   concerns: (path: string) => boolean = () => true,
 ): Promise<OutcomeOf<"Stop"> | undefined> {
   await trackChanges(event, { project });
-  const { changes: all, step, turnStart } = await sessionChanges(event.sessionId, project);
+  const { changes: all, step, turnStart, missesCommands } = await sessionChanges(event.sessionId, project);
   const name = shortHash([hook, event.subagent?.id, event.name === "TaskCompleted"].join());
   const file = join(changesFolder(event.sessionId, project), `gate-${name}.json`);
   const last = readState<Progress>(file) ?? { attempts: 0, turnStart, settled: 0 };
@@ -56,9 +58,11 @@ export async function gate(
   // A subagent in the background outlasts the turn that started it.
   const isIdleTurn =
     !event.subagent && (lastStep <= turnStart || touched.every((each) => each.asAtTurnStart));
-  if (isIdleTurn || lastStep <= last.settled || changes.length === 0) return;
+  const warning = missesCommands && firstTimeInSession(event.sessionId, SLOW_GIT) ? SLOW_GIT : undefined;
+  if (isIdleTurn || lastStep <= last.settled || changes.length === 0)
+    return warning ? tellPerson(warning) : undefined;
 
-  const { problems, notice } = (await check(changes, lastStep)) ?? {};
+  const { problems, notice = warning } = (await check(changes, lastStep)) ?? {};
   const isRetry = event.name === "TaskCompleted" ? last.turnStart === turnStart : event.continued;
   const attempts = (isRetry ? last.attempts : 0) + (problems ? 1 : 0);
   // Line numbers and timings change without anything being new.

@@ -12,6 +12,11 @@ export function shortHash(text: string): string {
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
 }
 
+/** Stands in for a text that may be a secret: long enough to compare by, too short to confirm a guess. */
+export function fingerprint(text: string): string {
+  return shortHash(text).slice(-7);
+}
+
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }

@@ -31,7 +31,7 @@ function readChange(
   const path = originalPath(project, written);
   const before = isOverlayPath(project, written)
     ? (readSource(path) ?? null)
-    : versionStore(project).text(beforeVersion);
+    : versionStore(project).text(beforeVersion, written);
   // With no earlier text on record, old findings cannot be told from new ones.
   return before === undefined
     ? undefined

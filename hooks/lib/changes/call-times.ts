@@ -3,10 +3,10 @@
  * once it is closed, whose ctime is the end: both by the clock that stamps the project's files.
  */
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { hasCode } from "../errors.ts";
 import type { FinishedCall, ToolCall } from "../events.ts";
-import { shortHash } from "../hash.ts";
+import { fingerprint, shortHash } from "../hash.ts";
 import { readState, sessionState } from "../state.ts";
 
 type ShellCall = Extract<ToolCall, { kind: "shell" }>;
@@ -16,7 +16,8 @@ export interface Window {
   start: number;
   /** Infinite while the command runs. */
   end: number;
-  command: string;
+  /** Fingerprints of the command's words. The command itself may hold a secret. */
+  words: string[];
   agent?: string;
 }
 
@@ -27,7 +28,17 @@ const MOST_COMMAND = 4000;
 const DELIVERY_MS = 1000;
 
 export function changesFolder(sessionId: string, project: string): string {
-  return sessionState(sessionId, `changes-1-${shortHash(project)}`);
+  return sessionState(sessionId, `changes-2-${shortHash(project)}`);
+}
+
+export function wordsOf(text: string): string[] {
+  return (text.slice(0, MOST_COMMAND).match(/[\p{L}\p{N}_.-]+/gu) ?? []).map(fingerprint);
+}
+
+/** Whether the window's command holds the name of this file or folder. */
+export function mentions({ words }: Window, path: string): boolean {
+  const parts = wordsOf(basename(path));
+  return parts.length > 0 && parts.every((part) => words.includes(part));
 }
 
 /** False only for a command that plainly writes nothing. */
@@ -44,7 +55,7 @@ function windowFile(folder: string, call: ShellCall, state: "open" | "closed" | 
 }
 
 function writeWindow(file: string, call: ShellCall, agent?: string): void {
-  writeFileSync(file, JSON.stringify({ command: call.command.slice(0, MOST_COMMAND), agent }), {
+  writeFileSync(file, JSON.stringify({ words: wordsOf(call.command), agent }), {
     mode: 0o600,
   });
 }
@@ -98,7 +109,7 @@ export function readWindows(folder: string): (Window & { file: string })[] {
     if (!/\.(open|closed)$/.test(name)) return [];
     const file = join(folder, name);
     const stats = statSync(file, { throwIfNoEntry: false });
-    const call = readState<Pick<Window, "command" | "agent">>(file);
+    const call = readState<Pick<Window, "words" | "agent">>(file);
     if (!stats || !call) return [];
     return { ...call, file, start: stats.mtimeMs, end: name.endsWith(".open") ? Infinity : stats.ctimeMs };
   });

@@ -1,6 +1,6 @@
 /** Changes made with the edit tools. */
 import { writeFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import type { FinishedCall } from "../events.ts";
 import { readText } from "../files.ts";
 import { shortHash } from "../hash.ts";
@@ -10,7 +10,7 @@ import { fileStamp } from "../stamp.ts";
 import { projectState } from "../state.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import type { Version } from "./versions.ts";
-import { readWindows } from "./call-times.ts";
+import { mentions, readWindows } from "./call-times.ts";
 
 export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
 
@@ -65,7 +65,7 @@ export async function reconstruct(ledger: Ledger, path: string, calls: FinishedE
     const text = edits.reduceRight(reversed, readSource(path));
     return text === undefined ? undefined : ledger.versions.ofText(path, text);
   };
-  const afterCommand = readWindows(ledger.folder).some(({ command }) => command.includes(basename(path)));
+  const afterCommand = readWindows(ledger.folder).some((window) => mentions(window, path));
   let before = afterCommand ? undefined : undo(calls);
   if (before === undefined) {
     before = await lastSeen(ledger, path);

@@ -32,6 +32,8 @@ export interface Records {
   recorded: string[];
   /** The hook has been told of a tool call that can write, and so is wired to them. */
   seesCalls?: boolean;
+  /** When git last ran out of time. Absent once it has answered again. */
+  gitTimedOutAt?: number;
 }
 
 export interface Ledger extends Records {
@@ -67,7 +69,9 @@ export function updateLedger<Value>(
 export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<Entry> {
   const entry = (ledger.files[path] ??= { before: version, after: version, stamp: "", steps: {} });
   if (entry.after === version) return entry;
-  const [before, after, now] = [entry.before, entry.after, version].map(ledger.versions.text);
+  const [before, after, now] = [entry.before, entry.after, version].map((each) =>
+    ledger.versions.text(each, path),
+  );
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
   else entry.before = ledger.versions.ofText(path, (await import("./undo.ts")).undoIn(now, before, after));
   entry.after = version;

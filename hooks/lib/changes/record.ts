@@ -1,13 +1,32 @@
 /** Brings the ledger up to date with an event. */
 import { existsSync, rmSync } from "node:fs";
+import { hasCode } from "../errors.ts";
 import { changesFile, type HookEvent } from "../events.ts";
 import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
 import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
 import { forgetReported, readWindows, treeFile } from "./call-times.ts";
 
+const GIT_PAUSE_MS = 10 * 60_000;
+
+/** Once git has run out of time it is left alone for a while, or every event would wait for it again. */
+async function unlessGitIsSlow(ledger: Ledger, work: () => Promise<void>): Promise<void> {
+  if (Date.now() - (ledger.gitTimedOutAt ?? 0) < GIT_PAUSE_MS) return;
+  try {
+    await work();
+    delete ledger.gitTimedOutAt;
+  } catch (error) {
+    if (!(error instanceof Error && hasCode(error.cause, "ETIMEDOUT"))) throw error;
+    ledger.gitTimedOutAt = Date.now();
+  }
+}
+
 async function look(ledger: Ledger, isTurnStart = false): Promise<void> {
-  const isDue = isTurnStart || readWindows(ledger.folder).length > 0 || !existsSync(treeFile(ledger.folder));
-  if (isDue) await (await import("./shell-changes.ts")).lookAtTree(ledger, isTurnStart);
+  const all = readWindows(ledger.folder);
+  if (!isTurnStart && all.length === 0 && existsSync(treeFile(ledger.folder))) return;
+  // At a turn's start, a window still open is one that was interrupted.
+  const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
+  await unlessGitIsSlow(ledger, async () => (await import("./shell-changes.ts")).lookAtTree(ledger, windows));
+  for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 
 async function finishEdits(ledger: Ledger, calls: FinishedEdit[], agent?: string): Promise<void> {
@@ -52,7 +71,8 @@ async function finishTurn(ledger: Ledger, { subagent, transcriptPath }: HookEven
   const windows = readWindows(ledger.folder);
   ledger.seesCalls ||= windows.length > 0;
   if (!ledger.seesCalls && transcriptPath && !agent) {
-    return (await import("./shell-changes.ts")).lookByTranscript(ledger, transcriptPath);
+    const { lookByTranscript } = await import("./shell-changes.ts");
+    return unlessGitIsSlow(ledger, () => lookByTranscript(ledger, transcriptPath));
   }
   await look(ledger);
   for (const { file } of windows.filter((window) => window.agent === agent)) rmSync(file, { force: true });

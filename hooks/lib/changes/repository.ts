@@ -20,10 +20,26 @@ export interface Status {
   conflicted: boolean;
 }
 
-export function readStatus(project: string): Status | undefined {
+function repositoryRoot(project: string): string | undefined {
   const root = ancestors(project).find((folder) => existsSync(join(folder, ".git")));
   // A repository of dotfiles ignores the projects below it.
-  if (!root || (root !== project && root === homeFolder())) return undefined;
+  return root !== project && root === homeFolder() ? undefined : root;
+}
+
+/** The part of `readStatus` that is quick in any repository. */
+export function readHead(project: string): Partial<Pick<Status, "root" | "head">> {
+  const root = repositoryRoot(project);
+  return { root, head: root && git(project, ["rev-parse", "--verify", "--quiet", "HEAD"])?.trim() };
+}
+
+/** Its id depends on the repository's hash function. */
+export function emptyTree(project: string): string {
+  return git(project, ["hash-object", "-t", "tree", "--stdin"], { input: "" })?.trim() ?? "";
+}
+
+export function readStatus(project: string): Status | undefined {
+  const root = repositoryRoot(project);
+  if (!root) return undefined;
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
   const lines = git(project, ["status", ...flags, "--", ".", ...LEFT_OUT])?.split("\0");
   if (!lines) return undefined;

@@ -20,6 +20,8 @@ export interface SessionChanges {
   step: number;
   /** Steps above this one belong to the current turn. */
   turnStart: number;
+  /** Git is too slow here to tell what commands have changed. */
+  missesCommands: boolean;
 }
 
 function changesIn(files: Record<string, Entry>, versions: Versions): Change[] {
@@ -29,7 +31,7 @@ function changesIn(files: Record<string, Entry>, versions: Versions): Change[] {
     undone: before === after,
     asAtTurnStart: after === atTurnStart,
     beforeVersion: before,
-    before: () => versions.text(before),
+    before: () => versions.text(before, path),
     steps,
     formattedAt,
   }));
@@ -48,6 +50,11 @@ export function sessionChanges(sessionId: string, project: string): Promise<Sess
     const changes = changesIn(ledger.files, ledger.versions).filter(
       ({ steps }) => Object.keys(steps).length > 0,
     );
-    return { changes, step: ledger.step, turnStart: ledger.turnStart };
+    return {
+      changes,
+      step: ledger.step,
+      turnStart: ledger.turnStart,
+      missesCommands: !!ledger.gitTimedOutAt,
+    };
   });
 }

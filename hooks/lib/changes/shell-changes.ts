@@ -1,17 +1,13 @@
 /** Finds what has changed since the last look at the tree, and which of it the session's commands did. */
-import { rmSync } from "node:fs";
-import { basename } from "node:path";
 import { statOf } from "../files.ts";
 import { ancestors, isInside } from "../paths.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
-import { broughtByGit, differing } from "./repository.ts";
+import { broughtByGit, differing, emptyTree } from "./repository.ts";
 import { transcriptWindows } from "./transcript.ts";
 import { committedVersions, lastTree, takeTree, type Tree, treeAtHead, versionsIn } from "./tree.ts";
 import { isSource } from "./versions.ts";
-import { readWindows, type Window } from "./call-times.ts";
-
-const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+import { mentions, type Window } from "./call-times.ts";
 
 /** Some file systems keep whole seconds only. */
 function notBefore(time: number, moment: number): boolean {
@@ -32,13 +28,15 @@ function culprit(project: string, path: string, since: number, windows: Window[]
   if (time === undefined) return undefined;
   if (depth === 0) return during(windows, time);
   // Any later save in that folder hides the time, so a command that names the file also counts.
-  const names = route.slice(0, depth).map((each) => basename(each));
-  return during(windows, time) ?? windows.find(({ command }) => names.some((name) => command.includes(name)));
+  const below = route.slice(0, depth);
+  return during(windows, time) ?? windows.find((window) => below.some((each) => mentions(window, each)));
 }
 
 function candidates(ledger: Ledger, last: Tree, now: Tree): string[] {
   const committed =
-    now.head && now.head !== last.head ? differing(ledger.project, last.head ?? EMPTY_TREE, now.head) : [];
+    now.head && now.head !== last.head
+      ? differing(ledger.project, last.head ?? emptyTree(ledger.project), now.head)
+      : [];
   const paths = new Set([...Object.keys(last.files), ...Object.keys(now.files), ...committed]);
   return [...paths].filter((path) => {
     const stamp = last.files[path]?.[0];
@@ -76,19 +74,16 @@ async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[
 /** For commands that came before the first look: the files that they name are taken to have been as committed. */
 function guessedTree(now: Tree, windows: Window[]): Tree {
   const isNamed = (path: string): boolean =>
-    windows.some(({ command, end }) => end < Infinity && command.includes(basename(path)));
+    windows.some((window) => window.end < Infinity && mentions(window, path));
   const unchanged = Object.entries(now.files).filter(([path]) => !now.head || !isNamed(path));
   return { ...now, time: 0, files: Object.fromEntries(unchanged) };
 }
 
-/** Takes a new picture of the tree. At a turn's start, a window still open is one that was interrupted. */
-export async function lookAtTree(ledger: Ledger, isTurnStart = false): Promise<void> {
-  const all = readWindows(ledger.folder);
-  const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
+/** Takes a new picture of the tree. */
+export async function lookAtTree(ledger: Ledger, windows: Window[]): Promise<void> {
   const last = lastTree(ledger);
   const now = takeTree(ledger, last);
   if (windows.length > 0) await attribute(ledger, last ?? guessedTree(now, windows), now, windows);
-  for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 
 /** As `lookAtTree`, in a session whose tool calls the hook has never seen. */

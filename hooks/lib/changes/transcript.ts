@@ -1,6 +1,6 @@
 /** For a hook that is wired to no tool event: when the calls ran, by the client's own record. */
 import { readText } from "../files.ts";
-import { canWrite, type Window } from "./call-times.ts";
+import { canWrite, type Window, wordsOf } from "./call-times.ts";
 
 interface Block {
   type?: string;
@@ -34,7 +34,7 @@ export function transcriptWindows(transcript: string, since: number): Window[] {
       if (finished) finished.end = time;
       if (type !== "tool_use" || !WRITERS.test(name) || (input.command && !canWrite(input.command))) continue;
       const command = input.command ?? input.file_path ?? input.notebook_path ?? "";
-      windows.set(id, { start: time - TICK_MS, end: Infinity, command });
+      windows.set(id, { start: time - TICK_MS, end: Infinity, words: wordsOf(command) });
     }
   }
   return [...windows.values()].filter(({ end }) => end > since);

@@ -1,12 +1,13 @@
 /** A project's files at one moment: in a repository those that differ from HEAD, elsewhere all of them. */
 import { statSync } from "node:fs";
 import { statOf } from "../files.ts";
+import { homeFolder, isInside, realPath } from "../paths.ts";
 import { projectFiles } from "../project-files.ts";
 import { readSource } from "../source-text.ts";
 import { fileStamp } from "../stamp.ts";
 import { readState, writeState } from "../state.ts";
 import type { Ledger } from "./ledger.ts";
-import { committedTexts, readStatus, unfinishedMerge } from "./repository.ts";
+import { committedTexts, readHead, readStatus, unfinishedMerge } from "./repository.ts";
 import { isSource, UNKNOWN, type Version } from "./versions.ts";
 import { treeFile } from "./call-times.ts";
 
@@ -30,14 +31,15 @@ export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tr
   const status = readStatus(project);
   const merging = status?.conflicted ? unfinishedMerge(project) : undefined;
   const tree: Tree = { time, root: status?.root, head: status?.head, merging, files: {} };
-  let bytes = 0;
+  // A home folder is no project: nothing in it is copied until an edit is about to change it.
+  const home = homeFolder();
+  let room = home && isInside(realPath(project), realPath(home)) ? -1 : MOST_KEPT_BYTES;
   for (const path of status?.dirty ?? projectFiles(project)) {
     const stamp = fileStamp(path);
     const known = last?.files[path];
-    if (isSource(path)) bytes += statOf(path)?.size ?? 0;
+    if (isSource(path)) room -= statOf(path)?.size ?? 0;
     if (known?.[0] === stamp) tree.files[path] = known;
-    else
-      tree.files[path] = [stamp, stamp && bytes > MOST_KEPT_BYTES ? UNKNOWN + stamp : versions.onDisk(path)];
+    else tree.files[path] = [stamp, stamp && room < 0 ? UNKNOWN + stamp : versions.onDisk(path)];
   }
   writeState(treeFile(folder), tree);
   return tree;
@@ -70,6 +72,5 @@ export function versionsIn(ledger: Ledger, tree: Tree, paths: string[]): Map<str
 
 /** The best guess at a tree that was never seen. */
 export function treeAtHead({ project }: Ledger): Tree {
-  const { root, head } = readStatus(project) ?? {};
-  return { time: 0, root, head, files: {} };
+  return { time: 0, ...readHead(project), files: {} };
 }

@@ -1,4 +1,5 @@
-import { rmSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { chmodSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
@@ -7,8 +8,10 @@ import { afterEdits, tracking } from "../../../../hooks/lib/changes/track.ts";
 import { gate } from "../../../../hooks/lib/gate.ts";
 import { defineHook } from "../../../../hooks/lib/hook.ts";
 import { agentIn, byPerson } from "../../../support/agent.ts";
+import { madeUp } from "../../../support/credentials.ts";
 import { decide } from "../../../support/decide.ts";
 import { after, bash, batch, before, edit } from "../../../support/payloads.ts";
+import { storedText } from "../../../support/stored.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 /** A gate that objects to every change, and lists each with its earlier text. */
@@ -266,4 +269,96 @@ test("a command that is the hook's first event answers for the files that it nam
   space.write({ "a.ts": "person\n" });
   await agent.shell("echo more >> b.ts && rm lib/c.ts");
   expect(await agent.changes()).toEqual({ "b.ts": "b\n", "lib/c.ts": "c\n" });
+});
+
+test("a first commit counts in a SHA-256 repository", async () => {
+  const { space, agent } = setUp(false);
+  space.git("init", "--object-format=sha256");
+  await agent.start();
+  await agent.shell("echo n > new.ts && git add -A && git commit -m first");
+  expect(await agent.changes()).toEqual({ "new.ts": null });
+});
+
+test("a name with spaces or in another script is found in a command", async () => {
+  const { space, agent } = setUp();
+  space.write({ "мой файл.ts": "x\n" });
+  await agent.start();
+  await agent.shell("rm 'мой файл.ts'");
+  await byPerson(() => space.write({ "mine.ts": "" }));
+  expect(await agent.changes()).toEqual({ "мой файл.ts": "x\n" });
+});
+
+describe("the state folder", () => {
+  test("holds no command, running or finished", async () => {
+    const { space, agent } = setUp();
+    await agent.start();
+    const expectNone = async () => expect(storedText(space)).not.toMatch(/ghp_|hunter2/);
+    await agent.shell(`true ${madeUp.github} hunter2`, expectNone);
+    await expectNone();
+  });
+
+  test.for([true, false])("holds no credential, yet baselines are exact (git: %s)", async (git) => {
+    const { space, agent } = setUp(git);
+    const files = {
+      "api.ts": `const key = "${madeUp.github}";\nconst pem = \`${madeUp.privateKey}\`;\n// old\n`,
+      "config.json": '{ "password": "hunter2", "mode": "old" }',
+    };
+    space.write({
+      ...files,
+      "client_secret_1.json": { client_id: "private-id", client_secret: madeUp.password },
+    });
+    symlinkSync("client_secret_1.json", space.path("linked.json"));
+    await agent.start();
+    await agent.edit("api.ts", "// old", `use("${madeUp.stripe}");`);
+    await agent.shell("sed -i s/old/new/ config.json");
+    await agent.edit("client_secret_1.json", "{", "{ ");
+    expect(await agent.changes()).toEqual(files);
+    const secrets = [madeUp.github, madeUp.stripe, madeUp.privateKey.split("\n")[1], "hunter2", "private-id"];
+    for (const secret of secrets) expect(storedText(space)).not.toContain(secret);
+  });
+
+  test.for([true, false])("gets only edited files from a home folder (git: %s)", async (git) => {
+    const { space, agent } = setUp(git);
+    space.env.HOME = space.project;
+    space.env.XDG_STATE_HOME = `${space.home}/.local/state`;
+    space.write({ "Documents/diary.json": '"dear diary"' });
+    await agent.start();
+    await agent.edit("b.ts", "b", "x");
+    expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+    expect(storedText(space)).not.toContain("dear diary");
+  });
+
+  test("stays within 256 MB in one session, and keeps the baseline in use", async () => {
+    const { space, agent } = setUp();
+    await agent.start();
+    for (let round = 0; round < 70; round++) {
+      await agent.write("b.ts", `${round}${" ".repeat(4_000_000)}`);
+      if (round % 20 === 0) expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+    }
+    const names = readdirSync(space.state, { recursive: true, encoding: "utf8" });
+    const bytes = names.reduce((sum, name) => sum + statSync(`${space.state}/${name}`).size, 0);
+    expect(bytes).toBeLessThan(256 << 20);
+    expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  });
+});
+
+test("a git status that runs out of time is tried once, and edits still count", async () => {
+  const { space, agent } = setUp();
+  const real = execSync("command -v git", { encoding: "utf8" }).trim();
+  const tries = `${space.root}/tries`;
+  space.write({
+    "../bin/git": `#!/bin/sh\ncase "$*" in *" status "*) echo >> "${tries}"; exec sleep 60;; esac\nexec "${real}" "$@"\n`,
+  });
+  chmodSync(space.path("../bin/git"), 0o755);
+  space.env.PATH = `${space.path("../bin")}:${space.env.PATH}`;
+  await agent.start();
+  await agent.prompt();
+  await agent.shell("true");
+  await agent.edit("b.ts", "b", "x");
+  expect(await agent.stop()).toMatchObject({
+    reason: expect.stringContaining('{"b.ts":"b\\n"}'),
+    notice: expect.stringContaining("git status takes too long"),
+  });
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  expect(space.read(tries)).toBe("\n");
 });
