@@ -13,6 +13,7 @@ import { type Analysis, localWrites } from "../lib/shell/analysis.ts";
 import { attempt, realStats } from "../lib/shell/real-disk.ts";
 import { isKnown } from "../lib/shell/words.ts";
 import { prune, readState, sessionState, writeState } from "../lib/state.ts";
+import { type Content, contentAt, foresee, OUTPUT } from "./foresee.ts";
 
 type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
@@ -22,6 +23,8 @@ interface ExpectedWrite {
   path: string;
   /** The file whose only copy this becomes. */
   takenFrom?: string;
+  /** What the call may leave in it. Absent for a tool that refuses a file which has changed since it was read. */
+  contents?: Content[];
 }
 
 interface Chain {
@@ -30,8 +33,12 @@ interface Chain {
   stamps: string[];
 }
 
+interface Expectation extends Chain {
+  /** The stamps that the call alone can lead to. Any other means that someone else has saved the file too. */
+  results?: string[];
+}
+
 const ABSENT = "absent";
-const MOST_BYTES = 2 << 20;
 const MOST_FILES_PER_CALL = 50;
 const MOST_STAMPS = 50;
 const BOUNDS = { days: 30, entries: 5000 };
@@ -43,9 +50,9 @@ function stampOf(bytes: Buffer): string {
 
 /** Undefined for what cannot be followed: a folder, a large file. */
 function stampAt(path: string): string | undefined {
-  const stats = realStats(path);
-  if (!stats) return ABSENT;
-  return stats.isFile() && stats.size <= MOST_BYTES ? attempt(() => stampOf(readFileSync(path))) : undefined;
+  if (!realStats(path)) return ABSENT;
+  const content = contentAt(path);
+  return content && stampOf(content);
 }
 
 function recordFile(sessionId: string, subject: string): string {
@@ -91,11 +98,15 @@ export function foreseeEdit(sessionId: string, call: TextEdit): void {
 export function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
   attempt(() => {
     const chains = writes
-      .slice(0, MOST_FILES_PER_CALL)
-      .map(({ path, takenFrom }) => ({
-        path: realPath(path),
-        stamps: chainOf(sessionId, realPath(takenFrom ?? path)),
-      }))
+      .map(({ path, takenFrom, contents }): Expectation => {
+        const stamps = chainOf(sessionId, realPath(takenFrom ?? path));
+        // A program's output cannot be checked, so it is trusted only in a file that the session made.
+        const isTrusted = contents?.at(-1) === OUTPUT && stamps[0] === ABSENT;
+        const results = isTrusted
+          ? undefined
+          : contents?.filter((each) => Buffer.isBuffer(each)).map(stampOf);
+        return { path: realPath(path), stamps, results };
+      })
       .filter(({ stamps }) => stamps.length > 0);
     if (chains.length > 0) writeState(recordFile(sessionId, call.id), chains);
   });
@@ -107,18 +118,24 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
     writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
   );
   const discards = analysis.effects.some(({ kind }) => kind === "discard");
-  const expected = writes
+  const filling = writes
     .filter(({ kind }) => kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit")
-    .map(({ kind, path, source }) => ({
-      path,
-      takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
-    }));
+    .slice(0, MOST_FILES_PER_CALL);
+  const contents = attempt(() => foresee(filling));
+  const expected = filling.map(({ kind, path, source }) => ({
+    path,
+    takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
+    contents: contents?.get(path) ?? [],
+  }));
   expectWrites(event, expected);
 }
 
 export function recordWrites({ sessionId, calls }: AfterEvent): void {
-  for (const { id } of calls)
-    for (const chain of readState<Chain[]>(recordFile(sessionId, id)) ?? []) extend(sessionId, chain);
+  const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
+  for (const { results, ...chain } of expected) {
+    const stamp = stampAt(chain.path);
+    if (stamp && (results?.includes(stamp) ?? true)) extend(sessionId, chain, stamp);
+  }
 }
 
 /** What a formatter makes of the agent's work is still the agent's work. */

@@ -126,6 +126,47 @@ describe("the session's own work", () => {
     expect(await verdict(space, "rm renamed.txt")).toBe("ask");
   });
 
+  describe.for([
+    "sed -i s/1/2/ a.js",
+    "sed -Ei.bak -e 's/(1)/\\1\\1/' -e '$a end' a.js",
+    "sed -i s/1/2/ a.js && sed --in-place s/2/3/ a.js && echo 4 >> a.js",
+    "echo 2 >> a.js",
+    "cat > a.js <<'END'\n2\nEND",
+    "cp b.js a.js",
+  ])("%s", (command) => {
+    test.for([
+      ["nobody else saves the file", "pass", "", ""],
+      ["the person saves while it runs", "ask", "", "echo person >> a.js"],
+      ...(/^sed|>>/.test(command)
+        ? [["the person saves while it waits", "ask", "echo person >> a.js", ""]]
+        : []),
+    ])("when %s, a checkout gets %s", async ([, expected, first, last]) => {
+      const space = workspace({ "a.js": "1\n", "b.js": "b\n" });
+      const call = { ...bash(command), id: "call" };
+      await decide(space, hook, before(call));
+      for (const each of [first, command, last])
+        spawnSync("bash", ["-c", each], { cwd: space.project, env: space.env });
+      await decide(space, hook, after(call));
+      expect(space.read("a.js")).not.toBe("1\n");
+      expect(await verdict(space, "git checkout a.js")).toBe(expected);
+    });
+  });
+
+  test("a result that cannot be foreseen asks, except for output in the session's own file", async () => {
+    const space = workspace({ "a.js": "1\n" });
+    for (const command of ["perl -pi -e s/1/2/ a.js", "uname > out.log", "uname -a > out.log"])
+      await agentRuns(space, command);
+    expect(await verdict(space, "git checkout a.js")).toBe("ask");
+    expect(await verdict(space, "rm out.log")).toBe("pass");
+  });
+
+  test("judging a sed script runs none of its commands and writes no file", async () => {
+    const space = workspace({ "a.js": "1\n" });
+    for (const script of [`w ${space.path("written")}`, `1e touch ${space.path("ran")}`, "s/1/2/", ":a;ba"])
+      await decide(space, hook, before(bash(`sed -i '${script}' a.js`)));
+    expect(space.git("status", "--porcelain")).toBe("");
+  });
+
   test("putting a backup back takes away only the agent's part", async () => {
     const space = workspace();
     space.write({ "wip.js": "person\n" });
