@@ -12,7 +12,7 @@ export function shortHash(text: string): string {
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
 }
 
-/** Stands in for a text that may be a secret: long enough to compare by, too short to confirm a guess. */
+/** Stands in for a text that may be a secret: 28 bits are enough to compare by, and cannot hold a token. */
 export function fingerprint(text: string): string {
   return shortHash(text).slice(-7);
 }
