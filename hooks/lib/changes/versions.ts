@@ -27,7 +27,7 @@ export function isSource(path: string): boolean {
   return SOURCE.test(path);
 }
 
-const isSecretFile = (path: string): boolean => [path, realPath(path)].some(secretFileKind);
+const isSecretFile = (path: string): boolean => [path, realPath(path)].some((each) => secretFileKind(each));
 
 /** The texts that were used last are the last to be pruned. False if this one is not there. */
 function markUsed(file: string): boolean {
