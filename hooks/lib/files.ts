@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  chownSync,
   existsSync,
   mkdirSync,
   readFileSync,
@@ -7,6 +8,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  truncateSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -55,19 +57,45 @@ function replace(target: string, draft: string, retries = process.platform === "
   }
 }
 
+/** False where this user may not give a file away. */
+function giveOwner(draft: string, { uid, gid }: Stats): boolean {
+  const own = statSync(draft);
+  try {
+    if (own.uid !== uid || own.gid !== gid) chownSync(draft, uid, gid);
+    return true;
+  } catch (error) {
+    if (hasCode(error, "EPERM", "EINVAL", "ENOTSUP", "ENOSYS")) return false;
+    throw error;
+  }
+}
+
+/** Cuts the file to size afterwards, so that it is never empty and keeps its space on a full disk. */
+function overwrite(target: string, content: string | Uint8Array, mode?: number): void {
+  writeFileSync(target, content, { flag: "r+" });
+  truncateSync(target, Buffer.byteLength(content));
+  if (mode !== undefined && (statSync(target).mode ^ mode) & 0o7777) chmodSync(target, mode);
+}
+
 /**
- * Replaces a file in one step, through a symlink, keeping its mode unless one is given.
- * write-file-atomic does the same, but takes longer to load than a quiet hook may run.
+ * Replaces a file in one step, through a symlink, keeping its owner, and its mode unless one is given.
+ * Where a new file would split a hard link or have another owner, the old one is overwritten instead.
+ * write-file-atomic does much the same, but takes longer to load than a quiet hook may run.
  */
 export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
   const target = realPath(path);
-  const finalMode = mode ?? statSync(target, { throwIfNoEntry: false })?.mode;
+  const old = statSync(target, { throwIfNoEntry: false });
+  const finalMode = mode ?? old?.mode;
   // The start of the name is enough, and the whole of a long one would leave no room for the ending.
   const stem = join(dirname(target), basename(target).slice(0, 50));
   const draft = `${stem}.${process.pid}-${Math.random().toString(36).slice(2)}.hookpack.tmp`;
   mkdirSync(dirname(target), { recursive: true });
   try {
     writeFileSync(draft, content, { mode: finalMode, flag: "wx" });
+    if (old?.isFile() && (old.nlink > 1 || !giveOwner(draft, old))) {
+      // The draft has shown that the disk has room.
+      rmSync(draft);
+      return overwrite(target, content, mode);
+    }
     if (finalMode !== undefined) chmodSync(draft, finalMode);
     replace(target, draft);
   } catch (error) {
