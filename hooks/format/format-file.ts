@@ -1,7 +1,6 @@
 /** Picks a file's formatter, and writes its output back when that is safe. */
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
-import { projectPath } from "../lib/changes/edits.ts";
 import { writeUserFile } from "../lib/drafts.ts";
 import { readBytes, statOf } from "../lib/files.ts";
 import type { Context } from "../lib/hook.ts";
@@ -10,17 +9,33 @@ import { originalPath } from "../lib/overlay.ts";
 import { displayPath } from "../lib/paths.ts";
 import { toolsInUse } from "../lib/project-tools/find.ts";
 import type { Formatter, Job, Verdict } from "./formatter.ts";
+import { gitState, stage } from "./git-state.ts";
 import { prettier } from "./prettier.ts";
 import { biome, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
+import { MOST_BYTES } from "./writes.ts";
 
-export type FormatContext = Context<{ commands: Record<string, string> }>;
+export interface FormatOptions {
+  commands: Record<string, string>;
+  wholeFiles: boolean;
+}
+
+export type FormatContext = Context<FormatOptions>;
+
+/** A file of the project that the agent has written. */
+export interface Target {
+  path: string;
+  /** Its text before that: null for a new file, undefined if nobody knows. */
+  before: () => string | null | undefined;
+  byEditTool: boolean;
+}
 
 /** Where two are configured side by side, the newer tool has the files that it supports. */
 export const FORMATTERS: Formatter[] = [ruff, gofmt, rustfmt, biome, oxfmt, prettier];
 
-export const MOST_BYTES = 2 << 20;
 const TOO_LARGE = "it is larger than 2 MB.";
 const OWNER_MAY_WRITE = 0o200;
+const CONFLICT_MARKER = /^(?:<{7,}|>{7,}) \S/m;
+const GENERATED = /@generated|do not (?:edit|modify)|auto-?(?:matically )?generated/i;
 const KEPT_BY_A_TOOL =
   /(?:^|\/)(?:node_modules|\.git)\/|(?:[-.]lock\.(?:json|ya?ml)|shrinkwrap\.json|\.lock|\.min\.\w+)$/;
 
@@ -61,22 +76,50 @@ async function outputFor(file: string, bytes: Buffer | undefined, context: Forma
   return byProjectTool({ project, script, path }, bytes);
 }
 
+async function onTouchedLines(
+  target: Target,
+  bytes: Buffer,
+  whole: Buffer,
+  context: FormatContext,
+): Promise<Buffer> {
+  const before = target.before();
+  if (before === null) return whole;
+  if (before === undefined || !isUtf8(bytes)) return bytes;
+  const { limitToTouchedLines } = await import("../lib/touched-lines.ts");
+  const texts = { before, edited: bytes.toString(), whole: whole.toString() };
+  const text = await limitToTouchedLines(texts, async (each) => {
+    const output = await outputFor(target.path, Buffer.from(each), context);
+    return Buffer.isBuffer(output) ? output.toString() : undefined;
+  });
+  return Buffer.from(text);
+}
+
 /** Nothing is written before `ready` settles. */
 export async function formatFile(
-  changed: string,
+  target: Target,
   context: FormatContext,
   ready: Promise<unknown>,
-): Promise<Rewrite | { because: string } | undefined> {
-  const file = projectPath(context.project, changed);
-  const stats = file === undefined ? undefined : statOf(file);
-  if (!file || !stats?.isFile() || !(stats.mode & OWNER_MAY_WRITE)) return undefined;
-  const bytes = stats.size > MOST_BYTES ? undefined : readBytes(file);
-  const output = await outputFor(file, bytes, context);
-  if (!Buffer.isBuffer(output)) return output;
+): Promise<Rewrite | { because: string } | "conflicted" | undefined> {
+  const { path, byEditTool } = target;
+  const stats = statOf(path);
+  if (!stats?.isFile() || !(stats.mode & OWNER_MAY_WRITE)) return undefined;
+  const bytes = stats.size > MOST_BYTES ? undefined : readBytes(path);
+  const text = bytes?.toString() ?? "";
+  // Markdown and HTML formatters take the markers for content, and rewrite them.
+  if (CONFLICT_MARKER.test(text.replace(/^\uFEFF/, ""))) return "conflicted";
+  if (!byEditTool && GENERATED.test(text.slice(0, 500))) return undefined;
+  const whole = await outputFor(path, bytes, context);
+  if (!bytes || !Buffer.isBuffer(whole)) return whole as Exclude<Output, Buffer>;
   // A filter that skips its input may print nothing.
-  const isLoss = output.length === 0 && bytes!.toString().trim() !== "";
+  if (whole.equals(bytes) || (whole.length === 0 && text.trim() !== "")) return undefined;
+  const output = context.options.wholeFiles ? whole : await onTouchedLines(target, bytes, whole, context);
+  if (output.equals(bytes)) return undefined;
+  const state = gitState(path);
+  // An edit that takes a change back also leaves the file as it was committed, and needs no word.
+  if (state === "committed") return byEditTool ? undefined : { because: "it is already committed." };
   await ready;
-  if (isLoss || output.equals(bytes!) || !readBytes(file)?.equals(bytes!)) return undefined;
-  writeUserFile(file, output);
-  return { path: file, before: bytes! };
+  if (!readBytes(path)?.equals(bytes)) return undefined;
+  writeUserFile(path, output);
+  if (state === "staged") stage(path);
+  return { path, before: bytes };
 }

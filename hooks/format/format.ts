@@ -4,6 +4,7 @@ import type { HookEvent } from "../lib/events.ts";
 import { defineHook } from "../lib/hook.ts";
 import type { OutcomeOf } from "../lib/outcomes.ts";
 import { workerCommands } from "../lib/worker/service.ts";
+import { abandonCalls, beforeCall, finishCalls } from "./calls.ts";
 import type { FormatContext } from "./format-file.ts";
 
 const TIMEOUT = 120;
@@ -35,15 +36,30 @@ export default defineHook({
             "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
           ),
         ),
+      wholeFiles: z
+        ._default(z.boolean(), false)
+        .check(
+          z.describe(
+            "Format the whole of each file that the agent wrote, not only the lines that it touched.",
+          ),
+        ),
     }),
   runsProjectTools: true,
   on: {
-    ...tracking,
     SessionStart: { timeout: 30, run: warmUp },
+    UserPromptSubmit: {
+      ...tracking.UserPromptSubmit,
+      run(event, context) {
+        abandonCalls(event);
+        return trackChanges(event, context);
+      },
+    },
+    PreToolUse: { ...tracking.PreToolUse, timeout: TIMEOUT, run: beforeCall },
     // Unlike a checker, a formatter need not wait for the tracking, and can do its work where that fails.
     ...afterTools<FormatContext["options"]>(TIMEOUT, (event, context) => {
       if (hasEdits(event))
         return import("./passes.ts").then(({ formatEdits }) => formatEdits(event, context));
+      finishCalls(event);
       return entersWorktree(event) ? warmUp(event, context) : trackChanges(event, context);
     }),
     Stop: atTurnEnd,

@@ -1,21 +1,32 @@
-/** Which files get formatted when: edits after their batch, and what the shell wrote at the turn's end. */
-import { projectPath } from "../lib/changes/edits.ts";
-import { MAIN_AGENT } from "../lib/changes/ledger.ts";
+/** Which files get formatted when: edits after their batch, the shell's writes before a commit or at the turn's end. */
+import { type FinishedEdit, projectPath, reversed } from "../lib/changes/edits.ts";
 import { recordFormatting } from "../lib/changes/record.ts";
-import { type Change, sessionChanges } from "../lib/changes/session-changes.ts";
 import { type AfterTools, trackChanges } from "../lib/changes/track.ts";
 import { messageOf } from "../lib/errors.ts";
 import { changesFile, type HookEvent } from "../lib/events.ts";
-import { readText, statOf } from "../lib/files.ts";
+import { readBytes } from "../lib/files.ts";
 import { firstTimeInSession } from "../lib/once.ts";
 import type { OutcomeOf, Rewrite } from "../lib/outcomes.ts";
 import { displayPath } from "../lib/paths.ts";
 import { plural } from "../lib/text.ts";
-import { type FormatContext, formatFile, MOST_BYTES } from "./format-file.ts";
+import { finishCalls } from "./calls.ts";
+import { type FormatContext, formatFile, type Target } from "./format-file.ts";
+import { committedText } from "./git-state.ts";
+import {
+  areCallsAnnounced,
+  fingerprint,
+  forgetWrite,
+  isAsAgentLeftIt,
+  readWrites,
+  saveWrite,
+  type Write,
+} from "./writes.ts";
 
 const PASS_MS = 60_000;
 const MOST_NOTES = 5;
-const GENERATED = /@generated|do not (?:edit|modify)|auto-?(?:matically )?generated/i;
+
+/** A file to format, with its record unless no PreToolUse announced the write. */
+type Due = Target & { write?: Write };
 
 async function tryToTrack(event: HookEvent, context: FormatContext): Promise<boolean> {
   // Once the first file is on its way to the worker, this fills the wait.
@@ -33,19 +44,26 @@ async function tryToTrack(event: HookEvent, context: FormatContext): Promise<boo
 async function formatAll(
   event: HookEvent,
   context: FormatContext,
-  paths: string[],
+  due: Due[],
 ): Promise<{ notes: string[]; failures: string[]; rewrites: Rewrite[] }> {
   const tracked = tryToTrack(event, context);
   const deadline = Date.now() + PASS_MS;
   const [notes, failures]: [string[], string[]] = [[], []];
   const rewrites = new Map<string, Rewrite>();
-  for (const [index, path] of paths.entries()) {
+  const paths = due.map(({ path }) => path);
+  for (const [index, { write, ...target }] of due.entries()) {
+    const { path } = target;
     if (Date.now() > deadline) {
       failures.push(`Ran out of time with ${plural(paths.length - index, "file")} left.`);
       break;
     }
+    if (write) forgetWrite(event.sessionId, path);
     try {
-      const result = await formatFile(path, context, tracked);
+      const result = await formatFile(target, context, tracked);
+      const isLeft = result === "conflicted" || (result && "because" in result);
+      if (write && isLeft)
+        saveWrite(event.sessionId, { ...write, call: undefined, last: fingerprint(path), tried: true });
+      if (result === "conflicted") continue;
       if (result && "before" in result) rewrites.set(path, result);
       else if (result)
         notes.push(`${displayPath(context.project, path)} was not formatted: ${result.because}`);
@@ -62,24 +80,77 @@ async function formatAll(
   };
 }
 
+/** The text before `edits`, for a write whose record has none. */
+function earlierText(path: string, edits: FinishedEdit[], existed: boolean): string | null | undefined {
+  const text = edits.length > 0 ? edits.reduceRight(reversed, readBytes(path)?.toString()) : undefined;
+  if (text !== undefined) return text;
+  return committedText(path) ?? (!existed && edits.some(({ kind }) => kind === "write") ? null : undefined);
+}
+
+/** The recorded writes that are `wanted` and still the agent's own. */
+function dueWrites(
+  { sessionId }: HookEvent,
+  project: string,
+  wanted: (write: Write) => boolean,
+  editsOf: (path: string) => FinishedEdit[] = () => [],
+): Due[] {
+  return readWrites(sessionId).flatMap((write) => {
+    const { path, before, byEditTool } = write;
+    if (write.project !== project || !wanted(write)) return [];
+    if (!isAsAgentLeftIt(write) || write.first === fingerprint(path)) {
+      // An open call may be about to write.
+      if (write.call === undefined) forgetWrite(sessionId, path);
+      return [];
+    }
+    const earlier: Target["before"] = () =>
+      before === undefined ? earlierText(path, editsOf(path), true) : before;
+    return write.tried ? [] : { path, byEditTool, write, before: earlier };
+  });
+}
+
 export async function formatEdits(
   event: HookEvent<AfterTools>,
   context: FormatContext,
 ): Promise<OutcomeOf<AfterTools>> {
-  const edited = event.calls.flatMap(
-    (call) => (changesFile(call) && !call.failed && projectPath(context.project, call.path)) || [],
-  );
-  const { notes, failures, rewrites } = await formatAll(event, context, [...new Set(edited)]);
+  const { project } = context;
+  const edits = event.calls.filter(changesFile).filter(({ failed }) => !failed);
+  const editsOf = (path: string): FinishedEdit[] =>
+    edits.filter((edit) => projectPath(project, edit.path) === path);
+  let [announced, due]: [Write[], Due[]] = [[], []];
+  try {
+    announced = readWrites(event.sessionId);
+    finishCalls(event);
+    const isOfBatch = ({ path, call, agent, byEditTool }: Write): boolean =>
+      call === undefined && ((byEditTool && agent === event.subagent?.id) || editsOf(path).length > 0);
+    due = dueWrites(event, project, isOfBatch, editsOf);
+  } catch {
+    // Without a state folder, the edits themselves still tell what they changed.
+  }
+  const unannounced = edits
+    .filter(({ id }) => !announced.some(({ call }) => call === id))
+    .flatMap(({ path }) => projectPath(project, path) ?? [])
+    .filter((path) => !announced.some((write) => write.path === path));
+  for (const path of new Set(unannounced))
+    due.push({ path, byEditTool: true, before: () => earlierText(path, editsOf(path), false) });
+  const { notes, failures, rewrites } = await formatAll(event, context, due);
   return { context: notes.join("\n"), notice: failures.join("\n"), rewrites };
 }
 
-/** A command also moves files and runs generators, and neither is the agent's writing. */
-function writtenByHand(changes: Change[]): (change: Change) => boolean {
-  const removed = new Set(changes.flatMap((change) => (change.deleted ? (change.before() ?? []) : [])));
-  return ({ path }) => {
-    const text = (statOf(path)?.size ?? 0) > MOST_BYTES ? undefined : readText(path);
-    return text !== undefined && !removed.has(text) && !GENERATED.test(text.slice(0, 500));
-  };
+/** An edit in the commit's own batch is still open, though done. Another agent's may really be under way. */
+export async function formatBeforeCommit(
+  event: HookEvent<"PreToolUse">,
+  context: FormatContext,
+): Promise<OutcomeOf<"PreToolUse">> {
+  const isDone = ({ call, agent }: Write): boolean => call === undefined || agent === event.subagent?.id;
+  const due = dueWrites(event, context.project, isDone);
+  if (due.length === 0) return {};
+  const { notes, failures, rewrites } = await formatAll(event, context, due);
+  // The batch will still report such an edit, and must find that nothing is left to do.
+  for (const { path, write } of due.filter((each) => each.write?.call !== undefined)) {
+    const now = fingerprint(path);
+    saveWrite(event.sessionId, { ...write!, before: undefined, first: now, last: now });
+  }
+  return { context: notes.join("\n"), notice: failures.join("\n"), rewrites };
 }
 
 export async function formatTheRest(
@@ -87,14 +158,11 @@ export async function formatTheRest(
   context: FormatContext,
 ): Promise<OutcomeOf<"Stop">> {
   await trackChanges(event, context);
-  const { changes, turnStart } = await sessionChanges(event.sessionId, context.project);
-  const agent = event.subagent?.id ?? MAIN_AGENT;
-  const since = event.subagent ? 0 : turnStart;
-  const due = changes.filter(
-    ({ steps, undone, formattedAt = 0 }) => !undone && (steps[agent] ?? 0) > Math.max(since, formattedAt),
-  );
+  const due =
+    areCallsAnnounced(event.sessionId) || event.subagent
+      ? dueWrites(event, context.project, ({ agent }) => agent === event.subagent?.id)
+      : await (await import("./unannounced.ts")).unannouncedWrites(event, context.project);
   if (due.length === 0) return {};
-  const paths = due.filter(writtenByHand(changes)).map(({ path }) => path);
-  const { notes, failures, rewrites } = await formatAll(event, context, paths);
+  const { notes, failures, rewrites } = await formatAll(event, context, due);
   return { notice: [...notes, ...failures].join("\n"), rewrites };
 }

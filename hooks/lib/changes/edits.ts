@@ -38,7 +38,7 @@ export function acceptEdit(ledger: Ledger, path: string, agent?: string): void {
 }
 
 /** The text before one call, where the call and the text after it leave no doubt. */
-function reversed(text: string | null | undefined, call: FinishedEdit): string | null | undefined {
+export function reversed(text: string | null | undefined, call: FinishedEdit): string | null | undefined {
   if (call.original !== undefined) return call.original;
   if (call.response.startsWith("File created")) return null;
   if (call.kind !== "edit" || !text || !call.newText) return undefined;

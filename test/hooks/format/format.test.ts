@@ -149,7 +149,7 @@ test("a file that cannot be formatted is left alone with the reason, and the oth
 });
 
 test("files elsewhere, lockfiles, packages and refused edits are left alone, and a mode is kept", async () => {
-  const { space, agent } = withPrettier({ "refused.ts": UGLY, "run.js": UGLY });
+  const { space, agent } = withPrettier({ "refused.ts": UGLY, "run.js": "" });
   const outside = join(space.home, "outside.ts");
   writeFileSync(outside, UGLY);
   symlinkSync(outside, space.path("link.ts"));
@@ -158,6 +158,7 @@ test("files elsewhere, lockfiles, packages and refused edits are left alone, and
     expect(await agent.emit(batch(write(file, "a:   1")))).toMatchObject(QUIET);
     expect(space.read(file)).toBe("a:   1");
   }
+  space.write({ "run.js": UGLY });
   chmodSync(space.path("run.js"), 0o755);
   await agent.emit(
     batch({ ...edit("refused.ts", "a", "b"), response: "<tool_use_error>No" }, write("run.js", UGLY)),
