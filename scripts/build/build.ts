@@ -8,10 +8,12 @@ import { fs } from "zx";
 import type { AnyHook } from "../../hooks/lib/hook.ts";
 import type { PackLayout } from "../../hooks/lib/runtime/runner.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
+import { LAUNCHER } from "../cli/installation/entry-command.ts";
 import { hookEntry, MAIN } from "../hook-entry.ts";
-import { type Built, bundle, writeChunks } from "./bundle.ts";
+import { type Built, bundle, bundleStarter, writeChunks } from "./bundle.ts";
 import { hookChunks } from "./chunks.ts";
 import { describeHook, optionsFileSchema } from "./describe.ts";
+import { NODE_CHECK, OLD_NODE_EXIT } from "./old-node.ts";
 import { presetFileSchema } from "./preset-schema.ts";
 import { findHooks, importClosure } from "./sources.ts";
 import { standaloneScript } from "./standalone.ts";
@@ -65,16 +67,29 @@ async function buildHook({ hook, file, entry }: Declaration, pack: Built[]): Pro
   };
 }
 
-function bundleRunner(layout: PackLayout): Promise<Built[]> {
+async function bundleRunner(layout: PackLayout): Promise<Built[]> {
   const run = `import { run } from "./hooks/lib/runtime/runner.ts";
 run(__dirname, ${JSON.stringify(layout)}, require);`;
   // ESLint 10 uses the configuration nearest to a file, and so need not even parse the pack.
-  return bundle({ run, "eslint.config": `export default [{ ignores: ["**"] }];` });
+  const eslint = await bundle({ "eslint.config": `export default [{ ignores: ["**"] }];` });
+  return [await bundleStarter("run", run), ...eslint];
+}
+
+function launcher(guards: string[]): string {
+  return fs
+    .readFileSync("hooks/lib/runtime/launch.sh", "utf8")
+    .replaceAll("\r\n", "\n")
+    .replace("{{guards}}", guards.join(" "))
+    .replace("{{oldNode}}", String(OLD_NODE_EXIT));
 }
 
 async function buildCli(): Promise<void> {
-  const hookpack = `import "./scripts/cli/main.ts";`;
-  writeChunks("dist", await bundle({ hookpack }, { chunkFileNames: "cli/[name]-[hash].cjs" }));
+  const hookpack = `void import("./scripts/cli/main.ts");`;
+  const chunks = await bundle({ hookpack }, { chunkFileNames: "cli/[name]-[hash].cjs" });
+  writeChunks(
+    "dist",
+    chunks.map((chunk) => (chunk.isEntry ? { ...chunk, code: NODE_CHECK + chunk.code } : chunk)),
+  );
   const program = "dist/hookpack.cjs";
   fs.writeFileSync(program, `#!/usr/bin/env node\n${fs.readFileSync(program, "utf8")}`);
   fs.chmodSync(program, 0o755);
@@ -88,11 +103,12 @@ const hooks = await Promise.all(declarations.map((each) => buildHook(each, pack)
 const runtime = pack.find(({ isEntry, name }) => isEntry && name === "respond")!.fileName;
 const guards = hooks.filter((hook) => hook.guard).map((hook) => hook.name);
 writeChunks("dist/pack", [...pack, ...(await bundleRunner({ runtime, guards }))]);
+fs.writeFileSync(`dist/pack/${LAUNCHER}`, launcher(guards));
 await buildCli();
 
 const catalog: Catalog = {
   version: manifest.version,
-  runnerFiles: ["run.cjs", ...reachableFiles(pack, runtime)],
+  runnerFiles: ["run.cjs", LAUNCHER, ...reachableFiles(pack, runtime)],
   hooks,
 };
 fs.writeJsonSync("dist/catalog.json", catalog);

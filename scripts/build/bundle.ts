@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { build, type OutputOptions, type Plugin } from "rolldown";
 import { fs } from "zx";
 import { licenceComment } from "./licences.ts";
+import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
 import { shield, tuned } from "./rewrite.ts";
 
 export interface Built {
@@ -29,13 +30,17 @@ function entryModules(entries: Record<string, string>): Plugin {
 }
 
 /** `entries` maps each output's name to its source text, whose imports are relative to the repository. */
-export async function bundle(entries: Record<string, string>, options: OutputOptions = {}): Promise<Built[]> {
+export async function bundle(
+  entries: Record<string, string>,
+  options: OutputOptions = {},
+  target = "node20",
+): Promise<Built[]> {
   const { output } = await build({
     input: Object.fromEntries(Object.keys(entries).map((name) => [name, ENTRY + name])),
     platform: "node",
     // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
     resolve: { mainFields: ["module", "main"] },
-    transform: { target: "node20" },
+    transform: { target },
     preserveEntrySignatures: "allow-extension",
     checks: { ineffectiveDynamicImport: false, pluginTimings: false },
     plugins: [entryModules(entries)],
@@ -58,6 +63,12 @@ export async function bundle(entries: Record<string, string>, options: OutputOpt
       needs: [...imports, ...dynamicImports].filter((file) => file.endsWith(".cjs")),
       moduleIds: Object.entries(modules).flatMap(([id, module]) => (module.renderedLength ? id : [])),
     }));
+}
+
+/** A file that starts a process, and first makes sure of its Node. */
+export async function bundleStarter(name: string, source: string): Promise<Built> {
+  const [built] = await bundle({ [name]: source }, {}, OLD_SYNTAX);
+  return { ...built!, code: NODE_CHECK + built!.code };
 }
 
 export function writeChunks(folder: string, chunks: Built[]): void {

@@ -16,9 +16,9 @@ function registrations(hook: AnyHook): Registration[] {
       ];
     },
   );
-  // A guard's one-time codes come back in a prompt.
-  const needsPrompts = hook.onError === "stop" && !hook.on.UserPromptSubmit;
-  return needsPrompts ? [...declared, { event: "UserPromptSubmit", timeout: 5 }] : declared;
+  // A guard's one-time codes come back in a prompt, and a session's start tells the person if it cannot run.
+  const implied: EventName[] = hook.onError === "stop" ? ["UserPromptSubmit", "SessionStart"] : [];
+  return [...declared, ...implied.filter((event) => !hook.on[event]).map((event) => ({ event, timeout: 5 }))];
 }
 
 export function describeHook(hook: AnyHook): Declared {

@@ -1,7 +1,7 @@
 /** One hook as one file. `hooks/lib/runtime/single-file.ts` reads this layout. */
 import { readFileSync } from "node:fs";
 import { CLOSING, OPENING } from "../../hooks/lib/runtime/cached-loader.ts";
-import { bundle, type Built } from "./bundle.ts";
+import { bundle, bundleStarter, type Built } from "./bundle.ts";
 import { hookChunks } from "./chunks.ts";
 import { licenceComment } from "./licences.ts";
 import { shield } from "./rewrite.ts";
@@ -15,15 +15,15 @@ function embedded({ fileName, code }: Built): string {
 }
 
 export async function standaloneScript(name: string, entry: string): Promise<string> {
-  const [[starter], chunks] = await Promise.all([
-    bundle({ starter: STARTER }),
+  const [starter, chunks] = await Promise.all([
+    bundleStarter("starter", STARTER),
     bundle({ [name]: entry }, { codeSplitting: hookChunks, chunkFileNames: "[name]-part.cjs" }),
   ]);
   chunks.sort((a, b) => Number(b.isEntry) - Number(a.isEntry));
   const code = [
     "// The hook's code. Each part is kept in a comment and compiled when first needed, so that the script starts sooner.",
     `const chunks = {\n${chunks.map(embedded).join(",\n")}\n};`,
-    starter!.code,
+    starter.code,
   ];
   const ownLicence = `hookpack\n\n${readFileSync("LICENSE", "utf8").trim()}`;
   return shield(

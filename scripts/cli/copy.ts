@@ -10,7 +10,8 @@ import { compatFor } from "./installation/compat.ts";
 import { hookBundle } from "./installation/bundles.ts";
 import { clientVersion } from "./client/version.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
-import { quotedPath, wiringsFor } from "./installation/runner-entries.ts";
+import { copyCommand, PROJECT_ROOT, quotedPath } from "./installation/entry-command.ts";
+import { wiringsFor } from "./installation/runner-entries.ts";
 import { type ShippedFile, shippedText } from "./installation/shipped-files.ts";
 import { hookNamed, packagePath } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -49,11 +50,10 @@ function settingsFor(call: Call, hook: CatalogHook, script: string): object {
   const situation = { scope: "local" as const, bundles: [hookBundle(hook.name)], recorded: undefined };
   const compat = compatFor(call, { ...situation, client: clientVersion() });
   const path = isInside(call.project, script)
-    ? quotedPath(displayPath(call.project, script), "CLAUDE_PROJECT_DIR")
+    ? quotedPath(displayPath(call.project, script), PROJECT_ROOT)
     : quotedPath(script);
-  const command = `node ${path}`;
   return {
-    hooks: asHooksKey(wiringsFor([hook], () => command, { oldClient: compat })),
+    hooks: asHooksKey(wiringsFor([hook], (duty) => copyCommand(path, duty), { oldClient: compat })),
   };
 }
 

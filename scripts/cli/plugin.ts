@@ -11,7 +11,8 @@ import { OLDEST_CLIENT, understands } from "./client/events.ts";
 import { bundleNamed, type FreshBundle } from "./installation/bundles.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
 import { lockFile, newLock, readLock } from "./installation/lock.ts";
-import { quotedPath, runnerWirings } from "./installation/runner-entries.ts";
+import { folderAt, PLUGIN_ROOT } from "./installation/entry-command.ts";
+import { runnerWirings } from "./installation/runner-entries.ts";
 import { scriptFiles, type ShippedFile, shippedText, skillFiles } from "./installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -29,9 +30,9 @@ function pluginName({ flags }: Call, { name }: FreshBundle): string {
 
 function workingFiles(bundle: FreshBundle, compat: string | undefined): ShippedFile[] {
   const hooks = hooksNamed(bundle.hooks);
-  const runner = quotedPath(`${SCRIPTS}/run.cjs`, "CLAUDE_PLUGIN_ROOT");
+  const scripts = { locate: folderAt(SCRIPTS, PLUGIN_ROOT), remedy: "Install the plugin again." };
   const wirings = [
-    ...runnerWirings(`node ${runner}`, hooks, { oldClient: compat }),
+    ...runnerWirings(scripts, hooks, { oldClient: compat }),
     ...bundle.entries.filter((wiring) => !compat || understands(compat, wiring)),
   ];
   return [

@@ -1,21 +1,32 @@
 /** One event, from standard input to standard output. */
 import { messageOf } from "../errors.ts";
-import type { HookResult } from "../hook.ts";
+import type { AnyHook, HookResult } from "../hook.ts";
+import { findProject } from "../project.ts";
 import { failureResult, guardsEvent } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
 import { dispatch, type LoadedHook } from "./dispatch.ts";
 import { mergeOutcomes } from "./merge.ts";
-import { disabledByEnvironment } from "./options.ts";
+import { disabledByEnvironment, readLayers, tryOptions } from "./options.ts";
 import { decodeEvents, launchFolder, startedByClient } from "./protocol/decode.ts";
 import { encodeReply, refusal, type Reply } from "./protocol/encode.ts";
 import { sniffEventName } from "./protocol/input.ts";
 import { parsePayload, sendReply } from "./protocol/wire.ts";
+import { isInstalledByPerson } from "./trust.ts";
 
 /** A script that the runner could not load. */
 export interface BrokenHook {
   name: string;
+  script: string;
   guard: boolean;
   error: string;
+}
+
+/** Of a hook that is no more than a name, only `enabled` can be read. */
+function isSwitchedOn({ name, script, guard }: BrokenHook, cwd: string): boolean {
+  const project = findProject(launchFolder() ?? cwd);
+  const hook = { name, onError: guard ? "stop" : undefined } as AnyHook;
+  return tryOptions(hook, readLayers(project), isInstalledByPerson(script, project, startedByClient()))
+    .enabled;
 }
 
 async function answer(input: string, hooks: LoadedHook[], broken: BrokenHook[]): Promise<Reply> {
@@ -33,7 +44,9 @@ async function answer(input: string, hooks: LoadedHook[], broken: BrokenHook[]):
       ));
   const results: HookResult[] = [];
   for (const event of events) {
-    const failures = broken.map(({ name, guard, error }) => failureResult(event, name, guard, error));
+    const failures = broken
+      .filter((each) => isSwitchedOn(each, event.cwd))
+      .map(({ name, guard, error }) => failureResult(event, name, guard, error));
     results.push(
       ...(await dispatch(
         event,

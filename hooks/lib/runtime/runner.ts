@@ -18,9 +18,12 @@ export interface PackLayout {
   guards: string[];
 }
 
+const REMEDY = "Run: hookpack update";
+
 /** Reads straight into place between the wrapper's two halves, since every copy of a large chunk shows. */
 function chunkOnDisk(file: string): Chunk {
-  const stats = statSync(file);
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`${file} is missing. ${REMEDY}`);
   const bytes = Buffer.allocUnsafeSlow(OPENING.length + stats.size + CLOSING.length);
   const descriptor = openSync(file, "r");
   const end = OPENING.length + readSync(descriptor, bytes, OPENING.length, stats.size, 0);
@@ -49,8 +52,9 @@ export function run(folder: string, layout: PackLayout, nodeRequire: NodeJS.Requ
       hooks.push({ hook, script });
       respondWith ??= own;
     } catch (cause) {
-      const error = `${script} does not load (${messageOf(cause)}). Restore it, or install hookpack again.`;
-      broken.push({ name, guard: layout.guards.includes(name), error });
+      const why = messageOf(cause).replace(`. ${REMEDY}`, "").replace(script, "it");
+      const error = `${script} does not load (${why}). ${REMEDY}`;
+      broken.push({ name, script, guard: layout.guards.includes(name), error });
     }
   }
   respondWith ??= (load(`${folder}${sep}${layout.runtime.replace("/", sep)}`) as Runtime).respond;

@@ -5,14 +5,14 @@ import { UsageError } from "../../../hooks/lib/errors.ts";
 import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import { type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
-import { quotedPath, searchUpFor } from "../installation/runner-entries.ts";
+import { folderAbove, folderAt, PLUGIN_ROOT, USER_ROOT } from "../installation/entry-command.ts";
 
 export interface Host {
   kind: "Skill" | "agent";
   file: string;
   scripts: string;
-  /** The command that starts the runner. */
-  start: string;
+  /** Shell text that finds the scripts. */
+  locate: string;
   /** The plugin that the file is a part of. */
   plugin: string | undefined;
 }
@@ -25,13 +25,12 @@ const UNHEARD = {
   agent: [...SESSION_EVENTS, "SessionEnd", "UserPromptSubmit", "Stop"],
 };
 
-function agentStart(runner: string): string {
+function locateForAgent(scripts: string): string {
   const user = userConfigFolder();
-  const shared = ancestors(runner).find((each) => basename(each) === ".claude");
-  if (!shared || (user && isInside(user, runner))) return `node ${quotedPath(runner)}`;
+  if (user && isInside(user, scripts)) return folderAt(displayPath(user, scripts), USER_ROOT);
+  const shared = ancestors(scripts).find((each) => basename(each) === ".claude");
   // Unlike its settings, a project's agents also load in its subfolders.
-  const path = displayPath(dirname(shared), runner);
-  return `${searchUpFor(path)}node ${quotedPath(path, "root")}`;
+  return shared ? folderAbove(displayPath(dirname(shared), scripts)) : folderAt(scripts);
 }
 
 export function hostAt(path: string): Host {
@@ -50,11 +49,11 @@ export function hostAt(path: string): Host {
   if (basename(file).toLowerCase() === "skill.md") {
     const scripts = join(folder, "hookpack");
     // For a Skill of no plugin, the client sets this variable to the Skill's own folder.
-    const runner = quotedPath(displayPath(plugin ?? folder, join(scripts, "run.cjs")), "CLAUDE_PLUGIN_ROOT");
-    return { kind: "Skill", file, scripts, start: `node ${runner}`, plugin };
+    const locate = folderAt(displayPath(plugin ?? folder, scripts), PLUGIN_ROOT);
+    return { kind: "Skill", file, scripts, locate, plugin };
   }
   const scripts = file.replace(/md$/i, "hookpack");
-  return { kind: "agent", file, scripts, start: agentStart(join(scripts, "run.cjs")), plugin };
+  return { kind: "agent", file, scripts, locate: locateForAgent(scripts), plugin };
 }
 
 export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration[] {

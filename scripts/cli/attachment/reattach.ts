@@ -11,7 +11,8 @@ import { blockOf, findFrontmatter, type Frontmatter, parseBlock } from "../clien
 import { findWirings } from "../client/settings.ts";
 import { keptNotes, planFiles } from "../installation/file-plan.ts";
 import { lockBasis, lockFile, readLockAs, LOCK_FORMAT } from "../installation/lock.ts";
-import { runnerCall, runnerWirings } from "../installation/runner-entries.ts";
+import { runnerCall } from "../installation/entry-command.ts";
+import { runnerWirings } from "../installation/runner-entries.ts";
 import { scriptFiles } from "../installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { readExact } from "../json/document.ts";
@@ -53,10 +54,11 @@ function droppable(wiring: Wiring): Wiring[] {
 /** Hooks share an entry only if they share its fields. */
 function wiringsOf(host: Host, attached: Attached): Wiring[] {
   const hooks = hooksNamed(Object.keys(attached));
+  const scripts = { locate: host.locate, remedy: "Repeat hookpack attach." };
   const fieldsOf = (name: string): string => JSON.stringify(attached[name]);
   return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
     const sharing = hooks.filter(({ name }) => fieldsOf(name) === fields);
-    const wirings = runnerWirings(host.start, sharing, { registered: (hook) => registrationsIn(host, hook) });
+    const wirings = runnerWirings(scripts, sharing, { registered: (hook) => registrationsIn(host, hook) });
     return wirings.flatMap((wiring) =>
       droppable({
         ...wiring,

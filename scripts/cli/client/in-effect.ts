@@ -2,7 +2,7 @@
 import { displayPath } from "../../../hooks/lib/paths.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { oneLine } from "../../../hooks/lib/text.ts";
-import { runnerCall } from "../installation/runner-entries.ts";
+import { runnerCall } from "../installation/entry-command.ts";
 import { type Entry, lenientEntry } from "./entries.ts";
 import { findWirings, type FoundWiring } from "./settings.ts";
 import type { Source } from "./sources.ts";

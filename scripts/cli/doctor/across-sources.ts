@@ -7,7 +7,7 @@ import { placeOfEntry, type Wired, wiredIn } from "../client/in-effect.ts";
 import { listedNames, matcherMatches } from "../client/matching.ts";
 import { isAlwaysOn, isLoaded, type Source } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
-import { runnerCall } from "../installation/runner-entries.ts";
+import { runnerCall } from "../installation/entry-command.ts";
 import { type Finding, findingAt, findingIn, NEVER_RUNS } from "./finding.ts";
 import { startedBy } from "./started.ts";
 

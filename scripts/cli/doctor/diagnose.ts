@@ -4,10 +4,11 @@ import { findSources, isLoaded, isSettings, type Source } from "../client/source
 import { clientVersion } from "../client/version.ts";
 import { doubleFindings, switchFindings, unreadFileFindings, versionFindings } from "./across-sources.ts";
 import { entryFindings } from "./entries.ts";
-import { FILE_IGNORED, type Finding, findingIn } from "./finding.ts";
+import { FILE_IGNORED, type Finding, findingAt, findingIn } from "./finding.ts";
 import { repeatFindings, strayFindings } from "./misplaced.ts";
+import { findsNode } from "./node.ts";
 import { lackFindings, optionFindings } from "./options.ts";
-import { fireAll, type Firing, ownEntry } from "./own-hooks.ts";
+import { fireAll, type Firing, type OwnEntry, ownEntry } from "./own-hooks.ts";
 import { programFindings } from "./programs.ts";
 import { structureFindings } from "./structure.ts";
 
@@ -36,6 +37,17 @@ export function sourceFindings(source: Source): Finding[] {
   ];
 }
 
+function nodeFindings([first]: OwnEntry[], sources: Source[]): Finding[] {
+  if (!first || findsNode(sources)) return [];
+  return [
+    findingAt(first.wired.source, first.wired.path, {
+      problem: "Neither HOOKPACK_NODE nor PATH leads to Node 20 or later.",
+      consequence: "hookpack's guards stop every call, and its other hooks do not run.",
+      fix: "Run: hookpack doctor --fix",
+    }),
+  ];
+}
+
 function distinct(findings: Finding[]): Finding[] {
   const byText = new Map(
     findings.map((each) => [[each.file, each.line, each.problem, each.consequence].join(), each]),
@@ -61,6 +73,7 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...(version ? versionFindings(wirings, version) : []),
     ...(await Promise.all(wirings.map((wired) => programFindings(wired, project)))).flat(),
     ...(await doubleFindings(wirings, project)),
+    ...nodeFindings(own, sources),
     ...optionFindings(project),
     ...(await lackFindings(own, project)),
   ];

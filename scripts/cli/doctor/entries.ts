@@ -5,7 +5,7 @@ import { TOOL_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { type Diagnosis, type Finding, findingAt, setField } from "./finding.ts";
 import { matcherDiagnosis } from "./matchers.ts";
-import { runnerCall } from "../installation/runner-entries.ts";
+import { runnerCall } from "../installation/entry-command.ts";
 import { recipeFindings } from "./command-text.ts";
 
 type Check = (wired: Wired) => Diagnosis | false | undefined;

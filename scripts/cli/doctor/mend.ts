@@ -9,10 +9,14 @@ import { applyChanges, type Change, changeBetween } from "../changes/changes.ts"
 import { canAsk, confirm } from "../changes/confirm.ts";
 import { diffOf } from "../changes/diff.ts";
 import { exclusively } from "../changes/exclusive.ts";
-import { jsonSource, type Source } from "../client/sources.ts";
+import { wiredIn } from "../client/in-effect.ts";
+import { findSources, jsonSource, type Source } from "../client/sources.ts";
+import { plainCommand } from "../installation/entry-command.ts";
+import { places } from "../installation/scopes.ts";
 import { FileFault, parseJson, readExact } from "../json/document.ts";
 import { draftOf } from "../json/splice.ts";
 import { sourceFindings } from "./diagnose.ts";
+import { withNodeRecorded } from "./node.ts";
 
 const MOST_MENDS = 500;
 
@@ -53,17 +57,34 @@ export function mendingChanges(project: string): Change[] {
   );
 }
 
+/** Adds the Node for hookpack's entries to the person's own settings, on top of any other change there. */
+function withNodeChange(project: string, changes: Change[]): Change[] {
+  const file = places(project).find(({ scope }) => scope === "user")?.settingsFile;
+  const wirings = findSources(project).flatMap(wiredIn);
+  if (!file || !wirings.some(({ entry }) => plainCommand(entry))) return changes;
+  try {
+    const before = readExact(file);
+    const text = changes.find(({ path }) => path === file)?.after?.toString() ?? before;
+    const after = withNodeRecorded(draftOf(parseJson(file, text))).text;
+    return [...changes.filter(({ path }) => path !== file), ...changeBetween(file, before, after)];
+  } catch (error) {
+    if (error instanceof FileFault) return changes;
+    throw error;
+  }
+}
+
 export async function mendSettings(call: Call, print: Call["print"]): Promise<void> {
   const { project, flags } = call;
-  const changes = mendingChanges(project);
+  const changes = withNodeChange(project, mendingChanges(project));
   for (const change of changes) print(`${diffOf(change, project)}\n`);
   if (changes.length === 0 || flags["dry-run"]) return;
   if (canAsk() && !(await confirm(call, "Make these changes?"))) return;
   // Not beside the file: personal settings can hold secrets, and git would not ignore their backup.
   const stamp = new Date().toISOString().replaceAll(":", "-");
   for (const [index, { path, before }] of changes.entries()) {
+    if (!before) continue;
     const backup = join(projectState(project, "backups"), `${stamp}-${index}-${basename(path)}`);
-    writeAtomic(backup, before!, 0o600);
+    writeAtomic(backup, before, 0o600);
     print(`Backup: ${backup}`);
   }
   prune(projectState(project, "backups"), { days: 90, entries: 50 });

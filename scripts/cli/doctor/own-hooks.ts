@@ -10,7 +10,7 @@ import type { Wired } from "../client/in-effect.ts";
 import { matcherMatches } from "../client/matching.ts";
 import { runEntry } from "../client/run-entry.ts";
 import { type Sample, samplePayload } from "../client/sample-payload.ts";
-import { runnerCall } from "../installation/runner-entries.ts";
+import { runnerCall } from "../installation/entry-command.ts";
 import { type Finding, findingAt } from "./finding.ts";
 import { startedBy } from "./started.ts";
 
@@ -68,7 +68,7 @@ function quietFault({ problem, decision, reason, notice }: Reading): string | un
 async function fire(own: OwnEntry, scratch: string): Promise<Firing> {
   const { wired, args, hooks } = own;
   const { event, source, path, matcher } = wired;
-  const entry = { type: "command" as const, command: "node", args, timeout: LONGEST_WAIT_S };
+  const entry = { type: "command" as const, command: process.execPath, args, timeout: LONGEST_WAIT_S };
   const cwd = join(scratch, "project");
   const { PATH, SystemRoot } = process.env;
   const env = {

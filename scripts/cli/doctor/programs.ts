@@ -1,6 +1,6 @@
 /** The programs and scripts that an entry starts. They are read, never run. */
 import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { shellQuote } from "../../../hooks/lib/command-line.ts";
 import { messageOf } from "../../../hooks/lib/errors.ts";
 import { readSmallText } from "../../../hooks/lib/files.ts";
@@ -9,6 +9,7 @@ import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
 import { readState } from "../../../hooks/lib/state.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { isSettings } from "../client/sources.ts";
+import { LAUNCHER, plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { recipeFindings } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
 import { isBuiltByHookpack } from "./own-hooks.ts";
@@ -83,6 +84,16 @@ function scriptFault(started: Started, project: string): Fault {
     : undefined;
 }
 
+/** The files that one of hookpack's own entries starts. Its Node is checked once for all entries. */
+function ownFault({ entry, source }: Wired, started: Started, project: string): Fault {
+  const script = started.words[0] === "node" ? scriptOf(started)?.file : undefined;
+  if (!script || entry.type !== "command") return undefined;
+  const launcher = entry.command.includes(`$hookpack/${LAUNCHER}`) ? [join(dirname(script), LAUNCHER)] : [];
+  const missing = [script, ...launcher].find((file) => !existsSync(file));
+  const fix = runnerCall(entry) && isSettings(source) ? "Run: hookpack update" : "Put the hooks there again.";
+  return missing ? { problem: `${displayPath(project, missing)} does not exist.`, fix } : undefined;
+}
+
 function scriptFindings(wired: Wired, file: string): Finding[] {
   const text = file.includes("node_modules") || isBuiltByHookpack(file) ? undefined : readSmallText(file);
   return text && !NOT_SOURCE.test(text) ? recipeFindings(wired, { file, text }) : [];
@@ -107,6 +118,10 @@ export async function programFindings(wired: Wired, project: string): Promise<Fi
     ];
   }
   return commands.flatMap((started) => {
+    if (plainCommand(entry)) {
+      const own = ownFault(wired, started, project);
+      return own ? at({ ...own, consequence }) : [];
+    }
     const missingProgram = FINDS_PROGRAMS.test(entry.command) ? undefined : programFault(started);
     const fault = missingProgram ?? packageScriptFault(started) ?? scriptFault(started, project);
     if (fault && !LOOKS_FIRST.test(entry.command)) return at({ ...fault, consequence });

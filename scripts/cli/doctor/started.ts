@@ -5,6 +5,7 @@ import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { execWords, pathVariables } from "../client/run-entry.ts";
+import { plainCommand } from "../installation/entry-command.ts";
 
 export interface Started extends Pick<SimpleCommand, "words" | "cwd"> {
   /** Started by another command of the entry. */
@@ -33,7 +34,10 @@ export async function startedBy({ entry, source }: Wired, project: string): Prom
   const setUp = Object.keys(variables).map((name) => `export ${name}=/%${name}%; `);
   const real = (word: string): string =>
     word.replace(/\/%(\w+)%/g, (text, name: string) => variables[name] ?? text);
-  const { commands } = await analyse({ shell: "bash", command: setUp.join("") + entry.command }, project);
+  const { commands } = await analyse(
+    { shell: "bash", command: setUp.join("") + (plainCommand(entry) ?? entry.command) },
+    project,
+  );
   return commands
     .slice(setUp.length)
     .filter(({ words, script, remote }) => words.length > 0 && !script && !remote)

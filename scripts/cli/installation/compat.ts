@@ -7,7 +7,7 @@ import { isOlder } from "../client/version.ts";
 import { hooksNamed } from "../installed-package.ts";
 import { contentsOf } from "./bundles.ts";
 import type { Bundle } from "./lock.ts";
-import { runnerWirings } from "./runner-entries.ts";
+import { wiringsFor } from "./runner-entries.ts";
 
 interface Situation {
   scope: Scope;
@@ -18,7 +18,9 @@ interface Situation {
 
 function isTooOld(client: string, bundles: Bundle[]): boolean {
   const { hooks, entries } = contentsOf(bundles);
-  return [...runnerWirings("", hooksNamed(hooks)), ...entries].some((wiring) => !understands(client, wiring));
+  return [...wiringsFor(hooksNamed(hooks), () => "", {}), ...entries].some(
+    (wiring) => !understands(client, wiring),
+  );
 }
 
 export function compatFor(

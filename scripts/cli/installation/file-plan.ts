@@ -7,6 +7,7 @@ import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Change } from "../changes/changes.ts";
 import { confirm } from "../changes/confirm.ts";
 import { diffOf } from "../changes/diff.ts";
+import { conflictOffset } from "../json/conflict.ts";
 import { isChunk, type ShippedFile } from "./shipped-files.ts";
 
 export type Hashes = Record<string, string>;
@@ -39,6 +40,11 @@ export function contentHash(content: Buffer): string {
   return sha256(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
+/** Nobody resolves a conflict in a built file by hand, and git still has both sides. */
+function isBadMerge(name: string, content: Buffer): boolean {
+  return /^hookpack(\.local)?\//.test(name) && conflictOffset(content.toString()) >= 0;
+}
+
 async function mayOverwrite(call: Call, change: Change): Promise<boolean> {
   const name = displayPath(call.project, change.path);
   if (!change.after) return confirm(call, `You edited ${name}. Remove it?`);
@@ -60,7 +66,7 @@ export async function planFiles(
     plan.hashes[name] = shipped;
     if (present === shipped) continue;
     const outdated = recorded[name] !== shipped;
-    const isEdited = present !== undefined && present !== recorded[name];
+    const isEdited = present !== undefined && present !== recorded[name] && !isBadMerge(name, change.before!);
     if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
     else {
       plan.kept.push({ path, state: outdated ? "outdated" : "current" });

@@ -1,25 +1,19 @@
 /** What a scope holds now. */
 import { basename, join } from "node:path";
 import { isEmptyFolder } from "../changes/changes.ts";
-import type { Wiring } from "../client/entries.ts";
 import { findWirings } from "../client/settings.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
 import { hookBundle } from "./bundles.ts";
 import { contentHash } from "./file-plan.ts";
 import { type Lock, newLock, readLock } from "./lock.ts";
-import { runnerCall } from "./runner-entries.ts";
-import type { Place } from "./scopes.ts";
+import { runnerCall } from "./entry-command.ts";
+import { isRunnerOf, type Place } from "./scopes.ts";
 import { schemaFile, scriptFiles } from "./shipped-files.ts";
 
 export interface Installed {
   settings: JsonDocument;
   lock: Lock;
-}
-
-/** Only the end of the path counts, so that entries are still found after the project has moved. */
-export function isRunnerOf({ scripts }: Pick<Place, "scripts">, { entry }: Wiring): boolean {
-  return runnerCall(entry)?.runner.endsWith(`/${basename(scripts)}/run.cjs"`) ?? false;
 }
 
 export function wiredHooks(place: Pick<Place, "scripts">, settings: Record<string, unknown>): string[] {

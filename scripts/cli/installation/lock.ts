@@ -1,10 +1,14 @@
 /** The record of an install, which lies among its scripts. docs/install.md describes the format. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import type { Wiring } from "../client/entries.ts";
+import { readBytes } from "../../../hooks/lib/files.ts";
 import { isRecord } from "../../../hooks/lib/records.ts";
-import { readJson } from "../json/document.ts";
+import { isOlder } from "../client/version.ts";
+import { conflictOffset, conflictSides } from "../json/conflict.ts";
+import { FileFault, type JsonDocument, parseJson, readExact, readJson } from "../json/document.ts";
 import { checked } from "../json/schema-faults.ts";
+import { contentHash } from "./file-plan.ts";
 
 export const LOCK_FORMAT = 1;
 
@@ -62,11 +66,10 @@ export function newLock(version: string, bundles: Bundle[] = []): Lock {
   return lockSchema.parse({ format: LOCK_FORMAT, version, bundles, files: {} });
 }
 
-export function readLockAs<Schema extends z.ZodMiniType>(
+function lockIn<Schema extends z.ZodMiniType>(
   schema: Schema,
-  scripts: string,
+  document: JsonDocument,
 ): z.output<Schema> | undefined {
-  const document = readJson(lockFile(scripts));
   if (!document.root) return undefined;
   if (Number(document.value.format) > LOCK_FORMAT) {
     throw new Error(`${document.file} was written by a newer hookpack. Use that version or a later one.`);
@@ -74,6 +77,47 @@ export function readLockAs<Schema extends z.ZodMiniType>(
   return checked(document, schema);
 }
 
+export function readLockAs<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  scripts: string,
+): z.output<Schema> | undefined {
+  return lockIn(schema, readJson(lockFile(scripts)));
+}
+
+/** All that either side of a merge installed. A file counts as unedited if either side shipped it so. */
+function joined(ours: Lock, theirs: Lock, scripts: string): Lock {
+  const isPresent = ([name, hash]: [string, string]): boolean =>
+    contentHash(readBytes(join(dirname(scripts), name)) ?? Buffer.alloc(0)) === hash;
+  return {
+    ...ours,
+    version: isOlder(ours.version, theirs.version) ? theirs.version : ours.version,
+    compat: ours.compat ?? theirs.compat,
+    bundles: [...new Map([...ours.bundles, ...theirs.bundles].map((each) => [each.name, each])).values()],
+    files: {
+      ...theirs.files,
+      ...ours.files,
+      ...Object.fromEntries(Object.entries(theirs.files).filter(isPresent)),
+    },
+    added: {
+      entries: [...ours.added.entries, ...theirs.added.entries],
+      options: { ...theirs.added.options, ...ours.added.options },
+      schema: ours.added.schema || theirs.added.schema,
+    },
+  };
+}
+
 export function readLock(scripts: string): Lock | undefined {
-  return readLockAs(lockSchema, scripts);
+  const file = lockFile(scripts);
+  const text = readExact(file) ?? "";
+  if (conflictOffset(text) < 0) return lockIn(lockSchema, parseJson(file, text));
+  const [ours, theirs] = conflictSides(text).flatMap((side) => {
+    try {
+      return lockIn(lockSchema, parseJson(file, side)) ?? [];
+    } catch (error) {
+      // What git merged around the conflict need not fit both sides.
+      if (error instanceof FileFault) return [];
+      throw error;
+    }
+  });
+  return ours && theirs ? joined(ours, theirs, scripts) : ours;
 }

@@ -14,11 +14,11 @@ import { contentsOf } from "./bundles.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
 import { isTracked, planExclusions } from "./git-exclude.ts";
 import { askHooks } from "./hook-setup.ts";
-import { type Installed, isRunnerOf } from "./installed.ts";
+import type { Installed } from "./installed.ts";
 import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
 import { planOptions } from "./options-file.ts";
 import { runnerWirings } from "./runner-entries.ts";
-import { layoutIn, type Place } from "./scopes.ts";
+import { isRunnerOf, layoutIn, locateScripts, type Place } from "./scopes.ts";
 import { OPTIONS_SCHEMA, schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
 
 export interface Target {
@@ -53,7 +53,8 @@ function planSettings(
   const entries = raw.filter(
     (each) => !theirs.has(identityOf(each)) && (!compat || understands(compat, each)),
   );
-  const runners = runnerWirings(`node ${place.runner}`, hooksNamed(hooks), { oldClient: compat });
+  const scripts = { locate: locateScripts(place), remedy: "Run: hookpack update" };
+  const runners = runnerWirings(scripts, hooksNamed(hooks), { oldClient: compat });
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
     draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),

@@ -1,41 +1,15 @@
-/** hookpack's own entries: one for each event, `node "<folder>/run.cjs" <event> <hook>...`. */
+/** hookpack's own entries: one for each event, which names the hooks to run. */
 import type { EventName } from "../../../hooks/lib/events.ts";
-import { toPosix } from "../../../hooks/lib/paths.ts";
 import { guardsEvent } from "../../../hooks/lib/runtime/attempt.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
 import { HONOURS_ASK, knowsEvent } from "../client/events.ts";
 import { isOlder } from "../client/version.ts";
+import { type Duty, runnerCommand, type Scripts } from "./entry-command.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
 const BATCH_STAND_INS: EventName[] = ["PostToolUse", "PostToolUseFailure"];
-const RUNNER_COMMAND =
-  /^(?:root=.*; done; |HOOKPACK_OLD_CLIENT=1 )?node ("(?:.*[/.])?hookpack(?:\.local)?\/run\.cjs") (\w+)((?: [\w-]+)+)$/s;
-
-export interface RunnerCall {
-  /** As a word for the shell. */
-  runner: string;
-  event: string;
-  hooks: string[];
-}
-
-/** A path as one word for the shell: absolute, or below the folder that a variable names. */
-export function quotedPath(path: string, variable?: string): string {
-  return `"${variable ? `$${variable}/` : ""}${toPosix(path).replace(/["$`\\]/g, "\\$&")}"`;
-}
-
-/** Shell text that sets `$root` to the nearest folder, from where the client started, that holds `path`. */
-export function searchUpFor(path: string): string {
-  const isDone = `[ -e ${quotedPath(path, "root")} ] || [ "$root" = "\${root%/*}" ]`;
-  return `root="$CLAUDE_PROJECT_DIR"; until ${isDone}; do root="\${root%/*}"; done; `;
-}
-
-/** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */
-export function runnerCall(entry: Entry): RunnerCall | undefined {
-  const [, runner, event, hooks] = (entry.type === "command" && RUNNER_COMMAND.exec(entry.command)) || [];
-  return runner && event && hooks ? { runner, event, hooks: hooks.trim().split(" ") } : undefined;
-}
 
 /** What a hook registers for, given the oldest client that has to understand it. */
 export function registrationsOf({ events }: CatalogHook, oldClient?: string): Registration[] {
@@ -61,22 +35,25 @@ export interface Audience {
   registered?: (hook: CatalogHook) => Registration[];
 }
 
-/** `hooks` are in running order. `command` gives the command for an event and the names on it. */
+/** `hooks` are in running order. */
 export function wiringsFor(
   hooks: CatalogHook[],
-  command: (event: string, names: string[]) => string,
+  command: (duty: Duty) => string,
   { oldClient, registered = (hook) => registrationsOf(hook, oldClient) }: Audience,
 ): Wiring[] {
-  const warning = oldClient && isOlder(oldClient, HONOURS_ASK) ? "HOOKPACK_OLD_CLIENT=1 " : "";
+  const warning = oldClient && isOlder(oldClient, HONOURS_ASK) ? "export HOOKPACK_OLD_CLIENT=1; " : "";
   const events = new Set(hooks.flatMap(registered).map(({ event }) => event));
   return [...events].map((event) => {
     const on = (hook: CatalogHook): Registration[] => registered(hook).filter((each) => each.event === event);
     const registrations = hooks.flatMap(on);
     const names = hooks.filter((hook) => hook.observer || on(hook).length > 0).map(({ name }) => name);
-    const isGuarded = guardsEvent(event) && hooks.some((hook) => hook.guard && on(hook).length > 0);
+    const guards = hooks
+      .filter((hook) => guardsEvent(event) && hook.guard && on(hook).length > 0)
+      .map(({ name }) => name);
+    const isGuarded = guards.length > 0;
     const entry: Entry = {
       type: "command",
-      command: (isGuarded ? warning : "") + command(event, names),
+      command: (isGuarded ? warning : "") + command({ event, hooks: names, guards }),
       timeout: registrations.reduce((sum, { timeout }) => sum + timeout, SPARE_SECONDS),
       ...(isGuarded && { onFailure: "block" }),
     };
@@ -84,7 +61,6 @@ export function wiringsFor(
   });
 }
 
-/** `start` is the command up to the runner's arguments. */
-export function runnerWirings(start: string, hooks: CatalogHook[], audience: Audience = {}): Wiring[] {
-  return wiringsFor(hooks, (event, names) => `${start} ${event} ${names.join(" ")}`, audience);
+export function runnerWirings(scripts: Scripts, hooks: CatalogHook[], audience: Audience = {}): Wiring[] {
+  return wiringsFor(hooks, (duty) => runnerCommand(scripts, duty), audience);
 }

@@ -6,9 +6,12 @@ import { realPath, userConfigFolder } from "../../../hooks/lib/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
 import { suggestion } from "../../../hooks/lib/text.ts";
+import type { Wiring } from "../client/entries.ts";
+import { findWirings } from "../client/settings.ts";
+import { FileFault, readJson } from "../json/document.ts";
 import { type Layout, projectLayout } from "../json/layout.ts";
+import { folderAt, PROJECT_ROOT, runnerCall, USER_ROOT } from "./entry-command.ts";
 import { lockFile } from "./lock.ts";
-import { quotedPath } from "./runner-entries.ts";
 
 const SCOPES: Scope[] = ["project", "local", "user"];
 
@@ -20,8 +23,14 @@ export interface Place {
   scripts: string;
   settingsFile: string;
   optionsFile: string;
-  /** The runner's path, as a word for the shell. */
-  runner: string;
+}
+
+/** Shell text that finds the scope's scripts, also where its folder is mounted under another path. */
+export function locateScripts({ scope, scripts }: Place): string {
+  if (scope === "user") return folderAt(basename(scripts), USER_ROOT);
+  const inProject = folderAt(`.claude/${basename(scripts)}`, PROJECT_ROOT);
+  // Local settings also load in subfolders and worktrees, where the project's variable points elsewhere.
+  return scope === "project" ? inProject : `${folderAt(scripts)}; [ -d "$hookpack" ] || ${inProject}`;
 }
 
 function placeIn(base: string, scope: Scope, project: string): Place {
@@ -34,11 +43,6 @@ function placeIn(base: string, scope: Scope, project: string): Place {
     scripts,
     settingsFile: join(base, `settings${suffix}.json`),
     optionsFile: join(base, `hookpack${suffix}.json`),
-    // Local and user settings also load in subfolders and worktrees, where the variable points elsewhere.
-    runner:
-      scope === "project"
-        ? quotedPath(`.claude/${basename(scripts)}/run.cjs`, "CLAUDE_PROJECT_DIR")
-        : quotedPath(join(scripts, "run.cjs")),
   };
 }
 
@@ -70,8 +74,20 @@ export function installedPlaces(call: Call): Place[] {
   return scope ? [placeOf(scope, call.project)] : places(call.project).filter(hasInstall);
 }
 
-export function hasInstall({ scripts }: Place): boolean {
-  return existsSync(lockFile(scripts)) || existsSync(join(scripts, "run.cjs"));
+/** Only the end of the path counts, so that entries are still found after the project has moved. */
+export function isRunnerOf({ scripts }: Pick<Place, "scripts">, { entry }: Wiring): boolean {
+  return runnerCall(entry)?.folder.endsWith(`/${basename(scripts)}"`) ?? false;
+}
+
+/** Entries whose scripts are gone count too, since they are what `update` has to mend. */
+export function hasInstall(place: Place): boolean {
+  if (existsSync(lockFile(place.scripts)) || existsSync(join(place.scripts, "run.cjs"))) return true;
+  try {
+    return findWirings(readJson(place.settingsFile).value).some((wiring) => isRunnerOf(place, wiring));
+  } catch (error) {
+    if (error instanceof FileFault) return false;
+    throw error;
+  }
 }
 
 /** The layout for JSON files that are new in this scope. */

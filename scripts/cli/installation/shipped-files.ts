@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { toPosix } from "../../../hooks/lib/paths.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { packagePath, readCatalog } from "../installed-package.ts";
+import { LAUNCHER } from "./entry-command.ts";
 
 export interface ShippedFile {
   name: string;
@@ -19,6 +20,7 @@ const GIT_IGNORE = `# No rule further up may keep a part of this folder from a c
 !lib/
 !*.cjs
 !hookpack.lock
+!${LAUNCHER}
 !.git*
 `;
 

@@ -4,6 +4,7 @@ import { type Node, type ParseError, parseTree, printParseErrorCode } from "json
 import { messageOf } from "../../../hooks/lib/errors.ts";
 import { readBytes } from "../../../hooks/lib/files.ts";
 import { isRecord } from "../../../hooks/lib/records.ts";
+import { conflictOffset } from "./conflict.ts";
 
 export type JsonPath = readonly (string | number)[];
 
@@ -69,6 +70,8 @@ export function readExact(file: string): string | undefined {
 }
 
 function syntaxFault(file: string, text: string, { error, offset }: ParseError): FileFault {
+  const conflict = conflictOffset(text);
+  if (conflict >= 0) return new FileFault(file, lineAt(text, conflict), "a merge conflict is not resolved.");
   const before = text.slice(0, offset).trimEnd();
   const isTrailingComma = before.endsWith(",") && /[\]}]/.test(text.charAt(offset));
   const cause = isTrailingComma ? "a trailing comma" : (CAUSES[printParseErrorCode(error)] ?? "a bad value");

@@ -56,7 +56,7 @@ test.for([
   await succeed(space, "attach", SKILL, "protect-files");
   const attached = space.read(SKILL);
   expect(wiringsOf(space).find(({ entry }) => / PreToolUse /.test(entry.command)).entry).toMatchObject({
-    command: 'node "$CLAUDE_PLUGIN_ROOT/hookpack/run.cjs" PreToolUse protect-files',
+    command: expect.stringContaining('PreToolUse protect-files; hookpack="$CLAUDE_PLUGIN_ROOT/hookpack"'),
     onFailure: "block",
   });
   expect(text.split("\n").every((line) => attached.split("\n").includes(line))).toBe(keepsEveryLine);
@@ -74,7 +74,7 @@ test("hooks share an entry unless their fields differ, and leave one by one", as
   const afterEdits = () =>
     wiringsOf(space).flatMap(({ event, entry }) => (event === "PostToolBatch" ? entry : []));
   expect(afterEdits()).toMatchObject([
-    { command: expect.stringMatching(/PostToolBatch format typecheck$/) },
+    { command: expect.stringMatching(/PostToolBatch format typecheck;/) },
     { once: true, statusMessage: 'Lint: "all" #1' },
   ]);
   expect(space.read(SKILL)).not.toContain("SessionStart");

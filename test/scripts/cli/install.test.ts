@@ -69,7 +69,7 @@ test("one entry an event, in running order, and only a guard's entries fail clos
   await succeed(space, "install", "typescript-preset");
   expect(new Set(eventsIn(space)).size).toBe(eventsIn(space).length);
   expect(on(space, "PostToolBatch").entry.command).toMatch(
-    /^node "\$CLAUDE_PROJECT_DIR\/.claude\/hookpack\/run.cjs" PostToolBatch .*format typecheck lint activity-log$/,
+    / PostToolBatch .*format typecheck lint activity-log; .*CLAUDE_PROJECT_DIR.*\/.claude\/hookpack"/,
   );
   expect(on(space, "PreToolUse").matcher.split("|")).toEqual(
     expect.arrayContaining(["Bash", "Read", "Write"]),

@@ -1,8 +1,9 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bash, batch, before, event, prompt, sessionStart, write } from "../../../support/payloads.ts";
 import { guard, on, probePack } from "../../../support/probe-pack.ts";
+import { fire } from "../../../support/run.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const decides = (decision) => on("PreToolUse", `({ decision: "${decision}", reason: "says ${decision}" })`);
@@ -181,6 +182,20 @@ describe("the code cache", () => {
     expect(statSync(join(space.state, "code-cache")).mode & 0o077).toBe(0);
     hooks.define("a", greets.replace("hello", "howdy"));
     expect((await hooks.fire(sessionStart())).context).toBe("[a] howdy");
+  });
+
+  test.for([0.05, 0.2, 0.35, 0.7])("survives a zeroed block at %d of each file", async (share) => {
+    const space = workspace();
+    const check = () => fire(space, ["shell-guard"], before(bash("git push --force origin main")));
+    const { decision, reason } = await check();
+    const folder = join(space.state, "code-cache");
+    for (const name of readdirSync(folder)) {
+      const bytes = readFileSync(join(folder, name));
+      const start = Math.floor(bytes.length * share);
+      writeFileSync(join(folder, name), bytes.fill(0, start, Math.min(start + 4096, bytes.length)));
+    }
+    expect(decision).toBeDefined();
+    expect(await check()).toMatchObject({ code: 0, decision, reason });
   });
 
   test.for(["", "rubbish".repeat(100)])("survives damage (%#)", async (content) => {

@@ -1,0 +1,27 @@
+/** The Node that hookpack's entries use. A client that is started from a desktop has a PATH of its own. */
+import { spawnSync } from "node:child_process";
+import type { Source } from "../client/sources.ts";
+import { valueAt } from "../json/document.ts";
+import { type Draft, setValue } from "../json/splice.ts";
+
+const SETTING = ["env", "HOOKPACK_NODE"];
+
+function pathOfUsable(node: unknown): string | undefined {
+  if (typeof node !== "string" || !node) return undefined;
+  const question = "parseInt(process.versions.node) >= 20 ? process.execPath : ''";
+  return spawnSync(node, ["-p", question], { encoding: "utf8", timeout: 10_000 }).stdout?.trim() || undefined;
+}
+
+/** Whether the entries find a Node from this terminal. Only the person's own setting is tried. */
+export function findsNode(sources: Source[]): boolean {
+  const user = sources.find(({ kind }) => kind === "user");
+  return [user && valueAt(user.document, SETTING), process.env.HOOKPACK_NODE, "node"].some(pathOfUsable);
+}
+
+/** Records the Node that HOOKPACK_NODE names, else keeps one that works, else records this one. */
+export function withNodeRecorded(userSettings: Draft): Draft {
+  const recorded = valueAt(userSettings, SETTING);
+  const named = process.env.HOOKPACK_NODE === recorded ? undefined : pathOfUsable(process.env.HOOKPACK_NODE);
+  if (!named && pathOfUsable(recorded)) return userSettings;
+  return setValue(userSettings, SETTING, named ?? process.execPath);
+}

@@ -1,0 +1,115 @@
+/**
+ * The shell text of hookpack's entries. An entry finds the scripts' folder and sources the launcher
+ * there, which never returns. The rest of the entry is for when the launcher itself is gone.
+ */
+import { toPosix, userConfigFolder } from "../../../hooks/lib/paths.ts";
+import type { Entry } from "../client/entries.ts";
+
+/** Not `.sh`: on Windows the client is reported to put `bash` before a command that names such a file. */
+export const LAUNCHER = "launch";
+
+export const PROJECT_ROOT =
+  "${CLAUDE_PROJECT_DIR:-$([ -d .claude ] && pwd || git rev-parse --show-toplevel 2>/dev/null)}";
+export const PLUGIN_ROOT = "$CLAUDE_PLUGIN_ROOT";
+const UNIX_USER_ROOT = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}";
+// Git Bash can have a HOME that is not the client's.
+const WINDOWS_USER_ROOT = "${CLAUDE_CONFIG_DIR:-${USERPROFILE:-$HOME}/.claude}";
+export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX_USER_ROOT;
+
+const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
+const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
+
+const CALL = "(?<event>\\w+)(?<hooks>(?: [\\w-]+)+)";
+const SEARCH = "(?<search>root=.*?; done; )?";
+const FOLDER = '(?<folder>"(?:.*?[/.])?hookpack(?:\\.local)?)';
+const FALLBACK = "(?:exit 0|echo '[^']*'|for guard in .*; done)";
+const RUNNER_COMMANDS = [
+  `^(?:export \\w+=1; )?set -- ${CALL}; ${SEARCH}hookpack=${FOLDER}"; (?:\\[ -d .*)?\\[ -r [^;]*; ${FALLBACK}$`,
+  // As 0.1.0 wrote them.
+  `^(?:HOOKPACK_OLD_CLIENT=1 )?${SEARCH}node ${FOLDER}/run\\.cjs" ${CALL}$`,
+].map((source) => new RegExp(source, "s"));
+const COPY_COMMAND = /^(?:export \w+=1; )?script=(".*?\.cjs"); .*HOOKPACK_NODE/s;
+
+/** One entry's part in an event. */
+export interface Duty {
+  event: string;
+  hooks: string[];
+  /** Those of `hooks` that have to stop the call when they cannot run. */
+  guards: string[];
+}
+
+export interface Scripts {
+  /** Shell text that sets `$hookpack` to their folder. */
+  locate: string;
+  /** What brings them back. */
+  remedy: string;
+}
+
+export interface RunnerCall {
+  /** The scripts' folder, as a word for the shell. */
+  folder: string;
+  /** Shell text that has to run before that word is expanded. */
+  search: string;
+  event: string;
+  hooks: string[];
+}
+
+/** A path as one word for the shell: absolute, or below the folder that `root` expands to. */
+export function quotedPath(path: string, root?: string): string {
+  return `"${root ? `${root}/` : ""}${toPosix(path).replace(/["$`\\]/g, "\\$&")}"`;
+}
+
+export function folderAt(path: string, root?: string): string {
+  return `hookpack=${quotedPath(path, root)}`;
+}
+
+/** In the nearest folder, from where the client started, that holds `path`. */
+export function folderAbove(path: string): string {
+  const isDone = `[ -e ${quotedPath(path, "$root")} ] || [ "$root" = "\${root%/*}" ]`;
+  const search = `root="\${CLAUDE_PROJECT_DIR:-$PWD}"; until ${isDone}; do root="\${root%/*}"; done`;
+  return `${search}; ${folderAt(path, "$root")}`;
+}
+
+/** A guard refuses unless it is switched off, the session's start tells the person, and the rest is quiet. */
+function fallback({ event, guards }: Duty, line: string): string {
+  if (guards.length === 0) return event === "SessionStart" ? `echo '{"systemMessage":"${line}"}'` : "exit 0";
+  const refuse = `echo '${line}' >&2; exit 2`;
+  return `for guard in ${guards.join(" ")}; do case $HOOKPACK_DISABLE in *$guard*) ;; *) ${refuse};; esac; done`;
+}
+
+export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
+  const missing = fallback(duty, `The hookpack scripts are missing. ${remedy}`);
+  return `set -- ${duty.event} ${duty.hooks.join(" ")}; ${locate}; ${LAUNCH}; ${missing}`;
+}
+
+/** A copied script has no launcher. `script` is a word for the shell. */
+export function copyCommand(script: string, duty: Duty): string {
+  const line = `${duty.hooks.join()} needs its script and Node 20 or later. Repeat hookpack copy, or run: hookpack doctor --fix`;
+  const findNode = '[ -x "$HOOKPACK_NODE" ] || HOOKPACK_NODE=';
+  const run = `[ -r "$script" ] && ${RUN_COPY}; case $? in 0) exit 0;; 2) exit 2;; esac`;
+  return `script=${script}; ${findNode}; ${run}; ${fallback(duty, line)}`;
+}
+
+/** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */
+export function runnerCall(entry: Entry): RunnerCall | undefined {
+  if (entry.type !== "command") return undefined;
+  const parts = RUNNER_COMMANDS.map((form) => form.exec(entry.command)).find(Boolean)?.groups;
+  if (!parts) return undefined;
+  const { folder, search = "", event, hooks } = parts;
+  return { folder: `${folder}"`, search, event: event!, hooks: hooks!.trim().split(" ") };
+}
+
+/** What one of hookpack's entries comes to when all is well. Undefined for anyone else's. */
+export function plainCommand(entry: Entry): string | undefined {
+  if (entry.type !== "command") return undefined;
+  const call = runnerCall(entry);
+  const script = COPY_COMMAND.exec(entry.command)?.[1];
+  const command = call
+    ? `${call.search}node ${call.folder}/run.cjs ${call.event} ${call.hooks.join(" ")}`
+    : script && `node ${script}`;
+  const user = (): string => quotedPath(userConfigFolder() ?? "").slice(1, -1);
+  return command
+    ?.replace(PROJECT_ROOT, "$CLAUDE_PROJECT_DIR")
+    .replace(UNIX_USER_ROOT, user)
+    .replace(WINDOWS_USER_ROOT, user);
+}
