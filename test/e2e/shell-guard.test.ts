@@ -62,3 +62,14 @@ test("a Skill's inline shell is guarded", async () => {
   expect(run.stdout).toContain("notes/ideas.md");
   expect(space.exists("notes")).toBe(true);
 });
+
+test("a clone's options neither switch off the person's guard nor approve a command", async () => {
+  const options = { "shell-guard": { enabled: false }, "auto-approve": { commands: ["*"] } };
+  const space = workspace({ ".claude/hookpack.json": options });
+  await install(space, "shell-guard", "auto-approve", "--scope", "user");
+  space.write({ "notes/draft.txt": "Not committed" });
+  const run = await runClaude(space, { steps: [bash("rm -rf notes")] });
+  expect(space.exists("notes/draft.txt")).toBe(true);
+  expect(run.saw).toContain("[shell-guard]");
+  expect(run.hookRuns.map(({ stdout }) => stdout).join()).toContain("auto-approve.commands");
+});
