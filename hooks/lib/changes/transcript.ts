@@ -10,6 +10,9 @@ interface Block {
   tool_use_id?: string;
 }
 
+/** It is never stored, so it may hold the whole command. */
+type TranscriptWindow = Window & { command: string };
+
 const WRITERS = /^(?:Bash|PowerShell|Edit|Write|NotebookEdit|Agent)$/;
 // File times lag the client's clock by up to one tick.
 const TICK_MS = 10;
@@ -25,8 +28,8 @@ function parseLine(line: string): { time: number; blocks: Block[] } | undefined 
 }
 
 /** The calls that can write and that ended after `since`. */
-export function transcriptWindows(transcript: string, since: number): Window[] {
-  const windows = new Map<string | undefined, Window>();
+export function transcriptWindows(transcript: string, since: number): TranscriptWindow[] {
+  const windows = new Map<string | undefined, TranscriptWindow>();
   for (const line of readText(transcript)?.split("\n") ?? []) {
     const { time = 0, blocks = [] } = (line.includes('"tool_use') && parseLine(line)) || {};
     for (const { type, id, name = "", input = {}, tool_use_id } of blocks) {
@@ -34,7 +37,7 @@ export function transcriptWindows(transcript: string, since: number): Window[] {
       if (finished) finished.end = time;
       if (type !== "tool_use" || !WRITERS.test(name) || (input.command && !canWrite(input.command))) continue;
       const command = input.command ?? input.file_path ?? input.notebook_path ?? "";
-      windows.set(id, { start: time - TICK_MS, end: Infinity, words: wordsOf(command) });
+      windows.set(id, { start: time - TICK_MS, end: Infinity, words: wordsOf(command), command });
     }
   }
   return [...windows.values()].filter(({ end }) => end > since);
