@@ -1,5 +1,6 @@
 /** Which files get formatted when: edits after their batch, the shell's writes before a commit or at the turn's end. */
 import { type FinishedEdit, projectPath, reversed } from "../lib/changes/edits.ts";
+import { unmaskSecrets } from "../lib/changes/masks.ts";
 import { recordFormatting } from "../lib/changes/record.ts";
 import { type AfterTools, trackChanges } from "../lib/changes/track.ts";
 import { messageOf } from "../lib/errors.ts";
@@ -103,7 +104,7 @@ function dueWrites(
       return [];
     }
     const earlier: Target["before"] = () =>
-      before === undefined ? earlierText(path, editsOf(path), true) : before;
+      before === undefined ? earlierText(path, editsOf(path), true) : before && unmaskSecrets(path, before);
     return write.tried ? [] : { path, byEditTool, write, before: earlier };
   });
 }

@@ -13,7 +13,7 @@ export interface Write {
   path: string;
   project: string;
   agent?: string;
-  /** Null for a new file. Absent for a text that is not kept: large, binary or secret. */
+  /** With its credentials masked. Null for a new file. Absent for a text that is not kept: large, binary or secret. */
   before?: string | null;
   /** The file's fingerprint before the agent's first write, and after its latest. */
   first: string;
@@ -68,10 +68,9 @@ export function forgetWrite(sessionId: string, path: string): void {
   rmSync(fileOf(sessionId, path), { force: true });
 }
 
-async function mayKeep(path: string, text: string): Promise<boolean> {
+async function withoutSecrets(path: string, text: string): Promise<string | undefined> {
   const { secretFileKind } = await import("../lib/secrets/secret-files.ts");
-  const { findCredentials } = await import("../lib/secrets/credentials.ts");
-  return !secretFileKind(path) && findCredentials(text).length === 0;
+  return secretFileKind(path) ? undefined : (await import("../lib/changes/masks.ts")).maskSecrets(path, text);
 }
 
 export async function startWrite(
@@ -84,7 +83,7 @@ export async function startWrite(
   const { before, first } =
     earlier && earlier.first !== last && isAsAgentLeftIt(earlier)
       ? earlier
-      : { before: !text || (await mayKeep(start.path, text)) ? text : undefined, first: last };
+      : { before: text && (await withoutSecrets(start.path, text)), first: last };
   saveWrite(sessionId, { ...start, before, first, last });
 }
 

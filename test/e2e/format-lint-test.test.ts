@@ -54,3 +54,22 @@ test("the model hears of a new finding at once, and is held until lint and tests
   expect(run.turns[3]).toMatch(/no-unused-vars[^]*\[test-gate\] Tests fail[^]*adds/);
   expect(run.result.result).toBe("Mended.");
 });
+
+test("a commit holds the agent's lines formatted, and the other lines as they were", async () => {
+  const space = workspace({
+    ".gitignore": "node_modules\n",
+    ".prettierrc": {},
+    "a.js": "a( )\r\nb( )\r\nc( )\r\n",
+    "b.js": "a( )\nb( )\n",
+  });
+  space.link("prettier");
+  await install(space, "format");
+  const file = space.path("a.js");
+  const commit = bash("git -c user.name=A -c user.email=a@example.com commit -am change");
+  await runClaude(space, {
+    steps: [read(file), bash("sed -i s/b/y/ b.js && git add b.js"), [edit(file, "b( )", "x( )"), commit]],
+  });
+  expect(space.git("show", "HEAD:a.js")).toBe("a( )\r\nx();\r\nc( )\r\n");
+  expect(space.git("show", "HEAD:b.js")).toBe("a( )\ny();\n");
+  expect(space.git("status", "--porcelain", "-uno")).toBe("");
+});

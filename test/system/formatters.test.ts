@@ -82,3 +82,10 @@ test("the virtual environment's Ruff tells only new findings, and fixes none", a
   expect(space.read("a.py")).toBe(text);
   expect(readdirSync(space.project)).not.toContain(".ruff_cache");
 });
+
+test("Ruff formats the agent's line at the file's own indentation", async () => {
+  const text = "def f( a ):\n  if a:\n    x='x'\n    old\n  return a\n";
+  const { space, agent } = toolProject(["format"], { "ruff.toml": "", "a.py": text });
+  await agent.edit("a.py", "old", "y=[1,2]");
+  expect(space.read("a.py")).toBe(text.replace("old", "y = [1, 2]"));
+});

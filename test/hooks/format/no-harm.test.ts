@@ -179,17 +179,20 @@ test.runIf(process.getuid?.() === 0)("the owner stays", async () => {
   expect(statSync(space.path("a.ts"))).toMatchObject({ uid: 1234, gid: 5678 });
 });
 
-test("a secret file's earlier text is not copied", async () => {
-  const { space, agent } = project({ ".env": "KEY=very-private\n" });
+test("no secret is stored with an earlier text", async () => {
+  const mine = '{\n  "password":"very-private",\n  "a": 1\n}\n';
+  const { space, agent } = project({ ".env": "KEY=very-private\n", "a.json": mine });
   const state = join(space.home, "state");
   Object.assign(space.env, { HOOKPACK_STATE_DIR: state });
-  await agent.shell("echo A=1 >> .env");
+  await agent.shell("echo A=1 >> .env; sed -i 's/ 1/2/' a.json");
   const stored = readdirSync(state, { recursive: true })
     .map((name) => join(state, String(name)))
     .filter((path) => statSync(path).isFile())
     .map((path) => readFileSync(path, "utf8"));
   expect(stored.join()).toContain(".env");
   expect(stored.join()).not.toContain("very-private");
+  await agent.stop();
+  expect(space.read("a.json")).toBe(mine.replace("1", "2"));
 });
 
 test("wired to Stop alone, it formats what the transcript shows", async () => {
