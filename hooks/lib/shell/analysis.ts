@@ -97,6 +97,8 @@ export interface Stake {
   /** Their content has been moved or copied to somewhere else by then. */
   spared: string[];
   saved: readonly GitSaving[];
+  /** Set for a second look, which supposes that the earlier steps fail. */
+  isFallback?: boolean;
 }
 
 /** What only git can weigh: `discard` is about working files, `drop` about refs and stashes. */

@@ -101,7 +101,10 @@ function assessWithFallback(survey: Survey, effect: Effect): Assessment {
   const stake = "stake" in effect && effect.kind !== "drop" ? effect.stake : undefined;
   if (!stake || assessment.severity !== "none" || stake.saved.length + stake.spared.length === 0)
     return assessment;
-  const { files } = assess(survey, { ...effect, stake: { ...stake, saved: [], spared: [] } } as Effect);
+  const { files } = assess(survey, {
+    ...effect,
+    stake: { ...stake, saved: [], spared: [], isFallback: true },
+  } as Effect);
   return { ...assessment, files };
 }
 

@@ -8,6 +8,7 @@ import { expandGlob } from "../../lib/shell/glob.ts";
 import { locate } from "../../lib/shell/locate.ts";
 import { attempt, realStats, realText } from "../../lib/shell/real-disk.ts";
 import { isKnown, UNKNOWN } from "../../lib/shell/words.ts";
+import { MOST_LISTED_FILES } from "./contents.ts";
 import {
   type Assessment,
   catastrophe,
@@ -64,14 +65,34 @@ function candidatesFor(survey: Survey, { kind, path, command }: FileEffect): str
   return all.filter((each) => each !== dirname(sample) || zoneOf(survey, each) === "project");
 }
 
+/** Once a command loses very many files, looking at more of them cannot change the verdict. */
+function assessPaths(
+  survey: Survey,
+  { kind, command }: FileEffect,
+  paths: string[],
+  stake: Stake,
+): Assessment[] {
+  const counts = stake.isFallback ? survey.fallbackCounts : survey.lostCounts;
+  const assessments: Assessment[] = [];
+  for (const path of paths) {
+    const count = counts.get(command) ?? 0;
+    if (count > MOST_LISTED_FILES)
+      return [
+        ...assessments,
+        loss("perhaps more files, which were not counted", "Name only what should go."),
+      ];
+    const assessment = assessPath(survey, path, stake, kind === "delete", command.cwd);
+    counts.set(command, count + assessment.files.filter(({ state }) => state !== "ignored").length);
+    assessments.push(assessment);
+  }
+  return assessments;
+}
+
 function assessUnknown(survey: Survey, effect: FileEffect, stake: Stake): Assessment {
   const candidates = candidatesFor(survey, effect);
   if (!candidates) return unknownTarget(survey, effect.path);
   survey.targets = survey.targets.concat(candidates);
-  const assessments = candidates.map((each) =>
-    assessPath(survey, each, stake, effect.kind === "delete", effect.command.cwd),
-  );
-  const worst = worstOf(assessments, "matches nothing");
+  const worst = worstOf(assessPaths(survey, effect, candidates, stake), "matches nothing");
   return worst.severity === "none" ? worst : unknownTarget(survey, effect.path, worst.files);
 }
 
@@ -120,10 +141,7 @@ export function assessDestruction(survey: Survey, effect: FileEffect): Assessmen
   if (vital) return catastrophe(vital);
   if (isCopyOfItself(effect, stake) || keepsOldText(effect, stake)) return harmless("its content stays");
 
-  const worst = worstOf(
-    stake.doomed.map((each) => assessPath(survey, each, stake, deletes, command.cwd)),
-    "",
-  );
+  const worst = worstOf(assessPaths(survey, effect, stake.doomed, stake), "");
   const isRebuilt = (file: LostFile): boolean =>
     file.state === "ignored" && !isDataFile(basename(file.path)) && isBuildStep(command);
   const files = worst.files

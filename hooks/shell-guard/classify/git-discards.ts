@@ -68,9 +68,11 @@ function cleanedBy(
     .filter((name) => name.endsWith("/") && name !== "./")
     .map((name) => locate(folder, name));
   return ({ path, state }) => {
-    const isFolder = realStats(path)?.isDirectory();
-    const rule = rules.test(relativeName(root, path) + (isFolder ? "/" : ""));
-    const isIgnored = rule.ignored || (state === "ignored" && ignored !== "too" && !rule.unignored);
+    const rule =
+      excludes.length > 0
+        ? rules.test(relativeName(root, path) + (realStats(path)?.isDirectory() ? "/" : ""))
+        : undefined;
+    const isIgnored = rule?.ignored || (state === "ignored" && ignored !== "too" && !rule?.unignored);
     if (state === "uncommitted" || isIgnored !== (ignored === "only")) return false;
     // With -X, git looks for ignored files in untracked folders even without -d.
     return !keptFolders.some((kept) => (ignored === "only" ? kept === path : covers(kept, path)));

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { ancestors } from "../../lib/paths.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { readGit } from "../../lib/shell/git-answers.ts";
-import { covers } from "../../lib/shell/locate.ts";
+import { childPath, covers } from "../../lib/shell/locate.ts";
 import { hasWildcard, patternMatcher } from "../../lib/shell/patterns.ts";
 
 export interface Unsaved {
@@ -90,29 +90,30 @@ export function stashedNames(root: string, stash: string): string[] {
   return nulSeparated(readGit(root, ["diff", "--name-only", "-z", "--no-renames", `${stash}^`, stash, "--"]));
 }
 
-/** For each path, the entries that are `at` it and those that are `below` it. */
-type Index = Record<"at" | "below", Map<string, Unsaved[]>>;
+// A glob can make a target of each of many thousand entries, so they are sorted once and then bisected.
+const sortedLists = new WeakMap<Unsaved[], Unsaved[]>();
 
-// A glob can make a target of each of many thousand entries, which rules out a search for each.
-const indexes = new WeakMap<Unsaved[], Index>();
-
-function indexOf(entries: Unsaved[]): Index {
-  const index: Index = { at: new Map(), below: new Map() };
-  for (const entry of entries) {
-    for (const path of ancestors(entry.path)) {
-      const lists = path === entry.path ? index.at : index.below;
-      if (!lists.get(path)?.push(entry)) lists.set(path, [entry]);
-    }
+/** The index of the first entry whose path does not sort before `path`. */
+function rankOf(sorted: Unsaved[], path: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]!.path < path) low = middle + 1;
+    else high = middle;
   }
-  indexes.set(entries, index);
-  return index;
+  return low;
 }
 
 /** The entries at or below `path`. One for a folder above it is narrowed down to it. */
 export function entriesAt(entries: Unsaved[], path: string): Unsaved[] {
-  const { at, below } = indexes.get(entries) ?? indexOf(entries);
-  const covering = ancestors(path).flatMap((each) => at.get(each) ?? []);
-  return covering.map((entry) => ({ ...entry, path })).concat(below.get(path) ?? []);
+  const sorted =
+    sortedLists.get(entries) ?? entries.toSorted((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+  sortedLists.set(entries, sorted);
+  const between = (from: string, to: string): Unsaved[] =>
+    sorted.slice(rankOf(sorted, from), rankOf(sorted, to));
+  const covering = ancestors(path).flatMap((each) => between(each, `${each}\0`));
+  const inside = childPath(path, "");
+  return covering.map((entry) => ({ ...entry, path })).concat(between(`${inside}\0`, `${inside}\uffff`));
 }
 
 function isNamed(paths: string[], { path }: Unsaved): boolean {

@@ -1,6 +1,7 @@
 /** What classification knows of the machine, looked up once for a whole command line. */
 import { dirname } from "node:path";
 import { matchingPaths, type PathTest } from "../../lib/path-patterns.ts";
+import type { SimpleCommand } from "../../lib/shell/analysis.ts";
 import type { GitSaving } from "../../lib/shell/git-actions.ts";
 import { ignoresCase } from "../../lib/shell/letter-case.ts";
 import { childPath, covers } from "../../lib/shell/locate.ts";
@@ -16,6 +17,10 @@ export interface Survey extends Places {
   targets: string[];
   statuses: Map<string, { asked: string[]; entries?: Unsaved[] }>;
   caches: Map<string, boolean>;
+  /** How many files of work each command has been found to lose so far. */
+  lostCounts: Map<SimpleCommand, number>;
+  /** The same for the files that only an earlier step keeps safe. */
+  fallbackCounts: Map<SimpleCommand, number>;
   /** How many commands that discard files have been weighed so far. */
   discards: number;
   /** The branches that the command line has deleted so far. */
@@ -39,6 +44,8 @@ export function newSurvey(project: string, options: Options, targets: string[]):
     targets,
     statuses: new Map(),
     caches: new Map(),
+    lostCounts: new Map(),
+    fallbackCounts: new Map(),
     discards: 0,
     deletedBranches: [],
   };

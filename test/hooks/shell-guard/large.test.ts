@@ -46,3 +46,11 @@ test("a walk ends at the hook's time limit, which does not outlast the hook", as
   expect((await decide(space, limitedTo(0.001), before(bash(command)))).reason).toContain("no answer within");
   expect(await verdict(space, command)).toBe("pass");
 });
+
+test("many targets are cut short too, but not into a loss when they are kept safe, nor past a catastrophe", async () => {
+  const space = workspace();
+  space.write(many("b"));
+  expect((await decide(space, hook, before(bash("rm b/*")))).reason).toContain("not counted");
+  expect(await verdict(space, "git add -A && git commit -m x && rm b/*")).toBe("pass");
+  expect(await verdict(space, "rm -rf b/* .git")).toBe("deny");
+});
