@@ -1,6 +1,6 @@
 /** What the build records about each hook in `dist/catalog.json`, so that the CLI loads none of them. */
-import type { EventName } from "../hooks/lib/events.ts";
-import type { Command, OptionTrust } from "../hooks/lib/hook.ts";
+import type { EventName } from "../hooks/lib/api/events.ts";
+import type { Command, OptionTrust } from "../hooks/lib/api/hook.ts";
 
 export interface Registration {
   event: EventName;

@@ -5,7 +5,7 @@
  */
 import { pathToFileURL } from "node:url";
 import { fs } from "zx";
-import type { AnyHook } from "../../hooks/lib/hook.ts";
+import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import type { PackLayout } from "../../hooks/lib/runtime/runner.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 import { LAUNCHER } from "../cli/installation/entry-command.ts";

@@ -1,7 +1,7 @@
 /** Which modules share a chunk. Each chunk costs a file to load and to commit, and each byte costs a little too. */
 import { relative } from "node:path";
 import type { ChunkingContext, OutputOptions } from "rolldown";
-import { toPosix } from "../../hooks/lib/paths.ts";
+import { toPosix } from "../../hooks/lib/system/paths.ts";
 import { MAIN } from "../hook-entry.ts";
 import { findHooks, importClosure } from "./sources.ts";
 

@@ -1,7 +1,7 @@
 /** What derives from a hook's declaration. */
 import * as z from "zod/mini";
-import type { EventName } from "../../hooks/lib/events.ts";
-import type { AnyHook } from "../../hooks/lib/hook.ts";
+import type { EventName } from "../../hooks/lib/api/events.ts";
+import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import type { CatalogHook, JsonSchema, Registration } from "../catalog.ts";
 
 type Declared = Omit<CatalogHook, "packFiles" | "sources" | "dependencies" | "standaloneBytes">;

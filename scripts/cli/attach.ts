@@ -1,6 +1,6 @@
-import { displayPath } from "../../hooks/lib/paths.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
-import { wrap } from "../../hooks/lib/terminal.ts";
+import { wrap } from "../../hooks/lib/system/terminal.ts";
 import { hostAt, requireEffect } from "./attachment/hosts.ts";
 import { reattach } from "./attachment/reattach.ts";
 import { hookNamed } from "./installed-package.ts";

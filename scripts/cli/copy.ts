@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { displayPath, isInside } from "../../hooks/lib/paths.ts";
+import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import type { CatalogHook } from "../catalog.ts";
 import { hookEntry } from "../hook-entry.ts";

@@ -1,7 +1,7 @@
-import { UsageError } from "../../hooks/lib/errors.ts";
-import { displayPath } from "../../hooks/lib/paths.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
-import { suggestion } from "../../hooks/lib/text.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
 import { hostAt } from "./attachment/hosts.ts";
 import { reattach } from "./attachment/reattach.ts";
 

@@ -1,7 +1,7 @@
 /** `enable` and `disable` set a hook's `enabled` option, by default for one person. */
 import { dirname } from "node:path";
-import { displayPath } from "../../hooks/lib/paths.ts";
-import { clientWorktree } from "../../hooks/lib/project.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
+import { clientWorktree } from "../../hooks/lib/project/project.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import { changeBetween } from "./changes/changes.ts";

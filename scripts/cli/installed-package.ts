@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import { UsageError } from "../../hooks/lib/errors.ts";
-import type { AnyHook } from "../../hooks/lib/hook.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
+import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import type { LoadedHook } from "../../hooks/lib/runtime/dispatch.ts";
-import { suggestion } from "../../hooks/lib/text.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 
 /** The built `dist` folder. The CLI's own chunks lie in it or in its `cli` folder. */

@@ -1,6 +1,6 @@
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers, type Scope } from "../../hooks/lib/runtime/options.ts";
-import { columns, paint } from "../../hooks/lib/terminal.ts";
+import { columns, paint } from "../../hooks/lib/system/terminal.ts";
 import { kilobytes } from "./changes/commit.ts";
 import { bundleNamed, presetNames } from "./installation/bundles.ts";
 import { readInstalled, wiredHooks } from "./installation/installed.ts";

@@ -1,7 +1,7 @@
-import { UsageError } from "../../hooks/lib/errors.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { invoke, reportFailure } from "../../hooks/lib/runtime/commands.ts";
-import { columns } from "../../hooks/lib/terminal.ts";
-import { suggestion } from "../../hooks/lib/text.ts";
+import { columns } from "../../hooks/lib/system/terminal.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
 import { forward, hookVerbs } from "./forward.ts";
 import { readCatalog } from "./installed-package.ts";
 import { VERBS } from "./verbs.ts";

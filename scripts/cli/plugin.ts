@@ -1,8 +1,8 @@
 /** Writes a preset as a plugin, in a folder that is also a marketplace with that one plugin. */
 import { basename, join, resolve } from "node:path";
-import { shellQuote } from "../../hooks/lib/command-line.ts";
-import { UsageError } from "../../hooks/lib/errors.ts";
-import { sha256 } from "../../hooks/lib/hash.ts";
+import { shellQuote } from "../../hooks/lib/system/command-line.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
+import { sha256 } from "../../hooks/lib/system/hash.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { changeTo } from "./changes/changes.ts";
 import { commit } from "./changes/commit.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { UsageError } from "../../hooks/lib/errors.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
-import { suggestion } from "../../hooks/lib/text.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
 import { fileBundleName, withoutHooks } from "./installation/bundles.ts";
 import { type Bundle, readLock } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";

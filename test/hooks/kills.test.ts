@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { LEDGER_FILE } from "../../hooks/wiki/vault.ts";
+import { LEDGER_FILE } from "../../hooks/lib/wiki/vault.ts";
 import { bash, batch, before, prompt, read, sessionStart, stop, write } from "../support/payloads.ts";
 import { eventually } from "../support/eventually.ts";
 import { fire, node, runner, runProgram, send, standalone } from "../support/run.ts";

@@ -1,7 +1,7 @@
 import { vi } from "vitest";
 import { dispatch } from "../../hooks/lib/runtime/dispatch.ts";
 import { mergeOutcomes } from "../../hooks/lib/runtime/merge.ts";
-import { decodeEvent } from "../../hooks/lib/runtime/protocol/decode.ts";
+import { decodeEvent } from "../../hooks/lib/clients/decode.ts";
 import { standalone, withCommonFields } from "./run.ts";
 
 /** Runs `work` in this process with nothing but the workspace's environment. */

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import shellGuard from "../../hooks/shell-guard/shell-guard.ts";
+import shellGuard from "../../hooks/shell-guard.ts";
 import { decide } from "./decide.ts";
 import { makeGuardFixture } from "./guard-fixture.ts";
 import { before } from "./payloads.ts";

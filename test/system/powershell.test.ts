@@ -1,9 +1,9 @@
 /** Checks the PowerShell front end against PowerShell itself. Commands are parsed and bound, never run. */
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { bindArguments } from "../../hooks/lib/shell/powershell/binding.ts";
-import { cmdletNamed } from "../../hooks/lib/shell/powershell/cmdlets.ts";
-import { parsePowerShell } from "../../hooks/lib/shell/powershell/statements.ts";
+import { bindArguments } from "../../hooks/lib/shell/languages/powershell/binding.ts";
+import { cmdletNamed } from "../../hooks/lib/shell/languages/powershell/cmdlets.ts";
+import { parsePowerShell } from "../../hooks/lib/shell/languages/powershell/statements.ts";
 import { POWERSHELL_CASES } from "../hooks/lib/shell/powershell-cases.ts";
 import { rowsOf } from "../support/verdict-table.ts";
 import { workspace } from "../support/workspace.ts";

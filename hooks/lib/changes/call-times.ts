@@ -4,10 +4,10 @@
  */
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { hasCode } from "../errors.ts";
-import type { FinishedCall, ToolCall } from "../events.ts";
-import { fingerprint, shortHash } from "../hash.ts";
-import { readState, sessionState } from "../state.ts";
+import { hasCode } from "../system/errors.ts";
+import type { FinishedCall, ToolCall } from "../api/events.ts";
+import { fingerprint, shortHash } from "../system/hash.ts";
+import { readState, sessionState } from "../state/state.ts";
 
 type ShellCall = Extract<ToolCall, { kind: "shell" }>;
 type FinishedShellCall = Extract<FinishedCall, { kind: "shell" }>;

@@ -1,13 +1,13 @@
 /** Changes made with the edit tools. */
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { FinishedCall } from "../events.ts";
-import { readText } from "../files.ts";
-import { shortHash } from "../hash.ts";
-import { isInside, realPath } from "../paths.ts";
-import { readSource } from "../source-text.ts";
-import { fileStamp } from "../stamp.ts";
-import { projectState } from "../state.ts";
+import type { FinishedCall } from "../api/events.ts";
+import { readText } from "../system/files.ts";
+import { shortHash } from "../system/hash.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { readSource } from "../system/source-text.ts";
+import { fileStamp } from "../system/stamp.ts";
+import { projectState } from "../state/state.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import type { Version } from "./versions.ts";
 import { mentions, readWindows } from "./call-times.ts";

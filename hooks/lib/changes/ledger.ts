@@ -1,8 +1,8 @@
 /** What a session has changed in one project. */
 import { join } from "node:path";
-import { withLock } from "../lock.ts";
-import { fileStamp } from "../stamp.ts";
-import { readState, writeState } from "../state.ts";
+import { withLock } from "../system/lock.ts";
+import { fileStamp } from "../system/stamp.ts";
+import { readState, writeState } from "../state/state.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
 import { changesFolder } from "./call-times.ts";
 

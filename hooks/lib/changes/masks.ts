@@ -1,6 +1,6 @@
 /** Keeps credentials out of the stored texts of files, and still gives a check the exact earlier text. */
-import { readSmallText } from "../files.ts";
-import { fingerprint } from "../hash.ts";
+import { readSmallText } from "../system/files.ts";
+import { fingerprint } from "../system/hash.ts";
 import { scan } from "../secrets/scan.ts";
 
 // A plain word, so that the code still parses where a mask has to stay.

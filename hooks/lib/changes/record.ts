@@ -1,7 +1,7 @@
 /** Brings the ledger up to date with an event. */
 import { existsSync, rmSync } from "node:fs";
-import { hasCode } from "../errors.ts";
-import { changesFile, type HookEvent } from "../events.ts";
+import { hasCode } from "../system/errors.ts";
+import { changesFile, type HookEvent } from "../api/events.ts";
 import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
 import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
 import { forgetReported, readWindows, treeFile } from "./call-times.ts";

@@ -1,9 +1,9 @@
 /** What git knows of a project's files. Paths are absolute. */
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { git, gitBytes } from "../git.ts";
-import { ancestors, homeFolder, isInside, toPosix } from "../paths.ts";
-import { sourceText } from "../source-text.ts";
+import { git, gitBytes } from "../system/git.ts";
+import { ancestors, homeFolder, isInside, toPosix } from "../system/paths.ts";
+import { sourceText } from "../system/source-text.ts";
 
 const LEFT_OUT = ["**/node_modules/**", ".hookpack/**", ".claude/worktrees/**"].map(
   (glob) => `:(exclude,glob)${glob}`,

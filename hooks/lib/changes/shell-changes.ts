@@ -1,6 +1,6 @@
 /** Finds what has changed since the last look at the tree, and which of it the session's commands did. */
-import { statOf } from "../files.ts";
-import { ancestors, isInside } from "../paths.ts";
+import { statOf } from "../system/files.ts";
+import { ancestors, isInside } from "../system/paths.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { broughtByGit, differing, emptyTree } from "./repository.ts";

@@ -3,9 +3,9 @@
  * notes times; the files are read when an edit, a prompt or the end of a turn calls for it.
  */
 import { existsSync } from "node:fs";
-import { changesFile, type HookEvent } from "../events.ts";
-import type { EventContext, Handler } from "../hook.ts";
-import type { OutcomeOf } from "../outcomes.ts";
+import { changesFile, type HookEvent } from "../api/events.ts";
+import type { EventContext, Handler } from "../api/hook.ts";
+import type { OutcomeOf } from "../api/outcomes.ts";
 import { changesFolder, closeWindow, mayWrite, openWindow, treeFile } from "./call-times.ts";
 
 export type AfterTools = "PostToolBatch" | "PostToolUse" | "PostToolUseFailure";

@@ -1,5 +1,5 @@
 /** For a hook that is wired to no tool event: when the calls ran, by the client's own record. */
-import { readText } from "../files.ts";
+import { readText } from "../system/files.ts";
 import { canWrite, type Window, wordsOf } from "./call-times.ts";
 
 interface Block {

@@ -1,12 +1,12 @@
 /** Names for the states of a file. The text of source files is kept under its name, for baselines. */
 import { appendFileSync, existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { readText, statOf, writeAtomic } from "../files.ts";
-import { shortHash } from "../hash.ts";
-import { realPath } from "../paths.ts";
+import { readText, statOf, writeAtomic } from "../system/files.ts";
+import { shortHash } from "../system/hash.ts";
+import { realPath } from "../system/paths.ts";
 import { secretFileKind } from "../secrets/secret-files.ts";
-import { readSource } from "../source-text.ts";
-import { projectState, prune } from "../state.ts";
+import { readSource } from "../system/source-text.ts";
+import { projectState, prune } from "../state/state.ts";
 import { maskSecrets, unmaskSecrets } from "./masks.ts";
 
 /** Null stands for no file. */

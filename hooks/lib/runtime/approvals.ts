@@ -5,12 +5,12 @@
 import { randomBytes } from "node:crypto";
 import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { HookEvent } from "../events.ts";
-import { sha256, shortHash } from "../hash.ts";
-import type { HookResult } from "../hook.ts";
-import { firstTimeInSession } from "../once.ts";
-import { isRecord } from "../records.ts";
-import { prune, readState, sessionState, writeState } from "../state.ts";
+import type { HookEvent } from "../api/events.ts";
+import { sha256, shortHash } from "../system/hash.ts";
+import type { HookResult } from "../api/hook.ts";
+import { firstTimeInSession } from "../state/once.ts";
+import { isRecord } from "../system/records.ts";
+import { prune, readState, sessionState, writeState } from "../state/state.ts";
 
 type CallEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 

@@ -1,10 +1,10 @@
 /** One hook's turn, and what its failure means: a guard fails closed, and the rest open and aloud. */
-import { setDeadline } from "../deadline.ts";
-import { messageOf } from "../errors.ts";
-import type { HookEvent } from "../events.ts";
-import type { AnyHook, HookResult } from "../hook.ts";
-import { firstTimeInSession } from "../once.ts";
-import { deny, type Outcome } from "../outcomes.ts";
+import { setDeadline } from "../system/deadline.ts";
+import { messageOf } from "../system/errors.ts";
+import type { HookEvent } from "../api/events.ts";
+import type { AnyHook, HookResult } from "../api/hook.ts";
+import { firstTimeInSession } from "../state/once.ts";
+import { deny, type Outcome } from "../api/outcomes.ts";
 
 export function guardsEvent(eventName: string | undefined): boolean {
   return eventName === "PreToolUse" || eventName === "PreSkillShellCommand";

@@ -5,9 +5,9 @@
 import { mkdirSync, readFileSync, type Stats } from "node:fs";
 import { dirname, sep } from "node:path";
 import { Script } from "node:vm";
-import { writeAtomic } from "../files.ts";
-import { shortHash } from "../hash.ts";
-import { stateRoot } from "../state-root.ts";
+import { writeAtomic } from "../system/files.ts";
+import { shortHash } from "../system/hash.ts";
+import { stateRoot } from "../state/state-root.ts";
 
 export interface Chunk {
   /** The code between `OPENING` and `CLOSING`, in one piece: joining would copy it, and a copy brings on a collection. */

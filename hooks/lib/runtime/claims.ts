@@ -5,9 +5,9 @@
  */
 import { closeSync, fstatSync, openSync, readSync, truncateSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { shortHash } from "../hash.ts";
-import type { AnyHook } from "../hook.ts";
-import { sessionState } from "../state.ts";
+import { shortHash } from "../system/hash.ts";
+import type { AnyHook } from "../api/hook.ts";
+import { sessionState } from "../state/state.ts";
 
 const WINDOW_MS = 10_000;
 const TAIL_BYTES = 32_768;

@@ -2,11 +2,11 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { hasCode, messageOf, UsageError } from "../errors.ts";
-import type { AnyHook, Command, CommandContext, Flag } from "../hook.ts";
-import { findProject } from "../project.ts";
-import { columns, wrap } from "../terminal.ts";
-import { suggestion } from "../text.ts";
+import { hasCode, messageOf, UsageError } from "../system/errors.ts";
+import type { AnyHook, Command, CommandContext, Flag } from "../api/hook.ts";
+import { findProject } from "../project/project.ts";
+import { columns, wrap } from "../system/terminal.ts";
+import { suggestion } from "../system/text.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { layerProblems, overruledNotice, readLayers, resolveOptions } from "./options.ts";
 import { isInstalledByPerson } from "./trust.ts";

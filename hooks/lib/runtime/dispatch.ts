@@ -1,10 +1,10 @@
 /** Runs hooks on one typed event, in order. Knows nothing of the wire. */
-import { removeNotedDrafts } from "../drafts.ts";
-import type { EventName, HookEvent } from "../events.ts";
-import type { AnyHook, EventContext, Handler, HookResult } from "../hook.ts";
-import { firstTimeInSession } from "../once.ts";
-import { clientWorktree, findProject } from "../project.ts";
-import { tidyState } from "../state.ts";
+import { removeNotedDrafts } from "../state/drafts.ts";
+import type { EventName, HookEvent } from "../api/events.ts";
+import type { AnyHook, EventContext, Handler, HookResult } from "../api/hook.ts";
+import { firstTimeInSession } from "../state/once.ts";
+import { clientWorktree, findProject } from "../project/project.ts";
+import { tidyState } from "../state/state.ts";
 import { attempt, failureResult } from "./attempt.ts";
 import { claimsOf, standsDown } from "./claims.ts";
 import { mergeOutcomes } from "./merge.ts";

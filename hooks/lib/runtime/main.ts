@@ -1,5 +1,5 @@
-import type { AnyHook } from "../hook.ts";
-import { readInputOfEvent } from "./protocol/input.ts";
+import type { AnyHook } from "../api/hook.ts";
+import { readInputOfEvent } from "../clients/input.ts";
 import { respond } from "./respond.ts";
 
 /** The entry point of one hook's script: with arguments it runs a command, without them it answers an event. */

@@ -1,5 +1,5 @@
-import type { HookResult } from "../hook.ts";
-import type { Decision, Outcome } from "../outcomes.ts";
+import type { HookResult } from "../api/hook.ts";
+import type { Decision, Outcome } from "../api/outcomes.ts";
 
 const STRONGEST_FIRST: Decision[] = ["deny", "keep-working", "ask", "allow"];
 

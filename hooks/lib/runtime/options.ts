@@ -1,13 +1,13 @@
 /** Options are layered key by key: user, then project, then local. A bad key never takes good ones with it. */
 import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
-import { messageOf } from "../errors.ts";
-import { readText } from "../files.ts";
-import type { AnyHook, OptionTrust } from "../hook.ts";
-import { userConfigFolder } from "../paths.ts";
-import { clientWorktree } from "../project.ts";
-import { isRecord } from "../records.ts";
-import { suggestion } from "../text.ts";
+import { messageOf } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import type { AnyHook, OptionTrust } from "../api/hook.ts";
+import { userConfigFolder } from "../system/paths.ts";
+import { clientWorktree } from "../project/project.ts";
+import { isRecord } from "../system/records.ts";
+import { suggestion } from "../system/text.ts";
 import { isCommitted } from "./trust.ts";
 import { describeIssue } from "./validate.ts";
 

@@ -1,16 +1,16 @@
 /** One event, from standard input to standard output. */
-import { messageOf } from "../errors.ts";
-import type { AnyHook, HookResult } from "../hook.ts";
-import { findProject } from "../project.ts";
+import { messageOf } from "../system/errors.ts";
+import type { AnyHook, HookResult } from "../api/hook.ts";
+import { findProject } from "../project/project.ts";
 import { failureResult, guardsEvent } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
 import { dispatch, type LoadedHook } from "./dispatch.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { disabledByEnvironment, readLayers, tryOptions } from "./options.ts";
-import { decodeEvents, launchFolder, startedByClient } from "./protocol/decode.ts";
-import { encodeReply, refusal, type Reply } from "./protocol/encode.ts";
-import { sniffEventName } from "./protocol/input.ts";
-import { parsePayload, sendReply } from "./protocol/wire.ts";
+import { decodeEvents, launchFolder, startedByClient } from "../clients/decode.ts";
+import { encodeReply, refusal, type Reply } from "../clients/encode.ts";
+import { sniffEventName } from "../clients/input.ts";
+import { parsePayload, sendReply } from "../clients/wire.ts";
 import { isInstalledByPerson } from "./trust.ts";
 
 /** A script that the runner could not load. */

@@ -2,11 +2,11 @@
 import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { sep } from "node:path";
-import { messageOf } from "../errors.ts";
-import type { AnyHook } from "../hook.ts";
+import { messageOf } from "../system/errors.ts";
+import type { AnyHook } from "../api/hook.ts";
 import { cachedLoader, type Chunk, CLOSING, OPENING, versionOf } from "./cached-loader.ts";
 import type { LoadedHook } from "./dispatch.ts";
-import { kindOfInput, readInput } from "./protocol/input.ts";
+import { kindOfInput, readInput } from "../clients/input.ts";
 import type { BrokenHook, respond } from "./respond.ts";
 
 type Runtime = { respond: typeof respond };

@@ -4,10 +4,10 @@
  */
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import type { AnyHook } from "../hook.ts";
+import type { AnyHook } from "../api/hook.ts";
 import { cachedLoader, versionOf } from "./cached-loader.ts";
 import type { main } from "./main.ts";
-import { kindOfInput, readInputOfEvent } from "./protocol/input.ts";
+import { kindOfInput, readInputOfEvent } from "../clients/input.ts";
 
 /** By file name. The first is the entry. */
 export type Chunks = Record<string, () => void>;

@@ -3,13 +3,13 @@
  * person trusts the project, but a hook that the person installed runs in any clone.
  */
 import { dirname, join } from "node:path";
-import { readSmallText, statOf } from "../files.ts";
-import { gitFolder } from "../git-head.ts";
-import { git } from "../git.ts";
-import { homeFolder, isInside, realPath, userConfigFolder } from "../paths.ts";
-import { clientWorktree } from "../project.ts";
-import { settingsFiles } from "../settings-files.ts";
-import { projectState, readState, writeState } from "../state.ts";
+import { readSmallText, statOf } from "../system/files.ts";
+import { gitFolder } from "../project/git-head.ts";
+import { git } from "../system/git.ts";
+import { homeFolder, isInside, realPath, userConfigFolder } from "../system/paths.ts";
+import { clientWorktree } from "../project/project.ts";
+import { settingsFiles } from "../project/settings-files.ts";
+import { projectState, readState, writeState } from "../state/state.ts";
 
 function readJson<Value>(file: string): Value | undefined {
   return readSmallText(file) ? readState<Value>(file) : undefined;

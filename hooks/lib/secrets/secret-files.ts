@@ -1,6 +1,6 @@
 /** Which files hold secrets: most by their name, some only when their text says so. */
-import { isFolder, readSmallText } from "../files.ts";
-import { toPosix } from "../paths.ts";
+import { isFolder, readSmallText } from "../system/files.ts";
+import { toPosix } from "../system/paths.ts";
 import { names } from "../shell/words.ts";
 import { scan } from "./scan.ts";
 import { isPlaceholder } from "./values.ts";

@@ -1,8 +1,8 @@
 /** Works out what a shell call would do, without running any of it. */
-import { withDeadline } from "../deadline.ts";
-import type { ToolCall } from "../events.ts";
+import { withDeadline } from "../system/deadline.ts";
+import type { ToolCall } from "../api/events.ts";
 import type { Analysis, Effect } from "./analysis.ts";
-import { runShell } from "./bash/evaluate.ts";
+import { runShell } from "./languages/bash/evaluate.ts";
 import { rememberingGit } from "./git-answers.ts";
 import { invoke, newCommand } from "./invoke.ts";
 import { loadTable } from "./registry.ts";

@@ -1,5 +1,5 @@
 /** Nothing runs while a command line is judged, so git's answer to a question holds for the whole line. */
-import { gitBytes } from "../git.ts";
+import { gitBytes } from "../system/git.ts";
 import { decodeNames } from "./raw-names.ts";
 
 let answers: Map<string, string | undefined> | undefined;

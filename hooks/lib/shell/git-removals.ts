@@ -1,4 +1,4 @@
-import { realEntry, resolveFrom } from "../paths.ts";
+import { realEntry, resolveFrom } from "../system/paths.ts";
 import type { Analysis, FileEffect } from "./analysis.ts";
 import { parseArguments } from "./arguments.ts";
 import { gitLine } from "./git-line.ts";

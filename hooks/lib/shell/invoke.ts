@@ -1,7 +1,7 @@
 /** Starts a program: lists the command, and hands it to its row. */
 import type { SimpleCommand } from "./analysis.ts";
-import { runShell } from "./bash/evaluate.ts";
-import { runScriptFile } from "./commands/scripts.ts";
+import { runShell } from "./languages/bash/evaluate.ts";
+import { runScriptFile } from "./programs/scripts.ts";
 import { affect, makeFolder, makeLink, pathOf, recordGit, transfer } from "./file-effects.ts";
 import { expandGlob } from "./glob.ts";
 import { findTool } from "./registry.ts";

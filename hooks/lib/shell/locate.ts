@@ -3,7 +3,7 @@
  * Git Bash's own, such as /dev/null, or another machine's.
  */
 import { dirname, parse, sep } from "node:path";
-import { nativeSpelling } from "../paths.ts";
+import { nativeSpelling } from "../system/paths.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 /** The system refuses a longer one. */

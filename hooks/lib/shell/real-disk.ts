@@ -1,7 +1,7 @@
 /** Looks at the disk and throws only at the deadline: what cannot be read is as good as absent to the command too. */
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
-import { checkDeadline } from "../deadline.ts";
-import { readText } from "../files.ts";
+import { checkDeadline } from "../system/deadline.ts";
+import { readText } from "../system/files.ts";
 import { decodeNames, diskPath } from "./raw-names.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";

@@ -1,12 +1,12 @@
 /** Finds the row for a program. */
-import files from "./commands/files.ts";
-import find from "./commands/find.ts";
-import git from "./commands/git.ts";
-import packages from "./commands/packages.ts";
-import text from "./commands/text.ts";
-import wrappers from "./commands/wrappers.ts";
+import files from "./programs/files.ts";
+import find from "./programs/find.ts";
+import git from "./programs/git.ts";
+import packages from "./programs/packages.ts";
+import text from "./programs/text.ts";
+import wrappers from "./programs/wrappers.ts";
 import type { LazyTable, Tool, ToolTable } from "./tool.ts";
-import { LAZY_TABLES } from "./tools/tables.ts";
+import { LAZY_TABLES } from "./programs/tables.ts";
 import { names } from "./words.ts";
 
 const rows = new Map<string, Tool>();

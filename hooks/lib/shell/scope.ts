@@ -1,5 +1,5 @@
 /** A shell's folder, options and variables. A scope never changes, so branches can share one. */
-import { homeFolder, toPosix } from "../paths.ts";
+import { homeFolder, toPosix } from "../system/paths.ts";
 import { UNKNOWN } from "./words.ts";
 
 interface Binding {

@@ -1,5 +1,5 @@
 /** What one pass over a command line has found out so far. */
-import { checkDeadline } from "../deadline.ts";
+import { checkDeadline } from "../system/deadline.ts";
 import type { Analysis, Input, Mount, Output, SimpleCommand } from "./analysis.ts";
 import { Disk } from "./disk.ts";
 import type { GitSaving } from "./git-actions.ts";

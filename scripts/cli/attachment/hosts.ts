@@ -1,8 +1,8 @@
 /** A Skill or an agent, as a place for hooks. */
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { UsageError } from "../../../hooks/lib/errors.ts";
-import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import { type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
 import { folderAbove, folderAt, PLUGIN_ROOT, USER_ROOT } from "../installation/entry-command.ts";

@@ -1,7 +1,7 @@
 /** What attach and detach share. A Skill gets the runner too, since separate entries would race. */
 import { basename, dirname } from "node:path";
 import * as z from "zod/mini";
-import { sha256 } from "../../../hooks/lib/hash.ts";
+import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { changeBetween, changeTo } from "../changes/changes.ts";
 import { commit } from "../changes/commit.ts";

@@ -1,9 +1,9 @@
 /** Every command plans its changes first, so that a dry run shows exactly what a real one writes. */
 import { existsSync, readdirSync, rmdirSync, rmSync, lstatSync } from "node:fs";
 import { dirname } from "node:path";
-import { removeAbandonedDrafts } from "../../../hooks/lib/drafts.ts";
-import { readBytes, sameBytes, writeAtomic } from "../../../hooks/lib/files.ts";
-import { ancestors, realPath } from "../../../hooks/lib/paths.ts";
+import { removeAbandonedDrafts } from "../../../hooks/lib/state/drafts.ts";
+import { readBytes, sameBytes, writeAtomic } from "../../../hooks/lib/system/files.ts";
+import { ancestors, realPath } from "../../../hooks/lib/system/paths.ts";
 
 export interface Change {
   path: string;

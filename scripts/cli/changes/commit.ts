@@ -1,5 +1,5 @@
 /** The last step of a command that changes files: show them in a dry run, else write them. */
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { applyChanges, type Change, netChanges } from "./changes.ts";
 import { diffOf } from "./diff.ts";

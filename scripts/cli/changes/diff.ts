@@ -1,5 +1,5 @@
-import { paintDiff, unifiedDiff } from "../../../hooks/lib/diff.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { paintDiff, unifiedDiff } from "../../../hooks/lib/system/diff.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Change } from "./changes.ts";
 
 /** A unified diff. Paths inside `project` are shown relative to it. */

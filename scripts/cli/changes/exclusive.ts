@@ -2,9 +2,9 @@ import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import { hasCode } from "../../../hooks/lib/errors.ts";
-import { shortHash } from "../../../hooks/lib/hash.ts";
-import { realPath } from "../../../hooks/lib/paths.ts";
+import { hasCode } from "../../../hooks/lib/system/errors.ts";
+import { shortHash } from "../../../hooks/lib/system/hash.ts";
+import { realPath } from "../../../hooks/lib/system/paths.ts";
 
 const PATIENCE = { retries: 600, factor: 1, minTimeout: 50 };
 const ABANDONED_AFTER_MS = 5000;

@@ -1,5 +1,5 @@
 /** Entries that are well formed, and still would not do what they say. */
-import { parseRule } from "../../../hooks/lib/permission-rule.ts";
+import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { TOOL_EVENTS } from "./events.ts";
 import type { Wiring } from "./entries.ts";
 import { matcherMatches, TOOLS } from "./matching.ts";

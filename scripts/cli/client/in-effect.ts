@@ -1,7 +1,7 @@
 /** The entries that the client keeps from each source. */
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
-import { oneLine } from "../../../hooks/lib/text.ts";
+import { oneLine } from "../../../hooks/lib/system/text.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { type Entry, lenientEntry } from "./entries.ts";
 import { findWirings, type FoundWiring } from "./settings.ts";

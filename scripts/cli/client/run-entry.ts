@@ -1,8 +1,8 @@
 /** Runs one entry as the client would. */
 import { spawn } from "node:child_process";
-import { messageOf } from "../../../hooks/lib/errors.ts";
-import { gitBash } from "../../../hooks/lib/git-bash.ts";
-import { endTree, OWN_TREE } from "../../../hooks/lib/process-tree.ts";
+import { messageOf } from "../../../hooks/lib/system/errors.ts";
+import { gitBash } from "../../../hooks/lib/system/git-bash.ts";
+import { endTree, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
 import type { Entry } from "./entries.ts";
 import type { Payload } from "./sample-payload.ts";
 import type { Source } from "./sources.ts";

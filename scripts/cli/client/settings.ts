@@ -1,7 +1,7 @@
 /** The `hooks` key of a settings file. */
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { faultAt, type FileFault, type JsonDocument, type JsonPath } from "../json/document.ts";
 import { schemaFaults } from "../json/schema-faults.ts";
 import { appendItem, type Draft, removeValue } from "../json/splice.ts";

@@ -1,4 +1,4 @@
-import { editDistance } from "../../../hooks/lib/text.ts";
+import { editDistance } from "../../../hooks/lib/system/text.ts";
 
 const letters = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");
 const sorted = (text: string): string => text.split("").sort().join("");

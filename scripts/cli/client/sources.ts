@@ -3,11 +3,11 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
 import * as z from "zod/mini";
-import { readSmallText } from "../../../hooks/lib/files.ts";
-import { isInside, userConfigFolder } from "../../../hooks/lib/paths.ts";
-import { type SettingsFile, settingsFiles } from "../../../hooks/lib/settings-files.ts";
-import { readState } from "../../../hooks/lib/state.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { readSmallText } from "../../../hooks/lib/system/files.ts";
+import { isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
+import { type SettingsFile, settingsFiles } from "../../../hooks/lib/project/settings-files.ts";
+import { readState } from "../../../hooks/lib/state/state.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import {
   FileFault,
   type JsonDocument,

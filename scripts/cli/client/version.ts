@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
-import { ancestors, realPath } from "../../../hooks/lib/paths.ts";
-import { readState } from "../../../hooks/lib/state.ts";
+import { ancestors, realPath } from "../../../hooks/lib/system/paths.ts";
+import { readState } from "../../../hooks/lib/state/state.ts";
 
 const VERSION = /^\d+\.\d+\.\d+/;
 const PROGRAMS = process.platform === "win32" ? ["claude.exe", "claude.cmd"] : ["claude"];

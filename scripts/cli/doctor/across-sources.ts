@@ -1,7 +1,7 @@
 /** Faults that show only beside the other sources, or beside the installed client. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { EVENTS, knowsEvent, SKIPS_UNKNOWN_EVENTS, understands } from "../client/events.ts";
 import { placeOfEntry, type Wired, wiredIn } from "../client/in-effect.ts";
 import { listedNames, matcherMatches } from "../client/matching.ts";

@@ -1,7 +1,7 @@
 /** What shows in the text of an entry's command, or of the script that it runs. */
 import { ENV_FILE_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { lineAt } from "../json/document.ts";
 import { type Diagnosis, type Finding, findingAt, findingIn, setField } from "./finding.ts";
 import { READ_INPUT, RECIPES } from "./recipes.ts";

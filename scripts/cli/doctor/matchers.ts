@@ -1,5 +1,5 @@
 /** Matchers that match nothing. */
-import { parseRule } from "../../../hooks/lib/permission-rule.ts";
+import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { EVENTS, TOOL_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";

@@ -1,10 +1,10 @@
 /** `doctor --fix`: the mechanical fixes, in the settings files that are the user's to change. */
 import { basename, join } from "node:path";
 import { createScanner } from "jsonc-parser";
-import { writeAtomic } from "../../../hooks/lib/files.ts";
+import { writeAtomic } from "../../../hooks/lib/system/files.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
-import { settingsFiles } from "../../../hooks/lib/settings-files.ts";
-import { projectState, prune } from "../../../hooks/lib/state.ts";
+import { settingsFiles } from "../../../hooks/lib/project/settings-files.ts";
+import { projectState, prune } from "../../../hooks/lib/state/state.ts";
 import { applyChanges, type Change, changeBetween } from "../changes/changes.ts";
 import { canAsk, confirm } from "../changes/confirm.ts";
 import { diffOf } from "../changes/diff.ts";

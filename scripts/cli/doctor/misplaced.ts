@@ -4,7 +4,7 @@ import { EVENTS, VOIDING_EVENTS } from "../client/events.ts";
 import { strayEvents } from "../client/settings.ts";
 import { slipFor } from "../client/slips.ts";
 import { isSettings, type Source } from "../client/sources.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { type JsonPath, lineAt, nodeAt, pathLabel, valueAt } from "../json/document.ts";
 import { appendItem, type Draft, removeValue, setValue } from "../json/splice.ts";
 import { type Diagnosis, type Finding, findingAt, findingIn, FILE_IGNORED, NEVER_RUNS } from "./finding.ts";

@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { readText, writeAtomic } from "../../../hooks/lib/files.ts";
-import { stateRoot } from "../../../hooks/lib/state-root.ts";
-import { truncate } from "../../../hooks/lib/text.ts";
+import { readText, writeAtomic } from "../../../hooks/lib/system/files.ts";
+import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
+import { truncate } from "../../../hooks/lib/system/text.ts";
 import { readAnswer, type Reading } from "../client/answers.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { matcherMatches } from "../client/matching.ts";

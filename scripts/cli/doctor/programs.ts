@@ -1,12 +1,12 @@
 /** The programs and scripts that an entry starts. They are read, never run. */
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { shellQuote } from "../../../hooks/lib/command-line.ts";
-import { messageOf } from "../../../hooks/lib/errors.ts";
-import { readSmallText } from "../../../hooks/lib/files.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
+import { messageOf } from "../../../hooks/lib/system/errors.ts";
+import { readSmallText } from "../../../hooks/lib/system/files.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
-import { readState } from "../../../hooks/lib/state.ts";
+import { readState } from "../../../hooks/lib/state/state.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { isSettings } from "../client/sources.ts";
 import { LAUNCHER, plainCommand, runnerCall } from "../installation/entry-command.ts";

@@ -1,8 +1,8 @@
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
-import { columns, paint, wrap } from "../../../hooks/lib/terminal.ts";
-import { oneLine, plural, truncate } from "../../../hooks/lib/text.ts";
+import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";
+import { oneLine, plural, truncate } from "../../../hooks/lib/system/text.ts";
 import { describeEntry } from "../client/in-effect.ts";
 import { isLoaded, type Source } from "../client/sources.ts";
 import { switchedOffBy } from "../installation/switches.ts";

@@ -4,7 +4,7 @@ import { EVENTS, VOIDING_EVENTS } from "../client/events.ts";
 import { lacksEvents } from "../client/settings.ts";
 import { slipFor } from "../client/slips.ts";
 import { isSettings, type Source } from "../client/sources.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { type JsonPath } from "../json/document.ts";
 import { schemaFaults } from "../json/schema-faults.ts";
 import { type Draft, setValue } from "../json/splice.ts";

@@ -1,9 +1,9 @@
 /** What a name on the command line stands for: a hook, a built-in preset or a team's file. */
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { UsageError } from "../../../hooks/lib/errors.ts";
-import { displayPath, isInside, realPath } from "../../../hooks/lib/paths.ts";
-import { suggestion } from "../../../hooks/lib/text.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { displayPath, isInside, realPath } from "../../../hooks/lib/system/paths.ts";
+import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { identityOf } from "../client/settings.ts";
 import { hookNames, packagePath } from "../installed-package.ts";
 import { faultAt, readJson } from "../json/document.ts";

@@ -1,5 +1,5 @@
 /** Which old client, if any, a scope's entries are written for. */
-import { UsageError } from "../../../hooks/lib/errors.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
 import { OLDEST_CLIENT, understands } from "../client/events.ts";

@@ -2,7 +2,7 @@
  * The shell text of hookpack's entries. An entry finds the scripts' folder and sources the launcher
  * there, which never returns. The rest of the entry is for when the launcher itself is gone.
  */
-import { toPosix, userConfigFolder } from "../../../hooks/lib/paths.ts";
+import { toPosix, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Entry } from "../client/entries.ts";
 
 /** Not `.sh`: on Windows the client is reported to put `bash` before a command that names such a file. */

@@ -1,8 +1,8 @@
 /** Brings shipped files up to date without losing what the user did to them. */
 import { join } from "node:path";
-import { readBytes } from "../../../hooks/lib/files.ts";
-import { sha256 } from "../../../hooks/lib/hash.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Change } from "../changes/changes.ts";
 import { confirm } from "../changes/confirm.ts";

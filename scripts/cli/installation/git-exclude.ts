@@ -1,8 +1,8 @@
 /** Personal files are hidden through `.git/info/exclude`, since a change to `.gitignore` would itself show. */
 import { resolve } from "node:path";
-import { readBytes } from "../../../hooks/lib/files.ts";
-import { git } from "../../../hooks/lib/git.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { git } from "../../../hooks/lib/system/git.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { type Change, changeBetween } from "../changes/changes.ts";
 
 const START = "# hookpack: personal files\n";

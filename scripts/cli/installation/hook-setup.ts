@@ -1,8 +1,8 @@
 /** The hooks' own part in an install. */
 import { join } from "node:path";
-import { commandLine } from "../../../hooks/lib/command-line.ts";
-import type { Setup, SetupContext } from "../../../hooks/lib/hook.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { commandLine } from "../../../hooks/lib/system/command-line.ts";
+import type { Setup, SetupContext } from "../../../hooks/lib/api/hook.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { hooksNamed, loadHook } from "../installed-package.ts";
 import type { Place } from "./scopes.ts";

@@ -1,9 +1,9 @@
 /** What keeps an install from working in full, each with the command that mends it. */
 import { join } from "node:path";
-import { git } from "../../../hooks/lib/git.ts";
-import type { Lack } from "../../../hooks/lib/hook.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
-import { listSome, plural } from "../../../hooks/lib/text.ts";
+import { git } from "../../../hooks/lib/system/git.ts";
+import type { Lack } from "../../../hooks/lib/api/hook.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { listSome, plural } from "../../../hooks/lib/system/text.ts";
 import { OLDEST_CLIENT, understands } from "../client/events.ts";
 import { voidingFaults } from "../client/settings.ts";
 import { isOlder } from "../client/version.ts";

@@ -2,8 +2,8 @@
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import type { Wiring } from "../client/entries.ts";
-import { readBytes } from "../../../hooks/lib/files.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { isOlder } from "../client/version.ts";
 import { conflictOffset, conflictSides } from "../json/conflict.ts";
 import { FileFault, type JsonDocument, parseJson, readExact, readJson } from "../json/document.ts";

@@ -1,7 +1,7 @@
 /** `hookpack install` without a name. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../../../hooks/lib/errors.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { canAsk } from "../changes/confirm.ts";
 import { readCatalog } from "../installed-package.ts";

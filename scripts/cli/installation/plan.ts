@@ -1,6 +1,6 @@
 /** Every change that takes a scope from what it holds to the bundles that it should hold. */
 import { basename, join } from "node:path";
-import { readBytes } from "../../../hooks/lib/files.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { type Change, changeBetween, changeTo } from "../changes/changes.ts";
 import type { Wiring } from "../client/entries.ts";

@@ -1,6 +1,6 @@
 /** A preset is checked whole before anything is written: one bad entry can void a settings file. */
 import { resolveOptions, type Scope } from "../../../hooks/lib/runtime/options.ts";
-import { suggestion } from "../../../hooks/lib/text.ts";
+import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { flawsOf } from "../client/dead-entries.ts";
 import type { Wiring } from "../client/entries.ts";
 import { EVENTS } from "../client/events.ts";

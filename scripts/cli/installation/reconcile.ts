@@ -1,6 +1,6 @@
 /** What install, update and uninstall share: read the scope, plan, write and report. */
 import { dirname, join } from "node:path";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";

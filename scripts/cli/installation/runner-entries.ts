@@ -1,5 +1,5 @@
 /** hookpack's own entries: one for each event, which names the hooks to run. */
-import type { EventName } from "../../../hooks/lib/events.ts";
+import type { EventName } from "../../../hooks/lib/api/events.ts";
 import { guardsEvent } from "../../../hooks/lib/runtime/attempt.ts";
 import type { CatalogHook, Registration } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";

@@ -1,11 +1,11 @@
 /** Where each scope keeps its files. Each has its own scripts, by which the runtime tells their entries apart. */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { UsageError } from "../../../hooks/lib/errors.ts";
-import { realPath, userConfigFolder } from "../../../hooks/lib/paths.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { realPath, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
-import { suggestion } from "../../../hooks/lib/text.ts";
+import { suggestion } from "../../../hooks/lib/system/text.ts";
 import type { Wiring } from "../client/entries.ts";
 import { findWirings } from "../client/settings.ts";
 import { FileFault, readJson } from "../json/document.ts";

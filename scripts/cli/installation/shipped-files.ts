@@ -1,7 +1,7 @@
 /** The files that hookpack puts in place, by their paths from the folder above the scripts. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { toPosix } from "../../../hooks/lib/paths.ts";
+import { toPosix } from "../../../hooks/lib/system/paths.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { packagePath, readCatalog } from "../installed-package.ts";
 import { LAUNCHER } from "./entry-command.ts";

@@ -1,9 +1,9 @@
 /** What the person reads after an install, an update or an uninstall. */
-import type { Lack } from "../../../hooks/lib/hook.ts";
-import { displayPath } from "../../../hooks/lib/paths.ts";
+import type { Lack } from "../../../hooks/lib/api/hook.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
-import { columns, paint, wrap } from "../../../hooks/lib/terminal.ts";
-import { plural } from "../../../hooks/lib/text.ts";
+import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";
+import { plural } from "../../../hooks/lib/system/text.ts";
 import { hooksNamed } from "../installed-package.ts";
 import { contentsOf } from "./bundles.ts";
 import { keptNotes } from "./file-plan.ts";

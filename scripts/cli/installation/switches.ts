@@ -1,5 +1,5 @@
 import { disabledByEnvironment, type Layer } from "../../../hooks/lib/runtime/options.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 
 function switchIn({ sections }: Layer, hook: string): unknown {
   const section = sections[hook];

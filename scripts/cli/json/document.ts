@@ -1,9 +1,9 @@
 /** A user's JSON file, read as strictly as the client reads it, with the position of every value. */
 import { isUtf8 } from "node:buffer";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { messageOf } from "../../../hooks/lib/errors.ts";
-import { readBytes } from "../../../hooks/lib/files.ts";
-import { isRecord } from "../../../hooks/lib/records.ts";
+import { messageOf } from "../../../hooks/lib/system/errors.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { conflictOffset } from "./conflict.ts";
 
 export type JsonPath = readonly (string | number)[];

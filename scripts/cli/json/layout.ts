@@ -1,6 +1,6 @@
 /** New JSON is laid out like what is around it, and as Prettier would leave it. */
 import { join } from "node:path";
-import { readText } from "../../../hooks/lib/files.ts";
+import { readText } from "../../../hooks/lib/system/files.ts";
 
 export interface Layout {
   indent: string;

@@ -1,5 +1,5 @@
 /** How the client reads an entry's `if`. */
-import { parseRule, pathMatches } from "../../../hooks/lib/permission-rule.ts";
+import { parseRule, pathMatches } from "../../../hooks/lib/project/permission-rule.ts";
 import { analyse } from "../../../hooks/lib/shell/analyse.ts";
 import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";

@@ -1,8 +1,8 @@
 /** The event that the flags describe. */
 import { resolve } from "node:path";
-import { UsageError } from "../../../hooks/lib/errors.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
-import { suggestion } from "../../../hooks/lib/text.ts";
+import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { EVENTS } from "../client/events.ts";
 import { PERMISSION_MODES } from "../client/known-settings.ts";
 import { TOOLS } from "../client/matching.ts";

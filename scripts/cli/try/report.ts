@@ -1,5 +1,5 @@
-import { paint, wrap } from "../../../hooks/lib/terminal.ts";
-import { truncate } from "../../../hooks/lib/text.ts";
+import { paint, wrap } from "../../../hooks/lib/system/terminal.ts";
+import { truncate } from "../../../hooks/lib/system/text.ts";
 import type { Merged, Reading } from "../client/answers.ts";
 
 export interface Tried {

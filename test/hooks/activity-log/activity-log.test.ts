@@ -2,11 +2,11 @@ import { appendFileSync, readdirSync, readFileSync, statSync, utimesSync } from 
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
-import activityLog from "../../../hooks/activity-log/activity-log.ts";
-import { withoutFileContents } from "../../../hooks/activity-log/command-text.ts";
-import { logFolder } from "../../../hooks/activity-log/store.ts";
-import { defineHook } from "../../../hooks/lib/hook.ts";
-import { deny } from "../../../hooks/lib/outcomes.ts";
+import activityLog from "../../../hooks/activity-log.ts";
+import { withoutFileContents } from "../../../hooks/lib/log/command-text.ts";
+import { logFolder } from "../../../hooks/lib/log/store.ts";
+import { defineHook } from "../../../hooks/lib/api/hook.ts";
+import { deny } from "../../../hooks/lib/api/outcomes.ts";
 import { logged } from "../../support/activity.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";

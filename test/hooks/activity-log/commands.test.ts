@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { append } from "../../../hooks/activity-log/store.ts";
+import { append } from "../../../hooks/lib/log/store.ts";
 import { logged } from "../../support/activity.ts";
 import { inside } from "../../support/decide.ts";
 import { hookpack, standalone } from "../../support/run.ts";

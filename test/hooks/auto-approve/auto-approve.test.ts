@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
-import hook from "../../../hooks/auto-approve/auto-approve.ts";
-import protectFiles from "../../../hooks/protect-files/protect-files.ts";
-import secretGuard from "../../../hooks/secret-guard/secret-guard.ts";
+import hook from "../../../hooks/auto-approve.ts";
+import protectFiles from "../../../hooks/protect-files.ts";
+import secretGuard from "../../../hooks/secret-guard.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before } from "../../support/payloads.ts";
 import { lines } from "../../support/secret-fixture.ts";

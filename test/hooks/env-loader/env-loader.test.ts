@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { parse } from "dotenv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import hook from "../../../hooks/env-loader/env-loader.ts";
+import hook from "../../../hooks/env-loader.ts";
 import { madeUp, noise } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { event, sessionStart } from "../../support/payloads.ts";

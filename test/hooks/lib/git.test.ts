@@ -1,6 +1,6 @@
 import { readdirSync, statSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { git } from "../../../hooks/lib/git.ts";
+import { git } from "../../../hooks/lib/system/git.ts";
 import { inside } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 

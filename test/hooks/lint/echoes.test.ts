@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutEchoes } from "../../../hooks/lint/echoes.ts";
+import { withoutEchoes } from "../../../hooks/lib/checks/lint/echoes.ts";
 
 test.for([
   { path: "/p/a.ts", message: "Unsafe assignment of an error typed value.", isTold: false },

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { desktopLacks, showOnDesktop } from "../../../hooks/notify/desktop.ts";
+import { desktopLacks, showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
 import { inside } from "../../support/decide.ts";
 import { stop } from "../../support/payloads.ts";
 import { fire } from "../../support/run.ts";

@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from "vitest";
 import * as z from "zod/mini";
-import { defineHook } from "../../../hooks/lib/hook.ts";
-import { keepWorking } from "../../../hooks/lib/outcomes.ts";
-import notify from "../../../hooks/notify/notify.ts";
+import { defineHook } from "../../../hooks/lib/api/hook.ts";
+import { keepWorking } from "../../../hooks/lib/api/outcomes.ts";
+import notify from "../../../hooks/notify.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before, event, prompt, stop, write } from "../../support/payloads.ts";

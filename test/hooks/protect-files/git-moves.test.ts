@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import hook from "../../../hooks/protect-files/protect-files.ts";
+import hook from "../../../hooks/protect-files.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before } from "../../support/payloads.ts";
 import { rowsOf } from "../../support/verdict-table.ts";

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import hook from "../../../hooks/protect-files/protect-files.ts";
+import hook from "../../../hooks/protect-files.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before, edit, event, write } from "../../support/payloads.ts";
 import { fire } from "../../support/run.ts";

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import sandbox from "../../../hooks/sandbox/sandbox.ts";
+import sandbox from "../../../hooks/sandbox.ts";
 import { decide } from "../../support/decide.ts";
 import { before, read, write } from "../../support/payloads.ts";
 import { hookpack, node, standalone } from "../../support/run.ts";

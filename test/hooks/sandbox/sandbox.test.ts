@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import sandbox from "../../../hooks/sandbox/sandbox.ts";
+import sandbox from "../../../hooks/sandbox.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, batch, before, edit, event, read, sessionStart, stop, write } from "../../support/payloads.ts";
 import { workspace } from "../../support/workspace.ts";

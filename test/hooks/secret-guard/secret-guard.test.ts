@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import hook from "../../../hooks/secret-guard/secret-guard.ts";
+import hook from "../../../hooks/secret-guard.ts";
 import { madeUp, noise, pem } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before, edit, event, prompt, read, write } from "../../support/payloads.ts";

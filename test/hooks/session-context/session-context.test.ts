@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import hook from "../../../hooks/session-context/session-context.ts";
+import hook from "../../../hooks/session-context.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { sessionStart } from "../../support/payloads.ts";

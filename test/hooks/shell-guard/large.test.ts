@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { delimiter } from "node:path";
 import { expect, test } from "vitest";
-import hook from "../../../hooks/shell-guard/shell-guard.ts";
+import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before } from "../../support/payloads.ts";
 import { workspace } from "../../support/workspace.ts";

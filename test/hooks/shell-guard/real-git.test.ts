@@ -7,7 +7,7 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import hook from "../../../hooks/shell-guard/shell-guard.ts";
+import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
 import { after, bash, before, write } from "../../support/payloads.ts";
 import { node, standalone } from "../../support/run.ts";

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import hook from "../../../hooks/shell-guard/shell-guard.ts";
+import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before, event, prompt } from "../../support/payloads.ts";
 import { fire, hookpack } from "../../support/run.ts";

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import hook from "../../../hooks/shell-guard/shell-guard.ts";
+import hook from "../../../hooks/shell-guard.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { after, bash, before, edit, write } from "../../support/payloads.ts";

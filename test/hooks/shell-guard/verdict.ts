@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import hook from "../../../hooks/shell-guard/shell-guard.ts";
+import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before } from "../../support/payloads.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { failingPart } from "../../../hooks/test-gate/failing-part.ts";
-import { planTests } from "../../../hooks/test-gate/plan.ts";
+import { failingPart } from "../../../hooks/lib/checks/tests/failing-part.ts";
+import { planTests } from "../../../hooks/lib/checks/tests/plan.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const scripts = (all) => ({ "package.json": { scripts: all } });

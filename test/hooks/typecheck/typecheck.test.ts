@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { lacks } from "../../../hooks/typecheck/lacks.ts";
+import { lacks } from "../../../hooks/lib/checks/types/lacks.ts";
 import { byPerson } from "../../support/agent.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { batch, read } from "../../support/payloads.ts";

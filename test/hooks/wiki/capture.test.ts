@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sha256 } from "../../../hooks/lib/hash.ts";
-import { htmlToMarkdown } from "../../../hooks/wiki/sources/html.ts";
+import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { htmlToMarkdown } from "../../../hooks/lib/wiki/sources/html.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { serve, wikiProject } from "../../support/wiki.ts";
 

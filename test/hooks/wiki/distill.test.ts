@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { extractConversation } from "../../../hooks/wiki/conversation/extract.ts";
+import { extractConversation } from "../../../hooks/lib/wiki/conversation/extract.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { jsonLines, said, wikiProject } from "../../support/wiki.ts";
 import { writeFiles } from "../../support/workspace.ts";

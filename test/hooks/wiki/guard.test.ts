@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
-import hook from "../../../hooks/wiki/wiki.ts";
+import hook from "../../../hooks/wiki.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before, edit, write } from "../../support/payloads.ts";
 import { CONCEPTS, inVault, page } from "../../support/wiki.ts";

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { fixVault } from "../../../hooks/wiki/lint/fix.ts";
-import { lint } from "../../../hooks/wiki/lint/lint.ts";
+import { fixVault } from "../../../hooks/lib/wiki/lint/fix.ts";
+import { lint } from "../../../hooks/lib/wiki/lint/lint.ts";
 import { inside } from "../../support/decide.ts";
 import { CONCEPTS, overview, page, wikiProject, withWiki } from "../../support/wiki.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { withBlock, withoutBlock } from "../../../hooks/wiki/marked-block.ts";
-import { simpleFields } from "../../../hooks/wiki/pages/frontmatter.ts";
-import { proseOf } from "../../../hooks/wiki/pages/prose.ts";
+import { withBlock, withoutBlock } from "../../../hooks/lib/wiki/marked-block.ts";
+import { simpleFields } from "../../../hooks/lib/wiki/pages/frontmatter.ts";
+import { proseOf } from "../../../hooks/lib/wiki/pages/prose.ts";
 
 const joined = (parts, maxLength, separator = "") =>
   fc.array(parts, { maxLength }).map((each) => each.join(separator));

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { search } from "../../../hooks/wiki/search/search.ts";
+import { search } from "../../../hooks/lib/wiki/search/search.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { CONCEPTS, inVault, page, withWiki } from "../../support/wiki.ts";
 import { makeWorkspace } from "../../support/workspace.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import hook from "../../../hooks/wiki/wiki.ts";
+import hook from "../../../hooks/wiki.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { before, event, sessionStart, stop, write } from "../../support/payloads.ts";

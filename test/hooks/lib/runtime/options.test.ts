@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
-import { defineHook } from "../../../../hooks/lib/hook.ts";
-import { tellModel } from "../../../../hooks/lib/outcomes.ts";
+import { defineHook } from "../../../../hooks/lib/api/hook.ts";
+import { tellModel } from "../../../../hooks/lib/api/outcomes.ts";
 import { decide } from "../../../support/decide.ts";
 import { sessionStart } from "../../../support/payloads.ts";
 import { workspace } from "../../../support/workspace.ts";

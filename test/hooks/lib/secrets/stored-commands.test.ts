@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import activityLog from "../../../../hooks/activity-log/activity-log.ts";
+import activityLog from "../../../../hooks/activity-log.ts";
 import { redactStrictly } from "../../../../hooks/lib/secrets/redact.ts";
 import { logged } from "../../../support/activity.ts";
 import { noise } from "../../../support/credentials.ts";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { afterAll, expect, test, vi } from "vitest";
 import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
 import { localWrites } from "../../../../hooks/lib/shell/analysis.ts";
-import { LAZY_TABLES } from "../../../../hooks/lib/shell/tools/tables.ts";
+import { LAZY_TABLES } from "../../../../hooks/lib/shell/programs/tables.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { inside } from "../../../support/decide.ts";
 import { makeWorkspace } from "../../../support/workspace.ts";

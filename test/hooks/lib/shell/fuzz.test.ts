@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
-import { LAZY_TABLES } from "../../../../hooks/lib/shell/tools/tables.ts";
+import { LAZY_TABLES } from "../../../../hooks/lib/shell/programs/tables.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { inside } from "../../../support/decide.ts";
 import { rowsOf } from "../../../support/verdict-table.ts";

@@ -1,0 +1,159 @@
+/**
+ * Which files hold only this session's own work. A file's record is the unbroken chain of its contents
+ * before and after the session's tool calls. Any change between two calls starts a new chain.
+ */
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { HookEvent, ToolCall } from "../api/events.ts";
+import { gitBytes } from "../system/git.ts";
+import { shortHash } from "../system/hash.ts";
+import type { Rewrite } from "../api/outcomes.ts";
+import { realPath } from "../system/paths.ts";
+import { type Analysis, localWrites } from "../shell/analysis.ts";
+import { attempt, realStats } from "../shell/real-disk.ts";
+import { isKnown } from "../shell/words.ts";
+import { prune, readState, sessionState, writeState } from "../state/state.ts";
+import { type Content, contentAt, foresee, OUTPUT } from "../losses/foresee.ts";
+
+type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
+type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
+type TextEdit = Extract<ToolCall, { kind: "write" | "edit" }>;
+
+interface ExpectedWrite {
+  path: string;
+  /** The file whose only copy this becomes. */
+  takenFrom?: string;
+  /** What the call may leave in it. Absent for a tool that refuses a file which has changed since it was read. */
+  contents?: Content[];
+}
+
+interface Chain {
+  path: string;
+  /** Oldest first. */
+  stamps: string[];
+}
+
+interface Expectation extends Chain {
+  /** The stamps that the call alone can lead to. Any other means that someone else has saved the file too. */
+  results?: string[];
+}
+
+const ABSENT = "absent";
+const MOST_FILES_PER_CALL = 50;
+const MOST_STAMPS = 50;
+const BOUNDS = { days: 30, entries: 5000 };
+
+/** Git and the client each have their own way with line ends and byte order marks, so neither counts. */
+function stampOf(bytes: Buffer): string {
+  return shortHash(bytes.toString("latin1").replace(/^\xEF\xBB\xBF|[\r\n]/g, ""));
+}
+
+/** Undefined for what cannot be followed: a folder, a large file. */
+function stampAt(path: string): string | undefined {
+  if (!realStats(path)) return ABSENT;
+  const content = contentAt(path);
+  return content && stampOf(content);
+}
+
+function recordFile(sessionId: string, subject: string): string {
+  return join(sessionState(sessionId, "provenance"), shortHash(subject));
+}
+
+/** The chain that ends with `stamp`. An edit that was noted and then refused is left off its end. */
+function chainOf(sessionId: string, path: string, stamp = stampAt(path)): string[] {
+  if (stamp === undefined) return [];
+  const stamps = (stamp !== ABSENT && readState<string[]>(recordFile(sessionId, path))) || [];
+  const end = stamps.lastIndexOf(stamp) + 1;
+  return end > 0 ? stamps.slice(0, end) : [stamp];
+}
+
+function extend(sessionId: string, { path, stamps }: Chain, stamp = stampAt(path)): void {
+  if (stamps.length === 0 || stamp === undefined || stamp === ABSENT) return;
+  const longer =
+    stamp === stamps.at(-1) ? stamps : [stamps[0]!, ...stamps.slice(1).slice(-MOST_STAMPS), stamp];
+  writeState(recordFile(sessionId, path), longer);
+  if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
+}
+
+function textAfter(call: TextEdit, path: string): string {
+  if (call.kind === "write") return call.content;
+  if (!call.oldText) return call.newText;
+  const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+  return text[call.replaceAll ? "replaceAll" : "replace"](call.oldText, () => call.newText);
+}
+
+/**
+ * An edit says what it will leave, which saves a process after it. If the person changes the file while
+ * a permission prompt is open, the result is another and the chain is broken.
+ */
+export function foreseeEdit(sessionId: string, call: TextEdit): void {
+  attempt(() => {
+    const path = realPath(call.path);
+    const stamps = chainOf(sessionId, path);
+    if (stamps.length > 0) extend(sessionId, { path, stamps }, stampOf(Buffer.from(textAfter(call, path))));
+  });
+}
+
+/** Before a call. Without these notes the guard only asks more, so a failure here stops nothing. */
+export function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
+  attempt(() => {
+    const chains = writes
+      .map(({ path, takenFrom, contents }): Expectation => {
+        const stamps = chainOf(sessionId, realPath(takenFrom ?? path));
+        // A program's output cannot be checked, so it is trusted only in a file that the session made.
+        const isTrusted = contents?.at(-1) === OUTPUT && stamps[0] === ABSENT;
+        const results = isTrusted
+          ? undefined
+          : contents?.filter((each) => Buffer.isBuffer(each)).map(stampOf);
+        return { path: realPath(path), stamps, results };
+      })
+      .filter(({ stamps }) => stamps.length > 0);
+    if (chains.length > 0) writeState(recordFile(sessionId, call.id), chains);
+  });
+}
+
+export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void {
+  const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
+  const taken = new Set(
+    writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
+  );
+  const discards = analysis.effects.some(({ kind }) => kind === "discard");
+  const filling = writes
+    .filter(({ kind }) => kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit")
+    .slice(0, MOST_FILES_PER_CALL);
+  const contents = attempt(() => foresee(filling));
+  const expected = filling.map(({ kind, path, source }) => ({
+    path,
+    takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
+    contents: contents?.get(path) ?? [],
+  }));
+  expectWrites(event, expected);
+}
+
+export function recordWrites({ sessionId, calls }: AfterEvent): void {
+  const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
+  for (const { results, ...chain } of expected) {
+    const stamp = stampAt(chain.path);
+    if (stamp && (results?.includes(stamp) ?? true)) extend(sessionId, chain, stamp);
+  }
+}
+
+/** What a formatter makes of the agent's work is still the agent's work. */
+export function recordRewrites(sessionId: string, rewrites: Rewrite[]): void {
+  for (const { path: given, before } of rewrites) {
+    const path = realPath(given);
+    extend(sessionId, { path, stamps: chainOf(sessionId, path, stampOf(before)) });
+  }
+}
+
+/** Whether all that would go, with the file or with its replacement by `replacement`, came from this session. */
+export function isOwnWork(
+  sessionId: string,
+  { path, replacement }: { path: string; replacement?: string },
+): boolean {
+  const earlier = attempt(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
+  if (earlier.length === 0) return false;
+  if (earlier[0] === ABSENT || (replacement && earlier.includes(stampAt(replacement) ?? ""))) return true;
+  const committed = gitBytes(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]);
+  return committed !== undefined && earlier.includes(stampOf(committed));
+}

@@ -1,0 +1,152 @@
+/** Tells a checker's new findings from those that were there before, and words them for the agent. */
+import { join } from "node:path";
+import { changesFolder } from "../changes/call-times.ts";
+import type { CommonFields } from "../api/events.ts";
+import { fingerprint, shortHash } from "../system/hash.ts";
+import { displayPath } from "../system/paths.ts";
+import { redact } from "../secrets/redact.ts";
+import { readState, writeState } from "../state/state.ts";
+import { truncate } from "../system/text.ts";
+
+/** Where a finding is. Lines and columns count from 1. */
+export interface Place {
+  line: number;
+  column: number;
+  /** The code that it points at, and its whole line. */
+  subject: string;
+  source: string;
+  /** These tell two copies of a line apart. */
+  above: string;
+  below: string;
+  indent: number;
+}
+
+export interface Finding extends Place {
+  path: string;
+  code: string;
+  message: string;
+}
+
+const MOST_SHOWN = 10;
+const MOST_MESSAGE = 300;
+const MOST_SOURCE = 200;
+const MOST_COMPARED = 200;
+
+const withoutLayout = (code = ""): string =>
+  code
+    .trim()
+    .slice(0, MOST_SOURCE)
+    .replace(/["'`,;]/g, "")
+    .replace(/\s+/g, " ");
+
+/** `lines` are those of the text that was checked. Without `endColumn` the subject is the rest of the line. */
+export function placeIn(lines: readonly string[], line: number, column: number, endColumn?: number): Place {
+  const text = lines[line - 1] ?? "";
+  return {
+    line,
+    column,
+    subject: withoutLayout(text.slice(column - 1, endColumn && endColumn - 1)),
+    source: withoutLayout(text),
+    above: withoutLayout(lines[line - 2]),
+    below: withoutLayout(lines[line]),
+    indent: text.search(/\S/),
+  };
+}
+
+function areAlike(a: Finding, b: Finding): boolean {
+  const [ours = [], theirs = []] = [a, b].map(({ source }): string[] => source.match(/[\w$]+/g) ?? []);
+  const shared = ours.filter((word) => theirs.includes(word)).length;
+  return (a.above === b.above && a.below === b.below) || shared > 0.6 * Math.max(ours.length, theirs.length);
+}
+
+/** Ways to know an old finding again, surest first. Line numbers play no part. */
+const MATCHES: { by: (keyof Finding)[]; when?: typeof areAlike }[] = [
+  { by: ["path", "message", "source", "indent", "above", "below"] },
+  { by: ["path", "message", "source", "indent", "above"] },
+  { by: ["path", "message", "source", "indent", "below"] },
+  { by: ["path", "message", "source", "indent"] },
+  { by: ["path", "message", "source"] },
+  // Its line was reformatted or edited.
+  { by: ["path", "message", "subject"] },
+  { by: ["path", "message"], when: areAlike },
+  // Its code moved to another file, or the message spells out a type that has changed.
+  { by: ["source", "subject", "indent", "above", "below"] },
+  { by: ["source", "subject", "indent"] },
+  { by: ["source", "subject"] },
+];
+
+/** Each old finding accounts for one at most, so a second copy of it is new. */
+export function newFindings<Each extends Finding>(old: readonly Finding[], now: readonly Each[]): Each[] {
+  const unmatched = new Set(old);
+  let fresh = [...now];
+  for (const { by, when } of MATCHES) {
+    const keyOf = (finding: Finding): string =>
+      [finding.code, ...by.map((field) => finding[field])].join("\0");
+    const groups = new Map<string, Finding[]>();
+    for (const finding of unmatched) {
+      const key = keyOf(finding);
+      if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+    }
+    fresh = fresh.filter((finding) => {
+      const group = groups.get(keyOf(finding)) ?? [];
+      const index = group
+        .slice(0, when ? MOST_COMPARED : 1)
+        .findIndex((each) => when?.(each, finding) ?? true);
+      return index < 0 || !unmatched.delete(group.splice(index, 1)[0]!);
+    });
+  }
+  return fresh;
+}
+
+/** A finding that compares like the given one and is safe to store: code and messages may hold secrets. */
+function withoutText({ path, code, line, column, indent, ...texts }: Finding): Finding {
+  return {
+    path,
+    code,
+    line,
+    column,
+    indent,
+    message: fingerprint(texts.message),
+    subject: fingerprint(texts.subject),
+    // `areAlike` counts the words that two lines share.
+    source: (texts.source.match(/[\w$]+/g) ?? []).map(fingerprint).join(" "),
+    above: fingerprint(texts.above),
+    below: fingerprint(texts.below),
+  };
+}
+
+/** Those of all the standing new `findings` that this agent has not heard of. One that returns is told again. */
+export function untold<Each extends Finding>(
+  hook: string,
+  event: CommonFields,
+  project: string,
+  findings: readonly Each[],
+): Each[] {
+  const name = shortHash(`${hook} ${event.subagent?.id}`);
+  const file = join(changesFolder(event.sessionId, project), `told-${name}.json`);
+  const told = readState<Finding[]>(file) ?? [];
+  const originals = new Map(findings.map((finding) => [withoutText(finding), finding]));
+  const standing = [...originals.keys()];
+  if (told.length + standing.length > 0) writeState(file, standing);
+  return newFindings(told, standing).map((each) => originals.get(each)!);
+}
+
+/** One line a finding, capped. Every file gets a line before any gets a second. */
+export function listFindings(project: string, findings: readonly Finding[]): string {
+  const counts = new Map<string, number>();
+  const ranked = findings.map((finding, index) => {
+    const rank = counts.get(finding.path) ?? 0;
+    counts.set(finding.path, rank + 1);
+    return { finding, index, rank };
+  });
+  const lines = ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_SHOWN)
+    .sort((a, b) => a.index - b.index)
+    .map(({ finding: { path, line, column, code, message } }) => {
+      const text = truncate(redact(message).replace(/\s*\n\s*/g, " "), MOST_MESSAGE);
+      return `${displayPath(project, path)}:${line}:${column} ${code}: ${text}`;
+    });
+  const hidden = findings.length - lines.length;
+  return [...lines, ...(hidden > 0 ? [`and ${hidden} more`] : [])].join("\n");
+}

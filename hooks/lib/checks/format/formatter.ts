@@ -1,0 +1,22 @@
+import type { ProjectTool } from "../tools/known.ts";
+
+export const LIMIT_MS = 20_000;
+
+export interface Job {
+  project: string;
+  script: string;
+  /** Decides the config and the ignore rules. The text may come from a sandbox copy. */
+  path: string;
+  text: string;
+  /** Where the project configures the formatter. */
+  folder: string;
+}
+
+/** A formatter that fails for any other reason throws. */
+export type Verdict = { formatted: string } | { syntaxError: string } | "ignored" | "unsupported";
+
+export interface Formatter extends ProjectTool {
+  /** The files of a formatter that serves one language. */
+  files?: RegExp;
+  format: (job: Job) => Verdict | Promise<Verdict>;
+}

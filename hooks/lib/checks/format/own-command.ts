@@ -1,0 +1,52 @@
+/** The user's own formatting commands, which rewrite a file in place. */
+import { rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import picomatch from "picomatch";
+import { draftPrefix, noteDraft } from "../../state/drafts.ts";
+import { readBytes } from "../../system/files.ts";
+import { gist } from "../tools/run.ts";
+import type { Output } from "./format-file.ts";
+import { LIMIT_MS } from "./formatter.ts";
+
+const PLACEHOLDER = /"\{file\}"|'\{file\}'|\{file\}/g;
+
+/** The command of the first glob that matches. A glob without a slash matches at any depth. */
+export function commandFor(commands: Record<string, string>, relativePath: string): string | undefined {
+  return Object.entries(commands).find(([glob]) =>
+    picomatch.isMatch(relativePath, glob, { dot: true, basename: !glob.includes("/") }),
+  )?.[1];
+}
+
+/**
+ * The command gets a copy, so that it cannot overwrite a change made while it runs. The copy stands
+ * beside the file and its name ends alike, so that the same config applies.
+ */
+export async function byOwnCommand(
+  command: string,
+  project: string,
+  file: string,
+  bytes: Buffer,
+): Promise<Output> {
+  const { runUserCommand } = await import("../../system/user-command.ts");
+  const prefix = draftPrefix();
+  const copy = join(dirname(file), prefix + basename(file));
+  const removeCopy = (): void => rmSync(copy, { force: true });
+  const template = command.includes("{file}") ? command : `${command.trimEnd()} {file}`;
+  const dropNote = noteDraft(file);
+  writeFileSync(copy, bytes, { flag: "wx", mode: 0o600 });
+  process.on("exit", removeCopy);
+  try {
+    const { ending, output } = await runUserCommand(
+      template.replace(PLACEHOLDER, () => `"$HOOKPACK_FILE"`),
+      { cwd: project, env: { HOOKPACK_FILE: copy, HOOKPACK_ORIGINAL: file }, limitMs: LIMIT_MS },
+    );
+    if (ending === "passed") return readBytes(copy);
+    if (ending === "failed")
+      return { because: `\`${command}\` failed. ${gist(output.replaceAll(prefix, ""))}`.trimEnd() };
+    throw new Error(`\`${command}\` ${ending === "not found" ? "was not found" : ending}.`);
+  } finally {
+    process.off("exit", removeCopy);
+    removeCopy();
+    dropNote();
+  }
+}

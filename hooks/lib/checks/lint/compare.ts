@@ -1,0 +1,83 @@
+/** Lints files as they are and as they were, and keeps the difference. */
+import { join } from "node:path";
+import { type Finding, newFindings, placeIn } from "../findings.ts";
+import { shortHash } from "../../system/hash.ts";
+import { foldersUp, type Use } from "../tools/find.ts";
+import type { Source } from "../tools/shadow.ts";
+import { fileStamp } from "../../system/stamp.ts";
+import type { ServiceContext } from "../worker/service.ts";
+import { type Linter, SYNTAX } from "./linter.ts";
+
+export interface ChangedFile {
+  /** Where the agent wrote it, which for a sandbox copy is not where its rules come from. */
+  written: string;
+  path: string;
+  now?: string;
+  before?: string;
+}
+
+const MOST_REMEMBERED = 100;
+const remembered = new Map<string, Finding[]>();
+
+/** Forgets everything on request, or once it is mostly about texts that are gone. */
+export function forgetFindings(all: boolean, changedFiles: number): void {
+  if (all || remembered.size > MOST_REMEMBERED + 2 * changedFiles) remembered.clear();
+}
+
+async function findingsIn(
+  sources: Source[],
+  { tool, folder }: Use<Linter>,
+  context: ServiceContext,
+): Promise<Finding[]> {
+  const configs = foldersUp(context.project, folder).flatMap((each) =>
+    tool.configs.map((name) => join(each, name)),
+  );
+  const setup = tool.name + configs.map(fileStamp).join();
+  const keyed = sources.map((source) => ({ ...source, key: shortHash(setup + source.path + source.text) }));
+  const unknown = keyed.filter(({ key }) => !remembered.has(key));
+  const messages = unknown.length > 0 ? await tool.lint(unknown, folder, context) : [];
+  for (const { key, path, text } of unknown) {
+    const lines = text.split("\n");
+    const findings = messages
+      .filter((each) => each.path === path)
+      .sort((a, b) => a.line - b.line || a.column - b.column)
+      .map(({ code, message, line, column, endColumn }) => ({
+        path,
+        code,
+        message,
+        ...placeIn(lines, line, column, endColumn),
+      }));
+    remembered.set(key, findings);
+  }
+  return keyed.flatMap(({ key }) => remembered.get(key)!);
+}
+
+/** An earlier text that could not be parsed had findings too: on the lines that it shares with this one. */
+function wasHidden({ code, line }: Finding, file: ChangedFile, unparsed: ChangedFile[]): boolean {
+  // Rules that use types cannot parse a file that is gone, which may have moved here.
+  const origins = unparsed.filter((each) => each === file || (!each.now && !file.before));
+  return (
+    code !== SYNTAX &&
+    origins.some(({ before }) => before!.includes(file.now!.split("\n")[line - 1]?.trim() ?? ""))
+  );
+}
+
+export async function newIn(
+  files: ChangedFile[],
+  use: Use<Linter>,
+  context: ServiceContext,
+): Promise<Finding[]> {
+  const lint = (when: "now" | "before"): Promise<Finding[]> =>
+    findingsIn(
+      files.flatMap(({ path, [when]: text }) => (text === undefined ? [] : { path, text })),
+      use,
+      context,
+    );
+  const now = await lint("now");
+  const old = now.length > 0 ? await lint("before") : [];
+  const unparsed = files.filter(({ path }) => old.some((each) => each.code === SYNTAX && each.path === path));
+  return newFindings(old, now).flatMap((finding) => {
+    const file = files.find(({ path }) => path === finding.path)!;
+    return wasHidden(finding, file, unparsed) ? [] : { ...finding, path: file.written };
+  });
+}

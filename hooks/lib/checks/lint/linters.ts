@@ -1,0 +1,19 @@
+import { dirname } from "node:path";
+import { toolsInUse, type Use } from "../tools/find.ts";
+import { eslint } from "./eslint.ts";
+import type { Linter } from "./linter.ts";
+import { biome, oxlint, ruff } from "./programs.ts";
+
+export const LINTERS = [eslint, oxlint, biome, ruff];
+
+/** All of them, since a project may run oxlint for speed and ESLint for the rest. */
+export function lintersFor(project: string, path: string): Use<Linter>[] {
+  if (/[\\/]node_modules[\\/]/.test(path.slice(project.length))) return [];
+  return [
+    ...toolsInUse(
+      LINTERS.filter(({ files }) => files.test(path)),
+      project,
+      dirname(path),
+    ),
+  ];
+}

@@ -1,0 +1,141 @@
+/** The linters that are programs of their own. */
+import { join, relative, resolve } from "node:path";
+import { readText } from "../../system/files.ts";
+import { biomeProgram, packageProgram, pythonProgram } from "../tools/find.ts";
+import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
+import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
+import { inShadow } from "../tools/shadow.ts";
+import { LIMIT_MS, type Linter, type Message, SYNTAX } from "./linter.ts";
+
+interface OxlintDiagnostic {
+  filename: string;
+  code?: string;
+  message: string;
+  labels: { span: { line: number; column: number; length: number } }[];
+}
+
+interface RuffDiagnostic {
+  code: string | null;
+  message: string;
+  location: { row: number; column: number };
+  end_location: { row: number; column: number };
+}
+
+// Windows limits the length of a command line.
+const FILES_A_RUN = 100;
+const OXLINT = npmTool("oxlint", "oxlint", [
+  ".oxlintrc.json",
+  ".oxlintrc.jsonc",
+  ...scriptNames("oxlint.config"),
+]);
+// Biome calls its JSON output experimental, and has changed it. This form is GitHub's, and stays.
+const ANNOTATION =
+  /^::(?:error|warning) title=(.*?),file=(.*),line=(\d+),endLine=(\d+),col=(\d+),endColumn=(\d+)::(.*)$/gm;
+
+function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
+  try {
+    return JSON.parse(run.stdout) as Value;
+  } catch {
+    throw toolFailure(tool, run);
+  }
+}
+
+/** For a linter that reads the files itself. The paths in its messages may be relative. */
+function readingFiles(
+  command: (folder: string) => string[],
+  tool: ProjectTool,
+  read: (run: ToolRun) => Message[],
+): Linter["lint"] {
+  return (sources, folder, { project }) => {
+    const names = sources.map(({ path }) => `./${relative(folder, path)}`);
+    function lintIn(cwd: string): Message[] {
+      const messages: Message[] = [];
+      for (let start = 0; start < names.length; start += FILES_A_RUN) {
+        const words = [...command(folder), ...names.slice(start, start + FILES_A_RUN)];
+        messages.push(...read(runTool(tool, words, { cwd, limitMs: LIMIT_MS })));
+      }
+      return messages.map((each) => ({
+        ...each,
+        path: join(folder, relative(cwd, resolve(cwd, each.path))),
+      }));
+    }
+    const areOnDisk = sources.every(({ path, text }) => readText(path) === text);
+    return areOnDisk ? lintIn(folder) : inShadow(project, folder, sources, lintIn);
+  };
+}
+
+export const oxlint: Linter = {
+  ...OXLINT,
+  files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
+  lint: readingFiles(
+    (folder) => [...packageProgram(OXLINT, folder), "--format=json"],
+    OXLINT,
+    (run) => {
+      if (run.stdout.startsWith("No files found")) return [];
+      const { diagnostics } = parseJson<{ diagnostics: OxlintDiagnostic[] }>(OXLINT, run);
+      return diagnostics.map(({ filename, code = SYNTAX, message, labels }) => {
+        const { line = 1, column = 1, length = 0 } = labels[0]?.span ?? {};
+        return { path: filename, line, column, endColumn: column + length, code, message };
+      });
+    },
+  ),
+};
+
+export const biome: Linter = {
+  ...BIOME,
+  files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
+  lint: readingFiles(
+    (folder) => [
+      ...biomeProgram(BIOME, folder),
+      "lint",
+      "--reporter=github",
+      "--max-diagnostics=none",
+      "--no-errors-on-unmatched",
+    ],
+    BIOME,
+    (run) => {
+      const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): Message => {
+        const [, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;
+        return {
+          path,
+          line: Number(line),
+          column: Number(column),
+          endColumn: endLine === line ? Number(endColumn) : undefined,
+          code: code === "parse" ? SYNTAX : code,
+          message,
+        };
+      });
+      if (run.status !== 0 && messages.length === 0) throw toolFailure(BIOME, run);
+      return messages;
+    },
+  ),
+};
+
+export const ruff: Linter = {
+  ...RUFF,
+  files: /\.pyi?$/,
+  lint: (sources, cwd, { project }) =>
+    sources.flatMap(({ path, text }) => {
+      const words = [
+        pythonProgram("ruff", project, cwd),
+        "check",
+        "--no-fix",
+        "--no-fix-only",
+        "--no-cache",
+        "--force-exclude",
+        "--output-format=json",
+        `--stdin-filename=${path}`,
+      ];
+      const run = runTool(RUFF, words, { cwd, input: text, limitMs: LIMIT_MS });
+      // Older releases print nothing for a file that is excluded.
+      const found = run.status === 0 && !run.stdout ? [] : parseJson<RuffDiagnostic[]>(RUFF, run);
+      return found.map(({ code, message, location: start, end_location: end }) => ({
+        path,
+        line: start.row,
+        column: start.column,
+        endColumn: end.row === start.row ? end.column : undefined,
+        code: !code || code === "invalid-syntax" ? SYNTAX : code,
+        message,
+      }));
+    }),
+};

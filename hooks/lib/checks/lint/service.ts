@@ -1,0 +1,76 @@
+/** Runs in the worker: hands each changed file to its linters. */
+import { MOST_TEXT_BYTES, type Version, versionStore } from "../../changes/versions.ts";
+import { messageOf } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
+import type { Finding } from "../findings.ts";
+import { isOverlayPath, originalPath } from "../../project/overlay.ts";
+import { toolsInUse, type Use } from "../tools/find.ts";
+import { rehearse } from "../tools/rehearse.ts";
+import { readSource } from "../../system/source-text.ts";
+import type { ServiceContext } from "../worker/service.ts";
+import { type ChangedFile, forgetFindings, newIn } from "./compare.ts";
+import { eslint } from "./eslint.ts";
+import type { Linter } from "./linter.ts";
+import { lintersFor } from "./linters.ts";
+
+interface Input {
+  changes: { path: string; beforeVersion: Version }[];
+  /** Lints everything again, since a finding may depend on other files. */
+  afresh: boolean;
+  /** The hook's PATH, which may not be the one that the worker started with. */
+  searchPath?: string;
+}
+
+const IN_NO_TSCONFIG = /by the project service|parserOptions\.project/;
+
+function readChange(
+  project: string,
+  { path: written, beforeVersion }: Input["changes"][number],
+): ChangedFile | undefined {
+  if ((statOf(written)?.size ?? 0) > MOST_TEXT_BYTES) return undefined;
+  const path = originalPath(project, written);
+  const before = isOverlayPath(project, written)
+    ? (readSource(path) ?? null)
+    : versionStore(project).text(beforeVersion, written);
+  // With no earlier text on record, old findings cannot be told from new ones.
+  return before === undefined
+    ? undefined
+    : { written, path, now: readSource(written), before: before ?? undefined };
+}
+
+export async function check(
+  { changes, afresh, searchPath }: Input,
+  context: ServiceContext,
+): Promise<{ findings: Finding[]; failures: string[] }> {
+  process.env.PATH = searchPath ?? "";
+  forgetFindings(afresh, changes.length);
+  const groups = new Map<string, { use: Use<Linter>; files: Map<string, ChangedFile> }>();
+  for (const file of changes.flatMap((change) => readChange(context.project, change) ?? [])) {
+    for (const use of lintersFor(context.project, file.path)) {
+      const key = `${use.tool.name} ${use.folder}`;
+      if (!groups.has(key)) groups.set(key, { use, files: new Map() });
+      groups.get(key)!.files.set(file.path, file);
+    }
+  }
+  const findings: Finding[][] = [];
+  const failures: string[] = [];
+  for (const { use, files } of groups.values()) {
+    try {
+      findings.push(await newIn([...files.values()], use, context));
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
+  }
+  const isBeyondTypes = ({ path, message }: Finding): boolean =>
+    isOverlayPath(context.project, path) && IN_NO_TSCONFIG.test(message);
+  if (findings.flat().some(isBeyondTypes))
+    failures.push("rules that use types cannot see a file that is only in the sandbox.");
+  return { findings: findings.flat().filter((each) => !isBeyondTypes(each)), failures };
+}
+
+/** Loads ESLint, the config and its parser and, for rules that use types, the whole program. */
+export async function warmUp(_: null, context: ServiceContext): Promise<void> {
+  const { project } = context;
+  const use = toolsInUse([eslint], project, project).next().value;
+  if (use) await rehearse(project, async (path, text) => eslint.lint([{ path, text }], use.folder, context));
+}

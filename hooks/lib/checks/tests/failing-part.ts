@@ -1,0 +1,26 @@
+import { redact } from "../../secrets/redact.ts";
+import { truncate } from "../../system/text.ts";
+
+const MOST_CHARACTERS = 3000;
+const SUMMARY_LINES = 8;
+// Where Vitest, Jest, pytest, Go, Cargo, Mocha and node:test start to explain a failure.
+const FIRST_FAILURE =
+  /^(?:⎯+ (?:Failed|Unhandled)| ?FAIL |=+ (?:FAILURES|ERRORS) =|\s*--- FAIL|failures:|\s*\d+ failing|\s*not ok |✖ failing tests)/;
+const NOISE = /^\s*(?:$|PASS |✓ |ok \d|# Subtest|(?:at|❯) .*(?:node_modules|node:)|.*\(node:\S+\)$)/;
+
+/** From the first failure on, and the closing summary. Output of an unknown form is shown by its end. */
+export function failingPart(output: string): string {
+  const lines = redact(output)
+    .split(/\r?\n/)
+    .map((line) => truncate(line, 300))
+    .filter((line) => !NOISE.test(line));
+  const start = lines.findIndex((line) => FIRST_FAILURE.test(line));
+  const wanted = lines.slice(Math.max(0, start));
+  if (wanted.join("\n").length <= MOST_CHARACTERS) return wanted.join("\n");
+
+  let room = MOST_CHARACTERS;
+  const fits = (line: string): boolean => (room -= line.length + 1) >= 0;
+  if (start < 0) return ["…", ...wanted.reverse().filter(fits).reverse()].join("\n");
+  const summary = wanted.splice(-SUMMARY_LINES).filter(fits);
+  return [...wanted.filter(fits), "…", ...summary].join("\n");
+}

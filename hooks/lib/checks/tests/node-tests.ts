@@ -1,0 +1,61 @@
+/** The command that tests a Node package once. Its own script is the start, for its flags and variables. */
+import { existsSync } from "node:fs";
+import { shellQuote } from "../../system/command-line.ts";
+import { readPackageJson, runScriptCommand } from "../../project/package-manager.ts";
+import { toPosix } from "../../system/paths.ts";
+import { findPackage, packageProgram } from "../tools/find.ts";
+import { npmTool, scriptNames } from "../tools/known.ts";
+
+const RUNNERS = [
+  {
+    ...npmTool("Vitest", "vitest", scriptNames("vitest.config")),
+    all: "run",
+    related: "related --run --passWithNoTests --coverage.enabled=false",
+  },
+  {
+    ...npmTool("Jest", "jest", [...scriptNames("jest.config"), "jest.config.json"]),
+    all: "--ci",
+    related: "--ci --passWithNoTests --coverage=false --findRelatedTests",
+  },
+];
+
+const MOST_RELATED = 100;
+const NPM_PLACEHOLDER = /no test specified/;
+const ALIAS = /^(?:npm run|(?:pnpm|yarn|bun)(?: run)?) ([\w:.-]+)$/;
+const WATCH_FLAG =
+  / --(?:watch(?:All|-path|-files)?|ui)(?:=\S+)?(?= |$)|(?<=\b(?:vitest|mocha|ava)\b[^;&|]*) -w(?= |$)/g;
+const WATCH_COMMAND = /\bvitest (?:watch|dev)\b/g;
+const ONLY_A_RUNNER =
+  /^((?:cross-env )?(?:\w+=(?:"[^"]*"|'[^']*'|\S*) )*)(vitest|jest)(?: run)?((?: [^;&|<>]*)?)$/;
+const COVERAGE_FLAG = / --coverage(?:\.enabled)?(?:=\S+)?(?= |$)/g;
+// An import graph does not show who depends on a config, a fixture or a file that is gone.
+const isImported = (path: string): boolean =>
+  /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path) && !/(?:config|setup)[^\\/]*$/i.test(path) && existsSync(path);
+
+function testScript(folder: string): { text: string; hasPreparation: boolean } | undefined {
+  const scripts = (readPackageJson(folder)?.scripts ?? {}) as Record<string, unknown>;
+  const own = scripts.test;
+  if (typeof own !== "string" || !own.trim() || NPM_PLACEHOLDER.test(own)) return undefined;
+  const aliased = scripts[ALIAS.exec(own)?.[1] ?? ""];
+  return { text: (typeof aliased === "string" ? aliased : own).trim(), hasPreparation: "pretest" in scripts };
+}
+
+export function nodeTests(folder: string, changed: string[]): string | undefined {
+  const script = testScript(folder);
+  const once =
+    script?.text.replace(WATCH_FLAG, "").replace(WATCH_COMMAND, "vitest run") ??
+    RUNNERS.find((each) => each.isConfiguredIn(folder) || each.isDeclaredIn(folder))?.npmPackage;
+  if (!once) return undefined;
+
+  const [, variables, name, flags = ""] = ONLY_A_RUNNER.exec(once) ?? [];
+  const runner = RUNNERS.find(({ npmPackage }) => npmPackage === name && findPackage(name, folder));
+  const preparation = script?.hasPreparation ? `${runScriptCommand(folder, "pretest")} && ` : "";
+  if (!runner) return script?.text === once ? runScriptCommand(folder, "test") : preparation + once;
+
+  const words = (list: string[]): string => list.map((word) => shellQuote(toPosix(word))).join(" ");
+  const start = `${preparation}${variables}${words(packageProgram(runner, folder))}`;
+  const rest = flags.replace(COVERAGE_FLAG, "").replace(/ --run\b/, "");
+  return changed.length > 0 && changed.length <= MOST_RELATED && changed.every(isImported)
+    ? `${start} ${runner.related} ${words(changed)}${rest}`
+    : `${start} ${runner.all}${rest}`;
+}

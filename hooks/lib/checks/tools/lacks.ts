@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import type { Lack } from "../../api/hook.ts";
+import { addDevCommand, packageManager } from "../../project/package-manager.ts";
+import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";
+import { firstPresent, type ProjectTool } from "./known.ts";
+
+function isInstalled({ name, npmPackage }: ProjectTool, project: string): boolean {
+  if (npmPackage) return findPackage(npmPackage, project) !== undefined;
+  const program = pythonProgram(name.toLowerCase(), project, project);
+  const onPath = (folder: string): boolean => firstPresent(folder, [program, `${program}.exe`]) !== undefined;
+  return isAbsolute(program) || (process.env.PATH ?? "").split(delimiter).some(onPath);
+}
+
+/** For the install summary: the tools that the project's root names but lacks, or that it names none. */
+export function lackingTools(project: string, tools: ProjectTool[], kind: string, usual: string): Lack[] {
+  const uses = [...toolsInUse(tools, project, project)];
+  if (uses.length === 0) {
+    const fix = existsSync(join(project, "package.json")) ? addDevCommand(project, usual) : undefined;
+    return [{ problem: `No ${kind} is set up at this project's root.`, fix }];
+  }
+  return uses
+    .filter(({ tool }) => !isInstalled(tool, project))
+    .map(({ tool, folder }) => ({
+      problem: notInstalled(tool),
+      fix:
+        tool.npmPackage &&
+        (tool.isDeclaredIn?.(folder)
+          ? `${packageManager(folder)} install`
+          : addDevCommand(folder, tool.npmPackage)),
+    }));
+}

@@ -1,0 +1,39 @@
+/** Node never loads a module twice, so a warm tool goes stale when any of these files changes. */
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { readText } from "../../system/files.ts";
+import { foldersUp } from "./find.ts";
+
+const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.[^"']*)["']/g;
+const INSTALL_RECORDS = [
+  "node_modules/.package-lock.json",
+  "node_modules/.modules.yaml",
+  "node_modules/.yarn-state.yml",
+  "node_modules/.yarn-integrity",
+  "bun.lock",
+  "bun.lockb",
+];
+
+export function installRecords(project: string, folder: string): string[] {
+  return foldersUp(project, folder).flatMap((each) => INSTALL_RECORDS.map((name) => join(each, name)));
+}
+
+function resolveFrom(file: string, specifier: string): string {
+  try {
+    return createRequire(file).resolve(specifier);
+  } catch {
+    return join(file, "..", specifier);
+  }
+}
+
+/** A config or plugin written as a script, and the project's files that it imports, at any depth. */
+export function scriptAndImports(script: string): string[] {
+  const files = new Set([script]);
+  for (const file of files) {
+    if (!/\.[cm]?[jt]s$/.test(file)) continue;
+    for (const [, specifier] of readText(file)?.matchAll(RELATIVE_IMPORT) ?? []) {
+      files.add(resolveFrom(file, specifier!));
+    }
+  }
+  return [...files];
+}

@@ -1,0 +1,54 @@
+/** Finds a project's tsconfig files. Paths have forward slashes, as TypeScript writes them. */
+import { existsSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import { parse } from "jsonc-parser";
+import { toPosix } from "../../system/paths.ts";
+import { projectFiles } from "../../project/project-files.ts";
+import type { View } from "./view.ts";
+
+const MAIN_CONFIG = /^[jt]sconfig\.json$/;
+const OTHER_CONFIG = /^tsconfig\..+\.json$/;
+const MOST_CONFIGS = 200;
+
+/** hookpack's own scripts come with a tsconfig.json, for ESLint's sake. */
+const isInstalledPack = (folder: string): boolean => existsSync(join(folder, "hookpack.lock"));
+
+export function findConfigs(project: string): string[] {
+  return projectFiles(project)
+    .filter((path) => MAIN_CONFIG.test(basename(path)) && !isInstalledPack(dirname(path)))
+    .slice(0, MOST_CONFIGS)
+    .map(toPosix);
+}
+
+function configsAbove(view: View, root: string, path: string, pattern: RegExp): string[] {
+  const folder = posix.dirname(path);
+  const here = view
+    .list(folder)
+    .files.filter((name) => pattern.test(name))
+    .map((name) => `${folder}/${name}`);
+  return folder.length > root.length ? [...here, ...configsAbove(view, root, folder, pattern)] : here;
+}
+
+export const mainConfigsAbove = (view: View, root: string, path: string): string[] =>
+  configsAbove(view, root, path, MAIN_CONFIG);
+
+/** Such as `tsconfig.test.json`. They count only for a file that nothing else covers. */
+export const otherConfigsAbove = (view: View, root: string, path: string): string[] =>
+  configsAbove(view, root, path, OTHER_CONFIG).filter((config) => !config.endsWith(".base.json"));
+
+/** Those of `configs` that exist, and all that they refer to. */
+export function withReferences(view: View, configs: string[]): string[] {
+  const found = new Set(configs);
+  for (const config of found) {
+    const { references } = (parse(view.read(config) ?? "") ?? {}) as { references?: { path?: unknown }[] };
+    for (const reference of Array.isArray(references) ? references : []) {
+      if (typeof reference?.path !== "string") continue;
+      const target = posix.join(posix.dirname(config), reference.path.replaceAll("\\", "/"));
+      found.add(target.endsWith(".json") ? target : posix.join(target, "tsconfig.json"));
+    }
+  }
+  // As in an editor, a tsconfig.json overrules the jsconfig.json beside it.
+  const isOverruled = (config: string): boolean =>
+    config.endsWith("/jsconfig.json") && view.isFile(config.replace(/jsconfig\.json$/, "tsconfig.json"));
+  return [...found].filter((config) => view.isFile(config) && !isOverruled(config));
+}

@@ -1,0 +1,42 @@
+/** The changed files that no check has looked at, and why. */
+import { posix } from "node:path";
+import { displayPath, isInside } from "../../system/paths.ts";
+import { findTypeScript } from "./compiler.ts";
+import type { Sides } from "./sides.ts";
+import type { Unit } from "./unit.ts";
+import { loadFailures } from "./units.ts";
+
+export interface Unchecked {
+  path: string;
+  why: string;
+  /** The reason is the same for every such file, so one example will do. */
+  isGeneral: boolean;
+}
+
+const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
+const COMPONENT_FILE = /\.(?:vue|svelte|astro)$/;
+
+export function uncovered({ changed, now }: Sides, units: Unit[]): string[] {
+  return changed.filter(
+    (path) => TYPESCRIPT_FILE.test(path) && now.isFile(path) && !units.some(({ files }) => files.has(path)),
+  );
+}
+
+function explain({ root, now }: Sides, path: string): Unchecked {
+  if (!findTypeScript(posix.dirname(path)))
+    return { path, why: "TypeScript is not installed", isGeneral: true };
+  const [config, error] =
+    [...loadFailures].find(([each]) => now.isFile(each) && isInside(posix.dirname(each), path)) ?? [];
+  return config
+    ? { path, why: `TypeScript fails on ${displayPath(root, config)} (${error})`, isGeneral: true }
+    : { path, why: "no tsconfig.json covers it", isGeneral: false };
+}
+
+export function uncheckedFiles(sides: Sides, units: Unit[]): Unchecked[] {
+  const brokenConfigs = sides.changed.filter((path) => loadFailures.has(path) && sides.now.isFile(path));
+  const components = sides.changed.filter((path) => units.length > 0 && COMPONENT_FILE.test(path));
+  return [
+    ...[...uncovered(sides, units), ...brokenConfigs].map((path) => explain(sides, path)),
+    ...components.map((path) => ({ path, why: "TypeScript cannot read components", isGeneral: true })),
+  ];
+}

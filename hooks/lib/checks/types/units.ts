@@ -1,0 +1,110 @@
+/** The programs that stay warm, and the results that serve as baselines. */
+import { join, posix } from "node:path";
+import { messageOf } from "../../system/errors.ts";
+import type { ServiceContext } from "../worker/service.ts";
+import { findTypeScript, loadCompiler } from "./compiler.ts";
+import type { TypeFinding } from "./diagnostics.ts";
+import { remembering } from "./disk.ts";
+import { copyInputs, differences, type Inputs } from "./inputs.ts";
+import { findingsOf, moveTo, openUnit, type Unit, unload } from "./unit.ts";
+import type { View } from "./view.ts";
+
+const MOST_LOADED = 8;
+const MOST_BASELINES = 4;
+
+const compilerIn = remembering(loadCompiler);
+/** By config. The least recently used comes first. */
+const units = new Map<string, Unit>();
+const baselines = new WeakMap<Unit, { inputs: Inputs; findings: TypeFinding[] }[]>();
+
+/** By config. One that the compiler cannot load must not keep the others from being checked. */
+export const loadFailures = new Map<string, string>();
+
+function markUsed(unit: Unit): void {
+  units.delete(unit.config);
+  units.set(unit.config, unit);
+  [...units.values()]
+    .filter(({ program }) => program)
+    .slice(0, -MOST_LOADED)
+    .forEach(unload);
+}
+
+export function dropUnits(): void {
+  const dropped = [...units.values()];
+  units.clear();
+  dropped.forEach(unload);
+}
+
+/** A compiler that fails part-way, or whose process is gone, is in no known state: the work starts afresh. */
+export async function recovering<Value>(work: () => Promise<Value>): Promise<Value> {
+  const wasWarm = units.size > 0;
+  try {
+    return await work();
+  } catch (error) {
+    dropUnits();
+    if (wasWarm) return recovering(work);
+    throw error;
+  }
+}
+
+/** The config's program as `view` has it, or undefined where there is no TypeScript that can load it. */
+async function unitAt(config: string, view: View, context: ServiceContext): Promise<Unit | undefined> {
+  const installed = findTypeScript(posix.dirname(config));
+  if (!installed) return undefined;
+  context.restartOnChange(join(installed, "package.json"));
+  const compiler = await compilerIn(view.realPath(installed));
+  const known = units.get(config);
+  if (known?.compiler === compiler) {
+    const wasLoaded = known.program;
+    moveTo(known, view);
+    if (known.program && !wasLoaded) markUsed(known);
+    return known;
+  }
+  if (known) unload(known);
+  try {
+    const unit = openUnit(config, compiler, view);
+    markUsed(unit);
+    loadFailures.delete(config);
+    return unit;
+  } catch (error) {
+    loadFailures.set(config, messageOf(error));
+    return undefined;
+  }
+}
+
+export async function unitsAt(configs: string[], view: View, context: ServiceContext): Promise<Unit[]> {
+  const found: Unit[] = [];
+  for (const config of configs) {
+    const unit = await unitAt(config, view, context);
+    if (unit) found.push(unit);
+  }
+  return found;
+}
+
+export function errorsAt(unit: Unit, view: View, wanted: (file: string) => boolean): TypeFinding[] {
+  if (unit.view !== view) moveTo(unit, view);
+  const findings = findingsOf(unit, wanted);
+  markUsed(unit);
+  return findings;
+}
+
+/** The agent's own edits leave the baseline as it was, so it is seldom checked twice. */
+export function baselineErrors(unit: Unit, view: View, wanted: (file: string) => boolean): TypeFinding[] {
+  const known = baselines.get(unit) ?? [];
+  const baseline = known.find(({ inputs }) => !differences(inputs, view)) ?? {
+    findings: errorsAt(unit, view, wanted),
+    inputs: copyInputs(unit.inputs),
+  };
+  baselines.set(unit, [baseline, ...known.filter((each) => each !== baseline)].slice(0, MOST_BASELINES));
+  return baseline.findings;
+}
+
+/** Where programs overlap, a file's errors are those under the nearest config above it, as in an editor. */
+export function ownedBy(unit: Unit, all: Unit[]): (file: string) => boolean {
+  const nearness = ({ config }: Unit, file: string): number => {
+    const folder = config.slice(0, config.lastIndexOf("/") + 1);
+    return file.startsWith(folder) ? folder.length : 0;
+  };
+  return (file) =>
+    !all.some((other) => other.files.has(file) && nearness(other, file) > nearness(unit, file));
+}

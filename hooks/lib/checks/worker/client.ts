@@ -1,0 +1,77 @@
+/** A hook's way to its service. The worker is only a cache: without one, the hook hosts the service itself. */
+import type { Context } from "../../api/hook.ts";
+import { askWorker, workerIsOff } from "./connection.ts";
+import type { Answer, Call } from "./messages.ts";
+import type { Service } from "./service.ts";
+
+type Input<Methods extends Service, Name extends keyof Methods> = Parameters<Methods[Name]>[0];
+type Output<Methods extends Service, Name extends keyof Methods> = Awaited<ReturnType<Methods[Name]>>;
+
+export interface ServiceClient<Methods extends Service> {
+  /** Waits for the answer. What the method throws is thrown here. */
+  call<Name extends keyof Methods & string>(
+    method: Name,
+    input: Input<Methods, Name>,
+  ): Promise<Output<Methods, Name>>;
+  /** Undefined once the budget is spent. The call carries on, and its answer is kept for `collect`. */
+  callWithin<Name extends keyof Methods & string>(
+    method: Name,
+    input: Input<Methods, Name>,
+    patience: { budgetMs: number; keepAs?: string },
+  ): Promise<{ value: Output<Methods, Name> } | undefined>;
+  /** The late answers that have come in under this name, oldest first. Each is handed out once. */
+  collect<Name extends keyof Methods & string>(keptAs: string): Promise<Output<Methods, Name>[]>;
+  /** Sets a call going, or does nothing where there can be no worker. Its input must fit a command line. */
+  warm<Name extends keyof Methods & string>(method: Name, input: Input<Methods, Name>): Promise<void>;
+}
+
+function unwrap<Value>({ value, error }: Answer): Value {
+  if (error !== undefined) throw new Error(error);
+  return value as Value;
+}
+
+async function runAlone(project: string, call: Call): Promise<Answer> {
+  const host = (await import("./service-host.ts")).hostService(project);
+  process.on("exit", host.stop);
+  const answer = await host.run(call);
+  process.off("exit", host.stop);
+  host.stop();
+  return answer;
+}
+
+/** A call that runs for `limitMs` is taken to hang. It is tried once more if its process was not new. */
+export function serviceOf<Methods extends Service>(
+  { project, script, installedByPerson }: Omit<Context<never>, "options">,
+  limitMs: number,
+): ServiceClient<Methods> {
+  const describe = (method: string, input: unknown): Call => ({
+    node: process.execPath,
+    script,
+    method,
+    input,
+    limitMs,
+  });
+  return {
+    async call(method, input) {
+      const call = describe(method, input);
+      return unwrap<never>((await askWorker(project, { call }, script)) ?? (await runAlone(project, call)));
+    },
+    async callWithin(method, input, patience) {
+      const call = describe(method, input);
+      const reply = await askWorker(project, { call, ...patience }, script);
+      return reply?.late ? undefined : { value: unwrap(reply ?? (await runAlone(project, call))) };
+    },
+    async collect(keptAs) {
+      const reply = await askWorker(project, { collect: keptAs });
+      return unwrap<Answer[]>(reply ?? { value: [] }).map(unwrap<never>);
+    },
+    async warm(method, input) {
+      // Warming runs the project's code before the agent has been allowed to change anything.
+      if (installedByPerson) return;
+      const request = { call: describe(method, input), budgetMs: 0 };
+      if (workerIsOff() || (await askWorker(project, request))) return;
+      // Another process does the waiting for the worker to come up.
+      (await import("./start.ts")).launch(project, script, "warm", JSON.stringify(request));
+    },
+  };
+}

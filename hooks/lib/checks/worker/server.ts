@@ -1,0 +1,75 @@
+/** The worker. It only passes calls on, so one service's long job never holds up another's. */
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileStamp } from "../../system/stamp.ts";
+import { stateRoot } from "../../state/state-root.ts";
+import { readState, writeState } from "../../state/state.ts";
+import { HEARTBEAT_MS, type Request } from "./messages.ts";
+import { recordFile, startMarker, type WorkerRecord } from "./record.ts";
+import { createSwitchboard, type Switchboard } from "./switchboard.ts";
+
+const IDLE_MS = (Number(process.env.HOOKPACK_WORKER_IDLE_SECONDS) || 1800) * 1000;
+// A socket's path holds 104 bytes on macOS, of which the folder's and the socket's own names take 23.
+const LONGEST_SOCKET_BASE = 80;
+
+function newAddress(): string {
+  if (process.platform === "win32") return `\\\\.\\pipe\\hookpack-${randomUUID()}`;
+  const base = [stateRoot(), tmpdir()].find((each) => Buffer.byteLength(each) <= LONGEST_SOCKET_BASE);
+  // Only its owner can enter a folder made by mkdtemp.
+  return join(mkdtempSync(join(base ?? "/tmp", "hookpack-")), "socket");
+}
+
+function removeAddress(address: string): void {
+  if (/\/hookpack-\w{6}\/socket$/.test(address)) rmSync(dirname(address), { recursive: true, force: true });
+}
+
+async function converse(socket: Socket, { reply }: Switchboard): Promise<void> {
+  const heartbeat = setInterval(() => socket.write(" "), HEARTBEAT_MS);
+  socket.on("error", () => {}).on("close", () => clearInterval(heartbeat));
+  try {
+    const [line] = (await once(
+      createInterface(socket).on("error", () => {}),
+      "line",
+    )) as [string];
+    socket.end(JSON.stringify(await reply(JSON.parse(line) as Request)));
+  } catch {
+    socket.destroy();
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+export async function runWorker(project: string, script: string): Promise<void> {
+  const record = recordFile(project);
+  const projectId = statSync(project).ino;
+  const scriptStamp = fileStamp(script);
+  const address = newAddress();
+  const board = createSwitchboard(project);
+  const isNamed = (): boolean => readState<WorkerRecord>(record)?.address === address;
+
+  process.on("exit", () => {
+    if (isNamed()) rmSync(record, { force: true });
+    board.stop();
+    removeAddress(address);
+  });
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => process.exit());
+
+  const server = createServer((socket) => void converse(socket, board)).listen(address);
+  await once(server, "listening");
+  // Only the watch below keeps the process alive, so a worker that fails to get that far ends.
+  server.unref();
+  removeAddress(readState<WorkerRecord>(record)?.address ?? "");
+  writeState(record, { pid: process.pid, address } satisfies WorkerRecord);
+  rmSync(startMarker(record), { force: true });
+
+  setInterval(() => {
+    const isGone = statSync(project, { throwIfNoEntry: false })?.ino !== projectId || !isNamed();
+    const isOutdated = board.idleMs() > 0 && fileStamp(script) !== scriptStamp;
+    if (isGone || isOutdated || board.idleMs() > IDLE_MS) process.exit();
+  }, 500);
+}

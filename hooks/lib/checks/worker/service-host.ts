@@ -1,0 +1,79 @@
+/** Keeps one service's process: starts it, feeds it one call at a time, and replaces it when stale or stuck. */
+import { type ChildProcess, spawn } from "node:child_process";
+import { endTree, OWN_TREE } from "../../system/process-tree.ts";
+import { fileStamp } from "../../system/stamp.ts";
+import type { Answer, Call, ServiceMessage } from "./messages.ts";
+
+export interface ServiceHost {
+  run: (call: Call) => Promise<Answer>;
+  stop: () => void;
+}
+
+interface Running {
+  child: ChildProcess;
+  stamps: Map<string, string>;
+}
+
+// A service lives long. Left to itself, V8 lets garbage grow to several times what is in use, most on Node 24.
+const STEADY_HEAP = ["--min-semi-space-size=16", "--max-semi-space-size=16", "--heap-growing-percent=50"];
+
+function start(project: string, { node, script }: Call): Running {
+  const stamps = new Map([[script, fileStamp(script)]]);
+  const child = spawn(node, [...STEADY_HEAP, script, "service", "--project", project], {
+    ...OWN_TREE,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  child.on("message", (message: ServiceMessage) => {
+    if ("stamps" in message) for (const [file, stamp] of message.stamps) stamps.set(file, stamp);
+  });
+  child.on("exit", () => endTree(child.pid));
+  return { child, stamps };
+}
+
+function isFresh({ child, stamps }: Running): boolean {
+  return child.connected && [...stamps].every(([file, stamp]) => fileStamp(file) === stamp);
+}
+
+/** The answer, or what kept the process from giving one. */
+function exchange(child: ChildProcess, call: Call): Promise<Answer | string> {
+  return new Promise((resolve) => {
+    const onMessage = (message: ServiceMessage): void => {
+      if ("answer" in message) settle(message.answer);
+    };
+    const onExit = (code: number | null, signal: string | null): void =>
+      settle(`the tool's process ended with ${signal ?? `code ${code}`}`);
+    const onError = (error: Error): void => settle(`the tool's process failed: ${error.message}`);
+    const timer = setTimeout(settle, call.limitMs, `the tool gave no answer within ${call.limitMs / 1000} s`);
+    function settle(result: Answer | string): void {
+      clearTimeout(timer);
+      child.off("message", onMessage).off("exit", onExit).off("error", onError);
+      resolve(result);
+    }
+    child.on("message", onMessage).on("exit", onExit).on("error", onError);
+    // A failed send is followed by one of the events above.
+    child.send(call, () => {});
+  });
+}
+
+export function hostService(project: string): ServiceHost {
+  let running: Running | undefined;
+  let queue: Promise<Answer> = Promise.resolve({});
+
+  function stop(): void {
+    if (running?.child.exitCode === null && !running.child.signalCode) endTree(running.child.pid);
+    running = undefined;
+  }
+
+  async function attempt(call: Call): Promise<Answer> {
+    if (running && !isFresh(running)) stop();
+    const wasWarm = running !== undefined;
+    running ??= start(project, call);
+    const result = await exchange(running.child, call);
+    if (typeof result !== "string") return result;
+    stop();
+    // What went wrong in an old process may not in a new one.
+    return wasWarm ? attempt(call) : { error: result };
+  }
+
+  return { stop, run: (call) => (queue = queue.then(() => attempt(call))) };
+}

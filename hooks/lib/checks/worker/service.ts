@@ -1,0 +1,42 @@
+/** How a hook declares the part of it that stays warm in the project's worker. */
+import type { Command } from "../../api/hook.ts";
+import type { Request } from "./messages.ts";
+
+export interface ServiceContext {
+  project: string;
+  /** Call this before loading a tool or config: once a file changes, appears or goes, a new process takes over. */
+  restartOnChange: (...files: string[]) => void;
+}
+
+/**
+ * A module whose exports are its methods. Calls run one at a time, with the project as the working
+ * directory, and inputs and answers travel as JSON. Any call may be the first in a new process.
+ */
+export type Service = Record<string, (input: never, context: ServiceContext) => unknown>;
+
+/** The hidden commands by which a hook's script becomes the worker, or one of its services. */
+export function workerCommands(load: () => Promise<Service>): Record<string, Command<unknown>> {
+  return {
+    worker: {
+      summary: "Runs the project's worker.",
+      example: "",
+      hidden: true,
+      run: async ({ project, script }) => (await import("./server.ts")).runWorker(project, script),
+    },
+    warm: {
+      summary: "Hands one request to the worker, starting it first.",
+      operands: "<request>",
+      example: "",
+      hidden: true,
+      async run({ project, script, args }) {
+        await (await import("./connection.ts")).askWorker(project, JSON.parse(args[0]!) as Request, script);
+      },
+    },
+    service: {
+      summary: "Answers the process that started it.",
+      example: "",
+      hidden: true,
+      run: async ({ project }) => (await import("./serve.ts")).serve(project, load),
+    },
+  };
+}

@@ -1,0 +1,55 @@
+/** From a merged outcome to what the client acts on. */
+import type { Outcome } from "../api/outcomes.ts";
+import { truncate } from "../system/text.ts";
+import { isCopilot } from "./copilot.ts";
+import { type RawInput, redirectedInput } from "./tools.ts";
+
+export interface Reply {
+  stdout?: string;
+  stderr?: string;
+  exitCode: number;
+}
+
+// The client moves longer context to a file and shows the model only its start.
+const MOST_CONTEXT = 10_000;
+
+/** Stops the call whatever the event, in every client version. */
+export function refusal(reason: string | undefined): Reply {
+  return { stderr: reason, exitCode: 2 };
+}
+
+export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput = {}): Reply {
+  if (outcome.redirectTo && typeof raw.tool_input === "string") {
+    const reason = `${outcome.context ?? ""}\nA patch cannot be redirected. Name ${outcome.redirectTo} in it.`;
+    return encodeReply(eventName, { decision: "deny", reason: reason.trim() }, raw);
+  }
+  const { decision, reason } = outcome;
+  const output: RawInput = { systemMessage: outcome.notice, terminalSequence: outcome.terminal };
+  const specific: RawInput = {
+    additionalContext: outcome.context && truncate(outcome.context, MOST_CONTEXT),
+    updatedInput: outcome.redirectTo && redirectedInput(raw.tool_input as RawInput, outcome.redirectTo),
+    watchPaths: outcome.watch,
+  };
+  // Copilot reads context from the top level, except before a tool call.
+  if (isCopilot(raw) && eventName !== "PreToolUse") output.additionalContext = specific.additionalContext;
+  if (decision) {
+    switch (eventName) {
+      case "PreToolUse":
+      case "PreSkillShellCommand":
+        Object.assign(specific, { permissionDecision: decision, permissionDecisionReason: reason });
+        break;
+      case "PermissionRequest":
+        specific.decision = { behavior: decision, message: decision === "deny" ? reason : undefined };
+        break;
+      case "TaskCompleted":
+        return refusal(reason);
+      default:
+        Object.assign(output, { decision: "block", reason });
+        // A prompt is held back for what it holds, so the client must not print it again.
+        if (eventName === "UserPromptSubmit") specific.suppressOriginalPrompt = true;
+    }
+  }
+  if (Object.values(specific).some(Boolean))
+    output.hookSpecificOutput = { hookEventName: eventName, ...specific };
+  return { stdout: Object.values(output).some(Boolean) ? JSON.stringify(output) : undefined, exitCode: 0 };
+}

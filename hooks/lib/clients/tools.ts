@@ -1,0 +1,124 @@
+/** Claude Code's tools, as typed calls. */
+import { existsSync, statSync } from "node:fs";
+import { changesFile, type FinishedCall, type ToolCall, type ToolInput } from "../api/events.ts";
+import { resolveFrom } from "../system/paths.ts";
+
+export type RawInput = Record<string, unknown>;
+
+/** Not zod, whose loading alone would be a third of a quiet hook's time. */
+export function requiredText(value: unknown, label: string): string {
+  if (typeof value === "string") return value;
+  throw new Error(`${label} must be of type string`);
+}
+
+/** Reads one field of a tool's input. A missing one is an error unless it has a fallback. */
+function field(input: RawInput, key: string, fallback?: string): string {
+  return requiredText(input[key] ?? fallback, `tool_input.${key}`);
+}
+
+function shell(kind: "bash" | "powershell", input: RawInput): ToolInput {
+  const background = input.run_in_background === true;
+  const unsandboxed = input.dangerouslyDisableSandbox ? true : undefined;
+  return { kind: "shell", shell: kind, command: field(input, "command"), background, unsandboxed };
+}
+
+function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
+  const text = (key: string, fallback?: string): string => field(input, key, fallback);
+  const path = (key: string, fallback?: string): string => resolveFrom(cwd, text(key, fallback));
+  switch (tool) {
+    case "Bash":
+      return shell("bash", input);
+    case "PowerShell":
+      return shell("powershell", input);
+    case "Monitor":
+      return input.command === undefined
+        ? { kind: "other" }
+        : shell("bash", { ...input, run_in_background: true });
+    case "Write":
+      return { kind: "write", path: path("file_path"), content: text("content", "") };
+    case "Edit":
+      return {
+        kind: "edit",
+        path: path("file_path"),
+        oldText: text("old_string", ""),
+        newText: text("new_string", ""),
+        replaceAll: input.replace_all === true,
+      };
+    case "NotebookEdit":
+      return { kind: "notebook", path: path("notebook_path"), source: text("new_source", "") };
+    case "Read":
+      return { kind: "read", path: path("file_path") };
+    case "Glob":
+      return { kind: "glob", path: path("path", "."), pattern: text("pattern") };
+    case "Grep":
+      return {
+        kind: "grep",
+        path: path("path", "."),
+        pattern: text("pattern"),
+        glob: text("glob", "") || undefined,
+        fileType: text("type", "") || undefined,
+        ignoreCase: input["-i"] === true,
+        multiline: input.multiline === true,
+        showsLines: input.output_mode === "content",
+        onlyMatching: input["-o"] === true || undefined,
+      };
+    default:
+      return { kind: "other" };
+  }
+}
+
+export function decodeCall(raw: RawInput, cwd: string): ToolCall {
+  const tool = requiredText(raw.tool_name, "tool_name");
+  const id = typeof raw.tool_use_id === "string" ? raw.tool_use_id : "";
+  return { ...decodeInput(tool, (raw.tool_input ?? {}) as RawInput, cwd), tool, id };
+}
+
+// A batch marks no call as failed, so the client's wording is all there is to go by.
+const DECLINED = /^(Claude requested permissions|Permission (to|for) |The user doesn't want)/;
+const FAILED =
+  /^(<tool_use_error>|\w+:\w+ hook |Hook \w+:\w+ |\[Request interrupted|Exit code \d|\[[\w-]+\] )/;
+// A batch holds the input as the model sent it. After a redirect only the result names the real file.
+const WRITTEN_FILE =
+  /^(?:The file (.+?) has been updated|File created successfully at: (.+?)(?: \(file state|$))/;
+
+const CELL_CHANGED = /^(Updated|Inserted|Deleted) cell/;
+
+function changedJustNow(path: string): boolean {
+  return existsSync(path) && Date.now() - statSync(path).ctimeMs < 5000;
+}
+
+export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
+  const result = raw.error ?? raw.tool_response ?? "";
+  const details = (typeof result === "object" ? result : {}) as RawInput;
+  const response = [result, details.stdout, details.stderr]
+    .filter((part) => typeof part === "string" && part)
+    .join("\n");
+  const declined = typeof raw.tool_response === "string" && DECLINED.test(raw.tool_response);
+  const outcome = {
+    response,
+    declined,
+    failed: raw.error !== undefined || declined || (typeof result === "string" && FAILED.test(result)),
+    original: details.originalFile as string | null | undefined,
+    durationMs: typeof raw.duration_ms === "number" ? raw.duration_ms : undefined,
+  };
+  let call: ToolCall;
+  try {
+    call = decodeCall(raw, cwd);
+  } catch {
+    // The model's malformed calls are listed too. They never ran.
+    return { kind: "other", id: "", tool: String(raw.tool_name), ...outcome, failed: true };
+  }
+  const [, updated, created] = WRITTEN_FILE.exec(response) ?? [];
+  const written = updated ?? created;
+  if (!changesFile(call)) return { ...call, ...outcome };
+  if (written) return { ...call, ...outcome, path: resolveFrom(cwd, written) };
+  // Another tool's hook refuses in words of its own, so the disk has to settle it.
+  const unconfirmed = typeof result === "string" && result !== "" && !CELL_CHANGED.test(result);
+  return { ...call, ...outcome, failed: outcome.failed || (unconfirmed && !changedJustNow(call.path)) };
+}
+
+/** The client replaces a call's whole input, so the other fields go along. */
+export function redirectedInput(input: RawInput, path: string): RawInput {
+  const key = ["notebook_path", "path"].find((each) => each in input) ?? "file_path";
+  return { ...input, [key]: path };
+}

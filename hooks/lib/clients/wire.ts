@@ -1,0 +1,40 @@
+/** Standard input, standard output and the exit code of a hook process. */
+import { writeSync } from "node:fs";
+import { hasCode } from "../system/errors.ts";
+import type { Reply } from "./encode.ts";
+import type { RawInput } from "./tools.ts";
+
+const MOST_INPUT_MB = 128;
+
+export function parsePayload(input: string): RawInput {
+  if (input.length > MOST_INPUT_MB << 20) throw new Error(`the input is over ${MOST_INPUT_MB} MB`);
+  const json = input.trim();
+  if (!json) throw new Error("the input is empty");
+  let payload: unknown;
+  try {
+    payload = JSON.parse(json);
+  } catch {
+    // The parser's own message quotes the input, which may hold a secret.
+    throw new Error("the input is cut off or is not JSON");
+  }
+  if (typeof payload !== "object" || !payload) throw new Error("the input is not a JSON object");
+  return payload as RawInput;
+}
+
+// process.stdout takes milliseconds to set up, and loses what is queued at exit.
+function writeAll(descriptor: number, text: string): void {
+  let rest = Buffer.from(`${text}\n`);
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(writeSync(descriptor, rest));
+    } catch (error) {
+      if (!hasCode(error, "EAGAIN")) throw error;
+    }
+  }
+}
+
+export function sendReply({ stdout, stderr, exitCode }: Reply): never {
+  if (stdout) writeAll(1, stdout);
+  if (stderr) writeAll(2, stderr);
+  process.exit(exitCode);
+}

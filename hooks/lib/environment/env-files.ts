@@ -1,0 +1,69 @@
+/** Finds and reads env files. */
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { hasCode, messageOf } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+
+export interface EnvFile {
+  path: string;
+  values: Record<string, string>;
+  problem?: string;
+}
+
+const MOST_KB = 1024;
+const DEEPEST = 3;
+const MOST_FOLDERS = 500;
+const ENV_FILE = /^\.env(?:$|[._-])|\.env$/;
+const NEVER_LOADED =
+  /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults|schema|bak|backup|old|orig|swp)\b|~$/;
+const NOT_THE_PROJECTS = /^(?:\..*|node_modules|vendor|venv|dist|build|target|coverage|__pycache__)$/;
+
+export async function readEnvFile(path: string): Promise<EnvFile> {
+  const skipped = (cause?: string): EnvFile => ({
+    path,
+    values: {},
+    problem: cause && `${path} was not loaded: ${cause}.`,
+  });
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    // `.env` may be a virtual environment, or a password manager's pipe that blocks until unlocked.
+    if (!stats?.isFile()) return skipped();
+    if (stats.size > MOST_KB * 1024) return skipped(`it is over ${MOST_KB} KB`);
+    const text = readText(path) ?? "";
+    if (text.startsWith("\uFFFD\uFFFD")) return skipped("it is UTF-16. Save it as UTF-8");
+    const { parse } = await import("dotenv");
+    // The default parser takes quadratic time on a run of blank lines.
+    return { path, values: parse(text, { fast: true }) };
+  } catch (error) {
+    return skipped(hasCode(error, "ENOTDIR") ? undefined : messageOf(error));
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // The agent's programs cannot load a file from there either.
+    return [];
+  }
+}
+
+/**
+ * The env files, besides `loaded`, that a program started in `folders[0]` may read: those beside the
+ * loaded ones, and those of the packages below.
+ */
+export function findOtherEnvFiles(folders: string[], loaded: string[]): string[] {
+  const queue = folders.map((folder, rank) => ({ folder, depthLeft: rank === 0 ? DEEPEST : 0 }));
+  const found: string[] = [];
+  for (const { folder, depthLeft } of queue) {
+    for (const entry of entriesOf(folder)) {
+      const { name } = entry;
+      if (!entry.isDirectory()) {
+        if (ENV_FILE.test(name) && !NEVER_LOADED.test(name)) found.push(join(folder, name));
+      } else if (depthLeft > 0 && queue.length < MOST_FOLDERS && !NOT_THE_PROJECTS.test(name)) {
+        queue.push({ folder: join(folder, name), depthLeft: depthLeft - 1 });
+      }
+    }
+  }
+  return found.filter((path) => !loaded.includes(path));
+}

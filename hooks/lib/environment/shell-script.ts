@@ -1,0 +1,52 @@
+/**
+ * The client runs its env files before every Bash call, but keeps one for each event, in a folder that
+ * others can read. So each gets the same line, which runs one private script that is replaced whole.
+ */
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { shellQuote } from "../system/command-line.ts";
+import { readText, writeAtomic } from "../system/files.ts";
+import { toPosix } from "../system/paths.ts";
+import { sessionState } from "../state/state.ts";
+import { virtualEnvPrograms } from "../project/virtual-env.ts";
+
+export interface ShellSetup {
+  exported: { name: string; value: string }[];
+  virtualEnv?: string;
+  /** To go in front of PATH. */
+  programFolders?: string[];
+}
+
+/** Always in quotes: zsh expands a bare value that starts with `=`. */
+const literal = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** The person's shell profile may set what this process does not see. */
+const unlessSet = (name: string, command: string): string => `[ -n "\${${name}+set}" ] || ${command}`;
+
+function prependToPath(folder: string): string {
+  // Git Bash separates folders with colons, so it spells `C:/` as `/C/`.
+  const entry = literal(toPosix(folder).replace(/^([a-z]):/i, "/$1"));
+  return `case ":$PATH:" in *:${entry}:*) ;; *) export PATH=${entry}":$PATH" ;; esac`;
+}
+
+function shellScript({ exported, virtualEnv, programFolders = [] }: ShellSetup): string {
+  const lines = exported.map(({ name, value }) => unlessSet(name, `export ${name}=${literal(value)}`));
+  lines.push(...programFolders.toReversed().map(prependToPath));
+  if (virtualEnv) {
+    const activate = `export VIRTUAL_ENV=${literal(virtualEnv)}; ${prependToPath(virtualEnvPrograms(virtualEnv))}`;
+    lines.push(unlessSet("VIRTUAL_ENV", `{ ${activate}; }`));
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+export function publish(setup: ShellSetup, sessionId: string, envFile?: string): void {
+  const script = join(sessionState(sessionId), "env.sh");
+  const text = shellScript(setup);
+  if (readText(script) !== text) writeAtomic(script, text, 0o600);
+  const path = shellQuote(toPosix(script));
+  const line = `if [ -r ${path} ]; then . ${path}; fi\n`;
+  if (!envFile || readText(envFile)?.includes(line)) return;
+  mkdirSync(dirname(envFile), { recursive: true });
+  // Other hooks may share the file, and leave their last line open.
+  appendFileSync(envFile, `\n${line}`, { mode: 0o600 });
+}

@@ -1,0 +1,45 @@
+/** The flags that `log` and `stats` share. */
+import { UsageError } from "../system/errors.ts";
+import type { CommandContext } from "../api/hook.ts";
+import { suggestion } from "../system/text.ts";
+import { type StoredEntry, TYPES } from "./entry.ts";
+import { openLog } from "./reader.ts";
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+function parseSince(when: string): string {
+  const [, count, unit] = /^(\d{1,5})([smhdw])$/.exec(when) ?? [];
+  if (unit) return new Date(Date.now() - Number(count) * UNIT_SECONDS[unit]! * 1000).toISOString();
+  // Without a time of day, JavaScript would take the date as UTC.
+  const date = /^\d{4}-\d\d-\d\d/.test(when) && new Date(when.length === 10 ? `${when}T00:00` : when);
+  if (date && !Number.isNaN(date.getTime())) return date.toISOString();
+  throw new UsageError(`--since takes an age (30m, 2h, 7d) or a date (2027-01-31), not "${when}".`);
+}
+
+function parseTypes(list: string): string[] {
+  const types = list.split(",").map((type) => type.trim());
+  const unknown = types.find((type) => !(TYPES as readonly string[]).includes(type));
+  if (unknown === undefined) return types;
+  throw new UsageError(
+    `"${unknown}" is not a type.${suggestion(unknown, TYPES) || ` Use ${TYPES.join(", ")}.`}`,
+  );
+}
+
+function lastSession(project: string): string | undefined {
+  for (const entries of openLog(project).backwards()) if (entries.length > 0) return entries.at(-1)!.session;
+  return undefined;
+}
+
+export function entryFilter({ flags, project }: CommandContext<unknown>): (entry: StoredEntry) => boolean {
+  const { since, session, hook, type, grep } = flags as Record<string, string | undefined>;
+  const oldest = since === undefined ? "" : parseSince(since);
+  const types = type === undefined ? undefined : parseTypes(type);
+  const sessionStart = (session === "last" ? lastSession(project) : session) ?? "";
+  const text = grep?.toLowerCase();
+  return (entry) =>
+    entry.time >= oldest &&
+    entry.session.startsWith(sessionStart) &&
+    (!types || types.includes(entry.type)) &&
+    (!hook || entry.hook === hook) &&
+    (!text || Object.values(entry).join(" ").toLowerCase().includes(text));
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { readBytes } from "../system/files.ts";
+import type { StoredEntry } from "./entry.ts";
+import { logFileNames, logFolder, sizeOf } from "./store.ts";
+
+const ENTRY_START = '{"v":';
+
+function parseLine(line: string): StoredEntry[] {
+  try {
+    // After a write that a full disk cut short, the next entry starts in mid-line.
+    const entry = JSON.parse(line.slice(Math.max(0, line.lastIndexOf(ENTRY_START)))) as StoredEntry;
+    return entry.v === 1 && entry.time && entry.type && entry.session ? [entry] : [];
+  } catch {
+    return [];
+  }
+}
+
+export interface LogReader {
+  /** The entries so far, a file at a time, newest file first. Files are read only when reached. */
+  backwards: () => Generator<StoredEntry[]>;
+  /** The entries written since the reader was opened that it has not yet given. */
+  fresh: () => StoredEntry[];
+}
+
+export function openLog(project: string): LogReader {
+  const folder = logFolder(project);
+  const files = (): string[] => logFileNames(folder).map((name) => join(folder, name));
+  const readUpTo = new Map(files().map((file) => [file, sizeOf(file)]));
+
+  function readFrom(file: string, start: number): StoredEntry[] {
+    const bytes = readBytes(file) ?? Buffer.alloc(0);
+    // A line without its end is still being written.
+    const end = bytes.lastIndexOf("\n") + 1;
+    readUpTo.set(file, end);
+    return bytes.toString("utf8", start, end).split("\n").flatMap(parseLine);
+  }
+
+  return {
+    *backwards() {
+      for (const file of files().reverse()) yield readFrom(file, 0);
+    },
+    fresh: () =>
+      files().flatMap((file) => {
+        const start = readUpTo.get(file) ?? 0;
+        return sizeOf(file) > start ? readFrom(file, start) : [];
+      }),
+  };
+}

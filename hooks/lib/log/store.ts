@@ -1,0 +1,43 @@
+/**
+ * The log is a series of files, named `<day>-<number>.jsonl`. None is ever renamed, and each write is a
+ * single append, so parallel writers need no lock: two that find a file full pick the same next name.
+ */
+import { appendFileSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { clientWorktree } from "../project/project.ts";
+import { projectState, prune } from "../state/state.ts";
+import type { StoredEntry } from "./entry.ts";
+
+const MOST_FILE_BYTES = 1 << 20;
+const MOST_FILES = 50;
+
+export function logFolder(project: string): string {
+  return projectState(clientWorktree(project)?.main ?? project, "activity");
+}
+
+/** Oldest first. */
+export function logFileNames(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".jsonl"))
+    .sort();
+}
+
+export function sizeOf(file: string): number {
+  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+function currentFileName(folder: string, day: string, newest: string | undefined): string {
+  if (newest && sizeOf(join(folder, newest)) < MOST_FILE_BYTES) return newest;
+  const number = newest ? Number.parseInt(newest.slice(day.length + 1)) + 1 : 0;
+  return `${day}-${String(number).padStart(4, "0")}.jsonl`;
+}
+
+export function append(project: string, entries: StoredEntry[], keepDays: number): void {
+  const folder = logFolder(project);
+  const day = entries[0]!.time.slice(0, "2000-01-01".length);
+  const newest = logFileNames(folder).findLast((name) => name.startsWith(day));
+  const name = currentFileName(folder, day, newest);
+  const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+  appendFileSync(join(folder, name), lines, { mode: 0o600 });
+  if (name !== newest) prune(folder, { days: keepDays, entries: MOST_FILES });
+}

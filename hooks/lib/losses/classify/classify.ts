@@ -1,0 +1,153 @@
+/** Weighs each effect against the disk and git: would anything be lost that cannot be got back? */
+import { dirname } from "node:path";
+import { checkDeadline, withDeadline } from "../../system/deadline.ts";
+import { displayPath } from "../../system/paths.ts";
+import {
+  type Analysis,
+  type DropEffect,
+  type Effect,
+  type FileEffect,
+  type GitEffect,
+  localWrites,
+} from "../../shell/analysis.ts";
+import { rememberingGit } from "../../shell/git-answers.ts";
+import { plainPaths } from "../../shell/git-line.ts";
+import { childPath } from "../../shell/locate.ts";
+import { realEntries } from "../../shell/real-disk.ts";
+import { LIMITS } from "../../shell/session.ts";
+import { isKnown } from "../../shell/words.ts";
+import type { Options } from "../options.ts";
+import { assessElsewhere } from "./elsewhere.ts";
+import { assessDestruction } from "./files.ts";
+import {
+  type Assessment,
+  catastrophe,
+  type Finding,
+  harmless,
+  loss,
+  SPELL_IT_OUT,
+  worstOf,
+} from "./finding.ts";
+import { assessDiscard, assessWorktree } from "./git-discards.ts";
+import { assessBranch, assessStash } from "./git-refs.ts";
+import { assessPath, assessPrecious } from "./paths.ts";
+import { isProjectWorktree, repositoryRoot, systemName, vitalName, zoneOf } from "./places.ts";
+import { isNeverWork } from "./remade.ts";
+import { newSurvey, type Survey } from "./survey.ts";
+
+function assessGit(survey: Survey, effect: GitEffect): Assessment {
+  const { git, command, stake } = effect;
+  if (git.action === "remove" && !git.forced) {
+    const removed = command.remote ? [] : (plainPaths(effect.folder, git.pathspecs) ?? []);
+    return worstOf(assessPrecious(survey, removed), "git refuses to remove unsaved work");
+  }
+  const isUnseen = command.remote || !isKnown(git.root);
+  if (isUnseen && git.action === "move-branch" && git.branch === undefined)
+    return harmless("the reflog keeps the commits");
+  if (command.mounts?.length === 0 || (command.remote && git.root.startsWith("/tmp/")))
+    return harmless("scratch space");
+  if (command.remote)
+    return loss(`any work that git has not saved on ${command.remote}`, "Check `git status` there first.");
+  if (zoneOf(survey, git.root) === "temp" && !isProjectWorktree(survey, git.root))
+    return harmless("in a temp folder");
+  if (isUnseen || (git.action === "remove-worktree" && git.forced && !isKnown(git.worktree))) {
+    return loss("any unsaved work in a working tree that is only known when it runs", SPELL_IT_OUT);
+  }
+  if (!repositoryRoot(git.root)) {
+    const isAimedOutside = effect.kind === "discard" && zoneOf(survey, git.root) === "outside";
+    return isAimedOutside
+      ? loss(`any unsaved work in ${git.root}`, "Check `git status` there first.")
+      : harmless("no repository");
+  }
+  const steps = stake.saved.filter(({ root }) => root === git.root);
+  if (git.action === "move-branch") return assessBranch(survey, git, steps);
+  if (git.action === "drop-stash") return assessStash(git, steps);
+  return git.action === "remove-worktree"
+    ? assessWorktree(survey, effect, git)
+    : assessDiscard(survey, effect, git, steps);
+}
+
+function assessDrop(survey: Survey, { what, instead, catastrophic, file, command }: DropEffect): Assessment {
+  if (catastrophic) return catastrophe(what, instead);
+  if (file === undefined || !isKnown(file)) return loss(what, instead);
+  if (command.remote) return file.startsWith("/tmp/") ? harmless("scratch space") : loss(what, instead);
+  const stored = assessPath(survey, file, { doomed: [file], spared: [], saved: [] }, true, command.cwd);
+  return stored.severity === "none" ? stored : loss(what, instead, stored.files);
+}
+
+function assessPermissions(survey: Survey, { path, recursive, command }: FileEffect): Assessment {
+  const isSystem = systemName(path) !== undefined;
+  const isInBulk = recursive || command.parent?.name === "find" || command.parent?.name === "xargs";
+  if ((!isInBulk && !isSystem) || zoneOf(survey, path) !== "outside" || survey.isDisposable?.(path, true))
+    return harmless("modes only");
+  const what = `the modes and owners of ${recursive ? "everything in " : ""}${isKnown(path[0]!) ? displayPath(survey.project, path) : path}`;
+  const instead = "Change only the files that need it.";
+  return recursive && (isSystem || path === survey.home) ? catastrophe(what, instead) : loss(what, instead);
+}
+
+function assess(survey: Survey, effect: Effect): Assessment {
+  if ("git" in effect) return assessGit(survey, effect);
+  if ("what" in effect) return assessDrop(survey, effect);
+  if (effect.command.remote) return assessElsewhere(effect);
+  if (effect.kind === "delete" || effect.kind === "overwrite") return assessDestruction(survey, effect);
+  if (effect.kind === "permissions") return assessPermissions(survey, effect);
+  const moved = effect.kind === "move" && vitalName(survey, effect.path);
+  return moved ? loss(`${moved} from its place`, "Copy it instead.") : harmless("loses nothing");
+}
+
+/** An earlier commit or copy may fail, so what only that step keeps safe is saved for undo all the same. */
+function assessWithFallback(survey: Survey, effect: Effect): Assessment {
+  const assessment = assess(survey, effect);
+  const stake = "stake" in effect && effect.kind !== "drop" ? effect.stake : undefined;
+  if (!stake || assessment.severity !== "none" || stake.saved.length + stake.spared.length === 0)
+    return assessment;
+  const { files } = assess(survey, {
+    ...effect,
+    stake: { ...stake, saved: [], spared: [], isFallback: true },
+  } as Effect);
+  return { ...assessment, files };
+}
+
+/** `rm -rf ~/*` names no vital path, yet leaves nothing of the folder. */
+function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
+  const deleted = localWrites(analysis).flatMap(({ kind, path, recursive }) =>
+    kind === "delete" && recursive && dirname(path) === home ? path : [],
+  );
+  if (home === undefined || deleted.length < 2) return false;
+  return realEntries(home).every(
+    ({ name }) => name.startsWith(".") || deleted.includes(childPath(home, name)),
+  );
+}
+
+function weighEffects(analysis: Analysis, project: string, options: Options): Finding[] {
+  const effects = analysis.effects.filter(({ kind }) => kind !== "read");
+  const targets = effects.flatMap((effect) => ("stake" in effect && effect.stake?.doomed) || []);
+  const survey = newSurvey(
+    project,
+    options,
+    targets.filter((path) => isKnown(path) && !isNeverWork(path)),
+  );
+  if (emptiesHome(survey, analysis)) {
+    return [
+      {
+        effect: effects.find(({ kind }) => kind === "delete")!,
+        ...catastrophe("everything in the home folder"),
+      },
+    ];
+  }
+  const findings: Finding[] = [];
+  for (const effect of effects) {
+    checkDeadline();
+    findings.push({ effect, ...assessWithFallback(survey, effect) });
+    // Nothing can make the verdict worse, and the rest may be a whole disk to look through.
+    if (findings.at(-1)!.severity === "catastrophe") break;
+  }
+  return findings;
+}
+
+export function classify(analysis: Analysis, project: string, options: Options): Finding[] {
+  const tooLong = `weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`;
+  return withDeadline(LIMITS.seconds, tooLong, () =>
+    rememberingGit(() => weighEffects(analysis, project, options)),
+  );
+}

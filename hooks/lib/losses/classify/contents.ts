@@ -1,0 +1,60 @@
+/** The files that a folder holds, and which of them nothing would make again. */
+import { basename, dirname } from "node:path";
+import { childPath, covers } from "../../shell/locate.ts";
+import { realEntries, realStats } from "../../shell/real-disk.ts";
+import type { LostFile } from "./finding.ts";
+import { relativeName } from "./places.ts";
+import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Standing } from "./remade.ts";
+import type { Survey } from "./survey.ts";
+
+/** More than undo saves. A list that is this long is a loss whatever else there is. */
+export const MOST_LISTED_FILES = 2000;
+/** These are views of the kernel, not stored content, and reading one can block. */
+const KERNEL_FILES = /^\/(proc|sys)(\/|$)/;
+
+/** The files with content at or below `path` that `isWanted`. `enters` chooses the folders to look in. */
+export function filesAt(
+  path: string,
+  isWanted: (file: string) => boolean,
+  enters = (_folder: string): boolean => true,
+): string[] {
+  const found: string[] = [];
+  const stats = KERNEL_FILES.test(path) ? undefined : realStats(path);
+  if (!stats?.isDirectory()) return stats?.isFile() && stats.size > 0 && isWanted(path) ? [path] : [];
+  const folders = [path];
+  for (const folder of folders) {
+    for (const { name, kind } of enters(folder) ? realEntries(folder) : []) {
+      const entry = childPath(folder, name);
+      if (kind === "folder") folders.push(entry);
+      else if (kind === "file" && isWanted(entry) && realStats(entry)?.size) found.push(entry);
+      if (found.length >= MOST_LISTED_FILES) return found;
+    }
+  }
+  return found;
+}
+
+function isInCache(survey: Survey, root: string, folder: string): boolean {
+  if (folder === root || !covers(root, folder)) return false;
+  const answer =
+    survey.caches.get(folder) ?? (isInCache(survey, root, dirname(folder)) || isMarkedAsCache(folder));
+  survey.caches.set(folder, answer);
+  return answer;
+}
+
+/** Of what is at `path`, the files that nothing would make again. Their names are read from `root` down. */
+export function valuableFiles(survey: Survey, root: string, path: string, standing: Standing): LostFile[] {
+  const nameOf = (each: string): string => relativeName(root, each);
+  const isWanted = (file: string): boolean => {
+    const isBuilt = standing !== "uncommitted" && isOutput(dirname(nameOf(file)), standing);
+    if (isBuilt && !isDataFile(basename(file))) return false;
+    return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), standing);
+  };
+  // Build output is only searched near its top, for a database or a key that was put there.
+  const enters = (folder: string): boolean =>
+    !isCache(nameOf(folder)) &&
+    !isInCache(survey, root, folder) &&
+    !isOutput(dirname(dirname(nameOf(folder))), standing) &&
+    !survey.isDisposable?.(folder, true);
+  if (standing !== "uncommitted" && isInCache(survey, root, dirname(path))) return [];
+  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: standing }));
+}

@@ -1,0 +1,151 @@
+/** What is lost when a command deletes or overwrites something on this machine. */
+import { readFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { displayPath, toPosix } from "../../system/paths.ts";
+import type { FileEffect, SimpleCommand, Stake } from "../../shell/analysis.ts";
+import { Disk } from "../../shell/disk.ts";
+import { expandGlob } from "../../shell/glob.ts";
+import { locate } from "../../shell/locate.ts";
+import { attempt, realStats, realText } from "../../shell/real-disk.ts";
+import { isKnown, UNKNOWN } from "../../shell/words.ts";
+import { MOST_LISTED_FILES } from "./contents.ts";
+import {
+  type Assessment,
+  catastrophe,
+  harmless,
+  loss,
+  type LostFile,
+  lostFiles,
+  SPELL_IT_OUT,
+  worstOf,
+} from "./finding.ts";
+import { assessPath, isSpared } from "./paths.ts";
+import { canonical, isDisk, vitalName, zoneOf } from "./places.ts";
+import { isDataFile } from "./remade.ts";
+import type { Survey } from "./survey.ts";
+
+const BUILD_TASK = /^(pre|post)?(build|compile|bundle|gen|generate|codegen|docs|test|dev|start)\b/;
+const MOST_COMPARED_BYTES = 1 << 24;
+
+/** The path if each unknown part is empty, as an unset variable is. */
+function collapsed(path: string): string {
+  return locate("", path.replaceAll(UNKNOWN, "").replace(/(?<=[\\/])\*$/, "")) || ".";
+}
+
+function unknownTarget(survey: Survey, path: string, files?: LostFile[]): Assessment {
+  const isPlaced = !path.startsWith(UNKNOWN);
+  const shown = isPlaced ? displayPath(survey.project, path) : path;
+  const worstCase = collapsed(path) !== "." && vitalName(survey, collapsed(path));
+  const details = [/[^\0/]/.test(shown) ? ` (${shown})` : "", worstCase ? `: at worst, ${worstCase}` : ""];
+  return loss(
+    `whatever is at a path that is only known when it runs${details.join("")}`,
+    SPELL_IT_OUT,
+    files,
+  );
+}
+
+/** What exists and fits the path, an unknown part being any name. Undefined if it could be anywhere. */
+function candidatesFor(survey: Survey, { kind, path, command }: FileEffect): string[] | undefined {
+  const fitting = (pattern: string): string[] =>
+    expandGlob(new Disk(), survey.project, toPosix(pattern).replace(/\0+/g, "*"), {
+      dotglob: kind === "delete",
+    });
+  if (path.startsWith("/dev/")) return undefined;
+  if (kind === "overwrite") {
+    // Scripts write to computed names all the time.
+    if (!/[^\0/]/.test(path)) return command.script ? [] : undefined;
+    const placed = locate(isKnown(command.cwd) ? command.cwd : survey.project, path.replace(/^\0/, "./\0"));
+    return fitting(placed).filter((match) => realStats(match)?.isFile());
+  }
+  if (path.startsWith(UNKNOWN)) return undefined;
+  const sample = `${path.slice(0, path.indexOf(UNKNOWN))}x`;
+  if (zoneOf(survey, sample) === "outside" && !survey.isDisposable?.(sample)) return undefined;
+  const all = [...fitting(path), collapsed(path)];
+  if (all.some((each) => vitalName(survey, each))) return undefined;
+  return all.filter((each) => each !== dirname(sample) || zoneOf(survey, each) === "project");
+}
+
+/** Once a command loses very many files, looking at more of them cannot change the verdict. */
+function assessPaths(
+  survey: Survey,
+  { kind, command }: FileEffect,
+  paths: string[],
+  stake: Stake,
+): Assessment[] {
+  const counts = stake.isFallback ? survey.fallbackCounts : survey.lostCounts;
+  const assessments: Assessment[] = [];
+  for (const path of paths) {
+    const count = counts.get(command) ?? 0;
+    if (count > MOST_LISTED_FILES)
+      return [
+        ...assessments,
+        loss("perhaps more files, which were not counted", "Name only what should go."),
+      ];
+    const assessment = assessPath(survey, path, stake, kind === "delete", command.cwd);
+    counts.set(command, count + assessment.files.filter(({ state }) => state !== "ignored").length);
+    assessments.push(assessment);
+  }
+  return assessments;
+}
+
+function assessUnknown(survey: Survey, effect: FileEffect, stake: Stake): Assessment {
+  const candidates = candidatesFor(survey, effect);
+  if (!candidates) return unknownTarget(survey, effect.path);
+  survey.targets = survey.targets.concat(candidates);
+  const worst = worstOf(assessPaths(survey, effect, candidates, stake), "matches nothing");
+  return worst.severity === "none" ? worst : unknownTarget(survey, effect.path, worst.files);
+}
+
+function vitalNameOnDisk(survey: Survey, path: string): string | undefined {
+  const stats = realStats(path);
+  if (stats?.isFile() && stats.size === 0) return undefined;
+  return vitalName(survey, stats?.isSymbolicLink() ? path : canonical(path));
+}
+
+function isCopyOfItself({ path, source, command }: FileEffect, { doomed }: Stake): boolean {
+  if (!source || command.name === "mv" || doomed[0] !== path) return false;
+  const { size = Infinity } = realStats(path) ?? {};
+  const isComparable = size <= MOST_COMPARED_BYTES && size === realStats(source)?.size;
+  return isComparable && !!attempt(() => readFileSync(path).equals(readFileSync(source)));
+}
+
+/** `printf 'top\n%s' "$(cat a)" > a` only adds to the file. */
+function keepsOldText({ path, text }: FileEffect, { doomed }: Stake): boolean {
+  const old = text && doomed[0] === path ? realText(path).trimEnd() : "";
+  return old !== "" && isKnown(old) && !!text?.includes(old);
+}
+
+/** Whether the command is a step of `npm run build` or the like, which clears only what it makes again. */
+function isBuildStep({ script, parent }: SimpleCommand): boolean {
+  if (!script || !parent) return false;
+  return parent.script ? isBuildStep(parent) : parent.words.some((word) => BUILD_TASK.test(basename(word)));
+}
+
+export function assessDestruction(survey: Survey, effect: FileEffect): Assessment {
+  const { path, named, stake, source, command } = effect;
+  const deletes = effect.kind === "delete";
+  if (isDisk(path) || isDisk(named)) {
+    return catastrophe(
+      `everything on the disk ${named}`,
+      "Work on an image file, or leave this to the person.",
+    );
+  }
+  if (!stake) return harmless("a folder, which this command leaves alone");
+  if (!isKnown(path)) return assessUnknown(survey, effect, stake);
+  if (!deletes && /^\/(proc|sys)\//.test(path)) return harmless("a kernel setting");
+  if (!deletes && /^\/dev\/(?!shm)/.test(path) && realStats(path))
+    return loss(`what is on the device ${path}`, "Write to a file instead.");
+  if (stake.doomed.length === 0) return harmless("made by this command");
+  const reached = new Set([path, ...stake.doomed.filter((each) => !isSpared(stake, each))]);
+  const vital = [...reached].map((each) => vitalNameOnDisk(survey, each)).find(Boolean);
+  if (vital) return catastrophe(vital);
+  if (isCopyOfItself(effect, stake) || keepsOldText(effect, stake)) return harmless("its content stays");
+
+  const worst = worstOf(assessPaths(survey, effect, stake.doomed, stake), "");
+  const isRebuilt = (file: LostFile): boolean =>
+    file.state === "ignored" && !isDataFile(basename(file.path)) && isBuildStep(command);
+  const files = worst.files
+    .filter((file) => !isRebuilt(file))
+    .map((file) => ({ ...file, replacement: source }));
+  return worst.what ? { ...worst, files } : lostFiles(files, worst.note ?? "the build remakes it");
+}

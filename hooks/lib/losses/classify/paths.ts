@@ -1,0 +1,121 @@
+/** What is lost with a known path on this machine. */
+import { dirname } from "node:path";
+import { displayPath, toPosix } from "../../system/paths.ts";
+import type { Stake } from "../../shell/analysis.ts";
+import { covers } from "../../shell/locate.ts";
+import { realStats } from "../../shell/real-disk.ts";
+import { isKnown } from "../../shell/words.ts";
+import { filesAt, MOST_LISTED_FILES, valuableFiles } from "./contents.ts";
+import { type Assessment, harmless, loss, type LostFile, lostFiles, worstOf } from "./finding.ts";
+import { canonical, isProjectWorktree, relativeName, repositoryRoot, zoneOf } from "./places.ts";
+import { isNeverWork } from "./remade.ts";
+import { isPushed, type Unsaved } from "./status.ts";
+import { type Survey, unsavedAt } from "./survey.ts";
+
+const GIT_SCRATCH = /\.(lock|sample|log|pid)$|_HEAD$|MSG$|\/tmp_\w+$/;
+/** With more files than this, the folder is named instead. */
+const MOST_NAMED_FILES = 100;
+
+export function isSpared({ spared }: Stake, path: string): boolean {
+  return spared.some((kept) => covers(kept, path));
+}
+
+function unsavedFiles(survey: Survey, root: string, { path, state }: Unsaved, stake: Stake): LostFile[] {
+  // A submodule, or a clone whose history is on its remote, loses only its own unsaved files.
+  const isRepository =
+    path !== root && realStats(`${path}/.git`) && (state === "uncommitted" || isPushed(path));
+  const inside = isRepository ? unsavedAt(survey, path, path, stake.saved) : undefined;
+  return (
+    inside?.flatMap((entry) => unsavedFiles(survey, path, entry, stake)) ??
+    valuableFiles(survey, root, path, state)
+  );
+}
+
+/** The loss of what git has no copy of. */
+export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], stake: Stake): Assessment {
+  const files: LostFile[] = [];
+  let workFiles = 0;
+  for (const entry of entries) {
+    const lost = unsavedFiles(survey, root, entry, stake).filter(({ path }) => !isSpared(stake, path));
+    for (const file of lost) files.push(file);
+    // Ignored files do not count, since a build script may turn out to remake them all.
+    if (entry.state !== "ignored") workFiles += lost.length;
+    if (workFiles > MOST_LISTED_FILES) {
+      const example = displayPath(survey.project, lost[0]!.path);
+      const what = `more than ${MOST_LISTED_FILES} files that git has no copy of, such as ${example}`;
+      return loss(what, "Name only what should go.", files);
+    }
+  }
+  const stashed = entries.find(({ inStash }) => inStash);
+  if (!stashed) return lostFiles(files, "git has it, or a build remakes it");
+  return loss(
+    `the stashed changes to ${displayPath(survey.project, stashed.path)}`,
+    "Commit them first.",
+    files,
+  );
+}
+
+/** Empty unless one of the paths holds a file that the user has marked. */
+export function assessPrecious({ isPrecious }: Survey, paths: string[]): Assessment[] {
+  const marked = isPrecious ? paths.flatMap((path) => filesAt(path, isPrecious)) : [];
+  const files = marked.map((path): LostFile => ({ path, state: "precious" }));
+  return files.length > 0 ? [{ severity: "loss", files }] : [];
+}
+
+function assessInProject(survey: Survey, path: string, stake: Stake, top = survey.project): Assessment {
+  const name = relativeName(top, path);
+  if (!realStats(path)) return harmless("does not exist");
+  if (isNeverWork(name)) return harmless("an install or a build remakes it");
+  if (/(^|\/)\.git(\/|$)/.test(name)) {
+    const files = filesAt(path, (file) => !GIT_SCRATCH.test(toPosix(file)));
+    return lostFiles(
+      files.map((file) => ({ path: file, state: "unversioned" })),
+      "git's own scratch file",
+    );
+  }
+  const root = repositoryRoot(dirname(path));
+  const entries = root === undefined ? undefined : unsavedAt(survey, root, path, stake.saved);
+  if (entries) return assessUnsaved(survey, covers(root!, top) ? top : root!, entries, stake);
+  const files = valuableFiles(survey, top, path, "unversioned").filter((file) => !isSpared(stake, file.path));
+  return lostFiles(files, "a build remakes it");
+}
+
+function assessOutside(survey: Survey, path: string, stake: Stake, deletes: boolean): Assessment {
+  const files = filesAt(path, (file) => !isSpared(stake, file)).map((file) => ({
+    path: file,
+    state: "outside" as const,
+  }));
+  if (!deletes || (files.length > 0 && files.length < MOST_NAMED_FILES))
+    return lostFiles(files, "holds nothing");
+  // An aim outside the project is a loss even where nothing is to be seen: sudo may see more.
+  return loss(
+    `${displayPath(survey.project, path)}, which is outside the project`,
+    "Keep to the project and the temp folder.",
+    files,
+  );
+}
+
+/** `cwd` is where the command runs: another worktree counts as the project for a command that works in it. */
+export function assessPath(
+  survey: Survey,
+  given: string,
+  stake: Stake,
+  deletes: boolean,
+  cwd: string,
+): Assessment {
+  const stats = realStats(given);
+  const path = stats && !stats.isSymbolicLink() ? canonical(given) : given;
+  if (isSpared(stake, path)) return harmless("an earlier step keeps a copy");
+  const zone = zoneOf(survey, path);
+  const assess = (): Assessment => {
+    if (survey.isDisposable?.(path, stats?.isDirectory())) return harmless("marked as disposable");
+    if (zone === "temp") return harmless("in a temp folder");
+    if (zone === "project") return assessInProject(survey, path, stake);
+    const tree = isKnown(cwd) ? repositoryRoot(cwd) : undefined;
+    const isInWorktree = tree && tree !== path && covers(tree, path) && isProjectWorktree(survey, tree);
+    return isInWorktree
+      ? assessInProject(survey, path, stake, tree)
+      : assessOutside(survey, path, stake, deletes);
+  };
+  return worstOf([...assessPrecious(survey, [path]), assess()], "");
+}

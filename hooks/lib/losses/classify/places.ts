@@ -1,0 +1,102 @@
+/** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is vital. */
+import { readFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { ancestors, homeFolder, realPath, toPosix } from "../../system/paths.ts";
+import { Disk } from "../../shell/disk.ts";
+import { childPath, covers, locate } from "../../shell/locate.ts";
+import { attempt, realStats } from "../../shell/real-disk.ts";
+
+export type Zone = "project" | "temp" | "outside";
+
+export interface Places {
+  project: string;
+  home?: string;
+  /** A path in the disk's own spelling, where case is ignored. */
+  asListed: (path: string) => string;
+  /** Innermost first, so that a project inside a temp folder is still a project. */
+  zones: [folder: string, zone: Zone][];
+}
+
+const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders"];
+const SYSTEM_FOLDER =
+  /^\/(bin|boot|dev|etc|home|lib(32|64)?|opt|proc|root|sbin|sys|usr(\/(bin|lib))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i;
+/** Also as WSL mounts it. */
+const WINDOWS_FOLDER =
+  /^([a-z]:|\/mnt\/[a-z])(\/(Users|Windows(\/System32)?|Program(Data| Files( \(x86\))?)))?$/i;
+const DISK =
+  /^\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper|md|dm-|loop|n?bd|a?da\d|vg|k?mem$)|PhysicalDrive\d/i;
+
+/** With symlinks and Windows' short names resolved. */
+export function canonical(path: string): string {
+  // A path of Git Bash's own, such as /etc, is not the folder of that name on the current drive.
+  if (sep !== "/" && path.startsWith("/")) return path;
+  return attempt(() => realPath(path)) ?? path;
+}
+
+export function findPlaces(root: string): Places {
+  const { TMPDIR, TEMP, TMP } = process.env;
+  const disk = new Disk();
+  const asListed = (path: string): string => disk.locate(path, path);
+  const project = asListed(canonical(root));
+  const home = homeFolder() && asListed(canonical(homeFolder()!));
+  const temps = [...TEMP_FOLDERS, TMPDIR, TEMP, TMP].flatMap((each) =>
+    each ? canonical(locate(project, each)) : [],
+  );
+  const zones: Places["zones"] = [[project, "project"]];
+  if (home) zones.push([home, "outside"]);
+  for (const temp of temps) if (temp !== dirname(temp)) zones.push([temp, "temp"]);
+  return { project, home, asListed, zones: zones.sort(([a], [b]) => b.length - a.length) };
+}
+
+export function zoneOf({ zones }: Places, path: string): Zone {
+  // What is inside a temp folder is scratch. The folder itself is not.
+  return (
+    zones.find(([folder, zone]) => covers(folder, path) && !(zone === "temp" && folder === path))?.[1] ??
+    "outside"
+  );
+}
+
+export function isDisk(path: string): boolean {
+  return DISK.test(toPosix(path));
+}
+
+/** What to call a folder that no machine can do without. */
+export function systemName(path: string): string | undefined {
+  if (path === dirname(path)) return "the whole file system";
+  const isSystem = [SYSTEM_FOLDER, WINDOWS_FOLDER].some((folders) => folders.test(toPosix(path)));
+  return isSystem ? `the system folder ${path}` : undefined;
+}
+
+/** What to call a path whose loss is never acceptable. */
+export function vitalName(places: Places, path: string): string | undefined {
+  const { project, home } = places;
+  if (path === dirname(path)) return systemName(path);
+  if (home && covers(path, home)) return "the home folder";
+  if (covers(path, project)) return "the whole project";
+  const [, top] = /^(.*)[\\/]\.git([\\/](HEAD|packed-refs|(objects|refs)([\\/].*)?))?$/.exec(path) ?? [];
+  const isOwnHistory = top && covers(top, project) && !/\.lock$|^tmp_|^\.DS_Store$/.test(basename(path));
+  return isOwnHistory ? "the repository's history in .git" : systemName(path);
+}
+
+/** The top of the working tree that `folder` is in. */
+export function repositoryRoot(folder: string): string | undefined {
+  return ancestors(folder).find((each) => realStats(join(each, ".git")));
+}
+
+function commonGitFolder(root: string): string {
+  const pointer = attempt(() => readFileSync(join(root, ".git"), "utf8"));
+  const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(pointer ?? "")?.[1];
+  return canonical(resolve(root, linked ?? ".git"));
+}
+
+/** Whether the working tree at `root` belongs to the project's own repository. */
+export function isProjectWorktree({ project }: Places, root: string): boolean {
+  const own = repositoryRoot(project);
+  return own !== undefined && commonGitFolder(own) === commonGitFolder(root);
+}
+
+export function relativeName(folder: string, path: string): string {
+  // `relative` is too slow for every file of a large tree.
+  const start = childPath(folder, "");
+  return toPosix(path.startsWith(start) ? path.slice(start.length) : relative(folder, path));
+}

@@ -1,0 +1,104 @@
+/** What a build, an install or a test run makes again. Names are relative, with forward slashes. */
+import { closeSync, openSync, readSync } from "node:fs";
+import { attempt, realStats } from "../../shell/real-disk.ts";
+import { names } from "../../shell/words.ts";
+
+/** Nobody keeps work in these, so git need not be asked. */
+const NEVER_WORK = /(^|\/)(node_modules|__pycache__|\.DS_Store)(\/|$)|\.py[co]$/;
+
+const CACHES =
+  names(`.cache .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo .turbo .nx .vite .vitest
+  .parcel-cache .swc .rollup.cache .sass-cache .nyc_output .pnpm-store .pytest_cache .mypy_cache .ruff_cache .hypothesis
+  .tox .nox .eggs .venv venv .gradle .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .build
+  .ipynb_checkpoints .jekyll-cache bower_components htmlcov storybook-static playwright-report test-results cdk.out
+  DerivedData CMakeFiles zig-out dist-newstyle`);
+/** Output even where nobody has told git to ignore it. */
+const OUTPUT = names("dist coverage");
+/** Output when git ignores it, or when there is no git to ask. */
+const LIKELY_OUTPUT = names("build out target obj _build _site");
+/** Output only when git ignores it. */
+const IGNORED_OUTPUT =
+  names(`bin lib es esm cjs umd types typings vendor deps Pods tmp temp .tmp .temp log logs cache
+  generated __generated__ gen site public www bundle release Release Debug reports artifacts output staticfiles .yarn`);
+
+const SCRATCH_FILE =
+  /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.(xml|out)|nohup\.out|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
+const LOCKFILE =
+  /^(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer|Pipfile)\.lockb?)$/;
+const BUILT_FILE =
+  /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|\.pnp\..*)$/;
+const DATA_FILE =
+  /^\.env(\.(?!example|sample).*)?$|\.(sqlite3?|db|duckdb|rdb|tfstate|pem|key|keystore|jks|p12)$/;
+const SOURCE_OF: Record<string, string[]> = {
+  js: ["ts", "tsx"],
+  mjs: ["mts"],
+  cjs: ["cts"],
+  css: ["scss", "less"],
+  pdf: ["tex"],
+};
+
+export type Standing = "uncommitted" | "untracked" | "ignored" | "unversioned";
+
+export function isNeverWork(name: string): boolean {
+  return NEVER_WORK.test(name);
+}
+
+export function isCache(name: string): boolean {
+  return (
+    isNeverWork(name) ||
+    name.split("/").some((part) => CACHES.includes(part) || /\.(egg-info|dSYM)$/.test(part))
+  );
+}
+
+/** Some tools leave a mark in the folders that they fill, whatever those are called. */
+export function isMarkedAsCache(folder: string): boolean {
+  const has = (name: string): boolean => realStats(`${folder}/${name}`) !== undefined;
+  const isBuildFolder = has("CMakeCache.txt") && !has("CMakeLists.txt");
+  return !has(".git") && (has("CACHEDIR.TAG") || has("pyvenv.cfg") || isBuildFolder);
+}
+
+/** Whether the path is, or lies in, a folder of build output. */
+export function isOutput(name: string, standing: Standing): boolean {
+  return name.split("/").some((part) => {
+    if (OUTPUT.includes(part)) return true;
+    if (standing === "untracked") return false;
+    return (
+      LIKELY_OUTPUT.includes(part) ||
+      (standing === "ignored" &&
+        (IGNORED_OUTPUT.includes(part) ||
+          /^(dist|(cmake-)?build|out|bazel)[-_]|[-_.](cache|dist|build)$/.test(part)))
+    );
+  });
+}
+
+export function isDataFile(fileName: string): boolean {
+  return DATA_FILE.test(fileName) && fileName !== "Thumbs.db";
+}
+
+function isCompiledProgram(path: string): boolean {
+  const start = Buffer.alloc(4);
+  attempt(() => {
+    const file = openSync(path, "r");
+    readSync(file, start);
+    closeSync(file);
+  });
+  return ["7f454c46", "cffaedfe"].includes(start.toString("hex"));
+}
+
+function hasSourceBeside(path: string): boolean {
+  const [, stem, extension = ""] = /^(.*)\.([a-z]+)$/.exec(path) ?? [];
+  return (
+    Object.hasOwn(SOURCE_OF, extension) &&
+    SOURCE_OF[extension]!.some((source) => realStats(`${stem}.${source}`))
+  );
+}
+
+export function isRemadeFile(path: string, name: string, standing: Standing): boolean {
+  const fileName = name.slice(name.lastIndexOf("/") + 1);
+  if (LOCKFILE.test(fileName) || isNeverWork(name)) return true;
+  if (standing === "uncommitted") return false;
+  if (isCache(name) || SCRATCH_FILE.test(fileName)) return true;
+  if (isDataFile(fileName)) return false;
+  if (isOutput(name.slice(0, -fileName.length), standing) || isCompiledProgram(path)) return true;
+  return standing === "ignored" && (BUILT_FILE.test(fileName) || hasSourceBeside(path));
+}

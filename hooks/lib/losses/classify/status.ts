@@ -1,0 +1,177 @@
+/** What git does not have a copy of, now and after the earlier steps of a command line. */
+import { join, resolve } from "node:path";
+import { ancestors } from "../../system/paths.ts";
+import type { GitSaving } from "../../shell/git-actions.ts";
+import { readGit } from "../../shell/git-answers.ts";
+import { childPath, covers } from "../../shell/locate.ts";
+import { hasWildcard, patternMatcher } from "../../shell/patterns.ts";
+
+export interface Unsaved {
+  /** Absolute. An ignored folder, or another repository, stands for all that is in it. */
+  path: string;
+  state: "uncommitted" | "untracked" | "ignored";
+  /** The index differs from HEAD, or the file from the index. */
+  staged?: boolean;
+  unstaged?: boolean;
+  isNew?: boolean;
+  conflicted?: boolean;
+  /** Out of the index, but a reset or a checkout would write a file of this name. */
+  collides?: boolean;
+  /** The content is not in the file yet. */
+  inStash?: boolean;
+}
+
+export function nulSeparated(text: string | undefined): string[] {
+  return text?.split("\0").filter(Boolean) ?? [];
+}
+
+function readEntry(root: string, line: string): Unsaved[] {
+  const code = line.slice(0, 2);
+  const path = join(root, line.slice(3).replace(/\/$/, ""));
+  if (code === "??" || code === "!!") return [{ path, state: code === "??" ? "untracked" : "ignored" }];
+  if (code === "D ") return [{ path, state: "untracked", collides: true }];
+  if (code === " D") return [];
+  const conflicted = /U|AA|DD/.test(code);
+  return [
+    {
+      path,
+      state: "uncommitted",
+      conflicted,
+      staged: code[0] !== " ",
+      unstaged: /.[MTAU]/.test(code),
+      isNew: code.includes("A"),
+    },
+  ];
+}
+
+/** Undefined when git gives no answer. `others` adds untracked and ignored files, which takes longer. */
+export function readStatus(
+  root: string,
+  folder: string,
+  pathspecs: string[],
+  others: boolean,
+): Unsaved[] | undefined {
+  const listing = others ? ["--untracked-files=all", "--ignored=matching"] : ["--untracked-files=no"];
+  const text = readGit(folder, [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    ...listing,
+    "--",
+    ...pathspecs,
+  ]);
+  return text === undefined ? undefined : nulSeparated(text).flatMap((line) => readEntry(root, line));
+}
+
+/** Files that git has been told not to look at, which is how people keep local edits to tracked files. */
+export function readHidden(root: string, pathspecs: string[]): Unsaved[] {
+  const listing = `\0${readGit(root, ["ls-files", "-z", "-v", "--", ...pathspecs]) ?? ""}`;
+  return Array.from(listing.matchAll(/\0[a-zS] ([^\0]+)/g), ([, name]) => ({
+    path: join(root, name!),
+    state: "uncommitted",
+    unstaged: true,
+  }));
+}
+
+export function readUntracked(folder: string, pathspecs: string[]): Unsaved[] {
+  const names = nulSeparated(
+    readGit(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]),
+  );
+  return names.map((name) => ({ path: resolve(folder, name), state: "untracked" }));
+}
+
+/** Whether every branch, tag and stash of a repository is on a remote. */
+export function isPushed(root: string): boolean {
+  return readGit(root, ["rev-list", "-1", "--all", "--not", "--remotes"]) === "";
+}
+
+export function stashedNames(root: string, stash: string): string[] {
+  return nulSeparated(readGit(root, ["diff", "--name-only", "-z", "--no-renames", `${stash}^`, stash, "--"]));
+}
+
+// A glob can make a target of each of many thousand entries, so they are sorted once and then bisected.
+const sortedLists = new WeakMap<Unsaved[], Unsaved[]>();
+
+/** The index of the first entry whose path does not sort before `path`. */
+function rankOf(sorted: Unsaved[], path: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]!.path < path) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The entries at or below `path`. One for a folder above it is narrowed down to it. */
+export function entriesAt(entries: Unsaved[], path: string): Unsaved[] {
+  const sorted =
+    sortedLists.get(entries) ?? entries.toSorted((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+  sortedLists.set(entries, sorted);
+  const between = (from: string, to: string): Unsaved[] =>
+    sorted.slice(rankOf(sorted, from), rankOf(sorted, to));
+  const covering = ancestors(path).flatMap((each) => between(each, `${each}\0`));
+  const inside = childPath(path, "");
+  return covering.map((entry) => ({ ...entry, path })).concat(between(`${inside}\0`, `${inside}\uffff`));
+}
+
+function isNamed(paths: string[], { path }: Unsaved): boolean {
+  return paths.some((named) => covers(named, path) || (hasWildcard(named) && patternMatcher(named)(path)));
+}
+
+function afterStep(entry: Unsaved, step: GitSaving): Unsaved[] {
+  const isTracked = entry.state === "uncommitted";
+  if (step.step === "commit" && step.paths.length === 0) {
+    return !isTracked ? [entry] : entry.unstaged ? [{ ...entry, staged: false, isNew: false }] : [];
+  }
+  if (!("paths" in step) || !isNamed(step.paths, entry)) return [entry];
+  switch (step.step) {
+    case "add":
+    case "stash": {
+      const isTaken = isTracked || (entry.state === "untracked" ? step.untracked : step.ignored);
+      if (!isTaken) return [entry];
+      const isNew = entry.isNew || !isTracked;
+      return step.step === "stash"
+        ? []
+        : [{ ...entry, state: "uncommitted", staged: true, unstaged: false, isNew }];
+    }
+    case "unstage":
+      if (!isTracked)
+        return entry.collides && !step.untrack
+          ? [{ ...entry, state: "uncommitted", unstaged: true }]
+          : [entry];
+      if (entry.isNew || step.untrack)
+        return [{ path: entry.path, state: "untracked", collides: !entry.isNew }];
+      return [{ ...entry, staged: false, unstaged: true }];
+    case "patch":
+      return isTracked && !entry.staged ? [] : [entry];
+    case "commit":
+      return isTracked ? [] : [entry];
+  }
+}
+
+/** A step that may not have run leaves both possibilities in the list. */
+export function afterSteps(root: string, entries: Unsaved[], saved: readonly GitSaving[]): Unsaved[] {
+  const stashes: Unsaved[][] = [];
+  let current = entries;
+  for (const step of saved) {
+    if (step.root !== root || step.step === "switch" || step.step === "keep") continue;
+    const next = current.flatMap((entry) => afterStep(entry, step));
+    if (step.step === "stash") stashes.push(current.filter((entry) => afterStep(entry, step).length === 0));
+    if (step.step === "apply-stash") {
+      const own = step.stash === "stash@{0}" ? stashes.pop() : undefined;
+      const older = (): Unsaved[] =>
+        stashedNames(root, step.stash).map((name) => ({
+          path: join(root, name),
+          state: "uncommitted",
+          inStash: true,
+        }));
+      for (const entry of own?.length ? own : older()) next.push({ ...entry, unstaged: true });
+    }
+    current = step.doubtful
+      ? [...new Map(current.concat(next).map((entry) => [JSON.stringify(entry), entry])).values()]
+      : next;
+  }
+  return current;
+}

@@ -1,0 +1,64 @@
+/** Works out, before a command line runs, what it will leave in the files that it writes. */
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import type { FileEffect } from "../shell/analysis.ts";
+import { attempt, realStats } from "../shell/real-disk.ts";
+import { isKnown } from "../shell/words.ts";
+
+/** A program's output, which owes nothing to what the file held. */
+export const OUTPUT = "output";
+/** Undefined when it cannot be told. */
+export type Content = Buffer | typeof OUTPUT | undefined;
+
+const MOST_BYTES = 2 << 20;
+const SED_TIME_MS = 1000;
+
+/** Undefined for what cannot be followed: a folder, a large file. */
+export function contentAt(path: string): Buffer | undefined {
+  const stats = realStats(path);
+  return stats?.isFile() && stats.size <= MOST_BYTES ? attempt(() => readFileSync(path)) : undefined;
+}
+
+/** The arguments of a `sed -i` without `-i` and its files. Undefined if it has any but the plain options. */
+function sedAsFilter(words: string[]): string[] | undefined {
+  const [flags, scripts, operands]: [string[], string[], string[]] = [[], [], []];
+  for (let word; (word = words.shift()) !== undefined;) {
+    const [, letters, last] = /^-([Ernsuz]*)(e|i.*|)$/.exec(word) ?? [];
+    if (letters) flags.push(`-${letters}`);
+    if (last === "e" || word === "--expression") scripts.push(words.shift() ?? "");
+    else if (!word.startsWith("-")) operands.push(word);
+    else if (letters === undefined && !/^--(?:in-place|$)/.test(word)) return undefined;
+  }
+  return [...flags, ...(scripts.length > 0 ? scripts : operands.slice(0, 1)).flatMap((each) => ["-e", each])];
+}
+
+/** GNU sed's --sandbox refuses a script that would read, write or run anything. Other seds refuse the flag. */
+function afterSed(words: string[], input: Buffer, deadline: number): Content {
+  const args = words.every(isKnown) && sedAsFilter(words.slice(1));
+  const timeout = deadline - Date.now();
+  if (!args || timeout <= 0) return undefined;
+  const options = { cwd: tmpdir(), input, timeout, maxBuffer: MOST_BYTES, windowsHide: true };
+  const { status, stdout } = spawnSync("sed", ["--sandbox", ...args], options);
+  return status === 0 ? stdout : undefined;
+}
+
+/** For each file, the contents that `writes` give it, in order. */
+export function foresee(writes: FileEffect[]): Map<string, Content[]> {
+  const contents = new Map<string, Content[]>();
+  const latest = (path: string): Content =>
+    contents.has(path) ? contents.get(path)!.at(-1) : contentAt(path);
+  const deadline = Date.now() + SED_TIME_MS;
+
+  function result({ kind, path, source, text, command }: FileEffect): Content {
+    const written = text !== undefined && isKnown(text) ? Buffer.from(text) : undefined;
+    if (kind === "create" || kind === "overwrite") return source ? latest(source) : (written ?? OUTPUT);
+    const old = latest(path);
+    if (old === undefined || old === OUTPUT) return old;
+    if (command.name === "sed" && kind === "edit") return afterSed(command.words, old, deadline);
+    return written && (kind === "append" || text === "") ? Buffer.concat([old, written]) : undefined;
+  }
+
+  for (const write of writes) contents.set(write.path, [...(contents.get(write.path) ?? []), result(write)]);
+  return contents;
+}

@@ -1,0 +1,131 @@
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { commandLine } from "../../system/command-line.ts";
+import { writeUserFile } from "../../state/drafts.ts";
+import { messageOf } from "../../system/errors.ts";
+import type { CommandContext } from "../../api/hook.ts";
+import { displayPath } from "../../system/paths.ts";
+import { diskPath, hasRawBytes, showRawBytes } from "../../shell/raw-names.ts";
+import { realStats } from "../../shell/real-disk.ts";
+import { columns } from "../../system/terminal.ts";
+import { listSome, plural, suggestion, truncate } from "../../system/text.ts";
+import type { Options } from "../options.ts";
+import { reachableEntries } from "./reach.ts";
+import { type Entry, FORMAT, saveEntry } from "./store.ts";
+
+interface Restoration {
+  restored: string[];
+  unchanged: string[];
+  failed: { path: string; error: string }[];
+  /** The entry that now holds what stood in the restored files' places. */
+  replacedId?: string;
+}
+
+const MOST_NAME_BYTES = 255;
+
+function nameBeside(path: string, id: string): string {
+  const letters = Array.from(basename(path));
+  const name = (): string => `${letters.join("")}.undo-${id}`;
+  while (Buffer.byteLength(diskPath(name())) > MOST_NAME_BYTES) letters.pop();
+  return join(dirname(path), name());
+}
+
+function writeBack(path: string, content: Buffer, mode: number): void {
+  if (!hasRawBytes(path)) return writeUserFile(path, content, mode);
+  mkdirSync(diskPath(dirname(path)), { recursive: true });
+  writeFileSync(diskPath(path), content, { mode });
+  chmodSync(diskPath(path), mode);
+}
+
+function shownPath(project: string, path: string): string {
+  return showRawBytes(displayPath(project, path));
+}
+
+function restore(project: string, { id, files, folder }: Entry): Restoration {
+  const planned = files.map(({ path, copy, mode }) => {
+    const content = readFileSync(join(folder, copy));
+    // A folder or a link that has taken the name is left alone.
+    const target = realStats(path)?.isFile() === false ? nameBeside(path, id) : path;
+    const present = realStats(target);
+    return {
+      target,
+      content,
+      mode,
+      present,
+      isSame: present?.size === content.length && readFileSync(diskPath(target)).equals(content),
+    };
+  });
+  const changing = planned.filter(({ isSame }) => !isSame);
+  const inTheWay = changing.filter(({ present }) => present).map(({ target }) => target);
+  const replaced = saveEntry(project, `undo ${id}`, inTheWay, Infinity);
+  if ((replaced?.files.length ?? 0) < inTheWay.length)
+    throw new Error("Nothing was restored, because the newer files could not be saved first.");
+
+  const unchanged = planned.filter(({ isSame }) => isSame).map(({ target }) => target);
+  const result: Restoration = { restored: [], unchanged, failed: [], replacedId: replaced?.id };
+  for (const { target, content, mode } of changing) {
+    try {
+      writeBack(target, content, mode);
+      result.restored.push(target);
+    } catch (error) {
+      result.failed.push({ path: target, error: messageOf(error) });
+    }
+  }
+  return result;
+}
+
+function age(time: string): string {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+  if (minutes < 60) return minutes < 1 ? "just now" : `${plural(minutes, "minute")} ago`;
+  return `${minutes < 1440 ? plural(Math.floor(minutes / 60), "hour") : plural(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+function describeEntry({ id, time, command, files }: Entry, project: string): [string, string] {
+  const paths = listSome(files.map(({ path }) => shownPath(project, path)));
+  return [
+    id,
+    `${age(time)}, before: ${truncate(command.replace(/\s+/g, " "), 100)}\n${plural(files.length, "file")}: ${paths}`,
+  ];
+}
+
+export function undo({ args: [id], flags, project, script, print }: CommandContext<Options>): number {
+  const all = reachableEntries(project);
+  const entries = all.filter(({ format, isListed }) => format === FORMAT && isListed);
+  if (id === undefined) {
+    const listed = entries.map(({ format, id: name, time, command, files }) => ({
+      format,
+      id: name,
+      time,
+      command,
+      files: files.map(({ path }) => path),
+    }));
+    if (flags.json) print(JSON.stringify(listed, null, 2));
+    else if (entries.length === 0) print("Nothing has been saved for this project.");
+    else
+      print(
+        `${columns(entries.map((entry) => describeEntry(entry, project)))}\n\nRestore with: ${commandLine(script, "undo")} <id>`,
+      );
+    return 0;
+  }
+  const entry = [...entries, ...all].find((each) => each.id === id);
+  if (!entry)
+    throw new Error(
+      `Nothing is saved under "${id}".${suggestion(
+        id,
+        entries.map((each) => each.id),
+      )}`,
+    );
+  if (entry.format !== FORMAT) throw new Error(`${id} was saved by a newer hookpack. Update to restore it.`);
+
+  const result = restore(project, entry);
+  if (flags.json) print(JSON.stringify(result, null, 2));
+  else {
+    for (const path of result.restored) print(`Restored ${shownPath(project, path)}`);
+    for (const { path, error } of result.failed)
+      print(`Could not restore ${shownPath(project, path)}: ${error}`);
+    if (result.unchanged.length > 0) print(`Already as saved: ${plural(result.unchanged.length, "file")}.`);
+    if (result.replacedId)
+      print(`What this replaced is saved too: ${commandLine(script, "undo", result.replacedId)}`);
+  }
+  return result.failed.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,173 @@
+/** Private copies of files that a command is about to lose: a folder for each command, with a manifest. */
+import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../../system/errors.ts";
+import type { HookEvent } from "../../api/events.ts";
+import { realPath } from "../../system/paths.ts";
+import { redactStrictly } from "../../secrets/redact.ts";
+import { diskPath } from "../../shell/raw-names.ts";
+import { attempt, realEntries, realStats } from "../../shell/real-disk.ts";
+import { projectState, prune, readState, writeState } from "../../state/state.ts";
+import { plural, truncate } from "../../system/text.ts";
+import { isWaiting, noteWaiting, removeEntry } from "./waiting.ts";
+
+export const FORMAT = 1;
+const MOST_FILES = 1000;
+const MOST_DAYS = 14;
+/** Each `size` is a multiple of the limit for one command. */
+const ROOM = { ran: { entries: 200, size: 10 }, waiting: { entries: 50, size: 3 } };
+
+export interface SavedFile {
+  path: string;
+  /** The copy's name in the entry's folder. */
+  copy: string;
+  mode: number;
+  size: number;
+}
+
+export interface Entry {
+  format: number;
+  id: string;
+  time: string;
+  command: string;
+  files: SavedFile[];
+  project?: { path: string; identity: string };
+  /** Where the copies are. Not part of the manifest. */
+  folder: string;
+}
+
+/** Stays the same when the folder is renamed. A removed folder's inode is used again, but not its birth time. */
+export function folderIdentity(folder: string): string {
+  const { ino, birthtimeNs } = statSync(folder, { bigint: true });
+  return `${ino} ${birthtimeNs}`;
+}
+
+export const newestFirst = (a: Entry, b: Entry): number => (a.time < b.time ? 1 : -1);
+
+/** The manifest is written last, so an entry that was cut short is not listed. */
+export function listEntries(store: string): Entry[] {
+  return realEntries(store)
+    .flatMap(({ name }) => {
+      const folder = join(store, name);
+      const manifest = readState<Entry>(join(folder, "manifest.json"));
+      return manifest ? { ...manifest, folder } : [];
+    })
+    .sort(newestFirst);
+}
+
+function readableEntries(store: string): Entry[] {
+  return listEntries(store).filter(({ format }) => format === FORMAT);
+}
+
+/** For each path, its newest copy. */
+function latestCopies(store: string): Map<string, string> {
+  const oldestFirst = readableEntries(store).reverse();
+  return new Map(
+    oldestFirst.flatMap(({ folder, files }) =>
+      files.map(({ path, copy }) => [path, join(folder, copy)] as const),
+    ),
+  );
+}
+
+/** Bytes that are stored already get a hard link, where the disk has those. */
+function writeCopy(target: string, content: Buffer, earlier: string | undefined): void {
+  attempt(() => earlier && readFileSync(earlier).equals(content) && linkSync(earlier, target));
+  if (!realStats(target)) writeFileSync(target, content, { mode: 0o600 });
+}
+
+/** Copies the files that fit into `mostBytes`, in their order. `failures` gets the cause of each failed copy. */
+export function saveEntry(
+  project: string,
+  command: string,
+  paths: string[],
+  mostBytes: number,
+  failures: string[] = [],
+): Entry | undefined {
+  const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
+  const store = projectState(project, "undo");
+  const earlier = latestCopies(store);
+  const folder = join(store, id);
+  mkdirSync(folder, { mode: 0o700 });
+  const files: SavedFile[] = [];
+  let room = mostBytes;
+  for (const path of paths) {
+    const stats = realStats(path);
+    if (!stats?.isFile() || stats.size > room || files.length >= MOST_FILES) continue;
+    const copy = String(files.length);
+    try {
+      // copyFileSync never returns for a file that is shorter than its stated size, as a virtual one can be.
+      writeCopy(join(folder, copy), readFileSync(diskPath(path)), earlier.get(path));
+      files.push({ path, copy, mode: stats.mode & 0o777, size: stats.size });
+      room -= stats.size;
+    } catch (error) {
+      rmSync(join(folder, copy), { force: true });
+      failures.push(messageOf(error));
+    }
+  }
+  if (files.length === 0) {
+    rmSync(folder, { recursive: true });
+    return undefined;
+  }
+  const shown = truncate(redactStrictly(command.slice(0, 10_000)), 200);
+  const root = realPath(project);
+  const manifest = {
+    format: FORMAT,
+    id,
+    time: new Date().toISOString(),
+    command: shown,
+    files,
+    project: { path: root, identity: folderIdentity(root) },
+  };
+  writeState(join(folder, "manifest.json"), manifest);
+  return { ...manifest, folder };
+}
+
+/** Commands that may never have run have room of their own, so they cannot push out a file that really went. */
+function trimStore(store: string, commandBytes: number): void {
+  prune(store, { days: MOST_DAYS, entries: Infinity });
+  const used = {
+    ran: { entries: 0, bytes: 0, inodes: new Set() },
+    waiting: { entries: 0, bytes: 0, inodes: new Set() },
+  };
+  for (const { folder, files } of readableEntries(store)) {
+    const group = isWaiting(folder) && files.every(({ path }) => realStats(path)) ? "waiting" : "ran";
+    const tally = used[group];
+    for (const { copy, size } of files) {
+      const inode = realStats(join(folder, copy))?.ino;
+      if (!tally.inodes.has(inode)) tally.bytes += size;
+      tally.inodes.add(inode);
+    }
+    if (++tally.entries > ROOM[group].entries || tally.bytes > ROOM[group].size * commandBytes)
+      removeEntry(folder);
+  }
+}
+
+/** `shortfall` is a sentence on what could not be saved. */
+export function saveForUndo(
+  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  project: string,
+  command: string,
+  paths: string[],
+  megabytes: number,
+): { id?: string; shortfall?: string } {
+  if (megabytes === 0) return { shortfall: "Undo is switched off." };
+  try {
+    const failures: string[] = [];
+    const entry = saveEntry(project, command, paths, megabytes * 2 ** 20, failures);
+    // A Skill's inline command never reports back, so it counts as run.
+    if (entry && event.name === "PreToolUse")
+      noteWaiting(
+        event,
+        entry.folder,
+        entry.files.map(({ path }) => path),
+      );
+    trimStore(projectState(project, "undo"), megabytes * 2 ** 20);
+    const unsaved = paths.length - (entry?.files.length ?? 0);
+    const limit = `${megabytes} MB and ${MOST_FILES} files`;
+    const why = failures[0] ? `: ${failures[0]}` : `, which holds ${limit} for one command.`;
+    const shortfall = `${paths.length > MOST_FILES ? "At least " : ""}${plural(unsaved, "file")} could not be saved for undo${why}`;
+    return { id: entry?.id, shortfall: unsaved > 0 ? shortfall : undefined };
+  } catch (error) {
+    return { shortfall: `Nothing could be saved for undo: ${messageOf(error)}` };
+  }
+}

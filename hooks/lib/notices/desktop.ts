@@ -1,0 +1,88 @@
+/** node-notifier's programs for macOS and Windows do not fit in a script, so there the system's own are used. */
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Lack } from "../api/hook.ts";
+import type { Notice } from "./delivery.ts";
+import { escapeMarkup } from "./markup.ts";
+
+const APPLESCRIPT = [
+  "on run argv",
+  "display notification (item 2 of argv) with title (item 1 of argv)",
+  "end run",
+];
+/** Windows shows toasts only for an application that it knows, such as PowerShell itself. */
+const POWERSHELL_ID = String.raw`{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe`;
+const ZERO_WIDTH_SPACE = "\u200B";
+
+function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+}
+
+function isWindowsHost(): boolean {
+  return process.platform === "win32" || (Boolean(process.env.WSL_DISTRO_NAME) && isOnPath("powershell.exe"));
+}
+
+function desktopState(): "ready" | "no notify-send" | "out of sight" {
+  const { SSH_CONNECTION, SSH_CLIENT, SSH_TTY, DISPLAY, WAYLAND_DISPLAY, DBUS_SESSION_BUS_ADDRESS } =
+    process.env;
+  if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return "out of sight";
+  if (process.platform === "darwin" || isWindowsHost()) return "ready";
+  if (!DISPLAY && !WAYLAND_DISPLAY && !DBUS_SESSION_BUS_ADDRESS) return "out of sight";
+  return isOnPath("notify-send") ? "ready" : "no notify-send";
+}
+
+/** Whether a desktop notice would appear in front of the person. */
+export function hasDesktop(): boolean {
+  return desktopState() === "ready";
+}
+
+export function desktopLacks(): Lack[] {
+  if (desktopState() !== "no notify-send") return [];
+  const problem = "Desktop notices need notify-send (libnotify). Until then they go to the terminal.";
+  return [{ problem, fix: isOnPath("apt") ? "sudo apt install libnotify-bin" : undefined }];
+}
+
+function run(program: string, args: string[]): Promise<void> {
+  return new Promise((resolve, reject) => {
+    execFile(program, args, { windowsHide: true }, (error, _stdout, stderr) =>
+      error ? reject(new Error(stderr || `${program} failed (${error.code})`)) : resolve(),
+    );
+  });
+}
+
+function showToast({ title, body }: Notice): Promise<void> {
+  const texts = [title, body].map((text) => `<text>${escapeMarkup(text)}</text>`).join("");
+  const toast = `<toast><visual><binding template="ToastGeneric">${texts}</binding></visual></toast>`;
+  // In base64 the text needs no quoting. PowerShell takes curly quotes for quotes too.
+  const script = `$ErrorActionPreference = 'Stop'
+$xml = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('${Buffer.from(toast).toString("base64")}'))
+$null = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]
+$null = [Windows.Data.Xml.Dom.XmlDocument, Windows.Data.Xml.Dom, ContentType = WindowsRuntime]
+$document = New-Object Windows.Data.Xml.Dom.XmlDocument
+$document.LoadXml($xml)
+$toast = New-Object Windows.UI.Notifications.ToastNotification $document
+[Windows.UI.Notifications.ToastNotificationManager]::CreateToastNotifier('${POWERSHELL_ID}').Show($toast)`;
+  const encoded = Buffer.from(script, "utf16le").toString("base64");
+  return run("powershell.exe", ["-NoProfile", "-NonInteractive", "-EncodedCommand", encoded]);
+}
+
+async function showWithNotifySend({ title, body }: Notice): Promise<void> {
+  const { default: NotifySend } = await import("node-notifier/notifiers/notifysend.js");
+  // node-notifier passes no `--`, and notify-send reads backslash escapes in the body.
+  const operand = (text: string): string => text.replace(/^-/, `${ZERO_WIDTH_SPACE}-`);
+  const message = operand(escapeMarkup(body).replaceAll("\\", "\\\\"));
+  const notification = { title: operand(title), message, "app-name": "hookpack" };
+  // In the C locale, notify-send refuses all but ASCII.
+  process.env.LC_ALL = "C.UTF-8";
+  return new Promise((resolve, reject) => {
+    // The callback also gets mere warnings, as text.
+    new NotifySend().notify(notification, (error) => (error instanceof Error ? reject(error) : resolve()));
+  });
+}
+
+export function showOnDesktop(notice: Notice): Promise<void> {
+  if (isWindowsHost()) return showToast(notice);
+  if (process.platform !== "darwin") return showWithNotifySend(notice);
+  return run("osascript", [...APPLESCRIPT.flatMap((line) => ["-e", line]), "--", notice.title, notice.body]);
+}

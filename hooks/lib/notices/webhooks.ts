@@ -1,0 +1,65 @@
+import type { Notice, Webhook } from "./delivery.ts";
+import { escapeMarkup } from "./markup.ts";
+import type { Options } from "../../notify.ts";
+
+const SERVICES = ["slack", "discord", "ntfy", "webhook"] as const;
+const SUPPRESS_EMBEDS = 1 << 2;
+
+const json = (body: object): { headers: Record<string, string>; body: string } => ({
+  headers: { "content-type": "application/json" },
+  body: JSON.stringify(body),
+});
+const escapeMarkdown = (text: string): string => text.replace(/^[-+]|[\\*_~`|<>#[\]]/g, "\\$&");
+
+const REQUESTS: Record<Webhook["service"], (notice: Notice) => ReturnType<typeof json>> = {
+  // Slack reads mentions and links only between angle brackets.
+  slack: ({ title, body }) =>
+    json({
+      text: escapeMarkup(`${title}\n${body}`),
+      mrkdwn: false,
+      unfurl_links: false,
+      unfurl_media: false,
+    }),
+  discord: ({ title, body }) =>
+    json({
+      content: `**${escapeMarkdown(title)}**\n${escapeMarkdown(body)}`,
+      allowed_mentions: { parse: [] },
+      flags: SUPPRESS_EMBEDS,
+    }),
+  // A header holds only ASCII, and ntfy decodes RFC 2047.
+  ntfy: ({ title, body }) => ({
+    headers: {
+      title: /[^ -~]|=\?/.test(title) ? `=?UTF-8?B?${Buffer.from(title).toString("base64")}?=` : title,
+    },
+    body,
+  }),
+  webhook: json,
+};
+
+export function configuredWebhooks(options: Options): Webhook[] {
+  return SERVICES.flatMap((service) => {
+    const url = process.env[`HOOKPACK_${service.toUpperCase()}_URL`] || options[`${service}Url`];
+    return url ? { service, url } : [];
+  });
+}
+
+/** No error names the address, which is a credential. */
+export async function post({ service, url }: Webhook, notice: Notice): Promise<void> {
+  const target = URL.canParse(url) ? new URL(url) : undefined;
+  if (!target || !/^https?:$/.test(target.protocol))
+    throw new Error("its address is not an http or https URL");
+  const { headers, body } = REQUESTS[service](notice);
+  // fetch refuses a password in the address, which is how a private ntfy topic is written.
+  if (target.username || target.password) {
+    const login = decodeURIComponent(`${target.username}:${target.password}`);
+    headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
+    target.username = target.password = "";
+  }
+  const response = await fetch(target, { method: "POST", headers, body, redirect: "manual" }).catch(
+    ({ cause }: { cause?: { code?: string } }) => {
+      throw new Error(`the server could not be reached (${cause?.code ?? "no connection"})`);
+    },
+  );
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+}

@@ -1,0 +1,28 @@
+import { join, relative } from "node:path";
+import { originalPath } from "./overlay.ts";
+import { isInside, realPath } from "../system/paths.ts";
+
+/** A link that loops, or a folder that cannot be entered, fails the tool call as well. */
+function resolved(path: string): string {
+  try {
+    return realPath(path);
+  } catch {
+    return path;
+  }
+}
+
+/** A real path as the project spells it: it may be reached through a link, as temp folders are on macOS. */
+export function viaProject(project: string, path: string): string {
+  if (isInside(project, path)) return path;
+  const root = resolved(project);
+  return isInside(root, path) ? join(project, relative(root, path)) : path;
+}
+
+/** The paths that a guard must judge for `path`: as named and behind symlinks, both outside the overlay. */
+export function aliasesOf(project: string, path: string): string[] {
+  const named = originalPath(project, path);
+  const targets = [...new Set([named, path])]
+    .map((each) => viaProject(project, resolved(each)))
+    .filter((each) => each !== path);
+  return [...new Set([named, ...targets.map((each) => originalPath(project, each))])];
+}

@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ancestors, homeFolder, resolveFrom } from "../system/paths.ts";
+
+const ROOT_MARKERS = [".git", ".claude/hookpack", ".claude/hookpack.json"];
+const CLIENT_WORKTREE = /^(.*?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
+
+/** The nearest folder at or above `start` with a repository or a hookpack install, else `start`. */
+export function findProject(start: string): string {
+  const folder = resolveFrom(".", start);
+  const home = homeFolder();
+  for (const candidate of ancestors(folder)) {
+    // Home holds the user-scope install, and often a dotfiles repository.
+    if (candidate === home) break;
+    if (ROOT_MARKERS.some((marker) => existsSync(join(candidate, marker)))) return candidate;
+  }
+  return folder;
+}
+
+/** The worktree that the client made around `path`, and the checkout that it belongs to. */
+export function clientWorktree(path: string): { root: string; main: string } | undefined {
+  const [root, main] = CLIENT_WORKTREE.exec(path) ?? [];
+  return root && main ? { root, main } : undefined;
+}

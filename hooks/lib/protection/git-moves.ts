@@ -1,0 +1,216 @@
+/**
+ * Git commands that take the hooks' setup out of the working tree. The client then drops the hooks for the
+ * rest of the session, even if the files come back. Each file is followed through the line's git commands.
+ */
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { readSmallText } from "../system/files.ts";
+import { isIgnored } from "../project/git-tracking.ts";
+import { git } from "../system/git.ts";
+import { ask, type Objection } from "../api/outcomes.ts";
+import { ancestors, displayPath, realPath, toPosix } from "../system/paths.ts";
+import type { Analysis, GitEffect, SimpleCommand } from "../shell/analysis.ts";
+import { parseArguments } from "../shell/arguments.ts";
+import { COMMIT_SYNTAX, gitLine } from "../shell/git-line.ts";
+import { covers, locate } from "../shell/locate.ts";
+import { isKnown } from "../shell/words.ts";
+
+/** One version of a file. A settings file that starts no hooks is "idle". */
+type Version = "working" | "idle" | "missing";
+
+/** A file of the setup, as the commands so far have left it. */
+interface Followed {
+  path: string;
+  root: string;
+  /** For a settings file: what its text holds as long as it starts the hooks. */
+  mark?: RegExp;
+  index: Version;
+  /** HEAD, and the branches that the line has made. */
+  refs: Map<string, Version>;
+}
+
+const MARKS = [/hookpack/, /"hooks"\s*:\s*\[/];
+const SCRIPT = /\.claude\/hookpack(?:\.local)?\/[\w.-]+\.cjs/;
+const EXCLUDES = /^:(?:[!^]|\(exclude\))/;
+const NAMES_BRANCH = "-b -B -c -C --create --force-create --orphan";
+
+/** The settings files that start hooks, each with a script that it runs. */
+function setupFiles(project: string): Pick<Followed, "path" | "mark">[] {
+  return ["settings.json", "settings.local.json"].flatMap((name) => {
+    const path = join(project, ".claude", name);
+    const text = readSmallText(path) ?? "";
+    const mark = MARKS.find((each) => each.test(text));
+    const scripts = (SCRIPT.exec(text) ?? []).map((script) => join(project, script)).filter(existsSync);
+    return mark ? [{ path, mark }, ...scripts.map((script) => ({ path: script }))] : [];
+  });
+}
+
+/** An empty revision stands for the index. */
+function stored({ path, root, mark }: Omit<Followed, "index" | "refs">, revision: string): Version {
+  const text = git(root, ["cat-file", "blob", `${revision}:${toPosix(relative(root, path))}`]);
+  if (text === undefined) return "missing";
+  return !mark || mark.test(text) ? "working" : "idle";
+}
+
+/** Undefined for a revision that is not there yet. As for git, a name may be that of a remote's branch. */
+function versionAt(file: Followed, name: string): Version | undefined {
+  const revision = name === "-" ? "@{-1}" : name;
+  if (file.refs.has(revision) || !isKnown(revision)) return file.refs.get(revision);
+  const commit =
+    git(file.root, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`]) ??
+    git(file.root, ["for-each-ref", "--count=1", "--format=%(objectname)", `refs/remotes/*/${revision}`]);
+  return commit ? stored(file, commit.trim()) : undefined;
+}
+
+/** No pathspec means the whole tree. */
+function isSelected({ path, root }: Followed, folder: string, pathspecs: string[]): boolean {
+  const matches = (pathspec: string): boolean => {
+    const named = pathspec.startsWith(":/") ? join(root, pathspec.slice(2)) : locate(folder, pathspec);
+    if (!/[*?]/.test(pathspec)) return covers(named, path);
+    const source = named.replace(/[^\w*?]/g, "\\$&").replaceAll("?", ".");
+    return new RegExp(`^${source.replace(/\*+/g, ".*")}$`).test(path);
+  };
+  const wanted = pathspecs.filter((each) => !EXCLUDES.test(each));
+  const unwanted = pathspecs.filter((each) => EXCLUDES.test(each)).map((each) => each.replace(EXCLUDES, ""));
+  return (wanted.length === 0 || wanted.some(matches)) && !unwanted.some(matches);
+}
+
+/** Git touches the file only if the two commits differ in it. True if that takes the hooks away. */
+function moveTo(file: Followed, revision: string): boolean {
+  const [from, to] = [file.refs.get("HEAD"), versionAt(file, revision)];
+  if (!to || to === from) return false;
+  file.refs.set("HEAD", (file.index = to));
+  return from === "working";
+}
+
+function discards(file: Followed, { git: action, folder, command }: GitEffect): boolean {
+  if (action.action === "move-branch") return !action.branch && !!action.to && moveTo(file, action.to);
+  if (action.action === "revert") {
+    if (!isSelected(file, realPath(folder), action.pathspecs)) return false;
+    const version = action.source ? versionAt(file, action.source) : file.index;
+    // `git checkout other -- .` only adds and replaces files.
+    const deletes = action.pathspecs.length === 0 || gitLine(command).verb === "restore";
+    return version === "idle" || (version === "missing" && deletes && file.index !== "missing");
+  }
+  if (action.action !== "clean" || file.index !== "missing") return false;
+  const flags = [action.folders ? ["-d"] : [], { no: [], too: ["-x"], only: ["-X"] }[action.ignored]].flat();
+  const excludes = action.excludes.map((pattern) => `--exclude=${pattern}`);
+  // Any pathspec implies -d, so the one that stands for "no pathspec" is left out.
+  const pathspecs = action.folders ? action.pathspecs : [];
+  const dryRun = ["-c", "core.quotePath=false", "clean", "--dry-run", ...flags, ...excludes];
+  const listing = `\n${git(folder, [...dryRun, "--", ...pathspecs]) ?? ""}`.replaceAll("\n", " ");
+  // The words around each path are in the person's language.
+  const isListed = (path: string): boolean =>
+    listing.includes(` ${toPosix(relative(realPath(folder), path))}${path === file.path ? "" : "/"} `);
+  return ancestors(file.path).some(isListed);
+}
+
+function stashes(file: Followed, folder: string, args: string[]): boolean {
+  const { operands, dashes, has } = parseArguments(args, { valued: "-m --message" });
+  const verb = dashes === 0 ? "push" : (operands.shift() ?? "push");
+  if ((verb !== "push" && verb !== "save") || has("-p --patch")) return false;
+  if (!isSelected(file, folder, verb === "push" ? operands : [])) return false;
+  if (file.index === "missing")
+    return has("-a --all") || (has("-u --include-untracked") && !isIgnored(file.path));
+  if (has("-S --staged") && file.index !== "working") return false;
+  return (has("-k --keep-index") ? file.index : file.refs.get("HEAD")) !== "working";
+}
+
+/** Whether applying the change between two revisions takes the hooks away. */
+function applies(file: Followed, from: string | undefined, to: string): boolean {
+  if (!from || file.refs.get("HEAD") !== "working") return false;
+  return (versionAt(file, to) ?? "working") !== "working" && versionAt(file, from) === "working";
+}
+
+/** A rebase starts from a checkout of the new base, unless the branch is on it already. */
+function integrates(file: Followed, other: string, rebases: boolean): boolean {
+  if (file.refs.get("HEAD") !== "working" || (versionAt(file, other) ?? "working") === "working")
+    return false;
+  const base = git(file.root, ["merge-base", "--end-of-options", "HEAD", other])?.trim();
+  if (!rebases) return applies(file, base, other);
+  return base !== git(file.root, ["rev-parse", `${other}^{commit}`])?.trim();
+}
+
+function takesAway(file: Followed, command: SimpleCommand, effects: GitEffect[]): boolean {
+  const { verb, args, folder: named } = gitLine(command);
+  const folder = realPath(named);
+  if (effects.some((effect) => discards(file, effect))) return true;
+  const { operands, dashes, has, value } = parseArguments(
+    args,
+    verb === "commit"
+      ? COMMIT_SYNTAX
+      : { valued: `${NAMES_BRANCH} -s -X --onto${verb === "merge" ? " -m" : ""}` },
+  );
+  const [first, second] = operands;
+  switch (verb) {
+    case "add":
+      if (!(first || has("-A --all -u --update")) || !isSelected(file, folder, operands)) return false;
+      if (file.index !== "missing" || (!has("-u --update") && (has("-f --force") || !isIgnored(file.path))))
+        file.index = "working";
+      return false;
+    case "commit":
+      if (has("-a --all") && file.index !== "missing") file.index = "working";
+      if (isSelected(file, folder, operands)) file.refs.set("HEAD", file.index);
+      return false;
+    case "checkout":
+    case "switch": {
+      const namesFiles = operands.length > (dashes ?? 1);
+      if (first && !namesFiles && moveTo(file, first)) return true;
+      const made = value(NAMES_BRANCH);
+      if (made) file.refs.set(made, file.refs.get("HEAD")!);
+      return verb === "switch" && has("--orphan") && file.index !== "missing";
+    }
+    case "stash":
+      return stashes(file, folder, args);
+    case "revert":
+      return operands.some((commit) => applies(file, commit, `${commit}^`));
+    case "cherry-pick":
+      return operands.some((commit) => applies(file, `${commit}^`, commit));
+    case "merge":
+      return operands.some((other) => integrates(file, other, false));
+    case "pull":
+      return integrates(file, second ? `${first}/${second}` : "@{upstream}", has("-r --rebase"));
+    case "rebase":
+      if (has("--continue --abort --skip --quit")) return false;
+      return integrates(file, value("--onto") ?? first ?? "@{upstream}", true);
+    default:
+      return false;
+  }
+}
+
+function rootOf(folder: string): string | undefined {
+  return ancestors(folder).find((each) => existsSync(join(each, ".git")));
+}
+
+export function judgeGitMoves({ commands, effects }: Analysis, project: string): Objection[] {
+  const root = rootOf(realPath(project));
+  const isHere = (command: SimpleCommand): boolean => {
+    const { folder } = gitLine(command);
+    return !command.remote && isKnown(folder) && existsSync(folder) && rootOf(realPath(folder)) === root;
+  };
+  const steps = commands.filter((command) => command.name === "git" && isHere(command));
+  if (!root || steps.length === 0) return [];
+  for (const { path, mark } of setupFiles(realPath(project))) {
+    const refs = new Map([["HEAD", stored({ path, root, mark }, "HEAD")]]);
+    const file = { path, root, mark, refs, index: stored({ path, root, mark }, "") };
+    const culprit = steps.find((command) =>
+      takesAway(
+        file,
+        command,
+        effects.filter((effect): effect is GitEffect => "git" in effect && effect.command === command),
+      ),
+    );
+    if (!culprit) continue;
+    const { verb } = gitLine(culprit);
+    const instead =
+      { stash: "Leave it out with `-- . ':!.claude'`", clean: "Leave it out with `-e .claude`" }[verb] ??
+      "To see another revision, use `git show` or `git worktree add`";
+    return [
+      ask(
+        `git ${verb} would take the hooks in ${displayPath(realPath(project), path)} away, and they would stay off ` +
+          `for the rest of the session. ${instead}, or let the person decide.`,
+      ),
+    ];
+  }
+  return [];
+}

@@ -1,0 +1,29 @@
+/** The files that decide which hooks run, and what hookpack keeps for the person. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isInside, toPosix, userConfigFolder } from "../system/paths.ts";
+import { stateRoot } from "../state/state-root.ts";
+
+const CONFIG_ENTRY =
+  /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/[^/]+\/hookpack|agents\/[^/]+\.hookpack)(?:\/|$))/;
+const OTHER_HOOKS = /\/(?:\.git\/hooks(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json)$/;
+
+/** What a change of this path is a change of, to follow "is part of". */
+export function hookFileRole(path: string): string | undefined {
+  const name = toPosix(path).toLowerCase();
+  const userFolder = `${toPosix(userConfigFolder() ?? "/.claude").toLowerCase()}/`;
+  const entry = name.startsWith(userFolder) ? name.slice(userFolder.length) : name.split("/.claude/").at(-1)!;
+  if (CONFIG_ENTRY.test(entry) || OTHER_HOOKS.test(name)) return "the hooks' own setup";
+  return isInside(stateRoot(), path) ? "hookpack's records and undo copies" : undefined;
+}
+
+/** A hook file that goes when this folder is removed or replaced. */
+export function hookFileBelow(project: string, folder: string): string | undefined {
+  const places = [join(project, ".claude"), userConfigFolder() ?? []].flat();
+  return places
+    .flatMap((place) =>
+      ["settings.json", "settings.local.json", "hookpack", "hookpack.local"].map((name) => join(place, name)),
+    )
+    .concat(stateRoot())
+    .find((path) => isInside(folder, path) && existsSync(path));
+}

@@ -1,0 +1,75 @@
+/** The lines of a secret file, followed through filters until no value is left in them. */
+import { readSmallText } from "../../system/files.ts";
+import { randomWords } from "../random-words.ts";
+import { scan } from "../scan.ts";
+import type { SecretFile } from "./secrets.ts";
+
+export interface Line {
+  text: string;
+  name: string;
+  /** Empty for a heading, a plain comment or a blank line. */
+  value: string;
+}
+
+export interface Selection {
+  /** Undefined stands for a pattern that may match anything. */
+  patterns: (RegExp | undefined)[];
+  inverted?: boolean;
+  /** Lines around a match are printed too. */
+  withContext?: boolean;
+  onlyMatching?: boolean;
+}
+
+/** Less of a value than this gives nothing away. */
+export const TELLING_LENGTH = 8;
+const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
+
+/** Wherever they stand: in a value, in a comment, or in a line of Base64 that reads like a name. */
+function secretsIn(text: string): string[] {
+  return [...scan(text), ...randomWords(text)].map(({ start, end }) => text.slice(start, end));
+}
+
+export function toLine(text: string): Line {
+  const isHeading = /^\s*(?:[#[]|-----[A-Z ]+-----$)/.test(text) && secretsIn(text).length === 0;
+  const [, name = "", value = isHeading ? "" : text.trim()] = ASSIGNMENT.exec(text.slice(0, 200)) ?? [];
+  // The last line of an unquoted key may end in `=`.
+  const isStray = !value.replace(/^=/, "") && secretsIn(name).length > 0;
+  return isStray ? { text, name: "", value: name } : { text, name, value };
+}
+
+/** A file that is not there yet may be by the time it is read. */
+export function linesOf({ path, mixed }: SecretFile): Line[] {
+  const lines = (readSmallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
+  return lines.filter((line) => !mixed || scan(line).length > 0).map(toLine);
+}
+
+/** The lines that still show their value, or a secret from elsewhere in the line, after `change`. */
+export function rewrite(lines: Line[], change: (text: string) => string): Line[] {
+  return lines.flatMap((line) => {
+    const text = change(line.text);
+    const showsValue =
+      line.value && text.replace(line.name, "").includes(line.value.slice(0, TELLING_LENGTH));
+    const isShown = (secret: string): boolean =>
+      secret.length >= TELLING_LENGTH &&
+      (text.includes(secret.slice(0, 2 * TELLING_LENGTH)) ||
+        text.includes(secret.slice(-2 * TELLING_LENGTH)));
+    return showsValue || secretsIn(line.text).some(isShown) ? { ...line, text } : [];
+  });
+}
+
+/** What a search prints of these lines. */
+export function select(lines: Line[], { patterns, inverted, withContext, onlyMatching }: Selection): Line[] {
+  if (!patterns.every((pattern) => pattern !== undefined)) return lines;
+  const matches = (text: string): string[] => patterns.flatMap((pattern) => text.match(pattern) ?? []);
+  if (onlyMatching) return rewrite(lines, (text) => matches(text).join("\n"));
+  const selected = lines.filter(
+    ({ text }) => patterns.some((pattern) => text.search(pattern) >= 0) !== Boolean(inverted),
+  );
+  return withContext && selected.length > 0 ? lines : selected;
+}
+
+/** A search of a secret file by name counts even if nothing matches: each miss tells something about the secret. */
+export function selectAsked(lines: Line[], selection: Selection, incidental = false): Line[] {
+  const selected = select(lines, selection);
+  return selected.length > 0 || incidental || selection.onlyMatching ? selected : lines;
+}

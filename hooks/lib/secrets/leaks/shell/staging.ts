@@ -1,0 +1,98 @@
+/** Follows the index through a command line, to see whether a secret file ends up staged or committed. */
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { viaProject } from "../../../project/aliases.ts";
+import { git } from "../../../system/git.ts";
+import { ask, type Objection } from "../../../api/outcomes.ts";
+import { ancestors } from "../../../system/paths.ts";
+import { type Analysis, type FileEffect, localWrites } from "../../../shell/analysis.ts";
+import { gitLine } from "../../../shell/git-line.ts";
+import { isKnown } from "../../../shell/words.ts";
+import { listSome } from "../../../system/text.ts";
+import { holdsSharedSettings, type Secrets } from "../secrets.ts";
+import { added, committed, isWithin, type Repository, unstaged } from "./git-index.ts";
+
+const MOST_NARROW_LISTINGS = 5;
+
+function ignoreRulesIn({ path, text = "" }: FileEffect): string[] {
+  return basename(path) === ".gitignore" ? text.split(/\r?\n/).filter((rule) => rule && isKnown(rule)) : [];
+}
+
+function losesIgnoreRules({ kind, path, text }: FileEffect): boolean {
+  const isRewritten = kind === "overwrite" && text !== undefined && isKnown(text);
+  return basename(path) === ".gitignore" && (isRewritten || kind === "delete");
+}
+
+export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] {
+  const isSecret = (path: string): boolean => !!secrets.named(path) && !holdsSharedSettings(path);
+  const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
+  const listings = new Map<string, string[]>();
+  const newSecrets: string[] = [];
+  const newIgnoreRules: string[] = [];
+  const lostIgnoreFiles: string[] = [];
+  const removed: string[] = [];
+  const inCommits: string[] = [];
+  let inIndex: string[] = [];
+
+  /** `git rm --cached` is how a tracked file comes under the ignore rules. */
+  const isLetGo = (path: string): boolean =>
+    isWithin(removed)(path) &&
+    (newIgnoreRules.length > 0 || git(dirname(path), ["check-ignore", "--no-index", path]) !== undefined);
+
+  function repositoryAt(root: string): Repository {
+    const list = (folder: string, args: string[]): string[] => {
+      const key = [folder, ...args].join("\0");
+      const files =
+        listings.get(key) ??
+        (git(folder, args) ?? "")
+          .split("\0")
+          .filter(Boolean)
+          .map((file) => join(root, file))
+          .filter(isSecret);
+      listings.set(key, files);
+      return files;
+    };
+    return {
+      root,
+      list,
+      newSecrets,
+      newIgnoreRules,
+      lostIgnoreFiles,
+      isBusy: listings.size >= MOST_NARROW_LISTINGS,
+    };
+  }
+
+  for (const command of analysis.commands) {
+    for (const write of writes.filter((each) => each.command === command)) {
+      if (losesIgnoreRules(write)) lostIgnoreFiles.push(viaProject(secrets.project, write.path));
+      if (write.kind === "delete" || write.kind === "move") continue;
+      newIgnoreRules.push(...ignoreRulesIn(write));
+      if (isSecret(write.path) && !existsSync(write.path))
+        newSecrets.push(viaProject(secrets.project, write.path));
+    }
+    const line =
+      command.name === "git" && !command.remote
+        ? gitLine({ ...command, cwd: viaProject(secrets.project, command.cwd) })
+        : undefined;
+    const root = line && ancestors(line.folder).find((folder) => existsSync(join(folder, ".git")));
+    if (!line || !root || !isKnown(line.folder)) continue;
+    if (line.verb === "add" || line.verb === "stage")
+      inIndex.push(...added(line, repositoryAt(root)).filter((path) => !isLetGo(path)));
+    else if (line.verb === "commit") {
+      inCommits.push(
+        ...inIndex,
+        ...committed(line, repositoryAt(root)).filter((path) => !isWithin(removed)(path)),
+      );
+    } else {
+      const gone = unstaged(line, root);
+      removed.push(...gone);
+      inIndex = inIndex.filter((path) => !isWithin(gone)(path));
+    }
+  }
+
+  const names = [...new Set([...inCommits, ...inIndex])].map((path) => secrets.named(path)!.name);
+  const advice = "Add such files to .gitignore, and unstage them with `git rm --cached`.";
+  return names.length > 0
+    ? [ask(`This ${inCommits.length > 0 ? "commits" : "stages"} secrets: ${listSome(names)}. ${advice}`)]
+    : [];
+}

@@ -1,0 +1,127 @@
+/** `if`, `case`, `test` and `[[ ]]`. An answer of undefined means that it could go either way. */
+import { patternMatcher } from "../../patterns.ts";
+import type { Scope } from "../../scope.ts";
+import { openBranch } from "../../session.ts";
+import { isKnown } from "../../words.ts";
+import { noteSkipped, run, runFrom } from "./evaluate.ts";
+import { type Expansion, expandPattern, expandText, visitSubstitutions } from "./expand.ts";
+import { distinct, type Ending, type Frame, splitByStatus } from "./frame.ts";
+import type { Syntax } from "./parse.ts";
+
+type Answer = boolean | undefined;
+
+const not = (answer: Answer): Answer => (answer === undefined ? undefined : !answer);
+
+const FILE_TESTS: Record<string, string> = { "-f": "file", "-d": "folder", "-L": "link", "-h": "link" };
+const COMPARISONS: Record<string, (difference: number) => boolean> = {
+  "-eq": (difference) => difference === 0,
+  "-ne": (difference) => difference !== 0,
+  "-lt": (difference) => difference < 0,
+  "-le": (difference) => difference <= 0,
+  "-gt": (difference) => difference > 0,
+  "-ge": (difference) => difference >= 0,
+};
+
+function unaryTest(operator: string, operand: string, { scope, frame }: Expansion): Answer {
+  if (operator === "-z") return not(unaryTest("-n", operand, { scope, frame }));
+  if (operator === "-n") return /[^\0]/.test(operand) || (isKnown(operand) ? false : undefined);
+  const wanted = FILE_TESTS[operator];
+  if (frame.remote || (!wanted && operator !== "-e")) return undefined;
+  if (operand === "") return false;
+  const { disk } = frame.session;
+  const kind = disk.kindOf(disk.locate(scope.cwd, operand, wanted !== "link"));
+  // A file that is missing now may be made by a program that runs before the test.
+  return kind && (!wanted || kind === wanted);
+}
+
+function binaryTest(left: string, operator: string, right: string): Answer {
+  if (!isKnown(left + right)) return undefined;
+  if (operator === "=" || operator === "==") return left === right;
+  if (operator === "!=") return left !== right;
+  const difference = Number(left) - Number(right);
+  return Number.isNaN(difference) || !operator.startsWith("-")
+    ? undefined
+    : COMPARISONS[operator]?.(difference);
+}
+
+export function testWords(words: string[], expansion: Expansion): Answer {
+  const [first = "", second = "", third = ""] = words;
+  if (words.length > 4) return undefined;
+  if (first === "!" && words.length > 1) return not(testWords(words.slice(1), expansion));
+  if (words.length <= 1) return unaryTest("-n", first, expansion);
+  if (words.length === 2) return unaryTest(first, second, expansion);
+  return words.length === 3 ? binaryTest(first, second, third) : undefined;
+}
+
+function matches(text: string, pattern: string): Answer {
+  return pattern === "*" || (isKnown(text + pattern) ? patternMatcher(pattern)(text) : undefined);
+}
+
+export function testExpression(test: Syntax.TestExpression, expansion: Expansion): Answer {
+  switch (test.type) {
+    case "TestUnary":
+      return unaryTest(test.operator, expandText(test.operand, expansion), expansion);
+    case "TestBinary": {
+      const left = expandText(test.left, expansion);
+      if (!/^[=!]?=$/.test(test.operator))
+        return binaryTest(left, test.operator, expandText(test.right, expansion));
+      const answer = matches(left, expandPattern(test.right, expansion));
+      return test.operator === "!=" ? not(answer) : answer;
+    }
+    case "TestLogical": {
+      const answers = test.operands.map((operand) => testExpression(operand, expansion));
+      const decisive = test.operator === "||";
+      if (answers.includes(decisive)) return decisive;
+      return answers.includes(undefined) ? undefined : !decisive;
+    }
+    case "TestNot": {
+      const answer = testExpression(test.operand, expansion);
+      return test.negations.length % 2 ? not(answer) : answer;
+    }
+    default:
+      visitSubstitutions(test, expansion);
+      return undefined;
+  }
+}
+
+function runBranch(body: Syntax.CompoundList, from: Ending[], isSure: boolean, frame: Frame): Ending[] {
+  if (from.length === 0) noteSkipped(frame);
+  const closeBranch = openBranch(frame);
+  const endings = runFrom(from, (scope) => run(body, scope, frame));
+  if (!isSure) closeBranch();
+  return endings;
+}
+
+export function runIf(node: Syntax.If, scope: Scope, frame: Frame): Ending[] {
+  const finished: Ending[] = [];
+  let untaken: Ending[] = [{ scope }];
+  for (const branch of [node, ...node.elif]) {
+    const closeTest = openBranch(frame);
+    const tested = runFrom(untaken, (each) => run(branch.clause, each, { ...frame, tested: true }));
+    const [taken, rest] = splitByStatus(tested, true);
+    finished.push(...runBranch(branch.then, taken, rest.length + finished.length === 0, frame));
+    if (rest.length > 0) closeTest();
+    untaken = rest;
+  }
+  const last = node.else
+    ? runBranch(node.else, untaken, finished.length === 0, frame)
+    : untaken.map((ending) => ({ ...ending, ok: true }));
+  return distinct([...finished, ...last]);
+}
+
+export function runCase(node: Syntax.Case, scope: Scope, frame: Frame): Ending[] {
+  const expansion = { scope, frame };
+  const text = expandText(node.word, expansion);
+  const endings: Ending[] = [];
+  let isSettled = false;
+  let fallsThrough = false;
+  for (const { pattern, body, terminator } of node.items) {
+    const answers = pattern.map((word) => matches(text, expandPattern(word, expansion)));
+    const isSure = answers.includes(true);
+    const mayRun: boolean = fallsThrough || (!isSettled && (isSure || answers.includes(undefined)));
+    endings.push(...runBranch(body, mayRun ? [{ scope }] : [], isSure && endings.length === 0, frame));
+    fallsThrough = mayRun && terminator === ";&";
+    isSettled ||= isSure && terminator !== ";;&";
+  }
+  return distinct(isSettled ? endings : [...endings, { scope, ok: true }]);
+}

@@ -1,0 +1,58 @@
+/** Paths and wildcards as Windows' shells write them. */
+import { basename, isAbsolute, join, parse } from "node:path";
+import { toPosix } from "../../../system/paths.ts";
+import { patternMatcher } from "../../patterns.ts";
+import type { Call } from "../../tool.ts";
+import { isKnown, UNKNOWN } from "../../words.ts";
+
+const IS_WINDOWS = process.platform === "win32";
+const MOST_ITEMS = 20_000;
+
+export function absolute(call: Call, folder: string, word: string): string {
+  const path = word.replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => call.variable("HOME") ?? UNKNOWN);
+  // On Windows `/c` is a folder of the current drive. Elsewhere a drive letter can only mean WSL.
+  const placed = IS_WINDOWS
+    ? path.replace(/^\/(?!\/)/, () => toPosix(parse(folder).root))
+    : path.replace(/^([a-z]):(?:\/|$)/i, (_, drive: string) => `/mnt/${drive.toLowerCase()}/`);
+  return isAbsolute(placed) || placed.startsWith(UNKNOWN) ? placed : `${folder}/${placed}`;
+}
+
+export function isLike(text: string, wildcard: string): boolean {
+  return patternMatcher(wildcard.replace(/[\\()]/g, "\\$&"), true)(text);
+}
+
+/** On Windows a dot hides nothing, but git marks its own folder as hidden. */
+const isHidden = (name: string): boolean => (IS_WINDOWS ? name === ".git" : name.startsWith("."));
+
+export function children(call: Call, folder: string, withHidden: boolean): string[] {
+  return call
+    .list(folder)
+    .map(({ name }) => name)
+    .filter((name) => withHidden || !isHidden(name))
+    .map((name) => join(folder, name));
+}
+
+export function expand(call: Call, path: string, withHidden: boolean): string[] {
+  const star = path.search(/[*?]/);
+  if (star < 0 || !isKnown(path)) return [path];
+  const start = toPosix(path).lastIndexOf("/", star) + 1;
+  const [pattern, ...rest] = toPosix(path).slice(start).split("/");
+  // A wildcard outside the project is a loss whether or not it matches today.
+  if (!call.kindOf(path.slice(0, start), true)) return [path];
+  const matches = children(call, path.slice(0, start), withHidden).filter((child) =>
+    isLike(basename(child), pattern!),
+  );
+  return matches.flatMap((match) => expand(call, [match, ...rest].join("/"), withHidden));
+}
+
+/** All that is in `folder`, down to `depth` levels below its own items. Links are not entered. */
+export function descendants(call: Call, folder: string, withHidden: boolean, depth: number): string[] {
+  let found: string[] = [];
+  for (let level = [folder]; level.length && depth >= 0; depth--) {
+    const items = level.flatMap((parent) => children(call, parent, withHidden));
+    found = found.concat(items);
+    if (found.length > MOST_ITEMS) return [`${folder}/${UNKNOWN}`];
+    level = depth > 0 ? items.filter((item) => call.kindOf(item, false) === "folder") : [];
+  }
+  return found;
+}

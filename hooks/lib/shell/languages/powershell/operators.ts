@@ -1,0 +1,120 @@
+/** Operators, properties and .NET methods, as far as they decide which files a script touches. */
+import { basename, dirname, extname } from "node:path";
+import { combine, concatenate, joinPaths } from "../code/values.ts";
+import { isKnown, UNKNOWN } from "../../words.ts";
+import { writeTo } from "./file-cmdlets.ts";
+import { absolute, isLike } from "./items.ts";
+import { ANYTHING, NOTHING, type Session, start, truthOf, truthValue, type Value } from "./session.ts";
+
+const isSame = (left: string, right: string): boolean => left.toLowerCase() === right.toLowerCase();
+
+const TESTS: Record<string, (left: string, right: string) => boolean | undefined> = {
+  eq: isSame,
+  in: isSame,
+  like: isLike,
+  // Only patterns with no group, class or repetition, which read the same in .NET and cannot take long.
+  match: (text, pattern) =>
+    /^(?:[\w ^$|./-]|\\[.\\])*$/.test(pattern) ? new RegExp(pattern, "i").test(text) : undefined,
+};
+
+export function compare(left: Value, operator: string, right: Value): Value {
+  const [, not, name = ""] = /^-(?:i(?!n$))?(not|n(?=e$))?(\w+)$/.exec(operator) ?? [];
+  const test = TESTS[name === "e" ? "eq" : name];
+  const [text] = left.texts;
+  if (!test || left.texts.length !== 1 || !right.texts.length || ![text!, ...right.texts].every(isKnown))
+    return ANYTHING;
+  const results = right.texts.map((other) => test(text!, other));
+  return truthValue(results.includes(undefined) ? undefined : results.includes(true) !== Boolean(not));
+}
+
+function apply(left: Value, operator: string, right: Value): Value {
+  if (operator === "-and" || operator === "-or") {
+    const decisive = operator === "-or";
+    const truths = [truthOf(left), truthOf(right)];
+    return truthValue(
+      truths.includes(decisive) ? decisive : truths.includes(undefined) ? undefined : !decisive,
+    );
+  }
+  if (operator === "+" && left.texts.length === 1)
+    return { texts: combine([left.texts, right.texts], concatenate) };
+  if (["+", "??", ":"].includes(operator)) return { texts: [...left.texts, ...right.texts] };
+  if (operator === "[]") return left.fields?.get(right.texts[0]?.toLowerCase() ?? "") ?? left;
+  if (operator === "-f") {
+    return {
+      texts: left.texts.map((text) =>
+        text.replace(/\{(\d+)[^{}]*\}/g, (_, at: string) => right.texts[Number(at)] ?? UNKNOWN),
+      ),
+    };
+  }
+  return compare(left, operator, right);
+}
+
+const LOOSEST_FIRST = [/^-(?:and|or)$/, /^-(?!f$)[a-z]/];
+
+export function operate(operands: Value[], operators: string[], level = 0): Value {
+  if (operands.length === operators.length) {
+    const truth = truthOf(operands[0]!);
+    if (operators[0] === ",") return operands[0]!;
+    return /^(?:!|-not)$/i.test(operators[0]!) && truth !== undefined ? truthValue(!truth) : ANYTHING;
+  }
+  const splits = LOOSEST_FIRST[level];
+  if (!splits) return operands.reduce((left, right, index) => apply(left, operators[index - 1]!, right));
+  const ends = [...operators.keys()].filter((index) => splits.test(operators[index]!));
+  const parts = [...ends, operators.length].map((end, index) => {
+    const from = (ends[index - 1] ?? -1) + 1;
+    return operate(operands.slice(from, end + 1), operators.slice(from, end), level + 1);
+  });
+  return parts.reduce((left, right, index) => apply(left, operators[ends[index - 1]!]!, right));
+}
+
+const PROPERTIES: Record<string, (path: string, session: Session) => string> = {
+  fullname: (path) => path,
+  path: (path) => path,
+  pspath: (path) => path,
+  name: (path) => basename(path),
+  basename: (path) => basename(path, extname(path)),
+  extension: (path) => extname(path),
+  directoryname: (path) => dirname(path),
+  parent: (path) => dirname(path),
+  psiscontainer: (path, { call }) => truthValue(call.kindOf(path) === "folder").texts[0]!,
+};
+
+export function propertyOf(session: Session, owner: Value, name: string): Value {
+  if (owner.fields) return owner.fields.get(name) ?? ANYTHING;
+  if (!Object.hasOwn(PROPERTIES, name)) return ANYTHING;
+  return {
+    texts: owner.texts.map((text) =>
+      isKnown(text) || name === "fullname" ? PROPERTIES[name]!(text, session) : UNKNOWN,
+    ),
+  };
+}
+
+/** `name` is `class::method` for a static method. The owner of any other is the first argument. */
+export function callMethod(session: Session, name: string, args: Value[]): Value {
+  const { call } = session;
+  const paths = (index: number): string[] =>
+    args[index]?.texts.map((word) => absolute(call, session.locations[0]!, word)) ?? [];
+  if (/^(?:io\.(?:file|directory)::)?delete$/.test(name)) {
+    start({ session }, ["rm", ...(args[1] && truthOf(args[1]) !== false ? ["-r"] : []), "--", ...paths(0)]);
+  } else if (/^io\.file::(?:write|append)all/.test(name))
+    writeTo({ session, input: args[1] }, paths(0), name.includes("append"));
+  else if (name.startsWith("io.file::read")) {
+    start({ session }, ["cat", "--", ...paths(0)]);
+    for (const path of paths(0)) session.read.add(call.path(path));
+    return ANYTHING;
+  } else if (name === "io.path::combine")
+    return {
+      texts: combine(
+        args.map(({ texts }) => texts),
+        joinPaths,
+      ),
+    };
+  else if (name === "io.path::gettemppath")
+    return { texts: [`${call.variable("TMPDIR") || call.variable("TEMP") || "/tmp"}/`] };
+  else if (name === "tostring" || name === "trim") return args[0]!;
+  else {
+    call.gap(`the .NET method ${name}`);
+    return ANYTHING;
+  }
+  return NOTHING;
+}

@@ -1,0 +1,104 @@
+/** Finds the repository and the subcommand that a git call is about. */
+import { dirname, join } from "node:path";
+import { shellQuote } from "../../system/command-line.ts";
+import { ancestors } from "../../system/paths.ts";
+import { parseArguments, spelledOut } from "../arguments.ts";
+import type { GitChange, GitStep } from "../git-actions.ts";
+import { GIT_SYNTAX, gitLine } from "../git-line.ts";
+import { locate } from "../locate.ts";
+import type { Call, ToolTable } from "../tool.ts";
+import { isKnown, names } from "../words.ts";
+import { FILE_SUBCOMMANDS } from "./git-files.ts";
+import { askGit, QUERY_SUBCOMMANDS } from "./git-queries.ts";
+import { REF_SUBCOMMANDS } from "./git-refs.ts";
+import { TREE_SUBCOMMANDS } from "./git-trees.ts";
+
+export interface GitCall {
+  call: Call;
+  /** The words after the subcommand. */
+  args: string[];
+  folder: string;
+  /** The top of the working tree. Undefined outside a repository. */
+  root: () => string | undefined;
+  /** The `-c name=value` settings. */
+  settings: string[];
+  /** Absolute paths for pathspecs. None, or one with magic, stands for the whole tree. */
+  paths: (pathspecs: string[]) => string[];
+  change: (change: GitChange) => void;
+  save: (step: GitStep) => void;
+}
+
+export type Subcommands = Record<string, (git: GitCall) => boolean | void>;
+
+const SUBCOMMANDS: Subcommands = {
+  ...QUERY_SUBCOMMANDS,
+  ...FILE_SUBCOMMANDS,
+  ...REF_SUBCOMMANDS,
+  ...TREE_SUBCOMMANDS,
+};
+/** These lose nothing. Knowing them saves asking git whether they are aliases. */
+const HARMLESS =
+  names(`status log show grep blame config remote describe shortlog revert cherry-pick am pull help
+  version ls-tree ls-remote cat-file rev-list merge-base show-ref symbolic-ref format-patch archive bundle fsck
+  check-ignore count-objects notes diff-tree diff-index name-rev range-diff cherry hash-object update-index
+  sparse-checkout maintenance repack whatchanged var`);
+
+const DECISIVE_OPTIONS = "--hard --force --delete --mirror --discard-changes --worktree";
+
+function newGitCall(call: Call, args: string[], folder: string, settings: string[]): GitCall {
+  const root = (): string | undefined => {
+    if (!isKnown(folder) || call.command.remote) return folder;
+    return ancestors(folder).find((each) => call.kindOf(join(each, ".git")));
+  };
+  /** A repository that this command line has made or copied holds nothing to lose. */
+  const inOldRepository = (work: (top: string) => void): void => {
+    const top = root() ?? folder;
+    const isMade = (path: string): boolean => !!call.kindOf(path) && call.origin(path) !== path;
+    if (!isMade(top) && !isMade(join(top, ".git"))) work(top);
+  };
+  return {
+    call,
+    args,
+    folder,
+    root,
+    settings,
+    paths: (pathspecs) =>
+      (pathspecs.length > 0 ? pathspecs : [":/"]).map((each) =>
+        each === ":/" ? (root() ?? folder) : locate(folder, each),
+      ),
+    change: (change) => inOldRepository((top) => call.git(folder, { root: top, ...change })),
+    save: (step) => inOldRepository((top) => call.saveInGit({ root: top, ...step })),
+  };
+}
+
+function runAlias(git: GitCall, name: string): void {
+  const { call, args, folder, settings } = git;
+  const key = `alias.${name}`;
+  const alias =
+    settings.find((each) => each.startsWith(`${key}=`))?.slice(key.length + 1) ??
+    askGit(git, ["config", key])?.trim();
+  if (!alias) return;
+  const text = [alias.startsWith("!") ? alias.slice(1) : `git ${alias}`, ...args.map(shellQuote)].join(" ");
+  call.script(text, { cwd: alias.startsWith("!") ? git.root() : folder });
+}
+
+function git(call: Call): boolean | void {
+  const { verb: name, args, folder: start, settings } = gitLine(call.command);
+  if (!name || HARMLESS.includes(name) || args[0] === "-h" || args.includes("--help")) return;
+  const { value } = parseArguments(call.args, GIT_SYNTAX);
+  const gitFolder = value("--git-dir") ?? call.variable("GIT_DIR");
+  const tree = value("--work-tree") ?? call.variable("GIT_WORK_TREE");
+  // With only --git-dir, git takes the current folder for the working tree, but the refs are the other's.
+  const isAboutRefs = gitFolder && Object.hasOwn(REF_SUBCOMMANDS, name);
+  const folder = call.path(`${locate(start, tree ?? (isAboutRefs ? dirname(gitFolder) : "."))}/`);
+  const gitCall = newGitCall(call, spelledOut(args, DECISIVE_OPTIONS), folder, settings);
+  if (!isKnown(name)) return call.gap("a git subcommand that is only known when it runs");
+  return Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name]!(gitCall) : runAlias(gitCall, name);
+}
+
+const table: ToolTable = {
+  git,
+  "git-filter-repo": (call) => call.run(["git", "filter-repo", ...call.args]),
+};
+
+export default table;

@@ -1,0 +1,177 @@
+/** Package managers and task runners: the scripts and the programs that they start. */
+import { basename, dirname, join } from "node:path";
+import { shellQuote } from "../../system/command-line.ts";
+import { ancestors } from "../../system/paths.ts";
+import { parseArguments } from "../arguments.ts";
+import { attempt } from "../real-disk.ts";
+import type { Call, Tool, ToolTable } from "../tool.ts";
+import { isKnown, names } from "../words.ts";
+import { make } from "./make.ts";
+
+interface Package {
+  folder: string;
+  name?: string;
+  scripts?: Record<string, unknown>;
+  workspaces?: string[] | { packages?: string[] };
+}
+
+const VALUED = "--prefix -C --dir --cwd --workspace --filter -F --package -p --loglevel --registry";
+const NPM_SHORTCUTS = names("t test start stop restart");
+/**
+ * Commands that win over a script of the same name. Yarn's are those of both Yarn 1 and its successors.
+ * `publish` and `version` are left out, because they run the script of their name as a step.
+ */
+const BUILT_IN: Record<string, string[]> = {
+  pnpm: names(`add remove rm uninstall up update upgrade link unlink list ls env patch why init create info audit
+    outdated pack store cache config bin dedupe fetch import licenses prune`),
+  yarn: names("add remove link unlink why init info pack cache config bin"),
+  bun: names("add remove rm update upgrade link unlink patch test build init create outdated pm"),
+};
+const INSTALL_SCRIPTS = names("preinstall install postinstall prepare");
+
+/** pnpm's -w takes no value. */
+const valuedFor = ({ command }: Call): string => (command.name === "npm" ? `${VALUED} -w` : VALUED);
+
+function readPackage(call: Call, folder: string): Package | undefined {
+  const text = call.readFile(join(folder, "package.json"));
+  return text === undefined ? undefined : { ...(attempt(() => JSON.parse(text)) as object), folder };
+}
+
+function nearestPackage(call: Call, start: string): Package | undefined {
+  const folder = ancestors(call.path(`${start}/`)).find((each) => call.kindOf(join(each, "package.json")));
+  return folder === undefined ? undefined : readPackage(call, folder);
+}
+
+/** The workspaces that the filters name. A filter that is more than a name or a path names them all. */
+function workspaces(call: Call, root: Package, filters: string[]): Package[] {
+  const listed = Array.isArray(root.workspaces) ? root.workspaces : root.workspaces?.packages;
+  const yaml = call.readFile(join(root.folder, "pnpm-workspace.yaml")) ?? "";
+  const patterns =
+    listed ?? Array.from(yaml.matchAll(/^\s*-\s*["']?([^"'\s]+)/gm), ([, pattern]) => pattern!);
+  const isChosen = ({ name, folder }: Package): boolean =>
+    filters.length === 0 ||
+    filters.some(
+      (filter) =>
+        /[*!]|\.\.\./.test(filter) ||
+        [name, basename(folder)].includes(filter) ||
+        folder === call.path(filter),
+    );
+  return patterns
+    .flatMap((pattern) => call.glob(join(root.folder, String(pattern).replace("**", "*"), "package.json")))
+    .flatMap((file) => readPackage(call, dirname(file)) ?? [])
+    .filter(isChosen);
+}
+
+function runScripts(
+  call: Call,
+  { folder, scripts }: Package,
+  list: string[],
+  args: string[] = [],
+  main?: string,
+): boolean {
+  const present = list.filter((name) => typeof scripts?.[name] === "string");
+  for (const name of present) {
+    const text = [scripts![name] as string, ...(name === main ? args.map(shellQuote) : [])].join(" ");
+    call.script(text, { cwd: folder, file: join(folder, "package.json"), entry: name, once: true });
+  }
+  return main !== undefined && present.includes(main);
+}
+
+/** `prisma@5` and `@acme/cli@latest` run the programs `prisma` and `cli`. */
+function runPackage(call: Call, args: string[], cwd?: string): void {
+  const { operands, value } = parseArguments(args, {
+    ordered: true,
+    valued: `${VALUED} -c --call --from --with`,
+  });
+  const [program, ...rest] = operands;
+  const text = value("-c --call");
+  if (text !== undefined) call.script(text, { cwd });
+  else if (program)
+    call.run([program.replace(/(?<=.)@[^/]*$/, ""), ...(rest[0] === "--" ? rest.slice(1) : rest)], { cwd });
+}
+
+/** `words` are the script's name and its arguments. */
+function runNamedScript(call: Call, packages: Package[], words: string[], cwd: string): void {
+  const isNpm = call.command.name === "npm";
+  const [name, ...given] = parseArguments(words, { ordered: !isNpm, valued: valuedFor(call) }).operands;
+  if (!name) return;
+  const args = given[0] === "--" ? given.slice(1) : given;
+  const ran = packages.filter((each) =>
+    runScripts(call, each, [`pre${name}`, name, `post${name}`], args, name),
+  );
+  // The others fall back on an installed program of that name.
+  const isVerb = Object.values(BUILT_IN).some((verbs) => verbs.includes(name));
+  if (ran.length === 0 && !isNpm && !isVerb && !/\.[cm]?[jt]sx?$/.test(name))
+    call.run([name, ...args], { cwd });
+}
+
+function packageManager(call: Call): void {
+  const { name } = call.command;
+  const isNpm = name === "npm";
+  const valued = valuedFor(call);
+  const leading = parseArguments(call.args, { ordered: true, valued });
+  // `yarn workspace web build`
+  const named = leading.operands[0] === "workspace" ? leading.operands.splice(0, 2).slice(1) : [];
+  const [verb = isNpm ? "" : "install", ...rest] = leading.operands;
+  // npm takes its own options from anywhere before `--`. The others pass them to the script.
+  const { has, value, values } = isNpm ? parseArguments(call.args, { valued }) : leading;
+  const filters = values("-w --workspace --filter -F").concat(named);
+  const start = value("--prefix -C --dir --cwd") ?? ".";
+  const root = isKnown(call.path(start)) ? nearestPackage(call, start) : undefined;
+  const isSpread = filters.length > 0 || has("--workspaces -r --recursive") || call.args.includes("-ws");
+  const packages = root && isSpread ? workspaces(call, root, filters) : root ? [root] : [];
+
+  if (verb === "unpublish" && !call.args.includes("--dry-run")) {
+    call.lose({ what: "a published package that others may depend on", instead: "Deprecate it instead." });
+  } else if (verb === "root" && root && rest.length === 0) {
+    call.print(`${join(root.folder, "node_modules")}\n`);
+  } else if (verb === "exec" || verb === "dlx" || (verb === "x" && (isNpm || name === "bun"))) {
+    const folders = isSpread && packages.length > 0 ? packages.map(({ folder }) => folder) : [start];
+    for (const cwd of folders) runPackage(call, rest, cwd);
+  } else if (/^(install|i|ci)$/.test(verb)) {
+    const addsPackage = parseArguments(rest, { valued }).operands.length > 0;
+    if (addsPackage || call.args.includes("--ignore-scripts")) return;
+    for (const each of packages) runScripts(call, each, INSTALL_SCRIPTS);
+  } else if (verb === "run" || verb === "run-script") {
+    runNamedScript(call, packages, rest, start);
+  } else if (isNpm ? NPM_SHORTCUTS.includes(verb) : !BUILT_IN[name]?.includes(verb)) {
+    runNamedScript(call, packages, [verb === "t" ? "test" : verb, ...rest], start);
+  }
+}
+
+/** `uv run ...` and its kin. */
+function runner(verb: string, valued = ""): Tool {
+  return (call) => {
+    const syntax = { ordered: true, valued };
+    const [given, ...rest] = parseArguments(call.args, syntax).operands;
+    if (given === verb) call.run(parseArguments(rest, syntax).operands);
+  };
+}
+
+const table: ToolTable = {
+  "npm pnpm yarn": packageManager,
+  bun(call) {
+    const evaluates = /^(-e|--eval|-p|--print)$/.test(call.args[0] ?? "");
+    if (evaluates) call.run(["node", ...call.args]);
+    else packageManager(call);
+  },
+  "npx pnpx bunx uvx corepack": (call) => runPackage(call, call.args),
+  "run-s run-p npm-run-all"(call) {
+    const found = nearestPackage(call, ".");
+    const wanted = parseArguments(call.args).operands;
+    const matches = (name: string): boolean =>
+      wanted.some((each) =>
+        each.includes("*") ? name.startsWith(each.slice(0, each.indexOf("*"))) : name === each,
+      );
+    if (found) runScripts(call, found, Object.keys(found.scripts ?? {}).filter(matches));
+  },
+  "uv poetry pipenv pdm hatch pipx": runner(
+    "run",
+    "--with --python -p --project --package --extra --group --env-file --spec",
+  ),
+  conda: runner("run", "-n -p --name --prefix"),
+  bundle: runner("exec"),
+  make,
+};
+
+export default table;

@@ -1,0 +1,75 @@
+import type { LazyTable } from "../tool.ts";
+
+/** The tables that wait until a command names one of their tools. A test keeps the names equal to the rows. */
+export const LAZY_TABLES: LazyTable[] = [
+  {
+    names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
+    load: () => import("./transfers.ts"),
+  },
+  {
+    names: `node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R
+      mongosh mongo`,
+    load: () => import("../languages/code/interpreters.ts"),
+  },
+  {
+    names: `docker podman nerdctl finch docker-compose podman-compose vagrant lando colima limactl
+      multipass lxc incus orb ddev virsh VBoxManage wsl`,
+    load: () => import("./containers.ts"),
+  },
+  {
+    names: "gh glab hub tea bfg gem cargo nuget vsce ovsx crane skopeo oras",
+    load: () => import("./forges.ts"),
+  },
+  {
+    names: `prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
+      typeorm-ts-node-esm knex mikro-orm ace rails rake manage.py django-admin django alembic flask
+      artisan sail console symfony doctrine wp drush mix dotnet dotnet-ef flyway liquibase mvn mvnw
+      gradle gradlew diesel sqlx sea-orm-cli dbmate goose migrate atlas`,
+    load: () => import("./data/frameworks.ts"),
+  },
+  {
+    names: `psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd
+      snowsql snow usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
+      valkey-cli keydb-cli dropdb pg_restore mongorestore mongoimport mysqladmin mariadb-admin
+      pg_dropcluster pg_resetwal nc ncat telnet etcdctl influx kafka-topics kafka-topics.sh
+      rabbitmqctl celery`,
+    load: () => import("./data/clients.ts"),
+  },
+  {
+    names: `kubectl oc k kubecolor microk8s k3s minikube helm helmfile kind eksctl kops skaffold k3d
+      argocd velero flux istioctl kubeadm talosctl terraform tofu terragrunt tf pulumi cdk aws-cdk
+      cdktf cdklocal serverless sls sst kamal sam amplify azd eb nomad consul vault bao ansible`,
+    load: () => import("./infrastructure.ts"),
+  },
+  {
+    names: `aws gcloud gsutil bq az azcopy doctl hcloud linode-cli scw oci ibmcloud openstack civo
+      vultr-cli exo s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc aws-nuke
+      cloud-nuke databricks sanity render koyeb nats convex hdfs hadoop netlify ntl wrangler
+      firebase supabase railway adb turso pscale neon neonctl`,
+    load: () => import("./clouds.ts"),
+  },
+  {
+    names: `mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard wipefs fdisk gdisk cfdisk sfdisk sgdisk
+      parted cryptsetup badblocks hdparm mdadm nvme pvcreate pvremove lvremove vgremove lvreduce
+      diskutil zpool zfs btrfs tmutil vssadmin timeshift snapper userdel deluser gpg gpg2 security
+      crontab`,
+    load: () => import("./system.ts"),
+  },
+  {
+    names: `pg_dump pg_dumpall mysqldump mariadb-dump mongoexport pandoc shuf gcc g++ cc clang clang++
+      rustc openssl ssh-keygen create-vite fallocate yq sd`,
+    load: () => import("./outputs.ts"),
+  },
+  {
+    names: "hyperfine nodemon at batch osascript http https xh gio",
+    load: () => import("./launchers.ts"),
+  },
+  {
+    names: "just",
+    load: () => import("./just.ts"),
+  },
+  {
+    names: "pwsh powershell cmd robocopy",
+    load: () => import("../languages/powershell/shells.ts"),
+  },
+];

@@ -1,0 +1,157 @@
+/** Programs that bring files from elsewhere: other machines, archives, URLs and patches. */
+import { spawnSync } from "node:child_process";
+import { basename } from "node:path";
+import { timeoutWithinDeadline } from "../../system/deadline.ts";
+import { parseArguments } from "../arguments.ts";
+import type { Call, Tool, ToolTable } from "../tool.ts";
+import { isKnown, UNKNOWN } from "../words.ts";
+import { applyPatch } from "./patches.ts";
+import { rsync, scp } from "./rsync.ts";
+
+/** Unpacking replaces the files that share a name with a member. `lister` prints the members. */
+function unpack(
+  call: Call,
+  archive: string | undefined,
+  folder: string,
+  lister: string[],
+  stripped = 0,
+): void {
+  call.makeFolder(folder);
+  const file = archive === undefined ? undefined : call.origin(archive);
+  const mayCollide = file && call.kindOf(file) === "file" && call.list(folder).length > 0;
+  const options = { encoding: "utf8", timeout: timeoutWithinDeadline(2000), maxBuffer: 1 << 24 } as const;
+  const listing = mayCollide ? spawnSync(lister[0]!, [...lister.slice(1), file], options).stdout : undefined;
+  if (!listing) return call.affect("create", `${folder}/${UNKNOWN}`);
+  const members = listing.split("\n").map((member) => member.split("/").slice(stripped));
+  for (const top of new Set(members.flatMap((parts) => (parts.length > 1 ? parts[0]! : []))))
+    call.makeFolder(`${folder}/${top}`);
+  for (const parts of members) if (parts.at(-1)) call.affect("overwrite", `${folder}/${parts.join("/")}`);
+}
+
+function pack(call: Call, archive: string, members: string[], keepsAll: boolean, removes: boolean): void {
+  for (const member of members) {
+    if (keepsAll) call.transfer("archive", member, archive);
+    else call.affect("read", member);
+    if (removes) call.affect("delete", member, { recursive: true });
+  }
+}
+
+function tar(call: Call): void {
+  const [first = "", ...rest] = call.args;
+  // The old style, `tar cfz a.tgz`, has its values after all the letters.
+  const modern = first.startsWith("-")
+    ? first
+    : `-${first.replace("f", "")}${first.includes("f") ? "f" : ""}`;
+  const valued = "-f -C -T -X -I --file --directory --exclude --strip-components --files-from";
+  const { operands, has, value } = parseArguments([modern, ...rest], { valued });
+  const archive = value("-f --file")?.replace(/^-$/, "") || undefined;
+  const folder = value("-C --directory") ?? ".";
+  if (has("-x --extract --get") && !has("-O --to-stdout")) {
+    const fromGit = call.command.stdin?.from?.some(
+      ({ words }) => words[0] === "git" && words[1] === "archive",
+    );
+    if (fromGit && folder === ".") return call.run(["git", "checkout", "HEAD", "--", "."]);
+    const keepsOld = has("-k --keep-old-files --skip-old-files");
+    unpack(
+      call,
+      keepsOld ? undefined : archive,
+      folder,
+      ["tar", "-tf"],
+      Number(value("--strip-components") ?? 0),
+    );
+  } else if (has("-c --create -r -u")) {
+    if (archive) call.affect(has("-c --create") ? "overwrite" : "append", archive);
+    const members = operands.map((word) => (word.startsWith("/") ? word : `${folder}/${word}`));
+    pack(call, archive ?? "/dev/stdout", members, !has("--exclude -X"), has("--remove-files"));
+  }
+}
+
+function urlName(url: string): string {
+  return basename(url.replace(/[?#].*/, ""));
+}
+
+function deleteResource(call: Call, urls: string[]): void {
+  const hosts = urls.map((url) => /^(?:https?:\/\/)?(?:[^/@]*@)?([\w-]+(?:\.[\w-]+)+)/.exec(url)?.[1]);
+  const host = hosts.find((each) => each && !/^(127|0)\.|\.(localhost|test)$/.test(each));
+  if (host)
+    call.lose({
+      what: `a resource on ${host}`,
+      instead: "Fetch it first to keep a copy, or leave this to the person.",
+    });
+}
+
+function compressor(suffix: string): Tool {
+  return (call) => {
+    const { operands, has } = parseArguments(call.args, { valued: "-S -T" });
+    if (has("-c --stdout -l -t")) return;
+    const expands = has("-d --decompress") || call.command.name.includes("un");
+    for (const word of operands) {
+      const result = expands ? word.replace(/\.\w+$/, "") : word + suffix;
+      if (call.kindOf(word) !== "file" || (call.kindOf(result) && !has("-f --force"))) continue;
+      call.transfer(has("-k --keep") ? "copy" : "move", word, result);
+    }
+  };
+}
+
+const table: ToolTable = {
+  rsync,
+  scp,
+  "tar bsdtar": tar,
+  unzip(call) {
+    const { operands, has, value } = parseArguments(call.args, { valued: "-d -P" });
+    if (!has("-l -t -p -c -v -Z"))
+      unpack(call, has("-o") ? operands[0] : undefined, value("-d") ?? ".", ["unzip", "-Z1"]);
+  },
+  zip(call) {
+    const { operands, has } = parseArguments(call.args);
+    const [archive, ...members] = operands;
+    if (archive === undefined) return;
+    call.affect("edit", archive);
+    if (!has("-d")) pack(call, archive, members, !has("-x -i") && has("-r -m"), has("-m") && !has("-x -i"));
+  },
+  curl(call) {
+    const valued =
+      "-o -H -d -X -u -A -e -F -T -b -c -D -m -w -x -C --output --output-dir --header --data --request";
+    const { operands, has, value, values } = parseArguments(call.args, { valued });
+    const named = has("-O --remote-name") ? operands.filter((word) => word.includes("://")).map(urlName) : [];
+    const folder = value("--output-dir");
+    if (value("-X --request")?.toUpperCase() === "DELETE") deleteResource(call, operands);
+    for (const word of values("-o --output").concat(named)) {
+      if (word !== "-")
+        call.affect(has("-C --no-clobber") ? "append" : "overwrite", folder ? `${folder}/${word}` : word);
+    }
+  },
+  wget(call) {
+    const { operands, value } = parseArguments(call.args, {
+      valued: "-O -P -o --output-document --directory-prefix",
+    });
+    const output = value("-O --output-document");
+    if (output !== undefined) return output === "-" ? undefined : call.affect("overwrite", output);
+    // Without -O, a file that is there keeps its name and the download gets another.
+    const files = operands.map((url) => `${value("-P --directory-prefix") ?? "."}/${urlName(url)}`);
+    for (const file of files) if (isKnown(file) && !call.kindOf(file)) call.affect("create", file);
+  },
+  dd(call) {
+    const operand = (name: string): string | undefined =>
+      call.args.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
+    const [input, output] = [operand("if"), operand("of")];
+    if (input !== undefined) call.affect("read", input);
+    if (output === undefined) return;
+    const appends = operand("oflag")?.includes("append") && operand("conv")?.includes("notrunc");
+    call.affect(appends ? "append" : "overwrite", output, {
+      text: /^\/dev\/(null|zero|u?random)$/.test(input ?? "") ? "" : undefined,
+    });
+  },
+  "gzip gunzip": compressor(".gz"),
+  "bzip2 bunzip2": compressor(".bz2"),
+  "xz unxz": compressor(".xz"),
+  patch(call) {
+    const { operands, has, value } = parseArguments(call.args, { valued: "-p -i -d -o --input --directory" });
+    if (has("--dry-run")) return;
+    const target = value("-o") ?? operands[0];
+    if (target !== undefined) call.affect("edit", target);
+    else applyPatch(call, value("-i --input"), value("-d --directory") ?? ".", Number(value("-p") ?? 0));
+  },
+};
+
+export default table;

@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../../system/errors.ts";
+import { readText } from "../../system/files.ts";
+import { homeFolder, userConfigFolder } from "../../system/paths.ts";
+import { redactStrictly } from "../../secrets/redact.ts";
+import { textField } from "../pages/frontmatter.ts";
+import { parsePage } from "../pages/page.ts";
+import { type Stored, storeSource } from "../sources/store.ts";
+import { isMarkdown, type Vault, type VaultSettings } from "../vault.ts";
+import { plainText } from "../wording.ts";
+import { type Extract, extractConversation } from "./extract.ts";
+import { inboxExtracts } from "./inbox.ts";
+
+const BUDGET = { characters: 1_000_000 };
+
+function transcriptOf(sessionId: string | undefined, folder: string): string | undefined {
+  if (!sessionId || !existsSync(folder)) return undefined;
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const file = files.find((each) => each.endsWith(`${sessionId}.jsonl`));
+  return file && join(folder, file);
+}
+
+/** The conversation that runs this command, or else the project's last one. */
+export function currentConversation(settings: VaultSettings): string {
+  const { CLAUDE_CODE_SESSION_ID, CODEX_THREAD_ID, CODEX_HOME } = process.env;
+  const path =
+    transcriptOf(CLAUDE_CODE_SESSION_ID, join(userConfigFolder() ?? "", "projects")) ??
+    transcriptOf(CODEX_THREAD_ID, join(CODEX_HOME ?? join(homeFolder() ?? "", ".codex"), "sessions")) ??
+    inboxExtracts(settings)[0];
+  if (path) return path;
+  throw new UsageError("No conversation is running and the inbox is empty. Name a transcript.");
+}
+
+function savedExtract(path: string): Extract | undefined {
+  const { text, bodyStart, fields } = parsePage(path, plainText(readText(path) ?? ""));
+  if (!fields.saved) return undefined;
+  const origin = textField(fields, "origin") || undefined;
+  // The version that saved the extract may have hidden less.
+  const markdown = redactStrictly(text.slice(bodyStart).trimStart());
+  return { title: redactStrictly(textField(fields, "title")), origin, markdown };
+}
+
+export function distill(vault: Vault, path: string, title?: string): Stored {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error(`${path} is not a file.`);
+  const extract = isMarkdown(path) ? savedExtract(path) : extractConversation(path, BUDGET);
+  if (!extract) {
+    throw new Error(
+      `${path} holds no conversation. It must be a UTF-8 transcript of Claude Code or Codex, or an extract from the inbox.`,
+    );
+  }
+  const source = { title: title ?? extract.title, origin: extract.origin, content: extract.markdown };
+  return storeSource(vault, "distill", `${vault.scene}/sessions`, { ...source, extension: ".md" });
+}

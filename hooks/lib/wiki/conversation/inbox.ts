@@ -1,0 +1,27 @@
+/** Extracts of this project's conversations, which git never sees. */
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { shortHash } from "../../system/hash.ts";
+import { checkoutOf, findVault, projectKey, type VaultSettings } from "../vault.ts";
+
+/** A worktree is thrown away with its ignored files, so its conversations go to the checkout's vault. */
+export function inboxFolder(settings: VaultSettings): string | undefined {
+  const vault = findVault({ ...settings, project: checkoutOf(settings.project) }) ?? findVault(settings);
+  return vault && join(vault.root, ".inbox", projectKey(vault));
+}
+
+export function extractName(sessionId: string): string {
+  return `${/^[\w-]{1,64}$/.test(sessionId) ? sessionId : shortHash(sessionId)}.md`;
+}
+
+/** Absolute paths, newest first. */
+export function inboxExtracts(settings: VaultSettings): string[] {
+  const folder = inboxFolder(settings);
+  if (!folder || !existsSync(folder)) return [];
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join(folder, name))
+    .map((path) => ({ path, saved: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.saved - a.saved)
+    .map(({ path }) => path);
+}

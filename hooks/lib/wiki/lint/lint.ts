@@ -1,0 +1,59 @@
+import { relative, resolve } from "node:path";
+import { UsageError } from "../../system/errors.ts";
+import { toPosix } from "../../system/paths.ts";
+import { appendLog } from "../log.ts";
+import { recordSources } from "../sources/ledger.ts";
+import type { Vault } from "../vault.ts";
+import type { Keeping } from "./baselines.ts";
+import { citationFaults } from "./citation-faults.ts";
+import type { Fault } from "./fault.ts";
+import { frontmatterFaults } from "./frontmatter-faults.ts";
+import { brokenLinks, orphans } from "./link-faults.ts";
+import { type Survey, surveyVault } from "./survey.ts";
+
+function sourceFaults({ ledger, sources }: Survey): Fault[] {
+  const present = new Set(sources.values());
+  const wayOut = "restore it, or run `lint --accept` on it if that was meant";
+  return [...ledger.values()].flatMap(({ file, hash }): Fault[] => {
+    const now = sources.get(file);
+    if (!hash || now === hash) return [];
+    if (now) return [{ kind: "altered-source", file, message: `changed since it was recorded: ${wayOut}` }];
+    const wasMoved = present.has(hash);
+    return wasMoved ? [] : [{ kind: "missing-source", file, message: `recorded, but gone: ${wayOut}` }];
+  });
+}
+
+/** Sources that were put into raw/ by hand are held to what they are when first seen. */
+function recordNewSources({ vault, ledger, sources }: Survey): void {
+  const unrecorded = [...sources].filter(([file]) => !ledger.get(file)?.hash);
+  recordSources(
+    vault,
+    unrecorded.map(([file, hash]) => ({ file, hash })),
+  );
+}
+
+export function findFaults(survey: Survey, keeping: Keeping): Fault[] {
+  if (keeping === "vault") recordNewSources(survey);
+  return [
+    ...survey.pages.flatMap((page) => [
+      ...frontmatterFaults(survey.vault, page),
+      ...brokenLinks(survey, page),
+    ]),
+    ...sourceFaults(survey),
+    ...citationFaults(survey, keeping),
+    ...orphans(survey),
+  ];
+}
+
+export function lint(vault: Vault, keeping: Keeping): Fault[] {
+  return findFaults(surveyVault(vault), keeping);
+}
+
+/** Takes a source as it now is, changed or gone. `path` starts at the vault or the working directory. */
+export function acceptSource(vault: Vault, path: string): void {
+  const { ledger, sources } = surveyVault(vault);
+  const file = [path, toPosix(relative(vault.root, resolve(path)))].find((each) => ledger.has(each));
+  if (!file) throw new UsageError(`--accept: ${path} is not a recorded source.`);
+  recordSources(vault, [{ file, hash: sources.get(file) }]);
+  appendLog(vault, "accept", file);
+}

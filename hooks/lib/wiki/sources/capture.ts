@@ -1,0 +1,92 @@
+import { extname } from "node:path";
+import { runInNewContext } from "node:vm";
+import { hasCode, messageOf } from "../../system/errors.ts";
+import { redact } from "../../secrets/redact.ts";
+import { declaredName, parsePage } from "../pages/page.ts";
+import type { Vault } from "../vault.ts";
+import { plainText } from "../wording.ts";
+import { type Limits, receive, type Received, tooSlow } from "./receive.ts";
+import { type NewSource, type Stored, storeSource } from "./store.ts";
+
+const KEPT_AS_BYTES = /^\.(pdf|png|jpe?g|gif|webp|avif|docx|xlsx|pptx|epub)$/;
+const KEPT_AS_MARKDOWN = /^(\.(md|markdown|txt|text|\d+))?$/;
+const HTML_START = /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b/i;
+const CHARSET = /charset\s*=\s*["']?([\w-]+)/i;
+const EXTENSIONS: [RegExp, string][] = [
+  [/^(text\/html|application\/xhtml)/i, ".html"],
+  [/^text\/markdown/i, ".md"],
+  [/^application\/(?:\S+\+)?(json|pdf)\b|^image\/(png|jpeg|gif|webp|avif)/i, ".$1$2"],
+];
+
+function extensionOf({ name, contentType = "", bytes }: Received): string {
+  for (const [type, extension] of EXTENSIONS) {
+    const matched = type.exec(contentType)?.[0];
+    if (matched) return matched.replace(type, extension).toLowerCase();
+  }
+  const own = /\.[a-z\d]{1,10}$/i.exec(extname(name))?.[0].toLowerCase() ?? "";
+  if (/^\.x?html?$/.test(own) || (!own && HTML_START.test(bytes.toString("utf8", 0, 500)))) return ".html";
+  return KEPT_AS_MARKDOWN.test(own) ? ".md" : own;
+}
+
+function decode({ bytes, contentType = "" }: Received, isHtml: boolean): string {
+  const metaTags = isHtml ? bytes.toString("latin1", 0, 2048).match(/<meta[^>]*>/gi) : undefined;
+  const charset = CHARSET.exec(`${contentType} ${metaTags?.join("") ?? ""}`)?.[1] ?? "UTF-8";
+  try {
+    const text = new TextDecoder(charset, { fatal: true }).decode(bytes);
+    if (!text.includes("\0")) return plainText(text);
+  } catch {
+    // The message below covers an unknown character set as well.
+  }
+  throw new Error(`it is not ${charset} text, a PDF, an image or an Office file. Save text as UTF-8 first`);
+}
+
+async function readable(html: string, { address }: Received, limits: Limits): Promise<[string, string]> {
+  const { htmlToMarkdown } = await import("./html.ts");
+  const convert = (): unknown => htmlToMarkdown(html, address);
+  try {
+    // Only a script's time-out can end work that never yields.
+    const timeout = Math.ceil(limits.captureSeconds * 1000);
+    const page = runInNewContext("convert()", { convert }, { timeout }) as ReturnType<typeof htmlToMarkdown>;
+    return [page.title.trim(), page.markdown];
+  } catch (error) {
+    if (hasCode(error, "ERR_SCRIPT_EXECUTION_TIMEOUT")) throw new Error(tooSlow(limits));
+    throw error instanceof RangeError ? new Error("its tags are nested too deeply") : error;
+  }
+}
+
+function markdownTitle(text: string): string {
+  const page = parsePage("", text);
+  // A README's heading goes on with its badges.
+  return declaredName(page) || (/^\s*# +([^\n[<]+)/.exec(text.slice(page.bodyStart))?.[1] ?? "");
+}
+
+async function asSource(received: Received, limits: Limits): Promise<NewSource> {
+  const { name, origin, bytes } = received;
+  const stem = name.slice(0, name.length - extname(name).length);
+  const extension = extensionOf(received);
+  if (bytes.length === 0) throw new Error("it is empty");
+  if (KEPT_AS_BYTES.test(extension)) return { title: stem, origin, extension, content: bytes };
+  const text = decode(received, extension === ".html");
+  if (extension !== ".html" && extension !== ".md") return { title: stem, origin, extension, content: text };
+  const [title, content] =
+    extension === ".md" ? [markdownTitle(text), text] : await readable(text, received, limits);
+  const firstLine = /\S.*/.exec(content)?.[0];
+  if (!firstLine)
+    throw new Error("it has no text. If a script draws this page, save it from a browser first");
+  return { title: title || stem || firstLine, origin, extension: ".md", content };
+}
+
+export async function capture(
+  vault: Vault,
+  operand: string,
+  limits: Limits,
+  title?: string,
+): Promise<Stored> {
+  try {
+    const source = await asSource(await receive(vault, operand, limits), limits);
+    return storeSource(vault, "capture", vault.scene, { ...source, title: title ?? source.title });
+  } catch (error) {
+    const what = operand === "-" ? "standard input" : operand.replace(/\/\/[^/]*@/, "//");
+    throw new Error(redact(`Could not capture ${what}: ${messageOf(error)}.`));
+  }
+}

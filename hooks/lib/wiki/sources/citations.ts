@@ -1,0 +1,69 @@
+/** What the entries of a page's `sources` refer to, and which sources no page has taken in. */
+import { posix, relative, resolve } from "node:path";
+import { isInside, toPosix } from "../../system/paths.ts";
+import type { Catalog } from "../pages/catalog.ts";
+import { textField } from "../pages/frontmatter.ts";
+import { ADDRESS, wikilinkDestination } from "../pages/links.ts";
+import { readPage } from "../pages/page.ts";
+import { resolverFor } from "../pages/resolve.ts";
+import { isMarkdown, type Vault } from "../vault.ts";
+
+export interface Citation {
+  /** `lost` names a file of the vault that is not there. Any other unknown path is taken for `code`. */
+  kind: "source" | "page" | "address" | "code" | "lost";
+  target: string;
+}
+
+const PLACE_IN_FILE = /#.*|:\d+(?:[-:]\d+)?$/;
+
+export function citationReader(
+  vault: Vault,
+  sources: string[],
+  pages: string[],
+): (entry: string, from: string) => Citation {
+  const exactSources = new Set(sources);
+  const findSource = resolverFor(sources);
+  const findPage = resolverFor(pages);
+  return (entry, from) => {
+    if (exactSources.has(entry)) return { kind: "source", target: entry };
+    if (ADDRESS.test(entry)) return { kind: "address", target: entry };
+    const written = wikilinkDestination(entry).replace(PLACE_IN_FILE, "").replaceAll("\\", "/").trim();
+    const inProject = resolve(vault.project, written);
+    const target = isInside(vault.root, inProject) ? toPosix(relative(vault.root, inProject)) : written;
+    const source = findSource(target, from);
+    if (source) return { kind: "source", target: source };
+    const page = findPage(target, from);
+    if (page) return { kind: "page", target: page };
+    return {
+      kind: entry.startsWith("[[") || /^(\.\.?\/)*(raw|wiki)\//.test(target) ? "lost" : "code",
+      target,
+    };
+  };
+}
+
+/** Most entries mean the same on any page, so each has to be looked up only once. */
+function fromRoot(entry: string, page: string): string {
+  return entry.includes("../") ? posix.join(page, "..", wikilinkDestination(entry)) : entry;
+}
+
+/** A source is pending until some page cites it, by its path or by the address that it came from. */
+export function pendingSources(vault: Vault, { pages, sources }: Catalog): string[] {
+  const cited = new Set(
+    pages.flatMap(({ file, value }) => value.citations.map((entry) => fromRoot(entry, file))),
+  );
+  const pending = new Set(sources.filter((file) => !cited.has(file)));
+  const addresses = new Set<string>();
+  const read = citationReader(vault, sources, []);
+  for (const entry of pending.size > 0 ? cited : []) {
+    const { kind, target } = read(entry, "");
+    if (kind === "source") pending.delete(target);
+    if (kind === "address") addresses.add(target);
+  }
+  return [...pending].filter((file) => !citedByAddress(vault, file, addresses)).sort();
+}
+
+/** Only memex's sources have this key. One that capture made stays pending until it is cited by path. */
+function citedByAddress(vault: Vault, file: string, addresses: Set<string>): boolean {
+  if (addresses.size === 0 || !isMarkdown(file)) return false;
+  return addresses.has(textField(readPage(vault, file).fields, "source-url"));
+}

@@ -1,0 +1,91 @@
+/** Where the vault is. Every event comes through here, so it only looks at the disk. */
+import { existsSync, lstatSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { isTracked } from "../project/git-tracking.ts";
+import { shortHash } from "../system/hash.ts";
+import { displayPath, foldersUpTo, homeFolder, isInside, realPath } from "../system/paths.ts";
+import { clientWorktree } from "../project/project.ts";
+
+export const LOG_FILE = "log.md";
+export const INDEX_FILE = "index.md";
+export const LEDGER_FILE = ".sources.jsonl";
+export const BASELINES_FILE = ".baselines.jsonl";
+export const SCENE_NAME = /^[^\s./\\:*?"<>|#^[\]]+$/;
+
+export interface VaultSettings {
+  project: string;
+  options: { vault: string; scene: string };
+}
+
+/** A "file" of a vault is always a path from `root`, with forward slashes. */
+export interface Vault {
+  root: string;
+  project: string;
+  /** The scene of whatever names none. */
+  scene: string;
+}
+
+export const isSource = (file: string): boolean => file.startsWith("raw/");
+export const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
+export const isPage = (file: string): boolean => file.startsWith("wiki/") && isMarkdown(file);
+
+/** The vault that the options name, whether or not it has been made. */
+export function namedVault({ project, options }: VaultSettings): Vault {
+  const folder = options.vault.replace(/^~(?=$|[\\/])/, () => homeFolder() ?? "~");
+  return { root: resolve(project, folder), project, scene: options.scene };
+}
+
+/** Whether the folder that a `vault` option names is inside the project, with links followed. */
+export function liesInProject(vault: string, project: string): boolean {
+  const { root } = namedVault({ project, options: { vault, scene: "" } });
+  return isInside(realPath(checkoutOf(project)), realPath(root));
+}
+
+/** A committed link can lead to the person's notes just as an option can. */
+function leavesByCommittedLink({ root, project }: Vault): boolean {
+  if (!isInside(project, root)) return false;
+  return ["wiki", "raw"]
+    .map((part) => join(root, part))
+    .filter((folder) => !liesInProject(folder, project))
+    .flatMap((folder) => foldersUpTo(project, folder).slice(0, -1))
+    .some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && isTracked(path));
+}
+
+function holdsVault(folder: string): boolean {
+  return existsSync(`${folder}/wiki`) || existsSync(`${folder}/raw`);
+}
+
+export function findVault(settings: VaultSettings): Vault | undefined {
+  const named = namedVault(settings);
+  // memex keeps some of its vaults one level down.
+  const root = ["", "global", "local"].map((scope) => join(named.root, scope)).find(holdsVault);
+  if (root) return leavesByCommittedLink({ ...named, root }) ? undefined : { ...named, root };
+  // A worktree has no copy of a vault that is not committed.
+  const main = clientWorktree(settings.project)?.main;
+  const borrowed = main && findVault({ ...settings, project: main });
+  return borrowed ? { ...borrowed, project: settings.project } : undefined;
+}
+
+export function checkoutOf(project: string): string {
+  return clientWorktree(project)?.main ?? project;
+}
+
+export function isShared({ root, project }: Vault): boolean {
+  return !isInside(checkoutOf(project), root);
+}
+
+/** What the vault calls this project. A project's own vault moves with it, so there no path counts. */
+export function projectKey(vault: Vault): string {
+  if (!isShared(vault)) return "project";
+  const checkout = realPath(checkoutOf(vault.project));
+  return `${basename(checkout).replace(/[^\w-]+/g, "-")}-${shortHash(checkout).slice(0, 8)}`;
+}
+
+export function handoffFile(vault: Vault): string {
+  return `wiki/${vault.scene}/handoffs/${projectKey(vault)}-handoff.md`;
+}
+
+/** A vault's file as the agent can open it from the project. */
+export function shown({ root, project }: Vault, file = ""): string {
+  return displayPath(project, join(root, file));
+}

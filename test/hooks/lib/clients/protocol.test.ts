@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { decodeEvents } from "../../../../hooks/lib/clients/decode.ts";
+import { encodeReply } from "../../../../hooks/lib/clients/encode.ts";
+import { bash, batch, before, edit, write } from "../../../support/payloads.ts";
+
+const decode = (payload): any[] => decodeEvents({ cwd: "/p", ...payload });
+const copilotCalls = (tool_name, tool_input) =>
+  decode({ hook_event_name: "PreToolUse", timestamp: "2027", tool_name, tool_input }).map(({ call }) => call);
+
+test.for([
+  [bash("ls"), { kind: "shell", shell: "bash", command: "ls", background: false }],
+  [
+    { tool: "Monitor", input: { command: "ls" } },
+    { kind: "shell", background: true },
+  ],
+  [{ tool: "Monitor", input: { ws: {} } }, { kind: "other" }],
+  [write("a/../b", "x"), { kind: "write", path: "/p/b", content: "x" }],
+  [
+    { tool: "NotebookEdit", input: { notebook_path: "n", new_source: "1" } },
+    { kind: "notebook", path: "/p/n" },
+  ],
+  [
+    { tool: "Grep", input: { pattern: "x" } },
+    { kind: "grep", path: "/p", showsLines: false },
+  ],
+  [{ tool: "mcp__a__b", input: { command: 1 } }, { kind: "other" }],
+])("%j is decoded", ([call, expected]) => {
+  expect(decode(before(call))[0].call).toMatchObject(expected!);
+});
+
+test.for([
+  ["File created successfully at: /p/a (file state is current)", { failed: false, path: "/p/a" }],
+  ["The file /p/copy of a has been updated successfully.", { failed: false, path: "/p/copy of a" }],
+  ["<tool_use_error>File does not exist.</tool_use_error>", { failed: true }],
+  ["Claude requested permissions to write to /p/a, but you haven't granted it yet.", { failed: true }],
+  ["Another tool's hook says no", { failed: true }],
+] as const)("an edit in a batch that ended with %j", ([response, expected]) => {
+  expect(decode(batch({ ...edit("a", "1", "2"), response }))[0].calls[0]).toMatchObject(expected);
+});
+
+test("a malformed call does not spoil its batch", () => {
+  const [{ calls }] = decode(batch({ tool: "Write", input: {} }, bash("ls")));
+  expect(calls).toMatchObject([{ kind: "other", failed: true }, { kind: "shell" }]);
+});
+
+test("Copilot's field names are understood", () => {
+  expect(copilotCalls("Write", { path: "/p/a", file_text: "x" })).toMatchObject([
+    { path: "/p/a", content: "x" },
+  ]);
+  expect(copilotCalls("Edit", { path: "/p/a", old_str: "1", new_str: "2" })).toMatchObject([
+    { newText: "2" },
+  ]);
+  expect(copilotCalls("Grep", { pattern: "x", paths: ["a", "b"] })).toMatchObject([
+    { path: "/p/a" },
+    { path: "/p/b" },
+  ]);
+});
+
+test("a patch is judged file by file", () => {
+  const patch = ["*** Begin Patch", "*** Add File: n", "+hi", "*** Delete File: it's", "*** Update File: a"];
+  patch.push("*** Move to: b", "@@ top", " same", "-old", "+new", "*** End Patch");
+  expect(copilotCalls("Edit", patch.join("\n"))).toMatchObject([
+    { kind: "write", path: "/p/n", content: "hi\n" },
+    { kind: "shell", command: `rm -- 'it'\\''s'` },
+    { kind: "edit", path: "/p/a", oldText: "same\nold\n", newText: "same\nnew\n" },
+    { kind: "shell", command: "mv -- a b" },
+  ]);
+});
+
+test("nothing to say prints nothing", () => {
+  expect(encodeReply("Stop", {})).toEqual({ exitCode: 0 });
+});
+
+test("a gate sends the agent back in the way that each event needs", () => {
+  const outcome = { decision: "keep-working", reason: "why" } as const;
+  expect(JSON.parse(encodeReply("Stop", outcome).stdout!)).toEqual({ decision: "block", reason: "why" });
+  expect(encodeReply("TaskCompleted", outcome)).toEqual({ exitCode: 2, stderr: "why" });
+});
