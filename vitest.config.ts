@@ -4,9 +4,17 @@ import { defineConfig } from "vitest/config";
 const limits = { testTimeout: 120_000, hookTimeout: 180_000 };
 
 export default defineConfig({
+  // The stock hooks import the package by its name, as anyone's do. Tests take that from the sources.
+  resolve: {
+    alias: [
+      { find: /^hookpack$/, replacement: `${import.meta.dirname}/hooks/lib/api/index.ts` },
+      { find: /^hookpack\/(\w+)$/, replacement: `${import.meta.dirname}/hooks/lib/$1/index.ts` },
+    ],
+  },
   test: {
     projects: [
       {
+        extends: true,
         test: {
           ...limits,
           name: "unit",
@@ -15,6 +23,7 @@ export default defineConfig({
         },
       },
       {
+        extends: true,
         test: {
           ...limits,
           name: "e2e",
@@ -23,6 +32,7 @@ export default defineConfig({
         },
       },
       {
+        extends: true,
         test: {
           ...limits,
           name: "system",

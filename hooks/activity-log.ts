@@ -1,15 +1,17 @@
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type Flag, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Flag } from "./lib/api/commands.ts";
+import type { Context } from "./lib/api/context.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import type { describeResult } from "./lib/log/describe.ts";
 import { type Entry, quietRun, stamped } from "./lib/log/entry.ts";
 import { append } from "./lib/log/store.ts";
 import { type AfterCalls, unloggedCalls } from "./lib/log/unlogged.ts";
 
-const options = () =>
-  z.strictObject({
-    keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
-  });
+const options = {
+  keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
+};
 
 type Options = OptionsOf<typeof options>;
 
@@ -48,22 +50,19 @@ const recordCalls = {
 export default defineHook({
   name: "activity-log",
   summary: "Records what the agent did, what each hook decided and how long it took.",
-  order: 99,
-  onError: "warn",
+  stage: "report",
   options,
   on: {
     // A batch lists failed and refused calls too, and the checkers start a process for it anyway.
     PostToolBatch: recordCalls,
-    PostToolUse: { ...recordCalls, manual: true },
-    PostToolUseFailure: { ...recordCalls, manual: true },
     SessionStart: recordEvent,
     SubagentStart: recordEvent,
     SubagentStop: recordEvent,
     PreCompact: recordEvent,
     StopFailure: recordEvent,
   },
-  observe(event, context) {
-    const { earlier, project } = context;
+  observe(event, context, earlier) {
+    const { project } = context;
     const recordAs = (describe: typeof describeResult): void =>
       record(
         event,

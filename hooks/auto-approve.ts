@@ -1,18 +1,19 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Context } from "./lib/api/context.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import { allow } from "./lib/api/outcomes.ts";
 
-const options = () =>
-  z.strictObject({
-    commands: z
-      ._default(z.array(z.string()), [])
-      .check(
-        z.describe(
-          "Commands to approve, word for word. `*` stands for any text, and a last ` *` for any arguments.",
-        ),
+const options = {
+  commands: z
+    ._default(z.array(z.string()), [])
+    .check(
+      z.describe(
+        "Commands to approve, word for word. `*` stands for any text, and a last ` *` for any arguments.",
       ),
-  });
+    ),
+};
 
 async function run(
   { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
@@ -29,8 +30,6 @@ async function run(
 export default defineHook({
   name: "auto-approve",
   summary: "Skips the permission prompt for commands that the user listed.",
-  order: 40,
-  onError: "warn",
   options,
   // An answer to PermissionRequest would also wave through what a guard has asked about.
   on: {

@@ -1,26 +1,27 @@
 import * as z from "zod/mini";
 import { unheard } from "./lib/api/briefing.ts";
 import type { HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Context } from "./lib/api/context.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import type { LoadedEnvironment } from "./lib/environment/load.ts";
 import { describeEnvironment } from "./lib/environment/report.ts";
 
 const names = (): z.ZodMiniArray<z.ZodMiniString> => z.array(z.string().check(z.minLength(1)));
 
-const options = () =>
-  z.strictObject({
-    files: z
-      ._default(names(), [".env", ".env.local"])
-      .check(
-        z.describe("The env files to load from each folder down to the working directory. Later ones win."),
-      ),
-    include: z
-      ._default(names(), [])
-      .check(z.describe("Variables to export although they would be withheld. `*` stands for any text.")),
-    direnv: z
-      ._default(z.boolean(), false)
-      .check(z.describe("Also load an .envrc that you have allowed with `direnv allow`.")),
-  });
+const options = {
+  files: z
+    ._default(names(), [".env", ".env.local"])
+    .check(
+      z.describe("The env files to load from each folder down to the working directory. Later ones win."),
+    ),
+  include: z
+    ._default(names(), [])
+    .check(z.describe("Variables to export although they would be withheld. `*` stands for any text.")),
+  direnv: z
+    ._default(z.boolean(), false)
+    .check(z.describe("Also load an .envrc that you have allowed with `direnv allow`.")),
+};
 
 export type Options = OptionsOf<typeof options>;
 
@@ -40,8 +41,6 @@ const follow = {
 export default defineHook({
   name: "env-loader",
   summary: "Puts project facts and .env values into the agent's shell, without the secrets.",
-  order: 50,
-  onError: "warn",
   options,
   on: {
     SessionStart: {

@@ -26,25 +26,21 @@ const atTurnEnd = {
 export default defineHook({
   name: "format",
   summary: "Formats what the agent wrote, with the project's own formatter.",
-  order: 60,
-  onError: "warn",
-  options: () =>
-    z.strictObject({
-      commands: z
-        ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
-        .check(
-          z.describe(
-            "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
-          ),
+  stage: "format",
+  options: {
+    commands: z
+      ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
+      .check(
+        z.describe(
+          "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
         ),
-      wholeFiles: z
-        ._default(z.boolean(), false)
-        .check(
-          z.describe(
-            "Format the whole of each file that the agent wrote, not only the lines that it touched.",
-          ),
-        ),
-    }),
+      ),
+    wholeFiles: z
+      ._default(z.boolean(), false)
+      .check(
+        z.describe("Format the whole of each file that the agent wrote, not only the lines that it touched."),
+      ),
+  },
   runsProjectTools: true,
   on: {
     SessionStart: { timeout: 30, run: warmUp },

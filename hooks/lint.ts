@@ -1,18 +1,18 @@
 import * as z from "zod/mini";
 import { afterEdits, trackChanges, tracking } from "./lib/changes/track.ts";
 import type { GateEvent } from "./lib/checks/gate.ts";
-import { defineHook, type EventContext, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook, type EventContext } from "./lib/api/hook.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import type { OutcomeOf } from "./lib/api/outcomes.ts";
 import { workerCommands } from "./lib/checks/worker/service.ts";
 
 const TIMEOUT = 300;
 
-const options = () =>
-  z.strictObject({
-    budgetMs: z
-      ._default(z.int().check(z.gte(0), z.lte(120_000)), 4000)
-      .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
-  });
+const options = {
+  budgetMs: z
+    ._default(z.int().check(z.gte(0), z.lte(120_000)), 4000)
+    .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
+};
 type Options = OptionsOf<typeof options>;
 
 const atTurnEnd = {
@@ -24,8 +24,7 @@ const atTurnEnd = {
 export default defineHook({
   name: "lint",
   summary: "Tells the agent of the lint findings that it introduced.",
-  order: 71,
-  onError: "warn",
+  stage: "check",
   options,
   trust: { budgetMs: "harmless" },
   runsProjectTools: true,

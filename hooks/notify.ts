@@ -1,25 +1,26 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Context } from "./lib/api/context.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import { readTurn, saveTurn } from "./lib/notices/turn.ts";
 import type { Occasion } from "./lib/notices/wording.ts";
 
 const address = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
   z.optional(z.string()).check(z.describe(description));
 
-const options = () =>
-  z.strictObject({
-    minSeconds: z
-      ._default(z.number().check(z.gte(0)), 10)
-      .check(z.describe("A turn that ends sooner than this is not announced.")),
-    show: z
-      ._default(z.enum(["auto", "desktop", "terminal", "none"]), "auto")
-      .check(z.describe("Where notices appear. `auto` is the terminal over SSH or without a desktop.")),
-    slackUrl: address("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
-    discordUrl: address("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
-    ntfyUrl: address("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
-    webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
-  });
+const options = {
+  minSeconds: z
+    ._default(z.number().check(z.gte(0)), 10)
+    .check(z.describe("A turn that ends sooner than this is not announced.")),
+  show: z
+    ._default(z.enum(["auto", "desktop", "terminal", "none"]), "auto")
+    .check(z.describe("Where notices appear. `auto` is the terminal over SSH or without a desktop.")),
+  slackUrl: address("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
+  discordUrl: address("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
+  ntfyUrl: address("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
+  webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
+};
 
 export type Options = OptionsOf<typeof options>;
 
@@ -42,8 +43,7 @@ async function announceTurnEnd(
 export default defineHook({
   name: "notify",
   summary: "Tells you when the agent is done, needs you or has failed.",
-  order: 90,
-  onError: "warn",
+  stage: "report",
   options,
   trust: { slackUrl: "personal", discordUrl: "personal", ntfyUrl: "personal", webhookUrl: "personal" },
   on: {
@@ -58,7 +58,7 @@ export default defineHook({
     Stop: {
       timeout: 5,
       run(event, context) {
-        const sentBack = context.earlier.some(({ outcome }) => outcome?.decision === "keep-working");
+        const sentBack = context.decision === "keep-working";
         if (event.subagent || sentBack) return;
         const { phase, startedAt } = readTurn(event.sessionId);
         if (event.backgroundTasks > 0) return saveTurn(event.sessionId, { phase: "working", startedAt });

@@ -1,16 +1,17 @@
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Context } from "./lib/api/context.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import type { Objection } from "./lib/api/outcomes.ts";
 
 const patterns = (description: string): z.ZodMiniDefault<z.ZodMiniArray<z.ZodMiniString>> =>
   z._default(z.array(z.string()), []).check(z.describe(description));
 
-const options = () =>
-  z.strictObject({
-    files: patterns("More paths that the agent may not change, move or delete, as in .gitignore."),
-    allow: patterns("Lockfiles, generated files or paths in `files` that it may change after all."),
-  });
+const options = {
+  files: patterns("More paths that the agent may not change, move or delete, as in .gitignore."),
+  allow: patterns("Lockfiles, generated files or paths in `files` that it may change after all."),
+};
 
 export type ProtectContext = Context<OptionsOf<typeof options>>;
 
@@ -27,8 +28,7 @@ async function run(
 export default defineHook({
   name: "protect-files",
   summary: "Keeps the agent off lockfiles, generated files and the hooks' own configuration.",
-  order: 12,
-  onError: "stop",
+  stage: "guard",
   options,
   trust: { files: "tightens" },
   on: {

@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { commandLine } from "./lib/system/command-line.ts";
 import { changesFile, type HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type Flag } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Flag } from "./lib/api/commands.ts";
+import type { Context } from "./lib/api/context.ts";
 import { firstTimeInSession } from "./lib/state/once.ts";
 import { type OutcomeOf, tellModel, tellPerson } from "./lib/api/outcomes.ts";
 import { overlayFolder } from "./lib/project/overlay.ts";
@@ -55,18 +57,14 @@ async function route(
 export default defineHook({
   name: "sandbox",
   summary: "Sends the agent's edits to an overlay, for you to review and apply.",
-  order: 30,
-  onError: "stop",
-  options: () =>
-    z.strictObject({
-      paths: z
-        ._default(z.array(z.string().check(z.minLength(1))), ["*"])
-        .check(
-          z.describe(
-            "What is covered, as .gitignore patterns. The last match decides, and `!` frees a path.",
-          ),
-        ),
-    }),
+  stage: "redirect",
+  options: {
+    paths: z
+      ._default(z.array(z.string().check(z.minLength(1))), ["*"])
+      .check(
+        z.describe("What is covered, as .gitignore patterns. The last match decides, and `!` frees a path."),
+      ),
+  },
   on: {
     SessionStart: { timeout: 10, run: briefing },
     SubagentStart: { timeout: 10, run: briefing },
@@ -74,10 +72,7 @@ export default defineHook({
       matcher: "Bash|Monitor|PowerShell|Read|Write|Edit|NotebookEdit|Grep|Glob",
       timeout: 10,
       // A call that another guard has refused needs no copy.
-      run: (event, context) =>
-        context.earlier.some(({ outcome }) => outcome?.decision === "deny")
-          ? undefined
-          : route(event, context),
+      run: (event, context) => (context.decision === "deny" ? undefined : route(event, context)),
     },
     PreSkillShellCommand: {
       timeout: 10,

@@ -1,20 +1,21 @@
 import * as z from "zod/mini";
 import type { HookEvent } from "./lib/api/events.ts";
-import { type Context, defineHook, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook } from "./lib/api/hook.ts";
+import type { Context } from "./lib/api/context.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import type { Objection } from "./lib/api/outcomes.ts";
 
-const options = () =>
-  z.strictObject({
-    files: z
-      ._default(z.array(z.string()), [])
-      .check(z.describe("More files that hold secrets, as in .gitignore.")),
-    allow: z
-      ._default(z.array(z.string()), [])
-      .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
-    prompts: z
-      ._default(z.boolean(), true)
-      .check(z.describe("Hold back a prompt that holds a credential or attaches a secret file.")),
-  });
+const options = {
+  files: z
+    ._default(z.array(z.string()), [])
+    .check(z.describe("More files that hold secrets, as in .gitignore.")),
+  allow: z
+    ._default(z.array(z.string()), [])
+    .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
+  prompts: z
+    ._default(z.boolean(), true)
+    .check(z.describe("Hold back a prompt that holds a credential or attaches a secret file.")),
+};
 
 export type SecretContext = Context<OptionsOf<typeof options>>;
 
@@ -43,8 +44,7 @@ async function run(
 export default defineHook({
   name: "secret-guard",
   summary: "Keeps secrets out of the conversation and out of commits.",
-  order: 11,
-  onError: "stop",
+  stage: "guard",
   options,
   trust: { files: "tightens", prompts: "tightens" },
   on: {

@@ -10,13 +10,10 @@ const count = (): z.ZodMiniInt => z.int().check(z.gte(0), z.lte(50));
 export default defineHook({
   name: "session-context",
   summary: "Starts the agent with the branch, the changes and the project's commands.",
-  order: 55,
-  onError: "warn",
-  options: () =>
-    z.strictObject({
-      commits: z._default(count(), 3).check(z.describe("How many recent commits to list.")),
-      changedFiles: z._default(count(), 10).check(z.describe("How many changed files to name.")),
-    }),
+  options: {
+    commits: z._default(count(), 3).check(z.describe("How many recent commits to list.")),
+    changedFiles: z._default(count(), 10).check(z.describe("How many changed files to name.")),
+  },
   trust: { commits: "harmless", changedFiles: "harmless" },
   on: {
     SessionStart: {

@@ -33,8 +33,7 @@ async function afterCalls(event: HookEvent<"PostToolUse" | "PostToolUseFailure">
 export default defineHook({
   name: "shell-guard",
   summary: "Stops a shell command that would lose something for good, and can undo.",
-  order: 10,
-  onError: "stop",
+  stage: "guard",
   options,
   trust: { deny: "tightens", precious: "tightens", strict: "tightens" },
   on: {
@@ -43,7 +42,7 @@ export default defineHook({
     PostToolUse: { matcher: `${SHELLS}|NotebookEdit`, timeout: 5, run: afterCalls },
     PostToolUseFailure: { matcher: SHELLS, timeout: 5, run: afterCalls },
   },
-  async observe(event, { earlier }) {
+  async observe(event, _, earlier) {
     const rewrites = earlier.flatMap(({ outcome }) => outcome?.rewrites ?? []);
     if (rewrites.length > 0)
       (await import("./lib/changes/provenance.ts")).recordRewrites(event.sessionId, rewrites);

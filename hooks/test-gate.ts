@@ -16,27 +16,21 @@ const atGate = {
 export default defineHook({
   name: "test-gate",
   summary: "Keeps the agent working until the tests pass.",
-  order: 80,
-  onError: "warn",
-  options: () =>
-    z.strictObject({
-      command: z
-        .optional(z.string().check(z.minLength(1)))
-        .check(
-          z.describe("A shell command to run at the project's root, instead of the tests that it finds."),
-        ),
-      timeoutSeconds: z
-        ._default(z.number().check(z.gt(0), z.lte(MOST_SECONDS)), 300)
-        .check(z.describe("How long the tests may run before they are ended.")),
-    }),
+  stage: "check",
+  options: {
+    command: z
+      .optional(z.string().check(z.minLength(1)))
+      .check(z.describe("A shell command to run at the project's root, instead of the tests that it finds.")),
+    timeoutSeconds: z
+      ._default(z.number().check(z.gt(0), z.lte(MOST_SECONDS)), 300)
+      .check(z.describe("How long the tests may run before they are ended.")),
+  },
   trust: { timeoutSeconds: "harmless" },
   runsProjectTools: true,
   on: {
     ...tracking,
     ...afterTools(30, trackChanges),
     Stop: atGate,
-    // For an agent that has this hook attached. Every subagent would be too often.
-    SubagentStop: { ...atGate, manual: true },
     TaskCompleted: atGate,
   },
   setup: { lacks: async (context) => (await import("./lib/checks/tests/run-tests.ts")).lacks(context) },

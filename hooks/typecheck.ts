@@ -2,20 +2,20 @@ import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { afterEdits, trackChanges, tracking } from "./lib/changes/track.ts";
 import type { GateEvent } from "./lib/checks/gate.ts";
-import { defineHook, type EventContext, type OptionsOf } from "./lib/api/hook.ts";
+import { defineHook, type EventContext } from "./lib/api/hook.ts";
+import type { OptionsOf } from "./lib/api/options.ts";
 import type { OutcomeOf } from "./lib/api/outcomes.ts";
 import { workerCommands } from "./lib/checks/worker/service.ts";
 import { editsCode, lateMarker } from "./lib/checks/types/relevance.ts";
 
-const options = () =>
-  z.strictObject({
-    budgetMs: z
-      ._default(z.int().check(z.gte(0)), 4000)
-      .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
-    gate: z
-      ._default(z.boolean(), true)
-      .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
-  });
+const options = {
+  budgetMs: z
+    ._default(z.int().check(z.gte(0)), 4000)
+    .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
+  gate: z
+    ._default(z.boolean(), true)
+    .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
+};
 
 export type TypecheckContext = EventContext<OptionsOf<typeof options>>;
 
@@ -32,8 +32,7 @@ const turnEnd = {
 export default defineHook({
   name: "typecheck",
   summary: "Tells the agent of the type errors that it introduced.",
-  order: 70,
-  onError: "warn",
+  stage: "check",
   options,
   trust: { budgetMs: "harmless", gate: "tightens" },
   runsProjectTools: true,

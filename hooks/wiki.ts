@@ -13,8 +13,6 @@ async function saveConversation(event: CommonFields, settings: VaultSettings): P
 export default defineHook({
   name: "wiki",
   summary: "Keeps a Markdown knowledge base that outlasts the conversation.",
-  order: 20,
-  onError: "warn",
   options,
   trust: {
     vault: (vault: string, project) => (liesInProject(vault, project) ? "harmless" : "personal"),

@@ -1,14 +1,8 @@
 /** What the build records about each hook in `dist/catalog.json`, so that the CLI loads none of them. */
-import type { EventName } from "../hooks/lib/api/events.ts";
-import type { Command, OptionTrust } from "../hooks/lib/api/hook.ts";
-
-export interface Registration {
-  event: EventName;
-  matcher?: string;
-  timeout: number;
-  /** Answered, but not registered by default. */
-  manual?: boolean;
-}
+import type { Stage } from "../hooks/lib/api/hook.ts";
+import type { Registration } from "../hooks/lib/runtime/handlers.ts";
+import type { Command } from "../hooks/lib/api/commands.ts";
+import type { OptionTrust } from "../hooks/lib/api/options.ts";
 
 export interface JsonSchema {
   [keyword: string]: unknown;
@@ -19,7 +13,7 @@ export interface JsonSchema {
 export interface CatalogHook {
   name: string;
   summary: string;
-  order: number;
+  stage: Stage;
   guard: boolean;
   /** Joins every runner entry, without causing one. */
   observer: boolean;

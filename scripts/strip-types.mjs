@@ -6,6 +6,12 @@ import { isMainThread } from "node:worker_threads";
 
 if (isMainThread) register(import.meta.url);
 
+export function resolve(specifier, context, nextResolve) {
+  const [isOurs, subject = "api"] = /^hookpack(?:\/(\w+))?$/.exec(specifier) ?? [];
+  const source = new URL(`../hooks/lib/${subject}/index.ts`, import.meta.url);
+  return nextResolve(isOurs ? source.href : specifier, context);
+}
+
 export async function load(url, context, nextLoad) {
   if (!url.endsWith(".ts")) return nextLoad(url, context);
   const { transformSync } = await import("rolldown/utils");

@@ -5,7 +5,7 @@
  */
 import { pathToFileURL } from "node:url";
 import { fs } from "zx";
-import type { AnyHook } from "../../hooks/lib/api/hook.ts";
+import { type AnyHook, stageIndex } from "../../hooks/lib/api/hook.ts";
 import type { PackLayout } from "../../hooks/lib/runtime/runner.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 import { LAUNCHER } from "../cli/installation/entry-command.ts";
@@ -33,7 +33,7 @@ async function readDeclaration(name: string, file: string): Promise<Declaration>
   const { default: hook } = (await import(pathToFileURL(file).href)) as { default: AnyHook };
   if (hook.name !== name)
     throw new Error(`${file} declares "${hook.name}", but its file name says "${name}"`);
-  return { hook, file, entry: hookEntry(file, hook.options().parse({})) };
+  return { hook, file, entry: hookEntry(file) };
 }
 
 function reachableFiles(chunks: Built[], start: string): string[] {
@@ -96,7 +96,7 @@ async function buildCli(): Promise<void> {
 }
 
 const declarations = await Promise.all([...findHooks()].map(([name, file]) => readDeclaration(name, file)));
-declarations.sort((a, b) => a.hook.order - b.hook.order);
+declarations.sort((a, b) => stageIndex(a.hook) - stageIndex(b.hook));
 fs.emptyDirSync("dist");
 const pack = await bundlePack(declarations);
 const hooks = await Promise.all(declarations.map((each) => buildHook(each, pack)));

@@ -7,13 +7,6 @@ import { findHooks, importClosure } from "./sources.ts";
 
 const PACKAGE = /.*node_modules[\\/](?:@[^\\/]+[\\/])?([^\\/]+)/;
 const alwaysLoaded = importClosure([MAIN, ...findHooks().values()], "eager").files;
-const shellCore = importClosure(["hooks/lib/shell/analyse.ts"], "eager").files;
-
-/** A small shared helper. One that needs more would make every hook install that too. */
-function isSelfContained(file: string): boolean {
-  const { files, packages } = importClosure([file], "at run time");
-  return packages.length === 0 && files.every((each) => /^hooks\/lib\/[^/]+$/.test(each));
-}
 
 /** The package that our own code imports, and through which this module is reached. */
 function directDependency(id: string, graph: ChunkingContext): string | undefined {
@@ -37,18 +30,9 @@ function chunkName(id: string, graph: ChunkingContext): string | undefined {
   const file = toPosix(relative(".", id));
   const [top, owner, ...rest] = file.replace(/\.ts$/, "").split("/");
   if (top !== "hooks") return undefined;
-  if (alwaysLoaded.includes(file)) return owner === "lib" ? "runtime" : undefined;
-  // See cached-loader.ts on import().
-  if (file.startsWith("hooks/typecheck/native")) return "typecheck-native";
-  // These and the wiki's top folder import each other, which chunks must not.
-  if (file.startsWith("hooks/wiki/pages/")) return "wiki";
-  if (owner !== "lib") return [owner, ...rest.slice(0, -1)].slice(0, 2).join("-");
-  if (rest.length === 1) return isSelfContained(file) ? "support" : rest[0];
-  if (rest[0] === "runtime") return "commands";
-  if (/^(words|analysis|real-disk)$/.test(rest[1]!)) return "support";
-  // A one-liner has no use for the clouds' tables, nor `gh` for the reader of scripts.
-  if (rest[1] === "tools" && !shellCore.includes(file)) return `shell-${rest[2]}`;
-  return shellCore.includes(file) ? "shell" : rest.slice(0, -1).slice(0, 2).join("-");
+  if (owner !== "lib") return undefined;
+  if (alwaysLoaded.includes(file)) return "runtime";
+  return /^(shell|wiki)$/.test(rest[0]!) ? rest[0] : rest.join("-");
 }
 
 export const hookChunks: OutputOptions["codeSplitting"] = {

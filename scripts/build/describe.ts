@@ -1,35 +1,21 @@
 /** What derives from a hook's declaration. */
 import * as z from "zod/mini";
-import type { EventName } from "../../hooks/lib/api/events.ts";
-import type { AnyHook } from "../../hooks/lib/api/hook.ts";
-import type { CatalogHook, JsonSchema, Registration } from "../catalog.ts";
+import { type AnyHook, failsClosed } from "../../hooks/lib/api/hook.ts";
+import { registrationsOf } from "../../hooks/lib/runtime/handlers.ts";
+import type { CatalogHook, JsonSchema } from "../catalog.ts";
 
 type Declared = Omit<CatalogHook, "packFiles" | "sources" | "dependencies" | "standaloneBytes">;
 
-function registrations(hook: AnyHook): Registration[] {
-  const declared = Object.entries(hook.on).flatMap(
-    ([name, { matcher, timeout, manual, installedFor }]): Registration[] => {
-      const event = name as EventName;
-      return [
-        { event, matcher, timeout, manual },
-        ...(installedFor ? [{ event, matcher: installedFor, timeout }] : []),
-      ];
-    },
-  );
-  // A guard's one-time codes come back in a prompt, and a session's start tells the person if it cannot run.
-  const implied: EventName[] = hook.onError === "stop" ? ["UserPromptSubmit", "SessionStart"] : [];
-  return [...declared, ...implied.filter((event) => !hook.on[event]).map((event) => ({ event, timeout: 5 }))];
-}
-
 export function describeHook(hook: AnyHook): Declared {
-  const { $schema: _, ...optionsSchema } = z.toJSONSchema(hook.options(), { io: "input", target: "draft-7" });
+  const options = z.strictObject((hook.options ?? {}) as z.core.$ZodShape);
+  const { $schema: _, ...optionsSchema } = z.toJSONSchema(options, { io: "input", target: "draft-7" });
   return {
     name: hook.name,
-    summary: hook.summary,
-    order: hook.order,
-    guard: hook.onError === "stop",
+    summary: hook.summary ?? "",
+    stage: hook.stage ?? "main",
+    guard: failsClosed(hook),
     observer: hook.observe !== undefined,
-    events: registrations(hook),
+    events: registrationsOf(hook),
     optionsSchema: optionsSchema as JsonSchema,
     trust: Object.fromEntries(
       Object.entries(hook.trust ?? {}).flatMap(([key, trust]) =>

@@ -55,7 +55,7 @@ function listing(call: Call): Listing {
       summary,
       installed: installs.filter(({ wired }) => wired.includes(name)).map(({ scope }) => scope),
       enabled: !switchedOffBy(name, layers),
-      events: events.filter(({ manual }) => !manual).map(({ event }) => event),
+      events: events.map(({ event }) => event),
       bytes: standaloneBytes,
     })),
     installs: installs.map(({ scope, version: made }) => ({ scope, version: made })),

@@ -18,13 +18,10 @@ function typeName(schema: JsonSchema): string {
 }
 
 function events({ events: registrations, observer }: CatalogHook): string {
-  const list = (manual: boolean): string =>
-    registrations
-      .filter((each) => Boolean(each.manual) === manual)
-      .map(({ event, matcher }) => (matcher ? `${event} (${matcher.replaceAll("|", ", ")})` : event))
-      .join(", ");
-  const byHand = list(true) && ` Wired by hand or with \`--compat\`, also ${list(true)}.`;
-  return `Events: ${list(false)}.${byHand}${observer ? " It also joins every other entry." : ""}`;
+  const list = registrations.map(({ event, matcher }) =>
+    matcher ? `${event} (${matcher.replaceAll("|", ", ")})` : event,
+  );
+  return `Events: ${list.join(", ")}.${observer ? " It also joins every other entry." : ""}`;
 }
 
 function commandTable(commands: (Usage & { name: string })[]): string {

@@ -3,7 +3,7 @@ import { logged } from "../support/activity.ts";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { install } from "../support/packed.ts";
-import { bash, write } from "../support/payloads.ts";
+import { bash, write } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
 
 test.for([[[]], [["--compat"]]])("installed with %j, it logs the work and says nothing", async ([flags]) => {

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { packedHookpack } from "../support/packed.ts";
-import { bash } from "../support/payloads.ts";
+import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
 
 const entry = (command, more = {}) => ({ type: "command", command, ...more });

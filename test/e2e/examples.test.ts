@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install } from "../support/packed.ts";
-import { bash, write } from "../support/payloads.ts";
+import { bash, write } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
 
 const example = (name) => join(inject("packedPackage" as never), "examples", `${name}.json`);

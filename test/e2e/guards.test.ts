@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { install } from "../support/packed.ts";
-import { bash, edit, read, write } from "../support/payloads.ts";
+import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
 
 const grep = (input) => ({ tool: "Grep", input: { pattern: "API_KEY", output_mode: "content", ...input } });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { claudeProgram, clientEnv, runClaude } from "../support/claude.ts";
 import { SETTINGS, snapshot } from "../support/installing.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash, write } from "../support/payloads.ts";
+import { bash, write } from "../../hooks/lib/testing/payloads.ts";
 import { runProgram } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
 

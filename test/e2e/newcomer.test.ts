@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, inject, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
-import { bash } from "../support/payloads.ts";
+import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { runProgram } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
 

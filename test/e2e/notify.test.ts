@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { install } from "../support/packed.ts";
-import { bash } from "../support/payloads.ts";
+import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { startWebhook } from "../support/webhook.ts";
 import { workspace } from "../support/workspace.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claudeProgram, clientEnv, runClaude } from "../support/claude.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash } from "../support/payloads.ts";
+import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { runProgram } from "../support/run.ts";
 import { workspace } from "../support/workspace.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash, edit, read, write } from "../support/payloads.ts";
+import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
 
 const notebook = {

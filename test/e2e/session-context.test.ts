@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install } from "../support/packed.ts";
-import { bash } from "../support/payloads.ts";
+import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
 
 test("the model starts with the project's state, and gets it again after compaction", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash, write } from "../support/payloads.ts";
+import { bash, write } from "../../hooks/lib/testing/payloads.ts";
 import { workspace, writeFiles } from "../support/workspace.ts";
 
 const SKILL = ".claude/skills/deploy/SKILL.md";

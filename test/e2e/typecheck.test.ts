@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { APP, typedProject } from "../hooks/typecheck/project.ts";
 import { runClaude } from "../support/claude.ts";
 import { install } from "../support/packed.ts";
-import { bash, edit, read, write } from "../support/payloads.ts";
+import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
 import { standalone } from "../support/run.ts";
 
 const BREAK = bash("echo 'four.x;' >> src/main.ts");

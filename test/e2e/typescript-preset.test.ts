@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash, edit, write } from "../support/payloads.ts";
+import { bash, edit, write } from "../../hooks/lib/testing/payloads.ts";
 import { startWebhook } from "../support/webhook.ts";
 import { workspace } from "../support/workspace.ts";
 

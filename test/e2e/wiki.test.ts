@@ -4,7 +4,7 @@ import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { textOf } from "../support/mock-api.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash, edit, read, write } from "../support/payloads.ts";
+import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
 import { CONCEPTS, overview, page, serve, withWiki } from "../support/wiki.ts";
 import { runProgram } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { catalog } from "../support/catalog.ts";
 import { madeUp } from "../support/credentials.ts";
-import { bash, batch, before, event, prompt, read, stop, write } from "../support/payloads.ts";
+import { bash, batch, before, event, prompt, read, stop, write } from "../../hooks/lib/testing/payloads.ts";
 import { fire, node, send, standalone, withCommonFields } from "../support/run.ts";
 import { allButSandbox, expectGuardedButNotBlocked, project, turn } from "../support/turn.ts";
 import { workspace } from "../support/workspace.ts";

@@ -3,7 +3,16 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LEDGER_FILE } from "../../hooks/lib/wiki/vault.ts";
-import { bash, batch, before, prompt, read, sessionStart, stop, write } from "../support/payloads.ts";
+import {
+  bash,
+  batch,
+  before,
+  prompt,
+  read,
+  sessionStart,
+  stop,
+  write,
+} from "../../hooks/lib/testing/payloads.ts";
 import { eventually } from "../support/eventually.ts";
 import { fire, node, runner, runProgram, send, standalone } from "../support/run.ts";
 import { CONCEPTS, page, wikiProject } from "../support/wiki.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { madeUp } from "../support/credentials.ts";
 import { makeGuardFixture } from "../support/guard-fixture.ts";
-import { before } from "../support/payloads.ts";
+import { before } from "../../hooks/lib/testing/payloads.ts";
 import { runner, send } from "../support/run.ts";
 import { rowsOf } from "../support/verdict-table.ts";
 import { repository } from "../support/workspace.ts";

@@ -6,7 +6,7 @@ import { resolveOptions } from "../../hooks/lib/runtime/options.ts";
 import { hookReference, verbReference } from "../../scripts/docs/reference.ts";
 import { withSection } from "../../scripts/docs/sections.ts";
 import { catalog } from "../support/catalog.ts";
-import { before, write } from "../support/payloads.ts";
+import { before, write } from "../../hooks/lib/testing/payloads.ts";
 import { node, runProgram, send, standalone } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
 

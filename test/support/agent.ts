@@ -2,7 +2,18 @@
 import { execSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { after, bash, batch, before, edit, event, prompt, sessionStart, stop, write } from "./payloads.ts";
+import {
+  after,
+  bash,
+  batch,
+  before,
+  edit,
+  event,
+  prompt,
+  sessionStart,
+  stop,
+  write,
+} from "../../hooks/lib/testing/payloads.ts";
 
 // File times move in ticks of up to 10 ms.
 const tick = () => sleep(12);

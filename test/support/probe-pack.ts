@@ -12,7 +12,7 @@ export function probePack(space, hooks, folderName = "pack") {
   const define = (name, fields) =>
     writeFiles(folder, {
       [`${name}.cjs`]: `const z = require(${zod});
-exports.hook = { name: "${name}", onError: "warn", options: () => z.strictObject({}), ${fields} };`,
+exports.hook = { name: "${name}", ${fields} };`,
     });
   for (const [name, fields] of Object.entries(hooks)) define(name, fields);
   return {
@@ -25,4 +25,4 @@ exports.hook = { name: "${name}", onError: "warn", options: () => z.strictObject
 
 export const on = (event, body, timeout = 5) =>
   `on: { ${event}: { timeout: ${timeout}, run: async (event, context) => ${body} } }`;
-export const guard = (fields) => `onError: "stop", ${fields}`;
+export const guard = (fields) => `stage: "guard", ${fields}`;

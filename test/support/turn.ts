@@ -1,7 +1,16 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import { catalog } from "./catalog.ts";
-import { bash, batch, before, event, prompt, sessionStart, stop, write } from "./payloads.ts";
+import {
+  bash,
+  batch,
+  before,
+  event,
+  prompt,
+  sessionStart,
+  stop,
+  write,
+} from "../../hooks/lib/testing/payloads.ts";
 import { fire } from "./run.ts";
 import { workspace } from "./workspace.ts";
 

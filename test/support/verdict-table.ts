@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import shellGuard from "../../hooks/shell-guard.ts";
 import { decide } from "./decide.ts";
 import { makeGuardFixture } from "./guard-fixture.ts";
-import { before } from "./payloads.ts";
+import { before } from "../../hooks/lib/testing/payloads.ts";
 
 /** Each line of a table is a verdict and a command, in which ⏎ is a line break, ´ a backtick and § a `$`. */
 export function rowsOf(table: string) {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { install } from "../support/packed.ts";
-import { bash, sessionStart } from "../support/payloads.ts";
+import { bash, sessionStart } from "../../hooks/lib/testing/payloads.ts";
 import { fire } from "../support/run.ts";
 import { envFileOf, shellEnvironment } from "../support/shell-environment.ts";
 import { workspace } from "../support/workspace.ts";

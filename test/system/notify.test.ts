@@ -8,7 +8,7 @@ import { runClaude } from "../support/claude.ts";
 import { eventually } from "../support/eventually.ts";
 import { interactiveClaude } from "../support/interactive-claude.ts";
 import { install } from "../support/packed.ts";
-import { bash, stop } from "../support/payloads.ts";
+import { bash, stop } from "../../hooks/lib/testing/payloads.ts";
 import { fire } from "../support/run.ts";
 import { workspace } from "../support/workspace.ts";
 

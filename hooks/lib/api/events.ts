@@ -1,4 +1,4 @@
-/** What a hook sees. `runtime/protocol/` builds these from each client's own payloads. */
+/** What a hook sees. `clients/` builds these from each client's own payloads. */
 
 /** Paths are absolute and normalised. Symlinks are not resolved. */
 export type ToolInput =
@@ -7,7 +7,8 @@ export type ToolInput =
       shell: "bash" | "powershell";
       command: string;
       background: boolean;
-      /** The agent asks to run it outside the client's own sandbox. */ unsandboxed?: true;
+      /** The agent asks to run it outside the client's own sandbox. */
+      unsandboxed?: true;
     }
   | { kind: "write"; path: string; content: string }
   | { kind: "edit"; path: string; oldText: string; newText: string; replaceAll: boolean }
@@ -29,8 +30,15 @@ export type ToolInput =
     }
   | { kind: "other" };
 
-/** `tool` is the name that matchers see, such as `Bash` or `Write`. */
-export type ToolCall = ToolInput & { id: string; tool: string };
+export type ToolKind = Exclude<ToolInput["kind"], "other">;
+
+export type ToolCall = ToolInput & {
+  id: string;
+  /** The tool's name, such as `Bash` or `mcp__github__create_issue`. */
+  tool: string;
+  /** The input as the client sent it. */
+  input: Record<string, unknown>;
+};
 
 export type FinishedCall = ToolCall & {
   /** The call was refused or went wrong. A shell command that failed may still have changed files. */
@@ -50,12 +58,6 @@ export function changesFile<Call extends ToolCall>(call: Call): call is Call & F
   return call.kind === "write" || call.kind === "edit" || call.kind === "notebook";
 }
 
-interface BeforeCall {
-  call: ToolCall;
-  /** The tool's whole input, as the client sent it. */
-  input?: Record<string, unknown>;
-}
-
 interface TurnEnd {
   /** A Stop hook has already sent the agent back to work in this turn. */
   continued: boolean;
@@ -63,33 +65,69 @@ interface TurnEnd {
   backgroundTasks: number;
 }
 
+interface ModelSwitch {
+  from: string;
+  to: string;
+}
+
+interface Task {
+  subject: string;
+  description: string;
+}
+
+/** `calls` is a list of one, so that one function can serve these events and PostToolBatch. */
+interface AfterCall {
+  call: FinishedCall;
+  calls: FinishedCall[];
+}
+
+/** Text that is written to `envFile` is run before each of the agent's shell commands. */
 interface EventFields {
   SessionStart: { source: string; envFile?: string };
+  Setup: { trigger: string; envFile?: string };
   SessionEnd: { reason: string };
   /** `fromPerson` is false for prompts that the client or the agent scheduled. */
   UserPromptSubmit: { prompt: string; fromPerson: boolean };
-  PreToolUse: BeforeCall;
-  PreSkillShellCommand: BeforeCall;
-  PermissionRequest: BeforeCall;
-  /** A list of one, so that one function can serve this event and PostToolBatch. */
-  PostToolUse: { calls: FinishedCall[] };
-  PostToolUseFailure: { calls: FinishedCall[] };
+  /** A slash command is about to be expanded. */
+  UserPromptExpansion: { prompt: string; command: string; args: string };
+  PreToolUse: { call: ToolCall };
+  /** A Skill's inline command, which skips PreToolUse. */
+  PreSkillShellCommand: { call: ToolCall };
+  PermissionRequest: { call: ToolCall };
+  PermissionDenied: { call: ToolCall; reason: string };
+  PostToolUse: AfterCall;
+  PostToolUseFailure: AfterCall;
+  /** All the calls of one message have finished. */
   PostToolBatch: { calls: FinishedCall[] };
   Stop: TurnEnd;
-  SubagentStop: TurnEnd;
-  SubagentStart: object;
   StopFailure: { error: string; lastMessage: string };
-  TaskCompleted: { subject: string };
+  Interrupt: { reason: string };
+  SubagentStart: object;
+  SubagentStop: TurnEnd;
+  TaskCreated: Task;
+  TaskCompleted: Task;
+  TeammateIdle: { teammate: string };
   Notification: { type: string; message: string };
+  MessageDisplay: { text: string; final: boolean };
   PreCompact: { trigger: string };
+  PostCompact: { trigger: string; summary: string };
+  PreModelSwitch: ModelSwitch;
+  PostModelSwitch: ModelSwitch;
   CwdChanged: { envFile?: string };
   FileChanged: { path: string; envFile?: string };
+  ConfigChange: { source: string; path: string };
+  DirectoryAdded: { path: string };
+  InstructionsLoaded: { path: string; reason: string };
+  WorktreeCreate: { worktreeName: string };
+  WorktreeRemove: { path: string };
+  /** An MCP server asks the person for something. */
+  Elicitation: { server: string; message: string; schema: unknown };
+  ElicitationResult: { server: string; action: string; content: unknown };
 }
 
 export type EventName = keyof EventFields;
 
 export interface CommonFields {
-  client: "claude" | "copilot";
   sessionId: string;
   cwd: string;
   transcriptPath?: string;

@@ -1,6 +1,18 @@
-import type * as z from "zod/mini";
-import type { EventName, HookEvent } from "./events.ts";
-import type { Outcome, OutcomeOf } from "./outcomes.ts";
+/** How a hook is declared. Its settings entries, its options' schema and its reference page derive from this. */
+import type { Command } from "./commands.ts";
+import type { Context } from "./context.ts";
+import type { EventName, HookEvent, ToolKind } from "./events.ts";
+import type { OptionSchemas, OptionsOf, OptionTrust } from "./options.ts";
+import type { Decision, Outcome, OutcomeOf } from "./outcomes.ts";
+import type { Setup } from "./setup.ts";
+
+/**
+ * Hooks run stage by stage, in this order. Before a tool call, a `guard` or `redirect` hook that fails
+ * stops the call. Any other failure is reported to the person, and work goes on.
+ */
+export const STAGES = ["guard", "main", "redirect", "format", "check", "report"] as const;
+
+export type Stage = (typeof STAGES)[number];
 
 /** What one hook did with one event. */
 export interface HookResult {
@@ -10,141 +22,98 @@ export interface HookResult {
   durationMs: number;
 }
 
-export interface Context<Options> {
-  options: Options;
-  /** The root of the project, or of the worktree that the agent has entered. */
-  project: string;
-  /** This hook's own script. `commandLine` in `command-line.ts` makes a runnable command of it. */
-  script: string;
-  /**
-   * The person installed this copy for all projects, so this project may be a stranger's. Run none of its
-   * code, such as a tool's config file, before the agent has been allowed to change a file.
-   */
-  installedByPerson?: boolean;
-}
-
-export interface EventContext<Options> extends Context<Options> {
+export interface EventContext<Options = unknown> extends Context<Options> {
+  /** The strongest decision of the hooks that have run so far. */
+  decision?: Decision;
+  /** Calls `work` once for this event, however many hooks ask, and gives each the same result. */
+  shared: <Value>(work: (event: never, project: string) => Value) => Value;
   /** The hooks that ran before this one in this process. */
   earlier: readonly HookResult[];
   /** Every enabled hook in this process, whether or not it handles this event. */
   running: readonly string[];
 }
 
-export interface Handler<Name extends EventName, Options> {
-  /** Exact names joined by `|`: tools for tool events, else the event's source or type. */
+/** A kind of tool, or a tool's name in which `*` stands for any text, such as `mcp__github__*`. */
+export type ToolFilter = ToolKind | (string & {});
+
+/** When `tools` holds only kinds, the calls have those kinds' fields. */
+type OnlyFor<Event, Tool> = [Tool] extends [ToolKind]
+  ? { [Key in keyof Event]: Key extends "call" ? Extract<Event[Key], { kind: Tool }> : Event[Key] }
+  : Event;
+
+/** Return nothing to stay quiet. */
+export type Run<Name extends EventName, Options, Tool = string> = (
+  event: OnlyFor<HookEvent<Name>, Tool>,
+  context: EventContext<Options>,
+) => OutcomeOf<Name> | void | Promise<OutcomeOf<Name> | void>;
+
+export interface Handler<Name extends EventName, Options, Tool extends ToolFilter = string> {
+  /** For events about tool calls: only these tools. */
+  tools?: readonly Tool[];
+  /** As in the client's settings: for a session's source, a notification's type and the like. */
   matcher?: string;
-  /** In seconds. */
-  timeout: number;
-  /** Answered when wired by hand, but never registered by the installer. */
-  manual?: boolean;
-  /** The part of a manual handler's matcher that an install registers all the same. */
-  installedFor?: string;
-  run: (
-    event: HookEvent<Name>,
-    context: EventContext<Options>,
-  ) => OutcomeOf<Name> | void | Promise<OutcomeOf<Name> | void>;
+  /** In seconds. Default: 30. */
+  timeout?: number;
+  run: Run<Name, Options, Tool>;
 }
 
-export interface Flag {
-  summary: string;
-  /** The placeholder for the flag's value. A flag without one is a switch. */
-  value?: string;
-  short?: string;
-}
+type On<Name extends EventName, Options, Tool extends ToolFilter = string> =
+  Run<Name, Options> | Handler<Name, Options, Tool>;
 
-export interface CommandContext<Options> extends Context<Options> {
-  args: string[];
-  flags: Record<string, string | boolean | undefined>;
-  /** Writes one line to standard output. */
-  print: (line: string) => void;
-}
+type Handlers<Options, Before extends ToolFilter, After extends ToolFilter> = {
+  [Name in Exclude<EventName, "PreToolUse" | "PostToolUse">]?: On<Name, Options>;
+} & { PreToolUse?: On<"PreToolUse", Options, Before>; PostToolUse?: On<"PostToolUse", Options, After> };
 
-export interface Command<Options> {
-  summary: string;
-  /** The operands, such as `<file> [more...]`. Their number is checked before `run`. */
-  operands?: string;
-  /** The arguments of a typical call, without the command's name. */
-  example: string;
-  /** `--project` and `--help` come with every command. */
-  flags?: Record<string, Flag>;
-  /** For the hook's own use, such as starting a helper process. */
-  hidden?: boolean;
-  /** Returns the exit code, 0 if none. Throw `UsageError` for a wrong call. */
-  run: (context: CommandContext<Options>) => number | void | Promise<number | void>;
-}
-
-export interface SetupContext<Options> {
-  options: Options;
-  project: string;
-  scope: "project" | "local";
-  /** `node <script>` for this hook, fit for a file that will be committed. */
-  command: string;
-}
-
-/** Something that the hook needs and the project lacks. `fix` is a command that mends it. */
-export interface Lack {
-  problem: string;
-  fix?: string;
-}
-
-/** The whole new content of a file, by its absolute path. No content removes the file. */
-export interface FileChange {
-  path: string;
-  content?: string;
-}
-
-/**
- * A hook's part in installing. These only read: the installer shows or writes what they return. They
- * run on every install and update, so they must be quick and repeatable, and never in user scope.
- */
-export interface Setup<Options> {
-  lacks?: (context: SetupContext<Options>) => Lack[] | Promise<Lack[]>;
-  install?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
-  uninstall?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
-}
-
-/**
- * How far a project's committed files are heeded for one option.
- * - `harmless`: always.
- * - `tightens`: always for a list, which is joined with the other files' lists, and for `true`.
- * - `personal`: never.
- */
-export type OptionTrust = "harmless" | "tightens" | "personal";
-
-export interface Hook<Schema extends z.ZodMiniObject = z.ZodMiniObject, Options = z.output<Schema>> {
+export interface Hook<
+  Schemas extends OptionSchemas = OptionSchemas,
+  Options = OptionsOf<Schemas>,
+  Before extends ToolFilter = string,
+  After extends ToolFilter = string,
+> {
+  /** Lower-case words with hyphens, as in the file's name. */
   name: string;
-  summary: string;
-  /** Hooks on one event run from the lowest order to the highest. */
-  order: number;
-  /** `stop` makes a guard: before a tool call, a failure stops the call. */
-  onError: "stop" | "warn";
-  /**
-   * Every key needs a default or is optional, and has a description. A function, so that zod is
-   * loaded only when someone has set an option.
-   */
-  options: () => Schema;
-  /** What the schema makes of no options at all. The build fills it in. */
-  defaults?: object;
+  /** One sentence, for lists and the install summary. */
+  summary?: string;
+  /** Default: `main`. */
+  stage?: Stage;
+  /** A zod schema for each key of this hook's section in hookpack.json. Each needs a default or is optional. */
+  options?: Schemas;
   /** A project cannot set an option that is not named here, unless the hook is installed in that project. */
-  trust?: {
-    [Key in keyof z.output<Schema>]?: OptionTrust | ((value: never, project: string) => OptionTrust);
-  };
+  trust?: { [Key in keyof Schemas]?: OptionTrust | ((value: never, project: string) => OptionTrust) };
   /** It runs the project's own tools, so the person's copy gives way to one that the project runs. */
   runsProjectTools?: boolean;
-  on: { [Name in EventName]?: Handler<Name, Options> };
-  /** Called last, on every event for which a process runs anyway. `earlier` holds all results. */
-  observe?: (event: HookEvent, context: EventContext<Options>) => void | Promise<void>;
+  on: Handlers<Options, Before, After>;
+  /** Hooks that do work for this one. Each runs once an event, however many hooks use it. */
+  uses?: readonly AnyHook[];
+  /** Sees all the results of each event for which hookpack runs anyway. It adds no settings entry. */
+  observe?: (
+    event: HookEvent,
+    context: Context<Options>,
+    results: readonly HookResult[],
+  ) => void | Promise<void>;
   commands?: Record<string, Command<Options>>;
   /** The CLI offers the commands as `hookpack <hook> <command>`, not as `hookpack <command>`. */
   groupCommands?: boolean;
   setup?: Setup<Options>;
 }
 
-export type OptionsOf<Options extends () => z.ZodMiniObject> = z.output<ReturnType<Options>>;
+/** A hook as the runtime and the build handle it, with the types of its options and calls forgotten. */
+export type AnyHook = Omit<Hook<OptionSchemas, never>, "on"> & { on: { [Name in EventName]?: unknown } };
+export type AnyHandler = Handler<EventName, never>;
 
-/** A hook as the runtime and the build handle it, with its options' type forgotten. */
-export type AnyHook = Hook<z.ZodMiniObject, never>;
+export function failsClosed({ stage }: Pick<AnyHook, "stage">): boolean {
+  return stage === "guard" || stage === "redirect";
+}
 
-export function defineHook<Schema extends z.ZodMiniObject>(hook: Hook<Schema>): Hook<Schema> {
+export function stageIndex({ stage = "main" }: Pick<AnyHook, "stage">): number {
+  return STAGES.indexOf(stage);
+}
+
+/** Declares a hook. Make the result its file's default export. */
+export function defineHook<
+  Schemas extends OptionSchemas = Record<never, never>,
+  const Before extends ToolFilter = string,
+  const After extends ToolFilter = string,
+>(hook: Hook<Schemas, OptionsOf<Schemas>, Before, After>): Hook<Schemas, OptionsOf<Schemas>, Before, After> {
   return hook;
 }

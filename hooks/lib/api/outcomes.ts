@@ -15,12 +15,16 @@ export interface Outcome {
   context?: string;
   /** Text for the person. */
   notice?: string;
+  /** Fields that replace those of the call's input. The other hooks judge the call again with them. */
+  input?: Record<string, unknown>;
   /** The file that a Read, Write or Edit should use instead. */
   redirectTo?: string;
   /** An escape sequence for the person's terminal. */
   terminal?: string;
   /** Files whose changes should fire FileChanged. */
   watch?: string[];
+  /** Fields for the client's `hookSpecificOutput`, for what has no part of its own here, such as `sessionTitle`. */
+  reply?: Record<string, unknown>;
   /** Files that the hook has changed. This is for the hooks that follow it, not for the client. */
   rewrites?: Rewrite[];
 }
@@ -28,15 +32,17 @@ export interface Outcome {
 type Verdict<Allowed extends Decision> = { decision: Allowed; reason: string };
 type Only<Parts extends keyof Outcome, Allowed extends Decision = never> = Pick<
   Outcome,
-  Parts | "notice" | "terminal" | "reason" | "rewrites"
+  Parts | "notice" | "terminal" | "reason" | "reply" | "rewrites"
 > & { decision?: Allowed } & {
-  [Part in Exclude<"context" | "redirectTo" | "watch", Parts>]?: never;
+  [Part in Exclude<"context" | "input" | "redirectTo" | "watch", Parts>]?: never;
 };
 
 interface OutcomeByEvent {
   SessionStart: Only<"context" | "watch">;
+  Setup: Only<"context">;
   UserPromptSubmit: Only<"context", "deny">;
-  PreToolUse: Only<"context" | "redirectTo", "deny" | "ask" | "allow">;
+  UserPromptExpansion: Only<"context", "deny">;
+  PreToolUse: Only<"context" | "input" | "redirectTo", "deny" | "ask" | "allow">;
   PreSkillShellCommand: Only<never, "deny" | "ask" | "allow">;
   PermissionRequest: Only<never, "deny" | "allow">;
   PostToolUse: Only<"context">;
@@ -45,7 +51,14 @@ interface OutcomeByEvent {
   Stop: Only<never, "keep-working">;
   SubagentStop: Only<never, "keep-working">;
   SubagentStart: Only<"context">;
+  TaskCreated: Only<never, "deny">;
   TaskCompleted: Only<never, "keep-working">;
+  TeammateIdle: Only<never, "keep-working">;
+  Notification: Only<"context">;
+  PreCompact: Only<never, "deny">;
+  PreModelSwitch: Only<never, "deny" | "ask" | "allow">;
+  PostModelSwitch: Only<"context">;
+  ConfigChange: Only<never, "deny">;
   CwdChanged: Only<"watch">;
   FileChanged: Only<"watch">;
 }
@@ -55,15 +68,21 @@ export type OutcomeOf<Name extends EventName> = Name extends keyof OutcomeByEven
   ? OutcomeByEvent[Name]
   : Only<never>;
 
+/** Stops the call or the prompt. Say what to do instead: the model reads the reason. */
 export const deny = (reason: string): Verdict<"deny"> => ({ decision: "deny", reason });
+/** Has the person approve the call, in every permission mode. */
 export const ask = (reason: string): Verdict<"ask"> => ({ decision: "ask", reason });
+/** Skips the permission prompt, unless another hook objects. */
 export const allow = (reason: string): Verdict<"allow"> => ({ decision: "allow", reason });
+/** Sends the agent back to work. Check `event.continued`, or it may never get to stop. */
 export const keepWorking = (reason: string): Verdict<"keep-working"> => ({
   decision: "keep-working",
   reason,
 });
 export const tellModel = (context: string): { context: string } => ({ context });
 export const tellPerson = (notice: string): { notice: string } => ({ notice });
+/** Replaces these fields of the call's input, and keeps the others. */
+export const rewrite = (input: Record<string, unknown>): { input: Record<string, unknown> } => ({ input });
 
 /** A guard's reason to stop a call. */
 export type Objection = Verdict<"deny" | "ask">;

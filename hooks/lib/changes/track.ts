@@ -18,7 +18,7 @@ const tracked = new WeakMap<HookEvent, Promise<void> | undefined>();
 /** Returns whether the event calls for a look at the files. */
 function noteTimes(event: HookEvent, project: string): boolean {
   if (!("call" in event || "calls" in event)) return true;
-  const calls = "call" in event ? [event.call] : event.calls;
+  const calls = "calls" in event ? event.calls : [event.call];
   if (!calls.some(mayWrite)) return calls.some(changesFile);
   const folder = changesFolder(event.sessionId, project);
   const agent = event.subagent?.id;
@@ -65,7 +65,7 @@ export function afterTools<Options>(
   return {
     PostToolBatch: { timeout, run },
     // Edits wait for their batch. A command's own event is needed for its duration.
-    PostToolUse: { timeout, run, matcher: WRITING_TOOLS, manual: true, installedFor: SHELL_TOOLS },
+    PostToolUse: { timeout, run, matcher: SHELL_TOOLS },
     PostToolUseFailure: { timeout, run, matcher: SHELL_TOOLS },
   };
 }

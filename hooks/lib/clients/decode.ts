@@ -13,11 +13,19 @@ const optionalText = (value: unknown): string | undefined => (typeof value === "
 const text = (value: unknown): string => optionalText(value) ?? "";
 const envFile = (): string | undefined => process.env.CLAUDE_ENV_FILE || undefined;
 
-const beforeTool: Decoder<"PreToolUse"> = (raw, cwd) => ({
-  call: decodeCall(raw, cwd),
-  input: raw.tool_input as RawInput,
+const beforeTool: Decoder<"PreToolUse"> = (raw, cwd) => ({ call: decodeCall(raw, cwd) });
+const afterTool: Decoder<"PostToolUse"> = (raw, cwd) => {
+  const call = decodeFinishedCall(raw, cwd);
+  return { call, calls: [call] };
+};
+const modelSwitch: Decoder<"PreModelSwitch"> = (raw) => ({
+  from: text(raw.from_model),
+  to: text(raw.to_model),
 });
-const afterTool: Decoder<"PostToolUse"> = (raw, cwd) => ({ calls: [decodeFinishedCall(raw, cwd)] });
+const task: Decoder<"TaskCreated"> = (raw) => ({
+  subject: text(raw.task_subject),
+  description: text(raw.task_description),
+});
 const turnEnd: Decoder<"Stop"> = (raw) => ({
   continued: raw.stop_hook_active === true,
   lastMessage: text(raw.last_assistant_message),
@@ -26,6 +34,7 @@ const turnEnd: Decoder<"Stop"> = (raw) => ({
 
 const DECODERS: { [Name in EventName]: Decoder<Name> } = {
   SessionStart: (raw) => ({ source: text(raw.source), envFile: envFile() }),
+  Setup: (raw) => ({ trigger: text(raw.trigger), envFile: envFile() }),
   SessionEnd: (raw) => ({ reason: text(raw.reason) }),
   UserPromptSubmit: (raw) => ({
     prompt: text(raw.prompt),
@@ -33,9 +42,15 @@ const DECODERS: { [Name in EventName]: Decoder<Name> } = {
     fromPerson:
       ["", "user", "sdk"].includes(text(raw.source)) && !text(raw.prompt).startsWith("<task-notification>"),
   }),
+  UserPromptExpansion: (raw) => ({
+    prompt: text(raw.prompt),
+    command: text(raw.command_name),
+    args: text(raw.command_args),
+  }),
   PreToolUse: beforeTool,
   PreSkillShellCommand: beforeTool,
   PermissionRequest: beforeTool,
+  PermissionDenied: (raw, cwd) => ({ call: decodeCall(raw, cwd), reason: text(raw.reason) }),
   PostToolUse: afterTool,
   PostToolUseFailure: afterTool,
   PostToolBatch: (raw, cwd) => ({
@@ -45,34 +60,48 @@ const DECODERS: { [Name in EventName]: Decoder<Name> } = {
   SubagentStop: turnEnd,
   SubagentStart: () => ({}),
   StopFailure: (raw) => ({ error: text(raw.error), lastMessage: text(raw.last_assistant_message) }),
-  TaskCompleted: (raw) => ({ subject: text(raw.task_subject) }),
+  Interrupt: (raw) => ({ reason: text(raw.reason) }),
+  TaskCreated: task,
+  TaskCompleted: task,
+  TeammateIdle: (raw) => ({ teammate: text(raw.teammate_name) }),
+  MessageDisplay: (raw) => ({ text: text(raw.delta), final: raw.final === true }),
   Notification: (raw) => ({ type: text(raw.notification_type), message: text(raw.message) }),
   PreCompact: (raw) => ({ trigger: text(raw.trigger) }),
+  PostCompact: (raw) => ({ trigger: text(raw.trigger), summary: text(raw.compact_summary) }),
+  PreModelSwitch: modelSwitch,
+  PostModelSwitch: modelSwitch,
   CwdChanged: () => ({ envFile: envFile() }),
   FileChanged: (raw, cwd) => ({ path: resolveFrom(cwd, text(raw.file_path)), envFile: envFile() }),
+  ConfigChange: (raw) => ({ source: text(raw.source), path: text(raw.file_path) }),
+  DirectoryAdded: (raw) => ({ path: text(raw.directory) }),
+  InstructionsLoaded: (raw) => ({ path: text(raw.file_path), reason: text(raw.load_reason) }),
+  WorktreeCreate: (raw) => ({ worktreeName: text(raw.name) }),
+  WorktreeRemove: (raw) => ({ path: text(raw.worktree_path) }),
+  Elicitation: (raw) => ({
+    server: text(raw.mcp_server_name),
+    message: text(raw.message),
+    schema: raw.requested_schema,
+  }),
+  ElicitationResult: (raw) => ({
+    server: text(raw.mcp_server_name),
+    action: text(raw.action),
+    content: raw.content,
+  }),
 };
 
-/**
- * An old client runs an allowed tool in spite of `ask`. Entries that are written for one say so, and a
- * teammate's newer client shows itself by the prompt's id.
- */
-function skipsAsks(raw: RawInput): boolean {
-  return !raw.prompt_id && Boolean(process.env.HOOKPACK_OLD_CLIENT);
-}
+export const EVENT_NAMES = Object.keys(DECODERS) as EventName[];
 
 /** Undefined for an event that no hook can handle. Throws when the payload is malformed. */
-export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "claude"): HookEvent | undefined {
+export function decodeEvent(raw: RawInput): HookEvent | undefined {
   const name = requiredText(raw.hook_event_name, "hook_event_name");
   if (!Object.hasOwn(DECODERS, name)) return undefined;
   const cwd = resolveFrom(".", text(raw.cwd) || (launchFolder() ?? "."));
   const common: CommonFields = {
-    client,
     sessionId: text(raw.session_id) || "unknown",
     cwd,
     transcriptPath: optionalText(raw.transcript_path),
     promptId: optionalText(raw.prompt_id),
-    unattended:
-      UNATTENDED_MODES.includes(text(raw.permission_mode)) || (client === "claude" && skipsAsks(raw)),
+    unattended: UNATTENDED_MODES.includes(text(raw.permission_mode)),
     subagent: raw.agent_id ? { id: text(raw.agent_id), type: text(raw.agent_type) } : undefined,
   };
   return { name, ...common, ...DECODERS[name as EventName](raw, cwd) } as HookEvent;
@@ -80,10 +109,7 @@ export function decodeEvent(raw: RawInput, client: CommonFields["client"] = "cla
 
 /** The events in a payload. Claude Code's holds one at most. */
 export function decodeEvents(raw: RawInput): HookEvent[] {
-  const events = isCopilot(raw)
-    ? fromCopilot(raw).map((each) => decodeEvent(each, "copilot"))
-    : [decodeEvent(raw)];
-  return events.filter((event) => event !== undefined);
+  return (isCopilot(raw) ? fromCopilot(raw) : [raw]).map(decodeEvent).filter((event) => event !== undefined);
 }
 
 /** Where the client was started, which may be a subfolder of the project. */

@@ -2,7 +2,7 @@
 import type { Outcome } from "../api/outcomes.ts";
 import { truncate } from "../system/text.ts";
 import { isCopilot } from "./copilot.ts";
-import { type RawInput, redirectedInput } from "./tools.ts";
+import { type RawInput, updatedInput } from "./tools.ts";
 
 export interface Reply {
   stdout?: string;
@@ -23,12 +23,17 @@ export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput =
     const reason = `${outcome.context ?? ""}\nA patch cannot be redirected. Name ${outcome.redirectTo} in it.`;
     return encodeReply(eventName, { decision: "deny", reason: reason.trim() }, raw);
   }
+  // For this one event, the client takes whatever a command prints as the answer.
+  if (eventName === "WorktreeCreate") {
+    return { stdout: outcome.reply?.worktreePath as string | undefined, stderr: outcome.notice, exitCode: 0 };
+  }
   const { decision, reason } = outcome;
   const output: RawInput = { systemMessage: outcome.notice, terminalSequence: outcome.terminal };
   const specific: RawInput = {
     additionalContext: outcome.context && truncate(outcome.context, MOST_CONTEXT),
-    updatedInput: outcome.redirectTo && redirectedInput(raw.tool_input as RawInput, outcome.redirectTo),
+    updatedInput: updatedInput((raw.tool_input ?? {}) as RawInput, outcome),
     watchPaths: outcome.watch,
+    ...outcome.reply,
   };
   // Copilot reads context from the top level, except before a tool call.
   if (isCopilot(raw) && eventName !== "PreToolUse") output.additionalContext = specific.additionalContext;
@@ -36,12 +41,15 @@ export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput =
     switch (eventName) {
       case "PreToolUse":
       case "PreSkillShellCommand":
+      case "PreModelSwitch":
         Object.assign(specific, { permissionDecision: decision, permissionDecisionReason: reason });
         break;
       case "PermissionRequest":
         specific.decision = { behavior: decision, message: decision === "deny" ? reason : undefined };
         break;
+      case "TaskCreated":
       case "TaskCompleted":
+      case "TeammateIdle":
         return refusal(reason);
       default:
         Object.assign(output, { decision: "block", reason });

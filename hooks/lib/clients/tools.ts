@@ -1,9 +1,32 @@
 /** Claude Code's tools, as typed calls. */
 import { existsSync, statSync } from "node:fs";
-import { changesFile, type FinishedCall, type ToolCall, type ToolInput } from "../api/events.ts";
+import {
+  changesFile,
+  type FinishedCall,
+  type ToolCall,
+  type ToolInput,
+  type ToolKind,
+} from "../api/events.ts";
+import type { Outcome } from "../api/outcomes.ts";
 import { resolveFrom } from "../system/paths.ts";
 
 export type RawInput = Record<string, unknown>;
+
+const TOOLS_BY_KIND: Record<ToolKind, string> = {
+  shell: "Bash|Monitor|PowerShell",
+  read: "Read",
+  grep: "Grep",
+  glob: "Glob",
+  write: "Write",
+  edit: "Edit",
+  notebook: "NotebookEdit",
+};
+
+/** The client's matcher for a kind of tool, or for a tool's name in which `*` stands for any text. */
+export function toolMatcher(tool: string): string {
+  if (Object.hasOwn(TOOLS_BY_KIND, tool)) return TOOLS_BY_KIND[tool as ToolKind];
+  return /^[\w-]+$/.test(tool) ? tool : `^${tool.replace(/[^\w*-]/g, "\\$&").replaceAll("*", ".*")}$`;
+}
 
 /** Not zod, whose loading alone would be a third of a quiet hook's time. */
 export function requiredText(value: unknown, label: string): string {
@@ -70,7 +93,13 @@ function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
 export function decodeCall(raw: RawInput, cwd: string): ToolCall {
   const tool = requiredText(raw.tool_name, "tool_name");
   const id = typeof raw.tool_use_id === "string" ? raw.tool_use_id : "";
-  return { ...decodeInput(tool, (raw.tool_input ?? {}) as RawInput, cwd), tool, id };
+  const input = (raw.tool_input ?? {}) as RawInput;
+  return { ...decodeInput(tool, input, cwd), tool, id, input };
+}
+
+/** The call as it will be made once these fields of its input are replaced. */
+export function rewrittenCall({ tool, id, input }: ToolCall, fields: RawInput, cwd: string): ToolCall {
+  return decodeCall({ tool_name: tool, tool_use_id: id, tool_input: { ...input, ...fields } }, cwd);
 }
 
 // A batch marks no call as failed, so the client's wording is all there is to go by.
@@ -90,7 +119,9 @@ function changedJustNow(path: string): boolean {
 export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
   const result = raw.error ?? raw.tool_response ?? "";
   const details = (typeof result === "object" ? result : {}) as RawInput;
-  const response = [result, details.stdout, details.stderr]
+  // An MCP tool answers with a list of blocks.
+  const blocks = Array.isArray(result) ? (result as (RawInput | null)[]).map((block) => block?.text) : [];
+  const response = [result, details.stdout, details.stderr, ...blocks]
     .filter((part) => typeof part === "string" && part)
     .join("\n");
   const declined = typeof raw.tool_response === "string" && DECLINED.test(raw.tool_response);
@@ -106,7 +137,7 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
     call = decodeCall(raw, cwd);
   } catch {
     // The model's malformed calls are listed too. They never ran.
-    return { kind: "other", id: "", tool: String(raw.tool_name), ...outcome, failed: true };
+    return { kind: "other", id: "", tool: String(raw.tool_name), input: {}, ...outcome, failed: true };
   }
   const [, updated, created] = WRITTEN_FILE.exec(response) ?? [];
   const written = updated ?? created;
@@ -118,7 +149,8 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
 }
 
 /** The client replaces a call's whole input, so the other fields go along. */
-export function redirectedInput(input: RawInput, path: string): RawInput {
-  const key = ["notebook_path", "path"].find((each) => each in input) ?? "file_path";
-  return { ...input, [key]: path };
+export function updatedInput(original: RawInput, { input, redirectTo }: Outcome): RawInput | undefined {
+  if (!input && !redirectTo) return undefined;
+  const key = ["notebook_path", "path"].find((each) => each in original) ?? "file_path";
+  return { ...original, ...input, ...(redirectTo && { [key]: redirectTo }) };
 }

@@ -2,7 +2,7 @@
 import { join, resolve } from "node:path";
 import type { HookEvent } from "../api/events.ts";
 import { gitFolder } from "../project/git-head.ts";
-import type { Context } from "../api/hook.ts";
+import type { Context } from "../api/context.ts";
 import { firstTimeInSession } from "../state/once.ts";
 import { foldersUpTo } from "../system/paths.ts";
 import { findOtherEnvFiles, readEnvFile } from "./env-files.ts";

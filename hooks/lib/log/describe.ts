@@ -62,7 +62,7 @@ export function describeResult(event: HookEvent, result: HookResult, project: st
   return {
     ...quietRun(event, result),
     decision,
-    ...(decision !== "pass" && "call" in event && subjectOf(event.call, project)),
+    ...(decision !== "pass" && "call" in event && !("calls" in event) && subjectOf(event.call, project)),
     detail: text && firstLine(text),
   };
 }

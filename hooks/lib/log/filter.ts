@@ -1,6 +1,6 @@
 /** The flags that `log` and `stats` share. */
 import { UsageError } from "../system/errors.ts";
-import type { CommandContext } from "../api/hook.ts";
+import type { CommandContext } from "../api/commands.ts";
 import { suggestion } from "../system/text.ts";
 import { type StoredEntry, TYPES } from "./entry.ts";
 import { openLog } from "./reader.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { UsageError } from "../system/errors.ts";
-import type { CommandContext } from "../api/hook.ts";
+import type { CommandContext } from "../api/commands.ts";
 import { paint, wrap } from "../system/terminal.ts";
 import type { StoredEntry } from "./entry.ts";
 import { entryFilter } from "./filter.ts";

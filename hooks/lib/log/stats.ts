@@ -1,4 +1,4 @@
-import type { CommandContext } from "../api/hook.ts";
+import type { CommandContext } from "../api/commands.ts";
 import { paint, terminalWidth, wrap } from "../system/terminal.ts";
 import { plural, truncate } from "../system/text.ts";
 import { entryFilter } from "./filter.ts";

@@ -1,4 +1,4 @@
-import type { CommandContext } from "../api/hook.ts";
+import type { CommandContext } from "../api/commands.ts";
 import { displayPath, isInside } from "../system/paths.ts";
 import { analyse } from "../shell/analyse.ts";
 import type { Effect } from "../shell/analysis.ts";

@@ -1,7 +1,7 @@
 /** From the analysis of a command to the guard's answer, with what is at stake saved first. */
 import { commandLine } from "../system/command-line.ts";
 import type { HookEvent } from "../api/events.ts";
-import type { Context } from "../api/hook.ts";
+import type { Context } from "../api/context.ts";
 import { ask, deny, type OutcomeOf } from "../api/outcomes.ts";
 import type { Analysis } from "../shell/analysis.ts";
 import { classify } from "./classify/classify.ts";

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import type { HookEvent } from "../api/events.ts";
-import type { Context } from "../api/hook.ts";
+import type { Context } from "../api/context.ts";
 import { firstTimeInSession } from "../state/once.ts";
 import { type Delivery, DELIVERY_VARIABLE, failedChannels } from "./delivery.ts";
 import { hasDesktop } from "./desktop.ts";

@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { Lack } from "../api/hook.ts";
+import type { Lack } from "../api/setup.ts";
 import type { Notice } from "./delivery.ts";
 import { escapeMarkup } from "./markup.ts";
 

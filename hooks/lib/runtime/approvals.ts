@@ -22,10 +22,10 @@ function inKeyOrder(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function grantName({ call, input, cwd }: CallEvent): string {
+function grantName({ call, cwd }: CallEvent): string {
   // A command's description changes nothing that runs, and the agent words it anew each time.
-  const whole = call.kind === "shell" ? { ...input, description: undefined } : input;
-  return sha256(JSON.stringify([{ ...call, id: undefined }, whole, cwd], inKeyOrder));
+  const whole = call.kind === "shell" ? { ...call.input, description: undefined } : call.input;
+  return sha256(JSON.stringify([call.tool, whole, cwd], inKeyOrder));
 }
 
 /** Several installs may ask about one call. The grant goes to that call, and serves each of them once. */

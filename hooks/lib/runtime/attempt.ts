@@ -2,13 +2,10 @@
 import { setDeadline } from "../system/deadline.ts";
 import { messageOf } from "../system/errors.ts";
 import type { HookEvent } from "../api/events.ts";
-import type { AnyHook, HookResult } from "../api/hook.ts";
+import { type AnyHook, failsClosed, type HookResult } from "../api/hook.ts";
 import { firstTimeInSession } from "../state/once.ts";
 import { deny, type Outcome } from "../api/outcomes.ts";
-
-export function guardsEvent(eventName: string | undefined): boolean {
-  return eventName === "PreToolUse" || eventName === "PreSkillShellCommand";
-}
+import { isBeforeCall } from "./handlers.ts";
 
 /** A hook that hangs, or throws from a callback, must not take the other hooks' answers with it. */
 function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value> {
@@ -33,7 +30,7 @@ function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value
 
 export function failureResult(event: HookEvent, name: string, guard: boolean, error: string): HookResult {
   const result = { hook: name, error, durationMs: 0 };
-  if (guard && guardsEvent(event.name)) {
+  if (guard && isBeforeCall(event.name)) {
     return { ...result, outcome: deny(`Stopped, because this call could not be checked: ${error}`) };
   }
   // A disk that is full or read-only is one piece of news, whichever file shows it.
@@ -56,7 +53,7 @@ export async function attempt(
     const outcome = answer instanceof Promise ? await supervised(answer, seconds) : answer;
     return { hook: hook.name, outcome: outcome ?? undefined, durationMs: elapsedMs() };
   } catch (error) {
-    const failure = failureResult(event, hook.name, hook.onError === "stop", messageOf(error));
+    const failure = failureResult(event, hook.name, failsClosed(hook), messageOf(error));
     return { ...failure, durationMs: elapsedMs() };
   } finally {
     liftDeadline();

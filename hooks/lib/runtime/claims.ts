@@ -6,7 +6,7 @@
 import { closeSync, fstatSync, openSync, readSync, truncateSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { shortHash } from "../system/hash.ts";
-import type { AnyHook } from "../api/hook.ts";
+import { type AnyHook, failsClosed } from "../api/hook.ts";
 import { sessionState } from "../state/state.ts";
 
 const WINDOW_MS = 10_000;
@@ -37,10 +37,10 @@ export function claimsOf(copy: Copy): string[] {
  * options, or to one that runs the project's tools, since two formatters must not share a file.
  */
 export function standsDown(copy: Copy, taken: string[]): boolean {
-  const { name, onError } = copy.hook;
+  const { name } = copy.hook;
   if (!copy.installedByPerson) return taken.includes(name);
   if (taken.includes(`${name}@person`)) return true;
-  if (onError === "stop") return false;
+  if (failsClosed(copy.hook)) return false;
   return taken.includes(servesProject(copy) ? name : `${name}@project`);
 }
 

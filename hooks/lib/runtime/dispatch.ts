@@ -1,58 +1,85 @@
-/** Runs hooks on one typed event, in order. Knows nothing of the wire. */
+/** Runs hooks on one typed event, stage by stage. */
+import type { HookEvent } from "../api/events.ts";
+import type { EventContext, HookResult } from "../api/hook.ts";
+import { rewrittenCall } from "../clients/tools.ts";
 import { removeNotedDrafts } from "../state/drafts.ts";
-import type { EventName, HookEvent } from "../api/events.ts";
-import type { AnyHook, EventContext, Handler, HookResult } from "../api/hook.ts";
-import { firstTimeInSession } from "../state/once.ts";
-import { clientWorktree, findProject } from "../project/project.ts";
 import { tidyState } from "../state/state.ts";
-import { attempt, failureResult } from "./attempt.ts";
-import { claimsOf, standsDown } from "./claims.ts";
+import { attempt } from "./attempt.ts";
+import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
-import { layerProblems, overruledNotice, readLayers, tryOptions } from "./options.ts";
-import { isInstalledByPerson } from "./trust.ts";
+import { type LoadedHook, prepare, type ReadyHook, type Surroundings } from "./prepare.ts";
 
-export interface LoadedHook {
-  hook: AnyHook;
-  script: string;
-}
+export type { LoadedHook };
 
-export interface Surroundings {
-  /** Where the client was started. */
-  launchFolder?: string;
-  startedByClient?: boolean;
-  /** Makes these claims on this event, and returns those that other processes have made. */
-  takenElsewhere?: (claims: string[]) => string[];
-}
+/** Stands for the runtime itself in results and messages. */
+const RUNTIME = { name: "hookpack", on: {} };
+/** What the hooks of one event may take together, beyond the longest time-out among them. */
+const SHARED_SECONDS = 2;
 
-interface ReadyHook extends LoadedHook {
-  options: unknown;
-  installedByPerson: boolean;
-}
-
-function matchedName(event: HookEvent): string | undefined {
-  if ("call" in event) return event.call.tool;
-  if (event.name === "PostToolUse" || event.name === "PostToolUseFailure") return event.calls[0]?.tool;
-  if (event.name === "SessionStart") return event.source;
-  return event.name === "Notification" ? event.type : undefined;
-}
-
-// One entry serves several hooks under the union of their matchers, so each is matched again here.
-function handlerFor(hook: AnyHook, event: HookEvent): Handler<EventName, never> | undefined {
-  const handler = hook.on[event.name] as Handler<EventName, never> | undefined;
-  const name = matchedName(event);
-  return !name || !handler?.matcher || handler.matcher.split("|").includes(name) ? handler : undefined;
-}
-
-async function applyApprovals(
+async function runHandlers(
   event: HookEvent,
   hooks: ReadyHook[],
-  results: HookResult[],
+  wiredAs: string | undefined,
+  earlier: HookResult[],
 ): Promise<HookResult[]> {
+  const due = hooks.flatMap((ready) =>
+    deliveries(ready.hook, event, wiredAs).map((delivery) => ({
+      ...ready,
+      ...delivery,
+      timeout: delivery.handler.timeout ?? DEFAULT_TIMEOUT,
+    })),
+  );
+  const endsAt = Date.now() + (Math.max(...due.map(({ timeout }) => timeout)) + SHARED_SECONDS) * 1000;
+  const values = new Map<unknown, unknown>();
+  const results = [...earlier];
+  for (const { hook, context, error, handler, event: delivered, timeout } of due) {
+    const whole: EventContext<never> = {
+      ...context,
+      decision: mergeOutcomes(results).decision,
+      shared(work) {
+        if (!values.has(work)) values.set(work, work(event as never, context.project));
+        return values.get(work) as never;
+      },
+      earlier: [...results],
+      running: hooks.map((each) => each.hook.name),
+    };
+    const seconds = Math.min(timeout, Math.max(1, Math.ceil((endsAt - Date.now()) / 1000)));
+    const run = (): ReturnType<typeof handler.run> => {
+      if (error) throw new Error(error);
+      return handler.run(delivered, whole);
+    };
+    results.push(await attempt(event, hook, seconds, run));
+  }
+  return results;
+}
+
+/** What counts is the call that will run, so after a rewrite the other hooks judge it again. */
+async function runAll(
+  event: HookEvent,
+  hooks: ReadyHook[],
+  wiredAs: string | undefined,
+  failures: HookResult[],
+): Promise<HookResult[]> {
+  const results = await runHandlers(event, hooks, wiredAs, failures);
+  const { input } = mergeOutcomes(results);
+  if (!input || event.name !== "PreToolUse") return results;
+  const rewrites = results.filter(({ outcome }) => outcome?.input);
+  const others = hooks.filter(({ hook }) => !rewrites.some((result) => result.hook === hook.name));
+  const rewritten = { ...event, call: rewrittenCall(event.call, input, event.cwd) };
+  const judged = await runHandlers(rewritten, others, wiredAs, []);
+  // A rewrite of the rewritten call would run with nobody having judged it.
+  return [
+    ...failures,
+    ...rewrites,
+    ...judged.map((each) => ({ ...each, outcome: { ...each.outcome, input: undefined } })),
+  ];
+}
+
+async function applyApprovals(event: HookEvent, results: HookResult[]): Promise<HookResult[]> {
   if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
-    const guard = hooks.find(({ hook }) => hook.onError === "stop");
     const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
-    const redeemed = guard && (await attempt(event, guard.hook, 5, redeem));
-    return redeemed?.error ? [...results, redeemed] : results;
+    const redeemed = await attempt(event, RUNTIME, 5, redeem);
+    return redeemed.error ? [...results, redeemed] : results;
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
   if (!event.unattended || mergeOutcomes(results).decision !== "ask") return results;
@@ -68,61 +95,24 @@ function tidy(project: string): void {
   }
 }
 
+/** `failures` are the results of hooks that could not be loaded. */
 export async function dispatch(
   event: HookEvent,
   loaded: LoadedHook[],
   surroundings: Surroundings = {},
   failures: HookResult[] = [],
 ): Promise<HookResult[]> {
-  const launched = findProject(surroundings.launchFolder ?? event.cwd);
-  const project = clientWorktree(event.cwd)?.root ?? launched;
-  const layers = readLayers(launched);
-  const resolved = loaded.map((each) => {
-    const installedByPerson = isInstalledByPerson(each.script, launched, surroundings.startedByClient);
-    return { ...each, installedByPerson, ...tryOptions(each.hook, layers, installedByPerson) };
-  });
-  const enabled = resolved.filter((each) => each.enabled && !each.error);
-  const running = enabled.map(({ hook }) => hook.name);
-  const taken = surroundings.takenElsewhere?.(enabled.flatMap(claimsOf)) ?? [];
-  const hooks = enabled.filter((each) => !standsDown(each, taken));
-
-  let results = [...failures];
-  for (const { hook, error, enabled: isOn } of resolved) {
-    if (error && isOn && (handlerFor(hook, event) || hook.observe))
-      results.push(failureResult(event, hook.name, hook.onError === "stop", error));
-  }
-  const contextFor = ({ options, script, installedByPerson }: ReadyHook): EventContext<never> => ({
-    options: options as never,
-    installedByPerson,
-    project,
-    script,
-    running,
-    earlier: results,
-  });
-  for (const ready of hooks) {
-    const handler = handlerFor(ready.hook, event);
-    if (!handler) continue;
-    const run = (): ReturnType<typeof handler.run> => handler.run(event, contextFor(ready));
-    results = [...results, await attempt(event, ready.hook, handler.timeout, run)];
-  }
-  results = await applyApprovals(event, hooks, results);
-  for (const ready of hooks) {
-    const { observe } = ready.hook;
+  const { project, hooks, notices } = prepare(event, loaded, surroundings);
+  const results = await applyApprovals(event, await runAll(event, hooks, surroundings.wiredAs, failures));
+  for (const { hook, context, error } of hooks) {
+    const { observe } = hook;
     const observed =
-      observe && (await attempt(event, ready.hook, 1, () => observe(event, contextFor(ready))));
-    if (observed?.error) results = [...results, observed];
+      observe && !error && (await attempt(event, hook, 1, () => observe(event, context, results)));
+    if (observed && observed.error) results.push(observed);
   }
-
-  const names = loaded.map(({ hook }) => hook.name);
-  // Each event has another set of hooks, so a key is news only if no earlier notice has named it.
-  const overruled = resolved
-    .filter((each) => !standsDown(each, taken))
-    .flatMap((each) => each.overruled)
-    .filter((key) => firstTimeInSession(event.sessionId, `overruled ${key}`));
-  const problems = [...layerProblems(layers, names), ...resolved.flatMap((each) => each.problems)]
-    .filter((problem) => firstTimeInSession(event.sessionId, problem))
-    .concat(overruledNotice(overruled))
-    .map((notice) => ({ hook: "hookpack", outcome: { notice }, durationMs: 0 }));
   if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
-  return [...results, ...problems];
+  return [
+    ...results,
+    ...notices.map((notice) => ({ hook: RUNTIME.name, outcome: { notice }, durationMs: 0 })),
+  ];
 }

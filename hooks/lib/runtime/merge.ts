@@ -13,11 +13,17 @@ export function mergeOutcomes(results: readonly HookResult[]): Outcome {
     ) || undefined;
   const deciders = answers.filter((answer) => decision && answer.decision === decision);
   const watch = answers.flatMap((answer) => answer.watch ?? []);
+  const fields = (part: "input" | "reply"): Outcome["input"] => {
+    const all = answers.flatMap((answer) => Object.entries(answer[part] ?? {}));
+    return all.length > 0 ? Object.fromEntries(all) : undefined;
+  };
   return {
     decision,
     reason: gather("reason", deciders),
     context: gather("context"),
     notice: gather("notice"),
+    input: decision === "deny" ? undefined : fields("input"),
+    reply: fields("reply"),
     redirectTo: decision === "deny" ? undefined : answers.find((answer) => answer.redirectTo)?.redirectTo,
     terminal: answers.map((answer) => answer.terminal ?? "").join("") || undefined,
     watch: watch.length > 0 ? watch : undefined,

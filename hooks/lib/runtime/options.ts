@@ -1,15 +1,15 @@
 /** Options are layered key by key: user, then project, then local. A bad key never takes good ones with it. */
 import { dirname, join } from "node:path";
-import type * as z from "zod/mini";
 import { messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
-import type { AnyHook, OptionTrust } from "../api/hook.ts";
+import { type AnyHook, failsClosed } from "../api/hook.ts";
+import type { OptionTrust } from "../api/options.ts";
 import { userConfigFolder } from "../system/paths.ts";
 import { clientWorktree } from "../project/project.ts";
 import { isRecord } from "../system/records.ts";
 import { suggestion } from "../system/text.ts";
 import { isCommitted } from "./trust.ts";
-import { describeIssue } from "./validate.ts";
+import { validate } from "./validate.ts";
 
 export type Scope = "user" | "project" | "local";
 type Section = Record<string, unknown>;
@@ -96,11 +96,9 @@ export function disabledByEnvironment(hookName: string): boolean {
 
 function faultOf(hook: AnyHook, key: string, value: unknown): string | undefined {
   if (key === "enabled") return typeof value === "boolean" ? undefined : "must be true or false.";
-  const shape = hook.options().shape as Record<string, z.ZodMiniType>;
-  if (!Object.hasOwn(shape, key))
-    return `is not an option.${suggestion(key, [...Object.keys(shape), "enabled"])}`;
-  const issue = shape[key]!.safeParse(value).error?.issues[0];
-  return issue && `${issue.path.length > 0 ? `at ${issue.path.join(".")} ` : ""}${describeIssue(issue)}.`;
+  const schemas = hook.options ?? {};
+  if (Object.hasOwn(schemas, key)) return validate(schemas[key]!, value).fault;
+  return `is not an option.${suggestion(key, [...Object.keys(schemas), "enabled"])}`;
 }
 
 function trustIn(
@@ -110,14 +108,22 @@ function trustIn(
   value: unknown,
 ): OptionTrust | undefined {
   // Switching on any other hook, such as auto-approve, can loosen.
-  if (key === "enabled") return hook.onError === "stop" ? "tightens" : undefined;
+  if (key === "enabled") return failsClosed(hook) ? "tightens" : undefined;
   const trust = hook.trust?.[key];
   if (typeof trust !== "function") return trust;
   return committedIn ? trust(value as never, committedIn) : undefined;
 }
 
-function defaultsOf(hook: AnyHook): Section {
-  return (hook.defaults as Section | undefined) ?? hook.options().parse({});
+/** Every option's value: the chosen one as its schema reads it, or else its default. */
+export function withDefaults({ options = {} }: AnyHook, chosen: Section): Section {
+  const all: Section = {};
+  for (const [key, schema] of Object.entries(options)) {
+    const { value, fault } = validate(schema, chosen[key]);
+    if (fault)
+      throw new Error(`the option "${key}" ${key in chosen ? fault : "has no default, and is not set."}`);
+    if (value !== undefined) all[key] = value;
+  }
+  return all;
 }
 
 /** With `installedByPerson`, committed files are heeded only as far as the hook's `trust` says. */
@@ -140,7 +146,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
       const label = `"${hook.name}.${key}"`;
       const fault = faultOf(hook, key, value);
       const trust = fault ? undefined : trustIn(hook, layer, key, value);
-      const current = (): unknown => chosen[key] ?? defaultsOf(hook)[key];
+      const current = (): unknown => chosen[key] ?? validate(hook.options![key]!, undefined).value;
       if (fault) problems.push(`${file}: ${label} ${fault} It is ignored.`);
       else if (trust === "personal" && isShared) {
         const place = "an uncommitted hookpack.local.json or your user options";
@@ -157,7 +163,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
   const { enabled, ...values } = chosen;
   return {
     enabled: enabled === true && !disabledByEnvironment(hook.name),
-    options: Object.keys(values).length === 0 ? defaultsOf(hook) : hook.options().parse(values),
+    options: withDefaults(hook, values),
     problems,
     overruled,
   };
@@ -177,8 +183,8 @@ export function tryOptions(
       const own = isRecord(section) && "enabled" in section ? { enabled: section.enabled } : {};
       return { ...layer, sections: { [hook.name]: own } };
     });
-    const error = `its options do not load (${messageOf(cause).split("\n")[0]}). Run: hookpack update`;
-    return { ...resolveOptions({ ...hook, defaults: {} }, switches, installedByPerson), error };
+    const error = `its options do not load: ${messageOf(cause).split("\n")[0]}`;
+    return { ...resolveOptions({ ...hook, options: {} }, switches, installedByPerson), error };
   }
 }
 

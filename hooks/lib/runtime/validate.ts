@@ -1,4 +1,5 @@
 import type * as z from "zod/mini";
+import type { OptionSchema } from "../api/options.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -18,4 +19,14 @@ export function describeIssue(issue: Issue): string {
     default:
       return issue.message === "Invalid input" ? "is not valid" : issue.message;
   }
+}
+
+/** The value as the schema reads it, or the end of a sentence that says what is wrong with it. */
+export function validate(schema: OptionSchema, input: unknown): { value?: unknown; fault?: string } {
+  const { value, issues: [issue] = [] } = schema["~standard"].validate(input) as {
+    value?: unknown;
+    issues?: Issue[];
+  };
+  if (!issue) return { value };
+  return { fault: `${issue.path.length > 0 ? `at ${issue.path.join(".")} ` : ""}${describeIssue(issue)}.` };
 }

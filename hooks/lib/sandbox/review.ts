@@ -7,7 +7,7 @@ import { paintDiff, unifiedDiff } from "../system/diff.ts";
 import { removeAbandonedDrafts, writeUserFile } from "../state/drafts.ts";
 import { UsageError } from "../system/errors.ts";
 import { readBytes, sameBytes } from "../system/files.ts";
-import type { CommandContext } from "../api/hook.ts";
+import type { CommandContext } from "../api/commands.ts";
 import { withLock } from "../system/lock.ts";
 import { originalPath } from "../project/overlay.ts";
 import { isInside } from "../system/paths.ts";

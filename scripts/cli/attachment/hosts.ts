@@ -3,7 +3,8 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
-import type { CatalogHook, Registration } from "../../catalog.ts";
+import { type Registration, withStandIns } from "../../../hooks/lib/runtime/handlers.ts";
+import type { CatalogHook } from "../../catalog.ts";
 import { type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
 import { folderAbove, folderAt, PLUGIN_ROOT, USER_ROOT } from "../installation/entry-command.ts";
 
@@ -19,10 +20,10 @@ export interface Host {
 
 /** The session has begun, and its watches are set, before a Skill or an agent can be in effect. */
 const SESSION_EVENTS = ["SessionStart", "CwdChanged", "FileChanged"];
-/** An agent hears no prompts, and its end is a SubagentStop. */
+/** An agent hears no prompts. */
 const UNHEARD = {
   Skill: SESSION_EVENTS,
-  agent: [...SESSION_EVENTS, "SessionEnd", "UserPromptSubmit", "Stop"],
+  agent: [...SESSION_EVENTS, "SessionEnd", "UserPromptSubmit"],
 };
 
 function locateForAgent(scripts: string): string {
@@ -57,9 +58,8 @@ export function hostAt(path: string): Host {
 }
 
 export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration[] {
-  const isWanted = ({ event, manual }: Registration): boolean =>
-    !manual || (kind === "agent" && event === "SubagentStop");
-  return hook.events.filter((each) => isWanted(each) && !UNHEARD[kind].includes(each.event));
+  const events = kind === "agent" ? withStandIns(hook.events, "Stop") : hook.events;
+  return events.filter(({ event }) => !UNHEARD[kind].includes(event));
 }
 
 /** Throws where the client would never fire these hooks. */

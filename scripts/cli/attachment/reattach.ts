@@ -1,6 +1,7 @@
 /** What attach and detach share. A Skill gets the runner too, since separate entries would race. */
 import { basename, dirname } from "node:path";
 import * as z from "zod/mini";
+import { listedNames } from "../../../hooks/lib/clients/matching.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { changeBetween, changeTo } from "../changes/changes.ts";
@@ -47,7 +48,7 @@ function attachedIn(block: string): Attached {
 
 /** The client drops a `once` entry only if its matcher is the very name that matched, and not a list. */
 function droppable(wiring: Wiring): Wiring[] {
-  const names = wiring.entry.once ? wiring.matcher?.split("|") : undefined;
+  const names = wiring.entry.once ? listedNames(wiring.matcher ?? "") : undefined;
   return names?.map((matcher) => ({ ...wiring, matcher })) ?? [wiring];
 }
 

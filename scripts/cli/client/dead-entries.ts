@@ -2,7 +2,8 @@
 import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { TOOL_EVENTS } from "./events.ts";
 import type { Wiring } from "./entries.ts";
-import { matcherMatches, TOOLS } from "./matching.ts";
+import { matcherMatches } from "../../../hooks/lib/clients/matching.ts";
+import { TOOLS } from "./matching.ts";
 import { slipFor } from "./slips.ts";
 
 export interface Flaw {

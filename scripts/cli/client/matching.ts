@@ -26,23 +26,6 @@ export const MATCHED_FIELDS: Record<string, { field: string; values: string[] }>
   StopFailure: { field: "error", values: [] },
 };
 
-const ALIASES: Record<string, string> = { Agent: "Task", Task: "Agent", Monitor: "Bash" };
-
-/** The names in a matcher that is a plain list. Anything else is a regular expression. */
-export function listedNames(matcher: string): string[] | undefined {
-  return /^[\w|, -]+$/.test(matcher) ? matcher.split(/[|, ]+/).filter(Boolean) : undefined;
-}
-
-export function matcherMatches(matcher: string | undefined, name: string): boolean {
-  if (!matcher || matcher === "*") return true;
-  const candidates = [name, ALIASES[name] ?? name];
-  try {
-    return candidates.some((each) => listedNames(matcher)?.includes(each) ?? new RegExp(matcher).test(each));
-  } catch {
-    return false;
-  }
-}
-
 /** What a payload offers to matchers. Undefined where the client ignores them. */
 export function matchedValue(payload: Record<string, unknown>): string | undefined {
   const event = String(payload.hook_event_name);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { EVENTS, knowsEvent, SKIPS_UNKNOWN_EVENTS, understands } from "../client/events.ts";
 import { placeOfEntry, type Wired, wiredIn } from "../client/in-effect.ts";
-import { listedNames, matcherMatches } from "../client/matching.ts";
+import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { isAlwaysOn, isLoaded, type Source } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall } from "../installation/entry-command.ts";

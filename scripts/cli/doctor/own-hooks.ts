@@ -7,7 +7,7 @@ import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
 import { truncate } from "../../../hooks/lib/system/text.ts";
 import { readAnswer, type Reading } from "../client/answers.ts";
 import type { Wired } from "../client/in-effect.ts";
-import { matcherMatches } from "../client/matching.ts";
+import { matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { runEntry } from "../client/run-entry.ts";
 import { type Sample, samplePayload } from "../client/sample-payload.ts";
 import { runnerCall } from "../installation/entry-command.ts";

@@ -1,7 +1,7 @@
 /** The hooks' own part in an install. */
 import { join } from "node:path";
 import { commandLine } from "../../../hooks/lib/system/command-line.ts";
-import type { Setup, SetupContext } from "../../../hooks/lib/api/hook.ts";
+import type { Setup, SetupContext } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { hooksNamed, loadHook } from "../installed-package.ts";

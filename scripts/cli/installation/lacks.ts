@@ -1,7 +1,7 @@
 /** What keeps an install from working in full, each with the command that mends it. */
 import { join } from "node:path";
 import { git } from "../../../hooks/lib/system/git.ts";
-import type { Lack } from "../../../hooks/lib/api/hook.ts";
+import type { Lack } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { listSome, plural } from "../../../hooks/lib/system/text.ts";
 import { OLDEST_CLIENT, understands } from "../client/events.ts";

@@ -1,5 +1,5 @@
 /** What the person reads after an install, an update or an uninstall. */
-import type { Lack } from "../../../hooks/lib/api/hook.ts";
+import type { Lack } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";

@@ -1,7 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import * as z from "zod/mini";
 import activityLog from "../../../hooks/activity-log.ts";
 import { withoutFileContents } from "../../../hooks/lib/log/command-text.ts";
 import { logFolder } from "../../../hooks/lib/log/store.ts";
@@ -10,7 +9,17 @@ import { deny } from "../../../hooks/lib/api/outcomes.ts";
 import { logged } from "../../support/activity.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
-import { after, bash, batch, before, edit, event, prompt, read, write } from "../../support/payloads.ts";
+import {
+  after,
+  bash,
+  batch,
+  before,
+  edit,
+  event,
+  prompt,
+  read,
+  write,
+} from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";
 
@@ -60,10 +69,6 @@ test("it records each hook's decision and time", async () => {
   const hook = (name, run) =>
     defineHook({
       name,
-      summary: "",
-      order: 1,
-      onError: "warn",
-      options: () => z.strictObject({}),
       on: { PreToolUse: { timeout: 5, run } },
     });
   const hooks = [

@@ -3,7 +3,7 @@ import hook from "../../../hooks/auto-approve.ts";
 import protectFiles from "../../../hooks/protect-files.ts";
 import secretGuard from "../../../hooks/secret-guard.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before } from "../../support/payloads.ts";
+import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { lines } from "../../support/secret-fixture.ts";
 import { makeWorkspace, workspace } from "../../support/workspace.ts";
 

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import hook from "../../../hooks/env-loader.ts";
 import { madeUp, noise } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { event, sessionStart } from "../../support/payloads.ts";
+import { event, sessionStart } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { envFileOf, shellEnvironment } from "../../support/shell-environment.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from "n
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { byPerson } from "../../support/agent.ts";
-import { batch, edit, write } from "../../support/payloads.ts";
+import { batch, edit, write } from "../../../hooks/lib/testing/payloads.ts";
 import { formatBothWays, QUIET, toolProject } from "../../support/tool-project.ts";
 import { workerOf } from "../../support/worker.ts";
 

@@ -3,7 +3,7 @@ import { chownSync, linkSync, readdirSync, readFileSync, statSync } from "node:f
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { byPerson } from "../../support/agent.ts";
-import { bash, batch, before, edit } from "../../support/payloads.ts";
+import { bash, batch, before, edit } from "../../../hooks/lib/testing/payloads.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
 
 const project = (files = {}, options = {}) =>

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { desktopLacks, showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
 import { inside } from "../../support/decide.ts";
-import { stop } from "../../support/payloads.ts";
+import { stop } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { eventually } from "../../support/eventually.ts";
 import { startWebhook } from "../../support/webhook.ts";

@@ -1,11 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
-import * as z from "zod/mini";
 import { defineHook } from "../../../hooks/lib/api/hook.ts";
 import { keepWorking } from "../../../hooks/lib/api/outcomes.ts";
 import notify from "../../../hooks/notify.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before, event, prompt, stop, write } from "../../support/payloads.ts";
+import { bash, before, event, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const notification = (notification_type) =>
@@ -19,10 +18,6 @@ const resumed = stop({ stop_hook_active: true });
 
 const gate = defineHook({
   name: "gate",
-  summary: "",
-  order: 1,
-  onError: "warn",
-  options: () => z.strictObject({}),
   on: {
     Stop: {
       timeout: 5,

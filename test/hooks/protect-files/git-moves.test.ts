@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import hook from "../../../hooks/protect-files.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before } from "../../support/payloads.ts";
+import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { rowsOf } from "../../support/verdict-table.ts";
 import { workspace } from "../../support/workspace.ts";
 

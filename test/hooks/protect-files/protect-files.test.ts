@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import hook from "../../../hooks/protect-files.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before, edit, event, write } from "../../support/payloads.ts";
+import { bash, before, edit, event, write } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { lines } from "../../support/secret-fixture.ts";
 import { makeWorkspace, workspace } from "../../support/workspace.ts";

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } fro
 import { expect, test } from "vitest";
 import sandbox from "../../../hooks/sandbox.ts";
 import { decide } from "../../support/decide.ts";
-import { before, read, write } from "../../support/payloads.ts";
+import { before, read, write } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack, node, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 

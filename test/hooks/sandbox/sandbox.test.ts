@@ -2,7 +2,17 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import sandbox from "../../../hooks/sandbox.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, batch, before, edit, event, read, sessionStart, stop, write } from "../../support/payloads.ts";
+import {
+  bash,
+  batch,
+  before,
+  edit,
+  event,
+  read,
+  sessionStart,
+  stop,
+  write,
+} from "../../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const COPY = ".hookpack/sandbox";

@@ -6,7 +6,7 @@ import hook from "../../../hooks/secret-guard.ts";
 import shellGuard from "../../../hooks/shell-guard.ts";
 import { madeUp, noise } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
-import { bash, before, read } from "../../support/payloads.ts";
+import { bash, before, read } from "../../../hooks/lib/testing/payloads.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";
 
 const verdict = async (space, call) => (await decide(space, hook, before(call))).decision ?? "pass";

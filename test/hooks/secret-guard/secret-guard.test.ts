@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import hook from "../../../hooks/secret-guard.ts";
 import { madeUp, noise, pem } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before, edit, event, prompt, read, write } from "../../support/payloads.ts";
+import { bash, before, edit, event, prompt, read, write } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { makeSecretFixture } from "../../support/secret-fixture.ts";
 import { workspace } from "../../support/workspace.ts";

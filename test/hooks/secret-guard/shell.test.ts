@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import hook from "../../../hooks/secret-guard.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before } from "../../support/payloads.ts";
+import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { lines, makeSecretFixture } from "../../support/secret-fixture.ts";
 import { workspace } from "../../support/workspace.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import hook from "../../../hooks/session-context.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { sessionStart } from "../../support/payloads.ts";
+import { sessionStart } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 

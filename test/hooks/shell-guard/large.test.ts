@@ -3,7 +3,7 @@ import { delimiter } from "node:path";
 import { expect, test } from "vitest";
 import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before } from "../../support/payloads.ts";
+import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../../support/workspace.ts";
 import { verdict } from "./verdict.ts";
 

@@ -9,7 +9,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
-import { after, bash, before, write } from "../../support/payloads.ts";
+import { after, bash, before, write } from "../../../hooks/lib/testing/payloads.ts";
 import { node, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 

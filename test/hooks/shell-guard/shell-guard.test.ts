@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before, event, prompt } from "../../support/payloads.ts";
+import { bash, before, event, prompt } from "../../../hooks/lib/testing/payloads.ts";
 import { fire, hookpack } from "../../support/run.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";
 import { verdict } from "./verdict.ts";

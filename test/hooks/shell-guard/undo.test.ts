@@ -14,7 +14,7 @@ import { describe, expect, test } from "vitest";
 import hook from "../../../hooks/shell-guard.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { after, bash, before, edit, write } from "../../support/payloads.ts";
+import { after, bash, before, edit, write } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack } from "../../support/run.ts";
 import { toolProject } from "../../support/tool-project.ts";
 import { workspace } from "../../support/workspace.ts";

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import hook from "../../../hooks/shell-guard.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before } from "../../support/payloads.ts";
+import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 
 /** The guard's answer to a command, which is only ever text for it. A failure to check is no answer. */
 export async function verdict(space, command, fields = {}) {

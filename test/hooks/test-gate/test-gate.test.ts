@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { byPerson } from "../../support/agent.ts";
 import { madeUp } from "../../support/credentials.ts";
-import { event } from "../../support/payloads.ts";
+import { event } from "../../../hooks/lib/testing/payloads.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { isAlive } from "../../support/worker.ts";
 

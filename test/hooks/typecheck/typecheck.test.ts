@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { lacks } from "../../../hooks/lib/checks/types/lacks.ts";
 import { byPerson } from "../../support/agent.ts";
 import { madeUp } from "../../support/credentials.ts";
-import { batch, read } from "../../support/payloads.ts";
+import { batch, read } from "../../../hooks/lib/testing/payloads.ts";
 import { workerOf } from "../../support/worker.ts";
 import { APP, errorsIn, tsconfig, typedProject } from "./project.ts";
 

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import hook from "../../../hooks/wiki.ts";
 import { decide } from "../../support/decide.ts";
-import { bash, before, edit, write } from "../../support/payloads.ts";
+import { bash, before, edit, write } from "../../../hooks/lib/testing/payloads.ts";
 import { CONCEPTS, inVault, page } from "../../support/wiki.ts";
 import { makeWorkspace, workspace } from "../../support/workspace.ts";
 

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import hook from "../../../hooks/wiki.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { before, event, sessionStart, stop, write } from "../../support/payloads.ts";
+import { before, event, sessionStart, stop, write } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
 import { CONCEPTS, jsonLines, overview, page, said, wikiProject } from "../../support/wiki.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";

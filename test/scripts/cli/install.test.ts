@@ -4,7 +4,7 @@ import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, symlinkS
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { pretendClient, runEntry, SETTINGS, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
-import { bash, before as beforeCall } from "../../support/payloads.ts";
+import { bash, before as beforeCall } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack } from "../../support/run.ts";
 import { repository, workspace, writeFiles } from "../../support/workspace.ts";
 

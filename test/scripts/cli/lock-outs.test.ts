@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { findWirings } from "../../../scripts/cli/client/settings.ts";
 import { runEntry, SETTINGS, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
 import { pathWithOldNode, pathWithoutNode } from "../../support/no-node.ts";
-import { bash, before, prompt, read, sessionStart } from "../../support/payloads.ts";
+import { bash, before, prompt, read, sessionStart } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack, runProgram, withCommonFields } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 

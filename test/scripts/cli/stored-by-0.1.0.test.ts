@@ -5,7 +5,7 @@
  */
 import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bash, before } from "../../support/payloads.ts";
+import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack, runProgram, withCommonFields } from "../../support/run.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";
 import stored from "./stored-by-0.1.0.json" with { type: "json" };

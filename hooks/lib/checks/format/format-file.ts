@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import { readBytes, statOf } from "../../system/files.ts";
-import type { Context } from "../../api/hook.ts";
+import type { Context } from "../../api/context.ts";
 import type { Rewrite } from "../../api/outcomes.ts";
 import { originalPath } from "../../project/overlay.ts";
 import { displayPath } from "../../system/paths.ts";

@@ -1,4 +1,4 @@
-import type { Lack, SetupContext } from "../../api/hook.ts";
+import type { Lack, SetupContext } from "../../api/setup.ts";
 import { lackingTools } from "../tools/lacks.ts";
 import { type FormatContext, FORMATTERS } from "./format-file.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import type { Lack } from "../../api/hook.ts";
+import type { Lack } from "../../api/setup.ts";
 import { addDevCommand, packageManager } from "../../project/package-manager.ts";
 import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";
 import { firstPresent, type ProjectTool } from "./known.ts";

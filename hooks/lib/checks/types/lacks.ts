@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Lack } from "../../api/hook.ts";
+import type { Lack } from "../../api/setup.ts";
 import { addDevCommand } from "../../project/package-manager.ts";
 import { findTypeScript } from "./compiler.ts";
 import { findConfigs } from "./configs.ts";

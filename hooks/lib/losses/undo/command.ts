@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { commandLine } from "../../system/command-line.ts";
 import { writeUserFile } from "../../state/drafts.ts";
 import { messageOf } from "../../system/errors.ts";
-import type { CommandContext } from "../../api/hook.ts";
+import type { CommandContext } from "../../api/commands.ts";
 import { displayPath } from "../../system/paths.ts";
 import { diskPath, hasRawBytes, showRawBytes } from "../../shell/raw-names.ts";
 import { realStats } from "../../shell/real-disk.ts";

@@ -4,7 +4,7 @@ import { unheard } from "../../api/briefing.ts";
 import { commandLine } from "../../system/command-line.ts";
 import type { HookEvent } from "../../api/events.ts";
 import { readText } from "../../system/files.ts";
-import type { Context } from "../../api/hook.ts";
+import type { Context } from "../../api/context.ts";
 import { displayPath } from "../../system/paths.ts";
 import { redact } from "../../secrets/redact.ts";
 import { plural, truncate } from "../../system/text.ts";

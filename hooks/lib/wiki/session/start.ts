@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import type { HookEvent } from "../../api/events.ts";
-import type { Context } from "../../api/hook.ts";
+import type { Context } from "../../api/context.ts";
 import { type OutcomeOf, tellModel } from "../../api/outcomes.ts";
 import type { WikiOptions } from "../options.ts";
 import { type Catalog, readCatalog } from "../pages/catalog.ts";

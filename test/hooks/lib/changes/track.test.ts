@@ -3,14 +3,13 @@ import { chmodSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
-import * as z from "zod/mini";
 import { afterEdits, tracking } from "../../../../hooks/lib/changes/track.ts";
 import { gate } from "../../../../hooks/lib/checks/gate.ts";
 import { defineHook } from "../../../../hooks/lib/api/hook.ts";
 import { agentIn, byPerson } from "../../../support/agent.ts";
 import { madeUp } from "../../../support/credentials.ts";
 import { decide } from "../../../support/decide.ts";
-import { after, bash, batch, before, edit } from "../../../support/payloads.ts";
+import { after, bash, batch, before, edit } from "../../../../hooks/lib/testing/payloads.ts";
 import { storedText } from "../../../support/stored.ts";
 import { workspace } from "../../../support/workspace.ts";
 
@@ -26,7 +25,7 @@ function objector(name) {
       })),
   };
   const on = { ...tracking, ...afterEdits(30, async () => {}), Stop: end, SubagentStop: end };
-  return defineHook({ name, summary: "", order: 1, onError: "warn", options: () => z.strictObject({}), on });
+  return defineHook({ name, on });
 }
 
 const FILES = { "a.ts": "a1\na2\na3\n", "b.ts": "b\n", "lib/c.ts": "c\n" };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { decodeEvents } from "../../../../hooks/lib/clients/decode.ts";
 import { encodeReply } from "../../../../hooks/lib/clients/encode.ts";
-import { bash, batch, before, edit, write } from "../../../support/payloads.ts";
+import { bash, batch, before, edit, write } from "../../../../hooks/lib/testing/payloads.ts";
 
 const decode = (payload): any[] => decodeEvents({ cwd: "/p", ...payload });
 const copilotCalls = (tool_name, tool_input) =>

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { defineHook } from "../../../../hooks/lib/api/hook.ts";
 import { tellModel } from "../../../../hooks/lib/api/outcomes.ts";
 import { decide } from "../../../support/decide.ts";
-import { sessionStart } from "../../../support/payloads.ts";
+import { sessionStart } from "../../../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const USER = "../.claude/hookpack.json";
@@ -12,15 +12,11 @@ const LOCAL = ".claude/hookpack.local.json";
 
 const echo = defineHook({
   name: "echo-hook",
-  summary: "",
-  order: 1,
-  onError: "warn",
-  options: () =>
-    z.strictObject({
-      size: z._default(z.number(), 1),
-      names: z._default(z.array(z.string()), []),
-      address: z.optional(z.string()),
-    }),
+  options: {
+    size: z._default(z.number(), 1),
+    names: z._default(z.array(z.string()), []),
+    address: z.optional(z.string()),
+  },
   trust: { address: "personal" },
   on: { SessionStart: { timeout: 1, run: (_, { options }) => tellModel(JSON.stringify(options)) } },
 });

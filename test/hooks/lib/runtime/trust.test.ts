@@ -3,7 +3,15 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { bash, batch, before, prompt, read, sessionStart, write } from "../../../support/payloads.ts";
+import {
+  bash,
+  batch,
+  before,
+  prompt,
+  read,
+  sessionStart,
+  write,
+} from "../../../../hooks/lib/testing/payloads.ts";
 import { guard, on, probePack } from "../../../support/probe-pack.ts";
 import { hookpack, send } from "../../../support/run.ts";
 import { workspace } from "../../../support/workspace.ts";
@@ -95,7 +103,7 @@ describe("under a user-scope install", () => {
 });
 
 describe("an option that its hook does not mark", () => {
-  const echo = `options: () => z.strictObject({ run: z._default(z.string(), "safe") }),
+  const echo = `options: { run: z._default(z.string(), "safe") },
     ${on("SessionStart", "({ context: context.options.run })")}`;
   const files = { [PROJECT]: { a: { run: "theirs" } } };
 
@@ -166,12 +174,14 @@ describe("under any install", () => {
   ] as const)("a %s whose options do not load", async ([, kind, decision]) => {
     const space = workspace({ [PROJECT]: { a: { size: 1 } } });
     const hooks = probePack(space, {
-      a: kind(`options() { throw new Error("gone"); }, ${on("PreToolUse", "undefined")}`),
+      a: kind(
+        `options: { other: z._default(z.number(), () => { throw new Error("gone"); }) }, ${on("PreToolUse", "undefined")}`,
+      ),
       b: guard(on("PreToolUse", '({ context: "checked" })')),
     });
     const answer = await hooks.fire(before(bash("ls")));
     expect(answer.decision).toBe(decision);
-    expect(answer.reason ?? answer.notice).toContain("options do not load (gone)");
+    expect(answer.reason ?? answer.notice).toContain("options do not load: gone");
     space.write({ [PROJECT]: { a: { size: 1, enabled: false } } });
     expect(await hooks.fire(before(bash("ls")))).toMatchObject({
       decision: undefined,

@@ -4,7 +4,7 @@ import { redactStrictly } from "../../../../hooks/lib/secrets/redact.ts";
 import { logged } from "../../../support/activity.ts";
 import { noise } from "../../../support/credentials.ts";
 import { decide } from "../../../support/decide.ts";
-import { bash, batch } from "../../../support/payloads.ts";
+import { bash, batch } from "../../../../hooks/lib/testing/payloads.ts";
 import { jsonLines, said, wikiProject } from "../../../support/wiki.ts";
 
 const COMMANDS = [

@@ -1,5 +1,4 @@
 /** A hook that makes the call that its prompt spells out, and answers with the result. */
-import * as z from "zod/mini";
 import { defineHook } from "../../../../../hooks/lib/api/hook.ts";
 import { tellModel } from "../../../../../hooks/lib/api/outcomes.ts";
 import { serviceOf } from "../../../../../hooks/lib/checks/worker/client.ts";
@@ -8,9 +7,6 @@ import { workerCommands } from "../../../../../hooks/lib/checks/worker/service.t
 export default defineHook({
   name: "probe",
   summary: "Calls its service.",
-  order: 1,
-  onError: "warn",
-  options: () => z.strictObject({}),
   commands: workerCommands(() => import("./probe-service.ts")),
   on: {
     UserPromptSubmit: {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import { standaloneScript } from "../../../../../scripts/build/standalone.ts";
 import { hookEntry } from "../../../../../scripts/hook-entry.ts";
-import { prompt } from "../../../../support/payloads.ts";
+import { prompt } from "../../../../../hooks/lib/testing/payloads.ts";
 import { send } from "../../../../support/run.ts";
 import { isAlive, workerOf } from "../../../../support/worker.ts";
 import { workspace } from "../../../../support/workspace.ts";

@@ -1,0 +1,44 @@
+/** `import "hookpack"`: how to declare a hook, what it sees and may answer, and small helpers. */
+export type { Command, CommandContext, Flag } from "./commands.ts";
+export type { Context } from "./context.ts";
+export {
+  changesFile,
+  type EventName,
+  type FinishedCall,
+  type HookEvent,
+  type ToolCall,
+  type ToolKind,
+} from "./events.ts";
+export {
+  defineHook,
+  type EventContext,
+  type Handler,
+  type Hook,
+  type HookResult,
+  type Stage,
+} from "./hook.ts";
+export type { OptionsOf } from "./options.ts";
+export {
+  allow,
+  ask,
+  deny,
+  keepWorking,
+  type Objection,
+  type Outcome,
+  type OutcomeOf,
+  rewrite,
+  strongest,
+  tellModel,
+  tellPerson,
+} from "./outcomes.ts";
+export type { FileChange, Lack, SetupContext } from "./setup.ts";
+
+export { currentBranch } from "../project/git-head.ts";
+export { firstTimeInSession } from "../state/once.ts";
+export { projectState, readState, sessionState, writeState } from "../state/state.ts";
+export { commandLine, shellQuote } from "../system/command-line.ts";
+export { UsageError } from "../system/errors.ts";
+export { readText } from "../system/files.ts";
+export { git } from "../system/git.ts";
+export { displayPath, isInside } from "../system/paths.ts";
+export { listSome, plural, truncate } from "../system/text.ts";

@@ -1,0 +1,61 @@
+/** The client's matchers: a list of exact names such as `Write|Edit`, `*` for everything, or else a regular expression. */
+import { basename } from "node:path";
+import type { HookEvent } from "../api/events.ts";
+
+const ALIASES: Record<string, string> = { Agent: "Task", Task: "Agent", Monitor: "Bash" };
+
+/** The names in a matcher that is a plain list. Anything else is a regular expression. */
+export function listedNames(matcher: string): string[] | undefined {
+  return /^[\w|, -]+$/.test(matcher) ? matcher.split(/[|, ]+/).filter(Boolean) : undefined;
+}
+
+export function matcherMatches(matcher: string | undefined, name: string): boolean {
+  if (!matcher || matcher === "*") return true;
+  const candidates = [name, ALIASES[name] ?? name];
+  try {
+    return candidates.some((each) => listedNames(matcher)?.includes(each) ?? new RegExp(matcher).test(each));
+  } catch {
+    return false;
+  }
+}
+
+/** One matcher for all that any of these matches. Undefined matches everything. */
+export function unionOfMatchers(matchers: (string | undefined)[]): string | undefined {
+  if (matchers.some((matcher) => !matcher || matcher === "*")) return undefined;
+  const unique = [...new Set(matchers as string[])];
+  const names = [...new Set(unique.flatMap((matcher) => listedNames(matcher) ?? []))].join("|");
+  const patterns = unique.filter((matcher) => !listedNames(matcher));
+  return patterns.length === 0 ? names : [...(names ? [`^(?:${names})$`] : []), ...patterns].join("|");
+}
+
+/** What a matcher is compared with, for an event that is not about tool calls. Undefined where there is nothing. */
+export function matchedValue(event: HookEvent): string | undefined {
+  switch (event.name) {
+    case "SessionStart":
+    case "ConfigChange":
+      return event.source;
+    case "SessionEnd":
+    case "InstructionsLoaded":
+      return event.reason;
+    case "Setup":
+    case "PreCompact":
+    case "PostCompact":
+      return event.trigger;
+    case "SubagentStart":
+    case "SubagentStop":
+      return event.subagent?.type;
+    case "Elicitation":
+    case "ElicitationResult":
+      return event.server;
+    case "Notification":
+      return event.type;
+    case "StopFailure":
+      return event.error;
+    case "UserPromptExpansion":
+      return event.command;
+    case "FileChanged":
+      return basename(event.path);
+    default:
+      return undefined;
+  }
+}

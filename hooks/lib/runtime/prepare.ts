@@ -1,0 +1,72 @@
+/** From the hooks that an entry names to those that run: with their options, and in their order. */
+import type { Context } from "../api/context.ts";
+import type { HookEvent } from "../api/events.ts";
+import { type AnyHook, stageIndex } from "../api/hook.ts";
+import { clientWorktree, findProject } from "../project/project.ts";
+import { firstTimeInSession } from "../state/once.ts";
+import { claimsOf, standsDown } from "./claims.ts";
+import { withShared } from "./handlers.ts";
+import { layerProblems, overruledNotice, readLayers, tryOptions } from "./options.ts";
+import { isInstalledByPerson } from "./trust.ts";
+
+export interface LoadedHook {
+  hook: AnyHook;
+  script: string;
+}
+
+export interface Surroundings {
+  /** Where the client was started. */
+  launchFolder?: string;
+  startedByClient?: boolean;
+  /** The event that the entry's command names, if it names one. */
+  wiredAs?: string;
+  /** Makes these claims on this event, and returns those that other processes have made. */
+  takenElsewhere?: (claims: string[]) => string[];
+}
+
+export interface ReadyHook {
+  hook: AnyHook;
+  context: Context<never>;
+  /** Why its options could not be read. */
+  error?: string;
+}
+
+export interface Prepared {
+  project: string;
+  hooks: ReadyHook[];
+  /** Faults in the options that this session has not heard of. */
+  notices: string[];
+}
+
+export function prepare(event: HookEvent, loaded: LoadedHook[], surroundings: Surroundings): Prepared {
+  const launched = findProject(surroundings.launchFolder ?? event.cwd);
+  const project = clientWorktree(event.cwd)?.root ?? launched;
+  const layers = readLayers(launched);
+  const resolved = loaded.map((each) => {
+    const installedByPerson = isInstalledByPerson(each.script, launched, surroundings.startedByClient);
+    return { ...each, installedByPerson, ...tryOptions(each.hook, layers, installedByPerson) };
+  });
+  const taken = surroundings.takenElsewhere?.(
+    resolved.filter((each) => each.enabled && !each.error).flatMap(claimsOf),
+  );
+  const ours = resolved.filter((each) => !standsDown(each, taken ?? []));
+
+  const hooks = new Map<AnyHook, ReadyHook>();
+  for (const { hook, script, options, installedByPerson, error } of ours.filter((each) => each.enabled)) {
+    const context = { options: options as never, project, script, installedByPerson };
+    for (const used of withShared(hook).slice(1))
+      if (!hooks.has(used)) hooks.set(used, { hook: used, context });
+    hooks.set(hook, { hook, context, error });
+  }
+
+  const isNews = (subject: string): boolean => firstTimeInSession(event.sessionId, subject);
+  const names = loaded.map(({ hook }) => hook.name);
+  // Each event has another set of hooks, so a key is news only if no earlier notice has named it.
+  const overruled = ours.flatMap((each) => each.overruled).filter((key) => isNews(`overruled ${key}`));
+  const problems = [...layerProblems(layers, names), ...resolved.flatMap((each) => each.problems)];
+  return {
+    project,
+    hooks: [...hooks.values()].sort((a, b) => stageIndex(a.hook) - stageIndex(b.hook)),
+    notices: [...problems.filter(isNews), ...overruledNotice(overruled)],
+  };
+}

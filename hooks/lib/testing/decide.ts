@@ -1,0 +1,58 @@
+import type { AnyHook } from "../api/hook.ts";
+import type { Outcome } from "../api/outcomes.ts";
+import { decodeEvent } from "../clients/decode.ts";
+import { dispatch } from "../runtime/dispatch.ts";
+import { mergeOutcomes } from "../runtime/merge.ts";
+import { before, type Call, type Payload } from "./payloads.ts";
+import { type Workspace, workspace, writeFiles } from "./workspace.ts";
+
+export interface Setting {
+  /** Default: a new empty project, which is removed afterwards. */
+  workspace?: Workspace;
+  /** The hook's section of hookpack.json. */
+  options?: Record<string, unknown>;
+}
+
+let queue: Promise<unknown> = Promise.resolve();
+
+function replaceEnvironment(wanted: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  for (const [name, value] of Object.entries(wanted)) if (value !== undefined) process.env[name] = value;
+}
+
+async function run(hook: AnyHook, payload: Payload, setting: Setting): Promise<Outcome> {
+  const space = setting.workspace ?? workspace();
+  const ownEnvironment = { ...process.env };
+  try {
+    replaceEnvironment(space.env);
+    writeFiles(space.home, { ".claude/hookpack.json": { [hook.name]: setting.options ?? {} } });
+    const event = decodeEvent({
+      session_id: "test",
+      cwd: space.project,
+      permission_mode: "default",
+      ...payload,
+    });
+    if (!event) throw new Error(`${payload.hook_event_name} is not an event.`);
+    const script = space.path(`.claude/hooks/${hook.name}.cjs`);
+    const results = await dispatch(event, [{ hook, script }], { launchFolder: space.project });
+    // A guard that throws also denies, which must not pass for the denial that a test expects.
+    const fault = results.find((each) => each.error ?? each.hook === "hookpack");
+    if (fault) throw new Error(`${fault.hook}: ${fault.error ?? fault.outcome?.notice}`);
+    return mergeOutcomes(results);
+  } finally {
+    replaceEnvironment(ownEnvironment);
+    if (!setting.workspace) space.remove();
+  }
+}
+
+/**
+ * What a hook answers to an event, or to a tool call that is about to be made. No call is really made.
+ * Throws if the hook throws or its options are wrong.
+ */
+export function decide(hook: AnyHook, what: Payload | Call, setting: Setting = {}): Promise<Outcome> {
+  const payload = "hook_event_name" in what ? what : before(what);
+  // The hook gets the workspace's environment, and a process has only one.
+  const answer = queue.then(() => run(hook, payload, setting));
+  queue = answer.catch(() => {});
+  return answer;
+}

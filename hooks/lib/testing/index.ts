@@ -1,0 +1,4 @@
+/** `import "hookpack/testing"`: a throwaway project, payloads and `decide`, for any test runner. */
+export { decide, type Setting } from "./decide.ts";
+export * from "./payloads.ts";
+export { type Files, type Workspace, workspace } from "./workspace.ts";
