@@ -64,6 +64,7 @@ export default defineHook({
   },
   commands: workerCommands(() => import("./lib/checks/format/prettier-service.ts")),
   setup: {
-    lacks: async (context) => (await import("./lib/checks/format/lacks.ts")).lacks(context),
+    problems: async (context) =>
+      (await import("./lib/checks/format/setup-problems.ts")).setupProblems(context),
   },
 });

@@ -44,5 +44,7 @@ export default defineHook({
     SubagentStop: atTurnEnd,
   },
   commands: workerCommands(() => import("./lib/checks/lint/service.ts")),
-  setup: { lacks: async ({ project }) => (await import("./lib/checks/lint/report.ts")).lacks(project) },
+  setup: {
+    problems: async ({ project }) => (await import("./lib/checks/lint/report.ts")).setupProblems(project),
+  },
 });

@@ -112,8 +112,8 @@ export default defineHook({
     },
   },
   setup: {
-    lacks: async ({ options: { show } }) =>
-      show === "auto" ? (await import("./lib/notices/desktop.ts")).desktopLacks() : [],
+    problems: async ({ options: { show } }) =>
+      show === "auto" ? (await import("./lib/notices/desktop.ts")).desktopProblems() : [],
   },
   commands: {
     deliver: {

@@ -5,10 +5,10 @@ import { defineHook } from "./lib/api/hook.ts";
 import type { OutcomeOf } from "./lib/api/outcomes.ts";
 import type { TestContext } from "./lib/checks/tests/run-tests.ts";
 
-const MOST_SECONDS = 1800;
+const MAX_SECONDS = 1800;
 
 const atGate = {
-  timeout: MOST_SECONDS + 30,
+  timeout: MAX_SECONDS + 30,
   run: async (event: GateEvent, context: TestContext): Promise<OutcomeOf<"Stop"> | undefined> =>
     (await import("./lib/checks/tests/run-tests.ts")).holdForTests(event, context),
 };
@@ -22,7 +22,7 @@ export default defineHook({
       .optional(z.string().check(z.minLength(1)))
       .check(z.describe("A shell command to run at the project's root, instead of the tests that it finds.")),
     timeoutSeconds: z
-      ._default(z.number().check(z.gt(0), z.lte(MOST_SECONDS)), 300)
+      ._default(z.number().check(z.gt(0), z.lte(MAX_SECONDS)), 300)
       .check(z.describe("How long the tests may run before they are ended.")),
   },
   trust: { timeoutSeconds: "harmless" },
@@ -33,5 +33,7 @@ export default defineHook({
     Stop: atGate,
     TaskCompleted: atGate,
   },
-  setup: { lacks: async (context) => (await import("./lib/checks/tests/run-tests.ts")).lacks(context) },
+  setup: {
+    problems: async (context) => (await import("./lib/checks/tests/run-tests.ts")).setupProblems(context),
+  },
 });

@@ -54,5 +54,8 @@ export default defineHook({
     SubagentStop: turnEnd,
   },
   commands: workerCommands(() => import("./lib/checks/types/service.ts")),
-  setup: { lacks: async ({ project }) => (await import("./lib/checks/types/lacks.ts")).lacks(project) },
+  setup: {
+    problems: async ({ project }) =>
+      (await import("./lib/checks/types/setup-problems.ts")).setupProblems(project),
+  },
 });

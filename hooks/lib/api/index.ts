@@ -31,7 +31,7 @@ export {
   tellModel,
   tellPerson,
 } from "./outcomes.ts";
-export type { FileChange, Lack, SetupContext } from "./setup.ts";
+export type { FileChange, SetupProblem, SetupContext } from "./setup.ts";
 
 export { currentBranch } from "../project/git-head.ts";
 export { firstTimeInSession } from "../state/once.ts";

@@ -7,7 +7,7 @@ export interface SetupContext<Options> {
 }
 
 /** Something that the hook needs and the project lacks. `fix` is a command that mends it. */
-export interface Lack {
+export interface SetupProblem {
   problem: string;
   fix?: string;
 }
@@ -23,7 +23,7 @@ export interface FileChange {
  * run on every install and update, so they must be quick and repeatable, and never in user scope.
  */
 export interface Setup<Options> {
-  lacks?: (context: SetupContext<Options>) => Lack[] | Promise<Lack[]>;
+  problems?: (context: SetupContext<Options>) => SetupProblem[] | Promise<SetupProblem[]>;
   install?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
   uninstall?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
 }

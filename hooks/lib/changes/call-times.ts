@@ -23,7 +23,7 @@ export interface Window {
 
 const READER =
   /^\s*(?:$|(?:ls|cat|head|tail|wc|grep|rg|pwd|cd|echo|sleep|which|git (?:status|log|diff|show))(?:\s|$))/;
-const MOST_COMMAND = 4000;
+const MAX_COMMAND = 4000;
 // The longest that a busy client may take from a command's end to starting this process.
 const DELIVERY_MS = 1000;
 
@@ -32,7 +32,7 @@ export function changesFolder(sessionId: string, project: string): string {
 }
 
 export function wordsOf(text: string): string[] {
-  return (text.slice(0, MOST_COMMAND).match(/[\p{L}\p{N}_.-]+/gu) ?? []).map(fingerprint);
+  return (text.slice(0, MAX_COMMAND).match(/[\p{L}\p{N}_.-]+/gu) ?? []).map(fingerprint);
 }
 
 /** Whether the window's command holds the name of this file or folder. */

@@ -14,7 +14,7 @@ import { mentions, readWindows } from "./call-times.ts";
 
 export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
 
-const MOST_RECORDED = 100;
+const MAX_RECORDED = 100;
 
 /** The path as the project spells it, or undefined for a file elsewhere. */
 export function projectPath(project: string, path: string): string | undefined {
@@ -85,6 +85,6 @@ function recordOf(call: FinishedEdit): string {
 export function unrecorded(ledger: Ledger, calls: FinishedEdit[]): FinishedEdit[] {
   const fresh = calls.filter((call) => !call.id || !ledger.recorded.includes(recordOf(call)));
   const kept = ledger.recorded.filter((record) => !fresh.some(({ id }) => record.startsWith(`${id} `)));
-  ledger.recorded = [...kept, ...fresh.map(recordOf)].slice(-MOST_RECORDED);
+  ledger.recorded = [...kept, ...fresh.map(recordOf)].slice(-MAX_RECORDED);
   return fresh;
 }

@@ -39,8 +39,8 @@ interface Expectation extends Chain {
 }
 
 const ABSENT = "absent";
-const MOST_FILES_PER_CALL = 50;
-const MOST_STAMPS = 50;
+const MAX_FILES_PER_CALL = 50;
+const MAX_STAMPS = 50;
 const BOUNDS = { days: 30, entries: 5000 };
 
 /** Git and the client each have their own way with line ends and byte order marks, so neither counts. */
@@ -70,7 +70,7 @@ function chainOf(sessionId: string, path: string, stamp = stampAt(path)): string
 function extend(sessionId: string, { path, stamps }: Chain, stamp = stampAt(path)): void {
   if (stamps.length === 0 || stamp === undefined || stamp === ABSENT) return;
   const longer =
-    stamp === stamps.at(-1) ? stamps : [stamps[0]!, ...stamps.slice(1).slice(-MOST_STAMPS), stamp];
+    stamp === stamps.at(-1) ? stamps : [stamps[0]!, ...stamps.slice(1).slice(-MAX_STAMPS), stamp];
   writeState(recordFile(sessionId, path), longer);
   if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
 }
@@ -120,7 +120,7 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
   const discards = analysis.effects.some(({ kind }) => kind === "discard");
   const filling = writes
     .filter(({ kind }) => kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit")
-    .slice(0, MOST_FILES_PER_CALL);
+    .slice(0, MAX_FILES_PER_CALL);
   const contents = attempt(() => foresee(filling));
   const expected = filling.map(({ kind, path, source }) => ({
     path,

@@ -19,7 +19,7 @@ export interface Tree {
   files: Record<string, [stamp: string, version: Version]>;
 }
 
-const MOST_KEPT_BYTES = 64 << 20;
+const MAX_KEPT_BYTES = 64 << 20;
 
 export function lastTree({ folder }: Ledger): Tree | undefined {
   return readState<Tree>(treeFile(folder));
@@ -33,7 +33,7 @@ export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tr
   const tree: Tree = { time, root: status?.root, head: status?.head, merging, files: {} };
   // A home folder is no project: nothing in it is copied until an edit is about to change it.
   const home = homeFolder();
-  let room = home && isInside(realPath(project), realPath(home)) ? -1 : MOST_KEPT_BYTES;
+  let room = home && isInside(realPath(project), realPath(home)) ? -1 : MAX_KEPT_BYTES;
   for (const path of status?.dirty ?? projectFiles(project)) {
     const stamp = fileStamp(path);
     const known = last?.files[path];

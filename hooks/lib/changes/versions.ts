@@ -14,7 +14,7 @@ export type Version = string | null;
 
 /** A file that exists, with a text that is not on record. */
 export const UNKNOWN = "~";
-export const MOST_TEXT_BYTES = 4 << 20;
+export const MAX_TEXT_BYTES = 4 << 20;
 const BLOCK_BYTES = 4096;
 const BLOCKS_BETWEEN_PRUNINGS = 4096;
 // With the 16 MB and one more text that can arrive between two prunings, this stays within 256 MB.
@@ -63,7 +63,7 @@ export function versionStore(project: string): Versions {
 
   function ofText(path: string, text: string | null): Version {
     if (text === null) return null;
-    if (!isSource(path) || text.length > MOST_TEXT_BYTES) return UNKNOWN;
+    if (!isSource(path) || text.length > MAX_TEXT_BYTES) return UNKNOWN;
     const version = `${shortHash(text)}-${text.length}`;
     const file = join(folder, version);
     // A secret file still has versions, so that a change to it is seen.
@@ -76,7 +76,7 @@ export function versionStore(project: string): Versions {
     onDisk(path) {
       const stats = statOf(path);
       if (!stats?.isFile()) return null;
-      const isKept = isSource(path) && stats.size <= MOST_TEXT_BYTES;
+      const isKept = isSource(path) && stats.size <= MAX_TEXT_BYTES;
       return isKept ? ofText(path, readSource(path) ?? null) : `${UNKNOWN}${stats.size}-${stats.mtimeMs}`;
     },
     text(version, path) {

@@ -27,15 +27,15 @@ export interface Finding extends Place {
   message: string;
 }
 
-const MOST_SHOWN = 10;
-const MOST_MESSAGE = 300;
-const MOST_SOURCE = 200;
-const MOST_COMPARED = 200;
+const MAX_SHOWN = 10;
+const MAX_MESSAGE = 300;
+const MAX_SOURCE = 200;
+const MAX_COMPARED = 200;
 
 const withoutLayout = (code = ""): string =>
   code
     .trim()
-    .slice(0, MOST_SOURCE)
+    .slice(0, MAX_SOURCE)
     .replace(/["'`,;]/g, "")
     .replace(/\s+/g, " ");
 
@@ -90,7 +90,7 @@ export function newFindings<Each extends Finding>(old: readonly Finding[], now: 
     fresh = fresh.filter((finding) => {
       const group = groups.get(keyOf(finding)) ?? [];
       const index = group
-        .slice(0, when ? MOST_COMPARED : 1)
+        .slice(0, when ? MAX_COMPARED : 1)
         .findIndex((each) => when?.(each, finding) ?? true);
       return index < 0 || !unmatched.delete(group.splice(index, 1)[0]!);
     });
@@ -141,10 +141,10 @@ export function listFindings(project: string, findings: readonly Finding[]): str
   });
   const lines = ranked
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .sort((a, b) => a.index - b.index)
     .map(({ finding: { path, line, column, code, message } }) => {
-      const text = truncate(redact(message).replace(/\s*\n\s*/g, " "), MOST_MESSAGE);
+      const text = truncate(redact(message).replace(/\s*\n\s*/g, " "), MAX_MESSAGE);
       return `${displayPath(project, path)}:${line}:${column} ${code}: ${text}`;
     });
   const hidden = findings.length - lines.length;

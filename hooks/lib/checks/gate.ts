@@ -27,7 +27,7 @@ interface Progress {
   givenUp?: string;
 }
 
-const MOST_ATTEMPTS = 3;
+const MAX_ATTEMPTS = 3;
 const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
 
 /** A subagent answers for its own files. So does the main agent while others are still at work. */
@@ -68,7 +68,7 @@ export async function gate(
   // Line numbers and timings change without anything being new.
   const subject = problems && shortHash(problems.replace(/[\d.]+m?s?/g, ""));
   const isKnown = subject === last.givenUp;
-  const holds = problems && attempts <= (isKnown ? 1 : MOST_ATTEMPTS);
+  const holds = problems && attempts <= (isKnown ? 1 : MAX_ATTEMPTS);
   const isTaskOver = event.name === "TaskCompleted" && !holds;
   writeState(file, {
     attempts: isTaskOver ? 0 : attempts,
@@ -78,6 +78,6 @@ export async function gate(
   } satisfies Progress);
   if (holds) return { ...keepWorking(problems), notice };
   if (problems && isKnown) return tellPerson(`Still not mended. ${problems}`);
-  if (problems) return tellPerson(`Not mended after ${MOST_ATTEMPTS} attempts. ${problems}`);
+  if (problems) return tellPerson(`Not mended after ${MAX_ATTEMPTS} attempts. ${problems}`);
   return notice ? tellPerson(notice) : undefined;
 }

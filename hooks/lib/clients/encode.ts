@@ -11,7 +11,7 @@ export interface Reply {
 }
 
 // The client moves longer context to a file and shows the model only its start.
-const MOST_CONTEXT = 10_000;
+const MAX_CONTEXT = 10_000;
 
 /** Stops the call whatever the event, in every client version. */
 export function refusal(reason: string | undefined): Reply {
@@ -30,7 +30,7 @@ export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput =
   const { decision, reason } = outcome;
   const output: RawInput = { systemMessage: outcome.notice, terminalSequence: outcome.terminal };
   const specific: RawInput = {
-    additionalContext: outcome.context && truncate(outcome.context, MOST_CONTEXT),
+    additionalContext: outcome.context && truncate(outcome.context, MAX_CONTEXT),
     updatedInput: updatedInput((raw.tool_input ?? {}) as RawInput, outcome),
     watchPaths: outcome.watch,
     ...outcome.reply,

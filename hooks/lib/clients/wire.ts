@@ -4,10 +4,10 @@ import { hasCode } from "../system/errors.ts";
 import type { Reply } from "./encode.ts";
 import type { RawInput } from "./tools.ts";
 
-const MOST_INPUT_MB = 128;
+const MAX_INPUT_MB = 128;
 
 export function parsePayload(input: string): RawInput {
-  if (input.length > MOST_INPUT_MB << 20) throw new Error(`the input is over ${MOST_INPUT_MB} MB`);
+  if (input.length > MAX_INPUT_MB << 20) throw new Error(`the input is over ${MAX_INPUT_MB} MB`);
   const json = input.trim();
   if (!json) throw new Error("the input is empty");
   let payload: unknown;

@@ -8,7 +8,7 @@ import { listSome, oneLine, truncate } from "../system/text.ts";
 import { readToml } from "../system/toml.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../project/virtual-env.ts";
 
-const MOST_NAMES = 15;
+const MAX_NAMES = 15;
 const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
 const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
 
@@ -41,7 +41,7 @@ const has = (folder: string, file: string): boolean => existsSync(join(folder, f
 
 function listNames(names: string[]): string {
   const ranked = names.toSorted((a, b) => Number(EVERYDAY.test(b)) - Number(EVERYDAY.test(a)));
-  return listSome([...new Set(ranked.map((name) => truncate(oneLine(name), 40)))], MOST_NAMES);
+  return listSome([...new Set(ranked.map((name) => truncate(oneLine(name), 40)))], MAX_NAMES);
 }
 
 function nodeCommands(folder: string): string[] {

@@ -10,9 +10,9 @@ export interface EnvFile {
   problem?: string;
 }
 
-const MOST_KB = 1024;
+const MAX_KB = 1024;
 const DEEPEST = 3;
-const MOST_FOLDERS = 500;
+const MAX_FOLDERS = 500;
 const ENV_FILE = /^\.env(?:$|[._-])|\.env$/;
 const NEVER_LOADED =
   /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults|schema|bak|backup|old|orig|swp)\b|~$/;
@@ -28,7 +28,7 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
     const stats = statSync(path, { throwIfNoEntry: false });
     // `.env` may be a virtual environment, or a password manager's pipe that blocks until unlocked.
     if (!stats?.isFile()) return skipped();
-    if (stats.size > MOST_KB * 1024) return skipped(`it is over ${MOST_KB} KB`);
+    if (stats.size > MAX_KB * 1024) return skipped(`it is over ${MAX_KB} KB`);
     const text = readText(path) ?? "";
     if (text.startsWith("\uFFFD\uFFFD")) return skipped("it is UTF-16. Save it as UTF-8");
     const { parse } = await import("dotenv");
@@ -60,7 +60,7 @@ export function findOtherEnvFiles(folders: string[], loaded: string[]): string[]
       const { name } = entry;
       if (!entry.isDirectory()) {
         if (ENV_FILE.test(name) && !NEVER_LOADED.test(name)) found.push(join(folder, name));
-      } else if (depthLeft > 0 && queue.length < MOST_FOLDERS && !NOT_THE_PROJECTS.test(name)) {
+      } else if (depthLeft > 0 && queue.length < MAX_FOLDERS && !NOT_THE_PROJECTS.test(name)) {
         queue.push({ folder: join(folder, name), depthLeft: depthLeft - 1 });
       }
     }

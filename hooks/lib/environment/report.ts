@@ -2,9 +2,9 @@
 import { listSome } from "../system/text.ts";
 import type { LoadedEnvironment } from "./load.ts";
 
-const MOST_NAMES = 30;
+const MAX_NAMES = 30;
 
-const listNames = (names: string[]): string => listSome(names, MOST_NAMES);
+const listNames = (names: string[]): string => listSome(names, MAX_NAMES);
 
 export function describeEnvironment({ exported, withheld, virtualEnv }: LoadedEnvironment): string {
   const reasons = [...new Set(withheld.map(({ reason }) => reason))];

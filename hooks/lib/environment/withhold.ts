@@ -15,7 +15,7 @@ export interface Selection {
 }
 
 /** A command's environment and arguments share a limit, which is as low as 256 KB on some systems. */
-const MOST_BYTES = 65_536;
+const MAX_BYTES = 65_536;
 
 function cannotExport({ name, value }: Variable): string | undefined {
   if (!/^[A-Za-z_]\w*$/.test(name)) return "not a name that a shell takes";
@@ -42,14 +42,14 @@ export function selectVariables(
   const isIncluded = (name: string): boolean => included.some((pattern) => pattern.test(name));
   const latest = new Map(variables.map((variable) => [variable.name, variable]));
   const selection: Selection = { exported: [], withheld: [] };
-  let room = MOST_BYTES;
+  let room = MAX_BYTES;
   for (const variable of latest.values()) {
     const { name, value } = variable;
     if (Object.hasOwn(process.env, name)) continue;
     const bytes = Buffer.byteLength(`${name}=${value}`);
     const reason =
       cannotExport(variable) ??
-      (bytes > room ? `over the limit of ${MOST_BYTES / 1024} KB in all` : undefined) ??
+      (bytes > room ? `over the limit of ${MAX_BYTES / 1024} KB in all` : undefined) ??
       (isIncluded(name) ? undefined : (variable.risk ?? rivalry(variable, others, project)));
     if (reason) selection.withheld.push({ name, reason });
     else {

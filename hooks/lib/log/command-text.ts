@@ -1,6 +1,6 @@
 /** A command is logged, but the text that it writes to a file is not. The shell parser costs too much here. */
 
-const MOST_READ = 16_384;
+const MAX_READ = 16_384;
 const HERE_DOCUMENT = /(?<!<)(<<-?[ \t]*\\?(["']?)([\w.-]+)\2.*)\r?\n[^]*?(?:^[ \t]*\3\r?$|(?![^]))/gm;
 const POWERSHELL_HERE_STRING = /@(["'])\r?\n[^]*?(?:^\1@|(?![^]))/gm;
 const QUOTED = /\\.|'[^']*'?|"(?:[^"\\]|\\[^])*"?/g;
@@ -8,7 +8,7 @@ const PRINTED_TO_FILE =
   /\b(echo|printf) (?:'[^']*'|"(?:[^"\\]|\\[^])*"|[^'"\n;&|<>]){1,1024}?(?<!\s\d)(?=>>?(?![&>]| ?\/dev\/)|\| ?(?:sudo )?tee\b)/g;
 
 export function withoutFileContents(command: string): string {
-  let text = command.slice(0, MOST_READ);
+  let text = command.slice(0, MAX_READ);
   if (text.includes("\n")) {
     text = text
       .replace(HERE_DOCUMENT, "$1 …")

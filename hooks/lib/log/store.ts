@@ -8,8 +8,8 @@ import { clientWorktree } from "../project/project.ts";
 import { projectState, prune } from "../state/state.ts";
 import type { StoredEntry } from "./entry.ts";
 
-const MOST_FILE_BYTES = 1 << 20;
-const MOST_FILES = 50;
+const MAX_FILE_BYTES = 1 << 20;
+const MAX_FILES = 50;
 
 export function logFolder(project: string): string {
   return projectState(clientWorktree(project)?.main ?? project, "activity");
@@ -27,7 +27,7 @@ export function sizeOf(file: string): number {
 }
 
 function currentFileName(folder: string, day: string, newest: string | undefined): string {
-  if (newest && sizeOf(join(folder, newest)) < MOST_FILE_BYTES) return newest;
+  if (newest && sizeOf(join(folder, newest)) < MAX_FILE_BYTES) return newest;
   const number = newest ? Number.parseInt(newest.slice(day.length + 1)) + 1 : 0;
   return `${day}-${String(number).padStart(4, "0")}.jsonl`;
 }
@@ -39,5 +39,5 @@ export function append(project: string, entries: StoredEntry[], keepDays: number
   const name = currentFileName(folder, day, newest);
   const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
   appendFileSync(join(folder, name), lines, { mode: 0o600 });
-  if (name !== newest) prune(folder, { days: keepDays, entries: MOST_FILES });
+  if (name !== newest) prune(folder, { days: keepDays, entries: MAX_FILES });
 }

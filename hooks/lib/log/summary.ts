@@ -21,7 +21,7 @@ export interface Summary {
   hooks: HookSummary[];
 }
 
-const MOST_LISTED = 3;
+const MAX_LISTED = 3;
 
 /** A briefing at the start of a session is no catch. Feedback on a tool call is. */
 function isCatch({ decision, event = "" }: StoredEntry): boolean {
@@ -48,7 +48,7 @@ function summariseHook(hook: string, runs: StoredEntry[]): HookSummary {
     p95Ms: nearestRank(0.95),
     top: Array.from(countEach(catches.reverse()), ([what, count]) => ({ what, count }))
       .sort((a, b) => b.count - a.count)
-      .slice(0, MOST_LISTED),
+      .slice(0, MAX_LISTED),
   };
 }
 

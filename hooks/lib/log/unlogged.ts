@@ -7,7 +7,7 @@ import { sessionState } from "../state/state.ts";
 import { sizeOf } from "./store.ts";
 
 /** Old clients send no batch that would clear the list. */
-const MOST_BYTES = 65_536;
+const MAX_BYTES = 65_536;
 
 export type AfterCalls = HookEvent<"PostToolUse" | "PostToolUseFailure" | "PostToolBatch">;
 
@@ -15,7 +15,7 @@ export type AfterCalls = HookEvent<"PostToolUse" | "PostToolUseFailure" | "PostT
 export function unloggedCalls({ name, calls, sessionId, subagent }: AfterCalls): FinishedCall[] {
   const list = join(sessionState(sessionId), `logged-calls-${shortHash(subagent?.id ?? "")}`);
   if (name !== "PostToolBatch") {
-    writeFileSync(list, `${calls[0]?.id}\n`, { flag: sizeOf(list) < MOST_BYTES ? "a" : "w", mode: 0o600 });
+    writeFileSync(list, `${calls[0]?.id}\n`, { flag: sizeOf(list) < MAX_BYTES ? "a" : "w", mode: 0o600 });
     return calls;
   }
   const logged = readText(list)?.split("\n");

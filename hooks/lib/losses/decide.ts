@@ -18,7 +18,7 @@ interface Circumstances {
   isOwn: (file: LostFile) => boolean;
 }
 
-const MOST_OWN_FILES = 10;
+const MAX_OWN_FILES = 10;
 
 const refusal = (reason: string): Verdict => ({ decision: "deny", reason, toSave: [] });
 
@@ -62,7 +62,7 @@ export function decide(
   const open = losses.filter(({ effect }) => !isAllowed(effect.command, options.allow));
   if (open.length === 0) return { decision: "pass", reason: "", toSave };
   const isOwnFew =
-    pathsOf(open).length <= MOST_OWN_FILES &&
+    pathsOf(open).length <= MAX_OWN_FILES &&
     open.every(
       (loss) =>
         !loss.what &&

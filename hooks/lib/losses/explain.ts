@@ -10,7 +10,7 @@ import { decide } from "./decide.ts";
 import type { Options } from "./options.ts";
 import { listLosses } from "./reasons.ts";
 
-const MOST_ROWS = 40;
+const MAX_ROWS = 40;
 
 function targetOf(effect: Effect, project: string): string {
   if ("what" in effect) return effect.what;
@@ -26,8 +26,8 @@ function targetOf(effect: Effect, project: string): string {
 }
 
 function section(title: string, rows: [string, string][]): string {
-  const more = rows.length > MOST_ROWS ? `\n  and ${rows.length - MOST_ROWS} more` : "";
-  return `${paint("bold", title)}\n${rows.length > 0 ? columns(rows.slice(0, MOST_ROWS)) : "  none"}${more}\n`;
+  const more = rows.length > MAX_ROWS ? `\n  and ${rows.length - MAX_ROWS} more` : "";
+  return `${paint("bold", title)}\n${rows.length > 0 ? columns(rows.slice(0, MAX_ROWS)) : "  none"}${more}\n`;
 }
 
 /** Exits with 1 when the guard would stop the command. */

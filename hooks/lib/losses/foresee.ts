@@ -11,13 +11,13 @@ export const OUTPUT = "output";
 /** Undefined when it cannot be told. */
 export type Content = Buffer | typeof OUTPUT | undefined;
 
-const MOST_BYTES = 2 << 20;
+const MAX_BYTES = 2 << 20;
 const SED_TIME_MS = 1000;
 
 /** Undefined for what cannot be followed: a folder, a large file. */
 export function contentAt(path: string): Buffer | undefined {
   const stats = realStats(path);
-  return stats?.isFile() && stats.size <= MOST_BYTES ? attempt(() => readFileSync(path)) : undefined;
+  return stats?.isFile() && stats.size <= MAX_BYTES ? attempt(() => readFileSync(path)) : undefined;
 }
 
 /** The arguments of a `sed -i` without `-i` and its files. Undefined if it has any but the plain options. */
@@ -38,7 +38,7 @@ function afterSed(words: string[], input: Buffer, deadline: number): Content {
   const args = words.every(isKnown) && sedAsFilter(words.slice(1));
   const timeout = deadline - Date.now();
   if (!args || timeout <= 0) return undefined;
-  const options = { cwd: tmpdir(), input, timeout, maxBuffer: MOST_BYTES, windowsHide: true };
+  const options = { cwd: tmpdir(), input, timeout, maxBuffer: MAX_BYTES, windowsHide: true };
   const { status, stdout } = spawnSync("sed", ["--sandbox", ...args], options);
   return status === 0 ? stdout : undefined;
 }

@@ -5,7 +5,7 @@ import { showWord } from "../shell/words.ts";
 import { listSome, plural, truncate } from "../system/text.ts";
 import type { FileState, Finding } from "./classify/finding.ts";
 
-const MOST_LOSSES = 5;
+const MAX_LOSSES = 5;
 
 const FILE_STATES: Record<FileState, { noun: string; detail?: string; instead: string }> = {
   uncommitted: {
@@ -40,7 +40,7 @@ export function listLosses(findings: Finding[], project: string): { what: string
   const ofFiles = Object.entries(FILE_STATES).flatMap(([state, { noun, detail = "", instead }]) => {
     const paths = [...new Set(files.filter((file) => file.state === state).map(({ path }) => path))].sort();
     const shown = listSome(
-      paths.map((path, rank) => (rank < MOST_LOSSES ? displayPath(project, path) : path)),
+      paths.map((path, rank) => (rank < MAX_LOSSES ? displayPath(project, path) : path)),
     );
     return paths.length > 0 ? { what: `${plural(paths.length, noun)}${detail}: ${shown}`, instead } : [];
   });
@@ -50,7 +50,7 @@ export function listLosses(findings: Finding[], project: string): { what: string
 
 export function describeLosses(findings: Finding[], project: string): string {
   const all = listLosses(findings, project);
-  const losses = all.slice(0, MOST_LOSSES);
+  const losses = all.slice(0, MAX_LOSSES);
   const phrases = losses.map(({ what }) => truncate(redact(showWord(what)), 400));
   if (all.length > losses.length) phrases.push(`${all.length - losses.length} more`);
   const script = findings.find(({ effect }) => effect.command.script)?.effect.command.script;

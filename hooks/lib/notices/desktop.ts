@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { Lack } from "../api/setup.ts";
+import type { SetupProblem } from "../api/setup.ts";
 import type { Notice } from "./delivery.ts";
 import { escapeMarkup } from "./markup.ts";
 
@@ -37,7 +37,7 @@ export function hasDesktop(): boolean {
   return desktopState() === "ready";
 }
 
-export function desktopLacks(): Lack[] {
+export function desktopProblems(): SetupProblem[] {
   if (desktopState() !== "no notify-send") return [];
   const problem = "Desktop notices need notify-send (libnotify). Until then they go to the terminal.";
   return [{ problem, fix: isOnPath("apt") ? "sudo apt install libnotify-bin" : undefined }];

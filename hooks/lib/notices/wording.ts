@@ -11,7 +11,7 @@ export interface Occasion {
   text: string;
 }
 
-const MOST_BODY = 200;
+const MAX_BODY = 200;
 const WITHOUT_TEXT = {
   done: "Done.",
   permission: "Needs your permission.",
@@ -26,7 +26,7 @@ export function describeRequest(call: ToolCall, project: string): string {
   if (call.kind === "shell") action = `run: ${call.command}`;
   else if ("path" in call)
     action = `${changesFile(call) ? "change" : "read"} ${displayPath(project, call.path)}`;
-  return excerpt(`Needs your permission to ${action}`, MOST_BODY);
+  return excerpt(`Needs your permission to ${action}`, MAX_BODY);
 }
 
 /** The agent writes Markdown, whose marks are only clutter here. Code blocks are not the gist. */
@@ -41,7 +41,7 @@ function prose(markdown: string): string {
 export function composeNotice(project: string, { kind, text }: Occasion): Notice {
   const name = excerpt(basename(clientWorktree(project)?.main ?? project), 60);
   const branch = excerpt(currentBranch(project) ?? "", 60);
-  const gist = excerpt(kind === "done" ? prose(text) : text, MOST_BODY) || WITHOUT_TEXT[kind];
+  const gist = excerpt(kind === "done" ? prose(text) : text, MAX_BODY) || WITHOUT_TEXT[kind];
   return {
     kind,
     title: branch ? `${name} (${branch})` : name,

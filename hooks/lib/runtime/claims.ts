@@ -11,7 +11,7 @@ import { sessionState } from "../state/state.ts";
 
 const WINDOW_MS = 10_000;
 const TAIL_BYTES = 32_768;
-const MOST_BYTES = 1 << 20;
+const MAX_BYTES = 1 << 20;
 /** How long a claim with `@project` holds for later events too. */
 const STANDING_MS = 600_000;
 
@@ -52,7 +52,7 @@ function appendAndReadTail(file: string, line: string): string {
     const tail = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
     const length = readSync(descriptor, tail, 0, tail.length, size - tail.length);
     // By its name, because Windows truncates nothing through a descriptor that appends.
-    if (size > MOST_BYTES) truncateSync(file);
+    if (size > MAX_BYTES) truncateSync(file);
     return tail.toString("latin1", 0, length);
   } finally {
     closeSync(descriptor);

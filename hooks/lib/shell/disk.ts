@@ -2,7 +2,7 @@
 import { readlinkSync } from "node:fs";
 import type { SimpleCommand } from "./analysis.ts";
 import { ignoresCase, spellerOf } from "./letter-case.ts";
-import { childPath, covers, locate, MOST_PATH_LENGTH, splitPath } from "./locate.ts";
+import { childPath, covers, locate, MAX_PATH_LENGTH, splitPath } from "./locate.ts";
 import { attempt, kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { isKnown } from "./words.ts";
@@ -37,7 +37,7 @@ export class Disk {
   #spellers = new Map<string, (name: string) => string>();
 
   #node(path: string): Node {
-    if (!isKnown(path) || path.length > MOST_PATH_LENGTH) return realNode(undefined);
+    if (!isKnown(path) || path.length > MAX_PATH_LENGTH) return realNode(undefined);
     const { root, segments } = splitPath(path);
     let node = this.#roots.get(root) ?? realNode(root);
     this.#roots.set(root, node);

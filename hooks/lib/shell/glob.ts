@@ -1,7 +1,7 @@
 import type { Disk } from "./disk.ts";
 import { hasWildcard, patternMatcher, unquotePattern } from "./patterns.ts";
 
-import { MOST_WALKED_ENTRIES } from "./real-disk.ts";
+import { MAX_WALKED_ENTRIES } from "./real-disk.ts";
 import { UNKNOWN } from "./words.ts";
 
 export interface GlobOptions {
@@ -13,7 +13,7 @@ export interface GlobOptions {
 export function expandGlob(disk: Disk, cwd: string, pattern: string, options: GlobOptions = {}): string[] {
   let seen = 0;
   const entries = (prefix: string, segment: string): ReturnType<Disk["list"]> => {
-    const all = seen > MOST_WALKED_ENTRIES ? [] : disk.list(disk.locate(cwd, prefix || ".", true));
+    const all = seen > MAX_WALKED_ENTRIES ? [] : disk.list(disk.locate(cwd, prefix || ".", true));
     seen += all.length;
     return all.filter(({ name }) => options.dotglob || !name.startsWith(".") || /^\\?\./.test(segment));
   };
@@ -41,7 +41,7 @@ export function expandGlob(disk: Disk, cwd: string, pattern: string, options: Gl
       entries(prefix, segment).flatMap(({ name }) => (matches(name) ? prefix + name + slash : [])),
     );
   }
-  if (seen > MOST_WALKED_ENTRIES) return [unquotePattern(pattern.replace(/[*?[].*/s, UNKNOWN))];
+  if (seen > MAX_WALKED_ENTRIES) return [unquotePattern(pattern.replace(/[*?[].*/s, UNKNOWN))];
   if (hasWildcard(segments.at(-1)!)) return found.sort();
   const exists = (word: string): boolean => {
     const kind = disk.kindOf(disk.locate(cwd, word));

@@ -11,7 +11,7 @@ import type { Call, Nesting } from "./tool.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 /** A script or recipe may call itself with other arguments, as `"$0" clean` does. */
-const MOST_VISITS = 3;
+const MAX_VISITS = 3;
 
 function programName(word: string): string {
   const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
@@ -169,7 +169,7 @@ export function newCall(
       const { file, entry = "", once, args } = nesting;
       const entered = [...(place.entered ?? []), ...(file ? [`${file}\0${entry}`] : [])];
       const visits = file ? entered.filter((each) => each === entered.at(-1)).length : 0;
-      if (visits > (once ? 1 : MOST_VISITS)) noteGap(session, `${command.name} calls itself`);
+      if (visits > (once ? 1 : MAX_VISITS)) noteGap(session, `${command.name} calls itself`);
       else if (!isRecursing(command, place))
         runShell(text, ...nested(command, scope, { ...place, entered }, nesting), args);
     }),

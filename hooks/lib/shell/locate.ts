@@ -7,8 +7,8 @@ import { nativeSpelling } from "../system/paths.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 /** The system refuses a longer one. */
-export const MOST_PATH_LENGTH = 4096;
-const MOST_LINKS = 40;
+export const MAX_PATH_LENGTH = 4096;
+const MAX_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
 export interface DiskView {
@@ -40,7 +40,7 @@ export function covers(folder: string, path: string): boolean {
 }
 
 function walk(cwd: string, word: string, disk?: DiskView): string {
-  if (word.length > MOST_PATH_LENGTH) return childPath(cwd, word);
+  if (word.length > MAX_PATH_LENGTH) return childPath(cwd, word);
   const standsAlone = word.startsWith(UNKNOWN) || splitPath(word).root !== "";
   const { root, segments } = splitPath(standsAlone ? word : childPath(cwd, word));
   const pending = segments.reverse();
@@ -53,7 +53,7 @@ function walk(cwd: string, word: string, disk?: DiskView): string {
       continue;
     }
     const next = childPath(path, disk?.listedName(path, name) ?? name);
-    const target = links < MOST_LINKS && isKnown(next) ? disk?.linkAt(next, pending.length === 0) : undefined;
+    const target = links < MAX_LINKS && isKnown(next) ? disk?.linkAt(next, pending.length === 0) : undefined;
     if (target === undefined) path = next;
     else {
       const route = splitPath(nativeSpelling(target));

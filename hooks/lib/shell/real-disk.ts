@@ -6,8 +6,8 @@ import { decodeNames, diskPath } from "./raw-names.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { UNKNOWN } from "./words.ts";
 
-export const MOST_WALKED_ENTRIES = 200_000;
-const MOST_TEXT_BYTES = 1 << 20;
+export const MAX_WALKED_ENTRIES = 200_000;
+const MAX_TEXT_BYTES = 1 << 20;
 
 export function attempt<Value>(look: () => Value): Value | undefined {
   try {
@@ -36,6 +36,6 @@ export function realEntries(folder: string): FolderEntry[] {
 }
 
 export function realText(path: string): string {
-  const isSmall = (realStats(path)?.size ?? 0) <= MOST_TEXT_BYTES;
+  const isSmall = (realStats(path)?.size ?? 0) <= MAX_TEXT_BYTES;
   return (isSmall ? attempt(() => readText(path)) : undefined) ?? UNKNOWN;
 }

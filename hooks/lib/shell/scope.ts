@@ -26,7 +26,7 @@ export interface Scope {
   assigned: Set<string>;
 }
 
-const MOST_MERGED_NAMES = 50;
+const MAX_MERGED_NAMES = 50;
 
 // The client gives this to hooks, but not to the agent's shell.
 const HOOK_ONLY = ["CLAUDE_PROJECT_DIR", "OLDPWD"];
@@ -92,7 +92,7 @@ export function mergeScopes(first: Scope, second: Scope): Scope {
   while (a !== b && !isBlurred) {
     if ((a?.length ?? 0) < (b?.length ?? 0)) [a, b] = [b, a];
     if (typeof a!.entry === "object") changed.add(a!.entry.name);
-    isBlurred = a!.entry === "blur" || changed.size > MOST_MERGED_NAMES;
+    isBlurred = a!.entry === "blur" || changed.size > MAX_MERGED_NAMES;
     a = a!.outer;
   }
   let merged = { ...second, cwd: first.cwd === second.cwd ? first.cwd : UNKNOWN };

@@ -3,7 +3,7 @@ import { paint } from "./terminal.ts";
 
 const COLOURS = { "+": "green", "-": "red", "@": "cyan" } as const;
 // Comparing costs the square of this.
-const MOST_CHANGED_LINES = 5000;
+const MAX_CHANGED_LINES = 5000;
 // oxlint-disable-next-line no-control-regex
 const CONTROL = /[\u0000-\u0008\u000b\u000c\u000e-\u001f\u007f-\u009f]|\r(?!\n|$)/g;
 
@@ -18,9 +18,9 @@ export function unifiedDiff([oldName, before]: Side, [newName, after]: Side): st
     after?.toString() ?? "",
     undefined,
     undefined,
-    { context: 3, maxEditLength: MOST_CHANGED_LINES, headerOptions: FILE_HEADERS_ONLY },
+    { context: 3, maxEditLength: MAX_CHANGED_LINES, headerOptions: FILE_HEADERS_ONLY },
   );
-  return patch ?? `${newName}: more than ${MOST_CHANGED_LINES} lines differ\n`;
+  return patch ?? `${newName}: more than ${MAX_CHANGED_LINES} lines differ\n`;
 }
 
 /** For printing. A terminal is shown control characters by name, since they could hide a line from review. */

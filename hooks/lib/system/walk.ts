@@ -2,7 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { checkDeadline } from "./deadline.ts";
 
-const MOST_ENTRIES = 20_000;
+const MAX_ENTRIES = 20_000;
 
 /** None for a folder that is gone or unreadable. */
 export function entriesOf(folder: string): Dirent[] {
@@ -28,6 +28,6 @@ export function* filesBelow(
       else if (!skipped.has(entry.name)) folders.push(path);
       seen++;
     }
-    if (seen >= MOST_ENTRIES) return;
+    if (seen >= MAX_ENTRIES) return;
   }
 }

@@ -18,7 +18,7 @@ import { draftOf } from "../json/splice.ts";
 import { sourceFindings } from "./diagnose.ts";
 import { withNodeRecorded } from "./node.ts";
 
-const MOST_MENDS = 500;
+const MAX_MENDS = 500;
 
 function withoutCommentsAndTrailingCommas(text: string): string {
   const scanner = createScanner(text);
@@ -39,7 +39,7 @@ function mended(kind: Source["kind"], file: string): Change[] {
     const text = readExact(file)!;
     let draft = draftOf(parseJson(file, withoutCommentsAndTrailingCommas(text)));
     // A mend can move other values, and can bring a hidden fault to light, so each starts from a fresh look.
-    for (let count = 0; count < MOST_MENDS; count++) {
+    for (let count = 0; count < MAX_MENDS; count++) {
       const mend = sourceFindings(jsonSource(kind, draft)).find((finding) => finding.mend)?.mend;
       if (!mend) break;
       draft = mend(draft);

@@ -41,13 +41,13 @@ export async function lackFindings(entries: OwnEntry[], project: string): Promis
     ({ wired }) => wired.source.kind === "project" || wired.source.kind === "local",
   );
   if (!place || !layer) return [];
-  const lacks = await askHooks(
-    "lacks",
+  const problems = await askHooks(
+    "problems",
     inProject.flatMap(({ hooks }) => hooks),
     place,
     layer.sections,
   );
-  return lacks.map(({ hook, problem, fix }) => {
+  return problems.map(({ hook, problem, fix }) => {
     const { source, path } = inProject.find(({ hooks }) => hooks.includes(hook))!.wired;
     const consequence = `${hook} has less to work with, or nothing.`;
     return findingAt(source, path, {

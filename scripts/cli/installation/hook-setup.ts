@@ -24,7 +24,7 @@ export async function askHooks<Step extends keyof Setup<never>>(
   for (const { name } of hooksNamed(names).filter(({ hasSetup }) => hasSetup)) {
     const { hook } = loadHook(name);
     const resolved = resolveOptions(hook, layers);
-    if (step === "lacks" && !resolved.enabled) continue;
+    if (step === "problems" && !resolved.enabled) continue;
     const command = commandLine(displayPath(project, join(scripts, `${name}.cjs`)));
     const context: SetupContext<never> = { options: resolved.options as never, project, scope, command };
     const own = ((await hook.setup?.[step]?.(context)) ?? []) as Answer<Step>[];

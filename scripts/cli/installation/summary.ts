@@ -1,5 +1,5 @@
 /** What the person reads after an install, an update or an uninstall. */
-import type { Lack } from "../../../hooks/lib/api/setup.ts";
+import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";
@@ -7,7 +7,7 @@ import { plural } from "../../../hooks/lib/system/text.ts";
 import { hooksNamed } from "../installed-package.ts";
 import { contentsOf } from "./bundles.ts";
 import { keptNotes } from "./file-plan.ts";
-import { findLacks } from "./lacks.ts";
+import { findProblems } from "./setup-problems.ts";
 import type { Lock } from "./lock.ts";
 import type { Plan } from "./plan.ts";
 import { hasInstall, type Place, places } from "./scopes.ts";
@@ -47,7 +47,7 @@ function activeRows({ project }: Place, { bundles, added }: Lock): [string, stri
   return rows;
 }
 
-function describeLack({ problem, fix }: Lack): string {
+function describeProblem({ problem, fix }: SetupProblem): string {
   return `  ${wrap(problem, 2)}${fix ? `\n    ${paint("cyan", fix)}` : ""}`;
 }
 
@@ -60,12 +60,14 @@ function otherInstalls({ project, scope: emptied }: Place): string[] {
 export async function summary(place: Place, before: Lock, plan: Plan, client?: string): Promise<string> {
   const opening = [wrap(headline(place, before, plan)), ...keptNotes(plan.kept, place.project)];
   if (plan.lock.bundles.length === 0) return [...opening, ...otherInstalls(place)].join("\n");
-  const lacks = await findLacks(place, plan, client);
+  const problems = await findProblems(place, plan, client);
   const isNew = plan.lock.bundles.length > before.bundles.length;
   return [
     opening.join("\n"),
     `${paint("green", "Active")}\n${columns(activeRows(place, plan.lock))}`,
-    ...(lacks.length > 0 ? [`${paint("yellow", "Missing")}\n${lacks.map(describeLack).join("\n")}`] : []),
+    ...(problems.length > 0
+      ? [`${paint("yellow", "Missing")}\n${problems.map(describeProblem).join("\n")}`]
+      : []),
     ...(isNew ? [wrap(REACH[place.scope])] : []),
   ].join("\n\n");
 }

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { desktopLacks, showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
+import { desktopProblems, showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
 import { inside } from "../../support/decide.ts";
 import { stop } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
@@ -100,10 +100,10 @@ test("after the desktop has failed, the terminal takes over", async () => {
 
 test("only a Linux desktop without notify-send lacks something", async () => {
   const space = workspace({}, { git: false });
-  const lacks = (env) => inside(space, desktopLacks, { PATH: space.project, ...env });
-  expect(await lacks({ DISPLAY: ":0" })).toEqual([{ problem: expect.stringContaining("notify-send") }]);
-  expect(await lacks({ DISPLAY: ":0", PATH: recorder(space, "notify-send").PATH })).toEqual([]);
-  expect(await lacks({})).toEqual([]);
+  const problems = (env) => inside(space, desktopProblems, { PATH: space.project, ...env });
+  expect(await problems({ DISPLAY: ":0" })).toEqual([{ problem: expect.stringContaining("notify-send") }]);
+  expect(await problems({ DISPLAY: ":0", PATH: recorder(space, "notify-send").PATH })).toEqual([]);
+  expect(await problems({})).toEqual([]);
 });
 
 test("on macOS the text is an argument of the script, not a part of it", async () => {

@@ -12,7 +12,7 @@ import type { Formatter, Job, Verdict } from "./formatter.ts";
 import { gitState, stage } from "./git-state.ts";
 import { prettier } from "./prettier.ts";
 import { biome, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
-import { MOST_BYTES } from "./writes.ts";
+import { MAX_BYTES } from "./writes.ts";
 
 export interface FormatOptions {
   commands: Record<string, string>;
@@ -103,7 +103,7 @@ export async function formatFile(
   const { path, byEditTool } = target;
   const stats = statOf(path);
   if (!stats?.isFile() || !(stats.mode & OWNER_MAY_WRITE)) return undefined;
-  const bytes = stats.size > MOST_BYTES ? undefined : readBytes(path);
+  const bytes = stats.size > MAX_BYTES ? undefined : readBytes(path);
   const text = bytes?.toString() ?? "";
   // Markdown and HTML formatters take the markers for content, and rewrite them.
   if (CONFLICT_MARKER.test(text.replace(/^\uFEFF/, ""))) return "conflicted";

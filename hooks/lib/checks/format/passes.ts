@@ -24,7 +24,7 @@ import {
 } from "./writes.ts";
 
 const PASS_MS = 60_000;
-const MOST_NOTES = 5;
+const MAX_NOTES = 5;
 
 /** A file to format, with its record unless no PreToolUse announced the write. */
 type Due = Target & { write?: Write };
@@ -73,7 +73,7 @@ async function formatAll(
     }
   }
   if (await tracked) await recordFormatting(event, context.project, paths, [...rewrites.keys()]);
-  const hidden = notes.splice(MOST_NOTES).length;
+  const hidden = notes.splice(MAX_NOTES).length;
   return {
     rewrites: [...rewrites.values()],
     notes: hidden > 0 ? [...notes, `and ${hidden} more`] : notes,

@@ -7,7 +7,7 @@ import { shortHash } from "../../system/hash.ts";
 import { fileStamp } from "../../system/stamp.ts";
 import { readState, sessionState, writeState } from "../../state/state.ts";
 
-export const MOST_BYTES = 2 << 20;
+export const MAX_BYTES = 2 << 20;
 
 export interface Write {
   path: string;
@@ -40,7 +40,7 @@ export function noteAnnouncement(sessionId: string): void {
 function textOf(path: string): string | null | undefined {
   const stats = statOf(path);
   if (!stats) return null;
-  const bytes = stats.isFile() && stats.size <= MOST_BYTES ? readBytes(path) : undefined;
+  const bytes = stats.isFile() && stats.size <= MAX_BYTES ? readBytes(path) : undefined;
   return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
 }
 

@@ -16,12 +16,12 @@ export interface ChangedFile {
   before?: string;
 }
 
-const MOST_REMEMBERED = 100;
+const MAX_REMEMBERED = 100;
 const remembered = new Map<string, Finding[]>();
 
 /** Forgets everything on request, or once it is mostly about texts that are gone. */
 export function forgetFindings(all: boolean, changedFiles: number): void {
-  if (all || remembered.size > MOST_REMEMBERED + 2 * changedFiles) remembered.clear();
+  if (all || remembered.size > MAX_REMEMBERED + 2 * changedFiles) remembered.clear();
 }
 
 async function findingsIn(

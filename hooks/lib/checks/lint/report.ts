@@ -5,12 +5,12 @@ import type { HookEvent } from "../../api/events.ts";
 import { type Finding, listFindings, untold } from "../findings.ts";
 import { gate, type GateEvent } from "../gate.ts";
 import type { EventContext } from "../../api/hook.ts";
-import type { Lack } from "../../api/setup.ts";
+import type { SetupProblem } from "../../api/setup.ts";
 import { firstTimeInSession } from "../../state/once.ts";
 import type { OutcomeOf } from "../../api/outcomes.ts";
 import { originalPath } from "../../project/overlay.ts";
 import { toolsInUse } from "../tools/find.ts";
-import { lackingTools } from "../tools/lacks.ts";
+import { missingTools } from "../tools/setup-problems.ts";
 import { plural } from "../../system/text.ts";
 import { serviceOf } from "../worker/client.ts";
 import { withoutEchoes } from "./echoes.ts";
@@ -80,6 +80,6 @@ export async function warm(context: LintContext): Promise<void> {
   if (usesEslint) await serviceOf<LintService>(context, LIMIT_MS).warm("warmUp", null);
 }
 
-export function lacks(project: string): Lack[] {
-  return lackingTools(project, LINTERS, "linter", "oxlint");
+export function setupProblems(project: string): SetupProblem[] {
+  return missingTools(project, LINTERS, "linter", "oxlint");
 }

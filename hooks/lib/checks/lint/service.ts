@@ -1,5 +1,5 @@
 /** Runs in the worker: hands each changed file to its linters. */
-import { MOST_TEXT_BYTES, type Version, versionStore } from "../../changes/versions.ts";
+import { MAX_TEXT_BYTES, type Version, versionStore } from "../../changes/versions.ts";
 import { messageOf } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import type { Finding } from "../findings.ts";
@@ -27,7 +27,7 @@ function readChange(
   project: string,
   { path: written, beforeVersion }: Input["changes"][number],
 ): ChangedFile | undefined {
-  if ((statOf(written)?.size ?? 0) > MOST_TEXT_BYTES) return undefined;
+  if ((statOf(written)?.size ?? 0) > MAX_TEXT_BYTES) return undefined;
   const path = originalPath(project, written);
   const before = isOverlayPath(project, written)
     ? (readSource(path) ?? null)

@@ -1,7 +1,7 @@
 import { redact } from "../../secrets/redact.ts";
 import { truncate } from "../../system/text.ts";
 
-const MOST_CHARACTERS = 3000;
+const MAX_CHARACTERS = 3000;
 const SUMMARY_LINES = 8;
 // Where Vitest, Jest, pytest, Go, Cargo, Mocha and node:test start to explain a failure.
 const FIRST_FAILURE =
@@ -16,9 +16,9 @@ export function failingPart(output: string): string {
     .filter((line) => !NOISE.test(line));
   const start = lines.findIndex((line) => FIRST_FAILURE.test(line));
   const wanted = lines.slice(Math.max(0, start));
-  if (wanted.join("\n").length <= MOST_CHARACTERS) return wanted.join("\n");
+  if (wanted.join("\n").length <= MAX_CHARACTERS) return wanted.join("\n");
 
-  let room = MOST_CHARACTERS;
+  let room = MAX_CHARACTERS;
   const fits = (line: string): boolean => (room -= line.length + 1) >= 0;
   if (start < 0) return ["…", ...wanted.reverse().filter(fits).reverse()].join("\n");
   const summary = wanted.splice(-SUMMARY_LINES).filter(fits);

@@ -19,7 +19,7 @@ const RUNNERS = [
   },
 ];
 
-const MOST_RELATED = 100;
+const MAX_RELATED = 100;
 const NPM_PLACEHOLDER = /no test specified/;
 const ALIAS = /^(?:npm run|(?:pnpm|yarn|bun)(?: run)?) ([\w:.-]+)$/;
 const WATCH_FLAG =
@@ -55,7 +55,7 @@ export function nodeTests(folder: string, changed: string[]): string | undefined
   const words = (list: string[]): string => list.map((word) => shellQuote(toPosix(word))).join(" ");
   const start = `${preparation}${variables}${words(packageProgram(runner, folder))}`;
   const rest = flags.replace(COVERAGE_FLAG, "").replace(/ --run\b/, "");
-  return changed.length > 0 && changed.length <= MOST_RELATED && changed.every(isImported)
+  return changed.length > 0 && changed.length <= MAX_RELATED && changed.every(isImported)
     ? `${start} ${runner.related} ${words(changed)}${rest}`
     : `${start} ${runner.all}${rest}`;
 }

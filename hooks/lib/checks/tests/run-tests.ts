@@ -3,7 +3,7 @@ import type { Change } from "../../changes/session-changes.ts";
 import { changesFolder } from "../../changes/call-times.ts";
 import { gate, type GateEvent, type Verdict } from "../gate.ts";
 import type { Context } from "../../api/context.ts";
-import type { Lack } from "../../api/setup.ts";
+import type { SetupProblem } from "../../api/setup.ts";
 import { firstTimeInSession } from "../../state/once.ts";
 import type { OutcomeOf } from "../../api/outcomes.ts";
 import { isOverlayPath } from "../../project/overlay.ts";
@@ -65,7 +65,7 @@ export function holdForTests(event: GateEvent, context: TestContext): Promise<Ou
   return gate("test-gate", event, project, check, (path) => !NOT_SOURCE.test(displayPath(project, path)));
 }
 
-export function lacks({ project, options }: Omit<TestContext, "script">): Lack[] {
+export function setupProblems({ project, options }: Omit<TestContext, "script">): SetupProblem[] {
   const hasTests = options.command || planTests(project, [join(project, "any file")]).length > 0;
   return hasTests ? [] : [{ problem: NO_TESTS }];
 }

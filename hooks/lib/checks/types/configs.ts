@@ -8,7 +8,7 @@ import type { View } from "./view.ts";
 
 const MAIN_CONFIG = /^[jt]sconfig\.json$/;
 const OTHER_CONFIG = /^tsconfig\..+\.json$/;
-const MOST_CONFIGS = 200;
+const MAX_CONFIGS = 200;
 
 /** hookpack's own scripts come with a tsconfig.json, for ESLint's sake. */
 const isInstalledPack = (folder: string): boolean => existsSync(join(folder, "hookpack.lock"));
@@ -16,7 +16,7 @@ const isInstalledPack = (folder: string): boolean => existsSync(join(folder, "ho
 export function findConfigs(project: string): string[] {
   return projectFiles(project)
     .filter((path) => MAIN_CONFIG.test(basename(path)) && !isInstalledPack(dirname(path)))
-    .slice(0, MOST_CONFIGS)
+    .slice(0, MAX_CONFIGS)
     .map(toPosix);
 }
 

@@ -7,7 +7,7 @@ import type { Listing, View } from "./view.ts";
 
 // Two writes within one tick of the file system's clock can leave the same time.
 const SETTLED_MS = 2000;
-const MOST_TEXTS = 50_000;
+const MAX_TEXTS = 50_000;
 
 const texts = new Map<string, { stamp: string; text: string | undefined }>();
 
@@ -26,7 +26,7 @@ function readFile(path: string, stats: Stats): string | undefined {
   const fresh = readSource(path);
   // The same string compares at once, and is held only once.
   const text = fresh === known?.text ? known?.text : fresh;
-  if (texts.size > MOST_TEXTS) texts.clear();
+  if (texts.size > MAX_TEXTS) texts.clear();
   texts.set(path, { stamp: Date.now() - stats.ctimeMs > SETTLED_MS ? stamp : "", text });
   return text;
 }

@@ -9,8 +9,8 @@ import { copyInputs, differences, type Inputs } from "./inputs.ts";
 import { findingsOf, moveTo, openUnit, type Unit, unload } from "./unit.ts";
 import type { View } from "./view.ts";
 
-const MOST_LOADED = 8;
-const MOST_BASELINES = 4;
+const MAX_LOADED = 8;
+const MAX_BASELINES = 4;
 
 const compilerIn = remembering(loadCompiler);
 /** By config. The least recently used comes first. */
@@ -25,7 +25,7 @@ function markUsed(unit: Unit): void {
   units.set(unit.config, unit);
   [...units.values()]
     .filter(({ program }) => program)
-    .slice(0, -MOST_LOADED)
+    .slice(0, -MAX_LOADED)
     .forEach(unload);
 }
 
@@ -95,7 +95,7 @@ export function baselineErrors(unit: Unit, view: View, wanted: (file: string) =>
     findings: errorsAt(unit, view, wanted),
     inputs: copyInputs(unit.inputs),
   };
-  baselines.set(unit, [baseline, ...known.filter((each) => each !== baseline)].slice(0, MOST_BASELINES));
+  baselines.set(unit, [baseline, ...known.filter((each) => each !== baseline)].slice(0, MAX_BASELINES));
   return baseline.findings;
 }
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Call, Reply, Request } from "./messages.ts";
 import { hostService, type ServiceHost } from "./service-host.ts";
 
-const MOST_KEPT_ANSWERS = 100;
+const MAX_KEPT_ANSWERS = 100;
 
 export interface Switchboard {
   reply: (request: Request) => Promise<Reply>;
@@ -40,7 +40,7 @@ export function createSwitchboard(project: string): Switchboard {
     if (budgetMs === undefined) return work;
     const inTime = await Promise.race([work, sleep(budgetMs)]);
     if (inTime) return inTime;
-    if (name) void work.then((answer) => (kept = [...kept, { name, answer }].slice(-MOST_KEPT_ANSWERS)));
+    if (name) void work.then((answer) => (kept = [...kept, { name, answer }].slice(-MAX_KEPT_ANSWERS)));
     return { late: true };
   }
 

@@ -8,7 +8,7 @@ import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Stan
 import type { Survey } from "./survey.ts";
 
 /** More than undo saves. A list that is this long is a loss whatever else there is. */
-export const MOST_LISTED_FILES = 2000;
+export const MAX_LISTED_FILES = 2000;
 /** These are views of the kernel, not stored content, and reading one can block. */
 const KERNEL_FILES = /^\/(proc|sys)(\/|$)/;
 
@@ -27,7 +27,7 @@ export function filesAt(
       const entry = childPath(folder, name);
       if (kind === "folder") folders.push(entry);
       else if (kind === "file" && isWanted(entry) && realStats(entry)?.size) found.push(entry);
-      if (found.length >= MOST_LISTED_FILES) return found;
+      if (found.length >= MAX_LISTED_FILES) return found;
     }
   }
   return found;

@@ -8,7 +8,7 @@ import { expandGlob } from "../../shell/glob.ts";
 import { locate } from "../../shell/locate.ts";
 import { attempt, realStats, realText } from "../../shell/real-disk.ts";
 import { isKnown, UNKNOWN } from "../../shell/words.ts";
-import { MOST_LISTED_FILES } from "./contents.ts";
+import { MAX_LISTED_FILES } from "./contents.ts";
 import {
   type Assessment,
   catastrophe,
@@ -25,7 +25,7 @@ import { isDataFile } from "./remade.ts";
 import type { Survey } from "./survey.ts";
 
 const BUILD_TASK = /^(pre|post)?(build|compile|bundle|gen|generate|codegen|docs|test|dev|start)\b/;
-const MOST_COMPARED_BYTES = 1 << 24;
+const MAX_COMPARED_BYTES = 1 << 24;
 
 /** The path if each unknown part is empty, as an unset variable is. */
 function collapsed(path: string): string {
@@ -76,7 +76,7 @@ function assessPaths(
   const assessments: Assessment[] = [];
   for (const path of paths) {
     const count = counts.get(command) ?? 0;
-    if (count > MOST_LISTED_FILES)
+    if (count > MAX_LISTED_FILES)
       return [
         ...assessments,
         loss("perhaps more files, which were not counted", "Name only what should go."),
@@ -105,7 +105,7 @@ function vitalNameOnDisk(survey: Survey, path: string): string | undefined {
 function isCopyOfItself({ path, source, command }: FileEffect, { doomed }: Stake): boolean {
   if (!source || command.name === "mv" || doomed[0] !== path) return false;
   const { size = Infinity } = realStats(path) ?? {};
-  const isComparable = size <= MOST_COMPARED_BYTES && size === realStats(source)?.size;
+  const isComparable = size <= MAX_COMPARED_BYTES && size === realStats(source)?.size;
   return isComparable && !!attempt(() => readFileSync(path).equals(readFileSync(source)));
 }
 

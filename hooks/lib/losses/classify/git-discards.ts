@@ -20,9 +20,9 @@ import type { Survey } from "./survey.ts";
 type Action<Name> = Extract<GitAction, { action: Name }>;
 type Discard = Action<"revert" | "remove" | "clean">;
 
-const MOST_PATHSPECS = 500;
+const MAX_PATHSPECS = 500;
 /** After this many discards in one line, git is asked about the whole tree, which answers for all the rest. */
-const MOST_NARROW_LOOKS = 8;
+const MAX_NARROW_LOOKS = 8;
 
 /** Files that git does not track now, but that `source` has, so that they would be overwritten. */
 function collisions(
@@ -99,11 +99,11 @@ function discardedEntries(
   const { root } = action;
   const isExact =
     action.pathspecs.every((each) => isKnown(each) && !hasRawBytes(each)) &&
-    action.pathspecs.length <= MOST_PATHSPECS;
+    action.pathspecs.length <= MAX_PATHSPECS;
   const [from, pathspecs] = realStats(folder)
     ? [folder, isExact ? action.pathspecs : []]
     : [root, action.pathspecs.map((each) => locate(folder, isKnown(each) ? each : "."))];
-  const paths = ++survey.discards > MOST_NARROW_LOOKS ? plainPaths(from, pathspecs) : undefined;
+  const paths = ++survey.discards > MAX_NARROW_LOOKS ? plainPaths(from, pathspecs) : undefined;
   const listed = paths ? unsavedIn(action, root, [], steps) : unsavedIn(action, from, pathspecs, steps);
   const entries = afterSteps(root, paths?.flatMap((path) => entriesAt(listed, path)) ?? listed, steps);
   if (action.action === "remove") return entries.filter(({ state }) => state === "uncommitted");

@@ -8,7 +8,7 @@ import { nulSeparated, stashedNames } from "./status.ts";
 import type { Survey } from "./survey.ts";
 
 const KEEP_COMMITS = "Merge or push the commits first, or keep them on another branch.";
-const MOST_COMPARED_FILES = 500;
+const MAX_COMPARED_FILES = 500;
 
 interface History {
   current: string;
@@ -45,7 +45,7 @@ function hasBranch(root: string, name: string): boolean {
 /** Whether `other`, or the working tree, has the same content in these files. */
 function hasSameFiles(root: string, names: string[], revision: string, ...other: string[]): boolean {
   const args = ["--literal-pathspecs", "diff", "--quiet", revision, ...other, "--", ...names];
-  return names.length > 0 && names.length <= MOST_COMPARED_FILES && readGit(root, args) !== undefined;
+  return names.length > 0 && names.length <= MAX_COMPARED_FILES && readGit(root, args) !== undefined;
 }
 
 export function assessBranch(

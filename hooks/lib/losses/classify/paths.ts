@@ -5,7 +5,7 @@ import type { Stake } from "../../shell/analysis.ts";
 import { covers } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { isKnown } from "../../shell/words.ts";
-import { filesAt, MOST_LISTED_FILES, valuableFiles } from "./contents.ts";
+import { filesAt, MAX_LISTED_FILES, valuableFiles } from "./contents.ts";
 import { type Assessment, harmless, loss, type LostFile, lostFiles, worstOf } from "./finding.ts";
 import { canonical, isProjectWorktree, relativeName, repositoryRoot, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
@@ -14,7 +14,7 @@ import { type Survey, unsavedAt } from "./survey.ts";
 
 const GIT_SCRATCH = /\.(lock|sample|log|pid)$|_HEAD$|MSG$|\/tmp_\w+$/;
 /** With more files than this, the folder is named instead. */
-const MOST_NAMED_FILES = 100;
+const MAX_NAMED_FILES = 100;
 
 export function isSpared({ spared }: Stake, path: string): boolean {
   return spared.some((kept) => covers(kept, path));
@@ -40,9 +40,9 @@ export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], 
     for (const file of lost) files.push(file);
     // Ignored files do not count, since a build script may turn out to remake them all.
     if (entry.state !== "ignored") workFiles += lost.length;
-    if (workFiles > MOST_LISTED_FILES) {
+    if (workFiles > MAX_LISTED_FILES) {
       const example = displayPath(survey.project, lost[0]!.path);
-      const what = `more than ${MOST_LISTED_FILES} files that git has no copy of, such as ${example}`;
+      const what = `more than ${MAX_LISTED_FILES} files that git has no copy of, such as ${example}`;
       return loss(what, "Name only what should go.", files);
     }
   }
@@ -85,7 +85,7 @@ function assessOutside(survey: Survey, path: string, stake: Stake, deletes: bool
     path: file,
     state: "outside" as const,
   }));
-  if (!deletes || (files.length > 0 && files.length < MOST_NAMED_FILES))
+  if (!deletes || (files.length > 0 && files.length < MAX_NAMED_FILES))
     return lostFiles(files, "holds nothing");
   // An aim outside the project is a loss even where nothing is to be seen: sudo may see more.
   return loss(

@@ -27,7 +27,7 @@ export interface Survey extends Places {
   deletedBranches: string[];
 }
 
-const MOST_PATHSPECS = 100;
+const MAX_PATHSPECS = 100;
 
 export function newSurvey(project: string, options: Options, targets: string[]): Survey {
   const places = findPlaces(project);
@@ -54,7 +54,7 @@ export function newSurvey(project: string, options: Options, targets: string[]):
 function pathspecsFor(root: string, paths: string[]): string[] {
   let list = [...new Set(paths.map((path) => relativeName(root, path) || "."))];
   // An argument cannot hold bytes that are not UTF-8, so git is asked about the folder above.
-  while (list.length > MOST_PATHSPECS || list.some(hasRawBytes))
+  while (list.length > MAX_PATHSPECS || list.some(hasRawBytes))
     list = [...new Set(list.map((name) => dirname(name)))];
   return list;
 }

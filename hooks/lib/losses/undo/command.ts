@@ -21,12 +21,12 @@ interface Restoration {
   replacedId?: string;
 }
 
-const MOST_NAME_BYTES = 255;
+const MAX_NAME_BYTES = 255;
 
 function nameBeside(path: string, id: string): string {
   const letters = Array.from(basename(path));
   const name = (): string => `${letters.join("")}.undo-${id}`;
-  while (Buffer.byteLength(diskPath(name())) > MOST_NAME_BYTES) letters.pop();
+  while (Buffer.byteLength(diskPath(name())) > MAX_NAME_BYTES) letters.pop();
   return join(dirname(path), name());
 }
 

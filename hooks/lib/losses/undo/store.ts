@@ -12,8 +12,8 @@ import { plural, truncate } from "../../system/text.ts";
 import { isWaiting, noteWaiting, removeEntry } from "./waiting.ts";
 
 export const FORMAT = 1;
-const MOST_FILES = 1000;
-const MOST_DAYS = 14;
+const MAX_FILES = 1000;
+const MAX_DAYS = 14;
 /** Each `size` is a multiple of the limit for one command. */
 const ROOM = { ran: { entries: 200, size: 10 }, waiting: { entries: 50, size: 3 } };
 
@@ -92,7 +92,7 @@ export function saveEntry(
   let room = mostBytes;
   for (const path of paths) {
     const stats = realStats(path);
-    if (!stats?.isFile() || stats.size > room || files.length >= MOST_FILES) continue;
+    if (!stats?.isFile() || stats.size > room || files.length >= MAX_FILES) continue;
     const copy = String(files.length);
     try {
       // copyFileSync never returns for a file that is shorter than its stated size, as a virtual one can be.
@@ -124,7 +124,7 @@ export function saveEntry(
 
 /** Commands that may never have run have room of their own, so they cannot push out a file that really went. */
 function trimStore(store: string, commandBytes: number): void {
-  prune(store, { days: MOST_DAYS, entries: Infinity });
+  prune(store, { days: MAX_DAYS, entries: Infinity });
   const used = {
     ran: { entries: 0, bytes: 0, inodes: new Set() },
     waiting: { entries: 0, bytes: 0, inodes: new Set() },
@@ -163,9 +163,9 @@ export function saveForUndo(
       );
     trimStore(projectState(project, "undo"), megabytes * 2 ** 20);
     const unsaved = paths.length - (entry?.files.length ?? 0);
-    const limit = `${megabytes} MB and ${MOST_FILES} files`;
+    const limit = `${megabytes} MB and ${MAX_FILES} files`;
     const why = failures[0] ? `: ${failures[0]}` : `, which holds ${limit} for one command.`;
-    const shortfall = `${paths.length > MOST_FILES ? "At least " : ""}${plural(unsaved, "file")} could not be saved for undo${why}`;
+    const shortfall = `${paths.length > MAX_FILES ? "At least " : ""}${plural(unsaved, "file")} could not be saved for undo${why}`;
     return { id: entry?.id, shortfall: unsaved > 0 ? shortfall : undefined };
   } catch (error) {
     return { shortfall: `Nothing could be saved for undo: ${messageOf(error)}` };

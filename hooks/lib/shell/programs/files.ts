@@ -5,7 +5,7 @@ import { expandBraces } from "../languages/bash/braces.ts";
 import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
-const MOST_MERGED_ENTRIES = 5000;
+const MAX_MERGED_ENTRIES = 5000;
 const PLACING = { valued: "-t -S -m -o -g --target-directory --suffix --mode --owner --group" };
 
 /** Each source with the name that it gets, by the rules that cp, mv, ln and install share. */
@@ -33,7 +33,7 @@ export function copyOver(
   const pending = [[source, target] as const];
   for (const [from, to] of pending) {
     if (call.kindOf(to) !== "folder") call.transfer("copy", from, to);
-    else if (pending.length > MOST_MERGED_ENTRIES) return call.affect("overwrite", `${target}/${UNKNOWN}`);
+    else if (pending.length > MAX_MERGED_ENTRIES) return call.affect("overwrite", `${target}/${UNKNOWN}`);
     else {
       for (const { name } of call.list(from))
         if (!skips(name)) pending.push([`${from}/${name}`, `${to}/${name}`]);

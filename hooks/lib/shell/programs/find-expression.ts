@@ -24,7 +24,7 @@ export interface Expression {
   visit: (found: Found) => boolean;
 }
 
-const MOST_GROUPS = 1000;
+const MAX_GROUPS = 1000;
 const KINDS: Record<string, string> = { file: "f", folder: "d", link: "l", device: "bcps" };
 const SIZE_UNITS: Record<string, number> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const TAKES_VALUE =
@@ -88,8 +88,8 @@ function joined(tests: Test[], decisive: boolean): Test {
 }
 
 export function readExpression(call: Call, words: string[]): Expression {
-  if (words.filter((word) => /^([(!]|-not)$/.test(word)).length > MOST_GROUPS) {
-    throw new Error(`a find expression has more than ${MOST_GROUPS} groups and negations. Simplify it.`);
+  if (words.filter((word) => /^([(!]|-not)$/.test(word)).length > MAX_GROUPS) {
+    throw new Error(`a find expression has more than ${MAX_GROUPS} groups and negations. Simplify it.`);
   }
   const actions: Action[] = [];
   let position = 0;

@@ -18,7 +18,7 @@ export type Patterns = string[];
 const PREVIEW = /^(?:-h|--?help|--?dry-?run(?:=(?!none|false).*)?|--preview(?:-only)?|--what-if|--pretend)$/i;
 // A word that may be a password or a connection string stays out of messages.
 const PLAIN_NAME = /^(?:\w+:\/\/)?@?[\w./:*-]{1,60}$/;
-const MOST_LEADING_VALUES = 8;
+const MAX_LEADING_VALUES = 8;
 
 export function isPreview(args: readonly string[]): boolean {
   return args.some((word) => PREVIEW.test(word)) || args[0] === "help";
@@ -41,7 +41,7 @@ function readings(args: readonly string[]): string[][] {
   const operands = args
     .map((word, index) => ({ word, mayBeValue: /^-[^=]+$/.test(args[index - 1] ?? "") }))
     .filter(({ word }) => !word.startsWith("-"));
-  const values = operands.filter(({ mayBeValue }) => mayBeValue).slice(0, MOST_LEADING_VALUES);
+  const values = operands.filter(({ mayBeValue }) => mayBeValue).slice(0, MAX_LEADING_VALUES);
   return Array.from({ length: values.length + 1 }, (_, count) =>
     operands.filter((operand) => !values.slice(0, count).includes(operand)).map(({ word }) => word),
   );

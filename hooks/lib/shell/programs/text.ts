@@ -6,7 +6,7 @@ import { isKnown, UNKNOWN } from "../words.ts";
 import { awk, cut, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
 import { grep } from "./grep.ts";
 
-const MOST_JOINED_FILES = 50;
+const MAX_JOINED_FILES = 50;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", 0: "\n" };
 
 function unescape(text: string): string {
@@ -31,7 +31,7 @@ function printf(call: Call): boolean {
 
 function cat(call: Call): void {
   const { operands, options } = parseArguments(call.args);
-  const isRead = call.command.stdout.to !== "shown" && operands.length <= MOST_JOINED_FILES;
+  const isRead = call.command.stdout.to !== "shown" && operands.length <= MAX_JOINED_FILES;
   if (!isRead) call.print(UNKNOWN);
   for (const word of operands.length > 0 ? operands : ["-"]) {
     if (word !== "-") call.affect("read", word);

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { MOST_WALKED_ENTRIES } from "../real-disk.ts";
+import { MAX_WALKED_ENTRIES } from "../real-disk.ts";
 import type { Call, FolderEntry } from "../tool.ts";
 
 export interface Found extends FolderEntry {
@@ -19,7 +19,7 @@ export function walk(
   const pending: Found[] = kind ? [{ path: start, name: basename(start), kind, depth: 0 }] : [];
   let visited = 0;
   for (let found = pending.pop(); found; found = pending.pop()) {
-    if (++visited > MOST_WALKED_ENTRIES || found.depth > 100) return false;
+    if (++visited > MAX_WALKED_ENTRIES || found.depth > 100) return false;
     if (!visit(found) || found.kind !== "folder") continue;
     const prefix = found.path.endsWith("/") ? found.path : `${found.path}/`;
     for (const { name, kind: own } of call.list(found.path)) {

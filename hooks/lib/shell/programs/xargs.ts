@@ -6,7 +6,7 @@ import type { Call } from "../tool.ts";
 import { anyOf, UNKNOWN } from "../words.ts";
 
 /** Past this many items, a command is followed once, for all of them together. */
-const MOST_SINGLE_RUNS = 1000;
+const MAX_SINGLE_RUNS = 1000;
 
 /** Puts each item in the placeholder's place. With `inFolder`, the command runs where the item is. */
 export function runForEach(
@@ -17,7 +17,7 @@ export function runForEach(
   inFolder = false,
 ): void {
   const stdin = { text: "" };
-  const isMany = items.length > MOST_SINGLE_RUNS;
+  const isMany = items.length > MAX_SINGLE_RUNS;
   if (isMany && template[0] === "rm")
     return call.run(
       template.flatMap((word) => (word === placeholder ? items : word)),
@@ -57,7 +57,7 @@ export function xargs(call: Call): void {
     );
   const size = Math.max(
     1,
-    (items.length <= MOST_SINGLE_RUNS && Number(value("-n -L --max-args"))) || items.length,
+    (items.length <= MAX_SINGLE_RUNS && Number(value("-n -L --max-args"))) || items.length,
   );
   for (let start = 0; start < Math.max(1, items.length); start += size) {
     call.run(words.concat(items.slice(start, start + size)), { stdin: { text: "" } });
@@ -70,7 +70,7 @@ export function parallel(call: Call): void {
   const split = operands.indexOf(":::");
   const items = split < 0 ? splitItems(call.input(true) ?? UNKNOWN, "\n") : operands.slice(split + 1);
   const template = operands.slice(0, split < 0 ? undefined : split).join(" ");
-  for (const item of items.length > MOST_SINGLE_RUNS ? [anyOf(items)] : items) {
+  for (const item of items.length > MAX_SINGLE_RUNS ? [anyOf(items)] : items) {
     const quoted = template === "" ? item : shellQuote(item);
     const filled = template.replace(/\{[./#\d]*\}/g, (slot) => (slot === "{}" ? quoted : UNKNOWN));
     call.script(filled === template ? `${template} ${quoted}` : filled);

@@ -3,7 +3,7 @@ import { parseFields, yamlLines } from "../pages/frontmatter.ts";
 import { type Page, stemOf } from "../pages/page.ts";
 import { proseOf } from "../pages/prose.ts";
 import { shortLine } from "../wording.ts";
-import { isUnclosed, lackingFields, type RequiredField } from "./frontmatter-faults.ts";
+import { isUnclosed, missingFields, type RequiredField } from "./frontmatter-faults.ts";
 
 const FIELD_LINE = /^([\w-]+): +(\S.*)$/gm;
 const WIKILINK = /\[\[[^[\]]+\]\]/g;
@@ -52,7 +52,7 @@ function evidentFields({ file, text, bodyStart }: Page): Record<RequiredField, s
 
 /** Fills in what the page's place and its first lines make plain. */
 export function fillFields(page: Page): string {
-  const lacking = lackingFields(page).filter((key) => !page.fields[key]);
+  const lacking = missingFields(page).filter((key) => !page.fields[key]);
   if (page.problem || isUnclosed(page) || lacking.length === 0) return page.text;
   const evident = evidentFields(page);
   const keys = lacking.filter((key) => evident[key]);

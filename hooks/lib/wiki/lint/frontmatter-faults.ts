@@ -11,7 +11,7 @@ const REQUIRED = ["name", "description", "type", "scene"] as const;
 
 export type RequiredField = (typeof REQUIRED)[number];
 
-export function lackingFields(page: Page): RequiredField[] {
+export function missingFields(page: Page): RequiredField[] {
   return REQUIRED.filter((key) => !(key === "name" ? declaredName(page) : textField(page.fields, key)));
 }
 
@@ -33,7 +33,7 @@ function problemsOf(vault: Vault, page: Page): string[] {
   if (page.yaml === undefined) return ["the page has none"];
   if (page.problem && page.yaml.includes("\u00A0")) return ["not valid YAML: it has no-break spaces"];
   if (page.problem) return [`not valid YAML: ${page.problem}`];
-  const lacking = lackingFields(page).map(
+  const lacking = missingFields(page).map(
     (key) => `${key} ${page.fields[key] ? "must be text" : "is missing"}`,
   );
   return holdsOnlyText(page.fields.sources) ? lacking : [...lacking, "sources must be a list of paths"];

@@ -15,8 +15,8 @@ const WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M
 const LETTER = /[a-z\d\u00DF-\u052F]/;
 const FILLER =
   /^(an?|and|are|at|be|by|did|do|does|for|from|how|i|in|is|it|of|on|or|our|that|the|this|to|was|we|what|when|where|which|who|why|with)$/;
-const MOST_TERMS = 32;
-const MOST_COUNTED = 12;
+const MAX_TERMS = 32;
+const MAX_COUNTED = 12;
 const OTHER_FORM = 0.5;
 
 /** Without letter case, accents or full-width forms. */
@@ -53,7 +53,7 @@ export function termsOf(query: string): Term[] {
       weight: 1,
     })),
     ...[...runs].flatMap(unspacedTerms),
-  ].slice(0, MOST_TERMS);
+  ].slice(0, MAX_TERMS);
 }
 
 function worthAt(text: string, at: number, { word }: Term): number {
@@ -67,7 +67,7 @@ function worthAt(text: string, at: number, { word }: Term): number {
 /** `text` has been through `searchable`. */
 export function countIn(text: string, term: Term): number {
   let count = 0;
-  for (let at = -1; count < MOST_COUNTED && (at = text.indexOf(term.stem, at + 1)) >= 0;) {
+  for (let at = -1; count < MAX_COUNTED && (at = text.indexOf(term.stem, at + 1)) >= 0;) {
     count += worthAt(text, at, term);
   }
   return count;

@@ -20,8 +20,8 @@ interface Known {
   rounds: number;
 }
 
-const MOST_SHOWN = 15;
-const MOST_ROUNDS = 3;
+const MAX_SHOWN = 15;
+const MAX_ROUNDS = 3;
 
 const idOf = (fault: Fault): string => shortHash(faultKey(fault));
 
@@ -51,9 +51,9 @@ export function review(
   remember(sessionId, faults, rounds);
   if (fresh.length === 0) return undefined;
   const found = `The wiki has ${plural(fresh.length, "new fault")}`;
-  if (rounds > MOST_ROUNDS) return tellPerson(`${found}. /wiki-lint goes through them.`);
-  const lines = fresh.slice(0, MOST_SHOWN).map((fault) => faultLine(vault, fault));
-  if (fresh.length > MOST_SHOWN) lines.push(`and ${fresh.length - MOST_SHOWN} more`);
+  if (rounds > MAX_ROUNDS) return tellPerson(`${found}. /wiki-lint goes through them.`);
+  const lines = fresh.slice(0, MAX_SHOWN).map((fault) => faultLine(vault, fault));
+  if (fresh.length > MAX_SHOWN) lines.push(`and ${fresh.length - MAX_SHOWN} more`);
   const advice = `Mend them now. \`${commandLine(script, "lint", "--fix")}\` mends the mechanical ones.`;
   return keepWorking(redact([`${found}:`, ...lines, advice].join("\n")));
 }

@@ -12,7 +12,7 @@ import { listSome } from "../../../system/text.ts";
 import { holdsSharedSettings, type Secrets } from "../secrets.ts";
 import { added, committed, isWithin, type Repository, unstaged } from "./git-index.ts";
 
-const MOST_NARROW_LISTINGS = 5;
+const MAX_NARROW_LISTINGS = 5;
 
 function ignoreRulesIn({ path, text = "" }: FileEffect): string[] {
   return basename(path) === ".gitignore" ? text.split(/\r?\n/).filter((rule) => rule && isKnown(rule)) : [];
@@ -58,7 +58,7 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
       newSecrets,
       newIgnoreRules,
       lostIgnoreFiles,
-      isBusy: listings.size >= MOST_NARROW_LISTINGS,
+      isBusy: listings.size >= MAX_NARROW_LISTINGS,
     };
   }
 

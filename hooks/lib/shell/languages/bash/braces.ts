@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../words.ts";
 
-const MOST_WORDS = 10_000;
-const MOST_LENGTH = 4096;
+const MAX_WORDS = 10_000;
+const MAX_LENGTH = 4096;
 const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.-?(\d+))?$/i;
 
 function range(body: string): string[] | undefined {
@@ -11,7 +11,7 @@ function range(body: string): string[] | undefined {
   const last = toLetter?.charCodeAt(0) ?? Number(to);
   const step = (Number(stride) || 1) * (last < first ? -1 : 1);
   const length = Math.floor((last - first) / step) + 1;
-  if (!(length <= MOST_WORDS)) return [UNKNOWN];
+  if (!(length <= MAX_WORDS)) return [UNKNOWN];
   const width = /^0\d/.test(from ?? "") || /^0\d/.test(to ?? "") ? Math.max(from!.length, to!.length) : 0;
   return Array.from({ length }, (_, index) => first + index * step).map((value) =>
     fromLetter ? String.fromCharCode(value) : String(value).padStart(width, "0"),
@@ -46,7 +46,7 @@ export function expandBraces(word: string): string[] {
   let work = 0;
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     work += next.length + 20;
-    if (word.length > MOST_LENGTH || work > MOST_WORDS * 100)
+    if (word.length > MAX_LENGTH || work > MAX_WORDS * 100)
       return [word.slice(0, word.indexOf("{")) + UNKNOWN];
     const choices = expandOnce(next);
     if (choices) pending.push(...choices.reverse());

@@ -14,7 +14,7 @@ import { dispatch } from "./simple-command.ts";
 
 type Builtin = (call: Call, scope: Scope, frame: Frame) => Ending[];
 
-const MOST_FOLDER_LENGTH = 1024;
+const MAX_FOLDER_LENGTH = 1024;
 const SET_LETTERS: Record<string, string> = { e: "errexit", f: "noglob", a: "allexport", C: "noclobber" };
 
 const done = (scope: Scope): Ending[] => [{ scope, ok: true }];
@@ -23,7 +23,7 @@ const done = (scope: Scope): Ending[] => [{ scope, ok: true }];
 function changeFolder(call: Call, word: string | undefined, scope: Scope, moved = scope): Ending[] {
   const target = (word === "-" ? call.variable("OLDPWD") : (word ?? call.variable("HOME"))) ?? UNKNOWN;
   const path = call.args.includes("-P") ? call.path(`${target}/`) : namedPath(call.command, target);
-  const cwd = path.length > MOST_FOLDER_LENGTH ? UNKNOWN : path;
+  const cwd = path.length > MAX_FOLDER_LENGTH ? UNKNOWN : path;
   const arrived = { scope: { ...assign(moved, "OLDPWD", [scope.cwd]), cwd }, ok: true };
   return call.kindOf(cwd) === "folder" || cwd === "/tmp" ? [arrived] : [arrived, { scope, ok: false }];
 }

@@ -21,7 +21,7 @@ export interface Ending {
   jump?: "exit" | "return" | "break" | "continue";
 }
 
-const MOST_SCOPES = 4;
+const MAX_SCOPES = 4;
 
 /** Joins the endings that differ only in their status, and merges those of a kind that has grown too many. */
 export function distinct(endings: Ending[]): Ending[] {
@@ -30,7 +30,7 @@ export function distinct(endings: Ending[]): Ending[] {
     const twin = result.find(({ scope, jump }) => scope === ending.scope && jump === ending.jump);
     const alike = result.filter(({ ok, jump }) => ok === ending.ok && jump === ending.jump);
     if (twin) twin.ok = twin.ok === ending.ok ? twin.ok : undefined;
-    else if (alike.length < MOST_SCOPES) result.push({ ...ending });
+    else if (alike.length < MAX_SCOPES) result.push({ ...ending });
     else {
       const scope = alike.reduce((merged, each) => mergeScopes(each.scope, merged), ending.scope);
       result = [...result.filter((each) => !alike.includes(each)), { ...ending, scope }];

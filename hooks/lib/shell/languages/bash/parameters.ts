@@ -6,7 +6,7 @@ import { type Expansion, expandPattern, expandText, visitSubstitutions } from ".
 import type { Syntax } from "./parse.ts";
 
 /** Patterns are tried against every part of a value, which suits names and not documents. */
-const MOST_MATCHED_LENGTH = 512;
+const MAX_MATCHED_LENGTH = 512;
 
 export function parameterValues(name: string, { scope }: Expansion): string[] | undefined {
   // Any number will do for these: they only ever make a name unique.
@@ -67,7 +67,7 @@ function transform(values: string[], operation: Syntax.ParameterOperation, expan
     const by = operation.type === "Replace" ? expandText(operation.replacement, expansion) : undefined;
     const matches = patternMatcher(pattern);
     return values.map((value) => {
-      if (!isKnown(value + pattern) || value.length > MOST_MATCHED_LENGTH) return UNKNOWN;
+      if (!isKnown(value + pattern) || value.length > MAX_MATCHED_LENGTH) return UNKNOWN;
       return by === undefined
         ? remove(value, operation.operator, matches)
         : replace(value, operation.operator, matches, by);

@@ -15,7 +15,7 @@ export interface Definition {
 }
 
 // Calls of calls multiply, so after this many the arguments count as unknown, once.
-const MOST_CALLS = 30;
+const MAX_CALLS = 30;
 
 /** Where the body ends that follows `start`, for the kinds of body whose end is plain to see. */
 function endOfBody({ tokens, language }: Reader, start: number): number | undefined {
@@ -52,13 +52,13 @@ export function callDefinition(
   fields?: Map<string, Value>,
 ): void {
   // A function that calls itself goes on to arguments that cannot be listed.
-  if (definition.isRunning) definition.calls = Math.max(definition.calls, MOST_CALLS - 1);
-  if (++definition.calls > MOST_CALLS) return;
+  if (definition.isRunning) definition.calls = Math.max(definition.calls, MAX_CALLS - 1);
+  if (++definition.calls > MAX_CALLS) return;
   definition.isRunning = true;
   const { variables, position } = reader;
   const outer = definition.parameters.map((name) => [name, variables.get(name) ?? UNKNOWN_VALUE] as const);
   for (const [index, name] of definition.parameters.entries()) {
-    const given = definition.calls < MOST_CALLS ? (args[index] ?? fields?.get(name)) : undefined;
+    const given = definition.calls < MAX_CALLS ? (args[index] ?? fields?.get(name)) : undefined;
     variables.set(name, given ?? UNKNOWN_VALUE);
   }
   for (reader.position = definition.start; reader.position < definition.end;) {

@@ -44,7 +44,7 @@ export const BARE = /^$/;
 export const MEMBER = /./;
 export const ANY = /^/;
 
-const MOST_TEXTS = 5000;
+const MAX_TEXTS = 5000;
 
 export const UNKNOWN_VALUE: Value = { texts: [UNKNOWN] };
 
@@ -53,7 +53,7 @@ export function combine(lists: string[][], join: (left: string, right: string) =
   return lists.reduce(
     (lefts, rights) => {
       const size = (lefts[0]?.length ?? 0) + (rights[0]?.length ?? 0);
-      if (lefts.length * rights.length > MOST_TEXTS || size > 100_000) return [UNKNOWN];
+      if (lefts.length * rights.length > MAX_TEXTS || size > 100_000) return [UNKNOWN];
       return lefts.flatMap((left) => rights.map((right) => join(left, right)));
     },
     lists.shift() ?? [UNKNOWN],
@@ -62,7 +62,7 @@ export function combine(lists: string[][], join: (left: string, right: string) =
 
 export function union(values: Value[]): string[] {
   const texts = values.flatMap((value) => value.texts);
-  return texts.length > MOST_TEXTS ? [UNKNOWN] : texts;
+  return texts.length > MAX_TEXTS ? [UNKNOWN] : texts;
 }
 
 export const concatenate = (left: string, right: string): string => left + right;

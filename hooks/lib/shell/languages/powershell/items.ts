@@ -6,7 +6,7 @@ import type { Call } from "../../tool.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 
 const IS_WINDOWS = process.platform === "win32";
-const MOST_ITEMS = 20_000;
+const MAX_ITEMS = 20_000;
 
 export function absolute(call: Call, folder: string, word: string): string {
   const path = word.replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => call.variable("HOME") ?? UNKNOWN);
@@ -51,7 +51,7 @@ export function descendants(call: Call, folder: string, withHidden: boolean, dep
   for (let level = [folder]; level.length && depth >= 0; depth--) {
     const items = level.flatMap((parent) => children(call, parent, withHidden));
     found = found.concat(items);
-    if (found.length > MOST_ITEMS) return [`${folder}/${UNKNOWN}`];
+    if (found.length > MAX_ITEMS) return [`${folder}/${UNKNOWN}`];
     level = depth > 0 ? items.filter((item) => call.kindOf(item, false) === "folder") : [];
   }
   return found;

@@ -7,7 +7,7 @@ import { callMethod, operate, propertyOf } from "./operators.ts";
 import { ANYTHING, NOTHING, type Session, truthValue, type Value } from "./session.ts";
 import type { Expression } from "./syntax.ts";
 
-const MOST_STEPS = 300_000;
+const MAX_STEPS = 300_000;
 export const CAPTURED: Output = { to: "captured", into: [] };
 
 export function variable(session: Session, name: string): Value {
@@ -22,8 +22,8 @@ export function variable(session: Session, name: string): Value {
 }
 
 export function evaluate(session: Session, expression: Expression): Value {
-  if (++session.steps > MOST_STEPS)
-    throw new Error(`The PowerShell command takes more than ${MOST_STEPS} steps to follow.`);
+  if (++session.steps > MAX_STEPS)
+    throw new Error(`The PowerShell command takes more than ${MAX_STEPS} steps to follow.`);
   const all = (expressions: Expression[]): Value[] => expressions.map((item) => evaluate(session, item));
   switch (expression.type) {
     case "text":

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import type { Lack } from "../../api/setup.ts";
+import type { SetupProblem } from "../../api/setup.ts";
 import { addDevCommand, packageManager } from "../../project/package-manager.ts";
 import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";
 import { firstPresent, type ProjectTool } from "./known.ts";
@@ -13,7 +13,12 @@ function isInstalled({ name, npmPackage }: ProjectTool, project: string): boolea
 }
 
 /** For the install summary: the tools that the project's root names but lacks, or that it names none. */
-export function lackingTools(project: string, tools: ProjectTool[], kind: string, usual: string): Lack[] {
+export function missingTools(
+  project: string,
+  tools: ProjectTool[],
+  kind: string,
+  usual: string,
+): SetupProblem[] {
   const uses = [...toolsInUse(tools, project, project)];
   if (uses.length === 0) {
     const fix = existsSync(join(project, "package.json")) ? addDevCommand(project, usual) : undefined;

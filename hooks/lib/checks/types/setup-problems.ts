@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
-import type { Lack } from "../../api/setup.ts";
+import type { SetupProblem } from "../../api/setup.ts";
 import { addDevCommand } from "../../project/package-manager.ts";
 import { findTypeScript } from "./compiler.ts";
 import { findConfigs } from "./configs.ts";
 
-export function lacks(project: string): Lack[] {
+export function setupProblems(project: string): SetupProblem[] {
   const configs = findConfigs(project);
-  const found: Lack[] = [];
+  const found: SetupProblem[] = [];
   if (![project, ...configs.map(dirname)].some(findTypeScript)) {
     found.push({
       problem: "This project has no TypeScript installed.",

@@ -1,7 +1,7 @@
 /** What keeps an install from working in full, each with the command that mends it. */
 import { join } from "node:path";
 import { git } from "../../../hooks/lib/system/git.ts";
-import type { Lack } from "../../../hooks/lib/api/setup.ts";
+import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { listSome, plural } from "../../../hooks/lib/system/text.ts";
 import { OLDEST_CLIENT, understands } from "../client/events.ts";
@@ -14,7 +14,7 @@ import type { Plan } from "./plan.ts";
 import { registrationsOf } from "./runner-entries.ts";
 import type { Place } from "./scopes.ts";
 
-function clientLacks({ lock }: Plan, client: string | undefined): Lack[] {
+function clientProblems({ lock }: Plan, client: string | undefined): SetupProblem[] {
   const { compat } = lock;
   if (client && isOlder(client, OLDEST_CLIENT)) {
     return [
@@ -39,7 +39,7 @@ function clientLacks({ lock }: Plan, client: string | undefined): Lack[] {
   return [{ problem, fix: `${client === compat ? "claude update && " : ""}hookpack update --no-compat` }];
 }
 
-function settingsLacks({ project, settingsFile }: Place, { settings }: Plan): Lack[] {
+function settingsProblems({ project, settingsFile }: Place, { settings }: Plan): SetupProblem[] {
   const name = displayPath(project, settingsFile);
   const voided = voidingFaults(settings).map(({ line, fault }) => ({
     problem: `The client will ignore all of ${name} until line ${line} is mended: ${fault}`,
@@ -50,7 +50,7 @@ function settingsLacks({ project, settingsFile }: Place, { settings }: Plan): La
 }
 
 /** Entries that are committed without their scripts would stop every teammate's tool calls. */
-function gitLacks({ scope, project, scripts, settingsFile }: Place): Lack[] {
+function gitProblems({ scope, project, scripts, settingsFile }: Place): SetupProblem[] {
   if (scope !== "project") return [];
   const [runner, settings] = [join(scripts, "run.cjs"), settingsFile].map((path) =>
     displayPath(project, path),
@@ -61,12 +61,16 @@ function gitLacks({ scope, project, scripts, settingsFile }: Place): Lack[] {
   return [{ problem, fix: "git add --force .claude/hookpack .claude/hookpack.json" }];
 }
 
-export async function findLacks(place: Place, plan: Plan, client: string | undefined): Promise<Lack[]> {
-  const own = await askHooks("lacks", contentsOf(plan.lock.bundles).hooks, place, plan.options.value);
+export async function findProblems(
+  place: Place,
+  plan: Plan,
+  client: string | undefined,
+): Promise<SetupProblem[]> {
+  const own = await askHooks("problems", contentsOf(plan.lock.bundles).hooks, place, plan.options.value);
   return [
-    ...settingsLacks(place, plan),
-    ...clientLacks(plan, client),
-    ...gitLacks(place),
+    ...settingsProblems(place, plan),
+    ...clientProblems(plan, client),
+    ...gitProblems(place),
     ...own.map(({ hook, problem, fix }) => ({ problem: `${hook}: ${problem}`, fix })),
   ];
 }
