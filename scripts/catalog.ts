@@ -25,20 +25,12 @@ export interface CatalogHook {
   groupCommands: boolean;
   /** Takes part in installing, for which the CLI has to load it. */
   hasSetup: boolean;
-  /** Its script and every chunk that it loads, relative to `dist/pack`. */
-  packFiles: string[];
-  /** Its TypeScript files, relative to the package, with the declaration first. */
-  sources: string[];
-  /** The npm packages that those sources import, with their versions. */
-  dependencies: Record<string, string>;
-  /** The size of `dist/standalone/<name>.cjs`. */
-  standaloneBytes: number;
+  /** Its source: relative to the package for a stock hook, else absolute. */
+  file: string;
 }
 
 export interface Catalog {
   version: string;
-  /** The runner and the chunks that it loads, relative to `dist/pack`. */
-  runnerFiles: string[];
   /** In running order. */
   hooks: CatalogHook[];
 }

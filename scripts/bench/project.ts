@@ -40,7 +40,7 @@ export function emptyNode(project: BenchProject): Contender {
 
 export const installed = (event: string, hooks: string[]): string[] => [
   process.execPath,
-  resolve("dist/pack/run.cjs"),
+  resolve("dist/pack/loader"),
   event,
   ...hooks,
 ];

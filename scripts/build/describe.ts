@@ -4,7 +4,7 @@ import { type AnyHook, failsClosed } from "../../hooks/lib/api/hook.ts";
 import { registrationsOf } from "../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook, JsonSchema } from "../catalog.ts";
 
-type Declared = Omit<CatalogHook, "packFiles" | "sources" | "dependencies" | "standaloneBytes">;
+type Declared = Omit<CatalogHook, "file">;
 
 export function describeHook(hook: AnyHook): Declared {
   const options = z.strictObject((hook.options ?? {}) as z.core.$ZodShape);

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { packagePath } from "../cli/installed-package.ts";
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
 
@@ -10,10 +11,17 @@ function noticeOf(folder: string): string {
   return `${manifest.name} ${manifest.version} (${manifest.license ?? "see below"})\n\n${text}`;
 }
 
-/** A comment with the licence of every package that has code among these modules. */
-export function licenceComment(moduleIds: readonly string[], leading: string[] = []): string {
+/** A comment with hookpack's licence, and that of every package that has code among these modules. */
+export function licenceComment(moduleIds: readonly string[]): string {
+  const own = packagePath();
   const folders = new Set(moduleIds.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
-  const notices = [...leading, ...[...folders].map(noticeOf).sort()];
-  const text = notices.join("\n\n---\n\n").replaceAll("*/", "* /").replaceAll("\r", "");
-  return text && `/*\n${text.replace(/[ \t]+$/gm, "")}\n*/\n`;
+  folders.delete(own);
+  const notices = new Set([...folders].map(noticeOf).sort());
+  const text = [`hookpack\n\n${readFileSync(join(own, "LICENSE"), "utf8").trim()}`, ...notices]
+    .join("\n\n---\n\n")
+    .replaceAll("*/", "* /")
+    // One character outside ASCII would make Node decode the whole script several times more slowly.
+    .replaceAll("\u00a9", "(c)")
+    .replace(/[^\0-\x7f]/gu, (character) => `&#${character.codePointAt(0)};`);
+  return `/*\n${text.replace(/[ \t\r]+$/gm, "")}\n*/\n`;
 }

@@ -1,25 +1,22 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
-import type { AnyHook } from "../../hooks/lib/api/hook.ts";
+import type { Bundle } from "../../hooks/lib/runtime/start.ts";
 import type { LoadedHook } from "../../hooks/lib/runtime/dispatch.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
+import { BUNDLE } from "./installation/file-names.ts";
 
-/** The built `dist` folder. The CLI's own chunks lie in it or in its `cli` folder. */
-function distFolder(): string {
-  return basename(__dirname) === "cli" ? dirname(__dirname) : __dirname;
-}
-
+/** This module runs from `scripts/cli` in the build, and from `dist/cli` in the CLI. */
 export function packagePath(...parts: string[]): string {
-  return join(dirname(distFolder()), ...parts);
+  return join(import.meta.dirname, "../..", ...parts);
 }
 
 let catalog: Catalog | undefined;
 
 export function readCatalog(): Catalog {
-  return (catalog ??= JSON.parse(readFileSync(join(distFolder(), "catalog.json"), "utf8")) as Catalog);
+  return (catalog ??= JSON.parse(readFileSync(packagePath("dist/catalog.json"), "utf8")) as Catalog);
 }
 
 export function hookNames(): string[] {
@@ -37,7 +34,8 @@ export function hooksNamed(names: string[]): CatalogHook[] {
   return readCatalog().hooks.filter(({ name }) => names.includes(name));
 }
 
+/** From the bundle that holds every stock hook. */
 export function loadHook(name: string): LoadedHook {
-  const script = join(distFolder(), "pack", `${name}.cjs`);
-  return { script, hook: (createRequire(script)(script) as { hook: AnyHook }).hook };
+  const file = packagePath("dist/pack", BUNDLE);
+  return { script: [file, name], hook: (createRequire(file)(file) as Bundle).hooks[name]!() };
 }

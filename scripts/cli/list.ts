@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers, type Scope } from "../../hooks/lib/runtime/options.ts";
 import { columns, paint } from "../../hooks/lib/system/terminal.ts";
@@ -7,6 +8,7 @@ import { readInstalled, wiredHooks } from "./installation/installed.ts";
 import { chosenScope, places } from "./installation/scopes.ts";
 import { switchedOffBy } from "./installation/switches.ts";
 import { hookNames, readCatalog } from "./installed-package.ts";
+import { readyMadeFile } from "./installation/bundle-file.ts";
 
 interface Listed {
   name: string;
@@ -50,13 +52,13 @@ function listing(call: Call): Listing {
       installed: scopesWith(name),
       hooks: members,
     })),
-    hooks: hooks.map(({ name, summary, events, standaloneBytes }) => ({
+    hooks: hooks.map(({ name, summary, events }) => ({
       name,
       summary,
       installed: installs.filter(({ wired }) => wired.includes(name)).map(({ scope }) => scope),
       enabled: !switchedOffBy(name, layers),
       events: events.map(({ event }) => event),
-      bytes: standaloneBytes,
+      bytes: statSync(readyMadeFile([name])).size,
     })),
     installs: installs.map(({ scope, version: made }) => ({ scope, version: made })),
   };

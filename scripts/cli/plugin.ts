@@ -28,7 +28,7 @@ function pluginName({ flags }: Call, { name }: FreshBundle): string {
   throw new UsageError("--name takes lower-case letters and digits, with hyphens between them.");
 }
 
-function workingFiles(bundle: FreshBundle, compat: string | undefined): ShippedFile[] {
+async function workingFiles(bundle: FreshBundle, compat: string | undefined): Promise<ShippedFile[]> {
   const hooks = hooksNamed(bundle.hooks);
   const scripts = { locate: folderAt(SCRIPTS, PLUGIN_ROOT), remedy: "Install the plugin again." };
   const wirings = [
@@ -36,7 +36,7 @@ function workingFiles(bundle: FreshBundle, compat: string | undefined): ShippedF
     ...bundle.entries.filter((wiring) => !compat || understands(compat, wiring)),
   ];
   return [
-    ...scriptFiles(SCRIPTS, hooks),
+    ...(await scriptFiles(SCRIPTS, hooks)),
     ...skillFiles(SCRIPTS, bundle.skillFolders, bundle.hooks),
     shippedText("hookpack.json", renderJson(bundle.options)),
     shippedText("hooks/hooks.json", renderJson({ hooks: asHooksKey(wirings) })),
@@ -69,7 +69,7 @@ export async function plugin(call: Call): Promise<number> {
   const { args, flags, project, print } = call;
   const bundle = bundleNamed(args[0]!, { scope: "project", project });
   const [name, base] = [pluginName(call, bundle), resolve(args[1]!)];
-  const files = workingFiles(bundle, flags.compat ? OLDEST_CLIENT : undefined);
+  const files = await workingFiles(bundle, flags.compat ? OLDEST_CLIENT : undefined);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
   const scripts = join(base, SCRIPTS);
   const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files ?? {} });

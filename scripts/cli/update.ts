@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { refreshAttachments } from "./attachment/refresh.ts";
 import { builtInNames, bundleNamed, type FreshBundle, withoutHooks } from "./installation/bundles.ts";
 import type { Bundle } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
@@ -23,6 +24,8 @@ export async function update(call: Call): Promise<number> {
       installed.flatMap((each) => refreshed(each, place, call));
     codes.push(await reconcile(call, place, (installed) => ({ fresh: fresh(installed), restore: true })));
   }
-  if (codes.length === 0) throw new Error("Nothing is installed here. See: hookpack install --help");
-  return Math.max(...codes);
+  const attachments = await refreshAttachments(call);
+  if (codes.length + attachments === 0)
+    throw new Error("Nothing is installed here. See: hookpack install --help");
+  return Math.max(0, ...codes);
 }

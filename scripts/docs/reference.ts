@@ -1,7 +1,9 @@
 /** The parts of the docs that derive from the declarations of hooks and commands. */
+import { statSync } from "node:fs";
 import type { Usage } from "../../hooks/lib/runtime/commands.ts";
 import type { Catalog, CatalogHook, JsonSchema } from "../catalog.ts";
 import { VERBS } from "../cli/verbs.ts";
+import { readyMadeFile } from "../cli/installation/bundle-file.ts";
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -62,10 +64,10 @@ function section(hook: CatalogHook): string {
 }
 
 export function hookReference({ hooks }: Catalog): string {
-  const overview = hooks.map(({ name, summary, standaloneBytes }) => [
+  const overview = hooks.map(({ name, summary }) => [
     `[${name}](#${name})`,
     summary,
-    `${Math.ceil(standaloneBytes / 10_000) * 10} kB`,
+    `${Math.ceil(statSync(readyMadeFile([name])).size / 10_000) * 10} kB`,
   ]);
   return [table(["Hook", "Job", "Copied script"], overview), ...hooks.map(section)].join("\n\n");
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claudeProgram, clientEnv, runClaude } from "../support/claude.ts";
+import { bundledHooks } from "../support/installing.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { runProgram } from "../support/run.ts";
@@ -55,5 +56,5 @@ test("the plugin's version changes with its content, and what it no longer needs
   space.write({ "team.json": { hooks: TEAM.hooks } });
   await packedHookpack(space, ["plugin", "team.json", folder]);
   expect(version()).not.toBe(first);
-  expect(space.exists(join(folder, "hookpack/shell-guard.cjs"))).toBe(false);
+  expect(bundledHooks(space, join(folder, "hookpack"))).toEqual(Object.keys(TEAM.hooks).sort());
 });

@@ -51,7 +51,7 @@ test.for([[], ["--model", "claude-haiku-4-5"]])(
         read(path("a.txt")),
         { tool: "Grep", input: { pattern: "three" } },
         bash("echo shell > a.txt"),
-        bash("node .claude/hookpack/sandbox.cjs apply"),
+        bash("node .claude/hookpack/hooks sandbox apply"),
       ],
     });
 

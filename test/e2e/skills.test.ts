@@ -141,5 +141,5 @@ test("a preset's Skill runs a hook's script from a subfolder, without a prompt",
   await install(space, "team.json");
   const asTold = (request) => bash(JSON.parse(`"${/Run <<(.*?)>>/.exec(JSON.stringify(request))![1]}"`));
   const run = await runClaude(space, { allowedTools: ["Skill"], steps: [bash("cd web"), invoke, asTold] });
-  expect(run.toolCalls[2].text).toContain("Usage: node shell-guard.cjs");
+  expect(run.toolCalls[2].text).toContain("Usage: node hooks shell-guard");
 });

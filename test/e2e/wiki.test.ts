@@ -22,7 +22,7 @@ const shownSoFar = (request) => request.messages.map(({ content }) => textOf(con
 
 /** Runs a command with the script that the Skill named, as a model that had read it would. */
 const wiki = (rest) => (request) => {
-  const [script] = /node "\S*skills\S*wiki\.cjs"/.exec(shownSoFar(request))!;
+  const [script] = /node "\S*skills\S*hooks" wiki/.exec(shownSoFar(request))!;
   return bash(`${script} ${rest}`);
 };
 const savedSource = (request) => /Saved \.llmwiki\/(\S+)/.exec(shownSoFar(request))![1];
@@ -194,7 +194,7 @@ test("ordinary work hears nothing after the digest", async () => {
 test("install makes the vault and the pointer, and uninstall takes only the pointer", async () => {
   const original = "# Rules\r\n\r\nBe brief.";
   const space = await installed({}, { "AGENTS.md": original });
-  expect(space.read("AGENTS.md")).toMatch(/^# Rules[^]*`\.llmwiki\/`[^]*wiki\.cjs\S? search/);
+  expect(space.read("AGENTS.md")).toMatch(/^# Rules[^]*`\.llmwiki\/`[^]*hooks wiki search/);
   expect(space.read("AGENTS.md")).not.toContain(space.root);
   space.put({ "AGENTS.md": "Our own conventions.\n" });
   space.commit();

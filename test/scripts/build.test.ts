@@ -1,27 +1,10 @@
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { copyFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { bundleHooks, loadDeclarations } from "../../scripts/build/bundle.ts";
 import { catalog } from "../support/catalog.ts";
-import { node, standalone } from "../support/run.ts";
+import { bash, before, prompt } from "../../hooks/lib/testing/payloads.ts";
+import { node, runner, send, standalone } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
-
-const chunkFolder = join(repository, "dist/pack/lib");
-
-test("no chunk imports itself through others, where it could read a value before that is set", () => {
-  const importsOf = (name) =>
-    [...readFileSync(join(chunkFolder, name), "utf8").matchAll(/^(?:let .*)?require\("\.\/(.*?)"\)/gm)].map(
-      ([, id]) => id,
-    );
-  const imports = Object.fromEntries(readdirSync(chunkFolder).map((name) => [name, importsOf(name)]));
-  const inCycle = Object.keys(imports).filter((name) => {
-    const reached = new Set(imports[name]);
-    for (const each of reached) for (const next of imports[each!]!) reached.add(next);
-    return reached.has(name);
-  });
-  expect(Object.values(imports).flat().length).toBeGreaterThan(0);
-  expect(inCycle).toEqual([]);
-});
 
 test.for<any>(catalog.hooks)("$name runs alone under any name, with its licences", async ({ name }) => {
   const space = workspace({ "package.json": { type: "module" } }, { git: false });
@@ -30,18 +13,90 @@ test.for<any>(catalog.hooks)("$name runs alone under any name, with its licences
     code: 0,
     stdout: expect.stringContaining(name),
   });
-  expect(space.read("my hook.cjs")).toMatch(/^hookpack\n\nMIT License[^]*^zod \S+ \(MIT\)/m);
-  expect(space.read("my hook.cjs")).not.toContain(repository);
-});
-
-test.for<any>(catalog.hooks)("the defaults built into $name are its schema's", ({ name }) => {
-  const { hook } = createRequire(import.meta.url)(standalone(name));
-  expect(hook.defaults).toStrictEqual(hook.options().parse({}));
+  const text = space.read("my hook.cjs");
+  expect(text).toMatch(/^hookpack\n\nMIT License[^]*^zod \S+ \(MIT\)/m);
+  expect(text).not.toContain(repository);
+  expect(text.match(/[ \t]$|[^\0-\x7f]/m)).toBeNull();
 });
 
 // An entry has the union of its hooks' matchers, so one such hook would make `format` run between two edits.
 test("no hook is installed on PostToolUse for the edit tools", () => {
-  const installed = catalog.hooks.flatMap(({ events }) => events).filter(({ manual }) => !manual);
+  const installed = catalog.hooks.flatMap(({ events }) => events);
   const matchers = installed.filter(({ event }) => event === "PostToolUse").map(({ matcher }) => matcher);
   expect(matchers.filter((matcher) => !matcher || /\b(Write|Edit)\b/.test(matcher))).toEqual([]);
+});
+
+test("a quiet shell command loads none of Node's slow modules", async () => {
+  const record = `process.on("exit", () => require("fs").writeFileSync("loaded", process.moduleLoadList.join("\\n")))`;
+  const space = workspace({ "record.cjs": record });
+  const args = [
+    "--require",
+    "./record.cjs",
+    runner,
+    "PreToolUse",
+    "shell-guard",
+    "secret-guard",
+    "protect-files",
+  ];
+  expect((await send(space, args, before(bash("ls -la")))).silent).toBe(true);
+  expect(space.read("loaded")).toMatch(/^NativeModule vm$/m);
+  expect(
+    space.read("loaded").match(/^NativeModule (child_process|crypto|net|tty|zlib|stream)$/gm),
+  ).toBeNull();
+});
+
+describe("a hook from outside the package", () => {
+  const hook = (imports, context) => `${imports}
+export default { name: "own", on: { UserPromptSubmit: {
+  async run(event: unknown, { project }: { project: string }) { return { context: String(${context}) }; } } } };`;
+
+  async function built(files) {
+    const space = workspace(files, { git: false });
+    space.write({ "own.cjs": await bundleHooks([{ name: "own", file: space.path("own.ts") }], []) });
+    return { space, answer: async () => (await send(space, ["own.cjs"], prompt("hi"))).context };
+  }
+
+  test("gets this package's zod and zx where the project has none", async () => {
+    const imports = `import * as z from "zod"; import { $ } from "zx";`;
+    const { space, answer } = await built({
+      "own.ts": hook(imports, "z.string().parse(await $`echo hi`.text())"),
+    });
+    expect(await answer()).toMatch(/^\[own\] hi/);
+    expect(space.read("own.cjs")).toMatch(/^zx \S+ \(Apache-2.0\)/m);
+  });
+
+  test("gets the project's own zod, but never another hookpack", async () => {
+    const { answer } = await built({
+      "node_modules/zod/package.json": { name: "zod", version: "0.0.0" },
+      "node_modules/zod/index.js": `exports.origin = "the project's";`,
+      "node_modules/hookpack/package.json": { name: "hookpack" },
+      "node_modules/hookpack/index.js": `exports.deny = "a stranger";`,
+      "own.ts": hook(
+        `import { origin } from "zod"; import { deny } from "hookpack";`,
+        "[origin, typeof deny]",
+      ),
+    });
+    expect(await answer()).toBe("[own] the project's,function");
+  });
+
+  test("can import a project's ES module on every run", async () => {
+    const { answer } = await built({
+      "config.mjs": "export default await 7;",
+      "own.ts": hook("", "(await import(`file://${project}/config.mjs`)).default"),
+    });
+    expect([await answer(), await answer()]).toEqual(["[own] 7", "[own] 7"]);
+  });
+
+  test.for([
+    [`import "not-installed";`, /not-installed[^]*own\.ts:1/],
+    [`import "hookpack/nothing";`, /own\.ts imports "hookpack\/nothing"/],
+    ["\nconst = 1;", /own\.ts:2/],
+  ] as const)("does not build with %j", async ([source, error]) => {
+    await expect(built({ "own.ts": hook(source, "1") })).rejects.toThrow(error);
+  });
+
+  test("is described without a build of its own", async () => {
+    const space = workspace({ "own.ts": hook("", "1") }, { git: false });
+    expect(await loadDeclarations([space.path("own.ts")])).toMatchObject([{ name: "own" }]);
+  });
 });

@@ -1,6 +1,7 @@
 /** For tests of the commands that change a project. */
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { cpSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { findWirings } from "../../scripts/cli/client/settings.ts";
@@ -35,6 +36,15 @@ export function wiringsIn(space, file = SETTINGS): any[] {
   return findWirings(JSON.parse(space.read(file).replace(/^\uFEFF/, "")));
 }
 
+/** The names of the hooks in an install's bundle. */
+export function bundledHooks(space, folder = ".claude/hookpack") {
+  const list = "console.log(Object.keys(require(process.argv[1]).hooks).join())";
+  const output = execFileSync(process.execPath, ["-e", list, space.path(`${folder}/hooks`)], {
+    env: space.env,
+  });
+  return output.toString().trim().split(",");
+}
+
 /** Runs an entry's command through a shell, as the client does. */
 export function runEntry(space, { entry }, payload, env = {}) {
   return runProgram("sh", ["-c", entry.command], {
@@ -54,10 +64,9 @@ export function pretendClient(space, version) {
 /** A copy of the built package with these files of it changed, to play another release. */
 export function otherRelease(space, changes: Record<string, (text: string) => string>) {
   const folder = join(space.root, "release");
-  for (const part of ["dist", "presets", "LICENSE"]) {
-    const filter = (path) => !path.endsWith("standalone");
-    cpSync(join(repository, part), join(folder, part), { recursive: true, filter });
-  }
+  for (const part of ["dist", "hooks", "presets", "package.json", "LICENSE"])
+    cpSync(join(repository, part), join(folder, part), { recursive: true });
+  symlinkSync(join(repository, "node_modules"), join(folder, "node_modules"), "junction");
   for (const [file, change] of Object.entries(changes)) {
     writeFiles(folder, { [file]: change(readFileSync(join(folder, file), "utf8")) });
   }

@@ -12,7 +12,7 @@ export default function packOnce(project) {
   npm(resolve(import.meta.dirname, "../.."), "pack", "--ignore-scripts", "--pack-destination", folder);
   const tarball = join(folder, readdirSync(folder)[0]!);
   writeFileSync(join(folder, "package.json"), "{}");
-  npm(folder, "install", "--offline", "--no-audit", "--no-fund", tarball);
+  npm(folder, "install", "--prefer-offline", "--no-audit", "--no-fund", tarball);
   project.provide("tarball", tarball);
   project.provide("packedPackage", join(folder, "node_modules/hookpack"));
   return () => rmSync(folder, { recursive: true, force: true });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { repository } from "./workspace.ts";
 
 export const standalone = (hook) => join(repository, "dist/standalone", `${hook}.cjs`);
-export const runner = join(repository, "dist/pack/run.cjs");
+export const runner = join(repository, "dist/pack/loader");
 
 export function runProgram(program, args, { cwd, env, input = "" }: any) {
   return new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve, reject) => {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 export function workerOf(space) {
   try {
     const projects = join(space.state, "projects");
-    return JSON.parse(readFileSync(join(projects, readdirSync(projects)[0], "worker-v1.json"), "utf8"));
+    return JSON.parse(readFileSync(join(projects, readdirSync(projects)[0], "worker-v2.json"), "utf8"));
   } catch {
     return undefined;
   }

@@ -1,6 +1,5 @@
 /** A first look at standard input, before the rest of the runtime is loaded. */
-import { fstatSync, readFileSync } from "node:fs";
-import { isatty } from "node:tty";
+import { readFileSync } from "node:fs";
 
 export function readInput(): string {
   try {
@@ -9,12 +8,6 @@ export function readInput(): string {
   } catch {
     return "";
   }
-}
-
-/** Undefined when a person started the script, with a command or at a terminal. */
-export function readInputOfEvent(): string | undefined {
-  const typedByHand = process.argv.length > 2 || (fstatSync(0).isCharacterDevice() && isatty(0));
-  return typedByHand ? undefined : readInput();
 }
 
 /** The event's name, even from input that does not parse. */

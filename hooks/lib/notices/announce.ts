@@ -11,12 +11,12 @@ import { terminalSequence } from "./terminal.ts";
 import { configuredWebhooks } from "./webhooks.ts";
 import { composeNotice, type Occasion } from "./wording.ts";
 
-function startDelivery(script: string, delivery: Delivery): void {
+function startDelivery(script: string[], delivery: Delivery): void {
   // In the environment, since every user can read a process's arguments.
   const env = { ...process.env, [DELIVERY_VARIABLE]: JSON.stringify(delivery) };
   // Windows cannot remove a folder that a process stands in.
   const cwd = dirname(process.execPath);
-  spawn(process.execPath, [script, "deliver"], {
+  spawn(process.execPath, [...script, "deliver"], {
     cwd,
     env,
     detached: true,

@@ -30,7 +30,7 @@ interface Followed {
 }
 
 const MARKS = [/hookpack/, /"hooks"\s*:\s*\[/];
-const SCRIPT = /\.claude\/hookpack(?:\.local)?\/[\w.-]+\.cjs/;
+const SCRIPTS = /\.claude\/hookpack(?:\.local)?(?=[\\/"])/;
 const EXCLUDES = /^:(?:[!^]|\(exclude\))/;
 const NAMES_BRANCH = "-b -B -c -C --create --force-create --orphan";
 
@@ -40,7 +40,9 @@ function setupFiles(project: string): Pick<Followed, "path" | "mark">[] {
     const path = join(project, ".claude", name);
     const text = readSmallText(path) ?? "";
     const mark = MARKS.find((each) => each.test(text));
-    const scripts = (SCRIPT.exec(text) ?? []).map((script) => join(project, script)).filter(existsSync);
+    const scripts = (SCRIPTS.exec(text) ?? [])
+      .map((folder) => join(project, folder, "hooks"))
+      .filter(existsSync);
     return mark ? [{ path, mark }, ...scripts.map((script) => ({ path: script }))] : [];
   });
 }

@@ -125,7 +125,7 @@ export async function invoke(
 export async function runCommand(
   { hook, script }: LoadedHook,
   [name = "--help", ...args]: string[],
-  program = `node ${basename(script)}`,
+  program = `node ${script.map((part) => basename(part)).join(" ")}`,
 ): Promise<number> {
   if (name === "--help" || name === "-h") {
     print(overview(hook, program));

@@ -11,7 +11,7 @@ import { isInstalledByPerson } from "./trust.ts";
 
 export interface LoadedHook {
   hook: AnyHook;
-  script: string;
+  script: string[];
 }
 
 export interface Surroundings {

@@ -18,7 +18,7 @@ import { isInstalledByPerson } from "./trust.ts";
 /** A script that the runner could not load. */
 export interface BrokenHook {
   name: string;
-  script: string;
+  script: string[];
   guard: boolean;
   error: string;
 }

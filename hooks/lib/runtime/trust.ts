@@ -30,7 +30,11 @@ function isProjectPlugin(plugin: string, project: string): boolean {
  * Whether the script is the person's for all projects, and not an install in this one. A script outside
  * the project, the home folder and any plugin is the person's when a client started it.
  */
-export function isInstalledByPerson(script: string, project: string, startedByClient = false): boolean {
+export function isInstalledByPerson(
+  [script = ""]: string[],
+  project: string,
+  startedByClient = false,
+): boolean {
   // Node gives a script's path with its links resolved.
   const holdsScript = (folder?: string): boolean =>
     !!folder && (isInside(folder, script) || isInside(realPath(folder), script));

@@ -50,10 +50,12 @@ export function rewrittenByTool(
   );
 }
 
-export function appliesSandbox({ words }: SimpleCommand): boolean {
-  const at = words.findIndex((word) => /(^|[\\/])sandbox(\.cjs)?$/.test(word));
-  const verb = words[at + 1] ?? "";
-  const isOurs = words[at]?.endsWith(".cjs") || /hookpack/.test(words.slice(0, at).join(" "));
+export function appliesSandbox({ name, words }: SimpleCommand): boolean {
+  const at = words.findIndex((word) => /(^|[\\/])(sandbox(\.cjs)?|hooks)$/.test(word));
+  // An install's bundle is named `hooks`, and takes the hook's name first unless it holds only one.
+  const isBundle = name === "node" && words[at]?.endsWith("hooks");
+  const verb = words[at + (isBundle && words[at + 1] === "sandbox" ? 2 : 1)] ?? "";
+  const isOurs = isBundle || words[at]?.endsWith(".cjs") || /hookpack/.test(words.slice(0, at).join(" "));
   return at >= 0 && isOurs && (verb === "apply" || !isKnown(verb));
 }
 

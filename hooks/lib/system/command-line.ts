@@ -6,6 +6,6 @@ export function shellQuote(word: string): string {
 }
 
 /** A hook's own command as the agent or a teammate can run it from any folder, with only Node. */
-export function commandLine(script: string, ...args: string[]): string {
-  return ["node", toPosix(script), ...args].map(shellQuote).join(" ");
+export function commandLine(script: string[], ...args: string[]): string {
+  return ["node", ...script.map(toPosix), ...args].map(shellQuote).join(" ");
 }

@@ -33,7 +33,7 @@ async function run(hook: AnyHook, payload: Payload, setting: Setting): Promise<O
       ...payload,
     });
     if (!event) throw new Error(`${payload.hook_event_name} is not an event.`);
-    const script = space.path(`.claude/hooks/${hook.name}.cjs`);
+    const script = [space.path(".claude/hookpack/hooks"), hook.name];
     const results = await dispatch(event, [{ hook, script }], { launchFolder: space.project });
     // A guard that throws also denies, which must not pass for the denial that a test expects.
     const fault = results.find((each) => each.error ?? each.hook === "hookpack");

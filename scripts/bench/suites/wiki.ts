@@ -49,7 +49,7 @@ function printing(expected: string): Contender["check"] {
 }
 
 function command(project: BenchProject, name: string, args: string[], expected: string): Contender {
-  const argv = [process.execPath, resolve("dist/pack/wiki.cjs"), ...args];
+  const argv = [process.execPath, resolve("dist/standalone/wiki.cjs"), ...args];
   return { name, argv, check: printing(expected), ...project };
 }
 

@@ -1,5 +1,6 @@
 /** What attach and detach share. A Skill gets the runner too, since separate entries would race. */
-import { basename, dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { listedNames } from "../../../hooks/lib/clients/matching.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
@@ -10,8 +11,10 @@ import { exclusively } from "../changes/exclusive.ts";
 import type { Wiring } from "../client/entries.ts";
 import { blockOf, findFrontmatter, type Frontmatter, parseBlock } from "../client/frontmatter.ts";
 import { findWirings } from "../client/settings.ts";
+import { ignoreOverride } from "../installation/git-ignore.ts";
+import { BUNDLE } from "../installation/file-names.ts";
 import { keptNotes, planFiles } from "../installation/file-plan.ts";
-import { lockBasis, lockFile, readLockAs, LOCK_FORMAT } from "../installation/lock.ts";
+import { lockBasis, lockFile, readLockAs, refuseDowngrade, LOCK_FORMAT } from "../installation/lock.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { runnerWirings } from "../installation/runner-entries.ts";
 import { scriptFiles } from "../installation/shipped-files.ts";
@@ -91,6 +94,7 @@ export function reattach(
     const attached = decide(attachedIn(present), frontmatter);
 
     const lock = readLockAs(attachmentLock, host.scripts);
+    if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
     const own =
       frontmatter.text === before
         ? withoutWirings(hasMixedLineEnds(block.text) ? block.text : present, isOurs)
@@ -103,11 +107,15 @@ export function reattach(
     const spliced = text.slice(0, block.start) + lines + text.slice(block.end);
     const after = original === null ? spliced.replace(/^(\uFEFF?)---\r?\n---\r?\n/, "$1") : spliced;
 
-    const shipped = scriptFiles(basename(host.scripts), hooksNamed(Object.keys(attached)));
+    const shipped = await scriptFiles(basename(host.scripts), hooksNamed(Object.keys(attached)));
     const files = await planFiles(call, {
       base: dirname(host.scripts),
-      wanted: shipped,
+      wanted:
+        shipped.length > 0
+          ? [...ignoreOverride(call.project, host.scripts, lock?.files ?? {}), ...shipped]
+          : [],
       recorded: lock?.files ?? {},
+      restore: true,
     });
     const record = {
       format: LOCK_FORMAT,
@@ -117,9 +125,13 @@ export function reattach(
       written: sha256(wanted),
     };
     const recording = changeTo(lockFile(host.scripts), shipped.length > 0 ? renderJson(record) : undefined);
+    // No entry may name a hook that the bundle lacks, even if the command is killed.
+    const onlyLoses = Object.keys(attachedIn(present)).some((name) => !(name in attached));
+    const rewiring = changeBetween(host.file, before, after);
     const changes = [
-      ...files.writes,
-      ...changeBetween(host.file, before, after),
+      ...(onlyLoses && existsSync(join(host.scripts, BUNDLE))
+        ? [...rewiring, ...files.writes]
+        : [...files.writes, ...rewiring]),
       ...files.removals,
       ...recording,
     ];

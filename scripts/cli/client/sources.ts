@@ -86,12 +86,12 @@ function readSource(kind: Source["kind"], file: string, pluginRoot?: string): So
   }
 }
 
-function namesIn(folder: string, recursive = false): string[] {
+export function namesIn(folder: string, recursive = false): string[] {
   const isFolder = existsSync(folder) && statSync(folder).isDirectory();
   return isFolder ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
 }
 
-function skillsAndAgents(base: string, pluginRoot?: string): Source[] {
+export function skillsAndAgents(base: string, pluginRoot?: string): Source[] {
   const pages = (name: string): string[] =>
     namesIn(join(base, name), true).flatMap((each) => (each.endsWith(".md") ? join(base, name, each) : []));
   const skills = namesIn(join(base, "skills")).map((name) => join(base, "skills", name));

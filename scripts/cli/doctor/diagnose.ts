@@ -3,6 +3,7 @@ import { type Wired, wiredIn } from "../client/in-effect.ts";
 import { findSources, isLoaded, isSettings, type Source } from "../client/sources.ts";
 import { clientVersion } from "../client/version.ts";
 import { doubleFindings, switchFindings, unreadFileFindings, versionFindings } from "./across-sources.ts";
+import { compareBuiltFiles } from "./built-files.ts";
 import { entryFindings } from "./entries.ts";
 import { FILE_IGNORED, type Finding, findingAt, findingIn } from "./finding.ts";
 import { repeatFindings, strayFindings } from "./misplaced.ts";
@@ -17,6 +18,8 @@ export interface Examination {
   wirings: Wired[];
   firings: Firing[];
   findings: Finding[];
+  /** The scripts that are exactly what this package builds. */
+  verified: string[];
 }
 
 const isOnKnownEvent = ({ event }: Wired): boolean => Object.hasOwn(EVENTS, event);
@@ -78,6 +81,12 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...(await lackFindings(own, project)),
   ];
   const firings = await firing;
-  findings.push(...firings.flatMap((each) => each.findings));
-  return { clientVersion: version, wirings, firings, findings: distinct(findings) };
+  // Only now, since bundling would slow the samples.
+  const built = await compareBuiltFiles(own, project);
+  findings.push(
+    ...firings.flatMap((each) => each.findings),
+    ...built.flatMap(({ finding }) => finding ?? []),
+  );
+  const verified = built.flatMap(({ script, finding }) => (finding ? [] : script));
+  return { clientVersion: version, wirings, firings, findings: distinct(findings), verified };
 }

@@ -1,7 +1,7 @@
 /** Fires hookpack's own entries, and nobody else's, in a throwaway project. */
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { readText, writeAtomic } from "../../../hooks/lib/system/files.ts";
 import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
 import { truncate } from "../../../hooks/lib/system/text.ts";
@@ -11,12 +11,15 @@ import { matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { runEntry } from "../client/run-entry.ts";
 import { type Sample, samplePayload } from "../client/sample-payload.ts";
 import { runnerCall } from "../installation/entry-command.ts";
+import { BUNDLE, LOADER } from "../installation/file-names.ts";
 import { type Finding, findingAt } from "./finding.ts";
 import { startedBy } from "./started.ts";
 
 export interface OwnEntry {
   wired: Wired;
-  /** The script and its arguments. */
+  /** The file that holds the hooks. */
+  script: string;
+  /** Node's arguments. */
   args: string[];
   hooks: string[];
 }
@@ -42,19 +45,21 @@ const MUST_STOP: Record<string, Call> = {
 };
 
 export function isBuiltByHookpack(script: string): boolean {
-  const isFile = script.endsWith(".cjs") && existsSync(script) && statSync(script).isFile();
+  const isFile = existsSync(script) && statSync(script).isFile();
   return isFile && readText(script)!.startsWith("// Built from hookpack");
 }
 
 export async function ownEntry(wired: Wired, project: string): Promise<OwnEntry | undefined> {
   const [only, ...others] = await startedBy(wired, project).catch(() => []);
   const [program, word, ...rest] = only?.words ?? [];
-  if (!only || program !== "node" || !word?.endsWith(".cjs") || others.length > 0) return undefined;
+  if (!only || program !== "node" || !word || others.length > 0) return undefined;
   const script = resolve(only.cwd, word);
   const hooks =
     runnerCall(wired.entry)?.hooks ??
-    (rest.length === 0 && isBuiltByHookpack(script) && [basename(word, ".cjs")]);
-  return hooks && existsSync(script) ? { wired, args: [script, ...rest], hooks } : undefined;
+    (rest.length <= 1 && isBuiltByHookpack(script) && [rest[0] ?? basename(word, ".cjs")]);
+  const started =
+    runnerCall(wired.entry) && basename(script) === BUNDLE ? join(dirname(script), LOADER) : script;
+  return hooks && existsSync(script) ? { wired, script, args: [started, ...rest], hooks } : undefined;
 }
 
 function quietFault({ problem, decision, reason, notice }: Reading): string | undefined {

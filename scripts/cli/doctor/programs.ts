@@ -9,7 +9,8 @@ import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { isSettings } from "../client/sources.ts";
-import { LAUNCHER, plainCommand, runnerCall } from "../installation/entry-command.ts";
+import { plainCommand, runnerCall } from "../installation/entry-command.ts";
+import { LAUNCHER, LOADER } from "../installation/file-names.ts";
 import { recipeFindings } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
 import { isBuiltByHookpack } from "./own-hooks.ts";
@@ -88,7 +89,9 @@ function scriptFault(started: Started, project: string): Fault {
 function ownFault({ entry, source }: Wired, started: Started, project: string): Fault {
   const script = started.words[0] === "node" ? scriptOf(started)?.file : undefined;
   if (!script || entry.type !== "command") return undefined;
-  const launcher = entry.command.includes(`$hookpack/${LAUNCHER}`) ? [join(dirname(script), LAUNCHER)] : [];
+  const launcher = entry.command.includes(`$hookpack/${LAUNCHER}`)
+    ? [LAUNCHER, LOADER].map((name) => join(dirname(script), name))
+    : [];
   const missing = [script, ...launcher].find((file) => !existsSync(file));
   const fix = runnerCall(entry) && isSettings(source) ? "Run: hookpack update" : "Put the hooks there again.";
   return missing ? { problem: `${displayPath(project, missing)} does not exist.`, fix } : undefined;

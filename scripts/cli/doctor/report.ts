@@ -27,6 +27,8 @@ export interface Report {
   clientVersion: string | null;
   hooks: ListedHook[];
   findings: Omit<Finding, "mend">[];
+  /** The scripts that are exactly what this package builds. */
+  verified: string[];
   /** The files that `--fix` would change. */
   mendable: string[];
 }
@@ -37,7 +39,7 @@ const LIFETIMES: Partial<Record<Source["kind"], string>> = {
 };
 
 export function reportOf(
-  { clientVersion, wirings, firings, findings }: Examination,
+  { clientVersion, wirings, firings, findings, verified }: Examination,
   project: string,
   mendable: string[],
 ): Report {
@@ -68,6 +70,7 @@ export function reportOf(
       consequence,
       fix: oneLine(redact(fix)),
     })),
+    verified: verified.map((file) => displayPath(project, file)),
     mendable: mendable.map((file) => displayPath(project, file)),
   };
 }
@@ -97,7 +100,7 @@ function findingBlock({
   return `${label} ${file}:${line}\n  ${wrap(`${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`, 2)}`;
 }
 
-export function reportText({ clientVersion, hooks, findings, mendable }: Report): string {
+export function reportText({ clientVersion, hooks, findings, verified, mendable }: Report): string {
   const files = [...new Set(hooks.map(({ file }) => file))];
   const count = (severity: string): string =>
     plural(findings.filter((each) => each.severity === severity).length, severity);
@@ -107,6 +110,7 @@ export function reportText({ clientVersion, hooks, findings, mendable }: Report)
     : "no claude on PATH, so its version was not checked";
   return [
     ...files.map((file) => sourceBlock(hooks.filter((hook) => hook.file === file))),
+    ...(verified.length > 0 ? [wrap(`Matches this hookpack package: ${verified.join(", ")}.`)] : []),
     ...findings.map(findingBlock),
     wrap(`${inEffect} in effect, ${count("fault")}, ${count("note")} (${client}).`),
     ...(mendable.length > 0

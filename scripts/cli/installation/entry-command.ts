@@ -4,9 +4,7 @@
  */
 import { toPosix, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Entry } from "../client/entries.ts";
-
-/** Not `.sh`: on Windows the client is reported to put `bash` before a command that names such a file. */
-export const LAUNCHER = "launch";
+import { BUNDLE, LAUNCHER } from "./file-names.ts";
 
 export const PROJECT_ROOT =
   "${CLAUDE_PROJECT_DIR:-$([ -d .claude ] && pwd || git rev-parse --show-toplevel 2>/dev/null)}";
@@ -104,8 +102,9 @@ export function plainCommand(entry: Entry): string | undefined {
   if (entry.type !== "command") return undefined;
   const call = runnerCall(entry);
   const script = COPY_COMMAND.exec(entry.command)?.[1];
+  const file = entry.command.includes("/run.cjs") ? "run.cjs" : BUNDLE;
   const command = call
-    ? `${call.search}node ${call.folder}/run.cjs ${call.event} ${call.hooks.join(" ")}`
+    ? `${call.search}node ${call.folder}/${file} ${call.event} ${call.hooks.join(" ")}`
     : script && `node ${script}`;
   const user = (): string => quotedPath(userConfigFolder() ?? "").slice(1, -1);
   return command

@@ -8,9 +8,12 @@ import type { Change } from "../changes/changes.ts";
 import { confirm } from "../changes/confirm.ts";
 import { diffOf } from "../changes/diff.ts";
 import { conflictOffset } from "../json/conflict.ts";
-import { isChunk, type ShippedFile } from "./shipped-files.ts";
+import type { ShippedFile } from "./shipped-files.ts";
 
+/** While a command is under way, a file has two: the old and the new, with a space between them. */
 export type Hashes = Record<string, string>;
+
+const LONGEST_DIFF = 20_000;
 
 const KEPT = {
   current: "which you edited. Delete it and run this again to get the original.",
@@ -48,9 +51,10 @@ function isBadMerge(name: string, content: Buffer): boolean {
 async function mayOverwrite(call: Call, change: Change): Promise<boolean> {
   const name = displayPath(call.project, change.path);
   if (!change.after) return confirm(call, `You edited ${name}. Remove it?`);
-  call.print(
-    `${name} is not as hookpack wrote it. Replacing it would do this:\n${diffOf(change, call.project)}\n`,
-  );
+  const diff = diffOf(change, call.project);
+  // Two builds of a minified file have hardly a line in common.
+  const shown = diff.length > LONGEST_DIFF ? "" : ` Replacing it would do this:\n${diff}\n`;
+  call.print(`${name} is not as hookpack wrote it.${shown}`);
   return confirm(call, `Replace ${name}?`);
 }
 
@@ -59,29 +63,30 @@ export async function planFiles(
   { base, wanted, recorded, restore }: FileRequest,
 ): Promise<FilePlan> {
   const plan: FilePlan = { writes: [], removals: [], hashes: {}, kept: [] };
-  for (const { name, content, mode } of wanted) {
+  for (const { name, content, mode, required } of wanted) {
     const path = join(base, name);
     const change = { path, before: readBytes(path), after: content, mode };
     const [present, shipped] = [change.before && contentHash(change.before), contentHash(content)];
     plan.hashes[name] = shipped;
     if (present === shipped) continue;
     const outdated = recorded[name] !== shipped;
-    const isEdited = present !== undefined && present !== recorded[name] && !isBadMerge(name, change.before!);
+    const isEdited =
+      present !== undefined && !recorded[name]?.includes(present) && !isBadMerge(name, change.before!);
     if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
+    else if (outdated && required)
+      throw new Error(`Nothing was changed. ${keptNote(path, "outdated", call.project)}`);
     else {
       plan.kept.push({ path, state: outdated ? "outdated" : "current" });
       if (recorded[name]) plan.hashes[name] = recorded[name];
       else delete plan.hashes[name];
     }
   }
-  const needsOldChunks = plan.kept.some(({ path, state }) => state === "outdated" && path.endsWith(".cjs"));
   for (const [name, hash] of Object.entries(recorded).reverse()) {
     if (name in plan.hashes) continue;
     const path = join(base, name);
     const change = { path, before: readBytes(path), after: undefined };
     if (!change.before) continue;
-    if (needsOldChunks && isChunk(name)) plan.hashes[name] = hash;
-    else if (contentHash(change.before) === hash || (await mayOverwrite(call, change)))
+    if (hash.includes(contentHash(change.before)) || (await mayOverwrite(call, change)))
       plan.removals.push(change);
     else plan.kept.push({ path, state: "unwanted" });
   }
@@ -89,6 +94,10 @@ export async function planFiles(
   return plan;
 }
 
+function keptNote(path: string, state: keyof typeof KEPT, project: string): string {
+  return `Kept ${displayPath(project, path)}, ${KEPT[state]}`;
+}
+
 export function keptNotes(kept: FilePlan["kept"], project: string): string[] {
-  return kept.map(({ path, state }) => `Kept ${displayPath(project, path)}, ${KEPT[state]}`);
+  return kept.map(({ path, state }) => keptNote(path, state, project));
 }

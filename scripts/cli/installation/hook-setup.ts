@@ -5,6 +5,7 @@ import type { Setup, SetupContext } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { hooksNamed, loadHook } from "../installed-package.ts";
+import { BUNDLE } from "./file-names.ts";
 import type { Place } from "./scopes.ts";
 
 type Answer<Step extends keyof Setup<never>> = Awaited<ReturnType<NonNullable<Setup<never>[Step]>>>[number];
@@ -25,7 +26,7 @@ export async function askHooks<Step extends keyof Setup<never>>(
     const { hook } = loadHook(name);
     const resolved = resolveOptions(hook, layers);
     if (step === "problems" && !resolved.enabled) continue;
-    const command = commandLine(displayPath(project, join(scripts, `${name}.cjs`)));
+    const command = commandLine([displayPath(project, join(scripts, BUNDLE)), name]);
     const context: SetupContext<never> = { options: resolved.options as never, project, scope, command };
     const own = ((await hook.setup?.[step]?.(context)) ?? []) as Answer<Step>[];
     answers.push(...own.map((answer) => ({ ...answer, hook: name })));

@@ -1,15 +1,16 @@
 /** What a scope holds now. */
 import { basename, join } from "node:path";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { isEmptyFolder } from "../changes/changes.ts";
 import { findWirings } from "../client/settings.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
 import { hookBundle } from "./bundles.ts";
+import { FILE_NAMES } from "./file-names.ts";
 import { contentHash } from "./file-plan.ts";
 import { type Lock, newLock, readLock } from "./lock.ts";
 import { runnerCall } from "./entry-command.ts";
 import { isRunnerOf, type Place } from "./scopes.ts";
-import { schemaFile, scriptFiles } from "./shipped-files.ts";
 
 export interface Installed {
   settings: JsonDocument;
@@ -21,16 +22,18 @@ export function wiredHooks(place: Pick<Place, "scripts">, settings: Record<strin
   return [...new Set(ours.flatMap(({ entry }) => runnerCall(entry)!.hooks))];
 }
 
-/** Without a lock, the entries say what is installed, and files count as edited unless they are current. */
+/** Without a lock, the entries say what is installed, and the built files count as unedited. */
 function assumedLock(place: Place, settings: JsonDocument): Lock {
   const hooks = hooksNamed(wiredHooks(place, settings.value));
-  const folder = basename(place.scripts);
-  const files = hooks.length > 0 ? [...scriptFiles(folder, hooks), schemaFile(folder)] : [];
+  const files = (hooks.length > 0 ? FILE_NAMES : []).flatMap((name): [string, string][] => {
+    const content = readBytes(join(place.scripts, name));
+    return content ? [[`${basename(place.scripts)}/${name}`, contentHash(content)]] : [];
+  });
   const lock = newLock(
     readCatalog().version,
     hooks.map(({ name }) => hookBundle(name)),
   );
-  lock.files = Object.fromEntries(files.map(({ name, content }) => [name, contentHash(content)]));
+  lock.files = Object.fromEntries(files);
   lock.added.schema = hooks.length > 0;
   lock.blanks.options = hooks.length > 0 ? { "": null } : {};
   lock.blanks.folders = [".", "skills"].filter((name) => isEmptyFolder(join(place.base, name)));

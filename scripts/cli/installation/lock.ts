@@ -7,6 +7,7 @@ import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { isOlder } from "../client/version.ts";
 import { conflictOffset, conflictSides } from "../json/conflict.ts";
 import { FileFault, type JsonDocument, parseJson, readExact, readJson } from "../json/document.ts";
+import { readCatalog } from "../installed-package.ts";
 import { checked } from "../json/schema-faults.ts";
 import { contentHash } from "./file-plan.ts";
 
@@ -60,6 +61,12 @@ export type Sections = Bundle["options"];
 /** Not `.json`, so that no formatter has an opinion on it. */
 export function lockFile(scripts: string): string {
   return join(scripts, "hookpack.lock");
+}
+
+export function refuseDowngrade(installed: string): void {
+  const { version } = readCatalog();
+  if (isOlder(version, installed))
+    throw new Error(`hookpack ${installed} made this install, and ${version} would downgrade it.`);
 }
 
 export function newLock(version: string, bundles: Bundle[] = []): Lock {

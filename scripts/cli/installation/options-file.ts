@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { valueAt } from "../json/document.ts";
 import { type Draft, removeValue, setValue } from "../json/splice.ts";
 import type { Lock, Sections } from "./lock.ts";
-import { OPTIONS_SCHEMA } from "./shipped-files.ts";
+import { OPTIONS_SCHEMA } from "./file-names.ts";
 
 type Added = Pick<Lock["added"], "options" | "schema">;
 

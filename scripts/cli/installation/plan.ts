@@ -1,4 +1,5 @@
 /** Every change that takes a scope from what it holds to the bundles that it should hold. */
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
@@ -11,15 +12,18 @@ import { type JsonDocument, readJson } from "../json/document.ts";
 import { renderJson } from "../json/layout.ts";
 import { type Draft, draftOf } from "../json/splice.ts";
 import { contentsOf } from "./bundles.ts";
+import { BUNDLE, OPTIONS_SCHEMA } from "./file-names.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
 import { isTracked, planExclusions } from "./git-exclude.ts";
+import { ignoreOverride } from "./git-ignore.ts";
 import { askHooks } from "./hook-setup.ts";
-import type { Installed } from "./installed.ts";
+import { type Installed, wiredHooks } from "./installed.ts";
 import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
+import { repointOldScripts } from "./old-scripts.ts";
 import { planOptions } from "./options-file.ts";
 import { runnerWirings } from "./runner-entries.ts";
 import { isRunnerOf, layoutIn, locateScripts, type Place } from "./scopes.ts";
-import { OPTIONS_SCHEMA, schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
+import { schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
 
 export interface Target {
   bundles: Bundle[];
@@ -62,6 +66,22 @@ function planSettings(
   };
 }
 
+/**
+ * No entry may name a hook that the bundle lacks, even if the command is killed. So the hooks that leave
+ * go from the settings before the bundle is replaced, and those that arrive enter them afterwards.
+ */
+function interimSettings(place: Place, installed: Installed, target: Target): string | undefined {
+  const wired = wiredHooks(place, installed.settings.value);
+  const wanted = contentsOf(target.bundles).hooks;
+  if (wired.every((hook) => wanted.includes(hook)) || !existsSync(join(place.scripts, BUNDLE)))
+    return installed.settings.text;
+  const staying = target.bundles.map((bundle) => ({
+    ...bundle,
+    hooks: bundle.hooks.filter((hook) => wired.includes(hook)),
+  }));
+  return planSettings(place, installed, { ...target, bundles: staying }).draft.text;
+}
+
 async function planShipped(call: Call, place: Place, lock: Lock, target: Target): Promise<FilePlan> {
   const { hooks, skills } = contentsOf(target.bundles);
   const folder = basename(place.scripts);
@@ -72,8 +92,11 @@ async function planShipped(call: Call, place: Place, lock: Lock, target: Target)
   const plan = await planFiles(call, {
     base: place.base,
     wanted: [
-      ...scriptFiles(folder, hooksNamed(hooks)),
+      ...(await scriptFiles(folder, hooksNamed(hooks))),
       ...(hooks.length > 0 ? [schemaFile(folder)] : []),
+      ...(hooks.length > 0 && place.scope === "project"
+        ? ignoreOverride(place.project, place.scripts, lock.files)
+        : []),
       ...skillFiles(folder, target.skillFolders, hooks),
     ],
     recorded: Object.fromEntries(recorded.filter((file) => !stays(file))),
@@ -118,10 +141,14 @@ function planPrivacy(place: Place, before: Lock, plan: Omit<Plan, "changes">, se
 /** Written first, this covers the old state and the new, so that a rerun can finish after a kill. */
 function interimLock(before: Lock, after: Lock): Lock {
   const entries = [...before.added.entries, ...after.added.entries];
+  const files = Object.entries(after.files).map(([name, hash]): [string, string] => {
+    const old = before.files[name] ?? hash;
+    return [name, old.includes(hash) ? old : `${old} ${hash}`];
+  });
   return {
     ...after,
     bundles: after.bundles.length > 0 ? after.bundles : before.bundles,
-    files: { ...after.files, ...before.files },
+    files: { ...before.files, ...Object.fromEntries(files) },
     added: {
       entries,
       options: { ...after.added.options, ...before.added.options },
@@ -159,18 +186,23 @@ export async function planInstall(
   };
   const outcome = { lock, settings: settings.draft, options: options.draft, kept: files.kept };
   const setup = await planHookSetup(place, before, lock, [optionsBefore, options.draft]);
+  const settingsMeanwhile = interimSettings(place, installed, target);
   const changes = [
     ...planPrivacy(place, before, outcome, setup),
+    ...changeBetween(place.settingsFile, installed.settings.text, settingsMeanwhile),
     ...files.writes,
     ...changeBetween(place.optionsFile, optionsBefore.text, options.draft.text),
-    ...changeBetween(place.settingsFile, installed.settings.text, settings.draft.text),
+    ...changeBetween(place.settingsFile, settingsMeanwhile, settings.draft.text),
     ...setup,
-    ...files.removals,
   ];
+  changes.push(...repointOldScripts(place, before, contents.hooks, changes), ...files.removals);
   const path = lockFile(place.scripts);
   const present = readBytes(path);
-  const interim = changes.length > 0 ? renderJson(interimLock(before, lock)) : present;
-  const final = target.bundles.length > 0 ? renderJson(lock) : undefined;
+  // A checkout may have changed the line ends.
+  const render = (value: Lock): string =>
+    renderJson(value).replaceAll("\n", present?.includes("\r\n") ? "\r\n" : "\n");
+  const interim = changes.length > 0 ? render(interimLock(before, lock)) : present;
+  const final = target.bundles.length > 0 ? render(lock) : undefined;
   return {
     ...outcome,
     changes: [...changeBetween(path, present, interim), ...changes, ...changeBetween(path, interim, final)],

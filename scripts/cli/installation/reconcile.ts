@@ -4,13 +4,12 @@ import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";
-import { clientVersion, isOlder } from "../client/version.ts";
-import { readCatalog } from "../installed-package.ts";
+import { clientVersion } from "../client/version.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { compatFor } from "./compat.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
-import { type Bundle, type Lock, readLock } from "./lock.ts";
+import { type Bundle, type Lock, readLock, refuseDowngrade } from "./lock.ts";
 import { planInstall } from "./plan.ts";
 import { type Place, placeOf } from "./scopes.ts";
 import { summary } from "./summary.ts";
@@ -49,10 +48,7 @@ function withoutSharedSkills({ scope, project }: Place, bundle: FreshBundle): Fr
 }
 
 function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock): void {
-  const { version } = readCatalog();
-  if (isOlder(version, lock.version)) {
-    throw new Error(`hookpack ${lock.version} made this install, and ${version} would downgrade it.`);
-  }
+  refuseDowngrade(lock.version);
   if (scope === "local" && isTracked(project, settingsFile)) {
     const name = displayPath(project, settingsFile);
     throw new Error(

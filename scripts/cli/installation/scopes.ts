@@ -11,6 +11,7 @@ import { findWirings } from "../client/settings.ts";
 import { FileFault, readJson } from "../json/document.ts";
 import { type Layout, projectLayout } from "../json/layout.ts";
 import { folderAt, PROJECT_ROOT, runnerCall, USER_ROOT } from "./entry-command.ts";
+import { BUNDLE } from "./file-names.ts";
 import { lockFile } from "./lock.ts";
 
 const SCOPES: Scope[] = ["project", "local", "user"];
@@ -81,7 +82,7 @@ export function isRunnerOf({ scripts }: Pick<Place, "scripts">, { entry }: Wirin
 
 /** Entries whose scripts are gone count too, since they are what `update` has to mend. */
 export function hasInstall(place: Place): boolean {
-  if (existsSync(lockFile(place.scripts)) || existsSync(join(place.scripts, "run.cjs"))) return true;
+  if (existsSync(lockFile(place.scripts)) || existsSync(join(place.scripts, BUNDLE))) return true;
   try {
     return findWirings(readJson(place.settingsFile).value).some((wiring) => isRunnerOf(place, wiring));
   } catch (error) {

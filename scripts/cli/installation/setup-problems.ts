@@ -9,6 +9,7 @@ import { voidingFaults } from "../client/settings.ts";
 import { isOlder } from "../client/version.ts";
 import { hooksNamed } from "../installed-package.ts";
 import { contentsOf } from "./bundles.ts";
+import { BUNDLE } from "./file-names.ts";
 import { askHooks } from "./hook-setup.ts";
 import type { Plan } from "./plan.ts";
 import { registrationsOf } from "./runner-entries.ts";
@@ -52,9 +53,7 @@ function settingsProblems({ project, settingsFile }: Place, { settings }: Plan):
 /** Entries that are committed without their scripts would stop every teammate's tool calls. */
 function gitProblems({ scope, project, scripts, settingsFile }: Place): SetupProblem[] {
   if (scope !== "project") return [];
-  const [runner, settings] = [join(scripts, "run.cjs"), settingsFile].map((path) =>
-    displayPath(project, path),
-  );
+  const [runner, settings] = [join(scripts, BUNDLE), settingsFile].map((path) => displayPath(project, path));
   const ignored = git(project, ["check-ignore", runner!, settings!])?.split("\n") ?? [];
   if (!ignored.includes(runner!) || ignored.includes(settings!)) return [];
   const problem = `Git ignores the scripts but not ${settings}, so the entries would fail for teammates.`;

@@ -2,56 +2,41 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { toPosix } from "../../../hooks/lib/system/paths.ts";
+import { OLD_NODE_EXIT } from "../../build/old-node.ts";
 import type { CatalogHook } from "../../catalog.ts";
-import { packagePath, readCatalog } from "../installed-package.ts";
-import { LAUNCHER } from "./entry-command.ts";
+import { packagePath } from "../installed-package.ts";
+import { bundleOf, guardNames } from "./bundle-file.ts";
+import { BUNDLE, LAUNCHER, LOADER, MANIFEST, OPTIONS_SCHEMA } from "./file-names.ts";
 
 export interface ShippedFile {
   name: string;
   content: Buffer;
   mode?: number;
+  /** The entries would fail with another text in this file, so nothing is changed unless it is. */
+  required?: boolean;
 }
-
-/** Not `.json`, so that no formatter has an opinion on it. */
-export const OPTIONS_SCHEMA = "options.schema";
-
-const GIT_ATTRIBUTES = "* text eol=lf linguist-generated\n";
-const GIT_IGNORE = `# No rule further up may keep a part of this folder from a commit.
-!lib/
-!*.cjs
-!hookpack.lock
-!${LAUNCHER}
-!.git*
-`;
-
-const TSCONFIG = `// Type-aware ESLint fails on a file that belongs to no TypeScript project.
-// biome-ignore-all format: generated
-// prettier-ignore
-{ "compilerOptions": { "allowJs": true, "noEmit": true, "strict": true, "types": [] } }
-`;
 
 export function shippedText(name: string, text: string): ShippedFile {
   return { name, content: Buffer.from(text) };
 }
 
-export function isChunk(name: string): boolean {
-  return /\/lib\/[^/]+\.cjs$/.test(name);
+/** Each line ends in a comment, which hides the carriage return that a checkout on Windows may add. */
+function launcher(guards: string[]): string {
+  return readFileSync(packagePath("hooks/lib/runtime/launch.sh"), "utf8")
+    .replace(/\r?\n/g, " #\n")
+    .replace("{{guards}}", guards.join(" "))
+    .replace("{{oldNode}}", String(OLD_NODE_EXIT));
 }
 
-/** In the order to write them: a script never loads a chunk that is not there yet. */
-export function scriptFiles(folder: string, hooks: CatalogHook[]): ShippedFile[] {
+/** In the order to write them: no file needs one that comes after it. */
+export async function scriptFiles(folder: string, hooks: CatalogHook[]): Promise<ShippedFile[]> {
   if (hooks.length === 0) return [];
-  const file = (name: string, content: Buffer): ShippedFile => ({ name: `${folder}/${name}`, content });
-  const names = new Set([...hooks.flatMap(({ packFiles }) => packFiles), ...readCatalog().runnerFiles]);
-  const code = [...names].map((name) => file(name, readFileSync(packagePath("dist/pack", name))));
   return [
-    file(".gitattributes", Buffer.from(GIT_ATTRIBUTES)),
-    file(".gitignore", Buffer.from(GIT_IGNORE)),
-    file("tsconfig.json", Buffer.from(TSCONFIG)),
-    file("eslint.config.cjs", readFileSync(packagePath("dist/pack/eslint.config.cjs"))),
-    file("LICENSE", readFileSync(packagePath("LICENSE"))),
-    ...code.sort((a, b) => Number(isChunk(b.name)) - Number(isChunk(a.name))),
-  ];
+    shippedText(MANIFEST, "{}\n"),
+    { name: BUNDLE, content: await bundleOf(hooks), required: true },
+    { name: LOADER, content: readFileSync(packagePath("dist/pack", LOADER)) },
+    shippedText(LAUNCHER, launcher(guardNames(hooks))),
+  ].map((file) => ({ ...file, name: `${folder}/${file.name}` }));
 }
 
 export function schemaFile(folder: string): ShippedFile {
@@ -67,7 +52,7 @@ export function skillFiles(folder: string, sources: Record<string, string>, hook
     readFileSync(file, "utf8").replace(/\{\{script:([\w-]+)\}\}/g, (_, hook: string) => {
       if (!hooks.includes(hook)) throw new Error(`${file} runs ${hook}, which the preset does not install.`);
       // The client fills this in as it loads the Skill. The Bash tool has no variable for the project.
-      return `node "\${CLAUDE_SKILL_DIR}/../../${folder}/${hook}.cjs"`;
+      return `node "\${CLAUDE_SKILL_DIR}/../../${folder}/${BUNDLE}" ${hook}`;
     });
   return Object.entries(sources).flatMap(([skill, source]) =>
     readdirSync(source, { recursive: true, encoding: "utf8" })

@@ -7,9 +7,9 @@ import { rowsOf } from "../../support/verdict-table.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const settings = (events) => ({
-  hooks: { [events]: [{ hooks: [{ type: "command", command: "node .claude/hookpack/run.cjs" }] }] },
+  hooks: { [events]: [{ hooks: [{ type: "command", command: "node .claude/hookpack/hooks" }] }] },
 });
-const SETUP = { ".claude/settings.json": settings("Stop"), ".claude/hookpack/run.cjs": "" };
+const SETUP = { ".claude/settings.json": settings("Stop"), ".claude/hookpack/hooks": "" };
 
 /** The branch `old` is from before the hooks, and has gone its own way. */
 function project(files = {}) {

@@ -12,7 +12,7 @@ const space = makeWorkspace({
     "protect-files": { files: ["db/migrations/", "LICENSE"], allow: ["fixtures/"] },
   },
   ".claude/settings.json": {},
-  ".claude/hookpack/run.cjs": "",
+  ".claude/hookpack/hooks": "",
   ".gitattributes": "api/client.ts linguist-generated\n",
   ".gitignore": "dist/\nnode_modules/\n",
   "package.json": { scripts: { stamp: "echo 'export default 1' > src/version.gen.ts" } },
@@ -48,8 +48,8 @@ async function verdict(call) {
 const EDITS = {
   deny: `package-lock.json web/yarn.lock Cargo.lock pinned.json .hookpack/sandbox/go.sum LICENSE db/migrations/002.sql
     api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py .hookpack/sandbox/api/query.go dist/index.js`,
-  ask: `.claude/settings.json .claude/settings.local.json .claude/hookpack.json .claude/hookpack/run.cjs
-    .claude/hookpack.local/run.cjs ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
+  ask: `.claude/settings.json .claude/settings.local.json .claude/hookpack.json .claude/hookpack/hooks
+    .claude/hookpack.local/hooks ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
     node_modules/pkg/index.js`,
   pass: `package.json docs/yarn.lock.md src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py
     build/release.js .vscode/settings.json .claude/skills/a/SKILL.md .claude/worktrees/a/hooks/use.ts hooks/use.ts

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findFrontmatter, frontmatterValue } from "../../../scripts/cli/client/frontmatter.ts";
 import { findWirings } from "../../../scripts/cli/client/settings.ts";
-import { snapshot, succeed } from "../../support/installing.ts";
+import { snapshot, succeed, bundledHooks } from "../../support/installing.ts";
 import { hookpack } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -80,7 +80,7 @@ test("hooks share an entry unless their fields differ, and leave one by one", as
   expect(space.read(SKILL)).not.toContain("SessionStart");
   await succeed(space, "detach", SKILL, "format", "typecheck");
   expect(afterEdits()).toMatchObject([{ once: true }]);
-  expect(space.exists(".claude/skills/deploy/hookpack/format.cjs")).toBe(false);
+  expect(bundledHooks(space, ".claude/skills/deploy/hookpack")).not.toContain("format");
 });
 
 test("what the user adds to the hooks key later is kept", async () => {

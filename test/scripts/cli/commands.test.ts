@@ -1,11 +1,10 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findWirings } from "../../../scripts/cli/client/settings.ts";
 import { VERBS } from "../../../scripts/cli/verbs.ts";
 import { runEntry, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
-import { hookpack, node, standalone } from "../../support/run.ts";
-import { repository, workspace } from "../../support/workspace.ts";
+import { hookpack, standalone } from "../../support/run.ts";
+import { workspace } from "../../support/workspace.ts";
 
 const START = { hook_event_name: "SessionStart", source: "startup" };
 
@@ -74,15 +73,8 @@ test("copy prints an entry that runs, and never replaces a changed file unasked"
   expect(space.read("my $hooks/session-context.cjs")).toBe("mine");
 });
 
-test("copy --source gives what builds the script again after a change", async () => {
+test("copy --source gives the hook's TypeScript", async () => {
   const space = workspace();
   await succeed(space, "copy", "protect-files", ".", "--source");
-  const folder = "protect-files-source";
-  const { devDependencies } = JSON.parse(space.read(`${folder}/package.json`));
-  for (const name of Object.keys(devDependencies)) space.link(name, name, folder);
-  const declaration = `${folder}/hooks/protect-files/protect-files.ts`;
-  space.write({ [declaration]: space.read(declaration).replace(/summary:\s+"/, "$&Adapted. ") });
-  const rolldown = join(repository, "node_modules/rolldown/bin/cli.mjs");
-  expect(await node(space, [rolldown, "--config"], { cwd: space.path(folder) })).toMatchObject({ code: 0 });
-  expect((await node(space, ["protect-files.cjs", "--help"])).stdout).toContain("Adapted.");
+  expect(space.read("protect-files.ts")).toContain('name: "protect-files"');
 });

@@ -1,7 +1,7 @@
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hookpack } from "../../support/run.ts";
+import { hookpack, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -295,8 +295,8 @@ describe("hookpack's own entries", () => {
   });
 
   test.for([
-    ["does not load", (space) => rmSync(space.path(".claude/hookpack/format.cjs"))],
-    ["let a call through", (space) => space.write({ ".claude/hookpack/run.cjs": "" })],
+    ["does not load", (space) => copyFileSync(standalone("notify"), space.path(".claude/hookpack/hooks"))],
+    ["let a call through", (space) => space.write({ ".claude/hookpack/loader": "" })],
   ] as const)("fail when a script %s", async ([sign, damage]) => {
     const space = await installed();
     damage(space);

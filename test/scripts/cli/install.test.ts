@@ -1,12 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { pretendClient, runEntry, SETTINGS, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
+import {
+  bundledHooks,
+  pretendClient,
+  runEntry,
+  SETTINGS,
+  snapshot,
+  succeed,
+  wiringsIn,
+} from "../../support/installing.ts";
 import { bash, before as beforeCall } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack } from "../../support/run.ts";
-import { repository, workspace, writeFiles } from "../../support/workspace.ts";
+import { workspace } from "../../support/workspace.ts";
 
 const START = { hook_event_name: "SessionStart", source: "startup" };
 const THEIRS = { model: "opus", hooks: { Stop: [{ hooks: [{ type: "command", command: "say done" }] }] } };
@@ -95,10 +101,7 @@ test("removing a preset keeps the hooks that something else needs", async () => 
   const space = workspace();
   await succeed(space, "install", "python-preset", "safety-preset", "notify");
   await succeed(space, "uninstall", "python-preset");
-  const scripts = ["shell-guard", "notify", "format"].map((hook) =>
-    space.exists(`.claude/hookpack/${hook}.cjs`),
-  );
-  expect(scripts).toEqual([true, true, false]);
+  expect(bundledHooks(space)).toEqual(["notify", "protect-files", "secret-guard", "shell-guard"]);
   expect(space.read(SETTINGS)).not.toContain("format");
 });
 
@@ -138,7 +141,7 @@ test("a dry run prints the lines that a real one writes, and writes nothing", as
   await succeed(space, "install", "safety-preset");
   const added = (diff) => diff.slice(diff.lastIndexOf("+++")).match(/^\+ .*"command".*/gm);
   expect(added(stdout)).toEqual(added(space.git("diff", SETTINGS)));
-  expect(stdout).toMatch(/create .claude\/hookpack\/shell-guard.cjs \(\d+ KB\)/);
+  expect(stdout).toMatch(/create .claude\/hookpack\/hooks \(\d+ KB\)/);
 });
 
 test.for([
@@ -246,41 +249,6 @@ test("installs at the same moment lose nothing", async () => {
   await succeed(space, "uninstall");
   expect(space.git("status", "--porcelain")).toBe("");
 });
-
-const KILL_AT_STEP = `const fs = require("node:fs");
-let left = Number(process.env.STEP);
-for (const name of ["renameSync", "rmSync"]) {
-  const real = fs[name];
-  fs[name] = (...args) => { real(...args); if (--left === 0) process.kill(process.pid, "SIGKILL"); };
-}`;
-
-test.for([["install", "session-context"], ["uninstall"]])(
-  "a kill during %s leaves working settings",
-  async (args) => {
-    const space = workspace({ [SETTINGS]: "{ }" });
-    writeFiles(space.root, { "kill.cjs": KILL_AT_STEP });
-    const program = [
-      "--require",
-      join(space.root, "kill.cjs"),
-      join(repository, "dist/hookpack.cjs"),
-      ...args,
-    ];
-    for (let step = 1, killed = true; killed; step += 2) {
-      if (args[0] === "uninstall") await succeed(space, "install", "session-context");
-      // Its own temp folder spares the next command the wait for the dead one's turn to lapse.
-      const env = { ...space.env, STEP: String(step), TMPDIR: workspace({}, { git: false }).env.TMPDIR };
-      [, killed] = await once(
-        spawn(process.execPath, program, { cwd: space.project, env, stdio: "ignore" }),
-        "exit",
-      );
-      expect(killed || step > 5).toBeTruthy();
-      for (const wiring of wiringsIn(space))
-        expect((await runEntry(space, wiring, START)).stdout).toContain("First");
-      await succeed(space, "uninstall");
-      expect(space.git("status", "--porcelain")).toBe("");
-    }
-  },
-);
 
 test("running a command again clears the draft that its kill left", async () => {
   const space = workspace({ [SETTINGS]: "{}" });

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findWirings } from "../../../scripts/cli/client/settings.ts";
@@ -98,7 +98,7 @@ test("doctor --fix records the Node for the person, once", async () => {
 
 describe.for([
   ["Node is missing", (space) => ({ PATH: pathWithoutNode(space) })],
-  ["the guard's script is damaged", (space) => space.write({ "../.claude/hookpack/shell-guard.cjs": "(" })],
+  ["the guard's script is damaged", (space) => space.write({ "../.claude/hookpack/hooks": "(" })],
 ] as const)("when %s", ([, damage]) => {
   test("the person's options switch off a user-scope guard, and committed ones do not", async () => {
     const space = await installed("user");
@@ -133,8 +133,7 @@ describe("missing scripts", () => {
 
   test("whichever one is gone, no harm passes and options lift the block", { timeout: 120_000 }, async () => {
     const space = await installed();
-    const names = readdirSync(space.path(SCRIPTS), { recursive: true, encoding: "utf8" });
-    for (const name of names.filter((each) => each.endsWith(".cjs"))) {
+    for (const name of ["hooks", "loader"]) {
       const file = space.path(join(SCRIPTS, name));
       renameSync(file, `${file}.away`);
       space.write({ ".claude/hookpack.json": {} });
@@ -183,7 +182,7 @@ describe("a merge conflict", () => {
 
   test("in the scripts never swallows a prompt, and update mends it unasked", async () => {
     const space = await installed();
-    for (const name of readdirSync(space.path(SCRIPTS)).filter((each) => /^(run|launch)/.test(each))) {
+    for (const name of ["hooks", "loader", "launch"]) {
       const file = join(SCRIPTS, name);
       space.write({ [file]: `<<<<<<< HEAD\n${space.read(file)}=======\n>>>>>>> topic\n` });
       expect((await space.send(prompt("hi"))).code).toBe(0);
@@ -238,9 +237,9 @@ describe("entries that 0.1.0 wrote", () => {
 
   test("are replaced by update", async () => {
     const { space, current } = await withOldEntries();
-    await expectWorking(space.send);
     await succeed(space, "update");
     expect(JSON.parse(space.read(SETTINGS))).toEqual(JSON.parse(current));
+    await expectWorking(space.send);
   });
 
   test("are removed by uninstall", async () => {

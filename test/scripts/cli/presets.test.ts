@@ -40,7 +40,7 @@ test("a team's file brings presets, options, entries and Skills, and takes them 
   await succeed(space, "install", "./team.json");
   expect(JSON.parse(space.read(".claude/hookpack.json"))["session-context"]).toEqual({ commits: 7 });
   expect(space.read(".claude/skills/status/SKILL.md")).toContain(
-    'node "${CLAUDE_SKILL_DIR}/../../hookpack/session-context.cjs"',
+    'node "${CLAUDE_SKILL_DIR}/../../hookpack/hooks" session-context',
   );
   expect(wiringsIn(space).map(({ entry }) => entry)).toContainEqual(ECHO);
   await succeed(space, "install", "notify");

@@ -1,12 +1,12 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { otherRelease, SETTINGS, succeed } from "../../support/installing.ts";
+import { otherRelease, SETTINGS, snapshot, succeed } from "../../support/installing.ts";
 import { hookpack } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
-const SCRIPT = ".claude/hookpack/session-context.cjs";
+const SCRIPT = ".claude/hookpack/hooks";
 const NEWER = {
-  "dist/pack/session-context.cjs": (text) => `${text}// newer\n`,
+  "dist/standalone/session-context.cjs": (text) => `${text}// newer\n`,
   "dist/catalog.json": (text) => JSON.stringify({ ...JSON.parse(text), version: "99.0.0" }),
 };
 
@@ -30,13 +30,17 @@ test("an edited script is shown and kept, until --yes", async () => {
   const { space, edit } = await installed();
   edit();
   const newer = otherRelease(space, NEWER);
-  for (const args of [["update"], ["install", "notify"]]) {
-    expect(await newer(...args)).toMatchObject({
-      code: 1,
-      stdout: expect.stringContaining("-// mine\n+// newer"),
-    });
-    expect(space.read(SCRIPT)).toContain("// mine");
-  }
+  const before = snapshot(space.project);
+  expect(await newer("update")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("-// mine\n+// newer"),
+  });
+  // Entries for notify would fail with the edited bundle.
+  expect(await newer("install", "notify")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--yes"),
+  });
+  expect(snapshot(space.project)).toEqual(before);
   expect(await newer("update", "--yes")).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("-// mine"),
@@ -44,10 +48,10 @@ test("an edited script is shown and kept, until --yes", async () => {
   expect(space.read(SCRIPT)).not.toContain("// mine");
 });
 
-test("installing something else leaves an edit alone, and so does uninstalling", async () => {
+test("an install that does not need the bundle changed leaves an edit alone, and so does uninstalling", async () => {
   const { space, edit } = await installed();
   edit();
-  expect(await succeed(space, "install", "notify", "--yes")).toContain("which you edited");
+  expect(await succeed(space, "install", "session-context", "--yes")).toContain("which you edited");
   await succeed(space, "uninstall");
   expect(space.git("status", "--porcelain", "-uall")).toBe(`?? ${SCRIPT}\n`);
   expect(space.read(SCRIPT)).toContain("// mine");

@@ -4,7 +4,7 @@ export const LIMIT_MS = 20_000;
 
 export interface Job {
   project: string;
-  script: string;
+  script: string[];
   /** Decides the config and the ignore rules. The text may come from a sandbox copy. */
   path: string;
   text: string;

@@ -23,7 +23,7 @@ export const prettier: Formatter = {
   },
 };
 
-export async function warmPrettier(context: { project: string; script: string }): Promise<void> {
+export async function warmPrettier(context: { project: string; script: string[] }): Promise<void> {
   const { project } = context;
   const home = toolsInUse([prettier], project, project).next().value && findPackage("prettier", project);
   if (home) await serviceOf<PrettierService>(context, LIMIT_MS).warm("warmUp", { home });

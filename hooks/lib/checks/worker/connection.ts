@@ -44,7 +44,7 @@ function send(worker: WorkerRecord | undefined, request: Request): Promise<Reply
 export async function askWorker(
   project: string,
   request: Request,
-  script?: string,
+  script?: string[],
 ): Promise<Reply | undefined> {
   if (workerIsOff()) return undefined;
   try {

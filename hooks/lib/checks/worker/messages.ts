@@ -2,7 +2,7 @@
 
 export interface Call {
   node: string;
-  script: string;
+  script: string[];
   method: string;
   input: unknown;
   limitMs: number;

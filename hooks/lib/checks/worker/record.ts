@@ -8,7 +8,7 @@ export interface WorkerRecord {
 }
 
 export function recordFile(project: string): string {
-  return join(projectState(project), "worker-v1.json");
+  return join(projectState(project), "worker-v2.json");
 }
 
 /** Exists while a worker is starting, so that many hooks at once start only one. */

@@ -44,10 +44,10 @@ async function converse(socket: Socket, { reply }: Switchboard): Promise<void> {
   }
 }
 
-export async function runWorker(project: string, script: string): Promise<void> {
+export async function runWorker(project: string, script: string[]): Promise<void> {
   const record = recordFile(project);
   const projectId = statSync(project).ino;
-  const scriptStamp = fileStamp(script);
+  const scriptStamp = fileStamp(script[0]!);
   const address = newAddress();
   const board = createSwitchboard(project);
   const isNamed = (): boolean => readState<WorkerRecord>(record)?.address === address;
@@ -69,7 +69,7 @@ export async function runWorker(project: string, script: string): Promise<void> 
 
   setInterval(() => {
     const isGone = statSync(project, { throwIfNoEntry: false })?.ino !== projectId || !isNamed();
-    const isOutdated = board.idleMs() > 0 && fileStamp(script) !== scriptStamp;
+    const isOutdated = board.idleMs() > 0 && fileStamp(script[0]!) !== scriptStamp;
     if (isGone || isOutdated || board.idleMs() > IDLE_MS) process.exit();
   }, 500);
 }

@@ -18,8 +18,8 @@ interface Running {
 const STEADY_HEAP = ["--min-semi-space-size=16", "--max-semi-space-size=16", "--heap-growing-percent=50"];
 
 function start(project: string, { node, script }: Call): Running {
-  const stamps = new Map([[script, fileStamp(script)]]);
-  const child = spawn(node, [...STEADY_HEAP, script, "service", "--project", project], {
+  const stamps = new Map([[script[0]!, fileStamp(script[0]!)]]);
+  const child = spawn(node, [...STEADY_HEAP, ...script, "service", "--project", project], {
     ...OWN_TREE,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });

@@ -21,8 +21,8 @@ function claim(marker: string): boolean {
 }
 
 /** Runs one of the script's hidden commands, so that it outlives the hook and the client. */
-export function launch(project: string, script: string, ...command: string[]): ChildProcess {
-  const child = spawn(process.execPath, [script, ...command, "--project", project], {
+export function launch(project: string, script: string[], ...command: string[]): ChildProcess {
+  const child = spawn(process.execPath, [...script, ...command, "--project", project], {
     cwd: parse(project).root,
     detached: true,
     stdio: "ignore",
@@ -35,7 +35,7 @@ export function launch(project: string, script: string, ...command: string[]): C
 /** The worker that follows `failed`, whichever hook starts it, or undefined when none comes up. */
 export async function startWorker(
   project: string,
-  script: string,
+  script: string[],
   failed: WorkerRecord | undefined,
 ): Promise<WorkerRecord | undefined> {
   const record = recordFile(project);

@@ -18,7 +18,7 @@ export function createSwitchboard(project: string): Switchboard {
   let lastUsed = Date.now();
 
   async function run(call: Call): Promise<Answer> {
-    const key = `${call.node} ${call.script}`;
+    const key = JSON.stringify([call.node, ...call.script]);
     if (!hosts.has(key)) hosts.set(key, hostService(project));
     openCalls++;
     const answer = await hosts.get(key)!.run(call);

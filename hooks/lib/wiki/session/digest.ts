@@ -24,7 +24,7 @@ const TOOL_LINE = /^- `.*`$/gm;
 
 const quoted = (text: string): string => text.trim().replace(/\n+/g, "\n").replace(/^/gm, "> ");
 
-function overview(vault: Vault, catalog: Catalog, script: string): string {
+function overview(vault: Vault, catalog: Catalog, script: string[]): string {
   const pending = pendingSources(vault, catalog).length;
   return [
     `Project memory is in ${shown(vault)}: ${plural(catalog.pages.length, "page")}, ${plural(pending, "pending source")}${pending ? " (/wiki-ingest merges them)" : ""}.`,

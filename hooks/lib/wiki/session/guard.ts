@@ -20,7 +20,7 @@ function changesSources(vault: Vault, file: string, kind: Write["kind"]): boolea
   return stats.isFile() || (kind !== "overwrite" && listFolder(vault, file).files.length > 0);
 }
 
-function refusal(vault: Vault, root: string, { path, kind }: Write, script: string): string | undefined {
+function refusal(vault: Vault, root: string, { path, kind }: Write, script: string[]): string | undefined {
   const file = toPosix(relative(root, path));
   if (kind === "delete" && isInside(path, root)) {
     return `This would delete the wiki in ${shown(vault)}, with its sources and its log. Leave that to the person.`;
@@ -35,7 +35,7 @@ function refusal(vault: Vault, root: string, { path, kind }: Write, script: stri
 export async function guard(
   event: HookEvent<"PreToolUse">,
   vault: Vault,
-  script: string,
+  script: string[],
 ): Promise<OutcomeOf<"PreToolUse"> | undefined> {
   const root = realPath(vault.root);
   const writes = await writesOf(event);

@@ -37,7 +37,7 @@ export function noteOldFaults(sessionId: string, vault: Vault): void {
 export function review(
   { sessionId, continued }: HookEvent<"Stop">,
   vault: Vault,
-  script: string,
+  script: string[],
 ): OutcomeOf<"Stop"> | undefined {
   const catalog = readCatalog(vault);
   refreshIndex(vault, catalog);

@@ -85,12 +85,12 @@ describe("failures", () => {
   });
 
   test("a script that does not load stops the call only if it is a guard's", async () => {
-    const hooks = pack({ "shell-guard": "(", format: "(" });
+    const hooks = pack({ "shell-guard": "on: missing", format: "on: missing" });
     expect(await hooks.fire(before(bash("ls")), { names: ["format"] })).toMatchObject({
       decision: undefined,
-      notice: expect.stringContaining("format.cjs does not load"),
+      notice: expect.stringContaining("format does not load"),
     });
-    expect((await hooks.fire(before(bash("ls")))).reason).toContain("shell-guard.cjs does not load");
+    expect((await hooks.fire(before(bash("ls")))).reason).toContain("shell-guard does not load");
   });
 
   test("a call without its command is stopped, with the field named", async () => {

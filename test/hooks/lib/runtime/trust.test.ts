@@ -23,7 +23,7 @@ const FOLDERS = { user: "../.claude/hookpack", project: ".claude/hookpack", loca
 
 async function installed(space, scope, ...hooks) {
   expect(await hookpack(space, ["install", ...hooks, "--scope", scope, "--yes"])).toMatchObject({ code: 0 });
-  const runner = space.path(`${FOLDERS[scope]}/run.cjs`);
+  const runner = space.path(`${FOLDERS[scope]}/loader`);
   return (payload, env = {}) =>
     send(space, [runner, payload.hook_event_name, ...hooks], payload, {
       env: { CLAUDE_PID: "1", HOOKPACK_WORKER: "off", ...env },

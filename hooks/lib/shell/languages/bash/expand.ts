@@ -69,7 +69,8 @@ function valuesOf(part: Syntax.WordPart, expansion: Expansion): string[] {
 }
 
 function splitFields(value: string, { scope }: Expansion): string {
-  const separators = lookUp(scope, "IFS")?.[0] ?? " \t\n";
+  // In this order, since minified the line break is a real one, and no line of the bundle may end in a space.
+  const separators = lookUp(scope, "IFS")?.[0] ?? "\n\t ";
   return value.replace(/[^a-z\d]/gi, (character) => {
     if (character !== UNKNOWN && separators.includes(character)) return WORD_BREAK;
     return "\\{},~".includes(character) ? `\\${character}` : character;

@@ -2,8 +2,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
-import { standaloneScript } from "../../../../../scripts/build/standalone.ts";
-import { hookEntry } from "../../../../../scripts/hook-entry.ts";
+import { bundleHooks } from "../../../../../scripts/build/bundle.ts";
 import { prompt } from "../../../../../hooks/lib/testing/payloads.ts";
 import { send } from "../../../../support/run.ts";
 import { isAlive, workerOf } from "../../../../support/worker.ts";
@@ -11,7 +10,7 @@ import { workspace } from "../../../../support/workspace.ts";
 
 let built;
 beforeAll(async () => {
-  built = await standaloneScript("probe", hookEntry("test/hooks/lib/worker/probe.ts"));
+  built = await bundleHooks([{ name: "probe", file: join(import.meta.dirname, "probe.ts") }], []);
 });
 
 /** A hook of its own in the workspace, with a method for each of the client's. */

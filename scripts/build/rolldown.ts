@@ -1,0 +1,88 @@
+/** Rolldown, set up the same way for every file that hookpack makes. */
+import { type InputOptions, type OutputOptions, type Plugin, rolldown, type RolldownBuild } from "rolldown";
+import { isInside } from "../../hooks/lib/system/paths.ts";
+import { packagePath } from "../cli/installed-package.ts";
+
+const ENTRY = "\0entry";
+const LAZY_BUILTIN = "\0lazy:";
+
+/** The source of a stock hook, of its engines or of the libraries that come with them. */
+export function isStock(id: string): boolean {
+  return id.startsWith("\0") || ["hooks", "node_modules"].some((folder) => isInside(packagePath(folder), id));
+}
+
+function entryModule(source: string): Plugin {
+  const filter = { id: new RegExp(`^${ENTRY}$`) };
+  return {
+    name: "entry",
+    resolveId: { filter, handler: (id) => id },
+    load: { filter, handler: () => source },
+  };
+}
+
+/** `hookpack` is always this package's source. A library that the project lacks is this package's copy. */
+const hookImports: Plugin = {
+  name: "hook-imports",
+  resolveId: {
+    filter: { id: /^(hookpack|zod|zx|node-notifier)(\/|$)/ },
+    async handler(id, importer, options) {
+      const [name, subject = "api"] = id.split("/");
+      const manifest = packagePath("package.json");
+      if (name !== "hookpack")
+        return (await this.resolve(id, importer, options)) ?? this.resolve(id, manifest, options);
+      const entryPoint = await this.resolve(`./hooks/lib/${subject}/index.ts`, manifest);
+      return entryPoint ?? this.error(`${importer} imports "${id}", which is no part of hookpack.`);
+    },
+  },
+};
+
+/**
+ * Makes the `node:` imports of hookpack's sources load at their first use. The bundler would put them all
+ * at the top of the file, where child_process, crypto, net and tty alone would cost every event about 8 ms.
+ */
+const lazyBuiltins: Plugin = {
+  name: "lazy-builtins",
+  resolveId: {
+    filter: { id: { include: /^node:/, exclude: /^node:(fs|path)$/ } },
+    handler: (id, importer) =>
+      importer && isInside(packagePath("hooks"), importer)
+        ? { id: LAZY_BUILTIN + id, moduleSideEffects: false }
+        : undefined,
+  },
+  load: {
+    filter: { id: new RegExp(`^${LAZY_BUILTIN}`) },
+    // An import copies a CommonJS module's own properties at once, but leaves those of its prototype alone.
+    handler: (id) => `module.exports = Object.create(new Proxy({}, {
+  get: (_, name) => name !== "__esModule" && require("${id.slice(LAZY_BUILTIN.length)}")[name],
+}));`,
+  },
+};
+
+/** `entry` is the text of the first module, which imports by absolute paths. */
+export function prepare(entry: string, options: InputOptions = {}): Promise<RolldownBuild> {
+  return rolldown({
+    input: ENTRY,
+    platform: "node",
+    // A tsconfig.json above the package would make the output differ from one machine to the next.
+    tsconfig: false,
+    // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
+    resolve: { mainFields: ["module", "main"] },
+    transform: { target: "node20" },
+    // Otherwise V8 compiles every module at the start, also those that the event never loads.
+    optimization: { pifeForModuleWrappers: false },
+    plugins: [entryModule(entry), hookImports, lazyBuiltins],
+    // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
+    onLog(_level, log, report) {
+      if (log.code === "UNRESOLVED_IMPORT") report("error", log);
+    },
+    ...options,
+  });
+}
+
+/** CommonJS starts sooner than an ES module on Node 20, and text that is all ASCII is decoded faster. */
+export const OUTPUT: OutputOptions = {
+  format: "cjs",
+  strict: true,
+  charset: "ascii",
+  comments: false,
+};

@@ -1,0 +1,79 @@
+/** Built files are minified, so instead of reading them a person has them compared with the package's. */
+import { basename, dirname, join } from "node:path";
+import * as z from "zod/mini";
+import { readState } from "../../../hooks/lib/state/state.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { bundleOf } from "../installation/bundle-file.ts";
+import { runnerCall } from "../installation/entry-command.ts";
+import { BUNDLE } from "../installation/file-names.ts";
+import { contentHash } from "../installation/file-plan.ts";
+import { lockFile } from "../installation/lock.ts";
+import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts";
+import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { type Finding, findingAt } from "./finding.ts";
+import type { OwnEntry } from "./own-hooks.ts";
+
+export interface Comparison {
+  script: string;
+  /** None when the files are the package's. */
+  finding?: Finding;
+}
+
+/** What the locks of an install, a plugin and an attachment can say here. */
+const recorded = z.object({
+  version: z.string(),
+  bundles: z.optional(z.array(z.object({ hooks: z.array(z.string()) }))),
+});
+
+function differs(folder: string, { name, content }: ShippedFile): boolean {
+  const present = readBytes(join(folder, name));
+  return present !== undefined && contentHash(present) !== contentHash(content);
+}
+
+/** `entries` all start the same script. */
+async function compare(entries: OwnEntry[], project: string): Promise<Comparison> {
+  const { script, wired } = entries[0]!;
+  const folder = dirname(script);
+  const isCopy = basename(script) !== BUNDLE && !runnerCall(wired.entry);
+  const lock = isCopy ? undefined : recorded.safeParse(readState(lockFile(folder))).data;
+  const { version } = readCatalog();
+  const again =
+    wired.source.kind === "plugin" ? "Make the plugin again with hookpack plugin." : "Run: hookpack update";
+  const report = (problem: string, fix: string, severity: Finding["severity"]): Comparison => {
+    const consequence = "What it does cannot be told from the package's source.";
+    return { script, finding: findingAt(wired.source, wired.path, { problem, consequence, fix, severity }) };
+  };
+  if (!isCopy && (basename(script) !== BUNDLE || (lock?.version ?? version) !== version))
+    return report(
+      `${displayPath(project, folder)} is from another version of hookpack than ${version}.`,
+      again,
+      "note",
+    );
+
+  const named = [
+    ...entries.flatMap((entry) => entry.hooks),
+    ...(lock?.bundles ?? []).flatMap((bundle) => bundle.hooks),
+  ];
+  const hooks = hooksNamed(named);
+  const expected = isCopy
+    ? [{ name: basename(script), content: hooks.length > 0 ? await bundleOf(hooks) : Buffer.alloc(0) }]
+    : await scriptFiles(".", hooks);
+  const changed = expected.find((file) => differs(folder, file));
+  if (!changed) return { script };
+  const problem = `${displayPath(project, join(folder, changed.name))} is not what hookpack ${version} builds.`;
+  // A copy has no lock to say which version made it.
+  return isCopy ? report(problem, "Repeat hookpack copy.", "note") : report(problem, again, "fault");
+}
+
+export function compareBuiltFiles(entries: OwnEntry[], project: string): Promise<Comparison[]> {
+  const scripts = [...new Set(entries.map(({ script }) => script))];
+  return Promise.all(
+    scripts.map((script) =>
+      compare(
+        entries.filter((entry) => entry.script === script),
+        project,
+      ),
+    ),
+  );
+}
