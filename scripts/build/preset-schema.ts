@@ -14,7 +14,7 @@ export function presetFileSchema(optionsFile: JsonSchema): JsonSchema {
     properties: {
       ...schema.properties,
       hooks: { ...hooks, properties: sections, additionalProperties: false },
-      entries: { ...entries, propertyNames: { enum: Object.keys(EVENTS) } },
+      entries: { ...entries, propertyNames: { enum: EVENTS } },
     },
   };
 }

@@ -5,24 +5,21 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import type { CatalogHook } from "../catalog.ts";
 import { commit, kilobytes } from "./changes/commit.ts";
 import { asHooksKey } from "./client/entries.ts";
-import { compatFor } from "./installation/compat.ts";
-import { hookBundle } from "./installation/bundles.ts";
-import { clientVersion } from "./client/version.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
 import { copyCommand, PROJECT_ROOT, quotedPath } from "./installation/entry-command.ts";
-import { wiringsFor } from "./installation/runner-entries.ts";
+import { registered, wiringsFor } from "./installation/runner-entries.ts";
 import { bundleOf } from "./installation/bundle-file.ts";
 import { hookNamed, packagePath } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
 
 function settingsFor(call: Call, hook: CatalogHook, script: string): object {
-  const situation = { scope: "local" as const, bundles: [hookBundle(hook.name)], recorded: undefined };
-  const compat = compatFor(call, { ...situation, client: clientVersion() });
   const path = isInside(call.project, script)
     ? quotedPath(displayPath(call.project, script), PROJECT_ROOT)
     : quotedPath(script);
   return {
-    hooks: asHooksKey(wiringsFor([hook], (duty) => copyCommand(path, duty), { oldClient: compat })),
+    hooks: asHooksKey(
+      wiringsFor([hook], (duty) => copyCommand(path, duty), registered(call.flags.compat === true)),
+    ),
   };
 }
 

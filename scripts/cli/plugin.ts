@@ -7,12 +7,11 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { changeTo } from "./changes/changes.ts";
 import { commit } from "./changes/commit.ts";
 import { asHooksKey } from "./client/entries.ts";
-import { OLDEST_CLIENT, understands } from "./client/events.ts";
 import { bundleNamed, type FreshBundle } from "./installation/bundles.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
 import { lockFile, newLock, readLock } from "./installation/lock.ts";
 import { folderAt, PLUGIN_ROOT } from "./installation/entry-command.ts";
-import { runnerWirings } from "./installation/runner-entries.ts";
+import { registered, runnerWirings } from "./installation/runner-entries.ts";
 import { scriptFiles, type ShippedFile, shippedText, skillFiles } from "./installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -28,13 +27,10 @@ function pluginName({ flags }: Call, { name }: FreshBundle): string {
   throw new UsageError("--name takes lower-case letters and digits, with hyphens between them.");
 }
 
-async function workingFiles(bundle: FreshBundle, compat: string | undefined): Promise<ShippedFile[]> {
+async function workingFiles(bundle: FreshBundle, compat: boolean): Promise<ShippedFile[]> {
   const hooks = hooksNamed(bundle.hooks);
   const scripts = { locate: folderAt(SCRIPTS, PLUGIN_ROOT), remedy: "Install the plugin again." };
-  const wirings = [
-    ...runnerWirings(scripts, hooks, { oldClient: compat }),
-    ...bundle.entries.filter((wiring) => !compat || understands(compat, wiring)),
-  ];
+  const wirings = [...runnerWirings(scripts, hooks, registered(compat)), ...bundle.entries];
   return [
     ...(await scriptFiles(SCRIPTS, hooks)),
     ...skillFiles(SCRIPTS, bundle.skillFolders, bundle.hooks),
@@ -69,7 +65,7 @@ export async function plugin(call: Call): Promise<number> {
   const { args, flags, project, print } = call;
   const bundle = bundleNamed(args[0]!, { scope: "project", project });
   const [name, base] = [pluginName(call, bundle), resolve(args[1]!)];
-  const files = await workingFiles(bundle, flags.compat ? OLDEST_CLIENT : undefined);
+  const files = await workingFiles(bundle, flags.compat === true);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
   const scripts = join(base, SCRIPTS);
   const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files ?? {} });

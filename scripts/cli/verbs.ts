@@ -15,10 +15,10 @@ const scope = (fallback: string): Record<string, Flag> => ({
 });
 const dryRun = { "dry-run": { summary: "Show the changes and write nothing." } };
 const yes = { yes: { summary: "Replace or remove files that you edited, without asking.", short: "y" } };
-const oldClients = { compat: { summary: "Use only events that old clients know." } };
+const withoutBatches = { compat: { summary: "Do without PostToolBatch, for Copilot CLI." } };
 const compat = {
-  ...oldClients,
-  "no-compat": { summary: "Go back to the entries for current clients." },
+  ...withoutBatches,
+  "no-compat": { summary: "Go back to the usual entries." },
 };
 const managed = { managed: { summary: "Read managed settings from this folder.", value: "dir" } };
 
@@ -77,7 +77,7 @@ export const VERBS: Verb[] = [
     flags: {
       source: { summary: "Also write its TypeScript and all that it imports, to adapt." },
       json: { summary: "Print only the entry." },
-      ...oldClients,
+      ...withoutBatches,
       ...dryRun,
       ...yes,
     },
@@ -112,7 +112,7 @@ export const VERBS: Verb[] = [
     flags: {
       name: { summary: "Its name. Default: hookpack- and the preset's.", value: "name" },
       owner: { summary: "The person or team that the manifests name.", value: "name" },
-      ...oldClients,
+      ...withoutBatches,
       ...dryRun,
       ...yes,
     },

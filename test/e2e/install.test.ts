@@ -7,7 +7,6 @@ import { bash, write } from "../../hooks/lib/testing/payloads.ts";
 import { runProgram } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
 
-const OLD_CLIENT = join(repository, "test/tools/node_modules/old-claude-code/cli.js");
 const ODD_NAME = `it's "$HOME" \`é\``;
 const timesHeard = (run) => run.saw.split("[session-context]").length - 1;
 
@@ -59,18 +58,10 @@ test("entries are found after the client itself has rewritten the settings", asy
   expect(Object.keys(JSON.parse(space.read(SETTINGS))).sort()).toEqual(["env", "extraKnownMarketplaces"]);
 });
 
-test("an old client ignores the usual entries, and runs those that are written for it", async () => {
+test("with --compat, an edit is formatted after its own call", async () => {
   const space = workspace({ "package.json": {}, ".prettierrc": {}, ".gitignore": "node_modules\n" });
   space.link("prettier");
-  space.write({ "notes/draft.txt": "Not committed" });
-  await install(space, "typescript-preset", "--no-compat");
-  expect(timesHeard(await runClaude(space, { program: OLD_CLIENT }))).toBe(0);
-
-  const PATH = `${join(repository, "test/tools/node_modules/.bin")}:${space.env.PATH}`;
-  expect((await packedHookpack(space, ["update"], { env: { PATH } })).stdout).toContain("2.1.100");
-  const steps = [write(space.path("a.ts"), "const  a=1"), bash("rm -rf notes")];
-  const run = await runClaude(space, { program: OLD_CLIENT, steps });
-  expect(timesHeard(run)).toBe(1);
-  expect(space.read("a.ts")).toBe("const a = 1;\n");
-  expect(space.exists("notes/draft.txt")).toBe(true);
+  await install(space, "typescript-preset", "--compat");
+  const run = await runClaude(space, { steps: [write(space.path("a.ts"), "const  a=1"), bash("cat a.ts")] });
+  expect(run.toolCalls[1].text).toContain("const a = 1;");
 });

@@ -9,6 +9,7 @@ import { git } from "../system/git.ts";
 import { homeFolder, isInside, realPath, userConfigFolder } from "../system/paths.ts";
 import { clientWorktree } from "../project/project.ts";
 import { settingsFiles } from "../project/settings-files.ts";
+import { stateRoot } from "../state/state-root.ts";
 import { projectState, readState, writeState } from "../state/state.ts";
 
 function readJson<Value>(file: string): Value | undefined {
@@ -57,6 +58,8 @@ export function isCommitted(localFile: string, project: string): boolean {
   const listed = (): string | undefined =>
     git(dirname(localFile), ["ls-files", "--", ":(icase)hookpack.local.json"]);
   try {
+    // Until a session has made the state folder, this is the installer, which leaves nothing there.
+    if (!statOf(stateRoot())) return listed() !== "";
     if (readState(record()) === stamp) return false;
     if (listed() !== "") return true;
     writeState(record(), stamp);

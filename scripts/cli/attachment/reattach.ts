@@ -62,7 +62,7 @@ function wiringsOf(host: Host, attached: Attached): Wiring[] {
   const fieldsOf = (name: string): string => JSON.stringify(attached[name]);
   return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
     const sharing = hooks.filter(({ name }) => fieldsOf(name) === fields);
-    const wirings = runnerWirings(scripts, sharing, { registered: (hook) => registrationsIn(host, hook) });
+    const wirings = runnerWirings(scripts, sharing, (hook) => registrationsIn(host, hook));
     return wirings.flatMap((wiring) =>
       droppable({
         ...wiring,

@@ -70,7 +70,7 @@ export function rewire(settings: Draft, wanted: Wiring[], isOurs: (wiring: Wirin
 export function strayEvents(parent: Record<string, unknown>, above: string[] = []): string[][] {
   return Object.entries(parent).flatMap(([key, value]) => {
     const path = [...above, key];
-    if (!Object.hasOwn(EVENTS, key))
+    if (!EVENTS.includes(key))
       return isRecord(value) && path.length < DEEPEST_STRAY ? strayEvents(value, path) : [];
     const holdsSomething = itemsOf(value).length > 0 || isRecord(value);
     return holdsSomething && above.join() !== "hooks" ? [path] : [];

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { EVENTS, knowsEvent, SKIPS_UNKNOWN_EVENTS, understands } from "../client/events.ts";
+import { OLDEST_CLIENT, tooNewFor } from "../client/events.ts";
 import { placeOfEntry, type Wired, wiredIn } from "../client/in-effect.ts";
 import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { isAlwaysOn, isLoaded, type Source } from "../client/sources.ts";
@@ -49,22 +49,23 @@ export function unreadFileFindings(project: string): Finding[] {
 }
 
 export function versionFindings(wirings: Wired[], version: string): Finding[] {
-  return wirings
-    .filter((wired) => Object.hasOwn(EVENTS, wired.event) && !understands(version, wired))
-    .map(({ source, path, event, entry }) => {
-      const isKnown = knowsEvent(version, event);
-      const voids = !isKnown && isOlder(version, SKIPS_UNKNOWN_EVENTS);
-      const unknownEvent = voids ? "It ignores every hook in this file." : NEVER_RUNS;
-      return findingAt(source, path, {
-        problem: `Claude Code ${version} is too old for ${isKnown ? "this entry" : event}.`,
-        consequence: isKnown
-          ? "It drops the entry, or runs it without its condition or arguments."
-          : unknownEvent,
-        fix: `Run: claude update${runnerCall(entry) ? " (or: hookpack update --compat)" : ""}`,
-        // A client from before this event has no such inline shell to guard.
-        severity: event === "PreSkillShellCommand" && !voids ? "note" : "fault",
-      });
+  const fix = "Run: claude update";
+  if (wirings[0] && isOlder(version, OLDEST_CLIENT)) {
+    const problem = `Claude Code ${version} is older than ${OLDEST_CLIENT}, which hookpack needs.`;
+    const consequence = "It may ignore every hook in a file that has an event which it does not know.";
+    return [findingAt(wirings[0].source, [], { problem, consequence, fix })];
+  }
+  return wirings.flatMap((wired) => {
+    const tooNew = tooNewFor(version, wired);
+    if (!tooNew) return [];
+    return findingAt(wired.source, wired.path, {
+      problem: `Claude Code ${version} is too old for ${tooNew}.`,
+      consequence: tooNew === wired.event ? NEVER_RUNS : "It runs the command without its arguments.",
+      fix,
+      // A client from before this event has no such inline shell to guard.
+      severity: tooNew === "PreSkillShellCommand" ? "note" : "fault",
     });
+  });
 }
 
 function overlap(one: Wired, other: Wired): boolean {

@@ -22,7 +22,7 @@ export interface Examination {
   verified: string[];
 }
 
-const isOnKnownEvent = ({ event }: Wired): boolean => Object.hasOwn(EVENTS, event);
+const isOnKnownEvent = ({ event }: Wired): boolean => EVENTS.includes(event);
 
 /** What shows in one file's own text. Only these findings can be mended. */
 export function sourceFindings(source: Source): Finding[] {

@@ -42,7 +42,7 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
   }
   const novel = unknown.find((name) => !name.startsWith("mcp__"));
   if (!novel) return undefined;
-  if (Object.hasOwn(EVENTS, novel)) {
+  if (EVENTS.includes(novel)) {
     const problem = `The matcher names "${novel}", which is an event.`;
     return { problem, consequence: NEVER_RUNS, fix: `Move the hook to hooks.${novel}, with no matcher.` };
   }

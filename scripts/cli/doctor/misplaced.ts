@@ -62,7 +62,7 @@ export function repeatFindings({ document }: Source): Finding[] {
     return keys.filter((key) => last.get(key.value as string) !== key);
   };
   return [...shadowed(document.root), ...shadowed(nodeAt(document, ["hooks"]))]
-    .filter(({ value }) => value === "hooks" || Object.hasOwn(EVENTS, value as string))
+    .filter(({ value }) => value === "hooks" || EVENTS.includes(value as string))
     .map(({ value, offset }) =>
       findingIn(document.file, lineAt(document.text!, offset), {
         problem: `"${value}" stands twice.`,

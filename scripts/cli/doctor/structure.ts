@@ -24,7 +24,7 @@ const MISNAMED_EVENTS: [RegExp, string][] = [
 
 function unknownEvent(source: Source, event: string): Diagnosis {
   const problem = `"${event}" is not an event that hookpack knows.`;
-  const slip = slipFor(event, Object.keys(EVENTS));
+  const slip = slipFor(event, EVENTS);
   const meant = slip ?? MISNAMED_EVENTS.find(([pattern]) => pattern.test(event))?.[1];
   if (meant) {
     const mend = slip ? moveGroups(source, ["hooks", event], meant) : undefined;
@@ -94,7 +94,7 @@ function groupFindings(source: Source, group: unknown, path: JsonPath, voids: bo
 
 function eventFindings(source: Source, event: string, groups: unknown): Finding[] {
   const path = ["hooks", event];
-  if (!Object.hasOwn(EVENTS, event)) {
+  if (!EVENTS.includes(event)) {
     // Text under another key is a comment, and a second "hooks" holds stray events.
     return groups instanceof Object && event !== "hooks"
       ? [findingAt(source, path, unknownEvent(source, event))]

@@ -22,11 +22,11 @@ const SEARCH = "(?<search>root=.*?; done; )?";
 const FOLDER = '(?<folder>"(?:.*?[/.])?hookpack(?:\\.local)?)';
 const FALLBACK = "(?:exit 0|echo '[^']*'|for guard in .*; done)";
 const RUNNER_COMMANDS = [
-  `^(?:export \\w+=1; )?set -- ${CALL}; ${SEARCH}hookpack=${FOLDER}"; (?:\\[ -d .*)?\\[ -r [^;]*; ${FALLBACK}$`,
+  `^set -- ${CALL}; ${SEARCH}hookpack=${FOLDER}"; (?:\\[ -d .*)?\\[ -r [^;]*; ${FALLBACK}$`,
   // As 0.1.0 wrote them.
   `^(?:HOOKPACK_OLD_CLIENT=1 )?${SEARCH}node ${FOLDER}/run\\.cjs" ${CALL}$`,
 ].map((source) => new RegExp(source, "s"));
-const COPY_COMMAND = /^(?:export \w+=1; )?script=(".*?\.cjs"); .*HOOKPACK_NODE/s;
+const COPY_COMMAND = /^script=(".*?\.cjs"); .*HOOKPACK_NODE/s;
 
 /** One entry's part in an event. */
 export interface Duty {

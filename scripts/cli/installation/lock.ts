@@ -2,6 +2,7 @@
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import type { Wiring } from "../client/entries.ts";
+import { OLDEST_CLIENT } from "../client/events.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { isOlder } from "../client/version.ts";
@@ -41,8 +42,16 @@ export const lockBasis = z.object({
 });
 
 const lockSchema = z.extend(lockBasis, {
-  /** The old client that the entries are written for. */
-  compat: z.optional(z.string()),
+  /** The entries do without PostToolBatch. 0.1.0 recorded the version of the client that they were for. */
+  compat: z.optional(
+    z.union([
+      z.boolean(),
+      z.pipe(
+        z.string(),
+        z.transform((client) => isOlder(client, OLDEST_CLIENT)),
+      ),
+    ]),
+  ),
   bundles: z.array(bundle),
   /** What hookpack added to the user's files. What was there already is the user's, and stays. */
   added: z.prefault(

@@ -5,7 +5,6 @@ import { readBytes } from "../../../hooks/lib/system/files.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { type Change, changeBetween, changeTo } from "../changes/changes.ts";
 import type { Wiring } from "../client/entries.ts";
-import { understands } from "../client/events.ts";
 import { findWirings, identityOf, rewire } from "../client/settings.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
@@ -21,7 +20,7 @@ import { type Installed, wiredHooks } from "./installed.ts";
 import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
 import { repointOldScripts } from "./old-scripts.ts";
 import { planOptions } from "./options-file.ts";
-import { runnerWirings } from "./runner-entries.ts";
+import { registered, runnerWirings } from "./runner-entries.ts";
 import { isRunnerOf, layoutIn, locateScripts, type Place } from "./scopes.ts";
 import { schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
 
@@ -29,7 +28,7 @@ export interface Target {
   bundles: Bundle[];
   /** Where to read Skills from. The bundles' other Skills stay as they are. */
   skillFolders: Record<string, string>;
-  compat: string | undefined;
+  compat: boolean;
   restore: boolean;
 }
 
@@ -46,7 +45,6 @@ function planSettings(
   { settings, lock }: Installed,
   target: Target,
 ): { draft: Draft; entries: Wiring[] } {
-  const { compat } = target;
   const { hooks, entries: raw } = contentsOf(target.bundles);
   const owned = new Set(lock.added.entries.map(identityOf));
   const theirs = new Set(
@@ -54,11 +52,9 @@ function planSettings(
       .map(identityOf)
       .filter((each) => !owned.has(each)),
   );
-  const entries = raw.filter(
-    (each) => !theirs.has(identityOf(each)) && (!compat || understands(compat, each)),
-  );
+  const entries = raw.filter((each) => !theirs.has(identityOf(each)));
   const scripts = { locate: locateScripts(place), remedy: "Run: hookpack update" };
-  const runners = runnerWirings(scripts, hooksNamed(hooks), { oldClient: compat });
+  const runners = runnerWirings(scripts, hooksNamed(hooks), registered(target.compat));
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
     draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),
@@ -178,7 +174,7 @@ export async function planInstall(
   const lock: Lock = {
     format: LOCK_FORMAT,
     version: readCatalog().version,
-    compat: target.compat,
+    compat: target.compat || undefined,
     bundles: target.bundles,
     files: files.hashes,
     added: { entries: settings.entries, options: options.options, schema: options.schema },

@@ -27,7 +27,7 @@ function checkHook(document: JsonDocument, scope: Scope, name: string, options: 
 }
 
 function checkEntries(document: JsonDocument, { entries }: Preset): void {
-  const events = Object.keys(EVENTS);
+  const events = EVENTS;
   const unknown = Object.keys(entries).find((event) => !events.includes(event));
   if (unknown !== undefined) {
     throw faultAt(document, ["entries", unknown], `is not an event.${suggestion(unknown, events)}`);
@@ -42,7 +42,7 @@ function checkEntries(document: JsonDocument, { entries }: Preset): void {
 
 export function checkedPreset(document: JsonDocument, scope: Scope): Preset {
   const sections = Object.keys(document.value.hooks ?? {});
-  const event = sections.find((name) => Object.hasOwn(EVENTS, name));
+  const event = sections.find((name) => EVENTS.includes(name));
   if (event) throw faultAt(document, ["hooks", event], 'is an event. Raw entries go under "entries".');
   const preset = checked(document, presetSchema);
   for (const [name, options] of Object.entries(preset.hooks)) checkHook(document, scope, name, options);

@@ -1,12 +1,13 @@
 /** What install, update and uninstall share: read the scope, plan, write and report. */
 import { dirname, join } from "node:path";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";
-import { clientVersion } from "../client/version.ts";
+import { OLDEST_CLIENT } from "../client/events.ts";
+import { clientVersion, isOlder } from "../client/version.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
-import { compatFor } from "./compat.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
 import { type Bundle, type Lock, readLock, refuseDowngrade } from "./lock.ts";
@@ -47,7 +48,13 @@ function withoutSharedSkills({ scope, project }: Place, bundle: FreshBundle): Fr
   return { ...bundle, skills, skillFolders: Object.fromEntries(skillFolders) };
 }
 
-function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock): void {
+function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock, client: string | undefined): void {
+  // One event that it does not know can make such a client ignore all the hooks in the file.
+  if (client && isOlder(client, OLDEST_CLIENT)) {
+    throw new Error(
+      `hookpack needs Claude Code ${OLDEST_CLIENT} or later, and yours is ${client}. Run: claude update`,
+    );
+  }
   refuseDowngrade(lock.version);
   if (scope === "local" && isTracked(project, settingsFile)) {
     const name = displayPath(project, settingsFile);
@@ -57,15 +64,20 @@ function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock): void {
   }
 }
 
+function wantsCompat({ flags }: Call, lock: Lock): boolean {
+  if (flags.compat && flags["no-compat"]) throw new UsageError("Pass --compat or --no-compat, not both.");
+  return !flags["no-compat"] && Boolean(flags.compat ?? lock.compat);
+}
+
 export function reconcile(call: Call, place: Place, decide: (installed: Bundle[]) => Wish): Promise<number> {
   return exclusively(place.base, async () => {
     const installed = readInstalled(place);
     const { kept = installed.lock.bundles, restore = false, ...wish } = decide(installed.lock.bundles);
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
     const bundles = withFresh(kept, fresh);
-    if (bundles.length > 0) refuseHarm(place, installed.lock);
     const client = clientVersion();
-    const compat = compatFor(call, { scope: place.scope, bundles, recorded: installed.lock.compat, client });
+    if (bundles.length > 0) refuseHarm(place, installed.lock, client);
+    const compat = wantsCompat(call, installed.lock);
     const target = { bundles, skillFolders: skillFoldersOf(fresh), compat, restore };
     const plan = await planInstall(call, place, installed, target);
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));

@@ -7,35 +7,29 @@ import {
 } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
-import { knowsEvent } from "../client/events.ts";
 import { type Duty, runnerCommand, type Scripts } from "./entry-command.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
 
-/** What a hook registers for, given the oldest client that has to understand it. */
-export function registrationsOf({ events }: CatalogHook, oldClient?: string): Registration[] {
-  if (!oldClient) return events;
-  const wanted = knowsEvent(oldClient, "PostToolBatch") ? events : withStandIns(events, "PostToolBatch");
-  return wanted.filter(({ event }) => knowsEvent(oldClient, event));
-}
+/** The registrations that a hook gets in one place. */
+type Registered = (hook: CatalogHook) => Registration[];
 
-export interface Audience {
-  /** The oldest client that has to understand the entries. */
-  oldClient?: string;
-  /** Takes the place of a hook's usual registrations. */
-  registered?: (hook: CatalogHook) => Registration[];
+/** With `compat`, the entries do without PostToolBatch, which other clients lack. */
+export function registered(compat: boolean): Registered {
+  return ({ events }) => (compat ? withStandIns(events, "PostToolBatch") : events);
 }
 
 /** `hooks` are in running order. */
 export function wiringsFor(
   hooks: CatalogHook[],
   command: (duty: Duty) => string,
-  { oldClient, registered = (hook) => registrationsOf(hook, oldClient) }: Audience,
+  registrationsOf: Registered,
 ): Wiring[] {
-  const events = new Set(hooks.flatMap(registered).map(({ event }) => event));
+  const events = new Set(hooks.flatMap(registrationsOf).map(({ event }) => event));
   return [...events].map((event) => {
-    const on = (hook: CatalogHook): Registration[] => registered(hook).filter((each) => each.event === event);
+    const on = (hook: CatalogHook): Registration[] =>
+      registrationsOf(hook).filter((each) => each.event === event);
     const { matcher, timeout, standsInFor } = joinRegistrations(hooks.flatMap(on));
     const names = hooks.filter((hook) => hook.observer || on(hook).length > 0).map(({ name }) => name);
     const guards = hooks
@@ -53,6 +47,6 @@ export function wiringsFor(
   });
 }
 
-export function runnerWirings(scripts: Scripts, hooks: CatalogHook[], audience: Audience = {}): Wiring[] {
-  return wiringsFor(hooks, (duty) => runnerCommand(scripts, duty), audience);
+export function runnerWirings(scripts: Scripts, hooks: CatalogHook[], registrationsOf: Registered): Wiring[] {
+  return wiringsFor(hooks, (duty) => runnerCommand(scripts, duty), registrationsOf);
 }

@@ -3,41 +3,23 @@ import { join } from "node:path";
 import { git } from "../../../hooks/lib/system/git.ts";
 import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { listSome, plural } from "../../../hooks/lib/system/text.ts";
-import { OLDEST_CLIENT, understands } from "../client/events.ts";
-import { voidingFaults } from "../client/settings.ts";
-import { isOlder } from "../client/version.ts";
-import { hooksNamed } from "../installed-package.ts";
+import { listSome } from "../../../hooks/lib/system/text.ts";
+import { tooNewFor } from "../client/events.ts";
+import { findWirings, voidingFaults } from "../client/settings.ts";
 import { contentsOf } from "./bundles.ts";
 import { BUNDLE } from "./file-names.ts";
 import { askHooks } from "./hook-setup.ts";
 import type { Plan } from "./plan.ts";
-import { registrationsOf } from "./runner-entries.ts";
 import type { Place } from "./scopes.ts";
 
-function clientProblems({ lock }: Plan, client: string | undefined): SetupProblem[] {
-  const { compat } = lock;
-  if (client && isOlder(client, OLDEST_CLIENT)) {
-    return [
-      {
-        problem: `Claude Code ${client} is older than ${OLDEST_CLIENT}, the oldest that is known to work.`,
-        fix: "claude update",
-      },
-    ];
-  }
-  if (!compat) return [];
-  const { hooks, entries } = contentsOf(lock.bundles);
-  const events = (version?: string): string[] =>
-    hooksNamed(hooks).flatMap((hook) => registrationsOf(hook, version).map(({ event }) => event));
-  const lost = new Set(events().filter((event) => !events(compat).includes(event)));
-  const dropped = entries.filter((wiring) => !understands(compat, wiring)).length;
-  const missing = [
-    ...[...lost].map((event) => (event === "PostToolBatch" ? `${event} (PostToolUse stands in)` : event)),
-    ...(dropped > 0 ? [plural(dropped, "raw entry", "raw entries")] : []),
+function clientProblems({ settings }: Plan, client: string | undefined): SetupProblem[] {
+  const tooNew = new Set(
+    findWirings(settings.value).flatMap((each) => (client && tooNewFor(client, each)) || []),
+  );
+  if (tooNew.size === 0) return [];
+  return [
+    { problem: `Claude Code ${client} is too old for ${listSome([...tooNew])}.`, fix: "claude update" },
   ];
-  if (missing.length === 0) return [];
-  const problem = `The entries are for Claude Code ${compat}, which is too old for ${listSome(missing, 9)}.`;
-  return [{ problem, fix: `${client === compat ? "claude update && " : ""}hookpack update --no-compat` }];
 }
 
 function settingsProblems({ project, settingsFile }: Place, { settings }: Plan): SetupProblem[] {

@@ -45,7 +45,7 @@ export function payloadOf({ args, flags, project }: Call): Payload {
     Edit: { old_string: "", new_string: content },
   };
   return samplePayload({
-    event: known(args[0]!, "event", Object.keys(EVENTS)),
+    event: known(args[0]!, "event", EVENTS),
     cwd: project,
     tool,
     input: {

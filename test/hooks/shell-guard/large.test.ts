@@ -7,7 +7,10 @@ import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../../support/workspace.ts";
 import { verdict } from "./verdict.ts";
 
-const limitedTo = (timeout) => ({ ...hook, on: { PreToolUse: { ...hook.on.PreToolUse, timeout } } });
+const limitedTo = (timeout) => ({
+  ...hook,
+  on: { PreToolUse: { ...(hook.on.PreToolUse as object), timeout } },
+});
 const many = (folder) =>
   Object.fromEntries(Array.from({ length: 2100 }, (_, index) => [`${folder}/${index}`, "x"]));
 

@@ -234,7 +234,7 @@ test("a client too old for an event is named", async () => {
     env: { PATH: `${space.path("../bin")}:${space.env.PATH}` },
   });
   expect(stdout.replace(/\s+/g, " ")).toContain(
-    "2.1.100 is too old for PostToolBatch. It ignores every hook",
+    "2.1.100 is older than 2.1.118, which hookpack needs. It may ignore every hook",
   );
 });
 

@@ -10,7 +10,6 @@ import {
   succeed,
   wiringsIn,
 } from "../../support/installing.ts";
-import { bash, before as beforeCall } from "../../../hooks/lib/testing/payloads.ts";
 import { hookpack } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -75,7 +74,7 @@ test("one entry an event, in running order, and only a guard's entries fail clos
   await succeed(space, "install", "typescript-preset");
   expect(new Set(eventsIn(space)).size).toBe(eventsIn(space).length);
   expect(on(space, "PostToolBatch").entry.command).toMatch(
-    / PostToolBatch .*format typecheck lint activity-log; .*CLAUDE_PROJECT_DIR.*\/.claude\/hookpack"/,
+    / PostToolBatch .*format lint typecheck activity-log; .*CLAUDE_PROJECT_DIR.*\/.claude\/hookpack"/,
   );
   expect(on(space, "PreToolUse").matcher.split("|")).toEqual(
     expect.arrayContaining(["Bash", "Read", "Write"]),
@@ -191,54 +190,56 @@ test("the summary says what is missing, and how to mend it", async () => {
   }
 });
 
-describe("old clients", () => {
+describe("other clients", () => {
   test("--compat puts PostToolUse in place of PostToolBatch, until --no-compat", async () => {
     const space = workspace();
     await succeed(space, "install", "format", "--compat");
     await succeed(space, "install", "shell-guard");
     expect(eventsIn(space)).toContain("PostToolUse");
-    expect(eventsIn(space).join()).not.toMatch(/PostToolBatch|PreSkillShellCommand/);
+    expect(eventsIn(space).join()).not.toContain("PostToolBatch");
     await succeed(space, "update", "--no-compat");
     expect(eventsIn(space)).toContain("PostToolBatch");
   });
 
   test.for([
-    ["2.1.100", ["PostToolUse", "PostToolUseFailure"]],
-    ["2.1.200", ["PostToolBatch", "PostToolUse", "PostToolUseFailure"]],
-    ["2.1.358", ["PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreSkillShellCommand"]],
-  ] as const)("client %s gets %j", async ([version, expected]) => {
+    ["2.1.200", true],
+    ["2.1.358", false],
+  ] as const)("client %s gets the same entries, and is told what it lacks", async ([version, isTold]) => {
     const space = workspace();
     pretendClient(space, version);
     const summary = await succeed(space, "install", "typecheck", "protect-files");
-    expect(
-      eventsIn(space)
-        .filter((event) => /^PostTool|Skill/.test(event))
-        .sort(),
-    ).toEqual(expected);
-    const [{ matcher }] = JSON.parse(space.read(".claude/settings.json")).hooks.PostToolUse;
-    expect(matcher.includes("Edit")).toBe(version === "2.1.100");
-    expect(summary.includes("claude update")).toBe(version !== "2.1.358");
+    expect(eventsIn(space)).toEqual(expect.arrayContaining(["PostToolBatch", "PreSkillShellCommand"]));
+    expect(summary.includes("too old for PreSkillShellCommand. claude update")).toBe(isTold);
   });
 
-  test("under a client that would skip the question, a guard refuses instead of asking", async () => {
+  test("a client that is too old is refused with the version that is needed, but can uninstall", async () => {
     const space = workspace();
-    space.write({ "notes/draft.txt": "Not committed" });
-    await succeed(space, "install", "shell-guard", "--compat");
-    const answer = async (fields) =>
-      (await runEntry(space, on(space, "PreToolUse"), beforeCall(bash("rm -rf notes"), fields))).stdout;
-    expect(await answer({})).toContain('"permissionDecision":"deny"');
-    expect(await answer({ prompt_id: "from a newer client" })).toContain('"permissionDecision":"ask"');
+    await succeed(space, "install", "notify");
+    const before = snapshot(space.project);
+    pretendClient(space, "2.1.100");
+    expect(await hookpack(space, ["install", "format"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("needs Claude Code 2.1.118 or later, and yours is 2.1.100"),
+    });
+    expect(snapshot(space.project)).toEqual(before);
     await succeed(space, "uninstall");
     expect(space.exists(".claude")).toBe(false);
   });
 
-  test("a teammate's newer client does not undo the entries for an older one", async () => {
-    const space = workspace();
-    pretendClient(space, "2.1.100");
-    await succeed(space, "install", "format");
-    pretendClient(space, "2.1.358");
-    expect(await succeed(space, "update")).toMatch(/Nothing to change.*hookpack update --no-compat/);
-  });
+  test.for([
+    ["2.0.0", false],
+    ["2.1.200", true],
+  ] as const)(
+    "a lock that 0.1.0 wrote for client %s keeps its kind of entries",
+    async ([compat, hasBatches]) => {
+      const space = workspace();
+      await succeed(space, "install", "format");
+      const lock = ".claude/hookpack/hookpack.lock";
+      space.write({ [lock]: { ...JSON.parse(space.read(lock)), compat } });
+      await succeed(space, "update");
+      expect(eventsIn(space).includes("PostToolBatch")).toBe(hasBatches);
+    },
+  );
 });
 
 test("installs at the same moment lose nothing", async () => {

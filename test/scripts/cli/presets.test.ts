@@ -74,14 +74,6 @@ test("an entry or an option that the user already had stays the user's", async (
   expect(space.git("status", "--porcelain")).toBe("");
 });
 
-test("an entry that an old client would choke on is left out, and the summary says so", async () => {
-  const space = workspace({
-    "team.json": { hooks: { notify: {} }, ...raw({ type: "mcp_tool", server: "a", tool: "b" }) },
-  });
-  expect(await succeed(space, "install", "team.json", "--compat")).toContain("1 raw entry");
-  expect(space.read(SETTINGS)).not.toContain("mcp_tool");
-});
-
 const HTTP = { type: "http", url: "http://127.0.0.1/" };
 
 test.for([

@@ -1,7 +1,20 @@
 /** What a team's own hook can count on, written as its author would write it. */
 import { basename } from "node:path";
 import { allow, ask, defineHook, deny, rewrite, tellModel } from "hookpack";
-import { after, bash, batch, before, decide, edit, event, prompt, read, stop, tool, write } from "hookpack/testing";
+import {
+  after,
+  bash,
+  batch,
+  before,
+  decide,
+  edit,
+  event,
+  prompt,
+  read,
+  stop,
+  tool,
+  write,
+} from "hookpack/testing";
 import { describe, expect, test } from "vitest";
 import * as classic from "zod";
 import * as z from "zod/mini";
@@ -11,7 +24,6 @@ import { matcherMatches } from "../../../../hooks/lib/clients/matching.ts";
 import { dispatch } from "../../../../hooks/lib/runtime/dispatch.ts";
 import { joinRegistrations, registrationsOf } from "../../../../hooks/lib/runtime/handlers.ts";
 import { mergeOutcomes } from "../../../../hooks/lib/runtime/merge.ts";
-import { EVENTS } from "../../../../scripts/cli/client/events.ts";
 import { decide as decideAll, inside } from "../../../support/decide.ts";
 import { withCommonFields } from "../../../support/run.ts";
 import { workspace } from "../../../support/workspace.ts";
@@ -40,7 +52,14 @@ test("an MCP tool's result arrives as text", async () => {
 });
 
 describe("choosing tools", () => {
-  const calls = [bash("ls"), tool("PowerShell", { command: "ls" }), edit("a"), write("a"), merge({}), read("a")];
+  const calls = [
+    bash("ls"),
+    tool("PowerShell", { command: "ls" }),
+    edit("a"),
+    write("a"),
+    merge({}),
+    read("a"),
+  ];
 
   test.for([
     [{ tools: ["shell"] }, "Bash PowerShell"],
@@ -54,7 +73,8 @@ describe("choosing tools", () => {
     const space = workspace({}, { git: false });
     const hook = refusing(filter);
     const refused = [];
-    for (const call of calls) if ((await decide(hook, call, { workspace: space })).decision) refused.push(call.tool);
+    for (const call of calls)
+      if ((await decide(hook, call, { workspace: space })).decision) refused.push(call.tool);
     expect(refused.join(" ")).toBe(expected);
     const { matcher } = registrationsOf(hook)[0];
     expect(calls.flatMap(({ tool }) => (matcherMatches(matcher, tool) ? tool : [])).join(" ")).toBe(expected);
@@ -84,25 +104,35 @@ test.for([
   [undefined, after(edit("a")), "[own] PostToolBatch"],
   ["SubagentStop", event("SubagentStop"), undefined],
   ["Stop", event("SubagentStop"), "[own] SubagentStop"],
-] as const)("an entry for %s decides whether one event stands in for another (%#)", async ([wiredAs, payload, said]) => {
-  const say = ({ name }) => ({ notice: name });
-  const hook = defineHook({ name: "own", on: { PostToolBatch: say, Stop: say } });
-  const space = workspace({}, { git: false });
-  const decoded = decodeEvent(withCommonFields(space, payload));
-  const results = await inside(space, () => dispatch(decoded, [{ hook, script: [space.path("own")] }], { wiredAs }));
-  expect(mergeOutcomes(results).notice).toBe(said);
-});
+] as const)(
+  "an entry for %s decides whether one event stands in for another (%#)",
+  async ([wiredAs, payload, said]) => {
+    const say = ({ name }) => ({ notice: name });
+    const hook = defineHook({ name: "own", on: { PostToolBatch: say, Stop: say } });
+    const space = workspace({}, { git: false });
+    const decoded = decodeEvent(withCommonFields(space, payload));
+    const results = await inside(space, () =>
+      dispatch(decoded, [{ hook, script: [space.path("own")] }], { wiredAs }),
+    );
+    expect(mergeOutcomes(results).notice).toBe(said);
+  },
+);
 
-test.for(Object.keys(EVENTS))("%s reaches a handler", async (name) => {
+test.for(EVENT_NAMES)("%s reaches a handler", async (name) => {
   expect(EVENT_NAMES).toHaveLength(35);
   const hook = defineHook({ name: "own", on: { [name]: (heard) => ({ notice: heard.name }) } });
   const payload = { ...before(bash("ls")), hook_event_name: name };
-  expect((await decide(hook, payload, { workspace: workspace({}, { git: false }) })).notice).toBe(`[own] ${name}`);
+  expect((await decide(hook, payload, { workspace: workspace({}, { git: false }) })).notice).toBe(
+    `[own] ${name}`,
+  );
 });
 
 test("fields with no part of their own go to the client as they are", () => {
   const { stdout } = encodeReply("SessionStart", { reply: { sessionTitle: "Release" } });
-  expect(JSON.parse(stdout).hookSpecificOutput).toEqual({ hookEventName: "SessionStart", sessionTitle: "Release" });
+  expect(JSON.parse(stdout).hookSpecificOutput).toEqual({
+    hookEventName: "SessionStart",
+    sessionTitle: "Release",
+  });
   expect(encodeReply("WorktreeCreate", { reply: { worktreePath: "/trees/a" } }).stdout).toBe("/trees/a");
 });
 
@@ -112,7 +142,12 @@ describe("rewriting a call", () => {
     defineHook({
       name: "judge",
       stage: "guard",
-      on: { PreToolUse: { tools: ["shell"], run: ({ call }) => (call.command.includes(word) ? answer("So.") : undefined) } },
+      on: {
+        PreToolUse: {
+          tools: ["shell"],
+          run: ({ call }) => (call.command.includes(word) ? answer("So.") : undefined),
+        },
+      },
     });
 
   test("keeps the other fields", async () => {
@@ -127,7 +162,9 @@ describe("rewriting a call", () => {
     [allow, "old", { decision: undefined, input: { command: "new" } }],
     [deny, "old", { decision: "deny", input: undefined }],
   ] as const)("has the others judge what will run (%#)", async ([answer, word, expected]) => {
-    expect(await decideAll(workspace(), [judge(answer, word), to("new")], before(bash("old")))).toMatchObject(expected);
+    expect(await decideAll(workspace(), [judge(answer, word), to("new")], before(bash("old")))).toMatchObject(
+      expected,
+    );
   });
 });
 
@@ -140,7 +177,9 @@ test("hooks run by stage, see the decision so far, and share work", async () => 
       name: stage,
       stage,
       uses: [helper],
-      on: { PreToolUse: (_, { decision, shared }) => ({ ...ask("?"), context: `${decision} ${shared(count)}` }) },
+      on: {
+        PreToolUse: (_, { decision, shared }) => ({ ...ask("?"), context: `${decision} ${shared(count)}` }),
+      },
     });
   const { context } = await decideAll(workspace(), [at("report"), at("guard")], before(bash("ls")));
   expect(context).toBe("[guard] undefined 1\n[helper] once\n[report] ask 1");
@@ -166,7 +205,8 @@ describe.for([
     on: {
       PreToolUse: {
         tools: ["edit", "write"],
-        run: ({ call }, { options }) => (options.files.includes(basename(call.path)) ? deny("No.") : undefined),
+        run: ({ call }, { options }) =>
+          options.files.includes(basename(call.path)) ? deny("No.") : undefined,
       },
     },
   });
