@@ -4,13 +4,14 @@
  */
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 import type { HookEvent, ToolCall } from "../api/events.ts";
 import { gitBytes } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
 import type { Rewrite } from "../api/outcomes.ts";
 import { realPath } from "../system/paths.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
-import { attempt, realStats } from "../shell/real-disk.ts";
+import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
 import { type Content, contentAt, foresee, OUTPUT } from "../losses/foresee.ts";
@@ -87,7 +88,7 @@ function textAfter(call: TextEdit, path: string): string {
  * a permission prompt is open, the result is another and the chain is broken.
  */
 export function foreseeEdit(sessionId: string, call: TextEdit): void {
-  attempt(() => {
+  ignoringErrors(() => {
     const path = realPath(call.path);
     const stamps = chainOf(sessionId, path);
     if (stamps.length > 0) extend(sessionId, { path, stamps }, stampOf(Buffer.from(textAfter(call, path))));
@@ -96,7 +97,7 @@ export function foreseeEdit(sessionId: string, call: TextEdit): void {
 
 /** Before a call. Without these notes the guard only asks more, so a failure here stops nothing. */
 export function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
-  attempt(() => {
+  ignoringErrors(() => {
     const chains = writes
       .map(({ path, takenFrom, contents }): Expectation => {
         const stamps = chainOf(sessionId, realPath(takenFrom ?? path));
@@ -121,7 +122,7 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
   const filling = writes
     .filter(({ kind }) => kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit")
     .slice(0, MAX_FILES_PER_CALL);
-  const contents = attempt(() => foresee(filling));
+  const contents = ignoringErrors(() => foresee(filling));
   const expected = filling.map(({ kind, path, source }) => ({
     path,
     takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
@@ -151,7 +152,7 @@ export function isOwnWork(
   sessionId: string,
   { path, replacement }: { path: string; replacement?: string },
 ): boolean {
-  const earlier = attempt(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
+  const earlier = ignoringErrors(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
   if (earlier.length === 0) return false;
   if (earlier[0] === ABSENT || (replacement && earlier.includes(stampAt(replacement) ?? ""))) return true;
   const committed = gitBytes(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]);

@@ -1,9 +1,9 @@
 /** Where the work stands in git. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { excerpt } from "../secrets/excerpt.ts";
 import { git } from "../system/git.ts";
 import { listSome } from "../system/text.ts";
+import { excerpt } from "../secrets/redact.ts";
 
 const STATUS_TIMEOUT_MS = 3000;
 const STATUS = ["-c", "core.quotePath=false", "status", "--short", "--branch", "--untracked-files=normal"];

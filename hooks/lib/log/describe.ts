@@ -1,8 +1,8 @@
 /** What the log says of each event. No entry holds a prompt, a command's output or a file's contents. */
 import { type FinishedCall, type HookEvent, type ToolCall } from "../api/events.ts";
-import { excerpt } from "../secrets/excerpt.ts";
 import type { HookResult } from "../api/hook.ts";
 import { displayPath } from "../system/paths.ts";
+import { excerpt } from "../secrets/redact.ts";
 import { withoutFileContents } from "./command-text.ts";
 import { type Answer, type Entry, quietRun } from "./entry.ts";
 

@@ -1,10 +1,9 @@
 /** From what would be lost to a verdict. Nothing here looks at the disk. */
-import type { Analysis, Effect } from "../shell/analysis.ts";
-import { startersOf } from "../shell/origin.ts";
+import { type Analysis, type Effect, parentsOf } from "../shell/analysis.ts";
 import type { Finding, LostFile } from "./classify/finding.ts";
 import type { Options } from "./options.ts";
 import { describeLosses } from "./reasons.ts";
-import { isAllowed, refusingRule } from "./rules.ts";
+import { matchesRule, matchesWholeRule } from "../shell/rules.ts";
 
 export interface Verdict {
   decision: "deny" | "ask" | "pass-if-saved" | "pass";
@@ -37,7 +36,7 @@ function isSweeping({ effect }: Finding): boolean {
     return pathspecs.length === 0 || pathspecs.some((pathspec) => /^[.:/*]+$|\0/.test(pathspec));
   }
   const { command } = effect;
-  const isFed = [command, ...startersOf(command)].some(({ name }) => /^(find|fd|xargs|rsync)$/.test(name));
+  const isFed = [command, ...parentsOf(command)].some(({ name }) => /^(find|fd|xargs|rsync)$/.test(name));
   return isFed || /\s(\.\/)?\.?\*(\s|$)/.test(command.text);
 }
 
@@ -46,7 +45,7 @@ export function decide(
   findings: Finding[],
   { project, options, isOwn }: Circumstances,
 ): Verdict {
-  const rule = refusingRule(analysis.commands, options.deny);
+  const rule = options.deny.find((each) => analysis.commands.some((command) => matchesRule(command, each)));
   if (rule)
     return refusal(`The deny rule "${rule}" refuses this command. If it is needed, the person can run it.`);
   const catastrophes = findings.filter(({ severity }) => severity === "catastrophe");
@@ -59,7 +58,12 @@ export function decide(
 
   const losses = findings.filter(({ severity }) => severity === "loss");
   const toSave = pathsOf([...losses, ...findings]);
-  const open = losses.filter(({ effect }) => !isAllowed(effect.command, options.allow));
+  const open = losses.filter(
+    ({ effect }) =>
+      ![effect.command, ...parentsOf(effect.command)].some((command) =>
+        options.allow.some((each) => matchesWholeRule(command, each)),
+      ),
+  );
   if (open.length === 0) return { decision: "pass", reason: "", toSave };
   const isOwnFew =
     pathsOf(open).length <= MAX_OWN_FILES &&

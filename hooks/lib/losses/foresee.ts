@@ -2,8 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { ignoringErrors } from "../system/errors.ts";
 import type { FileEffect } from "../shell/analysis.ts";
-import { attempt, realStats } from "../shell/real-disk.ts";
+import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
 
 /** A program's output, which owes nothing to what the file held. */
@@ -17,7 +18,7 @@ const SED_TIME_MS = 1000;
 /** Undefined for what cannot be followed: a folder, a large file. */
 export function contentAt(path: string): Buffer | undefined {
   const stats = realStats(path);
-  return stats?.isFile() && stats.size <= MAX_BYTES ? attempt(() => readFileSync(path)) : undefined;
+  return stats?.isFile() && stats.size <= MAX_BYTES ? ignoringErrors(() => readFileSync(path)) : undefined;
 }
 
 /** The arguments of a `sed -i` without `-i` and its files. Undefined if it has any but the plain options. */

@@ -1,8 +1,8 @@
 /** Runs in a process of its own, which the agent never waits for. */
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, UsageError } from "../system/errors.ts";
-import { excerpt } from "../secrets/excerpt.ts";
 import { endTree } from "../system/process-tree.ts";
+import { excerpt } from "../secrets/redact.ts";
 import { type Delivery, DELIVERY_VARIABLE, recordFailure } from "./delivery.ts";
 import { showOnDesktop } from "./desktop.ts";
 import { post } from "./webhooks.ts";

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { changesFile, type ToolCall } from "../api/events.ts";
-import { excerpt } from "../secrets/excerpt.ts";
 import { currentBranch } from "../project/git-head.ts";
 import { displayPath } from "../system/paths.ts";
 import { clientWorktree } from "../project/project.ts";
+import { excerpt } from "../secrets/redact.ts";
 import type { Notice } from "./delivery.ts";
 
 export interface Occasion {

@@ -1,8 +1,7 @@
 /** Commands that switch hooks off, be they git's or hookpack's. */
-import type { SimpleCommand } from "../shell/analysis.ts";
+import { parentsOf, type SimpleCommand } from "../shell/analysis.ts";
 import { parseArguments } from "../shell/arguments.ts";
 import { COMMIT_SYNTAX, gitLine } from "../shell/git-line.ts";
-import { startersOf } from "../shell/origin.ts";
 
 const RUNS_GIT_HOOKS = ["commit", "push", "merge", "pull", "rebase", "am"];
 const HOOK_SWITCH =
@@ -10,7 +9,7 @@ const HOOK_SWITCH =
 
 /** The `NAME=value` words in front of the command, or given to `env` on the way to it. */
 function settingsOf(command: SimpleCommand): string[] {
-  return [command, ...startersOf(command)].flatMap(({ name, words, assignments }) => [
+  return [command, ...parentsOf(command)].flatMap(({ name, words, assignments }) => [
     ...Object.entries(assignments).map((pair) => pair.join("=")),
     ...(name === "env" ? words : []),
   ]);

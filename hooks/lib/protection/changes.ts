@@ -1,8 +1,8 @@
 /** The verdict on one change to one path, whichever tool makes it. */
 import { existsSync } from "node:fs";
+import type { PathTest } from "../system/path-matcher.ts";
 import { aliasesOf } from "../project/aliases.ts";
 import { ask, deny, type Objection } from "../api/outcomes.ts";
-import type { PathTest } from "../system/path-patterns.ts";
 import { displayPath } from "../system/paths.ts";
 import { generatedEvidence, isBuildOutput } from "./generated.ts";
 import { hookFileRole } from "./hook-files.ts";

@@ -1,3 +1,4 @@
+import { oneLine, truncate } from "../system/text.ts";
 import { randomWords, type Span } from "./random-words.ts";
 import { scan } from "./scan.ts";
 
@@ -20,4 +21,12 @@ export function redact(text: string): string {
 export function redactStrictly(text: string): string {
   const redacted = redact(text);
   return hide(redacted, randomWords(redacted));
+}
+
+/** Enough to hold whole any secret that begins in the part that is kept. */
+const MARGIN = 16_384;
+
+/** The start of a text, fit to show or store: one line, at most `most` long, with secrets removed. */
+export function excerpt(text: string, most: number): string {
+  return truncate(oneLine(redactStrictly(text.slice(0, most + MARGIN))), most);
 }

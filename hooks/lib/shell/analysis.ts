@@ -1,6 +1,11 @@
 /** What a command line would do. Any text here may hold `UNKNOWN` from `words.ts`. */
 import type { GitAction, GitSaving } from "./git-actions.ts";
 
+export interface ShellCall {
+  shell: "bash" | "powershell";
+  command: string;
+}
+
 export interface Redirection {
   /** `<`, `>`, `>>`, `>|`, `&>`, `&>>`, `<>`, `<&`, `>&`, `<<`, `<<-` or `<<<`. */
   operator: string;
@@ -139,6 +144,12 @@ export interface Analysis {
   gaps: string[];
 }
 
+/** The commands that led to this one, such as `sudo` or `npm run`, nearest first. */
+export function parentsOf({ parent }: SimpleCommand): SimpleCommand[] {
+  return parent ? [parent, ...parentsOf(parent)] : [];
+}
+
+/** Whether the effect is on one file or folder, and not on git or a service. */
 export function isFileEffect(effect: Effect): effect is FileEffect {
   return "path" in effect;
 }

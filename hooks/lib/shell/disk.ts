@@ -1,9 +1,10 @@
 /** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
 import { readlinkSync } from "node:fs";
+import { ignoringErrors } from "../system/errors.ts";
 import type { SimpleCommand } from "./analysis.ts";
 import { ignoresCase, spellerOf } from "./letter-case.ts";
 import { childPath, covers, locate, MAX_PATH_LENGTH, splitPath } from "./locate.ts";
-import { attempt, kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
+import { kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
 import { isKnown } from "./words.ts";
 
@@ -76,7 +77,7 @@ export class Disk {
       linkAt: (path, isLast) => {
         const { kind, origin, text } = this.#node(path);
         if (kind !== "link" || (isLast && !followsLast)) return undefined;
-        return origin ? attempt(() => readlinkSync(origin)) : text;
+        return origin ? ignoringErrors(() => readlinkSync(origin)) : text;
       },
     });
   }

@@ -13,6 +13,7 @@ export interface GitLine {
 }
 
 export const GIT_SYNTAX: Syntax = { ordered: true, valued: "-C -c --git-dir --work-tree --namespace" };
+/** The options of `git commit` that take a value, for `parseArguments`. */
 export const COMMIT_SYNTAX: Syntax = { valued: "-m -F -C -c --message --file --author --date --fixup" };
 
 /** The paths that pathspecs stand for. Undefined if there are none, or if one has a wildcard or magic. */
@@ -21,6 +22,7 @@ export function plainPaths(folder: string, pathspecs: string[]): string[] | unde
   return isPlain ? pathspecs.map((pathspec) => locate(folder, pathspec)) : undefined;
 }
 
+/** Splits a git command into its verb, its arguments and the folder that it runs in. */
 export function gitLine({ words, cwd }: SimpleCommand): GitLine {
   const { operands, values } = parseArguments(words.slice(1), GIT_SYNTAX);
   const [verb = "", ...args] = operands;

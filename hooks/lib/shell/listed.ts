@@ -1,8 +1,7 @@
 import type { ToolCall } from "../api/events.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { analyse } from "./analyse.ts";
-import type { Redirection, SimpleCommand } from "./analysis.ts";
-import { startersOf } from "./origin.ts";
+import { parentsOf, type Redirection, type SimpleCommand } from "./analysis.ts";
 import { isKnown } from "./words.ts";
 
 const JOINT = /^(?:\s|&&|\|\|?|;|#[^\n]*)*/;
@@ -66,7 +65,7 @@ export async function isWhollyListed(
   const vouches = (entry: string[], child: SimpleCommand): boolean =>
     entry.includes(child.words[0] ?? "") || !entry.join("").includes("*");
   const isVouchedFor = (child: SimpleCommand): boolean =>
-    startersOf(child).some((starter) =>
+    parentsOf(child).some((starter) =>
       entries.some((entry) => fits(entry, starter) && vouches(entry, child)),
     );
 

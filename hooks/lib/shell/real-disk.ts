@@ -1,6 +1,7 @@
 /** Looks at the disk and throws only at the deadline: what cannot be read is as good as absent to the command too. */
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
 import { checkDeadline } from "../system/deadline.ts";
+import { ignoringErrors } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { decodeNames, diskPath } from "./raw-names.ts";
 import type { FileKind, FolderEntry } from "./tool.ts";
@@ -9,17 +10,9 @@ import { UNKNOWN } from "./words.ts";
 export const MAX_WALKED_ENTRIES = 200_000;
 const MAX_TEXT_BYTES = 1 << 20;
 
-export function attempt<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 export function realStats(path: string): Stats | undefined {
   checkDeadline();
-  return attempt(() => lstatSync(diskPath(path), { throwIfNoEntry: false }));
+  return ignoringErrors(() => lstatSync(diskPath(path), { throwIfNoEntry: false }));
 }
 
 export function kindFrom(stats: Stats | Dirent<Buffer>): FileKind {
@@ -31,11 +24,11 @@ export function kindFrom(stats: Stats | Dirent<Buffer>): FileKind {
 export function realEntries(folder: string): FolderEntry[] {
   checkDeadline();
   const entries =
-    attempt(() => readdirSync(diskPath(folder), { withFileTypes: true, encoding: "buffer" })) ?? [];
+    ignoringErrors(() => readdirSync(diskPath(folder), { withFileTypes: true, encoding: "buffer" })) ?? [];
   return entries.map((entry) => ({ name: decodeNames(entry.name), kind: kindFrom(entry) }));
 }
 
 export function realText(path: string): string {
   const isSmall = (realStats(path)?.size ?? 0) <= MAX_TEXT_BYTES;
-  return (isSmall ? attempt(() => readText(path)) : undefined) ?? UNKNOWN;
+  return (isSmall ? ignoringErrors(() => readText(path)) : undefined) ?? UNKNOWN;
 }

@@ -3,6 +3,7 @@ import { showRawBytes } from "./raw-names.ts";
 /** Stands for text that only running the command would tell. No real word can hold a NUL. */
 export const UNKNOWN = "\0";
 
+/** False if some of the text is only known when the command runs. */
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN);
 }

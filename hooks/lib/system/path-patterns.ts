@@ -1,8 +1,7 @@
 import ignore from "ignore";
 import { parse, relative } from "node:path";
+import type { PathTest } from "./path-matcher.ts";
 import { homeFolder, isInside, toPosix } from "./paths.ts";
-
-export type PathTest = (path: string) => boolean;
 
 function expandBraces(pattern: string): string[] {
   const [, head, choices, tail] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(pattern) ?? [];

@@ -1,6 +1,6 @@
 /** What a command line shows of its writing. */
-import { analyse, type ShellCall } from "../../shell/analyse.ts";
-import { type FileEffect, localWrites } from "../../shell/analysis.ts";
+import { analyse } from "../../shell/analyse.ts";
+import { type FileEffect, localWrites, type ShellCall } from "../../shell/analysis.ts";
 import { gitLine } from "../../shell/git-line.ts";
 import { isKnown, UNKNOWN } from "../../shell/words.ts";
 

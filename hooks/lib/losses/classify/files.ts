@@ -1,12 +1,13 @@
 /** What is lost when a command deletes or overwrites something on this machine. */
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { ignoringErrors } from "../../system/errors.ts";
 import { displayPath, toPosix } from "../../system/paths.ts";
 import type { FileEffect, SimpleCommand, Stake } from "../../shell/analysis.ts";
 import { Disk } from "../../shell/disk.ts";
 import { expandGlob } from "../../shell/glob.ts";
 import { locate } from "../../shell/locate.ts";
-import { attempt, realStats, realText } from "../../shell/real-disk.ts";
+import { realStats, realText } from "../../shell/real-disk.ts";
 import { isKnown, UNKNOWN } from "../../shell/words.ts";
 import { MAX_LISTED_FILES } from "./contents.ts";
 import {
@@ -106,7 +107,7 @@ function isCopyOfItself({ path, source, command }: FileEffect, { doomed }: Stake
   if (!source || command.name === "mv" || doomed[0] !== path) return false;
   const { size = Infinity } = realStats(path) ?? {};
   const isComparable = size <= MAX_COMPARED_BYTES && size === realStats(source)?.size;
-  return isComparable && !!attempt(() => readFileSync(path).equals(readFileSync(source)));
+  return isComparable && !!ignoringErrors(() => readFileSync(path).equals(readFileSync(source)));
 }
 
 /** `printf 'top\n%s' "$(cat a)" > a` only adds to the file. */

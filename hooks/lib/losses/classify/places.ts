@@ -1,10 +1,11 @@
 /** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is vital. */
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { ignoringErrors } from "../../system/errors.ts";
 import { ancestors, homeFolder, realPath, toPosix } from "../../system/paths.ts";
 import { Disk } from "../../shell/disk.ts";
 import { childPath, covers, locate } from "../../shell/locate.ts";
-import { attempt, realStats } from "../../shell/real-disk.ts";
+import { realStats } from "../../shell/real-disk.ts";
 
 export type Zone = "project" | "temp" | "outside";
 
@@ -30,7 +31,7 @@ const DISK =
 export function canonical(path: string): string {
   // A path of Git Bash's own, such as /etc, is not the folder of that name on the current drive.
   if (sep !== "/" && path.startsWith("/")) return path;
-  return attempt(() => realPath(path)) ?? path;
+  return ignoringErrors(() => realPath(path)) ?? path;
 }
 
 export function findPlaces(root: string): Places {
@@ -84,7 +85,7 @@ export function repositoryRoot(folder: string): string | undefined {
 }
 
 function commonGitFolder(root: string): string {
-  const pointer = attempt(() => readFileSync(join(root, ".git"), "utf8"));
+  const pointer = ignoringErrors(() => readFileSync(join(root, ".git"), "utf8"));
   const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(pointer ?? "")?.[1];
   return canonical(resolve(root, linked ?? ".git"));
 }

@@ -1,6 +1,7 @@
 /** What a build, an install or a test run makes again. Names are relative, with forward slashes. */
 import { closeSync, openSync, readSync } from "node:fs";
-import { attempt, realStats } from "../../shell/real-disk.ts";
+import { ignoringErrors } from "../../system/errors.ts";
+import { realStats } from "../../shell/real-disk.ts";
 import { names } from "../../shell/words.ts";
 
 /** Nobody keeps work in these, so git need not be asked. */
@@ -77,7 +78,7 @@ export function isDataFile(fileName: string): boolean {
 
 function isCompiledProgram(path: string): boolean {
   const start = Buffer.alloc(4);
-  attempt(() => {
+  ignoringErrors(() => {
     const file = openSync(path, "r");
     readSync(file, start);
     closeSync(file);

@@ -1,6 +1,7 @@
 /** What classification knows of the machine, looked up once for a whole command line. */
 import { dirname } from "node:path";
-import { matchingPaths, type PathTest } from "../../system/path-patterns.ts";
+import type { PathTest } from "../../system/path-matcher.ts";
+import { matchingPaths } from "../../system/path-patterns.ts";
 import type { SimpleCommand } from "../../shell/analysis.ts";
 import type { GitSaving } from "../../shell/git-actions.ts";
 import { ignoresCase } from "../../shell/letter-case.ts";

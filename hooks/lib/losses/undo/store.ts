@@ -1,12 +1,12 @@
 /** Private copies of files that a command is about to lose: a folder for each command, with a manifest. */
 import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../system/errors.ts";
+import { ignoringErrors, messageOf } from "../../system/errors.ts";
 import type { HookEvent } from "../../api/events.ts";
 import { realPath } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
 import { diskPath } from "../../shell/raw-names.ts";
-import { attempt, realEntries, realStats } from "../../shell/real-disk.ts";
+import { realEntries, realStats } from "../../shell/real-disk.ts";
 import { projectState, prune, readState, writeState } from "../../state/state.ts";
 import { plural, truncate } from "../../system/text.ts";
 import { isWaiting, noteWaiting, removeEntry } from "./waiting.ts";
@@ -71,7 +71,7 @@ function latestCopies(store: string): Map<string, string> {
 
 /** Bytes that are stored already get a hard link, where the disk has those. */
 function writeCopy(target: string, content: Buffer, earlier: string | undefined): void {
-  attempt(() => earlier && readFileSync(earlier).equals(content) && linkSync(earlier, target));
+  ignoringErrors(() => earlier && readFileSync(earlier).equals(content) && linkSync(earlier, target));
   if (!realStats(target)) writeFileSync(target, content, { mode: 0o600 });
 }
 

@@ -3,8 +3,8 @@
  * of them on, so that what follows is judged by the worst case.
  */
 import { runInNewContext } from "node:vm";
+import { ignoringErrors } from "../../system/errors.ts";
 import { parseArguments } from "../arguments.ts";
-import { attempt } from "../real-disk.ts";
 import { compileRegex } from "../regex.ts";
 import type { Call } from "../tool.ts";
 import { anyOf, isKnown, UNKNOWN } from "../words.ts";
@@ -27,7 +27,7 @@ export function filter(call: Call, files: string[], change: (lines: string[]) =>
 
 /** A user's regular expression may take for ever. */
 export function withTimeLimit<Value>(work: () => Value): Value | undefined {
-  return attempt(() => runInNewContext("work()", { work }, { timeout: 300 }) as Value);
+  return ignoringErrors(() => runInNewContext("work()", { work }, { timeout: 300 }) as Value);
 }
 
 export function headOrTail(call: Call): void {

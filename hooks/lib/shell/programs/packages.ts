@@ -1,9 +1,9 @@
 /** Package managers and task runners: the scripts and the programs that they start. */
 import { basename, dirname, join } from "node:path";
 import { shellQuote } from "../../system/command-line.ts";
+import { ignoringErrors } from "../../system/errors.ts";
 import { ancestors } from "../../system/paths.ts";
 import { parseArguments } from "../arguments.ts";
-import { attempt } from "../real-disk.ts";
 import type { Call, Tool, ToolTable } from "../tool.ts";
 import { isKnown, names } from "../words.ts";
 import { make } from "./make.ts";
@@ -34,7 +34,7 @@ const valuedFor = ({ command }: Call): string => (command.name === "npm" ? `${VA
 
 function readPackage(call: Call, folder: string): Package | undefined {
   const text = call.readFile(join(folder, "package.json"));
-  return text === undefined ? undefined : { ...(attempt(() => JSON.parse(text)) as object), folder };
+  return text === undefined ? undefined : { ...(ignoringErrors(() => JSON.parse(text)) as object), folder };
 }
 
 function nearestPackage(call: Call, start: string): Package | undefined {

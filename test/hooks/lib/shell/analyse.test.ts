@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { afterAll, expect, test, vi } from "vitest";
-import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
+import { analyse, analysisOf } from "../../../../hooks/lib/shell/analyse.ts";
 import { localWrites } from "../../../../hooks/lib/shell/analysis.ts";
 import { LAZY_TABLES } from "../../../../hooks/lib/shell/programs/tables.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
-import { inside } from "../../../support/decide.ts";
+import { bash, before } from "../../../../hooks/lib/testing/payloads.ts";
+import { decide, inside } from "../../../support/decide.ts";
 import { makeWorkspace } from "../../../support/workspace.ts";
 
 const space = makeWorkspace({
@@ -19,9 +20,12 @@ afterAll(space.remove);
 
 const analysed = (command) => inside(space, () => analyse({ shell: "bash", command }, space.project));
 
-test("one call is analysed once", () => {
-  const call = { shell: "bash", command: "ls" } as const;
-  expect(analyse(call, space.project)).toBe(analyse(call, space.project));
+test("one call is analysed once", async () => {
+  const seen = [];
+  const on = { PreToolUse: async (_, context) => void seen.push(await analysisOf(context)) };
+  await decide(space, { name: "first", on, uses: [{ name: "second", on }] }, before(bash("ls")));
+  expect(seen.map(({ commands }) => commands[0].name)).toEqual(["ls", "ls"]);
+  expect(seen[0]).toBe(seen[1]);
 });
 
 test("each command is listed with what it is connected to", async () => {

@@ -2,8 +2,9 @@
 import type { ToolCall } from "../../../api/events.ts";
 import { type Objection, strongest } from "../../../api/outcomes.ts";
 import { resolveFrom } from "../../../system/paths.ts";
-import { analyse, analyseAfresh } from "../../../shell/analyse.ts";
+import { analyse } from "../../../shell/analyse.ts";
 import { localWrites, type SimpleCommand } from "../../../shell/analysis.ts";
+import { follow } from "../../../shell/follow.ts";
 import { isKnown } from "../../../shell/words.ts";
 import type { SecretContext } from "../../../../secret-guard.ts";
 import { mayBringInSecrets, readsOnlyOperands } from "./programs.ts";
@@ -41,7 +42,7 @@ export async function judgeCommand(
       ({ name, cwd }) => (name === "find" || name === "ls") && isKnown(cwd),
     );
     const guessed = await followSecrets(analysis, secrets, call.shell === "powershell" ? cwd : lister?.cwd);
-    objections.push(...(guessed ?? (await followSecrets(await analyseAfresh(call, cwd, true), secrets))!));
+    objections.push(...(guessed ?? (await followSecrets(await follow(call, cwd, true), secrets))!));
   }
   if (writesText) objections.push(...(await import("./written.ts")).judgeWrites(writes, secrets));
   if (commits) objections.push(...(await import("./staging.ts")).judgeStaging(analysis, secrets));

@@ -1,7 +1,6 @@
 /** Follows secret text through pipes, substitutions and copies, to see whether it ends up shown, sent or tracked. */
 import { ask, type Objection } from "../../../api/outcomes.ts";
-import { type Analysis, localWrites, type SimpleCommand } from "../../../shell/analysis.ts";
-import { startersOf } from "../../../shell/origin.ts";
+import { type Analysis, localWrites, parentsOf, type SimpleCommand } from "../../../shell/analysis.ts";
 import { isKnown } from "../../../shell/words.ts";
 import { refuseToShow } from "../messages.ts";
 import type { Secrets } from "../secrets.ts";
@@ -25,7 +24,7 @@ function uploadedBy({ command, args, open }: Reading): Leak[] {
 /** A traced shell prints each assignment of a file that it sources. */
 function tracedBy({ command, args, open }: Reading, isTracing: boolean): Leak[] {
   if (command.name !== "source" && command.name !== ".") return [];
-  return isTracing || startersOf(command).some(turnsTracingOn) ? open(args.slice(0, 1)) : [];
+  return isTracing || parentsOf(command).some(turnsTracingOn) ? open(args.slice(0, 1)) : [];
 }
 
 function turnsTracingOn({ name, words }: SimpleCommand): boolean {

@@ -1,8 +1,8 @@
 /** Variables that hold secrets: loaded from a secret file on this command line, or inherited. */
+import { parentsOf } from "../../../shell/analysis.ts";
 import { findCredentials } from "../../credentials.ts";
 import { isSecretVariable } from "../../variables.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
-import { startersOf } from "../../../shell/origin.ts";
 import { isKnown } from "../../../shell/words.ts";
 import { type Line, TELLING_LENGTH, toLine } from "../lines.ts";
 import { fileLeak, filtered, firstField, type Leak, type Reading } from "./leak.ts";
@@ -99,7 +99,7 @@ export function dotenv({ args, open }: Reading): Leak[] {
 /** A container inherits nothing. Its secrets are those of the `--env-file` that it was started with. */
 function containerVariables({ command, secrets }: Reading): Variables {
   const variables: Variables = new Map();
-  for (const { words, cwd } of startersOf(command).filter(({ remote }) => !remote)) {
+  for (const { words, cwd } of parentsOf(command).filter(({ remote }) => !remote)) {
     const files = parseArguments(words, { valued: "--env-file" }).values("--env-file");
     load(
       variables,

@@ -1,0 +1,5 @@
+/** `import "hookpack/secrets"`: recognising secrets, hiding them, and finding where a call would leak them. */
+export { type Credential, findCredentials } from "./credentials.ts";
+export { excerpt, redact, redactStrictly } from "./redact.ts";
+export { type SecretFileKind, secretFileKind } from "./secret-files.ts";
+export { isSecretVariable } from "./variables.ts";

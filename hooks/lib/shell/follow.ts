@@ -1,0 +1,39 @@
+/** Works out what a shell call would do, without running any of it. */
+import { withDeadline } from "../system/deadline.ts";
+import type { Analysis, Effect, ShellCall } from "./analysis.ts";
+import { runShell } from "./languages/bash/evaluate.ts";
+import { rememberingGit } from "./git-answers.ts";
+import { invoke, newCommand } from "./invoke.ts";
+import { loadTable } from "./registry.ts";
+import { newScope } from "./scope.ts";
+import { LIMITS, newSession, newSink, type Session, TOO_LONG } from "./session.ts";
+import { isKnown } from "./words.ts";
+
+function runPass({ shell, command }: ShellCall, cwd: string, thorough: boolean): Session {
+  const session = newSession(thorough);
+  const scope = newScope(cwd);
+  const place = { session, stdout: newSink({ to: "shown" }), depth: 0 };
+  if (shell === "bash") runShell(command, scope, place);
+  else invoke(newCommand(["pwsh", "-Command", command], command, scope, place), scope, place);
+  return session;
+}
+
+function hasUnknownTarget(effect: Effect): boolean {
+  if ("git" in effect) return !isKnown(effect.folder + Object.values(effect.git).join());
+  return "path" in effect && !isKnown(effect.path);
+}
+
+/**
+ * A pass is synchronous and cheap. One that needed a table of programs that was not loaded, or the result
+ * of a slow look-up that it skipped, is made again with that. `thorough` makes those look-ups from the start.
+ */
+export async function follow(call: ShellCall, cwd: string, thorough = false): Promise<Analysis> {
+  for (;;) {
+    const { commands, effects, gaps, missing, skipped, starved } = rememberingGit(() =>
+      withDeadline(LIMITS.seconds, TOO_LONG, () => runPass(call, cwd, thorough)),
+    );
+    if (missing.size > 0) await Promise.all([...missing].map(loadTable));
+    else if (skipped && (starved || effects.some(hasUnknownTarget))) thorough = true;
+    else return { commands, effects, gaps };
+  }
+}

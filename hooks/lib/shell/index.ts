@@ -1,0 +1,18 @@
+/** `import "hookpack/shell"`: what a Bash or PowerShell command line would do, without running it. */
+export { analyse, analysisOf } from "./analyse.ts";
+export {
+  type Analysis,
+  type DropEffect,
+  type Effect,
+  type FileEffect,
+  type GitEffect,
+  isFileEffect,
+  localWrites,
+  parentsOf,
+  type Redirection,
+  type SimpleCommand,
+} from "./analysis.ts";
+export { parseArguments } from "./arguments.ts";
+export { COMMIT_SYNTAX, gitLine } from "./git-line.ts";
+export { matchesRule, matchesWholeRule } from "./rules.ts";
+export { isKnown, showWord } from "./words.ts";
