@@ -206,12 +206,15 @@ describe("the code cache", () => {
     expect(await check()).toMatchObject({ code: 0, decision, reason });
   });
 
-  test.for(["", "rubbish".repeat(100)])("survives damage (%#)", async (content) => {
+  test.for(["", "rubbish".repeat(100)])("is made again after damage (%#)", async (content) => {
     const space = workspace({}, { git: false });
     const hooks = probePack(space, { a: greets });
     await hooks.fire(sessionStart());
     const folder = join(space.state, "code-cache");
-    for (const name of readdirSync(folder)) writeFileSync(join(folder, name), content);
+    const files = readdirSync(folder).map((name) => join(folder, name));
+    expect(files).toHaveLength(1);
+    writeFileSync(files[0], content);
     expect((await hooks.fire(sessionStart())).context).toBe("[a] hello");
+    expect(statSync(files[0]).size, "the cache is made again").toBeGreaterThan(10_000);
   });
 });
