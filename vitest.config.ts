@@ -8,7 +8,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^hookpack$/, replacement: `${import.meta.dirname}/hooks/lib/api/index.ts` },
-      { find: /^hookpack\/(\w+)$/, replacement: `${import.meta.dirname}/hooks/lib/$1/index.ts` },
+      { find: /^hookpack\/([\w/]+)$/, replacement: `${import.meta.dirname}/hooks/lib/$1/index.ts` },
     ],
   },
   test: {

@@ -7,7 +7,7 @@ import { isMainThread } from "node:worker_threads";
 if (isMainThread) register(import.meta.url);
 
 export function resolve(specifier, context, nextResolve) {
-  const [isOurs, subject = "api"] = /^hookpack(?:\/(\w+))?$/.exec(specifier) ?? [];
+  const [isOurs, subject = "api"] = /^hookpack(?:\/([\w/]+))?$/.exec(specifier) ?? [];
   const source = new URL(`../hooks/lib/${subject}/index.ts`, import.meta.url);
   return nextResolve(isOurs ? source.href : specifier, context);
 }

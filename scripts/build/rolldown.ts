@@ -26,7 +26,7 @@ const hookImports: Plugin = {
   resolveId: {
     filter: { id: /^(hookpack|zod|zx|node-notifier)(\/|$)/ },
     async handler(id, importer, options) {
-      const [name, subject = "api"] = id.split("/");
+      const [name, subject = "api"] = id.split(/\/(.+)/);
       const manifest = packagePath("package.json");
       if (name !== "hookpack")
         return (await this.resolve(id, importer, options)) ?? this.resolve(id, manifest, options);

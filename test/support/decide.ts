@@ -17,7 +17,7 @@ export async function inside(space, work, env = {}) {
 
 /** The merged outcome of hooks' sources, with no process started: quick enough for long tables. */
 export function decide(space, hooks, payload, env = {}) {
-  const loaded = [hooks].flat().map((hook) => ({ hook, script: standalone(hook.name) }));
+  const loaded = [hooks].flat().map((hook) => ({ hook, script: [standalone(hook.name)] }));
   const run = () =>
     dispatch(decodeEvent(withCommonFields(space, payload))!, loaded, { launchFolder: space.project });
   return inside(space, run, env).then(mergeOutcomes);

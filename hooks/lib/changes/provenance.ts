@@ -8,13 +8,12 @@ import { ignoringErrors } from "../system/errors.ts";
 import type { HookEvent, ToolCall } from "../api/events.ts";
 import { gitBytes } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
-import type { Rewrite } from "../api/outcomes.ts";
 import { realPath } from "../system/paths.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
 import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
-import { type Content, contentAt, foresee, OUTPUT } from "../losses/foresee.ts";
+import { type Content, contentAt, foresee, OUTPUT } from "./foresee.ts";
 
 type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
@@ -31,47 +30,46 @@ interface ExpectedWrite {
 interface Chain {
   path: string;
   /** Oldest first. */
-  stamps: string[];
+  hashes: string[];
 }
 
 interface Expectation extends Chain {
-  /** The stamps that the call alone can lead to. Any other means that someone else has saved the file too. */
+  /** The hashes that the call alone can lead to. Any other means that someone else has saved the file too. */
   results?: string[];
 }
 
 const ABSENT = "absent";
 const MAX_FILES_PER_CALL = 50;
-const MAX_STAMPS = 50;
+const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
 
 /** Git and the client each have their own way with line ends and byte order marks, so neither counts. */
-function stampOf(bytes: Buffer): string {
+function hashOf(bytes: Buffer): string {
   return shortHash(bytes.toString("latin1").replace(/^\xEF\xBB\xBF|[\r\n]/g, ""));
 }
 
 /** Undefined for what cannot be followed: a folder, a large file. */
-function stampAt(path: string): string | undefined {
+function hashAt(path: string): string | undefined {
   if (!realStats(path)) return ABSENT;
   const content = contentAt(path);
-  return content && stampOf(content);
+  return content && hashOf(content);
 }
 
 function recordFile(sessionId: string, subject: string): string {
   return join(sessionState(sessionId, "provenance"), shortHash(subject));
 }
 
-/** The chain that ends with `stamp`. An edit that was noted and then refused is left off its end. */
-function chainOf(sessionId: string, path: string, stamp = stampAt(path)): string[] {
-  if (stamp === undefined) return [];
-  const stamps = (stamp !== ABSENT && readState<string[]>(recordFile(sessionId, path))) || [];
-  const end = stamps.lastIndexOf(stamp) + 1;
-  return end > 0 ? stamps.slice(0, end) : [stamp];
+/** The chain that ends with `hash`. An edit that was noted and then refused is left off its end. */
+function chainOf(sessionId: string, path: string, hash = hashAt(path)): string[] {
+  if (hash === undefined) return [];
+  const hashes = (hash !== ABSENT && readState<string[]>(recordFile(sessionId, path))) || [];
+  const end = hashes.lastIndexOf(hash) + 1;
+  return end > 0 ? hashes.slice(0, end) : [hash];
 }
 
-function extend(sessionId: string, { path, stamps }: Chain, stamp = stampAt(path)): void {
-  if (stamps.length === 0 || stamp === undefined || stamp === ABSENT) return;
-  const longer =
-    stamp === stamps.at(-1) ? stamps : [stamps[0]!, ...stamps.slice(1).slice(-MAX_STAMPS), stamp];
+function extend(sessionId: string, { path, hashes }: Chain, hash = hashAt(path)): void {
+  if (hashes.length === 0 || hash === undefined || hash === ABSENT) return;
+  const longer = hash === hashes.at(-1) ? hashes : [hashes[0]!, ...hashes.slice(1).slice(-MAX_HASHES), hash];
   writeState(recordFile(sessionId, path), longer);
   if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
 }
@@ -84,31 +82,32 @@ function textAfter(call: TextEdit, path: string): string {
 }
 
 /**
- * An edit says what it will leave, which saves a process after it. If the person changes the file while
- * a permission prompt is open, the result is another and the chain is broken.
+ * Records an edit's result before it runs, so that no hook has to start afterwards. If the person changes
+ * the file while a permission prompt is open, the real result differs and the chain breaks.
  */
-export function foreseeEdit(sessionId: string, call: TextEdit): void {
+export function expectEdit(event: BeforeEvent): void {
+  const { sessionId, call } = event;
+  if (call.kind === "notebook") expectWrites(event, [{ path: call.path }]);
+  if (call.kind !== "write" && call.kind !== "edit") return;
   ignoringErrors(() => {
     const path = realPath(call.path);
-    const stamps = chainOf(sessionId, path);
-    if (stamps.length > 0) extend(sessionId, { path, stamps }, stampOf(Buffer.from(textAfter(call, path))));
+    const hashes = chainOf(sessionId, path);
+    if (hashes.length > 0) extend(sessionId, { path, hashes }, hashOf(Buffer.from(textAfter(call, path))));
   });
 }
 
 /** Before a call. Without these notes the guard only asks more, so a failure here stops nothing. */
-export function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
+function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
   ignoringErrors(() => {
     const chains = writes
       .map(({ path, takenFrom, contents }): Expectation => {
-        const stamps = chainOf(sessionId, realPath(takenFrom ?? path));
+        const hashes = chainOf(sessionId, realPath(takenFrom ?? path));
         // A program's output cannot be checked, so it is trusted only in a file that the session made.
-        const isTrusted = contents?.at(-1) === OUTPUT && stamps[0] === ABSENT;
-        const results = isTrusted
-          ? undefined
-          : contents?.filter((each) => Buffer.isBuffer(each)).map(stampOf);
-        return { path: realPath(path), stamps, results };
+        const isTrusted = contents?.at(-1) === OUTPUT && hashes[0] === ABSENT;
+        const results = isTrusted ? undefined : contents?.filter((each) => Buffer.isBuffer(each)).map(hashOf);
+        return { path: realPath(path), hashes, results };
       })
-      .filter(({ stamps }) => stamps.length > 0);
+      .filter(({ hashes }) => hashes.length > 0);
     if (chains.length > 0) writeState(recordFile(sessionId, call.id), chains);
   });
 }
@@ -134,17 +133,15 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
 export function recordWrites({ sessionId, calls }: AfterEvent): void {
   const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
   for (const { results, ...chain } of expected) {
-    const stamp = stampAt(chain.path);
-    if (stamp && (results?.includes(stamp) ?? true)) extend(sessionId, chain, stamp);
+    const hash = hashAt(chain.path);
+    if (hash && (results?.includes(hash) ?? true)) extend(sessionId, chain, hash);
   }
 }
 
 /** What a formatter makes of the agent's work is still the agent's work. */
-export function recordRewrites(sessionId: string, rewrites: Rewrite[]): void {
-  for (const { path: given, before } of rewrites) {
-    const path = realPath(given);
-    extend(sessionId, { path, stamps: chainOf(sessionId, path, stampOf(before)) });
-  }
+export function recordRewrite(sessionId: string, file: string, before: Buffer): void {
+  const path = realPath(file);
+  ignoringErrors(() => extend(sessionId, { path, hashes: chainOf(sessionId, path, hashOf(before)) }));
 }
 
 /** Whether all that would go, with the file or with its replacement by `replacement`, came from this session. */
@@ -154,7 +151,7 @@ export function isOwnWork(
 ): boolean {
   const earlier = ignoringErrors(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
   if (earlier.length === 0) return false;
-  if (earlier[0] === ABSENT || (replacement && earlier.includes(stampAt(replacement) ?? ""))) return true;
+  if (earlier[0] === ABSENT || (replacement && earlier.includes(hashAt(replacement) ?? ""))) return true;
   const committed = gitBytes(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]);
-  return committed !== undefined && earlier.includes(stampOf(committed));
+  return committed !== undefined && earlier.includes(hashOf(committed));
 }

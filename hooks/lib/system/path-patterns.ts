@@ -33,3 +33,8 @@ export function matchingPaths(folder: string, patterns: readonly string[]): Path
   ];
   return (path) => tests.some((test) => test(path));
 }
+
+/** Whether `glob` matches the file itself, not a folder above it. A glob without a slash matches at any depth. */
+export function matchesGlob(folder: string, glob: string, path: string): boolean {
+  return matchingPaths(folder, [glob, "!*/"])(path);
+}

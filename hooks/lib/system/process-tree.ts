@@ -14,6 +14,18 @@ export function endTree(pid: number | undefined): void {
   }
 }
 
+/** Ends what a running process has started outside its own process group, which `endTree` does not reach. */
+export function endDescendants(pid: number | undefined): void {
+  if (pid === undefined || process.platform === "win32") return;
+  const { stdout } = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid="], { encoding: "utf8" });
+  const rows = [...(stdout ?? "").matchAll(/(\d+) +(\d+)/g)];
+  const family = new Set([pid]);
+  for (const member of family) {
+    for (const [, child, parent] of rows) if (Number(parent) === member) family.add(Number(child));
+  }
+  family.forEach(endTree);
+}
+
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -15,7 +15,8 @@ import hook from "../../../hooks/shell-guard.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { after, bash, before, edit, write } from "../../../hooks/lib/testing/payloads.ts";
-import { hookpack } from "../../support/run.ts";
+import { fire, hookpack } from "../../support/run.ts";
+import { agentIn } from "../../support/agent.ts";
 import { toolProject } from "../../support/tool-project.ts";
 import { workspace } from "../../support/workspace.ts";
 import { verdict } from "./verdict.ts";
@@ -194,6 +195,19 @@ describe("the session's own work", () => {
     await agent.stop();
     expect(space.read("try.js") + space.read("probe.js")).toBe("a = 1;\nb = 1;\n");
     expect(await agent.emit(before(bash("rm try.js probe.js")))).toMatchObject({ silent: true });
+  });
+
+  test("a copied shell-guard knows what a copied format has rewritten", async () => {
+    const { space } = toolProject("format", { ".prettierrc": {} }, ["prettier"]);
+    const agent = agentIn(space, async (payload) => {
+      await fire(space, "shell-guard", payload);
+      return fire(space, "format", payload);
+    });
+    await agent.write("try.js", "a=1");
+    space.write({ "mine.js": "a = 1;\n" });
+    expect(space.read("try.js")).toBe("a = 1;\n");
+    expect(await fire(space, "shell-guard", before(bash("rm try.js")))).toMatchObject({ silent: true });
+    expect(await fire(space, "shell-guard", before(bash("rm mine.js")))).toMatchObject({ decision: "ask" });
   });
 
   test("what cannot be saved is asked about", async () => {

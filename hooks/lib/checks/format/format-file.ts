@@ -69,7 +69,7 @@ async function outputFor(file: string, bytes: Buffer | undefined, context: Forma
   if (KEPT_BY_A_TOOL.test(name)) return undefined;
   if (Object.keys(options.commands).length > 0) {
     const { commandFor, byOwnCommand } = await import("./own-command.ts");
-    const command = commandFor(options.commands, name);
+    const command = commandFor(options.commands, project, path);
     if (command === "") return undefined;
     if (command) return bytes ? byOwnCommand(command, project, file, bytes) : { because: TOO_LARGE };
   }
@@ -85,7 +85,7 @@ async function onTouchedLines(
   const before = target.before();
   if (before === null) return whole;
   if (before === undefined || !isUtf8(bytes)) return bytes;
-  const { limitToTouchedLines } = await import("../../touched-lines.ts");
+  const { limitToTouchedLines } = await import("./touched-lines.ts");
   const texts = { before, edited: bytes.toString(), whole: whole.toString() };
   const text = await limitToTouchedLines(texts, async (each) => {
     const output = await outputFor(target.path, Buffer.from(each), context);

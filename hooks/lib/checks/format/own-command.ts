@@ -1,7 +1,7 @@
 /** The user's own formatting commands, which rewrite a file in place. */
 import { rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import picomatch from "picomatch";
+import { matchesGlob } from "../../system/path-patterns.ts";
 import { draftPrefix, noteDraft } from "../../state/drafts.ts";
 import { readBytes } from "../../system/files.ts";
 import { gist } from "../tools/run.ts";
@@ -11,10 +11,12 @@ import { LIMIT_MS } from "./formatter.ts";
 const PLACEHOLDER = /"\{file\}"|'\{file\}'|\{file\}/g;
 
 /** The command of the first glob that matches. A glob without a slash matches at any depth. */
-export function commandFor(commands: Record<string, string>, relativePath: string): string | undefined {
-  return Object.entries(commands).find(([glob]) =>
-    picomatch.isMatch(relativePath, glob, { dot: true, basename: !glob.includes("/") }),
-  )?.[1];
+export function commandFor(
+  commands: Record<string, string>,
+  project: string,
+  path: string,
+): string | undefined {
+  return Object.entries(commands).find(([glob]) => matchesGlob(project, glob, path))?.[1];
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Which files get formatted when: edits after their batch, the shell's writes before a commit or at the turn's end. */
 import { type FinishedEdit, projectPath, reversed } from "../../changes/edits.ts";
 import { unmaskSecrets } from "../../changes/masks.ts";
+import { recordRewrite } from "../../changes/provenance.ts";
 import { recordFormatting } from "../../changes/record.ts";
 import { type AfterTools, trackChanges } from "../../changes/track.ts";
 import { messageOf } from "../../system/errors.ts";
@@ -65,8 +66,10 @@ async function formatAll(
       if (write && isLeft)
         saveWrite(event.sessionId, { ...write, call: undefined, last: fingerprint(path), tried: true });
       if (result === "conflicted") continue;
-      if (result && "before" in result) rewrites.set(path, result);
-      else if (result)
+      if (result && "before" in result) {
+        rewrites.set(path, result);
+        recordRewrite(event.sessionId, path, result.before);
+      } else if (result)
         notes.push(`${displayPath(context.project, path)} was not formatted: ${result.because}`);
     } catch (error) {
       failures.push(`Not formatting: ${messageOf(error)}`);

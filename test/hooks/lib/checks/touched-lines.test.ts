@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { limitToTouchedLines } from "../../../hooks/lib/touched-lines.ts";
+import { limitToTouchedLines } from "../../../../hooks/lib/checks/format/touched-lines.ts";
 
 const prettier = (text) => format(text, { parser: "typescript" }).catch(() => undefined);
 const limited = async (before, edited, rewrite: any = prettier) =>
