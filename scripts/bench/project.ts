@@ -3,6 +3,9 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
 import { fs } from "zx";
+import { readyMadeFile } from "../cli/installation/bundle-file.ts";
+import { bundleNamed } from "../cli/installation/bundles.ts";
+import { BUNDLE, LOADER } from "../cli/installation/file-names.ts";
 import type { Contender } from "./measure.ts";
 
 export interface BenchProject {
@@ -38,12 +41,21 @@ export function emptyNode(project: BenchProject): Contender {
   return { name: "empty Node", argv: [process.execPath, script], ...project };
 }
 
-export const installed = (event: string, hooks: string[]): string[] => [
-  process.execPath,
-  resolve("dist/pack/loader"),
-  event,
-  ...hooks,
-];
+let presetLoader: string | undefined;
+
+/** As typescript-preset installs them. Other hooks run from the larger bundle of all hooks. */
+export function installed(event: string, hooks: string[]): string[] {
+  const preset = bundleNamed("typescript-preset", { scope: "project", project: "." }).hooks;
+  if (!presetLoader) {
+    const folder = resolve("node_modules/.cache/hookpack-bench");
+    fs.copySync("dist/pack", folder);
+    fs.copySync(readyMadeFile(preset), join(folder, BUNDLE));
+    presetLoader = join(folder, LOADER);
+  }
+  const loader = hooks.every((hook) => preset.includes(hook)) ? presetLoader : resolve("dist/pack", LOADER);
+  return [process.execPath, loader, event, ...hooks];
+}
+
 export const copied = (hook: string): string[] => [process.execPath, resolve(`dist/standalone/${hook}.cjs`)];
 export const cli = (...args: string[]): string[] => [process.execPath, resolve("dist/hookpack.cjs"), ...args];
 

@@ -110,7 +110,7 @@ export default {
     const large = largeProject(scratch);
     return [
       againstPeer("everyday commands", SAFETY, project, EVERYDAY, 0.5),
-      againstPeer("everyday commands, copied shell-guard", copied("shell-guard"), project, EVERYDAY),
+      againstPeer("everyday commands, copied shell-guard", copied("shell-guard"), project, EVERYDAY, 0.8),
       againstPeer("`node`, `python`, `gh`, `docker`, `kubectl`", SAFETY, project, WITH_TABLES, 0.5),
       againstPeer("interpreter one-liners", SAFETY, project, ONE_LINERS, 0.5),
       againstPeer("`rm -rf dist`, which needs git", SAFETY, project, ["rm -rf dist"], 1),

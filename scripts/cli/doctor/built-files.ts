@@ -45,11 +45,7 @@ async function compare(entries: OwnEntry[], project: string): Promise<Comparison
     return { script, finding: findingAt(wired.source, wired.path, { problem, consequence, fix, severity }) };
   };
   if (!isCopy && (basename(script) !== BUNDLE || (lock?.version ?? version) !== version))
-    return report(
-      `${displayPath(project, folder)} is from another version of hookpack than ${version}.`,
-      again,
-      "note",
-    );
+    return report(`${displayPath(project, folder)} was built by another version of hookpack.`, again, "note");
 
   const named = [
     ...entries.flatMap((entry) => entry.hooks),

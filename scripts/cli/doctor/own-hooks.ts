@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, sym
 import { availableParallelism, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { readText, writeAtomic } from "../../../hooks/lib/system/files.ts";
+import { isEventName } from "../../../hooks/lib/runtime/start.ts";
 import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
 import { truncate } from "../../../hooks/lib/system/text.ts";
 import { readAnswer, type Reading } from "../client/answers.ts";
@@ -54,11 +55,12 @@ export async function ownEntry(wired: Wired, project: string): Promise<OwnEntry 
   const [program, word, ...rest] = only?.words ?? [];
   if (!only || program !== "node" || !word || others.length > 0) return undefined;
   const script = resolve(only.cwd, word);
-  const hooks =
-    runnerCall(wired.entry)?.hooks ??
-    (rest.length <= 1 && isBuiltByHookpack(script) && [rest[0] ?? basename(word, ".cjs")]);
-  const started =
-    runnerCall(wired.entry) && basename(script) === BUNDLE ? join(dirname(script), LOADER) : script;
+  // Wired by hand, a bundle is given a hook's name, and a copy is named for its hook.
+  const named = rest.slice(isEventName(rest[0]) ? 1 : 0);
+  const isBundle = basename(script) === BUNDLE;
+  const byHand = isBundle ? named.length === 1 && named : named.length === 0 && [basename(word, ".cjs")];
+  const hooks = runnerCall(wired.entry)?.hooks ?? (isBuiltByHookpack(script) && byHand);
+  const started = runnerCall(wired.entry) && isBundle ? join(dirname(script), LOADER) : script;
   return hooks && existsSync(script) ? { wired, script, args: [started, ...rest], hooks } : undefined;
 }
 

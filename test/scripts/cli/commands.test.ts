@@ -52,7 +52,7 @@ test("list gives sizes, scopes and switches", async () => {
   await succeed(space, "disable", "shell-guard");
   const { presets, hooks } = JSON.parse(await succeed(space, "list", "--json"));
   expect(presets.filter(({ installed }) => installed.length > 0)).toMatchObject([{ name: "safety-preset" }]);
-  expect(hooks[0]).toMatchObject({
+  expect(hooks.find(({ name }) => name === "shell-guard")).toMatchObject({
     installed: ["project", "user"],
     enabled: false,
     bytes: statSync(standalone("shell-guard")).size,
