@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { unheard } from "./lib/api/briefing.ts";
+import { notYetTold } from "./lib/api/not-yet-told.ts";
 import type { HookEvent } from "./lib/api/events.ts";
 import { defineHook } from "./lib/api/hook.ts";
 import type { Context } from "./lib/api/context.ts";
@@ -48,7 +48,7 @@ export default defineHook({
       async run(event, context) {
         if (!event.envFile) return;
         const loaded = await load(event, context);
-        const [news] = unheard("env-loader", event, [describeEnvironment(loaded)]);
+        const [news] = notYetTold("env-loader", event, [describeEnvironment(loaded)]);
         return { watch: loaded.watch, notice: loaded.notice, context: news };
       },
     },

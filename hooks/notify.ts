@@ -1,10 +1,29 @@
+import { basename } from "node:path";
+import {
+  changesFile,
+  type Context,
+  currentBranch,
+  defineHook,
+  displayPath,
+  firstTimeInSession,
+  type HookEvent,
+  mainCheckout,
+  type OptionsOf,
+  type OutcomeOf,
+  sessionValue,
+  type ToolCall,
+} from "hookpack";
+import {
+  deliverCommand,
+  desktopState,
+  failedChannels,
+  finalApiError,
+  isOnPath,
+  type Notice,
+  startDelivery,
+  terminalSequence,
+} from "hookpack/notices";
 import * as z from "zod/mini";
-import type { HookEvent } from "./lib/api/events.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import type { Context } from "./lib/api/context.ts";
-import type { OptionsOf } from "./lib/api/options.ts";
-import { readTurn, saveTurn } from "./lib/notices/turn.ts";
-import type { Occasion } from "./lib/notices/wording.ts";
 
 const address = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
   z.optional(z.string()).check(z.describe(description));
@@ -22,23 +41,82 @@ const options = {
   webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
 };
 
-export type Options = OptionsOf<typeof options>;
+type Options = OptionsOf<typeof options>;
 
-type Announcement = Promise<{ terminal?: string; notice?: string }>;
+/** The body of each kind of notice. `text` is what the agent or the client said, and may be empty. */
+const BODIES: Record<Notice["kind"], (text: string) => string> = {
+  done: (text) => text || "Done.",
+  permission: (text) => text || "Needs your permission.",
+  input: (text) => text || "Needs your input.",
+  failure: (text) => `Failed: ${text || "the model did not answer."}`,
+};
+const MAX_TEXT = 200;
 
-async function announce(event: HookEvent, context: Context<Options>, occasion: Occasion): Announcement {
-  return (await import("./lib/notices/announce.ts")).announce(event, context, occasion);
+function describeRequest(call: ToolCall, project: string): string {
+  if (call.tool === "AskUserQuestion") return "Has a question for you.";
+  if (call.tool === "ExitPlanMode") return "Has a plan for you to approve.";
+  if (call.kind === "shell") return `Needs your permission to run: ${call.command}`;
+  if (!("path" in call)) return `Needs your permission to use ${call.tool}`;
+  return `Needs your permission to ${changesFile(call) ? "change" : "read"} ${displayPath(project, call.path)}`;
 }
 
-async function announceTurnEnd(
-  event: HookEvent,
-  context: Context<Options>,
-  occasion: Occasion,
-): Announcement {
-  const outcome = await announce(event, context, occasion);
-  saveTurn(event.sessionId, { phase: "announced" });
+/** Drops code blocks, and the marks of headings and bold text. */
+function withoutMarkdown(markdown: string): string {
+  return markdown
+    .slice(0, 20_000)
+    .replace(/^ {0,8}```[^]*?^ {0,8}```/gm, "")
+    .replace(/^#{1,6} (.*)/gm, "$1:")
+    .replace(/(?<!\w)\*\*(\S[^*\n]{0,200})\*\*/g, "$1");
+}
+
+async function compose(project: string, kind: Notice["kind"], text: string): Promise<Notice> {
+  // `excerpt` makes one short line without secrets. It is loaded here because most events send no notice.
+  const { excerpt } = await import("hookpack/secrets");
+  const name = excerpt(basename(mainCheckout(project)), 60);
+  const branch = excerpt(currentBranch(project) ?? "", 60);
+  return { kind, title: branch ? `${name} (${branch})` : name, body: BODIES[kind](excerpt(text, MAX_TEXT)) };
+}
+
+async function announce(
+  { sessionId }: HookEvent,
+  { project, script, options }: Context<Options>,
+  kind: Notice["kind"],
+  text: string,
+): Promise<OutcomeOf<"StopFailure">> {
+  const notice = await compose(project, kind, text);
+  const failures = failedChannels.get(sessionId) ?? {};
+  let { show } = options;
+  if (show === "auto") show = !failures.desktop && desktopState() === "ready" ? "desktop" : "terminal";
+  const desktop = show === "desktop";
+  const webhooks = (["slack", "discord", "ntfy", "webhook"] as const).flatMap((service) => {
+    const url = process.env[`HOOKPACK_${service.toUpperCase()}_URL`] || options[`${service}Url`];
+    return url ? { service, url } : [];
+  });
+  if (desktop || webhooks.length > 0) startDelivery(script, { sessionId, notice, desktop, webhooks });
+
+  // For terminals that show no title. Start it with a word: ConEmu takes a leading digit for a command.
+  const untitled = `Agent in ${notice.title}: ${notice.body}`;
+  return {
+    terminal: show === "terminal" ? terminalSequence(notice, untitled) : undefined,
+    notice: Object.entries(failures)
+      .filter(([channel]) => firstTimeInSession(sessionId, `notify ${channel}`))
+      .map(([channel, cause]) => `An earlier ${channel} notice was not delivered: ${cause}`)
+      .join("\n"),
+  };
+}
+
+/** A session's latest turn. `request` is what the agent has asked permission for, in words. */
+const turn = sessionValue<{
+  phase?: "working" | "ended" | "announced";
+  startedAt?: number;
+  request?: string;
+}>("turn");
+
+const announceTurnEnd: typeof announce = async (event, context, kind, text) => {
+  const outcome = await announce(event, context, kind, text);
+  turn.set(event.sessionId, { phase: "announced" });
   return outcome;
-}
+};
 
 export default defineHook({
   name: "notify",
@@ -51,76 +129,70 @@ export default defineHook({
       timeout: 5,
       run({ sessionId, fromPerson }) {
         // A background task that reports back carries on the turn that started it.
-        if (!fromPerson && readTurn(sessionId).phase === "working") return;
-        saveTurn(sessionId, { phase: "working", startedAt: Date.now() });
+        if (!fromPerson && turn.get(sessionId)?.phase === "working") return;
+        turn.set(sessionId, { phase: "working", startedAt: Date.now() });
       },
     },
     Stop: {
       timeout: 5,
       run(event, context) {
-        const sentBack = context.decision === "keep-working";
-        if (event.subagent || sentBack) return;
-        const { phase, startedAt } = readTurn(event.sessionId);
-        if (event.backgroundTasks > 0) return saveTurn(event.sessionId, { phase: "working", startedAt });
-        // A gate in another process sent the agent back after this turn was announced.
+        if (event.subagent || context.decision === "keep-working") return;
+        const { phase, startedAt } = turn.get(event.sessionId) ?? {};
+        if (event.backgroundTasks > 0) return turn.set(event.sessionId, { phase: "working", startedAt });
+        // A hook in another process sent the agent back to work after this turn was announced.
         if (event.continued && phase === "announced") return;
-        const seconds = startedAt === undefined ? Infinity : (Date.now() - startedAt) / 1000;
-        if (seconds < context.options.minSeconds)
-          return saveTurn(event.sessionId, { phase: "ended", startedAt });
-        return announceTurnEnd(event, context, { kind: "done", text: event.lastMessage });
+        const isShort = startedAt !== undefined && Date.now() - startedAt < context.options.minSeconds * 1000;
+        if (isShort) return turn.set(event.sessionId, { phase: "ended", startedAt });
+        return announceTurnEnd(event, context, "done", withoutMarkdown(event.lastMessage));
       },
     },
     StopFailure: {
       timeout: 5,
       run(event, context) {
         if (event.subagent) return;
-        return announceTurnEnd(event, context, { kind: "failure", text: event.lastMessage || event.error });
+        return announceTurnEnd(event, context, "failure", event.lastMessage || event.error);
       },
     },
     // `claude -p` ends a StopFailure hook before Node has started, but waits for this one.
     SessionEnd: {
       timeout: 5,
-      async run(event, context) {
-        if (!event.transcriptPath || readTurn(event.sessionId).phase !== "working") return;
-        const text = await (await import("./lib/notices/transcript.ts")).finalApiError(event.transcriptPath);
-        return text ? announceTurnEnd(event, context, { kind: "failure", text }) : undefined;
+      run(event, context) {
+        if (!event.transcriptPath || turn.get(event.sessionId)?.phase !== "working") return;
+        const error = finalApiError(event.transcriptPath);
+        return error ? announceTurnEnd(event, context, "failure", error) : undefined;
       },
     },
-    // The notification comes only if the prompt goes unanswered, and does not say what it is about.
+    // A Notification follows only if the prompt goes unanswered, and does not say what it is about.
     PermissionRequest: {
       timeout: 5,
       async run({ sessionId, call }, { project }) {
-        const request = (await import("./lib/notices/wording.ts")).describeRequest(call, project);
-        saveTurn(sessionId, { ...readTurn(sessionId), request });
+        const { excerpt } = await import("hookpack/secrets");
+        const request = excerpt(describeRequest(call, project), MAX_TEXT);
+        turn.set(sessionId, { ...turn.get(sessionId), request });
       },
     },
     Notification: {
       matcher: "permission_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input|idle_prompt",
       timeout: 5,
       run(event, context) {
-        const { request, ...turn } = readTurn(event.sessionId);
+        const { phase, startedAt, request } = turn.get(event.sessionId) ?? {};
         if (event.type === "permission_prompt") {
-          saveTurn(event.sessionId, turn);
-          return announce(event, context, { kind: "permission", text: request ?? event.message });
+          turn.set(event.sessionId, { phase, startedAt });
+          return announce(event, context, "permission", request ?? event.message);
         }
-        const occasion: Occasion = { kind: "input", text: event.message };
-        if (event.type !== "idle_prompt") return announce(event, context, occasion);
-        // It comes a minute after every turn, and is news only after one that ended unannounced.
-        if (turn.phase === "working" || turn.phase === "announced") return;
-        return announceTurnEnd(event, context, occasion);
+        if (event.type !== "idle_prompt") return announce(event, context, "input", event.message);
+        // idle_prompt comes a minute after every turn. It matters only if that turn's end was not announced.
+        if (phase === "working" || phase === "announced") return;
+        return announceTurnEnd(event, context, "input", event.message);
       },
     },
   },
   setup: {
-    problems: async ({ options: { show } }) =>
-      show === "auto" ? (await import("./lib/notices/desktop.ts")).desktopProblems() : [],
-  },
-  commands: {
-    deliver: {
-      summary: "Sends one notice to its channels, apart from the hook's process.",
-      example: "",
-      hidden: true,
-      run: async () => (await import("./lib/notices/deliver.ts")).deliver(),
+    problems({ options: { show } }) {
+      if (show !== "auto" || desktopState() !== "no notify-send") return [];
+      const problem = "Desktop notices need notify-send (libnotify). Until then they go to the terminal.";
+      return [{ problem, fix: isOnPath("apt") ? "sudo apt install libnotify-bin" : undefined }];
     },
   },
+  commands: { deliver: deliverCommand },
 });

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { unheard } from "./lib/api/briefing.ts";
+import { notYetTold } from "./lib/api/not-yet-told.ts";
 import { gitFolder } from "./lib/project/git-head.ts";
 import { defineHook } from "./lib/api/hook.ts";
 import { tellModel } from "./lib/api/outcomes.ts";
@@ -25,7 +25,7 @@ export default defineHook({
           ? (await import("./lib/environment/repository.ts")).describeRepository(cwd, repository, options)
           : [];
         const parts = [work, await describeCommands(project, cwd)].map((lines) => lines.join("\n"));
-        const news = unheard("session-context", event, parts);
+        const news = notYetTold("session-context", event, parts);
         return news.length > 0 ? tellModel(news.join("\n")) : undefined;
       },
     },

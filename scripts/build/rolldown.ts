@@ -4,6 +4,7 @@ import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 
 const ENTRY = "\0entry";
+const NO_SEMVER = "\0no-semver";
 const LAZY_BUILTIN = "\0lazy:";
 
 /** The source of a stock hook, of its engines or of the libraries that come with them. */
@@ -58,6 +59,19 @@ const lazyBuiltins: Plugin = {
   },
 };
 
+/**
+ * node-notifier needs semver only to choose among its programs for macOS and Windows, which no bundle
+ * can carry. Its Linux path, which works in a bundle, never calls it.
+ */
+const notifierWithoutSemver: Plugin = {
+  name: "notifier-without-semver",
+  resolveId: {
+    filter: { id: /^semver$/ },
+    handler: (_, importer = "") => (/[\\/]node-notifier[\\/]/.test(importer) ? NO_SEMVER : undefined),
+  },
+  load: { filter: { id: new RegExp(`^${NO_SEMVER}$`) }, handler: () => "exports.satisfies = () => false;" },
+};
+
 /** `entry` is the text of the first module, which imports by absolute paths. */
 export function prepare(entry: string, options: InputOptions = {}): Promise<RolldownBuild> {
   return rolldown({
@@ -70,7 +84,7 @@ export function prepare(entry: string, options: InputOptions = {}): Promise<Roll
     transform: { target: "node20" },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [entryModule(entry), hookImports, lazyBuiltins],
+    plugins: [entryModule(entry), hookImports, lazyBuiltins, notifierWithoutSemver],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);

@@ -17,6 +17,7 @@ export {
   type HookResult,
   type Stage,
 } from "./hook.ts";
+export { notYetTold } from "./not-yet-told.ts";
 export type { OptionsOf } from "./options.ts";
 export {
   allow,
@@ -34,12 +35,14 @@ export {
 export type { FileChange, SetupProblem, SetupContext } from "./setup.ts";
 
 export { currentBranch } from "../project/git-head.ts";
+export { mainCheckout } from "../project/project.ts";
 export { firstTimeInSession } from "../state/once.ts";
+export { sessionValue } from "../state/session-value.ts";
 export { projectState, readState, sessionState, writeState } from "../state/state.ts";
 export { commandLine, shellQuote } from "../system/command-line.ts";
 export { ignoringErrors, UsageError } from "../system/errors.ts";
 export { readText } from "../system/files.ts";
 export { git } from "../system/git.ts";
 export { pathMatcher, type PathTest } from "../system/path-matcher.ts";
-export { displayPath, isInside, realPath } from "../system/paths.ts";
-export { listSome, plural, truncate } from "../system/text.ts";
+export { displayPath, foldersUpTo, isInside, realPath } from "../system/paths.ts";
+export { listSome, oneLine, plural, truncate } from "../system/text.ts";

@@ -1,40 +1,64 @@
-/** What passes between the hook and the process that delivers for it. */
-import { join } from "node:path";
-import { readState, sessionState, writeState } from "../state/state.ts";
+/** Notices are delivered by a process of their own, so that the agent never waits for a channel. */
+import { spawn } from "node:child_process";
+import { dirname } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Command } from "../api/commands.ts";
+import { sessionValue } from "../state/session-value.ts";
+import { messageOf, UsageError } from "../system/errors.ts";
+import { endTree } from "../system/process-tree.ts";
+import { showOnDesktop } from "./desktop.ts";
+import type { Notice } from "./notice.ts";
+import { post, type Webhook } from "./webhooks.ts";
 
-export interface Notice {
-  kind: "done" | "permission" | "input" | "failure";
-  /** Both are single lines, without control characters. */
-  title: string;
-  body: string;
-}
-
-export interface Webhook {
-  service: "slack" | "discord" | "ntfy" | "webhook";
-  url: string;
-}
-
-export interface Delivery {
+interface Delivery {
   sessionId: string;
   notice: Notice;
   desktop: boolean;
   webhooks: Webhook[];
 }
 
-export const DELIVERY_VARIABLE = "HOOKPACK_DELIVERY";
+const TIMEOUT_SECONDS = 10;
 
-const failuresFile = (sessionId: string): string => join(sessionState(sessionId), "failed-channels.json");
+/** Each channel that has failed in a session, with the cause. */
+export const failedChannels = sessionValue<Record<string, string>>("failed-channels");
 
-/** Each channel that has failed in this session, with the cause. */
-export function failedChannels(sessionId: string): Record<string, string> {
-  try {
-    return readState(failuresFile(sessionId)) ?? {};
-  } catch {
-    // Notices still go out when the state folder is out of reach.
-    return {};
-  }
+/** Starts the hook's `deliver` command, and returns at once. */
+export function startDelivery(script: string[], delivery: Delivery): void {
+  // In the environment, since every user can read a process's arguments.
+  const env = { ...process.env, HOOKPACK_DELIVERY: JSON.stringify(delivery) };
+  // Windows cannot remove a folder that is a process's working directory.
+  const cwd = dirname(process.execPath);
+  const options = { cwd, env, detached: true, stdio: "ignore", windowsHide: true } as const;
+  spawn(process.execPath, [...script, "deliver"], options).unref();
 }
 
-export function recordFailure(sessionId: string, channel: string, cause: string): void {
-  writeState(failuresFile(sessionId), { ...failedChannels(sessionId), [channel]: cause });
+async function deliver({ sessionId, notice, desktop, webhooks }: Delivery): Promise<void> {
+  let timedOut = false;
+  const deadline = delay(TIMEOUT_SECONDS * 1000, undefined, { ref: false }).then(() => {
+    timedOut = true;
+    throw new Error(`no answer within ${TIMEOUT_SECONDS} s`);
+  });
+  const watch = (channel: string, sending: Promise<void>): Promise<void> =>
+    Promise.race([sending, deadline]).catch(async (error) => {
+      const { excerpt } = await import("../secrets/redact.ts");
+      const cause = excerpt(messageOf(error), 200);
+      failedChannels.set(sessionId, { ...failedChannels.get(sessionId), [channel]: cause });
+    });
+  const channels = webhooks.map((webhook) => watch(webhook.service, post(webhook, notice)));
+  if (desktop) channels.push(watch("desktop", showOnDesktop(notice)));
+  await Promise.all(channels);
+  // This process leads its own group, so a notifier that hangs ends with it.
+  if (timedOut) endTree(process.pid);
 }
+
+/** A hook that calls `startDelivery` has to offer this command under the name `deliver`. */
+export const deliverCommand: Command<unknown> = {
+  summary: "Sends one notice to its channels, apart from the hook's process.",
+  example: "",
+  hidden: true,
+  run() {
+    const delivery = process.env.HOOKPACK_DELIVERY;
+    if (!delivery) throw new UsageError("Only the hook itself runs this command.");
+    return deliver(JSON.parse(delivery) as Delivery);
+  },
+};

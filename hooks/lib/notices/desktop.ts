@@ -2,9 +2,7 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { SetupProblem } from "../api/setup.ts";
-import type { Notice } from "./delivery.ts";
-import { escapeMarkup } from "./markup.ts";
+import { escapeMarkup, type Notice } from "./notice.ts";
 
 const APPLESCRIPT = [
   "on run argv",
@@ -15,7 +13,8 @@ const APPLESCRIPT = [
 const POWERSHELL_ID = String.raw`{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe`;
 const ZERO_WIDTH_SPACE = "\u200B";
 
-function isOnPath(program: string): boolean {
+/** Whether a program of this name is installed. */
+export function isOnPath(program: string): boolean {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
 }
 
@@ -23,24 +22,14 @@ function isWindowsHost(): boolean {
   return process.platform === "win32" || (Boolean(process.env.WSL_DISTRO_NAME) && isOnPath("powershell.exe"));
 }
 
-function desktopState(): "ready" | "no notify-send" | "out of sight" {
+/** `ready` if a desktop notice would appear in front of the person. */
+export function desktopState(): "ready" | "no notify-send" | "no desktop" {
   const { SSH_CONNECTION, SSH_CLIENT, SSH_TTY, DISPLAY, WAYLAND_DISPLAY, DBUS_SESSION_BUS_ADDRESS } =
     process.env;
-  if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return "out of sight";
+  if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return "no desktop";
   if (process.platform === "darwin" || isWindowsHost()) return "ready";
-  if (!DISPLAY && !WAYLAND_DISPLAY && !DBUS_SESSION_BUS_ADDRESS) return "out of sight";
+  if (!DISPLAY && !WAYLAND_DISPLAY && !DBUS_SESSION_BUS_ADDRESS) return "no desktop";
   return isOnPath("notify-send") ? "ready" : "no notify-send";
-}
-
-/** Whether a desktop notice would appear in front of the person. */
-export function hasDesktop(): boolean {
-  return desktopState() === "ready";
-}
-
-export function desktopProblems(): SetupProblem[] {
-  if (desktopState() !== "no notify-send") return [];
-  const problem = "Desktop notices need notify-send (libnotify). Until then they go to the terminal.";
-  return [{ problem, fix: isOnPath("apt") ? "sudo apt install libnotify-bin" : undefined }];
 }
 
 function run(program: string, args: string[]): Promise<void> {
@@ -76,7 +65,7 @@ async function showWithNotifySend({ title, body }: Notice): Promise<void> {
   // In the C locale, notify-send refuses all but ASCII.
   process.env.LC_ALL = "C.UTF-8";
   return new Promise((resolve, reject) => {
-    // The callback also gets mere warnings, as text.
+    // notify-send's warnings reach the callback too, but as strings.
     new NotifySend().notify(notification, (error) => (error instanceof Error ? reject(error) : resolve()));
   });
 }

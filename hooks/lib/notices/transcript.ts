@@ -1,16 +1,12 @@
-import { open } from "node:fs/promises";
-import { text } from "node:stream/consumers";
+import { linesOf } from "../system/lines.ts";
 
 const TAIL_BYTES = 65_536;
+const MESSAGE = /"type":"(?:assistant|user)"/;
 
 /** The API error with which the client's transcript ends, if it does. */
-export async function finalApiError(transcriptPath: string): Promise<string | undefined> {
+export function finalApiError(transcriptPath: string): string | undefined {
   try {
-    const file = await open(transcriptPath);
-    const tail = await text(
-      file.createReadStream({ start: Math.max(0, (await file.stat()).size - TAIL_BYTES) }),
-    );
-    const lastMessage = tail.split("\n").findLast((line) => /"type":"(?:assistant|user)"/.test(line));
+    const lastMessage = [...linesOf(transcriptPath, TAIL_BYTES)].findLast((line = "") => MESSAGE.test(line));
     const { isApiErrorMessage, message } = JSON.parse(lastMessage ?? "{}");
     return isApiErrorMessage ? String(message.content[0].text) : undefined;
   } catch {

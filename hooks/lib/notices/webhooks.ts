@@ -1,8 +1,11 @@
-import type { Notice, Webhook } from "./delivery.ts";
-import { escapeMarkup } from "./markup.ts";
-import type { Options } from "../../notify.ts";
+import { escapeMarkup, type Notice } from "./notice.ts";
 
-const SERVICES = ["slack", "discord", "ntfy", "webhook"] as const;
+/** An address to post notices to, and the service whose format it takes. */
+export interface Webhook {
+  service: "slack" | "discord" | "ntfy" | "webhook";
+  url: string;
+}
+
 const SUPPRESS_EMBEDS = 1 << 2;
 
 const json = (body: object): { headers: Record<string, string>; body: string } => ({
@@ -35,13 +38,6 @@ const REQUESTS: Record<Webhook["service"], (notice: Notice) => ReturnType<typeof
   }),
   webhook: json,
 };
-
-export function configuredWebhooks(options: Options): Webhook[] {
-  return SERVICES.flatMap((service) => {
-    const url = process.env[`HOOKPACK_${service.toUpperCase()}_URL`] || options[`${service}Url`];
-    return url ? { service, url } : [];
-  });
-}
 
 /** No error names the address, which is a credential. */
 export async function post({ service, url }: Webhook, notice: Notice): Promise<void> {

@@ -22,3 +22,8 @@ export function clientWorktree(path: string): { root: string; main: string } | u
   const [root, main] = CLIENT_WORKTREE.exec(path) ?? [];
   return root && main ? { root, main } : undefined;
 }
+
+/** The checkout that one of the client's worktrees belongs to. Any other project is its own. */
+export function mainCheckout(project: string): string {
+  return clientWorktree(project)?.main ?? project;
+}

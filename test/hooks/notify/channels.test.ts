@@ -1,7 +1,8 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { desktopProblems, showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
+import notify from "../../../hooks/notify.ts";
+import { showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
 import { inside } from "../../support/decide.ts";
 import { stop } from "../../../hooks/lib/testing/payloads.ts";
 import { fire } from "../../support/run.ts";
@@ -11,7 +12,7 @@ import { workspace } from "../../support/workspace.ts";
 
 const AWKWARD = `-u "it's" $(touch ran) <!channel> & @everyone *x* C:\\new`;
 const done = stop({ last_assistant_message: AWKWARD });
-const personal = (notify) => ({ ".claude/hookpack.local.json": { notify } });
+const personal = (options) => ({ ".claude/hookpack.local.json": { notify: options } });
 
 /** Puts a program on PATH that writes down its arguments. */
 function recorder(space, name, exitCode = 0) {
@@ -100,6 +101,7 @@ test("after the desktop has failed, the terminal takes over", async () => {
 
 test("only a Linux desktop without notify-send lacks something", async () => {
   const space = workspace({}, { git: false });
+  const desktopProblems = () => notify.setup.problems({ options: { show: "auto" } });
   const problems = (env) => inside(space, desktopProblems, { PATH: space.project, ...env });
   expect(await problems({ DISPLAY: ":0" })).toEqual([{ problem: expect.stringContaining("notify-send") }]);
   expect(await problems({ DISPLAY: ":0", PATH: recorder(space, "notify-send").PATH })).toEqual([]);

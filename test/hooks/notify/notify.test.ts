@@ -48,7 +48,7 @@ test.for([
   ["a short turn", [go, 9, stop()], []],
   ["a short turn after a long one", [go, 60, stop(), go, 1, stop()], ["done"]],
   ["a turn of unknown length", [stop()], ["done"]],
-  ["a subagent", [go, 60, stop({ agent_id: "a" }), event("SubagentStop")], []],
+  ["a subagent", [go, 60, stop({ agent_id: "a" }), event("SubagentStop", { agent_id: "a" })], []],
   ["background tasks", [go, 60, busy, 60, idle], []],
   ["the end of background tasks", [go, busy, 60, prompt("<task-notification>"), 1, stop()], ["done"]],
   ["a gate that sends the agent back", [go, 60, gated, 1, resumed], ["done"]],

@@ -1,11 +1,11 @@
 /** A transcript of any size as compact Markdown without secrets, in bounded memory. */
 import { stripVTControlCharacters } from "node:util";
 import { redactStrictly } from "../../secrets/redact.ts";
+import { linesOf, LONGEST_LINE_MB } from "../../system/lines.ts";
 import { plural } from "../../system/text.ts";
 import { parseRecord } from "../records.ts";
 import { shortLine } from "../wording.ts";
 import { originOf, type Remark, remarksOf, type TranscriptRecord } from "./dialects.ts";
-import { linesOf, LONGEST_LINE_MB } from "./lines.ts";
 
 export interface Extract {
   title: string;

@@ -1,6 +1,6 @@
 /** What the agent is told of the vault when a conversation starts. */
 import { basename } from "node:path";
-import { unheard } from "../../api/briefing.ts";
+import { notYetTold } from "../../api/not-yet-told.ts";
 import { commandLine } from "../../system/command-line.ts";
 import type { HookEvent } from "../../api/events.ts";
 import { readText } from "../../system/files.ts";
@@ -86,7 +86,7 @@ export function digest(
   const last = lastConversation(event, context, most / 4) ?? "";
   const used = [opening, CAUTION, handoff, last].join("\n\n").length;
   const pages = index(vault, catalog, Math.max(1, most - used - 30)) ?? "";
-  const news = unheard("wiki", event, [opening, handoff, last, pages]);
+  const news = notYetTold("wiki", event, [opening, handoff, last, pages]);
   const firstRecord = news.findIndex((part) => part !== opening);
   if (firstRecord >= 0) news.splice(firstRecord, 0, CAUTION);
   return truncate(news.join("\n\n"), most);

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
 
-/** A record this long is an image or a tool's output. */
+/** In a transcript, a line this long is an image or a tool's output. */
 export const LONGEST_LINE_MB = 16;
 
 /**
