@@ -1,9 +1,15 @@
+/** Skips the permission prompt when every part of a Bash command is on a list. In doubt, it says nothing. */
+import {
+  allow,
+  defineHook,
+  type EventContext,
+  type HookEvent,
+  isInside,
+  type OptionsOf,
+  realPath,
+} from "hookpack";
+import { analysisOf, isKnown, parentsOf, type Redirection, type SimpleCommand } from "hookpack/shell";
 import * as z from "zod/mini";
-import type { HookEvent } from "./lib/api/events.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import type { Context } from "./lib/api/context.ts";
-import type { OptionsOf } from "./lib/api/options.ts";
-import { allow } from "./lib/api/outcomes.ts";
 
 const options = {
   commands: z
@@ -15,25 +21,91 @@ const options = {
     ),
 };
 
+const SEPARATORS = /^(?:\s|&&|\|\|?|;|#[^\n]*)*/;
+const EXPANSION = /\$[^\s'"]|\$'|`|[<>]\(/;
+
+function wordsOf(entry: string): string[] {
+  return [...entry.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
+    ([word, double, single]) => double ?? single ?? word,
+  );
+}
+
+/** A `*` never stands for a path that climbs out with `..`. */
+function fitsWord(pattern: string, word: string | undefined): boolean {
+  if (word === undefined || !pattern.includes("*")) return pattern === word;
+  const parts = pattern.split("*").map((part) => part.replace(/[^\w\s]/g, "\\$&"));
+  return !/(?:^|\/)\.\.(?:\/|$)/.test(word) && new RegExp(`^${parts.join(".*")}$`).test(word);
+}
+
+function fits(entry: string[], { assignments, words }: SimpleCommand): boolean {
+  const written = [...Object.entries(assignments).map(([name, value]) => `${name}=${value}`), ...words];
+  const takesMore = entry.at(-1) === "*";
+  const fixed = takesMore ? entry.slice(0, -1) : entry;
+  if (!written.every(isKnown) || (!takesMore && written.length !== fixed.length)) return false;
+  return fixed.every((pattern, index) => fitsWord(pattern, written[index]));
+}
+
+function touchesNoFile({ operator, target }: Redirection): boolean {
+  return target === "/dev/null" || (operator === ">&" && (target === "1" || target === "2"));
+}
+
+/**
+ * The commands, with `&&`, `||`, `|`, `;` and comments between them, are the whole text. That rules out functions,
+ * loops and substitutions, which can change what a listed command means.
+ */
+function isPlainList(text: string, commands: SimpleCommand[]): boolean {
+  let rest = text;
+  for (const command of commands) {
+    rest = rest.replace(SEPARATORS, "");
+    if (!rest.startsWith(command.text) || EXPANSION.test(command.text)) return false;
+    rest = rest.slice(command.text.length);
+  }
+  return commands.length > 0 && rest.replace(SEPARATORS, "") === "";
+}
+
+/**
+ * Whether the list covers a command that another one starts. `npx vitest *` covers vitest, which it names,
+ * but `xargs *` does not cover whatever follows xargs. What a listed script holds is the project's own affair.
+ */
+function isCoveredByParent(command: SimpleCommand, entries: string[][]): boolean {
+  const covering = entries.filter(
+    (entry) => entry.includes(command.words[0] ?? "") || !entry.join("").includes("*"),
+  );
+  return (
+    !!command.script || parentsOf(command).some((parent) => covering.some((entry) => fits(entry, parent)))
+  );
+}
+
 async function run(
-  { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  { options: { commands }, project }: Context<OptionsOf<typeof options>>,
+  { call }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  context: EventContext<OptionsOf<typeof options>>,
 ): Promise<ReturnType<typeof allow> | undefined> {
-  if (call.kind !== "shell" || call.shell !== "bash" || call.unsandboxed || commands.length === 0)
-    return undefined;
-  const { isWhollyListed } = await import("./lib/shell/listed.ts");
-  return (await isWhollyListed(call, cwd, project, commands))
-    ? allow("Every part of this command is on the list.")
-    : undefined;
+  const entries = context.options.commands.map(wordsOf);
+  if (call.kind !== "shell" || call.shell !== "bash" || call.unsandboxed || entries.length === 0) return;
+  // A command that cannot be followed to its end gets the usual prompt.
+  const analysis = await analysisOf(context).catch(() => undefined);
+  if (!analysis || analysis.gaps.length > 0) return;
+
+  const project = realPath(context.project);
+  const isListed = (command: SimpleCommand): boolean => entries.some((entry) => fits(entry, command));
+  const staysInProject = ({ cwd, redirections }: SimpleCommand): boolean =>
+    isKnown(cwd) && isInside(project, realPath(cwd)) && redirections.every(touchesNoFile);
+  const typed = analysis.commands.filter(({ parent }) => !parent);
+  const started = analysis.commands.filter(({ parent }) => parent);
+  const isApproved =
+    isPlainList(call.command, typed) &&
+    typed.every((command) => isListed(command) && staysInProject(command)) &&
+    started.every((command) => isListed(command) || isCoveredByParent(command, entries));
+  return isApproved ? allow("Every part of this command is on the list.") : undefined;
 }
 
 export default defineHook({
   name: "auto-approve",
   summary: "Skips the permission prompt for commands that the user listed.",
   options,
-  // An answer to PermissionRequest would also wave through what a guard has asked about.
+  // Not PermissionRequest: an approval there would also override the question of a guard.
   on: {
-    PreToolUse: { matcher: "Bash|Monitor", timeout: 10, run },
+    PreToolUse: { tools: ["Bash", "Monitor"], timeout: 10, run },
     PreSkillShellCommand: { timeout: 10, run },
   },
 });

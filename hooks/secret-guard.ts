@@ -1,9 +1,21 @@
+/**
+ * Keeps secrets out of the conversation and out of commits. `hookpack/secrets` finds where a call would
+ * leak them. This file decides what happens then, and what is said. No message repeats a secret.
+ */
+import {
+  ask,
+  defineHook,
+  deny,
+  type EventContext,
+  type HookEvent,
+  listSome,
+  type Objection,
+  type OptionsOf,
+  shellQuote,
+  strongest,
+} from "hookpack";
+import { type Credential, findLeaks, findPromptLeak, type Leak, type SecretSource } from "hookpack/secrets";
 import * as z from "zod/mini";
-import type { HookEvent } from "./lib/api/events.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import type { Context } from "./lib/api/context.ts";
-import type { OptionsOf } from "./lib/api/options.ts";
-import type { Objection } from "./lib/api/outcomes.ts";
 
 const options = {
   files: z
@@ -17,28 +29,62 @@ const options = {
     .check(z.describe("Hold back a prompt that holds a credential or attaches a secret file.")),
 };
 
-export type SecretContext = Context<OptionsOf<typeof options>>;
+/** This word in a prompt sends it as it is. It needs no stored state, so it cannot stop working. */
+const SEND_ANYWAY = "#send-secret";
+
+/** What the agent can do in place of seeing a secret. */
+function adviceFor({ kind, name }: SecretSource): string {
+  const useUnseen = "Let the program that needs it read it, or ask the person.";
+  switch (kind) {
+    case "environment file":
+      return `${useUnseen} \`grep -o '^[A-Za-z_][A-Za-z0-9_ ]*=' ${shellQuote(name)}\` lists its names, and \`>>\` adds a line.`;
+    case "settings file":
+      return `${useUnseen} grep can show its other lines.`;
+    case "search":
+      return "Search only the source folders, or leave that file out (grep --exclude, or a glob that starts with !).";
+    case "variable":
+      return 'To see whether a variable is set, use `test -n "$NAME" && echo set`.';
+    case "program":
+      return "Pass it straight to the program that needs it, with a pipe or $(...).";
+    case "compose file":
+      return "`docker compose config --quiet` checks the file and prints nothing.";
+    default:
+      return useUnseen;
+  }
+}
+
+function describe(from: SecretSource | Credential[]): string {
+  if (!Array.isArray(from)) return `secrets from ${from.name}`;
+  const places = from.map(({ kind, line }) => `${kind}, line ${line}`);
+  return `${from.length === 1 ? "a real-looking credential" : "real-looking credentials"} (${listSome(places, 3)})`;
+}
+
+/** What the model has seen cannot be taken back, so that is refused. The rest is for the person to decide. */
+function objectTo(leak: Leak): Objection {
+  switch (leak.to) {
+    case "conversation":
+      return deny(`This would bring ${describe(leak.from)} into the conversation. ${adviceFor(leak.from)}`);
+    case "network":
+      return ask(`This sends ${describe(leak.from)} over the network.`);
+    case "tracked file":
+      return ask(
+        `This writes ${describe(leak.from)} to ${leak.file}, which git would track. ` +
+          "Keep secrets in a file that git ignores, and read them from the environment.",
+      );
+    case "index":
+    case "commit":
+      return ask(
+        `This ${leak.to === "commit" ? "commits" : "stages"} secrets: ${listSome(leak.files)}. ` +
+          "Add such files to .gitignore, and unstage them with `git rm --cached`.",
+      );
+  }
+}
 
 async function run(
-  { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  context: SecretContext,
+  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  context: EventContext<OptionsOf<typeof options>>,
 ): Promise<Objection | undefined> {
-  switch (call.kind) {
-    case "shell":
-      return (await import("./lib/secrets/leaks/shell/commands.ts")).judgeCommand(call, cwd, context);
-    case "read":
-      return (await import("./lib/secrets/leaks/reads.ts")).judgeRead(call.path, context);
-    case "grep":
-      return call.showsLines
-        ? (await import("./lib/secrets/leaks/grep-tool.ts")).judgeGrep(call, context)
-        : undefined;
-    case "write":
-    case "edit":
-    case "notebook":
-      return (await import("./lib/secrets/leaks/edits.ts")).judgeEdit(call, context);
-    default:
-      return undefined;
-  }
+  return strongest((await findLeaks(event, context)).map(objectTo));
 }
 
 export default defineHook({
@@ -48,14 +94,22 @@ export default defineHook({
   options,
   trust: { files: "tightens", prompts: "tightens" },
   on: {
-    PreToolUse: { matcher: "Bash|Monitor|PowerShell|Read|Grep|Write|Edit|NotebookEdit", timeout: 10, run },
+    PreToolUse: { tools: ["shell", "read", "grep", "write", "edit", "notebook"], timeout: 10, run },
     PreSkillShellCommand: { timeout: 10, run },
     UserPromptSubmit: {
       timeout: 5,
-      async run({ prompt, fromPerson, cwd }, context) {
-        // Nobody is there to send a scheduled prompt again.
-        if (!fromPerson || !context.options.prompts) return undefined;
-        return (await import("./lib/secrets/leaks/prompts.ts")).judgePrompt(prompt, cwd, context);
+      async run(event, context) {
+        // A scheduled prompt passes, since nobody is there to send it again.
+        if (!event.fromPerson || !context.options.prompts || event.prompt.includes(SEND_ANYWAY)) return;
+        const leak = await findPromptLeak(event, context);
+        if (!leak) return;
+        const cause = Array.isArray(leak)
+          ? `holds ${describe(leak)}`
+          : `attaches ${leak.name}, a file of secrets`;
+        return deny(
+          `Your prompt was not sent, because it ${cause}. ` +
+            `Press Up to get it back. Then take the secret out, or add ${SEND_ANYWAY} to send it anyway.`,
+        );
       },
     },
   },

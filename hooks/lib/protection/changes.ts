@@ -1,79 +1,97 @@
-/** The verdict on one change to one path, whichever tool makes it. */
+/** The files that a call changes, whichever tool makes the change. */
 import { existsSync } from "node:fs";
-import type { PathTest } from "../system/path-matcher.ts";
-import { aliasesOf } from "../project/aliases.ts";
-import { ask, deny, type Objection } from "../api/outcomes.ts";
+import { basename } from "node:path";
+import { aliasesOf, viaProject } from "../project/aliases.ts";
+import type { FileEffect } from "../shell/analysis.ts";
+import { isKnown } from "../shell/words.ts";
+import { isFolder } from "../system/files.ts";
+import { pathMatcher } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
-import { generatedEvidence, isBuildOutput } from "./generated.ts";
-import { hookFileRole } from "./hook-files.ts";
+import { filesBelow } from "../system/walk.ts";
+import { type Evidence, generatedEvidence, isBuildOutput } from "./generated.ts";
+import { isHandEdit } from "./hand-edits.ts";
+import { hookFileBelow, hookFileRole } from "./hook-files.ts";
 import { lockfileCommand } from "./lockfiles.ts";
-import type { ProtectContext } from "../../protect-files.ts";
 
-export interface Rules {
-  project: string;
-  /** Absent when the user has listed nothing. */
-  isListed?: PathTest;
-  isAllowed?: PathTest;
+/** A file that a call changes, with the reasons that there may be to leave it alone. */
+export interface ChangedFile {
+  path: string;
+  /** It matches the option `files`, or the option `allow`. */
+  isListed: boolean;
+  isAllowed: boolean;
+  hookFile?: "setup" | "records";
+  /** These two are set only for an edit by hand, since the file's own tool may write it. */
+  lockfileCommand?: string;
+  generated?: Evidence;
+  /** These two are set only for the edit tools, since builds write there through the shell all the time. */
+  isInstalledPackage?: boolean;
+  isBuildOutput?: boolean;
 }
+
+interface Scope {
+  project: string;
+  options: { files: string[]; allow: string[] };
+}
+
+type Inspect = (path: string, byHand?: boolean) => ChangedFile;
 
 const INSTALLED_PACKAGE = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
+const NOT_SEARCHED = new Set(["node_modules", ".git"]);
 
-export async function rulesOf({ project, options: { files, allow } }: ProtectContext): Promise<Rules> {
-  if (files.length + allow.length === 0) return { project };
-  const { matchingPaths } = await import("../system/path-patterns.ts");
-  const isListed = files.length > 0 ? matchingPaths(project, files) : undefined;
-  return { project, isListed, isAllowed: matchingPaths(project, allow) };
+async function inspector({ project, options }: Scope): Promise<Inspect> {
+  const isListed = await pathMatcher(project, options.files);
+  const isAllowed = await pathMatcher(project, options.allow);
+  return (path, byHand) => {
+    const file = { path, isListed: isListed(path), isAllowed: isAllowed(path), hookFile: hookFileRole(path) };
+    if (!byHand || file.isAllowed) return file;
+    return { ...file, lockfileCommand: lockfileCommand(path), generated: generatedEvidence(project, path) };
+  };
 }
 
-/** For what nothing but the person may change. */
-export function judgeAnyChange(path: string, { project, isListed, isAllowed }: Rules): Objection | undefined {
-  const name = displayPath(project, path);
-  if (isListed?.(path) && !isAllowed?.(path)) {
-    return deny(
-      `${name} is on the list of protected files. Leave it, and tell the person what should change in it.`,
-    );
+/** The file that an edit tool changes: as it is named, and as it is behind any symlink. */
+export async function changedByEdit(path: string, scope: Scope): Promise<ChangedFile[]> {
+  const { project } = scope;
+  const inspect = await inspector(scope);
+  const files = aliasesOf(project, path).map((each) => inspect(each, true));
+  // A link in node_modules may lead to a workspace's own source, so only the real file counts here.
+  const real = files.at(-1)!;
+  real.isInstalledPackage = INSTALLED_PACKAGE.test(displayPath(project, real.path)) && existsSync(real.path);
+  real.isBuildOutput = isBuildOutput(project, real.path);
+  return files;
+}
+
+/** The first hook file, or else the first listed file, that goes with a folder. */
+function protectedBelow(folder: string, { project, options }: Scope, inspect: Inspect): ChangedFile[] {
+  if (!isFolder(folder)) return [];
+  const hookFile = hookFileBelow(project, folder);
+  if (hookFile) return [inspect(hookFile)];
+  if (options.files.length === 0 || NOT_SEARCHED.has(basename(folder))) return [];
+  for (const { path } of filesBelow(folder, NOT_SEARCHED)) {
+    const file = inspect(path);
+    if (file.isListed && !file.isAllowed) return [file];
   }
-  const role = hookFileRole(path);
-  return role
-    ? ask(`This changes ${name}, which is part of ${role}. That is for the person to decide.`)
-    : undefined;
+  return [];
 }
 
-/** For what its own tool may write. */
-export function judgeHandEdit(path: string, { project, isAllowed }: Rules): Objection | undefined {
-  if (isAllowed?.(path)) return undefined;
-  const name = displayPath(project, path);
-  const command = lockfileCommand(path);
-  if (command) {
-    return deny(
-      `${name} is a lockfile, so it is not edited by hand. Change the manifest, then run \`${command}\`.`,
-    );
-  }
-  const evidence = generatedEvidence(project, path);
-  if (!evidence) return undefined;
-  return deny(
-    `${name} is generated, going by ${evidence}, so a hand edit would be lost. Change its source and run the generator.`,
-  );
-}
-
-/** Build steps write to these places through the shell all day, so only the edit tools are judged. */
-function judgeOutputEdit(path: string, { project, isAllowed }: Rules): Objection | undefined {
-  if (isAllowed?.(path)) return undefined;
-  const name = displayPath(project, path);
-  if (INSTALLED_PACKAGE.test(name) && existsSync(path)) {
-    return ask(
-      `${name} belongs to an installed package, so the next install undoes this edit. To keep it, save it as a patch.`,
-    );
-  }
-  return isBuildOutput(project, path)
-    ? deny(`${name} is build output. Change its source and build again.`)
-    : undefined;
-}
-
-export async function judgeEdit(path: string, context: ProtectContext): Promise<Objection | undefined> {
-  const rules = await rulesOf(context);
-  // Behind a link in node_modules there may be a workspace's own source.
-  const aliases = aliasesOf(context.project, path);
-  const objections = aliases.map((each) => judgeAnyChange(each, rules) ?? judgeHandEdit(each, rules));
-  return objections.find(Boolean) ?? judgeOutputEdit(aliases.at(-1)!, rules);
+/** The files that the writes of a command line change, move or delete. */
+export async function changedByShell(writes: FileEffect[], scope: Scope): Promise<ChangedFile[]> {
+  const inspect = await inspector(scope);
+  return writes.flatMap((write) => {
+    const { kind, named, command } = write;
+    const path = viaProject(scope.project, write.path);
+    // `find -exec chmod` and the like reach a protected file only in passing.
+    if (command.name === "mkdir" || (kind === "permissions" && command.parent)) return [];
+    const removes = kind === "delete" || kind === "move";
+    // Removing a link leaves its target alone. A partly known path is judged by what is known of it.
+    const paths = !isKnown(path)
+      ? [path]
+      : removes
+        ? [...new Set([named, path])]
+        : aliasesOf(scope.project, named);
+    const byHand = isHandEdit(write, writes);
+    return paths.flatMap((each) => [
+      inspect(each, byHand),
+      ...(removes ? protectedBelow(each, scope, inspect) : []),
+    ]);
+  });
 }

@@ -7,7 +7,6 @@ import { join, relative } from "node:path";
 import { readSmallText } from "../system/files.ts";
 import { isIgnored } from "../project/git-tracking.ts";
 import { git } from "../system/git.ts";
-import { ask, type Objection } from "../api/outcomes.ts";
 import { ancestors, displayPath, realPath, toPosix } from "../system/paths.ts";
 import type { Analysis, GitEffect, SimpleCommand } from "../shell/analysis.ts";
 import { parseArguments } from "../shell/arguments.ts";
@@ -15,11 +14,11 @@ import { COMMIT_SYNTAX, gitLine } from "../shell/git-line.ts";
 import { covers, locate } from "../shell/locate.ts";
 import { isKnown } from "../shell/words.ts";
 
-/** One version of a file. A settings file that starts no hooks is "idle". */
-type Version = "working" | "idle" | "missing";
+/** One version of a file. A settings file that starts no hooks is "inactive". */
+type Version = "active" | "inactive" | "missing";
 
 /** A file of the setup, as the commands so far have left it. */
-interface Followed {
+interface SetupFile {
   path: string;
   root: string;
   /** For a settings file: what its text holds as long as it starts the hooks. */
@@ -29,13 +28,19 @@ interface Followed {
   refs: Map<string, Version>;
 }
 
+/** The verb of a git command, and the name of the hooks' file that it would remove. */
+export interface HookRemoval {
+  verb: string;
+  file: string;
+}
+
 const MARKS = [/hookpack/, /"hooks"\s*:\s*\[/];
 const SCRIPTS = /\.claude\/hookpack(?:\.local)?(?=[\\/"])/;
 const EXCLUDES = /^:(?:[!^]|\(exclude\))/;
 const NAMES_BRANCH = "-b -B -c -C --create --force-create --orphan";
 
 /** The settings files that start hooks, each with a script that it runs. */
-function setupFiles(project: string): Pick<Followed, "path" | "mark">[] {
+function setupFiles(project: string): Pick<SetupFile, "path" | "mark">[] {
   return ["settings.json", "settings.local.json"].flatMap((name) => {
     const path = join(project, ".claude", name);
     const text = readSmallText(path) ?? "";
@@ -48,14 +53,14 @@ function setupFiles(project: string): Pick<Followed, "path" | "mark">[] {
 }
 
 /** An empty revision stands for the index. */
-function stored({ path, root, mark }: Omit<Followed, "index" | "refs">, revision: string): Version {
+function stored({ path, root, mark }: Omit<SetupFile, "index" | "refs">, revision: string): Version {
   const text = git(root, ["cat-file", "blob", `${revision}:${toPosix(relative(root, path))}`]);
   if (text === undefined) return "missing";
-  return !mark || mark.test(text) ? "working" : "idle";
+  return !mark || mark.test(text) ? "active" : "inactive";
 }
 
 /** Undefined for a revision that is not there yet. As for git, a name may be that of a remote's branch. */
-function versionAt(file: Followed, name: string): Version | undefined {
+function versionAt(file: SetupFile, name: string): Version | undefined {
   const revision = name === "-" ? "@{-1}" : name;
   if (file.refs.has(revision) || !isKnown(revision)) return file.refs.get(revision);
   const commit =
@@ -65,7 +70,7 @@ function versionAt(file: Followed, name: string): Version | undefined {
 }
 
 /** No pathspec means the whole tree. */
-function isSelected({ path, root }: Followed, folder: string, pathspecs: string[]): boolean {
+function isSelected({ path, root }: SetupFile, folder: string, pathspecs: string[]): boolean {
   const matches = (pathspec: string): boolean => {
     const named = pathspec.startsWith(":/") ? join(root, pathspec.slice(2)) : locate(folder, pathspec);
     if (!/[*?]/.test(pathspec)) return covers(named, path);
@@ -78,21 +83,21 @@ function isSelected({ path, root }: Followed, folder: string, pathspecs: string[
 }
 
 /** Git touches the file only if the two commits differ in it. True if that takes the hooks away. */
-function moveTo(file: Followed, revision: string): boolean {
+function moveTo(file: SetupFile, revision: string): boolean {
   const [from, to] = [file.refs.get("HEAD"), versionAt(file, revision)];
   if (!to || to === from) return false;
   file.refs.set("HEAD", (file.index = to));
-  return from === "working";
+  return from === "active";
 }
 
-function discards(file: Followed, { git: action, folder, command }: GitEffect): boolean {
+function discards(file: SetupFile, { git: action, folder, command }: GitEffect): boolean {
   if (action.action === "move-branch") return !action.branch && !!action.to && moveTo(file, action.to);
   if (action.action === "revert") {
     if (!isSelected(file, realPath(folder), action.pathspecs)) return false;
     const version = action.source ? versionAt(file, action.source) : file.index;
     // `git checkout other -- .` only adds and replaces files.
     const deletes = action.pathspecs.length === 0 || gitLine(command).verb === "restore";
-    return version === "idle" || (version === "missing" && deletes && file.index !== "missing");
+    return version === "inactive" || (version === "missing" && deletes && file.index !== "missing");
   }
   if (action.action !== "clean" || file.index !== "missing") return false;
   const flags = [action.folders ? ["-d"] : [], { no: [], too: ["-x"], only: ["-X"] }[action.ignored]].flat();
@@ -107,33 +112,32 @@ function discards(file: Followed, { git: action, folder, command }: GitEffect): 
   return ancestors(file.path).some(isListed);
 }
 
-function stashes(file: Followed, folder: string, args: string[]): boolean {
+function stashes(file: SetupFile, folder: string, args: string[]): boolean {
   const { operands, dashes, has } = parseArguments(args, { valued: "-m --message" });
   const verb = dashes === 0 ? "push" : (operands.shift() ?? "push");
   if ((verb !== "push" && verb !== "save") || has("-p --patch")) return false;
   if (!isSelected(file, folder, verb === "push" ? operands : [])) return false;
   if (file.index === "missing")
     return has("-a --all") || (has("-u --include-untracked") && !isIgnored(file.path));
-  if (has("-S --staged") && file.index !== "working") return false;
-  return (has("-k --keep-index") ? file.index : file.refs.get("HEAD")) !== "working";
+  if (has("-S --staged") && file.index !== "active") return false;
+  return (has("-k --keep-index") ? file.index : file.refs.get("HEAD")) !== "active";
 }
 
 /** Whether applying the change between two revisions takes the hooks away. */
-function applies(file: Followed, from: string | undefined, to: string): boolean {
-  if (!from || file.refs.get("HEAD") !== "working") return false;
-  return (versionAt(file, to) ?? "working") !== "working" && versionAt(file, from) === "working";
+function applies(file: SetupFile, from: string | undefined, to: string): boolean {
+  if (!from || file.refs.get("HEAD") !== "active") return false;
+  return (versionAt(file, to) ?? "active") !== "active" && versionAt(file, from) === "active";
 }
 
 /** A rebase starts from a checkout of the new base, unless the branch is on it already. */
-function integrates(file: Followed, other: string, rebases: boolean): boolean {
-  if (file.refs.get("HEAD") !== "working" || (versionAt(file, other) ?? "working") === "working")
-    return false;
+function integrates(file: SetupFile, other: string, rebases: boolean): boolean {
+  if (file.refs.get("HEAD") !== "active" || (versionAt(file, other) ?? "active") === "active") return false;
   const base = git(file.root, ["merge-base", "--end-of-options", "HEAD", other])?.trim();
   if (!rebases) return applies(file, base, other);
   return base !== git(file.root, ["rev-parse", `${other}^{commit}`])?.trim();
 }
 
-function takesAway(file: Followed, command: SimpleCommand, effects: GitEffect[]): boolean {
+function takesAway(file: SetupFile, command: SimpleCommand, effects: GitEffect[]): boolean {
   const { verb, args, folder: named } = gitLine(command);
   const folder = realPath(named);
   if (effects.some((effect) => discards(file, effect))) return true;
@@ -148,10 +152,10 @@ function takesAway(file: Followed, command: SimpleCommand, effects: GitEffect[])
     case "add":
       if (!(first || has("-A --all -u --update")) || !isSelected(file, folder, operands)) return false;
       if (file.index !== "missing" || (!has("-u --update") && (has("-f --force") || !isIgnored(file.path))))
-        file.index = "working";
+        file.index = "active";
       return false;
     case "commit":
-      if (has("-a --all") && file.index !== "missing") file.index = "working";
+      if (has("-a --all") && file.index !== "missing") file.index = "active";
       if (isSelected(file, folder, operands)) file.refs.set("HEAD", file.index);
       return false;
     case "checkout":
@@ -184,14 +188,15 @@ function rootOf(folder: string): string | undefined {
   return ancestors(folder).find((each) => existsSync(join(each, ".git")));
 }
 
-export function judgeGitMoves({ commands, effects }: Analysis, project: string): Objection[] {
+/** The first git command that would take the hooks' setup out of the working tree. */
+export function findHookRemoval({ commands, effects }: Analysis, project: string): HookRemoval | undefined {
   const root = rootOf(realPath(project));
   const isHere = (command: SimpleCommand): boolean => {
     const { folder } = gitLine(command);
     return !command.remote && isKnown(folder) && existsSync(folder) && rootOf(realPath(folder)) === root;
   };
   const steps = commands.filter((command) => command.name === "git" && isHere(command));
-  if (!root || steps.length === 0) return [];
+  if (!root || steps.length === 0) return undefined;
   for (const { path, mark } of setupFiles(realPath(project))) {
     const refs = new Map([["HEAD", stored({ path, root, mark }, "HEAD")]]);
     const file = { path, root, mark, refs, index: stored({ path, root, mark }, "") };
@@ -202,17 +207,7 @@ export function judgeGitMoves({ commands, effects }: Analysis, project: string):
         effects.filter((effect): effect is GitEffect => "git" in effect && effect.command === command),
       ),
     );
-    if (!culprit) continue;
-    const { verb } = gitLine(culprit);
-    const instead =
-      { stash: "Leave it out with `-- . ':!.claude'`", clean: "Leave it out with `-e .claude`" }[verb] ??
-      "To see another revision, use `git show` or `git worktree add`";
-    return [
-      ask(
-        `git ${verb} would take the hooks in ${displayPath(realPath(project), path)} away, and they would stay off ` +
-          `for the rest of the session. ${instead}, or let the person decide.`,
-      ),
-    ];
+    if (culprit) return { verb: gitLine(culprit).verb, file: displayPath(realPath(project), path) };
   }
-  return [];
+  return undefined;
 }

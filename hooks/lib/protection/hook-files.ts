@@ -8,13 +8,12 @@ const CONFIG_ENTRY =
   /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/[^/]+\/hookpack|agents\/[^/]+\.hookpack)(?:\/|$))/;
 const OTHER_HOOKS = /\/(?:\.git\/hooks(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json)$/;
 
-/** What a change of this path is a change of, to follow "is part of". */
-export function hookFileRole(path: string): string | undefined {
+export function hookFileRole(path: string): "setup" | "records" | undefined {
   const name = toPosix(path).toLowerCase();
   const userFolder = `${toPosix(userConfigFolder() ?? "/.claude").toLowerCase()}/`;
   const entry = name.startsWith(userFolder) ? name.slice(userFolder.length) : name.split("/.claude/").at(-1)!;
-  if (CONFIG_ENTRY.test(entry) || OTHER_HOOKS.test(name)) return "the hooks' own setup";
-  return isInside(stateRoot(), path) ? "hookpack's records and undo copies" : undefined;
+  if (CONFIG_ENTRY.test(entry) || OTHER_HOOKS.test(name)) return "setup";
+  return isInside(stateRoot(), path) ? "records" : undefined;
 }
 
 /** A hook file that goes when this folder is removed or replaced. */

@@ -3,9 +3,12 @@ import type { HookEvent } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import type { Analysis, ShellCall } from "./analysis.ts";
 
-/** What any command line would do in `cwd`. Nothing is run. Throws on broken syntax, and past a limit. */
-export async function analyse(call: ShellCall, cwd: string): Promise<Analysis> {
-  return (await import("./follow.ts")).follow(call, cwd);
+/**
+ * What any command line would do in `cwd`. Nothing is run. Throws on broken syntax, and past a limit.
+ * `thorough` works out what `find` and the like would list, even where no effect depends on it.
+ */
+export async function analyse(call: ShellCall, cwd: string, { thorough = false } = {}): Promise<Analysis> {
+  return (await import("./follow.ts")).follow(call, cwd, thorough);
 }
 
 async function analyseCall(event: HookEvent): Promise<Analysis> {

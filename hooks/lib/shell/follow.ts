@@ -25,9 +25,9 @@ function hasUnknownTarget(effect: Effect): boolean {
 
 /**
  * A pass is synchronous and cheap. One that needed a table of programs that was not loaded, or the result
- * of a slow look-up that it skipped, is made again with that. `thorough` makes those look-ups from the start.
+ * of a slow look-up that it skipped, is made again with that.
  */
-export async function follow(call: ShellCall, cwd: string, thorough = false): Promise<Analysis> {
+export async function follow(call: ShellCall, cwd: string, thorough: boolean): Promise<Analysis> {
   for (;;) {
     const { commands, effects, gaps, missing, skipped, starved } = rememberingGit(() =>
       withDeadline(LIMITS.seconds, TOO_LONG, () => runPass(call, cwd, thorough)),

@@ -22,3 +22,8 @@ export function readGit(folder: string, args: string[]): string | undefined {
   answers?.set(question, answer);
   return answer;
 }
+
+/** The items that a git command prints with `-z`. None when git gives no answer. */
+export function gitList(folder: string, args: string[]): string[] {
+  return readGit(folder, args)?.split("\0").filter(Boolean) ?? [];
+}

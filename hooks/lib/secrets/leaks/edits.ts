@@ -1,8 +1,7 @@
 import type { ToolCall } from "../../api/events.ts";
 import { readSmallText } from "../../system/files.ts";
-import type { Objection } from "../../api/outcomes.ts";
 import { findCredentials } from "../credentials.ts";
-import type { SecretContext } from "../../../secret-guard.ts";
+import type { Leak, SecretScope } from "./leak.ts";
 
 type FileChange = ToolCall & { kind: "write" | "edit" | "notebook" };
 
@@ -18,9 +17,9 @@ function textAfter(call: FileChange): string {
   return `${"\n".repeat(earlierLines.length - 1)}${earlierLines.at(-1)}${call.newText}${restOfLine}`;
 }
 
-export async function judgeEdit(call: FileChange, context: SecretContext): Promise<Objection | undefined> {
+export async function leaksOfEdit(call: FileChange, scope: SecretScope): Promise<Leak[]> {
   const found = findCredentials(textAfter(call));
-  if (found.length === 0) return undefined;
-  const secrets = await (await import("./secrets.ts")).secretsOf(context);
-  return (await import("./writes.ts")).judgeCredentials(found, call.path, secrets);
+  if (found.length === 0) return [];
+  const secrets = await (await import("./secrets.ts")).secretsOf(scope);
+  return (await import("./writes.ts")).leaksOfCredentials(found, call.path, secrets);
 }

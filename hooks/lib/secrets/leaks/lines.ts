@@ -20,11 +20,11 @@ export interface Selection {
   onlyMatching?: boolean;
 }
 
-/** Less of a value than this gives nothing away. */
-export const TELLING_LENGTH = 8;
+/** A shorter piece of a value gives nothing away. */
+export const MIN_SECRET_LENGTH = 8;
 const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
 
-/** Wherever they stand: in a value, in a comment, or in a line of Base64 that reads like a name. */
+/** The secrets in a line, wherever they stand: in a value, in a comment, or in a line of Base64 that reads like a name. */
 function secretsIn(text: string): string[] {
   return [...scan(text), ...randomWords(text)].map(({ start, end }) => text.slice(start, end));
 }
@@ -37,10 +37,10 @@ export function toLine(text: string): Line {
   return isStray ? { text, name: "", value: name } : { text, name, value };
 }
 
-/** A file that is not there yet may be by the time it is read. */
-export function linesOf({ path, mixed }: SecretFile): Line[] {
+/** A missing file may be made before it is read, so it counts as holding one secret line. */
+export function linesOf({ path, kind }: SecretFile): Line[] {
   const lines = (readSmallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
-  return lines.filter((line) => !mixed || scan(line).length > 0).map(toLine);
+  return lines.filter((line) => kind !== "settings file" || scan(line).length > 0).map(toLine);
 }
 
 /** The lines that still show their value, or a secret from elsewhere in the line, after `change`. */
@@ -48,11 +48,11 @@ export function rewrite(lines: Line[], change: (text: string) => string): Line[]
   return lines.flatMap((line) => {
     const text = change(line.text);
     const showsValue =
-      line.value && text.replace(line.name, "").includes(line.value.slice(0, TELLING_LENGTH));
+      line.value && text.replace(line.name, "").includes(line.value.slice(0, MIN_SECRET_LENGTH));
     const isShown = (secret: string): boolean =>
-      secret.length >= TELLING_LENGTH &&
-      (text.includes(secret.slice(0, 2 * TELLING_LENGTH)) ||
-        text.includes(secret.slice(-2 * TELLING_LENGTH)));
+      secret.length >= MIN_SECRET_LENGTH &&
+      (text.includes(secret.slice(0, 2 * MIN_SECRET_LENGTH)) ||
+        text.includes(secret.slice(-2 * MIN_SECRET_LENGTH)));
     return showsValue || secretsIn(line.text).some(isShown) ? { ...line, text } : [];
   });
 }

@@ -21,9 +21,6 @@ export interface Hit {
   lines: Line[];
 }
 
-export const NARROW_THE_SEARCH =
-  "Search only the source folders, or leave that file out (grep --exclude, or a glob that starts with !).";
-
 const TYPE_ENDINGS: Record<string, string> = { yaml: "{yaml,yml}", config: "{ini,conf}", tf: "tfvars" };
 
 async function isSearched(path: string, folder: string, search: Search): Promise<boolean> {
@@ -48,7 +45,8 @@ export async function searchFolder(folder: string, search: Search, secrets: Secr
   const hits: Hit[] = [];
   for (const file of secrets.below(folder, search.followsLinks)) {
     const lines = select(linesOf(file), search);
-    if (lines.length > 0 && (await isSearched(file.path, folder, search))) hits.push({ file, lines });
+    if (lines.length > 0 && (await isSearched(file.path, folder, search)))
+      hits.push({ file: { ...file, kind: "search" }, lines });
   }
   return hits;
 }

@@ -1,25 +1,19 @@
-/** Secret files as this project sees them: the known names, the user's lists, and what is shared on purpose. */
+/** The project's secret files: those with a known name and those in the options, less those that are allowed. */
 import { existsSync } from "node:fs";
+import { pathMatcher } from "../../system/path-matcher.ts";
 import { aliasesOf } from "../../project/aliases.ts";
-import { shellQuote } from "../../system/command-line.ts";
 import { readSmallText } from "../../system/files.ts";
 import { isTracked } from "../../project/git-tracking.ts";
 import { displayPath } from "../../system/paths.ts";
 import { findCredentials } from "../credentials.ts";
-import { type SecretFileKind, secretFileKind, secretTextKind } from "../secret-files.ts";
+import { secretFileKind, secretTextKind } from "../secret-files.ts";
 import { names, showWord } from "../../shell/words.ts";
 import { filesBelow } from "../../system/walk.ts";
-import type { SecretContext } from "../../../secret-guard.ts";
+import type { Leak, SecretScope, SecretSource } from "./leak.ts";
 import { storedCopies } from "./stored-copies.ts";
 
-export interface SecretFile {
+export interface SecretFile extends SecretSource {
   path: string;
-  /** For a message. */
-  name: string;
-  /** Only some of its lines are secret. */
-  mixed: boolean;
-  /** What the agent can do in place of reading it. */
-  instead: string;
 }
 
 export interface Secrets {
@@ -37,9 +31,8 @@ const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
 const NOT_SEARCHED = new Set(
   names("node_modules .git .venv venv site-packages __pycache__ target vendor .next .cache"),
 );
-const USE_UNSEEN = "Let the program that needs it read it, or ask the person.";
 
-/** Many frameworks have these committed, with values that work only on a developer's machine. */
+/** Many frameworks commit .env.test and the like, with values that work only on a developer's machine. */
 export function holdsSharedSettings(path: string, textAt = path): boolean {
   return (
     SHARED_SETTINGS.test(path) &&
@@ -48,41 +41,29 @@ export function holdsSharedSettings(path: string, textAt = path): boolean {
   );
 }
 
-export async function secretsOf({ project, options: { files, allow } }: SecretContext): Promise<Secrets> {
-  const patterns =
-    files.length + allow.length > 0 ? await import("../../system/path-patterns.ts") : undefined;
-  const isListed = patterns?.matchingPaths(project, files) ?? (() => false);
-  const isAllowed = patterns?.matchingPaths(project, allow) ?? (() => false);
-
+export async function secretsOf({ project, options: { files, allow } }: SecretScope): Promise<Secrets> {
+  const isListed = await pathMatcher(project, files);
+  const isAllowed = await pathMatcher(project, allow);
   const copyAt = storedCopies(project);
 
-  function kindOf(path: string): SecretFileKind | "listed" | undefined {
+  function kindOf(path: string): SecretSource["kind"] | undefined {
     const copy = copyAt(path);
     const original = copy?.original ?? path;
     const isNameless = copy && !copy.original;
-    // A baseline keeps no name, so it may be a copy of any listed file.
-    if (isNameless && copy.isBaseline && files.length > 0) return "listed";
+    // A baseline copy does not record its original, which may therefore be any listed file.
+    if (isNameless && copy.isBaseline && files.length > 0) return "listed file";
     const kind =
-      (isListed(original) ? "listed" : secretFileKind(original, path)) ??
+      (isListed(original) ? "listed file" : secretFileKind(original, path)) ??
       (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
     if (!kind || isAllowed(original)) return undefined;
-    return kind !== "listed" && holdsSharedSettings(original, path) && isTracked(original) ? undefined : kind;
+    return kind !== "listed file" && holdsSharedSettings(original, path) && isTracked(original)
+      ? undefined
+      : kind;
   }
 
   function named(path: string): SecretFile | undefined {
     const kind = kindOf(path);
-    if (!kind) return undefined;
-    const name = showWord(displayPath(project, path));
-    const hints: Record<string, string> = {
-      "environment file": `\`grep -o '^[A-Za-z_][A-Za-z0-9_ ]*=' ${shellQuote(name)}\` lists its names, and \`>>\` adds a line.`,
-      "settings file": "grep can show its other lines.",
-    };
-    return {
-      path,
-      name,
-      mixed: kind === "settings file",
-      instead: `${USE_UNSEEN} ${hints[kind] ?? ""}`.trim(),
-    };
+    return kind && { path, kind, name: showWord(displayPath(project, path)) };
   }
 
   const at = (path: string): SecretFile | undefined => aliasesOf(project, path).map(named).find(Boolean);
@@ -101,4 +82,9 @@ export async function secretsOf({ project, options: { files, allow } }: SecretCo
   }
 
   return { project, isAllowed, named, at, below };
+}
+
+export async function leaksOfRead(path: string, scope: SecretScope): Promise<Leak[]> {
+  const file = (await secretsOf(scope)).at(path);
+  return file ? [{ to: "conversation", from: file }] : [];
 }

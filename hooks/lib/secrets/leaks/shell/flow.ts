@@ -1,17 +1,15 @@
 /** Follows secret text through pipes, substitutions and copies, to see whether it ends up shown, sent or tracked. */
-import { ask, type Objection } from "../../../api/outcomes.ts";
 import { type Analysis, localWrites, parentsOf, type SimpleCommand } from "../../../shell/analysis.ts";
 import { isKnown } from "../../../shell/words.ts";
-import { refuseToShow } from "../messages.ts";
+import type { Leak } from "../leak.ts";
 import type { Secrets } from "../secrets.ts";
-import { askIfTracked } from "../writes.ts";
-import { finalPlace } from "./final-place.ts";
+import { leaksOfCopy } from "../writes.ts";
 import { newHolders } from "./holders.ts";
-import type { Leak, Reading } from "./leak.ts";
+import type { SecretText, Inputs } from "./secret-text.ts";
 import { printerOf } from "./printers.ts";
 import { TERMINAL } from "./programs.ts";
 
-function uploadedBy({ command, args, open }: Reading): Leak[] {
+function uploadedBy({ command, args, open }: Inputs): SecretText[] {
   if (command.name !== "curl") return [];
   const sent = args.flatMap((word, index) =>
     /^(?:-T|--upload-file)$/.test(args[index - 1] ?? "")
@@ -22,7 +20,7 @@ function uploadedBy({ command, args, open }: Reading): Leak[] {
 }
 
 /** A traced shell prints each assignment of a file that it sources. */
-function tracedBy({ command, args, open }: Reading, isTracing: boolean): Leak[] {
+function tracedBy({ command, args, open }: Inputs, isTracing: boolean): SecretText[] {
   if (command.name !== "source" && command.name !== ".") return [];
   return isTracing || parentsOf(command).some(turnsTracingOn) ? open(args.slice(0, 1)) : [];
 }
@@ -36,33 +34,30 @@ export async function followSecrets(
   analysis: Analysis,
   secrets: Secrets,
   guessedIn?: string,
-): Promise<Objection[] | undefined> {
+): Promise<Leak[] | undefined> {
   const writes = localWrites(analysis);
   const holders = newHolders(writes, secrets, guessedIn);
-  const objections: Objection[] = [];
+  const leaks: Leak[] = [];
   let isTracing = false;
 
   for (const command of analysis.commands) {
-    const reading = holders.start(command);
+    const inputs = holders.start(command);
     if (command.name === "set")
       isTracing = turnsTracingOn(command) || (isTracing && command.words[1] !== "+x");
-    const [sent] = uploadedBy(reading);
-    if (sent && !sent.incidental)
-      objections.push(ask(`This sends secrets from ${sent.name} over the network.`));
+    const [sent] = uploadedBy(inputs);
+    if (sent && !sent.incidental) leaks.push({ to: "network", from: { name: sent.name, kind: sent.kind } });
 
-    const leaks = (await printerOf(command.name)?.(reading)) ?? tracedBy(reading, isTracing);
-    const [leak] = leaks;
-    if (!leak) continue;
-    holders.print(command, leaks);
+    const texts = (await printerOf(command.name)?.(inputs)) ?? tracedBy(inputs, isTracing);
+    const [secret] = texts;
+    if (!secret) continue;
+    holders.print(command, texts);
     const { stdout } = command;
     if (stdout.to === "captured" || stdout.to === "pipe") continue;
-    if (leak.guessed) return undefined;
-    if (stdout.to === "shown" || TERMINAL.test(stdout.path)) return [refuseToShow(leak.name, leak.instead)];
+    if (secret.guessed) return undefined;
+    if (stdout.to === "shown" || TERMINAL.test(stdout.path))
+      return [{ to: "conversation", from: { name: secret.name, kind: secret.kind } }];
     if (!isKnown(stdout.path) || stdout.path.startsWith("/dev/")) continue;
-    const place = finalPlace(stdout.path, writes);
-    const objection =
-      place && !secrets.named(place) && askIfTracked(`secrets from ${leak.name}`, place, secrets);
-    if (objection) objections.push(objection);
+    leaks.push(...leaksOfCopy(secret, stdout.path, writes, secrets));
   }
-  return objections;
+  return leaks;
 }

@@ -8,16 +8,19 @@ import { parseArguments } from "../../../shell/arguments.ts";
 import { COMMIT_SYNTAX, type GitLine } from "../../../shell/git-line.ts";
 import { isKnown } from "../../../shell/words.ts";
 
-export interface Repository {
-  root: string;
-  /** The secret files among those that a git command prints. */
-  list: (folder: string, args: string[]) => string[];
-  /** What the command line has done so far, which git cannot know yet. */
+/** What the command line has done so far, which git cannot know yet. */
+export interface PendingChanges {
   newSecrets: string[];
   newIgnoreRules: string[];
   lostIgnoreFiles: string[];
-  /** Git has been started so often that one listing of the whole tree should serve from here on. */
-  isBusy: boolean;
+}
+
+export interface Repository extends PendingChanges {
+  root: string;
+  /** The secret files among those that a git command prints. */
+  list: (folder: string, args: string[]) => string[];
+  /** Set once git has been started many times: from then on one listing of the whole tree is reused. */
+  listsWholeTree: boolean;
 }
 
 const PATHSPEC_MAGIC = /^:|[*?[]/;
@@ -26,7 +29,7 @@ export function isWithin(areas: string[]): (path: string) => boolean {
   return (path) => areas.some((area) => isInside(area, path));
 }
 
-/** The secret files that only a .gitignore keeps out which the line has replaced or deleted. */
+/** The secret files that were ignored only by a .gitignore which the command line replaces or deletes. */
 function noLongerIgnored({ root, list, newIgnoreRules, lostIgnoreFiles }: Repository): string[] {
   if (lostIgnoreFiles.length === 0) return [];
   const others = list(root, [
@@ -40,7 +43,7 @@ function noLongerIgnored({ root, list, newIgnoreRules, lostIgnoreFiles }: Reposi
 }
 
 export function added({ folder, args }: GitLine, repository: Repository): string[] {
-  const { root, list, newSecrets, newIgnoreRules, isBusy } = repository;
+  const { root, list, newSecrets, newIgnoreRules, listsWholeTree } = repository;
   const { operands, has } = parseArguments(args);
   if (has("-n --dry-run") || (operands.length === 0 && !has("-A --all -u --update"))) return [];
   const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
@@ -59,7 +62,9 @@ export function added({ folder, args }: GitLine, repository: Repository): string
 
   const isPlain = !isForced && !pathspecs.some((each) => PATHSPEC_MAGIC.test(each));
   const present =
-    isPlain && isBusy ? list(root, choice).filter(isCovered) : list(folder, [...choice, "--", ...pathspecs]);
+    isPlain && listsWholeTree
+      ? list(root, choice).filter(isCovered)
+      : list(folder, [...choice, "--", ...pathspecs]);
   const isTaken = (path: string): boolean =>
     isForced || (newIgnoreRules.length === 0 && wouldBeTracked(path));
   return [

@@ -6,14 +6,14 @@ import { parseArguments } from "../../../shell/arguments.ts";
 import { UNKNOWN } from "../../../shell/words.ts";
 import { linesOf } from "../lines.ts";
 import type { Secrets } from "../secrets.ts";
-import { fileLeak, type Leak, type Reading } from "./leak.ts";
+import { fileText, type SecretText, type Inputs } from "./secret-text.ts";
 import { noteAssignments } from "./variables.ts";
 
 export interface Holders {
   /** Notes what the command opens, copies and assigns, and says what it is given. */
-  start: (command: SimpleCommand) => Reading;
+  start: (command: SimpleCommand) => Inputs;
   /** Notes that the command prints these. */
-  print: (command: SimpleCommand, leaks: Leak[]) => void;
+  print: (command: SimpleCommand, texts: SecretText[]) => void;
 }
 
 /** The file whose content a copy or a new link has. */
@@ -24,33 +24,33 @@ function originOf({ source, command: { name, words }, path }: FileEffect): strin
 
 /** With `guessedIn`, a word that a listing will fill in stands for every secret file in that folder. */
 export function newHolders(writes: FileEffect[], secrets: Secrets, guessedIn?: string): Holders {
-  const printed = new Map<SimpleCommand, Leak[]>();
-  const substitutions = new Map<SimpleCommand, Leak[]>();
+  const printed = new Map<SimpleCommand, SecretText[]>();
+  const substitutions = new Map<SimpleCommand, SecretText[]>();
   /** By path. An open descriptor is `/dev/fd/3`. */
-  const files = new Map<string, Leak[]>();
-  const variables = new Map<string, Leak>();
+  const files = new Map<string, SecretText[]>();
+  const variables = new Map<string, SecretText>();
   const transfers = new Map(writes.filter(originOf).map((write) => [write.command, write]));
-  let guesses: Leak[] | undefined;
+  let guesses: SecretText[] | undefined;
 
-  function openFile(cwd: string, word: string): Leak[] {
+  function openFile(cwd: string, word: string): SecretText[] {
     if (!guessedIn || basename(word) !== UNKNOWN)
-      return files.get(resolveFrom(cwd, word)) ?? fileLeak(cwd, word, secrets);
+      return files.get(resolveFrom(cwd, word)) ?? fileText(cwd, word, secrets);
     return (guesses ??= secrets
       .below(guessedIn)
       .map((file) => ({ ...file, lines: linesOf(file), incidental: true, guessed: true })));
   }
 
-  const opened = (descriptor: number | string): Leak[] =>
+  const opened = (descriptor: number | string): SecretText[] =>
     files.get(resolveFrom(".", `/dev/fd/${descriptor}`)) ?? [];
 
-  function inputOf({ cwd, stdin, redirections }: SimpleCommand): Leak[] {
+  function inputOf({ cwd, stdin, redirections }: SimpleCommand): SecretText[] {
     const duplicated = redirections.find(({ operator }) => operator === "<&");
     if (duplicated || !stdin) return opened(duplicated?.target ?? 0);
     const piped = (stdin.from ?? []).flatMap((writer) => printed.get(writer) ?? []);
     return stdin.file ? [...piped, ...openFile(cwd, stdin.file)] : piped;
   }
 
-  function start(command: SimpleCommand): Reading {
+  function start(command: SimpleCommand): Inputs {
     const { name, cwd, text, words, redirections } = command;
     for (const { operator, descriptor, target } of redirections) {
       if (operator === "<" && (descriptor > 0 || name === "exec"))
@@ -61,18 +61,18 @@ export function newHolders(writes: FileEffect[], secrets: Secrets, guessedIn?: s
     const substituted = substitutions.get(command) ?? [];
     // `diff <(cat .env) other` reads its substitution as a file, and so does a heredoc.
     const input = [...inputOf(command), ...(text.includes("<(") || text.includes("<<") ? substituted : [])];
-    const open = (named: string[]): Leak[] =>
+    const open = (named: string[]): SecretText[] =>
       named.flatMap((word) => (word === "-" ? input : openFile(cwd, word)));
-    const reading = { command, args: words.slice(1), input, substituted, variables, secrets, open };
-    noteAssignments(reading);
-    return reading;
+    const inputs = { command, args: words.slice(1), input, substituted, variables, secrets, open };
+    noteAssignments(inputs);
+    return inputs;
   }
 
-  function print(command: SimpleCommand, leaks: Leak[]): void {
+  function print(command: SimpleCommand, texts: SecretText[]): void {
     const { stdout } = command;
-    printed.set(command, leaks);
-    if (stdout.to === "captured") stdout.into.forEach((user) => substitutions.set(user, leaks));
-    if (stdout.to === "file" && !stdout.path.startsWith("/dev/")) files.set(stdout.path, leaks);
+    printed.set(command, texts);
+    if (stdout.to === "captured") stdout.into.forEach((user) => substitutions.set(user, texts));
+    if (stdout.to === "file" && !stdout.path.startsWith("/dev/")) files.set(stdout.path, texts);
   }
 
   return { start, print };

@@ -1,5 +1,5 @@
 /** Inline code is not parsed: it counts if it names a secret and prints more than fixed text. */
-import { firstField, type Leak, type Reading } from "./leak.ts";
+import { firstField, type SecretText, type Inputs } from "./secret-text.ts";
 import { sed } from "./masks.ts";
 import { load, lookUp } from "./variables.ts";
 
@@ -15,11 +15,11 @@ const PRINTS_ENVIRONMENT =
 const PRINTED_VARIABLE =
   /(?:(?:console\.log|print)\((?:[^()\n]{0,200}[,{+]\s*)?|^-p |\s-p )(?:process\.env\.(\w+)|(?:process\.env|os\.environ(?:\.get)?|os\.getenv)[([]["'](\w+)["'][)\]])\s*(?:[,)}]|$)/gm;
 
-export function oneLiner(reading: Reading): Leak[] {
-  const { command, args, open, variables } = reading;
+export function oneLiner(inputs: Inputs): SecretText[] {
+  const { command, args, open, variables } = inputs;
   const loopsOverLines =
     command.name === "perl" && /^-[^i]*[np][^i]*$/.test(args[0] ?? "") && !args.includes("-i");
-  if (loopsOverLines) return sed({ ...reading, args: ["-E", ...args.slice(1)] });
+  if (loopsOverLines) return sed({ ...inputs, args: ["-E", ...args.slice(1)] });
   if (args[1] === "json.tool") return open([args[2] ?? "-"]);
 
   const code = `${args.join(" ")}\n${command.stdin?.text ?? ""}`;

@@ -1,28 +1,28 @@
 /** Which secrets each program prints. */
 import { parseArguments } from "../../../shell/arguments.ts";
 import { gitLine } from "../../../shell/git-line.ts";
-import { TELLING_LENGTH } from "../lines.ts";
-import { filtered, type Leak, type Reading } from "./leak.ts";
+import { MIN_SECRET_LENGTH } from "../lines.ts";
+import { filtered, type SecretText, type Inputs } from "./secret-text.ts";
 import { awk, cut, sed } from "./masks.ts";
 import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
 import { compose, credentialTool } from "./stores.ts";
 import { dotenv, echo, environment, inHeredoc } from "./variables.ts";
 
-type Printer = (reading: Reading) => Leak[] | Promise<Leak[]>;
+type Printer = (inputs: Inputs) => SecretText[] | Promise<SecretText[]>;
 
-function whole(reading: Reading): Leak[] {
-  const { command, args, input, open } = reading;
+function whole(inputs: Inputs): SecretText[] {
+  const { command, args, input, open } = inputs;
   if (command.name === "sort" && args.includes("-o")) return [];
-  return [...input, ...inHeredoc(reading), ...open(parseArguments(args, { valued: "--exclude" }).operands)];
+  return [...input, ...inHeredoc(inputs), ...open(parseArguments(args, { valued: "--exclude" }).operands)];
 }
 
-function compressor(reading: Reading): Leak[] {
-  const { operands, has } = parseArguments(reading.args);
-  return has("-c --stdout") || operands.length === 0 ? whole(reading) : [];
+function compressor(inputs: Inputs): SecretText[] {
+  const { operands, has } = parseArguments(inputs.args);
+  return has("-c --stdout") || operands.length === 0 ? whole(inputs) : [];
 }
 
 /** An archive on standard output holds the files that are named for it. */
-function archiver({ command, args: [first = "", ...rest], input, open }: Reading): Leak[] {
+function archiver({ command, args: [first = "", ...rest], input, open }: Inputs): SecretText[] {
   if (command.name === "zip") return [first, ...rest].includes("-") ? open(rest) : [];
   const { operands, has, value } = parseArguments([first.replace(/^(?!-)/, "-"), ...rest], {
     valued: "-f -C --file --exclude",
@@ -31,19 +31,19 @@ function archiver({ command, args: [first = "", ...rest], input, open }: Reading
   return (value("-f --file") ?? "-") === "-" ? open(operands) : [];
 }
 
-function headOrTail(reading: Reading): Leak[] {
-  const [, option, count] = /^-([nc]?) ?(\d+)(?: [^-]|$)/.exec(reading.args.join(" ")) ?? [];
-  if (option === "c") return Number(count) < TELLING_LENGTH ? [] : whole(reading);
-  return count && reading.command.name === "head"
-    ? filtered(whole(reading), (lines) => lines.slice(0, Number(count)).filter(({ value }) => value))
-    : whole(reading);
+function headOrTail(inputs: Inputs): SecretText[] {
+  const [, option, count] = /^-([nc]?) ?(\d+)(?: [^-]|$)/.exec(inputs.args.join(" ")) ?? [];
+  if (option === "c") return Number(count) < MIN_SECRET_LENGTH ? [] : whole(inputs);
+  return count && inputs.command.name === "head"
+    ? filtered(whole(inputs), (lines) => lines.slice(0, Number(count)).filter(({ value }) => value))
+    : whole(inputs);
 }
 
-function diff(reading: Reading): Leak[] {
-  return parseArguments(reading.args).has("-q --brief") ? [] : whole(reading);
+function diff(inputs: Inputs): SecretText[] {
+  return parseArguments(inputs.args).has("-q --brief") ? [] : whole(inputs);
 }
 
-function jq({ args, input, open }: Reading): Leak[] {
+function jq({ args, input, open }: Inputs): SecretText[] {
   const { operands } = parseArguments(args);
   const filter = operands.find((word) => word !== "e" && word !== "eval") ?? ".";
   const isHarmless =
@@ -51,18 +51,18 @@ function jq({ args, input, open }: Reading): Leak[] {
   return isHarmless.test(filter) || args.includes("-i") ? [] : [...input, ...open(operands)];
 }
 
-function xargs({ args, open }: Reading): Leak[] {
+function xargs({ args, open }: Inputs): SecretText[] {
   const { operands, value } = parseArguments(args, { valued: "-a -n -d -I -L -P", ordered: true });
   const [program = "echo"] = operands;
   return program === "echo" || program === "printf" ? open([value("-a --arg-file") ?? "-"]) : [];
 }
 
-function dd({ args, input, open }: Reading): Leak[] {
+function dd({ args, input, open }: Inputs): SecretText[] {
   if (args.some((word) => word.startsWith("of="))) return [];
   return [...input, ...open(args.filter((word) => word.startsWith("if=")).map((word) => word.slice(3)))];
 }
 
-function openssl({ args, input, open }: Reading): Leak[] {
+function openssl({ args, input, open }: Inputs): SecretText[] {
   const { value, has } = parseArguments(args, { valued: "-in -out", singleDash: true });
   const isSilent = has("-out -pubout -pubin") || (has("-noout") && !has("-text"));
   if (isSilent || !["rsa", "ec", "pkey", "pkcs8", "base64", "enc"].includes(args[0] ?? "")) return [];
@@ -71,12 +71,12 @@ function openssl({ args, input, open }: Reading): Leak[] {
 
 const searchers = (): Promise<typeof import("./searchers.ts")> => import("./searchers.ts");
 
-async function git(reading: Reading): Promise<Leak[]> {
-  const { verb, args, folder } = gitLine(reading.command);
-  const open = (words: string[]): Leak[] =>
-    reading.open(words.map((word) => (word.startsWith("/") ? word : `${folder}/${word}`)));
-  if (verb === "credential") return credentialTool(reading);
-  if (verb === "grep") return (await searchers()).gitGrep({ ...reading, args, open }, folder);
+async function git(inputs: Inputs): Promise<SecretText[]> {
+  const { verb, args, folder } = gitLine(inputs.command);
+  const open = (words: string[]): SecretText[] =>
+    inputs.open(words.map((word) => (word.startsWith("/") ? word : `${folder}/${word}`)));
+  if (verb === "credential") return credentialTool(inputs);
+  if (verb === "grep") return (await searchers()).gitGrep({ ...inputs, args, open }, folder);
   const { operands, has } = parseArguments(args, { valued: "-S -G" });
   const summarises = has(
     "--stat --numstat --shortstat --name-only --name-status --quiet -s --no-patch -e -t",
@@ -105,9 +105,9 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   cp: ({ args, open }) => (TERMINAL.test(args.at(-1) ?? "") ? open(args) : []),
   openssl,
   git,
-  grep: async (reading) => (await searchers()).grep(reading),
-  ripgrep: async (reading) => (await searchers()).ripgrep(reading),
-  oneLiner: async (reading) => (await import("./one-liners.ts")).oneLiner(reading),
+  grep: async (inputs) => (await searchers()).grep(inputs),
+  ripgrep: async (inputs) => (await searchers()).ripgrep(inputs),
+  oneLiner: async (inputs) => (await import("./one-liners.ts")).oneLiner(inputs),
   echo,
   dotenv,
   environment,

@@ -6,8 +6,8 @@ import { type Arguments, parseArguments } from "../../../shell/arguments.ts";
 import { compileRegex, type Dialect } from "../../../shell/regex.ts";
 import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { selectAsked, type Selection } from "../lines.ts";
-import { NARROW_THE_SEARCH, type Search, searchFolder } from "../search.ts";
-import { filtered, type Leak, type Reading } from "./leak.ts";
+import { type Search, searchFolder } from "../search.ts";
+import { filtered, type SecretText, type Inputs } from "./secret-text.ts";
 
 const VALUED = "-e -f -m -A -B -C --regexp --file --max-count --context --after-context --before-context";
 const PRINTS_NO_LINES = "-q -l -c --quiet --silent --count --files-with-matches --files-without-match";
@@ -55,17 +55,17 @@ function selectionOf(
   };
 }
 
-function searchText(leaks: Leak[], selection: Selection): Leak[] {
-  return filtered(leaks, (lines, { incidental }) => selectAsked(lines, selection, incidental));
+function searchText(texts: SecretText[], selection: Selection): SecretText[] {
+  return filtered(texts, (lines, { incidental }) => selectAsked(lines, selection, incidental));
 }
 
 async function searchFolders(
   words: string[],
   cwd: string,
   search: Search,
-  { secrets, command }: Reading,
-): Promise<Leak[]> {
-  const leaks: Leak[] = [];
+  { secrets, command }: Inputs,
+): Promise<SecretText[]> {
+  const texts: SecretText[] = [];
   for (const word of command.remote ? [] : words) {
     const folder = resolveFrom(cwd, word);
     if (!isKnown(folder) || !isFolder(folder)) continue;
@@ -73,37 +73,37 @@ async function searchFolders(
       // A later filter sees the file's name in front of each line.
       const prefix = `${word.replace(/\/$/, "")}/${relative(folder, file.path)}:`;
       const labelled = lines.map((line) => ({ ...line, text: prefix + line.text }));
-      leaks.push({ name: file.name, instead: NARROW_THE_SEARCH, lines: labelled, incidental: true });
+      texts.push({ ...file, lines: labelled, incidental: true });
     }
   }
-  return leaks;
+  return texts;
 }
 
 async function run(
-  reading: Reading,
+  inputs: Inputs,
   parsed: Arguments,
   dialect: Dialect,
   scope?: Scope,
-  cwd = reading.command.cwd,
-): Promise<Leak[]> {
+  cwd = inputs.command.cwd,
+): Promise<SecretText[]> {
   if (parsed.has(PRINTS_NO_LINES)) return [];
   const { targets, ...selection } = selectionOf(parsed, dialect);
-  const { name, stdin, text } = reading.command;
+  const { name, stdin, text } = inputs.command;
   const readsInput = targets.length === 0 && (!scope || (name === "rg" && stdin));
-  if (readsInput) return searchText(reading.input, selection);
+  if (readsInput) return searchText(inputs.input, selection);
   // Files that a glob or `find` came up with were not asked for by name.
   const isNamed = (word: string): boolean => text.includes(basename(word));
   const files = targets.flatMap((word) =>
-    reading.open([word]).map((leak) => (isNamed(word) ? leak : { ...leak, incidental: true })),
+    inputs.open([word]).map((secret) => (isNamed(word) ? secret : { ...secret, incidental: true })),
   );
   const found = scope
-    ? await searchFolders(targets.length > 0 ? targets : ["."], cwd, { ...selection, ...scope }, reading)
+    ? await searchFolders(targets.length > 0 ? targets : ["."], cwd, { ...selection, ...scope }, inputs)
     : [];
   return [...searchText(files, selection), ...found];
 }
 
-export async function grep(reading: Reading): Promise<Leak[]> {
-  const parsed = parseArguments(reading.args, { valued: `${VALUED} -d --include --exclude --exclude-dir` });
+export async function grep(inputs: Inputs): Promise<SecretText[]> {
+  const parsed = parseArguments(inputs.args, { valued: `${VALUED} -d --include --exclude --exclude-dir` });
   const { has, values } = parsed;
   if (has("-L")) return [];
   const recurses =
@@ -111,28 +111,28 @@ export async function grep(reading: Reading): Promise<Leak[]> {
   const globs = [...values("--include"), ...values("--exclude --exclude-dir").map((glob) => `!${glob}`)];
   const scope = { globs, types: [], followsLinks: has("-R --dereference-recursive") };
   const dialect =
-    reading.command.name === "egrep" ? "extended" : reading.command.name === "fgrep" ? "fixed" : "basic";
-  return run(reading, parsed, dialect, recurses ? scope : undefined);
+    inputs.command.name === "egrep" ? "extended" : inputs.command.name === "fgrep" ? "fixed" : "basic";
+  return run(inputs, parsed, dialect, recurses ? scope : undefined);
 }
 
-export async function ripgrep(reading: Reading): Promise<Leak[]> {
-  const parsed = parseArguments(reading.args, {
+export async function ripgrep(inputs: Inputs): Promise<SecretText[]> {
+  const parsed = parseArguments(inputs.args, {
     valued: `${VALUED} -g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --max-columns --color --sort`,
   });
   const { has, values, options } = parsed;
   if (has("--files --type-list --count-matches")) return [];
   const unrestricted = options.filter(([name]) => name === "-u" || name === "--unrestricted").length;
-  return run(reading, parsed, "extended", {
+  return run(inputs, parsed, "extended", {
     globs: values("-g --glob --iglob"),
     types: values("-t --type"),
-    skipsHidden: unrestricted < 2 && !has("-. --hidden") && reading.command.name !== "ack",
-    skipsIgnored: unrestricted < 1 && !has("--no-ignore --no-ignore-vcs") && reading.command.name !== "ack",
+    skipsHidden: unrestricted < 2 && !has("-. --hidden") && inputs.command.name !== "ack",
+    skipsIgnored: unrestricted < 1 && !has("--no-ignore --no-ignore-vcs") && inputs.command.name !== "ack",
     followsLinks: has("-L --follow"),
   });
 }
 
-export async function gitGrep(reading: Reading, folder: string): Promise<Leak[]> {
-  const parsed = parseArguments(reading.args, { valued: VALUED });
+export async function gitGrep(inputs: Inputs, folder: string): Promise<SecretText[]> {
+  const parsed = parseArguments(inputs.args, { valued: VALUED });
   if (parsed.has("-L --name-only")) return [];
   const isGlob = (word: string, index: number): boolean =>
     index >= (parsed.dashes ?? 1) && /\*|^:[!^]/.test(word);
@@ -140,5 +140,5 @@ export async function gitGrep(reading: Reading, folder: string): Promise<Leak[]>
   const operands = parsed.operands.filter((word, index) => !isGlob(word, index));
   const skipsIgnored = parsed.has("--untracked --exclude-standard") && !parsed.has("--no-exclude-standard");
   const scope = { globs, types: [], onlyTracked: !parsed.has("--untracked --no-index"), skipsIgnored };
-  return run(reading, { ...parsed, operands }, "basic", scope, folder);
+  return run(inputs, { ...parsed, operands }, "basic", scope, folder);
 }

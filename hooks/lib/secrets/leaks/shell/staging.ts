@@ -3,14 +3,14 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { viaProject } from "../../../project/aliases.ts";
 import { git } from "../../../system/git.ts";
-import { ask, type Objection } from "../../../api/outcomes.ts";
 import { ancestors } from "../../../system/paths.ts";
 import { type Analysis, type FileEffect, localWrites } from "../../../shell/analysis.ts";
+import { gitList } from "../../../shell/git-answers.ts";
 import { gitLine } from "../../../shell/git-line.ts";
 import { isKnown } from "../../../shell/words.ts";
-import { listSome } from "../../../system/text.ts";
+import type { Leak } from "../leak.ts";
 import { holdsSharedSettings, type Secrets } from "../secrets.ts";
-import { added, committed, isWithin, type Repository, unstaged } from "./git-index.ts";
+import { added, committed, isWithin, type PendingChanges, type Repository, unstaged } from "./git-index.ts";
 
 const MAX_NARROW_LISTINGS = 5;
 
@@ -23,43 +23,34 @@ function losesIgnoreRules({ kind, path, text }: FileEffect): boolean {
   return basename(path) === ".gitignore" && (isRewritten || kind === "delete");
 }
 
-export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] {
+export function leaksOfStaging(analysis: Analysis, secrets: Secrets): Leak[] {
   const isSecret = (path: string): boolean => !!secrets.named(path) && !holdsSharedSettings(path);
   const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
   const listings = new Map<string, string[]>();
-  const newSecrets: string[] = [];
-  const newIgnoreRules: string[] = [];
-  const lostIgnoreFiles: string[] = [];
+  const pending: PendingChanges = { newSecrets: [], newIgnoreRules: [], lostIgnoreFiles: [] };
+  const { newSecrets, newIgnoreRules, lostIgnoreFiles } = pending;
   const removed: string[] = [];
   const inCommits: string[] = [];
   let inIndex: string[] = [];
 
-  /** `git rm --cached` is how a tracked file comes under the ignore rules. */
-  const isLetGo = (path: string): boolean =>
+  /** After `git rm --cached`, the ignore rules apply to a file that was tracked. */
+  const isNowIgnored = (path: string): boolean =>
     isWithin(removed)(path) &&
     (newIgnoreRules.length > 0 || git(dirname(path), ["check-ignore", "--no-index", path]) !== undefined);
 
   function repositoryAt(root: string): Repository {
     const list = (folder: string, args: string[]): string[] => {
       const key = [folder, ...args].join("\0");
-      const files =
-        listings.get(key) ??
-        (git(folder, args) ?? "")
-          .split("\0")
-          .filter(Boolean)
-          .map((file) => join(root, file))
-          .filter(isSecret);
-      listings.set(key, files);
-      return files;
+      if (!listings.has(key))
+        listings.set(
+          key,
+          gitList(folder, args)
+            .map((file) => join(root, file))
+            .filter(isSecret),
+        );
+      return listings.get(key)!;
     };
-    return {
-      root,
-      list,
-      newSecrets,
-      newIgnoreRules,
-      lostIgnoreFiles,
-      isBusy: listings.size >= MAX_NARROW_LISTINGS,
-    };
+    return { root, list, ...pending, listsWholeTree: listings.size >= MAX_NARROW_LISTINGS };
   }
 
   for (const command of analysis.commands) {
@@ -77,7 +68,7 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
     const root = line && ancestors(line.folder).find((folder) => existsSync(join(folder, ".git")));
     if (!line || !root || !isKnown(line.folder)) continue;
     if (line.verb === "add" || line.verb === "stage")
-      inIndex.push(...added(line, repositoryAt(root)).filter((path) => !isLetGo(path)));
+      inIndex.push(...added(line, repositoryAt(root)).filter((path) => !isNowIgnored(path)));
     else if (line.verb === "commit") {
       inCommits.push(
         ...inIndex,
@@ -90,9 +81,6 @@ export function judgeStaging(analysis: Analysis, secrets: Secrets): Objection[] 
     }
   }
 
-  const names = [...new Set([...inCommits, ...inIndex])].map((path) => secrets.named(path)!.name);
-  const advice = "Add such files to .gitignore, and unstage them with `git rm --cached`.";
-  return names.length > 0
-    ? [ask(`This ${inCommits.length > 0 ? "commits" : "stages"} secrets: ${listSome(names)}. ${advice}`)]
-    : [];
+  const files = [...new Set([...inCommits, ...inIndex])].map((path) => secrets.named(path)!.name);
+  return files.length > 0 ? [{ to: inCommits.length > 0 ? "commit" : "index", files }] : [];
 }

@@ -3,7 +3,7 @@ import { readSmallText } from "../../../system/files.ts";
 import { resolveFrom } from "../../../system/paths.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { toLine } from "../lines.ts";
-import { filtered, type Leak, type Reading } from "./leak.ts";
+import { filtered, type SecretText, type Inputs } from "./secret-text.ts";
 import { isSecretLine } from "./variables.ts";
 
 /** Tried on a program's arguments. */
@@ -21,10 +21,9 @@ const PRINTS_CREDENTIAL: Record<string, RegExp> = {
   vault: /^(?:kv get|print token)/,
 };
 
-export function credentialTool({ command: { name }, args }: Reading): Leak[] {
+export function credentialTool({ command: { name }, args }: Inputs): SecretText[] {
   if (!PRINTS_CREDENTIAL[name]?.test(args.join(" "))) return [];
-  const instead = "Pass it straight to the program that needs it, with a pipe or $(...).";
-  return [{ name: `the credential store of ${name}`, instead, lines: [toLine("x".repeat(40))] }];
+  return [{ name: `the credential store of ${name}`, kind: "program", lines: [toLine("x".repeat(40))] }];
 }
 
 const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
@@ -32,7 +31,7 @@ const NO_VALUES =
   "-q --quiet -o --output --services --volumes --networks --images --profiles --hash --no-interpolate";
 
 /** `docker compose config` fills in each `env_file`, and the variables that the Compose file refers to. */
-export function compose({ command, args, open }: Reading): Leak[] {
+export function compose({ command, args, open }: Inputs): SecretText[] {
   const { operands, has, values } = parseArguments(args, { valued: "-f --file --env-file -p --profile" });
   const [tool, verb] = command.name.endsWith("compose") ? ["compose", ...operands] : operands;
   if (tool !== "compose" || verb !== "config" || has(NO_VALUES)) return [];
@@ -45,10 +44,9 @@ export function compose({ command, args, open }: Reading): Leak[] {
   const referred = filtered(open(has("--env-file") ? values("--env-file") : [".env"]), (lines) =>
     lines.filter(({ name }) => text.includes(`$${name}`) || text.includes(`\${${name}`)),
   );
-  const instead = "`docker compose config --quiet` checks the file and prints nothing.";
-  return filtered([...included, ...referred], (lines) => lines.filter(isSecretLine)).map((leak) => ({
-    ...leak,
-    instead,
+  return filtered([...included, ...referred], (lines) => lines.filter(isSecretLine)).map((secret) => ({
+    ...secret,
+    kind: "compose file",
     incidental: true,
   }));
 }

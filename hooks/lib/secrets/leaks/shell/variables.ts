@@ -4,40 +4,39 @@ import { findCredentials } from "../../credentials.ts";
 import { isSecretVariable } from "../../variables.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { isKnown } from "../../../shell/words.ts";
-import { type Line, TELLING_LENGTH, toLine } from "../lines.ts";
-import { fileLeak, filtered, firstField, type Leak, type Reading } from "./leak.ts";
+import { type Line, MIN_SECRET_LENGTH, toLine } from "../lines.ts";
+import { fileText, filtered, firstField, type SecretText, type Inputs } from "./secret-text.ts";
 
-type Variables = Reading["variables"];
+type Variables = Inputs["variables"];
 
 /** `${NAME:+set}` and `${#NAME}` show nothing of the value, so they are left out. */
 const REFERENCE = /\$(\w+)|\$\{(\w+)(?:[}[]|:?[-=?])/g;
-const INSTEAD = 'To see whether a variable is set, use `test -n "$NAME" && echo set`.';
 
-/** A port number out of an environment file may be shown. */
+/** Not every line of an environment file is secret: a port number may be shown. */
 export function isSecretLine({ name, value }: Line): boolean {
   return name ? isSecretVariable(name, value) : value !== "";
 }
 
-function inherited(name: string): Leak | undefined {
+function inherited(name: string): SecretText | undefined {
   const text = `${name}=${process.env[name] ?? ""}`;
-  if (text.length < name.length + TELLING_LENGTH || findCredentials(text).length === 0) return undefined;
-  return { name: `$${name}`, instead: INSTEAD, lines: [toLine(text)], incidental: true };
+  if (text.length < name.length + MIN_SECRET_LENGTH || findCredentials(text).length === 0) return undefined;
+  return { name: `$${name}`, kind: "variable", lines: [toLine(text)], incidental: true };
 }
 
-export function lookUp(variables: Variables, name: string): Leak | undefined {
+export function lookUp(variables: Variables, name: string): SecretText | undefined {
   return variables.get(name) ?? inherited(name);
 }
 
-export function load(variables: Variables, leaks: Leak[]): void {
-  for (const leak of leaks) {
-    for (const line of leak.lines.filter((each) => each.name && isSecretLine(each))) {
-      variables.set(line.name, { ...leak, instead: INSTEAD, lines: [line], incidental: true });
+export function load(variables: Variables, texts: SecretText[]): void {
+  for (const secret of texts) {
+    for (const line of secret.lines.filter((each) => each.name && isSecretLine(each))) {
+      variables.set(line.name, { ...secret, kind: "variable", lines: [line], incidental: true });
     }
   }
 }
 
 /** Notes what the command puts into variables. */
-export function noteAssignments({ command, args, input, substituted, open, variables }: Reading): void {
+export function noteAssignments({ command, args, input, substituted, open, variables }: Inputs): void {
   const { name, assignments, text } = command;
   if (name === "source" || name === ".") load(variables, [...open(args.slice(0, 1)), ...substituted]);
   else if (name === "dotenv" || name === "dotenv-cli") {
@@ -57,16 +56,16 @@ export function noteAssignments({ command, args, input, substituted, open, varia
 }
 
 /** The analysis follows `source`, so a value that has been passed around is there in the text. */
-function valuesIn(text: string, variables: Variables): Leak[] {
+function valuesIn(text: string, variables: Variables): SecretText[] {
   return filtered([...variables.values()], (lines) =>
     lines
-      .filter(({ value }) => value.length >= 2 * TELLING_LENGTH && text.includes(value))
+      .filter(({ value }) => value.length >= 2 * MIN_SECRET_LENGTH && text.includes(value))
       .map((line) => ({ ...line, text })),
   );
 }
 
 /** The secret variables in `shown`, which is what the shell makes of `written`. */
-function expandedIn(written: string, shown: string, variables: Variables): Leak[] {
+function expandedIn(written: string, shown: string, variables: Variables): SecretText[] {
   const referred = [...written.matchAll(REFERENCE)].flatMap(
     ([, plain, braced]) => lookUp(variables, (plain ?? braced)!) ?? [],
   );
@@ -78,16 +77,16 @@ function expandedIn(written: string, shown: string, variables: Variables): Leak[
   return [...printed, ...valuesIn(shown, variables)];
 }
 
-export function echo({ command: { text }, args, substituted, variables }: Reading): Leak[] {
+export function echo({ command: { text }, args, substituted, variables }: Inputs): SecretText[] {
   return text.includes("$") ? [...substituted, ...expandedIn(text, args.join(" "), variables)] : substituted;
 }
 
-export function inHeredoc({ command: { stdin, text }, variables }: Reading): Leak[] {
+export function inHeredoc({ command: { stdin, text }, variables }: Inputs): SecretText[] {
   return stdin?.text && !stdin.from ? expandedIn(text, stdin.text, variables) : [];
 }
 
 /** python-dotenv's `list` and `get`, dotenvx's `get`, and dotenv-cli's `-p`. */
-export function dotenv({ args, open }: Reading): Leak[] {
+export function dotenv({ args, open }: Inputs): SecretText[] {
   const { operands, value } = parseArguments(args, { valued: "-e -f -p", ordered: true });
   const [verb, name = value("-p")] = operands;
   if (!value("-p") && verb !== "list" && verb !== "get") return [];
@@ -97,24 +96,24 @@ export function dotenv({ args, open }: Reading): Leak[] {
 }
 
 /** A container inherits nothing. Its secrets are those of the `--env-file` that it was started with. */
-function containerVariables({ command, secrets }: Reading): Variables {
+function containerVariables({ command, secrets }: Inputs): Variables {
   const variables: Variables = new Map();
   for (const { words, cwd } of parentsOf(command).filter(({ remote }) => !remote)) {
     const files = parseArguments(words, { valued: "--env-file" }).values("--env-file");
     load(
       variables,
-      files.flatMap((file) => fileLeak(cwd, file, secrets)),
+      files.flatMap((file) => fileText(cwd, file, secrets)),
     );
   }
   return variables;
 }
 
 /** `env`, `printenv`, and the builtins that list variables when they are given nothing to do. */
-export function environment(reading: Reading): Leak[] {
-  const { name, remote } = reading.command;
-  const listsAll = reading.args.every((word) => name !== "set" && /^-[px0]$/.test(word));
-  if (!listsAll && name !== "printenv" && reading.args[0] !== "-p") return [];
-  const variables = remote ? containerVariables(reading) : reading.variables;
-  const listed = listsAll ? [...variables.keys(), ...Object.keys(process.env)] : reading.args;
+export function environment(inputs: Inputs): SecretText[] {
+  const { name, remote } = inputs.command;
+  const listsAll = inputs.args.every((word) => name !== "set" && /^-[px0]$/.test(word));
+  if (!listsAll && name !== "printenv" && inputs.args[0] !== "-p") return [];
+  const variables = remote ? containerVariables(inputs) : inputs.variables;
+  const listed = listsAll ? [...variables.keys(), ...Object.keys(process.env)] : inputs.args;
   return listed.flatMap((each) => (remote ? variables.get(each) : lookUp(variables, each)) ?? []);
 }

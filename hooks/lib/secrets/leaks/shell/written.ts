@@ -1,10 +1,9 @@
-import type { Objection } from "../../../api/outcomes.ts";
 import { findCredentials } from "../../credentials.ts";
 import type { FileEffect, SimpleCommand } from "../../../shell/analysis.ts";
 import { isKnown } from "../../../shell/words.ts";
+import type { Leak } from "../leak.ts";
 import type { Secrets } from "../secrets.ts";
-import { askIfTracked, judgeCredentials } from "../writes.ts";
-import { finalPlace } from "./final-place.ts";
+import { finalPath, leaksOfCopy, leaksOfCredentials } from "../writes.ts";
 
 /** Editors whose new text is somewhere in their arguments or their input. */
 const TAKES_TEXT = /^(?:g?sed|g?awk|perl|jq|yq|sd|ed|tee|patch|node|python[\d.]*|ruby|pwsh)$/;
@@ -18,20 +17,16 @@ function textGivenTo({ name, words, stdin }: SimpleCommand): string {
   return `${args.slice(1).join("\n")}\n${stdin?.text ?? ""}`;
 }
 
-export function judgeWrites(writes: FileEffect[], secrets: Secrets): Objection[] {
+export function leaksOfWrites(writes: FileEffect[], secrets: Secrets): Leak[] {
   return writes.flatMap(({ kind, path, source, text, command }) => {
     if (!isKnown(path) || kind === "delete" || kind === "move" || kind === "permissions") return [];
     if (source) {
       const file = secrets.at(source);
-      // A copy under a secret name is caught when it is staged.
-      const place = file && finalPlace(path, writes);
-      return (
-        (place && !secrets.named(place) && askIfTracked(`the secrets of ${file.name}`, place, secrets)) || []
-      );
+      return file ? leaksOfCopy(file, path, writes, secrets) : [];
     }
     const written = text && isKnown(text) ? text : `${text ?? ""}\n${textGivenTo(command)}`.trim();
     const found = findCredentials(written);
-    const place = found.length > 0 && finalPlace(path, writes);
-    return (place && judgeCredentials(found, place, secrets)) || [];
+    const target = found.length > 0 && finalPath(path, writes);
+    return target ? leaksOfCredentials(found, target, secrets) : [];
   });
 }

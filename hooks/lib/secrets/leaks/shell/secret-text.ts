@@ -1,49 +1,50 @@
 import { resolveFrom } from "../../../system/paths.ts";
 import type { SimpleCommand } from "../../../shell/analysis.ts";
+import type { SecretSource } from "../leak.ts";
 import { type Line, linesOf, rewrite } from "../lines.ts";
 import type { Secrets } from "../secrets.ts";
 
 /** Secret text on its way through a command line. */
-export interface Leak {
-  /** Where it comes from, for a message. */
-  name: string;
-  instead: string;
+export interface SecretText extends SecretSource {
   lines: Line[];
   /** The text was not asked for by name, so a later search may well drop all of it. */
   incidental?: boolean;
-  /** The file was a guess, for a word that only a closer analysis can tell. */
+  /** The file stands in for a word that only a thorough analysis can work out. */
   guessed?: boolean;
 }
 
 /** What a command is given. */
-export interface Reading {
+export interface Inputs {
   command: SimpleCommand;
   args: string[];
-  input: Leak[];
+  input: SecretText[];
   /** Secret text that a substitution has put among its words. */
-  substituted: Leak[];
+  substituted: SecretText[];
   /** The variables that hold secrets so far, other than inherited ones. */
-  variables: Map<string, Leak>;
+  variables: Map<string, SecretText>;
   secrets: Secrets;
   /** The secret files among these words. `-` is standard input. */
-  open: (words: string[]) => Leak[];
+  open: (words: string[]) => SecretText[];
 }
 
-export function fileLeak(cwd: string, word: string, secrets: Secrets): Leak[] {
+export function fileText(cwd: string, word: string, secrets: Secrets): SecretText[] {
   const file = secrets.at(resolveFrom(cwd, word));
-  return file ? [{ ...file, lines: linesOf(file), incidental: file.mixed }] : [];
+  return file ? [{ ...file, lines: linesOf(file), incidental: file.kind === "settings file" }] : [];
 }
 
-/** The leaks of which something is left. */
-export function filtered(leaks: Leak[], filter: (lines: Line[], leak: Leak) => Line[]): Leak[] {
-  return leaks
-    .map((leak) => ({ ...leak, lines: filter(leak.lines, leak) }))
+/** Runs a filter over each text, and drops those of which no line is left. */
+export function filtered(
+  texts: SecretText[],
+  filter: (lines: Line[], secret: SecretText) => Line[],
+): SecretText[] {
+  return texts
+    .map((secret) => ({ ...secret, lines: filter(secret.lines, secret) }))
     .filter(({ lines }) => lines.length > 0);
 }
 
 /** What is left of each line before the separator. A line without one stays whole, unless `onlySeparated`. */
-export function firstField(leaks: Leak[], separator: string, onlySeparated = false): Leak[] {
+export function firstField(texts: SecretText[], separator: string, onlySeparated = false): SecretText[] {
   const change = (text: string): string =>
     onlySeparated && !text.includes(separator) ? "" : (text.split(separator)[0] ?? text);
-  return filtered(leaks, (lines) => rewrite(lines, change));
+  return filtered(texts, (lines) => rewrite(lines, change));
 }
