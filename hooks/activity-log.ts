@@ -1,105 +1,111 @@
+/** No entry holds a prompt, a command's output or a file's contents. `writeEntries` removes secrets. */
+import {
+  changesFile,
+  type Context,
+  defineHook,
+  displayPath,
+  type FinishedCall,
+  type HookEvent,
+  type HookResult,
+  type ToolCall,
+} from "hookpack";
+import {
+  type Entry,
+  logCommand,
+  statsCommand,
+  type Verdict,
+  withoutFileContents,
+  writeEntries,
+} from "hookpack/log";
 import * as z from "zod/mini";
-import { changesFile, type HookEvent } from "./lib/api/events.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import type { Flag } from "./lib/api/commands.ts";
-import type { Context } from "./lib/api/context.ts";
-import type { OptionsOf } from "./lib/api/options.ts";
-import type { describeResult } from "./lib/log/describe.ts";
-import { type Entry, quietRun, stamped } from "./lib/log/entry.ts";
-import { append } from "./lib/log/store.ts";
-import { type AfterCalls, unloggedCalls } from "./lib/log/unlogged.ts";
 
-const options = {
-  keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
-};
-
-type Options = OptionsOf<typeof options>;
-
-const FILTERS: Record<string, Flag> = {
-  since: { summary: "Only what is newer than an age (30m, 2h, 7d) or a date.", value: "when" },
-  session: { summary: "Only one session: the start of its id, or `last`.", value: "id" },
-  hook: { summary: "Only what this hook decided.", value: "name" },
-};
-
-function record(event: HookEvent, { project, options }: Context<Options>, entries: Entry[]): void {
-  if (entries.length > 0)
-    append(
-      project,
-      entries.map((entry) => stamped(event, entry)),
-      options.keepDays,
-    );
+/** Later lines quote files and output. Of a list of findings, only the first one's file and line are kept. */
+function firstLine(text: string): string {
+  const [first = "", second = ""] = text.trimStart().split("\n", 2);
+  const place = first.endsWith(":") ? /^\s*\S{1,300}?:\d+/.exec(second)?.[0] : undefined;
+  return `${first.replace(/<\/?tool_use_error>/g, "")} ${place ?? ""}`;
 }
 
-const recordEvent = {
-  timeout: 5,
-  async run(event: HookEvent, context: Context<Options>) {
-    record(event, context, (await import("./lib/log/describe.ts")).describeEvent(event, context.project));
-  },
-};
+function subjectOf(call: ToolCall, project: string): Partial<Entry> {
+  if (call.kind === "shell") return { tool: call.tool, command: withoutFileContents(call.command) };
+  return { tool: call.tool, path: "path" in call ? displayPath(project, call.path) : undefined };
+}
 
-const recordCalls = {
+/** Reads and searches are logged only when they fail. */
+function describeCall(call: FinishedCall, project: string): Entry[] {
+  const subject = { ...subjectOf(call, project), ms: call.durationMs };
+  if (call.failed) return [{ type: "failure", ...subject, detail: firstLine(call.response) }];
+  if (call.kind === "shell") return [{ type: "command", ...subject }];
+  return changesFile(call) ? [{ type: "edit", ...subject }] : [];
+}
+
+function describeEvent(event: HookEvent, project: string): Entry[] {
+  switch (event.name) {
+    case "PostToolBatch":
+      return event.calls.flatMap((call) => describeCall(call, project));
+    case "SessionStart":
+      return [{ type: "session", detail: event.source }];
+    case "PreCompact":
+      return [{ type: "compaction", detail: event.trigger }];
+    case "StopFailure":
+      return [{ type: "failure", detail: firstLine(event.lastMessage || event.error) }];
+    default: {
+      // The client's own side jobs, such as compaction, stop as agents without a type.
+      const type = event.subagent?.type;
+      const change = event.name === "SubagentStart" ? "started" : "stopped";
+      return type ? [{ type: "subagent", detail: firstLine(`${type} ${change}`) }] : [];
+    }
+  }
+}
+
+function verdictOf({ outcome = {}, error }: HookResult, project: string): [Verdict, string?] {
+  if (error !== undefined) return ["error", error];
+  if (outcome.decision) return [outcome.decision, outcome.reason];
+  if (outcome.redirectTo) return ["redirect", displayPath(project, outcome.redirectTo)];
+  if (outcome.context) return ["context", outcome.context];
+  return outcome.notice ? ["notice", outcome.notice] : ["pass"];
+}
+
+function describeResult(event: HookEvent, result: HookResult, project: string): Entry {
+  const [decision, text] = verdictOf(result, project);
+  // A call that has finished has an entry of its own.
+  const namesCall = decision !== "pass" && "call" in event && !("calls" in event);
+  return {
+    type: "hook",
+    hook: result.hook,
+    event: event.name,
+    decision,
+    ms: Math.round(result.durationMs * 100) / 100,
+    ...(namesCall && subjectOf(event.call, project)),
+    detail: text && firstLine(text),
+  };
+}
+
+const record = {
   timeout: 5,
-  run(event: AfterCalls, context: Context<Options>) {
-    const calls = unloggedCalls(event).filter(
-      (call) => call.failed || call.kind === "shell" || changesFile(call),
-    );
-    return calls.length > 0 ? recordEvent.run({ ...event, calls }, context) : undefined;
-  },
+  run: (event: HookEvent, { project, options }: Context<{ keepDays: number }>) =>
+    writeEntries(event, project, describeEvent(event, project), options.keepDays),
 };
 
 export default defineHook({
   name: "activity-log",
   summary: "Records what the agent did, what each hook decided and how long it took.",
   stage: "report",
-  options,
+  options: {
+    keepDays: z._default(z.int().check(z.gte(1)), 30).check(z.describe("How many days entries are kept.")),
+  },
   on: {
-    // A batch lists failed and refused calls too, and the checkers start a process for it anyway.
-    PostToolBatch: recordCalls,
-    SessionStart: recordEvent,
-    SubagentStart: recordEvent,
-    SubagentStop: recordEvent,
-    PreCompact: recordEvent,
-    StopFailure: recordEvent,
+    // Unlike PostToolUse, a batch also lists the calls that failed or were refused.
+    PostToolBatch: record,
+    SessionStart: record,
+    SubagentStart: record,
+    SubagentStop: record,
+    PreCompact: record,
+    StopFailure: record,
   },
-  observe(event, context, earlier) {
-    const { project } = context;
-    const recordAs = (describe: typeof describeResult): void =>
-      record(
-        event,
-        context,
-        earlier.map((result) => describe(event, result, project)),
-      );
-    // Most runs have no text to clear of secrets, and so need not load the means.
-    if (!earlier.some(({ outcome, error }) => outcome ?? error)) return recordAs(quietRun);
-    return import("./lib/log/describe.ts").then((loaded) => recordAs(loaded.describeResult));
+  observe(event, { project, options }, results) {
+    const entries = results.map((result) => describeResult(event, result, project));
+    return writeEntries(event, project, entries, options.keepDays);
   },
-  commands: {
-    log: {
-      summary: "Show what the agent did and what the hooks decided.",
-      example: "--type command --since 2h",
-      flags: {
-        ...FILTERS,
-        type: {
-          summary: "Only these: edit, command, failure, subagent, compaction, session, hook.",
-          value: "types",
-        },
-        grep: { summary: "Only entries that hold this text.", value: "text" },
-        all: { summary: "Also the runs in which a hook had nothing to say." },
-        lines: {
-          summary: "How many of the latest entries. Default: 50, or all with --since.",
-          value: "count",
-          short: "n",
-        },
-        follow: { summary: "Keep showing new entries as they come.", short: "f" },
-        json: { summary: "One JSON object a line, as stored." },
-      },
-      run: async (context) => (await import("./lib/log/log.ts")).showLog(context),
-    },
-    stats: {
-      summary: "Show what each hook caught, and its median and p95 cost.",
-      example: "--since 7d",
-      flags: { ...FILTERS, json: { summary: "The figures as JSON." } },
-      run: async (context) => (await import("./lib/log/stats.ts")).showStats(context),
-    },
-  },
+  commands: { log: logCommand, stats: statsCommand },
 });

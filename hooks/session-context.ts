@@ -1,9 +1,169 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import {
+  defineHook,
+  displayPath,
+  foldersUpTo,
+  git,
+  listSome,
+  notYetTold,
+  oneLine,
+  readText,
+  tellModel,
+  truncate,
+} from "hookpack";
+import {
+  gitFolder,
+  packageManager,
+  readPackageJson,
+  readToml,
+  virtualEnvIn,
+  virtualEnvPrograms,
+} from "hookpack/project";
+import { excerpt } from "hookpack/secrets";
 import * as z from "zod/mini";
-import { notYetTold } from "./lib/api/not-yet-told.ts";
-import { gitFolder } from "./lib/project/git-head.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import { tellModel } from "./lib/api/outcomes.ts";
-import { describeCommands } from "./lib/environment/commands.ts";
+
+const STATUS_TIMEOUT_MS = 3000;
+const PLAIN_OUTPUT = ["-c", "color.status=false", "-c", "core.quotePath=false"];
+const STATUS = ["status", "--short", "--branch", "--untracked-files=normal"];
+/** The file in .git that marks each unfinished operation. */
+const OPERATIONS = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase or am",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  BISECT_LOG: "bisect",
+};
+const CONFLICT = /^(?:U.|.U|AA|DD) /;
+
+function describeStatus(cwd: string, most: number): string[] {
+  let status: string | undefined;
+  try {
+    status = git(cwd, [...PLAIN_OUTPUT, ...STATUS], { timeoutMs: STATUS_TIMEOUT_MS });
+  } catch {
+    return ["git status is slow here, so the changes are not listed."];
+  }
+  if (status === undefined) return [];
+  const [header = "", ...changes] = status.trimEnd().split("\n");
+  const branch = `Branch: ${excerpt(header.slice("## ".length).replace("...", ", tracking "), 200)}`;
+  if (changes.length === 0) return [branch, "No uncommitted changes."];
+  const conflictsFirst = changes.toSorted((a, b) => Number(CONFLICT.test(b)) - Number(CONFLICT.test(a)));
+  const entries = conflictsFirst.map((change, rank) => (rank < most ? excerpt(change, 120) : change));
+  return [branch, `Uncommitted changes (${changes.length})${most ? `: ${listSome(entries, most)}` : "."}`];
+}
+
+function describeCommits(cwd: string, count: number): string[] {
+  const log = count > 0 && git(cwd, ["log", `-${count}`, "--no-show-signature", "--format=%h %s"]);
+  if (!log) return [];
+  const commits = log.trimEnd().split("\n");
+  return ["Last commits:", ...commits.map((commit) => `  ${excerpt(commit, 100)}`)];
+}
+
+function describeRepository(cwd: string, limits: { commits: number; changedFiles: number }): string[] {
+  const folder = gitFolder(cwd);
+  if (!folder) return [];
+  const operation = Object.entries(OPERATIONS).find(([mark]) => existsSync(join(folder, mark)))?.[1];
+  return [
+    ...describeStatus(cwd, limits.changedFiles),
+    ...(operation ? [`A ${operation} is in progress.`] : []),
+    ...describeCommits(cwd, limits.commits),
+  ];
+}
+
+const MAX_NAMES = 15;
+/** These scripts and tasks are listed first. */
+const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
+const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
+
+const TASK_FILES = [
+  { runner: "make", files: ["GNUmakefile", "Makefile"], task: /^(\w[\w-]*)[ \t]*:(?!:*=)/gm },
+  { runner: "just", files: ["justfile", "Justfile"], task: /^@?([a-z][\w-]*)(?: [^:\n]*)?:(?!=)/gim },
+];
+const PYTHON_MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
+/** Each tool's own files, which show that it is used as its table in pyproject.toml does. */
+const PYTHON_TOOLS = {
+  pytest: ["pytest.ini", "conftest.py", "tests/conftest.py"],
+  ruff: ["ruff.toml", ".ruff.toml"],
+  black: [],
+  mypy: ["mypy.ini"],
+  pyright: ["pyrightconfig.json"],
+  tox: ["tox.ini"],
+};
+const TOOLCHAINS = {
+  "Cargo.toml": "Rust: cargo build, cargo test",
+  "go.mod": "Go: go build ./..., go test ./...",
+  "manage.py": "Django: python manage.py <command>",
+  "deno.json": "Deno: deno task, deno test",
+  gradlew: "Gradle: ./gradlew build, ./gradlew test",
+  "pom.xml": "Maven: mvn package, mvn test",
+  Gemfile: "Ruby: bundle exec <command>",
+  "composer.json": "PHP: composer run <script>",
+  "mix.exs": "Elixir: mix compile, mix test",
+};
+
+const has = (folder: string, file: string): boolean => existsSync(join(folder, file));
+
+function listNames(names: string[]): string {
+  const ranked = names.toSorted((a, b) => Number(EVERYDAY.test(b)) - Number(EVERYDAY.test(a)));
+  return listSome([...new Set(ranked.map((name) => truncate(oneLine(name), 40)))], MAX_NAMES);
+}
+
+function nodeCommands(folder: string): string[] {
+  const manifest = readPackageJson(folder);
+  if (!manifest) return [];
+  const all = typeof manifest.scripts === "object" ? Object.keys(manifest.scripts ?? {}) : [];
+  const runsWithAnother = (name: string): boolean => all.includes(/^(?:pre|post)(.+)/.exec(name)?.[1] ?? "");
+  const scripts = all.filter((name) => !RUN_BY_THE_MANAGER.test(name) && !runsWithAnother(name));
+  const manager = packageManager(folder);
+  const list = scripts.length > 0 ? ` Scripts (${manager} run <name>): ${listNames(scripts)}` : "";
+  return [`Package manager: ${manager}.${list}`];
+}
+
+async function pythonCommands(folder: string): Promise<string[]> {
+  const pyproject = await readToml(join(folder, "pyproject.toml"));
+  if (!pyproject && !["requirements.txt", "setup.py", "Pipfile"].some((file) => has(folder, file))) return [];
+  const [, manager] =
+    Object.entries(PYTHON_MANAGERS).find(([lock, name]) => has(folder, lock) || pyproject?.tool?.[name]) ??
+    [];
+  const virtualEnv = virtualEnvIn(folder);
+  const tools = Object.entries(PYTHON_TOOLS)
+    .filter(([name, files]) => pyproject?.tool?.[name] || files.some((file) => has(folder, file)))
+    .map(([name]) => name);
+  const scripts = Object.keys(pyproject?.project?.scripts ?? pyproject?.tool?.poetry?.scripts ?? {});
+  const facts = [
+    manager ? `Python: ${manager} (${manager} run <command>)` : "Python project",
+    virtualEnv && `Programs in ${displayPath(folder, virtualEnvPrograms(virtualEnv))}`,
+    tools.length > 0 && `Tools: ${tools.join(", ")}`,
+    scripts.length > 0 && `Scripts: ${listNames(scripts)}`,
+  ];
+  return [facts.filter(Boolean).join(". ")];
+}
+
+function taskCommands(folder: string): string[] {
+  return TASK_FILES.flatMap(({ runner, files, task }) => {
+    const text = files.map((file) => readText(join(folder, file))).find(Boolean) ?? "";
+    const names = Array.from(text.matchAll(task), ([, name]) => name!);
+    return names.length > 0 ? `Tasks (${runner} <name>): ${listNames(names)}` : [];
+  });
+}
+
+async function commandsIn(folder: string): Promise<string[]> {
+  const toolchains = Object.entries(TOOLCHAINS).flatMap(([file, line]) => (has(folder, file) ? line : []));
+  return [...nodeCommands(folder), ...(await pythonCommands(folder)), ...toolchains, ...taskCommands(folder)];
+}
+
+/** The project's commands, then those of each folder on the way down to the working directory. */
+async function describeCommands(project: string, cwd: string): Promise<string[]> {
+  const lines: string[] = [];
+  for (const folder of foldersUpTo(project, cwd).reverse()) {
+    const place = folder === project ? "" : `In ${displayPath(project, folder)}: `;
+    // A package with no scripts would only name the root's manager again.
+    const addsSomething = (line: string): boolean => !line.endsWith(".") || !lines[0]?.startsWith(line);
+    lines.push(...(await commandsIn(folder)).filter(addsSomething).map((line) => place + line));
+  }
+  return lines;
+}
 
 const count = (): z.ZodMiniInt => z.int().check(z.gte(0), z.lte(50));
 
@@ -19,13 +179,9 @@ export default defineHook({
     SessionStart: {
       timeout: 10,
       async run(event, { project, options }) {
-        const { cwd } = event;
-        const repository = gitFolder(cwd);
-        const work = repository
-          ? (await import("./lib/environment/repository.ts")).describeRepository(cwd, repository, options)
-          : [];
-        const parts = [work, await describeCommands(project, cwd)].map((lines) => lines.join("\n"));
-        const news = notYetTold("session-context", event, parts);
+        const parts = [describeRepository(event.cwd, options), await describeCommands(project, event.cwd)];
+        const texts = parts.map((lines) => lines.join("\n"));
+        const news = notYetTold("session-context", event, texts);
         return news.length > 0 ? tellModel(news.join("\n")) : undefined;
       },
     },

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { hasCode } from "../system/errors.ts";
 
-export interface DirenvAnswer {
+interface DirenvAnswer {
   values?: Record<string, string>;
   programFolders?: string[];
   watch: string[];

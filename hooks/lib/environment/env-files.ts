@@ -1,8 +1,9 @@
 /** Finds and reads env files. */
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode, messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
+import { entriesOf } from "../system/walk.ts";
 
 export interface EnvFile {
   path: string;
@@ -11,13 +12,14 @@ export interface EnvFile {
 }
 
 const MAX_KB = 1024;
-const DEEPEST = 3;
+const MAX_DEPTH = 3;
 const MAX_FOLDERS = 500;
 const ENV_FILE = /^\.env(?:$|[._-])|\.env$/;
 const NEVER_LOADED =
   /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults|schema|bak|backup|old|orig|swp)\b|~$/;
-const NOT_THE_PROJECTS = /^(?:\..*|node_modules|vendor|venv|dist|build|target|coverage|__pycache__)$/;
+const SKIPPED_FOLDERS = /^(?:\..*|node_modules|vendor|venv|dist|build|target|coverage|__pycache__)$/;
 
+/** A missing file has no values. One that cannot be read has a `problem`, worded for the person. */
 export async function readEnvFile(path: string): Promise<EnvFile> {
   const skipped = (cause?: string): EnvFile => ({
     path,
@@ -39,28 +41,19 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // The agent's programs cannot load a file from there either.
-    return [];
-  }
-}
-
 /**
  * The env files, besides `loaded`, that a program started in `folders[0]` may read: those beside the
  * loaded ones, and those of the packages below.
  */
 export function findOtherEnvFiles(folders: string[], loaded: string[]): string[] {
-  const queue = folders.map((folder, rank) => ({ folder, depthLeft: rank === 0 ? DEEPEST : 0 }));
+  const queue = folders.map((folder, rank) => ({ folder, depthLeft: rank === 0 ? MAX_DEPTH : 0 }));
   const found: string[] = [];
   for (const { folder, depthLeft } of queue) {
     for (const entry of entriesOf(folder)) {
       const { name } = entry;
       if (!entry.isDirectory()) {
         if (ENV_FILE.test(name) && !NEVER_LOADED.test(name)) found.push(join(folder, name));
-      } else if (depthLeft > 0 && queue.length < MAX_FOLDERS && !NOT_THE_PROJECTS.test(name)) {
+      } else if (depthLeft > 0 && queue.length < MAX_FOLDERS && !SKIPPED_FOLDERS.test(name)) {
         queue.push({ folder: join(folder, name), depthLeft: depthLeft - 1 });
       }
     }

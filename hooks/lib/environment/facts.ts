@@ -1,15 +1,15 @@
 /** What the project's own files say about it. */
 import { basename, dirname, join, relative } from "node:path";
-import { currentBranch } from "../project/git-head.ts";
 import { git } from "../system/git.ts";
 import { readPackageJson } from "../project/package-manager.ts";
-import { clientWorktree } from "../project/project.ts";
+import { mainCheckout } from "../project/project.ts";
 import { readToml } from "../system/toml.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../project/virtual-env.ts";
 
+/** The files that `projectIdentity` reads. */
 export const MANIFESTS = ["package.json", "pyproject.toml", "Cargo.toml"];
 
-async function readIdentity(folder: string): Promise<Record<string, unknown> | undefined> {
+async function readManifest(folder: string): Promise<Record<string, unknown> | undefined> {
   const npm = readPackageJson(folder);
   if (npm?.name) return npm;
   const python = await readToml(join(folder, "pyproject.toml"));
@@ -18,13 +18,12 @@ async function readIdentity(folder: string): Promise<Record<string, unknown> | u
   );
 }
 
-export async function projectFacts(project: string, cwd: string): Promise<Record<string, string>> {
-  const { name, version } = (await readIdentity(project)) ?? {};
-  const branch = currentBranch(cwd);
+/** The name and version in the project's manifest. Without a name there, it is the folder's. */
+export async function projectIdentity(project: string): Promise<{ name: string; version?: string }> {
+  const { name, version } = (await readManifest(project)) ?? {};
   return {
-    PROJECT_NAME: typeof name === "string" ? name : basename(clientWorktree(project)?.main ?? project),
-    ...(typeof version === "string" && { PROJECT_VERSION: version }),
-    ...(branch && { GIT_BRANCH: branch }),
+    name: typeof name === "string" ? name : basename(mainCheckout(project)),
+    version: typeof version === "string" ? version : undefined,
   };
 }
 

@@ -10,7 +10,7 @@ import { toPosix } from "../system/paths.ts";
 import { sessionState } from "../state/state.ts";
 import { virtualEnvPrograms } from "../project/virtual-env.ts";
 
-export interface ShellSetup {
+interface ShellSetup {
   exported: { name: string; value: string }[];
   virtualEnv?: string;
   /** To go in front of PATH. */
@@ -39,7 +39,8 @@ function shellScript({ exported, virtualEnv, programFolders = [] }: ShellSetup):
   return `${lines.join("\n")}\n`;
 }
 
-export function publish(setup: ShellSetup, sessionId: string, envFile?: string): void {
+/** Makes this the environment of the session's shell commands, in place of the one before. */
+export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFile?: string): void {
   const script = join(sessionState(sessionId), "env.sh");
   const text = shellScript(setup);
   if (readText(script) !== text) writeAtomic(script, text, 0o600);

@@ -1,5 +1,3 @@
-/** A command is logged, but the text that it writes to a file is not. The shell parser costs too much here. */
-
 const MAX_READ = 16_384;
 const HERE_DOCUMENT = /(?<!<)(<<-?[ \t]*\\?(["']?)([\w.-]+)\2.*)\r?\n[^]*?(?:^[ \t]*\3\r?$|(?![^]))/gm;
 const POWERSHELL_HERE_STRING = /@(["'])\r?\n[^]*?(?:^\1@|(?![^]))/gm;
@@ -7,6 +5,7 @@ const QUOTED = /\\.|'[^']*'?|"(?:[^"\\]|\\[^])*"?/g;
 const PRINTED_TO_FILE =
   /\b(echo|printf) (?:'[^']*'|"(?:[^"\\]|\\[^])*"|[^'"\n;&|<>]){1,1024}?(?<!\s\d)(?=>>?(?![&>]| ?\/dev\/)|\| ?(?:sudo )?tee\b)/g;
 
+/** A command without the text that it writes to files. Patterns do here, as the shell parser loads too slowly. */
 export function withoutFileContents(command: string): string {
   let text = command.slice(0, MAX_READ);
   if (text.includes("\n")) {

@@ -1,12 +1,12 @@
 /** The log's format. */
-import type { HookEvent } from "../api/events.ts";
-import type { HookResult } from "../api/hook.ts";
 import type { Decision } from "../api/outcomes.ts";
 
 export const TYPES = ["edit", "command", "failure", "subagent", "compaction", "session", "hook"] as const;
 
-export type Answer = Decision | "redirect" | "context" | "notice" | "error" | "pass";
+/** What a hook did with an event. */
+export type Verdict = Decision | "redirect" | "context" | "notice" | "error" | "pass";
 
+/** One line of the log. */
 export interface Entry {
   type: (typeof TYPES)[number];
   tool?: string;
@@ -15,7 +15,7 @@ export interface Entry {
   detail?: string;
   hook?: string;
   event?: string;
-  decision?: Answer;
+  decision?: Verdict;
   ms?: number;
 }
 
@@ -25,12 +25,4 @@ export interface StoredEntry extends Entry {
   time: string;
   session: string;
   agent?: string;
-}
-
-export function stamped({ sessionId, subagent }: HookEvent, entry: Entry): StoredEntry {
-  return { v: 1, time: new Date().toISOString(), session: sessionId, agent: subagent?.id, ...entry };
-}
-
-export function quietRun({ name }: HookEvent, { hook, durationMs }: HookResult): Entry {
-  return { type: "hook", hook, event: name, decision: "pass", ms: Math.round(durationMs * 100) / 100 };
 }

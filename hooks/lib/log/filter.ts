@@ -1,9 +1,15 @@
 /** The flags that `log` and `stats` share. */
 import { UsageError } from "../system/errors.ts";
-import type { CommandContext } from "../api/commands.ts";
+import type { CommandContext, Flag } from "../api/commands.ts";
 import { suggestion } from "../system/text.ts";
 import { type StoredEntry, TYPES } from "./entry.ts";
 import { openLog } from "./reader.ts";
+
+export const FILTER_FLAGS: Record<string, Flag> = {
+  since: { summary: "Only what is newer than an age (30m, 2h, 7d) or a date.", value: "when" },
+  session: { summary: "Only one session: the start of its id, or `last`.", value: "id" },
+  hook: { summary: "Only what this hook decided.", value: "name" },
+};
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { UsageError } from "../system/errors.ts";
-import type { CommandContext } from "../api/commands.ts";
+import type { Command, CommandContext } from "../api/commands.ts";
 import { paint, wrap } from "../system/terminal.ts";
+import { duration, localDay } from "../system/times.ts";
 import type { StoredEntry } from "./entry.ts";
-import { entryFilter } from "./filter.ts";
+import { entryFilter, FILTER_FLAGS } from "./filter.ts";
 import { openLog } from "./reader.ts";
-import { duration, localClock, localDay } from "./times.ts";
 
 const POLL_MS = 200;
 const LABEL_WIDTH = "keep-working".length;
@@ -20,17 +20,9 @@ const COLOURS: Record<string, Parameters<typeof paint>[0]> = {
   "keep-working": "yellow",
 };
 
-function formatEntry({
-  time,
-  type,
-  agent,
-  hook,
-  event,
-  decision,
-  ms = 0,
-  tool,
-  ...entry
-}: StoredEntry): string {
+function formatEntry(entry: StoredEntry): string {
+  const { time, type, agent, hook, event, decision, ms = 0, tool } = entry;
+  const clock = new Date(time).toTimeString().slice(0, 8);
   const label = decision ?? type;
   const subject =
     entry.command ?? (type === "edit" ? entry.path : [tool, entry.path].filter(Boolean).join(" "));
@@ -38,7 +30,7 @@ function formatEntry({
   const text = `${agent && type !== "subagent" ? "(subagent) " : ""}${lines.join("\n")}`;
   // In a pipe, one entry is one line.
   const shown = process.stdout.isTTY ? wrap(text, TEXT_COLUMN) : text.replaceAll("\n", " | ");
-  return `${paint("dim", localClock(time))} ${paint(COLOURS[label] ?? "dim", label.padEnd(LABEL_WIDTH))} ${shown}`;
+  return `${paint("dim", clock)} ${paint(COLOURS[label] ?? "dim", label.padEnd(LABEL_WIDTH))} ${shown}`;
 }
 
 /** Prints entries under a heading for each day and session. */
@@ -58,7 +50,7 @@ function wantedCount({ lines, since }: CommandContext<unknown>["flags"]): number
   return Number(lines);
 }
 
-export async function showLog(context: CommandContext<unknown>): Promise<void> {
+async function showLog(context: CommandContext<unknown>): Promise<void> {
   const { flags, project, print } = context;
   const count = wantedCount(flags);
   const matches = entryFilter(context);
@@ -81,3 +73,26 @@ export async function showLog(context: CommandContext<unknown>): Promise<void> {
     log.fresh().filter(isWanted).forEach(show);
   }
 }
+
+/** Prints the log's entries. */
+export const logCommand: Command<unknown> = {
+  summary: "Show what the agent did and what the hooks decided.",
+  example: "--type command --since 2h",
+  flags: {
+    ...FILTER_FLAGS,
+    type: {
+      summary: "Only these: edit, command, failure, subagent, compaction, session, hook.",
+      value: "types",
+    },
+    grep: { summary: "Only entries that hold this text.", value: "text" },
+    all: { summary: "Also the runs in which a hook had nothing to say." },
+    lines: {
+      summary: "How many of the latest entries. Default: 50, or all with --since.",
+      value: "count",
+      short: "n",
+    },
+    follow: { summary: "Keep showing new entries as they come.", short: "f" },
+    json: { summary: "One JSON object a line, as stored." },
+  },
+  run: showLog,
+};

@@ -1,10 +1,10 @@
-import type { CommandContext } from "../api/commands.ts";
+import type { Command, CommandContext } from "../api/commands.ts";
 import { paint, terminalWidth, wrap } from "../system/terminal.ts";
 import { plural, truncate } from "../system/text.ts";
-import { entryFilter } from "./filter.ts";
+import { duration, localDay } from "../system/times.ts";
+import { entryFilter, FILTER_FLAGS } from "./filter.ts";
 import { openLog } from "./reader.ts";
 import { type HookSummary, summarise, type Summary } from "./summary.ts";
-import { duration, localDay } from "./times.ts";
 
 const BAR_WIDTH = 12;
 const COUNTED = ["edit", "command", "failure", "compaction"];
@@ -47,7 +47,7 @@ function catches({ hook, decisions, top }: HookSummary): string[] {
   return [[`${paint("bold", hook)}: ${counts.join(", ")}`, ...lines].join("\n")];
 }
 
-export function showStats(context: CommandContext<unknown>): void {
+function showStats(context: CommandContext<unknown>): void {
   const { flags, project, print } = context;
   const matches = entryFilter(context);
   const files = Array.from(openLog(project).backwards(), (entries) => entries.filter(matches));
@@ -59,3 +59,11 @@ export function showStats(context: CommandContext<unknown>): void {
   const sections = hooks.length > 0 ? [`${table(hooks)}\n${note}`, ...hooks.flatMap(catches)] : [];
   print([headline(summary), ...sections].join("\n\n"));
 }
+
+/** Prints figures for each hook. */
+export const statsCommand: Command<unknown> = {
+  summary: "Show what each hook caught, and its median and p95 cost.",
+  example: "--since 7d",
+  flags: { ...FILTER_FLAGS, json: { summary: "The figures as JSON." } },
+  run: showStats,
+};

@@ -4,15 +4,17 @@
  */
 import { appendFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { clientWorktree } from "../project/project.ts";
+import type { HookEvent } from "../api/events.ts";
+import { mainCheckout } from "../project/project.ts";
 import { projectState, prune } from "../state/state.ts";
-import type { StoredEntry } from "./entry.ts";
+import type { Entry, StoredEntry } from "./entry.ts";
 
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_FILES = 50;
+const MAX_LENGTHS = { command: 500, path: 500, detail: 200 };
 
 export function logFolder(project: string): string {
-  return projectState(clientWorktree(project)?.main ?? project, "activity");
+  return projectState(mainCheckout(project), "activity");
 }
 
 /** Oldest first. */
@@ -40,4 +42,29 @@ export function append(project: string, entries: StoredEntry[], keepDays: number
   const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
   appendFileSync(join(folder, name), lines, { mode: 0o600 });
   if (name !== newest) prune(folder, { days: keepDays, entries: MAX_FILES });
+}
+
+/** Adds entries to the project's log, with each text cut to one line and cleared of secrets. */
+export async function writeEntries(
+  { sessionId, subagent }: HookEvent,
+  project: string,
+  entries: Entry[],
+  keepDays: number,
+): Promise<void> {
+  if (entries.length === 0) return;
+  const time = new Date().toISOString();
+  const stored = entries.map((entry): StoredEntry => ({
+    v: 1,
+    time,
+    session: sessionId,
+    agent: subagent?.id,
+    ...entry,
+  }));
+  for (const entry of stored) {
+    for (const field of ["command", "path", "detail"] as const) {
+      // Most entries hold no text, and then the secret patterns are not loaded.
+      entry[field] &&= (await import("../secrets/redact.ts")).excerpt(entry[field], MAX_LENGTHS[field]);
+    }
+  }
+  append(project, stored, keepDays);
 }

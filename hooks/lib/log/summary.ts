@@ -1,11 +1,11 @@
 /** The figures behind `stats`. */
-import type { Answer, StoredEntry } from "./entry.ts";
+import type { Verdict, StoredEntry } from "./entry.ts";
 
 export interface HookSummary {
   hook: string;
   runs: number;
   caught: number;
-  decisions: Partial<Record<Answer, number>>;
+  decisions: Partial<Record<Verdict, number>>;
   medianMs: number;
   p95Ms: number;
   /** What it caught most often. */
@@ -23,7 +23,7 @@ export interface Summary {
 
 const MAX_LISTED = 3;
 
-/** A briefing at the start of a session is no catch. Feedback on a tool call is. */
+/** A catch is an objection, or feedback on a tool call. Context at the start of a session is none. */
 function isCatch({ decision, event = "" }: StoredEntry): boolean {
   if (decision === "context") return event.includes("Tool");
   return decision === "deny" || decision === "ask" || decision === "keep-working" || decision === "redirect";

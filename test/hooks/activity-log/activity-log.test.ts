@@ -89,9 +89,15 @@ test("it records each hook's decision and time", async () => {
 test("a call that arrives alone and again in its batch is logged once", async () => {
   const space = folder();
   const [one, two] = ["one", "two"].map((id) => ({ ...bash(id), id }));
-  await decide(space, activityLog, after(one, { duration_ms: 12 }));
-  await decide(space, activityLog, batch(one, two));
-  expect(await logged(space)).toMatchObject([{ command: "one", ms: 12 }, { command: "two" }]);
+  await fire(space, ["activity-log"], after(one, { duration_ms: 12 }));
+  await fire(space, ["activity-log"], batch(one, two));
+  expect(await logged(space)).toMatchObject([{ command: "one" }, { command: "two" }]);
+});
+
+test("where single calls stand in for batches, each is logged with its time", async () => {
+  const space = folder();
+  await fire(space, "activity-log", after(bash("one"), { duration_ms: 12 }));
+  expect(await logged(space)).toMatchObject([{ command: "one", ms: 12 }]);
 });
 
 test.for([

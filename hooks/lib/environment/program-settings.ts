@@ -1,5 +1,3 @@
-/** Variables that change which programs run, what they load, or where they connect. */
-
 const PREFIXES = [
   "LD_ DYLD_ BASH ZSH_ GIT_ GH_ SSH_ SUDO_ XDG_ LC_ LESS MALLOC_ GLIBC_ GCONV_ OPENSSL_ SSL_CERT_",
   "NODE_ NPM_CONFIG_ PNPM_ YARN_ BUN_ DENO_ COREPACK_ NVM_ VOLTA_ TS_NODE_ TSX_ ESBUILD_ DOTENV_ HUSKY LEFTHOOK",
@@ -22,8 +20,9 @@ const NAMES = new Set(
   ].flatMap((group) => group.split(" ")),
 );
 
-/** Case is ignored, as it is by Windows and npm. In zsh, `path` is PATH. */
-export function steersPrograms(name: string): boolean {
+/** Whether a variable changes which programs run, what they load, or where they connect. */
+export function changesPrograms(name: string): boolean {
+  // Windows and npm ignore case, and in zsh `path` is PATH.
   const upper = name.toUpperCase();
   return NAMES.has(upper) || PREFIXES.some((prefix) => upper.startsWith(prefix));
 }

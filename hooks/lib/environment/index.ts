@@ -1,0 +1,6 @@
+/** `hookpack/environment`: reading env files, and setting variables in the agent's shell. */
+export { askDirenv } from "./direnv.ts";
+export { type EnvFile, findOtherEnvFiles, readEnvFile } from "./env-files.ts";
+export { MANIFESTS, projectIdentity, trustedVirtualEnv } from "./facts.ts";
+export { changesPrograms } from "./program-settings.ts";
+export { setShellEnvironment } from "./shell-script.ts";
