@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
-import { textOf } from "../support/mock-api.ts";
+import { textOf } from "../../scripts/scripted-client/mock-api.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
 import { CONCEPTS, overview, page, serve, withWiki } from "../support/wiki.ts";

@@ -1,7 +1,7 @@
 /** Drives the real Copilot CLI, offline. It really runs the scripted calls, so they must stay inside the workspace. */
 import { join } from "node:path";
 import { modelView } from "./claude.ts";
-import { type Script, startMockApi } from "./mock-api.ts";
+import { type Script, startMockApi } from "../../scripts/scripted-client/mock-api.ts";
 import { runProgram } from "./run.ts";
 import { repository } from "./workspace.ts";
 

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
 import { claudeProgram, clientEnv } from "./claude.ts";
-import { type Script, startMockApi } from "./mock-api.ts";
+import { type Script, startMockApi } from "../../scripts/scripted-client/mock-api.ts";
 import { writeFiles } from "./workspace.ts";
 
 /** Starts a turn. `screen()` is all that the terminal has been sent. */

@@ -6,7 +6,7 @@ import { addPnpm } from "../../scripts/bench/day/project.ts";
 import { pythonPackage } from "../../scripts/bench/day/python-package.ts";
 import { viteApp } from "../../scripts/bench/day/vite-app.ts";
 import { runClaude } from "../support/claude.ts";
-import { textOf } from "../support/mock-api.ts";
+import { textOf } from "../../scripts/scripted-client/mock-api.ts";
 import { install } from "../support/packed.ts";
 import { workspace } from "../support/workspace.ts";
 

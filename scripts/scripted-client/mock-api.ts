@@ -1,34 +1,65 @@
 /** A scripted Messages API on loopback. */
 import { randomUUID } from "node:crypto";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+
+export interface Call {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+export interface Block {
+  type?: string;
+  text?: string;
+  content?: string | Block[];
+  input?: object;
+  tool_use_id?: string;
+  is_error?: boolean;
+}
+
+export interface Request {
+  model: string;
+  stream?: boolean;
+  tools?: object[];
+  messages: { role: string; content: string | Block[] }[];
+}
+
+type Reply = string | Call | Call[] | { status: number; error: object };
 
 /**
  * One model reply: a tool call, several in one message, text that ends the turn, an API error,
  * or a function of the request that gives one of those.
  */
-export type Step =
-  | string
-  | { tool: string; input: object }
-  | { tool: string; input: object }[]
-  | { status: number; error: object }
-  | ((request: any) => Step | undefined | Promise<Step | undefined>);
+export type Step = Reply | ((request: Request) => Reply | undefined | Promise<Reply | undefined>);
 
 export interface Script {
   steps?: Step[];
   /** By a marker in the subagent's prompt. */
   subagents?: Record<string, Step[]>;
   /** Answers requests that offer no tools: titles, summaries and prompt hooks. */
-  sideJob?: (request: any) => string | undefined;
+  sideJob?: (request: Request) => string | undefined;
 }
 
-export function textOf(content): string {
+export interface MockApi {
+  url: string;
+  requests: { lane: string; body: Request }[];
+  calls: (Call & { id: string; lane: string })[];
+  /** What function steps threw, such as a failed assertion. */
+  errors: unknown[];
+  close: () => void;
+}
+
+export function textOf(content: Block["content"]): string {
   if (typeof content === "string") return content;
   return (content ?? []).map((block) => block.text ?? textOf(block.content)).join("\n");
 }
 
-function streamEvents(message, blocks, stop_reason) {
+function streamEvents(
+  message: object,
+  blocks: Block[],
+  stop_reason: string,
+): { type: string; [field: string]: unknown }[] {
   const perBlock = blocks.flatMap((block, index) => {
     const [empty, delta] =
       block.type === "text"
@@ -48,37 +79,38 @@ function streamEvents(message, blocks, stop_reason) {
   ];
 }
 
-function sendMessage(response, { model, stream }, blocks) {
+function sendMessage(response: ServerResponse, { model, stream }: Request, blocks: Block[]): ServerResponse {
   const usage = { input_tokens: 10, output_tokens: 1 };
   const message = { id: `msg_${randomUUID()}`, type: "message", role: "assistant", model, usage };
   const stop_reason = blocks.some((block) => block.type === "tool_use") ? "tool_use" : "end_turn";
   response.setHeader("content-type", stream ? "text/event-stream" : "application/json");
   if (!stream) return response.end(JSON.stringify({ ...message, content: blocks, stop_reason }));
   const events = streamEvents(message, blocks, stop_reason);
-  response.end(events.map((each) => `event: ${each.type}\ndata: ${JSON.stringify(each)}\n\n`).join(""));
+  return response.end(
+    events.map((each) => `event: ${each.type}\ndata: ${JSON.stringify(each)}\n\n`).join(""),
+  );
 }
 
-export async function startMockApi({ steps = [], subagents = {}, sideJob }: Script) {
+export async function startMockApi({ steps = [], subagents = {}, sideJob }: Script): Promise<MockApi> {
   const queues = new Map(
     Object.entries({ main: steps, ...subagents }).map(([lane, list]) => [lane, [...list]]),
   );
-  const requests: { lane: string; body: any }[] = [];
-  const calls: { id: string; lane: string; tool: string; input: any }[] = [];
+  const requests: MockApi["requests"] = [];
+  const calls: MockApi["calls"] = [];
   const errors: unknown[] = [];
 
-  async function answer(request, response) {
-    if (request.method !== "POST" || request.url.split("?")[0] !== "/v1/messages") {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<ServerResponse> {
+    if (request.method !== "POST" || request.url?.split("?")[0] !== "/v1/messages") {
       return response.writeHead(404).end("{}");
     }
-    const body: any = await json(request);
-    const opening = textOf(body.messages[0].content);
+    const body = (await json(request)) as Request;
+    const opening = textOf(body.messages[0]?.content);
     const marker = Object.keys(subagents).find((each) => opening.includes(each));
     const lane = body.tools?.length ? (marker ?? "main") : "side";
     requests.push({ lane, body });
-    let step: any = lane === "side" ? sideJob : queues.get(lane)!.shift();
-    if (typeof step === "function") step = await step(body);
-    step ??= "done";
-    if (step.status) {
+    const next = lane === "side" ? sideJob : queues.get(lane)!.shift();
+    const step = (typeof next === "function" ? await next(body) : next) ?? "done";
+    if (typeof step === "object" && "status" in step) {
       response.writeHead(step.status, { "content-type": "application/json", "x-should-retry": "false" });
       return response.end(JSON.stringify({ type: "error", error: step.error }));
     }
@@ -88,7 +120,7 @@ export async function startMockApi({ steps = [], subagents = {}, sideJob }: Scri
       calls.push({ ...part, id, lane });
       return { type: "tool_use", id, name: part.tool, input: part.input };
     });
-    sendMessage(response, body, blocks);
+    return sendMessage(response, body, blocks);
   }
 
   const server = createServer((request, response) => {
@@ -102,7 +134,6 @@ export async function startMockApi({ steps = [], subagents = {}, sideJob }: Scri
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
     calls,
-    /** What function steps threw, such as a failed assertion. */
     errors,
     close() {
       server.closeAllConnections();
