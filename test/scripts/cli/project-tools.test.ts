@@ -85,6 +85,21 @@ test.for(Object.entries(TOOLS))("%s", async ([, [[program, ...args], sign]]) => 
   expect(second).toEqual(first);
 });
 
+test("a copied script, which tools do collect, passes the linters and formatters", async () => {
+  const space = workspace({
+    "eslint.config.mjs": 'export default [{ rules: { "no-undef": "error", semi: "error" } }];',
+  });
+  await succeed(space, "copy", "session-context", ".");
+  const tools = [ESLINT_9.slice(0, 2), ESLINT_10.slice(0, 2), TOOLS.Prettier[0].slice(0, 3), TOOLS.Biome[0]];
+  for (const [program, ...args] of tools) {
+    const run = await runProgram(program, [...args, "session-context.cjs"], {
+      cwd: space.project,
+      env: space.env,
+    });
+    expect(run.code, run.stdout + run.stderr).toBe(0);
+  }
+});
+
 test("typescript-preset commits at most 12 files and 700 kB", async () => {
   const space = workspace();
   await succeed(space, "install", "typescript-preset");
