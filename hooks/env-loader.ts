@@ -21,6 +21,7 @@ import {
   readEnvFile,
   setShellEnvironment,
   trustedVirtualEnv,
+  variablesOf,
 } from "hookpack/environment";
 import { gitFolder } from "hookpack/project";
 import * as z from "zod/mini";
@@ -66,16 +67,9 @@ async function projectVariables(project: string, folder: string): Promise<Variab
 
 /** Marks the variables that are too risky to export unasked. */
 async function screen(values: Record<string, string>, source: "file" | "direnv"): Promise<Variable[]> {
-  if (Object.keys(values).length === 0) return [];
-  const { isSecretVariable, looksRandom } = await import("hookpack/secrets");
-
-  // The last line of an unquoted key, such as `dGhl…Zm94==`, parses as a name, and the model is told names.
-  const isPartOfKey = (name: string, value: string): boolean =>
-    name.length > 128 || (/^=?$/.test(value) && /[a-z]/.test(name) && looksRandom(name, 12));
-
-  function riskOf(name: string, value: string): string | undefined {
+  function riskOf(name: string, value: string, isSecret: boolean): string | undefined {
     // dotenvx decrypts a value as it loads the file, unless the variable is set already.
-    if (isSecretVariable(name, value) || value.startsWith("encrypted:")) return "secret";
+    if (isSecret || value.startsWith("encrypted:")) return "secret";
     // An .envrc is a program that the person has allowed. A file of values is not.
     if (source === "direnv") return undefined;
     if (changesPrograms(name)) return "changes what programs run";
@@ -83,9 +77,12 @@ async function screen(values: Record<string, string>, source: "file" | "direnv")
     return /\$\{?[A-Za-z_]/.test(value) ? "refers to another variable" : undefined;
   }
 
-  return Object.entries(values)
-    .filter(([name, value]) => !isPartOfKey(name, value))
-    .map(([name, value]) => ({ name, value, withheld: riskOf(name, value) }));
+  const variables = await variablesOf(values);
+  return variables.map(({ name, value, isSecret }) => ({
+    name,
+    value,
+    withheld: riskOf(name, value, isSecret),
+  }));
 }
 
 function matchesWildcard(name: string, wildcard: string): boolean {

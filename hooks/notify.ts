@@ -20,6 +20,7 @@ import {
   finalApiError,
   isOnPath,
   type Notice,
+  safeLine,
   startDelivery,
   terminalSequence,
 } from "hookpack/notices";
@@ -70,11 +71,10 @@ function withoutMarkdown(markdown: string): string {
 }
 
 async function compose(project: string, kind: Notice["kind"], text: string): Promise<Notice> {
-  // `excerpt` makes one short line without secrets. It is loaded here because most events send no notice.
-  const { excerpt } = await import("hookpack/secrets");
-  const name = excerpt(basename(mainCheckout(project)), 60);
-  const branch = excerpt(currentBranch(project) ?? "", 60);
-  return { kind, title: branch ? `${name} (${branch})` : name, body: BODIES[kind](excerpt(text, MAX_TEXT)) };
+  const name = await safeLine(basename(mainCheckout(project)), 60);
+  const branch = await safeLine(currentBranch(project) ?? "", 60);
+  const body = BODIES[kind](await safeLine(text, MAX_TEXT));
+  return { kind, title: branch ? `${name} (${branch})` : name, body };
 }
 
 async function announce(
@@ -166,8 +166,7 @@ export default defineHook({
     PermissionRequest: {
       timeout: 5,
       async run({ sessionId, call }, { project }) {
-        const { excerpt } = await import("hookpack/secrets");
-        const request = excerpt(describeRequest(call, project), MAX_TEXT);
+        const request = await safeLine(describeRequest(call, project), MAX_TEXT);
         turn.set(sessionId, { ...turn.get(sessionId), request });
       },
     },

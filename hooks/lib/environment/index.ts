@@ -4,3 +4,4 @@ export { type EnvFile, findOtherEnvFiles, readEnvFile } from "./env-files.ts";
 export { MANIFESTS, projectIdentity, trustedVirtualEnv } from "./facts.ts";
 export { changesPrograms } from "./program-settings.ts";
 export { setShellEnvironment } from "./shell-script.ts";
+export { variablesOf } from "./variables.ts";

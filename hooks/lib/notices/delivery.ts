@@ -7,7 +7,7 @@ import { sessionValue } from "../state/session-value.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
 import { endTree } from "../system/process-tree.ts";
 import { showOnDesktop } from "./desktop.ts";
-import type { Notice } from "./notice.ts";
+import { type Notice, safeLine } from "./notice.ts";
 import { post, type Webhook } from "./webhooks.ts";
 
 interface Delivery {
@@ -40,8 +40,7 @@ async function deliver({ sessionId, notice, desktop, webhooks }: Delivery): Prom
   });
   const watch = (channel: string, sending: Promise<void>): Promise<void> =>
     Promise.race([sending, deadline]).catch(async (error) => {
-      const { excerpt } = await import("../secrets/redact.ts");
-      const cause = excerpt(messageOf(error), 200);
+      const cause = await safeLine(messageOf(error), 200);
       failedChannels.set(sessionId, { ...failedChannels.get(sessionId), [channel]: cause });
     });
   const channels = webhooks.map((webhook) => watch(webhook.service, post(webhook, notice)));

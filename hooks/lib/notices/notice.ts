@@ -9,3 +9,8 @@ export interface Notice {
 export function escapeMarkup(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
+
+/** Text fit for a notice: one line of at most `most` characters, without secrets. */
+export async function safeLine(text: string, most: number): Promise<string> {
+  return (await import("../secrets/redact.ts")).excerpt(text, most);
+}

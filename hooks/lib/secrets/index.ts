@@ -4,5 +4,4 @@ export { findLeaks, findPromptLeak } from "./leaks/find-leaks.ts";
 export type { Leak, SecretSource } from "./leaks/leak.ts";
 export { excerpt, redact, redactStrictly } from "./redact.ts";
 export { type SecretFileKind, secretFileKind } from "./secret-files.ts";
-export { looksRandom } from "./values.ts";
 export { isSecretVariable } from "./variables.ts";
