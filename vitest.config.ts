@@ -28,6 +28,19 @@ export default defineConfig({
           ...limits,
           name: "e2e",
           include: ["test/e2e/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "test/e2e/mod.test.ts"],
+          globalSetup: "test/support/pack-once.ts",
+        },
+      },
+      {
+        extends: true,
+        test: {
+          ...limits,
+          name: "e2e-mod",
+          include: ["test/e2e/**/*.test.ts"],
+          // Only Claude Code has mods.
+          exclude: ["**/node_modules/**", "test/e2e/{copilot,codex,gemini,cursor}*.test.ts"],
+          env: { HOOKPACK_TEST_WAY: "mod" },
           globalSetup: "test/support/pack-once.ts",
         },
       },

@@ -44,6 +44,7 @@ export default defineHook({
     undo: {
       summary: "List the files that were saved before risky commands, or restore some by their id.",
       operands: "[id]",
+      slash: "hookpack-undo",
       example: "3f9a1c",
       flags: { json: { summary: "Print JSON." } },
       run: async (context) => (await import("./lib/losses/undo/command.ts")).undo(context),

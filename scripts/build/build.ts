@@ -2,6 +2,7 @@
  * dist/standalone/<hook>.cjs  the bundle of one hook, which `copy` writes
  * dist/bundles/               the bundle of each preset, so that the usual install only copies
  * dist/pack/                  an install of every hook, from which the CLI runs their commands
+ * dist/mod.mjs                the mod, which an install completes with the way to start its hooks
  * dist/lib/                   what `import "hookpack"` gives to tests and editors
  * dist/hookpack.cjs           the CLI, which learns about the hooks from dist/catalog.json
  */
@@ -12,6 +13,7 @@ import type { Catalog, CatalogHook } from "../catalog.ts";
 import { bundleOf, readyMadeFile } from "../cli/installation/bundle-file.ts";
 import { bundleNamed, presetNames } from "../cli/installation/bundles.ts";
 import { BUNDLE, LOADER } from "../cli/installation/file-names.ts";
+import { BUILT_MOD } from "../cli/installation/mod-files.ts";
 import { scriptFiles } from "../cli/installation/shipped-files.ts";
 import { hooksNamed, packagePath } from "../cli/installed-package.ts";
 import { bundleLoader, loadDeclarations } from "./bundle.ts";
@@ -62,6 +64,20 @@ async function buildCli(): Promise<void> {
   fs.chmodSync("dist/hookpack.cjs", 0o755);
 }
 
+async function buildMod(): Promise<void> {
+  const build = await prepare(
+    `export { register } from ${JSON.stringify(packagePath("hooks/lib/clients/mod/register.ts"))};`,
+  );
+  // The client follows `$` through the module by its name, and refuses one in which a short name is reused.
+  await build.write({
+    file: BUILT_MOD,
+    format: "esm",
+    comments: false,
+    minify: { compress: false, mangle: false },
+  });
+  await build.close();
+}
+
 async function buildHooks(): Promise<void> {
   const hooks = await describeStockHooks();
   const { version } = fs.readJsonSync("package.json") as { version: string };
@@ -79,5 +95,6 @@ fs.emptyDirSync("dist");
 await Promise.all([
   $({ verbose: false })`${process.execPath} node_modules/typescript/bin/tsc --project tsconfig.build.json`,
   buildCli(),
+  buildMod(),
   buildHooks(),
 ]);

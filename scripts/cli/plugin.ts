@@ -1,5 +1,6 @@
 /** Writes a preset as a plugin, in a folder that is also a marketplace with that one plugin. */
 import { basename, join, resolve } from "node:path";
+import { SERVED_EVENTS } from "../../hooks/lib/clients/mod/contract.ts";
 import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { sha256 } from "../../hooks/lib/system/hash.ts";
@@ -10,8 +11,9 @@ import { asHooksKey } from "./client/entries.ts";
 import { bundleNamed, type FreshBundle } from "./installation/bundles.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
 import { lockFile, newLock, readLock } from "./installation/lock.ts";
-import { folderAt, PLUGIN_ROOT } from "./installation/entry-command.ts";
-import { registered, runnerWirings } from "./installation/runner-entries.ts";
+import { type Duty, folderAt, PLUGIN_ROOT, runnerCommand } from "./installation/entry-command.ts";
+import { PLUGIN_MODULE, pluginMod } from "./installation/mod-files.ts";
+import { registered, wiringsFor } from "./installation/runner-entries.ts";
 import { scriptFiles, type ShippedFile, shippedText, skillFiles } from "./installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
@@ -27,15 +29,24 @@ function pluginName({ flags }: Call, { name }: FreshBundle): string {
   throw new UsageError("--name takes lower-case letters and digits, with hyphens between them.");
 }
 
-async function workingFiles(bundle: FreshBundle, compat: boolean): Promise<ShippedFile[]> {
+async function workingFiles({ flags }: Call, name: string, bundle: FreshBundle): Promise<ShippedFile[]> {
   const hooks = hooksNamed(bundle.hooks);
-  const scripts = { locate: folderAt(SCRIPTS, PLUGIN_ROOT), remedy: "Install the plugin again." };
-  const wirings = [...runnerWirings(scripts, hooks, registered(compat)), ...bundle.entries];
+  const folder = folderAt(SCRIPTS, PLUGIN_ROOT);
+  const mod = flags["no-mod"] || hooks.length === 0 ? undefined : pluginMod(name, folder);
+  const command = (duty: Duty): string => {
+    const locate = mod && SERVED_EVENTS.includes(duty.event) ? mod.locate : folder;
+    return runnerCommand({ locate, remedy: "Install the plugin again." }, duty);
+  };
+  const wirings = [...wiringsFor(hooks, command, registered(flags.compat === true)), ...bundle.entries];
   return [
     ...(await scriptFiles(SCRIPTS, hooks)),
     ...skillFiles(SCRIPTS, bundle.skillFolders, bundle.hooks),
     shippedText("hookpack.json", renderJson(bundle.options)),
-    shippedText("hooks/hooks.json", renderJson({ hooks: asHooksKey(wirings) })),
+    ...(mod ? [mod.file] : []),
+    shippedText(
+      "hooks/hooks.json",
+      renderJson({ hooks: asHooksKey(wirings), modules: mod && [`./${PLUGIN_MODULE}`] }),
+    ),
   ];
 }
 
@@ -65,7 +76,7 @@ export async function plugin(call: Call): Promise<number> {
   const { args, flags, project, print } = call;
   const bundle = bundleNamed(args[0]!, { scope: "project", project });
   const [name, base] = [pluginName(call, bundle), resolve(args[1]!)];
-  const files = await workingFiles(bundle, flags.compat === true);
+  const files = await workingFiles(call, name, bundle);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
   const scripts = join(base, SCRIPTS);
   const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files ?? {} });

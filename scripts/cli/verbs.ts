@@ -20,6 +20,8 @@ const compat = {
   ...withoutBatches,
   "no-compat": { summary: "Go back to the usual entries." },
 };
+const noMod = { "no-mod": { summary: "Leave out the mod, so that every event starts a process." } };
+const mod = { ...noMod, mod: { summary: "Add the mod again." } };
 const managed = { managed: { summary: "Read managed settings from this folder.", value: "dir" } };
 
 export const VERBS: Verb[] = [
@@ -28,7 +30,7 @@ export const VERBS: Verb[] = [
     summary: "Add presets or hooks. With no name, choose from a list.",
     operands: "[preset|hook|file.json...]",
     example: "typescript-preset",
-    flags: { ...scope("project"), ...dryRun, ...yes, ...compat },
+    flags: { ...scope("project"), ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./install.ts")).install,
   },
   {
@@ -43,7 +45,7 @@ export const VERBS: Verb[] = [
     name: "update",
     summary: "Bring what is installed up to this version of hookpack.",
     example: "--dry-run",
-    flags: { ...scope("all that have an install"), ...dryRun, ...yes, ...compat },
+    flags: { ...scope("all that have an install"), ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./update.ts")).update,
   },
   {
@@ -112,6 +114,7 @@ export const VERBS: Verb[] = [
     flags: {
       name: { summary: "Its name. Default: hookpack- and the preset's.", value: "name" },
       owner: { summary: "The person or team that the manifests name.", value: "name" },
+      ...noMod,
       ...withoutBatches,
       ...dryRun,
       ...yes,

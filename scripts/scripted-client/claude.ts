@@ -18,6 +18,7 @@ export function clientEnv(space: Workspace, apiUrl: string): NodeJS.ProcessEnv {
     ANTHROPIC_BASE_URL: apiUrl,
     ANTHROPIC_API_KEY: "dummy",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
     DISABLE_AUTOUPDATER: "1",
     DISABLE_TELEMETRY: "1",
   };

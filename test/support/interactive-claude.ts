@@ -2,12 +2,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { onTestFinished } from "vitest";
+import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { claudeProgram, clientEnv } from "./claude.ts";
 import { type Script, startMockApi } from "../../scripts/scripted-client/mock-api.ts";
+import { flagsForWay, throughMod } from "./mod.ts";
 import { writeFiles } from "./workspace.ts";
 
 /** Starts a turn. `screen()` is all that the terminal has been sent. */
-export async function interactiveClaude(space, script: Script) {
+export async function interactiveClaude(space, script: Script, mode = "default") {
   const api = await startMockApi(script);
   writeFiles(space.home, {
     ".claude/.claude.json": {
@@ -16,10 +18,15 @@ export async function interactiveClaude(space, script: Script) {
       projects: { [space.project]: { hasTrustDialogAccepted: true } },
     },
   });
-  const child = spawn("script", ["-qfec", 'exec "$CLIENT" go --permission-mode default', "/dev/null"], {
-    cwd: space.project,
-    env: { ...clientEnv(space, api.url), CLIENT: claudeProgram, TERM: "xterm-256color" },
-  });
+  const flags = ["--permission-mode", mode, ...(throughMod ? [] : flagsForWay(space, space.project))];
+  const child = spawn(
+    "script",
+    ["-qfec", `exec "$CLIENT" go ${flags.map(shellQuote).join(" ")}`, "/dev/null"],
+    {
+      cwd: space.project,
+      env: { ...clientEnv(space, api.url), CLIENT: claudeProgram, TERM: "xterm-256color" },
+    },
+  );
   const closed = once(child, "close");
   onTestFinished(async () => {
     child.kill();

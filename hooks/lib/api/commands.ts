@@ -23,6 +23,8 @@ export interface Command<Options> {
   example: string;
   /** `--project` and `--help` come with every command. */
   flags?: Record<string, Flag>;
+  /** Under the mod, the person can also run it as `/<slash>`. The client keeps its own names, such as `undo`. */
+  slash?: string;
   /** For the hook's own use, such as starting a helper process. */
   hidden?: boolean;
   /** Returns the exit code, 0 if none. Throw `UsageError` for a wrong call. */

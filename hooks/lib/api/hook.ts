@@ -91,6 +91,10 @@ export interface Hook<
     context: Context<Options>,
     results: readonly HookResult[],
   ) => void | Promise<void>;
+  /** A few words for the mod's status line while something waits, or else nothing. It only reads, and quickly. */
+  status?: (
+    context: Context<Options> & { sessionId: string },
+  ) => string | undefined | Promise<string | undefined>;
   commands?: Record<string, Command<Options>>;
   /** The CLI offers the commands as `hookpack <hook> <command>`, not as `hookpack <command>`. */
   groupCommands?: boolean;

@@ -4,6 +4,7 @@
  */
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { eventAgeMs } from "../system/clock.ts";
 import { hasCode } from "../system/errors.ts";
 import type { FinishedCall, ToolCall } from "../api/events.ts";
 import { fingerprint, shortHash } from "../system/hash.ts";
@@ -66,7 +67,7 @@ export function openWindow(folder: string, call: ShellCall, agent?: string): voi
 
 export const treeFile = (folder: string): string => join(folder, "tree.json");
 
-const earliestEnd = (): number => Date.now() - process.uptime() * 1000 - DELIVERY_MS;
+const earliestEnd = (): number => Date.now() - eventAgeMs() - DELIVERY_MS;
 
 /** A command that nothing announced began after the last event that left a mark in the folder, if any did. */
 function unannouncedStart(folder: string, { durationMs = 0 }: FinishedShellCall): number {

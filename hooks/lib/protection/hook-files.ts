@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { isInside, toPosix, userConfigFolder } from "../system/paths.ts";
 import { stateRoot } from "../state/state-root.ts";
 
+// A manifest makes a mod of any folder among the Skills, and a mod can hide every entry from the client.
 const CONFIG_ENTRY =
-  /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/[^/]+\/hookpack|agents\/[^/]+\.hookpack)(?:\/|$))/;
+  /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/(?:[^/]+\/(?:hookpack|\.claude-plugin)|hookpack(?:-local|-user)?)|agents\/[^/]+\.hookpack)(?:\/|$))/;
 const OTHER_HOOKS = /\/(?:\.git\/hooks(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json)$/;
 
 export function hookFileRole(path: string): "setup" | "records" | undefined {

@@ -1,6 +1,6 @@
 /**
- * Where a prompt may be approved unseen, `ask` becomes `deny` with a one-time code. When the person
- * sends the code alone as a prompt, that exact call passes once.
+ * Where a prompt may be approved unseen, `ask` opens a dialog of the mod's. Without one it becomes `deny`
+ * with a one-time code. When the person sends the code alone as a prompt, that exact call passes once.
  */
 import { randomBytes } from "node:crypto";
 import { renameSync, rmSync, statSync } from "node:fs";
@@ -11,8 +11,12 @@ import type { HookResult } from "../api/hook.ts";
 import { firstTimeInSession } from "../state/once.ts";
 import { isRecord } from "../system/records.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
+import { mergeOutcomes } from "./merge.ts";
 
 type CallEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
+
+/** Whether the person said yes. Undefined where there was nobody to ask. */
+export type AskPerson = (question: string) => Promise<boolean | undefined>;
 
 const CODE = /^hp-[0-9a-f]{8}$/;
 const GRANT_LASTS_MS = 3_600_000;
@@ -59,18 +63,37 @@ function wayForward(event: CallEvent): string {
   }
 }
 
+function question({ call }: CallEvent, results: HookResult[]): string {
+  const { reason, input } = mergeOutcomes(results);
+  const { command, ...rest } = { ...call.input, ...input };
+  const subject =
+    call.kind === "shell"
+      ? String(command)
+      : "path" in call
+        ? call.path
+        : JSON.stringify({ command, ...rest });
+  return `${reason}\n\n${call.tool}: ${subject}\n\nAllow this call?`;
+}
+
+function refusalAdvice(event: CallEvent, wasAsked: boolean): string {
+  return wasAsked
+    ? "The person was asked about this call, and did not allow it. Do not try it another way."
+    : `Ask the person about this call, since this mode shows no approval prompt. ${wayForward(event)}`;
+}
+
 /** The results with each `ask` dropped, if the person approved this call, or else turned into `deny`. */
-export function settleAsks(event: CallEvent, results: HookResult[]): HookResult[] {
+export async function settleAsks(
+  event: CallEvent,
+  results: HookResult[],
+  askPerson?: AskPerson,
+): Promise<HookResult[]> {
   const firstAsk = results.find((result) => result.outcome?.decision === "ask");
-  const approved = spendGrant(event);
+  const approved = spendGrant(event) || (await askPerson?.(question(event, results)));
   return results.map((result) => {
     if (result.outcome?.decision !== "ask") return result;
     const { decision: _, reason, ...rest } = result.outcome;
     if (approved) return { ...result, outcome: rest };
-    const advice =
-      result === firstAsk
-        ? `Ask the person about this call, since this mode shows no approval prompt. ${wayForward(event)}\n`
-        : "";
+    const advice = result === firstAsk ? `${refusalAdvice(event, approved === false)}\n` : "";
     return { ...result, outcome: { ...rest, decision: "deny", reason: `${advice}${reason}` } };
   });
 }

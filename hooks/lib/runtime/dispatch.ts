@@ -75,7 +75,11 @@ async function runAll(
   ];
 }
 
-async function applyApprovals(event: HookEvent, results: HookResult[]): Promise<HookResult[]> {
+async function applyApprovals(
+  event: HookEvent,
+  results: HookResult[],
+  { askPerson }: Surroundings,
+): Promise<HookResult[]> {
   if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
     const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
     const redeemed = await attempt(event, RUNTIME, 5, redeem);
@@ -83,7 +87,7 @@ async function applyApprovals(event: HookEvent, results: HookResult[]): Promise<
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
   if (!event.unattended || mergeOutcomes(results).decision !== "ask") return results;
-  return (await import("./approvals.ts")).settleAsks(event, results);
+  return (await import("./approvals.ts")).settleAsks(event, results, askPerson);
 }
 
 function tidy(project: string): void {
@@ -103,7 +107,11 @@ export async function dispatch(
   failures: HookResult[] = [],
 ): Promise<HookResult[]> {
   const { project, hooks, notices } = prepare(event, loaded, surroundings);
-  const results = await applyApprovals(event, await runAll(event, hooks, surroundings.wiredAs, failures));
+  const results = await applyApprovals(
+    event,
+    await runAll(event, hooks, surroundings.wiredAs, failures),
+    surroundings,
+  );
   for (const { hook, context, error } of hooks) {
     const { observe } = hook;
     const observed =
@@ -113,6 +121,6 @@ export async function dispatch(
   if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
   return [
     ...results,
-    ...notices.map((notice) => ({ hook: RUNTIME.name, outcome: { notice }, durationMs: 0 })),
+    ...notices().map((notice) => ({ hook: RUNTIME.name, outcome: { notice }, durationMs: 0 })),
   ];
 }

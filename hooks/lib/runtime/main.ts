@@ -1,8 +1,11 @@
 /** Picks the hooks that a process was started for out of its bundle, and runs them. start.ts lists the ways. */
 import { basename } from "node:path";
+import { RESIDENT } from "../clients/mod/contract.ts";
+import { sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
+import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./dispatch.ts";
-import { type BrokenHook, respond } from "./respond.ts";
+import { type BrokenHook, respond, type Response } from "./respond.ts";
 import { type Bundle, isEventName } from "./start.ts";
 
 /** `script` is how to start this hook again: Node's arguments up to the command. */
@@ -11,9 +14,11 @@ function load({ hooks }: Bundle, name: string, script: string[]): LoadedHook {
   return { hook: hooks[name]!(), script };
 }
 
-export function answer(bundle: Bundle, file: string, input: string): Promise<never> {
-  const named = process.argv.slice(2);
-  const eventName = isEventName(named[0]) ? named.shift() : undefined;
+function loadAll(
+  bundle: Bundle,
+  file: string,
+  named: string[],
+): { hooks: LoadedHook[]; broken: BrokenHook[] } {
   const hooks: LoadedHook[] = [];
   const broken: BrokenHook[] = [];
   for (const name of named.length > 0 ? named : Object.keys(bundle.hooks)) {
@@ -25,7 +30,28 @@ export function answer(bundle: Bundle, file: string, input: string): Promise<nev
       broken.push({ name, script, guard: bundle.guards.includes(name), error });
     }
   }
-  return respond(input, hooks, broken, eventName);
+  return { hooks, broken };
+}
+
+function respondAsNamed(
+  bundle: Bundle,
+  file: string,
+  input: string,
+  askPerson?: AskPerson,
+): Promise<Response> {
+  const named = process.argv.slice(2);
+  const wiredAs = isEventName(named[0]) ? named.shift() : undefined;
+  const { hooks, broken } = loadAll(bundle, file, named);
+  return respond(input, hooks, broken, { wiredAs, askPerson });
+}
+
+export async function answer(bundle: Bundle, file: string, input: string): Promise<never> {
+  if (process.argv[2] !== RESIDENT) return sendReply((await respondAsNamed(bundle, file, input)).reply);
+  return (await import("./resident.ts")).reside({
+    file,
+    hooks: () => loadAll(bundle, file, Object.keys(bundle.hooks)).hooks,
+    answer: (each, askPerson) => respondAsNamed(bundle, file, each, askPerson),
+  });
 }
 
 export async function command(bundle: Bundle, file: string): Promise<void> {

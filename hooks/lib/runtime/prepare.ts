@@ -4,6 +4,7 @@ import type { HookEvent } from "../api/events.ts";
 import { type AnyHook, stageIndex } from "../api/hook.ts";
 import { clientWorktree, findProject } from "../project/project.ts";
 import { firstTimeInSession } from "../state/once.ts";
+import type { AskPerson } from "./approvals.ts";
 import { claimsOf, standsDown } from "./claims.ts";
 import { withShared } from "./handlers.ts";
 import { layerProblems, overruledNotice, readLayers, tryOptions } from "./options.ts";
@@ -20,6 +21,7 @@ export interface Surroundings {
   startedByClient?: boolean;
   /** The event that the entry's command names, if it names one. */
   wiredAs?: string;
+  askPerson?: AskPerson;
   /** Makes these claims on this event, and returns those that other processes have made. */
   takenElsewhere?: (claims: string[]) => string[];
 }
@@ -34,11 +36,15 @@ export interface ReadyHook {
 export interface Prepared {
   project: string;
   hooks: ReadyHook[];
-  /** Faults in the options that this session has not heard of. */
-  notices: string[];
+  /** Faults in the options that this session has not heard of. From then on, it has. */
+  notices: () => string[];
 }
 
-export function prepare(event: HookEvent, loaded: LoadedHook[], surroundings: Surroundings): Prepared {
+export function prepare(
+  event: Pick<HookEvent, "cwd" | "sessionId">,
+  loaded: LoadedHook[],
+  surroundings: Surroundings,
+): Prepared {
   const launched = findProject(surroundings.launchFolder ?? event.cwd);
   const project = clientWorktree(event.cwd)?.root ?? launched;
   const layers = readLayers(launched);
@@ -62,11 +68,12 @@ export function prepare(event: HookEvent, loaded: LoadedHook[], surroundings: Su
   const isNews = (subject: string): boolean => firstTimeInSession(event.sessionId, subject);
   const names = loaded.map(({ hook }) => hook.name);
   // Each event has another set of hooks, so a key is news only if no earlier notice has named it.
-  const overruled = ours.flatMap((each) => each.overruled).filter((key) => isNews(`overruled ${key}`));
+  const overruled = (): string[] =>
+    ours.flatMap((each) => each.overruled).filter((key) => isNews(`overruled ${key}`));
   const problems = [...layerProblems(layers, names), ...resolved.flatMap((each) => each.problems)];
   return {
     project,
     hooks: [...hooks.values()].sort((a, b) => stageIndex(a.hook) - stageIndex(b.hook)),
-    notices: [...problems.filter(isNews), ...overruledNotice(overruled)],
+    notices: () => [...problems.filter(isNews), ...overruledNotice(overruled())],
   };
 }

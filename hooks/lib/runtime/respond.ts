@@ -1,4 +1,4 @@
-/** One event, from standard input to standard output. */
+/** One event, from the client's text to the reply. */
 import { messageOf } from "../system/errors.ts";
 import { type AnyHook, failsClosed, type HookResult } from "../api/hook.ts";
 import { findProject } from "../project/project.ts";
@@ -12,7 +12,8 @@ import { isCopilot } from "../clients/copilot.ts";
 import { decodeEvents, launchFolder, startedByClient } from "../clients/decode.ts";
 import { encodeReply, refusal, type Reply } from "../clients/encode.ts";
 import { sniffEventName } from "../clients/input.ts";
-import { parsePayload, sendReply } from "../clients/wire.ts";
+import { parsePayload } from "../clients/wire.ts";
+import type { Surroundings } from "./prepare.ts";
 import { isInstalledByPerson } from "./trust.ts";
 
 /** A script that the runner could not load. */
@@ -22,6 +23,15 @@ export interface BrokenHook {
   guard: boolean;
   error: string;
 }
+
+export interface Response {
+  reply: Reply;
+  /** A hook threw, or ran out of time. */
+  failed?: boolean;
+}
+
+/** `wiredAs` also serves when the input is too broken to name its event. */
+type Entry = Pick<Surroundings, "wiredAs" | "askPerson">;
 
 /** Of a hook that is no more than a name, only `enabled` can be read. */
 function isSwitchedOn({ name, script, guard }: BrokenHook, cwd: string): boolean {
@@ -35,16 +45,18 @@ async function answer(
   input: string,
   hooks: LoadedHook[],
   broken: BrokenHook[],
-  wiredAs?: string,
-): Promise<Reply> {
+  entry: Entry,
+): Promise<Response> {
   const payload = parsePayload(input);
   const events = decodeEvents(payload);
   const [first] = events;
-  if (!first) return { exitCode: 0 };
+  if (!first) return { reply: { exitCode: 0 } };
   const guards = hooks.filter(({ hook }) => failsClosed(hook)).map(({ hook }) => hook.name);
+  // The mod words the input for a call in its own way, but gives the same id.
+  const identity = "call" in first && payload.tool_use_id ? first.name + first.call.id : input;
   let taken: string[] | undefined;
   const takenElsewhere = (names: string[]): string[] =>
-    (taken ??= claimedElsewhere(first.sessionId, input, process.argv.join(" "), names)
+    (taken ??= claimedElsewhere(first.sessionId, identity, process.argv.join(" "), names)
       // A guard stands down only when its twin's answer is sure to be heard.
       .filter((name) => !guards.includes(name.split("@")[0]!) || (!isCopilot(payload) && startedByClient())));
   const results: HookResult[] = [];
@@ -56,36 +68,36 @@ async function answer(
       ...(await dispatch(
         event,
         hooks,
-        { launchFolder: launchFolder(), startedByClient: startedByClient(), takenElsewhere, wiredAs },
+        { launchFolder: launchFolder(), startedByClient: startedByClient(), takenElsewhere, ...entry },
         failures,
       )),
     );
   }
-  return encodeReply(first.name, mergeOutcomes(results), payload);
+  const reply = encodeReply(first.name, mergeOutcomes(results), payload);
+  return { reply, failed: results.some(({ error }) => error !== undefined) };
 }
 
-/** `wiredAs` is the event that the entry's command names. It also serves when the input is too broken to tell. */
 export async function respond(
   input: string,
   hooks: LoadedHook[],
   broken: BrokenHook[] = [],
-  wiredAs?: string,
-): Promise<never> {
+  entry: Entry = {},
+): Promise<Response> {
   const failed = broken.filter(({ name }) => !disabledByEnvironment(name));
-  let reply: Reply;
   try {
-    reply = await answer(input, hooks, failed, wiredAs);
+    return await answer(input, hooks, failed, entry);
   } catch (error) {
     const active = hooks
       .map(({ hook }) => ({ name: hook.name, guard: failsClosed(hook) }))
       .filter(({ name }) => !disabledByEnvironment(name))
       .concat(failed);
     const label = `[${active.map(({ name }) => name).join(", ")}]`;
-    const eventName = sniffEventName(input) ?? wiredAs ?? "PreToolUse";
-    if (active.length === 0) reply = { exitCode: 0 };
-    else if (isBeforeCall(eventName) && active.some(({ guard }) => guard)) {
-      reply = refusal(`${label} Stopped, because this call could not be checked: ${messageOf(error)}`);
-    } else reply = encodeReply(eventName, { notice: `${label} Did not run: ${messageOf(error)}` });
+    const eventName = sniffEventName(input) ?? entry.wiredAs ?? "PreToolUse";
+    if (active.length === 0) return { reply: { exitCode: 0 } };
+    const reply =
+      isBeforeCall(eventName) && active.some(({ guard }) => guard)
+        ? refusal(`${label} Stopped, because this call could not be checked: ${messageOf(error)}`)
+        : encodeReply(eventName, { notice: `${label} Did not run: ${messageOf(error)}` });
+    return { reply, failed: true };
   }
-  return sendReply(reply);
 }

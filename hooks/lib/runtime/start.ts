@@ -3,6 +3,7 @@
  *   node <bundle> <Event> <hook>...   answers the event on standard input
  *   node <bundle> <hook>              the same, for whichever event the input names
  *   node <bundle> <hook> <command>    runs one of the hook's commands
+ * With `Resident` for the event, it answers the mod's requests until the session ends.
  * The hook's name may be left out where the bundle holds only one.
  */
 import { fstatSync } from "node:fs";

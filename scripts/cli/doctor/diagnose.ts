@@ -7,6 +7,7 @@ import { compareBuiltFiles } from "./built-files.ts";
 import { entryFindings } from "./entries.ts";
 import { FILE_IGNORED, type Finding, findingAt, findingIn } from "./finding.ts";
 import { repeatFindings, strayFindings } from "./misplaced.ts";
+import { type Way, waysIn } from "./mod.ts";
 import { findsNode } from "./node.ts";
 import { lackFindings, optionFindings } from "./options.ts";
 import { fireAll, type Firing, type OwnEntry, ownEntry } from "./own-hooks.ts";
@@ -16,6 +17,7 @@ import { structureFindings } from "./structure.ts";
 export interface Examination {
   clientVersion: string | undefined;
   wirings: Wired[];
+  ways: Way[];
   firings: Firing[];
   findings: Finding[];
   /** The scripts that are exactly what this package builds. */
@@ -88,5 +90,6 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...built.flatMap(({ finding }) => finding ?? []),
   );
   const verified = built.flatMap(({ script, finding }) => (finding ? [] : script));
-  return { clientVersion: version, wirings, firings, findings: distinct(findings), verified };
+  const ways = waysIn(sources, project, version);
+  return { clientVersion: version, wirings, ways, firings, findings: distinct(findings), verified };
 }

@@ -8,6 +8,7 @@ import { isLoaded, type Source } from "../client/sources.ts";
 import { switchedOffBy } from "../installation/switches.ts";
 import type { Examination } from "./diagnose.ts";
 import type { Finding } from "./finding.ts";
+import type { Way } from "./mod.ts";
 
 interface ListedHook {
   source: Source["kind"];
@@ -26,6 +27,8 @@ export interface Report {
   ok: boolean;
   clientVersion: string | null;
   hooks: ListedHook[];
+  /** For each install, how its events reach the hooks. */
+  ways: Way[];
   findings: Omit<Finding, "mend">[];
   /** The scripts that are exactly what this package builds. */
   verified: string[];
@@ -39,7 +42,7 @@ const LIFETIMES: Partial<Record<Source["kind"], string>> = {
 };
 
 export function reportOf(
-  { clientVersion, wirings, firings, findings, verified }: Examination,
+  { clientVersion, wirings, ways, firings, findings, verified }: Examination,
   project: string,
   mendable: string[],
 ): Report {
@@ -62,6 +65,7 @@ export function reportOf(
         switchedOff: firing?.own.hooks.filter((name) => switchedOffBy(name, layers)),
       };
     }),
+    ways,
     findings: findings.map(({ severity, file, line, problem, consequence, fix }) => ({
       severity,
       file: displayPath(project, file),
@@ -82,10 +86,22 @@ function hookRow({ event, matcher, does, sampleMs, switchedOff = [] }: ListedHoo
   return [event, `${does} (${sampleMs} ms${off})`];
 }
 
-function sourceBlock(hooks: ListedHook[]): string {
+function wayLine({ through, why }: Way): string {
+  const way =
+    through === "mod"
+      ? "The mod answers prompts and tool calls in a resident process."
+      : "Each event starts a process.";
+  return `\n  ${wrap(`${way} ${why}`, 2)}`;
+}
+
+function sourceBlock(hooks: ListedHook[], ways: Way[]): string {
   const { file, source, inEffect } = hooks[0]!;
   const state = inEffect ? (LIFETIMES[source] ?? "") : `, ${paint("red", "not in effect")}`;
-  return `${paint("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}`;
+  const way = ways
+    .filter((each) => each.file === file)
+    .map(wayLine)
+    .join("");
+  return `${paint("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}${way}`;
 }
 
 function findingBlock({
@@ -100,7 +116,7 @@ function findingBlock({
   return `${label} ${file}:${line}\n  ${wrap(`${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`, 2)}`;
 }
 
-export function reportText({ clientVersion, hooks, findings, verified, mendable }: Report): string {
+export function reportText({ clientVersion, hooks, ways, findings, verified, mendable }: Report): string {
   const files = [...new Set(hooks.map(({ file }) => file))];
   const count = (severity: string): string =>
     plural(findings.filter((each) => each.severity === severity).length, severity);
@@ -109,7 +125,12 @@ export function reportText({ clientVersion, hooks, findings, verified, mendable 
     ? `Claude Code ${clientVersion}`
     : "no claude on PATH, so its version was not checked";
   return [
-    ...files.map((file) => sourceBlock(hooks.filter((hook) => hook.file === file))),
+    ...files.map((file) =>
+      sourceBlock(
+        hooks.filter((hook) => hook.file === file),
+        ways,
+      ),
+    ),
     ...(verified.length > 0 ? [wrap(`Matches this hookpack package: ${verified.join(", ")}.`)] : []),
     ...findings.map(findingBlock),
     wrap(`${inEffect} in effect, ${count("fault")}, ${count("note")} (${client}).`),

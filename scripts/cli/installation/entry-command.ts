@@ -18,11 +18,12 @@ const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHE
 const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
 
 const CALL = "(?<event>\\w+)(?<hooks>(?: [\\w-]+)+)";
+const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";
 const SEARCH = "(?<search>root=.*?; done; )?";
 const FOLDER = '(?<folder>"(?:.*?[/.])?hookpack(?:\\.local)?)';
 const FALLBACK = "(?:exit 0|echo '[^']*'|for guard in .*; done)";
 const RUNNER_COMMANDS = [
-  `^set -- ${CALL}; ${SEARCH}hookpack=${FOLDER}"; (?:\\[ -d .*)?\\[ -r [^;]*; ${FALLBACK}$`,
+  `^set -- ${CALL}; ${STAND_DOWN}${SEARCH}hookpack=${FOLDER}"; (?:\\[ -d .*)?\\[ -r [^;]*; ${FALLBACK}$`,
   // As 0.1.0 wrote them.
   `^(?:HOOKPACK_OLD_CLIENT=1 )?${SEARCH}node ${FOLDER}/run\\.cjs" ${CALL}$`,
 ].map((source) => new RegExp(source, "s"));
@@ -75,9 +76,14 @@ function fallback({ event, guards }: Duty, line: string): string {
   return `for guard in ${guards.join(" ")}; do case $HOOKPACK_DISABLE in *$guard*) ;; *) ${refuse};; esac; done`;
 }
 
+/** Runs the hooks with the arguments in `$@`. The mod knows its install's entries by this text. */
+export function startCommand(locate: string): string {
+  return `${locate}; ${LAUNCH}`;
+}
+
 export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
   const missing = fallback(duty, `The hookpack scripts are missing. ${remedy}`);
-  return `set -- ${duty.event} ${duty.hooks.join(" ")}; ${locate}; ${LAUNCH}; ${missing}`;
+  return `set -- ${duty.event} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
 }
 
 /** A copied script has no launcher. `script` is a word for the shell. */

@@ -45,7 +45,10 @@ export function contentHash(content: Buffer): string {
 
 /** Nobody resolves a conflict in a built file by hand, and git still has both sides. */
 function isBadMerge(name: string, content: Buffer): boolean {
-  return /^hookpack(\.local)?\//.test(name) && conflictOffset(content.toString()) >= 0;
+  return (
+    /^(hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name) &&
+    conflictOffset(content.toString()) >= 0
+  );
 }
 
 async function mayOverwrite(call: Call, change: Change): Promise<boolean> {

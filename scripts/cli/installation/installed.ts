@@ -10,6 +10,7 @@ import { FILE_NAMES } from "./file-names.ts";
 import { contentHash } from "./file-plan.ts";
 import { type Lock, newLock, readLock } from "./lock.ts";
 import { runnerCall } from "./entry-command.ts";
+import { MOD_FILES, modFolder } from "./mod-files.ts";
 import { isRunnerOf, type Place } from "./scopes.ts";
 
 export interface Installed {
@@ -25,9 +26,13 @@ export function wiredHooks(place: Pick<Place, "scripts">, settings: Record<strin
 /** Without a lock, the entries say what is installed, and the built files count as unedited. */
 function assumedLock(place: Place, settings: JsonDocument): Lock {
   const hooks = hooksNamed(wiredHooks(place, settings.value));
-  const files = (hooks.length > 0 ? FILE_NAMES : []).flatMap((name): [string, string][] => {
-    const content = readBytes(join(place.scripts, name));
-    return content ? [[`${basename(place.scripts)}/${name}`, contentHash(content)]] : [];
+  const built = [
+    ...FILE_NAMES.map((name) => `${basename(place.scripts)}/${name}`),
+    ...MOD_FILES.map((name) => `${modFolder(place.scope)}/${name}`),
+  ];
+  const files = (hooks.length > 0 ? built : []).flatMap((name): [string, string][] => {
+    const content = readBytes(join(place.base, name));
+    return content ? [[name, contentHash(content)]] : [];
   });
   const lock = newLock(
     readCatalog().version,

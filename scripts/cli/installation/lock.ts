@@ -52,6 +52,8 @@ const lockSchema = z.extend(lockBasis, {
       ),
     ]),
   ),
+  /** The install was asked to do without the mod. */
+  noMod: z.optional(z.boolean()),
   bundles: z.array(bundle),
   /** What hookpack added to the user's files. What was there already is the user's, and stays. */
   added: z.prefault(
@@ -108,6 +110,7 @@ function joined(ours: Lock, theirs: Lock, scripts: string): Lock {
     ...ours,
     version: isOlder(ours.version, theirs.version) ? theirs.version : ours.version,
     compat: ours.compat ?? theirs.compat,
+    noMod: ours.noMod ?? theirs.noMod,
     bundles: [...new Map([...ours.bundles, ...theirs.bundles].map((each) => [each.name, each])).values()],
     files: {
       ...theirs.files,

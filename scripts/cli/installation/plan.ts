@@ -19,6 +19,7 @@ import { askHooks } from "./hook-setup.ts";
 import { type Installed, wiredHooks } from "./installed.ts";
 import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
 import { repointOldScripts } from "./old-scripts.ts";
+import { modFiles, modFolder } from "./mod-files.ts";
 import { planOptions } from "./options-file.ts";
 import { registered, runnerWirings } from "./runner-entries.ts";
 import { isRunnerOf, layoutIn, locateScripts, type Place } from "./scopes.ts";
@@ -29,6 +30,7 @@ export interface Target {
   /** Where to read Skills from. The bundles' other Skills stay as they are. */
   skillFolders: Record<string, string>;
   compat: boolean;
+  noMod: boolean | undefined;
   restore: boolean;
 }
 
@@ -93,6 +95,7 @@ async function planShipped(call: Call, place: Place, lock: Lock, target: Target)
       ...(hooks.length > 0 && place.scope === "project"
         ? ignoreOverride(place.project, place.scripts, lock.files)
         : []),
+      ...(hooks.length > 0 && !target.noMod ? modFiles(place) : []),
       ...skillFiles(folder, target.skillFolders, hooks),
     ],
     recorded: Object.fromEntries(recorded.filter((file) => !stays(file))),
@@ -120,7 +123,9 @@ async function planHookSetup(
 function planPrivacy(place: Place, before: Lock, plan: Omit<Plan, "changes">, setup: Change[]): Change[] {
   if (place.scope !== "local") return [];
   const personal = ({ bundles }: Lock): string[] => [
-    ...(bundles.length > 0 ? [place.scripts, place.settingsFile, place.optionsFile] : []),
+    ...(bundles.length > 0
+      ? [place.scripts, place.settingsFile, place.optionsFile, join(place.base, modFolder("local"))]
+      : []),
     ...contentsOf(bundles).skills.map((skill) => join(place.base, "skills", skill)),
   ];
   const hide = [
@@ -175,6 +180,7 @@ export async function planInstall(
     format: LOCK_FORMAT,
     version: readCatalog().version,
     compat: target.compat || undefined,
+    noMod: target.noMod,
     bundles: target.bundles,
     files: files.hashes,
     added: { entries: settings.entries, options: options.options, schema: options.schema },

@@ -11,6 +11,7 @@ import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
 import { type Bundle, type Lock, readLock, refuseDowngrade } from "./lock.ts";
+import { goesWithoutMod } from "./mod-files.ts";
 import { planInstall } from "./plan.ts";
 import { type Place, placeOf } from "./scopes.ts";
 import { summary } from "./summary.ts";
@@ -78,7 +79,8 @@ export function reconcile(call: Call, place: Place, decide: (installed: Bundle[]
     const client = clientVersion();
     if (bundles.length > 0) refuseHarm(place, installed.lock, client);
     const compat = wantsCompat(call, installed.lock);
-    const target = { bundles, skillFolders: skillFoldersOf(fresh), compat, restore };
+    const noMod = goesWithoutMod(call, installed.lock.noMod);
+    const target = { bundles, skillFolders: skillFoldersOf(fresh), compat, noMod, restore };
     const plan = await planInstall(call, place, installed, target);
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
     if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;

@@ -1,0 +1,69 @@
+/** What the mod, its resident process and the installer agree on. */
+import type { Reply } from "../encode.ts";
+
+/** The first client that the mod was tested with. Under an older one it leaves the entries alone. */
+export const MOD_SINCE = "2.1.358";
+
+/**
+ * The events of every step. The others stay with their entries: they are rare, and a mod's answer has no
+ * room for a terminal sequence, a file of variables or paths to watch.
+ */
+export const SERVED_EVENTS = [
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PostToolBatch",
+];
+
+/** Any of these settings keeps the client from running the entries, so the mod must not run them either. */
+export const HOOK_BANS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
+
+/** Given in place of an event's name, it starts a resident process. */
+export const RESIDENT = "Resident";
+
+/** Messages are lines of JSON. They keep off the standard streams, which a hook or its children may use. */
+export const CHANNEL = { requests: 4, reports: 5 };
+
+/** What the installer puts before the mod's code, as `const install`. */
+export interface Install {
+  /** The shell text by which this install's entries start its hooks, with the arguments in `$@`. */
+  start: string;
+  isPlugin: boolean;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  argumentHint?: string;
+  /** The hook and its command. */
+  args: string[];
+}
+
+/** What the person is shown apart from any event. */
+export interface Overview {
+  status?: string;
+  commands: SlashCommand[];
+}
+
+/** `args` are an entry's, or those of a hook's command. */
+export type Job =
+  | { kind: "event"; args: string[]; input: string }
+  | { kind: "command"; args: string[] }
+  | { kind: "overview"; sessionId: string };
+
+export type Request = Job & { cwd: string; env: Record<string, string> };
+
+/** The answer to a `question`. Undefined where there was nobody to ask. */
+export interface Approval {
+  approved?: boolean;
+}
+
+/** A resident process says at once that it has taken a request on, and later how it ended. */
+export interface Report {
+  taken?: true;
+  question?: string;
+  result?: Reply | Overview;
+  /** With the result: the process takes no further request. */
+  retires?: boolean;
+}

@@ -1,0 +1,298 @@
+/**
+ * hookpack's mod for Claude Code. It runs the install's own settings entries in the client's place, through
+ * a resident process, and holds no policy. Where it does not load, the client runs those entries itself.
+ */
+import type { Reply } from "../encode.ts";
+import { matcherMatches } from "../matching.ts";
+import { type Answer, answerOf, joinFields, refusalOf } from "./answers.ts";
+import {
+  HOOK_BANS,
+  type Install,
+  type Job,
+  MOD_SINCE,
+  type Overview,
+  type SlashCommand,
+} from "./contract.ts";
+import type { Engine, Environment, Json, Next, On, Timer } from "./engine.ts";
+import { type Entry, takeEntries } from "./entries.ts";
+import { askResident, isBusy, replaceResidents, TimedOut, warmUp } from "./residents.ts";
+
+declare const install: Install;
+
+const STATUS_AFTER_MS = 300;
+/** What the status line tells of can also be settled from another terminal. */
+const STATUS_EVERY_MS = 5000;
+const COMMAND_LIMIT_MS = 60_000;
+const MAX_REMEMBERED = 1000;
+
+let ability: Promise<boolean> | undefined;
+let lookup: Promise<unknown> | undefined;
+let entries: Entry[] | undefined;
+let environment: Environment = {};
+let settingsEnv: string | undefined;
+let standingDown = 0;
+let isInteractive = false;
+let statusTimer: Timer | undefined;
+const commands = new Map<string, SlashCommand>();
+/** By the id of a subagent's call, that subagent's id. */
+const agents = new Map<unknown, unknown>();
+/** By a subagent's id, its permission mode. */
+const modes = new Map<unknown, unknown>();
+/** By a call's id, what the hooks said of it. */
+const verdicts = new Map<unknown, unknown>();
+
+function remember(memory: Map<unknown, unknown>, key: unknown, value: unknown): void {
+  if (memory.set(key, value).size > MAX_REMEMBERED) memory.delete(memory.keys().next().value);
+}
+
+/** The variables that the client would give an entry now. */
+async function entryEnvironment($: Engine): Promise<Environment> {
+  const all = await $.process.hookEnv();
+  const { CLAUDE_PLUGIN_ROOT: _root, CLAUDE_PLUGIN_DATA: _data, ...outsidePlugin } = all;
+  environment = install.isPlugin ? { ...all, HOOKPACK_MOD_SERVES: "" } : outsidePlugin;
+  return environment;
+}
+
+/** The client's event for a call about to run holds only the call. This is the rest of an entry's input. */
+async function commonFields($: Engine, agentId: unknown): Promise<Json> {
+  const [cwd, sessionId, info, mode, running] = await Promise.all([
+    $.session.cwd(),
+    $.session.id(),
+    $.session.info(),
+    $.state.get({ plugin: "engine", key: "mode" }),
+    agentId ? $.agent.list() : [],
+  ]);
+  if (!cwd || !sessionId) throw new Error("the client did not say where the session runs");
+  return {
+    session_id: sessionId,
+    transcript_path: info.transcriptPath,
+    cwd,
+    prompt_id: info.promptId,
+    // A subagent can have a mode of its own. Until one of its events names it, assume one that shows no prompt.
+    permission_mode: (agentId ? modes.get(agentId) : mode.value) ?? "auto",
+    agent_id: agentId,
+    agent_type: agentId ? running.find(({ id }) => id === agentId)?.type : info.agentType,
+  };
+}
+
+/** Tries all that the mod cannot do without, before it takes an entry from the client. */
+async function tryClient($: Engine): Promise<boolean> {
+  try {
+    const { version } = await $.session.version();
+    if (version.localeCompare(MOD_SINCE, "en", { numeric: true }) < 0)
+      throw new Error("the client is too old");
+    await Promise.all([
+      entryEnvironment($),
+      commonFields($, undefined),
+      $.process.run(["/bin/sh", "-c", ":"]),
+    ]);
+    return true;
+  } catch (error) {
+    $.ui.log(`Left the hooks to their settings entries: ${String(error)}`, { to: "debug" });
+    return false;
+  }
+}
+
+/** Hides the entries from the client, which then starts no process for them. */
+async function onSettingsRead($: Engine, event: Json, next: Next): Promise<Json> {
+  const read = await next(event);
+  const settings = read.value as Json;
+  if (event.source !== undefined || !(await (ability ??= tryClient($)))) return read;
+  const hooks = install.isPlugin
+    ? (JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/hooks.json`)) as Json).hooks
+    : settings.hooks;
+  const { taken, left } = takeEntries(hooks, install.start);
+  entries = HOOK_BANS.some((ban) => settings[ban]) ? [] : taken;
+  const env = JSON.stringify(settings.env ?? {});
+  if (settingsEnv === undefined && entries.length > 0) warmUp($, environment);
+  else if (env !== settingsEnv) replaceResidents($);
+  settingsEnv = env;
+  return install.isPlugin || entries.length === 0 ? read : { ...read, value: { ...settings, hooks: left } };
+}
+
+async function entriesFor($: Engine, event: string, tool: unknown): Promise<Entry[]> {
+  // A mod that has just been loaded again may hear an event before the client reads its settings.
+  if (!entries) await (lookup ??= $.settings.read());
+  const matching = (entries ?? []).filter(
+    (entry) => entry.event === event && (typeof tool !== "string" || matcherMatches(entry.matcher, tool)),
+  );
+  return [...new Map(matching.map((entry) => [entry.command, entry])).values()];
+}
+
+function failure({ event, failsClosed }: Entry, cause: unknown): Answer {
+  const why = cause instanceof Error ? cause.message : String(cause);
+  return failsClosed
+    ? refusalOf(
+        event,
+        `[hookpack] Stopped, because this call could not be checked: ${why}. Run: hookpack doctor`,
+      )
+    : { fields: {}, notice: `Did not run on ${event}: ${why}` };
+}
+
+async function runEntry(
+  $: Engine,
+  entry: Entry,
+  payload: Json,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const { args, command, timeoutMs } = entry;
+  const [input, cwd] = [JSON.stringify(payload), String(payload.cwd)];
+  try {
+    return (await askResident($, { kind: "event", args, input, cwd, env }, timeoutMs, signal)) as Reply;
+  } catch (error) {
+    if (error instanceof TimedOut || signal.aborted) throw error;
+    // The shell changes folder itself, so that it also starts when the agent has removed that folder.
+    const argv = ["/bin/sh", "-c", `cd "$0" 2>/dev/null; ${command}`, cwd];
+    return $.process.run(argv, { cwd: "/", env, stdin: input, timeoutMs });
+  }
+}
+
+async function runEntries(
+  $: Engine,
+  own: Entry[],
+  payload: Json | Promise<Json>,
+  signal: AbortSignal,
+): Promise<Json> {
+  const ready = Promise.all([payload, entryEnvironment($).catch(() => environment)]);
+  const answers = await Promise.all(
+    own.map((entry) =>
+      ready
+        .then(async ([input, env]) => answerOf(entry.event, await runEntry($, entry, input, env, signal)))
+        .catch((error: unknown) => failure(entry, error)),
+    ),
+  );
+  // The client draws a line break in a notice as a broken character.
+  if (!signal.aborted)
+    for (const line of answers.flatMap(({ notice }) => notice?.split("\n") ?? [])) $.ui.log(line);
+  refreshStatus($, STATUS_AFTER_MS);
+  return answers.map(({ fields }) => fields).reduce(joinFields, {});
+}
+
+/**
+ * Runs everyone else's hooks. A plugin's entries cannot be hidden from the client, so they test a variable
+ * and end at once. It is set only meanwhile, and holds the client's process id, which no other client has.
+ */
+async function runOthers($: Engine, event: Json, next: Next): Promise<Json> {
+  if (!install.isPlugin) return next(event);
+  standingDown += 1;
+  try {
+    await $.env.set("HOOKPACK_MOD_SERVES", environment.CLAUDE_PID);
+    return await next(event);
+  } finally {
+    standingDown -= 1;
+    if (standingDown === 0) await $.env.set("HOOKPACK_MOD_SERVES", undefined);
+  }
+}
+
+async function onEvent($: Engine, event: Json, next: Next): Promise<Json> {
+  if (event.agent_id && event.permission_mode) remember(modes, event.agent_id, event.permission_mode);
+  const own = await entriesFor($, String(event.hook_event_name), event.tool_name);
+  if (own.length === 0) return next(event);
+  return joinFields(
+    ...(await Promise.all([runOthers($, event, next), runEntries($, own, event, next.signal)])),
+  );
+}
+
+async function callPayload($: Engine, tool: unknown, input: unknown, id: unknown): Promise<Json> {
+  const call = { hook_event_name: "PreToolUse", tool_name: tool, tool_input: input, tool_use_id: id };
+  return { ...(await commonFields($, agents.get(id))), ...call };
+}
+
+async function onCall($: Engine, event: Json, next: Next): Promise<Json> {
+  const { tool, tool_use_id: id, ...input } = event;
+  const own = await entriesFor($, "PreToolUse", tool);
+  if (own.length === 0) return next(event);
+  const [others, verdict] = await Promise.all([
+    runOthers($, event, next),
+    runEntries($, own, callPayload($, tool, input, id), next.signal),
+  ]);
+  remember(verdicts, id, verdict.deny);
+  return joinFields(others, verdict);
+}
+
+/** The mod itself failed. While it cannot tell that no guard is its to run, the call stops. */
+function onCallFailure(_: Engine, event: Json, next: Next): Json | Promise<Json> {
+  if (entries?.every(({ failsClosed }) => !failsClosed)) return next(event);
+  return { deny: `[hookpack] Stopped, because its mod failed (${next.error?.message}). Try the call again.` };
+}
+
+/**
+ * The last word before a call runs. It holds when the client, or another mod, has passed over the mod's hook for
+ * the call or its refusal. A Skill's inline command, whose id has a colon, has an event and an entry of its own.
+ */
+async function onCheck($: Engine, event: Json, next: Next): Promise<Json> {
+  const { tool, tool_use_id: id, input } = event;
+  if (install.isPlugin || typeof id !== "string" || id.includes(":") || next.origin.plugin !== "engine")
+    return next(event);
+  const own = verdicts.has(id) ? [] : await entriesFor($, "PreToolUse", tool);
+  if (own.length > 0) {
+    const late = await runEntries($, own, callPayload($, tool, input, id), next.signal);
+    const redirection = late.updatedInput && "[hookpack] Stopped, because the call could not be rewritten.";
+    remember(verdicts, id, late.deny ?? late.ask ?? redirection);
+  }
+  const [reason, checked] = [verdicts.get(id), await next(event)];
+  return reason === undefined || checked.decision === "deny" ? checked : { decision: "deny", reason };
+}
+
+async function doJob($: Engine, job: Job): Promise<unknown> {
+  const [cwd, env] = await Promise.all([$.session.cwd(), entryEnvironment($)]);
+  return askResident($, { ...job, cwd, env }, COMMAND_LIMIT_MS);
+}
+
+async function showOverview($: Engine): Promise<void> {
+  // Looking must never make a guard wait.
+  if (isBusy()) return refreshStatus($, STATUS_AFTER_MS);
+  const overview = (await doJob($, { kind: "overview", sessionId: await $.session.id() })) as Overview;
+  $.ui.status(overview.status);
+  if (overview.status) refreshStatus($, STATUS_EVERY_MS);
+  for (const command of overview.commands.filter(({ name }) => !commands.has(name))) {
+    const { args: _, ...spec } = command;
+    commands.set(command.name, command);
+    await $.command.register(spec);
+  }
+}
+
+function refreshStatus($: Engine, afterMs: number): void {
+  if (!isInteractive || !entries?.length) return;
+  statusTimer?.cancel();
+  statusTimer = $.clock.after(afterMs, () => void showOverview($).catch(() => $.ui.status(undefined)));
+}
+
+async function onCommand($: Engine, event: Json, next: Next): Promise<Json> {
+  const command = commands.get(String(event.command));
+  if (!command) return next(event);
+  const args = [...command.args, ...(String(event.args).match(/\S+/g) ?? [])];
+  const { stdout = "", stderr = "" } = (await doJob($, { kind: "command", args })) as Reply;
+  refreshStatus($, STATUS_AFTER_MS);
+  return { text: (stdout + stderr).trimEnd() };
+}
+
+async function onSessionStart($: Engine, event: Json, next: Next): Promise<Json> {
+  isInteractive = event.isInteractive === true;
+  // A copy of the mod that was lost in the middle of an event may have left it set.
+  if (install.isPlugin) await $.env.set("HOOKPACK_MOD_SERVES", undefined);
+  await entriesFor($, "", undefined);
+  refreshStatus($, 0);
+  return next(event);
+}
+
+export function register(on: On): void {
+  on("settings.read", onSettingsRead);
+  on("session.start", onSessionStart);
+  on("tool.call", { agentId: /./ }, (_, event, next) => {
+    remember(agents, event.tool_use_id, event.agentId);
+    return next(event);
+  });
+  on("classic.PreToolUse", onCall).catch(onCallFailure);
+  on("tool.check", onCheck);
+  on("classic.UserPromptSubmit", onEvent);
+  on("classic.PostToolUse", onEvent);
+  on("classic.PostToolUseFailure", onEvent);
+  on("classic.PostToolBatch", onEvent);
+  on("command.run", onCommand);
+  on("turn.complete", ($, event, next) => {
+    refreshStatus($, STATUS_AFTER_MS);
+    return next(event);
+  });
+}

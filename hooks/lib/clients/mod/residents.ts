@@ -1,0 +1,176 @@
+/**
+ * The session's resident processes. Each does one job at a time, so that a long check or a slow
+ * `git status` never holds up a guard: a job that finds them all busy starts another.
+ */
+import { CHANNEL, type Install, type Report, type Request, RESIDENT } from "./contract.ts";
+import type { Child, Engine, Environment, Timer } from "./engine.ts";
+
+declare const install: Install;
+
+interface Resident {
+  child: Promise<{ token: Child }>;
+  unread: string;
+  generation: number;
+}
+
+/** The job took all its time. After any other failure, an entry's own command may still do it. */
+export class TimedOut extends Error {}
+
+const MAX_IDLE = 2;
+/** Most jobs end sooner than this, and a new process takes longer. */
+const QUEUE_MS = 25;
+/** A process that has not taken a request on by then hangs. */
+const TAKING_MS = 3000;
+/** After a new process has failed, the next start would most likely fail too. */
+const PAUSE_MS = 60_000;
+/** The client sends at most 4 MiB at once, and a character takes up to three bytes. */
+const PIECE = 1 << 20;
+const [NO, YES] = ["No", "Yes, this once"];
+
+const idle: Resident[] = [];
+const queue: ((resident?: Resident) => void)[] = [];
+let busy = 0;
+let generation = 0;
+let pausedUntil = 0;
+
+function open($: Engine, env: Environment): Resident {
+  const redirect = `exec ${CHANNEL.requests}<&0 ${CHANNEL.reports}>&1 </dev/null >/dev/null 2>&1`;
+  const argv = ["/bin/sh", "-c", `${redirect}; set -- ${RESIDENT}; ${install.start}`];
+  const child = Promise.resolve().then(() => $.process.open({ argv, cwd: env.CLAUDE_PROJECT_DIR, env }));
+  // The job that gets this process reports the failure.
+  child.catch(() => {});
+  return { child, unread: "", generation };
+}
+
+function close($: Engine, { child }: Resident): void {
+  child.then(({ token }) => $.process.close({ token })).catch(() => {});
+}
+
+/** Has a process ready for the next job. */
+export function warmUp($: Engine, env: Environment): void {
+  if (idle.length + busy === 0) idle.push(open($, env));
+}
+
+/** A process keeps the environment that it started with. */
+export function replaceResidents($: Engine): void {
+  generation += 1;
+  for (const resident of idle.splice(0)) close($, resident);
+}
+
+export function isBusy(): boolean {
+  return busy > 0;
+}
+
+function nextFree($: Engine): Promise<Resident | undefined> {
+  return new Promise((resolve) => {
+    const timer = $.clock.after(QUEUE_MS, () => {
+      if (queue.includes(handOver)) queue.splice(queue.indexOf(handOver), 1);
+      resolve(undefined);
+    });
+    const handOver = (resident?: Resident): void => {
+      timer.cancel();
+      resolve(resident);
+    };
+    queue.push(handOver);
+  });
+}
+
+function release($: Engine, resident: Resident): void {
+  if (resident.generation !== generation || idle.length >= MAX_IDLE) close($, resident);
+  else if (queue.length > 0) queue.shift()!(resident);
+  else idle.push(resident);
+}
+
+async function send($: Engine, token: Child, message: object): Promise<void> {
+  const line = `${JSON.stringify(message)}\n`;
+  for (let from = 0, to = 0; from < line.length; from = to) {
+    // A cut must not part the two halves of a character.
+    to = from + PIECE + (/[\ud800-\udbff]/.test(line.charAt(from + PIECE - 1)) ? 1 : 0);
+    await $.process.send({ token, text: line.slice(from, to) });
+  }
+}
+
+async function receive($: Engine, token: Child, resident: Resident): Promise<Report> {
+  while (!resident.unread.includes("\n")) {
+    const { text } = await $.process.read({ token });
+    if (text === undefined) throw new Error("the resident process ended");
+    resident.unread += text;
+  }
+  const end = resident.unread.indexOf("\n");
+  const line = resident.unread.slice(0, end);
+  resident.unread = resident.unread.slice(end + 1);
+  return JSON.parse(line) as Report;
+}
+
+/** Undefined where the dialog cannot open, as under `claude -p`, or is dismissed. */
+function approves($: Engine, question: string): Promise<boolean | undefined> {
+  return $.ui.ask(question, { header: "hookpack", options: [NO, YES] }).then(
+    (choice) => choice === YES,
+    () => undefined,
+  );
+}
+
+/** Undefined when the process never took the request on, so that another may have it. */
+async function converse(
+  $: Engine,
+  resident: Resident,
+  request: Request,
+  limitMs: number,
+): Promise<Report | undefined> {
+  let isTaken = false;
+  let timer: Timer | undefined;
+  let giveUp: (error: Error) => void;
+  const allow = (ms: number): void => {
+    timer = $.clock.after(Math.min(ms, TAKING_MS), () => {
+      if (isTaken && ms > TAKING_MS) return allow(ms - TAKING_MS);
+      giveUp(new TimedOut(`no answer within ${limitMs / 1000} s`));
+    });
+  };
+  const talk = async (): Promise<Report> => {
+    const { token } = await resident.child;
+    allow(limitMs);
+    await send($, token, request);
+    for (;;) {
+      const report = await receive($, token, resident);
+      isTaken = true;
+      if (report.result) return report;
+      if (report.question === undefined) continue;
+      // The person takes their own time.
+      timer?.cancel();
+      await send($, token, { approved: await approves($, report.question) });
+      allow(limitMs);
+    }
+  };
+  try {
+    return await new Promise<Report>((resolve, reject) => void talk().then(resolve, (giveUp = reject)));
+  } catch (error) {
+    close($, resident);
+    if (isTaken) throw error;
+    return undefined;
+  } finally {
+    timer?.cancel();
+  }
+}
+
+export async function askResident(
+  $: Engine,
+  request: Request,
+  limitMs: number,
+  signal?: AbortSignal,
+): Promise<unknown> {
+  while (Date.now() >= pausedUntil) {
+    const waiting = idle.pop() ?? (busy > 0 ? await nextFree($) : undefined);
+    const resident = waiting ?? open($, request.env);
+    busy += 1;
+    const report = await converse($, resident, request, limitMs).finally(() => (busy -= 1));
+    if (report) {
+      if (report.retires) close($, resident);
+      else release($, resident);
+      return report.result;
+    }
+    signal?.throwIfAborted();
+    // One that had been waiting may just have been idle for too long, or outdated by an update.
+    if (!waiting) pausedUntil = Date.now() + PAUSE_MS;
+  }
+  throw new Error("its resident process does not start");
+}

@@ -1,0 +1,85 @@
+/**
+ * A process that the mod keeps for a session. It does one job at a time, and for each it takes on the
+ * arguments, folder and variables that a process of its own would have had.
+ */
+import { spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { type Approval, CHANNEL, type Report, type Request } from "../clients/mod/contract.ts";
+import { startEvent } from "../system/clock.ts";
+import type { AskPerson } from "./approvals.ts";
+import type { LoadedHook } from "./dispatch.ts";
+import { overview } from "./overview.ts";
+import type { Response } from "./respond.ts";
+
+export interface Pack {
+  /** The bundle. */
+  file: string;
+  hooks: () => LoadedHook[];
+  answer: (input: string, askPerson: AskPerson) => Promise<Response>;
+}
+
+const IDLE_MS = 600_000;
+/** Only a huge payload, or a hook that leaks, takes a process this far. */
+const MAX_MEMORY = 256 << 20;
+
+function versionOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.ctimeMs}`;
+}
+
+function enter({ cwd, env }: Request): void {
+  startEvent();
+  Object.assign(process.env, env);
+  try {
+    process.chdir(cwd);
+  } catch {
+    // The agent has removed the folder. The hooks still get its path in the event.
+  }
+}
+
+async function perform(pack: Pack, request: Request, askPerson: AskPerson): Promise<Report> {
+  if (request.kind === "overview") return { result: await overview(pack.hooks(), request) };
+  if (request.kind === "command") {
+    const { stdout, stderr, status } = spawnSync(process.execPath, [pack.file, ...request.args], {
+      encoding: "utf8",
+    });
+    return { result: { stdout, stderr, exitCode: status ?? 1 } };
+  }
+  process.argv.splice(2, Infinity, ...request.args);
+  const { reply, failed } = await pack.answer(request.input, askPerson);
+  // A hook that ran out of time is still at work, and only the end of the process stops it.
+  return { result: reply, retires: failed };
+}
+
+export async function reside(pack: Pack): Promise<never> {
+  const version = versionOf(pack.file);
+  const reports = new Socket({ fd: CHANNEL.reports, readable: false });
+  const requests = createInterface({ input: new Socket({ fd: CHANNEL.requests, writable: false }) });
+  // The session is over, or the mod has given up on this process.
+  requests.on("close", () => process.exit());
+  const lines = requests[Symbol.asyncIterator]();
+  const receive = async (): Promise<unknown> => JSON.parse((await lines.next()).value as string);
+  const send = (report: Report): void => void reports.write(`${JSON.stringify(report)}\n`);
+  const askPerson: AskPerson = async (question) => {
+    send({ question });
+    return ((await receive()) as Approval).approved;
+  };
+  for (;;) {
+    const idle = setTimeout(() => process.exit(), IDLE_MS);
+    const request = (await receive()) as Request;
+    clearTimeout(idle);
+    // After an update, the mod gives the request to a new process.
+    if (versionOf(pack.file) !== version) process.exit();
+    send({ taken: true });
+    enter(request);
+    const report = await perform(pack, request, askPerson);
+    const retires = report.retires || process.memoryUsage.rss() > MAX_MEMORY;
+    if (retires)
+      return new Promise(() =>
+        reports.end(`${JSON.stringify({ ...report, retires })}\n`, () => process.exit()),
+      );
+    send(report);
+  }
+}

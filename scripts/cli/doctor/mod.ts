@@ -1,0 +1,82 @@
+/** Says of each install whether the mod answers its events or the settings entries do, and why. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { HOOK_BANS, MOD_SINCE } from "../../../hooks/lib/clients/mod/contract.ts";
+import { takeEntries } from "../../../hooks/lib/clients/mod/entries.ts";
+import { readState } from "../../../hooks/lib/state/state.ts";
+import { ancestors, displayPath, homeFolder, realPath } from "../../../hooks/lib/system/paths.ts";
+import { wiredIn } from "../client/in-effect.ts";
+import { isLoaded, isSettings, type Source } from "../client/sources.ts";
+import { isOlder } from "../client/version.ts";
+import { runnerCall, startCommand } from "../installation/entry-command.ts";
+import { lockFile } from "../installation/lock.ts";
+import { MOD_FILES, modFolder, modName } from "../installation/mod-files.ts";
+import { locateScripts, type Place, places } from "../installation/scopes.ts";
+
+export interface Way {
+  /** The file that holds the install's entries. */
+  file: string;
+  through: "mod" | "entries";
+  why: string;
+}
+
+interface ClientConfig {
+  projects?: Record<string, { hasTrustDialogAccepted?: boolean }>;
+}
+
+function isTrusted(project: string): boolean {
+  const folder = process.env.CLAUDE_CONFIG_DIR || homeFolder();
+  const config = folder ? readState<ClientConfig>(join(folder, ".claude.json")) : undefined;
+  return ancestors(realPath(project)).some((each) => config?.projects?.[each]?.hasTrustDialogAccepted);
+}
+
+function clientObstacle(settings: Source[], version: string | undefined): string | undefined {
+  if (process.platform === "win32") return "The mod needs /bin/sh, which Windows lacks.";
+  if (version && isOlder(version, MOD_SINCE))
+    return `The mod needs Claude Code ${MOD_SINCE}. Run: claude update`;
+  const ban = [...HOOK_BANS, "allowManagedModsOnly"].find(
+    (key) => settings.findLast(({ document }) => key in document.value)?.document.value[key],
+  );
+  return ban && `${ban} is set.`;
+}
+
+function installObstacle(place: Place, source: Source, settings: Source[]): string | undefined {
+  const { scope, base, project, scripts } = place;
+  if (readState<{ noMod?: boolean }>(lockFile(scripts))?.noMod)
+    return `The mod was left out. To add it: hookpack update --scope ${scope} --mod`;
+  const missing = MOD_FILES.map((name) => join(base, modFolder(scope), name)).find(
+    (file) => !existsSync(file),
+  );
+  if (missing) return `${displayPath(project, missing)} is missing. Run: hookpack update`;
+  const id = `${modName(scope)}@skills-dir`;
+  const switches = Object.assign(
+    {},
+    ...settings.map(({ document }) => document.value.enabledPlugins),
+  ) as Record<string, unknown>;
+  if (switches[id] === false) return `enabledPlugins switches ${id} off.`;
+  if (takeEntries(source.document.value.hooks, startCommand(locateScripts(place))).taken.length === 0)
+    return "None of these entries is one that the mod runs.";
+  if (scope !== "user" && !isTrusted(project))
+    return "Claude Code loads the mod once you have trusted this folder.";
+  return undefined;
+}
+
+export function waysIn(sources: Source[], project: string, version: string | undefined): Way[] {
+  const settings = sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
+  return sources.flatMap((source): Way[] => {
+    const place = places(project).find(({ settingsFile }) => settingsFile === source.document.file);
+    const isOurs = isLoaded(source) && wiredIn(source).some(({ entry }) => runnerCall(entry));
+    if (!isOurs || !(place || source.kind === "plugin")) return [];
+    const noModule = source.document.value.modules ? undefined : "The plugin was made without the mod.";
+    const obstacle =
+      clientObstacle(settings, version) ?? (place ? installObstacle(place, source, settings) : noModule);
+    const file = displayPath(project, source.document.file);
+    return [
+      {
+        file,
+        through: obstacle ? "entries" : "mod",
+        why: obstacle ?? "It is installed, and nothing keeps it from loading.",
+      },
+    ];
+  });
+}

@@ -1,0 +1,210 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { isRunning } from "../../hooks/lib/system/process-tree.ts";
+import { startMockApi } from "../../scripts/scripted-client/mock-api.ts";
+import { claudeProgram, clientEnv, modelView, runClaude } from "../support/claude.ts";
+import { madeUp } from "../support/credentials.ts";
+import { eventually } from "../support/eventually.ts";
+import { install, packedHookpack } from "../support/packed.ts";
+import { workspace, writeFiles } from "../support/workspace.ts";
+
+const bash = (command) => ({ tool: "Bash", input: { command } });
+const MODULE = ".claude/skills/hookpack/node_modules/.mjs";
+// If the guard fails, this only shows the model a made-up password.
+const leak = bash("cat .env");
+const REFUSED = /\[secret-guard\](?! Stopped)/;
+
+async function guarded(files = {}, ...args) {
+  const space = workspace({ ".gitignore": ".env\nnode_modules\n", ...files });
+  space.write({ ".env": "PASSWORD=not-for-the-model\n" });
+  await install(space, "secret-guard", ...args);
+  return space;
+}
+
+const beforeCalls = (run) => run.hookRuns.filter(({ hook_event }) => hook_event === "PreToolUse");
+const processesOf = (run) => new Set(beforeCalls(run).map(({ pid }) => pid));
+
+/** Has each resident process write its id to a file, for the test to signal it. */
+function residentIds(space) {
+  const [preload, file] = [join(space.root, "note-id.cjs"), join(space.root, "ids")];
+  const note = `if (process.argv[2] === "Resident") require("fs").appendFileSync(${JSON.stringify(file)}, process.pid + " ");`;
+  writeFiles(space.root, { [preload]: note });
+  return {
+    env: { NODE_OPTIONS: `--require ${preload}` },
+    ids: () => readFileSync(file, "utf8").trim().split(" ").map(Number),
+  };
+}
+
+test.for(["project", "local", "user"])(
+  "in %s scope one process answers every call, and ends with the session",
+  async (scope) => {
+    const space = await guarded({}, "--scope", scope);
+    const { env, ids } = residentIds(space);
+    const run = await runClaude(space, { env, steps: [bash("ls"), leak, bash("touch ran")] });
+    expect(run.toolCalls[1].text).toMatch(REFUSED);
+    expect(space.exists("ran")).toBe(true);
+    expect(beforeCalls(run).map(({ byMod }) => byMod)).toEqual([true, true, true]);
+    expect(ids()).toHaveLength(1);
+    await eventually(() => expect(isRunning(ids()[0])).toBe(false));
+  },
+);
+
+test("a teammate's clone has the mod, though the project ignores node_modules", async () => {
+  const space = await guarded();
+  space.commit();
+  const cwd = join(space.home, "clone");
+  space.git("clone", ".", cwd);
+  const run = await runClaude(space, { cwd, steps: [bash("ls")] });
+  expect(beforeCalls(run)).toMatchObject([{ byMod: true }]);
+});
+
+test("other people's entries still run, and the stronger answer wins", async () => {
+  const theirs = {
+    type: "command",
+    command: "echo >> seen; grep -q forbidden || exit 0; echo Theirs >&2; exit 2",
+  };
+  const space = await guarded({ ".claude/settings.json": { hooks: { PreToolUse: [{ hooks: [theirs] }] } } });
+  const run = await runClaude(space, { steps: [bash("touch forbidden"), leak, bash("ls")] });
+  expect(run.toolCalls.map(({ isError }) => isError)).toEqual([true, true, false]);
+  expect(run.toolCalls[0].text).toContain("Theirs");
+  expect(run.toolCalls[1].text).toMatch(REFUSED);
+  expect(space.read("seen")).toBe("\n\n\n");
+});
+
+test.for(["SIGKILL", "SIGSTOP"])(
+  "after %s to the process, the next calls are judged as before",
+  async (signal) => {
+    const space = await guarded();
+    const { env, ids } = residentIds(space);
+    const signalled = () => (process.kill(ids()[0], signal), leak);
+    const run = await runClaude(space, { env, steps: [bash("ls"), signalled, bash("touch ran")] });
+    expect(run.toolCalls[1].text).toMatch(REFUSED);
+    expect(space.exists("ran")).toBe(true);
+    expect(beforeCalls(run)).toHaveLength(3);
+    await eventually(() => expect(ids().filter(isRunning)).toEqual([]));
+  },
+);
+
+test("a process that dies in the middle of an event leaves it to the entry's own command", async () => {
+  const space = await guarded();
+  const preload = join(space.root, "die.cjs");
+  writeFiles(space.root, {
+    [preload]: `if (process.argv[2] === "Resident") process.chdir = () => process.exit(9);`,
+  });
+  const env = { NODE_OPTIONS: `--require ${preload}` };
+  const run = await runClaude(space, { env, modIdles: true, steps: [leak, bash("touch ran")] });
+  expect(run.toolCalls[0].text).toMatch(REFUSED);
+  expect(space.exists("ran")).toBe(true);
+  expect(beforeCalls(run)).toEqual([]);
+});
+
+test.for([
+  ["does not parse", "const", "const const", "entries"],
+  ["names an event that is gone", "classic.PostToolBatch", "classic.Gone", "entries"],
+  ["finds no way to hold a process", ".process.open(", ".process.gone(", "commands"],
+  ["finds no way to start one", /\.process\.(open|run)\(/g, ".process.gone(", "entries"],
+  ["cannot learn the folder", ".session.cwd(", ".session.gone(", "entries"],
+  ["is never asked before a call", "classic.PreToolUse", "classic.Setup", "resident"],
+])("a mod that %s leaves no call unguarded, and blocks no other", async ([, from, to, way]) => {
+  const space = await guarded();
+  expect(space.read(MODULE)).toMatch(from);
+  space.write({ [MODULE]: space.read(MODULE).replaceAll(from, to as string) });
+  const run = await runClaude(space, { modIdles: true, steps: [leak, bash("touch ran")] });
+  expect(run.toolCalls[0].text).toMatch(REFUSED);
+  expect(space.exists("ran")).toBe(true);
+  const [first] = beforeCalls(run);
+  expect(first ? (first.byMod ? "resident" : "entries") : "commands").toBe(way);
+});
+
+test("new options and an update take effect within the session", async () => {
+  const space = await guarded();
+  const options = (enabled) => () => (
+    space.write({ ".claude/hookpack.json": { "secret-guard": { enabled } } }),
+    leak
+  );
+  const updated = async () => {
+    rmSync(space.path(".claude/hookpack/hooks"));
+    await packedHookpack(space, ["update"]);
+    return leak;
+  };
+  const run = await runClaude(space, { steps: [leak, options(false), options(true), updated] });
+  expect(run.toolCalls.map(({ text }) => REFUSED.test(text))).toEqual([true, false, true, true]);
+  expect(processesOf(run).size).toBe(2);
+});
+
+test("a call is judged in the folder that its agent is in", async () => {
+  const space = await guarded({ "docs/a.md": "" });
+  space.commit();
+  const agent = { description: "Look", prompt: "LOOK", isolation: "worktree", run_in_background: false };
+  const inParent = bash("cat ../.env");
+  const run = await runClaude(space, {
+    allowedTools: ["Bash", "Agent"],
+    steps: [bash("cd docs"), inParent, { tool: "Agent", input: agent }],
+    subagents: { LOOK: [bash("cat ../../../.env")] },
+  });
+  expect(run.toolCalls[1].text).toMatch(REFUSED);
+  expect(run.toolCalls[3].text).toMatch(REFUSED);
+});
+
+test("a call of more than 4 MiB reaches the guard whole", async () => {
+  const space = await guarded();
+  const filler = "é😀".repeat(800_000);
+  const write = (name, content) => ({ tool: "Write", input: { file_path: space.path(name), content } });
+  const run = await runClaude(space, {
+    steps: [write("plain.txt", filler), write("key.txt", `${filler}\ntoken = "${madeUp.github}"\n`)],
+  });
+  expect(space.read("plain.txt")).toBe(filler);
+  expect(space.exists("key.txt")).toBe(false);
+  expect(beforeCalls(run)).toMatchObject([
+    { byMod: true, output: "" },
+    { byMod: true, output: expect.stringMatching(REFUSED) },
+  ]);
+});
+
+test.for(["install", "plugin"])("a client that the agent starts is guarded too (%s)", async (way) => {
+  const space = way === "install" ? await guarded() : workspace();
+  space.write({ ".env": "PASSWORD=not-for-the-model\n" });
+  const plugin = join(space.root, "plugin");
+  if (way === "plugin") await packedHookpack(space, ["plugin", "safety-preset", plugin]);
+  const flags = way === "plugin" ? ["--plugin-dir", plugin] : [];
+  const inner = await startMockApi({ steps: [leak] });
+  const { ANTHROPIC_BASE_URL } = clientEnv(space, inner.url);
+  const start = `ANTHROPIC_BASE_URL=${ANTHROPIC_BASE_URL} ${claudeProgram} -p go ${flags.join(" ")} --allowedTools Bash </dev/null`;
+  const run = await runClaude(space, { flags, steps: [bash(start), leak] }).finally(() => inner.close());
+  expect(modelView(inner).toolCalls[0].text).toMatch(REFUSED);
+  expect(run.toolCalls[1].text.match(/\[secret-guard\]/g)).toHaveLength(1);
+});
+
+test("a plugin's entries stand down for its mod, and take over when that does not load", async () => {
+  const space = workspace();
+  space.write({ ".env": "PASSWORD=not-for-the-model\n" });
+  const plugin = join(space.root, "plugin");
+  await packedHookpack(space, ["plugin", "safety-preset", plugin]);
+  const session = { flags: ["--plugin-dir", plugin], steps: [leak] };
+  const answering = (run) =>
+    beforeCalls(run)
+      .filter(({ output }) => output)
+      .map(({ byMod = false }) => byMod);
+  expect(answering(await runClaude(space, session))).toEqual([true]);
+  writeFiles(plugin, { "hooks/mod.mjs": "const const" });
+  expect(answering(await runClaude(space, { ...session, modIdles: true }))).toEqual([false]);
+});
+
+test("with two installs, or one and a Skill's copy, a hook acts once on each event", async () => {
+  const skill = "---\nname: careful\ndescription: Careful work.\n---\nWork.\n";
+  const space = await guarded({ ".claude/skills/careful/SKILL.md": skill });
+  await install(space, "secret-guard", "--scope", "local");
+  expect(
+    await packedHookpack(space, ["attach", ".claude/skills/careful/SKILL.md", "secret-guard"]),
+  ).toMatchObject({ code: 0 });
+  const steps = [{ tool: "Skill", input: { skill: "careful" } }, leak];
+  const run = await runClaude(space, { allowedTools: ["Bash", "Skill"], steps });
+  expect(
+    beforeCalls(run)
+      .slice(-3)
+      .map(({ byMod = false }) => +byMod)
+      .sort(),
+  ).toEqual([0, 1, 1]);
+  expect(beforeCalls(run).filter(({ output }) => output)).toHaveLength(1);
+});
