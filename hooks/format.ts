@@ -1,70 +1,164 @@
+import {
+  changesFile,
+  defineHook,
+  displayPath,
+  type EventContext,
+  firstTimeInSession,
+  type HookEvent,
+  messageOf,
+  type OptionsOf,
+  type OutcomeOf,
+  plural,
+} from "hookpack";
+import { abandonWrites, changeTracker, finishWrites, mayWrite, startWrites } from "hookpack/changes";
+import { entersWorktree, markReported, workerCommands } from "hookpack/checks";
+import type { DueFile, Obstacle } from "hookpack/checks/format";
+import { type Analysis, analysisOf, gitLine, isKnown, localWrites, UNKNOWN } from "hookpack/shell";
 import * as z from "zod/mini";
-import { afterTools, entersWorktree, hasEdits, trackChanges, tracking } from "./lib/changes/track.ts";
-import type { HookEvent } from "./lib/api/events.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import type { OutcomeOf } from "./lib/api/outcomes.ts";
-import { workerCommands } from "./lib/checks/worker/service.ts";
-import { abandonCalls, beforeCall, finishCalls } from "./lib/checks/format/calls.ts";
-import type { FormatContext } from "./lib/checks/format/format-file.ts";
 
-const TIMEOUT = 120;
+const options = {
+  commands: z
+    ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
+    .check(
+      z.describe(
+        "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
+      ),
+    ),
+  wholeFiles: z
+    ._default(z.boolean(), false)
+    .check(
+      z.describe("Format the whole of each file that the agent wrote, not only the lines that it touched."),
+    ),
+};
 
-async function warmUp(event: HookEvent, context: FormatContext): Promise<void> {
-  await (await import("./lib/checks/format/prettier.ts")).warmPrettier(context);
-  await trackChanges(event, context);
+type Context = EventContext<OptionsOf<typeof options>>;
+
+/** No file is begun after this long. The time-out leaves room to finish the last one. */
+const PASS_SECONDS = 60;
+const timeout = 2 * PASS_SECONDS;
+const MAX_NOTES = 5;
+const MAX_FILES_PER_COMMAND = 1000;
+
+const KEPT_BY_A_TOOL =
+  /(?:^|\/)(?:node_modules|\.git)\/|(?:[-.]lock\.(?:json|ya?ml)|shrinkwrap\.json|\.lock|\.min\.\w+)$/;
+const GENERATED = /@generated|do not (?:edit|modify)|auto-?(?:matically )?generated/i;
+const CONFLICT_MARKER = /^\uFEFF?(?:<{7,}|>{7,}) \S/m;
+
+const WHY_NOT: Record<Obstacle["kind"], (obstacle: Obstacle) => string> = {
+  "too large": () => "it is larger than 2 MB.",
+  "not text": () => "it is not UTF-8.",
+  committed: () => "it is already committed.",
+  syntax: ({ detail }) => `it has a syntax error. ${detail}`,
+  "command failed": ({ command, detail }) => `\`${command}\` failed. ${detail}`.trimEnd(),
+};
+
+const engine = (): Promise<typeof import("hookpack/checks/format")> => import("hookpack/checks/format");
+
+/** What a script writes, a program's output, a download and a moved file are not the agent's own writing. */
+function writtenByHand(analysis: Analysis): string[] {
+  const writes = localWrites(analysis);
+  const moved = new Set(writes.filter(({ kind }) => kind === "move").map(({ path }) => path));
+  const byHand = writes.filter(({ kind, command, path, text = "", source }) => {
+    if (command.script || !isKnown(path)) return false;
+    if (kind !== "append" && kind !== "create" && kind !== "overwrite") return kind === "edit";
+    return source ? !moved.has(source) : text.replaceAll(UNKNOWN, "").trim() !== "";
+  });
+  return [...new Set(byHand.map(({ path }) => path))].slice(0, MAX_FILES_PER_COMMAND);
 }
 
-const atTurnEnd = {
-  timeout: TIMEOUT,
-  run: async (
-    event: HookEvent<"Stop" | "SubagentStop">,
-    context: FormatContext,
-  ): Promise<OutcomeOf<"Stop">> =>
-    (await import("./lib/checks/format/passes.ts")).formatTheRest(event, context),
-};
+async function formatOne(
+  due: DueFile,
+  event: HookEvent,
+  context: Context,
+): Promise<Obstacle | "conflict" | void> {
+  const { formatFile, readFormattable } = await engine();
+  const file = !KEPT_BY_A_TOOL.test(displayPath(context.project, due.path)) && readFormattable(due);
+  if (!file) return;
+  const text = file.bytes?.toString() ?? "";
+  // Markdown and HTML formatters take the markers for content, and rewrite them.
+  if (CONFLICT_MARKER.test(text)) return "conflict";
+  if (file.byEditTool || !GENERATED.test(text.slice(0, 500))) return formatFile(file, event, context);
+}
+
+/** Formats the files that are due. The agent hears of trouble with a file, the person of trouble with a tool. */
+async function formatDue(event: HookEvent, context: Context): Promise<{ context: string; notice: string }> {
+  const files = (await engine()).dueFiles(event, context.project);
+  const deadline = Date.now() + PASS_SECONDS * 1000;
+  const notes: string[] = [];
+  const failures = new Set<string>();
+  for (const [index, file] of files.entries()) {
+    if (Date.now() > deadline) {
+      failures.add(`Ran out of time with ${plural(files.length - index, "file")} left.`);
+      break;
+    }
+    const obstacle = await formatOne(file, event, context).catch((error: unknown) => {
+      failures.add(`Not formatting: ${messageOf(error)}`);
+    });
+    file.done?.(obstacle !== undefined);
+    if (!obstacle || obstacle === "conflict") continue;
+    const name = displayPath(context.project, file.path);
+    notes.push(`${name} was not formatted: ${WHY_NOT[obstacle.kind](obstacle)}`);
+    if (event.name === "PostToolBatch") markReported(context, file.path);
+  }
+  const hidden = notes.splice(MAX_NOTES).length;
+  return {
+    context: [...notes, ...(hidden > 0 ? [`and ${hidden} more`] : [])].join("\n"),
+    notice: [...failures].filter((failure) => firstTimeInSession(event.sessionId, failure)).join("\n"),
+  };
+}
+
+/** Keeps the text of each file that the call will write. Before a commit, formats what is waiting. */
+async function beforeCall(
+  event: HookEvent<"PreToolUse">,
+  context: Context,
+): Promise<OutcomeOf<"PreToolUse"> | void> {
+  const { call } = event;
+  if (context.decision === "deny") return;
+  if (changesFile(call)) return startWrites(event, context.project, [context.redirectTo ?? call.path]);
+  const analysis = mayWrite(call) && (await analysisOf(context).catch(() => undefined));
+  if (!analysis) return;
+  const commits = analysis.commands.some((each) => each.name === "git" && gitLine(each).verb === "commit");
+  const outcome = commits ? await formatDue(event, context) : undefined;
+  await startWrites(event, context.project, writtenByHand(analysis));
+  return outcome;
+}
+
+/** Edits are formatted at once. What the shell wrote waits for a commit or the end of the turn. */
+async function afterBatch(
+  event: HookEvent<"PostToolBatch">,
+  context: Context,
+): Promise<OutcomeOf<"PostToolBatch"> | void> {
+  if (event.calls.some((call) => changesFile(call) && !call.failed)) return formatDue(event, context);
+  finishWrites(event);
+  if (entersWorktree(event)) await (await engine()).warmPrettier(context);
+}
+
+/** The agent has stopped, so the person hears it all. */
+async function atTurnEnd(event: HookEvent, context: Context): Promise<OutcomeOf<"Stop">> {
+  const { context: notes, notice } = await formatDue(event, context);
+  return { notice: `${notes}\n${notice}`.trim() };
+}
 
 export default defineHook({
   name: "format",
   summary: "Formats what the agent wrote, with the project's own formatter.",
   stage: "format",
-  options: {
-    commands: z
-      ._default(z.record(z.string().check(z.minLength(1)), z.string()), {})
-      .check(
-        z.describe(
-          "Shell commands by glob, used instead of the project's formatter. `{file}` is the file to rewrite; an empty command leaves it alone.",
-        ),
-      ),
-    wholeFiles: z
-      ._default(z.boolean(), false)
-      .check(
-        z.describe("Format the whole of each file that the agent wrote, not only the lines that it touched."),
-      ),
-  },
+  options,
   runsProjectTools: true,
+  uses: [changeTracker],
   on: {
-    SessionStart: { timeout: 30, run: warmUp },
-    UserPromptSubmit: {
-      ...tracking.UserPromptSubmit,
-      run(event, context) {
-        abandonCalls(event);
-        return trackChanges(event, context);
-      },
-    },
-    PreToolUse: { ...tracking.PreToolUse, timeout: TIMEOUT, run: beforeCall },
-    // Unlike a checker, a formatter need not wait for the tracking, and can do its work where that fails.
-    ...afterTools<FormatContext["options"]>(TIMEOUT, (event, context) => {
-      if (hasEdits(event))
-        return import("./lib/checks/format/passes.ts").then(({ formatEdits }) => formatEdits(event, context));
-      finishCalls(event);
-      return entersWorktree(event) ? warmUp(event, context) : trackChanges(event, context);
-    }),
-    Stop: atTurnEnd,
-    SubagentStop: atTurnEnd,
+    SessionStart: async (_, context) => (await engine()).warmPrettier(context),
+    UserPromptSubmit: abandonWrites,
+    PreToolUse: { tools: ["shell", "edit", "write", "notebook"], timeout, run: beforeCall },
+    PostToolUse: { tools: ["shell"], run: finishWrites },
+    PostToolUseFailure: { tools: ["shell"], run: finishWrites },
+    PostToolBatch: { timeout, run: afterBatch },
+    Stop: { timeout, run: atTurnEnd },
+    SubagentStop: { timeout, run: atTurnEnd },
   },
-  commands: workerCommands(() => import("./lib/checks/format/prettier-service.ts")),
+  commands: workerCommands(async () => (await engine()).loadService()),
   setup: {
-    problems: async (context) =>
-      (await import("./lib/checks/format/setup-problems.ts")).setupProblems(context),
+    problems: async ({ project, options }) =>
+      Object.keys(options.commands).length > 0 ? [] : (await engine()).setupProblems(project),
   },
 });

@@ -1,50 +1,48 @@
+import { firstTimeInSession, plural } from "hookpack";
+import { defineCheck, type Report, workerCommands } from "hookpack/checks";
+import type { LintResult } from "hookpack/checks/lint";
 import * as z from "zod/mini";
-import { afterEdits, trackChanges, tracking } from "./lib/changes/track.ts";
-import type { GateEvent } from "./lib/checks/gate.ts";
-import { defineHook, type EventContext } from "./lib/api/hook.ts";
-import type { OptionsOf } from "./lib/api/options.ts";
-import type { OutcomeOf } from "./lib/api/outcomes.ts";
-import { workerCommands } from "./lib/checks/worker/service.ts";
 
-const TIMEOUT = 300;
+// Ruff's codes are for imports, variables, annotations, loop variables, unpacked names and arguments.
+const UNUSED_NAME = /unused(?!-?(?:expression|template))|^(?:F401|F84[12]|B007|RUF059|ARG\d+)$/i;
+// typescript-eslint has no code for a value whose type is broken. Only its message shows that.
+const BROKEN_TYPE = /\berror`? type|\btype `?error\b|type that (?:could not|cannot) be resolved/;
 
-const options = {
-  budgetMs: z
-    ._default(z.int().check(z.gte(0), z.lte(120_000)), 4000)
-    .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
-};
-type Options = OptionsOf<typeof options>;
+const engine = (): Promise<typeof import("hookpack/checks/lint")> => import("hookpack/checks/lint");
 
-const atTurnEnd = {
-  timeout: TIMEOUT,
-  run: async (event: GateEvent, context: EventContext<Options>): Promise<OutcomeOf<"Stop"> | undefined> =>
-    (await import("./lib/checks/lint/report.ts")).atGate(event, context),
-};
+function toReport({ findings, failures }: LintResult, sessionId: string): Report {
+  return {
+    findings: findings.map((finding) => ({
+      ...finding,
+      // The use of a new name often arrives with the next edit.
+      waitsForGate: UNUSED_NAME.test(finding.code),
+      // No two parsers place a syntax error alike, so its place would not show that it was told already.
+      isSideEffect: finding.code === "syntax" || BROKEN_TYPE.test(finding.message),
+    })),
+    notice: failures
+      .map((failure) => `Not linting: ${failure}`)
+      .filter((notice) => firstTimeInSession(sessionId, notice))
+      .join("\n"),
+  };
+}
 
-export default defineHook({
+export default defineCheck({
   name: "lint",
   summary: "Tells the agent of the lint findings that it introduced.",
-  stage: "check",
-  options,
+  options: {
+    budgetMs: z
+      ._default(z.int().check(z.gte(0), z.lte(120_000)), 4000)
+      .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
+  },
   trust: { budgetMs: "harmless" },
-  runsProjectTools: true,
-  on: {
-    ...tracking,
-    SessionStart: {
-      timeout: 30,
-      async run(event, context) {
-        await (await import("./lib/checks/lint/report.ts")).warm(context);
-        await trackChanges(event, context);
-      },
-    },
-    ...afterEdits<Options>(TIMEOUT, async (event, context) =>
-      (await import("./lib/checks/lint/report.ts")).afterBatch(event, context),
-    ),
-    Stop: atTurnEnd,
-    SubagentStop: atTurnEnd,
-  },
-  commands: workerCommands(() => import("./lib/checks/lint/service.ts")),
-  setup: {
-    problems: async ({ project }) => (await import("./lib/checks/lint/report.ts")).setupProblems(project),
-  },
+  files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/,
+  heading: (count) => `${plural(count, "new lint finding")}:`,
+  warm: async (_, context) => (await engine()).warmUp(context),
+  run: async (run, context) =>
+    (await engine()).lintChanges(run, context, {
+      budgetMs: context.options.budgetMs,
+      toReport: (result) => toReport(result, run.event.sessionId),
+    }),
+  commands: workerCommands(async () => (await engine()).loadService()),
+  setup: { problems: async ({ project }) => (await engine()).setupProblems(project) },
 });

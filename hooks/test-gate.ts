@@ -1,22 +1,46 @@
+import { join } from "node:path";
+import { displayPath, firstTimeInSession, truncate } from "hookpack";
+import { defineCheck, isOverlayPath, type Report, runUserCommand } from "hookpack/checks";
+import type { TestRun } from "hookpack/checks/tests";
 import * as z from "zod/mini";
-import { afterTools, trackChanges, tracking } from "./lib/changes/track.ts";
-import type { GateEvent } from "./lib/checks/gate.ts";
-import { defineHook } from "./lib/api/hook.ts";
-import type { OutcomeOf } from "./lib/api/outcomes.ts";
-import type { TestContext } from "./lib/checks/tests/run-tests.ts";
 
 const MAX_SECONDS = 1800;
+const NOT_SOURCE =
+  /\.(?:md|rst|adoc|log|png|jpe?g|gif|svg|webp|ico|pdf)$|^(?:\.claude|\.github|\.vscode|\.idea)\/|(?:^|\/)(?:(?:LICEN[CS]E|README|NOTES|TODO|notes|todo)(?:\.txt)?|\.git\w+)$/;
+const NO_TESTS = 'No test command was found. Set "command" under "test-gate" in .claude/hookpack.json.';
 
-const atGate = {
-  timeout: MAX_SECONDS + 30,
-  run: async (event: GateEvent, context: TestContext): Promise<OutcomeOf<"Stop"> | undefined> =>
-    (await import("./lib/checks/tests/run-tests.ts")).holdForTests(event, context),
-};
+const engine = (): Promise<typeof import("hookpack/checks/tests")> => import("hookpack/checks/tests");
 
-export default defineHook({
+async function testsFor(project: string, files: string[], command?: string): Promise<TestRun[]> {
+  return command ? [{ folder: project, command }] : (await engine()).planTests(project, files);
+}
+
+/** Runs the commands in turn, up to the first that does not pass. */
+async function runTests(tests: TestRun[], project: string, seconds: number): Promise<Report> {
+  const deadline = Date.now() + seconds * 1000;
+  for (const { folder, command } of tests) {
+    // CI=true and no terminal turn watch mode off in the runners that start in it.
+    const { ending, output } = await runUserCommand(command, {
+      cwd: folder,
+      env: { CI: "true" },
+      limitMs: deadline - Date.now(),
+    });
+    if (ending === "passed") continue;
+    const place = folder === project ? "" : ` in ${displayPath(project, folder)}`;
+    const shown = (await engine()).failingPart(output);
+    if (ending === "not found")
+      return { notice: `The tests${place} could not be started, so nothing was tested.\n${shown}` };
+    const headline =
+      ending === "failed" ? `Tests fail${place}.` : `The tests${place} were ended after ${seconds} s.`;
+    return { failure: `${headline} Command: ${truncate(command, 400)}\n${shown}`.trimEnd() };
+  }
+  return {};
+}
+
+export default defineCheck({
   name: "test-gate",
   summary: "Keeps the agent working until the tests pass.",
-  stage: "check",
+  stage: "test",
   options: {
     command: z
       .optional(z.string().check(z.minLength(1)))
@@ -26,14 +50,21 @@ export default defineHook({
       .check(z.describe("How long the tests may run before they are ended.")),
   },
   trust: { timeoutSeconds: "harmless" },
-  runsProjectTools: true,
-  on: {
-    ...tracking,
-    ...afterTools(30, trackChanges),
-    Stop: atGate,
-    TaskCompleted: atGate,
+  files: (path) => !NOT_SOURCE.test(path),
+  events: ["Stop", "TaskCompleted"],
+  timeout: MAX_SECONDS + 30,
+  async run({ event, changes }, { project, options }) {
+    const once = (notice: string): Report => (firstTimeInSession(event.sessionId, notice) ? { notice } : {});
+    const files = changes.map(({ path }) => path).filter((path) => !isOverlayPath(project, path));
+    if (files.length === 0) return once("Edits in the sandbox are not tested until they are applied.");
+    const tests = await testsFor(project, files, options.command);
+    if (tests.length === 0) return once(`Nothing was tested. ${NO_TESTS}`);
+    return runTests(tests, project, options.timeoutSeconds);
   },
   setup: {
-    problems: async (context) => (await import("./lib/checks/tests/run-tests.ts")).setupProblems(context),
+    async problems({ project, options }) {
+      const tests = await testsFor(project, [join(project, "any file")], options.command);
+      return tests.length > 0 ? [] : [{ problem: NO_TESTS }];
+    },
   },
 });

@@ -1,61 +1,60 @@
-import { existsSync } from "node:fs";
+import { displayPath, firstTimeInSession, listSome, plural } from "hookpack";
+import { defineCheck, type Finding, workerCommands } from "hookpack/checks";
+import type { TypeCheckResult } from "hookpack/checks/types";
 import * as z from "zod/mini";
-import { afterEdits, trackChanges, tracking } from "./lib/changes/track.ts";
-import type { GateEvent } from "./lib/checks/gate.ts";
-import { defineHook, type EventContext } from "./lib/api/hook.ts";
-import type { OptionsOf } from "./lib/api/options.ts";
-import type { OutcomeOf } from "./lib/api/outcomes.ts";
-import { workerCommands } from "./lib/checks/worker/service.ts";
-import { editsCode, lateMarker } from "./lib/checks/types/relevance.ts";
 
-const options = {
-  budgetMs: z
-    ._default(z.int().check(z.gte(0)), 4000)
-    .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
-  gate: z
-    ._default(z.boolean(), true)
-    .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
-};
+const UNUSED_NAME = /^TS(?:6133|6138|6192|6196|6198|6199|6205)$/;
 
-export type TypecheckContext = EventContext<OptionsOf<typeof options>>;
+const engine = (): Promise<typeof import("hookpack/checks/types")> => import("hookpack/checks/types");
 
-const TIMEOUT_SECONDS = 600;
+function worthTelling({ findings }: TypeCheckResult): Finding[] {
+  // Most errors that come with a syntax error follow from it.
+  const syntaxErrors = findings.filter(({ isSyntax }) => isSyntax);
+  if (syntaxErrors.length > 0) return syntaxErrors;
+  // The use of a new name often arrives with the next edit.
+  return findings.map((finding) => ({ ...finding, waitsForGate: UNUSED_NAME.test(finding.code) }));
+}
 
-const turnEnd = {
-  timeout: TIMEOUT_SECONDS,
-  run: async (event: GateEvent, context: TypecheckContext): Promise<OutcomeOf<"Stop"> | void> =>
-    context.options.gate
-      ? (await import("./lib/checks/types/turn-end.ts")).atTurnEnd(event, context)
-      : undefined,
-};
+/** Names each unchecked file once in a session. */
+function describeUnchecked({ unchecked }: TypeCheckResult, sessionId: string, project: string): string {
+  const news = unchecked.filter(({ path, why, isGeneral }) =>
+    firstTimeInSession(sessionId, `typecheck ${isGeneral ? why : path}`),
+  );
+  const lines = [...new Set(news.map(({ why }) => why))].map((why) => {
+    const paths = news.filter((each) => each.why === why).map(({ path }) => displayPath(project, path));
+    return `Not type-checked, because ${why}: ${listSome(paths)}`;
+  });
+  return lines.join("\n");
+}
 
-export default defineHook({
+export default defineCheck({
   name: "typecheck",
   summary: "Tells the agent of the type errors that it introduced.",
-  stage: "check",
-  options,
+  options: {
+    budgetMs: z
+      ._default(z.int().check(z.gte(0)), 4000)
+      .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
+    gate: z
+      ._default(z.boolean(), true)
+      .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
+  },
   trust: { budgetMs: "harmless", gate: "tightens" },
-  runsProjectTools: true,
-  on: {
-    ...tracking,
-    SessionStart: {
-      ...tracking.SessionStart,
-      async run(event, context) {
-        await trackChanges(event, context);
-        await (await import("./lib/checks/types/report.ts")).warmUp(event, context);
-      },
-    },
-    ...afterEdits<TypecheckContext["options"]>(
-      TIMEOUT_SECONDS,
-      async (event, context) => (await import("./lib/checks/types/report.ts")).afterBatch(event, context),
-      (event, { project }) => editsCode(event) || existsSync(lateMarker(event, project)),
-    ),
-    Stop: turnEnd,
-    SubagentStop: turnEnd,
+  files: /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro)$/i,
+  comesFirst: true,
+  heading: (count, atGate) =>
+    `${atGate ? "This session's changes leave " : ""}${plural(count, "new type error")}:`,
+  warm: async (event, context) => (await engine()).warmUp(event, context),
+  async run(run, context) {
+    const { options, project } = context;
+    if (run.atGate && !options.gate) return { skipped: true };
+    return (await engine()).checkTypes(run, context, {
+      budgetMs: options.budgetMs,
+      toReport: (result) => ({
+        findings: worthTelling(result),
+        remark: describeUnchecked(result, run.event.sessionId, project),
+      }),
+    });
   },
-  commands: workerCommands(() => import("./lib/checks/types/service.ts")),
-  setup: {
-    problems: async ({ project }) =>
-      (await import("./lib/checks/types/setup-problems.ts")).setupProblems(project),
-  },
+  commands: workerCommands(async () => (await engine()).loadService()),
+  setup: { problems: async ({ project }) => (await engine()).setupProblems(project) },
 });

@@ -8,9 +8,10 @@ import type { Setup } from "./setup.ts";
 
 /**
  * Hooks run stage by stage, in this order. Before a tool call, a `guard` or `redirect` hook that fails
- * stops the call. Any other failure is reported to the person, and work goes on.
+ * stops the call. Any other failure is reported to the person, and work goes on. The hooks of the `check`
+ * stage run side by side.
  */
-export const STAGES = ["guard", "main", "redirect", "format", "check", "report"] as const;
+export const STAGES = ["guard", "main", "redirect", "format", "check", "test", "report"] as const;
 
 export type Stage = (typeof STAGES)[number];
 
@@ -27,10 +28,10 @@ export interface EventContext<Options = unknown> extends Context<Options> {
   decision?: Decision;
   /** Calls `work` once for this event, however many hooks ask, and gives each the same result. */
   shared: <Value>(work: (event: never, project: string) => Value) => Value;
-  /** The hooks that ran before this one in this process. */
-  earlier: readonly HookResult[];
-  /** Every enabled hook in this process, whether or not it handles this event. */
-  running: readonly string[];
+  /** The file that an earlier hook has sent this call to instead. */
+  redirectTo?: string;
+  /** For a shared hook that speaks for those that use it: gives `outcome` under the name of one of them. */
+  answerFor: (hook: string, outcome: Outcome) => void;
 }
 
 /** A kind of tool, or a tool's name in which `*` stands for any text, such as `mcp__github__*`. */

@@ -40,7 +40,7 @@ export { firstTimeInSession } from "../state/once.ts";
 export { sessionValue } from "../state/session-value.ts";
 export { projectState, readState, sessionState, writeState } from "../state/state.ts";
 export { commandLine, shellQuote } from "../system/command-line.ts";
-export { ignoringErrors, UsageError } from "../system/errors.ts";
+export { ignoringErrors, messageOf, UsageError } from "../system/errors.ts";
 export { readText } from "../system/files.ts";
 export { git } from "../system/git.ts";
 export { pathMatcher, type PathTest } from "../system/path-matcher.ts";

@@ -2,11 +2,6 @@ import type { EventName } from "./events.ts";
 
 export type Decision = "deny" | "ask" | "allow" | "keep-working";
 
-export interface Rewrite {
-  path: string;
-  before: Buffer;
-}
-
 /** A hook's answer. Combine parts by spreading: `{ ...tellModel(a), ...tellPerson(b) }`. */
 export interface Outcome {
   decision?: Decision;
@@ -25,14 +20,12 @@ export interface Outcome {
   watch?: string[];
   /** Fields for the client's `hookSpecificOutput`, for what has no part of its own here, such as `sessionTitle`. */
   reply?: Record<string, unknown>;
-  /** Files that the hook has changed. This is for the hooks that follow it, not for the client. */
-  rewrites?: Rewrite[];
 }
 
 type Verdict<Allowed extends Decision> = { decision: Allowed; reason: string };
 type Only<Parts extends keyof Outcome, Allowed extends Decision = never> = Pick<
   Outcome,
-  Parts | "notice" | "terminal" | "reason" | "reply" | "rewrites"
+  Parts | "notice" | "terminal" | "reason" | "reply"
 > & { decision?: Allowed } & {
   [Part in Exclude<"context" | "input" | "redirectTo" | "watch", Parts>]?: never;
 };

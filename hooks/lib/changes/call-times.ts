@@ -1,6 +1,7 @@
 /**
- * When the session's shell commands ran. A window is a file whose mtime is the command's start and,
- * once it is closed, whose ctime is the end: both by the clock that stamps the project's files.
+ * When the session's shell commands ran. Each command's time window is stored as a file, whose mtime is the
+ * start and, once it is renamed to `.closed`, whose ctime is the end. File times are used because they come
+ * from the same clock as those of the project's files, which they are compared with.
  */
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -32,7 +33,7 @@ export function changesFolder(sessionId: string, project: string): string {
   return sessionState(sessionId, `changes-2-${shortHash(project)}`);
 }
 
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   return (text.slice(0, MAX_COMMAND).match(/[\p{L}\p{N}_.-]+/gu) ?? []).map(fingerprint);
 }
 
@@ -42,13 +43,12 @@ export function mentions({ words }: Window, path: string): boolean {
   return parts.length > 0 && parts.every((part) => words.includes(part));
 }
 
-/** False only for a command that plainly writes nothing. */
-export function canWrite(command: string): boolean {
-  return /[>`(]|--output/.test(command) || !command.split(/[;&|\n]/).every((part) => READER.test(part));
-}
-
+/** Whether this is a shell command, other than one that plainly writes nothing. */
 export function mayWrite<Call extends ToolCall>(call: Call): call is Call & { kind: "shell" } {
-  return call.kind === "shell" && canWrite(call.command);
+  if (call.kind !== "shell") return false;
+  return (
+    /[>`(]|--output/.test(call.command) || !call.command.split(/[;&|\n]/).every((part) => READER.test(part))
+  );
 }
 
 function windowFile(folder: string, call: ShellCall, state: "open" | "closed" | "reported"): string {
@@ -65,13 +65,13 @@ export function openWindow(folder: string, call: ShellCall, agent?: string): voi
   writeWindow(windowFile(folder, call, "open"), call, agent);
 }
 
-export const treeFile = (folder: string): string => join(folder, "tree.json");
+export const snapshotFile = (folder: string): string => join(folder, "tree.json");
 
 const earliestEnd = (): number => Date.now() - eventAgeMs() - DELIVERY_MS;
 
-/** A command that nothing announced began after the last event that left a mark in the folder, if any did. */
+/** Without PreToolUse, assumes that the command began when the tracker last wrote to its folder. */
 function unannouncedStart(folder: string, { durationMs = 0 }: FinishedShellCall): number {
-  return existsSync(treeFile(folder)) ? statSync(folder).mtimeMs : earliestEnd() - durationMs;
+  return existsSync(snapshotFile(folder)) ? statSync(folder).mtimeMs : earliestEnd() - durationMs;
 }
 
 /** Several hooks' processes may do this at once. */
@@ -85,7 +85,7 @@ export function closeWindow(folder: string, call: FinishedShellCall, agent?: str
 
   // The duration leaves out a wait for permission, during which the person may have saved files.
   const byDuration = earliestEnd() - (call.durationMs ?? Infinity);
-  // Closing a window marks the folder, so this is read first and a new window is drafted outside.
+  // Writing in the folder changes its time, so that is read first, and a new window's file is made outside it.
   const guess = unannouncedStart(folder, call);
   const known = [open, closed].find((each) => existsSync(each));
   const file = known ?? `${folder}-${process.pid}.draft`;

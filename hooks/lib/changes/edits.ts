@@ -1,10 +1,9 @@
 /** Changes made with the edit tools. */
 import { writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import type { FinishedCall } from "../api/events.ts";
 import { readText } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
-import { isInside, realPath } from "../system/paths.ts";
 import { readSource } from "../system/source-text.ts";
 import { fileStamp } from "../system/stamp.ts";
 import { projectState } from "../state/state.ts";
@@ -16,12 +15,7 @@ export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "not
 
 const MAX_RECORDED = 100;
 
-/** The path as the project spells it, or undefined for a file elsewhere. */
-export function projectPath(project: string, path: string): string | undefined {
-  const [root, real] = [realPath(project), realPath(path)];
-  return isInside(root, real) ? join(project, relative(root, real)) : undefined;
-}
-
+/** Says which session's edit tool last wrote the file. All of a project's sessions share it. */
 const signatureFile = (project: string, path: string): string =>
   join(projectState(project, "texts"), shortHash(path));
 
@@ -38,7 +32,7 @@ export function acceptEdit(ledger: Ledger, path: string, agent?: string): void {
 }
 
 /** The text before one call, where the call and the text after it leave no doubt. */
-export function reversed(text: string | null | undefined, call: FinishedEdit): string | null | undefined {
+export function textBefore(text: string | null | undefined, call: FinishedEdit): string | null | undefined {
   if (call.original !== undefined) return call.original;
   if (call.response.startsWith("File created")) return null;
   if (call.kind !== "edit" || !text || !call.newText) return undefined;
@@ -54,15 +48,15 @@ export function reversed(text: string | null | undefined, call: FinishedEdit): s
 async function lastSeen(ledger: Ledger, path: string): Promise<Version> {
   const entry = ledger.files[path];
   if (entry) return entry.after;
-  const { lastTree, treeAtHead, versionsIn } = await import("./tree.ts");
-  const tree = lastTree(ledger) ?? treeAtHead(ledger);
-  return versionsIn(ledger, tree, [path]).get(path) ?? null;
+  const { lastSnapshot, snapshotOfHead, versionsIn } = await import("./snapshot.ts");
+  const snapshot = lastSnapshot(ledger) ?? snapshotOfHead(ledger);
+  return versionsIn(ledger, snapshot, [path]).get(path) ?? null;
 }
 
 /** Works out what a file held before edits that no PreToolUse announced. */
 export async function reconstruct(ledger: Ledger, path: string, calls: FinishedEdit[]): Promise<void> {
   const undo = (edits: FinishedEdit[]): Version | undefined => {
-    const text = edits.reduceRight(reversed, readSource(path));
+    const text = edits.reduceRight(textBefore, readSource(path));
     return text === undefined ? undefined : ledger.versions.ofText(path, text);
   };
   const afterCommand = readWindows(ledger.folder).some((window) => mentions(window, path));
@@ -82,7 +76,7 @@ function recordOf(call: FinishedEdit): string {
 }
 
 /** The calls that have not been recorded yet. From now on they count as recorded. */
-export function unrecorded(ledger: Ledger, calls: FinishedEdit[]): FinishedEdit[] {
+export function claimUnrecorded(ledger: Ledger, calls: FinishedEdit[]): FinishedEdit[] {
   const fresh = calls.filter((call) => !call.id || !ledger.recorded.includes(recordOf(call)));
   const kept = ledger.recorded.filter((record) => !fresh.some(({ id }) => record.startsWith(`${id} `)));
   ledger.recorded = [...kept, ...fresh.map(recordOf)].slice(-MAX_RECORDED);

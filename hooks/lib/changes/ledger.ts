@@ -9,14 +9,13 @@ import { changesFolder } from "./call-times.ts";
 export const MAIN_AGENT = "main";
 const LEDGER_FILE = "ledger.json";
 
-export interface Entry {
+export interface LedgerEntry {
   /** The file as it would be without the session's changes. */
   before: Version;
   after: Version;
   stamp: string;
   /** For each agent that changed the file, the step at which it last did. */
   steps: Record<string, number>;
-  formattedAt?: number;
   /** Absent for a file first seen in this turn. */
   atTurnStart?: Version;
 }
@@ -25,13 +24,11 @@ export interface Records {
   /** Counts the session's changes and prompts. */
   step: number;
   turnStart: number;
-  files: Record<string, Entry>;
+  files: Record<string, LedgerEntry>;
   /** Files with an edit under way, each with its call. */
   editing: Record<string, { id: string; agent?: string }>;
-  /** The latest edits, which a second event or process may report again. */
+  /** The latest edit calls, so that one which a second event or process reports is not counted twice. */
   recorded: string[];
-  /** The hook has been told of a tool call that can write, and so is wired to them. */
-  seesCalls?: boolean;
   /** When git last ran out of time. Absent once it has answered again. */
   gitTimedOutAt?: number;
 }
@@ -66,14 +63,15 @@ export function updateLedger<Value>(
 }
 
 /** Someone else has brought the file to `version`: their change goes into the baseline too. */
-export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<Entry> {
+export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<LedgerEntry> {
   const entry = (ledger.files[path] ??= { before: version, after: version, stamp: "", steps: {} });
   if (entry.after === version) return entry;
   const [before, after, now] = [entry.before, entry.after, version].map((each) =>
     ledger.versions.text(each, path),
   );
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
-  else entry.before = ledger.versions.ofText(path, (await import("./undo.ts")).undoIn(now, before, after));
+  else
+    entry.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
   entry.after = version;
   // Nothing of the agent's is left in it.
   if (entry.before === version) entry.steps = {};
@@ -92,7 +90,7 @@ export function acceptOwn(ledger: Ledger, path: string, agent = MAIN_AGENT): boo
   return true;
 }
 
-/** Whatever has happened to the file since it was last seen was not the agent's doing. */
+/** Records any change since the file was last seen as someone else's. Call it when no tool call can have made one. */
 export async function catchUp(ledger: Ledger, path: string): Promise<void> {
   const stamp = fileStamp(path);
   if (path in ledger.editing || ledger.files[path]?.stamp === stamp) return;

@@ -2,9 +2,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { hasCode } from "../system/errors.ts";
 import { changesFile, type HookEvent } from "../api/events.ts";
-import { acceptEdit, type FinishedEdit, projectPath, reconstruct, unrecorded } from "./edits.ts";
+import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded } from "./edits.ts";
+import { projectPath } from "../project/project.ts";
 import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
-import { forgetReported, readWindows, treeFile } from "./call-times.ts";
+import { forgetReported, readWindows, snapshotFile } from "./call-times.ts";
 
 const GIT_PAUSE_MS = 10 * 60_000;
 
@@ -20,18 +21,21 @@ async function unlessGitIsSlow(ledger: Ledger, work: () => Promise<void>): Promi
   }
 }
 
-async function look(ledger: Ledger, isTurnStart = false): Promise<void> {
+/** Records what the shell commands since the last snapshot have changed. */
+async function recordCommands(ledger: Ledger, isTurnStart = false): Promise<void> {
   const all = readWindows(ledger.folder);
-  if (!isTurnStart && all.length === 0 && existsSync(treeFile(ledger.folder))) return;
-  // At a turn's start, a window still open is one that was interrupted.
+  if (!isTurnStart && all.length === 0 && existsSync(snapshotFile(ledger.folder))) return;
+  // A command that is still open when a turn starts was interrupted.
   const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
-  await unlessGitIsSlow(ledger, async () => (await import("./shell-changes.ts")).lookAtTree(ledger, windows));
+  await unlessGitIsSlow(ledger, async () =>
+    (await import("./shell-changes.ts")).recordShellChanges(ledger, windows),
+  );
   for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 
 async function finishEdits(ledger: Ledger, calls: FinishedEdit[], agent?: string): Promise<void> {
   const byPath = new Map<string, FinishedEdit[]>();
-  for (const call of unrecorded(ledger, calls)) {
+  for (const call of claimUnrecorded(ledger, calls)) {
     const path = !call.failed && projectPath(ledger.project, call.path);
     if (path) byPath.set(path, [...(byPath.get(path) ?? []), call]);
   }
@@ -39,7 +43,7 @@ async function finishEdits(ledger: Ledger, calls: FinishedEdit[], agent?: string
     if (!(path in ledger.editing)) await reconstruct(ledger, path, edits);
     acceptEdit(ledger, path, agent);
   }
-  // What is left was refused, or went to another file.
+  // An edit that is still open was refused, or was redirected to another file.
   for (const [path, { id }] of Object.entries(ledger.editing)) {
     if (calls.some((call) => call.id === id)) delete ledger.editing[path];
   }
@@ -50,10 +54,11 @@ async function startTurn(
   event: HookEvent<"SessionStart" | "UserPromptSubmit">,
 ): Promise<void> {
   // Compaction and a background task's report come in the middle of work.
-  if (event.name === "SessionStart" ? event.source === "compact" : !event.fromPerson) return look(ledger);
+  if (event.name === "SessionStart" ? event.source === "compact" : !event.fromPerson)
+    return recordCommands(ledger);
   ledger.editing = {};
   forgetReported(ledger.folder);
-  await look(ledger, true);
+  await recordCommands(ledger, true);
   for (const [path, entry] of Object.entries(ledger.files)) {
     await catchUp(ledger, path);
     entry.atTurnStart = entry.after;
@@ -62,19 +67,14 @@ async function startTurn(
   if (event.name === "SessionStart") ledger.versions.tidy();
 }
 
-/** Not every client reports the end of each call, but none of the agent's is still running now. */
-async function finishTurn(ledger: Ledger, { subagent, transcriptPath }: HookEvent): Promise<void> {
+/** Closes the agent's open calls: not every client reports the end of each one. */
+async function finishTurn(ledger: Ledger, { subagent }: HookEvent): Promise<void> {
   const agent = subagent?.id;
   for (const [path, call] of Object.entries(ledger.editing)) {
     if (call.agent === agent) acceptEdit(ledger, path, agent);
   }
   const windows = readWindows(ledger.folder);
-  ledger.seesCalls ||= windows.length > 0;
-  if (!ledger.seesCalls && transcriptPath && !agent) {
-    const { lookByTranscript } = await import("./shell-changes.ts");
-    return unlessGitIsSlow(ledger, () => lookByTranscript(ledger, transcriptPath));
-  }
-  await look(ledger);
+  await recordCommands(ledger);
   for (const { file } of windows.filter((window) => window.agent === agent)) rmSync(file, { force: true });
 }
 
@@ -83,27 +83,11 @@ export function recordEvent(event: HookEvent, project: string): Promise<void> {
     if (event.name === "SessionStart" || event.name === "UserPromptSubmit") return startTurn(ledger, event);
     if ("calls" in event) await finishEdits(ledger, event.calls.filter(changesFile), event.subagent?.id);
     else if (event.name !== "PreToolUse") return finishTurn(ledger, event);
-    ledger.seesCalls = true;
-    await look(ledger);
+    await recordCommands(ledger);
     if (event.name !== "PreToolUse" || !changesFile(event.call)) return;
     const path = projectPath(project, event.call.path);
     if (!path) return;
     await catchUp(ledger, path);
     ledger.editing[path] = { id: event.call.id, agent: event.subagent?.id };
-  });
-}
-
-/** Notes that `paths` have been through a formatter. What it has `rewritten` is part of the agent's edit. */
-export function recordFormatting(
-  event: HookEvent,
-  project: string,
-  paths: string[],
-  rewritten: string[],
-): Promise<void> {
-  return updateLedger(event.sessionId, project, (ledger) => {
-    for (const path of paths) {
-      if (rewritten.includes(path)) acceptEdit(ledger, path, event.subagent?.id);
-      if (ledger.files[path]) ledger.files[path].formattedAt = ledger.step;
-    }
   });
 }

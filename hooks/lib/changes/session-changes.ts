@@ -1,13 +1,15 @@
 /** Reads a session's changes from its ledger. */
-import { catchUp, type Entry, readRecords, updateLedger } from "./ledger.ts";
+import { catchUp, type LedgerEntry, readRecords, updateLedger } from "./ledger.ts";
 import { type Versions, versionStore } from "./versions.ts";
 
-export interface Change extends Pick<Entry, "steps" | "formattedAt"> {
+/** A file that the session has changed. */
+export interface Change extends Pick<LedgerEntry, "steps"> {
   path: string;
   /** The file is gone. A renamed file is one change that deletes and one that creates. */
   deleted: boolean;
   /** The file is again as it was. That can still break another that has come to rely on the change. */
   undone: boolean;
+  /** The file is as it was when this turn began. */
   asAtTurnStart: boolean;
   /** Names the text that `before` gives. */
   beforeVersion: string | null;
@@ -15,8 +17,10 @@ export interface Change extends Pick<Entry, "steps" | "formattedAt"> {
   before: () => string | null | undefined;
 }
 
+/** All that the session has changed in one project. */
 export interface SessionChanges {
   changes: Change[];
+  /** Goes up with each change and each prompt. */
   step: number;
   /** Steps above this one belong to the current turn. */
   turnStart: number;
@@ -24,8 +28,8 @@ export interface SessionChanges {
   missesCommands: boolean;
 }
 
-function changesIn(files: Record<string, Entry>, versions: Versions): Change[] {
-  return Object.entries(files).map(([path, { before, after, steps, formattedAt, atTurnStart = before }]) => ({
+function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Change[] {
+  return Object.entries(files).map(([path, { before, after, steps, atTurnStart = before }]) => ({
     path,
     deleted: after === null,
     undone: before === after,
@@ -33,7 +37,6 @@ function changesIn(files: Record<string, Entry>, versions: Versions): Change[] {
     beforeVersion: before,
     before: () => versions.text(before, path),
     steps,
-    formattedAt,
   }));
 }
 
@@ -43,8 +46,8 @@ export function recordedChanges(sessionId: string, project: string): Change[] {
   return changesIn(files, versionStore(project)).filter(({ path, undone }) => !undone || path in editing);
 }
 
-/** The files that the session has changed. Call `trackChanges` first. */
-export function sessionChanges(sessionId: string, project: string): Promise<SessionChanges> {
+/** The files that the session has changed. Takes note first of what others have done to them. */
+export function readChanges(sessionId: string, project: string): Promise<SessionChanges> {
   return updateLedger(sessionId, project, async (ledger) => {
     for (const path of Object.keys(ledger.files)) await catchUp(ledger, path);
     const changes = changesIn(ledger.files, ledger.versions).filter(

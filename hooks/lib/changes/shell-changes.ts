@@ -1,11 +1,10 @@
-/** Finds what has changed since the last look at the tree, and which of it the session's commands did. */
+/** Finds what has changed since the last snapshot of the project, and which of it the session's commands did. */
 import { statOf } from "../system/files.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { broughtByGit, differing, emptyTree } from "./repository.ts";
-import { transcriptWindows } from "./transcript.ts";
-import { committedVersions, lastTree, takeTree, type Tree, treeAtHead, versionsIn } from "./tree.ts";
+import { committedVersions, lastSnapshot, takeSnapshot, type Snapshot, versionsIn } from "./snapshot.ts";
 import { isSource } from "./versions.ts";
 import { mentions, type Window } from "./call-times.ts";
 
@@ -19,20 +18,25 @@ function during(windows: Window[], time: number): Window | undefined {
 }
 
 /** The command that was running when the file changed. */
-function culprit(project: string, path: string, since: number, windows: Window[]): Window | undefined {
-  // A deleted file has no time, and one that moved with its folder keeps its old one. A folder above tells.
+function commandThatChanged(
+  project: string,
+  path: string,
+  since: number,
+  windows: Window[],
+): Window | undefined {
+  // A deleted file has no change time, and one that moved with its folder keeps its old one. Use a parent folder's.
   const route = ancestors(path).filter((each) => isInside(project, each));
   const times = route.map((each) => statOf(each)?.ctimeMs ?? 0);
   const depth = times.findIndex((time) => (time === since ? during(windows, time) : notBefore(time, since)));
   const time = times[depth];
   if (time === undefined) return undefined;
   if (depth === 0) return during(windows, time);
-  // Any later save in that folder hides the time, so a command that names the file also counts.
+  // A later save in that folder overwrites the folder's time, so a command that names the file also counts.
   const below = route.slice(0, depth);
   return during(windows, time) ?? windows.find((window) => below.some((each) => mentions(window, each)));
 }
 
-function candidates(ledger: Ledger, last: Tree, now: Tree): string[] {
+function candidates(ledger: Ledger, last: Snapshot, now: Snapshot): string[] {
   const committed =
     now.head && now.head !== last.head
       ? differing(ledger.project, last.head ?? emptyTree(ledger.project), now.head)
@@ -44,7 +48,7 @@ function candidates(ledger: Ledger, last: Tree, now: Tree): string[] {
   });
 }
 
-async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[]): Promise<void> {
+async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows: Window[]): Promise<void> {
   const { project, files, versions } = ledger;
   const hasMoved = last.head && now.head && last.head !== now.head;
   const brought = hasMoved ? broughtByGit(project, last.head!, now.head!) : new Map<string, string>();
@@ -54,7 +58,8 @@ async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[
     const isUntouchedSince = brought.get(path) === now.head && !now.files[path];
     // Uncommitted work that was stashed and put back cannot be told from a command's change on top.
     const isAsGitLeftIt = brought.has(path) && (isUntouchedSince || path in last.files || !isSource(path));
-    const window = !isAsGitLeftIt && !merged.has(path) && culprit(project, path, last.time, windows);
+    const window =
+      !isAsGitLeftIt && !merged.has(path) && commandThatChanged(project, path, last.time, windows);
     if (window && !editedByAnother(ledger, path)) own.set(path, window);
   }
   const known = versionsIn(ledger, last, [...own.keys()]);
@@ -71,28 +76,17 @@ async function attribute(ledger: Ledger, last: Tree, now: Tree, windows: Window[
   }
 }
 
-/** For commands that came before the first look: the files that they name are taken to have been as committed. */
-function guessedTree(now: Tree, windows: Window[]): Tree {
+/** For a hook that starts in mid-session, with no earlier snapshot: assumes that the files a command names were as in HEAD. */
+function guessedSnapshot(now: Snapshot, windows: Window[]): Snapshot {
   const isNamed = (path: string): boolean =>
     windows.some((window) => window.end < Infinity && mentions(window, path));
   const unchanged = Object.entries(now.files).filter(([path]) => !now.head || !isNamed(path));
   return { ...now, time: 0, files: Object.fromEntries(unchanged) };
 }
 
-/** Takes a new picture of the tree. */
-export async function lookAtTree(ledger: Ledger, windows: Window[]): Promise<void> {
-  const last = lastTree(ledger);
-  const now = takeTree(ledger, last);
-  if (windows.length > 0) await attribute(ledger, last ?? guessedTree(now, windows), now, windows);
-}
-
-/** As `lookAtTree`, in a session whose tool calls the hook has never seen. */
-export async function lookByTranscript(ledger: Ledger, transcript: string): Promise<void> {
-  const last = lastTree(ledger);
-  const windows = transcriptWindows(transcript, last?.time ?? 0);
-  if (last && windows.length === 0) return;
-  const earlier = last ?? treeAtHead(ledger);
-  const now = takeTree(ledger, last);
-  // With neither a picture nor a commit to go by, every file that was touched would look new.
-  if (last || earlier.head) await attribute(ledger, earlier, now, windows);
+/** Takes a new snapshot, and records what the commands of `windows` have changed since the last one. */
+export async function recordShellChanges(ledger: Ledger, windows: Window[]): Promise<void> {
+  const last = lastSnapshot(ledger);
+  const now = takeSnapshot(ledger, last);
+  if (windows.length > 0) await attribute(ledger, last ?? guessedSnapshot(now, windows), now, windows);
 }

@@ -2,13 +2,14 @@
 import { join } from "node:path";
 import { changesFolder } from "../changes/call-times.ts";
 import type { CommonFields } from "../api/events.ts";
+import { readSmallText } from "../system/files.ts";
 import { fingerprint, shortHash } from "../system/hash.ts";
 import { displayPath } from "../system/paths.ts";
 import { redact } from "../secrets/redact.ts";
 import { readState, writeState } from "../state/state.ts";
 import { truncate } from "../system/text.ts";
 
-/** Where a finding is. Lines and columns count from 1. */
+/** The code at a finding, by which it is known again after its line has moved. */
 export interface Place {
   line: number;
   column: number;
@@ -21,11 +22,22 @@ export interface Place {
   indent: number;
 }
 
-export interface Finding extends Place {
+/** One problem at one place in a file. Lines and columns count from 1. */
+export interface Finding {
+  /** Absolute. */
   path: string;
+  line: number;
+  column: number;
+  /** The rule's name or number. */
   code: string;
   message: string;
+  /** It is not told after a batch, because the next edit often mends it. */
+  waitsForGate?: boolean;
+  /** It only follows from another fault in its file, so it is left out of a message that names one. */
+  isSideEffect?: boolean;
 }
+
+export type PlacedFinding = Finding & Place;
 
 const MAX_SHOWN = 10;
 const MAX_MESSAGE = 300;
@@ -53,14 +65,14 @@ export function placeIn(lines: readonly string[], line: number, column: number, 
   };
 }
 
-function areAlike(a: Finding, b: Finding): boolean {
+function areAlike(a: PlacedFinding, b: PlacedFinding): boolean {
   const [ours = [], theirs = []] = [a, b].map(({ source }): string[] => source.match(/[\w$]+/g) ?? []);
   const shared = ours.filter((word) => theirs.includes(word)).length;
   return (a.above === b.above && a.below === b.below) || shared > 0.6 * Math.max(ours.length, theirs.length);
 }
 
 /** Ways to know an old finding again, surest first. Line numbers play no part. */
-const MATCHES: { by: (keyof Finding)[]; when?: typeof areAlike }[] = [
+const MATCHES: { by: (keyof PlacedFinding)[]; when?: typeof areAlike }[] = [
   { by: ["path", "message", "source", "indent", "above", "below"] },
   { by: ["path", "message", "source", "indent", "above"] },
   { by: ["path", "message", "source", "indent", "below"] },
@@ -76,13 +88,16 @@ const MATCHES: { by: (keyof Finding)[]; when?: typeof areAlike }[] = [
 ];
 
 /** Each old finding accounts for one at most, so a second copy of it is new. */
-export function newFindings<Each extends Finding>(old: readonly Finding[], now: readonly Each[]): Each[] {
+export function newFindings<Each extends PlacedFinding>(
+  old: readonly PlacedFinding[],
+  now: readonly Each[],
+): Each[] {
   const unmatched = new Set(old);
   let fresh = [...now];
   for (const { by, when } of MATCHES) {
-    const keyOf = (finding: Finding): string =>
+    const keyOf = (finding: PlacedFinding): string =>
       [finding.code, ...by.map((field) => finding[field])].join("\0");
-    const groups = new Map<string, Finding[]>();
+    const groups = new Map<string, PlacedFinding[]>();
     for (const finding of unmatched) {
       const key = keyOf(finding);
       if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
@@ -99,7 +114,10 @@ export function newFindings<Each extends Finding>(old: readonly Finding[], now: 
 }
 
 /** A finding that compares like the given one and is safe to store: code and messages may hold secrets. */
-function withoutText({ path, code, line, column, indent, ...texts }: Finding): Finding {
+function withoutText(finding: Finding): PlacedFinding {
+  const { path, code, line, column } = finding;
+  const place = "source" in finding ? finding : placeIn(readSmallText(path)?.split("\n") ?? [], line, column);
+  const { indent, ...texts } = { ...finding, ...place } as PlacedFinding;
   return {
     path,
     code,
@@ -115,7 +133,7 @@ function withoutText({ path, code, line, column, indent, ...texts }: Finding): F
   };
 }
 
-/** Those of all the standing new `findings` that this agent has not heard of. One that returns is told again. */
+/** Stores `findings` as told, and returns those that this agent had not heard of. One that was mended and returns is told again. */
 export function untold<Each extends Finding>(
   hook: string,
   event: CommonFields,
@@ -124,7 +142,7 @@ export function untold<Each extends Finding>(
 ): Each[] {
   const name = shortHash(`${hook} ${event.subagent?.id}`);
   const file = join(changesFolder(event.sessionId, project), `told-${name}.json`);
-  const told = readState<Finding[]>(file) ?? [];
+  const told = readState<PlacedFinding[]>(file) ?? [];
   const originals = new Map(findings.map((finding) => [withoutText(finding), finding]));
   const standing = [...originals.keys()];
   if (told.length + standing.length > 0) writeState(file, standing);

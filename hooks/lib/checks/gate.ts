@@ -1,21 +1,18 @@
-/** Keeps the agent working at the end of a turn until what it broke is mended. */
+/** Keeps the agent working at the end of a turn or a task until what it broke is mended. */
 import { join } from "node:path";
-import { MAIN_AGENT } from "../changes/ledger.ts";
-import { type Change, sessionChanges } from "../changes/session-changes.ts";
-import { trackChanges } from "../changes/track.ts";
-import { changesFolder } from "../changes/call-times.ts";
 import type { HookEvent } from "../api/events.ts";
-import { shortHash } from "../system/hash.ts";
-import { firstTimeInSession } from "../state/once.ts";
 import { keepWorking, type OutcomeOf, tellPerson } from "../api/outcomes.ts";
+import { changesFolder } from "../changes/call-times.ts";
+import { MAIN_AGENT } from "../changes/ledger.ts";
+import type { Change, SessionChanges } from "../changes/session-changes.ts";
 import { readState, writeState } from "../state/state.ts";
+import { shortHash } from "../system/hash.ts";
 
-export type GateEvent = HookEvent<"Stop" | "SubagentStop" | "TaskCompleted">;
-
-export interface Verdict {
-  /** What the agent has to mend. The person gets the same text if it does not. */
-  problems?: string;
-  notice?: string;
+export interface Gate {
+  /** The changes that this agent answers for. */
+  changes: Change[];
+  /** Sends the agent back with `problems`, or lets it go. The person gets the same text if it never mends them. */
+  close: (problems: string | undefined) => OutcomeOf<"Stop">;
 }
 
 interface Progress {
@@ -28,28 +25,28 @@ interface Progress {
 }
 
 const MAX_ATTEMPTS = 3;
-const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
 
-/** A subagent answers for its own files. So does the main agent while others are still at work. */
-function answerable(event: GateEvent): string | undefined {
+/** A subagent answers only for its own files, and so does the main agent while others are still at work. */
+function onlyAgent(event: HookEvent): string | undefined {
   return event.subagent?.id ?? (event.name === "Stop" && event.backgroundTasks > 0 ? MAIN_AGENT : undefined);
 }
 
-/** Runs `check` on the session's changes, unless the turn has changed no file that `concerns` it. */
-export async function gate(
-  hook: string,
-  event: GateEvent,
+/** Undefined when the turn has changed nothing since the gate last let the agent go. */
+export function openGate(
+  check: string,
+  event: HookEvent,
   project: string,
-  check: (changes: Change[], lastStep: number) => Promise<Verdict | undefined>,
-  concerns: (path: string) => boolean = () => true,
-): Promise<OutcomeOf<"Stop"> | undefined> {
-  await trackChanges(event, { project });
-  const { changes: all, step, turnStart, missesCommands } = await sessionChanges(event.sessionId, project);
-  const name = shortHash([hook, event.subagent?.id, event.name === "TaskCompleted"].join());
-  const file = join(changesFolder(event.sessionId, project), `gate-${name}.json`);
-  const last = readState<Progress>(file) ?? { attempts: 0, turnStart, settled: 0 };
-  const agent = answerable(event);
-  const touched = all.filter(({ path, steps }) => concerns(path) && (!agent || agent in steps));
+  { changes: all, step, turnStart }: SessionChanges,
+): Gate | undefined {
+  const isTask = event.name === "TaskCompleted";
+  const progressFile = (ofTask: boolean): string =>
+    join(
+      changesFolder(event.sessionId, project),
+      `gate-${shortHash([check, event.subagent?.id, ofTask].join())}.json`,
+    );
+  const last = readState<Progress>(progressFile(isTask)) ?? { attempts: 0, turnStart, settled: 0 };
+  const agent = onlyAgent(event);
+  const touched = all.filter(({ steps }) => !agent || agent in steps);
   const changes = touched.filter(({ undone }) => !undone);
   const lastStep = touched.reduce(
     (latest, { steps }) => Math.max(latest, ...(agent ? [steps[agent]!] : Object.values(steps))),
@@ -58,26 +55,29 @@ export async function gate(
   // A subagent in the background outlasts the turn that started it.
   const isIdleTurn =
     !event.subagent && (lastStep <= turnStart || touched.every((each) => each.asAtTurnStart));
-  const warning = missesCommands && firstTimeInSession(event.sessionId, SLOW_GIT) ? SLOW_GIT : undefined;
-  if (isIdleTurn || lastStep <= last.settled || changes.length === 0)
-    return warning ? tellPerson(warning) : undefined;
+  if (isIdleTurn || lastStep <= last.settled || changes.length === 0) return undefined;
 
-  const { problems, notice = warning } = (await check(changes, lastStep)) ?? {};
-  const isRetry = event.name === "TaskCompleted" ? last.turnStart === turnStart : event.continued;
-  const attempts = (isRetry ? last.attempts : 0) + (problems ? 1 : 0);
-  // Line numbers and timings change without anything being new.
-  const subject = problems && shortHash(problems.replace(/[\d.]+m?s?/g, ""));
-  const isKnown = subject === last.givenUp;
-  const holds = problems && attempts <= (isKnown ? 1 : MAX_ATTEMPTS);
-  const isTaskOver = event.name === "TaskCompleted" && !holds;
-  writeState(file, {
-    attempts: isTaskOver ? 0 : attempts,
-    turnStart,
-    settled: holds ? last.settled : step,
-    givenUp: holds ? last.givenUp : subject,
-  } satisfies Progress);
-  if (holds) return { ...keepWorking(problems), notice };
-  if (problems && isKnown) return tellPerson(`Still not mended. ${problems}`);
-  if (problems) return tellPerson(`Not mended after ${MAX_ATTEMPTS} attempts. ${problems}`);
-  return notice ? tellPerson(notice) : undefined;
+  function close(problems: string | undefined): OutcomeOf<"Stop"> {
+    if (!problems) {
+      // A completed task is often followed at once by Stop, which need not check the same changes again.
+      for (const ofTask of new Set([isTask, false]))
+        writeState(progressFile(ofTask), { attempts: 0, turnStart, settled: step } satisfies Progress);
+      return {};
+    }
+    const isRetry = "continued" in event ? event.continued : last.turnStart === turnStart;
+    const attempts = (isRetry ? last.attempts : 0) + 1;
+    // Line numbers and timings change without anything being new.
+    const subject = shortHash(problems.replace(/[\d.]+m?s?/g, ""));
+    const isKnown = subject === last.givenUp;
+    const holds = attempts <= (isKnown ? 1 : MAX_ATTEMPTS);
+    const progress: Progress = holds
+      ? { ...last, attempts, turnStart }
+      : { attempts: isTask ? 0 : attempts, turnStart, settled: step, givenUp: subject };
+    writeState(progressFile(isTask), progress);
+    if (holds) return keepWorking(problems);
+    return tellPerson(
+      `${isKnown ? "Still not mended" : `Not mended after ${MAX_ATTEMPTS} attempts`}. ${problems}`,
+    );
+  }
+  return { changes, close };
 }

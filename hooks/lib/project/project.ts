@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { ancestors, homeFolder, resolveFrom } from "../system/paths.ts";
+import { join, relative } from "node:path";
+import { ancestors, homeFolder, isInside, realPath, resolveFrom } from "../system/paths.ts";
 
 const ROOT_MARKERS = [".git", ".claude/hookpack", ".claude/hookpack.json"];
 const CLIENT_WORKTREE = /^(.*?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
@@ -26,4 +26,10 @@ export function clientWorktree(path: string): { root: string; main: string } | u
 /** The checkout that one of the client's worktrees belongs to. Any other project is its own. */
 export function mainCheckout(project: string): string {
   return clientWorktree(project)?.main ?? project;
+}
+
+/** The path as the project spells it, or undefined for a file elsewhere. Symlinks are resolved. */
+export function projectPath(project: string, path: string): string | undefined {
+  const [root, real] = [realPath(project), realPath(path)];
+  return isInside(root, real) ? join(project, relative(root, real)) : undefined;
 }

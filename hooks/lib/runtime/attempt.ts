@@ -44,10 +44,11 @@ export async function attempt(
   hook: AnyHook,
   seconds: number,
   work: () => Outcome | void | Promise<Outcome | void>,
+  deadlineSeconds = seconds,
 ): Promise<HookResult> {
   const started = process.uptime();
   const elapsedMs = (): number => (process.uptime() - started) * 1000;
-  const liftDeadline = setDeadline(seconds, `no answer within ${seconds} s`);
+  const liftDeadline = setDeadline(deadlineSeconds, `no answer within ${deadlineSeconds} s`);
   try {
     const answer = work();
     const outcome = answer instanceof Promise ? await supervised(answer, seconds) : answer;

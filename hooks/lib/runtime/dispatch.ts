@@ -20,7 +20,7 @@ async function runHandlers(
   event: HookEvent,
   hooks: ReadyHook[],
   wiredAs: string | undefined,
-  earlier: HookResult[],
+  failures: HookResult[],
 ): Promise<HookResult[]> {
   const due = hooks.flatMap((ready) =>
     deliveries(ready.hook, event, wiredAs).map((delivery) => ({
@@ -31,24 +31,34 @@ async function runHandlers(
   );
   const endsAt = Date.now() + (Math.max(...due.map(({ timeout }) => timeout)) + SHARED_SECONDS) * 1000;
   const values = new Map<unknown, unknown>();
-  const results = [...earlier];
-  for (const { hook, context, error, handler, event: delivered, timeout } of due) {
-    const whole: EventContext<never> = {
-      ...context,
-      decision: mergeOutcomes(results).decision,
-      shared(work) {
-        if (!values.has(work)) values.set(work, work(event as never, context.project));
-        return values.get(work) as never;
-      },
-      earlier: [...results],
-      running: hooks.map((each) => each.hook.name),
-    };
-    const seconds = Math.min(timeout, Math.max(1, Math.ceil((endsAt - Date.now()) / 1000)));
-    const run = (): ReturnType<typeof handler.run> => {
-      if (error) throw new Error(error);
-      return handler.run(delivered, whole);
-    };
-    results.push(await attempt(event, hook, seconds, run));
+  const results = [...failures];
+
+  const shared: EventContext["shared"] = (work) => {
+    if (!values.has(work)) values.set(work, work(event as never, hooks[0]!.context.project));
+    return values.get(work) as never;
+  };
+  // The hook's own result gives way, so that the answers come in the order in which they are given.
+  const answerFor: EventContext["answerFor"] = (hook, outcome) => {
+    const index = results.findLastIndex((each) => each.hook === hook && !each.outcome && !each.error);
+    const [own] = index < 0 ? [] : results.splice(index, 1);
+    results.push({ hook, outcome, durationMs: own?.durationMs ?? 0 });
+  };
+
+  const checks = due.filter(({ hook }) => hook.stage === "check");
+  for (const next of due.filter((each) => checks.indexOf(each) < 1)) {
+    const group = next === checks[0] ? checks : [next];
+    const { decision, redirectTo } = mergeOutcomes(results);
+    const secondsLeft = Math.max(1, Math.ceil((endsAt - Date.now()) / 1000));
+    // The deadline for synchronous work holds for the whole process, so a group shares its longest.
+    const longest = Math.min(secondsLeft, Math.max(...group.map(({ timeout }) => timeout)));
+    const attempts = group.map(({ hook, context, error, handler, event: delivered, timeout }) => {
+      const run = (): ReturnType<typeof handler.run> => {
+        if (error) throw new Error(error);
+        return handler.run(delivered, { ...context, decision, redirectTo, shared, answerFor });
+      };
+      return attempt(event, hook, Math.min(timeout, longest), run, longest);
+    });
+    results.push(...(await Promise.all(attempts)));
   }
   return results;
 }

@@ -16,4 +16,4 @@ export { parseArguments } from "./arguments.ts";
 export { COMMIT_SYNTAX, gitLine } from "./git-line.ts";
 export { allLocalWrites } from "./git-removals.ts";
 export { matchesRule, matchesWholeRule } from "./rules.ts";
-export { isKnown, showWord } from "./words.ts";
+export { isKnown, showWord, UNKNOWN } from "./words.ts";

@@ -1,12 +1,21 @@
 /** A timer cannot interrupt synchronous work, so walks and child processes look at this deadline themselves. */
+const deadlines = new Set<{ endsAt: number; message: string }>();
 let current = { endsAt: Infinity, message: "" };
 
-/** Sets a deadline, unless an earlier one holds. Returns a function that lifts it. */
+function findEarliest(): void {
+  current = { endsAt: Infinity, message: "" };
+  for (const each of deadlines) if (each.endsAt < current.endsAt) current = each;
+}
+
+/** Sets a deadline for the whole process, where the earliest holds. Returns a function that lifts it, in any order. */
 export function setDeadline(seconds: number, message: string): () => void {
-  const outer = current;
-  const endsAt = Date.now() + seconds * 1000;
-  if (endsAt < outer.endsAt) current = { endsAt, message };
-  return () => void (current = outer);
+  const deadline = { endsAt: Date.now() + seconds * 1000, message };
+  deadlines.add(deadline);
+  findEarliest();
+  return () => {
+    deadlines.delete(deadline);
+    findEarliest();
+  };
 }
 
 /** Runs synchronous work under a deadline. */

@@ -194,14 +194,3 @@ test("no secret is stored with an earlier text", async () => {
   await agent.stop();
   expect(space.read("a.json")).toBe(mine.replace("1", "2"));
 });
-
-test("wired to Stop alone, it formats what the transcript shows", async () => {
-  const { space, agent } = project({ "a.ts": "a( )\nb( )\n" }, { events: ["Stop"] });
-  const command = "sed -i s/b/c/ a.ts; node make.js";
-  const line = (block) => `${JSON.stringify({ timestamp: new Date(), message: { content: [block] } })}\n`;
-  const call = line({ type: "tool_use", id: "1", name: "Bash", input: { command } });
-  await byPerson(() => space.write({ "a.ts": "a( )\nc( )\n", "golden.json": "[ ]" }));
-  space.write({ "../transcript.jsonl": call + line({ type: "tool_result", tool_use_id: "1" }) });
-  await agent.stop({ transcript_path: space.path("../transcript.jsonl") });
-  expect(["a.ts", "golden.json"].map(space.read)).toEqual(["a( )\nc();\n", "[ ]"]);
-});

@@ -1,14 +1,33 @@
-import { expect, test } from "vitest";
-import { withoutEchoes } from "../../../hooks/lib/checks/lint/echoes.ts";
+import { defineCheck } from "hookpack/checks";
+import { expect, test, vi } from "vitest";
+import lint from "../../../hooks/lint.ts";
+import { agentIn } from "../../support/agent.ts";
+import { decide } from "../../support/decide.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const linter = vi.hoisted(() => ({ findings: [] as object[], failures: [] }));
+vi.mock("hookpack/checks/lint", () => ({ lintChanges: (_run, _context, { toReport }) => toReport(linter) }));
 
 test.for([
-  { path: "/p/a.ts", message: "Unsafe assignment of an error typed value.", isTold: false },
-  { path: "/p/a.ts", message: "Unsafe call of a type that could not be resolved.", isTold: false },
-  { path: "/p/a.ts", message: "Unsafe return of a value of type error.", isTold: false },
-  { path: "/p/a.ts", message: "Unsafe return of a value of type `any`.", isTold: true },
-  { path: "/p/b.ts", message: "Unsafe return of a value of type error.", isTold: true },
-])("beside a type error in a.ts, $message in $path is told: $isTold", ({ isTold, ...finding }) => {
-  const earlier = [{ outcome: { context: "1 new type error:\na.ts:1:1 TS2304: Cannot find name 'x'." } }];
-  const kept = withoutEchoes([{ ...finding, line: 2, column: 1 } as any], { project: "/p", earlier } as any);
-  expect(kept).toHaveLength(Number(isTold));
+  { file: "a.ts", message: "Unsafe assignment of an error typed value.", isTold: false },
+  { file: "a.ts", message: "Unsafe call of a type that could not be resolved.", isTold: false },
+  { file: "a.ts", message: "Unsafe return of a value of type error.", isTold: false },
+  { file: "a.ts", message: "Unsafe return of a value of type `any`.", isTold: true },
+  { file: "b.ts", message: "Unsafe return of a value of type error.", isTold: true },
+])("beside a type error in a.ts, $message in $file is told: $isTold", async ({ file, message, isTold }) => {
+  const space = workspace();
+  const error = { path: space.path("a.ts"), line: 1, column: 1, code: "TS2304", message: "No x." };
+  const types = defineCheck({
+    name: "types",
+    files: /./,
+    comesFirst: true,
+    run: () => ({ findings: [error] }),
+  });
+  linter.findings = [{ path: space.path(file), line: 2, column: 1, code: "unsafe", message }];
+  const { context } = await agentIn(space, (payload) => decide(space, [lint, types], payload)).write(
+    "a.ts",
+    "x\n",
+  );
+  expect(context).toMatch(/^\[types\] 1 new finding:\na\.ts:1:1 TS2304/);
+  expect(context.includes(message)).toBe(isTold);
 });

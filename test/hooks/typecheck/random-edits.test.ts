@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { relative } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { trackChanges } from "../../../hooks/lib/changes/track.ts";
+import { track } from "../../../hooks/lib/changes/track.ts";
 import { decodeEvent } from "../../../hooks/lib/clients/decode.ts";
 import { check, warm } from "../../../hooks/lib/checks/types/service.ts";
 import { dropUnits } from "../../../hooks/lib/checks/types/units.ts";
@@ -73,9 +73,9 @@ test.for(COMPILERS)("%s", { timeout: 60_000 + steps * 3000 }, async (compiler) =
   });
   onTestFinished(dropUnits);
   const context = { project: space.project, restartOnChange() {} };
-  const question = { sessionId: "session-1", sandboxed: false };
+  const question = { sessionId: "session-1" };
   const agent = agentIn(space, (payload) =>
-    trackChanges(decodeEvent(withCommonFields(space, payload))!, context),
+    track(decodeEvent(withCommonFields(space, payload))!, space.project),
   );
 
   async function apply({ kind, index, slot, pick }) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { problems } from "../../../hooks/lib/checks/types/setup-problems.ts";
+import { setupProblems } from "hookpack/checks/types";
 import { byPerson } from "../../support/agent.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { batch, read } from "../../../hooks/lib/testing/payloads.ts";
@@ -85,11 +85,11 @@ test("says once that a file is unchecked, unless a side config covers it", async
 
 test("says so when TypeScript is missing", async () => {
   const { space, agent } = typedProject(undefined);
-  expect(problems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);
+  expect(await setupProblems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);
   expect((await agent.write("src/a.ts", BAD)).context).toMatch(/TypeScript is not installed: src\/a.ts/);
   expect((await agent.write("src/b.ts", BAD)).silent).toBe(true);
   space.link("typescript");
-  expect(problems(space.project)).toEqual([]);
+  expect(await setupProblems(space.project)).toEqual([]);
   expect(errorsIn(await agent.stop())).toHaveLength(2);
 });
 

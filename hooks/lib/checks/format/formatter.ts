@@ -13,10 +13,18 @@ export interface Job {
 }
 
 /** A formatter that fails for any other reason throws. */
-export type Verdict = { formatted: string } | { syntaxError: string } | "ignored" | "unsupported";
+export type FormatResult = { formatted: string } | { syntaxError: string } | "ignored" | "unsupported";
 
 export interface Formatter extends ProjectTool {
   /** The files of a formatter that serves one language. */
   files?: RegExp;
-  format: (job: Job) => Verdict | Promise<Verdict>;
+  format: (job: Job) => FormatResult | Promise<FormatResult>;
+}
+
+/** Why a file that a formatter wants is left as it is. */
+export interface Obstacle {
+  kind: "too large" | "not text" | "syntax" | "committed" | "command failed";
+  /** What the tool said. */
+  detail?: string;
+  command?: string;
 }

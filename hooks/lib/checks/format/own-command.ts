@@ -4,9 +4,9 @@ import { basename, dirname, join } from "node:path";
 import { matchesGlob } from "../../system/path-patterns.ts";
 import { draftPrefix, noteDraft } from "../../state/drafts.ts";
 import { readBytes } from "../../system/files.ts";
+import { runUserCommand } from "../../system/user-command.ts";
 import { gist } from "../tools/run.ts";
-import type { Output } from "./format-file.ts";
-import { LIMIT_MS } from "./formatter.ts";
+import { LIMIT_MS, type Obstacle } from "./formatter.ts";
 
 const PLACEHOLDER = /"\{file\}"|'\{file\}'|\{file\}/g;
 
@@ -28,8 +28,7 @@ export async function byOwnCommand(
   project: string,
   file: string,
   bytes: Buffer,
-): Promise<Output> {
-  const { runUserCommand } = await import("../../system/user-command.ts");
+): Promise<Buffer | Obstacle | undefined> {
   const prefix = draftPrefix();
   const copy = join(dirname(file), prefix + basename(file));
   const removeCopy = (): void => rmSync(copy, { force: true });
@@ -44,7 +43,7 @@ export async function byOwnCommand(
     );
     if (ending === "passed") return readBytes(copy);
     if (ending === "failed")
-      return { because: `\`${command}\` failed. ${gist(output.replaceAll(prefix, ""))}`.trimEnd() };
+      return { kind: "command failed", command, detail: gist(output.replaceAll(prefix, "")) };
     throw new Error(`\`${command}\` ${ending === "not found" ? "was not found" : ending}.`);
   } finally {
     process.off("exit", removeCopy);

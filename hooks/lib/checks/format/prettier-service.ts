@@ -10,7 +10,7 @@ import { rehearse } from "../tools/rehearse.ts";
 import { gist } from "../tools/run.ts";
 import { fileStamp } from "../../system/stamp.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import type { Verdict } from "./formatter.ts";
+import type { FormatResult } from "./formatter.ts";
 import { prettier as formatter } from "./prettier.ts";
 
 interface Input {
@@ -59,7 +59,7 @@ async function optionsFor(
   return { ...options, ...KEEP_IMPORTS, filepath: path };
 }
 
-export async function format(input: Input, context: ServiceContext): Promise<Verdict> {
+export async function format(input: Input, context: ServiceContext): Promise<FormatResult> {
   const { home, path, text } = input;
   const { project, restartOnChange } = context;
   // Prettier looks for plugins and ignore files where it is run: at the root, or in a package.

@@ -23,6 +23,7 @@ export const prettier: Formatter = {
   },
 };
 
+/** Loads Prettier in the worker, if the project uses it. */
 export async function warmPrettier(context: { project: string; script: string[] }): Promise<void> {
   const { project } = context;
   const home = toolsInUse([prettier], project, project).next().value && findPackage("prettier", project);

@@ -14,7 +14,7 @@ import {
 } from "../tools/known.ts";
 import { gist, runTool, toolFailure } from "../tools/run.ts";
 import { inShadow } from "../tools/shadow.ts";
-import { type Formatter, type Job, LIMIT_MS, type Verdict } from "./formatter.ts";
+import { type Formatter, type Job, LIMIT_MS, type FormatResult } from "./formatter.ts";
 
 interface Filter {
   files?: RegExp;
@@ -25,7 +25,7 @@ interface Filter {
 }
 
 function filter(tool: ProjectTool, { files, command, cwd, signs }: Filter): Formatter {
-  function format(job: Job): Verdict {
+  function format(job: Job): FormatResult {
     const run = runTool(tool, command(job), {
       cwd: cwd?.(job) ?? job.folder,
       input: job.text,
@@ -58,9 +58,9 @@ const biomeFilter = filter(BIOME, {
 export const biome: Formatter = {
   ...biomeFilter,
   async format(job) {
-    const verdict = await biomeFilter.format(job);
-    if (typeof verdict === "string" || !("formatted" in verdict) || verdict.formatted === job.text)
-      return verdict;
+    const result = await biomeFilter.format(job);
+    if (typeof result === "string" || !("formatted" in result) || result.formatted === job.text)
+      return result;
     const name = `./${relative(job.folder, job.path)}`;
     return inShadow(job.project, job.folder, [job], (cwd) => {
       const command = [

@@ -1,6 +1,6 @@
 /** Lints files as they are and as they were, and keeps the difference. */
 import { join } from "node:path";
-import { type Finding, newFindings, placeIn } from "../findings.ts";
+import { type PlacedFinding, newFindings, placeIn } from "../findings.ts";
 import { shortHash } from "../../system/hash.ts";
 import { foldersUp, type Use } from "../tools/find.ts";
 import type { Source } from "../tools/shadow.ts";
@@ -17,7 +17,7 @@ export interface ChangedFile {
 }
 
 const MAX_REMEMBERED = 100;
-const remembered = new Map<string, Finding[]>();
+const remembered = new Map<string, PlacedFinding[]>();
 
 /** Forgets everything on request, or once it is mostly about texts that are gone. */
 export function forgetFindings(all: boolean, changedFiles: number): void {
@@ -28,7 +28,7 @@ async function findingsIn(
   sources: Source[],
   { tool, folder }: Use<Linter>,
   context: ServiceContext,
-): Promise<Finding[]> {
+): Promise<PlacedFinding[]> {
   const configs = foldersUp(context.project, folder).flatMap((each) =>
     tool.configs.map((name) => join(each, name)),
   );
@@ -53,7 +53,7 @@ async function findingsIn(
 }
 
 /** An earlier text that could not be parsed had findings too: on the lines that it shares with this one. */
-function wasHidden({ code, line }: Finding, file: ChangedFile, unparsed: ChangedFile[]): boolean {
+function wasHidden({ code, line }: PlacedFinding, file: ChangedFile, unparsed: ChangedFile[]): boolean {
   // Rules that use types cannot parse a file that is gone, which may have moved here.
   const origins = unparsed.filter((each) => each === file || (!each.now && !file.before));
   return (
@@ -66,8 +66,8 @@ export async function newIn(
   files: ChangedFile[],
   use: Use<Linter>,
   context: ServiceContext,
-): Promise<Finding[]> {
-  const lint = (when: "now" | "before"): Promise<Finding[]> =>
+): Promise<PlacedFinding[]> {
+  const lint = (when: "now" | "before"): Promise<PlacedFinding[]> =>
     findingsIn(
       files.flatMap(({ path, [when]: text }) => (text === undefined ? [] : { path, text })),
       use,

@@ -8,10 +8,10 @@ import { installRecords, scriptAndImports } from "../tools/loaded-files.ts";
 import { gist } from "../tools/run.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { type Linter, type Message, SYNTAX } from "./linter.ts";
+import { type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 import { updatesBefore } from "./typed-rules.ts";
 
-interface ESLintMessage extends Pick<Message, "endColumn" | "message"> {
+interface ESLintMessage extends Pick<LinterMessage, "endColumn" | "message"> {
   ruleId: string | null;
   fatal?: boolean;
   line?: number;
@@ -51,7 +51,7 @@ async function engineIn(folder: string, { project, restartOnChange }: ServiceCon
   return engines.set(folder, new ESLint({ cwd: folder })).get(folder)!;
 }
 
-async function lintOne(engine: Engine, { path, text }: Source): Promise<Message[]> {
+async function lintOne(engine: Engine, { path, text }: Source): Promise<LinterMessage[]> {
   const [result] = await engine.lintText(text, { filePath: path, warnIgnored: false });
   return (result?.messages ?? []).map(
     ({ ruleId, fatal, line = 1, column = 1, endLine, endColumn, message }) => ({
@@ -70,11 +70,11 @@ async function usesTypes(engine: Engine, { path }: Source): Promise<boolean> {
   return Boolean(options?.project || options?.projectService);
 }
 
-async function lintTogether(engine: Engine, sources: Source[], folder: string): Promise<Message[]> {
+async function lintTogether(engine: Engine, sources: Source[], folder: string): Promise<LinterMessage[]> {
   const typed: Source[] = [];
   for (const source of sources) if (await usesTypes(engine, source)) typed.push(source);
   for (const update of typed.length > 0 ? updatesBefore(typed, folder) : []) await lintOne(engine, update);
-  const messages: Message[][] = [];
+  const messages: LinterMessage[][] = [];
   for (const source of sources) messages.push(await lintOne(engine, source));
   return messages.flat();
 }

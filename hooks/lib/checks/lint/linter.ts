@@ -5,7 +5,7 @@ import type { ServiceContext } from "../worker/service.ts";
 export const LIMIT_MS = 120_000;
 export const SYNTAX = "syntax";
 
-export interface Message {
+export interface LinterMessage {
   path: string;
   line: number;
   column: number;
@@ -18,5 +18,9 @@ export interface Message {
 export interface Linter extends ProjectTool {
   files: RegExp;
   /** `folder` is where the project configures the linter. */
-  lint: (sources: Source[], folder: string, context: ServiceContext) => Message[] | Promise<Message[]>;
+  lint: (
+    sources: Source[],
+    folder: string,
+    context: ServiceContext,
+  ) => LinterMessage[] | Promise<LinterMessage[]>;
 }

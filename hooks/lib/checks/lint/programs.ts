@@ -5,7 +5,7 @@ import { biomeProgram, packageProgram, pythonProgram } from "../tools/find.ts";
 import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
 import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow } from "../tools/shadow.ts";
-import { LIMIT_MS, type Linter, type Message, SYNTAX } from "./linter.ts";
+import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 
 interface OxlintDiagnostic {
   filename: string;
@@ -44,12 +44,12 @@ function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
 function readingFiles(
   command: (folder: string) => string[],
   tool: ProjectTool,
-  read: (run: ToolRun) => Message[],
+  read: (run: ToolRun) => LinterMessage[],
 ): Linter["lint"] {
   return (sources, folder, { project }) => {
     const names = sources.map(({ path }) => `./${relative(folder, path)}`);
-    function lintIn(cwd: string): Message[] {
-      const messages: Message[] = [];
+    function lintIn(cwd: string): LinterMessage[] {
+      const messages: LinterMessage[] = [];
       for (let start = 0; start < names.length; start += FILES_A_RUN) {
         const words = [...command(folder), ...names.slice(start, start + FILES_A_RUN)];
         messages.push(...read(runTool(tool, words, { cwd, limitMs: LIMIT_MS })));
@@ -94,7 +94,7 @@ export const biome: Linter = {
     ],
     BIOME,
     (run) => {
-      const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): Message => {
+      const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): LinterMessage => {
         const [, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;
         return {
           path,

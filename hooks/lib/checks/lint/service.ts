@@ -13,7 +13,7 @@ import { eslint } from "./eslint.ts";
 import type { Linter } from "./linter.ts";
 import { lintersFor } from "./linters.ts";
 
-interface Input {
+export interface LintInput {
   changes: { path: string; beforeVersion: Version }[];
   /** Lints everything again, since a finding may depend on other files. */
   afresh: boolean;
@@ -21,11 +21,17 @@ interface Input {
   searchPath?: string;
 }
 
+/** The new findings, and why any linter could not run. A syntax error has the code `syntax`. */
+export interface LintResult {
+  findings: Finding[];
+  failures: string[];
+}
+
 const IN_NO_TSCONFIG = /by the project service|parserOptions\.project/;
 
 function readChange(
   project: string,
-  { path: written, beforeVersion }: Input["changes"][number],
+  { path: written, beforeVersion }: LintInput["changes"][number],
 ): ChangedFile | undefined {
   if ((statOf(written)?.size ?? 0) > MAX_TEXT_BYTES) return undefined;
   const path = originalPath(project, written);
@@ -39,9 +45,9 @@ function readChange(
 }
 
 export async function check(
-  { changes, afresh, searchPath }: Input,
+  { changes, afresh, searchPath }: LintInput,
   context: ServiceContext,
-): Promise<{ findings: Finding[]; failures: string[] }> {
+): Promise<LintResult> {
   process.env.PATH = searchPath ?? "";
   forgetFindings(afresh, changes.length);
   const groups = new Map<string, { use: Use<Linter>; files: Map<string, ChangedFile> }>();

@@ -1,4 +1,4 @@
-import { type Finding, placeIn } from "../findings.ts";
+import { type PlacedFinding, placeIn } from "../findings.ts";
 import { remembering } from "./disk.ts";
 import type { View } from "./view.ts";
 
@@ -12,7 +12,7 @@ export interface Diagnostic {
   isSyntax: boolean;
 }
 
-export type TypeFinding = Finding & { isSyntax: boolean };
+export type TypeFinding = PlacedFinding & { isSyntax: boolean };
 
 export const ERROR_CATEGORY = 1;
 

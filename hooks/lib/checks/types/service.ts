@@ -1,26 +1,26 @@
 /** The check itself, as it runs in the worker. */
 import { join, relative } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
+import { isOverlayPath } from "../../project/overlay.ts";
 import { newFindings } from "../findings.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
 import { differences } from "./inputs.ts";
-import { affectsTypes } from "./relevance.ts";
 import { type Sides, sidesOf } from "./sides.ts";
 import { type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
 import { baselineErrors, errorsAt, ownedBy, recovering, unitsAt } from "./units.ts";
-import type { View } from "./view.ts";
+import { affectsTypes, type View } from "./view.ts";
 
-export interface Question {
+export interface TypeCheckInput {
   sessionId: string;
-  sandboxed: boolean;
   /** At the gate: the changed files that this agent answers for. */
   only?: string[];
 }
 
-export interface Answer {
+/** The new errors, and the changed files that could not be checked. */
+export interface TypeCheckResult {
   findings: TypeFinding[];
   unchecked: Unchecked[];
 }
@@ -29,12 +29,15 @@ const WARM_UP_MS = 20_000;
 
 let knownConfigs: string[] | undefined;
 
-function sidesFor({ sessionId, sandboxed, only }: Question, project: string): Sides {
+function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
   const wanted = only && new Set(only);
-  const changes = recordedChanges(sessionId, project).filter(
-    ({ path }) => wanted?.has(path) ?? affectsTypes(path),
+  const all = recordedChanges(sessionId, project);
+  const changes = all.filter(({ path }) => wanted?.has(path) ?? affectsTypes(path));
+  return sidesOf(
+    project,
+    changes,
+    all.some(({ path }) => isOverlayPath(project, path)),
   );
-  return sidesOf(project, changes, sandboxed);
 }
 
 function configsIn(view: View, { root, changed }: Sides): string[] {
@@ -65,7 +68,7 @@ function distinct(findings: TypeFinding[]): TypeFinding[] {
   return [...new Map(findings.map((finding) => [key(finding), finding])).values()];
 }
 
-async function compare(sides: Sides, context: ServiceContext): Promise<Answer> {
+async function compare(sides: Sides, context: ServiceContext): Promise<TypeCheckResult> {
   const { now, before } = sides;
   const units = await currentUnits(sides, context);
   const unchecked = uncheckedFiles(sides, units);
@@ -86,10 +89,10 @@ async function compare(sides: Sides, context: ServiceContext): Promise<Answer> {
 }
 
 /** The errors that the session's changes have brought. */
-export async function check(question: Question, context: ServiceContext): Promise<Answer> {
-  const sides = sidesFor(question, context.project);
+export async function check(input: TypeCheckInput, context: ServiceContext): Promise<TypeCheckResult> {
+  const sides = sidesFor(input, context.project);
   if (sides.changed.length === 0) return { findings: [], unchecked: [] };
-  if (question.only) knownConfigs = undefined;
+  if (input.only) knownConfigs = undefined;
   const { findings, unchecked } = await recovering(() => compare(sides, context));
   const inProject = <Each extends { path: string }>(each: Each): Each => ({
     ...each,
@@ -98,9 +101,9 @@ export async function check(question: Question, context: ServiceContext): Promis
   return { findings: findings.map(inProject), unchecked: unchecked.map(inProject) };
 }
 
-export function warm(question: Question, context: ServiceContext): Promise<void> {
+export function warm(input: TypeCheckInput, context: ServiceContext): Promise<void> {
   const deadline = Date.now() + WARM_UP_MS;
-  const sides = sidesFor(question, context.project);
+  const sides = sidesFor(input, context.project);
   knownConfigs = undefined;
   return recovering(async () => {
     const units = await unitsAt(configsIn(sides.before, sides), sides.before, context);

@@ -5,8 +5,7 @@ import type { Change } from "../../changes/session-changes.ts";
 import { isOverlayPath, originalPath, overlayFolder } from "../../project/overlay.ts";
 import { toPosix } from "../../system/paths.ts";
 import { currentDisk } from "./disk.ts";
-import { affectsTypes } from "./relevance.ts";
-import { type Overrides, overriding, type View } from "./view.ts";
+import { affectsTypes, type Overrides, overriding, type View } from "./view.ts";
 
 export interface Sides {
   /** The project's real path, below which all paths here lie. */
@@ -27,10 +26,9 @@ export function sidesOf(project: string, changes: Change[], sandboxed: boolean):
   const root = disk.realPath(project);
   const seenAs = (path: string): string =>
     toPosix(join(root, relative(project, originalPath(project, path))));
-  const inOverlay = changes.filter(({ path }) => isOverlayPath(project, path));
 
   const overlay: Overrides = new Map();
-  for (const path of sandboxed || inOverlay.length > 0 ? overlayFiles(project) : []) {
+  for (const path of sandboxed ? overlayFiles(project) : []) {
     const text = disk.read(path);
     if (text !== undefined) overlay.set(seenAs(path), text);
   }

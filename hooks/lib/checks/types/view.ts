@@ -1,7 +1,9 @@
 /** The files as a compiler sees them. Paths are absolute, with forward slashes. */
 import { posix } from "node:path";
 import { remembering } from "./disk.ts";
-import { affectsTypes } from "./relevance.ts";
+
+export const affectsTypes = (path: string): boolean =>
+  /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro)$/i.test(path);
 
 export interface Listing {
   files: string[];

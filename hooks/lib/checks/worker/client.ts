@@ -1,7 +1,7 @@
 /** A hook's way to its service. The worker is only a cache: without one, the hook hosts the service itself. */
 import type { Context } from "../../api/context.ts";
 import { askWorker, workerIsOff } from "./connection.ts";
-import type { Answer, Call } from "./messages.ts";
+import type { CallResult, Call } from "./messages.ts";
 import type { Service } from "./service.ts";
 
 type Input<Methods extends Service, Name extends keyof Methods> = Parameters<Methods[Name]>[0];
@@ -17,7 +17,7 @@ export interface ServiceClient<Methods extends Service> {
   callWithin<Name extends keyof Methods & string>(
     method: Name,
     input: Input<Methods, Name>,
-    patience: { budgetMs: number; keepAs?: string },
+    patience: { budgetMs?: number; keepAs?: string },
   ): Promise<{ value: Output<Methods, Name> } | undefined>;
   /** The late answers that have come in under this name, oldest first. Each is handed out once. */
   collect<Name extends keyof Methods & string>(keptAs: string): Promise<Output<Methods, Name>[]>;
@@ -25,12 +25,12 @@ export interface ServiceClient<Methods extends Service> {
   warm<Name extends keyof Methods & string>(method: Name, input: Input<Methods, Name>): Promise<void>;
 }
 
-function unwrap<Value>({ value, error }: Answer): Value {
+function unwrap<Value>({ value, error }: CallResult): Value {
   if (error !== undefined) throw new Error(error);
   return value as Value;
 }
 
-async function runAlone(project: string, call: Call): Promise<Answer> {
+async function runAlone(project: string, call: Call): Promise<CallResult> {
   const host = (await import("./service-host.ts")).hostService(project);
   process.on("exit", host.stop);
   const answer = await host.run(call);
@@ -51,19 +51,21 @@ export function serviceOf<Methods extends Service>(
     input,
     limitMs,
   });
+  async function callWithin(
+    method: string,
+    input: unknown,
+    patience: object,
+  ): Promise<{ value: never } | undefined> {
+    const call = describe(method, input);
+    const reply = await askWorker(project, { call, ...patience }, script);
+    return reply?.late ? undefined : { value: unwrap<never>(reply ?? (await runAlone(project, call))) };
+  }
   return {
-    async call(method, input) {
-      const call = describe(method, input);
-      return unwrap<never>((await askWorker(project, { call }, script)) ?? (await runAlone(project, call)));
-    },
-    async callWithin(method, input, patience) {
-      const call = describe(method, input);
-      const reply = await askWorker(project, { call, ...patience }, script);
-      return reply?.late ? undefined : { value: unwrap(reply ?? (await runAlone(project, call))) };
-    },
+    call: async (method, input) => (await callWithin(method, input, {}))!.value,
+    callWithin,
     async collect(keptAs) {
       const reply = await askWorker(project, { collect: keptAs });
-      return unwrap<Answer[]>(reply ?? { value: [] }).map(unwrap<never>);
+      return unwrap<CallResult[]>(reply ?? { value: [] }).map(unwrap<never>);
     },
     async warm(method, input) {
       // Warming runs the project's code before the agent has been allowed to change anything.

@@ -10,11 +10,11 @@ export interface Call {
 
 export type Request = { call: Call; budgetMs?: number; keepAs?: string } | { collect: string };
 
-export type Answer = { value?: unknown; error?: string };
+export type CallResult = { value?: unknown; error?: string };
 
-export type Reply = Answer & { late?: true };
+export type Reply = CallResult & { late?: true };
 
-export type ServiceMessage = { answer: Answer } | { stamps: [file: string, stamp: string][] };
+export type ServiceMessage = { answer: CallResult } | { stamps: [file: string, stamp: string][] };
 
 /** While a hook waits, the worker sends it a space this often, to show that it has not hung. */
 export const HEARTBEAT_MS = 500;

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { messageOf, UsageError } from "../../system/errors.ts";
 import { endTree } from "../../system/process-tree.ts";
 import { fileStamp } from "../../system/stamp.ts";
-import type { Answer, Call, ServiceMessage } from "./messages.ts";
+import type { CallResult, Call, ServiceMessage } from "./messages.ts";
 import type { Service } from "./service.ts";
 
 // A tool in an endless loop never hears that its parent has gone, so a thread looks out for that.
@@ -25,7 +25,7 @@ export function serve(project: string, load: () => Promise<Service>): void {
     if (fresh.length > 0) send({ stamps: fresh.map((file) => [file, fileStamp(file)]) });
   };
 
-  async function answer({ method, input }: Call): Promise<Answer> {
+  async function answer({ method, input }: Call): Promise<CallResult> {
     try {
       process.chdir(project);
       return { value: await (await load())[method]!(input as never, { project, restartOnChange }) };

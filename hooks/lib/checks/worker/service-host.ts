@@ -2,10 +2,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { endTree, OWN_TREE } from "../../system/process-tree.ts";
 import { fileStamp } from "../../system/stamp.ts";
-import type { Answer, Call, ServiceMessage } from "./messages.ts";
+import type { CallResult, Call, ServiceMessage } from "./messages.ts";
 
 export interface ServiceHost {
-  run: (call: Call) => Promise<Answer>;
+  run: (call: Call) => Promise<CallResult>;
   stop: () => void;
 }
 
@@ -35,7 +35,7 @@ function isFresh({ child, stamps }: Running): boolean {
 }
 
 /** The answer, or what kept the process from giving one. */
-function exchange(child: ChildProcess, call: Call): Promise<Answer | string> {
+function exchange(child: ChildProcess, call: Call): Promise<CallResult | string> {
   return new Promise((resolve) => {
     const onMessage = (message: ServiceMessage): void => {
       if ("answer" in message) settle(message.answer);
@@ -44,7 +44,7 @@ function exchange(child: ChildProcess, call: Call): Promise<Answer | string> {
       settle(`the tool's process ended with ${signal ?? `code ${code}`}`);
     const onError = (error: Error): void => settle(`the tool's process failed: ${error.message}`);
     const timer = setTimeout(settle, call.limitMs, `the tool gave no answer within ${call.limitMs / 1000} s`);
-    function settle(result: Answer | string): void {
+    function settle(result: CallResult | string): void {
       clearTimeout(timer);
       child.off("message", onMessage).off("exit", onExit).off("error", onError);
       resolve(result);
@@ -57,14 +57,14 @@ function exchange(child: ChildProcess, call: Call): Promise<Answer | string> {
 
 export function hostService(project: string): ServiceHost {
   let running: Running | undefined;
-  let queue: Promise<Answer> = Promise.resolve({});
+  let queue: Promise<CallResult> = Promise.resolve({});
 
   function stop(): void {
     if (running?.child.exitCode === null && !running.child.signalCode) endTree(running.child.pid);
     running = undefined;
   }
 
-  async function attempt(call: Call): Promise<Answer> {
+  async function attempt(call: Call): Promise<CallResult> {
     if (running && !isFresh(running)) stop();
     const wasWarm = running !== undefined;
     running ??= start(project, call);

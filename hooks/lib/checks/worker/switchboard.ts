@@ -1,6 +1,6 @@
 /** Passes each call to its hook's service, and keeps the answers that come too late. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer, Call, Reply, Request } from "./messages.ts";
+import type { CallResult, Call, Reply, Request } from "./messages.ts";
 import { hostService, type ServiceHost } from "./service-host.ts";
 
 const MAX_KEPT_ANSWERS = 100;
@@ -13,11 +13,11 @@ export interface Switchboard {
 
 export function createSwitchboard(project: string): Switchboard {
   const hosts = new Map<string, ServiceHost>();
-  let kept: { name: string; answer: Answer }[] = [];
+  let kept: { name: string; answer: CallResult }[] = [];
   let openCalls = 0;
   let lastUsed = Date.now();
 
-  async function run(call: Call): Promise<Answer> {
+  async function run(call: Call): Promise<CallResult> {
     const key = JSON.stringify([call.node, ...call.script]);
     if (!hosts.has(key)) hosts.set(key, hostService(project));
     openCalls++;

@@ -3,9 +3,7 @@ import { chmodSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
-import { afterEdits, tracking } from "../../../../hooks/lib/changes/track.ts";
-import { gate } from "../../../../hooks/lib/checks/gate.ts";
-import { defineHook } from "../../../../hooks/lib/api/hook.ts";
+import { defineCheck } from "hookpack/checks";
 import { agentIn, byPerson } from "../../../support/agent.ts";
 import { madeUp } from "../../../support/credentials.ts";
 import { decide } from "../../../support/decide.ts";
@@ -15,17 +13,12 @@ import { workspace } from "../../../support/workspace.ts";
 
 /** A gate that objects to every change, and lists each with its earlier text. */
 function objector(name) {
-  const end = {
-    timeout: 30,
-    run: (event, { project }) =>
-      gate(name, event, project, async (changes) => ({
-        problems: JSON.stringify(
-          Object.fromEntries(changes.map((each) => [relative(project, each.path), each.before()])),
-        ),
-      })),
-  };
-  const on = { ...tracking, ...afterEdits(30, async () => {}), Stop: end, SubagentStop: end };
-  return defineHook({ name, on });
+  const run = ({ changes }, { project }) => ({
+    failure: JSON.stringify(
+      Object.fromEntries(changes.map((each) => [relative(project, each.path), each.before()])),
+    ),
+  });
+  return defineCheck({ name, files: /./, events: ["Stop", "SubagentStop"], run });
 }
 
 const FILES = { "a.ts": "a1\na2\na3\n", "b.ts": "b\n", "lib/c.ts": "c\n" };

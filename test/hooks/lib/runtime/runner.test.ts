@@ -28,10 +28,10 @@ describe("merging", () => {
     expect(await pack(hooks).fire(before(bash("ls")))).toMatchObject({ decision, reason });
   });
 
-  test("hooks run in the order named, and see earlier results", async () => {
-    const lists = on("PostToolBatch", `({ context: "after " + context.earlier.map((each) => each.hook) })`);
-    const { context } = await pack({ b: lists, a: lists }).fire(batch());
-    expect(context).toBe("[b] after \n[a] after b");
+  test("hooks run in the order named, and see the decision so far", async () => {
+    const tells = on("PreToolUse", `({ context: "after " + context.decision })`);
+    const { context } = await pack({ c: tells, b: decides("ask"), a: tells }).fire(before(bash("ls")));
+    expect(context).toBe("[c] after undefined\n[a] after ask");
   });
 
   test("a redirect keeps the rest of the input", async () => {

@@ -9,9 +9,9 @@ import { readState, writeState } from "../state/state.ts";
 import type { Ledger } from "./ledger.ts";
 import { committedTexts, readHead, readStatus, unfinishedMerge } from "./repository.ts";
 import { isSource, UNKNOWN, type Version } from "./versions.ts";
-import { treeFile } from "./call-times.ts";
+import { snapshotFile } from "./call-times.ts";
 
-export interface Tree {
+export interface Snapshot {
   time: number;
   root?: string;
   head?: string;
@@ -21,16 +21,16 @@ export interface Tree {
 
 const MAX_KEPT_BYTES = 64 << 20;
 
-export function lastTree({ folder }: Ledger): Tree | undefined {
-  return readState<Tree>(treeFile(folder));
+export function lastSnapshot({ folder }: Ledger): Snapshot | undefined {
+  return readState<Snapshot>(snapshotFile(folder));
 }
 
-export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tree {
-  // Taking the lock has just stamped the folder, by the clock that stamps files.
+export function takeSnapshot({ project, folder, versions }: Ledger, last?: Snapshot): Snapshot {
+  // Taking the lock has just touched the folder, so its mtime is now, by the file system's own clock.
   const time = statSync(folder).mtimeMs;
   const status = readStatus(project);
   const merging = status?.conflicted ? unfinishedMerge(project) : undefined;
-  const tree: Tree = { time, root: status?.root, head: status?.head, merging, files: {} };
+  const snapshot: Snapshot = { time, root: status?.root, head: status?.head, merging, files: {} };
   // A home folder is no project: nothing in it is copied until an edit is about to change it.
   const home = homeFolder();
   let room = home && isInside(realPath(project), realPath(home)) ? -1 : MAX_KEPT_BYTES;
@@ -38,11 +38,11 @@ export function takeTree({ project, folder, versions }: Ledger, last?: Tree): Tr
     const stamp = fileStamp(path);
     const known = last?.files[path];
     if (isSource(path)) room -= statOf(path)?.size ?? 0;
-    if (known?.[0] === stamp) tree.files[path] = known;
-    else tree.files[path] = [stamp, stamp && room < 0 ? UNKNOWN + stamp : versions.onDisk(path)];
+    if (known?.[0] === stamp) snapshot.files[path] = known;
+    else snapshot.files[path] = [stamp, stamp && room < 0 ? UNKNOWN + stamp : versions.onDisk(path)];
   }
-  writeState(treeFile(folder), tree);
-  return tree;
+  writeState(snapshotFile(folder), snapshot);
+  return snapshot;
 }
 
 /** Each file's version at its commit, with the line ends that a checkout gives it. */
@@ -61,16 +61,16 @@ export function committedVersions(
   return versions;
 }
 
-/** The versions that `paths` had when `tree` was taken. */
-export function versionsIn(ledger: Ledger, tree: Tree, paths: string[]): Map<string, Version> {
-  const { root, head, files } = tree;
+/** The versions that `paths` had when `snapshot` was taken. */
+export function versionsIn(ledger: Ledger, snapshot: Snapshot, paths: string[]): Map<string, Version> {
+  const { root, head, files } = snapshot;
   const versions = new Map(paths.map((path) => [path, files[path]?.[1] ?? null]));
   if (!root || !head) return versions;
   const clean = new Map(paths.filter((path) => !files[path]).map((path) => [path, head]));
   return new Map([...versions, ...committedVersions(ledger, root, clean)]);
 }
 
-/** The best guess at a tree that was never seen. */
-export function treeAtHead({ project }: Ledger): Tree {
+/** Stands in for a snapshot that was never taken. */
+export function snapshotOfHead({ project }: Ledger): Snapshot {
   return { time: 0, ...readHead(project), files: {} };
 }

@@ -28,15 +28,15 @@ function hunks(from: string[], to: string[]): Hunk[] {
  * Takes the change from `before` to `after` out of `now`, which someone else made from `after`.
  * Lines that both changed stay as they are now: they have become the other's.
  */
-export function undoIn(now: string, before: string | null, after: string): string | null {
+export function revertIn(now: string, before: string | null, after: string): string | null {
   if (withoutLayout(now) === withoutLayout(after)) return before;
   const base = after.split(/\r?\n/);
   const theirs = hunks(base, now.split(/\r?\n/));
-  // Nothing of a new file would be left for their lines to stand in.
+  // A file that the agent created stays new, unless the other has rewritten most of it.
   if (before === null) return theirs.some(({ start, end }) => end - start > base.length / 2) ? now : null;
   const undone = hunks(base, before.split(/\r?\n/))
     .flatMap(lineByLine)
-    .flatMap((ours) => outside(ours, theirs));
+    .filter((ours) => !theirs.some(({ start, end }) => start < ours.end && ours.start < end));
   const edits = [...theirs, ...undone].sort((a, b) => a.start - b.start || a.end - b.end);
   const pieces = edits.flatMap((edit, index) => [
     base.slice(edits[index - 1]?.end ?? 0, edit.start),
@@ -53,8 +53,4 @@ function lineByLine(hunk: Hunk): Hunk[] {
     end: hunk.start + index + 1,
     lines: [line],
   }));
-}
-
-function outside(ours: Hunk, theirs: Hunk[]): Hunk[] {
-  return theirs.some(({ start, end }) => start < ours.end && ours.start < end) ? [] : [ours];
 }

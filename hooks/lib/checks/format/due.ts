@@ -1,0 +1,98 @@
+/** Which of the agent's writes are ready for the formatter. */
+import { changesFile, type HookEvent } from "../../api/events.ts";
+import { type FinishedEdit, textBefore } from "../../changes/edits.ts";
+import { unmaskSecrets } from "../../changes/masks.ts";
+import {
+  type AgentWrite,
+  contentId,
+  finishWrites,
+  forgetWrite,
+  isAsAgentLeftIt,
+  readWrites,
+  saveWrite,
+} from "../../changes/writes.ts";
+import { projectPath } from "../../project/project.ts";
+import { ignoringErrors } from "../../system/errors.ts";
+import { readBytes } from "../../system/files.ts";
+import { committedText } from "./git-state.ts";
+
+/** A file of the project that the agent has written. */
+export interface DueFile {
+  path: string;
+  /** Its text before that: null for a new file, undefined if nobody knows. */
+  before: () => string | null | undefined;
+  byEditTool: boolean;
+  /** Takes it off the list. With `retry`, the agent's lines are formatted after its next write to the file. */
+  done?: (retry: boolean) => void;
+}
+
+/** The text before `edits`, for a file whose earlier text was not kept. */
+function earlierText(path: string, edits: FinishedEdit[], mayBeNew: boolean): string | null | undefined {
+  const text = edits.length > 0 ? edits.reduceRight(textBefore, readBytes(path)?.toString()) : undefined;
+  if (text !== undefined) return text;
+  return committedText(path) ?? (mayBeNew && edits.some(({ kind }) => kind === "write") ? null : undefined);
+}
+
+function settle({ name, sessionId }: HookEvent, write: AgentWrite, retry: boolean): void {
+  const last = contentId(write.path);
+  // The batch will still report an edit that was formatted before a commit, and must find nothing left to do.
+  if (name === "PreToolUse" && write.call !== undefined)
+    saveWrite(sessionId, { ...write, before: undefined, first: last, last });
+  else if (retry) saveWrite(sessionId, { ...write, call: undefined, last, tried: true });
+  else forgetWrite(sessionId, write.path);
+}
+
+/** The recorded writes that are `wanted` and that nobody else has changed since. */
+function recordedFiles(
+  event: HookEvent,
+  project: string,
+  wanted: (write: AgentWrite) => boolean,
+  editsOf: (path: string) => FinishedEdit[] = () => [],
+): DueFile[] {
+  return readWrites(event.sessionId).flatMap((write) => {
+    const { path, before, byEditTool } = write;
+    if (write.project !== project || !wanted(write)) return [];
+    if (!isAsAgentLeftIt(write) || write.first === contentId(path)) {
+      // An open call may be about to write.
+      if (write.call === undefined) forgetWrite(event.sessionId, path);
+      return [];
+    }
+    const earlier: DueFile["before"] = () =>
+      before === undefined ? earlierText(path, editsOf(path), false) : before && unmaskSecrets(path, before);
+    return write.tried
+      ? []
+      : { path, byEditTool, before: earlier, done: (retry) => settle(event, write, retry) };
+  });
+}
+
+function editedFiles(event: HookEvent<"PostToolBatch">, project: string): DueFile[] {
+  const edits = event.calls.filter(changesFile).filter(({ failed }) => !failed);
+  const editsOf = (path: string): FinishedEdit[] =>
+    edits.filter((edit) => projectPath(project, edit.path) === path);
+  const isOfBatch = ({ path, call, agent, byEditTool }: AgentWrite): boolean =>
+    call === undefined && ((byEditTool && agent === event.subagent?.id) || editsOf(path).length > 0);
+  // Without PreToolUse or a state folder there are no records, and the edits themselves tell what they changed.
+  const records = ignoringErrors(() => readWrites(event.sessionId)) ?? [];
+  const unrecorded = edits
+    .filter(({ id }) => !records.some(({ call }) => call === id))
+    .flatMap(({ path }) => projectPath(project, path) ?? [])
+    .filter((path) => !records.some((write) => write.path === path));
+  ignoringErrors(() => finishWrites(event));
+  return [
+    ...(ignoringErrors(() => recordedFiles(event, project, isOfBatch, editsOf)) ?? []),
+    ...[...new Set(unrecorded)].map((path) => ({
+      path,
+      byEditTool: true,
+      before: () => earlierText(path, editsOf(path), true),
+    })),
+  ];
+}
+
+/** After a batch, its edits. Before a call, all finished writes. At the end of a turn, this agent's writes. */
+export function dueFiles(event: HookEvent, project: string): DueFile[] {
+  if (event.name === "PostToolBatch") return editedFiles(event, project);
+  // This agent's edit earlier in the same batch is done, though still open. Another agent's may be under way.
+  const isDue = ({ call, agent }: AgentWrite): boolean =>
+    agent === event.subagent?.id || (event.name === "PreToolUse" && call === undefined);
+  return recordedFiles(event, project, isDue);
+}

@@ -1,0 +1,7 @@
+/** `hookpack/checks`: how to declare a check. The engine of each stock check is below it, such as `hookpack/checks/lint`. */
+export { isOverlayPath } from "../project/overlay.ts";
+export { runUserCommand } from "../system/user-command.ts";
+export { type Check, type CheckRun, defineCheck, entersWorktree, type Report } from "./check.ts";
+export type { Finding } from "./findings.ts";
+export { markReported } from "./reporter.ts";
+export { workerCommands } from "./worker/service.ts";

@@ -1,0 +1,52 @@
+/** Runs one check on the changes that concern it, and hands in its report. */
+import { existsSync } from "node:fs";
+import type { HookEvent } from "../api/events.ts";
+import type { EventContext } from "../api/hook.ts";
+import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
+import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
+import { track } from "../changes/track.ts";
+import { firstTimeInSession } from "../state/once.ts";
+import { type Check, type CheckContext, concerns, lateRunsFile } from "./check.ts";
+import { openGate } from "./gate.ts";
+import { type CheckEvent, newMessage } from "./reporter.ts";
+
+const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
+
+const changesSoFar = ({ sessionId }: HookEvent, project: string): Promise<SessionChanges> =>
+  readChanges(sessionId, project);
+
+/** Checks run side by side, so they share one reading of the changes. */
+async function changesFor(check: Check, context: EventContext): Promise<SessionChanges> {
+  await context.shared(track);
+  const session = await context.shared(changesSoFar);
+  return { ...session, changes: session.changes.filter(({ path }) => concerns(check, path, context)) };
+}
+
+export async function runAfterBatch(
+  check: Check,
+  event: CheckEvent,
+  context: CheckContext,
+  isEdited: boolean,
+): Promise<void> {
+  const changes = (await changesFor(check, context)).changes.filter(({ undone }) => !undone);
+  const isDue = changes.length > 0 || existsSync(lateRunsFile(check.name, event, context.project));
+  const run = { check: check.name, event, atGate: false, isEdited, changes };
+  const report = (isDue && (await check.run(run, context))) || {};
+  context.shared(newMessage).results.push({ check, report });
+}
+
+export async function runAtGate(
+  check: Check,
+  event: CheckEvent,
+  context: CheckContext,
+): Promise<OutcomeOf<"Stop"> | undefined> {
+  const session = await changesFor(check, context);
+  const gate = openGate(check.name, event, context.project, session);
+  if (gate) {
+    const run = { check: check.name, event, atGate: true, isEdited: true, changes: gate.changes };
+    const report = (await check.run(run, context)) ?? {};
+    context.shared(newMessage).results.push({ check, report, gate });
+  }
+  const isNews = session.missesCommands && firstTimeInSession(event.sessionId, SLOW_GIT);
+  return isNews ? tellPerson(SLOW_GIT) : undefined;
+}
