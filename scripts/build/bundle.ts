@@ -42,16 +42,17 @@ function closing({ modules }: RenderedChunk): string {
 }
 
 async function bundleScript(entry: string, target: string): Promise<string> {
-  const build = await prepare(entry, { transform: { target } });
-  const options = {
-    strict: false,
-    codeSplitting: false,
-    minify: true,
-    postBanner: OPENING,
-    postFooter: closing,
-  };
-  const { output } = await build.generate({ ...OUTPUT, ...options }).finally(() => build.close());
-  return output[0].code;
+  const build = await prepare(entry, { transform: { target }, preserveEntrySignatures: "allow-extension" });
+  const options = { ...OUTPUT, strict: false, minify: true, postBanner: OPENING, postFooter: closing };
+  try {
+    // With one group for all modules, `const { a } = await import(...)` brings in only `a`. With code
+    // splitting off it brings in the whole entry point, but only that is sure to give one file.
+    const { output } = await build.generate({ ...options, codeSplitting: { groups: [{ name: "all" }] } });
+    if (output.length === 1) return output[0].code;
+    return (await build.generate({ ...options, codeSplitting: false })).output[0].code;
+  } finally {
+    await build.close();
+  }
 }
 
 /**

@@ -79,6 +79,16 @@ export default { name: "own", on: { UserPromptSubmit: {
     expect(await answer()).toBe("[own] the project's,function");
   });
 
+  test("gets only what it takes from a lazy import, and runs that only when it is reached", async () => {
+    const lazy = `async () => { const { used } = await import("./part.ts"); return used; }`;
+    const { space, answer } = await built({
+      "part.ts": `globalThis.ran = true; export const used = 7; export const unused = () => "left out";`,
+      "own.ts": hook(`const load = ${lazy};`, "[globalThis.ran, await load(), globalThis.ran]"),
+    });
+    expect(await answer()).toBe("[own] ,7,true");
+    expect(space.read("own.cjs").includes("left out")).toBe(false);
+  });
+
   test("can import a project's ES module on every run", async () => {
     const { answer } = await built({
       "config.mjs": "export default await 7;",
