@@ -3,6 +3,7 @@ import type { Stage } from "../hooks/lib/api/hook.ts";
 import type { Registration } from "../hooks/lib/runtime/handlers.ts";
 import type { Command } from "../hooks/lib/api/commands.ts";
 import type { OptionTrust } from "../hooks/lib/api/options.ts";
+import type { OwnSource } from "../hooks/lib/project/own-sources.ts";
 
 export interface JsonSchema {
   [keyword: string]: unknown;
@@ -28,6 +29,14 @@ export interface CatalogHook {
   /** Its source: relative to the package for a stock hook, else absolute. */
   file: string;
 }
+
+/** A hook that a team wrote, as the lock describes it. */
+export type OwnHook = CatalogHook & OwnSource;
+
+export const isOwn = (hook: CatalogHook): hook is OwnHook => "inputs" in hook;
+
+/** A name goes into shell text unquoted, and a capital would make it an event's. */
+export const HOOK_NAME = /^[a-z][a-z\d]*(-[a-z\d]+)*$/;
 
 export interface Catalog {
   version: string;

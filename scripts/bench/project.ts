@@ -41,11 +41,11 @@ export function emptyNode(project: BenchProject): Contender {
   return { name: "empty Node", argv: [process.execPath, script], ...project };
 }
 
+const preset = (await bundleNamed("typescript-preset", { scope: "project", project: "." })).hooks;
 let presetLoader: string | undefined;
 
 /** As typescript-preset installs them. Other hooks run from the larger bundle of all hooks. */
 export function installed(event: string, hooks: string[]): string[] {
-  const preset = bundleNamed("typescript-preset", { scope: "project", project: "." }).hooks;
   if (!presetLoader) {
     const folder = resolve("node_modules/.cache/hookpack-bench");
     fs.copySync("dist/pack", folder);

@@ -11,7 +11,7 @@ import { $, fs } from "zx";
 import { stageIndex } from "../../hooks/lib/api/hook.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 import { bundleOf, readyMadeFile } from "../cli/installation/bundle-file.ts";
-import { bundleNamed, presetNames } from "../cli/installation/bundles.ts";
+import { builtInPresets } from "../cli/installation/bundles.ts";
 import { BUNDLE, LOADER } from "../cli/installation/file-names.ts";
 import { BUILT_MOD } from "../cli/installation/mod-files.ts";
 import { scriptFiles } from "../cli/installation/shipped-files.ts";
@@ -29,7 +29,7 @@ async function describeStockHooks(): Promise<CatalogHook[]> {
     .readdirSync("hooks")
     .sort()
     .flatMap((name) => (name.endsWith(".ts") ? `hooks/${name}` : []));
-  const declarations = await loadDeclarations(files.map((file) => packagePath(file)));
+  const { hooks: declarations } = await loadDeclarations(files.map((file) => packagePath(file)));
   const hooks = declarations.map((hook, index): CatalogHook => {
     const file = files[index]!;
     if (hook.name === basename(file, ".ts")) return { ...describeHook(hook), file };
@@ -78,6 +78,13 @@ async function buildMod(): Promise<void> {
   await build.close();
 }
 
+/** Jest loads only CommonJS. */
+async function buildTesting(): Promise<void> {
+  const build = await prepare(`export * from ${JSON.stringify(packagePath("hooks/lib/testing/index.ts"))};`);
+  await build.write({ ...OUTPUT, file: "dist/lib/testing/index.cjs", codeSplitting: false });
+  await build.close();
+}
+
 async function buildHooks(): Promise<void> {
   const hooks = await describeStockHooks();
   const { version } = fs.readJsonSync("package.json") as { version: string };
@@ -87,8 +94,7 @@ async function buildHooks(): Promise<void> {
 
   await Promise.all([buildPack(hooks), ...hooks.map(({ name }) => buildReadyMade([name]))]);
   // Reading a preset checks its options against the pack.
-  const presets = presetNames().map((name) => bundleNamed(name, { scope: "project", project: "." }).hooks);
-  await Promise.all(presets.map(buildReadyMade));
+  await Promise.all((await builtInPresets()).map((preset) => buildReadyMade(preset.hooks)));
 }
 
 fs.emptyDirSync("dist");
@@ -96,5 +102,6 @@ await Promise.all([
   $({ verbose: false })`${process.execPath} node_modules/typescript/bin/tsc --project tsconfig.build.json`,
   buildCli(),
   buildMod(),
+  buildTesting(),
   buildHooks(),
 ]);

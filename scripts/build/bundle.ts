@@ -1,10 +1,14 @@
 /** Makes one file of a list of hooks: for install, plugin, attach and copy alike, and for stock and own hooks. */
-import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { createRequire, SourceMap, type SourceMapPayload } from "node:module";
+import { dirname, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { compileFunction } from "node:vm";
-import type { RenderedChunk } from "rolldown";
+import type { InputOptions, OutputChunk, OutputOptions, RenderedChunk, RolldownError } from "rolldown";
 import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
+import { messageOf } from "../../hooks/lib/system/errors.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
@@ -15,6 +19,13 @@ export interface HookSource {
   /** The absolute path of the module whose default export is the hook. */
   file: string;
 }
+
+type Generated = Pick<OutputChunk, "code" | "map"> & { chunks: number; inputs: string[] };
+
+const LOADED = "hookpack-declarations";
+
+const isOwnFile = (file: string): boolean =>
+  !isStock(file) && !file.includes("node_modules") && existsSync(file);
 
 /** Node 14 reads it, and so gets as far as the check of its version. Older syntax would add 15 kB. */
 const BUNDLE_SYNTAX = "es2020";
@@ -41,18 +52,51 @@ function closing({ modules }: RenderedChunk): string {
   return `${licenceComment(used.map(([id]) => id))}})();}\n${imports ? `${UNCACHED}\n` : ""}`;
 }
 
-async function bundleScript(entry: string, target: string): Promise<string> {
-  const build = await prepare(entry, { transform: { target }, preserveEntrySignatures: "allow-extension" });
-  const options = { ...OUTPUT, strict: false, minify: true, postBanner: OPENING, postFooter: closing };
+const shown = (file: string): string => displayPath(process.cwd(), file);
+
+function describeError({ id, loc, message }: RolldownError): string {
+  // The rest of the message is a drawing of the lines around the fault.
+  const [text] = stripVTControlCharacters(message)
+    .replace(/^\[\w+\] (Error: )?/, "")
+    .split("\n");
+  return id && loc ? `${shown(id)}:${loc.line}:${loc.column + 1}: ${text}` : text!;
+}
+
+async function generate(entry: string, input: InputOptions, output: OutputOptions): Promise<Generated> {
+  const build = await prepare(entry, input);
   try {
-    // With one group for all modules, `const { a } = await import(...)` brings in only `a`. With code
-    // splitting off it brings in the whole entry point, but only that is sure to give one file.
-    const { output } = await build.generate({ ...options, codeSplitting: { groups: [{ name: "all" }] } });
-    if (output.length === 1) return output[0].code;
-    return (await build.generate({ ...options, codeSplitting: false })).output[0].code;
+    const chunks = (await build.generate({ ...OUTPUT, codeSplitting: false, ...output })).output;
+    const [{ code, map }] = chunks;
+    // The chunk does not list a module whose constants were all inlined.
+    return { code, map, chunks: chunks.length, inputs: (await build.watchFiles).filter(isOwnFile) };
+  } catch (error) {
+    const { errors } = error as { errors?: RolldownError[] };
+    throw errors ? new Error(errors.map(describeError).join("\n")) : error;
   } finally {
     await build.close();
   }
+}
+
+/** The innermost line of an own hook's source in the error's stack. */
+function thrownAt(error: unknown, map: Generated["map"]): string | undefined {
+  const sources = new SourceMap(JSON.parse(String(map)) as SourceMapPayload);
+  for (const [, line, column] of String((error as Error)?.stack).matchAll(
+    new RegExp(`${LOADED}:(\\d+):(\\d+)`, "g"),
+  )) {
+    const found = sources.findEntry(Number(line) - 1, Number(column) - 1);
+    if ("originalSource" in found && found.originalSource && isOwnFile(resolve(found.originalSource)))
+      return `${shown(resolve(found.originalSource))}:${found.originalLine + 1}`;
+  }
+  return undefined;
+}
+
+async function bundleScript(entry: string, target: string): Promise<string> {
+  const input: InputOptions = { transform: { target }, preserveEntrySignatures: "allow-extension" };
+  const options = { strict: false, minify: true, postBanner: OPENING, postFooter: closing };
+  // With one group for all modules, `const { a } = await import(...)` brings in only `a`. With code
+  // splitting off it brings in the whole entry point, but only that is sure to give one file.
+  const grouped = await generate(entry, input, { ...options, codeSplitting: { groups: [{ name: "all" }] } });
+  return (grouped.chunks === 1 ? grouped : await generate(entry, input, options)).code;
 }
 
 /**
@@ -60,7 +104,10 @@ async function bundleScript(entry: string, target: string): Promise<string> {
  * the same bytes on every machine. `guards` names the hooks that have to stop a call if they do not load.
  */
 export function bundleHooks(hooks: HookSource[], guards: string[]): Promise<string> {
-  const loaders = hooks.map(({ name, file }) => `${quoted(name)}: () => require(${quoted(file)}).default`);
+  const loaders = hooks.map(({ name, file }) => {
+    const hook = `require(${quoted(file)}).default`;
+    return `${quoted(name)}: () => ${isStock(file) ? hook : `({ ...${hook}, isOwn: true })`}`;
+  });
   return bundleScript(
     `import { start } from ${runtimeFile("start.ts")};
 export const hooks = { ${loaders.sort().join(", ")} };
@@ -81,11 +128,13 @@ answerEvent(__dirname + sep + ${quoted(bundleName)}, require);`,
   );
 }
 
-/** Runs these modules in this process, and gives their default exports. Node 20 cannot import TypeScript. */
-export async function loadDeclarations(files: string[]): Promise<AnyHook[]> {
+/**
+ * Runs these modules in this process, since Node 20 cannot import TypeScript. Gives their default exports,
+ * and the files behind them that are neither hookpack's nor a package's.
+ */
+export async function loadDeclarations(files: string[]): Promise<{ hooks: AnyHook[]; inputs: string[] }> {
   const entry = `export const hooks = [${files.map((file) => `require(${quoted(file)}).default`).join()}];`;
-  const build = await prepare(entry);
-  const { output } = await build.generate({ ...OUTPUT, codeSplitting: false }).finally(() => build.close());
+  const { code, map, inputs } = await generate(entry, {}, { sourcemap: "hidden", dir: process.cwd() });
   const module = { exports: { hooks: [] } };
   const file = files[0] ?? packagePath("package.json");
   const scope = {
@@ -95,6 +144,10 @@ export async function loadDeclarations(files: string[]): Promise<AnyHook[]> {
     __filename: file,
     __dirname: dirname(file),
   };
-  compileFunction(output[0].code, Object.keys(scope))(...Object.values(scope));
-  return module.exports.hooks;
+  try {
+    compileFunction(code, Object.keys(scope), { filename: LOADED })(...Object.values(scope));
+  } catch (error) {
+    throw new Error(`${thrownAt(error, map) ?? shown(file)}: It throws as it loads: ${messageOf(error)}`);
+  }
+  return { hooks: module.exports.hooks, inputs };
 }

@@ -7,8 +7,17 @@ import type { CatalogHook, JsonSchema } from "../catalog.ts";
 type Declared = Omit<CatalogHook, "file">;
 
 export function describeHook(hook: AnyHook): Declared {
-  const options = z.strictObject((hook.options ?? {}) as z.core.$ZodShape);
-  const { $schema: _, ...optionsSchema } = z.toJSONSchema(options, { io: "input", target: "draft-7" });
+  // Only zod 4 can describe its schemas. Those of an older one still check their values.
+  const shape = Object.entries(hook.options ?? {}).map(([key, schema]) => [
+    key,
+    "_zod" in schema ? schema : z.optional(z.unknown()),
+  ]);
+  const options = z.strictObject(Object.fromEntries(shape) as z.core.$ZodShape);
+  const { $schema: _, ...optionsSchema } = z.toJSONSchema(options, {
+    io: "input",
+    target: "draft-7",
+    unrepresentable: "any",
+  });
   return {
     name: hook.name,
     summary: hook.summary ?? "",

@@ -13,7 +13,12 @@ export function presetFileSchema(optionsFile: JsonSchema): JsonSchema {
     title: "hookpack preset",
     properties: {
       ...schema.properties,
-      hooks: { ...hooks, properties: sections, additionalProperties: false },
+      hooks: {
+        ...hooks,
+        properties: sections,
+        patternProperties: { "\\.[cm]?ts$": { type: "object" } },
+        additionalProperties: false,
+      },
       entries: { ...entries, propertyNames: { enum: EVENTS } },
     },
   };

@@ -13,6 +13,7 @@ import { switchedOffBy, switchedOffIn } from "./installation/switches.ts";
 import { hookNamed } from "./installed-package.ts";
 import { readJson } from "./json/document.ts";
 import { type Draft, draftOf, removeValue, setValue } from "./json/splice.ts";
+import { installedOwnHooks } from "./own/known-hooks.ts";
 
 /** Switching on takes the key away where that is enough, so that it undoes switching off. */
 function withSwitch(draft: Draft, place: Place, hook: string, on: boolean): Draft {
@@ -39,7 +40,8 @@ function report({ args, project, print }: Call, place: Place, on: boolean): numb
 }
 
 function switchHooks(call: Call, on: boolean): Promise<number> {
-  const hooks = call.args.map((name) => hookNamed(name).name);
+  const own = installedOwnHooks(call.project);
+  const hooks = call.args.map((name) => hookNamed(name, own).name);
   const scope =
     chosenScope(call) ?? (places(call.project).some((each) => each.scope === "local") ? "local" : "user");
   // A worktree reads its personal options from the checkout that it belongs to.

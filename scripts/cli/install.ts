@@ -7,6 +7,6 @@ export async function install(call: Call): Promise<number> {
   const place = placeOf(chosenScope(call) ?? "project", call.project);
   const names =
     call.args.length > 0 ? call.args : await (await import("./installation/picker.ts")).pick(call);
-  const fresh = names.map((name) => bundleNamed(name, place));
+  const fresh = await Promise.all(names.map((name) => bundleNamed(name, place)));
   return reconcile(call, place, () => ({ fresh }));
 }

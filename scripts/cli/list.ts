@@ -1,14 +1,18 @@
 import { statSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers, type Scope } from "../../hooks/lib/runtime/options.ts";
 import { columns, paint } from "../../hooks/lib/system/terminal.ts";
 import { kilobytes } from "./changes/commit.ts";
-import { bundleNamed, presetNames } from "./installation/bundles.ts";
+import { builtInNames, builtInPresets } from "./installation/bundles.ts";
 import { readInstalled, wiredHooks } from "./installation/installed.ts";
 import { chosenScope, places } from "./installation/scopes.ts";
 import { switchedOffBy } from "./installation/switches.ts";
-import { hookNames, readCatalog } from "./installed-package.ts";
+import { knownHooks, readCatalog } from "./installed-package.ts";
 import { readyMadeFile } from "./installation/bundle-file.ts";
+import { ownIn } from "./installation/lock.ts";
+import { isSourceFile } from "./own/known-hooks.ts";
 
 interface Listed {
   name: string;
@@ -19,14 +23,15 @@ interface Listed {
 interface Listing {
   version: string;
   presets: (Listed & { hooks: string[] })[];
-  hooks: (Listed & { enabled: boolean; events: string[]; bytes: number })[];
+  /** A stock hook has a size, and an own hook a source. */
+  hooks: (Listed & { enabled: boolean; events: string[]; bytes?: number; source?: string })[];
   /** Each scope that has an install, with the version of hookpack that made it. */
   installs: { scope: Scope; version: string }[];
 }
 
-function listing(call: Call): Listing {
+async function listing(call: Call): Promise<Listing> {
   const { project } = call;
-  const { version, hooks } = readCatalog();
+  const { version } = readCatalog();
   const layers = readLayers(project);
   const installs = places(project)
     .filter(({ scope }) => scope === (chosenScope(call) ?? scope))
@@ -39,10 +44,11 @@ function listing(call: Call): Listing {
     .filter(({ bundles }) => bundles.length > 0);
   const scopesWith = (name: string): Scope[] =>
     installs.filter(({ bundles }) => bundles.some((each) => each.name === name)).map(({ scope }) => scope);
-  const builtIn = presetNames().map((name) => bundleNamed(name, { scope: "project", project }));
+  const builtIn = await builtInPresets();
+  const hooks = knownHooks(installs.flatMap(({ bundles }) => ownIn(bundles)));
   const fromFiles = installs
     .flatMap(({ bundles }) => bundles)
-    .filter(({ name }) => !presetNames().includes(name) && !hookNames().includes(name))
+    .filter(({ name }) => !builtInNames().includes(name) && !isSourceFile(name))
     .map((bundle) => ({ ...bundle, description: "A preset file." }));
   return {
     version,
@@ -52,13 +58,15 @@ function listing(call: Call): Listing {
       installed: scopesWith(name),
       hooks: members,
     })),
-    hooks: hooks.map(({ name, summary, events }) => ({
+    hooks: hooks.map(({ name, summary, events, file }) => ({
       name,
       summary,
       installed: installs.filter(({ wired }) => wired.includes(name)).map(({ scope }) => scope),
       enabled: !switchedOffBy(name, layers),
-      events: events.map(({ event }) => event),
-      bytes: statSync(readyMadeFile([name])).size,
+      events: [...new Set(events.map(({ event }) => event))],
+      ...(isAbsolute(file)
+        ? { source: displayPath(project, file) }
+        : { bytes: statSync(readyMadeFile([name])).size }),
     })),
     installs: installs.map(({ scope, version: made }) => ({ scope, version: made })),
   };
@@ -71,15 +79,15 @@ function row({ name, summary, installed }: Listed, detail: string, enabled = tru
   ];
   return [
     `${installed.length > 0 && enabled ? "*" : " "} ${name}`,
-    `${summary} (${[detail, ...state].join("; ")})`,
+    `${summary} (${[detail, ...state].join("; ")})`.trimStart(),
   ];
 }
 
-export function list(call: Call): void {
-  const found = listing(call);
+export async function list(call: Call): Promise<void> {
+  const found = await listing(call);
   if (call.flags.json) return call.print(JSON.stringify(found, null, 2));
   const presets = found.presets.map((preset) => row(preset, preset.hooks.join(", ") || "raw entries"));
-  const hooks = found.hooks.map((hook) => row(hook, kilobytes(hook.bytes), hook.enabled));
+  const hooks = found.hooks.map((hook) => row(hook, hook.source ?? kilobytes(hook.bytes!), hook.enabled));
   call.print(`${paint("bold", "Presets")}\n${columns(presets)}\n`);
   call.print(`${paint("bold", "Hooks")}\n${columns(hooks)}\n`);
   call.print("* is active here. Sizes are of the single file that `hookpack copy` writes.");

@@ -1,15 +1,27 @@
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
-import { invoke, reportFailure } from "../../hooks/lib/runtime/commands.ts";
+import { chosenProject, invoke, reportFailure } from "../../hooks/lib/runtime/commands.ts";
 import { columns } from "../../hooks/lib/system/terminal.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
-import { forward, hookVerbs } from "./forward.ts";
-import { readCatalog } from "./installed-package.ts";
+import { forward, type HookVerb, hookVerbs } from "./forward.ts";
+import { knownHooks, readCatalog } from "./installed-package.ts";
 import { VERBS } from "./verbs.ts";
 
-function overview(): string {
+/** The verbs of the stock hooks, and of the own hooks in the project that `args` are about. */
+async function forwardedVerbs(args: string[]): Promise<(HookVerb & { script?: string })[]> {
+  const { project } = parseArgs({ args, strict: false, options: { project: { type: "string" } } }).values;
+  const { installedOwnHooks } = await import("./own/known-hooks.ts");
+  const own = installedOwnHooks(typeof project === "string" ? resolve(project) : chosenProject(undefined));
+  return hookVerbs(knownHooks(own)).map((verb) => ({
+    ...verb,
+    script: own.find((each) => each === verb.hook)?.script,
+  }));
+}
+
+function overview(forwarded: HookVerb[]): string {
   const list = (verbs: { name: string; summary: string }[]): string =>
     columns(verbs.map(({ name, summary }) => [name, summary]));
-  const forwarded = hookVerbs(readCatalog());
   return [
     "Usage: hookpack <command> [options]",
     `Commands:\n${list(VERBS)}`,
@@ -22,17 +34,19 @@ function overview(): string {
 async function main([name = "--help", ...args]: string[]): Promise<number> {
   if (name === "help") return main([...args, "--help"]);
   if (["--help", "-h", "--version", "-v"].includes(name)) {
-    console.log(name.includes("-h") ? overview() : readCatalog().version);
+    console.log(name.includes("-h") ? overview(await forwardedVerbs(args)) : readCatalog().version);
     return 0;
   }
   const verb = VERBS.find((each) => each.name === name);
   if (verb) return invoke(verb, `hookpack ${name}`, args, async (call) => (await verb.load())(call));
-  const forwarded = hookVerbs(readCatalog());
+  const forwarded = await forwardedVerbs(args);
   const hookVerb = forwarded.find((each) => each.name === name);
-  if (hookVerb) return forward(hookVerb, args);
+  if (hookVerb) return forward(hookVerb, args, hookVerb.script);
   const known = [...VERBS, ...forwarded].map((each) => each.name);
   const hint = name.startsWith("-") ? " Options go after the command." : suggestion(name, known);
   return reportFailure(new UsageError(`Unknown command "${name}".${hint}`), "hookpack");
 }
 
-void main(process.argv.slice(2)).then((code) => (process.exitCode = code));
+void main(process.argv.slice(2))
+  .catch((error: unknown) => reportFailure(error, "hookpack"))
+  .then((code) => (process.exitCode = code));

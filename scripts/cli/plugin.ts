@@ -8,21 +8,22 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { changeTo } from "./changes/changes.ts";
 import { commit } from "./changes/commit.ts";
 import { asHooksKey } from "./client/entries.ts";
-import { bundleNamed, type FreshBundle } from "./installation/bundles.ts";
+import { bundleNamed, type FreshBundle, hooksIn } from "./installation/bundles.ts";
 import { keptNotes, planFiles } from "./installation/file-plan.ts";
-import { lockFile, newLock, readLock } from "./installation/lock.ts";
+import { lockFile, newLock, ownBundle, readLock, renderLock } from "./installation/lock.ts";
 import { type Duty, folderAt, PLUGIN_ROOT, runnerCommand } from "./installation/entry-command.ts";
 import { PLUGIN_MODULE, pluginMod } from "./installation/mod-files.ts";
 import { registered, wiringsFor } from "./installation/runner-entries.ts";
 import { scriptFiles, type ShippedFile, shippedText, skillFiles } from "./installation/shipped-files.ts";
-import { hooksNamed, readCatalog } from "./installed-package.ts";
+import { readCatalog } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
+import { installedOwnHooks } from "./own/known-hooks.ts";
 
 const SCRIPTS = "hookpack";
 
 function pluginName({ flags }: Call, { name }: FreshBundle): string {
-  const stem = basename(name, ".json")
-    .replace(/-preset$/, "")
+  const stem = basename(name)
+    .replace(/(-preset)?(\.json|\.ts)?$/, "")
     .toLowerCase();
   const chosen = String(flags.name ?? ["hookpack", ...(stem.match(/[a-z\d]+/g) ?? [])].join("-"));
   if (/^[a-z\d]+(-[a-z\d]+)*$/.test(chosen)) return chosen;
@@ -30,7 +31,7 @@ function pluginName({ flags }: Call, { name }: FreshBundle): string {
 }
 
 async function workingFiles({ flags }: Call, name: string, bundle: FreshBundle): Promise<ShippedFile[]> {
-  const hooks = hooksNamed(bundle.hooks);
+  const hooks = hooksIn([bundle]);
   const folder = folderAt(SCRIPTS, PLUGIN_ROOT);
   const mod = flags["no-mod"] || hooks.length === 0 ? undefined : pluginMod(name, folder);
   const command = (duty: Duty): string => {
@@ -74,7 +75,8 @@ function manifests(name: string, owner: string, bundle: FreshBundle, files: Ship
 
 export async function plugin(call: Call): Promise<number> {
   const { args, flags, project, print } = call;
-  const bundle = bundleNamed(args[0]!, { scope: "project", project });
+  const installed = installedOwnHooks(project).findLast((hook) => hook.name === args[0]);
+  const bundle = await bundleNamed(installed?.file ?? args[0]!, { scope: "project", project, travels: true });
   const [name, base] = [pluginName(call, bundle), resolve(args[1]!)];
   const files = await workingFiles(call, name, bundle);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
@@ -82,7 +84,9 @@ export async function plugin(call: Call): Promise<number> {
   const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files ?? {} });
   if (plan.kept.some(({ state }) => state === "outdated"))
     throw new Error(keptNotes(plan.kept, project).join("\n"));
-  const lock = renderJson({ ...newLock(readCatalog().version), files: plan.hashes });
+  // A plugin travels without the sources, so there is nothing to compare them with.
+  const own = (bundle.own ?? []).map((hook) => ownBundle({ ...hook, inputs: {} }));
+  const lock = renderLock({ ...newLock(readCatalog().version, own), files: plan.hashes }, scripts);
   if (!commit(call, [...plan.writes, ...plan.removals, ...changeTo(lockFile(scripts), lock)])) return 0;
   const folder = shellQuote(base);
   print(`Wrote the plugin ${name}.\n\nTry it:\n  claude --plugin-dir ${folder}`);

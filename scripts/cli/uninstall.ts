@@ -3,11 +3,13 @@ import { UsageError } from "../../hooks/lib/system/errors.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
 import { fileBundleName, withoutHooks } from "./installation/bundles.ts";
-import { type Bundle, readLock } from "./installation/lock.ts";
+import { type Bundle, ownIn, readLock } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
 import { chosenScope, installedPlaces, type Place, placeOf } from "./installation/scopes.ts";
+import { isSourceFile } from "./own/known-hooks.ts";
 
-function answersTo({ name }: Bundle, typed: string, place: Place): boolean {
+function answersTo({ name, source = "", hooks }: Bundle, typed: string, place: Place): boolean {
+  if (isSourceFile(source)) return [name, basename(source), ...hooks].includes(basename(typed));
   return [typed, fileBundleName(typed, place)].includes(name) || basename(name) === typed;
 }
 
@@ -23,6 +25,9 @@ function meantPlace(call: Call): Place {
   return candidates.find(hasAll) ?? candidates[0] ?? placeOf("project", call.project);
 }
 
+const hasOwn = (bundles: Bundle[], name: string): boolean =>
+  ownIn(bundles).some((hook) => hook.name === name);
+
 function remainder(installed: Bundle[], names: string[], place: Place): Bundle[] {
   const hooks = installed.flatMap((bundle) => bundle.hooks);
   for (const name of names) {
@@ -32,9 +37,12 @@ function remainder(installed: Bundle[], names: string[], place: Place): Bundle[]
       suggestion(name, [...present, ...hooks]) || ` Installed: ${present.join(", ") || "nothing"}.`;
     throw new UsageError(`"${name}" is not installed in ${place.scope} scope.${hint}`);
   }
+  // Where an own hook has taken a stock hook's place, the name means the own one, and the other comes back.
+  const meantIn = (bundle: Bundle): string[] =>
+    names.filter((name) => hasOwn([bundle], name) || !hasOwn(installed, name));
   return installed
-    .filter((bundle) => !names.some((name) => answersTo(bundle, name, place)))
-    .map((bundle) => withoutHooks(bundle, names))
+    .filter((bundle) => !meantIn(bundle).some((name) => answersTo(bundle, name, place)))
+    .map((bundle) => withoutHooks(bundle, meantIn(bundle)))
     .filter(({ hooks: left, entries, without }) => !without || left.length + entries.length > 0);
 }
 

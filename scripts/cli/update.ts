@@ -6,13 +6,19 @@ import { builtInNames, bundleNamed, type FreshBundle, withoutHooks } from "./ins
 import type { Bundle } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
 import { installedPlaces, type Place } from "./installation/scopes.ts";
+import { isSourceFile } from "./own/known-hooks.ts";
 
-function refreshed({ name, source, without = [] }: Bundle, place: Place, { print }: Call): FreshBundle[] {
+async function refreshed(
+  { name, source, without = [] }: Bundle,
+  place: Place,
+  { print }: Call,
+): Promise<FreshBundle[]> {
   const origin = source ? resolve(place.project, source) : name;
   if (source ? existsSync(origin) : builtInNames().includes(name)) {
-    return [withoutHooks({ ...bundleNamed(origin, place), name }, without)];
+    return [withoutHooks({ ...(await bundleNamed(origin, place)), name }, without)];
   }
-  print(`${name} is not to be found, so it keeps the hooks and entries that it had.`);
+  if (!isSourceFile(origin))
+    print(`${name} is not to be found, so it keeps the hooks and entries that it had.`);
   return [];
 }
 
@@ -20,9 +26,11 @@ export async function update(call: Call): Promise<number> {
   const codes: number[] = [];
   for (const place of installedPlaces(call)) {
     if (codes.length > 0) call.print("");
-    const fresh = (installed: Bundle[]): FreshBundle[] =>
-      installed.flatMap((each) => refreshed(each, place, call));
-    codes.push(await reconcile(call, place, (installed) => ({ fresh: fresh(installed), restore: true })));
+    const fresh = async (installed: Bundle[]): Promise<FreshBundle[]> =>
+      (await Promise.all(installed.map((each) => refreshed(each, place, call)))).flat();
+    codes.push(
+      await reconcile(call, place, async (installed) => ({ fresh: await fresh(installed), restore: true })),
+    );
   }
   const attachments = await refreshAttachments(call);
   if (codes.length + attachments === 0)

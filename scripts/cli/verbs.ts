@@ -27,8 +27,8 @@ const managed = { managed: { summary: "Read managed settings from this folder.",
 export const VERBS: Verb[] = [
   {
     name: "install",
-    summary: "Add presets or hooks. With no name, choose from a list.",
-    operands: "[preset|hook|file.json...]",
+    summary: "Add presets, hooks or your own. With no name, choose from a list.",
+    operands: "[preset|hook|file.json|file.ts...]",
     example: "typescript-preset",
     flags: { ...scope("project"), ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./install.ts")).install,
@@ -43,7 +43,7 @@ export const VERBS: Verb[] = [
   },
   {
     name: "update",
-    summary: "Bring what is installed up to this version of hookpack.",
+    summary: "Bring what is installed up to date, and rebuild your own hooks.",
     example: "--dry-run",
     flags: { ...scope("all that have an install"), ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./update.ts")).update,
@@ -72,12 +72,20 @@ export const VERBS: Verb[] = [
     load: async () => (await import("./enable.ts")).enable,
   },
   {
+    name: "new",
+    summary: "Start a hook of your own, with its test, in .claude/hooks/.",
+    operands: "<name>",
+    example: "no-friday-merge",
+    flags: dryRun,
+    load: async () => (await import("./new.ts")).newHook,
+  },
+  {
     name: "copy",
     summary: "Write one hook as a single file, and print its settings entry.",
     operands: "<hook> <dir>",
     example: "shell-guard .claude/hooks",
     flags: {
-      source: { summary: "Also write its TypeScript and all that it imports, to adapt." },
+      source: { summary: "Write its TypeScript instead, to adapt and install." },
       json: { summary: "Print only the entry." },
       ...withoutBatches,
       ...dryRun,

@@ -103,7 +103,11 @@ export interface Hook<
 }
 
 /** A hook as the runtime and the build handle it, with the types of its options and calls forgotten. */
-export type AnyHook = Omit<Hook<OptionSchemas, never>, "on"> & { on: { [Name in EventName]?: unknown } };
+export type AnyHook = Omit<Hook<OptionSchemas, never>, "on"> & {
+  on: { [Name in EventName]?: unknown };
+  /** Set by the build for a hook that a team wrote or adapted. */
+  isOwn?: boolean;
+};
 export type AnyHandler = Handler<EventName, never>;
 
 export function failsClosed({ stage }: Pick<AnyHook, "stage">): boolean {

@@ -22,6 +22,8 @@ const TOOLS_BY_KIND: Record<ToolKind, string> = {
   notebook: "NotebookEdit",
 };
 
+export const TOOL_KINDS = Object.keys(TOOLS_BY_KIND);
+
 /** The client's matcher for a kind of tool, or for a tool's name in which `*` stands for any text. */
 export function toolMatcher(tool: string): string {
   if (Object.hasOwn(TOOLS_BY_KIND, tool)) return TOOLS_BY_KIND[tool as ToolKind];

@@ -42,7 +42,12 @@ async function inspector({ project, options }: Scope): Promise<Inspect> {
   const isListed = await pathMatcher(project, options.files);
   const isAllowed = await pathMatcher(project, options.allow);
   return (path, byHand) => {
-    const file = { path, isListed: isListed(path), isAllowed: isAllowed(path), hookFile: hookFileRole(path) };
+    const file = {
+      path,
+      isListed: isListed(path),
+      isAllowed: isAllowed(path),
+      hookFile: hookFileRole(project, path),
+    };
     if (!byHand || file.isAllowed) return file;
     return { ...file, lockfileCommand: lockfileCommand(path), generated: generatedEvidence(project, path) };
   };

@@ -27,9 +27,10 @@ function servesProject({ hook, overruled }: Copy): boolean {
 }
 
 export function claimsOf(copy: Copy): string[] {
-  const { name, runsProjectTools } = copy.hook;
-  if (copy.installedByPerson) return [`${name}@person`, ...(servesProject(copy) ? [name] : [])];
-  return [name, ...(runsProjectTools ? [`${name}@project`] : [])];
+  const { name, runsProjectTools, isOwn } = copy.hook;
+  const own = isOwn ? [`${name}@own`] : [];
+  if (copy.installedByPerson) return [...own, `${name}@person`, ...(servesProject(copy) ? [name] : [])];
+  return [...own, name, ...(runsProjectTools ? [`${name}@project`] : [])];
 }
 
 /**
@@ -37,7 +38,9 @@ export function claimsOf(copy: Copy): string[] {
  * options, or to one that runs the project's tools, since two formatters must not share a file.
  */
 export function standsDown(copy: Copy, taken: string[]): boolean {
-  const { name } = copy.hook;
+  const { name, isOwn } = copy.hook;
+  // The stock hook of another scope does not do what an adapted one does.
+  if (isOwn && !taken.includes(`${name}@own`)) return false;
   if (!copy.installedByPerson) return taken.includes(name);
   if (taken.includes(`${name}@person`)) return true;
   if (failsClosed(copy.hook)) return false;

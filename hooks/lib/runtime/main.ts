@@ -46,6 +46,8 @@ function respondAsNamed(
 }
 
 export async function answer(bundle: Bundle, file: string, input: string): Promise<never> {
+  // The client drops an answer that has other text around it, so what a hook prints goes to standard error.
+  Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
   if (process.argv[2] !== RESIDENT) return sendReply((await respondAsNamed(bundle, file, input)).reply);
   return (await import("./resident.ts")).reside({
     file,

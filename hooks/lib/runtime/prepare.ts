@@ -1,9 +1,13 @@
 /** From the hooks that an entry names to those that run: with their options, and in their order. */
+import { dirname } from "node:path";
 import type { Context } from "../api/context.ts";
 import type { HookEvent } from "../api/events.ts";
 import { type AnyHook, stageIndex } from "../api/hook.ts";
+import { changedInputs, ownSources } from "../project/own-sources.ts";
 import { clientWorktree, findProject } from "../project/project.ts";
 import { firstTimeInSession } from "../state/once.ts";
+import { displayPath } from "../system/paths.ts";
+import { listSome } from "../system/text.ts";
 import type { AskPerson } from "./approvals.ts";
 import { claimsOf, standsDown } from "./claims.ts";
 import { withShared } from "./handlers.ts";
@@ -36,12 +40,22 @@ export interface ReadyHook {
 export interface Prepared {
   project: string;
   hooks: ReadyHook[];
-  /** Faults in the options that this session has not heard of. From then on, it has. */
+  /** Faults in the options, and stale builds, that this session has not heard of. From then on, it has. */
   notices: () => string[];
 }
 
+function staleBuilds(loaded: LoadedHook[], project: string): string[] {
+  const sources = loaded[0] ? ownSources(dirname(loaded[0].script[0]!)) : [];
+  return sources
+    .filter(({ name }) => loaded.some(({ hook }) => hook.name === name))
+    .flatMap((own) => {
+      const changed = listSome(changedInputs(own).map((file) => displayPath(project, file)));
+      return changed ? `${own.name} was built before a change to ${changed}. Run: hookpack update` : [];
+    });
+}
+
 export function prepare(
-  event: Pick<HookEvent, "cwd" | "sessionId">,
+  event: Pick<HookEvent, "cwd" | "sessionId"> & { name?: string },
   loaded: LoadedHook[],
   surroundings: Surroundings,
 ): Prepared {
@@ -71,6 +85,13 @@ export function prepare(
   const overruled = (): string[] =>
     ours.flatMap((each) => each.overruled).filter((key) => isNews(`overruled ${key}`));
   const problems = [...layerProblems(layers, names), ...resolved.flatMap((each) => each.problems)];
+  if (event.name === "SessionStart")
+    problems.push(
+      ...staleBuilds(
+        resolved.filter((each) => each.enabled),
+        project,
+      ),
+    );
   return {
     project,
     hooks: [...hooks.values()].sort((a, b) => stageIndex(a.hook) - stageIndex(b.hook)),

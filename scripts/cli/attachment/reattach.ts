@@ -5,6 +5,7 @@ import * as z from "zod/mini";
 import { listedNames } from "../../../hooks/lib/clients/matching.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import { type CatalogHook, isOwn } from "../../catalog.ts";
 import { changeBetween, changeTo } from "../changes/changes.ts";
 import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";
@@ -14,13 +15,23 @@ import { findWirings } from "../client/settings.ts";
 import { ignoreOverride } from "../installation/git-ignore.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { keptNotes, planFiles } from "../installation/file-plan.ts";
-import { lockBasis, lockFile, readLockAs, refuseDowngrade, LOCK_FORMAT } from "../installation/lock.ts";
+import {
+  lockBasis,
+  lockFile,
+  ownBundle,
+  ownIn,
+  readLockAs,
+  refuseDowngrade,
+  renderLock,
+  LOCK_FORMAT,
+} from "../installation/lock.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { runnerWirings } from "../installation/runner-entries.ts";
 import { scriptFiles } from "../installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { readExact } from "../json/document.ts";
-import { layoutOf, renderJson } from "../json/layout.ts";
+import { layoutOf } from "../json/layout.ts";
+import { upToDate } from "../own/known-hooks.ts";
 import { blockValue, withoutWirings, withWirings } from "./hooks-block.ts";
 import { type Host, registrationsIn } from "./hosts.ts";
 
@@ -56,8 +67,7 @@ function droppable(wiring: Wiring): Wiring[] {
 }
 
 /** Hooks share an entry only if they share its fields. */
-function wiringsOf(host: Host, attached: Attached): Wiring[] {
-  const hooks = hooksNamed(Object.keys(attached));
+function wiringsOf(host: Host, attached: Attached, hooks: CatalogHook[]): Wiring[] {
   const scripts = { locate: host.locate, remedy: "Repeat hookpack attach." };
   const fieldsOf = (name: string): string => JSON.stringify(attached[name]);
   return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
@@ -79,11 +89,12 @@ function withFrontmatter({ file, kind }: Host, text: string): Frontmatter {
   return found ?? findFrontmatter(file, text.replace(/^\uFEFF?/, `$&${fence}${fence}`))!;
 }
 
-/** `decide` gives the hooks that the file should have. Returns whether the change was for real. */
+/** `decide` gives the hooks that the file should have. `fresh` take the place of those in its lock. Returns whether the change was for real. */
 export function reattach(
   call: Call,
   host: Host,
   decide: (present: Attached, frontmatter: Frontmatter) => Attached,
+  fresh: CatalogHook[] = [],
 ): Promise<boolean> {
   return exclusively(host.file, async () => {
     const before = readExact(host.file)!;
@@ -95,19 +106,24 @@ export function reattach(
 
     const lock = readLockAs(attachmentLock, host.scripts);
     if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
+    const staying = ownIn(lock?.bundles ?? []).filter(
+      ({ name }) => name in attached && !fresh.some((hook) => hook.name === name),
+    );
+    const described = await Promise.all(staying.map((hook) => upToDate(hook, call.project)));
+    const hooks = hooksNamed(Object.keys(attached), [...described, ...fresh]);
     const own =
       frontmatter.text === before
         ? withoutWirings(hasMixedLineEnds(block.text) ? block.text : present, isOurs)
         : null;
     const original = lock?.written === sha256(present) ? lock.original : own;
-    const wanted = withWirings(withLf(original ?? ""), wiringsOf(host, attached));
+    const wanted = withWirings(withLf(original ?? ""), wiringsOf(host, attached, hooks));
     const { text } = frontmatter;
     const isRestored = original && hasMixedLineEnds(original) && wanted === withLf(original);
     const lines = isRestored ? original : wanted.replaceAll("\n", layoutOf(text).lineEnd);
     const spliced = text.slice(0, block.start) + lines + text.slice(block.end);
     const after = original === null ? spliced.replace(/^(\uFEFF?)---\r?\n---\r?\n/, "$1") : spliced;
 
-    const shipped = await scriptFiles(basename(host.scripts), hooksNamed(Object.keys(attached)));
+    const shipped = await scriptFiles(basename(host.scripts), hooks);
     const files = await planFiles(call, {
       base: dirname(host.scripts),
       wanted:
@@ -117,14 +133,18 @@ export function reattach(
       recorded: lock?.files ?? {},
       restore: true,
     });
-    const record = {
+    const record: z.output<typeof attachmentLock> = {
       format: LOCK_FORMAT,
       version: readCatalog().version,
+      bundles: hooks.filter(isOwn).map(ownBundle),
       files: files.hashes,
       original,
       written: sha256(wanted),
     };
-    const recording = changeTo(lockFile(host.scripts), shipped.length > 0 ? renderJson(record) : undefined);
+    const recording = changeTo(
+      lockFile(host.scripts),
+      shipped.length > 0 ? renderLock(record, host.scripts) : undefined,
+    );
     // No entry may name a hook that the bundle lacks, even if the command is killed.
     const onlyLoses = Object.keys(attachedIn(present)).some((name) => !(name in attached));
     const rewiring = changeBetween(host.file, before, after);

@@ -12,7 +12,7 @@ export interface Flaw {
   fault: string;
 }
 
-function isPattern(text: string): boolean {
+export function isPattern(text: string): boolean {
   try {
     return text === "*" || Boolean(new RegExp(text));
   } catch {

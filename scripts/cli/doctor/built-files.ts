@@ -4,6 +4,9 @@ import * as z from "zod/mini";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { changedInputs } from "../../../hooks/lib/project/own-sources.ts";
+import { messageOf } from "../../../hooks/lib/system/errors.ts";
+import { oneLine } from "../../../hooks/lib/system/text.ts";
 import { bundleOf } from "../installation/bundle-file.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
@@ -11,6 +14,7 @@ import { contentHash } from "../installation/file-plan.ts";
 import { lockFile } from "../installation/lock.ts";
 import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts";
 import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { ownHooksAt } from "../own/known-hooks.ts";
 import { type Finding, findingAt } from "./finding.ts";
 import type { OwnEntry } from "./own-hooks.ts";
 
@@ -40,8 +44,12 @@ async function compare(entries: OwnEntry[], project: string): Promise<Comparison
   const { version } = readCatalog();
   const again =
     wired.source.kind === "plugin" ? "Make the plugin again with hookpack plugin." : "Run: hookpack update";
-  const report = (problem: string, fix: string, severity: Finding["severity"]): Comparison => {
-    const consequence = "What it does cannot be told from the package's source.";
+  const report = (
+    problem: string,
+    fix: string,
+    severity: Finding["severity"],
+    consequence = "What it does cannot be told from the package's source.",
+  ): Comparison => {
     return { script, finding: findingAt(wired.source, wired.path, { problem, consequence, fix, severity }) };
   };
   if (!isCopy && (basename(script) !== BUNDLE || (lock?.version ?? version) !== version))
@@ -51,10 +59,23 @@ async function compare(entries: OwnEntry[], project: string): Promise<Comparison
     ...entries.flatMap((entry) => entry.hooks),
     ...(lock?.bundles ?? []).flatMap((bundle) => bundle.hooks),
   ];
-  const hooks = hooksNamed(named);
-  const expected = isCopy
-    ? [{ name: basename(script), content: hooks.length > 0 ? await bundleOf(hooks) : Buffer.alloc(0) }]
-    : await scriptFiles(".", hooks);
+  const own = isCopy ? [] : ownHooksAt(folder);
+  const [stale] = own.flatMap(changedInputs);
+  if (stale) {
+    const problem = `${displayPath(project, stale)} has changed since its hook was built.`;
+    return report(problem, again, "fault", "The old build runs.");
+  }
+  const hooks = hooksNamed(named, own);
+  let expected: ShippedFile[];
+  try {
+    expected = isCopy
+      ? [{ name: basename(script), content: hooks.length > 0 ? await bundleOf(hooks) : Buffer.alloc(0) }]
+      : await scriptFiles(".", hooks);
+  } catch (error) {
+    // A teammate needs neither the packages that a hook imports nor the sources of a plugin.
+    const problem = `${displayPath(project, script)} cannot be rebuilt here: ${oneLine(messageOf(error))}`;
+    return report(problem, "Install the project's packages, to have it compared.", "note");
+  }
   const changed = expected.find((file) => differs(folder, file));
   if (!changed) return { script };
   const problem = `${displayPath(project, join(folder, changed.name))} is not what hookpack ${version} builds.`;

@@ -69,7 +69,7 @@ export async function examine(project: string, managedFolder?: string): Promise<
   const own = (await Promise.all(live.map((wired) => ownEntry(wired, project)))).filter(
     (each) => each !== undefined,
   );
-  const firing = fireAll(own);
+  const firing = fireAll(own.filter(({ stock }) => stock.length > 0));
   const version = clientVersion();
   const findings = [
     ...sources.flatMap(sourceFindings),
@@ -79,7 +79,7 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...(await Promise.all(wirings.map((wired) => programFindings(wired, project)))).flat(),
     ...(await doubleFindings(wirings, project)),
     ...nodeFindings(own, sources),
-    ...optionFindings(project),
+    ...(await optionFindings(project)),
     ...(await lackFindings(own, project)),
   ];
   const firings = await firing;

@@ -2,8 +2,9 @@
 import { layerProblems, readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
-import { hookNames, loadHook } from "../installed-package.ts";
+import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
 import { FileFault, lineOf, readJson } from "../json/document.ts";
+import { installedOwnHooks, optionsOnly } from "../own/known-hooks.ts";
 import { type Finding, findingAt, findingIn } from "./finding.ts";
 import type { OwnEntry } from "./own-hooks.ts";
 
@@ -15,11 +16,15 @@ function lineOfProblem(file: string, problem: string): number {
   }
 }
 
-export function optionFindings(project: string): Finding[] {
-  return readLayers(project).flatMap((layer) => {
-    const named = hookNames().filter((name) => name in layer.sections);
-    const own = named.flatMap((name) => resolveOptions(loadHook(name).hook, [layer]).problems);
-    return [...layerProblems([layer], hookNames()), ...own].map((message) => {
+export async function optionFindings(project: string): Promise<Finding[]> {
+  const layers = readLayers(project);
+  const known = knownHooks(installedOwnHooks(project));
+  const hooks = await Promise.all(
+    known.filter(({ name }) => layers.some(({ sections }) => name in sections)).map(optionsOnly),
+  );
+  return layers.flatMap((layer) => {
+    const own = hooks.flatMap((hook) => resolveOptions(hook, [layer]).problems);
+    return [...layerProblems([layer], hookNames(known)), ...own].map((message) => {
       const problem = message
         .replace(`${layer.file}: `, "")
         .replace(layer.file, "The file")
@@ -43,7 +48,7 @@ export async function lackFindings(entries: OwnEntry[], project: string): Promis
   if (!place || !layer) return [];
   const problems = await askHooks(
     "problems",
-    inProject.flatMap(({ hooks }) => hooks),
+    hooksNamed(inProject.flatMap(({ stock }) => stock)),
     place,
     layer.sections,
   );

@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { readText, writeAtomic } from "../../../hooks/lib/system/files.ts";
 import { isEventName } from "../../../hooks/lib/runtime/start.ts";
+import { ownSources } from "../../../hooks/lib/project/own-sources.ts";
 import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
 import { truncate } from "../../../hooks/lib/system/text.ts";
 import { readAnswer, type Reading } from "../client/answers.ts";
@@ -13,6 +14,7 @@ import { runEntry } from "../client/run-entry.ts";
 import { type Sample, samplePayload } from "../client/sample-payload.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { BUNDLE, LOADER } from "../installation/file-names.ts";
+import { hookNames } from "../installed-package.ts";
 import { type Finding, findingAt } from "./finding.ts";
 import { startedBy } from "./started.ts";
 
@@ -20,9 +22,11 @@ export interface OwnEntry {
   wired: Wired;
   /** The file that holds the hooks. */
   script: string;
-  /** Node's arguments. */
+  /** Node's arguments, to run only `stock`. */
   args: string[];
   hooks: string[];
+  /** A team's own hooks are not fired: they may have come with a clone, and nobody knows what they do. */
+  stock: string[];
 }
 
 export interface Firing {
@@ -61,7 +65,11 @@ export async function ownEntry(wired: Wired, project: string): Promise<OwnEntry 
   const byHand = isBundle ? named.length === 1 && named : named.length === 0 && [basename(word, ".cjs")];
   const hooks = runnerCall(wired.entry)?.hooks ?? (isBuiltByHookpack(script) && byHand);
   const started = runnerCall(wired.entry) && isBundle ? join(dirname(script), LOADER) : script;
-  return hooks && existsSync(script) ? { wired, script, args: [started, ...rest], hooks } : undefined;
+  if (!hooks || !existsSync(script)) return undefined;
+  const own = ownSources(dirname(script)).map(({ name }) => name);
+  const stock = hooks.filter((name) => hookNames().includes(name) && !own.includes(name));
+  const args = [started, ...rest.filter((each) => !hooks.includes(each) || stock.includes(each))];
+  return { wired, script, args, hooks, stock };
 }
 
 function quietFault({ problem, decision, reason, notice }: Reading): string | undefined {
@@ -73,7 +81,7 @@ function quietFault({ problem, decision, reason, notice }: Reading): string | un
 }
 
 async function fire(own: OwnEntry, scratch: string): Promise<Firing> {
-  const { wired, args, hooks } = own;
+  const { wired, args, stock: hooks } = own;
   const { event, source, path, matcher } = wired;
   const entry = { type: "command" as const, command: process.execPath, args, timeout: LONGEST_WAIT_S };
   const cwd = join(scratch, "project");

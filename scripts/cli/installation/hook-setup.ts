@@ -1,10 +1,13 @@
 /** The hooks' own part in an install. */
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { commandLine } from "../../../hooks/lib/system/command-line.ts";
 import type { Setup, SetupContext } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
-import { hooksNamed, loadHook } from "../installed-package.ts";
+import { type CatalogHook, isOwn } from "../../catalog.ts";
+import { loadHook, packagePath } from "../installed-package.ts";
+import { bundler } from "./bundle-file.ts";
 import { BUNDLE } from "./file-names.ts";
 import type { Place } from "./scopes.ts";
 
@@ -13,7 +16,7 @@ type Answer<Step extends keyof Setup<never>> = Awaited<ReturnType<NonNullable<Se
 /** `options` is what the scope's options file holds, or is about to. */
 export async function askHooks<Step extends keyof Setup<never>>(
   step: Step,
-  names: string[],
+  hooks: CatalogHook[],
   { scope, project, scripts }: Place,
   options: Record<string, unknown>,
 ): Promise<(Answer<Step> & { hook: string })[]> {
@@ -22,8 +25,13 @@ export async function askHooks<Step extends keyof Setup<never>>(
     layer.scope === scope ? { ...layer, sections: options } : layer,
   );
   const answers: (Answer<Step> & { hook: string })[] = [];
-  for (const { name } of hooksNamed(names).filter(({ hasSetup }) => hasSetup)) {
-    const { hook } = loadHook(name);
+  for (const described of hooks.filter(
+    ({ hasSetup, file }) => hasSetup && existsSync(resolve(packagePath(), file)),
+  )) {
+    const { name, file } = described;
+    const hook = isOwn(described)
+      ? (await (await bundler()).loadDeclarations([file])).hooks[0]!
+      : loadHook(name).hook;
     const resolved = resolveOptions(hook, layers);
     if (step === "problems" && !resolved.enabled) continue;
     const command = commandLine([displayPath(project, join(scripts, BUNDLE)), name]);

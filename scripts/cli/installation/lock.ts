@@ -1,9 +1,13 @@
 /** The record of an install, which lies among its scripts. docs/install.md describes the format. */
-import { dirname, join } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Wiring } from "../client/entries.ts";
 import { OLDEST_CLIENT } from "../client/events.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { lockFile, withPaths } from "../../../hooks/lib/project/own-sources.ts";
+import { realPath, toPosix } from "../../../hooks/lib/system/paths.ts";
+import { HOOK_NAME, type OwnHook } from "../../catalog.ts";
+import { renderJson } from "../json/layout.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { isOlder } from "../client/version.ts";
 import { conflictOffset, conflictSides } from "../json/conflict.ts";
@@ -21,11 +25,24 @@ const blanks = z._default(z.record(z.string(), z.nullable(z.string())), {});
 // The lock comes with a clone, and its paths say what to delete.
 const innerPath = z.string().check(z.refine((path) => !/(^|\/)\.\.(\/|$)|^\/|[\\:]/.test(path)));
 
+const hookName = z.string().check(z.regex(HOOK_NAME));
+const ownHook = z.looseObject({
+  name: hookName,
+  summary: z.string(),
+  file: z.string(),
+  inputs: z.record(z.string(), z.string()),
+  events: z.array(z.looseObject({ event: z.string().check(z.regex(/^\w+$/)), timeout: z.number() })),
+  optionsSchema: z.looseObject({}),
+  commands: z.record(z.string(), z.looseObject({ summary: z.string() })),
+});
+
 const bundle = z.object({
   name: z.string(),
-  /** A team's preset file, if it can be found again. */
+  /** A team's preset file or a hook's source, if it can be found again. */
   source: z.optional(z.string()),
   hooks: names,
+  /** Those of them that a team wrote, described so that no command has to run a source to learn about it. */
+  own: z.optional(z.array(ownHook as unknown as z.ZodMiniType<OwnHook>)),
   /** Hooks that were uninstalled singly, and that an update must not bring back. */
   without: z.optional(names),
   options: sections,
@@ -37,6 +54,7 @@ const bundle = z.object({
 export const lockBasis = z.object({
   format: z.literal(LOCK_FORMAT),
   version: z.string(),
+  bundles: z._default(z.array(bundle), []),
   /** Each file's SHA-256, by its path from the folder above the scripts. */
   files: z.record(innerPath, z.string()),
 });
@@ -66,12 +84,31 @@ const lockSchema = z.extend(lockBasis, {
 
 /** A preset, a team's file or a single hook, as it was asked for. */
 export type Bundle = z.output<typeof bundle>;
+type LockBasis = z.output<typeof lockBasis>;
 export type Lock = z.output<typeof lockSchema>;
 export type Sections = Bundle["options"];
 
-/** Not `.json`, so that no formatter has an opinion on it. */
-export function lockFile(scripts: string): string {
-  return join(scripts, "hookpack.lock");
+export { lockFile };
+
+export function ownIn(bundles: Bundle[]): OwnHook[] {
+  return bundles.flatMap(({ own = [] }) => own);
+}
+
+/** What `install ./<name>.ts` adds. Its name holds no folder, so that a file that has moved replaces it. */
+export function ownBundle(hook: OwnHook): Bundle {
+  return { name: `${hook.name}.ts`, hooks: [hook.name], own: [hook], options: {}, entries: [], skills: [] };
+}
+
+function withOwnPaths<Each extends LockBasis>(lock: Each, convert: (path: string) => string): Each {
+  const bundles = lock.bundles.map((each) => ({
+    ...each,
+    own: each.own?.map((own) => withPaths(own, convert)),
+  }));
+  return { ...lock, bundles };
+}
+
+export function renderLock(lock: LockBasis, scripts: string): string {
+  return renderJson(withOwnPaths(lock, (path) => toPosix(relative(realPath(scripts), path))));
 }
 
 export function refuseDowngrade(installed: string): void {
@@ -84,7 +121,7 @@ export function newLock(version: string, bundles: Bundle[] = []): Lock {
   return lockSchema.parse({ format: LOCK_FORMAT, version, bundles, files: {} });
 }
 
-function lockIn<Schema extends z.ZodMiniType>(
+function lockIn<Schema extends z.ZodMiniType<LockBasis>>(
   schema: Schema,
   document: JsonDocument,
 ): z.output<Schema> | undefined {
@@ -92,10 +129,10 @@ function lockIn<Schema extends z.ZodMiniType>(
   if (Number(document.value.format) > LOCK_FORMAT) {
     throw new Error(`${document.file} was written by a newer hookpack. Use that version or a later one.`);
   }
-  return checked(document, schema);
+  return withOwnPaths(checked(document, schema), (path) => resolve(realPath(dirname(document.file)), path));
 }
 
-export function readLockAs<Schema extends z.ZodMiniType>(
+export function readLockAs<Schema extends z.ZodMiniType<LockBasis>>(
   schema: Schema,
   scripts: string,
 ): z.output<Schema> | undefined {

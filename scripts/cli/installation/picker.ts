@@ -5,7 +5,7 @@ import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { canAsk } from "../changes/confirm.ts";
 import { readCatalog } from "../installed-package.ts";
-import { bundleNamed, presetNames } from "./bundles.ts";
+import { builtInPresets } from "./bundles.ts";
 
 const SIGNS = {
   "typescript-preset": ["tsconfig.json", "package.json"],
@@ -25,14 +25,13 @@ export async function pick({ project, flags }: Call): Promise<string[]> {
   if (!canAsk())
     throw new UsageError(`Name what to install. This fits here: hookpack install ${fitting.join(" ")}`);
   const { groupMultiselect, isCancel } = await import("@clack/prompts");
-  const presets = [...new Set([...fitting, ...presetNames()])];
+  const presets = (await builtInPresets()).sort(
+    (a, b) => Number(fitting.includes(b.name)) - Number(fitting.includes(a.name)),
+  );
   const chosen = await groupMultiselect({
     message: "What should be installed? Space selects, Enter confirms.",
     options: {
-      Presets: presets.map((value) => ({
-        value,
-        hint: bundleNamed(value, { scope: "project", project }).description,
-      })),
+      Presets: presets.map(({ name, description }) => ({ value: name, hint: description })),
       "Single hooks": readCatalog().hooks.map(({ name, summary }) => ({ value: name, hint: summary })),
     },
     initialValues: fitting,

@@ -6,18 +6,17 @@ import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { type Change, changeBetween, changeTo } from "../changes/changes.ts";
 import type { Wiring } from "../client/entries.ts";
 import { findWirings, identityOf, rewire } from "../client/settings.ts";
-import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
-import { renderJson } from "../json/layout.ts";
 import { type Draft, draftOf } from "../json/splice.ts";
-import { contentsOf } from "./bundles.ts";
+import { contentsOf, hooksIn } from "./bundles.ts";
 import { BUNDLE, OPTIONS_SCHEMA } from "./file-names.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
 import { isTracked, planExclusions } from "./git-exclude.ts";
 import { ignoreOverride } from "./git-ignore.ts";
 import { askHooks } from "./hook-setup.ts";
 import { type Installed, wiredHooks } from "./installed.ts";
-import { type Bundle, type Lock, LOCK_FORMAT, lockFile } from "./lock.ts";
+import { type Bundle, type Lock, LOCK_FORMAT, lockFile, ownIn, renderLock } from "./lock.ts";
 import { repointOldScripts } from "./old-scripts.ts";
 import { modFiles, modFolder } from "./mod-files.ts";
 import { planOptions } from "./options-file.ts";
@@ -47,7 +46,7 @@ function planSettings(
   { settings, lock }: Installed,
   target: Target,
 ): { draft: Draft; entries: Wiring[] } {
-  const { hooks, entries: raw } = contentsOf(target.bundles);
+  const { entries: raw } = contentsOf(target.bundles);
   const owned = new Set(lock.added.entries.map(identityOf));
   const theirs = new Set(
     findWirings(settings.value)
@@ -56,7 +55,7 @@ function planSettings(
   );
   const entries = raw.filter((each) => !theirs.has(identityOf(each)));
   const scripts = { locate: locateScripts(place), remedy: "Run: hookpack update" };
-  const runners = runnerWirings(scripts, hooksNamed(hooks), registered(target.compat));
+  const runners = runnerWirings(scripts, hooksIn(target.bundles), registered(target.compat));
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
     draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),
@@ -90,8 +89,8 @@ async function planShipped(call: Call, place: Place, lock: Lock, target: Target)
   const plan = await planFiles(call, {
     base: place.base,
     wanted: [
-      ...(await scriptFiles(folder, hooksNamed(hooks))),
-      ...(hooks.length > 0 ? [schemaFile(folder)] : []),
+      ...(await scriptFiles(folder, hooksIn(target.bundles))),
+      ...(hooks.length > 0 ? [schemaFile(folder, ownIn(target.bundles))] : []),
       ...(hooks.length > 0 && place.scope === "project"
         ? ignoreOverride(place.project, place.scripts, lock.files)
         : []),
@@ -110,8 +109,8 @@ async function planHookSetup(
   after: Lock,
   options: JsonDocument[],
 ): Promise<Change[]> {
-  const { hooks } = contentsOf(after.bundles);
-  const leaving = contentsOf(before.bundles).hooks.filter((hook) => !hooks.includes(hook));
+  const hooks = hooksIn(after.bundles);
+  const leaving = hooksIn(before.bundles).filter((old) => !hooks.some(({ name }) => name === old.name));
   const wishes = [
     ...(await askHooks("uninstall", leaving, place, options[0]!.value)),
     ...(await askHooks("install", hooks, place, options[1]!.value)),
@@ -202,7 +201,7 @@ export async function planInstall(
   const present = readBytes(path);
   // A checkout may have changed the line ends.
   const render = (value: Lock): string =>
-    renderJson(value).replaceAll("\n", present?.includes("\r\n") ? "\r\n" : "\n");
+    renderLock(value, place.scripts).replaceAll("\n", present?.includes("\r\n") ? "\r\n" : "\n");
   const interim = changes.length > 0 ? render(interimLock(before, lock)) : present;
   const final = target.bundles.length > 0 ? render(lock) : undefined;
   return {

@@ -1,27 +1,33 @@
 /** A preset is checked whole before anything is written: one bad entry can void a settings file. */
 import { resolveOptions, type Scope } from "../../../hooks/lib/runtime/options.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
+import type { AnyHook } from "../../../hooks/lib/api/hook.ts";
+import { isOwn, type OwnHook } from "../../catalog.ts";
 import { flawsOf } from "../client/dead-entries.ts";
 import type { Wiring } from "../client/entries.ts";
 import { EVENTS } from "../client/events.ts";
 import { findWirings } from "../client/settings.ts";
-import { hookNames, loadHook } from "../installed-package.ts";
+import { hookNamed, hookNames } from "../installed-package.ts";
 import { faultAt, type JsonDocument, lineOf } from "../json/document.ts";
 import { checked } from "../json/schema-faults.ts";
+import { isSourceFile, optionsOnly } from "../own/known-hooks.ts";
 import { type Preset, presetSchema } from "./preset-schema.ts";
 
 export function presetWirings({ entries }: Preset): Wiring[] {
   return findWirings({ hooks: entries }).map(({ event, matcher, entry }) => ({ event, matcher, entry }));
 }
 
-function checkHook(document: JsonDocument, scope: Scope, name: string, options: object): void {
-  const path = ["hooks", name];
-  if (!hookNames().includes(name))
-    throw faultAt(document, path, `is not a hook.${suggestion(name, hookNames())}`);
+function checkOptions(
+  document: JsonDocument,
+  path: string[],
+  scope: Scope,
+  hook: AnyHook,
+  options: object,
+): void {
   for (const [key, value] of Object.entries(options)) {
     const file = `${document.file}:${lineOf(document, [...path, key])}`;
-    const layer = { scope, file, sections: { [name]: { [key]: value as unknown } } };
-    const [problem] = resolveOptions(loadHook(name).hook, [layer]).problems;
+    const layer = { scope, file, sections: { [hook.name]: { [key]: value as unknown } } };
+    const [problem] = resolveOptions(hook, [layer]).problems;
     if (problem) throw new Error(problem.replace(/ It is ignored\.$/, ""));
   }
 }
@@ -40,12 +46,27 @@ function checkEntries(document: JsonDocument, { entries }: Preset): void {
   }
 }
 
-export function checkedPreset(document: JsonDocument, scope: Scope): Preset {
+/** `readOwn` describes a hook that the preset names by its source. In the result, it goes by its name. */
+export async function checkedPreset(
+  document: JsonDocument,
+  scope: Scope,
+  readOwn: (path: string) => Promise<OwnHook>,
+): Promise<Preset & { own: OwnHook[] }> {
   const sections = Object.keys(document.value.hooks ?? {});
   const event = sections.find((name) => EVENTS.includes(name));
   if (event) throw faultAt(document, ["hooks", event], 'is an event. Raw entries go under "entries".');
   const preset = checked(document, presetSchema);
-  for (const [name, options] of Object.entries(preset.hooks)) checkHook(document, scope, name, options);
+  const hooks: Preset["hooks"] = {};
+  const own: OwnHook[] = [];
+  for (const [key, options] of Object.entries(preset.hooks)) {
+    if (!isSourceFile(key) && !hookNames().includes(key))
+      throw faultAt(document, ["hooks", key], `is not a hook.${suggestion(key, hookNames())}`);
+    const hook = isSourceFile(key) ? await readOwn(key) : hookNamed(key);
+    if (Object.keys(options).length > 0)
+      checkOptions(document, ["hooks", key], scope, await optionsOnly(hook), options);
+    hooks[hook.name] = options;
+    if (isOwn(hook)) own.push(hook);
+  }
   checkEntries(document, preset);
-  return preset;
+  return { ...preset, hooks, own };
 }

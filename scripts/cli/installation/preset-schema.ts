@@ -11,7 +11,7 @@ export const presetSchema = z.strictObject({
     .check(about("Built-in presets, or paths of other preset files from this one.")),
   hooks: z
     ._default(z.record(z.string(), z.record(z.string(), z.unknown())), {})
-    .check(about("hookpack's hooks, each with its options.")),
+    .check(about("Stock hooks by name, and your own by their path from this file, each with its options.")),
   entries: z
     ._default(z.record(z.string(), z.array(strictGroup)), {})
     .check(about('Raw entries for the client, in the shape of the "hooks" key of settings.json.')),

@@ -7,6 +7,7 @@ import { commit } from "../changes/commit.ts";
 import { exclusively } from "../changes/exclusive.ts";
 import { OLDEST_CLIENT } from "../client/events.ts";
 import { clientVersion, isOlder } from "../client/version.ts";
+import { withOwnUpToDate } from "../own/known-hooks.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
@@ -26,9 +27,9 @@ export interface Wish {
 
 function withFresh(kept: Bundle[], fresh: FreshBundle[]): Bundle[] {
   const all = [...kept, ...fresh].map(
-    ({ name, source, hooks, without, options, entries, skills }): [string, Bundle] => [
+    ({ name, source, hooks, own, without, options, entries, skills }): [string, Bundle] => [
       name,
-      { name, source, hooks, without, options, entries, skills },
+      { name, source, hooks, own, without, options, entries, skills },
     ],
   );
   return [...new Map(all).values()];
@@ -70,12 +71,18 @@ function wantsCompat({ flags }: Call, lock: Lock): boolean {
   return !flags["no-compat"] && Boolean(flags.compat ?? lock.compat);
 }
 
-export function reconcile(call: Call, place: Place, decide: (installed: Bundle[]) => Wish): Promise<number> {
+export function reconcile(
+  call: Call,
+  place: Place,
+  decide: (installed: Bundle[]) => Wish | Promise<Wish>,
+): Promise<number> {
   return exclusively(place.base, async () => {
     const installed = readInstalled(place);
-    const { kept = installed.lock.bundles, restore = false, ...wish } = decide(installed.lock.bundles);
+    const { kept = installed.lock.bundles, restore = false, ...wish } = await decide(installed.lock.bundles);
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
-    const bundles = withFresh(kept, fresh);
+    const bundles = await Promise.all(
+      withFresh(kept, fresh).map((each) => withOwnUpToDate(each, place.project)),
+    );
     const client = clientVersion();
     if (bundles.length > 0) refuseHarm(place, installed.lock, client);
     const compat = wantsCompat(call, installed.lock);

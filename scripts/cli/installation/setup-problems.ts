@@ -6,7 +6,7 @@ import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { listSome } from "../../../hooks/lib/system/text.ts";
 import { tooNewFor } from "../client/events.ts";
 import { findWirings, voidingFaults } from "../client/settings.ts";
-import { contentsOf } from "./bundles.ts";
+import { hooksIn } from "./bundles.ts";
 import { BUNDLE } from "./file-names.ts";
 import { askHooks } from "./hook-setup.ts";
 import type { Plan } from "./plan.ts";
@@ -47,7 +47,7 @@ export async function findProblems(
   plan: Plan,
   client: string | undefined,
 ): Promise<SetupProblem[]> {
-  const own = await askHooks("problems", contentsOf(plan.lock.bundles).hooks, place, plan.options.value);
+  const own = await askHooks("problems", hooksIn(plan.lock.bundles), place, plan.options.value);
   return [
     ...settingsProblems(place, plan),
     ...clientProblems(plan, client),

@@ -2,9 +2,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { toPosix } from "../../../hooks/lib/system/paths.ts";
+import { optionsFileSchema } from "../../build/describe.ts";
 import { OLD_NODE_EXIT } from "../../build/old-node.ts";
 import type { CatalogHook } from "../../catalog.ts";
-import { packagePath } from "../installed-package.ts";
+import { knownHooks, packagePath } from "../installed-package.ts";
 import { bundleOf, guardNames } from "./bundle-file.ts";
 import { BUNDLE, LAUNCHER, LOADER, MANIFEST, OPTIONS_SCHEMA } from "./file-names.ts";
 
@@ -39,11 +40,9 @@ export async function scriptFiles(folder: string, hooks: CatalogHook[]): Promise
   ].map((file) => ({ ...file, name: `${folder}/${file.name}` }));
 }
 
-export function schemaFile(folder: string): ShippedFile {
-  return {
-    name: `${folder}/${OPTIONS_SCHEMA}`,
-    content: readFileSync(packagePath("dist/options.schema.json")),
-  };
+export function schemaFile(folder: string, own: CatalogHook[]): ShippedFile {
+  const schema = optionsFileSchema(knownHooks(own));
+  return shippedText(`${folder}/${OPTIONS_SCHEMA}`, `${JSON.stringify(schema, null, 2)}\n`);
 }
 
 /** `{{script:<hook>}}` in a SKILL.md becomes a command that runs from any folder. */

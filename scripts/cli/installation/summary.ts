@@ -1,11 +1,11 @@
 /** What the person reads after an install, an update or an uninstall. */
+import { isAbsolute } from "node:path";
 import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";
 import { plural } from "../../../hooks/lib/system/text.ts";
-import { hooksNamed } from "../installed-package.ts";
-import { contentsOf } from "./bundles.ts";
+import { contentsOf, hooksIn } from "./bundles.ts";
 import { keptNotes } from "./file-plan.ts";
 import { findProblems } from "./setup-problems.ts";
 import type { Lock } from "./lock.ts";
@@ -35,11 +35,13 @@ function headline({ scope, project, settingsFile }: Place, before: Lock, { lock,
 }
 
 function activeRows({ project }: Place, { bundles, added }: Lock): [string, string][] {
-  const { hooks, skills } = contentsOf(bundles);
+  const { skills } = contentsOf(bundles);
   const layers = readLayers(project);
-  const rows = hooksNamed(hooks).map(({ name, summary: text }): [string, string] => [
+  const rows = hooksIn(bundles).map(({ name, summary: text, file }): [string, string] => [
     name,
-    switchedOffBy(name, layers) ? `Switched off. To switch it on: hookpack enable ${name}` : text,
+    switchedOffBy(name, layers)
+      ? `Switched off. To switch it on: hookpack enable ${name}`
+      : `${text}${isAbsolute(file) ? ` (${displayPath(project, file)})` : ""}`.trimStart(),
   ]);
   const raw = added.entries.map(({ event, entry }) => `${entry.type} on ${event}`);
   if (raw.length > 0) rows.push([plural(raw.length, "raw entry", "raw entries"), raw.join(", ")]);

@@ -76,5 +76,6 @@ test("copy prints an entry that runs, and never replaces a changed file unasked"
 test("copy --source gives the hook's TypeScript", async () => {
   const space = workspace();
   await succeed(space, "copy", "protect-files", ".", "--source");
+  expect(space.exists("protect-files.cjs")).toBe(false);
   expect(space.read("protect-files.ts")).toContain('name: "protect-files"');
 });

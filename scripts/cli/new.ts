@@ -1,0 +1,122 @@
+/** Writes a first hook, and a test for whichever runner the project has. */
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findPackage } from "../../hooks/lib/checks/tools/find.ts";
+import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { shellQuote } from "../../hooks/lib/system/command-line.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
+import { wrap } from "../../hooks/lib/system/terminal.ts";
+import { changeTo } from "./changes/changes.ts";
+import { commit } from "./changes/commit.ts";
+import { hookNames, packagePath } from "./installed-package.ts";
+import { nameFault } from "./own/declaration.ts";
+
+const hookText = (name: string): string => `import { defineHook, deny } from "hookpack";
+
+export default defineHook({
+  name: "${name}",
+  summary: "Keeps the agent from publishing the package.",
+  on: {
+    PreToolUse: {
+      // Kinds of tools, or names such as "mcp__github__*".
+      tools: ["shell"],
+      run({ call }) {
+        if (!call.command.includes("npm publish")) return;
+        return deny("A person publishes releases. Say that it is ready.");
+      },
+    },
+  },
+});
+`;
+
+const casesText = (equal: (actual: string, expected: string) => string): string => `
+test("stops a release", async () => {
+  const { decision } = await decide(hook, bash("npm publish"));
+  ${equal("decision", '"deny"')};
+});
+
+test("says nothing about other commands", async () => {
+  const { decision } = await decide(hook, bash("npm test"));
+  ${equal("decision", "undefined")};
+});
+`;
+
+const withExpect = casesText((actual, expected) => `expect(${actual}).toBe(${expected})`);
+
+/** Each command leaves out the project's configuration, which may look for tests only elsewhere. */
+const RUNNERS = [
+  {
+    needs: "vitest",
+    suffix: "ts",
+    config: "vitest.config.mjs",
+    command: (file: string, config?: string) =>
+      `npx vitest run ${config ? `--config ${config} ` : ""}${file}`,
+    text: (name: string) => `import { bash, decide } from "hookpack/testing";
+import { expect, test } from "vitest";
+import hook from "./${name}.ts";
+${withExpect}`,
+  },
+  {
+    needs: "jest",
+    suffix: "js",
+    command: (file: string) => `npx jest --config "{}" ${file}`,
+    text: (name: string) => `const { bash, decide, loadHook } = require("hookpack/testing");
+
+const hook = loadHook(require.resolve("./${name}.ts"));
+${withExpect}`,
+  },
+  {
+    suffix: "mjs",
+    command: (file: string) => `node --test ${file}`,
+    text: (name: string) => `import assert from "node:assert/strict";
+import { test } from "node:test";
+import { bash, decide, loadHook } from "hookpack/testing";
+
+const hook = loadHook(new URL("./${name}.ts", import.meta.url));
+${casesText((actual, expected) => `assert.equal(${actual}, ${expected})`)}`,
+  },
+];
+
+/** Lets the test and the editor find hookpack in a project that does not depend on it. */
+function linkPackage(folder: string): void {
+  const packages = join(folder, "node_modules");
+  mkdirSync(packages, { recursive: true });
+  writeFileSync(join(packages, ".gitignore"), "*\n");
+  // An earlier link may lead to a copy that npx has since dropped.
+  rmSync(join(packages, "hookpack"), { force: true });
+  symlinkSync(packagePath(), join(packages, "hookpack"), "junction");
+}
+
+export function newHook(call: Call): void {
+  const { args, project, print } = call;
+  const name = args[0]!;
+  if (nameFault(name)) throw new UsageError(nameFault(name));
+  if (hookNames().includes(name))
+    throw new UsageError(
+      `${name} is a stock hook. To adapt it: hookpack copy ${name} .claude/hooks --source`,
+    );
+  const folder = join(project, ".claude/hooks");
+  const runner = RUNNERS.find(({ needs }) => !needs || findPackage(needs, project))!;
+  const [hook, test] = [join(folder, `${name}.ts`), join(folder, `${name}.test.${runner.suffix}`)];
+  const taken = [hook, test].find((file) => existsSync(file));
+  if (taken) throw new Error(`${displayPath(project, taken)} exists already.`);
+  const isConfigured = readdirSync(project).some((file) => /^vite(st)?\.config\./.test(file));
+  const config = runner.config && isConfigured ? join(folder, runner.config) : undefined;
+  const changes = [
+    ...changeTo(hook, hookText(name)),
+    ...changeTo(test, runner.text(name)),
+    ...(config && !existsSync(config) ? changeTo(config, "export default {};\n") : []),
+  ];
+  if (!commit(call, changes)) return;
+
+  const typed = (file: string): string => shellQuote(displayPath(process.cwd(), file));
+  print(`Wrote ${displayPath(project, hook)} and its test. Make it yours, then test and install it:`);
+  print(`  ${runner.command(typed(test), config && typed(config))}\n  hookpack install ${typed(hook)}`);
+  print(`\nThe manual is ${packagePath("docs/writing-hooks.md")}`);
+  if (!findPackage("hookpack", folder)) linkPackage(folder);
+  if (!findPackage("hookpack", project)) {
+    const link = "The test finds hookpack through a link in .claude/hooks/node_modules, which git ignores.";
+    print(`\n${wrap(`${link} To run it on other machines, add hookpack to the devDependencies.`)}`);
+  }
+}

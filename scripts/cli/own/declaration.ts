@@ -1,0 +1,99 @@
+/** Faults in an own hook's declaration. TypeScript finds some of them, but a project need not have it. */
+import * as z from "zod/mini";
+import { type AnyHandler, type AnyHook, STAGES } from "../../../hooks/lib/api/hook.ts";
+import { TOOL_KINDS } from "../../../hooks/lib/clients/tools.ts";
+import { withShared } from "../../../hooks/lib/runtime/handlers.ts";
+import { describeIssue, validate } from "../../../hooks/lib/runtime/validate.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
+import { suggestion } from "../../../hooks/lib/system/text.ts";
+import { HOOK_NAME } from "../../catalog.ts";
+import { isPattern } from "../client/dead-entries.ts";
+import { EVENTS, TOOL_EVENTS } from "../client/events.ts";
+import { TOOLS } from "../client/matching.ts";
+import { slipFor } from "../client/slips.ts";
+import { hookVerbs } from "../forward.ts";
+import { presetNames, readCatalog } from "../installed-package.ts";
+import { VERBS } from "../verbs.ts";
+
+const aFunction = z.custom((value) => typeof value === "function", "must be a function");
+const anOption = z.custom((value) => isRecord(value) && "~standard" in value, "must be a zod schema");
+
+const handlerSchema = z.strictObject({
+  tools: z.optional(z.array(z.string()).check(z.minLength(1))),
+  matcher: z.optional(z.string().check(z.refine(isPattern, "is not a valid regular expression"))),
+  timeout: z.optional(z.number().check(z.positive())),
+  run: aFunction,
+});
+
+const hookSchema = z.object({
+  summary: z.optional(z.string()),
+  stage: z.optional(z.enum(STAGES)),
+  options: z.optional(z.record(z.string(), anOption)),
+  on: z.record(z.string(), z.unknown()),
+  commands: z.optional(z.record(z.string(), z.object({ summary: z.string(), run: aFunction }))),
+});
+
+function schemaFaults(schema: z.ZodMiniType, value: unknown, ...path: string[]): string[] {
+  const issues = schema.safeParse(value).error?.issues ?? [];
+  return issues.map((issue) => `${[...path, ...issue.path].join(".")} ${describeIssue(issue)}.`);
+}
+
+export function nameFault(name: unknown): string | undefined {
+  if (typeof name !== "string" || !HOOK_NAME.test(name))
+    return `The name ${JSON.stringify(name)} must be lower-case words with hyphens, such as "no-friday-merge".`;
+  return ["hookpack", ...presetNames()].includes(name) ? `The name "${name}" is taken.` : undefined;
+}
+
+/** The client's tools start with a capital, and those of MCP servers with `mcp__`. */
+function toolFault(tool: string): string | undefined {
+  if (TOOL_KINDS.includes(tool)) return undefined;
+  if (!/^[\w*-]+$/.test(tool))
+    return "is not a tool's name, in which only * is special. Use one item a tool.";
+  if (/^mcp__(?!.*(__|\*))/.test(tool)) return `names only a server. Use "${tool}__*".`;
+  if (/^[A-Z*]|^mcp[_*]/.test(tool) && (slipFor(tool, TOOLS) ?? tool) === tool) return undefined;
+  const hint = suggestion(tool, [...TOOL_KINDS, ...TOOLS]);
+  return `is neither a kind of tool (${TOOL_KINDS.join(", ")}) nor a tool's name.${hint}`;
+}
+
+function handlerFaults(event: string, declared: unknown): string[] {
+  if (!EVENTS.includes(event)) return [`on.${event} is not an event.${suggestion(event, EVENTS)}`];
+  if (typeof declared === "function") return [];
+  const malformed = schemaFaults(handlerSchema, declared, "on", event);
+  if (malformed.length > 0) return malformed;
+  const { tools } = declared as AnyHandler;
+  if (tools && ![...TOOL_EVENTS, "PostToolBatch"].includes(event))
+    return [`on.${event} has tools, but that event is not about a tool call.`];
+  return (tools ?? []).flatMap((tool) =>
+    toolFault(tool) ? `on.${event}.tools: "${tool}" ${toolFault(tool)}` : [],
+  );
+}
+
+function optionFaults({ options = {} }: AnyHook): string[] {
+  return Object.entries(options).flatMap(([key, schema]) => {
+    if (key === "enabled") return "options.enabled is hookpack's own switch. Choose another name.";
+    return validate(schema, undefined).fault ? `options.${key} needs a default, or to be optional.` : [];
+  });
+}
+
+function commandFaults({ name, commands = {}, groupCommands }: AnyHook): string[] {
+  const others = readCatalog().hooks.filter((each) => each.name !== name);
+  const taken = ["help", ...[...VERBS, ...hookVerbs(others)].map((verb) => verb.name)];
+  return (groupCommands ? [name] : Object.keys(commands).filter((each) => !commands[each]!.hidden))
+    .filter((verb) => taken.includes(verb))
+    .map((verb) => `"hookpack ${verb}" is taken. Rename the command, or set groupCommands.`);
+}
+
+/** `exported` is the default export of a hook's file. */
+export function declarationFaults(exported: unknown): string[] {
+  if (!isRecord(exported)) return ["It needs a default export: export default defineHook({ ... })"];
+  const malformed = [nameFault(exported.name) ?? [], schemaFaults(hookSchema, exported)].flat();
+  if (malformed.length > 0) return malformed;
+  const hook = exported as AnyHook;
+  const handlers = withShared(hook).flatMap(({ on }) => Object.entries(on));
+  if (handlers.length === 0 && !hook.observe && !hook.commands) return ["on names no event."];
+  return [
+    ...handlers.flatMap(([event, declared]) => handlerFaults(event, declared)),
+    ...optionFaults(hook),
+    ...commandFaults(hook),
+  ];
+}

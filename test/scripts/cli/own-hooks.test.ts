@@ -1,0 +1,282 @@
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bash, before, edit, sessionStart, tool } from "../../../hooks/lib/testing/payloads.ts";
+import { bundledHooks, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
+import { hookpack, runProgram, send } from "../../support/run.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const FILE = ".claude/hooks/no-merge.ts";
+const LOCK = ".claude/hookpack/hookpack.lock";
+const MERGE = before(tool("mcp__github__merge", { base: "main" }));
+
+const source = (fields, top = "") =>
+  `import { defineHook, deny } from "hookpack";\n${top}\nexport default defineHook({\n${fields}\n});\n`;
+const denying = (name, reason = '"No merging."', top = "", more = "") =>
+  source(
+    `name: "${name}", ${more} on: { PreToolUse: { tools: ["mcp__github__*"], run: (_, { options }) => deny(${reason}) } }`,
+    top,
+  );
+const withOption = (top = "") =>
+  denying(
+    "no-merge",
+    "options.text",
+    `import { z } from "zod";\n${top}`,
+    `options: { text: z.string().default("No merging.").describe("What to say.") },
+     commands: { excuse: { summary: "Prints it.", example: "", run: ({ print, options }) => print(options.text) } },`,
+  );
+
+const ask = (space, payload, hooks = ["no-merge"], folder = ".claude/hookpack") =>
+  send(space, [space.path(`${folder}/loader`), payload.hook_event_name, ...hooks], payload);
+const doctor = async (space) => JSON.parse((await hookpack(space, ["doctor", "--json"])).stdout);
+
+test("an own hook joins the entries in its stage, takes options, and leaves without a trace", async () => {
+  const space = workspace({ [FILE]: withOption() });
+  const untouched = snapshot(space.project);
+  const output = await succeed(space, "install", "activity-log", FILE, "protect-files");
+  expect(output).toContain("were not checked: this project has no TypeScript");
+  const entry = wiringsIn(space).find(({ event }) => event === "PreToolUse");
+  expect(entry.entry.command).toContain("PreToolUse protect-files no-merge activity-log;");
+  expect(space.read(LOCK)).not.toContain(space.root);
+  const schema = JSON.parse(space.read(".claude/hookpack/options.schema"));
+  expect(schema.properties["no-merge"].properties.text.description).toBe("What to say.");
+
+  space.write({ ".claude/hookpack.local.json": { "no-merge": { text: "Ask Friday." } } });
+  expect((await ask(space, MERGE, ["no-merge", "activity-log"])).reason).toContain("Ask Friday.");
+  expect(await succeed(space, "log")).toContain("no-merge");
+  expect(await succeed(space, "excuse")).toContain("Ask Friday.");
+  expect(await succeed(space, "try", "PreToolUse", "--tool", "mcp__github__merge", "--run")).toContain(
+    "Ask Friday.",
+  );
+  expect(await succeed(space, "list")).toContain(`* no-merge (${FILE}; installed: project)`);
+  expect(await succeed(space, "update")).toContain("Nothing to change");
+  await succeed(space, "disable", "no-merge");
+  expect((await ask(space, MERGE)).silent).toBe(true);
+  rmSync(space.path(".claude/hookpack.local.json"));
+  await succeed(space, "uninstall", "no-merge");
+  expect(bundledHooks(space)).toEqual(["activity-log", "protect-files"]);
+  await succeed(space, "uninstall");
+  const outsideGit = (files) => Object.entries(files).filter(([name]) => !name.startsWith(".git"));
+  expect(outsideGit(snapshot(space.project))).toEqual(outsideGit(untouched));
+});
+
+test.for([
+  ["local", ".claude/hookpack.local"],
+  ["user", "../.claude/hookpack"],
+])("in %s scope, the source may be outside the project", async ([scope, folder]) => {
+  const space = workspace({ "../mine/no-merge.ts": denying("no-merge") });
+  expect((await hookpack(space, ["install", "../mine/no-merge.ts"])).stderr).toContain("outside the project");
+  await succeed(space, "install", "../mine/no-merge.ts", "--scope", scope);
+  space.write({ "../mine/no-merge.ts": denying("no-merge", '"Changed."') });
+  await succeed(space, "update");
+  expect((await ask(space, MERGE, ["no-merge"], folder)).reason).toContain("Changed.");
+});
+
+test("a stock hook gives way to an own one of its name, and comes back", async () => {
+  const space = workspace({ "protect-files.ts": denying("protect-files") });
+  await succeed(space, "install", "safety-preset");
+  const stock = snapshot(space.path(".claude"));
+  await succeed(space, "install", "./protect-files.ts");
+  await succeed(space, "update");
+  expect((await ask(space, MERGE, ["protect-files"])).decision).toBe("deny");
+  expect((await ask(space, before(edit("yarn.lock")), ["protect-files"])).silent).toBe(true);
+  expect((await doctor(space)).findings).toEqual([]);
+  await succeed(space, "uninstall", "protect-files");
+  expect(snapshot(space.path(".claude"))).toEqual(stock);
+});
+
+test("an own hook does not give way to the stock hook of another scope", async () => {
+  const space = workspace({ "protect-files.ts": denying("protect-files") });
+  await succeed(space, "install", "protect-files", "--scope", "user");
+  await succeed(space, "install", "./protect-files.ts");
+  await ask(space, MERGE, ["protect-files"], "../.claude/hookpack");
+  expect((await ask(space, MERGE, ["protect-files"])).decision).toBe("deny");
+});
+
+test("zx, a package and a relative file are built in, and a clone needs none of them", async () => {
+  const top = 'import { $ } from "zx";\nimport pad from "pad";\nimport { WORD } from "../../src/word.js";';
+  const space = workspace({
+    [FILE]: denying("no-merge", "pad($.sync`echo ${WORD}`.stdout.trim())", top),
+    "src/word.ts": 'export const WORD = "halt";\n',
+    "node_modules/pad/package.json": { name: "pad", version: "1.0.0" },
+    "node_modules/pad/index.js": "module.exports = (text) => `<${text}>`;",
+    "package.json": { type: "module" },
+    ".gitignore": "node_modules\n",
+  });
+  await succeed(space, "install", FILE, "protect-files");
+  expect((await ask(space, before(edit("src/word.ts")), ["protect-files"])).decision).toBe("ask");
+  expect((await ask(space, before(edit("src/other.ts")), ["protect-files"])).silent).toBe(true);
+  const clone = workspace();
+  for (const part of [".claude", "src"]) cpSync(space.path(part), clone.path(part), { recursive: true });
+  clone.write({ "src/word.ts": '\uFEFFexport const WORD = "halt";\r\n' });
+  expect((await ask(clone, MERGE)).reason).toContain("<halt>");
+  expect((await ask(clone, sessionStart())).silent).toBe(true);
+  expect((await doctor(clone)).ok).toBe(true);
+
+  space.write({ "src/word.ts": 'export const WORD = "stop";\n' });
+  expect((await ask(space, sessionStart())).notice).toContain("src/word.ts. Run: hookpack update");
+  expect((await ask(space, sessionStart("compact"))).silent).toBe(true);
+  expect(JSON.stringify((await doctor(space)).findings)).toContain("src/word.ts has changed");
+  await succeed(space, "update");
+  expect((await ask(space, MERGE)).reason).toContain("<stop>");
+  expect((await doctor(space)).findings).toEqual([]);
+});
+
+test("only the commands that build run a source", async () => {
+  const space = workspace();
+  const top = `import { writeFileSync } from "node:fs";\nwriteFileSync(${JSON.stringify(space.path("ran"))}, "");`;
+  space.write({ [FILE]: withOption(top) });
+  await succeed(space, "install", FILE, "protect-files");
+  rmSync(space.path("ran"));
+  space.write({ ".claude/hookpack.json": { "no-merge": { text: 1 } } });
+  expect(JSON.stringify((await doctor(space)).findings)).toContain("must be of type string");
+  for (const call of [
+    "list",
+    "--help",
+    "disable no-merge",
+    "enable no-merge",
+    "try Stop",
+    "uninstall no-merge",
+  ])
+    await succeed(space, ...call.split(" "));
+  expect(space.exists("ran")).toBe(false);
+});
+
+test("neither printing nor a hook that throws as it loads spoils the answer", async () => {
+  const space = workspace({
+    [FILE]: denying(
+      "no-merge",
+      '(console.log("in"), process.stdout.write("x"), "No.")',
+      'console.log("top");',
+    ),
+    "fragile.ts": denying(
+      "fragile",
+      '"Never."',
+      'if (process.env.CLAUDE_PROJECT_DIR) throw new Error("boom");',
+    ),
+  });
+  await succeed(space, "install", "fragile.ts", FILE);
+  const answer = await ask(space, MERGE, ["fragile", "no-merge"]);
+  expect(answer).toMatchObject({
+    decision: "deny",
+    notice: expect.stringContaining("fragile does not load (boom)"),
+  });
+});
+
+const on = (handler) => source(`name: "x", on: { ${handler} }`);
+
+test.for([
+  ["export const hook = 1;", "x.ts: It needs a default export"],
+  [source('name: "My Hook; ls", on: { Stop() {} }'), "must be lower-case words"],
+  [source('name: "x", stage: "early", on: { Stop() {} }'), 'stage must be one of "guard"'],
+  [on("PreToolUs() {}"), 'on.PreToolUs is not an event. Did you mean "PreToolUse"?'],
+  [on('PreToolUse: { tools: ["shel"], run() {} }'), '"shel" is neither a kind of tool'],
+  [on('PreToolUse: { tools: ["mcp__github__.*"], run() {} }'), "only * is special"],
+  [on('PreToolUse: { tools: ["mcp__github"], run() {} }'), 'Use "mcp__github__*"'],
+  [on('PreToolUse: { matcher: "(", run() {} }'), "matcher is not a valid regular expression"],
+  [on('PreToolUse: { tool: ["shell"], run() {} }'), 'unknown key "tool"'],
+  [on(""), "names no event"],
+  [
+    source('name: "x", options: { a: z.string() }, on: { Stop() {} }', 'import z from "zod";'),
+    "needs a default",
+  ],
+  [source('name: "x", on: {}, commands: { undo: { summary: "", run() {} } }'), '"hookpack undo" is taken'],
+  [on('Stop() { if (deny("/")) process.exit(2); }'), "x.ts:4: process.exit"],
+  [source("name: ,"), "x.ts:4:7: "],
+  [source('name: "x"', 'import "absent";'), /x.ts:2:8: .*absent/],
+  [source('name: "x"', 'import "hookpack/absent";'), "no part of hookpack"],
+  [source('name: "x"', 'import { nay } from "hookpack"; nay();'), /x.ts:2:10: .*nay/],
+  [source('name: "x"', "await fetch;"), /x.ts:2:1: .*await/],
+  [source('name: "x"', 'JSON.parse("{");'), "x.ts:2: It throws as it loads"],
+] as [string, any][])("a wrong hook is refused: $1", async ([text, message]) => {
+  const space = workspace({ "x.ts": text }, { git: false });
+  const run = await hookpack(space, ["install", "protect-files", "./x.ts"]);
+  expect(run.code).toBe(1);
+  expect(run.stderr).toMatch(message);
+  expect(space.exists(".claude")).toBe(false);
+});
+
+test.for(["typescript5", "typescript"])(
+  "%s finds a type error without hookpack in node_modules",
+  async (name) => {
+    const top =
+      'import { $ } from "zx";\nimport * as mini from "zod/mini";\nimport { sep } from "node:path";';
+    const space = workspace({
+      [FILE]: withOption(`${top}\nconst count: number = mini.string().parse(sep) + $.cwd;`),
+    });
+    space.link(name, "typescript");
+    expect((await hookpack(space, ["install", FILE])).stderr).toMatch(
+      /^\.claude\/hooks\/no-merge.ts:6:7: TS2322[^\n]*\n$/,
+    );
+    space.write({ [FILE]: withOption().replace("deny(options.text)", "deny(options.txt)") });
+    expect((await hookpack(space, ["install", FILE])).stderr).toContain("'txt' does not exist");
+    space.write({ [FILE]: withOption(top) });
+    expect(await succeed(space, "install", FILE)).not.toContain("not checked");
+  },
+);
+
+test("a team's preset, a plugin and a Skill can each hold an own hook", async () => {
+  const skill = ".claude/skills/ship/SKILL.md";
+  const space = workspace({
+    [FILE]: withOption(),
+    ".claude/team.json": { hooks: { "./hooks/no-merge.ts": { text: 1 } } },
+    [skill]: "---\nname: ship\ndescription: Ships.\n---\n",
+  });
+  expect((await hookpack(space, ["install", ".claude/team.json"])).stderr).toContain(
+    "must be of type string",
+  );
+  space.write({ ".claude/team.json": { hooks: { "./hooks/no-merge.ts": { text: "Team rule." } } } });
+  await succeed(space, "install", ".claude/team.json");
+  expect((await ask(space, MERGE)).reason).toContain("Team rule.");
+
+  await succeed(space, "plugin", ".claude/team.json", "../plugin");
+  expect((await ask(space, MERGE, ["no-merge"], "../plugin/hookpack")).stderr).toBe("");
+  expect(bundledHooks(space, "../plugin/hookpack")).toEqual(["no-merge"]);
+
+  await succeed(space, "attach", skill, "no-merge");
+  await succeed(space, "uninstall");
+  space.write({ [FILE]: denying("no-merge", '"Changed."') });
+  await succeed(space, "update");
+  const again = before(tool("mcp__github__merge"));
+  expect((await ask(space, again, ["no-merge"], ".claude/skills/ship/hookpack")).reason).toContain(
+    "Changed.",
+  );
+  await succeed(space, "detach", skill, "no-merge");
+  expect(space.exists(".claude/skills/ship/hookpack")).toBe(false);
+});
+
+test("a source that is gone stops an update, and its hook can still be uninstalled", async () => {
+  const space = workspace({ [FILE]: denying("no-merge") });
+  await succeed(space, "install", FILE, "protect-files");
+  rmSync(space.path(FILE));
+  expect((await ask(space, sessionStart())).notice).toContain(FILE);
+  expect((await hookpack(space, ["update"])).stderr).toContain(`${FILE} is gone`);
+  await succeed(space, "uninstall", FILE);
+  expect(bundledHooks(space)).toEqual(["protect-files"]);
+});
+
+test.for([
+  ["vitest", "vitest.mjs", { "vitest.config.mjs": 'export default { test: { include: ["src/**"] } };' }],
+  ["jest", "bin/jest.js", { "package.json": { type: "module", jest: { roots: ["src"] } } }],
+  ["node", "", {}],
+] as [string, string, any][])(
+  "new writes a hook whose test passes with %s",
+  async ([runner, program, files]) => {
+    const space = workspace({ "package.json": {}, ".gitignore": "/node_modules\n", ...files });
+    if (program) space.link(runner);
+    const { stdout } = await hookpack(space, ["new", "no-publish"]);
+    const [testing, installing] = stdout.match(/(?<=^ {2}).*/gm)!;
+    const line = testing!.replace(`npx ${runner}`, `node ${join("node_modules", runner, program)}`);
+    const runTest = () => runProgram("sh", ["-c", line], { cwd: space.project, env: space.env });
+    const run = await runTest();
+    expect(run.code, run.stdout + run.stderr).toBe(0);
+    expect(space.git("status", "--porcelain", "-uall")).not.toContain("node_modules");
+    await succeed(space, ...installing!.split(" ").slice(1));
+    expect((await ask(space, before(bash("npm publish")), ["no-publish"])).decision).toBe("deny");
+
+    const file = ".claude/hooks/no-publish.ts";
+    space.write({ [file]: space.read(file).replace("npm publish", "other") });
+    expect((await runTest()).code).toBe(1);
+    expect((await hookpack(space, ["new", "no-publish"])).stderr).toContain("exists already");
+  },
+);
