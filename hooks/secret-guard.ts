@@ -1,6 +1,6 @@
 /**
- * Keeps secrets out of the conversation and out of commits. `hookpack/secrets` finds where a call would
- * leak them. This file decides what happens then, and what is said. No message repeats a secret.
+ * Keeps secrets out of the conversation and out of commits. `hookpack/secrets/leaks` finds where a call
+ * would leak them. This file decides what happens then, and what is said. No message repeats a secret.
  */
 import {
   ask,
@@ -14,7 +14,8 @@ import {
   shellQuote,
   strongest,
 } from "hookpack";
-import { type Credential, findLeaks, findPromptLeak, type Leak, type SecretSource } from "hookpack/secrets";
+import type { Credential } from "hookpack/secrets";
+import { findLeaks, findPromptLeak, type Leak, type SecretSource } from "hookpack/secrets/leaks";
 import * as z from "zod/mini";
 
 const options = {

@@ -1,22 +1,179 @@
-import type { HookEvent } from "./lib/api/events.ts";
-import { defineHook, type EventContext } from "./lib/api/hook.ts";
-import type { OutcomeOf } from "./lib/api/outcomes.ts";
-import { provenance } from "hookpack/changes";
-import { undoCopies } from "./lib/losses/undo/waiting-hook.ts";
-import { type Options, options } from "./lib/losses/options.ts";
+/**
+ * Stops a shell command that would lose something for good. `hookpack/shell` says what the command would do,
+ * and `hookpack/losses` what that would lose. This file decides what happens then, and what is said.
+ */
+import {
+  ask,
+  commandLine,
+  type Context,
+  defineHook,
+  deny,
+  displayPath,
+  type EventContext,
+  type HookEvent,
+  listSome,
+  type Objection,
+  type OptionsOf,
+  plural,
+  truncate,
+} from "hookpack";
+import { areOwnWork, provenance } from "hookpack/changes";
+import {
+  explain,
+  type FileState,
+  type Finding,
+  findLosses,
+  saveForUndo,
+  undo,
+  undoCopies,
+} from "hookpack/losses";
+import {
+  type Analysis,
+  analysisOf,
+  matchesRule,
+  matchesWholeRule,
+  parentsOf,
+  showWord,
+} from "hookpack/shell";
+import * as z from "zod/mini";
+
+const list = (description: string): z.ZodMiniDefault<z.ZodMiniArray<z.ZodMiniString>> =>
+  z._default(z.array(z.string().check(z.regex(/\S/))), []).check(z.describe(description));
+
+const options = {
+  allow: list(
+    "Commands that are never asked about, such as `docker volume rm test_*`. The catastrophic is still refused.",
+  ),
+  deny: list("Commands that are always refused, such as `npm publish`."),
+  disposable: list(
+    "More paths whose loss does not matter, as .gitignore patterns. `~/` starts at home, `//` at the root.",
+  ),
+  precious: list("Paths whose loss is always asked about, written the same way. They outrank `disposable`."),
+  strict: z._default(z.boolean(), false).check(z.describe("Refuse every recursive forced delete.")),
+  undoMegabytes: z
+    ._default(z.number().check(z.gte(0)), 50)
+    .check(z.describe("The most that is saved for undo before one command. 0 saves nothing.")),
+};
+
+type Options = OptionsOf<typeof options>;
 
 const LOSSLESS = ["read", "create", "append", "edit"];
+/** The agent may delete this many files of its own making without a question. */
+const MAX_OWN_FILES = 10;
+const MAX_LISTED = 5;
 
-async function beforeCall(
+const ASK_FIRST = "Ask the person first, or name only what should go.";
+/** For each kind of file: its noun, the words after the noun, and what to do instead. */
+const FILE_WORDS: Record<FileState, [noun: string, detail: string, instead: string]> = {
+  uncommitted: ["uncommitted file", "", ASK_FIRST],
+  untracked: ["untracked file", "", ASK_FIRST],
+  ignored: [
+    "ignored file",
+    " that no build remakes",
+    "Leave the ignored files out, or copy them somewhere safe first.",
+  ],
+  unversioned: ["file", " that no repository holds", "Move the files aside instead."],
+  outside: ["file", " outside the project", "Keep to the project and the temp folder."],
+  precious: ["file", " marked as precious", "Leave the precious files alone."],
+};
+
+/** One phrase for each kind of loss, with its advice. */
+function listLosses(findings: Finding[], project: string): { what: string; instead: string }[] {
+  const files = findings.flatMap((finding) => (finding.what ? [] : finding.files));
+  const ofFiles = Object.entries(FILE_WORDS).flatMap(([state, [noun, detail, instead]]) => {
+    const paths = [...new Set(files.filter((file) => file.state === state).map(({ path }) => path))].sort();
+    const shown = listSome(
+      paths.map((path, rank) => (rank < MAX_LISTED ? displayPath(project, path) : path)),
+    );
+    return paths.length > 0 ? { what: `${plural(paths.length, noun)}${detail}: ${shown}`, instead } : [];
+  });
+  const others = findings.flatMap(({ what, instead = "" }) => (what ? { what, instead } : []));
+  return [...ofFiles, ...new Map(others.map((loss) => [loss.what, loss])).values()];
+}
+
+/** The message leaves out the text of the command, which may hold a secret. */
+async function describeLosses(findings: Finding[], project: string): Promise<string> {
+  const { redact } = await import("hookpack/secrets");
+  const all = listLosses(findings, project);
+  const losses = all.slice(0, MAX_LISTED);
+  const phrases = losses.map(({ what }) => truncate(redact(showWord(what)), 400));
+  if (all.length > losses.length) phrases.push(`${all.length - losses.length} more`);
+  const script = findings.find(({ effect }) => effect.command.script)?.effect.command.script;
+  const subject = script ? `This command, through ${displayPath(project, script)},` : "This command";
+  const listed = phrases.length === 1 ? ` ${phrases[0]}.` : `:\n- ${phrases.join("\n- ")}`;
+  return `${subject} would lose${listed}\n${[...new Set(losses.map(({ instead }) => instead))].join(" ")}`;
+}
+
+/** The losses that no `allow` rule covers. A rule also covers what its command starts. */
+function openLosses(findings: Finding[], { allow }: Options): Finding[] {
+  const isAllowed = ({ effect: { command } }: Finding): boolean =>
+    allow.some((rule) => [command, ...parentsOf(command)].some((each) => matchesWholeRule(each, rule)));
+  return findings.filter((finding) => finding.severity === "loss" && !isAllowed(finding));
+}
+
+async function judge(
+  { commands, effects }: Analysis,
+  findings: Finding[],
+  { project, options }: Context<Options>,
+): Promise<Objection | undefined> {
+  const rule = options.deny.find((each) => commands.some((command) => matchesRule(command, each)));
+  if (rule)
+    return deny(`The deny rule "${rule}" refuses this command. If it is needed, the person can run it.`);
+  const catastrophes = findings.filter(({ severity }) => severity === "catastrophe");
+  if (catastrophes.length > 0) return deny(await describeLosses(catastrophes, project));
+  if (options.strict && effects.some((each) => each.kind === "delete" && each.recursive && each.forced))
+    return deny(
+      "Strict mode refuses every recursive forced delete. Name the files, or delete without force.",
+    );
+  const losses = openLosses(findings, options);
+  return losses.length > 0 ? ask(await describeLosses(losses, project)) : undefined;
+}
+
+function pathsOf(findings: Finding[]): string[] {
+  return [...new Set(findings.flatMap(({ files }) => files.map(({ path }) => path)))];
+}
+
+/** Whether the command takes whatever is there, as `rm *` and `git clean` do, and not files that it names. */
+function isSweeping({ effect }: Finding): boolean {
+  if ("git" in effect) {
+    const pathspecs = "pathspecs" in effect.git ? effect.git.pathspecs : [];
+    return pathspecs.length === 0 || pathspecs.some((pathspec) => /^[.:/*]+$|\0/.test(pathspec));
+  }
+  const { command } = effect;
+  const isFromList = [command, ...parentsOf(command)].some(({ name }) =>
+    /^(find|fd|xargs|rsync)$/.test(name),
+  );
+  return isFromList || /\s(\.\/)?\.?\*(\s|$)/.test(command.text);
+}
+
+/** Whether all that would go is a few named files that hold only this session's own work. */
+async function losesOnlyOwnWork(sessionId: string, losses: Finding[]): Promise<boolean> {
+  const files = losses.flatMap((loss) => loss.files);
+  if (pathsOf(losses).length > MAX_OWN_FILES || files.some(({ state }) => state === "precious")) return false;
+  return !losses.some((loss) => loss.what || isSweeping(loss)) && areOwnWork(sessionId, files);
+}
+
+async function run(
   event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
   context: EventContext<Options>,
-): Promise<OutcomeOf<"PreSkillShellCommand"> | undefined> {
-  const { call, cwd } = event;
-  if (call.kind !== "shell") return undefined;
-  const analysis = await (await import("./lib/shell/analyse.ts")).analyse(call, cwd);
-  const kinds = analysis.effects.map(({ kind }) => kind);
-  if (kinds.every((kind) => LOSSLESS.includes(kind)) && context.options.deny.length === 0) return undefined;
-  return (await import("./lib/losses/guard.ts")).guard(event, call.command, analysis, context);
+): Promise<Objection | undefined> {
+  const { project, options, script } = context;
+  const analysis = await analysisOf(context);
+  const isLossless = analysis.effects.every(({ kind }) => LOSSLESS.includes(kind));
+  const findings = isLossless ? [] : await findLosses(analysis, context);
+  const objection = await judge(analysis, findings, context);
+
+  // Whatever may run gets copies for undo first. Certain losses come first, in case not all files fit.
+  const paths = pathsOf([...findings.filter(({ severity }) => severity === "loss"), ...findings]);
+  if (objection?.decision === "deny" || paths.length === 0) return objection;
+  const { id, problem } = await saveForUndo(event, project, paths, options.undoMegabytes);
+  if (!objection) return;
+  if (!problem && (await losesOnlyOwnWork(event.sessionId, openLosses(findings, options)))) return;
+
+  // In an unattended mode this call is refused and its copies go. Once approved, it saves them under a new id.
+  const restore = commandLine(script, "undo", ...(id && !event.unattended ? [id] : []), "--project", project);
+  const wayBack = id && `To bring back the saved files afterwards: ${restore}`;
+  return ask([objection.reason, problem, wayBack].filter(Boolean).join("\n"));
 }
 
 export default defineHook({
@@ -26,8 +183,8 @@ export default defineHook({
   options,
   trust: { deny: "tightens", precious: "tightens", strict: "tightens" },
   on: {
-    PreToolUse: { tools: ["shell"], timeout: 30, run: beforeCall },
-    PreSkillShellCommand: { timeout: 30, run: beforeCall },
+    PreToolUse: { tools: ["shell"], timeout: 30, run },
+    PreSkillShellCommand: { timeout: 30, run },
   },
   uses: [provenance, undoCopies],
   commands: {
@@ -39,7 +196,7 @@ export default defineHook({
         powershell: { summary: "Read the command as PowerShell." },
         json: { summary: "Print JSON." },
       },
-      run: async (context) => (await import("./lib/losses/explain.ts")).explain(context),
+      run: (context) => explain(context, { judge, listLosses }),
     },
     undo: {
       summary: "List the files that were saved before risky commands, or restore some by their id.",
@@ -47,7 +204,7 @@ export default defineHook({
       slash: "hookpack-undo",
       example: "3f9a1c",
       flags: { json: { summary: "Print JSON." } },
-      run: async (context) => (await import("./lib/losses/undo/command.ts")).undo(context),
+      run: undo,
     },
   },
 });

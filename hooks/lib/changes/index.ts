@@ -1,6 +1,6 @@
 /** `hookpack/changes`: what the session has changed, and whose work a file holds. */
 export { mayWrite } from "./call-times.ts";
-export { provenance } from "./provenance-hook.ts";
+export { areOwnWork, provenance } from "./provenance-hook.ts";
 export type { Change, SessionChanges } from "./session-changes.ts";
 export { changeTracker, rewriteFile, sessionChanges } from "./track.ts";
 export { abandonWrites, finishWrites, startWrites } from "./writes.ts";

@@ -28,3 +28,12 @@ export const provenance: AnyHook = {
     PostToolUseFailure: { tools: ["shell"], timeout: 5, run: afterCall },
   },
 } satisfies Hook;
+
+/** Whether all that would go with these files came from this session. The hook needs `uses: [provenance]`. */
+export async function areOwnWork(
+  sessionId: string,
+  files: { path: string; replacement?: string }[],
+): Promise<boolean> {
+  const { isOwnWork } = await import("./provenance.ts");
+  return files.every((file) => isOwnWork(sessionId, file));
+}

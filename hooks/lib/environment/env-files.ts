@@ -1,9 +1,8 @@
 /** Finds and reads env files. */
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { hasCode, messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
-import { entriesOf } from "../system/walk.ts";
+import { type TreeEntry, walk } from "../system/walk.ts";
 
 export interface EnvFile {
   path: string;
@@ -46,17 +45,12 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
  * loaded ones, and those of the packages below.
  */
 export function findOtherEnvFiles(folders: string[], loaded: string[]): string[] {
-  const queue = folders.map((folder, rank) => ({ folder, depthLeft: rank === 0 ? MAX_DEPTH : 0 }));
-  const found: string[] = [];
-  for (const { folder, depthLeft } of queue) {
-    for (const entry of entriesOf(folder)) {
-      const { name } = entry;
-      if (!entry.isDirectory()) {
-        if (ENV_FILE.test(name) && !NEVER_LOADED.test(name)) found.push(join(folder, name));
-      } else if (depthLeft > 0 && queue.length < MAX_FOLDERS && !SKIPPED_FOLDERS.test(name)) {
-        queue.push({ folder: join(folder, name), depthLeft: depthLeft - 1 });
-      }
-    }
-  }
+  let entered = folders.length;
+  const enters = ({ name, depth }: TreeEntry): boolean =>
+    depth <= MAX_DEPTH && !SKIPPED_FOLDERS.test(name) && ++entered <= MAX_FOLDERS;
+  const found = folders
+    .flatMap((folder, rank) => [...walk(folder, { enters: (entry) => rank === 0 && enters(entry) })])
+    .filter(({ name, kind }) => kind !== "folder" && ENV_FILE.test(name) && !NEVER_LOADED.test(name))
+    .map(({ path }) => path);
   return found.filter((path) => !loaded.includes(path));
 }

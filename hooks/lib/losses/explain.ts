@@ -1,16 +1,39 @@
 import type { CommandContext } from "../api/commands.ts";
 import { displayPath, isInside } from "../system/paths.ts";
+import type { Context } from "../api/context.ts";
+import type { Objection } from "../api/outcomes.ts";
 import { analyse } from "../shell/analyse.ts";
-import type { Effect } from "../shell/analysis.ts";
+import type { Analysis, Effect } from "../shell/analysis.ts";
 import { isKnown, showWord } from "../shell/words.ts";
 import { columns, paint, wrap } from "../system/terminal.ts";
 import { truncate } from "../system/text.ts";
 import { classify } from "./classify/classify.ts";
-import { decide } from "./decide.ts";
-import type { Options } from "./options.ts";
-import { listLosses } from "./reasons.ts";
+import type { Finding } from "./classify/finding.ts";
+import type { LossOptions } from "./classify/survey.ts";
+
+/** A guard's own decision and wording. */
+export interface Policy<Options> {
+  judge: (
+    analysis: Analysis,
+    findings: Finding[],
+    context: Context<Options>,
+  ) => Promise<Objection | undefined>;
+  listLosses: (findings: Finding[], project: string) => { what: string }[];
+}
+
+/** As `--json` prints it. */
+interface Explanation {
+  verdict: keyof typeof COLOURS;
+  reason: string;
+  commands: string[];
+  effects: Record<"kind" | "target" | "severity" | "detail", string>[];
+  notFollowed: string[];
+}
+
+type Row = [string, string];
 
 const MAX_ROWS = 40;
+const COLOURS = { deny: "red", ask: "yellow", pass: "green" } as const;
 
 function targetOf(effect: Effect, project: string): string {
   if ("what" in effect) return effect.what;
@@ -25,67 +48,52 @@ function targetOf(effect: Effect, project: string): string {
   return git.action === "drop-stash" ? (git.stash ?? "all stashes") : `the worktree ${git.worktree}`;
 }
 
-function section(title: string, rows: [string, string][]): string {
+function section(title: string, rows: Row[]): string {
   const more = rows.length > MAX_ROWS ? `\n  and ${rows.length - MAX_ROWS} more` : "";
   return `${paint("bold", title)}\n${rows.length > 0 ? columns(rows.slice(0, MAX_ROWS)) : "  none"}${more}\n`;
 }
 
-/** Exits with 1 when the guard would stop the command. */
-export async function explain({
-  args,
-  flags,
-  options,
-  project,
-  print,
-}: CommandContext<Options>): Promise<number> {
+function asText({ verdict, reason, commands, effects, notFollowed }: Explanation): string {
+  const numbered = commands.map((text, index): Row => [String(index + 1), truncate(text, 300)]);
+  const outcomes = effects.map(({ kind, target, severity, detail }): Row => {
+    const lost = detail === target ? "lost for good" : `loses ${detail}`;
+    return [kind, `${target} (${severity === "none" ? detail : lost})`];
+  });
+  const gaps = notFollowed.map((gap): Row => ["-", gap]);
+  return [
+    section("Commands", numbered),
+    section("Effects", outcomes),
+    ...(gaps.length > 0 ? [section("Not followed", gaps)] : []),
+    `${paint("bold", "Verdict:")} ${paint(COLOURS[verdict], verdict)}${reason && `\n${wrap(reason)}`}`,
+  ].join("\n");
+}
+
+export async function printExplanation<Options extends LossOptions>(
+  context: CommandContext<Options>,
+  { judge, listLosses }: Policy<Options>,
+): Promise<number> {
+  const { args, flags, options, project, print } = context;
   const cwd = isInside(project, process.cwd()) ? process.cwd() : project;
   const analysis = await analyse({ shell: flags.powershell ? "powershell" : "bash", command: args[0]! }, cwd);
   const findings = classify(analysis, project, options);
-  const { decision, reason } = decide(analysis, findings, { project, options, isOwn: () => false });
-  const commands = analysis.commands.flatMap(({ words }) =>
-    words.length > 0 ? showWord(words.join(" ")) : [],
-  );
-  const effects = findings.map((finding) => ({
-    kind: finding.effect.kind,
-    target: showWord(targetOf(finding.effect, project)),
-    severity: finding.severity,
-    detail: showWord(
-      finding.note ??
-        listLosses([finding], project)
-          .map(({ what }) => what)
-          .join("; "),
-    ),
-  }));
-  if (flags.json)
-    print(
-      JSON.stringify({ verdict: decision, reason, commands, effects, notFollowed: analysis.gaps }, null, 2),
-    );
-  else {
-    print(
-      section(
-        "Commands",
-        commands.map((text, index) => [String(index + 1), truncate(text, 300)]),
-      ),
-    );
-    const outcome = ({ severity, detail, target }: (typeof effects)[number]): string => {
-      if (severity === "none") return detail;
-      return detail === target ? "lost for good" : `loses ${detail}`;
+  const objection = await judge(analysis, findings, context);
+  const effects = findings.map((finding) => {
+    const { effect, severity, note } = finding;
+    const details = note === undefined ? listLosses([finding], project).map(({ what }) => what) : [note];
+    return {
+      kind: effect.kind,
+      target: showWord(targetOf(effect, project)),
+      severity,
+      detail: showWord(details.join("; ")),
     };
-    print(
-      section(
-        "Effects",
-        effects.map((effect) => [effect.kind, `${effect.target} (${outcome(effect)})`]),
-      ),
-    );
-    if (analysis.gaps.length > 0)
-      print(
-        section(
-          "Not followed",
-          analysis.gaps.map((gap) => ["-", gap]),
-        ),
-      );
-    const colour = decision === "deny" ? "red" : decision === "ask" ? "yellow" : "green";
-    print(`${paint("bold", "Verdict:")} ${paint(colour, decision)}${reason && `\n${wrap(reason)}`}`);
-  }
-  return decision === "pass" ? 0 : 1;
+  });
+  const explanation: Explanation = {
+    verdict: objection?.decision ?? "pass",
+    reason: objection?.reason ?? "",
+    commands: analysis.commands.flatMap(({ words }) => (words.length > 0 ? showWord(words.join(" ")) : [])),
+    effects,
+    notFollowed: analysis.gaps,
+  };
+  print(flags.json ? JSON.stringify(explanation, null, 2) : asText(explanation));
+  return objection ? 1 : 0;
 }

@@ -36,7 +36,7 @@ interface Scope {
 type Inspect = (path: string, byHand?: boolean) => ChangedFile;
 
 const INSTALLED_PACKAGE = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
-const NOT_SEARCHED = new Set(["node_modules", ".git"]);
+const NOT_SEARCHED = /^(?:node_modules|\.git)$/;
 
 async function inspector({ project, options }: Scope): Promise<Inspect> {
   const isListed = await pathMatcher(project, options.files);
@@ -70,7 +70,7 @@ function protectedBelow(folder: string, { project, options }: Scope, inspect: In
   if (!isFolder(folder)) return [];
   const hookFile = hookFileBelow(project, folder);
   if (hookFile) return [inspect(hookFile)];
-  if (options.files.length === 0 || NOT_SEARCHED.has(basename(folder))) return [];
+  if (options.files.length === 0 || NOT_SEARCHED.test(basename(folder))) return [];
   for (const { path } of filesBelow(folder, NOT_SEARCHED)) {
     const file = inspect(path);
     if (file.isListed && !file.isAllowed) return [file];

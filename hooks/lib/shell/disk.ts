@@ -1,11 +1,11 @@
 /** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
 import { readlinkSync } from "node:fs";
 import { ignoringErrors } from "../system/errors.ts";
+import { entriesOf, type FileKind, fileKind, type FolderEntry } from "../system/walk.ts";
 import type { SimpleCommand } from "./analysis.ts";
 import { ignoresCase, spellerOf } from "./letter-case.ts";
 import { childPath, covers, locate, MAX_PATH_LENGTH, splitPath } from "./locate.ts";
-import { kindFrom, realEntries, realStats, realText } from "./real-disk.ts";
-import type { FileKind, FolderEntry } from "./tool.ts";
+import { realStats, realText } from "./real-disk.ts";
 import { isKnown } from "./words.ts";
 
 export interface Content {
@@ -24,7 +24,7 @@ interface Node extends Content {
 
 function realNode(origin: string | undefined): Node {
   const stats = origin === undefined ? undefined : realStats(origin);
-  return stats ? { kind: kindFrom(stats), origin, children: new Map() } : { children: new Map() };
+  return stats ? { kind: fileKind(stats), origin, children: new Map() } : { children: new Map() };
 }
 
 function cloned(node: Node): Node {
@@ -93,7 +93,7 @@ export class Disk {
   list(folder: string): FolderEntry[] {
     const { kind, origin, children } = this.#node(folder);
     if (kind !== "folder") return [];
-    const untouched = origin ? realEntries(origin).filter(({ name }) => !children.has(name)) : [];
+    const untouched = origin ? entriesOf(origin).filter(({ name }) => !children.has(name)) : [];
     return untouched.concat(
       [...children].flatMap(([name, child]) => (child.kind ? { name, kind: child.kind } : [])),
     );

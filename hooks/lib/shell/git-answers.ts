@@ -1,6 +1,6 @@
 /** Nothing runs while a command line is judged, so git's answer to a question holds for the whole line. */
 import { gitBytes } from "../system/git.ts";
-import { decodeNames } from "./raw-names.ts";
+import { decodeNames } from "../system/raw-names.ts";
 
 let answers: Map<string, string | undefined> | undefined;
 

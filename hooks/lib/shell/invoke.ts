@@ -1,9 +1,12 @@
 /** Starts a program: lists the command, and hands it to its row. */
+import { basename } from "node:path";
+import { type FolderEntry, type TreeEntry, walk } from "../system/walk.ts";
 import type { SimpleCommand } from "./analysis.ts";
 import { runShell } from "./languages/bash/evaluate.ts";
 import { runScriptFile } from "./programs/scripts.ts";
 import { affect, makeFolder, makeLink, pathOf, recordGit, transfer } from "./file-effects.ts";
 import { expandGlob } from "./glob.ts";
+import { MAX_WALKED_ENTRIES } from "./real-disk.ts";
 import { findTool } from "./registry.ts";
 import { childProcess, lookUp, otherMachine, type Scope, withEnvironment } from "./scope.ts";
 import { countStep, deeper, newSink, noteGap, print, type Surroundings } from "./session.ts";
@@ -12,6 +15,7 @@ import { isKnown, UNKNOWN } from "./words.ts";
 
 /** A script or recipe may call itself with other arguments, as `"$0" clean` does. */
 const MAX_VISITS = 3;
+const MAX_WALKED_DEPTH = 100;
 
 function programName(word: string): string {
   const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
@@ -97,6 +101,28 @@ function nested(
   ];
 }
 
+function visitTree(
+  call: Call,
+  start: string,
+  visit: (entry: TreeEntry) => boolean,
+  followLinks: boolean,
+): boolean {
+  const kind = call.kindOf(start, followLinks);
+  if (!kind || !visit({ path: start, name: basename(start), kind, depth: 0 }) || kind !== "folder")
+    return true;
+  const list = (folder: string): FolderEntry[] =>
+    call.list(folder).map((entry) => {
+      const behind = entry.kind === "link" && followLinks && call.kindOf(`${folder}/${entry.name}`);
+      return behind ? { ...entry, kind: behind } : entry;
+    });
+  let [visited, enters] = [0, true];
+  for (const entry of walk(start, { list, enters: () => enters, separator: "/" })) {
+    if (++visited > MAX_WALKED_ENTRIES || entry.depth > MAX_WALKED_DEPTH) return false;
+    enters = visit(entry);
+  }
+  return true;
+}
+
 /** `spoke` is called when the row has accounted for the command's output. */
 export function newCall(
   command: SimpleCommand,
@@ -121,7 +147,7 @@ export function newCall(
     invoke(started, innerScope, inner);
     return inner.stdout.text;
   };
-  return {
+  const call: Call = {
     command,
     args: command.words.slice(1),
     variable: (name) => lookUp(scope, name)?.[0],
@@ -135,6 +161,7 @@ export function newCall(
       command.remote ? undefined : disk.kindOf(pathOf(session, command, word, follow)),
     origin: (word) => (command.remote ? undefined : disk.at(pathOf(session, command, word, true)).origin),
     list: (folder) => (command.remote ? [] : disk.list(pathOf(session, command, folder, true))),
+    walk: (start, visit, followLinks = false) => visitTree(call, start, visit, followLinks),
     glob: (pattern) => (command.remote ? [] : expandGlob(disk, command.cwd, pattern, { globstar: true })),
     readFile: (word) => readWord(place, command, word),
     ifNeeded(work) {
@@ -175,6 +202,7 @@ export function newCall(
     }),
     gap: (what) => noteGap(session, what),
   };
+  return call;
 }
 
 function asksForHelp({ words }: SimpleCommand): boolean {

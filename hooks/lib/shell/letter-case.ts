@@ -1,6 +1,7 @@
 /** Disks that ignore case: macOS's and Windows' own, also when mounted in WSL or a container. */
+import { entriesOf } from "../system/walk.ts";
 import { childPath } from "./locate.ts";
-import { realEntries, realStats } from "./real-disk.ts";
+import { realStats } from "./real-disk.ts";
 
 function folded(name: string): string {
   return name.normalize().toLowerCase();
@@ -15,7 +16,7 @@ export function ignoresCase(folder: string, name: string): boolean {
 
 /** Gives a name as the folder lists it. */
 export function spellerOf(folder: string): (name: string) => string {
-  const names = new Set(realEntries(folder).map(({ name }) => name));
+  const names = new Set(entriesOf(folder).map(({ name }) => name));
   const byFolded = new Map([...names].map((name) => [folded(name), name]));
   return (name) => (names.has(name) ? name : (byFolded.get(folded(name)) ?? name));
 }

@@ -1,10 +1,9 @@
 /** Looks at the disk and throws only at the deadline: what cannot be read is as good as absent to the command too. */
-import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { checkDeadline } from "../system/deadline.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
-import { decodeNames, diskPath } from "./raw-names.ts";
-import type { FileKind, FolderEntry } from "./tool.ts";
+import { diskPath } from "../system/raw-names.ts";
 import { UNKNOWN } from "./words.ts";
 
 export const MAX_WALKED_ENTRIES = 200_000;
@@ -13,19 +12,6 @@ const MAX_TEXT_BYTES = 1 << 20;
 export function realStats(path: string): Stats | undefined {
   checkDeadline();
   return ignoringErrors(() => lstatSync(diskPath(path), { throwIfNoEntry: false }));
-}
-
-export function kindFrom(stats: Stats | Dirent<Buffer>): FileKind {
-  if (stats.isDirectory()) return "folder";
-  if (stats.isSymbolicLink()) return "link";
-  return stats.isFile() ? "file" : "device";
-}
-
-export function realEntries(folder: string): FolderEntry[] {
-  checkDeadline();
-  const entries =
-    ignoringErrors(() => readdirSync(diskPath(folder), { withFileTypes: true, encoding: "buffer" })) ?? [];
-  return entries.map((entry) => ({ name: decodeNames(entry.name), kind: kindFrom(entry) }));
 }
 
 export function realText(path: string): string {

@@ -1,13 +1,7 @@
 /** The shape of tool knowledge. A tool is a row: its name, and what a call of it does. */
+import type { FileKind, FolderEntry, TreeEntry } from "../system/walk.ts";
 import type { FileEffect, FileEffectKind, Input, Loss, Mount, Output, SimpleCommand } from "./analysis.ts";
 import type { GitAction, GitSaving } from "./git-actions.ts";
-
-export type FileKind = "file" | "folder" | "link" | "device";
-
-export interface FolderEntry {
-  name: string;
-  kind: FileKind;
-}
 
 export interface Nesting {
   /** The host or container. Its files and variables are unknown. */
@@ -52,6 +46,8 @@ export interface Call {
   /** The real path whose content is at `word`. Undefined if the command line made it. */
   origin: (word: string) => string | undefined;
   list: (folder: string) => FolderEntry[];
+  /** Visits `start` and, where `visit` returns true, what lies below. Returns false if there was too much. */
+  walk: (start: string, visit: (entry: TreeEntry) => boolean, followLinks?: boolean) => boolean;
   glob: (pattern: string) => string[];
   readFile: (word: string) => string | undefined;
   /** Runs `work`, which may walk a tree or start git, only if some effect turns out to depend on it. */

@@ -1,4 +1,4 @@
-import { showRawBytes } from "./raw-names.ts";
+import { showRawBytes } from "../system/raw-names.ts";
 
 /** Stands for text that only running the command would tell. No real word can hold a NUL. */
 export const UNKNOWN = "\0";

@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { checkDeadline, withDeadline } from "../../system/deadline.ts";
 import { displayPath } from "../../system/paths.ts";
+import { entriesOf } from "../../system/walk.ts";
 import {
   type Analysis,
   type DropEffect,
@@ -13,10 +14,8 @@ import {
 import { rememberingGit } from "../../shell/git-answers.ts";
 import { plainPaths } from "../../shell/git-line.ts";
 import { childPath } from "../../shell/locate.ts";
-import { realEntries } from "../../shell/real-disk.ts";
 import { LIMITS } from "../../shell/session.ts";
 import { isKnown } from "../../shell/words.ts";
-import type { Options } from "../options.ts";
 import { assessElsewhere } from "./elsewhere.ts";
 import { assessDestruction } from "./files.ts";
 import {
@@ -33,7 +32,7 @@ import { assessBranch, assessStash } from "./git-refs.ts";
 import { assessPath, assessPrecious } from "./paths.ts";
 import { isProjectWorktree, repositoryRoot, systemName, vitalName, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
-import { newSurvey, type Survey } from "./survey.ts";
+import { type LossOptions, newSurvey, type Survey } from "./survey.ts";
 
 function assessGit(survey: Survey, effect: GitEffect): Assessment {
   const { git, command, stake } = effect;
@@ -114,12 +113,10 @@ function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
     kind === "delete" && recursive && dirname(path) === home ? path : [],
   );
   if (home === undefined || deleted.length < 2) return false;
-  return realEntries(home).every(
-    ({ name }) => name.startsWith(".") || deleted.includes(childPath(home, name)),
-  );
+  return entriesOf(home).every(({ name }) => name.startsWith(".") || deleted.includes(childPath(home, name)));
 }
 
-function weighEffects(analysis: Analysis, project: string, options: Options): Finding[] {
+function weighEffects(analysis: Analysis, project: string, options: LossOptions): Finding[] {
   const effects = analysis.effects.filter(({ kind }) => kind !== "read");
   const targets = effects.flatMap((effect) => ("stake" in effect && effect.stake?.doomed) || []);
   const survey = newSurvey(
@@ -145,7 +142,7 @@ function weighEffects(analysis: Analysis, project: string, options: Options): Fi
   return findings;
 }
 
-export function classify(analysis: Analysis, project: string, options: Options): Finding[] {
+export function classify(analysis: Analysis, project: string, options: LossOptions): Finding[] {
   const tooLong = `weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`;
   return withDeadline(LIMITS.seconds, tooLong, () =>
     rememberingGit(() => weighEffects(analysis, project, options)),

@@ -1,7 +1,8 @@
 /** The files that a folder holds, and which of them nothing would make again. */
 import { basename, dirname } from "node:path";
-import { childPath, covers } from "../../shell/locate.ts";
-import { realEntries, realStats } from "../../shell/real-disk.ts";
+import { walk } from "../../system/walk.ts";
+import { covers } from "../../shell/locate.ts";
+import { realStats } from "../../shell/real-disk.ts";
 import type { LostFile } from "./finding.ts";
 import { relativeName } from "./places.ts";
 import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Standing } from "./remade.ts";
@@ -21,14 +22,9 @@ export function filesAt(
   const found: string[] = [];
   const stats = KERNEL_FILES.test(path) ? undefined : realStats(path);
   if (!stats?.isDirectory()) return stats?.isFile() && stats.size > 0 && isWanted(path) ? [path] : [];
-  const folders = [path];
-  for (const folder of folders) {
-    for (const { name, kind } of enters(folder) ? realEntries(folder) : []) {
-      const entry = childPath(folder, name);
-      if (kind === "folder") folders.push(entry);
-      else if (kind === "file" && isWanted(entry) && realStats(entry)?.size) found.push(entry);
-      if (found.length >= MAX_LISTED_FILES) return found;
-    }
+  for (const entry of enters(path) ? walk(path, { enters: (folder) => enters(folder.path) }) : []) {
+    if (entry.kind === "file" && isWanted(entry.path) && realStats(entry.path)?.size) found.push(entry.path);
+    if (found.length >= MAX_LISTED_FILES) break;
   }
   return found;
 }

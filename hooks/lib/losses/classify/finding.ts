@@ -1,7 +1,9 @@
 import type { Effect } from "../../shell/analysis.ts";
 
+/** Why nothing else has a copy of a file. `unversioned` is in the project, but in no repository. */
 export type FileState = "uncommitted" | "untracked" | "ignored" | "unversioned" | "outside" | "precious";
 
+/** A file whose content would be gone. */
 export interface LostFile {
   path: string;
   state: FileState;
@@ -20,6 +22,7 @@ export interface Assessment {
   note?: string;
 }
 
+/** What one effect of a command would lose. */
 export interface Finding extends Assessment {
   effect: Effect;
 }

@@ -2,12 +2,12 @@
 import ignore from "ignore";
 import { basename, join } from "node:path";
 import { displayPath } from "../../system/paths.ts";
+import { hasRawBytes } from "../../system/raw-names.ts";
 import type { GitEffect } from "../../shell/analysis.ts";
 import type { GitAction, GitSaving } from "../../shell/git-actions.ts";
 import { readGit } from "../../shell/git-answers.ts";
 import { plainPaths } from "../../shell/git-line.ts";
 import { covers, locate } from "../../shell/locate.ts";
-import { hasRawBytes } from "../../shell/raw-names.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { isKnown } from "../../shell/words.ts";
 import { type Assessment, harmless, loss, worstOf } from "./finding.ts";

@@ -2,14 +2,19 @@
 import { dirname } from "node:path";
 import type { PathTest } from "../../system/path-matcher.ts";
 import { matchingPaths } from "../../system/path-patterns.ts";
+import { hasRawBytes } from "../../system/raw-names.ts";
 import type { SimpleCommand } from "../../shell/analysis.ts";
 import type { GitSaving } from "../../shell/git-actions.ts";
 import { ignoresCase } from "../../shell/letter-case.ts";
 import { childPath, covers } from "../../shell/locate.ts";
-import { hasRawBytes } from "../../shell/raw-names.ts";
-import type { Options } from "../options.ts";
 import { findPlaces, type Places, relativeName } from "./places.ts";
 import { afterSteps, entriesAt, readHidden, readStatus, type Unsaved } from "./status.ts";
+
+/** Patterns as in a .gitignore, for the paths whose loss never matters and for those whose loss always does. */
+export interface LossOptions {
+  disposable: string[];
+  precious: string[];
+}
 
 export interface Survey extends Places {
   isDisposable?: (path: string, isFolder?: boolean) => boolean;
@@ -30,7 +35,7 @@ export interface Survey extends Places {
 
 const MAX_PATHSPECS = 100;
 
-export function newSurvey(project: string, options: Options, targets: string[]): Survey {
+export function newSurvey(project: string, options: LossOptions, targets: string[]): Survey {
   const places = findPlaces(project);
   const [isMarked, isPrecious] = [options.disposable, options.precious].map((patterns) =>
     patterns.length > 0 ? matchingPaths(places.project, patterns) : undefined,

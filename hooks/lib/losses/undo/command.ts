@@ -1,15 +1,14 @@
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { commandLine } from "../../system/command-line.ts";
+import { diskPath, hasRawBytes, showRawBytes } from "../../system/raw-names.ts";
 import { writeUserFile } from "../../state/drafts.ts";
 import { messageOf } from "../../system/errors.ts";
 import type { CommandContext } from "../../api/commands.ts";
 import { displayPath } from "../../system/paths.ts";
-import { diskPath, hasRawBytes, showRawBytes } from "../../shell/raw-names.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { columns } from "../../system/terminal.ts";
 import { listSome, plural, suggestion, truncate } from "../../system/text.ts";
-import type { Options } from "../options.ts";
 import { reachableEntries } from "./reach.ts";
 import { type Entry, FORMAT, saveEntry } from "./store.ts";
 
@@ -47,13 +46,8 @@ function restore(project: string, { id, files, folder }: Entry): Restoration {
     // A folder or a link that has taken the name is left alone.
     const target = realStats(path)?.isFile() === false ? nameBeside(path, id) : path;
     const present = realStats(target);
-    return {
-      target,
-      content,
-      mode,
-      present,
-      isSame: present?.size === content.length && readFileSync(diskPath(target)).equals(content),
-    };
+    const isSame = present?.size === content.length && readFileSync(diskPath(target)).equals(content);
+    return { target, content, mode, present, isSame };
   });
   const changing = planned.filter(({ isSame }) => !isSame);
   const inTheWay = changing.filter(({ present }) => present).map(({ target }) => target);
@@ -88,7 +82,13 @@ function describeEntry({ id, time, command, files }: Entry, project: string): [s
   ];
 }
 
-export function undo({ args: [id], flags, project, script, print }: CommandContext<Options>): number {
+export function listOrRestore({
+  args: [id],
+  flags,
+  project,
+  script,
+  print,
+}: CommandContext<unknown>): number {
   const all = reachableEntries(project);
   const entries = all.filter(({ format, isListed }) => format === FORMAT && isListed);
   if (id === undefined) {
@@ -108,13 +108,8 @@ export function undo({ args: [id], flags, project, script, print }: CommandConte
     return 0;
   }
   const entry = [...entries, ...all].find((each) => each.id === id);
-  if (!entry)
-    throw new Error(
-      `Nothing is saved under "${id}".${suggestion(
-        id,
-        entries.map((each) => each.id),
-      )}`,
-    );
+  const ids = entries.map((each) => each.id);
+  if (!entry) throw new Error(`Nothing is saved under "${id}".${suggestion(id, ids)}`);
   if (entry.format !== FORMAT) throw new Error(`${id} was saved by a newer hookpack. Update to restore it.`);
 
   const result = restore(project, entry);

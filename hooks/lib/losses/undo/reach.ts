@@ -1,7 +1,8 @@
 /** Finds saved copies after their project has been renamed or removed. */
 import { join, relative } from "node:path";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
-import { realEntries, realStats } from "../../shell/real-disk.ts";
+import { entriesOf } from "../../system/walk.ts";
+import { realStats } from "../../shell/real-disk.ts";
 import { projectStateName } from "../../state/state.ts";
 import { stateRoot } from "../../state/state-root.ts";
 import { type Entry, folderIdentity, FORMAT, listEntries, newestFirst } from "./store.ts";
@@ -22,7 +23,7 @@ export function reachableEntries(project: string): (Entry & { isListed: boolean 
   const root = realPath(project);
   const identity = folderIdentity(root);
   const stores = join(stateRoot(), "projects");
-  const entries = realEntries(stores).flatMap(({ name }) =>
+  const entries = entriesOf(stores).flatMap(({ name }) =>
     listEntries(join(stores, name, "undo")).map((entry) => {
       if (name === projectStateName(root)) return { ...entry, isListed: true };
       const savedIn = entry.format === FORMAT ? projectOf(entry, name) : undefined;

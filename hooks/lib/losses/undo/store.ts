@@ -2,11 +2,12 @@
 import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors, messageOf } from "../../system/errors.ts";
+import { diskPath } from "../../system/raw-names.ts";
+import { entriesOf } from "../../system/walk.ts";
 import type { HookEvent } from "../../api/events.ts";
 import { realPath } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
-import { diskPath } from "../../shell/raw-names.ts";
-import { realEntries, realStats } from "../../shell/real-disk.ts";
+import { realStats } from "../../shell/real-disk.ts";
 import { projectState, prune, readState, writeState } from "../../state/state.ts";
 import { plural, truncate } from "../../system/text.ts";
 import { isWaiting, noteWaiting, removeEntry } from "./waiting.ts";
@@ -14,10 +15,19 @@ import { isWaiting, noteWaiting, removeEntry } from "./waiting.ts";
 export const FORMAT = 1;
 const MAX_FILES = 1000;
 const MAX_DAYS = 14;
-/** Each `size` is a multiple of the limit for one command. */
-const ROOM = { ran: { entries: 200, size: 10 }, waiting: { entries: 50, size: 3 } };
+/** How much is kept for commands that ran, and for those that may yet. `size` multiplies the limit for one command. */
+const QUOTAS = { ran: { entries: 200, size: 10 }, waiting: { entries: 50, size: 3 } };
 
-export interface SavedFile {
+export type BeforeCall = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
+
+export interface Saved {
+  /** Absent if nothing was saved. */
+  id?: string;
+  /** A sentence on what could not be saved. */
+  problem?: string;
+}
+
+interface SavedFile {
   path: string;
   /** The copy's name in the entry's folder. */
   copy: string;
@@ -36,7 +46,7 @@ export interface Entry {
   folder: string;
 }
 
-/** Stays the same when the folder is renamed. A removed folder's inode is used again, but not its birth time. */
+/** Identifies a folder even after it is renamed. A removed folder's inode is used again, but not its birth time. */
 export function folderIdentity(folder: string): string {
   const { ino, birthtimeNs } = statSync(folder, { bigint: true });
   return `${ino} ${birthtimeNs}`;
@@ -46,7 +56,7 @@ export const newestFirst = (a: Entry, b: Entry): number => (a.time < b.time ? 1 
 
 /** The manifest is written last, so an entry that was cut short is not listed. */
 export function listEntries(store: string): Entry[] {
-  return realEntries(store)
+  return entriesOf(store)
     .flatMap(({ name }) => {
       const folder = join(store, name);
       const manifest = readState<Entry>(join(folder, "manifest.json"));
@@ -69,18 +79,18 @@ function latestCopies(store: string): Map<string, string> {
   );
 }
 
-/** Bytes that are stored already get a hard link, where the disk has those. */
+/** Links to an earlier copy with the same bytes, or else writes a new one. */
 function writeCopy(target: string, content: Buffer, earlier: string | undefined): void {
   ignoringErrors(() => earlier && readFileSync(earlier).equals(content) && linkSync(earlier, target));
   if (!realStats(target)) writeFileSync(target, content, { mode: 0o600 });
 }
 
-/** Copies the files that fit into `mostBytes`, in their order. `failures` gets the cause of each failed copy. */
+/** Copies the files that fit into `maxBytes`, in their order. `failures` gets the cause of each failed copy. */
 export function saveEntry(
   project: string,
   command: string,
   paths: string[],
-  mostBytes: number,
+  maxBytes: number,
   failures: string[] = [],
 ): Entry | undefined {
   const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
@@ -89,7 +99,7 @@ export function saveEntry(
   const folder = join(store, id);
   mkdirSync(folder, { mode: 0o700 });
   const files: SavedFile[] = [];
-  let room = mostBytes;
+  let room = maxBytes;
   for (const path of paths) {
     const stats = realStats(path);
     if (!stats?.isFile() || stats.size > room || files.length >= MAX_FILES) continue;
@@ -122,7 +132,7 @@ export function saveEntry(
   return { ...manifest, folder };
 }
 
-/** Commands that may never have run have room of their own, so they cannot push out a file that really went. */
+/** Copies for commands that may never run have their own quota, so they cannot push out a file that is really gone. */
 function trimStore(store: string, commandBytes: number): void {
   prune(store, { days: MAX_DAYS, entries: Infinity });
   const used = {
@@ -137,37 +147,31 @@ function trimStore(store: string, commandBytes: number): void {
       if (!tally.inodes.has(inode)) tally.bytes += size;
       tally.inodes.add(inode);
     }
-    if (++tally.entries > ROOM[group].entries || tally.bytes > ROOM[group].size * commandBytes)
+    if (++tally.entries > QUOTAS[group].entries || tally.bytes > QUOTAS[group].size * commandBytes)
       removeEntry(folder);
   }
 }
 
-/** `shortfall` is a sentence on what could not be saved. */
-export function saveForUndo(
-  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+export function saveBeforeCall(
+  event: BeforeCall,
   project: string,
-  command: string,
   paths: string[],
   megabytes: number,
-): { id?: string; shortfall?: string } {
-  if (megabytes === 0) return { shortfall: "Undo is switched off." };
+): Saved {
+  if (megabytes === 0) return { problem: "Undo is switched off." };
   try {
     const failures: string[] = [];
+    const command = event.call.kind === "shell" ? event.call.command : event.call.tool;
     const entry = saveEntry(project, command, paths, megabytes * 2 ** 20, failures);
     // A Skill's inline command never reports back, so it counts as run.
-    if (entry && event.name === "PreToolUse")
-      noteWaiting(
-        event,
-        entry.folder,
-        entry.files.map(({ path }) => path),
-      );
+    if (entry && event.name === "PreToolUse") noteWaiting(event, entry);
     trimStore(projectState(project, "undo"), megabytes * 2 ** 20);
     const unsaved = paths.length - (entry?.files.length ?? 0);
     const limit = `${megabytes} MB and ${MAX_FILES} files`;
     const why = failures[0] ? `: ${failures[0]}` : `, which holds ${limit} for one command.`;
-    const shortfall = `${paths.length > MAX_FILES ? "At least " : ""}${plural(unsaved, "file")} could not be saved for undo${why}`;
-    return { id: entry?.id, shortfall: unsaved > 0 ? shortfall : undefined };
+    const problem = `${paths.length > MAX_FILES ? "At least " : ""}${plural(unsaved, "file")} could not be saved for undo${why}`;
+    return { id: entry?.id, problem: unsaved > 0 ? problem : undefined };
   } catch (error) {
-    return { shortfall: `Nothing could be saved for undo: ${messageOf(error)}` };
+    return { problem: `Nothing could be saved for undo: ${messageOf(error)}` };
   }
 }

@@ -4,8 +4,9 @@
  */
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { entriesOf } from "../../system/walk.ts";
 import type { HookEvent } from "../../api/events.ts";
-import { realEntries, realStats } from "../../shell/real-disk.ts";
+import { realStats } from "../../shell/real-disk.ts";
 import { prune, readState, writeState } from "../../state/state.ts";
 import { stateRoot } from "../../state/state-root.ts";
 
@@ -27,15 +28,18 @@ function stampOf(path: string): string {
 }
 
 function notesOf(event: HookEvent): Note[] {
-  return realEntries(notesFolder())
+  return entriesOf(notesFolder())
     .flatMap(({ name }) => readState<Note>(join(notesFolder(), name)) ?? [])
     .filter(({ agent }) => agent === agentOf(event));
 }
 
-export function noteWaiting(event: HookEvent<"PreToolUse">, entry: string, paths: string[]): void {
+export function noteWaiting(
+  event: HookEvent<"PreToolUse">,
+  { folder: entry, files }: { folder: string; files: { path: string }[] },
+): void {
   mkdirSync(notesFolder(), { recursive: true, mode: 0o700 });
   prune(notesFolder(), { days: 14, entries: 1000 });
-  const originals = paths.map((path) => [path, stampOf(path)]);
+  const originals = files.map(({ path }) => [path, stampOf(path)]);
   writeState(noteFile(entry), { entry, agent: agentOf(event), call: event.call.id, originals });
 }
 

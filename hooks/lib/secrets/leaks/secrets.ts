@@ -7,7 +7,7 @@ import { isTracked } from "../../project/git-tracking.ts";
 import { displayPath } from "../../system/paths.ts";
 import { findCredentials } from "../credentials.ts";
 import { secretFileKind, secretTextKind } from "../secret-files.ts";
-import { names, showWord } from "../../shell/words.ts";
+import { showWord } from "../../shell/words.ts";
 import { filesBelow } from "../../system/walk.ts";
 import type { Leak, SecretScope, SecretSource } from "./leak.ts";
 import { storedCopies } from "./stored-copies.ts";
@@ -28,9 +28,8 @@ export interface Secrets {
 
 const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
 /** Packages and caches hold test keys, and far too many files to look through. */
-const NOT_SEARCHED = new Set(
-  names("node_modules .git .venv venv site-packages __pycache__ target vendor .next .cache"),
-);
+const NOT_SEARCHED =
+  /^(?:node_modules|\.git|\.?venv|site-packages|__pycache__|target|vendor|\.next|\.cache)$/;
 
 /** Many frameworks commit .env.test and the like, with values that work only on a developer's machine. */
 export function holdsSharedSettings(path: string, textAt = path): boolean {
@@ -73,8 +72,8 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
     const key = `${followsLinks} ${folder}`;
     if (walked.has(key)) return walked.get(key)!;
     const found: SecretFile[] = [];
-    for (const { path, isLink } of filesBelow(folder, NOT_SEARCHED)) {
-      const file = isLink ? followsLinks && at(path) : named(path);
+    for (const { path, kind } of filesBelow(folder, NOT_SEARCHED)) {
+      const file = kind === "link" ? followsLinks && at(path) : named(path);
       if (file) found.push({ ...file, path });
     }
     walked.set(key, found);

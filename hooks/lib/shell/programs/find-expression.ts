@@ -1,27 +1,27 @@
 /** find's tests and operators. An answer of undefined means that it could go either way. */
 import type { Stats } from "node:fs";
+import type { TreeEntry } from "../../system/walk.ts";
 import { patternMatcher } from "../patterns.ts";
 import { realStats } from "../real-disk.ts";
 import { compileRegex } from "../regex.ts";
 import type { Call } from "../tool.ts";
 import { isKnown, names } from "../words.ts";
-import type { Found } from "./walk.ts";
 
 type Answer = boolean | undefined;
 /** `isSure` is false when the tests before this one may not have let the file through. */
-type Test = (found: Found, isSure: boolean) => Answer;
+type Test = (found: TreeEntry, isSure: boolean) => Answer;
 
 export interface Action {
   /** `-delete`, `-print`, `-exec` and so on. */
   name: string;
   words: string[];
-  matches: Found[];
+  matches: TreeEntry[];
 }
 
 export interface Expression {
   actions: Action[];
   /** Adds the file to the actions that it reaches. Returns whether to look inside it. */
-  visit: (found: Found) => boolean;
+  visit: (found: TreeEntry) => boolean;
 }
 
 const MAX_GROUPS = 1000;
@@ -96,7 +96,7 @@ export function readExpression(call: Call, words: string[]): Expression {
   let isPruned = false;
 
   function action(name: string, actionWords: string[], answer: Answer): Test {
-    const matches: Found[] = [];
+    const matches: TreeEntry[] = [];
     actions.push({ name, words: actionWords, matches });
     return (found, isSure) => {
       // A test that is not worked out is unlikely to be meant for the starting folder, or for git's files.

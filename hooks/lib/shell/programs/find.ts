@@ -4,7 +4,6 @@ import type { Call, ToolTable } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { printLines } from "./filters.ts";
 import { type Action, readExpression } from "./find-expression.ts";
-import { walk } from "./walk.ts";
 import { runForEach } from "./xargs.ts";
 
 const DELETES_ALL = /^(-(depth|xdev|mount|mindepth 1|type f) )*-delete$/;
@@ -45,7 +44,7 @@ function find(call: Call): void {
     !remote &&
     starts.map((start) => call.path(start)).every((path) => isKnown(path) && path !== dirname(path));
   const isWalked =
-    canWalk && call.ifNeeded(() => starts.every((start) => walk(call, start, visit, followLinks)));
+    canWalk && call.ifNeeded(() => starts.every((start) => call.walk(start, visit, followLinks)));
   if (isWalked === false && !remote && DELETES_ALL.test(words.join(" ")))
     return starts.forEach((start) => call.affect("delete", start, { recursive: true }));
   // Like a glob without a match, a search without one still shows where it was aimed.

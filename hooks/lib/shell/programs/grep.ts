@@ -4,7 +4,6 @@ import { patternMatcher } from "../patterns.ts";
 import { compileRegex } from "../regex.ts";
 import type { Call } from "../tool.ts";
 import { filter, printLines, withTimeLimit } from "./filters.ts";
-import { walk } from "./walk.ts";
 
 const VALUED = "-e -f -m -A -B -C -g -t --include --exclude --exclude-dir --glob --type";
 
@@ -30,7 +29,7 @@ function matchingFiles(
     .map((glob) => patternMatcher(glob));
   const found: string[] = [];
   const isWhole = (operands.length > 0 ? operands : ["."]).every((start) =>
-    walk(call, start, ({ path, name, kind, depth }) => {
+    call.walk(start, ({ path, name, kind, depth }) => {
       if (depth > 0 && excluded.some((test) => test(name))) return false;
       const isSearched = kind === "file" && (included.length === 0 || included.some((test) => test(name)));
       if (isSearched && (has("-v") || expression.test(call.readFile(path) ?? "") !== has("-L")))

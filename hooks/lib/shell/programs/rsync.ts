@@ -4,7 +4,6 @@ import { patternMatcher } from "../patterns.ts";
 import type { Call } from "../tool.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { copyOver } from "./files.ts";
-import { walk } from "./walk.ts";
 
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):(.*)/s;
 
@@ -14,7 +13,7 @@ function mirror(call: Call, from: string, to: string, skips: (name: string) => b
   const canCompare = !REMOTE.test(from) && isKnown(from) && isKnown(call.path(to)) && !call.command.remote;
   const isCompared =
     canCompare &&
-    walk(call, `${to}/`, ({ path, name, depth }) => {
+    call.walk(`${to}/`, ({ path, name, depth }) => {
       if (depth > 0 && skips(name)) return false;
       if (depth === 0 || call.kindOf(`${from}/${path.slice(to.length + 1)}`, false)) return true;
       extra.push(path);

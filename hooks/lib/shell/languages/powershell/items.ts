@@ -47,12 +47,12 @@ export function expand(call: Call, path: string, withHidden: boolean): string[] 
 
 /** All that is in `folder`, down to `depth` levels below its own items. Links are not entered. */
 export function descendants(call: Call, folder: string, withHidden: boolean, depth: number): string[] {
-  let found: string[] = [];
-  for (let level = [folder]; level.length && depth >= 0; depth--) {
-    const items = level.flatMap((parent) => children(call, parent, withHidden));
-    found = found.concat(items);
-    if (found.length > MAX_ITEMS) return [`${folder}/${UNKNOWN}`];
-    level = depth > 0 ? items.filter((item) => call.kindOf(item, false) === "folder") : [];
-  }
-  return found;
+  const found: string[] = [];
+  const isWhole = call.walk(`${folder}/`, (entry) => {
+    if (entry.depth === 0) return true;
+    const isListed = (withHidden || !isHidden(entry.name)) && found.length <= MAX_ITEMS;
+    if (isListed) found.push(join(entry.path));
+    return isListed && entry.depth <= depth;
+  });
+  return isWhole && found.length <= MAX_ITEMS ? found : [`${folder}/${UNKNOWN}`];
 }
