@@ -4,7 +4,7 @@ const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
 
 /** In a transcript, a line this long is an image or a tool's output. */
-export const LONGEST_LINE_MB = 16;
+export const MAX_LINE_MB = 16;
 
 /**
  * The lines in the last `tailBytes` of a file, one at a time, with undefined for one that is too long.
@@ -15,7 +15,7 @@ export function* linesOf(path: string, tailBytes = Infinity): Generator<string |
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   let parts: Buffer[] = [];
   let length = 0;
-  const fits = (): boolean => length <= LONGEST_LINE_MB * 2 ** 20;
+  const fits = (): boolean => length <= MAX_LINE_MB * 2 ** 20;
   try {
     let position = Math.max(0, fstatSync(descriptor).size - tailBytes);
     for (let size; (size = readSync(descriptor, chunk, 0, CHUNK_BYTES, position)) > 0; position += size) {

@@ -1,7 +1,9 @@
 /** The commands' declarations. What they do is loaded only when one is called. */
 import type { Command, CommandContext, Flag } from "../api/commands.ts";
-import type { WikiOptions } from "./options.ts";
+import type { Limits } from "./sources/receive.ts";
+import type { VaultSettings } from "./vault.ts";
 
+type WikiOptions = VaultSettings["options"] & Limits;
 export type Call = CommandContext<WikiOptions>;
 
 const vault: Flag = { summary: "The vault, in place of the one that the options name.", value: "dir" };
@@ -12,7 +14,8 @@ const title: Flag = { summary: "The title, in place of the one that it has.", va
 const writing = (): Promise<typeof import("./cli/writing.ts")> => import("./cli/writing.ts");
 const checking = (): Promise<typeof import("./cli/checking.ts")> => import("./cli/checking.ts");
 
-export const commands: Record<string, Command<WikiOptions>> = {
+/** The vault's commands, from `search` to `init`. */
+export const vaultCommands: Record<string, Command<WikiOptions>> = {
   search: {
     summary:
       "Find pages, best first. With no page to show, it looks in the sources. - reads the words from standard input.",

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { projectState, readState, writeState } from "../state/state.ts";
+import { ignoringErrors } from "../system/errors.ts";
 import type { Vault } from "./vault.ts";
 
 // A second change within one tick of the file system's clock would leave the same time behind.
@@ -20,14 +21,10 @@ export function withPrivateFile<Value>(
   name: string,
   work: (path: string) => Value,
 ): Value | undefined {
-  try {
-    return work(join(projectState(vault.root, "wiki"), name));
-  } catch {
-    return undefined;
-  }
+  return ignoringErrors(() => work(join(projectState(vault.root, "wiki"), name)));
 }
 
-/** Every file is looked at on every call. One that has just gone is left out. */
+/** `derive`'s result for each file, from the cache where the file is unchanged. A missing file is left out. */
 export function deriveFromFiles<Value>(
   vault: Vault,
   cacheName: string,
@@ -38,7 +35,7 @@ export function deriveFromFiles<Value>(
   const settled = Date.now() - SETTLED_MS;
   const entries: Derived<Value>[] = [];
   let byFile: Map<string, Derived<Value>> | undefined;
-  let news = 0;
+  let uncached = 0;
   files.forEach((file, index) => {
     const stats = statSync(`${vault.root}/${file}`, { throwIfNoEntry: false });
     if (!stats) return;
@@ -47,11 +44,11 @@ export function deriveFromFiles<Value>(
         ? stored[index]
         : (byFile ??= new Map(stored.map((entry) => [entry.file, entry]))).get(file);
     const current = known?.changed === stats.ctimeMs && known.size === stats.size;
-    if (!current && stats.ctimeMs < settled) news++;
+    if (!current && stats.ctimeMs < settled) uncached++;
     entries.push(current ? known : { file, changed: stats.ctimeMs, size: stats.size, value: derive(file) });
   });
   // Writing the cache costs about as much as reading one file in a hundred again.
-  if (news > files.length / 100) {
+  if (uncached > files.length / 100) {
     const lasting = entries.filter(({ changed }) => changed < settled);
     withPrivateFile(vault, cacheName, (path) => writeState(path, lasting));
   }

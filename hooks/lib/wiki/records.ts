@@ -1,4 +1,5 @@
 /** The vault's two record files hold one JSON object a line, so that git can merge them. */
+import { ignoringErrors } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 
 const FORMAT = 1;
@@ -7,13 +8,9 @@ export function recordLines(records: object[]): string {
   return records.map((record) => `${JSON.stringify({ v: FORMAT, ...record })}\n`).join("");
 }
 
-/** Passes over what is no record, such as a line cut short or git's conflict marks. */
+/** Undefined for a line that is not a JSON object, such as one cut short or git's conflict marks. */
 export function parseRecord<Record>(line: string): Record | undefined {
-  try {
-    return line.startsWith("{") ? (JSON.parse(line) as Record) : undefined;
-  } catch {
-    return undefined;
-  }
+  return line.startsWith("{") ? ignoringErrors(() => JSON.parse(line) as Record) : undefined;
 }
 
 export function readRecords<Record extends { file: string }>(path: string): Record[] {

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import type { FileChange, SetupContext } from "../api/setup.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import { readForEditing, withBlock, withoutBlock } from "./marked-block.ts";
-import type { WikiOptions } from "./options.ts";
 import { indexText } from "./pages/index-page.ts";
 import {
   BASELINES_FILE,
@@ -14,8 +13,8 @@ import {
   LEDGER_FILE,
   LOG_FILE,
   namedVault,
-  shown,
   type Vault,
+  type VaultSettings,
 } from "./vault.ts";
 
 export function missingFiles({ root, project, scene }: Vault): Required<FileChange>[] {
@@ -38,17 +37,11 @@ export function missingFiles({ root, project, scene }: Vault): Required<FileChan
     .filter(({ path }) => !existsSync(path));
 }
 
-function pointer(vault: Vault, command: string): string {
-  // A shared vault's place differs from one person to the next.
-  const place = isShared(vault) ? `the folder that \`${command} status\` names` : `\`${shown(vault)}/\``;
-  return [
-    "## Project memory",
-    `What this project has learned is kept as a wiki in ${place}. Search it before you work something out again, and read its AGENTS.md before you write to it.`,
-    `Its commands: \`${command} search <words>\`, and likewise \`capture\`, \`distill\`, \`status\`, \`lint\`, \`index\` and \`log\`.`,
-  ].join("\n\n");
-}
-
-export function install(context: SetupContext<WikiOptions>): FileChange[] {
+/** The vault's missing files, and the block in the project's AGENTS.md that `pointer` words. */
+export function installVault(
+  context: SetupContext<VaultSettings["options"]>,
+  pointer: (vault: Vault) => string,
+): FileChange[] {
   const existing = findVault(context);
   const vault = existing ?? namedVault(context);
   const files = missingFiles(vault);
@@ -59,10 +52,11 @@ export function install(context: SetupContext<WikiOptions>): FileChange[] {
     return isShared(vault) ? files : [{ path: join(vault.root, ".gitignore"), content: "*\n" }, ...files];
   }
   const path = join(context.project, "AGENTS.md");
-  return [...files, { path, content: withBlock(readForEditing(path), pointer(vault, context.command)) }];
+  return [...files, { path, content: withBlock(readForEditing(path), pointer(vault)) }];
 }
 
-export function uninstall({ project, scope }: SetupContext<WikiOptions>): FileChange[] {
+/** Takes the block out of AGENTS.md. The vault stays. */
+export function removePointer({ project, scope }: SetupContext<unknown>): FileChange[] {
   const path = join(project, "AGENTS.md");
   const text = scope === "project" ? readForEditing(path) : undefined;
   return text === undefined ? [] : [{ path, content: withoutBlock(text) }];

@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { isTracked } from "../project/git-tracking.ts";
 import { shortHash } from "../system/hash.ts";
 import { displayPath, foldersUpTo, homeFolder, isInside, realPath } from "../system/paths.ts";
-import { clientWorktree } from "../project/project.ts";
+import { clientWorktree, mainCheckout } from "../project/project.ts";
 
 export const LOG_FILE = "log.md";
 export const INDEX_FILE = "index.md";
@@ -38,10 +38,10 @@ export function namedVault({ project, options }: VaultSettings): Vault {
 /** Whether the folder that a `vault` option names is inside the project, with links followed. */
 export function liesInProject(vault: string, project: string): boolean {
   const { root } = namedVault({ project, options: { vault, scene: "" } });
-  return isInside(realPath(checkoutOf(project)), realPath(root));
+  return isInside(realPath(mainCheckout(project)), realPath(root));
 }
 
-/** A committed link can lead to the person's notes just as an option can. */
+/** A project's option may not point at the person's own notes, so neither may a symlink that it commits. */
 function leavesByCommittedLink({ root, project }: Vault): boolean {
   if (!isInside(project, root)) return false;
   return ["wiki", "raw"]
@@ -55,6 +55,7 @@ function holdsVault(folder: string): boolean {
   return existsSync(`${folder}/wiki`) || existsSync(`${folder}/raw`);
 }
 
+/** The vault that the options name, if it exists. */
 export function findVault(settings: VaultSettings): Vault | undefined {
   const named = namedVault(settings);
   // memex keeps some of its vaults one level down.
@@ -66,18 +67,15 @@ export function findVault(settings: VaultSettings): Vault | undefined {
   return borrowed ? { ...borrowed, project: settings.project } : undefined;
 }
 
-export function checkoutOf(project: string): string {
-  return clientWorktree(project)?.main ?? project;
-}
-
+/** Whether the vault lies outside the project, so that several projects may use it. */
 export function isShared({ root, project }: Vault): boolean {
-  return !isInside(checkoutOf(project), root);
+  return !isInside(mainCheckout(project), root);
 }
 
 /** What the vault calls this project. A project's own vault moves with it, so there no path counts. */
 export function projectKey(vault: Vault): string {
   if (!isShared(vault)) return "project";
-  const checkout = realPath(checkoutOf(vault.project));
+  const checkout = realPath(mainCheckout(vault.project));
   return `${basename(checkout).replace(/[^\w-]+/g, "-")}-${shortHash(checkout).slice(0, 8)}`;
 }
 
@@ -86,6 +84,6 @@ export function handoffFile(vault: Vault): string {
 }
 
 /** A vault's file as the agent can open it from the project. */
-export function shown({ root, project }: Vault, file = ""): string {
+export function vaultPath({ root, project }: Vault, file = ""): string {
   return displayPath(project, join(root, file));
 }

@@ -1,34 +1,11 @@
 import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { withBlock, withoutBlock } from "../../../hooks/lib/wiki/marked-block.ts";
-import { simpleFields } from "../../../hooks/lib/wiki/pages/frontmatter.ts";
 import { proseOf } from "../../../hooks/lib/wiki/pages/prose.ts";
 
 const joined = (parts, maxLength, separator = "") =>
   fc.array(parts, { maxLength }).map((each) => each.join(separator));
-
-test("the quick reader of frontmatter agrees with the YAML library wherever it answers", () => {
-  const odd = fc.constantFrom(..." \t:#,[]{}\"'-\\&*!|>%@?\u00a0".split(""));
-  const value = joined(fc.oneof({ arbitrary: fc.constantFrom("a", "b c", "é", "1"), weight: 3 }, odd), 4);
-  const line = fc
-    .tuple(
-      fc.constantFrom("a: ", "b: ", "c:", "d: [", 'e: "', "- ", "  - ", "  "),
-      value,
-      fc.constantFrom("", "", "]", '"'),
-    )
-    .map((parts) => `${parts.join("")}\n`);
-  let answered = 0;
-  const agrees = fc.property(joined(line, 3), (yaml) => {
-    const fields = simpleFields(yaml);
-    if (!fields || !yaml) return;
-    answered++;
-    expect(fields).toEqual(parse(yaml, { schema: "failsafe" }));
-  });
-  fc.assert(agrees, { seed: 1, numRuns: 20_000 });
-  expect(answered).toBeGreaterThan(1000);
-});
 
 function textOutsideCode(node) {
   return node.type === "text" ? node.value : (node.children ?? []).map(textOutsideCode).join(" ");

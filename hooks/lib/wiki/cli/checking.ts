@@ -8,7 +8,7 @@ import { acceptSource, lint } from "../lint/lint.ts";
 import { readCatalog } from "../pages/catalog.ts";
 import { refreshIndex } from "../pages/index-page.ts";
 import { pendingSources } from "../sources/citations.ts";
-import { handoffFile, INDEX_FILE, shown } from "../vault.ts";
+import { handoffFile, INDEX_FILE, vaultPath } from "../vault.ts";
 import { report, settingsOf, textFlag, vaultOf } from "./call.ts";
 
 const INBOX_SHOWN = 3;
@@ -21,7 +21,7 @@ export function lintCommand(call: Call): number {
   if (call.flags.fix) refreshIndex(vault, readCatalog(vault));
   const faults = lint(vault, call.flags.fix ? "vault" : "private");
   report(call, { vault: vault.root, fixed, faults }, [
-    ...fixed.map((file) => `Mended ${shown(vault, file)}`),
+    ...fixed.map((file) => `Mended ${vaultPath(vault, file)}`),
     ...faults.map((fault) => faultLine(vault, fault)),
     faults.length > 0 ? `${plural(faults.length, "fault")}.` : "No faults.",
   ]);
@@ -44,13 +44,13 @@ export function statusCommand(call: Call): void {
   };
   const hasHandoff = catalog.pages.some(({ file }) => file === status.handoff);
   report(call, status, [
-    `Vault: ${shown(vault)}, with ${plural(status.pages, "page")} and ${plural(status.sources, "source")}`,
+    `Vault: ${vaultPath(vault)}, with ${plural(status.pages, "page")} and ${plural(status.sources, "source")}`,
     `Pending sources: ${status.pending.length}`,
-    ...status.pending.map((file) => `  ${shown(vault, file)}`),
+    ...status.pending.map((file) => `  ${vaultPath(vault, file)}`),
     `Stale pages: ${new Set(status.stale.map(({ file }) => file)).size}`,
-    ...status.stale.map(({ file, message }) => `  ${shown(vault, file)}: ${message}`),
+    ...status.stale.map(({ file, message }) => `  ${vaultPath(vault, file)}: ${message}`),
     `Other lint faults: ${status.otherFaults}`,
-    `Handoff: ${shown(vault, status.handoff)}${hasHandoff ? "" : " (not written yet)"}`,
+    `Handoff: ${vaultPath(vault, status.handoff)}${hasHandoff ? "" : " (not written yet)"}`,
     `Conversations in the inbox: ${status.inbox.length}`,
     ...status.inbox.slice(0, INBOX_SHOWN).map((path) => `  ${displayPath(vault.project, path)}`),
   ]);
@@ -60,8 +60,8 @@ export function indexCommand(call: Call): void {
   const vault = vaultOf(call);
   const catalog = readCatalog(vault);
   const changed = refreshIndex(vault, catalog);
-  // An agent without the Stop hook has no other moment at which its baselines are shared.
+  // Writes the baselines to the vault, for agents that have no Stop hook to do it.
   lint(vault, "vault");
   const pages = plural(catalog.pages.length, "page");
-  call.print(`${shown(vault, INDEX_FILE)} ${changed ? "now lists" : "already lists"} ${pages}.`);
+  call.print(`${vaultPath(vault, INDEX_FILE)} ${changed ? "now lists" : "already lists"} ${pages}.`);
 }

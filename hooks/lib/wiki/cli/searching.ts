@@ -2,7 +2,7 @@ import { UsageError } from "../../system/errors.ts";
 import { paint } from "../../system/terminal.ts";
 import type { Call } from "../commands.ts";
 import { search } from "../search/search.ts";
-import { shown } from "../vault.ts";
+import { vaultPath } from "../vault.ts";
 import { report, textFlag, vaultOf, wordsOf } from "./call.ts";
 
 export async function searchCommand(call: Call): Promise<void> {
@@ -15,7 +15,7 @@ export async function searchCommand(call: Call): Promise<void> {
   const pages = call.flags.sources ? [] : search(vault, query, `wiki${scene}`, limit);
   const hits = pages.length > 0 ? pages : search(vault, query, `raw${scene}`, limit);
   const lines = hits.flatMap(({ file, line, name, description, snippet }) => [
-    paint("bold", `${shown(vault, file)}:${line}`),
+    paint("bold", `${vaultPath(vault, file)}:${line}`),
     `  ${description ? `${name}: ${description}` : name}`,
     `  ${paint("dim", snippet)}`,
   ]);

@@ -3,13 +3,13 @@ import { writeUserFile } from "../../state/drafts.ts";
 import type { Call } from "../commands.ts";
 import { appendLog, logEntries } from "../log.ts";
 import type { Stored } from "../sources/store.ts";
-import { findVault, namedVault, shown, type Vault } from "../vault.ts";
+import { findVault, namedVault, vaultPath, type Vault } from "../vault.ts";
 import { report, settingsOf, textFlag, vaultOf, wordsOf } from "./call.ts";
 
 const ENTRIES_SHOWN = 20;
 
 function reportStored(call: Call, vault: Vault, stored: Stored): void {
-  const path = shown(vault, stored.file);
+  const path = vaultPath(vault, stored.file);
   const lines = [stored.duplicate ? `Skipped: it is already in the vault as ${path}` : `Saved ${path}`];
   if (stored.redacted) lines.push("What looked like a secret is replaced with [redacted].");
   report(call, { vault: vault.root, ...stored }, lines);
@@ -43,8 +43,8 @@ export async function initCommand(call: Call): Promise<void> {
   const vault = existing ?? namedVault(settings);
   const { missingFiles } = await import("../setup.ts");
   for (const { path, content } of missingFiles(vault)) writeUserFile(path, content);
-  call.print(`${existing ? "There is already a" : "Made a"} vault in ${shown(vault)}`);
+  call.print(`${existing ? "There is already a" : "Made a"} vault in ${vaultPath(vault)}`);
   if (findVault(call)?.root === vault.root) return;
   call.print("For the hooks and Skills to use it, put this in .claude/hookpack.local.json:");
-  call.print(`  { "wiki": { "vault": ${JSON.stringify(shown(vault))} } }`);
+  call.print(`  { "wiki": { "vault": ${JSON.stringify(vaultPath(vault))} } }`);
 }

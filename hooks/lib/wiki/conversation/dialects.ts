@@ -1,7 +1,7 @@
 /** One record of a Claude Code or Codex transcript, as what was said and done. Tool output is never read. */
 import { parseRecord } from "../records.ts";
 
-export interface Remark {
+export interface Message {
   by: "User" | "Assistant" | "Tool";
   text: string;
 }
@@ -42,7 +42,7 @@ export type TranscriptRecord = ClaudeRecord & CodexItem & { payload?: CodexItem 
 const INSERTED = /<(system-reminder|user_shell_command|bash-stdout|bash-stderr)>[^]*?(?:<\/\1>|$)/g;
 const FROM_THE_CLIENT =
   /^\s*(?:<(?:local-command-|bash-std|user_shell_command|task-notification|environment_context|user_instructions|turn_aborted|skill>|subagent_notification|ide_)|# AGENTS\.md instructions|\[Request interrupted)/;
-const LOOKING_AROUND =
+const UNRECORDED_TOOLS =
   /^(Read|Glob|Grep|ToolSearch|TodoWrite|Task(Get|List)|update_plan|write_stdin|view_image)$/;
 const SUBJECT_KEYS = ["command", "cmd", "file_path", "notebook_path", "url", "query", "skill", "description"];
 
@@ -51,7 +51,7 @@ function blocksOf(content: unknown): Block[] {
   return Array.isArray(content) ? (content.filter(Boolean) as Block[]) : [];
 }
 
-/** A slash command with no words of the person's own, such as /compact, says nothing worth keeping. */
+/** A slash command with no words of the person's own, such as /compact, says nothing worth store. */
 function typedByPerson(text: string): string {
   if (FROM_THE_CLIENT.test(text)) return "";
   if (!/^\s*<command-(name|message)>/.test(text)) return text.replace(INSERTED, "");
@@ -72,13 +72,13 @@ function subjectOf(input: unknown): string {
     .join(" ");
 }
 
-function toolUse(name: string | undefined, input: unknown): Remark[] {
-  return !name || LOOKING_AROUND.test(name) ? [] : [{ by: "Tool", text: `${name} ${subjectOf(input)}` }];
+function toolUse(name: string | undefined, input: unknown): Message[] {
+  return !name || UNRECORDED_TOOLS.test(name) ? [] : [{ by: "Tool", text: `${name} ${subjectOf(input)}` }];
 }
 
-function spoken(role: string | undefined, content: unknown): Remark[] {
+function contentMessages(role: string | undefined, content: unknown): Message[] {
   if (role !== "user" && role !== "assistant") return [];
-  return blocksOf(content).flatMap(({ type, text, name, input }): Remark[] => {
+  return blocksOf(content).flatMap(({ type, text, name, input }): Message[] => {
     if (type === "tool_use") return toolUse(name, input);
     if (typeof text !== "string") return [];
     const words = (role === "user" ? typedByPerson(text) : text).trim();
@@ -86,21 +86,21 @@ function spoken(role: string | undefined, content: unknown): Remark[] {
   });
 }
 
-function codexRemarks(item: CodexItem): Remark[] {
-  if (item.type === "message") return spoken(item.role, item.content);
+function codexMessages(item: CodexItem): Message[] {
+  if (item.type === "message") return contentMessages(item.role, item.content);
   if (item.type === "function_call") return toolUse(item.name, parseRecord(String(item.arguments)));
   if (item.type === "local_shell_call") return toolUse("shell", item.action);
   return item.type === "custom_tool_call" ? toolUse(item.name, item.input) : [];
 }
 
-export function remarksOf(record: TranscriptRecord): Remark[] {
+export function messagesOf(record: TranscriptRecord): Message[] {
   const { type, payload, message, attachment } = record;
   // Codex's other records repeat these items as events.
-  if (payload) return type === "response_item" ? codexRemarks(payload) : [];
+  if (payload) return type === "response_item" ? codexMessages(payload) : [];
   if (record.isMeta || record.isSidechain || record.isCompactSummary || record.isApiErrorMessage) return [];
   // What the person types while the agent is at work.
-  if (attachment?.type === "queued_command") return spoken("user", attachment.prompt);
-  return message ? spoken(type, message.content) : codexRemarks(record);
+  if (attachment?.type === "queued_command") return contentMessages("user", attachment.prompt);
+  return message ? contentMessages(type, message.content) : codexMessages(record);
 }
 
 export function originOf({ type, sessionId, payload }: TranscriptRecord): string | undefined {

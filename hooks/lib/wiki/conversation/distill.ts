@@ -8,7 +8,7 @@ import { textField } from "../pages/frontmatter.ts";
 import { parsePage } from "../pages/page.ts";
 import { type Stored, storeSource } from "../sources/store.ts";
 import { isMarkdown, type Vault, type VaultSettings } from "../vault.ts";
-import { plainText } from "../wording.ts";
+import { plainText } from "../text.ts";
 import { type Extract, extractConversation } from "./extract.ts";
 import { inboxExtracts } from "./inbox.ts";
 

@@ -1,11 +1,11 @@
 /** A transcript of any size as compact Markdown without secrets, in bounded memory. */
 import { stripVTControlCharacters } from "node:util";
 import { redactStrictly } from "../../secrets/redact.ts";
-import { linesOf, LONGEST_LINE_MB } from "../../system/lines.ts";
+import { linesOf, MAX_LINE_MB } from "../../system/lines.ts";
 import { plural } from "../../system/text.ts";
 import { parseRecord } from "../records.ts";
-import { shortLine } from "../wording.ts";
-import { originOf, type Remark, remarksOf, type TranscriptRecord } from "./dialects.ts";
+import { shortLine } from "../text.ts";
+import { originOf, type Message, messagesOf, type TranscriptRecord } from "./dialects.ts";
 
 export interface Extract {
   title: string;
@@ -20,8 +20,8 @@ export interface Budget {
   tailBytes?: number;
 }
 
-const LONGEST_MESSAGE = 12_000;
-const LONGEST_TOOL_LINE = 160;
+const MAX_MESSAGE = 12_000;
+const MAX_TOOL_LINE = 160;
 // A secret that is cut in two is no longer recognised, so the cut before redaction keeps this much more.
 const MARGIN = 8000;
 
@@ -35,33 +35,33 @@ function withoutMiddle(text: string, most: number): string {
   return structuredClone(`${start.slice(0, start.length - lastWord.length)}[…]${end}`);
 }
 
-function trimmed({ by, text }: Remark): Remark {
-  const kept = withoutMiddle(text, (by === "Tool" ? 0 : LONGEST_MESSAGE) + MARGIN);
+function trimmed({ by, text }: Message): Message {
+  const kept = withoutMiddle(text, (by === "Tool" ? 0 : MAX_MESSAGE) + MARGIN);
   // Pasted terminal output would make the extract a binary file to git.
   return { by, text: stripVTControlCharacters(kept).replaceAll("\0", "") };
 }
 
 /** Holds the first quarter and the last three quarters of what fits. */
-function keeper(characters: number): {
-  add: (remark: Remark) => void;
-  kept: () => [Remark[], number, Remark[]];
+function headAndTail(characters: number): {
+  add: (message: Message) => void;
+  kept: () => [Message[], number, Message[]];
 } {
-  const head: Remark[] = [];
-  const tail = new Set<Remark>();
+  const head: Message[] = [];
+  const tail = new Set<Message>();
   let headRoom = characters / 4;
   let tailRoom = characters - headRoom;
   let dropped = 0;
   const oldestFirst = tail.values();
-  const cost = ({ text }: Remark): number => text.length + 20;
+  const cost = ({ text }: Message): number => text.length + 20;
   return {
-    add(remark) {
+    add(message) {
       if (headRoom > 0) {
-        headRoom -= cost(remark);
-        head.push(remark);
+        headRoom -= cost(message);
+        head.push(message);
         return;
       }
-      tail.add(remark);
-      for (tailRoom -= cost(remark); tailRoom < 0 && tail.size > 1; dropped++) {
+      tail.add(message);
+      for (tailRoom -= cost(message); tailRoom < 0 && tail.size > 1; dropped++) {
         const oldest = oldestFirst.next().value!;
         tail.delete(oldest);
         tailRoom += cost(oldest);
@@ -71,22 +71,22 @@ function keeper(characters: number): {
   };
 }
 
-function rendered(remarks: Remark[]): string {
-  const parts = remarks.map((remark, index) => {
-    const before = remarks[index - 1]?.by;
-    const text = redactStrictly(remark.text);
-    const isUser = remark.by === "User";
+function rendered(messages: Message[]): string {
+  const parts = messages.map((message, index) => {
+    const before = messages[index - 1]?.by;
+    const text = redactStrictly(message.text);
+    const isUser = message.by === "User";
     const heading =
       !before || isUser !== (before === "User") ? `\n## ${isUser ? "User" : "Assistant"}\n` : "";
-    if (remark.by !== "Tool") return `${heading}\n${withoutMiddle(text, LONGEST_MESSAGE)}\n`;
-    return `${heading}${before === "Tool" ? "" : "\n"}- \`${shortLine(text, LONGEST_TOOL_LINE).replaceAll("`", "'")}\`\n`;
+    if (message.by !== "Tool") return `${heading}\n${withoutMiddle(text, MAX_MESSAGE)}\n`;
+    return `${heading}${before === "Tool" ? "" : "\n"}- \`${shortLine(text, MAX_TOOL_LINE).replaceAll("`", "'")}\`\n`;
   });
   return parts.join("");
 }
 
 /** Undefined when the file holds no conversation. */
 export function extractConversation(path: string, { characters, tailBytes }: Budget): Extract | undefined {
-  const { add, kept } = keeper(characters);
+  const { add, kept } = headAndTail(characters);
   let origin: string | undefined;
   let unread = 0;
   for (const line of linesOf(path, tailBytes)) {
@@ -95,7 +95,7 @@ export function extractConversation(path: string, { characters, tailBytes }: Bud
     if (!record && line?.trim() !== "" && !tailBytes) unread++;
     if (!record) continue;
     origin ??= originOf(record);
-    for (const remark of remarksOf(record)) add(trimmed(remark));
+    for (const message of messagesOf(record)) add(trimmed(message));
   }
   const [head, dropped, tail] = kept();
   const opening = head.find(({ by }) => by === "User") ?? head[0];
@@ -103,7 +103,6 @@ export function extractConversation(path: string, { characters, tailBytes }: Bud
   const parts = dropped
     ? [rendered(head), `\n_${plural(dropped, "message")} left out here._\n`, rendered(tail)]
     : [rendered([...head, ...tail])];
-  if (unread)
-    parts.push(`\n_${plural(unread, "record")} not read: damaged, or over ${LONGEST_LINE_MB} MB._\n`);
+  if (unread) parts.push(`\n_${plural(unread, "record")} not read: damaged, or over ${MAX_LINE_MB} MB._\n`);
   return { title: shortLine(redactStrictly(opening.text), 80), origin, markdown: parts.join("").trimStart() };
 }

@@ -1,12 +1,13 @@
 /** Extracts of this project's conversations, which git never sees. */
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { mainCheckout } from "../../project/project.ts";
 import { shortHash } from "../../system/hash.ts";
-import { checkoutOf, findVault, projectKey, type VaultSettings } from "../vault.ts";
+import { findVault, projectKey, type VaultSettings } from "../vault.ts";
 
 /** A worktree is thrown away with its ignored files, so its conversations go to the checkout's vault. */
 export function inboxFolder(settings: VaultSettings): string | undefined {
-  const vault = findVault({ ...settings, project: checkoutOf(settings.project) }) ?? findVault(settings);
+  const vault = findVault({ ...settings, project: mainCheckout(settings.project) }) ?? findVault(settings);
   return vault && join(vault.root, ".inbox", projectKey(vault));
 }
 

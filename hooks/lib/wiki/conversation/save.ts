@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import type { CommonFields } from "../../api/events.ts";
 import { prune } from "../../state/state.ts";
+import { localDay } from "../../system/times.ts";
 import { yamlLines } from "../pages/frontmatter.ts";
 import type { VaultSettings } from "../vault.ts";
-import { today } from "../wording.ts";
 import { extractConversation } from "./extract.ts";
 import { extractName, inboxFolder } from "./inbox.ts";
 
@@ -13,6 +13,7 @@ import { extractName, inboxFolder } from "./inbox.ts";
 const BUDGET = { characters: 100_000, tailBytes: 16 * 2 ** 20 };
 const KEPT = { days: 90, entries: 50 };
 
+/** Saves an extract of the conversation, without secrets, in the vault's inbox. */
 export function saveToInbox({ sessionId, transcriptPath }: CommonFields, settings: VaultSettings): void {
   const folder = inboxFolder(settings);
   if (!folder || !transcriptPath || !existsSync(transcriptPath)) return;
@@ -22,7 +23,7 @@ export function saveToInbox({ sessionId, transcriptPath }: CommonFields, setting
   const { title, origin, markdown } = extract;
   // Before the extract, so that there is no moment at which git could add it.
   writeUserFile(join(dirname(folder), ".gitignore"), "*\n");
-  const text = `---\n${yamlLines({ title, origin, saved: today() })}---\n\n${markdown}`;
+  const text = `---\n${yamlLines({ title, origin, saved: localDay() })}---\n\n${markdown}`;
   writeUserFile(join(folder, extractName(sessionId)), text, 0o600);
   prune(folder, KEPT);
 }

@@ -17,8 +17,8 @@ export interface Baseline {
   cites: Record<string, string>;
 }
 
-/** A command that only reports leaves the vault alone, and keeps what it has seen in private. */
-export type Keeping = "vault" | "private";
+/** Where new baselines go. A command that only reports leaves the vault alone, and uses the state folder. */
+export type BaselineStore = "vault" | "private";
 
 export const shortened = (hash: string): string => hash.slice(0, 16);
 export const pageHash = (text: string): string => shortened(sha256(text));
@@ -34,16 +34,16 @@ export function readBaselines(vault: Vault): Map<string, Baseline[]> {
   return byPage;
 }
 
-export function writeBaselines(vault: Vault, baselines: Baseline[], keeping: Keeping): void {
+export function writeBaselines(vault: Vault, baselines: Baseline[], store: BaselineStore): void {
   const text = recordLines(baselines);
   const write = (path: string): void => {
     if (text !== (readText(path) ?? "").replaceAll("\r", "")) writeUserFile(path, text);
   };
-  if (keeping === "vault") write(join(vault.root, BASELINES_FILE));
+  if (store === "vault") write(join(vault.root, BASELINES_FILE));
   else withPrivateFile(vault, BASELINES_FILE, write);
 }
 
-/** A mechanical fix is no review, so a page that was stale before it stays stale. */
+/** Moves baselines to the fixed pages. `--fix` does not review a page, so a stale one stays stale. */
 export function carryBaselines(vault: Vault, newTexts: Map<string, string>): void {
   const baselines = readRecords<Baseline>(join(vault.root, BASELINES_FILE)).map(({ file, hash, cites }) => {
     const text = newTexts.get(file);

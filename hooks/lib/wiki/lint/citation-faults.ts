@@ -6,7 +6,7 @@ import { fileHash, successors } from "../sources/ledger.ts";
 import { isShared, projectKey } from "../vault.ts";
 import {
   type Baseline,
-  type Keeping,
+  type BaselineStore,
   pageHash,
   readBaselines,
   shortened,
@@ -71,7 +71,7 @@ function checkPage(evidence: Evidence, page: Page, history: Baseline[]): [Baseli
 }
 
 /** Also takes a baseline of every page that is new or has been edited. */
-export function citationFaults(survey: Survey, keeping: Keeping): Fault[] {
+export function citationFaults(survey: Survey, store: BaselineStore): Fault[] {
   const { vault, pages, ledger, sources } = survey;
   const evidence = {
     survey,
@@ -84,7 +84,7 @@ export function citationFaults(survey: Survey, keeping: Keeping): Fault[] {
   const baselines = checked
     .map(([baseline]) => baseline)
     .filter(({ cites }) => Object.keys(cites).length > 0);
-  writeBaselines(vault, baselines, keeping);
+  writeBaselines(vault, baselines, store);
   return checked.flatMap(([{ file }, problems]) =>
     problems.map(([kind, message]) => ({ kind, file, message })),
   );

@@ -1,5 +1,5 @@
-import { shown, type Vault } from "../vault.ts";
-import { shortLine } from "../wording.ts";
+import { vaultPath, type Vault } from "../vault.ts";
+import { shortLine } from "../text.ts";
 
 export interface Fault {
   kind: "broken-link" | "orphan" | "frontmatter" | "missing-source" | "altered-source" | "stale";
@@ -8,11 +8,6 @@ export interface Fault {
   message: string;
 }
 
-/** The same for a fault that has only moved to another line. */
-export function faultKey({ kind, file, message }: Fault): string {
-  return `${kind} ${file} ${message}`;
-}
-
 export function faultLine(vault: Vault, { kind, file, line, message }: Fault): string {
-  return shortLine(`${shown(vault, file)}${line ? `:${line}` : ""}: ${kind}: ${message}`, 500);
+  return shortLine(`${vaultPath(vault, file)}${line ? `:${line}` : ""}: ${kind}: ${message}`, 500);
 }

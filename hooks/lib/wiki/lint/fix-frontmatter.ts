@@ -2,7 +2,7 @@
 import { parseFields, yamlLines } from "../pages/frontmatter.ts";
 import { type Page, stemOf } from "../pages/page.ts";
 import { proseOf } from "../pages/prose.ts";
-import { shortLine } from "../wording.ts";
+import { shortLine } from "../text.ts";
 import { isUnclosed, missingFields, type RequiredField } from "./frontmatter-faults.ts";
 
 const FIELD_LINE = /^([\w-]+): +(\S.*)$/gm;
@@ -24,7 +24,7 @@ export function quoteValues(page: Page): string {
       if (!parseFields(line).problem) return line;
       const onlyLinks = /^[\s,]*$/.test(value.replace(WIKILINK, ""));
       if (onlyLinks) return yamlLines({ [key]: value.match(WIKILINK) }).trimEnd();
-      // A list that lacks its bracket is no text.
+      // A list without its closing bracket must not be turned into a string.
       return /^\[[^\]]*$/.test(value) ? line : yamlLines({ [key]: value.trim() }).trimEnd();
     });
   return parseFields(quoted).problem ? page.text : withYaml(page, quoted);
@@ -38,7 +38,7 @@ function firstSentence(body: string, prose: string): string | undefined {
   return shortLine(unlinked.split(/(?<=[.!?])\s|(?<=。)/, 1)[0]!, 160);
 }
 
-function evidentFields({ file, text, bodyStart }: Page): Record<RequiredField, string | undefined> {
+function inferredFields({ file, text, bodyStart }: Page): Record<RequiredField, string | undefined> {
   const body = text.slice(bodyStart);
   const prose = proseOf(body);
   const [, scene, typeFolder] = file.split("/").slice(0, -1);
@@ -52,13 +52,13 @@ function evidentFields({ file, text, bodyStart }: Page): Record<RequiredField, s
 
 /** Fills in what the page's place and its first lines make plain. */
 export function fillFields(page: Page): string {
-  const lacking = missingFields(page).filter((key) => !page.fields[key]);
-  if (page.problem || isUnclosed(page) || lacking.length === 0) return page.text;
-  const evident = evidentFields(page);
-  const keys = lacking.filter((key) => evident[key]);
+  const missing = missingFields(page).filter((key) => !page.fields[key]);
+  if (page.problem || isUnclosed(page) || missing.length === 0) return page.text;
+  const inferred = inferredFields(page);
+  const keys = missing.filter((key) => inferred[key]);
   if (keys.length === 0) return page.text;
   const kept = (page.yaml ?? "").replace(new RegExp(`^(${keys.join("|")}):.*\n`, "gm"), "");
-  const added = Object.fromEntries(keys.map((key) => [key, evident[key]]));
+  const added = Object.fromEntries(keys.map((key) => [key, inferred[key]]));
   const fresh = kept + yamlLines(page.yaml === undefined ? { ...added, sources: [] } : added);
   return parseFields(fresh).problem ? page.text : withYaml(page, fresh);
 }

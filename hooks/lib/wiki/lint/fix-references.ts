@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { type Link, outlineOf } from "../pages/links.ts";
 import { citationsOf, declaredName, type Page, stemOf } from "../pages/page.ts";
-import { slugOf } from "../wording.ts";
+import { slugOf } from "../text.ts";
 import { leadsNowhere } from "./link-faults.ts";
 import type { Survey } from "./survey.ts";
 
@@ -35,7 +35,7 @@ function relinked(survey: Survey, { written, target }: Link, from: string, file:
   return written.replace(target, () => name);
 }
 
-/** The words that the reader saw stay. A bar in a table row would start a new cell. */
+/** Keeps the old link text as the label. In a table row its bar is escaped, or it would start a cell. */
 function labelled(link: string, { written, target, anchors }: Link, line: string): string {
   const keepsWords = written.startsWith("[[") && !written.includes("|") && anchors.length === 0;
   if (!keepsWords || target.includes("/") || !target.includes(" ")) return link;
@@ -69,7 +69,7 @@ export function citationFixer({ sources, ledger, cited }: Survey): (page: Page) 
     for (const entry of citationsOf(page)) {
       const { kind, target } = cited(entry, page.file);
       if (kind !== "lost") continue;
-      // What a recorded source held says more than its name.
+      // A moved source is found by its recorded hash. Only an unrecorded one is guessed by name.
       const hash = ledger.get(target)?.hash;
       const moved = hash ? byHash.get(hash) : guess(target);
       if (moved) head = head.replace(entry, () => entry.replace(/(?<=^|\[\[)[^[\]#|]+/, () => moved));

@@ -5,7 +5,7 @@ import { appendLog } from "../log.ts";
 import { lineEndOf, readForEditing } from "../marked-block.ts";
 import { type Page, parsePage } from "../pages/page.ts";
 import type { Vault } from "../vault.ts";
-import { plainText } from "../wording.ts";
+import { plainText } from "../text.ts";
 import { carryBaselines } from "./baselines.ts";
 import { fillFields, quoteValues } from "./fix-frontmatter.ts";
 import { citationFixer, linkFixer } from "./fix-references.ts";

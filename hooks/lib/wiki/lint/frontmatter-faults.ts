@@ -33,10 +33,10 @@ function problemsOf(vault: Vault, page: Page): string[] {
   if (page.yaml === undefined) return ["the page has none"];
   if (page.problem && page.yaml.includes("\u00A0")) return ["not valid YAML: it has no-break spaces"];
   if (page.problem) return [`not valid YAML: ${page.problem}`];
-  const lacking = missingFields(page).map(
+  const missing = missingFields(page).map(
     (key) => `${key} ${page.fields[key] ? "must be text" : "is missing"}`,
   );
-  return holdsOnlyText(page.fields.sources) ? lacking : [...lacking, "sources must be a list of paths"];
+  return holdsOnlyText(page.fields.sources) ? missing : [...missing, "sources must be a list of paths"];
 }
 
 export function frontmatterFaults(vault: Vault, page: Page): Fault[] {

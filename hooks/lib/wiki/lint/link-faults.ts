@@ -10,11 +10,6 @@ import type { Survey } from "./survey.ts";
 /** People start reading at these, so nothing has to lead to them. */
 const ENTRY_TYPES = ["overview", "handoff"];
 
-/** A Markdown link may lead out of the vault, to the project's code for one. */
-function leadsOutside({ vault }: Survey, { written, target }: Link, from: string): boolean {
-  return !written.startsWith("[[") && existsSync(join(vault.root, from, "..", target));
-}
-
 /** The page's links, without those in `sources`, which are checked as citations. */
 function linksOf(survey: Survey, page: Page): Link[] {
   const cited = new Set(citationsOf(page).map(wikilinkDestination));
@@ -25,12 +20,14 @@ function linksOf(survey: Survey, page: Page): Link[] {
 }
 
 export function leadsNowhere(survey: Survey, link: Link, from: string): boolean {
-  return !survey.linked(link, from) && !leadsOutside(survey, link, from);
+  if (survey.linked(link, from)) return false;
+  // A Markdown link may lead out of the vault, such as to the project's code.
+  return link.written.startsWith("[[") || !existsSync(join(survey.vault.root, from, "..", link.target));
 }
 
 function problemOf(survey: Survey, link: Link, from: string): string | undefined {
   const file = survey.linked(link, from);
-  if (!file) return leadsOutside(survey, link, from) ? undefined : `${link.written} leads to no file`;
+  if (!file) return leadsNowhere(survey, link, from) ? `${link.written} leads to no file` : undefined;
   const { anchors } = link;
   if (anchors.length === 0 || !isMarkdown(file) || hasAnchors(survey.outline(file), anchors))
     return undefined;

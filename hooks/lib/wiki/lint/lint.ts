@@ -4,7 +4,7 @@ import { toPosix } from "../../system/paths.ts";
 import { appendLog } from "../log.ts";
 import { recordSources } from "../sources/ledger.ts";
 import type { Vault } from "../vault.ts";
-import type { Keeping } from "./baselines.ts";
+import type { BaselineStore } from "./baselines.ts";
 import { citationFaults } from "./citation-faults.ts";
 import type { Fault } from "./fault.ts";
 import { frontmatterFaults } from "./frontmatter-faults.ts";
@@ -32,21 +32,21 @@ function recordNewSources({ vault, ledger, sources }: Survey): void {
   );
 }
 
-export function findFaults(survey: Survey, keeping: Keeping): Fault[] {
-  if (keeping === "vault") recordNewSources(survey);
+export function findFaults(survey: Survey, store: BaselineStore): Fault[] {
+  if (store === "vault") recordNewSources(survey);
   return [
     ...survey.pages.flatMap((page) => [
       ...frontmatterFaults(survey.vault, page),
       ...brokenLinks(survey, page),
     ]),
     ...sourceFaults(survey),
-    ...citationFaults(survey, keeping),
+    ...citationFaults(survey, store),
     ...orphans(survey),
   ];
 }
 
-export function lint(vault: Vault, keeping: Keeping): Fault[] {
-  return findFaults(surveyVault(vault), keeping);
+export function lint(vault: Vault, store: BaselineStore): Fault[] {
+  return findFaults(surveyVault(vault), store);
 }
 
 /** Takes a source as it now is, changed or gone. `path` starts at the vault or the working directory. */

@@ -10,6 +10,7 @@ export interface Catalog {
   folders: string[];
 }
 
+/** The vault's pages, sources and folders. */
 export function readCatalog(vault: Vault): Catalog {
   const wiki = listFolder(vault, "wiki");
   const raw = listFolder(vault, "raw");

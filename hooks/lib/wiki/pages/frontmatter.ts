@@ -10,53 +10,10 @@ export interface Frontmatter {
 }
 
 const FRONTMATTER = /^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
-const FIELD = /^([a-z][\w-]{0,99}):(?: +(.*))?$/i;
-const ITEM = /^( *)- +(.*)$/;
-const SCALAR = /^(?:"([^"\\]*)"|'([^']*)'|([^\s!"#%&'*,:>?@[\]`{|}-](?:(?!: | #|\t).)*(?<![\s:])))$/;
-const FLOW_LIST = /^\[([^[\]{}]*)\]$/;
 
 export function findFrontmatter(text: string): Frontmatter {
   const [whole = "", yaml] = FRONTMATTER.exec(text) ?? [];
   return { yaml, bodyStart: whole.length };
-}
-
-function scalar(text: string): string | undefined {
-  const match = SCALAR.exec(text);
-  return match?.[1] ?? match?.[2] ?? match?.[3];
-}
-
-function simpleValue(text: string): string | string[] | undefined {
-  const inner = FLOW_LIST.exec(text)?.[1];
-  if (inner === undefined) return scalar(text);
-  const items = inner ? inner.split(/, ?/).map(scalar) : [];
-  return items.every((item) => item !== undefined) ? items : undefined;
-}
-
-/**
- * Reads one-line texts and lists of them, or gives up. That is nearly all frontmatter, and the full
- * parser alone would take longer on a large vault than a whole lint may.
- */
-export function simpleFields(yaml: string): Fields | undefined {
-  const fields: Fields = {};
-  let list: { key: string; items: string[]; indent?: string } | undefined;
-  for (const line of yaml.split("\n")) {
-    if (!line) continue;
-    const field = FIELD.exec(line);
-    if (field) {
-      const key = field[1]!;
-      const value = field[2] ? simpleValue(field[2]) : "";
-      if (value === undefined || key in fields) return undefined;
-      fields[key] = value;
-      list = field[2] ? undefined : { key, items: [] };
-      continue;
-    }
-    const item = ITEM.exec(line);
-    const value = item ? scalar(item[2]!) : undefined;
-    if (!list || !item || value === undefined || (list.indent ??= item[1]) !== item[1]) return undefined;
-    list.items.push(value);
-    fields[list.key] = list.items;
-  }
-  return fields;
 }
 
 function nestsTooDeeply(yaml: string): boolean {
@@ -66,16 +23,12 @@ function nestsTooDeeply(yaml: string): boolean {
 }
 
 /** Every value is read as text, so a page may be named 1984 or No. */
-function anyFields(yaml: string): unknown {
-  // Beyond these the parser takes seconds, or overflows the stack.
-  if (yaml.length > 50_000) throw new Error("it is longer than 50,000 characters");
-  if (nestsTooDeeply(yaml)) throw new Error("it is nested more than 50 deep");
-  return parse(yaml, { schema: "failsafe", logLevel: "error" }) ?? {};
-}
-
 export function parseFields(yaml: string): { fields: Fields; problem?: string } {
+  // Beyond these limits the parser takes seconds, or overflows the stack.
+  if (yaml.length > 50_000) return { fields: {}, problem: "it is longer than 50,000 characters" };
+  if (nestsTooDeeply(yaml)) return { fields: {}, problem: "it is nested more than 50 deep" };
   try {
-    const value: unknown = simpleFields(yaml) ?? anyFields(yaml);
+    const value: unknown = parse(yaml, { schema: "failsafe", logLevel: "error" }) ?? {};
     if (typeof value === "object" && !Array.isArray(value)) return { fields: value as Fields };
     return { fields: {}, problem: "it must be a list of `key: value` lines" };
   } catch (error) {

@@ -3,7 +3,7 @@ import { writeUserFile } from "../../state/drafts.ts";
 import type { Derived } from "../file-cache.ts";
 import { readForEditing, withBlock } from "../marked-block.ts";
 import { INDEX_FILE, type Vault } from "../vault.ts";
-import { shortLine } from "../wording.ts";
+import { shortLine } from "../text.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Summary } from "./page.ts";
 

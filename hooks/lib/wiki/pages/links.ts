@@ -1,4 +1,5 @@
 /** The links that a page makes and the places in it that can be linked to, as Obsidian reads them. */
+import { ignoringErrors } from "../../system/errors.ts";
 import type { Page } from "./page.ts";
 import { proseOf } from "./prose.ts";
 
@@ -24,13 +25,7 @@ const LINK =
 const BLOCK_ID = /(?<!\S)\^[a-z\d-]+(?= *$)/gim;
 export const ADDRESS = /^(?:[a-z][a-z\d+.-]+:(?!\d+(?:-\d+)?$)|\/\/)/i;
 
-function decoded(destination: string): string {
-  try {
-    return decodeURIComponent(destination);
-  } catch {
-    return destination;
-  }
-}
+const decoded = (text: string): string => ignoringErrors(() => decodeURIComponent(text)) ?? text;
 
 /** The part of `[[target#anchor|label]]` before the label. In a table its bar is written `\|`. */
 export function wikilinkDestination(written: string): string {

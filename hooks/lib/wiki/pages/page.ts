@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { hasCode } from "../../system/errors.ts";
 import type { Vault } from "../vault.ts";
-import { plainText } from "../wording.ts";
+import { plainText } from "../text.ts";
 import {
   type Fields,
   findFrontmatter,

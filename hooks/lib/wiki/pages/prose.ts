@@ -20,7 +20,7 @@ const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
 const RULE = /^ {0,3}([-*_])(?: *\1){2,} *$/;
 const ESCAPE_OR_CODE_SPAN = /\\[\\`[]|(`+)(?!`)(?:[^]*?[^`]\1(?!`))?/g;
 const HIDDEN = /<!--[^]*?(?:-->|$)|<(pre|code)\b[^]*?(?:<\/\1>|$)|\$\$[^$]*\$\$/g;
-const DEEPEST = 50;
+const MAX_DEPTH = 50;
 
 const blank = (text: string): string => " ".repeat(text.length);
 const isBlank = (text: string): boolean => !/\S/.test(text);
@@ -45,7 +45,7 @@ function stayInside(line: string, open: Container[]): [rest: string, depth: numb
 function enterContainers(line: string): [rest: string, entered: Container[]] {
   const entered: Container[] = [];
   let rest = line;
-  while (entered.length < DEEPEST && !RULE.test(rest)) {
+  while (entered.length < MAX_DEPTH && !RULE.test(rest)) {
     const mark = (QUOTE.exec(rest) ?? LIST_MARKER.exec(rest))?.[0];
     if (!mark) break;
     entered.push(mark.includes(">") ? ">" : mark.length);

@@ -4,7 +4,7 @@ import { listFolder } from "../listing.ts";
 import { findFrontmatter } from "../pages/frontmatter.ts";
 import { readPage, readPlainText, summarise } from "../pages/page.ts";
 import { isMarkdown, type Vault } from "../vault.ts";
-import { shortLine } from "../wording.ts";
+import { shortLine } from "../text.ts";
 import { countIn, searchable, type Term, termsOf } from "./terms.ts";
 
 export interface Hit {

@@ -4,7 +4,7 @@ import { hasCode, messageOf } from "../../system/errors.ts";
 import { redact } from "../../secrets/redact.ts";
 import { declaredName, parsePage } from "../pages/page.ts";
 import type { Vault } from "../vault.ts";
-import { plainText } from "../wording.ts";
+import { plainText } from "../text.ts";
 import { type Limits, receive, type Received, tooSlow } from "./receive.ts";
 import { type NewSource, type Stored, storeSource } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import { defaultTreeAdapter as tree, type DefaultTreeAdapterTypes as Tree, parse } from "parse5";
 import { markdownOf } from "./markdown.ts";
 
-const FURNITURE = /^(head|script|style|noscript|template|svg|iframe|nav|button|select)$/;
+const NOT_CONTENT = /^(head|script|style|noscript|template|svg|iframe|nav|button|select)$/;
 const PAGE_FRAME = /^(header|footer|aside)$/;
 const TABLE_PART = /^(table|thead|tbody|tfoot|tr|td|th)$/;
 const FITS_NO_CELL = /^(table|pre|h[1-6])$/;
@@ -26,10 +26,10 @@ function textOf(node: Tree.Node): string {
   return "value" in node ? node.value : "";
 }
 
-function isFurniture(node: Tree.ChildNode): boolean {
+function isClutter(node: Tree.ChildNode): boolean {
   if (!isElement(node)) return node.nodeName === "#comment";
   if (PAGE_FRAME.test(node.tagName) && node.parentNode?.nodeName === "body") return true;
-  return FURNITURE.test(node.tagName) || attribute(node, "role") === "navigation";
+  return NOT_CONTENT.test(node.tagName) || attribute(node, "role") === "navigation";
 }
 
 /** A table that only lays a page out becomes a run of blocks. Tables within it are judged by themselves. */
@@ -57,14 +57,14 @@ function retag(element: Tree.Element): void {
   const target = tagName === "a" ? "href" : tagName === "img" ? "src" : undefined;
   if (target && !attribute(element, target)) element.tagName = "span";
   if (tagName === "table") retagTable(element);
-  // Versions of one example, of which a script shows one at a time.
+  // Several <code> in one <pre> are tabs, such as one example in two languages. Keep them apart.
   if (tagName === "pre" && childNodes.every(({ nodeName }) => nodeName === "code"))
     for (const code of childNodes.filter(isElement).slice(1)) code.tagName = "p";
 }
 
 function tidy(element: Tree.Element, address: string | undefined): void {
-  element.childNodes = element.childNodes.filter((child) => !isFurniture(child));
-  // A script is no link, and an inlined image is pages of Base64.
+  element.childNodes = element.childNodes.filter((child) => !isClutter(child));
+  // Drop `javascript:` links, and `data:` images, which would fill pages with Base64.
   element.attrs = element.attrs.filter(({ value }) => !/^\s*(?:javascript|data):/i.test(value));
   for (const link of element.attrs.filter(({ name }) => name === "href" || name === "src")) {
     if (address && URL.canParse(link.value, address)) link.value = new URL(link.value, address).href;

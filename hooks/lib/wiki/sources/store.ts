@@ -7,7 +7,7 @@ import { listFolder } from "../listing.ts";
 import { appendLog } from "../log.ts";
 import { yamlLines } from "../pages/frontmatter.ts";
 import type { Vault } from "../vault.ts";
-import { shortLine, plainText, slugOf } from "../wording.ts";
+import { shortLine, plainText, slugOf } from "../text.ts";
 import { contentHash, currentHashes, readLedger, recordSources } from "./ledger.ts";
 
 export interface NewSource {
@@ -24,7 +24,7 @@ export interface Stored {
   redacted: boolean;
 }
 
-function twinOf(vault: Vault, content: string): string | undefined {
+function duplicateOf(vault: Vault, content: string): string | undefined {
   const ledger = readLedger(vault);
   const present = [...currentHashes(vault, listFolder(vault, "raw").files)];
   return present.find(([file, hash]) => hash === content || ledger.get(file)?.content === content)?.[0];
@@ -36,8 +36,8 @@ export function storeSource(vault: Vault, action: string, folder: string, source
   const redacted = safeText !== text;
   const body = Buffer.from(safeText ?? source.content);
   const content = contentHash(body);
-  const twin = twinOf(vault, content);
-  if (twin) return { file: twin, duplicate: true, redacted };
+  const same = duplicateOf(vault, content);
+  if (same) return { file: same, duplicate: true, redacted };
 
   const title = shortLine(redact(source.title), 120);
   const origin = source.origin && redact(source.origin);

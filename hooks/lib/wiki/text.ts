@@ -2,11 +2,6 @@ import { oneLine, truncate } from "../system/text.ts";
 
 export const shortLine = (text: string, most: number): string => truncate(oneLine(text), most);
 
-/** The local date, as 2030-01-31. */
-export function today(now = new Date()): string {
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
 /** A file name that works on every system and in a link, in the title's own script. */
 export function slugOf(title: string): string {
   const words = title
