@@ -1,8 +1,13 @@
-/** Where a path really leads, as far as the sandbox is concerned. */
 import { join, relative } from "node:path";
 import ignore from "ignore";
 import { originalPath, overlayFolder, overlayPath } from "../project/overlay.ts";
 import { displayPath, isInside, realPath, toPosix } from "../system/paths.ts";
+
+/** A project, and the .gitignore patterns of what its sandbox covers. */
+export interface Sandbox {
+  project: string;
+  patterns: string[];
+}
 
 export type Coverage =
   /** Not the sandbox's business. */
@@ -26,7 +31,8 @@ function isCovered(patterns: string[], name: string, isFolder: boolean): boolean
   return last !== undefined && !last.startsWith("!");
 }
 
-export function coverageOf(project: string, patterns: string[], path: string, isFolder = false): Coverage {
+/** Whether a path is a covered file, a copy or neither, with symlinks followed. */
+export function coverageOf({ project, patterns }: Sandbox, path: string, isFolder = false): Coverage {
   const root = realPath(project);
   const real = realPath(path);
   const shown = displayPath(project, path);

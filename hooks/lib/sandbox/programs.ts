@@ -1,12 +1,12 @@
 /** What some programs do that the shell's list of effects does not show. */
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { viaProject } from "../project/aliases.ts";
 import { overlayFolder } from "../project/overlay.ts";
+import { isFolder } from "../system/files.ts";
 import { isInside, resolveFrom } from "../system/paths.ts";
 import type { SimpleCommand } from "../shell/analysis.ts";
 import { isKnown, names } from "../shell/words.ts";
-import { coverageOf } from "./coverage.ts";
-import type { Sandbox } from "./redirect.ts";
+import { coverageOf, type Sandbox } from "./coverage.ts";
 
 const TREE_SEARCHES = names("rg ag ack fd find tree");
 const FILE_READERS = names("grep egrep cat head tail sed awk less nl wc diff");
@@ -32,24 +32,20 @@ export function gitRewritesTree({ name, words, cwd }: SimpleCommand, project: st
 }
 
 /** The covered path that a formatter or a fixer is told to rewrite. With no path, it takes its folder. */
-export function rewrittenByTool(
-  { name, words, cwd }: SimpleCommand,
-  { project, patterns }: Sandbox,
-): string | undefined {
+export function rewrittenByTool({ name, words, cwd }: SimpleCommand, sandbox: Sandbox): string | undefined {
   if (!isKnown(cwd) || !REWRITING_TOOL.test([name, ...words.slice(1)].join(" "))) return undefined;
   const named = words
     .filter(
       (word, index) => index > 0 && isKnown(word) && !/^(-c|--config|--ignore-path)$/.test(words[index - 1]!),
     )
     .map((word) => resolveFrom(cwd, word))
-    .filter((path) => existsSync(path) || isInside(overlayFolder(project), path));
-  const isFolder = (path: string): boolean =>
-    statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    .filter((path) => existsSync(path) || isInside(overlayFolder(sandbox.project), path));
   return (named.length > 0 ? named : [cwd]).find(
-    (path) => coverageOf(project, patterns, path, isFolder(path)).kind === "original",
+    (path) => coverageOf(sandbox, path, isFolder(path)).kind === "original",
   );
 }
 
+/** Whether the command is the sandbox's own `apply`. */
 export function appliesSandbox({ name, words }: SimpleCommand): boolean {
   const at = words.findIndex((word) => /(^|[\\/])(sandbox(\.cjs)?|hooks)$/.test(word));
   // An install's bundle is named `hooks`, and takes the hook's name first unless it holds only one.
@@ -59,6 +55,7 @@ export function appliesSandbox({ name, words }: SimpleCommand): boolean {
   return at >= 0 && isOurs && (verb === "apply" || !isKnown(verb));
 }
 
+/** The files and folders that a command reads or searches. */
 export function pathsLookedAt({ name, words, cwd, stdin }: SimpleCommand): string[] {
   const searchesTree =
     TREE_SEARCHES.includes(name) ||

@@ -22,6 +22,7 @@ export interface SandboxFile {
   base: string;
 }
 
+/** The real file, copy and base that go by `name`. */
 export function sandboxFile(project: string, name: string): SandboxFile {
   return {
     name,
@@ -79,6 +80,7 @@ export function isChanged({ copy, base }: SandboxFile): boolean {
   return !sameBytes(readBytes(copy), readBytes(base)) || isExecutable(copy) !== isExecutable(base);
 }
 
+/** The changes that wait for review. */
 export function changedCopies(project: string): SandboxFile[] {
   return allCopies(project).filter(isChanged);
 }
@@ -97,7 +99,7 @@ export function recordBase(project: string, file: SandboxFile, mode = NEW_FILE_M
 export function ensureCopy(project: string, file: SandboxFile): void {
   const real = statSync(file.real, { throwIfNoEntry: false });
   if (!real?.isFile() || isChanged(file) || sameBytes(readBytes(file.copy), readBytes(file.real))) return;
-  // Beside a new base, an old copy that a kill left behind would look like an edit.
+  // Remove the old copy first: if this process is killed, it would look like an edit of the new base.
   rmSync(file.copy, { force: true });
   recordBase(project, file, real.mode | 0o200);
   writeUserFile(file.copy, readBytes(file.base)!, real.mode | 0o200);

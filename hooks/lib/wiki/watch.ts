@@ -22,14 +22,15 @@ function stampOf({ root }: Vault, files: string[]): string {
   return root + files.map((file) => statSync(`${root}/${file}`, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
-export function newestFirst(pages: Catalog["pages"]): Catalog["pages"] {
-  return pages.toSorted((a, b) => b.changed - a.changed);
+export function newestFirst(pages: Catalog["pages"], most: number): Catalog["pages"] {
+  // Sorting bare numbers is several times quicker than sorting the pages by them.
+  const threshold = new Float64Array(pages.map(({ changed }) => changed)).sort().at(-most) ?? 0;
+  const newest = pages.filter(({ changed }) => changed >= threshold);
+  return newest.sort((a, b) => b.changed - a.changed).slice(0, most);
 }
 
 export function startWatching(sessionId: string, vault: Vault, { pages, sources, folders }: Catalog): void {
-  const newest = newestFirst(pages)
-    .slice(0, WATCHED_FILES)
-    .map(({ file }) => file);
+  const newest = newestFirst(pages, WATCHED_FILES).map(({ file }) => file);
   const someFiles = [...newest, ...sources.slice(0, WATCHED_FILES - newest.length)];
   const files = [...new Set([INDEX_FILE, LOG_FILE, "wiki", "raw", ...folders, ...someFiles])];
   writeState(watchFile(sessionId), { files, stamp: stampOf(vault, files) } satisfies Watch);

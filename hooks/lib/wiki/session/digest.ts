@@ -10,6 +10,7 @@ import { parsePage, readPage } from "../pages/page.ts";
 import { handoffFile, type Vault, type VaultSettings } from "../vault.ts";
 import { newestFirst } from "../watch.ts";
 
+const SHORTEST_INDEX_LINE = 40;
 const TOOL_LINE = /^- `.*`$/gm;
 
 /** This project's handoff page without its secrets, if it has been written. */
@@ -38,7 +39,7 @@ export function lastConversation(
 /** The index lines of the newest pages, without secrets, as far as `room` characters go. */
 export function newestIndexLines(pages: Catalog["pages"], room: number): string[] {
   const lines: string[] = [];
-  for (const page of newestFirst(pages)) {
+  for (const page of newestFirst(pages, Math.ceil(room / SHORTEST_INDEX_LINE))) {
     const line = redact(indexLine(page));
     room -= line.length + 1;
     if (room < 0) break;
