@@ -21,7 +21,7 @@ type TextEdit = Extract<ToolCall, { kind: "write" | "edit" }>;
 
 interface ExpectedWrite {
   path: string;
-  /** The file whose only copy this becomes. */
+  /** The file that is moved here, whose chain this one continues. */
   takenFrom?: string;
   /** What the call may leave in it. Absent for a tool that refuses a file which has changed since it was read. */
   contents?: Content[];
@@ -43,7 +43,7 @@ const MAX_FILES_PER_CALL = 50;
 const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
 
-/** Git and the client each have their own way with line ends and byte order marks, so neither counts. */
+/** Ignores line ends and a byte order mark, which git and the client's edit tools may change. */
 function hashOf(bytes: Buffer): string {
   return shortHash(bytes.toString("latin1").replace(/^\xEF\xBB\xBF|[\r\n]/g, ""));
 }
@@ -96,7 +96,7 @@ export function expectEdit(event: BeforeEvent): void {
   });
 }
 
-/** Before a call. Without these notes the guard only asks more, so a failure here stops nothing. */
+/** Notes what a call is about to write. Without the notes the guard only asks more often, so a failure is ignored. */
 function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
   ignoringErrors(() => {
     const chains = writes
@@ -130,6 +130,7 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
   expectWrites(event, expected);
 }
 
+/** After a call, extends the chain of each file that holds what the call was expected to write. */
 export function recordWrites({ sessionId, calls }: AfterEvent): void {
   const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
   for (const { results, ...chain } of expected) {
@@ -144,7 +145,7 @@ export function recordRewrite(sessionId: string, file: string, before: Buffer): 
   ignoringErrors(() => extend(sessionId, { path, hashes: chainOf(sessionId, path, hashOf(before)) }));
 }
 
-/** Whether all that would go, with the file or with its replacement by `replacement`, came from this session. */
+/** Whether deleting the file, or overwriting it with `replacement`, would lose only this session's work. */
 export function isOwnWork(
   sessionId: string,
   { path, replacement }: { path: string; replacement?: string },

@@ -8,7 +8,7 @@ import { committedVersions, lastSnapshot, takeSnapshot, type Snapshot, versionsI
 import { isSource } from "./versions.ts";
 import { mentions, type Window } from "./call-times.ts";
 
-/** Some file systems keep whole seconds only. */
+/** Whether a file time is at or after `moment`. Some file systems keep whole seconds only. */
 function notBefore(time: number, moment: number): boolean {
   return time + (time % 1000 === 0 ? 1000 : 0) >= moment;
 }
@@ -36,6 +36,7 @@ function commandThatChanged(
   return during(windows, time) ?? windows.find((window) => below.some((each) => mentions(window, each)));
 }
 
+/** The files that may differ between two snapshots, apart from those that an edit tool is changing. */
 function candidates(ledger: Ledger, last: Snapshot, now: Snapshot): string[] {
   const committed =
     now.head && now.head !== last.head
@@ -48,6 +49,7 @@ function candidates(ledger: Ledger, last: Snapshot, now: Snapshot): string[] {
   });
 }
 
+/** Records, as the agent's, the changes between two snapshots that its commands made and that git did not bring. */
 async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows: Window[]): Promise<void> {
   const { project, files, versions } = ledger;
   const hasMoved = last.head && now.head && last.head !== now.head;
@@ -57,9 +59,8 @@ async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows:
   for (const path of candidates(ledger, last, now)) {
     const isUntouchedSince = brought.get(path) === now.head && !now.files[path];
     // Uncommitted work that was stashed and put back cannot be told from a command's change on top.
-    const isAsGitLeftIt = brought.has(path) && (isUntouchedSince || path in last.files || !isSource(path));
-    const window =
-      !isAsGitLeftIt && !merged.has(path) && commandThatChanged(project, path, last.time, windows);
+    const isFromGit = brought.has(path) && (isUntouchedSince || path in last.files || !isSource(path));
+    const window = !isFromGit && !merged.has(path) && commandThatChanged(project, path, last.time, windows);
     if (window && !editedByAnother(ledger, path)) own.set(path, window);
   }
   const known = versionsIn(ledger, last, [...own.keys()]);

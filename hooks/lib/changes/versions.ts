@@ -1,4 +1,4 @@
-/** Names for the states of a file. The text of source files is kept under its name, for baselines. */
+/** A version is a short id for a file's content. The text of a source file is stored under its version. */
 import { appendFileSync, existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { readText, statOf, writeAtomic } from "../system/files.ts";

@@ -1,14 +1,14 @@
 /** How a check is declared. This part runs on every batch, so it only decides whether the check is due. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext, Hook } from "../api/hook.ts";
 import type { OptionSchemas, OptionsOf } from "../api/options.ts";
-import { changesFolder } from "../changes/call-times.ts";
 import type { Change } from "../changes/session-changes.ts";
 import { changeTracker, track } from "../changes/track.ts";
-import { shortHash } from "../system/hash.ts";
+import { readState } from "../state/state.ts";
 import { displayPath } from "../system/paths.ts";
+import { plural } from "../system/text.ts";
+import { checkState } from "./check-state.ts";
 import type { Finding } from "./findings.ts";
 import { type CheckEvent, REPORTERS } from "./reporter.ts";
 
@@ -77,11 +77,6 @@ export function entersWorktree({ calls }: HookEvent<"PostToolBatch">): boolean {
   return calls.some((call) => call.tool === "EnterWorktree" && !call.failed);
 }
 
-/** Counts this agent's runs of a check that outlasted their budget and have yet to report. */
-export function lateRunsFile(check: string, { sessionId, subagent }: HookEvent, project: string): string {
-  return join(changesFolder(sessionId, project), `late-${shortHash(`${check} ${subagent?.id}`)}`);
-}
-
 function hookOf(check: Check): Hook {
   const { events = ["PostToolBatch", "Stop", "SubagentStop"], timeout = 300, warm } = check;
   const on: Hook["on"] = {};
@@ -92,7 +87,7 @@ function hookOf(check: Check): Hook {
     const isEdited = event.calls.some(
       (call) => changesFile(call) && !call.failed && concerns(check, call.path, context),
     );
-    if (isEdited || existsSync(lateRunsFile(check.name, event, context.project)))
+    if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
       await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
   }
 
@@ -106,7 +101,11 @@ function hookOf(check: Check): Hook {
       };
   }
   const uses = [...(check.uses ?? []), changeTracker, ...events.map((name) => REPORTERS[name])];
-  return { stage: "check", runsProjectTools: true, ...check, on, uses };
+  const status: Hook["status"] = ({ sessionId, project }) => {
+    const open = readState<unknown[]>(checkState("told", check.name, { sessionId }, project)) ?? [];
+    return open.length > 0 ? `${check.name}: ${plural(open.length, "open finding")}` : undefined;
+  };
+  return { stage: "check", runsProjectTools: true, status, ...check, on, uses };
 }
 
 /** Declares a check. Make the result its file's default export. */

@@ -1,9 +1,6 @@
 /** Tells a checker's new findings from those that were there before, and words them for the agent. */
-import { join } from "node:path";
-import { changesFolder } from "../changes/call-times.ts";
-import type { CommonFields } from "../api/events.ts";
 import { readSmallText } from "../system/files.ts";
-import { fingerprint, shortHash } from "../system/hash.ts";
+import { fingerprint } from "../system/hash.ts";
 import { displayPath } from "../system/paths.ts";
 import { redact } from "../secrets/redact.ts";
 import { readState, writeState } from "../state/state.ts";
@@ -133,15 +130,8 @@ function withoutText(finding: Finding): PlacedFinding {
   };
 }
 
-/** Stores `findings` as told, and returns those that this agent had not heard of. One that was mended and returns is told again. */
-export function untold<Each extends Finding>(
-  hook: string,
-  event: CommonFields,
-  project: string,
-  findings: readonly Each[],
-): Each[] {
-  const name = shortHash(`${hook} ${event.subagent?.id}`);
-  const file = join(changesFolder(event.sessionId, project), `told-${name}.json`);
+/** Stores `findings` in `file` as told, and returns those that were not. One that was mended and returns is news again. */
+export function untold(file: string, findings: readonly Finding[]): Finding[] {
   const told = readState<PlacedFinding[]>(file) ?? [];
   const originals = new Map(findings.map((finding) => [withoutText(finding), finding]));
   const standing = [...originals.keys()];

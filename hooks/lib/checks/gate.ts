@@ -1,12 +1,11 @@
 /** Keeps the agent working at the end of a turn or a task until what it broke is mended. */
-import { join } from "node:path";
 import type { HookEvent } from "../api/events.ts";
 import { keepWorking, type OutcomeOf, tellPerson } from "../api/outcomes.ts";
-import { changesFolder } from "../changes/call-times.ts";
 import { MAIN_AGENT } from "../changes/ledger.ts";
 import type { Change, SessionChanges } from "../changes/session-changes.ts";
 import { readState, writeState } from "../state/state.ts";
 import { shortHash } from "../system/hash.ts";
+import { checkState } from "./check-state.ts";
 
 export interface Gate {
   /** The changes that this agent answers for. */
@@ -39,12 +38,8 @@ export function openGate(
   { changes: all, step, turnStart }: SessionChanges,
 ): Gate | undefined {
   const isTask = event.name === "TaskCompleted";
-  const progressFile = (ofTask: boolean): string =>
-    join(
-      changesFolder(event.sessionId, project),
-      `gate-${shortHash([check, event.subagent?.id, ofTask].join())}.json`,
-    );
-  const last = readState<Progress>(progressFile(isTask)) ?? { attempts: 0, turnStart, settled: 0 };
+  const file = checkState(isTask ? "task" : "turn", check, event, project);
+  const last = readState<Progress>(file) ?? { attempts: 0, turnStart, settled: 0 };
   const agent = onlyAgent(event);
   const touched = all.filter(({ steps }) => !agent || agent in steps);
   const changes = touched.filter(({ undone }) => !undone);
@@ -60,8 +55,8 @@ export function openGate(
   function close(problems: string | undefined): OutcomeOf<"Stop"> {
     if (!problems) {
       // A completed task is often followed at once by Stop, which need not check the same changes again.
-      for (const ofTask of new Set([isTask, false]))
-        writeState(progressFile(ofTask), { attempts: 0, turnStart, settled: step } satisfies Progress);
+      for (const each of new Set([file, checkState("turn", check, event, project)]))
+        writeState(each, { attempts: 0, turnStart, settled: step } satisfies Progress);
       return {};
     }
     const isRetry = "continued" in event ? event.continued : last.turnStart === turnStart;
@@ -73,7 +68,7 @@ export function openGate(
     const progress: Progress = holds
       ? { ...last, attempts, turnStart }
       : { attempts: isTask ? 0 : attempts, turnStart, settled: step, givenUp: subject };
-    writeState(progressFile(isTask), progress);
+    writeState(file, progress);
     if (holds) return keepWorking(problems);
     return tellPerson(
       `${isKnown ? "Still not mended" : `Not mended after ${MAX_ATTEMPTS} attempts`}. ${problems}`,

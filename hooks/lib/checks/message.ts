@@ -4,6 +4,7 @@ import type { HookEvent } from "../api/events.ts";
 import type { Outcome } from "../api/outcomes.ts";
 import { plural } from "../system/text.ts";
 import type { Check, Report } from "./check.ts";
+import { checkState } from "./check-state.ts";
 import { type Finding, listFindings, untold } from "./findings.ts";
 import type { Gate } from "./gate.ts";
 
@@ -29,7 +30,7 @@ const inOrder = ({ check: a }: Result, { check: b }: Result): number =>
 function dueFindings({ check, report, gate }: Result, event: HookEvent, project: string): Finding[] {
   if (report.skipped) return [];
   const standing = (report.findings ?? []).filter(({ waitsForGate }) => gate ?? !waitsForGate);
-  const news = untold(check.name, event, project, standing);
+  const news = untold(checkState("told", check.name, event, project), standing);
   return gate ? standing : news;
 }
 

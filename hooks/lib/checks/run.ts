@@ -6,7 +6,8 @@ import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
 import { track } from "../changes/track.ts";
 import { firstTimeInSession } from "../state/once.ts";
-import { type Check, type CheckContext, concerns, lateRunsFile } from "./check.ts";
+import { type Check, type CheckContext, concerns } from "./check.ts";
+import { checkState } from "./check-state.ts";
 import { openGate } from "./gate.ts";
 import { type CheckEvent, newMessage } from "./reporter.ts";
 
@@ -29,7 +30,7 @@ export async function runAfterBatch(
   isEdited: boolean,
 ): Promise<void> {
   const changes = (await changesFor(check, context)).changes.filter(({ undone }) => !undone);
-  const isDue = changes.length > 0 || existsSync(lateRunsFile(check.name, event, context.project));
+  const isDue = changes.length > 0 || existsSync(checkState("late", check.name, event, context.project));
   const run = { check: check.name, event, atGate: false, isEdited, changes };
   const report = (isDue && (await check.run(run, context))) || {};
   context.shared(newMessage).results.push({ check, report });
@@ -46,6 +47,9 @@ export async function runAtGate(
     const run = { check: check.name, event, atGate: true, isEdited: true, changes: gate.changes };
     const report = (await check.run(run, context)) ?? {};
     context.shared(newMessage).results.push({ check, report, gate });
+  } else if (session.changes.every(({ undone }) => undone)) {
+    // With every change taken back, what was told no longer stands.
+    context.shared(newMessage).results.push({ check, report: {} });
   }
   const isNews = session.missesCommands && firstTimeInSession(event.sessionId, SLOW_GIT);
   return isNews ? tellPerson(SLOW_GIT) : undefined;

@@ -1,5 +1,5 @@
 /** Limits a rewrite of a whole text, such as a formatter's, to the lines that an edit touched. */
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 
 /** Lines of the edited text, from `start`, and what the rewrite makes of them. Each line has its line end. */
 interface Hunk {

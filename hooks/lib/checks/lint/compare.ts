@@ -52,7 +52,7 @@ async function findingsIn(
   return keyed.flatMap(({ key }) => remembered.get(key)!);
 }
 
-/** An earlier text that could not be parsed had findings too: on the lines that it shares with this one. */
+/** A syntax error in the earlier text hid its findings, so a finding on a line that was already there counts as old. */
 function wasHidden({ code, line }: PlacedFinding, file: ChangedFile, unparsed: ChangedFile[]): boolean {
   // Rules that use types cannot parse a file that is gone, which may have moved here.
   const origins = unparsed.filter((each) => each === file || (!each.now && !file.before));

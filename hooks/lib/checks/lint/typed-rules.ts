@@ -23,6 +23,6 @@ export function updatesBefore(sources: Source[], folder: string): Source[] {
   );
   for (const { path, text } of sources) if (text !== readText(path)) stamps.set(path, NOT_AS_ON_DISK);
   known.set(folder, stamps);
-  // The first of the sources is judged first, which shows it in time.
+  // The first source needs no update, since it is linted first.
   return [...outdated.map((path) => ({ path, text: readText(path) ?? "" })), ...sources.slice(1)];
 }

@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import type * as Classic from "./classic-api.ts";
 import type { Compiler, Links, Program } from "./compiler.ts";
 import { type Diagnostic, ERROR_CATEGORY } from "./diagnostics.ts";
-import { remembering } from "./disk.ts";
+import { memoized } from "./disk.ts";
 import type { View } from "./view.ts";
 
 // As `tsc --noEmit`. The other two make declarations show exactly what importers can see.
@@ -89,11 +89,11 @@ export function classicCompiler(folder: string): Compiler {
     const files = configHost(ts, view, posix.dirname(config));
     const parse = (path: string): Classic.ParsedConfig | undefined =>
       ts.getParsedCommandLineOfConfigFile(path, path === config ? OVERRULED_OPTIONS : undefined, files);
-    let parsedConfig = remembering(parse);
+    let parsedConfig = memoized(parse);
     let program: Classic.Program;
 
     function load(edited?: string[]): string[] {
-      if (!edited) parsedConfig = remembering(parse);
+      if (!edited) parsedConfig = memoized(parse);
       const parsed = parsedConfig(config);
       if (!parsed) throw new Error(`${config} cannot be read`);
       const { options, fileNames, projectReferences } = parsed;

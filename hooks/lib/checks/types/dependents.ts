@@ -6,15 +6,15 @@ export type Graph = Map<string, Links>;
 // A compiler may write a path in lower case where the disk ignores case.
 const folded = (path: string): string => path.toLowerCase();
 
-/** What an import of the file ends with. */
+/** The last part of an import of this file: `b` for both `a/b.ts` and `a/b/index.ts`. */
 function stem(path: string): string {
   return folded(/([^/.]*)[^/]*?(?:\/index\.[^/]*)?$/.exec(path)![1]!);
 }
 
-/** The files whose imports may lead elsewhere, now that `arrivedOrLeft` have. */
-export function redirected(graph: Graph, arrivedOrLeft: string[]): string[] {
-  if (arrivedOrLeft.length === 0) return [];
-  const stems = new Set(arrivedOrLeft.map(stem));
+/** The files whose imports may resolve differently, now that these files have been added or removed. */
+export function redirected(graph: Graph, addedOrRemoved: string[]): string[] {
+  if (addedOrRemoved.length === 0) return [];
+  const stems = new Set(addedOrRemoved.map(stem));
   const mayMove = (target: string | undefined): boolean => !target || stems.has(stem(target));
   return [...graph].filter(([, { imports }]) => imports.some(mayMove)).map(([file]) => file);
 }

@@ -1,5 +1,5 @@
 import { type PlacedFinding, placeIn } from "../findings.ts";
-import { remembering } from "./disk.ts";
+import { memoized } from "./disk.ts";
 import type { View } from "./view.ts";
 
 /** An error as a compiler gives it. Positions count UTF-16 units. */
@@ -29,7 +29,7 @@ function lineIndex(text: string): { lines: string[]; starts: number[] } {
 
 /** An error that belongs to no file is put at the top of `config`. */
 export function toFindings(diagnostics: Diagnostic[], view: View, config: string): TypeFinding[] {
-  const indexOf = remembering((path) => lineIndex(view.read(path) ?? ""));
+  const indexOf = memoized((path) => lineIndex(view.read(path) ?? ""));
   return diagnostics
     .filter(({ code, message }) => !ABOUT_OUTPUT.includes(code) && !COMPONENT_IMPORT.test(message))
     .map(({ path, start, end, code, message, isSyntax }) => {

@@ -11,7 +11,7 @@ const MAX_TEXTS = 50_000;
 
 const texts = new Map<string, { stamp: string; text: string | undefined }>();
 
-export function remembering<Value>(fetch: (path: string) => Value): (path: string) => Value {
+export function memoized<Value>(fetch: (path: string) => Value): (path: string) => Value {
   const answers = new Map<string, Value>();
   return (path) => {
     if (!answers.has(path)) answers.set(path, fetch(path));
@@ -32,7 +32,7 @@ function readFile(path: string, stats: Stats): string | undefined {
 }
 
 export function currentDisk(): View {
-  const stat = remembering(statOf);
+  const stat = memoized(statOf);
   const isFile = (path: string): boolean => stat(path)?.isFile() ?? false;
   const isFolder = (path: string): boolean => stat(path)?.isDirectory() ?? false;
 
@@ -49,8 +49,8 @@ export function currentDisk(): View {
   return {
     isFile,
     isFolder,
-    read: remembering((path) => (isFile(path) ? readFile(path, stat(path)!) : undefined)),
-    list: remembering(list),
-    realPath: remembering((path) => toPosix(realPath(path))),
+    read: memoized((path) => (isFile(path) ? readFile(path, stat(path)!) : undefined)),
+    list: memoized(list),
+    realPath: memoized((path) => toPosix(realPath(path))),
   };
 }

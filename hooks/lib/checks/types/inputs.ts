@@ -1,4 +1,4 @@
-/** All that a compiler asked of the files, with the answers. While those hold, so does its result. */
+/** Every read of the disk that a compiler made, with what it got. Its result is valid until one of them differs. */
 import type { Listing, View } from "./view.ts";
 
 export interface Inputs {

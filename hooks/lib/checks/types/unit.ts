@@ -14,12 +14,14 @@ export interface Unit {
   compiler: Compiler;
   files: Set<string>;
   graph: Graph;
-  /** What importers can see of a file. */
-  shapes: Map<string, string | undefined>;
+  /** Each file's declarations. While they stay the same, its importers need no new check. */
+  declarations: Map<string, string | undefined>;
   findings: Map<string, TypeFinding[]>;
   /** Errors that belong to no source file. */
   setup?: TypeFinding[];
   globals?: TypeFinding[];
+  /** The latest results without the session's changes, each with the inputs that it holds for. */
+  baselines: { inputs: Inputs; findings: TypeFinding[] }[];
 }
 
 const isInstalled = (path: string): boolean => /\/node_modules(?:\/|$)|^bundled:/.test(path);
@@ -43,8 +45,9 @@ export function openUnit(config: string, compiler: Compiler, view: View): Unit {
     inputs: copyInputs(),
     files: new Set(),
     graph: new Map(),
-    shapes: new Map(),
+    declarations: new Map(),
     findings: new Map(),
+    baselines: [],
   };
   try {
     load(unit);
@@ -61,20 +64,20 @@ export function unload(unit: Unit): void {
   unit.program = undefined;
 }
 
-function shapeOf(unit: Unit, file: string): string | undefined {
-  if (!unit.shapes.has(file)) {
+function declarationsOf(unit: Unit, file: string): string | undefined {
+  if (!unit.declarations.has(file)) {
     // Declarations leave out a private member's type, which `object["member"]` still reaches.
     const hidden = unit.inputs.read.get(file)?.match(/\bprivate\b.*/g) ?? [];
     const declared = /\.d\.(?:\w+\.)?[cm]?ts$|\.json$/.test(file)
       ? undefined
       : unit.program?.declarations(file);
-    unit.shapes.set(file, declared && [declared, ...hidden].join("\n"));
+    unit.declarations.set(file, declared && [declared, ...hidden].join("\n"));
   }
-  return unit.shapes.get(file);
+  return unit.declarations.get(file);
 }
 
 /** A module that other files use without an import of their own. */
-function isImplied({ view }: Unit, file: string): boolean {
+function isImplicitlyImported({ view }: Unit, file: string): boolean {
   return (
     /\/jsx(?:-dev)?-runtime\b/.test(file) ||
     (file.endsWith(".d.ts") && /\bexport as namespace\b/.test(view.read(file) ?? ""))
@@ -87,47 +90,50 @@ function completeGraph(unit: Unit, program: Program): void {
     const { imports, isGlobal } = program.links(file);
     unit.graph.set(file, {
       imports,
-      isGlobal: (isGlobal && !file.endsWith(".json")) || isImplied(unit, file),
+      isGlobal: (isGlobal && !file.endsWith(".json")) || isImplicitlyImported(unit, file),
     });
   }
 }
 
 function forgetAll(unit: Unit): void {
-  for (const known of [unit.graph, unit.shapes, unit.findings]) known.clear();
+  for (const known of [unit.graph, unit.declarations, unit.findings]) known.clear();
   unit.globals = undefined;
 }
 
 function applyChange(unit: Unit, { edited, moved }: Differences): void {
-  const { files: oldFiles, graph, shapes, findings } = unit;
+  const { files: oldFiles, graph, declarations, findings } = unit;
   const sources = edited.filter((file) => oldFiles.has(file));
   const others = [...moved, ...edited.filter((file) => !oldFiles.has(file))];
-  const isSweeping =
+  const affectsAll =
     sources.some(isInstalled) || others.some((path) => path.endsWith(".json") || isInstalled(path));
-  if (isSweeping || findings.size === 0) {
+  if (affectsAll || findings.size === 0) {
     forgetAll(unit);
     load(unit);
     return;
   }
-  const oldShapes = sources.map((file) => shapeOf(unit, file));
+  const oldDeclarations = sources.map((file) => declarationsOf(unit, file));
   const program = load(unit, others.length === 0 ? sources : undefined);
-  const arrived = [...unit.files].filter((file) => !oldFiles.has(file));
-  const left = [...oldFiles].filter((file) => !unit.files.has(file));
-  if ([...arrived, ...left].some(isInstalled)) return forgetAll(unit);
+  const added = [...unit.files].filter((file) => !oldFiles.has(file));
+  const removed = [...oldFiles].filter((file) => !unit.files.has(file));
+  if ([...added, ...removed].some(isInstalled)) return forgetAll(unit);
 
   // A file outside the program, such as untyped JavaScript, also changes what an import finds.
-  const relinked = redirected(graph, [...arrived, ...left, ...moved]);
-  const touched = [...sources, ...left, ...relinked];
+  const relinked = redirected(graph, [...added, ...removed, ...moved]);
+  const touched = [...sources, ...removed, ...relinked];
   const wasGlobal = new Set(touched.filter((file) => graph.get(file)?.isGlobal));
-  for (const file of touched) for (const known of [graph, shapes, findings]) known.delete(file);
+  for (const file of touched) for (const known of [graph, declarations, findings]) known.delete(file);
   completeGraph(unit, program);
-  const reshaped = sources.filter(
-    (file, index) => !oldShapes[index] || !unit.files.has(file) || shapeOf(unit, file) !== oldShapes[index],
+  const redeclared = sources.filter(
+    (file, index) =>
+      !oldDeclarations[index] ||
+      !unit.files.has(file) ||
+      declarationsOf(unit, file) !== oldDeclarations[index],
   );
-  const reached = [...withDependents(graph, [...reshaped, ...arrived, ...left, ...relinked])];
+  const reached = [...withDependents(graph, [...redeclared, ...added, ...removed, ...relinked])];
   const isGlobal = reached.some((file) => wasGlobal.has(file) || graph.get(file)?.isGlobal);
   for (const file of isGlobal ? unit.files : reached) {
     findings.delete(file);
-    if (!sources.includes(file)) shapes.delete(file);
+    if (!sources.includes(file)) declarations.delete(file);
   }
 }
 

@@ -4,18 +4,17 @@ import { messageOf } from "../../system/errors.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { findTypeScript, loadCompiler } from "./compiler.ts";
 import type { TypeFinding } from "./diagnostics.ts";
-import { remembering } from "./disk.ts";
-import { copyInputs, differences, type Inputs } from "./inputs.ts";
+import { memoized } from "./disk.ts";
+import { copyInputs, differences } from "./inputs.ts";
 import { findingsOf, moveTo, openUnit, type Unit, unload } from "./unit.ts";
 import type { View } from "./view.ts";
 
 const MAX_LOADED = 8;
 const MAX_BASELINES = 4;
 
-const compilerIn = remembering(loadCompiler);
+const compilerIn = memoized(loadCompiler);
 /** By config. The least recently used comes first. */
 const units = new Map<string, Unit>();
-const baselines = new WeakMap<Unit, { inputs: Inputs; findings: TypeFinding[] }[]>();
 
 /** By config. One that the compiler cannot load must not keep the others from being checked. */
 export const loadFailures = new Map<string, string>();
@@ -88,14 +87,14 @@ export function errorsAt(unit: Unit, view: View, wanted: (file: string) => boole
   return findings;
 }
 
-/** The agent's own edits leave the baseline as it was, so it is seldom checked twice. */
+/** The errors without the session's changes. The agent's edits do not alter those, so they are cached. */
 export function baselineErrors(unit: Unit, view: View, wanted: (file: string) => boolean): TypeFinding[] {
-  const known = baselines.get(unit) ?? [];
+  const known = unit.baselines;
   const baseline = known.find(({ inputs }) => !differences(inputs, view)) ?? {
     findings: errorsAt(unit, view, wanted),
     inputs: copyInputs(unit.inputs),
   };
-  baselines.set(unit, [baseline, ...known.filter((each) => each !== baseline)].slice(0, MAX_BASELINES));
+  unit.baselines = [baseline, ...known.filter((each) => each !== baseline)].slice(0, MAX_BASELINES);
   return baseline.findings;
 }
 

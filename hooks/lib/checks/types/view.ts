@@ -1,6 +1,6 @@
 /** The files as a compiler sees them. Paths are absolute, with forward slashes. */
 import { posix } from "node:path";
-import { remembering } from "./disk.ts";
+import { memoized } from "./disk.ts";
 
 export const affectsTypes = (path: string): boolean =>
   /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro)$/i.test(path);
@@ -52,7 +52,7 @@ export function overriding(disk: View, overrides: Overrides): View {
     return files.length + directories.length > 0 || disk.list(path).files.some((name) => !affectsTypes(name));
   }
 
-  const list = remembering((folder): Listing => {
+  const list = memoized((folder): Listing => {
     const { files, directories } = disk.list(folder);
     const added = folders.get(real(folder));
     const merge = (found: string[], exists: (path: string) => boolean): string[] =>

@@ -1,7 +1,8 @@
 /** Runs a check whose tool stays warm in the worker. */
 import { rmSync, writeFileSync } from "node:fs";
 import { readText } from "../../system/files.ts";
-import { type CheckRun, lateRunsFile, MAX_BUDGET_MS, type Report } from "../check.ts";
+import { type CheckRun, MAX_BUDGET_MS, type Report } from "../check.ts";
+import { checkState } from "../check-state.ts";
 import type { ServiceClient } from "./client.ts";
 import type { Service } from "./service.ts";
 
@@ -17,7 +18,7 @@ export async function checkInWorker<Result>(
   { project, service, input }: { project: string; service: ServiceClient<Service>; input: unknown },
   { budgetMs, toReport }: Checking<Result>,
 ): Promise<Report> {
-  const file = lateRunsFile(check, event, project);
+  const file = checkState("late", check, event, project);
   const owed = Number(readText(file) ?? 0);
   const patience = atGate ? {} : { budgetMs: Math.min(budgetMs, MAX_BUDGET_MS), keepAs: file };
   const inTime = isEdited ? await service.callWithin("check", input as never, patience) : undefined;

@@ -3,7 +3,7 @@ import { defineCheck } from "hookpack/checks";
 import { expect, test } from "vitest";
 import { registrationsOf } from "../../../../hooks/lib/runtime/handlers.ts";
 import { agentIn } from "../../../support/agent.ts";
-import { decide } from "../../../support/decide.ts";
+import { decide, inside } from "../../../support/decide.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const noTodos = defineCheck({
@@ -40,6 +40,18 @@ test("a team's own check tells a finding once, though its line moves, and holds 
   expect((await agent.stop()).reason).toMatch(/2 new findings:\na.sql:2:1.*\nb.sql:1:1/);
   await agent.shell("rm a.sql b.sql");
   expect((await agent.stop({ stop_hook_active: true })).decision).toBeUndefined();
+});
+
+test("the status line counts the findings that stand", async () => {
+  const space = workspace();
+  const agent = agentIn(space, (payload) => decide(space, noTodos, payload));
+  const status = () =>
+    inside(space, () => noTodos.status!({ sessionId: "session-1", project: space.project } as any));
+  await agent.write("a.sql", "-- TODO\n-- TODO too\n");
+  expect(await status()).toBe("no-todos: 2 open findings");
+  await agent.shell("rm a.sql");
+  await agent.stop();
+  expect(await status()).toBeUndefined();
 });
 
 test("checks run side by side, after a batch and at the gate, and tests wait for them", async () => {
