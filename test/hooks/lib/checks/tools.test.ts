@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import format from "../../../../hooks/format.ts";
 import lint from "../../../../hooks/lint.ts";
 import testGate from "../../../../hooks/test-gate.ts";
+import { withDefaults } from "../../../../hooks/lib/runtime/options.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const declared = { "package.json": { devDependencies: { prettier: "3" } } };
@@ -29,7 +30,7 @@ test.for([
   { hook: testGate, files: { "package.json": { scripts: { test: "mocha" } } }, problems: [] },
 ])("what $hook.name lacks with $files", async ({ hook, files, problems }: any) => {
   const { project } = workspace(files, { git: false });
-  expect(await hook.setup.problems({ project, options: hook.options().parse({}) })).toEqual(
+  expect(await hook.setup.problems({ project, options: withDefaults(hook, {}) })).toEqual(
     problems.map((lack) => ({ ...lack, problem: expect.stringMatching(lack.problem) })),
   );
 });

@@ -24,7 +24,7 @@ test("memory stays flat over 1,000 edits", async () => {
   };
   const { space } = toolProject([], setup, ["prettier", "eslint"]);
   const [format, lint] = ["format", "lint"].map((hook) =>
-    serviceOf<any>({ project: space.project, script: standalone(hook) }, 60_000),
+    serviceOf<any>({ project: space.project, script: [standalone(hook)] }, 60_000),
   );
   const path = space.path("a.js");
   const sizes: number[] = [];
