@@ -1,39 +1,51 @@
-/** `npm run bench [-- suite...] [-- --write]`. With `--write`, the tables in docs/benchmarks.md are replaced. */
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
-import { argv, echo, fs } from "zx";
+/** `npm run bench`. docs/benchmarks.md has its arguments and its method. */
+import { cpus } from "node:os";
+import { echo } from "zx";
 import { replaceSection } from "../docs/sections.ts";
-import type { Row, Suite } from "./measure.ts";
+import { flags, names } from "./flags.ts";
+import { commandSuites } from "./suites/commands.ts";
+import { editSuites } from "./suites/edits.ts";
+import { monorepo } from "./suites/monorepo.ts";
+import { sessionSuites } from "./suites/sessions.ts";
+import { shellSuites } from "./suites/shell.ts";
+import { type Row, TABLE_HEAD, tableRow } from "./table.ts";
 
-const time = (ms: number): string => `${ms < 100 ? ms.toFixed(1) : Math.round(ms)} ms`;
+const SUITES: Record<string, () => Row[] | Promise<Row[]>> = {
+  ...shellSuites,
+  ...editSuites,
+  ...sessionSuites,
+  monorepo,
+  ...commandSuites,
+};
+const SLOW = /effect|day|wiki/;
 
-function tableRow({ work, ms, against, goalMs }: Row): string {
-  const ratio = against && ms / against.ms;
-  const [goal, met] = goalMs
-    ? [`${goalMs} ms`, ms <= goalMs]
-    : [against?.goal && `${against.goal}x`, Number(ratio?.toFixed(2)) <= (against?.goal ?? 0)];
-  const peer = against ? `${against.name}, ${time(against.ms)}` : "";
-  const verdict = goal ? `${goal}, ${met ? "met" : "**missed**"}` : "";
-  return `| ${[work, time(ms), peer, ratio ? `${ratio.toFixed(2)}x` : "", verdict].join(" | ")} |`;
+/** A name stands for every suite that begins with it. */
+function suitesNamed(name: string): string[] {
+  const known = Object.keys(SUITES);
+  const found = known.filter((suite) => suite.startsWith(name));
+  if (found.length === 0) throw new Error(`No suite "${name}". There are: ${known.join(", ")}`);
+  return found;
 }
 
-async function runSuite({ title, method, run }: Suite): Promise<string> {
-  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "hookpack-bench-")));
+if (flags.write && (names.length > 0 || flags.quick || flags.rounds))
+  throw new Error("--write replaces the whole table, so it needs a whole run.");
+const usual = Object.keys(SUITES).filter((name) =>
+  name === "monorepo" ? flags.monorepo : !(flags.quick && SLOW.test(name)),
+);
+const chosen = names.length > 0 ? new Set(names.flatMap(suitesNamed)) : usual;
+
+const lines = [
+  `Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}.\n`,
+  TABLE_HEAD,
+];
+echo(lines.join("\n"));
+for (const name of chosen) {
   try {
-    const rows = (await run(scratch)).map(tableRow);
-    const machine = `Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}.`;
-    const head = ["| Work | hookpack | Against | Ratio | Goal |", "| --- | --- | --- | --- | --- |"];
-    return [`## ${title}`, "", `${method} ${machine}`, "", ...head, ...rows].join("\n");
-  } finally {
-    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    lines.push((await SUITES[name]!()).map(tableRow).join("\n"));
+    echo(lines.at(-1));
+  } catch (error) {
+    console.error(`${name} has no figures.`, error);
+    process.exitCode = 1;
   }
 }
-
-const known = fs.readdirSync("scripts/bench/suites").map((file) => file.replace(/\.ts$/, ""));
-for (const name of argv._.length > 0 ? argv._ : known) {
-  if (!known.includes(name)) throw new Error(`No suite "${name}". There are: ${known.join(", ")}`);
-  const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
-  const table = await runSuite(suite);
-  echo(`${table}\n`);
-  if (argv.write) await replaceSection("docs/benchmarks.md", name, table);
-}
+if (flags.write && !process.exitCode) await replaceSection("docs/benchmarks.md", "figures", lines.join("\n"));

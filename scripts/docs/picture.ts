@@ -1,9 +1,8 @@
 /** Draws docs/picture.svg from what the built command really prints in a throwaway project. */
 import { spawnSync } from "node:child_process";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { fs } from "zx";
-import { benchProject, cli, commitAll } from "../bench/project.ts";
+import { type Workspace, workspace } from "../../hooks/lib/testing/workspace.ts";
 
 const COMMANDS = [
   ["install", "safety-preset"],
@@ -11,21 +10,14 @@ const COMMANDS = [
 ];
 const [CHARACTER_WIDTH, LINE_HEIGHT, MARGIN] = [8.5, 19, 16];
 
-function session(scratch: string): string[] {
-  const project = benchProject(scratch, "app", { ".gitignore": "dist\n", "dist/index.js": "" });
-  commitAll(project);
-  for (const name of ["ideas.md", "todo.md"])
-    fs.outputFileSync(join(project.cwd, "notes", name), "Unsaved\n");
-  project.env.PATH = `${join(process.cwd(), "test/e2e/node_modules/.bin")}:${project.env.PATH}`;
+function session({ project, home, env, write }: Workspace): string[] {
+  write({ "notes/ideas.md": "Unsaved\n", "notes/todo.md": "Unsaved\n" });
+  env.PATH = `${resolve("test/e2e/node_modules/.bin")}:${env.PATH}`;
   return COMMANDS.flatMap((args) => {
-    const [node, ...words] = cli(...args);
-    const { stdout } = spawnSync(node!, words, { ...project, encoding: "utf8" });
+    const words = [resolve("dist/hookpack.cjs"), ...args];
+    const { stdout } = spawnSync(process.execPath, words, { cwd: project, env, encoding: "utf8" });
     const typed = args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ");
-    return [
-      "",
-      `$ npx hookpack ${typed}`,
-      ...stdout.replaceAll(project.env.HOME!, "~").trimEnd().split("\n"),
-    ];
+    return ["", `$ npx hookpack ${typed}`, ...stdout.replaceAll(home, "~").trimEnd().split("\n")];
   }).slice(1);
 }
 
@@ -45,10 +37,10 @@ ${texts.join("\n")}
 }
 
 export function drawPicture(): void {
-  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "hookpack-picture-")));
+  const space = workspace({ ".gitignore": "dist\n", "dist/index.js": "" }, { name: "app" });
   try {
-    fs.writeFileSync("docs/picture.svg", svg(session(scratch)));
+    fs.writeFileSync("docs/picture.svg", svg(session(space)));
   } finally {
-    fs.removeSync(scratch);
+    space.remove();
   }
 }

@@ -3,12 +3,12 @@ import { expect, test } from "vitest";
 import { startingFiles, TOKEN, workingDay } from "../../scripts/bench/day/day.ts";
 import { pnpmWorkspace } from "../../scripts/bench/day/pnpm-workspace.ts";
 import { addPnpm } from "../../scripts/bench/day/project.ts";
-import { pythonPackage } from "../../scripts/bench/day/python-package.ts";
 import { viteApp } from "../../scripts/bench/day/vite-app.ts";
 import { runClaude } from "../support/claude.ts";
 import { textOf } from "../../scripts/scripted-client/mock-api.ts";
 import { install } from "../support/packed.ts";
 import { workspace } from "../support/workspace.ts";
+import { pythonPackage } from "./python-package.ts";
 
 const allowedTools = ["Bash", "Glob", "Grep", "EnterWorktree", "ExitWorktree"];
 const HOOK_MESSAGE =

@@ -14,7 +14,7 @@ import {
   together,
   told,
   type Turn,
-} from "./steps.ts";
+} from "../steps.ts";
 
 export const TOKEN = ["ghp", "Zq7Lm2Xv9Rt4Bn8Kc3Wd6Hy1Fs5Jp0GaUe2T"].join("_");
 

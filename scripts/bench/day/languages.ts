@@ -28,16 +28,3 @@ export const TYPESCRIPT: Language = {
   unusedName: "(?:TS6133|no-unused-vars)",
   looseFile: /Not type-checked/,
 };
-
-export const PYTHON: Language = {
-  extension: "py",
-  define: (name, result) => `\n\ndef ${name}(cents:int)->int:\n    return ${result}\n`,
-  use: (name, module) => `from ${module} import ${name}\n`,
-  test: (name, module, result) =>
-    `${PYTHON.use(name, module)}\n\ndef test_${name}():\n    assert ${name}(100)==${result}\n`,
-  comment: "#",
-  lapse: { code: "breakpoint();", rule: "T100" },
-  unknownName: "F821",
-  unusedName: "F401",
-  looseFile: /^$/,
-};

@@ -1,6 +1,6 @@
 import { TYPESCRIPT } from "./languages.ts";
 import { NPMRC, own, type Project, tool } from "./project.ts";
-import { bash, told } from "./steps.ts";
+import { bash, told } from "../steps.ts";
 
 const ESLINT_CONFIG = `import js from "@eslint/js";
 import ts from "typescript-eslint";
@@ -85,7 +85,7 @@ export function pnpmWorkspace(): Project {
       ),
       read("packages/web/src/stock.ts"),
       edit("packages/web/src/stock.ts", "150", "150, name: 'Pen'"),
-      write("packages/core/src/label.ts", "export const label = (name:string) => name.trim()\n"),
+      write("packages/core/src/label.ts", "export const label = (name: string)=> name.trim()\n"),
       told(/no-explicit-any/, edit("packages/core/src/label.ts", ": string", ": any")),
       edit("packages/core/src/label.ts", ": any", ": string"),
       bash("pnpm --filter @shop/core exec tsc -b"),

@@ -2,7 +2,7 @@
 import { delimiter, join, resolve } from "node:path";
 import { fs } from "zx";
 import type { Language } from "./languages.ts";
-import type { FileTools, Step } from "./steps.ts";
+import type { FileTools, Step } from "../steps.ts";
 
 export interface Project {
   name: string;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { fs, glob } from "zx";
 import { TYPESCRIPT } from "./languages.ts";
 import { NPMRC, own, type Project, tool } from "./project.ts";
-import { told } from "./steps.ts";
+import { told } from "../steps.ts";
 
 function viteTemplate(): Record<string, string> {
   const cwd = tool("create-vite/template-react-ts");
@@ -58,7 +58,7 @@ export function viteApp(): Project {
       told(/src\/App.tsx:\S+ TS2322/, edit("src/App.tsx", "</h1>", '</h1><Badge count="1" />')),
       edit("src/App.tsx", 'count="1"', "count={count}"),
       told(/rules-of-hooks/, edit("src/App.tsx", "useState(0)", "useState(0)\nif (count) useState(1)")),
-      edit("src/App.tsx", "  if (count) useState(1)\n", ""),
+      edit("src/App.tsx", "if (count) useState(1)", ""),
       write("src/badge.css", ".badge{color:red}\n"),
     ],
   };

@@ -1,6 +1,19 @@
-import { PYTHON } from "./languages.ts";
-import type { Project } from "./project.ts";
-import { bash, told } from "./steps.ts";
+import type { Language } from "../../scripts/bench/day/languages.ts";
+import type { Project } from "../../scripts/bench/day/project.ts";
+import { bash, told } from "../../scripts/bench/steps.ts";
+
+const PYTHON: Language = {
+  extension: "py",
+  define: (name, result) => `\n\ndef ${name}(cents:int)->int:\n    return ${result}\n`,
+  use: (name, module) => `from ${module} import ${name}\n`,
+  test: (name, module, result) =>
+    `${PYTHON.use(name, module)}\n\ndef test_${name}():\n    assert ${name}(100)==${result}\n`,
+  comment: "#",
+  lapse: { code: "breakpoint();", rule: "T100" },
+  unknownName: "F821",
+  unusedName: "F401",
+  looseFile: /^$/,
+};
 
 const PYPROJECT = `[project]
 name = "shop"

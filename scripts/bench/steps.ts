@@ -1,8 +1,8 @@
-/** The words in which a working day is written. */
-export interface Call {
-  tool: string;
-  input: Record<string, unknown>;
-}
+/** The words in which the model's script is written. */
+import type { Call } from "../scripted-client/mock-api.ts";
+
+/** "nothing" is nobody's job: its proof must never hold. */
+export type Job = "guard" | "format" | "types" | "lint" | "nothing";
 
 /** One reply of the model. With no calls, it tries to end its turn. */
 export interface Step {
@@ -12,6 +12,12 @@ export interface Step {
   /** By default every call runs and succeeds. */
   outcome?: "fails" | "refused";
   subagent?: Step[];
+  /** The benchmarks keep its time under this name. */
+  label?: string;
+  /** Untimed work. */
+  before?: () => void;
+  /** Whether a job was done, given what the model saw next. */
+  proofs?: Partial<Record<Job, (saw: string) => boolean>>;
 }
 
 /** A prompt and the work on it. The last attempt to end the turn, which must pass, is implied. */
@@ -21,6 +27,8 @@ export interface Turn {
   person?: string;
   /** By default the conversation goes on. */
   start?: "startup" | "resume" | "compact";
+  /** Whatever hookpack left running is ended first. */
+  isCold?: boolean;
   /** Where the client is started, if not at the root. */
   folder?: string;
   steps: Step[];
@@ -38,6 +46,8 @@ export const refused = (message: RegExp, step: Step): Step => ({
   outcome: "refused",
 });
 export const sentBack = (message: RegExp): Step => told(message, { calls: [] });
+
+export const oneTurn = (steps: Step[]): Turn[] => [{ prompt: "Go.", start: "startup", steps }];
 
 export function delegate(prompt: string, subagent: Step[]): Step {
   return { ...call("Agent", { description: "Help", prompt, run_in_background: false }), subagent };

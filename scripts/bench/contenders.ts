@@ -1,0 +1,91 @@
+/** hookpack, its peers and the floors. */
+import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
+import type { Workspace } from "../../hooks/lib/testing/workspace.ts";
+import type { Run } from "../scripted-client/claude.ts";
+import { tool } from "./day/project.ts";
+import { flags } from "./flags.ts";
+import type { Contender } from "./race.ts";
+import type { Job } from "./steps.ts";
+
+const SETTINGS = ".claude/settings.json";
+/** What a guard is shown to refuse. It runs only in a throwaway project. */
+export const DISCARD = "git reset --hard";
+
+export function cli({ project, env }: Workspace, args: string[], build = "."): string {
+  const words = [resolve(build, "dist/hookpack.cjs"), ...args];
+  return execFileSync(process.execPath, words, { cwd: project, env, encoding: "utf8", stdio: "pipe" });
+}
+
+const ranEntry = ({ hookRuns }: Run): boolean =>
+  hookRuns.some(({ hook_event }) => hook_event === "PreToolUse");
+
+export interface Ways {
+  withMod: Contender;
+  withoutMod?: Contender;
+  otherBuild?: Contender;
+  all: Contender[];
+}
+
+/** The ways in which a preset or hook is measured. A slow race plays it without the mod only on request. */
+export function hookpack(name: string, jobs: Job[], { isSlow = false } = {}): Ways {
+  const way = (title: string, options: string[], build?: string): Contender => ({
+    name: title,
+    jobs,
+    warmsUp: true,
+    setUp: (space) => cli(space, ["install", name, ...options], build),
+  });
+  const withMod: Contender = {
+    ...way("with the mod", []),
+    isGenuine: (run, alive) => !ranEntry(run) && alive.some(({ command }) => /resident/i.test(command)),
+  };
+  const withoutMod =
+    isSlow && !flags["both-ways"]
+      ? undefined
+      : { ...way("without the mod", ["--no-mod"]), isGenuine: ranEntry };
+  const otherBuild = flags.against ? way("the other build", [], flags.against) : undefined;
+  return { withMod, withoutMod, otherBuild, all: [withMod, withoutMod, otherBuild].filter((each) => !!each) };
+}
+
+export const COPIED_GUARD: Contender = {
+  name: "copied",
+  jobs: ["guard"],
+  setUp: (space) =>
+    space.write({ [SETTINGS]: cli(space, ["copy", "shell-guard", ".claude/hooks", "--json"]) }),
+};
+
+/** Hooks as people write them: a command before each shell call, and a script after each edit of `$file`. */
+export function byHand(
+  name: string,
+  jobs: Job[],
+  hooks: { beforeShell?: string; afterEdit?: string },
+): Contender {
+  const entry = (matcher: string, command?: string): object[] =>
+    command ? [{ matcher, hooks: [{ type: "command", command }] }] : [];
+  const script = hooks.afterEdit && `file=$(sed 's/.*"file_path":"\\([^"]*\\)".*/\\1/')\n${hooks.afterEdit}`;
+  const events = { PreToolUse: entry("Bash", hooks.beforeShell), PostToolUse: entry("Edit|Write", script) };
+  return { name, jobs, setUp: (space) => space.write({ [SETTINGS]: { hooks: events } }) };
+}
+
+export const safetyNetCommand = (): string => `node "${tool(".bin/cc-safety-net")}" hook --claude-code`;
+
+export const EMPTY_NODE: Contender = {
+  ...byHand("an empty Node start", [], { beforeShell: "node -e 0" }),
+  isGenuine: ranEntry,
+};
+
+// It refuses one command, to show that it has loaded.
+const IDLE_MODULE = `export function register(on) {
+  on("classic.PreToolUse", ($, event, next) => (event.command === "${DISCARD}" ? { deny: "No." } : next(event)));
+}`;
+
+export const IDLE_MOD: Contender = {
+  name: "an idle mod",
+  jobs: ["guard"],
+  setUp: (space) =>
+    space.write({
+      ".claude/skills/idle/.claude-plugin/plugin.json": { name: "idle" },
+      ".claude/skills/idle/hooks/hooks.json": { modules: ["./register.mjs"] },
+      ".claude/skills/idle/hooks/register.mjs": IDLE_MODULE,
+    }),
+};

@@ -1,0 +1,118 @@
+/** What a person or a Skill runs, timed as whole processes. */
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { delimiter, dirname, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
+import { claudeProgram } from "../../scripted-client/claude.ts";
+import { rounds } from "../flags.ts";
+import { endProcesses } from "../processes.ts";
+import type { Row } from "../table.ts";
+
+interface Command extends Pick<Row, "work" | "goal"> {
+  /** For Node. */
+  args: string[];
+  input?: () => string;
+  prints: RegExp;
+}
+
+function timeCommands(space: Workspace, commands: Command[]): Row[] {
+  const timeOnce = ({ work, args, input, prints }: Command): number => {
+    const started = performance.now();
+    const output = execFileSync(process.execPath, args, {
+      cwd: space.project,
+      env: space.env,
+      input: input?.(),
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+    if (!prints.test(output)) throw new Error(`${work} printed: ${output}`);
+    return performance.now() - started;
+  };
+  try {
+    const times = rounds(6).map(() => commands.map(timeOnce));
+    return commands.map(({ work, goal }, at) => ({
+      work,
+      goal,
+      values: times.slice(1).map((round) => round[at]!),
+    }));
+  } finally {
+    endProcesses(space);
+    space.remove();
+  }
+}
+
+function installer(entries: number): Row[] {
+  const group = (_: unknown, at: number): object => ({
+    matcher: "Bash",
+    hooks: [{ type: "command", command: `echo ${at}` }],
+  });
+  const hooks = { PreToolUse: Array.from({ length: entries }, group) };
+  const space = workspace({ "package.json": {}, "tsconfig.json": {}, ".claude/settings.json": { hooks } });
+  // With the real client on PATH, the look at its version is part of the time.
+  space.env.PATH = [dirname(claudeProgram), space.env.PATH].join(delimiter);
+  const calls = {
+    "install typescript-preset": /shell-guard/,
+    list: /installed/i,
+    update: /Nothing to change/,
+    ...(entries === 0 && { doctor: / 0 faults/ }),
+    uninstall: /remov/i,
+  };
+  const beside = entries ? `, beside ${entries} other entries` : "";
+  const commands = Object.entries(calls).map(([call, prints]) => ({
+    work: `\`${call}\`${beside}`,
+    args: [resolve("dist/hookpack.cjs"), ...call.split(" ")],
+    prints,
+    goal: 500,
+  }));
+  return timeCommands(space, commands);
+}
+
+const PAGES = 10_000;
+const FOLDERS = ["team/concepts", "team/entities", "team/decisions", "research/concepts", "research/sources"];
+const SYLLABLES = ["ka", "lo", "mi", "ne", "ru", "sa", "ti", "vo", "ze", "bu", "da", "fe"];
+
+function words(seed: number, count: number): string {
+  const word = (n: number): string =>
+    [1, 12, 144].map((step) => SYLLABLES[Math.floor(n / step) % 12]).join("");
+  return Array.from({ length: count }, (_, index) => word((seed * 31 + index * index * 7) % 1728)).join(" ");
+}
+
+function pageText(n: number): string {
+  const head = `name: Page ${n}\ndescription: ${words(n, 8)}\ntype: concept\nscene: team\nsources:\n  - raw/team/source-${Math.floor(n / 10)}.md`;
+  const section = (part: number): string =>
+    `## Part ${part}\n\nThe ${words(n + part, 50)} [[page-${(n + part) % PAGES}#Part 1]].\n\n- \`${words(n, 1)}\` ${words(n * part, 10)}\n`;
+  const chinese = n % 10 === 0 ? "\n我们使用连接池来管理数据库。\n" : "";
+  return `---\n${head}\n---\n\n# Page ${n}\n\n${[1, 2, 3, 4].map(section).join("\n")}${chinese}`;
+}
+
+async function wiki(): Promise<Row[]> {
+  const space = workspace();
+  for (let n = 0; n < PAGES; n++)
+    space.write({ [`.llmwiki/wiki/${FOLDERS[n % FOLDERS.length]}/page-${n}.md`]: pageText(n) });
+  for (let n = 0; n < PAGES / 10; n++)
+    space.write({ [`.llmwiki/raw/team/source-${n}.md`]: `${n} ${words(n, 500)}` });
+  // Files younger than two seconds are never cached.
+  await sleep(2000);
+  const command = (work: string, args: string[], prints: RegExp, goal: number): Command => ({
+    work: `Wiki: ${work}`,
+    args: [resolve("dist/pack/hooks"), "wiki", ...args],
+    prints,
+    goal,
+  });
+  const event = { hook_event_name: "SessionStart", source: "startup", cwd: space.project };
+  return timeCommands(space, [
+    {
+      work: "Wiki: the hook at a session's start",
+      args: [resolve("dist/pack/loader"), "SessionStart", "wiki"],
+      input: () => JSON.stringify({ ...event, session_id: randomUUID() }),
+      prints: /10000 pages/,
+      goal: 100,
+    },
+    command("search, a question", ["search", `why does the ${words(7, 4)} fail`], /page-/, 300),
+    command("search, Chinese", ["search", "数据库连接"], /连接池/, 300),
+    command("lint", ["lint"], /No faults/, 3000),
+  ]);
+}
+
+export const commandSuites = { cli: () => [...installer(0), ...installer(500)], wiki };

@@ -1,0 +1,195 @@
+/** format, lint and typecheck, each alone, on the sources of real libraries. */
+import { spawnSync } from "node:child_process";
+import { fs } from "zx";
+import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
+import { byHand, hookpack } from "../contenders.ts";
+import { own, tool } from "../day/project.ts";
+import { rounds } from "../flags.ts";
+import { type Contender, race } from "../race.ts";
+import { fileTools, type Job, oneTurn, type Step, type Turn } from "../steps.ts";
+import { type Row, rowsFor } from "../table.ts";
+
+/** Every answer is waited for. */
+export const PATIENT = {
+  ".claude/hookpack.json": { typecheck: { budgetMs: 300_000 }, lint: { budgetMs: 300_000 } },
+};
+
+/** How a line of a file reads after each round. No two rounds leave the same text, so each needs a check. */
+export interface Series {
+  label: string;
+  text: (line: string, round: number) => string;
+  /** Goes in before the line, and stays. */
+  untidy?: (round: number) => string;
+  proofs: (round: number, content: () => string) => Step["proofs"];
+}
+
+/** Even rounds bring the error, and odd ones mend it. */
+export const errorProofs = (code: string, round: number): Step["proofs"] => ({
+  [round % 2 ? "nothing" : "types"]: (saw: string) => saw.includes(code),
+});
+
+/** Each series ends by putting the line back. */
+export function editSteps(
+  space: Workspace,
+  file: string,
+  line: string,
+  series: Series[],
+  count: number,
+): Step[] {
+  const { read, edit } = fileTools(space.project);
+  const stepsOf = ({ label, text, untidy, proofs }: Series): Step[] => [
+    ...rounds(count).map((round) => ({
+      ...edit(file, round ? text(line, round - 1) : line, (untidy?.(round) ?? "") + text(line, round)),
+      label: round ? label : `first ${label}`,
+      proofs: proofs(round, () => space.read(file)),
+    })),
+    edit(file, text(line, rounds(count).length - 1), line),
+  ];
+  return [read(file), ...series.flatMap(stepsOf)];
+}
+
+function library(name: string, folder: string, typescript = tool("typescript5")): Workspace {
+  const options = {
+    strict: true,
+    target: "es2022",
+    module: "esnext",
+    moduleResolution: "bundler",
+    types: [],
+    skipLibCheck: true,
+  };
+  const space = workspace({
+    ...PATIENT,
+    ".gitignore": "node_modules\n*.tsbuildinfo\n",
+    ".prettierrc": {},
+    "package.json": {},
+    "tsconfig.json": { compilerOptions: options, include: ["src"] },
+    "eslint.config.mjs": 'import js from "@eslint/js";\nexport default [js.configs.recommended];\n',
+  });
+  fs.copySync(tool(`${name}/${folder}`), space.path("src"), {
+    filter: (path) => !/\.(?:json|map)$/.test(path),
+  });
+  const links = ["eslint", "@eslint/js", "fast-check", "@standard-schema"].map((each) => [each, tool(each)]);
+  for (const [as, target] of [...links, ["prettier", own("prettier")], ["typescript", typescript]])
+    fs.ensureSymlinkSync(target!, space.path(`node_modules/${as}`));
+  return space;
+}
+
+interface Edits {
+  hook: string;
+  job: Job;
+  project: () => Workspace;
+  file: string;
+  line: string;
+  series: (Series & { goal: number })[];
+  peer: Contender;
+  count: number;
+  isSlow?: boolean;
+}
+
+async function edits({ hook, job, project, file, line, series, peer, count, isSlow }: Edits): Promise<Row[]> {
+  const ways = hookpack(hook, [job], { isSlow });
+  const script = (space: Workspace): Turn[] => oneTurn(editSteps(space, file, line, series, count));
+  const { added, bare } = await race({ project, script, contenders: [...ways.all, peer] });
+  return series.flatMap(({ label, goal }) => {
+    const floors = [{ name: "the bare call", values: bare[label]! }];
+    return rowsFor(label, ways, (who) => added(who, label), { peer, goal, floors });
+  });
+}
+
+function format(): Promise<Row[]> {
+  const prettierd = tool(".bin/prettierd");
+  const afterEdit = `text=$(node "${prettierd}" "$file" <"$file") && printf '%s\\n' "$text" >"$file"`;
+  const series = {
+    label: "Format an edit in 270 lines",
+    goal: 0.5,
+    text: (line: string, round: number) => `${line}${round}`,
+    untidy: (round: number) => `const  added${round}=1\n`,
+    proofs: (round: number, content: () => string) => ({
+      format: () => content().includes(`const added${round} = 1;`),
+    }),
+  };
+  return edits({
+    hook: "format",
+    job: "format",
+    project: () => library("rxjs", "src"),
+    file: "src/internal/Subscriber.ts",
+    line: "export const EMPTY_OBSERVER",
+    series: [series],
+    peer: {
+      ...byHand("prettierd", ["format"], { afterEdit }),
+      tearDown: ({ project, env }) => spawnSync(process.execPath, [prettierd, "stop"], { cwd: project, env }),
+    },
+    count: 21,
+  });
+}
+
+// ESLint alone parses only JavaScript, so it gets the module as rxjs ships it compiled.
+const lint = (): Promise<Row[]> =>
+  edits({
+    hook: "lint",
+    job: "lint",
+    project: () => library("rxjs", "dist/esm"),
+    file: "src/internal/Subscriber.js",
+    line: "export const EMPTY_OBSERVER",
+    series: [
+      {
+        label: "Lint an edit in 170 lines",
+        goal: 0.25,
+        text: (line, round) => `missing${round}();\n${line}`,
+        proofs: (round) => ({ lint: (saw) => saw.includes(`'missing${round}' is not defined`) }),
+      },
+    ],
+    peer: byHand("ESLint", ["lint"], {
+      afterEdit: 'node node_modules/eslint/bin/eslint.js "$file" >&2 || exit 2',
+    }),
+    count: 12,
+  });
+
+// Most of each library depends on the edited function.
+const FUNCTIONS = {
+  rxjs: {
+    file: "src/internal/util/isFunction.ts",
+    line: "function isFunction(value: any): value is (...args: any[]) => any {",
+    count: 6,
+  },
+  effect: {
+    file: "src/Duration.ts",
+    line: "const decode = (input: DurationInput): Duration => {",
+    count: 2,
+    isSlow: true,
+  },
+};
+
+function typecheck(version: 5 | 7, name: keyof typeof FUNCTIONS): Promise<Row[]> {
+  const afterEdit = "node node_modules/typescript/bin/tsc --noEmit --incremental >&2 || exit 2";
+  return edits({
+    ...FUNCTIONS[name],
+    hook: "typecheck",
+    job: "types",
+    project: () => library(name, "src", version === 5 ? tool("typescript5") : own("typescript")),
+    peer: byHand("incremental tsc", ["types"], { afterEdit }),
+    series: [
+      {
+        label: `TypeScript ${version}, ${name}: an edit in a function`,
+        goal: version === 5 ? 0.05 : 0.25,
+        text: (line, round) => `${line} const added${round}: number = ${round % 2 ? "0" : '""'};`,
+        proofs: (round) => errorProofs("TS2322", round),
+      },
+      {
+        label: `TypeScript ${version}, ${name}: a signature`,
+        goal: version === 5 ? 0.4 : 0.6,
+        text: (line, round) => line.replace(")", `, added${round}${round % 2 ? "?" : ""}: number)`),
+        proofs: (round) => errorProofs("TS2554", round),
+      },
+    ],
+  });
+}
+
+export const editSuites = {
+  format,
+  eslint: lint,
+  "ts5-rxjs": () => typecheck(5, "rxjs"),
+  "ts7-rxjs": () => typecheck(7, "rxjs"),
+  "ts5-effect": () => typecheck(5, "effect"),
+  "ts7-effect": () => typecheck(7, "effect"),
+};
