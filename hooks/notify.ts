@@ -5,6 +5,7 @@ import {
   currentBranch,
   defineHook,
   displayPath,
+  findProgram,
   firstTimeInSession,
   type HookEvent,
   mainCheckout,
@@ -18,7 +19,6 @@ import {
   desktopState,
   failedChannels,
   finalApiError,
-  isOnPath,
   type Notice,
   safeLine,
   startDelivery,
@@ -190,7 +190,7 @@ export default defineHook({
     problems({ options: { show } }) {
       if (show !== "auto" || desktopState() !== "no notify-send") return [];
       const problem = "Desktop notices need notify-send (libnotify). Until then they go to the terminal.";
-      return [{ problem, fix: isOnPath("apt") ? "sudo apt install libnotify-bin" : undefined }];
+      return [{ problem, fix: findProgram("apt") ? "sudo apt install libnotify-bin" : undefined }];
     },
   },
   commands: { deliver: deliverCommand },

@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { styleText } from "node:util";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers, type Scope } from "../../hooks/lib/runtime/options.ts";
-import { columns, paint } from "../../hooks/lib/system/terminal.ts";
+import { columns } from "../../hooks/lib/system/terminal.ts";
 import { kilobytes } from "./changes/commit.ts";
 import { builtInNames, builtInPresets } from "./installation/bundles.ts";
 import { readInstalled, wiredHooks } from "./installation/installed.ts";
@@ -88,8 +89,8 @@ export async function list(call: Call): Promise<void> {
   if (call.flags.json) return call.print(JSON.stringify(found, null, 2));
   const presets = found.presets.map((preset) => row(preset, preset.hooks.join(", ") || "raw entries"));
   const hooks = found.hooks.map((hook) => row(hook, hook.source ?? kilobytes(hook.bytes!), hook.enabled));
-  call.print(`${paint("bold", "Presets")}\n${columns(presets)}\n`);
-  call.print(`${paint("bold", "Hooks")}\n${columns(hooks)}\n`);
+  call.print(`${styleText("bold", "Presets")}\n${columns(presets)}\n`);
+  call.print(`${styleText("bold", "Hooks")}\n${columns(hooks)}\n`);
   call.print("* is active here. Sizes are of the single file that `hookpack copy` writes.");
   for (const { scope, version } of found.installs.filter((each) => each.version !== found.version)) {
     call.print(

@@ -1,7 +1,7 @@
 /** For tests of the commands that change a project. */
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { cpSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync, chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { findWirings } from "../../scripts/cli/client/settings.ts";
@@ -58,6 +58,7 @@ export function runEntry(space, { entry }, payload, env = {}) {
 export function pretendClient(space, version) {
   const folder = join(space.root, `client-${version}`);
   writeFiles(folder, { claude: "", "package.json": { name: "@anthropic-ai/claude-code", version } });
+  chmodSync(join(folder, "claude"), 0o755);
   space.env.PATH = `${folder}:${space.env.PATH}`;
 }
 

@@ -42,6 +42,7 @@ export { projectState, readState, sessionState, writeState } from "../state/stat
 export { commandLine, shellQuote } from "../system/command-line.ts";
 export { ignoringErrors, messageOf, UsageError } from "../system/errors.ts";
 export { readText } from "../system/files.ts";
+export { findProgram } from "../system/find-program.ts";
 export { git } from "../system/git.ts";
 export { pathMatcher, type PathTest } from "../system/path-matcher.ts";
 export { displayPath, foldersUpTo, isInside, realPath } from "../system/paths.ts";

@@ -1,8 +1,8 @@
 /** What git knows of a project's files. Paths are absolute. */
-import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { projectRepository } from "../project/working-tree.ts";
 import { git, gitBytes } from "../system/git.ts";
-import { ancestors, homeFolder, isInside, toPosix } from "../system/paths.ts";
+import { isInside, toPosix } from "../system/paths.ts";
 import { sourceText } from "../system/source-text.ts";
 
 const LEFT_OUT = ["**/node_modules/**", ".hookpack/**", ".claude/worktrees/**"].map(
@@ -20,15 +20,9 @@ export interface Status {
   conflicted: boolean;
 }
 
-function repositoryRoot(project: string): string | undefined {
-  const root = ancestors(project).find((folder) => existsSync(join(folder, ".git")));
-  // A repository of dotfiles ignores the projects below it.
-  return root !== project && root === homeFolder() ? undefined : root;
-}
-
 /** The part of `readStatus` that is quick in any repository. */
 export function readHead(project: string): Partial<Pick<Status, "root" | "head">> {
-  const root = repositoryRoot(project);
+  const root = projectRepository(project);
   return { root, head: root && git(project, ["rev-parse", "--verify", "--quiet", "HEAD"])?.trim() };
 }
 
@@ -38,7 +32,7 @@ export function emptyTree(project: string): string {
 }
 
 export function readStatus(project: string): Status | undefined {
-  const root = repositoryRoot(project);
+  const root = projectRepository(project);
   if (!root) return undefined;
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
   const lines = git(project, ["status", ...flags, "--", ".", ...LEFT_OUT])?.split("\0");

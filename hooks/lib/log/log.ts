@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { styleText } from "node:util";
 import { UsageError } from "../system/errors.ts";
 import type { Command, CommandContext } from "../api/commands.ts";
-import { paint, wrap } from "../system/terminal.ts";
+import { wrap } from "../system/terminal.ts";
 import { duration, localDay } from "../system/times.ts";
 import type { StoredEntry } from "./entry.ts";
 import { entryFilter, FILTER_FLAGS } from "./filter.ts";
@@ -10,7 +11,7 @@ import { openLog } from "./reader.ts";
 const POLL_MS = 200;
 const LABEL_WIDTH = "keep-working".length;
 const TEXT_COLUMN = "00:00:00 ".length + LABEL_WIDTH + 1;
-const COLOURS: Record<string, Parameters<typeof paint>[0]> = {
+const COLOURS: Record<string, Parameters<typeof styleText>[0]> = {
   edit: "green",
   command: "cyan",
   failure: "red",
@@ -30,7 +31,7 @@ function formatEntry(entry: StoredEntry): string {
   const text = `${agent && type !== "subagent" ? "(subagent) " : ""}${lines.join("\n")}`;
   // In a pipe, one entry is one line.
   const shown = process.stdout.isTTY ? wrap(text, TEXT_COLUMN) : text.replaceAll("\n", " | ");
-  return `${paint("dim", clock)} ${paint(COLOURS[label] ?? "dim", label.padEnd(LABEL_WIDTH))} ${shown}`;
+  return `${styleText("dim", clock)} ${styleText(COLOURS[label] ?? "dim", label.padEnd(LABEL_WIDTH))} ${shown}`;
 }
 
 /** Prints entries under a heading for each day and session. */
@@ -38,7 +39,7 @@ function entryPrinter(print: (line: string) => void): (entry: StoredEntry) => vo
   let lastHeading = "";
   return (entry) => {
     const heading = `${localDay(entry.time)}, session ${entry.session.slice(0, 8)}`;
-    if (heading !== lastHeading) print(paint("bold", heading));
+    if (heading !== lastHeading) print(styleText("bold", heading));
     lastHeading = heading;
     print(formatEntry(entry));
   };

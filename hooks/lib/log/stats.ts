@@ -1,5 +1,6 @@
+import { styleText } from "node:util";
 import type { Command, CommandContext } from "../api/commands.ts";
-import { paint, terminalWidth, wrap } from "../system/terminal.ts";
+import { terminalWidth, wrap } from "../system/terminal.ts";
 import { plural, truncate } from "../system/text.ts";
 import { duration, localDay } from "../system/times.ts";
 import { entryFilter, FILTER_FLAGS } from "./filter.ts";
@@ -29,11 +30,12 @@ function table(hooks: HookSummary[]): string {
   const rows = hooks.map(({ hook, runs, caught, medianMs, p95Ms }) =>
     [
       hook.padEnd(nameWidth) + right(runs, caught),
-      paint("yellow", bar(caught, mostCaught).padEnd(BAR_WIDTH)) + right(duration(medianMs), duration(p95Ms)),
-      paint("cyan", bar(p95Ms, slowest)),
+      styleText("yellow", bar(caught, mostCaught).padEnd(BAR_WIDTH)) +
+        right(duration(medianMs), duration(p95Ms)),
+      styleText("cyan", bar(p95Ms, slowest)),
     ].join(" "),
   );
-  return [paint("bold", heading), ...rows].join("\n");
+  return [styleText("bold", heading), ...rows].join("\n");
 }
 
 function catches({ hook, decisions, top }: HookSummary): string[] {
@@ -44,7 +46,7 @@ function catches({ hook, decisions, top }: HookSummary): string[] {
   const lines = top.map(({ what, count }) =>
     truncate(`${String(count).padStart(4)}× ${what}`, terminalWidth()),
   );
-  return [[`${paint("bold", hook)}: ${counts.join(", ")}`, ...lines].join("\n")];
+  return [[`${styleText("bold", hook)}: ${counts.join(", ")}`, ...lines].join("\n")];
 }
 
 function showStats(context: CommandContext<unknown>): void {
@@ -55,7 +57,7 @@ function showStats(context: CommandContext<unknown>): void {
   if (flags.json) return print(JSON.stringify(summary, null, 2));
   if (summary.sessions === 0) return print(wrap(`No matching activity is logged for ${project}.`));
   const { hooks } = summary;
-  const note = paint("dim", "Times are each hook's own work, without the start of the shared process.");
+  const note = styleText("dim", "Times are each hook's own work, without the start of the shared process.");
   const sections = hooks.length > 0 ? [`${table(hooks)}\n${note}`, ...hooks.flatMap(catches)] : [];
   print([headline(summary), ...sections].join("\n\n"));
 }

@@ -1,3 +1,4 @@
+import { styleText } from "node:util";
 import type { CommandContext } from "../api/commands.ts";
 import { displayPath, isInside } from "../system/paths.ts";
 import type { Context } from "../api/context.ts";
@@ -5,7 +6,7 @@ import type { Objection } from "../api/outcomes.ts";
 import { analyse } from "../shell/analyse.ts";
 import type { Analysis, Effect } from "../shell/analysis.ts";
 import { isKnown, showWord } from "../shell/words.ts";
-import { columns, paint, wrap } from "../system/terminal.ts";
+import { columns, wrap } from "../system/terminal.ts";
 import { truncate } from "../system/text.ts";
 import { classify } from "./classify/classify.ts";
 import type { Finding } from "./classify/finding.ts";
@@ -50,7 +51,7 @@ function targetOf(effect: Effect, project: string): string {
 
 function section(title: string, rows: Row[]): string {
   const more = rows.length > MAX_ROWS ? `\n  and ${rows.length - MAX_ROWS} more` : "";
-  return `${paint("bold", title)}\n${rows.length > 0 ? columns(rows.slice(0, MAX_ROWS)) : "  none"}${more}\n`;
+  return `${styleText("bold", title)}\n${rows.length > 0 ? columns(rows.slice(0, MAX_ROWS)) : "  none"}${more}\n`;
 }
 
 function asText({ verdict, reason, commands, effects, notFollowed }: Explanation): string {
@@ -64,7 +65,7 @@ function asText({ verdict, reason, commands, effects, notFollowed }: Explanation
     section("Commands", numbered),
     section("Effects", outcomes),
     ...(gaps.length > 0 ? [section("Not followed", gaps)] : []),
-    `${paint("bold", "Verdict:")} ${paint(COLOURS[verdict], verdict)}${reason && `\n${wrap(reason)}`}`,
+    `${styleText("bold", "Verdict:")} ${styleText(COLOURS[verdict], verdict)}${reason && `\n${wrap(reason)}`}`,
   ].join("\n");
 }
 

@@ -1,7 +1,6 @@
 /** node-notifier's programs for macOS and Windows do not fit in a script, so there the system's own are used. */
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { findProgram } from "../system/find-program.ts";
 import { escapeMarkup, type Notice } from "./notice.ts";
 
 const APPLESCRIPT = [
@@ -13,13 +12,10 @@ const APPLESCRIPT = [
 const POWERSHELL_ID = String.raw`{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe`;
 const ZERO_WIDTH_SPACE = "\u200B";
 
-/** Whether a program of this name is installed. */
-export function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
-}
-
 function isWindowsHost(): boolean {
-  return process.platform === "win32" || (Boolean(process.env.WSL_DISTRO_NAME) && isOnPath("powershell.exe"));
+  return (
+    process.platform === "win32" || Boolean(process.env.WSL_DISTRO_NAME && findProgram("powershell.exe"))
+  );
 }
 
 /** `ready` if a desktop notice would appear in front of the person. */
@@ -29,7 +25,7 @@ export function desktopState(): "ready" | "no notify-send" | "no desktop" {
   if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return "no desktop";
   if (process.platform === "darwin" || isWindowsHost()) return "ready";
   if (!DISPLAY && !WAYLAND_DISPLAY && !DBUS_SESSION_BUS_ADDRESS) return "no desktop";
-  return isOnPath("notify-send") ? "ready" : "no notify-send";
+  return findProgram("notify-send") ? "ready" : "no notify-send";
 }
 
 function run(program: string, args: string[]): Promise<void> {

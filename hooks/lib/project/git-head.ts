@@ -1,15 +1,14 @@
 /** The checked-out branch, read from git's own files: starting git costs more than a quiet hook may. */
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { projectRepository } from "./working-tree.ts";
 import { readText } from "../system/files.ts";
 import { git } from "../system/git.ts";
-import { ancestors, homeFolder } from "../system/paths.ts";
 
 /** The folder that holds HEAD for the repository, worktree or submodule around `folder`. */
 export function gitFolder(folder: string): string | undefined {
-  const root = ancestors(folder).find((each) => existsSync(join(each, ".git")));
-  // A repository of dotfiles says nothing about the projects below it.
-  if (!root || (root === homeFolder() && root !== folder)) return undefined;
+  const root = projectRepository(folder);
+  if (!root) return undefined;
   const entry = join(root, ".git");
   if (statSync(entry).isDirectory()) return entry;
   const target = /^gitdir: (.+)/.exec(readText(entry) ?? "")?.[1];

@@ -4,6 +4,7 @@
  */
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { repositoryRoot } from "../project/working-tree.ts";
 import { readSmallText } from "../system/files.ts";
 import { isIgnored } from "../project/git-tracking.ts";
 import { git } from "../system/git.ts";
@@ -184,16 +185,14 @@ function takesAway(file: SetupFile, command: SimpleCommand, effects: GitEffect[]
   }
 }
 
-function rootOf(folder: string): string | undefined {
-  return ancestors(folder).find((each) => existsSync(join(each, ".git")));
-}
-
 /** The first git command that would take the hooks' setup out of the working tree. */
 export function findHookRemoval({ commands, effects }: Analysis, project: string): HookRemoval | undefined {
-  const root = rootOf(realPath(project));
+  const root = repositoryRoot(realPath(project));
   const isHere = (command: SimpleCommand): boolean => {
     const { folder } = gitLine(command);
-    return !command.remote && isKnown(folder) && existsSync(folder) && rootOf(realPath(folder)) === root;
+    return (
+      !command.remote && isKnown(folder) && existsSync(folder) && repositoryRoot(realPath(folder)) === root
+    );
   };
   const steps = commands.filter((command) => command.name === "git" && isHere(command));
   if (!root || steps.length === 0) return undefined;

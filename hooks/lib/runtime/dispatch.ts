@@ -2,7 +2,6 @@
 import type { HookEvent } from "../api/events.ts";
 import type { EventContext, HookResult } from "../api/hook.ts";
 import { rewrittenCall } from "../clients/tools.ts";
-import { removeNotedDrafts } from "../state/drafts.ts";
 import { tidyState } from "../state/state.ts";
 import { attempt } from "./attempt.ts";
 import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
@@ -103,7 +102,6 @@ async function applyApprovals(
 function tidy(project: string): void {
   try {
     tidyState(project);
-    removeNotedDrafts();
   } catch {
     // A hook that needs the state folder reports its own trouble with it.
   }

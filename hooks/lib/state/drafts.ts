@@ -1,16 +1,11 @@
 /** What a write leaves beside a file when its process is killed. */
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readText, writeAtomic } from "../system/files.ts";
-import { shortHash } from "../system/hash.ts";
+import { writeAtomic } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
 import { isRunning } from "../system/process-tree.ts";
-import { stateRoot } from "./state-root.ts";
 
 const DRAFT = /(?<=\.)\d+(?=-\w*\.hookpack\.tmp$)|(?<=^hookpack_draft_)\d+(?=\.)/;
-
-/** A note's name starts with a process's id. It holds the path that the process is writing. */
-const notesFolder = (): string => join(stateRoot(), "drafts");
 
 /** Starts the name of a draft that has to end as its file does. */
 export const draftPrefix = (): string => `hookpack_draft_${process.pid}.`;
@@ -30,37 +25,11 @@ export function removeAbandonedDrafts(files: string[]): void {
   }
 }
 
-/** Clears up after each process that was killed while it had a note. */
-export function removeNotedDrafts(): void {
-  const folder = notesFolder();
-  for (const note of existsSync(folder) ? readdirSync(folder) : []) {
-    if (isRunning(Number.parseInt(note))) continue;
-    const file = readText(join(folder, note));
-    rmSync(join(folder, note), { force: true });
-    if (file) removeAbandonedDrafts([file]);
-  }
-}
+const cleared = new Set<string>();
 
-/** Notes that `path` is about to get a draft. Returns a function to call once the draft is gone. */
-export function noteDraft(path: string): () => void {
-  try {
-    const note = join(notesFolder(), `${process.pid}-${shortHash(path)}`);
-    mkdirSync(notesFolder(), { recursive: true, mode: 0o700 });
-    removeNotedDrafts();
-    writeFileSync(note, path, { mode: 0o600 });
-    return () => rmSync(note, { force: true });
-  } catch {
-    // The write matters more than its note.
-    return () => {};
-  }
-}
-
-/** `writeAtomic` among the person's own files, where a draft would be litter. */
+/** `writeAtomic` among the person's own files. It also clears away what a killed write left in that folder. */
 export function writeUserFile(path: string, content: string | Uint8Array, mode?: number): void {
-  const dropNote = noteDraft(path);
-  try {
-    writeAtomic(path, content, mode);
-  } finally {
-    dropNote();
-  }
+  if (!cleared.has(dirname(path))) removeAbandonedDrafts([path]);
+  cleared.add(dirname(path));
+  writeAtomic(path, content, mode);
 }

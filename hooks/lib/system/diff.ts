@@ -1,5 +1,5 @@
+import { styleText } from "node:util";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { paint } from "./terminal.ts";
 
 const COLOURS = { "+": "green", "-": "red", "@": "cyan" } as const;
 // Comparing costs the square of this.
@@ -28,5 +28,5 @@ export function paintDiff(patch: string): string {
   const named = (character: string): string => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
   return (process.stdout.isTTY ? patch.replace(CONTROL, named) : patch)
     .replace(/\n$/, "")
-    .replace(/^[-+@].*/gm, (line) => paint(COLOURS[line[0] as keyof typeof COLOURS], line));
+    .replace(/^[-+@].*/gm, (line) => styleText(COLOURS[line[0] as keyof typeof COLOURS], line));
 }

@@ -1,12 +1,5 @@
 /** Text for a person at a terminal. */
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-
-export function paint(style: keyof typeof STYLES, text: string): string {
-  const inColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  return inColour ? `\u001b[${STYLES[style]}m${text}\u001b[0m` : text;
-}
-
 export function terminalWidth(): number {
   return Math.min(process.stdout.columns || 80, 100);
 }

@@ -1,11 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { ancestors, realPath } from "../../../hooks/lib/system/paths.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 
 const VERSION = /^\d+\.\d+\.\d+/;
-const PROGRAMS = process.platform === "win32" ? ["claude.exe", "claude.cmd"] : ["claude"];
 
 export function isOlder(version: string, than: string): boolean {
   const [own, other] = [version, than].map((each) => each.split(".").map((part) => Number.parseInt(part)));
@@ -24,10 +23,7 @@ function versionOnDisk(program: string): string | undefined {
 
 /** The version of the `claude` on PATH. It is only started as a last resort: an old one takes a second. */
 export function clientVersion(): string | undefined {
-  const program = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => (folder ? PROGRAMS.map((name) => join(folder, name)) : []))
-    .find(existsSync);
+  const program = findProgram("claude");
   if (!program) return undefined;
   const ask = (): string =>
     spawnSync(program, ["--version"], { encoding: "utf8", timeout: 3000 }).stdout ?? "";

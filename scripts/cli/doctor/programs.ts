@@ -1,6 +1,7 @@
 /** The programs and scripts that an entry starts. They are read, never run. */
 import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
+import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readSmallText } from "../../../hooks/lib/system/files.ts";
@@ -33,12 +34,6 @@ const UNEXPANDED =
   'Use "${CLAUDE_PROJECT_DIR}" or an absolute path. Single quotes and "args" expand nothing else.';
 const INSTALL_IT = "Install it, or give its full path.";
 
-function isOnPath(program: string): boolean {
-  const endings = process.platform === "win32" ? ["", ".exe", ".cmd"] : [""];
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending))));
-}
-
 function isRunnable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
@@ -50,7 +45,7 @@ function isRunnable(file: string): boolean {
 
 function programFault({ words: [program = ""], usesPath }: Started): Fault {
   const isLookedUp = usesPath && isKnown(program) && !program.includes("/") && !BUILTINS.includes(program);
-  return isLookedUp && !isOnPath(program)
+  return isLookedUp && !findProgram(program)
     ? { problem: `The program ${program} is not on PATH.`, fix: INSTALL_IT }
     : undefined;
 }
@@ -80,7 +75,7 @@ function scriptFault(started: Started, project: string): Fault {
   if (/^#!.*\r\n/.test(text))
     return { problem: `${name} has CRLF line ends.`, fix: "Save it with LF line ends." };
   const [, interpreter] = /^#! ?\S*\/env (?:-S )?([\w.]+)(?:\s|$)/.exec(text) ?? [];
-  return interpreter && !isOnPath(interpreter)
+  return interpreter && !findProgram(interpreter)
     ? { problem: `${name} needs ${interpreter}, which is not on PATH.`, fix: INSTALL_IT }
     : undefined;
 }

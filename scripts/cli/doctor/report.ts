@@ -1,7 +1,8 @@
+import { styleText } from "node:util";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
-import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";
+import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
 import { oneLine, plural, truncate } from "../../../hooks/lib/system/text.ts";
 import { describeEntry } from "../client/in-effect.ts";
 import { isLoaded, type Source } from "../client/sources.ts";
@@ -96,12 +97,12 @@ function wayLine({ through, why }: Way): string {
 
 function sourceBlock(hooks: ListedHook[], ways: Way[]): string {
   const { file, source, inEffect } = hooks[0]!;
-  const state = inEffect ? (LIFETIMES[source] ?? "") : `, ${paint("red", "not in effect")}`;
+  const state = inEffect ? (LIFETIMES[source] ?? "") : `, ${styleText("red", "not in effect")}`;
   const way = ways
     .filter((each) => each.file === file)
     .map(wayLine)
     .join("");
-  return `${paint("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}${way}`;
+  return `${styleText("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}${way}`;
 }
 
 function findingBlock({
@@ -112,7 +113,7 @@ function findingBlock({
   consequence,
   fix,
 }: Report["findings"][number]): string {
-  const label = paint(severity === "fault" ? "red" : "yellow", severity);
+  const label = styleText(severity === "fault" ? "red" : "yellow", severity);
   return `${label} ${file}:${line}\n  ${wrap(`${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`, 2)}`;
 }
 

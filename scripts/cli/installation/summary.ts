@@ -1,9 +1,10 @@
 /** What the person reads after an install, an update or an uninstall. */
 import { isAbsolute } from "node:path";
+import { styleText } from "node:util";
 import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
-import { columns, paint, wrap } from "../../../hooks/lib/system/terminal.ts";
+import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
 import { plural } from "../../../hooks/lib/system/text.ts";
 import { contentsOf, hooksIn } from "./bundles.ts";
 import { keptNotes } from "./file-plan.ts";
@@ -50,7 +51,7 @@ function activeRows({ project }: Place, { bundles, added }: Lock): [string, stri
 }
 
 function describeProblem({ problem, fix }: SetupProblem): string {
-  return `  ${wrap(problem, 2)}${fix ? `\n    ${paint("cyan", fix)}` : ""}`;
+  return `  ${wrap(problem, 2)}${fix ? `\n    ${styleText("cyan", fix)}` : ""}`;
 }
 
 function otherInstalls({ project, scope: emptied }: Place): string[] {
@@ -66,9 +67,9 @@ export async function summary(place: Place, before: Lock, plan: Plan, client?: s
   const isNew = plan.lock.bundles.length > before.bundles.length;
   return [
     opening.join("\n"),
-    `${paint("green", "Active")}\n${columns(activeRows(place, plan.lock))}`,
+    `${styleText("green", "Active")}\n${columns(activeRows(place, plan.lock))}`,
     ...(problems.length > 0
-      ? [`${paint("yellow", "Missing")}\n${problems.map(describeProblem).join("\n")}`]
+      ? [`${styleText("yellow", "Missing")}\n${problems.map(describeProblem).join("\n")}`]
       : []),
     ...(isNew ? [wrap(REACH[place.scope])] : []),
   ].join("\n\n");

@@ -1,4 +1,5 @@
-import { paint, wrap } from "../../../hooks/lib/system/terminal.ts";
+import { styleText } from "node:util";
+import { wrap } from "../../../hooks/lib/system/terminal.ts";
 import { truncate } from "../../../hooks/lib/system/text.ts";
 import type { Merged, Reading } from "../client/answers.ts";
 
@@ -48,9 +49,9 @@ export function printTrial(
   print: (line: string) => void,
 ): void {
   const matching = hooks.filter(({ matches }) => matches);
-  print(paint("bold", `${event}: ${matching.length} of ${hooks.length} entries match`));
+  print(styleText("bold", `${event}: ${matching.length} of ${hooks.length} entries match`));
   for (const hook of hooks) {
-    print(`  ${hook.matches ? paint("green", "match") : paint("dim", "skip ")} ${hook.place}`);
+    print(`  ${hook.matches ? styleText("green", "match") : styleText("dim", "skip ")} ${hook.place}`);
     const lines = [
       truncate(hook.does, 200),
       ...(hook.skipped ? [`Skipped: ${hook.skipped}.`] : answerLine(hook)),
@@ -62,14 +63,16 @@ export function printTrial(
     return matching.length > 0
       ? print("\nAdd --run to run them. The tool call itself never runs.")
       : undefined;
-  print(`\n${paint("bold", "Decision:")} ${wrap(`${result.decision} (${MEANINGS[result.decision!]})`, 10)}`);
+  print(
+    `\n${styleText("bold", "Decision:")} ${wrap(`${result.decision} (${MEANINGS[result.decision!]})`, 10)}`,
+  );
   if (result.updatedInput)
-    print(`${paint("bold", "New input:")} ${truncate(JSON.stringify(result.updatedInput), 500)}`);
+    print(`${styleText("bold", "New input:")} ${truncate(JSON.stringify(result.updatedInput), 500)}`);
   for (const [who, texts] of [
     ["model", result.model],
     ["person", result.person],
   ] as const) {
-    const label = paint("bold", `The ${who} sees:`);
+    const label = styleText("bold", `The ${who} sees:`);
     print(texts.length > 0 ? `${label}\n${indented(texts.join("\n"), 2)}` : `${label} nothing`);
   }
 }

@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { matchesGlob } from "../../system/path-patterns.ts";
-import { draftPrefix, noteDraft } from "../../state/drafts.ts";
+import { draftPrefix, removeAbandonedDrafts } from "../../state/drafts.ts";
 import { readBytes } from "../../system/files.ts";
 import { runUserCommand } from "../../system/user-command.ts";
 import { gist } from "../tools/run.ts";
@@ -33,7 +33,7 @@ export async function byOwnCommand(
   const copy = join(dirname(file), prefix + basename(file));
   const removeCopy = (): void => rmSync(copy, { force: true });
   const template = command.includes("{file}") ? command : `${command.trimEnd()} {file}`;
-  const dropNote = noteDraft(file);
+  removeAbandonedDrafts([file]);
   writeFileSync(copy, bytes, { flag: "wx", mode: 0o600 });
   process.on("exit", removeCopy);
   try {
@@ -48,6 +48,5 @@ export async function byOwnCommand(
   } finally {
     process.off("exit", removeCopy);
     removeCopy();
-    dropNote();
   }
 }

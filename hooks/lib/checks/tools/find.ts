@@ -1,8 +1,9 @@
 /** Which tools a project uses for a file, and where its own copies are. Nothing is ever downloaded. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { projectRepository } from "../../project/working-tree.ts";
 import { readPackageJson } from "../../project/package-manager.ts";
-import { ancestors, homeFolder, realPath } from "../../system/paths.ts";
+import { ancestors, realPath } from "../../system/paths.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../../project/virtual-env.ts";
 import type { ProjectTool } from "./known.ts";
 
@@ -14,11 +15,8 @@ export interface Use<Tool extends ProjectTool = ProjectTool> {
 
 /** From `folder` up to the repository's root, which may lie above the project's. */
 export function foldersUp(project: string, folder: string): string[] {
-  const all = ancestors(folder);
-  const top = all.findIndex((each) => each.length <= project.length && existsSync(join(each, ".git")));
-  return top < 0 || all[top] === homeFolder()
-    ? all.filter((each) => each.length >= project.length)
-    : all.slice(0, top + 1);
+  const top = projectRepository(project) ?? project;
+  return ancestors(folder).filter((each) => each.length >= top.length);
 }
 
 /** The tools that govern `folder`, best first: a config before a dependency, then the nearer one. */

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { findProgram } from "../../system/find-program.ts";
 import type { SetupProblem } from "../../api/setup.ts";
 import { addDevCommand, packageManager } from "../../project/package-manager.ts";
 import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";
-import { firstPresent, type ProjectTool } from "./known.ts";
+import { type ProjectTool } from "./known.ts";
 
 function isInstalled({ name, npmPackage }: ProjectTool, project: string): boolean {
   if (npmPackage) return findPackage(npmPackage, project) !== undefined;
   const program = pythonProgram(name.toLowerCase(), project, project);
-  const onPath = (folder: string): boolean => firstPresent(folder, [program, `${program}.exe`]) !== undefined;
-  return isAbsolute(program) || (process.env.PATH ?? "").split(delimiter).some(onPath);
+  return isAbsolute(program) || findProgram(program) !== undefined;
 }
 
 /** For the install summary: the tools that the project's root names but lacks, or that it names none. */

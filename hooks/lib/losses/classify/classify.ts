@@ -1,5 +1,6 @@
 /** Weighs each effect against the disk and git: would anything be lost that cannot be got back? */
 import { dirname } from "node:path";
+import { repositoryRoot } from "../../project/working-tree.ts";
 import { checkDeadline, withDeadline } from "../../system/deadline.ts";
 import { displayPath } from "../../system/paths.ts";
 import { entriesOf } from "../../system/walk.ts";
@@ -30,7 +31,7 @@ import {
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
 import { assessPath, assessPrecious } from "./paths.ts";
-import { isProjectWorktree, repositoryRoot, systemName, vitalName, zoneOf } from "./places.ts";
+import { isProjectWorktree, systemName, vitalName, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
 import { type LossOptions, newSurvey, type Survey } from "./survey.ts";
 

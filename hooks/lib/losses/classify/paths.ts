@@ -1,5 +1,6 @@
 /** What is lost with a known path on this machine. */
 import { dirname } from "node:path";
+import { repositoryRoot } from "../../project/working-tree.ts";
 import { displayPath, toPosix } from "../../system/paths.ts";
 import type { Stake } from "../../shell/analysis.ts";
 import { covers } from "../../shell/locate.ts";
@@ -7,7 +8,7 @@ import { realStats } from "../../shell/real-disk.ts";
 import { isKnown } from "../../shell/words.ts";
 import { filesAt, MAX_LISTED_FILES, valuableFiles } from "./contents.ts";
 import { type Assessment, harmless, loss, type LostFile, lostFiles, worstOf } from "./finding.ts";
-import { canonical, isProjectWorktree, relativeName, repositoryRoot, zoneOf } from "./places.ts";
+import { canonical, isProjectWorktree, relativeName, zoneOf } from "./places.ts";
 import { isNeverWork } from "./remade.ts";
 import { isPushed, type Unsaved } from "./status.ts";
 import { type Survey, unsavedAt } from "./survey.ts";

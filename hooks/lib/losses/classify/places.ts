@@ -1,11 +1,11 @@
 /** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is vital. */
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { repositoryRoot } from "../../project/working-tree.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { ancestors, homeFolder, realPath, toPosix } from "../../system/paths.ts";
+import { homeFolder, realPath, toPosix } from "../../system/paths.ts";
 import { Disk } from "../../shell/disk.ts";
 import { childPath, covers, locate } from "../../shell/locate.ts";
-import { realStats } from "../../shell/real-disk.ts";
 
 export type Zone = "project" | "temp" | "outside";
 
@@ -77,11 +77,6 @@ export function vitalName(places: Places, path: string): string | undefined {
   const [, top] = /^(.*)[\\/]\.git([\\/](HEAD|packed-refs|(objects|refs)([\\/].*)?))?$/.exec(path) ?? [];
   const isOwnHistory = top && covers(top, project) && !/\.lock$|^tmp_|^\.DS_Store$/.test(basename(path));
   return isOwnHistory ? "the repository's history in .git" : systemName(path);
-}
-
-/** The top of the working tree that `folder` is in. */
-export function repositoryRoot(folder: string): string | undefined {
-  return ancestors(folder).find((each) => realStats(join(each, ".git")));
 }
 
 function commonGitFolder(root: string): string {

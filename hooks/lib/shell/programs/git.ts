@@ -1,7 +1,7 @@
 /** Finds the repository and the subcommand that a git call is about. */
 import { dirname, join } from "node:path";
+import { repositoryRoot } from "../../project/working-tree.ts";
 import { shellQuote } from "../../system/command-line.ts";
-import { ancestors } from "../../system/paths.ts";
 import { parseArguments, spelledOut } from "../arguments.ts";
 import type { GitChange, GitStep } from "../git-actions.ts";
 import { GIT_SYNTAX, gitLine } from "../git-line.ts";
@@ -48,7 +48,7 @@ const DECISIVE_OPTIONS = "--hard --force --delete --mirror --discard-changes --w
 function newGitCall(call: Call, args: string[], folder: string, settings: string[]): GitCall {
   const root = (): string | undefined => {
     if (!isKnown(folder) || call.command.remote) return folder;
-    return ancestors(folder).find((each) => call.kindOf(join(each, ".git")));
+    return repositoryRoot(folder, (path) => call.kindOf(path));
   };
   /** A repository that this command line has made or copied holds nothing to lose. */
   const inOldRepository = (work: (top: string) => void): void => {

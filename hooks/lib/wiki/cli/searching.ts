@@ -1,5 +1,5 @@
+import { styleText } from "node:util";
 import { UsageError } from "../../system/errors.ts";
-import { paint } from "../../system/terminal.ts";
 import type { Call } from "../commands.ts";
 import { search } from "../search/search.ts";
 import { vaultPath } from "../vault.ts";
@@ -15,9 +15,9 @@ export async function searchCommand(call: Call): Promise<void> {
   const pages = call.flags.sources ? [] : search(vault, query, `wiki${scene}`, limit);
   const hits = pages.length > 0 ? pages : search(vault, query, `raw${scene}`, limit);
   const lines = hits.flatMap(({ file, line, name, description, snippet }) => [
-    paint("bold", `${vaultPath(vault, file)}:${line}`),
+    styleText("bold", `${vaultPath(vault, file)}:${line}`),
     `  ${description ? `${name}: ${description}` : name}`,
-    `  ${paint("dim", snippet)}`,
+    `  ${styleText("dim", snippet)}`,
   ]);
   if (hits.length === 0) lines.push("Nothing matches.");
   else if (pages.length === 0 && !call.flags.sources) lines.unshift("No page matches. These sources do:");

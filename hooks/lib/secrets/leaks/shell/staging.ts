@@ -1,9 +1,9 @@
 /** Follows the index through a command line, to see whether a secret file ends up staged or committed. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { repositoryRoot } from "../../../project/working-tree.ts";
 import { viaProject } from "../../../project/aliases.ts";
 import { git } from "../../../system/git.ts";
-import { ancestors } from "../../../system/paths.ts";
 import { type Analysis, type FileEffect, localWrites } from "../../../shell/analysis.ts";
 import { gitList } from "../../../shell/git-answers.ts";
 import { gitLine } from "../../../shell/git-line.ts";
@@ -65,7 +65,7 @@ export function leaksOfStaging(analysis: Analysis, secrets: Secrets): Leak[] {
       command.name === "git" && !command.remote
         ? gitLine({ ...command, cwd: viaProject(secrets.project, command.cwd) })
         : undefined;
-    const root = line && ancestors(line.folder).find((folder) => existsSync(join(folder, ".git")));
+    const root = line && repositoryRoot(line.folder);
     if (!line || !root || !isKnown(line.folder)) continue;
     if (line.verb === "add" || line.verb === "stage")
       inIndex.push(...added(line, repositoryAt(root)).filter((path) => !isNowIgnored(path)));
