@@ -1,15 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import {
-  bash,
-  batch,
-  before,
-  event,
-  prompt,
-  sessionStart,
-  write,
-} from "../../../../hooks/lib/testing/payloads.ts";
+import { bash, before, event, prompt, sessionStart, write } from "../../../../hooks/lib/testing/payloads.ts";
 import { guard, on, probePack } from "../../../support/probe-pack.ts";
 import { fire } from "../../../support/run.ts";
 import { workspace } from "../../../support/workspace.ts";
