@@ -11,13 +11,29 @@ function noticeOf(folder: string): string {
   return `${manifest.name} ${manifest.version} (${manifest.license ?? "see below"})\n\n${text}`;
 }
 
+/** Packages under the MIT licence each keep their copyright lines, and share one copy of its terms. */
+function withSharedTerms(notices: string[]): string[] {
+  const groups = new Map<string, { heads: string[]; terms: string }>();
+  for (const notice of notices) {
+    const start = Math.max(0, notice.indexOf("Permission is hereby granted"));
+    const terms = notice.slice(start);
+    // The same terms come wrapped at several widths, and with either kind of quotes.
+    const key = terms.replace(/[\s"']+/g, " ");
+    const group = groups.get(key) ?? { heads: [], terms };
+    group.heads.push(notice.slice(0, start));
+    groups.set(key, group);
+  }
+  return Array.from(groups.values(), ({ heads, terms }) => heads.join("") + terms);
+}
+
 /** A comment with hookpack's licence, and that of every package that has code among these modules. */
 export function licenceComment(moduleIds: readonly string[]): string {
   const own = packagePath();
   const folders = new Set(moduleIds.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
   folders.delete(own);
   const notices = new Set([...folders].map(noticeOf).sort());
-  const text = [`hookpack\n\n${readFileSync(join(own, "LICENSE"), "utf8").trim()}`, ...notices]
+  const ownNotice = `hookpack\n\n${readFileSync(join(own, "LICENSE"), "utf8").trim()}`;
+  const text = withSharedTerms([ownNotice, ...notices])
     .join("\n\n---\n\n")
     .replaceAll("*/", "* /")
     // One character outside ASCII would make Node decode the whole script several times more slowly.

@@ -15,6 +15,7 @@ test.for<any>(catalog.hooks)("$name runs alone under any name, with its licences
   });
   const text = space.read("my hook.cjs");
   expect(text).toMatch(/^hookpack\n\nMIT License[^]*^zod \S+ \(MIT\)/m);
+  expect(text).toMatch(/^Copyright .* Colin McDonnell$[^]*^Permission is hereby granted/m);
   expect(text).not.toContain(repository);
   expect(text.match(/[ \t]$|[^\0-\x7f]/m)).toBeNull();
 });

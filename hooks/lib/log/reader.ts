@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 import { readBytes } from "../system/files.ts";
 import type { StoredEntry } from "./entry.ts";
 import { logFileNames, logFolder, sizeOf } from "./store.ts";
@@ -6,13 +7,10 @@ import { logFileNames, logFolder, sizeOf } from "./store.ts";
 const ENTRY_START = '{"v":';
 
 function parseLine(line: string): StoredEntry[] {
-  try {
-    // After a write that a full disk cut short, the next entry starts in mid-line.
-    const entry = JSON.parse(line.slice(Math.max(0, line.lastIndexOf(ENTRY_START)))) as StoredEntry;
-    return entry.v === 1 && entry.time && entry.type && entry.session ? [entry] : [];
-  } catch {
-    return [];
-  }
+  // After a write that a full disk cut short, the next entry starts in mid-line.
+  const json = line.slice(Math.max(0, line.lastIndexOf(ENTRY_START)));
+  const entry = ignoringErrors(() => JSON.parse(json) as StoredEntry | null);
+  return entry?.v === 1 && entry.time && entry.type && entry.session ? [entry] : [];
 }
 
 export interface LogReader {

@@ -22,7 +22,7 @@ beforeAll(async () => {
     entry({ type: "command", command: "npm Test" }),
     ...Array.from({ length: 19 }, (_, index) => run("guard", index + 1)),
     run("guard", 2500, { decision: "deny", command: "rm -rf src", detail: "Work would be lost." }),
-    run("briefing", 4, { event: "SessionStart", decision: "context", detail: "Branch: main" }),
+    run("greeter", 4, { event: "SessionStart", decision: "context", detail: "Branch: main" }),
   );
 });
 afterAll(() => space.remove());
@@ -74,7 +74,7 @@ test("stats counts catches, and gives the median and p95", async () => {
         p95Ms: 19,
         top: [{ what: "rm -rf src", count: 1 }],
       },
-      { hook: "briefing", runs: 1, caught: 0, medianMs: 4, p95Ms: 4 },
+      { hook: "greeter", runs: 1, caught: 0, medianMs: 4, p95Ms: 4 },
     ],
   });
   const { stdout } = await hookpack(space, ["stats"]);

@@ -99,16 +99,16 @@ test("any file arrives as dotenv parses it", async () => {
   await fc.assert(property, { seed: 5, numRuns: 25 });
 });
 
-test("secrets and variables that steer programs are withheld unless included", async () => {
+test("secrets and variables that change programs are withheld unless included", async () => {
   const secrets = {
     DB_PASSWORD: "hunter2",
     DATABASE_URL: ["postgres://app", "pw@db/app"].join(":"),
     HARMLESS_NAME: madeUp.stripe,
     GREETING: "encrypted:abc",
   };
-  const steering =
+  const programSettings =
     "NODE_OPTIONS LD_PRELOAD BASH_ENV CI GIT_DIR npm_config_registry PYTHONPATH https_proxy path";
-  const values = { ...secrets, ...Object.fromEntries(steering.split(" ").map((name) => [name, "x"])) };
+  const values = { ...secrets, ...Object.fromEntries(programSettings.split(" ").map((name) => [name, "x"])) };
   const text = Object.entries(values)
     .map((pair) => pair.join("="))
     .join("\n");
