@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,8 +6,9 @@ import { resolveOptions } from "../../hooks/lib/runtime/options.ts";
 import { hookReference, verbReference } from "../../scripts/docs/reference.ts";
 import { withSection } from "../../scripts/docs/sections.ts";
 import { catalog } from "../support/catalog.ts";
-import { before, write } from "../../hooks/lib/testing/payloads.ts";
-import { node, runProgram, send, standalone } from "../support/run.ts";
+import { bash, batch, before, sessionStart, stop, write } from "../../hooks/lib/testing/payloads.ts";
+import { succeed } from "../support/installing.ts";
+import { runProgram, send, standalone } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
 
 const inRepository = (...parts) => join(repository, ...parts);
@@ -32,25 +33,34 @@ test.for([
   expect(readFileSync(page, "utf8")).toBe(await withSection(page, section, content));
 });
 
+/** A page's example files and commands, in their order. */
 const examples = pages
   .map(({ name, text }) => ({
     name,
-    lines: (text.match(/^```sh\n[^]*?^```/gm) ?? []).flatMap((block) => block.match(/^hookpack .*/gm) ?? []),
+    steps: [...text.matchAll(/^(?:<!-- example: (\S+) -->\s+```\w+|```sh)\n([^]*?)^```/gm)].flatMap(
+      ([, file, body]): any =>
+        file ? { [file]: body } : (body!.match(/^(hookpack|node --test) .*/gm) ?? []),
+    ),
   }))
-  .filter(({ lines }) => lines.length > 0);
+  .filter(({ steps }) => steps.length > 0);
 
-test.for(examples)("the example commands in $name work, in their order", async ({ lines }) => {
+test.for(examples)("the examples in $name work, in their order", async ({ steps }) => {
   const space = workspace({
     "package.json": { name: "sample" },
     ".claude/skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploys.\n---\n",
     ".claude/agents/fixer.md": "---\nname: fixer\ndescription: Fixes.\n---\n",
   });
+  space.link("typescript");
   const env = { ...space.env, CLI: inRepository("dist/hookpack.cjs") };
-  for (const line of lines) {
+  for (const step of steps) {
+    if (typeof step === "object") {
+      space.write(step);
+      continue;
+    }
     // --follow never ends, and the picker needs a terminal.
-    const typed = line.replace(" --follow", "").replace(/^hookpack install +#.*/, "true");
+    const typed = step.replace(" --follow", "").replace(/^hookpack install +#.*/, "true");
     const script = `hookpack() { node "$CLI" "$@"; }; ${typed}`;
-    expect(await runProgram("sh", ["-c", script], { cwd: space.project, env }), line).toMatchObject({
+    expect(await runProgram("sh", ["-c", script], { cwd: space.project, env }), step).toMatchObject({
       code: 0,
       stderr: "",
     });
@@ -89,23 +99,18 @@ test.for(pages)("the links in $name lead somewhere", ({ name, text }) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test("the hook in the architecture page builds, passes its test and runs", async () => {
-  const space = workspace({}, { git: false });
-  for (const part of ["hooks", "scripts", "test/support", "package.json", "tsconfig.json", "LICENSE"]) {
-    cpSync(inRepository(part), space.path(part), { recursive: true });
-  }
-  symlinkSync(inRepository("node_modules"), space.path("node_modules"), "junction");
-  space.write(
-    Object.fromEntries(blocksAfter("example: (?<file>\\S+)").map(({ file, body }) => [file, body])),
-  );
-  for (const args of [
-    ["node_modules/typescript/bin/tsc"],
-    ["--import", "./scripts/strip-types.mjs", "scripts/build/build.ts"],
-    ["node_modules/vitest/vitest.mjs", "run", "todo-reminder"],
-  ]) {
-    const run = await node(space, args);
-    expect(run.code, run.stdout + run.stderr).toBe(0);
-  }
-  const answer = await send(space, ["dist/standalone/todo-reminder.cjs"], before(write("a.ts", "TODO")));
-  expect(answer.context).toContain("has a TODO");
+test("the guard and the check in the page on writing hooks do what it says", async () => {
+  const files = blocksAfter("example: (?<file>\\S+)").map(({ file, body }) => [file, body]);
+  const space = workspace(Object.fromEntries(files));
+  await succeed(space, "install", ".claude/hooks/no-deploy.ts", ".claude/hooks/no-focus.ts");
+  const fire = (name, payload) =>
+    send(space, [space.path(".claude/hookpack/loader"), payload.hook_event_name, name], payload);
+  expect((await fire("no-deploy", before(bash("cd web && sudo sh -c 'fly deploy'")))).decision).toBe("ask");
+  expect((await fire("no-deploy", before(bash("echo fly deploy")))).silent).toBe(true);
+  await fire("no-focus", sessionStart());
+  const call = write(space.path("a.test.ts"), "test.only()");
+  await fire("no-focus", before(call));
+  space.write({ "a.test.ts": "test.only()" });
+  expect((await fire("no-focus", batch(call))).context).toContain("a.test.ts:1:5 only");
+  expect((await fire("no-focus", stop())).decision).toBe("block");
 });

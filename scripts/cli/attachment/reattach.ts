@@ -109,7 +109,7 @@ export function reattach(
     const staying = ownIn(lock?.bundles ?? []).filter(
       ({ name }) => name in attached && !fresh.some((hook) => hook.name === name),
     );
-    const described = await Promise.all(staying.map((hook) => upToDate(hook, call.project)));
+    const described = await Promise.all(staying.map((hook) => upToDate(hook, call.project, lock!.version)));
     const hooks = hooksNamed(Object.keys(attached), [...described, ...fresh]);
     const own =
       frontmatter.text === before

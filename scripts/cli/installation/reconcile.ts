@@ -81,7 +81,11 @@ export function reconcile(
     const { kept = installed.lock.bundles, restore = false, ...wish } = await decide(installed.lock.bundles);
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
     const bundles = await Promise.all(
-      withFresh(kept, fresh).map((each) => withOwnUpToDate(each, place.project)),
+      withFresh(kept, fresh).map((each) =>
+        fresh.some(({ name }) => name === each.name)
+          ? Promise.resolve(each)
+          : withOwnUpToDate(each, place.project, installed.lock.version),
+      ),
     );
     const client = clientVersion();
     if (bundles.length > 0) refuseHarm(place, installed.lock, client);

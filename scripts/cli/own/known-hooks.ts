@@ -8,7 +8,7 @@ import { type CatalogHook, isOwn, type OwnHook } from "../../catalog.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { type Bundle, ownIn, readLock } from "../installation/lock.ts";
 import { places } from "../installation/scopes.ts";
-import { hookNamed, loadHook } from "../installed-package.ts";
+import { hookNamed, loadHook, readCatalog } from "../installed-package.ts";
 import { FileFault } from "../json/document.ts";
 
 export const isSourceFile = (name: string): boolean => /\.[cm]?ts$/.test(name);
@@ -42,18 +42,23 @@ export async function hookToBuild(typed: string, project: string): Promise<Catal
   return isOwn(hook) ? readSource(hook.file, project) : hook;
 }
 
-/** The entries derive from a description and the bundle from the source, so the two have to agree. */
-export async function upToDate(hook: OwnHook, project: string): Promise<OwnHook> {
+/**
+ * The entries derive from a description and the bundle from the source, so the two have to agree.
+ * `describedBy` is the version of hookpack that made the description.
+ */
+export async function upToDate(hook: OwnHook, project: string, describedBy: string): Promise<OwnHook> {
   const remove = `remove ${hook.name} with hookpack uninstall or detach`;
   const file = displayPath(project, hook.file);
   if (!existsSync(hook.file)) throw new Error(`${file} is gone. Bring it back, or ${remove}.`);
-  const fresh = changedInputs(hook).length > 0 ? await readSource(hook.file, project) : hook;
+  const isStale = describedBy !== readCatalog().version || changedInputs(hook).length > 0;
+  const fresh = isStale ? await readSource(hook.file, project) : hook;
   if (fresh.name === hook.name) return fresh;
   throw new Error(`${file} now declares ${fresh.name}. Run hookpack update, or ${remove}.`);
 }
 
-export async function withOwnUpToDate(bundle: Bundle, project: string): Promise<Bundle> {
-  const own = bundle.own && (await Promise.all(bundle.own.map((hook) => upToDate(hook, project))));
+export async function withOwnUpToDate(bundle: Bundle, project: string, describedBy: string): Promise<Bundle> {
+  const own =
+    bundle.own && (await Promise.all(bundle.own.map((hook) => upToDate(hook, project, describedBy))));
   return { ...bundle, own };
 }
 

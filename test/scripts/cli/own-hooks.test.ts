@@ -2,6 +2,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, before, edit, sessionStart, tool } from "../../../hooks/lib/testing/payloads.ts";
+import { catalog } from "../../support/catalog.ts";
 import { bundledHooks, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
 import { hookpack, runProgram, send } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -83,6 +84,22 @@ test("a stock hook gives way to an own one of its name, and comes back", async (
   expect((await doctor(space)).findings).toEqual([]);
   await succeed(space, "uninstall", "protect-files");
   expect(snapshot(space.path(".claude"))).toEqual(stock);
+});
+
+test("each stock hook's source can be copied, passes the type check, and gives the same entries", async () => {
+  const space = workspace();
+  const names = catalog.hooks.map(({ name }) => name);
+  await succeed(space, "install", ...names);
+  const entries = () =>
+    wiringsIn(space)
+      .filter(({ event }) => event !== "SessionStart")
+      .map(({ event, matcher, entry }) => ({ event, matcher, entry }));
+  const stock = entries();
+  space.link("typescript");
+  for (const name of names) await succeed(space, "copy", name, ".claude/hooks", "--source");
+  await succeed(space, "install", ...names.map((name) => `.claude/hooks/${name}.ts`));
+  expect(entries()).toEqual(expect.arrayContaining(stock));
+  expect((await ask(space, before(edit("yarn.lock")), ["protect-files"])).decision).toBe("deny");
 });
 
 test("an own hook does not give way to the stock hook of another scope", async () => {
