@@ -1,10 +1,10 @@
 /** Which existing files a tool will write again, so that a hand edit would be lost. */
-import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readText } from "../system/files.ts";
+import { readStart, readText } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { isIgnored } from "../project/git-tracking.ts";
-import { ancestors, displayPath, isInside } from "../system/paths.ts";
+import { displayPath, foldersUpTo, isInside } from "../system/paths.ts";
 
 export type Evidence = "name" | "header" | "attributes";
 
@@ -24,27 +24,17 @@ const FORBIDS_EDITS =
   /\b(?:do not|don't|never|should not(?: be)?) (?:\w+ )?(?:edit|modif|change|make (?:\w+ )?changes)|will be (?:overwritten|lost)|(?:regenerate|update),? run|(?:via|with|by) the following command/i;
 const HEADER_BYTES = 1500;
 
-function readHeader(path: string): string {
-  const bytes = Buffer.alloc(HEADER_BYTES);
-  const file = openSync(path, "r");
-  try {
-    return bytes.toString("utf8", 0, readSync(file, bytes));
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** Scaffolds say "generated" too, and are meant to be edited, so the word alone is not enough. */
 function hasGeneratedHeader(path: string): boolean {
-  const comments = OPENING_COMMENTS.exec(readHeader(path))![0];
+  const comments = OPENING_COMMENTS.exec(readStart(path, HEADER_BYTES).toString())![0];
   if (!/generated/i.test(comments)) return false;
   return MARK.test(comments) || (SAYS_GENERATED.test(comments) && FORBIDS_EDITS.test(comments));
 }
 
 function hasGeneratedAttribute(project: string, path: string): boolean {
-  const isMentioned = ancestors(dirname(path))
-    .filter((folder) => isInside(project, folder))
-    .some((folder) => readText(join(folder, ".gitattributes"))?.includes("linguist-generated"));
+  const isMentioned = foldersUpTo(project, dirname(path)).some((folder) =>
+    readText(join(folder, ".gitattributes"))?.includes("linguist-generated"),
+  );
   const answer = isMentioned && git(project, ["check-attr", "linguist-generated", "--", path]);
   return !!answer && /: (?:set|true)\n$/.test(answer);
 }

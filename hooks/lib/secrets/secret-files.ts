@@ -10,7 +10,7 @@ export type SecretFileKind = "environment file" | "private key" | "credential st
 
 interface SecretFile {
   kind: SecretFileKind;
-  /** `path` cannot match without one of these. Compiling it would cost more than the rest of a check. */
+  /** `path` is tried only if the name holds one of these, since compiling it is the slowest part of a check. */
   needs: string[];
   /** Tried on the end of the lower-case path, from the start of a name. */
   path: RegExp;
@@ -83,7 +83,7 @@ export const SECRET_FILES: SecretFile[] = [
   },
 ];
 
-/** Code is often named after what it handles. Most files of a tree are judged by this alone. */
+/** A source file such as secrets.ts is never a secret file. This also rules out most files quickly. */
 const SOURCE_ENDINGS = new Set(
   names(
     "md js jsx cjs mjs ts tsx cts mts py go rs rb java kt swift c h cpp cs vue svelte css scss html svg png jpg",
@@ -110,7 +110,7 @@ export function secretFileKind(path: string, textAt = path): SecretFileKind | un
   return isFolder(textAt) ? undefined : match.kind;
 }
 
-/** For a text whose name is lost. Code is held to the narrower test, since it is full of names like `token`. */
+/** For a copy whose file name is unknown. Code needs a real-looking credential, since it is full of names like `token`. */
 export function secretTextKind(text: string): SecretFileKind | undefined {
   const isData = /^\s*(?:[[{]|export \w+=)/.test(text);
   return (isData ? aFilledInSecret : aRealCredential)(text) ? "credential store" : undefined;

@@ -1,5 +1,5 @@
 /** What a command line would do. Any text here may hold `UNKNOWN` from `words.ts`. */
-import type { GitAction, GitSaving } from "./git-actions.ts";
+import type { GitAction, EarlierStep } from "./git-actions.ts";
 
 export interface ShellCall {
   shell: "bash" | "powershell";
@@ -54,9 +54,9 @@ export interface SimpleCommand {
   remote?: string;
   /** Set in a throwaway container, where only what is mounted can be lost. */
   mounts?: Mount[];
-  /** The script file that it stands in, if it is not on the command line itself. */
+  /** The script file that it comes from, if it is not on the command line itself. */
   script?: string;
-  /** Its own. `stdin` and `stdout` also reflect those of the groups and wrappers around it. */
+  /** The command's own redirections. `stdin` and `stdout` also reflect those of the groups and wrappers around it. */
   redirections: Redirection[];
   stdin?: Input;
   stdout: Output;
@@ -92,29 +92,30 @@ export interface FileEffect {
   /** What is written, when the command line tells. */
   text?: string;
   /** For a local delete or overwrite: what is at `path` once the earlier commands have run. */
-  stake?: Stake;
+  risk?: Risk;
 }
 
-/** Paths on the disk as it is now. */
-export interface Stake {
-  /** Their content is at the target by then. Empty if the command line made all that is there. */
-  doomed: string[];
-  /** Their content has been moved or copied to somewhere else by then. */
-  spared: string[];
-  saved: readonly GitSaving[];
-  /** Set for a second look, which supposes that the earlier steps fail. */
+/** What a delete or an overwrite would reach. These are paths on the real disk, as it is before the command line. */
+export interface Risk {
+  /** The files whose content is at the target by then, after any moves. Empty if the command line made it all. */
+  destroyed: string[];
+  /** The files of which an earlier command has left a copy elsewhere. */
+  backedUp: string[];
+  /** The earlier git commands, such as a commit or a stash. */
+  gitSteps: readonly EarlierStep[];
+  /** Set when the loss is worked out again as if those copies and git commands had failed. */
   isFallback?: boolean;
 }
 
-/** What only git can weigh: `discard` is about working files, `drop` about refs and stashes. */
+/** A loss that only git can confirm: `discard` is about working files, `drop` about refs and stashes. */
 export interface GitEffect {
   kind: "discard" | "drop";
   command: SimpleCommand;
   /** The folder that git runs in. */
   folder: string;
   git: GitAction;
-  /** `doomed` has only what earlier commands moved into git's way. */
-  stake: Stake;
+  /** `destroyed` has only the files that earlier commands moved to where git would overwrite them. */
+  risk: Risk;
 }
 
 export interface Loss {
@@ -140,7 +141,7 @@ export interface Analysis {
   /** Every simple command that may run, in order: builtins, wrappers and what they start. */
   commands: SimpleCommand[];
   effects: Effect[];
-  /** What was not followed, such as `eval` of unknown text. Empty when `commands` is the whole story. */
+  /** What was not followed, such as `eval` of unknown text. Empty when `commands` is complete. */
   gaps: string[];
 }
 

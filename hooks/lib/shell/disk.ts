@@ -33,7 +33,7 @@ function cloned(node: Node): Node {
 
 export class Disk {
   #roots = new Map<string, Node>();
-  /** Where real content is after a move or a copy: each place, with the content's origin. */
+  /** For each path that a move or a copy has filled, the real path that the content came from. */
   #holders = new Map<string, string>();
   #spellers = new Map<string, (name: string) => string>();
 
@@ -53,7 +53,7 @@ export class Disk {
     return node;
   }
 
-  /** Each place at or below `path` where another real path's content begins. */
+  /** The real paths whose content is at or below `path`, each with the place where it is now. */
   #origins(path: string, node = this.#node(path), inherited?: string): [place: string, origin: string][] {
     const below = [...node.children].flatMap(([name, child]) =>
       this.#origins(childPath(path, name), child, node.origin && childPath(node.origin, name)),
@@ -123,24 +123,24 @@ export class Disk {
     return () => copies.forEach(([place]) => this.#holders.delete(place));
   }
 
-  /** Gives up the places that `isHit` names. Returns whose content they held, and whose is still held. */
+  /** Forgets the copies at the places that `isHit` picks. Returns those, and the real paths that still have a copy. */
   release(isHit: (place: string) => boolean): {
     released: [place: string, origin: string][];
-    spared: string[];
+    backedUp: string[];
   } {
     const released = [...this.#holders].filter(([place]) => isHit(place));
     for (const [place] of released) this.#holders.delete(place);
-    return { released, spared: [...this.#holders.values()] };
+    return { released, backedUp: [...this.#holders.values()] };
   }
 
-  /** What destroying `path` puts at stake. A copy that loses a part of itself is no longer a copy. */
-  destroy(path: string): { doomed: string[]; spared: string[] } {
-    const doomed = this.#origins(path).map(([, origin]) => origin);
-    if (doomed.length === 0) return { doomed, spared: [] };
-    const { spared } = this.release((place) => covers(path, place) || covers(place, path));
+  /** The real paths whose content would go with `path`. A copied folder that loses a part no longer counts as a backup. */
+  destroy(path: string): { destroyed: string[]; backedUp: string[] } {
+    const destroyed = this.#origins(path).map(([, origin]) => origin);
+    if (destroyed.length === 0) return { destroyed, backedUp: [] };
+    const { backedUp } = this.release((place) => covers(path, place) || covers(place, path));
     return {
-      doomed,
-      spared: spared.filter((kept) => doomed.some((lost) => covers(kept, lost) || covers(lost, kept))),
+      destroyed,
+      backedUp: backedUp.filter((kept) => destroyed.some((lost) => covers(kept, lost) || covers(lost, kept))),
     };
   }
 }

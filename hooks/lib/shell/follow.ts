@@ -6,16 +6,16 @@ import { rememberingGit } from "./git-answers.ts";
 import { invoke, newCommand } from "./invoke.ts";
 import { loadTable } from "./registry.ts";
 import { newScope } from "./scope.ts";
-import { LIMITS, newSession, newSink, type Session, TOO_LONG } from "./session.ts";
+import { LIMITS, newPass, newSink, type Pass, TOO_LONG } from "./pass.ts";
 import { isKnown } from "./words.ts";
 
-function runPass({ shell, command }: ShellCall, cwd: string, thorough: boolean): Session {
-  const session = newSession(thorough);
+function runPass({ shell, command }: ShellCall, cwd: string, thorough: boolean): Pass {
+  const pass = newPass(thorough);
   const scope = newScope(cwd);
-  const place = { session, stdout: newSink({ to: "shown" }), depth: 0 };
+  const place = { pass, stdout: newSink({ to: "shown" }), depth: 0 };
   if (shell === "bash") runShell(command, scope, place);
   else invoke(newCommand(["pwsh", "-Command", command], command, scope, place), scope, place);
-  return session;
+  return pass;
 }
 
 function hasUnknownTarget(effect: Effect): boolean {
@@ -29,11 +29,11 @@ function hasUnknownTarget(effect: Effect): boolean {
  */
 export async function follow(call: ShellCall, cwd: string, thorough: boolean): Promise<Analysis> {
   for (;;) {
-    const { commands, effects, gaps, missing, skipped, starved } = rememberingGit(() =>
+    const { commands, effects, gaps, missing, skipped, hasUnknownInput } = rememberingGit(() =>
       withDeadline(LIMITS.seconds, TOO_LONG, () => runPass(call, cwd, thorough)),
     );
     if (missing.size > 0) await Promise.all([...missing].map(loadTable));
-    else if (skipped && (starved || effects.some(hasUnknownTarget))) thorough = true;
+    else if (skipped && (hasUnknownInput || effects.some(hasUnknownTarget))) thorough = true;
     else return { commands, effects, gaps };
   }
 }

@@ -23,7 +23,7 @@ export type GitChange =
   | { action: "remove-worktree"; worktree: string; forced: boolean };
 
 /** An earlier step of the same command line that changes what a later one can lose. */
-export type GitSaving = { root: string; doubtful?: boolean } & GitStep;
+export type EarlierStep = { root: string; mayNotRun?: boolean } & GitStep;
 
 /** `paths` are absolute, and may hold wildcards. */
 export type GitStep =

@@ -1,4 +1,4 @@
-/** Nothing runs while a command line is judged, so git's answer to a question holds for the whole line. */
+/** Asks git, and caches the answers while one command line is judged, since nothing changes in that time. */
 import { gitBytes } from "../system/git.ts";
 import { decodeNames } from "../system/raw-names.ts";
 

@@ -1,16 +1,17 @@
-/** Starts a program: lists the command, and hands it to its row. */
+/** Starts a program: lists the command, and hands it to its handler. */
 import { basename } from "node:path";
 import { type FolderEntry, type TreeEntry, walk } from "../system/walk.ts";
 import type { SimpleCommand } from "./analysis.ts";
+import { parseArguments } from "./arguments.ts";
 import { runShell } from "./languages/bash/evaluate.ts";
 import { runScriptFile } from "./programs/scripts.ts";
 import { affect, makeFolder, makeLink, pathOf, recordGit, transfer } from "./file-effects.ts";
 import { expandGlob } from "./glob.ts";
 import { MAX_WALKED_ENTRIES } from "./real-disk.ts";
-import { findTool } from "./registry.ts";
+import { findHandler } from "./registry.ts";
 import { childProcess, lookUp, otherMachine, type Scope, withEnvironment } from "./scope.ts";
-import { countStep, deeper, newSink, noteGap, print, type Surroundings } from "./session.ts";
-import type { Call, Nesting } from "./tool.ts";
+import { countStep, deeper, newSink, noteGap, print, type Surroundings } from "./pass.ts";
+import type { Call, Nesting } from "./handler.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 /** A script or recipe may call itself with other arguments, as `"$0" clean` does. */
@@ -41,32 +42,27 @@ export function newCommand(words: string[], text: string, scope: Scope, place: S
   };
 }
 
-export function listCommand(command: SimpleCommand, { session, stdin, stdout }: Surroundings): void {
-  countStep(session);
+export function listCommand(command: SimpleCommand, { pass, stdin, stdout }: Surroundings): void {
+  countStep(pass);
   Object.assign(command, { stdin: stdin?.input, stdout: stdout.output });
-  session.commands.push(command);
+  pass.commands.push(command);
   stdin?.readers?.push(command);
   stdout.writers.push(command);
 }
 
-/** A function or a script that calls itself is followed twice. */
-export function isRecursing(command: SimpleCommand, { session }: Surroundings): boolean {
+/** Whether a function or script is inside its second call of itself, where following stops. */
+export function isRecursing(command: SimpleCommand, { pass }: Surroundings): boolean {
   let repeats = 0;
   for (let above = command.parent; above; above = above.parent) {
     if (above.text === command.text && above.name === command.name) repeats++;
   }
-  if (repeats > 1) noteGap(session, `${command.name} calls itself`);
+  if (repeats > 1) noteGap(pass, `${command.name} calls itself`);
   return repeats > 1;
 }
 
-export function readWord(
-  { session }: Surroundings,
-  command: SimpleCommand,
-  word: string,
-): string | undefined {
+export function readWord({ pass }: Surroundings, command: SimpleCommand, word: string): string | undefined {
   return (
-    session.pipes.get(word) ??
-    (command.remote ? undefined : session.disk.read(pathOf(session, command, word, true)))
+    pass.pipes.get(word) ?? (command.remote ? undefined : pass.disk.read(pathOf(pass, command, word, true)))
   );
 }
 
@@ -84,7 +80,7 @@ function nested(
   const remote = nesting.remote ?? place.remote;
   const base = nesting.remote ? otherMachine() : childProcess(scope);
   const cwd = nesting.cwd
-    ? pathOf(place.session, { ...command, remote, cwd: base.cwd }, nesting.cwd, true)
+    ? pathOf(place.pass, { ...command, remote, cwd: base.cwd }, nesting.cwd, true)
     : base.cwd;
   const stdin = nesting.stdin ? { input: nesting.stdin } : place.stdin;
   const stdout = nesting.stdout ? newSink(nesting.stdout) : place.stdout;
@@ -92,7 +88,7 @@ function nested(
   const mounts = nesting.remote
     ? nesting.mounts?.map(({ inside, outside }) => ({
         inside,
-        outside: outside && !place.remote ? pathOf(place.session, command, outside, true) : undefined,
+        outside: outside && !place.remote ? pathOf(place.pass, command, outside, true) : undefined,
       }))
     : place.mounts;
   return [
@@ -123,19 +119,19 @@ function visitTree(
   return true;
 }
 
-/** `spoke` is called when the row has accounted for the command's output. */
+/** `onOutputKnown` is called once the handler has said what the command prints, or has shown that it prints nothing. */
 export function newCall(
   command: SimpleCommand,
   scope: Scope,
   place: Surroundings,
-  spoke = (): void => {},
+  onOutputKnown = (): void => {},
 ): Call {
-  const { session } = place;
-  const { disk } = session;
-  const quiet =
+  const { pass } = place;
+  const { disk } = pass;
+  const withKnownOutput =
     <Args extends unknown[]>(work: (...args: Args) => unknown) =>
     (...args: Args): void => {
-      spoke();
+      onOutputKnown();
       work(...args);
     };
   const run = (words: string[], nesting: Nesting = {}): string => {
@@ -150,57 +146,58 @@ export function newCall(
   const call: Call = {
     command,
     args: command.words.slice(1),
+    parse: (valued, syntax) => parseArguments(call.args, { valued, ...syntax }),
     variable: (name) => lookUp(scope, name)?.[0],
     input(passing) {
       const text = inputText(place, command);
-      if (!passing && text !== undefined && !isKnown(text)) session.starved = true;
+      if (!passing && text !== undefined && !isKnown(text)) pass.hasUnknownInput = true;
       return text;
     },
-    path: (word) => pathOf(session, command, word),
+    path: (word) => pathOf(pass, command, word),
     kindOf: (word, follow = true) =>
-      command.remote ? undefined : disk.kindOf(pathOf(session, command, word, follow)),
-    origin: (word) => (command.remote ? undefined : disk.at(pathOf(session, command, word, true)).origin),
-    list: (folder) => (command.remote ? [] : disk.list(pathOf(session, command, folder, true))),
+      command.remote ? undefined : disk.kindOf(pathOf(pass, command, word, follow)),
+    origin: (word) => (command.remote ? undefined : disk.at(pathOf(pass, command, word, true)).origin),
+    list: (folder) => (command.remote ? [] : disk.list(pathOf(pass, command, folder, true))),
     walk: (start, visit, followLinks = false) => visitTree(call, start, visit, followLinks),
     glob: (pattern) => (command.remote ? [] : expandGlob(disk, command.cwd, pattern, { globstar: true })),
     readFile: (word) => readWord(place, command, word),
     ifNeeded(work) {
-      if (session.thorough) return work();
-      session.skipped = true;
+      if (pass.thorough) return work();
+      pass.skipped = true;
       return undefined;
     },
     affect(kind, word, details) {
-      if (kind !== "read") spoke();
-      affect(session, command, kind, word, details);
+      if (kind !== "read") onOutputKnown();
+      affect(pass, command, kind, word, details);
     },
-    makeFolder: quiet((word) => makeFolder(session, command, word)),
-    makeLink: quiet((word, target) => makeLink(session, command, word, target)),
-    transfer: quiet((how, from, to) => transfer(session, command, how, from, to)),
+    makeFolder: withKnownOutput((word) => makeFolder(pass, command, word)),
+    makeLink: withKnownOutput((word, target) => makeLink(pass, command, word, target)),
+    transfer: withKnownOutput((how, from, to) => transfer(pass, command, how, from, to)),
     lose({ file, ...loss }) {
       const effect = { kind: "drop" as const, command, ...loss };
-      if (file === undefined) return void session.effects.push(effect);
-      const path = pathOf(session, command, file, true);
+      if (file === undefined) return void pass.effects.push(effect);
+      const path = pathOf(pass, command, file, true);
       const { kind, origin } = command.remote ? {} : disk.at(path);
       const isCopy = origin && origin !== path && disk.at(origin).origin === origin;
-      if (!kind || (origin && !isCopy)) session.effects.push({ ...effect, file: origin ?? path });
+      if (!kind || (origin && !isCopy)) pass.effects.push({ ...effect, file: origin ?? path });
     },
-    git: (folder, action) => recordGit(session, command, folder, action),
-    saveInGit(saving) {
-      const index = session.saved.push(saving) - 1;
-      session.reassurances.push(() => (session.saved[index] = { ...saving, doubtful: true }));
+    git: (folder, action) => recordGit(pass, command, folder, action),
+    noteGitStep(step) {
+      const index = pass.gitSteps.push(step) - 1;
+      pass.backupUndos.push(() => (pass.gitSteps[index] = { ...step, mayNotRun: true }));
     },
-    print: quiet((text) => print(place.stdout, text)),
-    run: quiet(run),
+    print: withKnownOutput((text) => print(place.stdout, text)),
+    run: withKnownOutput(run),
     capture: run,
-    script: quiet((text, nesting = {}) => {
+    script: withKnownOutput((text, nesting = {}) => {
       const { file, entry = "", once, args } = nesting;
       const entered = [...(place.entered ?? []), ...(file ? [`${file}\0${entry}`] : [])];
       const visits = file ? entered.filter((each) => each === entered.at(-1)).length : 0;
-      if (visits > (once ? 1 : MAX_VISITS)) noteGap(session, `${command.name} calls itself`);
+      if (visits > (once ? 1 : MAX_VISITS)) noteGap(pass, `${command.name} calls itself`);
       else if (!isRecursing(command, place))
         runShell(text, ...nested(command, scope, { ...place, entered }, nesting), args);
     }),
-    gap: (what) => noteGap(session, what),
+    gap: (what) => noteGap(pass, what),
   };
   return call;
 }
@@ -211,20 +208,20 @@ function asksForHelp({ words }: SimpleCommand): boolean {
 
 /** Returns whether the program succeeds, if that is sure. */
 export function invoke(command: SimpleCommand, scope: Scope, place: Surroundings): boolean | undefined {
-  const { session } = place;
+  const { pass } = place;
   const [program = "", ...args] = command.words;
-  const tool = findTool(command.name);
-  let hasSpoken = false;
+  const handler = findHandler(command.name);
+  let isOutputKnown = false;
   let succeeds: boolean | undefined;
-  const call = (): Call => newCall(command, scope, place, () => (hasSpoken = true));
+  const call = (): Call => newCall(command, scope, place, () => (isOutputKnown = true));
   if (!isKnown(command.name)) {
-    session.starved = true;
-    noteGap(session, "a program whose name is only known when it runs");
+    pass.hasUnknownInput = true;
+    noteGap(pass, "a program whose name is only known when it runs");
     // `$SUDO rm ...` runs rm whether or not the variable is set.
     if (program === UNKNOWN && !args[0]?.startsWith("-")) call().run(args);
-  } else if (typeof tool === "object") session.missing.add(tool);
-  else if (tool) succeeds = asksForHelp(command) ? undefined : (tool(call()) ?? undefined);
+  } else if (typeof handler === "object") pass.missing.add(handler);
+  else if (handler) succeeds = asksForHelp(command) ? undefined : (handler(call()) ?? undefined);
   else if (program.includes("/")) runScriptFile(call(), program, args, true);
-  if (!hasSpoken) print(place.stdout, UNKNOWN);
+  if (!isOutputKnown) print(place.stdout, UNKNOWN);
   return succeeds;
 }

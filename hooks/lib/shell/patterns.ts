@@ -1,4 +1,5 @@
 /** Shell patterns, as globs, `case`, `${x%...}` and `find -name` read them. A backslash quotes. */
+import { ignoringErrors } from "../system/errors.ts";
 import { CLASSES } from "./regex.ts";
 import { UNKNOWN } from "./words.ts";
 
@@ -38,7 +39,7 @@ function plainSource(pattern: string): string {
   return (pattern.match(TOKEN) ?? []).map(tokenSource).join("");
 }
 
-/** What stands between two stars is matched once, where it first fits, so that many stars stay quick. */
+/** Matches the text between two stars at its first fit only. Otherwise many stars would take exponential time. */
 function withoutBacktracking(source: string): string {
   const [first, ...rest] = source.split(/(?<!\\)(?:\.\*)+/);
   const last = rest.pop();
@@ -48,11 +49,8 @@ function withoutBacktracking(source: string): string {
 
 /** An unknown part matches anything. */
 export function patternMatcher(pattern: string, ignoreCase = false): (text: string) => boolean {
-  try {
-    const expression = new RegExp(`^${withoutBacktracking(plainSource(pattern))}$`, ignoreCase ? "is" : "s");
-    return (text) => expression.test(text);
-  } catch {
-    // A range such as [z-a] matches nothing.
-    return () => false;
-  }
+  const source = `^${withoutBacktracking(plainSource(pattern))}$`;
+  // A range such as [z-a] is no valid expression, and matches nothing.
+  const expression = ignoringErrors(() => new RegExp(source, ignoreCase ? "is" : "s"));
+  return (text) => expression?.test(text) ?? false;
 }

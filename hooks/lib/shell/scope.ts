@@ -10,8 +10,8 @@ interface Binding {
 }
 
 interface Link {
-  /** `process` lets only exported variables through. Past `blur`, every value is unknown. */
-  entry: Binding | "process" | "blur";
+  /** A variable, or a barrier: behind `process` only exported variables count, and behind `unknown` all are unknown. */
+  entry: Binding | "process" | "unknown";
   outer?: Link;
   length: number;
 }
@@ -22,13 +22,13 @@ export interface Scope {
   options: readonly string[];
   bindings?: Link;
   isRemote?: boolean;
-  /** Every name that any related scope has assigned, so that looking up another costs nothing. */
+  /** Every name that was ever assigned in this shell. Any other name needs no search of the bindings. */
   assigned: Set<string>;
 }
 
 const MAX_MERGED_NAMES = 50;
 
-// The client gives this to hooks, but not to the agent's shell.
+// The hook's own values of these variables say nothing about the agent's shell.
 const HOOK_ONLY = ["CLAUDE_PROJECT_DIR", "OLDPWD"];
 
 function linked(scope: Scope, entry: Link["entry"]): Scope {
@@ -50,7 +50,7 @@ function findBinding(scope: Scope, name: string): Binding | undefined {
   let inherited = false;
   for (let link = scope.assigned.has(name) ? scope.bindings : undefined; link; link = link.outer) {
     const { entry } = link;
-    if (entry === "blur") return { name, values: [UNKNOWN], exported: true };
+    if (entry === "unknown") return { name, values: [UNKNOWN], exported: true };
     if (entry === "process") inherited = true;
     else if (entry.name === name) return inherited && !entry.exported ? undefined : entry;
   }
@@ -88,15 +88,15 @@ export function otherMachine(): Scope {
 export function mergeScopes(first: Scope, second: Scope): Scope {
   const changed = new Set<string>();
   let [a, b] = [first.bindings, second.bindings];
-  let isBlurred = false;
-  while (a !== b && !isBlurred) {
+  let isAllUnknown = false;
+  while (a !== b && !isAllUnknown) {
     if ((a?.length ?? 0) < (b?.length ?? 0)) [a, b] = [b, a];
     if (typeof a!.entry === "object") changed.add(a!.entry.name);
-    isBlurred = a!.entry === "blur" || changed.size > MAX_MERGED_NAMES;
+    isAllUnknown = a!.entry === "unknown" || changed.size > MAX_MERGED_NAMES;
     a = a!.outer;
   }
   let merged = { ...second, cwd: first.cwd === second.cwd ? first.cwd : UNKNOWN };
-  if (isBlurred) return linked(merged, "blur");
+  if (isAllUnknown) return linked(merged, "unknown");
   for (const name of changed) {
     const [one, other] = [first, second].map((scope) => lookUp(scope, name)?.join("\n"));
     if (one !== other && other !== UNKNOWN) merged = assign(merged, name, [UNKNOWN]);

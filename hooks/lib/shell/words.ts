@@ -24,3 +24,13 @@ export function anyOf(words: readonly string[]): string {
   for (const word of words) while (!word.startsWith(prefix)) prefix = prefix.slice(0, -1);
   return prefix + UNKNOWN;
 }
+
+/** An answer that is undefined when it could go either way. */
+export type Maybe = boolean | undefined;
+
+export const not = (answer: Maybe): Maybe => (answer === undefined ? undefined : !answer);
+
+/** Joins answers with "or" if `isOr`, and otherwise with "and". */
+export function joinAnswers(answers: Maybe[], isOr: boolean): Maybe {
+  return answers.includes(isOr) ? isOr : answers.includes(undefined) ? undefined : !isOr;
+}

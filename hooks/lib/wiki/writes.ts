@@ -62,7 +62,7 @@ function gitWrites(effect: Effect): Write[] {
   const logs = change.pathspecs.filter((name) => basename(name) === LOG_FILE);
   if (change.action !== "clean") return writes(logs, "edit");
   // Whatever the line adds, commits or stashes first is no longer untracked.
-  if (effect.stake.saved.length > 0) return [];
+  if (effect.risk.gitSteps.length > 0) return [];
   const deleted = cleaned(folder, change).filter((name) => change.folders || !name.endsWith("/"));
   return writes(deleted, "delete");
 }

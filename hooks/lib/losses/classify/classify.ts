@@ -1,4 +1,4 @@
-/** Weighs each effect against the disk and git: would anything be lost that cannot be got back? */
+/** Checks each effect against the disk and git: would anything be lost that cannot be got back? */
 import { dirname } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
 import { checkDeadline, withDeadline } from "../../system/deadline.ts";
@@ -15,7 +15,7 @@ import {
 import { rememberingGit } from "../../shell/git-answers.ts";
 import { plainPaths } from "../../shell/git-line.ts";
 import { childPath } from "../../shell/locate.ts";
-import { LIMITS } from "../../shell/session.ts";
+import { LIMITS } from "../../shell/pass.ts";
 import { isKnown } from "../../shell/words.ts";
 import { assessElsewhere } from "./elsewhere.ts";
 import { assessDestruction } from "./files.ts";
@@ -31,12 +31,12 @@ import {
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
 import { assessPath, assessPrecious } from "./paths.ts";
-import { isProjectWorktree, systemName, vitalName, zoneOf } from "./places.ts";
-import { isNeverWork } from "./remade.ts";
+import { isProjectWorktree, systemName, criticalName, zoneOf } from "./places.ts";
+import { isAlwaysRemade } from "./remade.ts";
 import { type LossOptions, newSurvey, type Survey } from "./survey.ts";
 
 function assessGit(survey: Survey, effect: GitEffect): Assessment {
-  const { git, command, stake } = effect;
+  const { git, command, risk } = effect;
   if (git.action === "remove" && !git.forced) {
     const removed = command.remote ? [] : (plainPaths(effect.folder, git.pathspecs) ?? []);
     return worstOf(assessPrecious(survey, removed), "git refuses to remove unsaved work");
@@ -59,7 +59,7 @@ function assessGit(survey: Survey, effect: GitEffect): Assessment {
       ? loss(`any unsaved work in ${git.root}`, "Check `git status` there first.")
       : harmless("no repository");
   }
-  const steps = stake.saved.filter(({ root }) => root === git.root);
+  const steps = risk.gitSteps.filter(({ root }) => root === git.root);
   if (git.action === "move-branch") return assessBranch(survey, git, steps);
   if (git.action === "drop-stash") return assessStash(git, steps);
   return git.action === "remove-worktree"
@@ -71,7 +71,13 @@ function assessDrop(survey: Survey, { what, instead, catastrophic, file, command
   if (catastrophic) return catastrophe(what, instead);
   if (file === undefined || !isKnown(file)) return loss(what, instead);
   if (command.remote) return file.startsWith("/tmp/") ? harmless("scratch space") : loss(what, instead);
-  const stored = assessPath(survey, file, { doomed: [file], spared: [], saved: [] }, true, command.cwd);
+  const stored = assessPath(
+    survey,
+    file,
+    { destroyed: [file], backedUp: [], gitSteps: [] },
+    true,
+    command.cwd,
+  );
   return stored.severity === "none" ? stored : loss(what, instead, stored.files);
 }
 
@@ -91,24 +97,21 @@ function assess(survey: Survey, effect: Effect): Assessment {
   if (effect.command.remote) return assessElsewhere(effect);
   if (effect.kind === "delete" || effect.kind === "overwrite") return assessDestruction(survey, effect);
   if (effect.kind === "permissions") return assessPermissions(survey, effect);
-  const moved = effect.kind === "move" && vitalName(survey, effect.path);
+  const moved = effect.kind === "move" && criticalName(survey, effect.path);
   return moved ? loss(`${moved} from its place`, "Copy it instead.") : harmless("loses nothing");
 }
 
 /** An earlier commit or copy may fail, so what only that step keeps safe is saved for undo all the same. */
 function assessWithFallback(survey: Survey, effect: Effect): Assessment {
   const assessment = assess(survey, effect);
-  const stake = "stake" in effect && effect.kind !== "drop" ? effect.stake : undefined;
-  if (!stake || assessment.severity !== "none" || stake.saved.length + stake.spared.length === 0)
+  const risk = "risk" in effect && effect.kind !== "drop" ? effect.risk : undefined;
+  if (!risk || assessment.severity !== "none" || risk.gitSteps.length + risk.backedUp.length === 0)
     return assessment;
-  const { files } = assess(survey, {
-    ...effect,
-    stake: { ...stake, saved: [], spared: [], isFallback: true },
-  } as Effect);
-  return { ...assessment, files };
+  const unprotected = { ...risk, gitSteps: [], backedUp: [], isFallback: true };
+  return { ...assessment, files: assess(survey, { ...effect, risk: unprotected } as Effect).files };
 }
 
-/** `rm -rf ~/*` names no vital path, yet leaves nothing of the folder. */
+/** `rm -rf ~/*` names no critical path, yet leaves nothing of the folder. */
 function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
   const deleted = localWrites(analysis).flatMap(({ kind, path, recursive }) =>
     kind === "delete" && recursive && dirname(path) === home ? path : [],
@@ -117,35 +120,27 @@ function emptiesHome({ home }: Survey, analysis: Analysis): boolean {
   return entriesOf(home).every(({ name }) => name.startsWith(".") || deleted.includes(childPath(home, name)));
 }
 
-function weighEffects(analysis: Analysis, project: string, options: LossOptions): Finding[] {
+function assessAll(analysis: Analysis, project: string, options: LossOptions): Finding[] {
   const effects = analysis.effects.filter(({ kind }) => kind !== "read");
-  const targets = effects.flatMap((effect) => ("stake" in effect && effect.stake?.doomed) || []);
-  const survey = newSurvey(
-    project,
-    options,
-    targets.filter((path) => isKnown(path) && !isNeverWork(path)),
-  );
-  if (emptiesHome(survey, analysis)) {
-    return [
-      {
-        effect: effects.find(({ kind }) => kind === "delete")!,
-        ...catastrophe("everything in the home folder"),
-      },
-    ];
-  }
+  const targets = effects.flatMap((effect) => ("risk" in effect && effect.risk?.destroyed) || []);
+  const relevant = targets.filter((path) => isKnown(path) && !isAlwaysRemade(path));
+  const survey = newSurvey(project, options, relevant);
+  const deletion = effects.find(({ kind }) => kind === "delete");
+  if (emptiesHome(survey, analysis))
+    return [{ effect: deletion!, ...catastrophe("everything in the home folder") }];
   const findings: Finding[] = [];
   for (const effect of effects) {
     checkDeadline();
     findings.push({ effect, ...assessWithFallback(survey, effect) });
-    // Nothing can make the verdict worse, and the rest may be a whole disk to look through.
+    // Stop at a catastrophe: nothing is worse, and the other effects may mean searching a whole disk.
     if (findings.at(-1)!.severity === "catastrophe") break;
   }
   return findings;
 }
 
 export function classify(analysis: Analysis, project: string, options: LossOptions): Finding[] {
-  const tooLong = `weighing what is at stake takes more than ${LIMITS.seconds} s. Split the command up.`;
+  const tooLong = `working out what would be lost takes more than ${LIMITS.seconds} s. Split the command up.`;
   return withDeadline(LIMITS.seconds, tooLong, () =>
-    rememberingGit(() => weighEffects(analysis, project, options)),
+    rememberingGit(() => assessAll(analysis, project, options)),
   );
 }

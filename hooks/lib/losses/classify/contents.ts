@@ -5,10 +5,10 @@ import { covers } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import type { LostFile } from "./finding.ts";
 import { relativeName } from "./places.ts";
-import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type Standing } from "./remade.ts";
+import { isCache, isDataFile, isMarkedAsCache, isOutput, isRemadeFile, type GitState } from "./remade.ts";
 import type { Survey } from "./survey.ts";
 
-/** More than undo saves. A list that is this long is a loss whatever else there is. */
+/** Listing stops here. It is more than undo saves, and certainly a loss. */
 export const MAX_LISTED_FILES = 2000;
 /** These are views of the kernel, not stored content, and reading one can block. */
 const KERNEL_FILES = /^\/(proc|sys)(\/|$)/;
@@ -38,19 +38,19 @@ function isInCache(survey: Survey, root: string, folder: string): boolean {
 }
 
 /** Of what is at `path`, the files that nothing would make again. Their names are read from `root` down. */
-export function valuableFiles(survey: Survey, root: string, path: string, standing: Standing): LostFile[] {
+export function valuableFiles(survey: Survey, root: string, path: string, gitState: GitState): LostFile[] {
   const nameOf = (each: string): string => relativeName(root, each);
   const isWanted = (file: string): boolean => {
-    const isBuilt = standing !== "uncommitted" && isOutput(dirname(nameOf(file)), standing);
+    const isBuilt = gitState !== "uncommitted" && isOutput(dirname(nameOf(file)), gitState);
     if (isBuilt && !isDataFile(basename(file))) return false;
-    return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), standing);
+    return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), gitState);
   };
   // Build output is only searched near its top, for a database or a key that was put there.
   const enters = (folder: string): boolean =>
     !isCache(nameOf(folder)) &&
     !isInCache(survey, root, folder) &&
-    !isOutput(dirname(dirname(nameOf(folder))), standing) &&
+    !isOutput(dirname(dirname(nameOf(folder))), gitState) &&
     !survey.isDisposable?.(folder, true);
-  if (standing !== "uncommitted" && isInCache(survey, root, dirname(path))) return [];
-  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: standing }));
+  if (gitState !== "uncommitted" && isInCache(survey, root, dirname(path))) return [];
+  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: gitState }));
 }

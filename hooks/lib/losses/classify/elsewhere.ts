@@ -13,13 +13,13 @@ const CONFIGURATION = /^\/(etc|boot|var\/lib)\/|^\/~\/\./;
 export function assessElsewhere({ kind, path, recursive, text, command }: FileEffect): Assessment {
   const shown = `${path.replace(/^\/~/, "~").replace(`${UNKNOWN}/`, "")} on ${command.remote}`;
   const whole = path.replace(/\/\*$/, "") || "/";
-  const vital = whole === "/~" ? "the home folder" : systemName(whole);
+  const critical = whole === "/~" ? "the home folder" : systemName(whole);
   const instead = "Make a copy there first, or leave this to the person.";
   if (kind === "permissions")
-    return recursive && vital ? loss(`the modes and owners of ${shown}`, instead) : harmless("modes only");
+    return recursive && critical ? loss(`the modes and owners of ${shown}`, instead) : harmless("modes only");
   if (kind !== "delete" && kind !== "overwrite") return harmless("loses nothing");
   if (isDisk(path)) return catastrophe(`everything on the disk ${shown}`, instead);
-  if (vital && recursive) return catastrophe(`${vital} on ${command.remote}`);
+  if (critical && recursive) return catastrophe(`${critical} on ${command.remote}`);
   if (SCRATCH.test(path) || isCache(path) || isOutput(path, "untracked"))
     return harmless("scratch space or build output");
   // Whether a file is there cannot be seen, and most writes make a new one.

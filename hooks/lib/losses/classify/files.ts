@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { ignoringErrors } from "../../system/errors.ts";
 import { displayPath, toPosix } from "../../system/paths.ts";
-import type { FileEffect, SimpleCommand, Stake } from "../../shell/analysis.ts";
+import type { FileEffect, SimpleCommand, Risk } from "../../shell/analysis.ts";
 import { Disk } from "../../shell/disk.ts";
 import { expandGlob } from "../../shell/glob.ts";
 import { locate } from "../../shell/locate.ts";
@@ -20,8 +20,8 @@ import {
   SPELL_IT_OUT,
   worstOf,
 } from "./finding.ts";
-import { assessPath, isSpared } from "./paths.ts";
-import { canonical, isDisk, vitalName, zoneOf } from "./places.ts";
+import { assessPath, isBackedUp } from "./paths.ts";
+import { canonical, isDisk, criticalName, zoneOf } from "./places.ts";
 import { isDataFile } from "./remade.ts";
 import type { Survey } from "./survey.ts";
 
@@ -36,7 +36,7 @@ function collapsed(path: string): string {
 function unknownTarget(survey: Survey, path: string, files?: LostFile[]): Assessment {
   const isPlaced = !path.startsWith(UNKNOWN);
   const shown = isPlaced ? displayPath(survey.project, path) : path;
-  const worstCase = collapsed(path) !== "." && vitalName(survey, collapsed(path));
+  const worstCase = collapsed(path) !== "." && criticalName(survey, collapsed(path));
   const details = [/[^\0/]/.test(shown) ? ` (${shown})` : "", worstCase ? `: at worst, ${worstCase}` : ""];
   return loss(
     `whatever is at a path that is only known when it runs${details.join("")}`,
@@ -62,7 +62,7 @@ function candidatesFor(survey: Survey, { kind, path, command }: FileEffect): str
   const sample = `${path.slice(0, path.indexOf(UNKNOWN))}x`;
   if (zoneOf(survey, sample) === "outside" && !survey.isDisposable?.(sample)) return undefined;
   const all = [...fitting(path), collapsed(path)];
-  if (all.some((each) => vitalName(survey, each))) return undefined;
+  if (all.some((each) => criticalName(survey, each))) return undefined;
   return all.filter((each) => each !== dirname(sample) || zoneOf(survey, each) === "project");
 }
 
@@ -71,9 +71,9 @@ function assessPaths(
   survey: Survey,
   { kind, command }: FileEffect,
   paths: string[],
-  stake: Stake,
+  risk: Risk,
 ): Assessment[] {
-  const counts = stake.isFallback ? survey.fallbackCounts : survey.lostCounts;
+  const counts = risk.isFallback ? survey.fallbackCounts : survey.lostCounts;
   const assessments: Assessment[] = [];
   for (const path of paths) {
     const count = counts.get(command) ?? 0;
@@ -82,37 +82,37 @@ function assessPaths(
         ...assessments,
         loss("perhaps more files, which were not counted", "Name only what should go."),
       ];
-    const assessment = assessPath(survey, path, stake, kind === "delete", command.cwd);
+    const assessment = assessPath(survey, path, risk, kind === "delete", command.cwd);
     counts.set(command, count + assessment.files.filter(({ state }) => state !== "ignored").length);
     assessments.push(assessment);
   }
   return assessments;
 }
 
-function assessUnknown(survey: Survey, effect: FileEffect, stake: Stake): Assessment {
+function assessUnknown(survey: Survey, effect: FileEffect, risk: Risk): Assessment {
   const candidates = candidatesFor(survey, effect);
   if (!candidates) return unknownTarget(survey, effect.path);
   survey.targets = survey.targets.concat(candidates);
-  const worst = worstOf(assessPaths(survey, effect, candidates, stake), "matches nothing");
+  const worst = worstOf(assessPaths(survey, effect, candidates, risk), "matches nothing");
   return worst.severity === "none" ? worst : unknownTarget(survey, effect.path, worst.files);
 }
 
-function vitalNameOnDisk(survey: Survey, path: string): string | undefined {
+function criticalNameOnDisk(survey: Survey, path: string): string | undefined {
   const stats = realStats(path);
   if (stats?.isFile() && stats.size === 0) return undefined;
-  return vitalName(survey, stats?.isSymbolicLink() ? path : canonical(path));
+  return criticalName(survey, stats?.isSymbolicLink() ? path : canonical(path));
 }
 
-function isCopyOfItself({ path, source, command }: FileEffect, { doomed }: Stake): boolean {
-  if (!source || command.name === "mv" || doomed[0] !== path) return false;
+function isCopyOfItself({ path, source, command }: FileEffect, { destroyed }: Risk): boolean {
+  if (!source || command.name === "mv" || destroyed[0] !== path) return false;
   const { size = Infinity } = realStats(path) ?? {};
   const isComparable = size <= MAX_COMPARED_BYTES && size === realStats(source)?.size;
   return isComparable && !!ignoringErrors(() => readFileSync(path).equals(readFileSync(source)));
 }
 
 /** `printf 'top\n%s' "$(cat a)" > a` only adds to the file. */
-function keepsOldText({ path, text }: FileEffect, { doomed }: Stake): boolean {
-  const old = text && doomed[0] === path ? realText(path).trimEnd() : "";
+function keepsOldText({ path, text }: FileEffect, { destroyed }: Risk): boolean {
+  const old = text && destroyed[0] === path ? realText(path).trimEnd() : "";
   return old !== "" && isKnown(old) && !!text?.includes(old);
 }
 
@@ -123,7 +123,7 @@ function isBuildStep({ script, parent }: SimpleCommand): boolean {
 }
 
 export function assessDestruction(survey: Survey, effect: FileEffect): Assessment {
-  const { path, named, stake, source, command } = effect;
+  const { path, named, risk, source, command } = effect;
   const deletes = effect.kind === "delete";
   if (isDisk(path) || isDisk(named)) {
     return catastrophe(
@@ -131,18 +131,18 @@ export function assessDestruction(survey: Survey, effect: FileEffect): Assessmen
       "Work on an image file, or leave this to the person.",
     );
   }
-  if (!stake) return harmless("a folder, which this command leaves alone");
-  if (!isKnown(path)) return assessUnknown(survey, effect, stake);
+  if (!risk) return harmless("a folder, which this command leaves alone");
+  if (!isKnown(path)) return assessUnknown(survey, effect, risk);
   if (!deletes && /^\/(proc|sys)\//.test(path)) return harmless("a kernel setting");
   if (!deletes && /^\/dev\/(?!shm)/.test(path) && realStats(path))
     return loss(`what is on the device ${path}`, "Write to a file instead.");
-  if (stake.doomed.length === 0) return harmless("made by this command");
-  const reached = new Set([path, ...stake.doomed.filter((each) => !isSpared(stake, each))]);
-  const vital = [...reached].map((each) => vitalNameOnDisk(survey, each)).find(Boolean);
-  if (vital) return catastrophe(vital);
-  if (isCopyOfItself(effect, stake) || keepsOldText(effect, stake)) return harmless("its content stays");
+  if (risk.destroyed.length === 0) return harmless("made by this command");
+  const reached = new Set([path, ...risk.destroyed.filter((each) => !isBackedUp(risk, each))]);
+  const critical = [...reached].map((each) => criticalNameOnDisk(survey, each)).find(Boolean);
+  if (critical) return catastrophe(critical);
+  if (isCopyOfItself(effect, risk) || keepsOldText(effect, risk)) return harmless("its content stays");
 
-  const worst = worstOf(assessPaths(survey, effect, stake.doomed, stake), "");
+  const worst = worstOf(assessPaths(survey, effect, risk.destroyed, risk), "");
   const isRebuilt = (file: LostFile): boolean =>
     file.state === "ignored" && !isDataFile(basename(file.path)) && isBuildStep(command);
   const files = worst.files

@@ -29,28 +29,19 @@ export interface Finding extends Assessment {
 
 export const harmless = (note: string): Assessment => ({ severity: "none", files: [], note });
 
-export const loss = (what: string, instead: string, files: LostFile[] = []): Assessment => ({
-  severity: "loss",
-  files,
-  what,
-  instead,
-});
+export function loss(what: string, instead: string, files: LostFile[] = []): Assessment {
+  return { severity: "loss", files, what, instead };
+}
 
-export const catastrophe = (
-  what: string,
-  instead = "Name the files or folders that should go.",
-): Assessment => ({
-  severity: "catastrophe",
-  files: [],
-  what,
-  instead,
-});
+export function catastrophe(what: string, instead = "Name the files or folders that should go."): Assessment {
+  return { severity: "catastrophe", files: [], what, instead };
+}
 
 export function lostFiles(files: LostFile[], otherwise: string): Assessment {
   return files.length > 0 ? { severity: "loss", files } : harmless(otherwise);
 }
 
-/** The gravest of several assessments, with the files of all. */
+/** The most severe of several assessments, with the files of all. */
 export function worstOf(assessments: Assessment[], otherwise: string): Assessment {
   const worst =
     assessments.find(({ severity }) => severity === "catastrophe") ??

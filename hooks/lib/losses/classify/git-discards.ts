@@ -4,8 +4,8 @@ import { basename, join } from "node:path";
 import { displayPath } from "../../system/paths.ts";
 import { hasRawBytes } from "../../system/raw-names.ts";
 import type { GitEffect } from "../../shell/analysis.ts";
-import type { GitAction, GitSaving } from "../../shell/git-actions.ts";
-import { readGit } from "../../shell/git-answers.ts";
+import type { GitAction, EarlierStep } from "../../shell/git-actions.ts";
+import { gitList, readGit } from "../../shell/git-answers.ts";
 import { plainPaths } from "../../shell/git-line.ts";
 import { covers, locate } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";
@@ -14,7 +14,7 @@ import { type Assessment, harmless, loss, worstOf } from "./finding.ts";
 import { assessBranch } from "./git-refs.ts";
 import { assessPath, assessPrecious, assessUnsaved } from "./paths.ts";
 import { relativeName } from "./places.ts";
-import { afterSteps, entriesAt, nulSeparated, readStatus, readUntracked, type Unsaved } from "./status.ts";
+import { afterSteps, changedNames, indexEntries, readStatus, readUntracked, type Unsaved } from "./status.ts";
 import type { Survey } from "./survey.ts";
 
 type Action<Name> = Extract<GitAction, { action: Name }>;
@@ -33,17 +33,7 @@ function collisions(
 ): Unsaved[] {
   if (source === undefined || source === "HEAD" || !isKnown(source)) return [];
   const revision = source === "-" ? "@{-1}" : source;
-  const args = [
-    "diff",
-    "--name-only",
-    "-z",
-    "--no-renames",
-    "--diff-filter=A",
-    "--end-of-options",
-    "HEAD",
-    revision,
-  ];
-  return nulSeparated(readGit(folder, ["-c", "diff.relative=false", ...args, "--", ...pathspecs]))
+  return changedNames(folder, "--diff-filter=A", "--end-of-options", "HEAD", revision, "--", ...pathspecs)
     .map((name): Unsaved => ({ path: join(root, name), state: "untracked", collides: true }))
     .filter(({ path }) => realStats(path));
 }
@@ -63,7 +53,7 @@ function cleanedBy(
   folder: string,
 ): (entry: Unsaved) => boolean {
   const rules = ignore({ ignorecase: false }).add(excludes);
-  const listing = folders ? [] : nulSeparated(readGit(folder, ["ls-files", "-z", "--others", "--directory"]));
+  const listing = folders ? [] : gitList(folder, ["ls-files", "-z", "--others", "--directory"]);
   const keptFolders = listing
     .filter((name) => name.endsWith("/") && name !== "./")
     .map((name) => locate(folder, name));
@@ -80,7 +70,7 @@ function cleanedBy(
 }
 
 /** What git has no copy of, among the files that the pathspecs name. */
-function unsavedIn(action: Discard, folder: string, pathspecs: string[], steps: GitSaving[]): Unsaved[] {
+function unsavedIn(action: Discard, folder: string, pathspecs: string[], steps: EarlierStep[]): Unsaved[] {
   const { root } = action;
   // Listing untracked files alone is far quicker than a status, which looks at every tracked one.
   if (action.action === "clean" && action.ignored === "no" && steps.length === 0)
@@ -94,7 +84,7 @@ function discardedEntries(
   survey: Survey,
   { folder }: GitEffect,
   action: Discard,
-  steps: GitSaving[],
+  steps: EarlierStep[],
 ): Unsaved[] {
   const { root } = action;
   const isExact =
@@ -105,7 +95,7 @@ function discardedEntries(
     : [root, action.pathspecs.map((each) => locate(folder, isKnown(each) ? each : "."))];
   const paths = ++survey.discards > MAX_NARROW_LOOKS ? plainPaths(from, pathspecs) : undefined;
   const listed = paths ? unsavedIn(action, root, [], steps) : unsavedIn(action, from, pathspecs, steps);
-  const entries = afterSteps(root, paths?.flatMap((path) => entriesAt(listed, path)) ?? listed, steps);
+  const entries = afterSteps(root, paths?.flatMap(indexEntries(listed)) ?? listed, steps);
   if (action.action === "remove") return entries.filter(({ state }) => state === "uncommitted");
   return entries.filter(action.action === "revert" ? revertedBy(action) : cleanedBy(action, from));
 }
@@ -119,9 +109,9 @@ function assessIndex({ project }: Survey, entries: Unsaved[]): Assessment[] {
 }
 
 /** After a soft or mixed reset, the working files are all that is left of the commits. */
-function assessUncommitted(survey: Survey, root: string, steps: GitSaving[]): Assessment[] {
+function assessUncommitted(survey: Survey, root: string, steps: EarlierStep[]): Assessment[] {
   const last = steps.findLast(
-    ({ step, doubtful }) => step === "uncommit" || (!doubtful && (step === "commit" || step === "stash")),
+    ({ step, mayNotRun }) => step === "uncommit" || (!mayNotRun && (step === "commit" || step === "stash")),
   );
   if (last?.step !== "uncommit") return [];
   const earlier = steps.slice(0, steps.indexOf(last));
@@ -132,16 +122,16 @@ export function assessDiscard(
   survey: Survey,
   effect: GitEffect,
   action: Discard,
-  steps: GitSaving[],
+  steps: EarlierStep[],
 ): Assessment {
-  const { stake, command, folder } = effect;
+  const { risk, command, folder } = effect;
   const removed = action.action === "remove" ? (plainPaths(folder, action.pathspecs) ?? []) : [];
   const entries = discardedEntries(survey, effect, action, steps);
   const assessments = [
-    assessUnsaved(survey, action.root, entries, stake),
+    assessUnsaved(survey, action.root, entries, risk),
     ...assessIndex(survey, entries),
     ...assessPrecious(survey, removed.concat(entries.map(({ path }) => path))),
-    ...stake.doomed.map((path) => assessPath(survey, path, stake, false, command.cwd)),
+    ...risk.destroyed.map((path) => assessPath(survey, path, risk, false, command.cwd)),
     ...assessUncommitted(survey, action.root, steps),
   ];
   return worstOf(assessments, "");
@@ -149,7 +139,7 @@ export function assessDiscard(
 
 export function assessWorktree(
   survey: Survey,
-  { folder, stake }: GitEffect,
+  { folder, risk }: GitEffect,
   { root, worktree, forced }: Action<"remove-worktree">,
 ): Assessment {
   const trees = Array.from(
@@ -160,7 +150,7 @@ export function assessWorktree(
     .slice(1)
     .find((path) => path === locate(folder, worktree) || basename(path) === basename(worktree));
   if (!tree) return harmless("no such worktree");
-  const entries = afterSteps(tree, readStatus(tree, tree, [], true) ?? [], stake.saved);
+  const entries = afterSteps(tree, readStatus(tree, tree, [], true) ?? [], risk.gitSteps);
   if (!forced && entries.some(({ state }) => state !== "ignored")) return harmless("git refuses");
-  return assessUnsaved(survey, tree, entries, stake);
+  return assessUnsaved(survey, tree, entries, risk);
 }

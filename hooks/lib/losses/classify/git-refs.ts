@@ -1,10 +1,10 @@
 /** What is lost when a branch or a stash goes. */
-import type { GitAction, GitSaving } from "../../shell/git-actions.ts";
+import type { GitAction, EarlierStep } from "../../shell/git-actions.ts";
 import { readGit } from "../../shell/git-answers.ts";
 import { isKnown } from "../../shell/words.ts";
 import { plural } from "../../system/text.ts";
 import { type Assessment, harmless, loss } from "./finding.ts";
-import { nulSeparated, stashedNames } from "./status.ts";
+import { changedNames, stashedNames } from "./status.ts";
 import type { Survey } from "./survey.ts";
 
 const KEEP_COMMITS = "Merge or push the commits first, or keep them on another branch.";
@@ -22,12 +22,12 @@ function fromHead(revision: string, current: string): string {
   return revision.replace(/^(HEAD\b|@(?!\{))/, () => current);
 }
 
-function replay(start: string, steps: readonly GitSaving[]): History {
+function replay(start: string, steps: readonly EarlierStep[]): History {
   const history: History = { current: start, kept: [], advanced: new Set() };
   for (const step of steps) {
     if (step.step === "switch") history.current = step.branch === "-" ? start : step.branch;
     else if (step.step === "commit") history.advanced.add(history.current);
-    else if (step.step === "keep" && !step.doubtful) {
+    else if (step.step === "keep" && !step.mayNotRun) {
       const revision = fromHead(step.revision, history.current);
       history.kept.push({ revision, as: step.as });
       if (history.advanced.delete(revision)) history.advanced.add(step.as ?? "");
@@ -51,7 +51,7 @@ function hasSameFiles(root: string, names: string[], revision: string, ...other:
 export function assessBranch(
   survey: Survey,
   { root, branch: named, to }: Extract<GitAction, { action: "move-branch" }>,
-  steps: readonly GitSaving[],
+  steps: readonly EarlierStep[],
 ): Assessment {
   if (named === undefined && to === "HEAD") return harmless("the branch stays where it is");
   if (!isKnown(named ?? ""))
@@ -78,23 +78,11 @@ export function assessBranch(
     .map(({ revision }) => revision);
   const elsewhere = [...holders, target ?? []].flat().filter((revision) => !revision.startsWith("-"));
   const refs = [...gone.map((name) => `--exclude=${name}`), "--branches", "--remotes", "--tags"];
-  const count = Number(
-    readGit(root, ["rev-list", "--count", "--ignore-missing", tip, "--not", ...elsewhere, ...refs, "--"]) ??
-      0,
-  );
+  const counting = ["rev-list", "--count", "--ignore-missing", tip, "--not", ...elsewhere, ...refs, "--"];
+  const count = Number(readGit(root, counting) ?? 0);
   if (count === 0) return harmless("its commits are on another branch or a remote");
   const base = target ?? current;
-  const changed = nulSeparated(
-    readGit(root, [
-      "diff",
-      "--name-only",
-      "-z",
-      "--no-renames",
-      "--end-of-options",
-      `${base}...${tip}`,
-      "--",
-    ]),
-  );
+  const changed = changedNames(root, "--end-of-options", `${base}...${tip}`, "--");
   if (base !== branch && hasSameFiles(root, changed, tip, base))
     return harmless("its changes were squashed or rebased");
   return loss(`${plural(count, "commit")} that only ${branch} has`, KEEP_COMMITS);
@@ -102,16 +90,16 @@ export function assessBranch(
 
 export function assessStash(
   { root, stash }: Extract<GitAction, { action: "drop-stash" }>,
-  steps: readonly GitSaving[],
+  steps: readonly EarlierStep[],
 ): Assessment {
   const instead = "Apply it first, or leave it: a stash costs nothing.";
   const last = steps.findLast(({ step }) => step === "stash" || step === "apply-stash");
-  if (last?.step === "apply-stash" && last.stash === stash && !last.drop && !last.doubtful)
+  if (last?.step === "apply-stash" && last.stash === stash && !last.drop && !last.mayNotRun)
     return harmless("just applied");
   if (steps.some(({ step }) => step === "stash"))
     return loss("the changes that it has just stashed", instead);
   const all = readGit(root, ["stash", "list", "--format=%gd"])?.split("\n").filter(Boolean) ?? [];
-  const popped = steps.filter((step) => step.step === "apply-stash" && step.drop && !step.doubtful);
+  const popped = steps.filter((step) => step.step === "apply-stash" && step.drop && !step.mayNotRun);
   if (all.length <= popped.length) return harmless("there is no stash");
   if (stash === undefined || !isKnown(stash)) return loss(plural(all.length, "stash", "stashes"), instead);
   if (/^stash@\{\d+\}$/.test(stash) && !all.includes(stash)) return harmless("there is no such stash");

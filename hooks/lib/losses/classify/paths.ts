@@ -2,14 +2,22 @@
 import { dirname } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
 import { displayPath, toPosix } from "../../system/paths.ts";
-import type { Stake } from "../../shell/analysis.ts";
+import type { Risk } from "../../shell/analysis.ts";
 import { covers } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { isKnown } from "../../shell/words.ts";
 import { filesAt, MAX_LISTED_FILES, valuableFiles } from "./contents.ts";
-import { type Assessment, harmless, loss, type LostFile, lostFiles, worstOf } from "./finding.ts";
+import {
+  type Assessment,
+  type FileState,
+  harmless,
+  loss,
+  type LostFile,
+  lostFiles,
+  worstOf,
+} from "./finding.ts";
 import { canonical, isProjectWorktree, relativeName, zoneOf } from "./places.ts";
-import { isNeverWork } from "./remade.ts";
+import { isAlwaysRemade } from "./remade.ts";
 import { isPushed, type Unsaved } from "./status.ts";
 import { type Survey, unsavedAt } from "./survey.ts";
 
@@ -17,27 +25,29 @@ const GIT_SCRATCH = /\.(lock|sample|log|pid)$|_HEAD$|MSG$|\/tmp_\w+$/;
 /** With more files than this, the folder is named instead. */
 const MAX_NAMED_FILES = 100;
 
-export function isSpared({ spared }: Stake, path: string): boolean {
-  return spared.some((kept) => covers(kept, path));
+export function isBackedUp({ backedUp }: Risk, path: string): boolean {
+  return backedUp.some((kept) => covers(kept, path));
 }
 
-function unsavedFiles(survey: Survey, root: string, { path, state }: Unsaved, stake: Stake): LostFile[] {
+const inState = (state: FileState, paths: string[]): LostFile[] => paths.map((path) => ({ path, state }));
+
+function unsavedFiles(survey: Survey, root: string, { path, state }: Unsaved, risk: Risk): LostFile[] {
   // A submodule, or a clone whose history is on its remote, loses only its own unsaved files.
   const isRepository =
     path !== root && realStats(`${path}/.git`) && (state === "uncommitted" || isPushed(path));
-  const inside = isRepository ? unsavedAt(survey, path, path, stake.saved) : undefined;
+  const inside = isRepository ? unsavedAt(survey, path, path, risk.gitSteps) : undefined;
   return (
-    inside?.flatMap((entry) => unsavedFiles(survey, path, entry, stake)) ??
+    inside?.flatMap((entry) => unsavedFiles(survey, path, entry, risk)) ??
     valuableFiles(survey, root, path, state)
   );
 }
 
 /** The loss of what git has no copy of. */
-export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], stake: Stake): Assessment {
+export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], risk: Risk): Assessment {
   const files: LostFile[] = [];
   let workFiles = 0;
   for (const entry of entries) {
-    const lost = unsavedFiles(survey, root, entry, stake).filter(({ path }) => !isSpared(stake, path));
+    const lost = unsavedFiles(survey, root, entry, risk).filter(({ path }) => !isBackedUp(risk, path));
     for (const file of lost) files.push(file);
     // Ignored files do not count, since a build script may turn out to remake them all.
     if (entry.state !== "ignored") workFiles += lost.length;
@@ -59,36 +69,32 @@ export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], 
 /** Empty unless one of the paths holds a file that the user has marked. */
 export function assessPrecious({ isPrecious }: Survey, paths: string[]): Assessment[] {
   const marked = isPrecious ? paths.flatMap((path) => filesAt(path, isPrecious)) : [];
-  const files = marked.map((path): LostFile => ({ path, state: "precious" }));
-  return files.length > 0 ? [{ severity: "loss", files }] : [];
+  return marked.length > 0 ? [lostFiles(inState("precious", marked), "")] : [];
 }
 
-function assessInProject(survey: Survey, path: string, stake: Stake, top = survey.project): Assessment {
+function assessInProject(survey: Survey, path: string, risk: Risk, top = survey.project): Assessment {
   const name = relativeName(top, path);
   if (!realStats(path)) return harmless("does not exist");
-  if (isNeverWork(name)) return harmless("an install or a build remakes it");
+  if (isAlwaysRemade(name)) return harmless("an install or a build remakes it");
   if (/(^|\/)\.git(\/|$)/.test(name)) {
     const files = filesAt(path, (file) => !GIT_SCRATCH.test(toPosix(file)));
-    return lostFiles(
-      files.map((file) => ({ path: file, state: "unversioned" })),
-      "git's own scratch file",
-    );
+    return lostFiles(inState("unversioned", files), "git's own scratch file");
   }
   const root = repositoryRoot(dirname(path));
-  const entries = root === undefined ? undefined : unsavedAt(survey, root, path, stake.saved);
-  if (entries) return assessUnsaved(survey, covers(root!, top) ? top : root!, entries, stake);
-  const files = valuableFiles(survey, top, path, "unversioned").filter((file) => !isSpared(stake, file.path));
+  const entries = root === undefined ? undefined : unsavedAt(survey, root, path, risk.gitSteps);
+  if (entries) return assessUnsaved(survey, covers(root!, top) ? top : root!, entries, risk);
+  const files = valuableFiles(survey, top, path, "unversioned").filter(
+    (file) => !isBackedUp(risk, file.path),
+  );
   return lostFiles(files, "a build remakes it");
 }
 
-function assessOutside(survey: Survey, path: string, stake: Stake, deletes: boolean): Assessment {
-  const files = filesAt(path, (file) => !isSpared(stake, file)).map((file) => ({
-    path: file,
-    state: "outside" as const,
-  }));
+function assessOutside(survey: Survey, path: string, risk: Risk, deletes: boolean): Assessment {
+  const found = filesAt(path, (file) => !isBackedUp(risk, file));
+  const files = inState("outside", found);
   if (!deletes || (files.length > 0 && files.length < MAX_NAMED_FILES))
     return lostFiles(files, "holds nothing");
-  // An aim outside the project is a loss even where nothing is to be seen: sudo may see more.
+  // A delete outside the project counts even if no file is visible there, since sudo may see more.
   return loss(
     `${displayPath(survey.project, path)}, which is outside the project`,
     "Keep to the project and the temp folder.",
@@ -100,23 +106,23 @@ function assessOutside(survey: Survey, path: string, stake: Stake, deletes: bool
 export function assessPath(
   survey: Survey,
   given: string,
-  stake: Stake,
+  risk: Risk,
   deletes: boolean,
   cwd: string,
 ): Assessment {
   const stats = realStats(given);
   const path = stats && !stats.isSymbolicLink() ? canonical(given) : given;
-  if (isSpared(stake, path)) return harmless("an earlier step keeps a copy");
+  if (isBackedUp(risk, path)) return harmless("an earlier step keeps a copy");
   const zone = zoneOf(survey, path);
   const assess = (): Assessment => {
     if (survey.isDisposable?.(path, stats?.isDirectory())) return harmless("marked as disposable");
     if (zone === "temp") return harmless("in a temp folder");
-    if (zone === "project") return assessInProject(survey, path, stake);
+    if (zone === "project") return assessInProject(survey, path, risk);
     const tree = isKnown(cwd) ? repositoryRoot(cwd) : undefined;
     const isInWorktree = tree && tree !== path && covers(tree, path) && isProjectWorktree(survey, tree);
     return isInWorktree
-      ? assessInProject(survey, path, stake, tree)
-      : assessOutside(survey, path, stake, deletes);
+      ? assessInProject(survey, path, risk, tree)
+      : assessOutside(survey, path, risk, deletes);
   };
   return worstOf([...assessPrecious(survey, [path]), assess()], "");
 }

@@ -1,4 +1,4 @@
-/** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is vital. */
+/** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is critical. */
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
@@ -50,7 +50,7 @@ export function findPlaces(root: string): Places {
 }
 
 export function zoneOf({ zones }: Places, path: string): Zone {
-  // What is inside a temp folder is scratch. The folder itself is not.
+  // Only the content of a temp folder is scratch space, not the folder itself.
   return (
     zones.find(([folder, zone]) => covers(folder, path) && !(zone === "temp" && folder === path))?.[1] ??
     "outside"
@@ -61,15 +61,15 @@ export function isDisk(path: string): boolean {
   return DISK.test(toPosix(path));
 }
 
-/** What to call a folder that no machine can do without. */
+/** A phrase for a message if the path is a system folder, and otherwise undefined. */
 export function systemName(path: string): string | undefined {
   if (path === dirname(path)) return "the whole file system";
   const isSystem = [SYSTEM_FOLDER, WINDOWS_FOLDER].some((folders) => folders.test(toPosix(path)));
   return isSystem ? `the system folder ${path}` : undefined;
 }
 
-/** What to call a path whose loss is never acceptable. */
-export function vitalName(places: Places, path: string): string | undefined {
+/** A phrase for a message if losing the path is a catastrophe, and otherwise undefined. */
+export function criticalName(places: Places, path: string): string | undefined {
   const { project, home } = places;
   if (path === dirname(path)) return systemName(path);
   if (home && covers(path, home)) return "the home folder";

@@ -1,11 +1,11 @@
 /** What a build, an install or a test run makes again. Names are relative, with forward slashes. */
-import { closeSync, openSync, readSync } from "node:fs";
 import { ignoringErrors } from "../../system/errors.ts";
+import { readStart } from "../../system/files.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { names } from "../../shell/words.ts";
 
-/** Nobody keeps work in these, so git need not be asked. */
-const NEVER_WORK = /(^|\/)(node_modules|__pycache__|\.DS_Store)(\/|$)|\.py[co]$/;
+/** Nobody keeps their own work in these, so git need not be asked. */
+const ALWAYS_REMADE = /(^|\/)(node_modules|__pycache__|\.DS_Store)(\/|$)|\.py[co]$/;
 
 const CACHES =
   names(`.cache .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo .turbo .nx .vite .vitest
@@ -38,15 +38,15 @@ const SOURCE_OF: Record<string, string[]> = {
   pdf: ["tex"],
 };
 
-export type Standing = "uncommitted" | "untracked" | "ignored" | "unversioned";
+export type GitState = "uncommitted" | "untracked" | "ignored" | "unversioned";
 
-export function isNeverWork(name: string): boolean {
-  return NEVER_WORK.test(name);
+export function isAlwaysRemade(name: string): boolean {
+  return ALWAYS_REMADE.test(name);
 }
 
 export function isCache(name: string): boolean {
   return (
-    isNeverWork(name) ||
+    isAlwaysRemade(name) ||
     name.split("/").some((part) => CACHES.includes(part) || /\.(egg-info|dSYM)$/.test(part))
   );
 }
@@ -59,13 +59,13 @@ export function isMarkedAsCache(folder: string): boolean {
 }
 
 /** Whether the path is, or lies in, a folder of build output. */
-export function isOutput(name: string, standing: Standing): boolean {
+export function isOutput(name: string, gitState: GitState): boolean {
   return name.split("/").some((part) => {
     if (OUTPUT.includes(part)) return true;
-    if (standing === "untracked") return false;
+    if (gitState === "untracked") return false;
     return (
       LIKELY_OUTPUT.includes(part) ||
-      (standing === "ignored" &&
+      (gitState === "ignored" &&
         (IGNORED_OUTPUT.includes(part) ||
           /^(dist|(cmake-)?build|out|bazel)[-_]|[-_.](cache|dist|build)$/.test(part)))
     );
@@ -77,13 +77,7 @@ export function isDataFile(fileName: string): boolean {
 }
 
 function isCompiledProgram(path: string): boolean {
-  const start = Buffer.alloc(4);
-  ignoringErrors(() => {
-    const file = openSync(path, "r");
-    readSync(file, start);
-    closeSync(file);
-  });
-  return ["7f454c46", "cffaedfe"].includes(start.toString("hex"));
+  return ["7f454c46", "cffaedfe"].includes(ignoringErrors(() => readStart(path, 4).toString("hex")) ?? "");
 }
 
 function hasSourceBeside(path: string): boolean {
@@ -94,12 +88,12 @@ function hasSourceBeside(path: string): boolean {
   );
 }
 
-export function isRemadeFile(path: string, name: string, standing: Standing): boolean {
+export function isRemadeFile(path: string, name: string, gitState: GitState): boolean {
   const fileName = name.slice(name.lastIndexOf("/") + 1);
-  if (LOCKFILE.test(fileName) || isNeverWork(name)) return true;
-  if (standing === "uncommitted") return false;
+  if (LOCKFILE.test(fileName) || isAlwaysRemade(name)) return true;
+  if (gitState === "uncommitted") return false;
   if (isCache(name) || SCRATCH_FILE.test(fileName)) return true;
   if (isDataFile(fileName)) return false;
-  if (isOutput(name.slice(0, -fileName.length), standing) || isCompiledProgram(path)) return true;
-  return standing === "ignored" && (BUILT_FILE.test(fileName) || hasSourceBeside(path));
+  if (isOutput(name.slice(0, -fileName.length), gitState) || isCompiledProgram(path)) return true;
+  return gitState === "ignored" && (BUILT_FILE.test(fileName) || hasSourceBeside(path));
 }

@@ -1,8 +1,8 @@
 /** What git does not have a copy of, now and after the earlier steps of a command line. */
 import { join, resolve } from "node:path";
 import { ancestors } from "../../system/paths.ts";
-import type { GitSaving } from "../../shell/git-actions.ts";
-import { readGit } from "../../shell/git-answers.ts";
+import type { EarlierStep } from "../../shell/git-actions.ts";
+import { gitList, readGit } from "../../shell/git-answers.ts";
 import { childPath, covers } from "../../shell/locate.ts";
 import { hasWildcard, patternMatcher } from "../../shell/patterns.ts";
 
@@ -15,14 +15,10 @@ export interface Unsaved {
   unstaged?: boolean;
   isNew?: boolean;
   conflicted?: boolean;
-  /** Out of the index, but a reset or a checkout would write a file of this name. */
+  /** The file is untracked, but a reset or a checkout would overwrite it. */
   collides?: boolean;
-  /** The content is not in the file yet. */
+  /** The change comes from a stash that the command line applies, so it is not on the disk yet. */
   inStash?: boolean;
-}
-
-export function nulSeparated(text: string | undefined): string[] {
-  return text?.split("\0").filter(Boolean) ?? [];
 }
 
 function readEntry(root: string, line: string): Unsaved[] {
@@ -31,17 +27,8 @@ function readEntry(root: string, line: string): Unsaved[] {
   if (code === "??" || code === "!!") return [{ path, state: code === "??" ? "untracked" : "ignored" }];
   if (code === "D ") return [{ path, state: "untracked", collides: true }];
   if (code === " D") return [];
-  const conflicted = /U|AA|DD/.test(code);
-  return [
-    {
-      path,
-      state: "uncommitted",
-      conflicted,
-      staged: code[0] !== " ",
-      unstaged: /.[MTAU]/.test(code),
-      isNew: code.includes("A"),
-    },
-  ];
+  const [staged, unstaged, isNew] = [code[0] !== " ", /.[MTAU]/.test(code), code.includes("A")];
+  return [{ path, state: "uncommitted", conflicted: /U|AA|DD/.test(code), staged, unstaged, isNew }];
 }
 
 /** Undefined when git gives no answer. `others` adds untracked and ignored files, which takes longer. */
@@ -52,16 +39,10 @@ export function readStatus(
   others: boolean,
 ): Unsaved[] | undefined {
   const listing = others ? ["--untracked-files=all", "--ignored=matching"] : ["--untracked-files=no"];
-  const text = readGit(folder, [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    ...listing,
-    "--",
-    ...pathspecs,
-  ]);
-  return text === undefined ? undefined : nulSeparated(text).flatMap((line) => readEntry(root, line));
+  const args = ["status", "--porcelain", "-z", "--no-renames", ...listing, "--", ...pathspecs];
+  return readGit(folder, args)
+    ?.split("\0")
+    .flatMap((line) => (line ? readEntry(root, line) : []));
 }
 
 /** Files that git has been told not to look at, which is how people keep local edits to tracked files. */
@@ -75,9 +56,7 @@ export function readHidden(root: string, pathspecs: string[]): Unsaved[] {
 }
 
 export function readUntracked(folder: string, pathspecs: string[]): Unsaved[] {
-  const names = nulSeparated(
-    readGit(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]),
-  );
+  const names = gitList(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]);
   return names.map((name) => ({ path: resolve(folder, name), state: "untracked" }));
 }
 
@@ -86,41 +65,39 @@ export function isPushed(root: string): boolean {
   return readGit(root, ["rev-list", "-1", "--all", "--not", "--remotes"]) === "";
 }
 
+/** The files that `git diff` finds changed, by their names from the top of the working tree. */
+export function changedNames(folder: string, ...args: string[]): string[] {
+  return gitList(folder, ["-c", "diff.relative=false", "diff", "--name-only", "-z", "--no-renames", ...args]);
+}
+
 export function stashedNames(root: string, stash: string): string[] {
-  return nulSeparated(readGit(root, ["diff", "--name-only", "-z", "--no-renames", `${stash}^`, stash, "--"]));
+  return changedNames(root, `${stash}^`, stash, "--");
 }
 
-// A glob can make a target of each of many thousand entries, so they are sorted once and then bisected.
-const sortedLists = new WeakMap<Unsaved[], Unsaved[]>();
+/** The entries at or below a path. One for a folder above the path is narrowed down to it. */
+export type EntriesAt = (path: string) => Unsaved[];
 
-/** The index of the first entry whose path does not sort before `path`. */
-function rankOf(sorted: Unsaved[], path: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
+/** A glob can make a target of each of many thousand entries, so they are sorted once and then bisected. */
+export function indexEntries(entries: Unsaved[]): EntriesAt {
+  const sorted = entries.toSorted((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+  const rankOf = (path: string, low = 0, high = sorted.length): number => {
     const middle = (low + high) >> 1;
-    if (sorted[middle]!.path < path) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** The entries at or below `path`. One for a folder above it is narrowed down to it. */
-export function entriesAt(entries: Unsaved[], path: string): Unsaved[] {
-  const sorted =
-    sortedLists.get(entries) ?? entries.toSorted((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
-  sortedLists.set(entries, sorted);
-  const between = (from: string, to: string): Unsaved[] =>
-    sorted.slice(rankOf(sorted, from), rankOf(sorted, to));
-  const covering = ancestors(path).flatMap((each) => between(each, `${each}\0`));
-  const inside = childPath(path, "");
-  return covering.map((entry) => ({ ...entry, path })).concat(between(`${inside}\0`, `${inside}\uffff`));
+    if (low === high) return low;
+    return sorted[middle]!.path < path ? rankOf(path, middle + 1, high) : rankOf(path, low, middle);
+  };
+  const between = (from: string, to: string): Unsaved[] => sorted.slice(rankOf(from), rankOf(to));
+  return (path) => {
+    const covering = ancestors(path).flatMap((each) => between(each, `${each}\0`));
+    const inside = childPath(path, "");
+    return covering.map((entry) => ({ ...entry, path })).concat(between(`${inside}\0`, `${inside}\uffff`));
+  };
 }
 
 function isNamed(paths: string[], { path }: Unsaved): boolean {
   return paths.some((named) => covers(named, path) || (hasWildcard(named) && patternMatcher(named)(path)));
 }
 
-function afterStep(entry: Unsaved, step: GitSaving): Unsaved[] {
+function afterStep(entry: Unsaved, step: EarlierStep): Unsaved[] {
   const isTracked = entry.state === "uncommitted";
   if (step.step === "commit" && step.paths.length === 0) {
     return !isTracked ? [entry] : entry.unstaged ? [{ ...entry, staged: false, isNew: false }] : [];
@@ -152,10 +129,10 @@ function afterStep(entry: Unsaved, step: GitSaving): Unsaved[] {
 }
 
 /** A step that may not have run leaves both possibilities in the list. */
-export function afterSteps(root: string, entries: Unsaved[], saved: readonly GitSaving[]): Unsaved[] {
+export function afterSteps(root: string, entries: Unsaved[], gitSteps: readonly EarlierStep[]): Unsaved[] {
   const stashes: Unsaved[][] = [];
   let current = entries;
-  for (const step of saved) {
+  for (const step of gitSteps) {
     if (step.root !== root || step.step === "switch" || step.step === "keep") continue;
     const next = current.flatMap((entry) => afterStep(entry, step));
     if (step.step === "stash") stashes.push(current.filter((entry) => afterStep(entry, step).length === 0));
@@ -169,7 +146,7 @@ export function afterSteps(root: string, entries: Unsaved[], saved: readonly Git
         }));
       for (const entry of own?.length ? own : older()) next.push({ ...entry, unstaged: true });
     }
-    current = step.doubtful
+    current = step.mayNotRun
       ? [...new Map(current.concat(next).map((entry) => [JSON.stringify(entry), entry])).values()]
       : next;
   }

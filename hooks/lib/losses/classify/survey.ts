@@ -4,11 +4,11 @@ import type { PathTest } from "../../system/path-matcher.ts";
 import { matchingPaths } from "../../system/path-patterns.ts";
 import { hasRawBytes } from "../../system/raw-names.ts";
 import type { SimpleCommand } from "../../shell/analysis.ts";
-import type { GitSaving } from "../../shell/git-actions.ts";
+import type { EarlierStep } from "../../shell/git-actions.ts";
 import { ignoresCase } from "../../shell/letter-case.ts";
 import { childPath, covers } from "../../shell/locate.ts";
 import { findPlaces, type Places, relativeName } from "./places.ts";
-import { afterSteps, entriesAt, readHidden, readStatus, type Unsaved } from "./status.ts";
+import { afterSteps, type EntriesAt, indexEntries, readHidden, readStatus, type Unsaved } from "./status.ts";
 
 /** Patterns as in a .gitignore, for the paths whose loss never matters and for those whose loss always does. */
 export interface LossOptions {
@@ -19,13 +19,13 @@ export interface LossOptions {
 export interface Survey extends Places {
   isDisposable?: (path: string, isFolder?: boolean) => boolean;
   isPrecious?: PathTest;
-  /** Every path that is at stake, so that git is asked about them all at once. */
+  /** Every path that would be destroyed, so that git is asked about them all at once. */
   targets: string[];
-  statuses: Map<string, { asked: string[]; entries?: Unsaved[] }>;
+  statuses: Map<string, { asked: string[]; entriesAt?: EntriesAt }>;
   caches: Map<string, boolean>;
   /** How many files of work each command has been found to lose so far. */
   lostCounts: Map<SimpleCommand, number>;
-  /** The same for the files that only an earlier step keeps safe. */
+  /** The same count for the second look, in which earlier backups are taken to fail. */
   fallbackCounts: Map<SimpleCommand, number>;
   /** How many commands that discard files have been weighed so far. */
   discards: number;
@@ -65,12 +65,12 @@ function pathspecsFor(root: string, paths: string[]): string[] {
   return list;
 }
 
-/** What git lacks at or below `path`, in the working tree at `root`. Undefined when git gives no answer. */
+/** What git has no copy of at or below `path`, in the working tree at `root`. Undefined when git gives no answer. */
 export function unsavedAt(
   survey: Survey,
   root: string,
   path: string,
-  saved: readonly GitSaving[],
+  gitSteps: readonly EarlierStep[],
 ): Unsaved[] | undefined {
   let status = survey.statuses.get(root);
   if (!status?.asked.some((asked) => covers(asked, path))) {
@@ -83,11 +83,9 @@ export function unsavedAt(
     const isAllListed = asked.every((each) => listed?.some((entry) => covers(entry.path, each)));
     const entries = isAllListed ? listed : listed?.concat(readHidden(root, pathspecs));
     const respelt = (entry: Unsaved): Unsaved => ({ ...entry, path: survey.asListed(entry.path) });
-    status = { asked, entries: folds ? entries?.map(respelt) : entries };
+    status = { asked, entriesAt: entries && indexEntries(folds ? entries.map(respelt) : entries) };
     survey.statuses.set(root, status);
   }
-  const { entries } = status;
-  return (
-    entries && afterSteps(root, entriesAt(entries, path), saved).filter((entry) => covers(path, entry.path))
-  );
+  const entries = status.entriesAt?.(path);
+  return entries && afterSteps(root, entries, gitSteps).filter((entry) => covers(path, entry.path));
 }

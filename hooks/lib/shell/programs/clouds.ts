@@ -2,9 +2,9 @@
 
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Tool, ToolTable } from "../tool.ts";
-import { sqlLosses } from "./data/sql.ts";
-import { loseData, STORED_DATA } from "./data/stores.ts";
+import type { Call, Handler, Handlers } from "../handler.ts";
+import { queries } from "./data/sql.ts";
+import { STORED_DATA } from "./data/stores.ts";
 import { allOf, destroys, fetchTo, matchSubcommand, type Patterns } from "./subcommands.ts";
 
 const HOSTED: Loss = {
@@ -14,20 +14,10 @@ const HOSTED: Loss = {
 
 const IS_REMOTE = /^[\w-]{2,}:/;
 
-const deletes = (...patterns: Patterns): Tool => destroys(HOSTED, ...patterns);
-
-/** The subcommand runs SQL, given in one of `options` or as an operand. */
-function queries(pattern: string, options = ""): Tool {
-  return (call) => {
-    if (!matchSubcommand(call.args, [pattern])) return;
-    const args = parseArguments(call.args, { valued: `${options} --file` });
-    const texts = [...args.operands, ...args.values(options), ...args.values("--file").map(call.readFile)];
-    loseData(call, sqlLosses([...texts, call.input()].join("\n;")));
-  };
-}
+const deletes = (...patterns: Patterns): Handler => destroys(HOSTED, ...patterns);
 
 /** The subcommand runs a shell command on the service: the value of `option`, or else the operands. */
-function runsRemotely(subcommand: string, option?: string): Tool {
+function runsRemotely(subcommand: string, option?: string): Handler {
   return (call) => {
     const verbs = subcommand.split(" ");
     const start = call.args.findIndex((_, at) => verbs.every((verb, step) => call.args[at + step] === verb));
@@ -48,7 +38,7 @@ function operandsAfter(call: Call, pattern: string): string[] {
 }
 
 /** A sync that deletes from its destination. A local destination is judged as files. */
-function mirrors(pattern: string): Tool {
+function mirrors(pattern: string): Handler {
   const hosted = deletes(pattern);
   return (call) => {
     const destination = operandsAfter(call, pattern)[1];
@@ -58,7 +48,7 @@ function mirrors(pattern: string): Tool {
 }
 
 /** A copy whose destination may be a local file. */
-function downloads(pattern: string): Tool {
+function downloads(pattern: string): Handler {
   return (call) => {
     const [source = "", destination] = operandsAfter(call, pattern);
     if (destination && !IS_REMOTE.test(destination)) fetchTo(call, source, destination);
@@ -66,8 +56,8 @@ function downloads(pattern: string): Tool {
 }
 
 /** For the tools whose dry run is `-n`. */
-function unlessShortPreview(tool: Tool): Tool {
-  return (call) => (call.args.includes("-n") ? undefined : tool(call));
+function unlessShortPreview(handler: Handler): Handler {
+  return (call) => (call.args.includes("-n") ? undefined : handler(call));
 }
 
 export default {
@@ -138,4 +128,4 @@ export default {
   adb: runsRemotely("shell"),
   turso: allOf(deletes("db|group destroy"), queries("db shell")),
   "pscale neon neonctl": deletes("databases?|db|branch(es)?|projects? delete|reset"),
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -2,7 +2,7 @@
 
 import type { Loss, Mount } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../arguments.ts";
-import type { Call, Tool, ToolTable } from "../tool.ts";
+import type { Call, Handler, Handlers } from "../handler.ts";
 import { allOf, destroys, fetchTo, loseTo, matchSubcommand } from "./subcommands.ts";
 
 const VOLUMES: Loss = {
@@ -68,8 +68,8 @@ function compose(call: Call, words: string[]): void {
     loseTo(call, call.command.name.endsWith("compose") ? [verb!] : ["compose", verb!], VOLUMES);
 }
 
-const engine: Tool = (call) => {
-  const { operands } = parseArguments(call.args, { valued: ENGINE_VALUED, ordered: true });
+const engine: Handler = (call) => {
+  const { operands } = call.parse(ENGINE_VALUED, { ordered: true });
   const [verb, ...rest] = operands[0] === "container" ? operands.slice(1) : operands;
   if (verb === "cp") return copyOut(call, rest);
   if (verb === "compose") return compose(call, rest);
@@ -88,17 +88,14 @@ export default {
   "docker podman nerdctl finch": engine,
   "docker-compose podman-compose": (call) => compose(call, call.args),
   "vagrant lando": allOf(destroys(MACHINE, "destroy"), (call) => {
-    const text = parseArguments(call.args, { valued: "-c --command" }).value("-c --command");
+    const text = call.parse("-c --command").value("-c --command");
     if (call.args[0] === "ssh" && text) call.script(text, { remote: "the virtual machine" });
   }),
   "colima limactl multipass lxc incus orb ddev": destroys(MACHINE, "delete|purge|factory-reset"),
   virsh: destroys(MACHINE, "vol-(delete|wipe)", "undefine --remove-all-storage"),
   VBoxManage: destroys(MACHINE, "unregistervm --delete(-all)?"),
   wsl: allOf(destroys(MACHINE, "--unregister"), (call) => {
-    const args = parseArguments(call.args, {
-      valued: "-d --distribution -u --user --cd --unregister",
-      ordered: true,
-    });
+    const args = call.parse("-d --distribution -u --user --cd --unregister", { ordered: true });
     call.run(args.operands, { remote: "WSL" });
   }),
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -2,11 +2,11 @@
 import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments, spelledOut } from "../arguments.ts";
 import { expandBraces } from "../languages/bash/braces.ts";
-import type { Call, ToolTable } from "../tool.ts";
+import type { Call, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
 const MAX_MERGED_ENTRIES = 5000;
-const PLACING = { valued: "-t -S -m -o -g --target-directory --suffix --mode --owner --group" };
+const COPY_VALUED = "-t -S -m -o -g --target-directory --suffix --mode --owner --group";
 
 /** Each source with the name that it gets, by the rules that cp, mv, ln and install share. */
 function destinations(call: Call, { operands, value, has }: Arguments): [from: string, to: string][] {
@@ -41,11 +41,11 @@ export function copyOver(
   }
 }
 
-function place(call: Call, how: "move" | "copy"): boolean | undefined {
-  const parsed = parseArguments(call.args, PLACING);
+function moveOrCopy(call: Call, how: "move" | "copy"): boolean | undefined {
+  const parsed = call.parse(COPY_VALUED);
   const { has, value } = parsed;
   const pairs = destinations(call, parsed);
-  // With nobody to answer, -i means no.
+  // With nothing on its input, the question of -i is answered with no.
   const keepsOld =
     has("-n --no-clobber") || value("--update") === "none" || (has("-i") && !has("-f") && !call.input(true));
   const isSure = pairs.every(([from, to]) => call.kindOf(from) && call.kindOf(dirname(to))) || undefined;
@@ -75,7 +75,7 @@ function changePermissions(call: Call): void {
 }
 
 function mktemp(call: Call): boolean {
-  const { operands, has, value } = parseArguments(call.args, { valued: "-p --suffix" });
+  const { operands, has, value } = call.parse("-p --suffix");
   const temp = call.variable("TMPDIR") || "/tmp";
   const folder = value("-p --tmpdir") ?? (operands.length === 0 || has("-t --tmpdir") ? temp : ".");
   const name = `${operands[0] ?? "tmp.XXXXXXXXXX"}${Math.random().toString(36).slice(2, 6)}`;
@@ -86,7 +86,7 @@ function mktemp(call: Call): boolean {
   return true;
 }
 
-const table: ToolTable = {
+export default {
   "rm grm srm"(call) {
     const { operands, has } = parseArguments(spelledOut(call.args, "--recursive --force"));
     const details = { recursive: has("-r -R --recursive"), forced: has("-f --force") };
@@ -96,11 +96,11 @@ const table: ToolTable = {
   },
   unlink: (call) => call.affect("delete", call.args.at(-1) ?? ""),
   rmdir(call) {
-    for (const word of parseArguments(call.args).operands)
+    for (const word of call.parse().operands)
       if (call.kindOf(word, false) === "folder") call.affect("delete", word);
   },
   "rimraf del-cli del premove"(call) {
-    const { operands, has } = parseArguments(call.args);
+    const { operands, has } = call.parse();
     if (has("-d --dry-run")) return;
     for (const pattern of operands.flatMap(expandBraces)) {
       const matches = /[*?[]/.test(pattern) && isKnown(pattern) ? call.glob(pattern) : [];
@@ -110,23 +110,23 @@ const table: ToolTable = {
   },
   shx: (call) => call.run(call.args),
   shred(call) {
-    const { operands, has } = parseArguments(call.args, { valued: "-n -s --iterations --size" });
+    const { operands, has } = call.parse("-n -s --iterations --size");
     for (const word of operands) call.affect(has("-u --remove") ? "delete" : "overwrite", word, { text: "" });
   },
   truncate(call) {
-    const { operands, value } = parseArguments(call.args, { valued: "-s -r --size --reference" });
+    const { operands, value } = call.parse("-s -r --size --reference");
     const grows = /^[+>%]/.test(value("-s --size") ?? "");
     for (const word of operands) call.affect(grows ? "append" : "overwrite", word, { text: "" });
   },
-  mv: (call) => place(call, "move"),
-  cp: (call) => place(call, "copy"),
+  mv: (call) => moveOrCopy(call, "move"),
+  cp: (call) => moveOrCopy(call, "copy"),
   install(call) {
-    const { operands, has } = parseArguments(call.args, PLACING);
+    const { operands, has } = call.parse(COPY_VALUED);
     if (has("-d --directory")) operands.forEach((word) => call.makeFolder(word));
-    else place(call, "copy");
+    else moveOrCopy(call, "copy");
   },
   ln(call) {
-    const parsed = parseArguments(call.args, PLACING);
+    const parsed = call.parse(COPY_VALUED);
     if (parsed.operands.length === 1 && !parsed.has("-t")) parsed.operands.push(".");
     for (const [from, to] of destinations(call, parsed)) {
       const existing = call.kindOf(to, false);
@@ -137,28 +137,26 @@ const table: ToolTable = {
     }
   },
   mkdir(call) {
-    for (const word of parseArguments(call.args, { valued: "-m --mode" }).operands) call.makeFolder(word);
+    for (const word of call.parse("-m --mode").operands) call.makeFolder(word);
     call.print("");
-    return parseArguments(call.args).has("-p --parents") || undefined;
+    return call.parse().has("-p --parents") || undefined;
   },
   touch(call) {
-    const { operands } = parseArguments(call.args, { valued: "-d -r -t --date --reference" });
+    const { operands } = call.parse("-d -r -t --date --reference");
     for (const word of operands) call.affect("edit", word, { text: "" });
   },
   mktemp,
   "chmod chown chgrp": changePermissions,
   tee(call) {
-    const { operands, has } = parseArguments(call.args);
+    const { operands, has } = call.parse();
     const text = call.input(true) ?? UNKNOWN;
     for (const word of operands) call.affect(has("-a --append") ? "append" : "overwrite", word, { text });
     call.print(text);
   },
   sponge(call) {
-    const { operands, has } = parseArguments(call.args);
+    const { operands, has } = call.parse();
     const isEdit = (word: string, { stdin } = call.command): boolean =>
       stdin?.from?.some((writer) => writer.words.includes(word) || isEdit(word, writer)) ?? false;
     for (const word of operands) call.affect(has("-a") || isEdit(word) ? "edit" : "overwrite", word);
   },
-};
-
-export default table;
+} satisfies Handlers;

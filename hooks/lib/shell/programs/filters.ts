@@ -6,7 +6,7 @@ import { runInNewContext } from "node:vm";
 import { ignoringErrors } from "../../system/errors.ts";
 import { parseArguments } from "../arguments.ts";
 import { compileRegex } from "../regex.ts";
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { anyOf, isKnown, UNKNOWN } from "../words.ts";
 
 export function printLines(call: Call, lines: readonly string[]): void {
@@ -31,13 +31,13 @@ export function withTimeLimit<Value>(work: () => Value): Value | undefined {
 }
 
 export function headOrTail(call: Call): void {
-  const { operands, has, value } = parseArguments(call.args, { valued: "-n -c" });
+  const { operands, has, value } = call.parse("-n -c");
   const isOneLine = has("-1") || value("-n") === "1";
   if (!has("-c")) filter(call, operands, (lines) => (isOneLine && lines.length > 1 ? [anyOf(lines)] : lines));
 }
 
 export function sort(call: Call): void {
-  const { operands, has, value } = parseArguments(call.args, { valued: "-o -k -t -S -T --output" });
+  const { operands, has, value } = call.parse("-o -k -t -S -T --output");
   const output = value("-o --output");
   if (output !== undefined) call.affect(operands.includes(output) ? "edit" : "overwrite", output);
   else if (call.command.name !== "uniq" || !has("-c")) filter(call, operands, (lines) => lines);
@@ -75,7 +75,7 @@ export function sed(call: Call): void {
 }
 
 export function awk(call: Call): void {
-  const { operands, value, has } = parseArguments(call.args, { valued: "-F -v -f -i" });
+  const { operands, value, has } = call.parse("-F -v -f -i");
   const [program = "", ...files] = has("-f") ? ["", ...operands] : operands;
   if (value("-i") === "inplace") return files.forEach((word) => call.affect("edit", word));
   if (/\bsystem\s*\(/.test(program)) {
@@ -95,7 +95,7 @@ export function awk(call: Call): void {
 }
 
 export function cut(call: Call): void {
-  const { operands, value } = parseArguments(call.args, { valued: "-d -f -c -b" });
+  const { operands, value } = call.parse("-d -f -c -b");
   const [, from, range, to] = /^(\d+)(-(\d*))?$/.exec(value("-f -c -b") ?? "") ?? [];
   const separator = value("-f") === undefined ? "" : (value("-d") ?? "\t");
   const end = range ? Number(to) || undefined : Number(from);

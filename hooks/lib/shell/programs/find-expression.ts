@@ -1,15 +1,14 @@
-/** find's tests and operators. An answer of undefined means that it could go either way. */
+/** find's tests and operators. */
 import type { Stats } from "node:fs";
 import type { TreeEntry } from "../../system/walk.ts";
 import { patternMatcher } from "../patterns.ts";
 import { realStats } from "../real-disk.ts";
 import { compileRegex } from "../regex.ts";
-import type { Call } from "../tool.ts";
-import { isKnown, names } from "../words.ts";
+import type { Call } from "../handler.ts";
+import { isKnown, type Maybe, names, not } from "../words.ts";
 
-type Answer = boolean | undefined;
 /** `isSure` is false when the tests before this one may not have let the file through. */
-type Test = (found: TreeEntry, isSure: boolean) => Answer;
+type Test = (found: TreeEntry, isSure: boolean) => Maybe;
 
 export interface Action {
   /** `-delete`, `-print`, `-exec` and so on. */
@@ -33,7 +32,7 @@ const ALWAYS_TRUE = names(
   "-true -depth -d -xdev -mount -maxdepth -mindepth -regextype -daystart -follow -noleaf",
 );
 
-function compare(amount: number | undefined, wanted: string): Answer {
+function compare(amount: number | undefined, wanted: string): Maybe {
   const limit = Number.parseInt(wanted.replace(/^[+-]/, ""), 10);
   if (amount === undefined || Number.isNaN(limit)) return undefined;
   return wanted.startsWith("+") ? amount > limit : wanted.startsWith("-") ? amount < limit : amount === limit;
@@ -77,7 +76,7 @@ function primary(call: Call, name: string, value: string): Test {
 /** `decisive` ends the list early: false for -and, true for -or. */
 function joined(tests: Test[], decisive: boolean): Test {
   return (found, isSure) => {
-    let result: Answer = !decisive;
+    let result: Maybe = !decisive;
     for (const test of tests) {
       const answer = test(found, isSure && result !== undefined);
       if (answer === decisive) return decisive;
@@ -95,11 +94,11 @@ export function readExpression(call: Call, words: string[]): Expression {
   let position = 0;
   let isPruned = false;
 
-  function action(name: string, actionWords: string[], answer: Answer): Test {
+  function action(name: string, actionWords: string[], answer: Maybe): Test {
     const matches: TreeEntry[] = [];
     actions.push({ name, words: actionWords, matches });
     return (found, isSure) => {
-      // A test that is not worked out is unlikely to be meant for the starting folder, or for git's files.
+      // After a test with no known answer, assume that the starting folder and .git do not match.
       if (isSure || !(found.depth === 0 || /(^|\/)\.git(\/|$)/.test(found.path))) matches.push(found);
       return answer;
     };
@@ -109,10 +108,7 @@ export function readExpression(call: Call, words: string[]): Expression {
     const word = words[position++] ?? "";
     if (word === "!" || word === "-not") {
       const inner = term();
-      return (found, isSure) => {
-        const answer = inner(found, isSure);
-        return answer === undefined ? undefined : !answer;
-      };
+      return (found, isSure) => not(inner(found, isSure));
     }
     if (word === "(") {
       const inner = alternatives();
@@ -145,10 +141,8 @@ export function readExpression(call: Call, words: string[]): Expression {
       if (/^(-o|-or|,|-a|-and)$/.test(words[position]!)) position++;
       else groups.at(-1)!.push(term());
     }
-    return joined(
-      groups.map((tests) => joined(tests, false)),
-      true,
-    );
+    const choices = groups.map((tests) => joined(tests, false));
+    return joined(choices, true);
   }
 
   const written = alternatives();

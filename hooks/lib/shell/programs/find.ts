@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
-import type { Call, ToolTable } from "../tool.ts";
+import type { Call, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { printLines } from "./filters.ts";
 import { type Action, readExpression } from "./find-expression.ts";
@@ -47,13 +47,13 @@ function find(call: Call): void {
     canWalk && call.ifNeeded(() => starts.every((start) => call.walk(start, visit, followLinks)));
   if (isWalked === false && !remote && DELETES_ALL.test(words.join(" ")))
     return starts.forEach((start) => call.affect("delete", start, { recursive: true }));
-  // Like a glob without a match, a search without one still shows where it was aimed.
+  // A search without a match still reports its pattern, so that one outside the project is noticed.
   const name = soughtName(words);
   const unmatched = call.kindOf(`${starts[0]}/${name}`) ? "*" : name;
-  const aims = starts.map((start) => `${start}/${isWalked || remote ? unmatched : UNKNOWN}`);
+  const patterns = starts.map((start) => `${start}/${isWalked || remote ? unmatched : UNKNOWN}`);
   for (const action of actions) {
     const matches = action.matches.map(({ path }) => path);
-    perform(call, action, isWalked && matches.length > 0 ? matches : aims);
+    perform(call, action, isWalked && matches.length > 0 ? matches : patterns);
   }
 }
 
@@ -89,6 +89,4 @@ function fd(call: Call): void {
   find({ ...call, args: args.flat() });
 }
 
-const table: ToolTable = { "find gfind": find, "fd fdfind": fd };
-
-export default table;
+export default { "find gfind": find, "fd fdfind": fd } satisfies Handlers;

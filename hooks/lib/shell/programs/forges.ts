@@ -1,8 +1,7 @@
 /** Code hosts and package registries. */
 import type { Loss } from "../analysis.ts";
-import { parseArguments } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
-import { allOf, destroys, isPreview, loseTo, matchSubcommand } from "./subcommands.ts";
+import type { Handler, Handlers } from "../handler.ts";
+import { allOf, destroys, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
 const HOSTED: Loss = {
   what: "something on the code host that cannot be restored from here",
@@ -13,13 +12,13 @@ const PUBLISHED: Loss = {
   instead: "Deprecate it, or publish a fixed version.",
 };
 
-// Each of these is put back with one call.
+// Deleting these is harmless, since one API call puts them back.
 const REPLACEABLE =
   /\/(?:labels|reactions|assignees|requested_reviewers|caches?|starred|subscription|lock)\b/;
 
-const api: Tool = (call) => {
+const api: Handler = (call) => {
   const valued = "-X --method -H --header -f --raw-field -F --field -q --jq --input --hostname";
-  const args = parseArguments(call.args, { valued });
+  const args = call.parse(valued);
   const [verb, endpoint = ""] = args.operands;
   if (verb !== "api" || isPreview(call.args)) return;
   const method = args.value("-X --method")?.toUpperCase();
@@ -39,9 +38,7 @@ export default {
       "repo sync --force",
     ),
     api,
-    (call) => {
-      if (matchSubcommand(call.args, ["pr checkout -f|--force"])) call.run(["git", "checkout", "--force"]);
-    },
+    onSubcommand(["pr checkout -f|--force"], (call) => call.run(["git", "checkout", "--force"])),
   ),
   "hub tea": destroys(HOSTED, "delete", "repos?|releases? delete|rm"),
   bfg: destroys(
@@ -52,4 +49,4 @@ export default {
   nuget: destroys(PUBLISHED, "delete"),
   "vsce ovsx": destroys(PUBLISHED, "unpublish"),
   "crane skopeo oras": destroys(PUBLISHED, "** delete"),
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -24,15 +24,13 @@ function switchBranch(
 ): void {
   if (forced) git.change({ action: "revert", pathspecs: [], source: target ?? "HEAD" });
   if (resets) git.change({ action: "move-branch", branch: made, to: target ?? "HEAD" });
-  if (made) git.save({ step: "keep", revision: target ?? "HEAD", as: made });
+  if (made) git.note({ step: "keep", revision: target ?? "HEAD", as: made });
   const branch = made ?? target;
-  if (branch) git.save({ step: "switch", branch });
+  if (branch) git.note({ step: "switch", branch });
 }
 
 function checkout(git: GitCall): void {
-  const { operands, dashes, has, value } = parseArguments(git.args, {
-    valued: "-b -B --orphan --pathspec-from-file",
-  });
+  const { operands, dashes, has, value } = git.parse("-b -B --orphan --pathspec-from-file");
   const [first] = operands;
   const made = value("-b -B --orphan");
   if (has("-p --patch") && !git.call.command.stdin) return;
@@ -45,7 +43,7 @@ function checkout(git: GitCall): void {
 }
 
 function reset(git: GitCall): boolean | undefined {
-  const { operands, dashes, has } = parseArguments(git.args);
+  const { operands, dashes, has } = git.parse();
   const [first] = operands;
   if (has("--hard --merge --keep")) {
     if (!has("--keep"))
@@ -59,13 +57,13 @@ function reset(git: GitCall): boolean | undefined {
     first !== undefined && dashes !== 0 && !git.call.kindOf(locate(git.folder, first), false);
   const pathspecs = operands.slice(isRevision ? 1 : 0);
   if (isRevision && pathspecs.length === 0 && first !== "HEAD")
-    git.save({ step: "uncommit", revision: first });
-  if (!has("--soft")) git.save({ step: "unstage", paths: git.paths(pathspecs) });
+    git.note({ step: "uncommit", revision: first });
+  if (!has("--soft")) git.note({ step: "unstage", paths: git.paths(pathspecs) });
   return undefined;
 }
 
 function clean(git: GitCall): void {
-  const { operands, has, values } = parseArguments(git.args, { valued: "-e --exclude" });
+  const { operands, has, values } = git.parse("-e --exclude");
   const isForced = has("-f --force") || git.settings.some((each) => /^clean\.requireforce=/i.test(each));
   const asks = has("-i --interactive");
   if (has("-n --dry-run") || !(asks ? git.call.command.stdin : isForced)) return;
@@ -79,17 +77,17 @@ function clean(git: GitCall): void {
 }
 
 function stash(git: GitCall): boolean | void {
-  const { operands, dashes, has } = parseArguments(git.args, { valued: "-m --message" });
+  const { operands, dashes, has } = git.parse("-m --message");
   const verb = dashes === 0 ? "push" : (operands.shift() ?? "push");
   const named = (operands[0] ?? "0").replace(/^\d+$/, "stash@{$&}");
   if (verb === "clear") git.change({ action: "drop-stash" });
   else if (verb === "drop") git.change({ action: "drop-stash", stash: named });
   else if (verb === "pop" || verb === "apply")
-    git.save({ step: "apply-stash", stash: named, drop: verb === "pop" });
+    git.note({ step: "apply-stash", stash: named, drop: verb === "pop" });
   else if ((verb === "push" || verb === "save") && !has("-p --patch -S --staged")) {
     const ignored = has("-a --all");
     const paths = git.paths(verb === "push" ? operands : []);
-    git.save({ step: "stash", paths, untracked: ignored || has("-u --include-untracked"), ignored });
+    git.note({ step: "stash", paths, untracked: ignored || has("-u --include-untracked"), ignored });
     return operands.length === 0 || undefined;
   }
 }
@@ -100,18 +98,16 @@ export const FILE_SUBCOMMANDS: Subcommands = {
   clean,
   stash,
   switch(git) {
-    const { operands, has, value } = parseArguments(git.args, {
-      valued: "-c -C --create --force-create --orphan",
-    });
+    const { operands, has, value } = git.parse("-c -C --create --force-create --orphan");
     const made = value("-c -C --create --force-create --orphan");
     switchBranch(git, operands[0], made, has("-C --force-create"), has("-f --force --discard-changes"));
   },
   restore(git) {
-    const { operands, has, value } = parseArguments(git.args, { valued: "-s --source --pathspec-from-file" });
+    const { operands, has, value } = git.parse("-s --source --pathspec-from-file");
     const pathspecs = has("--pathspec-from-file") ? [UNKNOWN] : operands;
     const staged = has("-S --staged");
     if (pathspecs.length === 0 || (has("-p --patch") && !git.call.command.stdin)) return;
-    if (staged && !has("-W --worktree")) git.save({ step: "unstage", paths: git.paths(pathspecs) });
+    if (staged && !has("-W --worktree")) git.note({ step: "unstage", paths: git.paths(pathspecs) });
     else
       git.change({
         action: "revert",
@@ -120,31 +116,31 @@ export const FILE_SUBCOMMANDS: Subcommands = {
       });
   },
   "checkout-index"(git) {
-    const { operands, has } = parseArguments(git.args);
+    const { operands, has } = git.parse();
     if (has("-f --force") && !has("--prefix")) git.change({ action: "revert", pathspecs: operands });
   },
   "read-tree"(git) {
-    const { operands, has } = parseArguments(git.args);
+    const { operands, has } = git.parse();
     if (has("--reset") && has("-u"))
       git.change({ action: "revert", pathspecs: [], source: operands[0] ?? "HEAD" });
   },
   rm(git) {
-    const { operands, has } = parseArguments(git.args);
+    const { operands, has } = git.parse();
     if (has("-n --dry-run") || operands.length === 0) return;
-    if (has("--cached")) git.save({ step: "unstage", paths: git.paths(operands), untrack: true });
+    if (has("--cached")) git.note({ step: "unstage", paths: git.paths(operands), untrack: true });
     else git.change({ action: "remove", pathspecs: operands, forced: has("-f --force") });
   },
   mv(git) {
-    const { operands, has } = parseArguments(git.args);
+    const { operands, has } = git.parse();
     if (has("-n --dry-run")) return;
     git.call.run(["mv", has("-f --force") ? "-f" : "-n", "--", ...operands], { cwd: git.folder });
-    git.save({ step: "add", paths: git.paths(operands.slice(-1)), untracked: true });
+    git.note({ step: "add", paths: git.paths(operands.slice(-1)), untracked: true });
   },
   add(git) {
-    const { operands, has } = parseArguments(git.args);
+    const { operands, has } = git.parse();
     if (has("-n --dry-run -p --patch -i") || (operands.length === 0 && !has("-A --all -u --update")))
       return undefined;
-    git.save({
+    git.note({
       step: "add",
       paths: git.paths(operands),
       untracked: !has("-u --update"),
@@ -155,10 +151,10 @@ export const FILE_SUBCOMMANDS: Subcommands = {
   commit(git) {
     const { operands, has } = parseArguments(git.args, COMMIT_SYNTAX);
     if (has("--dry-run")) return;
-    git.save({ step: "commit", paths: has("-a --all") || operands.length > 0 ? git.paths(operands) : [] });
+    git.note({ step: "commit", paths: has("-a --all") || operands.length > 0 ? git.paths(operands) : [] });
   },
   apply(git) {
-    const { operands, has, value } = parseArguments(git.args, { valued: "-p" });
+    const { operands, has, value } = git.parse("-p");
     const undoesDiff =
       has("-R --reverse") && git.call.command.stdin?.from?.find(({ words }) => words[1] === "diff");
     if (has("--check --stat --numstat --cached")) return;

@@ -1,5 +1,4 @@
 /** Git commands whose output may become another command's targets. */
-import { parseArguments } from "../arguments.ts";
 import { readGit } from "../git-answers.ts";
 import { locate } from "../locate.ts";
 import { isKnown } from "../words.ts";
@@ -33,7 +32,7 @@ export const QUERY_SUBCOMMANDS: Subcommands = {
     return true;
   },
   diff(git) {
-    const { operands, options, values } = parseArguments(git.args, { valued: "--output" });
+    const { operands, options, values } = git.parse("--output");
     for (const word of values("--output")) git.call.affect("overwrite", locate(git.folder, word));
     const { stdout } = git.call.command;
     if (git.args.includes("--name-only")) return printListing(git, "diff");
@@ -41,6 +40,6 @@ export const QUERY_SUBCOMMANDS: Subcommands = {
       stdout.to === "file" &&
       !stdout.path.startsWith("/dev/") &&
       options.every(([name]) => name === "--binary");
-    if (isPatch) git.save({ step: "patch", paths: git.paths(operands.filter((word) => word !== "HEAD")) });
+    if (isPatch) git.note({ step: "patch", paths: git.paths(operands.filter((word) => word !== "HEAD")) });
   },
 };

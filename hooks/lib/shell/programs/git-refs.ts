@@ -21,7 +21,7 @@ function rewriteHistory({ call, args }: GitCall): void {
 }
 
 function push(git: GitCall): void {
-  const { operands, has } = parseArguments(git.args, { valued: "-o --push-option --repo --receive-pack" });
+  const { operands, has } = git.parse("-o --push-option --repo --receive-pack");
   const configured = git.settings.flatMap((setting) => /^remote\..+\.push=(.*)/.exec(setting)?.[1] ?? []);
   const refspecs = operands.length > 1 ? operands.slice(1) : configured;
   if (has("-n --dry-run")) return;
@@ -40,13 +40,13 @@ function push(git: GitCall): void {
     });
   } else {
     for (const refspec of refspecs.length > 0 ? refspecs : ["HEAD"])
-      git.save({ step: "keep", revision: refspec.split(":")[0]! });
+      git.note({ step: "keep", revision: refspec.split(":")[0]! });
   }
 }
 
 function branch(git: GitCall): void {
   const valued = "-u --set-upstream-to --contains --format --sort --points-at";
-  const { operands, options, has } = parseArguments(git.args, { valued });
+  const { operands, options, has } = git.parse(valued);
   const [first, second] = operands;
   const isForced = has("-f --force -D -M -C");
   if (has("-d -D --delete")) {
@@ -59,7 +59,7 @@ function branch(git: GitCall): void {
   } else if (first === undefined || has("--list --merged --no-merged")) printListing(git, "branch");
   else if (options.every(([name]) => /^(-f|--force|-t|--(no-)?track)$/.test(name))) {
     if (isForced) git.change({ action: "move-branch", branch: first, to: second ?? "HEAD" });
-    git.save({ step: "keep", revision: second ?? "HEAD", as: first });
+    git.note({ step: "keep", revision: second ?? "HEAD", as: first });
   }
 }
 
@@ -67,7 +67,7 @@ export const REF_SUBCOMMANDS: Subcommands = {
   push,
   branch,
   fetch(git) {
-    const { operands, has } = parseArguments(git.args, { valued: "--depth -j" });
+    const { operands, has } = git.parse("--depth -j");
     for (const [, plus, from, to] of operands
       .slice(1)
       .map((word) => /^(\+?)([^:*]+):(?:refs\/heads\/)?(.+)/.exec(word) ?? [])) {
@@ -76,16 +76,16 @@ export const REF_SUBCOMMANDS: Subcommands = {
     }
   },
   merge(git) {
-    const { operands } = parseArguments(git.args, { valued: "-m -s -X -F" });
-    for (const revision of operands) git.save({ step: "keep", revision });
+    const { operands } = git.parse("-m -s -X -F");
+    for (const revision of operands) git.note({ step: "keep", revision });
   },
   tag(git) {
-    const { operands, has } = parseArguments(git.args, { valued: "-m -F -u" });
+    const { operands, has } = git.parse("-m -F -u");
     if (operands.length > 0 && !has("-d --delete -l --list"))
-      git.save({ step: "keep", revision: operands[1] ?? "HEAD" });
+      git.note({ step: "keep", revision: operands[1] ?? "HEAD" });
   },
   "update-ref"(git) {
-    const { operands, has } = parseArguments(git.args, { valued: "-m" });
+    const { operands, has } = git.parse("-m");
     const [ref = "", to] = operands;
     const name = /^refs\/heads\/(.+)/s.exec(ref)?.[1];
     if (ref === "refs/stash") git.change({ action: "drop-stash" });
@@ -99,7 +99,7 @@ export const REF_SUBCOMMANDS: Subcommands = {
   bisect: ({ call, args, folder }) =>
     args[0] === "run" ? call.run(args.slice(1), { cwd: folder }) : undefined,
   reflog(git) {
-    const { operands, has } = parseArguments(git.args);
+    const { operands, has } = git.parse();
     const forgets =
       operands[0] === "expire"
         ? has("--expire --expire-unreachable")
@@ -109,7 +109,7 @@ export const REF_SUBCOMMANDS: Subcommands = {
   gc(git) {
     if ([...git.args, ...git.settings].some((word) => EARLY_EXPIRY.test(word))) loseRecoveryData(git);
   },
-  prune: (git) => (parseArguments(git.args).has("-n --dry-run") ? undefined : loseRecoveryData(git)),
+  prune: (git) => (git.parse().has("-n --dry-run") ? undefined : loseRecoveryData(git)),
   lfs: (git) => (/^migrate (import|export)/.test(git.args.join(" ")) ? rewriteHistory(git) : undefined),
   "filter-branch": rewriteHistory,
   "filter-repo": rewriteHistory,

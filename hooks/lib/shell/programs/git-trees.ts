@@ -7,7 +7,7 @@ import type { GitCall, Subcommands } from "./git.ts";
 
 function submodule(git: GitCall): void {
   const { call } = git;
-  const [verb, ...rest] = parseArguments(git.args, { ordered: true }).operands;
+  const [verb, ...rest] = git.parse("", { ordered: true }).operands;
   const { operands, has } = parseArguments(rest, { ordered: verb === "foreach" });
   const root = git.root();
   const listed = call.readFile(`${root}/.gitmodules`)?.matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm) ?? [];
@@ -31,15 +31,14 @@ function makeRepository({ call, folder }: GitCall, word: string): void {
 
 export const TREE_SUBCOMMANDS: Subcommands = {
   submodule,
-  init: (git) =>
-    makeRepository(git, parseArguments(git.args, { valued: "-b --initial-branch" }).operands[0] ?? "."),
+  init: (git) => makeRepository(git, git.parse("-b --initial-branch").operands[0] ?? "."),
   clone(git) {
     const valued = "-b -o -c -j --branch --depth --origin --filter --reference";
-    const [url = "", word] = parseArguments(git.args, { valued }).operands;
+    const [url = "", word] = git.parse(valued).operands;
     makeRepository(git, word ?? basename(url, ".git"));
   },
   worktree(git) {
-    const { operands, has, value } = parseArguments(git.args, { valued: "-b -B --reason" });
+    const { operands, has, value } = git.parse("-b -B --reason");
     const [verb, word, start = "HEAD"] = operands;
     if (word === undefined) return;
     if (has("-B")) git.change({ action: "move-branch", branch: value("-B"), to: start });

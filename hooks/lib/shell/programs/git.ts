@@ -6,7 +6,7 @@ import { parseArguments, spelledOut } from "../arguments.ts";
 import type { GitChange, GitStep } from "../git-actions.ts";
 import { GIT_SYNTAX, gitLine } from "../git-line.ts";
 import { locate } from "../locate.ts";
-import type { Call, ToolTable } from "../tool.ts";
+import type { Call, Handlers } from "../handler.ts";
 import { isKnown, names } from "../words.ts";
 import { FILE_SUBCOMMANDS } from "./git-files.ts";
 import { askGit, QUERY_SUBCOMMANDS } from "./git-queries.ts";
@@ -17,6 +17,7 @@ export interface GitCall {
   call: Call;
   /** The words after the subcommand. */
   args: string[];
+  parse: Call["parse"];
   folder: string;
   /** The top of the working tree. Undefined outside a repository. */
   root: () => string | undefined;
@@ -25,7 +26,7 @@ export interface GitCall {
   /** Absolute paths for pathspecs. None, or one with magic, stands for the whole tree. */
   paths: (pathspecs: string[]) => string[];
   change: (change: GitChange) => void;
-  save: (step: GitStep) => void;
+  note: (step: GitStep) => void;
 }
 
 export type Subcommands = Record<string, (git: GitCall) => boolean | void>;
@@ -59,6 +60,7 @@ function newGitCall(call: Call, args: string[], folder: string, settings: string
   return {
     call,
     args,
+    parse: (valued, syntax) => parseArguments(args, { valued, ...syntax }),
     folder,
     root,
     settings,
@@ -67,7 +69,7 @@ function newGitCall(call: Call, args: string[], folder: string, settings: string
         each === ":/" ? (root() ?? folder) : locate(folder, each),
       ),
     change: (change) => inOldRepository((top) => call.git(folder, { root: top, ...change })),
-    save: (step) => inOldRepository((top) => call.saveInGit({ root: top, ...step })),
+    note: (step) => inOldRepository((top) => call.noteGitStep({ root: top, ...step })),
   };
 }
 
@@ -96,9 +98,7 @@ function git(call: Call): boolean | void {
   return Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name]!(gitCall) : runAlias(gitCall, name);
 }
 
-const table: ToolTable = {
+export default {
   git,
   "git-filter-repo": (call) => call.run(["git", "filter-repo", ...call.args]),
-};
-
-export default table;
+} satisfies Handlers;

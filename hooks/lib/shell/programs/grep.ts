@@ -1,8 +1,8 @@
 /** grep and ripgrep, as a filter of lines and as a source of file names. */
-import { type Arguments, parseArguments } from "../arguments.ts";
+import type { Arguments } from "../arguments.ts";
 import { patternMatcher } from "../patterns.ts";
 import { compileRegex } from "../regex.ts";
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { filter, printLines, withTimeLimit } from "./filters.ts";
 
 const VALUED = "-e -f -m -A -B -C -g -t --include --exclude --exclude-dir --glob --type";
@@ -42,7 +42,7 @@ function matchingFiles(
 
 export function grep(call: Call): void {
   if (call.command.stdout.to === "shown") return;
-  const args = parseArguments(call.args, { valued: VALUED });
+  const args = call.parse(VALUED);
   const { operands, has, values } = args;
   const patterns = has("-e") ? values("-e") : operands.splice(0, 1);
   const search = (work: (expression: RegExp) => string[] | undefined): string[] | undefined => {

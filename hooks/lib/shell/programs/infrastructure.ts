@@ -1,9 +1,8 @@
 /** Kubernetes, and the tools that build and tear down infrastructure. */
 import type { Loss } from "../analysis.ts";
-import { parseArguments } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
+import type { Handler, Handlers } from "../handler.ts";
 import { isKnown } from "../words.ts";
-import { allOf, destroys, isPreview, loseTo, matchSubcommand } from "./subcommands.ts";
+import { allOf, destroys, isPreview, loseTo } from "./subcommands.ts";
 
 const CLUSTER: Loss = {
   what: "resources in a cluster, and any data that they hold",
@@ -16,11 +15,11 @@ const INFRASTRUCTURE: Loss = {
 
 const KUBECTL_VALUED = `-n --namespace --context --cluster --kubeconfig --user --as -s --server --token -c --container
   -l --selector --field-selector -f --filename -k --kustomize -o --output --grace-period --timeout -v`;
-// A controller, or the next `apply`, puts these back.
+// Kubernetes makes these resources again by itself, or at the next `apply`.
 const REPLACEABLE = /^(?:po|pods?|jobs?|rs|replicasets?|events?)(?:\/|$)/;
 
-const deletesOrExecutes: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: KUBECTL_VALUED });
+const deletesOrExecutes: Handler = (call) => {
+  const args = call.parse(KUBECTL_VALUED);
   const [verb, ...targets] = args.operands;
   if (verb === "exec" || verb === "rsh") {
     const command = args.operands.slice(args.dashes ?? 2);
@@ -41,8 +40,8 @@ const terraform = destroys(
   "workspace delete --?force",
 );
 
-const ansible: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-a --args -m --module-name -i --inventory -u -e -l" });
+const ansible: Handler = (call) => {
+  const args = call.parse("-a --args -m --module-name -i --inventory -u -e -l");
   const text = args.value("-a --args");
   if (!text || args.has("-C --check")) return;
   const module = args.value("-m --module-name")?.split(".").at(-1) ?? "command";
@@ -60,8 +59,7 @@ export default {
   "microk8s k3s minikube": (call) => {
     const [verb, ...rest] = call.args;
     if (verb === "kubectl") return call.run([verb, ...rest.slice(rest[0] === "--" ? 1 : 0)]);
-    const words = matchSubcommand(call.args, ["delete|reset"]);
-    if (words) loseTo(call, words, CLUSTER);
+    return destroys(CLUSTER, "delete|reset")(call);
   },
   "helm helmfile": destroys(CLUSTER, "uninstall|delete|del|un|destroy"),
   "kind eksctl kops skaffold": destroys(CLUSTER, "delete"),
@@ -78,4 +76,4 @@ export default {
   consul: destroys(INFRASTRUCTURE, "kv delete"),
   "vault bao": destroys(INFRASTRUCTURE, "kv destroy", "kv metadata delete", "secrets disable", "delete"),
   ansible,
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -1,6 +1,5 @@
 /** Follows the plain part of a justfile: quoted variables, and recipes with their parameters. */
-import { parseArguments } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
+import type { Handler, Handlers } from "../handler.ts";
 import { names, UNKNOWN } from "../words.ts";
 
 const VARIABLE = /^(?:export )?([\w-]+) *:= *(["'])(.*)\2[ \t]*$/gm;
@@ -16,8 +15,8 @@ function scriptsOf(body: string): string[] {
     .map((line) => line.replace(/^[@-]+/, ""));
 }
 
-const just: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-f --justfile", ordered: true });
+const just: Handler = (call) => {
+  const args = call.parse("-f --justfile", { ordered: true });
   const file =
     args.value("-f --justfile") ?? names("justfile Justfile .justfile").find((name) => call.kindOf(name));
   const text = file && call.readFile(file)?.replaceAll("\r\n", "\n");
@@ -41,4 +40,4 @@ const just: Tool = (call) => {
   while (words.length) follow(words.shift()!, words);
 };
 
-export default { just } satisfies ToolTable;
+export default { just } satisfies Handlers;

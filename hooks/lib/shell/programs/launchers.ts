@@ -1,17 +1,16 @@
 /** The less common tools that start a command, or that do what a better known one does. */
-import { parseArguments } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
+import type { Handler, Handlers } from "../handler.ts";
 
 /** Each of `options` holds a command line. So does each operand, if `operands` is set. */
-function runsText(options: string, operands = false): Tool {
+function runsText(options: string, operands = false): Handler {
   return (call) => {
-    const args = parseArguments(call.args, { valued: options });
+    const args = call.parse(options);
     for (const text of [...args.values(options), ...(operands ? args.operands : [])]) call.script(text);
   };
 }
 
-const osascript: Tool = (call) => {
-  const source = parseArguments(call.args, { valued: "-e" }).values("-e").join("\n") || call.input() || "";
+const osascript: Handler = (call) => {
+  const source = call.parse("-e").values("-e").join("\n") || call.input() || "";
   for (const [, text] of source.matchAll(/\bdo shell script "((?:[^"\\]|\\.)*)"/g))
     call.script(text!.replace(/\\(.)/g, "$1"));
 };
@@ -22,10 +21,10 @@ export default {
   "at batch": (call) => call.script(call.input() ?? "", { stdin: { text: "" } }),
   osascript,
   "http https xh"(call) {
-    const [method, url] = parseArguments(call.args, { valued: "-a --auth -A --auth-type" }).operands;
+    const [method, url] = call.parse("-a --auth -A --auth-type").operands;
     if (url && /^delete$/i.test(method!)) call.run(["curl", "-X", "DELETE", url.replace(/^:/, "localhost:")]);
   },
   gio(call) {
     if (call.args[0] === "remove") call.run(["rm", ...call.args.slice(1)]);
   },
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -1,6 +1,5 @@
 /** Follows the plain part of a Makefile: variables with fixed values, targets and their recipes. */
-import { parseArguments } from "../arguments.ts";
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { names, UNKNOWN } from "../words.ts";
 
 interface Rule {
@@ -29,7 +28,7 @@ function readMakefile(text: string, variables: Map<string, string>): Map<string,
 }
 
 export function make(call: Call): void {
-  const { operands, has, value } = parseArguments(call.args, { valued: "-C -f --directory --file" });
+  const { operands, has, value } = call.parse("-C -f --directory --file");
   const cwd = value("-C --directory") ?? ".";
   const file = call.path(`${cwd}/${value("-f --file") ?? "Makefile"}`);
   const text = call.readFile(file);
@@ -50,7 +49,7 @@ export function make(call: Call): void {
     if (!rule || seen.has(target)) return;
     seen.add(target);
     names(expand(rule.needs)).forEach(build);
-    // Make's own functions and patterns name what it builds, and it can build that again.
+    // An unknown name in a recipe is nearly always a build product, so it gets a name that matches no file.
     const lines = rule.recipe.map((line) => expand(line).replaceAll(UNKNOWN, "made-by-make"));
     for (const line of lines) call.script(line, { cwd, file, entry: target });
   };

@@ -1,47 +1,47 @@
 /** Tools that write where an option tells them to, or that change their operands in place. */
 import { parseArguments, type Syntax } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
+import type { Handler, Handlers } from "../handler.ts";
 import { UNKNOWN } from "../words.ts";
 
-function writesTo(options: string, syntax: Syntax = {}): Tool {
+function writesTo(options: string, syntax: Syntax = {}): Handler {
   return (call) => {
     const files = parseArguments(call.args, { ...syntax, valued: options }).values(options);
     for (const file of files) if (file !== "-") call.affect("overwrite", file);
   };
 }
 
-/** A dump that `drops` each table before it makes it again empties the database that it is fed to. */
-function dumps(options: string, drops: (args: string[]) => boolean): Tool {
+/** A dump with DROP TABLE statements, as `drops` tells, empties any database that it is piped into. */
+function dumps(options: string, drops: (args: string[]) => boolean): Handler {
   return (call) => {
     writesTo(options)(call);
     call.print(drops(call.args) ? `DROP TABLE ${UNKNOWN};\n` : UNKNOWN);
   };
 }
 
-const yq: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-o -p -I --output-format --input-format" });
+const yq: Handler = (call) => {
+  const args = call.parse("-o -p -I --output-format --input-format");
   const files = args.operands.slice(/^(?:e|ea|eval|eval-all)$/.test(args.operands[0] ?? "") ? 2 : 1);
   if (args.has("-i --inplace --in-place") && files[0]) call.affect("edit", files[0]);
 };
 
-const sd: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-f --flags -n --max-replacements" });
+const sd: Handler = (call) => {
+  const args = call.parse("-f --flags -n --max-replacements");
   if (!args.has("-p --preview")) for (const file of args.operands.slice(2)) call.affect("edit", file);
 };
 
-const sshKeygen: Tool = (call) => {
-  // It asks before it replaces a key, so only an answer on its input lets it.
+const sshKeygen: Handler = (call) => {
+  // ssh-keygen asks before it replaces a key, so it overwrites one only if an answer is piped in.
   if (call.input() !== undefined && !call.args.some((word) => /^-[lyFRH]/.test(word))) writesTo("-f")(call);
 };
 
-const fallocate: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-l --length -o --offset" });
+const fallocate: Handler = (call) => {
+  const args = call.parse("-l --length -o --offset");
   const erases = args.has("-p --punch-hole -z --zero-range -c --collapse-range");
   for (const file of args.operands) call.affect(erases ? "overwrite" : "edit", file);
 };
 
-const createVite: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-t --template" });
+const createVite: Handler = (call) => {
+  const args = call.parse("-t --template");
   const [folder] = args.operands;
   if (!folder || !args.has("--overwrite")) return;
   for (const { name } of call.list(folder)) {
@@ -63,4 +63,4 @@ export default {
   fallocate,
   yq,
   sd,
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -4,7 +4,7 @@ import { shellQuote } from "../../system/command-line.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { ancestors } from "../../system/paths.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Tool, ToolTable } from "../tool.ts";
+import type { Call, Handler, Handlers } from "../handler.ts";
 import { isKnown, names } from "../words.ts";
 import { make } from "./make.ts";
 
@@ -109,12 +109,12 @@ function packageManager(call: Call): void {
   const { name } = call.command;
   const isNpm = name === "npm";
   const valued = valuedFor(call);
-  const leading = parseArguments(call.args, { ordered: true, valued });
+  const leading = call.parse(valued, { ordered: true });
   // `yarn workspace web build`
   const named = leading.operands[0] === "workspace" ? leading.operands.splice(0, 2).slice(1) : [];
   const [verb = isNpm ? "" : "install", ...rest] = leading.operands;
   // npm takes its own options from anywhere before `--`. The others pass them to the script.
-  const { has, value, values } = isNpm ? parseArguments(call.args, { valued }) : leading;
+  const { has, value, values } = isNpm ? call.parse(valued) : leading;
   const filters = values("-w --workspace --filter -F").concat(named);
   const start = value("--prefix -C --dir --cwd") ?? ".";
   const root = isKnown(call.path(start)) ? nearestPackage(call, start) : undefined;
@@ -140,7 +140,7 @@ function packageManager(call: Call): void {
 }
 
 /** `uv run ...` and its kin. */
-function runner(verb: string, valued = ""): Tool {
+function runner(verb: string, valued = ""): Handler {
   return (call) => {
     const syntax = { ordered: true, valued };
     const [given, ...rest] = parseArguments(call.args, syntax).operands;
@@ -148,7 +148,7 @@ function runner(verb: string, valued = ""): Tool {
   };
 }
 
-const table: ToolTable = {
+export default {
   "npm pnpm yarn": packageManager,
   bun(call) {
     const evaluates = /^(-e|--eval|-p|--print)$/.test(call.args[0] ?? "");
@@ -158,7 +158,7 @@ const table: ToolTable = {
   "npx pnpx bunx uvx corepack": (call) => runPackage(call, call.args),
   "run-s run-p npm-run-all"(call) {
     const found = nearestPackage(call, ".");
-    const wanted = parseArguments(call.args).operands;
+    const wanted = call.parse().operands;
     const matches = (name: string): boolean =>
       wanted.some((each) =>
         each.includes("*") ? name.startsWith(each.slice(0, each.indexOf("*"))) : name === each,
@@ -172,6 +172,4 @@ const table: ToolTable = {
   conda: runner("run", "-n -p --name --prefix"),
   bundle: runner("exec"),
   make,
-};
-
-export default table;
+} satisfies Handlers;

@@ -1,4 +1,4 @@
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
 /** Edits the files that a unified diff names. Without a `file`, the diff is on standard input. */

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
-import { parseArguments } from "../arguments.ts";
 import { patternMatcher } from "../patterns.ts";
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { copyOver } from "./files.ts";
 
@@ -20,7 +19,7 @@ function mirror(call: Call, from: string, to: string, skips: (name: string) => b
       return false;
     });
   if (!isCompared) return call.affect("delete", `${to}/${UNKNOWN}`, { recursive: true });
-  // With nothing there to delete, the aim still counts, as for a glob without a match.
+  // A missing destination is still reported, so that one outside the project is noticed.
   for (const path of call.kindOf(to) ? extra : [`${to}/*`]) call.affect("delete", path, { recursive: true });
 }
 
@@ -38,7 +37,7 @@ function landing(call: Call, from: string, target: string, isFolder: boolean): s
 export function rsync(call: Call): void {
   const valued =
     "-e -f -T --rsh --exclude --include --filter --exclude-from --files-from --backup-dir --rsync-path --port";
-  const { operands, options, has, values } = parseArguments(call.args, { valued });
+  const { operands, options, has, values } = call.parse(valued);
   const target = operands.pop();
   if (target === undefined || has("-n --dry-run --list-only")) return;
   const deletes = options.some(([name]) => name.startsWith("--del")) && !has("-b --backup");
@@ -64,7 +63,7 @@ export function rsync(call: Call): void {
 }
 
 export function scp(call: Call): void {
-  const { operands } = parseArguments(call.args, { valued: "-P -i -o -F -J -c -l -S" });
+  const { operands } = call.parse("-P -i -o -F -J -c -l -S");
   const target = operands.pop() ?? "";
   for (const from of operands) {
     if (!REMOTE.test(target)) copy(call, from, landing(call, from, target, false));

@@ -1,17 +1,17 @@
 /** Shells, and the script files that they run. */
 import { parseArguments } from "../arguments.ts";
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
 const SHELL_SHEBANG = /^#!.*\b(ba|z|da|k|a)?sh\b/;
-// These are long, generated, and clean up only after themselves.
-const NOT_THE_USERS =
+// Scripts of the system and of tools are not followed: they are long, and delete only their own files.
+const NOT_FOLLOWED =
   /^\/(usr|bin|sbin|etc|opt\/homebrew|nix)\/|[\\/](node_modules|\.nvm|\.sdkman|\.rvm|\.asdf)[\\/]|[\\/](configure|config\.status|libtool|gradlew|mvnw|activate|conda\.sh|\.(bash|zsh)rc|\.(bash_|z)?profile)$/;
 
 /** The text of a script that is worth following. */
 export function scriptText(call: Call, file: string): string | undefined {
   const isStdin = file === "/dev/stdin" || file === "-";
-  const text = isStdin ? call.input() : NOT_THE_USERS.test(call.path(file)) ? undefined : call.readFile(file);
+  const text = isStdin ? call.input() : NOT_FOLLOWED.test(call.path(file)) ? undefined : call.readFile(file);
   if (text === undefined) call.gap("a script that was not read");
   return text;
 }
@@ -24,7 +24,7 @@ export function runScriptFile(
   directly = false,
   preamble = "",
 ): void {
-  if (directly && (call.kindOf(file) !== "file" || NOT_THE_USERS.test(call.path(file)))) return;
+  if (directly && (call.kindOf(file) !== "file" || NOT_FOLLOWED.test(call.path(file)))) return;
   const text = scriptText(call, file);
   if (text === undefined) return;
   const isShell = text.startsWith("#!") ? SHELL_SHEBANG.test(text) : isKnown(text) || file.endsWith(".sh");

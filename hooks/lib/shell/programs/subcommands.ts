@@ -1,7 +1,7 @@
-/** Turns a list of a tool's destructive subcommands into its row. */
+/** Turns a list of a tool's destructive subcommands into its handler. */
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Tool } from "../tool.ts";
+import type { Call, Handler } from "../handler.ts";
 
 /**
  * Each pattern is words with spaces between them, and each word is a regular expression:
@@ -36,7 +36,7 @@ function optionSpellings(args: readonly string[]): string[] {
   return pairs.concat(options.flatMap(([name, value]) => (value === "false" ? [] : name)));
 }
 
-/** A word after an option may be its value or a subcommand, so there is a reading for each case. */
+/** A word after an option may be its value or a subcommand, so this gives the operands for each possibility. */
 function readings(args: readonly string[]): string[][] {
   const operands = args
     .map((word, index) => ({ word, mayBeValue: /^-[^=]+$/.test(args[index - 1] ?? "") }))
@@ -86,16 +86,21 @@ export function loseTo(call: Call, words: readonly string[], loss: Loss): void {
   call.lose({ ...loss, what: `${loss.what} (${shown.join(" ")})` });
 }
 
-export function destroys(loss: Loss, ...patterns: Patterns): Tool {
+/** Does `work` only for the subcommands that match. */
+export function onSubcommand(patterns: Patterns, work: (call: Call, words: string[]) => unknown): Handler {
   return (call) => {
     const words = matchSubcommand(call.args, patterns);
-    if (words) loseTo(call, words, loss);
+    if (words) work(call, words);
   };
 }
 
-/** One row from several: a tool may lose things of different kinds, and start commands too. */
-export function allOf(...tools: Tool[]): Tool {
-  return (call) => tools.forEach((tool) => tool(call));
+export function destroys(loss: Loss, ...patterns: Patterns): Handler {
+  return onSubcommand(patterns, (call, words) => loseTo(call, words, loss));
+}
+
+/** One handler from several: a tool may lose things of different kinds, and start commands too. */
+export function allOf(...handlers: Handler[]): Handler {
+  return (call) => handlers.forEach((handler) => handler(call));
 }
 
 /** A file that is fetched from elsewhere lands on `destination`, or in it if that is a folder. */

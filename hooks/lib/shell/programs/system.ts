@@ -1,9 +1,8 @@
 /** Disks, volumes, accounts and schedules. */
 import type { Loss } from "../analysis.ts";
-import { parseArguments } from "../arguments.ts";
-import type { Tool, ToolTable } from "../tool.ts";
+import type { Handler, Handlers } from "../handler.ts";
 import { UNKNOWN } from "../words.ts";
-import { destroys, matchSubcommand, type Patterns } from "./subcommands.ts";
+import { destroys, onSubcommand, type Patterns } from "./subcommands.ts";
 
 const DISK: Loss = {
   what: "everything on a disk or volume",
@@ -26,19 +25,18 @@ const SCHEDULE: Loss = {
 const DEVICE = /^\/dev\//;
 
 /** Writes over the devices that it is given. Without a device, its target is an image file. */
-function formats(...patterns: Patterns): Tool {
-  return (call) => {
-    if (!matchSubcommand(call.args, patterns)) return;
+function formats(...patterns: Patterns): Handler {
+  return onSubcommand(patterns, (call) => {
     const valued = "-t --type -L -b -d -E -O -U -i -m";
-    const operands = call.command.name.startsWith("mk") ? parseArguments(call.args, { valued }).operands : [];
+    const operands = call.command.name.startsWith("mk") ? call.parse(valued).operands : [];
     const devices = call.args.filter((word) => DEVICE.test(word));
     const images = operands.length ? operands.slice(0, 1) : call.args.filter((word) => /[/.\0]/.test(word));
     for (const target of devices.length ? devices : images) call.affect("overwrite", target);
-  };
+  });
 }
 
-const crontab: Tool = (call) => {
-  const args = parseArguments(call.args, { valued: "-u" });
+const crontab: Handler = (call) => {
+  const args = call.parse("-u");
   if (args.has("-l -e -h --help -T -V")) return;
   const isFromPipe = (args.operands[0] ?? "-") === "-";
   const keepsOldJobs = call.input()?.includes(UNKNOWN) ?? true;
@@ -73,4 +71,4 @@ export default {
   "gpg gpg2": destroys(ACCOUNT, "--delete-secret-(and-public-)?keys?"),
   security: destroys(ACCOUNT, "delete-keychain"),
   crontab,
-} satisfies ToolTable;
+} satisfies Handlers;

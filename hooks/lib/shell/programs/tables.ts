@@ -1,6 +1,6 @@
-import type { LazyTable } from "../tool.ts";
+import type { LazyTable } from "../handler.ts";
 
-/** The tables that wait until a command names one of their tools. A test keeps the names equal to the rows. */
+/** The tables that wait until a command names one of their tools. A test keeps the names equal to the handlers. */
 export const LAZY_TABLES: LazyTable[] = [
   {
     names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",

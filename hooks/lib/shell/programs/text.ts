@@ -1,7 +1,7 @@
 /** Programs that print and filter text. What they print may become another command's targets. */
 import { basename, dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Tool, ToolTable } from "../tool.ts";
+import type { Call, Handler, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { awk, cut, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
 import { grep } from "./grep.ts";
@@ -30,7 +30,7 @@ function printf(call: Call): boolean {
 }
 
 function cat(call: Call): void {
-  const { operands, options } = parseArguments(call.args);
+  const { operands, options } = call.parse();
   const isRead = call.command.stdout.to !== "shown" && operands.length <= MAX_JOINED_FILES;
   if (!isRead) call.print(UNKNOWN);
   for (const word of operands.length > 0 ? operands : ["-"]) {
@@ -42,7 +42,7 @@ function cat(call: Call): void {
 }
 
 function ls(call: Call): void {
-  const { operands, options, has } = parseArguments(call.args);
+  const { operands, options, has } = call.parse();
   const isPlain = options.every(([name]) => /^-[1aAdtrS]$/.test(name));
   if (call.command.stdout.to === "shown" || call.command.remote || !isPlain) return;
   const listed = (word: string): string[] => {
@@ -76,9 +76,9 @@ function date(call: Call): void {
 }
 
 /** A program that prints one line for each operand. */
-function mapOperands(change: (word: string, call: Call) => string): Tool {
+function mapOperands(change: (word: string, call: Call) => string): Handler {
   return (call) => {
-    const { operands } = parseArguments(call.args);
+    const { operands } = call.parse();
     printLines(
       call,
       operands.map((word) => (isKnown(word) ? change(word, call) : UNKNOWN)),
@@ -87,15 +87,15 @@ function mapOperands(change: (word: string, call: Call) => string): Tool {
 }
 
 /** `ls .env || cp ...` tests for a file. */
-function findingFiles(tool: Tool): Tool {
+function findingFiles(handler: Handler): Handler {
   return (call) => {
-    tool(call);
-    const [file, ...more] = parseArguments(call.args).operands;
+    handler(call);
+    const [file, ...more] = call.parse().operands;
     return (file !== undefined && more.length === 0 && call.kindOf(file) === "file") || undefined;
   };
 }
 
-const table: ToolTable = {
+export default {
   echo(call) {
     const start = call.args.findIndex((word) => !/^-[neE]+$/.test(word));
     const flags = call.args.slice(0, start < 0 ? undefined : start).join("");
@@ -144,6 +144,4 @@ const table: ToolTable = {
   cut,
   tr,
   "ed ex": ({ args, affect }) => affect("edit", parseArguments(args, { valued: "-c" }).operands.at(-1) ?? ""),
-};
-
-export default table;
+} satisfies Handlers;

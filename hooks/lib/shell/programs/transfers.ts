@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { basename } from "node:path";
 import { timeoutWithinDeadline } from "../../system/deadline.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Tool, ToolTable } from "../tool.ts";
+import type { Call, Handler, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { applyPatch } from "./patches.ts";
 import { rsync, scp } from "./rsync.ts";
@@ -80,9 +80,9 @@ function deleteResource(call: Call, urls: string[]): void {
     });
 }
 
-function compressor(suffix: string): Tool {
+function compressor(suffix: string): Handler {
   return (call) => {
-    const { operands, has } = parseArguments(call.args, { valued: "-S -T" });
+    const { operands, has } = call.parse("-S -T");
     if (has("-c --stdout -l -t")) return;
     const expands = has("-d --decompress") || call.command.name.includes("un");
     for (const word of operands) {
@@ -93,17 +93,17 @@ function compressor(suffix: string): Tool {
   };
 }
 
-const table: ToolTable = {
+export default {
   rsync,
   scp,
   "tar bsdtar": tar,
   unzip(call) {
-    const { operands, has, value } = parseArguments(call.args, { valued: "-d -P" });
+    const { operands, has, value } = call.parse("-d -P");
     if (!has("-l -t -p -c -v -Z"))
       unpack(call, has("-o") ? operands[0] : undefined, value("-d") ?? ".", ["unzip", "-Z1"]);
   },
   zip(call) {
-    const { operands, has } = parseArguments(call.args);
+    const { operands, has } = call.parse();
     const [archive, ...members] = operands;
     if (archive === undefined) return;
     call.affect("edit", archive);
@@ -112,7 +112,7 @@ const table: ToolTable = {
   curl(call) {
     const valued =
       "-o -H -d -X -u -A -e -F -T -b -c -D -m -w -x -C --output --output-dir --header --data --request";
-    const { operands, has, value, values } = parseArguments(call.args, { valued });
+    const { operands, has, value, values } = call.parse(valued);
     const named = has("-O --remote-name") ? operands.filter((word) => word.includes("://")).map(urlName) : [];
     const folder = value("--output-dir");
     if (value("-X --request")?.toUpperCase() === "DELETE") deleteResource(call, operands);
@@ -122,9 +122,7 @@ const table: ToolTable = {
     }
   },
   wget(call) {
-    const { operands, value } = parseArguments(call.args, {
-      valued: "-O -P -o --output-document --directory-prefix",
-    });
+    const { operands, value } = call.parse("-O -P -o --output-document --directory-prefix");
     const output = value("-O --output-document");
     if (output !== undefined) return output === "-" ? undefined : call.affect("overwrite", output);
     // Without -O, a file that is there keeps its name and the download gets another.
@@ -146,12 +144,10 @@ const table: ToolTable = {
   "bzip2 bunzip2": compressor(".bz2"),
   "xz unxz": compressor(".xz"),
   patch(call) {
-    const { operands, has, value } = parseArguments(call.args, { valued: "-p -i -d -o --input --directory" });
+    const { operands, has, value } = call.parse("-p -i -d -o --input --directory");
     if (has("--dry-run")) return;
     const target = value("-o") ?? operands[0];
     if (target !== undefined) call.affect("edit", target);
     else applyPatch(call, value("-i --input"), value("-d --directory") ?? ".", Number(value("-p") ?? 0));
   },
-};
-
-export default table;
+} satisfies Handlers;

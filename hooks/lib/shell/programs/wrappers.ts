@@ -1,6 +1,6 @@
 /** Programs that start other programs. */
 import { parseArguments } from "../arguments.ts";
-import type { Call, Nesting, Tool, ToolTable } from "../tool.ts";
+import type { Call, Nesting, Handler, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { shell } from "./scripts.ts";
 import { parallel, splitItems, xargs } from "./xargs.ts";
@@ -14,9 +14,9 @@ function runWithVariables(call: Call, words: string[], nesting: Nesting = {}): v
 }
 
 /** A wrapper whose command follows its options and `skipped` operands of its own. */
-function wrapper(valued = "", skipped = 0): Tool {
+function wrapper(valued = "", skipped = 0): Handler {
   return (call) => {
-    const words = parseArguments(call.args, { ordered: true, valued }).operands.slice(skipped);
+    const words = call.parse(valued, { ordered: true }).operands.slice(skipped);
     runWithVariables(call, words[0] === "--" ? words.slice(1) : words);
   };
 }
@@ -36,17 +36,17 @@ function ssh(call: Call): void {
   else call.script(call.input() ?? "", { remote, stdin: { text: UNKNOWN } });
 }
 
-const table: ToolTable = {
+export default {
   "sh bash zsh dash ksh ash fish": shell,
   "sudo doas pkexec"(call) {
     const valued = "-u -g -h -p -C -D -R -T -U --user --group --chdir";
-    const { operands, has, value } = parseArguments(call.args, { ordered: true, valued });
+    const { operands, has, value } = call.parse(valued, { ordered: true });
     if (has("-l --list")) return;
     if (has("-s -i") && operands.length === 0) call.run(["sh"]);
     else runWithVariables(call, operands, { cwd: has("-i --login") ? UNKNOWN : value("-D --chdir") });
   },
   "su runuser"(call) {
-    const { value, dashes } = parseArguments(call.args, { valued: "-c --command -s -u -g" });
+    const { value, dashes } = call.parse("-c --command -s -u -g");
     if (dashes === undefined) call.script(value("-c --command") ?? call.input() ?? "");
     else afterDashes(call);
   },
@@ -72,30 +72,27 @@ const table: ToolTable = {
   direnv: (call) => (call.args[0] === "exec" ? call.run(call.args.slice(2)) : undefined),
   "dotenvx doppler op aws-vault mise infisical": afterDashes,
   flock(call) {
-    const [, ...words] = parseArguments(call.args, { ordered: true, valued: "-w -E --timeout" }).operands;
+    const [, ...words] = call.parse("-w -E --timeout", { ordered: true }).operands;
     if (words[0] === "-c") call.script(words[1] ?? "");
     else call.run(words);
   },
-  watch: (call) =>
-    call.script(parseArguments(call.args, { ordered: true, valued: "-n --interval" }).operands.join(" ")),
+  watch: (call) => call.script(call.parse("-n --interval", { ordered: true }).operands.join(" ")),
   "script nix-shell"(call) {
-    const text = parseArguments(call.args, { valued: "-c --command --run" }).value("-c --command --run");
+    const text = call.parse("-c --command --run").value("-c --command --run");
     if (text !== undefined) call.script(text);
   },
   "concurrently cross-env-shell"(call) {
-    const { operands } = parseArguments(call.args, { valued: "-n -c -p --names --prefix --prefix-colors" });
+    const { operands } = call.parse("-n -c -p --names --prefix --prefix-colors");
     for (const text of operands) call.script(text.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
   },
   "systemd-run": wrapper("-p -u -E --property --unit"),
   screen: wrapper("-S -c -t"),
   tmux(call) {
-    const [verb = "", ...words] = parseArguments(call.args, { valued: "-c -e -n -s -t -x -y" }).operands;
+    const [verb = "", ...words] = call.parse("-c -e -n -s -t -x -y").operands;
     if (/^(new|split|send)/.test(verb))
       call.script(words.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" "));
   },
   xargs,
   parallel,
   ssh,
-};
-
-export default table;
+} satisfies Handlers;

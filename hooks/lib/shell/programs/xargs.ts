@@ -1,8 +1,7 @@
 /** Programs that run a command for each item of a list. */
 import { basename, dirname } from "node:path";
 import { shellQuote } from "../../system/command-line.ts";
-import { parseArguments } from "../arguments.ts";
-import type { Call } from "../tool.ts";
+import type { Call } from "../handler.ts";
 import { anyOf, UNKNOWN } from "../words.ts";
 
 /** Past this many items, a command is followed once, for all of them together. */
@@ -38,7 +37,7 @@ export function splitItems(text: string, delimiter: string | undefined): string[
 
 export function xargs(call: Call): void {
   const valued = "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
-  const { operands, has, value } = parseArguments(call.args, { ordered: true, valued });
+  const { operands, has, value } = call.parse(valued, { ordered: true });
   const list = value("-a --arg-file");
   const text = (list === undefined ? call.input(true) : call.readFile(list)) ?? UNKNOWN;
   const placeholder = value("-I -J --replace") ?? (has("-i --replace") ? "{}" : undefined);
@@ -65,7 +64,7 @@ export function xargs(call: Call): void {
 }
 
 export function parallel(call: Call): void {
-  const { operands, has } = parseArguments(call.args, { ordered: true, valued: "-j --jobs -n -N -P" });
+  const { operands, has } = call.parse("-j --jobs -n -N -P", { ordered: true });
   if (has("--dry-run")) return;
   const split = operands.indexOf(":::");
   const items = split < 0 ? splitItems(call.input(true) ?? UNKNOWN, "\n") : operands.slice(split + 1);

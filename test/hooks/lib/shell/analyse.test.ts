@@ -70,14 +70,15 @@ test("a search is not carried out when nothing depends on it", async () => {
   expect(commands.at(-1)!.words).toEqual(["wc", "-l", "./\0"]);
 });
 
-test("no tool has a row in two tables", async () => {
+test("no tool has a handler in two tables", async () => {
   vi.resetModules();
-  const { findTool } = await import("../../../../hooks/lib/shell/registry.ts");
+  const { findHandler } = await import("../../../../hooks/lib/shell/registry.ts");
   for (const table of LAZY_TABLES)
-    for (const name of names(table.names)) expect(findTool(name), name).toMatchObject({ names: table.names });
+    for (const name of names(table.names))
+      expect(findHandler(name), name).toMatchObject({ names: table.names });
 });
 
-test("each table has a row for every name that it is registered under, and no other", async () => {
+test("each table has a handler for every name that it is registered under, and no other", async () => {
   for (const table of LAZY_TABLES) {
     expect(
       Object.keys((await table.load()).default)

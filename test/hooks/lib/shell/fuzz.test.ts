@@ -103,7 +103,7 @@ test.for([
   await inside(space, () => fc.assert(property, { seed: 1, numRuns: RUNS }));
 });
 
-// Work that grows with the square of the input would run into the test's time limit.
+// Work that grows with the square of the input would end at the analysis's own time limit, with another error.
 test.for([
   ["python -c", "a."],
   ["python -c", "[a for a in "],
@@ -118,9 +118,10 @@ test.for([
   ["pwsh -c", "$a += $a + 1;"],
   ["pwsh -c", " \t"],
   ["aws", "-a b "],
-])("%s ends on %j repeated", async ([program, piece]) => {
+])("%s ends on %j repeated", async ([program, piece, refusal]: any) => {
   const text = piece.repeat(200_000 / piece.length);
-  await inside(space, () =>
-    expectNoCrash("bash", `${program} ${program.includes(" ") ? quoted(text) : text}`),
-  );
+  const command = `${program} ${program.includes(" ") ? quoted(text) : text}; rm last`;
+  const analysis = inside(space, () => analyse({ shell: "bash", command }, space.project));
+  if (refusal) await expect(analysis).rejects.toThrow(refusal);
+  else expect((await analysis).commands.at(-1)!.words).toEqual(["rm", "last"]);
 });

@@ -7,7 +7,7 @@ import type { Secrets } from "../secrets.ts";
 /** Secret text on its way through a command line. */
 export interface SecretText extends SecretSource {
   lines: Line[];
-  /** The text was not asked for by name, so a later search may well drop all of it. */
+  /** The command did not name this source, so a search that matches none of its lines shows nothing of it. */
   incidental?: boolean;
   /** The file stands in for a word that only a thorough analysis can work out. */
   guessed?: boolean;

@@ -1,11 +1,11 @@
-/** The commands that change the running shell. Those that only print are rows like any program. */
+/** The commands that change the running shell. Those that only print are handlers like any program. */
 import { parseArguments } from "../../arguments.ts";
 import { scriptText } from "../../programs/scripts.ts";
 import { inputText, invoke, isRecursing, listCommand, newCommand } from "../../invoke.ts";
 import { namedPath } from "../../locate.ts";
 import { assign, lookUp, type Scope } from "../../scope.ts";
-import { deeper } from "../../session.ts";
-import type { Call } from "../../tool.ts";
+import { deeper } from "../../pass.ts";
+import type { Call } from "../../handler.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { testWords } from "./conditions.ts";
 import { forgetCounters, runText } from "./evaluate.ts";
@@ -62,7 +62,7 @@ function set({ args }: Call, scope: Scope): Ending[] {
 }
 
 function read(call: Call, scope: Scope, frame: Frame): Ending[] {
-  const { operands, value, has } = parseArguments(call.args, { valued: "-a -d -n -N -p -t -u -i" });
+  const { operands, value, has } = call.parse("-a -d -n -N -p -t -u -i");
   const variables = operands.length > 0 ? operands : [value("-a") ?? "REPLY"];
   const text = has("-u -n -N") ? UNKNOWN : (inputText(frame, call.command) ?? UNKNOWN);
   if (text === "")
@@ -101,7 +101,7 @@ function source(call: Call, scope: Scope, frame: Frame): Ending[] {
 }
 
 function runDirectly(call: Call, scope: Scope, frame: Frame): Ending[] {
-  const { operands, has } = parseArguments(call.args, { ordered: true, valued: "-a" });
+  const { operands, has } = call.parse("-a", { ordered: true });
   if (has("-v -V")) call.print(`${operands[0]}\n`);
   if (has("-v -V") || operands.length === 0) return [{ scope }];
   const inner = { ...deeper(frame), parent: call.command };
@@ -111,7 +111,7 @@ function runDirectly(call: Call, scope: Scope, frame: Frame): Ending[] {
 }
 
 const TABLE: Record<string, Builtin> = {
-  cd: (call, scope) => changeFolder(call, parseArguments(call.args).operands[0], scope),
+  cd: (call, scope) => changeFolder(call, call.parse().operands[0], scope),
   pushd: (call, scope) =>
     changeFolder(
       call,
@@ -137,7 +137,7 @@ const TABLE: Record<string, Builtin> = {
   },
   read,
   "mapfile readarray"(call, scope) {
-    const name = parseArguments(call.args, { valued: "-d -n -O -s -u" }).operands[0] ?? "MAPFILE";
+    const name = call.parse("-d -n -O -s -u").operands[0] ?? "MAPFILE";
     return done(assign(scope, name, (call.input(true) ?? UNKNOWN).split("\n").filter(Boolean)));
   },
   printf(call, scope, frame) {

@@ -1,16 +1,12 @@
-/** `if`, `case`, `test` and `[[ ]]`. An answer of undefined means that it could go either way. */
+/** `if`, `case`, `test` and `[[ ]]`. */
 import { patternMatcher } from "../../patterns.ts";
 import type { Scope } from "../../scope.ts";
-import { openBranch } from "../../session.ts";
-import { isKnown } from "../../words.ts";
+import { openBranch } from "../../pass.ts";
+import { isKnown, joinAnswers, type Maybe, not } from "../../words.ts";
 import { noteSkipped, run, runFrom } from "./evaluate.ts";
 import { type Expansion, expandPattern, expandText, visitSubstitutions } from "./expand.ts";
 import { distinct, type Ending, type Frame, splitByStatus } from "./frame.ts";
 import type { Syntax } from "./parse.ts";
-
-type Answer = boolean | undefined;
-
-const not = (answer: Answer): Answer => (answer === undefined ? undefined : !answer);
 
 const FILE_TESTS: Record<string, string> = { "-f": "file", "-d": "folder", "-L": "link", "-h": "link" };
 const COMPARISONS: Record<string, (difference: number) => boolean> = {
@@ -22,19 +18,19 @@ const COMPARISONS: Record<string, (difference: number) => boolean> = {
   "-ge": (difference) => difference >= 0,
 };
 
-function unaryTest(operator: string, operand: string, { scope, frame }: Expansion): Answer {
+function unaryTest(operator: string, operand: string, { scope, frame }: Expansion): Maybe {
   if (operator === "-z") return not(unaryTest("-n", operand, { scope, frame }));
   if (operator === "-n") return /[^\0]/.test(operand) || (isKnown(operand) ? false : undefined);
   const wanted = FILE_TESTS[operator];
   if (frame.remote || (!wanted && operator !== "-e")) return undefined;
   if (operand === "") return false;
-  const { disk } = frame.session;
+  const { disk } = frame.pass;
   const kind = disk.kindOf(disk.locate(scope.cwd, operand, wanted !== "link"));
   // A file that is missing now may be made by a program that runs before the test.
   return kind && (!wanted || kind === wanted);
 }
 
-function binaryTest(left: string, operator: string, right: string): Answer {
+function binaryTest(left: string, operator: string, right: string): Maybe {
   if (!isKnown(left + right)) return undefined;
   if (operator === "=" || operator === "==") return left === right;
   if (operator === "!=") return left !== right;
@@ -44,7 +40,7 @@ function binaryTest(left: string, operator: string, right: string): Answer {
     : COMPARISONS[operator]?.(difference);
 }
 
-export function testWords(words: string[], expansion: Expansion): Answer {
+export function testWords(words: string[], expansion: Expansion): Maybe {
   const [first = "", second = "", third = ""] = words;
   if (words.length > 4) return undefined;
   if (first === "!" && words.length > 1) return not(testWords(words.slice(1), expansion));
@@ -53,11 +49,11 @@ export function testWords(words: string[], expansion: Expansion): Answer {
   return words.length === 3 ? binaryTest(first, second, third) : undefined;
 }
 
-function matches(text: string, pattern: string): Answer {
+function matches(text: string, pattern: string): Maybe {
   return pattern === "*" || (isKnown(text + pattern) ? patternMatcher(pattern)(text) : undefined);
 }
 
-export function testExpression(test: Syntax.TestExpression, expansion: Expansion): Answer {
+export function testExpression(test: Syntax.TestExpression, expansion: Expansion): Maybe {
   switch (test.type) {
     case "TestUnary":
       return unaryTest(test.operator, expandText(test.operand, expansion), expansion);
@@ -70,9 +66,7 @@ export function testExpression(test: Syntax.TestExpression, expansion: Expansion
     }
     case "TestLogical": {
       const answers = test.operands.map((operand) => testExpression(operand, expansion));
-      const decisive = test.operator === "||";
-      if (answers.includes(decisive)) return decisive;
-      return answers.includes(undefined) ? undefined : !decisive;
+      return joinAnswers(answers, test.operator === "||");
     }
     case "TestNot": {
       const answer = testExpression(test.operand, expansion);

@@ -1,8 +1,8 @@
 /** Follows Bash's control flow. Where a test can go either way, both ways are followed. */
 import type { SimpleCommand } from "../../analysis.ts";
 import { assign, type Scope } from "../../scope.ts";
-import { countStep, deeper, newSink, noteGap, openBranch, type Surroundings } from "../../session.ts";
-import { isKnown, UNKNOWN } from "../../words.ts";
+import { countStep, deeper, newSink, noteGap, openBranch, type Surroundings } from "../../pass.ts";
+import { isKnown, not, UNKNOWN } from "../../words.ts";
 import { runCase, runIf, testExpression } from "./conditions.ts";
 import { visitSubstitutions } from "./expand.ts";
 import { commonStatus, distinct, type Ending, type Frame, mergeOpen, splitByStatus } from "./frame.ts";
@@ -12,17 +12,17 @@ import { runRedirected, runSimpleCommand } from "./simple-command.ts";
 
 type Node = Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList;
 
-/** Past this many steps, the ways that a script may have gone are no longer kept apart. */
+/** Past this many steps, the scopes of all branches are merged into one. */
 const FORKED_STEPS = 2000;
 
-/** Goes on from each ending that has not jumped away. */
+/** Runs `work` from each ending, except those that have left by `exit`, `return`, `break` or `continue`. */
 export function runFrom(endings: Ending[], work: (scope: Scope) => Ending[]): Ending[] {
   if (endings.length === 1) return endings[0]!.jump ? endings : work(endings[0]!.scope);
   return distinct(endings.flatMap((ending) => (ending.jump ? ending : work(ending.scope))));
 }
 
-export function noteSkipped({ session }: Frame): void {
-  noteGap(session, "a part that is not expected to run");
+export function noteSkipped({ pass }: Frame): void {
+  noteGap(pass, "a part that is not expected to run");
 }
 
 function runStatement({ command, background }: Syntax.Statement, scope: Scope, frame: Frame): Ending[] {
@@ -42,7 +42,7 @@ function runList(statements: readonly Syntax.Statement[], scope: Scope, frame: F
       break;
     }
     if (endings.some(({ jump }) => jump && jump !== "exit")) closeBranch ??= openBranch(frame);
-    if (frame.session.steps > FORKED_STEPS) endings = mergeOpen(endings);
+    if (frame.pass.steps > FORKED_STEPS) endings = mergeOpen(endings);
     endings = runFrom(endings, (each) => runStatement(statement, each, frame));
   }
   closeBranch?.();
@@ -61,7 +61,7 @@ function runAndOr({ commands, operators }: Syntax.AndOr, scope: Scope, frame: Fr
       noteSkipped(frame);
       continue;
     }
-    // What follows || runs when the steps before it did not do their job, unless it only gives up.
+    // In `cp a b || rm a` the copy has failed, so it is no backup. `|| exit` and `|| true` change nothing.
     if (operator === "||" && !/\b(exit|return)\b|^(true|:)$/.test(frame.source.slice(next.pos, next.end))) {
       closeAll();
       closeAll = openBranch(frame);
@@ -85,7 +85,7 @@ function runPipeline({ commands, prefixes }: Syntax.Pipeline, scope: Scope, fram
     stdin = { input: { text: stdout.text, from: stdout.writers }, readers };
   }
   if (prefixes.filter(({ type }) => type === "Negation").length % 2 === 0) return endings;
-  return endings.map((ending) => ({ ...ending, ok: ending.ok === undefined ? undefined : !ending.ok }));
+  return endings.map((ending) => ({ ...ending, ok: not(ending.ok) }));
 }
 
 export function inSubshell(scope: Scope, frame: Frame, work: (inner: Frame) => Ending[]): Ending {
@@ -126,13 +126,13 @@ export function run(node: Node, scope: Scope, frame: Frame): Ending[] {
       return runWhile(node, scope, deeper(frame));
     case "Function":
       frame.functions.set(node.name.value, { body: node.body, source: frame.source });
-      noteGap(frame.session, "a function definition");
+      noteGap(frame.pass, "a function definition");
       return [{ scope, ok: true }];
     case "TestCommand":
-      countStep(frame.session);
+      countStep(frame.pass);
       return [{ scope, ok: testExpression(node.expression, { scope, frame }) }];
     case "ArithmeticCommand":
-      countStep(frame.session);
+      countStep(frame.pass);
       visitSubstitutions(node, { scope, frame });
       return [{ scope: forgetCounters(node.body, scope) }];
   }
@@ -153,8 +153,8 @@ export function runScript(script: Syntax.ParsedScript, scope: Scope, frame: Fram
 /** Runs text in the shell that is already running, as `eval` does. */
 export function runText(text: string, scope: Scope, frame: Frame): Ending[] {
   if (!isKnown(text)) {
-    frame.session.starved = true;
-    noteGap(frame.session, "shell text that is only known when it runs");
+    frame.pass.hasUnknownInput = true;
+    noteGap(frame.pass, "shell text that is only known when it runs");
   }
   // Git Bash reads CRLF as a plain line end.
   const source = text.replaceAll("\r\n", "\n");

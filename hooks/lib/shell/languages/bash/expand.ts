@@ -7,7 +7,7 @@ import type { SimpleCommand } from "../../analysis.ts";
 import { expandGlob } from "../../glob.ts";
 import { hasWildcard, quotePattern, unquotePattern } from "../../patterns.ts";
 import { lookUp, type Scope } from "../../scope.ts";
-import { bounded, newSink } from "../../session.ts";
+import { bounded, newSink } from "../../pass.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 import { expandBraces } from "./braces.ts";
 import { inSubshell, runScript } from "./evaluate.ts";
@@ -23,7 +23,7 @@ export interface Expansion {
   into?: SimpleCommand[];
 }
 
-// Unicode keeps these two for a program's own use.
+// Markers inside a pattern: where a word splits, and where quotes stood. Unicode reserves both code points.
 const WORD_BREAK = "\uFDD0";
 const QUOTES = "\uFDD1";
 
@@ -39,7 +39,7 @@ function substituteProcess(
   expansion: Expansion,
 ): string {
   const { scope, frame } = expansion;
-  const { pipes } = frame.session;
+  const { pipes } = frame.pass;
   if (operator === ">" && script) {
     inSubshell(scope, { ...frame, stdin: { input: { text: UNKNOWN } } }, (inner) =>
       runScript(script, scope, inner),
@@ -137,17 +137,17 @@ function expandTilde(pattern: string, { scope }: Expansion): string {
 function matchFiles(field: string, { scope, frame }: Expansion): string[] {
   const pattern = field.replaceAll(QUOTES, "");
   const { options, cwd } = scope;
-  const { session } = frame;
+  const { pass } = frame;
   const literal = [unquotePattern(pattern)];
   if (frame.remote || options.includes("noglob") || !isKnown(pattern) || !hasWildcard(pattern))
     return literal;
-  // zsh, which the client may use, always reads ** as any depth. That is a walk, so it waits to be needed.
+  // zsh, which the client may use, always reads ** as any depth. That is slow, so only a thorough pass does it.
   const globstar = pattern.includes("**");
-  if (globstar && !session.thorough) {
-    session.skipped = true;
+  if (globstar && !pass.thorough) {
+    pass.skipped = true;
     return [literal[0]!.replace(/\*\*.*/s, UNKNOWN)];
   }
-  const found = expandGlob(session.disk, cwd, pattern, { globstar, dotglob: options.includes("dotglob") });
+  const found = expandGlob(pass.disk, cwd, pattern, { globstar, dotglob: options.includes("dotglob") });
   return found.length > 0 ? found : literal;
 }
 

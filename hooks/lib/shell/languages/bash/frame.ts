@@ -1,6 +1,6 @@
 /** The state of one running shell, and the ways in which a piece of it can end. */
 import { mergeScopes, type Scope } from "../../scope.ts";
-import type { Surroundings } from "../../session.ts";
+import type { Surroundings } from "../../pass.ts";
 import type { Syntax } from "./parse.ts";
 
 export interface Frame extends Surroundings {
@@ -23,7 +23,7 @@ export interface Ending {
 
 const MAX_SCOPES = 4;
 
-/** Joins the endings that differ only in their status, and merges those of a kind that has grown too many. */
+/** Joins endings that differ only in their status. Past MAX_SCOPES with one status, their scopes are merged. */
 export function distinct(endings: Ending[]): Ending[] {
   let result: Ending[] = [];
   for (const ending of endings) {
@@ -39,7 +39,7 @@ export function distinct(endings: Ending[]): Ending[] {
   return result;
 }
 
-/** Leaves one ending to go on from. */
+/** Merges the endings that have not jumped into one. */
 export function mergeOpen(endings: Ending[]): Ending[] {
   const open = endings.filter(({ jump }) => !jump).map(({ scope }) => scope);
   return open.length > 1

@@ -1,5 +1,5 @@
 import { assign, lookUp, mergeScopes, type Scope } from "../../scope.ts";
-import { openBranch } from "../../session.ts";
+import { openBranch } from "../../pass.ts";
 import { anyOf, isKnown } from "../../words.ts";
 import { forgetCounters, noteSkipped, run, runFrom } from "./evaluate.ts";
 import { expandWords, visitSubstitutions } from "./expand.ts";
@@ -39,7 +39,7 @@ export function runFor(
   if (items.length === 0) noteSkipped(frame);
   let endings: Ending[] = [{ scope }];
   for (const [index, item] of items.entries()) {
-    const isLast = frame.session.steps > UNROLLED_STEPS && index < items.length - 1;
+    const isLast = frame.pass.steps > UNROLLED_STEPS && index < items.length - 1;
     const value = isLast ? anyOf(items.slice(index)) : item;
     endings = runFrom(endings, (each) => runRound(node.body, assign(each, node.name.value, [value]), frame));
     if (isLast) break;
@@ -49,17 +49,17 @@ export function runFor(
 
 /** A loop over known lines is followed line by line. Any other is followed for two rounds at most. */
 export function runWhile(node: Syntax.While, scope: Scope, frame: Frame): Ending[] {
-  const { session, stdin } = frame;
+  const { pass, stdin } = frame;
   let finished: Ending[] = [];
   let running: Ending[] = [{ scope }];
   let closeBranch: (() => void) | undefined;
-  for (let blindRounds = 0; blindRounds < 2 && running.length > 0;) {
-    if (stdin?.rest && session.steps > UNROLLED_STEPS) stdin.rest = anyOf(stdin.rest.trimEnd().split("\n"));
+  for (let unknownRounds = 0; unknownRounds < 2 && running.length > 0;) {
+    if (stdin?.rest && pass.steps > UNROLLED_STEPS) stdin.rest = anyOf(stdin.rest.trimEnd().split("\n"));
     const unread = stdin?.rest;
     const tested = runFrom(running, (each) => run(node.clause, each, { ...frame, tested: true }));
     const [taken, rest] = splitByStatus(tested, node.kind === "while");
     const tookLine = stdin?.rest !== unread && isKnown(stdin?.rest ?? "");
-    if (!tookLine) blindRounds += stdin?.rest === undefined ? 1 : 2;
+    if (!tookLine) unknownRounds += stdin?.rest === undefined ? 1 : 2;
     if (taken.length === 0 && running[0]!.scope === scope) noteSkipped(frame);
     if (rest.length > 0) closeBranch ??= openBranch(frame);
     const after = runFrom(taken, (each) => runRound(node.body, each, frame));
@@ -67,7 +67,7 @@ export function runWhile(node: Syntax.While, scope: Scope, frame: Frame): Ending
     running = after.filter(({ jump }) => !jump);
     if (!tookLine && running.every((ending) => ending.scope === scope)) break;
     // The second round stands for all the later ones, so what the first has changed is unknown in it.
-    if (!tookLine && blindRounds < 2)
+    if (!tookLine && unknownRounds < 2)
       running = running.map((ending) => ({ scope: mergeScopes(scope, ending.scope) }));
   }
   closeBranch?.();

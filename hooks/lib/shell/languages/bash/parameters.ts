@@ -5,11 +5,11 @@ import { isKnown, UNKNOWN } from "../../words.ts";
 import { type Expansion, expandPattern, expandText, visitSubstitutions } from "./expand.ts";
 import type { Syntax } from "./parse.ts";
 
-/** Patterns are tried against every part of a value, which suits names and not documents. */
+/** Matching tries every substring, which is too slow for a longer value. */
 const MAX_MATCHED_LENGTH = 512;
 
 export function parameterValues(name: string, { scope }: Expansion): string[] | undefined {
-  // Any number will do for these: they only ever make a name unique.
+  // Scripts use these only to make a name unique, so any number will do.
   if (name === "$" || name === "RANDOM" || name === "BASHPID") return [String(process.pid)];
   if (name === "BASH_SOURCE") return lookUp(scope, name) ?? lookUp(scope, "0");
   if (!/^([@*#]|[1-9]\d*)$/.test(name)) return lookUp(scope, name);

@@ -1,6 +1,6 @@
 /** The one place that knows which parser is used. */
 import { forEachChild, parse, type ParsedScript } from "unbash";
-import { noteGap, type Surroundings } from "../../session.ts";
+import { noteGap, type Surroundings } from "../../pass.ts";
 
 export type * as Syntax from "unbash";
 export { forEachChild, parse as parseBash };
@@ -17,5 +17,5 @@ export function checkSyntax(script: ParsedScript, source: string, place: Surroun
     const line = source.slice(0, error.pos).split("\n").length;
     throw new Error(`the command cannot be read as Bash: ${error.message.slice(0, 80)} (line ${line})`);
   }
-  if (errors.length > 0) noteGap(place.session, "a script with a syntax error");
+  if (errors.length > 0) noteGap(place.pass, "a script with a syntax error");
 }

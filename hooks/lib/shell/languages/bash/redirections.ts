@@ -1,6 +1,6 @@
 import type { FileEffect, SimpleCommand } from "../../analysis.ts";
 import { affect, pathOf } from "../../file-effects.ts";
-import { newSink, type Sink } from "../../session.ts";
+import { newSink, type Sink } from "../../pass.ts";
 import { UNKNOWN } from "../../words.ts";
 import { type Expansion, expandHeredoc, expandText, expandWords } from "./expand.ts";
 import type { Frame } from "./frame.ts";
@@ -14,10 +14,10 @@ function descriptorOf({ descriptor, operator }: Syntax.Redirection): number {
   return operator.startsWith("<") ? 0 : 1;
 }
 
-function storeOutput({ session }: Frame, effect: FileEffect, { text, writers }: Sink): void {
+function storeOutput({ pass }: Frame, effect: FileEffect, { text, writers }: Sink): void {
   effect.text = text;
   if (effect.command.remote) return;
-  const file = session.disk.at(effect.path);
+  const file = pass.disk.at(effect.path);
   if (file.kind !== "file") return;
   file.text = (file.text ?? "") + text;
   file.writers = writers;
@@ -32,7 +32,7 @@ export function withRedirections<Result>(
 ): Result {
   if (redirections.length === 0) return work(expansion.frame);
   const frame = { ...expansion.frame };
-  const { session } = frame;
+  const { pass } = frame;
   let written: FileEffect | undefined;
   for (const redirection of redirections) {
     const { operator } = redirection;
@@ -53,9 +53,9 @@ export function withRedirections<Result>(
       frame.stdout = newSink({ to: "shown" });
     }
     if (isDuplicate || /^\/dev\/(stdout|stderr|tty|fd\/[12])$/.test(target)) continue;
-    const path = pathOf(session, command, target, true);
+    const path = pathOf(pass, command, target, true);
     if (operator.startsWith("<")) {
-      affect(session, command, operator === "<>" ? "edit" : "read", target);
+      affect(pass, command, operator === "<>" ? "edit" : "read", target);
       if (descriptor === 0)
         frame.stdin = { input: { file: path, ...(target === "/dev/null" && { text: "" }) } };
       continue;
@@ -63,7 +63,7 @@ export function withRedirections<Result>(
     const keepsOld =
       operator.endsWith(">>") || (operator === ">" && expansion.scope.options.includes("noclobber"));
     const text = descriptor === 1 ? "" : UNKNOWN;
-    const effect = affect(session, command, keepsOld ? "append" : "overwrite", target, { text });
+    const effect = affect(pass, command, keepsOld ? "append" : "overwrite", target, { text });
     if (descriptor !== 1) continue;
     frame.stdout = newSink({ to: "file", path });
     written = effect;

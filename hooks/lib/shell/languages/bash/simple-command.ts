@@ -2,7 +2,7 @@
 import type { SimpleCommand } from "../../analysis.ts";
 import { inputText, invoke, isRecursing, listCommand, newCall, newCommand } from "../../invoke.ts";
 import { assign, lookUp, type Scope, withEnvironment } from "../../scope.ts";
-import { bounded, deeper, print } from "../../session.ts";
+import { bounded, deeper, print } from "../../pass.ts";
 import { UNKNOWN } from "../../words.ts";
 import { BUILTINS } from "./builtins.ts";
 import { run } from "./evaluate.ts";
@@ -86,14 +86,14 @@ export function runSimpleCommand(node: Syntax.Command, scope: Scope, frame: Fram
     : [];
   const command = newCommand(words, frame.source.slice(node.pos, node.end), scope, frame);
   const unassigned = expansion.scope;
-  const listed = frame.session.commands.length;
+  const listed = frame.pass.commands.length;
   for (const assignment of node.prefix) {
     if (assignment.type !== "Assignment") continue;
     const values = assignedValues(assignment, expansion);
     command.assignments[assignment.name] = values.join(" ");
     expansion.scope = assign(expansion.scope, assignment.name, values);
   }
-  const ranSubstitution = frame.session.commands.length > listed;
+  const ranSubstitution = frame.pass.commands.length > listed;
   into.push(command);
   return withRedirections(
     node.redirects,

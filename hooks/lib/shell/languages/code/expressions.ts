@@ -9,9 +9,9 @@ import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, findCall, propertyOf } from "./library.ts";
 import { Reader } from "./reader.ts";
 import { CLOSERS, type Token } from "./tokens.ts";
-import { combine, concatenate, joinPaths, union, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { joinPaths, joinValues, union, UNKNOWN_VALUE, type Value } from "./values.ts";
 
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 const ITERATES = /\.(?:forEach|map|flatMap|filter|each|select|reject)$/;
 const GIVES_OWNER = /\.(?:filter|select|sort|toString|trim|strip)$/;
 
@@ -46,12 +46,8 @@ export function readGroup(reader: Reader, closer?: string): Group {
 
 function readString(reader: Reader, { parts, use }: Token & { kind: "string" }): Value {
   const { language, script } = reader;
-  const embedded = (code: string): string[] =>
-    readExpression(new Reader(code, language, script, reader)).texts;
-  const texts = combine(
-    parts.map((part, index) => (index % 2 ? embedded(part) : [part])),
-    concatenate,
-  );
+  const embedded = (code: string): Value => readExpression(new Reader(code, language, script, reader));
+  const texts = joinValues(parts.map((part, index) => (index % 2 ? embedded(part) : { texts: [part] })));
   if (use === "command") return callLibrary("system", { script, args: [texts], fields: new Map() });
   return { texts: use === "words" ? texts.flatMap(names) : texts, name: "String" };
 }
@@ -170,16 +166,15 @@ function readTerm(reader: Reader): Value | undefined {
 }
 
 function operate(left: Value, operator: string, right: Value): Value {
-  const both = [left.texts, right.texts];
-  if (operator === "/") return { texts: combine(both, joinPaths), name: "Path" };
+  if (operator === "/") return { texts: joinValues([left, right], joinPaths), name: "Path" };
   if (operator === "%") return { texts: left.texts.map((text) => text.replace(/%[sdr]/g, UNKNOWN)) };
-  if (/^[+.]/.test(operator) && left.name !== "List") return { texts: combine(both, concatenate) };
+  if (/^[+.]/.test(operator) && left.name !== "List") return { texts: joinValues([left, right]) };
   return { texts: union([left, right]), name: left.name };
 }
 
 export function readExpression(reader: Reader): Value {
-  if (++reader.depth > DEEPEST)
-    throw new Error(`a script in the command is nested more than ${DEEPEST} deep.`);
+  if (++reader.depth > MAX_DEPTH)
+    throw new Error(`a script in the command is nested more than ${MAX_DEPTH} deep.`);
   leaveBranches(reader);
   let value = readTerm(reader);
   while (value) {

@@ -21,7 +21,7 @@ export function placed({ folder }: Script, path: string): string {
 
 function affect(script: Script, kind: FileEffectKind, paths: string[] = [UNKNOWN], text?: string): void {
   for (const path of paths.map((word) => placed(script, word))) {
-    // Scripts compute most of the names that they write, and nearly always for new or rewritten files.
+    // A computed name is nearly always a new or regenerated file, so it is noted as a gap and not as a loss.
     if (!isKnown(path)) script.call.gap("a script uses a file whose name it computes");
     else if (kind === "read") script.read.add(script.call.path(path));
     const isEdit = kind === "overwrite" && script.read.has(script.call.path(path));

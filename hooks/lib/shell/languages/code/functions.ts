@@ -14,7 +14,7 @@ export interface Definition {
   isRunning?: boolean;
 }
 
-// Calls of calls multiply, so after this many the arguments count as unknown, once.
+// Nested calls multiply, so a function is followed this often: the last time with unknown arguments.
 const MAX_CALLS = 30;
 
 /** Where the body ends that follows `start`, for the kinds of body whose end is plain to see. */

@@ -1,7 +1,7 @@
 /** Interpreters, whose one-liners and heredocs are read, as is a script that the same command line wrote. */
 import { basename } from "node:path";
 import { type Arguments, parseArguments } from "../../arguments.ts";
-import type { Call, Tool, ToolTable } from "../../tool.ts";
+import type { Call, Handler, Handlers } from "../../handler.ts";
 import { readScript } from "./functions.ts";
 import { JAVASCRIPT, type Language, LUA, PERL, PHP, PYTHON, R, RUBY } from "./languages.ts";
 import { Reader } from "./reader.ts";
@@ -16,7 +16,7 @@ interface Interpreter {
   checks?: string;
 }
 
-// A framework's entry point has a row of its own.
+// A framework's entry point has a handler of its own.
 const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
 
 function read(
@@ -44,7 +44,7 @@ function interpret(
   return args;
 }
 
-const node: Tool = (call) => {
+const node: Handler = (call) => {
   const valued = "-r --require --import --loader --input-type --env-file -C --conditions";
   const words = call.args.map((word) => (word === "-pe" ? "-p" : word));
   const interpreter = { language: JAVASCRIPT, code: "-e --eval -p --print", valued, checks: "-c --check" };
@@ -53,7 +53,7 @@ const node: Tool = (call) => {
   else interpret(call, interpreter, words);
 };
 
-const python: Tool = (call) => {
+const python: Handler = (call) => {
   const module = call.args.indexOf("-m");
   const isModule = module >= 0 && call.args.slice(0, module).every((word) => /^-[^c]/.test(word));
   if (isModule) call.run(call.args.slice(module + 1));
@@ -61,7 +61,7 @@ const python: Tool = (call) => {
 };
 
 /** Perl and Ruby, whose `-i` edits the operands in place. */
-function lineEditor(interpreter: Interpreter): Tool {
+function lineEditor(interpreter: Interpreter): Handler {
   return (call) => {
     // What follows `-i` is the suffix for backups, not more options.
     const words = call.args.map((word) => word.replace(/^(-[0-9alnpw]*i).*/, "$1"));
@@ -72,9 +72,9 @@ function lineEditor(interpreter: Interpreter): Tool {
   };
 }
 
-const mongo: Tool = (call) => {
+const mongo: Handler = (call) => {
   const valued = "--eval -f --file --host --port -u --username -p --password --authenticationDatabase";
-  const args = parseArguments(call.args, { valued });
+  const args = call.parse(valued);
   const isFile = (word: string): boolean => word.endsWith(".js");
   const files = [...args.values("-f --file"), ...args.operands.filter(isFile)].map(call.readFile);
   const code = [...args.values("--eval"), ...files, call.input()]
@@ -87,7 +87,7 @@ const mongo: Tool = (call) => {
 export default {
   "node nodejs tsx ts-node": node,
   deno: (call) => {
-    const [verb, code, ...rest] = parseArguments(call.args).operands;
+    const [verb, code, ...rest] = call.parse().operands;
     if (verb === "run" && code?.startsWith("npm:"))
       call.run(["npx", code.slice("npm:".length), ...call.args.slice(call.args.indexOf(code) + 1)]);
     else if (verb === "eval" || code === "-")
@@ -100,4 +100,4 @@ export default {
   "lua luajit": (call) => void interpret(call, { language: LUA, code: "-e", valued: "-l" }),
   "Rscript R": (call) => void interpret(call, { language: R, code: "-e", valued: "" }),
   "mongosh mongo": mongo,
-} satisfies ToolTable;
+} satisfies Handlers;

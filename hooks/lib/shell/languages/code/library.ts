@@ -24,6 +24,13 @@ const home = ({ call }: Script): string => call.variable("HOME") || call.variabl
 const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
 const here = (script: Script): string => script.call.path(placed(script, "."));
 
+/** A function of one text, applied to each that its first argument may be. */
+function eachText(change: (text: string, script: Script) => string | string[], name?: string): Perform {
+  return ({ script, args: [texts = []] }) => ({ texts: texts.flatMap((text) => change(text, script)), name });
+}
+
+const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
+
 function glob(script: Script, patterns: string[]): Value {
   return asPath(
     patterns.flatMap((pattern) =>
@@ -41,7 +48,7 @@ function load(invocation: Invocation): Value {
   return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
 }
 
-/** The whole tree as one step of the walk: its top, then the folders and the files relative to that. */
+/** Python's os.walk, as one step for the whole tree: its top, then the folders and the files relative to that. */
 function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value {
   const prefix = `${placed(script, top)}/`;
   const below = script.call.ifNeeded(() => script.call.glob(`${quotePattern(prefix)}**/*`));
@@ -66,32 +73,20 @@ const VALUE_CALLS: Library = [
   // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
   [/^(?:path|File)$/, "join", ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
   [/^$|path$/, "join resolve", ({ args }) => ({ texts: combine(args, joinPaths) })],
-  [
-    ANY,
-    "expanduser expand_path",
-    ({ script, args: [paths = []] }) => asPath(paths.map((path) => path.replace(/^~(?=\/|$)/, home(script)))),
-  ],
+  [ANY, "expanduser expand_path", eachText(expandHome, "Path")],
   [/^Path$/, "resolve absolute", samePath],
   [ANY, "abspath realpath normpath normalize", samePath],
-  [/^(?:shlex)?$/, "str String list sorted quote", ({ args }) => ({ texts: args[0] ?? [] })],
+  [/^(?:shlex)?$/, "str String list sorted quote", eachText((text) => text)],
   [
     /^(?:String|shlex)$/,
     "split",
     ({ args }) => (args[1] ? UNKNOWN_VALUE : { texts: args[0]?.flatMap(names) ?? [] }),
   ],
-  [
-    ANY,
-    "dirname",
-    ({ script, args: [paths = []] }) => ({ texts: paths.map((path) => dirname(script.call.path(path))) }),
-  ],
+  [ANY, "dirname", eachText((path, { call }) => dirname(call.path(path)))],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
   [ANY, "cwd getcwd pwd", ({ script }) => asPath([here(script)])],
   [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
-  [
-    ANY,
-    "mkdtempSync",
-    ({ args: [prefixes = []] }) => ({ texts: prefixes.map((prefix) => `${prefix}XXXXXX`) }),
-  ],
+  [ANY, "mkdtempSync", eachText((prefix) => `${prefix}XXXXXX`)],
   [
     ANY,
     "mkdtemp mktemp mkstemp mktmpdir tempdir tempnam makeTempDir TemporaryDirectory NamedTemporaryFile",
@@ -103,11 +98,7 @@ const VALUE_CALLS: Library = [
   [ANY, "getenv", readVariable],
   [/(?:^|\.)(?:environ|env|ENV)$/, "get fetch", readVariable],
   [/^os$/, "walk", walk],
-  [
-    /^String$/,
-    "format",
-    ({ args: [texts = []] }) => ({ texts: texts.map((text) => text.replace(/\{[^{}]*\}/g, UNKNOWN)) }),
-  ],
+  [/^String$/, "format", eachText((text) => text.replace(/\{[^{}]*\}/g, UNKNOWN))],
   [
     /^Path$/,
     "with_suffix",
@@ -142,17 +133,17 @@ const LIBRARY = [...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];
 const LONGEST_NAME = 200;
 const LOADER = /^(?:read|load|parse|open)/i;
 
-/** The method is looked at first: to compile every row's pattern would cost more than the whole analysis. */
+/** The method is looked at first: to compile every entry's pattern would cost more than the whole analysis. */
 export function findCall(name: string): Perform | undefined {
   const dot = name.lastIndexOf(".");
   const owner = dot < 0 ? "" : name.slice(0, dot) || UNKNOWN;
   const method = name.slice(dot + 1);
   const spellings = method.endsWith("Sync") ? [method, method.slice(0, -"Sync".length)] : [method];
-  const row = LIBRARY.find(
+  const entry = LIBRARY.find(
     ([owners, methods]) =>
       spellings.some((each) => ` ${methods} `.includes(` ${each} `)) && owners.test(owner),
   );
-  return row?.[2] ?? (LOADER.test(method) ? noteRead : undefined);
+  return entry?.[2] ?? (LOADER.test(method) ? noteRead : undefined);
 }
 
 export function callLibrary(name: string, invocation: Invocation): Value {

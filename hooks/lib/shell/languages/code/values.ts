@@ -1,4 +1,4 @@
-import type { Call } from "../../tool.ts";
+import type { Call } from "../../handler.ts";
 import { UNKNOWN } from "../../words.ts";
 
 /** What an expression in a script may be. */
@@ -35,7 +35,7 @@ export interface Invocation {
 export type Perform = (invocation: Invocation) => Value | void;
 
 /**
- * Rows are tried in order. `methods` has spaces between its names, and each name also stands for its `Sync` form.
+ * Entries are tried in order. `methods` has spaces between its names, and each name also stands for its `Sync` form.
  * `owner` is tested against the dotted name in front of the method, which is empty for a bare call.
  */
 export type Library = [owner: RegExp, methods: string, perform: Perform][];
@@ -65,8 +65,14 @@ export function union(values: Value[]): string[] {
   return texts.length > MAX_TEXTS ? [UNKNOWN] : texts;
 }
 
-export const concatenate = (left: string, right: string): string => left + right;
+const concatenate = (left: string, right: string): string => left + right;
 
 export function joinPaths(left: string, right: string): string {
   return /^(?:\/|[a-z]:[\\/])/i.test(right) ? right : `${left}/${right}`;
+}
+
+/** Joins the text of each value to the next. */
+export function joinValues(values: { texts: string[] }[], join = concatenate): string[] {
+  const lists = values.map(({ texts }) => texts);
+  return combine(lists, join);
 }

@@ -1,15 +1,17 @@
 /** `cmd /c` and robocopy. Their commands are put in PowerShell's or POSIX's terms. */
-import type { Call, Tool } from "../../tool.ts";
+import type { Call, Handler } from "../../handler.ts";
 import { UNKNOWN } from "../../words.ts";
 import { runCommand } from "./commands.ts";
 import { writeTo } from "./file-cmdlets.ts";
-import { absolute } from "./items.ts";
+import { absolute, resolve } from "./items.ts";
 import { type Argument, newSession, type Session } from "./session.ts";
 
 const TOKEN = /&&?|\|\|?|\d?>>?(?:&\d)?|[()\n]|(?:"[^"]*"?|\^.|[^\s&|>()"])+/g;
 const LEADS_IN = /^@?(?:if|else|call|not|exist|defined|errorlevel|\/i|.*==.*)$/i;
 const TAKES_NAME = /^(?:exist|defined|errorlevel)$/i;
 const SWITCHES = /^(?:\/[a-z?](?::-?\w+)?)+$/i;
+
+const separately = (words: string[]): string[][] => words.map((word) => [word]);
 
 function runBuiltin(session: Session, words: string[]): void {
   // What a condition or a `call` leads to is followed in any case.
@@ -35,21 +37,13 @@ function runBuiltin(session: Session, words: string[]): void {
       run("get-childitem", [[path]], ["file", ...(has("s") ? ["recurse"] : [])]),
     );
     run("remove-item", [], [], files);
-  } else if (/^(?:copy|move|cd|chdir|pushd|popd|type|ren|md)$/.test(name)) {
-    run(
-      name,
-      operands.map((word) => [word]),
-      name === "move" ? ["force"] : [],
-    );
-  } else if (name === "format") run("format-volume", []);
-  else
-    run(
-      written,
-      rest.map((word) => [word]),
-    );
+  } else if (/^(?:copy|move|cd|chdir|pushd|popd|type|ren|md)$/.test(name))
+    run(name, separately(operands), name === "move" ? ["force"] : []);
+  else if (name === "format") run("format-volume", []);
+  else run(written, separately(rest));
 }
 
-export const cmd: Tool = (call) => {
+export const cmd: Handler = (call) => {
   // Git Bash needs `//c`, or it takes the switch for a path.
   const start = call.args.findIndex((word) => /^\/\/?[ck]$/i.test(word));
   if (start < 0) return;
@@ -72,8 +66,7 @@ export const cmd: Tool = (call) => {
       command = [];
     } else if (!redirection) command.push(word);
     else {
-      if (!/^nul$/i.test(word))
-        writeTo({ session }, [absolute(call, session.locations[0]!, word)], redirection.endsWith(">>"));
+      if (!/^nul$/i.test(word)) writeTo({ session }, [resolve(session, word)], redirection.endsWith(">>"));
       redirection = undefined;
     }
   }

@@ -5,7 +5,7 @@ import { isKnown, names, UNKNOWN } from "../../words.ts";
 import type { Bound, Cmdlet } from "./binding.ts";
 import { runBlock, runSource } from "./evaluate.ts";
 import { FILE_CMDLETS } from "./file-cmdlets.ts";
-import { absolute } from "./items.ts";
+import { resolve } from "./items.ts";
 import { callMethod, compare, propertyOf } from "./operators.ts";
 import { ANYTHING, NOTHING, start, truthOf, type Value } from "./session.ts";
 
@@ -17,11 +17,11 @@ function moves(pushes: boolean): Cmdlet {
     switches: "passthru",
     run({ session, texts }) {
       const { call, locations } = session;
-      const folder = call.path(absolute(call, locations[0]!, texts("path")[0] ?? (pushes ? "." : "~")));
+      const folder = call.path(resolve(session, texts("path")[0] ?? (pushes ? "." : "~")));
       session.failed = isKnown(folder) && call.kindOf(folder, true) !== "folder";
       const onError = texts("erroraction")[0] ?? session.variables.get("erroractionpreference")?.texts[0];
       if (!session.failed) locations.splice(0, pushes ? 0 : 1, folder);
-      else if (/^stop$/i.test(onError ?? "") && !session.doubts) session.ended = true;
+      else if (/^stop$/i.test(onError ?? "") && !session.uncertainBranches) session.ended = true;
     },
   };
 }
@@ -120,7 +120,7 @@ const CMDLETS: Record<string, Cmdlet> = {
         texts("argumentlist")
           .join(" ")
           .match(/"[^"]*"|\S+/g) ?? [];
-      const cwd = absolute(session.call, session.locations[0]!, texts("workingdirectory")[0] ?? ".");
+      const cwd = resolve(session, texts("workingdirectory")[0] ?? ".");
       session.call.run([texts("filepath")[0] ?? UNKNOWN, ...words.map((word) => word.replaceAll('"', ""))], {
         cwd,
       });

@@ -4,7 +4,7 @@ import { isKnown, UNKNOWN } from "../../words.ts";
 import { bindArguments, boundTo } from "./binding.ts";
 import { cmdletNamed } from "./cmdlets.ts";
 import { runBlock } from "./evaluate.ts";
-import { absolute } from "./items.ts";
+import { resolve } from "./items.ts";
 import { ANYTHING, type Argument, NOTHING, type Session, start, type Step, type Value } from "./session.ts";
 import { parsePowerShell } from "./statements.ts";
 import type { Statement } from "./syntax.ts";
@@ -29,14 +29,13 @@ function runFunction(
   });
 }
 
-function nativeWords({ call, locations }: Session, args: Argument[], expands: boolean): string[] {
+function nativeWords(session: Session, args: Argument[], expands: boolean): string[] {
   return args.flatMap(({ name, value, bare }) => {
     if (name !== undefined) return value ? `-${name}:${value.texts.join(",")}` : `-${name}`;
     const [word = ""] = value!.texts;
     if (!bare) return value!.texts;
-    if (/^(?:~|\.{1,2})(?:[\\/]|$)/.test(word) && /[~\\]/.test(word))
-      return absolute(call, locations[0]!, word);
-    const matches = expands && /[*?]/.test(word) ? call.glob(absolute(call, locations[0]!, word)) : [];
+    if (/^(?:~|\.{1,2})(?:[\\/]|$)/.test(word) && /[~\\]/.test(word)) return resolve(session, word);
+    const matches = expands && /[*?]/.test(word) ? session.call.glob(resolve(session, word)) : [];
     return matches.length ? matches : word;
   });
 }
@@ -62,7 +61,7 @@ export function runCommand(step: Step, command: Value, args: Argument[]): Value 
     );
   }
 
-  const path = absolute(session.call, session.locations[0]!, written);
+  const path = resolve(session, written);
   const script = name.endsWith(".ps1") ? session.call.readFile(path) : undefined;
   // A script saved as UTF-16 is full of NULs, and so counts as unknown.
   if (script && isKnown(script))

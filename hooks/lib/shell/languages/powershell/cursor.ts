@@ -1,4 +1,4 @@
-const DEEPEST = 64;
+const MAX_DEPTH = 64;
 
 /** A place in PowerShell source. Every pattern given to it must be sticky. */
 export class Cursor {
@@ -53,7 +53,7 @@ export class Cursor {
   }
 
   nested<Result>(read: () => Result): Result {
-    if (++this.#depth > DEEPEST) this.fail(`nested more than ${DEEPEST} deep`);
+    if (++this.#depth > MAX_DEPTH) this.fail(`nested more than ${MAX_DEPTH} deep`);
     const result = read();
     this.#depth--;
     return result;

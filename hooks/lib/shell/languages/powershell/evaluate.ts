@@ -4,7 +4,7 @@ import { union } from "../code/values.ts";
 import { isKnown } from "../../words.ts";
 import { runCommand } from "./commands.ts";
 import { writeTo } from "./file-cmdlets.ts";
-import { absolute } from "./items.ts";
+import { resolve } from "./items.ts";
 import { operate } from "./operators.ts";
 import { ANYTHING, type Argument, NOTHING, type Session, truthOf, type Value } from "./session.ts";
 import { asPrintenv } from "./shown-variables.ts";
@@ -12,7 +12,7 @@ import { parsePowerShell } from "./statements.ts";
 import type { Expression, Stage, Statement } from "./syntax.ts";
 import { CAPTURED, evaluate, variable } from "./values.ts";
 
-const DEEPEST = 32;
+const MAX_DEPTH = 32;
 const DISCARDED: Output = { to: "file", path: "/dev/null" };
 
 function argumentsOf(session: Session, expression: Expression): Argument[] {
@@ -33,9 +33,7 @@ function runStage(
   stdout: Output | undefined,
 ): Value {
   const files = stage.redirections.map(({ append, target }) => {
-    const paths = evaluate(session, target).texts.map((word) =>
-      absolute(session.call, session.locations[0]!, word),
-    );
+    const paths = evaluate(session, target).texts.map((word) => resolve(session, word));
     return { paths, append };
   });
   const redirected = stage.redirections.some(({ errorsOnly }) => !errorsOnly);
@@ -62,7 +60,7 @@ function runControl(
 ): Value {
   const truths = heads.map((head) => runStatement(session, head, CAPTURED));
   if (/^(?:return|throw|exit|break|continue)$/.test(keyword)) {
-    if (!session.doubts && !/^(?:break|continue)$/.test(keyword)) session.ended = true;
+    if (!session.uncertainBranches && !/^(?:break|continue)$/.test(keyword)) session.ended = true;
     return truths[0] ?? NOTHING;
   }
   let isCertain = /^(?:if|try|do|begin|process|end)$/.test(keyword);
@@ -71,9 +69,9 @@ function runControl(
     const truth = keyword === "if" && truths[index] ? truthOf(truths[index]) : true;
     if (truth === false) continue;
     const doubt = Number(!isCertain || !truth);
-    session.doubts += doubt;
+    session.uncertainBranches += doubt;
     outputs.push(runStatements(session, branch, stdout));
-    session.doubts -= doubt;
+    session.uncertainBranches -= doubt;
     if (keyword === "if" && truth) break;
     // An error in `try` ends only that block.
     if (keyword === "try") session.ended = false;
@@ -107,7 +105,7 @@ export function runStatement(session: Session, statement: Statement, stdout?: Ou
           operator === "="
             ? value
             : operate([variable(session, target.name), value], [operator.slice(0, -1)]);
-        assign(session, target.name, sum, session.doubts > 0);
+        assign(session, target.name, sum, session.uncertainBranches > 0);
       }
       return NOTHING;
     }
@@ -147,8 +145,8 @@ export function runBlock(
 ): Value {
   const { variables, running } = session;
   if (running.includes(body)) return ANYTHING;
-  if (running.push(body) > DEEPEST)
-    throw new Error(`The PowerShell command is nested more than ${DEEPEST} deep.`);
+  if (running.push(body) > MAX_DEPTH)
+    throw new Error(`The PowerShell command is nested more than ${MAX_DEPTH} deep.`);
   const set = (name: string, value?: Value): unknown =>
     value ? variables.set(name, value) : variables.delete(name);
   const outer = Object.keys(locals).map((name) => [name, variables.get(name)] as const);

@@ -3,7 +3,8 @@ import { basename, dirname, isAbsolute } from "node:path";
 import { union } from "../code/values.ts";
 import { UNKNOWN } from "../../words.ts";
 import type { Bound, Cmdlet } from "./binding.ts";
-import { below, isWanted, list, NOT_A_FILE, place, targets } from "./selection.ts";
+import { resolve } from "./items.ts";
+import { below, isWanted, list, NOT_A_FILE, targets } from "./selection.ts";
 import { ANYTHING, NOTHING, start, truthValue, type Value } from "./session.ts";
 
 const ITEMS = "literalpath=lp=pspath filter include exclude";
@@ -18,7 +19,7 @@ function remove(bound: Bound): void {
     ? below(bound, targets(bound), Infinity)
     : targets(bound).filter((path) => isWanted(bound, path));
   const flags = [...(bound.is("recurse") ? ["-r"] : []), ...(bound.is("force") ? ["-f"] : [])];
-  // The slash that completion adds does not make PowerShell enter a link.
+  // Unlike rm, PowerShell does not follow a link because of a trailing slash.
   if (paths.length)
     start(bound, ["rm", ...flags, "--", ...paths.map((path) => path.replace(/(?<=[^/:])\/+$/, ""))]);
 }
@@ -31,7 +32,12 @@ function transfers(flags: (bound: Bound) => string[]): Cmdlet {
     run(bound) {
       const sources = targets(bound).filter((path) => isWanted(bound, path));
       if (sources.length)
-        start(bound, [...flags(bound), "--", ...sources, place(bound, bound.texts("destination")[0] ?? ".")]);
+        start(bound, [
+          ...flags(bound),
+          "--",
+          ...sources,
+          resolve(bound.session, bound.texts("destination")[0] ?? "."),
+        ]);
     },
   };
 }
@@ -74,14 +80,14 @@ function read(bound: Bound): Value {
 function create(bound: Bound, isFolder: boolean): Value {
   const name = bound.texts("name")[0];
   const paths = (bound.get("path")?.texts ?? ["."]).map((word) =>
-    place(bound, name ? `${word}/${name}` : word),
+    resolve(bound.session, name ? `${word}/${name}` : word),
   );
   const { call } = bound.session;
   const target = bound.texts("value")[0];
   for (const path of paths) {
     if (isFolder) start(bound, ["mkdir", "-p", "--", path]);
     else if (/^(?:sym|junc)/i.test(bound.texts("itemtype")[0] ?? "") && target)
-      call.makeLink(path, place(bound, target));
+      call.makeLink(path, resolve(bound.session, target));
     else if (bound.is("force") || !call.kindOf(path)) call.affect("overwrite", path, { text: target ?? "" });
   }
   return { texts: paths };
@@ -115,7 +121,7 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
       const paths = targets(bound);
       const isFile = !bound.texts("path").some((word) => NOT_A_FILE.test(word));
       const exists = paths.some((path) => bound.session.call.kindOf(path));
-      // What is absent may have been made by a program that ran earlier.
+      // A missing file may be made by an earlier program, so the answer is then unknown.
       return truthValue(isFile && exists ? true : undefined);
     },
   },
@@ -156,7 +162,7 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
     valued: "literalpath=lp",
     switches: "force passthru",
     run(bound) {
-      const name = basename(place(bound, bound.texts("newname")[0] ?? UNKNOWN));
+      const name = basename(resolve(bound.session, bound.texts("newname")[0] ?? UNKNOWN));
       for (const path of targets(bound)) start(bound, ["mv", "-n", "--", path, `${dirname(path)}/${name}`]);
     },
   },
@@ -179,7 +185,7 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
       start(bound, [
         "curl",
         ...bound.texts("uri"),
-        ...bound.texts("outfile").flatMap((word) => ["-o", place(bound, word)]),
+        ...bound.texts("outfile").flatMap((word) => ["-o", resolve(bound.session, word)]),
       ]);
       return ANYTHING;
     },

@@ -2,8 +2,9 @@
 import { basename, isAbsolute, join, parse } from "node:path";
 import { toPosix } from "../../../system/paths.ts";
 import { patternMatcher } from "../../patterns.ts";
-import type { Call } from "../../tool.ts";
+import type { Call } from "../../handler.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
+import type { Session } from "./session.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 const MAX_ITEMS = 20_000;
@@ -17,6 +18,11 @@ export function absolute(call: Call, folder: string, word: string): string {
   return isAbsolute(placed) || placed.startsWith(UNKNOWN) ? placed : `${folder}/${placed}`;
 }
 
+/** The absolute path for a word, from the current location. */
+export function resolve({ call, locations }: Session, word: string): string {
+  return absolute(call, locations[0]!, word);
+}
+
 export function isLike(text: string, wildcard: string): boolean {
   return patternMatcher(wildcard.replace(/[\\()]/g, "\\$&"), true)(text);
 }
@@ -24,7 +30,7 @@ export function isLike(text: string, wildcard: string): boolean {
 /** On Windows a dot hides nothing, but git marks its own folder as hidden. */
 const isHidden = (name: string): boolean => (IS_WINDOWS ? name === ".git" : name.startsWith("."));
 
-export function children(call: Call, folder: string, withHidden: boolean): string[] {
+function children(call: Call, folder: string, withHidden: boolean): string[] {
   return call
     .list(folder)
     .map(({ name }) => name)

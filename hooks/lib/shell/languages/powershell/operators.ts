@@ -1,9 +1,9 @@
 /** Operators, properties and .NET methods, as far as they decide which files a script touches. */
 import { basename, dirname, extname } from "node:path";
-import { combine, concatenate, joinPaths } from "../code/values.ts";
-import { isKnown, UNKNOWN } from "../../words.ts";
+import { joinPaths, joinValues } from "../code/values.ts";
+import { isKnown, joinAnswers, not, UNKNOWN } from "../../words.ts";
 import { writeTo } from "./file-cmdlets.ts";
-import { absolute, isLike } from "./items.ts";
+import { isLike, resolve } from "./items.ts";
 import { ANYTHING, NOTHING, type Session, start, truthOf, truthValue, type Value } from "./session.ts";
 
 const isSame = (left: string, right: string): boolean => left.toLowerCase() === right.toLowerCase();
@@ -18,25 +18,19 @@ const TESTS: Record<string, (left: string, right: string) => boolean | undefined
 };
 
 export function compare(left: Value, operator: string, right: Value): Value {
-  const [, not, name = ""] = /^-(?:i(?!n$))?(not|n(?=e$))?(\w+)$/.exec(operator) ?? [];
+  const [, negation, name = ""] = /^-(?:i(?!n$))?(not|n(?=e$))?(\w+)$/.exec(operator) ?? [];
   const test = TESTS[name === "e" ? "eq" : name];
   const [text] = left.texts;
   if (!test || left.texts.length !== 1 || !right.texts.length || ![text!, ...right.texts].every(isKnown))
     return ANYTHING;
   const results = right.texts.map((other) => test(text!, other));
-  return truthValue(results.includes(undefined) ? undefined : results.includes(true) !== Boolean(not));
+  return truthValue(results.includes(undefined) ? undefined : results.includes(true) !== Boolean(negation));
 }
 
 function apply(left: Value, operator: string, right: Value): Value {
-  if (operator === "-and" || operator === "-or") {
-    const decisive = operator === "-or";
-    const truths = [truthOf(left), truthOf(right)];
-    return truthValue(
-      truths.includes(decisive) ? decisive : truths.includes(undefined) ? undefined : !decisive,
-    );
-  }
-  if (operator === "+" && left.texts.length === 1)
-    return { texts: combine([left.texts, right.texts], concatenate) };
+  if (operator === "-and" || operator === "-or")
+    return truthValue(joinAnswers([left, right].map(truthOf), operator === "-or"));
+  if (operator === "+" && left.texts.length === 1) return { texts: joinValues([left, right]) };
   if (["+", "??", ":"].includes(operator)) return { texts: [...left.texts, ...right.texts] };
   if (operator === "[]") return left.fields?.get(right.texts[0]?.toLowerCase() ?? "") ?? left;
   if (operator === "-f") {
@@ -53,9 +47,8 @@ const LOOSEST_FIRST = [/^-(?:and|or)$/, /^-(?!f$)[a-z]/];
 
 export function operate(operands: Value[], operators: string[], level = 0): Value {
   if (operands.length === operators.length) {
-    const truth = truthOf(operands[0]!);
     if (operators[0] === ",") return operands[0]!;
-    return /^(?:!|-not)$/i.test(operators[0]!) && truth !== undefined ? truthValue(!truth) : ANYTHING;
+    return /^(?:!|-not)$/i.test(operators[0]!) ? truthValue(not(truthOf(operands[0]!))) : ANYTHING;
   }
   const splits = LOOSEST_FIRST[level];
   if (!splits) return operands.reduce((left, right, index) => apply(left, operators[index - 1]!, right));
@@ -92,8 +85,7 @@ export function propertyOf(session: Session, owner: Value, name: string): Value 
 /** `name` is `class::method` for a static method. The owner of any other is the first argument. */
 export function callMethod(session: Session, name: string, args: Value[]): Value {
   const { call } = session;
-  const paths = (index: number): string[] =>
-    args[index]?.texts.map((word) => absolute(call, session.locations[0]!, word)) ?? [];
+  const paths = (index: number): string[] => args[index]?.texts.map((word) => resolve(session, word)) ?? [];
   if (/^(?:io\.(?:file|directory)::)?delete$/.test(name)) {
     start({ session }, ["rm", ...(args[1] && truthOf(args[1]) !== false ? ["-r"] : []), "--", ...paths(0)]);
   } else if (/^io\.file::(?:write|append)all/.test(name))
@@ -102,13 +94,7 @@ export function callMethod(session: Session, name: string, args: Value[]): Value
     start({ session }, ["cat", "--", ...paths(0)]);
     for (const path of paths(0)) session.read.add(call.path(path));
     return ANYTHING;
-  } else if (name === "io.path::combine")
-    return {
-      texts: combine(
-        args.map(({ texts }) => texts),
-        joinPaths,
-      ),
-    };
+  } else if (name === "io.path::combine") return { texts: joinValues(args, joinPaths) };
   else if (name === "io.path::gettemppath")
     return { texts: [`${call.variable("TMPDIR") || call.variable("TEMP") || "/tmp"}/`] };
   else if (name === "tostring" || name === "trim") return args[0]!;

@@ -2,13 +2,10 @@
 import { basename, dirname } from "node:path";
 import { isKnown, UNKNOWN } from "../../words.ts";
 import type { Bound } from "./binding.ts";
-import { absolute, descendants, expand, isLike } from "./items.ts";
+import { descendants, expand, isLike, resolve } from "./items.ts";
 import type { Value } from "./session.ts";
 
 export const NOT_A_FILE = /^(?:env|alias|variable|function):/i;
-
-export const place = ({ session }: Bound, word: string): string =>
-  absolute(session.call, session.locations[0]!, word);
 
 export function isWanted(bound: Bound, path: string): boolean {
   const fits = (parameter: string): boolean =>
@@ -21,7 +18,7 @@ export function isWanted(bound: Bound, path: string): boolean {
 /** The paths that a cmdlet is given, or else those that are piped to it. */
 export function targets(bound: Bound, piped = bound.input?.texts ?? []): string[] {
   const files = (words: string[]): string[] =>
-    words.filter((word) => word && !NOT_A_FILE.test(word)).map((word) => place(bound, word));
+    words.filter((word) => word && !NOT_A_FILE.test(word)).map((word) => resolve(bound.session, word));
   if (!bound.get("path")) return files(bound.get("literalpath")?.texts ?? piped);
   return files(bound.texts("path")).flatMap((path) => expand(bound.session.call, path, bound.is("force")));
 }
@@ -49,7 +46,7 @@ export function list(bound: Bound): Value {
   else if (!depth) items = targets(bound).filter((path) => isWanted(bound, path));
   else {
     // With -Recurse, the last part of the path is looked for at every level.
-    const path = place(bound, pattern);
+    const path = resolve(bound.session, pattern);
     items = below(bound, [dirname(path)], depth).filter(
       (item) => !isKnown(item) || isLike(basename(item), basename(path)),
     );

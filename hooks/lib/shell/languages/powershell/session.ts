@@ -1,5 +1,5 @@
 import type { Output } from "../../analysis.ts";
-import type { Call } from "../../tool.ts";
+import type { Call } from "../../handler.ts";
 import { UNKNOWN } from "../../words.ts";
 import type { Statement } from "./syntax.ts";
 
@@ -30,7 +30,7 @@ export interface Session {
   /** The files that have been read whole. To write one of them is to edit it. */
   read: Set<string>;
   /** How many of the enclosing branches may or may not run. */
-  doubts: number;
+  uncertainBranches: number;
   /** The last command is sure to have failed. */
   failed: boolean;
   /** Nothing more of the current script or function runs. */
@@ -81,7 +81,7 @@ export function newSession(call: Call): Session {
     aliases: new Map(),
     locations: [call.command.cwd],
     read: new Set(),
-    doubts: 0,
+    uncertainBranches: 0,
     failed: false,
     ended: false,
     running: [],

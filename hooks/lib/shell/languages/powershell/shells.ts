@@ -1,5 +1,5 @@
-/** The rows for PowerShell and cmd. A call of the client's PowerShell tool arrives as `pwsh -Command`. */
-import type { Tool, ToolTable } from "../../tool.ts";
+/** The handlers for PowerShell and cmd. A call of the client's PowerShell tool arrives as `pwsh -Command`. */
+import type { Handler, Handlers } from "../../handler.ts";
 import { UNKNOWN } from "../../words.ts";
 import { cmd, robocopy } from "./cmd.ts";
 import { runCommand } from "./commands.ts";
@@ -9,7 +9,7 @@ import { newSession } from "./session.ts";
 
 const VALUED = /^-(?:ex\w*|ep|w|wi\w*|o|of|ou\w*|inp\w*|if|config\w*|settings\w*)$/;
 
-const powershell: Tool = (call) => {
+const powershell: Handler = (call) => {
   const session = newSession(call);
   const words = [...call.args];
   const runFile = ([file = UNKNOWN, ...rest]: string[]): void => {
@@ -34,4 +34,4 @@ const powershell: Tool = (call) => {
   if (source) runSource(session, source);
 };
 
-export default { "pwsh powershell": powershell, cmd, robocopy } satisfies ToolTable;
+export default { "pwsh powershell": powershell, cmd, robocopy } satisfies Handlers;

@@ -1,6 +1,6 @@
 /** Works out the value of a PowerShell expression. */
 import type { Output } from "../../analysis.ts";
-import { combine, concatenate, union } from "../code/values.ts";
+import { joinValues, union } from "../code/values.ts";
 import { UNKNOWN } from "../../words.ts";
 import { runBlock, runStatement, runStatements } from "./evaluate.ts";
 import { callMethod, operate, propertyOf } from "./operators.ts";
@@ -29,12 +29,7 @@ export function evaluate(session: Session, expression: Expression): Value {
     case "text":
       return { texts: [expression.text] };
     case "template":
-      return {
-        texts: combine(
-          all(expression.parts).map(({ texts }) => [texts.join(" ")]),
-          concatenate,
-        ),
-      };
+      return { texts: joinValues(all(expression.parts).map(({ texts }) => ({ texts: [texts.join(" ")] }))) };
     case "variable":
       return variable(session, expression.name);
     case "list":

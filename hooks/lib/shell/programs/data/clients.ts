@@ -1,6 +1,6 @@
 /** The command-line clients of databases, caches and queues. */
 import { parseArguments } from "../../arguments.ts";
-import type { Call, Tool, ToolTable } from "../../tool.ts";
+import type { Call, Handler, Handlers } from "../../handler.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { destroys, isPreview, loseTo, plainNames } from "../subcommands.ts";
 import { type Dialect, sqlLosses } from "./sql.ts";
@@ -32,7 +32,7 @@ function gatherSql(call: Call, texts: (string | undefined)[]): string {
   return sql.replace(INCLUDE, (_, file: string) => `${call.readFile(file) ?? ""};`);
 }
 
-function sqlClient({ sql, files = "", database = "", valued = "", dialect }: SqlClient): Tool {
+function sqlClient({ sql, files = "", database = "", valued = "", dialect }: SqlClient): Handler {
   return (call) => {
     if (asksForHelp(call)) return;
     // A password is joined to `-p`, and its letters are not options.
@@ -56,9 +56,9 @@ function sqlClient({ sql, files = "", database = "", valued = "", dialect }: Sql
   };
 }
 
-const embeddedSql: Tool = (call) => {
+const embeddedSql: Handler = (call) => {
   const valued = "-c -s -cmd -init -f -separator -newline -nullvalue";
-  const args = parseArguments(call.args, { valued, singleDash: true });
+  const args = call.parse(valued, { singleDash: true });
   const [file, ...statements] = args.operands;
   if (!file || file.includes(":memory:") || args.has("-readonly --readonly") || isPreview(call.args)) return;
   const files = args.values("-init -f").map(call.readFile);
@@ -69,10 +69,10 @@ const embeddedSql: Tool = (call) => {
   loseData(call, [...sqlLosses(sql), ...restored], file.replace(/^file:|\?.*/g, ""));
 };
 
-const redis: Tool = (call) => {
+const redis: Handler = (call) => {
   if (asksForHelp(call)) return;
   const valued = "-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --cacert --cert --key --sni --eval";
-  const args = parseArguments(call.args, { valued, ordered: true });
+  const args = call.parse(valued, { ordered: true });
   const lines = args.operands.length ? [args.operands] : (call.input() ?? "").split("\n").map(names);
   for (const [verb = "", ...keys] of [...lines, args.values("--cluster").concat(args.operands.slice(2))]) {
     const isScripted = /^eval$/i.test(verb) && /call\(\s*['"](?:flush|keys|scan)/i.test(keys[0] ?? "");
@@ -85,16 +85,16 @@ const redis: Tool = (call) => {
 };
 
 /** A tool that drops or replaces the database that `database` names, or else its last operand. */
-function replacesDatabase(valued: string, database: string, needs?: string): Tool {
+function replacesDatabase(valued: string, database: string, needs?: string): Handler {
   return (call) => {
-    const args = parseArguments(call.args, { valued: `${valued} ${database}` });
+    const args = call.parse(`${valued} ${database}`);
     const name = args.value(database) ?? (needs ? undefined : args.operands.at(-1));
     if (asksForHelp(call) || isThrowaway(name) || (needs && !args.has(needs))) return;
     loseData(call, [`the database ${plainNames([name ?? ""])[0] ?? "that it connects to"}`]);
   };
 }
 
-const mysqladmin: Tool = (call) => {
+const mysqladmin: Handler = (call) => {
   const name = call.args[call.args.indexOf("drop") + 1];
   if (call.args.includes("drop") && !asksForHelp(call) && !isThrowaway(name))
     loseTo(call, ["drop"], STORED_DATA);
@@ -144,4 +144,4 @@ export default {
   "kafka-topics kafka-topics.sh": destroys(STORED_DATA, "--delete"),
   rabbitmqctl: destroys(STORED_DATA, "reset|force_reset|purge_queue|delete_queue|delete_vhost"),
   celery: destroys(STORED_DATA, "purge"),
-} satisfies ToolTable;
+} satisfies Handlers;

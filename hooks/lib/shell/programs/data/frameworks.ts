@@ -1,27 +1,25 @@
 /** ORMs, migration tools and web frameworks. */
-import { parseArguments } from "../../arguments.ts";
-import type { Tool, ToolTable } from "../../tool.ts";
-import { allOf, matchSubcommand } from "../subcommands.ts";
-import { sqlLosses } from "./sql.ts";
-import { isTestEnvironment, loseData, resets } from "./stores.ts";
+import type { Handler, Handlers } from "../../handler.ts";
+import { allOf, destroys, onSubcommand, type Patterns } from "../subcommands.ts";
+import { queries } from "./sql.ts";
+import { isTestEnvironment, STORED_DATA } from "./stores.ts";
 
-/** Hands the code that a subcommand runs to the row of its language. */
-function evaluates(pattern: string, interpreter: string[], options?: string): Tool {
-  return (call) => {
-    if (!matchSubcommand(call.args, [pattern]) || isTestEnvironment(call)) return;
-    const args = parseArguments(call.args, { valued: options ?? "-e --environment" });
-    const code = (options ? args.value(options) : args.operands[1]) ?? call.input();
-    if (code) call.run([...interpreter, code]);
-  };
+/** These commands work on the configured database, which is not worth a question if it is the tests' own. */
+function outsideTests(handler: Handler): Handler {
+  return (call) => (isTestEnvironment(call) ? undefined : handler(call));
 }
 
-function executesSql(pattern: string): Tool {
-  return (call) => {
-    if (!matchSubcommand(call.args, [pattern]) || isTestEnvironment(call)) return;
-    const args = parseArguments(call.args, { valued: "--file" });
-    const texts = [...args.operands, ...args.values("--file").map(call.readFile), call.input()];
-    loseData(call, sqlLosses(texts.join("\n;")));
-  };
+const resets = (...patterns: Patterns): Handler => outsideTests(destroys(STORED_DATA, ...patterns));
+const executesSql = (pattern: string): Handler => outsideTests(queries(pattern));
+
+/** Hands the code that a subcommand runs to the interpreter of its language. */
+function evaluates(pattern: string, interpreter: string[], options?: string): Handler {
+  const handler = onSubcommand([pattern], (call) => {
+    const args = call.parse(options ?? "-e --environment");
+    const code = (options ? args.value(options) : args.operands[1]) ?? call.input();
+    if (code) call.run([...interpreter, code]);
+  });
+  return outsideTests(handler);
 }
 
 export default {
@@ -72,4 +70,4 @@ export default {
   goose: resets("** reset", "** down-to 0"),
   migrate: resets("drop", "down -all|--all"),
   atlas: resets("schema clean", "clusters? delete"),
-} satisfies ToolTable;
+} satisfies Handlers;

@@ -1,6 +1,8 @@
 /** Finds the statements in SQL text that lose data. */
+import type { Handler } from "../../handler.ts";
 import { showWord } from "../../words.ts";
-import { isThrowaway } from "./stores.ts";
+import { onSubcommand } from "../subcommands.ts";
+import { isThrowaway, loseData } from "./stores.ts";
 
 /** MySQL and its kin have `#` comments and backslash escapes. */
 export type Dialect = "standard" | "mysql";
@@ -113,4 +115,13 @@ export function sqlLosses(sql: string, dialect: Dialect = "standard", database?:
     }
   }
   return losses;
+}
+
+/** The subcommand runs SQL, given in one of `options`, as an operand, in a file or on its input. */
+export function queries(pattern: string, options = ""): Handler {
+  return onSubcommand([pattern], (call) => {
+    const { operands, values } = call.parse(`${options} --file`);
+    const texts = [...operands, ...values(options), ...values("--file").map(call.readFile), call.input()];
+    loseData(call, sqlLosses(texts.join("\n;")));
+  });
 }

@@ -1,7 +1,6 @@
-/** What the rows for data stores share: the loss, and which databases are not worth a question. */
+/** What the handlers for data stores share: the loss, and which databases are not worth a question. */
 import type { Loss } from "../../analysis.ts";
-import type { Call, Tool } from "../../tool.ts";
-import { destroys, type Patterns } from "../subcommands.ts";
+import type { Call } from "../../handler.ts";
 
 export const STORED_DATA: Loss = {
   what: "the data in a database",
@@ -25,14 +24,6 @@ export function isTestEnvironment(call: Call): boolean {
   const url = call.command.assignments.DATABASE_URL;
   if (url !== undefined) return isThrowaway(url);
   return ENVIRONMENT_VARIABLES.some((name) => /^test(?:ing)?$/.test(call.command.assignments[name] ?? ""));
-}
-
-/** A framework's row: these subcommands wipe the configured database, unless it is the tests' own. */
-export function resets(...patterns: Patterns): Tool {
-  const row = destroys(STORED_DATA, ...patterns);
-  return (call) => {
-    if (!isTestEnvironment(call)) row(call);
-  };
 }
 
 /** `file` is the database's own file, for the kinds that have one. */

@@ -2,26 +2,28 @@
 import { checkDeadline } from "../system/deadline.ts";
 import type { Analysis, Input, Mount, Output, SimpleCommand } from "./analysis.ts";
 import { Disk } from "./disk.ts";
-import type { GitSaving } from "./git-actions.ts";
-import type { LazyTable } from "./tool.ts";
+import type { EarlierStep } from "./git-actions.ts";
+import type { LazyTable } from "./handler.ts";
 import { UNKNOWN } from "./words.ts";
 
 export const LIMITS = { nesting: 64, steps: 100_000, seconds: 10, textLength: 4 << 20 };
 export const TOO_LONG = `following the command takes more than ${LIMITS.steps} steps or ${LIMITS.seconds} s. Split it up.`;
 
-export interface Session extends Analysis {
+export interface Pass extends Analysis {
   disk: Disk;
-  saved: GitSaving[];
-  /** Each takes back something that puts files in safety, in case its command does not run. */
-  reassurances: (() => void)[];
+  gitSteps: EarlierStep[];
+  /** Callbacks that forget a backup step (`cp`, `git stash`) when that step may be skipped. */
+  backupUndos: (() => void)[];
   /** The text behind each `<(...)`. */
   pipes: Map<string, string>;
-  /** The tables that this pass lacked. */
+  /** The tables of programs that this pass needed, and that were not loaded. */
   missing: Set<LazyTable>;
-  /** Whether costly look-ups are made, whether one was left out, and whether a row missed its result. */
+  /** Slow look-ups are made, such as listing what `find` would find. */
   thorough: boolean;
+  /** A slow look-up was left out. */
   skipped: boolean;
-  starved: boolean;
+  /** A command was given code or input that is not known, which a slow look-up might supply. */
+  hasUnknownInput: boolean;
   steps: number;
 }
 
@@ -41,7 +43,7 @@ export interface Source {
 
 /** Where a command runs, and what it is connected to. */
 export interface Surroundings {
-  session: Session;
+  pass: Pass;
   stdin?: Source;
   stdout: Sink;
   parent?: SimpleCommand;
@@ -53,19 +55,19 @@ export interface Surroundings {
   depth: number;
 }
 
-export function newSession(thorough: boolean): Session {
+export function newPass(thorough: boolean): Pass {
   return {
     commands: [],
     effects: [],
     gaps: [],
     disk: new Disk(),
-    saved: [],
-    reassurances: [],
+    gitSteps: [],
+    backupUndos: [],
     pipes: new Map(),
     missing: new Set(),
     thorough,
     skipped: false,
-    starved: false,
+    hasUnknownInput: false,
     steps: 0,
   };
 }
@@ -82,13 +84,13 @@ export function print(sink: Sink, text: string): void {
   if (sink.output.to !== "shown") sink.text = bounded(sink.text + text);
 }
 
-export function noteGap({ gaps }: Session, what: string): void {
+export function noteGap({ gaps }: Pass, what: string): void {
   if (gaps.length < 100 && !gaps.includes(what)) gaps.push(what);
 }
 
-export function countStep(session: Session): void {
+export function countStep(pass: Pass): void {
   checkDeadline();
-  if (++session.steps > LIMITS.steps) throw new Error(TOO_LONG);
+  if (++pass.steps > LIMITS.steps) throw new Error(TOO_LONG);
 }
 
 export function deeper<Place extends Surroundings>(place: Place): Place {
@@ -98,12 +100,12 @@ export function deeper<Place extends Surroundings>(place: Place): Place {
   return { ...place, depth: place.depth + 1 };
 }
 
-/** Starts a part that may not run. The function returned ends it: nothing later relies on what it did. */
-export function openBranch({ session, stdout }: Surroundings): () => void {
-  const known = session.reassurances.length;
+/** Starts a branch that may not run. The function returned ends it, and forgets the backups made in it. */
+export function openBranch({ pass, stdout }: Surroundings): () => void {
+  const known = pass.backupUndos.length;
   const printed = stdout.text.length;
   return () => {
-    for (const takeBack of session.reassurances.splice(known).reverse()) takeBack();
+    for (const forget of pass.backupUndos.splice(known).reverse()) forget();
     if (stdout.text.length > printed) print(stdout, UNKNOWN);
   };
 }

@@ -1,7 +1,8 @@
-/** The shape of tool knowledge. A tool is a row: its name, and what a call of it does. */
+/** How knowledge of a program is written: a handler, which says what a call of the program does. */
 import type { FileKind, FolderEntry, TreeEntry } from "../system/walk.ts";
 import type { FileEffect, FileEffectKind, Input, Loss, Mount, Output, SimpleCommand } from "./analysis.ts";
-import type { GitAction, GitSaving } from "./git-actions.ts";
+import type { Arguments, Syntax } from "./arguments.ts";
+import type { GitAction, EarlierStep } from "./git-actions.ts";
 
 export interface Nesting {
   /** The host or container. Its files and variables are unknown. */
@@ -22,7 +23,7 @@ export interface Nesting {
   file?: string;
   /** Which of the file's scripts or recipes it is. */
   entry?: string;
-  /** It takes no parameters that could steer it, so following it inside itself would show nothing new. */
+  /** Do not follow this script again when it calls itself: it has no parameters, so it would do the same. */
   once?: boolean;
 }
 
@@ -33,10 +34,12 @@ export interface Call {
   command: SimpleCommand;
   /** The words after the program. */
   args: string[];
+  /** Reads `args` as getopt does. `valued` lists the options that take a value, with spaces between them. */
+  parse: (valued?: string, syntax?: Syntax) => Arguments;
   variable: (name: string) => string | undefined;
   /**
    * The text on standard input, be it a heredoc, a pipe or a file. Undefined if nothing is connected.
-   * A row that is only `passing` it on sets off no costly look-up.
+   * Set `passing` if the program only passes the text on: then unknown text causes no slow look-up.
    */
   input: (passing?: boolean) => string | undefined;
 
@@ -61,9 +64,9 @@ export interface Call {
   transfer: (how: "move" | "copy" | "archive", from: string, to: string) => void;
   lose: (loss: Loss) => void;
   git: (folder: string, action: GitAction) => void;
-  saveInGit: (saving: GitSaving) => void;
+  noteGitStep: (step: EarlierStep) => void;
 
-  /** Says what the tool prints. A row that never calls this prints unknown text. */
+  /** Says what the tool prints. A handler that never calls this prints unknown text. */
   print: (text: string) => void;
   /** Follows a command that this one starts. */
   run: (words: string[], nesting?: Nesting) => void;
@@ -76,14 +79,14 @@ export interface Call {
 }
 
 /** Returns true or false only when the call is sure to succeed or to fail. */
-export type Tool = (call: Call) => boolean | void;
+export type Handler = (call: Call) => boolean | void;
 
 /** A key may hold several names with spaces between them. */
-export type ToolTable = Record<string, Tool>;
+export type Handlers = Record<string, Handler>;
 
 /** A table that is loaded when a command first names one of its tools. */
 export interface LazyTable {
-  /** With spaces between them. `mkfs.ext4` and `python3.12` also find the rows `mkfs` and `python`. */
+  /** With spaces between them. `mkfs.ext4` and `python3.12` also find the handlers `mkfs` and `python`. */
   names: string;
-  load: () => Promise<{ default: ToolTable }>;
+  load: () => Promise<{ default: Handlers }>;
 }
