@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { ignoringErrors } from "../../hooks/lib/system/errors.ts";
 import type { Workspace } from "../../hooks/lib/testing/workspace.ts";
 
 export interface Process {
@@ -24,10 +25,7 @@ export function hookpackProcesses({ project }: Workspace): Process[] {
 
 export function endProcesses(space: Workspace): void {
   for (const { pid } of hookpackProcesses(space)) {
-    try {
-      process.kill(pid);
-    } catch {
-      // It ended with its parent.
-    }
+    // It may have ended with its parent.
+    ignoringErrors(() => process.kill(pid));
   }
 }

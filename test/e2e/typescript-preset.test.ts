@@ -10,7 +10,9 @@ const SCENES = {
   "shell-guard": async (space) => {
     space.write({ "notes/idea.md": "Not committed\n", "web/node_modules/a/index.js": "" });
     const run = await runClaude(space, { steps: [bash("rm -rf notes"), bash("rm -rf web/node_modules")] });
-    expect(run.toolCalls[0].text).toMatch(/would lose 1 untracked file: notes\/idea.md[^]*Commit/);
+    expect(run.toolCalls[0].text).toMatch(
+      /would lose 1 untracked file: notes\/idea.md[^]*Ask the person first/,
+    );
     expect(["notes/idea.md", "web/node_modules"].map(space.exists)).toEqual([true, false]);
   },
   format: async (space) => {

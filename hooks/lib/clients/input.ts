@@ -1,13 +1,10 @@
 /** A first look at standard input, before the rest of the runtime is loaded. */
 import { readFileSync } from "node:fs";
+import { ignoringErrors } from "../system/errors.ts";
 
 export function readInput(): string {
-  try {
-    // The client's stdin is a socket, which /dev/stdin cannot open.
-    return readFileSync(0, "utf8");
-  } catch {
-    return "";
-  }
+  // The client's stdin is a socket, which /dev/stdin cannot open.
+  return ignoringErrors(() => readFileSync(0, "utf8")) ?? "";
 }
 
 /** The event's name, even from input that does not parse. */

@@ -1,14 +1,11 @@
 import { join, relative } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 import { originalPath } from "./overlay.ts";
 import { isInside, realPath } from "../system/paths.ts";
 
 /** A link that loops, or a folder that cannot be entered, fails the tool call as well. */
 function resolved(path: string): string {
-  try {
-    return realPath(path);
-  } catch {
-    return path;
-  }
+  return ignoringErrors(() => realPath(path)) ?? path;
 }
 
 /** A real path as the project spells it: it may be reached through a link, as temp folders are on macOS. */

@@ -5,6 +5,7 @@
 import { randomBytes } from "node:crypto";
 import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 import type { HookEvent } from "../api/events.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import type { HookResult } from "../api/hook.ts";
@@ -37,12 +38,9 @@ function spendGrant(event: CallEvent): boolean {
   try {
     const file = join(sessionState(event.sessionId, "approvals"), grantName(event));
     const spent = `${file}-${shortHash(event.call.id)}`;
-    try {
-      // Of two calls at once, only one can move the file.
-      renameSync(file, spent);
-    } catch {
-      // Another install may have moved it for this same call.
-    }
+    // Of two calls at once, only one can move the file.
+    // Another install may have moved it for this same call.
+    ignoringErrors(() => renameSync(file, spent));
     const { mtimeMs } = statSync(spent);
     const use = [spent, mtimeMs, ...process.argv].join(" ");
     return Date.now() - mtimeMs < GRANT_LASTS_MS && firstTimeInSession(event.sessionId, use);

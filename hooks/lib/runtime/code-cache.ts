@@ -6,6 +6,7 @@ import { isAscii } from "node:buffer";
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { Script } from "node:vm";
+import { ignoringErrors } from "../system/errors.ts";
 import { writeAtomic } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "../state/state-root.ts";
@@ -20,14 +21,6 @@ const CLOSING = "\n})";
 
 // A cache holds only the functions that had run when it was saved. Saving again now and then adds the rest.
 const REFRESH_SHARE = 1 / 32;
-
-function ignoringErrors<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Reads the file straight into place inside its wrapper: every further copy of a large bundle shows. */
 function readWrapped(file: string): { source: string; version: string } {

@@ -6,6 +6,7 @@ import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
+import { ignoringErrors } from "../system/errors.ts";
 import { type Approval, CHANNEL, type Report, type Request } from "../clients/mod/contract.ts";
 import { startEvent } from "../system/clock.ts";
 import type { AskPerson } from "./approvals.ts";
@@ -32,11 +33,8 @@ function versionOf(file: string): string {
 function enter({ cwd, env }: Request): void {
   startEvent();
   Object.assign(process.env, env);
-  try {
-    process.chdir(cwd);
-  } catch {
-    // The agent has removed the folder. The hooks still get its path in the event.
-  }
+  // The agent may have removed the folder. The hooks still get its path in the event.
+  ignoringErrors(() => process.chdir(cwd));
 }
 
 async function perform(pack: Pack, request: Request, askPerson: AskPerson): Promise<Report> {

@@ -110,7 +110,7 @@ export function secretFileKind(path: string, textAt = path): SecretFileKind | un
   return isFolder(textAt) ? undefined : match.kind;
 }
 
-/** For a copy whose file name is unknown. Code needs a real-looking credential, since it is full of names like `token`. */
+/** For a copy with no known name. Code needs a real-looking credential, since it is full of names like `token`. */
 export function secretTextKind(text: string): SecretFileKind | undefined {
   const isData = /^\s*(?:[[{]|export \w+=)/.test(text);
   return (isData ? aFilledInSecret : aRealCredential)(text) ? "credential store" : undefined;

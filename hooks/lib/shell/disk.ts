@@ -133,7 +133,7 @@ export class Disk {
     return { released, backedUp: [...this.#holders.values()] };
   }
 
-  /** The real paths whose content would go with `path`. A copied folder that loses a part no longer counts as a backup. */
+  /** The real paths whose content goes with `path`. A copied folder that loses a part is no longer a backup. */
   destroy(path: string): { destroyed: string[]; backedUp: string[] } {
     const destroyed = this.#origins(path).map(([, origin]) => origin);
     if (destroyed.length === 0) return { destroyed, backedUp: [] };

@@ -119,7 +119,7 @@ function visitTree(
   return true;
 }
 
-/** `onOutputKnown` is called once the handler has said what the command prints, or has shown that it prints nothing. */
+/** `onOutputKnown` is called once the handler has said what the command prints, if anything. */
 export function newCall(
   command: SimpleCommand,
   scope: Scope,

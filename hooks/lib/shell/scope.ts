@@ -10,7 +10,7 @@ interface Binding {
 }
 
 interface Link {
-  /** A variable, or a barrier: behind `process` only exported variables count, and behind `unknown` all are unknown. */
+  /** A variable, or a barrier. Only exported variables get past `process`, and no value gets past `unknown`. */
   entry: Binding | "process" | "unknown";
   outer?: Link;
   length: number;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 import { readText, writeAtomic } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { realPath } from "../system/paths.ts";
@@ -55,11 +56,7 @@ export function sessionState(sessionId: string, ...parts: string[]): string {
 /** Reads what `writeState` stored. A damaged file counts as absent. */
 export function readState<Value>(file: string): Value | undefined {
   const text = readText(file);
-  try {
-    return text ? (JSON.parse(text) as Value) : undefined;
-  } catch {
-    return undefined;
-  }
+  return ignoringErrors(() => (text ? (JSON.parse(text) as Value) : undefined));
 }
 
 export function writeState(file: string, value: unknown): void {

@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hasCode } from "./errors.ts";
+import { hasCode, ignoringErrors } from "./errors.ts";
 import { realPath } from "./paths.ts";
 
 /** Undefined for a path that leads nowhere, or may not be followed. */
@@ -111,12 +111,8 @@ const SMALL_FILE_BYTES = 1 << 20;
 
 /** For a guard's quick look: undefined for what is missing, large, unreadable or no plain file. */
 export function readSmallText(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= SMALL_FILE_BYTES ? readText(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = ignoringErrors(() => statSync(path, { throwIfNoEntry: false }));
+  return stats?.isFile() && stats.size <= SMALL_FILE_BYTES ? ignoringErrors(() => readText(path)) : undefined;
 }
 
 /** Also behind a symlink. False for what cannot be reached. */

@@ -1,3 +1,4 @@
+import { ignoringErrors } from "./errors.ts";
 import { readText } from "./files.ts";
 
 /** As the project wrote it, so nothing about a value's type is certain. */
@@ -10,9 +11,5 @@ export async function readToml(path: string): Promise<Table | undefined> {
   const text = readText(path);
   if (text === undefined) return undefined;
   const { parse } = await import("smol-toml");
-  try {
-    return parse(text) as Table;
-  } catch {
-    return {};
-  }
+  return ignoringErrors(() => parse(text) as Table) ?? {};
 }

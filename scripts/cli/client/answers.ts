@@ -1,5 +1,6 @@
 /** What the client makes of a hook's exit code and output. */
 import * as z from "zod/mini";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { describeIssue } from "../../../hooks/lib/runtime/validate.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import type { RawAnswer, RunnableEntry } from "./run-entry.ts";
@@ -79,11 +80,7 @@ function readJsonOutput(event: string, json: unknown): Reading {
 }
 
 function parsed(stdout: string): unknown {
-  try {
-    return stdout.startsWith("{") ? JSON.parse(stdout) : undefined;
-  } catch {
-    return undefined;
-  }
+  return ignoringErrors(() => (stdout.startsWith("{") ? JSON.parse(stdout) : undefined));
 }
 
 export function readAnswer(event: string, entry: RunnableEntry, answer: RawAnswer): Reading {

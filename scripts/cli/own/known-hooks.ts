@@ -1,6 +1,7 @@
 /** The own hooks that the CLI knows beside the catalog. Only a source that is about to be built is run. */
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import type { AnyHook } from "../../../hooks/lib/api/hook.ts";
 import { changedInputs } from "../../../hooks/lib/project/own-sources.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
@@ -67,12 +68,8 @@ export async function optionsOnly(hook: CatalogHook): Promise<AnyHook> {
   if (!isOwn(hook)) return loadHook(hook.name).hook;
   const { fromJSONSchema, any } = await import("zod");
   const schemaOf = (json: Record<string, unknown>): ReturnType<typeof fromJSONSchema> => {
-    try {
-      return fromJSONSchema(json);
-    } catch {
-      // Zod cannot read all that it can write. The hook itself still checks the value.
-      return any();
-    }
+    // Zod cannot read all that it can write. The hook itself still checks the value.
+    return ignoringErrors(() => fromJSONSchema(json)) ?? any();
   };
   const { properties = {}, definitions } = hook.optionsSchema;
   const options = Object.entries(properties).map(([key, json]) => [

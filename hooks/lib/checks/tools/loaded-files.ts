@@ -1,6 +1,7 @@
 /** Node never loads a module twice, so a warm tool goes stale when any of these files changes. */
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { ignoringErrors } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 import { foldersUp } from "./find.ts";
 
@@ -19,11 +20,7 @@ export function installRecords(project: string, folder: string): string[] {
 }
 
 function resolveFrom(file: string, specifier: string): string {
-  try {
-    return createRequire(file).resolve(specifier);
-  } catch {
-    return join(file, "..", specifier);
-  }
+  return ignoringErrors(() => createRequire(file).resolve(specifier)) ?? join(file, "..", specifier);
 }
 
 /** A config or plugin written as a script, and the project's files that it imports, at any depth. */

@@ -1,4 +1,5 @@
 /** TypeScript 7, whose compiler runs in a process of its own and asks this one for every file. */
+import { ignoringErrors } from "../../system/errors.ts";
 import type { Diagnostic as NativeDiagnostic, Project } from "typescript/sync";
 import type { Compiler, Links, Program } from "./compiler.ts";
 import { type Diagnostic, ERROR_CATEGORY } from "./diagnostics.ts";
@@ -80,11 +81,8 @@ export async function nativeCompiler(folder: string): Promise<Compiler> {
         ]),
       checkGlobals: () => errors(project.program.getGlobalDiagnostics()),
       close() {
-        try {
-          session.close();
-        } catch {
-          // Its process is gone already.
-        }
+        // Its process may be gone already.
+        ignoringErrors(() => session.close());
       },
     };
   };

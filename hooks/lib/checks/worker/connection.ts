@@ -1,6 +1,7 @@
 /** Gets one request to the project's worker, starting or replacing it as needed. */
 import { statSync } from "node:fs";
 import { connect } from "node:net";
+import { ignoringErrors } from "../../system/errors.ts";
 import { endTree } from "../../system/process-tree.ts";
 import { readState } from "../../state/state.ts";
 import { HEARTBEAT_MS, type Reply, type Request } from "./messages.ts";
@@ -30,11 +31,7 @@ function send(worker: WorkerRecord | undefined, request: Request): Promise<Reply
       socket.destroy();
     });
     socket.on("close", () => {
-      try {
-        resolve(JSON.parse(text) as Reply);
-      } catch {
-        resolve(undefined);
-      }
+      resolve(ignoringErrors(() => JSON.parse(text) as Reply));
     });
     socket.write(`${JSON.stringify(request)}\n`);
   });

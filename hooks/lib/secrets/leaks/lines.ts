@@ -24,7 +24,7 @@ export interface Selection {
 export const MIN_SECRET_LENGTH = 8;
 const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
 
-/** The secrets in a line, wherever they stand: in a value, in a comment, or in a line of Base64 that reads like a name. */
+/** The secrets in a line: in a value, in a comment, or in Base64 that reads like a name. */
 function secretsIn(text: string): string[] {
   return [...scan(text), ...randomWords(text)].map(({ start, end }) => text.slice(start, end));
 }

@@ -7,7 +7,7 @@ import { isKnown } from "../../../shell/words.ts";
 import type { Leak, SecretScope } from "../leak.ts";
 import { mayBringInSecrets, readsOnlyOperands } from "./programs.ts";
 
-/** The analysis counts every stage of a PowerShell pipeline as shown. These stages load or count a file without showing it. */
+/** PowerShell stages that load or count a file without showing it, which the analysis does not tell apart. */
 const CONSUMES_PIPELINE =
   /\|\s*(?:measure\b|(?:%|foreach(?:-object)?)\s*\{[^]*(?:Set-Item|SetEnvironmentVariable))/i;
 
