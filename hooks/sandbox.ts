@@ -233,6 +233,10 @@ export default defineHook({
       },
     },
   },
+  status({ project }) {
+    const { length } = pendingNames(project);
+    return length > 0 ? `sandbox: ${plural(length, "change")} to review` : undefined;
+  },
   groupCommands: true,
   commands: reviewCommands,
 });

@@ -1,11 +1,13 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { isRunning } from "../../hooks/lib/system/process-tree.ts";
 import { startMockApi } from "../../scripts/scripted-client/mock-api.ts";
 import { claudeProgram, clientEnv, modelView, runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { eventually } from "../support/eventually.ts";
+import { interactiveClaude } from "../support/interactive-claude.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { workspace, writeFiles } from "../support/workspace.ts";
 
@@ -207,4 +209,74 @@ test("with two installs, or one and a Skill's copy, a hook acts once on each eve
       .sort(),
   ).toEqual([0, 1, 1]);
   expect(beforeCalls(run).filter(({ output }) => output)).toHaveLength(1);
+});
+
+test("a hook that blocks its process holds up no other agent's guard", async () => {
+  const slow = `import { existsSync, writeFileSync } from "node:fs";
+import { defineHook } from "hookpack";
+export default defineHook({
+  name: "slow",
+  on: {
+    PostToolUse: {
+      tools: ["read"],
+      timeout: 100,
+      run(_, { project }) {
+        writeFileSync(project + "/waiting", "");
+        while (!existsSync(project + "/released")) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      },
+    },
+  },
+});`;
+  const space = await guarded({ ".claude/hooks/slow.ts": slow }, "./.claude/hooks/slow.ts");
+  const agent = (prompt) => ({
+    tool: "Agent",
+    input: { description: "Work", prompt, run_in_background: false },
+  });
+  const meanwhile = async () => (await eventually(() => expect(space.exists("waiting")).toBe(true)), leak);
+  const run = await runClaude(space, {
+    allowedTools: ["Bash", "Agent"],
+    steps: [[agent("READER"), agent("OTHER")]],
+    subagents: {
+      READER: [{ tool: "Read", input: { file_path: space.path(".gitignore") } }],
+      OTHER: [meanwhile, bash("touch released")],
+    },
+  });
+  expect(run.toolCalls.find(({ input }) => input === leak.input)!.text).toMatch(REFUSED);
+  expect(run.hookRuns.filter(({ hook_event }) => hook_event === "PostToolUse")).toMatchObject([
+    { byMod: true, output: "" },
+  ]);
+});
+
+test("in auto mode the person answers in a dialog, and a slash command brings the file back", async () => {
+  const space = workspace({ "notes.txt": "old" });
+  await install(space, "shell-guard");
+  space.write({
+    "notes.txt": "the person's work",
+    ".claude/settings.local.json": { permissions: { allow: ["Bash(git checkout *)"] } },
+  });
+  const discard = bash("git checkout -- notes.txt");
+  const seen: string[] = [];
+  const noting = (next) => () => (seen.push(space.read("notes.txt")), next);
+  const client = await interactiveClaude(
+    space,
+    { steps: [discard, noting(discard), noting("Finished.")] },
+    "auto",
+  );
+  async function answer(key) {
+    const [from, count] = [client.screen().length, seen.length];
+    await eventually(() => expect(client.screen().slice(from)).toMatch(/this\S*\s*once/));
+    // The dialog ignores keys for a moment after it opens.
+    await setTimeout(1000);
+    client.type(key);
+    await eventually(() => expect(seen).toHaveLength(count + 1));
+  }
+  await answer("1");
+  await answer("2");
+  expect(seen).toEqual(["the person's work", "old"]);
+
+  const [{ id }] = JSON.parse((await packedHookpack(space, ["undo", "--json"])).stdout);
+  client.type(`/hookpack-undo ${id}`);
+  await setTimeout(1000);
+  client.type("\r");
+  await eventually(() => expect(space.read("notes.txt")).toBe("the person's work"));
 });

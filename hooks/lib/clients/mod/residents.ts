@@ -11,6 +11,7 @@ interface Resident {
   child: Promise<{ token: Child }>;
   unread: string;
   generation: number;
+  patienceMs: number;
 }
 
 /** The job took all its time. After any other failure, an entry's own command may still do it. */
@@ -19,8 +20,9 @@ export class TimedOut extends Error {}
 const MAX_IDLE = 2;
 /** Most jobs end sooner than this, and a new process takes longer. */
 const QUEUE_MS = 25;
-/** A process that has not taken a request on by then hangs. */
+/** A process that has not taken a request on by then hangs. A new one gets longer, for a busy machine. */
 const TAKING_MS = 3000;
+const STARTING_MS = 15_000;
 /** After a new process has failed, the next start would most likely fail too. */
 const PAUSE_MS = 60_000;
 /** The client sends at most 4 MiB at once, and a character takes up to three bytes. */
@@ -39,7 +41,7 @@ function open($: Engine, env: Environment): Resident {
   const child = Promise.resolve().then(() => $.process.open({ argv, cwd: env.CLAUDE_PROJECT_DIR, env }));
   // The job that gets this process reports the failure.
   child.catch(() => {});
-  return { child, unread: "", generation };
+  return { child, unread: "", generation, patienceMs: STARTING_MS };
 }
 
 function close($: Engine, { child }: Resident): void {
@@ -121,8 +123,9 @@ async function converse(
   let timer: Timer | undefined;
   let giveUp: (error: Error) => void;
   const allow = (ms: number): void => {
-    timer = $.clock.after(Math.min(ms, TAKING_MS), () => {
-      if (isTaken && ms > TAKING_MS) return allow(ms - TAKING_MS);
+    const firstMs = isTaken ? ms : Math.min(ms, resident.patienceMs);
+    timer = $.clock.after(firstMs, () => {
+      if (isTaken && ms > firstMs) return allow(ms - firstMs);
       giveUp(new TimedOut(`no answer within ${limitMs / 1000} s`));
     });
   };
@@ -133,6 +136,7 @@ async function converse(
     for (;;) {
       const report = await receive($, token, resident);
       isTaken = true;
+      resident.patienceMs = TAKING_MS;
       if (report.result) return report;
       if (report.question === undefined) continue;
       // The person takes their own time.
