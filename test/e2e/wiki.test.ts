@@ -185,6 +185,7 @@ test("ordinary work hears nothing after the digest", async () => {
   const run = await runClaude(space, { steps: [write(space.path("a.ts"), "1"), bash("rm -f *.tmp")] });
   const later = run.hookRuns.filter(({ hook_event }) => hook_event !== "SessionStart");
   expect(later.map(({ hook_event, output }) => hook_event + output)).toEqual([
+    "UserPromptSubmit",
     "PreToolUse",
     "PreToolUse",
     "Stop",
