@@ -6,6 +6,7 @@ import type { OptionSchemas, OptionsOf } from "../api/options.ts";
 import type { Change } from "../changes/session-changes.ts";
 import { changeTracker, track } from "../changes/track.ts";
 import { readState } from "../state/state.ts";
+import type { PathTest } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { plural } from "../system/text.ts";
 import { checkState } from "./check-state.ts";
@@ -67,9 +68,11 @@ export type CheckContext = Parameters<Check["run"]>[1];
 export const MAX_BUDGET_MS = 120_000;
 const BATCH_SECONDS = MAX_BUDGET_MS / 1000 + 10;
 
-export function concerns({ files }: Check, path: string, { project, options }: EventContext): boolean {
-  const name = displayPath(project, path);
-  return files instanceof RegExp ? name.search(files) >= 0 : files(name, options as never);
+function concerns({ files }: Check, { project, options }: CheckContext): PathTest {
+  return (path) => {
+    const name = displayPath(project, path);
+    return files instanceof RegExp ? name.search(files) >= 0 : files(name, options);
+  };
 }
 
 /** A worktree is a project of its own, so its tools start cold. */
@@ -84,11 +87,10 @@ function hookOf(check: Check): Hook {
 
   async function afterBatch(event: HookEvent<"PostToolBatch">, context: CheckContext): Promise<void> {
     if (entersWorktree(event)) await warm?.(event, context);
-    const isEdited = event.calls.some(
-      (call) => changesFile(call) && !call.failed && concerns(check, call.path, context),
-    );
+    const isConcerned = concerns(check, context);
+    const isEdited = event.calls.some((call) => changesFile(call) && !call.failed && isConcerned(call.path));
     if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
-      await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
+      await (await import("./run.ts")).runAfterBatch(check, event, context, isConcerned, isEdited);
   }
 
   for (const name of events) {
@@ -97,7 +99,7 @@ function hookOf(check: Check): Hook {
       on[name] = {
         timeout,
         run: async (event: CheckEvent, context: CheckContext) =>
-          (await import("./run.ts")).runAtGate(check, event, context),
+          (await import("./run.ts")).runAtGate(check, event, context, concerns(check, context)),
       };
   }
   const uses = [...(check.uses ?? []), changeTracker, ...events.map((name) => REPORTERS[name])];

@@ -6,7 +6,8 @@ import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
 import { track } from "../changes/track.ts";
 import { firstTimeInSession } from "../state/once.ts";
-import { type Check, type CheckContext, concerns } from "./check.ts";
+import type { PathTest } from "../system/path-matcher.ts";
+import type { Check, CheckContext } from "./check.ts";
 import { checkState } from "./check-state.ts";
 import { openGate } from "./gate.ts";
 import { type CheckEvent, newMessage } from "./reporter.ts";
@@ -17,19 +18,20 @@ const changesSoFar = ({ sessionId }: HookEvent, project: string): Promise<Sessio
   readChanges(sessionId, project);
 
 /** Checks run side by side, so they share one reading of the changes. */
-async function changesFor(check: Check, context: EventContext): Promise<SessionChanges> {
+async function changesFor(context: EventContext, isConcerned: PathTest): Promise<SessionChanges> {
   await context.shared(track);
   const session = await context.shared(changesSoFar);
-  return { ...session, changes: session.changes.filter(({ path }) => concerns(check, path, context)) };
+  return { ...session, changes: session.changes.filter(({ path }) => isConcerned(path)) };
 }
 
 export async function runAfterBatch(
   check: Check,
   event: CheckEvent,
   context: CheckContext,
+  isConcerned: PathTest,
   isEdited: boolean,
 ): Promise<void> {
-  const changes = (await changesFor(check, context)).changes.filter(({ undone }) => !undone);
+  const changes = (await changesFor(context, isConcerned)).changes.filter(({ undone }) => !undone);
   const isDue = changes.length > 0 || existsSync(checkState("late", check.name, event, context.project));
   const run = { check: check.name, event, atGate: false, isEdited, changes };
   const report = (isDue && (await check.run(run, context))) || {};
@@ -40,8 +42,9 @@ export async function runAtGate(
   check: Check,
   event: CheckEvent,
   context: CheckContext,
+  isConcerned: PathTest,
 ): Promise<OutcomeOf<"Stop"> | undefined> {
-  const session = await changesFor(check, context);
+  const session = await changesFor(context, isConcerned);
   const gate = openGate(check.name, event, context.project, session);
   if (gate) {
     const run = { check: check.name, event, atGate: true, isEdited: true, changes: gate.changes };
