@@ -34,6 +34,9 @@ const usual = Object.keys(SUITES).filter((name) =>
 );
 const chosen = names.length > 0 ? new Set(names.flatMap(suitesNamed)) : usual;
 
+// So that an interrupted race still removes its projects and their workers.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
 const lines = [
   `Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}.\n`,
   TABLE_HEAD,

@@ -139,6 +139,15 @@ async function play(
 
 export async function race(plan: Race): Promise<Results> {
   const spaces = new Map<Contender, Workspace>();
+  const cleanUp = (): void => {
+    process.off("exit", cleanUp);
+    for (const [contender, space] of spaces) {
+      contender.tearDown?.(space);
+      endProcesses(space);
+      space.remove();
+    }
+  };
+  process.on("exit", cleanUp);
   try {
     for (const contender of [NO_HOOKS, ...plan.contenders]) {
       const space = plan.project();
@@ -159,10 +168,6 @@ export async function race(plan: Race): Promise<Results> {
         samples.get(contender)![label]!.map((value, at) => value - bare[label]![at]!),
     };
   } finally {
-    for (const [contender, space] of spaces) {
-      contender.tearDown?.(space);
-      endProcesses(space);
-      space.remove();
-    }
+    cleanUp();
   }
 }

@@ -11,7 +11,7 @@ import { type Row, rowsFor } from "../table.ts";
 
 /** Every answer is waited for. */
 export const PATIENT = {
-  ".claude/hookpack.json": { typecheck: { budgetMs: 300_000 }, lint: { budgetMs: 300_000 } },
+  ".claude/hookpack.json": { typecheck: { budgetMs: 120_000 }, lint: { budgetMs: 120_000 } },
 };
 
 /** How a line of a file reads after each round. No two rounds leave the same text, so each needs a check. */
