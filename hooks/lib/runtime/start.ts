@@ -36,8 +36,9 @@ export function answerEvent(file: string, nodeRequire: NodeJS.Require): Promise<
 export function start(bundle: Bundle, file: string, nodeRequire: NodeJS.Require): Promise<void> {
   const args = process.argv.slice(2);
   const names = Object.keys(bundle.hooks);
-  const namesOnlyHooks = args.length > 0 ? args.every((arg) => names.includes(arg)) : names.length === 1;
+  // A second word is a command even where a hook has its name, as in `wiki lint`.
+  const namesOneHook = args.length > 0 ? args.length === 1 && names.includes(args[0]!) : names.length === 1;
   const isPiped = (): boolean => !(fstatSync(0).isCharacterDevice() && isatty(0));
-  if (isEventName(args[0]) || (namesOnlyHooks && isPiped())) return answerEvent(file, nodeRequire);
+  if (isEventName(args[0]) || (namesOneHook && isPiped())) return answerEvent(file, nodeRequire);
   return bundle.runtime().command(bundle, file);
 }
