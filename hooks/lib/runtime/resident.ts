@@ -7,8 +7,15 @@ import { statSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { ignoringErrors } from "../system/errors.ts";
-import { type Approval, CHANNEL, type Report, type Request } from "../clients/mod/contract.ts";
+import {
+  type Approval,
+  CHANNEL,
+  type Report,
+  type Request,
+  type SlashCommand,
+} from "../clients/mod/contract.ts";
 import { startEvent } from "../system/clock.ts";
+import { commandLine } from "../system/command-line.ts";
 import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { overview } from "./overview.ts";
@@ -37,14 +44,16 @@ function enter({ cwd, env }: Request): void {
   ignoringErrors(() => process.chdir(cwd));
 }
 
+/** Where the command tells how to call it again, the person gets the short form. */
+function runSlashCommand(file: string, { name, args }: SlashCommand, operands: string[]): string {
+  const { stdout, stderr } = spawnSync(process.execPath, [file, ...args, ...operands], { encoding: "utf8" });
+  return (stdout + stderr).trimEnd().replaceAll(commandLine([file], ...args), `/${name}`);
+}
+
 async function perform(pack: Pack, request: Request, askPerson: AskPerson): Promise<Report> {
   if (request.kind === "overview") return { result: await overview(pack.hooks(), request) };
-  if (request.kind === "command") {
-    const { stdout, stderr, status } = spawnSync(process.execPath, [pack.file, ...request.args], {
-      encoding: "utf8",
-    });
-    return { result: { stdout, stderr, exitCode: status ?? 1 } };
-  }
+  if (request.kind === "command")
+    return { result: runSlashCommand(pack.file, request.slash, request.operands) };
   process.argv.splice(2, Infinity, ...request.args);
   const { reply, failed } = await pack.answer(request.input, askPerson);
   // A hook that ran out of time is still at work, and only the end of the process stops it.

@@ -46,10 +46,10 @@ export interface Overview {
   commands: SlashCommand[];
 }
 
-/** `args` are an entry's, or those of a hook's command. */
+/** `args` are those of an entry. */
 export type Job =
   | { kind: "event"; args: string[]; input: string }
-  | { kind: "command"; args: string[] }
+  | { kind: "command"; slash: SlashCommand; operands: string[] }
   | { kind: "overview"; sessionId: string };
 
 export type Request = Job & { cwd: string; env: Record<string, string> };
@@ -63,7 +63,8 @@ export interface Approval {
 export interface Report {
   taken?: true;
   question?: string;
-  result?: Reply | Overview;
+  /** A command's result is all that it printed. */
+  result?: Reply | Overview | string;
   /** With the result: the process takes no further request. */
   retires?: boolean;
 }

@@ -35,6 +35,8 @@ export interface Engine {
     cwd(): Promise<string>;
     id(): Promise<string>;
     info(): Promise<{ transcriptPath: string; promptId?: string; agentType?: string }>;
+    /** Where the session is drawn: nowhere under `claude -p`. */
+    surfaces(): Promise<string[]>;
     version(): Promise<{ version: string }>;
   };
   settings: { read(): Promise<Json> };

@@ -262,10 +262,11 @@ function refreshStatus($: Engine, afterMs: number): void {
 async function onCommand($: Engine, event: Json, next: Next): Promise<Json> {
   const command = commands.get(String(event.command));
   if (!command) return next(event);
-  const args = [...command.args, ...(String(event.args).match(/\S+/g) ?? [])];
-  const { stdout = "", stderr = "" } = (await doJob($, { kind: "command", args })) as Reply;
+  const operands = String(event.args).match(/\S+/g) ?? [];
+  const text = (await doJob($, { kind: "command", slash: command, operands })) as string;
   refreshStatus($, STATUS_AFTER_MS);
-  return { text: (stdout + stderr).trimEnd() };
+  // The client puts the mod's name before the first line, which would shift a table's first row.
+  return { text: text.includes("\n") ? `\n${text}` : text };
 }
 
 async function onSessionStart($: Engine, event: Json, next: Next): Promise<Json> {

@@ -104,12 +104,14 @@ async function receive($: Engine, token: Child, resident: Resident): Promise<Rep
   return JSON.parse(line) as Report;
 }
 
-/** Undefined where the dialog cannot open, as under `claude -p`, or is dismissed. */
-function approves($: Engine, question: string): Promise<boolean | undefined> {
-  return $.ui.ask(question, { header: "hookpack", options: [NO, YES] }).then(
-    (choice) => choice === YES,
-    () => undefined,
-  );
+/** Undefined where the dialog cannot open, as under `claude -p` or with the client's tool for questions off. */
+async function approves($: Engine, question: string): Promise<boolean | undefined> {
+  try {
+    return (await $.ui.ask(question, { header: "hookpack", options: [NO, YES] })) === YES;
+  } catch (error) {
+    const wasDismissed = !String(error).includes("no tool named") && (await $.session.surfaces()).length > 0;
+    return wasDismissed ? false : undefined;
+  }
 }
 
 /** Undefined when the process never took the request on, so that another may have it. */
@@ -137,7 +139,7 @@ async function converse(
       const report = await receive($, token, resident);
       isTaken = true;
       resident.patienceMs = TAKING_MS;
-      if (report.result) return report;
+      if (report.result !== undefined) return report;
       if (report.question === undefined) continue;
       // The person takes their own time.
       timer?.cancel();
