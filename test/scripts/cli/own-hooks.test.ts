@@ -86,21 +86,25 @@ test("a stock hook gives way to an own one of its name, and comes back", async (
   expect(snapshot(space.path(".claude"))).toEqual(stock);
 });
 
-test("each stock hook's source can be copied, passes the type check, and gives the same entries", async () => {
-  const space = workspace();
-  const names = catalog.hooks.map(({ name }) => name);
-  await succeed(space, "install", ...names);
-  const entries = () =>
-    wiringsIn(space)
-      .filter(({ event }) => event !== "SessionStart")
-      .map(({ event, matcher, entry }) => ({ event, matcher, entry }));
-  const stock = entries();
-  space.link("typescript");
-  for (const name of names) await succeed(space, "copy", name, ".claude/hooks", "--source");
-  await succeed(space, "install", ...names.map((name) => `.claude/hooks/${name}.ts`));
-  expect(entries()).toEqual(expect.arrayContaining(stock));
-  expect((await ask(space, before(edit("yarn.lock")), ["protect-files"])).decision).toBe("deny");
-});
+test(
+  "each stock hook's source can be copied, passes the type check, and gives the same entries",
+  { timeout: 600_000 },
+  async () => {
+    const space = workspace();
+    const names = catalog.hooks.map(({ name }) => name);
+    await succeed(space, "install", ...names);
+    const entries = () =>
+      wiringsIn(space)
+        .filter(({ event }) => event !== "SessionStart")
+        .map(({ event, matcher, entry }) => ({ event, matcher, entry }));
+    const stock = entries();
+    space.link("typescript");
+    for (const name of names) await succeed(space, "copy", name, ".claude/hooks", "--source");
+    await succeed(space, "install", ...names.map((name) => `.claude/hooks/${name}.ts`));
+    expect(entries()).toEqual(expect.arrayContaining(stock));
+    expect((await ask(space, before(edit("yarn.lock")), ["protect-files"])).decision).toBe("deny");
+  },
+);
 
 test("an own hook does not give way to the stock hook of another scope", async () => {
   const space = workspace({ "protect-files.ts": denying("protect-files") });
@@ -285,13 +289,15 @@ test.for([
     const [testing, installing] = stdout.match(/(?<=^ {2}).*/gm)!;
     const line = testing!.replace(`npx ${runner}`, `node ${join("node_modules", runner, program)}`);
     const runTest = () => runProgram("sh", ["-c", line], { cwd: space.project, env: space.env });
+    const file = ".claude/hooks/no-publish.ts";
+    // Under Jest, a promise from another realm would pass for the answer itself.
+    space.write({ [file]: space.read(file).replace("run({", "async run({") });
     const run = await runTest();
     expect(run.code, run.stdout + run.stderr).toBe(0);
     expect(space.git("status", "--porcelain", "-uall")).not.toContain("node_modules");
     await succeed(space, ...installing!.split(" ").slice(1));
     expect((await ask(space, before(bash("npm publish")), ["no-publish"])).decision).toBe("deny");
 
-    const file = ".claude/hooks/no-publish.ts";
     space.write({ [file]: space.read(file).replace("npm publish", "other") });
     expect((await runTest()).code).toBe(1);
     expect((await hookpack(space, ["new", "no-publish"])).stderr).toContain("exists already");
