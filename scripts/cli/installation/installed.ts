@@ -1,14 +1,17 @@
 /** What a scope holds now. */
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { describeHook } from "../../build/describe.ts";
 import { isEmptyFolder } from "../changes/changes.ts";
 import { findWirings } from "../client/settings.ts";
-import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
 import { hookBundle } from "./bundles.ts";
 import { FILE_NAMES } from "./file-names.ts";
 import { contentHash } from "./file-plan.ts";
-import { type Lock, newLock, readLock } from "./lock.ts";
+import { type Bundle, type Lock, newLock, ownBundle, readLock } from "./lock.ts";
 import { runnerCall } from "./entry-command.ts";
 import { MOD_FILES, modFolder } from "./mod-files.ts";
 import { isRunnerOf, type Place } from "./scopes.ts";
@@ -23,9 +26,17 @@ export function wiredHooks(place: Pick<Place, "scripts">, settings: Record<strin
   return [...new Set(ours.flatMap(({ entry }) => runnerCall(entry)!.hooks))];
 }
 
+/** An own hook in its usual place, described as stale so that the next build reads it again. */
+function assumedOwn({ base, project }: Place, name: string): Bundle[] {
+  const file = join(base, "hooks", `${name}.ts`);
+  if (hookNames().includes(name) || !existsSync(file)) return [];
+  const hook = { ...describeHook({ name, on: {} }), file, inputs: { [file]: "" } };
+  return [{ ...ownBundle(hook), source: displayPath(project, file) }];
+}
+
 /** Without a lock, the entries say what is installed, and the built files count as unedited. */
 function assumedLock(place: Place, settings: JsonDocument): Lock {
-  const hooks = hooksNamed(wiredHooks(place, settings.value));
+  const hooks = wiredHooks(place, settings.value);
   const built = [
     ...FILE_NAMES.map((name) => `${basename(place.scripts)}/${name}`),
     ...MOD_FILES.map((name) => `${modFolder(place.scope)}/${name}`),
@@ -34,10 +45,10 @@ function assumedLock(place: Place, settings: JsonDocument): Lock {
     const content = readBytes(join(place.base, name));
     return content ? [[name, contentHash(content)]] : [];
   });
-  const lock = newLock(
-    readCatalog().version,
-    hooks.map(({ name }) => hookBundle(name)),
-  );
+  const lock = newLock(readCatalog().version, [
+    ...hooksNamed(hooks).map(({ name }) => hookBundle(name)),
+    ...hooks.flatMap((name) => assumedOwn(place, name)),
+  ]);
   lock.files = Object.fromEntries(files);
   lock.added.schema = hooks.length > 0;
   lock.blanks.options = hooks.length > 0 ? { "": null } : {};

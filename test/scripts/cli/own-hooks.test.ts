@@ -266,6 +266,16 @@ test("a team's preset, a plugin and a Skill can each hold an own hook", async ()
   expect(space.exists(".claude/skills/ship/hookpack")).toBe(false);
 });
 
+test("an own hook outlasts the loss of the lock", async () => {
+  const space = workspace({ [FILE]: denying("no-merge") });
+  await succeed(space, "install", FILE);
+  rmSync(space.path(LOCK));
+  await succeed(space, "install", "protect-files");
+  await succeed(space, "update");
+  expect((await ask(space, MERGE)).decision).toBe("deny");
+  expect(space.read(".claude/settings.json")).toContain("PreToolUse protect-files no-merge;");
+});
+
 test("a source that is gone stops an update, and its hook can still be uninstalled", async () => {
   const space = workspace({ [FILE]: denying("no-merge") });
   await succeed(space, "install", FILE, "protect-files");
