@@ -37,14 +37,22 @@ export function editSteps(
   count: number,
 ): Step[] {
   const { read, edit } = fileTools(space.project);
-  const stepsOf = ({ label, text, untidy, proofs }: Series): Step[] => [
-    ...rounds(count).map((round) => ({
+  const stepsOf = ({ label, text, untidy, proofs }: Series, index: number): Step[] => {
+    // Incremental tsc is warm only from its third run.
+    const untimed = index === 0 ? [`first ${label}`, undefined] : [undefined];
+    const labels = [
+      ...untimed,
+      ...rounds(count)
+        .slice(1)
+        .map(() => label),
+    ];
+    const steps = labels.map((name, round) => ({
       ...edit(file, round ? text(line, round - 1) : line, (untidy?.(round) ?? "") + text(line, round)),
-      label: round ? label : `first ${label}`,
+      label: name,
       proofs: proofs(round, () => space.read(file)),
-    })),
-    edit(file, text(line, rounds(count).length - 1), line),
-  ];
+    }));
+    return [...steps, edit(file, text(line, labels.length - 1), line)];
+  };
   return [read(file), ...series.flatMap(stepsOf)];
 }
 
