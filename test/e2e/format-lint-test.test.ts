@@ -1,7 +1,9 @@
+import { copyFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install } from "../support/packed.ts";
 import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
+import { standalone } from "../support/run.ts";
 import { workspace } from "../support/workspace.ts";
 
 async function setUp() {
@@ -72,4 +74,21 @@ test("a commit holds the agent's lines formatted, and the other lines as they we
   expect(space.git("show", "HEAD:a.js")).toBe("a( )\r\nx();\r\nc( )\r\n");
   expect(space.git("show", "HEAD:b.js")).toBe("a( )\ny();\n");
   expect(space.git("status", "--porcelain", "-uno")).toBe("");
+});
+
+test("copies that are wired by hand to Stop alone still see the agent's edits", async () => {
+  const entry = (hook) => ({ hooks: [{ type: "command", command: `node .claude/${hook}.cjs` }] });
+  const space = workspace({
+    ".gitignore": "node_modules\n",
+    ".prettierrc": {},
+    ".claude/hookpack.json": { "test-gate": { command: "echo still red; false" } },
+    ".claude/settings.json": { hooks: { Stop: [entry("format"), entry("test-gate")] } },
+  });
+  space.link("prettier");
+  for (const hook of ["format", "test-gate"])
+    copyFileSync(standalone(hook), space.path(`.claude/${hook}.cjs`));
+  space.write({ "mine.ts": "mine( )" });
+  const run = await runClaude(space, { steps: [write(space.path("a.ts"), "const  a=1"), bash("sleep 1")] });
+  expect(["a.ts", "mine.ts"].map(space.read)).toEqual(["const a = 1;\n", "mine( )"]);
+  expect(run.saw).toContain("still red");
 });

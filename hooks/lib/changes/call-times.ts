@@ -33,7 +33,7 @@ export function changesFolder(sessionId: string, project: string): string {
   return sessionState(sessionId, `changes-2-${shortHash(project)}`);
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return (text.slice(0, MAX_COMMAND).match(/[\p{L}\p{N}_.-]+/gu) ?? []).map(fingerprint);
 }
 

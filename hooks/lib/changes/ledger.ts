@@ -29,6 +29,8 @@ export interface Records {
   editing: Record<string, { id: string; agent?: string }>;
   /** The latest edit calls, so that one which a second event or process reports is not counted twice. */
   recorded: string[];
+  /** An event has told of a call that can write, so the hooks are wired to such events. */
+  seesCalls?: boolean;
   /** When git last ran out of time. Absent once it has answered again. */
   gitTimedOutAt?: number;
 }

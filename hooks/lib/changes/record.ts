@@ -68,12 +68,17 @@ async function startTurn(
 }
 
 /** Closes the agent's open calls: not every client reports the end of each one. */
-async function finishTurn(ledger: Ledger, { subagent }: HookEvent): Promise<void> {
-  const agent = subagent?.id;
+async function finishTurn(ledger: Ledger, event: HookEvent): Promise<void> {
+  const agent = event.subagent?.id;
   for (const [path, call] of Object.entries(ledger.editing)) {
     if (call.agent === agent) acceptEdit(ledger, path, agent);
   }
   const windows = readWindows(ledger.folder);
+  ledger.seesCalls ||= windows.length > 0;
+  if (!ledger.seesCalls && !agent) {
+    const { recordFromTranscript } = await import("./shell-changes.ts");
+    await unlessGitIsSlow(ledger, () => recordFromTranscript(ledger, event));
+  }
   await recordCommands(ledger);
   for (const { file } of windows.filter((window) => window.agent === agent)) rmSync(file, { force: true });
 }
@@ -83,6 +88,7 @@ export function recordEvent(event: HookEvent, project: string): Promise<void> {
     if (event.name === "SessionStart" || event.name === "UserPromptSubmit") return startTurn(ledger, event);
     if ("calls" in event) await finishEdits(ledger, event.calls.filter(changesFile), event.subagent?.id);
     else if (event.name !== "PreToolUse") return finishTurn(ledger, event);
+    ledger.seesCalls = true;
     await recordCommands(ledger);
     if (event.name !== "PreToolUse" || !changesFile(event.call)) return;
     const path = projectPath(project, event.call.path);

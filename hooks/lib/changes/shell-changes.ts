@@ -1,12 +1,21 @@
 /** Finds what has changed since the last snapshot of the project, and which of it the session's commands did. */
+import { changesFile, type HookEvent } from "../api/events.ts";
+import { pastCalls } from "../clients/transcript.ts";
 import { statOf } from "../system/files.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { broughtByGit, differing, emptyTree } from "./repository.ts";
-import { committedVersions, lastSnapshot, takeSnapshot, type Snapshot, versionsIn } from "./snapshot.ts";
+import {
+  committedVersions,
+  lastSnapshot,
+  takeSnapshot,
+  type Snapshot,
+  snapshotOfHead,
+  versionsIn,
+} from "./snapshot.ts";
 import { isSource } from "./versions.ts";
-import { mentions, type Window } from "./call-times.ts";
+import { mayWrite, mentions, type Window, wordsOf } from "./call-times.ts";
 
 /** Whether a file time is at or after `moment`. Some file systems keep whole seconds only. */
 function notBefore(time: number, moment: number): boolean {
@@ -90,4 +99,21 @@ export async function recordShellChanges(ledger: Ledger, windows: Window[]): Pro
   const last = lastSnapshot(ledger);
   const now = takeSnapshot(ledger, last);
   if (windows.length > 0) await attribute(ledger, last ?? guessedSnapshot(now, windows), now, windows);
+}
+
+/** For a hook that is wired to the end of the turn alone. */
+export async function recordFromTranscript(
+  ledger: Ledger,
+  { transcriptPath, cwd }: HookEvent,
+): Promise<void> {
+  const last = lastSnapshot(ledger);
+  const windows = pastCalls(transcriptPath, cwd).flatMap(({ call, start, end }) => {
+    const text = mayWrite(call) ? call.command : changesFile(call) ? call.path : call.tool === "Agent" && "";
+    return text !== false && end > (last?.time ?? 0) ? { start, end, words: wordsOf(text) } : [];
+  });
+  if (windows.length === 0) return;
+  const earlier = last ?? snapshotOfHead(ledger);
+  const now = takeSnapshot(ledger, last);
+  // With neither a snapshot nor a commit to go by, every file that was touched would look new.
+  if (last || earlier.head) await attribute(ledger, earlier, now, windows);
 }

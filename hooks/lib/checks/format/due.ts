@@ -1,4 +1,6 @@
 /** Which of the agent's writes are ready for the formatter. */
+import { readRecords } from "../../changes/ledger.ts";
+import { pastCalls } from "../../clients/transcript.ts";
 import { changesFile, type HookEvent } from "../../api/events.ts";
 import { type FinishedEdit, textBefore } from "../../changes/edits.ts";
 import { unmaskSecrets } from "../../changes/masks.ts";
@@ -13,7 +15,7 @@ import {
 } from "../../changes/writes.ts";
 import { projectPath } from "../../project/project.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readBytes } from "../../system/files.ts";
+import { readBytes, statOf } from "../../system/files.ts";
 import { committedText } from "./git-state.ts";
 
 /** A file of the project that the agent has written. */
@@ -88,11 +90,29 @@ function editedFiles(event: HookEvent<"PostToolBatch">, project: string): DueFil
   ];
 }
 
+/** For a hook that is wired to the end of the turn alone: the files that are as an edit tool left them. */
+function unannouncedEdits({ sessionId, transcriptPath, cwd }: HookEvent, project: string): DueFile[] {
+  if (readRecords(sessionId, project).seesCalls) return [];
+  const paths = pastCalls(transcriptPath, cwd).flatMap(({ call, start, end }) => {
+    const path = changesFile(call) && projectPath(project, call.path);
+    const changed = (path && statOf(path)?.ctimeMs) || 0;
+    return path && start <= changed && changed <= end ? path : [];
+  });
+  return [...new Set(paths)].map((path) => ({
+    path,
+    byEditTool: true,
+    before: () => committedText(path) ?? null,
+  }));
+}
+
 /** After a batch, its edits. Before a call, all finished writes. At the end of a turn, this agent's writes. */
 export function dueFiles(event: HookEvent, project: string): DueFile[] {
   if (event.name === "PostToolBatch") return editedFiles(event, project);
   // This agent's edit earlier in the same batch is done, though still open. Another agent's may be under way.
   const isDue = ({ call, agent }: AgentWrite): boolean =>
     agent === event.subagent?.id || (event.name === "PreToolUse" && call === undefined);
-  return recordedFiles(event, project, isDue);
+  return [
+    ...recordedFiles(event, project, isDue),
+    ...(event.name === "Stop" ? unannouncedEdits(event, project) : []),
+  ];
 }
