@@ -5,7 +5,7 @@ import { aliasesOf, viaProject } from "../project/aliases.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
-import { pathMatcher } from "../system/path-matcher.ts";
+import { pathMatcher, type PathTest } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { filesBelow } from "../system/walk.ts";
 import { type Evidence, generatedEvidence, isBuildOutput } from "./generated.ts";
@@ -65,38 +65,43 @@ export async function changedByEdit(path: string, scope: Scope): Promise<Changed
   return files;
 }
 
+export const removes = ({ kind }: FileEffect): boolean => kind === "delete" || kind === "move";
+
+/** The first file in a folder that passes the test. */
+export function listedBelow(folder: string, isListed: PathTest): string | undefined {
+  if (!isFolder(folder) || NOT_SEARCHED.test(basename(folder))) return undefined;
+  for (const { path } of filesBelow(folder, NOT_SEARCHED)) if (isListed(path)) return path;
+  return undefined;
+}
+
 /** The first hook file, or else the first listed file, that goes with a folder. */
 function protectedBelow(folder: string, { project, options }: Scope, inspect: Inspect): ChangedFile[] {
   if (!isFolder(folder)) return [];
-  const hookFile = hookFileBelow(project, folder);
-  if (hookFile) return [inspect(hookFile)];
-  if (options.files.length === 0 || NOT_SEARCHED.test(basename(folder))) return [];
-  for (const { path } of filesBelow(folder, NOT_SEARCHED)) {
-    const file = inspect(path);
-    if (file.isListed && !file.isAllowed) return [file];
-  }
-  return [];
+  const isProtected = ({ isListed, isAllowed }: ChangedFile): boolean => isListed && !isAllowed;
+  const path =
+    hookFileBelow(project, folder) ??
+    (options.files.length > 0 && listedBelow(folder, (each) => isProtected(inspect(each))));
+  return path ? [inspect(path)] : [];
+}
+
+/** The paths that stand for one write of a command line. */
+export function pathsChangedBy(write: FileEffect, project: string): string[] {
+  const { kind, named, command } = write;
+  const path = viaProject(project, write.path);
+  // `find -exec chmod` and the like reach a protected file only in passing.
+  if (command.name === "mkdir" || (kind === "permissions" && command.parent)) return [];
+  // Removing a link leaves its target alone. A partly known path is judged by what is known of it.
+  if (!isKnown(path)) return [path];
+  return removes(write) ? [...new Set([named, path])] : aliasesOf(project, named);
 }
 
 /** The files that the writes of a command line change, move or delete. */
 export async function changedByShell(writes: FileEffect[], scope: Scope): Promise<ChangedFile[]> {
   const inspect = await inspector(scope);
-  return writes.flatMap((write) => {
-    const { kind, named, command } = write;
-    const path = viaProject(scope.project, write.path);
-    // `find -exec chmod` and the like reach a protected file only in passing.
-    if (command.name === "mkdir" || (kind === "permissions" && command.parent)) return [];
-    const removes = kind === "delete" || kind === "move";
-    // Removing a link leaves its target alone. A partly known path is judged by what is known of it.
-    const paths = !isKnown(path)
-      ? [path]
-      : removes
-        ? [...new Set([named, path])]
-        : aliasesOf(scope.project, named);
-    const byHand = isHandEdit(write, writes);
-    return paths.flatMap((each) => [
-      inspect(each, byHand),
-      ...(removes ? protectedBelow(each, scope, inspect) : []),
-    ]);
-  });
+  return writes.flatMap((write) =>
+    pathsChangedBy(write, scope.project).flatMap((each) => [
+      inspect(each, isHandEdit(write, writes)),
+      ...(removes(write) ? protectedBelow(each, scope, inspect) : []),
+    ]),
+  );
 }

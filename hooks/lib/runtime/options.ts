@@ -101,6 +101,17 @@ function faultOf(hook: AnyHook, key: string, value: unknown): string | undefined
   return `is not an option.${suggestion(key, [...Object.keys(schemas), "enabled"])}`;
 }
 
+/** In a list of objects, such as rules, a bad entry does not take the good ones with it. */
+function soundEntries(hook: AnyHook, key: string, value: unknown, report: (fault: string) => void): unknown {
+  if (!Array.isArray(value) || !value.some(isRecord) || !faultOf(hook, key, value)?.startsWith("at "))
+    return value;
+  return value.filter((entry, index) => {
+    const fault = faultOf(hook, key, [entry]);
+    if (fault) report(fault.replace(/^at 0/, `at ${index}`));
+    return !fault;
+  });
+}
+
 function trustIn(
   hook: AnyHook,
   { committedIn }: Layer,
@@ -142,8 +153,11 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
     }
     const isShared = scope === "project" || committedIn !== undefined;
     const isLimited = installedByPerson && committedIn !== undefined;
-    for (const [key, value] of Object.entries(section)) {
+    for (const [key, written] of Object.entries(section)) {
       const label = `"${hook.name}.${key}"`;
+      const value = soundEntries(hook, key, written, (fault) =>
+        problems.push(`${file}: ${label} ${fault} That entry is ignored.`),
+      );
       const fault = faultOf(hook, key, value);
       const trust = fault ? undefined : trustIn(hook, layer, key, value);
       const current = (): unknown => chosen[key] ?? validate(hook.options![key]!, undefined).value;

@@ -1,0 +1,106 @@
+/** What a call does to the files that a rule is about. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { changesFile, type ToolCall } from "../../api/events.ts";
+import { foresee } from "../../changes/foresee.ts";
+import { aliasesOf } from "../../project/aliases.ts";
+import { type Analysis, type FileEffect, isFileEffect } from "../../shell/analysis.ts";
+import { allLocalWrites } from "../../shell/git-removals.ts";
+import { isKnown, names } from "../../shell/words.ts";
+import { isFolder, readSmallText } from "../../system/files.ts";
+import type { PathTest } from "../../system/path-matcher.ts";
+import { resolveFrom } from "../../system/paths.ts";
+import { listedBelow, pathsChangedBy, removes } from "../changes.ts";
+
+export interface Subject {
+  call: ToolCall;
+  analysis: Analysis;
+  project: string;
+}
+
+export type ChangeKind = "create" | "edit" | "delete";
+
+export interface Texts {
+  before: string[];
+  after: string[];
+}
+
+/** The analysis lists only some reads, so these programs' operands count too. */
+const READERS = names(`cat bat head tail less more nl wc grep egrep fgrep rg ag sed awk jq yq diff file xxd od
+  strings cut sort ls tree find fd`);
+
+const withoutCr = (text = ""): string => text.replaceAll("\r\n", "\n");
+const textAt = (path: string): string => withoutCr(isKnown(path) ? readSmallText(path) : "");
+
+function textsOfEdit(call: ToolCall & { kind: "write" | "edit" | "notebook" }): Texts {
+  if (call.kind === "notebook") return { before: [], after: [call.source] };
+  const before = textAt(call.path);
+  if (call.kind === "write") return { before: [before], after: [withoutCr(call.content)] };
+  const [from, to] = [withoutCr(call.oldText), withoutCr(call.newText)];
+  if (!from || !before.includes(from)) return { before: [from], after: [to] };
+  // An edit may complete a match whose start is already in the file.
+  return { before: [before], after: [before[call.replaceAll ? "replaceAll" : "replace"](from, () => to)] };
+}
+
+/** Where a file's new content cannot be worked out, the text that the command line gives it stands in. */
+function textsOfWrites(meant: FileEffect[], all: FileEffect[]): Texts {
+  const contents = foresee(all.filter((write) => isKnown(write.path) && !removes(write)));
+  const paths = [...new Set(meant.map(({ path }) => path))];
+  const after = paths.flatMap((path) => {
+    const writes = all.filter((write) => write.path === path);
+    if (removes(writes.at(-1)!)) return [];
+    const content = contents.get(path)?.at(-1);
+    if (content instanceof Buffer) return withoutCr(content.toString());
+    return writes.every(({ kind }) => kind === "append")
+      ? [textAt(path), ...writes.flatMap(({ text }) => text ?? [])]
+      : writes.flatMap(({ text }) => text ?? []);
+  });
+  return { before: paths.map(textAt), after };
+}
+
+/** If the call changes such a file in one of these ways: the texts before and after. */
+export function changesTo(
+  { call, analysis, project }: Subject,
+  isMeant: PathTest,
+  kinds: ChangeKind[] = ["create", "edit", "delete"],
+): (() => Texts) | undefined {
+  const kindOfWrite = (path: string): ChangeKind => (isKnown(path) && existsSync(path) ? "edit" : "create");
+  if (changesFile(call)) {
+    const isMet = kinds.includes(kindOfWrite(call.path)) && aliasesOf(project, call.path).some(isMeant);
+    return isMet ? () => textsOfEdit(call) : undefined;
+  }
+  const all = allLocalWrites(analysis);
+  const meant = all.filter(
+    (write) =>
+      kinds.includes(removes(write) ? "delete" : kindOfWrite(write.path)) &&
+      pathsChangedBy(write, project).some(
+        (path) => isMeant(path) || (removes(write) && listedBelow(path, isMeant)),
+      ),
+  );
+  return meant.length > 0 ? () => textsOfWrites(meant, all) : undefined;
+}
+
+function pathsRead({ call, analysis: { commands, effects } }: Subject): string[] {
+  if (call.kind === "read") return [call.path];
+  if (call.kind === "glob") return [resolveFrom(call.path, call.pattern)];
+  if (call.kind === "grep") return [resolveFrom(call.path, call.glob ?? ".")];
+  const reads = effects
+    .filter(isFileEffect)
+    .filter(({ kind, command }) => kind === "read" && !command.remote);
+  // A project's own script is often the approved way to such files.
+  const operands = commands
+    .filter(({ name, remote, script }) => READERS.includes(name) && !remote && !script)
+    .flatMap(({ words, cwd }) => words.slice(1).map((word) => resolveFrom(cwd, word)));
+  return [
+    ...reads.filter(({ command }) => !command.script).map(({ named }) => named),
+    ...operands.filter((path) => isKnown(path) && existsSync(path)),
+  ];
+}
+
+/** Whether the call names such a file, or a folder whose files all are. A search of a wider folder does not. */
+export function readsAny(subject: Subject, isMeant: PathTest): boolean {
+  return pathsRead(subject)
+    .filter(isKnown)
+    .flatMap((path) => aliasesOf(subject.project, path))
+    .some((path) => isMeant(path) || (isFolder(path) && isMeant(join(path, "any"))));
+}

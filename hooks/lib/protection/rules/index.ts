@@ -1,0 +1,3 @@
+/** `hookpack/protection/rules`: which rules a call or a prompt meets, and which branches a command changes. */
+export { branchChanges } from "./branches.ts";
+export { type Conditions, expressionOf, type Match, matchCall, matchPrompt, placeOf } from "./match.ts";

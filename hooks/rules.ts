@@ -1,0 +1,187 @@
+/** A team's rules, in its own words. `hookpack/protection/rules` says which of them a call or a prompt meets. */
+import {
+  ask,
+  type Context,
+  defineHook,
+  deny,
+  type EventContext,
+  firstTimeInSession,
+  type HookEvent,
+  ignoringErrors,
+  type Objection,
+  type OptionsOf,
+  sessionValue,
+  strongest,
+  type ToolCall,
+} from "hookpack";
+import {
+  branchChanges,
+  expressionOf,
+  type Match,
+  matchCall,
+  matchPrompt,
+  placeOf,
+} from "hookpack/protection/rules";
+import { type Analysis, analyse, analysisOf } from "hookpack/shell";
+import * as z from "zod/mini";
+
+const words = z.string().check(z.regex(/\S/, "must not be empty"));
+const expression = words.check(
+  z.refine((source) => ignoringErrors(() => expressionOf(source)), "is not a valid regular expression"),
+);
+const some = z.union([words, z.array(words).check(z.minLength(1))], "must be a text or a list of texts");
+const key = <Schema extends z.ZodMiniType>(schema: Schema, meaning: string): z.ZodMiniOptional<Schema> =>
+  z.optional(schema).check(z.describe(meaning));
+const count = (...values: unknown[]): number => values.filter(Boolean).length;
+
+const rule = z
+  .strictObject({
+    command: key(some, "A program and some of its arguments, in order, such as `npm publish`."),
+    files: key(some, "Paths that are changed, as in .gitignore."),
+    reads: key(some, "Paths that are read or searched, as in .gitignore."),
+    prompt: key(expression, "A regular expression for the person's prompt. Case does not matter."),
+    tool: key(some, "A tool's name, in which `*` stands for any text."),
+    text: key(expression, "A regular expression for added text, a command's words or another tool's input."),
+    change: key(z.array(z.enum(["create", "edit", "delete"])), "Only these kinds of change to `files`."),
+    branch: key(some, "Only while one of these branches is checked out."),
+    unless: key(some, "Exceptions: commands in a rule about `command`, and paths in any other."),
+    deny: key(words, "Refuse, with these words. Say what to do instead."),
+    ask: key(words, "Have the person approve, with these words."),
+    remind: key(words, "Tell the agent this, once."),
+  })
+  .check(
+    z.refine((it) => count(it.deny, it.ask, it.remind) === 1, "needs exactly one of deny, ask and remind"),
+    z.refine(
+      (it) => count(it.command, it.files, it.reads, it.prompt, it.tool, it.text) > 0,
+      "needs one of command, files, reads, prompt, tool and text",
+    ),
+    z.refine(
+      (it) => count(it.command, it.files ?? it.change, it.reads, it.prompt) <= 1,
+      "can have only one of command, files, reads and prompt",
+    ),
+    z.refine(
+      (it) => !it.prompt || count(it.ask, it.tool, it.text, it.unless) === 0,
+      "is about a prompt, so it cannot have ask, tool, text or unless",
+    ),
+    z.refine((it) => !it.reads || !it.text, "cannot have both reads and text"),
+  );
+
+const options = {
+  protectedBranches: z
+    ._default(z.array(words), [])
+    .check(z.describe("Branches that the agent may not commit, merge or push to, such as `release/*`.")),
+  list: z._default(z.array(rule), []).check(z.describe("The rules. See docs/rules.md for their keys.")),
+};
+
+type Options = OptionsOf<typeof options>;
+type Rule = Options["list"][number];
+
+/** Goes up when the agent loses what it was told. */
+const compactions = sessionValue<number>("rules-compactions");
+
+function newReminders({ sessionId, subagent }: HookEvent, matches: Match<Rule>[]): string {
+  const isNews = (text: string): boolean =>
+    firstTimeInSession(sessionId, `rule ${compactions.get(sessionId)} ${subagent?.id} ${text}`);
+  const texts = matches.flatMap(({ rule, problem }) => (!problem && rule.remind) || []);
+  return texts.filter(isNews).join("\n");
+}
+
+function objectionOf({ rule, problem }: Match<Rule>): Objection | undefined {
+  const reason = problem ? `This could not be checked. ${problem}` : (rule.deny ?? rule.ask);
+  return rule.remind || !reason ? undefined : (rule.deny ? deny : ask)(reason);
+}
+
+/** The strongest decision, with the words of every rule that gives it. */
+function joined(objections: Objection[]): Objection | undefined {
+  const first = strongest(objections);
+  const reasons = objections.filter(({ decision }) => decision === first?.decision).map((it) => it.reason);
+  return first && { ...first, reason: [...new Set(reasons)].join("\n") };
+}
+
+function problemsOf(matches: Match<Rule>[]): string {
+  return matches.flatMap(({ problem }) => problem ?? []).join("\n");
+}
+
+function branchObjections(analysis: Analysis, { project, options }: Context<Options>): Objection[] {
+  return branchChanges(analysis, project, options.protectedBranches).map(({ verb, branch }) =>
+    deny(
+      `${branch} is a protected branch, and git ${verb} would change it. ` +
+        "Work on a branch of your own (`git switch -c <name>`), and push that.",
+    ),
+  );
+}
+
+async function judge(
+  { call }: { call: ToolCall },
+  context: EventContext<Options>,
+): Promise<{ matches: Match<Rule>[]; objection?: Objection }> {
+  const { project, options } = context;
+  if (options.list.length + options.protectedBranches.length === 0) return { matches: [] };
+  const analysis = await analysisOf(context);
+  const matches = await matchCall(options.list, { call, analysis, project });
+  const objections = matches.flatMap((match) => objectionOf(match) ?? []);
+  return { matches, objection: joined([...objections, ...branchObjections(analysis, context)]) };
+}
+
+export default defineHook({
+  name: "rules",
+  summary: "Refuses, asks or reminds by your team's rules, and protects branches.",
+  stage: "guard",
+  options,
+  trust: { protectedBranches: "tightens", list: "tightens" },
+  on: {
+    PreToolUse: {
+      async run(event, context) {
+        const { matches, objection } = await judge(event, context);
+        // A reminder waits for a call that can go ahead.
+        if (objection?.decision === "deny" || context.decision === "deny") return objection;
+        return { ...objection, context: newReminders(event, matches), notice: problemsOf(matches) };
+      },
+    },
+    PreSkillShellCommand: async (event, context) => (await judge(event, context)).objection,
+    UserPromptSubmit: {
+      timeout: 10,
+      run(event, { project, options }) {
+        if (!event.fromPerson) return;
+        const matches = matchPrompt(options.list, event.prompt, project);
+        const refusal = matches.find(({ rule, problem }) => rule.deny && !problem)?.rule.deny;
+        if (refusal) return deny(refusal);
+        return { context: newReminders(event, matches), notice: problemsOf(matches) };
+      },
+    },
+    SessionStart: {
+      timeout: 5,
+      run({ sessionId, source }) {
+        if (source === "compact" || source === "clear")
+          compactions.set(sessionId, (compactions.get(sessionId) ?? 0) + 1);
+      },
+    },
+  },
+  groupCommands: true,
+  commands: {
+    explain: {
+      summary: "Show which rules a shell command meets, and where each is written. Nothing is run.",
+      operands: "<command>",
+      example: '"npm install"',
+      flags: { powershell: { summary: "Read the command as PowerShell." } },
+      async run(context) {
+        const { args, flags, project, options, print } = context;
+        const shell = flags.powershell ? "powershell" : "bash";
+        const input = { command: args[0]! };
+        const tool = flags.powershell ? "PowerShell" : "Bash";
+        const call: ToolCall = { kind: "shell", shell, ...input, background: false, id: "", tool, input };
+        const analysis = await analyse(call, project);
+        const matches = await matchCall(options.list, { call, analysis, project });
+        const branches = branchObjections(analysis, context);
+        for (const match of matches) {
+          const { decision = "remind", reason = match.problem ?? match.rule.remind } =
+            objectionOf(match) ?? {};
+          print(`${decision}: ${reason}\n  ${placeOf(match.rule, project)}`);
+        }
+        for (const { reason } of branches) print(`deny: ${reason}\n  "rules.protectedBranches"`);
+        if (matches.length + branches.length === 0) print("No rule is met.");
+        return branches.length > 0 || matches.some(objectionOf) ? 1 : 0;
+      },
+    },
+  },
+});

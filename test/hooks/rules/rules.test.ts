@@ -1,0 +1,190 @@
+import { afterAll, describe, expect, test } from "vitest";
+import {
+  bash,
+  before,
+  edit,
+  prompt,
+  read,
+  sessionStart,
+  tool,
+  write,
+} from "../../../hooks/lib/testing/payloads.ts";
+import { resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import rules from "../../../hooks/rules.ts";
+import { decide } from "../../support/decide.ts";
+import { runProgram, standalone } from "../../support/run.ts";
+import { makeWorkspace, workspace } from "../../support/workspace.ts";
+
+const OPTIONS = ".claude/hookpack.json";
+const withRules = (list, files = {}) => workspace({ [OPTIONS]: { rules: { list } }, ...files });
+
+describe("a call", () => {
+  const list = [
+    { command: "npm", deny: "pnpm" },
+    { command: "pytest", unless: "uv run", deny: "uv" },
+    { command: ["psql", "mysql"], text: "(?i)\\bdelete from\\b", ask: "sql" },
+    { command: "git stash", branch: "shared", deny: "branch" },
+    { command: "git rebase", branch: "ma*", deny: "branch" },
+    { files: "src/**/*.ts", unless: "*.test.ts", text: "console\\.log", deny: "logger" },
+    { files: "migrations/", change: ["edit", "delete"], deny: "applied" },
+    { files: "docs/*.md", tool: "Bash", deny: "edit tools" },
+    { reads: "tickets/", deny: "tracker" },
+    { tool: "mcp__github__merge_*", ask: "person" },
+    { tool: "WebFetch", text: "internal\\.example", deny: "host" },
+  ];
+  const space = makeWorkspace({
+    [OPTIONS]: { rules: { list } },
+    "setup.sh": "npm ci\n",
+    "src/old.ts": "console.log(1);\r\nconsole.info(2);\r\n",
+    "migrations/1.sql": "",
+    "tickets/1.md": "",
+    "docs/a.md": "",
+  });
+  afterAll(space.remove);
+
+  test.for<any>([
+    [bash("npm install"), "pnpm"],
+    [bash("cd src && sudo sh -c 'npm i'"), "pnpm"],
+    [bash("sh setup.sh"), "pnpm"],
+    [bash("echo npm install; git commit -m 'npm install'; pnpm i")],
+    [bash("pytest -x"), "uv"],
+    [bash("python -m pytest"), "uv"],
+    [bash("uv run pytest -x")],
+    [bash("uv run ruff && pytest"), "uv"],
+    [bash("psql -c 'DELETE FROM a'"), "sql"],
+    [bash("mysql <<EOF\ndelete from a;\nEOF"), "sql"],
+    [bash("psql -c 'select 1'; echo delete from")],
+    [bash("git stash")],
+    [bash("git rebase x"), "branch"],
+    [write("src/a/new.ts", "console.log(1)"), "logger"],
+    [write("src/new.test.ts", "console.log(1)")],
+    [write("tools/new.ts", "console.log(1)")],
+    [write("src/old.ts", "  console.log(1);\nmore();\n")],
+    [edit("src/old.ts", "console.log(1);\nconsole.info(2);", "console.log(3);")],
+    [edit("src/old.ts", "info", "log"), "logger"],
+    [bash("echo 'console.log(1)' >> src/old.ts"), "logger"],
+    [bash('echo "console.log($(date))" >> src/old.ts'), "logger"],
+    [bash("cat > src/new.ts <<EOF\nconsole.log(1)\nEOF"), "logger"],
+    [bash("echo 'console.log(1)' > draft && mv draft src/new.ts"), "logger"],
+    [bash("sed -i s/info/log/ src/old.ts"), "logger"],
+    [bash("sed -i /console.log/d src/old.ts")],
+    [bash("echo 'more()' >> src/old.ts")],
+    [bash("mv src/old.ts src/new.ts")],
+    [bash("grep -r console.log src > found.txt")],
+    [write("migrations/2.sql")],
+    [write("migrations/1.sql"), "applied"],
+    [bash("git rm migrations/1.sql"), "applied"],
+    [bash("rm -r migrations"), "applied"],
+    [bash("echo a > docs/a.md"), "edit tools"],
+    [write("docs/a.md")],
+    [read("tickets/1.md"), "tracker"],
+    [tool("Grep", { pattern: "a", path: "tickets" }), "tracker"],
+    [tool("Glob", { pattern: "tickets/*.md" }), "tracker"],
+    [bash("head -1 tickets/*"), "tracker"],
+    [bash("grep -r a tickets"), "tracker"],
+    [bash("git add tickets; cat docs/a.md")],
+    [write("tickets/2.md")],
+    [tool("mcp__github__merge_pull_request"), "person"],
+    [tool("mcp__github__get_issue")],
+    [tool("WebFetch", { url: "https://internal.example/a" }), "host"],
+    [tool("WebFetch", { url: "https://example.com" })],
+  ])("%j", async ([call, words]) => {
+    const { decision, reason } = await decide(space, rules, before(call));
+    const rule: any = list.find((each) => words && (each.deny ?? each.ask) === words);
+    expect({ decision, reason }).toEqual(
+      rule ? { decision: rule.deny ? "deny" : "ask", reason: `[rules] ${words}` } : {},
+    );
+  });
+});
+
+test("a reminder is given once to each agent, and again after a compaction", async () => {
+  const space = withRules([
+    { files: "*.prisma", remind: "Add a migration." },
+    { text: "@@ignore", deny: "No." },
+  ]);
+  const told = async (text = "", fields = {}) =>
+    (await decide(space, rules, before(write("db/a.prisma", text), fields))).context;
+  const reminder = "[rules] Add a migration.";
+  expect([await told("@@ignore"), await told(), await told()]).toEqual([undefined, reminder, undefined]);
+  expect(await told("", { agent_id: "a", agent_type: "fixer" })).toBe(reminder);
+  await decide(space, rules, sessionStart("resume"));
+  expect(await told()).toBeUndefined();
+  await decide(space, rules, sessionStart("compact"));
+  expect(await told()).toBe(reminder);
+});
+
+test("a prompt gets a reminder or is held back", async () => {
+  const space = withRules([
+    { prompt: "deploy|release", remind: "Follow the guide." },
+    { prompt: "ACME-\\d+", deny: "No customer numbers." },
+  ]);
+  expect((await decide(space, rules, prompt("Hello"))).context).toBeUndefined();
+  expect((await decide(space, rules, prompt("Deploy it"))).context).toContain("Follow the guide.");
+  expect((await decide(space, rules, prompt("See ACME-12"))).decision).toBe("deny");
+});
+
+test.for<any>([
+  [{ text: "(", deny: "x" }, "at 1.text is not a valid regular expression."],
+  [{ command: "a" }, "at 1 needs exactly one of deny, ask and remind."],
+  [{ deny: "x" }, "at 1 needs one of command"],
+  [{ comand: "a", deny: "x" }, 'at 1 has the unknown key "comand".'],
+  [{ prompt: "a", ask: "x" }, "at 1 is about a prompt"],
+])("the bad rule %j is named, and the others hold", async ([bad, fault]) => {
+  const space = withRules([{ command: "npm", deny: "Use pnpm." }, bad]);
+  const { decision, notice } = await decide(space, rules, before(bash("npm i")));
+  expect(decision).toBe("deny");
+  expect(notice).toContain(`${space.path(OPTIONS)}: "rules.list" ${fault}`);
+});
+
+test("a runaway pattern is named, stops the call and lets a prompt through", async () => {
+  const space = withRules([
+    { text: "^(a+)+$", deny: "x" },
+    { prompt: "^(a+)+$", deny: "x" },
+  ]);
+  const text = `${"a".repeat(60)}!`;
+  expect(await decide(space, rules, before(write("a.txt", text)))).toMatchObject({
+    decision: "deny",
+    reason: expect.stringContaining(`${space.path(OPTIONS)}: "rules.list" at 0.text was given up`),
+  });
+  expect(await decide(space, rules, prompt(text))).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("at 1.prompt was given up"),
+  });
+});
+
+test("a clone adds to the person's rules, and takes none away", () => {
+  const [mine, theirs] = [
+    { command: "a", deny: "x" },
+    { command: "b", ask: "y" },
+  ];
+  const layers: any = [
+    { scope: "user", file: "u", sections: { rules: { list: [mine], protectedBranches: ["main"] } } },
+    {
+      scope: "project",
+      file: "p",
+      committedIn: "/p",
+      sections: { rules: { enabled: false, list: [theirs], protectedBranches: [] } },
+    },
+  ];
+  expect(resolveOptions(rules, layers, true)).toMatchObject({
+    enabled: true,
+    options: { list: [theirs, mine], protectedBranches: ["main"] },
+  });
+});
+
+test("explain says which rule spoke", async () => {
+  const space = withRules([
+    { command: "yarn", deny: "x" },
+    { deny: "Use pnpm.", command: "npm" },
+  ]);
+  const explain = (command) =>
+    runProgram(process.execPath, [standalone("rules"), "explain", command], {
+      cwd: space.project,
+      env: space.env,
+    });
+  expect(await explain("npm i")).toMatchObject({
+    code: 1,
+    stdout: `deny: Use pnpm.\n  ${space.path(OPTIONS)}: "rules.list" at 1\n`,
+  });
+  expect(await explain("ls")).toMatchObject({ code: 0, stdout: "No rule is met.\n" });
+});
