@@ -143,6 +143,19 @@ export const VERBS: Verb[] = [
     load: async () => (await import("./doctor.ts")).doctor,
   },
   {
+    name: "status",
+    summary: "Show the running processes and their memory, in all projects or in --project.",
+    example: "--json",
+    flags: { json: { summary: "Print JSON." } },
+    load: async () => (await import("./processes.ts")).status,
+  },
+  {
+    name: "stop",
+    summary: "End the running processes, in all projects or in --project.",
+    example: "--project .",
+    load: async () => (await import("./processes.ts")).stop,
+  },
+  {
     name: "try",
     summary: "Show which hooks match an event and, with --run, what comes of it.",
     operands: "<event>",

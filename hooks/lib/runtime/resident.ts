@@ -14,6 +14,7 @@ import {
   type Request,
   type SlashCommand,
 } from "../clients/mod/contract.ts";
+import { enrol, strikeOff } from "../state/roster.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
 import type { AskPerson } from "./approvals.ts";
@@ -62,6 +63,8 @@ async function perform(pack: Pack, request: Request, askPerson: AskPerson): Prom
 
 export async function reside(pack: Pack): Promise<never> {
   const version = versionOf(pack.file);
+  enrol(process.pid, { role: "Resident", project: process.cwd() });
+  process.on("exit", () => strikeOff(process.pid));
   const reports = new Socket({ fd: CHANNEL.reports, readable: false });
   const requests = createInterface({ input: new Socket({ fd: CHANNEL.requests, writable: false }) });
   // The session is over, or the mod has given up on this process.

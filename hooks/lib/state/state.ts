@@ -18,10 +18,11 @@ export interface Bounds {
 const BOUNDS: Record<string, Bounds> = {
   sessions: { days: 30, entries: 500 },
   projects: { days: 90, entries: 500 },
+  processes: { days: 30, entries: 1000 },
   "code-cache": { days: 30, entries: 1000 },
 };
 
-function privateFolder(...parts: string[]): string {
+export function privateFolder(...parts: string[]): string {
   const folder = join(stateRoot(), ...parts);
   try {
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -5,18 +5,12 @@
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { hasCode } from "./errors.ts";
 import { readSmallText } from "./files.ts";
-import { isRunning } from "./process-tree.ts";
+import { isRunning, startOf } from "./process-tree.ts";
 
 const PATIENCE_MS = 20_000;
 const UNSIGNED_MS = 1000;
 /** Where a process's start cannot be read, the id in a lock this old is taken to have been reused. */
 const REUSED_MS = 3_600_000;
-
-/** On Linux, what tells a process from its unreaped remains and from a later one with the same id. */
-function startOf(pid: number): string {
-  const fields = readSmallText(`/proc/${pid}/stat`)?.split(") ").at(-1)?.split(" ") ?? [];
-  return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
-}
 
 /** Throws if a live process has held the lock for too long to go on waiting. */
 function isAbandoned(lock: string): boolean {

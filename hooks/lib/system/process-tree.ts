@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { hasCode } from "./errors.ts";
+import { readSmallText } from "./files.ts";
 
 /** Spawn options for a process that `endTree` can end together with all that it starts. */
 export const OWN_TREE = { detached: process.platform !== "win32", windowsHide: true };
@@ -24,6 +25,12 @@ export function endDescendants(pid: number | undefined): void {
     for (const [, child, parent] of rows) if (Number(parent) === member) family.add(Number(child));
   }
   family.forEach(endTree);
+}
+
+/** On Linux, what tells a process from its unreaped remains and from a later one with the same id. */
+export function startOf(pid: number): string {
+  const fields = readSmallText(`/proc/${pid}/stat`)?.split(") ").at(-1)?.split(" ") ?? [];
+  return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
 }
 
 export function isRunning(pid: number): boolean {

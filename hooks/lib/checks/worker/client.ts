@@ -50,6 +50,8 @@ export function serviceOf<Methods extends Service>(
     method,
     input,
     limitMs,
+    client: Number(process.env.CLAUDE_PID) || undefined,
+    memoryMb: process.env.HOOKPACK_MEMORY_MB,
   });
   async function callWithin(
     method: string,

@@ -1,4 +1,4 @@
-/** What passes between a hook, the worker and a service. A change here needs a new version in `record.ts`. */
+/** What passes between a hook, the worker and a service. A change that an older worker would misread needs a new version in `record.ts`. */
 
 export interface Call {
   node: string;
@@ -6,6 +6,10 @@ export interface Call {
   method: string;
   input: unknown;
   limitMs: number;
+  /** The process of the session that calls, where the client names it. */
+  client?: number;
+  /** HOOKPACK_MEMORY_MB, as that session has it. */
+  memoryMb?: string;
 }
 
 export type Request = { call: Call; budgetMs?: number; keepAs?: string } | { collect: string };

@@ -7,13 +7,20 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileStamp } from "../../system/stamp.ts";
+import { enrol, strikeOff } from "../../state/roster.ts";
 import { stateRoot } from "../../state/state-root.ts";
 import { readState, writeState } from "../../state/state.ts";
+import { keepWithin, memoryBound } from "./memory.ts";
 import { HEARTBEAT_MS, type Request } from "./messages.ts";
 import { recordFile, startMarker, type WorkerRecord } from "./record.ts";
+import { watchSessions } from "./sessions.ts";
 import { createSwitchboard, type Switchboard } from "./switchboard.ts";
 
 const IDLE_MS = (Number(process.env.HOOKPACK_WORKER_IDLE_SECONDS) || 1800) * 1000;
+/** Long enough for the next session of a script, or for a restart, to find the tools still warm. */
+const LINGER_MS = Math.min(IDLE_MS, 40_000);
+const WATCH_MS = 500;
+const WEIGHING_MS = 5000;
 // A socket's path holds 104 bytes on macOS, of which the folder's and the socket's own names take 23.
 const LONGEST_SOCKET_BASE = 80;
 
@@ -49,13 +56,19 @@ export async function runWorker(project: string, script: string[]): Promise<void
   const projectId = statSync(project).ino;
   const scriptStamp = fileStamp(script[0]!);
   const address = newAddress();
-  const board = createSwitchboard(project);
+  const sessions = watchSessions();
+  let bound = memoryBound();
+  const board = createSwitchboard(project, ({ client, memoryMb = "" }) => {
+    sessions.add(client);
+    bound = memoryBound(memoryMb);
+  });
   const isNamed = (): boolean => readState<WorkerRecord>(record)?.address === address;
 
   process.on("exit", () => {
     if (isNamed()) rmSync(record, { force: true });
     board.stop();
     removeAddress(address);
+    strikeOff(process.pid);
   });
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => process.exit());
 
@@ -65,11 +78,15 @@ export async function runWorker(project: string, script: string[]): Promise<void
   server.unref();
   removeAddress(readState<WorkerRecord>(record)?.address ?? "");
   writeState(record, { pid: process.pid, address } satisfies WorkerRecord);
+  enrol(process.pid, { role: "worker", project });
   rmSync(startMarker(record), { force: true });
 
   setInterval(() => {
     const isGone = statSync(project, { throwIfNoEntry: false })?.ino !== projectId || !isNamed();
     const isOutdated = board.idleMs() > 0 && fileStamp(script[0]!) !== scriptStamp;
-    if (isGone || isOutdated || board.idleMs() > IDLE_MS) process.exit();
-  }, 500);
+    const isIdle = board.idleMs() > (board.holdsAnything() ? IDLE_MS : LINGER_MS);
+    if (isGone || isOutdated || isIdle || sessions.endedMsAgo() > LINGER_MS) process.exit();
+  }, WATCH_MS);
+  // Memory grows only with work.
+  setInterval(() => board.idleMs() < 2 * WEIGHING_MS && keepWithin(bound).catch(() => {}), WEIGHING_MS);
 }

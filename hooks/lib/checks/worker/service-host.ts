@@ -1,11 +1,14 @@
 /** Keeps one service's process: starts it, feeds it one call at a time, and replaces it when stale or stuck. */
 import { type ChildProcess, spawn } from "node:child_process";
+import { basename } from "node:path";
+import { enrol, markUsed, strikeOff } from "../../state/roster.ts";
 import { endTree, OWN_TREE } from "../../system/process-tree.ts";
 import { fileStamp } from "../../system/stamp.ts";
 import type { CallResult, Call, ServiceMessage } from "./messages.ts";
 
 export interface ServiceHost {
   run: (call: Call) => Promise<CallResult>;
+  isRunning: () => boolean;
   stop: () => void;
 }
 
@@ -26,7 +29,11 @@ function start(project: string, { node, script }: Call): Running {
   child.on("message", (message: ServiceMessage) => {
     if ("stamps" in message) for (const [file, stamp] of message.stamps) stamps.set(file, stamp);
   });
-  child.on("exit", () => endTree(child.pid));
+  child.on("exit", () => {
+    endTree(child.pid);
+    strikeOff(child.pid!);
+  });
+  if (child.pid) enrol(child.pid, { role: "service", project, hook: basename(script.at(-1)!) });
   return { child, stamps };
 }
 
@@ -61,6 +68,7 @@ export function hostService(project: string): ServiceHost {
 
   function stop(): void {
     if (running?.child.exitCode === null && !running.child.signalCode) endTree(running.child.pid);
+    if (running) strikeOff(running.child.pid!);
     running = undefined;
   }
 
@@ -68,12 +76,19 @@ export function hostService(project: string): ServiceHost {
     if (running && !isFresh(running)) stop();
     const wasWarm = running !== undefined;
     running ??= start(project, call);
-    const result = await exchange(running.child, call);
+    const { child } = running;
+    markUsed(child.pid!, Date.now() + call.limitMs);
+    const result = await exchange(child, call);
+    markUsed(child.pid!);
     if (typeof result !== "string") return result;
     stop();
     // What went wrong in an old process may not in a new one.
     return wasWarm ? attempt(call) : { error: result };
   }
 
-  return { stop, run: (call) => (queue = queue.then(() => attempt(call))) };
+  return {
+    stop,
+    isRunning: () => running?.child.connected === true,
+    run: (call) => (queue = queue.then(() => attempt(call))),
+  };
 }

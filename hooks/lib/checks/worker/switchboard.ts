@@ -8,10 +8,12 @@ const MAX_KEPT_ANSWERS = 100;
 export interface Switchboard {
   reply: (request: Request) => Promise<Reply>;
   idleMs: () => number;
+  /** Whether it has a warm service or a late answer. */
+  holdsAnything: () => boolean;
   stop: () => void;
 }
 
-export function createSwitchboard(project: string): Switchboard {
+export function createSwitchboard(project: string, onCall: (call: Call) => void): Switchboard {
   const hosts = new Map<string, ServiceHost>();
   let kept: { name: string; answer: CallResult }[] = [];
   let openCalls = 0;
@@ -20,6 +22,7 @@ export function createSwitchboard(project: string): Switchboard {
   async function run(call: Call): Promise<CallResult> {
     const key = JSON.stringify([call.node, ...call.script]);
     if (!hosts.has(key)) hosts.set(key, hostService(project));
+    onCall(call);
     openCalls++;
     const answer = await hosts.get(key)!.run(call);
     openCalls--;
@@ -47,6 +50,7 @@ export function createSwitchboard(project: string): Switchboard {
   return {
     reply,
     idleMs: () => (openCalls > 0 ? 0 : Date.now() - lastUsed),
+    holdsAnything: () => kept.length > 0 || [...hosts.values()].some((host) => host.isRunning()),
     stop: () => hosts.forEach((host) => host.stop()),
   };
 }

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { bash, before, read } from "../../../../hooks/lib/testing/payloads.ts";
 import { succeed } from "../../../support/installing.ts";
-import { withCommonFields } from "../../../support/run.ts";
+import { hookpack, withCommonFields } from "../../../support/run.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const PROBE = `import { defineHook, tellModel } from "hookpack";
@@ -108,4 +108,12 @@ test("the overview has the status and slash commands of the hooks that are on", 
   expect(await overview()).toMatchObject({ status: "busy with one", commands: [{ name: "hookpack-undo" }] });
   space.write({ ".claude/hookpack.json": { probe: { enabled: false }, "shell-guard": { enabled: false } } });
   expect(await overview()).toEqual({ commands: [] });
+});
+
+test("status shows a resident process, and stop ends it", async () => {
+  const { space, event, ended } = await resident();
+  await event(before(bash("ls")));
+  expect((await hookpack(space, ["status"])).stdout).toMatch(/resident +[1-9]\d+ MB/);
+  await hookpack(space, ["stop"]);
+  await ended;
 });

@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { bundleHooks } from "../../../../../scripts/build/bundle.ts";
 import { prompt } from "../../../../../hooks/lib/testing/payloads.ts";
-import { send } from "../../../../support/run.ts";
+import { hookpack, send } from "../../../../support/run.ts";
 import { isAlive, workerOf } from "../../../../support/worker.ts";
 import { workspace } from "../../../../support/workspace.ts";
 
@@ -35,6 +35,7 @@ function probe(space, { name = "probe", env = {}, limitMs = undefined as number 
 
 const setUp = () => workspace({}, { git: false });
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+const running = async (space) => JSON.parse((await hookpack(space, ["status", "--json"])).stdout).processes;
 const allEnd = (...pids) => eventually(() => expect(pids.filter(isAlive)).toEqual([]));
 
 test("two hooks share one worker, and a busy service does not hold up the other", async () => {
@@ -130,6 +131,63 @@ test("an idle worker exits", async () => {
     "who",
   );
   await allEnd(parent, service);
+});
+
+test("the worker outlives one of two sessions, and ends soon after the last is killed", async () => {
+  const space = setUp();
+  const clients = [0, 1].map(() => spawn("sleep", ["60"]));
+  onTestFinished(() => clients.forEach((client) => client.kill()));
+  const [first, second] = clients.map(({ pid }) =>
+    probe(space, { env: { CLAUDE_PID: `${pid}`, HOOKPACK_WORKER_IDLE_SECONDS: "2" } }),
+  );
+  // A call that is under way keeps the worker from being idle.
+  await first.callWithin("sleep", 50_000, { budgetMs: 1 });
+  await second.callWithin("who", null, { budgetMs: 1 });
+  const { pid } = workerOf(space);
+  clients[0].kill("SIGKILL");
+  await new Promise((resolve) => setTimeout(resolve, 3000));
+  expect(isAlive(pid)).toBe(true);
+  clients[1].kill("SIGKILL");
+  await allEnd(pid);
+  await eventually(async () => expect(await running(space)).toEqual([]));
+});
+
+test("past the bound, the least recently used service of any project goes, and comes back when called", async () => {
+  const [old, recent] = [setUp(), setUp()];
+  const env = { HOOKPACK_STATE_DIR: old.state };
+  const dropped = await probe(old, { env }).call("who");
+  const kept = await probe(recent, { env }).call("who");
+  const total = (await running(old)).reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
+  await probe(recent, { env: { ...env, HOOKPACK_MEMORY_MB: `${total - 15}` } }).call("who");
+  await allEnd(dropped.service);
+  expect(isAlive(kept.service)).toBe(true);
+  expect(await probe(old, { env }).call("echo", 1)).toBe(1);
+  await hookpack(old, ["stop"]);
+});
+
+test("status lists the processes, and stop ends those of one project or of all", async () => {
+  const [one, other] = [setUp(), setUp()];
+  const first = await probe(one).call("who");
+  const second = await probe(other, { env: { HOOKPACK_STATE_DIR: one.state } }).call("who");
+  const { stdout } = await hookpack(one, ["status"]);
+  expect(stdout).toContain(other.project);
+  expect(stdout).toMatch(new RegExp(`probe.cjs +[1-9]\\d+ MB  process ${first.service}, idle`));
+  expect(stdout).toMatch(/^4 processes, \d+ MB/m);
+  await probe(one).callWithin("spin", null, { budgetMs: 10 });
+  expect((await hookpack(one, ["stop", "--project", "."])).stdout).toContain("Stopped 2 processes");
+  const all = [first.parent, first.service, second.parent, second.service];
+  expect(all.map(isAlive)).toEqual([false, false, true, true]);
+  await hookpack(one, ["stop"]);
+  expect(all.filter(isAlive)).toEqual([]);
+});
+
+test("stop leaves alone a process that has taken over a recorded id", async () => {
+  const space = setUp();
+  const stranger = spawn("sleep", ["60"]);
+  onTestFinished(() => void stranger.kill());
+  space.write({ [`${space.state}/processes/${stranger.pid}`]: { role: "worker", project: space.project } });
+  expect((await hookpack(space, ["stop"])).stdout).toContain("No hookpack process");
+  expect(isAlive(stranger.pid)).toBe(true);
 });
 
 test("the socket is private, and fits however long the state folder's path is", async () => {
