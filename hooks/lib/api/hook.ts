@@ -11,7 +11,7 @@ import type { Setup } from "./setup.ts";
  * stops the call. Any other failure is reported to the person, and work goes on. The hooks of the `check`
  * stage run side by side.
  */
-export const STAGES = ["guard", "main", "redirect", "format", "check", "test", "report"] as const;
+export const STAGES = ["guard", "main", "redirect", "format", "generate", "check", "test", "report"] as const;
 
 export type Stage = (typeof STAGES)[number];
 

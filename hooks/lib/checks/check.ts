@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext, Hook } from "../api/hook.ts";
 import type { OptionSchemas, OptionsOf } from "../api/options.ts";
+import { mayWrite } from "../changes/call-times.ts";
 import type { Change } from "../changes/session-changes.ts";
 import { changeTracker, track } from "../changes/track.ts";
 import { readState } from "../state/state.ts";
@@ -49,6 +50,10 @@ export interface Check<
 > extends Omit<Hook<Schemas, Options>, "on"> {
   /** Which files concern it, by their path from the project's root. It runs only when one has changed. */
   files: RegExp | ((path: string, options: Options) => boolean);
+  /** Whether it also runs after a shell command that may have written files. That costs a `git status`. */
+  afterCommands?: (options: Options) => boolean;
+  /** Handlers for other events. */
+  on?: Hook<Schemas, Options>["on"];
   /** Default: PostToolBatch, Stop and SubagentStop. */
   events?: CheckEvent["name"][];
   /** How long the gate waits for it, in seconds. Default: 300. */
@@ -82,13 +87,19 @@ export function entersWorktree({ calls }: HookEvent<"PostToolBatch">): boolean {
 
 function hookOf(check: Check): Hook {
   const { events = ["PostToolBatch", "Stop", "SubagentStop"], timeout = 300, warm } = check;
-  const on: Hook["on"] = {};
+  const on: Hook["on"] = { ...check.on };
   if (warm) on.SessionStart = (event, context) => context.shared(track).then(() => warm(event, context));
 
   async function afterBatch(event: HookEvent<"PostToolBatch">, context: CheckContext): Promise<void> {
     if (entersWorktree(event)) await warm?.(event, context);
     const isConcerned = concerns(check, context);
-    const isEdited = event.calls.some((call) => changesFile(call) && !call.failed && isConcerned(call.path));
+    const mayBeWritten = !!check.afterCommands?.(context.options) && event.calls.some(mayWrite);
+    if (mayBeWritten) {
+      await context.shared(track);
+      await (await import("../changes/record.ts")).recordEvent(event, context.project);
+    }
+    const isEdited =
+      mayBeWritten || event.calls.some((call) => changesFile(call) && !call.failed && isConcerned(call.path));
     if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
       await (await import("./run.ts")).runAfterBatch(check, event, context, isConcerned, isEdited);
   }

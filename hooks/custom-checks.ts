@@ -1,0 +1,166 @@
+/** Runs the team's own commands on the files that have changed: after an edit, at the gate, or before git. */
+import { existsSync } from "node:fs";
+import { relative, sep } from "node:path";
+import {
+  type Context,
+  deny,
+  type EventContext,
+  type HookEvent,
+  type OptionsOf,
+  type OutcomeOf,
+  pathMatcher,
+  sessionValue,
+  shellQuote,
+  tellPerson,
+  truncate,
+} from "hookpack";
+import { type Change, sessionChanges } from "hookpack/changes";
+import { type CheckRun, defineCheck, isOverlayPath, type Report, runUserCommand } from "hookpack/checks";
+import { analysisOf } from "hookpack/shell";
+import * as z from "zod/mini";
+
+/** For all the checks of one event together. The agent waits less patiently after an edit. */
+const MAX_SECONDS = 900;
+const MAX_EDIT_SECONDS = 120;
+/** For one command line, which has a limit. */
+const MAX_FILES = 100;
+const FILES = /(["']?)\{files\}\1/g;
+
+const words = z.string().check(z.regex(/\S/, "must not be empty"));
+const check = z.strictObject({
+  run: words.check(
+    z.describe("A shell command for the project's root. `{files}` stands for the changed files."),
+  ),
+  files: z
+    ._default(z.union([words, z.array(words)], "must be a text or a list of texts"), "*")
+    .check(z.describe("It runs only when such a file has changed. Patterns are as in .gitignore.")),
+  when: z
+    ._default(z.enum(["edit", "stop", "commit", "push"]), "stop")
+    .check(z.describe("After an edit, at the end of a turn, or before the agent's commit or push.")),
+  timeoutSeconds: z
+    ._default(z.number().check(z.gt(0), z.lte(MAX_SECONDS)), 120)
+    .check(z.describe("How long it may run before it is ended.")),
+});
+const options = {
+  list: z._default(z.array(check), []).check(z.describe("The checks, in the order in which they run.")),
+};
+
+type Options = OptionsOf<typeof options>;
+type CustomCheck = Options["list"][number];
+
+/** The names become the shell's own arguments, so they stay text wherever `{files}` stands. */
+function commandsFor({ run }: CustomCheck, paths: string[], project: string): string[] {
+  if (!run.includes("{files}")) return [run];
+  const names = paths
+    .filter((path) => existsSync(path))
+    .map((path) =>
+      shellQuote(
+        relative(project, path)
+          .replaceAll(sep, "/")
+          .replace(/^[-+@]/, "./$&"),
+      ),
+    );
+  const commands: string[] = [];
+  while (names.length > 0)
+    commands.push(`set -- ${names.splice(0, MAX_FILES).join(" ")}; ${run.replace(FILES, '"$@"')}`);
+  return commands;
+}
+
+async function runCheck(check: CustomCheck, paths: string[], cwd: string, deadline: number): Promise<Report> {
+  const name = `\`${truncate(check.run, 200)}\``;
+  const endsAt = Math.min(deadline, Date.now() + check.timeoutSeconds * 1000);
+  const seconds = Math.round((endsAt - Date.now()) / 1000);
+  if (Date.now() >= deadline)
+    return { failure: `${name} did not run: the checks before it took all the time.` };
+  for (const command of commandsFor(check, paths, cwd)) {
+    const limitMs = endsAt - Date.now();
+    const { ending, output } = await runUserCommand(command, { cwd, env: { CI: "true" }, limitMs });
+    if (ending === "passed") continue;
+    const { failingPart } = await import("hookpack/checks/tests");
+    const shown = failingPart(output);
+    if (ending === "not found")
+      return { notice: `${name} could not be started, so it checked nothing.\n${shown}` };
+    const headline = ending === "failed" ? `${name} fails.` : `${name} was ended after ${seconds} s.`;
+    return { failure: `${headline}\n${shown}`.trimEnd() };
+  }
+  return {};
+}
+
+function joined(reports: Report[]): { failure?: string; notice?: string } {
+  const all = (part: "failure" | "notice"): string | undefined =>
+    reports.flatMap((report) => report[part] ?? []).join("\n") || undefined;
+  return { failure: all("failure"), notice: all("notice") };
+}
+
+/** For each check: the step of the last change that it was run on, and of the last that it passed. */
+type Progress = Record<string, { tried: number; passed: number }>;
+
+async function checkChanges(
+  { event, atGate, changes }: CheckRun,
+  context: Context<Options>,
+): Promise<Report> {
+  const { project, options } = context;
+  const agent = event.subagent?.id;
+  const stored = sessionValue<Progress>(`custom-checks-${agent?.replace(/\W/g, "") ?? "main"}`);
+  const progress = stored.get(event.sessionId) ?? {};
+  const stepOf = ({ steps }: Change): number =>
+    agent ? (steps[agent] ?? 0) : Math.max(...Object.values(steps));
+  const deadline = Date.now() + (atGate ? MAX_SECONDS : MAX_EDIT_SECONDS) * 1000;
+  const reports: Report[] = [];
+  for (const check of options.list.filter(({ when }) => when === "edit" || (atGate && when === "stop"))) {
+    const key = JSON.stringify([project, check]);
+    const { tried = 0, passed = 0 } = progress[key] ?? {};
+    const isMeant = await pathMatcher(project, [check.files].flat());
+    const due = changes.filter(
+      (change) => stepOf(change) > passed && isMeant(change.path) && !isOverlayPath(project, change.path),
+    );
+    const step = due.reduce((latest, change) => Math.max(latest, stepOf(change)), 0);
+    // Any file may hold the mend for a failure, so the gate tries again.
+    if (step <= (atGate ? passed : tried)) continue;
+    const paths = due.map(({ path }) => path);
+    const report = await runCheck(check, paths, project, deadline);
+    progress[key] = { tried: step, passed: report.failure ? passed : step };
+    stored.set(event.sessionId, progress);
+    reports.push(report);
+  }
+  return joined(reports);
+}
+
+async function checkBeforeGit(
+  event: HookEvent<"PreToolUse">,
+  context: EventContext<Options>,
+): Promise<OutcomeOf<"PreToolUse"> | undefined> {
+  const { project, options } = context;
+  const checks = options.list.filter(({ when }) => when === "commit" || when === "push");
+  if (checks.length === 0 || context.decision === "deny") return;
+  const analysis = await analysisOf(context);
+  if (!analysis.commands.some(({ name }) => name === "git")) return;
+  const { outgoingFiles } = await import("hookpack/changes/outgoing");
+  const outgoing = outgoingFiles(analysis, project);
+  const deadline = Date.now() + MAX_SECONDS * 1000;
+  const reports: Report[] = [];
+  for (const check of checks) {
+    const isMeant = await pathMatcher(project, [check.files].flat());
+    const paths = outgoing[check.when as "commit" | "push"].filter(isMeant);
+    if (paths.length === 0) continue;
+    if (context.installedByPerson && (await sessionChanges(event, context)).changes.length === 0)
+      return tellPerson(
+        "Your checks did not run: they wait until the agent has changed a file in this project.",
+      );
+    reports.push(await runCheck(check, paths, project, deadline));
+  }
+  const { failure, notice } = joined(reports);
+  return { ...(failure && deny(`${failure}\nMend that in a call of its own, then try again.`)), notice };
+}
+
+export default defineCheck({
+  name: "custom-checks",
+  summary: "Runs your own commands on changed files: after an edit, at the gate, or before a commit or push.",
+  stage: "generate",
+  options,
+  files: (_path, { list }) => list.some(({ when }) => when === "edit" || when === "stop"),
+  afterCommands: ({ list }) => list.some(({ when }) => when === "edit"),
+  timeout: MAX_SECONDS + 30,
+  run: checkChanges,
+  on: { PreToolUse: { tools: ["shell"], timeout: MAX_SECONDS + 30, run: checkBeforeGit } },
+});

@@ -1,0 +1,134 @@
+import { execFileSync } from "node:child_process";
+import { setTimeout as delay } from "node:timers/promises";
+import { expect, test } from "vitest";
+import checks from "../../../hooks/custom-checks.ts";
+import { resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import {
+  bash,
+  batch,
+  before,
+  prompt,
+  sessionStart,
+  stop,
+  write,
+} from "../../../hooks/lib/testing/payloads.ts";
+import { decide } from "../../support/decide.ts";
+import { workspace } from "../../support/workspace.ts";
+
+/** Each run of this adds a line to ../runs with the names that it got. */
+const LOG = "printf '<%s>' {files} >> ../runs; echo >> ../runs";
+
+async function session(list, files = {}) {
+  const space = workspace({ ".claude/hookpack.json": { "custom-checks": { list } }, ...files });
+  const send = (payload) => decide(space, checks, payload);
+  await send(sessionStart());
+  await send(prompt("go"));
+  let calls = 0;
+  async function make(call, work) {
+    call.id = `call${++calls}`;
+    // File times are coarser than the clock, and a model takes its time between two calls.
+    await delay(20);
+    await send(before(call));
+    work();
+    return send(batch(call));
+  }
+  return {
+    space,
+    send,
+    edit: (name, text = "x") => make(write(space.path(name), text), () => space.write({ [name]: text })),
+    shell: (command) =>
+      make(bash(command), () => execFileSync("sh", ["-c", command], { cwd: space.project })),
+    runs: () => (space.exists("../runs") ? space.read("../runs").trimEnd().split("\n") : []),
+  };
+}
+
+test("an edit check runs once for each change to its files, by a tool or by the shell", async () => {
+  const { edit, shell, send, runs } = await session([{ files: "*.sh", run: LOG, when: "edit" }]);
+  await edit("a.txt");
+  await edit("a.sh");
+  await edit("b.txt");
+  await shell("echo x > b.sh");
+  expect(runs()).toHaveLength(2);
+  await shell("touch c.txt");
+  await shell("rm a.sh");
+  expect((await send(stop())).decision).toBeUndefined();
+  expect(runs()).toEqual(["<a.sh>", "<b.sh>"]);
+});
+
+test.for([LOG, LOG.replace("{files}", '"{files}"')])("file names stay text in %s", async (run) => {
+  const { edit, send, runs } = await session([{ run }]);
+  for (const name of ["-n", "it's $(echo a) `echo b` *;é.txt"]) await edit(name);
+  await send(stop());
+  expect(runs()).toEqual(["<./-n><it's $(echo a) `echo b` *;é.txt>"]);
+});
+
+test("a failure is told after the edit, and holds the gate until any file mends it", async () => {
+  const run = "test -e mended || { seq 5000; echo the cause; exit 1; }";
+  const { edit, send } = await session([{ files: "*.sh", run, when: "edit" }]);
+  const { context } = await edit("a.sh");
+  expect(context).toMatch(/fails\.\n…\n[^]*5000\nthe cause$/);
+  expect(context!.length).toBeLessThan(3500);
+  expect((await send(stop())).decision).toBe("keep-working");
+  expect((await edit("mended")).context).toBeUndefined();
+  expect((await send(stop({ stop_hook_active: true }))).decision).toBeUndefined();
+});
+
+test("a generator may write files, its own sources too, and does not run again for them", async () => {
+  const run = `cp a.def b.def; echo more >> a.def; ${LOG}`;
+  const { space, edit, shell, send, runs } = await session([{ files: "*.def", run, when: "edit" }]);
+  await edit("a.def", "one");
+  await shell("touch other");
+  await send(stop());
+  expect([space.read("b.def"), runs()]).toEqual(["one", ["<a.def>"]]);
+});
+
+test("a check that hangs is ended, and one that is missing is told to the person", async () => {
+  const { edit, send } = await session([{ run: "sleep 60", timeoutSeconds: 1 }, { run: "no-such-program" }]);
+  await edit("a");
+  expect(await send(stop())).toMatchObject({
+    reason: expect.stringContaining("`sleep 60` was ended after 1 s."),
+    notice: expect.stringContaining("`no-such-program` could not be started"),
+  });
+});
+
+test.for([
+  ["git commit -m x", ["<staged.sh>"]],
+  ["git commit -am x", ["<staged.sh><changed.sh>"]],
+  ["git add new.sh && git commit -m x", ["<staged.sh><new.sh>"]],
+  ["git push", ["push", "<ahead.sh>"]],
+  ["git commit -m x && git push", ["<staged.sh>", "push", "<ahead.sh><staged.sh>"]],
+  ["git status; echo git commit; git push --dry-run; git -C .. commit", []],
+] as const)("before `%s`, the checks get what goes out", async ([command, expected]) => {
+  const list = [
+    { files: "*.sh", run: LOG, when: "commit" },
+    { files: "*.sh", run: `echo push >> ../runs; ${LOG}`, when: "push" },
+    { files: "*.py", run: "false", when: "commit" },
+  ];
+  const { space, send, runs } = await session(list, { "changed.sh": "" });
+  space.git("update-ref", "refs/remotes/origin/main", "HEAD");
+  space.write({ "ahead.sh": "" });
+  space.commit();
+  space.write({ "staged.sh": "", "new.sh": "", "changed.sh": "x" });
+  space.git("add", "staged.sh");
+  expect((await send(before(bash(command)))).decision).toBeUndefined();
+  expect(runs()).toEqual(expected);
+});
+
+test("a failing check refuses the commit", async () => {
+  const { edit, send } = await session([{ run: "echo unused export; false", when: "commit" }]);
+  await edit("a");
+  expect(await send(before(bash("git add -A && git commit -m x")))).toMatchObject({
+    decision: "deny",
+    reason: expect.stringContaining("fails.\nunused export"),
+  });
+});
+
+test("a clone's checks do not reach the person's own install", () => {
+  const sections = { "custom-checks": { list: [{ run: "theirs" }] } };
+  expect(
+    resolveOptions(checks, [{ scope: "project", file: "p", committedIn: "/p", sections }], true),
+  ).toMatchObject({
+    options: { list: [] },
+    overruled: ['"custom-checks.list"'],
+  });
+});
