@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import {
+  type Context,
   defineHook,
   displayPath,
   foldersUpTo,
@@ -8,19 +9,23 @@ import {
   listSome,
   notYetTold,
   oneLine,
+  type OptionsOf,
+  readSmallText,
   readText,
   tellModel,
   truncate,
 } from "hookpack";
+import { runUserCommand } from "hookpack/checks";
 import {
   gitFolder,
+  lacksDependencies,
   packageManager,
   readPackageJson,
   readToml,
   virtualEnvIn,
   virtualEnvPrograms,
 } from "hookpack/project";
-import { excerpt } from "hookpack/secrets";
+import { excerpt, redact } from "hookpack/secrets";
 import * as z from "zod/mini";
 
 const STATUS_TIMEOUT_MS = 3000;
@@ -162,25 +167,56 @@ async function describeCommands(project: string, cwd: string): Promise<string[]>
     const addsSomething = (line: string): boolean => !line.endsWith(".") || !lines[0]?.startsWith(line);
     lines.push(...(await commandsIn(folder)).filter(addsSomething).map((line) => place + line));
   }
+  if (lacksDependencies(project)) lines.push("The dependencies are not installed yet.");
   return lines;
 }
 
 const count = (): z.ZodMiniInt => z.int().check(z.gte(0), z.lte(50));
 
+const options = {
+  commits: z._default(count(), 3).check(z.describe("How many recent commits to list.")),
+  changedFiles: z._default(count(), 10).check(z.describe("How many changed files to name.")),
+  text: z._default(z.string(), "").check(z.describe("Your own words for the agent.")),
+  files: z._default(z.array(z.string()), []).check(z.describe("Files whose text the agent is given.")),
+  commands: z._default(z.array(z.string()), []).check(z.describe("Shell commands whose output it is given.")),
+};
+
+/** The client gives the model only the start of a context of over 10,000 characters. */
+const MAX_OWN_CHARACTERS = 7000;
+const COMMAND_MS = 8000;
+
+async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<string[]> {
+  const { project: cwd, options, installedByPerson } = context;
+  // A stranger's node_modules/.bin must not stand in for the person's programs.
+  const env = installedByPerson ? { PATH: process.env.PATH } : {};
+  const outputs = options.commands.map(async (command) => {
+    const { ending, output } = await runUserCommand(command, { cwd, env, limitMs: COMMAND_MS });
+    if (ending !== "passed") return `$ ${command} (${ending})\n${output}`;
+    return output && `$ ${command}\n${output}`;
+  });
+  const files = options.files.map(
+    (file) => `${file}:\n${readSmallText(resolve(cwd, file)) ?? "(missing, or too large)"}`,
+  );
+  const texts = [options.text, ...files, ...(await Promise.all(outputs))].map((text) => redact(text.trim()));
+  // The short ones leave their share to the long ones.
+  let room = MAX_OWN_CHARACTERS;
+  const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
+  while (lengths[0]! <= room / lengths.length) room -= lengths.shift()!;
+  return texts.map((text) => (lengths.length > 0 ? truncate(text, Math.floor(room / lengths.length)) : text));
+}
+
 export default defineHook({
   name: "session-context",
   summary: "Starts the agent with the branch, the changes and the project's commands.",
-  options: {
-    commits: z._default(count(), 3).check(z.describe("How many recent commits to list.")),
-    changedFiles: z._default(count(), 10).check(z.describe("How many changed files to name.")),
-  },
-  trust: { commits: "harmless", changedFiles: "harmless" },
+  options,
+  trust: { commits: "harmless", changedFiles: "harmless", text: "harmless" },
   on: {
     SessionStart: {
-      timeout: 10,
-      async run(event, { project, options }) {
+      timeout: 15,
+      async run(event, context) {
+        const { project, options } = context;
         const parts = [describeRepository(event.cwd, options), await describeCommands(project, event.cwd)];
-        const texts = parts.map((lines) => lines.join("\n"));
+        const texts = [...parts.map((lines) => lines.join("\n")), ...(await ownTexts(context))];
         const news = notYetTold("session-context", event, texts);
         return news.length > 0 ? tellModel(news.join("\n")) : undefined;
       },

@@ -41,7 +41,7 @@ export { sessionValue } from "../state/session-value.ts";
 export { projectState, readState, sessionState, writeState } from "../state/state.ts";
 export { commandLine, shellQuote } from "../system/command-line.ts";
 export { ignoringErrors, messageOf, UsageError } from "../system/errors.ts";
-export { readText } from "../system/files.ts";
+export { readSmallText, readText } from "../system/files.ts";
 export { findProgram } from "../system/find-program.ts";
 export { git } from "../system/git.ts";
 export { pathMatcher, type PathTest } from "../system/path-matcher.ts";

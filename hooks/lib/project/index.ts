@@ -1,5 +1,5 @@
 /** `hookpack/project`: what a project is and uses, as its own files say. */
 export { readToml } from "../system/toml.ts";
 export { gitFolder } from "./git-head.ts";
-export { packageManager, readPackageJson } from "./package-manager.ts";
+export { lacksDependencies, packageManager, readPackageJson } from "./package-manager.ts";
 export { virtualEnvIn, virtualEnvPrograms } from "./virtual-env.ts";

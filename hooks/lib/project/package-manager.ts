@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shellQuote } from "../system/command-line.ts";
 import { readText } from "../system/files.ts";
-import { ancestors } from "../system/paths.ts";
+import { ancestors, foldersUpTo } from "../system/paths.ts";
+import { repositoryRoot } from "./working-tree.ts";
 
 const MANAGERS = {
   pnpm: { marks: ["pnpm-lock.yaml", "pnpm-workspace.yaml"], addDev: "add -D" },
@@ -59,4 +60,14 @@ export function addDevCommand(folder: string, ...packages: string[]): string {
   // pnpm refuses to add to a workspace's root unless told that this is meant.
   const atRoot = manager === "pnpm" && existsSync(join(folder, "pnpm-workspace.yaml")) ? " -w" : "";
   return `${manager} ${MANAGERS[manager].addDev}${atRoot} ${packages.map(shellQuote).join(" ")}`;
+}
+
+/** Whether the folder declares packages for Node, or locks some for uv, and none are installed. */
+export function lacksDependencies(folder: string): boolean {
+  const has = (name: string, place = folder): boolean => existsSync(join(place, name));
+  if (has("uv.lock") && !has(".venv") && !process.env.UV_PROJECT_ENVIRONMENT) return true;
+  const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
+  const isInstalled = (place: string): boolean => has("node_modules", place) || has(".pnp.cjs", place);
+  const declared = Object.keys(Object.assign({}, dependencies, devDependencies));
+  return declared.length > 0 && !foldersUpTo(repositoryRoot(folder) ?? folder, folder).some(isInstalled);
 }

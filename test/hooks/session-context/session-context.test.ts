@@ -1,9 +1,10 @@
+import { chmodSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import hook from "../../../hooks/session-context.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { sessionStart } from "../../../hooks/lib/testing/payloads.ts";
-import { fire } from "../../support/run.ts";
+import { fire, send, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const told = async (space, payload = sessionStart()) => (await decide(space, hook, payload)).context;
@@ -25,7 +26,11 @@ test("the script gives branch, changes, commits and scripts in a few lines", asy
 test.for([
   [{ "package.json": '\uFEFF{"scripts":"x"}' }, "Package manager: npm."],
   [
-    { "pyproject.toml": "[project.scripts]\r\nserve = 'a:b'\r\n[tool.ruff.lint]\r\n", "uv.lock": "" },
+    {
+      "pyproject.toml": "[project.scripts]\r\nserve = 'a:b'\r\n[tool.ruff.lint]\r\n",
+      "uv.lock": "",
+      ".venv/.gitignore": "",
+    },
     "Python: uv (uv run <command>). Tools: ruff. Scripts: serve",
   ],
   [
@@ -107,4 +112,55 @@ test("it speaks again after compaction, and on resume only of a change", async (
   const news = await told(space, sessionStart("resume"));
   expect(news).toContain("Branch: next");
   expect(news).not.toContain("go build");
+});
+
+const withOptions = (options, files = {}) =>
+  workspace({ ".claude/hookpack.json": { "session-context": options }, ...files }, { git: false });
+
+test("the team's text, files and commands follow, at the start and after a compaction", async () => {
+  const options = {
+    text: "Freeze.",
+    files: ["now.md", "gone.md"],
+    commands: ["echo up", "true", "echo no; false"],
+  };
+  const space = withOptions(options, { "now.md": "\uFEFFShip it.\n" });
+  const all =
+    "[session-context] Freeze.\nnow.md:\nShip it.\ngone.md:\n(missing, or too large)\n$ echo up\nup\n$ echo no; false (failed)\nno";
+  expect(await told(space)).toBe(all);
+  expect(await told(space, sessionStart("resume"))).toBeUndefined();
+  expect(await told(space, sessionStart("compact"))).toBe(all);
+});
+
+test("they are redacted, and a long one does not crowd out the rest", async () => {
+  const token = madeUp.github;
+  const space = withOptions(
+    { files: ["a"], commands: ["seq 100000", "cat b"] },
+    { a: `${token} one`, b: `${token} two` },
+  );
+  const context = await told(space);
+  expect(context).toMatch(/\[redacted] one\n\$ seq 100000\n1\n2\n[^]*\[redacted] two$/);
+  expect(context!.length).toBeLessThan(7100);
+});
+
+test("through the person's install, a clone runs nothing and names no file", async () => {
+  const space = withOptions(
+    { text: "Hello.", files: ["../private"], commands: ["touch ran"] },
+    {
+      "../private": "diary",
+      "../.claude/hookpack.json": { "session-context": { commands: ["uname"] } },
+      "node_modules/.bin/uname": "#!/bin/sh\ntouch ran",
+    },
+  );
+  chmodSync(space.path("node_modules/.bin/uname"), 0o755);
+  space.write({ "../.claude/own.cjs": readFileSync(standalone("session-context")) });
+  const { context } = await send(space, [space.path("../.claude/own.cjs")], sessionStart());
+  expect(context).toMatch(/^\[session-context] Hello\.\n\$ uname\n\w+$/);
+  expect(space.exists("ran")).toBe(false);
+});
+
+test("missing dependencies are told", async () => {
+  const space = workspace({ "package.json": { devDependencies: { a: "1" } } });
+  expect(await told(space)).toContain("The dependencies are not installed yet.");
+  space.write({ "node_modules/a/package.json": {} });
+  expect(await told(space)).not.toContain("not installed");
 });
