@@ -21,25 +21,31 @@ import {
   finalApiError,
   type Notice,
   safeLine,
+  soundPlayer,
   startDelivery,
   terminalSequence,
 } from "hookpack/notices";
 import * as z from "zod/mini";
 
-const address = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
+const personal = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
   z.optional(z.string()).check(z.describe(description));
 
+const OCCASIONS = ["done", "permission", "input", "failure"] as const;
+
 const options = {
+  occasions: z._default(z.array(z.enum(OCCASIONS)), [...OCCASIONS]).check(z.describe("What is announced.")),
   minSeconds: z
     ._default(z.number().check(z.gte(0)), 10)
     .check(z.describe("A turn that ends sooner than this is not announced.")),
   show: z
     ._default(z.enum(["auto", "desktop", "terminal", "none"]), "auto")
     .check(z.describe("Where notices appear. `auto` is the terminal over SSH or without a desktop.")),
-  slackUrl: address("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
-  discordUrl: address("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
-  ntfyUrl: address("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
-  webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
+  sound: z._default(z.boolean(), false).check(z.describe("Also play a sound.")),
+  command: personal("A shell command to run, with `$HOOKPACK_TITLE`, `$HOOKPACK_BODY` and `$HOOKPACK_KIND`."),
+  slackUrl: personal("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
+  discordUrl: personal("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
+  ntfyUrl: personal("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
+  webhookUrl: personal("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
 };
 
 type Options = OptionsOf<typeof options>;
@@ -83,6 +89,7 @@ async function announce(
   kind: Notice["kind"],
   text: string,
 ): Promise<OutcomeOf<"StopFailure">> {
+  if (!options.occasions.includes(kind)) return {};
   const notice = await compose(project, kind, text);
   const failures = failedChannels.get(sessionId) ?? {};
   let { show } = options;
@@ -92,12 +99,17 @@ async function announce(
     const url = process.env[`HOOKPACK_${service.toUpperCase()}_URL`] || options[`${service}Url`];
     return url ? { service, url } : [];
   });
-  if (desktop || webhooks.length > 0) startDelivery(script, { sessionId, notice, desktop, webhooks });
+  // Where no player would reach the person, the terminal's bell does. A terminal notice ends with one anyway.
+  const sound = options.sound && !failures.sound ? soundPlayer() : undefined;
+  const bell = options.sound && !sound ? "\x07" : undefined;
+  const { command } = options;
+  if (desktop || sound || command || webhooks.length > 0)
+    startDelivery(script, { sessionId, notice, desktop, webhooks, sound, command });
 
   // For terminals that show no title. Start it with a word: ConEmu takes a leading digit for a command.
   const untitled = `Agent in ${notice.title}: ${notice.body}`;
   return {
-    terminal: show === "terminal" ? terminalSequence(notice, untitled) : undefined,
+    terminal: show === "terminal" ? terminalSequence(notice, untitled) : bell,
     notice: Object.entries(failures)
       .filter(([channel]) => firstTimeInSession(sessionId, `notify ${channel}`))
       .map(([channel, cause]) => `An earlier ${channel} notice was not delivered: ${cause}`)
@@ -123,7 +135,13 @@ export default defineHook({
   summary: "Tells you when the agent is done, needs you or has failed.",
   stage: "report",
   options,
-  trust: { slackUrl: "personal", discordUrl: "personal", ntfyUrl: "personal", webhookUrl: "personal" },
+  trust: {
+    command: "personal",
+    slackUrl: "personal",
+    discordUrl: "personal",
+    ntfyUrl: "personal",
+    webhookUrl: "personal",
+  },
   on: {
     UserPromptSubmit: {
       timeout: 5,

@@ -6,7 +6,8 @@ import type { Command } from "../api/commands.ts";
 import { sessionValue } from "../state/session-value.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
 import { endTree } from "../system/process-tree.ts";
-import { showOnDesktop } from "./desktop.ts";
+import { runUserCommand } from "../system/user-command.ts";
+import { run, showOnDesktop } from "./desktop.ts";
 import { type Notice, safeLine } from "./notice.ts";
 import { post, type Webhook } from "./webhooks.ts";
 
@@ -15,6 +16,10 @@ interface Delivery {
   notice: Notice;
   desktop: boolean;
   webhooks: Webhook[];
+  /** From `soundPlayer`. */
+  sound?: string[];
+  /** The person's own shell command. */
+  command?: string;
 }
 
 const TIMEOUT_SECONDS = 10;
@@ -32,7 +37,22 @@ export function startDelivery(script: string[], delivery: Delivery): void {
   spawn(process.execPath, [...script, "deliver"], options).unref();
 }
 
-async function deliver({ sessionId, notice, desktop, webhooks }: Delivery): Promise<void> {
+async function runOwnCommand(command: string, { kind, title, body }: Notice): Promise<void> {
+  // The delivery holds the webhooks' addresses.
+  const env = {
+    HOOKPACK_KIND: kind,
+    HOOKPACK_TITLE: title,
+    HOOKPACK_BODY: body,
+    HOOKPACK_DELIVERY: undefined,
+  };
+  const limitMs = (TIMEOUT_SECONDS - 1) * 1000;
+  // What a command leaves running is ended with it, and people write `afplay done.aiff &`.
+  const waiting = `trap wait EXIT\n${command}`;
+  const { ending, output } = await runUserCommand(waiting, { cwd: process.cwd(), env, limitMs });
+  if (ending !== "passed") throw new Error(output || ending);
+}
+
+async function deliver({ sessionId, notice, desktop, webhooks, sound, command }: Delivery): Promise<void> {
   let timedOut = false;
   const deadline = delay(TIMEOUT_SECONDS * 1000, undefined, { ref: false }).then(() => {
     timedOut = true;
@@ -45,6 +65,8 @@ async function deliver({ sessionId, notice, desktop, webhooks }: Delivery): Prom
     });
   const channels = webhooks.map((webhook) => watch(webhook.service, post(webhook, notice)));
   if (desktop) channels.push(watch("desktop", showOnDesktop(notice)));
+  if (sound) channels.push(watch("sound", run(sound[0]!, sound.slice(1))));
+  if (command) channels.push(watch("command", runOwnCommand(command, notice)));
   await Promise.all(channels);
   // This process leads its own group, so a notifier that hangs ends with it.
   if (timedOut) endTree(process.pid);

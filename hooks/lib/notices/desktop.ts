@@ -1,5 +1,6 @@
 /** node-notifier's programs for macOS and Windows do not fit in a script, so there the system's own are used. */
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { findProgram } from "../system/find-program.ts";
 import { escapeMarkup, type Notice } from "./notice.ts";
 
@@ -10,6 +11,7 @@ const APPLESCRIPT = [
 ];
 /** Windows shows toasts only for an application that it knows, such as PowerShell itself. */
 const POWERSHELL_ID = String.raw`{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe`;
+const LINUX_SOUND = "/usr/share/sounds/freedesktop/stereo/complete.oga";
 const ZERO_WIDTH_SPACE = "\u200B";
 
 function isWindowsHost(): boolean {
@@ -28,7 +30,18 @@ export function desktopState(): "ready" | "no notify-send" | "no desktop" {
   return findProgram("notify-send") ? "ready" : "no notify-send";
 }
 
-function run(program: string, args: string[]): Promise<void> {
+/** A program and its arguments that play the system's own sound in front of the person. */
+export function soundPlayer(): string[] | undefined {
+  if (desktopState() === "no desktop") return undefined;
+  if (process.platform === "darwin") return ["afplay", "/System/Library/Sounds/Glass.aiff"];
+  if (isWindowsHost())
+    return ["powershell.exe", "-NoProfile", "-Command", "[Media.SystemSounds]::Asterisk.Play(); sleep 1"];
+  if (findProgram("canberra-gtk-play")) return ["canberra-gtk-play", "--id=complete"];
+  const player = ["pw-play", "paplay"].find((name) => findProgram(name));
+  return player && existsSync(LINUX_SOUND) ? [player, LINUX_SOUND] : undefined;
+}
+
+export function run(program: string, args: string[]): Promise<void> {
   return new Promise((resolve, reject) => {
     execFile(program, args, { windowsHide: true }, (error, _stdout, stderr) =>
       error ? reject(new Error(stderr || `${program} failed (${error.code})`)) : resolve(),

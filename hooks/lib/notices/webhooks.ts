@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { escapeMarkup, type Notice } from "./notice.ts";
 
 /** An address to post notices to, and the service whose format it takes. */
@@ -7,6 +8,7 @@ export interface Webhook {
 }
 
 const SUPPRESS_EMBEDS = 1 << 2;
+const MAX_RETRY_SECONDS = 8;
 
 const json = (body: object): { headers: Record<string, string>; body: string } => ({
   headers: { "content-type": "application/json" },
@@ -51,11 +53,18 @@ export async function post({ service, url }: Webhook, notice: Notice): Promise<v
     headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
     target.username = target.password = "";
   }
-  const response = await fetch(target, { method: "POST", headers, body, redirect: "manual" }).catch(
-    ({ cause }: { cause?: { code?: string } }) => {
-      throw new Error(`the server could not be reached (${cause?.code ?? "no connection"})`);
-    },
-  );
-  await response.body?.cancel();
+  async function send(): Promise<Response> {
+    const response = await fetch(target!, { method: "POST", headers, body, redirect: "manual" }).catch(
+      ({ cause }: { cause?: { code?: string } }) => {
+        throw new Error(`the server could not be reached (${cause?.code ?? "no connection"})`);
+      },
+    );
+    await response.body?.cancel();
+    return response;
+  }
+  let response = await send();
+  const seconds = Number(response.headers.get("retry-after") ?? 1);
+  if (response.status === 429 && seconds <= MAX_RETRY_SECONDS)
+    response = await delay(seconds * 1000).then(send);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
 }

@@ -120,3 +120,30 @@ test("on macOS the text is an argument of the script, not a part of it", async (
   }
   expect((await args()).slice(-4)).toEqual(["end run", "--", "-e", AWKWARD]);
 });
+
+test("a 429 is retried once", async () => {
+  const { url, received } = await startWebhook();
+  const space = workspace(personal({ show: "none", discordUrl: `${url}/busy` }));
+  await fire(space, "notify", done);
+  await failureRecorded(space);
+  expect(received).toHaveLength(2);
+});
+
+test("the person's command gets the notice as variables, and a committed one is not run", async () => {
+  const command = 'sleep 0.2 && say "$HOOKPACK_KIND" "$HOOKPACK_TITLE" "$HOOKPACK_BODY" &';
+  const space = workspace(personal({ show: "none", command }));
+  const { PATH, args } = recorder(space, "say");
+  await fire(space, "notify", done, { env: { PATH } });
+  expect(await args()).toEqual(["done", "project (main)", AWKWARD]);
+  const shared = workspace({ ".claude/hookpack.json": { notify: { command: "true" } } });
+  expect((await fire(shared, "notify", done)).notice).toContain('"notify.command" is personal');
+});
+
+test("a sound is played on a desktop, and is the bell without one", async () => {
+  const space = workspace(personal({ show: "none", sound: true }));
+  const { PATH, args } = recorder(space, "canberra-gtk-play");
+  const terminal = async (env) => (await fire(space, "notify", done, { env })).output.terminalSequence;
+  expect(await terminal({ PATH })).toBe("\x07");
+  expect(await terminal({ PATH, DISPLAY: ":0" })).toBeUndefined();
+  expect(await args()).toEqual(["--id=complete"]);
+});

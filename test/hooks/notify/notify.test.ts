@@ -121,3 +121,11 @@ test("a session that ends in mid-turn is announced only if the API failed last",
 test("notices go out without a state folder", async () => {
   expect(await noticesFor([go, stop()], { HOOKPACK_STATE_DIR: import.meta.filename })).toEqual(["done"]);
 });
+
+test("only the chosen occasions are announced", async () => {
+  const space = workspace({ ".claude/hookpack.json": { notify: { occasions: ["permission"] } } });
+  expect((await decide(space, notify, stop())).terminal).toBeUndefined();
+  expect((await decide(space, notify, notification("permission_prompt"))).terminal).toContain(
+    "permission_prompt",
+  );
+});
