@@ -1,9 +1,10 @@
 /**
- * Stops a shell command that would lose something for good. `hookpack/shell` says what the command would do,
+ * Stops a call that would lose something for good. `hookpack/shell` says what a command would do,
  * and `hookpack/losses` what that would lose. This file decides what happens then, and what is said.
  */
 import {
   ask,
+  changesFile,
   commandLine,
   type Context,
   defineHook,
@@ -15,26 +16,20 @@ import {
   type Objection,
   type OptionsOf,
   plural,
+  type ToolCall,
   truncate,
 } from "hookpack";
 import { areOwnWork, provenance } from "hookpack/changes";
 import {
+  assessCall,
   explain,
   type FileState,
   type Finding,
-  findLosses,
   saveForUndo,
   undo,
   undoCopies,
 } from "hookpack/losses";
-import {
-  type Analysis,
-  analysisOf,
-  matchesRule,
-  matchesWholeRule,
-  parentsOf,
-  showWord,
-} from "hookpack/shell";
+import { type Analysis, matchesRule, matchesWholeRule, parentsOf, showWord } from "hookpack/shell";
 import * as z from "zod/mini";
 
 const list = (description: string): z.ZodMiniDefault<z.ZodMiniArray<z.ZodMiniString>> =>
@@ -57,11 +52,11 @@ const options = {
 
 type Options = OptionsOf<typeof options>;
 
-const LOSSLESS = ["read", "create", "append", "edit"];
 /** The agent may delete this many files of its own making without a question. */
 const MAX_OWN_FILES = 10;
 const MAX_LISTED = 5;
 
+const EDIT_INSTEAD = "Change only the parts that need it, or write to a new file.";
 const ASK_FIRST = "Ask the person first, or name only what should go.";
 /** For each kind of file: its noun, the words after the noun, and what to do instead. */
 const FILE_WORDS: Record<FileState, [noun: string, detail: string, instead: string]> = {
@@ -92,15 +87,18 @@ function listLosses(findings: Finding[], project: string): { what: string; inste
 }
 
 /** The message leaves out the text of the command, which may hold a secret. */
-async function describeLosses(findings: Finding[], project: string): Promise<string> {
+async function describeLosses(findings: Finding[], project: string, call?: ToolCall): Promise<string> {
   const { redact } = await import("hookpack/secrets");
   const all = listLosses(findings, project);
   const losses = all.slice(0, MAX_LISTED);
   const phrases = losses.map(({ what }) => truncate(redact(showWord(what)), 400));
   if (all.length > losses.length) phrases.push(`${all.length - losses.length} more`);
   const script = findings.find(({ effect }) => effect.command.script)?.effect.command.script;
-  const subject = script ? `This command, through ${displayPath(project, script)},` : "This command";
+  const actor = call && call.kind !== "shell" ? "This call" : "This command";
+  const subject = script ? `${actor}, through ${displayPath(project, script)},` : actor;
   const listed = phrases.length === 1 ? ` ${phrases[0]}.` : `:\n- ${phrases.join("\n- ")}`;
+  if (call && changesFile(call))
+    return `${subject} would lose most of the unsaved text of${listed}\n${EDIT_INSTEAD}`;
   return `${subject} would lose${listed}\n${[...new Set(losses.map(({ instead }) => instead))].join(" ")}`;
 }
 
@@ -115,18 +113,19 @@ async function judge(
   { commands, effects }: Analysis,
   findings: Finding[],
   { project, options }: Context<Options>,
+  call?: ToolCall,
 ): Promise<Objection | undefined> {
   const rule = options.deny.find((each) => commands.some((command) => matchesRule(command, each)));
   if (rule)
     return deny(`The deny rule "${rule}" refuses this command. If it is needed, the person can run it.`);
   const catastrophes = findings.filter(({ severity }) => severity === "catastrophe");
-  if (catastrophes.length > 0) return deny(await describeLosses(catastrophes, project));
+  if (catastrophes.length > 0) return deny(await describeLosses(catastrophes, project, call));
   if (options.strict && effects.some((each) => each.kind === "delete" && each.recursive && each.forced))
     return deny(
       "Strict mode refuses every recursive forced delete. Name the files, or delete without force.",
     );
   const losses = openLosses(findings, options);
-  return losses.length > 0 ? ask(await describeLosses(losses, project)) : undefined;
+  return losses.length > 0 ? ask(await describeLosses(losses, project, call)) : undefined;
 }
 
 function pathsOf(findings: Finding[]): string[] {
@@ -158,10 +157,10 @@ async function run(
   context: EventContext<Options>,
 ): Promise<Objection | undefined> {
   const { project, options, script } = context;
-  const analysis = await analysisOf(context);
-  const isLossless = analysis.effects.every(({ kind }) => LOSSLESS.includes(kind));
-  const findings = isLossless ? [] : await findLosses(analysis, context);
-  const objection = await judge(analysis, findings, context);
+  const assessed = await assessCall(event, context);
+  if (!assessed) return;
+  const { analysis, findings } = assessed;
+  const objection = await judge(analysis, findings, context, event.call);
 
   // Whatever may run gets copies for undo first. Certain losses come first, in case not all files fit.
   const paths = pathsOf([...findings.filter(({ severity }) => severity === "loss"), ...findings]);
@@ -178,12 +177,12 @@ async function run(
 
 export default defineHook({
   name: "shell-guard",
-  summary: "Stops a shell command that would lose something for good, and can undo.",
+  summary: "Stops a command, an overwrite or an MCP call that would lose something for good, and can undo.",
   stage: "guard",
   options,
   trust: { deny: "tightens", precious: "tightens", strict: "tightens" },
   on: {
-    PreToolUse: { tools: ["shell"], timeout: 30, run },
+    PreToolUse: { tools: ["shell", "write", "edit", "notebook", "ExitWorktree", "mcp__*"], timeout: 30, run },
     PreSkillShellCommand: { timeout: 30, run },
   },
   uses: [provenance, undoCopies],

@@ -1,4 +1,4 @@
-/** `import "hookpack/losses"`: what a shell command would lose for good, and copies to undo it with. */
+/** `import "hookpack/losses"`: what a tool call would lose for good, and copies to undo it with. */
 export type { FileState, Finding, LostFile } from "./classify/finding.ts";
-export { explain, findLosses, saveForUndo, undo } from "./on-demand.ts";
+export { assessCall, explain, findLosses, saveForUndo, undo } from "./on-demand.ts";
 export { undoCopies } from "./undo/waiting-hook.ts";

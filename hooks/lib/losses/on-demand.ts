@@ -1,17 +1,34 @@
 /** The ways in to this engine. Most commands lose nothing, so each loads its code only when it is called. */
 import type { CommandContext } from "../api/commands.ts";
+import type { EventContext } from "../api/hook.ts";
+import { analysisOf } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
+import type { Assessed } from "./calls.ts";
 import type { Finding } from "./classify/finding.ts";
 import type { LossOptions } from "./classify/survey.ts";
 import type { Policy } from "./explain.ts";
 import type { BeforeCall, Saved } from "./undo/store.ts";
+
+const LOSSLESS = ["read", "create", "append", "edit"];
 
 /** Checks each effect of a command against the disk and git, and says what could not be got back. */
 export async function findLosses(
   analysis: Analysis,
   { project, options }: { project: string; options: LossOptions },
 ): Promise<Finding[]> {
+  if (analysis.effects.every(({ kind }) => LOSSLESS.includes(kind))) return [];
   return (await import("./classify/classify.ts")).classify(analysis, project, options);
+}
+
+/** What a call of any tool would do and lose. Undefined for one that plainly destroys nothing. */
+export async function assessCall(
+  event: BeforeCall,
+  context: EventContext<LossOptions>,
+): Promise<Assessed | undefined> {
+  if (event.call.kind !== "shell")
+    return (await import("./calls.ts")).assessTool(event, (analysis) => findLosses(analysis, context));
+  const analysis = await analysisOf(context);
+  return { analysis, findings: await findLosses(analysis, context) };
 }
 
 /** Copies as many of the files as fit into `megabytes`, in their order. The hook needs `uses: [undoCopies]`. */

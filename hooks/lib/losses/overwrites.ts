@@ -1,0 +1,71 @@
+/** How much of a file's text an edit tool would take away. */
+import { basename, dirname } from "node:path";
+import type { ToolCall } from "../api/events.ts";
+import { ignoringErrors } from "../system/errors.ts";
+import { readSmallText } from "../system/files.ts";
+import { git } from "../system/git.ts";
+
+export interface Overwrite {
+  path: string;
+  /** Undefined for a file too large to compare. */
+  before?: string;
+  after: string;
+}
+
+/** An edit that takes fewer lines away is an ordinary one, however short the file. */
+const MIN_EDITED_LINES = 10;
+const SAMPLED_LINES = 500;
+
+/** Only letters and digits count, so that text which is wrapped, indented or quoted anew is still there. */
+const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+const linesIn = (text: string): string[] => text.split("\n").map(bare).filter(Boolean);
+
+function missingFrom(text: string, lines: string[]): string[] {
+  const [same, whole] = [new Set(linesIn(text)), bare(text)];
+  const others = lines.filter((line) => !same.has(line));
+  const step = Math.ceil(others.length / SAMPLED_LINES);
+  // In a long list, each line that is searched for answers for those after it.
+  let isMissing = true;
+  return others.filter((line, index) => (index % step ? isMissing : (isMissing = !whole.includes(line))));
+}
+
+const isMostOf = (part: string[], all: string[]): boolean => 2 * part.join("").length > all.join("").length;
+
+function editedTexts(call: ToolCall, text: string): [before: string, after: string] | undefined {
+  if (call.kind === "edit") {
+    const before = text.replaceAll("\r\n", "\n");
+    const oldText = call.oldText.replaceAll("\r\n", "\n");
+    return [before, before[call.replaceAll ? "replaceAll" : "replace"](oldText, () => call.newText)];
+  }
+  const { cell_id: chosen, edit_mode: mode } = call.input;
+  if (call.kind !== "notebook" || mode === "insert") return undefined;
+  const { cells } = JSON.parse(text) as { cells: { id?: string; source: string | string[] }[] };
+  const before = cells.map(({ source }) => [source].flat().join(""));
+  const after = cells.map(({ id }, index) =>
+    chosen !== id && chosen !== `cell-${index}` ? before[index] : mode === "delete" ? "" : call.source,
+  );
+  return [before.join("\n"), after.join("\n")];
+}
+
+/** A Write that takes any text away, or an edit that takes most of a file. Git is not asked. */
+export function overwriteBy(call: ToolCall & { path: string }): Overwrite | undefined {
+  const { path } = call;
+  if (call.kind === "edit" && call.oldText.split("\n").length < MIN_EDITED_LINES) return undefined;
+  const text = readSmallText(path);
+  if (call.kind === "write") {
+    const isKept = text !== undefined && call.content.includes(text.trim());
+    return isKept ? undefined : { path, before: text, after: call.content };
+  }
+  const [before = "", after = ""] = ignoringErrors(() => editedTexts(call, text ?? "")) ?? [];
+  const lines = linesIn(before);
+  const gone = missingFrom(after, lines);
+  return gone.length >= MIN_EDITED_LINES && isMostOf(gone, lines) ? { path, before, after } : undefined;
+}
+
+/** Whether more than half of the text that git does not have would go. */
+export function dropsMostUnsaved({ path, before, after }: Overwrite): boolean {
+  if (before === undefined) return true;
+  const saved = git(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]) ?? "";
+  const unsaved = missingFrom(saved, linesIn(before));
+  return isMostOf(missingFrom(after, unsaved), unsaved);
+}
