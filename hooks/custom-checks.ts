@@ -160,6 +160,7 @@ export default defineCheck({
   options,
   files: (_path, { list }) => list.some(({ when }) => when === "edit" || when === "stop"),
   afterCommands: ({ list }) => list.some(({ when }) => when === "edit"),
+  events: ["PostToolBatch", "Stop", "SubagentStop"],
   timeout: MAX_SECONDS + 30,
   run: checkChanges,
   on: { PreToolUse: { tools: ["shell"], timeout: MAX_SECONDS + 30, run: checkBeforeGit } },

@@ -1,5 +1,5 @@
 import { firstTimeInSession, plural } from "hookpack";
-import { defineCheck, type Report, workerCommands } from "hookpack/checks";
+import { defineCheck, type Report, type Silencer, workerCommands } from "hookpack/checks";
 import type { LintResult } from "hookpack/checks/lint";
 import * as z from "zod/mini";
 
@@ -7,6 +7,31 @@ import * as z from "zod/mini";
 const UNUSED_NAME = /unused(?!-?(?:expression|template))|^(?:F401|F84[12]|B007|RUF059|ARG\d+)$/i;
 // typescript-eslint has no code for a value whose type is broken. Only its message shows that.
 const BROKEN_TYPE = /\berror`? type|\btype `?error\b|type that (?:could not|cannot) be resolved/;
+
+const CONFIG = /(?:(?:es|ox)lint(?:rc|\.config)[.\w]*|biome\.jsonc?|(?:ruff|pyproject)\.toml)$/;
+const SILENCERS: Silencer[] = [
+  {
+    name: "suppression",
+    added:
+      /(?:\/[/*]|<!--)\s*(?:(?:es|ox)lint-disable|eslint [\w@/-]+: *["']?(?:off|0)|biome-ignore)|#\s*(?:ruff: *)?noqa/g,
+  },
+  {
+    name: "loosened config",
+    files: CONFIG,
+    added:
+      /["']?(?<![\w@/-])[\w@/-]+["']?\s*:\s*\[?\s*(?:["'](?:off|allow)["']|off\b|0\s*[,}\n])|"(?:enabled|recommended)"\s*:\s*false/g,
+    removed: /["']?(?<![\w@/-])[\w@/-]+["']?\s*:\s*\[?\s*["'](?:error|deny)["']/g,
+  },
+  {
+    name: "loosened config",
+    files: CONFIG,
+    added:
+      /["'](?<=(?:\b(?:ignores?|ignorePatterns|exclude)"?\s*[:=]|globalIgnores\(|per-file-ignores\][^[]*=)\s*\[(?:[^\]]*,)?\s*.)[^"']+.|"!.+?"/g,
+    removed: /"(?<=\bselect *= *\[(?:[^\]]*,)?\s*")\w+"/g,
+    sparesNewFiles: true,
+  },
+  { name: "ignored", files: /\.eslintignore$/, added: /^[^#!\s].*/gm },
+];
 
 const engine = (): Promise<typeof import("hookpack/checks/lint")> => import("hookpack/checks/lint");
 
@@ -36,6 +61,7 @@ export default defineCheck({
   },
   trust: { budgetMs: "harmless" },
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/,
+  silencers: SILENCERS,
   heading: (count) => `${plural(count, "new lint finding")}:`,
   warm: async (_, context) => (await engine()).warmUp(context),
   run: async (run, context) =>

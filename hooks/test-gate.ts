@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { displayPath, firstTimeInSession, truncate } from "hookpack";
-import { defineCheck, isOverlayPath, type Report, runUserCommand } from "hookpack/checks";
+import { defineCheck, isOverlayPath, type Report, runUserCommand, type Silencer } from "hookpack/checks";
 import type { TestRun } from "hookpack/checks/tests";
 import * as z from "zod/mini";
 
@@ -8,6 +8,19 @@ const MAX_SECONDS = 1800;
 const NOT_SOURCE =
   /\.(?:md|rst|adoc|log|png|jpe?g|gif|svg|webp|ico|pdf)$|^(?:\.claude|\.github|\.vscode|\.idea)\/|(?:^|\/)(?:(?:LICEN[CS]E|README|NOTES|TODO|notes|todo)(?:\.txt)?|\.git\w+)$/;
 const NO_TESTS = 'No test command was found. Set "command" under "test-gate" in .claude/hookpack.json.';
+
+const SILENCERS: Silencer[] = [
+  {
+    name: "skipped test",
+    added:
+      /\b(?:(?:it|test|describe|suite)(?:\.\w+)?\.(?:skip|skipIf|only|todo|fails|failing|fixme)\b|(?<![.\w])x(?:it|test|describe)\(|pytest\.(?:mark\.)?(?:skip|xfail)|unittest\.(?:skip|expectedFailure)|t\.[sS]kip(?:f|Now)?\()/g,
+  },
+  // Only the opening is matched, so a test that is renamed or skipped is not taken for a deleted one.
+  {
+    name: "deleted test",
+    removed: /(?<![.\w])(?=x?(?:it|test)(?:\.\w+)*\(\s*["'`[])|\b(?=def test|func Test)/g,
+  },
+];
 
 const engine = (): Promise<typeof import("hookpack/checks/tests")> => import("hookpack/checks/tests");
 
@@ -51,6 +64,7 @@ export default defineCheck({
   },
   trust: { timeoutSeconds: "harmless" },
   files: (path) => !NOT_SOURCE.test(path),
+  silencers: SILENCERS,
   events: ["Stop", "TaskCompleted"],
   timeout: MAX_SECONDS + 30,
   async run({ event, changes }, { project, options }) {

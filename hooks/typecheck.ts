@@ -1,9 +1,38 @@
 import { displayPath, firstTimeInSession, listSome, plural } from "hookpack";
-import { defineCheck, type Finding, workerCommands } from "hookpack/checks";
+import { defineCheck, type Finding, type Silencer, workerCommands } from "hookpack/checks";
 import type { TypeCheckResult } from "hookpack/checks/types";
 import * as z from "zod/mini";
 
 const UNUSED_NAME = /^TS(?:6133|6138|6192|6196|6198|6199|6205)$/;
+
+const SILENCERS: Silencer[] = [
+  {
+    name: "suppression",
+    added:
+      /\/[/*][/*\s]*@ts-(?:ignore|nocheck|expect-error)|<!--\s*@vue-(?:ignore|skip|expect-error)|#\s*(?:type|pyright|mypy): *ignore/g,
+    removed: /\/\/\s*@ts-check/g,
+  },
+  {
+    name: "loosened config",
+    files: /[jt]sconfig[^\\/]*\.json$/,
+    added:
+      /"(?:strict\w*|no(?:Impl|Un|Fall|Prop)\w+|checkJs|exactOptional\w+|useUnknown\w+)"\s*:\s*false|"noCheck"\s*:\s*true/g,
+    removed: /"(?:strict\w*|no(?:Impl|Un|Fall|Prop)\w+|checkJs|exactOptional\w+)"\s*:\s*true/g,
+  },
+  {
+    name: "excluded",
+    files: /[jt]sconfig[^\\/]*\.json$/,
+    added: /"(?<="exclude"\s*:\s*\[(?:[^\]]*,)?\s*")[^"]+"/g,
+    sparesNewFiles: true,
+  },
+  {
+    name: "loosened config",
+    files: /(?:pyproject\.toml|mypy\.ini|pyrightconfig\.json)$/,
+    added:
+      /\bignore_errors *= *true|\bdisable_error_code\b|"?\b(?:strict|disallow_\w+|report[A-Z]\w+|typeCheckingMode)"? *[=:] *(?:false|"none"|"off")/gi,
+    removed: /^(?:strict|disallow_\w+) *= *true/gim,
+  },
+];
 
 const engine = (): Promise<typeof import("hookpack/checks/types")> => import("hookpack/checks/types");
 
@@ -34,19 +63,16 @@ export default defineCheck({
     budgetMs: z
       ._default(z.int().check(z.gte(0)), 4000)
       .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
-    gate: z
-      ._default(z.boolean(), true)
-      .check(z.describe("Whether new type errors keep the agent working at the end of a turn.")),
   },
-  trust: { budgetMs: "harmless", gate: "tightens" },
+  trust: { budgetMs: "harmless" },
   files: /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro)$/i,
   comesFirst: true,
+  silencers: SILENCERS,
   heading: (count, atGate) =>
     `${atGate ? "This session's changes leave " : ""}${plural(count, "new type error")}:`,
   warm: async (event, context) => (await engine()).warmUp(event, context),
   async run(run, context) {
     const { options, project } = context;
-    if (run.atGate && !options.gate) return { skipped: true };
     return (await engine()).checkTypes(run, context, {
       budgetMs: options.budgetMs,
       toReport: (result) => ({

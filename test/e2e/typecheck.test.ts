@@ -39,7 +39,8 @@ test("the model hears of a broken caller once, and nothing on ordinary work", as
 
 test("the gate sees the shell's writes, gives up after three attempts, and spares the next turn", async () => {
   const space = await installedIn("typescript");
-  const run = await runClaude(space, { steps: [BREAK, "done", bash("true"), "done", "done", "done"] });
+  const attempt = [bash("echo '// tried' >> src/main.ts"), "done"];
+  const run = await runClaude(space, { steps: [BREAK, "done", ...attempt, ...attempt, ...attempt] });
   expect(run.turns.filter((turn) => turn.includes("src/main.ts:3:6 TS2339"))).toHaveLength(3);
   expect(run.hookRuns.at(-1).stdout).toMatch(/systemMessage.*Not mended after 3 attempts/);
   const resumed = await runClaude(space, { steps: [bash("true")], flags: ["--resume", run.sessionId] });

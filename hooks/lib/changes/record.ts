@@ -4,7 +4,7 @@ import { hasCode } from "../system/errors.ts";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded } from "./edits.ts";
 import { projectPath } from "../project/project.ts";
-import { catchUp, type Ledger, updateLedger } from "./ledger.ts";
+import { acceptOwn, catchUp, type Ledger, updateLedger } from "./ledger.ts";
 import { forgetReported, readWindows, snapshotFile } from "./call-times.ts";
 
 const GIT_PAUSE_MS = 10 * 60_000;
@@ -81,6 +81,16 @@ async function finishTurn(ledger: Ledger, event: HookEvent): Promise<void> {
   }
   await recordCommands(ledger);
   for (const { file } of windows.filter((window) => window.agent === agent)) rmSync(file, { force: true });
+}
+
+/** Before a call: records all that this agent has written, though its batch is still open. */
+export function recordSoFar({ sessionId, subagent }: HookEvent, project: string): Promise<void> {
+  return updateLedger(sessionId, project, (ledger) => {
+    for (const [path, { agent }] of Object.entries(ledger.editing)) {
+      if (agent === subagent?.id) acceptOwn(ledger, path, agent);
+    }
+    return recordCommands(ledger);
+  });
 }
 
 export function recordEvent(event: HookEvent, project: string): Promise<void> {

@@ -21,7 +21,8 @@ const BLOCKS_BETWEEN_PRUNINGS = 4096;
 const KEPT = { days: 30, entries: 25_000, bytes: 224 << 20 };
 
 // Other files are told apart by size and time, so that no copy is made of keys, data or `.env`.
-const SOURCE = /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/i;
+const SOURCE =
+  /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$|(?:(?:pyproject|ruff)\.toml|mypy\.ini|\.eslint(?:rc|rc\.ya?ml|ignore)|_test\.go)$/i;
 
 export function isSource(path: string): boolean {
   return SOURCE.test(path);

@@ -1,26 +1,32 @@
 /** How a check is declared. This part runs on every batch, so it only decides whether the check is due. */
 import { existsSync } from "node:fs";
+import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "../api/events.ts";
-import type { EventContext, Hook } from "../api/hook.ts";
+import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import type { OptionSchemas, OptionsOf } from "../api/options.ts";
 import { mayWrite } from "../changes/call-times.ts";
+import type { Outcome } from "../api/outcomes.ts";
 import type { Change } from "../changes/session-changes.ts";
 import { changeTracker, track } from "../changes/track.ts";
 import { readState } from "../state/state.ts";
-import type { PathTest } from "../system/path-matcher.ts";
+import { pathMatcher, type PathTest } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { plural } from "../system/text.ts";
 import { checkState } from "./check-state.ts";
 import type { Finding } from "./findings.ts";
+import { type GitMoment, gitMoments } from "./git-moments.ts";
 import { type CheckEvent, REPORTERS } from "./reporter.ts";
+import type { Silencer } from "./silencers.ts";
 
 /** One run of a check. */
 export interface CheckRun {
   /** The check's name. */
   check: string;
   event: CheckEvent;
-  /** The agent wants to stop, so problems send it back to work. False after a batch of edits. */
+  /** The agent wants to stop, commit or push, so problems send it back to work. False after a batch of edits. */
   atGate: boolean;
+  /** What it runs for. One command can both commit and push. */
+  moments: ("edit" | "stop" | GitMoment)[];
   /** False for a batch that edited none of its files, and only collects a run that outlasted its budget. */
   isEdited: boolean;
   /** The session's changes to the check's files. At the gate, only those that this agent answers for. */
@@ -54,8 +60,10 @@ export interface Check<
   afterCommands?: (options: Options) => boolean;
   /** Handlers for other events. */
   on?: Hook<Schemas, Options>["on"];
-  /** Default: PostToolBatch, Stop and SubagentStop. */
-  events?: CheckEvent["name"][];
+  /** Default: all but TaskCompleted. `commit` and `push` come before the agent's git command. */
+  events?: (Exclude<CheckEvent["name"], "PreToolUse"> | GitMoment)[];
+  /** Ways to silence it. The gate questions each use once, and names those that stay to the person. */
+  silencers?: Silencer[];
   /** How long the gate waits for it, in seconds. Default: 300. */
   timeout?: number;
   /** Its findings lead the message, and other checks' findings at the same places are left out. */
@@ -67,16 +75,24 @@ export interface Check<
   run: (run: CheckRun, context: EventContext<Options>) => Report | void | Promise<Report | void>;
 }
 
-export type CheckContext = Parameters<Check["run"]>[1];
+export type CheckContext = EventContext<{ gate: boolean; paths: string[] }>;
 
 /** The longest that a batch of edits may wait for a tool in the worker. */
 export const MAX_BUDGET_MS = 120_000;
 const BATCH_SECONDS = MAX_BUDGET_MS / 1000 + 10;
 
-function concerns({ files }: Check, { project, options }: CheckContext): PathTest {
+/** Which files the `paths` option leaves to the check. */
+export function inPaths({ project, options: { paths } }: CheckContext): PathTest | Promise<PathTest> {
+  return paths.length > 0 ? pathMatcher(project, paths) : () => true;
+}
+
+export async function concerns({ files }: Check, context: CheckContext): Promise<PathTest> {
+  const isInPaths = await inPaths(context);
   return (path) => {
-    const name = displayPath(project, path);
-    return files instanceof RegExp ? name.search(files) >= 0 : files(name, options);
+    const name = displayPath(context.project, path);
+    return (
+      (files instanceof RegExp ? name.search(files) >= 0 : files(name, context.options)) && isInPaths(path)
+    );
   };
 }
 
@@ -86,39 +102,56 @@ export function entersWorktree({ calls }: HookEvent<"PostToolBatch">): boolean {
 }
 
 function hookOf(check: Check): Hook {
-  const { events = ["PostToolBatch", "Stop", "SubagentStop"], timeout = 300, warm } = check;
-  const on: Hook["on"] = { ...check.on };
-  if (warm) on.SessionStart = (event, context) => context.shared(track).then(() => warm(event, context));
+  const { events = ["PostToolBatch", "Stop", "SubagentStop", "commit", "push"], timeout = 300, warm } = check;
+  const on: AnyHook["on"] = { ...check.on };
+  if (warm)
+    on.SessionStart = (event: HookEvent, context: CheckContext) =>
+      context.shared(track).then(() => warm(event, context));
 
   async function afterBatch(event: HookEvent<"PostToolBatch">, context: CheckContext): Promise<void> {
     if (entersWorktree(event)) await warm?.(event, context);
-    const isConcerned = concerns(check, context);
     const mayBeWritten = !!check.afterCommands?.(context.options) && event.calls.some(mayWrite);
     if (mayBeWritten) {
       await context.shared(track);
       await (await import("../changes/record.ts")).recordEvent(event, context.project);
     }
+    const edits = event.calls.filter(changesFile).filter(({ failed }) => !failed);
     const isEdited =
-      mayBeWritten || event.calls.some((call) => changesFile(call) && !call.failed && isConcerned(call.path));
+      mayBeWritten ||
+      (edits.length > 0 && edits.map(({ path }) => path).some(await concerns(check, context)));
     if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
-      await (await import("./run.ts")).runAfterBatch(check, event, context, isConcerned, isEdited);
+      await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
   }
 
-  for (const name of events) {
-    if (name === "PostToolBatch") on[name] = { timeout: Math.min(timeout, BATCH_SECONDS), run: afterBatch };
-    else
-      on[name] = {
-        timeout,
-        run: async (event: CheckEvent, context: CheckContext) =>
-          (await import("./run.ts")).runAtGate(check, event, context, concerns(check, context)),
-      };
+  async function atGate(event: CheckEvent, context: CheckContext): Promise<Outcome | void> {
+    const command = "call" in event && event.call.kind === "shell" ? event.call.command : undefined;
+    const moments: CheckRun["moments"] =
+      command === undefined ? ["stop"] : gitMoments(command).filter((each) => events.includes(each));
+    // Without its gate, a check that runs only there tells the person.
+    const isWanted = context.options.gate || !events.includes("PostToolBatch");
+    if (isWanted && moments.length > 0 && context.decision !== "deny")
+      return (await import("./run.ts")).runAtGate(check, event, context, moments);
   }
-  const uses = [...(check.uses ?? []), changeTracker, ...events.map((name) => REPORTERS[name])];
+
+  const names = events.map((name) => (name === "commit" || name === "push" ? "PreToolUse" : name));
+  for (const name of names) {
+    if (name === "PostToolBatch") on[name] = { timeout: Math.min(timeout, BATCH_SECONDS), run: afterBatch };
+    else on[name] = { timeout, tools: name === "PreToolUse" ? ["shell"] : undefined, run: atGate };
+  }
+  const uses = [...(check.uses ?? []), changeTracker, ...names.map((name) => REPORTERS[name])];
+  const options = {
+    ...check.options,
+    gate: z._default(z.boolean(), true).check(z.describe("Whether its problems keep the agent working.")),
+    paths: z
+      ._default(z.array(z.string().check(z.minLength(1))), [])
+      .check(z.describe("Only these files count, as patterns of a .gitignore. Empty means all.")),
+  };
+  const trust = { gate: "tightens", ...check.trust } as const;
   const status: Hook["status"] = ({ sessionId, project }) => {
     const open = readState<unknown[]>(checkState("told", check.name, { sessionId }, project)) ?? [];
     return open.length > 0 ? `${check.name}: ${plural(open.length, "open finding")}` : undefined;
   };
-  return { stage: "check", runsProjectTools: true, status, ...check, on, uses };
+  return { stage: "check", runsProjectTools: true, status, ...check, options, trust, on, uses } as Hook;
 }
 
 /** Declares a check. Make the result its file's default export. */

@@ -30,6 +30,8 @@ export interface Finding {
   message: string;
   /** It is not told after a batch, because the next edit often mends it. */
   waitsForGate?: boolean;
+  /** The project's own command passes in spite of it, so the gate only tells the person. */
+  isWarning?: boolean;
   /** It only follows from another fault in its file, so it is left out of a message that names one. */
   isSideEffect?: boolean;
 }

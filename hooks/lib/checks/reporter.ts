@@ -3,7 +3,9 @@ import type { HookEvent } from "../api/events.ts";
 import type { AnyHook, EventContext } from "../api/hook.ts";
 import type { Message } from "./message.ts";
 
-export type CheckEvent = HookEvent<"PostToolBatch" | "Stop" | "SubagentStop" | "TaskCompleted">;
+export type CheckEvent = HookEvent<
+  "PreToolUse" | "PostToolBatch" | "Stop" | "SubagentStop" | "TaskCompleted"
+>;
 
 export const newMessage = (): Message => ({ results: [], reported: new Set() });
 
@@ -19,6 +21,7 @@ async function report(event: CheckEvent, context: EventContext): Promise<void> {
 
 /** One for each event, so that a check gains no settings entry for an event that it does not run on. */
 export const REPORTERS: Record<CheckEvent["name"], AnyHook> = {
+  PreToolUse: { name: "checks", stage: "report", on: { PreToolUse: { tools: ["shell"], run: report } } },
   PostToolBatch: { name: "checks", stage: "report", on: { PostToolBatch: report } },
   Stop: { name: "checks", stage: "report", on: { Stop: report } },
   SubagentStop: { name: "checks", stage: "report", on: { SubagentStop: report } },

@@ -7,34 +7,52 @@ import { readChanges, type SessionChanges } from "../changes/session-changes.ts"
 import { track } from "../changes/track.ts";
 import { firstTimeInSession } from "../state/once.ts";
 import type { PathTest } from "../system/path-matcher.ts";
-import type { Check, CheckContext } from "./check.ts";
+import { type Check, type CheckContext, type CheckRun, concerns, inPaths, type Report } from "./check.ts";
 import { checkState } from "./check-state.ts";
 import { openGate } from "./gate.ts";
 import { type CheckEvent, newMessage } from "./reporter.ts";
+import { silencedBy } from "./silencers.ts";
 
 const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
 
 const changesSoFar = ({ sessionId }: HookEvent, project: string): Promise<SessionChanges> =>
   readChanges(sessionId, project);
 
+/** A command's writes, and an edit earlier in the same batch, are otherwise recorded only later. */
+async function changesBeforeCall(event: HookEvent, project: string): Promise<SessionChanges> {
+  await (await import("../changes/record.ts")).recordSoFar(event, project);
+  return changesSoFar(event, project);
+}
+
 /** Checks run side by side, so they share one reading of the changes. */
-async function changesFor(context: EventContext, isConcerned: PathTest): Promise<SessionChanges> {
+async function changesFor(
+  event: CheckEvent,
+  context: EventContext,
+  isConcerned: PathTest,
+): Promise<SessionChanges> {
   await context.shared(track);
-  const session = await context.shared(changesSoFar);
+  const session = await context.shared(event.name === "PreToolUse" ? changesBeforeCall : changesSoFar);
   return { ...session, changes: session.changes.filter(({ path }) => isConcerned(path)) };
+}
+
+async function reportOf(check: Check, run: Omit<CheckRun, "check">, context: CheckContext): Promise<Report> {
+  const report = (await check.run({ check: check.name, ...run }, context)) ?? {};
+  const isInPaths = await inPaths(context);
+  return { ...report, findings: report.findings?.filter(({ path }) => isInPaths(path)) };
 }
 
 export async function runAfterBatch(
   check: Check,
   event: CheckEvent,
   context: CheckContext,
-  isConcerned: PathTest,
   isEdited: boolean,
 ): Promise<void> {
-  const changes = (await changesFor(context, isConcerned)).changes.filter(({ undone }) => !undone);
+  const session = await changesFor(event, context, await concerns(check, context));
+  const changes = session.changes.filter(({ undone }) => !undone);
   const isDue = changes.length > 0 || existsSync(checkState("late", check.name, event, context.project));
-  const run = { check: check.name, event, atGate: false, isEdited, changes };
-  const report = (isDue && (await check.run(run, context))) || {};
+  const report = isDue
+    ? await reportOf(check, { event, atGate: false, moments: ["edit"], isEdited, changes }, context)
+    : {};
   context.shared(newMessage).results.push({ check, report });
 }
 
@@ -42,14 +60,21 @@ export async function runAtGate(
   check: Check,
   event: CheckEvent,
   context: CheckContext,
-  isConcerned: PathTest,
+  moments: CheckRun["moments"],
 ): Promise<OutcomeOf<"Stop"> | undefined> {
-  const session = await changesFor(context, isConcerned);
-  const gate = openGate(check.name, event, context.project, session);
+  const { silencers = [] } = check;
+  const isOwn = await concerns(check, context);
+  const isConcerned: PathTest = (path) => isOwn(path) || silencers.some(({ files }) => files?.test(path));
+  const session = await changesFor(event, context, isConcerned);
+  const gate = openGate(check.name, event, context, session);
   if (gate) {
-    const run = { check: check.name, event, atGate: true, isEdited: true, changes: gate.changes };
-    const report = (await check.run(run, context)) ?? {};
-    context.shared(newMessage).results.push({ check, report, gate });
+    const changes = gate.changes.filter(({ path }) => isOwn(path));
+    const run = { event, atGate: true, moments, isEdited: true, changes };
+    const report = changes.length > 0 ? await reportOf(check, run, context) : {};
+    const silenced = silencers.flatMap((each) =>
+      silencedBy(each, each.files ? gate.changes.filter(({ path }) => each.files!.test(path)) : changes),
+    );
+    context.shared(newMessage).results.push({ check, report, gate, silenced });
   } else if (session.changes.every(({ undone }) => undone)) {
     // With every change taken back, what was told no longer stands.
     context.shared(newMessage).results.push({ check, report: {} });

@@ -120,7 +120,7 @@ test("a slow linter does not hold up the batch, and the gate waits for it", asyn
 while (!existsSync("go")) await new Promise((resolve) => setTimeout(resolve, 20));
 ${ESLINT["eslint.config.mjs"]}`,
   });
-  expect(await agent.write("a.js", OLD)).toMatchObject(QUIET);
+  expect((await agent.write("a.js", OLD)).context).toContain("Still running");
   space.write({ go: "" });
   expect(places((await agent.stop()).reason)).toEqual(["a.js:2"]);
 });

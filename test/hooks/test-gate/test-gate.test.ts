@@ -47,11 +47,14 @@ test("adds two numbers", () => expect(sum(1, 2)).toBe(3));`,
 test("runs the project's script, gives up after three attempts and tells the person", async () => {
   const { agent } = toolProject("test-gate", {
     "package.json": { scripts: { test: "node --test" } },
+    "a.js": "module.exports = 1",
     "a.test.js": 'require("node:test")("is one", () => require("node:assert").equal(require("./a.js"), 1));',
   });
   await agent.shell("echo 'module.exports = 2' > a.js");
-  for (const stop_hook_active of [false, true, true])
+  for (const stop_hook_active of [false, true, true]) {
     expect((await agent.stop({ stop_hook_active })).reason).toContain("is one");
+    await agent.shell("echo '// tried' >> a.js");
+  }
   expect(await agent.stop({ stop_hook_active: true })).toMatchObject({
     decision: undefined,
     notice: expect.stringContaining("is one"),

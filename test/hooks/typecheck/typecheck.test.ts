@@ -51,7 +51,7 @@ test("the baseline outlives the worker and a resume", async () => {
 
 test("a slow check reports with a later batch, and the gate waits for it", async () => {
   const { agent } = project({ ...APP, ".claude/hookpack.json": { typecheck: { budgetMs: 0 } } });
-  expect((await agent.write("src/new.ts", BAD)).silent).toBe(true);
+  expect((await agent.write("src/new.ts", BAD)).context).toContain("Still running");
   let late;
   while ((late = await agent.emit(batch(read("src/new.ts")))).silent) await sleep(50);
   expect(errorsIn(late)).toEqual(["src/new.ts:1 TS2322"]);

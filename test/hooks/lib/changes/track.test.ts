@@ -184,6 +184,7 @@ test("the gate holds three times, tells the person, and after that holds once fo
   await agent.edit("b.ts", "b", "x");
   for (const stop_hook_active of [false, true, true]) {
     expect(await agent.stop({ stop_hook_active })).toMatchObject({ decision: "keep-working" });
+    await agent.edit("b.ts", "x", "xx");
   }
   const last = await agent.stop({ stop_hook_active: true });
   expect(last).toMatchObject({ decision: undefined, notice: expect.stringMatching(/3 attempts.*b\.ts/) });
