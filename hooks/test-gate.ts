@@ -1,7 +1,15 @@
 import { join } from "node:path";
-import { displayPath, firstTimeInSession, truncate } from "hookpack";
-import { defineCheck, isOverlayPath, type Report, runUserCommand, type Silencer } from "hookpack/checks";
-import type { TestRun } from "hookpack/checks/tests";
+import {
+  displayPath,
+  type EventContext,
+  firstTimeInSession,
+  type HookEvent,
+  listSome,
+  truncate,
+} from "hookpack";
+import { sessionChanges } from "hookpack/changes";
+import { defineCheck, isOverlayPath, type Report, type Silencer } from "hookpack/checks";
+import type { TestResult, TestRun } from "hookpack/checks/tests";
 import * as z from "zod/mini";
 
 const MAX_SECONDS = 1800;
@@ -22,37 +30,64 @@ const SILENCERS: Silencer[] = [
   },
 ];
 
+type Context = EventContext<{ timeoutSeconds: number }>;
+
+const isSource = (path: string): boolean => !NOT_SOURCE.test(path);
 const engine = (): Promise<typeof import("hookpack/checks/tests")> => import("hookpack/checks/tests");
 
 async function testsFor(project: string, files: string[], command?: string): Promise<TestRun[]> {
   return command ? [{ folder: project, command }] : (await engine()).planTests(project, files);
 }
 
-/** Runs the commands in turn, up to the first that does not pass. */
-async function runTests(tests: TestRun[], project: string, seconds: number): Promise<Report> {
-  const deadline = Date.now() + seconds * 1000;
+/** What the person should know of a run, whether or not it holds the agent. */
+function notesOn(
+  { ending, old, flaky }: TestResult,
+  place: string,
+  isNews: (text: string) => boolean,
+): string[] {
+  const untold = old.filter((name) => isNews(`old test${place} ${name}`));
+  const none = `No tests were found${place}, so nothing was tested.`;
+  return [
+    ...(untold.length > 0 ? [`Failing${place} without the agent's changes too: ${listSome(untold)}`] : []),
+    ...(flaky.length > 0 ? [`Flaky${place}, passing on a second try: ${listSome(flaky)}`] : []),
+    ...(ending === "no tests" && isNews(none) ? [none] : []),
+  ];
+}
+
+/** Runs the commands in turn, up to the first that the session has broken. */
+async function runAll(tests: TestRun[], event: HookEvent, context: Context): Promise<Report> {
+  const { project, options } = context;
+  const { sessionId } = event;
+  const { runTests, failingPart } = await engine();
+  const changes = (await sessionChanges(event, context)).changes.filter(
+    ({ path, undone }) => !undone && isSource(displayPath(project, path)) && !isOverlayPath(project, path),
+  );
+  const deadline = Date.now() + options.timeoutSeconds * 1000;
+  const notes: string[] = [];
   for (const { folder, command } of tests) {
-    // CI=true and no terminal turn watch mode off in the runners that start in it.
-    const { ending, output } = await runUserCommand(command, {
-      cwd: folder,
-      env: { CI: "true" },
-      limitMs: deadline - Date.now(),
-    });
-    if (ending === "passed") continue;
+    const result = await runTests({ folder, command }, { project, sessionId, changes, deadline });
+    const { ending, broken, old } = result;
     const place = folder === project ? "" : ` in ${displayPath(project, folder)}`;
-    const shown = (await engine()).failingPart(output);
+    const shown = failingPart(result.output, old.length > 0 ? broken[0] : undefined);
+    notes.push(...notesOn(result, place, (text) => firstTimeInSession(sessionId, text)));
     if (ending === "not found")
-      return { notice: `The tests${place} could not be started, so nothing was tested.\n${shown}` };
+      notes.push(`The tests${place} could not be started, so nothing was tested.\n${shown}`);
+    if (ending !== "failed" && ending !== "timed out") continue;
     const headline =
-      ending === "failed" ? `Tests fail${place}.` : `The tests${place} were ended after ${seconds} s.`;
-    return { failure: `${headline} Command: ${truncate(command, 400)}\n${shown}`.trimEnd() };
+      ending === "failed"
+        ? `Tests fail${place}.`
+        : `The tests${place} were ended after ${options.timeoutSeconds} s.`;
+    const which =
+      old.length > 0 ? `Only these failures are new, so leave the others: ${listSome(broken, 10)}\n` : "";
+    const failure = `${headline} Command: ${truncate(command, 400)}\n${which}${shown}`.trimEnd();
+    return { failure, notice: notes.join("\n") };
   }
-  return {};
+  return { notice: notes.join("\n") };
 }
 
 export default defineCheck({
   name: "test-gate",
-  summary: "Keeps the agent working until the tests pass.",
+  summary: "Keeps the agent working until the tests that it broke pass.",
   stage: "test",
   options: {
     command: z
@@ -63,17 +98,18 @@ export default defineCheck({
       .check(z.describe("How long the tests may run before they are ended.")),
   },
   trust: { timeoutSeconds: "harmless" },
-  files: (path) => !NOT_SOURCE.test(path),
+  files: isSource,
   silencers: SILENCERS,
   events: ["Stop", "TaskCompleted"],
   timeout: MAX_SECONDS + 30,
-  async run({ event, changes }, { project, options }) {
+  async run({ event, changes }, context) {
+    const { project, options } = context;
     const once = (notice: string): Report => (firstTimeInSession(event.sessionId, notice) ? { notice } : {});
     const files = changes.map(({ path }) => path).filter((path) => !isOverlayPath(project, path));
     if (files.length === 0) return once("Edits in the sandbox are not tested until they are applied.");
     const tests = await testsFor(project, files, options.command);
     if (tests.length === 0) return once(`Nothing was tested. ${NO_TESTS}`);
-    return runTests(tests, project, options.timeoutSeconds);
+    return runAll(tests, event, context);
   },
   setup: {
     async problems({ project, options }) {

@@ -4,6 +4,7 @@ export { runUserCommand } from "../system/user-command.ts";
 export { type Check, type CheckRun, defineCheck, entersWorktree, type Report } from "./check.ts";
 export type { Finding } from "./findings.ts";
 export { markReported } from "./reporter.ts";
+export { withSessionEnvironment } from "./session-environment.ts";
 export type { Silencer } from "./silencers.ts";
 export { serviceOf } from "./worker/client.ts";
 export { workerCommands } from "./worker/service.ts";

@@ -1,5 +1,6 @@
 /** Runs a shell command that the user wrote. */
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { gitBash } from "./git-bash.ts";
@@ -26,7 +27,11 @@ export async function runUserCommand(
     output += chunk;
     if (output.length > 2 * KEPT_CHARACTERS) output = output.slice(-KEPT_CHARACTERS);
   };
-  const programs = ancestors(cwd).map((folder) => join(folder, "node_modules", ".bin"));
+  const python = process.platform === "win32" ? "Scripts" : "bin";
+  const programs = ancestors(cwd).flatMap((folder) => [
+    join(folder, "node_modules", ".bin"),
+    ...[".venv", "venv"].map((name) => join(folder, name, python)).filter((each) => existsSync(each)),
+  ]);
   const child = spawn(process.platform === "win32" ? gitBash() : "bash", ["-c", command], {
     ...OWN_TREE,
     cwd,

@@ -15,12 +15,15 @@ test.for([
   { files: scripts({ pretest: "tsc", test: "vitest" }), command: /^npm run pretest && / },
   { files: scripts({ test: "vitest" }), changed: "gone.js", command: /vitest\.mjs run$/ },
   { files: { "vitest.config.ts": "" }, changed: "vitest.config.ts", command: /vitest\.mjs run$/ },
+  { files: scripts({ test: "vitest run --passWithNoTests" }), command: /--passWithNoTests \S+ \S+a\.js$/ },
+  { files: scripts({ test: "ng test --watch=false" }), command: /^npm run test$/ },
+  { files: scripts({ test: "ng test --watch false" }), command: /^npm run test$/ },
   { files: scripts({ test: "tsc && vitest -w" }), command: /^tsc && vitest$/ },
   { files: scripts({ test: "node --test --watch" }), command: /^node --test$/ },
   { files: { ...scripts({ test: "mocha" }), "pnpm-lock.yaml": "" }, command: /^pnpm run test$/ },
   { files: { ...scripts({ test: "mocha" }), "pytest.ini": "" }, changed: "a.py", command: /^pytest -q$/ },
   { files: { "go.mod": "" }, changed: "cmd/a.go", command: /^go test \.\/\.\.\.$/ },
-  { files: { "Cargo.toml": "" }, changed: "src/a.rs", command: /^cargo test$/ },
+  { files: { "Cargo.toml": "" }, changed: "src/a.rs", command: /^cargo test --no-fail-fast$/ },
   { files: { Makefile: "test:\n\ttrue\n" }, changed: "a.c", command: /^make test$/ },
 ])("$files: $command", ({ files, changed = "a.js", command }) => {
   const space = workspace({ "a.js": "", ...files }, { git: false });

@@ -40,7 +40,10 @@ test("adds two numbers", () => expect(sum(1, 2)).toBe(3));`,
     await agent.edit("app/sum $(x).js", "a - b", "b + a");
     expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
     await agent.write("app/fixture.json", "{}");
-    expect((await agent.stop()).reason).toContain("is unrelated");
+    expect(await agent.stop()).toMatchObject({
+      decision: undefined,
+      notice: expect.stringMatching(/without the agent's changes too: .*is unrelated$/),
+    });
   });
 });
 

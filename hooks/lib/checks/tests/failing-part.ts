@@ -8,13 +8,18 @@ const FIRST_FAILURE =
   /^(?:⎯+ (?:Failed|Unhandled)| ?FAIL |=+ (?:FAILURES|ERRORS) =|\s*--- FAIL|failures:|\s*\d+ failing|\s*not ok |✖ failing tests)/;
 const NOISE = /^\s*(?:$|PASS |✓ |ok \d|# Subtest|(?:at|❯) .*(?:node_modules|node:)|.*\(node:\S+\)$)/;
 
-/** From the first failure on, and the closing summary. Output of an unknown form is shown by its end. */
-export function failingPart(output: string): string {
+/** From the first failure on, or from the test that is named, and the closing summary. Output of an unknown form is shown by its end. */
+export function failingPart(output: string, test?: string): string {
   const lines = redact(output)
     .split(/\r?\n/)
     .map((line) => truncate(line, 300))
     .filter((line) => !NOISE.test(line));
-  const start = lines.findIndex((line) => FIRST_FAILURE.test(line));
+  const first = lines.findIndex((line) => FIRST_FAILURE.test(line));
+  const title = test?.split(/ [>›] |::/).at(-1);
+  const start = Math.max(
+    first,
+    title ? lines.findIndex((line, index) => index >= first && line.includes(title)) : -1,
+  );
   const wanted = lines.slice(Math.max(0, start));
   if (wanted.join("\n").length <= MAX_CHARACTERS) return wanted.join("\n");
 

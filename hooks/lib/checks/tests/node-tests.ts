@@ -23,7 +23,7 @@ const MAX_RELATED = 100;
 const NPM_PLACEHOLDER = /no test specified/;
 const ALIAS = /^(?:npm run|(?:pnpm|yarn|bun)(?: run)?) ([\w:.-]+)$/;
 const WATCH_FLAG =
-  / --(?:watch(?:All|-path|-files)?|ui)(?:=\S+)?(?= |$)|(?<=\b(?:vitest|mocha|ava)\b[^;&|]*) -w(?= |$)/g;
+  / --(?:watch(?:All|-path|-files)?|ui)(?:=(?!false)\S+)?(?= (?!false\b)|$)|(?<=\b(?:vitest|mocha|ava)\b[^;&|]*) -w(?= |$)/g;
 const WATCH_COMMAND = /\bvitest (?:watch|dev)\b/g;
 const ONLY_A_RUNNER =
   /^((?:cross-env )?(?:\w+=(?:"[^"]*"|'[^']*'|\S*) )*)(vitest|jest)(?: run)?((?: [^;&|<>]*)?)$/;
@@ -54,8 +54,11 @@ export function nodeTests(folder: string, changed: string[]): string | undefined
 
   const words = (list: string[]): string => list.map((word) => shellQuote(toPosix(word))).join(" ");
   const start = `${preparation}${variables}${words(packageProgram(runner, folder))}`;
-  const rest = flags.replace(COVERAGE_FLAG, "").replace(/ --run\b/, "");
-  return changed.length > 0 && changed.length <= MAX_RELATED && changed.every(isImported)
-    ? `${start} ${runner.related} ${words(changed)}${rest}`
-    : `${start} ${runner.all}${rest}`;
+  const isRelated = changed.length > 0 && changed.length <= MAX_RELATED && changed.every(isImported);
+  const own = isRelated ? `${runner.related} ${words(changed)}` : runner.all;
+  // Vitest refuses a flag that is given twice.
+  const rest = flags
+    .replace(COVERAGE_FLAG, "")
+    .replace(/ --(?:run|ci|pass-?with-?no-?tests)(?:=\S+)?(?= |$)/gi, "");
+  return `${start} ${own}${rest}`;
 }

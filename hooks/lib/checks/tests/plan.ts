@@ -34,7 +34,7 @@ const LANGUAGES: Toolchain[] = [
   { files: /\.(?:[cm]?[jt]sx?|vue|svelte)$/, command: nodeTests },
   { files: /\.pyi?$/, command: pytest },
   { files: /\.go$/, command: given("go.mod", "go test ./...") },
-  { files: /\.rs$/, command: given("Cargo.toml", "cargo test") },
+  { files: /\.rs$/, command: given("Cargo.toml", "cargo test --no-fail-fast") },
 ];
 
 const MAKE: Toolchain = {

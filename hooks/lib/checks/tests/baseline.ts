@@ -1,0 +1,91 @@
+/** A temporary copy of the repository without the session's changes, in which tests can run and write. */
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Change } from "../../changes/session-changes.ts";
+import { secretFileKind } from "../../secrets/secret-files.ts";
+import { ignoringErrors } from "../../system/errors.ts";
+import { readBytes } from "../../system/files.ts";
+import { gitBytes } from "../../system/git.ts";
+import { isInside, realPath } from "../../system/paths.ts";
+
+const MAX_BYTES = 1 << 30;
+const MAX_FILES = 50_000;
+const LEFT_OUT = /^(?:\.(?:git|claude|hookpack|next|turbo|cache|vite.*|tox|\w+_cache)|__pycache__|coverage)$/;
+
+/** Installed packages are linked. Links to the repository's own packages lead into the copy. */
+function copyTree(root: string, copy: string): void {
+  const inCopy = (path: string): string => (isInside(root, path) ? copy + path.slice(root.length) : path);
+  let [files, bytes] = [0, 0];
+  function copyFolder(folder: string, holdsPackages: boolean): void {
+    mkdirSync(inCopy(folder), { recursive: true });
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const { name } = entry;
+      const path = join(folder, name);
+      const has = (marker: string): boolean => entry.isDirectory() && existsSync(join(path, marker));
+      if (LEFT_OUT.test(name) || path === copy || (has("CACHEDIR.TAG") && !has("pyvenv.cfg"))) continue;
+      if (entry.isSymbolicLink())
+        symlinkSync(inCopy(resolve(folder, readlinkSync(path))), inCopy(path), "junction");
+      else if ((holdsPackages && !name.startsWith("@")) || has("pyvenv.cfg") || secretFileKind(path))
+        symlinkSync(path, inCopy(path), "junction");
+      else if (entry.isDirectory()) copyFolder(path, holdsPackages || name === "node_modules");
+      else if (entry.isFile()) {
+        if (++files > MAX_FILES || (bytes += statSync(path).size) > MAX_BYTES) throw new Error("too large");
+        copyFileSync(path, inCopy(path), constants.COPYFILE_FICLONE);
+      }
+    }
+  }
+  copyFolder(root, false);
+}
+
+/** Only source has its earlier text on record. For the rest HEAD will do, unless it holds the change. */
+function earlierContent({ path, before }: Change, root: string): string | Buffer | null {
+  const text = before();
+  if (text !== undefined) return text;
+  const committed = gitBytes(root, ["show", `HEAD:.${path.slice(root.length).replaceAll("\\", "/")}`]);
+  if (!committed || readBytes(path)?.equals(committed))
+    throw new Error(`${basename(path)} has no earlier text`);
+  return committed;
+}
+
+/** Gives `work` the copy's root. Undefined if no true copy can be made. */
+export async function inBaseline<Value>(
+  root: string,
+  changes: Change[],
+  work: (copy: string) => Promise<Value>,
+): Promise<Value | undefined> {
+  const parent = realPath(mkdtempSync(join(tmpdir(), "hookpack-baseline-")));
+  const copy = join(parent, basename(root));
+  const remove = (): void => rmSync(parent, { recursive: true, force: true });
+  process.on("exit", remove);
+  try {
+    const isReady = ignoringErrors(() => {
+      copyTree(root, copy);
+      for (const change of changes) {
+        const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, root)];
+        // Through a link, this would change the real file.
+        if (!isInside(copy, realPath(path))) return false;
+        mkdirSync(dirname(path), { recursive: true });
+        if (content === null) rmSync(path, { force: true });
+        else writeFileSync(path, content);
+      }
+      return true;
+    });
+    return isReady ? await work(copy) : undefined;
+  } finally {
+    process.off("exit", remove);
+    remove();
+  }
+}

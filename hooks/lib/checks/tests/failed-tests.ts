@@ -1,0 +1,42 @@
+/** Reads from a runner's output which tests have failed. */
+
+/** The group is what stays the same from run to run. */
+const FAILED = [
+  /^ FAIL {2}(.+)/, // Vitest
+  /^ {2}● (?!Console$)(.+)/, // Jest
+  /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/, // pytest
+  /^(?:FAIL|ERROR): (\w+ \(.+)/, // unittest
+  /^\s*--- FAIL: (\S+)/, // Go
+  /^FAIL\t(.+ failed\])/,
+  /^test (.+) \.\.\. FAILED$/, // Cargo
+  /^\s*not ok \d+ (?:- )?(?!.*# TODO)(.+)/, // TAP
+  /^\s*✖ (.+) \([\d.]+ms\)$/, // node:test
+  /^ {4,}\d+\) (.+)/, // Mocha
+  /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯/,
+];
+const JEST_FILE = /^FAIL (\S.*?)(?: \([\d.]+ s\))?$/;
+const NO_TESTS =
+  /^(?:No test files found|No tests found|Error: No test files found|=* ?no tests ran|NO TESTS RAN)/m;
+
+/** A name comes twice if two tests have it. Empty for output of an unknown form. */
+export function failedTests(output: string): string[] {
+  let file = "";
+  // Jest repeats its failures after a long run.
+  const lines = output.split("Summary of all failing tests")[0]!.split(/\r?\n/);
+  return lines.flatMap((line) => {
+    file = JEST_FILE.exec(line)?.[1] ?? file;
+    const name = FAILED.map((form) => form.exec(line)?.[1]).find(Boolean);
+    return name ? `${line.startsWith("  ●") ? `${file} › ` : ""}${name}` : [];
+  });
+}
+
+/** Some runners fail when they find nothing to run. */
+export function foundNoTests(output: string): boolean {
+  return NO_TESTS.test(output) && failedTests(output).length === 0;
+}
+
+/** Each of `others` accounts for one name at most. */
+export function without(names: string[], others: string[]): string[] {
+  const left = [...others];
+  return names.filter((name) => !left.includes(name) || !left.splice(left.indexOf(name), 1));
+}

@@ -1,0 +1,68 @@
+/** Runs a test command, and sorts its failures into new, old and flaky. */
+import { delimiter, join } from "node:path";
+import type { Change } from "../../changes/session-changes.ts";
+import { redact } from "../../secrets/redact.ts";
+import { toPosix } from "../../system/paths.ts";
+import { type CommandRun, runUserCommand } from "../../system/user-command.ts";
+import { withSessionEnvironment } from "../session-environment.ts";
+import { foldersUp } from "../tools/find.ts";
+import { inBaseline } from "./baseline.ts";
+import { failedTests, foundNoTests, without } from "./failed-tests.ts";
+import type { TestRun } from "./plan.ts";
+
+export interface TestResult {
+  /** `passed` also where every failure is old or flaky. */
+  ending: CommandRun["ending"] | "no tests";
+  output: string;
+  /** Names of tests. Where the output names none, a flaky run goes by its command. */
+  broken: string[];
+  old: string[];
+  flaky: string[];
+}
+
+export interface TestSetting {
+  project: string;
+  sessionId: string;
+  changes: Change[];
+  deadline: number;
+}
+
+export async function runTests(
+  { folder, command }: TestRun,
+  { project, sessionId, changes, deadline }: TestSetting,
+): Promise<TestResult> {
+  const root = foldersUp(project, folder).at(-1)!;
+  async function runIn(tree: string): Promise<CommandRun & { failed: string[] }> {
+    const cwd = tree + folder.slice(root.length);
+    // An editable install would otherwise import the real sources into the copy's tests.
+    const PYTHONPATH = [join(cwd, "src"), cwd, process.env.PYTHONPATH ?? []].flat().join(delimiter);
+    const moved = command.replaceAll(`${toPosix(root)}/`, () => `${toPosix(tree)}/`);
+    // CI=true and no terminal turn watch mode off in the runners that start in it.
+    const run = await runUserCommand(withSessionEnvironment(sessionId, moved), {
+      cwd,
+      env: { CI: "true", ...(tree !== root && { PYTHONPATH }) },
+      limitMs: deadline - Date.now(),
+    });
+    return { ...run, failed: failedTests(redact(run.output.replaceAll(tree, root))) };
+  }
+
+  const first = await runIn(root);
+  const result: TestResult = { ...first, broken: [], old: [], flaky: [] };
+  if (first.ending !== "failed") return result;
+  if (foundNoTests(first.output)) return { ...result, ending: "no tests" };
+
+  const isNamed = first.failed.length > 0;
+  const earlier = (isNamed && (await inBaseline(root, changes, runIn))?.failed) || [];
+  const fresh = without(first.failed, earlier);
+  result.old = without(first.failed, fresh);
+  if (isNamed && fresh.length === 0) return { ...result, ending: "passed" };
+
+  const second = await runIn(root);
+  if (second.ending === "passed")
+    return { ...result, ending: "passed", flaky: isNamed ? fresh : [redact(command)] };
+  if (second.ending !== "failed" || !isNamed || second.failed.length === 0)
+    return { ...result, broken: fresh };
+  const flaky = without(fresh, without(second.failed, earlier));
+  const broken = without(fresh, flaky);
+  return { ...result, ending: broken.length > 0 ? "failed" : "passed", broken, flaky };
+}

@@ -1,0 +1,103 @@
+import { readdirSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import envLoader from "../../../hooks/env-loader.ts";
+import testGate from "../../../hooks/test-gate.ts";
+import { agentIn } from "../../support/agent.ts";
+import { decide } from "../../support/decide.ts";
+import { workspace } from "../../support/workspace.ts";
+
+async function started(files, command?) {
+  const options = { ".claude/hookpack.json": { "test-gate": { command } } };
+  const space = workspace({ ".gitignore": "node_modules\n__pycache__\n", ...options, ...files });
+  const agent = agentIn(space, (payload) => decide(space, testGate, payload));
+  await agent.start();
+  return { space, agent };
+}
+
+const nodeTests = (load) => `const test = require("node:test"), { equal } = require("node:assert");
+test("was red", () => equal(1, 2));
+test("is_one", () => equal(require("${load}"), 1));`;
+
+test("an old failure is told once and holds nobody, and a new one holds even when it is committed", async () => {
+  const files = {
+    "lib/index.js": "module.exports = 1;\n",
+    "a.test.js": nodeTests("lib"),
+    "node_modules/x": "",
+  };
+  const { space, agent } = await started(files, "node --test");
+  symlinkSync("../lib", space.path("node_modules/lib"));
+  await agent.edit("lib/index.js", "1;", "1; // one");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringMatching(/too: was red$/),
+  });
+  await agent.prompt();
+  await agent.edit("lib/index.js", "1;", "2;");
+  await agent.shell("git commit -qam two");
+  expect(await agent.stop()).toMatchObject({
+    reason: expect.stringContaining("the others: is_one\n"),
+    notice: undefined,
+  });
+  expect(space.git("status", "--porcelain")).toBe("");
+  expect(readdirSync(space.env.TMPDIR)).toEqual([]);
+});
+
+test("a test that passes on a second try is flaky", async () => {
+  const { agent } = await started({}, "node --test");
+  await agent.write(
+    "a.test.js",
+    `const fs = require("fs");
+require("node:test")("wobbles", () => { if (!fs.existsSync("../ran")) { fs.writeFileSync("../ran", ""); throw 1; } });`,
+  );
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringMatching(/Flaky.*: wobbles$/),
+  });
+});
+
+test("no tests at all is no failure", async () => {
+  const { space, agent } = await started({ "package.json": { scripts: { test: "vitest run" } } });
+  space.link("vitest");
+  await agent.write("data.json", "{}");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("No tests were found"),
+  });
+});
+
+test("the command has env-loader's values and the virtual environment's programs", async () => {
+  const { space, agent } = await started({ ".env": "MODE=on\n" }, "own-tool");
+  await agent.shell(
+    `mkdir -p .venv/bin; echo 'echo "mode $MODE"; exit 1' > .venv/bin/own-tool; chmod +x .venv/bin/*`,
+  );
+  space.env.CLAUDE_ENV_FILE = space.path("../env");
+  await agentIn(space, (payload) => decide(space, envLoader, payload)).start();
+  await agent.write("a.js", "1");
+  expect((await agent.stop()).reason).toContain("mode on");
+});
+
+test.for([
+  {
+    files: {
+      "pytest.ini": "[pytest]\npythonpath = .\n",
+      "a.py": "ONE = 1\n",
+      "test_a.py": "from a import ONE\ndef test_red(): assert 0\ndef test_one(): assert ONE == 1\n",
+    },
+    file: "a.py",
+    broken: "test_a.py::test_one",
+  },
+  {
+    files: {
+      "go.mod": "module a\n",
+      "a.go": "package a\nvar One = 1\n",
+      "a_test.go": `package a\nimport "testing"\nfunc TestRed(t *testing.T) { t.Fail() }
+func TestOne(t *testing.T) { if One != 1 { t.Fail() } }\n`,
+    },
+    file: "a.go",
+    broken: "TestOne",
+  },
+])("only $broken is new", { timeout: 120_000 }, async ({ files, file, broken }) => {
+  const { agent } = await started(files);
+  await agent.edit(file, "= 1", "= 22");
+  expect((await agent.stop()).reason).toContain(`the others: ${broken}\n`);
+});
