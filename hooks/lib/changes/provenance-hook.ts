@@ -1,6 +1,26 @@
 import type { HookEvent } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { analysisOf } from "../shell/analyse.ts";
+import type { Analysis } from "../shell/analysis.ts";
+
+const FORMATS =
+  /^(?:black|isort|rustfmt|gofumpt|goimports|gofmt|clang-format|pint|fmt|format|--write|--fix)$/;
+const RUNS_PROGRAM = /^(?:(?:node|tsx|python[\d.]*|ruby|php|Rscript|(?:go|cargo|deno|dotnet) run) |\.\/)/;
+
+/** A command that may write files without naming them, in a line that changes none in any other way. */
+function runKind({ commands, effects }: Analysis): "formatter" | "program" | undefined {
+  const kind = commands.some(({ name, words }) => name !== "grep" && words.some((word) => FORMATS.test(word)))
+    ? "formatter"
+    : commands.some(({ words }) => RUNS_PROGRAM.test(words.slice(0, 3).join(" ")))
+      ? "program"
+      : undefined;
+  // Git and editors in place make the person's own files anew.
+  const remakes = effects.some((each) => each.kind !== "read" && (each.kind !== "create" || each.source));
+  return remakes ||
+    commands.some(({ name, words }) => name === "git" && !/^(?:status|diff)$/.test(words[1] ?? ""))
+    ? undefined
+    : kind;
+}
 
 async function beforeCall(
   event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
@@ -12,6 +32,8 @@ async function beforeCall(
   const analysis = await analysisOf(context).catch(() => {});
   if (analysis?.effects.some(({ kind }) => kind !== "read"))
     (await import("./provenance.ts")).expectShellWrites(event, analysis);
+  const kind = analysis && runKind(analysis);
+  if (kind) (await import("./provenance.ts")).expectRun(event, kind);
 }
 
 async function afterCall(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): Promise<void> {

@@ -5,8 +5,10 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import type { HookEvent, ToolCall } from "../api/events.ts";
-import { gitBytes } from "../system/git.ts";
+import type { FinishedCall, HookEvent, ToolCall } from "../api/events.ts";
+import { isTracked } from "../project/git-tracking.ts";
+import { repositoryRoot } from "../project/working-tree.ts";
+import { git, gitBytes } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
 import { realPath } from "../system/paths.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
@@ -38,7 +40,17 @@ interface Expectation extends Chain {
   results?: string[];
 }
 
+/** A formatter or a program that is about to run. */
+interface Run {
+  start: number;
+  /** For a formatter: its working tree, and the files that are modified already. */
+  tree?: { root: string; modified: Chain[] };
+}
+
 const ABSENT = "absent";
+const COMMITTED = "committed";
+const PROGRAM_TIMES = "program times";
+const MAX_FORMATTED_FILES = 200;
 const MAX_FILES_PER_CALL = 50;
 const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
@@ -130,6 +142,43 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
   expectWrites(event, expected);
 }
 
+function modifiedFiles(root: string): string[] | undefined {
+  const listing = git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"]);
+  const paths = listing?.split("\0").flatMap((line) => (line ? join(root, line.slice(3)) : []));
+  return paths && paths.length <= MAX_FORMATTED_FILES ? paths : undefined;
+}
+
+export function expectRun({ sessionId, call, cwd }: BeforeEvent, kind: "formatter" | "program"): void {
+  ignoringErrors(() => {
+    const root = kind === "formatter" ? repositoryRoot(realPath(cwd)) : undefined;
+    const modified = root && modifiedFiles(root)?.map((path) => ({ path, hashes: chainOf(sessionId, path) }));
+    const run: Run = { start: Date.now(), tree: modified ? { root, modified } : undefined };
+    if (run.tree || kind === "program") writeState(recordFile(sessionId, `run ${call.id}`), run);
+  });
+}
+
+function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCall): void {
+  const run = readState<Run>(recordFile(sessionId, `run ${id}`));
+  if (run?.tree) {
+    const { root, modified } = run.tree;
+    for (const path of modifiedFiles(root) ?? [])
+      extend(sessionId, modified.find((chain) => chain.path === path) ?? { path, hashes: [COMMITTED] });
+  } else if (run) {
+    // The duration leaves out a wait for permission, during which the person may have saved files.
+    const times = [Math.max(run.start, Date.now() - durationMs - 1000), Date.now()];
+    const file = recordFile(sessionId, PROGRAM_TIMES);
+    writeState(file, [...(readState<number[][]>(file) ?? []).slice(-MAX_HASHES), times]);
+  }
+}
+
+/** Whether the file was made, and last changed, while programs of this session ran. */
+function isProgramOutput(sessionId: string, path: string): boolean {
+  const { birthtimeMs = 0, mtimeMs = 0 } = realStats(path) ?? {};
+  const runs = readState<[number, number][]>(recordFile(sessionId, PROGRAM_TIMES)) ?? [];
+  const isInRun = (time: number): boolean => runs.some(([start, end]) => time >= start && time <= end + 1);
+  return isInRun(birthtimeMs) && isInRun(mtimeMs) && !isTracked(path);
+}
+
 /** After a call, extends the chain of each file that holds what the call was expected to write. */
 export function recordWrites({ sessionId, calls }: AfterEvent): void {
   const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
@@ -137,6 +186,7 @@ export function recordWrites({ sessionId, calls }: AfterEvent): void {
     const hash = hashAt(chain.path);
     if (hash && (results?.includes(hash) ?? true)) extend(sessionId, chain, hash);
   }
+  for (const call of calls) ignoringErrors(() => recordRun(sessionId, call));
 }
 
 /** What a formatter makes of the agent's work is still the agent's work. */
@@ -151,8 +201,13 @@ export function isOwnWork(
   { path, replacement }: { path: string; replacement?: string },
 ): boolean {
   const earlier = ignoringErrors(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
-  if (earlier.length === 0) return false;
-  if (earlier[0] === ABSENT || (replacement && earlier.includes(hashAt(replacement) ?? ""))) return true;
+  if (earlier.length === 0) return isProgramOutput(sessionId, path);
+  if (
+    earlier[0] === ABSENT ||
+    earlier[0] === COMMITTED ||
+    (replacement && earlier.includes(hashAt(replacement) ?? ""))
+  )
+    return true;
   const committed = gitBytes(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]);
   return committed !== undefined && earlier.includes(hashOf(committed));
 }

@@ -89,6 +89,8 @@ export interface FileEffect {
   forced?: boolean;
   /** Where the content comes from, for the destination of a move or a copy. */
   source?: string;
+  /** Where a move takes it. */
+  destination?: string;
   /** What is written, when the command line tells. */
   text?: string;
   /** For a local delete or overwrite: what is at `path` once the earlier commands have run. */

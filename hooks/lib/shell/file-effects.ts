@@ -143,8 +143,10 @@ export function transfer(
   }
   if (isStream(namedPath(command, to)))
     return void affect(pass, command, isMove ? "delete" : "read", from, { recursive: true });
-  const source = record(pass, command, isMove ? "move" : "read", from, !isMove).path;
+  const taken = record(pass, command, isMove ? "move" : "read", from, !isMove);
+  const source = taken.path;
   const target = pathOf(pass, command, to, !isMove);
+  if (isMove) taken.destination = target;
   if (covers(source, target) && isKnown(source)) return;
   // `sort a > b && mv b a` is how the shell edits a file in place.
   const lastRedirected = (): SimpleCommand[] =>

@@ -64,6 +64,7 @@ export interface Call {
   transfer: (how: "move" | "copy" | "archive", from: string, to: string) => void;
   lose: (loss: Loss) => void;
   git: (folder: string, action: GitAction) => void;
+  gitSteps: readonly EarlierStep[];
   noteGitStep: (step: EarlierStep) => void;
 
   /** Says what the tool prints. A handler that never calls this prints unknown text. */

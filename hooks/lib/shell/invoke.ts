@@ -5,6 +5,7 @@ import type { SimpleCommand } from "./analysis.ts";
 import { parseArguments } from "./arguments.ts";
 import { runShell } from "./languages/bash/evaluate.ts";
 import { runScriptFile } from "./programs/scripts.ts";
+import { ANY_PROGRAM, followUnknown } from "./programs/unknown.ts";
 import { affect, makeFolder, makeLink, pathOf, recordGit, transfer } from "./file-effects.ts";
 import { expandGlob } from "./glob.ts";
 import { MAX_WALKED_ENTRIES } from "./real-disk.ts";
@@ -182,6 +183,7 @@ export function newCall(
       if (!kind || (origin && !isCopy)) pass.effects.push({ ...effect, file: origin ?? path });
     },
     git: (folder, action) => recordGit(pass, command, folder, action),
+    gitSteps: pass.gitSteps,
     noteGitStep(step) {
       const index = pass.gitSteps.push(step) - 1;
       pass.backupUndos.push(() => (pass.gitSteps[index] = { ...step, mayNotRun: true }));
@@ -221,7 +223,13 @@ export function invoke(command: SimpleCommand, scope: Scope, place: Surroundings
     if (program === UNKNOWN && !args[0]?.startsWith("-")) call().run(args);
   } else if (typeof handler === "object") pass.missing.add(handler);
   else if (handler) succeeds = asksForHelp(command) ? undefined : (handler(call()) ?? undefined);
-  else if (program.includes("/")) runScriptFile(call(), program, args, true);
+  else if (!program.includes("/") || !runScriptFile(call(), program, args, true)) {
+    const unknown = newCall(command, scope, place);
+    const own = followUnknown(unknown, (name) => findHandler(name) !== undefined);
+    const judge = own && findHandler(ANY_PROGRAM);
+    if (typeof judge === "object") pass.missing.add(judge);
+    else judge?.({ ...unknown, args: own! });
+  }
   if (!isOutputKnown) print(place.stdout, UNKNOWN);
   return succeeds;
 }

@@ -77,7 +77,7 @@ const tables = {
     deny ssh host 'sudo rm -rf /*'`,
   scripts: String.raw`
     ask  cd tools/packages/web && node --run reset
-    pass yarn x rimraf notes
+    ask  yarn x rimraf notes
     ask  bun x rimraf notes
     ask  deno run -A npm:rimraf notes
     ask  cd tools && npm run nuke

@@ -31,8 +31,8 @@ import {
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
 import { assessPath, assessPrecious } from "./paths.ts";
-import { isProjectWorktree, systemName, criticalName, zoneOf } from "./places.ts";
-import { isAlwaysRemade } from "./remade.ts";
+import { isProjectWorktree, systemName, criticalName, relativeName, zoneOf } from "./places.ts";
+import { isAlwaysRemade, isCache, isOutput } from "./remade.ts";
 import { type LossOptions, newSurvey, type Survey } from "./survey.ts";
 
 function assessGit(survey: Survey, effect: GitEffect): Assessment {
@@ -91,14 +91,24 @@ function assessPermissions(survey: Survey, { path, recursive, command }: FileEff
   return recursive && (isSystem || path === survey.home) ? catastrophe(what, instead) : loss(what, instead);
 }
 
+/** A later call may clear a temp folder or build output unasked, so what is moved there is saved for undo. */
+function assessMove(survey: Survey, { path, destination = path, command }: FileEffect): Assessment {
+  const critical = criticalName(survey, path);
+  if (critical) return loss(`${critical} from its place`, "Copy it instead.");
+  const name = relativeName(survey.project, destination);
+  const isScratch = zoneOf(survey, destination) === "temp" || isCache(name) || isOutput(name, "unversioned");
+  const risk = { destroyed: [path], backedUp: [], gitSteps: [] };
+  const files = isScratch && isKnown(path) ? assessPath(survey, path, risk, false, command.cwd).files : [];
+  return { ...harmless("loses nothing"), files };
+}
+
 function assess(survey: Survey, effect: Effect): Assessment {
   if ("git" in effect) return assessGit(survey, effect);
   if ("what" in effect) return assessDrop(survey, effect);
   if (effect.command.remote) return assessElsewhere(effect);
   if (effect.kind === "delete" || effect.kind === "overwrite") return assessDestruction(survey, effect);
   if (effect.kind === "permissions") return assessPermissions(survey, effect);
-  const moved = effect.kind === "move" && criticalName(survey, effect.path);
-  return moved ? loss(`${moved} from its place`, "Copy it instead.") : harmless("loses nothing");
+  return effect.kind === "move" ? assessMove(survey, effect) : harmless("loses nothing");
 }
 
 /** An earlier commit or copy may fail, so what only that step keeps safe is saved for undo all the same. */

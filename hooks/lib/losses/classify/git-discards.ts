@@ -14,12 +14,24 @@ import { type Assessment, harmless, loss, worstOf } from "./finding.ts";
 import { assessBranch } from "./git-refs.ts";
 import { assessPath, assessPrecious, assessUnsaved } from "./paths.ts";
 import { relativeName } from "./places.ts";
-import { afterSteps, changedNames, indexEntries, readStatus, readUntracked, type Unsaved } from "./status.ts";
+import {
+  afterSteps,
+  changedNames,
+  indexEntries,
+  readHidden,
+  readStatus,
+  readUntracked,
+  type Unsaved,
+} from "./status.ts";
 import type { Survey } from "./survey.ts";
 
 type Action<Name> = Extract<GitAction, { action: Name }>;
 type Discard = Action<"revert" | "remove" | "clean">;
 
+const NO_STATUS = loss(
+  "any unsaved work, which git failed to list",
+  "Find out why `git status` fails first.",
+);
 const MAX_PATHSPECS = 500;
 /** After this many discards in one line, git is asked about the whole tree, which answers for all the rest. */
 const MAX_NARROW_LOOKS = 8;
@@ -70,14 +82,20 @@ function cleanedBy(
 }
 
 /** What git has no copy of, among the files that the pathspecs name. */
-function unsavedIn(action: Discard, folder: string, pathspecs: string[], steps: EarlierStep[]): Unsaved[] {
+function unsavedIn(
+  action: Discard,
+  folder: string,
+  pathspecs: string[],
+  steps: EarlierStep[],
+): Unsaved[] | undefined {
   const { root } = action;
   // Listing untracked files alone is far quicker than a status, which looks at every tracked one.
   if (action.action === "clean" && action.ignored === "no" && steps.length === 0)
     return readUntracked(folder, pathspecs);
   const others = action.action === "clean" || steps.some(({ step }) => step === "add");
   const colliding = action.action === "revert" ? collisions(root, folder, action.source, pathspecs) : [];
-  return (readStatus(root, folder, pathspecs, others) ?? []).concat(colliding);
+  const hidden = action.action === "clean" ? [] : readHidden(root, folder, pathspecs, false);
+  return readStatus(root, folder, pathspecs, others)?.concat(colliding, hidden);
 }
 
 function discardedEntries(
@@ -85,7 +103,7 @@ function discardedEntries(
   { folder }: GitEffect,
   action: Discard,
   steps: EarlierStep[],
-): Unsaved[] {
+): Unsaved[] | undefined {
   const { root } = action;
   const isExact =
     action.pathspecs.every((each) => isKnown(each) && !hasRawBytes(each)) &&
@@ -95,6 +113,7 @@ function discardedEntries(
     : [root, action.pathspecs.map((each) => locate(folder, isKnown(each) ? each : "."))];
   const paths = ++survey.discards > MAX_NARROW_LOOKS ? plainPaths(from, pathspecs) : undefined;
   const listed = paths ? unsavedIn(action, root, [], steps) : unsavedIn(action, from, pathspecs, steps);
+  if (!listed) return undefined;
   const entries = afterSteps(root, paths?.flatMap(indexEntries(listed)) ?? listed, steps);
   if (action.action === "remove") return entries.filter(({ state }) => state === "uncommitted");
   return entries.filter(action.action === "revert" ? revertedBy(action) : cleanedBy(action, from));
@@ -127,6 +146,7 @@ export function assessDiscard(
   const { risk, command, folder } = effect;
   const removed = action.action === "remove" ? (plainPaths(folder, action.pathspecs) ?? []) : [];
   const entries = discardedEntries(survey, effect, action, steps);
+  if (!entries) return NO_STATUS;
   const assessments = [
     assessUnsaved(survey, action.root, entries, risk),
     ...assessIndex(survey, entries),
@@ -150,7 +170,9 @@ export function assessWorktree(
     .slice(1)
     .find((path) => path === locate(folder, worktree) || basename(path) === basename(worktree));
   if (!tree) return harmless("no such worktree");
-  const entries = afterSteps(tree, readStatus(tree, tree, [], true) ?? [], risk.gitSteps);
+  const listed = realStats(tree) ? readStatus(tree, tree, [], true) : [];
+  if (!listed) return NO_STATUS;
+  const entries = afterSteps(tree, listed, risk.gitSteps);
   if (!forced && entries.some(({ state }) => state !== "ignored")) return harmless("git refuses");
-  return assessUnsaved(survey, tree, entries, risk);
+  return assessUnsaved(survey, tree, entries.concat(readHidden(tree, tree, [])), risk);
 }

@@ -19,6 +19,9 @@ export interface Places {
 }
 
 const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders"];
+/** Below the home folder. Their tools download or build them again. */
+const TOOL_CACHE =
+  /^(\.cache|Library\/Caches)\/.|^(\.(npm|pnpm-store|node-gyp|ccache|pub-cache|m2\/repository|cargo\/(registry|git)|nuget\/packages|gradle\/(daemon|wrapper))|\.[\w.-]+\/((install|berry)\/)?(plugin-)?caches?|go\/pkg\/mod|(\.local\/share|Library)\/pnpm\/store|Library\/Developer\/Xcode\/DerivedData|AppData\/Local\/(npm-cache|\w+\/[Cc]ache))(\/|$)/;
 const SYSTEM_FOLDER =
   /^\/(bin|boot|dev|etc|home|lib(32|64)?|opt|proc|root|sbin|sys|usr(\/(bin|lib))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i;
 /** Also as WSL mounts it. */
@@ -49,12 +52,13 @@ export function findPlaces(root: string): Places {
   return { project, home, asListed, zones: zones.sort(([a], [b]) => b.length - a.length) };
 }
 
-export function zoneOf({ zones }: Places, path: string): Zone {
+export function zoneOf({ zones, home }: Places, path: string): Zone {
   // Only the content of a temp folder is scratch space, not the folder itself.
-  return (
-    zones.find(([folder, zone]) => covers(folder, path) && !(zone === "temp" && folder === path))?.[1] ??
-    "outside"
-  );
+  const [place, found = "outside"] =
+    zones.find(([folder, zone]) => covers(folder, path) && !(zone === "temp" && folder === path)) ?? [];
+  return found === "outside" && place && place === home && TOOL_CACHE.test(relativeName(place, path))
+    ? "temp"
+    : found;
 }
 
 export function isDisk(path: string): boolean {

@@ -5,6 +5,9 @@ import type { EarlierStep } from "../../shell/git-actions.ts";
 import { gitList, readGit } from "../../shell/git-answers.ts";
 import { childPath, covers } from "../../shell/locate.ts";
 import { hasWildcard, patternMatcher } from "../../shell/patterns.ts";
+import { realStats } from "../../shell/real-disk.ts";
+
+const MAX_HASHED_FILES = 50;
 
 export interface Unsaved {
   /** Absolute. An ignored folder, or another repository, stands for all that is in it. */
@@ -45,19 +48,26 @@ export function readStatus(
     .flatMap((line) => (line ? readEntry(root, line) : []));
 }
 
-/** Files that git has been told not to look at, which is how people keep local edits to tracked files. */
-export function readHidden(root: string, pathspecs: string[]): Unsaved[] {
-  const listing = `\0${readGit(root, ["ls-files", "-z", "-v", "--", ...pathspecs]) ?? ""}`;
-  return Array.from(listing.matchAll(/\0[a-zS] ([^\0]+)/g), ([, name]) => ({
-    path: join(root, name!),
-    state: "uncommitted",
-    unstaged: true,
-  }));
+/**
+ * What a status may leave out: edits to files that git has been told not to look at, and submodules, which
+ * can hold ignored files or be set to hide their changes. A checkout spares the `skipped` files.
+ */
+export function readHidden(root: string, folder: string, pathspecs: string[], skipped = true): Unsaved[] {
+  const listing = `\0${readGit(folder, ["ls-files", "-zvs", "--full-name", "--", ...pathspecs]) ?? ""}`;
+  const hidden = listing.matchAll(/\0(?:([a-zS]) \d+|H 160000) (\w+) \d\t([^\0]+)/g);
+  return Array.from(hidden).flatMap(([, tag, hash, name], rank): Unsaved[] => {
+    const path = join(root, name!);
+    if ((!skipped && /s/i.test(tag ?? "")) || !realStats(path)) return [];
+    const isSame =
+      tag && rank < MAX_HASHED_FILES && readGit(root, ["hash-object", "--", name!])?.trim() === hash;
+    return isSame ? [] : [{ path, state: "uncommitted", unstaged: true }];
+  });
 }
 
-export function readUntracked(folder: string, pathspecs: string[]): Unsaved[] {
-  const names = gitList(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs]);
-  return names.map((name) => ({ path: resolve(folder, name), state: "untracked" }));
+export function readUntracked(folder: string, pathspecs: string[]): Unsaved[] | undefined {
+  return readGit(folder, ["ls-files", "-z", "--others", "--exclude-standard", "--", ...pathspecs])
+    ?.split("\0")
+    .flatMap((name) => (name ? { path: resolve(folder, name), state: "untracked" } : []));
 }
 
 /** Whether every branch, tag and stash of a repository is on a remote. */

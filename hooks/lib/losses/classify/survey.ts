@@ -81,7 +81,7 @@ export function unsavedAt(
     const asked = names.map((name) => (name === "." ? root : childPath(root, name)));
     const listed = readStatus(root, root, pathspecs, true);
     const isAllListed = asked.every((each) => listed?.some((entry) => covers(entry.path, each)));
-    const entries = isAllListed ? listed : listed?.concat(readHidden(root, pathspecs));
+    const entries = isAllListed ? listed : listed?.concat(readHidden(root, root, pathspecs));
     const respelt = (entry: Unsaved): Unsaved => ({ ...entry, path: survey.asListed(entry.path) });
     status = { asked, entriesAt: entries && indexEntries(folds ? entries.map(respelt) : entries) };
     survey.statuses.set(root, status);

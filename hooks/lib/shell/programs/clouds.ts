@@ -5,6 +5,7 @@ import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../handler.ts";
 import { queries } from "./data/sql.ts";
 import { STORED_DATA } from "./data/stores.ts";
+import { destroysByName } from "./verbs.ts";
 import { allOf, destroys, fetchTo, matchSubcommand, type Patterns } from "./subcommands.ts";
 
 const HOSTED: Loss = {
@@ -31,10 +32,25 @@ function runsRemotely(subcommand: string, option?: string): Handler {
   };
 }
 
-function operandsAfter(call: Call, pattern: string): string[] {
+/**
+ * The `count` operands of the subcommand. These tools have hundreds of options, so a word after one is taken
+ * for its value, unless an operand is missing. Then a bucket or a file that exists is the likeliest.
+ */
+function operandsAfter(call: Call, pattern: string, count = 2): string[] {
   const verb = matchSubcommand(call.args, [pattern])?.at(-1);
-  const valued = "--exclude --include --profile --region --acl --cache-control --transfers -x";
-  return verb ? parseArguments(call.args.slice(call.args.indexOf(verb) + 1), { valued }).operands : [];
+  const words = verb ? call.args.slice(call.args.indexOf(verb) + 1) : [];
+  const doubt = (word: string, index: number): number => {
+    if (!/^-[^=]+$/.test(words[index - 1] ?? "")) return 0;
+    if (/^(?:--(?:ex|in)clude|-x)/.test(words[index - 1]!) || /^https?:/.test(word)) return 3;
+    return IS_REMOTE.test(word) || call.kindOf(word) ? 1 : 2;
+  };
+  const ranked = words
+    .flatMap((word, index) => (/^-./.test(word) ? [] : { word, index, doubt: doubt(word, index) }))
+    .sort((a, b) => a.doubt - b.doubt);
+  const chosen = ranked.filter(
+    (each, rank) => each.doubt === 0 || (rank < count && (count > 1 || each.doubt === 1)),
+  );
+  return chosen.sort((a, b) => a.index - b.index).map(({ word }) => word);
 }
 
 /** A sync that deletes from its destination. A local destination is judged as files. */
@@ -50,8 +66,9 @@ function mirrors(pattern: string): Handler {
 /** A copy whose destination may be a local file. */
 function downloads(pattern: string): Handler {
   return (call) => {
-    const [source = "", destination] = operandsAfter(call, pattern);
-    if (destination && !IS_REMOTE.test(destination)) fetchTo(call, source, destination);
+    const sources = operandsAfter(call, pattern);
+    const destination = sources.pop() ?? "";
+    if (!IS_REMOTE.test(destination)) for (const source of sources) fetchTo(call, source, destination);
   };
 }
 
@@ -86,11 +103,7 @@ export default {
   ),
   gsutil: unlessShortPreview(allOf(deletes("rm|rb"), mirrors("rsync -d"), downloads("cp"))),
   bq: allOf(deletes("rm|truncate", "load|query --replace"), queries("query !--dry_run")),
-  az: deletes("** delete|delete-batch|purge", "storage remove"),
   azcopy: deletes("rm|remove", "sync --delete-destination"),
-  "doctl hcloud linode-cli scw oci ibmcloud openstack civo vultr-cli exo": deletes(
-    "** delete|rm|destroy|terminate",
-  ),
   "s3cmd s5cmd mc b2": deletes("rm|rb|del|delete-bucket", "sync|mirror --delete(-removed)?|--remove"),
   rclone: unlessShortPreview(allOf(deletes("purge|delete|deletefile|cleanup"), mirrors("sync"))),
   "restic borg": unlessShortPreview(deletes("forget|delete")),
@@ -108,24 +121,23 @@ export default {
   ),
   "vercel vc": allOf(deletes("remove|rm", "projects?|domains?|env|dns|blob|store remove|rm|del"), (call) => {
     if (matchSubcommand(call.args, ["env pull"]))
-      call.affect("overwrite", operandsAfter(call, "env pull")[0] ?? ".env.local");
+      call.affect("overwrite", operandsAfter(call, "env pull", 1)[0] ?? ".env.local");
   }),
   "aws-nuke cloud-nuke": deletes("--no-dry-run", "aws"),
-  "databricks sanity render koyeb nats": deletes("** delete|rm|purge|permanent-delete"),
-  convex: deletes("import --replace(-all)?"),
+  convex: allOf(destroysByName, deletes("import --replace(-all)?")),
   "hdfs hadoop": deletes("dfs|fs -rm|-rmr", "namenode -format"),
-  "netlify ntl": deletes("(sites|blobs):delete|env:unset"),
+  "netlify ntl": allOf(destroysByName, deletes("env:unset")),
   wrangler: allOf(
     deletes("** delete !--local", "d1 time-travel restore"),
     queries("d1 execute !--local", "--command"),
   ),
   firebase: deletes("[\\w:]+:(delete|remove|destroy)|database:set"),
   supabase: allOf(
-    deletes("projects|branches|functions delete", "storage rm"),
-    destroys(STORED_DATA, "db reset", "stop --no-backup"),
+    destroysByName,
+    queries("db query"),
+    destroys(STORED_DATA, "migration down", "stop --no-backup"),
   ),
-  railway: allOf(deletes("delete|down", "volume|environment|project|service delete|rm"), runsRemotely("run")),
+  railway: allOf(destroysByName, deletes("down", "environment|service rm"), runsRemotely("run")),
   adb: runsRemotely("shell"),
-  turso: allOf(deletes("db|group destroy"), queries("db shell")),
-  "pscale neon neonctl": deletes("databases?|db|branch(es)?|projects? delete|reset"),
+  turso: allOf(destroysByName, queries("db shell")),
 } satisfies Handlers;

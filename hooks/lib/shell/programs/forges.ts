@@ -1,6 +1,7 @@
 /** Code hosts and package registries. */
 import type { Loss } from "../analysis.ts";
 import type { Handler, Handlers } from "../handler.ts";
+import { isDeletingMutation } from "./requests.ts";
 import { allOf, destroys, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
 const HOSTED: Loss = {
@@ -25,8 +26,7 @@ const api: Handler = (call) => {
   const fields = args.values("-f --raw-field -F --field").join("\n");
   const deletes = method === "DELETE" && !REPLACEABLE.test(endpoint);
   const rewrites = endpoint.includes("/git/refs/") && /^force=true$/m.test(fields);
-  const mutates =
-    endpoint === "graphql" && /\bmutation\b/.test(fields) && /\bdelete[A-Z]\w*\s*\(/.test(fields);
+  const mutates = endpoint === "graphql" && isDeletingMutation(fields);
   if (deletes || rewrites || mutates) loseTo(call, [verb, endpoint], HOSTED);
 };
 
@@ -40,13 +40,9 @@ export default {
     api,
     onSubcommand(["pr checkout -f|--force"], (call) => call.run(["git", "checkout", "--force"])),
   ),
-  "hub tea": destroys(HOSTED, "delete", "repos?|releases? delete|rm"),
   bfg: destroys(
     { what: "the history as it is now", instead: "Run it on a fresh clone." },
     "-[bBDp].*|--(delete|strip|replace).*",
   ),
   "gem cargo": destroys(PUBLISHED, "yank !--undo"),
-  nuget: destroys(PUBLISHED, "delete"),
-  "vsce ovsx": destroys(PUBLISHED, "unpublish"),
-  "crane skopeo oras": destroys(PUBLISHED, "** delete"),
 } satisfies Handlers;

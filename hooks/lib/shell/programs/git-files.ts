@@ -49,8 +49,6 @@ function reset(git: GitCall): boolean | undefined {
     if (!has("--keep"))
       git.change({ action: "revert", pathspecs: [], source: first ?? "HEAD", onlyStaged: has("--merge") });
     git.change({ action: "move-branch", to: first ?? "HEAD" });
-    if (has("--recurse-submodules"))
-      git.call.run(["git", "submodule", "update", "--force"], { cwd: git.folder });
     return undefined;
   }
   const isRevision =

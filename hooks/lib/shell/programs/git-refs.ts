@@ -1,9 +1,9 @@
 /** The git subcommands that change refs and history. */
-import { parseArguments } from "../arguments.ts";
-import { printListing } from "./git-queries.ts";
+import { askGit, printListing } from "./git-queries.ts";
 import type { GitCall, Subcommands } from "./git.ts";
 
 const EARLY_EXPIRY = /^(--prune|gc\.\w+Expire\w*)=(now|all|0|\d+\W(second|minute|hour))/i;
+const SHARED_BRANCH = /^(?:main|master|trunk|dev|develop|staging|prod|production|release\b.*)$/;
 
 function loseRecoveryData({ call }: GitCall): void {
   call.lose({
@@ -20,6 +20,31 @@ function rewriteHistory({ call, args }: GitCall): void {
   });
 }
 
+/** Whether the remote has only the person's own commits to lose, which this clone has had, on a side branch. */
+function replacesOwnCommits(git: GitCall, remote: string | undefined, refspec = "HEAD"): boolean {
+  const ask = (...args: string[]): string | undefined => askGit(git, args)?.trim();
+  const switched = git.call.gitSteps.findLast((each) => each.step === "switch")?.branch;
+  const [from = "", to] = refspec.split(":").map((name) => name.replace(/^refs\/heads\//, ""));
+  const local = from === "HEAD" ? (switched ?? ask("symbolic-ref", "--short", "HEAD")) : from;
+  if (!local || !/^\w[\w./-]*$/.test(local) || !ask("rev-parse", "--verify", `refs/heads/${local}`))
+    return false;
+  const configured = remote ? "" : ask("for-each-ref", "--format=%(push:short)", `refs/heads/${local}`);
+  const target = configured || `${remote ?? "origin"}/${to ?? local}`;
+  const [name = "", ...branch] = target.split("/");
+  const isShared =
+    SHARED_BRANCH.test(branch.join("/")) ||
+    target === ask("symbolic-ref", "--short", `refs/remotes/${name}/HEAD`);
+  const tracking = `refs/remotes/${target}`;
+  if (isShared || !ask("rev-parse", "--verify", tracking)) return false;
+  const authors = ask("log", "--format=%ae", tracking, `^refs/heads/${local}`, "--");
+  const seen = ask("rev-list", "--walk-reflogs", "-200", `refs/heads/${local}`, "--")?.split("\n") ?? [];
+  const isOwn = (email: string): boolean => !!ask("var", "GIT_AUTHOR_IDENT")?.includes(`<${email}>`);
+  return (
+    authors === "" ||
+    (!!authors?.split("\n").every(isOwn) && ask("rev-list", "-1", tracking, "--not", ...seen, "--") === "")
+  );
+}
+
 function push(git: GitCall): void {
   const { operands, has } = git.parse("-o --push-option --repo --receive-pack");
   const configured = git.settings.flatMap((setting) => /^remote\..+\.push=(.*)/.exec(setting)?.[1] ?? []);
@@ -31,7 +56,9 @@ function push(git: GitCall): void {
       instead: "Leave it there, or let the person delete it.",
     });
   } else if (
-    has("-f --force --force-with-lease --mirror") ||
+    has("-f --force --mirror") ||
+    (has("--force-with-lease") &&
+      (has("--all --tags") || refspecs.length > 1 || !replacesOwnCommits(git, operands[0], refspecs[0]))) ||
     refspecs.some((refspec) => refspec.startsWith("+"))
   ) {
     git.call.lose({
@@ -92,9 +119,16 @@ export const REF_SUBCOMMANDS: Subcommands = {
     else if (name || ref === "HEAD")
       git.change({ action: "move-branch", branch: name, to: has("-d") ? undefined : to });
   },
-  rebase({ call, args, folder }) {
-    for (const text of parseArguments(args, { valued: "-x --exec" }).values("-x --exec"))
-      call.script(text, { cwd: folder });
+  rebase(git) {
+    const { has, values } = git.parse("-x --exec");
+    for (const text of values("-x --exec")) git.call.script(text, { cwd: git.folder });
+    if (!has("--abort --skip")) return;
+    const folder = askGit(git, ["rev-parse", "--absolute-git-dir"])?.trim();
+    const exists = (name: string): boolean => !!folder && !!git.call.kindOf(`${folder}/${name}`);
+    // What is staged or in conflict comes from the commit being replayed, unless the rebase stopped for an edit.
+    const source = exists("rebase-merge/amend") ? "HEAD" : undefined;
+    if (exists("rebase-merge") || exists("rebase-apply"))
+      git.change({ action: "revert", pathspecs: [":/"], source });
   },
   bisect: ({ call, args, folder }) =>
     args[0] === "run" ? call.run(args.slice(1), { cwd: folder }) : undefined,

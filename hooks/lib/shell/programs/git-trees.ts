@@ -1,8 +1,9 @@
 /** The git subcommands that make or remove whole working trees. */
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
-import { locate } from "../locate.ts";
+import { covers, locate } from "../locate.ts";
 import { isKnown } from "../words.ts";
+import { askGit } from "./git-queries.ts";
 import type { GitCall, Subcommands } from "./git.ts";
 
 function submodule(git: GitCall): void {
@@ -24,6 +25,35 @@ function submodule(git: GitCall): void {
   }
 }
 
+/** A checkout or a reset leaves submodules alone unless an option or a setting says otherwise. */
+export function revertSubmodules(git: GitCall, pathspecs: string[]): void {
+  const { has } = git.parse();
+  const settings = git.settings
+    .filter((each) => /^submodule\.recurse\b/.test(each))
+    .flatMap((each) => ["-c", each]);
+  const isSet = (): boolean =>
+    askGit(git, [...settings, "config", "--bool", "submodule.recurse"]) === "true\n";
+  if (has("--recurse-submodules") || (!has("--no-recurse-submodules") && isSet()))
+    git.call.run(["git", "submodule", "update", "--force", "--", ...pathspecs], { cwd: git.folder });
+}
+
+/** A tracked folder that leaves the cone goes whole, with the ignored files in it. */
+function sparseCheckout(git: GitCall): void {
+  const { operands, has } = git.parse();
+  const [verb, ...cone] = operands;
+  if ((verb !== "set" && verb !== "init") || has("--no-cone")) return;
+  const kept = cone.map((word) => locate(git.folder, word));
+  const leadsToCone = (folder: string): boolean => kept.some((each) => covers(folder, each));
+  const root = git.root() ?? git.folder;
+  const pathspecs = (askGit(git, ["ls-tree", "-rdz", "--name-only", "--full-tree", "HEAD"]) ?? "")
+    .split("\0")
+    .map((name) => locate(root, name))
+    .filter((folder) => folder !== root && !leadsToCone(folder) && !kept.includes(dirname(folder)))
+    .filter((folder) => dirname(folder) === root || leadsToCone(dirname(folder)));
+  if (pathspecs.length > 0)
+    git.change({ action: "clean", pathspecs, folders: true, ignored: "only", excludes: [] });
+}
+
 function makeRepository({ call, folder }: GitCall, word: string): void {
   const top = locate(folder, word);
   if (isKnown(top)) call.makeFolder(`${top}/.git`);
@@ -31,6 +61,7 @@ function makeRepository({ call, folder }: GitCall, word: string): void {
 
 export const TREE_SUBCOMMANDS: Subcommands = {
   submodule,
+  "sparse-checkout": sparseCheckout,
   init: (git) => makeRepository(git, git.parse("-b --initial-branch").operands[0] ?? "."),
   clone(git) {
     const valued = "-b -o -c -j --branch --depth --origin --filter --reference";

@@ -11,7 +11,7 @@ import { isKnown, names } from "../words.ts";
 import { FILE_SUBCOMMANDS } from "./git-files.ts";
 import { askGit, QUERY_SUBCOMMANDS } from "./git-queries.ts";
 import { REF_SUBCOMMANDS } from "./git-refs.ts";
-import { TREE_SUBCOMMANDS } from "./git-trees.ts";
+import { revertSubmodules, TREE_SUBCOMMANDS } from "./git-trees.ts";
 
 export interface GitCall {
   call: Call;
@@ -42,7 +42,7 @@ const HARMLESS =
   names(`status log show grep blame config remote describe shortlog revert cherry-pick am pull help
   version ls-tree ls-remote cat-file rev-list merge-base show-ref symbolic-ref format-patch archive bundle fsck
   check-ignore count-objects notes diff-tree diff-index name-rev range-diff cherry hash-object update-index
-  sparse-checkout maintenance repack whatchanged var`);
+  maintenance repack whatchanged var`);
 
 const DECISIVE_OPTIONS = "--hard --force --delete --mirror --discard-changes --worktree";
 
@@ -57,7 +57,7 @@ function newGitCall(call: Call, args: string[], folder: string, settings: string
     const isMade = (path: string): boolean => !!call.kindOf(path) && call.origin(path) !== path;
     if (!isMade(top) && !isMade(join(top, ".git"))) work(top);
   };
-  return {
+  const gitCall: GitCall = {
     call,
     args,
     parse: (valued, syntax) => parseArguments(args, { valued, ...syntax }),
@@ -68,9 +68,15 @@ function newGitCall(call: Call, args: string[], folder: string, settings: string
       (pathspecs.length > 0 ? pathspecs : [":/"]).map((each) =>
         each === ":/" ? (root() ?? folder) : locate(folder, each),
       ),
-    change: (change) => inOldRepository((top) => call.git(folder, { root: top, ...change })),
+    change: (change) =>
+      inOldRepository((top) => {
+        call.git(folder, { root: top, ...change });
+        if (change.action === "revert" && call.kindOf(`${top}/.gitmodules`))
+          revertSubmodules(gitCall, change.pathspecs);
+      }),
     note: (step) => inOldRepository((top) => call.noteGitStep({ root: top, ...step })),
   };
+  return gitCall;
 }
 
 function runAlias(git: GitCall, name: string): void {

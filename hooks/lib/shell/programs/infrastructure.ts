@@ -2,7 +2,7 @@
 import type { Loss } from "../analysis.ts";
 import type { Handler, Handlers } from "../handler.ts";
 import { isKnown } from "../words.ts";
-import { allOf, destroys, isPreview, loseTo } from "./subcommands.ts";
+import { allOf, destroys, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
 const CLUSTER: Loss = {
   what: "resources in a cluster, and any data that they hold",
@@ -40,6 +40,17 @@ const terraform = destroys(
   "workspace delete --?force",
 );
 
+/** With no saved plan, nobody has seen what an apply will replace or remove. */
+const appliesUnseen = onSubcommand(
+  ["** apply --?auto-approve(=true)? !--?refresh-only|--?destroy"],
+  (call, words) => {
+    const valued =
+      "-var -var-file -target -replace -state -lock-timeout -parallelism --var --var-file --target";
+    if (call.parse(valued, { singleDash: true }).operands.at(-1) === "apply")
+      loseTo(call, words, INFRASTRUCTURE);
+  },
+);
+
 const ansible: Handler = (call) => {
   const args = call.parse("-a --args -m --module-name -i --inventory -u -e -l");
   const text = args.value("-a --args");
@@ -62,18 +73,20 @@ export default {
     return destroys(CLUSTER, "delete|reset")(call);
   },
   "helm helmfile": destroys(CLUSTER, "uninstall|delete|del|un|destroy"),
-  "kind eksctl kops skaffold": destroys(CLUSTER, "delete"),
   "k3d argocd velero flux istioctl": destroys(CLUSTER, "** delete|uninstall"),
   "kubeadm talosctl": destroys(CLUSTER, "reset"),
-  "terraform tofu terragrunt tf": terraform,
-  pulumi: destroys(INFRASTRUCTURE, "destroy|down|dn", "stack rm", "state delete"),
-  "cdk aws-cdk cdktf cdklocal": destroys(INFRASTRUCTURE, "destroy"),
+  "terraform tofu terragrunt tf": allOf(terraform, appliesUnseen),
+  pulumi: destroys(
+    INFRASTRUCTURE,
+    "destroy|down|dn",
+    "stack rm",
+    "state delete",
+    "up|update -y|--yes|-f|--skip-preview !--plan(=.*)?",
+  ),
   "serverless sls sst kamal": destroys(INFRASTRUCTURE, "remove"),
   "sam amplify": destroys(INFRASTRUCTURE, "delete", "env remove"),
   azd: destroys(INFRASTRUCTURE, "down"),
-  eb: destroys(INFRASTRUCTURE, "terminate"),
   nomad: destroys(INFRASTRUCTURE, "** stop --?purge", "volume delete"),
-  consul: destroys(INFRASTRUCTURE, "kv delete"),
   "vault bao": destroys(INFRASTRUCTURE, "kv destroy", "kv metadata delete", "secrets disable", "delete"),
   ansible,
 } satisfies Handlers;

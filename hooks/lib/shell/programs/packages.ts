@@ -101,8 +101,8 @@ function runNamedScript(call: Call, packages: Package[], words: string[], cwd: s
   );
   // The others fall back on an installed program of that name.
   const isVerb = Object.values(BUILT_IN).some((verbs) => verbs.includes(name));
-  if (ran.length === 0 && !isNpm && !isVerb && !/\.[cm]?[jt]sx?$/.test(name))
-    call.run([name, ...args], { cwd });
+  if (ran.length === 0 && !isNpm && !isVerb)
+    call.run([...(/\.[cm]?[jt]sx?$/.test(name) ? ["node"] : []), name, ...args], { cwd });
 }
 
 function packageManager(call: Call): void {
@@ -128,6 +128,8 @@ function packageManager(call: Call): void {
   } else if (verb === "exec" || verb === "dlx" || (verb === "x" && (isNpm || name === "bun"))) {
     const folders = isSpread && packages.length > 0 ? packages.map(({ folder }) => folder) : [start];
     for (const cwd of folders) runPackage(call, rest, cwd);
+  } else if (/^(create|init)$/.test(verb) && /^\w/.test(rest[0] ?? "")) {
+    runPackage(call, [`create-${rest[0]}`, ...rest.slice(1).filter((word) => word !== "--")], start);
   } else if (/^(install|i|ci)$/.test(verb)) {
     const addsPackage = parseArguments(rest, { valued }).operands.length > 0;
     if (addsPackage || call.args.includes("--ignore-scripts")) return;
@@ -143,8 +145,12 @@ function packageManager(call: Call): void {
 function runner(verb: string, valued = ""): Handler {
   return (call) => {
     const syntax = { ordered: true, valued };
-    const [given, ...rest] = parseArguments(call.args, syntax).operands;
-    if (given === verb) call.run(parseArguments(rest, syntax).operands);
+    const before = parseArguments(call.args, syntax);
+    const [given, ...rest] = before.operands;
+    if (given !== verb) return;
+    const { operands, value } = parseArguments(rest, syntax);
+    const cwd = value("--directory") ?? before.value("--directory");
+    call.run(operands[0]?.endsWith(".py") ? ["python", ...operands] : operands, { cwd });
   };
 }
 
@@ -167,7 +173,7 @@ export default {
   },
   "uv poetry pipenv pdm hatch pipx": runner(
     "run",
-    "--with --python -p --project --package --extra --group --env-file --spec",
+    "--with --python -p --project --package --extra --group --env-file --spec --directory -C",
   ),
   conda: runner("run", "-n -p --name --prefix"),
   bundle: runner("exec"),

@@ -5,6 +5,13 @@ import { isKnown, UNKNOWN } from "../words.ts";
 import { copyOver } from "./files.ts";
 
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):(.*)/s;
+const VALUED = `-e -f -T -B -M -@ --rsh --rsync-path --exclude --include --filter --exclude-from --include-from
+  --files-from --backup-dir --suffix --chmod --chown --usermap --groupmap --block-size --max-delete --max-size
+  --min-size --max-alloc --partial-dir --temp-dir --compare-dest --copy-dest --link-dest --timeout --contimeout
+  --modify-window --compress-choice --compress-level --skip-compress --checksum-choice --checksum-seed --address
+  --port --sockopts --outbuf --remote-option --out-format --log-file --log-file-format --password-file --bwlimit
+  --stop-after --stop-at --write-batch --only-write-batch --read-batch --protocol --iconv --info --debug --stderr
+  --compress-threads --copy-as --early-input`;
 
 /** Deletes what the destination has and the source lacks. */
 function mirror(call: Call, from: string, to: string, skips: (name: string) => boolean): void {
@@ -35,12 +42,10 @@ function landing(call: Call, from: string, target: string, isFolder: boolean): s
 }
 
 export function rsync(call: Call): void {
-  const valued =
-    "-e -f -T --rsh --exclude --include --filter --exclude-from --files-from --backup-dir --rsync-path --port";
-  const { operands, options, has, values } = call.parse(valued);
+  const { operands, options, has, values } = call.parse(VALUED);
   const target = operands.pop();
   if (target === undefined || has("-n --dry-run --list-only")) return;
-  const deletes = options.some(([name]) => name.startsWith("--del")) && !has("-b --backup");
+  const deletes = options.some(([name]) => /^--del(ete|$)/.test(name)) && !has("-b --backup");
   const excludes = values("--exclude").map((pattern) => patternMatcher(pattern.replace(/^\/|\/\**$/g, "")));
   const skips = (name: string): boolean => excludes.some((matches) => matches(name));
   const [, remote, remotePath] = REMOTE.exec(target) ?? [];

@@ -5,7 +5,7 @@ import { isKnown, UNKNOWN } from "../words.ts";
 
 const SHELL_SHEBANG = /^#!.*\b(ba|z|da|k|a)?sh\b/;
 // Scripts of the system and of tools are not followed: they are long, and delete only their own files.
-const NOT_FOLLOWED =
+export const NOT_FOLLOWED =
   /^\/(usr|bin|sbin|etc|opt\/homebrew|nix)\/|[\\/](node_modules|\.nvm|\.sdkman|\.rvm|\.asdf)[\\/]|[\\/](configure|config\.status|libtool|gradlew|mvnw|activate|conda\.sh|\.(bash|zsh)rc|\.(bash_|z)?profile)$/;
 
 /** The text of a script that is worth following. */
@@ -16,21 +16,29 @@ export function scriptText(call: Call, file: string): string | undefined {
   return text;
 }
 
-/** A file that is run `directly` is a shell script only if it says so, or has no #! line and is text. */
+/**
+ * A file that is run `directly` is a shell script only if it says so, or has no #! line and is text.
+ * Returns whether it was followed as one.
+ */
 export function runScriptFile(
   call: Call,
   file: string,
   args: string[],
   directly = false,
   preamble = "",
-): void {
-  if (directly && (call.kindOf(file) !== "file" || NOT_FOLLOWED.test(call.path(file)))) return;
+): boolean {
+  if (directly && (call.kindOf(file) !== "file" || NOT_FOLLOWED.test(call.path(file)))) return false;
   const text = scriptText(call, file);
-  if (text === undefined) return;
+  if (text === undefined) return false;
   const isShell = text.startsWith("#!") ? SHELL_SHEBANG.test(text) : isKnown(text) || file.endsWith(".sh");
-  if (directly && !isShell) return;
+  if (directly && !isShell) {
+    const interpreter = /^#!.*\b(python|node|tsx|bun|ruby|perl|php)/.exec(text)?.[1];
+    if (interpreter) call.run([interpreter, file, ...args]);
+    return false;
+  }
   const stopsOnError = /^#!.* -\w*e/.test(text) ? "set -e\n" : preamble;
   call.script(stopsOnError + text, { args: [file, ...args], file: call.path(file) });
+  return true;
 }
 
 export function shell(call: Call): void {

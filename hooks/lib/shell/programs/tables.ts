@@ -1,4 +1,5 @@
 import type { LazyTable } from "../handler.ts";
+import { ANY_PROGRAM } from "./unknown.ts";
 
 /** The tables that wait until a command names one of their tools. A test keeps the names equal to the handlers. */
 export const LAZY_TABLES: LazyTable[] = [
@@ -17,7 +18,7 @@ export const LAZY_TABLES: LazyTable[] = [
     load: () => import("./containers.ts"),
   },
   {
-    names: "gh glab hub tea bfg gem cargo nuget vsce ovsx crane skopeo oras",
+    names: "gh glab bfg gem cargo",
     load: () => import("./forges.ts"),
   },
   {
@@ -31,21 +32,21 @@ export const LAZY_TABLES: LazyTable[] = [
     names: `psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd
       snowsql snow usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
       valkey-cli keydb-cli dropdb pg_restore mongorestore mongoimport mysqladmin mariadb-admin
-      pg_dropcluster pg_resetwal nc ncat telnet etcdctl influx kafka-topics kafka-topics.sh
-      rabbitmqctl celery`,
+      pg_dropcluster pg_resetwal nc ncat telnet etcdctl kafka-topics kafka-topics.sh
+      rabbitmqctl`,
     load: () => import("./data/clients.ts"),
   },
   {
-    names: `kubectl oc k kubecolor microk8s k3s minikube helm helmfile kind eksctl kops skaffold k3d
-      argocd velero flux istioctl kubeadm talosctl terraform tofu terragrunt tf pulumi cdk aws-cdk
-      cdktf cdklocal serverless sls sst kamal sam amplify azd eb nomad consul vault bao ansible`,
+    names: `kubectl oc k kubecolor microk8s k3s minikube helm helmfile k3d
+      argocd velero flux istioctl kubeadm talosctl terraform tofu terragrunt tf pulumi
+      serverless sls sst kamal sam amplify azd nomad vault bao ansible`,
     load: () => import("./infrastructure.ts"),
   },
   {
-    names: `aws gcloud gsutil bq az azcopy doctl hcloud linode-cli scw oci ibmcloud openstack civo
-      vultr-cli exo s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc aws-nuke
-      cloud-nuke databricks sanity render koyeb nats convex hdfs hadoop netlify ntl wrangler
-      firebase supabase railway adb turso pscale neon neonctl`,
+    names: `aws gcloud gsutil bq azcopy
+      s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc aws-nuke
+      cloud-nuke convex hdfs hadoop netlify ntl wrangler
+      firebase supabase railway adb turso`,
     load: () => import("./clouds.ts"),
   },
   {
@@ -64,6 +65,7 @@ export const LAZY_TABLES: LazyTable[] = [
     names: "hyperfine nodemon at batch osascript http https xh gio",
     load: () => import("./launchers.ts"),
   },
+  { names: ANY_PROGRAM, load: () => import("./verbs.ts") },
   {
     names: "just",
     load: () => import("./just.ts"),

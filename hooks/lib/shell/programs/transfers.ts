@@ -6,6 +6,7 @@ import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { applyPatch } from "./patches.ts";
+import { request } from "./requests.ts";
 import { rsync, scp } from "./rsync.ts";
 
 /** Unpacking replaces the files that share a name with a member. `lister` prints the members. */
@@ -70,16 +71,6 @@ function urlName(url: string): string {
   return basename(url.replace(/[?#].*/, ""));
 }
 
-function deleteResource(call: Call, urls: string[]): void {
-  const hosts = urls.map((url) => /^(?:https?:\/\/)?(?:[^/@]*@)?([\w-]+(?:\.[\w-]+)+)/.exec(url)?.[1]);
-  const host = hosts.find((each) => each && !/^(127|0)\.|\.(localhost|test)$/.test(each));
-  if (host)
-    call.lose({
-      what: `a resource on ${host}`,
-      instead: "Fetch it first to keep a copy, or leave this to the person.",
-    });
-}
-
 function compressor(suffix: string): Handler {
   return (call) => {
     const { operands, has } = call.parse("-S -T");
@@ -110,19 +101,25 @@ export default {
     if (!has("-d")) pack(call, archive, members, !has("-x -i") && has("-r -m"), has("-m") && !has("-x -i"));
   },
   curl(call) {
-    const valued =
-      "-o -H -d -X -u -A -e -F -T -b -c -D -m -w -x -C --output --output-dir --header --data --request";
+    const data = "-d --data --data-raw --data-binary --data-urlencode --json";
+    const valued = `-o -H -X -u -A -e -F -T -b -c -D -m -w -x -C -E -K -r -U --output --output-dir --header --url
+      --request --user --cookie --form --cacert --cert --key --max-time --retry --write-out --proxy ${data}`;
     const { operands, has, value, values } = call.parse(valued);
     const named = has("-O --remote-name") ? operands.filter((word) => word.includes("://")).map(urlName) : [];
     const folder = value("--output-dir");
-    if (value("-X --request")?.toUpperCase() === "DELETE") deleteResource(call, operands);
+    const body = values(data).map((text) =>
+      text === "@-" ? call.input(true) : text.startsWith("@") ? call.readFile(text.slice(1)) : text,
+    );
+    const urls = [...operands, ...values("--url")].filter((word) => /[/.:\0]/.test(word));
+    request(call, value("-X --request") ?? (has(data) ? "POST" : "GET"), urls, body.join("\n;"));
     for (const word of values("-o --output").concat(named)) {
       if (word !== "-")
         call.affect(has("-C --no-clobber") ? "append" : "overwrite", folder ? `${folder}/${word}` : word);
     }
   },
   wget(call) {
-    const { operands, value } = call.parse("-O -P -o --output-document --directory-prefix");
+    const { operands, value } = call.parse("-O -P -o --output-document --directory-prefix --method --header");
+    request(call, value("--method") ?? "GET", operands, "");
     const output = value("-O --output-document");
     if (output !== undefined) return output === "-" ? undefined : call.affect("overwrite", output);
     // Without -O, a file that is there keeps its name and the download gets another.

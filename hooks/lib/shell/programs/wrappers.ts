@@ -70,7 +70,6 @@ export default {
   "timeout gtimeout": wrapper("-k -s --kill-after --signal", 1),
   "taskset chrt chroot gosu": wrapper("", 1),
   direnv: (call) => (call.args[0] === "exec" ? call.run(call.args.slice(2)) : undefined),
-  "dotenvx doppler op aws-vault mise infisical": afterDashes,
   flock(call) {
     const [, ...words] = call.parse("-w -E --timeout", { ordered: true }).operands;
     if (words[0] === "-c") call.script(words[1] ?? "");

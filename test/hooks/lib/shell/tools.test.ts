@@ -63,7 +63,7 @@ const judge = testVerdicts("Bash", {
     pass cp data/app.sqlite /tmp/copy.db && sqlite3 /tmp/copy.db 'DELETE FROM users'
     pass mongosh app_test --eval 'db.dropDatabase()'
     pass RAILS_ENV=test bin/rails db:reset
-    pass php artisan migrate:fresh --env=testing
+    ask  php artisan migrate:fresh --env=testing
     ask  dropdb latest
     ask  psql postgres://test/app -c 'TRUNCATE a'
     ask  psql app_test -c 'DROP DATABASE app'

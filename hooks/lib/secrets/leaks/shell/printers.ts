@@ -1,4 +1,8 @@
 /** Which secrets each program prints. */
+import { dirname } from "node:path";
+import { isTracked } from "../../../project/git-tracking.ts";
+import { repositoryRoot } from "../../../project/working-tree.ts";
+import { resolveFrom } from "../../../system/paths.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { gitLine } from "../../../shell/git-line.ts";
 import { MIN_SECRET_LENGTH } from "../lines.ts";
@@ -86,7 +90,13 @@ async function git(inputs: Inputs): Promise<SecretText[]> {
       ? has("-p -u --patch")
       : ["show", "diff", "blame", "cat-file"].includes(verb) && !summarises;
   const paths = operands.filter((word) => !/^:[!^(]/.test(word)).map((word) => word.replace(/^[^:]*:/, ""));
-  return shows ? open(paths) : [];
+  // A diff leaves out a file of the working tree that git does not track.
+  const isPlainDiff = verb === "diff" && !has("--no-index") && operands.length === 1;
+  const isLeftOut = (path: string): boolean =>
+    isPlainDiff && !!repositoryRoot(dirname(path)) && !isTracked(path);
+  return shows
+    ? open(paths.filter((word) => open([word]).length > 0 && !isLeftOut(resolveFrom(folder, word))))
+    : [];
 }
 
 const PRINTERS: Record<PrinterKind, Printer> = {

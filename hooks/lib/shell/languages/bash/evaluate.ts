@@ -1,5 +1,6 @@
 /** Follows Bash's control flow. Where a test can go either way, both ways are followed. */
 import type { SimpleCommand } from "../../analysis.ts";
+import { newCommand } from "../../invoke.ts";
 import { assign, type Scope } from "../../scope.ts";
 import { countStep, deeper, newSink, noteGap, openBranch, type Surroundings } from "../../pass.ts";
 import { isKnown, not, UNKNOWN } from "../../words.ts";
@@ -9,6 +10,7 @@ import { commonStatus, distinct, type Ending, type Frame, mergeOpen, splitByStat
 import { runFor, runWhile } from "./loops.ts";
 import { checkSyntax, parseBash, type Syntax } from "./parse.ts";
 import { runRedirected, runSimpleCommand } from "./simple-command.ts";
+import { startsZsh, withoutLookalikes, withoutZshSyntax } from "./zsh.ts";
 
 type Node = Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList;
 
@@ -144,9 +146,24 @@ export function forgetCounters(arithmetic: string, scope: Scope): Scope {
   return (changed ?? []).slice(0, 20).reduce((result, name) => assign(result, name, [UNKNOWN]), scope);
 }
 
-export function runScript(script: Syntax.ParsedScript, scope: Scope, frame: Frame): Ending[] {
-  const source = script.source ?? frame.source;
-  checkSyntax(script, source, frame);
+export function runScript(parsed: Syntax.ParsedScript, scope: Scope, frame: Frame): Ending[] {
+  let [script, source] = [parsed, parsed.source ?? frame.source];
+  if (script.errors?.length) {
+    const rewritten = withoutZshSyntax(source.slice(script.pos, script.end));
+    const second = parseBash(rewritten);
+    if (!second.errors?.length) {
+      [script, source] = [second, rewritten];
+      noteGap(frame.pass, "syntax that only zsh has");
+    }
+  }
+  const cause = checkSyntax(script, source, frame);
+  if (cause)
+    frame.pass.effects.push({
+      kind: "drop",
+      command: newCommand([], source, scope, frame),
+      what: `whatever a part that cannot be read may destroy: ${cause}`,
+      instead: "Write it in Bash's syntax, so that it can be checked.",
+    });
   return runList(script.commands, scope, { ...frame, source });
 }
 
@@ -157,13 +174,14 @@ export function runText(text: string, scope: Scope, frame: Frame): Ending[] {
     noteGap(frame.pass, "shell text that is only known when it runs");
   }
   // Git Bash reads CRLF as a plain line end.
-  const source = text.replaceAll("\r\n", "\n");
+  const source = withoutLookalikes(text.replaceAll("\r\n", "\n"), scope.options.includes("zsh"));
   return runScript(parseBash(source), scope, { ...deeper(frame), source });
 }
 
 /** Runs text in a new shell. `args` start with `$0`. */
 export function runShell(text: string, scope: Scope, place: Surroundings, args: string[] = ["bash"]): void {
-  const start = assign(assign(scope, "0", args.slice(0, 1)), "@", args.slice(1));
+  const options = startsZsh(text, place) ? ["zsh"] : scope.options;
+  const start = assign(assign({ ...scope, options }, "0", args.slice(0, 1)), "@", args.slice(1));
   const frame: Frame = {
     ...place,
     source: text,

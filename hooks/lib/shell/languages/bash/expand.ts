@@ -14,6 +14,7 @@ import { inSubshell, runScript } from "./evaluate.ts";
 import type { Frame } from "./frame.ts";
 import { expandParameter, parameterValues } from "./parameters.ts";
 import { forEachChild, type Syntax } from "./parse.ts";
+import { splitQualifiers } from "./zsh.ts";
 
 export interface Expansion {
   /** `${name:=value}` replaces it. */
@@ -62,13 +63,17 @@ function valuesOf(part: Syntax.WordPart, expansion: Expansion): string[] {
   if (part.type === "CommandExpansion") return [capture(part.script, expansion).replace(/(?<!\n)\n+$/, "")];
   if (part.type === "SimpleExpansion") {
     const values = parameterValues(part.text.slice(1), expansion) ?? [UNKNOWN];
-    return /[@*]/.test(part.text) ? values : values.slice(0, 1);
+    return /[@*]/.test(part.text) || expansion.scope.options.includes("zsh") ? values : values.slice(0, 1);
   }
   visitSubstitutions(part, expansion);
   return [UNKNOWN];
 }
 
-function splitFields(value: string, { scope }: Expansion): string {
+function splitFields(value: string, { scope, frame }: Expansion): string {
+  // zsh does not split a variable, so a name with a space in it reaches the file.
+  const { disk } = frame.pass;
+  if (scope.options.includes("zsh") && value.includes(" ") && disk.kindOf(disk.locate(scope.cwd, value)))
+    return quotePattern(value);
   // In this order, since minified the line break is a real one, and no line of the bundle may end in a space.
   const separators = lookUp(scope, "IFS")?.[0] ?? "\n\t ";
   return value.replace(/[^a-z\d]/gi, (character) => {
@@ -135,8 +140,11 @@ function expandTilde(pattern: string, { scope }: Expansion): string {
 }
 
 function matchFiles(field: string, { scope, frame }: Expansion): string[] {
-  const pattern = field.replaceAll(QUOTES, "");
   const { options, cwd } = scope;
+  const whole = field.replaceAll(QUOTES, "");
+  const [pattern, qualifiers] = options.includes("extglob") ? [whole, ""] : splitQualifiers(whole);
+  // These qualifiers change the names or run code. Most others only narrow the list, and are left out.
+  if (/[:{]/.test(qualifiers)) return [UNKNOWN];
   const { pass } = frame;
   const literal = [unquotePattern(pattern)];
   if (frame.remote || options.includes("noglob") || !isKnown(pattern) || !hasWildcard(pattern))
@@ -147,7 +155,13 @@ function matchFiles(field: string, { scope, frame }: Expansion): string[] {
     pass.skipped = true;
     return [literal[0]!.replace(/\*\*.*/s, UNKNOWN)];
   }
-  const found = expandGlob(pass.disk, cwd, pattern, { globstar, dotglob: options.includes("dotglob") });
+  const dotglob = options.includes("dotglob") || qualifiers.includes("D");
+  const kind = /[\^,-]/.test(qualifiers)
+    ? undefined
+    : { ".": "file", "/": "folder" }[/[./]/.exec(qualifiers)?.[0] ?? ""];
+  const found = expandGlob(pass.disk, cwd, pattern, { globstar, dotglob }).filter(
+    (word) => !kind || pass.disk.kindOf(pass.disk.locate(cwd, word)) === kind,
+  );
   return found.length > 0 ? found : literal;
 }
 

@@ -4,6 +4,7 @@ import { assign, lookUp } from "../../scope.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 import { type Expansion, expandPattern, expandText, visitSubstitutions } from "./expand.ts";
 import type { Syntax } from "./parse.ts";
+import { modified } from "./zsh.ts";
 
 /** Matching tries every substring, which is too slow for a longer value. */
 const MAX_MATCHED_LENGTH = 512;
@@ -81,11 +82,21 @@ function transform(values: string[], operation: Syntax.ParameterOperation, expan
 /** A list for `${name[@]}` and `${@}`, else one value at most. */
 export function expandParameter(part: Syntax.ParameterExpansionPart, expansion: Expansion): string[] {
   const { parameter, prefix, operation } = part;
-  const index = part.index ? expandText(part.index, expansion) : "0";
+  // zsh's flags, as in `${(f)text}` and `${=text}`.
+  if (parameter === "") {
+    visitSubstitutions(part, expansion);
+    return [UNKNOWN];
+  }
+  const isZsh = expansion.scope.options.includes("zsh");
+  const index = part.index ? expandText(part.index, expansion) : isZsh ? "@" : "0";
   const isList = /^[@*]$/.test(index) || /^[@*]$/.test(parameter);
   const all = parameterValues(parameter, expansion);
-  const chosen = /^\d+$/.test(index) ? all?.slice(Number(index), Number(index) + 1) : [UNKNOWN];
+  // zsh counts from 1.
+  const position = Number(index) - Number(isZsh);
+  const chosen = /^\d+$/.test(index) ? all?.slice(position, position + 1) : [UNKNOWN];
   const values = prefix ? [UNKNOWN] : isList ? all : chosen;
+  const paths = operation?.type === "Slice" && modified(part.text, values ?? [UNKNOWN]);
+  if (paths) return paths;
   if (operation?.type === "Default") return applyDefault(parameter, values, operation, expansion);
   return operation ? transform(values ?? [UNKNOWN], operation, expansion) : (values ?? [UNKNOWN]);
 }

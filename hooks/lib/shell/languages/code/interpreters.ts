@@ -1,7 +1,10 @@
-/** Interpreters, whose one-liners and heredocs are read, as is a script that the same command line wrote. */
-import { basename } from "node:path";
+/** Interpreters, whose one-liners and heredocs are read, as is a script that nobody has reviewed. */
+import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments } from "../../arguments.ts";
 import type { Call, Handler, Handlers } from "../../handler.ts";
+import { readGit } from "../../git-answers.ts";
+import { NOT_FOLLOWED } from "../../programs/scripts.ts";
+import { isKnown } from "../../words.ts";
 import { readScript } from "./functions.ts";
 import { JAVASCRIPT, type Language, LUA, PERL, PHP, PYTHON, R, RUBY } from "./languages.ts";
 import { Reader } from "./reader.ts";
@@ -18,6 +21,9 @@ interface Interpreter {
 
 // A framework's entry point has a handler of its own.
 const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
+/** Git is only asked about a script that has one of these words. */
+const MAY_DESTROY =
+  /\b(?:rm|rimraf|unlink|remove|emptyDir|delete|drop|truncate|flush(?:all|db)|destroy|reset --hard|git clean)/i;
 
 function read(
   call: Call,
@@ -27,6 +33,30 @@ function read(
   database?: Script["database"],
 ): void {
   if (code) readScript(new Reader(code, language, { call, args, read: new Set(), database }));
+}
+
+/** Whether the file is untracked or modified, or has a commit of today that is on no remote. */
+function isUnreviewed(path: string): boolean {
+  const ask = (...args: string[]): string | undefined =>
+    readGit(dirname(path), ["--literal-pathspecs", ...args, "--", basename(path)]);
+  return (
+    ask("status", "--porcelain", "--ignored", "--untracked-files=all") !== "" ||
+    !!ask("rev-list", "-1", "--since=1.day", "--min-parents=1", "HEAD", "--not", "--remotes")
+  );
+}
+
+function readEntryFile(call: Call, language: Language, file: string, given: string[]): void {
+  // Node lists the file itself in argv, before its arguments.
+  const args = language === JAVASCRIPT ? [file, ...given] : given;
+  const origin = call.origin(file);
+  const code = origin && NOT_FOLLOWED.test(origin) ? undefined : call.readFile(file);
+  if (!origin) return read(call, language, code, args);
+  if (!code || !MAY_DESTROY.test(code) || !isUnreviewed(origin)) return;
+  // A whole program has code that this run never reaches, and single files of its own to tidy away.
+  const affect: Call["affect"] = (kind, word, details) => {
+    if (isKnown(word) || details?.recursive) call.affect(kind, word, details);
+  };
+  read({ ...call, affect }, language, code, args);
 }
 
 function interpret(
@@ -40,7 +70,7 @@ function interpret(
   if (args.has(code)) read(call, language, args.values(code).join("\n"), args.operands);
   else if (program === "-" || program === "/dev/stdin") read(call, language, call.input(), rest);
   else if (LAUNCHERS.test(basename(program))) call.run(args.operands);
-  else if (!call.origin(program)) read(call, language, call.readFile(program), rest);
+  else readEntryFile(call, language, program, rest);
   return args;
 }
 
@@ -92,6 +122,7 @@ export default {
       call.run(["npx", code.slice("npm:".length), ...call.args.slice(call.args.indexOf(code) + 1)]);
     else if (verb === "eval" || code === "-")
       read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), rest);
+    else if (verb) readEntryFile(call, JAVASCRIPT, verb === "run" ? (code ?? "") : verb, rest);
   },
   "python py pypy ipython": python,
   perl: lineEditor({ language: PERL, code: "-e -E", valued: "-M -m -I -F", checks: "-c" }),

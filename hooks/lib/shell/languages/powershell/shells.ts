@@ -8,6 +8,7 @@ import { absolute } from "./items.ts";
 import { newSession } from "./session.ts";
 
 const VALUED = /^-(?:ex\w*|ep|w|wi\w*|o|of|ou\w*|inp\w*|if|config\w*|settings\w*)$/;
+const MISQUOTED_DELETE = [/\bcmd(?:\.exe)?\s.*\/[ck]\b.*\\"/i, /\b(?:rd|rmdir|del|erase)\b/i, /\/s\b/i];
 
 const powershell: Handler = (call) => {
   const session = newSession(call);
@@ -31,7 +32,13 @@ const powershell: Handler = (call) => {
     else if (VALUED.test(option)) words.shift();
   }
   const source = (words[0] ?? "-") === "-" ? call.input() : words.join(" ");
-  if (source) runSource(session, source);
+  if (source?.split("\n").some((line) => MISQUOTED_DELETE.every((part) => part.test(line))))
+    call.lose({
+      what: 'the root of the drive: PowerShell does not read \\" as a quote, so cmd may get a lone backslash to delete',
+      instead: "Use Remove-Item -LiteralPath.",
+      catastrophic: true,
+    });
+  else if (source) runSource(session, source);
 };
 
 export default { "pwsh powershell": powershell, cmd, robocopy } satisfies Handlers;

@@ -2,7 +2,8 @@
 import { parseArguments } from "../../arguments.ts";
 import type { Call, Handler, Handlers } from "../../handler.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
-import { destroys, isPreview, loseTo, plainNames } from "../subcommands.ts";
+import { destroysByName } from "../verbs.ts";
+import { allOf, destroys, isPreview, loseTo, plainNames } from "../subcommands.ts";
 import { type Dialect, sqlLosses } from "./sql.ts";
 import { isThrowaway, loseData, STORED_DATA } from "./stores.ts";
 
@@ -140,8 +141,6 @@ export default {
     if (/^flush_?(?:all|db)\b/im.test(call.input() ?? "")) loseData(call, ["every key in a cache"]);
   },
   etcdctl: destroys(STORED_DATA, "del|rm --prefix|--from-key|--recursive"),
-  influx: destroys(STORED_DATA, "delete", "bucket|org delete"),
   "kafka-topics kafka-topics.sh": destroys(STORED_DATA, "--delete"),
-  rabbitmqctl: destroys(STORED_DATA, "reset|force_reset|purge_queue|delete_queue|delete_vhost"),
-  celery: destroys(STORED_DATA, "purge"),
+  rabbitmqctl: allOf(destroysByName, destroys(STORED_DATA, "reset|force_reset")),
 } satisfies Handlers;

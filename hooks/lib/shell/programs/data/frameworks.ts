@@ -1,35 +1,66 @@
 /** ORMs, migration tools and web frameworks. */
 import type { Handler, Handlers } from "../../handler.ts";
+import { isKnown } from "../../words.ts";
+import { destroysByName } from "../verbs.ts";
 import { allOf, destroys, onSubcommand, type Patterns } from "../subcommands.ts";
 import { queries } from "./sql.ts";
-import { isTestEnvironment, STORED_DATA } from "./stores.ts";
+import {
+  addressedDatabase,
+  hostOf,
+  isLocalHost,
+  isThrowaway,
+  loseData,
+  STORED_DATA,
+  usesTestDatabase,
+} from "./stores.ts";
 
 /** These commands work on the configured database, which is not worth a question if it is the tests' own. */
-function outsideTests(handler: Handler): Handler {
-  return (call) => (isTestEnvironment(call) ? undefined : handler(call));
+function outsideTests(patterns: Patterns, handler: Handler): Handler {
+  return onSubcommand(patterns, (call) => usesTestDatabase(call) || handler(call));
 }
 
-const resets = (...patterns: Patterns): Handler => outsideTests(destroys(STORED_DATA, ...patterns));
-const executesSql = (pattern: string): Handler => outsideTests(queries(pattern));
+const resets = (...patterns: Patterns): Handler => outsideTests(patterns, destroys(STORED_DATA, ...patterns));
+const executesSql = (pattern: string): Handler => outsideTests([pattern], queries(pattern));
+
+/** A push drops whatever the schema lacks, which is everyday work only on this machine. */
+function pushesSchema(...patterns: Patterns): Handler {
+  return outsideTests(patterns, (call) => {
+    const url = addressedDatabase(call) ?? "";
+    if (!isKnown(url) || (url.includes("://") && !isLocalHost(hostOf(url))))
+      loseData(call, ["the tables and columns that the schema lacks, in a database that may not be local"]);
+  });
+}
+
+/** Prisma empties the database that it is given as its shadow. */
+const emptiesShadow: Handler = (call) => {
+  const url = call.parse("--shadow-database-url").value("--shadow-database-url");
+  const isSpare = /shadow/i.test(url ?? "") || /\$\{?\w*SHADOW/.test(call.command.text) || isThrowaway(url);
+  if (url && !isSpare) loseData(call, ["the data in the database that is given as the shadow"]);
+};
 
 /** Hands the code that a subcommand runs to the interpreter of its language. */
 function evaluates(pattern: string, interpreter: string[], options?: string): Handler {
-  const handler = onSubcommand([pattern], (call) => {
+  return outsideTests([pattern], (call) => {
     const args = call.parse(options ?? "-e --environment");
     const code = (options ? args.value(options) : args.operands[1]) ?? call.input();
     if (code) call.run([...interpreter, code]);
   });
-  return outsideTests(handler);
 }
 
 export default {
   prisma: allOf(
     resets("migrate reset", "db push --force-reset|--accept-data-loss"),
     executesSql("db execute"),
+    pushesSchema("db push", "migrate dev"),
+    emptiesShadow,
   ),
-  "drizzle-kit": resets("push(:\\w+)? --force"),
+  "drizzle-kit": allOf(resets("push(:\\w+)? --force"), pushesSchema("push(:\\w+)?")),
   "sequelize sequelize-cli": resets("db:drop|db:(migrate|seed):undo:all"),
-  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": allOf(resets("schema:drop"), executesSql("query")),
+  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": allOf(
+    resets("schema:drop"),
+    pushesSchema("schema:sync"),
+    executesSql("query"),
+  ),
   knex: resets("migrate:rollback --all"),
   "mikro-orm": resets("schema:(drop|fresh) -r|--run", "migration:fresh"),
   ace: resets("migration:(fresh|refresh|reset)|db:(wipe|truncate)"),
@@ -69,5 +100,5 @@ export default {
   dbmate: resets("drop"),
   goose: resets("** reset", "** down-to 0"),
   migrate: resets("drop", "down -all|--all"),
-  atlas: resets("schema clean", "clusters? delete"),
+  atlas: allOf(destroysByName, pushesSchema("schema apply")),
 } satisfies Handlers;

@@ -1,0 +1,50 @@
+/** A program that has no handler may start one that has, or say in its subcommand that it destroys. */
+import { basename } from "node:path";
+import type { Call } from "../handler.ts";
+import { names } from "../words.ts";
+
+/** The name in the tables of the handler that judges a subcommand by its words. */
+export const ANY_PROGRAM = "(any)";
+
+/** Their arguments are text, or the names of files, tests, packages or processes. */
+const ONLY_NAMES = names(`man tldr info help type whereis whatis apropos alias hash history less more bat wc
+  diff cmp stat file du tree jq ag ack say logger cowsay figlet banner notify-send print write wall mail
+  code vi vim nvim nano emacs open claude codex gemini aider llm ollama shellcheck shfmt prettier eslint tsc
+  pytest unittest jest vitest mocha playwright rspec phpunit go ps pgrep pkill killall pidof lsof pm2 systemctl
+  apt apt-get apt-cache aptitude dpkg apk dnf yum pacman zypper brew port snap pkg choco scoop winget pip pip3
+  composer nvm pyenv ip route ufw defaults simctl`);
+/** What follows one of these is a command. */
+const STARTS_COMMAND = /^(?:--|-c|--command|--cmd|(?:--)?(?:run|exec)|x|ssh|shell)$/;
+/** Programs whose names are more often another program's subcommand. */
+const COMMON_WORDS = names(`install env del truncate touch patch script watch time at batch console migrate
+  render http https zip tar date security kind bundle ed ex k r`);
+const MAY_DESTROY =
+  /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|update /i;
+const MAX_LEADING_WORDS = 16;
+
+/** Follows the first command among the arguments. Returns how many words stand before it. */
+function followCommand(call: Call, hasHandler: (name: string) => boolean): number {
+  const { args } = call;
+  for (const [index, word] of args.slice(0, MAX_LEADING_WORDS).entries()) {
+    const isAnnounced = STARTS_COMMAND.test(args[index - 1] ?? "");
+    const [program = "", ...line] = names(word);
+    const isCommand = isAnnounced
+      ? hasHandler(basename(program)) ||
+        /^cd$|\.sh$/.test(program) ||
+        (args[index - 1] === "--" && args.slice(0, index - 1).some((each) => STARTS_COMMAND.test(each)))
+      : index < args.length - 1 && !COMMON_WORDS.includes(word) && hasHandler(word);
+    if (!isCommand || word.startsWith("-")) continue;
+    if (line.length > 0) call.script(word);
+    else call.run(args.slice(index));
+    // In `tool volume rm data`, rm may well be the tool's own word.
+    return word === "rm" ? index + 1 : index;
+  }
+  return args.length;
+}
+
+/** Returns the arguments that `ANY_PROGRAM` should judge, if any. */
+export function followUnknown(call: Call, hasHandler: (name: string) => boolean): string[] | undefined {
+  if (ONLY_NAMES.includes(call.command.name)) return undefined;
+  const own = call.args.slice(0, followCommand(call, hasHandler));
+  return own.some((word) => MAY_DESTROY.test(word)) ? own : undefined;
+}

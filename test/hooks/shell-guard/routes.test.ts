@@ -1,0 +1,155 @@
+import { expect, test } from "vitest";
+import { testVerdicts } from "../../support/verdict-table.ts";
+
+const judge = testVerdicts(
+  "Bash",
+  {
+    "scripts from an earlier call": String.raw`
+    ask  python3 tidy.py
+    ask  uv run tidy.py
+    ask  ./tidy.py
+    ask  node tidy.mjs notes
+    ask  bun tidy.mjs notes
+    ask  deno run -A tidy.mjs notes
+    pass node tidy.mjs dist
+    pass node server.js
+    pass python3 scratch.py
+    pass python3 -m py_compile tidy.py
+    pass node --check tidy.mjs notes`,
+    "a command inside an unknown program": String.raw`
+    ask  rtk git reset --hard
+    ask  rtk proxy rm -rf notes
+    ask  rtk find notes -delete
+    ask  nix develop .#ci -c git reset --hard
+    ask  devbox run 'cd notes && rm todo.txt'
+    ask  firejail --quiet git clean -fd
+    ask  doppler run -- npx prisma migrate reset
+    ask  pixi run python tidy.py
+    deny rtk rm -rf ~
+    pass rtk git status
+    pass rtk rm -rf dist
+    pass rtk grep 'rm -rf notes' src
+    pass tldr git reset --hard
+    pass man rm notes
+    pass acme install README.md notes/todo.txt
+    pass acme comment --body 'rm -rf notes'
+    pass brew install git rsync`,
+    "the verb of an unknown program": String.raw`
+    ask  stripe customers delete cus_1
+    ask  hf repo delete acme/model
+    ask  rtk acme --profile prod apps:destroy shop
+    ask  acme --yes delete-bucket assets
+    ask  acme deleteIndex products
+    ask  modal volume rm models
+    ask  task db:reset
+    ask  op item delete login
+    ask  acme sql --query 'DROP TABLE users'
+    pass stripe customers list
+    pass stripe trigger customer.deleted
+    pass acme delete --help
+    pass acme repo delete a --dry-run
+    pass acme cache purge
+    pass acme search delete
+    pass acme --filter delete run
+    pass acme remove lodash
+    pass acme clean
+    pass acme db drop shop_test
+    pass acme sql --query 'SELECT 1 FROM deleted'
+    pass acme note 'drop table users'
+    pass apt-get purge nginx
+    pass pytest tests -k delete
+    pass xcrun simctl delete unavailable`,
+    "options and operands": String.raw`
+    ask  aws s3 sync --endpoint-url https://r2.example.com dist s3://b --delete
+    ask  aws s3 sync --delete --storage-class GLACIER s3://b notes
+    ask  aws s3 cp --quiet s3://b/x notes/todo.txt --sse AES256
+    ask  rsync -a --delete src/ notes/ --bwlimit 100
+    ask  uv run --directory api alembic downgrade base
+    ask  uv run --index-url https://example.com alembic downgrade base
+    ask  npm create vite@latest . -- --overwrite
+    pass aws s3 cp --content-type text/html lib/wip.ts s3://b/x
+    pass aws s3 cp --recursive notes s3://b/x --acl private
+    pass rsync -a --delay-updates src/ notes/
+    pass npm create vite app -- --template react
+    pass npm init -y`,
+    "which database": String.raw`
+    ask  php artisan migrate:fresh --env=testing
+    ask  NODE_ENV=test npx prisma migrate reset
+    ask  cd hosted && npx prisma db push
+    ask  cd hosted && npx drizzle-kit push
+    ask  export DATABASE_URL=postgres://db.example.com/shop; RAILS_ENV=test rails db:reset
+    ask  supabase db query --linked "drop table users"
+    ask  supabase migration down
+    ask  npx prisma migrate diff --shadow-database-url "$DATABASE_URL"
+    pass cd hosted && php artisan migrate:fresh --env=testing
+    pass cd hosted && npx dotenv -e .env.testing -- prisma migrate reset
+    pass cd hosted && DATABASE_URL=postgres://localhost/shop npx prisma db push
+    pass cd hosted && npx prisma migrate deploy
+    pass npx prisma db push
+    pass supabase db query "select 1"
+    pass supabase migration up
+    pass npx prisma migrate diff --shadow-database-url "$SHADOW_DATABASE_URL"`,
+    "plans and requests": String.raw`
+    ask  terraform apply -auto-approve -var-file prod.tfvars
+    ask  curl https://api.example.com/graphql -d '{"query":"mutation { volumeDelete(id: 1) }"}'
+    ask  curl -X DELETE localhost:9200/products
+    ask  curl localhost:9200/products/_delete_by_query --json '{}'
+    ask  curl localhost:8123 --data-binary 'DROP TABLE events'
+    ask  wget --method=DELETE https://api.example.com/projects/1
+    pass terraform apply -auto-approve saved.tfplan
+    pass terraform apply -refresh-only -auto-approve
+    pass curl https://api.example.com/graphql -d '{"query":"{ deletedVolumes(first: 1) { id } }"}'
+    pass curl -X DELETE localhost:9200/products/_doc/1
+    pass curl -X DELETE localhost:3000/items/1 --data-raw a.b
+    pass curl https://docs.example.com/api/delete`,
+    zsh: String.raw`
+    ask  rm notes/*(.)
+    ask  rm notes/*.md(.om[1])
+    ask  rm notes/(ideas|todo).*
+    ask  echo a >! notes/todo.txt
+    ask  f=notes/todo.txt; rm -r $f:h
+    ask  zsh -c 'a=(dist notes); rm -rf $a'
+    ask  zsh -c 'a=(notes dist); rm -rf §{a[1]}'
+    ask  zsh -c 'a=(notes dist); rm -rf $a[1]'
+    ask  zsh -c 'f="my plan.txt"; rm $f'
+    ask  for f (notes/*) rm $f
+    ask  if [[ -d notes ]] { rm -r notes }
+    ask  rm §{=files}
+    pass zsh -c 'a=(dist notes); rm -rf §{a[1]}'
+    pass bash -c 'a=(dist notes); rm -rf $a'
+    pass rm -r notes/*(/N)
+    pass rm -f **/*.log(N)
+    pass ls **/*.ts(N)
+    pass echo a >>! notes/todo.txt
+    pass f=dist/index.js; rm -r §{f:h}
+    pass for f (src/*.ts) wc -l $f
+    pass diff =(ls src) =(ls lib)
+    pass if [[ -d notes ]] { ls notes }
+    pass echo "$(ls src/*.ts(N))"`,
+    "tool caches": String.raw`
+    pass rm -rf ~/.cache/pip ~/.npm/_cacache ~/.gradle/caches ~/Library/Developer/Xcode/DerivedData
+    ask  rm -rf ~/.gradle
+    ask  rm ~/.npmrc
+    ask  rm -rf ~/.cache/../Documents`,
+  },
+  {
+    "tidy.py": "#!/usr/bin/env python3\nimport shutil\nshutil.rmtree('notes')\n",
+    "scratch.py": "import shutil, tempfile\nwork = tempfile.mkdtemp()\nshutil.rmtree(work)\n",
+    "tidy.mjs": "import fs from 'node:fs';\nfs.rmSync(process.argv[2], { recursive: true });\n",
+    "server.js": "const fs = require('fs');\napp.post('/', (req) => fs.unlinkSync(req.file.path));\n",
+    "my plan.txt": "plan\n",
+    "hosted/.env": "DATABASE_URL=postgres://app@db.example.com/shop\n",
+    "hosted/.env.testing": "DB_DATABASE=:memory:\n",
+  },
+);
+
+test("a schema push does not repeat the address", async () => {
+  expect((await judge("cd hosted && npx prisma db push")).reason).not.toContain("example.com");
+});
+
+testVerdicts("PowerShell", {
+  "cmd from PowerShell": String.raw`
+    deny cmd /c "rmdir /s /q \"dist\""
+    pass cmd /c "rmdir /s /q dist"
+    pass cmd /c "echo \"a\""`,
+});

@@ -1,0 +1,156 @@
+/** Commands whose verdict turns on a state that the shared fixture does not have. */
+import { spawnSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { after, bash, before } from "../../../hooks/lib/testing/payloads.ts";
+import secretGuard from "../../../hooks/secret-guard.ts";
+import hook from "../../../hooks/shell-guard.ts";
+import { findLosses } from "../../../hooks/lib/losses/index.ts";
+import { analyse } from "../../../hooks/lib/shell/index.ts";
+import { madeUp } from "../../support/credentials.ts";
+import { decide } from "../../support/decide.ts";
+import { workspace } from "../../support/workspace.ts";
+import { verdict } from "./verdict.ts";
+
+const FILES = { ".gitignore": ".env\n", "a.txt": "a\n", "api/b.txt": "b\n", "web/c.txt": "c\n" };
+
+const sh = (space, script) => spawnSync("bash", ["-c", script], { cwd: space.project, env: space.env });
+
+function project(script) {
+  const space = workspace(FILES);
+  expect(sh(space, `set -e; ${script}`).status).toBe(0);
+  return space;
+}
+
+const CONFLICT = `git checkout -b side; echo 1 > a.txt; echo 1 > web/c.txt; git commit -am 1; git checkout -;
+  echo 2 > a.txt; git commit -am 2; git checkout side; git rebase - || true`;
+const SUBMODULE = `git clone . ../origin; git -c protocol.file.allow=always submodule add ../origin sub;
+  git config -f .gitmodules submodule.sub.ignore dirty; git commit -am sub`;
+const PUSHED = `git init --bare ../remote; git remote add origin ../remote; git push origin HEAD:main;
+  git checkout -b side; echo 1 > a.txt; git commit -am 1; git push -u origin side`;
+const SCRIPT = `echo "require('fs').rmSync('.env')" > tidy.js; echo A=1 > .env; git add .; git commit -m tidy`;
+
+test.for([
+  ["a conflict", CONFLICT, { "git rebase --abort": "pass", "git rebase --skip": "pass" }],
+  [
+    "an edit during a rebase",
+    `${CONFLICT}; echo x > api/b.txt`,
+    { "git rebase --abort": "ask", "git rebase --skip": "ask", "git rebase --continue": "pass" },
+  ],
+  ["an edit and no rebase", "echo x > a.txt", { "git rebase --abort": "pass" }],
+  ["a clean submodule", SUBMODULE, { "rm -rf sub": "pass", "git reset --hard --recurse-submodules": "pass" }],
+  [
+    "a hidden edit in a submodule",
+    `${SUBMODULE}; echo x > sub/a.txt`,
+    {
+      "rm -rf sub": "ask",
+      "git rm -f sub": "ask",
+      "git reset --hard": "pass",
+      "git -c submodule.recurse=true checkout .": "ask",
+    },
+  ],
+  [
+    "submodule.recurse",
+    `${SUBMODULE}; echo x > sub/a.txt; git config submodule.recurse true`,
+    { "git reset --hard": "ask", "git restore api": "pass" },
+  ],
+  ["an ignored file in a submodule", `${SUBMODULE}; echo A=1 > sub/.env`, { "rm -rf sub": "ask" }],
+  [
+    "an ignored file in a folder",
+    "echo A=1 > api/.env; echo A=1 > .env",
+    {
+      "git sparse-checkout set web": "ask",
+      "git sparse-checkout set api": "pass",
+      "git sparse-checkout list": "pass",
+    },
+  ],
+  [
+    "assume-unchanged",
+    "git update-index --assume-unchanged a.txt api/b.txt; echo x > a.txt",
+    { "git reset --hard": "ask", "git checkout a.txt": "ask", "git checkout api": "pass" },
+  ],
+  [
+    "skip-worktree",
+    "git update-index --skip-worktree a.txt; echo x > a.txt",
+    { "git reset --hard": "pass", "rm a.txt": "ask" },
+  ],
+  ["a broken index", "echo x > .git/index", { "git reset --hard": "ask", "git clean -fd": "ask" }],
+  [
+    "one's own amended commit",
+    `${PUSHED}; git commit --amend -m 2`,
+    {
+      "git push --force-with-lease": "pass",
+      "git push --force-with-lease origin side": "pass",
+      "git push --force": "ask",
+      "git push --force-with-lease origin HEAD:main": "ask",
+      "git checkout main && git push --force-with-lease": "ask",
+    },
+  ],
+  [
+    "another's commit",
+    `${PUSHED}; git commit --amend -m 2 --author 'B <b@example.com>'; git push -f; git reset --hard HEAD~1`,
+    { "git push --force-with-lease": "ask" },
+  ],
+  [
+    "a commit that the branch never had",
+    `${PUSHED}; git checkout --detach; git commit --allow-empty -m 2; git push origin HEAD:side; git checkout side`,
+    { "git push --force-with-lease": "ask" },
+  ],
+  ["a script that was just committed", `${PUSHED}; ${SCRIPT}`, { "node tidy.js": "ask" }],
+  ["a script that was pushed", `${PUSHED}; ${SCRIPT}; git push`, { "node tidy.js": "pass" }],
+])("%s", async ([, script, expected]) => {
+  const space = project(script);
+  const found = {};
+  for (const command of Object.keys(expected)) found[command] = await verdict(space, command);
+  expect(found).toEqual(expected);
+});
+
+test("a move into a temp folder names the files to save, and a rename does not", async () => {
+  const space = project("echo x > plan.md");
+  const saved = async (command) => {
+    const analysis = await analyse({ shell: "bash", command }, space.project);
+    const findings = await findLosses(analysis, { ...space, options: { disposable: [], precious: [] } });
+    return findings.flatMap(({ files }) => files.map(({ path }) => path));
+  };
+  expect(await saved("mv plan.md a.txt /tmp/")).toEqual([space.path("plan.md")]);
+  expect(await saved("mv plan.md api/")).toEqual([]);
+});
+
+async function agentRuns(space, command) {
+  const call = { ...bash(command), id: command };
+  await decide(space, hook, before(call));
+  await setTimeout(20);
+  expect(sh(space, command).status).toBe(0);
+  await decide(space, hook, after(call));
+  await setTimeout(20);
+}
+
+test("a file that the agent's program made is its own, until the person saves it", async () => {
+  const space = project(
+    `echo 'for n in 1 2; do date > out$n.csv; done; date >> old.csv' > run; chmod +x run; echo x > old.csv`,
+  );
+  space.write({ "run.js": "require('child_process')['exec' + 'Sync']('sh run')" });
+  await setTimeout(20);
+  await agentRuns(space, "node run.js");
+  space.write({ "out2.csv": "mine\n" });
+  expect(await verdict(space, "rm out1.csv")).toBe("pass");
+  expect(await verdict(space, "rm out2.csv")).toBe("ask");
+  expect(await verdict(space, "rm old.csv")).toBe("ask");
+});
+
+test("a formatter's run can be reverted, except where the person had edits", async () => {
+  const space = project("echo mine > a.txt");
+  space.write({ "tool.js": "for (const f of ['a.txt', 'api/b.txt']) require('fs').appendFileSync(f, ';')" });
+  await agentRuns(space, "node tool.js --write");
+  expect(await verdict(space, "git checkout api/b.txt")).toBe("pass");
+  expect(await verdict(space, "git checkout a.txt")).toBe("ask");
+});
+
+test("git diff shows nothing of a secret file that git does not track", async () => {
+  const space = project("true");
+  space.write({ ".env": `DB_PASSWORD=${madeUp.stripe}\n` });
+  const decision = async () => (await decide(space, secretGuard, before(bash("git diff .env")))).decision;
+  expect(await decision()).toBeUndefined();
+  space.git("add", "-f", ".env");
+  expect(await decision()).toBeDefined();
+});
