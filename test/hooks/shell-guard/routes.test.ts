@@ -25,6 +25,7 @@ const judge = testVerdicts(
     ask  firejail --quiet git clean -fd
     ask  doppler run -- npx prisma migrate reset
     ask  pixi run python tidy.py
+    ask  watchexec -e ts 'git checkout .'
     deny rtk rm -rf ~
     pass rtk git status
     pass rtk rm -rf dist
@@ -42,6 +43,12 @@ const judge = testVerdicts(
     ask  acme deleteIndex products
     ask  modal volume rm models
     ask  task db:reset
+    ask  hf repo delete my-cache
+    ask  kafka-consumer-groups --bootstrap-server b:9092 --delete --group a
+    ask  svn revert -R .
+    ask  npx payload migrate:fresh
+    ask  surreal sql <<< 'DELETE FROM users'
+    pass supabase functions deploy delete-user
     ask  op item delete login
     ask  acme sql --query 'DROP TABLE users'
     pass stripe customers list
@@ -52,6 +59,8 @@ const judge = testVerdicts(
     pass acme search delete
     pass acme --filter delete run
     pass acme remove lodash
+    pass acme delete cache
+    pass acme generate component delete-user
     pass acme clean
     pass acme db drop shop_test
     pass acme sql --query 'SELECT 1 FROM deleted'
@@ -95,6 +104,7 @@ const judge = testVerdicts(
     ask  curl -X DELETE localhost:9200/products
     ask  curl localhost:9200/products/_delete_by_query --json '{}'
     ask  curl localhost:8123 --data-binary 'DROP TABLE events'
+    ask  http POST :9200/products/_delete_by_query
     ask  wget --method=DELETE https://api.example.com/projects/1
     pass terraform apply -auto-approve saved.tfplan
     pass terraform apply -refresh-only -auto-approve
@@ -114,6 +124,7 @@ const judge = testVerdicts(
     ask  zsh -c 'f="my plan.txt"; rm $f'
     ask  for f (notes/*) rm $f
     ask  if [[ -d notes ]] { rm -r notes }
+    ask  setopt extendedglob; rm notes/^*.md
     ask  rm §{=files}
     pass zsh -c 'a=(dist notes); rm -rf §{a[1]}'
     pass bash -c 'a=(dist notes); rm -rf $a'

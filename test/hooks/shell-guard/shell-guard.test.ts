@@ -206,16 +206,16 @@ describe("options", () => {
 
   test("disposable and precious", async () => {
     const options = {
-      disposable: ["scratch/", "~/.cache/app"],
+      disposable: ["scratch/", "~/.state/app"],
       precious: ["dist/keep.*", "//tmp/hookpack-precious"],
     };
     const space = withOptions(options, { ".gitignore": "dist" });
     space.write({ "scratch/a": "1", "dist/keep.js": "1", "dist/other.js": "1" });
-    writeFiles(space.home, { ".cache/app/a": "1", ".cache/apple/a": "1" });
+    writeFiles(space.home, { ".state/app/a": "1", ".state/apple/a": "1" });
     await expectVerdicts(space, {
-      "rm -rf scratch ~/.cache/app dist/other.js": "pass",
+      "rm -rf scratch ~/.state/app dist/other.js": "pass",
       "git clean -fd": "pass",
-      "rm -rf ~/.cache/apple": "ask",
+      "rm -rf ~/.state/apple": "ask",
       "rm -rf dist": "ask",
       "git clean -fdx": "ask",
     });
@@ -260,7 +260,7 @@ describe("limits", () => {
 
   test.for([
     ["echo 'open", "unterminated single quote (line 1)"],
-    ["ls\nif true; then ls", "(line 2)"],
+    ['ls\necho "open', "(line 2)"],
     [`${"$(".repeat(70)}ls${")".repeat(70)}`, "nested more than 64"],
     [`${"( ".repeat(5000)}ls${" )".repeat(5000)}`, "nest"],
     [`${"eval ".repeat(100)}ls`, "nested more than 64"],

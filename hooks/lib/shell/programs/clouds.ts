@@ -103,18 +103,20 @@ export default {
   ),
   gsutil: unlessShortPreview(allOf(deletes("rm|rb"), mirrors("rsync -d"), downloads("cp"))),
   bq: allOf(deletes("rm|truncate", "load|query --replace"), queries("query !--dry_run")),
+  az: deletes("** delete|delete-batch|purge", "storage remove"),
   azcopy: deletes("rm|remove", "sync --delete-destination"),
-  "s3cmd s5cmd mc b2": deletes("rm|rb|del|delete-bucket", "sync|mirror --delete(-removed)?|--remove"),
+  "s3cmd s5cmd mc b2": allOf(destroysByName, deletes("rm|rb", "sync|mirror --delete(-removed)?|--remove")),
   rclone: unlessShortPreview(allOf(deletes("purge|delete|deletefile|cleanup"), mirrors("sync"))),
-  "restic borg": unlessShortPreview(deletes("forget|delete")),
+  "restic borg": unlessShortPreview(deletes("forget|delete", "prune --keep.*|-[dwmyH]")),
   heroku: allOf(
-    deletes("(\\w+:)*destroy|pg:reset|pg:backups:(restore|delete)|pg:copy|addons:remove"),
+    deletes("(\\w+:)*destroy|pg:reset|pg:backups:(restore|delete)|pg:copy|addons:remove|config:unset"),
     queries("pg:psql|psql", "-c --command"),
     runsRemotely("run"),
   ),
   "fly flyctl": allOf(
     deletes(
       "destroy",
+      "secrets unset",
       "apps?|vol(umes?)?|v|machines?|m|postgres|pg|mpg|redis|storage destroy|delete|remove|rm",
     ),
     runsRemotely("ssh console", "-C --command"),

@@ -35,7 +35,9 @@ function replacesOwnCommits(git: GitCall, remote: string | undefined, refspec = 
     SHARED_BRANCH.test(branch.join("/")) ||
     target === ask("symbolic-ref", "--short", `refs/remotes/${name}/HEAD`);
   const tracking = `refs/remotes/${target}`;
-  if (isShared || !ask("rev-parse", "--verify", tracking)) return false;
+  if (isShared) return false;
+  // The lease then holds only if the remote has no such branch, unless it names the commit to expect.
+  if (!ask("rev-parse", "--verify", tracking)) return git.args.includes("--force-with-lease");
   const authors = ask("log", "--format=%ae", tracking, `^refs/heads/${local}`, "--");
   const seen = ask("rev-list", "--walk-reflogs", "-200", `refs/heads/${local}`, "--")?.split("\n") ?? [];
   const isOwn = (email: string): boolean => !!ask("var", "GIT_AUTHOR_IDENT")?.includes(`<${email}>`);

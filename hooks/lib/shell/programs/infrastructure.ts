@@ -87,6 +87,13 @@ export default {
   "sam amplify": destroys(INFRASTRUCTURE, "delete", "env remove"),
   azd: destroys(INFRASTRUCTURE, "down"),
   nomad: destroys(INFRASTRUCTURE, "** stop --?purge", "volume delete"),
-  "vault bao": destroys(INFRASTRUCTURE, "kv destroy", "kv metadata delete", "secrets disable", "delete"),
+  "vault bao": destroys(
+    INFRASTRUCTURE,
+    "kv destroy",
+    "kv metadata delete",
+    "secrets|auth disable",
+    "delete",
+    "policy delete",
+  ),
   ansible,
 } satisfies Handlers;

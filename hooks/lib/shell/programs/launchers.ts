@@ -1,5 +1,6 @@
 /** The less common tools that start a command, or that do what a better known one does. */
 import type { Handler, Handlers } from "../handler.ts";
+import { request } from "./requests.ts";
 
 /** Each of `options` holds a command line. So does each operand, if `operands` is set. */
 function runsText(options: string, operands = false): Handler {
@@ -22,7 +23,7 @@ export default {
   osascript,
   "http https xh"(call) {
     const [method, url] = call.parse("-a --auth -A --auth-type").operands;
-    if (url && /^delete$/i.test(method!)) call.run(["curl", "-X", "DELETE", url.replace(/^:/, "localhost:")]);
+    if (url) request(call, method!, [url.replace(/^:/, "localhost:")], call.args.join(" "));
   },
   gio(call) {
     if (call.args[0] === "remove") call.run(["rm", ...call.args.slice(1)]);

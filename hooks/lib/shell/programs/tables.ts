@@ -32,7 +32,7 @@ export const LAZY_TABLES: LazyTable[] = [
     names: `psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd
       snowsql snow usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
       valkey-cli keydb-cli dropdb pg_restore mongorestore mongoimport mysqladmin mariadb-admin
-      pg_dropcluster pg_resetwal nc ncat telnet etcdctl kafka-topics kafka-topics.sh
+      pg_dropcluster pg_resetwal nc ncat telnet etcdctl
       rabbitmqctl`,
     load: () => import("./data/clients.ts"),
   },
@@ -43,7 +43,7 @@ export const LAZY_TABLES: LazyTable[] = [
     load: () => import("./infrastructure.ts"),
   },
   {
-    names: `aws gcloud gsutil bq azcopy
+    names: `aws gcloud gsutil bq az azcopy
       s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc aws-nuke
       cloud-nuke convex hdfs hadoop netlify ntl wrangler
       firebase supabase railway adb turso`,

@@ -15,11 +15,12 @@ const ONLY_NAMES = names(`man tldr info help type whereis whatis apropos alias h
   composer nvm pyenv ip route ufw defaults simctl`);
 /** What follows one of these is a command. */
 const STARTS_COMMAND = /^(?:--|-c|--command|--cmd|(?:--)?(?:run|exec)|x|ssh|shell)$/;
+const RUNS_TEXT = /exec|watch|^entr$/;
 /** Programs whose names are more often another program's subcommand. */
 const COMMON_WORDS = names(`install env del truncate touch patch script watch time at batch console migrate
   render http https zip tar date security kind bundle ed ex k r`);
 const MAY_DESTROY =
-  /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|update /i;
+  /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|unset|fresh|revert|sql|update /i;
 const MAX_LEADING_WORDS = 16;
 
 /** Follows the first command among the arguments. Returns how many words stand before it. */
@@ -28,11 +29,12 @@ function followCommand(call: Call, hasHandler: (name: string) => boolean): numbe
   for (const [index, word] of args.slice(0, MAX_LEADING_WORDS).entries()) {
     const isAnnounced = STARTS_COMMAND.test(args[index - 1] ?? "");
     const [program = "", ...line] = names(word);
-    const isCommand = isAnnounced
-      ? hasHandler(basename(program)) ||
-        /^cd$|\.sh$/.test(program) ||
-        (args[index - 1] === "--" && args.slice(0, index - 1).some((each) => STARTS_COMMAND.test(each)))
-      : index < args.length - 1 && !COMMON_WORDS.includes(word) && hasHandler(word);
+    const isCommand =
+      isAnnounced || (line.length > 0 && RUNS_TEXT.test(call.command.name))
+        ? hasHandler(basename(program)) ||
+          /^cd$|\.sh$/.test(program) ||
+          (args[index - 1] === "--" && args.slice(0, index - 1).some((each) => STARTS_COMMAND.test(each)))
+        : index < args.length - 1 && !COMMON_WORDS.includes(word) && hasHandler(word);
     if (!isCommand || word.startsWith("-")) continue;
     if (line.length > 0) call.script(word);
     else call.run(args.slice(index));

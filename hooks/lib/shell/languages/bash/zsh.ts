@@ -25,8 +25,10 @@ function outsideText(source: string, change: (code: string) => string): string {
     .join("");
 }
 
-/** What Bash would accept and misread: `>! file`, `$file:h` and `$list[1]`. */
+/** What Bash would accept and misread: `>! file`, `$file:h`, `$list[1]` and `^name`. */
 export function withoutLookalikes(source: string, isZsh: boolean): string {
+  if (/\bsetopt +extended_?glob/i.test(source))
+    source = outsideText(source, (code) => code.replace(/(?<=[ /])\^([\w.*?-]+)/g, "!($1)"));
   if (!/>!|\$\w+[:[]/.test(source)) return source;
   return outsideText(source, (code) =>
     code

@@ -141,6 +141,5 @@ export default {
     if (/^flush_?(?:all|db)\b/im.test(call.input() ?? "")) loseData(call, ["every key in a cache"]);
   },
   etcdctl: destroys(STORED_DATA, "del|rm --prefix|--from-key|--recursive"),
-  "kafka-topics kafka-topics.sh": destroys(STORED_DATA, "--delete"),
   rabbitmqctl: allOf(destroysByName, destroys(STORED_DATA, "reset|force_reset")),
 } satisfies Handlers;
