@@ -45,8 +45,16 @@ export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFil
   const text = shellScript(setup);
   if (readText(script) !== text) writeAtomic(script, text, 0o600);
   const path = shellQuote(toPosix(script));
-  const line = `if [ -r ${path} ]; then . ${path}; fi\n`;
-  if (!envFile || readText(envFile)?.includes(line)) return;
+  if (envFile) addLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);
+}
+
+/** Puts a folder in front of the PATH of the session's shell commands, even if it is on it already. */
+export function addToShellPath(folder: string, envFile: string): void {
+  addLine(envFile, `export PATH=${literal(toPosix(folder))}":$PATH"\n`);
+}
+
+function addLine(envFile: string, line: string): void {
+  if (readText(envFile)?.includes(line)) return;
   mkdirSync(dirname(envFile), { recursive: true });
   // Other hooks may share the file, and leave their last line open.
   appendFileSync(envFile, `\n${line}`, { mode: 0o600 });

@@ -12,6 +12,14 @@ const UNSIGNED_MS = 1000;
 /** Where a process's start cannot be read, the id in a lock this old is taken to have been reused. */
 const REUSED_MS = 3_600_000;
 
+/** Names a process for `isAlive`. */
+export const signatureOf = (pid: number): string => `${pid} ${startOf(pid)}`;
+
+export function isAlive(signature: string): boolean {
+  const pid = Number.parseInt(signature);
+  return pid > 0 && isRunning(pid) && signatureOf(pid) === signature;
+}
+
 /** Throws if a live process has held the lock for too long to go on waiting. */
 function isAbandoned(lock: string): boolean {
   const stats = statSync(lock, { throwIfNoEntry: false });
@@ -34,7 +42,7 @@ function isAbandoned(lock: string): boolean {
 /** Runs `work` while no other process does so for `file`. */
 export async function withLock<Value>(file: string, work: () => Promise<Value>): Promise<Value> {
   const lock = `${file}.lock`;
-  const signature = `${process.pid} ${startOf(process.pid)}`;
+  const signature = signatureOf(process.pid);
   for (;;) {
     try {
       writeFileSync(lock, signature, { flag: "wx", mode: 0o600 });
