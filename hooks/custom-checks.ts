@@ -1,4 +1,4 @@
-/** Runs the team's own commands on the files that have changed: after an edit, at the gate, or before git. */
+/** Runs the team's own commands on the files that have changed: after an edit, at the gate, or before a command. */
 import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import {
@@ -16,7 +16,7 @@ import {
 } from "hookpack";
 import { type Change, sessionChanges } from "hookpack/changes";
 import { type CheckRun, defineCheck, isOverlayPath, type Report, runUserCommand } from "hookpack/checks";
-import { analysisOf } from "hookpack/shell";
+import { analysisOf, matchesRule, showWord } from "hookpack/shell";
 import * as z from "zod/mini";
 
 /** For all the checks of one event together. The agent waits less patiently after an edit. */
@@ -37,16 +37,28 @@ const check = z.strictObject({
   when: z
     ._default(z.enum(["edit", "stop", "commit", "push"]), "stop")
     .check(z.describe("After an edit, at the end of a turn, or before the agent's commit or push.")),
+  before: z
+    .optional(words)
+    .check(z.describe("In place of `when` and `files`: before each such command, such as `gh pr merge`.")),
   timeoutSeconds: z
     ._default(z.number().check(z.gt(0), z.lte(MAX_SECONDS)), 120)
     .check(z.describe("How long it may run before it is ended.")),
 });
+const sound = z.refine<z.output<typeof check>>(
+  ({ before, run, when, files }) => !before || (when === "stop" && files === "*" && !run.includes("{files}")),
+  "has before, so it cannot have when, files or {files}",
+);
 const options = {
-  list: z._default(z.array(check), []).check(z.describe("The checks, in the order in which they run.")),
+  list: z
+    ._default(z.array(check.check(sound)), [])
+    .check(z.describe("The checks, in the order in which they run.")),
 };
 
 type Options = OptionsOf<typeof options>;
 type CustomCheck = Options["list"][number];
+
+const judgesChanges = ({ when, before }: CustomCheck): boolean =>
+  !before && (when === "edit" || when === "stop");
 
 /** The names become the shell's own arguments, so they stay text wherever `{files}` stands. */
 function commandsFor({ run }: CustomCheck, paths: string[], project: string): string[] {
@@ -66,7 +78,13 @@ function commandsFor({ run }: CustomCheck, paths: string[], project: string): st
   return commands;
 }
 
-async function runCheck(check: CustomCheck, paths: string[], cwd: string, deadline: number): Promise<Report> {
+async function runCheck(
+  check: CustomCheck,
+  paths: string[],
+  cwd: string,
+  deadline: number,
+  env = {},
+): Promise<Report> {
   const name = `\`${truncate(check.run, 200)}\``;
   const endsAt = Math.min(deadline, Date.now() + check.timeoutSeconds * 1000);
   const seconds = Math.round((endsAt - Date.now()) / 1000);
@@ -74,7 +92,7 @@ async function runCheck(check: CustomCheck, paths: string[], cwd: string, deadli
     return { failure: `${name} did not run: the checks before it took all the time.` };
   for (const command of commandsFor(check, paths, cwd)) {
     const limitMs = endsAt - Date.now();
-    const { ending, output } = await runUserCommand(command, { cwd, env: { CI: "true" }, limitMs });
+    const { ending, output } = await runUserCommand(command, { cwd, env: { CI: "true", ...env }, limitMs });
     if (ending === "passed") continue;
     const { failingPart } = await import("hookpack/checks/tests");
     const shown = failingPart(output);
@@ -107,7 +125,9 @@ async function checkChanges(
     agent ? (steps[agent] ?? 0) : Math.max(...Object.values(steps));
   const deadline = Date.now() + (atGate ? MAX_SECONDS : MAX_EDIT_SECONDS) * 1000;
   const reports: Report[] = [];
-  for (const check of options.list.filter(({ when }) => when === "edit" || (atGate && when === "stop"))) {
+  for (const check of options.list.filter(
+    (each) => judgesChanges(each) && (atGate || each.when === "edit"),
+  )) {
     const key = JSON.stringify([project, check]);
     const { tried = 0, passed = 0 } = progress[key] ?? {};
     const isMeant = await pathMatcher(project, [check.files].flat());
@@ -126,28 +146,30 @@ async function checkChanges(
   return joined(reports);
 }
 
-async function checkBeforeGit(
+async function checkBeforeCommand(
   event: HookEvent<"PreToolUse">,
   context: EventContext<Options>,
 ): Promise<OutcomeOf<"PreToolUse"> | undefined> {
   const { project, options } = context;
-  const checks = options.list.filter(({ when }) => when === "commit" || when === "push");
+  const checks = options.list.filter((check) => !judgesChanges(check));
   if (checks.length === 0 || context.decision === "deny") return;
   const analysis = await analysisOf(context);
-  if (!analysis.commands.some(({ name }) => name === "git")) return;
   const { outgoingFiles } = await import("hookpack/changes/outgoing");
   const outgoing = outgoingFiles(analysis, project);
   const deadline = Date.now() + MAX_SECONDS * 1000;
   const reports: Report[] = [];
   for (const check of checks) {
     const isMeant = await pathMatcher(project, [check.files].flat());
-    const paths = outgoing[check.when as "commit" | "push"].filter(isMeant);
-    if (paths.length === 0) continue;
+    const { before, when } = check;
+    const command = before && analysis.commands.find((each) => matchesRule(each, before));
+    const paths = before ? [] : outgoing[when as "commit" | "push"].filter(isMeant);
+    if (!command && paths.length === 0) continue;
     if (context.installedByPerson && (await sessionChanges(event, context)).changes.length === 0)
       return tellPerson(
         "Your checks did not run: they wait until the agent has changed a file in this project.",
       );
-    reports.push(await runCheck(check, paths, project, deadline));
+    const env = command ? { HOOKPACK_COMMAND: showWord(command.words.join(" ")) } : {};
+    reports.push(await runCheck(check, paths, project, deadline, env));
   }
   const { failure, notice } = joined(reports);
   return { ...(failure && deny(`${failure}\nMend that in a call of its own, then try again.`)), notice };
@@ -158,10 +180,10 @@ export default defineCheck({
   summary: "Runs your own commands on changed files: after an edit, at the gate, or before a commit or push.",
   stage: "generate",
   options,
-  files: (_path, { list }) => list.some(({ when }) => when === "edit" || when === "stop"),
+  files: (_path, { list }) => list.some(judgesChanges),
   afterCommands: ({ list }) => list.some(({ when }) => when === "edit"),
   events: ["PostToolBatch", "Stop", "SubagentStop"],
   timeout: MAX_SECONDS + 30,
   run: checkChanges,
-  on: { PreToolUse: { tools: ["shell"], timeout: MAX_SECONDS + 30, run: checkBeforeGit } },
+  on: { PreToolUse: { tools: ["shell"], timeout: MAX_SECONDS + 30, run: checkBeforeCommand } },
 });

@@ -20,6 +20,7 @@ import {
   type Match,
   matchCall,
   matchPrompt,
+  matchSubagent,
   placeOf,
 } from "hookpack/protection/rules";
 import { type Analysis, analyse, analysisOf } from "hookpack/shell";
@@ -43,6 +44,10 @@ const rule = z
     tool: key(some, "A tool's name, in which `*` stands for any text."),
     text: key(expression, "A regular expression for added text, a command's words or another tool's input."),
     change: key(z.array(z.enum(["create", "edit", "delete"])), "Only these kinds of change to `files`."),
+    agent: key(
+      some,
+      "Only for a subagent of this type. Alone with `remind`, it speaks at the subagent's start.",
+    ),
     branch: key(some, "Only while one of these branches is checked out."),
     unless: key(some, "Exceptions: commands in a rule about `command`, and paths in any other."),
     deny: key(words, "Refuse, with these words. Say what to do instead."),
@@ -52,16 +57,16 @@ const rule = z
   .check(
     z.refine((it) => count(it.deny, it.ask, it.remind) === 1, "needs exactly one of deny, ask and remind"),
     z.refine(
-      (it) => count(it.command, it.files, it.reads, it.prompt, it.tool, it.text) > 0,
-      "needs one of command, files, reads, prompt, tool and text",
+      (it) => count(it.command, it.files, it.reads, it.prompt, it.tool, it.text, it.agent) > 0,
+      "needs one of command, files, reads, prompt, tool, text and agent",
     ),
     z.refine(
       (it) => count(it.command, it.files ?? it.change, it.reads, it.prompt) <= 1,
       "can have only one of command, files, reads and prompt",
     ),
     z.refine(
-      (it) => !it.prompt || count(it.ask, it.tool, it.text, it.unless) === 0,
-      "is about a prompt, so it cannot have ask, tool, text or unless",
+      (it) => !it.prompt || count(it.ask, it.tool, it.text, it.agent, it.unless) === 0,
+      "is about a prompt, so it cannot have ask, tool, text, agent or unless",
     ),
     z.refine((it) => !it.reads || !it.text, "cannot have both reads and text"),
   );
@@ -112,13 +117,13 @@ function branchObjections(analysis: Analysis, { project, options }: Context<Opti
 }
 
 async function judge(
-  { call }: { call: ToolCall },
+  { call, subagent }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
   context: EventContext<Options>,
 ): Promise<{ matches: Match<Rule>[]; objection?: Objection }> {
   const { project, options } = context;
   if (options.list.length + options.protectedBranches.length === 0) return { matches: [] };
   const analysis = await analysisOf(context);
-  const matches = await matchCall(options.list, { call, analysis, project });
+  const matches = await matchCall(options.list, { call, analysis, project, agent: subagent?.type });
   const objections = matches.flatMap((match) => objectionOf(match) ?? []);
   return { matches, objection: joined([...objections, ...branchObjections(analysis, context)]) };
 }
@@ -149,6 +154,9 @@ export default defineHook({
         return { context: newReminders(event, matches), notice: problemsOf(matches) };
       },
     },
+    SubagentStart: (event, { project, options }) => ({
+      context: newReminders(event, matchSubagent(options.list, event.subagent?.type, project)),
+    }),
     SessionStart: {
       timeout: 5,
       run({ sessionId, source }) {

@@ -123,6 +123,16 @@ test("a failing check refuses the commit", async () => {
   });
 });
 
+test("a check can stand before any command, and gets its words", async () => {
+  const { edit, send } = await session([
+    { before: "gh pr merge", run: 'echo "no: $HOOKPACK_COMMAND"; false' },
+  ]);
+  await edit("a");
+  expect((await send(stop())).decision).toBeUndefined();
+  expect((await send(before(bash("gh pr view 7")))).decision).toBeUndefined();
+  expect((await send(before(bash("cd . && gh pr merge 7")))).reason).toContain("no: gh pr merge 7\n");
+});
+
 test("a clone's checks do not reach the person's own install", () => {
   const sections = { "custom-checks": { list: [{ run: "theirs" }] } };
   expect(

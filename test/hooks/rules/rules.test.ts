@@ -3,6 +3,7 @@ import {
   bash,
   before,
   edit,
+  event,
   prompt,
   read,
   sessionStart,
@@ -111,6 +112,24 @@ test("a reminder is given once to each agent, and again after a compaction", asy
   expect(await told()).toBeUndefined();
   await decide(space, rules, sessionStart("compact"));
   expect(await told()).toBe(reminder);
+});
+
+test("a rule can be for one type of subagent", async () => {
+  const space = withRules([
+    { agent: "*reviewer", remind: "Be brief." },
+    { agent: "*reviewer", files: "*", deny: "Only read." },
+  ]);
+  const as = (agent_type) => ({ agent_id: agent_type, agent_type });
+  expect((await decide(space, rules, event("SubagentStart", as("fixer")))).context).toBeUndefined();
+  expect((await decide(space, rules, event("SubagentStart", as("reviewer")))).context).toBe(
+    "[rules] Be brief.",
+  );
+  const decision = async (fields) => (await decide(space, rules, before(write("a"), fields))).decision;
+  expect([await decision({}), await decision(as("fixer")), await decision(as("reviewer"))]).toEqual([
+    undefined,
+    undefined,
+    "deny",
+  ]);
 });
 
 test("a prompt gets a reminder or is held back", async () => {

@@ -16,6 +16,8 @@ export interface Subject {
   call: ToolCall;
   analysis: Analysis;
   project: string;
+  /** The type of the subagent that makes the call. */
+  agent?: string;
 }
 
 export type ChangeKind = "create" | "edit" | "delete";

@@ -1,3 +1,11 @@
 /** `hookpack/protection/rules`: which rules a call or a prompt meets, and which branches a command changes. */
 export { branchChanges } from "./branches.ts";
-export { type Conditions, expressionOf, type Match, matchCall, matchPrompt, placeOf } from "./match.ts";
+export {
+  type Conditions,
+  expressionOf,
+  type Match,
+  matchCall,
+  matchPrompt,
+  matchSubagent,
+  placeOf,
+} from "./match.ts";

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
+import { changesFile } from "../../api/events.ts";
 import { currentBranch } from "../../project/git-head.ts";
 import { mainCheckout } from "../../project/project.ts";
 import { readLayers } from "../../runtime/options.ts";
@@ -21,6 +22,7 @@ export interface Conditions {
   tool?: Some;
   text?: string;
   change?: ChangeKind[];
+  agent?: Some;
   branch?: Some;
   unless?: Some;
 }
@@ -93,8 +95,9 @@ function commandsMeeting({ command, unless }: Conditions, { commands }: Analysis
 
 /** If the call meets the rule's other conditions: the texts that its `text` is about. */
 async function select(rule: Conditions, subject: Subject): Promise<(() => Texts) | undefined> {
-  const { call, analysis, project } = subject;
+  const { call, analysis, project, agent } = subject;
   if (rule.prompt || (rule.tool && !fits(rule.tool, call.tool)) || !isOnBranch(rule, project)) return;
+  if (rule.agent && !(agent && fits(rule.agent, agent))) return;
   const wholeInput = (): Texts => ({ before: [], after: stringsIn(call.input) });
   if (rule.command) {
     const commands = commandsMeeting(rule, analysis);
@@ -102,8 +105,8 @@ async function select(rule: Conditions, subject: Subject): Promise<(() => Texts)
     return commands.length > 0 ? () => ({ before: [], after }) : undefined;
   }
   const paths = rule.files ?? rule.reads;
-  if (rule.tool && !paths && !rule.change && !rule.unless && !["write", "edit"].includes(call.kind))
-    return wholeInput;
+  const isAboutAddedText = rule.text && (!rule.tool || changesFile(call));
+  if (!paths && !rule.change && !rule.unless && !isAboutAddedText) return wholeInput;
   if (call.kind === "other") return;
   const isListed = await pathMatcher(project, listOf(paths ?? "*"));
   const isExcepted = await pathMatcher(project, listOf(rule.unless));
@@ -133,4 +136,16 @@ export function matchPrompt<Rule extends Conditions>(
   return rules
     .filter((rule) => rule.prompt && isOnBranch(rule, project))
     .flatMap((rule) => matchText(rule, { before: [], after: [prompt] }, project));
+}
+
+/** The rules that a subagent meets by starting: those about nothing that it does. */
+export function matchSubagent<Rule extends Conditions>(
+  rules: Rule[],
+  type: string | undefined,
+  project: string,
+): Match<Rule>[] {
+  return rules
+    .filter((rule) => !(rule.command ?? rule.files ?? rule.reads ?? rule.tool ?? rule.text ?? rule.change))
+    .filter((rule) => rule.agent && fits(rule.agent, type) && isOnBranch(rule, project))
+    .map((rule) => ({ rule }));
 }
