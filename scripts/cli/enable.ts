@@ -1,5 +1,6 @@
 /** `enable` and `disable` set a hook's `enabled` option, by default for one person. */
 import { dirname } from "node:path";
+import { ignoringErrors } from "../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { clientWorktree } from "../../hooks/lib/project/project.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
@@ -8,8 +9,9 @@ import { changeBetween } from "./changes/changes.ts";
 import { commit } from "./changes/commit.ts";
 import { exclusively } from "./changes/exclusive.ts";
 import { planExclusions } from "./installation/git-exclude.ts";
+import { readInstalled, wiredHooks } from "./installation/installed.ts";
 import { chosenScope, layoutIn, type Place, placeOf, places } from "./installation/scopes.ts";
-import { switchedOffBy, switchedOffIn } from "./installation/switches.ts";
+import { allSwitchedOffBy, switchedOffIn } from "./installation/switches.ts";
 import { hookNamed } from "./installed-package.ts";
 import { readJson } from "./json/document.ts";
 import { type Draft, draftOf, removeValue, setValue } from "./json/splice.ts";
@@ -28,12 +30,22 @@ function withSwitch(draft: Draft, place: Place, hook: string, on: boolean): Draf
 
 function report({ args, project, print }: Call, place: Place, on: boolean): number {
   const layers = readLayers(project);
-  const overruled = args.filter((hook) => on === Boolean(switchedOffBy(hook, layers)));
+  // Settings that do not parse run no hook, and must not keep anyone from switching one off.
+  const scopesOf = (hook: string): string[] =>
+    places(project)
+      .filter((each) =>
+        ignoringErrors(() => wiredHooks(each, readInstalled(each).settings.value))?.includes(hook),
+      )
+      .map(({ scope }) => scope);
+  const causeOf = (hook: string): string | undefined => allSwitchedOffBy(hook, layers, scopesOf(hook));
+  const overruled = args.filter((hook) => on === Boolean(causeOf(hook)));
   for (const hook of args) {
-    const cause = switchedOffBy(hook, layers);
+    const cause = causeOf(hook);
     if (!overruled.includes(hook))
       print(`${hook} is ${on ? "on" : `off (${displayPath(project, place.optionsFile)})`}.`);
     else if (cause) print(`${hook} is still switched off by ${cause}.`);
+    else if (switchedOffIn(hook, layers))
+      print(`${hook} is still on for you: a project's options cannot switch off your user-scope copy.`);
     else print(`${hook} is still on here, since a narrower scope switches it on.`);
   }
   return overruled.length > 0 ? 1 : 0;

@@ -9,7 +9,7 @@ import { kilobytes } from "./changes/commit.ts";
 import { builtInNames, builtInPresets } from "./installation/bundles.ts";
 import { readInstalled, wiredHooks } from "./installation/installed.ts";
 import { chosenScope, places } from "./installation/scopes.ts";
-import { switchedOffBy } from "./installation/switches.ts";
+import { allSwitchedOffBy } from "./installation/switches.ts";
 import { knownHooks, readCatalog } from "./installed-package.ts";
 import { readyMadeFile } from "./installation/bundle-file.ts";
 import { ownIn } from "./installation/lock.ts";
@@ -45,6 +45,8 @@ async function listing(call: Call): Promise<Listing> {
     .filter(({ bundles }) => bundles.length > 0);
   const scopesWith = (name: string): Scope[] =>
     installs.filter(({ bundles }) => bundles.some((each) => each.name === name)).map(({ scope }) => scope);
+  const scopesOf = (hook: string): Scope[] =>
+    installs.filter(({ wired }) => wired.includes(hook)).map(({ scope }) => scope);
   const builtIn = await builtInPresets();
   const hooks = knownHooks(installs.flatMap(({ bundles }) => ownIn(bundles)));
   const fromFiles = installs
@@ -62,8 +64,8 @@ async function listing(call: Call): Promise<Listing> {
     hooks: hooks.map(({ name, summary, events, file }) => ({
       name,
       summary,
-      installed: installs.filter(({ wired }) => wired.includes(name)).map(({ scope }) => scope),
-      enabled: !switchedOffBy(name, layers),
+      installed: scopesOf(name),
+      enabled: !allSwitchedOffBy(name, layers, scopesOf(name)),
       events: [...new Set(events.map(({ event }) => event))],
       ...(isAbsolute(file)
         ? { source: displayPath(project, file) }

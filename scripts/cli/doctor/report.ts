@@ -63,7 +63,7 @@ export function reportOf(
         does: describeEntry(entry),
         inEffect: isLoaded(source),
         sampleMs: firing?.ms,
-        switchedOff: firing?.own.hooks.filter((name) => switchedOffBy(name, layers)),
+        switchedOff: firing?.own.hooks.filter((name) => switchedOffBy(name, layers, source.kind === "user")),
       };
     }),
     ways,

@@ -43,11 +43,11 @@ export function contentHash(content: Buffer): string {
   return sha256(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
-/** Nobody resolves a conflict in a built file by hand, and git still has both sides. */
-function isBadMerge(name: string, content: Buffer): boolean {
+/** An empty built file holds no edit. Nobody resolves a conflict in one by hand, and git has both sides. */
+function isDamaged(name: string, content: Buffer): boolean {
   return (
     /^(hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name) &&
-    conflictOffset(content.toString()) >= 0
+    (content.length === 0 || conflictOffset(content.toString()) >= 0)
   );
 }
 
@@ -74,7 +74,7 @@ export async function planFiles(
     if (present === shipped) continue;
     const outdated = recorded[name] !== shipped;
     const isEdited =
-      present !== undefined && !recorded[name]?.includes(present) && !isBadMerge(name, change.before!);
+      present !== undefined && !recorded[name]?.includes(present) && !isDamaged(name, change.before!);
     if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
     else if (outdated && required)
       throw new Error(`Nothing was changed. ${keptNote(path, "outdated", call.project)}`);

@@ -35,12 +35,12 @@ function headline({ scope, project, settingsFile }: Place, before: Lock, { lock,
     : `Nothing is installed in ${scope} scope.`;
 }
 
-function activeRows({ project }: Place, { bundles, added }: Lock): [string, string][] {
+function activeRows({ project, scope }: Place, { bundles, added }: Lock): [string, string][] {
   const { skills } = contentsOf(bundles);
   const layers = readLayers(project);
   const rows = hooksIn(bundles).map(({ name, summary: text, file }): [string, string] => [
     name,
-    switchedOffBy(name, layers)
+    switchedOffBy(name, layers, scope === "user")
       ? `Switched off. To switch it on: hookpack enable ${name}`
       : `${text}${isAbsolute(file) ? ` (${displayPath(project, file)})` : ""}`.trimStart(),
   ]);

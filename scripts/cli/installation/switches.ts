@@ -1,5 +1,8 @@
+import { failsClosed } from "../../../hooks/lib/api/hook.ts";
 import { disabledByEnvironment, type Layer } from "../../../hooks/lib/runtime/options.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
+import { knownHooks } from "../installed-package.ts";
+import { installedOwnHooks } from "../own/known-hooks.ts";
 
 function switchIn({ sections }: Layer, hook: string): unknown {
   const section = sections[hook];
@@ -12,7 +15,25 @@ export function switchedOffIn(hook: string, layers: Layer[]): string | undefined
   return deciding && switchIn(deciding, hook) === false ? deciding.file : undefined;
 }
 
-/** The variable or the file that keeps a hook from running, if any. */
-export function switchedOffBy(hook: string, layers: Layer[]): string | undefined {
-  return disabledByEnvironment(hook) ? "HOOKPACK_DISABLE" : switchedOffIn(hook, layers);
+/** A committed file can switch the person's own copy of a guard on, and no copy of theirs off. */
+function heededByPerson(hook: string, layers: Layer[]): Layer[] {
+  const isGuard = (project: string): boolean =>
+    knownHooks(installedOwnHooks(project)).some((each) => each.name === hook && failsClosed(each));
+  return layers.filter(
+    (layer) => !layer.committedIn || (switchIn(layer, hook) === true && isGuard(layer.committedIn)),
+  );
+}
+
+/** The variable or the file that keeps a hook from running, if any. `byPerson` is for a user-scope copy. */
+export function switchedOffBy(hook: string, layers: Layer[], byPerson: boolean): string | undefined {
+  if (disabledByEnvironment(hook)) return "HOOKPACK_DISABLE";
+  return switchedOffIn(hook, byPerson ? heededByPerson(hook, layers) : layers);
+}
+
+/** As `switchedOffBy`, for a hook that is installed in these scopes: it is off only if every copy is. */
+export function allSwitchedOffBy(hook: string, layers: Layer[], scopes: string[]): string | undefined {
+  const causes = (scopes.length > 0 ? scopes : ["project"]).map((scope) =>
+    switchedOffBy(hook, layers, scope === "user"),
+  );
+  return causes.every(Boolean) ? causes[0] : undefined;
 }

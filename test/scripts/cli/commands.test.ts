@@ -62,6 +62,30 @@ test("list gives sizes, scopes and switches", async () => {
   );
 });
 
+test("a user-scope hook that only the project switches off is reported as on", async () => {
+  const space = workspace({ ".claude/hookpack.json": { "protect-files": { enabled: false } } });
+  const off = /switched off/i;
+  expect(await succeed(space, "install", "protect-files", "--scope", "user")).not.toMatch(off);
+  expect(await succeed(space, "list")).not.toMatch(off);
+  const { hooks } = JSON.parse((await hookpack(space, ["doctor", "--json"])).stdout);
+  expect(hooks[0].switchedOff).toEqual([]);
+  expect(await hookpack(space, ["disable", "protect-files", "--scope", "project"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("still on for you"),
+  });
+  await succeed(space, "disable", "protect-files");
+  expect(await succeed(space, "list")).toMatch(off);
+});
+
+test("update mends a bundle that was emptied, as the refusal says it will", async () => {
+  const space = workspace();
+  await succeed(space, "install", "protect-files");
+  const bundle = space.read(".claude/hookpack/hooks");
+  space.write({ ".claude/hookpack/hooks": "" });
+  await succeed(space, "update");
+  expect(space.read(".claude/hookpack/hooks") === bundle).toBe(true);
+});
+
 test("copy prints an entry that runs, and never replaces a changed file unasked", async () => {
   const space = workspace();
   const [wiring] = findWirings(
