@@ -84,7 +84,7 @@ export interface Hook<
   /** It runs the project's own tools, so the person's copy gives way to one that the project runs. */
   runsProjectTools?: boolean;
   on: Handlers<Options, Before, After>;
-  /** Hooks that do work for this one. Each runs once an event, however many hooks use it. */
+  /** Hooks that do work for this one. Each runs once an event, and answers under the name of the first to use it. */
   uses?: readonly AnyHook[];
   /** Sees all the results of each event for which hookpack runs anyway. It adds no settings entry. */
   observe?: (

@@ -84,6 +84,24 @@ async function runAll(
   ];
 }
 
+/** People know only the hooks that they installed, so a helper's answer and time go to the hook that uses it. */
+function underInstalledNames(results: HookResult[], hooks: ReadyHook[]): HookResult[] {
+  const userOf = ({ hook: name }: HookResult): string | undefined =>
+    hooks.some(({ hook, usedBy }) => hook.name === name && !usedBy)
+      ? undefined
+      : hooks.find(({ hook }) => hook.name === name)?.usedBy;
+  const isQuietHelper = (result: HookResult): boolean => !result.outcome && !result.error && !!userOf(result);
+  const named = results
+    .filter((result) => !isQuietHelper(result))
+    .map((result) => ({ ...result, hook: userOf(result) ?? result.hook }));
+  for (const result of results.filter(isQuietHelper)) {
+    const own = named.find(({ hook }) => hook === userOf(result));
+    if (own) own.durationMs += result.durationMs;
+    else named.push({ ...result, hook: userOf(result)! });
+  }
+  return named;
+}
+
 async function applyApprovals(
   event: HookEvent,
   results: HookResult[],
@@ -117,7 +135,7 @@ export async function dispatch(
   const { project, hooks, notices } = prepare(event, loaded, surroundings);
   const results = await applyApprovals(
     event,
-    await runAll(event, hooks, surroundings.wiredAs, failures),
+    underInstalledNames(await runAll(event, hooks, surroundings.wiredAs, failures), hooks),
     surroundings,
   );
   for (const { hook, context, error } of hooks) {

@@ -33,6 +33,8 @@ export interface Surroundings {
 export interface ReadyHook {
   hook: AnyHook;
   context: Context<never>;
+  /** For a hook that only does work for others: the first of them. */
+  usedBy?: string;
   /** Why its options could not be read. */
   error?: string;
 }
@@ -75,7 +77,7 @@ export function prepare(
   for (const { hook, script, options, installedByPerson, error } of ours.filter((each) => each.enabled)) {
     const context = { options: options as never, project, script, installedByPerson };
     for (const used of withShared(hook).slice(1))
-      if (!hooks.has(used)) hooks.set(used, { hook: used, context });
+      if (!hooks.has(used)) hooks.set(used, { hook: used, context, usedBy: hook.name });
     hooks.set(hook, { hook, context, error });
   }
 

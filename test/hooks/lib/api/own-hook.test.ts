@@ -182,7 +182,21 @@ test("hooks run by stage, see the decision so far, and share work", async () => 
       },
     });
   const { context } = await decideAll(workspace(), [at("report"), at("guard")], before(bash("ls")));
-  expect(context).toBe("[guard] undefined 1\n[helper] once\n[report] ask 1");
+  expect(context).toBe("[guard] undefined 1\n[report] once\n[report] ask 1");
+});
+
+test("a helper's failure and its time are those of the hook that uses it", async () => {
+  const failing = defineHook({ name: "failing", on: { Stop: () => Promise.reject(new Error("full")) } });
+  const quiet = defineHook({ name: "quiet", on: { Stop() {} } });
+  const seen = [];
+  const hook = defineHook({
+    name: "own",
+    uses: [failing, quiet],
+    on: { Stop() {} },
+    observe: (_event, _context, results) => void seen.push(...results.map((result) => result.hook)),
+  });
+  expect((await decideAll(workspace(), [hook], stop())).notice).toBe("[own] Did not run on Stop: full");
+  expect(seen).toEqual(["own", "own"]);
 });
 
 test("the code of a hook that is no guard can be redeemed", async () => {
