@@ -59,6 +59,34 @@ export const PLACES: Place[] = [
   },
   {
     kind: "password",
+    needs: ["pass:"],
+    shortest: 8,
+    pattern: / -pass\w{0,8} ["']?pass:([^\s"']+)/g,
+  },
+  {
+    kind: "secret",
+    needs: ["secret", "--value"],
+    shortest: 16,
+    pattern:
+      /\b(?:secrets? (?:set|put|create)|secretsmanager|put-parameter) (?:[^\n|;&]{0,200}? )?(?:--(?:body|value|secret-string)[ =]|-b ?|--from-literal=[\w.-]{1,80}=)("[^"\n]+"|'[^'\n]+'|[^\s"']+)/g,
+  },
+  {
+    kind: "secret",
+    needs: ["-stdin", "--with-token", "secret", "passwd", "sudo -s"],
+    shortest: 16,
+    // What is piped into a program that reads a secret from its input.
+    pattern:
+      /\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\n)?["']?)?) ("[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'|]{1,512})(?= ?\| ?(?:[^\n|;&]{0,200}?(?:--(?:password|token)-stdin|--with-token| secrets? (?:set|put|create)\b)|(?:sudo )?(?:ch)?passwd\b|sudo -S))/g,
+  },
+  {
+    kind: "cookie",
+    needs: ["curl"],
+    shortest: Infinity,
+    pattern:
+      /\bcurl\s(?:[^|;&]{0,400}?\s)?(?:-b ?|--cookie[ =])("[^"\n=]+=[^"\n]+"|'[^'\n=]+=[^'\n]+'|[\w.-]{1,80}=\S+)/g,
+  },
+  {
+    kind: "password",
     needs: ["identified by '", "password '"],
     shortest: 8,
     pattern: /\b(?:identified by|password) ('[^'\n]+')/gi,

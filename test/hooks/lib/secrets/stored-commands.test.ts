@@ -40,6 +40,20 @@ test.for(SECRETS)("a random argument reaches neither the log nor the wiki, case 
   }
 });
 
+test.for([
+  ...COMMANDS.slice(1, 5),
+  "openssl pkcs12 -export -passout 'pass:§'",
+  "gh secret set N -R me/app -b'§'",
+  "az keyvault secret set --name db --value §",
+  "kubectl create secret generic db --from-literal=url=§",
+  "printf '%s' '§' | gh secret set N",
+  'echo -n "§"|helm registry login r -u me --password-stdin',
+  "echo § | sudo -S true",
+  "curl --cookie 'a=1; sid=§' localhost",
+])("a password that a person chose is hidden by its place: %s", (command) => {
+  expect(redactStrictly(command.replace("§", "hunter2"))).not.toContain("hunter2");
+});
+
 test("the output of a command that the person ran stays out of the wiki", async () => {
   const space = wikiProject();
   const ran =
@@ -61,6 +75,8 @@ test.for([
   `open https://github.com/me/app/blob/${hex(40)}/README.md`,
   `uses: actions/checkout@${hex(40)}`,
   `cat /tmp/${noise(20)}/out dist/index-${noise(16)}.js ~/.cache/${hex(64)} build/${UUID}/log`,
+  'echo "$TOKEN" | docker login --password-stdin && curl -b jar.txt localhost',
+  "gh pr create --title 'Rotate the secret now' --body Done",
   `tool get --id ${UUID}`,
   "npx vitest -t useOAuth2PKCEFlowWithS256 --target x86_64-unknown-linux-gnu",
   "aws ec2 run-instances --key-name deploy-2024-eu-west-1 --instance-type m7i-flex.2xlarge",
