@@ -1,7 +1,9 @@
 /** What is lost when a branch or a stash goes. */
+import { join } from "node:path";
 import type { GitAction, EarlierStep } from "../../shell/git-actions.ts";
-import { readGit } from "../../shell/git-answers.ts";
+import { gitList, readGit } from "../../shell/git-answers.ts";
 import { isKnown } from "../../shell/words.ts";
+import { readSmallText } from "../../system/files.ts";
 import { plural } from "../../system/text.ts";
 import { type Assessment, harmless, loss } from "./finding.ts";
 import { changedNames, stashedNames } from "./status.ts";
@@ -9,6 +11,7 @@ import type { Survey } from "./survey.ts";
 
 const KEEP_COMMITS = "Merge or push the commits first, or keep them on another branch.";
 const MAX_COMPARED_FILES = 500;
+const MAX_RESOLVED_FILES = 100;
 
 interface History {
   current: string;
@@ -88,6 +91,30 @@ export function assessBranch(
   return loss(`${plural(count, "commit")} that only ${branch} has`, KEEP_COMMITS);
 }
 
+/**
+ * Whether the stash was applied with conflicts, and each has been resolved with something of it kept.
+ * The index remembers both sides of a conflict, also after `git add`, until a hard reset or a checkout.
+ */
+function isResolved(root: string, names: string[], stash: string): boolean {
+  const entries = ["--unmerged", "--resolve-undo"].flatMap((kind) => gitList(root, ["ls-files", "-z", kind]));
+  const side = (stage: number, name: string): string | undefined =>
+    entries.find((entry) => entry.endsWith(` ${stage}\t${name}`))?.split(" ")[1];
+  const conflicted = names.filter((name) => side(3, name));
+  const differs = (name: string, revision: string): boolean => !hasSameFiles(root, [name], revision);
+  const holdsStashed = (name: string): boolean => {
+    // A file that merged by itself has the stash's content, or else differs from HEAD's.
+    if (!conflicted.includes(name)) return !differs(name, stash) || differs(name, "HEAD");
+    const text = readSmallText(join(root, name));
+    return (
+      text !== undefined &&
+      !/^<{7,} /m.test(text) &&
+      side(3, name) === readGit(root, ["rev-parse", `${stash}:${name}`])?.trim() &&
+      side(2, name) !== readGit(root, ["hash-object", "--", name])?.trim()
+    );
+  };
+  return conflicted.length > 0 && names.length <= MAX_RESOLVED_FILES && names.every(holdsStashed);
+}
+
 export function assessStash(
   { root, stash }: Extract<GitAction, { action: "drop-stash" }>,
   steps: readonly EarlierStep[],
@@ -107,5 +134,7 @@ export function assessStash(
   const hasUntracked = readGit(root, ["rev-parse", "-q", "--verify", `${stash}^3`]) !== undefined;
   if (!last && !hasUntracked && hasSameFiles(root, names, stash))
     return harmless("the working tree has its changes");
+  if (!last && !hasUntracked && isResolved(root, names, stash))
+    return harmless("it was applied, and its conflicts are resolved");
   return loss(`the changes in ${stash}`, instead);
 }
