@@ -54,14 +54,12 @@ const WHY_NOT: Record<Obstacle["kind"], (obstacle: Obstacle) => string> = {
 
 const engine = (): Promise<typeof import("hookpack/checks/format")> => import("hookpack/checks/format");
 
-/** What a script writes, a program's output, a download and a moved file are not the agent's own writing. */
+/** What a script writes, a program's output, a download, a copy and a moved file are not the agent's own writing. */
 function writtenByHand(analysis: Analysis): string[] {
-  const writes = localWrites(analysis);
-  const moved = new Set(writes.filter(({ kind }) => kind === "move").map(({ path }) => path));
-  const byHand = writes.filter(({ kind, command, path, text = "", source }) => {
+  const byHand = localWrites(analysis).filter(({ kind, command, path, text = "", source }) => {
     if (command.script || !isKnown(path)) return false;
     if (kind !== "append" && kind !== "create" && kind !== "overwrite") return kind === "edit";
-    return source ? !moved.has(source) : text.replaceAll(UNKNOWN, "").trim() !== "";
+    return !source && text.replaceAll(UNKNOWN, "").trim() !== "";
   });
   return [...new Set(byHand.map(({ path }) => path))].slice(0, MAX_FILES_PER_COMMAND);
 }

@@ -228,7 +228,7 @@ test("at Stop, what the agent wrote through the shell is formatted, and nothing 
   await agent.start();
   await agent.write("edited.ts", UGLY);
   await agent.shell(
-    "cp ugly.txt a.ts && mv old.ts moved.ts && echo 'x( ) // @generated' > made.ts && echo '(' > broken.ts",
+    `cp ugly.txt golden.ts && cat > a.ts <<'EOF' && mv old.ts moved.ts && echo 'x( ) // @generated' > made.ts && echo '(' > broken.ts\n${UGLY}\nEOF`,
   );
   await byPerson(() => space.write({ "mine.ts": UGLY, "edited.ts": "mine( )" }));
   expect(await agent.stop()).toMatchObject({
@@ -237,6 +237,7 @@ test("at Stop, what the agent wrote through the shell is formatted, and nothing 
   });
   const left = {
     "a.ts": TIDY,
+    "golden.ts": UGLY,
     "moved.ts": "old( )",
     "made.ts": "x( ) // @generated\n",
     "mine.ts": UGLY,
