@@ -22,27 +22,30 @@ export default defineHook({
       // Kinds of tools, or names such as "mcp__github__*".
       tools: ["shell"],
       run({ call }) {
-        if (!call.command.includes("npm publish")) return;
-        return deny("A person publishes releases. Say that it is ready.");
+        const reason = "A person publishes releases. Say that it is ready.";
+        return call.command.includes("npm publish") ? deny(reason) : undefined;
       },
     },
   },
 });
 `;
 
-const casesText = (equal: (actual: string, expected: string) => string): string => `
-test("stops a release", async () => {
-  const { decision } = await decide(hook, bash("npm publish"));
-  ${equal("decision", '"deny"')};
-});
+/** In the shape that strict lint presets ask for, since the project's linter reads it too. */
+const casesText = (isDenied: string, isQuiet: string): string => `
+describe("the hook", () => {
+  it("stops a release", async () => {
+    const { decision } = await decide(hook, bash("npm publish"));
+    ${isDenied};
+  });
 
-test("says nothing about other commands", async () => {
-  const { decision } = await decide(hook, bash("npm test"));
-  ${equal("decision", "undefined")};
+  it("says nothing about other commands", async () => {
+    const { decision } = await decide(hook, bash("npm test"));
+    ${isQuiet};
+  });
 });
 `;
 
-const withExpect = casesText((actual, expected) => `expect(${actual}).toBe(${expected})`);
+const withExpect = casesText('expect(decision).toBe("deny")', "expect(decision).toBeUndefined()");
 
 /** Each command leaves out the project's configuration, which may look for tests only elsewhere. */
 const RUNNERS = [
@@ -53,7 +56,7 @@ const RUNNERS = [
     command: (file: string, config?: string) =>
       `npx vitest run ${config ? `--config ${config} ` : ""}${file}`,
     text: (name: string) => `import { bash, decide } from "hookpack/testing";
-import { expect, test } from "vitest";
+import { describe, expect, it } from "vitest";
 import hook from "./${name}.ts";
 ${withExpect}`,
   },
@@ -70,11 +73,11 @@ ${withExpect}`,
     suffix: "mjs",
     command: (file: string) => `node --test ${file}`,
     text: (name: string) => `import assert from "node:assert/strict";
-import { test } from "node:test";
+import { describe, it } from "node:test";
 import { bash, decide, loadHook } from "hookpack/testing";
 
 const hook = loadHook(new URL("./${name}.ts", import.meta.url));
-${casesText((actual, expected) => `assert.equal(${actual}, ${expected})`)}`,
+${casesText('assert.equal(decision, "deny")', "assert.equal(decision, undefined)")}`,
   },
 ];
 
@@ -113,10 +116,13 @@ export function newHook(call: Call): void {
   const typed = (file: string): string => shellQuote(displayPath(process.cwd(), file));
   print(`Wrote ${displayPath(project, hook)} and its test. Make it yours, then test and install it:`);
   print(`  ${runner.command(typed(test), config && typed(config))}\n  hookpack install ${typed(hook)}`);
-  print(`\nThe manual is ${packagePath("docs/writing-hooks.md")}`);
+  print("\nThey are the project's code, so run its formatter on them.");
+  print(`The manual is ${packagePath("docs/writing-hooks.md")}`);
   if (!findPackage("hookpack", folder)) linkPackage(folder);
   if (!findPackage("hookpack", project)) {
     const link = "The test finds hookpack through a link in .claude/hooks/node_modules, which git ignores.";
-    print(`\n${wrap(`${link} To run it on other machines, add hookpack to the devDependencies.`)}`);
+    print(
+      `\n${wrap(`${link} Add hookpack to the devDependencies before you commit the test: your own test run may collect it, and it fails without.`)}`,
+    );
   }
 }
