@@ -68,7 +68,7 @@ export const PLACES: Place[] = [
     needs: ["secret", "--value"],
     shortest: 16,
     pattern:
-      /\b(?:secrets? (?:set|put|create)|secretsmanager|put-parameter) (?:[^\n|;&]{0,200}? )?(?:--(?:body|value|secret-string)[ =]|-b ?|--from-literal=[\w.-]{1,80}=)("[^"\n]+"|'[^'\n]+'|[^\s"']+)/g,
+      /\b(?:secrets? (?:set|put|create|generic)|secretsmanager|put-parameter) (?:[^\n|;&]{0,200}? )?(?:--(?:body|value|secret-string)[ =]|-b ?|--from-literal=[\w.-]{1,80}=)("[^"\n]+"|'[^'\n]+'|[^\s"']+)/g,
   },
   {
     kind: "secret",
