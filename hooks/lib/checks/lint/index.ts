@@ -1,4 +1,5 @@
 /** `hookpack/checks/lint`: runs the project's linters, and keeps only the findings that the session has brought. */
+import { readdirSync } from "node:fs";
 import type { Context } from "../../api/context.ts";
 import type { SetupProblem } from "../../api/setup.ts";
 import { originalPath } from "../../project/overlay.ts";
@@ -38,5 +39,8 @@ export async function warmUp(context: Context): Promise<void> {
 
 /** The linters that the project names but has not installed, or that it names none. */
 export function setupProblems(project: string): SetupProblem[] {
+  const isUnused = toolsInUse(LINTERS, project, project).next().done;
+  if (isUnused && readdirSync(project).some((name) => name.startsWith(".eslintrc")))
+    return [{ problem: "ESLint is run only with a flat config, and this project has an .eslintrc." }];
   return missingTools(project, LINTERS, "linter", "oxlint");
 }
