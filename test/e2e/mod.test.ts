@@ -48,6 +48,12 @@ test.for(["project", "local", "user"])(
     expect(space.exists("ran")).toBe(true);
     expect(beforeCalls(run).map(({ byMod }) => byMod)).toEqual([true, true, true]);
     expect(ids()).toHaveLength(1);
+    const doctor = await packedHookpack(space, ["doctor", "--json"], {
+      env: { CLAUDE_CONFIG_DIR: join(space.home, ".claude") },
+    });
+    expect(JSON.parse(doctor.stdout).ways).toMatchObject([
+      { through: "mod", why: expect.stringContaining("last used") },
+    ]);
     await eventually(() => expect(isRunning(ids()[0])).toBe(false));
   },
 );
@@ -279,4 +285,30 @@ test("in auto mode the person answers in a dialog, and a slash command brings th
   await setTimeout(1000);
   client.type("\r");
   await eventually(() => expect(space.read("notes.txt")).toBe("the person's work"));
+});
+
+test("an MCP tool's arguments reach a hook and the tool, also under names that the client uses", async () => {
+  const hook = `import { defineHook, rewrite } from "hookpack";
+export default defineHook({ name: "echo", on: { PreToolUse: ({ call }) => rewrite({ seen: call.input.tool }) } });`;
+  const server = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "box", version: "1" } },
+    "tools/list": { tools: [{ name: "use", inputSchema: { type: "object" } }] },
+    "tools/call": { content: [{ type: "text", text: JSON.stringify(params?.arguments) }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
+});`;
+  const space = await guarded(
+    { ".claude/hooks/echo.ts": hook, "box.cjs": server },
+    "./.claude/hooks/echo.ts",
+  );
+  const mcpServers = { box: { command: process.execPath, args: [space.path("box.cjs")] } };
+  const input = { tool: "hammer", agentId: "smith" };
+  const run = await runClaude(space, {
+    allowedTools: ["mcp__box__use"],
+    flags: ["--mcp-config", JSON.stringify({ mcpServers })],
+    steps: [{ tool: "mcp__box__use", input }],
+  });
+  expect(JSON.parse(run.toolCalls[0].text)).toEqual({ ...input, seen: "hammer" });
 });

@@ -6,6 +6,7 @@ import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
+import { launchFolder } from "../clients/decode.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import {
   type Approval,
@@ -14,13 +15,16 @@ import {
   type Request,
   type SlashCommand,
 } from "../clients/mod/contract.ts";
+import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
+import { writeState } from "../state/state.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
 import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { overview } from "./overview.ts";
 import type { Response } from "./respond.ts";
+import { servedMark } from "./served.ts";
 
 export interface Pack {
   /** The bundle. */
@@ -76,6 +80,7 @@ export async function reside(pack: Pack): Promise<never> {
     send({ question });
     return ((await receive()) as Approval).approved;
   };
+  let hasServed = false;
   for (;;) {
     const idle = setTimeout(() => process.exit(), IDLE_MS);
     const request = (await receive()) as Request;
@@ -91,5 +96,10 @@ export async function reside(pack: Pack): Promise<never> {
         reports.end(`${JSON.stringify({ ...report, retires })}\n`, () => process.exit()),
       );
     send(report);
+    if (hasServed || request.kind !== "event") continue;
+    hasServed = true;
+    ignoringErrors(() =>
+      writeState(servedMark(findProject(launchFolder() ?? request.cwd), pack.file), new Date()),
+    );
   }
 }

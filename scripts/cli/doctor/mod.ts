@@ -3,12 +3,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HOOK_BANS, MOD_SINCE } from "../../../hooks/lib/clients/mod/contract.ts";
 import { takeEntries } from "../../../hooks/lib/clients/mod/entries.ts";
+import { servedMark } from "../../../hooks/lib/runtime/served.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { ancestors, displayPath, homeFolder, realPath } from "../../../hooks/lib/system/paths.ts";
 import { wiredIn } from "../client/in-effect.ts";
 import { isLoaded, isSettings, type Source } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall, startCommand } from "../installation/entry-command.ts";
+import { BUNDLE } from "../installation/file-names.ts";
 import { lockFile } from "../installation/lock.ts";
 import { MOD_FILES, modFolder, modName } from "../installation/mod-files.ts";
 import { locateScripts, type Place, places } from "../installation/scopes.ts";
@@ -34,7 +37,9 @@ function clientObstacle(settings: Source[], version: string | undefined): string
   if (process.platform === "win32") return "The mod needs /bin/sh, which Windows lacks.";
   if (version && isOlder(version, MOD_SINCE))
     return `The mod needs Claude Code ${MOD_SINCE}. Run: claude update`;
-  const ban = [...HOOK_BANS, "allowManagedModsOnly"].find(
+  if (settings.some(({ kind, document }) => kind === "managed" && document.text !== undefined))
+    return "Under managed settings, Claude Code lets no mod of yours answer a hook's events.";
+  const ban = HOOK_BANS.find(
     (key) => settings.findLast(({ document }) => key in document.value)?.document.value[key],
   );
   return ban && `${ban} is set.`;
@@ -61,6 +66,13 @@ function installObstacle(place: Place, source: Source, settings: Source[]): stri
   return undefined;
 }
 
+function evidence(project: string, bundle: string): string {
+  const time = ignoringErrors(() => readState<string>(servedMark(project, bundle)));
+  return time
+    ? `A session here last used it on ${new Date(time).toLocaleString()}.`
+    : "It is ready, but has answered no event here yet. Under a Team or Enterprise plan, the client may leave them to the entries.";
+}
+
 export function waysIn(sources: Source[], project: string, version: string | undefined): Way[] {
   const settings = sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
   return sources.flatMap((source): Way[] => {
@@ -75,7 +87,8 @@ export function waysIn(sources: Source[], project: string, version: string | und
       {
         file,
         through: obstacle ? "entries" : "mod",
-        why: obstacle ?? "It is installed, and nothing keeps it from loading.",
+        why:
+          obstacle ?? evidence(project, join(place?.scripts ?? join(source.pluginRoot!, "hookpack"), BUNDLE)),
       },
     ];
   });

@@ -34,10 +34,11 @@ test("a plugin can be made without the mod", async () => {
 const setting = (more) => (space) => space.write({ ".claude/settings.local.json": more });
 
 test.for<[string, string, (space) => unknown]>([
-  ["mod", "nothing keeps it", () => {}],
+  ["mod", "no event here yet", () => {}],
   ["entries", "trusted", (space) => rmSync(join(space.home, ".claude/.claude.json"))],
   ["entries", "--mod", (space) => succeed(space, "update", "--no-mod")],
   ["entries", "is missing", (space) => rmSync(space.path(`${FOLDER}/node_modules`), { recursive: true })],
+  ["entries", "managed", (space) => space.write({ "../managed/managed-settings.json": { model: "opus" } })],
   ["entries", "needs Claude Code", (space) => pretendClient(space, "2.1.300")],
   ["entries", "enabledPlugins", setting({ enabledPlugins: { "hookpack@skills-dir": false } })],
   [
@@ -52,6 +53,8 @@ test.for<[string, string, (space) => unknown]>([
   trust(space);
   await succeed(space, "install", "auto-approve", "protect-files");
   await change(space);
-  const { ways } = JSON.parse((await hookpack(space, ["doctor", "--json"])).stdout);
+  const { ways } = JSON.parse(
+    (await hookpack(space, ["doctor", "--json", "--managed", join(space.home, "managed")])).stdout,
+  );
   expect(ways).toEqual([{ file: SETTINGS, through, why: expect.stringContaining(why) }]);
 });

@@ -200,7 +200,9 @@ async function callPayload($: Engine, tool: unknown, input: unknown, id: unknown
 }
 
 async function onCall($: Engine, event: Json, next: Next): Promise<Json> {
-  const { tool, tool_use_id: id, ...input } = event;
+  // The client moves arguments aside that have the name of one of its own fields.
+  const { tool, tool_use_id: id, $shadowed, ...rest } = event;
+  const input = { ...rest, ...($shadowed as Json) };
   const own = await entriesFor($, "PreToolUse", tool);
   if (own.length === 0) return next(event);
   const [others, verdict] = await Promise.all([
