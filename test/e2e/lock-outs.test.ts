@@ -22,7 +22,7 @@ test.for([pathWithoutNode, pathWithOldNode])(
   async (pathOf) => {
     const space = await guarded();
     const env = { PATH: pathOf(space) };
-    const locked = await runClaude(space, { steps, env });
+    const locked = await runClaude(space, { steps, env, modIdles: true });
     expect(toldAtStart(locked)).toEqual([expect.stringMatching(/systemMessage.*doctor --fix/)]);
     expect(locked.toolCalls[0].text).toContain("no Node 20");
     expect(space.exists("ran")).toBe(false);
@@ -40,14 +40,14 @@ test("with no Node, switched-off guards let work go on", async () => {
   const space = await guarded();
   await succeed(space, "disable", "shell-guard");
   const env = { PATH: pathWithoutNode(space), HOOKPACK_DISABLE: "secret-guard,protect-files" };
-  await runClaude(space, { steps, env });
+  await runClaude(space, { steps, env, modIdles: true });
   expect(space.exists("ran")).toBe(true);
 });
 
 test("update mends missing scripts, as the refusal says", async () => {
   const space = await guarded();
   rmSync(space.path(".claude/hookpack"), { recursive: true });
-  const locked = await runClaude(space, { steps });
+  const locked = await runClaude(space, { steps, modIdles: true });
   expect(toldAtStart(locked)).toEqual([expect.stringContaining("hookpack update")]);
   expect(locked.toolCalls[0].text).toMatch(/^.*Run: hookpack update\s*$/);
   expect(space.exists("ran")).toBe(false);

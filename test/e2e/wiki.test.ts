@@ -222,5 +222,5 @@ test("Biome leaves the vault and the Skills alone", async () => {
   const biome = join(repository, "test/tools/node_modules/.bin/biome");
   await runProgram(biome, ["check", "--write"], { cwd: space.project, env: space.env });
   expect(space.read("own.json")).toBe('{ "a": 1 }\n');
-  expect(space.git("diff", "--name-only", ".llmwiki", ".claude/skills")).toBe("");
+  expect(space.git("diff", "--name-only", ".llmwiki", ".claude/skills/wiki-*")).toBe("");
 });

@@ -34,12 +34,17 @@ export function trust(space, folder = space.project) {
   writeFiles(space.home, { [file]: { ...config, projects } });
 }
 
-/** Whether a client that starts in `cwd` with these flags finds a mod of hookpack's. */
+/** Whether a client that starts in `cwd` with these flags finds a mod of hookpack's, and work for it. */
 export function findsMod(space, cwd, flags) {
-  const folders = [cwd, space.home].flatMap((base) =>
-    NAMES.map((name) => join(base, ".claude/skills", name)),
-  );
-  return [...folders, ...flags.map((flag) => join(flag, "hooks/mod.mjs"))].some(existsSync);
+  const installs = [
+    [join(cwd, ".claude/skills/hookpack"), join(cwd, ".claude/settings.json")],
+    [join(cwd, ".claude/skills/hookpack-local"), join(cwd, ".claude/settings.local.json")],
+    [join(space.home, ".claude/skills/hookpack-user"), join(space.home, ".claude/settings.json")],
+    ...flags.map((flag) => [join(flag, "hooks/mod.mjs"), join(flag, "hooks/hooks.json")]),
+  ];
+  // These two events have no matcher, so every session with a call has them.
+  const hasWork = (file) => /set -- (UserPromptSubmit|PostToolBatch) /.test(readFileSync(file, "utf8"));
+  return installs.some((files) => files.every(existsSync) && hasWork(files[1]));
 }
 
 /** The client's flags for the way that is being tested. */

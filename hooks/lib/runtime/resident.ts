@@ -7,7 +7,6 @@ import { statSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { launchFolder } from "../clients/decode.ts";
-import { ignoringErrors } from "../system/errors.ts";
 import {
   type Approval,
   CHANNEL,
@@ -20,6 +19,7 @@ import { enrol, strikeOff } from "../state/roster.ts";
 import { writeState } from "../state/state.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
+import { ignoringErrors } from "../system/errors.ts";
 import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { overview } from "./overview.ts";

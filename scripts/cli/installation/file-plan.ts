@@ -51,6 +51,9 @@ function isDamaged(name: string, content: Buffer): boolean {
   );
 }
 
+/** A project's formatter may lay the mod's manifest out anew. Left behind, it would name files that are gone. */
+const isModManifest = (name: string): boolean => /^skills\/hookpack(-\w+)?\/\.claude-plugin\//.test(name);
+
 async function mayOverwrite(call: Call, change: Change): Promise<boolean> {
   const name = displayPath(call.project, change.path);
   if (!change.after) return confirm(call, `You edited ${name}. Remove it?`);
@@ -74,7 +77,10 @@ export async function planFiles(
     if (present === shipped) continue;
     const outdated = recorded[name] !== shipped;
     const isEdited =
-      present !== undefined && !recorded[name]?.includes(present) && !isDamaged(name, change.before!);
+      present !== undefined &&
+      !recorded[name]?.includes(present) &&
+      !isDamaged(name, change.before!) &&
+      !isModManifest(name);
     if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
     else if (outdated && required)
       throw new Error(`Nothing was changed. ${keptNote(path, "outdated", call.project)}`);
@@ -89,7 +95,11 @@ export async function planFiles(
     const path = join(base, name);
     const change = { path, before: readBytes(path), after: undefined };
     if (!change.before) continue;
-    if (hash.includes(contentHash(change.before)) || (await mayOverwrite(call, change)))
+    if (
+      hash.includes(contentHash(change.before)) ||
+      isModManifest(name) ||
+      (await mayOverwrite(call, change))
+    )
       plan.removals.push(change);
     else plan.kept.push({ path, state: "unwanted" });
   }

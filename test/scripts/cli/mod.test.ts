@@ -21,6 +21,18 @@ test("--no-mod holds through later commands, until --mod", async () => {
   expect(await hookpack(space, ["update", "--mod", "--no-mod"])).toMatchObject({ code: 2 });
 });
 
+test("a manifest that the project's formatter has rewritten is no edit", async () => {
+  const space = workspace();
+  await succeed(space, "install", "shell-guard");
+  const manifest = `${FOLDER}/.claude-plugin/plugin.json`;
+  const reformat = () => space.write({ [manifest]: space.read(manifest).replaceAll("  ", "\t") });
+  reformat();
+  expect((await hookpack(space, ["update"])).stdout).not.toContain("Kept");
+  reformat();
+  await succeed(space, "uninstall");
+  expect(space.exists(".claude")).toBe(false);
+});
+
 test("a plugin can be made without the mod", async () => {
   const space = workspace();
   const folder = join(space.root, "plugin");
