@@ -9,6 +9,7 @@ import {
   type OptionsOf,
   type OutcomeOf,
   pathMatcher,
+  type PathTest,
   sessionValue,
   shellQuote,
   tellPerson,
@@ -27,13 +28,15 @@ const MAX_FILES = 100;
 const FILES = /(["']?)\{files\}\1/g;
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
+const patterns = z.union([words, z.array(words)], "must be a text or a list of texts");
 const check = z.strictObject({
   run: words.check(
     z.describe("A shell command for the project's root. `{files}` stands for the changed files."),
   ),
   files: z
-    ._default(z.union([words, z.array(words)], "must be a text or a list of texts"), "*")
+    ._default(patterns, "*")
     .check(z.describe("It runs only when such a file has changed. Patterns are as in .gitignore.")),
+  unless: z._default(patterns, []).check(z.describe("Files that do not count after all.")),
   when: z
     ._default(z.enum(["edit", "stop", "commit", "push"]), "stop")
     .check(z.describe("After an edit, at the end of a turn, or before the agent's commit or push.")),
@@ -59,6 +62,12 @@ type CustomCheck = Options["list"][number];
 
 const judgesChanges = ({ when, before }: CustomCheck): boolean =>
   !before && (when === "edit" || when === "stop");
+
+async function matcherOf({ files, unless }: CustomCheck, project: string): Promise<PathTest> {
+  const isListed = await pathMatcher(project, [files].flat());
+  const isExcepted = await pathMatcher(project, [unless].flat());
+  return (path) => isListed(path) && !isExcepted(path);
+}
 
 /** The names become the shell's own arguments, so they stay text wherever `{files}` stands. */
 function commandsFor({ run }: CustomCheck, paths: string[], project: string): string[] {
@@ -130,7 +139,7 @@ async function checkChanges(
   )) {
     const key = JSON.stringify([project, check]);
     const { tried = 0, passed = 0 } = progress[key] ?? {};
-    const isMeant = await pathMatcher(project, [check.files].flat());
+    const isMeant = await matcherOf(check, project);
     const due = changes.filter(
       (change) => stepOf(change) > passed && isMeant(change.path) && !isOverlayPath(project, change.path),
     );
@@ -159,7 +168,7 @@ async function checkBeforeCommand(
   const deadline = Date.now() + MAX_SECONDS * 1000;
   const reports: Report[] = [];
   for (const check of checks) {
-    const isMeant = await pathMatcher(project, [check.files].flat());
+    const isMeant = await matcherOf(check, project);
     const { before, when } = check;
     const command = before && analysis.commands.find((each) => matchesRule(each, before));
     const paths = before ? [] : outgoing[when as "commit" | "push"].filter(isMeant);

@@ -43,8 +43,11 @@ async function session(list, files = {}) {
 }
 
 test("an edit check runs once for each change to its files, by a tool or by the shell", async () => {
-  const { edit, shell, send, runs } = await session([{ files: "*.sh", run: LOG, when: "edit" }]);
+  const { edit, shell, send, runs } = await session([
+    { files: "*.sh", unless: "vendor/", run: LOG, when: "edit" },
+  ]);
   await edit("a.txt");
+  await edit("vendor/a.sh");
   await edit("a.sh");
   await edit("b.txt");
   await shell("echo x > b.sh");

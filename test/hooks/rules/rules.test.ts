@@ -13,7 +13,7 @@ import {
 import { resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import rules from "../../../hooks/rules.ts";
 import { decide } from "../../support/decide.ts";
-import { runProgram, standalone } from "../../support/run.ts";
+import { hookpack, runProgram, standalone } from "../../support/run.ts";
 import { makeWorkspace, workspace } from "../../support/workspace.ts";
 
 const OPTIONS = ".claude/hookpack.json";
@@ -204,6 +204,10 @@ test("explain says which rule spoke", async () => {
   expect(await explain("npm i")).toMatchObject({
     code: 1,
     stdout: `deny: Use pnpm.\n  ${space.path(OPTIONS)}: "rules.list" at 1\n`,
+  });
+  expect(await hookpack(space, ["explain", "npm i"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("deny: Use pnpm."),
   });
   expect(await explain("ls")).toMatchObject({ code: 0, stdout: "No rule is met.\n" });
 });
