@@ -3,8 +3,6 @@ import { defineCheck, type Report, type Silencer, workerCommands } from "hookpac
 import type { LintResult } from "hookpack/checks/lint";
 import * as z from "zod/mini";
 
-// Ruff's codes are for imports, variables, annotations, loop variables, unpacked names and arguments.
-const UNUSED_NAME = /unused(?!-?(?:expression|template))|^(?:F401|F84[12]|B007|RUF059|ARG\d+)$/i;
 // typescript-eslint has no code for a value whose type is broken. Only its message shows that.
 const BROKEN_TYPE = /\berror`? type|\btype `?error\b|type that (?:could not|cannot) be resolved/;
 
@@ -35,12 +33,12 @@ const SILENCERS: Silencer[] = [
 
 const engine = (): Promise<typeof import("hookpack/checks/lint")> => import("hookpack/checks/lint");
 
-function toReport({ findings, failures }: LintResult, sessionId: string): Report {
+function toReport({ findings, failures }: LintResult, sessionId: string, unusedName: RegExp): Report {
   return {
     findings: findings.map((finding) => ({
       ...finding,
       // The use of a new name often arrives with the next edit.
-      waitsForGate: UNUSED_NAME.test(finding.code),
+      waitsForGate: unusedName.test(finding.code),
       // No two parsers place a syntax error alike, so its place would not show that it was told already.
       isSideEffect: finding.code === "syntax" || BROKEN_TYPE.test(finding.message),
     })),
@@ -53,22 +51,31 @@ function toReport({ findings, failures }: LintResult, sessionId: string): Report
 
 export default defineCheck({
   name: "lint",
-  summary: "Tells the agent of the lint findings that it introduced.",
+  summary:
+    "Applies the linter's safe fixes to the agent's lines, and tells it of the new findings that are left.",
   options: {
     budgetMs: z
       ._default(z.int().check(z.gte(0), z.lte(120_000)), 4000)
       .check(z.describe("How long a batch of edits waits for the linter. A slower answer comes later.")),
+    fix: z
+      ._default(z.boolean(), true)
+      .check(z.describe("Whether safe fixes are applied to the agent's lines.")),
   },
-  trust: { budgetMs: "harmless" },
+  trust: { budgetMs: "harmless", fix: "harmless" },
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/,
   silencers: SILENCERS,
   heading: (count) => `${plural(count, "new lint finding")}:`,
   warm: async (_, context) => (await engine()).warmUp(context),
-  run: async (run, context) =>
-    (await engine()).lintChanges(run, context, {
+  async fix(run, context) {
+    if (context.options.fix) await (await engine()).fixChanges(run, context, context.options.budgetMs);
+  },
+  async run(run, context) {
+    const { lintChanges, UNUSED_NAME } = await engine();
+    return lintChanges(run, context, {
       budgetMs: context.options.budgetMs,
-      toReport: (result) => toReport(result, run.event.sessionId),
-    }),
+      toReport: (result) => toReport(result, run.event.sessionId, UNUSED_NAME),
+    });
+  },
   commands: workerCommands(async () => (await engine()).loadService()),
   setup: { problems: async ({ project }) => (await engine()).setupProblems(project) },
 });

@@ -1,4 +1,4 @@
-/** Needs ruff, gofmt, and cargo with rustfmt on PATH. */
+/** Needs ruff, pytest, gofmt, and cargo with rustfmt on PATH. */
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
@@ -58,11 +58,11 @@ test.for([
 
 test("Ruff does not format a project that has Black for that", async () => {
   const { space, agent } = toolProject(["format"], { "pyproject.toml": "[tool.ruff]\n[tool.black]\n" });
-  expect(await agent.write("a.py", UGLY_PYTHON)).toMatchObject(QUIET);
+  expect((await agent.write("a.py", UGLY_PYTHON)).notice).toContain("uses Black, but it is not installed");
   expect(space.read("a.py")).toBe(UGLY_PYTHON);
 });
 
-test("the virtual environment's Ruff tells only new findings, and fixes none", async () => {
+test("the virtual environment's Ruff tells only new findings, and removes no import", async () => {
   const old = "import os\nprint(missing)\n";
   const { space, agent } = toolProject(["lint"], {
     "ruff.toml": 'fix = true\nexclude = ["generated"]\n[lint]\nselect = ["F"]\n',
@@ -88,4 +88,20 @@ test("Ruff formats the agent's line at the file's own indentation", async () => 
   const { space, agent } = toolProject(["format"], { "ruff.toml": "", "a.py": text });
   await agent.edit("a.py", "old", "y=[1,2]");
   expect(space.read("a.py")).toBe(text.replace("old", "y = [1, 2]"));
+});
+
+test("Ruff sorts the agent's imports and keeps the unused one", async () => {
+  const { space, agent } = toolProject(["lint"], { "ruff.toml": '[lint]\nselect = ["F", "I"]\n' });
+  expect(await agent.write("a.py", "import sys\nimport os\n\nprint(os)\n")).toMatchObject(QUIET);
+  expect(space.read("a.py")).toBe("import os\nimport sys\n\nprint(os)\n");
+});
+
+test("of pytest's failures, only the new one holds the agent", async () => {
+  const { agent } = toolProject(["test-gate"], {
+    "pytest.ini": "",
+    "a.py": "ONE = 1\n",
+    "test_a.py": "from a import ONE\ndef test_red(): assert 0\ndef test_one(): assert ONE == 1\n",
+  });
+  await agent.edit("a.py", "= 1", "= 22");
+  expect((await agent.stop()).reason).toContain("the others: test_a.py::test_one\n");
 });

@@ -72,6 +72,8 @@ export interface Check<
   heading?: (count: number, atGate: boolean) => string;
   /** Starts its tools when a session begins or enters a worktree. It should not wait for them. */
   warm?: (event: HookEvent, context: EventContext<Options>) => Promise<void>;
+  /** Mends files before the formatter and the checks see them. It gets the changes of this turn. */
+  fix?: (run: CheckRun, context: EventContext<Options>) => Promise<void>;
   run: (run: CheckRun, context: EventContext<Options>) => Report | void | Promise<Report | void>;
 }
 
@@ -123,10 +125,22 @@ function hookOf(check: Check): Hook {
       await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
   }
 
+  function momentsOf(event: CheckEvent): CheckRun["moments"] {
+    if (event.name === "PostToolBatch") return event.calls.some(changesFile) ? ["edit"] : [];
+    if (event.name !== "PreToolUse") return ["stop"];
+    return event.call.kind === "shell"
+      ? gitMoments(event.call.command).filter((each) => events.includes(each))
+      : [];
+  }
+
+  async function fixFirst(event: CheckEvent, context: CheckContext): Promise<void> {
+    const moments = momentsOf(event);
+    if (moments.length > 0 && context.options && context.decision !== "deny")
+      await (await import("./run.ts")).runFix(check, event, context, moments);
+  }
+
   async function atGate(event: CheckEvent, context: CheckContext): Promise<Outcome | void> {
-    const command = "call" in event && event.call.kind === "shell" ? event.call.command : undefined;
-    const moments: CheckRun["moments"] =
-      command === undefined ? ["stop"] : gitMoments(command).filter((each) => events.includes(each));
+    const moments = momentsOf(event);
     // Without its gate, a check that runs only there tells the person.
     const isWanted = context.options.gate || !events.includes("PostToolBatch");
     if (isWanted && moments.length > 0 && context.decision !== "deny")
@@ -139,6 +153,10 @@ function hookOf(check: Check): Hook {
     else on[name] = { timeout, tools: name === "PreToolUse" ? ["shell"] : undefined, run: atGate };
   }
   const uses = [...(check.uses ?? []), changeTracker, ...names.map((name) => REPORTERS[name])];
+  if (check.fix) {
+    const handlers = names.map((name) => [name, { ...(on[name] as object), run: fixFirst }]);
+    uses.push({ name: `${check.name}-fixes`, on: Object.fromEntries(handlers) });
+  }
   const options = {
     ...check.options,
     gate: z._default(z.boolean(), true).check(z.describe("Whether its problems keep the agent working.")),

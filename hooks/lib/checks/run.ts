@@ -1,6 +1,6 @@
 /** Runs one check on the changes that concern it, and hands in its report. */
 import { existsSync } from "node:fs";
-import type { HookEvent } from "../api/events.ts";
+import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
@@ -39,6 +39,34 @@ async function reportOf(check: Check, run: Omit<CheckRun, "check">, context: Che
   const report = (await check.run({ check: check.name, ...run }, context)) ?? {};
   const isInPaths = await inPaths(context);
   return { ...report, findings: report.findings?.filter(({ path }) => isInPaths(path)) };
+}
+
+export async function runFix(
+  check: Check,
+  event: CheckEvent,
+  context: CheckContext,
+  moments: CheckRun["moments"],
+): Promise<void> {
+  const isConcerned = await concerns(check, context);
+  if ("calls" in event && !event.calls.some((call) => changesFile(call) && isConcerned(call.path))) return;
+  await context.shared(track);
+  // Not the shared reading, which has to come after the rewrites.
+  const session = await (event.name === "PreToolUse" ? changesBeforeCall : changesSoFar)(
+    event,
+    context.project,
+  );
+  const changes = session.changes.filter(
+    (each) => !each.undone && !each.asAtTurnStart && isConcerned(each.path),
+  );
+  const run = {
+    check: check.name,
+    event,
+    atGate: !moments.includes("edit"),
+    moments,
+    isEdited: true,
+    changes,
+  };
+  if (changes.length > 0) await check.fix?.(run, context);
 }
 
 export async function runAfterBatch(

@@ -6,7 +6,11 @@ import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const linter = vi.hoisted(() => ({ findings: [] as object[], failures: [] }));
-vi.mock("hookpack/checks/lint", () => ({ lintChanges: (_run, _context, { toReport }) => toReport(linter) }));
+vi.mock("hookpack/checks/lint", () => ({
+  fixChanges() {},
+  UNUSED_NAME: /unused/,
+  lintChanges: (_run, _context, { toReport }) => toReport(linter),
+}));
 
 test.for([
   { file: "a.ts", message: "Unsafe assignment of an error typed value.", isTold: false },

@@ -5,7 +5,8 @@ import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { workerOf } from "../../support/worker.ts";
 
 const OLD = "export function old() {\n  debugger;\n}\n";
-const patient = { ".claude/hookpack.json": { lint: { budgetMs: 100_000 } } };
+const STRICT = { "package.json": { scripts: { lint: "lint --max-warnings 0" } } };
+const patient = { ".claude/hookpack.json": { lint: { budgetMs: 100_000 } }, ...STRICT };
 const eslintConfig = (rules) => `console.log("noise");
 export default [{ ignores: ["generated"] }, { rules: ${JSON.stringify(rules)} }, { files: ["src/free/**"], rules: { "no-debugger": "off" } }];`;
 const ESLINT = {
@@ -43,7 +44,7 @@ describe.for([
 ])("$name", ({ name, config }) => {
   const setUp = () => toolProject(["lint"], { ...patient, ...config, "src/[a].js": OLD }, [name]);
 
-  test("tells a new finding once, keeps quiet on old ones and fixes nothing", async () => {
+  test("tells a new finding once, keeps quiet on old ones and applies no unsafe fix", async () => {
     const { space, agent } = setUp();
     await agent.start();
     expect(await agent.edit("src/[a].js", "export", "// é\n\nexport")).toMatchObject(QUIET);
@@ -152,6 +153,7 @@ test.for([
 test("what the compiler says in the same message is not said again", async () => {
   const files = {
     ".claude/hookpack.json": { lint: { budgetMs: 100_000 }, typecheck: { budgetMs: 100_000 } },
+    ...STRICT,
     ".oxlintrc.json": {},
     "tsconfig.json": { compilerOptions: { noUnusedLocals: true } },
     "a.ts": "export {};\n",

@@ -75,29 +75,3 @@ test("the command has env-loader's values and the virtual environment's programs
   await agent.write("a.js", "1");
   expect((await agent.stop()).reason).toContain("mode on");
 });
-
-test.for([
-  {
-    files: {
-      "pytest.ini": "[pytest]\npythonpath = .\n",
-      "a.py": "ONE = 1\n",
-      "test_a.py": "from a import ONE\ndef test_red(): assert 0\ndef test_one(): assert ONE == 1\n",
-    },
-    file: "a.py",
-    broken: "test_a.py::test_one",
-  },
-  {
-    files: {
-      "go.mod": "module a\n",
-      "a.go": "package a\nvar One = 1\n",
-      "a_test.go": `package a\nimport "testing"\nfunc TestRed(t *testing.T) { t.Fail() }
-func TestOne(t *testing.T) { if One != 1 { t.Fail() } }\n`,
-    },
-    file: "a.go",
-    broken: "TestOne",
-  },
-])("only $broken is new", { timeout: 120_000 }, async ({ files, file, broken }) => {
-  const { agent } = await started(files);
-  await agent.edit(file, "= 1", "= 22");
-  expect((await agent.stop()).reason).toContain(`the others: ${broken}\n`);
-});

@@ -12,7 +12,7 @@ import type { DueFile } from "./due.ts";
 import type { FormatResult, Formatter, Job, Obstacle } from "./formatter.ts";
 import { gitState, stage } from "./git-state.ts";
 import { prettier } from "./prettier.ts";
-import { biome, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
+import { biome, black, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
 
 export type { Obstacle };
 
@@ -24,7 +24,7 @@ interface Formattable extends DueFile {
 type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles: boolean }>;
 
 /** Where two are configured side by side, the newer tool has the files that it supports. */
-export const FORMATTERS: Formatter[] = [ruff, gofmt, rustfmt, biome, oxfmt, prettier];
+export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, biome, oxfmt, prettier];
 
 const OWNER_MAY_WRITE = 0o200;
 

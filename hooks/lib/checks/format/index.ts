@@ -1,5 +1,6 @@
 /** `hookpack/checks/format`: runs the project's formatter on the lines that the agent wrote. */
 import type { SetupProblem } from "../../api/setup.ts";
+import { readPackageJson } from "../../project/package-manager.ts";
 import { missingTools } from "../tools/setup-problems.ts";
 import { FORMATTERS } from "./format-file.ts";
 
@@ -7,11 +8,18 @@ export { type DueFile, dueFiles } from "./due.ts";
 export { formatFile, type Obstacle, readFormattable } from "./format-file.ts";
 export { warmPrettier } from "./prettier.ts";
 
+const STYLE_RULES =
+  /^(?:@stylistic\/|@antfu\/eslint-config|neostandard|eslint-config-(?:standard|airbnb)|eslint-plugin-format$)/;
+
 /** The part that runs in the worker, for `workerCommands`. */
 export const loadService = (): Promise<typeof import("./prettier-service.ts")> =>
   import("./prettier-service.ts");
 
 /** The formatters that the project names but has not installed, or that it names none. */
 export function setupProblems(project: string): SetupProblem[] {
-  return missingTools(project, FORMATTERS, "formatter", "prettier");
+  const { dependencies, devDependencies } = readPackageJson(project) ?? {};
+  const packages = Object.keys({ ...(dependencies as object), ...(devDependencies as object) });
+  // There, the fixes of `lint` do the formatting.
+  if (packages.some((name) => STYLE_RULES.test(name))) return missingTools(project, FORMATTERS);
+  return missingTools(project, FORMATTERS, { kind: "formatter", usual: "prettier" });
 }

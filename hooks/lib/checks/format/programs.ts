@@ -84,11 +84,14 @@ export const oxfmt = filter(OXFMT, {
   signs: { syntaxError: /^\s*[x×] /m, unsupported: /^Unsupported file type/m },
 });
 
+/** isort's `profile = "black"` only names a style. */
+const BLACK = /(?<!profile[\s=:"',-]*)(?<![\w-])black(?![\w]|-(?!pre-commit))/;
+
 /** Many projects lint with Ruff and format with something else. */
 function formatsWithRuff(folder: string): boolean {
   return (
     pythonSetupMatches(folder, /ruff[-. ]format|^\[format\]/m) ||
-    !pythonSetupMatches(folder, /\b(?:black|yapf|autopep8)\b/)
+    (!pythonSetupMatches(folder, /\b(?:yapf|autopep8)\b/) && !pythonSetupMatches(folder, BLACK))
   );
 }
 
@@ -108,6 +111,25 @@ export const ruff = filter(
       `--stdin-filename=${path}`,
     ],
     signs: { syntaxError: /^error: Failed to (?:parse|read)/m },
+  },
+);
+
+export const black = filter(
+  {
+    name: "Black",
+    configs: ["pyproject.toml"],
+    isConfiguredIn: (folder) => pythonSetupMatches(folder, /^\s*\[tool\.black\]/m),
+    isDeclaredIn: (folder) => pythonSetupMatches(folder, BLACK),
+  },
+  {
+    files: /\.pyi?$/,
+    command: ({ project, path }) => [
+      pythonProgram("black", project, dirname(path)),
+      "-q",
+      `--stdin-filename=${path}`,
+      "-",
+    ],
+    signs: { syntaxError: /cannot (?:parse|format)/i },
   },
 );
 

@@ -1,12 +1,14 @@
 /** Lints files as they are and as they were, and keeps the difference. */
 import { join } from "node:path";
 import { type PlacedFinding, newFindings, placeIn } from "../findings.ts";
+import { readText } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
+import { limitToTouchedLines } from "../format/touched-lines.ts";
 import { foldersUp, type Use } from "../tools/find.ts";
 import type { Source } from "../tools/shadow.ts";
 import { fileStamp } from "../../system/stamp.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { type Linter, SYNTAX } from "./linter.ts";
+import { type Linter, SYNTAX, UNUSED_NAME } from "./linter.ts";
 
 export interface ChangedFile {
   /** Where the agent wrote it, which for a sandbox copy is not where its rules come from. */
@@ -16,6 +18,7 @@ export interface ChangedFile {
   before?: string;
 }
 
+const STRICT = /(?:max|deny|error-on)-?warnings/i;
 const MAX_REMEMBERED = 100;
 const remembered = new Map<string, PlacedFinding[]>();
 
@@ -33,6 +36,8 @@ async function findingsIn(
     tool.configs.map((name) => join(each, name)),
   );
   const setup = tool.name + configs.map(fileStamp).join();
+  const manifests = foldersUp(context.project, folder).map((each) => join(each, "package.json"));
+  const failsOnWarnings = [...manifests, ...configs].some((file) => STRICT.test(readText(file) ?? ""));
   const keyed = sources.map((source) => ({ ...source, key: shortHash(setup + source.path + source.text) }));
   const unknown = keyed.filter(({ key }) => !remembered.has(key));
   const messages = unknown.length > 0 ? await tool.lint(unknown, folder, context) : [];
@@ -41,8 +46,9 @@ async function findingsIn(
     const findings = messages
       .filter((each) => each.path === path)
       .sort((a, b) => a.line - b.line || a.column - b.column)
-      .map(({ code, message, line, column, endColumn }) => ({
+      .map(({ code, message, line, column, endColumn, isWarning }) => ({
         path,
+        isWarning: isWarning && !failsOnWarnings,
         code,
         message,
         ...placeIn(lines, line, column, endColumn),
@@ -80,4 +86,23 @@ export async function newIn(
     const file = files.find(({ path }) => path === finding.path)!;
     return wasHidden(finding, file, unparsed) ? [] : { ...finding, path: file.written };
   });
+}
+
+/** The file's text with the linter's fixes to the lines that differ from its earlier text. */
+export async function fixed(
+  file: ChangedFile & { now: string },
+  use: Use<Linter>,
+  context: ServiceContext,
+): Promise<string> {
+  const { path, now, before = "" } = file;
+  const findings = await newIn([file], use, context);
+  if (findings.some(({ code }) => code === SYNTAX) || (findings.length === 0 && !use.tool.fixesMore))
+    return now;
+  const fix = async (text: string): Promise<string> => use.tool.fix({ path, text }, use.folder, context);
+  const text = await limitToTouchedLines({ before, edited: now, whole: await fix(now) }, fix);
+  // The use of a new name often arrives with the next edit, and not every linter can be told to keep it.
+  const unusedIn = async (each: string): Promise<number> =>
+    (await findingsIn([{ path, text: each }], use, context)).filter(({ code }) => UNUSED_NAME.test(code))
+      .length;
+  return text.trim() === "" || (await unusedIn(now)) > (await unusedIn(text)) ? now : text;
 }

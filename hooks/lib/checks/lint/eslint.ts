@@ -1,6 +1,8 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { messageOf } from "../../system/errors.ts";
+import { readPackageJson } from "../../project/package-manager.ts";
+import { readText } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { requirePackage } from "../tools/find.ts";
 import { firstPresent, npmTool, scriptNames } from "../tools/known.ts";
@@ -8,30 +10,47 @@ import { installRecords, scriptAndImports } from "../tools/loaded-files.ts";
 import { gist } from "../tools/run.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
+import { type Linter, type LinterMessage, SYNTAX, UNUSED_NAME } from "./linter.ts";
 import { updatesBefore } from "./typed-rules.ts";
 
 interface ESLintMessage extends Pick<LinterMessage, "endColumn" | "message"> {
   ruleId: string | null;
   fatal?: boolean;
+  severity: number;
   line?: number;
   column?: number;
   endLine?: number;
 }
 
+interface Parsing {
+  parser?: unknown;
+  parserOptions?: Record<string, unknown>;
+}
+
 interface Engine {
-  lintText: (text: string, options: object) => Promise<{ messages: ESLintMessage[] }[]>;
-  calculateConfigForFile: (
-    path: string,
-  ) => Promise<{ languageOptions?: { parserOptions?: Record<string, unknown> } } | undefined>;
+  lintText: (text: string, options: object) => Promise<{ messages: ESLintMessage[]; output?: string }[]>;
+  calculateConfigForFile: (path: string) => Promise<(Parsing & { languageOptions?: Parsing }) | undefined>;
 }
 
 interface ESLintModule {
+  ESLint?: new (options: object) => Engine;
   loadESLint?: (options: object) => Promise<new (options: object) => Engine>;
 }
 
-const tool = npmTool("ESLint", "eslint", scriptNames("eslint.config"));
+const FLAT = scriptNames("eslint.config");
+const LEGACY = ["", ".js", ".cjs", ".json", ".yaml", ".yml"].map((kind) => `.eslintrc${kind}`);
+const tool = npmTool("ESLint", "eslint", [...FLAT, ...LEGACY, ".eslintignore"]);
+/** One engine both lints and fixes, since a second would load the config again. */
+let isFixing = false;
 const engines = new Map<string, Engine>();
+
+const isFlat = (folder: string): boolean => firstPresent(folder, FLAT) !== undefined;
+
+/** An .eslintrc inside a package only adds to the package's own, so ESLint is not run from there. */
+function isLegacy(folder: string): boolean {
+  const manifest = readPackageJson(folder);
+  return !!manifest && (!!manifest.eslintConfig || !!firstPresent(folder, LEGACY));
+}
 
 async function engineIn(folder: string, { project, restartOnChange }: ServiceContext): Promise<Engine> {
   const known = engines.get(folder);
@@ -41,21 +60,25 @@ async function engineIn(folder: string, { project, restartOnChange }: ServiceCon
     join(home, "package.json"),
     ...installRecords(project, folder),
     ...tool.configs.map((name) => join(folder, name)),
-    ...scriptAndImports(firstPresent(folder, tool.configs)!),
+    ...scriptAndImports(firstPresent(folder, tool.configs) ?? join(folder, "package.json")),
   );
   // Under CI=true, typescript-eslint expects to see each file only once.
   process.env.TSESTREE_SINGLE_RUN = "false";
-  const { loadESLint } = createRequire(join(folder, "package.json"))(realPath(home)) as ESLintModule;
-  if (!loadESLint) throw new Error("version 8.57 or later is needed");
-  const ESLint = await loadESLint({ useFlatConfig: true });
-  return engines.set(folder, new ESLint({ cwd: folder })).get(folder)!;
+  const module = createRequire(join(folder, "package.json"))(realPath(home)) as ESLintModule;
+  const useFlatConfig = isFlat(folder);
+  const ESLint =
+    (await module.loadESLint?.({ useFlatConfig })) ?? (useFlatConfig ? undefined : module.ESLint);
+  if (!ESLint) throw new Error(`version ${useFlatConfig ? "8.57" : "7"} or later is needed`);
+  const fix = ({ ruleId }: ESLintMessage): boolean => isFixing && !!ruleId && !UNUSED_NAME.test(ruleId);
+  return engines.set(folder, new ESLint({ cwd: folder, fix })).get(folder)!;
 }
 
 async function lintOne(engine: Engine, { path, text }: Source): Promise<LinterMessage[]> {
   const [result] = await engine.lintText(text, { filePath: path, warnIgnored: false });
   return (result?.messages ?? []).map(
-    ({ ruleId, fatal, line = 1, column = 1, endLine, endColumn, message }) => ({
+    ({ ruleId, fatal, line = 1, column = 1, endLine, endColumn, message, severity }) => ({
       path,
+      isWarning: severity === 1,
       line,
       column,
       endColumn: endLine === line ? endColumn : undefined,
@@ -65,14 +88,20 @@ async function lintOne(engine: Engine, { path, text }: Source): Promise<LinterMe
   );
 }
 
-async function usesTypes(engine: Engine, { path }: Source): Promise<boolean> {
-  const options = (await engine.calculateConfigForFile(path))?.languageOptions?.parserOptions;
-  return Boolean(options?.project || options?.projectService);
-}
-
-async function lintTogether(engine: Engine, sources: Source[], folder: string): Promise<LinterMessage[]> {
-  const typed: Source[] = [];
-  for (const source of sources) if (await usesTypes(engine, source)) typed.push(source);
+async function lintTogether(engine: Engine, all: Source[], folder: string): Promise<LinterMessage[]> {
+  const [sources, typed]: [Source[], Source[]] = [[], []];
+  for (const source of all) {
+    const config = await engine.calculateConfigForFile(source.path);
+    const { parser, parserOptions } = config?.languageOptions ?? config ?? {};
+    // An .eslintrc does not say which files it is for, and would parse any text as JavaScript.
+    if (
+      !isFlat(folder) &&
+      !(parser ? /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/ : /\.[cm]?jsx?$/).test(source.path)
+    )
+      continue;
+    sources.push(source);
+    if (parserOptions?.project || parserOptions?.projectService) typed.push(source);
+  }
   for (const update of typed.length > 0 ? updatesBefore(typed, folder) : []) await lintOne(engine, update);
   const messages: LinterMessage[][] = [];
   for (const source of sources) messages.push(await lintOne(engine, source));
@@ -81,7 +110,8 @@ async function lintTogether(engine: Engine, sources: Source[], folder: string): 
 
 export const eslint: Linter = {
   ...tool,
-  // Without a flat config ESLint has no rules.
+  isConfiguredIn: (folder) => isFlat(folder) || isLegacy(folder),
+  // Without a config ESLint has no rules.
   isDeclaredIn: undefined,
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
   async lint(sources, folder, context) {
@@ -93,5 +123,16 @@ export const eslint: Linter = {
     } catch (error) {
       throw new Error(`ESLint failed: ${gist(messageOf(error))}`);
     }
+  },
+  async fix({ path, text }, folder, context) {
+    process.chdir(folder);
+    const engine = await engineIn(folder, context);
+    isFixing = true;
+    const results = await engine
+      .lintText(text, { filePath: path, warnIgnored: false })
+      .finally(() => (isFixing = false));
+    // Rules that use types know a file as it was last linted.
+    await lintOne(engine, { path, text: readText(path) ?? text });
+    return results[0]?.output ?? text;
   },
 };

@@ -1,7 +1,8 @@
 /** `hookpack/checks/lint`: runs the project's linters, and keeps only the findings that the session has brought. */
-import { readdirSync } from "node:fs";
 import type { Context } from "../../api/context.ts";
+import type { EventContext } from "../../api/hook.ts";
 import type { SetupProblem } from "../../api/setup.ts";
+import type { Change } from "../../changes/session-changes.ts";
 import { originalPath } from "../../project/overlay.ts";
 import type { CheckRun, Report } from "../check.ts";
 import { toolsInUse } from "../tools/find.ts";
@@ -9,26 +10,57 @@ import { missingTools } from "../tools/setup-problems.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
 import { eslint } from "./eslint.ts";
+import { applyFix, fixable } from "./fix-files.ts";
 import { LIMIT_MS } from "./linter.ts";
 import { LINTERS, lintersFor } from "./linters.ts";
 import type { LintInput, LintResult } from "./service.ts";
 
+export { UNUSED_NAME } from "./linter.ts";
 export type { LintResult };
 
 /** The part that runs in the worker, for `workerCommands`. */
 export const loadService = (): Promise<typeof import("./service.ts")> => import("./service.ts");
 
-/** Lints the run's changes. A project with no linter for them gets no worker. */
+/** How long the batch has waited for fixes, which counts against its budget. */
+const waited = (): { ms: number } => ({ ms: 0 });
+
+/** Undefined where no linter wants any of the files, so that such a project gets no worker. */
+function inputFor(all: Change[], project: string, afresh: boolean): LintInput | undefined {
+  const changes = all.map(({ path, beforeVersion }) => ({ path, beforeVersion }));
+  const isWanted = changes.some(({ path }) => lintersFor(project, originalPath(project, path)).length > 0);
+  return isWanted ? { changes, afresh, searchPath: process.env.PATH } : undefined;
+}
+
+/** Applies the linters' safe fixes to the agent's lines. What a batch has no time for is fixed at the gate. */
+export async function fixChanges(
+  { event, changes, atGate }: CheckRun,
+  context: EventContext,
+  budgetMs: number,
+): Promise<void> {
+  const input = inputFor(fixable(changes, event, context.project), context.project, false);
+  if (!input) return;
+  const start = Date.now();
+  const service = serviceOf<typeof import("./service.ts")>(context, LIMIT_MS);
+  const answer = await service.callWithin("fixes", input, atGate ? {} : { budgetMs });
+  context.shared(waited).ms = Date.now() - start;
+  for (const fix of answer?.value ?? []) await applyFix(fix, event, context);
+}
+
+/** Lints the run's changes. */
 export async function lintChanges(
   run: CheckRun,
-  context: Context,
+  context: EventContext,
   checking: Checking<LintResult>,
 ): Promise<Report> {
   const { project } = context;
-  const changes = run.changes.map(({ path, beforeVersion }) => ({ path, beforeVersion }));
-  if (!changes.some(({ path }) => lintersFor(project, originalPath(project, path)).length > 0)) return {};
-  const input: LintInput = { changes, afresh: run.atGate, searchPath: process.env.PATH };
-  return checkInWorker(run, { project, service: serviceOf(context, LIMIT_MS), input }, checking);
+  const input = inputFor(run.changes, project, run.atGate);
+  if (!input) return {};
+  const budgetMs = Math.max(checking.budgetMs / 10, checking.budgetMs - context.shared(waited).ms);
+  return checkInWorker(
+    run,
+    { project, service: serviceOf(context, LIMIT_MS), input },
+    { ...checking, budgetMs },
+  );
 }
 
 /** Loads ESLint in the worker, if the project uses it. The other linters start quickly. */
@@ -39,8 +71,5 @@ export async function warmUp(context: Context): Promise<void> {
 
 /** The linters that the project names but has not installed, or that it names none. */
 export function setupProblems(project: string): SetupProblem[] {
-  const isUnused = toolsInUse(LINTERS, project, project).next().done;
-  if (isUnused && readdirSync(project).some((name) => name.startsWith(".eslintrc")))
-    return [{ problem: "ESLint is run only with a flat config, and this project has an .eslintrc." }];
-  return missingTools(project, LINTERS, "linter", "oxlint");
+  return missingTools(project, LINTERS, { kind: "linter", usual: "oxlint" });
 }

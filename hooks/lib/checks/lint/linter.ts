@@ -5,7 +5,11 @@ import type { ServiceContext } from "../worker/service.ts";
 export const LIMIT_MS = 120_000;
 export const SYNTAX = "syntax";
 
+// Ruff's codes are for imports, variables, annotations, loop variables, unpacked names and arguments.
+export const UNUSED_NAME = /unused(?!-?(?:expression|template))|^(?:F401|F84[12]|B007|RUF059|ARG\d+)$/i;
+
 export interface LinterMessage {
+  isWarning?: boolean;
   path: string;
   line: number;
   column: number;
@@ -23,4 +27,8 @@ export interface Linter extends ProjectTool {
     folder: string,
     context: ServiceContext,
   ) => LinterMessage[] | Promise<LinterMessage[]>;
+  /** The text with all safe fixes. */
+  fix: (source: Source, folder: string, context: ServiceContext) => string | Promise<string>;
+  /** It also fixes what `lint` does not report, such as the order of imports. */
+  fixesMore?: boolean;
 }

@@ -4,12 +4,13 @@ import { readText } from "../../system/files.ts";
 import { biomeProgram, packageProgram, pythonProgram } from "../tools/find.ts";
 import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
 import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
-import { inShadow } from "../tools/shadow.ts";
+import { inShadow, type Source } from "../tools/shadow.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 
 interface OxlintDiagnostic {
   filename: string;
   code?: string;
+  severity: string;
   message: string;
   labels: { span: { line: number; column: number; length: number } }[];
 }
@@ -30,7 +31,9 @@ const OXLINT = npmTool("oxlint", "oxlint", [
 ]);
 // Biome calls its JSON output experimental, and has changed it. This form is GitHub's, and stays.
 const ANNOTATION =
-  /^::(?:error|warning) title=(.*?),file=(.*),line=(\d+),endLine=(\d+),col=(\d+),endColumn=(\d+)::(.*)$/gm;
+  /^::(error|warning) title=(.*?),file=(.*),line=(\d+),endLine=(\d+),col=(\d+),endColumn=(\d+)::(.*)$/gm;
+
+const unescape = (text: string): string => text.replace(/%(?:25|2C|3A|0A|0D)/g, decodeURIComponent);
 
 function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
   try {
@@ -64,8 +67,19 @@ function readingFiles(
   };
 }
 
+/** For a linter that fixes only files. It gets a copy. */
+function fixingFiles(tool: ProjectTool, command: (folder: string) => string[]): Linter["fix"] {
+  return (source, folder, { project }) =>
+    inShadow(project, folder, [source], (cwd) => {
+      const name = `./${relative(folder, source.path)}`;
+      runTool(tool, [...command(folder), name], { cwd, limitMs: LIMIT_MS });
+      return readText(join(cwd, name)) ?? source.text;
+    });
+}
+
 export const oxlint: Linter = {
   ...OXLINT,
+  fix: fixingFiles(OXLINT, (folder) => [...packageProgram(OXLINT, folder), "--fix"]),
   files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
   lint: readingFiles(
     (folder) => [...packageProgram(OXLINT, folder), "--format=json"],
@@ -73,9 +87,17 @@ export const oxlint: Linter = {
     (run) => {
       if (run.stdout.startsWith("No files found")) return [];
       const { diagnostics } = parseJson<{ diagnostics: OxlintDiagnostic[] }>(OXLINT, run);
-      return diagnostics.map(({ filename, code = SYNTAX, message, labels }) => {
+      return diagnostics.map(({ filename, code = SYNTAX, message, labels, severity }) => {
         const { line = 1, column = 1, length = 0 } = labels[0]?.span ?? {};
-        return { path: filename, line, column, endColumn: column + length, code, message };
+        return {
+          path: filename,
+          line,
+          column,
+          endColumn: column + length,
+          code,
+          message,
+          isWarning: severity === "warning",
+        };
       });
     },
   ),
@@ -83,26 +105,35 @@ export const oxlint: Linter = {
 
 export const biome: Linter = {
   ...BIOME,
+  fix: fixingFiles(BIOME, (folder) => [
+    ...biomeProgram(BIOME, folder),
+    "check",
+    "--write",
+    "--formatter-enabled=false",
+  ]),
+  fixesMore: true,
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
   lint: readingFiles(
     (folder) => [
       ...biomeProgram(BIOME, folder),
       "lint",
       "--reporter=github",
-      "--max-diagnostics=none",
+      // Biome 1.8 knows no `none`.
+      "--max-diagnostics=65535",
       "--no-errors-on-unmatched",
     ],
     BIOME,
     (run) => {
       const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): LinterMessage => {
-        const [, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;
+        const [, severity, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;
         return {
-          path,
+          path: unescape(path),
+          isWarning: severity === "warning",
           line: Number(line),
           column: Number(column),
           endColumn: endLine === line ? Number(endColumn) : undefined,
           code: code === "parse" ? SYNTAX : code,
-          message,
+          message: unescape(message),
         };
       });
       if (run.status !== 0 && messages.length === 0) throw toolFailure(BIOME, run);
@@ -111,22 +142,22 @@ export const biome: Linter = {
   ),
 };
 
+function runRuff({ path, text }: Source, cwd: string, project: string, flags: string): ToolRun {
+  const words = `check --no-cache --force-exclude ${flags}`.split(" ");
+  const command = [pythonProgram("ruff", project, cwd), ...words, `--stdin-filename=${path}`];
+  return runTool(RUFF, command, { cwd, input: text, limitMs: LIMIT_MS });
+}
+
 export const ruff: Linter = {
   ...RUFF,
   files: /\.pyi?$/,
+  fix(source, cwd, { project }) {
+    const run = runRuff(source, cwd, project, "--fix-only --no-unsafe-fixes --extend-unfixable=F401,F841");
+    return run.status === 0 ? run.stdout : source.text;
+  },
   lint: (sources, cwd, { project }) =>
     sources.flatMap(({ path, text }) => {
-      const words = [
-        pythonProgram("ruff", project, cwd),
-        "check",
-        "--no-fix",
-        "--no-fix-only",
-        "--no-cache",
-        "--force-exclude",
-        "--output-format=json",
-        `--stdin-filename=${path}`,
-      ];
-      const run = runTool(RUFF, words, { cwd, input: text, limitMs: LIMIT_MS });
+      const run = runRuff({ path, text }, cwd, project, "--no-fix --no-fix-only --output-format=json");
       // Older releases print nothing for a file that is excluded.
       const found = run.status === 0 && !run.stdout ? [] : parseJson<RuffDiagnostic[]>(RUFF, run);
       return found.map(({ code, message, location: start, end_location: end }) => ({

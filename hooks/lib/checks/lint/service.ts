@@ -8,8 +8,9 @@ import { toolsInUse, type Use } from "../tools/find.ts";
 import { rehearse } from "../tools/rehearse.ts";
 import { readSource } from "../../system/source-text.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { type ChangedFile, forgetFindings, newIn } from "./compare.ts";
+import { type ChangedFile, fixed, forgetFindings, newIn } from "./compare.ts";
 import { eslint } from "./eslint.ts";
+import type { Fix } from "./fix-files.ts";
 import type { Linter } from "./linter.ts";
 import { lintersFor } from "./linters.ts";
 
@@ -72,6 +73,20 @@ export async function check(
   if (findings.flat().some(isBeyondTypes))
     failures.push("rules that use types cannot see a file that is only in the sandbox.");
   return { findings: findings.flat().filter((each) => !isBeyondTypes(each)), failures };
+}
+
+/** Writes nothing, since the answer may come too late. A linter that fails is reported by `check`. */
+export async function fixes({ changes, searchPath }: LintInput, context: ServiceContext): Promise<Fix[]> {
+  process.env.PATH = searchPath ?? "";
+  const found: Fix[] = [];
+  for (const file of changes.flatMap((change) => readChange(context.project, change) ?? [])) {
+    if (!file.now) continue;
+    let now = file.now;
+    for (const use of lintersFor(context.project, file.path))
+      now = await fixed({ ...file, now }, use, context).catch(() => now);
+    if (now !== file.now) found.push({ path: file.written, from: file.now, to: now });
+  }
+  return found;
 }
 
 /** Loads ESLint, the config and its parser and, for rules that use types, the whole program. */

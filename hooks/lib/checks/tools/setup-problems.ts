@@ -1,31 +1,38 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { findProgram } from "../../system/find-program.ts";
 import type { SetupProblem } from "../../api/setup.ts";
 import { addDevCommand, packageManager } from "../../project/package-manager.ts";
+import { projectFiles } from "../../project/project-files.ts";
 import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";
 import { type ProjectTool } from "./known.ts";
 
-function isInstalled({ name, npmPackage }: ProjectTool, project: string): boolean {
-  if (npmPackage) return findPackage(npmPackage, project) !== undefined;
-  const program = pythonProgram(name.toLowerCase(), project, project);
+function isInstalled({ name, npmPackage }: ProjectTool, project: string, folder: string): boolean {
+  if (npmPackage) return findPackage(npmPackage, folder) !== undefined;
+  const program = pythonProgram(name.toLowerCase(), project, folder);
   return isAbsolute(program) || findProgram(program) !== undefined;
 }
 
-/** For the install summary: the tools that the project's root names but lacks, or that it names none. */
+/** For the install summary: the tools that the project names but lacks, or that it names none of a `wanted` kind. */
 export function missingTools(
   project: string,
   tools: ProjectTool[],
-  kind: string,
-  usual: string,
+  wanted?: { kind: string; usual: string },
 ): SetupProblem[] {
-  const uses = [...toolsInUse(tools, project, project)];
-  if (uses.length === 0) {
-    const fix = existsSync(join(project, "package.json")) ? addDevCommand(project, usual) : undefined;
-    return [{ problem: `No ${kind} is set up at this project's root.`, fix }];
+  const packages = (): string[] =>
+    projectFiles(project)
+      .filter((path) => /[\\/](?:package\.json|pyproject\.toml)$/.test(path))
+      .map(dirname);
+  const atRoot = [...toolsInUse(tools, project, project)];
+  const found =
+    atRoot.length > 0 ? atRoot : packages().flatMap((each) => [...toolsInUse(tools, project, each)]);
+  const uses = [...new Map(found.map((use) => [use.tool, use])).values()];
+  if (uses.length === 0 && wanted) {
+    const fix = existsSync(join(project, "package.json")) ? addDevCommand(project, wanted.usual) : undefined;
+    return [{ problem: `No ${wanted.kind} is set up in this project.`, fix }];
   }
   return uses
-    .filter(({ tool }) => !isInstalled(tool, project))
+    .filter(({ tool, folder }) => !isInstalled(tool, project, atRoot.length > 0 ? project : folder))
     .map(({ tool, folder }) => ({
       problem: notInstalled(tool),
       fix:

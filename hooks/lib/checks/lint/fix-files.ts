@@ -1,0 +1,53 @@
+/** Writes the linters' fixes back, before the formatter and the checks see the files. */
+import { changesFile, type HookEvent } from "../../api/events.ts";
+import type { EventContext } from "../../api/hook.ts";
+import { MAIN_AGENT } from "../../changes/ledger.ts";
+import { maskSecrets } from "../../changes/masks.ts";
+import { rewriteFile } from "../../changes/track.ts";
+import { contentId, readWrites, saveWrite } from "../../changes/writes.ts";
+import { readBytes, statOf } from "../../system/files.ts";
+import type { Change } from "../../changes/session-changes.ts";
+import { projectPath } from "../../project/project.ts";
+import { gitState, stage } from "../format/git-state.ts";
+
+export interface Fix {
+  path: string;
+  from: string;
+  to: string;
+}
+
+const OWNER_MAY_WRITE = 0o200;
+
+/** After a batch, the files that it edited. Otherwise all that this agent has changed. */
+export function fixable(changes: Change[], event: HookEvent, project: string): Change[] {
+  const edited =
+    "calls" in event && event.calls.filter(changesFile).map(({ path }) => projectPath(project, path));
+  return changes.filter(
+    ({ path, steps }) =>
+      (edited ? edited.includes(path) : (event.subagent?.id ?? MAIN_AGENT) in steps) &&
+      (statOf(path)?.mode ?? 0) & OWNER_MAY_WRITE,
+  );
+}
+
+export async function applyFix(
+  { path, from, to }: Fix,
+  event: HookEvent,
+  context: EventContext,
+): Promise<void> {
+  const before = readBytes(path);
+  const mark = before?.toString().startsWith("\uFEFF") && !from.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const state = gitState(path);
+  if (!before?.equals(Buffer.from(mark + from)) || state === "committed") return;
+  const first = contentId(path);
+  if (!(await rewriteFile(event, context, { path, before, after: Buffer.from(mark + to) }))) return;
+  if (state === "staged") stage(path);
+  // The formatter has to take the fix for the agent's own write.
+  const { sessionId, subagent } = event;
+  const waiting = readWrites(sessionId).find((write) => write.path === path);
+  const fresh = { path, project: context.project, agent: subagent?.id, byEditTool: true, first };
+  if (waiting || !("calls" in event))
+    saveWrite(sessionId, {
+      ...(waiting ?? { ...fresh, before: maskSecrets(path, mark + from) }),
+      last: contentId(path),
+    });
+}

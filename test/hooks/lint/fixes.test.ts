@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { setupProblems as formatProblems } from "../../../hooks/lib/checks/format/index.ts";
+import { black, ruff } from "../../../hooks/lib/checks/format/programs.ts";
+import { setupProblems } from "../../../hooks/lib/checks/lint/index.ts";
+import { QUIET, toolProject } from "../../support/tool-project.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const patient = (more = {}) => ({ ".claude/hookpack.json": { lint: { budgetMs: 100_000, ...more } } });
+const rules = { "prefer-const": "error" };
+const flat = (all) => ({ "eslint.config.mjs": `export default [{ rules: ${JSON.stringify(all)} }];` });
+const line = (keyword, name) => `${keyword} ${name} = 1;\r\nconsole.log(${name});\r\n`;
+const OLD = `\uFEFF${line("let", "old")}// end\r\n`;
+
+test.for([
+  { name: "eslint", config: flat(rules) },
+  {
+    name: "eslint",
+    config: { "package.json": {}, ".eslintrc.json": { root: true, env: { es2022: true }, rules } },
+  },
+  { name: "oxlint", config: { ".oxlintrc.json": { rules } } },
+  { name: "@biomejs/biome", config: { "biome.json": {} } },
+])("$name fixes the agent's lines and no others: $config", async ({ name, config }) => {
+  const { space, agent } = toolProject(["lint"], { ...patient(), ...config, "a.js": OLD }, [name]);
+  expect(await agent.edit("a.js", "// end\r\n", line("let", "fresh"))).toMatchObject(QUIET);
+  expect(space.read("a.js")).toBe(OLD.replace("// end\r\n", line("const", "fresh")));
+  expect(await agent.write("a.css", "a {\n  color: red;\n}\n")).toMatchObject(QUIET);
+});
+
+test("Biome sorts imports, keeps an unused one, and sees a path with a comma", async () => {
+  const { space, agent } = toolProject(["lint"], { ...patient(), "biome.json": {} }, ["@biomejs/biome"]);
+  const [a, b] = ['import { a } from "a";\n', 'import { b } from "b";\n'];
+  expect((await agent.write("x,y.js", `${b}${a}\na();\ndebugger;\n`)).context).toContain("x,y.js:5:1");
+  expect(space.read("x,y.js")).toBe(`${a}${b}\na();\ndebugger;\n`);
+  space.write({
+    "biome.json": {
+      linter: { rules: { correctness: { noUnusedImports: { level: "error", fix: "safe" } } } },
+    },
+  });
+  await agent.write("z.js", `${a}${b}\na();\n`);
+  expect(space.read("z.js")).toContain(b);
+});
+
+test("what the shell wrote is fixed and then formatted, and a warning holds nobody", async () => {
+  const files = { ...patient(), ...flat({ curly: "error", "no-debugger": "warn" }), ".prettierrc": {} };
+  const { space, agent } = toolProject(["format", "lint"], files, ["eslint", "prettier"]);
+  await agent.start();
+  await agent.shell("echo 'if (a) debugger' > a.js");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("a.js:2:3 no-debugger"),
+  });
+  expect(space.read("a.js")).toBe("if (a) {\n  debugger;\n}\n");
+});
+
+test("with `fix` off, a finding is only told", async () => {
+  const { agent } = toolProject(["lint"], { ...patient({ fix: false }), ...flat(rules) }, ["eslint"]);
+  expect((await agent.write("a.js", line("let", "a"))).context).toContain("prefer-const");
+});
+
+test("the install summary finds a linter in a package, and formatting through ESLint", () => {
+  const space = workspace({
+    "package.json": { devDependencies: { "@antfu/eslint-config": "4" } },
+    "apps/web/package.json": {},
+    "apps/web/.eslintrc.cjs": "",
+  });
+  space.link("eslint", "eslint", "apps/web");
+  expect([...setupProblems(space.project), ...formatProblems(space.project)]).toEqual([]);
+});
+
+test.for([
+  ['[tool.ruff]\n[tool.isort]\nprofile = "black"', "Ruff"],
+  ['dependencies = ["black>=24"]\n[tool.ruff]', "Black"],
+  ["[tool.ruff]\n[tool.black]", "Black"],
+])("%j formats with %s", ([text, name]) => {
+  const { project } = workspace({ "pyproject.toml": text }, { git: false });
+  const used = [ruff, black].filter((tool) => tool.isConfiguredIn(project) || tool.isDeclaredIn!(project));
+  expect(used.map((tool) => tool.name)).toEqual([name]);
+});
