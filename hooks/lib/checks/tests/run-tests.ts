@@ -27,6 +27,13 @@ export interface TestSetting {
   deadline: number;
 }
 
+/** The copy links to the real packages, which uv and pnpm would otherwise install anew for it. */
+const NO_INSTALL = {
+  UV_NO_SYNC: "1",
+  npm_config_verify_deps_before_run: "false",
+  pnpm_config_verify_deps_before_run: "false",
+};
+
 export async function runTests(
   { folder, command }: TestRun,
   { project, sessionId, changes, deadline }: TestSetting,
@@ -40,7 +47,7 @@ export async function runTests(
     // CI=true and no terminal turn watch mode off in the runners that start in it.
     const run = await runUserCommand(withSessionEnvironment(sessionId, moved), {
       cwd,
-      env: { CI: "true", ...(tree !== root && { PYTHONPATH }) },
+      env: { CI: "true", ...(tree !== root && { PYTHONPATH, ...NO_INSTALL }) },
       limitMs: deadline - Date.now(),
     });
     return { ...run, failed: failedTests(redact(run.output.replaceAll(tree, root))) };
