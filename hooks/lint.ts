@@ -65,7 +65,7 @@ export default defineCheck({
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/,
   silencers: SILENCERS,
   heading: (count) => `${plural(count, "new lint finding")}:`,
-  warm: async (_, context) => (await engine()).warmUp(context),
+  warm: async (_, context, folder) => (await engine()).warmUp(context, folder),
   async fix(run, context) {
     if (context.options.fix) await (await engine()).fixChanges(run, context, context.options.budgetMs);
   },

@@ -70,7 +70,7 @@ export default defineCheck({
   silencers: SILENCERS,
   heading: (count, atGate) =>
     `${atGate ? "This session's changes leave " : ""}${plural(count, "new type error")}:`,
-  warm: async (event, context) => (await engine()).warmUp(event, context),
+  warm: async (event, context, folder) => (await engine()).warmUp(event, context, folder),
   async run(run, context) {
     const { options, project } = context;
     return (await engine()).checkTypes(run, context, {

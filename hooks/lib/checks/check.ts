@@ -17,6 +17,7 @@ import type { Finding } from "./findings.ts";
 import { type GitMoment, gitMoments } from "./git-moments.ts";
 import { type CheckEvent, REPORTERS } from "./reporter.ts";
 import type { Silencer } from "./silencers.ts";
+import { packageAround, packageBeingRead } from "./warming.ts";
 
 /** One run of a check. */
 export interface CheckRun {
@@ -70,8 +71,8 @@ export interface Check<
   comesFirst?: boolean;
   /** The line above the findings. */
   heading?: (count: number, atGate: boolean) => string;
-  /** Starts its tools when a session begins or enters a worktree. It should not wait for them. */
-  warm?: (event: HookEvent, context: EventContext<Options>) => Promise<void>;
+  /** Starts its tools for the package in `folder`, where the agent has started or is reading. It should not wait for them. */
+  warm?: (event: HookEvent, context: EventContext<Options>, folder: string) => Promise<void>;
   /** Mends files before the formatter and the checks see them. It gets the changes of this turn. */
   fix?: (run: CheckRun, context: EventContext<Options>) => Promise<void>;
   run: (run: CheckRun, context: EventContext<Options>) => Report | void | Promise<Report | void>;
@@ -108,10 +109,9 @@ function hookOf(check: Check): Hook {
   const on: AnyHook["on"] = { ...check.on };
   if (warm)
     on.SessionStart = (event: HookEvent, context: CheckContext) =>
-      context.shared(track).then(() => warm(event, context));
+      context.shared(track).then(() => warm(event, context, packageAround(context.project, event.cwd)));
 
   async function afterBatch(event: HookEvent<"PostToolBatch">, context: CheckContext): Promise<void> {
-    if (entersWorktree(event)) await warm?.(event, context);
     const mayBeWritten = !!check.afterCommands?.(context.options) && event.calls.some(mayWrite);
     if (mayBeWritten) {
       await context.shared(track);
@@ -123,6 +123,11 @@ function hookOf(check: Check): Hook {
       (edits.length > 0 && edits.map(({ path }) => path).some(await concerns(check, context)));
     if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
       await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
+    if (!warm) return;
+    const cold = entersWorktree(event)
+      ? context.project
+      : await packageBeingRead(event, check.name, context.project, () => concerns(check, context));
+    if (cold) await warm(event, context, cold);
   }
 
   function momentsOf(event: CheckEvent): CheckRun["moments"] {

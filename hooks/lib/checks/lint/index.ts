@@ -63,10 +63,10 @@ export async function lintChanges(
   );
 }
 
-/** Loads ESLint in the worker, if the project uses it. The other linters start quickly. */
-export async function warmUp(context: Context): Promise<void> {
-  const usesEslint = toolsInUse([eslint], context.project, context.project).next().value;
-  if (usesEslint) await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warmUp", null);
+/** Loads ESLint in the worker, if the package in `folder` uses it. The other linters start quickly. */
+export async function warmUp(context: Context, folder: string): Promise<void> {
+  const usesEslint = toolsInUse([eslint], context.project, folder).next().value;
+  if (usesEslint) await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warmUp", folder);
 }
 
 /** The linters that the project names but has not installed, or that it names none. */

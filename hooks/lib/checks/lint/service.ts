@@ -90,8 +90,8 @@ export async function fixes({ changes, searchPath }: LintInput, context: Service
 }
 
 /** Loads ESLint, the config and its parser and, for rules that use types, the whole program. */
-export async function warmUp(_: null, context: ServiceContext): Promise<void> {
+export async function warmUp(folder: string, context: ServiceContext): Promise<void> {
   const { project } = context;
-  const use = toolsInUse([eslint], project, project).next().value;
-  if (use) await rehearse(project, async (path, text) => eslint.lint([{ path, text }], use.folder, context));
+  const use = toolsInUse([eslint], project, folder).next().value;
+  if (use) await rehearse(folder, async (path, text) => eslint.lint([{ path, text }], use.folder, context));
 }

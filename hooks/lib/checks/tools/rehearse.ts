@@ -1,22 +1,27 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { readText } from "../../system/files.ts";
 import { projectFiles } from "../../project/project-files.ts";
+import { packageAround } from "../warming.ts";
 
+const CODE = /(?<!\.config|\.d)\.[cm]?[jt]sx?$/;
 const REHEARSAL_MS = 1500;
 const MAX_RUNS = 40;
 const SMALL_ENOUGH = 30_000;
 
-let isRehearsed = false;
+const rehearsed = new Set<string>();
 
-/** A tool written in JavaScript runs several times faster once it has seen some of the project's code. */
+/** A tool written in JavaScript runs several times faster once it has seen some of the package's code. */
 export async function rehearse(
-  project: string,
+  folder: string,
   run: (path: string, text: string) => Promise<unknown>,
 ): Promise<void> {
-  if (isRehearsed) return;
-  isRehearsed = true;
-  const code = projectFiles(project).filter((path) => /(?<!\.config|\.d)\.[cm]?[jt]sx?$/.test(path));
+  if (rehearsed.has(folder)) return;
+  rehearsed.add(folder);
+  // For a file of a package further down, a tool may load that package's whole program.
+  const code = projectFiles(folder).filter(
+    (path) => CODE.test(path) && packageAround(folder, dirname(path)) === folder,
+  );
   const stride = Math.ceil(code.length / MAX_RUNS);
   const samples = code.filter(
     (path, index) =>
@@ -25,6 +30,6 @@ export async function rehearse(
   const deadline = Date.now() + REHEARSAL_MS;
   for (let count = 0; count < MAX_RUNS && Date.now() < deadline; count++) {
     const path = samples[count % samples.length];
-    await (path ? run(path, readText(path) ?? "") : run(join(project, "sample.ts"), ""));
+    await (path ? run(path, readText(path) ?? "") : run(join(folder, "sample.ts"), ""));
   }
 }

@@ -51,6 +51,8 @@ function sourceCache(ts: Classic.Api): (options: object, view: View) => Classic.
     return (path, format) => {
       const text = view.read(path);
       if (text === undefined) return undefined;
+      // An outline's empty stand-in must not push out the real file.
+      if (text === "") return ts.createSourceFile(path, text, format);
       const key = `${settings} ${format.impliedNodeFormat} ${path}`;
       const known = parsed.get(key)?.deref();
       if (known?.text === text) return known;

@@ -33,10 +33,10 @@ export function checkTypes(
   );
 }
 
-/** Loads the project's programs in the worker. */
-export async function warmUp({ sessionId }: HookEvent, context: Context): Promise<void> {
-  if (["package.json", "tsconfig.json"].some((name) => existsSync(join(context.project, name))))
-    await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warm", { sessionId });
+/** Loads the programs of the package in `folder`, in the worker. */
+export async function warmUp({ sessionId }: HookEvent, context: Context, folder: string): Promise<void> {
+  if (["package.json", "tsconfig.json"].some((name) => existsSync(join(folder, name))))
+    await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warm", { sessionId, folder });
 }
 
 /** Whether the project lacks TypeScript or a tsconfig.json. */

@@ -1,5 +1,5 @@
 /** The check itself, as it runs in the worker. */
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { isOverlayPath } from "../../project/overlay.ts";
 import { newFindings } from "../findings.ts";
@@ -7,16 +7,22 @@ import type { ServiceContext } from "../worker/service.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
 import { differences } from "./inputs.ts";
+import { isReached, nearestConfigs, ownedBy, unseenChanges } from "./reach.ts";
 import { type Sides, sidesOf } from "./sides.ts";
 import { type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
-import { baselineErrors, errorsAt, ownedBy, recovering, unitsAt } from "./units.ts";
+import { baselineErrors, errorsAt, loadedUnit, recovering, release, unitsAt } from "./units.ts";
 import { affectsTypes, type View } from "./view.ts";
 
 export interface TypeCheckInput {
   sessionId: string;
   /** At the gate: the changed files that this agent answers for. */
   only?: string[];
+}
+
+export interface WarmInput extends TypeCheckInput {
+  /** Default: the project's root. */
+  folder?: string;
 }
 
 /** The new errors, and the changed files that could not be checked. */
@@ -28,6 +34,12 @@ export interface TypeCheckResult {
 const WARM_UP_MS = 20_000;
 
 let knownConfigs: string[] | undefined;
+/** The configs whose programs are loaded although the agent has edited nothing of theirs. */
+const guests = new Set<string>();
+
+function dismissGuests(except: string[] = []): void {
+  for (const config of guests) if (!except.includes(config) && guests.delete(config)) release(config);
+}
 
 function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
   const wanted = only && new Set(only);
@@ -48,9 +60,28 @@ function configsIn(view: View, { root, changed }: Sides): string[] {
   ]);
 }
 
-async function currentUnits(sides: Sides, context: ServiceContext): Promise<Unit[]> {
-  const { now, root } = sides;
-  const units = await unitsAt(configsIn(now, sides), now, context);
+/** The programs of the packages that the agent has edited, and of those that its changes can reach. */
+async function currentUnits(sides: Sides, atGate: boolean, context: ServiceContext): Promise<Unit[]> {
+  const { now, root, changed } = sides;
+  const configs = configsIn(now, sides);
+  const wanted = new Set(
+    changed.flatMap((path) => (path.endsWith(".json") ? [] : nearestConfigs(configs, path))),
+  );
+  for (const config of wanted) guests.delete(config);
+  const others = configs.filter((config) => !wanted.has(config));
+  const unseen = others.length > 0 ? await unseenChanges(sides, configs, context) : new Set<string>();
+  for (const config of others) {
+    const wasLoaded = loadedUnit(config);
+    if (await isReached(config, sides, { unseen, thorough: atGate }, context)) wanted.add(config);
+    if (wasLoaded) continue;
+    if (wanted.has(config)) guests.add(config);
+    else release(config);
+  }
+  const units = await unitsAt(
+    configs.filter((config) => wanted.has(config)),
+    now,
+    context,
+  );
   for (const path of uncovered(sides, units)) {
     for (const config of otherConfigsAbove(now, root, path)) {
       if (units.some(({ files }) => files.has(path))) break;
@@ -68,12 +99,18 @@ function distinct(findings: TypeFinding[]): TypeFinding[] {
   return [...new Map(findings.map((finding) => [key(finding), finding])).values()];
 }
 
-async function compare(sides: Sides, context: ServiceContext): Promise<TypeCheckResult> {
+async function compare(sides: Sides, atGate: boolean, context: ServiceContext): Promise<TypeCheckResult> {
   const { now, before } = sides;
-  const units = await currentUnits(sides, context);
+  const units = await currentUnits(sides, atGate, context);
   const unchecked = uncheckedFiles(sides, units);
   const affected = units.filter(({ inputs }) => differences(inputs, before));
-  const errors = distinct(affected.flatMap((unit) => errorsAt(unit, now, ownedBy(unit, units))));
+  const scene = { configs: configsIn(now, sides), units, view: now };
+  async function errorsOf(some: Unit[], view: View, find: typeof errorsAt): Promise<TypeFinding[]> {
+    const found: TypeFinding[][] = [];
+    for (const unit of some) found.push(find(unit, view, await ownedBy(unit, scene, context)));
+    return distinct(found.flat());
+  }
+  const errors = await errorsOf(affected, now, errorsAt);
   if (errors.length === 0) return { findings: [], unchecked };
 
   // A package that has moved had its errors under a config that is gone.
@@ -82,7 +119,7 @@ async function compare(sides: Sides, context: ServiceContext): Promise<TypeCheck
     ...affected.filter(({ config }) => before.isFile(config)),
     ...(await unitsAt(gone, before, context)),
   ];
-  const old = distinct(earlier.flatMap((unit) => baselineErrors(unit, before, ownedBy(unit, units))));
+  const old = await errorsOf(earlier, before, baselineErrors);
   const place = (a: TypeFinding, b: TypeFinding): number =>
     a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
   return { findings: newFindings(old, errors).sort(place), unchecked };
@@ -93,7 +130,9 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
   const sides = sidesFor(input, context.project);
   if (sides.changed.length === 0) return { findings: [], unchecked: [] };
   if (input.only) knownConfigs = undefined;
-  const { findings, unchecked } = await recovering(() => compare(sides, context));
+  const { findings, unchecked } = await recovering(() => compare(sides, input.only !== undefined, context));
+  // A project with one package keeps it loaded, whatever the turn has edited.
+  if (input.only && new Set(configsIn(sides.now, sides).map(dirname)).size > 1) dismissGuests();
   const inProject = <Each extends { path: string }>(each: Each): Each => ({
     ...each,
     path: join(context.project, relative(sides.root, each.path)),
@@ -101,14 +140,21 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
   return { findings: findings.map(inProject), unchecked: unchecked.map(inProject) };
 }
 
-export function warm(input: TypeCheckInput, context: ServiceContext): Promise<void> {
+/** Loads and checks the programs of the package in `folder`, in place of one that was warmed and never edited. */
+export function warm({ folder, ...input }: WarmInput, context: ServiceContext): Promise<void> {
   const deadline = Date.now() + WARM_UP_MS;
   const sides = sidesFor(input, context.project);
+  const { before: view } = sides;
   knownConfigs = undefined;
   return recovering(async () => {
-    const units = await unitsAt(configsIn(sides.before, sides), sides.before, context);
+    const configs = configsIn(view, sides);
+    const wanted = nearestConfigs(configs, `${view.realPath(folder ?? context.project)}/`);
+    dismissGuests(wanted);
+    for (const config of wanted) if (!loadedUnit(config)) guests.add(config);
+    const units = await unitsAt(wanted, view, context);
     for (const unit of units) {
-      if (Date.now() < deadline) baselineErrors(unit, sides.before, ownedBy(unit, units));
+      if (Date.now() < deadline)
+        baselineErrors(unit, view, await ownedBy(unit, { configs, units, view }, context));
     }
   });
 }

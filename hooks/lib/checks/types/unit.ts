@@ -24,8 +24,8 @@ export interface Unit {
   baselines: { inputs: Inputs; findings: TypeFinding[] }[];
 }
 
-const isInstalled = (path: string): boolean => /\/node_modules(?:\/|$)|^bundled:/.test(path);
-const sourcesOf = (unit: Unit): string[] => [...unit.files].filter((file) => !isInstalled(file));
+export const isInstalled = (path: string): boolean => /\/node_modules(?:\/|$)|^bundled:/.test(path);
+export const sourcesOf = (unit: Unit): string[] => [...unit.files].filter((file) => !isInstalled(file));
 
 function load(unit: Unit, edited?: string[]): Program {
   const isPartial = unit.program && edited;
@@ -76,6 +76,11 @@ function declarationsOf(unit: Unit, file: string): string | undefined {
   return unit.declarations.get(file);
 }
 
+export function loadedDeclarations(unit: Unit, file: string): string | undefined {
+  if (!unit.program && !unit.declarations.has(file)) load(unit);
+  return unit.files.has(file) ? declarationsOf(unit, file) : undefined;
+}
+
 /** A module that other files use without an import of their own. */
 function isImplicitlyImported({ view }: Unit, file: string): boolean {
   return (
@@ -108,7 +113,7 @@ function applyChange(unit: Unit, { edited, moved }: Differences): void {
     sources.some(isInstalled) || others.some((path) => path.endsWith(".json") || isInstalled(path));
   if (affectsAll || findings.size === 0) {
     forgetAll(unit);
-    load(unit);
+    load(unit, affectsAll || others.length > 0 ? undefined : sources);
     return;
   }
   const oldDeclarations = sources.map((file) => declarationsOf(unit, file));

@@ -1,8 +1,10 @@
 /** The programs that stay warm, and the results that serve as baselines. */
 import { join, posix } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { messageOf } from "../../system/errors.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { findTypeScript, loadCompiler } from "./compiler.ts";
+import { type Compiler, findTypeScript, loadCompiler } from "./compiler.ts";
 import type { TypeFinding } from "./diagnostics.ts";
 import { memoized } from "./disk.ts";
 import { copyInputs, differences } from "./inputs.ts";
@@ -28,6 +30,20 @@ function markUsed(unit: Unit): void {
     .forEach(unload);
 }
 
+let collection: NodeJS.Timeout | undefined;
+
+/** Unloads the config's program. An idle process would keep its memory, so that is collected once the answer is out. */
+export function release(config: string): void {
+  const unit = loadedUnit(config);
+  if (!unit) return;
+  unload(unit);
+  clearTimeout(collection);
+  collection = setTimeout(() => {
+    setFlagsFromString("--expose-gc");
+    runInNewContext('gc({ type: "major", flavor: "last-resort" })');
+  }, 500).unref();
+}
+
 export function dropUnits(): void {
   const dropped = [...units.values()];
   units.clear();
@@ -46,12 +62,27 @@ export async function recovering<Value>(work: () => Promise<Value>): Promise<Val
   }
 }
 
-/** The config's program as `view` has it, or undefined where there is no TypeScript that can load it. */
-async function unitAt(config: string, view: View, context: ServiceContext): Promise<Unit | undefined> {
+export async function compilerFor(
+  config: string,
+  view: View,
+  context: ServiceContext,
+): Promise<Compiler | undefined> {
   const installed = findTypeScript(posix.dirname(config));
   if (!installed) return undefined;
   context.restartOnChange(join(installed, "package.json"));
-  const compiler = await compilerIn(view.realPath(installed));
+  return compilerIn(view.realPath(installed));
+}
+
+/** As it was last left. */
+export function loadedUnit(config: string): Unit | undefined {
+  const unit = units.get(config);
+  return unit?.program && unit;
+}
+
+/** The config's program as `view` has it, or undefined where there is no TypeScript that can load it. */
+async function unitAt(config: string, view: View, context: ServiceContext): Promise<Unit | undefined> {
+  const compiler = await compilerFor(config, view, context);
+  if (!compiler) return undefined;
   const known = units.get(config);
   if (known?.compiler === compiler) {
     const wasLoaded = known.program;
@@ -96,14 +127,4 @@ export function baselineErrors(unit: Unit, view: View, wanted: (file: string) =>
   };
   unit.baselines = [baseline, ...known.filter((each) => each !== baseline)].slice(0, MAX_BASELINES);
   return baseline.findings;
-}
-
-/** Where programs overlap, a file's errors are those under the nearest config above it, as in an editor. */
-export function ownedBy(unit: Unit, all: Unit[]): (file: string) => boolean {
-  const nearness = ({ config }: Unit, file: string): number => {
-    const folder = config.slice(0, config.lastIndexOf("/") + 1);
-    return file.startsWith(folder) ? folder.length : 0;
-  };
-  return (file) =>
-    !all.some((other) => other.files.has(file) && nearness(other, file) > nearness(unit, file));
 }

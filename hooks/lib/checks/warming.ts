@@ -1,0 +1,36 @@
+/** Guesses which package the agent is about to edit, so that its tools are loaded in time and no others are. */
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { HookEvent } from "../api/events.ts";
+import { projectPath } from "../project/project.ts";
+import { sessionValue } from "../state/session-value.ts";
+import type { PathTest } from "../system/path-matcher.ts";
+import { foldersUpTo } from "../system/paths.ts";
+
+/** An agent that only looks around reads from many packages, and each may take a gigabyte. */
+const MAX_GUESSES = 2;
+
+/** The nearest folder with a package.json, from `folder` up. Failing that, the project. */
+export function packageAround(project: string, folder: string): string {
+  return foldersUpTo(project, folder).find((each) => existsSync(join(each, "package.json"))) ?? project;
+}
+
+/** A package other than the root, the first time that the agent reads one of the check's files there. */
+export async function packageBeingRead(
+  { calls, sessionId }: HookEvent<"PostToolBatch">,
+  check: string,
+  project: string,
+  concerns: () => Promise<PathTest>,
+): Promise<string | undefined> {
+  const sources = calls
+    .flatMap((call) => (call.kind === "read" && !call.failed && projectPath(project, call.path)) || [])
+    .filter((each) => !/[\\/]node_modules[\\/]|\.jsonc?$/.test(each));
+  const path = sources.length > 0 && sources.findLast(await concerns());
+  const folder = path ? packageAround(project, dirname(path)) : project;
+  if (folder === project) return undefined;
+  const stored = sessionValue<string[]>(`warmed-${check}`);
+  const guesses = stored.get(sessionId) ?? [];
+  if (guesses.includes(folder) || guesses.length >= MAX_GUESSES) return undefined;
+  stored.set(sessionId, [...guesses, folder]);
+  return folder;
+}
