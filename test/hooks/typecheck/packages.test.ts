@@ -1,4 +1,5 @@
 /** In a project of many packages, a program is loaded only when a change can reach it. */
+import { symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { track } from "../../../hooks/lib/changes/track.ts";
 import { decodeEvent } from "../../../hooks/lib/clients/decode.ts";
@@ -7,7 +8,7 @@ import { check, warm } from "../../../hooks/lib/checks/types/service.ts";
 import { dropUnits, loadedUnit } from "../../../hooks/lib/checks/types/units.ts";
 import { agentIn } from "../../support/agent.ts";
 import { inside } from "../../support/decide.ts";
-import { withCommonFields } from "../../support/run.ts";
+import { hookpack, withCommonFields } from "../../support/run.ts";
 import { workerOf } from "../../support/worker.ts";
 import { tsconfig, typedProject } from "./project.ts";
 
@@ -19,15 +20,21 @@ const FILES = {
   "lib/tsconfig.json": tsconfig({ strict: false }),
   "lib/index.ts": "export function half(n: number) {\n  return n / 2;\n}\nexport const same = (x) => x;\n",
   "app/tsconfig.json": tsconfig(),
-  "app/main.ts": 'import { half } from "../lib";\nexport const one: number = half(2);\n',
+  "app/main.ts": 'import { half } from "lib";\nexport const one: number = half(2);\n',
   "other/tsconfig.json": tsconfig(),
   "other/alone.ts": "export const alone = 1;\n",
 };
 
-test.for(["typescript5", "typescript"])(
+function linked(compiler) {
+  const project = typedProject(compiler, FILES);
+  symlinkSync("../lib", project.space.path("node_modules/lib"));
+  return project;
+}
+
+test.for(["typescript5", "typescript6", "typescript"])(
   "%s loads only the packages that a change reaches",
   async (compiler) => {
-    const { space } = typedProject(compiler, FILES);
+    const { space } = linked(compiler);
     const agent = agentIn(space, (payload) =>
       track(decodeEvent(withCommonFields(space, payload))!, space.project),
     );
@@ -50,6 +57,8 @@ test.for(["typescript5", "typescript"])(
       expect(await errors()).toEqual(["lib/index.ts TS2322"]);
       expect(loaded()).toEqual(["lib"]);
 
+      expect(await errors([space.path("lib/index.ts")])).toEqual(["lib/index.ts TS2322"]);
+
       // Only under the importer's stricter options does this change the function's type.
       await agent.edit("lib/index.ts", 'const bad: number = "";', "if (n < 0) return null;");
       expect(await errors([space.path("lib/index.ts")])).toEqual(["app/main.ts TS2322"]);
@@ -65,7 +74,7 @@ test.for(["typescript5", "typescript"])(
 );
 
 test("another package's old errors stay its own while it is not loaded", async () => {
-  const { agent } = typedProject("typescript", FILES);
+  const { agent } = linked("typescript");
   await agent.start();
   const { context } = await agent.edit("app/main.ts", "half(2)", 'half("2")');
   expect(context).toMatch(/1 new type error:\napp\/main.ts/);
@@ -81,4 +90,5 @@ test("reading a file warms its package up", async () => {
   expect(workerOf(space)).toBeUndefined();
   await agent.emit(batch(read(space.path("lib/index.ts"))));
   await expect.poll(() => workerOf(space), { timeout: 30_000 }).toBeDefined();
+  await hookpack(space, ["stop"]);
 });

@@ -33,7 +33,9 @@ export interface Program {
   getSourceFile: (path: string) => SourceFile;
   getSourceFiles: () => SourceFile[];
   getCompilerOptions: () => { declaration?: boolean; composite?: boolean };
+  isSourceFileFromExternalLibrary: (file: SourceFile) => boolean;
   getTypeChecker: () => {
+    getEmitResolver: (file: SourceFile) => object;
     getSymbolAtLocation: (
       node: object,
     ) => { declarations?: { getSourceFile: () => SourceFile }[] } | undefined;
@@ -57,6 +59,10 @@ export interface Program {
 export interface Api {
   sys: { useCaseSensitiveFileNames: boolean };
   JSDocParsingMode?: { ParseForTypeErrors: number };
+  factory: object;
+  transformDeclarations: object;
+  transformNodes: (...args: unknown[]) => { transformed: SourceFile[]; diagnostics: Diagnostic[] };
+  createPrinter: (options: object) => { printFile: (file: SourceFile) => string };
   matchFiles: (...args: unknown[]) => string[];
   createDocumentRegistry: () => { getKeyForCompilationSettings: (options: object) => string };
   createSourceFile: (path: string, text: string, format: object) => SourceFile;

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { posix } from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { ignoringErrors } from "../../system/errors.ts";
 import type * as Classic from "./classic-api.ts";
 import type { Compiler, Links, Program } from "./compiler.ts";
 import { type Diagnostic, ERROR_CATEGORY } from "./diagnostics.ts";
@@ -120,19 +121,25 @@ export function classicCompiler(folder: string): Compiler {
       return program.getSourceFiles().map(({ fileName }) => fileName);
     }
 
+    /** `emit` passes over a workspace package's file that was reached through node_modules. */
+    function linkedDeclarations(file: Classic.SourceFile): string | undefined {
+      const resolver = program.getTypeChecker().getEmitResolver(file);
+      const options = program.getCompilerOptions();
+      const steps = [ts.transformDeclarations];
+      const result = ts.transformNodes(resolver, program, ts.factory, options, [file], steps, false);
+      if (result.diagnostics.length > 0) return undefined;
+      return ts.createPrinter({ removeComments: true }).printFile(result.transformed[0]!);
+    }
+
     function declarations(path: string): string | undefined {
+      const file = program.getSourceFile(path);
+      if (program.isSourceFileFromExternalLibrary(file))
+        return ignoringErrors(() => linkedDeclarations(file));
       let text: string | undefined;
       const keep = (name: string, content: string): void => {
         if (!name.endsWith(".map")) text = content;
       };
-      const { diagnostics } = program.emit(
-        program.getSourceFile(path),
-        keep,
-        undefined,
-        true,
-        undefined,
-        true,
-      );
+      const { diagnostics } = program.emit(file, keep, undefined, true, undefined, true);
       return diagnostics.length > 0 ? undefined : text;
     }
 

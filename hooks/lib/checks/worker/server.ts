@@ -77,8 +77,8 @@ export async function runWorker(project: string, script: string[]): Promise<void
   // Only the watch below keeps the process alive, so a worker that fails to get that far ends.
   server.unref();
   removeAddress(readState<WorkerRecord>(record)?.address ?? "");
-  writeState(record, { pid: process.pid, address } satisfies WorkerRecord);
   enrol(process.pid, { role: "worker", project });
+  writeState(record, { pid: process.pid, address } satisfies WorkerRecord);
   rmSync(startMarker(record), { force: true });
 
   setInterval(() => {
