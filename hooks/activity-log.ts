@@ -87,6 +87,9 @@ const record = {
     writeEntries(event, project, describeEvent(event, project), options.keepDays),
 };
 
+// Not for the first and last events: the one tells of a broken install, and the client may exit after the other.
+const inBackground = { ...record, background: "always" } as const;
+
 export default defineHook({
   name: "activity-log",
   summary: "Records what the agent did, what each hook decided and how long it took.",
@@ -96,11 +99,11 @@ export default defineHook({
   },
   on: {
     // Unlike PostToolUse, a batch also lists the calls that failed or were refused.
-    PostToolBatch: record,
+    PostToolBatch: inBackground,
     SessionStart: record,
-    SubagentStart: record,
-    SubagentStop: record,
-    PreCompact: record,
+    SubagentStart: inBackground,
+    SubagentStop: inBackground,
+    PreCompact: inBackground,
     StopFailure: record,
   },
   observe(event, { project, options }, results) {

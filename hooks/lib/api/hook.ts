@@ -48,6 +48,8 @@ export type Run<Name extends EventName, Options, Tool = string> = (
   context: EventContext<Options>,
 ) => OutcomeOf<Name> | void | Promise<OutcomeOf<Name> | void>;
 
+export type Background = "always" | "follow-up";
+
 export interface Handler<Name extends EventName, Options, Tool extends ToolFilter = string> {
   /** For events about tool calls: only these tools. */
   tools?: readonly Tool[];
@@ -55,6 +57,11 @@ export interface Handler<Name extends EventName, Options, Tool extends ToolFilte
   matcher?: string;
   /** In seconds. Default: 30. */
   timeout?: number;
+  /**
+   * It only records, so the agent need not wait for it. After a call, a `follow-up` handler may be left out
+   * unless a hook has asked for it with `followUp`.
+   */
+  background?: Background;
   run: Run<Name, Options, Tool>;
 }
 

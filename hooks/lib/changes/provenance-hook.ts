@@ -46,8 +46,8 @@ export const provenance: AnyHook = {
   on: {
     PreToolUse: { tools: ["shell", "write", "edit", "notebook"], run: beforeCall },
     PreSkillShellCommand: beforeCall,
-    PostToolUse: { tools: ["shell", "notebook"], timeout: 5, run: afterCall },
-    PostToolUseFailure: { tools: ["shell"], timeout: 5, run: afterCall },
+    PostToolUse: { tools: ["shell", "notebook"], timeout: 5, background: "follow-up", run: afterCall },
+    PostToolUseFailure: { tools: ["shell"], timeout: 5, background: "follow-up", run: afterCall },
   },
 } satisfies Hook;
 

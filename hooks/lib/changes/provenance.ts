@@ -14,6 +14,7 @@ import { realPath } from "../system/paths.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
 import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
+import { followUp } from "../state/background.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
 import { type Content, contentAt, foresee, OUTPUT } from "./foresee.ts";
 
@@ -120,7 +121,9 @@ function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[])
         return { path: realPath(path), hashes, results };
       })
       .filter(({ hashes }) => hashes.length > 0);
-    if (chains.length > 0) writeState(recordFile(sessionId, call.id), chains);
+    if (chains.length === 0) return;
+    writeState(recordFile(sessionId, call.id), chains);
+    followUp(call);
   });
 }
 

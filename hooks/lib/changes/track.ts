@@ -38,8 +38,8 @@ export const changeTracker: AnyHook = {
     PreToolUse: { tools: ["shell", "edit", "write", "notebook"], run },
     PostToolBatch: quietly,
     // Only a command's own event says how long it ran.
-    PostToolUse: { tools: ["shell"], run: quietly },
-    PostToolUseFailure: { tools: ["shell"], run: quietly },
+    PostToolUse: { tools: ["shell"], background: "follow-up", run: quietly },
+    PostToolUseFailure: { tools: ["shell"], background: "follow-up", run: quietly },
   },
 } satisfies Hook;
 

@@ -7,6 +7,7 @@ import { projectPath } from "../project/project.ts";
 import { readBytes, statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { fileStamp } from "../system/stamp.ts";
+import { followUp } from "../state/background.ts";
 import { readState, sessionState, writeState } from "../state/state.ts";
 import { mayWrite } from "./call-times.ts";
 
@@ -83,6 +84,7 @@ export async function startWrites(
         : { before: text && (await withoutSecrets(path, text)), first: last };
     const writer = { agent: subagent?.id, call: call.id, byEditTool: changesFile(call) };
     saveWrite(sessionId, { path, project, ...writer, before, first, last });
+    if (call.kind === "shell") followUp(call);
   }
 }
 

@@ -1,7 +1,9 @@
 /** Runs hooks on one typed event, stage by stage. */
 import type { HookEvent } from "../api/events.ts";
 import type { EventContext, HookResult } from "../api/hook.ts";
+import { RECORDS_WAIT_MS } from "../clients/mod/contract.ts";
 import { rewrittenCall } from "../clients/tools.ts";
+import { earlierRecords, endCalls } from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
 import { attempt } from "./attempt.ts";
 import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
@@ -133,6 +135,7 @@ export async function dispatch(
   failures: HookResult[] = [],
 ): Promise<HookResult[]> {
   const { project, hooks, notices } = prepare(event, loaded, surroundings);
+  await earlierRecords(RECORDS_WAIT_MS);
   const results = await applyApprovals(
     event,
     underInstalledNames(await runAll(event, hooks, surroundings.wiredAs, failures), hooks),
@@ -144,6 +147,8 @@ export async function dispatch(
       observe && !error && (await attempt(event, hook, 1, () => observe(event, context, results)));
     if (observed && observed.error) results.push(observed);
   }
+  if ("calls" in event) endCalls(event.calls);
+  else if ("call" in event && mergeOutcomes(results).decision === "deny") endCalls([event.call]);
   if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
   return [
     ...results,

@@ -1,6 +1,6 @@
 /** Which of a hook's handlers an event goes to, and which settings entries deliver those events. */
 import type { EventName, HookEvent, ToolCall } from "../api/events.ts";
-import { type AnyHandler, type AnyHook, failsClosed } from "../api/hook.ts";
+import { type AnyHandler, type AnyHook, type Background, failsClosed } from "../api/hook.ts";
 import { matchedValue, matcherMatches, unionOfMatchers } from "../clients/matching.ts";
 import { toolMatcher } from "../clients/tools.ts";
 
@@ -11,6 +11,7 @@ export interface Registration {
   matcher?: string;
   /** In seconds. */
   timeout: number;
+  background?: Background;
   /** The event whose handlers this one is wired to serve as well. */
   standsInFor?: EventName;
 }
@@ -73,11 +74,22 @@ export function withShared(hook: AnyHook): AnyHook[] {
   return [...new Set([hook, ...(hook.uses ?? []).flatMap(withShared)])];
 }
 
+/** A call always waits for those who may stop it, and only the end of one can be followed up. */
+function backgroundOn(event: EventName, wish: Background | undefined): Background | undefined {
+  if (isBeforeCall(event)) return undefined;
+  return event.startsWith("PostToolUse") ? wish : wish && "always";
+}
+
 export function registrationsOf(hook: AnyHook): Registration[] {
   const declared = withShared(hook).flatMap((each) =>
     (Object.keys(each.on) as EventName[]).map((event): Registration => {
-      const { tools, matcher, timeout = DEFAULT_TIMEOUT } = handlerOf(each, event)!;
-      return { event, matcher: tools ? unionOfMatchers(tools.map(toolMatcher)) : matcher, timeout };
+      const { tools, matcher, timeout = DEFAULT_TIMEOUT, background } = handlerOf(each, event)!;
+      return {
+        event,
+        matcher: tools ? unionOfMatchers(tools.map(toolMatcher)) : matcher,
+        timeout,
+        background: backgroundOn(event, background),
+      };
     }),
   );
   // Any hook that runs before a call may ask, and the one-time code for that comes back in a prompt.
@@ -85,6 +97,9 @@ export function registrationsOf(hook: AnyHook): Registration[] {
     declared.push({ event: "UserPromptSubmit", timeout: 5 });
   // If a guard cannot run, the person should hear of it before the first call is refused.
   if (failsClosed(hook)) declared.push({ event: "SessionStart", timeout: 5 });
+  // `claude -p` cancels background entries once the turn is over, so the end of a turn waits for them.
+  if (declared.some(({ background }) => background === "always"))
+    declared.push({ event: "Stop", timeout: 5 });
   return [...new Set(declared.map(({ event }) => event))].map((event) =>
     joinRegistrations(declared.filter((each) => each.event === event)),
   );
@@ -92,10 +107,16 @@ export function registrationsOf(hook: AnyHook): Registration[] {
 
 /** The hooks on one entry share its time, so it needs only as long as the slowest. */
 export function joinRegistrations(registrations: Registration[]): Registration {
+  const backgrounds = registrations.map(({ background }) => background);
   return {
     event: registrations[0]!.event,
     matcher: unionOfMatchers(registrations.map(({ matcher }) => matcher)),
     timeout: Math.max(...registrations.map(({ timeout }) => timeout)),
+    background: backgrounds.includes(undefined)
+      ? undefined
+      : backgrounds.includes("always")
+        ? "always"
+        : "follow-up",
     standsInFor: registrations.find((each) => each.standsInFor)?.standsInFor,
   };
 }

@@ -1,6 +1,12 @@
 # Starts hookpack's runner, and answers in its place when it cannot run.
-# Each entry sources this file, with the scripts' folder in $hookpack and "$@" as <event> <hook>...
+# Each entry sources this file, with the scripts' folder in $hookpack and "$@" as <event> [flag] <hook>...
 # The variables have a prefix, since setting one that is exported would change it for the hooks too.
+
+# The agent does not wait for these entries. A follow-up ends here, unless a hook awaits the end of a call.
+case $2 in
+  --background) {{background}} ;;
+  --follow-up) {{followUp}} ;;
+esac
 
 hp_fault=node
 for hp_node in ${HOOKPACK_NODE:+"$HOOKPACK_NODE"} node; do

@@ -39,7 +39,8 @@ function respondAsNamed(
   input: string,
   askPerson?: AskPerson,
 ): Promise<Response> {
-  const named = process.argv.slice(2);
+  // A flag is for the launcher.
+  const named = process.argv.slice(2).filter((word) => !word.startsWith("--"));
   const wiredAs = isEventName(named[0]) ? named.shift() : undefined;
   const { hooks, broken } = loadAll(bundle, file, named);
   return respond(input, hooks, broken, { wiredAs, askPerson });

@@ -19,6 +19,7 @@ const BOUNDS: Record<string, Bounds> = {
   sessions: { days: 30, entries: 500 },
   projects: { days: 90, entries: 500 },
   processes: { days: 30, entries: 1000 },
+  background: { days: 2, entries: 500 },
   "code-cache": { days: 30, entries: 1000 },
 };
 

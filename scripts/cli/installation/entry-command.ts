@@ -2,6 +2,8 @@
  * The shell text of hookpack's entries. An entry finds the scripts' folder and sources the launcher
  * there, which never returns. The rest of the entry is for when the launcher itself is gone.
  */
+import type { Background } from "../../../hooks/lib/api/hook.ts";
+import { backgroundPrelude } from "../../../hooks/lib/state/background.ts";
 import { toPosix, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Entry } from "../client/entries.ts";
 import { BUNDLE, LAUNCHER } from "./file-names.ts";
@@ -17,7 +19,9 @@ export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX
 const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
 const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
 
-const CALL = "(?<event>\\w+)(?<hooks>(?: [\\w-]+)+)";
+const FLAGS = { always: "--background", "follow-up": "--follow-up" };
+
+const CALL = "(?<event>\\w+)(?: --[\\w-]+)?(?<hooks>(?: [\\w-]+)+)";
 const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";
 const SEARCH = "(?<search>root=.*?; done; )?";
 const FOLDER = '(?<folder>"(?:.*?[/.])?hookpack(?:\\.local)?)';
@@ -35,6 +39,7 @@ export interface Duty {
   hooks: string[];
   /** Those of `hooks` that have to stop the call when they cannot run. */
   guards: string[];
+  background?: Background;
 }
 
 export interface Scripts {
@@ -83,7 +88,8 @@ export function startCommand(locate: string): string {
 
 export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
   const missing = fallback(duty, `The hookpack scripts are missing. ${remedy}`);
-  return `set -- ${duty.event} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
+  const flag = duty.background ? ` ${FLAGS[duty.background]}` : "";
+  return `set -- ${duty.event}${flag} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
 }
 
 /** A copied script has no launcher. `script` is a word for the shell. */
@@ -91,7 +97,8 @@ export function copyCommand(script: string, duty: Duty): string {
   const line = `${duty.hooks.join()} needs its script and Node 20 or later. Repeat hookpack copy, or run: hookpack doctor --fix`;
   const findNode = '[ -x "$HOOKPACK_NODE" ] || HOOKPACK_NODE=';
   const run = `[ -r "$script" ] && ${RUN_COPY}; case $? in 0) exit 0;; 2) exit 2;; esac`;
-  return `script=${script}; ${findNode}; ${run}; ${fallback(duty, line)}`;
+  const prelude = duty.background ? `${backgroundPrelude(duty.background === "follow-up")}; ` : "";
+  return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(duty, line)}`;
 }
 
 /** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */

@@ -15,9 +15,12 @@ const SPARE_SECONDS = 5;
 /** The registrations that a hook gets in one place. */
 type Registered = (hook: CatalogHook) => Registration[];
 
-/** With `compat`, the entries do without PostToolBatch, which other clients lack. */
+/** With `compat`, the entries do without PostToolBatch and `async`, which other clients lack. */
 export function registered(compat: boolean): Registered {
-  return ({ events }) => (compat ? withStandIns(events, "PostToolBatch") : events);
+  return ({ events }) =>
+    compat
+      ? withStandIns(events, "PostToolBatch").map((each) => ({ ...each, background: undefined }))
+      : events;
 }
 
 /** `hooks` are in running order. */
@@ -30,7 +33,7 @@ export function wiringsFor(
   return [...events].map((event) => {
     const on = (hook: CatalogHook): Registration[] =>
       registrationsOf(hook).filter((each) => each.event === event);
-    const { matcher, timeout, standsInFor } = joinRegistrations(hooks.flatMap(on));
+    const { matcher, timeout, standsInFor, background } = joinRegistrations(hooks.flatMap(on));
     const names = hooks.filter((hook) => hook.observer || on(hook).length > 0).map(({ name }) => name);
     const guards = hooks
       .filter((hook) => isBeforeCall(event) && hook.guard && on(hook).length > 0)
@@ -38,8 +41,9 @@ export function wiringsFor(
     const isGuarded = guards.length > 0;
     const entry: Entry = {
       type: "command",
-      command: command({ event: standsInFor ?? event, hooks: names, guards }),
+      command: command({ event: standsInFor ?? event, hooks: names, guards, background }),
       timeout: timeout + SPARE_SECONDS,
+      ...(background && { async: true }),
       ...(isGuarded && { onFailure: "block" }),
     };
     // The client ignores a matcher on a batch.

@@ -1,6 +1,7 @@
 /** The files that hookpack puts in place, by their paths from the folder above the scripts. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { backgroundPrelude } from "../../../hooks/lib/state/background.ts";
 import { toPosix } from "../../../hooks/lib/system/paths.ts";
 import { optionsFileSchema } from "../../build/describe.ts";
 import { OLD_NODE_EXIT } from "../../build/old-node.ts";
@@ -26,6 +27,8 @@ function launcher(guards: string[]): string {
   return readFileSync(packagePath("hooks/lib/runtime/launch.sh"), "utf8")
     .replace(/\r?\n/g, " #\n")
     .replace("{{guards}}", guards.join(" "))
+    .replace("{{background}}", () => backgroundPrelude(false))
+    .replace("{{followUp}}", () => backgroundPrelude(true))
     .replace("{{oldNode}}", String(OLD_NODE_EXIT));
 }
 

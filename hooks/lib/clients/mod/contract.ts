@@ -19,6 +19,9 @@ export const SERVED_EVENTS = [
 /** Any of these settings keeps the client from running the entries, so the mod must not run them either. */
 export const HOOK_BANS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
 
+/** The longest that an event waits for the background entries of earlier ones. */
+export const RECORDS_WAIT_MS = 2000;
+
 /** Given in place of an event's name, it starts a resident process. */
 export const RESIDENT = "Resident";
 

@@ -10,6 +10,7 @@ export interface Entry {
   args: string[];
   timeoutMs: number;
   failsClosed: boolean;
+  inBackground: boolean;
 }
 
 interface Group {
@@ -18,7 +19,7 @@ interface Group {
 }
 
 /** An entry with any other key does something that only the client can do for it. */
-const KNOWN_KEYS = ["type", "command", "timeout", "onFailure"];
+const KNOWN_KEYS = ["type", "command", "timeout", "onFailure", "async"];
 const LONGEST_SECONDS = 600;
 
 function ownEntry(event: string, { matcher }: Group, entry: Json, start: string): Entry | undefined {
@@ -28,7 +29,15 @@ function ownEntry(event: string, { matcher }: Group, entry: Json, start: string)
   const args = /^set -- ([\w -]+); /.exec(command)?.[1];
   if (!args || !command.startsWith(`set -- ${args}; ${start}; `)) return undefined;
   const timeoutMs = Math.min(Number(timeout), LONGEST_SECONDS) * 1000;
-  return { event, matcher, command, args: args.split(" "), timeoutMs, failsClosed: onFailure === "block" };
+  return {
+    event,
+    matcher,
+    command,
+    args: args.split(" "),
+    timeoutMs,
+    failsClosed: onFailure === "block",
+    inBackground: entry.async === true,
+  };
 }
 
 /** Splits the `hooks` of a settings file into the entries that begin with `start`, and the rest. */

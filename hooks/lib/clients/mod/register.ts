@@ -11,6 +11,7 @@ import {
   type Job,
   MOD_SINCE,
   type Overview,
+  RECORDS_WAIT_MS,
   type SlashCommand,
 } from "./contract.ts";
 import type { Engine, Environment, Json, Next, On, Timer } from "./engine.ts";
@@ -33,6 +34,8 @@ let settingsEnv: string | undefined;
 let standingDown = 0;
 let isInteractive = false;
 let statusTimer: Timer | undefined;
+/** The background entries that are at work. */
+const recording = new Set<Promise<unknown>>();
 const commands = new Map<string, SlashCommand>();
 /** By the id of a subagent's call, that subagent's id. */
 const agents = new Map<unknown, unknown>();
@@ -134,27 +137,36 @@ async function runEntry(
   entry: Entry,
   payload: Json,
   env: Environment,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Reply> {
   const { args, command, timeoutMs } = entry;
   const [input, cwd] = [JSON.stringify(payload), String(payload.cwd)];
   try {
     return (await askResident($, { kind: "event", args, input, cwd, env }, timeoutMs, signal)) as Reply;
   } catch (error) {
-    if (error instanceof TimedOut || signal.aborted) throw error;
+    if (error instanceof TimedOut || signal?.aborted) throw error;
     // The shell changes folder itself, so that it also starts when the agent has removed that folder.
     const argv = ["/bin/sh", "-c", `cd "$0" 2>/dev/null; ${command}`, cwd];
     return $.process.run(argv, { cwd: "/", env, stdin: input, timeoutMs });
   }
 }
 
+/** Events are handled in their order, unless a background entry takes too long. */
+async function earlierRecords($: Engine): Promise<void> {
+  if (recording.size === 0) return;
+  let timer: Timer | undefined;
+  const late = new Promise<void>((resolve) => (timer = $.clock.after(RECORDS_WAIT_MS, resolve)));
+  await Promise.race([Promise.allSettled(recording), late]);
+  timer?.cancel();
+}
+
 async function runEntries(
   $: Engine,
   own: Entry[],
   payload: Json | Promise<Json>,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Json> {
-  const ready = Promise.all([payload, entryEnvironment($).catch(() => environment)]);
+  const ready = Promise.all([payload, entryEnvironment($).catch(() => environment), earlierRecords($)]);
   const answers = await Promise.all(
     own.map((entry) =>
       ready
@@ -163,7 +175,7 @@ async function runEntries(
     ),
   );
   // The client draws a line break in a notice as a broken character.
-  if (!signal.aborted)
+  if (!signal?.aborted)
     for (const line of answers.flatMap(({ notice }) => notice?.split("\n") ?? [])) $.ui.log(line);
   refreshStatus($, STATUS_AFTER_MS);
   return answers.map(({ fields }) => fields).reduce(joinFields, {});
@@ -189,6 +201,13 @@ async function onEvent($: Engine, event: Json, next: Next): Promise<Json> {
   if (event.agent_id && event.permission_mode) remember(modes, event.agent_id, event.permission_mode);
   const own = await entriesFor($, String(event.hook_event_name), event.tool_name);
   if (own.length === 0) return next(event);
+  if (own.every(({ inBackground }) => inBackground)) {
+    const record = runEntries($, own, event)
+      .catch(() => {})
+      .finally(() => recording.delete(record));
+    recording.add(record);
+    return runOthers($, event, next);
+  }
   return joinFields(
     ...(await Promise.all([runOthers($, event, next), runEntries($, own, event, next.signal)])),
   );

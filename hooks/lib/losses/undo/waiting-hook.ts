@@ -9,8 +9,8 @@ async function confirm(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): 
 export const undoCopies: AnyHook = {
   name: "undo-copies",
   on: {
-    PostToolUse: { tools: ["shell"], timeout: 5, run: confirm },
-    PostToolUseFailure: { tools: ["shell"], timeout: 5, run: confirm },
+    PostToolUse: { tools: ["shell"], timeout: 5, background: "follow-up", run: confirm },
+    PostToolUseFailure: { tools: ["shell"], timeout: 5, background: "follow-up", run: confirm },
     UserPromptSubmit: {
       timeout: 5,
       run: async (event) => (await import("./waiting.ts")).dropRefusedCopies(event),

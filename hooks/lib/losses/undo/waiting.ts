@@ -7,6 +7,7 @@ import { basename, join } from "node:path";
 import { entriesOf } from "../../system/walk.ts";
 import type { HookEvent } from "../../api/events.ts";
 import { realStats } from "../../shell/real-disk.ts";
+import { followUp } from "../../state/background.ts";
 import { prune, readState, writeState } from "../../state/state.ts";
 import { stateRoot } from "../../state/state-root.ts";
 
@@ -41,6 +42,7 @@ export function noteWaiting(
   prune(notesFolder(), { days: 14, entries: 1000 });
   const originals = files.map(({ path }) => [path, stampOf(path)]);
   writeState(noteFile(entry), { entry, agent: agentOf(event), call: event.call.id, originals });
+  followUp(event.call);
 }
 
 export function isWaiting(entry: string): boolean {

@@ -1,0 +1,91 @@
+/** What a step costs without the mod: how many Node processes start, and which of them the agent waits for. */
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bash } from "../../hooks/lib/testing/payloads.ts";
+import { logged } from "../support/activity.ts";
+import { runClaude } from "../support/claude.ts";
+import { throughMod } from "../support/mod.ts";
+import { install, packedHookpack } from "../support/packed.ts";
+import { workspace, writeFiles } from "../support/workspace.ts";
+
+/** Notes the event of each hook process. One for `held` then stands still until `release`, or for `holdMs`. */
+function watch(space, held = "", holdMs = 20_000) {
+  const [preload, log, gate] = ["watch.cjs", "started", "released"].map((name) => join(space.root, name));
+  const script = `const fs = require("fs");
+if (process.env.CLAUDE_PID && /hookpack|cjs$/.test(process.argv[1])) {
+  const event = process.argv[2] ?? "copy";
+  const until = Date.now() + ${holdMs};
+  while (event === "${held}" && Date.now() < until && !fs.existsSync(${JSON.stringify(gate)}))
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+  fs.appendFileSync(${JSON.stringify(log)}, event + " ");
+}`;
+  writeFiles(space.root, { [preload]: script });
+  return {
+    env: { NODE_OPTIONS: `--require ${preload}` },
+    started: (pattern = /Tool/) =>
+      (existsSync(log) ? readFileSync(log, "utf8") : "").split(" ").filter((event) => pattern.test(event)),
+    release: () => writeFileSync(gate, ""),
+  };
+}
+
+const entriesOnly = test.skipIf(throughMod);
+const quietCommands = [bash("ls"), bash("cat no-such-file")];
+
+entriesOnly.for([
+  ["safety-preset", ["PreToolUse"]],
+  ["typescript-preset", ["PreToolUse", "PostToolBatch"]],
+] as const)("under %s a command that writes nothing starts %j", async ([preset, events]) => {
+  const space = workspace();
+  await install(space, preset, "--no-mod");
+  const { env, started } = watch(space);
+  await runClaude(space, { env, steps: quietCommands });
+  expect(started()).toEqual([...events, ...events]);
+});
+
+entriesOnly("a copied shell-guard starts once for such a command", async () => {
+  const space = workspace();
+  const { stdout } = await packedHookpack(space, ["copy", "shell-guard", ".claude/hooks", "--json"]);
+  space.write({ ".claude/settings.json": stdout });
+  const { env, started } = watch(space);
+  await runClaude(space, { env, steps: quietCommands });
+  // The session's start and the prompt have one each.
+  expect(started(/copy/)).toHaveLength(2 + quietCommands.length);
+});
+
+entriesOnly.for([
+  ["safety-preset", "PostToolUse"],
+  ["activity-log", "PostToolBatch"],
+] as const)("under %s the agent goes on while %s records", async ([name, event]) => {
+  const space = workspace();
+  await install(space, name, "--no-mod");
+  const { env, started, release } = watch(space, event);
+  let atNextRequest;
+  const next = () => {
+    atNextRequest = started();
+    release();
+    return bash("ls");
+  };
+  await runClaude(space, { env, steps: [bash("echo draft > notes.txt"), next] });
+  expect(atNextRequest).not.toContain(event);
+  expect(started()).toContain(event);
+});
+
+test("the next call sees what a slow background entry has recorded", async () => {
+  const space = workspace();
+  await install(space, "safety-preset");
+  const { env } = watch(space, "PostToolUse", 500);
+  await runClaude(space, {
+    env,
+    steps: [bash("echo draft > notes.txt"), bash("rm notes.txt && touch gone")],
+  });
+  expect([space.exists("notes.txt"), space.exists("gone")]).toEqual([false, true]);
+});
+
+test("the last record of a session is not lost when the client exits", async () => {
+  const space = workspace();
+  await install(space, "activity-log");
+  const { env } = watch(space, "PostToolBatch", 500);
+  await runClaude(space, { env, steps: [bash("ls")] });
+  expect(await logged(space, "--type", "command")).toMatchObject([{ command: "ls" }]);
+});
