@@ -82,6 +82,8 @@ export function prepare(entry: string, options: InputOptions = {}): Promise<Roll
     // jsonc-parser's CommonJS build requires its parts in a way that no bundler can follow.
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20" },
+    // An entry point lists much that a hook does not use, and that must not bring its libraries along.
+    treeshake: { moduleSideEffects: (id) => (isInside(packagePath("hooks/lib"), id) ? false : undefined) },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
     plugins: [entryModule(entry), hookImports, lazyBuiltins, notifierWithoutSemver],

@@ -33,7 +33,7 @@ function pluginName({ flags }: Call, { name }: FreshBundle): string {
 async function workingFiles({ flags }: Call, name: string, bundle: FreshBundle): Promise<ShippedFile[]> {
   const hooks = hooksIn([bundle]);
   const folder = folderAt(SCRIPTS, PLUGIN_ROOT);
-  const mod = flags["no-mod"] || hooks.length === 0 ? undefined : pluginMod(name, folder);
+  const mod = flags["no-mod"] || hooks.length === 0 ? undefined : pluginMod(name, folder, hooks);
   const command = (duty: Duty): string => {
     const locate = mod && SERVED_EVENTS.includes(duty.event) ? mod.locate : folder;
     return runnerCommand({ locate, remedy: "Install the plugin again." }, duty);

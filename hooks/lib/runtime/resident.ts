@@ -17,6 +17,7 @@ import {
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
 import { writeState } from "../state/state.ts";
+import { awaitsNothing } from "../state/background.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
@@ -62,7 +63,7 @@ async function perform(pack: Pack, request: Request, askPerson: AskPerson): Prom
   process.argv.splice(2, Infinity, ...request.args);
   const { reply, failed } = await pack.answer(request.input, askPerson);
   // A hook that ran out of time is still at work, and only the end of the process stops it.
-  return { result: reply, retires: failed };
+  return { result: { ...reply, awaitsNothing: awaitsNothing() }, retires: failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {

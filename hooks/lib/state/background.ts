@@ -44,6 +44,11 @@ export function followUp(call: { id: string }): void {
   inFolder((folder) => writeFileSync(join(folder, shortHash(call.id)), ""));
 }
 
+/** As a follow-up entry's shell text finds. */
+export function awaitsNothing(): boolean {
+  return inFolder((folder) => readdirSync(folder).every((name) => name.startsWith("."))) ?? false;
+}
+
 /** These calls are over, or will not run. */
 export function endCalls(calls: { id: string }[]): void {
   const ended = calls.map(({ id }) => shortHash(id));

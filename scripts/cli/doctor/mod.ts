@@ -59,7 +59,10 @@ function installObstacle(place: Place, source: Source, settings: Source[]): stri
     ...settings.map(({ document }) => document.value.enabledPlugins),
   ) as Record<string, unknown>;
   if (switches[id] === false) return `enabledPlugins switches ${id} off.`;
-  if (takeEntries(source.document.value.hooks, startCommand(locateScripts(place))).taken.length === 0)
+  if (
+    takeEntries(source.document.value.hooks, { start: startCommand(locateScripts(place)), hasBatches: true })
+      .taken.length === 0
+  )
     return "None of these entries is one that the mod runs.";
   if (scope !== "user" && !isTrusted(project))
     return "Claude Code loads the mod once you have trusted this folder.";

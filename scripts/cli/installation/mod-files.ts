@@ -4,6 +4,7 @@ import type { Install } from "../../../hooks/lib/clients/mod/contract.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
+import type { CatalogHook } from "../../catalog.ts";
 import { packagePath } from "../installed-package.ts";
 import { renderJson } from "../json/layout.ts";
 import { startCommand } from "./entry-command.ts";
@@ -45,30 +46,42 @@ export function goesWithoutMod({ flags }: Call, recorded?: boolean): boolean | u
   return flags.mod ? undefined : flags["no-mod"] === true || recorded;
 }
 
+function hasBatches(hooks: CatalogHook[]): boolean {
+  return hooks.some(({ events }) => events.some(({ event }) => event === "PostToolBatch"));
+}
+
 function moduleText(install: Install, variable = STAND_DOWN): string {
   const code = readFileSync(packagePath(BUILT_MOD), "utf8").replaceAll(STAND_DOWN, variable);
   return `const install = ${JSON.stringify(install)};\n${code}`;
 }
 
 /** The manifest comes last, since the client loads the mod as soon as it has one. */
-export function modFiles(place: Place): ShippedFile[] {
+export function modFiles(place: Place, hooks: CatalogHook[]): ShippedFile[] {
   const manifest = { name: modName(place.scope), description: DESCRIPTION, hooks: `./${LIST}` };
   return Object.entries({
     [IGNORE]: "!node_modules/\n!node_modules/*\n",
-    [CODE]: moduleText({ start: startCommand(locateScripts(place)), isPlugin: false }),
+    [CODE]: moduleText({
+      start: startCommand(locateScripts(place)),
+      isPlugin: false,
+      hasBatches: hasBatches(hooks),
+    }),
     [LIST]: renderJson({ modules: [`./${MODULE}`] }),
     [MANIFEST]: renderJson(manifest, layoutIn(place)),
   }).map(([name, text]) => shippedText(`${modFolder(place.scope)}/${name}`, text));
 }
 
 /** A mod cannot hide its own plugin's entries from the client, so those that it serves test a variable first. */
-export function pluginMod(name: string, folder: string): { file: ShippedFile; locate: string } {
+export function pluginMod(
+  name: string,
+  folder: string,
+  hooks: CatalogHook[],
+): { file: ShippedFile; locate: string } {
   const variable = `HOOKPACK_MOD_${name.toUpperCase().replaceAll("-", "_")}`;
   const locate = `[ "\${${variable}:-0}" != "$CLAUDE_PID" ] || exit 0; ${folder}`;
   return {
     file: shippedText(
       `hooks/${PLUGIN_MODULE}`,
-      moduleText({ start: startCommand(locate), isPlugin: true }, variable),
+      moduleText({ start: startCommand(locate), isPlugin: true, hasBatches: hasBatches(hooks) }, variable),
     ),
     locate,
   };

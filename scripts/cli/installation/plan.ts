@@ -94,7 +94,7 @@ async function planShipped(call: Call, place: Place, lock: Lock, target: Target)
       ...(hooks.length > 0 && place.scope === "project"
         ? ignoreOverride(place.project, place.scripts, lock.files)
         : []),
-      ...(hooks.length > 0 && !target.noMod ? modFiles(place) : []),
+      ...(hooks.length > 0 && !target.noMod ? modFiles(place, hooksIn(target.bundles)) : []),
       ...skillFiles(folder, target.skillFolders, hooks),
     ],
     recorded: Object.fromEntries(recorded.filter((file) => !stays(file))),

@@ -19,6 +19,9 @@ export const SERVED_EVENTS = [
 /** Any of these settings keeps the client from running the entries, so the mod must not run them either. */
 export const HOOK_BANS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
 
+/** Follows the event in an entry that has work only after a call that a hook has asked to follow up. */
+export const FOLLOW_UP = "--follow-up";
+
 /** The longest that an event waits for the background entries of earlier ones. */
 export const RECORDS_WAIT_MS = 2000;
 
@@ -33,6 +36,8 @@ export interface Install {
   /** The shell text by which this install's entries start its hooks, with the arguments in `$@`. */
   start: string;
   isPlugin: boolean;
+  /** Without an entry for batches, the mod does not listen for them: each event that it hears costs a little. */
+  hasBatches: boolean;
 }
 
 export interface SlashCommand {
@@ -57,6 +62,11 @@ export type Job =
 
 export type Request = Job & { cwd: string; env: Record<string, string> };
 
+export interface EventResult extends Reply {
+  /** No hook has asked to follow up a call that is under way. */
+  awaitsNothing?: boolean;
+}
+
 /** The answer to a `question`. Undefined where there was nobody to ask. */
 export interface Approval {
   approved?: boolean;
@@ -67,7 +77,7 @@ export interface Report {
   taken?: true;
   question?: string;
   /** A command's result is all that it printed. */
-  result?: Reply | Overview | string;
+  result?: EventResult | Overview | string;
   /** With the result: the process takes no further request. */
   retires?: boolean;
 }

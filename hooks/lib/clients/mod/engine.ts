@@ -13,6 +13,12 @@ export interface Timer {
   cancel: () => void;
 }
 
+export interface SessionInfo {
+  transcriptPath: string;
+  promptId?: string;
+  agentType?: string;
+}
+
 export interface Engine {
   plugin: { root: string };
   agent: { list(): Promise<{ id: string; type: string }[]> };
@@ -34,7 +40,7 @@ export interface Engine {
   session: {
     cwd(): Promise<string>;
     id(): Promise<string>;
-    info(): Promise<{ transcriptPath: string; promptId?: string; agentType?: string }>;
+    info(): Promise<SessionInfo>;
     /** Where the session is drawn: nowhere under `claude -p`. */
     surfaces(): Promise<string[]>;
     version(): Promise<{ version: string }>;

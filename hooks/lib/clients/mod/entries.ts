@@ -1,6 +1,6 @@
 /** Finds the settings entries that the mod runs in the client's place. */
 import type { Json } from "./engine.ts";
-import { SERVED_EVENTS } from "./contract.ts";
+import { type Install, SERVED_EVENTS } from "./contract.ts";
 
 export interface Entry {
   event: string;
@@ -41,11 +41,14 @@ function ownEntry(event: string, { matcher }: Group, entry: Json, start: string)
 }
 
 /** Splits the `hooks` of a settings file into the entries that begin with `start`, and the rest. */
-export function takeEntries(hooks: unknown, start: string): { taken: Entry[]; left: Json } {
+export function takeEntries(
+  hooks: unknown,
+  { start, hasBatches }: Omit<Install, "isPlugin">,
+): { taken: Entry[]; left: Json } {
   const taken: Entry[] = [];
   const left = { ...(hooks as Record<string, Group[]> | undefined) };
   for (const event of SERVED_EVENTS) {
-    if (!Array.isArray(left[event])) continue;
+    if (!Array.isArray(left[event]) || (event === "PostToolBatch" && !hasBatches)) continue;
     left[event] = left[event].flatMap((group) => {
       const own = group.hooks.map((entry) => ownEntry(event, group, entry, start));
       taken.push(...own.filter((entry) => entry !== undefined));

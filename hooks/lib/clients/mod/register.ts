@@ -2,10 +2,11 @@
  * hookpack's mod for Claude Code. It runs the install's own settings entries in the client's place, through
  * a resident process, and holds no policy. Where it does not load, the client runs those entries itself.
  */
-import type { Reply } from "../encode.ts";
 import { matcherMatches } from "../matching.ts";
 import { type Answer, answerOf, joinFields, refusalOf } from "./answers.ts";
 import {
+  type EventResult,
+  FOLLOW_UP,
   HOOK_BANS,
   type Install,
   type Job,
@@ -14,7 +15,7 @@ import {
   RECORDS_WAIT_MS,
   type SlashCommand,
 } from "./contract.ts";
-import type { Engine, Environment, Json, Next, On, Timer } from "./engine.ts";
+import type { Engine, Environment, Json, Next, On, SessionInfo, Timer } from "./engine.ts";
 import { type Entry, takeEntries } from "./entries.ts";
 import { askResident, isBusy, replaceResidents, TimedOut, warmUp } from "./residents.ts";
 
@@ -31,6 +32,8 @@ let lookup: Promise<unknown> | undefined;
 let entries: Entry[] | undefined;
 let environment: Environment = {};
 let settingsEnv: string | undefined;
+/** What holds until the turn ends, a prompt comes or the folder changes. */
+let turn: { cwd: string; facts: [string, SessionInfo] } | undefined;
 let standingDown = 0;
 let isInteractive = false;
 let statusTimer: Timer | undefined;
@@ -43,6 +46,8 @@ const agents = new Map<unknown, unknown>();
 const modes = new Map<unknown, unknown>();
 /** By a call's id, what the hooks said of it. */
 const verdicts = new Map<unknown, unknown>();
+/** By a call's id, whether its end can pass without the follow-up entries. */
+const unawaited = new Map<unknown, unknown>();
 
 function remember(memory: Map<unknown, unknown>, key: unknown, value: unknown): void {
   if (memory.set(key, value).size > MAX_REMEMBERED) memory.delete(memory.keys().next().value);
@@ -58,14 +63,15 @@ async function entryEnvironment($: Engine): Promise<Environment> {
 
 /** The client's event for a call about to run holds only the call. This is the rest of an entry's input. */
 async function commonFields($: Engine, agentId: unknown): Promise<Json> {
-  const [cwd, sessionId, info, mode, running] = await Promise.all([
+  const [cwd, mode, running] = await Promise.all([
     $.session.cwd(),
-    $.session.id(),
-    $.session.info(),
     $.state.get({ plugin: "engine", key: "mode" }),
     agentId ? $.agent.list() : [],
   ]);
+  const [sessionId, info] =
+    turn?.cwd === cwd ? turn.facts : await Promise.all([$.session.id(), $.session.info()]);
   if (!cwd || !sessionId) throw new Error("the client did not say where the session runs");
+  turn = { cwd, facts: [sessionId, info] };
   return {
     session_id: sessionId,
     transcript_path: info.transcriptPath,
@@ -104,7 +110,7 @@ async function onSettingsRead($: Engine, event: Json, next: Next): Promise<Json>
   const hooks = install.isPlugin
     ? (JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/hooks.json`)) as Json).hooks
     : settings.hooks;
-  const { taken, left } = takeEntries(hooks, install.start);
+  const { taken, left } = takeEntries(hooks, install);
   entries = HOOK_BANS.some((ban) => settings[ban]) ? [] : taken;
   const env = JSON.stringify(settings.env ?? {});
   if (settingsEnv === undefined && entries.length > 0) warmUp($, environment);
@@ -138,11 +144,11 @@ async function runEntry(
   payload: Json,
   env: Environment,
   signal?: AbortSignal,
-): Promise<Reply> {
+): Promise<EventResult> {
   const { args, command, timeoutMs } = entry;
   const [input, cwd] = [JSON.stringify(payload), String(payload.cwd)];
   try {
-    return (await askResident($, { kind: "event", args, input, cwd, env }, timeoutMs, signal)) as Reply;
+    return (await askResident($, { kind: "event", args, input, cwd, env }, timeoutMs, signal)) as EventResult;
   } catch (error) {
     if (error instanceof TimedOut || signal?.aborted) throw error;
     // The shell changes folder itself, so that it also starts when the agent has removed that folder.
@@ -166,11 +172,20 @@ async function runEntries(
   payload: Json | Promise<Json>,
   signal?: AbortSignal,
 ): Promise<Json> {
-  const ready = Promise.all([payload, entryEnvironment($).catch(() => environment), earlierRecords($)]);
+  // Each question to the client adds to the step, so what follows a call has that call's variables.
+  const variables = own[0]!.event.startsWith("Post")
+    ? environment
+    : entryEnvironment($).catch(() => environment);
+  const ready = Promise.all([payload, variables, earlierRecords($)]);
   const answers = await Promise.all(
     own.map((entry) =>
       ready
-        .then(async ([input, env]) => answerOf(entry.event, await runEntry($, entry, input, env, signal)))
+        .then(async ([input, env]) => {
+          const result = await runEntry($, entry, input, env, signal);
+          if (entry.event === "PreToolUse" && own.length === 1)
+            remember(unawaited, input.tool_use_id, result.awaitsNothing);
+          return answerOf(entry.event, result);
+        })
         .catch((error: unknown) => failure(entry, error)),
     ),
   );
@@ -199,7 +214,9 @@ async function runOthers($: Engine, event: Json, next: Next): Promise<Json> {
 
 async function onEvent($: Engine, event: Json, next: Next): Promise<Json> {
   if (event.agent_id && event.permission_mode) remember(modes, event.agent_id, event.permission_mode);
-  const own = await entriesFor($, String(event.hook_event_name), event.tool_name);
+  if (event.hook_event_name === "UserPromptSubmit") turn = undefined;
+  const all = await entriesFor($, String(event.hook_event_name), event.tool_name);
+  const own = all.filter(({ args }) => !(args.includes(FOLLOW_UP) && unawaited.get(event.tool_use_id)));
   if (own.length === 0) return next(event);
   if (own.every(({ inBackground }) => inBackground)) {
     const record = runEntries($, own, event)
@@ -311,9 +328,10 @@ export function register(on: On): void {
   on("classic.UserPromptSubmit", onEvent);
   on("classic.PostToolUse", onEvent);
   on("classic.PostToolUseFailure", onEvent);
-  on("classic.PostToolBatch", onEvent);
+  if (install.hasBatches) on("classic.PostToolBatch", onEvent);
   on("command.run", onCommand);
   on("turn.complete", ($, event, next) => {
+    turn = undefined;
     refreshStatus($, STATUS_AFTER_MS);
     return next(event);
   });

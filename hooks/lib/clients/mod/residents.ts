@@ -3,7 +3,7 @@
  * `git status` never holds up a guard: a job that finds them all busy starts another.
  */
 import { CHANNEL, type Install, type Report, type Request, RESIDENT } from "./contract.ts";
-import type { Child, Engine, Environment, Timer } from "./engine.ts";
+import type { Child, Engine, Environment } from "./engine.ts";
 
 declare const install: Install;
 
@@ -27,10 +27,14 @@ const STARTING_MS = 15_000;
 const PAUSE_MS = 60_000;
 /** The client sends at most 4 MiB at once, and a character takes up to three bytes. */
 const PIECE = 1 << 20;
+const WATCH_MS = 1000;
 const [NO, YES] = ["No", "Yes, this once"];
 
 const idle: Resident[] = [];
 const queue: ((resident?: Resident) => void)[] = [];
+/** For each job at work, what gives it up once it is overdue. */
+const checks = new Set<() => void>();
+let watchedUntil = 0;
 let busy = 0;
 let generation = 0;
 let pausedUntil = 0;
@@ -114,6 +118,17 @@ async function approves($: Engine, question: string): Promise<boolean | undefine
   }
 }
 
+/** One timer serves all jobs, since setting and cancelling one costs as much as a quiet hook does. */
+function watch($: Engine): void {
+  if (checks.size === 0 || Date.now() < watchedUntil) return;
+  watchedUntil = Date.now() + WATCH_MS;
+  $.clock.after(WATCH_MS, () => {
+    watchedUntil = 0;
+    for (const check of checks) check();
+    watch($);
+  });
+}
+
 /** Undefined when the process never took the request on, so that another may have it. */
 async function converse(
   $: Engine,
@@ -122,19 +137,19 @@ async function converse(
   limitMs: number,
 ): Promise<Report | undefined> {
   let isTaken = false;
-  let timer: Timer | undefined;
+  let since = Infinity;
   let giveUp: (error: Error) => void;
-  const allow = (ms: number): void => {
-    const firstMs = isTaken ? ms : Math.min(ms, resident.patienceMs);
-    timer = $.clock.after(firstMs, () => {
-      if (isTaken && ms > firstMs) return allow(ms - firstMs);
+  const check = (): void => {
+    if (Date.now() - since >= (isTaken ? limitMs : Math.min(limitMs, resident.patienceMs)))
       giveUp(new TimedOut(`no answer within ${limitMs / 1000} s`));
-    });
   };
   const talk = async (): Promise<Report> => {
     const { token } = await resident.child;
-    allow(limitMs);
-    await send($, token, request);
+    since = Date.now();
+    const sent = send($, token, request);
+    checks.add(check);
+    watch($);
+    await sent;
     for (;;) {
       const report = await receive($, token, resident);
       isTaken = true;
@@ -142,9 +157,9 @@ async function converse(
       if (report.result !== undefined) return report;
       if (report.question === undefined) continue;
       // The person takes their own time.
-      timer?.cancel();
+      since = Infinity;
       await send($, token, { approved: await approves($, report.question) });
-      allow(limitMs);
+      since = Date.now();
     }
   };
   try {
@@ -154,7 +169,7 @@ async function converse(
     if (isTaken) throw error;
     return undefined;
   } finally {
-    timer?.cancel();
+    checks.delete(check);
   }
 }
 
