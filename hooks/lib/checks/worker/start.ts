@@ -22,7 +22,11 @@ function claim(marker: string): boolean {
 
 /** Runs one of the script's hidden commands, so that it outlives the hook and the client. */
 export function launch(project: string, script: string[], ...command: string[]): ChildProcess {
-  const child = spawn(process.execPath, [...script, ...command, "--project", project], {
+  const words = [process.execPath, ...script, ...command, "--project", project];
+  // Warming up lets the session's first request go out first, where a shell can do the waiting.
+  if (command[0] === "warm" && process.platform !== "win32")
+    words.unshift("/bin/sh", "-c", 'sleep 0.3; exec "$0" "$@"');
+  const child = spawn(words[0]!, words.slice(1), {
     cwd: parse(project).root,
     detached: true,
     stdio: "ignore",
