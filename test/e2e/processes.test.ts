@@ -43,6 +43,16 @@ entriesOnly.for([
   expect(started()).toEqual([...events, ...events]);
 });
 
+entriesOnly("a call that was not allowed is not awaited for ever", async () => {
+  const space = workspace();
+  await install(space, "safety-preset", "--no-mod");
+  space.write({ "notes.txt": "the person's work" });
+  const { env, started } = watch(space);
+  await runClaude(space, { env, steps: [bash("rm notes.txt"), bash("ls")] });
+  expect(space.exists("notes.txt")).toBe(true);
+  expect(started()).toEqual(["PreToolUse", "PreToolUse"]);
+});
+
 entriesOnly("a copied shell-guard starts once for such a command", async () => {
   const space = workspace();
   const { stdout } = await packedHookpack(space, ["copy", "shell-guard", ".claude/hooks", "--json"]);

@@ -9,7 +9,6 @@ import { eventAgeMs } from "../system/clock.ts";
 import { hasCode } from "../system/errors.ts";
 import type { FinishedCall, ToolCall } from "../api/events.ts";
 import { fingerprint, shortHash } from "../system/hash.ts";
-import { followUp } from "../state/background.ts";
 import { readState, sessionState } from "../state/state.ts";
 
 type ShellCall = Extract<ToolCall, { kind: "shell" }>;
@@ -64,7 +63,6 @@ function writeWindow(file: string, call: ShellCall, agent?: string): void {
 
 export function openWindow(folder: string, call: ShellCall, agent?: string): void {
   writeWindow(windowFile(folder, call, "open"), call, agent);
-  followUp(call);
 }
 
 export const snapshotFile = (folder: string): string => join(folder, "tree.json");

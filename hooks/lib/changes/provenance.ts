@@ -110,7 +110,7 @@ export function expectEdit(event: BeforeEvent): void {
 }
 
 /** Notes what a call is about to write. Without the notes the guard only asks more often, so a failure is ignored. */
-function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[]): void {
+function expectWrites({ sessionId, call, subagent }: BeforeEvent, writes: ExpectedWrite[]): void {
   ignoringErrors(() => {
     const chains = writes
       .map(({ path, takenFrom, contents }): Expectation => {
@@ -123,7 +123,7 @@ function expectWrites({ sessionId, call }: BeforeEvent, writes: ExpectedWrite[])
       .filter(({ hashes }) => hashes.length > 0);
     if (chains.length === 0) return;
     writeState(recordFile(sessionId, call.id), chains);
-    followUp(call);
+    followUp({ call, subagent });
   });
 }
 

@@ -5,6 +5,7 @@
 import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
+import { followUp } from "../state/background.ts";
 import { changesFolder, closeWindow, mayWrite, openWindow, snapshotFile } from "./call-times.ts";
 import type { SessionChanges } from "./session-changes.ts";
 
@@ -16,7 +17,10 @@ function noteCommandTimes(event: HookEvent, project: string): boolean {
   const folder = changesFolder(event.sessionId, project);
   const agent = event.subagent?.id;
   if ("calls" in event) for (const call of event.calls.filter(mayWrite)) closeWindow(folder, call, agent);
-  else if (mayWrite(event.call)) openWindow(folder, event.call, agent);
+  else if (mayWrite(event.call)) {
+    openWindow(folder, event.call, agent);
+    followUp(event);
+  }
   return calls.some(changesFile) || !existsSync(snapshotFile(folder));
 }
 

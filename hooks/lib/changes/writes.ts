@@ -84,7 +84,7 @@ export async function startWrites(
         : { before: text && (await withoutSecrets(path, text)), first: last };
     const writer = { agent: subagent?.id, call: call.id, byEditTool: changesFile(call) };
     saveWrite(sessionId, { path, project, ...writer, before, first, last });
-    if (call.kind === "shell") followUp(call);
+    if (call.kind === "shell") followUp({ call, subagent });
   }
 }
 

@@ -147,8 +147,7 @@ export async function dispatch(
       observe && !error && (await attempt(event, hook, 1, () => observe(event, context, results)));
     if (observed && observed.error) results.push(observed);
   }
-  if ("calls" in event) endCalls(event.calls);
-  else if ("call" in event && mergeOutcomes(results).decision === "deny") endCalls([event.call]);
+  endCalls(event, mergeOutcomes(results).decision === "deny");
   if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
   return [
     ...results,

@@ -10,7 +10,7 @@ import { statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "./state-root.ts";
 
-/** Longer than any command runs. Such a call was refused or interrupted. */
+/** Longer than any command runs. Such a call belongs to an agent that has gone. */
 const AWAITED_MS = 3_600_000;
 
 /** Shell text for the start of a background entry. Where it finds no folder, the entry simply runs. */
@@ -39,9 +39,14 @@ function inFolder<Value>(work: (folder: string) => Value): Value | undefined {
 
 const ageOf = (file: string): number => Date.now() - (statOf(file)?.mtimeMs ?? 0);
 
+type CallEvent = { call: { id: string }; subagent?: { id: string } };
+
+const agentPrefix = ({ subagent }: Omit<CallEvent, "call">): string => `${shortHash(subagent?.id ?? "")}-`;
+const fileName = (event: CallEvent): string => agentPrefix(event) + shortHash(event.call.id);
+
 /** Before a call: has the handlers with `background: "follow-up"` run after it. */
-export function followUp(call: { id: string }): void {
-  inFolder((folder) => writeFileSync(join(folder, shortHash(call.id)), ""));
+export function followUp(event: CallEvent): void {
+  inFolder((folder) => writeFileSync(join(folder, fileName(event)), ""));
 }
 
 /** As a follow-up entry's shell text finds. */
@@ -49,21 +54,32 @@ export function awaitsNothing(): boolean {
   return inFolder((folder) => readdirSync(folder).every((name) => name.startsWith("."))) ?? false;
 }
 
-/** These calls are over, or will not run. */
-export function endCalls(calls: { id: string }[]): void {
-  const ended = calls.map(({ id }) => shortHash(id));
+/**
+ * Stops awaiting the calls that this event has ended. A call that the person refuses has no event of its
+ * own, but an agent's next call means that any earlier one that writes is over.
+ */
+export function endCalls(
+  event: Partial<CallEvent> & { name: string; calls?: { id: string }[] },
+  isRefused: boolean,
+): void {
+  const { call, calls } = event;
+  const hasEnded = (name: string): boolean => {
+    if (calls) return calls.some((each) => name === fileName({ ...event, call: each }));
+    if (!call || event.name !== "PreToolUse") return false;
+    return name === fileName({ ...event, call }) ? isRefused : name.startsWith(agentPrefix(event));
+  };
   inFolder((folder) => {
     for (const name of readdirSync(folder))
-      if (ended.includes(name) || ageOf(join(folder, name)) > AWAITED_MS) rmSync(join(folder, name));
+      if (hasEnded(name) || ageOf(join(folder, name)) > AWAITED_MS) rmSync(join(folder, name));
   });
 }
 
 /** Events are handled in their order, so what a background entry is still recording comes first. */
 export async function earlierRecords(patienceMs: number): Promise<void> {
-  const isAtWork = (folder: string): boolean =>
-    readdirSync(folder).some(
-      (name) => name.startsWith(".") && Math.abs(ageOf(join(folder, name))) < patienceMs,
-    );
-  while (!process.env.HOOKPACK_BACKGROUND && inFolder(isAtWork))
+  if (process.env.HOOKPACK_BACKGROUND) return;
+  const atWork = inFolder((folder) =>
+    readdirSync(folder).flatMap((name) => (name.startsWith(".") ? join(folder, name) : [])),
+  );
+  while (atWork?.some((file) => Math.abs(ageOf(file)) < patienceMs))
     await new Promise((resolve) => setTimeout(resolve, 2));
 }

@@ -42,7 +42,7 @@ export function noteWaiting(
   prune(notesFolder(), { days: 14, entries: 1000 });
   const originals = files.map(({ path }) => [path, stampOf(path)]);
   writeState(noteFile(entry), { entry, agent: agentOf(event), call: event.call.id, originals });
-  followUp(event.call);
+  followUp(event);
 }
 
 export function isWaiting(entry: string): boolean {
