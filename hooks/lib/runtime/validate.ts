@@ -23,7 +23,13 @@ export function describeIssue(issue: Issue): string {
 
 /** The value as the schema reads it, or the end of a sentence that says what is wrong with it. */
 export function validate(schema: OptionSchema, input: unknown): { value?: unknown; fault?: string } {
-  const { value, issues: [issue] = [] } = schema["~standard"].validate(input) as {
+  const result = schema["~standard"].validate(input);
+  if (result instanceof Promise) {
+    // Zod answers with a promise when a schema throws or is async. Run directly, it throws the cause.
+    result.catch(() => {});
+    (schema as z.ZodMiniType).parse(input);
+  }
+  const { value, issues: [issue] = [] } = result as {
     value?: unknown;
     issues?: Issue[];
   };
