@@ -126,6 +126,14 @@ ${ESLINT["eslint.config.mjs"]}`,
   expect(places((await agent.stop()).reason)).toEqual(["a.js:2"]);
 });
 
+test("what a slow linter left unfixed is fixed with the next batch, and not told", async () => {
+  const { space, agent } = withEslint({ ".claude/hookpack.json": { lint: { budgetMs: 0 } } });
+  await agent.write("a.js", "let a = 1;\nexport { a };\n");
+  space.write(patient);
+  expect(await agent.write("b.js", "export {};\n")).toMatchObject(QUIET);
+  expect(space.read("a.js")).toContain("const a");
+});
+
 test("a project with no linter hears nothing and gets no worker", async () => {
   const { space, agent } = toolProject(["lint"], { "package.json": { devDependencies: { eslint: "9" } } }, [
     "eslint",

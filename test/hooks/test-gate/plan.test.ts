@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { failedTests } from "../../../hooks/lib/checks/tests/failed-tests.ts";
 import { failingPart } from "../../../hooks/lib/checks/tests/failing-part.ts";
 import { planTests } from "../../../hooks/lib/checks/tests/plan.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -47,4 +48,9 @@ test("output of an unknown form is shown by its end", () => {
   const shown = failingPart([...chatter("line"), "it broke"].join("\n"));
   expect(shown).toMatch(/^…\nline 1\d+\n[^]*line 1999\nit broke$/);
   expect(shown.length).toBeLessThan(3100);
+});
+
+test("errors outside any test are told apart by their messages", () => {
+  const output = "⎯⎯ Unhandled Rejection ⎯⎯\nError: one\n⎯⎯ Unhandled Rejection ⎯⎯\nError: two\n";
+  expect(failedTests(output)).toEqual(["Unhandled Error: one", "Unhandled Error: two"]);
 });

@@ -1,4 +1,5 @@
 /** Writes the linters' fixes back, before the formatter and the checks see the files. */
+import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import { MAIN_AGENT } from "../../changes/ledger.ts";
@@ -8,6 +9,8 @@ import { contentId, readWrites, saveWrite } from "../../changes/writes.ts";
 import { readBytes, statOf } from "../../system/files.ts";
 import type { Change } from "../../changes/session-changes.ts";
 import { projectPath } from "../../project/project.ts";
+import type { CheckRun } from "../check.ts";
+import { checkState } from "../check-state.ts";
 import { gitState, stage } from "../format/git-state.ts";
 
 export interface Fix {
@@ -18,13 +21,19 @@ export interface Fix {
 
 const OWNER_MAY_WRITE = 0o200;
 
-/** After a batch, the files that it edited. Otherwise all that this agent has changed. */
-export function fixable(changes: Change[], event: HookEvent, project: string): Change[] {
-  const edited =
-    "calls" in event && event.calls.filter(changesFile).map(({ path }) => projectPath(project, path));
+function isEditedBy(event: HookEvent, path: string, project: string): boolean {
+  return (
+    "calls" in event &&
+    event.calls.some((call) => changesFile(call) && projectPath(project, call.path) === path)
+  );
+}
+
+/** After a batch, the files that it edited. At the gate, or after a late run, all that this agent has changed. */
+export function fixable({ check, event, changes, atGate }: CheckRun, project: string): Change[] {
+  const takesAll = atGate || existsSync(checkState("late", check, event, project));
   return changes.filter(
     ({ path, steps }) =>
-      (edited ? edited.includes(path) : (event.subagent?.id ?? MAIN_AGENT) in steps) &&
+      (takesAll ? (event.subagent?.id ?? MAIN_AGENT) in steps : isEditedBy(event, path, project)) &&
       (statOf(path)?.mode ?? 0) & OWNER_MAY_WRITE,
   );
 }
@@ -45,7 +54,7 @@ export async function applyFix(
   const { sessionId, subagent } = event;
   const waiting = readWrites(sessionId).find((write) => write.path === path);
   const fresh = { path, project: context.project, agent: subagent?.id, byEditTool: true, first };
-  if (waiting || !("calls" in event))
+  if (waiting || !isEditedBy(event, path, context.project))
     saveWrite(sessionId, {
       ...(waiting ?? { ...fresh, before: maskSecrets(path, mark + from) }),
       last: contentId(path),

@@ -31,13 +31,10 @@ function inputFor(all: Change[], project: string, afresh: boolean): LintInput | 
   return isWanted ? { changes, afresh, searchPath: process.env.PATH } : undefined;
 }
 
-/** Applies the linters' safe fixes to the agent's lines. What a batch has no time for is fixed at the gate. */
-export async function fixChanges(
-  { event, changes, atGate }: CheckRun,
-  context: EventContext,
-  budgetMs: number,
-): Promise<void> {
-  const input = inputFor(fixable(changes, event, context.project), context.project, false);
+/** Applies the linters' safe fixes to the agent's lines. What a batch has no time for is fixed later. */
+export async function fixChanges(run: CheckRun, context: EventContext, budgetMs: number): Promise<void> {
+  const { event, atGate } = run;
+  const input = inputFor(fixable(run, context.project), context.project, false);
   if (!input) return;
   const start = Date.now();
   const service = serviceOf<typeof import("./service.ts")>(context, LIMIT_MS);

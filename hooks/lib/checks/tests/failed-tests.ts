@@ -12,8 +12,8 @@ const FAILED = [
   /^\s*not ok \d+ (?:- )?(?!.*# TODO)(.+)/, // TAP
   /^\s*✖ (.+) \([\d.]+ms\)$/, // node:test
   /^ {4,}\d+\) (.+)/, // Mocha
-  /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯/,
 ];
+const UNHANDLED = /^⎯+ (?:Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯/;
 const JEST_FILE = /^FAIL (\S.*?)(?: \([\d.]+ s\))?$/;
 const NO_TESTS =
   /^(?:No test files found|No tests found|Error: No test files found|=* ?no tests ran|NO TESTS RAN)/m;
@@ -23,7 +23,9 @@ export function failedTests(output: string): string[] {
   let file = "";
   // Jest repeats its failures after a long run.
   const lines = output.split("Summary of all failing tests")[0]!.split(/\r?\n/);
-  return lines.flatMap((line) => {
+  return lines.flatMap((line, index) => {
+    // In Vitest an error outside any test has only its message for a name.
+    if (UNHANDLED.test(line)) return `Unhandled ${lines[index + 1]}`;
     file = JEST_FILE.exec(line)?.[1] ?? file;
     const name = FAILED.map((form) => form.exec(line)?.[1]).find(Boolean);
     return name ? `${line.startsWith("  ●") ? `${file} › ` : ""}${name}` : [];
