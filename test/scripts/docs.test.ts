@@ -77,7 +77,7 @@ test.for<any>(catalog.hooks)("$name has tests, and describes each option", ({ na
 test.for(blocksAfter("options"))("an options example in $page is valid", ({ page, body }) => {
   const { $schema: _, ...sections } = JSON.parse(body!);
   for (const name of Object.keys(sections)) {
-    const { hook } = createRequire(import.meta.url)(standalone(name));
+    const hook = createRequire(import.meta.url)(standalone(name)).hooks[name]();
     expect(resolveOptions(hook, [{ scope: "local", file: page!, sections }]).problems).toEqual([]);
   }
 });
