@@ -27,8 +27,10 @@ const LOADED = "hookpack-declarations";
 const isOwnFile = (file: string): boolean =>
   !isStock(file) && !file.includes("node_modules") && existsSync(file);
 
-/** Node 14 reads it, and so gets as far as the check of its version. Older syntax would add 15 kB. */
-const BUNDLE_SYNTAX = "es2020";
+/** One hook may be copied. Node 14 reads this, and so gets as far as the check of its version. */
+const COPY_SYNTAX = "es2020";
+/** Several are always behind the loader, which does that check. */
+const INSTALL_SYNTAX = "es2022";
 
 const quoted = JSON.stringify;
 const runtimeFile = (name: string): string => quoted(packagePath("hooks/lib/runtime", name));
@@ -114,7 +116,7 @@ export const hooks = { ${loaders.sort().join(", ")} };
 export const guards = ${quoted(guards.toSorted())};
 export const runtime = () => require(${runtimeFile("main.ts")});
 if (require.main === module) start({ hooks, guards, runtime }, __filename, require);`,
-    BUNDLE_SYNTAX,
+    hooks.length > 1 ? INSTALL_SYNTAX : COPY_SYNTAX,
   );
 }
 

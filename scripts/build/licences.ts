@@ -11,11 +11,14 @@ function noticeOf(folder: string): string {
   return `${manifest.name} ${manifest.version} (${manifest.license ?? "see below"})\n\n${text}`;
 }
 
-/** Packages under the MIT licence each keep their copyright lines, and share one copy of its terms. */
+/** Packages under one licence each keep their copyright lines, and share one copy of its terms. */
 function withSharedTerms(notices: string[]): string[] {
   const groups = new Map<string, { heads: string[]; terms: string }>();
   for (const notice of notices) {
-    const start = Math.max(0, notice.indexOf("Permission is hereby granted"));
+    const start = Math.max(
+      0,
+      notice.search(/^(Permission (is hereby granted|to use)|Redistribution and use)/m),
+    );
     const terms = notice.slice(start);
     // The same terms come wrapped at several widths, and with either kind of quotes.
     const key = terms.replace(/[\s"']+/g, " ");

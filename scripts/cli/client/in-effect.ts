@@ -2,7 +2,7 @@
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
-import { runnerCall } from "../installation/entry-command.ts";
+import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { type Entry, lenientEntry } from "./entries.ts";
 import { findWirings, type FoundWiring } from "./settings.ts";
 import type { Source } from "./sources.ts";
@@ -28,7 +28,7 @@ export function describeEntry(entry: Entry): string {
     case "command":
       return (
         runnerCall(entry)?.hooks.join(", ") ??
-        oneLine(redact([entry.command, ...(entry.args ?? [])].join(" ")))
+        oneLine(redact([plainCommand(entry) ?? entry.command, ...(entry.args ?? [])].join(" ")))
       );
     case "http":
       return `POST to ${new URL(entry.url).origin}`;

@@ -16,7 +16,7 @@ import { isTracked, planExclusions } from "./git-exclude.ts";
 import { ignoreOverride } from "./git-ignore.ts";
 import { askHooks } from "./hook-setup.ts";
 import { type Installed, wiredHooks } from "./installed.ts";
-import { type Bundle, type Lock, LOCK_FORMAT, lockFile, ownIn, renderLock } from "./lock.ts";
+import { type Bundle, type Lock, LOCK_FORMAT, lockFile, renderLock } from "./lock.ts";
 import { repointOldScripts } from "./old-scripts.ts";
 import { modFiles, modFolder } from "./mod-files.ts";
 import { planOptions } from "./options-file.ts";
@@ -90,7 +90,7 @@ async function planShipped(call: Call, place: Place, lock: Lock, target: Target)
     base: place.base,
     wanted: [
       ...(await scriptFiles(folder, hooksIn(target.bundles))),
-      ...(hooks.length > 0 ? [schemaFile(folder, ownIn(target.bundles))] : []),
+      ...(hooks.length > 0 ? [schemaFile(folder, hooksIn(target.bundles))] : []),
       ...(hooks.length > 0 && place.scope === "project"
         ? ignoreOverride(place.project, place.scripts, lock.files)
         : []),

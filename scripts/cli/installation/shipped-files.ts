@@ -6,7 +6,7 @@ import { toPosix } from "../../../hooks/lib/system/paths.ts";
 import { optionsFileSchema } from "../../build/describe.ts";
 import { OLD_NODE_EXIT } from "../../build/old-node.ts";
 import type { CatalogHook } from "../../catalog.ts";
-import { knownHooks, packagePath } from "../installed-package.ts";
+import { packagePath } from "../installed-package.ts";
 import { bundleOf, guardNames } from "./bundle-file.ts";
 import { BUNDLE, LAUNCHER, LOADER, MANIFEST, OPTIONS_SCHEMA } from "./file-names.ts";
 
@@ -43,9 +43,9 @@ export async function scriptFiles(folder: string, hooks: CatalogHook[]): Promise
   ].map((file) => ({ ...file, name: `${folder}/${file.name}` }));
 }
 
-export function schemaFile(folder: string, own: CatalogHook[]): ShippedFile {
-  const schema = optionsFileSchema(knownHooks(own));
-  return shippedText(`${folder}/${OPTIONS_SCHEMA}`, `${JSON.stringify(schema, null, 2)}\n`);
+export function schemaFile(folder: string, hooks: CatalogHook[]): ShippedFile {
+  const schema = optionsFileSchema(hooks);
+  return shippedText(`${folder}/${OPTIONS_SCHEMA}`, `${JSON.stringify(schema)}\n`);
 }
 
 /** `{{script:<hook>}}` in a SKILL.md becomes a command that runs from any folder. */
