@@ -167,7 +167,7 @@ async function judge(
   const { call } = event;
   const { project } = context;
   const sandbox = { project, patterns: context.options.paths };
-  if (call.kind === "other") return undefined;
+  if (call.kind === "other" || call.kind === "note") return undefined;
   if (call.kind === "shell") return judgeShell(await analysisOf(context), sandbox);
   if (call.kind === "grep" || call.kind === "glob") return missedCopies([call.path], sandbox);
   const mayHaveCopy = isOverlayPath(project, call.path) || existsSync(overlayFolder(project));

@@ -11,11 +11,22 @@ import {
   listSome,
   type Objection,
   type OptionsOf,
+  type OutcomeOf,
+  replaceOutput,
   shellQuote,
   strongest,
+  tellModel,
 } from "hookpack";
 import type { Credential } from "hookpack/secrets";
-import { findLeaks, findPromptLeak, type Leak, type SecretSource } from "hookpack/secrets/leaks";
+import {
+  findInOutput,
+  findLeaks,
+  findPromptLeak,
+  HIDDEN,
+  type Leak,
+  passesOnHidden,
+  type SecretSource,
+} from "hookpack/secrets/leaks";
 import * as z from "zod/mini";
 
 const options = {
@@ -25,6 +36,9 @@ const options = {
   allow: z
     ._default(z.array(z.string()), [])
     .check(z.describe("Files that may be read and committed whatever they hold, such as test keys.")),
+  outputs: z
+    ._default(z.boolean(), true)
+    .check(z.describe("Hide secrets in what commands and tools give back, before the model reads it.")),
   prompts: z
     ._default(z.boolean(), true)
     .check(z.describe("Hold back a prompt that holds a credential or attaches a secret file.")),
@@ -32,6 +46,9 @@ const options = {
 
 /** This word in a prompt sends it as it is. It needs no stored state, so it cannot stop working. */
 const SEND_ANYWAY = "#send-secret";
+
+const KEEP_THE_VALUE =
+  "Leave the value where it is: change only the text around it, or pass it on with a variable, a pipe or $(...).";
 
 /** What the agent can do in place of seeing a secret. */
 function adviceFor({ kind, name }: SecretSource): string {
@@ -85,7 +102,23 @@ async function run(
   event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
   context: EventContext<OptionsOf<typeof options>>,
 ): Promise<Objection | undefined> {
+  if (await passesOnHidden(event.call, context))
+    return deny(`${HIDDEN} only stands for a secret, and would take the real one's place. ${KEEP_THE_VALUE}`);
   return strongest((await findLeaks(event, context)).map(objectTo));
+}
+
+async function hide(
+  event: HookEvent<"PostToolUse" | "PostToolUseFailure">,
+  context: EventContext<OptionsOf<typeof options>>,
+): Promise<OutcomeOf<"PostToolUse"> | undefined> {
+  const secrets = context.options.outputs ? await findInOutput(event, context) : [];
+  if (secrets.length === 0) return;
+  return {
+    ...replaceOutput((text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)),
+    ...tellModel(
+      `This result held a secret. Wherever you see ${HIDDEN}, the real value is still there. ${KEEP_THE_VALUE}`,
+    ),
+  };
 }
 
 export default defineHook({
@@ -93,9 +126,11 @@ export default defineHook({
   summary: "Keeps secrets out of the conversation and out of commits.",
   stage: "guard",
   options,
-  trust: { files: "tightens", prompts: "tightens" },
+  trust: { files: "tightens", outputs: "tightens", prompts: "tightens" },
   on: {
-    PreToolUse: { tools: ["shell", "read", "grep", "write", "edit", "notebook"], timeout: 10, run },
+    PreToolUse: { tools: ["shell", "read", "grep", "write", "edit", "notebook", "mcp__*"], timeout: 10, run },
+    PostToolUse: { tools: ["shell", "read", "grep", "note", "mcp__*"], timeout: 10, run: hide },
+    PostToolUseFailure: { tools: ["shell", "mcp__*"], timeout: 10, run: hide },
     PreSkillShellCommand: { timeout: 10, run },
     UserPromptSubmit: {
       timeout: 5,

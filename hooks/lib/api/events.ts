@@ -14,6 +14,8 @@ export type ToolInput =
   | { kind: "edit"; path: string; oldText: string; newText: string; replaceAll: boolean }
   | { kind: "notebook"; path: string; source: string }
   | { kind: "read"; path: string }
+  /** No call, but the client's note that a file changed on disk. Only the mod reports it, and only to who names it. */
+  | { kind: "note"; path: string }
   | { kind: "glob"; path: string; pattern: string }
   | {
       kind: "grep";
@@ -25,6 +27,8 @@ export type ToolInput =
       multiline: boolean;
       /** False when only file names or counts are returned. */
       showsLines: boolean;
+      /** Lines around a match are returned too. */
+      withContext?: boolean;
       /** Only the matched part of each line is returned. */
       onlyMatching?: boolean;
     }

@@ -27,6 +27,7 @@ export {
   type Objection,
   type Outcome,
   type OutcomeOf,
+  replaceOutput,
   rewrite,
   strongest,
   tellModel,

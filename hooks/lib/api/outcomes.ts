@@ -12,6 +12,8 @@ export interface Outcome {
   notice?: string;
   /** Fields that replace those of the call's input. The other hooks judge the call again with them. */
   input?: Record<string, unknown>;
+  /** Changes each text in the call's result before the model reads it. */
+  output?: (text: string) => string;
   /** The file that a Read, Write or Edit should use instead. */
   redirectTo?: string;
   /** An escape sequence for the person's terminal. */
@@ -27,7 +29,7 @@ type Only<Parts extends keyof Outcome, Allowed extends Decision = never> = Pick<
   Outcome,
   Parts | "notice" | "terminal" | "reason" | "reply"
 > & { decision?: Allowed } & {
-  [Part in Exclude<"context" | "input" | "redirectTo" | "watch", Parts>]?: never;
+  [Part in Exclude<"context" | "input" | "output" | "redirectTo" | "watch", Parts>]?: never;
 };
 
 interface OutcomeByEvent {
@@ -38,8 +40,8 @@ interface OutcomeByEvent {
   PreToolUse: Only<"context" | "input" | "redirectTo", "deny" | "ask" | "allow">;
   PreSkillShellCommand: Only<never, "deny" | "ask" | "allow">;
   PermissionRequest: Only<never, "deny" | "allow">;
-  PostToolUse: Only<"context">;
-  PostToolUseFailure: Only<"context">;
+  PostToolUse: Only<"context" | "output">;
+  PostToolUseFailure: Only<"context" | "output">;
   PostToolBatch: Only<"context">;
   Stop: Only<never, "keep-working">;
   SubagentStop: Only<never, "keep-working">;
@@ -76,6 +78,11 @@ export const tellModel = (context: string): { context: string } => ({ context })
 export const tellPerson = (notice: string): { notice: string } => ({ notice });
 /** Replaces these fields of the call's input, and keeps the others. */
 export const rewrite = (input: Record<string, unknown>): { input: Record<string, unknown> } => ({ input });
+
+/** Changes what the model reads of a result. For a call that failed, that takes the mod. */
+export const replaceOutput = (output: (text: string) => string): Required<Pick<Outcome, "output">> => ({
+  output,
+});
 
 /** A guard's reason to stop a call. */
 export type Objection = Verdict<"deny" | "ask">;

@@ -2,6 +2,7 @@
 import type { Outcome } from "../api/outcomes.ts";
 import { truncate } from "../system/text.ts";
 import { isCopilot } from "./copilot.ts";
+import { mapTexts } from "./output.ts";
 import { type RawInput, updatedInput } from "./tools.ts";
 
 export interface Reply {
@@ -32,6 +33,7 @@ export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput =
   const specific: RawInput = {
     additionalContext: outcome.context && truncate(outcome.context, MAX_CONTEXT),
     updatedInput: updatedInput((raw.tool_input ?? {}) as RawInput, outcome),
+    updatedToolOutput: outcome.output && mapTexts(raw.error ?? raw.tool_response, outcome.output),
     watchPaths: outcome.watch,
     ...outcome.reply,
   };

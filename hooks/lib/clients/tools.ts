@@ -9,6 +9,8 @@ import {
 } from "../api/events.ts";
 import type { Outcome } from "../api/outcomes.ts";
 import { resolveFrom } from "../system/paths.ts";
+import { NOTE_TOOL } from "./mod/contract.ts";
+import { textsOf } from "./output.ts";
 
 export type RawInput = Record<string, unknown>;
 
@@ -20,6 +22,7 @@ const TOOLS_BY_KIND: Record<ToolKind, string> = {
   write: "Write",
   edit: "Edit",
   notebook: "NotebookEdit",
+  note: NOTE_TOOL,
 };
 
 export const TOOL_KINDS = Object.keys(TOOLS_BY_KIND);
@@ -73,6 +76,8 @@ function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
       return { kind: "notebook", path: path("notebook_path"), source: text("new_source", "") };
     case "Read":
       return { kind: "read", path: path("file_path") };
+    case NOTE_TOOL:
+      return { kind: "note", path: path("file_path", ".") };
     case "Glob":
       return { kind: "glob", path: path("path", "."), pattern: text("pattern") };
     case "Grep":
@@ -85,6 +90,7 @@ function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
         ignoreCase: input["-i"] === true,
         multiline: input.multiline === true,
         showsLines: input.output_mode === "content",
+        withContext: ["-A", "-B", "-C", "context"].some((key) => input[key]) || undefined,
         onlyMatching: input["-o"] === true || undefined,
       };
     default:
@@ -121,9 +127,9 @@ function changedJustNow(path: string): boolean {
 export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
   const result = raw.error ?? raw.tool_response ?? "";
   const details = (typeof result === "object" ? result : {}) as RawInput;
-  // An MCP tool answers with a list of blocks.
-  const blocks = Array.isArray(result) ? (result as (RawInput | null)[]).map((block) => block?.text) : [];
-  const response = [result, details.stdout, details.stderr, ...blocks]
+  // The details of other tools repeat their input, or describe the run.
+  const isAllText = Array.isArray(result) || /^(?:Read$|Grep$|mcp__)/.test(String(raw.tool_name));
+  const response = (isAllText ? textsOf(result) : [result, details.stdout, details.stderr])
     .filter((part) => typeof part === "string" && part)
     .join("\n");
   const declined = typeof raw.tool_response === "string" && DECLINED.test(raw.tool_response);

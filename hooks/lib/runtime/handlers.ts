@@ -41,6 +41,7 @@ function handlerOf(hook: AnyHook, eventName: EventName): AnyHandler | undefined 
 function accepts({ tools, matcher }: AnyHandler, call: ToolCall): boolean {
   const isMeant = (tool: string): boolean =>
     tool === call.kind || matcherMatches(toolMatcher(tool), call.tool);
+  if (call.kind === "note") return !!tools?.includes("note");
   return (!tools || tools.some(isMeant)) && matcherMatches(matcher, call.tool);
 }
 

@@ -13,6 +13,7 @@ export function mergeOutcomes(results: readonly HookResult[]): Outcome {
     ) || undefined;
   const deciders = answers.filter((answer) => decision && answer.decision === decision);
   const watch = answers.flatMap((answer) => answer.watch ?? []);
+  const changes = answers.flatMap((answer) => answer.output ?? []);
   const fields = (part: "input" | "reply"): Outcome["input"] => {
     const all = answers.flatMap((answer) => Object.entries(answer[part] ?? {}));
     return all.length > 0 ? Object.fromEntries(all) : undefined;
@@ -23,6 +24,7 @@ export function mergeOutcomes(results: readonly HookResult[]): Outcome {
     context: gather("context"),
     notice: gather("notice"),
     input: decision === "deny" ? undefined : fields("input"),
+    output: changes[0] && ((text) => changes.reduce((result, change) => change(result), text)),
     reply: fields("reply"),
     redirectTo: decision === "deny" ? undefined : answers.find((answer) => answer.redirectTo)?.redirectTo,
     terminal: answers.map((answer) => answer.terminal ?? "").join("") || undefined,

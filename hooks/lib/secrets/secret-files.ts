@@ -70,6 +70,12 @@ export const SECRET_FILES: SecretFile[] = [
     holding: aRealCredential,
   },
   {
+    kind: "settings file",
+    needs: names("mcp settings claude_desktop .codex/"),
+    path: /\/(?:\.?mcp(?:_config|_settings)?\.json|\.(?:claude|gemini)\/settings(?:\.local)?\.json|claude_desktop_config\.json|\.codex\/config\.toml)$/,
+    holding: aRealCredential,
+  },
+  {
     kind: "credential store",
     needs: names("auth.json token.json"),
     path: /\/(?:auth|token)\.json$/,

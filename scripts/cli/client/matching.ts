@@ -1,10 +1,11 @@
 /** Which entries the client runs for an event. */
+import { NOTE_TOOL } from "../../../hooks/lib/clients/mod/contract.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { TOOL_EVENTS } from "./events.ts";
 
 export const TOOLS =
-  names(`Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode
-  EnterWorktree ExitPlanMode ExitWorktree Glob Grep LSP ListAgents ListMcpResourcesTool Monitor NotebookEdit
+  names(`Agent Artifact AskUserQuestion Bash ${NOTE_TOOL} CronCreate CronDelete CronList Edit
+  EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob Grep LSP ListAgents ListMcpResourcesTool Monitor NotebookEdit
   PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage Skill
   Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch Workflow
   Write`);

@@ -25,6 +25,9 @@ export const FOLLOW_UP = "--follow-up";
 /** The longest that an event waits for the background entries of earlier ones. */
 export const RECORDS_WAIT_MS = 2000;
 
+/** The made-up tool as whose result the mod reports the client's note that a file changed on disk. */
+export const NOTE_TOOL = "ChangeNote";
+
 /** Given in place of an event's name, it starts a resident process. */
 export const RESIDENT = "Resident";
 

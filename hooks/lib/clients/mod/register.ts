@@ -11,6 +11,7 @@ import {
   type Install,
   type Job,
   MOD_SINCE,
+  NOTE_TOOL,
   type Overview,
   RECORDS_WAIT_MS,
   type SlashCommand,
@@ -48,6 +49,8 @@ const modes = new Map<unknown, unknown>();
 const verdicts = new Map<unknown, unknown>();
 /** By a call's id, whether its end can pass without the follow-up entries. */
 const unawaited = new Map<unknown, unknown>();
+/** By a failed call's id, what the model is to read in place of its error. */
+const errors = new Map<unknown, unknown>();
 
 function remember(memory: Map<unknown, unknown>, key: unknown, value: unknown): void {
   if (memory.set(key, value).size > MAX_REMEMBERED) memory.delete(memory.keys().next().value);
@@ -230,6 +233,36 @@ async function onEvent($: Engine, event: Json, next: Next): Promise<Json> {
   );
 }
 
+/** The client takes no other output for a call that failed, so its row is rewritten when that is stored. */
+async function onFailure($: Engine, event: Json, next: Next): Promise<Json> {
+  const { updatedToolOutput, ...fields } = await onEvent($, event, next);
+  if (updatedToolOutput !== undefined) remember(errors, event.tool_use_id, updatedToolOutput);
+  return fields;
+}
+
+function withContent(row: Json, change: (blocks: Json[]) => unknown): Json {
+  const message = row.message as { content: Json[] };
+  return { ...row, message: { ...message, content: change(message.content) } };
+}
+
+function onResultRow(_: Engine, row: Json, next: Next): Promise<Json> {
+  const replace = (block: Json): Json =>
+    errors.has(block.tool_use_id) ? { ...block, content: errors.get(block.tool_use_id) } : block;
+  return next(errors.size > 0 ? withContent(row, (blocks) => blocks.map(replace)) : row);
+}
+
+/** The client shows the new lines of a file that changed on disk, with no call and no event. */
+async function onChangeNote($: Engine, row: Json, next: Next): Promise<Json> {
+  const own = await entriesFor($, "PostToolUse", NOTE_TOOL);
+  if (own.length === 0) return next(row);
+  const { content } = row.message as { content: Json[] };
+  const file_path = /Note: (.+?) (?:changed on disk|was modified)/.exec(String(content[0]?.text))?.[1];
+  const call = await callPayload($, NOTE_TOOL, { file_path }, row.uuid);
+  const payload = { ...call, hook_event_name: "PostToolUse", tool_response: content };
+  const { updatedToolOutput } = await runEntries($, own, payload, next.signal);
+  return next(updatedToolOutput ? withContent(row, () => updatedToolOutput) : row);
+}
+
 async function callPayload($: Engine, tool: unknown, input: unknown, id: unknown): Promise<Json> {
   const call = { hook_event_name: "PreToolUse", tool_name: tool, tool_input: input, tool_use_id: id };
   return { ...(await commonFields($, agents.get(id))), ...call };
@@ -327,8 +360,10 @@ export function register(on: On): void {
   on("tool.check", onCheck);
   on("classic.UserPromptSubmit", onEvent);
   on("classic.PostToolUse", onEvent);
-  on("classic.PostToolUseFailure", onEvent);
   if (install.hasBatches) on("classic.PostToolBatch", onEvent);
+  on("classic.PostToolUseFailure", onFailure);
+  on("session.append", { door: "tool-result" }, onResultRow);
+  on("session.append", { door: "attachment", message: { name: "edited_text_file" } }, onChangeNote);
   on("command.run", onCommand);
   on("turn.complete", ($, event, next) => {
     turn = undefined;

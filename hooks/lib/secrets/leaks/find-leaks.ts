@@ -1,5 +1,5 @@
 /** The ways in to the search for leaks. Each loads only what its kind of call needs. */
-import type { ToolCall } from "../../api/events.ts";
+import type { HookEvent, ToolCall } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import type { Credential } from "../credentials.ts";
 import type { Leak, SecretScope, SecretSource } from "./leak.ts";
@@ -23,6 +23,14 @@ export async function findLeaks(
     default:
       return [];
   }
+}
+
+/** The secrets in a call's result, longest first. */
+export async function findInOutput(
+  event: HookEvent<"PostToolUse" | "PostToolUseFailure">,
+  scope: SecretScope,
+): Promise<string[]> {
+  return event.call.response ? (await import("./outputs.ts")).secretsInOutput(event, scope) : [];
 }
 
 /** The credentials that a prompt holds, or else the first secret file that it attaches. */

@@ -15,6 +15,7 @@ export async function leaksOfGrep(call: ToolCall & { kind: "grep" }, scope: Secr
     globs: call.glob?.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [],
     types: call.fileType ? [call.fileType] : [],
     skipsIgnored: true,
+    withContext: call.withContext,
     onlyMatching: call.onlyMatching,
   };
   const secrets = await secretsOf(scope);

@@ -9,6 +9,8 @@ export interface Line {
   name: string;
   /** Empty for a heading, a plain comment or a blank line. */
   value: string;
+  /** All the lines of its file, the harmless ones included. A match in one can show this line as context. */
+  around?: string[];
 }
 
 export interface Selection {
@@ -40,7 +42,8 @@ export function toLine(text: string): Line {
 /** A missing file may be made before it is read, so it counts as holding one secret line. */
 export function linesOf({ path, kind }: SecretFile): Line[] {
   const lines = (readSmallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
-  return lines.filter((line) => kind !== "settings file" || scan(line).length > 0).map(toLine);
+  const counted = lines.filter((line) => kind !== "settings file" || scan(line).length > 0);
+  return counted.map((line) => ({ ...toLine(line), around: lines }));
 }
 
 /** The lines that still show their value, or a secret from elsewhere in the line, after `change`. */
@@ -62,10 +65,10 @@ export function select(lines: Line[], { patterns, inverted, withContext, onlyMat
   if (!patterns.every((pattern) => pattern !== undefined)) return lines;
   const matches = (text: string): string[] => patterns.flatMap((pattern) => text.match(pattern) ?? []);
   if (onlyMatching) return rewrite(lines, (text) => matches(text).join("\n"));
-  const selected = lines.filter(
-    ({ text }) => patterns.some((pattern) => text.search(pattern) >= 0) !== Boolean(inverted),
-  );
-  return withContext && selected.length > 0 ? lines : selected;
+  const isChosen = (text: string): boolean =>
+    patterns.some((pattern) => text.search(pattern) >= 0) !== Boolean(inverted);
+  const selected = lines.filter(({ text }) => isChosen(text));
+  return withContext && (selected.length > 0 || lines[0]?.around?.some(isChosen)) ? lines : selected;
 }
 
 /** A search of a secret file by name counts even if nothing matches: each miss tells something about the secret. */

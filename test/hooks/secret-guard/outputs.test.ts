@@ -1,0 +1,168 @@
+import { afterAll, expect, test } from "vitest";
+import hook from "../../../hooks/secret-guard.ts";
+import { decodeCall } from "../../../hooks/lib/clients/tools.ts";
+import { encodeReply } from "../../../hooks/lib/clients/encode.ts";
+import { mergeOutcomes } from "../../../hooks/lib/runtime/merge.ts";
+import { HIDDEN, mayShowSecrets } from "../../../hooks/lib/secrets/leaks/hidden.ts";
+import { after, bash, before, edit, read, tool, write } from "../../../hooks/lib/testing/payloads.ts";
+import { workspace } from "../../../hooks/lib/testing/workspace.ts";
+import { jwt, madeUp, noise, pem } from "../../support/credentials.ts";
+import { decide } from "../../support/decide.ts";
+
+const [random, deep, fixture] = [
+  noise(24, "random"),
+  noise(20, "deep"),
+  pem("PRIVATE KEY", noise(64, "test")),
+];
+const space = workspace({
+  ".gitignore": ".env\n*.tfvars\n*.pem\n",
+  ".env.example": "ADMIN_PASSWORD=local-admin-1\n",
+  "guide.md": `Secrets show as ${HIDDEN}.\n`,
+  "fixtures/key.pem": fixture,
+  "web/.mcp.json": { mcpServers: { a: { env: { API_TOKEN: "${API_TOKEN}" } } } },
+  ".claude/settings.json": { env: { NODE_ENV: "test" } },
+});
+space.write({
+  "../.claude/hookpack.json": { "secret-guard": { allow: ["fixtures/"] } },
+  ".env": `\uFEFFDB_PASSWORD="Summer-2026!"\r\nPG_PASSWORD=postgres\r\nADMIN_PASSWORD=local-admin-1\r\nVENDOR=${random}\r\nHOST=api.shop.internal\r\nURL=mysql://app:w1nter-pw@db/shop\r\n`,
+  "infra/prod/terraform.tfvars": `db_password = "${deep}"\n`,
+  "key.pem": madeUp.privateKey,
+  ".npmrc": `registry=https://npm.invalid\n//npm.invalid/:_authToken=${noise(36)}\n`,
+  ".mcp.json": { mcpServers: { a: { args: ["--api-key", noise(32)] } } },
+  ".claude/settings.local.json": { env: { GITHUB_TOKEN: madeUp.github } },
+});
+afterAll(space.remove);
+
+/** The result as the client gets it back. */
+async function seen(call, tool_response, where = space) {
+  const payload = after(call, { tool_response });
+  const { stdout = "{}" } = encodeReply("PostToolUse", await decide(where, hook, payload), payload);
+  expect(stdout).not.toContain("Did not run");
+  return JSON.parse(stdout).hookSpecificOutput?.updatedToolOutput ?? tool_response;
+}
+const printed = async (stdout, command = "./app") =>
+  (await seen(bash(command), { stdout, stderr: "" })).stdout;
+
+test.for([
+  ["a provider's key", madeUp.anthropic],
+  ["a Gemini key", `AQ${"."}Ab8RN6${noise(20)}-${noise(23)}`],
+  ["a Vercel token", `vcp${"_"}${noise(56)}`],
+  ["a dotted GitHub token", `ghs${"_"}4821937_${jwt({ app: "a" })}`],
+  ["a Heroku key", `HRKU${"-"}AA${noise(58)}`],
+  ["a private key", madeUp.privateKey],
+  ["a line of the project's key", noise(64, "b")],
+  ["a weak password from .env", "Summer-2026!"],
+  ["a password from a URL in .env", "w1nter-pw"],
+  ["a random value under any name", random],
+  ["a value from a deep file", deep],
+])("%s is hidden whole", async ([, secret]) => {
+  expect(await printed(`got ${secret} and ${secret} here`)).toBe(`got ${HIDDEN} and ${HIDDEN} here`);
+});
+
+test.for([
+  "connected to postgres at api.shop.internal",
+  "log in with local-admin-1",
+  `commit ${noise(40, "", "hex")}`,
+  `"integrity": "sha512-${noise(86)}=="`,
+  `"nextPageToken": "${noise(40)}"`,
+  "const token = await getToken(); password: string;",
+  "API_KEY=your-key-here",
+  "napi_create_threadsafe_function_with_context2",
+])("%s stays", async (text) => {
+  expect(await printed(text)).toBe(text);
+});
+
+test("an allowed file is shown, but only where the call names it", async () => {
+  expect(await printed(fixture, "cat fixtures/key.pem")).toBe(fixture);
+  expect(await printed(fixture)).toBe(HIDDEN);
+});
+
+test("a secret file that is made later counts at once", async () => {
+  await printed("anything");
+  space.write({ ".env.local": "OTHER_SECRET=Autumn-2026!\n" });
+  expect(await printed("Autumn-2026!")).toBe(HIDDEN);
+});
+
+const picture = `/${madeUp.aws}/${noise(5000)}`;
+test.for<any>([
+  [bash("./app"), (text) => ({ stdout: "", stderr: text, interrupted: false })],
+  [read("app.js"), (content) => ({ type: "text", file: { filePath: "app.js", content, numLines: 1 } })],
+  [tool("Grep", { pattern: "a" }), (content) => ({ mode: "content", content })],
+  [
+    tool("mcp__a__config"),
+    (text) => [
+      { type: "text", text },
+      { type: "image", data: picture },
+    ],
+  ],
+  [tool("mcp__a__config"), (key) => ({ items: [{ key, id: 1 }] })],
+])("the result of %j keeps its shape", async ([call, shape]) => {
+  expect(await seen(call, shape(madeUp.aws))).toEqual(shape(HIDDEN));
+});
+
+test("a note on a changed file loses all the lines of a secret file, and only secrets of another", async () => {
+  const note = (file_path, lines) => seen(tool("ChangeNote", { file_path }), `Note:\n${lines}\n</end>`);
+  expect(await note(".env", "1\tA=plain\n2\tB=words")).toBe(`Note:\n${HIDDEN}\n</end>`);
+  expect(await note("app.js", `1\ta = ${random}`)).toBe(`Note:\n1\ta = ${HIDDEN}\n</end>`);
+});
+
+test("the changes of several hooks all apply", () => {
+  const results = ["a", "b"].map((hook) => ({
+    hook,
+    durationMs: 0,
+    outcome: { output: (text) => text + hook },
+  }));
+  expect(mergeOutcomes(results).output("")).toBe("ab");
+});
+
+const grep = (input) => tool("Grep", { output_mode: "content", ...input });
+test.for<any>([
+  [write("app.js", `key = "${HIDDEN}"`), "deny"],
+  [write("guide.md", `${HIDDEN} ${HIDDEN}`), "deny"],
+  [edit("app.js", "a", HIDDEN), "deny"],
+  [tool("NotebookEdit", { notebook_path: "a.ipynb", new_source: HIDDEN }), "deny"],
+  [bash(`cat > /tmp/new <<EOF\nA=${HIDDEN}\nEOF`), "deny"],
+  [bash("sed -i 's/KEY=.*/KEY=\\[hidden-by-secret-guard\\]/' app.ini"), "deny"],
+  [bash(`git remote set-url origin 'https://${HIDDEN}@git.invalid/a'`), "deny"],
+  [bash(`heroku config:set 'KEY=${HIDDEN}'`), "deny"],
+  [tool("mcp__cloud__set_variables", { values: { KEY: HIDDEN } }), "deny"],
+  [write("guide.md", `They show as ${HIDDEN}.\n`), "pass"],
+  [edit("guide.md", `as ${HIDDEN}`, `like ${HIDDEN}`), "pass"],
+  [write("app.js", "log('[redacted]')"), "pass"],
+  [bash(`grep -rlF '${HIDDEN}' .`), "pass"],
+  [grep({ pattern: HIDDEN, path: "guide.md" }), "pass"],
+
+  [bash("grep -A2 ^registry= .npmrc"), "deny"],
+  [bash("grep -2 ^registry= .npmrc"), "deny"],
+  [bash("grep -rC1 ^registry= ."), "deny"],
+  [grep({ pattern: "^registry=", path: ".npmrc", "-A": 2 }), "deny"],
+  [bash("grep ^registry= .npmrc"), "pass"],
+  [bash("grep -A2 ^absent= .npmrc"), "pass"],
+  [grep({ pattern: "^registry=", path: ".npmrc" }), "pass"],
+
+  [read(".mcp.json"), "deny"],
+  [bash("cat .claude/settings.local.json"), "deny"],
+  [read("web/.mcp.json"), "pass"],
+  [read(".claude/settings.json"), "pass"],
+])("%j: %s", async ([call, expected]) => {
+  const { decision = "pass", reason = "" } = await decide(space, hook, before(call));
+  expect(reason).not.toContain("could not be checked");
+  expect(decision).toBe(expected);
+});
+
+test.for<any>([
+  [bash("npm test"), true],
+  [bash("git remote -v"), true],
+  [bash("ls && docker exec api env | sort"), true],
+  [bash("ssh host cat app.ini"), true],
+  [bash("tail server.log"), true],
+  [read("/tmp/tasks/a.output"), true],
+  [tool("mcp__a__config"), true],
+  [bash("cd web && ls -la | head"), false],
+  [bash("git status; cat guide.md"), false],
+  [read("app.js"), false],
+  [write("server.log"), false],
+])("whether %j is worth a process afterwards: %s", async ([{ tool: tool_name, input }, expected]) => {
+  const event = { call: decodeCall({ tool_name, tool_input: input }, space.project), cwd: space.project };
+  expect(await mayShowSecrets(event.call, { shared: (work: any) => work(event) })).toBe(expected);
+});
