@@ -7,6 +7,7 @@ import {
   defineHook,
   deny,
   type EventContext,
+  followUp,
   type HookEvent,
   listSome,
   type Objection,
@@ -24,6 +25,7 @@ import {
   findPromptLeak,
   HIDDEN,
   type Leak,
+  mayShowSecrets,
   passesOnHidden,
   type SecretSource,
 } from "hookpack/secrets/leaks";
@@ -104,6 +106,8 @@ async function run(
 ): Promise<Objection | undefined> {
   if (await passesOnHidden(event.call, context))
     return deny(`${HIDDEN} only stands for a secret, and would take the real one's place. ${KEEP_THE_VALUE}`);
+  if (context.options.outputs && event.name === "PreToolUse" && (await mayShowSecrets(event.call, context)))
+    followUp(event, "awaited");
   return strongest((await findLeaks(event, context)).map(objectTo));
 }
 
@@ -129,8 +133,13 @@ export default defineHook({
   trust: { files: "tightens", outputs: "tightens", prompts: "tightens" },
   on: {
     PreToolUse: { tools: ["shell", "read", "grep", "write", "edit", "notebook", "mcp__*"], timeout: 10, run },
-    PostToolUse: { tools: ["shell", "read", "grep", "note", "mcp__*"], timeout: 10, run: hide },
-    PostToolUseFailure: { tools: ["shell", "mcp__*"], timeout: 10, run: hide },
+    PostToolUse: {
+      tools: ["shell", "read", "grep", "note", "mcp__*"],
+      timeout: 10,
+      background: "awaited",
+      run: hide,
+    },
+    PostToolUseFailure: { tools: ["shell", "mcp__*"], timeout: 10, background: "awaited", run: hide },
     PreSkillShellCommand: { timeout: 10, run },
     UserPromptSubmit: {
       timeout: 5,

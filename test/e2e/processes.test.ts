@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash } from "../../hooks/lib/testing/payloads.ts";
+import { bash, read } from "../../hooks/lib/testing/payloads.ts";
 import { logged } from "../support/activity.ts";
 import { runClaude } from "../support/claude.ts";
 import { throughMod } from "../support/mod.ts";
@@ -51,6 +51,17 @@ entriesOnly("a call that was not allowed is not awaited for ever", async () => {
   await runClaude(space, { env, steps: [bash("rm notes.txt"), bash("ls")] });
   expect(space.exists("notes.txt")).toBe(true);
   expect(started()).toEqual(["PreToolUse", "PreToolUse"]);
+});
+
+entriesOnly("secret-guard looks at a program's output, and not at a plain reader's", async () => {
+  const space = workspace({ "a.txt": "a\n" });
+  await install(space, "safety-preset", "--no-mod");
+  const { env, started } = watch(space);
+  await runClaude(space, {
+    env,
+    steps: [bash("git remote -v"), read(space.path("a.txt")), bash("cat a.txt")],
+  });
+  expect(started()).toEqual(["PreToolUse", "PostToolUse", "PreToolUse", "PreToolUse"]);
 });
 
 entriesOnly("a copied shell-guard starts once for such a command", async () => {

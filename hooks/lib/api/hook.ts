@@ -1,4 +1,5 @@
 /** How a hook is declared. Its settings entries, its options' schema and its reference page derive from this. */
+import type { Background } from "../state/background.ts";
 import type { Command } from "./commands.ts";
 import type { Context } from "./context.ts";
 import type { EventName, HookEvent, ToolKind } from "./events.ts";
@@ -48,7 +49,7 @@ export type Run<Name extends EventName, Options, Tool = string> = (
   context: EventContext<Options>,
 ) => OutcomeOf<Name> | void | Promise<OutcomeOf<Name> | void>;
 
-export type Background = "always" | "follow-up";
+export type { Background };
 
 export interface Handler<Name extends EventName, Options, Tool extends ToolFilter = string> {
   /** For events about tool calls: only these tools. */
@@ -59,7 +60,8 @@ export interface Handler<Name extends EventName, Options, Tool extends ToolFilte
   timeout?: number;
   /**
    * It only records, so the agent need not wait for it. After a call, a `follow-up` handler may be left out
-   * unless a hook has asked for it with `followUp`.
+   * unless a hook has asked for it with `followUp`. An `awaited` handler is a follow-up that the agent does
+   * wait for, so that it can change the output. The mod, which starts no process, never leaves that one out.
    */
   background?: Background;
   run: Run<Name, Options, Tool>;

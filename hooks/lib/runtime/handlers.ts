@@ -78,7 +78,7 @@ export function withShared(hook: AnyHook): AnyHook[] {
 /** A call always waits for those who may stop it, and only the end of one can be followed up. */
 function backgroundOn(event: EventName, wish: Background | undefined): Background | undefined {
   if (isBeforeCall(event)) return undefined;
-  return event.startsWith("PostToolUse") ? wish : wish && "always";
+  return event.startsWith("PostToolUse") ? wish : wish && wish !== "awaited" ? "always" : undefined;
 }
 
 export function registrationsOf(hook: AnyHook): Registration[] {
@@ -113,11 +113,11 @@ export function joinRegistrations(registrations: Registration[]): Registration {
     event: registrations[0]!.event,
     matcher: unionOfMatchers(registrations.map(({ matcher }) => matcher)),
     timeout: Math.max(...registrations.map(({ timeout }) => timeout)),
-    background: backgrounds.includes(undefined)
-      ? undefined
-      : backgrounds.includes("always")
+    background: backgrounds.every((each) => each === backgrounds[0])
+      ? backgrounds[0]
+      : backgrounds.every((each) => each && each !== "awaited")
         ? "always"
-        : "follow-up",
+        : undefined,
     standsInFor: registrations.find((each) => each.standsInFor)?.standsInFor,
   };
 }

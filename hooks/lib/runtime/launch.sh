@@ -2,10 +2,11 @@
 # Each entry sources this file, with the scripts' folder in $hookpack and "$@" as <event> [flag] <hook>...
 # The variables have a prefix, since setting one that is exported would change it for the hooks too.
 
-# The agent does not wait for these entries. A follow-up ends here, unless a hook awaits the end of a call.
+# The agent does not wait for the first two. A follow-up ends here, unless a hook awaits the end of a call.
 case $2 in
   --background) {{background}} ;;
   --follow-up) {{followUp}} ;;
+  --awaited) {{awaited}} ;;
 esac
 
 hp_fault=node

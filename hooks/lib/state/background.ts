@@ -10,20 +10,23 @@ import { statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "./state-root.ts";
 
+export type Background = "always" | "follow-up" | "awaited";
+
 /** Longer than any command runs. Such a call belongs to an agent that has gone. */
 const AWAITED_MS = 3_600_000;
 
 /** Shell text for the start of a background entry. Where it finds no folder, the entry simply runs. */
-export function backgroundPrelude(followsUp: boolean): string {
+export function backgroundPrelude(kind: Background): string {
   const root = "${HOOKPACK_STATE_DIR:-${XDG_STATE_HOME:-${LOCALAPPDATA:-$HOME/.local/state}}/hookpack}";
   return [
     `hp_calls="${root}/background/\${CLAUDE_CODE_SESSION_ID:-none}"`,
-    ...(followsUp
-      ? ['for hp_call in "$hp_calls"/*; do [ -d "$hp_calls" ] && [ ! -e "$hp_call" ] && exit 0; done']
-      : []),
-    "export HOOKPACK_BACKGROUND=1",
-    `true 2>/dev/null >"$hp_calls/.$$" && trap 'rm -f "$hp_calls/.$$"' EXIT`,
-  ].join("; ");
+    kind !== "always" &&
+      `for hp_call in "$hp_calls"/*.${kind}; do [ -d "$hp_calls" ] && [ ! -e "$hp_call" ] && exit 0; done`,
+    `export HOOKPACK_BACKGROUND=${kind}`,
+    kind !== "awaited" && `true 2>/dev/null >"$hp_calls/.$$" && trap 'rm -f "$hp_calls/.$$"' EXIT`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 /** Does nothing under a client that does not name the session to the shell, or on a disk that refuses. */
@@ -44,29 +47,34 @@ type CallEvent = { call: { id: string }; subagent?: { id: string } };
 const agentPrefix = ({ subagent }: Omit<CallEvent, "call">): string => `${shortHash(subagent?.id ?? "")}-`;
 const fileName = (event: CallEvent): string => agentPrefix(event) + shortHash(event.call.id);
 
-/** Before a call: has the handlers with `background: "follow-up"` run after it. */
-export function followUp(event: CallEvent): void {
-  inFolder((folder) => writeFileSync(join(folder, fileName(event)), ""));
+/** Before a call: has the handlers with this `background` run after it. */
+export function followUp(event: CallEvent, kind: Exclude<Background, "always"> = "follow-up"): void {
+  inFolder((folder) => writeFileSync(join(folder, `${fileName(event)}.${kind}`), ""));
 }
 
 /** As a follow-up entry's shell text finds. */
 export function awaitsNothing(): boolean {
-  return inFolder((folder) => readdirSync(folder).every((name) => name.startsWith("."))) ?? false;
+  return inFolder((folder) => readdirSync(folder).every((name) => !name.endsWith(".follow-up"))) ?? false;
 }
 
 /**
  * Stops awaiting the calls that this event has ended. A call that the person refuses has no event of its
- * own, but an agent's next call means that any earlier one that writes is over.
+ * own, but an agent's next call means that any earlier one that writes is over. One that only reads may still
+ * be running beside it, so its output is awaited until the next prompt.
  */
 export function endCalls(
   event: Partial<CallEvent> & { name: string; calls?: { id: string }[] },
   isRefused: boolean,
 ): void {
   const { call, calls } = event;
-  const hasEnded = (name: string): boolean => {
+  const hasEnded = (file: string): boolean => {
+    const [name = "", kind] = file.split(".");
+    // The entry of the other kind may be yet to look for its file.
+    if (kind !== (process.env.HOOKPACK_BACKGROUND?.replace("always", "follow-up") ?? kind)) return false;
+    if (event.name === "UserPromptSubmit") return kind === "awaited" && name.startsWith(agentPrefix(event));
     if (calls) return calls.some((each) => name === fileName({ ...event, call: each }));
     if (!call || event.name !== "PreToolUse") return false;
-    return name === fileName({ ...event, call }) ? isRefused : name.startsWith(agentPrefix(event));
+    return name === fileName({ ...event, call }) ? isRefused : kind !== "awaited" && name.startsWith(agentPrefix(event));
   };
   inFolder((folder) => {
     for (const name of readdirSync(folder))

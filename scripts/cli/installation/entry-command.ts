@@ -20,7 +20,7 @@ export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX
 const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
 const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
 
-const FLAGS = { always: "--background", "follow-up": FOLLOW_UP };
+const FLAGS = { always: "--background", "follow-up": FOLLOW_UP, awaited: "--awaited" };
 
 const CALL = "(?<event>\\w+)(?: --[\\w-]+)?(?<hooks>(?: [\\w-]+)+)";
 const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";
@@ -98,7 +98,7 @@ export function copyCommand(script: string, duty: Duty): string {
   const line = `${duty.hooks.join()} needs its script and Node 20 or later. Repeat hookpack copy, or run: hookpack doctor --fix`;
   const findNode = '[ -x "$HOOKPACK_NODE" ] || HOOKPACK_NODE=';
   const run = `[ -r "$script" ] && ${RUN_COPY}; case $? in 0) exit 0;; 2) exit 2;; esac`;
-  const prelude = duty.background ? `${backgroundPrelude(duty.background === "follow-up")}; ` : "";
+  const prelude = duty.background ? `${backgroundPrelude(duty.background)}; ` : "";
   return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(duty, line)}`;
 }
 

@@ -30,9 +30,14 @@ export function wiringsFor(
   registrationsOf: Registered,
 ): Wiring[] {
   const events = new Set(hooks.flatMap(registrationsOf).map(({ event }) => event));
-  return [...events].map((event) => {
+  // Awaited handlers have an entry of their own, so that the others can stay in the background.
+  const slots = [...events].flatMap((event) => [false, true].map((isAwaited) => ({ event, isAwaited })));
+  return slots.flatMap(({ event, isAwaited }) => {
     const on = (hook: CatalogHook): Registration[] =>
-      registrationsOf(hook).filter((each) => each.event === event);
+      registrationsOf(hook).filter(
+        (each) => each.event === event && (each.background === "awaited") === isAwaited,
+      );
+    if (hooks.flatMap(on).length === 0) return [];
     const { matcher, timeout, standsInFor, background } = joinRegistrations(hooks.flatMap(on));
     const names = hooks.filter((hook) => hook.observer || on(hook).length > 0).map(({ name }) => name);
     const guards = hooks
@@ -43,7 +48,7 @@ export function wiringsFor(
       type: "command",
       command: command({ event: standsInFor ?? event, hooks: names, guards, background }),
       timeout: timeout + SPARE_SECONDS,
-      ...(background && { async: true }),
+      ...(background && background !== "awaited" && { async: true }),
       ...(isGuarded && { onFailure: "block" }),
     };
     // The client ignores a matcher on a batch.

@@ -27,8 +27,9 @@ function launcher(guards: string[]): string {
   return readFileSync(packagePath("hooks/lib/runtime/launch.sh"), "utf8")
     .replace(/\r?\n/g, " #\n")
     .replace("{{guards}}", guards.join(" "))
-    .replace("{{background}}", () => backgroundPrelude(false))
-    .replace("{{followUp}}", () => backgroundPrelude(true))
+    .replace("{{background}}", () => backgroundPrelude("always"))
+    .replace("{{followUp}}", () => backgroundPrelude("follow-up"))
+    .replace("{{awaited}}", () => backgroundPrelude("awaited"))
     .replace("{{oldNode}}", String(OLD_NODE_EXIT));
 }
 

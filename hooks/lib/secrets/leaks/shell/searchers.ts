@@ -50,7 +50,9 @@ function selectionOf(
           ),
         ),
     inverted: has("-v --invert-match"),
-    withContext: has("-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --context --after-context --before-context --passthru"),
+    withContext: has(
+      "-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --context --after-context --before-context --passthru",
+    ),
     onlyMatching: has("-o --only-matching"),
   };
 }
