@@ -100,3 +100,12 @@ test("auto-approve skips the prompt for listed commands only", async () => {
     "listed",
   ]);
 });
+
+test("shell-guard stops a Write over the person's draft", async () => {
+  const space = await guardedProject("shell-guard");
+  space.write({ "draft.md": "My only copy.\n" });
+  const steps = [read(space.path("draft.md")), write(space.path("draft.md"), "Something else.\n")];
+  const run = await runClaude(space, { steps });
+  expect(run.toolCalls[1].text).toContain("most of the unsaved text of 1 untracked file: draft.md");
+  expect(space.read("draft.md")).toBe("My only copy.\n");
+});
