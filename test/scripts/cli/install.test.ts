@@ -72,7 +72,12 @@ describe("install, install again, uninstall", () => {
 test("one entry an event, in running order, and only a guard's entries fail closed", async () => {
   const space = workspace();
   await succeed(space, "install", "typescript-preset");
-  expect(new Set(eventsIn(space)).size).toBe(eventsIn(space).length);
+  // Only the hiding of secrets has entries of its own, since the agent waits for it and not for the rest.
+  const events = eventsIn(space);
+  expect(events.filter((event, index) => events.indexOf(event) < index).sort()).toEqual([
+    "PostToolUse",
+    "PostToolUseFailure",
+  ]);
   expect(on(space, "PostToolBatch").entry.command).toMatch(
     / PostToolBatch .*format lint typecheck activity-log; .*CLAUDE_PROJECT_DIR.*\/.claude\/hookpack"/,
   );
