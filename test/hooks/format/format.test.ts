@@ -319,3 +319,11 @@ test.for(["format", "typecheck", "lint"])("%s warms up when the agent enters a w
   expect(await agent.emit({ ...entered, cwd: space.path(".claude/worktrees/fix") })).toMatchObject(QUIET);
   await expect.poll(() => workerOf(space), { timeout: 60_000 }).toBeDefined();
 });
+
+test("edit after edit, a file that was never formatted keeps its other lines", async () => {
+  const { space, agent } = toolProject(["format"], { ".prettierrc": {}, "a.ts": "let  old=1\n// end\n" }, [
+    "prettier",
+  ]);
+  for (const name of ["b", "c"]) await agent.edit("a.ts", "// end", `let  ${name}=1\n// end`);
+  expect(space.read("a.ts")).toBe("let  old=1\nlet b = 1;\nlet c = 1;\n// end\n");
+});

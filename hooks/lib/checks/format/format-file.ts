@@ -6,6 +6,7 @@ import type { EventContext } from "../../api/hook.ts";
 import { rewriteFile, track } from "../../changes/track.ts";
 import { MAX_BYTES } from "../../changes/writes.ts";
 import { originalPath } from "../../project/overlay.ts";
+import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes, statOf } from "../../system/files.ts";
 import { toolsInUse } from "../tools/find.ts";
 import type { DueFile } from "./due.ts";
@@ -43,6 +44,7 @@ async function formatWhole(
   file: string,
   bytes: Buffer | undefined,
   { project, script, options }: FormatContext,
+  isEarlier = false,
 ): Promise<Buffer | Obstacle | undefined> {
   const path = originalPath(project, file);
   if (Object.keys(options.commands).length > 0) {
@@ -53,7 +55,13 @@ async function formatWhole(
   }
   const isText = bytes !== undefined && isUtf8(bytes);
   // An empty text shows whether any formatter wants the file at all.
-  const result = await byFirstFormatter({ project, script, path, text: isText ? bytes.toString() : "" });
+  const result = await byFirstFormatter({
+    project,
+    script,
+    path,
+    isEarlier,
+    text: isText ? bytes.toString() : "",
+  });
   if (typeof result === "string") return undefined;
   if (!isText) return { kind: bytes ? "not text" : "too large" };
   return "syntaxError" in result
@@ -66,6 +74,7 @@ async function onTouchedLines(
   bytes: Buffer,
   whole: Buffer,
   context: FormatContext,
+  whileWaiting: () => void,
 ): Promise<Buffer> {
   const before = file.before();
   if (before === null) return whole;
@@ -73,7 +82,8 @@ async function onTouchedLines(
   const { limitToTouchedLines } = await import("./touched-lines.ts");
   const texts = { before, edited: bytes.toString(), whole: whole.toString() };
   const text = await limitToTouchedLines(texts, async (each) => {
-    const output = await formatWhole(file.path, Buffer.from(each), context);
+    if (each !== before) setImmediate(ignoringErrors, whileWaiting);
+    const output = await formatWhole(file.path, Buffer.from(each), context, each === before);
     return Buffer.isBuffer(output) ? output.toString() : undefined;
   });
   return Buffer.from(text);
@@ -99,9 +109,13 @@ export async function formatFile(
   if (!bytes || !Buffer.isBuffer(whole)) return whole as Obstacle | undefined;
   // A filter that skips its input may print nothing.
   if (whole.equals(bytes) || (whole.length === 0 && bytes.toString().trim() !== "")) return undefined;
-  const after = context.options.wholeFiles ? whole : await onTouchedLines(file, bytes, whole, context);
+  let asked: { state: ReturnType<typeof gitState> } | undefined;
+  const askGit = (): ReturnType<typeof gitState> => (asked ??= { state: gitState(path) }).state;
+  const after = context.options.wholeFiles
+    ? whole
+    : await onTouchedLines(file, bytes, whole, context, askGit);
   if (after.equals(bytes)) return undefined;
-  const state = gitState(path);
+  const state = askGit();
   // An edit that takes a change back also leaves the file as it was committed, and needs no word.
   if (state === "committed") return byEditTool ? undefined : { kind: "committed" };
   const isRewritten = await rewriteFile(event, context, { path, before: bytes, after });

@@ -8,6 +8,8 @@ export interface Job {
   /** Decides the config and the ignore rules. The text may come from a sandbox copy. */
   path: string;
   text: string;
+  /** It is the text from before the edit, whose result is only compared and never written. */
+  isEarlier?: boolean;
   /** Where the project configures the formatter. */
   folder: string;
 }

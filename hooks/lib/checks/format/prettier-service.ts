@@ -18,13 +18,18 @@ interface Input {
   home: string;
   path: string;
   text: string;
+  isEarlier?: boolean;
 }
 
 // With this option, prettier-plugin-organize-imports keeps the import whose use is still to be written.
 const KEEP_IMPORTS = { organizeImportsSkipDestructiveCodeActions: true };
 const OPTION_FILES = [...formatter.configs, "package.json", "package.yaml", ".editorconfig"];
 
+const MAX_KEPT = 20;
+
 let cachedStamps = "";
+/** What one edit leaves is the next one's earlier text, so that need not be formatted again. */
+let latest: { key: string; text: string; formatted: string }[] = [];
 
 async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
   const names = parseInt(prettier.version) < 3 ? [".prettierignore"] : [".gitignore", ".prettierignore"];
@@ -71,7 +76,13 @@ export async function format(input: Input, context: ServiceContext): Promise<For
   const prettier = createRequire(path)(realPath(home)) as typeof Prettier;
   try {
     if (await isIgnored(prettier, path, packages)) return "ignored";
-    return { formatted: await prettier.format(text, await optionsFor(prettier, input, context)) };
+    const options = await optionsFor(prettier, input, context);
+    const key = home + JSON.stringify(options);
+    const known = latest.find((each) => each.key === key && [each.text, each.formatted].includes(text));
+    if (known && input.isEarlier) return { formatted: known.formatted };
+    const formatted = await prettier.format(text, options);
+    if (!input.isEarlier) latest = [{ key, text, formatted }, ...latest].slice(0, MAX_KEPT);
+    return { formatted };
   } catch (cause) {
     const { name, message, loc } = cause as Error & { loc?: unknown };
     if (name === "UndefinedParserError" || message?.startsWith("No parser could be")) return "unsupported";

@@ -17,9 +17,9 @@ export const prettier: Formatter = {
   ...tool,
   isConfiguredIn: (folder) => tool.isConfiguredIn(folder) || readPackageJson(folder)?.prettier !== undefined,
   format(job) {
-    const { path, text } = job;
+    const { path, text, isEarlier } = job;
     const home = requirePackage(tool, dirname(path));
-    return serviceOf<PrettierService>(job, LIMIT_MS).call("format", { home, path, text });
+    return serviceOf<PrettierService>(job, LIMIT_MS).call("format", { home, path, text, isEarlier });
   },
 };
 
