@@ -81,9 +81,9 @@ test("one entry an event, in running order, and only a guard's entries fail clos
   expect(on(space, "PostToolBatch").entry.command).toMatch(
     / PostToolBatch .*format lint typecheck activity-log; .*CLAUDE_PROJECT_DIR.*\/.claude\/hookpack"/,
   );
-  expect(on(space, "PreToolUse").matcher.split("|")).toEqual(
-    expect.arrayContaining(["Bash", "Read", "Write"]),
-  );
+  const matcher = new RegExp(on(space, "PreToolUse").matcher);
+  for (const tool of ["Bash", "Read", "Write", "mcp__db__query"]) expect(tool).toMatch(matcher);
+  expect("WebFetch").not.toMatch(matcher);
   const failClosed = wiringsIn(space).filter(({ entry }) => entry.onFailure);
   expect(failClosed.map(({ event }) => event)).toEqual(["PreToolUse", "PreSkillShellCommand"]);
   await succeed(space, "uninstall", "shell-guard", "secret-guard", "protect-files");
