@@ -92,3 +92,15 @@ test("copies that are wired by hand to Stop alone still see the agent's edits", 
   expect(["a.ts", "mine.ts"].map(space.read)).toEqual(["const a = 1;\n", "mine( )"]);
   expect(run.saw).toContain("still red");
 });
+
+test("a commit in the batch that brought a finding is refused once", async () => {
+  const space = await setUp();
+  const file = space.path("sum.js");
+  const commit = bash("git commit -qam sum");
+  const run = await runClaude(space, {
+    steps: [read(file), [edit(file, "a + b;", "{debugger;return a+b}"), commit], commit, "Done.", "Done."],
+  });
+  expect(run.turns[2]).toMatch(/no-debugger[^]*The command was not run/);
+  expect(run.turns[3]).not.toContain("The command was not run");
+  expect(space.git("log", "-1", "--format=%s")).toBe("sum\n");
+});
