@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claudeProgram, clientEnv, runClaude } from "../support/claude.ts";
 import { bundledHooks } from "../support/installing.ts";
+import { throughMod } from "../support/mod.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { bash } from "../../hooks/lib/testing/payloads.ts";
 import { runProgram } from "../support/run.ts";
@@ -13,7 +14,8 @@ async function withPlugin(preset) {
   const space = workspace({ "team.json": TEAM });
   for (const subject of ["Wombat", "Quokka"]) space.commit(subject);
   const folder = join(space.home, `the "$plugin"`);
-  expect(await packedHookpack(space, ["plugin", preset, folder])).toMatchObject({ code: 0 });
+  const way = throughMod ? [] : ["--no-mod"];
+  expect(await packedHookpack(space, ["plugin", preset, folder, ...way])).toMatchObject({ code: 0 });
   const env = clientEnv(space, "http://127.0.0.1:1");
   const client = (...args) => runProgram(claudeProgram, ["plugin", ...args], { cwd: space.project, env });
   return { space, folder, client };
