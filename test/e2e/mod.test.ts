@@ -109,7 +109,7 @@ test("a process that dies in the middle of an event leaves it to the entry's own
 
 test.for([
   ["does not parse", "const", "const const", "entries"],
-  ["names an event that is gone", "classic.PostToolBatch", "classic.Gone", "entries"],
+  ["names an event that is gone", "classic.PostToolUseFailure", "classic.Gone", "entries"],
   ["finds no way to hold a process", ".process.open(", ".process.gone(", "commands"],
   ["finds no way to start one", /\.process\.(open|run)\(/g, ".process.gone(", "entries"],
   ["cannot learn the folder", ".session.cwd(", ".session.gone(", "entries"],
