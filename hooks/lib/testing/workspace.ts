@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 
 /** Contents by path. An object is written as JSON. */
 export type Files = Record<string, string | Uint8Array | object>;
@@ -74,7 +75,12 @@ export function workspace(files: Files = {}, { git = true, name = "project" } = 
       space.git("add", "-A");
       space.git("commit", "--allow-empty", "-m", message);
     },
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+    remove() {
+      const remove = (): void => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      // A worker that is starting may write meanwhile, and Node's own retries do not look for new files.
+      ignoringErrors(remove);
+      remove();
+    },
   };
   space.write(files);
   if (git) {

@@ -79,7 +79,7 @@ test("another package's old errors stay its own while it is not loaded", async (
   const { context } = await agent.edit("app/main.ts", "half(2)", 'half("2")');
   expect(context).toMatch(/1 new type error:\napp\/main.ts/);
   await agent.edit("app/main.ts", 'half("2")', "half(4)");
-  await agent.write("app/tsconfig.json", JSON.stringify(tsconfig({ strict: true, noImplicitReturns: true })));
+  await agent.edit("app/tsconfig.json", '"strict"', '"noImplicitReturns": true,\n    "strict"');
   await agent.edit("lib/index.ts", "(x) => x", "(x, y) => x + y");
   expect((await agent.stop()).silent).toBe(true);
 });
