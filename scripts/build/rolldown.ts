@@ -1,11 +1,13 @@
 /** Rolldown, set up the same way for every file that hookpack makes. */
+import fs from "node:fs";
+import path from "node:path";
 import { type InputOptions, type OutputOptions, type Plugin, rolldown, type RolldownBuild } from "rolldown";
 import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 
 const ENTRY = "\0entry";
 const NO_SEMVER = "\0no-semver";
-const LAZY_BUILTIN = "\0lazy:";
+const BUILTIN = "\0builtin:";
 
 /** The source of a stock hook, of its engines or of the libraries that come with them. */
 export function isStock(id: string): boolean {
@@ -37,25 +39,37 @@ const hookImports: Plugin = {
   },
 };
 
+/** Every event needs these two. As plain variables, their functions get short names in a bundle. */
+const EAGER_BUILTINS: Record<string, object> = { "node:fs": fs, "node:path": path };
+
+function builtinModule(name: string): string {
+  const eager = Object.keys(EAGER_BUILTINS[name] ?? {}).sort();
+  if (eager.length > 0) {
+    const exported = eager.map((key) => `export const ${key} = /* @__PURE__ */ get("${key}");`);
+    return `const get = (key) => require("${name}")[key];\n${exported.join("\n")}`;
+  }
+  // An import copies a CommonJS module's own properties at once, but leaves those of its prototype alone.
+  return `module.exports = Object.create(new Proxy({}, {
+  get: (_, name) => name !== "__esModule" && require("${name}")[name],
+}));`;
+}
+
 /**
  * Makes the `node:` imports of hookpack's sources load at their first use. The bundler would put them all
  * at the top of the file, where child_process, crypto, net and tty alone would cost every event about 8 ms.
  */
-const lazyBuiltins: Plugin = {
-  name: "lazy-builtins",
+const builtins: Plugin = {
+  name: "builtins",
   resolveId: {
-    filter: { id: { include: /^node:/, exclude: /^node:(fs|path)$/ } },
+    filter: { id: /^node:/ },
     handler: (id, importer) =>
       importer && isInside(packagePath("hooks"), importer)
-        ? { id: LAZY_BUILTIN + id, moduleSideEffects: false }
+        ? { id: BUILTIN + id, moduleSideEffects: false }
         : undefined,
   },
   load: {
-    filter: { id: new RegExp(`^${LAZY_BUILTIN}`) },
-    // An import copies a CommonJS module's own properties at once, but leaves those of its prototype alone.
-    handler: (id) => `module.exports = Object.create(new Proxy({}, {
-  get: (_, name) => name !== "__esModule" && require("${id.slice(LAZY_BUILTIN.length)}")[name],
-}));`,
+    filter: { id: new RegExp(`^${BUILTIN}`) },
+    handler: (id) => builtinModule(id.slice(BUILTIN.length)),
   },
 };
 
@@ -86,7 +100,7 @@ export function prepare(entry: string, options: InputOptions = {}): Promise<Roll
     treeshake: { moduleSideEffects: (id) => (isInside(packagePath("hooks/lib"), id) ? false : undefined) },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [entryModule(entry), hookImports, lazyBuiltins, notifierWithoutSemver],
+    plugins: [entryModule(entry), hookImports, builtins, notifierWithoutSemver],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);

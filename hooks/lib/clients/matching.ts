@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { HookEvent } from "../api/events.ts";
 
 const ALIASES: Record<string, string> = { Agent: "Task", Task: "Agent", Monitor: "Bash" };
+const UNION = /^\^\(\?:([\w|-]+)\)\$\|(.*\W.*)$/;
 
 /** The names in a matcher that is a plain list. Anything else is a regular expression. */
 export function listedNames(matcher: string): string[] | undefined {
@@ -22,9 +23,10 @@ export function matcherMatches(matcher: string | undefined, name: string): boole
 /** One matcher for all that any of these matches. Undefined matches everything. */
 export function unionOfMatchers(matchers: (string | undefined)[]): string | undefined {
   if (matchers.some((matcher) => !matcher || matcher === "*")) return undefined;
-  const unique = [...new Set(matchers as string[])];
-  const names = [...new Set(unique.flatMap((matcher) => listedNames(matcher) ?? []))].join("|");
-  const patterns = unique.filter((matcher) => !listedNames(matcher));
+  // A matcher may itself be a union that was made here.
+  const parts = (matchers as string[]).flatMap((matcher) => UNION.exec(matcher)?.slice(1) ?? matcher);
+  const names = [...new Set(parts.flatMap((part) => listedNames(part) ?? []))].join("|");
+  const patterns = [...new Set(parts.filter((part) => !listedNames(part)))];
   return patterns.length === 0 ? names : [...(names ? [`^(?:${names})$`] : []), ...patterns].join("|");
 }
 

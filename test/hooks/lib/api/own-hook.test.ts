@@ -86,6 +86,11 @@ describe("choosing tools", () => {
     const names = ["Write", "TodoWrite", "mcp__a__b", "Bash"];
     expect(names.filter((name) => matcherMatches(matcher, name))).toEqual(["Write", "mcp__a__b"]);
     expect(timeout).toBe(90);
+    const again = joinRegistrations([
+      { event: "PreToolUse", matcher, timeout },
+      ...registrationsOf(hooks[1]).slice(0, 1),
+    ]);
+    expect(again.matcher).toBe("^(?:Write)$|^mcp__.*$");
   });
 
   test("a batch holds only the chosen calls, and is skipped without any", async () => {
