@@ -28,7 +28,14 @@ function matchesIn(path: string, text: string, pattern: RegExp | undefined, code
     while (start + lines[line]!.length < index) start += lines[line++]!.length + 1;
     const column = index - start + 1;
     if (OPEN_STRING_OR_COMMENT.test(text.slice(start, index).replace(CLOSED_STRING, ""))) return [];
-    return { path, code, message: "", ...placeIn(lines, line + 1, column, column + match.length) };
+    // A setting is the same one however it is laid out.
+    return {
+      path,
+      code,
+      message: "",
+      ...placeIn(lines, line + 1, column),
+      subject: match.replace(/[\s"',}]/g, ""),
+    };
   });
 }
 

@@ -20,13 +20,17 @@ export function matcherMatches(matcher: string | undefined, name: string): boole
   }
 }
 
+/** The names in a matcher, one by one, and its regular expression. It may be a union that was made here. */
+export function matcherParts(matcher: string): string[] {
+  return (UNION.exec(matcher)?.slice(1) ?? [matcher]).flatMap((part) => listedNames(part) ?? part);
+}
+
 /** One matcher for all that any of these matches. Undefined matches everything. */
 export function unionOfMatchers(matchers: (string | undefined)[]): string | undefined {
   if (matchers.some((matcher) => !matcher || matcher === "*")) return undefined;
-  // A matcher may itself be a union that was made here.
-  const parts = (matchers as string[]).flatMap((matcher) => UNION.exec(matcher)?.slice(1) ?? matcher);
-  const names = [...new Set(parts.flatMap((part) => listedNames(part) ?? []))].join("|");
-  const patterns = [...new Set(parts.filter((part) => !listedNames(part)))];
+  const parts = [...new Set((matchers as string[]).flatMap(matcherParts))];
+  const names = parts.filter(listedNames).join("|");
+  const patterns = parts.filter((part) => !listedNames(part));
   return patterns.length === 0 ? names : [...(names ? [`^(?:${names})$`] : []), ...patterns].join("|");
 }
 

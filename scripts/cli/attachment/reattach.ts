@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { listedNames } from "../../../hooks/lib/clients/matching.ts";
+import { matcherParts } from "../../../hooks/lib/clients/matching.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { type CatalogHook, isOwn } from "../../catalog.ts";
@@ -62,8 +62,8 @@ function attachedIn(block: string): Attached {
 
 /** The client drops a `once` entry only if its matcher is the very name that matched, and not a list. */
 function droppable(wiring: Wiring): Wiring[] {
-  const names = wiring.entry.once ? listedNames(wiring.matcher ?? "") : undefined;
-  return names?.map((matcher) => ({ ...wiring, matcher })) ?? [wiring];
+  if (!wiring.entry.once || !wiring.matcher) return [wiring];
+  return matcherParts(wiring.matcher).map((matcher) => ({ ...wiring, matcher }));
 }
 
 /** Hooks share an entry only if they share its fields. */

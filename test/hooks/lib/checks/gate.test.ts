@@ -135,7 +135,9 @@ test("what only moves, is renamed, is quoted, tightens or is generated silences 
     "a.test.ts": TESTS,
     "b.test.ts": TESTS.replace(/adds|halves/g, "also $&"),
     "tsconfig.json": '{ "strict": false }',
+    "lib/tsconfig.json": '{\n  "compilerOptions": {\n    "strict": true\n  }\n}\n',
   });
+  await agent.write("lib/tsconfig.json", '{"compilerOptions":{"types":[],"strict":true}}');
   await agent.write(
     "a.ts",
     "z('// @ts-ignore');\n// Never use it.skip here\n// @ts-ignore: a better reason\na();\n",
