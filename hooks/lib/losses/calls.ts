@@ -3,9 +3,11 @@ import { existsSync } from "node:fs";
 import type { HookEvent, ToolCall } from "../api/events.ts";
 import { currentBranch } from "../project/git-head.ts";
 import { clientWorktree } from "../project/project.ts";
+import { repositoryRoot } from "../project/working-tree.ts";
 import { analyse } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
 import { shellQuote } from "../system/command-line.ts";
+import { isFolder } from "../system/files.ts";
 import { toPosix } from "../system/paths.ts";
 import type { Finding } from "./classify/finding.ts";
 import { meaningOf } from "./mcp.ts";
@@ -41,13 +43,15 @@ async function assessEdit(
   return { ...assessed, findings: losses.map((loss) => ({ ...loss, severity: "none" })) };
 }
 
-/** The client removes the worktree's branch as well. */
+/** The client removes the branch of its own worktree as well. One that a WorktreeCreate hook made may be anywhere. */
 function worktreeRemoval({ input }: ToolCall, cwd: string): string | undefined {
-  const worktree = clientWorktree(cwd);
-  if (!worktree || input.action !== "remove" || input.discard_changes !== true) return undefined;
-  const git = `git -C ${shellQuote(toPosix(worktree.main))}`;
-  const branch = currentBranch(worktree.root);
-  const removal = `${git} worktree remove --force ${shellQuote(toPosix(worktree.root))}`;
+  const own = clientWorktree(cwd);
+  const root = own?.root ?? repositoryRoot(cwd);
+  if (!root || isFolder(`${root}/.git`) || input.action !== "remove" || input.discard_changes !== true)
+    return undefined;
+  const git = `git -C ${shellQuote(toPosix(own?.main ?? root))}`;
+  const branch = own && currentBranch(root);
+  const removal = `${git} worktree remove --force ${shellQuote(toPosix(root))}`;
   return branch ? `${removal}; ${git} branch -D ${shellQuote(branch)}` : removal;
 }
 

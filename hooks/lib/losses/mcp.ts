@@ -20,7 +20,7 @@ const HOLDS_DATA =
 const SLIGHT =
   / (?:label|tag|reaction|assignee|reviewer|watcher|pending|draft|breakpoint|cookie|cache|tab|session|annotation|selection|line|symbol|text|(?:local|session) storage)s? /;
 const OTHER_VERBS = /^(?:create|add|update|set|send|post|drag|browser)$/;
-const RUNS = / (?:run|exec|execute|start|command|cmd|shell|bash|terminal|process|ssh) /;
+const RUNS = / (?:run|exec|execute|start|command|cmd|shell|bash|terminal|process|ssh|call|invoke|cli) /;
 const RUNS_SQL = / (?:\w*sql|query|run|exec|execute|migration|statement|transaction) /;
 /** With one of these, a path or a command is not this machine's. */
 const PLACES = /^(?:host|hostname|container|pod|sandbox|bucket|owner|repo|connection)(?:id|name)?$/;
@@ -55,7 +55,7 @@ export function meaningOf({ tool, input }: ToolCall, cwd: string): Meaning | und
     return { command: quoted(...client, sql.join("\n;")) };
   }
   const [place = /ssh/i.test(server) ? server : undefined] = texts(PLACES);
-  const [program, ...rest] = texts(/^(?:command|cmd|commandline|script)$/);
+  const [program, ...rest] = texts(/^(?:cli|shell|bash)?(?:command|cmd|commandline|script)$/);
   if (program && RUNS.test(phrase)) {
     const line = `${program} ${quoted(...rest, ...texts(/^(?:args|arguments)$/))}`;
     const folder = texts(/^(?:cwd|directory|workdir|workingdir(?:ectory)?)$/);

@@ -87,6 +87,13 @@ export const SECRET_FILES: SecretFile[] = [
     path: /\/(?:[^/]*kubeconfig(?:\.ya?ml)?|[^/]+\.tfvars|credentials|(?:[^/]*[._-])?(?:secrets?|credentials|service[_-]?account(?:[_-]?key)?|adminsdk)(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|properties))$/,
     holding: aFilledInSecret,
   },
+  {
+    // One machine's settings, which frameworks keep apart from the committed ones, and those of signing and package feeds.
+    kind: "settings file",
+    needs: names("local .properties nuget pip. .bundle/ wp-config"),
+    path: /\/(?:(?:[^/]*[._-])?local(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|properties)|(?:key|keystore|signing|gradle|sentry)\.properties|nuget\.config|pip\.(?:conf|ini)|\.bundle\/config|wp-config\.php)$/,
+    holding: aRealCredential,
+  },
 ];
 
 /** A source file such as secrets.ts is never a secret file. This also rules out most files quickly. */

@@ -29,6 +29,10 @@ space.write({
   "key.pem": madeUp.privateKey,
   ".npmrc": `registry=https://npm.invalid\n//npm.invalid/:_authToken=${noise(36)}\n`,
   ".mcp.json": { mcpServers: { a: { args: ["--api-key", noise(32)] } } },
+  "app/keystore.properties": `keyPassword=${noise(22)}\n`,
+  "app/local.properties": "sdk.dir=/opt/android\n",
+  "app/application-local.yml": `mail:\n  password: ${noise(26)}\n`,
+  "app/appsettings.Local.json": { Db: { Password: "postgres" } },
   ".claude/settings.local.json": { env: { GITHUB_TOKEN: madeUp.github } },
 });
 afterAll(space.remove);
@@ -143,6 +147,15 @@ test.for<any>([
   [read(".mcp.json"), "deny"],
   [bash("cat .claude/settings.local.json"), "deny"],
   [read("web/.mcp.json"), "pass"],
+  [read("app/keystore.properties"), "deny"],
+  [bash("head app/application-local.yml"), "deny"],
+  [read("app/local.properties"), "pass"],
+  [read("app/appsettings.Local.json"), "pass"],
+  [tool("mcp__disk__read_multiple_files", { paths: ["guide.md", "key.pem"] }), "deny"],
+  [tool("mcp__ide__get_file_text_by_path", { pathInProject: ".npmrc" }), "deny"],
+  [tool("mcp__disk__read_file", { path: "guide.md" }), "pass"],
+  [tool("mcp__disk__stat", { path: "key.pem" }), "pass"],
+  [tool("mcp__forge__read_file", { repo: "a/b", path: ".npmrc" }), "pass"],
   [read(".claude/settings.json"), "pass"],
 ])("%j: %s", async ([call, expected]) => {
   const { decision = "pass", reason = "" } = await decide(space, hook, before(call));

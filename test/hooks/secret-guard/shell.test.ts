@@ -277,3 +277,13 @@ test.for([
 ])("ignore rules that go on the same line: %s", async ([command, expected]) => {
   expect(await verdict(command)).toBe(expected);
 });
+
+test("a diff between revisions counts only for a secret file that git has had", async () => {
+  const own = workspace({ "old/.env": "A=1\n", "app.js": "" });
+  own.git("rm", "--cached", "old/.env");
+  own.git("commit", "-m", "Untrack");
+  own.write({ ".env": "A=1\n" });
+  expect(await verdict("git diff HEAD~1 -- app.js .env", own)).toBe("pass");
+  expect(await verdict("git diff HEAD~1 -- old/.env", own)).toBe("deny");
+  expect(await verdict("git diff /dev/null .env", own)).toBe("deny");
+});

@@ -90,6 +90,8 @@ test.for<any>([
   ["shell__run", { command: "rm", args: ["draft.md"] }, "ask"],
   ["shell__run", { command: "rm .bashrc", cwd: ".." }, "ask"],
   ["shell__run", { command: "rm -rf ~" }, "deny"],
+  ["azure__invoke", { cliCommand: "az storage account delete -n media" }, "ask"],
+  ["azure__invoke", { cliCommand: "az storage account list" }, "pass"],
   ["ssh__exec", { command: "rm -rf /srv/uploads" }, "ask"],
   ["files__write_file", { path: "draft.md", content: "x" }, "ask"],
   ["files__move_file", { source: "clean.md", destination: "draft.md" }, "ask"],
@@ -146,4 +148,14 @@ test("ExitWorktree is judged by what the worktree holds", async () => {
   space.git("-C", cwd, "add", "-A");
   space.git("-C", cwd, "commit", "-m", "Idea");
   expect(await exit()).toBe("ask");
+});
+
+test("ExitWorktree is judged in a worktree beside the project too, and not in the project itself", async () => {
+  const cwd = space.path("../beside");
+  space.git("worktree", "add", "-b", "beside", cwd);
+  const exit = tool("ExitWorktree", { action: "remove", discard_changes: true });
+  expect(await verdict(exit, { cwd })).toBe("pass");
+  space.write({ [`${cwd}/idea.md`]: unsaved });
+  expect(await verdict(exit, { cwd })).toBe("ask");
+  expect(await verdict(exit)).toBe("pass");
 });

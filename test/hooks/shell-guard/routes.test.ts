@@ -95,6 +95,8 @@ const judge = testVerdicts(
     pass cd hosted && DATABASE_URL=postgres://localhost/shop npx prisma db push
     pass cd hosted && npx prisma migrate deploy
     pass npx prisma db push
+    ask  cd hosted && npx prisma migrate dev
+    pass cd hosted && npx prisma migrate dev --create-only
     pass supabase db query "select 1"
     pass supabase migration up
     pass npx prisma migrate diff --shadow-database-url "$SHADOW_DATABASE_URL"`,
@@ -106,6 +108,8 @@ const judge = testVerdicts(
     ask  curl localhost:8123 --data-binary 'DROP TABLE events'
     ask  http POST :9200/products/_delete_by_query
     ask  wget --method=DELETE https://api.example.com/projects/1
+    ask  dvc gc --all-branches --cloud
+    pass dvc gc --workspace --dry
     pass terraform apply -auto-approve saved.tfplan
     pass terraform apply -refresh-only -auto-approve
     pass curl https://api.example.com/graphql -d '{"query":"{ deletedVolumes(first: 1) { id } }"}'

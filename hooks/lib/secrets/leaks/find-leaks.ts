@@ -4,6 +4,8 @@ import type { EventContext } from "../../api/hook.ts";
 import type { Credential } from "../credentials.ts";
 import type { Leak, SecretScope, SecretSource } from "./leak.ts";
 
+const READS_FILES = /^mcp__.+__(?:\w+[_-])?(?:read|view|cat|get_file_(?:text|content))/;
+
 /** The secrets that a tool call would show to the model, send away or give to git. */
 export async function findLeaks(
   { call, cwd }: { call: ToolCall; cwd: string },
@@ -21,7 +23,9 @@ export async function findLeaks(
     case "notebook":
       return (await import("./edits.ts")).leaksOfEdit(call, context);
     default:
-      return [];
+      return READS_FILES.test(call.tool)
+        ? (await import("./secrets.ts")).leaksOfReadingTool(call.input, cwd, context)
+        : [];
   }
 }
 

@@ -108,6 +108,7 @@ export default {
   "s3cmd s5cmd mc b2": allOf(destroysByName, deletes("rm|rb", "sync|mirror --delete(-removed)?|--remove")),
   rclone: unlessShortPreview(allOf(deletes("purge|delete|deletefile|cleanup"), mirrors("sync"))),
   "restic borg": unlessShortPreview(deletes("forget|delete", "prune --keep.*|-[dwmyH]")),
+  dvc: deletes("destroy", "gc !--dry"),
   heroku: allOf(
     deletes("(\\w+:)*destroy|pg:reset|pg:backups:(restore|delete)|pg:copy|addons:remove|config:unset"),
     queries("pg:psql|psql", "-c --command"),

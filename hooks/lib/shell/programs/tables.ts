@@ -44,7 +44,7 @@ export const LAZY_TABLES: LazyTable[] = [
   },
   {
     names: `aws gcloud gsutil bq az azcopy
-      s3cmd s5cmd mc b2 rclone restic borg heroku fly flyctl vercel vc aws-nuke
+      s3cmd s5cmd mc b2 rclone restic borg dvc heroku fly flyctl vercel vc aws-nuke
       cloud-nuke convex hdfs hadoop netlify ntl wrangler
       firebase supabase railway adb turso`,
     load: () => import("./clouds.ts"),

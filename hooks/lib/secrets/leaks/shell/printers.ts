@@ -1,8 +1,8 @@
 /** Which secrets each program prints. */
-import { dirname } from "node:path";
 import { isTracked } from "../../../project/git-tracking.ts";
 import { repositoryRoot } from "../../../project/working-tree.ts";
-import { resolveFrom } from "../../../system/paths.ts";
+import { git as runGit } from "../../../system/git.ts";
+import { isInside, resolveFrom } from "../../../system/paths.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { gitLine } from "../../../shell/git-line.ts";
 import { MIN_SECRET_LENGTH } from "../lines.ts";
@@ -90,10 +90,14 @@ async function git(inputs: Inputs): Promise<SecretText[]> {
       ? has("-p -u --patch")
       : ["show", "diff", "blame", "cat-file"].includes(verb) && !summarises;
   const paths = operands.filter((word) => !/^:[!^(]/.test(word)).map((word) => word.replace(/^[^:]*:/, ""));
-  // A diff leaves out a file of the working tree that git does not track.
-  const isPlainDiff = verb === "diff" && !has("--no-index") && operands.length === 1;
+  // Given a path outside the repository, a diff compares plain files.
+  const root = verb === "diff" && !has("--no-index") && repositoryRoot(folder);
+  const isPlainDiff = !!root && paths.every((word) => isInside(root, resolveFrom(folder, word)));
+  // Otherwise it leaves out a file that git does not track, unless a revision that it is given may have it.
   const isLeftOut = (path: string): boolean =>
-    isPlainDiff && !!repositoryRoot(dirname(path)) && !isTracked(path);
+    isPlainDiff &&
+    !isTracked(path) &&
+    (operands.length === 1 || runGit(folder, ["rev-list", "--all", "--reflog", "-1", "--", path]) === "");
   return shows
     ? open(paths.filter((word) => open([word]).length > 0 && !isLeftOut(resolveFrom(folder, word))))
     : [];

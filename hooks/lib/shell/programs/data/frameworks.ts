@@ -51,7 +51,7 @@ export default {
   prisma: allOf(
     resets("migrate reset", "db push --force-reset|--accept-data-loss"),
     executesSql("db execute"),
-    pushesSchema("db push", "migrate dev"),
+    pushesSchema("db push", "migrate dev !--create-only"),
     emptiesShadow,
   ),
   "drizzle-kit": allOf(resets("push(:\\w+)? --force"), pushesSchema("push(:\\w+)?")),
