@@ -16,6 +16,8 @@ export interface LedgerEntry {
   stamp: string;
   /** For each agent that changed the file, the step at which it last did. */
   steps: Record<string, number>;
+  /** It changed while a command ran, so part of the change may be a program's or the person's. */
+  byCommand?: boolean;
   /** Absent for a file first seen in this turn. */
   atTurnStart?: Version;
 }

@@ -3,7 +3,7 @@ import { catchUp, type LedgerEntry, readRecords, updateLedger } from "./ledger.t
 import { type Versions, versionStore } from "./versions.ts";
 
 /** A file that the session has changed. */
-export interface Change extends Pick<LedgerEntry, "steps"> {
+export interface Change extends Pick<LedgerEntry, "steps" | "byCommand"> {
   path: string;
   /** The file is gone. A renamed file is one change that deletes and one that creates. */
   deleted: boolean;
@@ -29,7 +29,7 @@ export interface SessionChanges {
 }
 
 function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Change[] {
-  return Object.entries(files).map(([path, { before, after, steps, atTurnStart = before }]) => ({
+  return Object.entries(files).map(([path, { before, after, steps, byCommand, atTurnStart = before }]) => ({
     path,
     deleted: after === null,
     undone: before === after,
@@ -37,6 +37,7 @@ function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Chan
     beforeVersion: before,
     before: () => versions.text(before, path),
     steps,
+    byCommand,
   }));
 }
 

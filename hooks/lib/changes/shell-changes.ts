@@ -83,6 +83,7 @@ async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows:
     if (previous === versions.onDisk(path)) continue;
     await acceptForeign(ledger, path, checkedOut.has(path) ? (checkedOut.get(path) ?? null) : previous);
     acceptOwn(ledger, path, agent);
+    files[path]!.byCommand = true;
   }
 }
 

@@ -5,13 +5,14 @@ import type { EventContext } from "../../api/hook.ts";
 import { MAIN_AGENT } from "../../changes/ledger.ts";
 import { maskSecrets } from "../../changes/masks.ts";
 import { rewriteFile } from "../../changes/track.ts";
-import { contentId, readWrites, saveWrite } from "../../changes/writes.ts";
+import { versionStore } from "../../changes/versions.ts";
+import { contentId, isAsAgentLeftIt, readWrites, saveWrite } from "../../changes/writes.ts";
 import { readBytes, statOf } from "../../system/files.ts";
-import type { Change } from "../../changes/session-changes.ts";
 import { projectPath } from "../../project/project.ts";
 import type { CheckRun } from "../check.ts";
 import { checkState } from "../check-state.ts";
 import { gitState, stage } from "../format/git-state.ts";
+import type { LintInput } from "./service.ts";
 
 export interface Fix {
   path: string;
@@ -24,18 +25,30 @@ const OWNER_MAY_WRITE = 0o200;
 function isEditedBy(event: HookEvent, path: string, project: string): boolean {
   return (
     "calls" in event &&
-    event.calls.some((call) => changesFile(call) && projectPath(project, call.path) === path)
+    event.calls.some((call) => changesFile(call) && !call.failed && projectPath(project, call.path) === path)
   );
 }
 
-/** After a batch, the files that it edited. At the gate, or after a late run, all that this agent has changed. */
-export function fixable({ check, event, changes, atGate }: CheckRun, project: string): Change[] {
+/** After a batch, the files that it edited. At the gate, or after a late run, all that this agent has written. */
+export function fixable({ check, event, changes, atGate }: CheckRun, project: string): LintInput["changes"] {
   const takesAll = atGate || existsSync(checkState("late", check, event, project));
-  return changes.filter(
-    ({ path, steps }) =>
-      (takesAll ? (event.subagent?.id ?? MAIN_AGENT) in steps : isEditedBy(event, path, project)) &&
-      (statOf(path)?.mode ?? 0) & OWNER_MAY_WRITE,
-  );
+  const writes = readWrites(event.sessionId);
+  return changes
+    .filter(
+      ({ path, steps }) =>
+        (takesAll ? (event.subagent?.id ?? MAIN_AGENT) in steps : isEditedBy(event, path, project)) &&
+        (statOf(path)?.mode ?? 0) & OWNER_MAY_WRITE,
+    )
+    .flatMap(({ path, byCommand, beforeVersion }) => {
+      if (!byCommand) return { path, beforeVersion };
+      // Only a recorded write tells the agent's lines from a program's output, a moved file or the person's save.
+      const before = writes.find((write) => write.path === path && isAsAgentLeftIt(write))?.before;
+      if (before === undefined) return [];
+      return {
+        path,
+        beforeVersion: versionStore(project).ofText(path, before && before.replace(/^\uFEFF/, "")),
+      };
+    });
 }
 
 export async function applyFix(
