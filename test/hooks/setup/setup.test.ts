@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dueSteps } from "../../../hooks/lib/environment/setup/steps.ts";
@@ -67,6 +67,13 @@ test("someone else's install is made again only if the lockfile is newer", async
   const space = workspace({ "package-lock.json": "", "node_modules/.package-lock.json": "" }, { git: false });
   utimesSync(space.path("node_modules/.package-lock.json"), 1000, 1000);
   expect(await commandsDue(space)).toHaveLength(1);
+});
+
+test("packages that are linked from another checkout are left alone", async () => {
+  const space = workspace({ "package-lock.json": "", "../shared/.package-lock.json": "" }, { git: false });
+  utimesSync(space.path("../shared/.package-lock.json"), 1000, 1000);
+  symlinkSync(space.path("../shared"), space.path("node_modules"));
+  expect(await commandsDue(space)).toEqual([]);
 });
 
 test("two sessions share one job, for which `ls` does not wait", async () => {

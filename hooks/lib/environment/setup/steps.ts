@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { packageManager } from "../../project/package-manager.ts";
 import { readText, statOf } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
+import { isInside, realPath } from "../../system/paths.ts";
 import { done } from "./done.ts";
 
 export interface Step {
@@ -69,6 +70,8 @@ function installsIn(folder: string): Step[] {
     if (!lockfile || (node && node !== packageManager(folder))) return [];
     const isNewYarn = node === "yarn" && /^__metadata:/m.test(readText(lockfile) ?? "");
     const install = { lockfile, marks: marks.map((mark) => join(folder, mark)) };
+    // A worktree often links to the main checkout's packages, which `npm ci` would delete through the link.
+    if (install.marks.some((mark) => !isInside(realPath(folder), realPath(mark)))) return [];
     return { folder, command: isNewYarn ? "yarn install --immutable" : command, install };
   });
 }
