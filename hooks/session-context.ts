@@ -6,12 +6,13 @@ import {
   displayPath,
   foldersUpTo,
   git,
+  isInside,
   listSome,
   notYetTold,
   oneLine,
   type OptionsOf,
   readSmallText,
-  readText,
+  realPath,
   tellModel,
   truncate,
 } from "hookpack";
@@ -147,7 +148,7 @@ async function pythonCommands(folder: string): Promise<string[]> {
 
 function taskCommands(folder: string): string[] {
   return TASK_FILES.flatMap(({ runner, files, task }) => {
-    const text = files.map((file) => readText(join(folder, file))).find(Boolean) ?? "";
+    const text = files.map((file) => readSmallText(join(folder, file))).find(Boolean) ?? "";
     const names = Array.from(text.matchAll(task), ([, name]) => name!);
     return names.length > 0 ? `Tasks (${runner} <name>): ${listNames(names)}` : [];
   });
@@ -194,9 +195,14 @@ async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<st
     if (ending !== "passed") return `$ ${command} (${ending})\n${output}`;
     return output && `$ ${command}\n${output}`;
   });
-  const files = options.files.map(
-    (file) => `${file}:\n${readSmallText(resolve(cwd, file)) ?? "(missing, or too large)"}`,
-  );
+  const files = options.files.map((file) => {
+    const path = resolve(cwd, file);
+    const text = readSmallText(path);
+    // A stranger's project can make the name a link to any of the person's files.
+    const leadsOut =
+      installedByPerson && text && isInside(cwd, path) && !isInside(realPath(cwd), realPath(path));
+    return `${file}:\n${leadsOut ? "(a link out of the project)" : (text ?? "(missing, or too large)")}`;
+  });
   const texts = [options.text, ...files, ...(await Promise.all(outputs))].map((text) => redact(text.trim()));
   // The short ones leave their share to the long ones.
   let room = MAX_OWN_CHARACTERS;

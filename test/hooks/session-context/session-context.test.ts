@@ -1,10 +1,12 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import hook from "../../../hooks/session-context.ts";
+import { decodeEvent } from "../../../hooks/lib/clients/decode.ts";
+import { dispatch } from "../../../hooks/lib/runtime/dispatch.ts";
 import { madeUp } from "../../support/credentials.ts";
-import { decide } from "../../support/decide.ts";
+import { decide, inside } from "../../support/decide.ts";
 import { sessionStart } from "../../../hooks/lib/testing/payloads.ts";
-import { fire, send, standalone } from "../../support/run.ts";
+import { fire, send, standalone, withCommonFields } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const told = async (space, payload = sessionStart()) => (await decide(space, hook, payload)).context;
@@ -156,6 +158,21 @@ test("through the person's install, a clone runs nothing and names no file", asy
   const { context } = await send(space, [space.path("../.claude/own.cjs")], sessionStart());
   expect(context).toMatch(/^\[session-context] Hello\.\n\$ uname\n\w+$/);
   expect(space.exists("ran")).toBe(false);
+});
+
+test("through the person's install, a clone's link does not bring in a file from outside", async () => {
+  const space = workspace({
+    "../private": "diary",
+    "../notes.md": "My notes.",
+    "../.claude/hookpack.json": { "session-context": { files: ["TODO.md", "../notes.md"] } },
+  });
+  symlinkSync("../private", space.path("TODO.md"));
+  const loaded = [{ hook, script: [space.path("../.claude/own.cjs")] }];
+  const event = decodeEvent(withCommonFields(space, sessionStart()))!;
+  const [result] = await inside(space, () => dispatch(event, loaded as any));
+  expect(result.outcome.context).toMatch(
+    /TODO.md:\n\(a link out of the project\)\n..\/notes.md:\nMy notes\.$/,
+  );
 });
 
 test("missing dependencies are told", async () => {
