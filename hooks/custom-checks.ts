@@ -87,6 +87,12 @@ function commandsFor({ run }: CustomCheck, paths: string[], project: string): st
   return commands;
 }
 
+/** A personal command may set a token. */
+async function withoutSecrets(command: string): Promise<string> {
+  const { redact } = await import("hookpack/secrets");
+  return redact(command);
+}
+
 async function runCheck(
   check: CustomCheck,
   paths: string[],
@@ -94,7 +100,7 @@ async function runCheck(
   deadline: number,
   env = {},
 ): Promise<Report> {
-  const name = `\`${truncate(check.run, 200)}\``;
+  const name = `\`${truncate(await withoutSecrets(check.run), 200)}\``;
   const endsAt = Math.min(deadline, Date.now() + check.timeoutSeconds * 1000);
   const seconds = Math.round((endsAt - Date.now()) / 1000);
   if (Date.now() >= deadline)
@@ -137,7 +143,8 @@ async function checkChanges(
   for (const check of options.list.filter(
     (each) => judgesChanges(each) && (atGate || each.when === "edit"),
   )) {
-    const key = JSON.stringify([project, check]);
+    const run = await withoutSecrets(check.run);
+    const key = JSON.stringify([project, options.list.indexOf(check), { ...check, run }]);
     const { tried = 0, passed = 0 } = progress[key] ?? {};
     const isMeant = await matcherOf(check, project);
     const due = changes.filter(

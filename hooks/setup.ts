@@ -51,9 +51,11 @@ function setAwaited(sessionId: string, project: string, value: boolean): void {
   awaited.set(sessionId, { ...awaited.get(sessionId), [project]: value });
 }
 
-function describe(steps: Step[], project: string): string {
+async function describe(steps: Step[], project: string): Promise<string> {
+  if (steps.length === 0) return "";
+  const { redact } = await import("hookpack/secrets");
   const place = (folder: string): string => (folder === project ? "" : ` in ${displayPath(project, folder)}`);
-  return steps.map(({ command, folder }) => `\`${command}\`${place(folder)}`).join(", ");
+  return steps.map(({ command, folder }) => `\`${redact(command)}\`${place(folder)}`).join(", ");
 }
 
 async function begin({ sessionId }: HookEvent, context: SetupContext): Promise<News> {
@@ -65,13 +67,13 @@ async function begin({ sessionId }: HookEvent, context: SetupContext): Promise<N
   const plan = (): Step[] => dueSteps(project, folders, options.run);
   if (installedByPerson) {
     // No flag makes an install safe: a Gemfile is code, and so is the Yarn that a project names.
-    const due = describe(plan(), project);
+    const due = await describe(plan(), project);
     return due ? tellPerson(`Not run, since this hook is not installed in the project: ${due}.`) : {};
   }
   const steps = await startJob(script, project, plan);
   if (steps.length === 0) return {};
   setAwaited(sessionId, project, true);
-  const running = `Running in the background: ${describe(steps, project)}.`;
+  const running = `Running in the background: ${await describe(steps, project)}.`;
   return {
     ...tellPerson(running),
     ...tellModel(`${running} Your commands wait for it, so do not repeat it.`),

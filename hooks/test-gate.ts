@@ -79,7 +79,8 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
         : `The tests${place} were ended after ${options.timeoutSeconds} s.`;
     const which =
       old.length > 0 ? `Only these failures are new, so leave the others: ${listSome(broken, 10)}\n` : "";
-    const failure = `${headline} Command: ${truncate(command, 400)}\n${which}${shown}`.trimEnd();
+    const { redact } = await import("hookpack/secrets");
+    const failure = `${headline} Command: ${truncate(redact(command), 400)}\n${which}${shown}`.trimEnd();
     return { failure, notice: notes.join("\n") };
   }
   return { notice: notes.join("\n") };

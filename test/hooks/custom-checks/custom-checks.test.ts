@@ -12,6 +12,7 @@ import {
   stop,
   write,
 } from "../../../hooks/lib/testing/payloads.ts";
+import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -63,6 +64,14 @@ test.for([LOG, LOG.replace("{files}", '"{files}"')])("file names stay text in %s
   for (const name of ["-n", "it's $(echo a) `echo b` *;é.txt"]) await edit(name);
   await send(stop());
   expect(runs()).toEqual(["<./-n><it's $(echo a) `echo b` *;é.txt>"]);
+});
+
+test("a token in a command reaches neither the agent nor the state folder", async () => {
+  const { space, edit, send } = await session([{ run: `GH_TOKEN=${madeUp.github} false` }]);
+  await edit("a.txt");
+  expect((await send(stop())).reason).toContain("`GH_TOKEN=[redacted] false` fails.");
+  const holders = execFileSync("grep", ["-rl", madeUp.github, space.root], { encoding: "utf8" });
+  expect(holders.trimEnd()).toBe(space.path(".claude/hookpack.json"));
 });
 
 test("a failure is told after the edit, and holds the gate until any file mends it", async () => {

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { dueSteps } from "../../../hooks/lib/environment/setup/steps.ts";
 import { bash, before, sessionStart } from "../../../hooks/lib/testing/payloads.ts";
 import setup from "../../../hooks/setup.ts";
+import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
 import { eventually } from "../../support/eventually.ts";
 import { send, standalone } from "../../support/run.ts";
@@ -104,6 +105,12 @@ test("a failure is told once with its output, blocks nothing, and is tried again
   expect((await decide(space, setup, before(bash("make")))).context).toBeUndefined();
   expect((await ready(space)).command.context).toBe(failure);
   expect(space.exists("ran")).toBe(false);
+});
+
+test("a token in a command is not told", async () => {
+  const { start, command } = await ready(withOptions({ run: [`GH_TOKEN=${madeUp.github} false`] }));
+  expect(start.context).toContain("`GH_TOKEN=[redacted] false`");
+  expect(command.context).toContain("`GH_TOKEN=[redacted] false` failed.");
 });
 
 test("a job that is killed keeps nobody waiting", async () => {

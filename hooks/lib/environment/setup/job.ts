@@ -22,6 +22,8 @@ interface Job {
 const STEP_MINUTES = 20;
 const SHOWN_CHARACTERS = 2000;
 
+const redact = async (text: string): Promise<string> =>
+  (await import("../../secrets/redact.ts")).redact(text);
 const jobFile = (project: string): string => join(projectState(project, "setup"), "job.json");
 
 export function jobOf(project: string): Job {
@@ -39,6 +41,7 @@ export function startJob(script: string[], project: string, plan: () => Step[]):
     if (running.current) return running.steps;
     const steps = plan();
     if (steps.length === 0) return steps;
+    const current = await redact(steps[0]!.command);
     const options = {
       cwd: dirname(process.execPath),
       detached: true,
@@ -47,7 +50,7 @@ export function startJob(script: string[], project: string, plan: () => Step[]):
     } as const;
     const child = spawn(process.execPath, [...script, "work", "--project", project], options);
     child.unref();
-    writeState(jobFile(project), { steps, current: steps[0]!.command, worker: signatureOf(child.pid ?? 0) });
+    writeState(jobFile(project), { steps, current, worker: signatureOf(child.pid ?? 0) });
     return steps;
   });
 }
@@ -62,14 +65,14 @@ async function runStep({ folder, command }: Step, project: string): Promise<stri
     limitMs,
   });
   if (ending === "passed") return undefined;
-  const text = (await import("../../secrets/redact.ts")).redact(output);
+  const text = await redact(output);
   // npm gives the cause first, and most others last.
   const half = SHOWN_CHARACTERS / 2;
   const shown =
     text.length > SHOWN_CHARACTERS
       ? `${truncate(text, half)}\n${text.slice(-half).replace(/^.*\n/, "")}`
       : text;
-  return `\`${command}\` ${ending === "timed out" ? `was ended after ${STEP_MINUTES} minutes` : "failed"}.\n${shown}`;
+  return `\`${await redact(command)}\` ${ending === "timed out" ? `was ended after ${STEP_MINUTES} minutes` : "failed"}.\n${shown}`;
 }
 
 async function work(project: string): Promise<void> {
@@ -83,7 +86,7 @@ async function work(project: string): Promise<void> {
   // One manager's failure is nothing to the next, but the team's commands may need all that came before.
   for (const step of job.steps) {
     if (failures.length > 0 && !step.install) break;
-    writeState(file, { ...job, current: step.command });
+    writeState(file, { ...job, current: await redact(step.command) });
     const failure = await runStep(step, project);
     recordStep(project, step, !failure);
     if (failure) failures.push(failure);
