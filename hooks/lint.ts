@@ -61,7 +61,8 @@ export default defineCheck({
       ._default(z.boolean(), true)
       .check(z.describe("Whether safe fixes are applied to the agent's lines.")),
   },
-  trust: { budgetMs: "harmless", fix: "harmless" },
+  // A project may switch the fixes off, but not back on for a person who has.
+  trust: { budgetMs: "harmless", fix: (isOn: boolean) => (isOn ? undefined : "harmless") },
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/,
   silencers: SILENCERS,
   heading: (count) => `${plural(count, "new lint finding")}:`,

@@ -89,7 +89,9 @@ export interface Hook<
   /** A zod schema for each key of this hook's section in hookpack.json. Each needs a default or is optional. */
   options?: Schemas;
   /** A project cannot set an option that is not named here, unless the hook is installed in that project. */
-  trust?: { [Key in keyof Schemas]?: OptionTrust | ((value: never, project: string) => OptionTrust) };
+  trust?: {
+    [Key in keyof Schemas]?: OptionTrust | ((value: never, project: string) => OptionTrust | undefined);
+  };
   /** It runs the project's own tools, so the person's copy gives way to one that the project runs. */
   runsProjectTools?: boolean;
   on: Handlers<Options, Before, After>;
