@@ -22,6 +22,7 @@ const handlerSchema = z.strictObject({
   tools: z.optional(z.array(z.string()).check(z.minLength(1))),
   matcher: z.optional(z.string().check(z.refine(isPattern, "is not a valid regular expression"))),
   timeout: z.optional(z.number().check(z.positive())),
+  background: z.optional(z.enum(["always", "follow-up", "awaited"])),
   run: aFunction,
 });
 
