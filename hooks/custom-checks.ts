@@ -23,9 +23,12 @@ import * as z from "zod/mini";
 /** For all the checks of one event together. The agent waits less patiently after an edit. */
 const MAX_SECONDS = 900;
 const MAX_EDIT_SECONDS = 120;
+/** The mod ends an event after ten minutes. */
+const MAX_COMMAND_SECONDS = 540;
 /** For one command line, which has a limit. */
 const MAX_FILES = 100;
 const FILES = /(["']?)\{files\}\1/g;
+const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'/g;
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
 const patterns = z.union([words, z.array(words)], "must be a text or a list of texts");
@@ -51,9 +54,15 @@ const sound = z.refine<z.output<typeof check>>(
   ({ before, run, when, files }) => !before || (when === "stop" && files === "*" && !run.includes("{files}")),
   "has before, so it cannot have when, files or {files}",
 );
+// Inside quotes, as in `sh -c "lint {files}"`, another shell could read a file's name as code.
+const namesStayText = z.refine<z.output<typeof check>>(
+  ({ run }) =>
+    !run.match(QUOTED)?.some((text) => text.includes("{files}") && text.slice(1, -1) !== "{files}"),
+  "has {files} inside a quoted text. Give it as an argument of its own",
+);
 const options = {
   list: z
-    ._default(z.array(check.check(sound)), [])
+    ._default(z.array(check.check(sound, namesStayText)), [])
     .check(z.describe("The checks, in the order in which they run.")),
 };
 
@@ -69,7 +78,7 @@ async function matcherOf({ files, unless }: CustomCheck, project: string): Promi
   return (path) => isListed(path) && !isExcepted(path);
 }
 
-/** The names become the shell's own arguments, so they stay text wherever `{files}` stands. */
+/** The names become the shell's own arguments, so they stay text. */
 function commandsFor({ run }: CustomCheck, paths: string[], project: string): string[] {
   if (!run.includes("{files}")) return [run];
   const names = paths
@@ -172,7 +181,7 @@ async function checkBeforeCommand(
   const analysis = await analysisOf(context);
   const { outgoingFiles } = await import("hookpack/changes/outgoing");
   const outgoing = outgoingFiles(analysis, project);
-  const deadline = Date.now() + MAX_SECONDS * 1000;
+  const deadline = Date.now() + MAX_COMMAND_SECONDS * 1000;
   const reports: Report[] = [];
   for (const check of checks) {
     const isMeant = await matcherOf(check, project);
@@ -201,5 +210,5 @@ export default defineCheck({
   events: ["PostToolBatch", "Stop", "SubagentStop"],
   timeout: MAX_SECONDS + 30,
   run: checkChanges,
-  on: { PreToolUse: { tools: ["shell"], timeout: MAX_SECONDS + 30, run: checkBeforeCommand } },
+  on: { PreToolUse: { tools: ["shell"], timeout: MAX_COMMAND_SECONDS + 30, run: checkBeforeCommand } },
 });

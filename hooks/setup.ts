@@ -41,7 +41,7 @@ const options = {
 type SetupContext = Context<OptionsOf<typeof options>>;
 type News = { context?: string; notice?: string };
 
-const WAIT_SECONDS = 600;
+const WAIT_SECONDS = 540;
 const POLL_MS = 100;
 
 /** For each checkout that the session has been in: whether it has yet to hear how a job there ended. */

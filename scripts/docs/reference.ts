@@ -1,5 +1,6 @@
 /** The parts of the docs that derive from the declarations of hooks and commands. */
 import { statSync } from "node:fs";
+import { listedNames, matcherParts } from "../../hooks/lib/clients/matching.ts";
 import type { Usage } from "../../hooks/lib/runtime/commands.ts";
 import type { Catalog, CatalogHook, JsonSchema } from "../catalog.ts";
 import { VERBS } from "../cli/verbs.ts";
@@ -19,9 +20,13 @@ function typeName(schema: JsonSchema): string {
   return schema.type === "array" ? `list of ${typeName(schema.items as JsonSchema)}` : String(schema.type);
 }
 
+/** A pattern for tools' names, as a hook's `tools` has it. */
+const asName = (part: string): string =>
+  listedNames(part) ? part : code(part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
+
 function events({ events: registrations, observer }: CatalogHook): string {
   const list = registrations.map(({ event, matcher }) =>
-    matcher ? `${event} (${matcher.replaceAll("|", ", ")})` : event,
+    matcher ? `${event} (${matcherParts(matcher).map(asName).join(", ")})` : event,
   );
   return `Events: ${list.join(", ")}.${observer ? " It also joins every other entry." : ""}`;
 }

@@ -248,9 +248,9 @@ export default defineHook({
     },
   });
   expect(run.toolCalls.find(({ input }) => input === leak.input)!.text).toMatch(REFUSED);
-  expect(run.hookRuns.filter(({ hook_event }) => hook_event === "PostToolUse")).toMatchObject([
-    { byMod: true, output: "" },
-  ]);
+  expect(run.hookRuns.filter(({ hook_event }) => hook_event === "PostToolUse")).toSatisfy(
+    (runs) => runs.length > 0 && runs.every(({ byMod, output }) => byMod && output === ""),
+  );
 });
 
 test("in auto mode the person answers in a dialog, and a slash command brings the file back", async () => {

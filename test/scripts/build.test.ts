@@ -99,7 +99,7 @@ export default { name: "own", on: { UserPromptSubmit: {
   });
 
   test.for([
-    [`import "not-installed";`, /not-installed[^]*own\.ts:1/],
+    [`import "not-installed";`, /own\.ts:1:.*not-installed/],
     [`import "hookpack/nothing";`, /own\.ts imports "hookpack\/nothing"/],
     ["\nconst = 1;", /own\.ts:2/],
   ] as const)("does not build with %j", async ([source, error]) => {
@@ -108,6 +108,6 @@ export default { name: "own", on: { UserPromptSubmit: {
 
   test("is described without a build of its own", async () => {
     const space = workspace({ "own.ts": hook("", "1") }, { git: false });
-    expect(await loadDeclarations([space.path("own.ts")])).toMatchObject([{ name: "own" }]);
+    expect(await loadDeclarations([space.path("own.ts")])).toMatchObject({ hooks: [{ name: "own" }] });
   });
 });

@@ -154,3 +154,15 @@ test("a clone's checks do not reach the person's own install", () => {
     overruled: ['"custom-checks.list"'],
   });
 });
+
+test.for([
+  ['sh -c "lint {files}"', false],
+  ["ssh host 'lint {files}'", false],
+  ['lint --rule "a b" "{files}"', true],
+  ["lint -e 'x' {files} -e 'y'", true],
+] as const)("%s keeps file names as text: %s", ([run, isTaken]) => {
+  const layer = { scope: "user", file: "hookpack.json", sections: { "custom-checks": { list: [{ run }] } } };
+  const { options, problems } = resolveOptions(checks, [layer]);
+  expect(options.list).toHaveLength(isTaken ? 1 : 0);
+  expect(problems.join().includes("inside a quoted text")).toBe(!isTaken);
+});

@@ -67,8 +67,9 @@ describe("the session's own work", () => {
     const space = workspace({ "a.js": "1\n" });
     for (const name of ["try.js", "a.js", "a.js", "scratch/b.js"])
       await agentWrites(space, name, `${calls}\n`);
+    const savedByWrites = await saved(space);
     expect(await verdict(space, command)).toBe("pass");
-    expect(await saved(space)).toMatchObject([{ command, files: [expect.any(String)] }]);
+    expect(await saved(space)).toMatchObject([{ command, files: [expect.any(String)] }, ...savedByWrites]);
   });
 
   test("sweeping commands still ask, and so does another session", async () => {

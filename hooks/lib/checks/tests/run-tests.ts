@@ -62,9 +62,9 @@ export async function runTests(
   const earlier = (isNamed && (await inBaseline(root, changes, runIn))?.failed) || [];
   const fresh = without(first.failed, earlier);
   result.old = without(first.failed, fresh);
-  if (isNamed && fresh.length === 0) return { ...result, ending: "passed" };
-
+  // The copy shares the packages, where its run may have generated code for the old sources. This puts that right.
   const second = await runIn(root);
+  if (isNamed && fresh.length === 0) return { ...result, ending: "passed" };
   if (second.ending === "passed")
     return { ...result, ending: "passed", flaky: isNamed ? fresh : [redact(command)] };
   if (second.ending !== "failed" || !isNamed || second.failed.length === 0)

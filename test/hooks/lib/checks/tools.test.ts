@@ -25,7 +25,11 @@ test.for([
     files: { "eslint.config.js": "" },
     problems: [{ problem: /uses ESLint/, fix: "npm install -D eslint" }],
   },
-  { hook: lint, files: { ".eslintrc.cjs": "" }, problems: [{ problem: /flat config/ }] },
+  {
+    hook: lint,
+    files: { ".eslintrc.cjs": "", "package.json": {} },
+    problems: [{ problem: /uses ESLint/, fix: "npm install -D eslint" }],
+  },
   { hook: lint, files: { "setup.py": "" }, problems: [{ problem: /No linter/ }] },
   { hook: testGate, files: { "package.json": {} }, problems: [{ problem: /No test command/ }] },
   { hook: testGate, files: { "package.json": { scripts: { test: "mocha" } } }, problems: [] },
