@@ -167,7 +167,9 @@ async function run(
   if (objection?.decision === "deny" || paths.length === 0) return objection;
   const { id, problem } = await saveForUndo(event, project, paths, options.undoMegabytes);
   if (!objection) return;
-  if (!problem && (await losesOnlyOwnWork(event.sessionId, openLosses(findings, options)))) return;
+  // Writing its own file anew is the agent's ordinary work, with or without a copy.
+  const mayPass = !problem || changesFile(event.call);
+  if (mayPass && (await losesOnlyOwnWork(event.sessionId, openLosses(findings, options)))) return;
 
   // In an unattended mode this call is refused and its copies go. Once approved, it saves them under a new id.
   const restore = commandLine(script, "undo", ...(id && !event.unattended ? [id] : []), "--project", project);
