@@ -92,9 +92,9 @@ function thrownAt(error: unknown, map: Generated["map"]): string | undefined {
   return undefined;
 }
 
-async function bundleScript(entry: string, target: string): Promise<string> {
+async function bundleScript(entry: string, target: string, postFooter = closing): Promise<string> {
   const input: InputOptions = { transform: { target }, preserveEntrySignatures: "allow-extension" };
-  const options = { strict: false, minify: true, postBanner: OPENING, postFooter: closing };
+  const options = { strict: false, minify: true, postBanner: OPENING, postFooter };
   // With one group for all modules, `const { a } = await import(...)` brings in only `a`. With code
   // splitting off it brings in the whole entry point, but only that is sure to give one file.
   const grouped = await generate(entry, input, { ...options, codeSplitting: { groups: [{ name: "all" }] } });
@@ -127,6 +127,8 @@ export function bundleLoader(bundleName: string): Promise<string> {
 import { answerEvent } from ${runtimeFile("start.ts")};
 answerEvent(__dirname + sep + ${quoted(bundleName)}, require);`,
     OLD_SYNTAX,
+    // It holds only hookpack's code, whose licence is in the bundle.
+    () => "})();}\n",
   );
 }
 

@@ -8,6 +8,7 @@ import { packagePath } from "../cli/installed-package.ts";
 const ENTRY = "\0entry";
 const NO_SEMVER = "\0no-semver";
 const BUILTIN = "\0builtin:";
+const ON_FIRST_USE = "on-first-use";
 
 /** The source of a stock hook, of its engines or of the libraries that come with them. */
 export function isStock(id: string): boolean {
@@ -48,9 +49,10 @@ function builtinModule(name: string): string {
     const exported = eager.map((key) => `export const ${key} = /* @__PURE__ */ get("${key}");`);
     return `const get = (key) => require("${name}")[key];\n${exported.join("\n")}`;
   }
+  if (name !== ON_FIRST_USE) return `module.exports = require("${BUILTIN}${ON_FIRST_USE}")("${name}");`;
   // An import copies a CommonJS module's own properties at once, but leaves those of its prototype alone.
-  return `module.exports = Object.create(new Proxy({}, {
-  get: (_, name) => name !== "__esModule" && require("${name}")[name],
+  return `module.exports = (name) => Object.create(new Proxy({}, {
+  get: (_, key) => key !== "__esModule" && require(name)[key],
 }));`;
 }
 
@@ -61,11 +63,12 @@ function builtinModule(name: string): string {
 const builtins: Plugin = {
   name: "builtins",
   resolveId: {
-    filter: { id: /^node:/ },
-    handler: (id, importer) =>
-      importer && isInside(packagePath("hooks"), importer)
-        ? { id: BUILTIN + id, moduleSideEffects: false }
-        : undefined,
+    filter: { id: new RegExp(`^(node:|${BUILTIN})`) },
+    handler(id, importer) {
+      if (id.startsWith(BUILTIN)) return id;
+      const isOurs = importer && isInside(packagePath("hooks"), importer);
+      return isOurs ? { id: BUILTIN + id, moduleSideEffects: false } : undefined;
+    },
   },
   load: {
     filter: { id: new RegExp(`^${BUILTIN}`) },
