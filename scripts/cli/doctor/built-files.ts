@@ -16,7 +16,7 @@ import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts"
 import { hooksNamed, readCatalog } from "../installed-package.ts";
 import { ownHooksAt } from "../own/known-hooks.ts";
 import { type Finding, findingAt } from "./finding.ts";
-import type { OwnEntry } from "./own-hooks.ts";
+import type { PackEntry } from "./samples.ts";
 
 export interface Comparison {
   script: string;
@@ -36,7 +36,7 @@ function differs(folder: string, { name, content }: ShippedFile): boolean {
 }
 
 /** `entries` all start the same script. */
-async function compare(entries: OwnEntry[], project: string): Promise<Comparison> {
+async function compare(entries: PackEntry[], project: string): Promise<Comparison> {
   const { script, wired } = entries[0]!;
   const folder = dirname(script);
   const isCopy = basename(script) !== BUNDLE && !runnerCall(wired.entry);
@@ -83,7 +83,7 @@ async function compare(entries: OwnEntry[], project: string): Promise<Comparison
   return isCopy ? report(problem, "Repeat hookpack copy.", "note") : report(problem, again, "fault");
 }
 
-export function compareBuiltFiles(entries: OwnEntry[], project: string): Promise<Comparison[]> {
+export function compareBuiltFiles(entries: PackEntry[], project: string): Promise<Comparison[]> {
   const scripts = [...new Set(entries.map(({ script }) => script))];
   return Promise.all(
     scripts.map((script) =>

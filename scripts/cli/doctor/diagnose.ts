@@ -9,8 +9,8 @@ import { FILE_IGNORED, type Finding, findingAt, findingIn } from "./finding.ts";
 import { repeatFindings, strayFindings } from "./misplaced.ts";
 import { type Way, waysIn } from "./mod.ts";
 import { findsNode } from "./node.ts";
-import { lackFindings, optionFindings } from "./options.ts";
-import { fireAll, type Firing, type OwnEntry, ownEntry } from "./own-hooks.ts";
+import { setupFindings, optionFindings } from "./options.ts";
+import { fireAll, type Firing, type PackEntry, packEntry } from "./samples.ts";
 import { programFindings } from "./programs.ts";
 import { structureFindings } from "./structure.ts";
 
@@ -42,7 +42,7 @@ export function sourceFindings(source: Source): Finding[] {
   ];
 }
 
-function nodeFindings([first]: OwnEntry[], sources: Source[]): Finding[] {
+function nodeFindings([first]: PackEntry[], sources: Source[]): Finding[] {
   if (!first || findsNode(sources)) return [];
   return [
     findingAt(first.wired.source, first.wired.path, {
@@ -66,7 +66,7 @@ export async function examine(project: string, managedFolder?: string): Promise<
   const sources = findSources(project, managedFolder);
   const wirings = sources.flatMap(wiredIn);
   const live = wirings.filter(isOnKnownEvent).filter(({ source }) => isLoaded(source));
-  const own = (await Promise.all(live.map((wired) => ownEntry(wired, project)))).filter(
+  const own = (await Promise.all(live.map((wired) => packEntry(wired, project)))).filter(
     (each) => each !== undefined,
   );
   const firing = fireAll(own.filter(({ stock }) => stock.length > 0));
@@ -80,7 +80,7 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...(await doubleFindings(wirings, project)),
     ...nodeFindings(own, sources),
     ...(await optionFindings(project)),
-    ...(await lackFindings(own, project)),
+    ...(await setupFindings(own, project)),
   ];
   const firings = await firing;
   // Only now, since bundling would slow the samples.

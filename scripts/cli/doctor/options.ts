@@ -6,7 +6,7 @@ import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
 import { FileFault, lineOf, readJson } from "../json/document.ts";
 import { installedOwnHooks, optionsOnly } from "../own/known-hooks.ts";
 import { type Finding, findingAt, findingIn } from "./finding.ts";
-import type { OwnEntry } from "./own-hooks.ts";
+import type { PackEntry } from "./samples.ts";
 
 function lineOfProblem(file: string, problem: string): number {
   try {
@@ -39,7 +39,7 @@ export async function optionFindings(project: string): Promise<Finding[]> {
   });
 }
 
-export async function lackFindings(entries: OwnEntry[], project: string): Promise<Finding[]> {
+export async function setupFindings(entries: PackEntry[], project: string): Promise<Finding[]> {
   const place = places(project).find(({ scope }) => scope === "project");
   const layer = readLayers(project).find(({ scope }) => scope === "project");
   const inProject = entries.filter(

@@ -14,7 +14,7 @@ import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { LAUNCHER, LOADER } from "../installation/file-names.ts";
 import { recipeFindings } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
-import { isBuiltByHookpack } from "./own-hooks.ts";
+import { isBuiltByHookpack } from "./samples.ts";
 import { scriptOf, type Started, startedBy } from "./started.ts";
 
 type Fault = Pick<Diagnosis, "problem" | "fix"> | undefined;

@@ -18,7 +18,7 @@ import { hookNames } from "../installed-package.ts";
 import { type Finding, findingAt } from "./finding.ts";
 import { startedBy } from "./started.ts";
 
-export interface OwnEntry {
+export interface PackEntry {
   wired: Wired;
   /** The file that holds the hooks. */
   script: string;
@@ -30,7 +30,7 @@ export interface OwnEntry {
 }
 
 export interface Firing {
-  own: OwnEntry;
+  own: PackEntry;
   /** For a sample that no hook should answer. */
   ms: number;
   findings: Finding[];
@@ -54,7 +54,7 @@ export function isBuiltByHookpack(script: string): boolean {
   return isFile && readText(script)!.startsWith("// Built from hookpack");
 }
 
-export async function ownEntry(wired: Wired, project: string): Promise<OwnEntry | undefined> {
+export async function packEntry(wired: Wired, project: string): Promise<PackEntry | undefined> {
   const [only, ...others] = await startedBy(wired, project).catch(() => []);
   const [program, word, ...rest] = only?.words ?? [];
   if (!only || program !== "node" || !word || others.length > 0) return undefined;
@@ -80,7 +80,7 @@ function quietFault({ problem, decision, reason, notice }: Reading): string | un
   );
 }
 
-async function fire(own: OwnEntry, scratch: string): Promise<Firing> {
+async function fire(own: PackEntry, scratch: string): Promise<Firing> {
   const { wired, args, stock: hooks } = own;
   const { event, source, path, matcher } = wired;
   const entry = { type: "command" as const, command: process.execPath, args, timeout: LONGEST_WAIT_S };
@@ -147,7 +147,7 @@ function shareCodeCache(state: string): void {
   }
 }
 
-export async function fireAll(entries: OwnEntry[]): Promise<Firing[]> {
+export async function fireAll(entries: PackEntry[]): Promise<Firing[]> {
   if (entries.length === 0) return [];
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hookpack-doctor-")));
   try {
