@@ -15,7 +15,7 @@ async function guardedProject() {
     ".gitignore": ".env\n.dev.vars\n*.log\n",
     "show.js":
       "console.log('using', require('fs').readFileSync('.env', 'utf8').split('=')[1]); process.exit(+process.argv[2]);",
-    "rotate.js": `require('fs').appendFileSync('.dev.vars', 'B=' + ${JSON.stringify([...later])}.join('') + '\\n');`,
+    "rotate.js": `require('fs').appendFileSync('.dev.vars', 'B=' + ${JSON.stringify(later.split(""))}.join('') + '\\n');`,
     "app.js": `export const key = "${madeUp.stripe}";\nexport const port = 1;\n`,
   });
   space.write({ ".env": `DB_PASSWORD=${password}\n`, "server.log": `sent ${madeUp.anthropic}\n` });
