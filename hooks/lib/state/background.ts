@@ -74,7 +74,9 @@ export function endCalls(
     if (event.name === "UserPromptSubmit") return kind === "awaited" && name.startsWith(agentPrefix(event));
     if (calls) return calls.some((each) => name === fileName({ ...event, call: each }));
     if (!call || event.name !== "PreToolUse") return false;
-    return name === fileName({ ...event, call }) ? isRefused : kind !== "awaited" && name.startsWith(agentPrefix(event));
+    return name === fileName({ ...event, call })
+      ? isRefused
+      : kind !== "awaited" && name.startsWith(agentPrefix(event));
   };
   inFolder((folder) => {
     for (const name of readdirSync(folder))
