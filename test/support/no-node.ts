@@ -8,7 +8,7 @@ export function pathWithoutNode(space) {
   const folder = join(space.root, "no-node");
   if (existsSync(folder)) return folder;
   mkdirSync(folder);
-  for (const tool of ["sh", "bash", "awk", "git", "touch", "cat", "env", "rm"]) {
+  for (const tool of ["sh", "bash", "awk", "grep", "git", "touch", "cat", "env", "rm"]) {
     const candidates = process.env.PATH!.split(delimiter).map((each) => join(each, tool));
     symlinkSync(candidates.find(existsSync)!, join(folder, tool));
   }

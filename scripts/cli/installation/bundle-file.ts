@@ -7,7 +7,7 @@ import { type CatalogHook, isOwn } from "../../catalog.ts";
 import { knownHooks, packagePath } from "../installed-package.ts";
 
 /** With every stock guard, so that an entry that names one still stops calls if the bundle lacks it. */
-export function guardNames(hooks: CatalogHook[]): string[] {
+function guardNames(hooks: CatalogHook[]): string[] {
   const guards = knownHooks(hooks).filter(({ guard }) => guard);
   return guards.map(({ name }) => name).sort();
 }

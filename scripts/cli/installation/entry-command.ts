@@ -1,6 +1,7 @@
 /**
  * The shell text of hookpack's entries. An entry finds the scripts' folder and sources the launcher
- * there, which never returns. The rest of the entry is for when the launcher itself is gone.
+ * there, which returns only if the hooks cannot run. The rest of the entry answers for them then. It needs
+ * no file of ours and no Node, since either may be what is missing.
  */
 import type { Background } from "../../../hooks/lib/api/hook.ts";
 import { FOLLOW_UP } from "../../../hooks/lib/clients/mod/contract.ts";
@@ -26,7 +27,7 @@ const CALL = "(?<event>\\w+)(?: --[\\w-]+)?(?<hooks>(?: [\\w-]+)+)";
 const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";
 const SEARCH = "(?<search>root=.*?; done; )?";
 const FOLDER = '(?<folder>"(?:.*?[/.])?hookpack(?:\\.local)?)';
-const FALLBACK = "(?:exit 0|echo '[^']*'|for guard in .*; done)";
+const FALLBACK = "(?:exit 0|echo [^;]*|cd .*; done)";
 const RUNNER_COMMANDS = [
   `^set -- ${CALL}; ${STAND_DOWN}${SEARCH}hookpack=${FOLDER}"; (?:\\[ -d .*)?\\[ -r [^;]*; ${FALLBACK}$`,
   // As 0.1.0 wrote them.
@@ -75,11 +76,38 @@ export function folderAbove(path: string): string {
   return `${search}; ${folderAt(path, "$root")}`;
 }
 
-/** A guard refuses unless it is switched off, the session's start tells the person, and the rest is quiet. */
-function fallback({ event, guards }: Duty, line: string): string {
-  if (guards.length === 0) return event === "SessionStart" ? `echo '{"systemMessage":"${line}"}'` : "exit 0";
-  const refuse = `echo '${line}' >&2; exit 2`;
-  return `for guard in ${guards.join(" ")}; do case $HOOKPACK_DISABLE in *$guard*) ;; *) ${refuse};; esac; done`;
+/** Succeeds if the last `"enabled"` that the options files give `$guard` is false. */
+function switchedOff(isProjectInstall: boolean): string {
+  // What is committed has a say only over the project's own install.
+  const inProject = isProjectInstall
+    ? "hookpack.json hookpack.local.json"
+    : "$(git ls-files ':(icase)hookpack.local.json' 2>/dev/null | grep -q . || echo hookpack.local.json)";
+  const tokens = String.raw`"(\\.|[^"\\])*"|//.*|/\*|\*/|[{}]|true|false`;
+  const program = [
+    String.raw`/^\/\*/,/^\*\//{next} /^\//{next}`, // Comments.
+    '{d+=($0=="{")-($0=="}")} d==1{s=$0}', // The depth and the section.
+    'd==2&&s==g&&k~/^"enabled"$/{v=$0} {k=$0} END{exit v!="false"}',
+  ].join(" ");
+  const files = `"${WINDOWS_USER_ROOT}/hookpack.json" ${inProject}`;
+  return `grep -Eahos '${tokens}' ${files} | awk -v g='"'$guard'"' '${program}'`;
+}
+
+/**
+ * A guard refuses unless it is switched off, the session's start tells the person, and the rest is quiet.
+ * `locate` is the shell text that finds the scripts.
+ */
+function fallback({ event, guards }: Duty, locate: string, line: string): string {
+  if (guards.length === 0)
+    return event === "SessionStart" ? String.raw`echo "{\"systemMessage\":\"${line}\"}"` : "exit 0";
+  return [
+    'cd "${CLAUDE_PROJECT_DIR:-.}/.claude" 2>/dev/null',
+    `for guard in ${guards.join(" ")}`,
+    'do case ,$HOOKPACK_DISABLE, in *[," "]$guard[," "]*) continue;; esac',
+    `${switchedOff(locate.includes(PROJECT_ROOT))} && continue`,
+    `echo "[$guard] Stopped. ${line}" >&2`,
+    "exit 2",
+    "done",
+  ].join("; ");
 }
 
 /** Runs the hooks with the arguments in `$@`. The mod knows its install's entries by this text. */
@@ -88,7 +116,11 @@ export function startCommand(locate: string): string {
 }
 
 export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
-  const missing = fallback(duty, `The hookpack scripts are missing. ${remedy}`);
+  const missing = fallback(
+    duty,
+    locate,
+    `\${hp_fault:-The hookpack scripts are missing or damaged. ${remedy}}`,
+  );
   const flag = duty.background ? ` ${FLAGS[duty.background]}` : "";
   return `set -- ${duty.event}${flag} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
 }
@@ -99,7 +131,7 @@ export function copyCommand(script: string, duty: Duty): string {
   const findNode = '[ -x "$HOOKPACK_NODE" ] || HOOKPACK_NODE=';
   const run = `[ -r "$script" ] && ${RUN_COPY}; case $? in 0) exit 0;; 2) exit 2;; esac`;
   const prelude = duty.background ? `${backgroundPrelude(duty.background)}; ` : "";
-  return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(duty, line)}`;
+  return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(duty, script, line)}`;
 }
 
 /** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */

@@ -7,7 +7,7 @@ import { optionsFileSchema } from "../../build/describe.ts";
 import { OLD_NODE_EXIT } from "../../build/old-node.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { packagePath } from "../installed-package.ts";
-import { bundleOf, guardNames } from "./bundle-file.ts";
+import { bundleOf } from "./bundle-file.ts";
 import { BUNDLE, LAUNCHER, LOADER, MANIFEST, OPTIONS_SCHEMA } from "./file-names.ts";
 
 export interface ShippedFile {
@@ -23,10 +23,9 @@ export function shippedText(name: string, text: string): ShippedFile {
 }
 
 /** Each line ends in a comment, which hides the carriage return that a checkout on Windows may add. */
-function launcher(guards: string[]): string {
+function launcher(): string {
   return readFileSync(packagePath("hooks/lib/runtime/launch.sh"), "utf8")
     .replace(/\r?\n/g, " #\n")
-    .replace("{{guards}}", guards.join(" "))
     .replace("{{background}}", () => backgroundPrelude("always"))
     .replace("{{followUp}}", () => backgroundPrelude("follow-up"))
     .replace("{{awaited}}", () => backgroundPrelude("awaited"))
@@ -40,7 +39,7 @@ export async function scriptFiles(folder: string, hooks: CatalogHook[]): Promise
     shippedText(MANIFEST, "{}\n"),
     { name: BUNDLE, content: await bundleOf(hooks), required: true },
     { name: LOADER, content: readFileSync(packagePath("dist/pack", LOADER)) },
-    shippedText(LAUNCHER, launcher(guardNames(hooks))),
+    shippedText(LAUNCHER, launcher()),
   ].map((file) => ({ ...file, name: `${folder}/${file.name}` }));
 }
 

@@ -68,6 +68,10 @@ describe.for([
     expect(await code("secret-guard")).toBe(0);
     space.write({ ".claude/hookpack.local.json": { "shell-guard": { enabled: true } } });
     expect(await code("secret-guard")).toBe(2);
+    for (const comment of ['// "enabled": false\n', '/*\n"enabled": false\n*/']) {
+      space.write({ ".claude/hookpack.local.json": `{ "shell-guard": { "enabled": true ${comment} } }` });
+      expect(await code("secret-guard"), comment).toBe(2);
+    }
   });
 
   test("a copied script says so too", async () => {
@@ -80,6 +84,8 @@ describe.for([
     expect((await send(HARMLESS, { ...env, HOOKPACK_DISABLE: "shell-guard" })).code).toBe(0);
     await expectWorking(send, { ...env, HOOKPACK_NODE: process.execPath });
     await expectWorking(send, { HOOKPACK_NODE: "/gone/node", CLAUDE_PROJECT_DIR: undefined });
+    space.write({ ".claude/hookpack.json": OFF });
+    expect((await send(HARMLESS, env)).code).toBe(0);
   });
 });
 
@@ -99,6 +105,7 @@ test("doctor --fix records the Node for the person, once", async () => {
 describe.for([
   ["Node is missing", (space) => ({ PATH: pathWithoutNode(space) })],
   ["the guard's script is damaged", (space) => space.write({ "../.claude/hookpack/hooks": "(" })],
+  ["the scripts are gone", (space) => rmSync(space.path("../.claude/hookpack"), { recursive: true })],
 ] as const)("when %s", ([, damage]) => {
   test("the person's options switch off a user-scope guard, and committed ones do not", async () => {
     const space = await installed("user");
@@ -125,6 +132,9 @@ describe("missing scripts", () => {
       expect(await space.send(prompt("hi"))).toEqual(QUIET);
       expect((await space.send(HARMLESS, { HOOKPACK_DISABLE: "notify" })).code).toBe(2);
       expect(await space.send(HARMLESS, { HOOKPACK_DISABLE: "notify,shell-guard" })).toEqual(QUIET);
+      space.write({ ".claude/hookpack.local.json": OFF });
+      expect(await space.send(HARMLESS)).toEqual(QUIET);
+      rmSync(space.path(".claude/hookpack.local.json"));
       expect((await hookpack(space, ["doctor"])).stdout).toContain("hookpack update");
       await succeed(space, "update");
       await expectWorking(space.send);
@@ -133,7 +143,7 @@ describe("missing scripts", () => {
 
   test("whichever one is gone, no harm passes and options lift the block", { timeout: 120_000 }, async () => {
     const space = await installed();
-    for (const name of ["hooks", "loader"]) {
+    for (const name of ["hooks", "loader", "launch"]) {
       const file = space.path(join(SCRIPTS, name));
       renameSync(file, `${file}.away`);
       space.write({ ".claude/hookpack.json": {} });
