@@ -16,7 +16,7 @@ import {
   truncate,
 } from "hookpack";
 import { type Change, sessionChanges } from "hookpack/changes";
-import { type CheckRun, defineCheck, isOverlayPath, type Report, runUserCommand } from "hookpack/checks";
+import { type CheckRun, defineCheck, type Report, runUserCommand } from "hookpack/checks";
 import { analysisOf, matchesRule, showWord } from "hookpack/shell";
 import * as z from "zod/mini";
 
@@ -156,9 +156,7 @@ async function checkChanges(
     const key = JSON.stringify([project, options.list.indexOf(check), { ...check, run }]);
     const { tried = 0, passed = 0 } = progress[key] ?? {};
     const isMeant = await matcherOf(check, project);
-    const due = changes.filter(
-      (change) => stepOf(change) > passed && isMeant(change.path) && !isOverlayPath(project, change.path),
-    );
+    const due = changes.filter((change) => stepOf(change) > passed && isMeant(change.path));
     const step = due.reduce((latest, change) => Math.max(latest, stepOf(change)), 0);
     // Any file may hold the mend for a failure, so the gate tries again.
     if (step <= (atGate ? passed : tried)) continue;

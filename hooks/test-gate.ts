@@ -8,7 +8,7 @@ import {
   truncate,
 } from "hookpack";
 import { sessionChanges } from "hookpack/changes";
-import { defineCheck, isOverlayPath, type Report, type Silencer } from "hookpack/checks";
+import { defineCheck, type Report, type Silencer } from "hookpack/checks";
 import type { TestResult, TestRun } from "hookpack/checks/tests";
 import * as z from "zod/mini";
 
@@ -60,7 +60,7 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
   const { sessionId } = event;
   const { runTests, failingPart } = await engine();
   const changes = (await sessionChanges(event, context)).changes.filter(
-    ({ path, undone }) => !undone && isSource(displayPath(project, path)) && !isOverlayPath(project, path),
+    ({ path, undone }) => !undone && isSource(displayPath(project, path)),
   );
   const deadline = Date.now() + options.timeoutSeconds * 1000;
   const notes: string[] = [];
@@ -106,8 +106,7 @@ export default defineCheck({
   async run({ event, changes }, context) {
     const { project, options } = context;
     const once = (notice: string): Report => (firstTimeInSession(event.sessionId, notice) ? { notice } : {});
-    const files = changes.map(({ path }) => path).filter((path) => !isOverlayPath(project, path));
-    if (files.length === 0) return once("Edits in the sandbox are not tested until they are applied.");
+    const files = changes.map(({ path }) => path);
     const tests = await testsFor(project, files, options.command);
     if (tests.length === 0) return once(`Nothing was tested. ${NO_TESTS}`);
     return runAll(tests, event, context);

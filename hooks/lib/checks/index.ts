@@ -1,5 +1,4 @@
 /** `hookpack/checks`: how to declare a check. The engine of each stock check is below it, such as `hookpack/checks/lint`. */
-export { isOverlayPath } from "../project/overlay.ts";
 export { runUserCommand } from "../system/user-command.ts";
 export { type Check, type CheckRun, defineCheck, entersWorktree, type Report } from "./check.ts";
 export type { Finding } from "./findings.ts";

@@ -176,18 +176,6 @@ test("a change made while the formatter ran is kept", async () => {
   expect(space.read("a.shout")).toBe("saved meanwhile");
 });
 
-test("a sandbox copy is formatted by the real file's rules", async () => {
-  const { space, agent } = withPrettier({
-    ".gitignore": "node_modules\n.hookpack\n",
-    ".prettierignore": "/src/old.ts\n",
-    "src/.prettierrc": { semi: false },
-    "src/a.ts": UGLY,
-  });
-  const files = [".hookpack/sandbox/src/a.ts", ".hookpack/sandbox/src/old.ts", ".hookpack/sandbox/new/a.ts"];
-  for (const file of files) await agent.write(file, UGLY);
-  expect([...files, "src/a.ts"].map(space.read)).toEqual([TIDY.replaceAll(";", ""), UGLY, TIDY, UGLY]);
-});
-
 test("a project with no formatter hears nothing and gets no worker, even with a stray Prettier", async () => {
   const { space, agent } = toolProject(["format"], { "package.json": {} }, ["prettier"]);
   for (const run of [await agent.start(), await agent.write("a.ts", UGLY), await agent.stop()])

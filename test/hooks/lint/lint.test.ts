@@ -71,14 +71,6 @@ describe.for([
     expect(decision).toBe("block");
     expect(places(reason).sort()).toEqual(["b.js:1", "c.js:1"]);
   });
-
-  test("judges a sandbox copy by the real file's rules and findings", async () => {
-    const { agent } = setUp();
-    await agent.start();
-    expect(await agent.write(".hookpack/sandbox/src/free/a.js", OLD)).toMatchObject(QUIET);
-    const { context } = await agent.write(".hookpack/sandbox/src/[a].js", `${OLD}debugger; // new\n`);
-    expect(places(context)).toEqual([".hookpack/sandbox/src/[a].js:4"]);
-  });
 });
 
 test("a lone script with no worker gives the same answer", async () => {

@@ -112,11 +112,6 @@ ${ending}`;
 test.for([
   { options: {}, file: "a.js", says: "No test command was found" },
   { options: { command: "no-such-runner" }, file: "a.js", says: "could not be started" },
-  {
-    options: { command: "false" },
-    file: ".hookpack/sandbox/a.js",
-    says: "not tested until they are applied",
-  },
 ])("says that it tested nothing: $says", async ({ options, file, says }) => {
   const { agent } = withOptions(options, {
     "package.json": { scripts: { test: 'echo "Error: no test specified" && exit 1' } },

@@ -104,20 +104,6 @@ test("a file is judged by its nearest config, and a moved package keeps its old 
   expect((await agent.stop()).silent).toBe(true);
 });
 
-test("the sandbox's copies stand in for their originals", async () => {
-  const { space, agent } = project();
-  await agent.start();
-  space.write({ ".hookpack/sandbox/src/math.ts": APP["src/math.ts"] });
-  expect(errorsIn(await agent.edit(".hookpack/sandbox/src/math.ts", "double", "twice"))).toEqual([
-    "src/main.ts:1 TS2305",
-  ]);
-  const added = await agent.write(
-    ".hookpack/sandbox/src/deep/new.ts",
-    'import { twice } from "../math";\ntwice("2");\n',
-  );
-  expect(errorsIn(added)).toEqual(["src/deep/new.ts:2 TS2345"]);
-});
-
 test("a worktree has its own baseline, and borrows the checkout's TypeScript", async () => {
   const { space, agent, join } = project();
   await agent.start();

@@ -5,7 +5,6 @@ import type { HookEvent } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import { rewriteFile, track } from "../../changes/track.ts";
 import { MAX_BYTES } from "../../changes/writes.ts";
-import { originalPath } from "../../project/overlay.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes, statOf } from "../../system/files.ts";
 import { toolsInUse } from "../tools/find.ts";
@@ -41,17 +40,16 @@ async function byFirstFormatter(job: Omit<Job, "folder">): Promise<FormatResult>
 
 /** The file's new bytes, why it cannot have any, or nothing when no formatter wants it. */
 async function formatWhole(
-  file: string,
+  path: string,
   bytes: Buffer | undefined,
   { project, script, options }: FormatContext,
   isEarlier = false,
 ): Promise<Buffer | Obstacle | undefined> {
-  const path = originalPath(project, file);
   if (Object.keys(options.commands).length > 0) {
     const { commandFor, byOwnCommand } = await import("./own-command.ts");
     const command = commandFor(options.commands, project, path);
     if (command === "") return undefined;
-    if (command) return bytes ? byOwnCommand(command, project, file, bytes) : { kind: "too large" };
+    if (command) return bytes ? byOwnCommand(command, project, path, bytes) : { kind: "too large" };
   }
   const isText = bytes !== undefined && isUtf8(bytes);
   // An empty text shows whether any formatter wants the file at all.

@@ -5,7 +5,7 @@ export const LIMIT_MS = 20_000;
 export interface Job {
   project: string;
   script: string[];
-  /** Decides the config and the ignore rules. The text may come from a sandbox copy. */
+  /** Decides the config and the ignore rules. */
   path: string;
   text: string;
   /** It is the text from before the edit, whose result is only compared and never written. */

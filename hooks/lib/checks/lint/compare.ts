@@ -11,8 +11,6 @@ import type { ServiceContext } from "../worker/service.ts";
 import { type Linter, SYNTAX, UNUSED_NAME } from "./linter.ts";
 
 export interface ChangedFile {
-  /** Where the agent wrote it, which for a sandbox copy is not where its rules come from. */
-  written: string;
   path: string;
   now?: string;
   before?: string;
@@ -84,7 +82,7 @@ export async function newIn(
   const unparsed = files.filter(({ path }) => old.some((each) => each.code === SYNTAX && each.path === path));
   return newFindings(old, now).flatMap((finding) => {
     const file = files.find(({ path }) => path === finding.path)!;
-    return wasHidden(finding, file, unparsed) ? [] : { ...finding, path: file.written };
+    return wasHidden(finding, file, unparsed) ? [] : { ...finding, path: file.path };
   });
 }
 

@@ -2,7 +2,6 @@
 import type { Context } from "../../api/context.ts";
 import type { EventContext } from "../../api/hook.ts";
 import type { SetupProblem } from "../../api/setup.ts";
-import { originalPath } from "../../project/overlay.ts";
 import type { CheckRun, Report } from "../check.ts";
 import { toolsInUse } from "../tools/find.ts";
 import { missingTools } from "../tools/setup-problems.ts";
@@ -26,7 +25,7 @@ const waited = (): { ms: number } => ({ ms: 0 });
 /** Undefined where no linter wants any of the files, so that such a project gets no worker. */
 function inputFor(all: LintInput["changes"], project: string, afresh: boolean): LintInput | undefined {
   const changes = all.map(({ path, beforeVersion }) => ({ path, beforeVersion }));
-  const isWanted = changes.some(({ path }) => lintersFor(project, originalPath(project, path)).length > 0);
+  const isWanted = changes.some(({ path }) => lintersFor(project, path).length > 0);
   return isWanted ? { changes, afresh, searchPath: process.env.PATH } : undefined;
 }
 

@@ -3,7 +3,6 @@ import { MAX_TEXT_BYTES, type Version, versionStore } from "../../changes/versio
 import { messageOf } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import type { Finding } from "../findings.ts";
-import { isOverlayPath, originalPath } from "../../project/overlay.ts";
 import { toolsInUse, type Use } from "../tools/find.ts";
 import { rehearse } from "../tools/rehearse.ts";
 import { readSource } from "../../system/source-text.ts";
@@ -28,21 +27,14 @@ export interface LintResult {
   failures: string[];
 }
 
-const IN_NO_TSCONFIG = /by the project service|parserOptions\.project/;
-
 function readChange(
   project: string,
-  { path: written, beforeVersion }: LintInput["changes"][number],
+  { path, beforeVersion }: LintInput["changes"][number],
 ): ChangedFile | undefined {
-  if ((statOf(written)?.size ?? 0) > MAX_TEXT_BYTES) return undefined;
-  const path = originalPath(project, written);
-  const before = isOverlayPath(project, written)
-    ? (readSource(path) ?? null)
-    : versionStore(project).text(beforeVersion, written);
+  if ((statOf(path)?.size ?? 0) > MAX_TEXT_BYTES) return undefined;
+  const before = versionStore(project).text(beforeVersion, path);
   // With no earlier text on record, old findings cannot be told from new ones.
-  return before === undefined
-    ? undefined
-    : { written, path, now: readSource(written), before: before ?? undefined };
+  return before === undefined ? undefined : { path, now: readSource(path), before: before ?? undefined };
 }
 
 export async function check(
@@ -68,11 +60,7 @@ export async function check(
       failures.push(messageOf(error));
     }
   }
-  const isBeyondTypes = ({ path, message }: Finding): boolean =>
-    isOverlayPath(context.project, path) && IN_NO_TSCONFIG.test(message);
-  if (findings.flat().some(isBeyondTypes))
-    failures.push("rules that use types cannot see a file that is only in the sandbox.");
-  return { findings: findings.flat().filter((each) => !isBeyondTypes(each)), failures };
+  return { findings: findings.flat(), failures };
 }
 
 /** Writes nothing, since the answer may come too late. A linter that fails is reported by `check`. */
@@ -84,7 +72,7 @@ export async function fixes({ changes, searchPath }: LintInput, context: Service
     let now = file.now;
     for (const use of lintersFor(context.project, file.path))
       now = await fixed({ ...file, now }, use, context).catch(() => now);
-    if (now !== file.now) found.push({ path: file.written, from: file.now, to: now });
+    if (now !== file.now) found.push({ path: file.path, from: file.now, to: now });
   }
   return found;
 }

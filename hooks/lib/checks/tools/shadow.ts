@@ -17,7 +17,7 @@ import { dirname, join, relative } from "node:path";
 import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { foldersUp } from "./find.ts";
 
-/** A text, to be treated by the rules for `path`. It may be an earlier text, or a sandbox copy's. */
+/** A text, to be treated by the rules for `path`. It may be an earlier text. */
 export interface Source {
   path: string;
   text: string;

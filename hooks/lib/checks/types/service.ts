@@ -1,7 +1,6 @@
 /** The check itself, as it runs in the worker. */
 import { dirname, join, relative } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
-import { isOverlayPath } from "../../project/overlay.ts";
 import { newFindings } from "../findings.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
@@ -45,11 +44,7 @@ function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
   const wanted = only && new Set(only);
   const all = recordedChanges(sessionId, project);
   const changes = all.filter(({ path }) => wanted?.has(path) ?? affectsTypes(path));
-  return sidesOf(
-    project,
-    changes,
-    all.some(({ path }) => isOverlayPath(project, path)),
-  );
+  return sidesOf(project, changes);
 }
 
 function configsIn(view: View, { root, changed }: Sides): string[] {
