@@ -117,7 +117,7 @@ async function beforeCall(
   if (!analysis) return;
   const commits = analysis.commands.some((each) => each.name === "git" && gitLine(each).verb === "commit");
   const outcome = commits ? await formatDue(event, context) : undefined;
-  await startWrites(event, context.project, writtenByHand(analysis));
+  await startWrites(event, context.project, writtenByHand(analysis), localWrites(analysis));
   return outcome;
 }
 

@@ -40,6 +40,25 @@ test("ordinary work is formatted, and passes in silence", async () => {
   expect(run.hookRuns.filter(({ output }) => output)).toEqual([]);
 });
 
+test("what the client makes of an edit's text is not taken for someone else's save", async () => {
+  const files = { "a.js": "a( )\r\nb();\r\nc();\r\n", "b.js": "\uFEFFa();\n", "c.js": "a( )\nb(); // “q”\n" };
+  const space = workspace({ ".gitignore": "node_modules\n", ".prettierrc": {}, ...files });
+  space.link("prettier");
+  await install(space, "format");
+  const [a, b, c] = Object.keys(files).map((name) => space.path(name));
+  const edits = [
+    edit(a, "b();\nc();", "b( )  \nb( )\t"),
+    write(b, "b( )  \n"),
+    edit(c, 'b(); // "q"', 'c( ) // "r"'),
+  ];
+  await runClaude(space, { steps: [[a, b, c].map((file) => read(file)), edits, "Done."] });
+  expect(Object.keys(files).map((name) => space.read(name).replace("\uFEFF", ""))).toEqual([
+    "a( )\r\nb();\r\nb();\r\n",
+    "b();\n",
+    "a( )\nc(); // “r”\n",
+  ]);
+});
+
 test("the model hears of a new finding at once, and is held until lint and tests pass", async () => {
   const space = await setUp();
   const file = space.path("sum.js");

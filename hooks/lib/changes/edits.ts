@@ -8,7 +8,7 @@ import { readSource } from "../system/source-text.ts";
 import { fileStamp } from "../system/stamp.ts";
 import { projectState } from "../state/state.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
-import type { Version } from "./versions.ts";
+import { isSource, type Version } from "./versions.ts";
 import { mentions, readWindows } from "./call-times.ts";
 
 export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
@@ -53,12 +53,20 @@ async function lastSeen(ledger: Ledger, path: string): Promise<Version> {
   return versionsIn(ledger, snapshot, [path]).get(path) ?? null;
 }
 
+function versionBefore(ledger: Ledger, path: string, edits: FinishedEdit[]): Version | undefined {
+  const text = edits.reduceRight(textBefore, readSource(path));
+  return text === undefined ? undefined : ledger.versions.ofText(path, text);
+}
+
+/** What the edits themselves do not account for was saved by someone else while they waited for permission. */
+export async function noticeSaves(ledger: Ledger, path: string, edits: FinishedEdit[]): Promise<void> {
+  const version = isSource(path) && versionBefore(ledger, path, edits);
+  if (version) await acceptForeign(ledger, path, version);
+}
+
 /** Works out what a file held before edits that no PreToolUse announced. */
 export async function reconstruct(ledger: Ledger, path: string, calls: FinishedEdit[]): Promise<void> {
-  const undo = (edits: FinishedEdit[]): Version | undefined => {
-    const text = edits.reduceRight(textBefore, readSource(path));
-    return text === undefined ? undefined : ledger.versions.ofText(path, text);
-  };
+  const undo = (edits: FinishedEdit[]): Version | undefined => versionBefore(ledger, path, edits);
   const afterCommand = readWindows(ledger.folder).some((window) => mentions(window, path));
   let before = afterCommand ? undefined : undo(calls);
   if (before === undefined) {

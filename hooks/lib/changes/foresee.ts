@@ -44,6 +44,10 @@ function afterSed(words: string[], input: Buffer, deadline: number): Content {
   return status === 0 ? stdout : undefined;
 }
 
+export function fillsFile({ kind }: FileEffect): boolean {
+  return kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit";
+}
+
 /** For each file, the contents that `writes` give it, in order. */
 export function foresee(writes: FileEffect[]): Map<string, Content[]> {
   const contents = new Map<string, Content[]>();
@@ -60,6 +64,7 @@ export function foresee(writes: FileEffect[]): Map<string, Content[]> {
     return written && (kind === "append" || text === "") ? Buffer.concat([old, written]) : undefined;
   }
 
-  for (const write of writes) contents.set(write.path, [...(contents.get(write.path) ?? []), result(write)]);
+  for (const write of writes.filter(fillsFile))
+    contents.set(write.path, [...(contents.get(write.path) ?? []), result(write)]);
   return contents;
 }

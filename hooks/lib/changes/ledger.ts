@@ -33,6 +33,8 @@ export interface Records {
   recorded: string[];
   /** An event has told of a call that can write, so the hooks are wired to such events. */
   seesCalls?: boolean;
+  /** The latest `git status` took long enough to be felt. */
+  isGitSlow?: boolean;
   /** When git last ran out of time. Absent once it has answered again. */
   gitTimedOutAt?: number;
 }

@@ -2,10 +2,9 @@
  * Which files hold only this session's own work. A file's record is the unbroken chain of its contents
  * before and after the session's tool calls. Any change between two calls starts a new chain.
  */
-import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import type { FinishedCall, HookEvent, ToolCall } from "../api/events.ts";
+import type { FinishedCall, HookEvent } from "../api/events.ts";
 import { isTracked } from "../project/git-tracking.ts";
 import { repositoryRoot } from "../project/working-tree.ts";
 import { git, gitBytes } from "../system/git.ts";
@@ -16,11 +15,11 @@ import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
 import { followUp } from "../state/background.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
-import { type Content, contentAt, foresee, OUTPUT } from "./foresee.ts";
+import { hashOf, textAfter } from "./outcome.ts";
+import { type Content, contentAt, fillsFile, foresee, OUTPUT } from "./foresee.ts";
 
 type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
-type TextEdit = Extract<ToolCall, { kind: "write" | "edit" }>;
 
 interface ExpectedWrite {
   path: string;
@@ -56,11 +55,6 @@ const MAX_FILES_PER_CALL = 50;
 const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
 
-/** Ignores line ends and a byte order mark, which git and the client's edit tools may change. */
-function hashOf(bytes: Buffer): string {
-  return shortHash(bytes.toString("latin1").replace(/^\xEF\xBB\xBF|[\r\n]/g, ""));
-}
-
 /** Undefined for what cannot be followed: a folder, a large file. */
 function hashAt(path: string): string | undefined {
   if (!realStats(path)) return ABSENT;
@@ -87,13 +81,6 @@ function extend(sessionId: string, { path, hashes }: Chain, hash = hashAt(path))
   if (Math.random() < 0.002) prune(sessionState(sessionId, "provenance"), BOUNDS);
 }
 
-function textAfter(call: TextEdit, path: string): string {
-  if (call.kind === "write") return call.content;
-  if (!call.oldText) return call.newText;
-  const text = readFileSync(path, "utf8").replaceAll("\r\n", "\n");
-  return text[call.replaceAll ? "replaceAll" : "replace"](call.oldText, () => call.newText);
-}
-
 /**
  * Records an edit's result before it runs, so that no hook has to start afterwards. If the person changes
  * the file while a permission prompt is open, the real result differs and the chain breaks.
@@ -105,7 +92,8 @@ export function expectEdit(event: BeforeEvent): void {
   ignoringErrors(() => {
     const path = realPath(call.path);
     const hashes = chainOf(sessionId, path);
-    if (hashes.length > 0) extend(sessionId, { path, hashes }, hashOf(Buffer.from(textAfter(call, path))));
+    if (hashes.length > 0)
+      extend(sessionId, { path, hashes }, hashOf(Buffer.from(textAfter(call, contentAt(path)?.toString()))));
   });
 }
 
@@ -133,9 +121,7 @@ export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void 
     writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
   );
   const discards = analysis.effects.some(({ kind }) => kind === "discard");
-  const filling = writes
-    .filter(({ kind }) => kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit")
-    .slice(0, MAX_FILES_PER_CALL);
+  const filling = writes.filter(fillsFile).slice(0, MAX_FILES_PER_CALL);
   const contents = ignoringErrors(() => foresee(filling));
   const expected = filling.map(({ kind, path, source }) => ({
     path,

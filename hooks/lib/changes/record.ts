@@ -1,16 +1,17 @@
 /** Brings the ledger up to date with an event. */
 import { existsSync, rmSync } from "node:fs";
 import { hasCode } from "../system/errors.ts";
-import { changesFile, type HookEvent } from "../api/events.ts";
-import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded } from "./edits.ts";
+import { statOf } from "../system/files.ts";
+import { changesFile, type FinishedCall, type HookEvent } from "../api/events.ts";
+import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded, noticeSaves } from "./edits.ts";
 import { projectPath } from "../project/project.ts";
 import { acceptOwn, catchUp, type Ledger, updateLedger } from "./ledger.ts";
-import { forgetReported, readWindows, snapshotFile } from "./call-times.ts";
+import { forgetReported, mayWrite, readWindows, snapshotFile } from "./call-times.ts";
 
 const GIT_PAUSE_MS = 10 * 60_000;
 
 /** Once git has run out of time it is left alone for a while, or every event would wait for it again. */
-async function unlessGitIsSlow(ledger: Ledger, work: () => Promise<void>): Promise<void> {
+async function unlessGitTimedOut(ledger: Ledger, work: () => Promise<void>): Promise<void> {
   if (Date.now() - (ledger.gitTimedOutAt ?? 0) < GIT_PAUSE_MS) return;
   try {
     await work();
@@ -24,23 +25,34 @@ async function unlessGitIsSlow(ledger: Ledger, work: () => Promise<void>): Promi
 /** Records what the shell commands since the last snapshot have changed. */
 async function recordCommands(ledger: Ledger, isTurnStart = false): Promise<void> {
   const all = readWindows(ledger.folder);
-  if (!isTurnStart && all.length === 0 && existsSync(snapshotFile(ledger.folder))) return;
+  if (all.length === 0) {
+    // Without a snapshot, the turn's first command that may write takes one. A turn with none waits for no git.
+    if (ledger.isGitSlow && isTurnStart) rmSync(snapshotFile(ledger.folder), { force: true });
+    if (ledger.isGitSlow || (!isTurnStart && existsSync(snapshotFile(ledger.folder)))) return;
+  }
   // A command that is still open when a turn starts was interrupted.
   const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
-  await unlessGitIsSlow(ledger, async () =>
+  await unlessGitTimedOut(ledger, async () =>
     (await import("./shell-changes.ts")).recordShellChanges(ledger, windows),
   );
   for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 
-async function finishEdits(ledger: Ledger, calls: FinishedEdit[], agent?: string): Promise<void> {
+/** A slow git is asked once, at the end of the turn, unless an edit is about to cover a command's change. */
+function canCommandsWait({ folder, isGitSlow }: Ledger, edited?: string): boolean {
+  if (!isGitSlow || !existsSync(snapshotFile(folder))) return false;
+  return !edited || readWindows(folder).every(({ start }) => (statOf(edited)?.ctimeMs ?? Infinity) < start);
+}
+
+async function finishEdits(ledger: Ledger, calls: FinishedCall[], agent?: string): Promise<void> {
   const byPath = new Map<string, FinishedEdit[]>();
-  for (const call of claimUnrecorded(ledger, calls)) {
+  for (const call of claimUnrecorded(ledger, calls.filter(changesFile))) {
     const path = !call.failed && projectPath(ledger.project, call.path);
     if (path) byPath.set(path, [...(byPath.get(path) ?? []), call]);
   }
   for (const [path, edits] of byPath) {
     if (!(path in ledger.editing)) await reconstruct(ledger, path, edits);
+    else if (!calls.some(mayWrite)) await noticeSaves(ledger, path, edits);
     acceptEdit(ledger, path, agent);
   }
   // An edit that is still open was refused, or was redirected to another file.
@@ -77,7 +89,7 @@ async function finishTurn(ledger: Ledger, event: HookEvent): Promise<void> {
   ledger.seesCalls ||= windows.length > 0;
   if (!ledger.seesCalls && !agent) {
     const { recordFromTranscript } = await import("./shell-changes.ts");
-    await unlessGitIsSlow(ledger, () => recordFromTranscript(ledger, event));
+    await unlessGitTimedOut(ledger, () => recordFromTranscript(ledger, event));
   }
   await recordCommands(ledger);
   for (const { file } of windows.filter((window) => window.agent === agent)) rmSync(file, { force: true });
@@ -96,14 +108,14 @@ export function recordSoFar({ sessionId, subagent }: HookEvent, project: string)
 export function recordEvent(event: HookEvent, project: string): Promise<void> {
   return updateLedger(event.sessionId, project, async (ledger) => {
     if (event.name === "SessionStart" || event.name === "UserPromptSubmit") return startTurn(ledger, event);
-    if ("calls" in event) await finishEdits(ledger, event.calls.filter(changesFile), event.subagent?.id);
+    if ("calls" in event) await finishEdits(ledger, event.calls, event.subagent?.id);
     else if (event.name !== "PreToolUse") return finishTurn(ledger, event);
     ledger.seesCalls = true;
-    await recordCommands(ledger);
-    if (event.name !== "PreToolUse" || !changesFile(event.call)) return;
-    const path = projectPath(project, event.call.path);
-    if (!path) return;
+    const call = event.name === "PreToolUse" ? event.call : undefined;
+    const path = call && changesFile(call) ? projectPath(project, call.path) : undefined;
+    if (!canCommandsWait(ledger, path)) await recordCommands(ledger);
+    if (!call || !path) return;
     await catchUp(ledger, path);
-    ledger.editing[path] = { id: event.call.id, agent: event.subagent?.id };
+    ledger.editing[path] = { id: call.id, agent: event.subagent?.id };
   });
 }

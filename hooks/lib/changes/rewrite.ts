@@ -4,6 +4,7 @@ import { readBytes } from "../system/files.ts";
 import { acceptEdit } from "./edits.ts";
 import { updateLedger } from "./ledger.ts";
 import { recordRewrite } from "./provenance.ts";
+import { expectRewrite } from "./writes.ts";
 
 export async function applyRewrite(
   { sessionId, subagent }: HookEvent,
@@ -14,6 +15,7 @@ export async function applyRewrite(
   writeUserFile(path, after);
   recordRewrite(sessionId, path, before);
   try {
+    expectRewrite(sessionId, path, before, after);
     await updateLedger(sessionId, project, (ledger) => acceptEdit(ledger, path, subagent?.id));
   } catch {
     // A file can be formatted even where the state folder cannot be used.

@@ -20,15 +20,19 @@ export interface Snapshot {
 }
 
 const MAX_KEPT_BYTES = 64 << 20;
+const SLOW_GIT_MS = 500;
 
 export function lastSnapshot({ folder }: Ledger): Snapshot | undefined {
   return readState<Snapshot>(snapshotFile(folder));
 }
 
-export function takeSnapshot({ project, folder, versions }: Ledger, last?: Snapshot): Snapshot {
+export function takeSnapshot(ledger: Ledger, last?: Snapshot): Snapshot {
+  const { project, folder, versions } = ledger;
   // Taking the lock has just touched the folder, so its mtime is now, by the file system's own clock.
   const time = statSync(folder).mtimeMs;
+  const start = Date.now();
   const status = readStatus(project);
+  ledger.isGitSlow = Date.now() - start > SLOW_GIT_MS;
   const merging = status?.conflicted ? unfinishedMerge(project) : undefined;
   const snapshot: Snapshot = { time, root: status?.root, head: status?.head, merging, files: {} };
   // A home folder is no project: nothing in it is copied until an edit is about to change it.

@@ -2,14 +2,16 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { changesFile, type FinishedCall, type HookEvent } from "../api/events.ts";
+import { changesFile, type FinishedCall, type HookEvent, type ToolCall } from "../api/events.ts";
 import { projectPath } from "../project/project.ts";
 import { readBytes, statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { fileStamp } from "../system/stamp.ts";
 import { followUp } from "../state/background.ts";
 import { readState, sessionState, writeState } from "../state/state.ts";
+import type { FileEffect } from "../shell/analysis.ts";
 import { mayWrite } from "./call-times.ts";
+import { hashOf, textAfter } from "./outcome.ts";
 
 export const MAX_BYTES = 2 << 20;
 
@@ -22,6 +24,8 @@ export interface AgentWrite {
   /** The file's `contentId` before the agent's first write, and after its latest. */
   first: string;
   last: string;
+  /** The `hashOf` what that write alone leaves. Absent where it cannot be worked out in advance. */
+  expected?: string;
   /** The id of the call that is writing now. */
   call?: string;
   byEditTool: boolean;
@@ -48,6 +52,11 @@ export function isAsAgentLeftIt(write: AgentWrite): boolean {
   return write.call !== undefined || write.last === contentId(write.path);
 }
 
+/** Whether the file holds more than the agent's write, as when the person saved it while that waited or ran. */
+export function holdsOthersWork({ path, expected }: AgentWrite, bytes = readBytes(path)): boolean {
+  return expected !== undefined && bytes !== undefined && hashOf(bytes) !== expected;
+}
+
 export function readWrites(sessionId: string): AgentWrite[] {
   const folder = folderOf(sessionId);
   return readdirSync(folder)
@@ -68,22 +77,41 @@ async function withoutSecrets(path: string, text: string): Promise<string | unde
   return secretFileKind(path) ? undefined : (await import("./masks.ts")).maskSecrets(path, text);
 }
 
-/** Keeps the present text of each file that the call is about to write. */
+/** A fix of the agent's work is still the agent's work. */
+export function expectRewrite(sessionId: string, path: string, before: Buffer, after: Buffer): void {
+  const write = readState<AgentWrite>(fileOf(sessionId, path));
+  if (write && !holdsOthersWork(write, before)) saveWrite(sessionId, { ...write, expected: hashOf(after) });
+}
+
+/** An edit whose old text is not found fails, or the client matches it loosely: then nothing is known. */
+function afterEdit(call: ToolCall, text?: string | null): Buffer | undefined {
+  if (call.kind !== "edit" && call.kind !== "write") return undefined;
+  const after = textAfter(call, text ?? "");
+  return after === text?.replaceAll("\r\n", "\n") ? undefined : Buffer.from(after);
+}
+
+/** Keeps the present text of each file that the call is about to write. `effects` are a command's writes. */
 export async function startWrites(
   { sessionId, subagent, call }: HookEvent<"PreToolUse">,
   project: string,
   paths: string[],
+  effects?: FileEffect[],
 ): Promise<void> {
-  for (const path of paths.flatMap((each) => projectPath(project, each) ?? [])) {
+  const foreseen = effects && paths.length > 0 ? (await import("./foresee.ts")).foresee(effects) : undefined;
+  for (const given of paths) {
+    const path = projectPath(project, given);
+    if (!path) continue;
     const text = textOf(path);
+    const result = text === undefined ? text : (foreseen?.get(given)?.at(-1) ?? afterEdit(call, text));
+    const expected = Buffer.isBuffer(result) ? hashOf(result) : undefined;
     const last = contentId(path, text);
     const earlier = readState<AgentWrite>(fileOf(sessionId, path));
     const { before, first } =
-      earlier && earlier.first !== last && isAsAgentLeftIt(earlier)
+      earlier && earlier.first !== last && isAsAgentLeftIt(earlier) && !holdsOthersWork(earlier)
         ? earlier
         : { before: text && (await withoutSecrets(path, text)), first: last };
     const writer = { agent: subagent?.id, call: call.id, byEditTool: changesFile(call) };
-    saveWrite(sessionId, { path, project, ...writer, before, first, last });
+    saveWrite(sessionId, { path, project, ...writer, before, first, last, expected });
     if (call.kind === "shell") followUp({ call, subagent });
   }
 }

@@ -49,6 +49,27 @@ test("what a test run, a program or the person wrote is left alone", async () =>
   expect(space.read("own.json")).toBe("[]\n");
 });
 
+test("a save while an edit of the same file waits stays, and the agent's line is formatted", async () => {
+  const { space, agent } = project({ "a.ts": "a();\nb();\nc();\n" });
+  const call = { ...edit(space.path("a.ts"), "c()", "d( )"), id: "1" };
+  await agent.emit(before(call));
+  space.write({ "a.ts": "mine( );\nb();\nd( );\n" });
+  await agent.emit(batch(call));
+  expect(space.read("a.ts")).toBe("mine( );\nb();\nd();\n");
+});
+
+test.for(["sed -i 's/c()/d( )/' a.ts", "echo 'd( )' >> a.ts"])(
+  "a save while `%s` runs stays, also through the agent's next edit",
+  async (command) => {
+    const { space, agent } = project({ "a.ts": "a();\nb();\nc();\n" });
+    const save = () => space.write({ "a.ts": space.read("a.ts").replace("a()", "mine( )") });
+    await agent.shell(command, () => byPerson(save));
+    if (command.startsWith("echo")) await agent.edit("a.ts", "b()", "e( )");
+    expect(await agent.stop()).toMatchObject(QUIET);
+    expect(space.read("a.ts")).toMatch(/^mine\( \);\n[be]\(\);\n/);
+  },
+);
+
 test("a save during a command that was then interrupted is left alone", async () => {
   const { space, agent } = project({ "a.ts": "a();\n" });
   await agent.emit(before({ ...bash("sed -i s/a/b/ a.ts"), id: "1" }));

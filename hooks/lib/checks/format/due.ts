@@ -9,6 +9,7 @@ import {
   contentId,
   finishWrites,
   forgetWrite,
+  holdsOthersWork,
   isAsAgentLeftIt,
   readWrites,
   saveWrite,
@@ -28,9 +29,14 @@ export interface DueFile {
   done?: (retry: boolean) => void;
 }
 
+/** The file's text with `edits` taken back, if they leave no doubt. */
+function reversed(path: string, edits: FinishedEdit[]): string | null | undefined {
+  return edits.length > 0 ? edits.reduceRight(textBefore, readBytes(path)?.toString()) : undefined;
+}
+
 /** The text before `edits`, for a file whose earlier text was not kept. */
 function earlierText(path: string, edits: FinishedEdit[], mayBeNew: boolean): string | null | undefined {
-  const text = edits.length > 0 ? edits.reduceRight(textBefore, readBytes(path)?.toString()) : undefined;
+  const text = reversed(path, edits);
   if (text !== undefined) return text;
   return committedText(path) ?? (mayBeNew && edits.some(({ kind }) => kind === "write") ? null : undefined);
 }
@@ -59,8 +65,12 @@ function recordedFiles(
       if (write.call === undefined) forgetWrite(event.sessionId, path);
       return [];
     }
-    const earlier: DueFile["before"] = () =>
-      before === undefined ? earlierText(path, editsOf(path), false) : before && unmaskSecrets(path, before);
+    const earlier: DueFile["before"] = () => {
+      if (holdsOthersWork(write)) return reversed(path, editsOf(path));
+      return before === undefined
+        ? earlierText(path, editsOf(path), false)
+        : before && unmaskSecrets(path, before);
+    };
     return write.tried
       ? []
       : { path, byEditTool, before: earlier, done: (retry) => settle(event, write, retry) };

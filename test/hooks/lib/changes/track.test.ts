@@ -335,15 +335,21 @@ describe("the state folder", () => {
   });
 });
 
-test("a git status that runs out of time is tried once, and edits still count", async () => {
-  const { space, agent } = setUp();
+/** Makes `git status` run `delay` first. Returns how often it has been called. */
+function slowStatus(space, delay) {
   const real = execSync("command -v git", { encoding: "utf8" }).trim();
   const tries = `${space.root}/tries`;
   space.write({
-    "../bin/git": `#!/bin/sh\ncase "$*" in *" status "*) echo >> "${tries}"; exec sleep 60;; esac\nexec "${real}" "$@"\n`,
+    "../bin/git": `#!/bin/sh\ncase "$*" in *" status "*) echo >> "${tries}"; ${delay};; esac\nexec "${real}" "$@"\n`,
   });
   chmodSync(space.path("../bin/git"), 0o755);
   space.env.PATH = `${space.path("../bin")}:${space.env.PATH}`;
+  return () => space.read(tries).length;
+}
+
+test("a git status that runs out of time is tried once, and edits still count", async () => {
+  const { space, agent } = setUp();
+  const tries = slowStatus(space, "exec sleep 60");
   await agent.start();
   await agent.prompt();
   await agent.shell("true");
@@ -353,5 +359,35 @@ test("a git status that runs out of time is tried once, and edits still count", 
     notice: expect.stringContaining("git status takes too long"),
   });
   expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
-  expect(space.read(tries)).toBe("\n");
+  expect(tries()).toBe(1);
+});
+
+test("a slow git status is paid twice in a turn with commands, and not in a turn without", async () => {
+  const { space, agent } = setUp();
+  const tries = slowStatus(space, "sleep 0.55");
+  await agent.start();
+  await agent.prompt();
+  await agent.edit("b.ts", "b", "x");
+  await agent.stop();
+  expect(tries()).toBe(1);
+  await byPerson(() => space.write({ "a.ts": "mine\n" }));
+  await agent.prompt();
+  for (const [from, to] of ["xy", "yz"]) {
+    await agent.shell("echo more >> a.ts");
+    await agent.edit("b.ts", from, to);
+  }
+  expect(await agent.changes()).toEqual({ "a.ts": "mine\n", "b.ts": "b\n" });
+  expect(tries()).toBe(3);
+  await agent.shell("echo more >> lib/c.ts");
+  await agent.edit("lib/c.ts", "more", "most");
+  expect(await agent.changes()).toMatchObject({ "lib/c.ts": "c\n" });
+});
+
+test("a save while an edit of the same file waits is not the agent's", async () => {
+  const { space, agent } = setUp();
+  const call = { ...edit(space.path("a.ts"), "a3", "new"), id: "1" };
+  await agent.emit(before(call));
+  space.write({ "a.ts": "mine\na2\nnew\n" });
+  await agent.emit(batch(call));
+  expect(await agent.changes()).toEqual({ "a.ts": "mine\na2\na3\n" });
 });
