@@ -4,9 +4,9 @@ import path from "node:path";
 import { type InputOptions, type OutputOptions, type Plugin, rolldown, type RolldownBuild } from "rolldown";
 import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
+import { LIBRARY_PLUGINS, PURE_LIBRARIES } from "./libraries.ts";
 
 const ENTRY = "\0entry";
-const NO_SEMVER = "\0no-semver";
 const BUILTIN = "\0builtin:";
 const ON_FIRST_USE = "on-first-use";
 
@@ -76,19 +76,6 @@ const builtins: Plugin = {
   },
 };
 
-/**
- * node-notifier needs semver only to choose among its programs for macOS and Windows, which no bundle
- * can carry. Its Linux path, which works in a bundle, never calls it.
- */
-const notifierWithoutSemver: Plugin = {
-  name: "notifier-without-semver",
-  resolveId: {
-    filter: { id: /^semver$/ },
-    handler: (_, importer = "") => (/[\\/]node-notifier[\\/]/.test(importer) ? NO_SEMVER : undefined),
-  },
-  load: { filter: { id: new RegExp(`^${NO_SEMVER}$`) }, handler: () => "exports.satisfies = () => false;" },
-};
-
 /** `entry` is the text of the first module, which imports by absolute paths. */
 export function prepare(entry: string, options: InputOptions = {}): Promise<RolldownBuild> {
   return rolldown({
@@ -100,10 +87,13 @@ export function prepare(entry: string, options: InputOptions = {}): Promise<Roll
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20" },
     // An entry point lists much that a hook does not use, and that must not bring its libraries along.
-    treeshake: { moduleSideEffects: (id) => (isInside(packagePath("hooks/lib"), id) ? false : undefined) },
+    treeshake: {
+      moduleSideEffects: (id) =>
+        isInside(packagePath("hooks/lib"), id) || PURE_LIBRARIES.test(id) ? false : undefined,
+    },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [entryModule(entry), hookImports, builtins, notifierWithoutSemver],
+    plugins: [entryModule(entry), hookImports, builtins, ...LIBRARY_PLUGINS],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);

@@ -1,0 +1,71 @@
+/** What keeps the libraries small in a bundle. Each is at an exact version, so its insides are known. */
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Plugin, rolldown } from "rolldown";
+import { isInside } from "../../hooks/lib/system/paths.ts";
+import { packagePath } from "../cli/installed-package.ts";
+
+/** Names of unbash's own members that it may also use on an iterator, an array or a RegExp. */
+const ALSO_BUILT_IN = ["next", "unshift", "source"];
+
+/** An own hook's copy of a library may be of any version, and is left alone. */
+const isOurCopy = (id: string): boolean => isInside(packagePath("node_modules"), id);
+
+/** The members of unbash's classes and its kinds of token, less the names that are public or built in. */
+function privateNames(folder: string): string[] {
+  const read = (file: string): string => readFileSync(join(folder, file), "utf8");
+  const published = new Set(read("types.d.ts").match(/\w+/g));
+  const names = new Set((read("lexer.js") + read("parser.js")).match(/(?<=\b(?:this|Token)\.)\w+/g));
+  return [...names].filter((name) => !published.has(name) && !ALSO_BUILT_IN.includes(name));
+}
+
+/** Minified apart from the rest, so that no property of any other module is renamed. */
+export async function minifiedUnbash(entry: string): Promise<string> {
+  const include = new RegExp(`^(?:${privateNames(dirname(entry)).join("|")})$`);
+  const build = await rolldown({ input: entry, tsconfig: false });
+  const { output } = await build.generate({ format: "esm", minify: { mangleProps: { include } } });
+  await build.close();
+  return output[0].code;
+}
+
+const unbash: Plugin = {
+  name: "unbash",
+  load: {
+    filter: { id: /[\\/]unbash[\\/]dist[\\/]parser\.js$/ },
+    handler: (id) => (isOurCopy(id) ? minifiedUnbash(id) : undefined),
+  },
+};
+
+const NOTIFIER_STAND_INS: Record<string, string> = {
+  "\0semver": "exports.satisfies = () => false;",
+  "\0../lib/utils": `export { clone, command, constructArgumentList, mapToNotifySend }
+    from ${JSON.stringify(packagePath("node_modules/node-notifier/lib/utils.js"))};`,
+};
+
+/**
+ * Most of node-notifier's helpers, and semver, serve its programs for macOS and Windows, which no bundle
+ * can carry. Its Linux path gets only the helpers that it calls.
+ */
+const nodeNotifier: Plugin = {
+  name: "node-notifier",
+  resolveId: {
+    filter: { id: /^(semver|\.\.\/lib\/utils)$/ },
+    handler(id, importer = "") {
+      if (!/[\\/]node-notifier[\\/]/.test(importer)) return undefined;
+      return id === "semver" || (isOurCopy(importer) && importer.endsWith("notifysend.js"))
+        ? `\0${id}`
+        : undefined;
+    },
+  },
+  load: { filter: { id: /^.(semver|\.\.\/lib\/utils)$/ }, handler: (id) => NOTIFIER_STAND_INS[id] },
+  // Rolldown leaves out an unused export only in this spelling.
+  transform: {
+    filter: { id: /[\\/]node-notifier[\\/]lib[\\/]utils\.js$/ },
+    handler: (code) => code.replaceAll("module.exports.", "exports."),
+  },
+};
+
+export const LIBRARY_PLUGINS = [unbash, nodeNotifier];
+
+/** These do not say that their modules only export, and jsonc-parser's formatter fills tables as it loads. */
+export const PURE_LIBRARIES = /[\\/]node_modules[\\/](jsonc-parser|smol-toml)[\\/]/;
