@@ -10,6 +10,7 @@ import {
   type ToolCall,
 } from "hookpack";
 import {
+  confirmedCalls,
   type Entry,
   logCommand,
   statsCommand,
@@ -39,10 +40,10 @@ function describeCall(call: FinishedCall, project: string): Entry[] {
   return changesFile(call) ? [{ type: "edit", ...subject }] : [];
 }
 
-function describeEvent(event: HookEvent, project: string): Entry[] {
+async function describeEvent(event: HookEvent, project: string): Promise<Entry[]> {
   switch (event.name) {
     case "PostToolBatch":
-      return event.calls.flatMap((call) => describeCall(call, project));
+      return (await confirmedCalls(event)).flatMap((call) => describeCall(call, project));
     case "SessionStart":
       return [{ type: "session", detail: event.source }];
     case "PreCompact":
@@ -83,8 +84,8 @@ function describeResult(event: HookEvent, result: HookResult, project: string): 
 
 const record = {
   timeout: 5,
-  run: (event: HookEvent, { project, options }: Context<{ keepDays: number }>) =>
-    writeEntries(event, project, describeEvent(event, project), options.keepDays),
+  run: async (event: HookEvent, { project, options }: Context<{ keepDays: number }>) =>
+    writeEntries(event, project, await describeEvent(event, project), options.keepDays),
 };
 
 // Not for the first and last events: the one tells of a broken install, and the client may exit after the other.

@@ -38,6 +38,23 @@ test("it logs failures, subagents, compaction and another hook's answer", async 
   expect((await logged(space, "--hook", "session-context"))[0]).toMatchObject({ decision: "context" });
 });
 
+test("a refused call is a failure whatever the client's words, and output is not", async () => {
+  const space = workspace();
+  await install(space, "activity-log");
+  const ran = ["echo '[INFO] built'", "echo 'This command requires approval'"];
+  const refused = ["node -e 1", "touch a", "echo $(node -v)"];
+  const delegate = { tool: "Agent", input: { description: "x", prompt: "HELPER", run_in_background: false } };
+  await runClaude(space, {
+    permissionMode: "default",
+    allowedTools: [],
+    steps: [[...ran, ...refused].map((command) => bash(command)), delegate, bash("sleep 1")],
+    subagents: { HELPER: [bash("node -e 2")] },
+  });
+  const commands = async (type) => (await logged(space, "--type", type)).map(({ command }) => command).sort();
+  expect(await commands("failure")).toEqual([...refused, "node -e 2"].sort());
+  expect(await commands("command")).toEqual(expect.arrayContaining(ran));
+});
+
 test("beside the guards, each call is logged once, and the log adds no entry to a tool event", async () => {
   const space = workspace();
   const toolEntries = () =>

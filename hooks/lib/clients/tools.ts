@@ -112,8 +112,7 @@ export function rewrittenCall({ tool, id, input }: ToolCall, fields: RawInput, c
 
 // A batch marks no call as failed, so the client's wording is all there is to go by.
 const DECLINED = /^(Claude requested permissions|Permission (to|for) |The user doesn't want)/;
-const FAILED =
-  /^(<tool_use_error>|\w+:\w+ hook |Hook \w+:\w+ |\[Request interrupted|Exit code \d|\[[\w-]+\] )/;
+const FAILED = /^(<tool_use_error>|\w+:\w+ hook |Hook \w+:\w+ |\[Request interrupted|Exit code \d)/;
 // A batch holds the input as the model sent it. After a redirect only the result names the real file.
 const WRITTEN_FILE =
   /^(?:The file (.+?) has been updated|File created successfully at: (.+?)(?: \(file state|$))/;

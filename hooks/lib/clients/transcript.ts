@@ -1,5 +1,6 @@
-/** For a hook that is wired to no event about tools: the calls that were made, by Claude Code's own record. */
-import type { ToolCall } from "../api/events.ts";
+/** What Claude Code's own record of the session says of its calls. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FinishedCall, HookEvent, ToolCall } from "../api/events.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { linesOf } from "../system/lines.ts";
 import { decodeCall, type RawInput } from "./tools.ts";
@@ -14,6 +15,7 @@ export interface PastCall {
 // File times lag the client's clock by up to one tick.
 const TICK_MS = 10;
 
+/** For a hook that is wired to no event about tools. */
 export function pastCalls(transcript: string | undefined, cwd: string): PastCall[] {
   const calls = new Map<unknown, PastCall>();
   const read = (line: string): void => {
@@ -36,4 +38,36 @@ export function pastCalls(transcript: string | undefined, cwd: string): PastCall
       if (line?.includes('"tool_use')) ignoringErrors(() => read(line));
   });
   return [...calls.values()];
+}
+
+// An unanswered question of a hook's, or one of the client's many refusals. Output can look like either.
+const MAY_BE_REFUSAL = /^(?:\[[\w-]+\] |.{0,400}(?:approv|permission|blocked|before it runs))/i;
+const TAIL_BYTES = 1 << 19;
+// The client writes its record about every 100 ms.
+const POLLS = 20;
+const POLL_MS = 25;
+
+/** By each recent call's id, whether it ended in an error. */
+function recordedErrors({ transcriptPath = "", subagent }: HookEvent): Map<unknown, boolean> {
+  const file = subagent
+    ? transcriptPath.replace(/\.jsonl$/, () => `/subagents/agent-${subagent.id}.jsonl`)
+    : transcriptPath;
+  const lines = ignoringErrors(() => [...linesOf(file, TAIL_BYTES)]) ?? [];
+  const results = lines.flatMap((line) =>
+    line?.includes('"tool_result"')
+      ? (ignoringErrors(() => JSON.parse(line).message.content as RawInput[]) ?? [])
+      : [],
+  );
+  return new Map(results.map(({ tool_use_id, is_error }) => [tool_use_id, is_error === true]));
+}
+
+/** A batch's calls, with `failed` as the client records it. That can take a moment, so it suits the background. */
+export async function confirmedCalls(event: HookEvent<"PostToolBatch">): Promise<FinishedCall[]> {
+  const doubtful = event.calls.filter(({ failed, response }) => !failed && MAY_BE_REFUSAL.test(response));
+  let errors = recordedErrors(event);
+  for (let poll = 0; poll < POLLS && doubtful.some(({ id }) => !errors.has(id)); poll++) {
+    await sleep(POLL_MS);
+    errors = recordedErrors(event);
+  }
+  return event.calls.map((call) => ({ ...call, failed: errors.get(call.id) ?? call.failed }));
 }

@@ -6,7 +6,10 @@ import { type StoredEntry, TYPES } from "./entry.ts";
 import { openLog } from "./reader.ts";
 
 export const FILTER_FLAGS: Record<string, Flag> = {
-  since: { summary: "Only what is newer than an age (30m, 2h, 7d) or a date.", value: "when" },
+  since: {
+    summary: "Only what is newer than an age (30m, 2h, 7d), a date, today or yesterday.",
+    value: "when",
+  },
   session: { summary: "Only one session: the start of its id, or `last`.", value: "id" },
   hook: { summary: "Only what this hook decided.", value: "name" },
 };
@@ -16,10 +19,14 @@ const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, 
 function parseSince(when: string): string {
   const [, count, unit] = /^(\d{1,5})([smhdw])$/.exec(when) ?? [];
   if (unit) return new Date(Date.now() - Number(count) * UNIT_SECONDS[unit]! * 1000).toISOString();
+  const daysAgo = ["today", "yesterday"].indexOf(when.toLowerCase());
+  if (daysAgo >= 0) return new Date(new Date().setHours(-24 * daysAgo, 0, 0, 0)).toISOString();
   // Without a time of day, JavaScript would take the date as UTC.
   const date = /^\d{4}-\d\d-\d\d/.test(when) && new Date(when.length === 10 ? `${when}T00:00` : when);
   if (date && !Number.isNaN(date.getTime())) return date.toISOString();
-  throw new UsageError(`--since takes an age (30m, 2h, 7d) or a date (2027-01-31), not "${when}".`);
+  throw new UsageError(
+    `--since takes an age (30m, 2h, 7d), a date (2027-01-31), today or yesterday, not "${when}".`,
+  );
 }
 
 function parseTypes(list: string): string[] {

@@ -4,3 +4,4 @@ export type { Entry, Verdict } from "./entry.ts";
 export { logCommand } from "./log.ts";
 export { statsCommand } from "./stats.ts";
 export { writeEntries } from "./store.ts";
+export { confirmedCalls } from "../clients/transcript.ts";

@@ -5,13 +5,14 @@ import { plural, truncate } from "../system/text.ts";
 import { duration, localDay } from "../system/times.ts";
 import { entryFilter, FILTER_FLAGS } from "./filter.ts";
 import { openLog } from "./reader.ts";
-import { type HookSummary, summarise, type Summary } from "./summary.ts";
+import { type HookSummary, IDLE_MS, summarise, type Summary } from "./summary.ts";
 
-const BAR_WIDTH = 12;
+const BAR_WIDTH = 10;
+const WIDTHS = [6, 7, 8, 6, 8, 8];
 const COUNTED = ["edit", "command", "failure", "compaction"];
 
 function bar(value: number, most: number): string {
-  return value > 0 ? "█".repeat(Math.round((value / most) * BAR_WIDTH)) || "▏" : "";
+  return (value > 0 ? "█".repeat(Math.round((value / most) * BAR_WIDTH)) || "▏" : "").padEnd(BAR_WIDTH);
 }
 
 function headline({ from = "", to = "", sessions, activity }: Summary): string {
@@ -23,17 +24,18 @@ function headline({ from = "", to = "", sessions, activity }: Summary): string {
 function table(hooks: HookSummary[]): string {
   const nameWidth = Math.max(...hooks.map(({ hook }) => hook.length));
   const mostCaught = Math.max(...hooks.map(({ caught }) => caught));
-  const slowest = Math.max(...hooks.map(({ p95Ms }) => p95Ms));
-  const right = (...cells: (string | number)[]): string =>
-    cells.map((cell) => String(cell).padStart(8)).join("");
-  const heading = `${"Hook".padEnd(nameWidth)}${right("Runs", "Caught")} ${" ".repeat(BAR_WIDTH)}${right("Median", "p95")}`;
-  const rows = hooks.map(({ hook, runs, caught, medianMs, p95Ms }) =>
-    [
-      hook.padEnd(nameWidth) + right(runs, caught),
-      styleText("yellow", bar(caught, mostCaught).padEnd(BAR_WIDTH)) +
-        right(duration(medianMs), duration(p95Ms)),
-      styleText("cyan", bar(p95Ms, slowest)),
-    ].join(" "),
+  const mostCost = Math.max(...hooks.map(({ totalMs }) => totalMs));
+  const row = (name: string, cells: (string | number)[], bars = [bar(0, 1), bar(0, 1)]): string => {
+    const [runs, caught, cost, ...busy] = cells.map((cell, index) => String(cell).padStart(WIDTHS[index]!));
+    return `${name.padEnd(nameWidth)}${runs}${caught} ${bars[0]}${cost} ${bars[1]}${busy.join("")}`.trimEnd();
+  };
+  const heading = row("Hook", ["Runs", "Caught", "Cost", "Busy", "Median", "p95"]);
+  const rows = hooks.map(({ hook, runs, caught, totalMs, busy, medianMs, p95Ms }) =>
+    row(
+      hook,
+      [runs, caught, duration(totalMs), busy, ...(busy > 0 ? [medianMs, p95Ms].map(duration) : [])],
+      [styleText("yellow", bar(caught, mostCaught)), styleText("cyan", bar(totalMs, mostCost))],
+    ),
   );
   return [styleText("bold", heading), ...rows].join("\n");
 }
@@ -57,14 +59,19 @@ function showStats(context: CommandContext<unknown>): void {
   if (flags.json) return print(JSON.stringify(summary, null, 2));
   if (summary.sessions === 0) return print(wrap(`No matching activity is logged for ${project}.`));
   const { hooks } = summary;
-  const note = styleText("dim", "Times are each hook's own work, without the start of the shared process.");
+  const note = styleText(
+    "dim",
+    wrap(
+      `Cost is the sum of a hook's own work. The median and p95 are of its busy runs: those that said something or took ${IDLE_MS} ms.`,
+    ),
+  );
   const sections = hooks.length > 0 ? [`${table(hooks)}\n${note}`, ...hooks.flatMap(catches)] : [];
   print([headline(summary), ...sections].join("\n\n"));
 }
 
 /** Prints figures for each hook. */
 export const statsCommand: Command<unknown> = {
-  summary: "Show what each hook caught, and its median and p95 cost.",
+  summary: "Show what each hook caught and cost.",
   example: "--since 7d",
   flags: { ...FILTER_FLAGS, json: { summary: "The figures as JSON." } },
   run: showStats,

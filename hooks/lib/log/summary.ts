@@ -6,6 +6,9 @@ export interface HookSummary {
   runs: number;
   caught: number;
   decisions: Partial<Record<Verdict, number>>;
+  totalMs: number;
+  /** The runs that were not idle. The median and p95 are theirs, and 0 if there are none. */
+  busy: number;
   medianMs: number;
   p95Ms: number;
   /** What it caught most often. */
@@ -22,6 +25,8 @@ export interface Summary {
 }
 
 const MAX_LISTED = 3;
+/** A run that says nothing and ends sooner had no work to do. */
+export const IDLE_MS = 5;
 
 /** A catch is an objection, or feedback on a tool call. Context at the start of a session is none. */
 function isCatch({ decision, event = "" }: StoredEntry): boolean {
@@ -36,14 +41,17 @@ function countEach(keys: string[]): Map<string, number> {
 }
 
 function summariseHook(hook: string, runs: StoredEntry[]): HookSummary {
-  const times = Float64Array.from(runs.map(({ ms = 0 }) => ms)).sort();
-  const nearestRank = (share: number): number => times[Math.ceil(share * times.length) - 1]!;
+  const busy = runs.filter(({ decision = "pass", ms = 0 }) => decision !== "pass" || ms >= IDLE_MS);
+  const times = Float64Array.from(busy, ({ ms = 0 }) => ms).sort();
+  const nearestRank = (share: number): number => times[Math.ceil(share * times.length) - 1] ?? 0;
   const catches = runs.filter(isCatch).map(({ command, path, detail = "" }) => command ?? path ?? detail);
   return {
     hook,
     runs: runs.length,
     caught: catches.length,
     decisions: Object.fromEntries(countEach(runs.map(({ decision = "pass" }) => decision))),
+    totalMs: Math.round(runs.reduce((sum, { ms = 0 }) => sum + ms, 0)),
+    busy: busy.length,
     medianMs: nearestRank(0.5),
     p95Ms: nearestRank(0.95),
     top: Array.from(countEach(catches.reverse()), ([what, count]) => ({ what, count }))

@@ -1,5 +1,6 @@
 /** Options are layered key by key: user, then project, then local. A bad key never takes good ones with it. */
 import { dirname, join } from "node:path";
+import { parse, type ParseError } from "jsonc-parser";
 import { messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { type AnyHook, failsClosed } from "../api/hook.ts";
@@ -49,14 +50,11 @@ function optionFiles(project: string): Omit<Layer, "sections">[] {
 }
 
 function parseSections(text: string): Section {
-  let value: unknown;
-  try {
-    value = JSON.parse(text.trim() ? text : "{}");
-  } catch (error) {
-    // The parser's own message quotes the file, which may hold a webhook's address.
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const place = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    throw new Error(`it is not valid JSON${place} (it must be UTF-8, with no comments or trailing commas)`);
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split("\n").length;
+    throw new Error(`it is not valid JSON at line ${line} (it must be UTF-8, and may have comments)`);
   }
   if (!isRecord(value)) throw new Error("it must hold a JSON object");
   return value;

@@ -1,6 +1,6 @@
 /** A user's JSON file, read as strictly as the client reads it, with the position of every value. */
 import { isUtf8 } from "node:buffer";
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Node, parse, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
@@ -79,14 +79,18 @@ function syntaxFault(file: string, text: string, { error, offset }: ParseError):
   return new FileFault(file, line, `not valid JSON, because of ${cause}.`);
 }
 
+/** hookpack's own options may hold comments and trailing commas. The client's files may not. */
+const OPTIONS_FILE = /(?:^|[\\/])hookpack(?:\.local)?\.json$/;
+
 export function parseJson(file: string, text: string | undefined): JsonDocument {
   // A space in place of the byte order mark keeps every offset.
   const json = text?.replace(/^\uFEFF/, " ") ?? "";
   if (!json.trim()) return { file, text, root: undefined, value: {} };
   const errors: ParseError[] = [];
-  const root = reading(file, () => parseTree(json, errors, { disallowComments: true }));
+  const syntax = OPTIONS_FILE.test(file) ? { allowTrailingComma: true } : { disallowComments: true };
+  const root = reading(file, () => parseTree(json, errors, syntax));
   if (errors[0]) throw syntaxFault(file, json, errors[0]);
-  const value: unknown = JSON.parse(json);
+  const value: unknown = "allowTrailingComma" in syntax ? parse(json) : JSON.parse(json);
   if (!isRecord(value)) throw new FileFault(file, lineAt(json, root!.offset), "this must be a JSON object.");
   return { file, text, root, value };
 }

@@ -20,6 +20,10 @@ export function draftOf(document: JsonDocument, blanks: Blanks = {}, fallback?: 
 
 const endOf = (node: Node): number => node.offset + node.length;
 
+/** Between two values, a slash can only belong to a comment. */
+const hasComment = (draft: Draft, start: number, end?: number): boolean =>
+  draft.text?.slice(start, end).includes("/") ?? false;
+
 function withText(draft: Draft, text: string | undefined): Draft {
   return { ...draft, ...parseJson(draft.file, text) };
 }
@@ -46,12 +50,17 @@ function add(draft: Draft, path: JsonPath, key: string | undefined, value: unkno
   const alone = key === undefined ? [value] : { [key]: value };
   const container = nodeAt(draft, path);
   const last = container?.children?.at(-1);
-  if (path.length === 0 && !last) return fillFile(draft, alone);
+  if (path.length === 0 && !last && !hasComment(draft, 0)) return fillFile(draft, alone);
   if (!container) return add(draft, path.slice(0, -1), String(path.at(-1)), alone);
   const type = key === undefined ? "array" : "object";
   if (container.type !== type) throw faultAt(draft, path, `must be an ${type}.`);
 
   const text = draft.text!;
+  if (!last && hasComment(draft, container.offset, endOf(container))) {
+    const margin = marginAt(text, container.offset) + draft.layout.indent;
+    const member = draft.layout.lineEnd + margin + renderMember(key, value, margin, draft.layout);
+    return replace(draft, container.offset + 1, container.offset + 1, member);
+  }
   if (!last) {
     const filled = renderMember(undefined, alone, marginAt(text, container.offset), draft.layout);
     const blank = text.slice(container.offset, endOf(container));
@@ -80,7 +89,8 @@ export function setValue(draft: Draft, path: JsonPath, value: unknown): Draft {
 
 function empty(draft: Draft, path: JsonPath, container: Node): Draft {
   const { [pathLabel(path)]: blank, ...blanks } = draft.blanks;
-  if (blank === undefined) {
+  const isCommented = hasComment(draft, 0, container.offset) || hasComment(draft, endOf(container));
+  if (blank === undefined || (path.length === 0 && isCommented)) {
     return path.length > 0
       ? removeValue(draft, path)
       : replace(draft, container.offset, endOf(container), "{}");
@@ -97,7 +107,21 @@ export function removeValue(draft: Draft, path: JsonPath): Draft {
   const siblings = member.parent!.children!;
   const index = siblings.indexOf(member);
   const [previous, next] = [siblings[index - 1], siblings[index + 1]];
-  if (previous) return replace(draft, endOf(previous), endOf(member), "");
-  if (next) return replace(draft, member.offset, next.offset, "");
-  return empty(draft, path.slice(0, -1), member.parent!);
+  const parent = member.parent!;
+  if (previous && !hasComment(draft, endOf(previous), member.offset))
+    return replace(draft, endOf(previous), endOf(member), "");
+  if (next && !hasComment(draft, endOf(member), next.offset))
+    return replace(draft, member.offset, next.offset, "");
+  const [start, end] = [parent.offset, endOf(parent)];
+  if (
+    !previous &&
+    !next &&
+    !hasComment(draft, start, member.offset) &&
+    !hasComment(draft, endOf(member), end)
+  )
+    return empty(draft, path.slice(0, -1), parent);
+  // The comments stay, and a file that has some may be left with a trailing comma.
+  const comma = /^\s*,/.exec(draft.text!.slice(endOf(member)))?.[0] ?? "";
+  const lineStart = /\r?\n[ \t]*$/.exec(draft.text!.slice(start, member.offset))?.[0] ?? "";
+  return replace(draft, member.offset - lineStart.length, endOf(member) + comma.length, "");
 }

@@ -33,6 +33,7 @@ test.for([
   ["-n 0", ""],
   ["--type edit,command", "edit command"],
   ["--since 1h", "command deny context"],
+  ["--since yesterday", "command deny context"],
   ["--since 2020-03-04 --type edit", "edit"],
   ["--session ol", "edit"],
   ["--session last", "command deny context"],
@@ -44,13 +45,25 @@ test.for([
   expect(entries.map(({ decision, type }) => decision ?? type).join(" ")).toBe(expected);
 });
 
+test("today begins at the local midnight", async () => {
+  const own = workspace({}, { git: false });
+  const midnight = new Date().setUTCHours(0, 0, 0, 0);
+  for (const offset of [-1, 0])
+    await add(
+      own,
+      entry({ time: new Date(midnight + offset).toISOString(), type: "edit", path: `at${offset}` }),
+    );
+  const { stdout } = await hookpack(own, ["log", "--since", "today"], { env: { TZ: "UTC" } });
+  expect(stdout.match(/at-?\d/g)).toEqual(["at0"]);
+});
+
 test("log shows local times under a heading", async () => {
   const { stdout } = await hookpack(space, ["log", "--type", "edit"], { env: { TZ: "America/Los_Angeles" } });
   expect(stdout).toBe("2020-03-03, session old\n21:06:07 edit         a.ts\n");
 });
 
 test.for([
-  ["log --since yesterday", "--since takes an age"],
+  ["log --since lately", "--since takes an age"],
   ["log --type edits", 'Did you mean "edit"?'],
   ["log -n many", "--lines takes a whole number"],
   ["stats --since 2020-13-45", "--since takes an age"],
@@ -61,7 +74,7 @@ test.for([
   });
 });
 
-test("stats counts catches, and gives the median and p95", async () => {
+test("stats counts catches and cost, and leaves idle runs out of the median and p95", async () => {
   expect(JSON.parse((await hookpack(space, ["stats", "--json"])).stdout)).toMatchObject({
     sessions: 2,
     activity: { edit: 1, command: 1 },
@@ -70,15 +83,17 @@ test("stats counts catches, and gives the median and p95", async () => {
         hook: "guard",
         runs: 20,
         caught: 1,
-        medianMs: 10,
-        p95Ms: 19,
+        totalMs: 2690,
+        busy: 16,
+        medianMs: 12,
+        p95Ms: 2500,
         top: [{ what: "rm -rf src", count: 1 }],
       },
       { hook: "greeter", runs: 1, caught: 0, medianMs: 4, p95Ms: 4 },
     ],
   });
   const { stdout } = await hookpack(space, ["stats"]);
-  expect(stdout).toMatch(/^guard +20 +1 █{12} +10 ms +19 ms █{12}$/m);
+  expect(stdout).toMatch(/^guard +20 +1 █{10} +2.7 s █{10} +16 +12 ms +2.5 s$/m);
   expect(stdout).toContain("guard: 1 deny\n   1× rm -rf src");
 });
 

@@ -139,3 +139,24 @@ test.for([
 ] as const)("refuses %j", ([text, message]) => {
   expect(() => install({ text }, sample)).toThrow(message);
 });
+
+test.for([
+  '// top\n{\n  // about a\n  "a": { "x": 1, }, // after a\n  /* "b": 2 */\n}\n',
+  "{\n  // nothing yet\n}\n",
+  "// top\r\n{}\r\n",
+  '{\n  "notify": {\n    // quiet\n  },\n}',
+])("options with comments are edited and restored: %j", (text) => {
+  const path = ["notify", "enabled"];
+  const off = setValue(draftOf(parseJson("hookpack.json", text)), path, false);
+  expect(off.value).toMatchObject({ notify: { enabled: false } });
+  expect(removeValue(off, path).text).toBe(text);
+  expect(() => parseJson("settings.json", text)).toThrow("a comment");
+});
+
+test.for(["a", "b", "c"])("removing %s from options keeps every comment", (key) => {
+  const text = '{\n  "a": 1, // one\n  // two\n  "b": 2,\n  // three\n  "c": 3\n}';
+  const { [key]: _, ...rest } = { a: 1, b: 2, c: 3 };
+  const after = removeValue(draftOf(parseJson("hookpack.local.json", text)), [key]);
+  expect(after.value).toEqual(rest);
+  expect(after.text).toMatch(/one[^]*two[^]*three/);
+});

@@ -57,7 +57,7 @@ test.for([
 });
 
 test.for([
-  ['{\n"echo-hook": {"address": "s3cret",}\n}', "not valid JSON at line 2"],
+  ['{\n"echo-hook": {"address": "s3cret",,}\n}', "not valid JSON at line 2"],
   ['{"echo-hook": s3cret}', "not valid JSON"],
   ["[]", "must hold a JSON object"],
   ['{"echo_hook": {}}', '"echo_hook" is not a hook. Did you mean "echo-hook"?'],
@@ -67,6 +67,14 @@ test.for([
   expect(options).toEqual({ size: 1, names: [] });
   expect(notice).toContain(cause);
   expect(notice).not.toContain("s3cret");
+});
+
+test("comments and trailing commas are read past", async () => {
+  const text = '\uFEFF// ours\r\n{"echo-hook": {/* "size": 3, */ "names": ["a//b",], // why\r\n},}';
+  expect(await seen({ [LOCAL]: text })).toMatchObject({
+    options: { size: 1, names: ["a//b"] },
+    notice: undefined,
+  });
 });
 
 test("a hook is switched off by options or the environment, and on again by a later layer", async () => {
