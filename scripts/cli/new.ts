@@ -1,4 +1,4 @@
-/** Writes a first hook, and a test for whichever runner the project has. */
+/** Writes a first hook and its test. */
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findPackage } from "../../hooks/lib/checks/tools/find.ts";
@@ -81,6 +81,10 @@ ${casesText('assert.equal(decision, "deny")', "assert.equal(decision, undefined)
   },
 ];
 
+const LINKED =
+  "The test finds hookpack through a link in .claude/hooks/node_modules, which git ignores. So it has a name that your own test run passes over.";
+const FOR_KNIP = `knip sees nothing that uses the two files. Add ".claude/hooks/**" to its "ignore".`;
+
 /** Lets the test and the editor find hookpack in a project that does not depend on it. */
 function linkPackage(folder: string): void {
   const packages = join(folder, "node_modules");
@@ -100,8 +104,11 @@ export function newHook(call: Call): void {
       `${name} is a stock hook. To adapt it: hookpack copy ${name} .claude/hooks --source`,
     );
   const folder = join(project, ".claude/hooks");
-  const runner = RUNNERS.find(({ needs }) => !needs || findPackage(needs, project))!;
-  const [hook, test] = [join(folder, `${name}.ts`), join(folder, `${name}.test.${runner.suffix}`)];
+  // Without hookpack among its packages, the project's own test run would fail on a teammate's machine.
+  const isDependency = Boolean(findPackage("hookpack", project));
+  const runner = RUNNERS.find(({ needs }) => !needs || (isDependency && findPackage(needs, project)))!;
+  const testName = `${name}.${isDependency ? "test" : "check"}.${runner.suffix}`;
+  const [hook, test] = [join(folder, `${name}.ts`), join(folder, testName)];
   const taken = [hook, test].find((file) => existsSync(file));
   if (taken) throw new Error(`${displayPath(project, taken)} exists already.`);
   const isConfigured = readdirSync(project).some((file) => /^vite(st)?\.config\./.test(file));
@@ -119,10 +126,6 @@ export function newHook(call: Call): void {
   print("\nThey are the project's code, so run its formatter on them.");
   print(`The manual is ${packagePath("docs/writing-hooks.md")}`);
   if (!findPackage("hookpack", folder)) linkPackage(folder);
-  if (!findPackage("hookpack", project)) {
-    const link = "The test finds hookpack through a link in .claude/hooks/node_modules, which git ignores.";
-    print(
-      `\n${wrap(`${link} Add hookpack to the devDependencies before you commit the test: your own test run may collect it, and it fails without.`)}`,
-    );
-  }
+  if (!isDependency) print(`\n${wrap(LINKED)}`);
+  if (!isDependency && findPackage("knip", project)) print(wrap(FOR_KNIP));
 }

@@ -43,7 +43,7 @@ test("a new hook on an MCP tool stops one call and lets another through", async 
   const space = workspace({ "server.cjs": SERVER, "mcp.json": { mcpServers } });
   space.link("typescript5", "typescript");
   await packedHookpack(space, ["new", "no-main-merge"]);
-  expect(await node(space, ["--test", ".claude/hooks/no-main-merge.test.mjs"])).toMatchObject({ code: 0 });
+  expect(await node(space, ["--test", ".claude/hooks/no-main-merge.check.mjs"])).toMatchObject({ code: 0 });
   space.write({ ".claude/hooks/no-main-merge.ts": HOOK });
   await install(space, "safety-preset", ".claude/hooks/no-main-merge.ts");
   const run = await runClaude(space, {

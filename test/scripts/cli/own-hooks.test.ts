@@ -1,11 +1,11 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, before, edit, sessionStart, tool } from "../../../hooks/lib/testing/payloads.ts";
 import { catalog } from "../../support/catalog.ts";
 import { bundledHooks, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
 import { hookpack, runProgram, send } from "../../support/run.ts";
-import { workspace } from "../../support/workspace.ts";
+import { repository, workspace } from "../../support/workspace.ts";
 
 const FILE = ".claude/hooks/no-merge.ts";
 const LOCK = ".claude/hookpack/hookpack.lock";
@@ -295,6 +295,7 @@ test.for([
   async ([runner, program, files]) => {
     const space = workspace({ "package.json": {}, ".gitignore": "/node_modules\n", ...files });
     if (program) space.link(runner);
+    if (program) symlinkSync(repository, space.path("node_modules/hookpack"), "junction");
     const { stdout } = await hookpack(space, ["new", "no-publish"]);
     const [testing, installing] = stdout.match(/(?<=^ {2}).*/gm)!;
     const line = testing!.replace(`npx ${runner}`, `node ${join("node_modules", runner, program)}`);
@@ -313,3 +314,27 @@ test.for([
     expect((await hookpack(space, ["new", "no-publish"])).stderr).toContain("exists already");
   },
 );
+
+test("where hookpack is no dependency, the project's runners pass over the new test, and knip's advice works", async () => {
+  const space = workspace({
+    "package.json": { name: "app", devDependencies: { knip: "*" } },
+    ".gitignore": "/node_modules\n",
+  });
+  space.link("vitest");
+  symlinkSync(
+    join(repository, "test/linters/node_modules/knip"),
+    space.path("node_modules/knip"),
+    "junction",
+  );
+  const run = (...args) => runProgram(process.execPath, args, { cwd: space.project, env: space.env });
+  const knipBefore = await run("node_modules/knip/bin/knip.js");
+  const { stdout } = await hookpack(space, ["new", "no-publish"]);
+  expect(stdout).toContain("node --test .claude/hooks/no-publish.check.mjs");
+  expect(await run("node_modules/vitest/vitest.mjs", "list", "--filesOnly")).toMatchObject({
+    code: 0,
+    stdout: "",
+  });
+  expect((await run("--test", "--test-reporter=tap")).stdout).toContain("# tests 0");
+  space.write({ "knip.json": { ignore: [/Add "(.*?)"/.exec(stdout)?.[1]] } });
+  expect(await run("node_modules/knip/bin/knip.js")).toEqual(knipBefore);
+});
