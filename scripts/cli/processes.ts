@@ -6,6 +6,7 @@ import { type KeptProcess, keptProcesses } from "../../hooks/lib/state/roster.ts
 import { ignoringErrors } from "../../hooks/lib/system/errors.ts";
 import { realPath } from "../../hooks/lib/system/paths.ts";
 import { columns } from "../../hooks/lib/system/terminal.ts";
+import { plural } from "../../hooks/lib/system/text.ts";
 
 const PATIENCE_MS = 2000;
 const NONE = "No hookpack process is running.";
@@ -14,7 +15,7 @@ const megabytes = (bytes: number): string => `${Math.round(bytes / 2 ** 20)} MB`
 
 function sum(kept: KeptProcess[]): string {
   const bytes = kept.reduce((total, each) => total + each.bytes, 0);
-  return `${kept.length} ${kept.length === 1 ? "process" : "processes"}, ${megabytes(bytes)}`;
+  return `${plural(kept.length, "process", "processes")}, ${megabytes(bytes)}`;
 }
 
 async function chosen({ flags, project }: Call): Promise<KeptProcess[]> {

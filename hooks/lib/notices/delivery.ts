@@ -1,11 +1,9 @@
 /** Notices are delivered by a process of their own, so that the agent never waits for a channel. */
-import { spawn } from "node:child_process";
-import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Command } from "../api/commands.ts";
 import { sessionValue } from "../state/session-value.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
-import { endTree } from "../system/process-tree.ts";
+import { endTree, startDetached } from "../system/process-tree.ts";
 import { runUserCommand } from "../system/user-command.ts";
 import { run, showOnDesktop } from "./desktop.ts";
 import { type Notice, safeLine } from "./notice.ts";
@@ -31,10 +29,7 @@ export const failedChannels = sessionValue<Record<string, string>>("failed-chann
 export function startDelivery(script: string[], delivery: Delivery): void {
   // In the environment, since every user can read a process's arguments.
   const env = { ...process.env, HOOKPACK_DELIVERY: JSON.stringify(delivery) };
-  // Windows cannot remove a folder that is a process's working directory.
-  const cwd = dirname(process.execPath);
-  const options = { cwd, env, detached: true, stdio: "ignore", windowsHide: true } as const;
-  spawn(process.execPath, [...script, "deliver"], options).unref();
+  startDetached([...script, "deliver"], env);
 }
 
 async function runOwnCommand(command: string, { kind, title, body }: Notice): Promise<void> {

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { readState } from "../state/state.ts";
 import { shellQuote } from "../system/command-line.ts";
-import { readText } from "../system/files.ts";
 import { ancestors, foldersUpTo } from "../system/paths.ts";
+import { isRecord } from "../system/records.ts";
 import { repositoryRoot } from "./working-tree.ts";
 
 const MANAGERS = {
@@ -22,13 +23,8 @@ export type PackageJson = Record<string, unknown>;
 
 /** A folder's package.json. One that is not a JSON object counts as absent. */
 export function readPackageJson(folder: string): PackageJson | undefined {
-  const text = readText(join(folder, "package.json"));
-  try {
-    const manifest: unknown = text && JSON.parse(text);
-    return manifest && typeof manifest === "object" ? (manifest as PackageJson) : undefined;
-  } catch {
-    return undefined;
-  }
+  const manifest = readState<unknown>(join(folder, "package.json"));
+  return isRecord(manifest) ? manifest : undefined;
 }
 
 function declaredManager(folder: string): PackageManager | undefined {

@@ -1,11 +1,11 @@
 /** A hook's own commands, for its script and for the CLI alike. */
-import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { hasCode, messageOf, UsageError } from "../system/errors.ts";
 import type { AnyHook } from "../api/hook.ts";
 import type { Command, CommandContext, Flag } from "../api/commands.ts";
 import { findProject } from "../project/project.ts";
+import { isFolder } from "../system/files.ts";
 import { columns, wrap } from "../system/terminal.ts";
 import { suggestion } from "../system/text.ts";
 import type { LoadedHook } from "./dispatch.ts";
@@ -85,7 +85,7 @@ function checkOperands({ operands = "" }: Usage, args: string[]): void {
 /** The folder that `--project` names, or the project around the working directory. */
 export function chosenProject(folder: string | undefined): string {
   if (folder === undefined) return findProject(process.cwd());
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return resolve(folder);
+  if (isFolder(folder)) return resolve(folder);
   throw new UsageError(`--project: ${folder} is not a folder.`);
 }
 

@@ -3,7 +3,6 @@
  * arguments, folder and variables that a process of its own would have had.
  */
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { launchFolder } from "../clients/decode.ts";
@@ -21,6 +20,7 @@ import { awaitsNothing } from "../state/background.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
+import { fileStamp } from "../system/stamp.ts";
 import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { overview } from "./overview.ts";
@@ -37,11 +37,6 @@ export interface Pack {
 const IDLE_MS = 600_000;
 /** Only a huge payload, or a hook that leaks, takes a process this far. */
 const MAX_MEMORY = 256 << 20;
-
-function versionOf(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  return `${stats?.ino} ${stats?.ctimeMs}`;
-}
 
 function enter({ cwd, env }: Request): void {
   startEvent();
@@ -67,7 +62,7 @@ async function perform(pack: Pack, request: Request, askPerson: AskPerson): Prom
 }
 
 export async function reside(pack: Pack): Promise<never> {
-  const version = versionOf(pack.file);
+  const version = fileStamp(pack.file);
   enrol(process.pid, { role: "Resident", project: process.cwd() });
   process.on("exit", () => strikeOff(process.pid));
   const reports = new Socket({ fd: CHANNEL.reports, readable: false });
@@ -87,7 +82,7 @@ export async function reside(pack: Pack): Promise<never> {
     const request = (await receive()) as Request;
     clearTimeout(idle);
     // After an update, the mod gives the request to a new process.
-    if (versionOf(pack.file) !== version) process.exit();
+    if (fileStamp(pack.file) !== version) process.exit();
     send({ taken: true });
     enter(request);
     const report = await perform(pack, request, askPerson);

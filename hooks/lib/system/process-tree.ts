@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { dirname } from "node:path";
 import { hasCode } from "./errors.ts";
 import { readSmallText } from "./files.ts";
 
@@ -39,4 +40,19 @@ export function isRunning(pid: number): boolean {
   } catch (error) {
     return hasCode(error, "EPERM");
   }
+}
+
+/** Starts a hook's own command in a process that outlasts this one, and gives its id. */
+export function startDetached(args: string[], env = process.env): number | undefined {
+  // Windows cannot remove a folder that is a process's working directory.
+  const cwd = dirname(process.execPath);
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env,
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  });
+  child.unref();
+  return child.pid;
 }

@@ -1,7 +1,8 @@
 /** A Skill or an agent, as a place for hooks. */
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { isFolder } from "../../../hooks/lib/system/files.ts";
 import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { type Registration, withStandIns } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
@@ -35,8 +36,7 @@ function locateForAgent(scripts: string): string {
 }
 
 export function hostAt(path: string): Host {
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  const file = isFolder ? resolve(path, "SKILL.md") : resolve(path);
+  const file = isFolder(path) ? resolve(path, "SKILL.md") : resolve(path);
   if (!existsSync(file)) throw new UsageError(`There is no file ${file}.`);
   if (!/\.md$/i.test(file))
     throw new UsageError(`${path} is neither a SKILL.md nor an agent's Markdown file.`);

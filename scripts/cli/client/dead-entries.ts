@@ -1,5 +1,6 @@
 /** Entries that are well formed, and still would not do what they say. */
 import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { TOOL_EVENTS } from "./events.ts";
 import type { Wiring } from "./entries.ts";
 import { matcherMatches } from "../../../hooks/lib/clients/matching.ts";
@@ -13,11 +14,7 @@ export interface Flaw {
 }
 
 export function isPattern(text: string): boolean {
-  try {
-    return text === "*" || Boolean(new RegExp(text));
-  } catch {
-    return false;
-  }
+  return text === "*" || Boolean(ignoringErrors(() => new RegExp(text)));
 }
 
 function ruleFault(event: string, matcher: string | undefined, rule: string): string | undefined {

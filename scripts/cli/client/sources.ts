@@ -1,9 +1,9 @@
 /** Every file from which the client would load hooks in a project. */
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
 import * as z from "zod/mini";
-import { readSmallText } from "../../../hooks/lib/system/files.ts";
+import { isFolder, readSmallText } from "../../../hooks/lib/system/files.ts";
 import { isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { type SettingsFile, settingsFiles } from "../../../hooks/lib/project/settings-files.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
@@ -87,8 +87,7 @@ function readSource(kind: Source["kind"], file: string, pluginRoot?: string): So
 }
 
 export function namesIn(folder: string, recursive = false): string[] {
-  const isFolder = existsSync(folder) && statSync(folder).isDirectory();
-  return isFolder ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
+  return isFolder(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
 }
 
 export function skillsAndAgents(base: string, pluginRoot?: string): Source[] {

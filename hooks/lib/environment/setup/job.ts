@@ -1,10 +1,10 @@
 /** The steps run in a process of their own, one for each checkout, which outlasts the session that starts it. */
-import { spawn } from "node:child_process";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import type { Command } from "../../api/commands.ts";
 import { projectState, readState, writeState } from "../../state/state.ts";
 import { UsageError } from "../../system/errors.ts";
 import { isAlive, signatureOf, withLock } from "../../system/lock.ts";
+import { startDetached } from "../../system/process-tree.ts";
 import { truncate } from "../../system/text.ts";
 import { runUserCommand } from "../../system/user-command.ts";
 import { pinnedNode } from "./pinned-node.ts";
@@ -42,15 +42,8 @@ export function startJob(script: string[], project: string, plan: () => Step[]):
     const steps = plan();
     if (steps.length === 0) return steps;
     const current = await redact(steps[0]!.command);
-    const options = {
-      cwd: dirname(process.execPath),
-      detached: true,
-      stdio: "ignore",
-      windowsHide: true,
-    } as const;
-    const child = spawn(process.execPath, [...script, "work", "--project", project], options);
-    child.unref();
-    writeState(jobFile(project), { steps, current, worker: signatureOf(child.pid ?? 0) });
+    const pid = startDetached([...script, "work", "--project", project]);
+    writeState(jobFile(project), { steps, current, worker: signatureOf(pid ?? 0) });
     return steps;
   });
 }
