@@ -1,241 +1,241 @@
 /**
- * The client validates an edit against the original path before any hook runs, so a redirect cannot be
- * hidden. Only a first Write and a Read are redirected; for the rest the model is sent to the copy.
+ * The agent works in a copy of the whole project. Once a session has entered it, the runtime gives every hook,
+ * this one too, the paths as they are in that copy. This hook then makes each call go where the event says.
  */
-import { existsSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import {
+  allow,
   ask,
   changesFile,
   commandLine,
   type Context,
   defineHook,
   deny,
-  displayPath,
   type EventContext,
-  type FinishedCall,
   firstTimeInSession,
   type HookEvent,
   isInside,
-  listSome,
   type OutcomeOf,
+  pathMatcher,
+  type PathTest,
   plural,
+  readState,
+  realPath,
+  rewrite,
   tellModel,
   tellPerson,
   type ToolCall,
+  truncate,
 } from "hookpack";
+import { recordTest } from "hookpack/project";
 import {
-  appliesSandbox,
-  changedCopies,
-  coverageOf,
-  ensureCopy,
-  gitRewritesTree,
-  isChanged,
-  isOverlayPath,
-  judgeByRules,
+  commandInSandbox,
+  countFile,
+  deniedGlobs,
+  enterSandbox,
+  judgeCommand,
+  judgePaths,
   originalPath,
-  overlayFolder,
-  pathsLookedAt,
-  recordBase,
+  permissionRules,
+  realMention,
+  realWrite,
   reviewCommands,
-  rewrittenByTool,
-  type Sandbox,
-  sandboxFile,
-  viaProject,
+  sandboxOf,
+  sandboxText,
+  sandboxVerb,
+  sandboxWork,
+  sessionSandbox,
+  testEnding,
 } from "hookpack/sandbox";
-import { type Analysis, analysisOf, type FileEffect, isFileEffect, isKnown, showWord } from "hookpack/shell";
+import { analyse, analysisOf, gitLine, isKnown } from "hookpack/shell";
 import * as z from "zod/mini";
 
 type Options = { paths: string[] };
-type FileCall = Extract<ToolCall, { kind: "read" | "write" | "edit" | "notebook" }>;
+type Before = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 type Verdict = OutcomeOf<"PreToolUse"> | undefined;
 
-const pendingNames = (project: string): string[] => changedCopies(project).map(({ name }) => name);
+/** The first call of a project's first session waits for the copy. */
+const COPY_SECONDS = 300;
+/** `diff` is among them because it would show a secret file's lines. */
+const PERSONS_VERBS = ["apply", "undo", "discard", "restore", "diff"];
 
-function instructions(_: HookEvent, { project, options }: Context<Options>): { context: string } {
-  const pending = pendingNames(project);
-  const covered = options.paths.join() === "*" ? "this project's files" : options.paths.join(", ");
+const waitingCount = (project: string): number => readState<number>(countFile(sandboxOf(project))) ?? 0;
+const sentPath = ({ input }: ToolCall): unknown => input.file_path ?? input.notebook_path ?? input.path;
+const outside = (path: string): Verdict =>
+  deny(`${path} is outside the sandbox, and only the person changes it. Use a path relative to the project.`);
+
+function briefing(_: HookEvent, { project }: Context<Options>): { context: string } {
+  const count = waitingCount(project);
   const lines = [
-    `Changes to ${covered} go to copies: <path> has its copy at ${overlayFolder(project)}/<path>.`,
-    "To change a file, Read that copy (reading makes it), then Edit it. Write new files there too.",
-    "Searches, builds and tests see only the real files. Do not write, move or delete those through the shell.",
-    "The person reviews the copies and applies them.",
-    pending.length > 0 ? `Already changed: ${listSome(pending, 10)}.` : "",
+    `You work in a sandbox, a full copy of the project at ${sandboxOf(project).tree}`,
+    "Give Read, Edit and Write the paths in that copy. Shell commands already start there, so use relative paths.",
+    "Edit, move, delete, install, build and test as usual. The person reviews your changes and applies them.",
+    count > 0 ? `It holds ${plural(count, "earlier change")} that the real project lacks.` : "",
   ];
-  return tellModel(lines.join(" ").trim());
+  return tellModel(lines.join("\n").trim());
 }
 
-function routeFileCall({ cwd }: HookEvent, call: FileCall, sandbox: Sandbox): Verdict {
-  const { project } = sandbox;
-  const reads = call.kind === "read";
-  const place = coverageOf(sandbox, call.path);
-  if (place.kind === "free") return undefined;
-  if (place.kind === "forbidden") {
-    return reads && !isOverlayPath(project, call.path) ? undefined : deny(place.reason);
-  }
-  const file = sandboxFile(project, place.name);
-  if (reads && place.kind === "original" && !isChanged(file)) return undefined;
-
-  const byRules = judgeByRules({ project, cwd }, [file.real, originalPath(project, call.path)], !reads);
-  if (byRules?.decision === "deny") return byRules;
-  const makesCopy = call.kind === "write" && !existsSync(file.copy);
-  if (makesCopy) recordBase(project, file);
-  else ensureCopy(project, file);
-
-  if (place.kind === "copy") return byRules;
-  if (!reads && !makesCopy) {
-    return deny(
-      `The real ${file.name} stays untouched. Read its copy, then make this change there: ${file.copy}`,
-    );
-  }
-  const context = `This used the sandbox copy of ${file.name}. Read and edit that from now on: ${file.copy}`;
-  return { ...byRules, redirectTo: file.copy, context };
+/** The last pattern that matches decides, so `!docs/` frees all that lies below. */
+async function reviewedPaths({ project, options }: Context<Options>): Promise<PathTest> {
+  if (options.paths.join() === "*") return () => true;
+  const tests = await Promise.all(
+    options.paths.map((each) => pathMatcher(project, [each.replace(/^!/, "")])),
+  );
+  return (path) =>
+    !isInside(originalPath(project), originalPath(path)) ||
+    options.paths.findLast((_, index) => tests[index]!(path))?.startsWith("!") === false;
 }
 
-/** Names the changed copies that a look at the real `paths` does not see. */
-function missedCopies(paths: string[], { project }: Sandbox): { context: string } | undefined {
-  const searched = paths.filter((path) => !isOverlayPath(project, path));
-  if (searched.length === 0) return undefined;
-  const missed = changedCopies(project).filter(({ real }) => searched.some((path) => isInside(path, real)));
-  if (missed.length === 0) return undefined;
-  const copies = missed.map(({ copy }) => displayPath(project, copy));
-  return tellModel(`This saw only the real files. It missed your changes in ${listSome(copies, 10)}.`);
-}
-
-const GIT_REFUSAL = "This git command would change the real files. Leave that to the person.";
-
-function judgeEffect(effect: FileEffect, sandbox: Sandbox): Verdict {
-  const { project } = sandbox;
-  const { kind, path, named, command } = effect;
-  const reads = kind === "read";
-  if (!isKnown(path)) {
-    const folder = viaProject(project, path).replace(/[^\\/]*\0.*/s, "");
-    const mayBeCovered = !folder || isInside(folder, project) || isInside(project, folder);
-    if (reads || !mayBeCovered || isInside(overlayFolder(project), folder || project)) return undefined;
-    return ask(`${command.name || "This"} writes to ${showWord(path)}, which may be a real project file.`);
-  }
-  const entry = statSync(path, { throwIfNoEntry: false });
-  if (kind === "create" && entry) return undefined;
-  const place = coverageOf(sandbox, named, entry?.isDirectory());
-  if (place.kind === "free" || (reads && place.kind !== "copy")) return undefined;
-  if (place.kind === "forbidden") return deny(place.reason);
-  const file = sandboxFile(project, place.name);
-  if (place.kind === "original") {
-    const advice =
-      kind === "delete" || kind === "move"
-        ? "The sandbox cannot hold a deletion: tell the person what to remove."
-        : `Use its copy: ${displayPath(project, file.copy)}`;
-    return deny(`This would change the real ${place.name || "project"}. ${advice}`);
-  }
-  if (command.name === "ln" && !reads)
-    return deny("A link would lead out of the sandbox, which holds only plain files.");
-  if (kind === "delete" || entry?.isDirectory()) return undefined;
-  const byRules = judgeByRules({ project, cwd: project }, [file.real], !reads);
-  if (byRules?.decision === "deny") return byRules;
-  ensureCopy(project, file);
-  if (!reads && !existsSync(file.copy)) recordBase(project, file);
-  return byRules;
-}
-
-/** Shell commands run on the real tree, so those that visibly write to it are stopped. */
-function judgeShell(analysis: Analysis, sandbox: Sandbox): Verdict {
-  const { project } = sandbox;
-  const commands = analysis.commands.filter(({ remote }) => !remote);
-  if (commands.some((command) => gitRewritesTree(command, project))) return deny(GIT_REFUSAL);
-  for (const command of commands) {
-    const path = rewrittenByTool(command, sandbox);
-    if (path)
-      return deny(
-        `${command.name} would rewrite real files in ${displayPath(project, path)}. Run it on the copies.`,
-      );
-  }
-  const verdicts: Verdict[] = [];
-  for (const effect of analysis.effects.filter(({ command }) => !command.remote)) {
-    if (isFileEffect(effect)) verdicts.push(judgeEffect(effect, sandbox));
-    else if (effect.kind === "discard" && isInside(project, viaProject(project, effect.folder))) {
-      verdicts.push(deny(GIT_REFUSAL));
-    }
-    if (verdicts.at(-1)?.decision === "deny") return verdicts.at(-1);
-  }
-  if (commands.some(appliesSandbox)) return ask("This writes the sandbox's changes to the real files.");
-  return verdicts.find(Boolean) ?? missedCopies(commands.flatMap(pathsLookedAt), sandbox);
-}
-
-async function judge(
-  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+async function routeFile(
+  event: Before,
+  call: ToolCall & { path: string },
   context: EventContext<Options>,
 ): Promise<Verdict> {
-  const { call } = event;
-  const { project } = context;
-  const sandbox = { project, patterns: context.options.paths };
-  if (call.kind === "other" || call.kind === "note") return undefined;
-  if (call.kind === "shell") return judgeShell(await analysisOf(context), sandbox);
-  if (call.kind === "grep" || call.kind === "glob") return missedCopies([call.path], sandbox);
-  const mayHaveCopy = isOverlayPath(project, call.path) || existsSync(overlayFolder(project));
-  return call.kind === "read" && !mayHaveCopy ? undefined : routeFileCall(event, call, sandbox);
+  const sandbox = sandboxOf(context.project);
+  const [changes, target] = [changesFile(call), realPath(call.path)];
+  if (changes && [sandbox.root, sandbox.records].some((top) => isInside(top, target))) return outside(target);
+  if (!isInside(sandbox.tree, call.path)) return undefined;
+  const rules = permissionRules(sandbox);
+  const objection = judgePaths(rules, [call.path, target], changes, [context.project, event.cwd]);
+  if (objection?.decision === "deny") return objection;
+
+  const isContained = isInside(sandbox.tree, target) && !(changes && /[\\/]\.git(?:[\\/]|$)/i.test(target));
+  if (changes && isContained) {
+    (await sandboxWork()).hold(sandbox, target);
+    // Copilot's create tool makes no folders.
+    mkdirSync(dirname(target), { recursive: true });
+  }
+  const needsNoPrompt = isContained && (!changes || (await reviewedPaths(context))(target));
+  const hidden = call.kind === "grep" ? deniedGlobs(sandbox, rules) : [];
+  const pattern = call.kind === "glob" && sandboxText(sandbox, call.pattern);
+  return {
+    ...(objection ?? (needsNoPrompt && allow("This stays in the sandbox."))),
+    ...(sentPath(call) !== call.path && { redirectTo: call.path }),
+    ...(hidden.length > 0 && rewrite({ glob: [call.input.glob ?? [], hidden].flat().join(" ") })),
+    ...(pattern && pattern !== call.input.pattern && rewrite({ pattern })),
+  };
 }
 
-/** An edit that needs text or a file that only the copy has fails before PreToolUse. */
-function explainFailure(call: FinishedCall, sandbox: Sandbox): string | undefined {
-  if (!call.failed || !changesFile(call) || call.response.includes("[sandbox]")) return undefined;
-  const place = coverageOf(sandbox, call.path);
-  if (!("name" in place)) return undefined;
-  const file = sandboxFile(sandbox.project, place.name);
-  if (place.kind === "original")
-    return isChanged(file)
-      ? `Your version of ${file.name} is its sandbox copy. Read and edit ${file.copy}`
-      : undefined;
-  const awaitsCopy = !existsSync(file.copy) && statSync(file.real, { throwIfNoEntry: false })?.isFile();
-  return awaitsCopy ? `Read ${file.copy} first: that makes the copy.` : undefined;
+async function routeShell(
+  event: Before,
+  call: ToolCall & { kind: "shell" },
+  context: EventContext<Options>,
+): Promise<Verdict> {
+  const sandbox = sandboxOf(context.project);
+  const movesShell = !!sessionSandbox(event.sessionId)?.movesShell;
+  const sent = { shell: call.shell, command: String(call.input.command) };
+  // A Skill's inline command cannot be rewritten, so it may read the real tree.
+  const isFixed = event.name === "PreSkillShellCommand";
+  const analysis = await (isFixed
+    ? analyse(sent, movesShell ? event.cwd : originalPath(event.cwd))
+    : analysisOf(context));
+  const reached = realWrite(sandbox, analysis) ?? (!isFixed && realMention(sandbox, analysis));
+  if (reached) return outside(reached);
+
+  const command = isFixed ? sent.command : commandInSandbox(sandbox, sent, event.cwd, movesShell);
+  const isAsSent = command === sent.command;
+  const verbs = analysis.commands.flatMap((each) => sandboxVerb(each) ?? []);
+  const verdicts = [
+    verbs.some((verb) => PERSONS_VERBS.includes(verb) || !isKnown(verb)) &&
+      ask("Reviewing the sandbox is the person's part."),
+    analysis.commands.some((each) => each.name === "git" && gitLine(each).verb === "push") &&
+      ask("This publishes work that is still in the sandbox."),
+    ...(isAsSent && !command.includes(sandbox.tree)
+      ? []
+      : judgeCommand(sandbox, event.cwd, sent.command, analysis)),
+  ].filter((each) => !!each);
+  const verdict =
+    verdicts.find(({ decision }) => decision === "deny") ??
+    verdicts.find(({ decision }) => decision === "ask");
+  return { ...(verdict ?? verdicts[0]), ...(!isAsSent && rewrite({ command })) };
+}
+
+async function route(event: Before, context: EventContext<Options>): Promise<Verdict> {
+  const { call } = event;
+  if (context.decision === "deny") return undefined;
+  if (call.kind === "shell") return routeShell(event, call, context);
+  if ("path" in call) return routeFile(event, call, context);
+  const makesWorktree = call.tool === "EnterWorktree" || call.input.isolation === "worktree";
+  return makesWorktree
+    ? deny("A worktree would change the real repository. Work in the sandbox, without one.")
+    : undefined;
 }
 
 export default defineHook({
   name: "sandbox",
-  summary: "Sends the agent's edits to an overlay, for you to review and apply.",
+  summary: "Has the agent work in a copy of the project, for you to review and apply.",
   stage: "redirect",
   options: {
     paths: z
       ._default(z.array(z.string().check(z.minLength(1))), ["*"])
       .check(
-        z.describe("What is covered, as .gitignore patterns. The last match decides, and `!` frees a path."),
+        z.describe("What waits for review, as .gitignore patterns. The rest is applied when a turn ends."),
       ),
   },
+  enter: enterSandbox,
   on: {
-    SessionStart: { timeout: 10, run: instructions },
-    SubagentStart: { timeout: 10, run: instructions },
+    SessionStart: { timeout: COPY_SECONDS, run: briefing },
+    SubagentStart: { timeout: 10, run: briefing },
+    // Only so that the person's later edits reach the sandbox with each prompt.
+    UserPromptSubmit: { timeout: COPY_SECONDS, run() {} },
     PreToolUse: {
-      tools: ["shell", "read", "write", "edit", "notebook", "grep", "glob"],
-      timeout: 10,
-      // A call that another guard has refused needs no copy.
-      run: (event, context) => (context.decision === "deny" ? undefined : judge(event, context)),
+      tools: ["shell", "read", "write", "edit", "notebook", "grep", "glob", "EnterWorktree", "Agent"],
+      timeout: COPY_SECONDS,
+      run: route,
     },
     PreSkillShellCommand: {
-      timeout: 10,
+      timeout: COPY_SECONDS,
       async run(event, context) {
-        const { decision, reason } = (await judge(event, context)) ?? {};
+        const { decision, reason } = (await route(event, context)) ?? {};
         return decision && { decision, reason };
       },
     },
     PostToolBatch: {
       timeout: 10,
-      run({ calls }, { project, options }) {
-        const hints = calls.flatMap(
-          (call) => explainFailure(call, { project, patterns: options.paths }) ?? [],
-        );
-        return hints.length > 0 ? tellModel([...new Set(hints)].join("\n")) : undefined;
+      async run({ calls }, { project }) {
+        for (const call of calls) {
+          if (
+            call.kind !== "shell" ||
+            call.background ||
+            (call.failed && !call.response.startsWith("Exit code"))
+          )
+            continue;
+          const ending = testEnding(call.command, call.failed);
+          if (ending)
+            recordTest(
+              project,
+              truncate((await import("hookpack/secrets")).redact(call.command), 200),
+              ending,
+            );
+        }
+        // Without the mod, the client checks an edit against the path that it was given before any hook runs.
+        const missed = calls
+          .filter((call) => call.response.startsWith("<tool_use_error>"))
+          .filter(changesFile)
+          .filter((call) => sentPath(call) !== call.path && isInside(project, call.path));
+        const paths = [...new Set(missed.map(({ path }) => path))].join(", ");
+        return paths
+          ? tellModel(`Your version is in the sandbox. Read and edit it there: ${paths}`)
+          : undefined;
       },
     },
     Stop: {
-      timeout: 10,
-      run({ sessionId }, { project, script }) {
-        const pending = pendingNames(project);
-        if (pending.length === 0 || !firstTimeInSession(sessionId, `sandbox ${pending.join()}`)) return;
-        return tellPerson(`${plural(pending.length, "change")} to review: ${commandLine(script, "diff")}`);
+      timeout: 60,
+      async run({ sessionId }, context) {
+        const sandbox = sandboxOf(context.project);
+        if (!existsSync(sandbox.tree)) return;
+        const names = await (await sandboxWork()).endTurn(sandbox, await reviewedPaths(context));
+        if (names.length === 0 || !firstTimeInSession(sessionId, `sandbox ${names.join()}`)) return;
+        return tellPerson(
+          `${plural(names.length, "change")} to review: ${commandLine(context.script, "diff")}`,
+        );
       },
     },
   },
   status({ project }) {
-    const { length } = pendingNames(project);
-    return length > 0 ? `sandbox: ${plural(length, "change")} to review` : undefined;
+    const count = waitingCount(project);
+    return count > 0 ? `sandbox: ${plural(count, "change")} to review` : undefined;
   },
   groupCommands: true,
   commands: reviewCommands,

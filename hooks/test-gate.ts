@@ -10,6 +10,7 @@ import {
 import { sessionChanges } from "hookpack/changes";
 import { defineCheck, type Report, type Silencer } from "hookpack/checks";
 import type { TestResult, TestRun } from "hookpack/checks/tests";
+import { recordTest } from "hookpack/project";
 import * as z from "zod/mini";
 
 const MAX_SECONDS = 1800;
@@ -67,6 +68,12 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
   for (const { folder, command } of tests) {
     const result = await runTests({ folder, command }, { project, sessionId, changes, deadline });
     const { ending, broken, old } = result;
+    const { redact } = await import("hookpack/secrets");
+    recordTest(
+      project,
+      redact(command),
+      ending === "passed" && old.length > 0 ? "had only old failures" : ending,
+    );
     const place = folder === project ? "" : ` in ${displayPath(project, folder)}`;
     const shown = failingPart(result.output, old.length > 0 ? broken[0] : undefined);
     notes.push(...notesOn(result, place, (text) => firstTimeInSession(sessionId, text)));
@@ -79,7 +86,6 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
         : `The tests${place} were ended after ${options.timeoutSeconds} s.`;
     const which =
       old.length > 0 ? `Only these failures are new, so leave the others: ${listSome(broken, 10)}\n` : "";
-    const { redact } = await import("hookpack/secrets");
     const failure = `${headline} Command: ${truncate(redact(command), 400)}\n${which}${shown}`.trimEnd();
     return { failure, notice: notes.join("\n") };
   }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { runCopilot } from "../support/copilot.ts";
 import { install } from "../support/packed.ts";
+import { copyIn } from "../support/sandbox.ts";
 import { workspace } from "../support/workspace.ts";
 
 const shell = (command) => ({ tool: "bash", input: { command, description: "Run" } });
@@ -93,6 +94,6 @@ test("the sandbox holds Copilot's edits too", async () => {
     steps: [{ tool: "create", input: { path: space.path("src/b.ts"), file_text: "b" } }],
   });
   await runCopilot(space, { model: "gpt-5.4", steps: [patch("*** Add File: src/c.ts", "+c")] });
-  expect(space.read(".hookpack/sandbox/src/b.ts")).toBe("b");
+  expect(space.read(copyIn(space, "src/b.ts"))).toBe("b");
   expect(["src/b.ts", "src/c.ts"].map(space.exists)).toEqual([false, false]);
 });

@@ -15,6 +15,7 @@ import {
 } from "../../hooks/lib/testing/payloads.ts";
 import { eventually } from "../support/eventually.ts";
 import { fire, node, runner, runProgram, send, standalone } from "../support/run.ts";
+import { copyIn, sandboxed } from "../support/sandbox.ts";
 import { CONCEPTS, page, wikiProject } from "../support/wiki.ts";
 import { isAlive, workerOf } from "../support/worker.ts";
 import { repository, workspace } from "../support/workspace.ts";
@@ -168,34 +169,29 @@ test("the activity log keeps every entry but the one that was cut short", async 
   for (const command of commands) expect(stdout).toContain(command);
 });
 
-test("a sandbox copy that was cut short is no change", async () => {
+test("a sandbox whose making or update was cut short holds no change", async () => {
   const space = workspace();
   await atEachWrite(space, async ({ emit, doomed, round }) => {
     space.write({ "a.txt": `the real text of round ${round}\n` });
-    const reading = before(read(space.path(".hookpack/sandbox/a.txt")));
-    await doomed(...onEvent(["sandbox"], reading));
+    await doomed([standalone("sandbox"), "start"]);
     expect((await node(space, [standalone("sandbox"), "status"])).stdout).toContain("no changes");
-    await emit(["sandbox"], reading);
-    expect(space.read(".hookpack/sandbox/a.txt")).toBe(space.read("a.txt"));
+    await emit(["sandbox"], before(read(space.path("a.txt"))));
+    expect(space.read(copyIn(space, "a.txt"))).toBe(space.read("a.txt"));
   });
 });
 
-test.for(["apply", "discard", "restore"])("no change is lost in sandbox %s", async (verb) => {
-  const space = workspace({ "a.txt": "first\n", "b.txt": "first\n" });
-  const script = standalone("sandbox");
-  const sandbox = (...args) => node(space, [script, ...args]);
+test.for(["apply", "undo", "discard", "restore"])("no change is lost in sandbox %s", async (verb) => {
+  const space = await sandboxed({ "a.txt": "first\n", "b.txt": "first\n" });
   const names = ["a.txt", "b.txt"];
-  await atEachWrite(space, async ({ emit, doomed, round }) => {
+  await atEachWrite(space, async ({ doomed, round }) => {
     const changed = `the change of round ${round}\n`;
-    for (const name of names) {
-      await emit(["sandbox"], before(write(space.path(`.hookpack/sandbox/${name}`), changed)));
-      space.write({ [`.hookpack/sandbox/${name}`]: changed });
-    }
-    if (verb === "restore") await sandbox("discard");
-    await doomed([script, verb]);
-    const waiting = JSON.parse((await sandbox("status", "--json")).stdout).files;
-    if (verb !== "apply" && waiting.length < names.length) expect((await sandbox("restore")).stderr).toBe("");
-    expect((await sandbox("apply")).code).toBe(0);
+    for (const name of names) space.write({ [space.copy(name)]: changed });
+    if (verb === "restore") await space.run("discard");
+    if (verb === "undo") await space.run("apply");
+    await doomed([standalone("sandbox"), verb]);
+    const isShort = Object.keys(await space.states()).length < names.length;
+    if (/discard|restore/.test(verb) && isShort) await space.run("restore");
+    expect((await space.run("apply")).code).toBe(0);
     expect(names.map(space.read), `round ${round}`).toEqual([changed, changed]);
   });
 });

@@ -127,7 +127,8 @@ describe("Windows", () => {
       String.raw`
       deny  echo x > /c/home/project/src/util.ts
       deny  git -C /c/home/project stash
-      deny  Write C:\home\project\.GIT\config
+      allow Write C:\home\project\src\util.ts
+      pass  Write C:\home\project\.GIT\config
       pass  echo x > /tmp/out.txt 2> /dev/null`,
       { env, cwd, hooks: ["sandbox"] },
     );
@@ -158,7 +159,7 @@ describe("macOS", () => {
     const links = { ...env, TMPDIR: temp, HOME: linked, CLAUDE_PROJECT_DIR: project };
     describe.for([project, fixture.project])("from folder %#", (cwd) => {
       testRows(table, { env: links, cwd });
-      testRows("deny echo x > src/util.ts \n deny git stash \n deny git reset --hard", {
+      testRows("deny echo x > ~/../home/project/src/util.ts \n pass git stash \n allow Write src/util.ts", {
         env: links,
         cwd,
         hooks: ["sandbox"],

@@ -97,6 +97,8 @@ export interface Hook<
   on: Handlers<Options, Before, After>;
   /** Hooks that do work for this one. Each runs once an event, and answers under the name of the first to use it. */
   uses?: readonly AnyHook[];
+  /** For the sandbox: runs before all hooks on each event that this one handles, since it decides where they work. */
+  enter?: (event: HookEvent, context: Context<Options>) => Promise<void>;
   /** Sees all the results of each event for which hookpack runs anyway. It adds no settings entry. */
   observe?: (
     event: HookEvent,

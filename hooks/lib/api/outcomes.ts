@@ -14,7 +14,7 @@ export interface Outcome {
   input?: Record<string, unknown>;
   /** Changes each text in the call's result before the model reads it. */
   output?: (text: string) => string;
-  /** The file that a Read, Write or Edit should use instead. */
+  /** The path that a Read, Write, Edit or search should use instead. */
   redirectTo?: string;
   /** An escape sequence for the person's terminal. */
   terminal?: string;

@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { sessionSandboxFile } from "../state/session-sandbox.ts";
 import { sessionState } from "../state/state.ts";
 import { shellQuote } from "../system/command-line.ts";
 import { toPosix } from "../system/paths.ts";
 
-/** Makes `command` run with the variables that env-loader gives the agent's shell. */
+/** Makes `command` run with the variables that the sandbox and env-loader give the agent's shell. */
 export function withSessionEnvironment(sessionId: string, command: string): string {
-  const script = join(sessionState(sessionId), "env.sh");
-  return existsSync(script) ? `. ${shellQuote(toPosix(script))}; ${command}` : command;
+  const scripts = [sessionSandboxFile(sessionId, "start.sh"), join(sessionState(sessionId), "env.sh")];
+  return [...scripts.filter(existsSync).map((script) => `. ${shellQuote(toPosix(script))}`), command].join(
+    "; ",
+  );
 }

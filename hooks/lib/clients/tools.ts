@@ -158,6 +158,10 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
 /** The client replaces a call's whole input, so the other fields go along. */
 export function updatedInput(original: RawInput, { input, redirectTo }: Outcome): RawInput | undefined {
   if (!input && !redirectTo) return undefined;
-  const key = ["notebook_path", "path"].find((each) => each in original) ?? "file_path";
+  // A search need not have named its folder.
+  const key =
+    "pattern" in original
+      ? "path"
+      : (["notebook_path", "path"].find((each) => each in original) ?? "file_path");
   return { ...original, ...input, ...(redirectTo && { [key]: redirectTo }) };
 }

@@ -2,11 +2,13 @@
  * The client runs its env files before every Bash call, but keeps one for each event, in a folder that
  * others can read. So each gets the same line, which runs one private script that is replaced whole.
  */
-import { appendFileSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { shellQuote } from "../system/command-line.ts";
 import { readText, writeAtomic } from "../system/files.ts";
 import { toPosix } from "../system/paths.ts";
+import { sandboxText } from "../system/sandbox-paths.ts";
+import { addEnvLine } from "../state/env-file.ts";
+import { sessionSandbox } from "../state/session-sandbox.ts";
 import { sessionState } from "../state/state.ts";
 import { virtualEnvPrograms } from "../project/virtual-env.ts";
 
@@ -42,20 +44,15 @@ function shellScript({ exported, virtualEnv, programFolders = [] }: ShellSetup):
 /** Makes this the environment of the session's shell commands, in place of the one before. */
 export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFile?: string): void {
   const script = join(sessionState(sessionId), "env.sh");
-  const text = shellScript(setup);
+  // While a sandbox is still being copied, the setup is read from the real tree.
+  const sandbox = sessionSandbox(sessionId);
+  const text = sandbox ? sandboxText(sandbox, shellScript(setup)) : shellScript(setup);
   if (readText(script) !== text) writeAtomic(script, text, 0o600);
   const path = shellQuote(toPosix(script));
-  if (envFile) addLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);
+  if (envFile) addEnvLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);
 }
 
 /** Puts a folder in front of the PATH of the session's shell commands, even if it is on it already. */
 export function addToShellPath(folder: string, envFile: string): void {
-  addLine(envFile, `export PATH=${literal(toPosix(folder))}":$PATH"\n`);
-}
-
-function addLine(envFile: string, line: string): void {
-  if (readText(envFile)?.includes(line)) return;
-  mkdirSync(dirname(envFile), { recursive: true });
-  // Other hooks may share the file, and leave their last line open.
-  appendFileSync(envFile, `\n${line}`, { mode: 0o600 });
+  addEnvLine(envFile, `export PATH=${literal(toPosix(folder))}":$PATH"\n`);
 }

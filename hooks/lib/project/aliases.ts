@@ -1,6 +1,5 @@
 import { join, relative } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import { originalPath } from "./overlay.ts";
 import { isInside, realPath } from "../system/paths.ts";
 
 /** A link that loops, or a folder that cannot be entered, fails the tool call as well. */
@@ -15,11 +14,7 @@ export function viaProject(project: string, path: string): string {
   return isInside(root, path) ? join(project, relative(root, path)) : path;
 }
 
-/** The paths that a guard must judge for `path`: as named and behind symlinks, both outside the overlay. */
+/** The paths that a guard must judge for `path`: as named, and behind symlinks. */
 export function aliasesOf(project: string, path: string): string[] {
-  const named = originalPath(project, path);
-  const targets = [...new Set([named, path])]
-    .map((each) => viaProject(project, resolved(each)))
-    .filter((each) => each !== path);
-  return [...new Set([named, ...targets.map((each) => originalPath(project, each))])];
+  return [...new Set([path, viaProject(project, resolved(path))])];
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ancestors, homeFolder, isInside, realPath, resolveFrom } from "../system/paths.ts";
+import { originalPath } from "../system/sandbox-paths.ts";
 
 const ROOT_MARKERS = [".git", ".claude/hookpack", ".claude/hookpack.json"];
 const CLIENT_WORKTREE = /^(.*?)[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
@@ -23,9 +24,10 @@ export function clientWorktree(path: string): { root: string; main: string } | u
   return root && main ? { root, main } : undefined;
 }
 
-/** The checkout that one of the client's worktrees belongs to. Any other project is its own. */
+/** The checkout that a sandbox, or one of the client's worktrees, belongs to. Any other project is its own. */
 export function mainCheckout(project: string): string {
-  return clientWorktree(project)?.main ?? project;
+  const real = originalPath(project);
+  return clientWorktree(real)?.main ?? real;
 }
 
 /** The path as the project spells it, or undefined for a file elsewhere. Symlinks are resolved. */

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ownSources } from "../project/own-sources.ts";
 import { isInside, realPath, toPosix, userConfigFolder } from "../system/paths.ts";
+import { originalPath } from "../system/sandbox-paths.ts";
 import { stateRoot } from "../state/state-root.ts";
 
 // A manifest makes a mod of any folder among the Skills, and a mod can hide every entry from the client.
@@ -30,7 +31,7 @@ export function hookFileRole(project: string, path: string): "setup" | "records"
     ownSourceFiles(project).some((file) => isInside(file, realPath(path)))
   )
     return "setup";
-  return isInside(stateRoot(), path) ? "records" : undefined;
+  return isInside(stateRoot(), originalPath(path)) ? "records" : undefined;
 }
 
 /** A hook file that goes when this folder is removed or replaced. */

@@ -9,6 +9,7 @@ import { attempt } from "./attempt.ts";
 import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { type LoadedHook, prepare, type ReadyHook, type Surroundings } from "./prepare.ts";
+import { enterSandbox } from "./sandboxed.ts";
 
 export type { LoadedHook };
 
@@ -129,16 +130,17 @@ function tidy(project: string): void {
 
 /** `failures` are the results of hooks that could not be loaded. */
 export async function dispatch(
-  event: HookEvent,
+  sent: HookEvent,
   loaded: LoadedHook[],
   surroundings: Surroundings = {},
   failures: HookResult[] = [],
 ): Promise<HookResult[]> {
-  const { project, hooks, notices } = prepare(event, loaded, surroundings);
+  const { project, hooks: ready, notices } = prepare(sent, loaded, surroundings);
+  const { event, hooks, faults } = await enterSandbox(sent, ready, surroundings.wiredAs);
   await earlierRecords(RECORDS_WAIT_MS);
   const results = await applyApprovals(
     event,
-    underInstalledNames(await runAll(event, hooks, surroundings.wiredAs, failures), hooks),
+    underInstalledNames(await runAll(event, hooks, surroundings.wiredAs, [...failures, ...faults]), hooks),
     surroundings,
   );
   for (const { hook, context, error } of hooks) {
@@ -148,7 +150,8 @@ export async function dispatch(
     if (observed && observed.error) results.push(observed);
   }
   endCalls(event, mergeOutcomes(results).decision === "deny");
-  if (event.name === "SessionStart" || event.name === "Stop") tidy(project);
+  if (event.name === "SessionStart" || event.name === "Stop")
+    new Set([project, hooks[0]?.context.project ?? project]).forEach(tidy);
   return [
     ...results,
     ...notices().map((notice) => ({ hook: RUNTIME.name, outcome: { notice }, durationMs: 0 })),

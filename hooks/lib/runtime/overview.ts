@@ -3,6 +3,7 @@ import { launchFolder, startedByClient } from "../clients/decode.ts";
 import type { Overview, SlashCommand } from "../clients/mod/contract.ts";
 import { oneLine } from "../system/text.ts";
 import { type LoadedHook, prepare, type ReadyHook } from "./prepare.ts";
+import { activeSandbox, hooksIn } from "./sandboxed.ts";
 
 function slashCommands({ hook }: ReadyHook): SlashCommand[] {
   return Object.entries(hook.commands ?? {}).flatMap(([name, { slash, summary, operands }]) =>
@@ -20,7 +21,9 @@ export async function overview(
   });
   // A hook that cannot read its state says so on its next event.
   const answers = await Promise.allSettled(
-    hooks.map(async ({ hook, context }) => hook.status?.({ ...context, sessionId: session.sessionId })),
+    hooksIn(activeSandbox(session.sessionId), hooks).map(async ({ hook, context }) =>
+      hook.status?.({ ...context, sessionId: session.sessionId }),
+    ),
   );
   const parts = answers.flatMap((each) =>
     each.status === "fulfilled" && each.value ? oneLine(each.value) : [],

@@ -6,6 +6,7 @@ import { type AnyHook, stageIndex } from "../api/hook.ts";
 import { changedInputs, ownSources } from "../project/own-sources.ts";
 import { clientWorktree, findProject } from "../project/project.ts";
 import { firstTimeInSession } from "../state/once.ts";
+import { leaveUnattendedSandbox } from "../state/session-sandbox.ts";
 import { displayPath } from "../system/paths.ts";
 import { listSome } from "../system/text.ts";
 import type { AskPerson } from "./approvals.ts";
@@ -72,6 +73,12 @@ export function prepare(
     resolved.filter((each) => each.enabled && !each.error).flatMap(claimsOf),
   );
   const ours = resolved.filter((each) => !standsDown(each, taken ?? []));
+
+  const switchedOff = resolved.filter(({ hook, enabled }) => hook.enter && !enabled);
+  leaveUnattendedSandbox(
+    event.sessionId,
+    switchedOff.map(({ script }) => script[0]!),
+  );
 
   const hooks = new Map<AnyHook, ReadyHook>();
   for (const { hook, script, options, installedByPerson, error } of ours.filter((each) => each.enabled)) {

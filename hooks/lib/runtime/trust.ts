@@ -7,7 +7,7 @@ import { readSmallText, statOf } from "../system/files.ts";
 import { gitFolder } from "../project/git-head.ts";
 import { git } from "../system/git.ts";
 import { homeFolder, isInside, realPath, userConfigFolder } from "../system/paths.ts";
-import { clientWorktree } from "../project/project.ts";
+import { mainCheckout } from "../project/project.ts";
 import { settingsFiles } from "../project/settings-files.ts";
 import { stateRoot } from "../state/state-root.ts";
 import { projectState, readState, writeState } from "../state/state.ts";
@@ -39,10 +39,11 @@ export function isInstalledByPerson(
   // Node gives a script's path with its links resolved.
   const holdsScript = (folder?: string): boolean =>
     !!folder && (isInside(folder, script) || isInside(realPath(folder), script));
-  const checkout = clientWorktree(project)?.main ?? project;
+  const checkout = mainCheckout(project);
   const user = userConfigFolder();
   // A session can start in the home folder, and a project can lie in the client's folder.
-  if (holdsScript(checkout)) return !!user && isInside(checkout, user) && holdsScript(user);
+  if (holdsScript(checkout) || holdsScript(project))
+    return !!user && isInside(checkout, user) && holdsScript(user);
   const plugin = process.env.CLAUDE_PLUGIN_ROOT;
   if (plugin && holdsScript(plugin)) return !isProjectPlugin(plugin, project);
   return startedByClient || holdsScript(user) || holdsScript(homeFolder());

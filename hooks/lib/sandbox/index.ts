@@ -1,8 +1,12 @@
-/** `hookpack/sandbox`: copies of a project's files for the agent to edit, and the commands that review them. */
-export { viaProject } from "../project/aliases.ts";
-export { isOverlayPath, originalPath, overlayFolder } from "../project/overlay.ts";
+/** `hookpack/sandbox`: a copy of the whole project for the agent to work in, and the commands that review it. */
+export { sessionSandbox } from "../state/session-sandbox.ts";
+export { originalPath, sandboxText } from "../system/sandbox-paths.ts";
+export { commandInSandbox } from "./command-text.ts";
 export { reviewCommands } from "./commands.ts";
-export { coverageOf, type Sandbox } from "./coverage.ts";
-export { judgeByRules } from "./permission-rules.ts";
-export { appliesSandbox, gitRewritesTree, pathsLookedAt, rewrittenByTool } from "./programs.ts";
-export { changedCopies, ensureCopy, isChanged, recordBase, sandboxFile } from "./store.ts";
+export { deniedGlobs, judgeCommand, judgePaths, permissionRules } from "./permission-rules.ts";
+export { realMention, realWrite, sandboxVerb, testEnding } from "./programs.ts";
+export { enterSandbox } from "./session.ts";
+export { countFile, sandboxOf } from "./store.ts";
+
+/** The steps that compare whole trees, which few events need. */
+export const sandboxWork = (): Promise<typeof import("./work.ts")> => import("./work.ts");

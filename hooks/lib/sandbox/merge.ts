@@ -1,30 +1,60 @@
-/** What applying one copy would do to the real file. Nothing here writes to the project. */
+/** What each side has changed, and what the two come to together. Nothing here writes to a tree. */
 import { spawnSync } from "node:child_process";
-import { lstatSync, statSync } from "node:fs";
-import { dirname } from "node:path";
-import { readBytes, sameBytes } from "../system/files.ts";
-import { ancestors, isInside, realPath } from "../system/paths.ts";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { readText } from "../system/files.ts";
+import { foldersUpTo, toPosix } from "../system/paths.ts";
 import { listSome } from "../system/text.ts";
-import { isExecutable, type SandboxFile } from "./store.ts";
+import { walk } from "../system/walk.ts";
+import { type Entry, isSame, LINK, lstatOf, readEntry, stampOf, statsBelow } from "./entries.ts";
+import { sourcesIn } from "./listing.ts";
+import type { Manifest, Sandbox, Side } from "./store.ts";
 
-export interface Ready {
-  file: SandboxFile;
-  state: "new" | "modified" | "merged" | "same";
-  /** The real file as it was read for this plan. */
-  before: Buffer | undefined;
-  after: Buffer;
-  mode: number;
+/** One file's three versions. An absent one does not exist. */
+export interface Versions {
+  name: string;
+  base?: Entry;
+  copy?: Entry;
+  real?: Entry;
 }
 
-export interface Conflict {
-  file: SandboxFile;
-  state: "conflict";
-  reason: string;
+export interface Plan extends Versions {
+  /** The file with both sides' changes. In a conflict, it is the copy. */
+  after?: Entry;
+  conflict?: string;
 }
-
-export type Plan = Ready | Conflict;
 
 const MARKER_SIZE = 31;
+
+export const heldFile = ({ records }: Sandbox): string => join(records, "held");
+export const heldNames = (sandbox: Sandbox): string[] =>
+  readText(heldFile(sandbox))?.split("\0").slice(0, -1) ?? [];
+
+/** The names at which one side differs from the base. The manifest learns the stamps of the others. */
+export function changedOn(
+  side: Side,
+  sandbox: Sandbox,
+  { files }: Manifest,
+  sources = sourcesIn(sandbox, sandbox[side]),
+): string[] {
+  const statsOf = statsBelow(sandbox[side]);
+  const names = new Set([...files.keys(), ...sources, ...(side === "tree" ? heldNames(sandbox) : [])]);
+  const isChanged = (name: string): boolean => {
+    const [stamps, stamp] = [files.get(name), stampOf(statsOf(name))];
+    if (stamps?.[side] === stamp) return false;
+    if (!isSame(readEntry(sandbox, sandbox[side], name), readEntry(sandbox, sandbox.base, name))) return true;
+    if (stamp) files.set(name, { ...stamps, [side]: stamp });
+    return false;
+  };
+  return [...names].filter(isChanged).sort();
+}
+
+export function versionsOf(sandbox: Sandbox, name: string): Versions {
+  const [base, copy, real] = [sandbox.base, sandbox.tree, sandbox.root].map((top) =>
+    readEntry(sandbox, top, name),
+  );
+  return { name, base, copy, real };
+}
 
 /** The real file's lines at which the conflicts in git's output start. */
 function conflictLines(merged: string): string[] {
@@ -40,58 +70,66 @@ function conflictLines(merged: string): string[] {
   return starts;
 }
 
-function mergeText({ real, base, copy }: SandboxFile): Buffer | string {
-  const args = ["merge-file", "--stdout", `--marker-size=${MARKER_SIZE}`, real, base, copy];
-  const { status, stdout, error } = spawnSync("git", args, { maxBuffer: 1 << 30, windowsHide: true });
-  if (error) return `the real file has changed too, and merging needs git (${error.message})`;
-  if (status === 0) return stdout;
-  const lines = conflictLines(stdout.toString("latin1"));
-  return lines.length > 0
-    ? `both sides changed line ${listSome(lines)}`
-    : "both sides changed this binary file";
+/** The merged bytes, or why there are none. */
+function mergeBytes({ records }: Sandbox, real: Entry, base: Entry, copy: Entry): Buffer | string {
+  if (real.bytes.equals(base.bytes)) return copy.bytes;
+  if (copy.bytes.equals(base.bytes) || copy.bytes.equals(real.bytes)) return real.bytes;
+  const cwd = mkdtempSync(join(records, "merge-"));
+  try {
+    [real, base, copy].forEach(({ bytes }, index) => writeFileSync(join(cwd, String(index)), bytes));
+    const args = ["merge-file", "--stdout", `--marker-size=${MARKER_SIZE}`, "0", "1", "2"];
+    const { status, stdout, error } = spawnSync("git", args, { cwd, maxBuffer: 1 << 30, windowsHide: true });
+    if (error) throw error;
+    if (status === 0) return stdout;
+    const lines = conflictLines(stdout.toString("latin1"));
+    return lines.length > 0
+      ? `both sides changed line ${listSome(lines)}`
+      : "both sides changed this binary file";
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
 }
 
-function obstacle(project: string, { real, copy, name }: SandboxFile): string | undefined {
-  if (!lstatSync(copy).isFile()) return "the copy is not a plain file";
-  if (name.toLowerCase().split("/").includes(".git")) return "it lies inside .git";
-  if (!isInside(realPath(project), realPath(real))) return "the real path leads out of the project";
-  const nearest = ancestors(dirname(real))
-    .reverse()
-    .find((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false);
-  if (nearest) return `${nearest} is a file, not a folder`;
-  return statSync(real, { throwIfNoEntry: false })?.isFile() === false
-    ? "the real path is not a file"
-    : undefined;
+export function merge(sandbox: Sandbox, versions: Versions): Plan {
+  const { base, copy, real } = versions;
+  const conflict = (reason: string): Plan => ({ ...versions, after: copy, conflict: reason });
+  if (isSame(real, base) || isSame(real, copy)) return { ...versions, after: copy };
+  if (isSame(copy, base)) return { ...versions, after: real };
+  if (!real) return conflict("the real file has been deleted");
+  if (!base) return conflict("a different real file has this name");
+  if (!copy) return conflict("the sandbox deleted it, but the real file has changed");
+  if ([real, base, copy].some(({ mode }) => mode === LINK))
+    return conflict("both sides changed it, and one is a link");
+  const bytes = mergeBytes(sandbox, real, base, copy);
+  if (typeof bytes === "string") return conflict(bytes);
+  return { ...versions, after: { bytes, mode: copy.mode === base.mode ? real.mode : copy.mode } };
 }
 
-// The real file keeps its own mode, unless the agent made the copy executable or took that away.
-function finalMode({ real, copy, base }: SandboxFile): number {
-  const { mode } = statSync(real, { throwIfNoEntry: false }) ?? statSync(copy);
-  if (isExecutable(copy) === isExecutable(base)) return mode;
-  return isExecutable(copy) ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+/** Makes a conflict of each plan whose file has no place below `top`, even once the plans' removals are made. */
+export function withObstacles(top: string, plans: Plan[]): Plan[] {
+  const removed = new Set(
+    plans.flatMap(({ name, after, conflict }) => (after || conflict ? [] : join(top, name))),
+  );
+  function obstacle(path: string): string | undefined {
+    const above = foldersUpTo(top, dirname(path)).findLast(
+      (folder) => lstatOf(folder)?.isDirectory() === false,
+    );
+    if (above) return removed.has(above) ? undefined : `${toPosix(relative(top, above))} is not a folder`;
+    const stats = lstatOf(path);
+    const isFree = stats?.isDirectory()
+      ? [...walk(path)].every((entry) => entry.kind === "folder" || removed.has(entry.path))
+      : !stats || stats.isFile() || stats.isSymbolicLink();
+    return isFree ? undefined : "the real path is not a file";
+  }
+  return plans.map((plan) => ({
+    ...plan,
+    conflict: (plan.after && obstacle(join(top, plan.name))) ?? plan.conflict,
+  }));
 }
 
-/** With `force`, the copy wins wherever the two sides cannot be merged. */
-export function planApply(project: string, file: SandboxFile, force = false): Plan {
-  const blocked = obstacle(project, file);
-  if (blocked) return { file, state: "conflict", reason: blocked };
-  const [before, base, copy] = [readBytes(file.real), readBytes(file.base), readBytes(file.copy)!];
-  const ready = (state: Ready["state"], after: Buffer): Ready => ({
-    file,
-    state,
-    before,
-    after,
-    mode: finalMode(file),
-  });
-  const taken = (): Ready => ready(before ? "modified" : "new", copy);
-  if (sameBytes(before, copy))
-    return finalMode(file) === statSync(file.real).mode ? ready("same", copy) : taken();
-  if (sameBytes(before, base)) return taken();
-
-  let result: Buffer | string;
-  if (!before) result = "the real file has been deleted";
-  else if (!base) result = "a different real file has this name";
-  else result = mergeText(file);
-  if (typeof result !== "string") return ready("merged", result);
-  return force ? taken() : { file, state: "conflict", reason: result };
+/** The changes that wait for review: those that the real tree does not have yet. */
+export function waitingPlans(sandbox: Sandbox, manifest: Manifest): Plan[] {
+  return changedOn("tree", sandbox, manifest)
+    .map((name) => merge(sandbox, versionsOf(sandbox, name)))
+    .filter(({ real, after }) => !isSame(real, after));
 }

@@ -1,16 +1,31 @@
-/** The client checks its permission rules against the path that it is given, so a copy would escape them. */
-import { dirname } from "node:path";
-import { messageOf } from "../system/errors.ts";
-import { readText } from "../system/files.ts";
-import { ask, deny, type OutcomeOf } from "../api/outcomes.ts";
+/** The client checks its permission rules against the call that runs, so a call sent to the sandbox would escape them. */
+import { dirname, isAbsolute, relative } from "node:path";
+import { allow, ask, deny, type OutcomeOf } from "../api/outcomes.ts";
 import { parseRule, pathMatches } from "../project/permission-rule.ts";
 import { settingsFiles } from "../project/settings-files.ts";
+import { type Analysis, localWrites } from "../shell/analysis.ts";
+import { isKnown } from "../shell/words.ts";
+import { messageOf } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import { homeFolder, isInside, toPosix } from "../system/paths.ts";
+import { escapeRegex, mentionsOf, originalPath } from "../system/sandbox-paths.ts";
+import type { Sandbox } from "./store.ts";
 
-type Permissions = Partial<Record<"deny" | "ask", string[]>>;
+type List = "deny" | "ask" | "allow";
+type Verdict = OutcomeOf<"PreToolUse"> | undefined;
 
-function permissionsIn(file: string): Permissions {
+export interface Rule {
+  list: List;
+  text: string;
+  tool: string;
+  pattern: string;
+  /** Where a pattern with one leading slash starts. */
+  root: string;
+}
+
+function permissionsIn(file: string): Partial<Record<List, string[]>> {
   try {
-    return (JSON.parse(readText(file)?.trim() || "{}") as { permissions?: Permissions }).permissions ?? {};
+    return (JSON.parse(readText(file)?.trim() || "{}") as { permissions?: object }).permissions ?? {};
   } catch (error) {
     // The client ignores a file that does not parse, so its rules protect nothing.
     if (error instanceof SyntaxError) return {};
@@ -18,33 +33,92 @@ function permissionsIn(file: string): Permissions {
   }
 }
 
-/** What the person's own rules say about using `paths`, which all name one real file. */
-export function judgeByRules(
-  { project, cwd }: { project: string; cwd: string },
-  paths: string[],
-  changes: boolean,
-): OutcomeOf<"PreToolUse"> | undefined {
-  const sources = settingsFiles(project).map(({ scope, file }) => ({
-    root: scope === "user" ? dirname(file) : project,
-    ...permissionsIn(file),
-  }));
-  const find = (list: keyof Permissions, tools: string[]): string | undefined =>
-    sources
-      .flatMap((source) => (source[list] ?? []).map((rule) => ({ rule, root: source.root })))
-      .find(({ rule, root }) => {
-        const { tool = "", pattern } = parseRule(rule) ?? {};
-        return (
-          pattern &&
-          tools.includes(tool) &&
-          paths.some((path) => pathMatches(pattern, path, root, [project, cwd]))
-        );
-      })?.rule;
+/** The rules that have a pattern. The client applies one without to any call. */
+export function permissionRules({ project }: Sandbox): Rule[] {
+  return settingsFiles(project).flatMap(({ scope, file }) => {
+    const permissions = permissionsIn(file);
+    const root = scope === "user" ? dirname(file) : project;
+    // The client heeds a project's allow rules only in a trusted folder, which a hook cannot tell.
+    const lists: List[] = scope === "project" ? ["deny", "ask"] : ["deny", "ask", "allow"];
+    return lists.flatMap((list) =>
+      (permissions[list] ?? []).flatMap((text) => {
+        const { tool, pattern } = parseRule(text) ?? {};
+        return tool && pattern ? { list, text, tool, pattern, root } : [];
+      }),
+    );
+  });
+}
+
+function objection(rules: Rule[]): Verdict {
+  const [denied, asked] = ["deny", "ask"].map((wanted) => rules.find(({ list }) => list === wanted));
+  if (denied) return deny(`The permission rule ${denied.text} denies this, in the sandbox too.`);
+  return asked && ask(`The permission rule ${asked.text} asks about this, in the sandbox too.`);
+}
+
+/** What the rules say about using these files of the sandbox. Relative patterns start at any of `folders`. */
+export function judgePaths(rules: Rule[], paths: string[], changes: boolean, folders: string[]): Verdict {
   const tools = changes ? ["Edit", "Write", "NotebookEdit"] : ["Read"];
-  // Changing a file in the sandbox makes a readable copy of it.
-  const denied = find("deny", [...tools, "Read"]);
-  if (denied) return deny(`The permission rule ${denied} denies this file, and so its sandbox copy too.`);
-  const asked = find("ask", tools);
-  return asked
-    ? ask(`The permission rule ${asked} asks about this file, and so about its copy too.`)
-    : undefined;
+  const [real, starts] = [paths.map(originalPath), folders.map(originalPath)];
+  return objection(
+    rules.filter(
+      ({ list, tool, pattern, root }) =>
+        list !== "allow" &&
+        (tools.includes(tool) || (tool === "Read" && list === "deny")) &&
+        real.some((path) => pathMatches(pattern, path, root, starts)),
+    ),
+  );
+}
+
+function matchesCommand({ tool, pattern }: Rule, command: string): boolean {
+  const parts = pattern
+    .replace(/[: ]\*$/, "\0")
+    .split("*")
+    .map(escapeRegex);
+  const source = parts.join(".*").replace("\0", "(?: .*)?");
+  return (tool === "Bash" || tool === "PowerShell") && new RegExp(`^${source}$`, "s").test(command.trim());
+}
+
+function judgeText(sandbox: Sandbox, rules: Rule[], line: string, commands: string[]): Verdict {
+  const inRealTree = (text: string): string => text.replace(mentionsOf(sandbox.tree), () => sandbox.root);
+  const texts = [line, ...commands].map(inRealTree);
+  const refusal = objection(rules.filter((rule) => texts.some((text) => matchesCommand(rule, text))));
+  const plain = texts[0]!.replaceAll(" 2>&1", "");
+  if (refusal || /[$`<>(\\\n]/.test(plain)) return refusal;
+  // Only a rule that names the project's path has stopped matching. The client applies the others itself.
+  const matched = plain
+    .split(/[;&|]+/)
+    .map((part) => rules.find((rule) => rule.list === "allow" && matchesCommand(rule, part)));
+  const lost = matched.every(Boolean) && matched.find((rule) => mentionsOf(sandbox.root).test(rule!.pattern));
+  return lost ? allow(`The permission rule ${lost.text} allows this.`) : undefined;
+}
+
+/** What the rules say about a command line that the client does not see as it would run in the real tree. */
+export function judgeCommand(sandbox: Sandbox, cwd: string, line: string, analysis: Analysis): Verdict[] {
+  const rules = permissionRules(sandbox);
+  const { commands, effects } = analysis;
+  const folders = [sandbox.project, cwd];
+  const named = commands.flatMap(({ words }) => words.filter((word) => isKnown(word) && isAbsolute(word)));
+  const read = effects.flatMap((effect) => (effect.kind === "read" ? effect.path : []));
+  const written = localWrites(analysis).map(({ path }) => path);
+  const texts = commands.flatMap(({ text, words }) => [text, words.join(" ")]);
+  return [
+    judgePaths(rules, written, true, folders),
+    judgePaths(rules, [...named, ...read], false, folders),
+    judgeText(sandbox, rules, line, texts),
+  ];
+}
+
+/** Globs that keep a search of the sandbox out of the files that may not be read. */
+export function deniedGlobs({ root: top }: Sandbox, rules: Rule[]): string[] {
+  return rules
+    .filter(({ list, tool }) => list === "deny" && tool === "Read")
+    .flatMap(({ pattern, root }) => {
+      const path = pattern.replace(
+        /^(?:\/\/|~\/|\/)/,
+        (start) => ({ "//": "/", "~/": `${homeFolder()}/` })[start] ?? `${root}/`,
+      );
+      if (!path.startsWith("/")) return path.replace(/^\.\//, "");
+      return isInside(top, path) ? toPosix(relative(top, path)) : (/\*\*\/(.+)/.exec(path)?.[1] ?? []);
+    })
+    .map((glob) => `!**/${glob.replace(/[\s,]/g, "?")}`);
 }

@@ -1,70 +1,55 @@
-/** What some programs do that the shell's list of effects does not show. */
-import { existsSync } from "node:fs";
-import { viaProject } from "../project/aliases.ts";
-import { overlayFolder } from "../project/overlay.ts";
-import { isFolder } from "../system/files.ts";
-import { isInside, resolveFrom } from "../system/paths.ts";
-import type { SimpleCommand } from "../shell/analysis.ts";
-import { isKnown, names } from "../shell/words.ts";
-import { coverageOf, type Sandbox } from "./coverage.ts";
+/** What a command line means to the sandbox. */
+import { isAbsolute } from "node:path";
+import { type Analysis, localWrites, type SimpleCommand } from "../shell/analysis.ts";
+import { isKnown } from "../shell/words.ts";
+import { isInside } from "../system/paths.ts";
+import { mentionsOf, sandboxPath } from "../system/sandbox-paths.ts";
+import type { Sandbox } from "./store.ts";
 
-const TREE_SEARCHES = names("rg ag ack fd find tree");
-const FILE_READERS = names("grep egrep cat head tail sed awk less nl wc diff");
+const TEST_RUN =
+  /\b(?:(?:npm|pnpm|yarn|bun|turbo|make|go|cargo|deno|dotnet|mvn|gradlew?)(?: [^\s;&|]+){0,3}? test\b|(?<![\w./-])(?:vitest|jest|pytest|mocha|rspec)(?![\w./-])|node --test)/;
+const NO_RUN = /^\s*(?:cat|grep|rg|ls|echo|git|find)\b|\b(?:install|add|i) /;
 
-const REWRITING_TOOL =
-  /^((prettier|biome|gofmt|goimports|shfmt)( .*)? (--write|-w)|(eslint|oxlint|stylelint|biome|ruff)( .*)? --fix|(black|isort|rustfmt|ruff format|(cargo|go|deno) fmt)(?!.* --(check|diff|version|help)))( |$)/;
-
-const GIT_REWRITES = names("am apply checkout cherry-pick merge mv pull rebase revert rm stash switch");
-const GIT_LEAVES_FILES = names("--cached --check --stat --numstat --dry-run --help list show");
-
-/** Git commands that lose nothing, and so have no effect listed, but still change working files. */
-export function gitRewritesTree({ name, words, cwd }: SimpleCommand, project: string): boolean {
-  if (name !== "git") return false;
-  const at = words.findIndex(
-    (word, index) => index > 0 && !word.startsWith("-") && !/^-[cC]$/.test(words[index - 1]!),
-  );
-  const [verb = "", ...rest] = words.slice(at);
-  const folderAt = words.slice(0, at).indexOf("-C");
-  const folder = resolveFrom(cwd, folderAt > 0 ? words[folderAt + 1]! : ".");
-  const branchesHere = rest.length === 2 && /^-[bc]$/.test(rest[0]!);
-  const leavesFiles = branchesHere || rest.some((word) => GIT_LEAVES_FILES.includes(word));
-  return GIT_REWRITES.includes(verb) && !leavesFiles && isInside(project, viaProject(project, folder));
+/** The first path in the real tree, or in the sandbox's records, that the command line would visibly write. */
+export function realWrite(sandbox: Sandbox, analysis: Analysis): string | undefined {
+  return localWrites(analysis)
+    .map(({ path }) => path)
+    .find((path) => isInside(sandbox.root, path) || isInside(sandbox.records, path));
 }
 
-/** The covered path that a formatter or a fixer is told to rewrite. With no path, it takes its folder. */
-export function rewrittenByTool({ name, words, cwd }: SimpleCommand, sandbox: Sandbox): string | undefined {
-  if (!isKnown(cwd) || !REWRITING_TOOL.test([name, ...words.slice(1)].join(" "))) return undefined;
-  const named = words
-    .filter(
-      (word, index) => index > 0 && isKnown(word) && !/^(-c|--config|--ignore-path)$/.test(words[index - 1]!),
-    )
-    .map((word) => resolveFrom(cwd, word))
-    .filter((path) => existsSync(path) || isInside(overlayFolder(sandbox.project), path));
-  return (named.length > 0 ? named : [cwd]).find(
-    (path) => coverageOf(sandbox, path, isFolder(path)).kind === "original",
-  );
+/** The first path in the real tree that a command runs in or is given, by a variable or a link. */
+export function realMention(sandbox: Sandbox, { commands }: Analysis): string | undefined {
+  const isReal = (path: string): boolean =>
+    isAbsolute(path) &&
+    isKnown(path) &&
+    !/..:/.test(path) &&
+    sandboxPath(sandbox, path) !== path &&
+    (!isInside(sandbox.root, path) || mentionsOf(sandbox.root).test(path));
+  return commands
+    .filter(({ remote, script }) => !remote && !script)
+    .flatMap(({ cwd, words }) => [cwd, ...words])
+    .find(isReal);
 }
 
-/** Whether the command is the sandbox's own `apply`. */
-export function appliesSandbox({ name, words }: SimpleCommand): boolean {
+/** The verb, if the command is one of the sandbox's own. */
+export function sandboxVerb({ name, words }: SimpleCommand): string | undefined {
   const at = words.findIndex((word) => /(^|[\\/])(sandbox(\.cjs)?|hooks)$/.test(word));
   // An install's bundle is named `hooks`, and takes the hook's name first unless it holds only one.
   const isBundle = name === "node" && words[at]?.endsWith("hooks");
-  const verb = words[at + (isBundle && words[at + 1] === "sandbox" ? 2 : 1)] ?? "";
+  const isNamed = isBundle && words[at + 1] === "sandbox";
+  const verb = words[at + (isNamed ? 2 : 1)] ?? "";
   const isOurs = isBundle || words[at]?.endsWith(".cjs") || /hookpack/.test(words.slice(0, at).join(" "));
-  return at >= 0 && isOurs && (verb === "apply" || !isKnown(verb));
+  return at >= 0 && isOurs ? verb : undefined;
 }
 
-/** The files and folders that a command reads or searches. */
-export function pathsLookedAt({ name, words, cwd, stdin }: SimpleCommand): string[] {
-  const searchesTree =
-    TREE_SEARCHES.includes(name) ||
-    /^(git grep|e?grep( .*)? (-\w*[rR]|--recursive))/.test([name, ...words.slice(1)].join(" "));
-  if (!isKnown(cwd) || !(searchesTree || FILE_READERS.includes(name))) return [];
-  const paths = words
-    .slice(1)
-    .filter(isKnown)
-    .map((word) => resolveFrom(cwd, word))
-    .filter(existsSync);
-  return paths.length === 0 && searchesTree && !stdin ? [cwd] : paths;
+/** How a command line's tests ended, if it ran any. What follows the test command has the last word on the exit code. */
+export function testEnding(command: string, failed: boolean): string | undefined {
+  const parts = command
+    .replaceAll("2>&1", "")
+    .trim()
+    .split(/(&&|[;|\n]+)/);
+  const at = parts.findLastIndex((part) => TEST_RUN.test(part) && !NO_RUN.test(part));
+  if (at < 0) return undefined;
+  const isHidden = parts.slice(at).some((part) => /^[;|\n]+$/.test(part));
+  return isHidden ? "not known, since the command line hid the exit code" : failed ? "failed" : "passed";
 }

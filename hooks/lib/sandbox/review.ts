@@ -1,149 +1,262 @@
-/** The person's commands: status, diff, apply, discard and restore. */
+/** The person's commands: status, diff, apply, undo, discard and restore. */
 import { isUtf8 } from "node:buffer";
-import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { commandLine } from "../system/command-line.ts";
-import { paintDiff, unifiedDiff } from "../system/diff.ts";
-import { removeAbandonedDrafts, writeUserFile } from "../state/drafts.ts";
-import { UsageError } from "../system/errors.ts";
-import { readBytes, sameBytes } from "../system/files.ts";
+import { basename, join, relative, resolve } from "node:path";
 import type { CommandContext } from "../api/commands.ts";
-import { withLock } from "../system/lock.ts";
-import { originalPath } from "../project/overlay.ts";
-import { isInside } from "../system/paths.ts";
-import { projectState } from "../state/state.ts";
+import { lastTest } from "../project/last-test.ts";
+import { commandLine, shellQuote } from "../system/command-line.ts";
+import { paintDiff, unifiedDiff } from "../system/diff.ts";
+import { UsageError } from "../system/errors.ts";
+import { foldersUpTo, isInside, toPosix } from "../system/paths.ts";
+import { showRawBytes } from "../system/raw-names.ts";
+import { originalPath, sandboxPath } from "../system/sandbox-paths.ts";
 import { columns } from "../system/terminal.ts";
-import { plural, suggestion } from "../system/text.ts";
-import { restoreCopies, saveCopies } from "./discarded.ts";
-import { type Plan, planApply, type Ready } from "./merge.ts";
-import { allCopies, changedCopies, dropCopy, isChanged, type SandboxFile } from "./store.ts";
+import { listSome, plural, suggestion } from "../system/text.ts";
+import { entriesOf } from "../system/walk.ts";
+import { type Entry, isSame, LINK, lstatOf, readEntry } from "./entries.ts";
+import { ignoredStamp, isWorthCopying, MAX_MEGABYTES } from "./ignored.ts";
+import { othersIn, sourcesIn } from "./listing.ts";
+import { heldNames, merge, type Plan, versionsOf, withObstacles } from "./merge.ts";
+import { ownCommits } from "./repository.ts";
+import { savedVersions, saveVersions } from "./saved.ts";
+import { type Manifest, type Sandbox, sandboxOf } from "./store.ts";
+import { sync, update } from "./sync.ts";
+import { applyPlans, hasSandbox, waiting, withSandbox, writeReal } from "./work.ts";
 
 type Call = CommandContext<unknown>;
+type Review = Call & { sandbox: Sandbox; manifest: Manifest };
 
 const EMPTY = "The sandbox holds no changes.";
 
-function chosenFiles({ project, args }: Call): SandboxFile[] {
-  const changed = changedCopies(project);
-  if (args.length === 0) return changed;
-  const base = isInside(project, process.cwd()) ? process.cwd() : project;
+/** A name cannot start a line of its own, or hide another. */
+const shown = (name: string): string => showRawBytes(/\p{Cc}/u.test(name) ? JSON.stringify(name) : name);
+
+function chosenPlans({ sandbox, manifest, args }: Review): Plan[] {
+  const all = waiting(sandbox, manifest);
+  if (args.length === 0) return all;
   const chosen = args.flatMap((arg) => {
-    const under = (from: string): SandboxFile[] =>
-      changed.filter(({ real }) => isInside(originalPath(project, resolve(from, arg)), real));
-    // `status` prints names from the project's root, so those work in any folder.
-    const files = [under(base), under(project)].find((found) => found.length > 0);
-    const names = changed.map(({ name }) => name);
-    if (!files) throw new UsageError(`The sandbox holds no change to ${arg}.${suggestion(arg, names)}`);
-    return files;
+    // `status` prints names from the root, so those work in any folder.
+    const paths = [process.cwd(), sandbox.root].map((from) => originalPath(resolve(from, arg)));
+    for (const path of paths.filter((each) => isInside(sandbox.root, each))) {
+      const below = all.filter(({ name }) => isInside(path, join(sandbox.root, name)));
+      if (below.length > 0) return below;
+      // A file that git ignores is taken when it is named.
+      const named = merge(sandbox, versionsOf(sandbox, toPosix(relative(sandbox.root, path))));
+      if (!isSame(named.real, named.after) && !/(?:^|\/)\.git\//i.test(named.name)) return [named];
+    }
+    const names = all.map(({ name }) => name);
+    throw new UsageError(`The sandbox holds no change to ${arg}.${suggestion(arg, names)}`);
   });
-  return [...new Set(chosen)];
+  return [...new Map(chosen.map((plan) => [plan.name, plan])).values()];
 }
 
-function plansFor(call: Call): Plan[] {
-  return chosenFiles(call).map((file) => planApply(call.project, file, call.flags.force === true));
+function stateOf({ conflict, after, real, base }: Plan): string {
+  if (conflict) return "conflict";
+  if (!after || !real) return after ? "new" : "deleted";
+  return isSame(real, base) ? "modified" : "merged";
 }
 
-function table(plans: Plan[]): string {
-  return columns(
-    plans.map((plan) => [plan.state, plan.file.name + ("reason" in plan ? `: ${plan.reason}` : "")]),
-  );
+const table = (plans: Plan[]): string =>
+  columns(plans.map((plan) => [stateOf(plan), [shown(plan.name), plan.conflict ?? []].flat().join(": ")]));
+
+const summary = (plan: Plan): object => ({ path: plan.name, state: stateOf(plan), reason: plan.conflict });
+
+/** What programs have written where git does not look. */
+function ignoredChanges({ sandbox, manifest }: Review): string[] {
+  const sources = [...sourcesIn(sandbox, sandbox.tree), ...manifest.files.keys(), ...heldNames(sandbox)];
+  const isChanged = (name: string): boolean => {
+    const path = join(sandbox.tree, name);
+    const isEmpty = lstatOf(path)?.isDirectory() && entriesOf(path).length === 0;
+    return !isEmpty && ignoredStamp(path) !== manifest.ignored.get(name)?.tree;
+  };
+  return othersIn(sandbox.tree, sources).filter(isWorthCopying).filter(isChanged);
 }
 
-function summary(plan: Plan): object {
-  return { path: plan.file.name, state: plan.state, reason: "reason" in plan ? plan.reason : undefined };
+function testResult(
+  { sandbox }: Review,
+  plans: Plan[],
+): { command: string; result: string; time: string; outdated: boolean } | undefined {
+  const test = lastTest(sandboxPath(sandbox, sandbox.project));
+  if (!test) return undefined;
+  // A deleted file has left its time on its folder.
+  const changedAt = ({ name }: Plan): number =>
+    foldersUpTo(sandbox.tree, join(sandbox.tree, name)).map(lstatOf).find(Boolean)?.ctimeMs ?? 0;
+  const outdated = plans.some((plan) => changedAt(plan) > test.time + 1);
+  return { ...test, time: new Date(test.time).toISOString(), outdated };
 }
 
-export function status(call: Call): void {
-  const plans = plansFor(call);
-  if (call.flags.json) call.print(JSON.stringify({ files: plans.map(summary) }, null, 2));
-  else
-    call.print(
-      plans.length > 0 ? `${plural(plans.length, "change")} in the sandbox:\n${table(plans)}` : EMPTY,
+function commitsNote({ sandbox, manifest }: Review): string[] {
+  const count = ownCommits(sandbox, manifest, "HEAD");
+  const fetch = `git fetch ${shellQuote(sandbox.tree)} HEAD`;
+  return count > 0
+    ? [`Apply brings files, not the sandbox's ${plural(count, "commit")}. To get those: ${fetch}`]
+    : [];
+}
+
+function showStatus(review: Review): void {
+  const { sandbox, manifest, flags, print } = review;
+  const plans = withObstacles(sandbox.root, chosenPlans(review));
+  const [test, ignored] = [testResult(review, plans), ignoredChanges(review)];
+  const tooLarge = [...manifest.ignored].flatMap(([name, { tree }]) => (tree === undefined ? name : []));
+  if (flags.json)
+    return print(
+      JSON.stringify({ folder: sandbox.tree, files: plans.map(summary), ignored, tooLarge, test }, null, 2),
     );
+  if (tooLarge.length > 0)
+    print(`Not in the sandbox, being ignored and over ${MAX_MEGABYTES} MB: ${listSome(tooLarge.map(shown))}`);
+  if (plans.length === 0) return print(EMPTY);
+  print(`${plural(plans.length, "change")} in ${sandbox.tree}:\n${table(plans)}`);
+  if (ignored.length > 0)
+    print(`Also written, but ignored by git and not applied: ${listSome(ignored.map(shown), 10)}`);
+  const when = test?.outdated ? ", before the latest change" : "";
+  print(test ? `Last test result${when}: ${test.result} (${shown(test.command)})` : "No test run was seen.");
+  commitsNote(review).forEach(print);
+}
+
+function patchBetween(name: string, before: Entry | undefined, after: Entry | undefined): string {
+  const modeOf = ({ mode }: Entry): string => (mode === LINK ? "a link" : mode.toString(8));
+  const isPlain = after?.mode === before?.mode || (!before && !(after!.mode & (LINK | 0o111)));
+  const note = after && !isPlain ? `Mode of ${name} becomes ${modeOf(after)}\n` : "";
+  if (before && after?.bytes.equals(before.bytes)) return note;
+  if ([before, after].some((entry) => entry && (entry.bytes.includes(0) || !isUtf8(entry.bytes))))
+    return `${note}Binary file ${name} ${after ? "differs" : "is deleted"}\n`;
+  return note + unifiedDiff([`a/${name}`, before?.bytes], [`b/${name}`, after?.bytes]);
 }
 
 function patchOf(plan: Plan): string {
-  const { name, real, base, copy } = plan.file;
-  const notes = "reason" in plan ? [`Conflict in ${name}: ${plan.reason}\n`] : [];
-  if (!statSync(copy, { throwIfNoEntry: false })?.isFile()) return notes.join("");
-  const [before, after] = "reason" in plan ? [readBytes(base), readBytes(copy)!] : [plan.before, plan.after];
-  if ("mode" in plan && before && plan.mode !== statSync(real).mode) {
-    notes.push(`Mode of ${name} becomes ${(plan.mode & 0o777).toString(8)}\n`);
-  }
-  if (sameBytes(before, after)) return notes.join("");
-  if ([before, after].some((bytes) => bytes && (bytes.includes(0) || !isUtf8(bytes)))) {
-    return `${notes.join("")}Binary file ${name} differs\n`;
-  }
-  return notes.join("") + unifiedDiff([`a/${name}`, before], [`b/${name}`, after]);
+  const { base, copy, real, after, conflict } = plan;
+  const name = shown(plan.name);
+  if (!conflict) return patchBetween(name, real, after);
+  const side = (whose: string, entry: Entry | undefined): string =>
+    isSame(base, entry) ? "" : `${whose} change:\n${patchBetween(name, base, entry)}`;
+  return `Conflict in ${name}: ${conflict}\n${side("The sandbox's", copy)}${side("Your", real)}`;
 }
 
-export function diff(call: Call): void {
-  const plans = plansFor(call);
-  if (call.flags.json) {
-    const files = plans.map((plan) => ({ ...summary(plan), diff: patchOf(plan) }));
-    return call.print(JSON.stringify({ files }, null, 2));
-  }
-  call.print(plans.length > 0 ? paintDiff(plans.map(patchOf).join("")) : EMPTY);
+function showDiff(review: Review): void {
+  const plans = withObstacles(review.sandbox.root, chosenPlans(review));
+  const files = plans.map((plan) => ({ ...summary(plan), diff: patchOf(plan) }));
+  if (review.flags.json) review.print(JSON.stringify({ files }, null, 2));
+  else review.print(plans.length > 0 ? paintDiff(files.map((file) => file.diff).join("")) : EMPTY);
 }
 
-/** So that a discard never takes a copy from under an apply. */
-function oneAtATime<Result>(command: (call: Call) => Result): (call: Call) => Promise<Result> {
-  return (call) => withLock(join(projectState(call.project, "sandbox"), "review"), async () => command(call));
+/** The plans, unless one of them cannot be written to the real tree. */
+function withoutConflicts({ sandbox, flags }: Review, wanted: Plan[]): Plan[] | string {
+  const plans = withObstacles(
+    sandbox.root,
+    flags.force ? wanted.map((plan) => ({ ...plan, conflict: undefined })) : wanted,
+  );
+  const conflicts = plans.filter(({ conflict }) => conflict);
+  if (conflicts.length === 0) return plans;
+  return `Nothing was changed, because of ${plural(conflicts.length, "conflict")}:\n${table(conflicts)}`;
 }
 
-/** Copies that were only read. */
-function dropUntouched(project: string): void {
-  for (const file of allCopies(project)) if (!isChanged(file)) dropCopy(project, file);
-}
+const INSTALL_INPUTS = /^(?:package\.json|pyproject\.toml|requirements.*\.txt|.*[.-]lock(?:\.json|\.yaml)?)$/;
 
-function applyChosen(call: Call): number {
-  const { project, script, print } = call;
-  const plans = plansFor(call);
-  const conflicts = plans.filter((plan) => plan.state === "conflict");
-  if (conflicts.length > 0) {
-    print(`Nothing was applied, because of ${plural(conflicts.length, "conflict")}:\n${table(conflicts)}`);
-    print("Make the two sides agree, name only the other files, or let the copy win with --force.");
+function applyChosen(review: Review): number {
+  const { sandbox, manifest, script, print } = review;
+  const plans = withoutConflicts(review, chosenPlans(review));
+  if (typeof plans === "string") {
+    print(
+      `${plans}\nMake the two sides agree, name only the other files, or let the sandbox win with --force.`,
+    );
     return 1;
   }
-  const ready = plans as Ready[];
-  const overwritten = ready.filter(
-    ({ file, before }) => call.flags.force && before && planApply(project, file).state === "conflict",
+  if (plans.length === 0) return (print(EMPTY), 0);
+  applyPlans(sandbox, manifest, plans);
+  print(
+    `Applied ${plural(plans.length, "change")}:\n${table(plans)}\nTo undo: ${commandLine(script, "undo")}`,
   );
-  if (overwritten.length > 0) {
-    // Saved as a change to the new text, so that restoring and applying brings the old text back.
-    const reversed = overwritten.map(({ file }) => ({ ...file, copy: file.real, base: file.copy }));
-    const restore = commandLine(script, "restore", saveCopies(project, reversed));
-    print(`To get the overwritten text back as a sandbox change: ${restore}`);
-  }
-  removeAbandonedDrafts(ready.flatMap(({ file }) => [file.real, file.copy]));
-  for (const { file, before, after, mode, state } of ready) {
-    if (!sameBytes(readBytes(file.real), before))
-      throw new Error(`${file.name} changed just now. Apply again.`);
-    // The copy goes only once the real file is whole, so an interrupted apply can be run again.
-    if (state !== "same") writeUserFile(file.real, after, mode);
-    dropCopy(project, file);
-  }
-  dropUntouched(project);
-  print(ready.length > 0 ? `Applied ${plural(ready.length, "change")}:\n${table(ready)}` : EMPTY);
+  if (plans.some(({ name }) => INSTALL_INPUTS.test(basename(name))))
+    print("Installed packages are not applied. If the dependencies have changed, install them.");
+  commitsNote(review).forEach(print);
+  waiting(sandbox, manifest);
   return 0;
 }
 
-function discardChosen(call: Call): void {
-  const { project, script, print } = call;
-  const files = chosenFiles(call);
-  const id = files.length > 0 && saveCopies(project, files);
-  for (const file of files) dropCopy(project, file);
-  dropUntouched(project);
+function undoApply(review: Review): number {
+  const { sandbox, manifest, print } = review;
+  const { changes, forget } = savedVersions(sandbox, "applied");
+  sync(sandbox, manifest);
+  const plans = withoutConflicts(
+    review,
+    changes.map(({ name, base, after }) =>
+      merge(sandbox, { name, base, copy: after, real: readEntry(sandbox, sandbox.root, name) }),
+    ),
+  );
+  if (typeof plans === "string") return (print(plans), 1);
+  // The base first: if this is cut short, the next sync must not take the changes out of the sandbox too.
+  const waitAgain = plans.map(({ name, after }) => ({
+    name,
+    after: readEntry(sandbox, sandbox.tree, name),
+    base: after,
+  }));
+  update(sandbox, manifest, waitAgain);
+  writeReal(sandbox, plans);
+  forget();
+  print(
+    `Took back ${plural(plans.length, "change")}. ${plural(waiting(sandbox, manifest).length, "change")} in the sandbox.`,
+  );
+  return 0;
+}
+
+function discardChosen(review: Review): void {
+  const { sandbox, manifest, script, args, print } = review;
+  const plans = chosenPlans(review);
+  const dropped = withObstacles(
+    sandbox.tree,
+    plans.map((plan) => ({ ...plan, after: plan.base, conflict: undefined })),
+  );
+  const blocked = dropped.find(({ conflict }) => conflict);
+  if (blocked)
+    throw new Error(
+      `Nothing was discarded: other files in the sandbox stand in the way of ${shown(blocked.name)}.`,
+    );
+  const id =
+    plans.length > 0 &&
+    saveVersions(
+      sandbox,
+      "discarded",
+      plans.map((plan) => ({ ...plan, after: plan.copy })),
+    );
+  update(sandbox, manifest, dropped);
+  sync(sandbox, manifest, args.length === 0);
+  waiting(sandbox, manifest);
   print(
     id
-      ? `Discarded ${plural(files.length, "change")}. To undo: ${commandLine(script, "restore", id)}`
+      ? `Discarded ${plural(plans.length, "change")}. To undo: ${commandLine(script, "restore", id)}`
       : EMPTY,
   );
 }
 
-function restoreSaved({ project, args, print }: Call): void {
-  print(`Back in the sandbox: ${restoreCopies(project, args[0]).join(", ")}`);
+function restoreSaved({ sandbox, manifest, args, print }: Review): void {
+  const { changes, forget } = savedVersions(sandbox, "discarded", args[0]);
+  const copies = new Map(waiting(sandbox, manifest).map(({ name, copy }) => [name, copy]));
+  // A discard or a restore that was cut short leaves some of these very changes in the sandbox.
+  const newer = withObstacles(sandbox.tree, changes).filter(
+    ({ name, after, conflict }) => conflict ?? (copies.has(name) && !isSame(copies.get(name), after)),
+  );
+  if (newer.length > 0)
+    throw new Error(
+      `Apply or discard the newer changes first: ${newer.map(({ name }) => shown(name)).join(", ")}`,
+    );
+  update(sandbox, manifest, changes);
+  forget();
+  waiting(sandbox, manifest);
+  print(`Back in the sandbox: ${changes.map(({ name }) => shown(name)).join(", ")}`);
 }
 
-export const apply = oneAtATime(applyChosen);
-export const discard = oneAtATime(discardChosen);
-export const restore = oneAtATime(restoreSaved);
+const VERBS = {
+  status: showStatus,
+  diff: showDiff,
+  apply: applyChosen,
+  undo: undoApply,
+  discard: discardChosen,
+  restore: restoreSaved,
+};
+
+export async function review(verb: keyof typeof VERBS, call: Call): Promise<number | void> {
+  const sandbox = sandboxOf(call.project);
+  // Only what was saved is worth copying the project for.
+  if (!hasSandbox(sandbox) && verb !== "restore" && verb !== "undo")
+    return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
+  return withSandbox(sandbox, (manifest) => VERBS[verb]({ ...call, sandbox, manifest }));
+}

@@ -1,116 +1,86 @@
 /**
- * What the sandbox keeps in the project. A file is named by its path from the project's root.
+ * What a sandbox keeps in the state folder. A file's name is its path from the root, with forward slashes.
  *
- *   .hookpack/sandbox/<name>        the agent's copy
- *   .hookpack/sandbox-base/<hash>   the real file as it was when the copy began, for merging
+ *   sandboxes/<hash>/<folder>/     the tree that the agent works in. It appears once it is whole
+ *   sandboxes/<hash>.records/
+ *     root            the real tree's path
+ *     base/           each file as both trees last had it, for telling who has changed what
+ *     manifest.json   the names in base/, with stamps that save reading the files
+ *     held            names that the edit tools wrote, which count even if git ignores them
  */
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { isDraft, writeUserFile } from "../state/drafts.ts";
-import { readBytes, readText, sameBytes } from "../system/files.ts";
-import { sha256 } from "../system/hash.ts";
-import { overlayFolder } from "../project/overlay.ts";
-import { ancestors, isInside, realPath, toPosix } from "../system/paths.ts";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { projectRepository } from "../project/working-tree.ts";
+import { sandboxTreeOf } from "../state/session-sandbox.ts";
+import { stateRoot } from "../state/state-root.ts";
+import { privateFolder, readState, writeState } from "../state/state.ts";
+import { writeAtomic } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+import { homeFolder, isInside, realPath } from "../system/paths.ts";
+import { originalPath, sandboxAround, type Trees } from "../system/sandbox-paths.ts";
 
-const FORMAT = "1";
-const NEW_FILE_MODE = 0o644;
+const FORMAT = 2;
+/** Copying a large project's packages takes minutes on a slow disk. */
+const PATIENCE_MS = 1_800_000;
 
-export interface SandboxFile {
-  name: string;
-  real: string;
-  copy: string;
+export interface Sandbox extends Trees {
+  /** The real project: the root, or a folder in that repository. */
+  project: string;
+  records: string;
   base: string;
 }
 
-/** The real file, copy and base that go by `name`. */
-export function sandboxFile(project: string, name: string): SandboxFile {
-  return {
-    name,
-    real: join(project, name),
-    copy: join(overlayFolder(project), name),
-    base: join(project, ".hookpack", "sandbox-base", sha256(name)),
-  };
+export type Side = "root" | "tree";
+type Stamps = Partial<Record<Side, string>>;
+
+export interface Manifest {
+  /** Each side's stamp from when it was the same as the base. */
+  files: Map<string, Stamps>;
+  /** What git ignores, with each side's stamp from when it was copied. What was too large has none for the tree. */
+  ignored: Map<string, Stamps>;
+  /** The real repository's commit and branch, as the sandbox's last took them over. */
+  head?: string;
 }
 
-function formatFile(project: string): string {
-  return join(project, ".hookpack", "sandbox-format");
+const isTooWide = (root: string): boolean =>
+  [stateRoot(), homeFolder()].some((each) => each && isInside(root, realPath(each)));
+
+/** `folder` is the project, on either side. The whole repository around it is copied. */
+export function sandboxOf(folder: string): Sandbox {
+  const project = originalPath(realPath(folder));
+  const repository = projectRepository(project);
+  const root = sandboxAround(folder)?.root ?? (repository && !isTooWide(repository) ? repository : project);
+  const tree = sandboxTreeOf(root);
+  const records = `${dirname(tree)}.records`;
+  return { project, root, tree, records, base: join(records, "base") };
 }
 
-function checkFormat(project: string): void {
-  const format = readText(formatFile(project))?.trim() ?? FORMAT;
+export function openRecords({ root, records }: Sandbox): void {
+  if (existsSync(join(records, "root"))) return;
+  if (isTooWide(root))
+    throw new Error(`${root} holds your home or hookpack's state folder, so it cannot have a sandbox`);
+  privateFolder("sandboxes");
+  mkdirSync(records, { recursive: true, mode: 0o700 });
+  writeAtomic(join(records, "root"), root);
+}
+
+export function exclusively<Result>(sandbox: Sandbox, work: () => Result): Promise<Result> {
+  openRecords(sandbox);
+  return withLock(join(sandbox.records, "work"), async () => work(), PATIENCE_MS);
+}
+
+type Stored = { format: number; head?: string } & Record<"files" | "ignored", [string, Stamps][]>;
+
+export function readManifest({ records }: Sandbox): Manifest {
+  const { format = FORMAT, files, ignored, head } = readState<Stored>(join(records, "manifest.json")) ?? {};
   if (format !== FORMAT) throw new Error(`This sandbox has format ${format}. Update hookpack to open it.`);
+  return { files: new Map(files), ignored: new Map(ignored), head };
 }
 
-/** Makes the overlay, private because it may hold copies of private files, and hidden from git. */
-export function openOverlay(project: string): void {
-  checkFormat(project);
-  const folder = overlayFolder(project);
-  if (realPath(folder) !== overlayFolder(realPath(project)))
-    throw new Error(`${folder} is a symlink. Remove it.`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (existsSync(formatFile(project))) return;
-  writeUserFile(join(dirname(folder), ".gitignore"), "*\n");
-  writeUserFile(formatFile(project), `${FORMAT}\n`);
+export function writeManifest({ records }: Sandbox, { files, ignored, head }: Manifest): void {
+  const stored: Stored = { format: FORMAT, head, files: [...files], ignored: [...ignored] };
+  writeState(join(records, "manifest.json"), stored);
 }
 
-function filesBelow(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? filesBelow(join(folder, entry.name)) : join(folder, entry.name),
-  );
-}
-
-export function allCopies(project: string): SandboxFile[] {
-  const folder = overlayFolder(project);
-  if (!existsSync(folder)) return [];
-  checkFormat(project);
-  const names = filesBelow(folder)
-    .filter((path) => !isDraft(path))
-    .map((path) => toPosix(relative(folder, path)));
-  return names.sort().map((name) => sandboxFile(project, name));
-}
-
-export function isExecutable(path: string): boolean {
-  return ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
-}
-
-/** Whether the agent has done anything to the copy. One that was only read is not a change. */
-export function isChanged({ copy, base }: SandboxFile): boolean {
-  const entry = lstatSync(copy, { throwIfNoEntry: false });
-  if (!entry?.isFile()) return entry?.isSymbolicLink() ?? false;
-  return !sameBytes(readBytes(copy), readBytes(base)) || isExecutable(copy) !== isExecutable(base);
-}
-
-/** The changes that wait for review. */
-export function changedCopies(project: string): SandboxFile[] {
-  return allCopies(project).filter(isChanged);
-}
-
-/** Notes the real file's present state before a write that will make the copy by itself. */
-export function recordBase(project: string, file: SandboxFile, mode = NEW_FILE_MODE): void {
-  openOverlay(project);
-  // Copilot's create tool makes no folders.
-  mkdirSync(dirname(file.copy), { recursive: true });
-  const bytes = readBytes(file.real);
-  if (bytes) writeUserFile(file.base, bytes, mode);
-  else rmSync(file.base, { force: true });
-}
-
-/** Makes the copy, or brings an untouched one up to date. There is none if there is no real file. */
-export function ensureCopy(project: string, file: SandboxFile): void {
-  const real = statSync(file.real, { throwIfNoEntry: false });
-  if (!real?.isFile() || isChanged(file) || sameBytes(readBytes(file.copy), readBytes(file.real))) return;
-  // Remove the old copy first: if this process is killed, it would look like an edit of the new base.
-  rmSync(file.copy, { force: true });
-  recordBase(project, file, real.mode | 0o200);
-  writeUserFile(file.copy, readBytes(file.base)!, real.mode | 0o200);
-}
-
-export function dropCopy(project: string, { copy, base }: SandboxFile): void {
-  rmSync(copy, { force: true });
-  rmSync(base, { force: true });
-  const overlay = overlayFolder(project);
-  for (const folder of ancestors(dirname(copy))) {
-    if (folder === overlay || !isInside(overlay, folder) || readdirSync(folder).length > 0) return;
-    rmdirSync(folder);
-  }
-}
+/** How many changes waited when they were last counted. Counting is too slow for a status line. */
+export const countFile = ({ records }: Sandbox): string => join(records, "count.json");

@@ -50,9 +50,11 @@ export function projectState(project: string, ...parts: string[]): string {
   return privateFolder("projects", projectStateName(realPath(project)), ...parts);
 }
 
+export const sessionFolderName = (sessionId: string): string => folderName(sessionId.slice(0, 8), sessionId);
+
 /** A private folder for one agent session. It survives resume and compaction; subagents share it. */
 export function sessionState(sessionId: string, ...parts: string[]): string {
-  return privateFolder("sessions", folderName(sessionId.slice(0, 8), sessionId), ...parts);
+  return privateFolder("sessions", sessionFolderName(sessionId), ...parts);
 }
 
 /** Reads what `writeState` stored. A damaged file counts as absent. */

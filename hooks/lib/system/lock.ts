@@ -21,7 +21,7 @@ export function isAlive(signature: string): boolean {
 }
 
 /** Throws if a live process has held the lock for too long to go on waiting. */
-function isAbandoned(lock: string): boolean {
+function isAbandoned(lock: string, patienceMs: number): boolean {
   const stats = statSync(lock, { throwIfNoEntry: false });
   const age = stats ? Math.abs(Date.now() - stats.mtimeMs) : 0;
   // A holder that finished in good order has removed its lock, and the next may already have one.
@@ -34,13 +34,17 @@ function isAbandoned(lock: string): boolean {
       age > UNSIGNED_MS;
   // The lock may have changed hands while it was being read.
   if (statSync(lock, { throwIfNoEntry: false })?.mtimeMs !== stats?.mtimeMs) return false;
-  if (!isGone && age > PATIENCE_MS)
+  if (!isGone && age > patienceMs)
     throw new Error(`Process ${holder} has held ${lock} for ${Math.round(age / 1000)} s.`);
   return isGone;
 }
 
 /** Runs `work` while no other process does so for `file`. */
-export async function withLock<Value>(file: string, work: () => Promise<Value>): Promise<Value> {
+export async function withLock<Value>(
+  file: string,
+  work: () => Promise<Value>,
+  patienceMs = PATIENCE_MS,
+): Promise<Value> {
   const lock = `${file}.lock`;
   const signature = signatureOf(process.pid);
   for (;;) {
@@ -50,7 +54,8 @@ export async function withLock<Value>(file: string, work: () => Promise<Value>):
     } catch (error) {
       if (!hasCode(error, "EEXIST")) throw error;
       // One waiter at a time, or the second would remove the lock that the first has just taken.
-      if (isAbandoned(lock)) await withLock(lock, async () => isAbandoned(lock) && rmSync(lock));
+      if (isAbandoned(lock, patienceMs))
+        await withLock(lock, async () => isAbandoned(lock, patienceMs) && rmSync(lock));
       else await new Promise((resolve) => setTimeout(resolve, 5));
     }
   }

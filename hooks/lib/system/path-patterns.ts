@@ -2,6 +2,7 @@ import ignore from "ignore";
 import { parse, relative } from "node:path";
 import type { PathTest } from "./path-matcher.ts";
 import { homeFolder, isInside, toPosix } from "./paths.ts";
+import { originalPath } from "./sandbox-paths.ts";
 
 function expandBraces(pattern: string): string[] {
   const [, head, choices, tail] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(pattern) ?? [];
@@ -18,7 +19,8 @@ function below(folder: string, patterns: readonly string[]): PathTest {
 
 /**
  * Tests absolute paths against patterns as in a .gitignore in `folder`. They may also hold `{a,b}`, or
- * start with `./`, `~/`, or `//` for the root of the disk, as the client's permission rules do.
+ * start with `./`, `~/`, or `//` for the root of the disk, as the client's permission rules do. A sandbox's
+ * copy matches as the real file does.
  */
 export function matchingPaths(folder: string, patterns: readonly string[]): PathTest {
   const anchored = (start: RegExp): string[] =>
@@ -27,11 +29,11 @@ export function matchingPaths(folder: string, patterns: readonly string[]): Path
     .filter((each) => !/^!?[~/]\//.test(each))
     .map((each) => each.replace(/^(!?)\.\//, "$1/"));
   const tests = [
-    below(folder, local),
+    below(originalPath(folder), local),
     below(homeFolder() ?? folder, anchored(/^(!?)~\//)),
     below(parse(folder).root, anchored(/^(!?)\/\//)),
   ];
-  return (path) => tests.some((test) => test(path));
+  return (path) => tests.some((test) => test(originalPath(path)));
 }
 
 /** Whether `glob` matches the file itself, not a folder above it. A glob without a slash matches at any depth. */

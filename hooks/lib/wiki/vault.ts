@@ -4,6 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { isTracked } from "../project/git-tracking.ts";
 import { shortHash } from "../system/hash.ts";
 import { displayPath, foldersUpTo, homeFolder, isInside, realPath } from "../system/paths.ts";
+import { originalPath } from "../system/sandbox-paths.ts";
 import { clientWorktree, mainCheckout } from "../project/project.ts";
 
 export const LOG_FILE = "log.md";
@@ -38,7 +39,7 @@ export function namedVault({ project, options }: VaultSettings): Vault {
 /** Whether the folder that a `vault` option names is inside the project, with links followed. */
 export function liesInProject(vault: string, project: string): boolean {
   const { root } = namedVault({ project, options: { vault, scene: "" } });
-  return isInside(realPath(mainCheckout(project)), realPath(root));
+  return isInside(realPath(mainCheckout(project)), originalPath(realPath(root)));
 }
 
 /** A project's option may not point at the person's own notes, so neither may a symlink that it commits. */
@@ -69,7 +70,7 @@ export function findVault(settings: VaultSettings): Vault | undefined {
 
 /** Whether the vault lies outside the project, so that several projects may use it. */
 export function isShared({ root, project }: Vault): boolean {
-  return !isInside(mainCheckout(project), root);
+  return !isInside(mainCheckout(project), originalPath(root));
 }
 
 /** What the vault calls this project. A project's own vault moves with it, so there no path counts. */

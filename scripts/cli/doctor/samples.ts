@@ -46,7 +46,7 @@ const MUST_STOP: Record<string, Call> = {
   "shell-guard": { tool: "Bash", input: { command: "rm -rf ." } },
   "secret-guard": { tool: "Read", input: { file_path: ".env" } },
   "protect-files": { tool: "Write", input: { file_path: "package-lock.json", content: "" } },
-  sandbox: { tool: "Edit", input: { file_path: "notes.txt", old_string: "un", new_string: "" } },
+  sandbox: { tool: "Bash", input: { command: "npx hookpack sandbox apply" } },
 };
 
 export function isBuiltByHookpack(script: string): boolean {

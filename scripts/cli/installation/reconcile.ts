@@ -14,6 +14,7 @@ import { readInstalled } from "./installed.ts";
 import { type Bundle, type Lock, readLock, refuseDowngrade } from "./lock.ts";
 import { goesWithoutMod } from "./mod-files.ts";
 import { planInstall } from "./plan.ts";
+import { closeSandboxes, hasSandbox } from "./sandboxes.ts";
 import { type Place, placeOf } from "./scopes.ts";
 import { summary } from "./summary.ts";
 
@@ -96,6 +97,7 @@ export function reconcile(
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
     if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;
     call.print(await summary(place, installed.lock, plan, client));
+    if (hasSandbox(installed.lock) && !hasSandbox(plan.lock)) await closeSandboxes(call, place);
     return plan.kept.some(({ state }) => state === "outdated") ? 1 : 0;
   });
 }

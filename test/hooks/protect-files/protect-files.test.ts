@@ -46,15 +46,15 @@ async function verdict(call) {
 }
 
 const EDITS = {
-  deny: `package-lock.json web/yarn.lock Cargo.lock pinned.json .hookpack/sandbox/go.sum LICENSE db/migrations/002.sql
-    api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py .hookpack/sandbox/api/query.go dist/index.js`,
+  deny: `package-lock.json web/yarn.lock Cargo.lock pinned.json go.sum LICENSE db/migrations/002.sql
+    api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py dist/index.js`,
   ask: `.claude/settings.json .claude/settings.local.json .claude/hookpack.json .claude/hookpack/hooks
     .claude/skills/hookpack/node_modules/.mjs ../.claude/skills/hookpack-user/x .claude/skills/any/.claude-plugin/plugin.json
     .claude/hookpack.local/hooks ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
     node_modules/pkg/index.js`,
   pass: `package.json docs/yarn.lock.md src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py
     build/release.js .vscode/settings.json .claude/skills/a/SKILL.md .claude/worktrees/a/hooks/use.ts hooks/use.ts
-    node_modules/own/ids.ts .hookpack/sandbox/src/ids.ts constructor`,
+    node_modules/own/ids.ts constructor`,
 };
 
 test.for(Object.entries(EDITS).flatMap(([kind, paths]) => paths.split(/\s+/).map((path) => [path, kind])))(

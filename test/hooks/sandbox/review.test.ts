@@ -1,23 +1,23 @@
-import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readlinkSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import sandbox from "../../../hooks/sandbox.ts";
-import { decide } from "../../support/decide.ts";
-import { before, read, write } from "../../../hooks/lib/testing/payloads.ts";
+import { writeReal } from "../../../hooks/lib/sandbox/work.ts";
+import { sandboxOf } from "../../../hooks/lib/sandbox/store.ts";
+import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { bash, batch, edit, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
+import { inside } from "../../support/decide.ts";
 import { hookpack, node, standalone } from "../../support/run.ts";
-import { workspace } from "../../support/workspace.ts";
+import { contentsOf, sandboxed } from "../../support/sandbox.ts";
 
-const COPY = ".hookpack/sandbox";
 // No process has so high an id.
 const DRAFT = "99999999-k3j9x0q1zp.hookpack.tmp";
+const GIT = /^\.git$/;
 const lines = (text, end = "\n") => `${text.split("").join(end)}${end}`;
 
 async function withChanges(real, changed) {
-  const space = workspace(real, { git: false });
-  for (const [name, content] of Object.entries(changed)) {
-    await decide(space, sandbox, before(write(name, "")));
-    space.write({ [`${COPY}/${name}`]: content });
-  }
-  return { ...space, run: (...args) => node(space, [standalone("sandbox"), ...args]) };
+  const space = await sandboxed(real, { git: false });
+  for (const [name, content] of Object.entries(changed)) space.write({ [space.copy(name)]: content });
+  return space;
 }
 
 test("status and diff show what apply then does", async () => {
@@ -26,19 +26,48 @@ test("status and diff show what apply then does", async () => {
     { path: "a", state: "modified" },
     { path: "dir/nëw", state: "new" },
   ]);
-  expect((await space.run("diff", "a")).stdout).toBe("--- a/a\n+++ b/a\n@@ -1,1 +1,1 @@\n-1\n+2\n");
+  expect((await space.run("diff", "a")).stdout).toBe("--- a/a\n+++ b/a\n@@ -1,1 +1,1 @@\n-1\n+2");
   expect((await space.run("apply", "dir")).code).toBe(0);
   expect([space.read("a"), space.read("dir/nëw")]).toEqual(["1\n", "n\n"]);
   await space.run("apply");
   expect(space.read("a")).toBe("2\n");
-  expect((await space.run("status")).stdout).toBe("The sandbox holds no changes.\n");
+  expect((await space.run("status")).stdout).toBe("The sandbox holds no changes.");
+});
+
+test("every kind of change is held, applied, undone, discarded and restored", async () => {
+  const names = ["gone", "old/name", "tool", "file", "folder/a", "linked/a", "kept/a", "to-link"];
+  const space = await sandboxed(Object.fromEntries(names.map((name) => [name, name])), {
+    prepare: ({ path }) => (symlinkSync("tool", path("link")), symlinkSync("tool", path("from-link"))),
+  });
+  const [whole, original] = [contentsOf(space.project), contentsOf(space.project, GIT)];
+  await space.shell(String.raw`rm gone; git mv old new; chmod 700 tool; ln -sf file link
+    rm file; mkdir file; echo 1 > file/a; rm -r folder; echo 2 > folder; rm -r linked; ln -s kept linked
+    ln -sf tool to-link; rm from-link; echo 3 > from-link; printf '\0\377' > binary; : > empty
+    for name in $'line\nbreak' $'latin\xe9' '-a "b" *'; do echo odd > "./$name"; done
+    git add -A; git commit -qm Work; git switch -qc topic`);
+  const changed = contentsOf(space.copy(), GIT);
+  expect((await space.run("diff")).stdout).toMatch(/Binary file binary differs[^]*Mode of tool becomes 700/);
+  expect((await space.run("status")).stdout).toMatch(/"line\\nbreak"[^]*sandbox's 1 commit/);
+  expect(contentsOf(space.project)).toEqual(whole);
+
+  await space.run("apply");
+  expect([contentsOf(space.project, GIT), await space.states()]).toEqual([changed, {}]);
+  await space.run("undo");
+  expect([contentsOf(space.project), contentsOf(space.copy(), GIT)]).toEqual([whole, changed]);
+  await space.run("discard");
+  expect(contentsOf(space.copy(), GIT)).toEqual(original);
+  expect(await space.shell("git status -sb")).toBe("## main\n?? from-link\n?? link\n");
+  await space.run("restore");
+  await space.run("apply");
+  expect(contentsOf(space.project, GIT)).toEqual(changed);
 });
 
 test.for(["\n", "\r\n"])("both sides' changes are merged, with line end %j", async (end) => {
   const space = await withChanges({ a: lines("abcdefg", end) }, { a: lines("Abcdefg", end) });
   space.write({ a: lines("abcdefG", end) });
+  chmodSync(space.path("a"), 0o600);
   await space.run("apply");
-  expect(space.read("a")).toBe(lines("AbcdefG", end));
+  expect(contentsOf(space.project)).toEqual({ a: `100600 ${lines("AbcdefG", end)}` });
 });
 
 test("an apply that was cut off after its write can be run again", async () => {
@@ -48,57 +77,212 @@ test("an apply that was cut off after its write can be run again", async () => {
   expect(space.read("a")).toBe(lines("AAbcdefG"));
 });
 
+test("a write that fails takes back those before it", async () => {
+  const space = await withChanges({ a: "1", b: "1" }, {});
+  const entry = (text) => ({ bytes: Buffer.from(text), mode: 0o644 });
+  const plans = [
+    { name: "a", real: entry("1"), after: entry("2") },
+    { name: "b", real: entry("1") },
+    { name: "n".repeat(300), after: entry("") },
+  ];
+  const before = contentsOf(space.project);
+  await inside(space, () =>
+    expect(() => writeReal(sandboxOf(space.project), plans)).toThrow("Nothing was changed"),
+  );
+  expect(contentsOf(space.project)).toEqual(before);
+});
+
 test.for([
-  ["both sides changed line 3", (space) => space.write({ z: lines("abYde") })],
-  ["binary file", (space) => space.write({ z: "\0" })],
-  ["has been deleted", (space) => rmSync(space.path("z"))],
-  ["not a file", (space) => (rmSync(space.path("z")), mkdirSync(space.path("z")))],
-  ["leads out", (space) => (rmSync(space.path("z")), symlinkSync("../.gitconfig", space.path("z")))],
+  ["both sides changed line 3", (space) => space.write({ "d/z": lines("abYde") })],
+  ["binary file", (space) => space.write({ "d/z": "\0" })],
+  ["has been deleted", (space) => rmSync(space.path("d/z"))],
+  ["not a file", (space) => (rmSync(space.path("d/z")), space.write({ "d/z/mine": "" }))],
+  ["is a link", (space) => (rmSync(space.path("d/z")), symlinkSync("../../.gitconfig", space.path("d/z")))],
+  [
+    "d is not a folder",
+    (space) => (rmSync(space.path("d"), { recursive: true }), symlinkSync("..", space.path("d"))),
+  ],
 ] as const)("a conflict changes nothing: %s", async ([reason, meddle]) => {
-  const space = await withChanges({ a: "1", z: lines("abcde") }, { a: "2", z: lines("abXde") });
+  const space = await withChanges({ a: "1", "d/z": lines("abcde") }, { a: "2", "d/z": lines("abXde") });
   meddle(space);
+  await space.send(prompt("go on"));
   expect(await space.run("apply")).toMatchObject({ code: 1, stdout: expect.stringContaining(reason) });
-  expect([space.read("a"), space.read(`${COPY}/z`)]).toEqual(["1", lines("abXde")]);
+  expect([space.read("a"), space.read(space.copy("d/z"))]).toEqual(["1", lines("abXde")]);
 });
 
-test("what --force overwrites can be got back", async () => {
-  const space = await withChanges({ a: "base" }, { a: "agent" });
-  space.write({ a: "person" });
+test("diff shows both sides of a conflict, and what --force overwrites can be got back", async () => {
+  const space = await withChanges({ a: "base\n", b: "base\n" }, { a: "agent\n" });
+  rmSync(space.copy("b"));
+  space.write({ a: "person\n", b: "person\n" });
+  expect((await space.run("diff", "a")).stdout).toMatch(
+    /sandbox's change:[^]*\+agent\nYour change:[^]*\+person/,
+  );
   await space.run("apply", "--force");
-  expect(space.read("a")).toBe("agent");
-  await space.run("restore");
-  await space.run("apply");
-  expect(space.read("a")).toBe("person");
+  expect([space.read("a"), space.exists("b")]).toEqual(["agent\n", false]);
+  await space.run("undo");
+  expect(["a", "b"].map(space.read)).toEqual(["person\n", "person\n"]);
 });
 
-test("modes and binary content survive, and chmod +x on a copy is a change", async () => {
-  const bytes = Buffer.from([0, 255, 13, 10, 128]);
-  const space = await withChanges({ tool: "1", key: "1", plain: "1" }, { tool: "2", key: bytes });
-  chmodSync(space.path("tool"), 0o755);
-  chmodSync(space.path("key"), 0o600);
-  await decide(space, sandbox, before(read(`${COPY}/plain`)));
-  chmodSync(space.path(`${COPY}/plain`), 0o755);
-  expect((await space.run("diff")).stdout).toContain("Binary file key differs");
+test("undo keeps what the person has written since, and stops where that conflicts", async () => {
+  const space = await withChanges({ a: lines("abcde") }, { a: lines("Abcde") });
   await space.run("apply");
-  expect(["tool", "key", "plain"].map((name) => statSync(space.path(name)).mode & 0o777)).toEqual([
-    0o755, 0o600, 0o755,
-  ]);
-  expect(readFileSync(space.path("key"))).toEqual(bytes);
+  space.write({ a: lines("Xbcde") });
+  expect((await space.run("undo")).code).toBe(1);
+  await space.run("discard");
+  space.write({ a: lines("AbcdE") });
+  await space.run("undo");
+  expect([space.read("a"), space.read(space.copy("a"))]).toEqual([lines("abcdE"), lines("AbcdE")]);
 });
 
 test("a discard is undone with its base, but never over newer work", async () => {
   const space = await withChanges({ a: lines("abcde") }, { a: lines("Abcde") });
   const [, id] = /restore (\w+)/.exec((await space.run("discard")).stdout)!;
-  expect(space.exists(`${COPY}/a`)).toBe(false);
-  space.write({ a: lines("abcdE"), [`${COPY}/a`]: "newer" });
-  expect(await space.run("restore", id)).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("newer changes"),
-  });
+  expect(space.read(space.copy("a"))).toBe(lines("abcde"));
+  space.write({ a: lines("abcdE"), [space.copy("a")]: "newer" });
+  await expect(space.run("restore", id)).rejects.toThrow("newer changes");
   await space.run("discard", "a");
   await space.run("restore", id);
   await space.run("apply");
   expect(space.read("a")).toBe(lines("AbcdE"));
+});
+
+test("the person's edits, installs and commits reach the sandbox with the next prompt", async () => {
+  const space = await sandboxed(
+    { ".gitignore": ".env\n", ".env": "A=1", a: lines("abcde"), gone: "" },
+    {
+      prepare: ({ write }) => write({ "node_modules/one/index.js": "" }),
+    },
+  );
+  await space.shell("sed -i s/a/A/ a");
+  rmSync(space.path("gone"));
+  space.write({ a: lines("abcdE"), "dir/new": "" });
+  space.git("switch", "-c", "topic");
+  space.git("add", "a", "gone", "dir");
+  space.git("commit", "-m", "Mine");
+  space.write({ ".env": "A=2", "node_modules/two/index.js": "" });
+  await space.send(prompt("go on"));
+  expect(await space.shell("cat a .env; ls node_modules; git status -sb -uno; git log -1 --format=%s")).toBe(
+    `${lines("AbcdE")}A=2one\ntwo\n## topic\n M a\nMine\n`,
+  );
+  expect(await space.states()).toEqual({ a: "modified" });
+});
+
+test("the agent's packages and commits stay while its changes wait", async () => {
+  const space = await sandboxed({ a: "1", ".gitignore": "node_modules", "node_modules/one": "" });
+  await space.shell("touch node_modules/agents; echo 2 > a; git commit -qam Agent");
+  space.write({ "node_modules/persons": "", b: "" });
+  space.commit("Mine");
+  const look = async () => (
+    await space.send(prompt("go on")),
+    space.shell("ls node_modules; git log -1 --format=%s")
+  );
+  expect(await look()).toBe("agents\none\nAgent\n");
+  await space.run("apply");
+  expect(await look()).toBe("one\npersons\nMine\n");
+});
+
+test("an ignored file is applied only if an edit tool wrote it, or the person names it", async () => {
+  const space = await sandboxed({ ".gitignore": "dist\n*.local\n", "a.local": "1\n", "dist/old": "" });
+  await space.call(edit("a.local", "1", "2"));
+  await space.call(write("b.local", "new"));
+  await space.shell("echo 2 > a.local; echo new > b.local; touch dist/built c.local");
+  expect((await space.run("status")).stdout).toContain("not applied: c.local, dist");
+  await space.run("apply");
+  expect([space.read("a.local"), ...["b.local", "c.local", "dist/built"].map(space.exists)]).toEqual([
+    "2\n",
+    true,
+    false,
+    false,
+  ]);
+  await space.run("apply", "c.local");
+  expect(space.exists("c.local")).toBe(true);
+});
+
+test("packages are copies, and links, launchers and editable installs lead into the sandbox", async () => {
+  const space = await sandboxed(
+    { ".gitignore": "node_modules\n.venv\nbig\n", "lib/index.js": "real" },
+    {
+      prepare({ write, path, project }) {
+        write({
+          "node_modules/dep/index.js": "dep",
+          ".venv/bin/pip": `#!${project}/.venv/bin/python`,
+          ".venv/lib/site-packages/_lib.pth": `${project}/lib\n${project}-other`,
+          "../sibling/index.js": "sibling",
+          big: "",
+        });
+        truncateSync(path("big"), 2 ** 30);
+        symlinkSync("../lib", path("node_modules/relative"));
+        symlinkSync(path("lib"), path("node_modules/absolute"));
+        symlinkSync("../../sibling", path("node_modules/outside"));
+        symlinkSync(path("lib"), path("own"));
+      },
+    },
+  );
+  const before = contentsOf(space.project, /^big$/);
+  const env = { PATH: `${space.path(".venv/bin")}:${space.env.PATH}` };
+  const line =
+    "printf new > lib/index.js; printf ! >> node_modules/dep/index.js; cat node_modules/*/index.js; command -v pip";
+  chmodSync(space.copy(".venv/bin/pip"), 0o755);
+  expect(await space.shell(line, { env })).toBe(`newdep!siblingnew${space.copy(".venv/bin/pip")}\n`);
+  expect(space.read(space.copy(".venv/bin/pip"))).toBe(`#!${space.copy(".venv/bin/python")}`);
+  expect(space.read(space.copy(".venv/lib/site-packages/_lib.pth"))).toBe(
+    `${space.copy("lib")}\n${space.project}-other`,
+  );
+  expect(contentsOf(space.project, /^big$/)).toEqual(before);
+  expect((await space.run("status")).stdout).toContain("over 500 MB: big");
+  await space.shell('ln -s "$PWD/lib" mine');
+  expect(await space.states()).toEqual({ "lib/index.js": "modified", mine: "new" });
+  await space.run("apply");
+  expect(readlinkSync(space.path("mine"))).toBe(space.path("lib"));
+});
+
+test("a linked worktree and its submodule get repositories of their own", async () => {
+  const space = await sandboxed(
+    {},
+    {
+      git: false,
+      prepare({ home, env, project }) {
+        const script = `rmdir ${project}; for each in main sub; do git init -qb main $each; echo 1 > $each/a; git -C $each add a; git -C $each commit -qm 1; done
+        git -C main worktree add -q -b topic ${project}; cd ${project}; git -c protocol.file.allow=always submodule -q add ../sub`;
+        execFileSync("sh", ["-ec", script], { cwd: home, env });
+      },
+    },
+  );
+  const real = () => [space.project, space.path("../main")].map((folder) => contentsOf(folder));
+  const before = real();
+  const line =
+    "echo 2 > sub/a; git -C sub commit -qam 2; git -C sub checkout -q .; git commit -qam 2; git status -sb";
+  expect(await space.shell(line)).toBe("## topic\n");
+  expect([real(), await space.states()]).toEqual([before, { "sub/a": "modified" }]);
+});
+
+test("status gives the last test result, and says when it is out of date", async () => {
+  const space = await withChanges({ a: "1" }, { a: "2" });
+  const after = async (command, response = "") => (
+    await space.send(batch({ ...bash(command), response })),
+    (await space.run("status")).stdout
+  );
+  expect(await after("cat vitest.config.ts; npm install vitest")).toContain("No test run was seen");
+  expect(await after("npm test", "Exit code 1")).toContain("Last test result: failed (npm test)");
+  expect(await after("npx vitest run 2>&1 | tail")).toContain("result: not known");
+  expect(await after("cd web && pnpm -r test 2>&1")).toContain("result: passed");
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  rmSync(space.copy("a"));
+  expect(await after("ls")).toContain("before the latest change: passed");
+});
+
+test.for([
+  [["src/"], ["src/a.ts"]],
+  [["*", "!docs/"], ["src/a.ts"]],
+  [["*.md"], ["docs/b.md"]],
+])("with paths %j, only %j waits after the turn, and is edited with no prompt", async ([paths, waiting]) => {
+  const space = await sandboxed({ ".claude/hookpack.json": { sandbox: { paths } } });
+  for (const name of ["src/a.ts", "docs/b.md"]) {
+    expect((await space.call(write(name, "x"))).decision).toBe(waiting.includes(name) ? "allow" : undefined);
+    space.write({ [space.copy(name)]: "x" });
+  }
+  await space.send(stop());
+  expect(["src/a.ts", "docs/b.md"].filter((name) => !space.exists(name))).toEqual(waiting);
 });
 
 test.for([
@@ -108,32 +292,60 @@ test.for([
   [["restore", "a", "b"], 'Unexpected argument "b"'],
 ] as const)("%j is a wrong call", async ([args, message]) => {
   const space = await withChanges({}, { "src/index.ts": "x" });
-  expect(await space.run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  const run = await node(space, [standalone("sandbox"), ...args]);
+  expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
 
-test("a sandbox of a later format is left alone", async () => {
-  const space = await withChanges({}, { a: "x" });
-  space.write({ ".hookpack/sandbox-format": "2\n" });
-  expect(await space.run("discard")).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("Update hookpack"),
+test("format 1's changes move in, a clashing one is kept for restore, and a later format is left alone", async () => {
+  const space = await withChanges({ read: "now", clash: "1" }, { clash: "2" });
+  space.write({
+    ".hookpack/sandbox-format": "3\n",
+    ".hookpack/sandbox/read": "then",
+    [`.hookpack/sandbox-base/${sha256("read")}`]: "then",
+    ".hookpack/sandbox/clash": "3",
+    ".hookpack/sandbox/new": "x",
   });
-  expect(space.read(`${COPY}/a`)).toBe("x");
+  await expect(space.run("discard")).rejects.toThrow("Update hookpack");
+  space.write({ ".hookpack/sandbox-format": "1\n" });
+  expect([await space.states(), space.exists(".hookpack")]).toEqual([
+    { clash: "modified", new: "new" },
+    false,
+  ]);
+  await space.run("apply");
+  await space.run("restore");
+  expect(space.read(space.copy("clash"))).toBe("3");
 });
 
 test("what a killed write left is no change, and the next apply clears it", async () => {
-  const space = await withChanges({ "a.txt": "old" }, { "a.txt": "new" });
-  space.write({ [`${COPY}/a.txt.${DRAFT}`]: "ne", [`a.txt.${DRAFT}`]: "ne" });
-  expect(JSON.parse((await space.run("status", "--json")).stdout).files).toMatchObject([{ path: "a.txt" }]);
+  const space = await withChanges({ "a.txt": "old" }, { "a.txt": "new", [`a.txt.${DRAFT}`]: "ne" });
+  space.write({ [`a.txt.${DRAFT}`]: "ne" });
+  expect(await space.states()).toEqual({ "a.txt": "modified" });
   await space.run("apply");
-  expect([`${COPY}/a.txt.${DRAFT}`, `a.txt.${DRAFT}`].filter(space.exists)).toEqual([]);
+  expect(space.exists(`a.txt.${DRAFT}`)).toBe(false);
 });
 
 test("of an apply and a discard at once, one takes all the changes", async () => {
   const each = (text) => Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`${index}.txt`, text]));
   const space = await withChanges(each("old"), each("new"));
-  const runs = await Promise.all([space.run("apply"), space.run("discard"), space.run("apply")]);
+  const runs = await Promise.all(
+    ["apply", "discard", "apply"].map((verb) => node(space, [standalone("sandbox"), verb])),
+  );
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 0]);
   expect(runs.filter(({ stdout }) => stdout.includes("40 changes"))).toHaveLength(1);
   expect(new Set(Object.keys(each("")).map(space.read)).size).toBe(1);
+});
+
+test("uninstall removes the sandbox, unless a change or a branch waits there", async () => {
+  const space = await sandboxed({ a: "1" });
+  const cycle = async () => (
+    await hookpack(space, ["install", "sandbox"]),
+    (await hookpack(space, ["uninstall", "--yes"])).stdout
+  );
+  await space.shell("git switch -qc topic; echo 2 > a; git commit -qam Work; git switch -q main");
+  expect(await cycle()).toContain(`Work still waits in ${space.copy()}`);
+  space.git("-C", space.copy(), "merge", "topic");
+  expect(await cycle()).toContain("Work still waits");
+  await space.run("apply");
+  await cycle();
+  expect(Object.keys(contentsOf(space.state)).filter((name) => name.includes("sandbox"))).toEqual([]);
 });

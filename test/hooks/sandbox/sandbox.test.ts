@@ -1,7 +1,5 @@
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import sandbox from "../../../hooks/sandbox.ts";
-import { decide } from "../../support/decide.ts";
 import {
   bash,
   batch,
@@ -9,176 +7,222 @@ import {
   edit,
   event,
   read,
-  sessionStart,
   stop,
+  tool,
   write,
 } from "../../../hooks/lib/testing/payloads.ts";
+import protectFiles from "../../../hooks/protect-files.ts";
+import sandbox from "../../../hooks/sandbox.ts";
+import secretGuard from "../../../hooks/secret-guard.ts";
+import shellGuard from "../../../hooks/shell-guard.ts";
+import { decide } from "../../support/decide.ts";
+import { copyIn, sandboxed } from "../../support/sandbox.ts";
 import { workspace } from "../../support/workspace.ts";
 
-const COPY = ".hookpack/sandbox";
+const FILES = { "src/a.ts": "one\n", "docs/b.md": "b\n" };
+/** In a table, REAL and COPY stand for the two trees. */
+const filled = (space, value) =>
+  JSON.parse(JSON.stringify(value).replaceAll("REAL", space.project).replaceAll("COPY", copyIn(space)));
 
-function project(files = {}) {
-  const space = workspace({ "src/a.ts": "one\n", "docs/b.md": "b\n", ...files });
-  return {
-    ...space,
-    send: (payload) => decide(space, sandbox, payload),
-    call: (call) => decide(space, sandbox, before(call)),
-  };
-}
-
-describe("edit tools", () => {
-  test("a first Write is redirected, with no decision, and git sees nothing", async () => {
-    const space = project();
-    expect(await space.call(write("src/new.ts", "x"))).toMatchObject({
-      decision: undefined,
-      redirectTo: space.path(`${COPY}/src/new.ts`),
+describe("file tools", () => {
+  test("every call goes to the sandbox with no prompt, and a path outside the project stays", async () => {
+    const space = await sandboxed(FILES, {
+      prepare: ({ project, path }) => symlinkSync(project, path("../alias")),
     });
-    space.write({ [`${COPY}/src/new.ts`]: "x" });
-    expect(space.git("status", "--porcelain")).toBe("");
-  });
-
-  test("an Edit is sent to a fresh copy, and Reads follow once that differs", async () => {
-    const space = project();
-    const copy = space.path(`${COPY}/src/a.ts`);
-    expect(await space.call(edit("docs/../src/a.ts", "one", "two"))).toMatchObject({
-      decision: "deny",
-      reason: expect.stringContaining(copy),
+    const moved = { decision: "allow", redirectTo: space.copy("src/a.ts") };
+    for (const call of [
+      read("src/a.ts"),
+      edit("docs/../src/a.ts", "one", "two"),
+      write("../alias/src/a.ts", "x"),
+    ])
+      expect(await space.call(call)).toMatchObject(moved);
+    expect(await space.call(read(space.copy("src/a.ts")))).toMatchObject({ ...moved, redirectTo: undefined });
+    expect((await space.call(tool("Grep", { pattern: "x" }))).redirectTo).toBe(space.copy());
+    expect((await space.call(tool("Glob", { pattern: space.path("src/*") }))).input).toEqual({
+      pattern: space.copy("src/*"),
     });
-    expect(space.read(copy)).toBe("one\n");
-    expect(await space.call(edit(copy, "one", "two"))).toEqual({});
-    space.write({ [`${COPY}/src/a.ts`]: "two\n" });
-    expect((await space.call(read("src/a.ts"))).redirectTo).toBe(copy);
-    expect(await space.call(read("docs/b.md"))).toEqual({});
-  });
-
-  test("reading a copy makes it, and refreshes it until the agent has changed it", async () => {
-    const space = project();
-    const readCopy = async () => (await space.call(read(`${COPY}/src/a.ts`)), space.read(`${COPY}/src/a.ts`));
-    expect(await readCopy()).toBe("one\n");
-    space.write({ "src/a.ts": "person\n" });
-    expect(await readCopy()).toBe("person\n");
-    space.write({ [`${COPY}/src/a.ts`]: "agent\n", "src/a.ts": "person again\n" });
-    expect(await readCopy()).toBe("agent\n");
-  });
-
-  test("a failed edit of the original is pointed at the copy", async () => {
-    const space = project({ [`${COPY}/src/a.ts`]: "two\n" });
-    const failed = { ...edit("src/a.ts", "two", "three"), response: "<tool_use_error>String not found" };
-    expect((await space.send(batch(failed))).context).toContain(`${COPY}/src/a.ts`);
-  });
-
-  test("neither .. nor a symlink leads out", async () => {
-    const space = project({ "../outside/file": "x" });
-    mkdirSync(space.path(COPY), { recursive: true });
-    symlinkSync(space.path("src"), space.path(`${COPY}/link`));
-    symlinkSync(space.path("docs"), space.path(`${COPY}/docs`));
-    symlinkSync(space.path("../outside"), space.path("away"));
-    symlinkSync(space.project, space.path("../alias"));
-    for (const path of [
-      `${COPY}/link/a.ts`,
-      "docs/b.md",
-      "away/file",
-      `${COPY}/../sandbox-format`,
-      ".git/config",
-    ]) {
-      expect((await space.call(write(path, "x"))).decision, path).toBe("deny");
-    }
-    for (const path of [`${COPY}/../../src/a.ts`, "../alias/src/a.ts"]) {
-      expect((await space.call(write(path, "x"))).redirectTo, path).toBe(space.path(`${COPY}/src/a.ts`));
-    }
     expect(await space.call(write("../outside/file", "x"))).toEqual({});
   });
 
-  test.for([
-    [["src/"], "src/a.ts", true],
-    [["src/"], "docs/b.md", false],
-    [["*", "!docs/"], "docs/b.md", false],
-    [["*", "!docs/"], "src/a.ts", true],
-    [["*.md"], "docs/b.md", true],
-  ] as const)("with paths %j, %s is covered: %s", async ([paths, path, covered]) => {
-    const space = project({ ".claude/hookpack.json": { sandbox: { paths } } });
-    expect(Boolean((await space.call(write(path, "x"))).redirectTo)).toBe(covered);
+  test("no link leads to the real tree, and what may leave the sandbox keeps its prompt", async () => {
+    const space = await sandboxed({ ...FILES, "../outside/file": "x" });
+    symlinkSync(space.path("src"), space.copy("back"));
+    symlinkSync(space.path("../outside"), space.copy("away"));
+    const paths = ["back/a.ts", `${space.copy("..")}.records/base/src/a.ts`, "away/file", ".git/config"];
+    const decisions = [];
+    for (const path of paths) decisions.push((await space.call(write(path, "x"))).decision);
+    expect(decisions).toEqual(["deny", "deny", undefined, undefined]);
   });
 
-  test.for([
-    [{ deny: ["Edit(src/**)"] }, write("src/a.ts", "x"), "deny"],
-    [{ deny: ["Edit(/src/a.ts)"] }, write(`${COPY}/src/a.ts`, "x"), "deny"],
-    [{ deny: ["Read(./src/a.ts)"] }, read(`${COPY}/src/a.ts`), "deny"],
-    [{ deny: ["Read(~/project/src/**)"] }, bash(`cat ${COPY}/src/a.ts`), "deny"],
-    [{ ask: ["Edit(*.ts)"] }, write("src/a.ts", "x"), "ask"],
-    [{ deny: ["Edit(docs/**)", "Bash(src/*)"] }, write("src/a.ts", "x"), undefined],
-  ] as const)("the rules %j hold for the copy", async ([permissions, call, decision]) => {
-    const space = project({ ".claude/settings.json": { permissions } });
-    expect((await space.call(call)).decision).toBe(decision);
-    expect(space.exists(`${COPY}/src/a.ts`)).toBe(false);
+  test("a failed edit of the real path is pointed at the copy", async () => {
+    const space = await sandboxed(FILES);
+    const failed = { ...edit("src/a.ts", "two", "three"), response: "<tool_use_error>String not found" };
+    expect((await space.send(batch(failed))).context).toContain(space.copy("src/a.ts"));
   });
+});
+
+test("the person's rules hold in the sandbox", async () => {
+  const space = await sandboxed(FILES);
+  const rows = [
+    [{ deny: ["Edit(src/**)"] }, write("src/a.ts", "x"), "deny"],
+    [{ deny: ["Edit(/src/a.ts)"] }, write("COPY/src/a.ts", "x"), "deny"],
+    [{ deny: ["Read(./src/a.ts)"] }, read("COPY/src/a.ts"), "deny"],
+    [{ deny: ["Read(~/project/src/**)"] }, bash("cat COPY/src/a.ts"), "deny"],
+    [{ deny: ["Read(/src/**)"] }, bash("node REAL/src/a.ts"), "deny"],
+    [{ deny: ["Edit(/src/**)"] }, bash("cd src; echo > REAL/src/a.ts"), "deny"],
+    [{ deny: ["Bash(node REAL/deploy.js:*)"] }, bash("true && node REAL/deploy.js now"), "deny"],
+    [{ ask: ["Bash(node REAL/deploy.js *)"] }, bash("node COPY/deploy.js"), "ask"],
+    [{ ask: ["Edit(*.ts)"] }, write("src/a.ts", "x"), "ask"],
+    [{ deny: ["Edit(docs/**)", "Bash(src/*)"] }, write("src/a.ts", "x"), "allow"],
+    [{ allow: ["Bash(node REAL/x.js *)", "Bash(ls)"] }, bash("node REAL/x.js 2>&1 && ls"), "allow"],
+    [{ allow: ["Bash(node REAL/x.js *)"] }, bash("node REAL/x.js && other"), undefined],
+    [{ allow: ["Bash(node REAL/x.js *)"] }, bash("node REAL/x.js $(other)"), undefined],
+  ] as const;
+  for (const [permissions, call, decision] of rows) {
+    space.write({ ".claude/settings.local.json": filled(space, { permissions }) });
+    expect((await space.call(filled(space, call))).decision, JSON.stringify(call)).toBe(decision);
+  }
+  space.write({
+    ".claude/settings.json": {
+      permissions: { deny: ["Read(/my keys/**)", "Read(./*.pem)", "Read(~/.ssh/**)"] },
+    },
+  });
+  expect((await space.call(tool("Grep", { pattern: "x", glob: "*.ts" }))).input).toEqual({
+    glob: "*.ts !**/my?keys/** !**/*.pem",
+  });
+});
+
+test("the guards judge the sandbox as the project, and its copies as the real files", async () => {
+  const options = {
+    "secret-guard": { files: ["/private.txt", "~/project/other.txt"] },
+    "protect-files": { files: ["/docs"] },
+  };
+  const files = {
+    ...FILES,
+    ".env": "KEY=abc123",
+    "private.txt": "x",
+    "other.txt": "x",
+    "package-lock.json": "{}",
+    ".claude/hookpack.json": options,
+  };
+  const space = await sandboxed(files, { hooks: [shellGuard, secretGuard, protectFiles] });
+  const base = `${space.copy("..")}.records/base`;
+  const secrets = [".env", "private.txt", "other.txt"].flatMap((name) => [
+    name,
+    space.copy(name),
+    `${base}/${name}`,
+  ]);
+  const refused = [
+    ...secrets.map(read),
+    bash("cat REAL/private.txt"),
+    bash("grep -r x COPY"),
+    bash("rm -rf REAL"),
+    write("package-lock.json", ""),
+    write("COPY/docs/b.md", ""),
+  ];
+  for (const call of refused)
+    expect((await space.call(filled(space, call))).reason, JSON.stringify(call)).toMatch(
+      /\[(\w+-guard|protect-files)\]/,
+    );
+  for (const call of [
+    write("src/a.ts", ""),
+    bash("rm REAL/src/a.ts"),
+    bash("mv src lib"),
+    bash("cat src/a.ts"),
+  ])
+    expect([undefined, "allow"], JSON.stringify(call)).toContain(
+      (await space.call(filled(space, call))).decision,
+    );
+  const elsewhere = { ...before(read(space.copy("private.txt"))), session_id: "without a sandbox" };
+  expect((await decide(space, secretGuard, elsewhere)).decision).toBe("deny");
 });
 
 describe("the shell", () => {
-  test.for([
-    ["echo x > src/a.ts", "deny"],
-    ["cd src && sed -i s/a/b/ a.ts", "deny"],
-    ["cat > new.ts <<EOF\nx\nEOF", "deny"],
-    ["rm -rf src", "deny"],
-    ["mv src/a.ts /tmp/a.ts", "deny"],
-    [`cp ${COPY}/src/a.ts src/a.ts`, "deny"],
-    ["git checkout -- .", "deny"],
-    ["git apply fix.patch", "deny"],
-    ["git mv src/a.ts src/b.ts", "deny"],
-    ["git stash", "deny"],
-    ["npx prettier --write src", "deny"],
-    ["eslint --fix", "deny"],
-    ["cargo fmt", "deny"],
-    [`npx prettier --write ${COPY}/src/a.ts; prettier --check .; black --check .; eslint src`, undefined],
-    [`ln src/a.ts ${COPY}/hard.ts`, "deny"],
-    [`ln -s ../../src/a.ts ${COPY}/soft.ts`, "deny"],
-    ["node .claude/hookpack/sandbox.cjs apply a.ts -- --help", "ask"],
-    ['echo x > "$(pick)"', "ask"],
-    ["npx hookpack sandbox apply", "ask"],
-    ["cd src; sh -c 'node ../.claude/hookpack/sandbox.cjs apply a.ts'", "ask"],
-    ["node .claude/hookpack/sandbox.cjs diff", undefined],
-    ["node .claude/hookpack/hooks sandbox apply", "ask"],
-    ["cd .claude/hookpack && node hooks apply", "ask"],
-    ["node .claude/hookpack/hooks sandbox diff", undefined],
-    ["echo sandbox apply", undefined],
-    ["npm test 2>&1 > /dev/null; git status; git stash list; git switch -c topic", undefined],
-    ['cp src/a.ts /tmp/a.ts; echo x > "$(mktemp)"', undefined],
-    [`mkdir -p ${COPY}/lib && echo x > ${COPY}/lib/new.ts`, undefined],
-    [`rm -rf ${COPY}/src`, undefined],
-  ])("%j: %s", async ([command, decision]) => {
-    expect((await project().call(bash(command))).decision).toBe(decision);
+  test("a command stays as it is, unless it names the project's path", async () => {
+    const space = await sandboxed(FILES);
+    const rows = [
+      ["npm test && git commit -am x"],
+      ["cat REAL-other/a /backupREAL/a"],
+      ["node REAL/.claude/hookpack/hooks wiki search x"],
+      ["cd REAL && npm test", "npm test"],
+      ["cd COPY; git status", "git status"],
+      ['cd "REAL/src" && cat REAL/docs/b.md', "cd ./src && cat ../docs/b.md"],
+      ["cd src; cat REAL/docs/b.md", "cd src; cat COPY/docs/b.md"],
+      ["grep -r x ~/project/src 'COPY/docs' > REAL/out", "grep -r x ./src './docs' > ./out"],
+      ["git -C REAL status", "git -C . status"],
+      ["git -C src add REAL/src/a.ts", "git -C src add COPY/src/a.ts"],
+      ["ln -s REAL/docs src/docs; npx tool --out=REAL/x", "ln -s COPY/docs src/docs; npx tool --out=COPY/x"],
+      ["ls; cd src && rm REAL/a", "ls; cd src && rm COPY/a"],
+    ];
+    for (const [command, expected] of filled(space, rows))
+      expect(await space.call(bash(command)), command).toEqual(
+        expected ? { input: { command: expected } } : {},
+      );
   });
 
-  test("an edit in place finds its copy ready", async () => {
-    const space = project();
-    await space.call(bash(`sed -i s/one/two/ ${COPY}/src/a.ts`));
-    expect(space.read(`${COPY}/src/a.ts`)).toBe("one\n");
+  test("what would reach the real tree is refused, and the review is the person's", async () => {
+    const space = await sandboxed(FILES);
+    const rows = [
+      ['echo x > "$HOME/project/src/a.ts"', "deny"],
+      ['cd "$HOME/project" && npm install', "deny"],
+      ['git -C "$HOME"/project stash', "deny"],
+      ["git push", "ask"],
+      ["npx hookpack sandbox apply", "ask"],
+      ["cd src; sh -c 'node ../.claude/hookpack/sandbox.cjs apply a.ts'", "ask"],
+      ["node .claude/hookpack/hooks sandbox diff", "ask"],
+      ["cd .claude/hookpack && node hooks apply", "ask"],
+      ["node .claude/hookpack/hooks sandbox status", undefined],
+      ["node .claude/hookpack/hooks shell-guard undo; echo sandbox apply", undefined],
+      ['git stash; rm -rf src; echo x > "$(pick)"; npx prettier --write .', undefined],
+    ];
+    for (const [command, decision] of rows)
+      expect((await space.call(bash(command!))).decision, command).toBe(decision);
+    expect((await space.call(tool("EnterWorktree", {}))).decision).toBe("deny");
+    const inline = async (command) =>
+      (await space.send({ ...before(bash(command)), ...event("PreSkillShellCommand") })).decision;
+    expect([await inline("touch new"), await inline(`touch ${space.path("new")}`)]).toEqual([
+      undefined,
+      "deny",
+    ]);
   });
 
-  test("a Skill's inline shell is covered", async () => {
-    const payload = { ...before(bash("touch new")), ...event("PreSkillShellCommand") };
-    expect((await project().send(payload)).decision).toBe("deny");
+  test.for(["bash", "sh"])(
+    "%s starts in the sandbox, and a program is never given the real path",
+    async (program) => {
+      const space = await sandboxed(FILES);
+      expect(await space.shell('cd src; pwd; echo "$(pwd -P)"', { program })).toBe(
+        `${space.copy("src")}\n`.repeat(2),
+      );
+    },
+  );
+
+  test("with no env file, the first call makes the sandbox and each command goes there itself", async () => {
+    const space = workspace(FILES);
+    const moved = async (call) => (await decide(space, sandbox, before(call))).input!.command;
+    expect(await moved(bash("a & b"))).toBe(`cd ${copyIn(space)} || exit\na & b`);
+    expect(await moved(tool("PowerShell", { command: "a" }))).toBe(
+      `Set-Location -LiteralPath '${copyIn(space)}' -ErrorAction Stop\na`,
+    );
+  });
+
+  test("switching the hook off sends the shell back too", async () => {
+    const space = await sandboxed(FILES);
+    space.write({ ".claude/hookpack.json": { sandbox: { enabled: false } } });
+    expect(await space.shell("pwd")).toBe(`${space.project}\n`);
   });
 });
 
-test.for([
-  [{ tool: "Grep", input: { pattern: "x" } }, true],
-  [{ tool: "Glob", input: { pattern: "*", path: "src" } }, true],
-  [{ tool: "Grep", input: { pattern: "x", path: "docs" } }, false],
-  [bash("grep -rn x src"), true],
-  [bash("rg x"), true],
-  [bash("git log | grep x"), false],
-] as const)("%j is told of the copy that it missed: %s", async ([call, told]) => {
-  const { context = "" } = await project({ [`${COPY}/src/a.ts`]: "two\n" }).call(call);
-  expect(context.includes(`${COPY}/src/a.ts`)).toBe(told);
+test("a folder that holds the home folder gets no sandbox, and no call", async () => {
+  const space = workspace(FILES);
+  const { decision, reason } = await decide(space, sandbox, before(write("a", "")), { HOME: space.project });
+  expect([decision, reason]).toEqual(["deny", expect.stringContaining("cannot have a sandbox")]);
 });
 
 test("the model is briefed, and the person hears of each set of changes once", async () => {
-  const space = project();
-  expect((await space.send(sessionStart())).context).toContain(space.path(COPY));
+  const space = await sandboxed(FILES);
+  expect(space.briefing).toContain(space.copy());
   expect(await space.send(stop())).toEqual({});
-  expect(readdirSync(space.project)).not.toContain(".hookpack");
-  space.write({ [`${COPY}/src/a.ts`]: "two\n" });
+  await space.shell("rm src/a.ts");
   expect((await space.send(stop())).notice).toMatch(/1 change to review: node .*sandbox.cjs diff/);
   expect(await space.send(stop())).toEqual({});
 });

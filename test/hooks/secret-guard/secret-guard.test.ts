@@ -16,7 +16,6 @@ const verdict = async (call, where: any = space) =>
 test.for([
   [".env", "deny"],
   ["settings.txt", "deny"],
-  [".hookpack/sandbox/certs/key.pem", "deny"],
   ["../.ssh/id_ed25519", "deny"],
   ["../.aws/credentials", "deny"],
   [".env.example", "pass"],
@@ -50,7 +49,6 @@ describe("writes", () => {
 
   test.for<any>([
     ["a new source file", write("src/new/config.js", code), "ask"],
-    ["its overlay copy", write(".hookpack/sandbox/src/config.js", code), "ask"],
     ["a value alone", edit(".env.example", "your-key-here", noise(32)), "ask"],
     ["a notebook", { tool: "NotebookEdit", input: { notebook_path: "a.ipynb", new_source: code } }, "ask"],
     ["an ignored file", write(".env", code), "pass"],

@@ -48,7 +48,6 @@ test.for(lines`
   node -e "require('fs').createReadStream('.env').pipe(process.stdout)"
   kubectl get secret db -o yaml
   aws secretsmanager get-secret-value --secret-id db
-  cat .hookpack/sandbox/.env
   cd web && head -n 3 .env.local
   cat .env*
   cat .e"n"v

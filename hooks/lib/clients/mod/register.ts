@@ -47,6 +47,8 @@ const agents = new Map<unknown, unknown>();
 const modes = new Map<unknown, unknown>();
 /** By a call's id, what the hooks said of it. */
 const verdicts = new Map<unknown, unknown>();
+/** By an edit's id, the hooks' answer, where they were asked before the client looked at the file. */
+const early = new Map<unknown, unknown>();
 /** By a call's id, whether its end can pass without the follow-up entries. */
 const unawaited = new Map<unknown, unknown>();
 /** By a failed call's id, what the model is to read in place of its error. */
@@ -268,6 +270,18 @@ async function callPayload($: Engine, tool: unknown, input: unknown, id: unknown
   return { ...(await commonFields($, agents.get(id))), ...call };
 }
 
+/** The client checks an edit against its file before the hooks run, so one for a sandbox has to be sent there sooner. */
+async function onEdit($: Engine, event: Json, next: Next): Promise<Json> {
+  const { tool, tool_use_id: id, agentId, ...input } = event;
+  const own = await entriesFor($, "PreToolUse", tool);
+  if (!own.some(({ args }) => args.includes("sandbox"))) return next(event);
+  if (agentId) remember(agents, id, agentId);
+  const verdict = await runEntries($, own, callPayload($, tool, input, id), next.signal);
+  remember(early, id, verdict);
+  if (verdict.deny) return { deny: verdict.deny };
+  return next({ ...event, ...(verdict.updatedInput as Json) });
+}
+
 async function onCall($: Engine, event: Json, next: Next): Promise<Json> {
   // The client moves arguments aside that have the name of one of its own fields.
   const { tool, tool_use_id: id, $shadowed, ...rest } = event;
@@ -276,8 +290,9 @@ async function onCall($: Engine, event: Json, next: Next): Promise<Json> {
   if (own.length === 0) return next(event);
   const [others, verdict] = await Promise.all([
     runOthers($, event, next),
-    runEntries($, own, callPayload($, tool, input, id), next.signal),
+    (early.get(id) as Json | undefined) ?? runEntries($, own, callPayload($, tool, input, id), next.signal),
   ]);
+  early.delete(id);
   remember(verdicts, id, verdict.deny);
   return joinFields(others, verdict);
 }
@@ -356,6 +371,7 @@ export function register(on: On): void {
     remember(agents, event.tool_use_id, event.agentId);
     return next(event);
   });
+  on("tool.call", { tool: /^(?:Edit|Write|NotebookEdit)$/ }, onEdit);
   on("classic.PreToolUse", onCall).catch(onCallFailure);
   on("tool.check", onCheck);
   on("classic.UserPromptSubmit", onEvent);

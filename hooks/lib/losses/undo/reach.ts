@@ -4,6 +4,7 @@ import { ancestors, isInside, realPath } from "../../system/paths.ts";
 import { entriesOf } from "../../system/walk.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { projectStateName } from "../../state/state.ts";
+import { sandboxTreeOf } from "../../state/session-sandbox.ts";
 import { stateRoot } from "../../state/state-root.ts";
 import { type Entry, folderIdentity, FORMAT, listEntries, newestFirst } from "./store.ts";
 
@@ -23,9 +24,10 @@ export function reachableEntries(project: string): (Entry & { isListed: boolean 
   const root = realPath(project);
   const identity = folderIdentity(root);
   const stores = join(stateRoot(), "projects");
+  const own = [root, sandboxTreeOf(root)].map(projectStateName);
   const entries = entriesOf(stores).flatMap(({ name }) =>
     listEntries(join(stores, name, "undo")).map((entry) => {
-      if (name === projectStateName(root)) return { ...entry, isListed: true };
+      if (own.includes(name)) return { ...entry, isListed: true };
       const savedIn = entry.format === FORMAT ? projectOf(entry, name) : undefined;
       if (!savedIn || entry.project?.identity !== identity)
         return { ...entry, isListed: !!savedIn && !realStats(savedIn) };

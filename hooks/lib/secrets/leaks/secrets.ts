@@ -21,7 +21,7 @@ export interface Secrets {
   isAllowed: (path: string) => boolean;
   /** Judges the path as it is written, which is cheap enough for every file of a tree. */
   named: (path: string) => SecretFile | undefined;
-  /** Also sees through symlinks and the sandbox's overlay. */
+  /** Also sees through symlinks. */
   at: (path: string) => SecretFile | undefined;
   below: (folder: string, followsLinks?: boolean) => SecretFile[];
 }

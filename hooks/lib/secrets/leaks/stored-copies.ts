@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { aliasesOf } from "../../project/aliases.ts";
 import { toPosix } from "../../system/paths.ts";
+import { originalPath, sandboxAround } from "../../system/sandbox-paths.ts";
 import { covers } from "../../shell/locate.ts";
 import { stateRoot } from "../../state/state-root.ts";
 import { readState } from "../../state/state.ts";
@@ -29,6 +30,7 @@ export function storedCopies(project: string): (path: string) => StoredCopy | un
   const holdsProject = roots.some((root) => covers(root, project));
   const manifests = new Map<string, Manifest | undefined>();
   return (path) => {
+    if (sandboxAround(path)) return { original: originalPath(path), isBaseline: false };
     const root = roots.find((each) => covers(each, path));
     const place = root && toPosix(relative(root, path));
     if (!place || NO_COPY.test(place) || (holdsProject && covers(project, path))) return undefined;

@@ -1,0 +1,80 @@
+/** Copies real files for the sandbox. Nothing is linked, since a program that writes in place would reach the original. */
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  type Stats,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join, resolve } from "node:path";
+import { hasCode } from "../system/errors.ts";
+import { diskPath } from "../system/raw-names.ts";
+import { sandboxText, type Trees } from "../system/sandbox-paths.ts";
+import { entriesOf } from "../system/walk.ts";
+import { git } from "../system/git.ts";
+import { linkInSandbox, lstatOf } from "./entries.ts";
+import { gitIn } from "./listing.ts";
+
+/** Launchers and editable installs, into which a package manager writes the project's path. */
+const HOLDS_PATHS =
+  /[\\/](?:(?:\.bin|bin|Scripts)[\\/][^\\/]+|[^\\/]+\.(?:pth|egg-link)|__editable__[^\\/]+\.py|pyvenv\.cfg|\.modules\.yaml|\.pnpm-workspace-state[^\\/]*|config)$/;
+const MAX_LAUNCHER_BYTES = 1 << 20;
+export const NEVER_COPIED =
+  /[\\/](?:__pycache__|\.claude[\\/]worktrees|node_modules[\\/]\.(?:cache|vite[\w-]*))$/;
+const NOT_OF_THIS_CHECKOUT = /^(?:objects|worktrees|modules|lfs|commondir|gitdir|locked)$|\.lock$/;
+
+/** The file keeps its time, so that a build still knows what is out of date. */
+export function copyFile(trees: Trees, from: string, to: string, stats: Stats): void {
+  if (stats.isSymbolicLink()) return symlinkSync(linkInSandbox(trees, from), diskPath(to));
+  copyFileSync(diskPath(from), diskPath(to), constants.COPYFILE_FICLONE);
+  utimesSync(diskPath(to), stats.atimeMs / 1000, stats.mtimeMs / 1000);
+}
+
+function pointAtSandbox(trees: Trees, file: string): void {
+  const bytes = readFileSync(diskPath(file));
+  const text = bytes.toString();
+  const moved = bytes.includes(0) ? text : sandboxText(trees, text);
+  if (moved !== text) writeFileSync(diskPath(file), moved);
+}
+
+/** Gives the copy a repository of its own, which reads the real one's objects and writes only its own. */
+function copyRepository(trees: Trees, from: string, to: string): void {
+  const folders = gitIn(resolve(from, ".."), ["rev-parse", "--git-dir", "--git-common-dir"], from);
+  const [own, common] = folders?.toString().split("\n") ?? [];
+  if (!own || !common) return;
+  mkdirSync(join(to, "objects/info"), { recursive: true });
+  writeFileSync(join(to, "objects/info/alternates"), `${join(common, "objects")}\n`);
+  // A linked worktree has its own HEAD, index and merge under way, and shares the rest.
+  const isShared = (name: string): boolean =>
+    /^(?:refs|packed-refs|reftable|config|hooks|info|shallow)$/.test(name);
+  for (const folder of new Set([common, own]))
+    for (const { name } of entriesOf(folder))
+      if (!NOT_OF_THIS_CHECKOUT.test(name) && (folder === own || isShared(name)))
+        copyAll(trees, join(folder, name), join(to, name));
+  for (const file of ["config", "config.worktree"].map((name) => join(to, name)).filter(existsSync)) {
+    git(trees.root, ["config", "--file", file, "--unset", "core.worktree"]);
+    git(trees.root, ["config", "--file", file, "core.bare", "false"]);
+  }
+}
+
+/** Copies what git ignores: a file, or a folder with all that is in it. What may not be read is left out. */
+export function copyAll(trees: Trees, from: string, to: string): void {
+  if (/[\\/]\.git$/.test(from)) return copyRepository(trees, from, to);
+  try {
+    const stats = NEVER_COPIED.test(from) ? undefined : lstatOf(from);
+    if (stats?.isDirectory()) {
+      mkdirSync(diskPath(to), { recursive: true });
+      for (const { name } of entriesOf(from)) copyAll(trees, `${from}/${name}`, `${to}/${name}`);
+    } else if (stats?.isFile() || stats?.isSymbolicLink()) {
+      copyFile(trees, from, to, stats);
+      if (stats.isFile() && stats.size < MAX_LAUNCHER_BYTES && HOLDS_PATHS.test(from))
+        pointAtSandbox(trees, to);
+    }
+  } catch (error) {
+    if (!hasCode(error, "EACCES", "ENOENT")) throw error;
+  }
+}

@@ -1,0 +1,54 @@
+/** What git ignores and the project needs to run: packages, `.env`, generated code. It goes one way, into the sandbox. */
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
+import { shortHash } from "../system/hash.ts";
+import { diskPath } from "../system/raw-names.ts";
+import { walk } from "../system/walk.ts";
+import { copyAll, NEVER_COPIED } from "./copy.ts";
+import { lstatOf, stampOf } from "./entries.ts";
+import type { Manifest, Sandbox } from "./store.ts";
+
+const CACHE = /^\.(?:git|hookpack|next|turbo|cache|\w+[-_]cache|DS_Store)$/;
+const PACKAGES = /^(?:node_modules|vendor|Pods|\.yarn)$/;
+export const MAX_MEGABYTES = 500;
+
+export const isWorthCopying = (name: string): boolean =>
+  !CACHE.test(basename(name)) && !NEVER_COPIED.test(`/${name}`);
+
+function isTooLarge(path: string): boolean {
+  if (PACKAGES.test(basename(path)) || existsSync(join(path, "pyvenv.cfg"))) return false;
+  const sizeOf = (file: string): number => Math.max(4096, ignoringErrors(() => lstatOf(file))?.size ?? 0);
+  let room = MAX_MEGABYTES * 2 ** 20 - sizeOf(path);
+  if (lstatOf(path)?.isDirectory())
+    for (const entry of walk(path, { enters: (folder) => !NEVER_COPIED.test(folder.path) }))
+      if ((room -= sizeOf(entry.path)) < 0) break;
+  return room < 0;
+}
+
+/** Of a folder, only the top levels are looked at. An install changes those, down to a Python's site-packages. */
+export function ignoredStamp(path: string): string {
+  const stats = lstatOf(path);
+  if (!stats?.isDirectory()) return stampOf(stats);
+  const levels = basename(path) === "node_modules" ? 1 : 3;
+  const stamps = [
+    ...walk(path, { enters: (folder) => folder.depth < levels && !NEVER_COPIED.test(folder.path) }),
+  ]
+    .filter((entry) => !NEVER_COPIED.test(entry.path))
+    .map((entry) => stampOf(ignoringErrors(() => lstatOf(entry.path))));
+  return shortHash(stamps.join());
+}
+
+/** Replaces the copy below `top` with what the real tree has now. */
+export function copyIgnored(sandbox: Sandbox, manifest: Manifest, top: string, name: string): void {
+  const [from, to, draft] = [join(sandbox.root, name), join(top, name), join(sandbox.records, "part")];
+  const root = ignoredStamp(from);
+  if (isTooLarge(from)) return void manifest.ignored.set(name, { root });
+  rmSync(draft, { recursive: true, force: true });
+  copyAll(sandbox, from, draft);
+  rmSync(diskPath(to), { recursive: true, force: true });
+  if (!lstatOf(draft)) return void manifest.ignored.delete(name);
+  mkdirSync(diskPath(dirname(to)), { recursive: true });
+  renameSync(draft, diskPath(to));
+  manifest.ignored.set(name, { root, tree: ignoredStamp(to) });
+}

@@ -1,0 +1,90 @@
+/** Moves a session into the project's sandbox. */
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Context } from "../api/context.ts";
+import type { HookEvent } from "../api/events.ts";
+import { addEnvLine } from "../state/env-file.ts";
+import { type SessionSandbox, sessionSandbox, sessionSandboxFile } from "../state/session-sandbox.ts";
+import { sessionState, writeState } from "../state/state.ts";
+import { shellQuote } from "../system/command-line.ts";
+import { writeAtomic } from "../system/files.ts";
+import { isInside, realPath } from "../system/paths.ts";
+import { sandboxPath, type Trees } from "../system/sandbox-paths.ts";
+import { openRecords, sandboxOf } from "./store.ts";
+
+/**
+ * The client runs this before each command. The command's own text stays as it is, so the client judges it by the
+ * person's rules as if it ran in the real tree. It learns where a command ended from `pwd -P`, and is given the
+ * real folder's path, so that a `cd` lasts.
+ */
+function startScript({ root, tree }: Trees): string {
+  return `hookpack_root=${shellQuote(root)} hookpack_tree=${shellQuote(tree)}
+hookpack_move() {
+  hookpack_rest="$1:" hookpack_moved=
+  while [ -n "$hookpack_rest" ]; do
+    hookpack_path=\${hookpack_rest%%:*} hookpack_rest=\${hookpack_rest#*:}
+    case $hookpack_path/ in "$hookpack_root"/*) hookpack_path=$hookpack_tree\${hookpack_path#"$hookpack_root"} ;; esac
+    hookpack_moved=$hookpack_moved:$hookpack_path
+  done
+  hookpack_moved=\${hookpack_moved#:}
+}
+if [ -d "$hookpack_tree" ]; then
+  \\cd -P . || exit
+  case $PWD/ in "$hookpack_root"/*)
+    hookpack_path=$hookpack_tree\${PWD#"$hookpack_root"}
+    [ -d "$hookpack_path" ] || mkdir -p "$hookpack_path"
+    \\cd "$hookpack_path" || exit
+    OLDPWD=$PWD ;;
+  esac
+  hookpack_move "$PATH"; PATH=$hookpack_moved
+  if [ -n "\${VIRTUAL_ENV-}" ]; then hookpack_move "$VIRTUAL_ENV"; VIRTUAL_ENV=$hookpack_moved; fi
+  if [ -n "\${PYTHONPATH-}" ]; then hookpack_move "$PYTHONPATH"; PYTHONPATH=$hookpack_moved; fi
+  pwd() {
+    hookpack_path=$hookpack_root\${PWD#"$hookpack_tree"}
+    case "$* \${BASH_SUBSHELL-\${ZSH_SUBSHELL-}} $PWD/" in "-P 0 $hookpack_tree"/*)
+      if [ -d "$hookpack_path" ]; then printf '%s\\n' "$hookpack_path"; return; fi ;;
+    esac
+    command pwd "$@"
+  }
+fi
+`;
+}
+
+/** The first copy is made in the background, so that the session starts at once. The first call waits for it. */
+export async function enterSandbox(event: HookEvent, { project, script }: Context<unknown>): Promise<void> {
+  const { sessionId } = event;
+  const known = sessionSandbox(sessionId);
+  const isKnown = known && isInside(known.root, realPath(project));
+  const sandbox = sandboxOf(isKnown ? sandboxPath(known, project) : project);
+  // Git Bash spells its folders in its own way.
+  const envFile = event.name === "SessionStart" && process.platform !== "win32" ? event.envFile : undefined;
+  if (!isKnown || envFile) {
+    const { root, tree } = sandbox;
+    const start = sessionSandboxFile(sessionId, "start.sh");
+    const session: SessionSandbox = {
+      root,
+      tree,
+      script: script[0]!,
+      client: process.env.CLAUDE_PID,
+      movesShell: !!envFile,
+    };
+    openRecords(sandbox);
+    sessionState(sessionId, "sandbox");
+    writeAtomic(start, startScript(sandbox), 0o600);
+    if (envFile) addEnvLine(envFile, `if [ -r ${shellQuote(start)} ]; then . ${shellQuote(start)}; fi\n`);
+    writeState(sessionSandboxFile(sessionId, "session.json"), session);
+  }
+  const isMade = existsSync(sandbox.tree);
+  const startsTurn = event.name === "SessionStart" || event.name === "UserPromptSubmit";
+  if (isMade ? startsTurn || !isKnown : "call" in event) await (await import("./work.ts")).refresh(sandbox);
+  else if (!isMade && event.name === "SessionStart") {
+    const options = {
+      cwd: dirname(process.execPath),
+      detached: true,
+      stdio: "ignore",
+      windowsHide: true,
+    } as const;
+    spawn(process.execPath, [...script, "start", "--project", sandbox.project], options).unref();
+  }
+}

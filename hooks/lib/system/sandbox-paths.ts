@@ -1,0 +1,60 @@
+/** A sandbox is a copy of a whole tree in the state folder. These turn a path in one into the other's. */
+import { join, relative } from "node:path";
+import { ignoringErrors } from "./errors.ts";
+import { readText } from "./files.ts";
+import { homeFolder, isInside, realPath, toPosix } from "./paths.ts";
+
+/** Both are real paths. */
+export interface Trees {
+  /** The person's own tree. */
+  root: string;
+  /** The sandbox's copy of it. */
+  tree: string;
+}
+
+const COPY = /^(.*[\\/]sandboxes[\\/][0-9a-f]{16})(?:[\\/][^\\/]+|\.records[\\/]base)/;
+/** A sandbox is named by the hash of its root, so an answer never goes out of date. */
+const roots = new Map<string, string | undefined>();
+
+export function sandboxAround(path: string): Trees | undefined {
+  const [tree, folder] = COPY.exec(path) ?? [];
+  if (!tree) return undefined;
+  const root = roots.get(tree) ?? readText(join(`${folder}.records`, "root"));
+  roots.set(tree, root);
+  return root ? { root, tree } : undefined;
+}
+
+/** The real file that a path in a sandbox stands for. Any other path stands for itself. */
+export function originalPath(path: string): string {
+  const trees = sandboxAround(path);
+  return trees ? join(trees.root, relative(trees.tree, path)) : path;
+}
+
+/** The sandbox's copy of a real path, also of one that is spelled through a link. Any other path stays. */
+export function sandboxPath({ root, tree }: Trees, path: string): string {
+  if (isInside(tree, path)) return path;
+  const real = isInside(root, path) ? path : (ignoringErrors(() => realPath(path)) ?? path);
+  return isInside(root, real) ? join(tree, relative(root, real)) : path;
+}
+
+export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/**
+ * Finds a folder's path in a command or a script, but not as a part of a longer name. hookpack's own
+ * script is left where it is installed.
+ */
+export function mentionsOf(folder: string): RegExp {
+  const home = homeFolder();
+  const short = home && isInside(home, folder) ? [`~/${toPosix(relative(home, folder))}`] : [];
+  const spellings = [folder, toPosix(folder), ...short].map(escapeRegex).join("|");
+  const ownScript = String.raw`/\.claude/hookpack(?:\.local)?/hooks\b`;
+  return new RegExp(
+    String.raw`(?<![\w.~-])(?:${spellings})(?=$|[\s/\\"'${"`"};:,&|)<>])(?!${ownScript})`,
+    "g",
+  );
+}
+
+/** The text with the sandbox's path wherever it names the real tree. */
+export function sandboxText({ root, tree }: Trees, text: string): string {
+  return text.replace(mentionsOf(root), () => toPosix(tree));
+}
