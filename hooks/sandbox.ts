@@ -107,12 +107,12 @@ async function routeFile(
     mkdirSync(dirname(target), { recursive: true });
   }
   const needsNoPrompt = isContained && (!changes || (await reviewedPaths(context))(target));
-  const hidden = call.kind === "grep" ? deniedGlobs(sandbox, rules) : [];
+  const hidden = call.kind === "grep" && deniedGlobs(sandbox, rules).join(" ");
   const pattern = call.kind === "glob" && sandboxText(sandbox, call.pattern);
   return {
     ...(objection ?? (needsNoPrompt && allow("This stays in the sandbox."))),
     ...(sentPath(call) !== call.path && { redirectTo: call.path }),
-    ...(hidden.length > 0 && rewrite({ glob: [call.input.glob ?? [], hidden].flat().join(" ") })),
+    ...(hidden && rewrite({ glob: `${call.glob ?? ""} ${hidden}`.trim() })),
     ...(pattern && pattern !== call.input.pattern && rewrite({ pattern })),
   };
 }

@@ -125,8 +125,9 @@ describe("Windows", () => {
   describe("with the sandbox", () => {
     testRows(
       String.raw`
-      deny  echo x > /c/home/project/src/util.ts
-      deny  git -C /c/home/project stash
+      deny  echo x > /cygdrive/c/home/project/src/util.ts
+      deny  git -C /cygdrive/c/home/project stash
+      pass  git -C /c/home/project stash
       allow Write C:\home\project\src\util.ts
       pass  Write C:\home\project\.GIT\config
       pass  echo x > /tmp/out.txt 2> /dev/null`,

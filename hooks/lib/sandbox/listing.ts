@@ -17,7 +17,7 @@ const GIT_TIME = { timeoutMs: 120_000 };
 /** Runs git on this very tree, never on a repository above it, and starts none of its hooks. */
 export function gitIn(top: string, args: string[], gitFolder = join(top, ".git")): Buffer | undefined {
   const quiet = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
-  return gitBytes(top, [`--git-dir=${gitFolder}`, `--work-tree=${top}`, ...quiet, ...args], GIT_TIME);
+  return gitBytes(top, ["--git-dir", gitFolder, "--work-tree", top, ...quiet, ...args], GIT_TIME);
 }
 
 /** Lets git apply the ignore files of a tree that is no repository. */

@@ -126,10 +126,3 @@ export function withObstacles(top: string, plans: Plan[]): Plan[] {
     conflict: (plan.after && obstacle(join(top, plan.name))) ?? plan.conflict,
   }));
 }
-
-/** The changes that wait for review: those that the real tree does not have yet. */
-export function waitingPlans(sandbox: Sandbox, manifest: Manifest): Plan[] {
-  return changedOn("tree", sandbox, manifest)
-    .map((name) => merge(sandbox, versionsOf(sandbox, name)))
-    .filter(({ real, after }) => !isSame(real, after));
-}

@@ -2,7 +2,7 @@
 import { isAbsolute } from "node:path";
 import { type Analysis, localWrites, type SimpleCommand } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
-import { isInside } from "../system/paths.ts";
+import { isInside, nativeSpelling } from "../system/paths.ts";
 import { mentionsOf, sandboxPath } from "../system/sandbox-paths.ts";
 import type { Sandbox } from "./store.ts";
 
@@ -28,6 +28,7 @@ export function realMention(sandbox: Sandbox, { commands }: Analysis): string | 
   return commands
     .filter(({ remote, script }) => !remote && !script)
     .flatMap(({ cwd, words }) => [cwd, ...words])
+    .map(nativeSpelling)
     .find(isReal);
 }
 

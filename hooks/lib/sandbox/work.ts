@@ -9,7 +9,7 @@ import { toPosix } from "../system/paths.ts";
 import { sandboxPath } from "../system/sandbox-paths.ts";
 import { inWritingOrder, isSame, lstatOf, readEntry, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
-import { heldFile, heldNames, type Plan, waitingPlans, withObstacles } from "./merge.ts";
+import { changedOn, heldFile, heldNames, merge, type Plan, versionsOf, withObstacles } from "./merge.ts";
 import { ownCommits } from "./repository.ts";
 import { savedFolder, saveVersions } from "./saved.ts";
 import { countFile, exclusively, type Manifest, readManifest, type Sandbox } from "./store.ts";
@@ -31,8 +31,19 @@ export function withSandbox<Result>(sandbox: Sandbox, work: (manifest: Manifest)
 export const refresh = (sandbox: Sandbox): Promise<void> =>
   withSandbox(sandbox, (manifest) => sync(sandbox, manifest));
 
+/** The changes that the real tree does not have yet. Those that it has, as after a killed apply, are settled. */
 export function waiting(sandbox: Sandbox, manifest: Manifest): Plan[] {
-  const plans = waitingPlans(sandbox, manifest);
+  const all = changedOn("tree", sandbox, manifest).map((name) => merge(sandbox, versionsOf(sandbox, name)));
+  const settled = withObstacles(
+    sandbox.tree,
+    all.filter(({ real, after }) => isSame(real, after)),
+  );
+  update(
+    sandbox,
+    manifest,
+    settled.filter(({ conflict }) => !conflict).map((plan) => ({ ...plan, base: plan.real })),
+  );
+  const plans = all.filter(({ real, after }) => !isSame(real, after));
   writeState(countFile(sandbox), plans.length);
   return plans;
 }

@@ -46,7 +46,8 @@ export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\
 export function mentionsOf(folder: string): RegExp {
   const home = homeFolder();
   const short = home && isInside(home, folder) ? [`~/${toPosix(relative(home, folder))}`] : [];
-  const spellings = [folder, toPosix(folder), ...short].map(escapeRegex).join("|");
+  const inGitBash = toPosix(folder).replace(/^[A-Z]:/, (drive) => `/${drive[0]!.toLowerCase()}`);
+  const spellings = [folder, toPosix(folder), inGitBash, ...short].map(escapeRegex).join("|");
   const ownScript = String.raw`/\.claude/hookpack(?:\.local)?/hooks\b`;
   return new RegExp(
     String.raw`(?<![\w.~-])(?:${spellings})(?=$|[\s/\\"'${"`"};:,&|)<>])(?!${ownScript})`,

@@ -83,8 +83,8 @@ test("options: the team's, the personal and the user's all take effect", async (
   const { space, cli } = await updated();
   space.write({ ".env": "KEY=1\n", ".gitignore": "dist\n", "dist/keep.txt": "1", "dist/other.txt": "1" });
   expect(await answerTo(space, "npm publish")).toMatch(/"deny".*\[shell-guard\]/);
-  expect(await answerTo(space, "cat .env")).toBe("");
   await cli("disable", "sandbox");
+  expect(await answerTo(space, "cat .env")).toBe("");
   expect(await answerTo(space, "rm dist/keep.txt")).toMatch(/"ask".*keep\.txt/);
   expect(await answerTo(space, "rm dist/other.txt")).toBe("");
   await cli("enable", "secret-guard");

@@ -60,7 +60,10 @@ const modules = {
     ...fs,
     ...Object.fromEntries(synchronous.map((name) => [name, onHost(name)])),
     renameSync,
-    readlinkSync: (file) => fromHost(fs.readlinkSync(toHost(file))),
+    readlinkSync(file, encoding) {
+      const target = fromHost(fs.readlinkSync(toHost(file)));
+      return encoding === "buffer" ? Buffer.from(target) : target;
+    },
     realpathSync: { native: realPath },
   },
   "node:child_process": {
