@@ -57,6 +57,7 @@ test.for<any>([
   [{ "yarn.lock": "" }, ["yarn install --frozen-lockfile"]],
   [{ "yarn.lock": "__metadata:\n" }, ["yarn install --immutable"]],
   [{ "bun.lock": "", "go.sum": "" }, ["bun install --frozen-lockfile", "go mod download"]],
+  [{ "bun.lock": "", "node_modules/.cache/a": "" }, ["bun install --frozen-lockfile"]],
   [{ "uv.lock": "" }, ["uv sync --frozen --inexact"]],
   [{ "package.json": {} }, []],
   [{ "package-lock.json": "", "node_modules/.package-lock.json": "" }, []],

@@ -44,7 +44,8 @@ const MANAGERS: { node?: string; lockfiles: string[]; command: string; marks?: s
     node: "bun",
     lockfiles: ["bun.lock", "bun.lockb"],
     command: "bun install --frozen-lockfile",
-    marks: ["node_modules"],
+    // Not node_modules itself, in which any tool may make a cache.
+    marks: ["node_modules/.bin", "node_modules/.bun"],
   },
   // Without --inexact, uv removes the extras that the person has installed.
   { lockfiles: ["uv.lock"], command: "uv sync --frozen --inexact", marks: PYTHON_MARKS },
