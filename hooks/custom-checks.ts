@@ -203,6 +203,7 @@ export default defineCheck({
   summary: "Runs your own commands on changed files: after an edit, at the gate, or before a commit or push.",
   stage: "generate",
   options,
+  trust: { list: "joins" },
   files: (_path, { list }) => list.some(judgesChanges),
   afterCommands: ({ list }) => list.some(({ when }) => when === "edit"),
   events: ["PostToolBatch", "Stop", "SubagentStop"],

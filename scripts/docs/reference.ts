@@ -46,7 +46,12 @@ export function verbReference(): string {
   return commandTable(VERBS);
 }
 
-const TRUST_NOTES = { harmless: " Harmless.", tightens: " Tightens.", personal: " Personal." };
+const TRUST_NOTES = {
+  harmless: " Harmless.",
+  tightens: " Tightens.",
+  joins: " Joins.",
+  personal: " Personal.",
+};
 
 function section(hook: CatalogHook): string {
   const options = Object.entries(hook.optionsSchema.properties ?? {}).map(([name, schema]) => [

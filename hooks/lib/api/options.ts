@@ -16,6 +16,7 @@ export type OptionsOf<Schemas extends OptionSchemas> = {
  * How far a project's committed files are heeded for one option.
  * - `harmless`: always.
  * - `tightens`: always for a list, which is joined with the other files' lists, and for `true`.
+ * - `joins`: only for a hook that is installed in the project. The list is then joined in the same way.
  * - `personal`: never.
  */
-export type OptionTrust = "harmless" | "tightens" | "personal";
+export type OptionTrust = "harmless" | "tightens" | "joins" | "personal";

@@ -163,7 +163,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
       else if (trust === "personal" && isShared) {
         const place = "an uncommitted hookpack.local.json or your user options";
         problems.push(`${file}: ${label} is personal, so it belongs in ${place}. It is ignored.`);
-      } else if (trust === "tightens" && Array.isArray(value)) {
+      } else if (Array.isArray(value) && (trust === "tightens" || (trust === "joins" && !isLimited))) {
         const earlier = (isLimited ? current() : chosen[key]) ?? [];
         // Among path patterns the last match decides, so a project's `!` must not come after the person's.
         chosen[key] = (isShared ? [value, earlier] : [earlier, value]).flat();

@@ -1,6 +1,7 @@
 /** What a name on the command line stands for: a hook, a built-in preset or a team's file. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath, isInside, realPath } from "../../../hooks/lib/system/paths.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
@@ -32,21 +33,29 @@ export function hookBundle(name: string): FreshBundle {
   return { name, hooks: [name], options: {}, entries: [], skills: [], skillFolders: {} };
 }
 
-function mergeOptions(all: Sections[]): Sections {
+function mergeOptions(bundles: Bundle[]): Sections {
   const merged: Sections = {};
-  for (const [hook, options] of all.flatMap((each) => Object.entries(each))) {
-    if (Object.keys(options).length > 0) merged[hook] = { ...merged[hook], ...options };
+  for (const [hook, options] of bundles.flatMap((each) => Object.entries(each.options))) {
+    for (const [key, value] of Object.entries(options)) {
+      const earlier = merged[hook]?.[key];
+      const trust = earlier && hooksNamed([hook], ownIn(bundles))[0]?.trust[key];
+      const isJoined = Array.isArray(earlier) && (trust === "tightens" || trust === "joins");
+      // Two presets may extend the same one.
+      const isNew = (entry: unknown): boolean =>
+        ![value].flat().some((each) => isDeepStrictEqual(each, entry));
+      merged[hook] = { ...merged[hook], [key]: isJoined ? earlier.filter(isNew).concat(value) : value };
+    }
   }
   return merged;
 }
 
-/** All that these bundles hold. Where two set one option, the later wins. */
+/** All that these bundles hold. Where two set one option, the later wins, but lists of rules and checks are joined. */
 export function contentsOf(bundles: Bundle[]): Omit<Bundle, "name"> {
   const entries = bundles.flatMap((bundle) => bundle.entries);
   return {
     hooks: [...new Set(bundles.flatMap((bundle) => bundle.hooks))],
     own: ownIn(bundles).length > 0 ? ownIn(bundles) : undefined,
-    options: mergeOptions(bundles.map((bundle) => bundle.options)),
+    options: mergeOptions(bundles),
     entries: [...new Map(entries.map((wiring) => [identityOf(wiring), wiring])).values()],
     skills: [...new Set(bundles.flatMap((bundle) => bundle.skills))],
   };

@@ -155,6 +155,19 @@ test("a clone's checks do not reach the person's own install", () => {
   });
 });
 
+test("a person's checks are added to the team's, and a clone's are not added to the person's", () => {
+  const layers = (["user", "project", "local"] as const).map((scope) => ({
+    scope,
+    file: scope,
+    committedIn: scope === "project" ? "/p" : undefined,
+    sections: { "custom-checks": { list: [{ run: scope }] } },
+  }));
+  const runs = (isPersonal) =>
+    (resolveOptions(checks, layers, isPersonal).options.list as any[]).map(({ run }) => run);
+  expect(runs(false)).toEqual(["project", "user", "local"]);
+  expect(runs(true)).toEqual(["user", "local"]);
+});
+
 test.for([
   ['sh -c "lint {files}"', false],
   ["ssh host 'lint {files}'", false],

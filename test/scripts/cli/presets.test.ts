@@ -49,6 +49,30 @@ test("a team's file brings presets, options, entries and Skills, and takes them 
   expect(snapshot(space.project)).toEqual(before);
 });
 
+test("presets' rules and checks are joined, each once, and an editor completes their keys", async () => {
+  const [npm, yarn] = ["npm", "yarn"].map((command) => ({ command, deny: "No." }));
+  const hooks = (rule, name) => ({
+    rules: { list: [rule], protectedBranches: [name] },
+    "custom-checks": { list: [{ run: name }] },
+    setup: { run: [name] },
+  });
+  const space = workspace({
+    "a.json": { hooks: hooks(npm, "a") },
+    "b.json": { extends: ["./a.json"], hooks: hooks(yarn, "b") },
+  });
+  await succeed(space, "install", "a.json", "b.json");
+  const options = JSON.parse(space.read(".claude/hookpack.json"));
+  expect(options).toMatchObject({
+    rules: { list: [npm, yarn], protectedBranches: ["a", "b"] },
+    "custom-checks": { list: [{ run: "a" }, { run: "b" }] },
+    setup: { run: ["b"] },
+  });
+  const { properties } = JSON.parse(space.read(join(".claude", options.$schema)));
+  for (const hook of ["rules", "custom-checks"])
+    for (const key of Object.values(properties[hook].properties.list.items.properties))
+      expect(key).toHaveProperty("description");
+});
+
 test("update follows the file, and uninstall works when it is gone", async () => {
   const space = workspace({ "team.json": raw(ECHO) });
   await succeed(space, "install", "team.json");
