@@ -16,6 +16,7 @@ import {
 } from "hookpack";
 import {
   branchChanges,
+  confirmed,
   expressionOf,
   type Match,
   matchCall,
@@ -50,9 +51,11 @@ const rule = z
     ),
     branch: key(some, "Only while one of these branches is checked out."),
     unless: key(some, "Exceptions: commands in a rule about `command`, and paths in any other."),
+    if: key(words, "Only when this shell command succeeds. What it prints follows the rule's words."),
     deny: key(words, "Refuse, with these words. Say what to do instead."),
     ask: key(words, "Have the person approve, with these words."),
     remind: key(words, "Tell the agent this, once."),
+    repeat: key(z.boolean(), "Give the reminder each time."),
   })
   .check(
     z.refine((it) => count(it.deny, it.ask, it.remind) === 1, "needs exactly one of deny, ask and remind"),
@@ -69,6 +72,7 @@ const rule = z
       "is about a prompt, so it cannot have ask, tool, text, agent or unless",
     ),
     z.refine((it) => !it.reads || !it.text, "cannot have both reads and text"),
+    z.refine((it) => !it.repeat || !!it.remind, "can have repeat only with remind"),
   );
 
 const options = {
@@ -84,16 +88,31 @@ type Rule = Options["list"][number];
 /** Goes up when the agent loses what it was told. */
 const compactions = sessionValue<number>("rules-compactions");
 
-function newReminders({ sessionId, subagent }: HookEvent, matches: Match<Rule>[]): string {
-  const isNews = (text: string): boolean =>
-    firstTimeInSession(sessionId, `rule ${compactions.get(sessionId)} ${subagent?.id} ${text}`);
-  const texts = matches.flatMap(({ rule, problem }) => (!problem && rule.remind) || []);
-  return texts.filter(isNews).join("\n");
+function wordsOf({ rule, problem, output = "" }: Match<Rule>): string {
+  if (problem) return `This could not be checked. ${problem}`;
+  return `${rule.deny ?? rule.ask ?? rule.remind}\n${output}`.trimEnd();
 }
 
-function objectionOf({ rule, problem }: Match<Rule>): Objection | undefined {
-  const reason = problem ? `This could not be checked. ${problem}` : (rule.deny ?? rule.ask);
-  return rule.remind || !reason ? undefined : (rule.deny ? deny : ask)(reason);
+const isSound = ({ problem, skipped }: Match<Rule>): boolean => !problem && !skipped;
+
+/** The reminders that are due, and for the person, the rules that could not be applied. */
+function remarks(
+  { sessionId, subagent }: HookEvent,
+  matches: Match<Rule>[],
+): Record<"context" | "notice", string> {
+  const isNews = (text: string): boolean =>
+    firstTimeInSession(sessionId, `rule ${compactions.get(sessionId)} ${subagent?.id} ${text}`);
+  const reminders = matches
+    .filter((match) => match.rule.remind && isSound(match) && (match.rule.repeat || isNews(wordsOf(match))))
+    .map(wordsOf);
+  const faults = matches.flatMap(
+    ({ problem, skipped }) => problem ?? (skipped && isNews(skipped) ? skipped : []),
+  );
+  return { context: [...new Set(reminders)].join("\n"), notice: faults.join("\n") };
+}
+
+function objectionOf(match: Match<Rule>): Objection | undefined {
+  return match.rule.remind || match.skipped ? undefined : (match.rule.deny ? deny : ask)(wordsOf(match));
 }
 
 /** The strongest decision, with the words of every rule that gives it. */
@@ -101,10 +120,6 @@ function joined(objections: Objection[]): Objection | undefined {
   const first = strongest(objections);
   const reasons = objections.filter(({ decision }) => decision === first?.decision).map((it) => it.reason);
   return first && { ...first, reason: [...new Set(reasons)].join("\n") };
-}
-
-function problemsOf(matches: Match<Rule>[]): string {
-  return matches.flatMap(({ problem }) => problem ?? []).join("\n");
 }
 
 function branchObjections(analysis: Analysis, { project, options }: Context<Options>): Objection[] {
@@ -123,7 +138,8 @@ async function judge(
   const { project, options } = context;
   if (options.list.length + options.protectedBranches.length === 0) return { matches: [] };
   const analysis = await analysisOf(context);
-  const matches = await matchCall(options.list, { call, analysis, project, agent: subagent?.type });
+  const subject = { call, analysis, project, agent: subagent?.type };
+  const matches = await confirmed(await matchCall(options.list, subject), context);
   const objections = matches.flatMap((match) => objectionOf(match) ?? []);
   return { matches, objection: joined([...objections, ...branchObjections(analysis, context)]) };
 }
@@ -140,23 +156,24 @@ export default defineHook({
         const { matches, objection } = await judge(event, context);
         // A reminder waits for a call that can go ahead.
         if (objection?.decision === "deny" || context.decision === "deny") return objection;
-        return { ...objection, context: newReminders(event, matches), notice: problemsOf(matches) };
+        return { ...objection, ...remarks(event, matches) };
       },
     },
     PreSkillShellCommand: async (event, context) => (await judge(event, context)).objection,
     UserPromptSubmit: {
-      timeout: 10,
-      run(event, { project, options }) {
+      timeout: 15,
+      async run(event, context) {
         if (!event.fromPerson) return;
-        const matches = matchPrompt(options.list, event.prompt, project);
-        const refusal = matches.find(({ rule, problem }) => rule.deny && !problem)?.rule.deny;
-        if (refusal) return deny(refusal);
-        return { context: newReminders(event, matches), notice: problemsOf(matches) };
+        const { project, options } = context;
+        const matches = await confirmed(matchPrompt(options.list, event.prompt, project), context);
+        const refusal = matches.find((match) => match.rule.deny && isSound(match));
+        return refusal ? deny(wordsOf(refusal)) : remarks(event, matches);
       },
     },
-    SubagentStart: (event, { project, options }) => ({
-      context: newReminders(event, matchSubagent(options.list, event.subagent?.type, project)),
-    }),
+    async SubagentStart(event, context) {
+      const matches = matchSubagent(context.options.list, event.subagent?.type, context.project);
+      return remarks(event, await confirmed(matches, context));
+    },
     SessionStart: {
       timeout: 5,
       run({ sessionId, source }) {
@@ -171,7 +188,7 @@ export default defineHook({
       summary: "Show which rules a shell command meets, and where each is written. Nothing is run.",
       operands: "<command>",
       example: '"npm install"',
-      flags: { powershell: { summary: "Read the command as PowerShell." } },
+      flags: { powershell: { summary: "Read the command as PowerShell." }, json: { summary: "Print JSON." } },
       async run(context) {
         const { args, flags, project, options, print } = context;
         const shell = flags.powershell ? "powershell" : "bash";
@@ -180,15 +197,22 @@ export default defineHook({
         const call: ToolCall = { kind: "shell", shell, ...input, background: false, id: "", tool, input };
         const analysis = await analyse(call, project);
         const matches = await matchCall(options.list, { call, analysis, project });
-        const branches = branchObjections(analysis, context);
-        for (const match of matches) {
-          const { decision = "remind", reason = match.problem ?? match.rule.remind } =
-            objectionOf(match) ?? {};
-          print(`${decision}: ${reason}\n  ${placeOf(match.rule, project)}`);
-        }
-        for (const { reason } of branches) print(`deny: ${reason}\n  "rules.protectedBranches"`);
-        if (matches.length + branches.length === 0) print("No rule is met.");
-        return branches.length > 0 || matches.some(objectionOf) ? 1 : 0;
+        const met = [
+          ...matches.map((match) => ({
+            decision: objectionOf(match)?.decision ?? "remind",
+            reason: wordsOf(match) + (match.rule.if ? ` (Only if \`${match.rule.if}\` succeeds.)` : ""),
+            place: placeOf(match.rule, project),
+          })),
+          ...branchObjections(analysis, context).map((each) => ({
+            ...each,
+            place: '"rules.protectedBranches"',
+          })),
+        ];
+        const text = met
+          .map(({ decision, reason, place }) => `${decision}: ${reason}\n  ${place}`)
+          .join("\n");
+        print(flags.json ? JSON.stringify(met, null, 2) : text || "No rule is met.");
+        return met.some(({ decision }) => decision !== "remind") ? 1 : 0;
       },
     },
   },

@@ -6,7 +6,7 @@ import { expect, inject, test } from "vitest";
 import { bash, read, tool, write } from "../../hooks/lib/testing/payloads.ts";
 import { runClaude } from "../support/claude.ts";
 import { eventually } from "../support/eventually.ts";
-import { install } from "../support/packed.ts";
+import { install, packedHookpack } from "../support/packed.ts";
 import { repository, workspace } from "../support/workspace.ts";
 
 const page = readFileSync(join(repository, "docs/recipes.md"), "utf8");
@@ -46,6 +46,7 @@ const REFUSED = {
   "No commits or pushes to main": [bash("git commit --allow-empty -m x"), "main is a protected branch"],
   "No console.log": [bash("echo 'console.log(1)' >> src/a.ts"), "Use the logger."],
   "Never change an old migration": [bash("echo x >> migrations/1.sql"), "Add a new migration."],
+  "Freeze a file once it is on main": [bash("echo x >> api/v1.json"), "That is published."],
   "No new notes at the root": [write("PLAN.md", "x"), "Notes go in docs/."],
   "Keep the agent out of a folder": [read("archive/a.txt"), "out of date"],
   "Ask before a tool is used": [
@@ -74,6 +75,7 @@ test("rules, context and a notice", async () => {
     ".claude/hookpack.local.json": optionsOf([SPOKEN]),
     "src/a.ts": "",
     "migrations/1.sql": "",
+    "api/v1.json": "",
     "archive/a.txt": "a",
     "docs/now.md": "Payments come first.",
   });
@@ -82,6 +84,7 @@ test("rules, context and a notice", async () => {
   const allowed = [
     bash("uv run pytest"),
     write("migrations/2.sql"),
+    write("api/v2.json"),
     bash("git switch -c x && git commit --allow-empty -m x"),
   ];
   const run = await runClaude(space, {
@@ -150,11 +153,31 @@ test("setup, at the start and in a worktree", async () => {
   expect(space.exists(".claude/worktrees/w/node_modules/local")).toBe(true);
 });
 
-test("the examples for these hooks install together", async () => {
-  const names = ["rules", "custom-checks", "setup", "session-context", "notify"];
-  const files = names.map((name) => join(inject("packedPackage" as never), "examples", `${name}.json`));
-  const space = workspace();
-  await install(space, ...files);
-  const wanted = Object.assign({}, ...files.map((file) => JSON.parse(readFileSync(file, "utf8")).hooks));
-  expect(JSON.parse(space.read(".claude/hookpack.json"))).toMatchObject(wanted);
+const EXAMPLES = ["rules", "custom-checks", "setup", "session-context", "notify"];
+
+test.for(["preset", "plugin"])("the examples for these hooks work together in a team's %s", async (way) => {
+  const files = EXAMPLES.map((name) => join(inject("packedPackage" as never), "examples", `${name}.json`));
+  const notify = { occasions: ["done"], minSeconds: 0 };
+  const space = workspace({
+    "team.json": { extends: files, hooks: { notify } },
+    "package.json": { scripts: { generate: "echo generated > client.txt" } },
+    ".claude/hookpack.local.json": { notify: { command: 'say "$HOOKPACK_BODY"' } },
+  });
+  const plugin = space.path("../plugin");
+  if (way === "preset") await install(space, "team.json");
+  else {
+    await packedHookpack(space, ["plugin", "team.json", plugin]);
+    // Only a plugin that the project enables may run the project's code.
+    space.write({ ".claude/settings.json": { enabledPlugins: { "hookpack-team@inline": true } } });
+  }
+  const run = await runClaude(space, {
+    flags: way === "plugin" ? ["--plugin-dir", plugin] : [],
+    env: { PATH: programs(space, ["yarn", "say"]), npm_config_update_notifier: "false" },
+    steps: [bash("yarn"), write("a.sh", "if"), bash("rm a.sh; cat client.txt"), "All done."],
+  });
+  expect(run.turns[0]).toContain("code freeze");
+  expect(run.toolCalls[0].text).toContain("Use pnpm.");
+  expect(run.turns[2]).toContain("syntax error");
+  expect(run.toolCalls[2].text).toBe("generated");
+  await eventually(() => expect(space.read("../say.log")).toBe("say got All done.\n"));
 });

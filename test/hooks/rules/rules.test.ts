@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import {
   bash,
@@ -12,8 +13,9 @@ import {
 } from "../../../hooks/lib/testing/payloads.ts";
 import { resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import rules from "../../../hooks/rules.ts";
+import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
-import { hookpack, runProgram, standalone } from "../../support/run.ts";
+import { hookpack, runProgram, send, standalone } from "../../support/run.ts";
 import { makeWorkspace, workspace } from "../../support/workspace.ts";
 
 const OPTIONS = ".claude/hookpack.json";
@@ -191,6 +193,60 @@ test("a clone adds to the person's rules, and takes none away", () => {
   });
 });
 
+test("a reminder with `repeat` is given each time", async () => {
+  const space = withRules([
+    { command: "make", remind: "each", repeat: true },
+    { command: "make", remind: "once" },
+  ]);
+  for (const told of ["[rules] each\nonce", "[rules] each"])
+    expect((await decide(space, rules, before(bash("make")))).context).toBe(told);
+});
+
+describe("`if`", () => {
+  test("is asked about each file, whose name stays text", async () => {
+    const rule = { files: "db/", if: 'git cat-file -e "main:$HOOKPACK_FILE" 2>&-', deny: "merged" };
+    const space = withRules([rule], { "db/2.sql": "" });
+    space.write({ "db/1.sql": "", "db/3.sql": "" });
+    const calls = [write("db/2.sql"), bash("rm -r db"), bash("rm db/1.sql db/2.sql")];
+    for (const call of calls)
+      expect((await decide(space, rules, before(call))).reason).toBe("[rules] merged");
+    for (const call of [write("db/1.sql"), write("db/$(touch ran)")])
+      expect((await decide(space, rules, before(call))).decision).toBeUndefined();
+    expect(space.exists("ran")).toBe(false);
+  });
+
+  test("gets the command or the prompt, and its output follows the words without secrets", async () => {
+    const space = withRules([
+      { command: "make", if: 'echo "$HOOKPACK_COMMAND" | grep deploy', ask: "Sure?" },
+      { prompt: ".", if: `echo "\${#HOOKPACK_PROMPT}" ${madeUp.github}`, remind: "Length:" },
+    ]);
+    expect((await decide(space, rules, before(bash("make a; make deploy")))).reason).toBe(
+      "[rules] Sure?\nmake deploy",
+    );
+    expect((await decide(space, rules, before(bash("make a")))).decision).toBeUndefined();
+    expect((await decide(space, rules, prompt("abc"))).context).toMatch(/Length:\n3 \S*\[redacted\]$/);
+    expect((await decide(space, rules, prompt("é".repeat(200_000)))).context).toContain("Length:");
+  });
+
+  test("that cannot be started counts as met, and is named", async () => {
+    const space = withRules([{ command: "make", if: "./missing", deny: "x" }]);
+    expect((await decide(space, rules, before(bash("make")))).reason).toContain(
+      `${space.path(OPTIONS)}: "rules.list" at 0.if could not be started`,
+    );
+  });
+
+  test("is run neither by explain nor by the person's install in a clone", async () => {
+    const space = withRules([{ command: "make", if: "touch ran", deny: "x" }]);
+    const script = space.path("../.claude/hookpack/rules.cjs");
+    space.write({ [script]: readFileSync(standalone("rules")) });
+    const answer = JSON.stringify(await send(space, [script], before(bash("make"))));
+    expect(answer).toContain("installed for all projects skips");
+    expect(answer).not.toContain("deny");
+    expect((await hookpack(space, ["explain", "make"])).stdout).toContain("Only if `touch ran` succeeds");
+    expect(space.exists("ran")).toBe(false);
+  });
+});
+
 test("explain says which rule spoke", async () => {
   const space = withRules([
     { command: "yarn", deny: "x" },
@@ -210,4 +266,14 @@ test("explain says which rule spoke", async () => {
     stdout: expect.stringContaining("deny: Use pnpm."),
   });
   expect(await explain("ls")).toMatchObject({ code: 0, stdout: "No rule is met.\n" });
+  const json = await hookpack(space, ["explain", "--json", "npm i"]);
+  expect([json.code, JSON.parse(json.stdout)]).toMatchObject([
+    1,
+    {
+      verdict: "deny",
+      reason: "Use pnpm.",
+      commands: ["npm i"],
+      rules: [{ decision: "deny", place: expect.stringContaining('"rules.list" at 1') }],
+    },
+  ]);
 });

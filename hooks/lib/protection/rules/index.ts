@@ -2,6 +2,7 @@
 export { branchChanges } from "./branches.ts";
 export {
   type Conditions,
+  confirmed,
   expressionOf,
   type Match,
   matchCall,

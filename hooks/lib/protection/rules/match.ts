@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
+import type { Context } from "../../api/context.ts";
 import { changesFile } from "../../api/events.ts";
 import { currentBranch } from "../../project/git-head.ts";
 import { mainCheckout } from "../../project/project.ts";
@@ -8,7 +9,8 @@ import { type Analysis, parentsOf, type SimpleCommand } from "../../shell/analys
 import { patternMatcher } from "../../shell/patterns.ts";
 import { matchesRule } from "../../shell/rules.ts";
 import { checkDeadline } from "../../system/deadline.ts";
-import { pathMatcher } from "../../system/path-matcher.ts";
+import { pathMatcher, type PathTest } from "../../system/path-matcher.ts";
+import { displayPath } from "../../system/paths.ts";
 import type { ChangeKind, Subject, Texts } from "./files.ts";
 
 type Some = string | string[];
@@ -25,12 +27,24 @@ export interface Conditions {
   agent?: Some;
   branch?: Some;
   unless?: Some;
+  if?: string;
 }
 
 export interface Match<Rule> {
   rule: Rule;
   /** Why there is no telling whether the rule is met. */
   problem?: string;
+  /** Why the rule does not count here. */
+  skipped?: string;
+  /** The commands, files or prompt that met it, each with the variable in which its `if` gets them. */
+  cases?: [variable: string, value: string][];
+  /** What its `if` has printed. */
+  output?: string;
+}
+
+interface Selection extends Pick<Match<never>, "cases"> {
+  /** What the rule's `text` is about. */
+  texts: () => Texts;
 }
 
 const PATTERN_MS = 1000;
@@ -93,8 +107,8 @@ function commandsMeeting({ command, unless }: Conditions, { commands }: Analysis
   );
 }
 
-/** If the call meets the rule's other conditions: the texts that its `text` is about. */
-async function select(rule: Conditions, subject: Subject): Promise<(() => Texts) | undefined> {
+/** What in the call meets the rule's conditions, other than `text` and `if`. */
+async function select(rule: Conditions, subject: Subject): Promise<Selection | undefined> {
   const { call, analysis, project, agent } = subject;
   if (rule.prompt || (rule.tool && !fits(rule.tool, call.tool)) || !isOnBranch(rule, project)) return;
   if (rule.agent && !(agent && fits(rule.agent, agent))) return;
@@ -102,18 +116,25 @@ async function select(rule: Conditions, subject: Subject): Promise<(() => Texts)
   if (rule.command) {
     const commands = commandsMeeting(rule, analysis);
     const after = commands.map(({ words, stdin }) => `${words.join(" ")}\n${stdin?.text ?? ""}`);
-    return commands.length > 0 ? () => ({ before: [], after }) : undefined;
+    const cases: Selection["cases"] = commands.map(({ words }) => ["HOOKPACK_COMMAND", words.join(" ")]);
+    return commands.length > 0 ? { texts: () => ({ before: [], after }), cases } : undefined;
   }
   const paths = rule.files ?? rule.reads;
   const isAboutAddedText = rule.text && (!rule.tool || changesFile(call));
-  if (!paths && !rule.change && !rule.unless && !isAboutAddedText) return wholeInput;
+  if (!paths && !rule.change && !rule.unless && !isAboutAddedText) return { texts: wholeInput };
   if (call.kind === "other") return;
   const isListed = await pathMatcher(project, listOf(paths ?? "*"));
   const isExcepted = await pathMatcher(project, listOf(rule.unless));
   const isMeant = (path: string): boolean => isListed(path) && !isExcepted(path);
   const { changesTo, readsAny } = await import("./files.ts");
-  if (rule.reads) return readsAny(subject, isMeant) ? wholeInput : undefined;
-  return changesTo(subject, isMeant, rule.change);
+  const find = (test: PathTest): Selection["texts"] | false | undefined =>
+    rule.reads ? readsAny(subject, test) && wholeInput : changesTo(subject, test, rule.change);
+  const texts = find(isMeant);
+  if (!texts) return;
+  // A test that no path passes is shown them all.
+  const files = new Set<string>();
+  if (rule.if) find((path) => isMeant(path) && !files.add(displayPath(project, path)));
+  return { texts, cases: Array.from(files, (file) => ["HOOKPACK_FILE", file]) };
 }
 
 export async function matchCall<Rule extends Conditions>(
@@ -122,8 +143,10 @@ export async function matchCall<Rule extends Conditions>(
 ): Promise<Match<Rule>[]> {
   const matches: Match<Rule>[] = [];
   for (const rule of rules) {
-    const texts = await select(rule, subject);
-    if (texts) matches.push(...(rule.text ? matchText(rule, texts(), subject.project) : [{ rule }]));
+    const selected = await select(rule, subject);
+    if (!selected) continue;
+    const [match] = rule.text ? matchText(rule, selected.texts(), subject.project) : [{ rule }];
+    if (match) matches.push({ ...match, cases: selected.cases });
   }
   return matches;
 }
@@ -135,7 +158,8 @@ export function matchPrompt<Rule extends Conditions>(
 ): Match<Rule>[] {
   return rules
     .filter((rule) => rule.prompt && isOnBranch(rule, project))
-    .flatMap((rule) => matchText(rule, { before: [], after: [prompt] }, project));
+    .flatMap((rule) => matchText(rule, { before: [], after: [prompt] }, project))
+    .map((match) => ({ ...match, cases: [["HOOKPACK_PROMPT", prompt]] }));
 }
 
 /** The rules that a subagent meets by starting: those about nothing that it does. */
@@ -148,4 +172,21 @@ export function matchSubagent<Rule extends Conditions>(
     .filter((rule) => !(rule.command ?? rule.files ?? rule.reads ?? rule.tool ?? rule.text ?? rule.change))
     .filter((rule) => rule.agent && fits(rule.agent, type) && isOnBranch(rule, project))
     .map((rule) => ({ rule }));
+}
+
+/** The matches that stand once each rule's `if` has run. */
+export async function confirmed<Rule extends Conditions>(
+  matches: Match<Rule>[],
+  { project, installedByPerson }: Context<unknown>,
+): Promise<Match<Rule>[]> {
+  const results = matches.map(async (match) => {
+    if (!match.rule.if || match.problem) return match;
+    // Any clone can add a rule, and the command would run before the person has trusted it.
+    if (installedByPerson) {
+      const skipped = `${placeOf(match.rule, project)} has an "if", which a hook that is installed for all projects skips.`;
+      return { rule: match.rule, skipped };
+    }
+    return (await import("./condition.ts")).testCondition(match, project);
+  });
+  return (await Promise.all(results)).flat();
 }
