@@ -129,6 +129,8 @@ test.for(Object.keys(MANAGERS))(
       return (await decide(space, setup, before(bash("make")), ENV)).notice;
     }
     skip(shell(needs).status !== 0);
+    // pnpm would make it executable, which git counts as a change.
+    shell("chmod +x local/cli.js");
     succeed(locks);
     space.commit();
     space.git("clean", "-fdx");
