@@ -13,6 +13,7 @@ const judge = testVerdicts(
     ask  deno run -A tidy.mjs notes
     pass node tidy.mjs dist
     pass node server.js
+    pass node bundle.mjs notes
     pass python3 scratch.py
     pass python3 -m py_compile tidy.py
     pass node --check tidy.mjs notes`,
@@ -151,6 +152,7 @@ const judge = testVerdicts(
     "tidy.py": "#!/usr/bin/env python3\nimport shutil\nshutil.rmtree('notes')\n",
     "scratch.py": "import shutil, tempfile\nwork = tempfile.mkdtemp()\nshutil.rmtree(work)\n",
     "tidy.mjs": "import fs from 'node:fs';\nfs.rmSync(process.argv[2], { recursive: true });\n",
+    "bundle.mjs": `${"run();".repeat(11_000)}fs.rmSync(process.argv[2], { recursive: true });`,
     "server.js": "const fs = require('fs');\napp.post('/', (req) => fs.unlinkSync(req.file.path));\n",
     "my plan.txt": "plan\n",
     "hosted/.env": "DATABASE_URL=postgres://app@db.example.com/shop\n",

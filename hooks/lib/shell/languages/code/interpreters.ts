@@ -25,6 +25,9 @@ const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
 const MAY_DESTROY =
   /\b(?:rm|rimraf|unlink|remove|emptyDir|delete|drop|truncate|flush(?:all|db)|destroy|reset --hard|git clean)/i;
 
+// A longer file is a bundle or a whole program, which would take seconds to follow.
+const MAX_SCRIPT_LENGTH = 64_000;
+
 function read(
   call: Call,
   language: Language,
@@ -51,7 +54,7 @@ function readEntryFile(call: Call, language: Language, file: string, given: stri
   const origin = call.origin(file);
   const code = origin && NOT_FOLLOWED.test(origin) ? undefined : call.readFile(file);
   if (!origin) return read(call, language, code, args);
-  if (!code || !MAY_DESTROY.test(code) || !isUnreviewed(origin)) return;
+  if (!code || code.length > MAX_SCRIPT_LENGTH || !MAY_DESTROY.test(code) || !isUnreviewed(origin)) return;
   // A whole program has code that this run never reaches, and single files of its own to tidy away.
   const affect: Call["affect"] = (kind, word, details) => {
     if (isKnown(word) || details?.recursive) call.affect(kind, word, details);
