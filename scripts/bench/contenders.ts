@@ -74,18 +74,13 @@ export const EMPTY_NODE: Contender = {
   isGenuine: ranEntry,
 };
 
-// It refuses one command, to show that it has loaded.
-const IDLE_MODULE = `export function register(on) {
-  on("classic.PreToolUse", ($, event, next) => (event.command === "${DISCARD}" ? { deny: "No." } : next(event)));
-}`;
-
-export const IDLE_MOD: Contender = {
-  name: "an idle mod",
-  jobs: ["guard"],
-  setUp: (space) =>
-    space.write({
-      ".claude/skills/idle/.claude-plugin/plugin.json": { name: "idle" },
-      ".claude/skills/idle/hooks/hooks.json": { modules: ["./register.mjs"] },
-      ".claude/skills/idle/hooks/register.mjs": IDLE_MODULE,
-    }),
+/** Output can only be hidden by an entry that the client waits for, even if that ends in the shell. */
+export const EMPTY_ENTRIES: Contender = {
+  name: "the same with an empty entry after the call",
+  jobs: [],
+  isGenuine: ranEntry,
+  setUp(space) {
+    const entry = (command: string): object[] => [{ hooks: [{ type: "command", command }] }];
+    space.write({ [SETTINGS]: { hooks: { PreToolUse: entry("node -e 0"), PostToolUse: entry(":") } } });
+  },
 };

@@ -1,13 +1,14 @@
 /** format, lint and typecheck, each alone, on the sources of real libraries. */
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { fs } from "zx";
 import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { byHand, hookpack } from "../contenders.ts";
 import { own, tool } from "../day/project.ts";
 import { rounds } from "../flags.ts";
+import { residentMod } from "../floors/mods.ts";
 import { type Contender, race } from "../race.ts";
 import { fileTools, type Job, oneTurn, type Step, type Turn } from "../steps.ts";
-import { type Row, rowsFor } from "../table.ts";
+import { figuresOf, type Row, rowsFor } from "../table.ts";
 
 /** Every answer is waited for. */
 export const PATIENT = {
@@ -90,25 +91,30 @@ interface Edits {
   line: string;
   series: (Series & { goal: number })[];
   peer: Contender;
+  floor?: Contender;
   count: number;
   isSlow?: boolean;
 }
 
-async function edits({ hook, job, project, file, line, series, peer, count, isSlow }: Edits): Promise<Row[]> {
+async function edits({ hook, job, project, file, line, series, peer, ...rest }: Edits): Promise<Row[]> {
+  const { floor, count, isSlow } = rest;
+  const least = floor ? [floor] : [];
   const ways = hookpack(hook, [job], { isSlow });
   const script = (space: Workspace): Turn[] => oneTurn(editSteps(space, file, line, series, count));
-  const { added, bare } = await race({ project, script, contenders: [...ways.all, peer] });
+  const { added, bare } = await race({ project, script, contenders: [...ways.all, peer, ...least] });
   return series.flatMap(({ label, goal }) => {
-    const floors = [{ name: "the bare call", values: bare[label]! }];
-    return rowsFor(label, ways, (who) => added(who, label), { peer, goal, floors });
+    const measure = (who: Contender): number[] => added(who, label);
+    const floors = [...figuresOf(least, measure), { name: "the bare call", values: bare[label]! }];
+    return rowsFor(label, ways, measure, { peer, goal, floors });
   });
 }
 
-function format(): Promise<Row[]> {
+/** rxjs has a style of its own, so under Prettier's defaults only the agent's lines may change. */
+function format(isFormatted: boolean): Promise<Row[]> {
   const prettierd = tool(".bin/prettierd");
   const afterEdit = `text=$(node "${prettierd}" "$file" <"$file") && printf '%s\\n' "$text" >"$file"`;
   const series = {
-    label: "Format an edit in 270 lines",
+    label: `Format an edit in 270 ${isFormatted ? "formatted" : "unformatted"} lines`,
     goal: 0.5,
     text: (line: string, round: number) => `${line}${round}`,
     untidy: (round: number) => `const  added${round}=1\n`,
@@ -116,11 +122,18 @@ function format(): Promise<Row[]> {
       format: () => content().includes(`const added${round} = 1;`),
     }),
   };
+  const file = "src/internal/Subscriber.ts";
+  function project(): Workspace {
+    const space = library("rxjs", "src");
+    if (isFormatted) execFileSync(own(".bin/prettier"), ["--write", file], { cwd: space.project });
+    return space;
+  }
   return edits({
     hook: "format",
     job: "format",
-    project: () => library("rxjs", "src"),
-    file: "src/internal/Subscriber.ts",
+    project,
+    file,
+    floor: residentMod("one warm Prettier call", "format", "prettier"),
     line: "export const EMPTY_OBSERVER",
     series: [series],
     peer: {
@@ -176,6 +189,7 @@ function typecheck(version: 5 | 7, name: keyof typeof FUNCTIONS): Promise<Row[]>
     job: "types",
     project: () => library(name, "src", version === 5 ? tool("typescript5") : own("typescript")),
     peer: byHand("incremental tsc", ["types"], { afterEdit }),
+    floor: residentMod("the warm compiler on the affected files", "types", "compiler"),
     series: [
       {
         label: `TypeScript ${version}, ${name}: an edit in a function`,
@@ -194,7 +208,8 @@ function typecheck(version: 5 | 7, name: keyof typeof FUNCTIONS): Promise<Row[]>
 }
 
 export const editSuites = {
-  format,
+  "format-formatted": () => format(true),
+  "format-unformatted": () => format(false),
   eslint: lint,
   "ts5-rxjs": () => typecheck(5, "rxjs"),
   "ts7-rxjs": () => typecheck(7, "rxjs"),

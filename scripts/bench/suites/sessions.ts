@@ -7,9 +7,10 @@ import { pnpmWorkspace } from "../day/pnpm-workspace.ts";
 import { addPnpm, type Project } from "../day/project.ts";
 import { viteApp } from "../day/vite-app.ts";
 import { rounds } from "../flags.ts";
+import { IDLE_MOD, STATUS_AT_START } from "../floors/mods.ts";
 import { type Contender, race } from "../race.ts";
 import { bash, type Step } from "../steps.ts";
-import { type Row, rowsFor } from "../table.ts";
+import { figuresOf, type Row, rowsFor } from "../table.ts";
 
 function shop(project: Project): Workspace {
   const space = workspace(startingFiles(project));
@@ -59,18 +60,18 @@ async function day(project: Project, check: string): Promise<Row[]> {
 
 async function start(): Promise<Row[]> {
   const ways = hookpack("typescript-preset", []);
+  const mods = [IDLE_MOD, STATUS_AT_START];
   const { added, bare } = await race({
     project: () => shop(viteApp()),
     script: () =>
       rounds(6).map(() => ({ prompt: "Go.", start: "startup", isCold: true, steps: [bash("ls")] })),
-    contenders: ways.all,
-    warmUpMs: 500,
+    contenders: [...ways.all, ...mods],
+    // Tools that are still loading would slow the next contender's start.
+    warmUpMs: 2000,
   });
-  const floors = [{ name: "the bare start", values: bare.start!.slice(1) }];
-  return rowsFor("A session's start, typescript-preset", ways, (who) => added(who, "start").slice(1), {
-    goal: 100,
-    floors,
-  });
+  const measure = (who: Contender): number[] => added(who, "start").slice(1);
+  const floors = [...figuresOf(mods, measure), { name: "the bare start", values: bare.start!.slice(1) }];
+  return rowsFor("A session's start, typescript-preset", ways, measure, { goal: 100, floors });
 }
 
 export const sessionSuites = {

@@ -3,15 +3,16 @@ import {
   byHand,
   COPIED_GUARD,
   DISCARD,
+  EMPTY_ENTRIES,
   EMPTY_NODE,
   hookpack,
-  IDLE_MOD,
   safetyNetCommand,
 } from "../contenders.ts";
 import { rounds } from "../flags.ts";
+import { IDLE_MOD, residentMod } from "../floors/mods.ts";
 import { type Contender, race } from "../race.ts";
 import { bash, oneTurn, type Step } from "../steps.ts";
-import { type Row, rowsFor } from "../table.ts";
+import { figuresOf, type Row, rowsFor } from "../table.ts";
 
 const FILES = { ".gitignore": "dist\n", "package.json": {}, "src/a.ts": "export const a = 1;\n" };
 
@@ -38,9 +39,11 @@ interface Shell {
 async function shell({ work, preset, commands = EVERYDAY, copyGoal, ...goals }: Shell): Promise<Row[]> {
   const ways = hookpack(preset, ["guard"]);
   const peer = byHand("cc-safety-net", ["guard"], { beforeShell: safetyNetCommand() });
+  const mods = [IDLE_MOD, residentMod("two trips to an idle process", "guard", "nothing")];
+  const entries = [EMPTY_NODE, EMPTY_ENTRIES];
   const { added, bare } = await race({
     project: () => workspace(FILES),
-    contenders: [...ways.all, peer, IDLE_MOD, EMPTY_NODE, ...(copyGoal ? [COPIED_GUARD] : [])],
+    contenders: [...ways.all, peer, ...mods, ...entries, ...(copyGoal ? [COPIED_GUARD] : [])],
     warmUpMs: 500,
     script: ({ write }) => {
       const step = (round: number): Step => ({
@@ -53,17 +56,14 @@ async function shell({ work, preset, commands = EVERYDAY, copyGoal, ...goals }: 
     },
   });
   const measure = (who: Contender): number[] => added(who, "step");
-  const [against, ...floors] = [peer, IDLE_MOD, EMPTY_NODE].map((who) => ({
-    name: who.name,
-    values: measure(who),
-  }));
-  floors.push({ name: "the bare call", values: bare.step! });
-  const rows = rowsFor(work, ways, measure, { peer, floors, ...goals });
+  const floors = [...figuresOf(mods, measure), { name: "the bare call", values: bare.step! }];
+  const floorsWithoutMod = figuresOf(entries, measure);
+  const rows = rowsFor(work, ways, measure, { peer, floors, floorsWithoutMod, ...goals });
   if (copyGoal)
     rows.push({
       work: "A shell step, a copied shell-guard",
       values: measure(COPIED_GUARD),
-      peer: against,
+      peer: figuresOf([peer], measure)[0],
       goal: copyGoal,
     });
   return rows;
