@@ -10,7 +10,14 @@ import {
   type OutcomeOf,
   plural,
 } from "hookpack";
-import { abandonWrites, changeTracker, finishWrites, mayWrite, startWrites } from "hookpack/changes";
+import {
+  abandonWrites,
+  changeTracker,
+  finishWrites,
+  mayWrite,
+  onlyReads,
+  startWrites,
+} from "hookpack/changes";
 import { entersWorktree, markReported, workerCommands } from "hookpack/checks";
 import type { DueFile, Obstacle } from "hookpack/checks/format";
 import { type Analysis, analysisOf, gitLine, isKnown, localWrites, UNKNOWN } from "hookpack/shell";
@@ -150,7 +157,7 @@ export default defineHook({
     PreToolUse: { tools: ["shell", "edit", "write", "notebook"], timeout, run: beforeCall },
     PostToolUse: { tools: ["shell"], background: "follow-up", run: finishWrites },
     PostToolUseFailure: { tools: ["shell"], background: "follow-up", run: finishWrites },
-    PostToolBatch: { timeout, run: afterBatch },
+    PostToolBatch: { timeout, onlyRecords: onlyReads, run: afterBatch },
     Stop: { timeout, run: atTurnEnd },
     SubagentStop: { timeout, run: atTurnEnd },
   },

@@ -92,6 +92,32 @@ entriesOnly.for([
   expect(started()).toContain(event);
 });
 
+entriesOnly(
+  "under typescript-preset the agent waits for a batch unless it is one command that only reads",
+  async () => {
+    const space = workspace();
+    await install(space, "typescript-preset", "--no-mod");
+    const { env, started } = watch(space, "PostToolBatch", 1000);
+    const seen: number[] = [];
+    const noting = (next) => () => (seen.push(started(/Batch/).length), next);
+    const steps = [[bash("touch a"), bash("ls")], noting(bash("ls -a")), noting("Done.")];
+    await runClaude(space, { env, steps });
+    expect(seen).toEqual([1, 1]);
+    expect(await logged(space, "--type", "command")).toHaveLength(3);
+  },
+);
+
+test("a batch of one command that only reads is logged, and a hook that may speak of it is waited for", async () => {
+  const hook = `import { defineHook, tellModel } from "hookpack";
+export default defineHook({ name: "chatty", on: { PostToolBatch: () => tellModel("Heard.") } });`;
+  const space = workspace({ ".claude/hooks/chatty.ts": hook });
+  await install(space, "typescript-preset");
+  await runClaude(space, { steps: [bash("ls")] });
+  expect(await logged(space, "--type", "command")).toMatchObject([{ command: "ls" }]);
+  await install(space, "./.claude/hooks/chatty.ts");
+  expect((await runClaude(space, { steps: [bash("ls")] })).turns[1]).toContain("[chatty] Heard.");
+});
+
 test("the next call sees what a slow background entry has recorded", async () => {
   const space = workspace();
   await install(space, "safety-preset");

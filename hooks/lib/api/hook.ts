@@ -64,6 +64,11 @@ export interface Handler<Name extends EventName, Options, Tool extends ToolFilte
    * wait for, so that it can change the output. The mod, which starts no process, never leaves that one out.
    */
   background?: Background;
+  /**
+   * For PostToolBatch, and asked before each call: whether it would only record a batch of that one call.
+   * If all hooks say so, the agent does not wait for the batch.
+   */
+  onlyRecords?: (event: HookEvent<"PreToolUse">, context: Context<Options>) => boolean;
   run: Run<Name, Options, Tool>;
 }
 

@@ -51,6 +51,9 @@ export function mayWrite<Call extends ToolCall>(call: Call): call is Call & { ki
   );
 }
 
+/** For `onlyRecords`: whether the call is a shell command that plainly writes nothing. */
+export const onlyReads = ({ call }: { call: ToolCall }): boolean => call.kind === "shell" && !mayWrite(call);
+
 function windowFile(folder: string, call: ShellCall, state: "open" | "closed" | "reported"): string {
   return join(folder, `${shortHash(call.id + call.command)}.${state}`);
 }

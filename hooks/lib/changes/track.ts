@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { followUp } from "../state/background.ts";
-import { changesFolder, closeWindow, mayWrite, openWindow, snapshotFile } from "./call-times.ts";
+import { changesFolder, closeWindow, mayWrite, onlyReads, openWindow, snapshotFile } from "./call-times.ts";
 import type { SessionChanges } from "./session-changes.ts";
 
 /** Returns whether the files have to be read as well. */
@@ -40,7 +40,7 @@ export const changeTracker: AnyHook = {
     SessionStart: run,
     UserPromptSubmit: run,
     PreToolUse: { tools: ["shell", "edit", "write", "notebook"], run },
-    PostToolBatch: quietly,
+    PostToolBatch: { onlyRecords: onlyReads, run: quietly },
     // Only a command's own event says how long it ran.
     PostToolUse: { tools: ["shell"], background: "follow-up", run: quietly },
     PostToolUseFailure: { tools: ["shell"], background: "follow-up", run: quietly },

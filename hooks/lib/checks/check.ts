@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "../api/events.ts";
-import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
+import type { AnyHandler, AnyHook, EventContext, Hook } from "../api/hook.ts";
 import type { OptionSchemas, OptionsOf } from "../api/options.ts";
-import { mayWrite } from "../changes/call-times.ts";
+import { mayWrite, onlyReads } from "../changes/call-times.ts";
 import type { Outcome } from "../api/outcomes.ts";
 import type { Change } from "../changes/session-changes.ts";
 import { changeTracker, track } from "../changes/track.ts";
@@ -152,9 +152,12 @@ function hookOf(check: Check): Hook {
       return (await import("./run.ts")).runAtGate(check, event, context, moments);
   }
 
+  const onlyRecords: AnyHandler["onlyRecords"] = (event, { project }) =>
+    onlyReads(event) && !existsSync(checkState("late", check.name, event, project));
   const names = events.map((name) => (name === "commit" || name === "push" ? "PreToolUse" : name));
   for (const name of names) {
-    if (name === "PostToolBatch") on[name] = { timeout: Math.min(timeout, BATCH_SECONDS), run: afterBatch };
+    if (name === "PostToolBatch")
+      on[name] = { timeout: Math.min(timeout, BATCH_SECONDS), onlyRecords, run: afterBatch };
     else on[name] = { timeout, tools: name === "PreToolUse" ? ["shell"] : undefined, run: atGate };
   }
   const uses = [...(check.uses ?? []), changeTracker, ...names.map((name) => REPORTERS[name])];

@@ -22,7 +22,11 @@ async function report(event: CheckEvent, context: EventContext): Promise<void> {
 /** One for each event, so that a check gains no settings entry for an event that it does not run on. */
 export const REPORTERS: Record<CheckEvent["name"], AnyHook> = {
   PreToolUse: { name: "checks", stage: "report", on: { PreToolUse: { tools: ["shell"], run: report } } },
-  PostToolBatch: { name: "checks", stage: "report", on: { PostToolBatch: report } },
+  PostToolBatch: {
+    name: "checks",
+    stage: "report",
+    on: { PostToolBatch: { onlyRecords: () => true, run: report } },
+  },
   Stop: { name: "checks", stage: "report", on: { Stop: report } },
   SubagentStop: { name: "checks", stage: "report", on: { SubagentStop: report } },
   TaskCompleted: { name: "checks", stage: "report", on: { TaskCompleted: report } },

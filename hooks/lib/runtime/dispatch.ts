@@ -3,10 +3,11 @@ import type { HookEvent } from "../api/events.ts";
 import type { EventContext, HookResult } from "../api/hook.ts";
 import { RECORDS_WAIT_MS } from "../clients/mod/contract.ts";
 import { rewrittenCall } from "../clients/tools.ts";
-import { earlierRecords, endCalls } from "../state/background.ts";
+import { earlierRecords, endCalls, markQuiet } from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
+import { ignoringErrors } from "../system/errors.ts";
 import { attempt } from "./attempt.ts";
-import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
+import { DEFAULT_TIMEOUT, deliveries, onlyRecords } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { type LoadedHook, prepare, type ReadyHook, type Surroundings } from "./prepare.ts";
 import { enterSandbox } from "./sandboxed.ts";
@@ -128,6 +129,18 @@ function tidy(project: string): void {
   }
 }
 
+/** The agent has to wait only for an entry on which some hook may have something to say. */
+function noteQuietHooks(event: HookEvent<"PreToolUse">, hooks: ReadyHook[]): void {
+  const quiet = hooks.filter(
+    ({ hook, context, usedBy }) => !usedBy && ignoringErrors(() => onlyRecords(hook, event, context)),
+  );
+  if (quiet.some(({ hook }) => hook.on.PostToolBatch))
+    markQuiet(
+      event,
+      quiet.map(({ hook }) => hook.name),
+    );
+}
+
 /** `failures` are the results of hooks that could not be loaded. */
 export async function dispatch(
   sent: HookEvent,
@@ -150,6 +163,8 @@ export async function dispatch(
     if (observed && observed.error) results.push(observed);
   }
   endCalls(event, mergeOutcomes(results).decision === "deny");
+  // A rewritten call is not the one that the hooks would be asked about.
+  if (event.name === "PreToolUse" && !mergeOutcomes(results).input) noteQuietHooks(event, hooks);
   if (event.name === "SessionStart" || event.name === "Stop")
     new Set([project, hooks[0]?.context.project ?? project]).forEach(tidy);
   return [

@@ -1,4 +1,5 @@
 /** Which of a hook's handlers an event goes to, and which settings entries deliver those events. */
+import type { Context } from "../api/context.ts";
 import type { EventName, HookEvent, ToolCall } from "../api/events.ts";
 import { type AnyHandler, type AnyHook, type Background, failsClosed } from "../api/hook.ts";
 import { matchedValue, matcherMatches, unionOfMatchers } from "../clients/matching.ts";
@@ -73,6 +74,14 @@ export function deliveries(hook: AnyHook, event: HookEvent, wiredAs: string | un
 /** The hook and the shared hooks that it uses, at any depth. */
 export function withShared(hook: AnyHook): AnyHook[] {
   return [...new Set([hook, ...(hook.uses ?? []).flatMap(withShared)])];
+}
+
+/** Whether the hook and its helpers would have nothing to say to a batch of this one call. */
+export function onlyRecords(hook: AnyHook, event: HookEvent<"PreToolUse">, context: Context<never>): boolean {
+  return withShared(hook).every((each) => {
+    const handler = handlerOf(each, "PostToolBatch");
+    return !handler || handler.background === "always" || handler.onlyRecords?.(event, context);
+  });
 }
 
 /** A call always waits for those who may stop it, and only the end of one can be followed up. */

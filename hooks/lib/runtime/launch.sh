@@ -9,6 +9,29 @@ case $2 in
   --awaited) {{awaited}} ;;
 esac
 
+# Nor does it wait for a batch of one call, if all of these hooks said before it that they would only record it.
+hp_only_record() {
+  [ "$1$hp_again" = PostToolBatch ] || return
+  {{callsFolder}}
+  read -r hp_call hp_names 2>/dev/null <"$hp_calls/quiet" || return
+  shift
+  for hp_name; do case " $hp_names " in *" $hp_name "*) ;; *) return 1 ;; esac; done
+}
+if hp_only_record "$@"; then
+  hp_again=yes hp_input=$(cat)
+  case $hp_input in
+    *'"tool_use_id"'*'"tool_use_id"'*) ;;
+    *"\"tool_use_id\":\"$hp_call\""*)
+      shift
+      set -- PostToolBatch --background "$@"
+      { printf %s "$hp_input" | . "$hookpack/{{launcher}}"; } >/dev/null 2>&1 &
+      exit 0
+      ;;
+  esac
+  printf %s "$hp_input" | . "$hookpack/{{launcher}}"
+  exit
+fi
+
 hp_fault="hookpack found no Node 20 or later. In a terminal that has one, run: hookpack doctor --fix (or set HOOKPACK_NODE)"
 for hp_node in ${HOOKPACK_NODE:+"$HOOKPACK_NODE"} node; do
   # The project's tools need a Node too. One that is on PATH already keeps its place.

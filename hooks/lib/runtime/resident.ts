@@ -16,7 +16,7 @@ import {
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
 import { writeState } from "../state/state.ts";
-import { awaitsNothing } from "../state/background.ts";
+import { awaitsNothing, quietCall } from "../state/background.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
@@ -57,8 +57,12 @@ async function perform(pack: Pack, request: Request, askPerson: AskPerson): Prom
     return { result: runSlashCommand(pack.file, request.slash, request.operands) };
   process.argv.splice(2, Infinity, ...request.args);
   const { reply, failed } = await pack.answer(request.input, askPerson);
+  const ahead = request.args[0] === "PreToolUse" && {
+    awaitsNothing: awaitsNothing(),
+    quietCall: quietCall(),
+  };
   // A hook that ran out of time is still at work, and only the end of the process stops it.
-  return { result: { ...reply, awaitsNothing: awaitsNothing() }, retires: failed };
+  return { result: { ...reply, ...ahead }, retires: failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {
@@ -76,6 +80,8 @@ export async function reside(pack: Pack): Promise<never> {
     send({ question });
     return ((await receive()) as Approval).approved;
   };
+  // The session is still starting, so the hooks load now and not during its first event.
+  pack.hooks();
   let hasServed = false;
   for (;;) {
     const idle = setTimeout(() => process.exit(), IDLE_MS);
@@ -86,12 +92,10 @@ export async function reside(pack: Pack): Promise<never> {
     send({ taken: true });
     enter(request);
     const report = await perform(pack, request, askPerson);
-    const retires = report.retires || process.memoryUsage.rss() > MAX_MEMORY;
-    if (retires)
-      return new Promise(() =>
-        reports.end(`${JSON.stringify({ ...report, retires })}\n`, () => process.exit()),
-      );
     send(report);
+    // Weighing takes a while, so it comes after the answer. The mod gives the next request to a new process.
+    if (report.retires || process.memoryUsage.rss() > MAX_MEMORY)
+      return new Promise(() => reports.end(() => process.exit()));
     if (hasServed || request.kind !== "event") continue;
     hasServed = true;
     ignoringErrors(() =>

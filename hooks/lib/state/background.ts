@@ -1,12 +1,12 @@
 /**
  * What a session's background entries and its other processes know of each other. It is a folder that a shell
- * can read without starting Node: a file for each call whose end is awaited, and a hidden one for each
- * background entry that is at work.
+ * can read without starting Node: a file for each call whose end is awaited, a hidden one for each
+ * background entry that is at work, and one that names a call whose batch nobody need wait for.
  */
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
+import { readText, statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "./state-root.ts";
 
@@ -15,11 +15,16 @@ export type Background = "always" | "follow-up" | "awaited";
 /** Longer than any command runs. Such a call belongs to an agent that has gone. */
 const AWAITED_MS = 3_600_000;
 
+const QUIET = "quiet";
+
+/** Shell text that sets `$hp_calls` to the folder. */
+export const CALLS_FOLDER =
+  'hp_calls="${HOOKPACK_STATE_DIR:-${XDG_STATE_HOME:-${LOCALAPPDATA:-$HOME/.local/state}}/hookpack}/background/${CLAUDE_CODE_SESSION_ID:-none}"';
+
 /** Shell text for the start of a background entry. Where it finds no folder, the entry simply runs. */
 export function backgroundPrelude(kind: Background): string {
-  const root = "${HOOKPACK_STATE_DIR:-${XDG_STATE_HOME:-${LOCALAPPDATA:-$HOME/.local/state}}/hookpack}";
   return [
-    `hp_calls="${root}/background/\${CLAUDE_CODE_SESSION_ID:-none}"`,
+    CALLS_FOLDER,
     kind !== "always" &&
       `for hp_call in "$hp_calls"/*.${kind}; do [ -d "$hp_calls" ] && [ ! -e "$hp_call" ] && exit 0; done`,
     `export HOOKPACK_BACKGROUND=${kind}`,
@@ -57,6 +62,17 @@ export function awaitsNothing(): boolean {
   return inFolder((folder) => readdirSync(folder).every((name) => !name.endsWith(".follow-up"))) ?? false;
 }
 
+/** Before a call: these hooks would only record a batch of this call. On Windows a process may not outlive its entry. */
+export function markQuiet({ call }: CallEvent, hooks: string[]): void {
+  if (process.platform !== "win32")
+    inFolder((folder) => writeFileSync(join(folder, QUIET), `${call.id} ${hooks.join(" ")}\n`));
+}
+
+/** The call's id and the hooks' names, as the launcher reads them. */
+export function quietCall(): string[] | undefined {
+  return inFolder((folder) => readText(join(folder, QUIET))?.trim().split(" "));
+}
+
 /**
  * Stops awaiting the calls that this event has ended. A call that the person refuses has no event of its
  * own, but an agent's next call means that any earlier one that writes is over. One that only reads may still
@@ -68,6 +84,7 @@ export function endCalls(
 ): void {
   const { call, calls } = event;
   const hasEnded = (file: string): boolean => {
+    if (file === QUIET) return event.name === "PostToolBatch";
     const [name = "", kind] = file.split(".");
     // The entry of the other kind may be yet to look for its file.
     if (kind !== (process.env.HOOKPACK_BACKGROUND?.replace("always", "follow-up") ?? kind)) return false;

@@ -1,7 +1,7 @@
 /** The files that hookpack puts in place, by their paths from the folder above the scripts. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { backgroundPrelude } from "../../../hooks/lib/state/background.ts";
+import { backgroundPrelude, CALLS_FOLDER } from "../../../hooks/lib/state/background.ts";
 import { toPosix } from "../../../hooks/lib/system/paths.ts";
 import { optionsFileSchema } from "../../build/describe.ts";
 import { OLD_NODE_EXIT } from "../../build/old-node.ts";
@@ -29,6 +29,8 @@ function launcher(): string {
     .replace("{{background}}", () => backgroundPrelude("always"))
     .replace("{{followUp}}", () => backgroundPrelude("follow-up"))
     .replace("{{awaited}}", () => backgroundPrelude("awaited"))
+    .replace("{{callsFolder}}", () => CALLS_FOLDER)
+    .replaceAll("{{launcher}}", LAUNCHER)
     .replace("{{oldNode}}", String(OLD_NODE_EXIT));
 }
 

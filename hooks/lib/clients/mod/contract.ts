@@ -68,6 +68,8 @@ export type Request = Job & { cwd: string; env: Record<string, string> };
 export interface EventResult extends Reply {
   /** No hook has asked to follow up a call that is under way. */
   awaitsNothing?: boolean;
+  /** A call's id, and the hooks that would only record a batch of it. */
+  quietCall?: string[];
 }
 
 /** The answer to a `question`. Undefined where there was nobody to ask. */

@@ -25,6 +25,7 @@ declare const install: Install;
 const STATUS_AFTER_MS = 300;
 /** What the status line tells of can also be settled from another terminal. */
 const STATUS_EVERY_MS = 5000;
+const BATCH_RECORD_AFTER_MS = 15;
 const COMMAND_LIMIT_MS = 60_000;
 const MAX_REMEMBERED = 1000;
 
@@ -49,12 +50,12 @@ const modes = new Map<unknown, unknown>();
 const verdicts = new Map<unknown, unknown>();
 /** By an edit's id, the hooks' answer, where they were asked before the client looked at the file. */
 const early = new Map<unknown, unknown>();
-/** By a call's id, whether its end can pass without the follow-up entries. */
-const unawaited = new Map<unknown, unknown>();
+/** By a call's id, what the hooks said before it of the events to come. */
+const forecasts = new Map<unknown, Pick<EventResult, "awaitsNothing" | "quietCall">>();
 /** By a failed call's id, what the model is to read in place of its error. */
 const errors = new Map<unknown, unknown>();
 
-function remember(memory: Map<unknown, unknown>, key: unknown, value: unknown): void {
+function remember<Value>(memory: Map<unknown, Value>, key: unknown, value: Value): void {
   if (memory.set(key, value).size > MAX_REMEMBERED) memory.delete(memory.keys().next().value);
 }
 
@@ -74,7 +75,9 @@ async function commonFields($: Engine, agentId: unknown): Promise<Json> {
     agentId ? $.agent.list() : [],
   ]);
   const [sessionId, info] =
-    turn?.cwd === cwd ? turn.facts : await Promise.all([$.session.id(), $.session.info()]);
+    turn?.cwd === cwd
+      ? turn.facts
+      : await Promise.all([$.session.id(), $.session.info(), entryEnvironment($).catch(() => {})]);
   if (!cwd || !sessionId) throw new Error("the client did not say where the session runs");
   turn = { cwd, facts: [sessionId, info] };
   return {
@@ -177,19 +180,17 @@ async function runEntries(
   payload: Json | Promise<Json>,
   signal?: AbortSignal,
 ): Promise<Json> {
-  // Each question to the client adds to the step, so what follows a call has that call's variables.
-  const variables = own[0]!.event.startsWith("Post")
-    ? environment
-    : entryEnvironment($).catch(() => environment);
+  // Each question to the client adds to the step, so a call and what follows it have their turn's variables.
+  const variables = own[0]!.event === "UserPromptSubmit" && entryEnvironment($).catch(() => {});
   const ready = Promise.all([payload, variables, earlierRecords($)]);
   const answers = await Promise.all(
     own.map((entry) =>
       ready
-        .then(async ([input, env]) => {
-          const result = await runEntry($, entry, input, env, signal);
+        .then(async ([input]) => {
+          const { awaitsNothing, quietCall, ...reply } = await runEntry($, entry, input, environment, signal);
           if (entry.event === "PreToolUse" && own.length === 1)
-            remember(unawaited, input.tool_use_id, result.awaitsNothing);
-          return answerOf(entry.event, result);
+            remember(forecasts, input.tool_use_id, { awaitsNothing, quietCall });
+          return answerOf(entry.event, reply);
         })
         .catch((error: unknown) => failure(entry, error)),
     ),
@@ -217,22 +218,36 @@ async function runOthers($: Engine, event: Json, next: Next): Promise<Json> {
   }
 }
 
+function onlyRecords({ inBackground, args }: Entry, event: Json): boolean {
+  const calls = event.tool_calls as Json[] | undefined;
+  const isQuiet = ({ tool_use_id }: Json): boolean => {
+    const [id, ...hooks] = forecasts.get(tool_use_id)?.quietCall ?? [];
+    return id === tool_use_id && args.slice(1).every((name) => hooks.includes(name));
+  };
+  return inBackground || (calls?.length === 1 && isQuiet(calls[0]!));
+}
+
 async function onEvent($: Engine, event: Json, next: Next): Promise<Json> {
   if (event.agent_id && event.permission_mode) remember(modes, event.agent_id, event.permission_mode);
   if (event.hook_event_name === "UserPromptSubmit") turn = undefined;
   const all = await entriesFor($, String(event.hook_event_name), event.tool_name);
-  const own = all.filter(({ args }) => !(args.includes(FOLLOW_UP) && unawaited.get(event.tool_use_id)));
+  const isUnawaited = forecasts.get(event.tool_use_id)?.awaitsNothing;
+  const own = all.filter(({ args }) => !(args.includes(FOLLOW_UP) && isUnawaited));
   if (own.length === 0) return next(event);
-  if (own.every(({ inBackground }) => inBackground)) {
-    const record = runEntries($, own, event)
+  const records = own.filter((entry) => onlyRecords(entry, event));
+  const awaited = own.filter((entry) => !records.includes(entry));
+  const answer = awaited.length > 0 ? runEntries($, awaited, event, next.signal) : Promise.resolve({});
+  if (records.length > 0) {
+    // Talking to the process keeps the client busy, so a batch's record lets the next request go out first.
+    const payload = event.tool_calls
+      ? new Promise<Json>((resolve) => $.clock.after(BATCH_RECORD_AFTER_MS, () => resolve(event)))
+      : event;
+    const record = runEntries($, records, payload)
       .catch(() => {})
       .finally(() => recording.delete(record));
     recording.add(record);
-    return runOthers($, event, next);
   }
-  return joinFields(
-    ...(await Promise.all([runOthers($, event, next), runEntries($, own, event, next.signal)])),
-  );
+  return joinFields(...(await Promise.all([runOthers($, event, next), answer])));
 }
 
 /** The client takes no other output for a call that failed, so its row is rewritten when that is stored. */
@@ -378,7 +393,7 @@ export function register(on: On): void {
   on("classic.PostToolUse", onEvent);
   if (install.hasBatches) on("classic.PostToolBatch", onEvent);
   on("classic.PostToolUseFailure", onFailure);
-  on("session.append", { door: "tool-result" }, onResultRow);
+  on("session.append", { door: "tool-result", message: { content: { is_error: true } } }, onResultRow);
   on("session.append", { door: "attachment", message: { name: "edited_text_file" } }, onChangeNote);
   on("command.run", onCommand);
   on("turn.complete", ($, event, next) => {
