@@ -40,6 +40,11 @@ export function describeHook(hook: AnyHook): Declared {
 /** The JSON Schema of `hookpack.json`. */
 export function optionsFileSchema(hooks: Declared[]): JsonSchema {
   const enabled = { type: "boolean", default: true, description: "Set to false to switch this hook off." };
+  const description = "The most that all projects' warm tools may take, in MB. Only in your user options.";
+  const worker = {
+    type: "object",
+    properties: { memoryMb: { type: "number", exclusiveMinimum: 0, description } },
+  };
   const sections = hooks.map(({ name, summary, optionsSchema }): [string, JsonSchema] => [
     name,
     { ...optionsSchema, description: summary, properties: { enabled, ...optionsSchema.properties } },
@@ -48,7 +53,7 @@ export function optionsFileSchema(hooks: Declared[]): JsonSchema {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "hookpack options",
     type: "object",
-    properties: { $schema: { type: "string" }, ...Object.fromEntries(sections) },
+    properties: { $schema: { type: "string" }, worker, ...Object.fromEntries(sections) },
     additionalProperties: { type: "object" },
   };
 }

@@ -7,7 +7,7 @@ import { presetSchema } from "../cli/installation/preset-schema.ts";
 export function presetFileSchema(optionsFile: JsonSchema): JsonSchema {
   const schema = z.toJSONSchema(presetSchema, { io: "input", target: "draft-7" }) as JsonSchema;
   const { hooks, entries } = schema.properties!;
-  const { $schema: _, ...sections } = optionsFile.properties!;
+  const { $schema: _, worker: __, ...sections } = optionsFile.properties!;
   return {
     ...schema,
     title: "hookpack preset",

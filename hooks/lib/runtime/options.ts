@@ -77,11 +77,28 @@ export function readLayers(project: string): Layer[] {
   });
 }
 
+/** `worker` is the one section that is no hook's. Its bound holds for all projects, so only the user's file sets it. */
+function memoryIn({ scope, sections: { worker } }: Layer): number | undefined {
+  const value = scope === "user" && isRecord(worker) && worker.memoryMb;
+  return typeof value === "number" && value > 0 ? value : undefined;
+}
+
+export function memoryOption(): number | undefined {
+  return readLayers(userConfigFolder() ?? "/")
+    .map(memoryIn)
+    .find(Boolean);
+}
+
 /** Files that could not be read, and sections whose name looks like a slip for one of these hooks. */
 export function layerProblems(layers: Layer[], hookNames: string[]): string[] {
-  return layers.flatMap(({ file, sections, problem }) => {
+  return layers.flatMap((layer) => {
+    const { file, sections, problem } = layer;
     if (problem) return [problem];
     return Object.keys(sections).flatMap((name) => {
+      if (name === "worker" && !hookNames.includes(name))
+        return memoryIn(layer)
+          ? []
+          : `${file}: "worker" takes "memoryMb", a number above 0, and only in your user options. It is ignored.`;
       const hint = hookNames.includes(name) || name === "$schema" ? "" : suggestion(name, hookNames);
       return hint ? [`${file}: "${name}" is not a hook.${hint}`] : [];
     });

@@ -51,7 +51,6 @@ export function serviceOf<Methods extends Service>(
     input,
     limitMs,
     client: Number(process.env.CLAUDE_PID) || undefined,
-    memoryMb: process.env.HOOKPACK_MEMORY_MB,
   });
   async function callWithin(
     method: string,

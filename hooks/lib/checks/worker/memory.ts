@@ -1,12 +1,14 @@
 /** Keeps all of this user's warm tools, in every project, within one bound. */
 import { totalmem } from "node:os";
+import { memoryOption } from "../../runtime/options.ts";
 import { keptProcesses } from "../../state/roster.ts";
 import { endTree } from "../../system/process-tree.ts";
 
 /** In bytes. By default a quarter of the machine's memory, or of the container's. */
-export function memoryBound(megabytes = process.env.HOOKPACK_MEMORY_MB): number {
+export function memoryBound(): number {
+  const megabytes = memoryOption();
   const available = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Number(megabytes) > 0 ? Number(megabytes) * 2 ** 20 : available / 4;
+  return megabytes ? megabytes * 2 ** 20 : available / 4;
 }
 
 /** Ends the least recently used services until the rest fit. One that is at work is left to finish. */

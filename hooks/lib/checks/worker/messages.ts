@@ -8,8 +8,6 @@ export interface Call {
   limitMs: number;
   /** The process of the session that calls, where the client names it. */
   client?: number;
-  /** HOOKPACK_MEMORY_MB, as that session has it. */
-  memoryMb?: string;
 }
 
 export type Request = { call: Call; budgetMs?: number; keepAs?: string } | { collect: string };

@@ -57,11 +57,7 @@ export async function runWorker(project: string, script: string[]): Promise<void
   const scriptStamp = fileStamp(script[0]!);
   const address = newAddress();
   const sessions = watchSessions();
-  let bound = memoryBound();
-  const board = createSwitchboard(project, ({ client, memoryMb = "" }) => {
-    sessions.add(client);
-    bound = memoryBound(memoryMb);
-  });
+  const board = createSwitchboard(project, ({ client }) => sessions.add(client));
   const isNamed = (): boolean => readState<WorkerRecord>(record)?.address === address;
 
   process.on("exit", () => {
@@ -88,5 +84,8 @@ export async function runWorker(project: string, script: string[]): Promise<void
     if (isGone || isOutdated || isIdle || sessions.endedMsAgo() > LINGER_MS) process.exit();
   }, WATCH_MS);
   // Memory grows only with work.
-  setInterval(() => board.idleMs() < 2 * WEIGHING_MS && keepWithin(bound).catch(() => {}), WEIGHING_MS);
+  setInterval(
+    () => board.idleMs() < 2 * WEIGHING_MS && keepWithin(memoryBound()).catch(() => {}),
+    WEIGHING_MS,
+  );
 }

@@ -60,6 +60,7 @@ test.for([
   ['{\n"echo-hook": {"address": "s3cret",,}\n}', "not valid JSON at line 2"],
   ['{"echo-hook": s3cret}', "not valid JSON"],
   ["[]", "must hold a JSON object"],
+  ['{"worker": {"memoryMb": 1}}', "only in your user options"],
   ['{"echo_hook": {}}', '"echo_hook" is not a hook. Did you mean "echo-hook"?'],
   ['{"echo-hook": false}', '"echo-hook" must be an object'],
 ])("%j leaves the hook on, with the cause", async ([text, cause]) => {

@@ -158,7 +158,8 @@ test("past the bound, the least recently used service of any project goes, and c
   const dropped = await probe(old, { env }).call("who");
   const kept = await probe(recent, { env }).call("who");
   const total = (await running(old)).reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
-  await probe(recent, { env: { ...env, HOOKPACK_MEMORY_MB: `${total - 15}` } }).call("who");
+  recent.write({ [`${recent.home}/.claude/hookpack.json`]: { worker: { memoryMb: total - 15 } } });
+  await probe(recent, { env }).call("who");
   await allEnd(dropped.service);
   expect(isAlive(kept.service)).toBe(true);
   expect(await probe(old, { env }).call("echo", 1)).toBe(1);
