@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
+import { namedAgents } from "./installation/agents.ts";
 import { fileBundleName, withoutHooks } from "./installation/bundles.ts";
 import { type Bundle, ownIn, readLock } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
@@ -48,6 +49,12 @@ function remainder(installed: Bundle[], names: string[], place: Place): Bundle[]
 
 export function uninstall(call: Call): Promise<number> {
   const place = meantPlace(call);
+  const removedAgents = namedAgents(call, place);
+  if (removedAgents.length > 0) {
+    if (call.args.length > 0)
+      throw new UsageError("All clients have the same hooks. Pass names or --agents, not both.");
+    return reconcile(call, place, () => ({ removedAgents }));
+  }
   return reconcile(call, place, (installed) => ({
     kept: call.args.length > 0 ? remainder(installed, call.args, place) : [],
   }));

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { refreshAttachments } from "./attachment/refresh.ts";
+import { namedAgents } from "./installation/agents.ts";
 import { builtInNames, bundleNamed, type FreshBundle, withoutHooks } from "./installation/bundles.ts";
 import type { Bundle } from "./installation/lock.ts";
 import { reconcile } from "./installation/reconcile.ts";
@@ -28,8 +29,13 @@ export async function update(call: Call): Promise<number> {
     if (codes.length > 0) call.print("");
     const fresh = async (installed: Bundle[]): Promise<FreshBundle[]> =>
       (await Promise.all(installed.map((each) => refreshed(each, place, call)))).flat();
+    const addedAgents = place.scope === "local" && !call.flags.scope ? [] : namedAgents(call, place);
     codes.push(
-      await reconcile(call, place, async (installed) => ({ fresh: await fresh(installed), restore: true })),
+      await reconcile(call, place, async (installed) => ({
+        fresh: await fresh(installed),
+        restore: true,
+        addedAgents,
+      })),
     );
   }
   const attachments = await refreshAttachments(call);

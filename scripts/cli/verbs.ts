@@ -22,6 +22,8 @@ const compat = {
 };
 const noMod = { "no-mod": { summary: "Leave out the mod, so that every event starts a process." } };
 const mod = { ...noMod, mod: { summary: "Add the mod again." } };
+const agents = (summary: string): Record<string, Flag> => ({ agents: { summary, value: "names" } });
+const moreAgents = agents("Also serve these clients: codex, gemini or both, with a comma.");
 const managed = { managed: { summary: "Read managed settings from this folder.", value: "dir" } };
 
 export const VERBS: Verb[] = [
@@ -30,7 +32,7 @@ export const VERBS: Verb[] = [
     summary: "Add presets, hooks or your own. With no name, choose from a list.",
     operands: "[preset|hook|file.json|file.ts...]",
     example: "typescript-preset",
-    flags: { ...scope("project"), ...dryRun, ...yes, ...compat, ...mod },
+    flags: { ...scope("project"), ...moreAgents, ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./install.ts")).install,
   },
   {
@@ -38,14 +40,19 @@ export const VERBS: Verb[] = [
     summary: "Remove presets or hooks. With no name, remove all.",
     operands: "[name...]",
     example: "notify",
-    flags: { ...scope("project, else local"), ...dryRun, ...yes },
+    flags: {
+      ...scope("project, else local"),
+      ...agents("Remove only the entries of these clients."),
+      ...dryRun,
+      ...yes,
+    },
     load: async () => (await import("./uninstall.ts")).uninstall,
   },
   {
     name: "update",
     summary: "Bring what is installed up to date, and rebuild your own hooks.",
     example: "--dry-run",
-    flags: { ...scope("all that have an install"), ...dryRun, ...yes, ...compat, ...mod },
+    flags: { ...scope("all that have an install"), ...moreAgents, ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./update.ts")).update,
   },
   {

@@ -1,8 +1,10 @@
 /** From a merged outcome to what the client acts on. */
+import type { HookEvent } from "../api/events.ts";
 import type { Outcome } from "../api/outcomes.ts";
 import { truncate } from "../system/text.ts";
 import { isCopilot } from "./copilot.ts";
 import { mapTexts } from "./output.ts";
+import { forWholePatch } from "./patch.ts";
 import { type RawInput, updatedInput } from "./tools.ts";
 
 export interface Reply {
@@ -11,19 +13,22 @@ export interface Reply {
   exitCode: number;
 }
 
+/** The events in one payload, and how to answer it. */
+export interface Exchange {
+  events: HookEvent[];
+  reply: (outcome: Outcome) => Reply;
+}
+
 // The client moves longer context to a file and shows the model only its start.
-const MAX_CONTEXT = 10_000;
+export const MAX_CONTEXT = 10_000;
 
 /** Stops the call whatever the event, in every client version. */
 export function refusal(reason: string | undefined): Reply {
   return { stderr: reason, exitCode: 2 };
 }
 
-export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput = {}): Reply {
-  if (outcome.redirectTo && typeof raw.tool_input === "string") {
-    const reason = `${outcome.context ?? ""}\nA patch cannot be redirected. Name ${outcome.redirectTo} in it.`;
-    return encodeReply(eventName, { decision: "deny", reason: reason.trim() }, raw);
-  }
+export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = {}): Reply {
+  const outcome = typeof raw.tool_input === "string" ? forWholePatch(merged) : merged;
   // For this one event, the client takes whatever a command prints as the answer.
   if (eventName === "WorktreeCreate") {
     return { stdout: outcome.reply?.worktreePath as string | undefined, stderr: outcome.notice, exitCode: 0 };

@@ -8,7 +8,7 @@ import { isKnown, names } from "../shell/words.ts";
 const TEXT_TOOLS = new Set([
   "",
   ...names(`: true echo printf cat tee sponge sed gsed awk gawk perl jq yq sd grep rg head tail tr cut sort uniq
-    ed ex vi vim nvim nano patch truncate dd`),
+    ed ex vi vim nvim nano patch apply_patch applypatch truncate dd`),
 ]);
 const INLINE_CODE =
   /^(?:node|bun|deno|python[\d.]*|ruby|php) (?:-\S+ )*(?:-[a-z]*[cepr]|--eval|eval|-)(?: |$)/;

@@ -1,6 +1,7 @@
 /** The files that decide which hooks run, and what hookpack keeps for the person. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { agentHome } from "../clients/homes.ts";
 import { ownSources } from "../project/own-sources.ts";
 import { isInside, realPath, toPosix, userConfigFolder } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
@@ -9,7 +10,22 @@ import { stateRoot } from "../state/state-root.ts";
 // A manifest makes a mod of any folder among the Skills, and a mod can hide every entry from the client.
 const CONFIG_ENTRY =
   /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/(?:[^/]+\/(?:hookpack|\.claude-plugin)|hookpack(?:-local|-user)?)|agents\/[^/]+\.hookpack)(?:\/|$))/;
-const OTHER_HOOKS = /\/(?:\.git\/hooks(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json)$/;
+const OTHER_HOOKS =
+  /\/(?:\.git\/hooks(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json|\.cursor\/hooks\.json)$/;
+// Codex's config.toml records which entries it trusts, and Gemini runs none in a folder that it does not trust.
+const AGENT_FILES = {
+  codex: ["hooks.json", "config.toml"],
+  gemini: ["settings.json", "trustedFolders.json"],
+};
+const MODS = ["skills/hookpack", "skills/hookpack-local", "skills/hookpack-user"];
+
+function agentFiles(project: string): string[] {
+  return (["codex", "gemini"] as const).flatMap((agent) =>
+    [join(project, `.${agent}`), agentHome(agent) ?? []]
+      .flat()
+      .flatMap((folder) => AGENT_FILES[agent].map((name) => join(folder, name))),
+  );
+}
 
 const configFolders = (project: string): string[] =>
   [join(project, ".claude"), userConfigFolder() ?? []].flat();
@@ -26,6 +42,7 @@ export function hookFileRole(project: string, path: string): "setup" | "records"
   const userFolder = `${toPosix(userConfigFolder() ?? "/.claude").toLowerCase()}/`;
   const entry = name.startsWith(userFolder) ? name.slice(userFolder.length) : name.split("/.claude/").at(-1)!;
   if (CONFIG_ENTRY.test(entry) || OTHER_HOOKS.test(name)) return "setup";
+  if (agentFiles(project).some((file) => toPosix(file).toLowerCase() === name)) return "setup";
   if (
     /\.([cm]?[jt]sx?|json)$/.test(name) &&
     ownSourceFiles(project).some((file) => isInside(file, realPath(path)))
@@ -38,8 +55,10 @@ export function hookFileRole(project: string, path: string): "setup" | "records"
 export function hookFileBelow(project: string, folder: string): string | undefined {
   return configFolders(project)
     .flatMap((place) =>
-      ["settings.json", "settings.local.json", "hookpack", "hookpack.local"].map((name) => join(place, name)),
+      ["settings.json", "settings.local.json", "hookpack", "hookpack.local", ...MODS].map((name) =>
+        join(place, name),
+      ),
     )
-    .concat(stateRoot())
+    .concat(agentFiles(project), stateRoot())
     .find((path) => isInside(folder, path) && existsSync(path));
 }

@@ -109,7 +109,7 @@ function underInstalledNames(results: HookResult[], hooks: ReadyHook[]): HookRes
 async function applyApprovals(
   event: HookEvent,
   results: HookResult[],
-  { askPerson }: Surroundings,
+  { askPerson, isPart }: Surroundings,
 ): Promise<HookResult[]> {
   if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
     const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
@@ -117,7 +117,7 @@ async function applyApprovals(
     return redeemed.error ? [...results, redeemed] : results;
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
-  if (!event.unattended || mergeOutcomes(results).decision !== "ask") return results;
+  if (isPart || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
   return (await import("./approvals.ts")).settleAsks(event, results, askPerson);
 }
 

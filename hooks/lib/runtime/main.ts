@@ -21,8 +21,9 @@ function loadAll(
 ): { hooks: LoadedHook[]; broken: BrokenHook[] } {
   const hooks: LoadedHook[] = [];
   const broken: BrokenHook[] = [];
-  for (const name of named.length > 0 ? named : Object.keys(bundle.hooks)) {
-    const script = named.length > 0 ? [file, name] : [file];
+  const names = named.length > 0 ? named : Object.keys(bundle.hooks);
+  for (const name of names) {
+    const script = named.length > 0 || names.length > 1 ? [file, name] : [file];
     try {
       hooks.push(load(bundle, name, script));
     } catch (cause) {
@@ -39,7 +40,7 @@ function respondAsNamed(
   input: string,
   askPerson?: AskPerson,
 ): Promise<Response> {
-  // A flag is for the launcher.
+  // A flag is for the launcher, or names the client.
   const named = process.argv.slice(2).filter((word) => !word.startsWith("--"));
   const wiredAs = isEventName(named[0]) ? named.shift() : undefined;
   const { hooks, broken } = loadAll(bundle, file, named);

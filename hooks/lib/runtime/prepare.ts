@@ -27,6 +27,8 @@ export interface Surroundings {
   /** The event that the entry's command names, if it names one. */
   wiredAs?: string;
   askPerson?: AskPerson;
+  /** The event is one part of a call, and an `ask` is settled for the whole. */
+  isPart?: boolean;
   /** Makes these claims on this event, and returns those that other processes have made. */
   takenElsewhere?: (claims: string[]) => string[];
 }

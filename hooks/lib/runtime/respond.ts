@@ -1,7 +1,9 @@
 /** One event, from the client's text to the reply. */
 import { messageOf } from "../system/errors.ts";
+import type { HookEvent } from "../api/events.ts";
 import { type AnyHook, failsClosed, type HookResult } from "../api/hook.ts";
 import { findProject } from "../project/project.ts";
+import { firstTimeInSession } from "../state/once.ts";
 import { failureResult } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
 import { dispatch, type LoadedHook } from "./dispatch.ts";
@@ -9,8 +11,9 @@ import { isBeforeCall } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { disabledByEnvironment, readLayers, tryOptions } from "./options.ts";
 import { isCopilot } from "../clients/copilot.ts";
-import { decodeEvents, launchFolder, startedByClient } from "../clients/decode.ts";
+import { launchFolder, startedByClient } from "../clients/decode.ts";
 import { encodeReply, refusal, type Reply } from "../clients/encode.ts";
+import { openExchange, unreadPart } from "../clients/exchange.ts";
 import { sniffEventName } from "../clients/input.ts";
 import { parsePayload } from "../clients/wire.ts";
 import type { Surroundings } from "./prepare.ts";
@@ -48,9 +51,14 @@ async function answer(
   entry: Entry,
 ): Promise<Response> {
   const payload = parsePayload(input);
-  const events = decodeEvents(payload);
+  const { events, reply } = await openExchange(payload);
   const [first] = events;
-  if (!first) return { reply: { exitCode: 0 } };
+  const unread = unreadPart(payload, events, entry.wiredAs);
+  const notice =
+    unread && firstTimeInSession(String(payload.session_id), "unread client")
+      ? `This client's ${unread} is unknown to hookpack, so the guards and checks do not cover this session.`
+      : undefined;
+  if (!first) return { reply: encodeReply("", { notice }) };
   const guards = hooks.filter(({ hook }) => failsClosed(hook)).map(({ hook }) => hook.name);
   // The mod words the input for a call in its own way, but gives the same id.
   const identity = "call" in first && payload.tool_use_id ? first.name + first.call.id : input;
@@ -59,22 +67,20 @@ async function answer(
     (taken ??= claimedElsewhere(first.sessionId, identity, process.argv.join(" "), names)
       // A guard stands down only when its twin's answer is sure to be heard.
       .filter((name) => !guards.includes(name.split("@")[0]!) || (!isCopilot(payload) && startedByClient())));
-  const results: HookResult[] = [];
-  for (const event of events) {
-    const failures = broken
-      .filter((each) => isSwitchedOn(each, event.cwd))
-      .map(({ name, guard, error }) => failureResult(event, name, guard, error));
-    results.push(
-      ...(await dispatch(
-        event,
-        hooks,
-        { launchFolder: launchFolder(), startedByClient: startedByClient(), takenElsewhere, ...entry },
-        failures,
-      )),
+  const run = (event: HookEvent, part?: Surroundings): Promise<HookResult[]> =>
+    dispatch(
+      event,
+      hooks,
+      { launchFolder: launchFolder(), startedByClient: startedByClient(), takenElsewhere, ...entry, ...part },
+      broken
+        .filter((each) => isSwitchedOn(each, event.cwd))
+        .map(({ name, guard, error }) => failureResult(event, name, guard, error)),
     );
-  }
-  const reply = encodeReply(first.name, mergeOutcomes(results), payload);
-  return { reply, failed: results.some(({ error }) => error !== undefined) };
+  const results = await (events.length === 1
+    ? run(first)
+    : (await import("./parts.ts")).dispatchParts(events, entry.wiredAs, run));
+  if (notice) results.push({ hook: "hookpack", outcome: { notice }, durationMs: 0 });
+  return { reply: reply(mergeOutcomes(results)), failed: results.some(({ error }) => error !== undefined) };
 }
 
 export async function respond(
@@ -95,7 +101,7 @@ export async function respond(
     const eventName = sniffEventName(input) ?? entry.wiredAs ?? "PreToolUse";
     if (active.length === 0) return { reply: { exitCode: 0 } };
     const reply =
-      isBeforeCall(eventName) && active.some(({ guard }) => guard)
+      [eventName, entry.wiredAs].some(isBeforeCall) && active.some(({ guard }) => guard)
         ? refusal(`${label} Stopped, because this call could not be checked: ${messageOf(error)}`)
         : encodeReply(eventName, { notice: `${label} Did not run: ${messageOf(error)}` });
     return { reply, failed: true };

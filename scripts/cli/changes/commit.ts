@@ -4,7 +4,7 @@ import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { applyChanges, type Change, netChanges } from "./changes.ts";
 import { diffOf } from "./diff.ts";
 
-const BUILT = /\.(cjs|schema|lock)$|hookpack(\.local)?[\\/](hooks|loader|launch|LICENSE)$/;
+const BUILT = /\.(cjs|schema|lock)$|hookpack(\.local)?[\\/](hooks|loader|launch|agents|LICENSE)$/;
 
 export function kilobytes(bytes: number): string {
   return `${Math.ceil(bytes / 1024)} KB`;

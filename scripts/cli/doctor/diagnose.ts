@@ -3,6 +3,7 @@ import { type Wired, wiredIn } from "../client/in-effect.ts";
 import { findSources, isLoaded, isSettings, type Source } from "../client/sources.ts";
 import { clientVersion } from "../client/version.ts";
 import { doubleFindings, switchFindings, unreadFileFindings, versionFindings } from "./across-sources.ts";
+import { agentFindings } from "./agents.ts";
 import { compareBuiltFiles } from "./built-files.ts";
 import { entryFindings } from "./entries.ts";
 import { FILE_IGNORED, type Finding, findingAt, findingIn } from "./finding.ts";
@@ -79,6 +80,7 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...(await Promise.all(wirings.map((wired) => programFindings(wired, project)))).flat(),
     ...(await doubleFindings(wirings, project)),
     ...nodeFindings(own, sources),
+    ...(await agentFindings(project)),
     ...(await optionFindings(project)),
     ...(await setupFindings(own, project)),
   ];

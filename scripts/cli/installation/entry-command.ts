@@ -18,7 +18,7 @@ const UNIX_USER_ROOT = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}";
 const WINDOWS_USER_ROOT = "${CLAUDE_CONFIG_DIR:-${USERPROFILE:-$HOME}/.claude}";
 export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX_USER_ROOT;
 
-const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
+export const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
 const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
 
 const FLAGS = { always: "--background", "follow-up": FOLLOW_UP, awaited: "--awaited" };
@@ -96,7 +96,7 @@ function switchedOff(isProjectInstall: boolean): string {
  * A guard refuses unless it is switched off, the session's start tells the person, and the rest is quiet.
  * `locate` is the shell text that finds the scripts.
  */
-function fallback({ event, guards }: Duty, locate: string, line: string): string {
+export function fallback({ event, guards }: Duty, locate: string, line: string): string {
   if (guards.length === 0)
     return event === "SessionStart" ? String.raw`echo "{\"systemMessage\":\"${line}\"}"` : "exit 0";
   return [
@@ -115,12 +115,13 @@ export function startCommand(locate: string): string {
   return `${locate}; ${LAUNCH}`;
 }
 
+/** Shell text for the line that says why the hooks did not run. */
+export function whyNotRun(remedy: string): string {
+  return `\${hp_fault:-The hookpack scripts are missing or damaged. ${remedy}}`;
+}
+
 export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
-  const missing = fallback(
-    duty,
-    locate,
-    `\${hp_fault:-The hookpack scripts are missing or damaged. ${remedy}}`,
-  );
+  const missing = fallback(duty, locate, whyNotRun(remedy));
   const flag = duty.background ? ` ${FLAGS[duty.background]}` : "";
   return `set -- ${duty.event}${flag} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
 }

@@ -6,6 +6,8 @@ export const BUNDLE = "hooks";
 export const LOADER = "loader";
 /** Not `.sh`: on Windows the client is reported to put `bash` before a command that names such a file. */
 export const LAUNCHER = "launch";
+/** What the entries of Codex and Gemini CLI source. Only an install for them has it. */
+export const AGENT_LAUNCHER = "agents";
 /** Not `.json`, so that no formatter has an opinion on it. */
 export const OPTIONS_SCHEMA = "options.schema";
 /** Without it, a project's "type": "module" would make Node take the scripts for ES modules. */

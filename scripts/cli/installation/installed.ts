@@ -1,6 +1,7 @@
 /** What a scope holds now. */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { describeHook } from "../../build/describe.ts";
@@ -8,8 +9,10 @@ import { isEmptyFolder } from "../changes/changes.ts";
 import { findWirings } from "../client/settings.ts";
 import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
+import { isAgentEntry } from "./agent-entries.ts";
+import { AGENT_NAMES, agentFile } from "./agents.ts";
 import { hookBundle } from "./bundles.ts";
-import { FILE_NAMES } from "./file-names.ts";
+import { AGENT_LAUNCHER, FILE_NAMES } from "./file-names.ts";
 import { contentHash } from "./file-plan.ts";
 import { type Bundle, type Lock, newLock, ownBundle, readLock } from "./lock.ts";
 import { runnerCall } from "./entry-command.ts";
@@ -38,7 +41,7 @@ function assumedOwn({ base, project }: Place, name: string): Bundle[] {
 function assumedLock(place: Place, settings: JsonDocument): Lock {
   const hooks = wiredHooks(place, settings.value);
   const built = [
-    ...FILE_NAMES.map((name) => `${basename(place.scripts)}/${name}`),
+    ...[...FILE_NAMES, AGENT_LAUNCHER].map((name) => `${basename(place.scripts)}/${name}`),
     ...MOD_FILES.map((name) => `${modFolder(place.scope)}/${name}`),
   ];
   const files = (hooks.length > 0 ? built : []).flatMap((name): [string, string][] => {
@@ -50,6 +53,11 @@ function assumedLock(place: Place, settings: JsonDocument): Lock {
     ...hooks.flatMap((name) => assumedOwn(place, name)),
   ]);
   lock.files = Object.fromEntries(files);
+  lock.agents = AGENT_NAMES.filter(
+    (agent) =>
+      place.scope !== "local" &&
+      ignoringErrors(() => findWirings(readJson(agentFile(agent, place)).value).some(isAgentEntry)),
+  );
   lock.added.schema = hooks.length > 0;
   lock.blanks.options = hooks.length > 0 ? { "": null } : {};
   lock.blanks.folders = [".", "skills"].filter((name) => isEmptyFolder(join(place.base, name)));

@@ -72,6 +72,10 @@ const lockSchema = z.extend(lockBasis, {
   ),
   /** The install was asked to do without the mod. */
   noMod: z.optional(z.boolean()),
+  /** The other clients that have entries. */
+  agents: z.optional(z.array(z.enum(["codex", "gemini"]))),
+  /** As `files`, for the Skills in `.agents`. */
+  agentFiles: z.optional(z.record(innerPath, z.string())),
   bundles: z.array(bundle),
   /** What hookpack added to the user's files. What was there already is the user's, and stays. */
   added: z.prefault(
@@ -79,7 +83,15 @@ const lockSchema = z.extend(lockBasis, {
     {},
   ),
   /** What was there but empty, to be left that way. */
-  blanks: z.prefault(z.object({ settings: blanks, options: blanks, folders: z._default(names, []) }), {}),
+  blanks: z.prefault(
+    z.object({
+      settings: blanks,
+      options: blanks,
+      agents: z.optional(z.record(z.string(), blanks)),
+      folders: z._default(names, []),
+    }),
+    {},
+  ),
 });
 
 /** A preset, a team's file or a single hook, as it was asked for. */
@@ -148,6 +160,11 @@ function joined(ours: Lock, theirs: Lock, scripts: string): Lock {
     version: isOlder(ours.version, theirs.version) ? theirs.version : ours.version,
     compat: ours.compat ?? theirs.compat,
     noMod: ours.noMod ?? theirs.noMod,
+    agents: (ours.agents ?? theirs.agents) && [
+      ...new Set([ours, theirs].flatMap(({ agents = [] }) => agents)),
+    ],
+    agentFiles: ours.agentFiles ?? theirs.agentFiles,
+    blanks: { ...ours.blanks, agents: ours.blanks.agents ?? theirs.blanks.agents },
     bundles: [...new Map([...ours.bundles, ...theirs.bundles].map((each) => [each.name, each])).values()],
     files: {
       ...theirs.files,

@@ -1,6 +1,7 @@
 /** Every change that takes a scope from what it holds to the bundles that it should hold. */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Agent } from "../../../hooks/lib/clients/homes.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { type Change, changeBetween, changeTo } from "../changes/changes.ts";
@@ -9,9 +10,11 @@ import { findWirings, identityOf, rewire } from "../client/settings.ts";
 import { readCatalog } from "../installed-package.ts";
 import { type JsonDocument, readJson } from "../json/document.ts";
 import { type Draft, draftOf } from "../json/splice.ts";
+import { agentLauncher } from "./agent-entries.ts";
+import { planAgents } from "./agents.ts";
 import { contentsOf, hooksIn } from "./bundles.ts";
-import { BUNDLE, OPTIONS_SCHEMA } from "./file-names.ts";
-import { type FilePlan, planFiles } from "./file-plan.ts";
+import { AGENT_LAUNCHER, BUNDLE, OPTIONS_SCHEMA } from "./file-names.ts";
+import { type FilePlan, type Hashes, planFiles } from "./file-plan.ts";
 import { isTracked, planExclusions } from "./git-exclude.ts";
 import { ignoreOverride } from "./git-ignore.ts";
 import { askHooks } from "./hook-setup.ts";
@@ -22,12 +25,13 @@ import { modFiles, modFolder } from "./mod-files.ts";
 import { planOptions } from "./options-file.ts";
 import { registered, runnerWirings } from "./runner-entries.ts";
 import { isRunnerOf, layoutIn, locateScripts, type Place } from "./scopes.ts";
-import { schemaFile, scriptFiles, skillFiles } from "./shipped-files.ts";
+import { schemaFile, scriptFiles, shippedShell, skillFiles } from "./shipped-files.ts";
 
 export interface Target {
   bundles: Bundle[];
   /** Where to read Skills from. The bundles' other Skills stay as they are. */
   skillFolders: Record<string, string>;
+  agents: Agent[];
   compat: boolean;
   noMod: boolean | undefined;
   restore: boolean;
@@ -90,6 +94,9 @@ async function planShipped(call: Call, place: Place, lock: Lock, target: Target)
     base: place.base,
     wanted: [
       ...(await scriptFiles(folder, hooksIn(target.bundles))),
+      ...(target.agents.length > 0
+        ? [shippedShell(`${folder}/${AGENT_LAUNCHER}`, agentLauncher(place, hooksIn(target.bundles)))]
+        : []),
       ...(hooks.length > 0 ? [schemaFile(folder, hooksIn(target.bundles))] : []),
       ...(hooks.length > 0 && place.scope === "project"
         ? ignoreOverride(place.project, place.scripts, lock.files)
@@ -138,17 +145,23 @@ function planPrivacy(place: Place, before: Lock, plan: Omit<Plan, "changes">, se
   return planExclusions(place.project, hide, show);
 }
 
+function bothHashes(before: Hashes = {}, after: Hashes = {}): Hashes {
+  const files = Object.entries(after).map(([name, hash]): [string, string] => {
+    const old = before[name] ?? hash;
+    return [name, old.includes(hash) ? old : `${old} ${hash}`];
+  });
+  return { ...before, ...Object.fromEntries(files) };
+}
+
 /** Written first, this covers the old state and the new, so that a rerun can finish after a kill. */
 function interimLock(before: Lock, after: Lock): Lock {
   const entries = [...before.added.entries, ...after.added.entries];
-  const files = Object.entries(after.files).map(([name, hash]): [string, string] => {
-    const old = before.files[name] ?? hash;
-    return [name, old.includes(hash) ? old : `${old} ${hash}`];
-  });
   return {
     ...after,
     bundles: after.bundles.length > 0 ? after.bundles : before.bundles,
-    files: { ...before.files, ...Object.fromEntries(files) },
+    files: bothHashes(before.files, after.files),
+    agents: [...new Set([before, after].flatMap(({ agents = [] }) => agents))],
+    agentFiles: bothHashes(before.agentFiles, after.agentFiles),
     added: {
       entries,
       options: { ...after.added.options, ...before.added.options },
@@ -158,6 +171,7 @@ function interimLock(before: Lock, after: Lock): Lock {
       ...after.blanks,
       settings: { ...before.blanks.settings, ...after.blanks.settings },
       options: { ...before.blanks.options, ...after.blanks.options },
+      agents: { ...before.blanks.agents, ...after.blanks.agents },
     },
   };
 }
@@ -175,17 +189,27 @@ export async function planInstall(
   const schema = contents.hooks.length > 0 ? `./${basename(place.scripts)}/${OPTIONS_SCHEMA}` : undefined;
   const options = planOptions(optionsBefore, before.added, contents.options, schema);
   const files = await planShipped(call, place, before, target);
+  const agents = await planAgents(call, place, before, target, files);
+  const served = target.agents.length > 0 ? agents : undefined;
   const lock: Lock = {
     format: LOCK_FORMAT,
     version: readCatalog().version,
     compat: target.compat || undefined,
     noMod: target.noMod,
+    agents: served && target.agents,
+    agentFiles: served?.skills.hashes,
     bundles: target.bundles,
     files: files.hashes,
     added: { entries: settings.entries, options: options.options, schema: options.schema },
-    blanks: { ...before.blanks, settings: settings.draft.blanks, options: options.draft.blanks },
+    blanks: {
+      settings: settings.draft.blanks,
+      options: options.draft.blanks,
+      agents: served?.blanks,
+      folders: [...new Set([...before.blanks.folders, ...(agents?.emptyFolders ?? [])])],
+    },
   };
-  const outcome = { lock, settings: settings.draft, options: options.draft, kept: files.kept };
+  const kept = [...files.kept, ...(agents?.skills.kept ?? [])];
+  const outcome = { lock, settings: settings.draft, options: options.draft, kept };
   const setup = await planHookSetup(place, before, lock, [optionsBefore, options.draft]);
   const settingsMeanwhile = interimSettings(place, installed, target);
   const changes = [
@@ -194,6 +218,7 @@ export async function planInstall(
     ...files.writes,
     ...changeBetween(place.optionsFile, optionsBefore.text, options.draft.text),
     ...changeBetween(place.settingsFile, settingsMeanwhile, settings.draft.text),
+    ...(agents?.changes ?? []),
     ...setup,
   ];
   changes.push(...repointOldScripts(place, before, contents.hooks, changes), ...files.removals);

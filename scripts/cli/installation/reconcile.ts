@@ -1,5 +1,6 @@
 /** What install, update and uninstall share: read the scope, plan, write and report. */
 import { dirname, join } from "node:path";
+import type { Agent } from "../../../hooks/lib/clients/homes.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
@@ -8,6 +9,7 @@ import { exclusively } from "../changes/exclusive.ts";
 import { OLDEST_CLIENT } from "../client/events.ts";
 import { clientVersion, isOlder } from "../client/version.ts";
 import { withOwnUpToDate } from "../own/known-hooks.ts";
+import { AGENT_NAMES } from "./agents.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { isTracked } from "./git-exclude.ts";
 import { readInstalled } from "./installed.ts";
@@ -23,6 +25,8 @@ export interface Wish {
   kept?: Bundle[];
   /** New bundles, and new readings of installed ones. */
   fresh?: FreshBundle[];
+  addedAgents?: Agent[];
+  removedAgents?: Agent[];
   restore?: boolean;
 }
 
@@ -72,6 +76,12 @@ function wantsCompat({ flags }: Call, lock: Lock): boolean {
   return !flags["no-compat"] && Boolean(flags.compat ?? lock.compat);
 }
 
+function agentsAfter({ agents = [] }: Lock, { addedAgents = [], removedAgents = [] }: Wish): Agent[] {
+  return AGENT_NAMES.filter(
+    (each) => [...agents, ...addedAgents].includes(each) && !removedAgents.includes(each),
+  );
+}
+
 export function reconcile(
   call: Call,
   place: Place,
@@ -92,7 +102,8 @@ export function reconcile(
     if (bundles.length > 0) refuseHarm(place, installed.lock, client);
     const compat = wantsCompat(call, installed.lock);
     const noMod = goesWithoutMod(call, installed.lock.noMod);
-    const target = { bundles, skillFolders: skillFoldersOf(fresh), compat, noMod, restore };
+    const agents = contentsOf(bundles).hooks.length > 0 ? agentsAfter(installed.lock, wish) : [];
+    const target = { bundles, agents, skillFolders: skillFoldersOf(fresh), compat, noMod, restore };
     const plan = await planInstall(call, place, installed, target);
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
     if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;

@@ -23,9 +23,12 @@ export function shippedText(name: string, text: string): ShippedFile {
 }
 
 /** Each line ends in a comment, which hides the carriage return that a checkout on Windows may add. */
+export function shippedShell(name: string, text: string): ShippedFile {
+  return shippedText(name, text.replace(/\r?\n/g, " #\n"));
+}
+
 function launcher(): string {
   return readFileSync(packagePath("hooks/lib/runtime/launch.sh"), "utf8")
-    .replace(/\r?\n/g, " #\n")
     .replace("{{background}}", () => backgroundPrelude("always"))
     .replace("{{followUp}}", () => backgroundPrelude("follow-up"))
     .replace("{{awaited}}", () => backgroundPrelude("awaited"))
@@ -41,7 +44,7 @@ export async function scriptFiles(folder: string, hooks: CatalogHook[]): Promise
     shippedText(MANIFEST, "{}\n"),
     { name: BUNDLE, content: await bundleOf(hooks), required: true },
     { name: LOADER, content: readFileSync(packagePath("dist/pack", LOADER)) },
-    shippedText(LAUNCHER, launcher()),
+    shippedShell(LAUNCHER, launcher()),
   ].map((file) => ({ ...file, name: `${folder}/${file.name}` }));
 }
 

@@ -6,6 +6,8 @@ import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
 import { plural } from "../../../hooks/lib/system/text.ts";
+import { AGENTS } from "./agent-entries.ts";
+import { agentFile } from "./agents.ts";
 import { contentsOf, hooksIn } from "./bundles.ts";
 import { keptNotes } from "./file-plan.ts";
 import { findProblems } from "./setup-problems.ts";
@@ -50,6 +52,22 @@ function activeRows({ project, scope }: Place, { bundles, added }: Lock): [strin
   return rows;
 }
 
+const FIRST_STEP = {
+  codex: "Codex skips these entries until each person has reviewed them: start codex, and type /hooks.",
+  gemini: "Gemini CLI runs a project's entries only when it is started in the root of a trusted folder.",
+};
+
+function agentNotes(place: Place, { lock, changes }: Plan): string[] {
+  return (lock.agents ?? []).map((agent) => {
+    const file = agentFile(agent, place);
+    const where = `Also for ${AGENTS[agent].title} (${displayPath(place.project, file)}).`;
+    const isNews =
+      changes.some(({ path }) => path === file) && (agent === "codex" || place.scope === "project");
+    const commit = place.scope === "project" ? " Commit that file too." : "";
+    return wrap(isNews ? `${where}${commit} ${FIRST_STEP[agent]}` : where);
+  });
+}
+
 function describeProblem({ problem, fix }: SetupProblem): string {
   return `  ${wrap(problem, 2)}${fix ? `\n    ${styleText("cyan", fix)}` : ""}`;
 }
@@ -71,6 +89,7 @@ export async function summary(place: Place, before: Lock, plan: Plan, client?: s
     ...(problems.length > 0
       ? [`${styleText("yellow", "Missing")}\n${problems.map(describeProblem).join("\n")}`]
       : []),
+    ...agentNotes(place, plan),
     ...(isNew ? [wrap(REACH[place.scope])] : []),
   ].join("\n\n");
 }

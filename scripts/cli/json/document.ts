@@ -79,18 +79,19 @@ function syntaxFault(file: string, text: string, { error, offset }: ParseError):
   return new FileFault(file, line, `not valid JSON, because of ${cause}.`);
 }
 
-/** hookpack's own options may hold comments and trailing commas. The client's files may not. */
+/** hookpack's own options may hold comments and trailing commas. Of the clients, only Gemini CLI takes comments. */
 const OPTIONS_FILE = /(?:^|[\\/])hookpack(?:\.local)?\.json$/;
+const GEMINI_SETTINGS = /[\\/]\.gemini[\\/]settings\.json$/;
 
 export function parseJson(file: string, text: string | undefined): JsonDocument {
   // A space in place of the byte order mark keeps every offset.
   const json = text?.replace(/^\uFEFF/, " ") ?? "";
   if (!json.trim()) return { file, text, root: undefined, value: {} };
   const errors: ParseError[] = [];
-  const syntax = OPTIONS_FILE.test(file) ? { allowTrailingComma: true } : { disallowComments: true };
+  const syntax = OPTIONS_FILE.test(file) ? { allowTrailingComma: true } : { disallowComments: !GEMINI_SETTINGS.test(file) };
   const root = reading(file, () => parseTree(json, errors, syntax));
   if (errors[0]) throw syntaxFault(file, json, errors[0]);
-  const value: unknown = "allowTrailingComma" in syntax ? parse(json) : JSON.parse(json);
+  const value: unknown = syntax.disallowComments ? JSON.parse(json) : parse(json);
   if (!isRecord(value)) throw new FileFault(file, lineAt(json, root!.offset), "this must be a JSON object.");
   return { file, text, root, value };
 }

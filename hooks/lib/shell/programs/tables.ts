@@ -4,7 +4,8 @@ import { ANY_PROGRAM } from "./unknown.ts";
 /** The tables that wait until a command names one of their tools. A test keeps the names equal to the handlers. */
 export const LAZY_TABLES: LazyTable[] = [
   {
-    names: "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch",
+    names:
+      "rsync scp tar bsdtar unzip zip curl wget dd gzip gunzip bzip2 bunzip2 xz unxz patch apply_patch applypatch",
     load: () => import("./transfers.ts"),
   },
   {

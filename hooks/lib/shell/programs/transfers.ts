@@ -5,7 +5,7 @@ import { timeoutWithinDeadline } from "../../system/deadline.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
-import { applyPatch } from "./patches.ts";
+import { applyAgentPatch, applyPatch } from "./patches.ts";
 import { request } from "./requests.ts";
 import { rsync, scp } from "./rsync.ts";
 
@@ -140,6 +140,7 @@ export default {
   "gzip gunzip": compressor(".gz"),
   "bzip2 bunzip2": compressor(".bz2"),
   "xz unxz": compressor(".xz"),
+  "apply_patch applypatch": applyAgentPatch,
   patch(call) {
     const { operands, has, value } = call.parse("-p -i -d -o --input --directory");
     if (has("--dry-run")) return;

@@ -64,6 +64,7 @@ test("a patch is judged file by file", () => {
     { kind: "shell", command: `rm -- 'it'\\''s'` },
     { kind: "edit", path: "/p/a", oldText: "same\nold\n", newText: "same\nnew\n" },
     { kind: "shell", command: "mv -- a b" },
+    { kind: "edit", path: "/p/b", newText: "same\nnew\n" },
   ]);
 });
 

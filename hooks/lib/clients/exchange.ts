@@ -1,0 +1,29 @@
+/** Which client is speaking. Codex's and Gemini's entries name theirs. The others run Claude Code's own entries. */
+import type { EventName, HookEvent } from "../api/events.ts";
+import { decodeEvents, EVENT_NAMES, startedByClient } from "./decode.ts";
+import type { Dialect } from "./dialect.ts";
+import { encodeReply, type Exchange } from "./encode.ts";
+import type { RawInput } from "./tools.ts";
+
+function dialectOf(raw: RawInput): Promise<Dialect> | undefined {
+  if (process.argv.includes("--codex")) return import("./codex.ts");
+  if (process.argv.includes("--gemini")) return import("./gemini.ts");
+  return raw.cursor_version ? import("./cursor.ts") : undefined;
+}
+
+export async function openExchange(raw: RawInput): Promise<Exchange> {
+  const dialect = await dialectOf(raw);
+  if (dialect) return (await import("./dialect.ts")).exchangeIn(dialect, raw);
+  const events = decodeEvents(raw);
+  return { events, reply: (outcome) => encodeReply(events[0]!.name, outcome, raw) };
+}
+
+/** What shows that an unknown client has run the entry: another name for its event, or for a shell or file tool. */
+export function unreadPart(raw: RawInput, [event]: HookEvent[], wiredAs?: string): string | undefined {
+  const name = raw.hook_event_name as EventName;
+  if (!event) return wiredAs && name !== wiredAs && !EVENT_NAMES.includes(name) ? name : undefined;
+  if (event.name !== "PreToolUse" || event.call.kind !== "other" || startedByClient()) return undefined;
+  const { tool, input } = event.call;
+  const acts = Object.keys(input).some((key) => /^(?:command|cmd|file_?path)$/i.test(key));
+  return acts && /^(?!mcp__)[a-z]/.test(tool) ? tool : undefined;
+}

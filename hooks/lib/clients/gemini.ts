@@ -1,0 +1,117 @@
+/** Gemini CLI has its own names for events and tools, and wants a decision at the top of the answer. */
+import type { Outcome } from "../api/outcomes.ts";
+import { type SessionValue, sessionValue } from "../state/session-value.ts";
+import { shortHash } from "../system/hash.ts";
+import { resolveFrom } from "../system/paths.ts";
+import { replacedResult } from "./dialect.ts";
+import { textsOf } from "./output.ts";
+import { type RawInput, requiredText, updatedInput } from "./tools.ts";
+
+const EVENTS: Record<string, string> = {
+  BeforeAgent: "UserPromptSubmit",
+  AfterAgent: "Stop",
+  BeforeTool: "PreToolUse",
+  AfterTool: "PostToolUse",
+};
+
+/** A call has no id, and its input is all that is the same before and after it. Each install keeps its own note. */
+function noteOnCall({ tool_name, tool_input }: RawInput): SessionValue<{ id: unknown; context?: string }> {
+  return sessionValue(`call-${shortHash(JSON.stringify([process.argv[1], tool_name, tool_input]))}`);
+}
+
+function resultOf({ tool_response }: RawInput): string {
+  return textsOf((tool_response as RawInput | undefined)?.llmContent).join("\n");
+}
+
+function translateCall({ tool_name, tool_input, mcp_context, cwd }: RawInput): RawInput[] {
+  const input = (tool_input ?? {}) as RawInput;
+  const as = (name: string, fields?: RawInput): RawInput => ({
+    tool_name: name,
+    tool_input: { ...input, ...fields },
+  });
+  const server = mcp_context as Record<string, string> | undefined;
+  if (server) return [as(`mcp__${server.server_name}__${server.tool_name}`)];
+  switch (tool_name) {
+    case "run_shell_command": {
+      const shell = as(process.platform === "win32" ? "PowerShell" : "Bash", {
+        run_in_background: input.is_background,
+      });
+      return [
+        {
+          ...shell,
+          cwd: resolveFrom(String(cwd), requiredText(input.dir_path ?? ".", "tool_input.dir_path")),
+        },
+      ];
+    }
+    case "write_file":
+      return [as("Write")];
+    case "replace":
+      return [as("Edit", { replace_all: input.allow_multiple })];
+    case "read_file":
+      return [as("Read")];
+    case "read_many_files":
+      return [input.include].flat().map((file_path) => as("Read", { file_path }));
+    case "glob":
+      return [as("Glob", { path: input.dir_path })];
+    case "grep_search":
+      return [
+        as("Grep", {
+          pattern: input.fixed_strings ? String(input.pattern).replace(/[^\w\s]/g, "\\$&") : input.pattern,
+          path: input.dir_path,
+          glob: input.include_pattern,
+          output_mode: input.names_only ? undefined : "content",
+          "-i": !input.case_sensitive,
+          // Where there are few matches, it adds the lines around them unasked.
+          context: true,
+        }),
+      ];
+    default:
+      return [{}];
+  }
+}
+
+export function translate(raw: RawInput): RawInput[] {
+  const name = EVENTS[raw.hook_event_name as string] ?? raw.hook_event_name;
+  if (!raw.tool_name) {
+    const fields = {
+      // A headless session puts the context from its start in front of the prompt.
+      prompt: (raw.prompt as string | undefined)?.replace(/^<hook_context>[^]*?<\/hook_context>\s*/, ""),
+      last_assistant_message: raw.prompt_response,
+      // A tool call resets it, so only `true` says anything.
+      stop_hook_active: raw.stop_hook_active || undefined,
+      notification_type:
+        raw.notification_type === "ToolPermission" ? "permission_prompt" : raw.notification_type,
+    };
+    return [{ ...raw, hook_event_name: name, ...fields }];
+  }
+  const { error, returnDisplay } = (raw.tool_response ?? {}) as Record<string, RawInput | undefined>;
+  const begun = name === "PostToolUse" ? noteOnCall(raw).get(String(raw.session_id))?.id : undefined;
+  const originalFile = returnDisplay?.isNewFile ? null : returnDisplay?.originalContent;
+  return translateCall(raw).map((call, index) => ({
+    ...raw,
+    hook_event_name: error ? "PostToolUseFailure" : name,
+    tool_use_id: shortHash(JSON.stringify([begun ?? raw.timestamp, raw.tool_input, index])),
+    tool_response: { stdout: resultOf(raw), originalFile },
+    error: error && resultOf(raw),
+    ...call,
+  }));
+}
+
+export function encode(eventName: string, outcome: Outcome, raw: RawInput): RawInput {
+  const { decision, reason, notice: systemMessage } = outcome;
+  if (decision && decision !== "allow") return { systemMessage, decision: "block", reason };
+  const [session, note] = [String(raw.session_id), noteOnCall(raw)];
+  if (eventName === "PreToolUse") {
+    // The model is shown no context before a call, so it waits for the call's end.
+    note.set(session, { id: raw.timestamp, context: outcome.context });
+    const tool_input = updatedInput(raw.tool_input as RawInput, outcome);
+    return { systemMessage, hookSpecificOutput: tool_input && { tool_input } };
+  }
+  const context = [note.get(session)?.context, outcome.context].filter(Boolean).join("\n");
+  return {
+    systemMessage,
+    ...(replacedResult({ ...outcome, context }, resultOf(raw)) ?? {
+      hookSpecificOutput: context ? { additionalContext: context } : undefined,
+    }),
+  };
+}

@@ -1,0 +1,34 @@
+/** A call that stands for several, such as a patch of many files. Each part is judged, and all share one fate. */
+import type { HookEvent } from "../api/events.ts";
+import type { HookResult } from "../api/hook.ts";
+import { mergeOutcomes } from "./merge.ts";
+import type { Surroundings } from "./prepare.ts";
+
+export async function dispatchParts(
+  events: HookEvent[],
+  wiredAs: string | undefined,
+  dispatch: (event: HookEvent, surroundings: Surroundings) => Promise<HookResult[]>,
+): Promise<HookResult[]> {
+  const first = events[0]!;
+  const calls = events.flatMap((event) => ("calls" in event ? event.calls : []));
+  // The checks must see all of its files at once.
+  const parts: HookEvent[] =
+    wiredAs === "PostToolBatch" ? [...events, { ...first, name: "PostToolBatch", calls }] : events;
+  let results: HookResult[] = [];
+  let isAllowed = true;
+  for (const event of parts) {
+    const own = await dispatch(event, { wiredAs: wiredAs && event.name, isPart: true });
+    isAllowed &&= !("call" in event) || mergeOutcomes(own).decision === "allow";
+    results.push(...own);
+  }
+  if (first.name === "PreToolUse" && first.unattended && mergeOutcomes(results).decision === "ask") {
+    const input = { parts: events.map((event) => "call" in event && event.call.input) };
+    const { settleAsks } = await import("./approvals.ts");
+    results = await settleAsks({ ...first, call: { ...first.call, input } }, results);
+  }
+  return results.map((result) =>
+    result.outcome?.decision === "allow" && !isAllowed
+      ? { ...result, outcome: { ...result.outcome, decision: undefined } }
+      : result,
+  );
+}

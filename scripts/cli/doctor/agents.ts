@@ -1,0 +1,138 @@
+/** Whether Codex and Gemini CLI will run the entries that an install has for them. */
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Agent } from "../../../hooks/lib/clients/homes.ts";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { findProgram } from "../../../hooks/lib/system/find-program.ts";
+import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
+import { endTree, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
+import { listSome } from "../../../hooks/lib/system/text.ts";
+import { findWirings, sameWiring } from "../client/settings.ts";
+import { AGENTS, agentWirings, isAgentEntry } from "../installation/agent-entries.ts";
+import { agentFile } from "../installation/agents.ts";
+import { AGENT_LAUNCHER } from "../installation/file-names.ts";
+import { contentHash } from "../installation/file-plan.ts";
+import { type Lock, readLock } from "../installation/lock.ts";
+import { type Place, places } from "../installation/scopes.ts";
+import { FileFault, type JsonDocument, lineOf, readJson, valueAt } from "../json/document.ts";
+import { type Diagnosis, type Finding, findingIn } from "./finding.ts";
+
+interface CodexEntry {
+  eventName: string;
+  command: string;
+  sourcePath: string;
+  enabled: boolean;
+  trustStatus: string;
+}
+
+interface CodexList {
+  hooks: CodexEntry[];
+  warnings: string[];
+}
+
+const CODEX_MS = 10_000;
+
+/** Only Codex knows how it hashes an entry, so it is asked. Undefined if it does not answer. */
+export async function askCodex(
+  program: string,
+  cwd: string,
+  env = process.env,
+): Promise<CodexList | undefined> {
+  const server = spawn(program, ["app-server"], { cwd, env, stdio: ["pipe", "pipe", "ignore"], ...OWN_TREE });
+  const timer = setTimeout(() => endTree(server.pid), CODEX_MS);
+  const requests = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "hookpack", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: { cwds: [cwd] } },
+  ];
+  for (const stream of [server, server.stdin]) stream.on("error", () => {});
+  server.stdin.write(requests.map((each) => `${JSON.stringify(each)}\n`).join(""));
+  server.on("close", () => clearTimeout(timer));
+  for await (const line of createInterface(server.stdout)) {
+    const reply = ignoringErrors(() => JSON.parse(line) as { id?: number; result?: { data?: CodexList[] } });
+    if (reply?.id !== 2) continue;
+    server.stdin.end();
+    return reply.result?.data?.[0];
+  }
+  return undefined;
+}
+
+type Problem = Omit<Diagnosis, "consequence"> & { line?: number; consequence?: string };
+
+async function codexProblems({ project }: Place, { file }: JsonDocument): Promise<Problem[]> {
+  const program = findProgram("codex");
+  // It is a teammate who uses Codex.
+  if (!program) return [];
+  const list = await askCodex(program, project);
+  const review = "Start codex here, trust the folder, and review the entries with /hooks.";
+  if (!list) {
+    const problem = "Codex did not say which entries it trusts.";
+    return [{ problem, consequence: "It skips any that it does not.", fix: review, severity: "note" }];
+  }
+  const ours = list.hooks.filter(
+    ({ sourcePath, command }) =>
+      realPath(sourcePath) === realPath(file) &&
+      isAgentEntry({ event: "", entry: { type: "command", command } }),
+  );
+  if (ours.length === 0) {
+    const cause = list.warnings.find((warning) => warning.includes(file));
+    return [
+      {
+        problem: `Codex does not load this file. ${cause ?? ""}`.trim(),
+        fix: cause ? "Correct it." : review,
+      },
+    ];
+  }
+  const skipped = ours.filter(({ enabled, trustStatus }) => !enabled || trustStatus !== "trusted");
+  if (skipped.length === 0) return [];
+  const events = listSome(skipped.map(({ eventName }) => eventName));
+  return [
+    { problem: `Codex does not trust the entries for ${events}, or has them switched off.`, fix: review },
+  ];
+}
+
+function geminiProblems(settings: JsonDocument): Problem[] {
+  const path = ["hooksConfig", "enabled"];
+  if (valueAt(settings, path) !== false) return [];
+  return [
+    { problem: "hooksConfig.enabled is false.", fix: "Remove that line.", line: lineOf(settings, path) },
+  ];
+}
+
+async function problemsOf(agent: Agent, place: Place, lock: Lock): Promise<Problem[]> {
+  const fix = "Run: hookpack update";
+  const settings = readJson(agentFile(agent, place));
+  const present = findWirings(settings.value);
+  const lost = agentWirings(agent, place).filter(
+    (wanted) => !present.some((each) => sameWiring(each, wanted)),
+  );
+  if (lost.length > 0)
+    return [
+      { problem: `The entries for ${listSome(lost.map(({ event }) => event))} are missing or changed.`, fix },
+    ];
+  const launcher = join(place.scripts, AGENT_LAUNCHER);
+  if (contentHash(readBytes(launcher) ?? Buffer.alloc(0)) !== lock.files[`hookpack/${AGENT_LAUNCHER}`])
+    return [{ problem: `${displayPath(place.project, launcher)} is missing or changed.`, fix }];
+  return agent === "codex" ? codexProblems(place, settings) : geminiProblems(settings);
+}
+
+export async function agentFindings(project: string): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const place of places(project)) {
+    // Other checks report a lock that cannot be read.
+    const lock = ignoringErrors(() => readLock(place.scripts));
+    for (const agent of lock?.agents ?? []) {
+      const problems = await problemsOf(agent, place, lock!).catch((error: unknown): Problem[] => {
+        if (error instanceof FileFault)
+          return [{ problem: error.fault, line: error.line, fix: "Correct it." }];
+        throw error;
+      });
+      const consequence = `The hooks do not run as they should under ${AGENTS[agent].title}.`;
+      for (const { line = 1, ...problem } of problems)
+        findings.push(findingIn(agentFile(agent, place), line, { consequence, ...problem }));
+    }
+  }
+  return findings;
+}

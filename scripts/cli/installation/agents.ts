@@ -1,0 +1,116 @@
+/** What an install adds for Codex and Gemini CLI: their entries, and the Skills in the folder that both read. */
+import { statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { type Agent, agentHome } from "../../../hooks/lib/clients/homes.ts";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { ancestors, homeFolder, toPosix } from "../../../hooks/lib/system/paths.ts";
+import { suggestion } from "../../../hooks/lib/system/text.ts";
+import { type Change, changeBetween, isEmptyFolder } from "../changes/changes.ts";
+import { rewire } from "../client/settings.ts";
+import { readJson } from "../json/document.ts";
+import { type Blanks, draftOf } from "../json/splice.ts";
+import { AGENTS, agentWirings, isAgentEntry } from "./agent-entries.ts";
+import { contentsOf } from "./bundles.ts";
+import { BUNDLE } from "./file-names.ts";
+import { type FilePlan, planFiles } from "./file-plan.ts";
+import type { Lock } from "./lock.ts";
+import type { Target } from "./plan.ts";
+import { layoutIn, type Place } from "./scopes.ts";
+import type { ShippedFile } from "./shipped-files.ts";
+
+export const AGENT_NAMES = Object.keys(AGENTS) as Agent[];
+
+export interface AgentPlan {
+  changes: Change[];
+  blanks: Record<string, Blanks>;
+  /** The folders that were empty before, by their paths from the scope's own. */
+  emptyFolders: string[];
+  skills: FilePlan;
+}
+
+export function namedAgents({ flags }: Call, { scope }: Place): Agent[] {
+  if (flags.agents === undefined) return [];
+  if (scope === "local")
+    throw new UsageError("Codex and Gemini CLI have no local settings. Use project or user scope.");
+  const names = String(flags.agents).split(/\s*,\s*/);
+  const unknown = names.find((name) => !AGENT_NAMES.includes(name as Agent));
+  if (unknown === undefined) return names as Agent[];
+  throw new UsageError(
+    `--agents takes codex and gemini, not "${unknown}". Cursor and Copilot CLI run Claude Code's entries.` +
+      suggestion(unknown, AGENT_NAMES),
+  );
+}
+
+function personal(folder: string | undefined): string {
+  if (folder) return folder;
+  throw new Error("User scope needs HOME to be set for Codex and Gemini CLI.");
+}
+
+export function agentFile(agent: Agent, { scope, project }: Place): string {
+  return join(scope === "user" ? personal(agentHome(agent)) : join(project, `.${agent}`), AGENTS[agent].file);
+}
+
+/** These clients fill in no variable of a Skill's, and Gemini CLI refuses a command with `$(...)`. */
+function forAgents(skill: string, { scope }: Place): string {
+  const script = `"\${CLAUDE_SKILL_DIR}/../../hookpack/${BUNDLE}"`;
+  const text = skill.replaceAll("$ARGUMENTS", "(see the person's message)");
+  if (scope === "user")
+    return text.replaceAll(script, () => `"\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hookpack/${BUNDLE}"`);
+  return text.includes(script)
+    ? `${text.replaceAll(script, `.claude/hookpack/${BUNDLE}`)}\nRun these commands in the project's root folder.\n`
+    : text;
+}
+
+/** From Claude Code's copies as `shipped` leaves them, so that an edit to one serves every client. */
+function skillCopies(place: Place, { bundles }: Target, shipped: FilePlan): ShippedFile[] {
+  const { skills } = contentsOf(bundles);
+  return Object.keys(shipped.hashes)
+    .filter((name) => skills.some((skill) => name.startsWith(`skills/${skill}/`)))
+    .flatMap((name) => {
+      const path = join(place.base, name);
+      const write = shipped.writes.find((change) => change.path === path);
+      const content = write?.after ?? readBytes(path);
+      if (!content) return [];
+      const isPage = name.endsWith("/SKILL.md");
+      const mode = write ? write.mode : statSync(path).mode & 0o777;
+      return { name, content: isPage ? Buffer.from(forAgents(content.toString(), place)) : content, mode };
+    });
+}
+
+export async function planAgents(
+  call: Call,
+  place: Place,
+  before: Lock,
+  target: Target,
+  shipped: FilePlan,
+): Promise<AgentPlan | undefined> {
+  const concerned = AGENT_NAMES.filter((agent) =>
+    [...(before.agents ?? []), ...target.agents].includes(agent),
+  );
+  if (concerned.length === 0) return undefined;
+  const edits = concerned.map((agent) => {
+    const present = draftOf(readJson(agentFile(agent, place)), before.blanks.agents?.[agent], layoutIn(place));
+    const draft = rewire(
+      present,
+      target.agents.includes(agent) ? agentWirings(agent, place) : [],
+      isAgentEntry,
+    );
+    return { agent, draft, changes: changeBetween(draft.file, present.text, draft.text) };
+  });
+  const skills = await planFiles(call, {
+    base: join(place.scope === "user" ? personal(homeFolder()) : place.project, ".agents"),
+    wanted: target.agents.length > 0 ? skillCopies(place, target, shipped) : [],
+    recorded: before.agentFiles ?? {},
+    restore: target.restore,
+  });
+  const changes = [...skills.writes, ...edits.flatMap((edit) => edit.changes), ...skills.removals];
+  const emptyFolders = changes
+    .flatMap(({ path }) => ancestors(dirname(path)).filter(isEmptyFolder))
+    .map((folder) => toPosix(relative(place.base, folder)));
+  const blanks = Object.fromEntries(
+    edits.flatMap(({ agent, draft }) => (target.agents.includes(agent) ? [[agent, draft.blanks]] : [])),
+  );
+  return { changes, blanks, emptyFolders, skills };
+}

@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { askCodex } from "../../scripts/cli/doctor/agents.ts";
+import { CLIENTS, configureCodex, runCodex } from "../support/other-agents.ts";
+import { install, packedHookpack } from "../support/packed.ts";
+import { PASSWORD, teamProject } from "../support/team-project.ts";
+import { workspace } from "../support/workspace.ts";
+
+const shell = (cmd, more = {}) => ({ tool: "exec_command", input: { cmd, login: false, ...more } });
+const patchText = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
+const patch = (...lines) => ({ tool: "apply_patch", input: patchText(...lines) });
+const LOCKFILE = ["*** Update File: package-lock.json", "@@", "-{}", "+[]"];
+const retype = (from, to) => [
+  "*** Update File: src/a.ts",
+  "@@",
+  `-export const a: number = ${from};`,
+  `+export const a: number = ${to};`,
+];
+
+test("one install guards, formats, checks and announces under Codex", async () => {
+  const space = await teamProject();
+  configureCodex(space);
+  let formatted;
+  const run = await runCodex(space, [
+    shell("rm -rf ../notes", { workdir: space.path("src") }),
+    shell("cat .env"),
+    shell("node show.mjs"),
+    patch("*** Add File: src/c.ts", "+export {};", ...LOCKFILE),
+    // Codex itself sees no patch in this command.
+    shell(`true; apply_patch <<'EOF'\n${patchText(...LOCKFILE)}\nEOF`),
+    patch("*** Add File: src/c.ts", "+console.log(1);"),
+    patch("*** Add File: src/b.ts", "+export const   b=2", ...retype(1, '"1"')),
+    () => ((formatted = space.read("src/b.ts")), "finished"),
+    patch(...retype('"1"', 3)),
+    "All mended.",
+  ]);
+  expect(run.news, run.stderr).toEqual(
+    [
+      /code freeze/,
+      /\[shell-guard\].*idea\.md/,
+      /\[secret-guard\] This would bring/,
+      /starting with PASSWORD=.*This result held a secret/,
+      /package-lock.json is a lockfile/,
+      /package-lock.json is a lockfile/,
+      /\[rules\] Use the logger/,
+      /Tell the b team.*TS2322/,
+      /\[typecheck\].*TS2322/,
+      /^(?!.*TS2322)/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  expect(run.saw).not.toContain(PASSWORD);
+  expect(run.stderr).not.toMatch(/hook.* Failed/);
+  expect(formatted).toBe("export const b = 2;\n");
+  expect(["notes/idea.md", "src/c.ts"].map(space.exists)).toEqual([true, false]);
+  expect(space.read("package-lock.json")).toBe("{}\n");
+  await expect.poll(() => space.read("../notice"), { timeout: 20_000 }).toBe("All mended.");
+});
+
+test("from a subfolder, the person's code lets a whole patch pass, and Codex finds the wiki's Skills", async () => {
+  const space = workspace({
+    "src/a.txt": "a\n",
+    ".claude/hookpack.json": { rules: { list: [{ files: "*.sql", ask: "Migrations need a person." }] } },
+  });
+  configureCodex(space);
+  await install(space, "rules", "wiki-preset", "--agents", "codex");
+  const migrations = patch("*** Add File: 1.sql", "+one", "*** Add File: 2.sql", "+two");
+  const cwd = space.path("src");
+  const status = shell("node .claude/hookpack/hooks wiki status", { workdir: space.project });
+  const refused = await runCodex(space, [migrations, status], { cwd });
+  expect(refused.news[0]).toContain("wiki-status");
+  expect(refused.news[2]).toMatch(/exit_code\W+0/);
+  const codes = refused.news[1]!.match(/hp-\w+/g)!;
+  expect([codes.length, space.exists("src/1.sql")]).toEqual([1, false]);
+  await runCodex(space, [migrations], { cwd, args: ["resume", "--last", codes[0]] });
+  expect(["src/1.sql", "src/2.sql"].map(space.exists)).toEqual([true, true]);
+});
+
+test("doctor knows whether Codex trusts the entries, and the trust outlasts a change of hooks", async () => {
+  const space = workspace({ ".env": `PASSWORD=${PASSWORD}\n` });
+  configureCodex(space);
+  await install(space, "shell-guard", "--scope", "user", "--agents", "codex");
+  const doctor = () => packedHookpack(space, ["doctor"], { env: { PATH: `${CLIENTS}:${space.env.PATH}` } });
+  expect(await doctor()).toMatchObject({ code: 1, stdout: expect.stringContaining("Codex does not trust") });
+
+  // What Codex records after the person's review.
+  const { hooks } = (await askCodex(join(CLIENTS, "codex"), space.project, space.env))!;
+  const trust = hooks.map(
+    ({ key, currentHash }: any) => `hooks.state.${JSON.stringify(key)}.trusted_hash = "${currentHash}"`,
+  );
+  configureCodex(space, trust.join("\n"));
+  await install(space, "secret-guard", "--scope", "user");
+  expect(await doctor()).toMatchObject({ code: 0 });
+  const run = await runCodex(space, [shell("cat .env")], { reviewed: false });
+  expect(run.news[1]).toContain("[secret-guard]");
+});

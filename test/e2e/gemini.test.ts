@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { configureGemini, runGemini } from "../support/other-agents.ts";
+import { PASSWORD, teamProject } from "../support/team-project.ts";
+
+const shell = (command, more = {}) => ({ tool: "run_shell_command", input: { command, ...more } });
+const write = (file_path, content) => ({ tool: "write_file", input: { file_path, content } });
+const replace = (file_path, old_string, new_string) => ({
+  tool: "replace",
+  input: { file_path, old_string, new_string, instruction: "Change it" },
+});
+
+test("one install guards, formats, checks and announces under Gemini CLI", async () => {
+  const space = await teamProject();
+  configureGemini(space);
+  let formatted;
+  const run = await runGemini(space, [
+    shell("rm -rf ../notes", { dir_path: "src" }),
+    { tool: "read_file", input: { file_path: ".env" } },
+    shell("node show.mjs"),
+    replace("package-lock.json", "{}", "[]"),
+    write("src/c.ts", "console.log(1);\n"),
+    shell("touch released"),
+    write("src/b.ts", "export const   b=2"),
+    () => ((formatted = space.read("src/b.ts")), replace("src/a.ts", "1", '"1"')),
+    "finished",
+    replace("src/a.ts", '"1"', "3"),
+    "All mended.",
+  ]);
+  expect(run.news, run.stderr).toEqual(
+    [
+      /code freeze/,
+      /\[shell-guard\].*idea\.md/,
+      /\[secret-guard\] This would bring/,
+      /starting with PASSWORD=.*This result held a secret/,
+      /package-lock.json is a lockfile/,
+      /\[rules\] Use the logger/,
+      /hp-\w+.*A release needs a person/,
+      /Tell the b team/,
+      /TS2322/,
+      /\[typecheck\].*TS2322/,
+      /^(?!.*TS2322)/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  expect(run.saw).not.toContain(PASSWORD);
+  expect(formatted).toBe("export const b = 2;\n");
+  expect(["notes/idea.md", "src/c.ts", "released"].map(space.exists)).toEqual([true, false, false]);
+  expect(space.read("package-lock.json")).toBe("{}\n");
+  await expect.poll(() => space.read("../notice"), { timeout: 20_000 }).toContain("All mended.");
+
+  const [code] = /hp-\w+/.exec(run.news[6]!)!;
+  await runGemini(space, [shell("touch released")], { args: ["--resume", "latest", "-p", code] });
+  expect(space.exists("released")).toBe(true);
+});
