@@ -89,7 +89,8 @@ test("doctor knows whether Codex trusts the entries, and the trust outlasts a ch
   );
   configureCodex(space, trust.join("\n"));
   await install(space, "secret-guard", "--scope", "user");
-  expect(await doctor()).toMatchObject({ code: 0 });
+  const { code, stdout } = await doctor();
+  expect(code, stdout).toBe(0);
   const run = await runCodex(space, [shell("cat .env")], { reviewed: false });
   expect(run.news[1]).toContain("[secret-guard]");
 });

@@ -15,7 +15,7 @@ test("one install guards, formats, checks and announces under Gemini CLI", async
   let formatted;
   const run = await runGemini(space, [
     shell("rm -rf ../notes", { dir_path: "src" }),
-    { tool: "read_file", input: { file_path: ".env" } },
+    { tool: "read_file", input: { file_path: "prod.cfg" } },
     shell("node show.mjs"),
     replace("package-lock.json", "{}", "[]"),
     write("src/c.ts", "console.log(1);\n"),

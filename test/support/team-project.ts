@@ -8,6 +8,7 @@ export async function teamProject() {
   const space = workspace({
     ".gitignore": "node_modules\n.env\n",
     ".env": `PASSWORD=${PASSWORD}\n`,
+    "prod.cfg": `password ${PASSWORD}\n`,
     ".prettierrc": {},
     "package-lock.json": "{}\n",
     "tsconfig.json": { compilerOptions: { strict: true, types: [] }, include: ["src"] },
@@ -23,12 +24,13 @@ export async function teamProject() {
           { files: "src/b.ts", remind: "Tell the b team." },
         ],
       },
+      "secret-guard": { files: ["prod.cfg"] },
       "session-context": { text: "We are in a code freeze." },
     },
   });
   space.link("prettier");
   space.link("typescript5", "typescript");
-  const command = `printf %s "$HOOKPACK_BODY" >> '${space.root}/notice'`;
+  const command = `printf %s "$HOOKPACK_BODY" >> '${space.home}/notice'`;
   writeFiles(space.home, { ".claude/hookpack.json": { notify: { show: "none", minSeconds: 0, command } } });
   await install(space, "typescript-preset", "rules", "notify", "--agents", "codex,gemini");
   space.commit();

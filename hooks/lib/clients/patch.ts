@@ -38,11 +38,11 @@ export function shellCall(...words: string[]): RawInput {
 
 export function patchAsCalls(patch: string): RawInput[] {
   return patchedFiles(patch).flatMap(({ action, path, movedTo, hunks }) => {
-    if (action === "Add") return call("Write", { file_path: path, content: hunks[0]?.new_string });
-    if (action === "Delete") return shellCall("rm", "--", path);
+    if (action === "Add") return [call("Write", { file_path: path, content: hunks[0]?.new_string })];
+    if (action === "Delete") return [shellCall("rm", "--", path)];
     const editsOf = (file_path: string): RawInput[] =>
       hunks.flatMap((hunk) =>
-        hunk.old_string === hunk.new_string ? [] : call("Edit", { file_path, ...hunk }),
+        hunk.old_string === hunk.new_string ? [] : [call("Edit", { file_path, ...hunk })],
       );
     // The new text has to suit both names.
     return [

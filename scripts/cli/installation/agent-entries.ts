@@ -67,9 +67,7 @@ const MISSING = "The hookpack scripts are missing. Run: hookpack update";
 const START = `[ -r "$hookpack/${AGENT_LAUNCHER}" ] && . "$hookpack/${AGENT_LAUNCHER}"`;
 
 function withoutScripts(event: string): string {
-  if (event === "PreToolUse")
-    return `[ -n "$HOOKPACK_DISABLE" ] || { echo "${MISSING} (or set HOOKPACK_DISABLE=all)" >&2; exit 2; }`;
-  return "exit 0";
+  return event === "PreToolUse" ? `echo "${MISSING}" >&2; exit 2` : "exit 0";
 }
 
 export function agentWirings(agent: Agent, { scope }: Place): Wiring[] {
@@ -77,6 +75,8 @@ export function agentWirings(agent: Agent, { scope }: Place): Wiring[] {
   return Object.entries(events).map(([event, served = event]) => ({
     event,
     entry: {
+      // Gemini CLI announces an entry by its name.
+      ...(agent === "gemini" && { name: "hookpack" }),
       type: "command",
       // Codex hands the command to the person's own shell, which may be zsh or fish.
       command: `sh -c '${LOCATE[scope === "user" ? scope : "project"]}; ${START}; ${withoutScripts(served)}' hookpack ${served} --${agent}`,
