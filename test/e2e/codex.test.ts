@@ -78,7 +78,7 @@ test("from a subfolder, the person's code lets a whole patch pass, and Codex fin
 test("doctor knows whether Codex trusts the entries, and the trust outlasts a change of hooks", async () => {
   const space = workspace({ ".env": `PASSWORD=${PASSWORD}\n` });
   configureCodex(space);
-  await install(space, "shell-guard", "--scope", "user", "--agents", "codex");
+  await install(space, "safety-preset", "--scope", "user", "--agents", "codex");
   const doctor = () => packedHookpack(space, ["doctor"], { env: { PATH: `${CLIENTS}:${space.env.PATH}` } });
   expect(await doctor()).toMatchObject({ code: 1, stdout: expect.stringContaining("Codex does not trust") });
 
@@ -88,9 +88,11 @@ test("doctor knows whether Codex trusts the entries, and the trust outlasts a ch
     ({ key, currentHash }: any) => `hooks.state.${JSON.stringify(key)}.trusted_hash = "${currentHash}"`,
   );
   configureCodex(space, trust.join("\n"));
-  await install(space, "secret-guard", "--scope", "user");
+  await install(space, "session-context", "--scope", "user");
   const { code, stdout } = await doctor();
   expect(code, stdout).toBe(0);
   const run = await runCodex(space, [shell("cat .env")], { reviewed: false });
-  expect(run.news[1]).toContain("[secret-guard]");
+  expect(run.news).toEqual(
+    ["[session-context]", "[secret-guard]"].map((name) => expect.stringContaining(name)),
+  );
 });

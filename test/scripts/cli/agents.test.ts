@@ -1,0 +1,94 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { runEntry, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
+import { hookpack } from "../../support/run.ts";
+import { workspace } from "../../support/workspace.ts";
+
+const [CODEX, GEMINI] = [".codex/hooks.json", ".gemini/settings.json"];
+const BOTH = ["--agents", "codex,gemini"];
+const THEIRS = { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "their-hook" }] }] } };
+const shell = (command) => ({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } });
+
+test("the person's settings survive, twice changes nothing, and uninstall restores the bytes", async () => {
+  const space = workspace({ [CODEX]: THEIRS, [GEMINI]: '{\r\n\t// Ours\r\n\t"ui": {} // too\r\n}\r\n' });
+  mkdirSync(space.path(".agents"));
+  const before = snapshot(space.project);
+  const preview = await succeed(space, "install", "wiki-preset", ...BOTH, "--dry-run");
+  for (const file of [CODEX, GEMINI, ".agents/skills/wiki-query/SKILL.md"]) expect(preview).toContain(file);
+  expect(snapshot(space.project)).toEqual(before);
+
+  expect(await succeed(space, "install", "wiki-preset", ...BOTH)).toContain("/hooks");
+  expect(wiringsIn(space, CODEX)[0].entry.command).toBe("their-hook");
+  expect(space.read(GEMINI)).toMatch(/\/\/ Ours[^]*"timeout": 3600000/);
+  expect(space.read(".agents/skills/wiki-query/SKILL.md")).not.toMatch(/CLAUDE_SKILL_DIR|\$ARGUMENTS/);
+  const installed = snapshot(space.project);
+  await succeed(space, "install", "wiki-preset", ...BOTH);
+  await succeed(space, "update");
+  expect(snapshot(space.project)).toEqual(installed);
+
+  await succeed(space, "uninstall");
+  rmSync(space.path("wiki"), { recursive: true, force: true });
+  expect(snapshot(space.project)).toEqual(before);
+});
+
+test("Codex's entries stay as they were reviewed, and follow what is installed and switched on", async () => {
+  const space = workspace({ ".env": "PASSWORD=not-for-the-model\n" });
+  await succeed(space, "install", "session-context", "--agents", "codex");
+  const reviewed = space.read(CODEX);
+  const guarding = wiringsIn(space, CODEX).find(({ event }) => event === "PreToolUse");
+  // A change here makes Codex skip the entry for everyone who has reviewed it.
+  expect(guarding.entry).toEqual({
+    type: "command",
+    command: `sh -c 'hookpack=$PWD; until [ -z "$hookpack" ] || [ -d "$hookpack/.claude/hookpack" ]; do hookpack=\${hookpack%/*}; done; hookpack=$hookpack/.claude/hookpack; [ -r "$hookpack/agents" ] && . "$hookpack/agents"; echo "The hookpack scripts are missing. Run: hookpack update" >&2; exit 2' hookpack PreToolUse --codex`,
+    timeout: 3600,
+    onFailure: "block",
+  });
+  const answer = () => runEntry(space, guarding, shell("cat .env"));
+
+  await succeed(space, "install", "secret-guard");
+  expect(space.read(CODEX)).toBe(reviewed);
+  expect((await answer()).stdout).toContain("[secret-guard]");
+  rmSync(space.path(".claude/hookpack/hooks"));
+  expect(await answer()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("[secret-guard] Stopped"),
+  });
+  await succeed(space, "disable", "secret-guard");
+  expect(await answer()).toMatchObject({ code: 0, stdout: "" });
+
+  rmSync(space.path(".claude/hookpack"), { recursive: true });
+  expect(await answer()).toMatchObject({ code: 2, stderr: expect.stringContaining("hookpack update") });
+  await succeed(space, "update");
+  expect(await answer()).toMatchObject({ code: 0, stdout: "{}\n" });
+  expect(space.read(CODEX)).toBe(reviewed);
+});
+
+test("a client is added to and taken from a user's install, and doctor checks it", async () => {
+  const space = workspace();
+  space.env.GEMINI_CLI_HOME = space.path("../elsewhere");
+  const file = "../elsewhere/.gemini/settings.json";
+  await succeed(space, "install", "wiki-preset", "--scope", "user");
+  const before = snapshot(space.home);
+  await succeed(space, "update", "--agents", "gemini");
+  expect(space.read("../.agents/skills/wiki-status/SKILL.md")).toContain("$HOME/.claude}/hookpack/hooks");
+  const settings = space.read(file);
+
+  space.write({ [file]: settings.replace("BeforeTool", "BeforeModel") });
+  expect((await hookpack(space, ["doctor"])).stdout).toContain("The entries for BeforeTool are missing");
+  space.write({ [file]: settings });
+  await succeed(space, "uninstall", "--scope", "user", "--agents", "gemini");
+  const withoutState = (files) => Object.entries(files).filter(([name]) => !name.startsWith(".local"));
+  expect(withoutState(snapshot(space.home))).toEqual(withoutState(before));
+});
+
+test.for([
+  [["notify", "--agents", "cursor"], "Cursor and Copilot CLI run Claude Code's entries"],
+  [["notify", "--agents", "codex", "--scope", "local"], "no local settings"],
+  [["notify", "--agents", "gemini"], "settings.json:1: not valid JSON"],
+  [[], "hookpack install safety-preset --agents gemini"],
+] as const)("install %j writes nothing, and says why", async ([args, cause]) => {
+  const space = workspace({ [GEMINI]: "{" });
+  const { code, stderr } = await hookpack(space, ["install", ...args]);
+  expect([code === 0, space.exists(".claude")]).toEqual([false, false]);
+  expect(stderr.replace(/\s+/g, " ")).toContain(cause);
+});
