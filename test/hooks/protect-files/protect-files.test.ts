@@ -50,6 +50,7 @@ const EDITS = {
     api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py dist/index.js`,
   ask: `.claude/settings.json .claude/settings.local.json .claude/hookpack.json .claude/hookpack/hooks
     .claude/skills/hookpack/node_modules/.mjs ../.claude/skills/hookpack-user/x .claude/skills/any/.claude-plugin/plugin.json
+    .codex/hooks.json .gemini/settings.json .cursor/hooks.json ../.codex/config.toml ../.gemini/trustedFolders.json
     .claude/hookpack.local/hooks ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
     node_modules/pkg/index.js`,
   pass: `package.json docs/yarn.lock.md src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py

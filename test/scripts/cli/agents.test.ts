@@ -27,7 +27,7 @@ test("the person's settings survive, twice changes nothing, and uninstall restor
   expect(snapshot(space.project)).toEqual(installed);
 
   await succeed(space, "uninstall");
-  rmSync(space.path("wiki"), { recursive: true, force: true });
+  rmSync(space.path(".llmwiki"), { recursive: true });
   expect(snapshot(space.project)).toEqual(before);
 });
 
