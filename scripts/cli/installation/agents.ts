@@ -91,7 +91,11 @@ export async function planAgents(
   );
   if (concerned.length === 0) return undefined;
   const edits = concerned.map((agent) => {
-    const present = draftOf(readJson(agentFile(agent, place)), before.blanks.agents?.[agent], layoutIn(place));
+    const present = draftOf(
+      readJson(agentFile(agent, place)),
+      before.blanks.agents?.[agent],
+      layoutIn(place),
+    );
     const draft = rewire(
       present,
       target.agents.includes(agent) ? agentWirings(agent, place) : [],

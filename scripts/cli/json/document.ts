@@ -88,7 +88,9 @@ export function parseJson(file: string, text: string | undefined): JsonDocument 
   const json = text?.replace(/^\uFEFF/, " ") ?? "";
   if (!json.trim()) return { file, text, root: undefined, value: {} };
   const errors: ParseError[] = [];
-  const syntax = OPTIONS_FILE.test(file) ? { allowTrailingComma: true } : { disallowComments: !GEMINI_SETTINGS.test(file) };
+  const syntax = OPTIONS_FILE.test(file)
+    ? { allowTrailingComma: true }
+    : { disallowComments: !GEMINI_SETTINGS.test(file) };
   const root = reading(file, () => parseTree(json, errors, syntax));
   if (errors[0]) throw syntaxFault(file, json, errors[0]);
   const value: unknown = syntax.disallowComments ? JSON.parse(json) : parse(json);
