@@ -18,6 +18,7 @@ import type { ChangedFile, HookRemoval } from "hookpack/protection";
 import {
   allLocalWrites,
   analysisOf,
+  asBuiltIn,
   COMMIT_SYNTAX,
   gitLine,
   parentsOf,
@@ -134,12 +135,13 @@ function bypassOf(command: SimpleCommand, exported: string[]): string | undefine
 const CHANGES_TREE = /^(?:checkout|switch|restore|reset|stash|clean|merge|pull|rebase|revert|cherry-pick)$/;
 
 async function run(
-  { call }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
   context: Context,
 ): Promise<Objection | undefined> {
   const { project } = context;
+  const [call] = await asBuiltIn(event);
   // Most commands change nothing, so the engine is loaded only where it is needed.
-  if (changesFile(call)) {
+  if (call && changesFile(call)) {
     const { changedByEdit } = await import("hookpack/protection");
     return (await changedByEdit(call.path, context)).map((file) => judgeFile(file, project)).find(Boolean);
   }
@@ -174,7 +176,7 @@ export default defineHook({
   options,
   trust: { files: "tightens" },
   on: {
-    PreToolUse: { tools: ["shell", "write", "edit", "notebook"], timeout: 10, run },
+    PreToolUse: { tools: ["shell", "write", "edit", "notebook", "mcp__*"], timeout: 10, run },
     PreSkillShellCommand: { timeout: 10, run },
   },
 });

@@ -1,16 +1,15 @@
 /** What a tool other than the shell would lose. Each call is judged as the command that would do the same. */
 import { existsSync } from "node:fs";
-import type { HookEvent, ToolCall } from "../api/events.ts";
+import type { ToolCall } from "../api/events.ts";
 import { currentBranch } from "../project/git-head.ts";
 import { clientWorktree } from "../project/project.ts";
 import { repositoryRoot } from "../project/working-tree.ts";
 import { analyse } from "../shell/analyse.ts";
-import type { Analysis } from "../shell/analysis.ts";
+import type { Analysis, Loss } from "../shell/analysis.ts";
 import { shellQuote } from "../system/command-line.ts";
 import { isFolder } from "../system/files.ts";
 import { toPosix } from "../system/paths.ts";
 import type { Finding } from "./classify/finding.ts";
-import { meaningOf } from "./mcp.ts";
 import { dropsMostUnsaved, overwriteBy } from "./overwrites.ts";
 
 export interface Assessed {
@@ -57,20 +56,16 @@ function worktreeRemoval({ input }: ToolCall, cwd: string): string | undefined {
 
 /** Undefined for a call that destroys nothing. */
 export async function assessTool(
-  { call, cwd }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  call: ToolCall & { loss?: Loss },
+  cwd: string,
   classify: Classify,
 ): Promise<Assessed | undefined> {
   if ("path" in call) return assessEdit(call, cwd, classify);
-  if (call.tool === "ExitWorktree") {
+  if (!call.loss) {
     const command = worktreeRemoval(call, cwd);
     return command ? assessCommand(command, cwd, classify) : undefined;
   }
-  const meaning = meaningOf(call, cwd);
-  if (!meaning) return undefined;
-  if ("content" in meaning) return assessEdit({ ...call, kind: "write", ...meaning }, cwd, classify);
-  // As a script, text in another language is followed as far as it reads, and is not refused as broken.
-  if ("command" in meaning) return assessCommand(`bash -c ${shellQuote(meaning.command)}`, cwd, classify);
   const analysis = await analyse({ shell: "bash", command: shellQuote(call.tool) }, cwd);
-  analysis.effects.push({ kind: "drop", command: analysis.commands[0]!, ...meaning });
+  analysis.effects.push({ kind: "drop", command: analysis.commands[0]!, ...call.loss });
   return { analysis, findings: await classify(analysis) };
 }

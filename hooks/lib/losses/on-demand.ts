@@ -1,7 +1,7 @@
 /** The ways in to this engine. Most commands lose nothing, so each loads its code only when it is called. */
 import type { CommandContext } from "../api/commands.ts";
 import type { EventContext } from "../api/hook.ts";
-import { analysisOf } from "../shell/analyse.ts";
+import { analysisOf, asBuiltIn } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
 import type { Assessed } from "./calls.ts";
 import type { Finding } from "./classify/finding.ts";
@@ -25,8 +25,12 @@ export async function assessCall(
   event: BeforeCall,
   context: EventContext<LossOptions>,
 ): Promise<Assessed | undefined> {
-  if (event.call.kind !== "shell")
-    return (await import("./calls.ts")).assessTool(event, (analysis) => findLosses(analysis, context));
+  const [call] = await asBuiltIn(event);
+  if (!call || call.kind === "read") return undefined;
+  if (call.kind !== "shell")
+    return (await import("./calls.ts")).assessTool(call, event.cwd, (analysis) =>
+      findLosses(analysis, context),
+    );
   const analysis = await analysisOf(context);
   return { analysis, findings: await findLosses(analysis, context) };
 }

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { aliasesOf, viaProject } from "../project/aliases.ts";
+import { isIgnored } from "../project/git-tracking.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
@@ -36,6 +37,8 @@ interface Scope {
 type Inspect = (path: string, byHand?: boolean) => ChangedFile;
 
 const INSTALLED_PACKAGE = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
+/** A project may keep code of its own in these, so git has to ignore the file. */
+const MAYBE_INSTALLED = /(?:^|\/)(?:vendor|Pods)\//;
 const NOT_SEARCHED = /^(?:node_modules|\.git)$/;
 
 async function inspector({ project, options }: Scope): Promise<Inspect> {
@@ -60,7 +63,10 @@ export async function changedByEdit(path: string, scope: Scope): Promise<Changed
   const files = aliasesOf(project, path).map((each) => inspect(each, true));
   // A link in node_modules may lead to a workspace's own source, so only the real file counts here.
   const real = files.at(-1)!;
-  real.isInstalledPackage = INSTALLED_PACKAGE.test(displayPath(project, real.path)) && existsSync(real.path);
+  const name = displayPath(project, real.path);
+  real.isInstalledPackage =
+    existsSync(real.path) &&
+    (INSTALLED_PACKAGE.test(name) || (MAYBE_INSTALLED.test(name) && isIgnored(real.path)));
   real.isBuildOutput = isBuildOutput(project, real.path);
   return files;
 }

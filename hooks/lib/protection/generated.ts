@@ -11,7 +11,7 @@ export type Evidence = "name" | "header" | "attributes";
 const GENERATED_NAME =
   /(?:\.pb(?:\.gw)?\.(?:go|cc|h|dart|swift)|_pb2(?:_grpc)?\.pyi?|_pb\.(?:js|d\.ts|ts)|\.(?:g|freezed)\.dart|\.(?:gen|generated)\.\w+|\.min\.(?:js|css)|\.(?:js|css)\.map)$|(?:^|\/)(?:__generated__\/|zz_generated|next-env\.d\.ts$)/;
 const BUILD_FOLDER =
-  /(?:^|\/)(?:dist|build|out|target|generated|\.next|\.nuxt|\.output|\.svelte-kit)\/.*\.(?:[cm]?[jt]s|css|html|py|rs)$/;
+  /(?:^|\/)(?:dist|build|out|target|obj|generated|\.next|\.nuxt|\.output|\.svelte-kit)\/.*\.(?:[cm]?[jt]s|css|html|py|rs|java|kt|cs)$/;
 /** Comments, docstrings and blank lines, up to the first line of code. */
 const OPENING_COMMENTS =
   /^(?:\s|\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|"""[^]*?(?:"""|$)|(?:\/\/|#|--|;|<\?|["']use strict).*)*/;

@@ -70,12 +70,6 @@ export const SECRET_FILES: SecretFile[] = [
     holding: aRealCredential,
   },
   {
-    kind: "settings file",
-    needs: names("mcp settings claude_desktop .codex/"),
-    path: /\/(?:\.?mcp(?:_config|_settings)?\.json|\.(?:claude|gemini)\/settings(?:\.local)?\.json|claude_desktop_config\.json|\.codex\/config\.toml)$/,
-    holding: aRealCredential,
-  },
-  {
     kind: "credential store",
     needs: names("auth.json token.json"),
     path: /\/(?:auth|token)\.json$/,
@@ -88,10 +82,10 @@ export const SECRET_FILES: SecretFile[] = [
     holding: aFilledInSecret,
   },
   {
-    // One machine's settings, which frameworks keep apart from the committed ones, and those of signing and package feeds.
+    // Every framework and tool has its own name for these.
     kind: "settings file",
-    needs: names("local .properties nuget pip. .bundle/ wp-config"),
-    path: /\/(?:(?:[^/]*[._-])?local(?:\.[^/]*)?\.(?:json|ya?ml|toml|ini|properties)|(?:key|keystore|signing|gradle|sentry)\.properties|nuget\.config|pip\.(?:conf|ini)|\.bundle\/config|wp-config\.php)$/,
+    needs: names("conf settings application database local mcp .properties .ini"),
+    path: /(?:(?:conf|settings|application|database|mcp)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php)$|\.(?:properties|ini|conf|config|bundle\/config)$/,
     holding: aRealCredential,
   },
 ];

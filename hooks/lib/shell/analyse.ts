@@ -1,5 +1,5 @@
 /** The way in to the analysis. The interpreters are loaded only when there is a command for them. */
-import type { HookEvent } from "../api/events.ts";
+import type { HookEvent, ToolCall } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import type { Analysis, ShellCall } from "./analysis.ts";
 
@@ -11,13 +11,19 @@ export async function analyse(call: ShellCall, cwd: string, { thorough = false }
   return (await import("./follow.ts")).follow(call, cwd, thorough);
 }
 
-async function analyseCall(event: HookEvent): Promise<Analysis> {
-  if (!("call" in event)) throw new Error(`${event.name} has no single tool call to analyse.`);
-  const { call, cwd } = event;
-  return call.kind === "shell" ? analyse(call, cwd) : { commands: [], effects: [], gaps: [] };
+/** The call itself, or for an MCP tool the calls of built-in tools that would do the same. */
+export async function asBuiltIn({ call, cwd }: { call: ToolCall; cwd: string }): Promise<ToolCall[]> {
+  if (!call.tool.startsWith("mcp__")) return [call];
+  return (await import("./mcp.ts")).meaningsOf(call, cwd).map((meaning) => ({ ...call, ...meaning }));
 }
 
-/** What this event's shell call would do, worked out once for all hooks. Empty for any other tool. */
+async function analyseCall(event: HookEvent): Promise<Analysis> {
+  if (!("call" in event)) throw new Error(`${event.name} has no single tool call to analyse.`);
+  const [call] = await asBuiltIn(event);
+  return call?.kind === "shell" ? analyse(call, event.cwd) : { commands: [], effects: [], gaps: [] };
+}
+
+/** What this event's shell call, or an MCP tool's command, would do, worked out once for all hooks. Otherwise empty. */
 export function analysisOf(context: Pick<EventContext, "shared">): Promise<Analysis> {
   return context.shared(analyseCall);
 }

@@ -1,5 +1,5 @@
 /** `import "hookpack/shell"`: what a Bash or PowerShell command line would do, without running it. */
-export { analyse, analysisOf } from "./analyse.ts";
+export { analyse, analysisOf, asBuiltIn } from "./analyse.ts";
 export {
   type Analysis,
   type DropEffect,

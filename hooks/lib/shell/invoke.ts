@@ -21,8 +21,8 @@ const MAX_WALKED_DEPTH = 100;
 
 function programName(word: string): string {
   const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
-  // Where the system's disk ignores case, `RM` starts rm.
-  return (process.platform === "linux" ? file : file.toLowerCase()).replace(/\.(exe|cmd)$/i, "");
+  // Where the system's disk ignores case, `RM` starts rm. In zsh, `=rm` does.
+  return (process.platform === "linux" ? file : file.toLowerCase()).replace(/^=|\.(exe|cmd)$/gi, "");
 }
 
 export function newCommand(words: string[], text: string, scope: Scope, place: Surroundings): SimpleCommand {

@@ -35,6 +35,8 @@ const judge = testVerdicts(
     pass man rm notes
     pass acme install README.md notes/todo.txt
     pass acme comment --body 'rm -rf notes'
+    ask  nix run nixpkgs#git -- reset --hard
+    pass nix run nixpkgs#git -- status
     pass brew install git rsync`,
     "the verb of an unknown program": String.raw`
     ask  stripe customers delete cus_1
@@ -68,7 +70,40 @@ const judge = testVerdicts(
     pass acme note 'drop table users'
     pass apt-get purge nginx
     pass pytest tests -k delete
-    pass xcrun simctl delete unavailable`,
+    pass xcrun simctl delete unavailable
+    ask  trash-empty
+    ask  keytool -delete -alias upload
+    ask  databricks fs rm -r dbfs:/raw
+    ask  acme backup restore nightly
+    ask  gcloud spanner databases execute-sql shop --sql='DELETE FROM users WHERE true'
+    pass gcloud projects remove-iam-policy-binding shop
+    pass gcloud config configurations delete old
+    ask  docker secret rm db
+    pass docker network rm db
+    ask  cargo sqlx database drop
+    ask  kafka-delete-records.sh --offset-json-file a.json
+    pass coverage erase
+    ask  pass rm work/db
+    pass pass ls
+    ask  jj abandon
+    ask  hg update -C
+    pass jj log
+    ask  bin/rails tenants:purge
+    ask  python manage.py delete_old_users
+    ask  wp post delete 4
+    pass bin/rails destroy model Draft
+    pass bin/rails db:test:purge
+    pass wp transient delete --all`,
+    "the output of an unknown program": String.raw`
+    ask  kubectl cp api:/app/.env .env
+    ask  docker compose cp api:/app/.env .
+    ask  sops -d --output .env secrets.enc
+    ask  acme render --out-file=notes/todo.txt
+    pass acme render notes/todo.txt -o notes/todo.txt
+    pass acme render -o notes
+    pass acme render -o new.txt
+    pass acme list -o json
+    pass acme render -o client.ts`,
     "options and operands": String.raw`
     ask  aws s3 sync --endpoint-url https://r2.example.com dist s3://b --delete
     ask  aws s3 sync --delete --storage-class GLACIER s3://b notes
@@ -81,6 +116,10 @@ const judge = testVerdicts(
     pass aws s3 cp --recursive notes s3://b/x --acl private
     pass rsync -a --delay-updates src/ notes/
     pass npm create vite app -- --template react
+    ask  uv run -w rich --with-requirements dev.txt tidy.py
+    ask  tofu apply -auto-approve -exclude module.db -backup old.json
+    ask  curl -X DELETE --silent api.example.com/projects/1
+    pass curl -X DELETE --connect-timeout 2.5 --cookie-jar jar.txt localhost:3000/items/1
     pass npm init -y`,
     "which database": String.raw`
     ask  php artisan migrate:fresh --env=testing
@@ -89,6 +128,9 @@ const judge = testVerdicts(
     ask  cd hosted && npx drizzle-kit push
     ask  export DATABASE_URL=postgres://db.example.com/shop; RAILS_ENV=test rails db:reset
     ask  supabase db query --linked "drop table users"
+    ask  sqlcmd -Q 'DELETE Orders'
+    ask  mysql -e 'ALTER TABLE a TRUNCATE PARTITION p0'
+    ask  spark-sql -e 'INSERT OVERWRITE TABLE events SELECT 1'
     ask  supabase migration down
     ask  npx prisma migrate diff --shadow-database-url "$DATABASE_URL"
     pass cd hosted && php artisan migrate:fresh --env=testing
@@ -135,6 +177,10 @@ const judge = testVerdicts(
     pass bash -c 'a=(dist notes); rm -rf $a'
     pass rm -r notes/*(/N)
     pass rm -f **/*.log(N)
+    ask  rm take<1-20>.md
+    ask  =rm notes/todo.txt
+    ask  npm test &>! notes/todo.txt
+    pass npm test &>! test.log
     pass ls **/*.ts(N)
     pass echo a >>! notes/todo.txt
     pass f=dist/index.js; rm -r §{f:h}
@@ -154,6 +200,8 @@ const judge = testVerdicts(
     "tidy.mjs": "import fs from 'node:fs';\nfs.rmSync(process.argv[2], { recursive: true });\n",
     "bundle.mjs": `${"run();".repeat(11_000)}fs.rmSync(process.argv[2], { recursive: true });`,
     "server.js": "const fs = require('fs');\napp.post('/', (req) => fs.unlinkSync(req.file.path));\n",
+    "client.ts": "// Generated from the schema.\n",
+    "take9.md": "mine\n",
     "my plan.txt": "plan\n",
     "hosted/.env": "DATABASE_URL=postgres://app@db.example.com/shop\n",
     "hosted/.env.testing": "DB_DATABASE=:memory:\n",
@@ -165,6 +213,13 @@ test("a schema push does not repeat the address", async () => {
 });
 
 testVerdicts("PowerShell", {
+  "cmdlets that are judged by their name or method": String.raw`
+    ask  Remove-ADUser ana
+    ask  Remove-DbaDatabase -Database shop
+    pass Remove-DbaDatabase -Database shop -WhatIf
+    pass Remove-Module Az; Clear-DnsClientCache; Remove-Migration
+    ask  Invoke-RestMethod -Method Delete https://api.example.com/users/1
+    pass Invoke-RestMethod -Method Delete http://localhost:5000/users/1`,
   "cmd from PowerShell": String.raw`
     deny cmd /c "rmdir /s /q \"dist\""
     pass cmd /c "rmdir /s /q dist"

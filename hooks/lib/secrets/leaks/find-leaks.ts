@@ -1,16 +1,24 @@
 /** The ways in to the search for leaks. Each loads only what its kind of call needs. */
 import type { HookEvent, ToolCall } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
+import { asBuiltIn } from "../../shell/analyse.ts";
 import type { Credential } from "../credentials.ts";
 import type { Leak, SecretScope, SecretSource } from "./leak.ts";
 
-const READS_FILES = /^mcp__.+__(?:\w+[_-])?(?:read|view|cat|get_file_(?:text|content))/;
+type Scope = SecretScope & Pick<EventContext, "shared">;
 
 /** The secrets that a tool call would show to the model, send away or give to git. */
-export async function findLeaks(
-  { call, cwd }: { call: ToolCall; cwd: string },
-  context: SecretScope & Pick<EventContext, "shared">,
-): Promise<Leak[]> {
+export async function findLeaks(event: { call: ToolCall; cwd: string }, context: Scope): Promise<Leak[]> {
+  const { call, cwd } = event;
+  // An MCP tool that is given a repository's name writes to a code host.
+  if (call.input.repo) {
+    const from = (await import("../credentials.ts")).findCredentials(JSON.stringify(call.input));
+    if (from.length > 0) return [{ to: "network", from }];
+  }
+  return (await Promise.all((await asBuiltIn(event)).map((each) => leaksOfCall(each, cwd, context)))).flat();
+}
+
+async function leaksOfCall(call: ToolCall, cwd: string, context: Scope): Promise<Leak[]> {
   switch (call.kind) {
     case "shell":
       return (await import("./shell/commands.ts")).leaksOfCommand(call, cwd, context);
@@ -23,9 +31,7 @@ export async function findLeaks(
     case "notebook":
       return (await import("./edits.ts")).leaksOfEdit(call, context);
     default:
-      return READS_FILES.test(call.tool)
-        ? (await import("./secrets.ts")).leaksOfReadingTool(call.input, cwd, context)
-        : [];
+      return [];
   }
 }
 

@@ -11,7 +11,8 @@ export interface SecretSource {
 
 /** Secrets that would end up where they should not. */
 export type Leak =
-  | { to: "conversation" | "network"; from: SecretSource }
+  | { to: "conversation"; from: SecretSource }
+  | { to: "network"; from: SecretSource | Credential[] }
   /** A file that git tracks, or would after `git add`. `file` is its name for a message. */
   | { to: "tracked file"; file: string; from: SecretSource | Credential[] }
   | { to: "index" | "commit"; files: string[] };

@@ -4,7 +4,7 @@ import { pathMatcher } from "../../system/path-matcher.ts";
 import { aliasesOf } from "../../project/aliases.ts";
 import { readSmallText } from "../../system/files.ts";
 import { isTracked } from "../../project/git-tracking.ts";
-import { displayPath, resolveFrom } from "../../system/paths.ts";
+import { displayPath } from "../../system/paths.ts";
 import { findCredentials } from "../credentials.ts";
 import { secretFileKind, secretTextKind } from "../secret-files.ts";
 import { showWord } from "../../shell/words.ts";
@@ -86,13 +86,4 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
 export async function leaksOfRead(path: string, scope: SecretScope): Promise<Leak[]> {
   const file = (await secretsOf(scope)).at(path);
   return file ? [{ to: "conversation", from: file }] : [];
-}
-
-/** An MCP tool's path may be another machine's, so only a file that is here counts. */
-export async function leaksOfReadingTool(input: object, cwd: string, scope: SecretScope): Promise<Leak[]> {
-  const paths = Object.entries(input)
-    .flatMap(([name, value]: [string, unknown]) => (/path|^file/i.test(name) ? value : []))
-    .flatMap((value) => (typeof value === "string" ? resolveFrom(cwd, value) : []))
-    .filter((path) => !("repo" in input || "host" in input) && existsSync(path));
-  return (await Promise.all(paths.map((path) => leaksOfRead(path, scope)))).flat();
 }

@@ -91,12 +91,8 @@ export default {
     runsRemotely("ecs execute-command", "--command"),
   ),
   gcloud: allOf(
-    deletes(
-      "(?!config|auth|help).+ (bulk-)?delete",
-      "(?!config|auth|help).+ (?!read|search).+ delete|destroy",
-      "(?!config).+ .+ .+ delete|destroy",
-    ),
-    deletes("alpha|beta .+ .+ .+ delete", "storage rm", "sql backups restore"),
+    destroysByName,
+    deletes("deploy .+ delete"),
     mirrors("storage rsync --delete-unmatched-destination-objects"),
     downloads("storage cp"),
     runsRemotely("compute ssh", "--command"),
@@ -106,27 +102,21 @@ export default {
   az: deletes("** delete|delete-batch|purge", "storage remove"),
   azcopy: deletes("rm|remove", "sync --delete-destination"),
   "s3cmd s5cmd mc b2": allOf(destroysByName, deletes("rm|rb", "sync|mirror --delete(-removed)?|--remove")),
-  rclone: unlessShortPreview(allOf(deletes("purge|delete|deletefile|cleanup"), mirrors("sync"))),
+  rclone: unlessShortPreview(
+    allOf(deletes("purge|delete|deletefile|cleanup"), mirrors("sync"), downloads("copyto")),
+  ),
   "restic borg": unlessShortPreview(deletes("forget|delete", "prune --keep.*|-[dwmyH]")),
   dvc: deletes("destroy", "gc !--dry"),
-  heroku: allOf(
-    deletes("(\\w+:)*destroy|pg:reset|pg:backups:(restore|delete)|pg:copy|addons:remove|config:unset"),
-    queries("pg:psql|psql", "-c --command"),
-    runsRemotely("run"),
-  ),
+  heroku: allOf(destroysByName, deletes("pg:(reset|copy)|addons:remove|config:unset"), runsRemotely("run")),
   "fly flyctl": allOf(
-    deletes(
-      "destroy",
-      "secrets unset",
-      "apps?|vol(umes?)?|v|machines?|m|postgres|pg|mpg|redis|storage destroy|delete|remove|rm",
-    ),
+    destroysByName,
+    deletes("vol|v|machines?|m remove|rm"),
     runsRemotely("ssh console", "-C --command"),
   ),
   "vercel vc": allOf(deletes("remove|rm", "projects?|domains?|env|dns|blob|store remove|rm|del"), (call) => {
     if (matchSubcommand(call.args, ["env pull"]))
       call.affect("overwrite", operandsAfter(call, "env pull", 1)[0] ?? ".env.local");
   }),
-  "aws-nuke cloud-nuke": deletes("--no-dry-run", "aws"),
   convex: allOf(destroysByName, deletes("import --replace(-all)?")),
   "hdfs hadoop": deletes("dfs|fs -rm|-rmr", "namenode -format"),
   "netlify ntl": allOf(destroysByName, deletes("env:unset")),
@@ -134,7 +124,7 @@ export default {
     deletes("** delete !--local", "d1 time-travel restore"),
     queries("d1 execute !--local", "--command"),
   ),
-  firebase: deletes("[\\w:]+:(delete|remove|destroy)|database:set"),
+  firebase: allOf(destroysByName, deletes("database:set")),
   supabase: allOf(
     destroysByName,
     queries("db query"),

@@ -4,6 +4,7 @@ import type { Loss, Mount } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../handler.ts";
 import { allOf, destroys, fetchTo, loseTo, matchSubcommand } from "./subcommands.ts";
+import { destroysByName } from "./verbs.ts";
 
 const VOLUMES: Loss = {
   what: "the data in container volumes",
@@ -64,6 +65,7 @@ function compose(call: Call, words: string[]): void {
   const args = parseArguments(words, { valued: COMPOSE_VALUED, ordered: true });
   const [verb, ...rest] = args.operands;
   if (verb === "exec" || verb === "run") launch(call, rest, false);
+  else if (verb === "cp") copyOut(call, rest);
   else if (matchSubcommand(words, ["down|rm -v|--volumes", "up -V|--renew-anon-volumes"]))
     loseTo(call, call.command.name.endsWith("compose") ? [verb!] : ["compose", verb!], VOLUMES);
 }
@@ -82,16 +84,16 @@ const engine: Handler = (call) => {
     "** rm -v|--volumes",
   ]);
   if (words) loseTo(call, words, VOLUMES);
+  else destroysByName(call);
 };
 
 export default {
   "docker podman nerdctl finch": engine,
   "docker-compose podman-compose": (call) => compose(call, call.args),
-  "vagrant lando": allOf(destroys(MACHINE, "destroy"), (call) => {
+  vagrant: allOf(destroys(MACHINE, "destroy"), (call) => {
     const text = call.parse("-c --command").value("-c --command");
     if (call.args[0] === "ssh" && text) call.script(text, { remote: "the virtual machine" });
   }),
-  "colima limactl multipass lxc incus orb ddev": destroys(MACHINE, "delete|purge|factory-reset"),
   virsh: destroys(MACHINE, "vol-(delete|wipe)", "undefine --remove-all-storage"),
   VBoxManage: destroys(MACHINE, "unregistervm --delete(-all)?"),
   wsl: allOf(destroys(MACHINE, "--unregister"), (call) => {

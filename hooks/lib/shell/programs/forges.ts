@@ -1,16 +1,12 @@
-/** Code hosts and package registries. */
+/** Code hosts, version control other than git, and package registries. */
 import type { Loss } from "../analysis.ts";
 import type { Handler, Handlers } from "../handler.ts";
 import { isDeletingMutation } from "./requests.ts";
 import { allOf, destroys, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
 const HOSTED: Loss = {
-  what: "something on the code host that cannot be restored from here",
+  what: "something on the code host or registry that cannot be restored from here",
   instead: "Close or archive it instead, or let the person confirm.",
-};
-const PUBLISHED: Loss = {
-  what: "a published version that others may depend on",
-  instead: "Deprecate it, or publish a fixed version.",
 };
 
 // Deleting these is harmless, since one API call puts them back.
@@ -44,5 +40,13 @@ export default {
     { what: "the history as it is now", instead: "Run it on a fresh clone." },
     "-[bBDp].*|--(delete|strip|replace).*",
   ),
-  "gem cargo": destroys(PUBLISHED, "yank !--undo"),
+  "jj hg sl": destroys(
+    { what: "changes that may have no other copy", instead: "Commit or shelve them first." },
+    "revert|purge|clean|strip|abandon|restore",
+    "update|up|goto -C|--clean",
+  ),
+  cargo: allOf(
+    destroys(HOSTED, "yank !--undo"),
+    onSubcommand(["sqlx"], (call) => call.run(call.args)),
+  ),
 } satisfies Handlers;

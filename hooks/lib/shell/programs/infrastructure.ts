@@ -2,7 +2,7 @@
 import type { Loss } from "../analysis.ts";
 import type { Handler, Handlers } from "../handler.ts";
 import { isKnown } from "../words.ts";
-import { allOf, destroys, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
+import { allOf, destroys, fetchTo, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
 const CLUSTER: Loss = {
   what: "resources in a cluster, and any data that they hold",
@@ -25,6 +25,7 @@ const deletesOrExecutes: Handler = (call) => {
     const command = args.operands.slice(args.dashes ?? 2);
     if (command.length) call.run(command, { remote: targets[0] });
   }
+  if (verb === "cp" && targets[0]?.includes(":")) fetchTo(call, targets[0], targets[1] ?? "-");
   if (verb !== "delete" || isPreview(call.args)) return;
   const kinds = targets[0]?.includes("/") ? targets : (targets[0] ?? "").split(",");
   const isRestart = kinds.every((kind) => isKnown(kind) && REPLACEABLE.test(kind));
@@ -44,8 +45,10 @@ const terraform = destroys(
 const appliesUnseen = onSubcommand(
   ["** apply --?auto-approve(=true)? !--?refresh-only|--?destroy"],
   (call, words) => {
-    const valued =
-      "-var -var-file -target -replace -state -lock-timeout -parallelism --var --var-file --target";
+    // Any option may have one dash or two, and these may have their value in the next word.
+    const valued = call.args
+      .filter((word) => /^--?(?:var|target|exclude|replace|state|backup|lock-|par|dep)/.test(word))
+      .join(" ");
     if (call.parse(valued, { singleDash: true }).operands.at(-1) === "apply")
       loseTo(call, words, INFRASTRUCTURE);
   },
@@ -73,7 +76,7 @@ export default {
     return destroys(CLUSTER, "delete|reset")(call);
   },
   "helm helmfile": destroys(CLUSTER, "uninstall|delete|del|un|destroy"),
-  "k3d argocd velero flux istioctl": destroys(CLUSTER, "** delete|uninstall"),
+  "flux istioctl": destroys(CLUSTER, "** delete|uninstall"),
   "kubeadm talosctl": destroys(CLUSTER, "reset"),
   "terraform tofu terragrunt tf": allOf(terraform, appliesUnseen),
   pulumi: destroys(
@@ -84,16 +87,9 @@ export default {
     "up|update -y|--yes|-f|--skip-preview !--plan(=.*)?",
   ),
   "serverless sls sst kamal": destroys(INFRASTRUCTURE, "remove"),
-  "sam amplify": destroys(INFRASTRUCTURE, "delete", "env remove"),
+  amplify: destroys(INFRASTRUCTURE, "delete", "env remove"),
   azd: destroys(INFRASTRUCTURE, "down"),
   nomad: destroys(INFRASTRUCTURE, "** stop --?purge", "volume delete"),
-  "vault bao": destroys(
-    INFRASTRUCTURE,
-    "kv destroy",
-    "kv metadata delete",
-    "secrets|auth disable",
-    "delete",
-    "policy delete",
-  ),
+  "vault bao": destroys(INFRASTRUCTURE, "** delete|destroy", "secrets|auth disable"),
   ansible,
 } satisfies Handlers;

@@ -1,11 +1,10 @@
 /** Tools that write where an option tells them to, or that change their operands in place. */
-import { parseArguments, type Syntax } from "../arguments.ts";
 import type { Handler, Handlers } from "../handler.ts";
 import { UNKNOWN } from "../words.ts";
 
-function writesTo(options: string, syntax: Syntax = {}): Handler {
+function writesTo(options: string): Handler {
   return (call) => {
-    const files = parseArguments(call.args, { ...syntax, valued: options }).values(options);
+    const files = call.parse(options).values(options);
     for (const file of files) if (file !== "-") call.affect("overwrite", file);
   };
 }
@@ -55,9 +54,6 @@ export default {
     "-r --result-file",
     (args) => !args.some((word) => /^(?:-t|--no-create-info|--skip-add-drop-table)$/.test(word)),
   ),
-  "mongoexport pandoc shuf": writesTo("-o --out --output"),
-  "gcc g++ cc clang clang++ rustc": writesTo("-o", { singleDash: true }),
-  openssl: writesTo("-out -keyout", { singleDash: true }),
   "ssh-keygen": sshKeygen,
   "create-vite": createVite,
   fallocate,

@@ -173,7 +173,7 @@ export default {
   },
   "uv poetry pipenv pdm hatch pipx": runner(
     "run",
-    "--with --python -p --project --package --extra --group --env-file --spec --directory -C",
+    "--with --python -p --project --package --extra --group --env-file --spec --directory -C -w --with-requirements --with-editable --index --index-url --only-group",
   ),
   conda: runner("run", "-n -p --name --prefix"),
   bundle: runner("exec"),

@@ -15,7 +15,8 @@ import type { Call, Handler } from "../handler.ts";
  */
 export type Patterns = string[];
 
-const PREVIEW = /^(?:-h|--?help|--?dry-?run(?:=(?!none|false).*)?|--preview(?:-only)?|--what-if|--pretend)$/i;
+const PREVIEW =
+  /^(?:-h|--?help|--?dry-?run(?:=(?!none|false).*)?|--preview(?:-only)?|--?what-?if|--pretend)$/i;
 // A word that may be a password or a connection string stays out of messages.
 const PLAIN_NAME = /^(?:\w+:\/\/)?@?[\w./:*-]{1,60}$/;
 const MAX_LEADING_VALUES = 8;

@@ -65,10 +65,8 @@ export default {
     { ...SNAPSHOT, what: "a dataset, a snapshot or the changes since it" },
     "destroy|rollback !-n",
   ),
-  btrfs: destroys(SNAPSHOT, "sub(volume)? del(ete)?"),
   "tmutil vssadmin timeshift snapper": destroys(SNAPSHOT, "delete\\w*", "--delete(-all)?"),
   "userdel deluser": destroys(ACCOUNT, "-r|--remove(-home|-all-files)?"),
-  "gpg gpg2": destroys(ACCOUNT, "--delete-secret-(and-public-)?keys?"),
-  security: destroys(ACCOUNT, "delete-keychain"),
+  "pass gopass": destroys(ACCOUNT, "rm|remove|delete"),
   crontab,
 } satisfies Handlers;

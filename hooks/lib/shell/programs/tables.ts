@@ -14,12 +14,11 @@ export const LAZY_TABLES: LazyTable[] = [
     load: () => import("../languages/code/interpreters.ts"),
   },
   {
-    names: `docker podman nerdctl finch docker-compose podman-compose vagrant lando colima limactl
-      multipass lxc incus orb ddev virsh VBoxManage wsl`,
+    names: `docker podman nerdctl finch docker-compose podman-compose vagrant virsh VBoxManage wsl`,
     load: () => import("./containers.ts"),
   },
   {
-    names: "gh glab bfg gem cargo",
+    names: "gh glab bfg cargo jj hg sl",
     load: () => import("./forges.ts"),
   },
   {
@@ -38,28 +37,24 @@ export const LAZY_TABLES: LazyTable[] = [
     load: () => import("./data/clients.ts"),
   },
   {
-    names: `kubectl oc k kubecolor microk8s k3s minikube helm helmfile k3d
-      argocd velero flux istioctl kubeadm talosctl terraform tofu terragrunt tf pulumi
-      serverless sls sst kamal sam amplify azd nomad vault bao ansible`,
+    names: `kubectl oc k kubecolor microk8s k3s minikube helm helmfile flux istioctl kubeadm talosctl terraform tofu terragrunt tf pulumi
+      serverless sls sst kamal amplify azd nomad vault bao ansible`,
     load: () => import("./infrastructure.ts"),
   },
   {
     names: `aws gcloud gsutil bq az azcopy
-      s3cmd s5cmd mc b2 rclone restic borg dvc heroku fly flyctl vercel vc aws-nuke
-      cloud-nuke convex hdfs hadoop netlify ntl wrangler
-      firebase supabase railway adb turso`,
+      s3cmd s5cmd mc b2 rclone restic borg dvc heroku fly flyctl vercel vc convex hdfs hadoop netlify ntl wrangler firebase supabase railway adb turso`,
     load: () => import("./clouds.ts"),
   },
   {
     names: `mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard wipefs fdisk gdisk cfdisk sfdisk sgdisk
       parted cryptsetup badblocks hdparm mdadm nvme pvcreate pvremove lvremove vgremove lvreduce
-      diskutil zpool zfs btrfs tmutil vssadmin timeshift snapper userdel deluser gpg gpg2 security
+      diskutil zpool zfs tmutil vssadmin timeshift snapper userdel deluser pass gopass
       crontab`,
     load: () => import("./system.ts"),
   },
   {
-    names: `pg_dump pg_dumpall mysqldump mariadb-dump mongoexport pandoc shuf gcc g++ cc clang clang++
-      rustc openssl ssh-keygen create-vite fallocate yq sd`,
+    names: `pg_dump pg_dumpall mysqldump mariadb-dump ssh-keygen create-vite fallocate yq sd`,
     load: () => import("./outputs.ts"),
   },
   {

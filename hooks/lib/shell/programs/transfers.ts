@@ -102,15 +102,21 @@ export default {
   },
   curl(call) {
     const data = "-d --data --data-raw --data-binary --data-urlencode --json";
-    const valued = `-o -H -X -u -A -e -F -T -b -c -D -m -w -x -C -E -K -r -U --output --output-dir --header --url
-      --request --user --cookie --form --cacert --cert --key --max-time --retry --write-out --proxy ${data}`;
+    const valued = `-o -H -X -u -A -e -F -T -b -c -D -m -w -x -C -E -K -r -U -P -Q -t -y -Y -z --output --output-dir --url
+      --request --proxy --referer ${data}`;
     const { operands, has, value, values } = call.parse(valued);
     const named = has("-O --remote-name") ? operands.filter((word) => word.includes("://")).map(urlName) : [];
     const folder = value("--output-dir");
     const body = values(data).map((text) =>
       text === "@-" ? call.input(true) : text.startsWith("@") ? call.readFile(text.slice(1)) : text,
     );
-    const urls = [...operands, ...values("--url")].filter((word) => /[/.:\0]/.test(word));
+    // curl has over a hundred more long options with a value, which is seldom a whole URL.
+    const sure = operands.filter(
+      (word) => /^\w+:\/\//.test(word) || !call.args[call.args.indexOf(word) - 1]?.startsWith("--"),
+    );
+    const urls = [...(sure.length > 0 ? sure : operands), ...values("--url")].filter((word) =>
+      /[/.:\0]/.test(word),
+    );
     request(call, value("-X --request") ?? (has(data) ? "POST" : "GET"), urls, body.join("\n;"));
     for (const word of values("-o --output").concat(named)) {
       if (word !== "-")

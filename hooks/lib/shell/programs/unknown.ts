@@ -1,4 +1,4 @@
-/** A program that has no handler may start one that has, or say in its subcommand that it destroys. */
+/** A program that has no handler may start one that has, name its output file, or say in its subcommand that it destroys. */
 import { basename } from "node:path";
 import type { Call } from "../handler.ts";
 import { names } from "../words.ts";
@@ -12,7 +12,7 @@ const ONLY_NAMES = names(`man tldr info help type whereis whatis apropos alias h
   code vi vim nvim nano emacs open claude codex gemini aider llm ollama shellcheck shfmt prettier eslint tsc
   pytest unittest jest vitest mocha playwright rspec phpunit go ps pgrep pkill killall pidof lsof pm2 systemctl
   apt apt-get apt-cache aptitude dpkg apk dnf yum pacman zypper brew port snap pkg choco scoop winget pip pip3
-  composer nvm pyenv ip route ufw defaults simctl`);
+  composer nvm pyenv ip route ufw defaults simctl stack coverage Remove-Migration`);
 /** What follows one of these is a command. */
 const STARTS_COMMAND = /^(?:--|-c|--command|--cmd|(?:--)?(?:run|exec)|x|ssh|shell)$/;
 const RUNS_TEXT = /exec|watch|^entr$/;
@@ -20,7 +20,8 @@ const RUNS_TEXT = /exec|watch|^entr$/;
 const COMMON_WORDS = names(`install env del truncate touch patch script watch time at batch console migrate
   render http https zip tar date security kind bundle ed ex k r`);
 const MAY_DESTROY =
-  /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|unset|fresh|revert|sql|update /i;
+  /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|unset|fresh|revert|discard|yank|restore|uninstall|sql|update /i;
+const OUTPUT_OPTION = /^(?:-o|--?(?:key)?out(?:put)?(?:-?file)?)$/i;
 const MAX_LEADING_WORDS = 16;
 
 /** Follows the first command among the arguments. Returns how many words stand before it. */
@@ -28,7 +29,8 @@ function followCommand(call: Call, hasHandler: (name: string) => boolean): numbe
   const { args } = call;
   for (const [index, word] of args.slice(0, MAX_LEADING_WORDS).entries()) {
     const isAnnounced = STARTS_COMMAND.test(args[index - 1] ?? "");
-    const [program = "", ...line] = names(word);
+    // Nix calls a program `nixpkgs#git`.
+    const [program = "", ...line] = names(word.replace(/^nixpkgs#/, ""));
     const isCommand =
       isAnnounced || (line.length > 0 && RUNS_TEXT.test(call.command.name))
         ? hasHandler(basename(program)) ||
@@ -37,16 +39,31 @@ function followCommand(call: Call, hasHandler: (name: string) => boolean): numbe
         : index < args.length - 1 && !COMMON_WORDS.includes(word) && hasHandler(word);
     if (!isCommand || word.startsWith("-")) continue;
     if (line.length > 0) call.script(word);
-    else call.run(args.slice(index));
+    else call.run([program, ...args.slice(index + (args[index + 1] === "--" && program !== word ? 2 : 1))]);
     // In `tool volume rm data`, rm may well be the tool's own word.
     return word === "rm" ? index + 1 : index;
   }
   return args.length;
 }
 
+/** A file that is given as input too is changed in place, and one that says it is generated is only made anew. */
+function writesOutput(call: Call, args: string[]): void {
+  const words = args.flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
+  for (const [index, word] of words.entries()) {
+    if (!OUTPUT_OPTION.test(words[index - 1] ?? "") || word.includes("=")) continue;
+    const kind = call.kindOf(word);
+    if (kind ? kind !== "file" : !/\.[a-z]\w*$/.test(word)) continue;
+    const isEdit =
+      words.indexOf(word) !== words.lastIndexOf(word) ||
+      /generated/i.test(call.readFile(word)?.slice(0, 300) ?? "");
+    call.affect(isEdit ? "edit" : "overwrite", word);
+  }
+}
+
 /** Returns the arguments that `ANY_PROGRAM` should judge, if any. */
 export function followUnknown(call: Call, hasHandler: (name: string) => boolean): string[] | undefined {
   if (ONLY_NAMES.includes(call.command.name)) return undefined;
   const own = call.args.slice(0, followCommand(call, hasHandler));
-  return own.some((word) => MAY_DESTROY.test(word)) ? own : undefined;
+  writesOutput(call, own);
+  return [call.command.name, ...own].some((word) => MAY_DESTROY.test(word)) ? own : undefined;
 }

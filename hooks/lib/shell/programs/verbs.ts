@@ -11,31 +11,43 @@ const DESTROYED: Loss = {
   instead: "List what it would remove, or use its dry run, and let the person confirm.",
 };
 
-const DESTROYS =
-  /^(?:delete|del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|teardown|revert|unpublish)$/;
+export const DESTROYS =
+  /^(?:delete|del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|teardown|revert|discard|yank|unpublish|flush(?:all|db))$/;
 /** These mostly tidy up, so they count only beside something that holds data. */
-const MAY_DESTROY = /^(?:rm|remove|reset|clear|clean|flush|prune|empty|unset|fresh)$/;
+export const MAY_DESTROY =
+  /^(?:rm|remove|reset|clear|clean|flush|prune|empty|unset|fresh|restore|uninstall)$/;
 const HOLDS_DATA =
-  /^(?:db|database|data|dataset|schema|migrate|migration|branch|branches|table|collection|index|indices|queue|topic|stream|bucket|blob|object|storage|store|kv|volume|disk|backup|snapshot|secret|vault|cluster|instance|server|droplet|vm|stack|deployment|project|repo|app|site|domain|dns|zone|user|account)s?$/;
+  /^(?:db|database|(?:meta)?data|flyway|factory|mailbox|service|dataset|schema|migrate|migration|branch|branches|table|spreadsheet|collection|index|indices|queue|topic|stream|bucket|blob|object|storage|store|kv|fs|file|folder|directory|trash|volume|disk|backup|snapshot|secret|vault|cluster|helm|instance|server|droplet|vm|stack|deployment|project|repo|repository|app|(?:web)?site|domain|dns|zone|user|account)s?$/;
+/** What is put back in a moment. */
 const REPLACEABLE =
-  /^(?:(?:cache|label|tag|plugin|extension|completion|hook|venv|pod|bookmark|breakpoint)s?|te?mp|alias|context|config|virtualenv|toolchain|simctl)$/;
+  /^(?:cache|transient|label|tag|reaction|assignee|reviewer|watcher|pending|draft|plugin|extension|completion|hook|venv|pod|bookmark|breakpoint|cookie|tab|session|annotation|selection|line|symbol|text|te?mp|alias|context|config|virtualenv|toolchain|simctl)s?$/;
 /** After one of these, a word is a name or a topic. */
 const TAKES_NAME =
-  /^(?:help|docs?|man|explain|search|grep|find|list|ls|get|show|view|describe|info|status|test|lint|check|build|add|create|new|init|generate|gen|g|make|install|commit|echo|print|read|deploy|serve|invoke|tail|start|open|close|edit|set|update|click|fill|type)$/;
-const DESTROYING_OPTION = /^--(?:delete|destroy|drop|purge|wipe)(?:-(?:all|data|db))?$/;
+  /^(?:help|docs?|man|explain|search|grep|find|list|ls|get|show|view|describe|info|status|test|spec|setup|lint|check|build|add|create|new|init|generate|gen|g|make|install|commit|echo|print|read|deploy|serve|invoke|tail|start|open|close|edit|set|update|click|fill|type)$/;
+const DESTROYING_OPTION = /^--?(?:delete|destroy|drop|purge|wipe)(?:-(?:all|data|db|secret.*))?$/;
 const SWITCH = /^(?:-[fyqv]|--(?:force|yes|quiet|verbose|debug|json|no-.*)|-.*=.*)$/;
 const TAKES_SQL = /^(?:-[ceqQ]|(?:--)?(?:sql|query|exec|execute|command|statement|shell))(?:=|$)/;
 const MAX_DEPTH = 6;
 
 /** `apps:destroy`, `delete-bucket` and `deleteIndex` are two words each. */
-const partsOf = (word: string): string[] =>
+export const partsOf = (word: string): string[] =>
   word
-    .replace(/^--/, "")
-    .split(/[:_-]|(?<=[a-z])(?=[A-Z])/)
+    .replace(/^-+/, "")
+    .split(/[:_.-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
     .map((part) => part.toLowerCase());
+
+const has = (words: string[], kind: RegExp): boolean => words.some((word) => kind.test(word));
+
+/** Whether these verbs take away something that is hard to put back. */
+export function saysDestroy(verbs: string[], nouns: string[]): boolean {
+  return (
+    (has(verbs, DESTROYS) || (has(verbs, MAY_DESTROY) && has(nouns, HOLDS_DATA))) && !has(nouns, REPLACEABLE)
+  );
+}
 
 export const destroysByName: Handler = (call) => {
   const { args } = call;
+  const { name } = call.command;
   if (isPreview(args)) return;
   if (args.some((word) => TAKES_SQL.test(word))) {
     const texts = args.filter((word) => /\s/.test(word)).map((word) => word.replace(/^--\w+=/, ""));
@@ -48,19 +60,22 @@ export const destroysByName: Handler = (call) => {
       (word, index) => DESTROYING_OPTION.test(word) || (/^[a-z][\w:-]*$/i.test(word) && !isValue(index)),
     )
     .slice(0, MAX_DEPTH);
+  // `Remove-ADUser` and `trash-empty` have the verb in their own name.
+  const ownParts = partsOf(name);
+  if (name.includes("-") && saysDestroy(ownParts, ownParts)) return loseTo(call, [], DESTROYED);
   for (const [index, word] of words.entries()) {
     if (TAKES_NAME.test(word.split(":")[0]!)) return;
     const parts = partsOf(word);
     const verbs = word.includes(":") ? parts : [parts[0]!, parts.at(-1)!];
     // The noun is in the verb's own word or before it. After a bare verb it is the next word, or else a name is.
     const next = words[index + 1] ?? "";
-    const nouns = [...parts, ...partsOf(words[index - 1] ?? ""), ...(index === 0 ? [next] : [])];
-    const has = (list: string[], kind: RegExp): boolean => list.some((part) => kind.test(part));
-    if (!has(verbs, DESTROYS) && !(has(verbs, MAY_DESTROY) && has(nouns, HOLDS_DATA))) continue;
-    const isTestData = has([...nouns, call.command.name], /^(?:db|database)$/) && isThrowaway(next);
-    if (!isTestData && next !== "help" && !has(nouns, REPLACEABLE))
-      loseTo(call, words.slice(0, index + 1), DESTROYED);
-    return;
+    const before = parts.length > 2 ? [] : partsOf(words[index - 1] ?? "");
+    const nouns = [...parts, ...before, ...(index === 0 ? [next] : [])];
+    const isTestData =
+      has([...nouns, name], /^(?:db|database)$/) && (isThrowaway(next) || parts.includes("test"));
+    const isSpared = isTestData || next === "help" || /^(?:config|cache)$/.test(words[0]!);
+    if (!isSpared && saysDestroy(verbs, nouns)) return loseTo(call, words.slice(0, index + 1), DESTROYED);
+    if (has(verbs, DESTROYS)) return;
   }
 };
 

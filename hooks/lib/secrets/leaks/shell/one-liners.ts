@@ -4,7 +4,7 @@ import { sed } from "./masks.ts";
 import { load, lookUp } from "./variables.ts";
 
 const OPENED_FILE =
-  /\b(?:readFileSync|readFile|createReadStream|open|Path(?=\([^)]*\)\.(?:read|open))|Bun\.file|read|readlines|file_get_contents|dotenv_values)\(\s*["']([^"'\n]+)["'](?!\s*,\s*["'][wa])/g;
+  /\b(?:require|readFileSync|readFile|createReadStream|open|Path(?=\([^)]*\)\.(?:read|open))|Bun\.file|read|readlines|file_get_contents|dotenv_values)\(\s*["']([^"'\n]+)["'](?!\s*,\s*["'][wa])/g;
 const PRINTS_VALUE =
   /\b(?:console\.log|stdout\.write|p?print)\(\s*(?!["'`]|f["']|len\(|bool\(|sorted\(|list\(|Object\.keys|!!)|\b(?:puts|echo) [^"']|\.pipe\(process\.stdout/;
 const TAKES_NAMES = /split\(["']=["'](?:, ?1)?\)\[0\]/;

@@ -4,7 +4,7 @@ import { names } from "../../../shell/words.ts";
 
 const PROGRAMS = {
   whole: `cat tac nl less more bat batcat strings xxd od hexdump hd base64 base32 rev sort shuf look uniq column fold fmt
-    paste pr expand comm join iconv zcat bzcat xzcat zless view`,
+    paste pr expand comm join iconv zcat bzcat xzcat zless view plutil xmllint`,
   compressor: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd",
   archiver: "tar bsdtar zip",
   passOn: "tee tr envsubst",
@@ -19,10 +19,10 @@ const PROGRAMS = {
   cp: "cp",
   openssl: "openssl",
   git: "git",
-  grep: "grep egrep fgrep zgrep ggrep",
+  grep: "grep egrep fgrep zgrep ggrep findstr",
   ripgrep: "rg ag ack",
   oneLiner: "node bun deno python ruby perl php",
-  echo: "echo printf",
+  echo: "echo printf print",
   dotenv: "dotenv dotenv-cli dotenvx",
   environment: "env printenv set export declare",
   credentialTool: "gh gcloud aws az security kubectl heroku op vault sops",

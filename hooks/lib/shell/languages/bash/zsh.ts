@@ -25,14 +25,15 @@ function outsideText(source: string, change: (code: string) => string): string {
     .join("");
 }
 
-/** What Bash would accept and misread: `>! file`, `$file:h`, `$list[1]` and `^name`. */
+/** What Bash would accept and misread: `>! file`, `$file:h`, `$list[1]`, `<1-9>` and `^name`. */
 export function withoutLookalikes(source: string, isZsh: boolean): string {
   if (/\bsetopt +extended_?glob/i.test(source))
     source = outsideText(source, (code) => code.replace(/(?<=[ /])\^([\w.*?-]+)/g, "!($1)"));
-  if (!/>!|\$\w+[:[]/.test(source)) return source;
+  if (!/>!|\d>|\$\w+[:[]/.test(source)) return source;
   return outsideText(source, (code) =>
     code
-      .replace(/(>?)>!(?=[ \w./~$"]|$)/g, (_, appends: string) => (appends ? ">>" : ">|"))
+      .replace(/<\d+-\d+>/g, "*")
+      .replace(/([>&]?)>!(?=[ \w./~$"]|$)/g, (_, start: string) => (start ? `${start}>` : ">|"))
       .replace(/\$([a-z_]\w*(?:\[[-\d,]+\])?(?::[htreaA]\b)*)/gi, (all, name: string) =>
         name.includes(":") || (isZsh && name.includes("[")) ? `\${${name}}` : all,
       ),

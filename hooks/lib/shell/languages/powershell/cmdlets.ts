@@ -140,7 +140,6 @@ const CMDLETS: Record<string, Cmdlet> = {
   },
   "format-volume clear-disk remove-partition": wipes("everything on a disk or volume", true),
   "clear-recyclebin": wipes("everything in the Recycle Bin"),
-  "remove-vm remove-localuser": wipes("a virtual machine or an account"),
 };
 
 const HOSTED = /^remove-(?:az(?!context|account)|s3|ec2|rds|ddb|cfn)/;

@@ -185,6 +185,7 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
       start(bound, [
         "curl",
         ...bound.texts("uri"),
+        ...bound.texts("method").map((method) => `-X${method}`),
         ...bound.texts("outfile").flatMap((word) => ["-o", resolve(bound.session, word)]),
       ]);
       return ANYTHING;

@@ -22,6 +22,9 @@ function outsideTests(patterns: Patterns, handler: Handler): Handler {
 const resets = (...patterns: Patterns): Handler => outsideTests(patterns, destroys(STORED_DATA, ...patterns));
 const executesSql = (pattern: string): Handler => outsideTests([pattern], queries(pattern));
 
+/** A project adds tasks of its own to these tools, which only their names speak for. */
+const ownTasks = outsideTests(["(?!destroy$|d$).+ !-[TDn]|--tasks"], destroysByName);
+
 /** A push drops whatever the schema lacks, which is everyday work only on this machine. */
 function pushesSchema(...patterns: Patterns): Handler {
   return outsideTests(patterns, (call) => {
@@ -71,33 +74,35 @@ export default {
     resets("db:migrate VERSION=0"),
     evaluates("runner|r", ["ruby", "-e"]),
     executesSql("db|dbconsole"),
+    ownTasks,
   ),
   "manage.py django-admin django": allOf(
     resets("flush|reset_db|reset_schema", "migrate \\w+ zero !--fake|--plan"),
     evaluates("shell|shell_plus", ["python", "-c"], "-c --command"),
     executesSql("dbshell"),
+    ownTasks,
   ),
   alembic: resets("downgrade base !--sql"),
   flask: resets("db downgrade base !--sql"),
   "artisan sail": allOf(
     resets("** migrate:(fresh|refresh|reset)|db:wipe"),
     evaluates("tinker", ["php", "-r"], "--execute"),
+    ownTasks,
   ),
   "console symfony doctrine": resets(
     "** (doctrine|d|orm):(database|d|schema|s|schema-tool):(drop|d) -f|--force",
     "** doctrine:fixtures:load|d:f:l !--append",
   ),
-  wp: allOf(resets("db reset|drop|clean", "site empty"), executesSql("db query")),
+  wp: allOf(ownTasks, executesSql("db query")),
   drush: resets("sql[:-]drop|site[:-]install|si"),
   mix: resets("** ecto\\.(drop|reset),?", "ecto\\.rollback --all"),
   dotnet: resets("ef database drop", "ef database update 0"),
   "dotnet-ef": resets("database drop", "database update 0"),
   flyway: resets("** clean"),
-  liquibase: resets("drop-?all"),
+  "liquibase dbmate": ownTasks,
   "mvn mvnw gradle gradlew": resets("** flyway:?clean|liquibase:dropAll"),
   "diesel sqlx": resets("database|db reset|drop", "migration revert|redo -a|--all"),
   "sea-orm-cli": resets("migrate fresh|refresh|reset"),
-  dbmate: resets("drop"),
   goose: resets("** reset", "** down-to 0"),
   migrate: resets("drop", "down -all|--all"),
   atlas: allOf(destroysByName, pushesSchema("schema apply")),

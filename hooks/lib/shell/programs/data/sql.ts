@@ -42,13 +42,13 @@ const RULES = [
   rule(`drop (${HOLDERS}) (?:if exists )?${NAMES}`, "the $1"),
   rule(`drop (?:type|domain|extension) (?:if exists )?${NAMES} cascade`, "the columns that depend on"),
   rule(`truncate (?:table )?(?:only )?${NAMES}`, "every row of"),
-  rule(`delete (?:\\w+ )?from (?:only )?${NAME}`, "every row of", true),
+  rule(`delete (?:(?:\\w+ )?from (?:only )?|(?=\\S+$))${NAME}`, "every row of", true),
   rule(`update (?:only |or \\w+ )?${NAME} (?:(?:as )?\\w+ )?set `, "the old values in every row of", true),
   rule(
-    `alter table (?:if exists )?(?:only )?${NAME} (?:.{0,2000}, ?)?drop (?!constraint|index|key|primary|foreign|check)`,
+    `alter table (?:if exists )?(?:only )?${NAME} (?:.{0,2000}, ?)?(?:drop|truncate) (?!constraint|index|key|primary|foreign|check)`,
     "a column or partition of",
   ),
-  rule(`create or replace table ${NAME}`, "every row of"),
+  rule(`(?:(?:create or replace|insert overwrite) table|restore database) ${NAME}`, "every row of"),
   rule(String.raw`match ?\(\w+(?::\w+)?\) (?:detach )?delete (\w+)`, "every node matched as"),
 ];
 const CREATED = new RegExp(
