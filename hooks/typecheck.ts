@@ -34,6 +34,18 @@ const SILENCERS: Silencer[] = [
   },
 ];
 
+/** Options may stand before the verb, as in `pnpm --filter web add zod`. */
+const INSTALL =
+  /(?:^|[\s;&|(])(?:p?npm|yarn|bun|uv|poetry|pdm|pip3?)(?: +(?:-\S+(?: +[^\s-]\S*)??|workspace +\S+|pip))* +(?:(i|install|add|sync|ci)|up|update|upgrade|remove|rm|uninstall|dedupe|audit fix)(?![^\s;&|)])([^;&|\n)]*)|\byarn *$/g;
+
+/** The packages that a command adds by name. Undefined if it may replace others too. */
+function packagesNamed(command: string, installs: RegExpMatchArray[]): string[] | undefined {
+  // An earlier part of the line may have changed a manifest.
+  const isFirst = /^\s*(?:cd [^;&|]*[;&]*)?$/.test(command.slice(0, installs[0]!.index));
+  if (!isFirst || installs.some(([text, adds]) => !adds || /--upgrade| -U/.test(text))) return undefined;
+  return installs.flatMap(([, , words]) => words!.match(/(?<=[\s"'])@?\w[\w/.-]*/g) ?? []);
+}
+
 const engine = (): Promise<typeof import("hookpack/checks/types")> => import("hookpack/checks/types");
 
 function worthTelling({ findings }: TypeCheckResult): Finding[] {
@@ -65,12 +77,18 @@ export default defineCheck({
       .check(z.describe("How long a batch of edits waits. A slower check reports with the next batch.")),
   },
   trust: { budgetMs: "harmless" },
-  files: /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro)$/i,
+  files:
+    /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro|pyi?|lockb?)$|(?:pnpm-\w+\.yaml|pyproject\.toml|mypy\.ini|requirements.*\.txt)$/i,
   comesFirst: true,
   silencers: SILENCERS,
   heading: (count, atGate) =>
     `${atGate ? "This session's changes leave " : ""}${plural(count, "new type error")}:`,
   warm: async (event, context, folder) => (await engine()).warmUp(event, context, folder),
+  async beforeCommand(command, event, context) {
+    const installs = [...command.matchAll(INSTALL)];
+    if (installs.length > 0)
+      await (await engine()).beforeInstall(packagesNamed(command, installs), event, context);
+  },
   async run(run, context) {
     const { options, project } = context;
     return (await engine()).checkTypes(run, context, {

@@ -73,6 +73,8 @@ export interface Check<
   heading?: (count: number, atGate: boolean) => string;
   /** Starts its tools for the package in `folder`, where the agent has started or is reading. It should not wait for them. */
   warm?: (event: HookEvent, context: EventContext<Options>, folder: string) => Promise<void>;
+  /** Runs before each of the agent's shell commands, if the check has the event `commit` or `push`. */
+  beforeCommand?: (command: string, event: HookEvent, context: EventContext<Options>) => Promise<void>;
   /** Mends files before the formatter and the checks see them. It gets the changes of this turn. */
   fix?: (run: CheckRun, context: EventContext<Options>) => Promise<void>;
   run: (run: CheckRun, context: EventContext<Options>) => Report | void | Promise<Report | void>;
@@ -145,6 +147,8 @@ function hookOf(check: Check): Hook {
   }
 
   async function atGate(event: CheckEvent, context: CheckContext): Promise<Outcome | void> {
+    if (event.name === "PreToolUse" && event.call.kind === "shell" && context.decision !== "deny")
+      await check.beforeCommand?.(event.call.command, event, context);
     const moments = momentsOf(event);
     // Without its gate, a check that runs only there tells the person.
     const isWanted = context.options.gate || !events.includes("PostToolBatch");

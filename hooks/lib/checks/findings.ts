@@ -113,7 +113,7 @@ export function newFindings<Each extends PlacedFinding>(
 }
 
 /** A finding that compares like the given one and is safe to store: code and messages may hold secrets. */
-function withoutText(finding: Finding): PlacedFinding {
+export function withoutText(finding: Finding): PlacedFinding {
   const { path, code, line, column } = finding;
   const place = "source" in finding ? finding : placeIn(readSmallText(path)?.split("\n") ?? [], line, column);
   const { indent, ...texts } = { ...finding, ...place } as PlacedFinding;
@@ -132,13 +132,17 @@ function withoutText(finding: Finding): PlacedFinding {
   };
 }
 
+/** Those of `findings` that are not in `stored`, which `withoutText` has made. */
+export function notAmong<Each extends Finding>(stored: PlacedFinding[], findings: readonly Each[]): Each[] {
+  const originals = new Map(findings.map((finding) => [withoutText(finding), finding]));
+  return newFindings(stored, [...originals.keys()]).map((each) => originals.get(each)!);
+}
+
 /** Stores `findings` in `file` as told, and returns those that were not. One that was mended and returns is news again. */
 export function untold(file: string, findings: readonly Finding[]): Finding[] {
   const told = readState<PlacedFinding[]>(file) ?? [];
-  const originals = new Map(findings.map((finding) => [withoutText(finding), finding]));
-  const standing = [...originals.keys()];
-  if (told.length + standing.length > 0) writeState(file, standing);
-  return newFindings(told, standing).map((each) => originals.get(each)!);
+  if (told.length + findings.length > 0) writeState(file, findings.map(withoutText));
+  return notAmong(told, findings);
 }
 
 /** One line a finding, capped. Every file gets a line before any gets a second. */

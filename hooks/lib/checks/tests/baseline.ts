@@ -36,6 +36,8 @@ function copyTree(root: string, copy: string): void {
       const path = join(folder, name);
       const has = (marker: string): boolean => entry.isDirectory() && existsSync(join(path, marker));
       if (LEFT_OUT.test(name) || path === copy || (has("CACHEDIR.TAG") && !has("pyvenv.cfg"))) continue;
+      // Through a link, the copy's tools would write into these.
+      if (holdsPackages && /^\.(?:tmp|astro|vue-global-types)$/.test(name)) continue;
       if (entry.isSymbolicLink())
         symlinkSync(inCopy(resolve(folder, readlinkSync(path))), inCopy(path), "junction");
       else if ((holdsPackages && !name.startsWith("@")) || has("pyvenv.cfg") || secretFileKind(path))

@@ -14,13 +14,13 @@ export interface ToolRun {
 export function runTool(
   tool: ProjectTool,
   [program, ...args]: string[],
-  { cwd, input, limitMs }: { cwd: string; input?: string; limitMs: number },
+  { cwd, input, env, limitMs }: { cwd: string; input?: string; env?: NodeJS.ProcessEnv; limitMs: number },
 ): ToolRun {
   const run = spawnSync(program!, args, {
     cwd,
     input,
     // rustup would fetch the toolchain that a project pins.
-    env: { ...process.env, NO_COLOR: "1", FORCE_COLOR: undefined, RUSTUP_AUTO_INSTALL: "0" },
+    env: { ...process.env, ...env, NO_COLOR: "1", FORCE_COLOR: undefined, RUSTUP_AUTO_INSTALL: "0" },
     encoding: "utf8",
     timeout: limitMs,
     killSignal: "SIGKILL",

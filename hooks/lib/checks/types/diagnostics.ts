@@ -19,7 +19,7 @@ export const ERROR_CATEGORY = 1;
 // These say that output would overwrite something, and nothing is written here.
 const ABOUT_OUTPUT = [5055, 5056];
 // Only a framework's own checker can follow an import of a component.
-const COMPONENT_IMPORT = /^Cannot find module '[^']*\.(?:vue|svelte|astro)'/;
+const COMPONENT_IMPORT = /^(?:Cannot find module '[^']*|Module '"\*)\.(?:vue|svelte|astro)['"]/;
 
 function lineIndex(text: string): { lines: string[]; starts: number[] } {
   const lineEnd = /\r\n|[\r\n\u2028\u2029]/g;

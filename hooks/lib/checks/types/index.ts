@@ -1,36 +1,87 @@
-/** `hookpack/checks/types`: runs the project's TypeScript, and keeps only the errors that the session has brought. */
+/** `hookpack/checks/types`: runs the project's type checkers, and keeps only the errors that the session has brought. */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Context } from "../../api/context.ts";
 import type { HookEvent } from "../../api/events.ts";
+import type { EventContext } from "../../api/hook.ts";
 import type { SetupProblem } from "../../api/setup.ts";
+import { recordedChanges } from "../../changes/session-changes.ts";
+import { track } from "../../changes/track.ts";
 import { addDevCommand } from "../../project/package-manager.ts";
-import type { CheckRun, Report } from "../check.ts";
+import { projectFiles } from "../../project/project-files.ts";
+import { readText } from "../../system/files.ts";
+import { type CheckRun, MAX_BUDGET_MS, type Report } from "../check.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
+import { checkerUses, PYTHON_INPUT } from "./checker-uses.ts";
+import { CHECKERS } from "./checkers.ts";
 import { findTypeScript } from "./compiler.ts";
+import { MANIFEST } from "./installs.ts";
 import type { TypeCheckInput, TypeCheckResult } from "./service.ts";
 
 export type { TypeCheckResult };
 
 const LIMIT_MS = 280_000;
+const GATE_MS = 270_000;
 
 /** The part that runs in the worker, for `workerCommands`. */
 export const loadService = (): Promise<typeof import("./service.ts")> => import("./service.ts");
 
 /** Checks every program that the run's changes reach. */
-export function checkTypes(
+export async function checkTypes(
   run: CheckRun,
   context: Context,
   checking: Checking<TypeCheckResult>,
 ): Promise<Report> {
-  const only = run.atGate ? run.changes.map(({ path }) => path) : undefined;
-  const input: TypeCheckInput = { sessionId: run.event.sessionId, only };
+  const paths = run.changes.map(({ path }) => path);
+  // A Python project with no checker gets no worker.
+  if (
+    paths.length > 0 &&
+    paths.every((path) => PYTHON_INPUT.test(path)) &&
+    checkerUses(context.project).length === 0
+  )
+    return {};
+  const input: TypeCheckInput = {
+    sessionId: run.event.sessionId,
+    only: run.atGate ? paths : undefined,
+    quickMs: checking.budgetMs / 2,
+    searchPath: process.env.PATH,
+  };
   return checkInWorker(
     run,
     { project: context.project, service: serviceOf(context, LIMIT_MS), input },
-    checking,
+    { ...checking, gateMs: GATE_MS },
   );
+}
+
+/**
+ * Has the old errors noted, if the install can replace a package: it names one that the project has, or it names
+ * none and the manifests may have changed. `names` is undefined where that cannot be told.
+ */
+export async function beforeInstall(
+  names: string[] | undefined,
+  event: HookEvent,
+  context: EventContext,
+): Promise<void> {
+  const { project } = context;
+  const { sessionId } = event;
+  await context.shared(track);
+  await (await import("../../changes/record.ts")).recordSoFar(event, project);
+  const changes = recordedChanges(sessionId, project);
+  // The project's tools are its code, and the person has not yet let the agent change anything.
+  if (context.installedByPerson && changes.length === 0) return;
+  const isListed = (path: string): boolean =>
+    MANIFEST.test(path) &&
+    !/lock/.test(basename(path)) &&
+    !!readText(path)
+      ?.split(/[^\w@/.-]+/)
+      .some((word) => names!.includes(word));
+  if (names && !changes.some(({ path }) => MANIFEST.test(path)) && !projectFiles(project).some(isListed))
+    return;
+  const input = { sessionId, quickMs: MAX_BUDGET_MS, searchPath: process.env.PATH };
+  await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).callWithin("beforeInstall", input, {
+    budgetMs: MAX_BUDGET_MS,
+  });
 }
 
 /** Loads the programs of the package in `folder`, in the worker. */
@@ -39,9 +90,14 @@ export async function warmUp({ sessionId }: HookEvent, context: Context, folder:
     await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warm", { sessionId, folder });
 }
 
-/** Whether the project lacks TypeScript or a tsconfig.json. */
+/** Whether the project lacks TypeScript or a tsconfig.json, or a Python project its checker. */
 export async function setupProblems(project: string): Promise<SetupProblem[]> {
   const configs = (await import("./configs.ts")).findConfigs(project);
+  if (configs.length === 0 && projectFiles(project).some((path) => PYTHON_INPUT.test(path))) {
+    const python = CHECKERS.filter(({ isFramework }) => !isFramework);
+    const { missingTools } = await import("../tools/setup-problems.ts");
+    return missingTools(project, python, { kind: "type checker", usual: "pyright" });
+  }
   const found: SetupProblem[] = [];
   if (![project, ...configs.map(dirname)].some(findTypeScript))
     found.push({

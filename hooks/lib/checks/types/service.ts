@@ -3,10 +3,14 @@ import { dirname, join, relative } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { newFindings } from "../findings.ts";
 import type { ServiceContext } from "../worker/service.ts";
+import { checkerUses, keyOf } from "./checker-uses.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
 import { differences } from "./inputs.ts";
+import { type Installs, installsOf } from "./installs.ts";
+import { withOtherCheckers } from "./other-checkers.ts";
 import { isReached, nearestConfigs, ownedBy, unseenChanges } from "./reach.ts";
+import { checkerErrors } from "./run-checker.ts";
 import { type Sides, sidesOf } from "./sides.ts";
 import { type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
@@ -17,6 +21,10 @@ export interface TypeCheckInput {
   sessionId: string;
   /** At the gate: the changed files that this agent answers for. */
   only?: string[];
+  /** After a batch, a checker that last took longer than this is left to the gate. */
+  quickMs?: number;
+  /** The hook's PATH, which may not be the one that the worker started with. */
+  searchPath?: string;
 }
 
 export interface WarmInput extends TypeCheckInput {
@@ -43,7 +51,7 @@ function dismissGuests(except: string[] = []): void {
 function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
   const wanted = only && new Set(only);
   const all = recordedChanges(sessionId, project);
-  const changes = all.filter(({ path }) => wanted?.has(path) ?? affectsTypes(path));
+  const changes = all.filter(({ path }) => affectsTypes(path) && (wanted?.has(path) ?? true));
   return sidesOf(project, changes);
 }
 
@@ -56,7 +64,12 @@ function configsIn(view: View, { root, changed }: Sides): string[] {
 }
 
 /** The programs of the packages that the agent has edited, and of those that its changes can reach. */
-async function currentUnits(sides: Sides, atGate: boolean, context: ServiceContext): Promise<Unit[]> {
+async function currentUnits(
+  sides: Sides,
+  atGate: boolean,
+  installs: Installs,
+  context: ServiceContext,
+): Promise<Unit[]> {
   const { now, root, changed } = sides;
   const configs = configsIn(now, sides);
   const wanted = new Set(
@@ -67,7 +80,8 @@ async function currentUnits(sides: Sides, atGate: boolean, context: ServiceConte
   const unseen = others.length > 0 ? await unseenChanges(sides, configs, context) : new Set<string>();
   for (const config of others) {
     const wasLoaded = loadedUnit(config);
-    if (await isReached(config, sides, { unseen, thorough: atGate }, context)) wanted.add(config);
+    const isDue = atGate && installs.concerns(config);
+    if (isDue || (await isReached(config, sides, { unseen, thorough: atGate }, context))) wanted.add(config);
     if (wasLoaded) continue;
     if (wanted.has(config)) guests.add(config);
     else release(config);
@@ -94,11 +108,18 @@ function distinct(findings: TypeFinding[]): TypeFinding[] {
   return [...new Map(findings.map((finding) => [key(finding), finding])).values()];
 }
 
-async function compare(sides: Sides, atGate: boolean, context: ServiceContext): Promise<TypeCheckResult> {
+async function compare(
+  sides: Sides,
+  atGate: boolean,
+  installs: Installs,
+  context: ServiceContext,
+): Promise<TypeCheckResult> {
   const { now, before } = sides;
-  const units = await currentUnits(sides, atGate, context);
+  const units = await currentUnits(sides, atGate, installs, context);
   const unchecked = uncheckedFiles(sides, units);
-  const affected = units.filter(({ inputs }) => differences(inputs, before));
+  const affected = units.filter(
+    ({ config, inputs }) => installs.concerns(config) || differences(inputs, before),
+  );
   const scene = { configs: configsIn(now, sides), units, view: now };
   async function errorsOf(some: Unit[], view: View, find: typeof errorsAt): Promise<TypeFinding[]> {
     const found: TypeFinding[][] = [];
@@ -106,7 +127,7 @@ async function compare(sides: Sides, atGate: boolean, context: ServiceContext): 
     return distinct(found.flat());
   }
   const errors = await errorsOf(affected, now, errorsAt);
-  if (errors.length === 0) return { findings: [], unchecked };
+  if (errors.length === 0 && !installs.isNoted) return { findings: [], unchecked };
 
   // A package that has moved had its errors under a config that is gone.
   const gone = configsIn(before, sides).filter((config) => !now.isFile(config));
@@ -114,18 +135,25 @@ async function compare(sides: Sides, atGate: boolean, context: ServiceContext): 
     ...affected.filter(({ config }) => before.isFile(config)),
     ...(await unitsAt(gone, before, context)),
   ];
-  const old = await errorsOf(earlier, before, baselineErrors);
+  const old = await errorsOf(earlier, before, (unit, ...rest) =>
+    installs.oldOf(unit.config, baselineErrors(unit, ...rest)),
+  );
   const place = (a: TypeFinding, b: TypeFinding): number =>
     a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
   return { findings: newFindings(old, errors).sort(place), unchecked };
 }
 
-/** The errors that the session's changes have brought. */
-export async function check(input: TypeCheckInput, context: ServiceContext): Promise<TypeCheckResult> {
+async function checkTypeScript(
+  input: TypeCheckInput,
+  installs: Installs,
+  context: ServiceContext,
+): Promise<TypeCheckResult> {
   const sides = sidesFor(input, context.project);
-  if (sides.changed.length === 0) return { findings: [], unchecked: [] };
+  if (sides.changed.length === 0 && !installs.count) return { findings: [], unchecked: [] };
   if (input.only) knownConfigs = undefined;
-  const { findings, unchecked } = await recovering(() => compare(sides, input.only !== undefined, context));
+  const { findings, unchecked } = await recovering(() =>
+    compare(sides, input.only !== undefined, installs, context),
+  );
   // A project with one package keeps it loaded, whatever the turn has edited.
   if (input.only && new Set(configsIn(sides.now, sides).map(dirname)).size > 1) dismissGuests();
   const inProject = <Each extends { path: string }>(each: Each): Each => ({
@@ -133,6 +161,49 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
     path: join(context.project, relative(sides.root, each.path)),
   });
   return { findings: findings.map(inProject), unchecked: unchecked.map(inProject) };
+}
+
+/** The errors that the session's changes have brought. */
+export async function check(input: TypeCheckInput, context: ServiceContext): Promise<TypeCheckResult> {
+  process.env.PATH = input.searchPath ?? process.env.PATH;
+  const installs = installsOf(input.sessionId, context.project);
+  const result = await withOtherCheckers(
+    await checkTypeScript(input, installs, context),
+    input,
+    context.project,
+    installs,
+  );
+  return { ...result, findings: distinct(result.findings) };
+}
+
+/** Notes the old errors of every program and checker, as many as `quickMs` has time for. */
+export async function beforeInstall(input: TypeCheckInput, context: ServiceContext): Promise<void> {
+  process.env.PATH = input.searchPath ?? process.env.PATH;
+  const { project } = context;
+  const deadline = Date.now() + input.quickMs!;
+  const installs = installsOf(input.sessionId, project);
+  async function note(key: string, find: () => Promise<TypeFinding[] | undefined>): Promise<void> {
+    const errors = Date.now() < deadline && (await find().catch(() => undefined));
+    // Past the deadline the install is under way.
+    if (errors && Date.now() < deadline) installs.note(key, errors);
+  }
+  if (installs.isNoted) return;
+  for (const use of checkerUses(project))
+    await note(keyOf(use), () => checkerErrors(use, project, recordedChanges(input.sessionId, project)));
+  const sides = sidesFor(input, project);
+  const { before: view } = sides;
+  const configs = configsIn(view, sides);
+  for (const config of configs) {
+    const wasLoaded = loadedUnit(config);
+    await note(config, () =>
+      recovering(async () => {
+        const units = await unitsAt([config], view, context);
+        const [unit] = units;
+        return unit && baselineErrors(unit, view, await ownedBy(unit, { configs, units, view }, context));
+      }),
+    );
+    if (!wasLoaded) release(config);
+  }
 }
 
 /** Loads and checks the programs of the package in `folder`, in place of one that was warmed and never edited. */

@@ -2,6 +2,7 @@
 import { join, relative } from "node:path";
 import type { Change } from "../../changes/session-changes.ts";
 import { toPosix } from "../../system/paths.ts";
+import { withSourcesForBuilds } from "./built.ts";
 import { currentDisk } from "./disk.ts";
 import { type Overrides, overriding, type View } from "./view.ts";
 
@@ -24,10 +25,11 @@ export function sidesOf(project: string, changes: Change[]): Sides {
     if (text !== undefined) undone.set(seenAs(path), text);
   }
 
+  const [now, earlier] = [overriding(disk, new Map()), overriding(disk, undone)];
   return {
     root,
-    now: overriding(disk, new Map()),
-    before: overriding(disk, undone),
+    now: withSourcesForBuilds(now, earlier),
+    before: withSourcesForBuilds(earlier, now),
     changed: changes.map(({ path }) => seenAs(path)),
   };
 }

@@ -14,7 +14,6 @@ export interface Unchecked {
 }
 
 const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
-const COMPONENT_FILE = /\.(?:vue|svelte|astro)$/;
 
 export function uncovered({ changed, now }: Sides, units: Unit[]): string[] {
   return changed.filter(
@@ -34,9 +33,5 @@ function explain({ root, now }: Sides, path: string): Unchecked {
 
 export function uncheckedFiles(sides: Sides, units: Unit[]): Unchecked[] {
   const brokenConfigs = sides.changed.filter((path) => loadFailures.has(path) && sides.now.isFile(path));
-  const components = sides.changed.filter((path) => units.length > 0 && COMPONENT_FILE.test(path));
-  return [
-    ...[...uncovered(sides, units), ...brokenConfigs].map((path) => explain(sides, path)),
-    ...components.map((path) => ({ path, why: "TypeScript cannot read components", isGeneral: true })),
-  ];
+  return [...uncovered(sides, units), ...brokenConfigs].map((path) => explain(sides, path));
 }

@@ -9,6 +9,8 @@ import type { Service } from "./service.ts";
 /** How long a batch of edits waits, and how to make a report of what the tool has found. */
 export interface Checking<Result> {
   budgetMs: number;
+  /** How long the gate waits. Default: until the service gives up. */
+  gateMs?: number;
   toReport: (result: Result) => Report;
 }
 
@@ -16,11 +18,13 @@ export interface Checking<Result> {
 export async function checkInWorker<Result>(
   { check, event, atGate, isEdited }: CheckRun,
   { project, service, input }: { project: string; service: ServiceClient<Service>; input: unknown },
-  { budgetMs, toReport }: Checking<Result>,
+  { budgetMs, gateMs, toReport }: Checking<Result>,
 ): Promise<Report> {
   const file = checkState("late", check, event, project);
   const owed = Number(readText(file) ?? 0);
-  const patience = atGate ? {} : { budgetMs: Math.min(budgetMs, MAX_BUDGET_MS), keepAs: file };
+  const patience = atGate
+    ? { budgetMs: gateMs, keepAs: file }
+    : { budgetMs: Math.min(budgetMs, MAX_BUDGET_MS), keepAs: file };
   const inTime = isEdited ? await service.callWithin("check", input as never, patience) : undefined;
   const late = owed > 0 ? await service.collect(file) : [];
   // A result that came in time overtakes all the late ones.

@@ -1,0 +1,49 @@
+/** Where a project uses each checker, and which of those places a change can reach. */
+import { dirname, join } from "node:path";
+import { readPackageJson } from "../../project/package-manager.ts";
+import { projectFiles } from "../../project/project-files.ts";
+import { foldersUpTo, isInside, realPath } from "../../system/paths.ts";
+import { findPackage, toolsInUse, type Use } from "../tools/find.ts";
+import { type Checker, CHECKERS, configIn } from "./checkers.ts";
+import { MANIFEST } from "./installs.ts";
+import { affectsTypes } from "./view.ts";
+
+export const PYTHON_INPUT = /\.pyi?$|(?:pyproject\.toml|mypy\.ini|pyrightconfig\.json)$/;
+
+export const keyOf = ({ tool, folder }: Use): string => `${tool.name} ${folder}`;
+
+/** A framework's checker runs beside the config nearest to a component, and a Python one where it is set up. */
+export function checkerUses(project: string, files = projectFiles(project)): Use<Checker>[] {
+  const uses = CHECKERS.flatMap((tool) => {
+    const folders = new Set(files.filter((path) => tool.reads.test(path)).map(dirname));
+    return [...folders].flatMap((each) => {
+      const found = toolsInUse([tool], project, each).next().value?.folder;
+      const folder = found && tool.isFramework ? foldersUpTo(project, each).find(configIn) : found;
+      return folder ? { tool, folder } : [];
+    });
+  });
+  return [...new Map(uses.map((use) => [keyOf(use), use])).values()];
+}
+
+/** The folder, and the workspace packages that it depends on, directly or not. */
+function withLinkedPackages(folder: string): string[] {
+  const found = new Set([realPath(folder)]);
+  for (const each of found) {
+    const { dependencies, devDependencies } = readPackageJson(each) ?? {};
+    for (const name of Object.keys({ ...(dependencies as object), ...(devDependencies as object) })) {
+      const home = realPath(findPackage(name, each) ?? join(each, "node_modules"));
+      if (!home.includes("node_modules")) found.add(home);
+    }
+  }
+  return [...found];
+}
+
+export function isReachedBy({ tool, folder }: Use<Checker>, changed: string[]): boolean {
+  // Python's packages find each other through the environment, which no manifest need show.
+  if (!tool.isFramework) return changed.some((path) => PYTHON_INPUT.test(path));
+  const folders = withLinkedPackages(folder);
+  return changed
+    .filter((path) => affectsTypes(path) && !MANIFEST.test(path))
+    .map(realPath)
+    .some((path) => isInside(dirname(path), folders[0]!) || folders.some((each) => isInside(each, path)));
+}

@@ -1,0 +1,143 @@
+/** The type checkers that are programs of their own: how a project shows that it uses one, and how it is run and read. */
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { readText } from "../../system/files.ts";
+import { entriesOf } from "../../system/walk.ts";
+import { findPackage, packageProgram, pythonProgram } from "../tools/find.ts";
+import { firstPresent, npmTool, type ProjectTool, pythonSetupMatches } from "../tools/known.ts";
+
+export interface Setting {
+  project: string;
+  /** The real folder that it checks. It may run in a copy. */
+  folder: string;
+  /** A private folder that outlasts the run. */
+  cache: string;
+}
+
+export interface Checker extends ProjectTool {
+  /** The files that TypeScript cannot check in its place. */
+  reads: RegExp;
+  /** It reads TypeScript too, and it runs in a copy because it generates files. */
+  isFramework?: boolean;
+  /** To run in order. The last one reports. */
+  commands: (setting: Setting) => string[][];
+  /** One error, in the groups `path`, `line` and `message`, and perhaps `column` and `code`. */
+  error: RegExp;
+}
+
+export const PYTHON_FILE = /\.pyi?$/;
+export const configIn = (folder: string): string | undefined =>
+  firstPresent(folder, ["tsconfig.json", "jsconfig.json"]);
+const configName = (folder: string): string => basename(configIn(folder)!);
+const textOf = (...path: string[]): string => readText(join(...path)) ?? "";
+const program = (name: string, folder: string): string[] => packageProgram(npmTool(name, name, []), folder);
+
+function pythonTool(name: string, configs: string[]): ProjectTool & Pick<Checker, "reads"> {
+  const section = new RegExp(`^\\s*\\[(?:tool\\.)?${name}\\b`, "m");
+  return {
+    name,
+    configs,
+    reads: PYTHON_FILE,
+    isConfiguredIn: (folder) =>
+      firstPresent(folder, configs) !== undefined ||
+      ["pyproject.toml", "setup.cfg"].some((file) => section.test(textOf(folder, file))),
+    isDeclaredIn: (folder) => pythonSetupMatches(folder, new RegExp(`(?<![\\w.])${name}(?![\\w-])`)),
+  };
+}
+
+/** The paths and switches that the project's own scripts give a Python checker, if any runs it. */
+function ownArguments(name: string, folder: string): string[] | undefined {
+  const scripts = ["scripts", ".github/workflows"].flatMap((each) =>
+    entriesOf(join(folder, each)).map((entry) => join(each, entry.name)),
+  );
+  const call = new RegExp(`^(?!.*(?:#|install |name:)).*(?<![\\w.-])${name}((?: +[\\w./=-]+)+)`, "gm");
+  const isSwitch =
+    /^--(?:strict|(?:dis)?allow-|warn-|check-|ignore-missing|explicit-|no-(?:impl|strict|warn))/;
+  const isPath = (word: string): boolean => !/\.(?!py)\w+$/.test(word) && existsSync(join(folder, word));
+  return ["Makefile", "justfile", "tox.ini", "pyproject.toml", ...scripts]
+    .flatMap((file) => [...textOf(folder, file).matchAll(call)])
+    .map(([, words]) =>
+      words!
+        .trim()
+        .split(/ +/)
+        .filter((word) => isSwitch.test(word) || isPath(word)),
+    )
+    .find((words) => words.some(isPath));
+}
+
+function mypyTargets(folder: string): string[] {
+  const settings = ["mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"].map((name) =>
+    textOf(folder, name),
+  );
+  if (
+    settings.some((text) => /^\[(?:tool\.)?mypy\](?:(?!^\[)[^])*^(?:files|packages|modules) *=/m.test(text))
+  )
+    return [];
+  return [existsSync(join(folder, "src")) ? "src" : "."];
+}
+
+/** A checker from PATH has to be told where the project's packages are. */
+function interpreter(flag: string, { project, folder }: Setting): string[] {
+  const python = pythonProgram("python", project, folder);
+  return dirname(python) === "." ? [] : [flag, python];
+}
+
+export const CHECKERS: Checker[] = [
+  {
+    ...npmTool("vue-tsc", "vue-tsc", []),
+    reads: /\.vue$/,
+    isFramework: true,
+    commands({ folder }) {
+      const hasReferences = /"references"\s*:\s*\[\s*[{/]/.test(textOf(configIn(folder)!));
+      const mode = hasReferences ? ["--build", "--force"] : ["--noEmit", "--project"];
+      return [[...program("vue-tsc", folder), ...mode, configName(folder), "--pretty", "false"]];
+    },
+    error: /^(?<path>\S.*?)\((?<line>\d+),(?<column>\d+)\): error (?<code>TS\d+): (?<message>.*(?:\n .*)*)/gm,
+  },
+  {
+    ...npmTool("svelte-check", "svelte-check", []),
+    reads: /\.svelte$/,
+    isFramework: true,
+    commands: ({ folder }) => [
+      ...(findPackage("@sveltejs/kit", folder) ? [[...program("@sveltejs/kit", folder), "sync"]] : []),
+      [...program("svelte-check", folder), "--output", "machine", "--tsconfig", `./${configName(folder)}`],
+    ],
+    error: /^\d+ ERROR "(?<path>.*?)" (?<line>\d+):(?<column>\d+) (?<message>".*")$/gm,
+  },
+  {
+    ...npmTool("astro check", "@astrojs/check", []),
+    reads: /\.astro$/,
+    isFramework: true,
+    commands: ({ folder }) => [[...program("astro", folder), "check", "--minimumSeverity", "error"]],
+    error:
+      /^(?<path>\S.*?):(?<line>\d+):(?<column>\d+) - error(?: ts\((?<code>\d+)\))?.*?: (?<message>.*(?:\n .*)*)/gm,
+  },
+  {
+    ...pythonTool("mypy", ["mypy.ini", ".mypy.ini"]),
+    commands: (setting) => [
+      [
+        pythonProgram("mypy", setting.project, setting.folder),
+        ..."--show-column-numbers --show-error-codes --no-pretty --cache-dir".split(" "),
+        setting.cache,
+        ...interpreter("--python-executable", setting),
+        ...(ownArguments("mypy", setting.folder) ?? mypyTargets(setting.folder)),
+      ],
+    ],
+    error:
+      /^(?<path>.+?):(?<line>\d+):(?:(?<column>\d+):)?[\d:]* error: (?<message>.*?)(?: {2}\[(?<code>[\w-]+)\])?$/gm,
+  },
+  {
+    ...pythonTool("pyright", ["pyrightconfig.json"]),
+    commands: ({ project, folder, cache }) => [
+      [
+        ...(findPackage("pyright", folder)
+          ? program("pyright", folder)
+          : [pythonProgram("pyright", project, folder)]),
+        ...interpreter("--pythonpath", { project, folder, cache }),
+        ...(ownArguments("pyright", folder) ?? []),
+      ],
+    ],
+    error:
+      /^ +(?<path>\S.*?):(?<line>\d+):(?<column>\d+) - error: (?<message>.*?(?:\n(?: {4}| *\u00a0).*?)*)(?: \((?<code>report\w+)\))?$/gm,
+  },
+];

@@ -1,0 +1,71 @@
+/** The new errors that the frameworks' and Python's checkers find, and how they combine with TypeScript's own. */
+import { dirname } from "node:path";
+import { recordedChanges } from "../../changes/session-changes.ts";
+import { messageOf } from "../../system/errors.ts";
+import { foldersUpTo, isInside } from "../../system/paths.ts";
+import { readSource } from "../../system/source-text.ts";
+import { newFindings } from "../findings.ts";
+import { checkerUses, isReachedBy, keyOf } from "./checker-uses.ts";
+import { configIn } from "./checkers.ts";
+import type { Installs } from "./installs.ts";
+import { checkerErrors } from "./run-checker.ts";
+import type { TypeCheckInput, TypeCheckResult } from "./service.ts";
+
+const COMPONENT_FILE = /\.(?:vue|svelte|astro)$/;
+const FRAMEWORK_IMPORT = /\.(?:vue|svelte|astro)["']|["'](?:\.\/\$types|astro:)/;
+
+/** How long each took the last time. */
+const durations = new Map<string, number>();
+
+export async function withOtherCheckers(
+  { findings, unchecked }: TypeCheckResult,
+  { sessionId, only, quickMs }: TypeCheckInput,
+  project: string,
+  installs: Installs,
+): Promise<TypeCheckResult> {
+  const changes = recordedChanges(sessionId, project).filter(({ path }) => only?.includes(path) ?? true);
+  const changed = changes.map(({ path }) => path);
+  const uses = checkerUses(project);
+  const found: TypeCheckResult = { findings: [], unchecked: [...unchecked] };
+  for (const use of uses) {
+    const { tool, folder } = use;
+    const key = keyOf(use);
+    if (!isReachedBy(use, changed) && !installs.concerns(key)) continue;
+    const leave = (why: string): number =>
+      found.unchecked.push({
+        path: changed.findLast((each) => isInside(folder, each)) ?? folder,
+        why,
+        isGeneral: true,
+      });
+    let hasRun = false;
+    const start = Date.now();
+    if (!only && (durations.get(key) ?? 0) > quickMs!)
+      leave(`${tool.name} is slow and waits for the end of the turn`);
+    else
+      try {
+        const errors = await checkerErrors(use, project);
+        const needsBaseline = errors.length > 0 || installs.concerns(key);
+        const old = needsBaseline ? installs.oldOf(key, await checkerErrors(use, project, changes)) : [];
+        found.findings.push(...newFindings(old, errors));
+        hasRun = true;
+      } catch (error) {
+        leave(messageOf(error).replace(/^This(.*)\.$/, "this$1"));
+      } finally {
+        durations.set(key, Date.now() - start);
+      }
+    // TypeScript alone misreads what comes from a component.
+    findings = findings.filter(
+      ({ path }) =>
+        !tool.isFramework ||
+        foldersUpTo(project, dirname(path)).find(configIn) !== folder ||
+        !(hasRun || FRAMEWORK_IMPORT.test(readSource(path) ?? "")),
+    );
+  }
+  const isRead = (path: string): boolean =>
+    uses.some(({ tool, folder }) => tool.reads.test(path) && isInside(folder, path));
+  for (const { path, deleted } of changes) {
+    if (COMPONENT_FILE.test(path) && !deleted && !isRead(path))
+      found.unchecked.push({ path, why: "the project has no checker for such components", isGeneral: true });
+  }
+  return { ...found, findings: [...findings, ...found.findings] };
+}

@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { tsconfig, typedProject } from "./project.ts";
+
+const LIBRARY = { lib: ["es2020"], verbatimModuleSyntax: true, noEmit: true };
+const script = (attributes) =>
+  `<script ${attributes}lang="ts">\nimport { double } from "./math";\nconst old: number = "";\nconst four = double(2);\n</script>\n`;
+const FRAMEWORKS = {
+  vue: {
+    checker: "vue-tsc",
+    component: `<script lang="ts">export type Size = 1;</script>${script("setup ")}<template>{{ four.toFixed() }}{{ old }}</template>\n`,
+  },
+  svelte: {
+    checker: "svelte-check",
+    component: `<script module lang="ts">export type Size = 1;</script>${script("")}{four.toFixed()}{old}\n`,
+  },
+};
+
+function project(name, files = {}) {
+  const { checker, component } = FRAMEWORKS[name];
+  const made = typedProject("typescript6", {
+    "package.json": { type: "module", devDependencies: { [checker]: "*" } },
+    "tsconfig.json": tsconfig(LIBRARY, { include: ["src"] }),
+    "src/math.ts": "export const double = (n: number) => n * 2;\n",
+    [`src/App.${name}`]: component,
+    ...files,
+  });
+  for (const each of [name, checker]) made.space.link(each);
+  return made;
+}
+
+const places = ({ context, reason }) => (context ?? reason ?? "").match(/^\S+:\d+(?=:\d+ )/gm) ?? [];
+
+test.for(["vue", "svelte"])(
+  "%s: a module that breaks a component is found, and no old error",
+  async (name) => {
+    const { space, agent } = project(name);
+    const main = `import App, { type Size } from "./App.${name}";\nexport const all = [App, 1 as Size];\n`;
+    expect((await agent.write("src/main.ts", main)).silent).toBe(true);
+    await agent.shell("sed -i 's/n \\* 2/`${n}`/' src/math.ts");
+    expect(places(await agent.stop())).toEqual([`src/App.${name}:6`]);
+    expect(space.git("status", "--porcelain").trim().split(/\s+/)).toEqual([
+      "M",
+      "src/math.ts",
+      "??",
+      "src/main.ts",
+    ]);
+  },
+);
+
+test("a slow checker says that it is still running, then waits for the gate, which follows references", async () => {
+  const { agent } = project("vue", {
+    ".claude/hookpack.json": { typecheck: { budgetMs: 0 } },
+    "tsconfig.json": { files: [], references: [{ path: "./tsconfig.app.json" }] },
+    "tsconfig.app.json": tsconfig(LIBRARY, { include: ["src"] }),
+  });
+  expect((await agent.edit("src/App.vue", "double(2)", "double()")).context).toContain("Still running");
+  expect(places(await agent.stop())).toEqual(["src/App.vue:4"]);
+});
+
+test("a component that nothing can check is said to be unchecked", async () => {
+  const { agent } = project("vue", { "package.json": {} });
+  expect((await agent.edit("src/App.vue", "(2)", "()")).context).toMatch(/no checker .*: src\/App.vue/);
+});

@@ -1,0 +1,57 @@
+/** Needs mypy, pyright and python3 on PATH. */
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { toolProject } from "../support/tool-project.ts";
+
+const FILES = {
+  ".claude/hookpack.json": { typecheck: { budgetMs: 60_000 } },
+  "src/shop/__init__.py": "",
+  "src/shop/money.py": "def cents(euros: int) -> int:\n    return euros * 100\n",
+  "src/shop/cart.py": 'from shop.money import cents\n\nold: int = ""\ntotal: int = cents(2)\n',
+};
+
+const errors = ({ context, reason }) => (context ?? reason ?? "").match(/^\S+:\d+:\d+ [\w-]+/gm) ?? [];
+
+test.for([
+  { name: "mypy", error: "src/shop/cart.py:4:14 call-arg", silencer: "# type: ignore" },
+  { name: "pyright", error: "src/shop/cart.py:4:14 reportCallIssue", silencer: "# pyright: ignore" },
+])("$name reports only new errors, and may not be silenced", async ({ name, error, silencer }) => {
+  const { space, agent } = toolProject(["typecheck"], { ...FILES, "pyproject.toml": `[tool.${name}]\n` });
+  expect(errors(await agent.edit("src/shop/money.py", "euros: int", "euros: int, rate: int"))).toEqual([
+    error,
+  ]);
+  expect(errors(await agent.stop())).toEqual([error]);
+  await agent.edit("src/shop/cart.py", "(2)", `(2)  ${silencer}`);
+  expect(errors(await agent.stop())).toEqual(["src/shop/cart.py:4:24 suppression"]);
+  expect(space.git("status", "--porcelain", "--ignored")).not.toMatch(/^[?!]/m);
+});
+
+test("mypy checks what the project's scripts give it, and sees the earlier text of an editable package", async () => {
+  const { space, agent } = toolProject(["typecheck"], {
+    ...FILES,
+    ".gitignore": ".venv\n",
+    "requirements-dev.txt": "mypy==1.0\n",
+    Makefile: "types:\n\tmypy --strict app\n",
+    "src/shop/py.typed": "",
+    "app/main.py": "from shop.money import cents\n\ncents(2)\n",
+  });
+  execFileSync("python3", ["-m", "venv", "--without-pip", space.path(".venv")]);
+  const packages = execFileSync(space.path(".venv/bin/python"), [
+    "-c",
+    "import site; print(site.getsitepackages()[0])",
+  ]);
+  space.write({
+    [`${String(packages)
+      .trim()
+      .slice(space.project.length + 1)}/shop.pth`]: space.path("src"),
+  });
+  await agent.edit("src/shop/money.py", "euros: int", "euros: int, rate: int");
+  await agent.write("app/loose.py", "def loose(x): ...\n");
+  expect(errors(await agent.stop())).toEqual(["app/loose.py:1:1 no-untyped-def", "app/main.py:3:1 call-arg"]);
+});
+
+test("a project that uses no checker is left alone", async () => {
+  const { agent } = toolProject(["typecheck"], { ...FILES, "requirements.txt": "mypy-extensions\n" });
+  expect((await agent.edit("src/shop/cart.py", "(2)", "()")).silent).toBe(true);
+  expect((await agent.stop()).silent).toBe(true);
+});
