@@ -65,7 +65,19 @@ const nodeNotifier: Plugin = {
   },
 };
 
-export const LIBRARY_PLUGINS = [unbash, nodeNotifier];
+/** The engines only call `parse`, and the package's main module would add three tables of names. */
+const jsoncParser: Plugin = {
+  name: "jsonc-parser",
+  resolveId: {
+    filter: { id: /^jsonc-parser$/ },
+    handler: (_, importer = "") =>
+      isInside(packagePath("hooks/lib"), importer)
+        ? packagePath("node_modules/jsonc-parser/lib/esm/impl/parser.js")
+        : undefined,
+  },
+};
+
+export const LIBRARY_PLUGINS = [unbash, nodeNotifier, jsoncParser];
 
 /** These do not say that their modules only export, and jsonc-parser's formatter fills tables as it loads. */
 export const PURE_LIBRARIES = /[\\/]node_modules[\\/](jsonc-parser|smol-toml)[\\/]/;
