@@ -22,7 +22,7 @@ import {
   lacksDependencies,
   packageManager,
   readPackageJson,
-  readToml,
+  tomlKeys,
   virtualEnvIn,
   virtualEnvPrograms,
 } from "hookpack/project";
@@ -126,17 +126,18 @@ function nodeCommands(folder: string): string[] {
   return [`Package manager: ${manager}.${list}`];
 }
 
-async function pythonCommands(folder: string): Promise<string[]> {
-  const pyproject = await readToml(join(folder, "pyproject.toml"));
-  if (!pyproject && !["requirements.txt", "setup.py", "Pipfile"].some((file) => has(folder, file))) return [];
+function pythonCommands(folder: string): string[] {
+  if (!["pyproject.toml", "requirements.txt", "setup.py", "Pipfile"].some((file) => has(folder, file)))
+    return [];
+  const pyproject = readSmallText(join(folder, "pyproject.toml")) ?? "";
+  const tables = tomlKeys(pyproject, "tool");
   const [, manager] =
-    Object.entries(PYTHON_MANAGERS).find(([lock, name]) => has(folder, lock) || pyproject?.tool?.[name]) ??
-    [];
+    Object.entries(PYTHON_MANAGERS).find(([lock, name]) => has(folder, lock) || tables.includes(name)) ?? [];
   const virtualEnv = virtualEnvIn(folder);
   const tools = Object.entries(PYTHON_TOOLS)
-    .filter(([name, files]) => pyproject?.tool?.[name] || files.some((file) => has(folder, file)))
+    .filter(([name, files]) => tables.includes(name) || files.some((file) => has(folder, file)))
     .map(([name]) => name);
-  const scripts = Object.keys(pyproject?.project?.scripts ?? pyproject?.tool?.poetry?.scripts ?? {});
+  const scripts = ["project.scripts", "tool.poetry.scripts"].flatMap((table) => tomlKeys(pyproject, table));
   const facts = [
     manager ? `Python: ${manager} (${manager} run <command>)` : "Python project",
     virtualEnv && `Programs in ${displayPath(folder, virtualEnvPrograms(virtualEnv))}`,
@@ -154,19 +155,23 @@ function taskCommands(folder: string): string[] {
   });
 }
 
-async function commandsIn(folder: string): Promise<string[]> {
+function commandsIn(folder: string): string[] {
   const toolchains = Object.entries(TOOLCHAINS).flatMap(([file, line]) => (has(folder, file) ? line : []));
-  return [...nodeCommands(folder), ...(await pythonCommands(folder)), ...toolchains, ...taskCommands(folder)];
+  return [...nodeCommands(folder), ...pythonCommands(folder), ...toolchains, ...taskCommands(folder)];
 }
 
 /** The project's commands, then those of each folder on the way down to the working directory. */
-async function describeCommands(project: string, cwd: string): Promise<string[]> {
+function describeCommands(project: string, cwd: string): string[] {
   const lines: string[] = [];
   for (const folder of foldersUpTo(project, cwd).reverse()) {
     const place = folder === project ? "" : `In ${displayPath(project, folder)}: `;
     // A package with no scripts would only name the root's manager again.
     const addsSomething = (line: string): boolean => !line.endsWith(".") || !lines[0]?.startsWith(line);
-    lines.push(...(await commandsIn(folder)).filter(addsSomething).map((line) => place + line));
+    lines.push(
+      ...commandsIn(folder)
+        .filter(addsSomething)
+        .map((line) => place + line),
+    );
   }
   if (lacksDependencies(project)) lines.push("The dependencies are not installed yet.");
   return lines;
@@ -221,7 +226,7 @@ export default defineHook({
       timeout: 15,
       async run(event, context) {
         const { project, options } = context;
-        const parts = [describeRepository(event.cwd, options), await describeCommands(project, event.cwd)];
+        const parts = [describeRepository(event.cwd, options), describeCommands(project, event.cwd)];
         const texts = [...parts.map((lines) => lines.join("\n")), ...(await ownTexts(context))];
         const news = notYetTold("session-context", event, texts);
         return news.length > 0 ? tellModel(news.join("\n")) : undefined;
