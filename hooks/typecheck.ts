@@ -1,5 +1,5 @@
 import { displayPath, firstTimeInSession, listSome, plural } from "hookpack";
-import { defineCheck, type Finding, type Silencer, workerCommands } from "hookpack/checks";
+import { type CheckRun, defineCheck, type Finding, type Silencer, workerCommands } from "hookpack/checks";
 import type { TypeCheckResult } from "hookpack/checks/types";
 import * as z from "zod/mini";
 
@@ -36,7 +36,7 @@ const SILENCERS: Silencer[] = [
 
 /** Options may stand before the verb, as in `pnpm --filter web add zod`. */
 const INSTALL =
-  /(?:^|[\s;&|(])(?:p?npm|yarn|bun|uv|poetry|pdm|pip3?)(?: +(?:-\S+(?: +[^\s-]\S*)??|workspace +\S+|pip))* +(?:(i|install|add|sync|ci)|up|update|upgrade|remove|rm|uninstall|dedupe|audit fix)(?![^\s;&|)])([^;&|\n)]*)|\byarn *$/g;
+  /(?:^|[\s;&|(])(?:p?npm|yarn|bun|uv|poetry|pdm|pip3?)(?: +(?:-\S+(?: +[^\s-]\S*)??|workspace +\S+|pip)){0,8} +(?:(i|install|add|sync|ci)|up|update|upgrade|remove|rm|uninstall|dedupe|audit fix)(?![^\s;&|)])([^;&|\n)]*)|\byarn *$/g;
 
 /** The packages that a command adds by name. Undefined if it may replace others too. */
 function packagesNamed(command: string, installs: RegExpMatchArray[]): string[] | undefined {
@@ -57,9 +57,16 @@ function worthTelling({ findings }: TypeCheckResult): Finding[] {
 }
 
 /** Names each unchecked file once in a session. */
-function describeUnchecked({ unchecked }: TypeCheckResult, sessionId: string, project: string): string {
-  const news = unchecked.filter(({ path, why, isGeneral }) =>
-    firstTimeInSession(sessionId, `typecheck ${isGeneral ? why : path}`),
+function describeUnchecked(
+  { unchecked }: TypeCheckResult,
+  { event, atGate }: CheckRun,
+  project: string,
+): string {
+  const news = unchecked.filter(({ path, why, isGeneral, isSkip }) =>
+    firstTimeInSession(
+      event.sessionId,
+      `typecheck ${isGeneral ? why : path}${isSkip && atGate ? " gate" : ""}`,
+    ),
   );
   const lines = [...new Set(news.map(({ why }) => why))].map((why) => {
     const paths = news.filter((each) => each.why === why).map(({ path }) => displayPath(project, path));
@@ -95,7 +102,7 @@ export default defineCheck({
       budgetMs: options.budgetMs,
       toReport: (result) => ({
         findings: worthTelling(result),
-        remark: describeUnchecked(result, run.event.sessionId, project),
+        remark: describeUnchecked(result, run, project),
       }),
     });
   },

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { checkInWorker } from "../../../hooks/lib/checks/worker/checking.ts";
+import { inside } from "../../support/decide.ts";
 import { tsconfig, typedProject } from "./project.ts";
 
 const LIBRARY = { lib: ["es2020"], verbatimModuleSyntax: true, noEmit: true };
@@ -47,7 +49,7 @@ test.for(["vue", "svelte"])(
   },
 );
 
-test("a slow checker says that it is still running, then waits for the gate, which follows references", async () => {
+test("a slow checker says that it is still running, and the gate waits for it and follows references", async () => {
   const { agent } = project("vue", {
     ".claude/hookpack.json": { typecheck: { budgetMs: 0 } },
     "tsconfig.json": { files: [], references: [{ path: "./tsconfig.app.json" }] },
@@ -60,4 +62,29 @@ test("a slow checker says that it is still running, then waits for the gate, whi
 test("a component that nothing can check is said to be unchecked", async () => {
   const { agent } = project("vue", { "package.json": {} });
   expect((await agent.edit("src/App.vue", "(2)", "()")).context).toMatch(/no checker .*: src\/App.vue/);
+});
+
+test("a checker that is not installed is named to the agent and to the person", async () => {
+  const { agent } = typedProject("typescript6", {
+    "package.json": { devDependencies: { "@astrojs/check": "*" } },
+    "tsconfig.json": tsconfig(),
+    "main.ts": "export {};",
+  });
+  expect((await agent.write("page.astro", "<p />")).context).toContain("astro, but it is not installed");
+  expect((await agent.stop()).notice).toContain("astro, but it is not installed");
+});
+
+test("a gate that runs out of time says so, though an earlier run has passed meanwhile", async () => {
+  const { space } = typedProject(undefined);
+  const service: any = { callWithin: async () => undefined, collect: async () => [{}] };
+  const run = (atGate) =>
+    checkInWorker(
+      { check: "typecheck", event: { sessionId: "s" }, atGate, isEdited: true } as any,
+      { project: space.project, service, input: {} },
+      { budgetMs: 0, gateMs: 0, toReport: () => ({}) },
+    );
+  await inside(space, async () => {
+    await run(false);
+    expect((await run(true)).remark).toContain("Still running");
+  });
 });

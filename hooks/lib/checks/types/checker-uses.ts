@@ -5,7 +5,6 @@ import { projectFiles } from "../../project/project-files.ts";
 import { foldersUpTo, isInside, realPath } from "../../system/paths.ts";
 import { findPackage, toolsInUse, type Use } from "../tools/find.ts";
 import { type Checker, CHECKERS, configIn } from "./checkers.ts";
-import { MANIFEST } from "./installs.ts";
 import { affectsTypes } from "./view.ts";
 
 export const PYTHON_INPUT = /\.pyi?$|(?:pyproject\.toml|mypy\.ini|pyrightconfig\.json)$/;
@@ -43,7 +42,7 @@ export function isReachedBy({ tool, folder }: Use<Checker>, changed: string[]): 
   if (!tool.isFramework) return changed.some((path) => PYTHON_INPUT.test(path));
   const folders = withLinkedPackages(folder);
   return changed
-    .filter((path) => affectsTypes(path) && !MANIFEST.test(path))
+    .filter(affectsTypes)
     .map(realPath)
     .some((path) => isInside(dirname(path), folders[0]!) || folders.some((each) => isInside(each, path)));
 }

@@ -1,6 +1,7 @@
 /** The new errors that the frameworks' and Python's checkers find, and how they combine with TypeScript's own. */
 import { dirname } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
+import { projectFiles } from "../../project/project-files.ts";
 import { messageOf } from "../../system/errors.ts";
 import { foldersUpTo, isInside } from "../../system/paths.ts";
 import { readSource } from "../../system/source-text.ts";
@@ -16,6 +17,8 @@ const FRAMEWORK_IMPORT = /\.(?:vue|svelte|astro)["']|["'](?:\.\/\$types|astro:)/
 
 /** How long each took the last time. */
 const durations = new Map<string, number>();
+/** Only the gate walks the project again. */
+let knownFiles: string[] | undefined;
 
 export async function withOtherCheckers(
   { findings, unchecked }: TypeCheckResult,
@@ -25,7 +28,8 @@ export async function withOtherCheckers(
 ): Promise<TypeCheckResult> {
   const changes = recordedChanges(sessionId, project).filter(({ path }) => only?.includes(path) ?? true);
   const changed = changes.map(({ path }) => path);
-  const uses = checkerUses(project);
+  if (only || !knownFiles) knownFiles = projectFiles(project);
+  const uses = checkerUses(project, [...knownFiles, ...changed]);
   const found: TypeCheckResult = { findings: [], unchecked: [...unchecked] };
   for (const use of uses) {
     const { tool, folder } = use;
@@ -36,6 +40,7 @@ export async function withOtherCheckers(
         path: changed.findLast((each) => isInside(folder, each)) ?? folder,
         why,
         isGeneral: true,
+        isSkip: true,
       });
     let hasRun = false;
     const start = Date.now();

@@ -11,6 +11,8 @@ export interface Unchecked {
   why: string;
   /** The reason is the same for every such file, so one example will do. */
   isGeneral: boolean;
+  /** A whole checker gave no verdict, which the person has to know as well as the agent. */
+  isSkip?: boolean;
 }
 
 const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;

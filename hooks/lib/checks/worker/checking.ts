@@ -32,7 +32,8 @@ export async function checkInWorker<Result>(
   if (stillOwed > 0) writeFileSync(file, String(stillOwed));
   else if (owed > 0) rmSync(file, { force: true });
   const result = (inTime?.value ?? late.at(-1)) as Result | undefined;
-  if (result) return { ...toReport(result), stale: stillOwed > 0 };
+  // At the gate an earlier answer would pass for the verdict.
+  if (result && (inTime || !atGate)) return { ...toReport(result), stale: stillOwed > 0 };
   return {
     skipped: true,
     remark: isEdited ? "Still running, so these edits are not checked yet." : undefined,
