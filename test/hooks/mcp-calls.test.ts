@@ -24,6 +24,7 @@ test.for<any>([
   ["files__write_file", { path: ".claude/settings.json", content: "{}" }, "ask"],
   ["files__move_file", { source: ".claude/settings.json", destination: "old.json" }, "ask"],
   ["shell__run", { command: "git commit --no-verify -m x" }, "ask"],
+  ["windows__powershell", { command: "$env:HUSKY = 0; git commit -m x" }, "ask"],
   ["git__git_commit", { message: "x", noVerify: true }, "ask"],
   ["files__edit_file", { path: "package-lock.json", edits: [{ newText: "[" }], dryRun: true }, "pass"],
   ["files__read_file", { path: "package-lock.json" }, "pass"],
@@ -36,6 +37,7 @@ test.for<any>([
 test.for<any>([
   ["shell__run", { command: "cat .env" }, "deny"],
   ["files__read_multiple_files", { paths: ["a.ts", ".env"] }, "deny"],
+  ["files__search_file_content", { path: ".env", pattern: "TOKEN" }, "deny"],
   ["editor__text_editor", { command: "view", path: ".env" }, "deny"],
   ["git__git_add", { files: [".env"], force: true }, "ask"],
   ["files__write_file", { path: "b.ts", content: token }, "ask"],

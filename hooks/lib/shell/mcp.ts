@@ -12,11 +12,11 @@ export type Meaning = ToolInput | { kind: "other"; loss: Loss };
 
 /** A tool whose first verb is one of these only looks at, or talks about, what it is given. */
 const LOOKS =
-  /^(?:search|find|list|get|read|describe|explain|validate|lint|format|check|analy[sz]e|preview|generate|ask|undo|restore|cancel|docs)$/;
+  /^(?:search|find|lookup|list|get|read|describe|explain|validate|lint|format|check|analy[sz]e|preview|generate|ask|undo|restore|cancel|docs)$/;
 const OTHER_VERBS = /^(?:create|add|update|set|send|post|drag|browser)$/;
-const READS = / (?:read|view|cat|head|tail|get file(?! info)) /;
+const READS = / (?:read|view|cat|head|tail|search|grep|get file(?! info)) /;
 const RUNS = / (?:run|exec|execute|start|command|cmd|shell|bash|terminal|process|ssh|call|invoke|cli|keys) /;
-const RUNS_SQL = / (?:\w*sql|cypher|query|run|exec|execute|migration|statement|transaction) /;
+const RUNS_SQL = / (?:\w*sql|cypher|table|query|run|exec|execute|migration|statement|transaction) /;
 /** Build output and running apps come back by themselves. */
 const TIDIES = / (?:clean|(?:terminate|uninstall) app) /;
 /** A tool that is named after one of these may be given only the arguments. */
@@ -38,6 +38,7 @@ const runs = (line: string): Meaning[] => [
   { kind: "shell", shell: "bash", background: false, command: quoted(["bash", "-c", line]) },
 ];
 
+/** The first reading that fits: a read, SQL, a request, a command, code, git, a write, a move, a deletion. */
 export function meaningsOf({ tool, input }: ToolCall, cwd: string): Meaning[] {
   const fields = fieldsOf(input);
   const texts = (key: RegExp, from = fields): string[] =>
@@ -46,11 +47,13 @@ export function meaningsOf({ tool, input }: ToolCall, cwd: string): Meaning[] {
     );
   const [, server = "", name = ""] = /^mcp__(.+?)__(.+)/.exec(tool) ?? [];
   // One tool often stands for several, and a field says which. To a search or a maker, that field is only data.
-  const actions = /^(?:search|find|list|get|create)/.test(name)
-    ? []
-    : texts(/^(?:action|operation(?:name)?|method|command)$/, Object.entries(input)).filter(
-        (text) => !/\s/.test(text),
-      );
+  // A `command` with `args` beside it is a program.
+  const actions =
+    /^(?:search|find|list|get|create)/.test(name) || (input.command && input.args)
+      ? []
+      : texts(/^(?:action|operation(?:name)?|method|command)$/, Object.entries(input)).filter(
+          (text) => !/\s/.test(text),
+        );
   const words = [...actions, name, ...texts(/^(?:resourcetype|kind)$/)].flatMap(partsOf);
   const phrase = ` ${words.join(" ")} `;
   const verb =
@@ -67,14 +70,16 @@ export function meaningsOf({ tool, input }: ToolCall, cwd: string): Meaning[] {
   if (LOOKS.test(verb) || input.dry_run === true || input.dryRun === true) return [];
 
   const [first = "", ...rest] = texts(
-    /^(?:cli|shell|bash)?(?:command|cmd|commandline|script|keys|args|arguments)$/,
+    /^(?:cli|shell|bash)?(?:command|cmd|commandline|script|keys|arg[sv]|arguments)$/,
+  ).concat(
+    / (?:bash|shell) /.test(phrase) ? texts(/^(?:code|input)$/) : [],
+    texts(/^commands$/).join("\n") || [],
   );
-  const sql =
-    /^\w+ (?:table|database|from) /i.test(first) && !/^[a-z]/.test(first)
-      ? first
-      : texts(/^(?:(?:migration)?sql|(?:sql)?(?:query|queries|statements?))$/).join("\n;");
+  const sql = /^[A-Z]+ (?:TABLE|DATABASE|FROM) /.test(first)
+    ? first
+    : texts(/^(?:(?:migration)?sql|(?:sql)?(?:q|query|queries|statements?|dml))$/).join("\n;");
   const isMutation = isDeletingMutation(sql);
-  if (sql && RUNS_SQL.test(phrase) && !isMutation && !/ (?:docs|logs) /.test(phrase)) {
+  if (sql && (input.sql || RUNS_SQL.test(phrase)) && !isMutation && !/ (?:docs|logs) /.test(phrase)) {
     const [database = "postgres"] = texts(/^(?:database|db)(?:name)?$/);
     return runs(`${/mysql|maria/i.test(server) ? "mysql -e" : "psql -c"} ${quoted([sql, database])}`);
   }
@@ -110,12 +115,14 @@ export function meaningsOf({ tool, input }: ToolCall, cwd: string): Meaning[] {
   }
 
   const [path] = paths;
-  const [content] = texts(/^(?:contents?|(?:file)?text|body|data|new(?:text|str(?:ing)?|content)|repl)$/);
+  const [content] = texts(
+    /^(?:contents?|(?:file)?text|body|data|new(?:text|str(?:ing)?|content)|repl|patch)$/,
+  );
   if (path && content !== undefined) {
     if (/ (?:(?:over)?write|create|save|put) /.test(phrase) && input.mode !== "append")
       return [{ kind: "write", path, content }];
     const [oldText = ""] = texts(/^old(?:text|str(?:ing)?)$/);
-    if (/ (?:write|edit|replace|insert|append|update) /.test(phrase))
+    if (/ (?:write|edit|replace|insert|append|update|patch) /.test(phrase))
       return [{ kind: "edit", path, oldText, newText: content, replaceAll: false }];
   }
   const moved = [...local(/^(?:source|from|old)(?:path)?$/), ...local(/^(?:destination|to|new)(?:path)?$/)];
@@ -124,16 +131,20 @@ export function meaningsOf({ tool, input }: ToolCall, cwd: string): Meaning[] {
 
   // A deletion that comes with a branch and a message is a commit, and history keeps the file.
   const isCommit = input.branch && input.message;
-  const isSpared = isCommit || input.pid || TIDIES.test(phrase) || fieldsOf(input.filter ?? {}).length > 0;
+  const isSpared =
+    isCommit ||
+    input.pid ||
+    TIDIES.test(phrase) ||
+    (input.filter instanceof Object && fieldsOf(input.filter).length > 0);
   // A path, or a field such as `branchId`, says what a bare `remove` or `reset` is aimed at.
   const aims =
     words.length === 1 && present.length > 0
       ? ["file"]
       : (Object.keys(input)
           .join()
-          .match(/branch(?=_?id)|spreadsheet/i) ?? []);
+          .match(/branch(?=_?id)|spreadsheet|volumes/i) ?? []);
   const nouns = [...words, ...aims];
-  if (!isMutation && (isSpared || !saysDestroy([verb], nouns))) return [];
+  if (!isMutation && !phrase.includes(" force push ") && (isSpared || !saysDestroy([verb], nouns))) return [];
   if (present.length > 0) return runs(quoted(["rm", "-r", ...present]));
   return [
     {

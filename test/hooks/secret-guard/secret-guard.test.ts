@@ -155,8 +155,10 @@ test.for([
   expect((await decide(space, hook, prompt(text))).decision).toBe(decision);
 });
 
-test("lets PowerShell load an environment file", async () => {
-  const command = "gc .env | % { $name, $value = $_.Split('='); Set-Item env:$name $value }; npm start";
+test.for([
+  ["load", "gc .env | % { $name, $value = $_.Split('='); Set-Item env:$name $value }; npm start"],
+  ["list the names in", "gc .env | % { ($_ -split '=')[0] }"],
+])("lets PowerShell %s an environment file", async ([, command]) => {
   expect(await verdict({ tool: "PowerShell", input: { command } })).toBe("pass");
 });
 

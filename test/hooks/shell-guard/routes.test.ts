@@ -79,10 +79,18 @@ const judge = testVerdicts(
     pass gcloud projects remove-iam-policy-binding shop
     pass gcloud config configurations delete old
     ask  docker secret rm db
-    pass docker network rm db
+    pass docker network rm db; docker rm db
+    ask  dotnet nuget delete Acme 1.0
+    ask  composer db:reset
+    pass composer clear-cache
+    ask  cbt deletetable events
+    ask  npx db-migrate reset
+    pass php artisan horizon:terminate
     ask  cargo sqlx database drop
     ask  kafka-delete-records.sh --offset-json-file a.json
     pass coverage erase
+    pass az cdn endpoint purge -n site
+    ask  az keyvault purge -n keys
     ask  pass rm work/db
     pass pass ls
     ask  jj abandon
@@ -218,6 +226,8 @@ testVerdicts("PowerShell", {
     ask  Remove-DbaDatabase -Database shop
     pass Remove-DbaDatabase -Database shop -WhatIf
     pass Remove-Module Az; Clear-DnsClientCache; Remove-Migration
+    ask  [IO.File]::Copy("README.md", ".env", $true)
+    pass [IO.File]::Copy("README.md", ".env")
     ask  Invoke-RestMethod -Method Delete https://api.example.com/users/1
     pass Invoke-RestMethod -Method Delete http://localhost:5000/users/1`,
   "cmd from PowerShell": String.raw`

@@ -99,7 +99,7 @@ export default {
   ),
   gsutil: unlessShortPreview(allOf(deletes("rm|rb"), mirrors("rsync -d"), downloads("cp"))),
   bq: allOf(deletes("rm|truncate", "load|query --replace"), queries("query !--dry_run")),
-  az: deletes("** delete|delete-batch|purge", "storage remove"),
+  az: deletes("** delete|delete-batch", "** (?!endpoint).+ purge", "storage remove"),
   azcopy: deletes("rm|remove", "sync --delete-destination"),
   "s3cmd s5cmd mc b2": allOf(destroysByName, deletes("rm|rb", "sync|mirror --delete(-removed)?|--remove")),
   rclone: unlessShortPreview(

@@ -84,7 +84,7 @@ const engine: Handler = (call) => {
     "** rm -v|--volumes",
   ]);
   if (words) loseTo(call, words, VOLUMES);
-  else destroysByName(call);
+  else if (/^(?:secret|stack|service)$/.test(verb ?? "")) destroysByName(call);
 };
 
 export default {

@@ -30,7 +30,7 @@ export const LAZY_TABLES: LazyTable[] = [
   },
   {
     names: `psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd
-      snowsql snow usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
+      snowsql usql trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli
       valkey-cli keydb-cli dropdb pg_restore mongorestore mongoimport mysqladmin mariadb-admin
       pg_dropcluster pg_resetwal nc ncat telnet etcdctl
       rabbitmqctl`,

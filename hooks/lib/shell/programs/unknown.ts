@@ -12,7 +12,7 @@ const ONLY_NAMES = names(`man tldr info help type whereis whatis apropos alias h
   code vi vim nvim nano emacs open claude codex gemini aider llm ollama shellcheck shfmt prettier eslint tsc
   pytest unittest jest vitest mocha playwright rspec phpunit go ps pgrep pkill killall pidof lsof pm2 systemctl
   apt apt-get apt-cache aptitude dpkg apk dnf yum pacman zypper brew port snap pkg choco scoop winget pip pip3
-  composer nvm pyenv ip route ufw defaults simctl stack coverage Remove-Migration`);
+  nvm pyenv ip route ufw defaults simctl stack coverage Remove-Migration`);
 /** What follows one of these is a command. */
 const STARTS_COMMAND = /^(?:--|-c|--command|--cmd|(?:--)?(?:run|exec)|x|ssh|shell)$/;
 const RUNS_TEXT = /exec|watch|^entr$/;

@@ -12,15 +12,15 @@ const DESTROYED: Loss = {
 };
 
 export const DESTROYS =
-  /^(?:delete|del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|teardown|revert|discard|yank|unpublish|flush(?:all|db))$/;
+  /^(?:delete(?!d)\w*|del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|teardown|revert|discard|yank|unpublish|flush(?:all|db))$/;
 /** These mostly tidy up, so they count only beside something that holds data. */
 export const MAY_DESTROY =
   /^(?:rm|remove|reset|clear|clean|flush|prune|empty|unset|fresh|restore|uninstall)$/;
 const HOLDS_DATA =
-  /^(?:db|database|(?:meta)?data|flyway|factory|mailbox|service|dataset|schema|migrate|migration|branch|branches|table|spreadsheet|collection|index|indices|queue|topic|stream|bucket|blob|object|storage|store|kv|fs|file|folder|directory|trash|volume|disk|backup|snapshot|secret|vault|cluster|helm|instance|server|droplet|vm|stack|deployment|project|repo|repository|app|(?:web)?site|domain|dns|zone|user|account)s?$/;
+  /^(?:db|pg|database|(?:meta)?data|flyway|factory|mailbox|service|dataset|schema|migrate|migration|branch|branches|table|spreadsheet|collection|index|indices|queue|topic|stream|bucket|blob|object|storage|store|kv|fs|file|folder|directory|trash|volume|disk|backup|snapshot|secret|vault|cluster|helm|instance|server|droplet|vm|stack|deployment|project|repo|repository|app|(?:web)?site|domain|dns|zone|user|account)s?$/;
 /** What is put back in a moment. */
 const REPLACEABLE =
-  /^(?:cache|transient|label|tag|reaction|assignee|reviewer|watcher|pending|draft|plugin|extension|completion|hook|venv|pod|bookmark|breakpoint|cookie|tab|session|annotation|selection|line|symbol|text|te?mp|alias|context|config|virtualenv|toolchain|simctl)s?$/;
+  /^(?:cache|transient|worker|horizon|label|tag|reaction|assignee|reviewer|watcher|pending|draft|plugin|extension|completion|hook|venv|pod|bookmark|breakpoint|cookie|tab|session|annotation|selection|line|symbol|text|te?mp|alias|context|config|virtualenv|toolchain|simctl)s?$/;
 /** After one of these, a word is a name or a topic. */
 const TAKES_NAME =
   /^(?:help|docs?|man|explain|search|grep|find|list|ls|get|show|view|describe|info|status|test|spec|setup|lint|check|build|add|create|new|init|generate|gen|g|make|install|commit|echo|print|read|deploy|serve|invoke|tail|start|open|close|edit|set|update|click|fill|type)$/;
@@ -61,8 +61,8 @@ export const destroysByName: Handler = (call) => {
     )
     .slice(0, MAX_DEPTH);
   // `Remove-ADUser` and `trash-empty` have the verb in their own name.
-  const ownParts = partsOf(name);
-  if (name.includes("-") && saysDestroy(ownParts, ownParts)) return loseTo(call, [], DESTROYED);
+  const ownParts = name.includes("-") ? partsOf(name) : [];
+  if (saysDestroy(ownParts, ownParts)) return loseTo(call, [], DESTROYED);
   for (const [index, word] of words.entries()) {
     if (TAKES_NAME.test(word.split(":")[0]!)) return;
     const parts = partsOf(word);
@@ -70,7 +70,7 @@ export const destroysByName: Handler = (call) => {
     // The noun is in the verb's own word or before it. After a bare verb it is the next word, or else a name is.
     const next = words[index + 1] ?? "";
     const before = parts.length > 2 ? [] : partsOf(words[index - 1] ?? "");
-    const nouns = [...parts, ...before, ...(index === 0 ? [next] : [])];
+    const nouns = [...parts, ...before, ...(index === 0 ? [next, ...ownParts] : [])];
     const isTestData =
       has([...nouns, name], /^(?:db|database)$/) && (isThrowaway(next) || parts.includes("test"));
     const isSpared = isTestData || next === "help" || /^(?:config|cache)$/.test(words[0]!);

@@ -7,9 +7,9 @@ import { isKnown } from "../../../shell/words.ts";
 import type { Leak, SecretScope } from "../leak.ts";
 import { mayBringInSecrets, readsOnlyOperands } from "./programs.ts";
 
-/** PowerShell stages that load or count a file without showing it, which the analysis does not tell apart. */
+/** PowerShell stages that load a file, count it or list its names without showing a value, which the analysis does not tell apart. */
 const CONSUMES_PIPELINE =
-  /\|\s*(?:measure\b|(?:%|foreach(?:-object)?)\s*\{[^]*(?:Set-Item|SetEnvironmentVariable))/i;
+  /\|\s*(?:measure\b|(?:%|foreach(?:-object)?)\s*\{[^]*(?:Set-Item|SetEnvironmentVariable|split\W{1,3}=[^)]*\)\[0\]))/i;
 
 function stages({ name, words }: SimpleCommand): boolean {
   return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));

@@ -105,6 +105,9 @@ export function runStatement(session: Session, statement: Statement, stdout?: Ou
           operator === "="
             ? value
             : operate([variable(session, target.name), value], [operator.slice(0, -1)]);
+        // Listed as Bash would set it, for the hooks that look for a variable such as HUSKY.
+        if (target.name.startsWith("env:"))
+          session.call.run(["export", `${target.name.slice(4).toUpperCase()}=${sum.texts[0]}`]);
         assign(session, target.name, sum, session.uncertainBranches > 0);
       }
       return NOTHING;

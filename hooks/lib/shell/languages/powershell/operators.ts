@@ -90,6 +90,8 @@ export function callMethod(session: Session, name: string, args: Value[]): Value
     start({ session }, ["rm", ...(args[1] && truthOf(args[1]) !== false ? ["-r"] : []), "--", ...paths(0)]);
   } else if (/^io\.file::(?:write|append)all/.test(name))
     writeTo({ session, input: args[1] }, paths(0), name.includes("append"));
+  else if (/^io\.file::(?:copy|move)$/.test(name))
+    start({ session }, [name.endsWith("y") ? "cp" : "mv", args[2] ? "-f" : "-n", ...paths(0), ...paths(1)]);
   else if (name.startsWith("io.file::read")) {
     start({ session }, ["cat", "--", ...paths(0)]);
     for (const path of paths(0)) session.read.add(call.path(path));

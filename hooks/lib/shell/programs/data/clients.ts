@@ -123,7 +123,7 @@ export default {
   }),
   "cockroach cqlsh": sqlClient({ sql: "-e --execute", files: "-f --file", database: "-d --database -k" }),
   sqlcmd: sqlClient({ sql: "-Q -q", files: "-i", database: "-d", valued: "-S -U -P" }),
-  "snowsql snow": sqlClient({ sql: "-q --query", files: "-f --filename", database: "-d --dbname" }),
+  snowsql: sqlClient({ sql: "-q --query", files: "-f --filename", database: "-d --dbname" }),
   "usql trino": sqlClient({ sql: "-c --command --execute", files: "-f --file" }),
   "sqlplus cypher-shell": (call) => loseData(call, sqlLosses(gatherSql(call, call.args))),
   "sqlite3 sqlite duckdb litecli": embeddedSql,
