@@ -151,7 +151,7 @@ test("a dry run prints the lines that a real one writes, and writes nothing", as
 test.for([
   [{ [SETTINGS]: '{\n  "a": 1,\n}' }, [], 1, /settings.json:2: .*trailing comma/],
   [{ [SETTINGS]: Buffer.from("\uFEFF{}", "utf16le") }, [], 1, /settings.json:1: this is not UTF-8/],
-  [{ ".claude/hookpack.json": "{ // mine\n}" }, [], 1, /hookpack.json:1: .*comment/],
+  [{ ".claude/hookpack.json": "{ mine: 1 }" }, [], 1, /hookpack.json:1: .*double quotes/],
   [{ ".claude/hookpack/hookpack.lock": { format: 99 } }, [], 1, /newer hookpack/],
   [
     { ".claude/hookpack/hookpack.lock": { format: 1, version: "0.1.0", bundles: [], files: { "../a": "" } } },
