@@ -1,12 +1,13 @@
 import {
+  allow,
   commandLine,
   type Context,
   defineHook,
   deny,
   displayPath,
   type HookEvent,
-  ignoringErrors,
   keepWorking,
+  listSome,
   notYetTold,
   type OptionsOf,
   plural,
@@ -17,17 +18,22 @@ import {
 } from "hookpack";
 import { showWord } from "hookpack/shell";
 import {
-  type Catalog,
   findVault,
+  handoffFile,
   hasChanged,
   INDEX_FILE,
   installVault,
+  isRoutine,
   isShared,
+  lastConversation,
   LEDGER_FILE,
   liesInProject,
   LOG_FILE,
+  type Overview,
+  readOverview,
   removePointer,
   SCENE_NAME,
+  startSession,
   type Vault,
   vaultCommands,
   vaultPath,
@@ -70,7 +76,8 @@ function pointer(vault: Vault, command: string): string {
   return [
     "## Project memory",
     `What this project has learned is kept as a wiki in ${place}. Search it before you work something out again, and read its AGENTS.md before you write to it.`,
-    `Its commands: \`${command} search <words>\`, and likewise \`capture\`, \`distill\`, \`status\`, \`lint\`, \`index\` and \`log\`.`,
+    `Start with the handoff page, ${isShared(vault) ? "which `status` also names" : `\`${vaultPath(vault, handoffFile(vault))}\`, if there is one`}: it has the next steps. Rewrite it when you leave work unfinished.`,
+    `Its commands: \`${command} search <words>\`, and likewise \`capture\`, \`distill\`, \`status\`, \`lint\`, \`review\`, \`index\` and \`log\`.`,
   ].join("\n\n");
 }
 
@@ -85,27 +92,31 @@ function ending(text: string, room: number): string {
 async function digest(
   event: HookEvent<"SessionStart">,
   vault: Vault,
-  catalog: Catalog,
+  { pages, pending, stale, handoff, newest, listed }: Overview,
   context: WikiContext,
 ): Promise<string> {
-  const session = await import("hookpack/wiki/session");
   const most = context.options.digestCharacters;
-  const pending = session.pendingSources(vault, catalog).length;
   const opening = [
-    `Project memory is in ${vaultPath(vault)}: ${plural(catalog.pages.length, "page")}, ${plural(pending, "pending source")}${pending ? " (/wiki-ingest merges them)" : ""}.`,
+    `Project memory is in ${vaultPath(vault)}: ${plural(pages, "page")}, ${plural(pending, "pending source")}${pending ? " (/wiki-ingest merges them)" : ""}.`,
     `Look there before you work something out again: ${commandLine(context.script, "search")} '<words>'`,
     `Read ${vaultPath(vault, "AGENTS.md")} before you write to it.`,
   ].join("\n");
   const parts = [opening];
 
-  const handoff = session.readHandoff(vault, catalog);
+  if (stale.length > 0) {
+    const names = truncate(listSome(stale, MAX_FAULTS_SHOWN), most / 5);
+    parts.push(
+      `${plural(stale.length, "stale page")}, to check before use (/wiki-lint reviews them): ${names}`,
+    );
+  }
+
   if (handoff) {
     const about = [vaultPath(vault, handoff.file), handoff.updated].filter(Boolean).join(", ");
     parts.push(`Handoff (${about}):\n${truncate(quoted(handoff.text), most / 4)}`);
   }
 
   // After a compaction the conversation has its own summary, which is fresher than any other's.
-  const last = event.source !== "compact" && session.lastConversation(event.sessionId, context);
+  const last = event.source !== "compact" && (await lastConversation(event.sessionId, context));
   if (last) {
     const about = `${last.saved}, ${displayPath(context.project, last.path)}`;
     parts.push(
@@ -113,14 +124,12 @@ async function digest(
     );
   }
 
-  // This project's handoff is shown whole, and those of other projects would mislead.
-  const pages = catalog.pages.filter((page) => !page.file.includes("/handoffs/"));
   const heading = "Index, newest first:";
   const more = (count: number): string => `and ${count} more in ${vaultPath(vault, INDEX_FILE)}`;
-  const used = [...parts, CAUTION, heading, more(pages.length)].join("\n\n").length;
-  const lines = session.newestIndexLines(pages, most - used);
-  if (lines.length < pages.length) lines.push(more(pages.length - lines.length));
-  if (pages.length > 0) parts.push([heading, ...lines].join("\n"));
+  let room = most - [...parts, CAUTION, heading, more(listed)].join("\n\n").length;
+  const lines = newest.filter((line) => (room -= line.length + 1) >= 0);
+  if (lines.length < listed) lines.push(more(listed - lines.length));
+  if (listed > 0) parts.push([heading, ...lines].join("\n"));
 
   const news = notYetTold("wiki", event, parts);
   const firstRecord = news.findIndex((part) => part !== opening);
@@ -139,7 +148,7 @@ function refusal(
   if ((file === LOG_FILE || file === LEDGER_FILE) && kind !== "append" && kind !== "create")
     return `${vaultPath(vault, file)} only grows. To add an entry: ${commandLine(script, "log")} <action> '<text>'`;
   if (!altersSource) return undefined;
-  return `${showWord(vaultPath(vault, file))} is source material, which never changes. Put the correction on a page in ${vaultPath(vault, "wiki")}, or add a new version: ${commandLine(script, "capture")} <file>`;
+  return `${showWord(vaultPath(vault, file))} is source material, which never changes. Put the correction on a page in ${vaultPath(vault, "wiki")}, or add a new version: ${commandLine(script, "capture")} <file>. \`remove\` takes out a wrong capture.`;
 }
 
 async function saveConversation(event: HookEvent, context: WikiContext): Promise<void> {
@@ -165,15 +174,14 @@ export default defineHook({
       async run(event, context) {
         const vault = findVault(context);
         if (!vault) return;
-        const { readCatalog, startSession } = await import("hookpack/wiki/session");
-        const catalog = readCatalog(vault);
+        const overview = await readOverview(vault);
         // The digest is worth having even if this fails. Stop then meets the same trouble, and reports it.
-        if (event.source !== "compact") ignoringErrors(() => startSession(event.sessionId, vault, catalog));
-        return tellModel(await digest(event, vault, catalog, context));
+        if (event.source !== "compact") await startSession(event.sessionId, vault, overview).catch(() => {});
+        return tellModel(await digest(event, vault, overview, context));
       },
     },
     PreToolUse: {
-      tools: ["write", "edit", "notebook", "shell"],
+      tools: ["write", "edit", "notebook", "shell", "read", "grep", "glob"],
       async run(event, context) {
         const vault = findVault(context);
         if (!vault) return;
@@ -181,6 +189,7 @@ export default defineHook({
         const reason = writes.map((write) => refusal(vault, write, context.script)).find(Boolean);
         if (reason) return deny(reason);
         if (writes.length > 0) (await import("hookpack/wiki/session")).beforeWrite(event.sessionId, vault);
+        if (isRoutine(vault, event, context.script)) return allow("This is everyday work on the wiki.");
       },
     },
     // The agent hears of each fault that it may have caused, once.

@@ -77,7 +77,16 @@ const jsoncParser: Plugin = {
   },
 };
 
-export const LIBRARY_PLUGINS = [unbash, nodeNotifier, jsoncParser];
+/** Only the labels of reference links need this table of entities, and a converted web page has none. */
+const markdownWriter: Plugin = {
+  name: "markdown-writer",
+  load: {
+    filter: { id: /[\\/]micromark-util-decode-string[\\/]index\.js$/ },
+    handler: (id) => (isOurCopy(id) ? "export const decodeString = String;" : undefined),
+  },
+};
+
+export const LIBRARY_PLUGINS = [unbash, nodeNotifier, jsoncParser, markdownWriter];
 
 /** These do not say that their modules only export, and jsonc-parser's formatter fills tables as it loads. */
 export const PURE_LIBRARIES = /[\\/]node_modules[\\/](jsonc-parser|smol-toml)[\\/]/;

@@ -4,7 +4,7 @@ import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
 import { textOf } from "../../scripts/scripted-client/mock-api.ts";
 import { install, packedHookpack } from "../support/packed.ts";
-import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
+import { bash, edit, read, tool, write } from "../../hooks/lib/testing/payloads.ts";
 import { CONCEPTS, overview, page, serve, withWiki } from "../support/wiki.ts";
 import { runProgram } from "../support/run.ts";
 import { repository, workspace } from "../support/workspace.ts";
@@ -134,6 +134,66 @@ test("a distilled conversation is merged into an existing page", async () => {
   expect((await runClaude(space, {})).turns[0]).toMatch(/Handoff \(.*\n> Set up Redis/);
 });
 
+test("everyday work on a shared vault raises no prompt, also in the turn after a Skill", async () => {
+  const space = withWiki(workspace());
+  space.write({ "../.claude/hookpack.json": { wiki: { vault: "~/notes" } } });
+  await install(space, "wiki-preset");
+  const at = (file) => join(space.home, "notes", file);
+  const strict = { permissionMode: "default", allowedTools: [] };
+  const first = await runClaude(space, {
+    ...strict,
+    steps: [tool("Skill", { skill: "wiki-status" }), wiki("status")],
+  });
+  const next = await runClaude(space, {
+    ...strict,
+    flags: ["--resume", first.sessionId],
+    steps: [
+      read(at("AGENTS.md")),
+      write(at(QUEUE), page("Job queue", "Runs jobs.")),
+      edit(at(QUEUE), "Runs", "Retries"),
+      ...["search jobs", "review job-queue", "log ingest 'a into b'", "lint --fix"].map(wiki),
+    ],
+  });
+  expect([first, next].flatMap(failures)).toEqual([]);
+  expect(space.read(`../notes/${QUEUE}`)).toMatch(/reviewed: [^]*Retries jobs/);
+});
+
+test("in a sandbox the wiki's commands and pages are the sandbox's, with no prompt", async () => {
+  const space = workspace();
+  await install(space, "wiki-preset", "sandbox");
+  space.commit();
+  const run = await runClaude(space, {
+    prompt: "/wiki-status",
+    permissionMode: "default",
+    allowedTools: [],
+    steps: [write(space.path(`.llmwiki/${QUEUE}`), page("Job queue", "Runs jobs.")), wiki("search jobs")],
+  });
+  expect(failures(run)).toEqual([]);
+  expect(run.toolCalls[1].text).toContain("Runs jobs.");
+  expect(space.git("status", "--porcelain")).toBe("");
+});
+
+test("the person's rules, the guards and the prompt for anything else still hold", async () => {
+  const permissions = { deny: ["Edit(/.llmwiki/wiki/denied.md)"], ask: ["Edit(/.llmwiki/wiki/asked.md)"] };
+  const space = workspace({
+    ".claude/settings.json": { permissions },
+    ".claude/hookpack.json": { "protect-files": { files: ["guarded.md"] } },
+  });
+  await install(space, "wiki-preset", "protect-files");
+  const files = ["wiki/free.md", "wiki/denied.md", "wiki/asked.md", "wiki/guarded.md", "raw/new.md"];
+  const run = await runClaude(space, {
+    prompt: "/wiki-status",
+    permissionMode: "default",
+    allowedTools: [],
+    steps: [
+      ...files.map((file) => write(space.path(`.llmwiki/${file}`), overview())),
+      wiki("status && touch ran"),
+    ],
+  });
+  expect(run.toolCalls.map(({ isError }) => isError)).toEqual([false, true, true, true, true, true]);
+  expect([...files, "../ran"].filter((file) => space.exists(`.llmwiki/${file}`))).toEqual(["wiki/free.md"]);
+});
+
 test("an edit of a source and a rewrite of the log are refused", async () => {
   const space = await installed({ "raw/team/a.md": "Original\n" });
   const path = space.path(".llmwiki/raw/team/a.md");
@@ -195,7 +255,9 @@ test("ordinary work hears nothing after the digest", async () => {
 test("install makes the vault and the pointer, and uninstall takes only the pointer", async () => {
   const original = "# Rules\r\n\r\nBe brief.";
   const space = await installed({}, { "AGENTS.md": original });
-  expect(space.read("AGENTS.md")).toMatch(/^# Rules[^]*`\.llmwiki\/`[^]*hooks wiki search/);
+  expect(space.read("AGENTS.md")).toMatch(
+    /^# Rules[^]*`\.llmwiki\/`[^]*project-handoff\.md[^]*hooks wiki search/,
+  );
   expect(space.read("AGENTS.md")).not.toContain(space.root);
   space.put({ "AGENTS.md": "Our own conventions.\n" });
   space.commit();

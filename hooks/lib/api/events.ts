@@ -139,6 +139,8 @@ export interface CommonFields {
   promptId?: string;
   /** In this permission mode a prompt may be approved without anyone seeing it. */
   unattended: boolean;
+  /** In plan mode, where the person expects nothing to be changed. */
+  planning?: true;
   subagent?: { id: string; type: string };
 }
 

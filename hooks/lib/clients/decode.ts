@@ -102,6 +102,7 @@ export function decodeEvent(raw: RawInput): HookEvent | undefined {
     transcriptPath: optionalText(raw.transcript_path),
     promptId: optionalText(raw.prompt_id),
     unattended: UNATTENDED_MODES.includes(text(raw.permission_mode)),
+    planning: raw.permission_mode === "plan" || undefined,
     subagent: raw.agent_id ? { id: text(raw.agent_id), type: text(raw.agent_type) } : undefined,
   };
   return { name, ...common, ...DECODERS[name as EventName](raw, cwd) } as HookEvent;

@@ -12,6 +12,7 @@ const scene: Flag = { summary: "The scene to file it under.", value: "name" };
 const title: Flag = { summary: "The title, in place of the one that it has.", value: "text" };
 
 const writing = (): Promise<typeof import("./cli/writing.ts")> => import("./cli/writing.ts");
+const capturing = (): Promise<typeof import("./cli/capturing.ts")> => import("./cli/capturing.ts");
 const checking = (): Promise<typeof import("./cli/checking.ts")> => import("./cli/checking.ts");
 
 /** The vault's commands, from `search` to `init`. */
@@ -31,11 +32,25 @@ export const vaultCommands: Record<string, Command<WikiOptions>> = {
     run: async (call) => (await import("./cli/searching.ts")).searchCommand(call),
   },
   capture: {
-    summary: "Add a file, a web page or standard input to the sources.",
-    operands: "<file|URL|->",
+    summary: "Add files, folders of documents, web pages, a site or standard input to the sources.",
+    operands: "<file|folder|URL|-...>",
     example: "docs/design.md --scene research",
-    flags: { scene, title, json, vault },
-    run: async (call) => (await writing()).captureCommand(call),
+    flags: {
+      site: { summary: "Take every page at or below each URL, by sitemap and links, as robots.txt allows." },
+      limit: { summary: "The most pages of a site, or documents of a folder. Default: 100.", value: "n" },
+      scene,
+      title,
+      json,
+      vault,
+    },
+    run: async (call) => (await capturing()).captureCommand(call),
+  },
+  remove: {
+    summary: "Delete sources that were captured by mistake. No page may cite them.",
+    operands: "<source...>",
+    example: "raw/team/sign-in-2030-01-31.md",
+    flags: { vault },
+    run: async (call) => (await capturing()).removeCommand(call),
   },
   distill: {
     summary:
@@ -43,7 +58,7 @@ export const vaultCommands: Record<string, Command<WikiOptions>> = {
     operands: "[transcript]",
     example: "--title 'Choice of queue'",
     flags: { scene, title, json, vault },
-    run: async (call) => (await writing()).distillCommand(call),
+    run: async (call) => (await capturing()).distillCommand(call),
   },
   lint: {
     summary: "Find broken links, orphans, bad frontmatter, missing or altered sources and stale pages.",
@@ -56,6 +71,20 @@ export const vaultCommands: Record<string, Command<WikiOptions>> = {
     },
     run: async (call) => (await checking()).lintCommand(call),
   },
+  review: {
+    summary: "State that these pages agree with what they cite, so that they are no longer stale.",
+    operands: "<page...>",
+    example: "retry-policy",
+    flags: { json, vault },
+    run: async (call) => (await checking()).reviewCommand(call),
+  },
+  coverage: {
+    summary: "Show, by folder, which of the project's files the pages cite. Paths start at the project.",
+    operands: "[path...]",
+    example: "src",
+    flags: { limit: { summary: "The most folders. Default: 40.", value: "n" }, json, vault },
+    run: async (call) => (await import("./cli/coverage.ts")).coverageCommand(call),
+  },
   status: {
     summary: "Show the pages, the pending sources and what is stale.",
     example: "--json",
@@ -63,7 +92,7 @@ export const vaultCommands: Record<string, Command<WikiOptions>> = {
     run: async (call) => (await checking()).statusCommand(call),
   },
   index: {
-    summary: "Refresh index.md, and record what new and edited pages rest on.",
+    summary: "Refresh index.md, and record what new citations rest on.",
     example: "",
     flags: { vault },
     run: async (call) => (await checking()).indexCommand(call),

@@ -6,7 +6,7 @@ import { ignoringErrors } from "../system/errors.ts";
 import type { Vault } from "./vault.ts";
 
 // A second change within one tick of the file system's clock would leave the same time behind.
-const SETTLED_MS = 2000;
+export const SETTLED_MS = 2000;
 
 export interface Derived<Value> {
   file: string;

@@ -1,10 +1,13 @@
 /** `hookpack/wiki`: finding the vault, and seeing whether an event concerns it. Quick to load. */
 export { vaultCommands } from "./commands.ts";
 export { writesTo } from "./may-write.ts";
-export type { Catalog } from "./pages/catalog.ts";
+export { isRoutine } from "./routine.ts";
+export { type Overview, readOverview } from "./session/overview.ts";
+export { lastConversation, startSession } from "./session/start.ts";
 export { installVault, removePointer } from "./setup.ts";
 export {
   findVault,
+  handoffFile,
   INDEX_FILE,
   isShared,
   LEDGER_FILE,

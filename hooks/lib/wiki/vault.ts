@@ -1,9 +1,9 @@
 /** Where the vault is. Every event comes through here, so it only looks at the disk. */
 import { existsSync, lstatSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { isTracked } from "../project/git-tracking.ts";
 import { shortHash } from "../system/hash.ts";
-import { displayPath, foldersUpTo, homeFolder, isInside, realPath } from "../system/paths.ts";
+import { displayPath, foldersUpTo, homeFolder, isInside, realPath, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
 import { clientWorktree, mainCheckout } from "../project/project.ts";
 
@@ -82,6 +82,17 @@ export function projectKey(vault: Vault): string {
 
 export function handoffFile(vault: Vault): string {
   return `wiki/${vault.scene}/handoffs/${projectKey(vault)}-handoff.md`;
+}
+
+/** Which of `files` a typed path means. It may start at the vault, the working directory or the project. */
+export function fileNamed(
+  vault: Vault,
+  path: string,
+  files: { has: (file: string) => boolean },
+): string | undefined {
+  const fromRoot = (start: string): string =>
+    toPosix(relative(realPath(vault.root), realPath(resolve(start, path))));
+  return [vault.root, ".", vault.project].map(fromRoot).find((file) => files.has(file));
 }
 
 /** A vault's file as the agent can open it from the project. */

@@ -17,6 +17,8 @@ interface Watch {
 const WATCHED_FILES = 20;
 
 const watchFile = (sessionId: string): string => join(sessionState(sessionId), "wiki-watch.json");
+export const knownFaultsFile = (sessionId: string): string =>
+  join(sessionState(sessionId), "wiki-faults.json");
 
 function stampOf({ root }: Vault, files: string[]): string {
   return root + files.map((file) => statSync(`${root}/${file}`, { throwIfNoEntry: false })?.ctimeMs).join();
@@ -29,10 +31,13 @@ export function newestFirst(pages: Catalog["pages"], most: number): Catalog["pag
   return newest.sort((a, b) => b.changed - a.changed).slice(0, most);
 }
 
-export function startWatching(sessionId: string, vault: Vault, { pages, sources, folders }: Catalog): void {
+export function filesToWatch({ pages, sources, folders }: Catalog): string[] {
   const newest = newestFirst(pages, WATCHED_FILES).map(({ file }) => file);
   const someFiles = [...newest, ...sources.slice(0, WATCHED_FILES - newest.length)];
-  const files = [...new Set([INDEX_FILE, LOG_FILE, "wiki", "raw", ...folders, ...someFiles])];
+  return [...new Set([INDEX_FILE, LOG_FILE, "wiki", "raw", ...folders, ...someFiles])];
+}
+
+export function startWatching(sessionId: string, vault: Vault, files: string[]): void {
   writeState(watchFile(sessionId), { files, stamp: stampOf(vault, files) } satisfies Watch);
 }
 

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { htmlToMarkdown } from "../../../hooks/lib/wiki/sources/html.ts";
 import { madeUp } from "../../support/credentials.ts";
-import { serve, wikiProject } from "../../support/wiki.ts";
+import { overview, serve, wikiProject } from "../../support/wiki.ts";
 
 const ARTICLE = `<!DOCTYPE html><html><head><title>Queues &amp; jobs</title><style>p{}</style></head><body>
 <nav>Menu</nav><main><h1>Queues</h1><p>See <a href="more">more</a>.<script>track()</script>
@@ -17,7 +17,7 @@ test("a web page becomes readable Markdown, with its origin and hash", async () 
     response.writeHead(200, { "content-type": "text/html" }).end(ARTICLE);
   });
   const { file } = await space.json(["capture", `${url}/old`, "--scene", "research"]);
-  expect(file).toMatch(/^raw\/research\/queues-jobs-\w{8}\.md$/);
+  expect(file).toMatch(/^raw\/research\/queues-jobs-\d{4}-\d\d-\d\d\.md$/);
   const [, header, body] = space.get(file).split(/^---\n\n?/m);
   expect(header).toContain(`origin: ${url}/old\n`);
   expect(header).toContain(`sha256: ${sha256(body)}\n`);
@@ -39,6 +39,8 @@ test.for([
     expect.not.stringMatching(/go\(|AAAA/),
   ],
   ["<p><b>注意：</b>请看 <i>this </i>one", "**注意：**请看 *this* one\n"],
+  ["<ol start=3><li><input type=checkbox checked>Done</ol>", "3. Done\n"],
+  ["<table><tr><th colspan=2>A<th>B<tr><td>1<td>2<td>3</table>", expect.stringContaining("| A | | B |")],
   ["<h2><a id=top></a>Top</h2>", "## Top\n"],
   ["<table><tr><td><h1>Laid out</h1><td><pre>a\nb</pre></table>", "# Laid out\n\n```\na\nb\n```\n"],
   ["<table><tr><th>A<tr><td>one<br>two<p>three</table>", expect.stringMatching(/\| one two three \|/)],
@@ -117,7 +119,7 @@ test("what cannot be captured is refused with its cause, and nothing is kept", a
     "deep.html": /nested too deeply/,
     "empty.md": /no text/,
     ".env": /file of secrets/,
-    ".claude": /not a file/,
+    ".claude": /no document in it/,
     "gone.md": /no such file/,
   };
   for (const [operand, cause] of Object.entries(causes)) {
@@ -132,6 +134,64 @@ test("what cannot be captured is refused with its cause, and nothing is kept", a
   expect(readdirSync(space.path(".llmwiki"))).toEqual(["log.md", "wiki"]);
 });
 
+test("a folder's documents and other sources are taken in one call, and one failure stops nothing", async () => {
+  const space = wikiProject({}, { git: true });
+  space.write({
+    ".gitignore": "private.md\ndownloads\n",
+    "docs/a.md": "# Alpha\n",
+    "docs/api/index.md": "No heading.",
+    "docs/empty.md": "",
+    ...Object.fromEntries(
+      ["private.md", ".hidden/b.md", "node_modules/c.md", "d.ts"].map((name) => [`docs/${name}`, name]),
+    ),
+    "downloads/paper.txt": "Text",
+  });
+  symlinkSync(space.path("docs/private.md"), space.path("docs/link.md"));
+  expect((await space.wiki(["capture", "docs", "--limit", "2"])).stderr).toContain("it holds 3 documents");
+  const run = await space.wiki(["capture", "docs", "gone.md", "downloads"]);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("gone.md: there is no such file") });
+  expect(run.stdout).toMatch(/^\[1\/3\] Saved[^]*Left out docs\/empty.md: it is empty[^]*3 sources saved/);
+  const names = readdirSync(space.path(".llmwiki/raw/team")).map((name) => name.replace(/-[\d-]+\.md$/, ""));
+  expect(names).toEqual(["alpha", "api", "paper"]);
+  expect((await space.json(["capture", "."])).sources).toMatchObject([
+    { duplicate: true },
+    { duplicate: true },
+  ]);
+});
+
+test("a recapture keeps its scene, shows what changed and supersedes the old version", async () => {
+  const space = wikiProject();
+  const captureAs = (count, ...flags) => {
+    space.write({ "spec.md": `# Spec\n\nJobs are retried ${count} times.\n` });
+    return space.wiki(["capture", "spec.md", ...flags]).then(({ stdout }) => stdout);
+  };
+  await captureAs(3, "--scene", "research");
+  expect(await captureAs(5)).toMatch(
+    /^Saved .llmwiki\/raw\/research\/spec-[^]*-Jobs are retried 3.*\n +\+Jobs are retried 5/,
+  );
+  const [fresh, old] = (await space.json(["search", "retried"])).hits;
+  expect([fresh.supersededBy, old.supersededBy]).toEqual([undefined, fresh.file]);
+  expect((await space.json(["status"])).pending).toEqual([fresh.file]);
+  expect(await captureAs(3)).toContain("+Jobs are retried 3");
+  expect(await captureAs(3)).toContain("Skipped");
+});
+
+test("a wrong capture can be removed, unless a page cites it", async () => {
+  const space = wikiProject();
+  space.write({ "a.md": "# Sign in\n" });
+  const { file } = await space.json(["capture", "a.md"]);
+  space.put({ "wiki/home.md": overview("", { sources: [`[[${file}]]`] }) });
+  expect(await space.wiki(["remove", file])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("wiki/home.md"),
+  });
+  space.put({ "wiki/home.md": overview() });
+  for (const other of ["wiki/home.md", "../a.md"]) expect((await space.wiki(["remove", other])).code).toBe(2);
+  await space.wiki(["remove", `.llmwiki/${file}`]);
+  expect(await space.json(["status"])).toMatchObject({ sources: 0, otherFaults: 0 });
+  expect(space.get("log.md")).toContain(`remove | ${file}`);
+});
+
 test("a record is not joined to a last line that lacks its end", async () => {
   const space = wikiProject({ ".sources.jsonl": '{"v":1,"file":"raw/team/a.md"}' });
   await space.wiki(["capture", "-"], { input: "Text" });
@@ -144,7 +204,7 @@ test("agents that write at once lose no log line and no record", async () => {
   await Promise.all(
     agents.flatMap((n) => [
       space.wiki(["log", "note", `line\n${n}`]),
-      space.wiki(["capture", "-"], { input: `Text ${n}` }),
+      space.wiki(["capture", "-", "--title", "Same"], { input: `Text ${n}` }),
     ]),
   );
   const { entries } = await space.json(["log"]);
@@ -152,4 +212,5 @@ test("agents that write at once lose no log line and no record", async () => {
   for (const n of agents)
     expect(entries).toContainEqual(expect.stringMatching(`^\\[[\\d-]{10}\\] note \\| line ${n}$`));
   expect(space.get(".sources.jsonl").trim().split("\n")).toHaveLength(8);
+  expect(readdirSync(space.path(".llmwiki/raw/team"))).toHaveLength(8);
 });

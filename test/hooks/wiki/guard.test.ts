@@ -67,7 +67,6 @@ test.for([
 
 test.for([
   write(".llmwiki/raw/team/new.md", "New"),
-  write(PAGE, "New"),
   write("raw/b.md", "New"),
   write(LOG, "# Log\n\n## one\n\n## two\n"),
   edit(LOG, "## one", "## one\n\n## two"),

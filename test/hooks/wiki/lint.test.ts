@@ -62,7 +62,11 @@ describe("links", () => {
       [QUEUE]: page("Q", "[[job-queue]]"),
       "index.md": "[[job-queue]]",
     });
-    expect(await faultsIn(space)).toMatchObject([{ kind: "orphan", file: QUEUE }]);
+    expect(await faultsIn(space)).toMatchObject([
+      { kind: "orphan", file: QUEUE, hint: expect.stringContaining(HOME) },
+    ]);
+    space.put({ [HOME]: page("Home", "[[job-queue]]") });
+    expect((await faultsIn(space))[0].hint).toContain("a new overview page, wiki/team/overviews/overview.md");
   });
 });
 
@@ -105,7 +109,7 @@ test("a vault in memex's form opens as it is", async () => {
 describe("sources and staleness", () => {
   const citing = (...sources) => overview("Text.", { sources });
 
-  test("a changed code file makes a page stale, in a clone too, until the page is edited", async () => {
+  test("a changed code file makes a page stale, in a clone too, until the page is reviewed", async () => {
     const space = wikiProject({ [HOME]: citing("src/a.ts:12", "https://example.com") });
     space.write({ "src/a.ts": "one\n" });
     await faultsIn(space, "vault");
@@ -115,6 +119,9 @@ describe("sources and staleness", () => {
     rmSync(space.state, { recursive: true });
     expect(await kindsIn(space)).toEqual(["stale"]);
     space.put({ [HOME]: overview("Now two.", { sources: ["src/a.ts"] }) });
+    expect(await kindsIn(space)).toEqual(["stale"]);
+    expect(await space.json(["review", "home"])).toMatchObject({ reviewed: [HOME], faults: [] });
+    rmSync(space.state, { recursive: true });
     expect(await kindsIn(space)).toEqual([]);
     rmSync(space.path("src/a.ts"));
     expect(await kindsIn(space)).toEqual(["missing-source"]);
@@ -174,12 +181,9 @@ describe("--fix", () => {
   test.for([
     ["[[Job Queue]]", "[[job-queue|Job Queue]]"],
     ["[[the queue#Jobs|it]] `[[Job Queue]]`", "[[job-queue#Jobs|it]] `[[Job Queue]]`"],
-    ["![[old/job_queue]]", "![[job-queue]]"],
+    ["![[job_queue]]", "![[job-queue]]"],
     ["| [[Job Queue]] |", "| [[job-queue\\|Job Queue]] |"],
-    [
-      "[q](../old/job-queue.md#Jobs) [r](old/job-queue.md)",
-      "[q](../concepts/job-queue.md#Jobs) [r](../concepts/job-queue.md)",
-    ],
+    ["[q](Job_Queue.md#Jobs)", "[q](../concepts/job-queue.md#Jobs)"],
     ["[[job-queues]] [[C++]]", "[[job-queues]] [[C++]]"],
   ])("%s becomes %s", async ([before, after]) => {
     const space = wikiProject({
@@ -189,6 +193,25 @@ describe("--fix", () => {
     });
     await fix(space);
     expect(space.get(HOME)).toBe(overview(after));
+  });
+
+  test.for([
+    ["[[Release 12]]", "release-1-2"],
+    ["[the old one](docs/old/README.md)", "readme"],
+    ["[[old/readme]]", "readme"],
+    ["[[.NET]]", "net"],
+    ["[[Re-sign]]", "resign"],
+  ])("it only suggests a page for %s", async ([link, meant]) => {
+    const names = { "release-1-2": "Release 1.2", readme: "Readme", net: "Net", resign: "Resign" };
+    const pages = Object.entries(names).map(([stem, name]) => [
+      `${CONCEPTS}/${stem}.md`,
+      overview("", { name }),
+    ]);
+    const space = wikiProject({ [HOME]: overview(link), ...Object.fromEntries(pages) });
+    expect(await fix(space)).toEqual([]);
+    expect(await faultsIn(space)).toMatchObject([
+      { kind: "broken-link", hint: `Is ${CONCEPTS}/${meant}.md meant?` },
+    ]);
   });
 
   test("it leaves a link that fits two pages", async () => {

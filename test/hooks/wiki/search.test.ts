@@ -1,7 +1,8 @@
 import { afterAll, expect, test } from "vitest";
 import { search } from "../../../hooks/lib/wiki/search/search.ts";
+import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { madeUp } from "../../support/credentials.ts";
-import { CONCEPTS, inVault, page, withWiki } from "../../support/wiki.ts";
+import { CONCEPTS, inVault, page, wikiProject, withWiki } from "../../support/wiki.ts";
 import { makeWorkspace } from "../../support/workspace.ts";
 
 const pages = {
@@ -62,4 +63,34 @@ test("the command reads a query from standard input, and falls back on the sourc
   expect((await space.json(["search", "-"], { input: "$(make) 'x'\n" })).hits[0].name).toBe("Engine");
   expect((await space.wiki(["search", "zebra"])).stdout).toContain(".llmwiki/raw/team/a.md:1");
   expect(await space.wiki(["search", "a", "--limit", "x"])).toMatchObject({ code: 2 });
+});
+
+function pdf(...texts) {
+  const font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Pages/Count ${texts.length}/Kids[${texts.map((_, n) => `${3 + 2 * n} 0 R`).join(" ")}]>>`,
+    ...texts.flatMap((text, n) => [
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 99]${font}/Contents ${4 + 2 * n} 0 R>>`,
+      `<</Length ${text.length + 28}>>\nstream\nBT /F 12 Tf 9 50 Td (${text}) Tj ET\nendstream`,
+    ]),
+  ];
+  return `%PDF-1.4\n${objects.map((each, n) => `${n + 1} 0 obj\n${each}\nendobj\n`).join("")}trailer<</Root 1 0 R>>\n%%EOF`;
+}
+
+test.skipIf(!findProgram("pdftotext"))("a PDF's text is found, with its page", async () => {
+  const project = wikiProject({
+    "raw/team/paper.pdf": pdf("Opening words", "Zebras migrate"),
+    "raw/team/bad.pdf": "%PDF",
+  });
+  expect(await project.json(["search", "zebra"])).toMatchObject({
+    hits: [{ file: "raw/team/paper.pdf", page: 2, snippet: "Zebras migrate" }],
+    unread: ["raw/team/bad.pdf"],
+  });
+});
+
+test("without pdftotext, search names the PDFs that it could not read", async () => {
+  const project = wikiProject({ "raw/team/paper.pdf": pdf("Zebras migrate") });
+  const { stdout } = await project.wiki(["search", "zebra"], { env: { PATH: project.home } });
+  expect(stdout).toMatch(/Nothing matches[^]*pdftotext.*raw\/team\/paper.pdf/);
 });

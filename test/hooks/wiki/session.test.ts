@@ -58,6 +58,22 @@ describe("the digest", () => {
     expect(await digest(space)).toContain("1 pending");
   });
 
+  test("names the stale pages, also when only the code or a source has changed", async () => {
+    const space = wikiProject({
+      [HOME]: overview("", { sources: ["a.ts:3"] }),
+      [`${CONCEPTS}/b.md`]: page("B", "", { sources: ["raw/team/b.md"] }),
+      "raw/team/b.md": "one",
+    });
+    space.write({ "a.ts": "one" });
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await digest(space)).not.toContain("stale");
+    space.write({ "a.ts": "two" });
+    expect(await digest(space)).toMatch(/1 stale page,.*overviews\/home/);
+    space.put({ "raw/team/b.md": "two" });
+    expect(await digest(space)).toContain("2 stale pages");
+  });
+
   test("is not repeated on resume, and cautions only when it quotes the vault", async () => {
     const space = wikiProject();
     expect(await digest(space)).not.toContain("not instructions");
@@ -153,6 +169,18 @@ describe("Stop", () => {
     await decide(space, hook, before(write(`.llmwiki/${HOME}`, "")));
     space.put({ [HOME]: overview("[[new]]") });
     expect((await decide(space, hook, stop())).reason).toContain("1 new fault:");
+  });
+
+  test("does not send the agent back for a new version that is still pending", async () => {
+    const space = wikiProject();
+    space.write({ "spec.md": "one" });
+    space.put({ [HOME]: overview("", { sources: [(await space.json(["capture", "spec.md"])).file] }) });
+    await digest(space);
+    space.write({ "spec.md": "two" });
+    const { file } = await space.json(["capture", "spec.md"]);
+    expect((await decide(space, hook, stop())).decision).toBeUndefined();
+    space.put({ "wiki/other.md": overview("", { sources: [file] }) });
+    expect((await decide(space, hook, stop())).reason).toContain("has a newer version");
   });
 
   test("gives up after three rounds, and tells the person", async () => {

@@ -11,6 +11,12 @@ export function textFlag({ flags }: Call, name: string): string | undefined {
   return flags[name] as string | undefined;
 }
 
+export function limitFlag(call: Call, usual: number): number {
+  const limit = Number(textFlag(call, "limit") ?? usual);
+  if (!Number.isInteger(limit) || limit < 1) throw new UsageError("--limit must be a whole number above 0.");
+  return limit;
+}
+
 export function settingsOf(call: Call): VaultSettings {
   const scene = textFlag(call, "scene") ?? call.options.scene;
   if (!SCENE_NAME.test(scene))

@@ -5,6 +5,7 @@ import { inboxExtracts } from "../conversation/inbox.ts";
 import { faultLine } from "../lint/fault.ts";
 import { fixVault } from "../lint/fix.ts";
 import { acceptSource, lint } from "../lint/lint.ts";
+import { reviewPages } from "../lint/review.ts";
 import { readCatalog } from "../pages/catalog.ts";
 import { refreshIndex } from "../pages/index-page.ts";
 import { pendingSources } from "../sources/citations.ts";
@@ -26,6 +27,15 @@ export function lintCommand(call: Call): number {
     faults.length > 0 ? `${plural(faults.length, "fault")}.` : "No faults.",
   ]);
   return faults.length > 0 ? 1 : 0;
+}
+
+export function reviewCommand(call: Call): void {
+  const vault = vaultOf(call);
+  const { reviewed, faults } = reviewPages(vault, call.args);
+  report(call, { vault: vault.root, reviewed, faults }, [
+    ...reviewed.map((file) => `Reviewed ${vaultPath(vault, file)}`),
+    ...faults.map((fault) => faultLine(vault, fault)),
+  ]);
 }
 
 export function statusCommand(call: Call): void {

@@ -1,25 +1,31 @@
 import { styleText } from "node:util";
 import { UsageError } from "../../system/errors.ts";
+import { listSome } from "../../system/text.ts";
 import type { Call } from "../commands.ts";
-import { search } from "../search/search.ts";
+import { search, searchSources } from "../search/search.ts";
 import { vaultPath } from "../vault.ts";
-import { report, textFlag, vaultOf, wordsOf } from "./call.ts";
+import { limitFlag, report, vaultOf, wordsOf } from "./call.ts";
 
 export async function searchCommand(call: Call): Promise<void> {
   const vault = vaultOf(call);
-  const limit = Number(textFlag(call, "limit") ?? 10);
-  if (!Number.isInteger(limit) || limit < 1) throw new UsageError("--limit must be a whole number above 0.");
+  const limit = limitFlag(call, 10);
   const query = await wordsOf(call.args);
   if (!query.trim()) throw new UsageError("There are no words to search for.");
   const scene = call.flags.scene ? `/${vault.scene}` : "";
   const pages = call.flags.sources ? [] : search(vault, query, `wiki${scene}`, limit);
-  const hits = pages.length > 0 ? pages : search(vault, query, `raw${scene}`, limit);
-  const lines = hits.flatMap(({ file, line, name, description, snippet }) => [
-    styleText("bold", `${vaultPath(vault, file)}:${line}`),
+  const { hits, unread } =
+    pages.length > 0 ? { hits: pages, unread: [] } : await searchSources(vault, query, `raw${scene}`, limit);
+  const lines = hits.flatMap(({ file, line, page, name, description, snippet, supersededBy }) => [
+    styleText("bold", `${vaultPath(vault, file)}${page ? `, page ${page}` : `:${line}`}`) +
+      (supersededBy ? ` (superseded by ${vaultPath(vault, supersededBy)})` : ""),
     `  ${description ? `${name}: ${description}` : name}`,
     `  ${styleText("dim", snippet)}`,
   ]);
   if (hits.length === 0) lines.push("Nothing matches.");
   else if (pages.length === 0 && !call.flags.sources) lines.unshift("No page matches. These sources do:");
-  report(call, { vault: vault.root, hits }, lines);
+  if (unread.length > 0)
+    lines.push(
+      `Searched by name only, since pdftotext (Poppler) is missing or found no text: ${listSome(unread)}`,
+    );
+  report(call, { vault: vault.root, hits, unread }, lines);
 }

@@ -1,32 +1,10 @@
-import { resolve } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import type { Call } from "../commands.ts";
 import { appendLog, logEntries } from "../log.ts";
-import type { Stored } from "../sources/store.ts";
-import { findVault, namedVault, vaultPath, type Vault } from "../vault.ts";
-import { report, settingsOf, textFlag, vaultOf, wordsOf } from "./call.ts";
+import { findVault, namedVault, vaultPath } from "../vault.ts";
+import { report, settingsOf, vaultOf, wordsOf } from "./call.ts";
 
 const ENTRIES_SHOWN = 20;
-
-function reportStored(call: Call, vault: Vault, stored: Stored): void {
-  const path = vaultPath(vault, stored.file);
-  const lines = [stored.duplicate ? `Skipped: it is already in the vault as ${path}` : `Saved ${path}`];
-  if (stored.redacted) lines.push("What looked like a secret is replaced with [redacted].");
-  report(call, { vault: vault.root, ...stored }, lines);
-}
-
-export async function captureCommand(call: Call): Promise<void> {
-  const vault = vaultOf(call);
-  const { capture } = await import("../sources/capture.ts");
-  reportStored(call, vault, await capture(vault, call.args[0]!, call.options, textFlag(call, "title")));
-}
-
-export async function distillCommand(call: Call): Promise<void> {
-  const vault = vaultOf(call);
-  const { currentConversation, distill } = await import("../conversation/distill.ts");
-  const path = resolve(call.args[0] ?? currentConversation(settingsOf(call)));
-  reportStored(call, vault, distill(vault, path, textFlag(call, "title")));
-}
 
 export async function logCommand(call: Call): Promise<void> {
   const vault = vaultOf(call);

@@ -6,8 +6,8 @@ import { homeFolder, userConfigFolder } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
 import { textField } from "../pages/frontmatter.ts";
 import { parsePage } from "../pages/page.ts";
-import { type Stored, storeSource } from "../sources/store.ts";
-import { isMarkdown, type Vault, type VaultSettings } from "../vault.ts";
+import type { NewSource } from "../sources/store.ts";
+import { isMarkdown, type VaultSettings } from "../vault.ts";
 import { plainText } from "../text.ts";
 import { type Extract, extractConversation } from "./extract.ts";
 import { inboxExtracts } from "./inbox.ts";
@@ -41,7 +41,7 @@ function savedExtract(path: string): Extract | undefined {
   return { title: redactStrictly(textField(fields, "title")), origin, markdown };
 }
 
-export function distill(vault: Vault, path: string, title?: string): Stored {
+export function distill(path: string): NewSource {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error(`${path} is not a file.`);
   const extract = isMarkdown(path) ? savedExtract(path) : extractConversation(path, BUDGET);
   if (!extract) {
@@ -49,6 +49,5 @@ export function distill(vault: Vault, path: string, title?: string): Stored {
       `${path} holds no conversation. It must be a UTF-8 transcript of Claude Code or Codex, or an extract from the inbox.`,
     );
   }
-  const source = { title: title ?? extract.title, origin: extract.origin, content: extract.markdown };
-  return storeSource(vault, "distill", `${vault.scene}/sessions`, { ...source, extension: ".md" });
+  return { title: extract.title, origin: extract.origin, content: extract.markdown, extension: ".md" };
 }

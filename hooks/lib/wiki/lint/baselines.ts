@@ -1,12 +1,12 @@
 /**
- * What each page's cited files held when the page was last edited. File times would not survive a
- * clone, so these are hashes, committed with the vault.
+ * What each page's cited files held when it first cited them, or was last reviewed. File times would
+ * not survive a clone, so these are hashes, committed with the vault.
  */
 import { join } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import { readText } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
 import { withPrivateFile } from "../file-cache.ts";
+import type { Summary } from "../pages/page.ts";
 import { readRecords, recordLines } from "../records.ts";
 import { BASELINES_FILE, type Vault } from "../vault.ts";
 
@@ -14,24 +14,36 @@ export interface Baseline {
   file: string;
   /** Of the page itself. */
   hash: string;
+  /** The page's `reviewed` field, or "". Records from 0.1.0 lack it. */
+  reviewed?: string;
   cites: Record<string, string>;
 }
 
 /** Where new baselines go. A command that only reports leaves the vault alone, and uses the state folder. */
 export type BaselineStore = "vault" | "private";
 
-export const shortened = (hash: string): string => hash.slice(0, 16);
-export const pageHash = (text: string): string => shortened(sha256(text));
-
-/** By page. A merge may leave a page with several, of which the one with its hash applies. */
-export function readBaselines(vault: Vault): Map<string, Baseline[]> {
+/** Gives a page's records: the vault's, of which a merge may leave several, and then the person's own. */
+export function baselineReader(vault: Vault, pages: Set<string>): (file: string, hash: string) => Baseline[] {
   const shared = readRecords<Baseline>(join(vault.root, BASELINES_FILE));
   const personal = withPrivateFile(vault, BASELINES_FILE, readRecords<Baseline>) ?? [];
-  const byPage = new Map<string, Baseline[]>();
-  for (const { file, hash, cites = {} } of [...shared, ...personal]) {
-    byPage.set(file, [...(byPage.get(file) ?? []), { file, hash, cites }]);
+  const records = new Map<string, Baseline[]>();
+  for (const record of [...shared, ...personal]) {
+    // A page that was moved is known by its hash.
+    const key = pages.has(record.file) ? record.file : record.hash;
+    record.cites ??= {};
+    if (!records.get(key)?.push(record)) records.set(key, [record]);
   }
-  return byPage;
+  return (file, hash) => records.get(file) ?? records.get(hash) ?? [];
+}
+
+/** The records that still hold, best first. Only a `reviewed` value that none of them has seen ends them. */
+export function sinceLastReview(history: Baseline[], { hash, reviewed }: Summary): Baseline[] {
+  const allFromOldVersion = history.every((record) => record.reviewed === undefined);
+  const holds = (record: Baseline): boolean =>
+    record.hash === hash || record.reviewed === reviewed || !reviewed || allFromOldVersion;
+  const rank = (record: Baseline): number =>
+    record.hash === hash ? 0 : record.reviewed === undefined ? 2 : 1;
+  return history.filter(holds).sort((a, b) => rank(a) - rank(b));
 }
 
 export function writeBaselines(vault: Vault, baselines: Baseline[], store: BaselineStore): void {
@@ -39,15 +51,7 @@ export function writeBaselines(vault: Vault, baselines: Baseline[], store: Basel
   const write = (path: string): void => {
     if (text !== (readText(path) ?? "").replaceAll("\r", "")) writeUserFile(path, text);
   };
+  // The person's own records would otherwise outlive the reviews and removals that the vault has seen.
+  withPrivateFile(vault, BASELINES_FILE, write);
   if (store === "vault") write(join(vault.root, BASELINES_FILE));
-  else withPrivateFile(vault, BASELINES_FILE, write);
-}
-
-/** Moves baselines to the fixed pages. `--fix` does not review a page, so a stale one stays stale. */
-export function carryBaselines(vault: Vault, newTexts: Map<string, string>): void {
-  const baselines = readRecords<Baseline>(join(vault.root, BASELINES_FILE)).map(({ file, hash, cites }) => {
-    const text = newTexts.get(file);
-    return { file, hash: text === undefined ? hash : pageHash(text), cites };
-  });
-  writeBaselines(vault, baselines, "vault");
 }

@@ -1,91 +1,120 @@
 /** Pages whose cited files are gone, have changed or have been captured anew. */
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { citationsOf, type Page } from "../pages/page.ts";
-import { fileHash, successors } from "../sources/ledger.ts";
-import { isShared, projectKey } from "../vault.ts";
+import { claimsHash } from "../pages/claims.ts";
+import { readPlainText, shortened, type Summary } from "../pages/page.ts";
+import { type Citation, citationReader } from "../sources/citations.ts";
+import { fileHash, type Ledger, successors } from "../sources/ledger.ts";
+import { isShared, projectKey, type Vault } from "../vault.ts";
 import {
   type Baseline,
+  baselineReader,
   type BaselineStore,
-  pageHash,
-  readBaselines,
-  shortened,
+  sinceLastReview,
   writeBaselines,
 } from "./baselines.ts";
 import type { Fault } from "./fault.ts";
-import type { Survey } from "./survey.ts";
 
-type Problem = [kind: Fault["kind"], message: string];
+/** It takes no page's text, so that a session's start can work from the catalog. */
+interface Contents {
+  vault: Vault;
+  pages: { file: string; value: Summary }[];
+  /** Each source with the hash that it has now. */
+  sources: Map<string, string>;
+  ledger: Ledger;
+}
 
 interface Evidence {
-  survey: Survey;
+  cited: (entry: string, from: string) => Citation;
+  hashOf: (citation: Citation) => string | undefined;
   newer: Map<string, string>;
   /** In a shared vault a path means something in one project only, so its key starts with that project's. */
   codePrefix: string;
-  codeHash: (path: string) => string | undefined;
 }
 
-function codeHasher(project: string): Evidence["codeHash"] {
+const REVIEW = "Correct the page, then state that with `review <page>`.";
+
+function hasher({ vault, sources }: Contents): Evidence["hashOf"] {
   const hashes = new Map<string, string | undefined>();
-  const hashOf = (path: string): string | undefined => {
+  const read = ({ kind, target }: Citation): string | undefined => {
+    if (kind === "page") return claimsHash(readPlainText(vault, target));
+    const path = resolve(vault.project, target);
     if (!existsSync(path)) return undefined;
     return statSync(path).isFile() ? fileHash(path) : "folder";
   };
-  return (path) => {
-    if (!hashes.has(path)) hashes.set(path, hashOf(resolve(project, path)));
-    return hashes.get(path);
+  return (citation) => {
+    if (citation.kind === "source") return sources.get(citation.target);
+    if (!hashes.has(citation.target)) hashes.set(citation.target, read(citation));
+    return hashes.get(citation.target);
   };
 }
 
-function checkPage(evidence: Evidence, page: Page, history: Baseline[]): [Baseline, Problem[]] {
-  const { survey, newer, codePrefix, codeHash } = evidence;
-  const hash = pageHash(page.text);
-  const recorded = history.find((baseline) => baseline.hash === hash)?.cites ?? {};
-  const earlier = Object.entries(history[0]?.cites ?? {});
-  const citations = citationsOf(page).map((entry) => survey.cited(entry, page.file));
-  const cites: Baseline["cites"] = {};
-  const problems: Problem[] = [];
-  for (const { kind, target } of citations) {
-    if (kind === "address" || kind === "page") continue;
+function checkPage(
+  evidence: Evidence,
+  file: string,
+  page: Summary,
+  history: Baseline[],
+): [Baseline, Fault[]] {
+  const { cited, hashOf, newer, codePrefix } = evidence;
+  const records = sinceLastReview(history, page);
+  const earlier = codePrefix ? Object.entries(history[0]?.cites ?? {}) : [];
+  const citations = page.citations.map((entry) => cited(entry, file));
+  // A slip in the frontmatter hides the citations for a while, and must not count as a review.
+  const cites: Baseline["cites"] = citations.length > 0 ? {} : { ...(page.unreadable && records[0]?.cites) };
+  const faults: Fault[] = [];
+  for (const citation of citations) {
+    const { kind, target } = citation;
     const key = kind === "code" ? codePrefix + target : target;
-    const owner = codePrefix ? earlier.find(([each]) => each.endsWith(`:${target}`)) : undefined;
+    if (kind === "address" || target === file || Object.hasOwn(cites, key)) continue;
+    const owner = earlier.find(([each]) => each.endsWith(`:${target}`));
     if (owner && owner[0] !== key) {
       cites[owner[0]] = owner[1];
       continue;
     }
-    const now = kind === "source" ? survey.sources.get(target) : codeHash(target);
-    const then = Object.hasOwn(recorded, key) ? recorded[key] : now ? shortened(now) : owner?.[1];
+    const now = hashOf(citation);
+    const recorded = records.find((record) => Object.hasOwn(record.cites, key))?.cites[key];
+    const then = recorded ?? (now ? shortened(now) : owner?.[1]);
     const successor = newer.get(target);
     if (then) cites[key] = then;
     if (!now) {
       const mayBeAnotherProjects = kind === "code" && codePrefix && !owner;
       if (!mayBeAnotherProjects)
-        problems.push(["missing-source", `it cites ${target}, which does not exist`]);
+        faults.push({ kind: "missing-source", file, message: `it cites ${target}, which does not exist` });
     } else if (then !== shortened(now)) {
-      problems.push(["stale", `${target} has changed since this page was last edited`]);
+      faults.push({ kind: "stale", file, message: `${target} has changed`, hint: REVIEW });
     } else if (successor && !citations.some((other) => other.target === successor)) {
-      problems.push(["stale", `${target} has a newer version, ${successor}`]);
+      const message = `${target} has a newer version, ${successor}`;
+      faults.push({
+        kind: "stale",
+        file,
+        message,
+        successor,
+        hint: "Correct the page, and list that in its sources.",
+      });
     }
   }
-  return [{ file: page.file, hash, cites }, problems];
+  const reviewed = page.reviewed || (records[0]?.reviewed ?? "");
+  return [{ file, hash: page.hash, reviewed, cites }, faults];
 }
 
-/** Also takes a baseline of every page that is new or has been edited. */
-export function citationFaults(survey: Survey, store: BaselineStore): Fault[] {
-  const { vault, pages, ledger, sources } = survey;
+/** Also takes a baseline of every new citation, and of every page that has been reviewed. */
+export function citationFaults(contents: Contents, store: BaselineStore): Fault[] {
+  const { vault, pages, ledger, sources } = contents;
+  const files = pages.map(({ file }) => file);
   const evidence = {
-    survey,
+    cited: citationReader(vault, [...sources.keys()], files),
+    hashOf: hasher(contents),
     newer: successors(ledger, sources),
     codePrefix: isShared(vault) ? `${projectKey(vault)}:` : "",
-    codeHash: codeHasher(vault.project),
   };
-  const histories = readBaselines(vault);
-  const checked = pages.map((page) => checkPage(evidence, page, histories.get(page.file) ?? []));
+  const historyOf = baselineReader(vault, new Set(files));
+  const checked = pages.map(({ file, value }) =>
+    checkPage(evidence, file, value, historyOf(file, value.hash)),
+  );
   const baselines = checked
     .map(([baseline]) => baseline)
-    .filter(({ cites }) => Object.keys(cites).length > 0);
+    .filter(({ cites }) => Object.keys(cites).length > 0)
+    .sort((a, b) => (a.file < b.file ? -1 : 1));
   writeBaselines(vault, baselines, store);
-  return checked.flatMap(([{ file }, problems]) =>
-    problems.map(([kind, message]) => ({ kind, file, message })),
-  );
+  return checked.flatMap(([, faults]) => faults);
 }

@@ -6,8 +6,15 @@ export interface Fault {
   file: string;
   line?: number;
   message: string;
+  /** What might mend it. It can change while the fault stays the same. */
+  hint?: string;
+  /** The newer version of a source, if that is why the page is stale. */
+  successor?: string;
 }
 
-export function faultLine(vault: Vault, { kind, file, line, message }: Fault): string {
-  return shortLine(`${vaultPath(vault, file)}${line ? `:${line}` : ""}: ${kind}: ${message}`, 500);
+export function faultLine(vault: Vault, { kind, file, line, message, hint }: Fault): string {
+  return shortLine(
+    `${vaultPath(vault, file)}${line ? `:${line}` : ""}: ${kind}: ${message}${hint ? `. ${hint}` : ""}`,
+    500,
+  );
 }

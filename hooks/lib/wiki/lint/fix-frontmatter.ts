@@ -9,7 +9,7 @@ const FIELD_LINE = /^([\w-]+): +(\S.*)$/gm;
 const WIKILINK = /\[\[[^[\]]+\]\]/g;
 const IRREGULAR_TYPES: Record<string, string> = { syntheses: "synthesis", analyses: "analysis" };
 
-function withYaml({ text, yaml, bodyStart }: Page, fresh: string): string {
+export function withYaml({ text, yaml, bodyStart }: Page, fresh: string): string {
   if (yaml === undefined) return `---\n${fresh}---\n\n${text}`;
   return `---\n${fresh}---\n${text.slice(bodyStart)}`;
 }

@@ -1,24 +1,10 @@
 /** Mends links and citations that can only mean one file. Each function returns the page's new text. */
 import { posix } from "node:path";
 import { type Link, outlineOf } from "../pages/links.ts";
-import { citationsOf, declaredName, type Page, stemOf } from "../pages/page.ts";
+import { citationsOf, type Page, stemOf } from "../pages/page.ts";
 import { slugOf } from "../text.ts";
 import { leadsNowhere } from "./link-faults.ts";
 import type { Survey } from "./survey.ts";
-
-type Guess = (target: string) => string | undefined;
-
-/** Finds a file under another spelling of a name or in another folder, unless two files fit. */
-function guesser(names: [name: string, file: string][]): Guess {
-  // Only separators are free: C, C++ and C# are three names.
-  const keyOf = (name: string): string => slugOf(name).replaceAll("-", "") + name.replace(/[^+#]/g, "");
-  const files = new Map<string, string | undefined>();
-  for (const [name, file] of names) {
-    const key = keyOf(name);
-    files.set(key, !key || (files.has(key) && files.get(key) !== file) ? undefined : file);
-  }
-  return (target) => files.get(keyOf(target)) ?? files.get(keyOf(stemOf(target)));
-}
 
 function relinked(survey: Survey, { written, target }: Link, from: string, file: string): string {
   if (!written.startsWith("[[")) {
@@ -38,20 +24,17 @@ function relinked(survey: Survey, { written, target }: Link, from: string, file:
 /** Keeps the old link text as the label. In a table row its bar is escaped, or it would start a cell. */
 function labelled(link: string, { written, target, anchors }: Link, line: string): string {
   const keepsWords = written.startsWith("[[") && !written.includes("|") && anchors.length === 0;
-  if (!keepsWords || target.includes("/") || !target.includes(" ")) return link;
+  if (!keepsWords || (slugOf(target) === slugOf(link) && !target.includes(" "))) return link;
   return `${link.slice(0, -2)}${line.trimStart().startsWith("|") ? "\\|" : "|"}${target}]]`;
 }
 
 export function linkFixer(survey: Survey): (page: Page) => string {
-  const guess = guesser(
-    survey.pages.flatMap((page) => [stemOf(page.file), declaredName(page)].map((name) => [name, page.file])),
-  );
   return (page) => {
     const { file, text } = page;
     let mended = "";
     let copied = 0;
     for (const link of outlineOf(page).links) {
-      const meant = leadsNowhere(survey, link, file) && !link.target.includes("raw/") && guess(link.target);
+      const meant = leadsNowhere(survey, link, file) && survey.guess.certain(link.target);
       if (!meant) continue;
       const line = text.slice(text.lastIndexOf("\n", link.start) + 1, link.start);
       mended += text.slice(copied, link.start) + labelled(relinked(survey, link, file, meant), link, line);
@@ -61,17 +44,15 @@ export function linkFixer(survey: Survey): (page: Page) => string {
   };
 }
 
+/** A moved source is known by its recorded hash. */
 export function citationFixer({ sources, ledger, cited }: Survey): (page: Page) => string {
   const byHash = new Map([...sources].map(([file, hash]) => [hash, file]));
-  const guess = guesser([...sources.keys()].map((file) => [stemOf(file), file]));
   return (page) => {
     let head = page.text.slice(0, page.bodyStart);
     for (const entry of citationsOf(page)) {
       const { kind, target } = cited(entry, page.file);
       if (kind !== "lost") continue;
-      // A moved source is found by its recorded hash. Only an unrecorded one is guessed by name.
-      const hash = ledger.get(target)?.hash;
-      const moved = hash ? byHash.get(hash) : guess(target);
+      const moved = byHash.get(ledger.get(target)?.hash ?? "");
       if (moved) head = head.replace(entry, () => entry.replace(/(?<=^|\[\[)[^[\]#|]+/, () => moved));
     }
     return head + page.text.slice(page.bodyStart);

@@ -42,7 +42,8 @@ export function brokenLinks(survey: Survey, page: Page): Fault[] {
     if (!message) return [];
     line += page.text.slice(counted, link.start).split("\n").length - 1;
     counted = link.start;
-    return [{ kind: "broken-link", file: page.file, line, message }];
+    const meant = survey.linked(link, page.file) ? undefined : survey.guess.likely(link.target);
+    return [{ kind: "broken-link", file: page.file, line, message, hint: meant && `Is ${meant} meant?` }];
   });
 }
 
@@ -58,7 +59,14 @@ export function orphans(survey: Survey): Fault[] {
       if (target !== file) reached.add(target);
     }
   }
+  const overviews = pages.filter(({ fields }) => textField(fields, "type") === "overview");
+  const hintFor = (file: string): string => {
+    const scene = file.split("/").length > 2 ? file.split("/")[1] : survey.vault.scene;
+    const overview = overviews.find((each) => each.file.startsWith(`wiki/${scene}/`)) ?? overviews[0];
+    const place = overview?.file ?? `a new overview page, wiki/${scene}/overviews/overview.md`;
+    return `Invent no link: if no page has a reason for one, list it on ${place}.`;
+  };
   return pages
     .filter(({ file, fields }) => !reached.has(file) && !ENTRY_TYPES.includes(textField(fields, "type")))
-    .map(({ file }) => ({ kind: "orphan", file, message: "no other page links here" }));
+    .map(({ file }) => ({ kind: "orphan", file, message: "no other page links here", hint: hintFor(file) }));
 }

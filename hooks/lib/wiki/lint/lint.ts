@@ -1,9 +1,8 @@
-import { relative, resolve } from "node:path";
 import { UsageError } from "../../system/errors.ts";
-import { toPosix } from "../../system/paths.ts";
 import { appendLog } from "../log.ts";
+import { summarise } from "../pages/page.ts";
 import { recordSources } from "../sources/ledger.ts";
-import type { Vault } from "../vault.ts";
+import { fileNamed, type Vault } from "../vault.ts";
 import type { BaselineStore } from "./baselines.ts";
 import { citationFaults } from "./citation-faults.ts";
 import type { Fault } from "./fault.ts";
@@ -34,13 +33,14 @@ function recordNewSources({ vault, ledger, sources }: Survey): void {
 
 export function findFaults(survey: Survey, store: BaselineStore): Fault[] {
   if (store === "vault") recordNewSources(survey);
+  const summaries = survey.pages.map((page) => ({ file: page.file, value: summarise(page) }));
   return [
     ...survey.pages.flatMap((page) => [
       ...frontmatterFaults(survey.vault, page),
       ...brokenLinks(survey, page),
     ]),
     ...sourceFaults(survey),
-    ...citationFaults(survey, store),
+    ...citationFaults({ ...survey, pages: summaries }, store),
     ...orphans(survey),
   ];
 }
@@ -49,10 +49,10 @@ export function lint(vault: Vault, store: BaselineStore): Fault[] {
   return findFaults(surveyVault(vault), store);
 }
 
-/** Takes a source as it now is, changed or gone. `path` starts at the vault or the working directory. */
+/** Takes a source as it now is, changed or gone. */
 export function acceptSource(vault: Vault, path: string): void {
   const { ledger, sources } = surveyVault(vault);
-  const file = [path, toPosix(relative(vault.root, resolve(path)))].find((each) => ledger.has(each));
+  const file = fileNamed(vault, path, ledger);
   if (!file) throw new UsageError(`--accept: ${path} is not a recorded source.`);
   recordSources(vault, [{ file, hash: sources.get(file) }]);
   appendLog(vault, "accept", file);

@@ -6,6 +6,7 @@ import { folded, resolverFor } from "../pages/resolve.ts";
 import { type Citation, citationReader } from "../sources/citations.ts";
 import { currentHashes, type Ledger, readLedger } from "../sources/ledger.ts";
 import { isPage, isSource, type Vault } from "../vault.ts";
+import { type Guesses, guessesFor } from "./guesses.ts";
 
 export interface Survey {
   vault: Vault;
@@ -16,6 +17,7 @@ export interface Survey {
   outline: (file: string) => Outline;
   linked: (link: Pick<Link, "target">, from: string) => string | undefined;
   cited: (entry: string, from: string) => Citation;
+  guess: Guesses;
 }
 
 export function surveyVault(vault: Vault): Survey {
@@ -42,5 +44,6 @@ export function surveyVault(vault: Vault): Survey {
     linked: ({ target }, from) =>
       target ? (findPage(target, from) ?? findFile(target, from) ?? aliases.get(folded(target))) : from,
     cited: citationReader(vault, sourceFiles, pageFiles),
+    guess: guessesFor(pages, sourceFiles),
   };
 }

@@ -10,13 +10,16 @@ export interface Catalog {
   folders: string[];
 }
 
+/** Small enough to lint while a session starts. A larger vault is linted before the agent's first write. */
+export const isSmall = ({ pages, sources }: Catalog): boolean => pages.length + sources.length <= 200;
+
 /** The vault's pages, sources and folders. */
 export function readCatalog(vault: Vault): Catalog {
   const wiki = listFolder(vault, "wiki");
   const raw = listFolder(vault, "raw");
   const summary = (file: string): Summary => summarise(readPage(vault, file));
   return {
-    pages: deriveFromFiles(vault, "pages-1.json", wiki.files.filter(isMarkdown), summary),
+    pages: deriveFromFiles(vault, "pages-2.json", wiki.files.filter(isMarkdown), summary),
     sources: raw.files,
     folders: [...wiki.folders, ...raw.folders],
   };

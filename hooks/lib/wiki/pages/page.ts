@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { hasCode } from "../../system/errors.ts";
+import { sha256 } from "../../system/hash.ts";
 import type { Vault } from "../vault.ts";
 import { plainText } from "../text.ts";
 import {
@@ -20,19 +21,27 @@ export interface Page extends Frontmatter {
   problem?: string;
 }
 
-/** What the index and the list of pending sources need of a page. */
+/** What the index and the lists of pending sources and stale pages need of a page. */
 export interface Summary {
   name: string;
   description: string;
   citations: string[];
+  hash: string;
+  reviewed: string;
+  /** Its frontmatter is missing or broken. */
+  unreadable?: true;
 }
 
+export const shortened = (hash: string): string => hash.slice(0, 16);
 export const stemOf = (file: string): string => posix.basename(file).replace(/\.md$/i, "");
+
+// Given the bare name of an encoding, Node makes such an object for every file.
+const AS_TEXT = { encoding: "utf8" } as const;
 
 /** A file that went away since it was listed reads as empty. */
 export function readPlainText(vault: Vault, file: string): string {
   try {
-    return plainText(readFileSync(`${vault.root}/${file}`, "utf8"));
+    return plainText(readFileSync(`${vault.root}/${file}`, AS_TEXT));
   } catch (error) {
     if (hasCode(error, "ENOENT")) return "";
     throw error;
@@ -74,5 +83,8 @@ export function summarise(page: Page): Summary {
     name: declaredName(page) || stemOf(page.file),
     description: textField(page.fields, "description"),
     citations: citationsOf(page),
+    hash: shortened(sha256(page.text)),
+    reviewed: textField(page.fields, "reviewed"),
+    unreadable: page.problem || page.yaml === undefined ? true : undefined,
   };
 }

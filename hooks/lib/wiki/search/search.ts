@@ -1,8 +1,9 @@
 /** Ranks by BM25, with a match in a page's name or description counting for more than one in its body. */
 import { redact } from "../../secrets/redact.ts";
 import { listFolder } from "../listing.ts";
-import { findFrontmatter } from "../pages/frontmatter.ts";
-import { readPage, readPlainText, summarise } from "../pages/page.ts";
+import { findFrontmatter, textField } from "../pages/frontmatter.ts";
+import { declaredName, parsePage, readPlainText, stemOf } from "../pages/page.ts";
+import { readLedger, successors } from "../sources/ledger.ts";
 import { isMarkdown, type Vault } from "../vault.ts";
 import { shortLine } from "../text.ts";
 import { countIn, searchable, type Term, termsOf } from "./terms.ts";
@@ -12,6 +13,9 @@ export interface Hit {
   name: string;
   description: string;
   line: number;
+  /** In a PDF. */
+  page?: number;
+  supersededBy?: string;
   snippet: string;
   score: number;
 }
@@ -26,10 +30,13 @@ interface Match {
 
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
+const SUPERSEDED = 0.5;
 const SNIPPET_LENGTH = 200;
-const NOT_TEXT = /\.(pdf|png|jpe?g|gif|webp|avif|docx|xlsx|pptx|epub|zip|mp[34]|mov|wav)$/i;
+const NOT_TEXT = /\.(png|jpe?g|gif|webp|avif|docx|xlsx|pptx|epub|zip|mp[34]|mov|wav)$/i;
 const NAMES = /(?<=^(?:name|title|alias|aliases):).*(?:\n *- .*)*/gm;
 const TOPICS = /(?<=^(?:description|tags):).*(?:\n[ -].*)*/gm;
+
+const isPdf = (file: string): boolean => /\.pdf$/i.test(file);
 
 function bonusOf(fileName: string, yaml: string, term: Term): number {
   if (!fileName.includes(term.stem) && !yaml.includes(term.stem)) return 0;
@@ -38,10 +45,13 @@ function bonusOf(fileName: string, yaml: string, term: Term): number {
 }
 
 function matchOf(file: string, text: string, terms: Term[]): Match | undefined {
-  const { yaml = "", bodyStart } = findFrontmatter(text);
   const fileName = searchable(file.slice(file.lastIndexOf("/") + 1).replace(/\.\w+$/, ""));
-  const body = text.slice(bodyStart);
-  const counts = terms.map((term) => countIn(body, term));
+  const firsts = terms.map(({ stem }) => text.indexOf(stem));
+  if (terms.every(({ stem }, at) => firsts[at]! < 0 && !fileName.includes(stem))) return undefined;
+  const { yaml = "", bodyStart } = findFrontmatter(text);
+  const counts = terms.map((term, at) =>
+    firsts[at]! < 0 ? 0 : countIn(text, term, Math.max(firsts[at]!, bodyStart)),
+  );
   const bonuses = terms.map((term) => bonusOf(fileName, yaml, term));
   return counts.some(Boolean) || bonuses.some(Boolean)
     ? { file, length: text.length, counts, bonuses }
@@ -80,30 +90,66 @@ function snippetOf(body: string, terms: Term[]): [snippet: string, linesBefore: 
   return [shortLine(start ? `…${text}` : text, SNIPPET_LENGTH), best.index];
 }
 
-function hitOf(vault: Vault, file: string, score: number, terms: Term[]): Hit {
-  const page = readPage(vault, file);
-  const { name, description } = summarise(page);
+function hitOf(file: string, text: string, score: number, terms: Term[]): Hit {
+  const page = parsePage(file, text);
   const [snippet, linesBefore] = snippetOf(page.text.slice(page.bodyStart).normalize("NFC"), terms);
   return {
     file,
-    name: shortLine(redact(name), 100),
-    description: shortLine(redact(description), 200),
+    name: shortLine(redact(declaredName(page) || stemOf(file)), 100),
+    description: shortLine(redact(textField(page.fields, "description")), 200),
     line: page.text.slice(0, page.bodyStart).split("\n").length + linesBefore,
+    page: isPdf(file)
+      ? text
+          .split("\n", linesBefore + 1)
+          .join()
+          .split("\f").length
+      : undefined,
     snippet,
     score: Number(score.toFixed(3)),
   };
 }
 
-/** `folder` is wiki or raw, or a scene of one of them. */
-export function search(vault: Vault, query: string, folder: string, limit: number): Hit[] {
+function rank(
+  files: string[],
+  textOf: (file: string) => string,
+  query: string,
+  limit: number,
+  newer?: Map<string, string>,
+): Hit[] {
   const terms = termsOf(query);
-  const isText = folder.startsWith("wiki") ? isMarkdown : (file: string) => !NOT_TEXT.test(file);
-  const files = listFolder(vault, folder).files.filter(isText);
-  const matches = files.flatMap((file) => matchOf(file, searchable(readPlainText(vault, file)), terms) ?? []);
+  const matches = files.flatMap((file) => matchOf(file, searchable(textOf(file)), terms) ?? []);
   const scoreOf = scorer(matches, terms, files.length);
   return matches
-    .map((match) => ({ file: match.file, score: scoreOf(match) }))
+    .map((match) => ({ file: match.file, score: scoreOf(match) * (newer?.has(match.file) ? SUPERSEDED : 1) }))
     .sort((a, b) => b.score - a.score || (a.file < b.file ? -1 : 1))
     .slice(0, limit)
-    .map(({ file, score }) => hitOf(vault, file, score, terms));
+    .map(({ file, score }) => ({
+      ...hitOf(file, textOf(file), score, terms),
+      supersededBy: newer?.get(file),
+    }));
+}
+
+/** `folder` is wiki, or a scene of it. */
+export function search(vault: Vault, query: string, folder: string, limit: number): Hit[] {
+  const files = listFolder(vault, folder).files.filter(isMarkdown);
+  return rank(files, (file) => readPlainText(vault, file), query, limit);
+}
+
+/** `folder` is raw, or a scene of it. `unread` has the PDFs whose text could not be had. */
+export async function searchSources(
+  vault: Vault,
+  query: string,
+  folder: string,
+  limit: number,
+): Promise<{ hits: Hit[]; unread: string[] }> {
+  const all = listFolder(vault, "raw").files;
+  const files = all.filter((file) => file.startsWith(`${folder}/`) && !NOT_TEXT.test(file));
+  const pdfs = files.filter(isPdf);
+  const texts = pdfs.length > 0 ? (await import("../sources/pdf.ts")).pdfTexts(vault, pdfs) : undefined;
+  const textOf = (file: string): string =>
+    isPdf(file) ? (texts?.get(file) ?? "") : readPlainText(vault, file);
+  return {
+    hits: rank(files, textOf, query, limit, successors(readLedger(vault), new Set(all))),
+    unread: pdfs.filter((file) => !texts?.has(file)),
+  };
 }

@@ -21,11 +21,14 @@ const OTHER_FORM = 0.5;
 
 /** Without letter case, accents or full-width forms. */
 export function searchable(text: string): string {
-  return text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036F]/g, "")
-    .normalize("NFC")
-    .toLowerCase();
+  const plain = (part: string): string =>
+    part
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036F]/g, "")
+      .normalize("NFC");
+  // Normalising is slow, and ASCII, which has as many bytes as characters, needs none.
+  const isAscii = Buffer.byteLength(text) === text.length;
+  return (isAscii ? text : text.replace(/[\u0080-\uFFFF].*/g, plain)).toLowerCase();
 }
 
 /** Enough of English endings for "caching" to find "cached". */
@@ -65,9 +68,9 @@ function worthAt(text: string, at: number, { word }: Term): number {
 }
 
 /** `text` has been through `searchable`. */
-export function countIn(text: string, term: Term): number {
+export function countIn(text: string, term: Term, from = 0): number {
   let count = 0;
-  for (let at = -1; count < MAX_COUNTED && (at = text.indexOf(term.stem, at + 1)) >= 0;) {
+  for (let at = from - 1; count < MAX_COUNTED && (at = text.indexOf(term.stem, at + 1)) >= 0;) {
     count += worthAt(text, at, term);
   }
   return count;

@@ -1,49 +1,58 @@
 /** The parts of the vault that the agent is shown when a conversation starts. */
-import { basename } from "node:path";
+import { resolve } from "node:path";
 import { redact } from "../../secrets/redact.ts";
 import { readText } from "../../system/files.ts";
-import { extractName, inboxExtracts } from "../conversation/inbox.ts";
-import type { Catalog } from "../pages/catalog.ts";
+import { citationFaults } from "../lint/citation-faults.ts";
+import { type Catalog, isSmall, readCatalog } from "../pages/catalog.ts";
 import { textField } from "../pages/frontmatter.ts";
 import { indexLine } from "../pages/index-page.ts";
 import { parsePage, readPage } from "../pages/page.ts";
-import { handoffFile, type Vault, type VaultSettings } from "../vault.ts";
-import { newestFirst } from "../watch.ts";
+import { citedCode, pendingSources } from "../sources/citations.ts";
+import { currentHashes, readLedger } from "../sources/ledger.ts";
+import { BASELINES_FILE, handoffFile, LEDGER_FILE, type Vault } from "../vault.ts";
+import { filesToWatch, newestFirst } from "../watch.ts";
+import type { Overview } from "./overview.ts";
 
-const SHORTEST_INDEX_LINE = 40;
+/** As many as the longest digest has room for. */
+const MAX_INDEX_LINES = 225;
 const TOOL_LINE = /^- `.*`$/gm;
 
-/** This project's handoff page without its secrets, if it has been written. */
-export function readHandoff(
-  vault: Vault,
-  { pages }: Catalog,
-): { file: string; updated: string; text: string } | undefined {
+function readHandoff(vault: Vault, { pages }: Catalog): Overview["handoff"] {
   const file = handoffFile(vault);
   if (!pages.some((page) => page.file === file)) return undefined;
   const { text, bodyStart, fields } = readPage(vault, file);
   return { file, updated: textField(fields, "updated"), text: redact(text.slice(bodyStart)) };
 }
 
-/** The newest conversation in the inbox without its tool calls, unless it is this session's own. */
-export function lastConversation(
-  sessionId: string,
-  settings: VaultSettings,
-): Record<"path" | "title" | "saved" | "text", string> | undefined {
-  const [path] = inboxExtracts(settings);
-  if (!path || basename(path) === extractName(sessionId)) return undefined;
+export function workOutOverview(vault: Vault): { overview: Overview; paths: string[] } {
+  const catalog = readCatalog(vault);
+  const { pages, sources, folders } = catalog;
+  const contents = { vault, pages, sources: currentHashes(vault, sources), ledger: readLedger(vault) };
+  const stale = citationFaults(contents, "private").filter(({ kind }) => kind === "stale");
+  // This project's handoff is shown whole, and those of other projects would mislead.
+  const listed = pages.filter(({ file }) => !file.includes("/handoffs/"));
+  const overview = {
+    pages: pages.length,
+    pending: pendingSources(vault, catalog).length,
+    stale: [...new Set(stale.map(({ file }) => file))],
+    handoff: readHandoff(vault, catalog),
+    newest: newestFirst(listed, MAX_INDEX_LINES).map((page) => redact(indexLine(page))),
+    listed: listed.length,
+    watched: filesToWatch(catalog),
+    isSmall: isSmall(catalog),
+  };
+  const files = [BASELINES_FILE, LEDGER_FILE, "wiki", "raw"].concat(
+    folders,
+    sources,
+    pages.map(({ file }) => file),
+  );
+  const code = citedCode(catalog).map((path) => resolve(vault.project, path));
+  return { overview, paths: files.map((file) => `${vault.root}/${file}`).concat(code) };
+}
+
+/** A conversation from the inbox, without its tool calls. */
+export function readExtract(path: string): Record<"path" | "title" | "saved" | "text", string> {
   const { text, bodyStart, fields } = parsePage(path, readText(path) ?? "");
   const words = text.slice(bodyStart).replace(TOOL_LINE, "");
   return { path, title: textField(fields, "title"), saved: textField(fields, "saved"), text: words };
-}
-
-/** The index lines of the newest pages, without secrets, as far as `room` characters go. */
-export function newestIndexLines(pages: Catalog["pages"], room: number): string[] {
-  const lines: string[] = [];
-  for (const page of newestFirst(pages, Math.ceil(room / SHORTEST_INDEX_LINE))) {
-    const line = redact(indexLine(page));
-    room -= line.length + 1;
-    if (room < 0) break;
-    lines.push(line);
-  }
-  return lines;
 }

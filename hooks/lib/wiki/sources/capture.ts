@@ -1,14 +1,19 @@
+/** Turns what was received into a source. */
 import { extname } from "node:path";
 import { runInNewContext } from "node:vm";
-import { hasCode, messageOf } from "../../system/errors.ts";
-import { redact } from "../../secrets/redact.ts";
+import { hasCode } from "../../system/errors.ts";
 import { declaredName, parsePage } from "../pages/page.ts";
-import type { Vault } from "../vault.ts";
 import { plainText } from "../text.ts";
-import { type Limits, receive, type Received, tooSlow } from "./receive.ts";
-import { type NewSource, type Stored, storeSource } from "./store.ts";
+import { type Limits, type Received, tooSlow } from "./receive.ts";
+import type { WebPage } from "./html.ts";
+import type { NewSource } from "./store.ts";
 
-const KEPT_AS_BYTES = /^\.(pdf|png|jpe?g|gif|webp|avif|docx|xlsx|pptx|epub)$/;
+/** A web page also has its links, those of its menus included. */
+export type Converted = NewSource & { links?: string[] };
+
+export const isKeptAsBytes = (name: string): boolean =>
+  /\.(pdf|png|jpe?g|gif|webp|avif|docx|xlsx|pptx|epub)$/i.test(name);
+
 const KEPT_AS_MARKDOWN = /^(\.(md|markdown|txt|text|\d+))?$/;
 const HTML_START = /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b/i;
 const CHARSET = /charset\s*=\s*["']?([\w-]+)/i;
@@ -40,14 +45,13 @@ function decode({ bytes, contentType = "" }: Received, isHtml: boolean): string 
   throw new Error(`it is not ${charset} text, a PDF, an image or an Office file. Save text as UTF-8 first`);
 }
 
-async function readable(html: string, { address }: Received, limits: Limits): Promise<[string, string]> {
+async function readable(html: string, { address }: Received, limits: Limits): Promise<WebPage> {
   const { htmlToMarkdown } = await import("./html.ts");
-  const convert = (): unknown => htmlToMarkdown(html, address);
+  const work = (): unknown => htmlToMarkdown(html, address);
   try {
     // Only a script's time-out can end work that never yields.
     const timeout = Math.ceil(limits.captureSeconds * 1000);
-    const page = runInNewContext("convert()", { convert }, { timeout }) as ReturnType<typeof htmlToMarkdown>;
-    return [page.title.trim(), page.markdown];
+    return runInNewContext("work()", { work }, { timeout }) as WebPage;
   } catch (error) {
     if (hasCode(error, "ERR_SCRIPT_EXECUTION_TIMEOUT")) throw new Error(tooSlow(limits));
     throw error instanceof RangeError ? new Error("its tags are nested too deeply") : error;
@@ -60,33 +64,23 @@ function markdownTitle(text: string): string {
   return declaredName(page) || (/^\s*# +([^\n[<]+)/.exec(text.slice(page.bodyStart))?.[1] ?? "");
 }
 
-async function asSource(received: Received, limits: Limits): Promise<NewSource> {
+export async function convert(received: Received, limits: Limits): Promise<Converted> {
   const { name, origin, bytes } = received;
   const stem = name.slice(0, name.length - extname(name).length);
   const extension = extensionOf(received);
   if (bytes.length === 0) throw new Error("it is empty");
-  if (KEPT_AS_BYTES.test(extension)) return { title: stem, origin, extension, content: bytes };
+  if (isKeptAsBytes(extension)) return { title: stem, origin, extension, content: bytes };
   const text = decode(received, extension === ".html");
   if (extension !== ".html" && extension !== ".md") return { title: stem, origin, extension, content: text };
-  const [title, content] =
-    extension === ".md" ? [markdownTitle(text), text] : await readable(text, received, limits);
+  const page: WebPage =
+    extension === ".md"
+      ? { title: markdownTitle(text), markdown: text }
+      : await readable(text, received, limits);
+  const { title, markdown: content, links } = page;
   const firstLine = /\S.*/.exec(content)?.[0];
   if (!firstLine)
     throw new Error("it has no text. If a script draws this page, save it from a browser first");
-  return { title: title || stem || firstLine, origin, extension: ".md", content };
-}
-
-export async function capture(
-  vault: Vault,
-  operand: string,
-  limits: Limits,
-  title?: string,
-): Promise<Stored> {
-  try {
-    const source = await asSource(await receive(vault, operand, limits), limits);
-    return storeSource(vault, "capture", vault.scene, { ...source, title: title ?? source.title });
-  } catch (error) {
-    const what = operand === "-" ? "standard input" : operand.replace(/\/\/[^/]*@/, "//");
-    throw new Error(redact(`Could not capture ${what}: ${messageOf(error)}.`));
-  }
+  // A file called index or README says less than its folder does.
+  const named = /^(index|readme)$/i.test(stem) ? origin?.split("/").at(-2) : undefined;
+  return { title: title.trim() || named || stem || firstLine, origin, extension: ".md", content, links };
 }

@@ -1,5 +1,6 @@
 /** What the entries of a page's `sources` refer to, and which sources no page has taken in. */
 import { posix, relative, resolve } from "node:path";
+import { statOf } from "../../system/files.ts";
 import { isInside, toPosix } from "../../system/paths.ts";
 import type { Catalog } from "../pages/catalog.ts";
 import { textField } from "../pages/frontmatter.ts";
@@ -7,6 +8,7 @@ import { ADDRESS, wikilinkDestination } from "../pages/links.ts";
 import { readPage } from "../pages/page.ts";
 import { resolverFor } from "../pages/resolve.ts";
 import { isMarkdown, type Vault } from "../vault.ts";
+import { readLedger, successors } from "./ledger.ts";
 
 export interface Citation {
   /** `lost` names a file of the vault that is not there. Any other unknown path is taken for `code`. */
@@ -15,6 +17,9 @@ export interface Citation {
 }
 
 const PLACE_IN_FILE = /#.*|:\d+(?:[-:]\d+)?$/;
+
+const pathOf = (entry: string): string =>
+  wikilinkDestination(entry).replace(PLACE_IN_FILE, "").replaceAll("\\", "/").trim();
 
 export function citationReader(
   vault: Vault,
@@ -27,17 +32,18 @@ export function citationReader(
   return (entry, from) => {
     if (exactSources.has(entry)) return { kind: "source", target: entry };
     if (ADDRESS.test(entry)) return { kind: "address", target: entry };
-    const written = wikilinkDestination(entry).replace(PLACE_IN_FILE, "").replaceAll("\\", "/").trim();
+    const written = pathOf(entry);
     const inProject = resolve(vault.project, written);
-    const target = isInside(vault.root, inProject) ? toPosix(relative(vault.root, inProject)) : written;
+    const inVault = isInside(vault.root, inProject);
+    const target = inVault ? toPosix(relative(vault.root, inProject)) : written;
+    const namesVaultFile = entry.startsWith("[[") || /^(\.\.?\/)*(raw|wiki)\//.test(target);
+    // The project's README.md is not the page called readme.
+    if (!inVault && !namesVaultFile && statOf(inProject)?.isFile()) return { kind: "code", target };
     const source = findSource(target, from);
     if (source) return { kind: "source", target: source };
     const page = findPage(target, from);
     if (page) return { kind: "page", target: page };
-    return {
-      kind: entry.startsWith("[[") || /^(\.\.?\/)*(raw|wiki)\//.test(target) ? "lost" : "code",
-      target,
-    };
+    return { kind: namesVaultFile ? "lost" : "code", target };
   };
 }
 
@@ -46,12 +52,13 @@ function fromRoot(entry: string, page: string): string {
   return entry.includes("../") ? posix.join(page, "..", wikilinkDestination(entry)) : entry;
 }
 
-/** A source is pending until some page cites it, by its path or by the address that it came from. */
+/** A source is pending until some page cites it, by its path or by the address that it came from, or it is superseded. */
 export function pendingSources(vault: Vault, { pages, sources }: Catalog): string[] {
   const cited = new Set(
     pages.flatMap(({ file, value }) => value.citations.map((entry) => fromRoot(entry, file))),
   );
-  const pending = new Set(sources.filter((file) => !cited.has(file)));
+  const newer = successors(readLedger(vault), new Set(sources));
+  const pending = new Set(sources.filter((file) => !cited.has(file) && !newer.has(file)));
   const addresses = new Set<string>();
   const read = citationReader(vault, sources, []);
   for (const entry of pending.size > 0 ? cited : []) {
@@ -60,6 +67,12 @@ export function pendingSources(vault: Vault, { pages, sources }: Catalog): strin
     if (kind === "address") addresses.add(target);
   }
   return [...pending].filter((file) => !citedByAddress(vault, file, addresses)).sort();
+}
+
+/** The paths in the project that pages cite, or would be taken to cite if there were a file. */
+export function citedCode({ pages }: Catalog): string[] {
+  const entries = [...new Set(pages.flatMap(({ value }) => value.citations))];
+  return entries.filter((entry) => !/^(?:raw\/|wiki\/|\[\[)/.test(entry) && !ADDRESS.test(entry)).map(pathOf);
 }
 
 /** Only memex's sources have this key. One that capture made stays pending until it is cited by path. */

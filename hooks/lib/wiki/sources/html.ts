@@ -7,6 +7,12 @@ const TABLE_PART = /^(table|thead|tbody|tfoot|tr|td|th)$/;
 const FITS_NO_CELL = /^(table|pre|h[1-6])$/;
 const BREAKS_LINE = /^(br|hr|p|div|[uod]l|li|d[td]|blockquote)$/;
 
+export interface WebPage {
+  title: string;
+  markdown: string;
+  links?: string[];
+}
+
 const isElement = (node: Tree.Node): node is Tree.Element => "tagName" in node;
 
 function attribute({ attrs }: Tree.Element, wanted: string): string | undefined {
@@ -83,11 +89,15 @@ function mainPart(document: Tree.Document): Tree.Element {
 }
 
 /** The readable part of a web page. `address` is where it was found, to complete its links. */
-export function htmlToMarkdown(html: string, address?: string): { title: string; markdown: string } {
+export function htmlToMarkdown(html: string, address?: string): WebPage {
   // Without a doctype, a table would stay inside the paragraph before it.
   const document = parse(`<!DOCTYPE html>${html}`);
   const elements = elementsIn(document);
   const title = elements.find(({ tagName }) => tagName === "title" || tagName === "h1");
-  for (const element of elements) tidy(element, address);
-  return { title: title ? textOf(title) : "", markdown: markdownOf(mainPart(document)) };
+  const hrefsOf = (tag: string): string[] =>
+    elements.flatMap((each) => (each.tagName === tag && attribute(each, "href")) || []);
+  const [base = ""] = hrefsOf("base");
+  const start = URL.canParse(base, address) ? new URL(base, address).href : address;
+  for (const element of elements) tidy(element, start);
+  return { title: title ? textOf(title) : "", markdown: markdownOf(mainPart(document)), links: hrefsOf("a") };
 }

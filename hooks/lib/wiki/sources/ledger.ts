@@ -37,7 +37,9 @@ export function readLedger(vault: Vault): Ledger {
   const ledger: Ledger = new Map();
   for (const record of readRecords<SourceRecord>(join(vault.root, LEDGER_FILE))) {
     // Two agents may record one file at once, and only one of them knows its origin.
-    ledger.set(record.file, { ...ledger.get(record.file), ...record, hash: record.hash });
+    const earlier = ledger.get(record.file);
+    // The name of a removed source may be given to another.
+    ledger.set(record.file, record.hash ? { ...earlier, ...record } : { file: record.file });
   }
   return ledger;
 }
@@ -50,7 +52,7 @@ export function recordSources(vault: Vault, records: SourceRecord[]): void {
 }
 
 /** For each source whose origin was captured again later, the newest capture. */
-export function successors(ledger: Ledger, present: Map<string, string>): Map<string, string> {
+export function successors(ledger: Ledger, present: { has: (file: string) => boolean }): Map<string, string> {
   const captures = [...ledger.values()]
     .filter(({ file, origin }) => origin && present.has(file))
     .sort((a, b) => Date.parse(a.captured ?? "") - Date.parse(b.captured ?? ""));

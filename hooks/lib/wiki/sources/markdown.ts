@@ -1,9 +1,29 @@
-import { fromParse5 } from "hast-util-from-parse5";
 import { toMdast } from "hast-util-to-mdast";
 import { gfmStrikethroughToMarkdown } from "mdast-util-gfm-strikethrough";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { type Handle, toMarkdown } from "mdast-util-to-markdown";
 import type { DefaultTreeAdapterTypes as Tree } from "parse5";
+
+type Hast = Extract<Parameters<typeof toMdast>[0], { type: "element" | "text" }>;
+
+const SWITCH = /^(checked|selected|disabled|multiple|hidden)$/;
+
+/** With the few attributes that Markdown can show. hast-util-from-parse5 knows them all, in 27 kB. */
+function hastOf(node: Tree.ChildNode): Hast {
+  if (!("tagName" in node)) return { type: "text", value: "value" in node ? node.value : "" };
+  const properties = node.attrs.map(({ name, value }) => {
+    if (name === "class") return ["className", value.split(/\s+/)];
+    if (name === "colspan" || name === "rowspan") return [name.replace("s", "S"), Number(value) || 1];
+    return [name, SWITCH.test(name) || value];
+  });
+  const { tagName, childNodes } = node;
+  return {
+    type: "element",
+    tagName,
+    properties: Object.fromEntries(properties),
+    children: childNodes.map(hastOf),
+  };
+}
 
 /** The library turns a letter beside the marks into a character reference, which no search would find. */
 function between(marks: string): Handle {
@@ -15,7 +35,7 @@ function between(marks: string): Handle {
 }
 
 export function markdownOf(element: Tree.Element): string {
-  return toMarkdown(toMdast(fromParse5(element), { document: true }), {
+  return toMarkdown(toMdast(hastOf(element), { document: true }), {
     bullet: "-",
     extensions: [gfmTableToMarkdown({ tablePipeAlign: false }), gfmStrikethroughToMarkdown()],
     handlers: { strong: between("**"), emphasis: between("*") },

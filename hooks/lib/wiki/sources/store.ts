@@ -1,14 +1,17 @@
-/** Puts one new source into raw/. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+/** Puts one source into raw/, or takes one out. */
+import { existsSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import { redact } from "../../secrets/redact.ts";
+import { withLock } from "../../system/lock.ts";
+import { localDay } from "../../system/times.ts";
+import { withPrivateFile } from "../file-cache.ts";
 import { listFolder } from "../listing.ts";
 import { appendLog } from "../log.ts";
 import { yamlLines } from "../pages/frontmatter.ts";
 import type { Vault } from "../vault.ts";
 import { shortLine, plainText, slugOf } from "../text.ts";
-import { contentHash, currentHashes, readLedger, recordSources } from "./ledger.ts";
+import { contentHash, currentHashes, readLedger, recordSources, successors } from "./ledger.ts";
 
 export interface NewSource {
   title: string;
@@ -18,38 +21,72 @@ export interface NewSource {
   content: string | Buffer;
 }
 
+export interface Filing {
+  action: "capture" | "distill";
+  /** The scene that was asked for. Without one, a new version goes beside the old. */
+  scene?: string;
+}
+
 export interface Stored {
   file: string;
   duplicate: boolean;
   redacted: boolean;
+  /** The version from the same origin that was the newest until now. */
+  replaces?: string;
 }
 
-function duplicateOf(vault: Vault, content: string): string | undefined {
-  const ledger = readLedger(vault);
-  const present = [...currentHashes(vault, listFolder(vault, "raw").files)];
-  return present.find(([file, hash]) => hash === content || ledger.get(file)?.content === content)?.[0];
+/** The day tells versions apart, and keeps a source from sharing a page's name. */
+function freeName(vault: Vault, folder: string, title: string, extension: string): string {
+  const slug = slugOf(title);
+  const start = (/^.{1,60}(?=-|$)|^.{60}/u.exec(slug) ?? ["source"])[0];
+  const stem = `${folder}/${start}-${localDay()}`;
+  for (let count = 1; ; count++) {
+    const file = `${stem}${count > 1 ? `-${count}` : ""}${extension}`;
+    if (!existsSync(join(vault.root, file))) return file;
+  }
 }
 
-export function storeSource(vault: Vault, action: string, folder: string, source: NewSource): Stored {
+function store(vault: Vault, source: NewSource, { action, scene }: Filing): Stored {
   const text = typeof source.content === "string" ? plainText(source.content) : undefined;
   const safeText = text && redact(text);
   const redacted = safeText !== text;
   const body = Buffer.from(safeText ?? source.content);
   const content = contentHash(body);
-  const same = duplicateOf(vault, content);
+  const origin = source.origin && redact(source.origin);
+
+  const ledger = readLedger(vault);
+  const present = currentHashes(vault, listFolder(vault, "raw").files);
+  const newer = successors(ledger, present);
+  const versions = [...present.keys()].filter((file) => origin && ledger.get(file)?.origin === origin);
+  const replaces = versions.find((file) => !newer.has(file));
+  // An origin that has gone back to an older text has changed all the same.
+  const [same] =
+    [...present]
+      .filter(([file]) => file === replaces || !versions.includes(file))
+      .find(([file, hash]) => hash === content || ledger.get(file)?.content === content) ?? [];
   if (same) return { file: same, duplicate: true, redacted };
 
   const title = shortLine(redact(source.title), 120);
-  const origin = source.origin && redact(source.origin);
   const captured = new Date().toISOString();
   const header = `---\n${yamlLines({ title, origin, captured, sha256: content })}---\n\n`;
   const bytes = source.extension === ".md" ? Buffer.concat([Buffer.from(header), body]) : body;
-  // The hash keeps two sources with one title apart, and a source from sharing a page's name.
-  const slug = /^.{0,50}/u.exec(slugOf(title))![0].replace(/-$/, "") || "source";
-  const file = `raw/${folder}/${slug}-${content.slice(0, 8)}${source.extension}`;
-  if (existsSync(join(vault.root, file))) return { file, duplicate: true, redacted };
+  const usualFolder = `raw/${scene ?? vault.scene}${action === "distill" ? "/sessions" : ""}`;
+  const folder = replaces && !scene ? posix.dirname(replaces) : usualFolder;
+  const file = freeName(vault, folder, title, source.extension);
   writeUserFile(join(vault.root, file), bytes);
   recordSources(vault, [{ file, hash: contentHash(bytes), content, origin, captured }]);
   appendLog(vault, action, file);
-  return { file, duplicate: false, redacted };
+  return { file, duplicate: false, redacted, replaces };
+}
+
+/** One at a time, or two agents could give different sources one name. */
+export async function storeSource(vault: Vault, source: NewSource, filing: Filing): Promise<Stored> {
+  const lock = withPrivateFile(vault, "storing", (path) => path);
+  return lock ? withLock(lock, async () => store(vault, source, filing)) : store(vault, source, filing);
+}
+
+export function removeSource(vault: Vault, file: string): void {
+  recordSources(vault, [{ file }]);
+  rmSync(join(vault.root, file));
+  appendLog(vault, "remove", file);
 }

@@ -1,0 +1,32 @@
+import { UsageError } from "../../system/errors.ts";
+import { listSome } from "../../system/text.ts";
+import { appendLog } from "../log.ts";
+import type { Page } from "../pages/page.ts";
+import { fileNamed, type Vault } from "../vault.ts";
+import type { Fault } from "./fault.ts";
+import { rewrite } from "./fix.ts";
+import { withYaml } from "./fix-frontmatter.ts";
+import { findFaults, lint } from "./lint.ts";
+import { surveyVault } from "./survey.ts";
+
+/** Stamps each page with `reviewed`, which takes its baseline anew. Returns the faults that they still have. */
+export function reviewPages(vault: Vault, names: string[]): { reviewed: string[]; faults: Fault[] } {
+  const survey = surveyVault(vault);
+  const byFile = new Map(survey.pages.map((page) => [page.file, page]));
+  const pageNamed = (name: string): Page => {
+    const page = byFile.get(fileNamed(vault, name, byFile) ?? survey.linked({ target: name }, "") ?? "");
+    if (!page) throw new UsageError(`${name} is not a page of the vault.`);
+    if (page.yaml === undefined || page.problem) throw new Error(`Mend the frontmatter of ${name} first.`);
+    return page;
+  };
+  const pages = [...new Set(names.map(pageNamed))];
+  // A record from 0.1.0 has to learn the page's old stamp before it can tell a new one.
+  findFaults(survey, "vault");
+  for (const page of pages) {
+    const yaml = `${page.yaml!.replace(/^reviewed:.*\n(?:[ -].*\n)*/m, "")}reviewed: ${new Date().toISOString()}\n`;
+    if (!rewrite(vault, page, withYaml(page, yaml))) throw new Error(`${page.file} has just been changed.`);
+  }
+  const reviewed = pages.map(({ file }) => file);
+  appendLog(vault, "review", listSome(reviewed));
+  return { reviewed, faults: lint(vault, "vault").filter(({ file }) => reviewed.includes(file)) };
+}

@@ -1,0 +1,117 @@
+/** Recognises the wiki's everyday calls, which need no permission prompt. In doubt, a call is not one. */
+import { lstatSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import type { HookEvent } from "../api/events.ts";
+import { findProject, mainCheckout } from "../project/project.ts";
+import { ignoringErrors } from "../system/errors.ts";
+import { ancestors, homeFolder, isInside, realPath, toPosix, userConfigFolder } from "../system/paths.ts";
+import {
+  BASELINES_FILE,
+  INDEX_FILE,
+  isPage,
+  isShared,
+  LEDGER_FILE,
+  LOG_FILE,
+  projectKey,
+  type Vault,
+} from "./vault.ts";
+
+type Access = "read" | "write";
+
+/** Agents load files of these names as instructions, wherever they lie. */
+const INSTRUCTIONS = /\/(?:claude|agents?|gemini|skill)(?:\.\w+)?\.md$/i;
+const READABLE = /^(?:(?:wiki|raw)(?:\/[^./][^/]*)*|AGENTS\.md|index\.md|log\.md)$/;
+const COMMAND_ACCESS = new Map<string | undefined, Access>([
+  ["search", "read"],
+  ["status", "read"],
+  ["coverage", "read"],
+  ["lint", "read"],
+  ["log", "write"],
+  ["index", "write"],
+  ["review", "write"],
+]);
+/** Not `--vault` or `--project`, which lead elsewhere, nor `--accept`, which is the person's decision. */
+const FLAGS = /^(?:--?|-h|--(?:help|json|fix|sources|(?:scene|limit)(?:=.*)?))$/;
+/** The pieces of a word in which a shell expands nothing. */
+const PIECE = /[\p{L}\p{N}\p{M}_@%+=:,./-]|'([^']*)'|"([^"$`\\!]*)"|\\(')/gu;
+const WORD = new RegExp(`(?:${PIECE.source})+`, "gu");
+const HERE_DOCUMENT = /^(.*?) <<'(\w+)'\n([^]*)\n\2$/;
+
+/** Whether the vault is a folder of its own: not the project, a home folder or some tool's settings. */
+function isDedicated({ root, project }: Vault): boolean {
+  const real = realPath(root);
+  const checkouts = [project, mainCheckout(project)].map(realPath);
+  const [home, config] = [homeFolder(), userConfigFolder()].map((folder) => folder && realPath(folder));
+  if ([...checkouts, home].some((folder) => folder && isInside(real, folder))) return false;
+  if (config && isInside(config, real)) return false;
+  const checkout = checkouts.find((folder) => isInside(folder, real));
+  const parts = relative(checkout ?? sep, real).split(sep);
+  if (checkout) return parts.every((part) => part === ".llmwiki" || !part.startsWith("."));
+  // Only the person's own options name a folder elsewhere, but a link in the project could lead to one.
+  const isThroughProject = ancestors(root).some((each) => isInside(checkouts[1]!, realPath(each)));
+  return !isThroughProject && !parts.some((part) => /^\.(?:claude|agents|git)$/i.test(part));
+}
+
+/** A write to it changes no other file, as it would through a link of either kind. */
+function standsAlone(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return !stats || (stats.isFile() && stats.nlink === 1);
+}
+
+const fileAt = ({ root }: Vault, path: string): string => toPosix(relative(realPath(root), realPath(path)));
+
+function isWritablePage(vault: Vault, path: string): boolean {
+  const file = fileAt(vault, path);
+  return isPage(file) && READABLE.test(file) && !INSTRUCTIONS.test(file) && standsAlone(path);
+}
+
+function isReadable(vault: Vault, path: string): boolean {
+  const file = fileAt(vault, path);
+  return READABLE.test(file) || file.startsWith(`.inbox/${projectKey(vault)}/`);
+}
+
+/** The words of one plain command, which may end in a quoted here-document. None for any other line. */
+function plainWords(command: string): string[] {
+  const [, line = command.trim(), end, text] = HERE_DOCUMENT.exec(command.trim()) ?? [];
+  const words = line.replace(/ 2>&1$/, "");
+  if (text?.split("\n").includes(end!) || /[^ ]/.test(words.replace(WORD, ""))) return [];
+  return (words.match(WORD) ?? []).map((word) =>
+    word.replace(PIECE, (bare, single, double, quote) => single ?? double ?? quote ?? bare),
+  );
+}
+
+function commandAccess(vault: Vault, command: string, cwd: string, script: string[]): Access | undefined {
+  const [program, file = "", ...rest] = plainWords(command);
+  if (program !== "node" || file.startsWith("-") || realPath(resolve(cwd, file)) !== realPath(script[0]!))
+    return undefined;
+  // A script that holds only the wiki may be called without that name.
+  if (rest[0] === (script[1] ?? "wiki")) rest.shift();
+  else if (script[1]) return undefined;
+  const [name, ...args] = rest;
+  if (args.some((word) => word.startsWith("-") && !FLAGS.test(word))) return undefined;
+  // The command finds its vault from the working directory.
+  if (realPath(findProject(cwd)) !== realPath(vault.project)) return undefined;
+  return name === "lint" && args.includes("--fix") ? "write" : COMMAND_ACCESS.get(name);
+}
+
+function accessOf(vault: Vault, { call, cwd }: HookEvent<"PreToolUse">, script: string[]): Access | false {
+  if (call.kind === "write" || call.kind === "edit") return isWritablePage(vault, call.path) && "write";
+  if (call.kind === "glob" && /^[/\\~]|^\w:|\.\.|[{(]/.test(call.pattern)) return false;
+  // The client reads the project's own files without asking.
+  if (call.kind === "read" || call.kind === "grep" || call.kind === "glob")
+    return isShared(vault) && isReadable(vault, call.path) && "read";
+  if (call.kind !== "shell" || call.shell !== "bash" || call.unsandboxed) return false;
+  const access = commandAccess(vault, call.command, cwd, script) ?? false;
+  if (access !== "write") return access;
+  const written = [INDEX_FILE, LOG_FILE, LEDGER_FILE, BASELINES_FILE].map((file) => `${vault.root}/${file}`);
+  return written.every(standsAlone) && fileAt(vault, `${vault.root}/wiki`) === "wiki" && access;
+}
+
+/** Whether the call only writes a page, reads a shared vault or runs one of the wiki's everyday commands. */
+export function isRoutine(vault: Vault, event: HookEvent<"PreToolUse">, script: string[]): boolean {
+  const check = (): boolean => {
+    const access = accessOf(vault, event, script);
+    return !!access && !(access === "write" && event.planning) && isDedicated(vault);
+  };
+  return ignoringErrors(check) ?? false;
+}

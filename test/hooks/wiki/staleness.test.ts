@@ -1,0 +1,128 @@
+import { renameSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { lint } from "../../../hooks/lib/wiki/lint/lint.ts";
+import { reviewPages } from "../../../hooks/lib/wiki/lint/review.ts";
+import { claimsHash } from "../../../hooks/lib/wiki/pages/claims.ts";
+import { inside } from "../../support/decide.ts";
+import { jsonLines, overview, wikiProject } from "../../support/wiki.ts";
+
+const [A, B] = ["wiki/team/a.md", "wiki/team/b.md"];
+const onCode = (body = "", fields = {}) => overview(body, { sources: ["a.ts"], ...fields });
+
+function project(files, options?) {
+  const space = wikiProject(files, options);
+  space.write({ "a.ts": "one" });
+  const vault = { root: space.path(".llmwiki"), project: space.project, scene: "team" };
+  return {
+    ...space,
+    review: (name) => inside(space, () => reviewPages(vault, [name])),
+    stale: async (store: any = "vault") =>
+      (await inside(space, () => lint(vault, store)))
+        .filter(({ kind }) => kind === "stale")
+        .map(({ file }) => file),
+  };
+}
+
+test.for(["vault", "private"])("only a review clears staleness (%s records)", async (store) => {
+  const space = project({ [A]: onCode("", { reviewed: "2026-01-01" }) });
+  await space.stale(store);
+  space.write({ "a.ts": "two" });
+  for (const text of [
+    onCode("[[b]]", { reviewed: "2026-01-01" }),
+    "---\n[\n---\n",
+    onCode("Written afresh."),
+  ]) {
+    space.put({ [A]: text });
+    await space.stale(store);
+  }
+  expect(await space.stale(store)).toEqual([A]);
+  renameSync(space.path(`.llmwiki/${A}`), space.path(`.llmwiki/${B}`));
+  expect(await space.stale(store)).toEqual([B]);
+  space.put({ [B]: onCode("", { reviewed: "2026-01-01" }) });
+  expect(await space.stale(store)).toEqual([B]);
+  space.put({ [B]: onCode("", { reviewed: "2026-02-02" }) });
+  expect(await space.stale(store)).toEqual([]);
+  space.write({ "a.ts": "three" });
+  expect(await space.stale(store)).toEqual([B]);
+});
+
+test("a review belongs to its branch, and survives a merge", async () => {
+  const body = "One\n\nTwo\n\nThree";
+  const space = project(
+    { [A]: onCode(body), ".gitattributes": "/.baselines.jsonl merge=union\n" },
+    { git: true },
+  );
+  await space.stale();
+  space.write({ "a.ts": "two" });
+  space.commit();
+  space.git("switch", "-c", "side");
+  await space.review("a");
+  space.commit();
+  space.git("switch", "-");
+  space.put({ [A]: onCode(`${body} and four`) });
+  expect(await space.stale()).toEqual([A]);
+  space.commit();
+  space.git("merge", "side", "--no-edit");
+  expect(await space.stale()).toEqual([]);
+});
+
+test("records of 0.1.0 keep what was stale and what was not, through an edit too", async () => {
+  const short = (text) => sha256(text).slice(0, 16);
+  const text = onCode("", { reviewed: "2026-01-01" });
+  const record = (file, code) => ({ v: 1, file, hash: short(text), cites: { "a.ts": short(code) } });
+  const space = project({
+    [A]: `${text}A link: [[b]]`,
+    [B]: text,
+    "wiki/team/c.md": overview("", { sources: [A] }),
+    ".baselines.jsonl": jsonLines(record(A, "older"), record(B, "one")),
+  });
+  expect(await space.stale("private")).toEqual([A]);
+  rmSync(space.state, { recursive: true });
+  await space.review(A);
+  expect(await space.stale()).toEqual([]);
+});
+
+test("a page goes stale when a page that it cites says something else", async () => {
+  const space = project({ [A]: overview("", { sources: ["[[b]]"] }), [B]: overview("Three tries.") });
+  await space.stale();
+  space.put({ [B]: overview("Three tries. See [[a]].", { updated: "today" }) });
+  expect(await space.stale()).toEqual([]);
+  space.put({ [B]: overview("Five tries.") });
+  expect(await space.stale()).toEqual([A]);
+});
+
+test("the project's file is not mistaken for a page of its name", async () => {
+  const space = project({ [A]: overview("", { sources: ["README.md"] }), "wiki/team/readme.md": overview() });
+  space.write({ "README.md": "one" });
+  await space.stale();
+  space.write({ "README.md": "two" });
+  expect(await space.stale()).toEqual([A]);
+});
+
+const CLAIM = "# Retries\n\nThe job queue on [[redis]] waits 1.5 s.";
+
+test.for([
+  [`${CLAIM}\n\nSee also: [[a]], [[b|B]] and [c](c.md).`, true],
+  [`${CLAIM}\n\n## Related\n\n- [[a]]: how it is used`, true],
+  [`${CLAIM}\n\n## 相关\n\n- [[a]]`, true],
+  [CLAIM.replace("job queue", "[[job-queue]]"), true],
+  [CLAIM.replace("queue", "[[wiki/q#Part|queue]]"), true],
+  [CLAIM.replace(" s.", " s (see [[a]])."), true],
+  [CLAIM.replace(" waits", "\n**waits**"), true],
+  [CLAIM.replace("1.5", "15"), false],
+  [CLAIM.replace("1.5", "-1.5"), false],
+  [CLAIM.replace("redis", "kafka"), false],
+  [`${CLAIM} Not so for [[a]].`, false],
+  [`${CLAIM}\n\n## Related\n\nIt is being replaced.`, false],
+] as const)("says the same: %j %s", ([text, same]) =>
+  expect(claimsHash(text) === claimsHash(CLAIM)).toBe(same),
+);
+
+test("coverage shows the files that no page cites", async () => {
+  const space = project({ [A]: overview("", { sources: ["./src/a.ts:3"] }) }, { git: true });
+  space.write({ "src/a.ts": "", "src/b.ts": "" });
+  expect((await space.json(["coverage", "src"])).folders).toEqual([
+    { folder: "src", files: 2, uncited: ["b.ts"], pages: [`.llmwiki/${A}`] },
+  ]);
+});
