@@ -15,9 +15,11 @@ const EVENTS: Record<string, string> = {
 };
 
 /** A call has no id, and its input is all that is the same before and after it. Each install keeps its own note. */
-function noteOnCall({ tool_name, tool_input }: RawInput): SessionValue<{ id: unknown; context?: string }> {
+function noteOnCall({ tool_name, tool_input }: RawInput): SessionValue<{ id: string; context?: string }> {
   return sessionValue(`call-${shortHash(JSON.stringify([process.argv[1], tool_name, tool_input]))}`);
 }
+
+const newId = (raw: RawInput): string => shortHash(JSON.stringify([raw.timestamp, raw.tool_input]));
 
 function resultOf({ tool_response }: RawInput): string {
   return textsOf((tool_response as RawInput | undefined)?.llmContent).join("\n");
@@ -90,7 +92,7 @@ export function translate(raw: RawInput): RawInput[] {
   return translateCall(raw).map((call, index) => ({
     ...raw,
     hook_event_name: error ? "PostToolUseFailure" : name,
-    tool_use_id: shortHash(JSON.stringify([begun ?? raw.timestamp, raw.tool_input, index])),
+    tool_use_id: `${begun ?? newId(raw)}-${index}`,
     tool_response: { stdout: resultOf(raw), originalFile },
     error: error && resultOf(raw),
     ...call,
@@ -100,14 +102,20 @@ export function translate(raw: RawInput): RawInput[] {
 export function encode(eventName: string, outcome: Outcome, raw: RawInput): RawInput {
   const { decision, reason, notice: systemMessage } = outcome;
   if (decision && decision !== "allow") return { systemMessage, decision: "block", reason };
-  const [session, note] = [String(raw.session_id), noteOnCall(raw)];
+  const session = String(raw.session_id);
   if (eventName === "PreToolUse") {
+    const input = raw.tool_input as RawInput;
+    const { redirectTo } = outcome;
+    const tool_input =
+      redirectTo && "pattern" in input
+        ? { ...input, pattern: outcome.input?.pattern ?? input.pattern, dir_path: redirectTo }
+        : updatedInput(input, outcome);
     // The model is shown no context before a call, so it waits for the call's end.
-    note.set(session, { id: raw.timestamp, context: outcome.context });
-    const tool_input = updatedInput(raw.tool_input as RawInput, outcome);
+    const note = { id: newId(raw), context: outcome.context };
+    noteOnCall({ ...raw, tool_input: tool_input ?? input }).set(session, note);
     return { systemMessage, hookSpecificOutput: tool_input && { tool_input } };
   }
-  const context = [note.get(session)?.context, outcome.context].filter(Boolean).join("\n");
+  const context = [noteOnCall(raw).get(session)?.context, outcome.context].filter(Boolean).join("\n");
   return {
     systemMessage,
     ...(replacedResult({ ...outcome, context }, resultOf(raw)) ?? {

@@ -58,6 +58,6 @@ export function forWholePatch(outcome: Outcome): Outcome {
   if (!input && !redirectTo) return outcome;
   const advice = redirectTo
     ? `redirected. Name ${redirectTo} in it.`
-    : `rewritten. Make it with ${JSON.stringify(input)}.`;
+    : `rewritten. Leave this change out of it, and make it in a call of its own: ${JSON.stringify(input)}`;
   return deny(`${context}\nA patch cannot be ${advice}`.trim());
 }
