@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { askCodex } from "../../scripts/cli/doctor/agents.ts";
 import { CLIENTS, configureCodex, runCodex } from "../support/other-agents.ts";
 import { install, packedHookpack } from "../support/packed.ts";
+import { copyIn } from "../support/sandbox.ts";
 import { PASSWORD, teamProject } from "../support/team-project.ts";
 import { workspace } from "../support/workspace.ts";
 
@@ -95,4 +96,19 @@ test("doctor knows whether Codex trusts the entries, and the trust outlasts a ch
   expect(run.news).toEqual(
     ["[session-context]", "[secret-guard]"].map((name) => expect.stringContaining(name)),
   );
+});
+
+test("the sandbox holds Codex's commands and patches", async () => {
+  const space = workspace();
+  configureCodex(space);
+  await install(space, "sandbox", "--agents", "codex");
+  const add = (path) => patch(`*** Add File: ${path}`, "+b");
+  const run = await runCodex(space, [shell("touch a"), add("b"), add(copyIn(space, "b"))]);
+  expect(run.news[2]).toContain(`Name ${copyIn(space, "b")}`);
+  expect(["a", "b", copyIn(space, "a"), copyIn(space, "b")].map(space.exists)).toEqual([
+    false,
+    false,
+    true,
+    true,
+  ]);
 });

@@ -1,6 +1,10 @@
+import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { configureGemini, runGemini } from "../support/other-agents.ts";
+import { install } from "../support/packed.ts";
+import { copyIn } from "../support/sandbox.ts";
 import { PASSWORD, teamProject } from "../support/team-project.ts";
+import { workspace } from "../support/workspace.ts";
 
 const shell = (command, more = {}) => ({ tool: "run_shell_command", input: { command, ...more } });
 const write = (file_path, content) => ({ tool: "write_file", input: { file_path, content } });
@@ -50,4 +54,17 @@ test("one install guards, formats, checks and announces under Gemini CLI", async
   const [code] = /hp-\w+/.exec(run.news[6]!)!;
   await runGemini(space, [shell("touch released")], { args: ["--resume", "latest", "-p", code] });
   expect(space.exists("released")).toBe(true);
+});
+
+test("the sandbox holds Gemini CLI's commands and edits, and its searches see them", async () => {
+  const space = workspace();
+  configureGemini(space);
+  await install(space, "sandbox", "--agents", "gemini");
+  mkdirSync(space.state, { recursive: true });
+  const steps = [shell("touch a.txt"), write("b.txt", "b"), { tool: "glob", input: { pattern: "*.txt" } }];
+  const run = await runGemini(space, steps, { args: ["--include-directories", space.state, "-p", "go"] });
+  for (const name of ["a.txt", "b.txt"]) {
+    expect(run.news[3]).toContain(copyIn(space, name));
+    expect(space.exists(name)).toBe(false);
+  }
 });

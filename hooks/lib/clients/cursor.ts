@@ -48,6 +48,7 @@ export function encode(eventName: string, outcome: Outcome, raw: RawInput): RawI
   const { decision, reason, context } = outcome;
   if (decision === "keep-working") return { followup_message: reason };
   if (eventName === "UserPromptSubmit") return { continue: decision !== "deny", user_message: reason };
+  // It cannot change a result, so the model must not be told that it was.
   if (eventName !== "PreToolUse") return { additional_context: outcome.output ? undefined : context };
   if (decision && decision !== "allow")
     return { permission: "deny", user_message: reason, agent_message: reason };

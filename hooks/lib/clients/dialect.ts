@@ -22,7 +22,9 @@ const openingOf = (text: string): string => shortHash(text.split("\n")[0]!.trim(
 
 /** After a call, these clients can only withhold the result and give a reason. So the changed result is the reason. */
 export function replacedResult({ output, context = "" }: Outcome, result: string): RawInput | undefined {
-  return output && { decision: "block", reason: `${output(result)}\n${context}` };
+  return (
+    output && { decision: "block", reason: `The call ran, with this result:\n${output(result)}\n${context}` }
+  );
 }
 
 export function exchangeIn({ translate, encode }: Dialect, raw: RawInput): Exchange {

@@ -6,11 +6,11 @@ import type { Agent } from "../../../hooks/lib/clients/homes.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
-import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { endTree, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
 import { listSome } from "../../../hooks/lib/system/text.ts";
 import { findWirings, sameWiring } from "../client/settings.ts";
-import { AGENTS, agentWirings, isAgentEntry } from "../installation/agent-entries.ts";
+import { AGENTS, agentWirings } from "../installation/agent-entries.ts";
 import { agentFile } from "../installation/agents.ts";
 import { AGENT_LAUNCHER } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
@@ -22,7 +22,6 @@ import { type Diagnosis, type Finding, findingIn } from "./finding.ts";
 interface CodexEntry {
   eventName: string;
   command: string;
-  sourcePath: string;
   enabled: boolean;
   trustStatus: string;
 }
@@ -61,21 +60,18 @@ export async function askCodex(
 
 type Problem = Omit<Diagnosis, "consequence"> & { line?: number; consequence?: string };
 
-async function codexProblems({ project }: Place, { file }: JsonDocument): Promise<Problem[]> {
+async function codexProblems(place: Place, { file }: JsonDocument): Promise<Problem[]> {
   const program = findProgram("codex");
   // It is a teammate who uses Codex.
   if (!program) return [];
-  const list = await askCodex(program, project);
+  const list = await askCodex(program, place.project);
   const review = "Start codex here, trust the folder, and review the entries with /hooks.";
   if (!list) {
     const problem = "Codex did not say which entries it trusts.";
     return [{ problem, consequence: "It skips any that it does not.", fix: review, severity: "note" }];
   }
-  const ours = list.hooks.filter(
-    ({ sourcePath, command }) =>
-      realPath(sourcePath) === realPath(file) &&
-      isAgentEntry({ event: "", entry: { type: "command", command } }),
-  );
+  const commands = agentWirings("codex", place).map(({ entry }) => entry.type === "command" && entry.command);
+  const ours = list.hooks.filter(({ command }) => commands.includes(command));
   if (ours.length === 0) {
     const cause = list.warnings.find((warning) => warning.includes(file));
     return [
