@@ -17,7 +17,7 @@ export function patchedFiles(patch: string): PatchedFile[] {
     const file = files.at(-1);
     // A header may be indented, except where that makes it a line of context.
     const header = file?.action === "Update" ? line : line.trimStart();
-    const [, action, path] = /^\*\*\* (Add|Update|Delete|Move) (?:File|to): (.*\S)/.exec(header) ?? [];
+    const [, action, path] = /^\*\*\* (Add|Update|Delete|Move) (?:File|to): (.*\S)/s.exec(header) ?? [];
     if (path && action !== "Move") files.push({ action: action!, path, hunks: [] });
     else if (file && path) file.movedTo = path;
     else if (file && /^(?:[-+ @]|$)/.test(line)) {
@@ -37,7 +37,10 @@ export function shellCall(...words: string[]): RawInput {
 }
 
 export function patchAsCalls(patch: string): RawInput[] {
-  return patchedFiles(patch).flatMap(({ action, path, movedTo, hunks }) => {
+  const files = patchedFiles(patch);
+  // The client might still make something of it.
+  if (files.length === 0) throw new Error("the patch names no file");
+  return files.flatMap(({ action, path, movedTo, hunks }) => {
     if (action === "Add") return [call("Write", { file_path: path, content: hunks[0]?.new_string })];
     if (action === "Delete") return [shellCall("rm", "--", path)];
     const editsOf = (file_path: string): RawInput[] =>

@@ -20,6 +20,10 @@ test("a patch's header may be indented, but a line of context is no header", () 
   ]);
 });
 
+test("a patch in an unknown form is not taken for an empty one", () => {
+  expect(() => patchAsCalls(patchText("*** Replace File: a"))).toThrow("names no file");
+});
+
 test.for([
   [
     "protect-files",
