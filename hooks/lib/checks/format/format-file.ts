@@ -27,6 +27,8 @@ type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles
 export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, biome, oxfmt, prettier];
 
 const OWNER_MAY_WRITE = 0o200;
+/** In bytes. A smaller file is formatted before git could answer, and git is often not needed. */
+const SLOWER_THAN_GIT = 2000;
 
 async function byFirstFormatter(job: Omit<Job, "folder">): Promise<FormatResult> {
   const specialists = FORMATTERS.filter(({ files }) => files?.test(job.path));
@@ -72,7 +74,6 @@ async function onTouchedLines(
   bytes: Buffer,
   whole: Buffer,
   context: FormatContext,
-  whileWaiting: () => void,
 ): Promise<Buffer> {
   const before = file.before();
   if (before === null) return whole;
@@ -80,11 +81,16 @@ async function onTouchedLines(
   const { limitToTouchedLines } = await import("./touched-lines.ts");
   const texts = { before, edited: bytes.toString(), whole: whole.toString() };
   const text = await limitToTouchedLines(texts, async (each) => {
-    if (each !== before) setImmediate(ignoringErrors, whileWaiting);
     const output = await formatWhole(file.path, Buffer.from(each), context, each === before);
     return Buffer.isBuffer(output) ? output.toString() : undefined;
   });
   return Buffer.from(text);
+}
+
+/** Fills a wait for the worker. A request goes out only once its socket has connected, a turn of the event loop later. */
+function whileWaiting<Value>(answer: Promise<Value>, work: () => void): Promise<Value> {
+  let next = setImmediate(() => (next = setImmediate(work)));
+  return answer.finally(() => clearImmediate(next));
 }
 
 /** The file with its content, unless it is gone or read-only. */
@@ -101,17 +107,17 @@ export async function formatFile(
   context: FormatContext,
 ): Promise<Obstacle | undefined> {
   const { path, bytes, byEditTool } = file;
-  // Tracking has to be done before the file is rewritten, so it fills the wait for the worker.
-  setImmediate(() => void context.shared(track).catch(() => {}));
-  const whole = await formatWhole(path, bytes, context);
+  let asked: { state: ReturnType<typeof gitState> } | undefined;
+  const askGit = (): ReturnType<typeof gitState> => (asked ??= { state: gitState(path) }).state;
+  const whole = await whileWaiting(formatWhole(path, bytes, context), () => {
+    // Both have to be done before the file is rewritten.
+    context.shared(track).catch(() => {});
+    if ((bytes?.length ?? 0) > SLOWER_THAN_GIT) ignoringErrors(askGit);
+  });
   if (!bytes || !Buffer.isBuffer(whole)) return whole as Obstacle | undefined;
   // A filter that skips its input may print nothing.
   if (whole.equals(bytes) || (whole.length === 0 && bytes.toString().trim() !== "")) return undefined;
-  let asked: { state: ReturnType<typeof gitState> } | undefined;
-  const askGit = (): ReturnType<typeof gitState> => (asked ??= { state: gitState(path) }).state;
-  const after = context.options.wholeFiles
-    ? whole
-    : await onTouchedLines(file, bytes, whole, context, askGit);
+  const after = context.options.wholeFiles ? whole : await onTouchedLines(file, bytes, whole, context);
   if (after.equals(bytes)) return undefined;
   const state = askGit();
   // An edit that takes a change back also leaves the file as it was committed, and needs no word.

@@ -29,7 +29,7 @@ const MAX_KEPT = 20;
 
 let cachedStamps = "";
 /** What one edit leaves is the next one's earlier text, so that need not be formatted again. */
-let latest: { key: string; text: string; formatted: string }[] = [];
+let latest: { path: string; key: string; text: string; formatted: string }[] = [];
 
 async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
   const names = parseInt(prettier.version) < 3 ? [".prettierignore"] : [".gitignore", ".prettierignore"];
@@ -67,6 +67,13 @@ async function optionsFor(
 export async function format(input: Input, context: ServiceContext): Promise<FormatResult> {
   const { home, path, text } = input;
   const { project, restartOnChange } = context;
+  // This call comes right after the one for the edited text, whose options still hold.
+  const [edit] = latest;
+  const known =
+    input.isEarlier &&
+    edit?.path === path &&
+    latest.find((each) => each.key === edit.key && [each.text, each.formatted].includes(text));
+  if (known) return { formatted: known.formatted };
   // Prettier looks for plugins and ignore files where it is run: at the root, or in a package.
   const packages = foldersUp(project, dirname(path)).filter(
     (folder) => folder === project || existsSync(join(folder, "package.json")),
@@ -78,10 +85,8 @@ export async function format(input: Input, context: ServiceContext): Promise<For
     if (await isIgnored(prettier, path, packages)) return "ignored";
     const options = await optionsFor(prettier, input, context);
     const key = home + JSON.stringify(options);
-    const known = latest.find((each) => each.key === key && [each.text, each.formatted].includes(text));
-    if (known && input.isEarlier) return { formatted: known.formatted };
     const formatted = await prettier.format(text, options);
-    if (!input.isEarlier) latest = [{ key, text, formatted }, ...latest].slice(0, MAX_KEPT);
+    if (!input.isEarlier) latest = [{ path, key, text, formatted }, ...latest].slice(0, MAX_KEPT);
     return { formatted };
   } catch (cause) {
     const { name, message, loc } = cause as Error & { loc?: unknown };
