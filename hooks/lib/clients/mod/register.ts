@@ -396,8 +396,10 @@ export function register(on: On): void {
   on("session.append", { door: "tool-result", message: { content: { is_error: true } } }, onResultRow);
   on("session.append", { door: "attachment", message: { name: "edited_text_file" } }, onChangeNote);
   on("command.run", onCommand);
-  on("turn.complete", ($, event, next) => {
+  on("turn.complete", async ($, event, next) => {
     turn = undefined;
+    // `claude -p` exits next.
+    await earlierRecords($);
     refreshStatus($, STATUS_AFTER_MS);
     return next(event);
   });
