@@ -136,3 +136,12 @@ test("the last record of a session is not lost when the client exits", async () 
   await runClaude(space, { env, steps: [bash("ls")] });
   expect(await logged(space, "--type", "command")).toMatchObject([{ command: "ls" }]);
 });
+
+entriesOnly("with --compat the agent waits for the entry that stands in for a batch", async () => {
+  const space = workspace();
+  await install(space, "typescript-preset", "--no-mod", "--compat");
+  const { env, started } = watch(space, "PostToolBatch", 500);
+  let atNextRequest;
+  await runClaude(space, { env, steps: [bash("ls"), () => ((atNextRequest = started()), "Done.")] });
+  expect(atNextRequest).toContain("PostToolBatch");
+});

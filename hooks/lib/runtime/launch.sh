@@ -21,7 +21,8 @@ if hp_only_record "$@"; then
   hp_again=yes hp_input=$(cat)
   case $hp_input in
     *'"tool_use_id"'*'"tool_use_id"'*) ;;
-    *"\"tool_use_id\":\"$hp_call\""*)
+    # An entry of this name may stand in on another event.
+    *'"hook_event_name":"PostToolBatch"'*"\"tool_use_id\":\"$hp_call\""*)
       shift
       set -- PostToolBatch --background "$@"
       { printf %s "$hp_input" | . "$hookpack/{{launcher}}"; } >/dev/null 2>&1 &
