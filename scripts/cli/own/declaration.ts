@@ -23,6 +23,7 @@ const handlerSchema = z.strictObject({
   matcher: z.optional(z.string().check(z.refine(isPattern, "is not a valid regular expression"))),
   timeout: z.optional(z.number().check(z.positive())),
   background: z.optional(z.enum(["always", "follow-up", "awaited"])),
+  onlyRecords: z.optional(aFunction),
   run: aFunction,
 });
 
