@@ -48,7 +48,7 @@ export function mentionsOf(folder: string): RegExp {
   const short = home && isInside(home, folder) ? [`~/${toPosix(relative(home, folder))}`] : [];
   const inGitBash = toPosix(folder).replace(/^[A-Z]:/, (drive) => `/${drive[0]!.toLowerCase()}`);
   const spellings = [folder, toPosix(folder), inGitBash, ...short].map(escapeRegex).join("|");
-  const ownScript = String.raw`/\.claude/hookpack(?:\.local)?/hooks\b`;
+  const ownScript = String.raw`/\.claude/(?:skills/[\w-]+/\.\./\.\./)?hookpack(?:\.local)?/hooks\b`;
   return new RegExp(
     String.raw`(?<![\w.~-])(?:${spellings})(?=$|[\s/\\"'${"`"};:,&|)<>])(?!${ownScript})`,
     "g",
