@@ -70,10 +70,10 @@ const jsoncParser: Plugin = {
   name: "jsonc-parser",
   resolveId: {
     filter: { id: /^jsonc-parser$/ },
-    handler: (_, importer = "") =>
-      isInside(packagePath("hooks/lib"), importer)
-        ? packagePath("node_modules/jsonc-parser/lib/esm/impl/parser.js")
-        : undefined,
+    handler(id, importer = "") {
+      if (!isInside(packagePath("hooks/lib"), importer)) return undefined;
+      return this.resolve(`${id}/lib/esm/impl/parser.js`, importer);
+    },
   },
 };
 

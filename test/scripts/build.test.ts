@@ -1,4 +1,4 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import * as unbash from "unbash";
 import { describe, expect, test } from "vitest";
@@ -21,6 +21,31 @@ test.for<any>(catalog.hooks)("$name runs alone under any name, with its licences
   expect(text).toMatch(/^Copyright .* Colin McDonnell$[^]*^Permission is hereby granted/m);
   expect(text).not.toContain(repository);
   expect(text.match(/[ \t]$|[^\0-\x7f]/m)).toBeNull();
+});
+
+/** In kB, each about 4% above its size. Raise one only for code that the hook really needs. */
+const MAX_SIZES = {
+  "activity-log": 114,
+  "auto-approve": 379,
+  "custom-checks": 462,
+  "env-loader": 135,
+  format: 475,
+  lint: 195,
+  notify: 127,
+  "protect-files": 404,
+  rules: 430,
+  sandbox: 455,
+  "secret-guard": 445,
+  "session-context": 114,
+  setup: 114,
+  "shell-guard": 456,
+  "test-gate": 170,
+  typecheck: 210,
+  wiki: 862,
+};
+
+test.for<any>(catalog.hooks)("$name has not grown", ({ name }) => {
+  expect(statSync(standalone(name)).size / 1000).toBeLessThan(MAX_SIZES[name]);
 });
 
 // An entry has the union of its hooks' matchers, so one such hook would make `format` run between two edits.
