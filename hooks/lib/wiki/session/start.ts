@@ -1,5 +1,5 @@
 /** A session's start. The YAML parser and lint are loaded only when there is work for them. */
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { extractName, inboxExtracts } from "../conversation/inbox.ts";
 import type { Vault, VaultSettings } from "../vault.ts";
@@ -10,7 +10,8 @@ import type { Overview } from "./overview.ts";
 /** Starts afresh: what has happened to the vault until now is not this session's doing. */
 export async function startSession(sessionId: string, vault: Vault, overview: Overview): Promise<void> {
   startWatching(sessionId, vault, overview.watched);
-  rmSync(knownFaultsFile(sessionId), { force: true });
+  const faults = knownFaultsFile(sessionId);
+  if (existsSync(faults)) rmSync(faults, { force: true });
   if (overview.isSmall) (await import("./faults.ts")).noteOldFaults(sessionId, vault);
 }
 
