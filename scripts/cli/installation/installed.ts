@@ -12,7 +12,7 @@ import { type JsonDocument, readJson } from "../json/document.ts";
 import { isAgentEntry } from "./agent-entries.ts";
 import { AGENT_NAMES, agentFile } from "./agents.ts";
 import { hookBundle } from "./bundles.ts";
-import { AGENT_LAUNCHER, FILE_NAMES } from "./file-names.ts";
+import { AGENT_LAUNCHER, FILE_NAMES, LOADER } from "./file-names.ts";
 import { contentHash } from "./file-plan.ts";
 import { type Bundle, type Lock, newLock, ownBundle, readLock } from "./lock.ts";
 import { runnerCall } from "./entry-command.ts";
@@ -53,6 +53,9 @@ function assumedLock(place: Place, settings: JsonDocument): Lock {
     ...hooks.flatMap((name) => assumedOwn(place, name)),
   ]);
   lock.files = Object.fromEntries(files);
+  // 0.1.0 had no loader, so beside one the mod was left out on purpose.
+  const hasMod = existsSync(join(place.base, modFolder(place.scope)));
+  if (hooks.length > 0 && !hasMod && existsSync(join(place.scripts, LOADER))) lock.noMod = true;
   lock.agents = AGENT_NAMES.filter(
     (agent) =>
       place.scope !== "local" &&

@@ -21,6 +21,22 @@ test("--no-mod holds through later commands, until --mod", async () => {
   expect(await hookpack(space, ["update", "--mod", "--no-mod"])).toMatchObject({ code: 2 });
 });
 
+test.for([
+  [false, ["--no-mod"], ".claude/hookpack/hookpack.lock"],
+  [true, [], ".claude/hookpack/hookpack.lock"],
+  // With the scripts gone too, nothing says that the mod was left out.
+  [true, ["--no-mod"], ".claude/hookpack"],
+] as const)(
+  "without a lock, update gives a mod: %s, after install %j and the loss of %s",
+  async ([hasMod, flags, lost]) => {
+    const space = workspace();
+    await succeed(space, "install", "shell-guard", ...flags);
+    rmSync(space.path(lost), { recursive: true });
+    await succeed(space, "update");
+    expect(space.exists(FOLDER)).toBe(hasMod);
+  },
+);
+
 test("a manifest that the project's formatter has rewritten is no edit", async () => {
   const space = workspace();
   await succeed(space, "install", "shell-guard");
