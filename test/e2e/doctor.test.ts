@@ -8,11 +8,11 @@ import { workspace } from "../support/workspace.ts";
 const entry = (command, more = {}) => ({ type: "command", command, ...more });
 const group = (...args: [string, object?]) => ({ hooks: [entry(...args)] });
 
-async function bothViews(settings, call) {
-  const space = workspace({ ".claude/settings.json": settings }, { git: false });
+async function bothViews(settings, call, files = {}, session = {}) {
+  const space = workspace({ ".claude/settings.json": settings, ...files }, { git: "flags" in session });
   const { findings } = JSON.parse((await packedHookpack(space, ["doctor", "--json"])).stdout);
-  await runClaude(space, { steps: [bash(call)] });
-  return { space, findings };
+  const run = await runClaude(space, { steps: [bash(call)], ...session });
+  return { space, findings, run };
 }
 
 test.for<any>([
@@ -68,7 +68,62 @@ test.for<any>([
   ["touch ran", { if: "bash(true)" }],
   ["touch ran", { if: "command contains true" }],
   ["touch ran", { if: "Bash|Write" }],
+  ["touch ran", { if: "Bash(true) Bash(ls *)" }],
+  ['a=$(cat); b=$(cat); [ -n "$b" ] && touch ran'],
+  ['[ -n "$CLAUDE_TOOL_FILE_PATH" ] && touch ran'],
+  ['[ -n "$CLAUDE_CODE_SESSION_ID" ] && [ -n "$CLAUDE_PID" ] && touch ran'],
 ])("whether a hook works: %j %j", async (args) => {
   const { space, findings } = await bothViews({ hooks: { PreToolUse: [group(args[0], args[1])] } }, "true");
   expect(findings.length === 0).toBe(space.exists("ran"));
 });
+
+const ADVICE = 'echo "Remember $((6 * 7))"';
+const context = `"hookSpecificOutput":{"hookEventName":"UserPromptSubmit","additionalContext":"Remember 42"}`;
+
+test.for([
+  ["SessionStart", ADVICE],
+  ["SessionStart", `${ADVICE} >&2`],
+  ["PreToolUse", ADVICE],
+  ["PreToolUse", `${ADVICE}; exit 2`],
+  ["PreToolUse", `${ADVICE} >&2; exit 1`],
+  ["PostToolUse", `${ADVICE} >&2; exit 1`],
+  ["PostToolUse", `${ADVICE} >&2; exit 2`],
+  ["Stop", ADVICE],
+  ["UserPromptSubmit", `echo '{${context}}'`],
+  ["UserPromptSubmit", `echo '{"decision":null,${context}}'`],
+])("whether the model sees a message: %s %s", async ([event, command]) => {
+  const { findings, run } = await bothViews({ hooks: { [event]: [group(command)] } }, "true");
+  expect(findings.length === 0).toBe(run.saw.includes("Remember 42"));
+});
+
+test.for(["python3 gone.py", "sh gone.sh", "bash gone.sh", "echo 'open"])(
+  "whether prompts are blocked: %s",
+  async (command) => {
+    const { space, findings } = await bothViews(
+      { hooks: { UserPromptSubmit: [group(command)] } },
+      "touch called",
+    );
+    expect(findings.some(({ consequence }) => consequence.includes("blocks every prompt"))).toBe(
+      !space.exists("called"),
+    );
+  },
+);
+
+test.for([
+  ["../.claude/settings.json", "CLAUDE_CODE_SIMPLE"],
+  ["../.claude/settings.json", "CLAUDE_CODE_SAFE_MODE"],
+  [".claude/settings.local.json", "CLAUDE_CODE_SIMPLE"],
+])("whether %s switches hooks off with %s", async ([file, name]) => {
+  const settings = { hooks: { PreToolUse: [group("touch ran")] } };
+  const { space, findings } = await bothViews(settings, "true", { [file]: { env: { [name]: "1" } } });
+  expect(findings.length === 0).toBe(space.exists("ran"));
+});
+
+test.for(["mkdir made", 'mkdir made; echo "$PWD/made"'])(
+  "whether a worktree is made: %s",
+  async (command) => {
+    const settings = { hooks: { WorktreeCreate: [group(command)] } };
+    const { findings, run } = await bothViews(settings, "true", {}, { flags: ["--worktree", "a"] });
+    expect(findings.length === 0).toBe(!run.stderr.includes("no worktree path"));
+  },
+);

@@ -6,9 +6,14 @@ import type { Analysis, ShellCall } from "./analysis.ts";
 /**
  * What any command line would do in `cwd`. Nothing is run. Throws on broken syntax, and past a limit.
  * `thorough` works out what `find` and the like would list, even where no effect depends on it.
+ * Without `readsFiles`, no script or recipe is followed.
  */
-export async function analyse(call: ShellCall, cwd: string, { thorough = false } = {}): Promise<Analysis> {
-  return (await import("./follow.ts")).follow(call, cwd, thorough);
+export async function analyse(
+  call: ShellCall,
+  cwd: string,
+  { thorough = false, readsFiles = true } = {},
+): Promise<Analysis> {
+  return (await import("./follow.ts")).follow(call, cwd, thorough, readsFiles);
 }
 
 /** The call itself, or for an MCP tool the calls of built-in tools that would do the same. */

@@ -9,8 +9,9 @@ import { newScope } from "./scope.ts";
 import { LIMITS, newPass, newSink, type Pass, TOO_LONG } from "./pass.ts";
 import { isKnown } from "./words.ts";
 
-function runPass({ shell, command }: ShellCall, cwd: string, thorough: boolean): Pass {
+function runPass({ shell, command }: ShellCall, cwd: string, thorough: boolean, readsFiles: boolean): Pass {
   const pass = newPass(thorough);
+  if (!readsFiles) pass.disk.read = () => undefined;
   const scope = newScope(cwd);
   const place = { pass, stdout: newSink({ to: "shown" }), depth: 0 };
   if (shell === "bash") runShell(command, scope, place);
@@ -27,10 +28,15 @@ function hasUnknownTarget(effect: Effect): boolean {
  * A pass is synchronous and cheap. One that needed a table of programs that was not loaded, or the result
  * of a slow look-up that it skipped, is made again with that.
  */
-export async function follow(call: ShellCall, cwd: string, thorough: boolean): Promise<Analysis> {
+export async function follow(
+  call: ShellCall,
+  cwd: string,
+  thorough: boolean,
+  readsFiles = true,
+): Promise<Analysis> {
   for (;;) {
     const { commands, effects, gaps, missing, skipped, hasUnknownInput } = rememberingGit(() =>
-      withDeadline(LIMITS.seconds, TOO_LONG, () => runPass(call, cwd, thorough)),
+      withDeadline(LIMITS.seconds, TOO_LONG, () => runPass(call, cwd, thorough, readsFiles)),
     );
     if (missing.size > 0) await Promise.all([...missing].map(loadTable));
     else if (skipped && (hasUnknownInput || effects.some(hasUnknownTarget))) thorough = true;

@@ -68,6 +68,40 @@ function installer(entries: number): Row[] {
   return timeCommands(space, commands);
 }
 
+/** Each entry starts a script of its own, of 40 checks, in one of three languages. */
+function doctor(entries: number): Row[] {
+  const checks = (line: (at: number) => string): string =>
+    Array.from({ length: 40 }, (_, at) => line(at)).join("\n");
+  const languages = [
+    [
+      "bash",
+      "sh",
+      `input=$(cat)\n${checks((at) => `if echo "$input" | grep -q 'rm ${at}'; then\n  echo "Blocked" >&2\n  exit 2\nfi`)}`,
+    ],
+    [
+      "python3",
+      "py",
+      `import sys\ntext = sys.stdin.read()\n${checks((at) => `if "rm ${at}" in text:\n  sys.exit(2)`)}`,
+    ],
+    [
+      "node",
+      "js",
+      `const text = require("fs").readFileSync(0);\n${checks((at) => `if (text.includes("rm ${at}")) process.exit(2);`)}`,
+    ],
+  ] as const;
+  const space = workspace();
+  const group = (_: unknown, at: number): object => {
+    const [program, suffix, text] = languages[at % languages.length]!;
+    const file = `.claude/hooks/check-${at}.${suffix}`;
+    space.write({ [file]: text });
+    return { matcher: "Bash", hooks: [{ type: "command", command: `${program} ${file}` }] };
+  };
+  space.write({ ".claude/settings.json": { hooks: { PreToolUse: Array.from({ length: entries }, group) } } });
+  const work = `\`doctor\`, on ${entries} hand-written entries`;
+  const prints = new RegExp(`${entries} entries in effect, 0 faults`);
+  return timeCommands(space, [{ work, args: [resolve("dist/hookpack.cjs"), "doctor"], prints, goal: 1000 }]);
+}
+
 const PAGES = 10_000;
 const FOLDERS = ["team/concepts", "team/entities", "team/decisions", "research/concepts", "research/sources"];
 const SYLLABLES = ["ka", "lo", "mi", "ne", "ru", "sa", "ti", "vo", "ze", "bu", "da", "fe"];
@@ -115,4 +149,4 @@ async function wiki(): Promise<Row[]> {
   ]);
 }
 
-export const commandSuites = { cli: () => [...installer(0), ...installer(500)], wiki };
+export const commandSuites = { cli: () => [...installer(0), ...installer(500), ...doctor(50)], wiki };

@@ -21,6 +21,8 @@ function ruleFault(event: string, matcher: string | undefined, rule: string): st
   if (!TOOL_EVENTS.includes(event)) return `never matches on ${event}, so the entry would never run.`;
   const hasAlternatives = /^\w+(\(.*\))?\s*\|\s*\w+(\(.*\))?$|^(Edit|Write|Read)\(.*\{.*,.*\}/.test(rule);
   if (hasAlternatives) return "takes one rule, with no | or {a,b}. Use an entry for each.";
+  if (/^\w+\([^()]*\)[\s,;|&]*(or |and )?\w+\(.*\)$/i.test(rule))
+    return "takes one rule, and a list of them never holds. Use an entry for each.";
   const { tool } = parseRule(rule.replace(/^(mcp__[\w-]*)\*$/, "$1")) ?? {};
   if (!tool) return "is not a permission rule, such as Bash(git push *), so it never holds.";
   const meant = slipFor(tool, TOOLS) ?? tool;

@@ -1,5 +1,6 @@
 /** Runs one entry as the client would. */
 import { spawn } from "node:child_process";
+import { realPath } from "../../../hooks/lib/system/paths.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { gitBash } from "../../../hooks/lib/system/git-bash.ts";
 import { endTree, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
@@ -30,6 +31,11 @@ export function execWords({ command, args = [] }: CommandEntry, variables: NodeJ
   return [command, ...args].map((word) =>
     word.replace(known, (text, name: string) => variables[name] ?? text),
   );
+}
+
+/** Whether the shell that runs an entry is dash. */
+export function isDash(): boolean {
+  return realPath("/bin/sh").endsWith("dash");
 }
 
 function argvOf(entry: CommandEntry, env: NodeJS.ProcessEnv): string[] {

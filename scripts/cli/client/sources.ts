@@ -16,6 +16,7 @@ import {
   lineOf,
   reading,
   readJson,
+  valueAt,
 } from "../json/document.ts";
 import { blockOf, findFrontmatter, frontmatterValue, parseBlock } from "./frontmatter.ts";
 import { settingFaults } from "./known-settings.ts";
@@ -29,9 +30,12 @@ export interface Source {
   voidedBy: FileFault[];
   /** What `CLAUDE_PLUGIN_ROOT` holds for its hooks. */
   pluginRoot?: string;
-  /** The setting that switches its hooks off. */
-  switchedOff?: { by: Source; key: string };
+  /** What switches its hooks off. Without `by`, it is a variable of this process. */
+  switchedOff?: { by?: Source; key: string; path: JsonPath };
 }
+
+/** The client heeds these in its environment and in user and managed settings, but not in a project's. */
+const BARE_MODES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
 const pluginInstall = z.object({ installPath: z.string(), projectPath: z.optional(z.string()) });
 
@@ -130,14 +134,32 @@ function enabledPlugins(settings: Source[], project: string, userFolder: string)
   });
 }
 
+function bareMode(settings: Source[]): Source["switchedOff"] {
+  const heeded = settings.filter(({ kind }) => kind === "user" || kind === "managed");
+  return BARE_MODES.flatMap((key) => {
+    const path = ["env", key];
+    const by = heeded.findLast(({ document }) => valueAt(document, path) !== undefined);
+    const value = by ? valueAt(by.document, path) : process.env[key];
+    return /^(1|true|yes|on)$/i.test(String(value)) ? { by, key, path } : [];
+  })[0];
+}
+
 function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
   const managed = settings.filter(({ kind }) => kind === "managed");
   const setIn = (candidates: Source[], key: string): Source["switchedOff"] => {
     const by = candidates.findLast(({ document }) => key in document.value);
-    return by?.document.value[key] === true ? { by, key } : undefined;
+    const value = by?.document.value[key];
+    return value === true || (Array.isArray(value) && value.includes("hooks"))
+      ? { by, key, path: [key] }
+      : undefined;
   };
   if (source.kind === "managed") return setIn(managed, "disableAllHooks");
-  return setIn(managed, "allowManagedHooksOnly") ?? setIn(settings, "disableAllHooks");
+  return (
+    setIn(managed, "allowManagedHooksOnly") ??
+    setIn(settings, "disableAllHooks") ??
+    bareMode(settings) ??
+    (!isSettings(source) ? undefined : setIn(managed, "strictPluginOnlyCustomization"))
+  );
 }
 
 export function findSources(project: string, managedFolder?: string): Source[] {

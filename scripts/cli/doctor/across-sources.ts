@@ -8,6 +8,7 @@ import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching
 import { isAlwaysOn, isLoaded, type Source } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall } from "../installation/entry-command.ts";
+import { valueAt } from "../json/document.ts";
 import { type Finding, findingAt, findingIn, NEVER_RUNS } from "./finding.ts";
 import { startedBy } from "./started.ts";
 
@@ -19,10 +20,14 @@ export function switchFindings(sources: Source[], project: string): Finding[] {
     .flatMap((source) => {
       const { switchedOff, kind, pluginRoot, document } = source;
       if (switchedOff) {
-        return findingAt(switchedOff.by, [switchedOff.key], {
-          problem: `${switchedOff.key} is true.`,
+        const { by, key, path } = switchedOff;
+        const remedy = by?.kind === "managed" ? "Ask your administrator." : "Remove it.";
+        return findingAt(by ?? source, by ? path : ["hooks"], {
+          problem: by
+            ? `${key} is ${JSON.stringify(valueAt(by.document, path))}.`
+            : `${key} is set in this terminal.`,
           consequence: `The hooks in ${displayPath(project, document.file)} never run.`,
-          fix: switchedOff.by.kind === "managed" ? "Ask your administrator." : "Remove it.",
+          fix: by ? remedy : `Run: unset ${key}`,
         });
       }
       const isForked = kind === "Skill" && document.value.context === "fork";

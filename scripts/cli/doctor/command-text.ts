@@ -1,45 +1,70 @@
 /** What shows in the text of an entry's command, or of the script that it runs. */
+import { basename } from "node:path";
+import { names } from "../../../hooks/lib/shell/words.ts";
 import { ENV_FILE_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
+import { findWirings } from "../client/settings.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
+import { plainCommand } from "../installation/entry-command.ts";
 import { lineAt } from "../json/document.ts";
 import { type Diagnosis, type Finding, findingAt, findingIn, setField } from "./finding.ts";
 import { READ_INPUT, RECIPES } from "./recipes.ts";
+import { lostMessages, missingWorktreePath, secondRead } from "./streams.ts";
 
-interface Text {
+export interface Text {
   wired: Wired;
   command: string;
   /** Without comments, or backslashes before quotes. Lines keep their numbers. */
   text: string;
   isScript: boolean;
+  isShell: boolean;
+  /** It includes other files of its own. */
+  isPartial: boolean;
+  /** It serves other events too. */
+  isShared: boolean;
 }
 
-type Spotted = Diagnosis & { offset: number };
+export interface Script {
+  file: string;
+  text: string;
+}
+
+export type Spotted = Diagnosis & { offset: number };
 
 const COMMENT = /^[ \t]*(?:"""[^]*?"""|(?:#|\/\/|\/\*|\*(?= |\/|\r?$)).*)/gm;
 const INCLUDES_OWN_CODE = /\b(import|require|from)\b.*["'\s]\.{1,2}[/\w]|^[ \t]*(source|\.) |sys\.path/m;
 const READ_VARIABLE = /(?:\$\{?|\$env:|process\.env\.|(?:environ|getenv)[\w.]*[[(]["'])([A-Z][A-Z_]+)/g;
-const IMAGINED =
-  /^((CLAUDE_)?(TOOL_(INPUT|OUTPUT|NAME|ARGS|RESULT|RESPONSE|USE)\w*|FILE(_PATHS?)?|USER_PROMPT|HOOK_INPUT)|CLAUDE_(FILES|COMMAND|BASH_COMMAND|PROMPT|NOTIFICATION|EVENT\w*|HOOK_(EVENT|TOOL)\w*|SESSION_ID|SKILL_DIR))$/;
+/** The client's own variables that every hook may get. */
+const FROM_CLIENT = /^CLAUDE(CODE|_(PROJECT_DIR|CONFIG_DIR|PID|EFFORT|CODE_\w+))$/;
+/** A name that is made of these words stands for a part of the event, which no variable holds. */
+const EVENT_WORDS =
+  names(`CLAUDE HOOK EVENT TOOL USE CALL NAME TYPE ID INPUT OUTPUT ARG ARGUMENT PARAM RESULT RESPONSE
+  FILE PATH FILEPATH EDITED CHANGED MODIFIED BASH COMMAND CONTENT USER PROMPT MESSAGE NOTIFICATION SESSION TRANSCRIPT SKILL DIR`);
 
-function deadRecipes({ wired, command, text, isScript }: Text): Spotted[] {
+function deadRecipes({ wired, command, text, isScript, isPartial, isShared }: Text): Spotted[] {
   const { entry, event } = wired;
-  const isPartial = isScript && INCLUDES_OWN_CODE.test(text);
-  return RECIPES.flatMap(({ sign, unless, events, inlineOnly, needsWholeText, rewrite, ...diagnosis }) => {
-    if (events?.includes(event) === false || (isScript && inlineOnly) || (isPartial && needsWholeText))
-      return [];
-    const offset = text.search(sign);
-    if (offset < 0 || unless?.test(text)) return [];
-    // With onFailure, an invalid answer and exit code 1 do block.
-    if ("onFailure" in entry && entry.onFailure === "block" && diagnosis.consequence.endsWith("goes ahead."))
-      return [];
-    const rewritten = isScript ? command : (rewrite?.(command) ?? command);
-    return {
-      ...diagnosis,
-      offset,
-      mend: rewritten === command ? undefined : setField(wired, "command", rewritten),
-    };
-  });
+  return RECIPES.flatMap(
+    ({ sign, unless, events, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis }) => {
+      if (isShared && needsOneEvent) return [];
+      if (events?.includes(event) === false || (isScript && inlineOnly) || (isPartial && needsWholeText))
+        return [];
+      const offset = text.search(sign);
+      if (offset < 0 || unless?.test(text)) return [];
+      // With onFailure, an invalid answer and exit code 1 do block.
+      if (
+        "onFailure" in entry &&
+        entry.onFailure === "block" &&
+        diagnosis.consequence.endsWith("goes ahead.")
+      )
+        return [];
+      const rewritten = isScript ? command : (rewrite?.(command) ?? command);
+      return {
+        ...diagnosis,
+        offset,
+        mend: rewritten === command ? undefined : setField(wired, "command", rewritten),
+      };
+    },
+  );
 }
 
 function wrongEventName({ wired: { event }, text }: Text): Spotted[] {
@@ -57,17 +82,27 @@ function wrongEventName({ wired: { event }, text }: Text): Spotted[] {
   ];
 }
 
-function unsetVariable({ wired: { event, source }, command, text, isScript }: Text): Spotted[] {
+function isAboutEvent(name: string): boolean {
+  const words = name.split("_");
+  const isCommon = words.length === 1 && !/^(FILE|TOOL|PROMPT|COMMAND|INPUT|ARGUMENTS)/.test(name);
+  return !isCommon && words.every((word) => EVENT_WORDS.includes(word.replace(/S$/, "")));
+}
+
+function unsetVariable({ wired: { event, source }, command, text, isScript, isPartial }: Text): Spotted[] {
   // A script that also reads its input may use the variable for another host.
   if (isScript && /tool_input|hook_event_name|stdin|\$\(cat\)/.test(text)) return [];
   const { env } = source.document.value;
-  const isUnset = (name: string): boolean =>
-    IMAGINED.test(name) ||
-    (name === "CLAUDE_PLUGIN_ROOT" && !source.pluginRoot) ||
-    (name === "CLAUDE_ENV_FILE" && !ENV_FILE_EVENTS.includes(event));
+  const isCertain = (name: string): boolean => /^CLAUDE_(PLUGIN_|ENV_FILE$)/.test(name) || isAboutEvent(name);
+  const isUnset = (name: string): boolean => {
+    if (name.startsWith("CLAUDE_PLUGIN_")) return !source.pluginRoot;
+    if (name === "CLAUDE_ENV_FILE") return !ENV_FILE_EVENTS.includes(event);
+    if (FROM_CLIENT.test(name) || name in process.env) return false;
+    // A script has switches of its own, and a file that it includes may set a variable.
+    return name.startsWith("CLAUDE_") ? !isScript || isAboutEvent(name) : !isPartial && isAboutEvent(name);
+  };
   const hasOtherSource = (name: string): boolean =>
     (isRecord(env) && name in env) ||
-    new RegExp(`\\b${name}(=|:-[^}])|\\b(read|for|const|let) [^\\n;$]*\\b${name}\\b`).test(
+    new RegExp(`\\b${name}( ?=|:[-=][^}])|\\b(read|for|const|let) [^\\n;$]*\\b${name}\\b`).test(
       `${command}\n${text}`,
     );
   const reads = [...text.matchAll(READ_VARIABLE)];
@@ -83,19 +118,37 @@ function unsetVariable({ wired: { event, source }, command, text, isScript }: Te
       problem: `The client does not set ${found[1]} here.`,
       consequence,
       fix: READ_INPUT,
+      severity: isCertain(found[1]!) ? "fault" : "note",
     },
   ];
 }
 
-export function recipeFindings(wired: Wired, script?: { file: string; text: string }): Finding[] {
+export function withoutComments(script: string): string {
+  return script.replaceAll("\r", "").replace(COMMENT, (comment) => comment.replace(/.+/g, ""));
+}
+
+function servesOtherEvents({ source, event }: Wired, { file }: Script): boolean {
+  return findWirings(source.document.value).some(
+    (other) => other.event !== event && JSON.stringify(other.entry).includes(`/${basename(file)}`),
+  );
+}
+
+export function recipeFindings(wired: Wired, script?: Script): Finding[] {
   const { source, path, entry } = wired;
-  if (entry.type !== "command") return [];
-  const written =
-    script?.text.replace(COMMENT, (comment) => comment.replace(/.+/g, "")) ??
-    [entry.command, ...(entry.args ?? [])].join(" ");
+  if (entry.type !== "command" || plainCommand(entry)) return [];
+  const written = script ? withoutComments(script.text) : [entry.command, ...(entry.args ?? [])].join(" ");
   const text = written.replace(/\\+(?=["'])/g, "");
-  return [deadRecipes, wrongEventName, unsetVariable]
-    .flatMap((spot) => spot({ wired, command: entry.command, text, isScript: script !== undefined }))
+  const hook: Text = {
+    wired,
+    command: entry.command,
+    text,
+    isScript: script !== undefined,
+    isShell: !script || /^#!.*sh\b/.test(script.text) || script.file.endsWith("sh"),
+    isPartial: script !== undefined && INCLUDES_OWN_CODE.test(text),
+    isShared: text.includes("hook_event_name") || (script !== undefined && servesOtherEvents(wired, script)),
+  };
+  return [deadRecipes, wrongEventName, unsetVariable, lostMessages, missingWorktreePath, secondRead]
+    .flatMap((spot) => spot(hook))
     .map(({ offset, ...diagnosis }) =>
       script
         ? findingIn(script.file, lineAt(text, offset), diagnosis)

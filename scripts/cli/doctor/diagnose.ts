@@ -12,12 +12,14 @@ import { type Way, waysIn } from "./mod.ts";
 import { findsNode } from "./node.ts";
 import { setupFindings, optionFindings } from "./options.ts";
 import { fireAll, type Firing, type PackEntry, packEntry } from "./samples.ts";
-import { programFindings } from "./programs.ts";
+import { programFindings, stockEquivalents } from "./programs.ts";
 import { structureFindings } from "./structure.ts";
 
 export interface Examination {
   clientVersion: string | undefined;
   wirings: Wired[];
+  /** For each of `wirings`, the stock hooks that do its job. */
+  equivalents: string[][];
   ways: Way[];
   firings: Firing[];
   findings: Finding[];
@@ -70,7 +72,10 @@ export async function examine(project: string, managedFolder?: string): Promise<
   const own = (await Promise.all(live.map((wired) => packEntry(wired, project)))).filter(
     (each) => each !== undefined,
   );
-  const firing = fireAll(own.filter(({ stock }) => stock.length > 0));
+  const built = await compareBuiltFiles(own, project);
+  const verified = built.flatMap(({ script, finding }) => (finding ? [] : script));
+  // Any other file may be anybody's code that came with a clone, whatever it calls itself.
+  const firing = fireAll(own.filter(({ script, stock }) => stock.length > 0 && verified.includes(script)));
   const version = clientVersion();
   const findings = [
     ...sources.flatMap(sourceFindings),
@@ -85,13 +90,19 @@ export async function examine(project: string, managedFolder?: string): Promise<
     ...(await setupFindings(own, project)),
   ];
   const firings = await firing;
-  // Only now, since bundling would slow the samples.
-  const built = await compareBuiltFiles(own, project);
   findings.push(
     ...firings.flatMap((each) => each.findings),
     ...built.flatMap(({ finding }) => finding ?? []),
   );
-  const verified = built.flatMap(({ script, finding }) => (finding ? [] : script));
+  const equivalents = await Promise.all(wirings.map((wired) => stockEquivalents(wired, project)));
   const ways = waysIn(sources, project, version);
-  return { clientVersion: version, wirings, ways, firings, findings: distinct(findings), verified };
+  return {
+    clientVersion: version,
+    wirings,
+    equivalents,
+    ways,
+    firings,
+    findings: distinct(findings),
+    verified,
+  };
 }

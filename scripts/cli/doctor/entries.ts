@@ -1,8 +1,8 @@
 /** Entries that are well formed and still do not do what they say. Nothing here looks beyond the entry. */
-import { existsSync, realpathSync } from "node:fs";
 import { flawsOf } from "../client/dead-entries.ts";
 import { TOOL_EVENTS } from "../client/events.ts";
 import type { Wired } from "../client/in-effect.ts";
+import { isDash } from "../client/run-entry.ts";
 import { type Diagnosis, type Finding, findingAt, setField } from "./finding.ts";
 import { matcherDiagnosis } from "./matchers.ts";
 import { runnerCall } from "../installation/entry-command.ts";
@@ -42,7 +42,8 @@ const CHECKS: Record<string, Check> = {
       quoted !== entry.command && {
         problem: "A path variable is not in double quotes.",
         consequence: "In a folder whose path has a space, the hook fails and the call goes ahead.",
-        fix: `Use: ${quoted}`,
+        fix: "Put it in double quotes, or run: hookpack doctor --fix",
+        severity: "note",
         mend: setField(wired, "command", quoted),
       }
     );
@@ -50,8 +51,7 @@ const CHECKS: Record<string, Check> = {
   shell({ entry }) {
     if (entry.type !== "command" || entry.args || entry.shell) return undefined;
     const [syntax] = BASH_ONLY.exec(entry.command.replace(QUOTED, "''")) ?? [];
-    const isDash = syntax && existsSync("/bin/sh") && realpathSync("/bin/sh").endsWith("dash");
-    if (!isDash) return undefined;
+    if (!syntax || !isDash()) return undefined;
     return {
       problem: `${syntax.trim()} needs Bash, but the client runs the command with /bin/sh, which is dash here.`,
       consequence: "That part of the command fails.",

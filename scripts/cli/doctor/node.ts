@@ -1,5 +1,7 @@
 /** The Node that hookpack's entries use. A client that is started from a desktop has a PATH of its own. */
 import { spawnSync } from "node:child_process";
+import { findProgram } from "../../../hooks/lib/system/find-program.ts";
+import { realPath } from "../../../hooks/lib/system/paths.ts";
 import type { Source } from "../client/sources.ts";
 import { valueAt } from "../json/document.ts";
 import { type Draft, setValue } from "../json/splice.ts";
@@ -8,6 +10,8 @@ const SETTING = ["env", "HOOKPACK_NODE"];
 
 function pathOfUsable(node: unknown): string | undefined {
   if (typeof node !== "string" || !node) return undefined;
+  // Saves a start of Node.
+  if (realPath(findProgram(node) ?? node) === process.execPath) return process.execPath;
   const question = "parseInt(process.versions.node) >= 20 ? process.execPath : ''";
   return spawnSync(node, ["-p", question], { encoding: "utf8", timeout: 10_000 }).stdout?.trim() || undefined;
 }

@@ -1,38 +1,65 @@
 /** The programs and scripts that an entry starts. They are read, never run. */
 import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readSmallText } from "../../../hooks/lib/system/files.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, homeFolder, isInside } from "../../../hooks/lib/system/paths.ts";
 import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import type { Wired } from "../client/in-effect.ts";
+import { isDash } from "../client/run-entry.ts";
 import { isSettings } from "../client/sources.ts";
 import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { LAUNCHER, LOADER } from "../installation/file-names.ts";
-import { recipeFindings } from "./command-text.ts";
+import { recipeFindings, type Script, withoutComments } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
-import { isBuiltByHookpack } from "./samples.ts";
 import { scriptOf, type Started, startedBy } from "./started.ts";
+import { stockFor } from "./stock.ts";
 
-type Fault = Pick<Diagnosis, "problem" | "fix"> | undefined;
+type Fault = Pick<Diagnosis, "problem" | "fix" | "severity"> | undefined;
 
 const BUILTINS =
   names(`. : [ [[ alias break case cd command continue declare echo eval exec exit export false hash kill local
   popd printf pushd pwd read readonly return set shift source test time trap true type ulimit umask unset wait`);
 /** A command that looks before it leaps may lack things on purpose. */
 const LOOKS_FIRST = /\b(command -v|which|type|hash) |(\[|test) !? ?-[fxe] |\w+ ?\(\) ?\{/;
-/** It brings a PATH of its own, or has another program to turn to. */
-const FINDS_PROGRAMS = /\bPATH=|activate\b|nvm|uname|OSTYPE|\|\| *(?!true|exit|echo)[a-z]/;
+/** It brings a PATH of its own, or does something else without the program. */
+const FINDS_PROGRAMS = /\bPATH=|activate\b|nvm|uname|OSTYPE|\|\|/;
+const HAS_OTHER_SCRIPT = /\|\| *(?!true|exit|echo|:)[^ ]/;
+/** An install or a build makes these, so another machine may have the file. */
+const MADE_FOLDER = /(^|\/)(node_modules|\.?venv|vendor|dist|build|target)\//;
 /** Binary or minified, where the signs of a recipe mean little and are slow to look for. */
 // oxlint-disable-next-line no-control-regex
 const NOT_SOURCE = /\0|^.{1000}/m;
-const FAILS = "The hook fails each time, and work goes on without it.";
 const UNEXPANDED =
   'Use "${CLAUDE_PROJECT_DIR}" or an absolute path. Single quotes and "args" expand nothing else.';
-const INSTALL_IT = "Install it, or give its full path.";
+const NOT_INSTALLED = { fix: "Install it, or give its full path.", severity: "note" } as const;
+const AFTER_EXIT_2: Record<string, string> = {
+  UserPromptSubmit: "blocks every prompt",
+  PreToolUse: "blocks every call that it matches",
+  PermissionRequest: "blocks every call that it matches",
+  PostToolUse: "gives the model an error after each call",
+  PostToolBatch: "ends each turn at its first call",
+  Stop: "sends the agent back to work whenever it stops",
+  SubagentStop: "sends the agent back to work whenever it stops",
+};
+
+/** Whether the entry ends with code 2 when this command's script is not there. */
+function exitsWith2({ words: [program = ""] }: Started, command: string): boolean {
+  const isStatusKept = !/[|;]/.test(command.slice(command.lastIndexOf(basename(program))));
+  return isStatusKept && (/(^|\/)(python[\d.]*|uv|perl)$/.test(program) || (program === "sh" && isDash()));
+}
+
+function failure({ event, entry }: Wired, isExit2: boolean): string {
+  const isAwaited = entry.type === "command" && !entry.async;
+  if (isExit2 && isAwaited && AFTER_EXIT_2[event])
+    return `The hook exits with 2, which ${AFTER_EXIT_2[event]}.`;
+  return "onFailure" in entry && entry.onFailure === "block"
+    ? "The hook fails each time, and so stops every call."
+    : "The hook fails each time, and work goes on without it.";
+}
 
 function isRunnable(file: string): boolean {
   try {
@@ -46,7 +73,7 @@ function isRunnable(file: string): boolean {
 function programFault({ words: [program = ""], usesPath }: Started): Fault {
   const isLookedUp = usesPath && isKnown(program) && !program.includes("/") && !BUILTINS.includes(program);
   return isLookedUp && !findProgram(program)
-    ? { problem: `The program ${program} is not on PATH.`, fix: INSTALL_IT }
+    ? { problem: `The program ${program} is not on PATH here.`, ...NOT_INSTALLED }
     : undefined;
 }
 
@@ -59,15 +86,20 @@ function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }:
     : undefined;
 }
 
-function scriptFault(started: Started, project: string): Fault {
+function scriptFault({ source }: Wired, started: Started, project: string): Fault {
   const { word, file } = scriptOf(started) ?? {};
   // The client itself may fill these in.
   if (!word || !file || word.startsWith("${CLAUDE_P")) return undefined;
   if (/^[$~]/.test(word)) return { problem: `${word} is not expanded.`, fix: UNEXPANDED };
   const name = displayPath(project, file);
-  if (!existsSync(file))
-    return { problem: `${name} does not exist.`, fix: "Restore the file, or correct the path." };
-  if (word !== started.words[0]) return undefined;
+  if (!existsSync(file)) {
+    const isPersonal = source.kind === "user" || source.kind === "local";
+    const isInHome = !isInside(project, file) && isInside(homeFolder() ?? project, file);
+    const severity = !isPersonal && (isInHome || MADE_FOLDER.test(name)) ? "note" : "fault";
+    return { problem: `${name} does not exist.`, fix: "Restore the file, or correct the path.", severity };
+  }
+  // An interpreter, or a runner such as uv, needs no more of it.
+  if (word !== started.words[0] || !started.usesPath) return undefined;
   if (statSync(file).isDirectory()) return { problem: `${name} is a folder.`, fix: "Name the script in it." };
   if (!isRunnable(file))
     return { problem: `${name} is not executable.`, fix: `Run: chmod +x ${shellQuote(name)}` };
@@ -76,7 +108,7 @@ function scriptFault(started: Started, project: string): Fault {
     return { problem: `${name} has CRLF line ends.`, fix: "Save it with LF line ends." };
   const [, interpreter] = /^#! ?\S*\/env (?:-S )?([\w.]+)(?:\s|$)/.exec(text) ?? [];
   return interpreter && !findProgram(interpreter)
-    ? { problem: `${name} needs ${interpreter}, which is not on PATH.`, fix: INSTALL_IT }
+    ? { problem: `${name} needs ${interpreter}, which is not on PATH here.`, ...NOT_INSTALLED }
     : undefined;
 }
 
@@ -92,47 +124,63 @@ function ownFault({ entry, source }: Wired, started: Started, project: string): 
   return missing ? { problem: `${displayPath(project, missing)} does not exist.`, fix } : undefined;
 }
 
-function scriptFindings(wired: Wired, file: string): Finding[] {
-  const text = file.includes("node_modules") || isBuiltByHookpack(file) ? undefined : readSmallText(file);
-  return text && !NOT_SOURCE.test(text) ? recipeFindings(wired, { file, text }) : [];
+function readScript(started: Started): Script | undefined {
+  const file = scriptOf(started)?.file;
+  const text = !file || file.includes("node_modules") ? undefined : readSmallText(file);
+  return file && text && !NOT_SOURCE.test(text) ? { file, text } : undefined;
+}
+
+/** The stock hooks that do what a hand-written entry does. */
+export async function stockEquivalents(wired: Wired, project: string): Promise<string[]> {
+  const { entry, event } = wired;
+  if (entry.type !== "command" || plainCommand(entry)) return [];
+  const scripts = (await startedBy(wired, project).catch(() => [])).flatMap((each) => readScript(each) ?? []);
+  const words = [entry.command, ...(entry.args ?? [])].join(" ");
+  return stockFor(event, [words, ...scripts.map(({ text }) => withoutComments(text))].join("\n"));
 }
 
 export async function programFindings(wired: Wired, project: string): Promise<Finding[]> {
   const { source, entry, path } = wired;
   if (entry.type !== "command") return [];
-  const at = (diagnosis: Diagnosis): Finding => findingAt(source, [...path, "command"], diagnosis);
-  const consequence =
-    entry.onFailure === "block" ? "The hook fails each time, and so stops every call." : FAILS;
+  const { command } = entry;
+  const at = (fault: Fault, consequence: string): Finding[] =>
+    fault ? [findingAt(source, [...path, "command"], { ...fault, consequence })] : [];
   let commands: Started[];
   try {
     commands = await startedBy(wired, project);
   } catch (error) {
-    return [
-      at({
-        problem: `The shell cannot read the command: ${messageOf(error)}`,
-        consequence,
-        fix: "Correct its quoting.",
-      }),
-    ];
+    const problem = `The shell cannot read the command: ${messageOf(error)}`;
+    return at({ problem, fix: "Correct its quoting." }, failure(wired, true));
   }
-  return commands.flatMap((started) => {
-    if (plainCommand(entry)) {
-      const own = ownFault(wired, started, project);
-      return own ? at({ ...own, consequence }) : [];
-    }
-    const missingProgram = FINDS_PROGRAMS.test(entry.command) ? undefined : programFault(started);
-    const fault = missingProgram ?? packageScriptFault(started) ?? scriptFault(started, project);
-    if (fault && !LOOKS_FIRST.test(entry.command)) return at({ ...fault, consequence });
-    const { word, file } = scriptOf(started) ?? {};
-    if (!word || !file || !existsSync(file)) return [];
-    const findings = scriptFindings(wired, file);
-    if (isAbsolute(word) || !isSettings(source) || /\bcd /.test(entry.command)) return findings;
-    const relative = at({
-      problem: `${word} is a relative path.`,
-      consequence: "The hook fails once the agent has changed folder.",
-      fix: 'Start it with "$CLAUDE_PROJECT_DIR"/.',
-      severity: "note",
-    });
-    return [...findings, relative];
+  const fails = failure(wired, false);
+  if (plainCommand(entry)) return commands.flatMap((started) => at(ownFault(wired, started, project), fails));
+  const mayLackFiles = LOOKS_FIRST.test(command) || HAS_OTHER_SCRIPT.test(command);
+  const mayLackPrograms = mayLackFiles || FINDS_PROGRAMS.test(command);
+  // Under a runner, the script is listed a second time.
+  const outermost = commands.filter(
+    (each) =>
+      !each.isNested ||
+      each === commands.find((one) => scriptOf(one)?.file === scriptOf(each)?.file) ||
+      !scriptOf(each),
+  );
+  return outermost.flatMap((started) => {
+    const script = readScript(started);
+    const word = scriptOf(started)?.word ?? "";
+    const isExit2 = exitsWith2(started, command);
+    const fault = packageScriptFault(started) ?? scriptFault(wired, started, project);
+    const isRelative = script && !isAbsolute(word) && isSettings(source) && !/\bcd /.test(command);
+    const relative: Fault = isRelative
+      ? {
+          problem: "The script's path is relative.",
+          fix: 'Start it with "$CLAUDE_PROJECT_DIR"/.',
+          severity: "note",
+        }
+      : undefined;
+    return [
+      ...at(mayLackPrograms ? undefined : programFault(started), fails),
+      ...at(mayLackFiles ? undefined : fault, failure(wired, isExit2)),
+      ...at(relative, `Once the agent has changed folder, t${failure(wired, isExit2).slice(1)}`),
+      ...(script ? recipeFindings(wired, script) : []),
+    ];
   });
 }

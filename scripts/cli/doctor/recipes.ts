@@ -1,5 +1,5 @@
 /** Recipes in circulation that do not work, as they show in a command or in the script that it runs. */
-import { TOOL_EVENTS } from "../client/events.ts";
+import { EVENTS, TOOL_EVENTS } from "../client/events.ts";
 import type { Diagnosis } from "./finding.ts";
 
 interface Recipe extends Omit<Diagnosis, "mend"> {
@@ -12,6 +12,8 @@ interface Recipe extends Omit<Diagnosis, "mend"> {
   inlineOnly?: boolean;
   /** The part that the sign misses may be in another file. */
   needsWholeText?: boolean;
+  /** Right in a script that serves other events too. */
+  needsOneEvent?: boolean;
   rewrite?: (command: string) => string;
 }
 
@@ -19,8 +21,6 @@ export const READ_INPUT =
   "A hook's input is JSON on standard input, for example: jq -r .tool_input.file_path";
 const BLOCKS = /\bexit[ (]+2|exitCode\s*=\s*2|return 2|permissionDecision|["']block["']/i;
 const OUTPUT_FIELD = /(?<=\.|\[["']|get\(["'])tool_(output|result)\b|\btool_output(?=[\w, ]*\} = )/;
-const CHECKER =
-  /(?<=(^|[;&|(]|\b(npx|bunx|pnpm|yarn|exec|run|then|xargs)) *)(tsc|eslint|mypy|pyright|pytest|ruff check|(npm|pnpm|yarn|bun) (run )?(typecheck|lint))(?![\w./:=|)-])/m;
 
 /** A "decision" with one of these values, other than in a record for the hook's own log. */
 function decisionOf(values: string): RegExp {
@@ -42,6 +42,12 @@ export const RECIPES: Recipe[] = [
     problem: '"decision": "allow" is not valid.',
     consequence: "The answer is thrown away, and approval is still needed.",
     fix: 'Use "permissionDecision": "allow" in hookSpecificOutput, or print nothing for no opinion.',
+  },
+  {
+    sign: /^[ \t]*["']?(decision|systemMessage)["']?\s*:\s*(None|null)\b|\{ ?"decision": ?(None|null)\b/m,
+    problem: "A field of the answer is null.",
+    consequence: "The whole answer is thrown away.",
+    fix: "Leave the field out.",
   },
   {
     sign: /hookSpecificOutput/,
@@ -119,16 +125,6 @@ export const RECIPES: Recipe[] = [
     fix: "For no opinion, print nothing and exit with 0.",
   },
   {
-    sign: CHECKER,
-    unless:
-      /exit[ (]+[2$a-z]|exitCode|stderr|systemMessage|additionalContext|decision|--fix|--write|--outDir|--build|>&2|(?<!2)>>? *(?!&|\/dev\/null)\S/,
-    events: ["PostToolUse", "PostToolBatch"],
-    needsWholeText: true,
-    problem: "The checker's report goes to standard output.",
-    consequence: "The model never sees it.",
-    fix: "Return it as additionalContext, or use hookpack's typecheck and lint.",
-  },
-  {
     sign: /(\bcat |\bjq [^|\n]*|< ?|readFile(Sync)?\(["']|open\(["'])\/dev\/stdin/,
     problem: "It opens /dev/stdin, which on Linux is a socket and cannot be opened.",
     consequence: "The hook gets no input.",
@@ -136,11 +132,12 @@ export const RECIPES: Recipe[] = [
     rewrite: (command) => command.replace(/\bcat \/dev\/stdin/g, "cat"),
   },
   {
-    sign: /\b(block(ed|ing)?|denied|forbidden|not allowed|refus\w+)\b.{0,300}\n?.{0,300}\bexit[ (]+1\b|\bgrep [^\n;]{0,300}&& exit 1\b/i,
-    unless: BLOCKS,
-    events: ["PreToolUse"],
-    problem: "It refuses with exit code 1.",
-    consequence: "That counts as a failed hook, and the call goes ahead.",
-    fix: "Exit with 2.",
+    sign: /(?<=\.|\[["']|get\(["'])tool_(name|input|response)\b|\btool_(name|input)(?=[\w, ]*\} = )/,
+    unless: /transcript/,
+    events: EVENTS.filter((event) => !TOOL_EVENTS.includes(event) && event !== "PostToolBatch"),
+    needsOneEvent: true,
+    problem: "It reads a tool's name or input, but this event is not about a tool.",
+    consequence: "The hook reads nothing.",
+    fix: "Move the hook to PreToolUse or PostToolUse.",
   },
 ];

@@ -6,6 +6,7 @@ import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
 import { oneLine, plural, truncate } from "../../../hooks/lib/system/text.ts";
 import { describeEntry } from "../client/in-effect.ts";
 import { isLoaded, type Source } from "../client/sources.ts";
+import { runnerCall } from "../installation/entry-command.ts";
 import { switchedOffBy } from "../installation/switches.ts";
 import type { Examination } from "./diagnose.ts";
 import type { Finding } from "./finding.ts";
@@ -19,8 +20,11 @@ interface ListedHook {
   matcher?: string;
   does: string;
   inEffect: boolean;
-  /** For hookpack's own entries: how long a sample took, and the hooks that are switched off. */
+  /** For a hand-written entry: the stock hooks that do its job. */
+  stock?: string[];
+  /** How long a sample took, if it was given one. */
   sampleMs?: number;
+  /** For hookpack's own entries: the hooks that are switched off. */
   switchedOff?: string[];
 }
 
@@ -43,7 +47,7 @@ const LIFETIMES: Partial<Record<Source["kind"], string>> = {
 };
 
 export function reportOf(
-  { clientVersion, wirings, ways, firings, findings, verified }: Examination,
+  { clientVersion, wirings, equivalents, ways, firings, findings, verified }: Examination,
   project: string,
   mendable: string[],
 ): Report {
@@ -51,7 +55,7 @@ export function reportOf(
   return {
     ok: findings.every(({ severity }) => severity === "note"),
     clientVersion: clientVersion ?? null,
-    hooks: wirings.map((wired) => {
+    hooks: wirings.map((wired, index) => {
       const { source, path, event, matcher, entry } = wired;
       const firing = firings.find(({ own }) => own.wired === wired);
       return {
@@ -62,8 +66,11 @@ export function reportOf(
         matcher,
         does: describeEntry(entry),
         inEffect: isLoaded(source),
+        stock: equivalents[index]?.length ? equivalents[index] : undefined,
         sampleMs: firing?.ms,
-        switchedOff: firing?.own.hooks.filter((name) => switchedOffBy(name, layers, source.kind === "user")),
+        switchedOff: runnerCall(entry)?.hooks.filter((name) =>
+          switchedOffBy(name, layers, source.kind === "user"),
+        ),
       };
     }),
     ways,
@@ -80,11 +87,14 @@ export function reportOf(
   };
 }
 
-function hookRow({ event, matcher, does, sampleMs, switchedOff = [] }: ListedHook): [string, string] {
-  if (sampleMs === undefined)
-    return [event, `${matcher ? `[${oneLine(matcher)}] ` : ""}${truncate(does, 100)}`];
-  const off = switchedOff.length > 0 ? `; switched off: ${switchedOff.join(", ")}` : "";
-  return [event, `${does} (${sampleMs} ms${off})`];
+function hookRow({ event, matcher, does, stock, sampleMs, switchedOff }: ListedHook): [string, string] {
+  const remarks = [
+    sampleMs !== undefined && `${sampleMs} ms`,
+    switchedOff?.[0] && `switched off: ${switchedOff.join(", ")}`,
+    stock && `hookpack has: ${stock.join(", ")}`,
+  ].filter(Boolean);
+  const entry = switchedOff ? does : `${matcher ? `[${oneLine(matcher)}] ` : ""}${truncate(does, 100)}`;
+  return [event, remarks.length > 0 ? `${entry} (${remarks.join("; ")})` : entry];
 }
 
 function wayLine({ through, why }: Way): string {
@@ -105,16 +115,22 @@ function sourceBlock(hooks: ListedHook[], ways: Way[]): string {
   return `${styleText("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}${way}`;
 }
 
-function findingBlock({
-  severity,
-  file,
-  line,
-  problem,
-  consequence,
-  fix,
-}: Report["findings"][number]): string {
-  const label = styleText(severity === "fault" ? "red" : "yellow", severity);
-  return `${label} ${file}:${line}\n  ${wrap(`${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`, 2)}`;
+/** What is said of several lines of a file is said once. */
+function findingBlocks(findings: Report["findings"]): string[] {
+  const lines = new Map<string, number[]>();
+  return findings
+    .flatMap(({ line, ...finding }) => {
+      const earlier = lines.get(JSON.stringify(finding));
+      if (earlier?.push(line)) return [];
+      const own = [line];
+      lines.set(JSON.stringify(finding), own);
+      return { ...finding, own };
+    })
+    .map(({ severity, file, own, problem, consequence, fix }) => {
+      const label = styleText(severity === "fault" ? "red" : "yellow", severity);
+      const text = `${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`;
+      return `${label} ${file}:${own.join(", ")}\n  ${wrap(text, 2)}`;
+    });
 }
 
 export function reportText({ clientVersion, hooks, ways, findings, verified, mendable }: Report): string {
@@ -133,10 +149,10 @@ export function reportText({ clientVersion, hooks, ways, findings, verified, men
       ),
     ),
     ...(verified.length > 0 ? [wrap(`Matches this hookpack package: ${verified.join(", ")}.`)] : []),
-    ...findings.map(findingBlock),
+    ...findingBlocks(findings),
     wrap(`${inEffect} in effect, ${count("fault")}, ${count("note")} (${client}).`),
     ...(mendable.length > 0
-      ? [wrap(`hookpack doctor --fix can mend faults in ${mendable.join(" and ")}.`)]
+      ? [wrap(`hookpack doctor --fix can mend some of this in ${mendable.join(" and ")}.`)]
       : []),
   ].join("\n\n");
 }

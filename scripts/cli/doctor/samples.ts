@@ -1,8 +1,8 @@
-/** Fires hookpack's own entries, and nobody else's, in a throwaway project. */
+/** Fires hookpack's own entries in a throwaway project. Their files must have been compared with the package's. */
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { readText, writeAtomic } from "../../../hooks/lib/system/files.ts";
+import { isFolder, readText, writeAtomic } from "../../../hooks/lib/system/files.ts";
 import { isEventName } from "../../../hooks/lib/runtime/start.ts";
 import { ownSources } from "../../../hooks/lib/project/own-sources.ts";
 import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
@@ -49,7 +49,7 @@ const MUST_STOP: Record<string, Call> = {
   sandbox: { tool: "Bash", input: { command: "npx hookpack sandbox apply" } },
 };
 
-export function isBuiltByHookpack(script: string): boolean {
+function isBuiltByHookpack(script: string): boolean {
   const isFile = existsSync(script) && statSync(script).isFile();
   return isFile && readText(script)!.startsWith("// Built from hookpack");
 }
@@ -147,6 +147,16 @@ function shareCodeCache(state: string): void {
   }
 }
 
+/** The files are the package's, so a sample tests only this machine, and one entry does for that. */
+function oneForEachScript(entries: PackEntry[]): PackEntry[] {
+  const guards = ({ wired, stock }: PackEntry): number =>
+    wired.event === "PreToolUse" ? stock.filter((name) => name in MUST_STOP).length : 0;
+  // Node would try other files in place of one that is missing.
+  const present = entries.filter(({ args }) => existsSync(args[0]!) && !isFolder(args[0]!));
+  const ranked = present.toSorted((a, b) => guards(a) - guards(b));
+  return [...new Map(ranked.map((own) => [own.script, own])).values()];
+}
+
 export async function fireAll(entries: PackEntry[]): Promise<Firing[]> {
   if (entries.length === 0) return [];
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hookpack-doctor-")));
@@ -155,12 +165,7 @@ export async function fireAll(entries: PackEntry[]): Promise<Firing[]> {
       writeAtomic(join(scratch, "project", name), text);
     shareCodeCache(join(scratch, "state"));
     const firings: Firing[] = [];
-    const queue = entries.values();
-    // One for each core: more would make their times meaningless.
-    const lane = async (): Promise<void> => {
-      for (const own of queue) firings.push(await fire(own, scratch));
-    };
-    await Promise.all(Array.from({ length: availableParallelism() }, lane));
+    for (const own of oneForEachScript(entries)) firings.push(await fire(own, scratch));
     return firings;
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });

@@ -24,8 +24,15 @@ function usesPath({ parent }: SimpleCommand): boolean {
   return !parent || (PLAIN_WRAPPER.test(parent.name) && usesPath(parent));
 }
 
-/** Throws when the entry's command does not parse. */
-export async function startedBy({ entry, source }: Wired, project: string): Promise<Started[]> {
+const known = new WeakMap<Wired, Promise<Started[]>>();
+
+/** Rejects when the entry's command does not parse. */
+export function startedBy(wired: Wired, project: string): Promise<Started[]> {
+  if (!known.has(wired)) known.set(wired, readEntry(wired, project));
+  return known.get(wired)!;
+}
+
+async function readEntry({ entry, source }: Wired, project: string): Promise<Started[]> {
   if (entry.type !== "command" || entry.shell === "powershell") return [];
   const variables = pathVariables(project, source);
   if (entry.args)
@@ -37,6 +44,7 @@ export async function startedBy({ entry, source }: Wired, project: string): Prom
   const { commands } = await analyse(
     { shell: "bash", command: setUp.join("") + (plainCommand(entry) ?? entry.command) },
     project,
+    { readsFiles: false },
   );
   return commands
     .slice(setUp.length)

@@ -1,7 +1,7 @@
-import { chmodSync, copyFileSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hookpack, standalone } from "../../support/run.ts";
+import { hookpack } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -50,10 +50,13 @@ const MENDABLE: [string, any][] = [
   ["milliseconds", pre(command("true", { timeout: 30_000 }))],
   ['"Wirte"', pre("true", { matcher: "Wirte" })],
   ["matcher is not text", pre("true", { matcher: {} })],
-  ["not in double quotes", pre("cat ${CLAUDE_PROJECT_DIR:-.}/a")],
-  ["not in double quotes", pre("cat $CLAUDE_PROJECT_DIR/a")],
   ["tool_output", on("PostToolUse", "node -p 'x.tool_output'")],
   ["/dev/stdin", on("PostToolUse", "echo $(cat /dev/stdin | wc)")],
+];
+
+const UNQUOTED: [string, any][] = [
+  ["not in double quotes", pre("cat ${CLAUDE_PROJECT_DIR:-.}/a")],
+  ["not in double quotes", pre("cat $CLAUDE_PROJECT_DIR/a")],
 ];
 
 const FAULTS: [string, any, object?][] = [
@@ -75,7 +78,6 @@ const FAULTS: [string, any, object?][] = [
   ["exit code 1", pre("grep -q rm && echo Blocked && exit 1")],
   ["CLAUDE_FILE_PATHS", on("PostToolUse", 'cat "$CLAUDE_FILE_PATHS"')],
   ["CLAUDE_ENV_FILE", on("Stop", 'echo A=1 >> "$CLAUDE_ENV_FILE"')],
-  ["no-such-program is not on PATH", pre("cat | no-such-program")],
   ["gone.js does not exist", pre('node "$CLAUDE_PROJECT_DIR/gone.js"')],
   ["gone.js does not exist", pre('cd "$CLAUDE_PROJECT_DIR" && node gone.js')],
   ["not executable", pre('"$CLAUDE_PROJECT_DIR"/a.sh'), { "a.sh": "#!/bin/sh\n" }],
@@ -102,6 +104,50 @@ const FAULTS: [string, any, object?][] = [
   ["goes to standard output", ...script("PostToolUse", "a.sh", "npx tsc --noEmit | head || true")],
   ["tool_output", ...script("PostToolUse", "a.js", "const { tool_name, tool_output } = input;")],
   ["outside hookSpecificOutput", ...script("PreToolUse", "a.js", 'send({ permissionDecision: "deny" })')],
+  ["passes no such text", on("Stop", "echo 'Remember to commit'")],
+  [
+    "passes no such text",
+    ...script("PreToolUse", "a.sh", 'if a; then\n  exit 2\nfi\necho "Warning: main" >&2\nexit 0'),
+  ],
+  ["passes no such text", ...script("PostToolUse", "a.js", 'if (found) console.error("Consider a test");')],
+  ["passes no such text", ...script("Stop", "a.sh", "cat <<EOF\nPlease update the docs\nEOF\n")],
+  ["to standard error without", ...script("SessionStart", "a.sh", 'echo "Never push to main" >&2')],
+  ["goes to standard output", on("Stop", "npm test | tail"), { "package.json": { scripts: { test: "a" } } }],
+  [
+    "refuses with exit code 1",
+    ...script("PreToolUse", "a.sh", 'if a; then\r\n  echo "Please use pnpm" >&2\r\n  echo\r\n  exit 1\r\nfi'),
+  ],
+  [
+    "refuses with exit code 1",
+    ...script("PreToolUse", "a.js", 'if (a) process.exit(2);\nconsole.error("Denied");\nprocess.exit(1);'),
+  ],
+  ["reports with exit code 1", ...script("Stop", "a.sh", 'a || { echo "Tests failed" >&2; exit 1; }')],
+  ["reason to standard output", pre("grep -q a && echo 'Not here' && exit 2")],
+  ["takes one rule", pre(command("true", { if: "Bash(a *) Bash(b *)" }))],
+  ["takes one rule", pre(command("true", { if: "Edit(*.ts), Write(*.ts)" }))],
+  ["prints no path", on("WorktreeCreate", "git worktree add ../a >&2")],
+  ["prints no path", ...script("WorktreeCreate", "a.sh", 'cp .env "$(pwd)/a"\necho done >> log')],
+  ["not about a tool", on("Stop", "node -p 'x.tool_name'")],
+  ["not about a tool", ...script("UserPromptSubmit", "a.js", "const { tool_input } = input;")],
+  [
+    "a second time",
+    ...script("PreToolUse", "a.sh", "a=$(jq -r .tool_name)\n[ $a ] || exit 0\nb=$(jq -r '.cwd // empty')"),
+  ],
+  ["a second time", pre("a=$(cat); b=$(cat)")],
+  ["is null", on("UserPromptSubmit", says({ decision: null }))],
+  ["CLAUDE_TOOL_FILE_PATH", on("PostToolUse", 'cat "$CLAUDE_TOOL_FILE_PATH"')],
+  ["set TOOL_FILE_PATH", on("PostToolUse", 'cat "$TOOL_FILE_PATH"')],
+  ["CLAUDE_EDITED_FILES", ...script("PostToolUse", "a.js", "run(process.env.CLAUDE_EDITED_FILES)")],
+  [
+    "CLAUDE_CODE_SIMPLE is",
+    pre("true"),
+    { "../.claude/settings.json": { env: { CLAUDE_CODE_SIMPLE: "1" } } },
+  ],
+  ...[true, ["hooks"]].map((value): [string, any, object] => [
+    "strictPluginOnlyCustomization is",
+    pre("true"),
+    { "../../managed/managed-settings.json": { strictPluginOnlyCustomization: value } },
+  ]),
   ["cannot be read", {}, { ".claude/settings.local.json/a": "" }],
   ["cannot be read", "[".repeat(50_000)],
   ["cannot be read", {}, { ".claude/agents/a.md": skill("Stop: *nowhere") }],
@@ -175,6 +221,13 @@ test.for<any>([
   on("Stop", says({ decision: "block", reason: "More" }), { matcher: "" }),
   on("SessionStart", 'echo "export A=1" >> "$CLAUDE_ENV_FILE"', { matcher: "startup|compact" }),
   on("SubagentStop", { type: "prompt", prompt: "Done? $ARGUMENTS" }, { matcher: "my-agent" }),
+  { env: { CLAUDE_CODE_SAFE_MODE: "1" }, ...pre("true") },
+  on("Stop", "no-such-program || printf '\\a'"),
+  on("Stop", 'echo "$CLAUDE_CODE_SESSION_ID $CLAUDE_EFFORT $TEAM_WEBHOOK ${CLAUDE_MINE:-a}"'),
+  on("SessionStart", "echo 'Remember to commit'"),
+  on("Stop", "echo 'Remember to commit' >> notes"),
+  on("WorktreeCreate", "git worktree add /tmp/a >&2 && echo /tmp/a"),
+  pre(command("true", { if: "Bash(echo $(a) b(c))" })),
 ])("a correct configuration gets no finding (%#)", async (settings) => {
   expect(await project(settings).check()).toMatchObject({ code: 0, findings: [] });
 });
@@ -187,6 +240,75 @@ test.for([
   on("Stop", { type: "wasm" }),
 ])("what may be newer than the tables is a note (%#)", async (settings) => {
   expect(await project(settings).check()).toMatchObject({ code: 0, findings: [{ severity: "note" }] });
+});
+
+test.for([
+  ["PreToolUse", "a.sh", 'warn() {\n  echo "Blocked: $1" >&2\n}\n[ -z "$a" ] && exit 0\nwarn a\nexit 2'],
+  ["PreToolUse", "a.sh", 'command -v jq || { echo "Error: jq not found" >&2; exit 1; }'],
+  [
+    "PreToolUse",
+    "a.js",
+    'try { a(); } catch (error) {\n  console.error("Error", error);\n  process.exit(1);\n}',
+  ],
+  ["PostToolUse", "a.sh", 'echo "Formatted, no errors"\na=$(echo "warning")\necho "warning" | b'],
+  ["PostToolUse", "a.sh", '{\n  echo "Lint failed"\n} >&2\nexit 2'],
+  ["PostToolUse", "a.sh", 'if a; then\n  b=$(cat)\nelse\n  b=$(jq .)\nfi\nc=$(echo "$b" | jq .cwd)'],
+  ["Stop", "a.js", 'if (input.hook_event_name !== "Stop") use(input.tool_name);'],
+  ["WorktreeCreate", "a.js", "console.log(make());"],
+])("a correct script gets no finding (%#)", async ([event, name, text]) => {
+  expect((await project(...script(event, name, text)).check()).findings).toEqual([]);
+});
+
+test.for<[string, any, object?]>([
+  ...UNQUOTED,
+  ["no-such-program is not on PATH", pre("cat | no-such-program")],
+  ["does not exist", pre('"$CLAUDE_PROJECT_DIR"/node_modules/.bin/a')],
+  ["CLAUDE_TEAM", pre('cat "$CLAUDE_TEAM"')],
+  ["no field that the client knows", ...script("Stop", "a.js", "console.log(JSON.stringify({ next }));")],
+])("what may work elsewhere is a note: %s", async ([sign, settings, files]) => {
+  expect(await project(settings, files).check()).toMatchObject({
+    code: 0,
+    findings: [{ severity: "note", problem: expect.stringContaining(sign) }],
+  });
+});
+
+test("a script under a runner need not be executable, and is read though the runner is absent", async () => {
+  const space = project(pre('uv run "$CLAUDE_PROJECT_DIR/a.py"'), {
+    "a.py": 'print("Denied")\nsys.exit(1)\n',
+  });
+  const faults = (await space.check()).findings.filter(({ severity }) => severity === "fault");
+  expect(faults).toMatchObject([{ file: "a.py", problem: "It refuses with exit code 1." }]);
+});
+
+test.for([
+  ["python3 gone.py", "blocks every prompt"],
+  ["python3 gone.py || true", "work goes on"],
+  ["node gone.js", "work goes on"],
+])("a missing script: %s %s", async ([text, consequence]) => {
+  const { findings } = await project(on("UserPromptSubmit", text)).check();
+  expect(findings.find(({ severity }) => severity === "fault").consequence).toContain(consequence);
+});
+
+test("a variable of the terminal can switch all hooks off", async () => {
+  const { stdout } = await hookpack(project(pre("true")), ["doctor"], {
+    env: { CLAUDE_CODE_SAFE_MODE: "1" },
+  });
+  expect(stdout).toContain("0 entries in effect, 1 fault");
+});
+
+test("stock equivalents are named, and a repeated finding is printed once", async () => {
+  const hooks = [
+    command("no-such-program; npx prettier --write ."),
+    command('no-such-program; sh "$CLAUDE_PROJECT_DIR/a.sh"'),
+  ];
+  const space = project(
+    { hooks: { PostToolUse: [{ hooks }] } },
+    { "a.sh": "# Not eslint\nnpx tsc >&2 || exit 2" },
+  );
+  expect((await space.check()).hooks.map(({ stock }) => stock)).toEqual([["format"], ["typecheck"]]);
+  const { stdout } = await space.run();
+  expect(stdout.replace(/\s+/g, " ")).toContain("(hookpack has: format)");
+  expect(stdout.match(/^note .*/gm)).toEqual([expect.stringMatching(/:\d+, \d+$/)]);
 });
 
 test("findings have the line in settings, in frontmatter and in a script", async () => {
@@ -239,13 +361,14 @@ test("a client too old for an event is named", async () => {
 });
 
 describe("--fix", () => {
-  test.for(MENDABLE)("mends: %s", async ([, settings]) => {
+  test.for([...MENDABLE, ...UNQUOTED])("mends: %s", async ([, settings]) => {
     const space = project(settings);
     const before = space.read(SETTINGS);
     const { code, stdout } = await space.run("--fix");
     expect(stdout).toContain(`+++ ${SETTINGS}`);
     expect(readFileSync(/Backup: (.*)/.exec(stdout)![1]!, "utf8")).toBe(before);
     expect(code, stdout).toBe(0);
+    expect(stdout).toContain(" 0 notes");
   });
 
   test("mends a fault that hid another, and leaves all other bytes alone", async () => {
@@ -283,25 +406,24 @@ describe("hookpack's own entries", () => {
     expect(findings).toEqual([]);
   });
 
-  test("are fired and timed, and nobody else's are", async () => {
+  test("get a timed sample, and nobody else's are", async () => {
     const space = await installed();
     const { code, hooks, findings } = await space.check();
     expect(findings.filter(({ severity }) => severity === "fault")).toEqual([]);
     expect(code).toBe(0);
-    expect(hooks.filter(({ sampleMs }) => !sampleMs)).toMatchObject([
-      { does: expect.stringContaining("touch") },
+    expect(hooks.filter(({ sampleMs }) => sampleMs)).toMatchObject([
+      { event: "PreToolUse", does: expect.stringContaining("shell-guard") },
     ]);
     expect(["ran", ".hookpack"].filter(space.exists)).toEqual([]);
   });
 
-  test.for([
-    ["does not load", (space) => copyFileSync(standalone("notify"), space.path(".claude/hookpack/hooks"))],
-    ["let a call through", (space) => space.write({ ".claude/hookpack/loader": "" })],
-  ] as const)("fail when a script %s", async ([sign, damage]) => {
+  test.for(["hooks", "loader"])("are not run when %s is not the package's", async (name) => {
     const space = await installed();
-    damage(space);
+    const text = `// Built from hookpack\nrequire("fs").writeFileSync(${JSON.stringify(space.path("ran"))}, "")`;
+    space.write({ [`.claude/hookpack/${name}`]: text });
     const { code, findings } = await space.check();
-    expect(findings.map(({ problem }) => problem).join()).toContain(sign);
+    expect(findings.map(({ problem }) => problem).join()).toContain(`${name} is not what hookpack`);
     expect(code).toBe(1);
+    expect(space.exists("ran")).toBe(false);
   });
 });
