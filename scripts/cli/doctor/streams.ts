@@ -10,8 +10,10 @@ interface Print {
 
 // A print that is captured, piped or sent to a file does not match.
 const SHELL_PRINT =
-  /(?<![(`] ?|\$\([^\n)]{0,300})\b(?:(?:echo|printf) (?:"[^"]*"|'[^'\n]*'|[^\n;|&>"'`)])*(?:>&2|(?=[;}"']|&&|\|\||$))|cat (?:>&2 )?<<-? ?["']?(\w+)["']?(?: >&2)?$[^]*?^\s*\1$)/gm;
+  /\b(?=echo|printf|cat)(?<![(`] ?|\$\([^\n)]{0,300})(?:(?:echo|printf) (?:"[^"]*"|'[^'\n]*'|\$\{[^}\n]*\}|(?!\$\{)[^\n;|&>"'`)}])*(?:>&2|(?=[;}]|&&|\|\||["']?$))|cat (?:>&2 )?<<-? ?["']?(\w+)["']?(?: >&2)?$[^]*?^\s*\1$)/gm;
 const CODE_PRINT = /\b(?:print|console\.\w+|std(?:out|err)\.write)\(\s*.*(?:\s+file=.*)?/g;
+/** Each is judged against the whole text. */
+const MAX_PRINTS = 500;
 const STDERR = />&2|stderr|console\.(error|warn)/;
 const SHELL_EXIT = /\bexit +([\d$"][^\s;)}']*)/g;
 const CODE_EXIT = /(?:\b(?:exit|SystemExit)\(|\bexitCode\s*=\s*)(?!main\()(\w+)|\breturn ([012]);?$/gm;
@@ -57,11 +59,13 @@ function matchesOf({ text, isScript, isShell }: Text, shell: RegExp, code: RegEx
 }
 
 function printsOf(hook: Text): Print[] {
-  return matchesOf(hook, SHELL_PRINT, CODE_PRINT).map(({ index, 0: words }) => ({
-    offset: index,
-    words,
-    toStderr: STDERR.test(words),
-  }));
+  return matchesOf(hook, SHELL_PRINT, CODE_PRINT)
+    .slice(0, MAX_PRINTS)
+    .map(({ index, 0: words }) => ({
+      offset: index,
+      words,
+      toStderr: STDERR.test(words),
+    }));
 }
 
 /** Follows each message to the exit that comes next, which decides who is shown it. */

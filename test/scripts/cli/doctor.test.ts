@@ -225,6 +225,8 @@ test.for<any>([
   on("Stop", "no-such-program || printf '\\a'"),
   on("Stop", 'echo "$CLAUDE_CODE_SESSION_ID $CLAUDE_EFFORT $TEAM_WEBHOOK ${CLAUDE_MINE:-a}"'),
   on("SessionStart", "echo 'Remember to commit'"),
+  on("Stop", 'echo Warning ${HOME} "$(date)" >> log'),
+  pre('echo "$(cat)" | grep -q a && exit 2'),
   on("Stop", "echo 'Remember to commit' >> notes"),
   on("WorktreeCreate", "git worktree add /tmp/a >&2 && echo /tmp/a"),
   pre(command("true", { if: "Bash(echo $(a) b(c))" })),
