@@ -145,3 +145,12 @@ entriesOnly("with --compat the agent waits for the entry that stands in for a ba
   await runClaude(space, { env, steps: [bash("ls"), () => ((atNextRequest = started()), "Done.")] });
   expect(atNextRequest).toContain("PostToolBatch");
 });
+
+entriesOnly("background entries record in the order of their events", async () => {
+  const space = workspace();
+  await install(space, "activity-log", "--no-mod");
+  const { env } = watch(space, "PostToolBatch", 700);
+  const delegate = { tool: "Agent", input: { description: "x", prompt: "HELPER", run_in_background: false } };
+  await runClaude(space, { env, steps: [bash("ls"), delegate], subagents: { HELPER: [] } });
+  expect((await logged(space, "--type", "command,subagent"))[0]).toMatchObject({ command: "ls" });
+});

@@ -27,7 +27,7 @@ export function backgroundPrelude(kind: Background): string {
     CALLS_FOLDER,
     kind !== "always" &&
       `for hp_call in "$hp_calls"/*.${kind}; do [ -d "$hp_calls" ] && [ ! -e "$hp_call" ] && exit 0; done`,
-    `export HOOKPACK_BACKGROUND=${kind}`,
+    `export HOOKPACK_BACKGROUND=${kind} HOOKPACK_SHELL=$$`,
     kind !== "awaited" && `true 2>/dev/null >"$hp_calls/.$$" && trap 'rm -f "$hp_calls/.$$"' EXIT`,
   ]
     .filter(Boolean)
@@ -103,10 +103,15 @@ export function endCalls(
 
 /** Events are handled in their order, so what a background entry is still recording comes first. */
 export async function earlierRecords(patienceMs: number): Promise<void> {
-  if (process.env.HOOKPACK_BACKGROUND) return;
-  const atWork = inFolder((folder) =>
-    readdirSync(folder).flatMap((name) => (name.startsWith(".") ? join(folder, name) : [])),
-  );
+  const { HOOKPACK_BACKGROUND, HOOKPACK_SHELL } = process.env;
+  const atWork = inFolder((folder) => {
+    const startOf = (name: string): number => statOf(join(folder, name))?.mtimeMs ?? 0;
+    // A background entry waits only for older ones, so no two wait for each other.
+    const own = HOOKPACK_BACKGROUND ? startOf(`.${HOOKPACK_SHELL}`) : Infinity;
+    return readdirSync(folder).flatMap((name) =>
+      name.startsWith(".") && startOf(name) < own ? join(folder, name) : [],
+    );
+  });
   while (atWork?.some((file) => Math.abs(ageOf(file)) < patienceMs))
     await new Promise((resolve) => setTimeout(resolve, 2));
 }
