@@ -157,11 +157,9 @@ export async function programFindings(wired: Wired, project: string): Promise<Fi
   const mayLackFiles = LOOKS_FIRST.test(command) || HAS_OTHER_SCRIPT.test(command);
   const mayLackPrograms = mayLackFiles || FINDS_PROGRAMS.test(command);
   // Under a runner, the script is listed a second time.
+  const files = commands.map((each) => scriptOf(each)?.file);
   const outermost = commands.filter(
-    (each) =>
-      !each.isNested ||
-      each === commands.find((one) => scriptOf(one)?.file === scriptOf(each)?.file) ||
-      !scriptOf(each),
+    ({ isNested }, index) => !isNested || !files[index] || files.indexOf(files[index]) === index,
   );
   return outermost.flatMap((started) => {
     const script = readScript(started);

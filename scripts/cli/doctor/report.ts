@@ -117,20 +117,17 @@ function sourceBlock(hooks: ListedHook[], ways: Way[]): string {
 
 /** What is said of several lines of a file is said once. */
 function findingBlocks(findings: Report["findings"]): string[] {
-  const lines = new Map<string, number[]>();
-  return findings
-    .flatMap(({ line, ...finding }) => {
-      const earlier = lines.get(JSON.stringify(finding));
-      if (earlier?.push(line)) return [];
-      const own = [line];
-      lines.set(JSON.stringify(finding), own);
-      return { ...finding, own };
-    })
-    .map(({ severity, file, own, problem, consequence, fix }) => {
-      const label = styleText(severity === "fault" ? "red" : "yellow", severity);
-      const text = `${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`;
-      return `${label} ${file}:${own.join(", ")}\n  ${wrap(text, 2)}`;
-    });
+  const groups = new Map<string, Report["findings"]>();
+  for (const finding of findings) {
+    const key = JSON.stringify({ ...finding, line: 0 });
+    groups.set(key, [...(groups.get(key) ?? []), finding]);
+  }
+  return [...groups.values()].map((group) => {
+    const { severity, file, problem, consequence, fix } = group[0]!;
+    const label = styleText(severity === "fault" ? "red" : "yellow", severity);
+    const text = `${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`;
+    return `${label} ${file}:${group.map(({ line }) => line).join(", ")}\n  ${wrap(text, 2)}`;
+  });
 }
 
 export function reportText({ clientVersion, hooks, ways, findings, verified, mendable }: Report): string {
