@@ -26,27 +26,27 @@ import {
   tellModel,
   tellPerson,
   type ToolCall,
-  truncate,
 } from "hookpack";
-import { recordTest } from "hookpack/project";
+import { onlyReads } from "hookpack/changes";
 import {
   commandInSandbox,
   countFile,
-  deniedGlobs,
   enterSandbox,
+  folderInstructions,
   judgeCommand,
   judgePaths,
   originalPath,
   permissionRules,
   realMention,
   realWrite,
+  realWriteByServer,
+  recordTestRuns,
   reviewCommands,
   sandboxOf,
-  sandboxText,
   sandboxVerb,
   sandboxWork,
+  searchInSandbox,
   sessionSandbox,
-  testEnding,
 } from "hookpack/sandbox";
 import { analyse, analysisOf, gitLine, isKnown } from "hookpack/shell";
 import * as z from "zod/mini";
@@ -69,8 +69,9 @@ function briefing(_: HookEvent, { project }: Context<Options>): { context: strin
   const count = waitingCount(project);
   const lines = [
     `You work in a sandbox, a full copy of the project at ${sandboxOf(project).tree}`,
-    "Give Read, Edit and Write the paths in that copy. Shell commands already start there, so use relative paths.",
-    "Edit, move, delete, install, build and test as usual. The person reviews your changes and applies them.",
+    "Give Read, Edit and Write the paths in that copy. Edit takes only a file that Read has shown there.",
+    "Shell commands already start in the copy, so use relative paths. Move, delete, install and test as usual.",
+    "The person reviews your changes and applies them.",
     count > 0 ? `It holds ${plural(count, "earlier change")} that the real project lacks.` : "",
   ];
   return tellModel(lines.join("\n").trim());
@@ -106,14 +107,13 @@ async function routeFile(
     // Copilot's create tool makes no folders.
     mkdirSync(dirname(target), { recursive: true });
   }
-  const needsNoPrompt = isContained && (!changes || (await reviewedPaths(context))(target));
-  const hidden = call.kind === "grep" && deniedGlobs(sandbox, rules).join(" ");
-  const pattern = call.kind === "glob" && sandboxText(sandbox, call.pattern);
+  const search = searchInSandbox(sandbox, rules, call);
+  const needsNoPrompt = isContained && !search.leaves && (!changes || (await reviewedPaths(context))(target));
   return {
     ...(objection ?? (needsNoPrompt && allow("This stays in the sandbox."))),
-    ...(sentPath(call) !== call.path && { redirectTo: call.path }),
-    ...(hidden && rewrite({ glob: `${call.glob ?? ""} ${hidden}`.trim() })),
-    ...(pattern && pattern !== call.input.pattern && rewrite({ pattern })),
+    ...(search.fields ? rewrite(search.fields) : sentPath(call) !== call.path && { redirectTo: call.path }),
+    ...(call.kind === "read" &&
+      tellModel(folderInstructions(sandbox, target, event.sessionId, event.subagent?.id))),
   };
 }
 
@@ -145,10 +145,10 @@ async function routeShell(
       ? []
       : judgeCommand(sandbox, event.cwd, sent.command, analysis)),
   ].filter((each) => !!each);
-  const verdict =
-    verdicts.find(({ decision }) => decision === "deny") ??
-    verdicts.find(({ decision }) => decision === "ask");
-  return { ...(verdict ?? verdicts[0]), ...(!isAsSent && rewrite({ command })) };
+  const [verdict] = ["deny", "ask", "allow"].flatMap((kind) =>
+    verdicts.filter(({ decision }) => decision === kind),
+  );
+  return { ...verdict, ...(!isAsSent && rewrite({ command })) };
 }
 
 async function route(event: Before, context: EventContext<Options>): Promise<Verdict> {
@@ -156,10 +156,11 @@ async function route(event: Before, context: EventContext<Options>): Promise<Ver
   if (context.decision === "deny") return undefined;
   if (call.kind === "shell") return routeShell(event, call, context);
   if ("path" in call) return routeFile(event, call, context);
-  const makesWorktree = call.tool === "EnterWorktree" || call.input.isolation === "worktree";
-  return makesWorktree
-    ? deny("A worktree would change the real repository. Work in the sandbox, without one.")
-    : undefined;
+  if (call.tool === "EnterWorktree" || call.input.isolation === "worktree")
+    return deny("A worktree would change the real repository. Work in the sandbox, without one.");
+  const sandbox = sandboxOf(context.project);
+  const reached = await realWriteByServer(sandbox, call, event.cwd);
+  if (reached) return deny(`This tool would change the real ${reached}. Work in ${sandbox.tree} instead.`);
 }
 
 export default defineHook({
@@ -180,7 +181,18 @@ export default defineHook({
     // Only so that the person's later edits reach the sandbox with each prompt.
     UserPromptSubmit: { timeout: COPY_SECONDS, run() {} },
     PreToolUse: {
-      tools: ["shell", "read", "write", "edit", "notebook", "grep", "glob", "EnterWorktree", "Agent"],
+      tools: [
+        "shell",
+        "read",
+        "write",
+        "edit",
+        "notebook",
+        "grep",
+        "glob",
+        "EnterWorktree",
+        "Agent",
+        "mcp__*",
+      ],
       timeout: COPY_SECONDS,
       run: route,
     },
@@ -193,31 +205,15 @@ export default defineHook({
     },
     PostToolBatch: {
       timeout: 10,
+      onlyRecords: onlyReads,
       async run({ calls }, { project }) {
-        for (const call of calls) {
-          if (
-            call.kind !== "shell" ||
-            call.background ||
-            (call.failed && !call.response.startsWith("Exit code"))
-          )
-            continue;
-          const ending = testEnding(call.command, call.failed);
-          if (ending)
-            recordTest(
-              project,
-              truncate((await import("hookpack/secrets")).redact(call.command), 200),
-              ending,
-            );
-        }
+        await recordTestRuns(project, calls);
         // Without the mod, the client checks an edit against the path that it was given before any hook runs.
         const missed = calls
-          .filter((call) => call.response.startsWith("<tool_use_error>"))
           .filter(changesFile)
-          .filter((call) => sentPath(call) !== call.path && isInside(project, call.path));
-        const paths = [...new Set(missed.map(({ path }) => path))].join(", ");
-        return paths
-          ? tellModel(`Your version is in the sandbox. Read and edit it there: ${paths}`)
-          : undefined;
+          .find((call) => call.response.startsWith("<tool_use_error>") && sentPath(call) !== call.path);
+        if (missed && isInside(project, missed.path) && existsSync(missed.path))
+          return tellModel(`Your version is in the sandbox. Read and edit it there: ${missed.path}`);
       },
     },
     Stop: {

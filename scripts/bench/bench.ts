@@ -17,7 +17,7 @@ const SUITES: Record<string, () => Row[] | Promise<Row[]>> = {
   monorepo,
   ...commandSuites,
 };
-const SLOW = /effect|day|wiki/;
+const SLOW = /effect|day|sandbox|wiki/;
 
 /** A name stands for every suite that begins with it. */
 function suitesNamed(name: string): string[] {

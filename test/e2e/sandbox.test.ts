@@ -21,6 +21,7 @@ const PROJECT = {
     'import { writeFileSync } from "node:fs";\nwriteFileSync("src/made.js", "export const made = 2;\\n");\n',
   "src/sum.js": "export const sum = 1;\n",
   "src/old.js": "",
+  "src/CLAUDE.md": "Keep sums small.",
   "a.test.js":
     'import assert from "node:assert";\nimport { sum } from "./src/total.js";\nimport { made } from "./src/made.js";\nassert.equal(sum + made, 5);\n',
   "n.ipynb": notebook,
@@ -64,6 +65,7 @@ test.for([[], ["--model", "claude-haiku-4-5"]])(
     });
     expect(run.toolCalls.filter(({ isError }) => isError)).toEqual([]);
     expect(run.turns[0]).toContain(space.copy());
+    expect(run.saw.match(/Keep sums small/g)).toHaveLength(1);
     expect(run.toolCalls[11].text).toContain("pass 1");
     expect(run.toolCalls[13].text).toContain("src/total.js");
     expect(run.toolCalls[14].text).toContain("src/made.js");

@@ -1,5 +1,5 @@
 /** Cursor runs Claude Code's entries with payloads of its own. This follows its docs, and has not run under it. */
-import type { Outcome } from "../api/outcomes.ts";
+import { deny, type Outcome } from "../api/outcomes.ts";
 import { shellCall } from "./patch.ts";
 import { type RawInput, requiredText, updatedInput } from "./tools.ts";
 
@@ -52,5 +52,8 @@ export function encode(eventName: string, outcome: Outcome, raw: RawInput): RawI
   if (eventName !== "PreToolUse") return { additional_context: outcome.output ? undefined : context };
   if (decision && decision !== "allow")
     return { permission: "deny", user_message: reason, agent_message: reason };
+  // To the hooks this is `rm`, but the tool would not run a changed command.
+  if (outcome.input && raw.tool_name === "Delete")
+    return encode(eventName, deny("Delete this file with the shell instead."), raw);
   return { updated_input: updatedInput(raw.tool_input as RawInput, outcome) };
 }

@@ -1,10 +1,11 @@
 /** `hookpack/sandbox`: a copy of the whole project for the agent to work in, and the commands that review it. */
 export { sessionSandbox } from "../state/session-sandbox.ts";
-export { originalPath, sandboxText } from "../system/sandbox-paths.ts";
+export { originalPath } from "../system/sandbox-paths.ts";
 export { commandInSandbox } from "./command-text.ts";
 export { reviewCommands } from "./commands.ts";
-export { deniedGlobs, judgeCommand, judgePaths, permissionRules } from "./permission-rules.ts";
-export { realMention, realWrite, sandboxVerb, testEnding } from "./programs.ts";
+export { folderInstructions } from "./instructions.ts";
+export { judgeCommand, judgePaths, permissionRules, searchInSandbox } from "./permission-rules.ts";
+export { realMention, realWrite, realWriteByServer, recordTestRuns, sandboxVerb } from "./programs.ts";
 export { enterSandbox } from "./session.ts";
 export { countFile, sandboxOf } from "./store.ts";
 

@@ -1,5 +1,6 @@
 /** The client checks its permission rules against the call that runs, so a call sent to the sandbox would escape them. */
-import { dirname, isAbsolute, relative } from "node:path";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import type { ToolCall } from "../api/events.ts";
 import { allow, ask, deny, type OutcomeOf } from "../api/outcomes.ts";
 import { parseRule, pathMatches } from "../project/permission-rule.ts";
 import { settingsFiles } from "../project/settings-files.ts";
@@ -8,7 +9,7 @@ import { isKnown } from "../shell/words.ts";
 import { messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { homeFolder, isInside, toPosix } from "../system/paths.ts";
-import { escapeRegex, mentionsOf, originalPath } from "../system/sandbox-paths.ts";
+import { escapeRegex, mentionsOf, originalPath, sandboxText } from "../system/sandbox-paths.ts";
 import type { Sandbox } from "./store.ts";
 
 type List = "deny" | "ask" | "allow";
@@ -109,7 +110,7 @@ export function judgeCommand(sandbox: Sandbox, cwd: string, line: string, analys
 }
 
 /** Globs that keep a search of the sandbox out of the files that may not be read. */
-export function deniedGlobs({ root: top }: Sandbox, rules: Rule[]): string[] {
+function deniedGlobs({ root: top }: Sandbox, rules: Rule[]): string[] {
   return rules
     .filter(({ list, tool }) => list === "deny" && tool === "Read")
     .flatMap(({ pattern, root }) => {
@@ -121,4 +122,22 @@ export function deniedGlobs({ root: top }: Sandbox, rules: Rule[]): string[] {
       return isInside(top, path) ? toPosix(relative(top, path)) : (/\*\*\/(.+)/.exec(path)?.[1] ?? []);
     })
     .map((glob) => `!**/${glob.replace(/[\s,]/g, "?")}`);
+}
+
+/** What a search needs besides the sandbox's path, and whether its pattern reaches beyond that. */
+export function searchInSandbox(
+  sandbox: Sandbox,
+  rules: Rule[],
+  call: ToolCall,
+): { fields?: Record<string, string>; leaves?: boolean } {
+  if (call.kind === "grep") {
+    const globs = deniedGlobs(sandbox, rules);
+    return globs.length > 0
+      ? { fields: { path: call.path, glob: [call.glob ?? [], globs].flat().join(" ") } }
+      : {};
+  }
+  if (call.kind !== "glob") return {};
+  const pattern = sandboxText(sandbox, call.pattern);
+  const leaves = !isInside(sandbox.tree, resolve(call.path, pattern));
+  return pattern === call.pattern ? { leaves } : { leaves, fields: { path: call.path, pattern } };
 }

@@ -1,9 +1,13 @@
 /** What a command line means to the sandbox. */
 import { isAbsolute } from "node:path";
+import { changesFile, type FinishedCall, type ToolCall } from "../api/events.ts";
+import { recordTest } from "../project/last-test.ts";
+import { analyse, asBuiltIn } from "../shell/analyse.ts";
 import { type Analysis, localWrites, type SimpleCommand } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
-import { isInside, nativeSpelling } from "../system/paths.ts";
-import { mentionsOf, sandboxPath } from "../system/sandbox-paths.ts";
+import { isInside, nativeSpelling, realPath } from "../system/paths.ts";
+import { mentionsOf, originalPath, sandboxPath } from "../system/sandbox-paths.ts";
+import { truncate } from "../system/text.ts";
 import type { Sandbox } from "./store.ts";
 
 const TEST_RUN =
@@ -15,6 +19,23 @@ export function realWrite(sandbox: Sandbox, analysis: Analysis): string | undefi
   return localWrites(analysis)
     .map(({ path }) => path)
     .find((path) => isInside(sandbox.root, path) || isInside(sandbox.records, path));
+}
+
+/** As `realWrite`, for an MCP tool. Its server runs in the real tree, and its call cannot be redirected. */
+export async function realWriteByServer(
+  sandbox: Sandbox,
+  call: ToolCall,
+  cwd: string,
+): Promise<string | undefined> {
+  const folder = originalPath(cwd);
+  for (const each of await asBuiltIn({ call, cwd: folder })) {
+    const path =
+      each.kind === "shell"
+        ? realWrite(sandbox, await analyse(each, folder))
+        : changesFile(each) && realPath(each.path);
+    if (path && isInside(sandbox.root, path)) return path;
+  }
+  return undefined;
 }
 
 /** The first path in the real tree that a command runs in or is given, by a variable or a link. */
@@ -44,7 +65,7 @@ export function sandboxVerb({ name, words }: SimpleCommand): string | undefined 
 }
 
 /** How a command line's tests ended, if it ran any. What follows the test command has the last word on the exit code. */
-export function testEnding(command: string, failed: boolean): string | undefined {
+function testEnding(command: string, failed: boolean): string | undefined {
   const parts = command
     .replaceAll("2>&1", "")
     .trim()
@@ -53,4 +74,15 @@ export function testEnding(command: string, failed: boolean): string | undefined
   if (at < 0) return undefined;
   const isHidden = parts.slice(at).some((part) => /^[;|\n]+$/.test(part));
   return isHidden ? "not known, since the command line hid the exit code" : failed ? "failed" : "passed";
+}
+
+export async function recordTestRuns(project: string, calls: FinishedCall[]): Promise<void> {
+  for (const call of calls) {
+    const hasRun = !call.failed || call.response.startsWith("Exit code");
+    if (call.kind !== "shell" || call.background || !hasRun) continue;
+    const ending = testEnding(call.command, call.failed);
+    if (!ending) continue;
+    const { redact } = await import("../secrets/redact.ts");
+    recordTest(project, truncate(redact(call.command), 200), ending);
+  }
 }

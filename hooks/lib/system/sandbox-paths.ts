@@ -37,6 +37,13 @@ export function sandboxPath({ root, tree }: Trees, path: string): string {
   return isInside(root, real) ? join(tree, relative(root, real)) : path;
 }
 
+/** Also after an opening quote, `file://`, `#!` or a short option such as `-I`. */
+const PATH_START = /(?<=(?:^|[\s=:,;([<>|&`]|file:\/\/|#!|\s-[A-Za-z])(?:\\?["'])*)/;
+const PATH_END =
+  /(?=$|[\s/\\"'`;:,&|)<>])(?!\/\.claude\/(?:skills\/[\w-]+\/\.\.\/\.\.\/)?hookpack(?:\.local)?\/hooks\b)/;
+/** The body of a heredoc for `cat` or `tee` is a file's text, or a commit's message. */
+const WRITTEN_TEXT = /(\b(?:cat|tee)\b[^\n|;&]*<<-?\s*\\?["']?(\w+)[^\n|]*\n)(?:.*\n)*?\t*\2(?=$|\n)/g;
+
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /**
@@ -48,14 +55,16 @@ export function mentionsOf(folder: string): RegExp {
   const short = home && isInside(home, folder) ? [`~/${toPosix(relative(home, folder))}`] : [];
   const inGitBash = toPosix(folder).replace(/^[A-Z]:/, (drive) => `/${drive[0]!.toLowerCase()}`);
   const spellings = [folder, toPosix(folder), inGitBash, ...short].map(escapeRegex).join("|");
-  const ownScript = String.raw`/\.claude/(?:skills/[\w-]+/\.\./\.\./)?hookpack(?:\.local)?/hooks\b`;
-  return new RegExp(
-    String.raw`(?<![\w.~-])(?:${spellings})(?=$|[\s/\\"'${"`"};:,&|)<>])(?!${ownScript})`,
-    "g",
-  );
+  return new RegExp(`${PATH_START.source}(?:${spellings})${PATH_END.source}`, "g");
 }
 
 /** The text with the sandbox's path wherever it names the real tree. */
 export function sandboxText({ root, tree }: Trees, text: string): string {
-  return text.replace(mentionsOf(root), () => toPosix(tree));
+  const bodies = [...text.matchAll(WRITTEN_TEXT)].map(({ 0: whole, 1: opening, index }) => [
+    index + opening!.length,
+    index + whole.length,
+  ]);
+  return text.replace(mentionsOf(root), (path, at: number) =>
+    bodies.some(([start, end]) => at >= start! && at < end!) ? path : toPosix(tree),
+  );
 }

@@ -1,7 +1,8 @@
 /** What a person or a Skill runs, timed as whole processes. */
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { delimiter, dirname, resolve } from "node:path";
+import { readdirSync, rmSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { claudeProgram } from "../../scripted-client/claude.ts";
@@ -13,11 +14,14 @@ interface Command extends Pick<Row, "work" | "goal"> {
   /** For Node. */
   args: string[];
   input?: () => string;
+  /** Runs before each round, and is not timed. */
+  before?: () => void;
   prints: RegExp;
 }
 
 function timeCommands(space: Workspace, commands: Command[]): Row[] {
-  const timeOnce = ({ work, args, input, prints }: Command): number => {
+  const timeOnce = ({ work, args, input, before, prints }: Command): number => {
+    before?.();
     const started = performance.now();
     const output = execFileSync(process.execPath, args, {
       cwd: space.project,
@@ -149,4 +153,41 @@ async function wiki(): Promise<Row[]> {
   ]);
 }
 
-export const commandSuites = { cli: () => [...installer(0), ...installer(500), ...doctor(50)], wiki };
+const SANDBOX_FILES = 20_000;
+
+function sandbox(): Row[] {
+  const names = Array.from({ length: SANDBOX_FILES }, (_, n) => `src/${n % 500}/${n}.ts`);
+  const space = workspace(Object.fromEntries(names.map((name, n) => [name, words(n, 300)])));
+  const command = (work: string, verb: string, prints: RegExp, before = (): void => {}): Command => ({
+    work: `Sandbox of 20,000 files: ${work}`,
+    args: [resolve("dist/pack/hooks"), "sandbox", verb],
+    before,
+    prints,
+    goal: 1000,
+  });
+  const session = (work: string, before?: () => void): Command => ({
+    ...command(work, "", /You work in a sandbox/, before),
+    args: [resolve("dist/pack/loader"), "SessionStart", "sandbox"],
+    input: () =>
+      JSON.stringify({ hook_event_name: "SessionStart", cwd: space.project, session_id: randomUUID() }),
+  });
+  const sandboxes = join(space.state, "sandboxes");
+  const removeSandbox = (): void => rmSync(sandboxes, { recursive: true, force: true });
+  const change = (): void => {
+    const tree = join(sandboxes, readdirSync(sandboxes).sort()[0]!, "project");
+    for (const name of names.slice(0, 10)) space.write({ [join(tree, name)]: randomUUID() });
+  };
+  return timeCommands(space, [
+    session("the first session's start", removeSandbox),
+    command("the rest of the first copy, which the first call waits for", "start", /^$/),
+    session("a later session's start"),
+    command("`status` of 10 changes", "status", /10 changes/, change),
+    command("`apply` of 10 changes", "apply", /Applied 10/),
+  ]);
+}
+
+export const commandSuites = {
+  cli: () => [...installer(0), ...installer(500), ...doctor(50)],
+  sandbox,
+  wiki,
+};

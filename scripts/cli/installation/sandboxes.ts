@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
 import { readText } from "../../../hooks/lib/system/files.ts";
+import { sandboxAround } from "../../../hooks/lib/system/sandbox-paths.ts";
 import { entriesOf } from "../../../hooks/lib/system/walk.ts";
 import { type Lock, readLock } from "./lock.ts";
 import { type Place, places } from "./scopes.ts";
@@ -11,6 +12,8 @@ export const hasSandbox = (lock: Lock | undefined): boolean =>
   !!lock?.bundles.some(({ hooks }) => hooks.includes("sandbox"));
 
 export async function closeSandboxes({ print }: Call, { scope, project }: Place): Promise<void> {
+  // Run in a sandbox, an uninstall is only one more change that waits.
+  if (scope !== "user" && sandboxAround(project)) return;
   const { sandboxOf } = await import("../../../hooks/lib/sandbox/store.ts");
   const { removeSandbox } = await import("../../../hooks/lib/sandbox/work.ts");
   const folder = join(stateRoot(), "sandboxes");

@@ -39,9 +39,11 @@ describe("file tools", () => {
     expect(await space.call(read(space.copy("src/a.ts")))).toMatchObject({ ...moved, redirectTo: undefined });
     expect((await space.call(tool("Grep", { pattern: "x" }))).redirectTo).toBe(space.copy());
     expect((await space.call(tool("Glob", { pattern: space.path("src/*") }))).input).toEqual({
+      path: space.copy(),
       pattern: space.copy("src/*"),
     });
     expect(await space.call(write("../outside/file", "x"))).toEqual({});
+    expect((await space.call(tool("Glob", { pattern: "../**" }))).decision).toBeUndefined();
   });
 
   test("no link leads to the real tree, and what may leave the sandbox keeps its prompt", async () => {
@@ -52,6 +54,26 @@ describe("file tools", () => {
     const decisions = [];
     for (const path of paths) decisions.push((await space.call(write(path, "x"))).decision);
     expect(decisions).toEqual(["deny", "deny", undefined, undefined]);
+  });
+
+  test("a folder's CLAUDE.md comes with the first file that is read there", async () => {
+    const space = await sandboxed({ ...FILES, "CLAUDE.md": "known", "src/CLAUDE.md": "Use tabs." });
+    const told = async (name) => (await space.call(read(name))).context;
+    expect([await told("docs/b.md"), await told("src/a.ts"), await told("src/a.ts")]).toEqual([
+      undefined,
+      `[sandbox] Contents of ${space.path("src/CLAUDE.md")}:\nUse tabs.`,
+      undefined,
+    ]);
+  });
+
+  test("an MCP tool may not write the real tree", async () => {
+    const space = await sandboxed(FILES);
+    const verdict = async (name, input) =>
+      (await space.call(tool(`mcp__filesystem__${name}`, input))).decision;
+    expect(await verdict("write_file", { path: "src/a.ts", content: "" })).toBe("deny");
+    expect(await verdict("run_command", { command: "rm src/a.ts" })).toBe("deny");
+    expect(await verdict("write_file", { path: space.copy("src/a.ts"), content: "" })).toBeUndefined();
+    expect(await verdict("read_file", { path: "src/a.ts" })).toBeUndefined();
   });
 
   test("a failed edit of the real path is pointed at the copy", async () => {
@@ -88,6 +110,7 @@ test("the person's rules hold in the sandbox", async () => {
     },
   });
   expect((await space.call(tool("Grep", { pattern: "x", glob: "*.ts" }))).input).toEqual({
+    path: space.copy(),
     glob: "*.ts !**/my?keys/** !**/*.pem",
   });
 });
@@ -142,7 +165,13 @@ describe("the shell", () => {
     const space = await sandboxed(FILES);
     const rows = [
       ["npm test && git commit -am x"],
-      ["cat REAL-other/a /backupREAL/a"],
+      ['cat REAL-other/a /backupREAL/a @REAL "$PWD"REAL'],
+      ["cat > notes.md <<'EOF'\nSee REAL/a\nEOF"],
+      [
+        "cat <<EOF > REAL/a\nREAL\nEOF\npython3 - <<EOF\nprint('REAL')\nEOF",
+        "cat <<EOF > COPY/a\nREAL\nEOF\npython3 - <<EOF\nprint('COPY')\nEOF",
+      ],
+      ["cc -IREAL/include file://REAL", "cc -ICOPY/include file://COPY"],
       ["node REAL/.claude/hookpack/hooks wiki search x"],
       ["cd REAL && npm test", "npm test"],
       ["cd COPY; git status", "git status"],

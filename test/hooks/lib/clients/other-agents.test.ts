@@ -171,6 +171,7 @@ describe("Cursor, by its docs", () => {
     const prompt = /hp-\w+/.exec(agent_message)![0];
     await cursor(space, "UserPromptSubmit", "shell-guard", { hook_event_name: "beforeSubmitPrompt", prompt });
     expect(await before(...removal)).toEqual({});
+    expect((await before("sandbox", "Delete", { file_path: "idea.md" })).permission).toBe("deny");
   });
 
   test("it gets the session's context", async () => {
