@@ -69,7 +69,7 @@ function briefing(_: HookEvent, { project }: Context<Options>): { context: strin
   const count = waitingCount(project);
   const lines = [
     `You work in a sandbox, a full copy of the project at ${sandboxOf(project).tree}`,
-    "Give Read, Edit and Write the paths in that copy. Edit takes only a file that Read has shown there.",
+    "Give Read, Edit and Write the paths in that copy. Read a file there before you change it.",
     "Shell commands already start in the copy, so use relative paths. Move, delete, install and test as usual.",
     "The person reviews your changes and applies them.",
     count > 0 ? `It holds ${plural(count, "earlier change")} that the real project lacks.` : "",
@@ -111,7 +111,8 @@ async function routeFile(
   const needsNoPrompt = isContained && !search.leaves && (!changes || (await reviewedPaths(context))(target));
   return {
     ...(objection ?? (needsNoPrompt && allow("This stays in the sandbox."))),
-    ...(search.fields ? rewrite(search.fields) : sentPath(call) !== call.path && { redirectTo: call.path }),
+    ...(sentPath(call) !== call.path && { redirectTo: call.path }),
+    ...(search.fields && rewrite(search.fields)),
     ...(call.kind === "read" &&
       tellModel(folderInstructions(sandbox, target, event.sessionId, event.subagent?.id))),
   };

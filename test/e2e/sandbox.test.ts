@@ -136,9 +136,9 @@ test("the wiki's pages are found in the sandbox, and reach the real vault with t
   const steps = [
     write(space.path(name), page("Retries", "A job is retried thrice.")),
     bash(`${wiki} index`),
-    bash(`${wiki} search thrice`),
+    bash("node .claude/hookpack/hooks wiki search thrice"),
   ];
-  const run = await runClaude(space, { steps });
+  const run = await runClaude(space, { steps, permissionMode: "default", allowedTools: [] });
   expect(run.toolCalls[2].text).toContain("retries.md");
   expect(contentsOf(space.project, /\.inbox$/)).toEqual(before);
   await packedHookpack(space, ["sandbox", "apply"]);

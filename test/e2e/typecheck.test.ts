@@ -3,6 +3,7 @@ import { APP, typedProject } from "../hooks/typecheck/project.ts";
 import { runClaude } from "../support/claude.ts";
 import { install } from "../support/packed.ts";
 import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
+import { copyIn } from "../support/sandbox.ts";
 import { standalone } from "../support/run.ts";
 
 const BREAK = bash("echo 'four.x;' >> src/main.ts");
@@ -84,6 +85,8 @@ test("a subagent is held until it mends its own error", async () => {
 
 test("an edit that the sandbox redirects is checked", async () => {
   const space = await installedIn("typescript", "sandbox");
+  // Without this, the client would want the copy read before it is replaced.
+  space.write({ ".claude/settings.local.json": { permissions: { allow: [`Read(/${copyIn(space)}/**)`] } } });
   const run = await runClaude(space, {
     steps: [write(space.path("src/math.ts"), "export const half = 0.5;\n")],
   });

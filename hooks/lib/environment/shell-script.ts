@@ -46,7 +46,7 @@ export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFil
   const script = join(sessionState(sessionId), "env.sh");
   // While a sandbox is still being copied, the setup is read from the real tree.
   const sandbox = sessionSandbox(sessionId);
-  const text = sandbox ? sandboxText(sandbox, shellScript(setup)) : shellScript(setup);
+  const text = sandbox?.movesShell ? sandboxText(sandbox, shellScript(setup)) : shellScript(setup);
   if (readText(script) !== text) writeAtomic(script, text, 0o600);
   const path = shellQuote(toPosix(script));
   if (envFile) addEnvLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);

@@ -9,9 +9,9 @@ import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
 import type { ReadyHook } from "./prepare.ts";
 
 /** Until a session's sandbox has been copied, nothing has changed, and the real tree stands in for it. */
-export function activeSandbox(sessionId: string): Trees | undefined {
+export function activeSandbox(sessionId: string, agent = ""): Trees | undefined {
   const trees = sessionSandbox(sessionId);
-  return trees && existsSync(trees.tree) ? trees : undefined;
+  return trees && (trees.agents?.includes(agent) ?? true) && existsSync(trees.tree) ? trees : undefined;
 }
 
 export function hooksIn(trees: Trees | undefined, hooks: ReadyHook[]): ReadyHook[] {
@@ -49,7 +49,7 @@ export async function enterSandbox(
         await attempt(event, hook, delivery.handler.timeout ?? DEFAULT_TIMEOUT, () => enter(event, context)),
       );
   }
-  const trees = activeSandbox(event.sessionId);
+  const trees = activeSandbox(event.sessionId, event.subagent?.id);
   const faults = results.filter(({ error }) => error);
   return { event: trees ? eventIn(trees, event) : event, hooks: hooksIn(trees, hooks), faults };
 }

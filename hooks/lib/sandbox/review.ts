@@ -255,8 +255,8 @@ const VERBS = {
 
 export async function review(verb: keyof typeof VERBS, call: Call): Promise<number | void> {
   const sandbox = sandboxOf(call.project);
-  // Only what was saved is worth copying the project for.
-  if (!hasSandbox(sandbox) && verb !== "restore" && verb !== "undo")
-    return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
+  // This throws if nothing is saved, before the project is copied for it.
+  if (verb === "undo" || verb === "restore") savedVersions(sandbox, verb === "undo" ? "applied" : "discarded", call.args[0]);
+  else if (!hasSandbox(sandbox)) return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
   return withSandbox(sandbox, (manifest) => VERBS[verb]({ ...call, sandbox, manifest }));
 }

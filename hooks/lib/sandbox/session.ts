@@ -54,31 +54,35 @@ fi
 /** The first copy is made in the background, so that the session starts at once. The first call waits for it. */
 export async function enterSandbox(event: HookEvent, { project, script }: Context<unknown>): Promise<void> {
   const { sessionId } = event;
-  const known = sessionSandbox(sessionId);
-  const isKnown = known && isInside(known.root, realPath(project));
-  const sandbox = sandboxOf(isKnown ? sandboxPath(known, project) : project);
-  // Git Bash spells its folders in its own way.
-  const envFile = event.name === "SessionStart" && process.platform !== "win32" ? event.envFile : undefined;
-  if (!isKnown || envFile) {
-    const { root, tree } = sandbox;
+  const agent = event.subagent?.id ?? "";
+  const earlier = sessionSandbox(sessionId);
+  const known = earlier && isInside(earlier.root, realPath(project)) ? earlier : undefined;
+  const isKnown = known && (known.agents?.includes(agent) ?? true);
+  const sandbox = sandboxOf(known ? sandboxPath(known, project) : project);
+  const begins = event.name === "SessionStart";
+  if (!isKnown || begins) {
+    // Git Bash spells its folders in its own way.
+    const envFile = begins && process.platform !== "win32" ? event.envFile : undefined;
     const start = sessionSandboxFile(sessionId, "start.sh");
-    const session: SessionSandbox = {
-      root,
-      tree,
-      script: script[0]!,
-      client: process.env.CLAUDE_PID,
-      movesShell: !!envFile,
-    };
     openRecords(sandbox);
     sessionState(sessionId, "sandbox");
-    writeAtomic(start, startScript(sandbox), 0o600);
-    if (envFile) addEnvLine(envFile, `if [ -r ${shellQuote(start)} ]; then . ${shellQuote(start)}; fi\n`);
-    writeState(sessionSandboxFile(sessionId, "session.json"), session);
+    if (envFile) {
+      writeAtomic(start, startScript(sandbox), 0o600);
+      addEnvLine(envFile, `if [ -r ${shellQuote(start)} ]; then . ${shellQuote(start)}; fi\n`);
+    }
+    writeState(sessionSandboxFile(sessionId, "session.json"), {
+      root: sandbox.root,
+      tree: sandbox.tree,
+      script: script[0]!,
+      client: process.env.CLAUDE_PID,
+      agents: begins ? undefined : [...(known?.agents ?? []), agent],
+      movesShell: !!envFile,
+    } satisfies SessionSandbox);
   }
   const isMade = existsSync(sandbox.tree);
-  const startsTurn = event.name === "SessionStart" || event.name === "UserPromptSubmit";
+  const startsTurn = begins || event.name === "UserPromptSubmit";
   if (isMade ? startsTurn || !isKnown : "call" in event) await (await import("./work.ts")).refresh(sandbox);
-  else if (!isMade && event.name === "SessionStart") {
+  else if (!isMade && begins) {
     const options = {
       cwd: dirname(process.execPath),
       detached: true,

@@ -12,6 +12,8 @@ export interface SessionSandbox extends Trees {
   /** The script of the install that opened it, and the process id of its client. */
   script: string;
   client?: string;
+  /** Set unless the session began there. A Skill's or an agent's hooks reach only some agents; "" is the main one. */
+  agents?: string[];
   /** The client runs `start.sh` before each of the agent's commands. */
   movesShell: boolean;
 }

@@ -4,7 +4,9 @@ import { relative, resolve, sep } from "node:path";
 import type { HookEvent } from "../api/events.ts";
 import { findProject, mainCheckout } from "../project/project.ts";
 import { ignoringErrors } from "../system/errors.ts";
+import { readBytes, sameBytes } from "../system/files.ts";
 import { ancestors, homeFolder, isInside, realPath, toPosix, userConfigFolder } from "../system/paths.ts";
+import { originalPath } from "../system/sandbox-paths.ts";
 import {
   BASELINES_FILE,
   INDEX_FILE,
@@ -80,9 +82,15 @@ function plainWords(command: string): string[] {
   );
 }
 
+/** In a sandbox, a relative path names the script's copy, which will do while it is unchanged. */
+function isScript(file: string, script: string): boolean {
+  const [named, own] = [realPath(file), realPath(script)];
+  return named === own || (originalPath(named) === own && sameBytes(readBytes(named), readBytes(own)));
+}
+
 function commandAccess(vault: Vault, command: string, cwd: string, script: string[]): Access | undefined {
   const [program, file = "", ...rest] = plainWords(command);
-  if (program !== "node" || file.startsWith("-") || realPath(resolve(cwd, file)) !== realPath(script[0]!))
+  if (program !== "node" || file.startsWith("-") || !isScript(resolve(cwd, file), script[0]!))
     return undefined;
   // A script that holds only the wiki may be called without that name.
   if (rest[0] === (script[1] ?? "wiki")) rest.shift();

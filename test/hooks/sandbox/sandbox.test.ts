@@ -11,6 +11,7 @@ import {
   tool,
   write,
 } from "../../../hooks/lib/testing/payloads.ts";
+import { defineHook, tellModel } from "../../../hooks/lib/api/index.ts";
 import protectFiles from "../../../hooks/protect-files.ts";
 import sandbox from "../../../hooks/sandbox.ts";
 import secretGuard from "../../../hooks/secret-guard.ts";
@@ -239,6 +240,15 @@ describe("the shell", () => {
     space.write({ ".claude/hookpack.json": { sandbox: { enabled: false } } });
     expect(await space.shell("pwd")).toBe(`${space.project}\n`);
   });
+});
+
+test("a subagent's own sandbox leaves the other agents' hooks in the real tree", async () => {
+  const space = workspace(FILES);
+  const where = defineHook({ name: "where", on: { PreToolUse: (_, { project }) => tellModel(project) } });
+  const call = (agent_id?) => ({ ...before(bash("ls")), agent_id });
+  await decide(space, sandbox, call("sub"));
+  expect((await decide(space, where, call("sub"))).context).toBe(`[where] ${copyIn(space)}`);
+  expect((await decide(space, where, call())).context).toBe(`[where] ${space.project}`);
 });
 
 test("a folder that holds the home folder gets no sandbox, and no call", async () => {
