@@ -256,7 +256,9 @@ const VERBS = {
 export async function review(verb: keyof typeof VERBS, call: Call): Promise<number | void> {
   const sandbox = sandboxOf(call.project);
   // This throws if nothing is saved, before the project is copied for it.
-  if (verb === "undo" || verb === "restore") savedVersions(sandbox, verb === "undo" ? "applied" : "discarded", call.args[0]);
-  else if (!hasSandbox(sandbox)) return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
+  if (verb === "undo" || verb === "restore")
+    savedVersions(sandbox, verb === "undo" ? "applied" : "discarded", call.args[0]);
+  else if (!hasSandbox(sandbox))
+    return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
   return withSandbox(sandbox, (manifest) => VERBS[verb]({ ...call, sandbox, manifest }));
 }
