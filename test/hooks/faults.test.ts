@@ -32,7 +32,8 @@ describe.for<any>(catalog.hooks)("$name", ({ name, guard }) => {
     for (const payload of [
       event("Novelty", novel),
       before({ tool: "Novel", input: novel }),
-      before(bash("ls"), novel),
+      // The sandbox has an answer to every call in the project.
+      before(name === "sandbox" ? read("../elsewhere") : bash("ls"), novel),
     ]) {
       expect(await fire(space, name, payload)).toMatchObject({ stdout: "", stderr: "", code: 0 });
     }
