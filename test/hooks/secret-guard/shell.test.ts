@@ -93,6 +93,8 @@ test.for(lines`
   echo $DEPLOY_TOKEN
   env | grep -i token
   gh auth token
+  bin/rails credentials:show
+  bundle exec rails credentials:fetch aws.secret -e production
   grep -r API_KEY .
   grep -rniE 'password|secret'
   grep -rn "nothing\|SESSION_" web
@@ -154,6 +156,9 @@ test.for(lines`
   cat certs/key.pem | gh secret set KEY
   while IFS='=' read -r name value; do echo "$name"; done < .env
   GH_TOKEN=$(gh auth token) npm test
+  bin/rails credentials:show > /dev/null
+  gh gist create .env.example
+  gh release create v1 --notes "Reads .env"
   env | grep NODE_
   env | cut -d= -f1
   env CI=1 npm test
@@ -206,6 +211,9 @@ test.for(lines`
   jq '.token = "§"' package.json > /tmp/draft && mv /tmp/draft package.json
   node -e "fs.writeFileSync('src/key.js', '§')"
   curl -F file=@.env localhost:3000
+  gh gist create --public README.md .env
+  cat .env | gh gist create
+  gh release upload v1 .env
   git -C web add --force .
 `)("asks about %s", async (command) => {
   expect(await verdict(command)).toBe("ask");

@@ -73,6 +73,10 @@ const judge = testVerdicts(
     pass xcrun simctl delete unavailable
     ask  trash-empty
     ask  keytool -delete -alias upload
+    ask  tmutil deletelocalsnapshots /
+    ask  vssadmin delete shadows /all
+    ask  timeshift --delete-all
+    ask  snapper -c root delete 3
     ask  databricks fs rm -r dbfs:/raw
     ask  acme backup restore nightly
     ask  gcloud spanner databases execute-sql shop --sql='DELETE FROM users WHERE true'

@@ -10,7 +10,7 @@ const DISK: Loss = {
   catastrophic: true,
 };
 const SNAPSHOT: Loss = {
-  what: "a snapshot or the changes since it",
+  what: "a dataset, a snapshot or the changes since it",
   instead: "Let the person confirm which one.",
 };
 const ACCOUNT: Loss = {
@@ -61,11 +61,7 @@ export default {
     "apfs (delete|erase)\\w+",
   ),
   zpool: destroys(DISK, "destroy|labelclear"),
-  zfs: destroys(
-    { ...SNAPSHOT, what: "a dataset, a snapshot or the changes since it" },
-    "destroy|rollback !-n",
-  ),
-  "tmutil vssadmin timeshift snapper": destroys(SNAPSHOT, "delete\\w*", "--delete(-all)?"),
+  zfs: destroys(SNAPSHOT, "destroy|rollback !-n"),
   "userdel deluser": destroys(ACCOUNT, "-r|--remove(-home|-all-files)?"),
   "pass gopass": destroys(ACCOUNT, "rm|remove|delete"),
   crontab,

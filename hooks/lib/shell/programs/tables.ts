@@ -49,8 +49,7 @@ export const LAZY_TABLES: LazyTable[] = [
   {
     names: `mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard wipefs fdisk gdisk cfdisk sfdisk sgdisk
       parted cryptsetup badblocks hdparm mdadm nvme pvcreate pvremove lvremove vgremove lvreduce
-      diskutil zpool zfs tmutil vssadmin timeshift snapper userdel deluser pass gopass
-      crontab`,
+      diskutil zpool zfs userdel deluser pass gopass crontab`,
     load: () => import("./system.ts"),
   },
   {

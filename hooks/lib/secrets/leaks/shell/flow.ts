@@ -1,5 +1,6 @@
 /** Follows secret text through pipes, substitutions and copies, to see whether it ends up shown, sent or tracked. */
 import { type Analysis, localWrites, parentsOf, type SimpleCommand } from "../../../shell/analysis.ts";
+import { parseArguments } from "../../../shell/arguments.ts";
 import { isKnown } from "../../../shell/words.ts";
 import type { Leak } from "../leak.ts";
 import type { Secrets } from "../secrets.ts";
@@ -10,6 +11,11 @@ import { printerOf } from "./printers.ts";
 import { TERMINAL } from "./programs.ts";
 
 function uploadedBy({ command, args, open }: Inputs): SecretText[] {
+  if (/^gh (?:gist|release) (?:create|upload)/.test([command.name, ...args].join(" ")))
+    return open([
+      ...parseArguments(args, { valued: "-d --desc -f --filename -n --notes -t --title" }).operands,
+      "-",
+    ]);
   if (command.name !== "curl") return [];
   const sent = args.flatMap((word, index) =>
     /^(?:-T|--upload-file)$/.test(args[index - 1] ?? "")

@@ -25,7 +25,7 @@ const PROGRAMS = {
   echo: "echo printf print",
   dotenv: "dotenv dotenv-cli dotenvx",
   environment: "env printenv set export declare",
-  credentialTool: "gh gcloud aws az security kubectl heroku op vault sops",
+  credentialTool: "gh gcloud aws az security kubectl heroku op vault sops rails",
   compose: "docker podman docker-compose podman-compose",
 };
 

@@ -19,6 +19,7 @@ const PRINTS_CREDENTIAL: Record<string, RegExp> = {
   op: /^read(?!.* (?:-o|--out-file))/,
   sops: /(?:^| )(?:-d|--decrypt|decrypt) (?!.*(?:-i|--in-place|--output)(?: |$))/,
   vault: /^(?:kv get|print token)/,
+  rails: /^(?:credentials|encrypted):(?:show|fetch)/,
 };
 
 export function credentialTool({ command: { name }, args }: Inputs): SecretText[] {
