@@ -11,8 +11,10 @@ import { changeTo } from "./changes/changes.ts";
 import { commit } from "./changes/commit.ts";
 import { hookNames, packagePath } from "./installed-package.ts";
 import { nameFault } from "./own/declaration.ts";
+import { knipIgnoring, OWN_FILES, restyle } from "./own/fit-in.ts";
 
 const hookText = (name: string): string => `import { defineHook, deny } from "hookpack";
+import { analysisOf, matchesRule } from "hookpack/shell";
 
 export default defineHook({
   name: "${name}",
@@ -21,9 +23,12 @@ export default defineHook({
     PreToolUse: {
       // Kinds of tools, or names such as "mcp__github__*".
       tools: ["shell"],
-      run({ call }) {
+      async run(_event, context) {
+        // What the line would run, so the same words in a commit message pass.
+        const { commands } = await analysisOf(context);
+        const publishes = commands.some((run) => matchesRule(run, "npm publish"));
         const reason = "A person publishes releases. Say that it is ready.";
-        return call.command.includes("npm publish") ? deny(reason) : undefined;
+        return publishes ? deny(reason) : undefined;
       },
     },
   },
@@ -39,7 +44,7 @@ describe("the hook", () => {
   });
 
   it("says nothing about other commands", async () => {
-    const { decision } = await decide(hook, bash("npm test"));
+    const { decision } = await decide(hook, bash("echo npm publish"));
     ${isQuiet};
   });
 });
@@ -83,7 +88,7 @@ ${casesText('assert.equal(decision, "deny")', "assert.equal(decision, undefined)
 
 const LINKED =
   "The test finds hookpack through a link in .claude/hooks/node_modules, which git ignores. So it has a name that your own test run passes over.";
-const FOR_KNIP = `knip sees nothing that uses the two files. Add ".claude/hooks/**" to its "ignore".`;
+const FOR_KNIP = `knip sees nothing that uses the two files. Add "${OWN_FILES}" to its "ignore".`;
 
 /** Lets the test and the editor find hookpack in a project that does not depend on it. */
 function linkPackage(folder: string): void {
@@ -113,19 +118,26 @@ export function newHook(call: Call): void {
   if (taken) throw new Error(`${displayPath(project, taken)} exists already.`);
   const isConfigured = readdirSync(project).some((file) => /^vite(st)?\.config\./.test(file));
   const config = runner.config && isConfigured ? join(folder, runner.config) : undefined;
+  const knipChanges = !isDependency && findPackage("knip", project) ? knipIgnoring(project) : [];
   const changes = [
     ...changeTo(hook, hookText(name)),
     ...changeTo(test, runner.text(name)),
     ...(config && !existsSync(config) ? changeTo(config, "export default {};\n") : []),
   ];
-  if (!commit(call, changes)) return;
+  if (!commit(call, [...changes, ...(knipChanges ?? [])])) return;
+  if (!findPackage("hookpack", folder)) linkPackage(folder);
+  const objectors = restyle(
+    changes.map(({ path }) => path),
+    project,
+  );
 
   const typed = (file: string): string => shellQuote(displayPath(process.cwd(), file));
   print(`Wrote ${displayPath(project, hook)} and its test. Make it yours, then test and install it:`);
   print(`  ${runner.command(typed(test), config && typed(config))}\n  hookpack install ${typed(hook)}`);
-  print("\nThey are the project's code, so run its formatter on them.");
-  print(`The manual is ${packagePath("docs/writing-hooks.md")}`);
-  if (!findPackage("hookpack", folder)) linkPackage(folder);
+  if (objectors.length > 0) print(`\nRun ${objectors.join(" and ")} on them before you commit.`);
+  print(`\nThe manual is ${packagePath("docs/writing-hooks.md")}`);
   if (!isDependency) print(`\n${wrap(LINKED)}`);
-  if (!isDependency && findPackage("knip", project)) print(wrap(FOR_KNIP));
+  if (!knipChanges) print(wrap(FOR_KNIP));
+  for (const { path } of knipChanges ?? [])
+    print(`Added ${OWN_FILES} to what knip ignores, in ${displayPath(project, path)}.`);
 }

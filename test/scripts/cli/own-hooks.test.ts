@@ -302,12 +302,14 @@ test.for([
     const runTest = () => runProgram("sh", ["-c", line], { cwd: space.project, env: space.env });
     const file = ".claude/hooks/no-publish.ts";
     // Under Jest, a promise from another realm would pass for the answer itself.
-    space.write({ [file]: space.read(file).replace("run({", "async run({") });
+    expect(space.read(file)).toContain("async run(");
     const run = await runTest();
     expect(run.code, run.stdout + run.stderr).toBe(0);
     expect(space.git("status", "--porcelain", "-uall")).not.toContain("node_modules");
     await succeed(space, ...installing!.split(" ").slice(1));
     expect((await ask(space, before(bash("npm publish")), ["no-publish"])).decision).toBe("deny");
+    const mention = before(bash("git commit -m 'Explain npm publish'"));
+    expect((await ask(space, mention, ["no-publish"])).decision).toBeUndefined();
 
     space.write({ [file]: space.read(file).replace("npm publish", "other") });
     expect((await runTest()).code).toBe(1);
@@ -315,7 +317,7 @@ test.for([
   },
 );
 
-test("where hookpack is no dependency, the project's runners pass over the new test, and knip's advice works", async () => {
+test("where hookpack is no dependency, the project's runners pass over the new test, and knip has nothing new to say", async () => {
   const space = workspace({
     "package.json": { name: "app", devDependencies: { knip: "*" } },
     ".gitignore": "/node_modules\n",
@@ -335,6 +337,31 @@ test("where hookpack is no dependency, the project's runners pass over the new t
     stdout: "",
   });
   expect((await run("--test", "--test-reporter=tap")).stdout).toContain("# tests 0");
-  space.write({ "knip.json": { ignore: [/Add "(.*?)"/.exec(stdout)?.[1]] } });
   expect(await run("node_modules/knip/bin/knip.js")).toEqual(knipBefore);
+});
+
+test.for([
+  ["knip.json", '{ "ignore": "old/**" }', ["old/**", ".claude/hooks/**"]],
+  [".knip.json", '{ "ignore": ["old/**"] }', ["old/**", ".claude/hooks/**"]],
+  ["knip.json", '{ "ignore": [".claude/hooks/**"] }', [".claude/hooks/**"]],
+  ["knip.config.ts", "export default {};", undefined],
+] as const)("new keeps what %s holds: %s", async ([name, text, ignored]) => {
+  const space = workspace({ "package.json": {}, "node_modules/knip/package.json": {}, [name]: text });
+  const { stdout } = await hookpack(space, ["new", "no-publish"]);
+  expect(stdout.includes('Add ".claude/hooks/**"')).toBe(!ignored);
+  if (ignored) expect(JSON.parse(space.read(name)).ignore).toEqual(ignored);
+  else expect(space.read(name)).toBe(text);
+});
+
+test("new writes in the project's style, and names a tool that still objects", async () => {
+  const rules = { quotes: ["error", "single"], "no-undefined": "error" };
+  const space = workspace({
+    "package.json": {},
+    ".prettierrc": { useTabs: true, singleQuote: true },
+    "eslint.config.mjs": `export default [{ rules: ${JSON.stringify(rules)} }];`,
+  });
+  for (const name of ["eslint", "prettier"]) space.link(name);
+  expect((await hookpack(space, ["new", "no-publish"])).stdout).toContain("Run ESLint on them");
+  expect(space.read(".claude/hooks/no-publish.ts")).toContain("\tname: 'no-publish'");
+  expect(space.read(".claude/hooks/no-publish.check.mjs")).toContain("\tit('stops a release'");
 });
