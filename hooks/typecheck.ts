@@ -69,8 +69,9 @@ function describeUnchecked(
     ),
   );
   const lines = [...new Set(news.map(({ why }) => why))].map((why) => {
-    const paths = news.filter((each) => each.why === why).map(({ path }) => displayPath(project, path));
-    return `Not type-checked, because ${why}: ${listSome(paths)}`;
+    const files = news.filter((each) => each.why === why);
+    const paths = files.map(({ path }) => displayPath(project, path));
+    return `Not type-checked${files[0]!.by ? ` by ${files[0]!.by}` : ""}, because ${why}: ${listSome(paths)}`;
   });
   return lines.join("\n");
 }

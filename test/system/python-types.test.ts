@@ -26,6 +26,19 @@ test.for([
   expect(space.git("status", "--porcelain", "--ignored")).not.toMatch(/^[?!]/m);
 });
 
+test("where one of two checkers is missing, the notice is about that one alone", async () => {
+  const { space, agent } = toolProject(["typecheck"], {
+    ...FILES,
+    ".gitignore": ".venv\n",
+    "pyproject.toml": "[tool.mypy]\n[tool.pyright]\n",
+  });
+  // A program that cannot start hides the pyright on PATH.
+  space.write({ ".venv/pyvenv.cfg": "", ".venv/bin/pyright": "" });
+  const answer = await agent.edit("src/shop/money.py", "euros: int", "euros: int, rate: int");
+  expect(errors(answer)).toEqual(["src/shop/cart.py:4:14 call-arg"]);
+  expect(answer.context).toContain("Not type-checked by pyright, because");
+});
+
 test("mypy checks what the project's scripts give it, and sees the earlier text of an editable package", async () => {
   const { space, agent } = toolProject(["typecheck"], {
     ...FILES,

@@ -58,7 +58,9 @@ export async function setupFindings(entries: PackEntry[], project: string): Prom
     return findingAt(source, path, {
       problem,
       consequence,
-      fix: `Run: ${fix ?? `hookpack disable ${hook}`}`,
+      fix: fix
+        ? `Run: ${fix}`
+        : `Add what is missing. To do without ${hook} altogether: hookpack disable ${hook}`,
       severity: "note",
     });
   });

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { setupProblems as formatProblems } from "../../../hooks/lib/checks/format/index.ts";
 import { black, ruff } from "../../../hooks/lib/checks/format/programs.ts";
 import { setupProblems } from "../../../hooks/lib/checks/lint/index.ts";
+import { setupProblems as typeProblems } from "../../../hooks/lib/checks/types/index.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -55,6 +56,22 @@ test("what the shell wrote is fixed and then formatted, and a warning holds nobo
 test("with `fix` off, a finding is only told", async () => {
   const { agent } = toolProject(["lint"], { ...patient({ fix: false }), ...flat(rules) }, ["eslint"]);
   expect((await agent.write("a.js", line("let", "a"))).context).toContain("prefer-const");
+});
+
+test.for(["xo", "standard"])("a project with %s is not told to add another linter or formatter", (name) => {
+  const { project } = workspace({ "package.json": { devDependencies: { [name]: "*" } } });
+  const told = { problem: expect.stringContaining(`is ${name}, which only custom-checks can run`) };
+  expect([...setupProblems(project), ...formatProblems(project)]).toEqual([told, told]);
+});
+
+test("a fresh clone is told to install its packages, not to add them again", async () => {
+  const { project } = workspace({
+    "package.json": { devDependencies: { eslint: "9", typescript: "5" } },
+    "eslint.config.js": "",
+    "tsconfig.json": {},
+  });
+  const problems = [...setupProblems(project), ...(await typeProblems(project))];
+  expect(problems.map(({ fix }) => fix)).toEqual(["npm install", "npm install"]);
 });
 
 test("the install summary finds a linter in a package, and formatting through ESLint", () => {

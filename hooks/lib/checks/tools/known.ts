@@ -24,16 +24,18 @@ export function firstPresent(folder: string, names: string[]): string | undefine
   return names.map((name) => join(folder, name)).find((file) => existsSync(file));
 }
 
+export function dependsOn(folder: string, npmPackage: string): boolean {
+  const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
+  return npmPackage in { ...(dependencies as object), ...(devDependencies as object) };
+}
+
 export function npmTool(name: string, npmPackage: string, configs: string[]): Required<ProjectTool> {
   return {
     name,
     npmPackage,
     configs,
     isConfiguredIn: (folder) => firstPresent(folder, configs) !== undefined,
-    isDeclaredIn(folder) {
-      const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
-      return npmPackage in { ...(dependencies as object), ...(devDependencies as object) };
-    },
+    isDeclaredIn: (folder) => dependsOn(folder, npmPackage),
   };
 }
 

@@ -7,7 +7,6 @@ import type { EventContext } from "../../api/hook.ts";
 import type { SetupProblem } from "../../api/setup.ts";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { track } from "../../changes/track.ts";
-import { addDevCommand } from "../../project/package-manager.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import { readText } from "../../system/files.ts";
 import { type CheckRun, MAX_BUDGET_MS, type Report } from "../check.ts";
@@ -93,18 +92,15 @@ export async function warmUp({ sessionId }: HookEvent, context: Context, folder:
 /** Whether the project lacks TypeScript or a tsconfig.json, or a Python project its checker. */
 export async function setupProblems(project: string): Promise<SetupProblem[]> {
   const configs = (await import("./configs.ts")).findConfigs(project);
+  const { installCommand, missingTools } = await import("../tools/setup-problems.ts");
   if (configs.length === 0 && projectFiles(project).some((path) => PYTHON_INPUT.test(path))) {
     const python = CHECKERS.filter(({ isFramework }) => !isFramework);
-    const { missingTools } = await import("../tools/setup-problems.ts");
     return missingTools(project, python, { kind: "type checker", usual: "pyright" });
   }
-  const found: SetupProblem[] = [];
-  if (![project, ...configs.map(dirname)].some(findTypeScript))
-    found.push({
-      problem: "This project has no TypeScript installed.",
-      fix: addDevCommand(project, "typescript"),
-    });
   if (configs.length === 0)
-    found.push({ problem: "This project has no tsconfig.json, so no file is type-checked." });
-  return found;
+    return [{ problem: "This project has no tsconfig.json, so no file is type-checked." }];
+  if ([project, ...configs.map(dirname)].some(findTypeScript)) return [];
+  return [
+    { problem: "This project has no TypeScript installed.", fix: installCommand(project, "typescript") },
+  ];
 }

@@ -39,6 +39,7 @@ export async function withOtherCheckers(
       found.unchecked.push({
         path: changed.findLast((each) => isInside(folder, each)) ?? folder,
         why,
+        by: uses.some((other) => other !== use && other.folder === folder) ? tool.name : undefined,
         isGeneral: true,
         isSkip: true,
       });

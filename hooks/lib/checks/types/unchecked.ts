@@ -9,6 +9,8 @@ import { loadFailures } from "./units.ts";
 export interface Unchecked {
   path: string;
   why: string;
+  /** The checker that left it, where the project has a second one. */
+  by?: string;
   /** The reason is the same for every such file, so one example will do. */
   isGeneral: boolean;
   /** A whole checker gave no verdict, which the person has to know as well as the agent. */
