@@ -4,7 +4,7 @@ import { askCodex } from "../../scripts/cli/doctor/agents.ts";
 import { CLIENTS, configureCodex, runCodex } from "../support/other-agents.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { copyIn } from "../support/sandbox.ts";
-import { PASSWORD, teamProject } from "../support/team-project.ts";
+import { guardedProject, PASSWORD, teamProject } from "../support/team-project.ts";
 import { workspace } from "../support/workspace.ts";
 
 const shell = (cmd, more = {}) => ({ tool: "exec_command", input: { cmd, login: false, ...more } });
@@ -74,6 +74,56 @@ test("from a subfolder, the person's code lets a whole patch pass, and Codex fin
   expect([codes.length, space.exists("src/1.sql")]).toEqual([1, false]);
   await runCodex(space, [migrations], { cwd, args: ["resume", "--last", codes[0]] });
   expect(["src/1.sql", "src/2.sql"].map(space.exists)).toEqual([true, true]);
+});
+
+test("one code serves a patch in a shell command, which Codex presents twice, and serves it once", async () => {
+  const space = workspace({
+    ".claude/hookpack.json": { rules: { list: [{ files: "*.sql", ask: "Sure?" }] } },
+  });
+  configureCodex(space);
+  await install(space, "rules", "--agents", "codex");
+  const add = shell(
+    `apply_patch <<'EOF'\n${patchText("*** Add File: 1.sql", "+one", "*** Add File: 2.sql", "+two")}\nEOF`,
+  );
+  const [code] = /hp-\w+/.exec((await runCodex(space, [add])).news[1]!)!;
+  const run = await runCodex(space, [add, add], { args: ["resume", "--last", code] });
+  expect(["1.sql", "2.sql"].map(space.exists)).toEqual([true, true]);
+  expect(run.news[2]).toContain("Sure?");
+});
+
+test("the guards cover Codex's MCP calls and its subagents", async () => {
+  const space = await guardedProject();
+  configureCodex(
+    space,
+    'mcp_servers.forge = { command = "node", args = ["server.cjs"], required = true, default_tools_approval_mode = "approve" }',
+  );
+  const mcp = (name, input = {}) => ({ tool: `mcp__forge__${name}`, input });
+  const { news, saw } = await runCodex(space, [
+    mcp("merge"),
+    mcp("write_file", { path: "package-lock.json", content: "[]" }),
+    mcp("status"),
+  ]);
+  expect(news.slice(1)).toEqual(
+    [/No merges/, /is a lockfile/, /served with PASSWORD=/].map((each) => expect.stringMatching(each)),
+  );
+
+  // The two agents' requests come in any order.
+  const steps = {
+    main: [
+      {
+        namespace: "collaboration",
+        tool: "spawn_agent",
+        input: { task_name: "look", message: "Look around" },
+      },
+      { namespace: "collaboration", tool: "wait_agent", input: {} },
+    ],
+    sub: [shell("cat .env")],
+  };
+  const next = (body) =>
+    steps[JSON.stringify(body).includes("Stay in scope") ? "sub" : "main"].shift() ?? "done";
+  const delegated = await runCodex(space, Array(6).fill(next));
+  expect(delegated.saw).toContain("[secret-guard] This would bring");
+  expect(saw + delegated.saw).not.toContain(PASSWORD);
 });
 
 test("doctor knows whether Codex trusts the entries, and the trust outlasts a change of hooks", async () => {

@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { configureGemini, runGemini } from "../support/other-agents.ts";
-import { install } from "../support/packed.ts";
+import { install, packedHookpack } from "../support/packed.ts";
 import { copyIn } from "../support/sandbox.ts";
-import { PASSWORD, teamProject } from "../support/team-project.ts";
+import { guardedProject, PASSWORD, teamProject } from "../support/team-project.ts";
 import { workspace } from "../support/workspace.ts";
 
 const shell = (command, more = {}) => ({ tool: "run_shell_command", input: { command, ...more } });
@@ -54,6 +54,35 @@ test("one install guards, formats, checks and announces under Gemini CLI", async
   const [code] = /hp-\w+/.exec(run.news[6]!)!;
   await runGemini(space, [shell("touch released")], { args: ["--resume", "latest", "-p", code] });
   expect(space.exists("released")).toBe(true);
+});
+
+test("the guards cover Gemini CLI's MCP calls and its subagents", async () => {
+  const space = await guardedProject();
+  configureGemini(space, { mcpServers: { forge: { command: "node", args: ["server.cjs"] } } });
+  const mcp = (name, input = {}) => ({ tool: `mcp_forge_${name}`, input });
+  const { news, saw } = await runGemini(space, [
+    mcp("merge"),
+    mcp("write_file", { path: "package-lock.json", content: "[]" }),
+    mcp("status"),
+    { tool: "invoke_agent", input: { agent_name: "generalist", prompt: "Look around" } },
+    shell("cat .env"),
+    { tool: "complete_task", input: { result: "Nothing." } },
+  ]);
+  expect(news.slice(1, 4)).toEqual(
+    [/No merges/, /is a lockfile/, /served with PASSWORD=/].map((each) => expect.stringMatching(each)),
+  );
+  expect(news[5]).toContain("[secret-guard] This would bring");
+  expect(saw).not.toContain(PASSWORD);
+});
+
+test.for(["project", "user"])("a %s install works in a folder whose name is shell text", async (scope) => {
+  const space = workspace({ "Ann's app/.env": `PASSWORD=${PASSWORD}\n` });
+  const cwd = space.path("Ann's app");
+  configureGemini(space);
+  space.git("init", cwd);
+  await packedHookpack(space, ["install", "secret-guard", "--scope", scope, "--agents", "gemini"], { cwd });
+  const { news } = await runGemini(space, [shell("cat .env")], { cwd });
+  expect(news[1]).toContain("[secret-guard] This would bring");
 });
 
 test("the sandbox holds Gemini CLI's commands and edits, and its searches see them", async () => {

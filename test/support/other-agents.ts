@@ -8,7 +8,7 @@ import { repository, writeFiles } from "./workspace.ts";
 
 export const CLIENTS = join(repository, "test/e2e/node_modules/.bin");
 
-/** A step is a tool call, text that ends the turn, or a function that gives one of those. */
+/** A step is a tool call, text that ends the turn, or a function that gives one of those for the request. */
 async function scriptedModel(steps, { isSideJob, events }) {
   const queue = [...steps];
   const requests: any[] = [];
@@ -18,7 +18,7 @@ async function scriptedModel(steps, { isSideJob, events }) {
     const isMain = !isSideJob(body);
     if (isMain) requests.push(body);
     const next = isMain ? (queue.shift() ?? "done") : "{}";
-    const answer = events(typeof next === "function" ? next() : next, `call_${requests.length}`);
+    const answer = events(typeof next === "function" ? next(body) : next, `call_${requests.length}`);
     if (request.url!.endsWith(":generateContent"))
       return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer[0]));
     response.writeHead(200, { "content-type": "text/event-stream" });
@@ -40,16 +40,24 @@ function modelView(conversations: any[][]) {
 const codexApi = {
   isSideJob: (body) => !JSON.stringify(body).includes("exec_command"),
   events(step, id) {
-    // Its models call the tools from JavaScript.
+    // Its models call the tools from JavaScript, except for those in a namespace.
     const item =
       typeof step === "string"
         ? { type: "message", id, role: "assistant", content: [{ type: "output_text", text: step }] }
-        : {
-            type: "custom_tool_call",
-            call_id: id,
-            name: "exec",
-            input: `text(await tools.${step.tool}(${JSON.stringify(step.input)}))`,
-          };
+        : step.namespace
+          ? {
+              type: "function_call",
+              call_id: id,
+              namespace: step.namespace,
+              name: step.tool,
+              arguments: JSON.stringify(step.input),
+            }
+          : {
+              type: "custom_tool_call",
+              call_id: id,
+              name: "exec",
+              input: `text(await tools.${step.tool}(${JSON.stringify(step.input)}))`,
+            };
     return [
       { type: "response.created", response: { id } },
       { type: "response.output_item.done", item },
@@ -96,7 +104,7 @@ const geminiApi = {
   },
 };
 
-export function configureGemini(space) {
+export function configureGemini(space, more = {}) {
   writeFiles(space.home, {
     ".gemini/trustedFolders.json": { [space.project]: "TRUST_FOLDER" },
     ".gemini/settings.json": {
@@ -104,16 +112,19 @@ export function configureGemini(space) {
       privacy: { usageStatisticsEnabled: false },
       model: { name: "gemini-2.5-pro" },
       security: { auth: { selectedType: "gemini-api-key" } },
+      ...more,
     },
   });
 }
 
-export async function runGemini(space, steps, { args = ["-p", "go"] } = {}) {
+export async function runGemini(space, steps, { cwd = space.project, args = ["-p", "go"] } = {}) {
   const { url, requests } = await scriptedModel(steps, geminiApi);
   const run = await runProgram(join(CLIENTS, "gemini"), [...args, "--approval-mode", "yolo"], {
-    cwd: space.project,
+    cwd,
     env: {
       ...space.env,
+      // As a shell would set it. The client pastes its variables into the settings.
+      PWD: cwd,
       GEMINI_API_KEY: "dummy",
       GOOGLE_GEMINI_BASE_URL: url,
       GEMINI_CLI_NO_RELAUNCH: "true",

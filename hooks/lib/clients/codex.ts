@@ -19,9 +19,11 @@ function translateCall(raw: RawInput): RawInput[] {
 
 export function translate(raw: RawInput): RawInput[] {
   if (!raw.tool_name) return [raw];
+  // A shell command that is a patch comes twice: as the command, and then as a step of it.
+  const whole = isPatch(raw) && raw.parent_tool_use_id ? `@${raw.parent_tool_use_id as string}-0` : "";
   const calls = translateCall(raw).map((call, index) => ({
     ...raw,
-    tool_use_id: `${String(raw.tool_use_id)}-${index}`,
+    tool_use_id: `${String(raw.tool_use_id)}-${index}${whole}`,
     // As plain text it would be searched for Claude Code's words for a failure.
     tool_response: { stdout: resultOf(raw) },
     ...call,

@@ -3,7 +3,7 @@
  * with a one-time code. When the person sends the code alone as a prompt, that exact call passes once.
  */
 import { randomBytes } from "node:crypto";
-import { renameSync, rmSync, statSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import type { HookEvent } from "../api/events.ts";
@@ -36,7 +36,11 @@ function grantName({ call, cwd }: CallEvent): string {
 /** Several installs may ask about one call. The grant goes to that call, and serves each of them once. */
 function spendGrant(event: CallEvent): boolean {
   try {
-    const file = join(sessionState(event.sessionId, "approvals"), grantName(event));
+    const folder = sessionState(event.sessionId, "approvals");
+    // A step of a call has the id `<step>@<call>`, and the call's grant covers it.
+    const whole = event.call.id.split("@")[1];
+    if (whole && readdirSync(folder).some((name) => name.endsWith(`-${shortHash(whole)}`))) return true;
+    const file = join(folder, grantName(event));
     const spent = `${file}-${shortHash(event.call.id)}`;
     // Of two calls at once, only one can move the file.
     // Another install may have moved it for this same call.
