@@ -1,19 +1,25 @@
-/** Checks the PowerShell front end against PowerShell itself. Commands are parsed and bound, never run. */
+/** Checks the PowerShell front end against PowerShell itself. Its cases are parsed and bound, never run. */
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bindArguments } from "../../hooks/lib/shell/languages/powershell/binding.ts";
 import { cmdletNamed } from "../../hooks/lib/shell/languages/powershell/cmdlets.ts";
 import { parsePowerShell } from "../../hooks/lib/shell/languages/powershell/statements.ts";
 import { POWERSHELL_CASES } from "../hooks/lib/shell/powershell-cases.ts";
+import { wiringsIn } from "../support/installing.ts";
+import { install } from "../support/packed.ts";
+import { runProgram, withCommonFields } from "../support/run.ts";
 import { rowsOf } from "../support/verdict-table.ts";
 import { workspace } from "../support/workspace.ts";
+
+const OFFLINE = { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
 
 function askPowerShell(script, data) {
   const space = workspace(
     { "ask.ps1": `$data = Get-Content -Raw data.json | ConvertFrom-Json\n${script}`, "data.json": data },
     { git: false },
   );
-  const env = { ...space.env, POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
+  const env = { ...space.env, ...OFFLINE };
   const output = execFileSync("pwsh", ["-NoProfile", "-File", "ask.ps1"], {
     cwd: space.project,
     env,
@@ -105,4 +111,28 @@ test("each prefix that PowerShell accepts for a parameter of Remove-Item binds t
     const { values } = bindArguments([{ name: prefixes[index] }], cmdletNamed("remove-item"));
     if (name) expect.soft([...values.keys()], prefixes[index]).toEqual([name]);
   });
+});
+
+test("with --compat, an entry also runs as Copilot CLI starts it on Windows", async () => {
+  const space = workspace({
+    ".claude/hookpack.json": { rules: { list: [{ command: "ls ü", deny: "It's no." }] } },
+  });
+  await install(space, "rules", "--compat");
+  const { entry } = wiringsIn(space).find(({ event }) => event === "PreToolUse");
+  const answer = (command) =>
+    runProgram("pwsh", ["-NoProfile", "-Command", entry.powershell], {
+      cwd: space.home,
+      env: { ...space.env, ...OFFLINE, CLAUDE_PROJECT_DIR: space.project },
+      input: JSON.stringify(
+        withCommonFields(space, {
+          hook_event_name: "PreToolUse",
+          tool_name: "Bash",
+          tool_input: { command },
+        }),
+      ),
+    });
+  expect(await answer("ls")).toEqual({ code: 0, stdout: "", stderr: "" });
+  expect(await answer("ls ü")).toMatchObject({ code: 0, stdout: expect.stringContaining("It's no.") });
+  rmSync(space.path(".claude/hookpack"), { recursive: true });
+  expect(await answer("ls")).toMatchObject({ code: 2, stderr: expect.stringContaining("[rules] Stopped") });
 });

@@ -57,17 +57,38 @@ export const AGENTS: Record<Agent, Client> = {
 /** Each hook keeps to its own time-out. Codex warns of more than 3 seconds at a session's end. */
 const secondsFor = (event: string): number => (event === "SessionEnd" ? 3 : 3600);
 
-const LOCATE = {
-  // Codex names no project folder, and may be started in a subfolder.
-  project:
-    'hookpack=$PWD; until [ -z "$hookpack" ] || [ -d "$hookpack/.claude/hookpack" ]; do hookpack=${hookpack%/*}; done; hookpack=$hookpack/.claude/hookpack',
-  user: "hookpack=${CLAUDE_CONFIG_DIR:-${USERPROFILE:-$HOME}/.claude}/hookpack",
-};
-const MISSING = "The hookpack scripts are missing. Run: hookpack update";
+/**
+ * Shell text that sets `$hookpack` to the scripts' folder, and `$hp_root` to the project's. Gemini CLI pastes its
+ * variables over `$NAME` and `${NAME:-default}` as it loads the settings, unquoted, so other forms stand here.
+ */
+function locating(agent: Agent, scope: Place["scope"]): string {
+  if (scope === "user")
+    return "hookpack=${CLAUDE_CONFIG_DIR:=${USERPROFILE:=${HOME%/}}/.claude}/hookpack; hp_root=${PWD%/}";
+  // Codex names no project folder, and may be started in a subfolder. The scripts may be gone, but not this entry.
+  const isFound = `grep -qs "hookpack $1" "$hp_root/.${agent}/${AGENTS[agent].file}"`;
+  return `hp_root=\${PWD%/}; until [ -z "$hp_root" ] || ${isFound}; do hp_root=\${hp_root%/*}; done; hookpack=$hp_root/.claude/hookpack`;
+}
+
 const START = `[ -r "$hookpack/${AGENT_LAUNCHER}" ] && . "$hookpack/${AGENT_LAUNCHER}"`;
 
+/**
+ * Without the scripts, only Claude Code's entry knows which guards there are. So its loop over them is taken from
+ * the settings, and run. `read` undoes the JSON escapes.
+ */
+const BORROWED_GUARDS = [
+  'cd "$hp_root/.claude" 2>/dev/null',
+  'grep -s "set -- PreToolUse .*for guard in " "${hookpack%/*}/settings.json" | { read hp_entry || exit 0',
+  "hp_entry=${hp_entry#*set -- PreToolUse *for guard in }",
+  'eval "for guard in ${hp_entry%%; done*}; done"; }',
+].join("; ");
+
 function withoutScripts(event: string): string {
-  return event === "PreToolUse" ? `echo "${MISSING}" >&2; exit 2` : "exit 0";
+  if (event === "PreToolUse") return BORROWED_GUARDS;
+  return fallback(
+    { event, hooks: [], guards: [] },
+    "",
+    "The hookpack scripts are missing. Run: hookpack update",
+  );
 }
 
 export function agentWirings(agent: Agent, { scope }: Place): Wiring[] {
@@ -78,8 +99,9 @@ export function agentWirings(agent: Agent, { scope }: Place): Wiring[] {
       // Gemini CLI announces an entry by its name.
       ...(agent === "gemini" && { name: "hookpack" }),
       type: "command",
-      // Codex hands the command to the person's own shell, which may be zsh or fish.
-      command: `sh -c '${LOCATE[scope === "user" ? scope : "project"]}; ${START}; ${withoutScripts(served)}' hookpack ${served} --${agent}`,
+      // Codex hands the command to the person's own shell, which may be zsh or fish. To mean the same in
+      // all, the quoted text holds no single quote and no pair of backslashes.
+      command: `sh -c '${locating(agent, scope)}; ${START}; ${withoutScripts(served)}' hookpack ${served} --${agent}`,
       timeout: secondsFor(event) * perSecond,
       ...(agent === "codex" && event === "PreToolUse" && { onFailure: "block" as const }),
     },
@@ -87,7 +109,7 @@ export function agentWirings(agent: Agent, { scope }: Place): Wiring[] {
 }
 
 export function isAgentEntry({ entry }: Wiring): boolean {
-  return entry.type === "command" && /^sh -c 'hookpack=.*' hookpack \w+ --\w+$/.test(entry.command);
+  return entry.type === "command" && /^sh -c '.*hookpack=.*' hookpack \w+ --\w+$/.test(entry.command);
 }
 
 /** The script that those entries source. It names no hook, so that all in the bundle get the event. */
@@ -99,7 +121,7 @@ export function agentLauncher({ scope }: Place, hooks: CatalogHook[]): string {
   return [
     "# Starts the hooks for Codex and Gemini CLI. Either may itself have been started by Claude Code.",
     "unset CLAUDE_PID CLAUDE_CODE_SESSION_ID CLAUDE_ENV_FILE",
-    `export CLAUDE_PROJECT_DIR="${scope === "user" ? "$PWD" : "${hookpack%/.claude/hookpack}"}"`,
+    'export CLAUDE_PROJECT_DIR="${hp_root:-/}"',
     LAUNCH,
     "case $1 in",
     answer("PreToolUse", guards),

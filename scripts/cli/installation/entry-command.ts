@@ -94,7 +94,8 @@ function switchedOff(isProjectInstall: boolean): string {
 
 /**
  * A guard refuses unless it is switched off, the session's start tells the person, and the rest is quiet.
- * `locate` is the shell text that finds the scripts.
+ * `locate` is the shell text that finds the scripts. The entries for Codex and Gemini CLI, which cannot change,
+ * run this text from "for guard in" to the first "; done".
  */
 export function fallback({ event, guards }: Duty, locate: string, line: string): string {
   if (guards.length === 0)
@@ -104,7 +105,7 @@ export function fallback({ event, guards }: Duty, locate: string, line: string):
     `for guard in ${guards.join(" ")}`,
     'do case ,$HOOKPACK_DISABLE, in *[," "]$guard[," "]*) continue;; esac',
     `${switchedOff(locate.includes(PROJECT_ROOT))} && continue`,
-    `echo "[$guard] Stopped. ${line}" >&2`,
+    `echo "[$guard] Stopped. ${line}. Or start the client with HOOKPACK_DISABLE=${guards.join()}" >&2`,
     "exit 2",
     "done",
   ].join("; ");
@@ -124,6 +125,13 @@ export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
   const missing = fallback(duty, locate, whyNotRun(remedy));
   const flag = duty.background ? ` ${FLAGS[duty.background]}` : "";
   return `set -- ${duty.event}${flag} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
+}
+
+/** The same command for PowerShell. Git runs an alias in its own shell, which on Windows is not on PATH. */
+export function throughGitShell(command: string): string {
+  const alias = `!unset GIT_DIR GIT_WORK_TREE GIT_CONFIG_PARAMETERS hp_entry; ${command}`;
+  const quoted = alias.replace(/['\u2018-\u201B]/g, "$&$&");
+  return `$env:hp_entry='${quoted}'; git --config-env=alias.hookpack-entry=hp_entry hookpack-entry; exit $LASTEXITCODE`;
 }
 
 /** A copied script has no launcher. `script` is a word for the shell. */

@@ -23,7 +23,7 @@ import { type Bundle, type Lock, LOCK_FORMAT, lockFile, renderLock } from "./loc
 import { repointOldScripts } from "./old-scripts.ts";
 import { modFiles, modFolder } from "./mod-files.ts";
 import { planOptions } from "./options-file.ts";
-import { registered, runnerWirings } from "./runner-entries.ts";
+import { registered, runnerWirings, withPowerShell } from "./runner-entries.ts";
 import { isRunnerOf, layoutIn, locateScripts, type Place } from "./scopes.ts";
 import { schemaFile, scriptFiles, shippedShell, skillFiles } from "./shipped-files.ts";
 
@@ -59,7 +59,8 @@ function planSettings(
   );
   const entries = raw.filter((each) => !theirs.has(identityOf(each)));
   const scripts = { locate: locateScripts(place), remedy: "Run: hookpack update" };
-  const runners = runnerWirings(scripts, hooksIn(target.bundles), registered(target.compat));
+  const plain = runnerWirings(scripts, hooksIn(target.bundles), registered(target.compat));
+  const runners = target.compat ? plain.map(withPowerShell) : plain;
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return {
     draft: rewire(draftOf(settings, lock.blanks.settings, layoutIn(place)), [...runners, ...entries], isOurs),

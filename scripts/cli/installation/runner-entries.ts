@@ -7,7 +7,7 @@ import {
 } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
-import { type Duty, runnerCommand, type Scripts } from "./entry-command.ts";
+import { type Duty, runnerCommand, type Scripts, throughGitShell } from "./entry-command.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
@@ -58,4 +58,11 @@ export function wiringsFor(
 
 export function runnerWirings(scripts: Scripts, hooks: CatalogHook[], registrationsOf: Registered): Wiring[] {
   return wiringsFor(hooks, (duty) => runnerCommand(scripts, duty), registrationsOf);
+}
+
+/** On Windows, Copilot CLI hands `command` to PowerShell, unless the entry has this key of its own. */
+export function withPowerShell(wiring: Wiring): Wiring {
+  if (wiring.entry.type !== "command") return wiring;
+  const entry = { ...wiring.entry, powershell: throughGitShell(wiring.entry.command) };
+  return { ...wiring, entry };
 }

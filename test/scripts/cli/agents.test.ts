@@ -39,7 +39,12 @@ test("Codex's entries stay as they were reviewed, and follow what is installed a
   // A change here makes Codex skip the entry for everyone who has reviewed it.
   expect(guarding.entry).toEqual({
     type: "command",
-    command: `sh -c 'hookpack=$PWD; until [ -z "$hookpack" ] || [ -d "$hookpack/.claude/hookpack" ]; do hookpack=\${hookpack%/*}; done; hookpack=$hookpack/.claude/hookpack; [ -r "$hookpack/agents" ] && . "$hookpack/agents"; echo "The hookpack scripts are missing. Run: hookpack update" >&2; exit 2' hookpack PreToolUse --codex`,
+    command: [
+      `sh -c 'hp_root=\${PWD%/}; until [ -z "$hp_root" ] || grep -qs "hookpack $1" "$hp_root/.codex/hooks.json"; do hp_root=\${hp_root%/*}; done`,
+      `hookpack=$hp_root/.claude/hookpack; [ -r "$hookpack/agents" ] && . "$hookpack/agents"; cd "$hp_root/.claude" 2>/dev/null`,
+      `grep -s "set -- PreToolUse .*for guard in " "\${hookpack%/*}/settings.json" | { read hp_entry || exit 0`,
+      `hp_entry=\${hp_entry#*set -- PreToolUse *for guard in }; eval "for guard in \${hp_entry%%; done*}; done"; }' hookpack PreToolUse --codex`,
+    ].join("; "),
     timeout: 3600,
     onFailure: "block",
   });
@@ -57,11 +62,50 @@ test("Codex's entries stay as they were reviewed, and follow what is installed a
   expect(await answer()).toMatchObject({ code: 0, stdout: "" });
 
   rmSync(space.path(".claude/hookpack"), { recursive: true });
-  expect(await answer()).toMatchObject({ code: 2, stderr: expect.stringContaining("hookpack update") });
   await succeed(space, "update");
   expect(await answer()).toMatchObject({ code: 0, stdout: "{}\n" });
   expect(space.read(CODEX)).toBe(reviewed);
 });
+
+test.for([
+  ["project", CODEX, "PreToolUse"],
+  ["user", `../${GEMINI}`, "BeforeTool"],
+] as const)(
+  "without Node or scripts, only a guard that is on stops a call: %s",
+  async ([scope, file, name]) => {
+    const space = workspace({ "src/a": "" });
+    const base = scope === "user" ? "../.claude" : ".claude";
+    const answer = (env = {}, event: string = name) => {
+      const { entry } = wiringsIn(space, file).find((each) => each.event === event);
+      // The client may have been started below the root.
+      const command = scope === "user" ? entry.command : `cd src; ${entry.command}`;
+      return runEntry(space, { entry: { command } }, shell("ls"), env);
+    };
+    const faults = {
+      "no Node": () => space.write({ [`${base}/hookpack/loader`]: "process.exit(127)" }),
+      "scripts are missing": () => rmSync(space.path(`${base}/hookpack`), { recursive: true }),
+    };
+    // The person's own install lies above the project, and must not be taken for the project's.
+    if (scope === "project") await succeed(space, "install", "notify", "--scope", "user", ...BOTH);
+    for (const guards of [[], ["shell-guard", "rules"]]) {
+      await succeed(space, "install", "notify", ...guards, "--scope", scope, ...BOTH);
+      for (const [cause, breakIt] of Object.entries(faults)) {
+        breakIt();
+        expect(JSON.parse((await answer({}, "SessionStart")).stdout).systemMessage).toContain(cause);
+        const { code, stderr } = await answer();
+        expect(code).toBe(guards.length > 0 ? 2 : 0);
+        if (guards.length === 0) continue;
+        expect(stderr).toContain(cause);
+        const [, names] = /HOOKPACK_DISABLE=(\S+)/.exec(stderr)!;
+        expect(await answer({ HOOKPACK_DISABLE: names })).toEqual({ code: 0, stdout: "", stderr: "" });
+        space.write({ ".claude/hookpack.local.json": { rules: { enabled: false } } });
+        expect((await answer()).stderr).toContain("[shell-guard] Stopped");
+        expect((await answer({ HOOKPACK_DISABLE: "shell-guard" })).code).toBe(0);
+        rmSync(space.path(".claude/hookpack.local.json"));
+      }
+    }
+  },
+);
 
 test("a client is added to and taken from a user's install, and doctor checks it", async () => {
   const space = workspace();
