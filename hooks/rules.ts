@@ -20,6 +20,7 @@ import {
   expressionOf,
   type Match,
   matchCall,
+  matchOutputs,
   matchPrompt,
   matchSubagent,
   placeOf,
@@ -44,6 +45,7 @@ const rule = z
     prompt: key(expression, "A regular expression for the person's prompt. Case does not matter."),
     tool: key(some, "A tool's name, in which `*` stands for any text."),
     text: key(expression, "A regular expression for added text, a command's words or another tool's input."),
+    output: key(expression, "A regular expression for what a command, or the `tool`, has answered."),
     change: key(z.array(z.enum(["create", "edit", "delete"])), "Only these kinds of change to `files`."),
     agent: key(
       some,
@@ -60,8 +62,8 @@ const rule = z
   .check(
     z.refine((it) => count(it.deny, it.ask, it.remind) === 1, "needs exactly one of deny, ask and remind"),
     z.refine(
-      (it) => count(it.command, it.files, it.reads, it.prompt, it.tool, it.text, it.agent) > 0,
-      "needs one of command, files, reads, prompt, tool, text and agent",
+      (it) => count(it.command, it.files, it.reads, it.prompt, it.tool, it.text, it.output, it.agent) > 0,
+      "needs one of command, files, reads, prompt, tool, text, output and agent",
     ),
     z.refine(
       (it) => count(it.command, it.files ?? it.change, it.reads, it.prompt) <= 1,
@@ -70,6 +72,10 @@ const rule = z
     z.refine(
       (it) => !it.prompt || count(it.ask, it.tool, it.text, it.agent, it.unless) === 0,
       "is about a prompt, so it cannot have ask, tool, text, agent or unless",
+    ),
+    z.refine(
+      (it) => !it.output || count(it.deny, it.ask, it.files, it.change, it.reads, it.prompt, it.text) === 0,
+      "is about output, so it cannot have deny, ask, files, change, reads, prompt or text",
     ),
     z.refine((it) => !it.reads || !it.text, "cannot have both reads and text"),
     z.refine((it) => !it.repeat || !!it.remind, "can have repeat only with remind"),
@@ -160,6 +166,13 @@ export default defineHook({
       },
     },
     PreSkillShellCommand: async (event, context) => (await judge(event, context)).objection,
+    PostToolBatch: {
+      onlyRecords: (_, { options }) => !options.list.some(({ output }) => output),
+      async run(event, context) {
+        const matches = await matchOutputs(context.options.list, event, context.project);
+        return remarks(event, await confirmed(matches, context));
+      },
+    },
     UserPromptSubmit: {
       timeout: 15,
       async run(event, context) {

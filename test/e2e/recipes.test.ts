@@ -54,7 +54,11 @@ const REFUSED = {
     "needs a person",
   ],
 };
-const TOLD = ["Point to a guide when a subject comes up", "Start with the team's news"];
+const TOLD = [
+  "Point to a guide when a subject comes up",
+  "Start with the team's news",
+  "Explain a known error",
+];
 const SPOKEN = "Speak when the agent is done";
 const CHECKS = [
   "Regenerate after a schema edit",
@@ -87,11 +91,12 @@ test("rules, context and a notice", async () => {
     write("api/v2.json"),
     bash("git switch -c x && git commit --allow-empty -m x"),
   ];
+  const failing = bash("echo connect ECONNREFUSED ::1:5432; false");
   const run = await runClaude(space, {
     prompt: "Release it",
     env: { PATH: programs(space, ["yarn", "pytest", "uv", "say"]) },
     allowedTools: ["Bash", "WebFetch"],
-    steps: [...Object.values(REFUSED).map(([call]) => call), ...allowed, "All done."],
+    steps: [...Object.values(REFUSED).map(([call]) => call), ...allowed, failing, "All done."],
   });
   expect(run.toolCalls).toMatchObject([
     ...Object.values(REFUSED).map(([, words]) => ({
@@ -99,7 +104,9 @@ test("rules, context and a notice", async () => {
       text: expect.stringContaining(words as string),
     })),
     ...allowed.map(() => ({ isError: false })),
+    { isError: true },
   ]);
+  expect(run.turns.at(-1)).toContain("Start the database");
   for (const text of ["Follow docs/release.md.", "code freeze", "Payments come first.", "$ git tag\nv7.7"])
     expect(run.turns[0]).toContain(text);
   await eventually(() => expect(space.read("../say.log")).toBe("say got All done.\n"));

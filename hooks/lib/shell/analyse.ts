@@ -22,7 +22,7 @@ export async function asBuiltIn({ call, cwd }: { call: ToolCall; cwd: string }):
   return (await import("./mcp.ts")).meaningsOf(call, cwd).map((meaning) => ({ ...call, ...meaning }));
 }
 
-async function analyseCall(event: HookEvent): Promise<Analysis> {
+export async function analyseCall(event: HookEvent | { call: ToolCall; cwd: string }): Promise<Analysis> {
   if (!("call" in event)) throw new Error(`${event.name} has no single tool call to analyse.`);
   const [call] = await asBuiltIn(event);
   return call?.kind === "shell" ? analyse(call, event.cwd) : { commands: [], effects: [], gaps: [] };

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import {
   bash,
+  batch,
   before,
   edit,
   event,
@@ -276,4 +277,33 @@ test("explain says which rule spoke", async () => {
       rules: [{ decision: "deny", place: expect.stringContaining('"rules.list" at 1') }],
     },
   ]);
+});
+
+describe("a result", () => {
+  const list = [
+    { output: "ECONNREFUSED.*5432", remind: "database" },
+    { output: "(?i)^fail", command: "vitest", remind: "tests", repeat: true },
+    { output: "rate limit", tool: "mcp__*", remind: "wait" },
+  ];
+  const told = async (space, call, response) =>
+    (await decide(space, [rules], batch({ ...call, response }))).context;
+
+  test.for([
+    [bash("npm start"), "Exit code 1\nconnect ECONNREFUSED ::1:5432", "database"],
+    [bash("npx vitest"), "ok\nFAIL a.test.ts", "tests"],
+    [tool("mcp__forge__list", {}), "rate limit", "wait"],
+    [bash("cat log"), "FAIL rate limit", undefined],
+    [bash("echo ECONNREFUSED 5432 >/dev/null"), "", undefined],
+    [read("notes.md"), "ECONNREFUSED 5432", undefined],
+  ] as const)("%j with %j", async ([call, response, words]) => {
+    const space = withRules(list);
+    expect((await decide(space, [rules], before(call))).context).toBeUndefined();
+    expect(await told(space, call, response)).toBe(words && `[rules] ${words}`);
+    expect(await told(space, call, response)).toBe(words === "tests" ? "[rules] tests" : undefined);
+  });
+
+  test("cannot be refused", async () => {
+    const space = withRules([{ output: "x", deny: "No." }]);
+    expect((await decide(space, [rules], before(bash("ls")))).notice).toContain("is about output");
+  });
 });

@@ -6,6 +6,7 @@ export {
   expressionOf,
   type Match,
   matchCall,
+  matchOutputs,
   matchPrompt,
   matchSubagent,
   placeOf,

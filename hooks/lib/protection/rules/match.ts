@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
 import type { Context } from "../../api/context.ts";
-import { changesFile } from "../../api/events.ts";
+import { changesFile, type HookEvent } from "../../api/events.ts";
 import { currentBranch } from "../../project/git-head.ts";
 import { mainCheckout } from "../../project/project.ts";
 import { readLayers } from "../../runtime/options.ts";
+import { analyseCall } from "../../shell/analyse.ts";
 import { type Analysis, parentsOf, type SimpleCommand } from "../../shell/analysis.ts";
 import { patternMatcher } from "../../shell/patterns.ts";
 import { matchesRule } from "../../shell/rules.ts";
@@ -23,6 +24,7 @@ export interface Conditions {
   prompt?: string;
   tool?: Some;
   text?: string;
+  output?: string;
   change?: ChangeKind[];
   agent?: Some;
   branch?: Some;
@@ -77,13 +79,14 @@ function addsMatch(expression: RegExp, { before, after }: Texts): boolean {
 
 function matchText<Rule extends Conditions>(rule: Rule, texts: Texts, project: string): Match<Rule>[] {
   checkDeadline();
-  const expression = rule.prompt ? expressionOf(rule.prompt, true) : expressionOf(rule.text!);
+  const key = rule.prompt ? "prompt" : rule.output ? "output" : "text";
+  const expression = expressionOf(rule[key]!, key === "prompt" || undefined);
   const test = (): boolean => addsMatch(expression, texts);
   try {
     // No timer can interrupt a regular expression, but a script's time-out does.
     return runInNewContext("test()", { test }, { timeout: PATTERN_MS }) ? [{ rule }] : [];
   } catch {
-    const place = `${placeOf(rule, project)}.${rule.prompt ? "prompt" : "text"}`;
+    const place = `${placeOf(rule, project)}.${key}`;
     return [
       { rule, problem: `${place} was given up after ${PATTERN_MS} ms. The pattern has to be simpler.` },
     ];
@@ -142,12 +145,30 @@ export async function matchCall<Rule extends Conditions>(
   subject: Subject,
 ): Promise<Match<Rule>[]> {
   const matches: Match<Rule>[] = [];
-  for (const rule of rules) {
+  for (const rule of rules.filter(({ output }) => !output)) {
     const selected = await select(rule, subject);
     if (!selected) continue;
     const [match] = rule.text ? matchText(rule, selected.texts(), subject.project) : [{ rule }];
     if (match) matches.push({ ...match, cases: selected.cases });
   }
+  return matches;
+}
+
+/** The rules that the results of these calls meet. Without `tool`, only a shell command's counts. */
+export async function matchOutputs<Rule extends Conditions>(
+  rules: Rule[],
+  { calls, cwd, subagent }: HookEvent<"PostToolBatch">,
+  project: string,
+): Promise<Match<Rule>[]> {
+  const matches: Match<Rule>[] = [];
+  for (const call of calls)
+    for (const rule of rules.filter(({ output, tool }) => output && (tool ?? call.kind === "shell"))) {
+      const [match] = matchText(rule, { before: [], after: [call.response] }, project);
+      if (!match) continue;
+      const analysis = await analyseCall({ call, cwd });
+      const selected = await select(rule, { call, analysis, project, agent: subagent?.type });
+      if (selected) matches.push({ ...match, cases: selected.cases });
+    }
   return matches;
 }
 
@@ -170,7 +191,7 @@ export function matchSubagent<Rule extends Conditions>(
 ): Match<Rule>[] {
   return rules
     .filter((rule) => !(rule.command ?? rule.files ?? rule.reads ?? rule.tool ?? rule.text ?? rule.change))
-    .filter((rule) => rule.agent && fits(rule.agent, type) && isOnBranch(rule, project))
+    .filter((rule) => !rule.output && rule.agent && fits(rule.agent, type) && isOnBranch(rule, project))
     .map((rule) => ({ rule }));
 }
 
