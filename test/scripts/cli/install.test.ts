@@ -202,6 +202,7 @@ describe("other clients", () => {
     await succeed(space, "install", "shell-guard");
     expect(eventsIn(space)).toContain("PostToolUse");
     expect(eventsIn(space).join()).not.toContain("PostToolBatch");
+    expect((await hookpack(space, ["doctor"])).stdout.replace(/\s+/g, " ")).toContain("loads the mod once");
     await succeed(space, "update", "--no-compat");
     expect(eventsIn(space)).toContain("PostToolBatch");
   });

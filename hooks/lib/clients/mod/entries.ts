@@ -19,7 +19,7 @@ interface Group {
 }
 
 /** An entry with any other key does something that only the client can do for it. */
-const KNOWN_KEYS = ["type", "command", "timeout", "onFailure", "async"];
+const KNOWN_KEYS = ["type", "command", "timeout", "onFailure", "async", "powershell"];
 const LONGEST_SECONDS = 600;
 
 function ownEntry(event: string, { matcher }: Group, entry: Json, start: string): Entry | undefined {
