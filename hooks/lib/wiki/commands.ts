@@ -46,7 +46,7 @@ export const vaultCommands: Record<string, Command<WikiOptions>> = {
     run: async (call) => (await capturing()).captureCommand(call),
   },
   remove: {
-    summary: "Delete sources that were captured by mistake. No page may cite them.",
+    summary: "Take out sources that were captured by mistake. No page may cite them.",
     operands: "<source...>",
     example: "raw/team/sign-in-2030-01-31.md",
     flags: { vault },

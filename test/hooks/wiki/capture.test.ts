@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { convert } from "../../../hooks/lib/wiki/sources/capture.ts";
 import { htmlToMarkdown } from "../../../hooks/lib/wiki/sources/html.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { overview, serve, wikiProject } from "../../support/wiki.ts";
@@ -159,6 +160,36 @@ test("a folder's documents and other sources are taken in one call, and one fail
   ]);
 });
 
+test("a folder gives nothing that any repository in it ignores, and no file named for secrets", async () => {
+  const space = wikiProject({}, { git: true });
+  const kept = ["docs/module/a.md", "docs/secrets.md", "docs/tokenizer.txt"];
+  const ignored = ["docs/private.md", "docs/own/a.md", "docs/module/notes.md"];
+  const named = ["docs/Recovery Codes.pdf", "docs/db_password.txt", "docs/secrets/db.txt"];
+  space.write({
+    ".gitignore": "private.md\nown/\n",
+    "docs/module/.gitignore": "notes.md\n",
+    ...Object.fromEntries([...kept, ...ignored, ...named].map((name) => [name, name])),
+  });
+  space.git("-C", "docs/module", "init");
+  space.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},docs/module`);
+  const { sources, leftOut } = await space.json(["capture", "docs"]);
+  expect(sources.map(({ file }) => space.get(file).split("\n").at(-1))).toEqual(kept);
+  expect(leftOut.map(({ address }) => address)).toEqual(named);
+});
+
+test("Markdown's escapes hide no secret of a web page from redaction", async () => {
+  const space = wikiProject();
+  const tail = "q8Zr4LmW2xVb7NcT1yHd6KfJ3s";
+  space.write({ "keys.html": `<html><p>Use ${["AIza", "SyB3k-_9P", tail].join("")} here.` });
+  const { file, redacted } = await space.json(["capture", "keys.html"]);
+  expect([redacted, space.get(file).includes(tail)]).toEqual([true, false]);
+});
+
+test("a name keeps the digits after its dot", async () => {
+  const received = { name: "2301.12345", contentType: "application/pdf", bytes: Buffer.from("%PDF") };
+  expect((await convert(received, { captureMegabytes: 1, captureSeconds: 1 })).title).toBe("2301.12345");
+});
+
 test("a recapture keeps its scene, shows what changed and supersedes the old version", async () => {
   const space = wikiProject();
   const captureAs = (count, ...flags) => {
@@ -180,14 +211,21 @@ test("a wrong capture can be removed, unless a page cites it", async () => {
   const space = wikiProject();
   space.write({ "a.md": "# Sign in\n" });
   const { file } = await space.json(["capture", "a.md"]);
-  space.put({ "wiki/home.md": overview("", { sources: [`[[${file}]]`] }) });
+  const citing = {
+    "wiki/broken.md": `---\nname: a: b\nsources: [${file}]\n---\n`,
+    "wiki/home.md": overview("", { sources: [`[[${file}]]`] }),
+    "wiki/link.md": overview(`So says [[${file}]].`),
+  };
+  space.put(citing);
   expect(await space.wiki(["remove", file])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining("wiki/home.md"),
+    stderr: expect.stringMatching(Object.keys(citing).join(".*")),
   });
-  space.put({ "wiki/home.md": overview() });
+  for (const name of Object.keys(citing)) space.put({ [name]: overview() });
   for (const other of ["wiki/home.md", "../a.md"]) expect((await space.wiki(["remove", other])).code).toBe(2);
-  await space.wiki(["remove", `.llmwiki/${file}`]);
+  const text = space.get(file);
+  const { stdout } = await space.wiki(["remove", `.llmwiki/${file}`]);
+  expect(readFileSync(/A copy is in (.*)/.exec(stdout)![1]!, "utf8")).toBe(text);
   expect(await space.json(["status"])).toMatchObject({ sources: 0, otherFaults: 0 });
   expect(space.get("log.md")).toContain(`remove | ${file}`);
 });

@@ -72,6 +72,22 @@ test("it can start at one page of a manual, or at a sitemap", async () => {
   expect(await visited(`${url}/only.xml`)).toEqual(["Intro"]);
 });
 
+test("pages of one title are named by their place, and a redirect out of the manual is left out", async () => {
+  const { url } = await site(() => ({
+    "/docs/": html("Manual", "api/index.html", "日本語.html", "admin"),
+    "/docs/api/index.html": html("Manual"),
+    [encodeURI("/docs/日本語.html")]: html("Manual"),
+    "/docs/admin": { to: "/login" },
+    "/login": html("Sign in"),
+  }));
+  expect(await visited(`${url}/docs/`)).toEqual([
+    "Manual",
+    "api: Manual",
+    "日本語: Manual",
+    `it leads to ${url}/login`,
+  ]);
+});
+
 test.for([
   [503, /robots.txt could not be read/],
   ["User-agent: hookpack\nDisallow: /", /robots.txt forbids/],

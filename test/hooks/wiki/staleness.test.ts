@@ -47,6 +47,20 @@ test.for(["vault", "private"])("only a review clears staleness (%s records)", as
   expect(await space.stale(store)).toEqual([B]);
 });
 
+test("a page that is moved and edited at once stays stale, and lends that to no other", async () => {
+  const [moved, fresh] = ["wiki/team/moved.md", "wiki/team/fresh.md"];
+  const space = project({ [A]: onCode("Old") });
+  await space.stale();
+  space.write({ "a.ts": "two" });
+  space.put({ [B]: onCode("Written after the change") });
+  await space.stale();
+  rmSync(space.path(`.llmwiki/${A}`));
+  space.put({ [moved]: onCode("Old, with a link to [[b]]") });
+  expect(await space.stale()).toEqual([moved]);
+  space.put({ [fresh]: onCode("New") });
+  expect(await space.stale()).toEqual([moved]);
+});
+
 test("a review belongs to its branch, and survives a merge", async () => {
   const body = "One\n\nTwo\n\nThree";
   const space = project(

@@ -1,5 +1,5 @@
 /** `capture` for any mix of files, folders, addresses and sites, `distill` and `remove`. */
-import { resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { diffArrays } from "diff/lib/diff/array.js";
 import { redact } from "../../secrets/redact.ts";
 import { messageOf, UsageError } from "../../system/errors.ts";
@@ -7,11 +7,10 @@ import { isFolder } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
 import { listSome, plural } from "../../system/text.ts";
 import type { Call } from "../commands.ts";
-import { readCatalog } from "../pages/catalog.ts";
-import { readPage } from "../pages/page.ts";
+import { surveyVault } from "../lint/survey.ts";
+import { citationsOf, type Page, readPage, stemOf } from "../pages/page.ts";
 import { convert, isKeptAsBytes } from "../sources/capture.ts";
-import { citationReader } from "../sources/citations.ts";
-import { documentsIn } from "../sources/folder.ts";
+import { documentsIn, mayHoldSecrets } from "../sources/folder.ts";
 import { receive } from "../sources/receive.ts";
 import type { Visit } from "../sources/site.ts";
 import { removeSource, type Stored, storeSource } from "../sources/store.ts";
@@ -53,6 +52,8 @@ async function* visitFolder(vault: Vault, folder: string, call: Call, limit: num
   for (const [index, path] of paths.entries()) {
     const place = { address: displayPath(vault.project, path), waiting: paths.length - index - 1 };
     try {
+      if (mayHoldSecrets(relative(dirname(folder), path)))
+        throw new Error("its name suggests secrets. If it holds none, capture it by name");
       yield { ...place, source: await convert(await receive(vault, path, call.options), call.options) };
     } catch (error) {
       yield { ...place, problem: messageOf(error) };
@@ -131,19 +132,21 @@ export async function distillCommand(call: Call): Promise<void> {
 
 export function removeCommand(call: Call): void {
   const vault = vaultOf(call);
-  const { pages, sources } = readCatalog(vault);
-  const cited = citationReader(vault, sources, []);
+  const { pages, sources, cited, linked, outline } = surveyVault(vault);
+  const restsOn = (page: Page, source: string): boolean =>
+    citationsOf(page).some((entry) => cited(entry, page.file).target === source) ||
+    outline(page.file).links.some((link) => linked(link, page.file) === source) ||
+    // Broken frontmatter hides a page's citations.
+    Boolean(page.problem && page.yaml?.includes(stemOf(source)));
   const files = call.args.map((path) => {
-    const source = fileNamed(vault, path, new Set(sources));
+    const source = fileNamed(vault, path, sources);
     if (!source) throw new UsageError(`${path} is not a source in ${vaultPath(vault, "raw")}.`);
-    const citing = pages
-      .filter(({ file, value }) => value.citations.some((entry) => cited(entry, file).target === source))
-      .map(({ file }) => vaultPath(vault, file));
+    const citing = pages.filter((page) => restsOn(page, source)).map(({ file }) => vaultPath(vault, file));
     if (citing.length === 0) return source;
     throw new Error(`Nothing was removed. First take ${source} and its claims out of ${listSome(citing)}.`);
   });
   for (const file of new Set(files)) {
-    removeSource(vault, file);
-    call.print(`Removed ${vaultPath(vault, file)}`);
+    const copy = removeSource(vault, file);
+    call.print(`Removed ${vaultPath(vault, file)}. A copy is in ${copy}`);
   }
 }

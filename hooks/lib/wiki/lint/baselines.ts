@@ -22,18 +22,32 @@ export interface Baseline {
 /** Where new baselines go. A command that only reports leaves the vault alone, and uses the state folder. */
 export type BaselineStore = "vault" | "private";
 
-/** Gives a page's records: the vault's, of which a merge may leave several, and then the person's own. */
-export function baselineReader(vault: Vault, pages: Set<string>): (file: string, hash: string) => Baseline[] {
+const citing = (key: string): string => `cites ${key}`;
+
+/**
+ * Gives a page's records: the vault's, of which a merge may leave several, and then the person's own.
+ * `pages` has each page's hash, and `keys` what the page cites.
+ */
+export function baselineReader(
+  vault: Vault,
+  pages: Map<string, string>,
+): (file: string, keys: string[]) => Baseline[] {
   const shared = readRecords<Baseline>(join(vault.root, BASELINES_FILE));
   const personal = withPrivateFile(vault, BASELINES_FILE, readRecords<Baseline>) ?? [];
   const records = new Map<string, Baseline[]>();
+  const hashes = new Set(pages.values());
   for (const record of [...shared, ...personal]) {
-    // A page that was moved is known by its hash.
-    const key = pages.has(record.file) ? record.file : record.hash;
     record.cites ??= {};
-    if (!records.get(key)?.push(record)) records.set(key, [record]);
+    // A page that was moved is known by its hash. One that was also edited, or merged, by what it cites.
+    const moved = hashes.has(record.hash) ? [record.hash] : Object.keys(record.cites).map(citing);
+    for (const key of pages.has(record.file) ? [record.file] : moved) {
+      if (!records.get(key)?.push(record)) records.set(key, [record]);
+    }
   }
-  return (file, hash) => records.get(file) ?? records.get(hash) ?? [];
+  return (file, keys) =>
+    records.get(file) ??
+    records.get(pages.get(file)!) ??
+    keys.flatMap((key) => records.get(citing(key)) ?? []);
 }
 
 /** The records that still hold, best first. Only a `reviewed` value that none of them has seen ends them. */

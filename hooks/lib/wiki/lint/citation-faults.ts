@@ -27,6 +27,7 @@ interface Contents {
 interface Evidence {
   cited: (entry: string, from: string) => Citation;
   hashOf: (citation: Citation) => string | undefined;
+  historyOf: ReturnType<typeof baselineReader>;
   newer: Map<string, string>;
   /** In a shared vault a path means something in one project only, so its key starts with that project's. */
   codePrefix: string;
@@ -49,22 +50,19 @@ function hasher({ vault, sources }: Contents): Evidence["hashOf"] {
   };
 }
 
-function checkPage(
-  evidence: Evidence,
-  file: string,
-  page: Summary,
-  history: Baseline[],
-): [Baseline, Fault[]] {
-  const { cited, hashOf, newer, codePrefix } = evidence;
+function checkPage(evidence: Evidence, file: string, page: Summary): [Baseline, Fault[]] {
+  const { cited, hashOf, historyOf, newer, codePrefix } = evidence;
+  const keyOf = ({ kind, target }: Citation): string => (kind === "code" ? codePrefix + target : target);
+  const citations = page.citations.map((entry) => cited(entry, file));
+  const history = historyOf(file, citations.map(keyOf));
   const records = sinceLastReview(history, page);
   const earlier = codePrefix ? Object.entries(history[0]?.cites ?? {}) : [];
-  const citations = page.citations.map((entry) => cited(entry, file));
   // A slip in the frontmatter hides the citations for a while, and must not count as a review.
   const cites: Baseline["cites"] = citations.length > 0 ? {} : { ...(page.unreadable && records[0]?.cites) };
   const faults: Fault[] = [];
   for (const citation of citations) {
     const { kind, target } = citation;
-    const key = kind === "code" ? codePrefix + target : target;
+    const key = keyOf(citation);
     if (kind === "address" || target === file || Object.hasOwn(cites, key)) continue;
     const owner = earlier.find(([each]) => each.endsWith(`:${target}`));
     if (owner && owner[0] !== key) {
@@ -104,13 +102,11 @@ export function citationFaults(contents: Contents, store: BaselineStore): Fault[
   const evidence = {
     cited: citationReader(vault, [...sources.keys()], files),
     hashOf: hasher(contents),
+    historyOf: baselineReader(vault, new Map(pages.map(({ file, value }) => [file, value.hash]))),
     newer: successors(ledger, sources),
     codePrefix: isShared(vault) ? `${projectKey(vault)}:` : "",
   };
-  const historyOf = baselineReader(vault, new Set(files));
-  const checked = pages.map(({ file, value }) =>
-    checkPage(evidence, file, value, historyOf(file, value.hash)),
-  );
+  const checked = pages.map(({ file, value }) => checkPage(evidence, file, value));
   const baselines = checked
     .map(([baseline]) => baseline)
     .filter(({ cites }) => Object.keys(cites).length > 0)

@@ -66,7 +66,8 @@ function markdownTitle(text: string): string {
 
 export async function convert(received: Received, limits: Limits): Promise<Converted> {
   const { name, origin, bytes } = received;
-  const stem = name.slice(0, name.length - extname(name).length);
+  // The digits of 2301.12345 or release-1.2 are no extension.
+  const stem = name.replace(/(?<=.)\.[a-z][a-z\d]*$/i, "");
   const extension = extensionOf(received);
   if (bytes.length === 0) throw new Error("it is empty");
   if (isKeptAsBytes(extension)) return { title: stem, origin, extension, content: bytes };

@@ -3,6 +3,7 @@ import { gfmStrikethroughToMarkdown } from "mdast-util-gfm-strikethrough";
 import { gfmTableToMarkdown } from "mdast-util-gfm-table";
 import { type Handle, toMarkdown } from "mdast-util-to-markdown";
 import type { DefaultTreeAdapterTypes as Tree } from "parse5";
+import { scan } from "../../secrets/scan.ts";
 
 type Hast = Extract<Parameters<typeof toMdast>[0], { type: "element" | "text" }>;
 
@@ -34,10 +35,14 @@ function between(marks: string): Handle {
   };
 }
 
+/** Text with a secret is not escaped: a backslash before its `_` would hide it from redaction. */
+const escaped: Handle = ({ value }: { value: string }, _, state, info) =>
+  scan(value).length > 0 ? value : state.safe(value, info);
+
 export function markdownOf(element: Tree.Element): string {
   return toMarkdown(toMdast(hastOf(element), { document: true }), {
     bullet: "-",
     extensions: [gfmTableToMarkdown({ tablePipeAlign: false }), gfmStrikethroughToMarkdown()],
-    handlers: { strong: between("**"), emphasis: between("*") },
+    handlers: { strong: between("**"), emphasis: between("*"), text: escaped },
   });
 }

@@ -1,4 +1,5 @@
 /** Walks a documentation site by its sitemap and its links, one request at a time. */
+import { unescape } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import robotsParser from "robots-parser";
@@ -58,6 +59,10 @@ function scopeOf(start: string, found: string[]): string {
   return found.some((address) => address.startsWith(asFolder)) ? asFolder : folderOf(start);
 }
 
+function placeIn(scope: string, address: string): string {
+  return unescape(keyOf(address).slice(scope.length)).replace(/\.html?$/, "");
+}
+
 /** `/a`, `/a/`, `/a/index.html` and `/a#part` are one page. */
 const keyOf = (address: string): string => address.replace(/(?:\/(?:index\.html?)?)?(?:#.*)?$/, "");
 
@@ -92,12 +97,18 @@ export async function* visitSite(start: string, limits: Limits): AsyncGenerator<
     queue.push(url.href.replace(/#.*/, ""));
   };
   found.forEach(add);
+  const titles = new Set([opening?.title]);
   if (opening) yield { address: start, waiting: queue.length, source: opening };
   for (let address; (address = queue.shift());) {
     try {
       const received = await get(address);
+      // Such as to the sign-in page.
+      if (!`${received.address}/`.startsWith(scope)) throw new Error(`it leads to ${received.address}`);
       if (!PAGE_TYPE.test(received.contentType!)) throw new Error("it is not a page");
       const source = await convert(received, limits);
+      // Some sites give every page one title.
+      if (titles.has(source.title)) source.title = `${placeIn(scope, received.address!)}: ${source.title}`;
+      titles.add(source.title);
       if (!isSitemap) source.links?.forEach(add);
       yield { address, waiting: queue.length, source };
     } catch (error) {

@@ -1,7 +1,9 @@
 /** Puts one source into raw/, or takes one out. */
-import { existsSync, rmSync } from "node:fs";
-import { join, posix } from "node:path";
+import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { basename, join, posix } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
+import { projectState, prune } from "../../state/state.ts";
 import { redact } from "../../secrets/redact.ts";
 import { withLock } from "../../system/lock.ts";
 import { localDay } from "../../system/times.ts";
@@ -85,8 +87,14 @@ export async function storeSource(vault: Vault, source: NewSource, filing: Filin
   return lock ? withLock(lock, async () => store(vault, source, filing)) : store(vault, source, filing);
 }
 
-export function removeSource(vault: Vault, file: string): void {
+/** Pasted text or a conversation may exist nowhere else, so this keeps a private copy, and returns its path. */
+export function removeSource(vault: Vault, file: string): string {
+  const kept = projectState(vault.project, "removed-sources");
+  prune(kept, { days: 30, entries: Infinity });
+  const copy = join(kept, `${randomUUID().slice(0, 8)}-${basename(file)}`);
+  copyFileSync(join(vault.root, file), copy);
   recordSources(vault, [{ file }]);
   rmSync(join(vault.root, file));
   appendLog(vault, "remove", file);
+  return copy;
 }
