@@ -7,16 +7,7 @@ import { ignoringErrors } from "../system/errors.ts";
 import { readBytes, sameBytes } from "../system/files.ts";
 import { ancestors, homeFolder, isInside, realPath, toPosix, userConfigFolder } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
-import {
-  BASELINES_FILE,
-  INDEX_FILE,
-  isPage,
-  isShared,
-  LEDGER_FILE,
-  LOG_FILE,
-  projectKey,
-  type Vault,
-} from "./vault.ts";
+import { isPage, isShared, PARTS, projectKey, type Vault } from "./vault.ts";
 
 type Access = "read" | "write";
 
@@ -51,10 +42,10 @@ function isDedicated({ root, project }: Vault): boolean {
   return !isThroughProject && !parts.some((part) => /^\.(?:claude|agents|git)$/i.test(part));
 }
 
-/** A write to it changes no other file, as it would through a link of either kind. */
+/** It is no link of either kind, so using it reaches no other file. */
 function standsAlone(path: string): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  return !stats || (stats.isFile() && stats.nlink === 1);
+  return !stats || stats.isDirectory() || (stats.isFile() && stats.nlink === 1);
 }
 
 const fileAt = ({ root }: Vault, path: string): string => toPosix(relative(realPath(root), realPath(path)));
@@ -109,10 +100,8 @@ function accessOf(vault: Vault, { call, cwd }: HookEvent<"PreToolUse">, script: 
   if (call.kind === "read" || call.kind === "grep" || call.kind === "glob")
     return isShared(vault) && isReadable(vault, call.path) && "read";
   if (call.kind !== "shell" || call.shell !== "bash" || call.unsandboxed) return false;
-  const access = commandAccess(vault, call.command, cwd, script) ?? false;
-  if (access !== "write") return access;
-  const written = [INDEX_FILE, LOG_FILE, LEDGER_FILE, BASELINES_FILE].map((file) => `${vault.root}/${file}`);
-  return written.every(standsAlone) && fileAt(vault, `${vault.root}/wiki`) === "wiki" && access;
+  const access = commandAccess(vault, call.command, cwd, script);
+  return !!access && PARTS.every((part) => standsAlone(`${vault.root}/${part}`)) && access;
 }
 
 /** Whether the call only writes a page, reads a shared vault or runs one of the wiki's everyday commands. */

@@ -11,6 +11,8 @@ export const LOG_FILE = "log.md";
 export const INDEX_FILE = "index.md";
 export const LEDGER_FILE = ".sources.jsonl";
 export const BASELINES_FILE = ".baselines.jsonl";
+/** What the hooks and commands read and write by themselves. */
+export const PARTS = ["wiki", "raw", INDEX_FILE, LOG_FILE, LEDGER_FILE, BASELINES_FILE];
 export const SCENE_NAME = /^[^\s./\\:*?"<>|#^[\]]+$/;
 
 export interface VaultSettings {
@@ -45,11 +47,9 @@ export function liesInProject(vault: string, project: string): boolean {
 /** A project's option may not point at the person's own notes, so neither may a symlink that it commits. */
 function leavesByCommittedLink({ root, project }: Vault): boolean {
   if (!isInside(project, root)) return false;
-  return ["wiki", "raw"]
-    .map((part) => join(root, part))
-    .filter((folder) => !liesInProject(folder, project))
-    .flatMap((folder) => foldersUpTo(project, folder).slice(0, -1))
-    .some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && isTracked(path));
+  return [...foldersUpTo(project, root).slice(0, -1), ...PARTS.map((part) => join(root, part))]
+    .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+    .some((link) => !liesInProject(link, project) && isTracked(link));
 }
 
 function holdsVault(folder: string): boolean {

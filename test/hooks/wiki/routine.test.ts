@@ -110,6 +110,28 @@ test("a link makes no other folder a vault, and no other file its log", async ()
   expect(await decisionOn(`${WIKI} index`, {}, project)).toBeUndefined();
 });
 
+test.for(["raw", "wiki"])("no command is approved where %s is a link", async (part) => {
+  const project = workspace({ [`.llmwiki/${part === "raw" ? "wiki" : "raw"}/a.md`]: "", "private/a.md": "" });
+  symlinkSync("../private", project.path(`.llmwiki/${part}`));
+  expect(await decisionOn(`${WIKI} search a`, {}, project)).toBeUndefined();
+});
+
+test("a committed link leads no search, inbox or record out of the vault", async () => {
+  const project = wikiProject({ ".inbox/.keep": "" }, { git: true });
+  project.write({ "../notes/diary.md": "Dear diary" });
+  const link = (target, file) => {
+    symlinkSync(`${project.home}/${target}`, project.path(`.llmwiki/${file}`));
+    project.commit();
+  };
+  link("notes", "wiki/notes");
+  link("notes", ".inbox/project");
+  expect((await project.json(["search", "--scene", "notes", "diary"])).hits).toEqual([]);
+  expect((await project.json(["status"])).inbox).toEqual([]);
+  link("notes/diary.md", ".baselines.jsonl");
+  expect((await project.wiki(["index"])).stderr).toContain("There is no vault");
+  expect(project.read("../notes/diary.md")).toBe("Dear diary");
+});
+
 test("the person's shared vault is read and written, and nothing beside it", async () => {
   const project = workspace();
   project.write({

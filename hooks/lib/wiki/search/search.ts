@@ -131,7 +131,9 @@ function rank(
 
 /** `folder` is wiki, or a scene of it. */
 export function search(vault: Vault, query: string, folder: string, limit: number): Hit[] {
-  const files = listFolder(vault, folder).files.filter(isMarkdown);
+  const files = listFolder(vault, "wiki").files.filter(
+    (file) => file.startsWith(`${folder}/`) && isMarkdown(file),
+  );
   return rank(files, (file) => readPlainText(vault, file), query, limit);
 }
 
