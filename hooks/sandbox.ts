@@ -47,6 +47,7 @@ import {
   sandboxWork,
   searchInSandbox,
   sessionSandbox,
+  takeInterruption,
 } from "hookpack/sandbox";
 import { analyse, analysisOf, gitLine, isKnown } from "hookpack/shell";
 import * as z from "zod/mini";
@@ -179,8 +180,14 @@ export default defineHook({
   on: {
     SessionStart: { timeout: COPY_SECONDS, run: briefing },
     SubagentStart: { timeout: 10, run: briefing },
-    // Only so that the person's later edits reach the sandbox with each prompt.
-    UserPromptSubmit: { timeout: COPY_SECONDS, run() {} },
+    // By now, `enter` has brought the person's later edits into the sandbox.
+    UserPromptSubmit: {
+      timeout: COPY_SECONDS,
+      run(_, { project }) {
+        const interruption = takeInterruption(sandboxOf(project));
+        return interruption && tellPerson(interruption.notice);
+      },
+    },
     PreToolUse: {
       tools: [
         "shell",

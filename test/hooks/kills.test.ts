@@ -190,6 +190,7 @@ test.for(["apply", "undo", "discard", "restore"])("no change is lost in sandbox 
     if (verb === "undo") await space.run("apply");
     await doomed([standalone("sandbox"), verb]);
     const isShort = Object.keys(await space.states()).length < names.length;
+    expect(space.read("a.txt"), `round ${round}`).toBe(space.read("b.txt"));
     if (/discard|restore/.test(verb) && isShort) await space.run("restore");
     expect((await space.run("apply")).code).toBe(0);
     expect(names.map(space.read), `round ${round}`).toEqual([changed, changed]);

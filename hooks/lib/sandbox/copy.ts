@@ -30,7 +30,8 @@ const NOT_OF_THIS_CHECKOUT = /^(?:objects|worktrees|modules|lfs|commondir|gitdir
 /** The file keeps its time, so that a build still knows what is out of date. */
 export function copyFile(trees: Trees, from: string, to: string, stats: Stats): void {
   if (stats.isSymbolicLink()) return symlinkSync(linkInSandbox(trees, from), diskPath(to));
-  copyFileSync(diskPath(from), diskPath(to), constants.COPYFILE_FICLONE);
+  // Without EXCL, Node truncates the new file, after which ext4 flushes it. That doubles the time.
+  copyFileSync(diskPath(from), diskPath(to), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
   utimesSync(diskPath(to), stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 
@@ -43,15 +44,17 @@ function pointAtSandbox(trees: Trees, file: string): void {
 
 /** Gives the copy a repository of its own, which reads the real one's objects and writes only its own. */
 function copyRepository(trees: Trees, from: string, to: string): void {
-  const folders = gitIn(resolve(from, ".."), ["rev-parse", "--git-dir", "--git-common-dir"], from);
+  const folders = gitIn(resolve(from, ".."), ["rev-parse", "--git-dir", "--git-common-dir"], {
+    gitFolder: from,
+  });
   const [own, common] = folders?.toString().split("\n") ?? [];
   if (!own || !common) return;
   mkdirSync(join(to, "objects/info"), { recursive: true });
   writeFileSync(join(to, "objects/info/alternates"), `${join(common, "objects")}\n`);
-  // A linked worktree has its own HEAD, index and merge under way, and shares the rest.
+  // A linked worktree has its own HEAD, index and merge under way, and shares the rest. The first copy of a name stays.
   const isShared = (name: string): boolean =>
     /^(?:refs|packed-refs|reftable|config|hooks|info|shallow)$/.test(name);
-  for (const folder of new Set([common, own]))
+  for (const folder of new Set([own, common]))
     for (const { name } of entriesOf(folder))
       if (!NOT_OF_THIS_CHECKOUT.test(name) && (folder === own || isShared(name)))
         copyAll(trees, join(folder, name), join(to, name));
@@ -75,6 +78,6 @@ export function copyAll(trees: Trees, from: string, to: string): void {
         pointAtSandbox(trees, to);
     }
   } catch (error) {
-    if (!hasCode(error, "EACCES", "ENOENT")) throw error;
+    if (!hasCode(error, "EACCES", "ENOENT", "EEXIST")) throw error;
   }
 }

@@ -8,7 +8,7 @@ import { toPosix } from "../system/paths.ts";
 import { walk } from "../system/walk.ts";
 import { readEntry } from "./entries.ts";
 import { changedOn } from "./merge.ts";
-import { saveVersions } from "./saved.ts";
+import { saveDiscarded } from "./saved.ts";
 import type { Manifest, Sandbox } from "./store.ts";
 import { update } from "./sync.ts";
 
@@ -33,7 +33,7 @@ export function migrate(sandbox: Sandbox, manifest: Manifest): void {
   // An install of 0.1.0 in another scope may have gone on writing there. Such a copy is kept for `restore`.
   const taken = changedOn("tree", sandbox, manifest);
   const clashing = changes.filter(({ name }) => taken.includes(name));
-  if (clashing.length > 0) saveVersions(sandbox, "discarded", clashing);
+  if (clashing.length > 0) saveDiscarded(sandbox, clashing);
   update(
     sandbox,
     manifest,

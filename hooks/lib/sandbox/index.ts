@@ -7,7 +7,7 @@ export { folderInstructions } from "./instructions.ts";
 export { judgeCommand, judgePaths, permissionRules, searchInSandbox } from "./permission-rules.ts";
 export { realMention, realWrite, realWriteByServer, recordTestRuns, sandboxVerb } from "./programs.ts";
 export { enterSandbox } from "./session.ts";
-export { countFile, sandboxOf } from "./store.ts";
+export { countFile, sandboxOf, takeInterruption } from "./store.ts";
 
 /** The steps that compare whole trees, which few events need. */
 export const sandboxWork = (): Promise<typeof import("./work.ts")> => import("./work.ts");

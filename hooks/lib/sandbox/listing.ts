@@ -12,12 +12,18 @@ import type { Sandbox } from "./store.ts";
 const IGNORED = ["node_modules", ".venv/", "/.hookpack/", "**/.claude/worktrees/", "!/.llmwiki/"];
 const LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
 const MAX_FILES = 500_000;
-const GIT_TIME = { timeoutMs: 120_000 };
 
 /** Runs git on this very tree, never on a repository above it, and starts none of its hooks. */
-export function gitIn(top: string, args: string[], gitFolder = join(top, ".git")): Buffer | undefined {
+export function gitIn(
+  top: string,
+  args: string[],
+  { gitFolder = join(top, ".git"), input = "" } = {},
+): Buffer | undefined {
   const quiet = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
-  return gitBytes(top, ["--git-dir", gitFolder, "--work-tree", top, ...quiet, ...args], GIT_TIME);
+  return gitBytes(top, ["--git-dir", gitFolder, "--work-tree", top, ...quiet, ...args], {
+    input,
+    timeoutMs: 120_000,
+  });
 }
 
 /** Lets git apply the ignore files of a tree that is no repository. */
@@ -30,7 +36,7 @@ function emptyRepository({ records }: Sandbox): string {
 /** The tracked files and those that git does not ignore, also in submodules. Some may have been deleted. */
 export function sourcesIn(sandbox: Sandbox, top: string): string[] {
   const args = [...LIST, ...IGNORED.map((pattern) => `--exclude=${pattern}`)];
-  const listed = gitIn(top, args) ?? gitIn(top, args, emptyRepository(sandbox));
+  const listed = gitIn(top, args) ?? gitIn(top, args, { gitFolder: emptyRepository(sandbox) });
   if (!listed) throw new Error(`the sandbox needs git, which could not list ${top}`);
   const names = new Set(decodeNames(listed).split("\0").slice(0, -1));
   if (names.size > MAX_FILES) throw new Error(`${top} has over ${MAX_FILES} files that git does not ignore`);

@@ -7,31 +7,59 @@ const ask = (top: string, ...args: string[]): string => gitIn(top, args)?.toStri
 /** The commit, and on a second line the branch. Empty without a commit. */
 export const headOf = (top: string): string => ask(top, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD");
 
+/** The branches, tags and stash, with their commits. */
+export function refsOf(top: string): Map<string, string> {
+  const format = "--format=%(if)%(symref)%(then)%(else)%(refname) %(objectname)%(end)";
+  const lines = ask(top, "for-each-ref", format, "refs/heads", "refs/tags", "refs/remotes", "refs/stash");
+  return new Map([...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref, id]) => [ref!, id!]));
+}
+
+/** Moves or deletes each ref as the person has, unless the agent has moved it or is on that branch. */
+export function followRefs({ root, tree }: Sandbox, { refs }: Manifest): void {
+  const real = refsOf(root);
+  const changed = [...new Set([...refs.keys(), ...real.keys()])].filter(
+    (ref) => refs.get(ref) !== real.get(ref),
+  );
+  if (changed.length === 0) return;
+  const [own, current] = [refsOf(tree), headOf(tree).split("\n")[1]];
+  const free = changed.filter(
+    (ref) => ref.startsWith("refs/remotes/") || (ref !== current && own.get(ref) === refs.get(ref)),
+  );
+  const run = (lines: string[]): unknown => gitIn(tree, ["update-ref", "--stdin"], { input: lines.join("") });
+  // Apart, since `a/b` may take the place of `a`.
+  run(free.flatMap((ref) => (real.has(ref) ? [] : `delete ${ref}\n`)));
+  run(free.flatMap((ref) => (real.has(ref) ? `update ${ref} ${real.get(ref)}\n` : [])));
+  const now = refsOf(tree);
+  for (const ref of changed.filter((each) => now.get(each) === real.get(each)))
+    if (real.has(ref)) refs.set(ref, real.get(ref)!);
+    else refs.delete(ref);
+}
+
+/** How many commits in `range` the real repository neither has nor has had. */
+function countOwn({ tree }: Sandbox, { head = "", refs }: Manifest, range: string[]): number {
+  const known = [head.split("\n")[0], ...refs.values()].flatMap((id) => (id ? `^${id}\n` : []));
+  const args = ["rev-list", "--count", "--ignore-missing", "--stdin", ...range, "--alternate-refs"];
+  return Number(gitIn(tree, args, { input: known.join("") })?.toString() ?? 0);
+}
+
 /** Moves the sandbox's HEAD and index to the real commit and branch. No file changes. */
-export function followHead({ root, tree }: Sandbox, manifest: Manifest, head: string): void {
+export function followHead(sandbox: Sandbox, manifest: Manifest, head: string): void {
+  const { tree } = sandbox;
   const [commit, branch] = head.split("\n");
   if (!commit || !branch) return;
-  // Without a plus, a branch on which the agent has commits of its own stays.
-  const refs = ["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*", "+refs/remotes/*:refs/remotes/*"];
-  ask(
-    tree,
-    "fetch",
-    "--update-head-ok",
-    "--no-recurse-submodules",
-    "--no-auto-gc",
-    "--no-prune",
-    root,
-    ...refs,
-  );
+  // The files of commits that the agent has left on that branch were never up for review.
+  if (countOwn(sandbox, manifest, [branch, "--not", "HEAD"]) > 0) return;
   ask(tree, "update-ref", "--no-deref", branch, commit);
-  if (branch !== "HEAD") ask(tree, "symbolic-ref", "HEAD", branch);
+  if (branch !== "HEAD") {
+    ask(tree, "symbolic-ref", "HEAD", branch);
+    manifest.refs.set(branch, commit);
+  }
   ask(tree, "reset", "--quiet");
   manifest.head = head;
 }
 
 /** How many commits only the sandbox has: on its HEAD, or on its other branches and in its stash. */
-export function ownCommits({ tree }: Sandbox, { head }: Manifest, where: "HEAD" | "elsewhere"): number {
-  const [start] = head?.split("\n") ?? [];
+export function ownCommits(sandbox: Sandbox, manifest: Manifest, where: "HEAD" | "elsewhere"): number {
   const range = where === "HEAD" ? ["HEAD", "--not"] : ["--branches", "--glob=refs/stas[h]", "--not", "HEAD"];
-  return Number(ask(tree, "rev-list", "--count", ...range, "--alternate-refs", ...(start ? [start] : [])));
+  return countOwn(sandbox, manifest, range);
 }

@@ -17,10 +17,11 @@ import { ignoredStamp, isWorthCopying, MAX_MEGABYTES } from "./ignored.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
 import { heldNames, merge, type Plan, versionsOf, withObstacles } from "./merge.ts";
 import { ownCommits } from "./repository.ts";
-import { savedVersions, saveVersions } from "./saved.ts";
-import { type Manifest, type Sandbox, sandboxOf } from "./store.ts";
+import { saveDiscarded, savedVersions } from "./saved.ts";
+import { type Manifest, type Sandbox, sandboxOf, takeInterruption } from "./store.ts";
 import { sync, update } from "./sync.ts";
-import { applyPlans, hasSandbox, waiting, withSandbox, writeReal } from "./work.ts";
+import { writeReal } from "./transaction.ts";
+import { applyPlans, hasSandbox, waiting, withSandbox } from "./work.ts";
 
 type Call = CommandContext<unknown>;
 type Review = Call & { sandbox: Sandbox; manifest: Manifest };
@@ -40,7 +41,9 @@ function chosenPlans({ sandbox, manifest, args }: Review): Plan[] {
       const below = all.filter(({ name }) => isInside(path, join(sandbox.root, name)));
       if (below.length > 0) return below;
       // A file that git ignores is taken when it is named.
-      const named = merge(sandbox, versionsOf(sandbox, toPosix(relative(sandbox.root, path))));
+      const versions = versionsOf(sandbox, toPosix(relative(sandbox.root, path)));
+      const isAsCopied = manifest.ignored.get(versions.name)?.root === ignoredStamp(path);
+      const named = merge(sandbox, { ...versions, base: isAsCopied ? versions.real : versions.base });
       if (!isSame(named.real, named.after) && !/(?:^|\/)\.git\//i.test(named.name)) return [named];
     }
     const names = all.map(({ name }) => name);
@@ -85,11 +88,17 @@ function testResult(
 }
 
 function commitsNote({ sandbox, manifest }: Review): string[] {
-  const count = ownCommits(sandbox, manifest, "HEAD");
-  const fetch = `git fetch ${shellQuote(sandbox.tree)} HEAD`;
-  return count > 0
-    ? [`Apply brings files, not the sandbox's ${plural(count, "commit")}. To get those: ${fetch}`]
-    : [];
+  const [onHead, elsewhere] = [
+    ownCommits(sandbox, manifest, "HEAD"),
+    ownCommits(sandbox, manifest, "elsewhere"),
+  ];
+  const tree = shellQuote(sandbox.tree);
+  return [
+    onHead > 0 &&
+      `Apply brings files, not the sandbox's ${plural(onHead, "commit")}. To get those: git fetch ${tree} HEAD`,
+    elsewhere > 0 &&
+      `The sandbox's stash or other branches hold work, which apply does not bring: git -C ${tree} log --all`,
+  ].filter((note) => note !== false);
 }
 
 function showStatus(review: Review): void {
@@ -103,12 +112,14 @@ function showStatus(review: Review): void {
     );
   if (tooLarge.length > 0)
     print(`Not in the sandbox, being ignored and over ${MAX_MEGABYTES} MB: ${listSome(tooLarge.map(shown))}`);
-  if (plans.length === 0) return print(EMPTY);
-  print(`${plural(plans.length, "change")} in ${sandbox.tree}:\n${table(plans)}`);
+  print(plans.length > 0 ? `${plural(plans.length, "change")} in ${sandbox.tree}:\n${table(plans)}` : EMPTY);
   if (ignored.length > 0)
-    print(`Also written, but ignored by git and not applied: ${listSome(ignored.map(shown), 10)}`);
+    print(`Written, but ignored by git and not applied: ${listSome(ignored.map(shown), 10)}`);
   const when = test?.outdated ? ", before the latest change" : "";
-  print(test ? `Last test result${when}: ${test.result} (${shown(test.command)})` : "No test run was seen.");
+  if (plans.length > 0)
+    print(
+      test ? `Last test result${when}: ${test.result} (${shown(test.command)})` : "No test run was seen.",
+    );
   commitsNote(review).forEach(print);
 }
 
@@ -184,13 +195,19 @@ function undoApply(review: Review): number {
   );
   if (typeof plans === "string") return (print(plans), 1);
   // The base first: if this is cut short, the next sync must not take the changes out of the sandbox too.
-  const waitAgain = plans.map(({ name, after }) => ({
-    name,
-    after: readEntry(sandbox, sandbox.tree, name),
-    base: after,
-  }));
-  update(sandbox, manifest, waitAgain);
-  writeReal(sandbox, plans);
+  const waitAgain = plans.map(({ name, base: applied, real, after }) => {
+    const copy = readEntry(sandbox, sandbox.tree, name);
+    // If the person has reverted a file by hand, so has the sync, and only the saved version is left.
+    return { name, copy, after: isSame(real, after) && isSame(copy, after) ? applied : copy, base: after };
+  });
+  update(
+    sandbox,
+    manifest,
+    withObstacles(sandbox.tree, waitAgain).map((plan) =>
+      plan.conflict ? { ...plan, after: plan.copy } : plan,
+    ),
+  );
+  writeReal(sandbox, plans, "undo");
   forget();
   print(
     `Took back ${plural(plans.length, "change")}. ${plural(waiting(sandbox, manifest).length, "change")} in the sandbox.`,
@@ -212,9 +229,8 @@ function discardChosen(review: Review): void {
     );
   const id =
     plans.length > 0 &&
-    saveVersions(
+    saveDiscarded(
       sandbox,
-      "discarded",
       plans.map((plan) => ({ ...plan, after: plan.copy })),
     );
   update(sandbox, manifest, dropped);
@@ -255,10 +271,17 @@ const VERBS = {
 
 export async function review(verb: keyof typeof VERBS, call: Call): Promise<number | void> {
   const sandbox = sandboxOf(call.project);
-  // This throws if nothing is saved, before the project is copied for it.
-  if (verb === "undo" || verb === "restore")
+  if (!hasSandbox(sandbox)) {
+    if (verb !== "undo" && verb !== "restore")
+      return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
+    // This throws if nothing is saved, before the project is copied for it.
     savedVersions(sandbox, verb === "undo" ? "applied" : "discarded", call.args[0]);
-  else if (!hasSandbox(sandbox))
-    return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
-  return withSandbox(sandbox, (manifest) => VERBS[verb]({ ...call, sandbox, manifest }));
+  }
+  return withSandbox(sandbox, (manifest) => {
+    const interruption = call.flags.json ? undefined : takeInterruption(sandbox);
+    if (interruption) call.print(interruption.notice);
+    // That was the apply which the person meant, not the one before it.
+    if (verb === "undo" && interruption?.verb === "apply") return undefined;
+    return VERBS[verb]({ ...call, sandbox, manifest });
+  });
 }

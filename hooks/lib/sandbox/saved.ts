@@ -1,7 +1,7 @@
 /** What `discard` dropped and what `apply` replaced, kept in the private state folder. */
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { projectState, prune, readState, writeState } from "../state/state.ts";
 import { toPosix } from "../system/paths.ts";
 import { readEntry, writeEntry } from "./entries.ts";
@@ -13,27 +13,50 @@ type Kind = "discarded" | "applied";
 /** The nth file is a change from `<n>.base` to `<n>.copy`. In format 1 there is always a copy. */
 interface Manifest {
   format: number;
-  /** From the project. */
+  /** From the root, or in format 1 from the project. */
   names: string[];
 }
-
-const KEEP = { days: 30, entries: 50 };
 
 export const savedFolder = ({ project }: Sandbox, kind: Kind): string =>
   projectState(project, `sandbox-${kind}`);
 
-/** Returns the id by which they are found again. */
-export function saveVersions(sandbox: Sandbox, kind: Kind, changes: Update[]): string {
-  const id = randomBytes(3).toString("hex");
-  const folder = join(savedFolder(sandbox, kind), id);
+/** The manifest comes last, so a folder without one holds nothing. */
+export function writeVersions(sandbox: Sandbox, folder: string, changes: Update[]): void {
   changes.forEach(({ base, after }, index) => {
     writeEntry(sandbox, folder, `${index}.copy`, after);
     writeEntry(sandbox, folder, `${index}.base`, base);
   });
-  const names = changes.map(({ name }) => toPosix(relative(sandbox.project, join(sandbox.root, name))));
-  writeState(join(folder, "manifest.json"), { format: 2, names } satisfies Manifest);
-  prune(savedFolder(sandbox, kind), KEEP);
-  return id;
+  const manifest: Manifest = { format: 2, names: changes.map(({ name }) => name) };
+  writeState(join(folder, "manifest.json"), manifest);
+}
+
+export function readVersions(sandbox: Sandbox, folder: string): Update[] | undefined {
+  const manifest = readState<Manifest>(join(folder, "manifest.json"));
+  if (!manifest) return undefined;
+  if (manifest.format > 2) throw new Error("A newer hookpack saved these. Update hookpack to get them back.");
+  const from = manifest.format === 1 ? relative(sandbox.root, sandbox.project) : "";
+  return manifest.names.map((name, index) => ({
+    name: toPosix(join(from, name)),
+    after: readEntry(sandbox, folder, `${index}.copy`),
+    base: readEntry(sandbox, folder, `${index}.base`),
+  }));
+}
+
+export function removeVersions(folder: string): void {
+  for (const path of [join(folder, "manifest.json"), folder]) rmSync(path, { recursive: true, force: true });
+}
+
+/** Makes room for the 50th set. The new folder's name is the id by which it is found again. */
+export function nextSavedFolder(sandbox: Sandbox, kind: Kind): string {
+  prune(savedFolder(sandbox, kind), { days: 30, entries: 49 });
+  return join(savedFolder(sandbox, kind), randomBytes(3).toString("hex"));
+}
+
+/** Returns the id. */
+export function saveDiscarded(sandbox: Sandbox, changes: Update[]): string {
+  const folder = nextSavedFolder(sandbox, "discarded");
+  writeVersions(sandbox, folder, changes);
+  return basename(folder);
 }
 
 /** The latest by default. */
@@ -48,14 +71,8 @@ export function savedVersions(
     .filter((id) => existsSync(join(parent, id, "manifest.json")))
     .sort((a, b) => savedAt(b) - savedAt(a));
   const folder = join(parent, ids.find((each) => each === (wanted ?? each)) ?? "");
-  const manifest = readState<Manifest>(join(folder, "manifest.json"));
-  if (!manifest)
+  const changes = readVersions(sandbox, folder);
+  if (!changes)
     throw new Error(ids[0] ? `No such id. Saved, latest first: ${ids.join(", ")}` : "Nothing is saved.");
-  if (manifest.format > 2) throw new Error("A newer hookpack saved these. Update hookpack to get them back.");
-  const changes = manifest.names.map((name, index) => ({
-    name: toPosix(relative(sandbox.root, join(sandbox.project, name))),
-    after: readEntry(sandbox, folder, `${index}.copy`),
-    base: readEntry(sandbox, folder, `${index}.base`),
-  }));
-  return { changes, forget: () => rmSync(folder, { recursive: true }) };
+  return { changes, forget: () => removeVersions(folder) };
 }

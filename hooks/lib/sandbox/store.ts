@@ -7,17 +7,19 @@
  *     base/           each file as both trees last had it, for telling who has changed what
  *     manifest.json   the names in base/, with stamps that save reading the files
  *     held            names that the edit tools wrote, which count even if git ignores them
+ *     apply/, undo/   while one of these writes the real tree, the way back
  */
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { projectRepository } from "../project/working-tree.ts";
 import { sandboxTreeOf } from "../state/session-sandbox.ts";
 import { stateRoot } from "../state/state-root.ts";
 import { privateFolder, readState, writeState } from "../state/state.ts";
-import { writeAtomic } from "../system/files.ts";
+import { readText, writeAtomic } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { homeFolder, isInside, realPath } from "../system/paths.ts";
 import { originalPath, sandboxAround, type Trees } from "../system/sandbox-paths.ts";
+import { entriesOf } from "../system/walk.ts";
 
 const FORMAT = 2;
 /** Copying a large project's packages takes minutes on a slow disk. */
@@ -40,6 +42,10 @@ export interface Manifest {
   ignored: Map<string, Stamps>;
   /** The real repository's commit and branch, as the sandbox's last took them over. */
   head?: string;
+  /** The real repository's branches, tags and stash, likewise. */
+  refs: Map<string, string>;
+  /** Tells the real tree again after it has been renamed. */
+  identity?: string;
 }
 
 const isTooWide = (root: string): boolean =>
@@ -50,9 +56,25 @@ export function sandboxOf(folder: string): Sandbox {
   const project = originalPath(realPath(folder));
   const repository = projectRepository(project);
   const root = sandboxAround(folder)?.root ?? (repository && !isTooWide(repository) ? repository : project);
+  return sandboxAt(root, project);
+}
+
+export function sandboxAt(root: string, project: string): Sandbox {
   const tree = sandboxTreeOf(root);
   const records = `${dirname(tree)}.records`;
   return { project, root, tree, records, base: join(records, "base") };
+}
+
+/** The real trees that have a sandbox. Some may be gone. */
+export function sandboxedRoots(): string[] {
+  const folder = join(stateRoot(), "sandboxes");
+  return entriesOf(folder).flatMap(({ name }) => readText(join(folder, name, "root")) ?? []);
+}
+
+/** An inode's number alone may be reused. */
+export function identityOf(folder: string): string | undefined {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
 }
 
 export function openRecords({ root, records }: Sandbox): void {
@@ -69,17 +91,46 @@ export function exclusively<Result>(sandbox: Sandbox, work: () => Result): Promi
   return withLock(join(sandbox.records, "work"), async () => work(), PATIENCE_MS);
 }
 
-type Stored = { format: number; head?: string } & Record<"files" | "ignored", [string, Stamps][]>;
-
-export function readManifest({ records }: Sandbox): Manifest {
-  const { format = FORMAT, files, ignored, head } = readState<Stored>(join(records, "manifest.json")) ?? {};
-  if (format !== FORMAT) throw new Error(`This sandbox has format ${format}. Update hookpack to open it.`);
-  return { files: new Map(files), ignored: new Map(ignored), head };
+interface Stored
+  extends Record<"files" | "ignored", [string, Stamps][]>, Pick<Manifest, "head" | "identity"> {
+  format: number;
+  refs: [string, string][];
 }
 
-export function writeManifest({ records }: Sandbox, { files, ignored, head }: Manifest): void {
-  const stored: Stored = { format: FORMAT, head, files: [...files], ignored: [...ignored] };
-  writeState(join(records, "manifest.json"), stored);
+export function readManifest({ records }: Sandbox): Manifest {
+  const {
+    format = FORMAT,
+    files,
+    ignored,
+    refs,
+    ...rest
+  } = readState<Stored>(join(records, "manifest.json")) ?? {};
+  if (format !== FORMAT) throw new Error(`This sandbox has format ${format}. Update hookpack to open it.`);
+  return { ...rest, files: new Map(files), ignored: new Map(ignored), refs: new Map(refs) };
+}
+
+export function writeManifest(
+  { root, records }: Sandbox,
+  { files, ignored, refs, head, identity }: Manifest,
+): void {
+  writeState(join(records, "manifest.json"), {
+    format: FORMAT,
+    head,
+    identity: identityOf(root) ?? identity,
+    files: [...files],
+    ignored: [...ignored],
+    refs: [...refs],
+  } satisfies Stored);
+}
+
+export const interruptionFile = ({ records }: Sandbox): string => join(records, "interrupted.json");
+
+/** Gives, once, the command that was killed and has been rolled back, with the words for the person. */
+export function takeInterruption(sandbox: Sandbox): { verb: string; notice: string } | undefined {
+  const verb = readState<string>(interruptionFile(sandbox));
+  if (!verb) return undefined;
+  rmSync(interruptionFile(sandbox), { force: true });
+  return { verb, notice: `The last sandbox ${verb} was cut short, so what it had written was taken back.` };
 }
 
 /** How many changes waited when they were last counted. Counting is too slow for a status line. */

@@ -16,7 +16,7 @@ import {
 import { copyIgnored, ignoredStamp, isWorthCopying } from "./ignored.ts";
 import { foldersOf, gitIn, othersIn, sourcesIn } from "./listing.ts";
 import { changedOn, merge, versionsOf, withObstacles } from "./merge.ts";
-import { followHead, headOf } from "./repository.ts";
+import { followHead, followRefs, headOf, refsOf } from "./repository.ts";
 import { type Manifest, type Sandbox, writeManifest } from "./store.ts";
 
 /** What a file is to be in the sandbox's tree, and in its base. */
@@ -24,13 +24,15 @@ export interface Update {
   name: string;
   after?: Entry;
   base?: Entry;
+  /** What the tree had when this was planned. */
+  copy?: Entry;
 }
 
 export function create(sandbox: Sandbox): void {
   const { root, tree, base, records } = sandbox;
   const draft = join(records, "draft");
   for (const folder of [draft, base]) rmSync(folder, { recursive: true, force: true });
-  const manifest: Manifest = { files: new Map(), ignored: new Map(), head: headOf(root) };
+  const manifest: Manifest = { files: new Map(), ignored: new Map(), head: headOf(root), refs: refsOf(root) };
   const statsOf = statsBelow(root);
   const found = sourcesIn(sandbox, root).flatMap((name) => {
     const stats = statsOf(name);
@@ -66,7 +68,11 @@ export function update(sandbox: Sandbox, manifest: Manifest, updates: Update[]):
     for (const { name, after } of inWritingOrder(items))
       if (!isSame(readEntry(sandbox, top, name), after)) writeEntry(sandbox, top, name, after);
   };
-  write(sandbox.tree, updates);
+  // A session may be at work meanwhile, so a file that was to stay as it is must not be put back.
+  write(
+    sandbox.tree,
+    updates.filter((each) => !("copy" in each && isSame(each.copy, each.after))),
+  );
   write(
     sandbox.base,
     updates.map(({ name, base }) => ({ name, after: base })),
@@ -115,5 +121,6 @@ export function sync(sandbox: Sandbox, manifest: Manifest, afresh = false): void
   const head = existsSync(join(tree, ".git")) ? headOf(root) : "";
   if ((afresh || head !== manifest.head) && (headOf(tree) === manifest.head || waiting().length === 0))
     followHead(sandbox, manifest, head);
+  if (head) followRefs(sandbox, manifest);
   writeManifest(sandbox, manifest);
 }

@@ -1,26 +1,32 @@
 /** The steps on a whole sandbox, for the hook, its commands and the installer. */
 import { appendFileSync, existsSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { removeAbandonedDrafts } from "../state/drafts.ts";
 import { endSandboxSessions } from "../state/session-sandbox.ts";
 import { projectState, writeState } from "../state/state.ts";
-import { ignoringErrors, messageOf } from "../system/errors.ts";
+import { ignoringErrors } from "../system/errors.ts";
 import { toPosix } from "../system/paths.ts";
 import { sandboxPath } from "../system/sandbox-paths.ts";
-import { inWritingOrder, isSame, lstatOf, readEntry, writeEntry } from "./entries.ts";
+import { isSame, lstatOf, readEntry, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
 import { changedOn, heldFile, heldNames, merge, type Plan, versionsOf, withObstacles } from "./merge.ts";
+import { formerSandbox, takeOver } from "./moved.ts";
 import { ownCommits } from "./repository.ts";
-import { savedFolder, saveVersions } from "./saved.ts";
+import { savedFolder } from "./saved.ts";
 import { countFile, exclusively, type Manifest, readManifest, type Sandbox } from "./store.ts";
 import { create, sync, update } from "./sync.ts";
+import { rollBackInterrupted, writeReal } from "./transaction.ts";
 
-export const hasSandbox = ({ tree, project }: Sandbox): boolean =>
-  existsSync(tree) || existsSync(join(project, ".hookpack/sandbox-format"));
+export const hasSandbox = (sandbox: Sandbox): boolean =>
+  existsSync(sandbox.tree) ||
+  existsSync(join(sandbox.project, ".hookpack/sandbox-format")) ||
+  !!formerSandbox(sandbox);
 
 /** Makes the sandbox if there is none, and runs `work` while no other process works on it. */
 export function withSandbox<Result>(sandbox: Sandbox, work: (manifest: Manifest) => Result): Promise<Result> {
   return exclusively(sandbox, () => {
+    const former = !existsSync(sandbox.tree) && formerSandbox(sandbox);
+    if (former) takeOver(sandbox, former);
+    rollBackInterrupted(sandbox);
     if (!existsSync(sandbox.tree)) create(sandbox);
     const manifest = readManifest(sandbox);
     migrate(sandbox, manifest);
@@ -31,7 +37,7 @@ export function withSandbox<Result>(sandbox: Sandbox, work: (manifest: Manifest)
 export const refresh = (sandbox: Sandbox): Promise<void> =>
   withSandbox(sandbox, (manifest) => sync(sandbox, manifest));
 
-/** The changes that the real tree does not have yet. Those that it has, as after a killed apply, are settled. */
+/** The changes that the real tree does not have yet. Those that it has are settled. */
 export function waiting(sandbox: Sandbox, manifest: Manifest): Plan[] {
   const all = changedOn("tree", sandbox, manifest).map((name) => merge(sandbox, versionsOf(sandbox, name)));
   const settled = withObstacles(
@@ -60,37 +66,12 @@ export function hold(sandbox: Sandbox, path: string): void {
   appendFileSync(heldFile(sandbox), `${name}\0`);
 }
 
-/** Writes all the plans to the real tree, or on a failure none. */
-export function writeReal(sandbox: Sandbox, plans: Plan[]): void {
-  const { root } = sandbox;
-  ignoringErrors(() => removeAbandonedDrafts(plans.map(({ name }) => join(root, name))));
-  const begun: Plan[] = [];
-  try {
-    for (const plan of inWritingOrder(plans)) {
-      if (!isSame(readEntry(sandbox, root, plan.name), plan.real))
-        throw new Error(`${plan.name} changed just now`);
-      begun.unshift(plan);
-      writeEntry(sandbox, root, plan.name, plan.after);
-    }
-  } catch (cause) {
-    for (const { name, real } of begun)
-      if (!isSame(readEntry(sandbox, root, name), real)) writeEntry(sandbox, root, name, real);
-    throw new Error(`Nothing was changed: ${messageOf(cause)}`, { cause });
-  }
-}
-
 export function applyPlans(sandbox: Sandbox, manifest: Manifest, plans: Plan[]): void {
-  // Saved as the change that leads back.
-  saveVersions(
-    sandbox,
-    "applied",
-    plans.map(({ name, real, after }) => ({ name, base: after, after: real })),
-  );
   writeReal(sandbox, plans);
   update(
     sandbox,
     manifest,
-    plans.map(({ name, after }) => ({ name, after, base: after })),
+    plans.map((plan) => ({ ...plan, base: plan.after })),
   );
 }
 

@@ -11,7 +11,8 @@ import { endProcesses } from "../processes.ts";
 import type { Row } from "../table.ts";
 
 interface Command extends Pick<Row, "work" | "goal"> {
-  /** For Node. */
+  /** Node, unless it is given. */
+  program?: string;
   args: string[];
   input?: () => string;
   /** Runs before each round, and is not timed. */
@@ -20,10 +21,10 @@ interface Command extends Pick<Row, "work" | "goal"> {
 }
 
 function timeCommands(space: Workspace, commands: Command[]): Row[] {
-  const timeOnce = ({ work, args, input, before, prints }: Command): number => {
+  const timeOnce = ({ work, program = process.execPath, args, input, before, prints }: Command): number => {
     before?.();
     const started = performance.now();
-    const output = execFileSync(process.execPath, args, {
+    const output = execFileSync(program, args, {
       cwd: space.project,
       env: space.env,
       input: input?.(),
@@ -177,13 +178,22 @@ function sandbox(): Row[] {
     const tree = join(sandboxes, readdirSync(sandboxes).sort()[0]!, "project");
     for (const name of names.slice(0, 10)) space.write({ [join(tree, name)]: randomUUID() });
   };
-  return timeCommands(space, [
+  const plainCopy = join(space.root, "plain-copy");
+  const [floor, start, copy, ...later] = timeCommands(space, [
+    {
+      work: "`cp -a` of the same files",
+      program: "cp",
+      args: ["-a", "src", plainCopy],
+      before: () => rmSync(plainCopy, { recursive: true, force: true }),
+      prints: /^$/,
+    },
     session("the first session's start", removeSandbox),
     command("the rest of the first copy, which the first call waits for", "start", /^$/),
     session("a later session's start"),
     command("`status` of 10 changes", "status", /10 changes/, change),
     command("`apply` of 10 changes", "apply", /Applied 10/),
   ]);
+  return [start!, { ...copy!, floors: [{ name: floor!.work, values: floor!.values }] }, ...later];
 }
 
 export const commandSuites = {

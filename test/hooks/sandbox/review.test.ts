@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readlinkSync, rmSync, symlinkSync, truncateSync } from "node:fs";
+import { chmodSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import { writeReal } from "../../../hooks/lib/sandbox/work.ts";
+import { writeReal } from "../../../hooks/lib/sandbox/transaction.ts";
+import { writeVersions } from "../../../hooks/lib/sandbox/saved.ts";
 import { sandboxOf } from "../../../hooks/lib/sandbox/store.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { bash, batch, edit, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
@@ -75,6 +76,87 @@ test("an apply that was cut off after its write can be run again", async () => {
   space.write({ a: lines("AAbcdefG") });
   expect((await space.run("apply")).code).toBe(0);
   expect(space.read("a")).toBe(lines("AAbcdefG"));
+});
+
+test.for(["prompt", "undo"])("a killed apply is taken back at the next %s, which says so", async (next) => {
+  const space = await withChanges({ earlier: "1", a: "1", b: "1", c: "1" }, { earlier: "2" });
+  await space.run("apply");
+  const names = ["a", "b", "c"];
+  const [after, base] = ["1", "2"].map((text) => ({ bytes: Buffer.from(text), mode: 0o644 }));
+  await inside(space, () => {
+    const sandbox = sandboxOf(space.project);
+    writeVersions(
+      sandbox,
+      `${sandbox.records}/apply`,
+      names.map((name) => ({ name, base, after })),
+    );
+  });
+  for (const name of names) space.write({ [space.copy(name)]: "2" });
+  space.write({ a: "2", b: "the person's, since" });
+  const said = next === "undo" ? await space.run("undo") : await space.send(prompt("go on"));
+  expect(JSON.stringify(said)).toContain("apply was cut short");
+  expect(["earlier", ...names].map(space.read)).toEqual(["2", "1", "the person's, since", "1"]);
+  expect(await space.states()).toEqual({ a: "modified", b: "conflict", c: "modified" });
+  expect((await space.run("status")).stdout).not.toContain("cut short");
+});
+
+test("undo brings back the changes that the person has reverted by hand", async () => {
+  const space = await withChanges({ a: "1" }, { a: "2", new: "n" });
+  await space.run("apply");
+  space.write({ a: "1" });
+  rmSync(space.path("new"));
+  await space.run("undo");
+  expect([space.read("a"), await space.states()]).toEqual(["1", { a: "modified", new: "new" }]);
+});
+
+test("the sandbox follows a project that is renamed, with its commits and discards", async () => {
+  const space = await sandboxed({ a: "1\n", b: "1\n", gone: "" });
+  await space.shell("echo 2 > a; git rm -q gone; git commit -qam Agent; echo 2 > b");
+  await space.run("discard", "b");
+  const moved = { ...space, project: `${space.project}-renamed` };
+  renameSync(space.project, moved.project);
+  const run = async (verb) => (await node(moved, [standalone("sandbox"), verb])).stdout;
+  expect(await run("status")).toMatch(/2 changes[^]*sandbox's 1 commit/);
+  await run("restore");
+  await run("apply");
+  expect(contentsOf(moved.project, GIT)).toEqual({ a: "100644 2\n", b: "100644 2\n" });
+  expect(readdirSync(`${space.state}/sandboxes`)).toHaveLength(2);
+});
+
+test("the person's branches, fetches and stash are followed, and the agent's are kept", async () => {
+  const commitOn = (branch) =>
+    `git switch -q ${branch}; echo $$ >> a; git commit -qam ${branch}; git switch -q main`;
+  const real = ({ project, env }, script) => execFileSync("sh", ["-ec", script], { cwd: project, env });
+  const space = await sandboxed(
+    { a: "1\n" },
+    {
+      prepare: (made) =>
+        real(made, `git branch old; git branch shared; ${commitOn("old")}; echo 2 > a; git stash -q`),
+    },
+  );
+  real(
+    space,
+    "git branch -qD old; git stash drop -q; git reflog expire --expire=now --all; git gc -q --prune=now",
+  );
+  expect((await space.run("status")).stdout).toBe("The sandbox holds no changes.");
+  await space.shell(commitOn("shared"));
+  expect((await space.run("status")).stdout).toContain("other branches hold work");
+  real(space, "git branch old/new; git update-ref refs/remotes/origin/main HEAD");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git for-each-ref --format='%(refname:short)'")).toBe(
+    "main\nold/new\nshared\norigin/main\n",
+  );
+  real(space, "git switch -q shared");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git log -1 --format=%s shared")).toBe("shared\n");
+});
+
+test("an ignored file that a command has changed is listed, and applied by name", async () => {
+  const space = await sandboxed({ ".gitignore": "*.local\n", "a.local": "1\n" });
+  await space.shell("echo 2 >> a.local");
+  expect((await space.run("status")).stdout).toContain("not applied: a.local");
+  await space.run("apply", "a.local");
+  expect(space.read("a.local")).toBe("1\n2\n");
 });
 
 test("a write that fails takes back those before it", async () => {

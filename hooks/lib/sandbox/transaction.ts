@@ -1,0 +1,61 @@
+/** Writes to the real tree, all or nothing. The way back is recorded first, for a process that is killed. */
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { removeAbandonedDrafts } from "../state/drafts.ts";
+import { writeState } from "../state/state.ts";
+import { ignoringErrors, messageOf } from "../system/errors.ts";
+import { inWritingOrder, isSame, LINK, readEntry, writeEntry } from "./entries.ts";
+import { type Plan, withObstacles } from "./merge.ts";
+import { nextSavedFolder, readVersions, removeVersions, writeVersions } from "./saved.ts";
+import { interruptionFile, type Sandbox } from "./store.ts";
+import type { Update } from "./sync.ts";
+
+const VERBS = ["apply", "undo"] as const;
+
+const removeDrafts = ({ root }: Sandbox, changes: Update[]): void =>
+  ignoringErrors(() => removeAbandonedDrafts(changes.map(({ name }) => join(root, name))));
+
+/** A file that the person has changed since it was written stays as it is. */
+function rollBack(sandbox: Sandbox, wayBack: Update[]): void {
+  removeDrafts(sandbox, wayBack);
+  const written = wayBack.filter(({ name, base, after }) => {
+    const now = ignoringErrors(() => readEntry(sandbox, sandbox.root, name));
+    // A link is removed before its place is filled.
+    const isHalfWritten = !now && [base, after].some((entry) => entry?.mode === LINK);
+    return !isSame(now, after) && (isSame(now, base) || isHalfWritten);
+  });
+  for (const { name, after, conflict } of inWritingOrder(withObstacles(sandbox.root, written)))
+    if (!conflict) writeEntry(sandbox, sandbox.root, name, after);
+}
+
+export function writeReal(sandbox: Sandbox, plans: Plan[], verb: (typeof VERBS)[number] = "apply"): void {
+  const journal = join(sandbox.records, verb);
+  const wayBack = plans.map(({ name, real, after }) => ({ name, base: after, after: real }));
+  removeDrafts(sandbox, plans);
+  writeVersions(sandbox, journal, wayBack);
+  try {
+    for (const { name, real, after } of inWritingOrder(plans)) {
+      if (!isSame(readEntry(sandbox, sandbox.root, name), real)) throw new Error(`${name} changed just now`);
+      writeEntry(sandbox, sandbox.root, name, after);
+    }
+  } catch (cause) {
+    rollBack(sandbox, wayBack);
+    removeVersions(journal);
+    throw new Error(`Nothing was changed: ${messageOf(cause)}`, { cause });
+  }
+  // In one step, the apply is complete and can be undone.
+  if (verb === "apply") renameSync(journal, nextSavedFolder(sandbox, "applied"));
+  else removeVersions(journal);
+}
+
+export function rollBackInterrupted(sandbox: Sandbox): void {
+  for (const verb of VERBS) {
+    const journal = join(sandbox.records, verb);
+    const wayBack = readVersions(sandbox, journal);
+    if (wayBack) {
+      rollBack(sandbox, wayBack);
+      writeState(interruptionFile(sandbox), verb);
+    }
+    removeVersions(journal);
+  }
+}
