@@ -50,7 +50,8 @@ test("a refused call is a failure whatever the client's words, and output is not
     steps: [[...ran, ...refused].map((command) => bash(command)), delegate, bash("sleep 1")],
     subagents: { HELPER: [bash("node -e 2")] },
   });
-  const commands = async (type) => (await logged(space, "--type", type)).map(({ command }) => command).sort();
+  const commands = async (type) =>
+    (await logged(space, "--type", type)).map(({ command }) => String(command)).sort();
   expect(await commands("failure")).toEqual([...refused, "node -e 2"].sort());
   expect(await commands("command")).toEqual(expect.arrayContaining(ran));
 });

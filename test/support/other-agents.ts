@@ -25,7 +25,7 @@ async function scriptedModel(steps, { isSideJob, events }) {
     return response.end(answer.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${(server.address() as any).port}`, requests };
 }
 
