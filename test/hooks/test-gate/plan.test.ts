@@ -54,3 +54,25 @@ test("errors outside any test are told apart by their messages", () => {
   const output = "⎯⎯ Unhandled Rejection ⎯⎯\nError: one\n⎯⎯ Unhandled Rejection ⎯⎯\nError: two\n";
   expect(failedTests(output)).toEqual(["Unhandled Error: one", "Unhandled Error: two"]);
 });
+
+test.for([
+  {
+    runner: "Mocha",
+    output:
+      "  1) top\n  a\n    2) works: x\n\n  2 failing\n\n  1) top:\n     Error: e\n\n  2) a\n       works: x:\n     Error: e\n",
+    names: ["top", "a › works: x"],
+  },
+  {
+    runner: "Cargo",
+    output: "test old ... FAILED\ntest result: FAILED. 0 passed\ntest src/lib.rs - a (line 1) ... FAILED\n",
+    names: ["old", "src/lib.rs - a"],
+  },
+  {
+    runner: "Go",
+    output:
+      "--- FAIL: TestOld (0.00s)\nFAIL\nFAIL\tx/a\t0.006s\npanic: x\nFAIL\tx/b\t0.009s\nFAIL\tx/c [build failed]\nFAIL\n",
+    names: ["TestOld", "x/a", "x/b", "x/c [build failed]"],
+  },
+])("$runner's failures have names that stay the same from run to run", ({ output, names }) => {
+  expect(failedTests(output)).toEqual(names);
+});

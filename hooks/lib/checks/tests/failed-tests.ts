@@ -7,12 +7,13 @@ const FAILED = [
   /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/, // pytest
   /^(?:FAIL|ERROR): (\w+ \(.+)/, // unittest
   /^\s*--- FAIL: (\S+)/, // Go
-  /^FAIL\t(.+ failed\])/,
-  /^test (.+) \.\.\. FAILED$/, // Cargo
+  /^FAIL\t([^\t]+)/, // A Go package can also fail in its build or its `init`
+  /^test (.+?)(?: \(line \d+\).*)? \.\.\. FAILED$/, // Cargo, where an example's name holds its line
   /^\s*not ok \d+ (?:- )?(?!.*# TODO)(.+)/, // TAP
   /^\s*✖ (.+) \([\d.]+ms\)$/, // node:test
-  /^ {4,}\d+\) (.+)/, // Mocha
 ];
+/** Mocha's list at the end has a line for each suite and one for the test. */
+const MOCHA = /^ {2}\d+\) (.*(?:\r?\n {7,}.*)*?):$/gm;
 const UNHANDLED = /^⎯+ (?:Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯/;
 const JEST_FILE = /^FAIL (\S.*?)(?: \([\d.]+ s\))?$/;
 const NO_TESTS =
@@ -21,15 +22,17 @@ const NO_TESTS =
 /** A name comes twice if two tests have it. Empty for output of an unknown form. */
 export function failedTests(output: string): string[] {
   let file = "";
+  const inMocha = [...output.matchAll(MOCHA)].map(([, name]) => name!.replace(/\s*\n\s*/g, " › "));
   // Jest repeats its failures after a long run.
   const lines = output.split("Summary of all failing tests")[0]!.split(/\r?\n/);
-  return lines.flatMap((line, index) => {
+  const names = lines.flatMap((line, index) => {
     // In Vitest an error outside any test has only its message for a name.
     if (UNHANDLED.test(line)) return `Unhandled ${lines[index + 1]}`;
     file = JEST_FILE.exec(line)?.[1] ?? file;
     const name = FAILED.map((form) => form.exec(line)?.[1]).find(Boolean);
     return name ? `${line.startsWith("  ●") ? `${file} › ` : ""}${name}` : [];
   });
+  return [...names, ...inMocha];
 }
 
 /** Some runners fail when they find nothing to run. */
