@@ -63,7 +63,8 @@ export default defineCheck({
   },
   // A project may switch the fixes off, but not back on for a person who has.
   trust: { budgetMs: "harmless", fix: (isOn: boolean) => (isOn ? undefined : "harmless") },
-  files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?)$/,
+  files:
+    /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?|mdx?|ya?ml|toml)$|\.eslint(?:rc|ignore)$/,
   silencers: SILENCERS,
   heading: (count) => `${plural(count, "new lint finding")}:`,
   warm: async (_, context, folder) => (await engine()).warmUp(context, folder),

@@ -21,7 +21,8 @@ const CLOSED_STRING = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
 const OPEN_STRING_OR_COMMENT = /["`]|\B'|^\s*(?:\/\/|[*#] )/;
 
 function matchesIn(path: string, text: string, pattern: RegExp | undefined, code: string): PlacedFinding[] {
-  if (!pattern || GENERATED.test(text.slice(0, 500))) return [];
+  // Markdown only talks about such text.
+  if (!pattern || /\.mdx?$/.test(path) || GENERATED.test(text.slice(0, 500))) return [];
   const lines = text.split("\n");
   let [line, start] = [0, 0];
   return [...text.matchAll(pattern)].flatMap(({ 0: match, index }) => {

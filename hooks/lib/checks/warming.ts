@@ -24,7 +24,7 @@ export async function packageBeingRead(
 ): Promise<string | undefined> {
   const sources = calls
     .flatMap((call) => (call.kind === "read" && !call.failed && projectPath(project, call.path)) || [])
-    .filter((each) => !/[\\/]node_modules[\\/]|\.jsonc?$/.test(each));
+    .filter((each) => !/[\\/]node_modules[\\/]|\.(?:jsonc?|md|ya?ml|toml)$/.test(each));
   const path = sources.length > 0 && sources.findLast(await concerns());
   const folder = path ? packageAround(project, dirname(path)) : project;
   if (folder === project) return undefined;

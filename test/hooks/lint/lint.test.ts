@@ -20,28 +20,33 @@ const withEslint = (files = {}, options = {}) =>
   toolProject(["lint"], { ...patient, ...ESLINT, ...files }, ["eslint"], options);
 const places = (text) => text?.match(/^\S+:\d+(?=:\d+ )/gm);
 
+const OXLINT = {
+  ignorePatterns: ["generated"],
+  overrides: [{ files: ["src/free/**"], rules: { "no-debugger": "off" } }],
+};
+const BIOME = {
+  vcs: { enabled: true, clientKind: "git", useIgnoreFile: true },
+  files: { includes: ["**", "!generated"] },
+  overrides: [{ includes: ["src/free/**"], linter: { rules: { suspicious: { noDebugger: "off" } } } }],
+};
+
 describe.for([
-  { name: "eslint", config: ESLINT },
+  {
+    name: "eslint",
+    config: ESLINT,
+    withNoVar: ESLINT["eslint.config.mjs"].replace('"prefer-const"', '"no-var":"error","prefer-const"'),
+  },
   {
     name: "oxlint",
-    config: {
-      ".oxlintrc.json": {
-        ignorePatterns: ["generated"],
-        overrides: [{ files: ["src/free/**"], rules: { "no-debugger": "off" } }],
-      },
-    },
+    config: { ".oxlintrc.json": OXLINT },
+    withNoVar: JSON.stringify({ ...OXLINT, rules: { "no-var": "error" } }),
   },
   {
     name: "@biomejs/biome",
-    config: {
-      "biome.json": {
-        vcs: { enabled: true, clientKind: "git", useIgnoreFile: true },
-        files: { includes: ["**", "!generated"] },
-        overrides: [{ includes: ["src/free/**"], linter: { rules: { suspicious: { noDebugger: "off" } } } }],
-      },
-    },
+    config: { "biome.json": BIOME },
+    withNoVar: JSON.stringify({ ...BIOME, linter: { rules: { suspicious: { noVar: "error" } } } }),
   },
-])("$name", ({ name, config }) => {
+])("$name", ({ name, config, withNoVar }) => {
   const setUp = () => toolProject(["lint"], { ...patient, ...config, "src/[a].js": OLD }, [name]);
 
   test("tells a new finding once, keeps quiet on old ones and applies no unsafe fix", async () => {
@@ -59,6 +64,16 @@ describe.for([
     await agent.edit("src/[a].js", second, "");
     expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
     expect(space.git("status", "--porcelain")).toBe(" M src/[a].js\n?? generated/\n?? src/free/\n");
+    expect(readdirSync(space.env.TMPDIR)).toEqual([]);
+  });
+
+  test("a rule that the agent switches on faults files that it never opened", async () => {
+    const [file] = Object.keys(config);
+    const files = { ...patient, ...config, "src/[a].js": OLD, "b.js": "export var b = 1;\n" };
+    const { space, agent } = toolProject(["lint"], files, [name]);
+    await agent.start();
+    await agent.write(file, withNoVar);
+    expect(places((await agent.stop()).reason)).toEqual(["b.js:1"]);
     expect(readdirSync(space.env.TMPDIR)).toEqual([]);
   });
 
@@ -187,4 +202,55 @@ export default [{
   expect(await agent.write("a.ts", caller)).toMatchObject(QUIET);
   space.write({ "save.ts": "export async function save() {}\n" });
   expect((await agent.write("b.ts", caller)).context).toContain("b.ts:2:1 types/no-floating-promises");
+});
+
+test("rules that use types keep their old findings when the agent changes the config", async () => {
+  const config = (rule) => `import typescript from "typescript-eslint";
+export default [{
+  files: ["*.ts"],
+  languageOptions: { parser: typescript.parser, parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+  plugins: { types: typescript.plugin },
+  rules: { "types/no-floating-promises": "error", "no-var": "${rule}" },
+}];`;
+  const files = {
+    ...patient,
+    "package.json": {},
+    "eslint.config.mjs": config("warn"),
+    "tsconfig.json": { compilerOptions: { lib: ["es2020"], types: [] } },
+    "a.ts": "Promise.resolve();\nexport var a = 1;\n",
+  };
+  const { agent } = toolProject("lint", files, ["eslint", "typescript-eslint"]);
+  await agent.write("eslint.config.mjs", config("error"));
+  expect(places((await agent.stop()).reason)).toEqual(["a.ts:2"]);
+});
+
+test("oxlint uses types where the project's script says so", async () => {
+  const files = {
+    ...patient,
+    "package.json": { scripts: { lint: "oxlint --type-aware --deny-warnings" } },
+    ".oxlintrc.json": {},
+    "tsconfig.json": { compilerOptions: { lib: ["es2020"], types: [] } },
+    "save.ts": "export async function save() {}\n",
+    "a.ts": 'import { save } from "./save";\nsave(); // old\n',
+  };
+  const { space, agent } = toolProject(["lint"], files, ["oxlint", "oxlint-tsgolint"]);
+  space.link(".bin");
+  const { context } = await agent.edit("a.ts", "old\n", "old\nif (Date.now()) save();\n");
+  expect(places(context)).toEqual(["a.ts:3"]);
+});
+
+test.for(["notes.md", "ci.yaml"])("%s is linted and fixed where the ESLint config takes it", async (file) => {
+  const config = `const whole = { preprocess: (text) => [text], postprocess: (all) => all.flat(), supportsAutofix: true };
+export default [{ files: ["*.md", "*.yaml"], processor: whole, rules: { "no-debugger": "error", semi: "error" } }];`;
+  const { space, agent } = withEslint({ "eslint.config.mjs": config, [file]: OLD });
+  await agent.start();
+  await agent.edit(file, "}\n", "}\nif (old) debugger\n");
+  expect(places((await agent.stop()).reason)).toEqual([`${file}:4`]);
+  expect(space.read(file)).toBe(`${OLD}if (old) debugger;\n`);
+});
+
+test("Markdown that talks of a suppression is none", async () => {
+  const { agent } = withEslint();
+  await agent.write("guide.md", "Never write:\n\n    run(); // eslint-disable-line\n");
+  expect(await agent.stop()).toMatchObject(QUIET);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkInWorker } from "../../../hooks/lib/checks/worker/checking.ts";
 import { inside } from "../../support/decide.ts";
-import { tsconfig, typedProject } from "./project.ts";
+import { APP, tsconfig, typedProject } from "./project.ts";
 
 const LIBRARY = { lib: ["es2020"], verbatimModuleSyntax: true, noEmit: true };
 const script = (attributes) =>
@@ -87,4 +87,28 @@ test("a gate that runs out of time says so, though an earlier run has passed mea
     await run(false);
     expect((await run(true)).remark).toContain("Still running");
   });
+});
+
+test.for([
+  { flags: "", held: [] },
+  { flags: "--fail-on-warnings", held: ["src/Logo.svelte:1"] },
+  { flags: '--fail-on-warnings --compiler-warnings "a11y_missing_attribute:ignore"', held: [] },
+])("svelte-check's warnings count as in the project's script: $flags", async ({ flags, held }) => {
+  const manifest = { type: "module", devDependencies: { "svelte-check": "*" } };
+  const { agent } = project("svelte", {
+    "package.json": { ...manifest, scripts: { check: `svelte-check ${flags}` } },
+  });
+  await agent.start();
+  await agent.shell(`echo '<img src="a.png" />' > src/Logo.svelte`);
+  expect(places(await agent.stop())).toEqual(held);
+});
+
+test("a project that has only TypeScript's native preview is checked with it", async () => {
+  const files = { ...APP, "package.json": { devDependencies: { "@typescript/native-preview": "*" } } };
+  const { space, agent } = typedProject(undefined, files);
+  // TypeScript 7 is the same program under its final name.
+  space.link("typescript70", "@typescript/native-preview");
+  const answer = await agent.edit("src/math.ts", "n: number", "n: number, by: number");
+  expect(places(answer)).toEqual(["src/main.ts:2"]);
+  expect(answer.context).not.toContain("Not type-checked");
 });

@@ -25,7 +25,7 @@ export function forgetFindings(all: boolean, changedFiles: number): void {
   if (all || remembered.size > MAX_REMEMBERED + 2 * changedFiles) remembered.clear();
 }
 
-async function findingsIn(
+export async function findingsIn(
   sources: Source[],
   { tool, folder }: Use<Linter>,
   context: ServiceContext,

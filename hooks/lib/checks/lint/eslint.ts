@@ -113,7 +113,7 @@ export const eslint: Linter = {
   isConfiguredIn: (folder) => isFlat(folder) || isLegacy(folder),
   // Without a config ESLint has no rules.
   isDeclaredIn: undefined,
-  files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
+  files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|mdx?|ya?ml|toml)$/,
   async lint(sources, folder, context) {
     requirePackage(tool, folder);
     // Configs and plugins look for a tsconfig or a Tailwind config where ESLint is run.

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { toolsInUse, type Use } from "../tools/find.ts";
 import { eslint } from "./eslint.ts";
 import type { Linter } from "./linter.ts";
@@ -16,4 +16,10 @@ export function lintersFor(project: string, path: string): Use<Linter>[] {
       dirname(path),
     ),
   ];
+}
+
+/** The linters for which `path` is a config. */
+export function lintersSetBy(project: string, path: string): Use<Linter>[] {
+  const linters = LINTERS.filter(({ configs }) => configs.includes(basename(path)));
+  return [...toolsInUse(linters, project, dirname(path))];
 }

@@ -1,7 +1,7 @@
 /** The linters that are programs of their own. */
 import { join, relative, resolve } from "node:path";
 import { readText } from "../../system/files.ts";
-import { biomeProgram, packageProgram, pythonProgram } from "../tools/find.ts";
+import { biomeProgram, packageProgram, pythonProgram, scriptsAbove } from "../tools/find.ts";
 import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
 import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow, type Source } from "../tools/shadow.ts";
@@ -21,6 +21,8 @@ interface RuffDiagnostic {
   location: { row: number; column: number };
   end_location: { row: number; column: number };
 }
+
+type Command = (folder: string, project: string) => string[];
 
 // Windows limits the length of a command line.
 const FILES_A_RUN = 100;
@@ -45,7 +47,7 @@ function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
 
 /** For a linter that reads the files itself. The paths in its messages may be relative. */
 function readingFiles(
-  command: (folder: string) => string[],
+  command: Command,
   tool: ProjectTool,
   read: (run: ToolRun) => LinterMessage[],
 ): Linter["lint"] {
@@ -54,7 +56,7 @@ function readingFiles(
     function lintIn(cwd: string): LinterMessage[] {
       const messages: LinterMessage[] = [];
       for (let start = 0; start < names.length; start += FILES_A_RUN) {
-        const words = [...command(folder), ...names.slice(start, start + FILES_A_RUN)];
+        const words = [...command(folder, project), ...names.slice(start, start + FILES_A_RUN)];
         messages.push(...read(runTool(tool, words, { cwd, limitMs: LIMIT_MS })));
       }
       return messages.map((each) => ({
@@ -68,21 +70,31 @@ function readingFiles(
 }
 
 /** For a linter that fixes only files. It gets a copy. */
-function fixingFiles(tool: ProjectTool, command: (folder: string) => string[]): Linter["fix"] {
+function fixingFiles(tool: ProjectTool, command: Command): Linter["fix"] {
   return (source, folder, { project }) =>
     inShadow(project, folder, [source], (cwd) => {
       const name = `./${relative(folder, source.path)}`;
-      runTool(tool, [...command(folder), name], { cwd, limitMs: LIMIT_MS });
+      runTool(tool, [...command(folder, project), name], { cwd, limitMs: LIMIT_MS });
       return readText(join(cwd, name)) ?? source.text;
     });
 }
 
+/** Rules that use types, and some plugins, are often switched on only in the project's script. */
+const oxlintCommand: Command = (folder, project) => [
+  ...packageProgram(OXLINT, folder),
+  ...new Set(
+    scriptsAbove(project, folder).match(
+      /(?<=\b(?:oxlint|ultracite) [^&|;\n]*)--(?:type-aware|[\w-]+-plugin)\b/g,
+    ),
+  ),
+];
+
 export const oxlint: Linter = {
   ...OXLINT,
-  fix: fixingFiles(OXLINT, (folder) => [...packageProgram(OXLINT, folder), "--fix"]),
+  fix: fixingFiles(OXLINT, (...where) => [...oxlintCommand(...where), "--fix"]),
   files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
   lint: readingFiles(
-    (folder) => [...packageProgram(OXLINT, folder), "--format=json"],
+    (...where) => [...oxlintCommand(...where), "--format=json"],
     OXLINT,
     (run) => {
       if (run.stdout.startsWith("No files found")) return [];

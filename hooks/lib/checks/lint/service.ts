@@ -11,7 +11,8 @@ import { type ChangedFile, fixed, forgetFindings, newIn } from "./compare.ts";
 import { eslint } from "./eslint.ts";
 import type { Fix } from "./fix-files.ts";
 import type { Linter } from "./linter.ts";
-import { lintersFor } from "./linters.ts";
+import { lintersFor, lintersSetBy } from "./linters.ts";
+import { newUnderConfig } from "./new-config.ts";
 
 export interface LintInput {
   changes: { path: string; beforeVersion: Version }[];
@@ -25,6 +26,12 @@ export interface LintInput {
 export interface LintResult {
   findings: Finding[];
   failures: string[];
+}
+
+interface Group {
+  use: Use<Linter>;
+  files: ChangedFile[];
+  hasNewConfig?: boolean;
 }
 
 function readChange(
@@ -43,19 +50,23 @@ export async function check(
 ): Promise<LintResult> {
   process.env.PATH = searchPath ?? "";
   forgetFindings(afresh, changes.length);
-  const groups = new Map<string, { use: Use<Linter>; files: Map<string, ChangedFile> }>();
-  for (const file of changes.flatMap((change) => readChange(context.project, change) ?? [])) {
-    for (const use of lintersFor(context.project, file.path)) {
-      const key = `${use.tool.name} ${use.folder}`;
-      if (!groups.has(key)) groups.set(key, { use, files: new Map() });
-      groups.get(key)!.files.set(file.path, file);
-    }
+  const all = changes.flatMap((change) => readChange(context.project, change) ?? []);
+  const groups = new Map<string, Group>();
+  function groupOf(use: Use<Linter>): Group {
+    const key = `${use.tool.name} ${use.folder}`;
+    return groups.get(key) ?? groups.set(key, { use, files: [] }).get(key)!;
+  }
+  for (const file of all) {
+    for (const use of lintersFor(context.project, file.path)) groupOf(use).files.push(file);
+    if (afresh && file.before !== undefined)
+      for (const use of lintersSetBy(context.project, file.path)) groupOf(use).hasNewConfig = true;
   }
   const findings: Finding[][] = [];
   const failures: string[] = [];
-  for (const { use, files } of groups.values()) {
+  for (const { use, files, hasNewConfig } of groups.values()) {
     try {
-      findings.push(await newIn([...files.values()], use, context));
+      const everywhere = hasNewConfig ? await newUnderConfig(all, use, context) : undefined;
+      findings.push(everywhere ?? (await newIn(files, use, context)));
     } catch (error) {
       failures.push(messageOf(error));
     }

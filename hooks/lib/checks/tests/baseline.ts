@@ -21,6 +21,8 @@ import { readBytes } from "../../system/files.ts";
 import { gitBytes } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 
+type Undone = Pick<Change, "path" | "before">;
+
 const MAX_BYTES = 1 << 30;
 const MAX_FILES = 50_000;
 const LEFT_OUT = /^(?:\.(?:git|claude|hookpack|next|turbo|cache|vite.*|tox|\w+_cache)|__pycache__|coverage)$/;
@@ -53,7 +55,7 @@ function copyTree(root: string, copy: string): void {
 }
 
 /** Only source has its earlier text on record. For the rest HEAD will do, unless it holds the change. */
-function earlierContent({ path, before }: Change, root: string): string | Buffer | null {
+function earlierContent({ path, before }: Undone, root: string): string | Buffer | null {
   const text = before();
   if (text !== undefined) return text;
   const committed = gitBytes(root, ["show", `HEAD:.${path.slice(root.length).replaceAll("\\", "/")}`]);
@@ -65,7 +67,7 @@ function earlierContent({ path, before }: Change, root: string): string | Buffer
 /** Gives `work` the copy's root. Undefined if no true copy can be made. */
 export async function inBaseline<Value>(
   root: string,
-  changes: Change[],
+  changes: Undone[],
   work: (copy: string) => Promise<Value>,
 ): Promise<Value | undefined> {
   const parent = realPath(mkdtempSync(join(tmpdir(), "hookpack-baseline-")));

@@ -34,6 +34,13 @@ export function* toolsInUse<Tool extends ProjectTool>(
   }
 }
 
+/** The package scripts in `folder` and above it, one a line. Their flags are part of the project's verdict. */
+export function scriptsAbove(project: string, folder: string): string {
+  return foldersUp(project, folder)
+    .flatMap((each) => Object.values(readPackageJson(each)?.scripts ?? {}))
+    .join("\n");
+}
+
 /** The copy of a package that code in `folder` would load. */
 export function findPackage(name: string, folder: string): string | undefined {
   return ancestors(folder)

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readText } from "../../system/files.ts";
 import { entriesOf } from "../../system/walk.ts";
-import { findPackage, packageProgram, pythonProgram } from "../tools/find.ts";
+import { findPackage, packageProgram, pythonProgram, scriptsAbove } from "../tools/find.ts";
 import { firstPresent, npmTool, type ProjectTool, pythonSetupMatches } from "../tools/known.ts";
+import { findTypeScript } from "./compiler.ts";
 
 export interface Setting {
   project: string;
@@ -82,27 +83,49 @@ function interpreter(flag: string, { project, folder }: Setting): string[] {
   return dirname(python) === "." ? [] : [flag, python];
 }
 
-export const CHECKERS: Checker[] = [
-  {
-    ...npmTool("vue-tsc", "vue-tsc", []),
-    reads: /\.vue$/,
+function likeTsc(name: string, npmPackage: string, reads: RegExp): Checker {
+  return {
+    ...npmTool(name, npmPackage, []),
+    reads,
     isFramework: true,
     commands({ folder }) {
       const hasReferences = /"references"\s*:\s*\[\s*[{/]/.test(textOf(configIn(folder)!));
       const mode = hasReferences ? ["--build", "--force"] : ["--noEmit", "--project"];
-      return [[...program("vue-tsc", folder), ...mode, configName(folder), "--pretty", "false"]];
+      return [[...program(npmPackage, folder), ...mode, configName(folder), "--pretty", "false"]];
     },
     error: /^(?<path>\S.*?)\((?<line>\d+),(?<column>\d+)\): error (?<code>TS\d+): (?<message>.*(?:\n .*)*)/gm,
-  },
+  };
+}
+
+/** Warnings count only where they fail the project's own script, and then with its exceptions. */
+function svelteWarnings(project: string, folder: string): string[] {
+  const script = /svelte-check .*--fail-on-warnings.*/.exec(scriptsAbove(project, folder))?.[0];
+  if (!script) return ["--threshold", "error"];
+  return /(--compiler-warnings)[ =]["']?([\w:,-]+)/.exec(script)?.slice(1) ?? [];
+}
+
+const TSGO = likeTsc("tsgo", "@typescript/native-preview", /\.[cm]?tsx?$/);
+
+export const CHECKERS: Checker[] = [
+  // The preview has no API, so it serves only where TypeScript itself is missing.
+  { ...TSGO, isDeclaredIn: (folder) => TSGO.isDeclaredIn!(folder) && !findTypeScript(folder) },
+  likeTsc("vue-tsc", "vue-tsc", /\.vue$/),
   {
     ...npmTool("svelte-check", "svelte-check", []),
     reads: /\.svelte$/,
     isFramework: true,
-    commands: ({ folder }) => [
+    commands: ({ project, folder }) => [
       ...(findPackage("@sveltejs/kit", folder) ? [[...program("@sveltejs/kit", folder), "sync"]] : []),
-      [...program("svelte-check", folder), "--output", "machine", "--tsconfig", `./${configName(folder)}`],
+      [
+        ...program("svelte-check", folder),
+        "--output",
+        "machine",
+        "--tsconfig",
+        `./${configName(folder)}`,
+        ...svelteWarnings(project, folder),
+      ],
     ],
-    error: /^\d+ ERROR "(?<path>.*?)" (?<line>\d+):(?<column>\d+) (?<message>".*")$/gm,
+    error: /^\d+ (?:ERROR|WARNING) "(?<path>.*?)" (?<line>\d+):(?<column>\d+) (?<message>".*")$/gm,
   },
   {
     ...npmTool("astro check", "@astrojs/check", []),

@@ -99,7 +99,7 @@ export async function setupProblems(project: string): Promise<SetupProblem[]> {
   }
   if (configs.length === 0)
     return [{ problem: "This project has no tsconfig.json, so no file is type-checked." }];
-  if ([project, ...configs.map(dirname)].some(findTypeScript)) return [];
+  if ([project, ...configs.map(dirname)].some(findTypeScript) || checkerUses(project).length > 0) return [];
   return [
     { problem: "This project has no TypeScript installed.", fix: installCommand(project, "typescript") },
   ];

@@ -30,7 +30,9 @@ export async function withOtherCheckers(
   const changed = changes.map(({ path }) => path);
   if (only || !knownFiles) knownFiles = projectFiles(project);
   const uses = checkerUses(project, [...knownFiles, ...changed]);
-  const found: TypeCheckResult = { findings: [], unchecked: [...unchecked] };
+  const isRead = (path: string): boolean =>
+    uses.some(({ tool, folder }) => tool.reads.test(path) && isInside(folder, path));
+  const found: TypeCheckResult = { findings: [], unchecked: unchecked.filter(({ path }) => !isRead(path)) };
   for (const use of uses) {
     const { tool, folder } = use;
     const key = keyOf(use);
@@ -67,8 +69,6 @@ export async function withOtherCheckers(
         !(hasRun || FRAMEWORK_IMPORT.test(readSource(path) ?? "")),
     );
   }
-  const isRead = (path: string): boolean =>
-    uses.some(({ tool, folder }) => tool.reads.test(path) && isInside(folder, path));
   for (const { path, deleted } of changes) {
     if (COMPONENT_FILE.test(path) && !deleted && !isRead(path))
       found.unchecked.push({ path, why: "the project has no checker for such components", isGeneral: true });
