@@ -63,6 +63,18 @@ test("mypy checks what the project's scripts give it, and sees the earlier text 
   expect(errors(await agent.stop())).toEqual(["app/loose.py:1:1 no-untyped-def", "app/main.py:3:1 call-arg"]);
 });
 
+test.for([
+  { limit: "", found: ["tests/test_money.py:3:1 call-arg"] },
+  { limit: "    files: ^src/\n", found: [] },
+])("mypy under pre-commit checks every file, unless it is limited: $limit", async ({ limit, found }) => {
+  const { agent } = toolProject(["typecheck"], {
+    ...FILES,
+    ".pre-commit-config.yaml": `repos:\n- repo: local\n  hooks:\n  - id: mypy\n${limit}  - id: other\n    exclude: x\n`,
+  });
+  await agent.write("tests/test_money.py", "from shop.money import cents\n\ncents()\n");
+  expect(errors(await agent.stop())).toEqual(found);
+});
+
 test("a project that uses no checker is left alone", async () => {
   const { agent } = toolProject(["typecheck"], { ...FILES, "requirements.txt": "mypy-extensions\n" });
   expect((await agent.edit("src/shop/cart.py", "(2)", "()")).silent).toBe(true);

@@ -254,3 +254,15 @@ test("Markdown that talks of a suppression is none", async () => {
   await agent.write("guide.md", "Never write:\n\n    run(); // eslint-disable-line\n");
   expect(await agent.stop()).toMatchObject(QUIET);
 });
+
+test.for([
+  { scripts: { lint: "oxlint src --deny-warnings", fix: "oxlint --fix 'src/**/*.js'" }, held: ["src/a.js:2"] },
+  { scripts: { lint: "oxlint --deny-warnings -c .oxlintrc.json" }, held: ["src/a.js:2", "tools/b.js:2"] },
+  { scripts: { lint: "oxlint src && oxlint --deny-warnings" }, held: ["src/a.js:2", "tools/b.js:2"] },
+])("only what the scripts lint holds the agent: $scripts.lint", async ({ scripts, held }) => {
+  const files = { ...patient, "package.json": { scripts }, ".oxlintrc.json": {} };
+  const { agent } = toolProject(["lint"], files, ["oxlint"]);
+  await agent.write("src/a.js", OLD);
+  await agent.write("tools/b.js", OLD);
+  expect(places((await agent.stop()).reason).sort()).toEqual(held);
+});

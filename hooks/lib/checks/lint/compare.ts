@@ -9,6 +9,7 @@ import type { Source } from "../tools/shadow.ts";
 import { fileStamp } from "../../system/stamp.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type Linter, SYNTAX, UNUSED_NAME } from "./linter.ts";
+import { isLeftOutByScripts } from "./script-paths.ts";
 
 export interface ChangedFile {
   path: string;
@@ -41,12 +42,13 @@ export async function findingsIn(
   const messages = unknown.length > 0 ? await tool.lint(unknown, folder, context) : [];
   for (const { key, path, text } of unknown) {
     const lines = text.split("\n");
+    const isLeftOut = isLeftOutByScripts(tool.name.toLowerCase(), path, context.project);
     const findings = messages
       .filter((each) => each.path === path)
       .sort((a, b) => a.line - b.line || a.column - b.column)
       .map(({ code, message, line, column, endColumn, isWarning }) => ({
         path,
-        isWarning: isWarning && !failsOnWarnings,
+        isWarning: isLeftOut || (isWarning && !failsOnWarnings),
         code,
         message,
         ...placeIn(lines, line, column, endColumn),

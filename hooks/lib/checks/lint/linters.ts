@@ -3,8 +3,9 @@ import { toolsInUse, type Use } from "../tools/find.ts";
 import { eslint } from "./eslint.ts";
 import type { Linter } from "./linter.ts";
 import { biome, oxlint, ruff } from "./programs.ts";
+import { flake8, isort } from "./python.ts";
 
-export const LINTERS = [eslint, oxlint, biome, ruff];
+export const LINTERS = [eslint, oxlint, biome, ruff, isort, flake8];
 
 /** All of them, since a project may run oxlint for speed and ESLint for the rest. */
 export function lintersFor(project: string, path: string): Use<Linter>[] {

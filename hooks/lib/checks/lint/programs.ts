@@ -1,7 +1,7 @@
 /** The linters that are programs of their own. */
 import { join, relative, resolve } from "node:path";
 import { readText } from "../../system/files.ts";
-import { biomeProgram, packageProgram, pythonProgram, scriptsAbove } from "../tools/find.ts";
+import { biomeProgram, foldersUp, packageProgram, pythonProgram, scriptsIn } from "../tools/find.ts";
 import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
 import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow, type Source } from "../tools/shadow.ts";
@@ -83,7 +83,7 @@ function fixingFiles(tool: ProjectTool, command: Command): Linter["fix"] {
 const oxlintCommand: Command = (folder, project) => [
   ...packageProgram(OXLINT, folder),
   ...new Set(
-    scriptsAbove(project, folder).match(
+    scriptsIn(...foldersUp(project, folder)).match(
       /(?<=\b(?:oxlint|ultracite) [^&|;\n]*)--(?:type-aware|[\w-]+-plugin)\b/g,
     ),
   ),

@@ -34,11 +34,9 @@ export function* toolsInUse<Tool extends ProjectTool>(
   }
 }
 
-/** The package scripts in `folder` and above it, one a line. Their flags are part of the project's verdict. */
-export function scriptsAbove(project: string, folder: string): string {
-  return foldersUp(project, folder)
-    .flatMap((each) => Object.values(readPackageJson(each)?.scripts ?? {}))
-    .join("\n");
+/** The package scripts in these folders, one a line. Their flags are part of the project's verdict. */
+export function scriptsIn(...folders: string[]): string {
+  return folders.flatMap((each) => Object.values(readPackageJson(each)?.scripts ?? {})).join("\n");
 }
 
 /** The copy of a package that code in `folder` would load. */

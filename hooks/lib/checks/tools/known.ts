@@ -65,6 +65,18 @@ export function pythonSetupMatches(folder: string, pattern: RegExp): boolean {
   );
 }
 
+export function pythonTool(name: string, configs: string[]): ProjectTool {
+  const section = new RegExp(`^\\s*\\[(?:tool\\.)?${name}\\b`, "m");
+  return {
+    name,
+    configs,
+    isConfiguredIn: (folder) =>
+      firstPresent(folder, configs) !== undefined ||
+      ["pyproject.toml", "setup.cfg"].some((file) => section.test(readText(join(folder, file)) ?? "")),
+    isDeclaredIn: (folder) => pythonSetupMatches(folder, new RegExp(`(?<![\\w.])${name}(?![\\w-])`)),
+  };
+}
+
 export const RUFF: ProjectTool = {
   name: "Ruff",
   configs: [...RUFF_OWN_CONFIGS, "pyproject.toml"],

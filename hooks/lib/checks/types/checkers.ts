@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readText } from "../../system/files.ts";
 import { entriesOf } from "../../system/walk.ts";
-import { findPackage, packageProgram, pythonProgram, scriptsAbove } from "../tools/find.ts";
-import { firstPresent, npmTool, type ProjectTool, pythonSetupMatches } from "../tools/known.ts";
+import { findPackage, foldersUp, packageProgram, pythonProgram, scriptsIn } from "../tools/find.ts";
+import { firstPresent, npmTool, type ProjectTool, pythonTool } from "../tools/known.ts";
 import { findTypeScript } from "./compiler.ts";
 
 export interface Setting {
@@ -32,19 +32,6 @@ export const configIn = (folder: string): string | undefined =>
 const configName = (folder: string): string => basename(configIn(folder)!);
 const textOf = (...path: string[]): string => readText(join(...path)) ?? "";
 const program = (name: string, folder: string): string[] => packageProgram(npmTool(name, name, []), folder);
-
-function pythonTool(name: string, configs: string[]): ProjectTool & Pick<Checker, "reads"> {
-  const section = new RegExp(`^\\s*\\[(?:tool\\.)?${name}\\b`, "m");
-  return {
-    name,
-    configs,
-    reads: PYTHON_FILE,
-    isConfiguredIn: (folder) =>
-      firstPresent(folder, configs) !== undefined ||
-      ["pyproject.toml", "setup.cfg"].some((file) => section.test(textOf(folder, file))),
-    isDeclaredIn: (folder) => pythonSetupMatches(folder, new RegExp(`(?<![\\w.])${name}(?![\\w-])`)),
-  };
-}
 
 /** The paths and switches that the project's own scripts give a Python checker, if any runs it. */
 function ownArguments(name: string, folder: string): string[] | undefined {
@@ -74,7 +61,11 @@ function mypyTargets(folder: string): string[] {
     settings.some((text) => /^\[(?:tool\.)?mypy\](?:(?!^\[)[^])*^(?:files|packages|modules) *=/m.test(text))
   )
     return [];
-  return [existsSync(join(folder, "src")) ? "src" : "."];
+  // pre-commit hands it every file, unless a pattern at the top or in its own entry says otherwise.
+  const hooks = textOf(folder, ".pre-commit-config.yaml");
+  const entry = /id: mypy\b(?:(?!- +(?:id|repo):)[^])*/.exec(hooks)?.[0];
+  const takesAll = entry && !/^(?:files|exclude):/m.test(hooks) && !/(?:files|filenames|exclude):/.test(entry);
+  return [!takesAll && existsSync(join(folder, "src")) ? "src" : "."];
 }
 
 /** A checker from PATH has to be told where the project's packages are. */
@@ -99,7 +90,7 @@ function likeTsc(name: string, npmPackage: string, reads: RegExp): Checker {
 
 /** Warnings count only where they fail the project's own script, and then with its exceptions. */
 function svelteWarnings(project: string, folder: string): string[] {
-  const script = /svelte-check .*--fail-on-warnings.*/.exec(scriptsAbove(project, folder))?.[0];
+  const script = /svelte-check .*--fail-on-warnings.*/.exec(scriptsIn(...foldersUp(project, folder)))?.[0];
   if (!script) return ["--threshold", "error"];
   return /(--compiler-warnings)[ =]["']?([\w:,-]+)/.exec(script)?.slice(1) ?? [];
 }
@@ -137,6 +128,7 @@ export const CHECKERS: Checker[] = [
   },
   {
     ...pythonTool("mypy", ["mypy.ini", ".mypy.ini"]),
+    reads: PYTHON_FILE,
     commands: (setting) => [
       [
         pythonProgram("mypy", setting.project, setting.folder),
@@ -151,6 +143,7 @@ export const CHECKERS: Checker[] = [
   },
   {
     ...pythonTool("pyright", ["pyrightconfig.json"]),
+    reads: PYTHON_FILE,
     commands: ({ project, folder, cache }) => [
       [
         ...(findPackage("pyright", folder)
