@@ -38,11 +38,14 @@ const SILENCERS: Silencer[] = [
 const INSTALL =
   /(?:^|[\s;&|(])(?:p?npm|yarn|bun|uv|poetry|pdm|pip3?)(?: +(?:-\S+(?: +[^\s-]\S*)??|workspace +\S+|pip)){0,8} +(?:(i|install|add|sync|ci)|up|update|upgrade|remove|rm|uninstall|dedupe|audit fix)(?![^\s;&|)])([^;&|\n)]*)|\byarn *$/g;
 
+/** An upgrade, or a path, archive or URL, whose package only the installer knows. */
+const UNNAMED = /--upgrade| -U| ["']?[./~]|\.(?:tgz|whl|tar)|:\/\/|\bgithub:/;
+
 /** The packages that a command adds by name. Undefined if it may replace others too. */
 function packagesNamed(command: string, installs: RegExpMatchArray[]): string[] | undefined {
   // An earlier part of the line may have changed a manifest.
   const isFirst = /^\s*(?:cd [^;&|]*[;&]*)?$/.test(command.slice(0, installs[0]!.index));
-  if (!isFirst || installs.some(([text, adds]) => !adds || /--upgrade| -U/.test(text))) return undefined;
+  if (!isFirst || installs.some(([text, adds]) => !adds || UNNAMED.test(text))) return undefined;
   return installs.flatMap(([, , words]) => words!.match(/(?<=[\s"'])@?\w[\w/.-]*/g) ?? []);
 }
 

@@ -256,13 +256,18 @@ test("Markdown that talks of a suppression is none", async () => {
 });
 
 test.for([
-  { scripts: { lint: "oxlint src --deny-warnings", fix: "oxlint --fix 'src/**/*.js'" }, held: ["src/a.js:2"] },
-  { scripts: { lint: "oxlint --deny-warnings -c .oxlintrc.json" }, held: ["src/a.js:2", "tools/b.js:2"] },
-  { scripts: { lint: "oxlint src && oxlint --deny-warnings" }, held: ["src/a.js:2", "tools/b.js:2"] },
-])("only what the scripts lint holds the agent: $scripts.lint", async ({ scripts, held }) => {
-  const files = { ...patient, "package.json": { scripts }, ".oxlintrc.json": {} };
+  {
+    scripts: { lint: "oxlint src --deny-warnings", fix: "oxlint --fix 'src/**/*.js'" },
+    isHeld: false,
+  },
+  { scripts: { lint: "oxlint --deny-warnings -c .oxlintrc.json" }, isHeld: true },
+  { scripts: { lint: "oxlint src && oxlint --deny-warnings" }, isHeld: true },
+])("only what the scripts lint holds the agent: $scripts.lint", async ({ scripts, isHeld }) => {
+  const files = { ...patient, "package.json": { scripts }, ".oxlintrc.json": {}, "src/a.js": "" };
   const { agent } = toolProject(["lint"], files, ["oxlint"]);
-  await agent.write("src/a.js", OLD);
   await agent.write("tools/b.js", OLD);
-  expect(places((await agent.stop()).reason).sort()).toEqual(held);
+  const { reason, notice } = await agent.stop();
+  expect(places(isHeld ? reason : notice)).toEqual(["tools/b.js:2"]);
+  await agent.write("src/a.js", OLD);
+  expect(places((await agent.stop()).reason)).toContain("src/a.js:2");
 });

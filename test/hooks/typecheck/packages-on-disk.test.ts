@@ -64,3 +64,10 @@ test("the errors that the person's install brings are not the agent's", async ()
   await byPerson(() => install(2));
   expect((await agent.stop()).silent).toBe(true);
 });
+
+test("an archive that the agent installs may replace any package", async () => {
+  const { agent, install } = withPackage("typescript5");
+  await agent.start();
+  await agent.shell("npm install ../next.tgz --help", async () => install(2));
+  expect(errorsIn(await agent.stop())).toEqual(["src/use.ts:2 TS2322"]);
+});

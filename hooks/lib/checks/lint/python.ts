@@ -7,11 +7,18 @@ import { LIMIT_MS, type Linter, SYNTAX } from "./linter.ts";
 
 /** A project that has moved to Ruff often keeps the old settings. */
 function unlessReplaced(tool: ProjectTool): ProjectTool & Pick<Linter, "files"> {
-  const isConfiguredIn = (folder: string): boolean => tool.isConfiguredIn(folder) && !RUFF.isConfiguredIn(folder);
+  const isConfiguredIn = (folder: string): boolean =>
+    tool.isConfiguredIn(folder) && !RUFF.isConfiguredIn(folder);
   return { ...tool, isConfiguredIn, files: /\.py$/ };
 }
 
-function outputOf(tool: ProjectTool, flags: string[], { path, text }: Source, cwd: string, project: string): string {
+function outputOf(
+  tool: ProjectTool,
+  flags: string[],
+  { path, text }: Source,
+  cwd: string,
+  project: string,
+): string {
   const command = [pythonProgram(tool.name, project, cwd), ...flags, path, "-"];
   const run = runTool(tool, command, { cwd, input: text, limitMs: LIMIT_MS });
   if (run.status !== 0) throw toolFailure(tool, run);
@@ -44,5 +51,11 @@ export const isort: Linter = {
   lint: (sources, cwd, { project }) =>
     sources
       .filter((source) => sorted(source, cwd, project) !== source.text)
-      .map(({ path }) => ({ path, line: 1, column: 1, code: "isort", message: "The imports are not sorted." })),
+      .map(({ path }) => ({
+        path,
+        line: 1,
+        column: 1,
+        code: "isort",
+        message: "The imports are not sorted.",
+      })),
 };

@@ -17,5 +17,7 @@ export function isLeftOutByScripts(program: string, path: string, project: strin
         .filter(existsSync),
     ),
   );
-  return calls.length > 0 && calls.every((all) => all.length > 0 && !all.some((each) => isInside(each, path)));
+  return (
+    calls.length > 0 && calls.every((all) => all.length > 0 && !all.some((each) => isInside(each, path)))
+  );
 }

@@ -64,7 +64,8 @@ function mypyTargets(folder: string): string[] {
   // pre-commit hands it every file, unless a pattern at the top or in its own entry says otherwise.
   const hooks = textOf(folder, ".pre-commit-config.yaml");
   const entry = /id: mypy\b(?:(?!- +(?:id|repo):)[^])*/.exec(hooks)?.[0];
-  const takesAll = entry && !/^(?:files|exclude):/m.test(hooks) && !/(?:files|filenames|exclude):/.test(entry);
+  const takesAll =
+    entry && !/^(?:files|exclude):/m.test(hooks) && !/(?:files|filenames|exclude):/.test(entry);
   return [!takesAll && existsSync(join(folder, "src")) ? "src" : "."];
 }
 
