@@ -4,7 +4,14 @@ import { createRequire, SourceMap, type SourceMapPayload } from "node:module";
 import { dirname, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { compileFunction } from "node:vm";
-import type { InputOptions, OutputChunk, OutputOptions, RenderedChunk, RolldownError } from "rolldown";
+import type {
+  InputOptions,
+  OutputChunk,
+  OutputOptions,
+  Plugin,
+  RenderedChunk,
+  RolldownError,
+} from "rolldown";
 import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { messageOf } from "../../hooks/lib/system/errors.ts";
@@ -92,8 +99,24 @@ function thrownAt(error: unknown, map: Generated["map"]): string | undefined {
   return undefined;
 }
 
+/** An option's description is for the schema and the docs, which are made from the source. */
+const withoutDescriptions: Plugin = {
+  name: "without-descriptions",
+  transform: {
+    filter: { code: "z.describe(" },
+    handler: (code, id) =>
+      dirname(id) === packagePath("hooks")
+        ? code.replace(/(?<=z\.describe\(\s*)"(?:[^"\\]|\\.)*"(?=,?\s*\))/g, '""')
+        : undefined,
+  },
+};
+
 async function bundleScript(entry: string, target: string, postFooter = closing): Promise<string> {
-  const input: InputOptions = { transform: { target }, preserveEntrySignatures: "allow-extension" };
+  const input: InputOptions = {
+    transform: { target },
+    preserveEntrySignatures: "allow-extension",
+    plugins: [withoutDescriptions],
+  };
   const options = { strict: false, minify: true, postBanner: OPENING, postFooter };
   // With one group for all modules, `const { a } = await import(...)` brings in only `a`. With code
   // splitting off it brings in the whole entry point, but only that is sure to give one file.

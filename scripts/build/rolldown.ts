@@ -77,7 +77,7 @@ const builtins: Plugin = {
 };
 
 /** `entry` is the text of the first module, which imports by absolute paths. */
-export function prepare(entry: string, options: InputOptions = {}): Promise<RolldownBuild> {
+export function prepare(entry: string, { plugins, ...options }: InputOptions = {}): Promise<RolldownBuild> {
   return rolldown({
     input: ENTRY,
     platform: "node",
@@ -93,7 +93,7 @@ export function prepare(entry: string, options: InputOptions = {}): Promise<Roll
     },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [entryModule(entry), hookImports, builtins, ...LIBRARY_PLUGINS],
+    plugins: [entryModule(entry), hookImports, builtins, ...LIBRARY_PLUGINS, plugins],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);

@@ -22,9 +22,12 @@ export function shippedText(name: string, text: string): ShippedFile {
   return { name, content: Buffer.from(text) };
 }
 
-/** Each line ends in a comment, which hides the carriage return that a checkout on Windows may add. */
+/**
+ * Of the source's comments only the first line is kept. Each line ends in an empty one, which hides the
+ * carriage return that a checkout on Windows may add.
+ */
 export function shippedShell(name: string, text: string): ShippedFile {
-  return shippedText(name, text.replace(/\r?\n/g, " #\n"));
+  return shippedText(name, text.replace(/(?<=\n)(?: *#.*)?\r?\n/g, "").replace(/\r?\n/g, " #\n"));
 }
 
 function launcher(): string {
