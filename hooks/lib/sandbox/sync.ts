@@ -28,6 +28,18 @@ export interface Update {
   copy?: Entry;
 }
 
+/** Copies each `.git` among `names` that `top` lacks. The person may run `git init` or add a submodule at any time. */
+function addRepositories(sandbox: Sandbox, top: string, names: string[]): void {
+  const part = join(sandbox.records, "part");
+  for (const name of names) {
+    const to = join(top, name);
+    if (basename(name) !== ".git" || lstatOf(to) || !lstatOf(dirname(to))?.isDirectory()) continue;
+    rmSync(part, { recursive: true, force: true });
+    copyAll(sandbox, join(sandbox.root, name), part);
+    if (existsSync(part)) renameSync(part, diskPath(to));
+  }
+}
+
 export function create(sandbox: Sandbox): void {
   const { root, tree, base, records } = sandbox;
   const draft = join(records, "draft");
@@ -48,10 +60,9 @@ export function create(sandbox: Sandbox): void {
     copyFile(sandbox, stats.isFile() ? copy : real, `${base}/${name}`, stats);
     manifest.files.set(name, { root: stampOf(stats), tree: stampOf(lstatOf(copy)) });
   }
-  for (const name of othersIn(root, sources)) {
-    if (basename(name) === ".git") copyAll(sandbox, join(root, name), join(draft, name));
-    else if (isWorthCopying(name)) copyIgnored(sandbox, manifest, draft, name);
-  }
+  const others = othersIn(root, sources);
+  addRepositories(sandbox, draft, others);
+  for (const name of others.filter(isWorthCopying)) copyIgnored(sandbox, manifest, draft, name);
   // The copied index knows the real files, so every `git status` would read all of these.
   gitIn(draft, ["update-index", "-q", "--refresh"]);
   writeManifest(sandbox, manifest);
@@ -100,7 +111,9 @@ export function sync(sandbox: Sandbox, manifest: Manifest, afresh = false): void
 
   let changes: string[] | undefined;
   const waiting = (): string[] => (changes ??= changedOn("tree", sandbox, manifest));
-  const others = othersIn(root, sources).filter(isWorthCopying);
+  const allOthers = othersIn(root, sources);
+  addRepositories(sandbox, tree, allOthers);
+  const others = allOthers.filter(isWorthCopying);
   for (const name of manifest.ignored.keys())
     if (!lstatOf(join(root, name))) others.push(name);
     else if (!others.includes(name)) manifest.ignored.delete(name);

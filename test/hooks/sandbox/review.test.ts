@@ -151,6 +151,14 @@ test("the person's branches, fetches and stash are followed, and the agent's are
   expect(await space.shell("git log -1 --format=%s shared")).toBe("shared\n");
 });
 
+test("a repository that the person makes later reaches the sandbox", async () => {
+  const space = await withChanges({ a: "1" }, { a: "2" });
+  space.git("init", "-b", "main");
+  space.commit("First");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git status -sb")).toBe("## main\n M a\n");
+});
+
 test("an ignored file that a command has changed is listed, and applied by name", async () => {
   const space = await sandboxed({ ".gitignore": "*.local\n", "a.local": "1\n" });
   await space.shell("echo 2 >> a.local");
