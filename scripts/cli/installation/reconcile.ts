@@ -108,7 +108,11 @@ export function reconcile(
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
     if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;
     call.print(await summary(place, installed.lock, plan, client));
-    if (hasSandbox(installed.lock) && !hasSandbox(plan.lock)) await closeSandboxes(call, place);
+    // Also when nothing was installed: an earlier uninstall may have kept a sandbox whose work is now done.
+    const leavesSandbox = hasSandbox(installed.lock)
+      ? !hasSandbox(plan.lock)
+      : place.scope !== "user" && installed.lock.bundles.length + bundles.length === 0;
+    if (leavesSandbox) await closeSandboxes(call, place);
     return plan.kept.some(({ state }) => state === "outdated") ? 1 : 0;
   });
 }

@@ -436,6 +436,6 @@ test("uninstall removes the sandbox, unless a change or a branch waits there", a
   space.git("-C", space.copy(), "merge", "topic");
   expect(await cycle()).toContain("Work still waits");
   await space.run("apply");
-  await cycle();
+  await hookpack(space, ["uninstall", "--yes"]);
   expect(Object.keys(contentsOf(space.state)).filter((name) => name.includes("sandbox"))).toEqual([]);
 });
