@@ -12,6 +12,8 @@ export default defineConfig({
     ],
   },
   test: {
+    // Most of a test's time is spent waiting for a process, so no core need be kept free.
+    maxWorkers: "100%",
     projects: [
       {
         extends: true,

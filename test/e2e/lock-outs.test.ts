@@ -49,7 +49,7 @@ test("update mends missing scripts, as the refusal says", async () => {
   rmSync(space.path(".claude/hookpack"), { recursive: true });
   const locked = await runClaude(space, { steps, modIdles: true });
   expect(toldAtStart(locked)).toEqual([expect.stringContaining("hookpack update")]);
-  expect(locked.toolCalls[0].text).toMatch(/^.*Run: hookpack update\s*$/);
+  expect(locked.toolCalls[0].text).toMatch(/^.*Run: hookpack update\. Or .* HOOKPACK_DISABLE=\S+\s*$/);
   expect(space.exists("ran")).toBe(false);
   await succeed(space, "update");
   await runClaude(space, { steps });

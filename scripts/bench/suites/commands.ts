@@ -1,7 +1,7 @@
 /** What a person or a Skill runs, timed as whole processes. */
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
@@ -20,7 +20,7 @@ interface Command extends Pick<Row, "work" | "goal"> {
   prints: RegExp;
 }
 
-function timeCommands(space: Workspace, commands: Command[]): Row[] {
+function timeCommands(space: Workspace, commands: Command[], count = 6): Row[] {
   const timeOnce = ({ work, program = process.execPath, args, input, before, prints }: Command): number => {
     before?.();
     const started = performance.now();
@@ -35,7 +35,7 @@ function timeCommands(space: Workspace, commands: Command[]): Row[] {
     return performance.now() - started;
   };
   try {
-    const times = rounds(6).map(() => commands.map(timeOnce));
+    const times = rounds(count).map(() => commands.map(timeOnce));
     return commands.map(({ work, goal }, at) => ({
       work,
       goal,
@@ -173,26 +173,33 @@ function sandbox(): Row[] {
       JSON.stringify({ hook_event_name: "SessionStart", cwd: space.project, session_id: randomUUID() }),
   });
   const sandboxes = join(space.state, "sandboxes");
-  const removeSandbox = (): void => rmSync(sandboxes, { recursive: true, force: true });
+  // A file system can be slow to make files just after it has deleted many.
+  const setAside = (folder: string) => (): void => {
+    if (existsSync(folder)) renameSync(folder, join(space.root, randomUUID()));
+  };
   const change = (): void => {
     const tree = join(sandboxes, readdirSync(sandboxes).sort()[0]!, "project");
     for (const name of names.slice(0, 10)) space.write({ [join(tree, name)]: randomUUID() });
   };
   const plainCopy = join(space.root, "plain-copy");
-  const [floor, start, copy, ...later] = timeCommands(space, [
-    {
-      work: "`cp -a` of the same files",
-      program: "cp",
-      args: ["-a", "src", plainCopy],
-      before: () => rmSync(plainCopy, { recursive: true, force: true }),
-      prints: /^$/,
-    },
-    session("the first session's start", removeSandbox),
-    command("the rest of the first copy, which the first call waits for", "start", /^$/),
-    session("a later session's start"),
-    command("`status` of 10 changes", "status", /10 changes/, change),
-    command("`apply` of 10 changes", "apply", /Applied 10/),
-  ]);
+  const [floor, start, copy, ...later] = timeCommands(
+    space,
+    [
+      {
+        work: "`cp -a` of the same files",
+        program: "cp",
+        args: ["-a", "src", plainCopy],
+        before: setAside(plainCopy),
+        prints: /^$/,
+      },
+      session("the first session's start", setAside(sandboxes)),
+      command("the rest of the first copy, which the first call waits for", "start", /^$/),
+      session("a later session's start"),
+      command("`status` of 10 changes", "status", /10 changes/, change),
+      command("`apply` of 10 changes", "apply", /Applied 10/),
+    ],
+    3,
+  );
   return [start!, { ...copy!, floors: [{ name: floor!.work, values: floor!.values }] }, ...later];
 }
 
