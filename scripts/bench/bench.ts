@@ -1,4 +1,4 @@
-/** `npm run bench`. docs/benchmarks.md has its arguments and its method. */
+/** `npm run bench`. flags.ts has its arguments, and docs/benchmarks.md its method. */
 import { cpus } from "node:os";
 import { echo } from "zx";
 import { replaceSection } from "../docs/sections.ts";

@@ -1,15 +1,22 @@
 import { parseArgs } from "node:util";
 
-/** docs/benchmarks.md describes them. */
+/** `names` are the beginnings of suites' names. */
 export const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
   options: {
+    /** A third of the rounds, and no slow suite unless it is named. */
     quick: { type: "boolean" },
+    /** That many timed rounds. */
     rounds: { type: "string" },
+    /** Also plays effect, the days and the monorepo without the mod, as the other suites always do. */
     "both-ways": { type: "boolean" },
+    /** The folder of another built hookpack, to add as a contender. The monorepo's memory is set against it. */
     against: { type: "string" },
+    /** The installed checkout to copy for the suite of that name. */
     monorepo: { type: "string" },
+    /** The file to edit there. The default is one of t3-oss/create-t3-turbo. */
     leaf: { type: "string", default: "packages/ui/src/toast.tsx" },
+    /** Replaces the table in docs/benchmarks.md, after a whole run. */
     write: { type: "boolean" },
   },
 });

@@ -5,6 +5,6 @@ import { hookReference, verbReference } from "./reference.ts";
 import { replaceSection } from "./sections.ts";
 
 const catalog = JSON.parse(readFileSync("dist/catalog.json", "utf8")) as Catalog;
-await replaceSection("docs/hooks.md", "reference", hookReference(catalog));
-await replaceSection("docs/commands.md", "verbs", verbReference());
+await replaceSection("docs/reference.md", "reference", hookReference(catalog));
+await replaceSection("docs/reference.md", "verbs", verbReference());
 drawPicture();

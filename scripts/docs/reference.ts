@@ -66,7 +66,6 @@ function section(hook: CatalogHook): string {
     .map(([name, usage]) => ({ ...usage, name: prefix + name }));
   return [
     `### ${hook.name}`,
-    hook.summary,
     events(hook),
     table(["Option", "Type", "Default", "Meaning"], options),
     commandTable(commands),

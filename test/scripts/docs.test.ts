@@ -26,8 +26,8 @@ const blocksAfter = (marker) =>
   ) as Record<string, string>[];
 
 test.for([
-  ["docs/hooks.md", "reference", hookReference(catalog)],
-  ["docs/commands.md", "verbs", verbReference()],
+  ["docs/reference.md", "reference", hookReference(catalog)],
+  ["docs/reference.md", "verbs", verbReference()],
 ] as const)("%s is current: run `npm run docs` if not", async ([name, section, content]) => {
   const page = inRepository(name);
   expect(readFileSync(page, "utf8")).toBe(await withSection(page, section, content));

@@ -1,4 +1,4 @@
-/** The record of an install, which lies among its scripts. docs/install.md describes the format. */
+/** The record of an install, which lies among its scripts. */
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Wiring } from "../client/entries.ts";
@@ -55,7 +55,10 @@ export const lockBasis = z.object({
   format: z.literal(LOCK_FORMAT),
   version: z.string(),
   bundles: z._default(z.array(bundle), []),
-  /** Each file's SHA-256, by its path from the folder above the scripts. */
+  /**
+   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts.
+   * While a command is under way it holds the old hash and the new, so that a killed one can be finished.
+   */
   files: z.record(innerPath, z.string()),
 });
 
@@ -82,7 +85,7 @@ const lockSchema = z.extend(lockBasis, {
     z.object({ entries: wirings, options: sections, schema: z._default(z.boolean(), false) }),
     {},
   ),
-  /** What was there but empty, to be left that way. */
+  /** What was there but empty, to be left that way. `null` is a file that was not there. */
   blanks: z.prefault(
     z.object({
       settings: blanks,

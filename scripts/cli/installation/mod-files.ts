@@ -1,4 +1,4 @@
-/** The files of the mod, which answers events without starting a process. docs/mod.md says how. */
+/** The files of the mod, which answers events without starting a process. docs/how-it-works.md says more. */
 import { readFileSync } from "node:fs";
 import type { Install } from "../../../hooks/lib/clients/mod/contract.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
