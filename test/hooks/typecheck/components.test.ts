@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { installsOf } from "../../../hooks/lib/checks/types/installs.ts";
+import { withOtherCheckers } from "../../../hooks/lib/checks/types/other-checkers.ts";
 import { checkInWorker } from "../../../hooks/lib/checks/worker/checking.ts";
 import { inside } from "../../support/decide.ts";
 import { APP, tsconfig, typedProject } from "./project.ts";
@@ -57,6 +59,31 @@ test("a slow checker says that it is still running, and the gate waits for it an
   });
   expect((await agent.edit("src/App.vue", "double(2)", "double()")).context).toContain("Still running");
   expect(places(await agent.stop())).toEqual(["src/App.vue:4"]);
+});
+
+test("a slow checker is left to the gate without a word, unless there is no gate", async () => {
+  const { space, agent } = project("vue");
+  await agent.edit("src/App.vue", "double(2)", "double()");
+  const sessionId = "session-1";
+  const nothing = { findings: [], unchecked: [] };
+  const batch = (quickMs) =>
+    withOtherCheckers(nothing, { sessionId, quickMs }, space.project, installsOf(sessionId, space.project));
+  await inside(space, async () => {
+    expect((await batch(0)).findings).toHaveLength(1);
+    expect(await batch(0)).toEqual(nothing);
+    expect((await batch(undefined)).findings).toHaveLength(1);
+  });
+});
+
+test("a file in which TypeScript finds an error is called unchecked only by the checker that left it", async () => {
+  const { agent } = typedProject("typescript6", {
+    ...APP,
+    "package.json": { devDependencies: { "vue-tsc": "*" } },
+    "src/App.vue": "<template />",
+  });
+  const answer = await agent.edit("src/math.ts", "n: number", "n: string");
+  expect(places(answer)).toContain("src/math.ts:2");
+  expect(answer.context).toMatch(/Not type-checked by vue-tsc, because .*: src\/math.ts/);
 });
 
 test("a component that nothing can check is said to be unchecked", async () => {

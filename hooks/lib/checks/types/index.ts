@@ -40,10 +40,12 @@ export async function checkTypes(
     checkerUses(context.project).length === 0
   )
     return {};
+  // Every check has this option.
+  const { gate } = context.options as { gate: boolean };
   const input: TypeCheckInput = {
     sessionId: run.event.sessionId,
     only: run.atGate ? paths : undefined,
-    quickMs: checking.budgetMs / 2,
+    quickMs: gate ? checking.budgetMs / 2 : undefined,
     searchPath: process.env.PATH,
   };
   return checkInWorker(

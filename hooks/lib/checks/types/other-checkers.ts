@@ -37,19 +37,9 @@ export async function withOtherCheckers(
     const { tool, folder } = use;
     const key = keyOf(use);
     if (!isReachedBy(use, changed) && !installs.concerns(key)) continue;
-    const leave = (why: string): number =>
-      found.unchecked.push({
-        path: changed.findLast((each) => isInside(folder, each)) ?? folder,
-        why,
-        by: uses.some((other) => other !== use && other.folder === folder) ? tool.name : undefined,
-        isGeneral: true,
-        isSkip: true,
-      });
     let hasRun = false;
     const start = Date.now();
-    if (!only && (durations.get(key) ?? 0) > quickMs!)
-      leave(`${tool.name} is slow and waits for the end of the turn`);
-    else
+    if (only || quickMs === undefined || (durations.get(key) ?? 0) <= quickMs)
       try {
         const errors = await checkerErrors(use, project);
         const needsBaseline = errors.length > 0 || installs.concerns(key);
@@ -57,7 +47,13 @@ export async function withOtherCheckers(
         found.findings.push(...newFindings(old, errors));
         hasRun = true;
       } catch (error) {
-        leave(messageOf(error).replace(/^This(.*)\.$/, "this$1"));
+        found.unchecked.push({
+          path: changed.findLast((each) => isInside(folder, each)) ?? folder,
+          why: messageOf(error).replace(/^This(.*)\.$/, "this$1"),
+          by: tool.name,
+          isGeneral: true,
+          isSkip: true,
+        });
       } finally {
         durations.set(key, Date.now() - start);
       }

@@ -21,7 +21,7 @@ export interface TypeCheckInput {
   sessionId: string;
   /** At the gate: the changed files that this agent answers for. */
   only?: string[];
-  /** After a batch, a checker that last took longer than this is left to the gate. */
+  /** After a batch, a checker that last took longer than this is left to the gate, if there is one. */
   quickMs?: number;
   /** The hook's PATH, which may not be the one that the worker started with. */
   searchPath?: string;

@@ -9,7 +9,7 @@ import { loadFailures } from "./units.ts";
 export interface Unchecked {
   path: string;
   why: string;
-  /** The checker that left it, where the project has a second one. */
+  /** The checker that left it. TypeScript or a second checker may still have read it. */
   by?: string;
   /** The reason is the same for every such file, so one example will do. */
   isGeneral: boolean;
