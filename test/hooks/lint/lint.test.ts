@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { byPerson } from "../../support/agent.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
@@ -203,6 +203,46 @@ export default [{
   space.write({ "save.ts": "export async function save() {}\n" });
   expect((await agent.write("b.ts", caller)).context).toContain("b.ts:2:1 types/no-floating-promises");
 });
+
+test.for(["projectService", "project"])(
+  "rules that use types read a workspace package from today's sources, not its build: %s",
+  async (mode) => {
+    const config = `import typescript from "typescript-eslint";
+export default [{
+  files: ["**/*.ts"],
+  languageOptions: { parser: typescript.parser, parserOptions: { ${mode}: true, tsconfigRootDir: import.meta.dirname } },
+  plugins: { types: typescript.plugin },
+  rules: { "types/no-floating-promises": "error", "types/no-unsafe-call": "error" },
+}];`;
+    const tsconfig = {
+      compilerOptions: { lib: ["es2020"], types: [], module: "preserve" },
+      include: ["src"],
+    };
+    const files = {
+      ...patient,
+      "db/package.json": { name: "db", exports: { types: "./dist/index.d.ts" } },
+      "db/tsconfig.json": tsconfig,
+      "db/eslint.config.mjs": config,
+      "db/dist/index.d.ts": "export function save(): void;\n",
+      "db/src/index.ts": "export function save() {}\n",
+      "app/package.json": { dependencies: { db: "*" } },
+      "app/tsconfig.json": tsconfig,
+      "app/eslint.config.mjs": config,
+      "app/src/a.ts": 'import * as db from "db";\n',
+    };
+    const { space, agent } = toolProject("lint", files, ["eslint", "typescript-eslint"]);
+    space.link("typescript");
+    symlinkSync(space.path("db"), space.path("node_modules/db"));
+    await agent.edit("db/src/index.ts", "{}", "{ }");
+    expect(await agent.edit("app/src/a.ts", "\n", "\ndb.save();\n")).toMatchObject(QUIET);
+    await agent.edit("db/src/index.ts", "\n", "\nexport function load() {}\n");
+    expect(await agent.edit("app/src/a.ts", "save();", "save();\ndb.load();")).toMatchObject(QUIET);
+    expect(await agent.stop()).toMatchObject(QUIET);
+    space.write({ "db/src/index.ts": "export function save() {}\nexport async function load() {}\n" });
+    const { context } = await agent.edit("app/src/a.ts", "load();", "load(); // now");
+    expect(context).toContain("a.ts:3:1 types/no-floating-promises");
+  },
+);
 
 test("rules that use types keep their old findings when the agent changes the config", async () => {
   const config = (rule) => `import typescript from "typescript-eslint";

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { readText } from "../../system/files.ts";
@@ -23,7 +23,7 @@ interface ESLintMessage extends Pick<LinterMessage, "endColumn" | "message"> {
 }
 
 interface Parsing {
-  parser?: unknown;
+  parser?: { parseForESLint?: (text: string, options: object) => unknown };
   parserOptions?: Record<string, unknown>;
 }
 
@@ -88,6 +88,14 @@ async function lintOne(engine: Engine, { path, text }: Source): Promise<LinterMe
   );
 }
 
+/** ESLint skips another package's file, so that goes straight to the parser of a TypeScript file next to `beside`. */
+async function update(engine: Engine, source: Source, beside: string): Promise<unknown> {
+  if (await engine.calculateConfigForFile(source.path)) return lintOne(engine, source);
+  const { parser, parserOptions } =
+    (await engine.calculateConfigForFile(join(dirname(beside), "index.ts")))?.languageOptions ?? {};
+  return parser?.parseForESLint?.(source.text, { ...parserOptions, filePath: source.path });
+}
+
 async function lintTogether(engine: Engine, all: Source[], folder: string): Promise<LinterMessage[]> {
   const [sources, typed]: [Source[], Source[]] = [[], []];
   for (const source of all) {
@@ -102,7 +110,8 @@ async function lintTogether(engine: Engine, all: Source[], folder: string): Prom
     sources.push(source);
     if (parserOptions?.project || parserOptions?.projectService) typed.push(source);
   }
-  for (const update of typed.length > 0 ? updatesBefore(typed, folder) : []) await lintOne(engine, update);
+  for (const each of typed.length > 0 ? updatesBefore(typed, folder) : [])
+    await update(engine, each, typed[0]!.path).catch(() => {});
   const messages: LinterMessage[][] = [];
   for (const source of sources) messages.push(await lintOne(engine, source));
   return messages.flat();

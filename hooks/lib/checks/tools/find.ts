@@ -81,3 +81,16 @@ export function pythonProgram(name: string, project: string, folder: string): st
     name
   );
 }
+
+/** The folder, and the workspace packages that it depends on, directly or not. */
+export function withLinkedPackages(folder: string): string[] {
+  const found = new Set([realPath(folder)]);
+  for (const each of found) {
+    const { dependencies, devDependencies } = readPackageJson(each) ?? {};
+    for (const name of Object.keys({ ...(dependencies as object), ...(devDependencies as object) })) {
+      const home = realPath(findPackage(name, each) ?? join(each, "node_modules"));
+      if (!home.includes("node_modules")) found.add(home);
+    }
+  }
+  return [...found];
+}

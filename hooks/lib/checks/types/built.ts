@@ -5,7 +5,7 @@ const IN_BUILD = /^(.*\/node_modules\/(?:@[^/]+\/)?[^/]+)\/(?:dist|build|lib|out
 const DECLARATIONS = /\.d\.([cm]?)ts$/;
 
 /** Where only the `other` side has a source, its built file is a leftover. */
-export function withSourcesForBuilds(view: View, other: View): View {
+export function withSourcesForBuilds<Files extends Omit<View, "list">>(view: Files, other: Files): Files {
   function inBuild(path: string): { home: string; rest: string } | undefined {
     const [, link, rest = ""] = IN_BUILD.exec(path) ?? [];
     const home = link && view.realPath(link);
@@ -27,8 +27,8 @@ export function withSourcesForBuilds(view: View, other: View): View {
 
   return {
     ...view,
-    isFile: (path) => view.isFile(sourceOf(path) ?? path),
-    isFolder: (path) => view.isFolder(path) || inBuild(path) !== undefined,
-    realPath: (path) => sourceOf(path) ?? view.realPath(path),
+    isFile: (path: string) => view.isFile(sourceOf(path) ?? path),
+    isFolder: (path: string) => view.isFolder(path) || inBuild(path) !== undefined,
+    realPath: (path: string) => sourceOf(path) ?? view.realPath(path),
   };
 }

@@ -1,9 +1,8 @@
 /** Where a project uses each checker, and which of those places a change can reach. */
-import { dirname, join } from "node:path";
-import { readPackageJson } from "../../project/package-manager.ts";
+import { dirname } from "node:path";
 import { projectFiles } from "../../project/project-files.ts";
 import { foldersUpTo, isInside, realPath } from "../../system/paths.ts";
-import { findPackage, toolsInUse, type Use } from "../tools/find.ts";
+import { toolsInUse, type Use, withLinkedPackages } from "../tools/find.ts";
 import { type Checker, CHECKERS, configIn } from "./checkers.ts";
 import { affectsTypes } from "./view.ts";
 
@@ -22,19 +21,6 @@ export function checkerUses(project: string, files = projectFiles(project)): Use
     });
   });
   return [...new Map(uses.map((use) => [keyOf(use), use])).values()];
-}
-
-/** The folder, and the workspace packages that it depends on, directly or not. */
-function withLinkedPackages(folder: string): string[] {
-  const found = new Set([realPath(folder)]);
-  for (const each of found) {
-    const { dependencies, devDependencies } = readPackageJson(each) ?? {};
-    for (const name of Object.keys({ ...(dependencies as object), ...(devDependencies as object) })) {
-      const home = realPath(findPackage(name, each) ?? join(each, "node_modules"));
-      if (!home.includes("node_modules")) found.add(home);
-    }
-  }
-  return [...found];
 }
 
 export function isReachedBy({ tool, folder }: Use<Checker>, changed: string[]): boolean {
