@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { logged } from "../support/activity.ts";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
@@ -23,9 +23,14 @@ test("it logs failures, subagents, compaction and another hook's answer", async 
   const space = workspace();
   await install(space, "activity-log", "session-context");
   const delegate = { tool: "Agent", input: { description: "x", prompt: "HELPER", run_in_background: false } };
+  // A batch is recorded while the model thinks, and the scripted one needs no time for that.
+  const afterRecord = (type, reply) => async () => {
+    await vi.waitFor(async () => expect(await logged(space, "--type", type)).toHaveLength(1), 20_000);
+    return reply;
+  };
   const run = await runClaude(space, {
-    steps: [bash("exit 3"), delegate],
-    subagents: { HELPER: [bash("ls")] },
+    steps: [bash("exit 3"), afterRecord("failure", delegate)],
+    subagents: { HELPER: [bash("ls"), afterRecord("command", "done")] },
   });
   await runClaude(space, { flags: ["--resume", run.sessionId], prompt: "/compact" });
   expect(await logged(space, "--type", "failure,command,subagent,compaction")).toMatchObject([

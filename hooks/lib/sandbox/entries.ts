@@ -12,7 +12,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { writeUserFile } from "../state/drafts.ts";
 import { hasCode, ignoringErrors } from "../system/errors.ts";
 import { foldersUpTo, isInside } from "../system/paths.ts";
@@ -47,11 +47,11 @@ export function statsBelow(top: string): (name: string) => Stats | undefined {
   const folders = new Map([[".", true]]);
   const isFolder = (name: string): boolean => {
     if (!folders.has(name))
-      folders.set(name, isFolder(dirname(name)) && !!lstatOf(`${top}/${name}`)?.isDirectory());
+      folders.set(name, isFolder(posix.dirname(name)) && !!lstatOf(`${top}/${name}`)?.isDirectory());
     return folders.get(name)!;
   };
   return (name) => {
-    const stats = isFolder(dirname(name)) ? lstatOf(`${top}/${name}`) : undefined;
+    const stats = isFolder(posix.dirname(name)) ? lstatOf(`${top}/${name}`) : undefined;
     return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
   };
 }

@@ -1,6 +1,6 @@
 /** Which files of a tree are the project's own, as git sees it. */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join, posix } from "node:path";
 import { isDraft } from "../state/drafts.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { decodeNames } from "../system/raw-names.ts";
@@ -55,10 +55,10 @@ export function foldersOf(names: string[]): Set<string> {
   const folders = new Set(["."]);
   const add = (folder: string): void => {
     if (folders.has(folder)) return;
-    add(dirname(folder));
+    add(posix.dirname(folder));
     folders.add(folder);
   };
-  for (const name of names) add(dirname(name));
+  for (const name of names) add(posix.dirname(name));
   return folders;
 }
 
