@@ -1,7 +1,8 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { logged } from "../support/activity.ts";
 import { runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
+import { eventually } from "../support/eventually.ts";
 import { install } from "../support/packed.ts";
 import { bash, write } from "../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../support/workspace.ts";
@@ -25,7 +26,7 @@ test("it logs failures, subagents, compaction and another hook's answer", async 
   const delegate = { tool: "Agent", input: { description: "x", prompt: "HELPER", run_in_background: false } };
   // A batch is recorded while the model thinks, and the scripted one needs no time for that.
   const afterRecord = (type, reply) => async () => {
-    await vi.waitFor(async () => expect(await logged(space, "--type", type)).toHaveLength(1), 20_000);
+    await eventually(async () => expect(await logged(space, "--type", type)).toHaveLength(1));
     return reply;
   };
   const run = await runClaude(space, {
