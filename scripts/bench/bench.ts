@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { echo } from "zx";
 import { replaceSection } from "../docs/sections.ts";
-import { flags, names } from "./flags.ts";
+import { flags, names, scale } from "./flags.ts";
 import { commandSuites } from "./suites/commands.ts";
 import { editSuites } from "./suites/edits.ts";
 import { monorepo } from "./suites/monorepo.ts";
@@ -18,10 +18,12 @@ const SUITES: Record<string, () => Row[] | Promise<Row[]>> = {
   ...commandSuites,
 };
 const SLOW = /effect|day|sandbox|wiki/;
+/** `--scale` leaves these out. The type checks have their two sizes in rxjs and effect. */
+const ONE_SIZE = /^(?:ts\d|day|monorepo)/;
+const known = Object.keys(SUITES).filter((name) => !(scale && ONE_SIZE.test(name)));
 
 /** A name stands for every suite that begins with it. */
 function suitesNamed(name: string): string[] {
-  const known = Object.keys(SUITES);
   const found = known.filter((suite) => suite.startsWith(name));
   if (found.length === 0) throw new Error(`No suite "${name}". There are: ${known.join(", ")}`);
   return found;
@@ -29,7 +31,7 @@ function suitesNamed(name: string): string[] {
 
 if (flags.write && (names.length > 0 || flags.quick || flags.rounds))
   throw new Error("--write replaces the whole table, so it needs a whole run.");
-const usual = Object.keys(SUITES).filter((name) =>
+const usual = known.filter((name) =>
   name === "monorepo" ? flags.monorepo : !(flags.quick && SLOW.test(name)),
 );
 const chosen = names.length > 0 ? new Set(names.flatMap(suitesNamed)) : usual;
@@ -38,7 +40,7 @@ const chosen = names.length > 0 ? new Set(names.flatMap(suitesNamed)) : usual;
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const lines = [
-  `Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}.\n`,
+  `Node ${process.versions.node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}${scale ? `, at scale ${scale}` : ""}.\n`,
   TABLE_HEAD,
 ];
 echo(lines.join("\n"));
@@ -51,4 +53,5 @@ for (const name of chosen) {
     process.exitCode = 1;
   }
 }
-if (flags.write && !process.exitCode) await replaceSection("docs/benchmarks.md", "figures", lines.join("\n"));
+const section = scale ? "scaled figures" : "figures";
+if (flags.write && !process.exitCode) await replaceSection("docs/benchmarks.md", section, lines.join("\n"));

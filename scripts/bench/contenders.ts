@@ -20,15 +20,14 @@ export function cli({ project, env }: Workspace, args: string[], build = "."): s
 const ranEntry = ({ hookRuns }: Run): boolean =>
   hookRuns.some(({ hook_event }) => hook_event === "PreToolUse");
 
-export interface Ways {
-  withMod: Contender;
-  withoutMod?: Contender;
-  otherBuild?: Contender;
-  all: Contender[];
-}
+export type Ways = Partial<Record<"withMod" | "withoutMod" | "copied" | "otherBuild", Contender>>;
 
 /** The ways in which a preset or hook is measured. A slow race plays it without the mod only on request. */
-export function hookpack(name: string, jobs: Job[], { isSlow = false } = {}): Ways {
+export function hookpack(
+  name: string,
+  jobs: Job[],
+  { isSlow = false, floors = [] as Contender[], floorsWithoutMod = [] as Contender[] } = {},
+): Ways {
   const way = (title: string, options: string[], build?: string): Contender => ({
     name: title,
     jobs,
@@ -37,22 +36,30 @@ export function hookpack(name: string, jobs: Job[], { isSlow = false } = {}): Wa
   });
   const withMod: Contender = {
     ...way("with the mod", []),
+    floors,
     isGenuine: (run, alive) => !ranEntry(run) && alive.some(({ command }) => /resident/i.test(command)),
   };
   const withoutMod =
     isSlow && !flags["both-ways"]
       ? undefined
-      : { ...way("without the mod", ["--no-mod"]), isGenuine: ranEntry };
+      : { ...way("without the mod", ["--no-mod"]), floors: floorsWithoutMod, isGenuine: ranEntry };
   const otherBuild = flags.against ? way("the other build", [], flags.against) : undefined;
-  return { withMod, withoutMod, otherBuild, all: [withMod, withoutMod, otherBuild].filter((each) => !!each) };
+  return { withMod, withoutMod, otherBuild };
 }
 
 export const COPIED_GUARD: Contender = {
-  name: "copied",
+  name: "a copied shell-guard",
   jobs: ["guard"],
   setUp: (space) =>
     space.write({ [SETTINGS]: cli(space, ["copy", "shell-guard", ".claude/hooks", "--json"]) }),
 };
+
+/** An event's entries in the settings: one, or none without a command. */
+export const entry = (command?: string, matcher?: string): object[] =>
+  command ? [{ matcher, hooks: [{ type: "command", command }] }] : [];
+
+export const writeEntries = (space: Workspace, hooks: Record<string, object[]>): void =>
+  space.write({ [SETTINGS]: { hooks } });
 
 /** Hooks as people write them: a command before each shell call, and a script after each edit of `$file`. */
 export function byHand(
@@ -60,11 +67,9 @@ export function byHand(
   jobs: Job[],
   hooks: { beforeShell?: string; afterEdit?: string },
 ): Contender {
-  const entry = (matcher: string, command?: string): object[] =>
-    command ? [{ matcher, hooks: [{ type: "command", command }] }] : [];
   const script = hooks.afterEdit && `file=$(sed 's/.*"file_path":"\\([^"]*\\)".*/\\1/')\n${hooks.afterEdit}`;
-  const events = { PreToolUse: entry("Bash", hooks.beforeShell), PostToolUse: entry("Edit|Write", script) };
-  return { name, jobs, setUp: (space) => space.write({ [SETTINGS]: { hooks: events } }) };
+  const events = { PreToolUse: entry(hooks.beforeShell, "Bash"), PostToolUse: entry(script, "Edit|Write") };
+  return { name, jobs, setUp: (space) => writeEntries(space, events) };
 }
 
 export const safetyNetCommand = (): string => `node "${tool(".bin/cc-safety-net")}" hook --claude-code`;
@@ -79,8 +84,5 @@ export const EMPTY_ENTRIES: Contender = {
   name: "the same with an empty entry after the call",
   jobs: [],
   isGenuine: ranEntry,
-  setUp(space) {
-    const entry = (command: string): object[] => [{ hooks: [{ type: "command", command }] }];
-    space.write({ [SETTINGS]: { hooks: { PreToolUse: entry("node -e 0"), PostToolUse: entry(":") } } });
-  },
+  setUp: (space) => writeEntries(space, { PreToolUse: entry("node -e 0"), PostToolUse: entry(":") }),
 };

@@ -7,8 +7,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Workspace } from "../../hooks/lib/testing/workspace.ts";
 import { newBlocks, type Run, runClaude } from "../scripted-client/claude.ts";
 import { type Block, type Request, type Step as Reply, textOf } from "../scripted-client/mock-api.ts";
+import type { Ways } from "./contenders.ts";
+import { scale } from "./flags.ts";
 import { endProcesses, hookpackProcesses, type Process } from "./processes.ts";
 import type { Job, Step, Turn } from "./steps.ts";
+import type { Figure, Row } from "./table.ts";
 
 export interface Contender {
   name: string;
@@ -20,6 +23,8 @@ export interface Contender {
   isGenuine?: (run: Run, alive: Process[]) => boolean;
   /** It works in the background when a session starts, and gets the race's time for that. */
   warmsUp?: boolean;
+  /** The least that this way could cost. They race too, unless the inputs are scaled. */
+  floors?: Contender[];
   /** It may refuse commands that the script takes for harmless. */
   isStrict?: boolean;
 }
@@ -28,18 +33,28 @@ export interface Race {
   /** Each contender gets one of its own. */
   project: () => Workspace;
   script: (space: Workspace) => Turn[];
-  contenders: Contender[];
+  ways: Ways;
+  peer?: Contender;
   warmUpMs?: number;
 }
 
-/** By label. Beside the steps' own there are "start", "stop", and "memory before" and "after" in MB. */
+/** Beside the steps' labels there are "start", "later start", "stop", and "memory before" and "after" in MB. */
 type Samples = Record<string, number[]>;
 
-export interface Results {
-  /** For each step with this label, the contender's figure less the one with no hooks. */
-  added: (contender: Contender, label: string) => number[];
-  bare: Samples;
+interface Comparison extends Pick<Row, "unit" | "goal"> {
+  goalWithoutMod?: number;
+  copyGoal?: number;
+  /** By default the race's own. */
+  peer?: Contender;
+  /** What the whole figure with no hooks is called, if it is shown. */
+  bare?: string;
 }
+
+/**
+ * A row for each way in which hookpack ran. Its figures are those of the steps with this label, or one sum
+ * for several labels, less the same with no hooks.
+ */
+type Rows = (work: string, label: string | string[], comparison?: Comparison) => Row[];
 
 const NO_HOOKS: Contender = { name: "no hooks", jobs: [], setUp() {} };
 const TOOLS = ["Bash", "Glob", "Grep", "EnterWorktree", "ExitWorktree"];
@@ -96,7 +111,9 @@ async function play(
       (step: Step): Reply =>
       async (request: Request) => {
         // A turn that goes on with a conversation would not start a client.
-        record(last ? last.label : start && "start", performance.now() - since);
+        const took = performance.now() - since;
+        record(last ? last.label : start && "start", took);
+        if (!last && start && sessionId) record("later start", took);
         if (last) checkStep(contender, last, newBlocks(request));
         else if (start && contender.warmsUp) await sleep(warmUpMs);
         if (!last) weigh("memory before");
@@ -137,7 +154,41 @@ async function play(
   return samples;
 }
 
-export async function race(plan: Race): Promise<Results> {
+const floorsOf = (way: Contender): Contender[] => (scale ? [] : (way.floors ?? []));
+
+function rowsOf({ ways, peer: usualPeer }: Race, samples: Map<Contender, Samples>): Rows {
+  return (work, label, comparison = {}) => {
+    const { goal, goalWithoutMod, copyGoal, unit, bare } = comparison;
+    const { peer } = { peer: usualPeer, ...comparison };
+    const whole = (who: Contender): number[] => {
+      const values = [label].flat().flatMap((each) => samples.get(who)![each]!);
+      return Array.isArray(label) ? [values.reduce((sum, value) => sum + value)] : values;
+    };
+    const added = (who: Contender): Figure => ({
+      name: who.name,
+      values: whole(who).map((value, at) => value - whole(NO_HOOKS)[at]!),
+    });
+    const goals = { withMod: goal, withoutMod: goalWithoutMod, copied: copyGoal, otherBuild: undefined };
+    return (Object.keys(ways) as (keyof Ways)[]).flatMap((key) => {
+      const way = ways[key];
+      if (!way || way === peer) return [];
+      const floors = floorsOf(way).map(added);
+      if (bare && key === "withMod") floors.push({ name: bare, values: whole(NO_HOOKS) });
+      const title = key === "withMod" ? work : `${work}, ${way.name}`;
+      return {
+        work: title,
+        values: added(way).values,
+        peer: peer && added(peer),
+        goal: goals[key],
+        unit,
+        floors,
+      };
+    });
+  };
+}
+
+export async function race(plan: Race): Promise<Rows> {
+  const entrants = [NO_HOOKS, ...Object.values(plan.ways), plan.peer].filter((each) => !!each);
   const spaces = new Map<Contender, Workspace>();
   const cleanUp = (): void => {
     process.off("exit", cleanUp);
@@ -149,7 +200,7 @@ export async function race(plan: Race): Promise<Results> {
   };
   process.on("exit", cleanUp);
   try {
-    for (const contender of [NO_HOOKS, ...plan.contenders]) {
+    for (const contender of [...entrants, ...entrants.flatMap(floorsOf)]) {
       const space = plan.project();
       spaces.set(contender, space);
       // A project's mod loads only in a trusted folder.
@@ -160,13 +211,7 @@ export async function race(plan: Race): Promise<Results> {
     }
     const plays = [...spaces].map(async ([each, space]) => [each, await play(plan, each, space)] as const);
     await Promise.allSettled(plays);
-    const samples = new Map(await Promise.all(plays));
-    const bare = samples.get(NO_HOOKS)!;
-    return {
-      bare,
-      added: (contender, label) =>
-        samples.get(contender)![label]!.map((value, at) => value - bare[label]![at]!),
-    };
+    return rowsOf(plan, new Map(await Promise.all(plays)));
   } finally {
     cleanUp();
   }

@@ -1,6 +1,3 @@
-import type { Ways } from "./contenders.ts";
-import type { Contender } from "./race.ts";
-
 export interface Figure {
   name: string;
   values: number[];
@@ -46,34 +43,4 @@ export function tableRow({ work, values, unit = "ms", peer, goal, floors = [] }:
     floors.map(named).join("; "),
   ];
   return `| ${cells.join(" | ")} |`;
-}
-
-/** Each contender's figure, under its name. */
-export function figuresOf(contenders: Contender[], measure: (who: Contender) => number[]): Figure[] {
-  return contenders.map((who) => ({ name: who.name, values: measure(who) }));
-}
-
-interface Comparison extends Pick<Row, "unit" | "goal"> {
-  peer?: Contender;
-  goalWithoutMod?: number;
-  floors?: Figure[];
-  floorsWithoutMod?: Figure[];
-}
-
-/** One row for each way in which hookpack ran. */
-export function rowsFor(
-  work: string,
-  ways: Ways,
-  measure: (who: Contender) => number[],
-  comparison: Comparison,
-): Row[] {
-  const { peer, goal, goalWithoutMod, floors, floorsWithoutMod, unit } = comparison;
-  return ways.all.map((way) => ({
-    work: way === ways.withMod ? work : `${work}, ${way.name}`,
-    values: measure(way),
-    peer: peer && { name: peer.name, values: measure(peer) },
-    unit,
-    ...(way === ways.withMod && { goal, floors }),
-    ...(way === ways.withoutMod && { goal: goalWithoutMod, floors: floorsWithoutMod }),
-  }));
 }

@@ -1,6 +1,6 @@
 /** Contenders that do the least that a mod could do for a job. */
 import { resolve } from "node:path";
-import { DISCARD } from "../contenders.ts";
+import { DISCARD, entry, writeEntries } from "../contenders.ts";
 import type { Contender } from "../race.ts";
 import type { Job } from "../steps.ts";
 import type { Tool } from "./resident.ts";
@@ -51,8 +51,6 @@ export const STATUS_AT_START: Contender = {
   setUp(space) {
     IDLE_MOD.setUp(space);
     const command = `node -e 'child_process.spawnSync("git", ["status", "--short", "--branch"])'`;
-    space.write({
-      ".claude/settings.json": { hooks: { SessionStart: [{ hooks: [{ type: "command", command }] }] } },
-    });
+    writeEntries(space, { SessionStart: entry(command) });
   },
 };

@@ -1,13 +1,16 @@
 /** What a person or a Skill runs, timed as whole processes. */
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { claudeProgram } from "../../scripted-client/claude.ts";
-import { rounds } from "../flags.ts";
+import { entry, writeEntries } from "../contenders.ts";
+import { tool } from "../day/project.ts";
+import { rounds, scale } from "../flags.ts";
 import { endProcesses } from "../processes.ts";
+import { grown, sources, times } from "../repository.ts";
 import type { Row } from "../table.ts";
 
 interface Command extends Pick<Row, "work" | "goal"> {
@@ -20,6 +23,20 @@ interface Command extends Pick<Row, "work" | "goal"> {
   prints: RegExp;
 }
 
+/** The goals are for the usual size. A larger job may take as much longer as it is larger. */
+const size = scale ?? 1;
+
+const sessionStart = ({ project }: Workspace, hook: string): Pick<Command, "args" | "input"> => ({
+  args: [resolve("dist/pack/loader"), "SessionStart", hook],
+  input: () =>
+    JSON.stringify({
+      hook_event_name: "SessionStart",
+      source: "startup",
+      cwd: project,
+      session_id: randomUUID(),
+    }),
+});
+
 function timeCommands(space: Workspace, commands: Command[], count = 6): Row[] {
   const timeOnce = ({ work, program = process.execPath, args, input, before, prints }: Command): number => {
     before?.();
@@ -30,17 +47,16 @@ function timeCommands(space: Workspace, commands: Command[], count = 6): Row[] {
       input: input?.(),
       encoding: "utf8",
       stdio: "pipe",
+      maxBuffer: Infinity,
     });
     if (!prints.test(output)) throw new Error(`${work} printed: ${output}`);
     return performance.now() - started;
   };
   try {
-    const times = rounds(count).map(() => commands.map(timeOnce));
-    return commands.map(({ work, goal }, at) => ({
-      work,
-      goal,
-      values: times.slice(1).map((round) => round[at]!),
-    }));
+    const timed = rounds(count)
+      .map(() => commands.map(timeOnce))
+      .slice(1);
+    return commands.map(({ work, goal }, at) => ({ work, goal, values: timed.map((round) => round[at]!) }));
   } finally {
     endProcesses(space);
     space.remove();
@@ -48,12 +64,9 @@ function timeCommands(space: Workspace, commands: Command[], count = 6): Row[] {
 }
 
 function installer(entries: number): Row[] {
-  const group = (_: unknown, at: number): object => ({
-    matcher: "Bash",
-    hooks: [{ type: "command", command: `echo ${at}` }],
-  });
-  const hooks = { PreToolUse: Array.from({ length: entries }, group) };
-  const space = workspace({ "package.json": {}, "tsconfig.json": {}, ".claude/settings.json": { hooks } });
+  const space = grown(workspace({ "package.json": {}, "tsconfig.json": {} }));
+  writeEntries(space, { PreToolUse: times(entries, (at) => entry(`echo ${at}`, "Bash")).flat() });
+  space.commit();
   // With the real client on PATH, the look at its version is part of the time.
   space.env.PATH = [dirname(claudeProgram), space.env.PATH].join(delimiter);
   const calls = {
@@ -68,15 +81,14 @@ function installer(entries: number): Row[] {
     work: `\`${call}\`${beside}`,
     args: [resolve("dist/hookpack.cjs"), ...call.split(" ")],
     prints,
-    goal: 500,
+    goal: entries ? 500 * size : 500,
   }));
   return timeCommands(space, commands);
 }
 
 /** Each entry starts a script of its own, of 40 checks, in one of three languages. */
 function doctor(entries: number): Row[] {
-  const checks = (line: (at: number) => string): string =>
-    Array.from({ length: 40 }, (_, at) => line(at)).join("\n");
+  const checks = (line: (at: number) => string): string => times(40, line).join("\n");
   const languages = [
     [
       "bash",
@@ -95,26 +107,32 @@ function doctor(entries: number): Row[] {
     ],
   ] as const;
   const space = workspace();
-  const group = (_: unknown, at: number): object => {
+  const group = (at: number): object[] => {
     const [program, suffix, text] = languages[at % languages.length]!;
     const file = `.claude/hooks/check-${at}.${suffix}`;
     space.write({ [file]: text });
-    return { matcher: "Bash", hooks: [{ type: "command", command: `${program} ${file}` }] };
+    return entry(`${program} ${file}`, "Bash");
   };
-  space.write({ ".claude/settings.json": { hooks: { PreToolUse: Array.from({ length: entries }, group) } } });
+  writeEntries(space, { PreToolUse: times(entries, group).flat() });
   const work = `\`doctor\`, on ${entries} hand-written entries`;
   const prints = new RegExp(`${entries} entries in effect, 0 faults`);
-  return timeCommands(space, [{ work, args: [resolve("dist/hookpack.cjs"), "doctor"], prints, goal: 1000 }]);
+  return timeCommands(space, [
+    { work, args: [resolve("dist/hookpack.cjs"), "doctor"], prints, goal: 1000 * size },
+  ]);
 }
 
-const PAGES = 10_000;
+const PAGES = 10_000 * size;
 const FOLDERS = ["team/concepts", "team/entities", "team/decisions", "research/concepts", "research/sources"];
 const SYLLABLES = ["ka", "lo", "mi", "ne", "ru", "sa", "ti", "vo", "ze", "bu", "da", "fe"];
 
+const realWords =
+  scale && sources().flatMap((name) => readFileSync(tool(name), "utf8").match(/\b[a-z]{2,}\b/g) ?? []);
+
 function words(seed: number, count: number): string {
+  if (realWords) return times(count, (at) => realWords[(seed * 31 + at) % realWords.length]).join(" ");
   const word = (n: number): string =>
     [1, 12, 144].map((step) => SYLLABLES[Math.floor(n / step) % 12]).join("");
-  return Array.from({ length: count }, (_, index) => word((seed * 31 + index * index * 7) % 1728)).join(" ");
+  return times(count, (at) => word((seed * 31 + at * at * 7) % 1728)).join(" ");
 }
 
 function pageText(n: number): string {
@@ -134,43 +152,42 @@ async function wiki(): Promise<Row[]> {
   // Files younger than two seconds are never cached.
   await sleep(2000);
   const command = (work: string, args: string[], prints: RegExp, goal: number): Command => ({
-    work: `Wiki: ${work}`,
+    work: `Wiki of ${PAGES.toLocaleString("en")} pages: ${work}`,
     args: [resolve("dist/pack/hooks"), "wiki", ...args],
     prints,
-    goal,
+    goal: goal * size,
   });
-  const event = { hook_event_name: "SessionStart", source: "startup", cwd: space.project };
-  return timeCommands(space, [
+  const commands = [
     {
-      work: "Wiki: the hook at a session's start",
-      args: [resolve("dist/pack/loader"), "SessionStart", "wiki"],
-      input: () => JSON.stringify({ ...event, session_id: randomUUID() }),
-      prints: /10000 pages/,
-      goal: 100,
+      ...command("the hook at a session's start", [], new RegExp(`${PAGES} pages`), 100),
+      ...sessionStart(space, "wiki"),
     },
     command("search, a question", ["search", `why does the ${words(7, 4)} fail`], /page-/, 300),
     command("search, Chinese", ["search", "数据库连接"], /连接池/, 300),
     command("lint", ["lint"], /No faults/, 3000),
-  ]);
+  ];
+  return timeCommands(space, commands, scale ? 1 : 6);
 }
 
-const SANDBOX_FILES = 20_000;
+const SANDBOX_FILES = 20_000 * size;
 
 function sandbox(): Row[] {
-  const names = Array.from({ length: SANDBOX_FILES }, (_, n) => `src/${n % 500}/${n}.ts`);
-  const space = workspace(Object.fromEntries(names.map((name, n) => [name, words(n, 300)])));
+  const madeUp = times(
+    scale ? 0 : SANDBOX_FILES,
+    (n) => [`modules/${n % 500}/${n}.ts`, words(n, 300)] as const,
+  );
+  const space = grown(workspace(Object.fromEntries(madeUp)), SANDBOX_FILES);
+  const edited = space.git("ls-files", "modules/[01]/*").split("\n", 10);
   const command = (work: string, verb: string, prints: RegExp, before = (): void => {}): Command => ({
-    work: `Sandbox of 20,000 files: ${work}`,
+    work: `Sandbox of ${SANDBOX_FILES.toLocaleString("en")} files: ${work}`,
     args: [resolve("dist/pack/hooks"), "sandbox", verb],
     before,
     prints,
-    goal: 1000,
+    goal: 1000 * size,
   });
   const session = (work: string, before?: () => void): Command => ({
     ...command(work, "", /You work in a sandbox/, before),
-    args: [resolve("dist/pack/loader"), "SessionStart", "sandbox"],
-    input: () =>
-      JSON.stringify({ hook_event_name: "SessionStart", cwd: space.project, session_id: randomUUID() }),
+    ...sessionStart(space, "sandbox"),
   });
   const sandboxes = join(space.state, "sandboxes");
   // A file system can be slow to make files just after it has deleted many.
@@ -179,7 +196,7 @@ function sandbox(): Row[] {
   };
   const change = (): void => {
     const tree = join(sandboxes, readdirSync(sandboxes).sort()[0]!, "project");
-    for (const name of names.slice(0, 10)) space.write({ [join(tree, name)]: randomUUID() });
+    for (const name of edited) space.write({ [join(tree, name)]: randomUUID() });
   };
   const plainCopy = join(space.root, "plain-copy");
   const [floor, start, copy, ...later] = timeCommands(
@@ -188,7 +205,7 @@ function sandbox(): Row[] {
       {
         work: "`cp -a` of the same files",
         program: "cp",
-        args: ["-a", "src", plainCopy],
+        args: ["-a", "modules", plainCopy],
         before: setAside(plainCopy),
         prints: /^$/,
       },
@@ -204,7 +221,7 @@ function sandbox(): Row[] {
 }
 
 export const commandSuites = {
-  cli: () => [...installer(0), ...installer(500), ...doctor(50)],
+  cli: () => [...installer(0), ...installer(500 * size), ...doctor(50 * size)],
   sandbox,
   wiki,
 };

@@ -4,11 +4,11 @@ import { fs } from "zx";
 import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { byHand, hookpack } from "../contenders.ts";
 import { own, tool } from "../day/project.ts";
-import { rounds } from "../flags.ts";
+import { rounds, scale } from "../flags.ts";
 import { residentMod } from "../floors/mods.ts";
 import { type Contender, race } from "../race.ts";
 import { fileTools, type Job, oneTurn, type Step, type Turn } from "../steps.ts";
-import { figuresOf, type Row, rowsFor } from "../table.ts";
+import type { Row } from "../table.ts";
 
 /** Every answer is waited for. */
 export const PATIENT = {
@@ -98,23 +98,38 @@ interface Edits {
 
 async function edits({ hook, job, project, file, line, series, peer, ...rest }: Edits): Promise<Row[]> {
   const { floor, count, isSlow } = rest;
-  const least = floor ? [floor] : [];
-  const ways = hookpack(hook, [job], { isSlow });
+  const ways = hookpack(hook, [job], { isSlow, floors: floor && [floor] });
   const script = (space: Workspace): Turn[] => oneTurn(editSteps(space, file, line, series, count));
-  const { added, bare } = await race({ project, script, contenders: [...ways.all, peer, ...least] });
-  return series.flatMap(({ label, goal }) => {
-    const measure = (who: Contender): number[] => added(who, label);
-    const floors = [...figuresOf(least, measure), { name: "the bare call", values: bare[label]! }];
-    return rowsFor(label, ways, measure, { peer, goal, floors });
-  });
+  const rows = await race({ project, script, ways, peer });
+  return series.flatMap(({ label, goal }) => rows(label, label, { goal, bare: "the bare call" }));
 }
 
-/** rxjs has a style of its own, so under Prettier's defaults only the agent's lines may change. */
+/** A package, its folder, a file there, and the start of a line in the file. */
+type Source = [name: string, folder: string, file: string, line: string];
+
+/** Of the tuned file, another of its size and one of ten times that, the one that `--scale` asks for. */
+function chosen(
+  tuned: Source,
+  usual: Source,
+  large: Source,
+): Pick<Edits, "project" | "file" | "line"> & { lines: string } {
+  const [name, folder, file, line] = !scale ? tuned : scale < 10 ? usual : large;
+  const { length } = fs.readFileSync(tool(`${name}/${folder}/${file}`), "utf8").split("\n");
+  const lines = (Math.round(length / 10) * 10).toLocaleString("en");
+  return { project: () => library(name, folder), file: `src/${file}`, line, lines };
+}
+
+/** Each library has a style of its own, so under Prettier's defaults only the agent's lines may change. */
 function format(isFormatted: boolean): Promise<Row[]> {
+  const { lines, ...place } = chosen(
+    ["rxjs", "src", "internal/Subscriber.ts", "export const EMPTY_OBSERVER"],
+    ["ajv8", "lib", "compile/jtd/serialize.ts", "function serializeElements"],
+    ["effect", "src", "internal/channel.ts", "export const mapOutEffectPar"],
+  );
   const prettierd = tool(".bin/prettierd");
   const afterEdit = `text=$(node "${prettierd}" "$file" <"$file") && printf '%s\\n' "$text" >"$file"`;
   const series = {
-    label: `Format an edit in 270 ${isFormatted ? "formatted" : "unformatted"} lines`,
+    label: `Format an edit in ${lines} ${isFormatted ? "formatted" : "unformatted"} lines`,
     goal: 0.5,
     text: (line: string, round: number) => `${line}${round}`,
     untidy: (round: number) => `const  added${round}=1\n`,
@@ -122,19 +137,17 @@ function format(isFormatted: boolean): Promise<Row[]> {
       format: () => content().includes(`const added${round} = 1;`),
     }),
   };
-  const file = "src/internal/Subscriber.ts";
   function project(): Workspace {
-    const space = library("rxjs", "src");
-    if (isFormatted) execFileSync(own(".bin/prettier"), ["--write", file], { cwd: space.project });
+    const space = place.project();
+    if (isFormatted) execFileSync(own(".bin/prettier"), ["--write", place.file], { cwd: space.project });
     return space;
   }
   return edits({
     hook: "format",
     job: "format",
+    ...place,
     project,
-    file,
     floor: residentMod("one warm Prettier call", "format", "prettier"),
-    line: "export const EMPTY_OBSERVER",
     series: [series],
     peer: {
       ...byHand("prettierd", ["format"], { afterEdit }),
@@ -144,17 +157,20 @@ function format(isFormatted: boolean): Promise<Row[]> {
   });
 }
 
-// ESLint alone parses only JavaScript, so it gets the module as rxjs ships it compiled.
-const lint = (): Promise<Row[]> =>
-  edits({
+// ESLint alone parses only JavaScript, so it gets rxjs as that is shipped compiled.
+function lint(): Promise<Row[]> {
+  const { lines, ...place } = chosen(
+    ["rxjs", "dist/esm", "internal/Subscriber.js", "export const EMPTY_OBSERVER"],
+    ["svelte", "src", "compiler/phases/3-transform/client/utils.js", "export function create_derived"],
+    ["eslint", "lib", "linter/linter.js", "function ensureText"],
+  );
+  return edits({
     hook: "lint",
     job: "lint",
-    project: () => library("rxjs", "dist/esm"),
-    file: "src/internal/Subscriber.js",
-    line: "export const EMPTY_OBSERVER",
+    ...place,
     series: [
       {
-        label: "Lint an edit in 170 lines",
+        label: `Lint an edit in ${lines} lines`,
         goal: 0.25,
         text: (line, round) => `missing${round}();\n${line}`,
         proofs: (round) => ({ lint: (saw) => saw.includes(`'missing${round}' is not defined`) }),
@@ -165,6 +181,7 @@ const lint = (): Promise<Row[]> =>
     }),
     count: 12,
   });
+}
 
 // Most of each library depends on the edited function.
 const FUNCTIONS = {

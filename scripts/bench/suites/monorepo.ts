@@ -7,22 +7,14 @@ import { byHand, hookpack } from "../contenders.ts";
 import { flags } from "../flags.ts";
 import { type Contender, race } from "../race.ts";
 import { oneTurn } from "../steps.ts";
-import { type Row, rowsFor } from "../table.ts";
+import type { Row } from "../table.ts";
 import { editSteps, errorProofs, PATIENT, type Series } from "./edits.ts";
 
 function copyOf(checkout: string): Workspace {
   const space = workspace({}, { git: false });
   space.git("clone", checkout, ".");
-  const ignored = space.git(
-    "-C",
-    checkout,
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--directory",
-  );
+  const listIgnored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const ignored = space.git("-C", checkout, ...listIgnored);
   for (const folder of ignored.split("\0").filter((path) => basename(path) === "node_modules"))
     execFileSync("cp", ["-al", resolve(checkout, folder), space.path(folder)]);
   space.write(PATIENT);
@@ -64,29 +56,20 @@ export async function monorepo(): Promise<Row[]> {
     .match(/^.* from ["'].*;$/gm)
     ?.at(-1);
   if (!line) throw new Error(`${flags.leaf} has no import to put the edit after.`);
-  const [ways, peer] = [
-    hookpack("typescript-preset", ["types", "lint"], { isSlow: true }),
-    ownChecks(checkout),
-  ];
-  const { added } = await race({
+  const ways = hookpack("typescript-preset", ["types", "lint"], { isSlow: true });
+  const rows = await race({
     project: () => copyOf(checkout),
     script: (space) => oneTurn(editSteps(space, flags.leaf, line, [EDIT], 6)),
-    contenders: [...ways.all, peer],
+    ways,
+    peer: ownChecks(checkout),
     warmUpMs: 15_000,
   });
-  const rows = (
-    work: string,
-    label: string,
-    comparison: Parameters<typeof rowsFor>[3],
-    among = ways,
-  ): Row[] => rowsFor(`${basename(checkout)}: ${work}`, among, (who) => added(who, label), comparison);
-  const thisBuild = { ...ways, all: ways.all.filter((way) => way !== ways.otherBuild) };
   const memory = { unit: "MB", peer: ways.otherBuild } as const;
   return [
-    ...rows("a warm edit in a leaf file", "edit", { peer, goal: 0.2 }),
-    ...rows("the first edit", "first edit", { peer }),
-    ...rows("Stop", "stop", {}),
-    ...rows("memory before edits", "memory before", memory, thisBuild),
-    ...rows("memory after edits", "memory after", { ...memory, goal: ways.otherBuild && 0.5 }, thisBuild),
-  ];
+    ...rows("a warm edit in a leaf file", "edit", { goal: 0.2 }),
+    ...rows("the first edit", "first edit"),
+    ...rows("Stop", "stop", { peer: undefined }),
+    ...rows("memory before edits", "memory before", memory),
+    ...rows("memory after edits", "memory after", { ...memory, goal: ways.otherBuild && 0.5 }),
+  ].map((row) => ({ ...row, work: `${basename(checkout)}: ${row.work}` }));
 }

@@ -8,9 +8,10 @@ import { addPnpm, type Project } from "../day/project.ts";
 import { viteApp } from "../day/vite-app.ts";
 import { rounds } from "../flags.ts";
 import { IDLE_MOD, STATUS_AT_START } from "../floors/mods.ts";
-import { type Contender, race } from "../race.ts";
-import { bash, type Step } from "../steps.ts";
-import { figuresOf, type Row, rowsFor } from "../table.ts";
+import { race } from "../race.ts";
+import { grown, leaveWork } from "../repository.ts";
+import { bash, type Step, type Turn } from "../steps.ts";
+import type { Row } from "../table.ts";
 
 function shop(project: Project): Workspace {
   const space = workspace(startingFiles(project));
@@ -43,35 +44,33 @@ async function day(project: Project, check: string): Promise<Row[]> {
     ...byHand("hand-written hooks", ["types"], { beforeShell: safetyNetCommand(), afterEdit }),
     isStrict: true,
   };
-  const { added, bare } = await race({
+  const rows = await race({
     project: () => shop(project),
     script: (space) =>
       workingDay(project, space.project).map((turn) => ({ ...turn, steps: commonSteps(turn.steps) })),
-    contenders: [...ways.all, peer],
+    ways,
+    peer,
     warmUpMs: 2000,
   });
-  const total = (valuesOf: (label: string) => number[]): number[] => [
-    ["start", "step", "stop"].flatMap(valuesOf).reduce((sum, value) => sum + value),
-  ];
-  const measure = (who: Contender): number[] => total((label) => added(who, label));
-  const floors = [{ name: "the bare day", values: total((label) => bare[label]!) }];
-  return rowsFor(`A working day in a ${project.name}`, ways, measure, { peer, goal: 0.1, floors });
+  return rows(`A working day in a ${project.name}`, ["start", "step", "stop"], {
+    goal: 0.1,
+    bare: "the bare day",
+  });
 }
 
 async function start(): Promise<Row[]> {
-  const ways = hookpack("typescript-preset", []);
-  const mods = [IDLE_MOD, STATUS_AT_START];
-  const { added, bare } = await race({
-    project: () => shop(viteApp()),
-    script: () =>
-      rounds(6).map(() => ({ prompt: "Go.", start: "startup", isCold: true, steps: [bash("ls")] })),
-    contenders: [...ways.all, ...mods],
+  const turn: Turn = { prompt: "Go.", start: "startup", isCold: true, steps: [bash("ls")] };
+  const rows = await race({
+    project: () => grown(shop(viteApp())),
+    script(space) {
+      leaveWork(space);
+      return rounds(6).map(() => turn);
+    },
+    ways: hookpack("typescript-preset", [], { floors: [IDLE_MOD, STATUS_AT_START] }),
     // Tools that are still loading would slow the next contender's start.
     warmUpMs: 2000,
   });
-  const measure = (who: Contender): number[] => added(who, "start").slice(1);
-  const floors = [...figuresOf(mods, measure), { name: "the bare start", values: bare.start!.slice(1) }];
-  return rowsFor("A session's start, typescript-preset", ways, measure, { goal: 100, floors });
+  return rows("A session's start, typescript-preset", "later start", { goal: 100, bare: "the bare start" });
 }
 
 export const sessionSuites = {

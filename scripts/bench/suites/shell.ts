@@ -8,11 +8,12 @@ import {
   hookpack,
   safetyNetCommand,
 } from "../contenders.ts";
-import { rounds } from "../flags.ts";
+import { rounds, scale } from "../flags.ts";
 import { IDLE_MOD, residentMod } from "../floors/mods.ts";
-import { type Contender, race } from "../race.ts";
+import { race } from "../race.ts";
+import { grown, leaveWork, times } from "../repository.ts";
 import { bash, oneTurn, type Step } from "../steps.ts";
-import { figuresOf, type Row, rowsFor } from "../table.ts";
+import type { Row } from "../table.ts";
 
 const FILES = { ".gitignore": "dist\n", "package.json": {}, "src/a.ts": "export const a = 1;\n" };
 
@@ -26,6 +27,18 @@ const EVERYDAY = [
   "find src -name '*.ts' | xargs wc -l",
 ];
 
+/** Their length or their output grows with `size`. */
+const otherCommands = (size: number): string[] => [
+  `sed -n '1,${20 * size}p' modules/0/ajv8/lib/core.ts`,
+  `git log -${5 * size} --format='%h %an %ad %s' --date=short`,
+  `grep -rn --include='*.ts' -E 'throw new' modules/1/ajv8 | sort | head -${10 * size}`,
+  `cd modules/0/rxjs/src && for f in internal/util/*.ts; do echo "== $f"; done | tail -${5 * size}; cd - >/dev/null`,
+  `cat > modules/plan.txt <<'END'\n${times(10 * size, (n) => `Step ${n}: check \`$HOME\` and go on.\n`).join("")}END`,
+  `git diff -- modules/0 | head -${30 * size}`,
+  times(3 * size, (n) => `echo "--- ${n}" && test -f modules/notes/${n}.md || echo missing`).join("; "),
+  `awk 'NR <= ${20 * size} { print NR ": " $0 }' modules/1/rxjs/src/internal/Observable.ts 2>&1 | cut -c1-100`,
+];
+
 interface Shell {
   work: string;
   preset: string;
@@ -36,37 +49,28 @@ interface Shell {
   copyGoal?: number;
 }
 
-async function shell({ work, preset, commands = EVERYDAY, copyGoal, ...goals }: Shell): Promise<Row[]> {
-  const ways = hookpack(preset, ["guard"]);
-  const peer = byHand("cc-safety-net", ["guard"], { beforeShell: safetyNetCommand() });
-  const mods = [IDLE_MOD, residentMod("two trips to an idle process", "guard", "nothing")];
-  const entries = [EMPTY_NODE, EMPTY_ENTRIES];
-  const { added, bare } = await race({
-    project: () => workspace(FILES),
-    contenders: [...ways.all, peer, ...mods, ...entries, ...(copyGoal ? [COPIED_GUARD] : [])],
+async function shell({ work, preset, commands, ...goals }: Shell): Promise<Row[]> {
+  commands ??= scale ? otherCommands(scale) : EVERYDAY;
+  const floors = [IDLE_MOD, residentMod("two trips to an idle process", "guard", "nothing")];
+  const ways = hookpack(preset, ["guard"], { floors, floorsWithoutMod: [EMPTY_NODE, EMPTY_ENTRIES] });
+  const built = Object.fromEntries(times(scale ? 200 * scale : 1, (n) => [`dist/${n}.js`, ""]));
+  const rows = await race({
+    project: () => grown(workspace(FILES)),
+    ways: { ...ways, copied: goals.copyGoal ? COPIED_GUARD : undefined },
+    peer: byHand("cc-safety-net", ["guard"], { beforeShell: safetyNetCommand() }),
     warmUpMs: 500,
-    script: ({ write }) => {
+    script: (space) => {
+      leaveWork(space);
       const step = (round: number): Step => ({
         ...bash(commands[round % commands.length]!),
         label: round ? "step" : undefined,
-        before: () => write({ "dist/a.js": "" }),
+        before: () => space.exists("dist") || space.write(built),
       });
-      const unsaved = (): void => write({ "src/a.ts": "// The person's own work.\n" });
+      const unsaved = (): void => space.write({ "src/a.ts": "// The person's own work.\n" });
       return oneTurn([...rounds(24).map(step), { ...bash(DISCARD), before: unsaved, outcome: "refused" }]);
     },
   });
-  const measure = (who: Contender): number[] => added(who, "step");
-  const floors = [...figuresOf(mods, measure), { name: "the bare call", values: bare.step! }];
-  const floorsWithoutMod = figuresOf(entries, measure);
-  const rows = rowsFor(work, ways, measure, { peer, floors, floorsWithoutMod, ...goals });
-  if (copyGoal)
-    rows.push({
-      work: "A shell step, a copied shell-guard",
-      values: measure(COPIED_GUARD),
-      peer: figuresOf([peer], measure)[0],
-      goal: copyGoal,
-    });
-  return rows;
+  return rows(work, "step", { ...goals, bare: "the bare call" });
 }
 
 export const shellSuites = {
