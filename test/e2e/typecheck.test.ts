@@ -43,6 +43,8 @@ test("the gate sees the shell's writes, gives up after three attempts, and spare
   const attempt = [bash("echo '// tried' >> src/main.ts"), "done"];
   const run = await runClaude(space, { steps: [BREAK, "done", ...attempt, ...attempt, ...attempt] });
   expect(run.turns.filter((turn) => turn.includes("src/main.ts:3:6 TS2339"))).toHaveLength(3);
+  expect(run.saw.match(/TS2339/g)).toHaveLength(3);
+  expect(run.saw).not.toContain("$hookpack");
   expect(run.hookRuns.at(-1).stdout).toMatch(/systemMessage.*Not mended after 3 attempts/);
   const resumed = await runClaude(space, { steps: [bash("true")], flags: ["--resume", run.sessionId] });
   expect(resumed.turns).toHaveLength(2);
@@ -80,6 +82,8 @@ test("a subagent is held until it mends its own error", async () => {
   });
   const answers = run.hookRuns.filter(({ stdout }) => stdout);
   expect(answers).toMatchObject([{ hook_event: "SubagentStop", stdout: expect.stringContaining("TS2339") }]);
+  const delegated = run.requests.findLast(({ lane }) => lane === "DELEGATE");
+  expect(JSON.stringify(delegated!.body).match(/TS2339/g)).toHaveLength(1);
   expect(space.git("status", "--porcelain")).toBe("");
 });
 

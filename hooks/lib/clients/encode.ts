@@ -21,10 +21,23 @@ export interface Exchange {
 
 // The client moves longer context to a file and shows the model only its start.
 export const MAX_CONTEXT = 10_000;
+/** The first release that `contextSendsBack` was tested with, as `AI_AGENT` spells it. */
+const STOP_CONTEXT_SINCE = "2-1-358";
 
 /** Stops the call whatever the event, in every client version. */
 export function refusal(reason: string | undefined): Reply {
   return { stderr: reason, exitCode: 2 };
+}
+
+/**
+ * At the end of a turn the client shows the model a block's reason twice, once behind the entry's whole command.
+ * Context sends the agent back as well, and is shown once. Some earlier releases dropped it, or a subagent's.
+ */
+function contextSendsBack(eventName: string, reason: string, raw: RawInput): boolean {
+  const version = /^claude-code_([\d-]+)_harness$/.exec(process.env.AI_AGENT ?? "")?.[1];
+  if (!version || !eventName.endsWith("Stop") || isCopilot(raw)) return false;
+  const isTested = version.localeCompare(STOP_CONTEXT_SINCE, "en", { numeric: true }) >= 0;
+  return isTested && reason !== "" && reason.length <= MAX_CONTEXT;
 }
 
 export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = {}): Reply {
@@ -44,7 +57,8 @@ export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = 
   };
   // Copilot reads context from the top level, except before a tool call.
   if (isCopilot(raw) && eventName !== "PreToolUse") output.additionalContext = specific.additionalContext;
-  if (decision) {
+  if (decision && contextSendsBack(eventName, reason ?? "", raw)) specific.additionalContext = reason;
+  else if (decision) {
     switch (eventName) {
       case "PreToolUse":
       case "PreSkillShellCommand":

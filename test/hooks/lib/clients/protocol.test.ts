@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { decodeEvents } from "../../../../hooks/lib/clients/decode.ts";
 import { encodeReply } from "../../../../hooks/lib/clients/encode.ts";
 import { bash, batch, before, edit, write } from "../../../../hooks/lib/testing/payloads.ts";
@@ -72,7 +72,32 @@ test("nothing to say prints nothing", () => {
   expect(encodeReply("Stop", {})).toEqual({ exitCode: 0 });
 });
 
+function underClient(name) {
+  vi.stubEnv("AI_AGENT", name);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+test.for([
+  { client: "claude-code_2-1-358_harness", event: "Stop", asContext: true },
+  { client: "claude-code_2-10-0_harness", event: "SubagentStop", asContext: true },
+  { client: "claude-code_2-1-99_harness", event: "Stop" },
+  // Another client that Claude Code's agent has started.
+  { client: "claude-code_2-1-358_agent", event: "Stop" },
+  { client: "claude-code_2-1-358_harness", event: "Stop", raw: { timestamp: "2027" } },
+  { client: "claude-code_2-1-358_harness", event: "Stop", reason: "x".repeat(10_001) },
+  { client: "claude-code_2-1-358_harness", event: "Stop", reason: "" },
+])("a gate's reason is context only where that holds the agent: %$", (row) => {
+  const { client, event, raw, reason = "why", asContext } = row;
+  underClient(client);
+  expect(JSON.parse(encodeReply(event, { decision: "keep-working", reason }, raw).stdout!)).toEqual(
+    asContext
+      ? { hookSpecificOutput: { hookEventName: event, additionalContext: reason } }
+      : { decision: "block", reason },
+  );
+});
+
 test("a gate sends the agent back in the way that each event needs", () => {
+  underClient(undefined);
   const outcome = { decision: "keep-working", reason: "why" } as const;
   expect(JSON.parse(encodeReply("Stop", outcome).stdout!)).toEqual({ decision: "block", reason: "why" });
   expect(encodeReply("TaskCompleted", outcome)).toEqual({ exitCode: 2, stderr: "why" });
