@@ -1,9 +1,9 @@
 /** Skips the permission prompt when every part of a Bash command is on a list. In doubt, it says nothing. */
 import {
   allow,
+  type BeforeCall,
   defineHook,
   type EventContext,
-  type HookEvent,
   isInside,
   type OptionsOf,
   realPath,
@@ -77,7 +77,7 @@ function isCoveredByParent(command: SimpleCommand, entries: string[][]): boolean
 }
 
 async function run(
-  { call }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  { call }: BeforeCall,
   context: EventContext<OptionsOf<typeof options>>,
 ): Promise<ReturnType<typeof allow> | undefined> {
   const entries = context.options.commands.map(wordsOf);

@@ -1,9 +1,9 @@
 /** Runs the team's own commands on the files that have changed: after an edit, at the gate, or before a command. */
 import { existsSync } from "node:fs";
-import { relative, sep } from "node:path";
 import {
   type Context,
   deny,
+  displayPath,
   type EventContext,
   type HookEvent,
   type OptionsOf,
@@ -83,13 +83,7 @@ function commandsFor({ run }: CustomCheck, paths: string[], project: string): st
   if (!run.includes("{files}")) return [run];
   const names = paths
     .filter((path) => existsSync(path))
-    .map((path) =>
-      shellQuote(
-        relative(project, path)
-          .replaceAll(sep, "/")
-          .replace(/^[-+@]/, "./$&"),
-      ),
-    );
+    .map((path) => shellQuote(displayPath(project, path).replace(/^[-+@]/, "./$&")));
   const commands: string[] = [];
   while (names.length > 0)
     commands.push(`set -- ${names.splice(0, MAX_FILES).join(" ")}; ${run.replace(FILES, '"$@"')}`);

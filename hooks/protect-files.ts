@@ -4,12 +4,12 @@
  */
 import {
   ask,
+  type BeforeCall,
   changesFile,
   defineHook,
   deny,
   displayPath,
   type EventContext,
-  type HookEvent,
   type Objection,
   type OptionsOf,
   strongest,
@@ -134,10 +134,7 @@ function bypassOf(command: SimpleCommand, exported: string[]): string | undefine
 
 const CHANGES_TREE = /^(?:checkout|switch|restore|reset|stash|clean|merge|pull|rebase|revert|cherry-pick)$/;
 
-async function run(
-  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  context: Context,
-): Promise<Objection | undefined> {
+async function run(event: BeforeCall, context: Context): Promise<Objection | undefined> {
   const { project } = context;
   const [call] = await asBuiltIn(event);
   // Most commands change nothing, so the engine is loaded only where it is needed.

@@ -1,6 +1,7 @@
 /** A team's rules, in its own words. `hookpack/protection/rules` says which of them a call or a prompt meets. */
 import {
   ask,
+  type BeforeCall,
   type Context,
   defineHook,
   deny,
@@ -138,7 +139,7 @@ function branchObjections(analysis: Analysis, { project, options }: Context<Opti
 }
 
 async function judge(
-  { call, subagent }: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  { call, subagent }: BeforeCall,
   context: EventContext<Options>,
 ): Promise<{ matches: Match<Rule>[]; objection?: Objection }> {
   const { project, options } = context;

@@ -7,6 +7,7 @@ import { dirname } from "node:path";
 import {
   allow,
   ask,
+  type BeforeCall,
   changesFile,
   commandLine,
   type Context,
@@ -53,7 +54,6 @@ import { analyse, analysisOf, gitLine, isKnown } from "hookpack/shell";
 import * as z from "zod/mini";
 
 type Options = { paths: string[] };
-type Before = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 type Verdict = OutcomeOf<"PreToolUse"> | undefined;
 
 /** The first call of a project's first session waits for the copy. */
@@ -90,7 +90,7 @@ async function reviewedPaths({ project, options }: Context<Options>): Promise<Pa
 }
 
 async function routeFile(
-  event: Before,
+  event: BeforeCall,
   call: ToolCall & { path: string },
   context: EventContext<Options>,
 ): Promise<Verdict> {
@@ -120,7 +120,7 @@ async function routeFile(
 }
 
 async function routeShell(
-  event: Before,
+  event: BeforeCall,
   call: ToolCall & { kind: "shell" },
   context: EventContext<Options>,
 ): Promise<Verdict> {
@@ -153,7 +153,7 @@ async function routeShell(
   return { ...verdict, ...(!isAsSent && rewrite({ command })) };
 }
 
-async function route(event: Before, context: EventContext<Options>): Promise<Verdict> {
+async function route(event: BeforeCall, context: EventContext<Options>): Promise<Verdict> {
   const { call } = event;
   if (context.decision === "deny") return undefined;
   if (call.kind === "shell") return routeShell(event, call, context);

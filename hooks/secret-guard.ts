@@ -3,12 +3,13 @@
  * would leak them. This file decides what happens then, and what is said. No message repeats a secret.
  */
 import {
+  type AfterCall,
   ask,
+  type BeforeCall,
   defineHook,
   deny,
   type EventContext,
   followUp,
-  type HookEvent,
   listSome,
   type Objection,
   type OptionsOf,
@@ -101,7 +102,7 @@ function objectTo(leak: Leak): Objection {
 }
 
 async function run(
-  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
+  event: BeforeCall,
   context: EventContext<OptionsOf<typeof options>>,
 ): Promise<Objection | undefined> {
   if (await passesOnHidden(event.call, context))
@@ -112,7 +113,7 @@ async function run(
 }
 
 async function hide(
-  event: HookEvent<"PostToolUse" | "PostToolUseFailure">,
+  event: AfterCall,
   context: EventContext<OptionsOf<typeof options>>,
 ): Promise<OutcomeOf<"PostToolUse"> | undefined> {
   const secrets = context.options.outputs ? await findInOutput(event, context) : [];

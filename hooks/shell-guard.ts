@@ -4,6 +4,7 @@
  */
 import {
   ask,
+  type BeforeCall,
   changesFile,
   commandLine,
   type Context,
@@ -11,7 +12,6 @@ import {
   deny,
   displayPath,
   type EventContext,
-  type HookEvent,
   listSome,
   type Objection,
   type OptionsOf,
@@ -152,10 +152,7 @@ async function losesOnlyOwnWork(sessionId: string, losses: Finding[]): Promise<b
   return !losses.some((loss) => loss.what || isSweeping(loss)) && areOwnWork(sessionId, files);
 }
 
-async function run(
-  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  context: EventContext<Options>,
-): Promise<Objection | undefined> {
+async function run(event: BeforeCall, context: EventContext<Options>): Promise<Objection | undefined> {
   const { project, options, script } = context;
   const assessed = await assessCall(event, context);
   if (!assessed) return;

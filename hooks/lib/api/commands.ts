@@ -20,7 +20,7 @@ export interface Command<Options> {
   /** The operands, such as `<file> [more...]`. Their number is checked before `run`. */
   operands?: string;
   /** The arguments of a typical call, without the command's name. */
-  example: string;
+  example?: string;
   /** `--project` and `--help` come with every command. */
   flags?: Record<string, Flag>;
   /** Under the mod, the person can also run it as `/<slash>`. The client keeps its own names, such as `undo`. */

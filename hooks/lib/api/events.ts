@@ -56,9 +56,9 @@ export type FinishedCall = ToolCall & {
   durationMs?: number;
 };
 
-type FileChange = { kind: "write" | "edit" | "notebook" };
+export type FileEdit = Extract<ToolCall, { kind: "write" | "edit" | "notebook" }>;
 
-export function changesFile<Call extends ToolCall>(call: Call): call is Call & FileChange {
+export function changesFile<Call extends ToolCall>(call: Call): call is Call & FileEdit {
   return call.kind === "write" || call.kind === "edit" || call.kind === "notebook";
 }
 
@@ -80,7 +80,7 @@ interface Task {
 }
 
 /** `calls` is a list of one, so that one function can serve these events and PostToolBatch. */
-interface AfterCall {
+interface CallEnd {
   call: FinishedCall;
   calls: FinishedCall[];
 }
@@ -99,8 +99,8 @@ interface EventFields {
   PreSkillShellCommand: { call: ToolCall };
   PermissionRequest: { call: ToolCall };
   PermissionDenied: { call: ToolCall; reason: string };
-  PostToolUse: AfterCall;
-  PostToolUseFailure: AfterCall;
+  PostToolUse: CallEnd;
+  PostToolUseFailure: CallEnd;
   /** All the calls of one message have finished. */
   PostToolBatch: { calls: FinishedCall[] };
   Stop: TurnEnd;
@@ -147,3 +147,7 @@ export interface CommonFields {
 export type HookEvent<Name extends EventName = EventName> = {
   [Each in Name]: { name: Each } & CommonFields & EventFields[Each];
 }[Name];
+
+/** The events at which a guard can stop a call, and those that follow one. */
+export type BeforeCall = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
+export type AfterCall = HookEvent<"PostToolUse" | "PostToolUseFailure">;

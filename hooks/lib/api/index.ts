@@ -2,6 +2,8 @@
 export type { Command, CommandContext, Flag } from "./commands.ts";
 export type { Context } from "./context.ts";
 export {
+  type AfterCall,
+  type BeforeCall,
   changesFile,
   type EventName,
   type FinishedCall,

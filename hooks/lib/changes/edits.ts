@@ -1,7 +1,7 @@
 /** Changes made with the edit tools. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { FinishedCall } from "../api/events.ts";
+import type { FileEdit, FinishedCall } from "../api/events.ts";
 import { readText } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { readSource } from "../system/source-text.ts";
@@ -11,7 +11,7 @@ import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { isSource, type Version } from "./versions.ts";
 import { mentions, readWindows } from "./call-times.ts";
 
-export type FinishedEdit = Extract<FinishedCall, { kind: "write" | "edit" | "notebook" }>;
+export type FinishedEdit = FinishedCall & FileEdit;
 
 const MAX_RECORDED = 100;
 

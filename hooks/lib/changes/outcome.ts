@@ -1,12 +1,14 @@
-/** What an edit tool will leave in a file, to tell afterwards whether someone else has saved it too. */
+/** What an edit tool will leave in a file, and a hash by which to tell afterwards that it did. */
 import type { ToolCall } from "../api/events.ts";
 import { shortHash } from "../system/hash.ts";
 
-export function textAfter(call: Extract<ToolCall, { kind: "write" | "edit" }>, text = ""): string {
-  if (call.kind === "write") return call.content;
-  if (!call.oldText) return call.newText;
-  const unix = text.replaceAll("\r\n", "\n");
-  return unix[call.replaceAll ? "replaceAll" : "replace"](call.oldText, () => call.newText);
+export const withLf = (text = ""): string => text.replaceAll("\r\n", "\n");
+
+/** An edit is made whichever line ends it and the file have. The result has LF. */
+export function textAfter(call: Extract<ToolCall, { kind: "write" | "edit" }>, text?: string): string {
+  if (call.kind === "write") return withLf(call.content);
+  const [from, to] = [withLf(call.oldText), withLf(call.newText)];
+  return from ? withLf(text)[call.replaceAll ? "replaceAll" : "replace"](from, () => to) : to;
 }
 
 /** Ignores line ends and a byte order mark, which git and the client's edit tools may change. */

@@ -1,4 +1,4 @@
-import type { HookEvent } from "../api/events.ts";
+import type { AfterCall, BeforeCall } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { analysisOf } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
@@ -22,10 +22,7 @@ function runKind({ commands, effects }: Analysis): "formatter" | "program" | und
     : kind;
 }
 
-async function beforeCall(
-  event: HookEvent<"PreToolUse" | "PreSkillShellCommand">,
-  context: EventContext,
-): Promise<void> {
+async function beforeCall(event: BeforeCall, context: EventContext): Promise<void> {
   const { call } = event;
   if (context.decision === "deny") return;
   if (call.kind !== "shell") return (await import("./provenance.ts")).expectEdit(event);
@@ -36,7 +33,7 @@ async function beforeCall(
   if (kind) (await import("./provenance.ts")).expectRun(event, kind);
 }
 
-async function afterCall(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): Promise<void> {
+async function afterCall(event: AfterCall): Promise<void> {
   (await import("./provenance.ts")).recordWrites(event);
 }
 

@@ -4,7 +4,7 @@
  */
 import { basename, dirname, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import type { FinishedCall, HookEvent } from "../api/events.ts";
+import type { AfterCall, BeforeCall, FinishedCall } from "../api/events.ts";
 import { isTracked } from "../project/git-tracking.ts";
 import { repositoryRoot } from "../project/working-tree.ts";
 import { git, gitBytes } from "../system/git.ts";
@@ -17,9 +17,6 @@ import { followUp } from "../state/background.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
 import { hashOf, textAfter } from "./outcome.ts";
 import { type Content, contentAt, fillsFile, foresee, OUTPUT } from "./foresee.ts";
-
-type BeforeEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
-type AfterEvent = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
 interface ExpectedWrite {
   path: string;
@@ -85,7 +82,7 @@ function extend(sessionId: string, { path, hashes }: Chain, hash = hashAt(path))
  * Records an edit's result before it runs, so that no hook has to start afterwards. If the person changes
  * the file while a permission prompt is open, the real result differs and the chain breaks.
  */
-export function expectEdit(event: BeforeEvent): void {
+export function expectEdit(event: BeforeCall): void {
   const { sessionId, call } = event;
   if (call.kind === "notebook") expectWrites(event, [{ path: call.path }]);
   if (call.kind !== "write" && call.kind !== "edit") return;
@@ -98,7 +95,7 @@ export function expectEdit(event: BeforeEvent): void {
 }
 
 /** Notes what a call is about to write. Without the notes the guard only asks more often, so a failure is ignored. */
-function expectWrites({ sessionId, call, subagent }: BeforeEvent, writes: ExpectedWrite[]): void {
+function expectWrites({ sessionId, call, subagent }: BeforeCall, writes: ExpectedWrite[]): void {
   ignoringErrors(() => {
     const chains = writes
       .map(({ path, takenFrom, contents }): Expectation => {
@@ -115,7 +112,7 @@ function expectWrites({ sessionId, call, subagent }: BeforeEvent, writes: Expect
   });
 }
 
-export function expectShellWrites(event: BeforeEvent, analysis: Analysis): void {
+export function expectShellWrites(event: BeforeCall, analysis: Analysis): void {
   const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
   const taken = new Set(
     writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
@@ -137,7 +134,7 @@ function modifiedFiles(root: string): string[] | undefined {
   return paths && paths.length <= MAX_FORMATTED_FILES ? paths : undefined;
 }
 
-export function expectRun({ sessionId, call, cwd }: BeforeEvent, kind: "formatter" | "program"): void {
+export function expectRun({ sessionId, call, cwd }: BeforeCall, kind: "formatter" | "program"): void {
   ignoringErrors(() => {
     const root = kind === "formatter" ? repositoryRoot(realPath(cwd)) : undefined;
     const modified = root && modifiedFiles(root)?.map((path) => ({ path, hashes: chainOf(sessionId, path) }));
@@ -169,7 +166,7 @@ function isProgramOutput(sessionId: string, path: string): boolean {
 }
 
 /** After a call, extends the chain of each file that holds what the call was expected to write. */
-export function recordWrites({ sessionId, calls }: AfterEvent): void {
+export function recordWrites({ sessionId, calls }: AfterCall): void {
   const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
   for (const { results, ...chain } of expected) {
     const hash = hashAt(chain.path);

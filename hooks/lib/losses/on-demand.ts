@@ -1,5 +1,6 @@
 /** The ways in to this engine. Most commands lose nothing, so each loads its code only when it is called. */
 import type { CommandContext } from "../api/commands.ts";
+import type { BeforeCall } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { analysisOf, asBuiltIn } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
@@ -7,7 +8,7 @@ import type { Assessed } from "./calls.ts";
 import type { Finding } from "./classify/finding.ts";
 import type { LossOptions } from "./classify/survey.ts";
 import type { Policy } from "./explain.ts";
-import type { BeforeCall, Saved } from "./undo/store.ts";
+import type { Saved } from "./undo/store.ts";
 
 const LOSSLESS = ["read", "create", "append", "edit"];
 

@@ -1,6 +1,7 @@
 /** How much of a file's text an edit tool would take away. */
 import { basename, dirname } from "node:path";
 import type { ToolCall } from "../api/events.ts";
+import { textAfter } from "../changes/outcome.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { readSmallText } from "../system/files.ts";
 import { git } from "../system/git.ts";
@@ -32,11 +33,7 @@ function missingFrom(text: string, lines: string[]): string[] {
 const isMostOf = (part: string[], all: string[]): boolean => 2 * part.join("").length > all.join("").length;
 
 function editedTexts(call: ToolCall, text: string): [before: string, after: string] | undefined {
-  if (call.kind === "edit") {
-    const before = text.replaceAll("\r\n", "\n");
-    const oldText = call.oldText.replaceAll("\r\n", "\n");
-    return [before, before[call.replaceAll ? "replaceAll" : "replace"](oldText, () => call.newText)];
-  }
+  if (call.kind === "edit") return [text, textAfter(call, text)];
   const { cell_id: chosen, edit_mode: mode } = call.input;
   if (call.kind !== "notebook" || mode === "insert") return undefined;
   const { cells } = JSON.parse(text) as { cells: { id?: string; source: string | string[] }[] };

@@ -29,7 +29,7 @@ export const failedChannels = sessionValue<Record<string, string>>("failed-chann
 export function startDelivery(script: string[], delivery: Delivery): void {
   // In the environment, since every user can read a process's arguments.
   const env = { ...process.env, HOOKPACK_DELIVERY: JSON.stringify(delivery) };
-  startDetached([...script, "deliver"], env);
+  startDetached([process.execPath, ...script, "deliver"], env);
 }
 
 async function runOwnCommand(command: string, { kind, title, body }: Notice): Promise<void> {
@@ -70,7 +70,6 @@ async function deliver({ sessionId, notice, desktop, webhooks, sound, command }:
 /** A hook that calls `startDelivery` has to offer this command under the name `deliver`. */
 export const deliverCommand: Command<unknown> = {
   summary: "Sends one notice to its channels, apart from the hook's process.",
-  example: "",
   hidden: true,
   run() {
     const delivery = process.env.HOOKPACK_DELIVERY;

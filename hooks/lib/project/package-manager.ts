@@ -27,6 +27,12 @@ export function readPackageJson(folder: string): PackageJson | undefined {
   return isRecord(manifest) ? manifest : undefined;
 }
 
+/** The names of the packages that a folder's package.json depends on, also for development. */
+export function declaredPackages(folder: string): string[] {
+  const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
+  return Object.keys(Object.assign({}, dependencies, devDependencies));
+}
+
 function declaredManager(folder: string): PackageManager | undefined {
   const { packageManager: pinned, devEngines } = readPackageJson(folder) ?? {};
   const [engine] = [(devEngines as { packageManager?: unknown } | undefined)?.packageManager].flat();
@@ -62,8 +68,7 @@ export function addDevCommand(folder: string, ...packages: string[]): string {
 export function lacksDependencies(folder: string): boolean {
   const has = (name: string, place = folder): boolean => existsSync(join(place, name));
   if (has("uv.lock") && !has(".venv") && !process.env.UV_PROJECT_ENVIRONMENT) return true;
-  const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
   const isInstalled = (place: string): boolean => has("node_modules", place) || has(".pnp.cjs", place);
-  const declared = Object.keys(Object.assign({}, dependencies, devDependencies));
+  const declared = declaredPackages(folder);
   return declared.length > 0 && !foldersUpTo(repositoryRoot(folder) ?? folder, folder).some(isInstalled);
 }

@@ -2,10 +2,18 @@
 import { parse, relative, sep } from "node:path";
 import ignore from "ignore";
 import { homeFolder, isInside, nativeSpelling, toPosix } from "../system/paths.ts";
+import { escapeRegex } from "../system/text.ts";
 
 export function parseRule(rule: string): { tool: string; pattern?: string } | undefined {
   const [, tool, pattern] = /^([\w-]+)(?:\((.+)\))?$/s.exec(rule) ?? [];
   return tool ? { tool, pattern } : undefined;
+}
+
+/** A pattern that ends in ` *` or `:*` also matches the command without arguments. */
+export function commandMatches(pattern: string, command: string): boolean {
+  const parts = pattern.replace(/[: ]\*$/, "\0").split("*");
+  const source = parts.map(escapeRegex).join(".*").replace("\0", "(?: .*)?");
+  return new RegExp(`^${source}$`, "s").test(command.trim());
 }
 
 /** A pattern with one leading slash starts at `root`; one with none starts at any of `folders`. */

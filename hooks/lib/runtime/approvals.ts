@@ -6,15 +6,13 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import type { HookEvent } from "../api/events.ts";
+import type { BeforeCall, HookEvent } from "../api/events.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import type { HookResult } from "../api/hook.ts";
 import { firstTimeInSession } from "../state/once.ts";
 import { isRecord } from "../system/records.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
 import { mergeOutcomes } from "./merge.ts";
-
-type CallEvent = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 
 /** Whether the person said yes. Undefined where there was nobody to ask. */
 export type AskPerson = (question: string) => Promise<boolean | undefined>;
@@ -27,14 +25,14 @@ function inKeyOrder(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function grantName({ call, cwd }: CallEvent): string {
+function grantName({ call, cwd }: BeforeCall): string {
   // A command's description changes nothing that runs, and the agent words it anew each time.
   const whole = call.kind === "shell" ? { ...call.input, description: undefined } : call.input;
   return sha256(JSON.stringify([call.tool, whole, cwd], inKeyOrder));
 }
 
 /** Several installs may ask about one call. The grant goes to that call, and serves each of them once. */
-function spendGrant(event: CallEvent): boolean {
+function spendGrant(event: BeforeCall): boolean {
   try {
     const folder = sessionState(event.sessionId, "approvals");
     // A step of a call has the id `<step>@<call>`, and the call's grant covers it.
@@ -53,7 +51,7 @@ function spendGrant(event: CallEvent): boolean {
   }
 }
 
-function wayForward(event: CallEvent): string {
+function wayForward(event: BeforeCall): string {
   const code = `hp-${randomBytes(4).toString("hex")}`;
   try {
     const folder = sessionState(event.sessionId, "approvals");
@@ -65,7 +63,7 @@ function wayForward(event: CallEvent): string {
   }
 }
 
-function question({ call }: CallEvent, results: HookResult[]): string {
+function question({ call }: BeforeCall, results: HookResult[]): string {
   const { reason, input } = mergeOutcomes(results);
   const { command, ...rest } = { ...call.input, ...input };
   const subject =
@@ -77,7 +75,7 @@ function question({ call }: CallEvent, results: HookResult[]): string {
   return `${reason}\n\n${call.tool}: ${subject}\n\nAllow this call?`;
 }
 
-function refusalAdvice(event: CallEvent, wasAsked: boolean): string {
+function refusalAdvice(event: BeforeCall, wasAsked: boolean): string {
   return wasAsked
     ? "The person was asked about this call, and did not allow it. Do not try it another way."
     : `Ask the person about this call, since this mode shows no approval prompt. ${wayForward(event)}`;
@@ -85,7 +83,7 @@ function refusalAdvice(event: CallEvent, wasAsked: boolean): string {
 
 /** The results with each `ask` dropped, if the person approved this call, or else turned into `deny`. */
 export async function settleAsks(
-  event: CallEvent,
+  event: BeforeCall,
   results: HookResult[],
   askPerson?: AskPerson,
 ): Promise<HookResult[]> {

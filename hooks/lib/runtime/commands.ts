@@ -28,13 +28,13 @@ function visibleCommands(hook: AnyHook): [string, Command<never>][] {
   return Object.entries(hook.commands ?? {}).filter(([, command]) => !command.hidden);
 }
 
-function overview(hook: AnyHook, program: string): string {
+function hookHelp(hook: AnyHook, program: string): string {
   const commands = visibleCommands(hook);
   const [first] = commands;
   const about = wrap(`${hook.name}: ${hook.summary}`);
   if (!first) return `${about}\n\nIt reads one hook event as JSON on standard input, and has no commands.`;
   const list = columns(commands.map(([name, { summary }]) => [name, summary]));
-  const example = `${program} ${first[0]} ${first[1].example}`.trimEnd();
+  const example = `${program} ${first[0]} ${first[1].example ?? ""}`.trimEnd();
   return `Usage: ${program} <command>\n\n${about}\n\nCommands:\n${list}\n\nExample:\n  ${example}`;
 }
 
@@ -49,7 +49,7 @@ function commandHelp(command: Usage, call: string): string {
     `Usage: ${call} [options] ${command.operands ?? ""}`.trimEnd(),
     wrap(command.summary),
     `Options:\n${columns(flags)}`,
-    `Example:\n  ${call} ${command.example}`.trimEnd(),
+    `Example:\n  ${call} ${command.example ?? ""}`.trimEnd(),
   ].join("\n\n");
 }
 
@@ -128,7 +128,7 @@ export async function runCommand(
   program = `node ${script.map((part) => basename(part)).join(" ")}`,
 ): Promise<number> {
   if (name === "--help" || name === "-h") {
-    print(overview(hook, program));
+    print(hookHelp(hook, program));
     return 0;
   }
   const command = hook.commands && Object.hasOwn(hook.commands, name) ? hook.commands[name] : undefined;

@@ -121,14 +121,6 @@ async function applyApprovals(
   return (await import("./approvals.ts")).settleAsks(event, results, askPerson);
 }
 
-function tidy(project: string): void {
-  try {
-    tidyState(project);
-  } catch {
-    // A hook that needs the state folder reports its own trouble with it.
-  }
-}
-
 /** The agent has to wait only for an entry on which some hook may have something to say. */
 function noteQuietHooks(event: HookEvent<"PreToolUse">, hooks: ReadyHook[]): void {
   const quiet = hooks.filter(
@@ -165,8 +157,10 @@ export async function dispatch(
   endCalls(event, mergeOutcomes(results).decision === "deny");
   // A rewritten call is not the one that the hooks would be asked about.
   if (event.name === "PreToolUse" && !mergeOutcomes(results).input) noteQuietHooks(event, hooks);
+  // A hook that needs the state folder reports its own trouble with it.
   if (event.name === "SessionStart" || event.name === "Stop")
-    new Set([project, hooks[0]?.context.project ?? project]).forEach(tidy);
+    for (const each of new Set([project, hooks[0]?.context.project ?? project]))
+      ignoringErrors(() => tidyState(each));
   return [
     ...results,
     ...notices().map((notice) => ({ hook: RUNTIME.name, outcome: { notice }, durationMs: 0 })),

@@ -33,7 +33,6 @@ export const reviewCommands: Record<string, Command<unknown>> = {
   },
   undo: {
     summary: "Take back the latest apply. Its changes wait in the sandbox again.",
-    example: "",
     flags: { force: { summary: "On a conflict, take the file as it was before the apply." } },
     run: run("undo"),
   },
@@ -51,7 +50,6 @@ export const reviewCommands: Record<string, Command<unknown>> = {
   },
   start: {
     summary: "Copy the project, or bring the copy up to date.",
-    example: "",
     hidden: true,
     run: async ({ project }) => (await import("./work.ts")).refresh(sandboxOf(project)),
   },

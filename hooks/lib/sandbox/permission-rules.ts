@@ -2,14 +2,14 @@
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { ToolCall } from "../api/events.ts";
 import { allow, ask, deny, type OutcomeOf } from "../api/outcomes.ts";
-import { parseRule, pathMatches } from "../project/permission-rule.ts";
+import { commandMatches, parseRule, pathMatches } from "../project/permission-rule.ts";
 import { settingsFiles } from "../project/settings-files.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
 import { messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { homeFolder, isInside, toPosix } from "../system/paths.ts";
-import { escapeRegex, mentionsOf, originalPath, sandboxText } from "../system/sandbox-paths.ts";
+import { mentionsOf, originalPath, sandboxText } from "../system/sandbox-paths.ts";
 import type { Sandbox } from "./store.ts";
 
 type List = "deny" | "ask" | "allow";
@@ -71,12 +71,7 @@ export function judgePaths(rules: Rule[], paths: string[], changes: boolean, fol
 }
 
 function matchesCommand({ tool, pattern }: Rule, command: string): boolean {
-  const parts = pattern
-    .replace(/[: ]\*$/, "\0")
-    .split("*")
-    .map(escapeRegex);
-  const source = parts.join(".*").replace("\0", "(?: .*)?");
-  return (tool === "Bash" || tool === "PowerShell") && new RegExp(`^${source}$`, "s").test(command.trim());
+  return (tool === "Bash" || tool === "PowerShell") && commandMatches(pattern, command);
 }
 
 function judgeText(sandbox: Sandbox, rules: Rule[], line: string, commands: string[]): Verdict {

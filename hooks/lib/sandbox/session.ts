@@ -1,7 +1,5 @@
 /** Moves a session into the project's sandbox. */
-import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Context } from "../api/context.ts";
 import type { HookEvent } from "../api/events.ts";
 import { addEnvLine } from "../state/env-file.ts";
@@ -10,6 +8,7 @@ import { sessionState, writeState } from "../state/state.ts";
 import { shellQuote } from "../system/command-line.ts";
 import { writeAtomic } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
+import { startDetached } from "../system/process-tree.ts";
 import { sandboxPath, type Trees } from "../system/sandbox-paths.ts";
 import { openRecords, sandboxOf } from "./store.ts";
 
@@ -82,13 +81,6 @@ export async function enterSandbox(event: HookEvent, { project, script }: Contex
   const isMade = existsSync(sandbox.tree);
   const startsTurn = begins || event.name === "UserPromptSubmit";
   if (isMade ? startsTurn || !isKnown : "call" in event) await (await import("./work.ts")).refresh(sandbox);
-  else if (!isMade && begins) {
-    const options = {
-      cwd: dirname(process.execPath),
-      detached: true,
-      stdio: "ignore",
-      windowsHide: true,
-    } as const;
-    spawn(process.execPath, [...script, "start", "--project", sandbox.project], options).unref();
-  }
+  else if (!isMade && begins)
+    startDetached([process.execPath, ...script, "start", "--project", sandbox.project]);
 }

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, existsSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { timeoutWithinDeadline } from "./deadline.ts";
 import { hasCode } from "./errors.ts";
+import { inTempFolder } from "./temp-folder.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -39,17 +39,14 @@ function runOnIndexCopy(cwd: string, args: string[], options: GitOptions): Buffe
   const name = git(cwd, ["rev-parse", "--git-path", "index"])?.replace(/\n$/, "");
   const index = name && resolve(cwd, name);
   if (!index || !existsSync(index)) return runGit(cwd, args, options);
-  const folder = mkdtempSync(join(tmpdir(), "hookpack-index-"));
-  try {
+  return inTempFolder("index", (folder) => {
     const copy = join(folder, "index");
     // Git goes by the index's time to know which files it must read again.
     const { mtimeMs } = statSync(index);
     copyFileSync(index, copy);
     utimesSync(copy, Math.floor(mtimeMs / 1000), Math.floor(mtimeMs / 1000));
     return runGit(cwd, args, options, { ...process.env, GIT_INDEX_FILE: copy });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /**

@@ -5,20 +5,12 @@
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { hasCode } from "./errors.ts";
 import { readSmallText } from "./files.ts";
-import { isRunning, startOf } from "./process-tree.ts";
+import { isRunning, signatureOf, startOf } from "./process-tree.ts";
 
 const PATIENCE_MS = 20_000;
 const UNSIGNED_MS = 1000;
 /** Where a process's start cannot be read, the id in a lock this old is taken to have been reused. */
 const REUSED_MS = 3_600_000;
-
-/** Names a process for `isAlive`. */
-export const signatureOf = (pid: number): string => `${pid} ${startOf(pid)}`;
-
-export function isAlive(signature: string): boolean {
-  const pid = Number.parseInt(signature);
-  return pid > 0 && isRunning(pid) && signatureOf(pid) === signature;
-}
 
 /** Throws if a live process has held the lock for too long to go on waiting. */
 function isAbandoned(lock: string, patienceMs: number): boolean {

@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { ignoringErrors } from "./errors.ts";
 import { readText } from "./files.ts";
 import { homeFolder, isInside, realPath, toPosix } from "./paths.ts";
+import { escapeRegex } from "./text.ts";
 
 /** Both are real paths. */
 export interface Trees {
@@ -43,8 +44,6 @@ const PATH_END =
   /(?=$|[\s/\\"'`;:,&|)<>])(?!\/\.claude\/(?:skills\/[\w-]+\/\.\.\/\.\.\/)?hookpack(?:\.local)?\/hooks\b)/;
 /** The body of a heredoc for `cat` or `tee` is a file's text, or a commit's message. */
 const WRITTEN_TEXT = /(\b(?:cat|tee)\b[^\n|;&]*<<-?\s*\\?["']?(\w+)[^\n|]*\n)(?:.*\n)*?\t*\2(?=$|\n)/g;
-
-export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /**
  * Finds a folder's path in a command or a script, but not as a part of a longer name. hookpack's own

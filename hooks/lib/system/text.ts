@@ -22,6 +22,8 @@ export function oneLine(text: string): string {
   return text.replace(BLANK_OR_CONTROL, " ").trim();
 }
 
+export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
 export function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 0; i < from.length; i++) {
@@ -34,18 +36,15 @@ export function editDistance(from: string, to: string): number {
   return row[to.length]!;
 }
 
-/** The known name that `typed` most likely stands for. */
-export function closestName(typed: string, known: readonly string[]): string | undefined {
+/** ` Did you mean "x"?`, or nothing when no name is close. */
+export function suggestion(typed: string, known: readonly string[]): string {
   const word = typed.toLowerCase().slice(0, 100);
   const [best] = known
     .map((name) => ({ name, distance: editDistance(word, name.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance);
-  if (best && best.distance <= Math.max(2, word.length / 4)) return best.name;
-  return word.length > 2 ? known.find((name) => name.toLowerCase().startsWith(word)) : undefined;
-}
-
-/** ` Did you mean "x"?`, or nothing when no name is close. */
-export function suggestion(typed: string, known: readonly string[]): string {
-  const name = closestName(typed, known);
+  const isClose = best && best.distance <= Math.max(2, word.length / 4);
+  const name = isClose
+    ? best.name
+    : word.length > 2 && known.find((each) => each.toLowerCase().startsWith(word));
   return name ? ` Did you mean "${name}"?` : "";
 }

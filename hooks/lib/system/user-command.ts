@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { gitBash } from "./git-bash.ts";
 import { ancestors } from "./paths.ts";
-import { endDescendants, endTree, OWN_TREE } from "./process-tree.ts";
+import { endFamily, endTree, OWN_TREE } from "./process-tree.ts";
 
 const KEPT_CHARACTERS = 1 << 20;
 const ENDING_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"];
@@ -50,8 +50,7 @@ export async function runUserCommand(
   });
   const timer = setTimeout(() => {
     timedOut = true;
-    endDescendants(child.pid);
-    end();
+    void endFamily(child.pid);
   }, limitMs);
   process.on("exit", end);
   for (const signal of ENDING_SIGNALS) process.on(signal, exit);

@@ -1,22 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AnyHook } from "../api/hook.ts";
 import type { Bundle } from "../runtime/start.ts";
+import { inTempFolder } from "../system/temp-folder.ts";
 
 /** Checks and builds a hook's source as an install does, for a test runner that cannot import TypeScript. */
 export function loadHook(source: string | URL): AnyHook {
   const file = typeof source === "string" ? resolve(source) : fileURLToPath(source);
   const cli = join(import.meta.dirname, "../../../dist/hookpack.cjs");
-  const folder = mkdtempSync(join(tmpdir(), "hookpack-test-"));
-  try {
+  return inTempFolder("test", (folder) => {
     execFileSync(process.execPath, [cli, "copy", file, folder], { cwd: dirname(file), stdio: "pipe" });
     const { hooks } = createRequire(file)(join(folder, readdirSync(folder)[0]!)) as Bundle;
     return Object.values(hooks)[0]!();
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

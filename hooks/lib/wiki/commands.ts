@@ -93,7 +93,6 @@ export const vaultCommands: Record<string, Command<WikiOptions>> = {
   },
   index: {
     summary: "Refresh index.md, and record what new citations rest on.",
-    example: "",
     flags: { vault },
     run: async (call) => (await checking()).indexCommand(call),
   },

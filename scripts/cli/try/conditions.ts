@@ -1,5 +1,5 @@
 /** How the client reads an entry's `if`. */
-import { parseRule, pathMatches } from "../../../hooks/lib/project/permission-rule.ts";
+import { commandMatches, parseRule, pathMatches } from "../../../hooks/lib/project/permission-rule.ts";
 import { analyse } from "../../../hooks/lib/shell/analyse.ts";
 import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
@@ -11,13 +11,11 @@ function isSeen({ parent }: SimpleCommand): boolean {
   return !parent || (!OPAQUE_WRAPPERS.test(parent.name) && isSeen(parent));
 }
 
-async function commandMatches(pattern: string, command: string, cwd: string): Promise<boolean> {
-  const escaped = pattern.replace(/:\*$/, " *").replace(/[.+?^${}()|[\]\\]/g, "\\$&");
-  const wanted = new RegExp(`^${escaped.replace(/ \*$/, "( *)?").replaceAll("*", ".*")}$`, "s");
+async function lineMatches(pattern: string, command: string, cwd: string): Promise<boolean> {
   const { commands } = await analyse({ shell: "bash", command }, cwd);
   return commands
     .filter(isSeen)
-    .some(({ words }) => wanted.test(words.join(" ")) || !isKnown(words[0] ?? ""));
+    .some(({ words }) => commandMatches(pattern, words.join(" ")) || !isKnown(words[0] ?? ""));
 }
 
 /** Whether an entry's `if` lets it run. */
@@ -28,7 +26,7 @@ export async function conditionHolds(rule: string, payload: Record<string, unkno
   if (!tool || tool !== payload.tool_name) return false;
   if (!pattern || pattern === "*") return true;
   // The client runs the hook for a command that it cannot parse.
-  if (command !== undefined) return commandMatches(pattern, command, cwd).catch(() => true);
+  if (command !== undefined) return lineMatches(pattern, command, cwd).catch(() => true);
   const path = file_path ?? notebook_path;
   return path !== undefined && pathMatches(pattern, path, cwd, [cwd]);
 }

@@ -186,6 +186,13 @@ describe("the session's own work", () => {
     expect(await verdict(space, "git checkout a.js")).toBe("pass");
   });
 
+  test("an edit whose own text has CRLF line ends is the agent's too", async () => {
+    const space = workspace({ "a.js": "one\r\ntwo\r\n" });
+    await decide(space, hook, before(edit(space.path("a.js"), "one\r\ntwo", "1\r\n2")));
+    space.write({ "a.js": "1\r\n2\r\n" });
+    expect(await verdict(space, "git checkout a.js")).toBe("pass");
+  });
+
   test("it stays the agent's when it is formatted, after its batch or at the turn's end", async () => {
     const events = ["SessionStart", "PreToolUse", "PostToolUse", "PostToolBatch", "Stop"];
     const hooks = ["shell-guard", "format"];

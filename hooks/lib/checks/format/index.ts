@@ -1,6 +1,6 @@
 /** `hookpack/checks/format`: runs the project's formatter on the lines that the agent wrote. */
 import type { SetupProblem } from "../../api/setup.ts";
-import { readPackageJson } from "../../project/package-manager.ts";
+import { declaredPackages } from "../../project/package-manager.ts";
 import { missingTools } from "../tools/setup-problems.ts";
 import { FORMATTERS } from "./format-file.ts";
 
@@ -17,9 +17,8 @@ export const loadService = (): Promise<typeof import("./prettier-service.ts")> =
 
 /** The formatters that the project names but has not installed, or that it names none. */
 export function setupProblems(project: string): SetupProblem[] {
-  const { dependencies, devDependencies } = readPackageJson(project) ?? {};
-  const packages = Object.keys({ ...(dependencies as object), ...(devDependencies as object) });
   // There, the fixes of `lint` do the formatting.
-  if (packages.some((name) => STYLE_RULES.test(name))) return missingTools(project, FORMATTERS);
+  if (declaredPackages(project).some((name) => STYLE_RULES.test(name)))
+    return missingTools(project, FORMATTERS);
   return missingTools(project, FORMATTERS, { kind: "formatter", usual: "prettier" });
 }

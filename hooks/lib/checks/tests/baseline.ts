@@ -4,7 +4,6 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readlinkSync,
   rmSync,
@@ -12,7 +11,6 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Change } from "../../changes/session-changes.ts";
 import { secretFileKind } from "../../secrets/secret-files.ts";
@@ -20,6 +18,7 @@ import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes } from "../../system/files.ts";
 import { gitBytes } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
+import { inTempFolder } from "../../system/temp-folder.ts";
 
 type Undone = Pick<Change, "path" | "before">;
 
@@ -65,16 +64,13 @@ function earlierContent({ path, before }: Undone, root: string): string | Buffer
 }
 
 /** Gives `work` the copy's root. Undefined if no true copy can be made. */
-export async function inBaseline<Value>(
+export function inBaseline<Value>(
   root: string,
   changes: Undone[],
   work: (copy: string) => Promise<Value>,
 ): Promise<Value | undefined> {
-  const parent = realPath(mkdtempSync(join(tmpdir(), "hookpack-baseline-")));
-  const copy = join(parent, basename(root));
-  const remove = (): void => rmSync(parent, { recursive: true, force: true });
-  process.on("exit", remove);
-  try {
+  return inTempFolder("baseline", async (parent) => {
+    const copy = join(parent, basename(root));
     const isReady = ignoringErrors(() => {
       copyTree(root, copy);
       for (const change of changes) {
@@ -87,9 +83,6 @@ export async function inBaseline<Value>(
       }
       return true;
     });
-    return isReady ? await work(copy) : undefined;
-  } finally {
-    process.off("exit", remove);
-    remove();
-  }
+    return isReady ? work(copy) : undefined;
+  });
 }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { projectRepository } from "../../project/working-tree.ts";
-import { readPackageJson } from "../../project/package-manager.ts";
+import { declaredPackages, readPackageJson } from "../../project/package-manager.ts";
 import { ancestors, realPath } from "../../system/paths.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../../project/virtual-env.ts";
 import type { ProjectTool } from "./known.ts";
@@ -86,8 +86,7 @@ export function pythonProgram(name: string, project: string, folder: string): st
 export function withLinkedPackages(folder: string): string[] {
   const found = new Set([realPath(folder)]);
   for (const each of found) {
-    const { dependencies, devDependencies } = readPackageJson(each) ?? {};
-    for (const name of Object.keys({ ...(dependencies as object), ...(devDependencies as object) })) {
+    for (const name of declaredPackages(each)) {
       const home = realPath(findPackage(name, each) ?? join(each, "node_modules"));
       if (!home.includes("node_modules")) found.add(home);
     }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../system/files.ts";
-import { readPackageJson } from "../../project/package-manager.ts";
+import { declaredPackages } from "../../project/package-manager.ts";
 
 export interface ProjectTool {
   name: string;
@@ -25,8 +25,7 @@ export function firstPresent(folder: string, names: string[]): string | undefine
 }
 
 export function dependsOn(folder: string, npmPackage: string): boolean {
-  const { dependencies, devDependencies } = readPackageJson(folder) ?? {};
-  return npmPackage in { ...(dependencies as object), ...(devDependencies as object) };
+  return declaredPackages(folder).includes(npmPackage);
 }
 
 export function npmTool(name: string, npmPackage: string, configs: string[]): Required<ProjectTool> {

@@ -2,19 +2,10 @@
  * Some tools only work properly on files. To have them treat another text by a file's own rules,
  * without writing to the project, they run in a temporary folder that mirrors it.
  */
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { ancestors, isInside, realPath } from "../../system/paths.ts";
+import { ancestors, isInside } from "../../system/paths.ts";
+import { inTempFolder } from "../../system/temp-folder.ts";
 import { foldersUp } from "./find.ts";
 
 /** A text, to be treated by the rules for `path`. It may be an earlier text. */
@@ -34,13 +25,12 @@ export function inShadow<Value>(
   work: (cwd: string) => Value,
 ): Value {
   const root = foldersUp(project, cwd).at(-1)!;
-  const mirror = realPath(mkdtempSync(join(tmpdir(), "hookpack-shadow-")));
-  const mirrored = (path: string): string => join(mirror, relative(root, path));
   const folders = new Set(
     sources.flatMap(({ path }) => ancestors(dirname(path))).filter((each) => isInside(root, each)),
   );
   const texts = new Map(sources.map(({ path, text }) => [path, text]));
-  try {
+  return inTempFolder("shadow", (mirror) => {
+    const mirrored = (path: string): string => join(mirror, relative(root, path));
     for (const folder of folders) mkdirSync(mirrored(folder), { recursive: true });
     for (const [path, text] of texts) writeFileSync(mirrored(path), text);
     for (const folder of [...folders].filter((each) => existsSync(each))) {
@@ -54,7 +44,5 @@ export function inShadow<Value>(
       }
     }
     return work(mirrored(cwd));
-  } finally {
-    rmSync(mirror, { recursive: true, force: true });
-  }
+  });
 }

@@ -19,14 +19,12 @@ export function workerCommands(load: () => Promise<Service>): Record<string, Com
   return {
     worker: {
       summary: "Runs the project's worker.",
-      example: "",
       hidden: true,
       run: async ({ project, script }) => (await import("./server.ts")).runWorker(project, script),
     },
     warm: {
       summary: "Hands one request to the worker, starting it first.",
       operands: "<request>",
-      example: "",
       hidden: true,
       async run({ project, script, args }) {
         await (await import("./connection.ts")).askWorker(project, JSON.parse(args[0]!) as Request, script);
@@ -34,7 +32,6 @@ export function workerCommands(load: () => Promise<Service>): Record<string, Com
     },
     service: {
       summary: "Answers the process that started it.",
-      example: "",
       hidden: true,
       run: async ({ project }) => (await import("./serve.ts")).serve(project, load),
     },

@@ -1,5 +1,5 @@
 /** Tells when the sessions that use a worker have ended. A killed client sends no event, so its process is watched. */
-import { isRunning, startOf } from "../../system/process-tree.ts";
+import { isAlive, signatureOf } from "../../system/process-tree.ts";
 
 export interface Sessions {
   add: (client: number | undefined) => void;
@@ -8,18 +8,18 @@ export interface Sessions {
 }
 
 export function watchSessions(): Sessions {
-  const starts = new Map<number, string>();
+  const clients = new Set<string>();
   let hasUnknownClient = false;
   let lastOpen = Date.now();
   return {
     add(client) {
       lastOpen = Date.now();
-      if (client) starts.set(client, startOf(client));
+      if (client) clients.add(signatureOf(client));
       else hasUnknownClient = true;
     },
     endedMsAgo() {
-      for (const [pid, start] of starts) if (!isRunning(pid) || startOf(pid) !== start) starts.delete(pid);
-      if (hasUnknownClient || starts.size > 0) lastOpen = Date.now();
+      for (const client of clients) if (!isAlive(client)) clients.delete(client);
+      if (hasUnknownClient || clients.size > 0) lastOpen = Date.now();
       return Date.now() - lastOpen;
     },
   };

@@ -1,9 +1,9 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { rmSync, statSync, writeFileSync } from "node:fs";
-import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../system/errors.ts";
 import { readState } from "../../state/state.ts";
+import { startDetached } from "../../system/process-tree.ts";
 import { recordFile, startMarker, type WorkerRecord } from "./record.ts";
 
 const START_MS = 8000;
@@ -26,14 +26,7 @@ export function launch(project: string, script: string[], ...command: string[]):
   // Warming up lets the session's first request go out first, where a shell can do the waiting.
   if (command[0] === "warm" && process.platform !== "win32")
     words.unshift("/bin/sh", "-c", 'sleep 0.3; exec "$0" "$@"');
-  const child = spawn(words[0]!, words.slice(1), {
-    cwd: parse(project).root,
-    detached: true,
-    stdio: "ignore",
-    windowsHide: true,
-  });
-  child.on("error", () => {}).unref();
-  return child;
+  return startDetached(words);
 }
 
 /** The worker that follows `failed`, whichever hook starts it, or undefined when none comes up. */

@@ -3,8 +3,8 @@ import { delimiter, join } from "node:path";
 import type { Command } from "../../api/commands.ts";
 import { projectState, readState, writeState } from "../../state/state.ts";
 import { UsageError } from "../../system/errors.ts";
-import { isAlive, signatureOf, withLock } from "../../system/lock.ts";
-import { startDetached } from "../../system/process-tree.ts";
+import { withLock } from "../../system/lock.ts";
+import { isAlive, signatureOf, startDetached } from "../../system/process-tree.ts";
 import { truncate } from "../../system/text.ts";
 import { runUserCommand } from "../../system/user-command.ts";
 import { pinnedNode } from "./pinned-node.ts";
@@ -42,8 +42,8 @@ export function startJob(script: string[], project: string, plan: () => Step[]):
     const steps = plan();
     if (steps.length === 0) return steps;
     const current = await redact(steps[0]!.command);
-    const pid = startDetached([...script, "work", "--project", project]);
-    writeState(jobFile(project), { steps, current, worker: signatureOf(pid ?? 0) });
+    const { pid = 0 } = startDetached([process.execPath, ...script, "work", "--project", project]);
+    writeState(jobFile(project), { steps, current, worker: signatureOf(pid) });
     return steps;
   });
 }
@@ -94,7 +94,6 @@ async function work(project: string): Promise<void> {
 /** A hook that calls `startJob` has to offer this command under the name `work`. */
 export const workCommand: Command<unknown> = {
   summary: "Runs the steps that the hook has planned.",
-  example: "",
   hidden: true,
   run: ({ project }) => work(project),
 };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ignoringErrors, messageOf } from "../../system/errors.ts";
 import { diskPath } from "../../system/raw-names.ts";
 import { entriesOf } from "../../system/walk.ts";
-import type { HookEvent } from "../../api/events.ts";
+import type { BeforeCall } from "../../api/events.ts";
 import { realPath } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
 import { realStats } from "../../shell/real-disk.ts";
@@ -17,8 +17,6 @@ const MAX_FILES = 1000;
 const MAX_DAYS = 14;
 /** How much is kept for commands that ran, and for those that may yet. `size` multiplies the limit for one command. */
 const QUOTAS = { ran: { entries: 200, size: 10 }, waiting: { entries: 50, size: 3 } };
-
-export type BeforeCall = HookEvent<"PreToolUse" | "PreSkillShellCommand">;
 
 export interface Saved {
   /** Absent if nothing was saved. */

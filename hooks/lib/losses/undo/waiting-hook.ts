@@ -1,7 +1,7 @@
-import type { HookEvent } from "../../api/events.ts";
+import type { AfterCall } from "../../api/events.ts";
 import type { AnyHook, Hook } from "../../api/hook.ts";
 
-async function confirm(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): Promise<void> {
+async function confirm(event: AfterCall): Promise<void> {
   (await import("./waiting.ts")).confirmCopies(event);
 }
 

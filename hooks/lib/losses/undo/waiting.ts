@@ -5,7 +5,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { entriesOf } from "../../system/walk.ts";
-import type { HookEvent } from "../../api/events.ts";
+import type { AfterCall, HookEvent } from "../../api/events.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { followUp } from "../../state/background.ts";
 import { prune, readState, writeState } from "../../state/state.ts";
@@ -54,7 +54,7 @@ export function removeEntry(entry: string): void {
   rmSync(noteFile(entry), { force: true });
 }
 
-export function confirmCopies(event: HookEvent<"PostToolUse" | "PostToolUseFailure">): void {
+export function confirmCopies(event: AfterCall): void {
   for (const { entry, call } of notesOf(event))
     if (event.calls.some(({ id }) => id === call)) rmSync(noteFile(entry), { force: true });
 }

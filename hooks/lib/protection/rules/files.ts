@@ -1,8 +1,9 @@
 /** What a call does to the files that a rule is about. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { changesFile, type ToolCall } from "../../api/events.ts";
+import { changesFile, type FileEdit, type ToolCall } from "../../api/events.ts";
 import { foresee } from "../../changes/foresee.ts";
+import { textAfter, withLf } from "../../changes/outcome.ts";
 import { aliasesOf } from "../../project/aliases.ts";
 import { type Analysis, type FileEffect, isFileEffect } from "../../shell/analysis.ts";
 import { allLocalWrites } from "../../shell/git-removals.ts";
@@ -31,17 +32,15 @@ export interface Texts {
 const READERS = names(`cat bat head tail less more nl wc grep egrep fgrep rg ag sed awk jq yq diff file xxd od
   strings cut sort ls tree find fd`);
 
-const withoutCr = (text = ""): string => text.replaceAll("\r\n", "\n");
-const textAt = (path: string): string => withoutCr(isKnown(path) ? readSmallText(path) : "");
+const textAt = (path: string): string => withLf(isKnown(path) ? readSmallText(path) : "");
 
-function textsOfEdit(call: ToolCall & { kind: "write" | "edit" | "notebook" }): Texts {
+function textsOfEdit(call: FileEdit): Texts {
   if (call.kind === "notebook") return { before: [], after: [call.source] };
   const before = textAt(call.path);
-  if (call.kind === "write") return { before: [before], after: [withoutCr(call.content)] };
-  const [from, to] = [withoutCr(call.oldText), withoutCr(call.newText)];
-  if (!from || !before.includes(from)) return { before: [from], after: [to] };
+  if (call.kind === "edit" && !(call.oldText && before.includes(withLf(call.oldText))))
+    return { before: [withLf(call.oldText)], after: [withLf(call.newText)] };
   // An edit may complete a match whose start is already in the file.
-  return { before: [before], after: [before[call.replaceAll ? "replaceAll" : "replace"](from, () => to)] };
+  return { before: [before], after: [textAfter(call, before)] };
 }
 
 /** Where a file's new content cannot be worked out, the text that the command line gives it stands in. */
@@ -52,7 +51,7 @@ function textsOfWrites(meant: FileEffect[], all: FileEffect[]): Texts {
     const writes = all.filter((write) => write.path === path);
     if (removes(writes.at(-1)!)) return [];
     const content = contents.get(path)?.at(-1);
-    if (content instanceof Buffer) return withoutCr(content.toString());
+    if (content instanceof Buffer) return withLf(content.toString());
     return writes.every(({ kind }) => kind === "append")
       ? [textAt(path), ...writes.flatMap(({ text }) => text ?? [])]
       : writes.flatMap(({ text }) => text ?? []);

@@ -1,12 +1,10 @@
-import type { ToolCall } from "../../api/events.ts";
+import type { FileEdit } from "../../api/events.ts";
 import { readSmallText } from "../../system/files.ts";
 import { findCredentials } from "../credentials.ts";
 import type { Leak, SecretScope } from "./leak.ts";
 
-type FileChange = ToolCall & { kind: "write" | "edit" | "notebook" };
-
 /** An edit may replace only a value, and leave the name that makes it a credential in the file. */
-function textAfter(call: FileChange): string {
+function textAfter(call: FileEdit): string {
   if (call.kind === "write") return call.content;
   if (call.kind === "notebook") return call.source;
   const before = readSmallText(call.path) ?? "";
@@ -17,7 +15,7 @@ function textAfter(call: FileChange): string {
   return `${"\n".repeat(earlierLines.length - 1)}${earlierLines.at(-1)}${call.newText}${restOfLine}`;
 }
 
-export async function leaksOfEdit(call: FileChange, scope: SecretScope): Promise<Leak[]> {
+export async function leaksOfEdit(call: FileEdit, scope: SecretScope): Promise<Leak[]> {
   const found = findCredentials(textAfter(call));
   if (found.length === 0) return [];
   const secrets = await (await import("./secrets.ts")).secretsOf(scope);

@@ -1,5 +1,5 @@
 /** The ways in to the search for leaks. Each loads only what its kind of call needs. */
-import type { HookEvent, ToolCall } from "../../api/events.ts";
+import type { AfterCall, ToolCall } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import { asBuiltIn } from "../../shell/analyse.ts";
 import type { Credential } from "../credentials.ts";
@@ -36,10 +36,7 @@ async function leaksOfCall(call: ToolCall, cwd: string, context: Scope): Promise
 }
 
 /** The secrets in a call's result, longest first. */
-export async function findInOutput(
-  event: HookEvent<"PostToolUse" | "PostToolUseFailure">,
-  scope: SecretScope,
-): Promise<string[]> {
+export async function findInOutput(event: AfterCall, scope: SecretScope): Promise<string[]> {
   return event.call.response ? (await import("./outputs.ts")).secretsInOutput(event, scope) : [];
 }
 

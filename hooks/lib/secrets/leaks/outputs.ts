@@ -1,5 +1,5 @@
 /** The secrets in what a call gives back: real-looking credentials, and the values in the project's secret files. */
-import type { HookEvent, ToolCall } from "../../api/events.ts";
+import type { AfterCall, ToolCall } from "../../api/events.ts";
 import { sessionValue } from "../../state/session-value.ts";
 import { readSmallText } from "../../system/files.ts";
 import { foldersUpTo, resolveFrom } from "../../system/paths.ts";
@@ -11,8 +11,6 @@ import { isSecretVariable } from "../variables.ts";
 import type { SecretScope } from "./leak.ts";
 import { MIN_SECRET_LENGTH, toLine } from "./lines.ts";
 import { holdsSharedSettings, type Secrets, secretsOf } from "./secrets.ts";
-
-type AfterCall = HookEvent<"PostToolUse" | "PostToolUseFailure">;
 
 const MAX_FILES = 50;
 const MAX_FILE_LENGTH = 64_000;

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { withLock } from "../../../hooks/lib/system/lock.ts";
-import { workspace } from "../../support/workspace.ts";
+import { withLock } from "../../../../hooks/lib/system/lock.ts";
+import { workspace } from "../../../support/workspace.ts";
 
 function setUp() {
   const space = workspace({}, { git: false });

@@ -1,8 +1,8 @@
 import { readdirSync, statSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { git } from "../../../hooks/lib/system/git.ts";
-import { inside } from "../../support/decide.ts";
-import { workspace } from "../../support/workspace.ts";
+import { git } from "../../../../hooks/lib/system/git.ts";
+import { inside } from "../../../support/decide.ts";
+import { workspace } from "../../../support/workspace.ts";
 
 test.for([
   ["diff", "--name-only"],
