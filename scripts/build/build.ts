@@ -1,6 +1,6 @@
 /**
  * dist/standalone/<hook>.cjs  the bundle of one hook, which `copy` writes
- * dist/bundles/               the bundle of each preset, so that the usual install only copies
+ * dist/bundles/               the bundle of each preset and hook, so that the usual install only copies
  * dist/pack/                  an install of every hook, from which the CLI runs their commands
  * dist/mod.mjs                the mod, which an install completes with the way to start its hooks
  * dist/lib/                   what `import "hookpack"` gives to tests and editors
@@ -22,6 +22,7 @@ import { licenceComment } from "./licences.ts";
 import { NODE_CHECK } from "./old-node.ts";
 import { presetFileSchema } from "./preset-schema.ts";
 import { OUTPUT, prepare } from "./rolldown.ts";
+import type { Use } from "./unused-parts.ts";
 
 /** In running order. */
 async function describeStockHooks(): Promise<CatalogHook[]> {
@@ -38,19 +39,20 @@ async function describeStockHooks(): Promise<CatalogHook[]> {
   return hooks.sort((a, b) => stageIndex(a) - stageIndex(b));
 }
 
-async function buildReadyMade(names: string[]): Promise<void> {
-  fs.outputFileSync(readyMadeFile(names), await bundleOf(hooksNamed(names)));
+async function buildReadyMade(names: string[], use: Use): Promise<void> {
+  fs.outputFileSync(readyMadeFile(names, use), await bundleOf(hooksNamed(names), use));
 }
 
 async function buildPack(hooks: CatalogHook[]): Promise<void> {
   fs.outputFileSync(`dist/pack/${LOADER}`, await bundleLoader(BUNDLE));
-  for (const { name, content } of await scriptFiles("dist/pack", hooks)) fs.outputFileSync(name, content);
+  for (const { name, content } of await scriptFiles("dist/pack", hooks, "pack"))
+    fs.outputFileSync(name, content);
 }
 
 async function buildCli(): Promise<void> {
   // The entry holds only the check of Node's version, since an old Node fails on the syntax of the rest.
   const entry = `${NODE_CHECK}void import(${JSON.stringify(packagePath("scripts/cli/main.ts"))});`;
-  const build = await prepare(entry, { external: ["rolldown"] });
+  const build = await prepare(entry, { external: [/^rolldown/] });
   await build.write({
     ...OUTPUT,
     dir: "dist",
@@ -92,9 +94,13 @@ async function buildHooks(): Promise<void> {
   fs.writeJsonSync("dist/options.schema.json", optionsFileSchema(hooks), { spaces: 2 });
   fs.writeJsonSync("dist/preset.schema.json", presetFileSchema(optionsFileSchema(hooks)), { spaces: 2 });
 
-  await Promise.all([buildPack(hooks), ...hooks.map(({ name }) => buildReadyMade([name]))]);
+  const singles = hooks.flatMap(({ name }) => [
+    buildReadyMade([name], "copy"),
+    buildReadyMade([name], "install"),
+  ]);
+  await Promise.all([buildPack(hooks), ...singles]);
   // Reading a preset checks its options against the pack.
-  await Promise.all((await builtInPresets()).map((preset) => buildReadyMade(preset.hooks)));
+  await Promise.all((await builtInPresets()).map((preset) => buildReadyMade(preset.hooks, "install")));
 }
 
 fs.emptyDirSync("dist");

@@ -11,28 +11,52 @@ const ALSO_BUILT_IN = ["next", "unshift", "source"];
 /** An own hook's copy of a library may be of any version, and is left alone. */
 const isOurCopy = (id: string): boolean => isInside(packagePath("node_modules"), id);
 
-/** The members of unbash's classes and its kinds of token, less the names that are public or built in. */
-function privateNames(folder: string): string[] {
-  const read = (file: string): string => readFileSync(join(folder, file), "utf8");
+const COMPILED_ENUM = /var (\w+);\s*\(function \(\1\) \{(\s*\1\[[^]*?)\}\)\(\1 \|\| \(\1 = \{\}\)\);/g;
+const COMPILED_MEMBER = /(?:\w+\[)?\w+\["(\w+)"\] = (-?\d+|"[^"]*")(?:\] = "\1")?;/g;
+const OBJECT_ENUM = /const (Token|LexContext) = (\{[^}]+\});/g;
+
+/** Rolldown inlines an enum's members, and leaves out an unused enum, only where it is written as one. */
+const enums: Plugin = {
+  name: "enums",
+  transform: {
+    filter: { id: /[\\/]node_modules[\\/](entities|jsonc-parser|parse5|unbash)[\\/]/ },
+    handler(source, id) {
+      const code = source
+        .replace(
+          COMPILED_ENUM,
+          (_, name, body: string) => `enum ${name} {${body.replace(COMPILED_MEMBER, "$1 = $2,")}}`,
+        )
+        .replace(OBJECT_ENUM, (_, name, body: string) => `enum ${name} ${body.replaceAll(":", " =")}`);
+      return isOurCopy(id) && code !== source ? { code, moduleType: "ts" } : undefined;
+    },
+  },
+};
+
+/** The members of unbash's classes, less the names that are public or built in. */
+function privateNames(read: (file: string) => string): string[] {
   const published = new Set(read("types.d.ts").match(/\w+/g));
-  const names = new Set((read("lexer.js") + read("parser.js")).match(/(?<=\b(?:this|Token)\.)\w+/g));
+  const members = read("lexer.js") + read("parser.js");
+  const names = new Set(members.match(/(?<=\bthis\.(?:tok\.)?)\w+/g));
   return [...names].filter((name) => !published.has(name) && !ALSO_BUILT_IN.includes(name));
 }
 
 /** Minified apart from the rest, so that no property of any other module is renamed. */
 export async function minifiedUnbash(entry: string): Promise<string> {
-  const include = new RegExp(`^(?:${privateNames(dirname(entry)).join("|")})$`);
-  const build = await rolldown({ input: entry, tsconfig: false });
+  const read = (file: string): string => readFileSync(join(dirname(entry), file), "utf8");
+  const include = new RegExp(`^(?:${privateNames(read).join("|")})$`);
+  const build = await rolldown({ input: entry, tsconfig: false, plugins: [enums] });
   const { output } = await build.generate({ format: "esm", minify: { mangleProps: { include } } });
   await build.close();
   return output[0].code;
 }
 
+let unbashText: Promise<string> | undefined;
+
 const unbash: Plugin = {
   name: "unbash",
   load: {
     filter: { id: /[\\/]unbash[\\/]dist[\\/]parser\.js$/ },
-    handler: (id) => (isOurCopy(id) ? minifiedUnbash(id) : undefined),
+    handler: (id) => (isOurCopy(id) ? (unbashText ??= minifiedUnbash(id)) : undefined),
   },
 };
 
@@ -86,7 +110,7 @@ const markdownWriter: Plugin = {
   },
 };
 
-export const LIBRARY_PLUGINS = [unbash, nodeNotifier, jsoncParser, markdownWriter];
+export const LIBRARY_PLUGINS = [enums, unbash, nodeNotifier, jsoncParser, markdownWriter];
 
 /** These do not say that their modules only export, and jsonc-parser's formatter fills tables as it loads. */
 export const PURE_LIBRARIES = /[\\/]node_modules[\\/](jsonc-parser|smol-toml)[\\/]/;

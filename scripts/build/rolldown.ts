@@ -1,12 +1,21 @@
 /** Rolldown, set up the same way for every file that hookpack makes. */
 import fs from "node:fs";
 import path from "node:path";
-import { type InputOptions, type OutputOptions, type Plugin, rolldown, type RolldownBuild } from "rolldown";
-import { isInside } from "../../hooks/lib/system/paths.ts";
+import { stripVTControlCharacters } from "node:util";
+import {
+  type InputOptions,
+  type OutputChunk,
+  type OutputOptions,
+  type Plugin,
+  rolldown,
+  type RolldownBuild,
+  type RolldownError,
+} from "rolldown";
+import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 import { LIBRARY_PLUGINS, PURE_LIBRARIES } from "./libraries.ts";
 
-const ENTRY = "\0entry";
+const ENTRY = "./entry";
 const BUILTIN = "\0builtin:";
 const ON_FIRST_USE = "on-first-use";
 
@@ -15,12 +24,16 @@ export function isStock(id: string): boolean {
   return id.startsWith("\0") || ["hooks", "node_modules"].some((folder) => isInside(packagePath(folder), id));
 }
 
-function entryModule(source: string): Plugin {
-  const filter = { id: new RegExp(`^${ENTRY}$`) };
+/** Modules that are no files, by the names under which they are imported. */
+export function textModules(texts: Record<string, string>): Plugin {
+  const names = Object.keys(texts).join("|");
   return {
-    name: "entry",
-    resolveId: { filter, handler: (id) => id },
-    load: { filter, handler: () => source },
+    name: "text-modules",
+    resolveId: {
+      filter: { id: new RegExp(`^(${names})$`) },
+      handler: (id, importer = "\0") => (importer.startsWith("\0") ? `\0${id}` : undefined),
+    },
+    load: { filter: { id: new RegExp(`^\0(${names})$`) }, handler: (id) => texts[id.slice(1)] },
   };
 }
 
@@ -76,10 +89,13 @@ const builtins: Plugin = {
   },
 };
 
-/** `entry` is the text of the first module, which imports by absolute paths. */
-export function prepare(entry: string, { plugins, ...options }: InputOptions = {}): Promise<RolldownBuild> {
+/** The text of the first module, which imports by absolute paths, or the files of several by their names. */
+type Entry = string | Record<string, string>;
+
+export function prepare(entry: Entry, { plugins, ...options }: InputOptions = {}): Promise<RolldownBuild> {
+  const isText = typeof entry === "string";
   return rolldown({
-    input: ENTRY,
+    input: isText ? ENTRY : entry,
     platform: "node",
     // A tsconfig.json above the package would make the output differ from one machine to the next.
     tsconfig: false,
@@ -93,7 +109,7 @@ export function prepare(entry: string, { plugins, ...options }: InputOptions = {
     },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [entryModule(entry), hookImports, builtins, ...LIBRARY_PLUGINS, plugins],
+    plugins: [isText && textModules({ [ENTRY]: entry }), hookImports, builtins, ...LIBRARY_PLUGINS, plugins],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);
@@ -109,3 +125,34 @@ export const OUTPUT: OutputOptions = {
   charset: "ascii",
   comments: false,
 };
+
+export const shown = (file: string): string => displayPath(process.cwd(), file);
+
+function describeError({ id, loc, message }: RolldownError): string {
+  // The rest of the message is a drawing of the lines around the fault.
+  const [text] = stripVTControlCharacters(message)
+    .replace(/^\[\w+\] (Error: )?/, "")
+    .split("\n");
+  return id && loc ? `${shown(id)}:${loc.line}:${loc.column + 1}: ${text}` : text!;
+}
+
+/** Builds in memory, by default as one chunk. `sources` also has the modules whose constants were all inlined. */
+export async function generate(
+  entry: Entry,
+  output: OutputOptions,
+  input?: InputOptions,
+): Promise<{ chunks: [OutputChunk, ...OutputChunk[]]; sources: string[] }> {
+  const build = await prepare(entry, input);
+  try {
+    const [first, ...rest] = (await build.generate({ codeSplitting: false, ...output })).output;
+    return {
+      chunks: [first, ...rest.filter((each) => each.type === "chunk")],
+      sources: await build.watchFiles,
+    };
+  } catch (error) {
+    const { errors } = error as { errors?: RolldownError[] };
+    throw errors ? new Error(errors.map(describeError).join("\n")) : error;
+  } finally {
+    await build.close();
+  }
+}

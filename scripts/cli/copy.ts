@@ -31,7 +31,7 @@ export async function copy(call: Call): Promise<number> {
   const hook = flags.source ? hookNamed(args[0]!) : await hookToBuild(args[0]!, project);
   const script = flags.source
     ? { name: `${hook.name}.ts`, content: readFileSync(packagePath(hook.file)) }
-    : { name: `${hook.name}.cjs`, content: await bundleOf([hook]) };
+    : { name: `${hook.name}.cjs`, content: await bundleOf([hook], "copy") };
   const plan = await planFiles(call, { base, wanted: [script], recorded: {} });
   if (plan.kept.length > 0) throw new Error(keptNotes(plan.kept, project).join("\n"));
   const path = join(base, script.name);

@@ -69,7 +69,7 @@ async function listing(call: Call): Promise<Listing> {
       events: [...new Set(events.map(({ event }) => event))],
       ...(isAbsolute(file)
         ? { source: displayPath(project, file) }
-        : { bytes: statSync(readyMadeFile([name])).size }),
+        : { bytes: statSync(readyMadeFile([name], "copy")).size }),
     })),
     installs: installs.map(({ scope, version: made }) => ({ scope, version: made })),
   };

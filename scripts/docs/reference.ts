@@ -76,7 +76,7 @@ export function hookReference({ hooks }: Catalog): string {
   const overview = hooks.map(({ name, summary }) => [
     `[${name}](#${name})`,
     summary,
-    `${Math.ceil(statSync(readyMadeFile([name])).size / 10_000) * 10} kB`,
+    `${Math.ceil(statSync(readyMadeFile([name], "copy")).size / 10_000) * 10} kB`,
   ]);
   return [table(["Hook", "Job", "Copied script"], overview), ...hooks.map(section)].join("\n\n");
 }

@@ -69,7 +69,12 @@ async function compare(entries: PackEntry[], project: string): Promise<Compariso
   let expected: ShippedFile[];
   try {
     expected = isCopy
-      ? [{ name: basename(script), content: hooks.length > 0 ? await bundleOf(hooks) : Buffer.alloc(0) }]
+      ? [
+          {
+            name: basename(script),
+            content: hooks.length > 0 ? await bundleOf(hooks, "copy") : Buffer.alloc(0),
+          },
+        ]
       : await scriptFiles(".", hooks);
   } catch (error) {
     // A teammate needs neither the packages that a hook imports nor the sources of a plugin.

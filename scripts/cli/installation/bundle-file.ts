@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { shortHash } from "../../../hooks/lib/system/hash.ts";
+import type { Use } from "../../build/unused-parts.ts";
 import { type CatalogHook, isOwn } from "../../catalog.ts";
 import { knownHooks, packagePath } from "../installed-package.ts";
 
@@ -12,10 +13,9 @@ function guardNames(hooks: CatalogHook[]): string[] {
   return guards.map(({ name }) => name).sort();
 }
 
-export function readyMadeFile(names: string[]): string {
-  return names.length === 1
-    ? packagePath("dist/standalone", `${names[0]}.cjs`)
-    : packagePath("dist/bundles", shortHash(names.toSorted().join(" ")));
+export function readyMadeFile(names: string[], use: Use): string {
+  if (use === "copy") return packagePath("dist/standalone", `${names[0]}.cjs`);
+  return packagePath("dist/bundles", names.length === 1 ? names[0]! : shortHash(names.toSorted().join(" ")));
 }
 
 export function bundler(): Promise<typeof import("../../build/bundle.ts")> {
@@ -25,13 +25,22 @@ export function bundler(): Promise<typeof import("../../build/bundle.ts")> {
   });
 }
 
-async function build(hooks: CatalogHook[]): Promise<Buffer> {
+async function build(hooks: CatalogHook[], use: Use): Promise<Buffer> {
   const { bundleHooks } = await bundler();
   const sources = hooks.map(({ name, file }) => ({ name, file: resolve(packagePath(), file) }));
-  return Buffer.from(await bundleHooks(sources, guardNames(hooks)));
+  return Buffer.from(await bundleHooks(sources, guardNames(hooks), use));
 }
 
-export async function bundleOf(hooks: CatalogHook[]): Promise<Buffer> {
+export async function bundleOf(hooks: CatalogHook[], use: Use): Promise<Buffer> {
   const areStock = !hooks.some(isOwn);
-  return (areStock && readBytes(readyMadeFile(hooks.map(({ name }) => name)))) || build(hooks);
+  return (
+    (areStock &&
+      readBytes(
+        readyMadeFile(
+          hooks.map(({ name }) => name),
+          use,
+        ),
+      )) ||
+    build(hooks, use)
+  );
 }

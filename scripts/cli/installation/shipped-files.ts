@@ -5,6 +5,7 @@ import { backgroundPrelude, CALLS_FOLDER } from "../../../hooks/lib/state/backgr
 import { toPosix } from "../../../hooks/lib/system/paths.ts";
 import { optionsFileSchema } from "../../build/describe.ts";
 import { OLD_NODE_EXIT } from "../../build/old-node.ts";
+import type { Use } from "../../build/unused-parts.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { packagePath } from "../installed-package.ts";
 import { bundleOf } from "./bundle-file.ts";
@@ -41,11 +42,15 @@ function launcher(): string {
 }
 
 /** In the order to write them: no file needs one that comes after it. */
-export async function scriptFiles(folder: string, hooks: CatalogHook[]): Promise<ShippedFile[]> {
+export async function scriptFiles(
+  folder: string,
+  hooks: CatalogHook[],
+  use: Use = "install",
+): Promise<ShippedFile[]> {
   if (hooks.length === 0) return [];
   return [
     shippedText(MANIFEST, "{}\n"),
-    { name: BUNDLE, content: await bundleOf(hooks), required: true },
+    { name: BUNDLE, content: await bundleOf(hooks, use), required: true },
     { name: LOADER, content: readFileSync(packagePath("dist/pack", LOADER)) },
     shippedShell(LAUNCHER, launcher()),
   ].map((file) => ({ ...file, name: `${folder}/${file.name}` }));

@@ -6,7 +6,7 @@ import { workspace } from "../../support/workspace.ts";
 
 const SCRIPT = ".claude/hookpack/hooks";
 const NEWER = {
-  "dist/standalone/session-context.cjs": (text) => `${text}// newer\n`,
+  "dist/bundles/session-context": (text) => `${text}// newer\n`,
   "dist/catalog.json": (text) => JSON.stringify({ ...JSON.parse(text), version: "99.0.0" }),
 };
 
