@@ -2,7 +2,7 @@ import { copyFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runClaude } from "../support/claude.ts";
 import { install } from "../support/packed.ts";
-import { bash, edit, read, write } from "../../hooks/lib/testing/payloads.ts";
+import { bash, edit, read, tool, write } from "../../hooks/lib/testing/payloads.ts";
 import { standalone } from "../support/run.ts";
 import { workspace } from "../support/workspace.ts";
 
@@ -74,6 +74,22 @@ test("the model hears of a new finding at once, and is held until lint and tests
   expect(run.turns[2]).toMatch(/\[lint\] 1 new lint finding:\nsum\.js:2:3 no-debugger/);
   expect(run.turns[3]).toMatch(/no-unused-vars[^]*\[test-gate\] Tests fail[^]*adds/);
   expect(run.result.result).toBe("Mended.");
+});
+
+test("a task stays open while tests fail, and the model reads only the reason", async () => {
+  const space = workspace({ ".claude/hookpack.json": { "test-gate": { command: "false" } } });
+  await install(space, "test-gate");
+  const run = await runClaude(space, {
+    env: { CLAUDE_CODE_ENABLE_TASKS: "1", CLAUDE_CODE_ENABLE_TODO_TOOLS: "1" },
+    steps: [
+      tool("TaskCreate", { subject: "Sum", description: "Add it" }),
+      write(space.path("sum.js"), "1;\n"),
+      tool("TaskUpdate", { taskId: "1", status: "completed" }),
+      tool("TaskList"),
+    ],
+  });
+  expect(run.toolCalls[2].text).toMatch(/^TaskCompleted hook feedback:\n\[test-gate\] /);
+  expect(run.toolCalls[3].text).toContain("[pending]");
 });
 
 test("a commit holds the agent's lines formatted, and the other lines as they were", async () => {

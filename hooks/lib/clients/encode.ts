@@ -21,23 +21,16 @@ export interface Exchange {
 
 // The client moves longer context to a file and shows the model only its start.
 export const MAX_CONTEXT = 10_000;
-/** The first release that `contextSendsBack` was tested with, as `AI_AGENT` spells it. */
-const STOP_CONTEXT_SINCE = "2-1-358";
 
 /** Stops the call whatever the event, in every client version. */
 export function refusal(reason: string | undefined): Reply {
   return { stderr: reason, exitCode: 2 };
 }
 
-/**
- * At the end of a turn the client shows the model a block's reason twice, once behind the entry's whole command.
- * Context sends the agent back as well, and is shown once. Some earlier releases dropped it, or a subagent's.
- */
-function contextSendsBack(eventName: string, reason: string, raw: RawInput): boolean {
+/** Whether Claude Code started this process, in the release that the tests run under or a later one. */
+function isRecentClient(raw: RawInput): boolean {
   const version = /^claude-code_([\d-]+)_harness$/.exec(process.env.AI_AGENT ?? "")?.[1];
-  if (!version || !eventName.endsWith("Stop") || isCopilot(raw)) return false;
-  const isTested = version.localeCompare(STOP_CONTEXT_SINCE, "en", { numeric: true }) >= 0;
-  return isTested && reason !== "" && reason.length <= MAX_CONTEXT;
+  return !!version && version.localeCompare("2-1-358", "en", { numeric: true }) >= 0 && !isCopilot(raw);
 }
 
 export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = {}): Reply {
@@ -57,8 +50,8 @@ export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = 
   };
   // Copilot reads context from the top level, except before a tool call.
   if (isCopilot(raw) && eventName !== "PreToolUse") output.additionalContext = specific.additionalContext;
-  if (decision && contextSendsBack(eventName, reason ?? "", raw)) specific.additionalContext = reason;
-  else if (decision) {
+  if (decision) {
+    const block = { decision: "block", reason };
     switch (eventName) {
       case "PreToolUse":
       case "PreSkillShellCommand":
@@ -68,12 +61,22 @@ export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = 
       case "PermissionRequest":
         specific.decision = { behavior: decision, message: decision === "deny" ? reason : undefined };
         break;
+      // A refusal shows the model the entry's whole command. Only recent releases are known to take a block here.
       case "TaskCreated":
       case "TaskCompleted":
       case "TeammateIdle":
-        return refusal(reason);
+        if (eventName === "TeammateIdle" || !isRecentClient(raw)) return refusal(reason);
+        Object.assign(output, block);
+        break;
+      // Here a block shows that command, and the reason twice. In recent releases context holds the agent too.
+      case "Stop":
+      case "SubagentStop":
+        if (reason && reason.length <= MAX_CONTEXT && isRecentClient(raw))
+          specific.additionalContext = reason;
+        else Object.assign(output, block);
+        break;
       default:
-        Object.assign(output, { decision: "block", reason });
+        Object.assign(output, block);
         // A prompt is held back for what it holds, so the client must not print it again.
         if (eventName === "UserPromptSubmit") specific.suppressOriginalPrompt = true;
     }

@@ -80,6 +80,7 @@ function underClient(name) {
 test.for([
   { client: "claude-code_2-1-358_harness", event: "Stop", asContext: true },
   { client: "claude-code_2-10-0_harness", event: "SubagentStop", asContext: true },
+  { client: "claude-code_2-1-358_harness", event: "TaskCompleted" },
   { client: "claude-code_2-1-99_harness", event: "Stop" },
   // Another client that Claude Code's agent has started.
   { client: "claude-code_2-1-358_agent", event: "Stop" },
