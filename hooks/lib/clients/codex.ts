@@ -3,7 +3,7 @@ import type { Outcome } from "../api/outcomes.ts";
 import { replacedResult } from "./dialect.ts";
 import { textsOf } from "./output.ts";
 import { forWholePatch, patchAsCalls } from "./patch.ts";
-import { type RawInput, requiredText, updatedInput } from "./tools.ts";
+import { type RawInput, requiredText, shellTool, updatedInput } from "./tools.ts";
 
 const TAKES_CONTEXT = /^(?:SessionStart|SubagentStart|UserPromptSubmit|P\w+ToolUse)$/;
 
@@ -14,7 +14,7 @@ function translateCall(raw: RawInput): RawInput[] {
   const input = (raw.tool_input ?? {}) as RawInput;
   if (isPatch(raw)) return patchAsCalls(requiredText(input.command, "tool_input.command"));
   if (raw.tool_name === "view_image") return [{ tool_name: "Read", tool_input: { file_path: input.path } }];
-  return [raw.tool_name === "Bash" && process.platform === "win32" ? { tool_name: "PowerShell" } : {}];
+  return [raw.tool_name === "Bash" ? { tool_name: shellTool() } : {}];
 }
 
 export function translate(raw: RawInput): RawInput[] {

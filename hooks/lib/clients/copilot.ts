@@ -1,7 +1,7 @@
 /** Copilot CLI runs the same settings with other field names. Its payloads are rewritten as Claude Code's. */
 import { shortHash } from "../system/hash.ts";
 import { patchAsCalls } from "./patch.ts";
-import type { RawInput } from "./tools.ts";
+import { type RawInput, shellTool } from "./tools.ts";
 
 const FILE_TOOLS = ["Write", "Edit", "Read"];
 
@@ -22,8 +22,7 @@ function translateCall(tool: unknown, input: RawInput | string): RawInput[] {
   }
   if (tool === "Bash") {
     const run_in_background = input.mode === "async" || input.detach === true;
-    const tool_name = process.platform === "win32" ? "PowerShell" : "Bash";
-    return [{ tool_name, tool_input: { ...input, run_in_background } }];
+    return [{ tool_name: shellTool(), tool_input: { ...input, run_in_background } }];
   }
   const paths = [input.paths ?? []].flat();
   return paths.length > 0 ? paths.map((path) => ({ tool_input: { ...input, path } })) : [{}];

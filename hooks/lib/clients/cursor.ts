@@ -1,13 +1,13 @@
 /** Cursor runs Claude Code's entries with payloads of its own. This follows its docs, and has not run under it. */
 import { deny, type Outcome } from "../api/outcomes.ts";
 import { shellCall } from "./patch.ts";
-import { type RawInput, requiredText, updatedInput } from "./tools.ts";
+import { type RawInput, requiredText, shellTool, updatedInput } from "./tools.ts";
 
 function translateCall(tool: string, input: RawInput): RawInput {
   const file_path = input.file_path ?? input.path;
   switch (tool) {
     case "Shell":
-      return { tool_name: process.platform === "win32" ? "PowerShell" : "Bash" };
+      return { tool_name: shellTool() };
     case "Delete":
       return shellCall("rm", "--", requiredText(file_path, "tool_input.file_path"));
     case "Grep":

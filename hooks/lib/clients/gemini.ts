@@ -5,7 +5,7 @@ import { shortHash } from "../system/hash.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { replacedResult } from "./dialect.ts";
 import { textsOf } from "./output.ts";
-import { type RawInput, requiredText, updatedInput } from "./tools.ts";
+import { type RawInput, requiredText, shellTool, updatedInput } from "./tools.ts";
 
 const EVENTS: Record<string, string> = {
   BeforeAgent: "UserPromptSubmit",
@@ -35,15 +35,9 @@ function translateCall({ tool_name, tool_input, mcp_context, cwd }: RawInput): R
   if (server) return [as(`mcp__${server.server_name}__${server.tool_name}`)];
   switch (tool_name) {
     case "run_shell_command": {
-      const shell = as(process.platform === "win32" ? "PowerShell" : "Bash", {
-        run_in_background: input.is_background,
-      });
-      return [
-        {
-          ...shell,
-          cwd: resolveFrom(String(cwd), requiredText(input.dir_path ?? ".", "tool_input.dir_path")),
-        },
-      ];
+      const shell = as(shellTool(), { run_in_background: input.is_background });
+      const folder = requiredText(input.dir_path ?? ".", "tool_input.dir_path");
+      return [{ ...shell, cwd: resolveFrom(String(cwd), folder) }];
     }
     case "write_file":
       return [as("Write")];

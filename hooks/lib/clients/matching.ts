@@ -1,6 +1,6 @@
 /** The client's matchers: a list of exact names such as `Write|Edit`, `*` for everything, or else a regular expression. */
 import { basename } from "node:path";
-import type { HookEvent } from "../api/events.ts";
+import type { EventName, HookEvent } from "../api/events.ts";
 
 const ALIASES: Record<string, string> = { Agent: "Task", Task: "Agent", Monitor: "Bash" };
 const UNION = /^\^\(\?:([\w|-]+)\)\$\|(.*\W.*)$/;
@@ -34,34 +34,25 @@ export function unionOfMatchers(matchers: (string | undefined)[]): string | unde
   return patterns.length === 0 ? names : [...(names ? [`^(?:${names})$`] : []), ...patterns].join("|");
 }
 
+const MATCHED_FIELDS: { [Name in EventName]?: keyof HookEvent<Name> } = {
+  SessionStart: "source",
+  ConfigChange: "source",
+  SessionEnd: "reason",
+  InstructionsLoaded: "reason",
+  Setup: "trigger",
+  PreCompact: "trigger",
+  PostCompact: "trigger",
+  Elicitation: "server",
+  ElicitationResult: "server",
+  Notification: "type",
+  StopFailure: "error",
+  UserPromptExpansion: "command",
+};
+
 /** What a matcher is compared with, for an event that is not about tool calls. Undefined where there is nothing. */
 export function matchedValue(event: HookEvent): string | undefined {
-  switch (event.name) {
-    case "SessionStart":
-    case "ConfigChange":
-      return event.source;
-    case "SessionEnd":
-    case "InstructionsLoaded":
-      return event.reason;
-    case "Setup":
-    case "PreCompact":
-    case "PostCompact":
-      return event.trigger;
-    case "SubagentStart":
-    case "SubagentStop":
-      return event.subagent?.type;
-    case "Elicitation":
-    case "ElicitationResult":
-      return event.server;
-    case "Notification":
-      return event.type;
-    case "StopFailure":
-      return event.error;
-    case "UserPromptExpansion":
-      return event.command;
-    case "FileChanged":
-      return basename(event.path);
-    default:
-      return undefined;
-  }
+  if (event.name === "FileChanged") return basename(event.path);
+  if (event.name === "SubagentStart" || event.name === "SubagentStop") return event.subagent?.type;
+  const field = MATCHED_FIELDS[event.name];
+  return field && (Reflect.get(event, field) as string);
 }

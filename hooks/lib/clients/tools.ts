@@ -33,25 +33,26 @@ export function toolMatcher(tool: string): string {
   return /^[\w-]+$/.test(tool) ? tool : `^${tool.replace(/[^\w*-]/g, "\\$&").replaceAll("*", ".*")}$`;
 }
 
+/** The tool that stands for another client's only shell tool. */
+export const shellTool = (): string => (process.platform === "win32" ? "PowerShell" : "Bash");
+
 /** Not zod, whose loading alone would be a third of a quiet hook's time. */
 export function requiredText(value: unknown, label: string): string {
   if (typeof value === "string") return value;
   throw new Error(`${label} must be of type string`);
 }
 
-/** Reads one field of a tool's input. A missing one is an error unless it has a fallback. */
-function field(input: RawInput, key: string, fallback?: string): string {
-  return requiredText(input[key] ?? fallback, `tool_input.${key}`);
-}
-
 function shell(kind: "bash" | "powershell", input: RawInput): ToolInput {
+  const command = requiredText(input.command, "tool_input.command");
   const background = input.run_in_background === true;
   const unsandboxed = input.dangerouslyDisableSandbox ? true : undefined;
-  return { kind: "shell", shell: kind, command: field(input, "command"), background, unsandboxed };
+  return { kind: "shell", shell: kind, command, background, unsandboxed };
 }
 
 function decodeInput(tool: string, input: RawInput, cwd: string): ToolInput {
-  const text = (key: string, fallback?: string): string => field(input, key, fallback);
+  // A missing field is an error unless it has a fallback.
+  const text = (key: string, fallback?: string): string =>
+    requiredText(input[key] ?? fallback, `tool_input.${key}`);
   const path = (key: string, fallback?: string): string => resolveFrom(cwd, text(key, fallback));
   switch (tool) {
     case "Bash":

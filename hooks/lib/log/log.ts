@@ -4,7 +4,7 @@ import { UsageError } from "../system/errors.ts";
 import type { Command, CommandContext } from "../api/commands.ts";
 import { wrap } from "../system/terminal.ts";
 import { duration, localDay } from "../system/times.ts";
-import type { StoredEntry } from "./entry.ts";
+import { type StoredEntry, TYPES } from "./entry.ts";
 import { entryFilter, FILTER_FLAGS } from "./filter.ts";
 import { openLog } from "./reader.ts";
 
@@ -81,10 +81,7 @@ export const logCommand: Command<unknown> = {
   example: "--type command --since 2h",
   flags: {
     ...FILTER_FLAGS,
-    type: {
-      summary: "Only these: edit, command, failure, subagent, compaction, session, hook.",
-      value: "types",
-    },
+    type: { summary: `Only these: ${TYPES.join(", ")}.`, value: "types" },
     grep: { summary: "Only entries that hold this text.", value: "text" },
     all: { summary: "Also the runs in which a hook had nothing to say." },
     lines: {

@@ -41,7 +41,7 @@ export function soundPlayer(): string[] | undefined {
   return player && existsSync(LINUX_SOUND) ? [player, LINUX_SOUND] : undefined;
 }
 
-export function run(program: string, args: string[]): Promise<void> {
+export function runProgram(program: string, args: string[]): Promise<void> {
   return new Promise((resolve, reject) => {
     execFile(program, args, { windowsHide: true }, (error, _stdout, stderr) =>
       error ? reject(new Error(stderr || `${program} failed (${error.code})`)) : resolve(),
@@ -62,7 +62,7 @@ $document.LoadXml($xml)
 $toast = New-Object Windows.UI.Notifications.ToastNotification $document
 [Windows.UI.Notifications.ToastNotificationManager]::CreateToastNotifier('${POWERSHELL_ID}').Show($toast)`;
   const encoded = Buffer.from(script, "utf16le").toString("base64");
-  return run("powershell.exe", ["-NoProfile", "-NonInteractive", "-EncodedCommand", encoded]);
+  return runProgram("powershell.exe", ["-NoProfile", "-NonInteractive", "-EncodedCommand", encoded]);
 }
 
 async function showWithNotifySend({ title, body }: Notice): Promise<void> {
@@ -82,5 +82,10 @@ async function showWithNotifySend({ title, body }: Notice): Promise<void> {
 export function showOnDesktop(notice: Notice): Promise<void> {
   if (isWindowsHost()) return showToast(notice);
   if (process.platform !== "darwin") return showWithNotifySend(notice);
-  return run("osascript", [...APPLESCRIPT.flatMap((line) => ["-e", line]), "--", notice.title, notice.body]);
+  return runProgram("osascript", [
+    ...APPLESCRIPT.flatMap((line) => ["-e", line]),
+    "--",
+    notice.title,
+    notice.body,
+  ]);
 }

@@ -113,9 +113,8 @@ export async function invoke(
       return 0;
     }
     checkOperands(usage, call.args);
-    return (
-      (await work({ ...call, project: chosenProject(call.flags.project as string | undefined), print })) ?? 0
-    );
+    const project = chosenProject(call.flags.project as string | undefined);
+    return (await work({ ...call, project, print })) ?? 0;
   } catch (error) {
     return reportFailure(error, typed);
   }

@@ -29,10 +29,7 @@ export function validate(schema: OptionSchema, input: unknown): { value?: unknow
     result.catch(() => {});
     (schema as z.ZodMiniType).parse(input);
   }
-  const { value, issues: [issue] = [] } = result as {
-    value?: unknown;
-    issues?: Issue[];
-  };
+  const { value, issues: [issue] = [] } = result as { value?: unknown; issues?: Issue[] };
   if (!issue) return { value };
   return { fault: `${issue.path.length > 0 ? `at ${issue.path.join(".")} ` : ""}${describeIssue(issue)}.` };
 }
