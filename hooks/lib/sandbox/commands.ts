@@ -49,8 +49,8 @@ export const reviewCommands: Record<string, Command<unknown>> = {
     run: run("restore"),
   },
   start: {
-    summary: "Copy the project, or bring the copy up to date.",
+    summary: "Copy the project or bring the copy up to date, and remove expired sandboxes.",
     hidden: true,
-    run: async ({ project }) => (await import("./work.ts")).refresh(sandboxOf(project)),
+    run: async ({ project }) => (await import("./work.ts")).start(sandboxOf(project)),
   },
 };

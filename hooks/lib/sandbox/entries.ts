@@ -12,23 +12,27 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, isAbsolute, join, posix, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { writeUserFile } from "../state/drafts.ts";
 import { hasCode, ignoringErrors } from "../system/errors.ts";
 import { foldersUpTo, isInside } from "../system/paths.ts";
 import { decodeNames, diskPath, hasRawBytes } from "../system/raw-names.ts";
 import { originalPath, sandboxPath, type Trees } from "../system/sandbox-paths.ts";
 
-/** A link's bytes are its target. */
+/** A link's bytes are its target, as it is spelled. */
 export interface Entry {
   bytes: Buffer;
   mode: number;
+  /** Of a link: the target that it needs in the sandbox. Links are compared by this. */
+  inSandbox?: Buffer;
 }
 
 export const LINK = constants.S_IFLNK;
 
 export const isSame = (one: Entry | undefined, other: Entry | undefined): boolean =>
-  one && other ? one.mode === other.mode && one.bytes.equals(other.bytes) : one === other;
+  one && other
+    ? one.mode === other.mode && (one.inSandbox ?? one.bytes).equals(other.inSandbox ?? other.bytes)
+    : one === other;
 
 export function lstatOf(path: string): Stats | undefined {
   try {
@@ -39,38 +43,52 @@ export function lstatOf(path: string): Stats | undefined {
   }
 }
 
+/** A template would give a string of many parts, and thousands of those keep the garbage collector busy. */
 export const stampOf = (stats: Stats | undefined): string =>
-  stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "";
+  stats ? [stats.ino, stats.size, stats.ctimeMs].join(" ") : "";
 
-/** Gives a look-up of the files and links below `top`. What lies behind a link to a folder is not there. */
-export function statsBelow(top: string): (name: string) => Stats | undefined {
-  const folders = new Map([[".", true]]);
-  const isFolder = (name: string): boolean => {
-    if (!folders.has(name))
-      folders.set(name, isFolder(posix.dirname(name)) && !!lstatOf(`${top}/${name}`)?.isDirectory());
-    return folders.get(name)!;
+/** "" at the top. */
+export const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf("/")));
+
+/** Gives a test of whether a name below `top` is reached through folders alone, and through no link. */
+export function reachableBelow(top: string): (name: string) => boolean {
+  const folders = new Map([["", true]]);
+  return function isReachable(name): boolean {
+    const folder = folderOf(name);
+    if (!folders.has(folder))
+      folders.set(folder, isReachable(folder) && !!lstatOf(`${top}/${folder}`)?.isDirectory());
+    return folders.get(folder)!;
   };
+}
+
+/** Gives a look-up of the files and links below `top`. */
+export function statsBelow(top: string): (name: string) => Stats | undefined {
+  const isReachable = reachableBelow(top);
   return (name) => {
-    const stats = isFolder(posix.dirname(name)) ? lstatOf(`${top}/${name}`) : undefined;
+    const stats = isReachable(name) ? lstatOf(`${top}/${name}`) : undefined;
     return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
   };
 }
 
-/** Where the sandbox's copy of a real link has to point: never into the real tree, and still at what is outside it. */
-export function linkInSandbox(trees: Trees, link: string): string | Buffer {
+/**
+ * Where the sandbox's copy of a link has to point: never into the real tree, and still at what is outside it.
+ * `place` is the link's path in the real tree.
+ */
+export function linkInSandbox(trees: Trees, link: string, place = link): Buffer {
   const text = decodeNames(readlinkSync(diskPath(link), "buffer"));
-  const target = resolve(dirname(link), text);
-  return diskPath(isAbsolute(text) || !isInside(trees.root, target) ? sandboxPath(trees, target) : text);
+  const target = resolve(dirname(place), text);
+  const leaves = isAbsolute(text) || !isInside(trees.root, target);
+  return Buffer.from(diskPath(leaves ? sandboxPath(trees, target) : text));
 }
 
-/** The real tree's links are read as the sandbox would have them, so that the two compare. */
-export function readEntry(trees: Trees, top: string, name: string): Entry | undefined {
-  const stats = statsBelow(top)(name);
-  const path = join(top, name);
+/** `file` is where it lies below `top`, if not under its name. */
+export function readEntry(trees: Trees, top: string, name: string, file = name): Entry | undefined {
+  const stats = statsBelow(top)(file);
+  const path = join(top, file);
   if (!stats) return undefined;
   if (stats.isFile()) return { bytes: readFileSync(diskPath(path)), mode: stats.mode & 0o777 };
-  const target = top === trees.root ? linkInSandbox(trees, path) : readlinkSync(diskPath(path), "buffer");
-  return { bytes: Buffer.from(target), mode: LINK };
+  const inSandbox = linkInSandbox(trees, path, join(trees.root, name));
+  return { bytes: readlinkSync(diskPath(path), "buffer"), mode: LINK, inSandbox };
 }
 
 /** No entry removes the file, and the folders that this leaves empty. */
@@ -87,7 +105,7 @@ export function writeEntry(trees: Trees, top: string, name: string, entry: Entry
   if (lstatOf(path)?.isDirectory()) rmSync(diskPath(path), { recursive: true });
   mkdirSync(diskPath(dirname(path)), { recursive: true });
   if (entry.mode === LINK) {
-    const target = decodeNames(entry.bytes);
+    const target = decodeNames((top === trees.tree && entry.inSandbox) || entry.bytes);
     symlinkSync(diskPath(top === trees.root ? originalPath(target) : target), diskPath(path));
   } else if (hasRawBytes(path)) {
     writeFileSync(diskPath(path), entry.bytes);

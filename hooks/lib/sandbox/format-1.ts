@@ -9,11 +9,11 @@ import { walk } from "../system/walk.ts";
 import { readEntry } from "./entries.ts";
 import { changedOn } from "./merge.ts";
 import { saveDiscarded } from "./saved.ts";
-import type { Manifest, Sandbox } from "./store.ts";
+import type { OpenSandbox } from "./store.ts";
 import { update } from "./sync.ts";
 
 /** Moves the waiting changes into the sandbox's tree. */
-export function migrate(sandbox: Sandbox, manifest: Manifest): void {
+export function migrate(sandbox: OpenSandbox): void {
   const folder = join(sandbox.project, ".hookpack");
   const format = readText(join(folder, "sandbox-format"))?.trim();
   if (format === undefined) return;
@@ -31,14 +31,11 @@ export function migrate(sandbox: Sandbox, manifest: Manifest): void {
     // A copy that was only read is no change.
     .filter(({ after, base }) => !base?.bytes.equals(after.bytes) || (base.mode ^ after.mode) & 0o100);
   // An install of 0.1.0 in another scope may have gone on writing there. Such a copy is kept for `restore`.
-  const taken = changedOn("tree", sandbox, manifest);
+  const taken = changedOn("tree", sandbox);
   const clashing = changes.filter(({ name }) => taken.includes(name));
   if (clashing.length > 0) saveDiscarded(sandbox, clashing);
-  update(
-    sandbox,
-    manifest,
-    changes.filter((change) => !clashing.includes(change)),
-  );
+  const free = changes.filter((change) => !clashing.includes(change));
+  update(sandbox, free);
   for (const name of ["sandbox-format", "sandbox", "sandbox-base"])
     rmSync(join(folder, name), { recursive: true, force: true });
   if (existsSync(folder) && readdirSync(folder).every((name) => name === ".gitignore"))

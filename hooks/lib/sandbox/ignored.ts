@@ -7,7 +7,7 @@ import { diskPath } from "../system/raw-names.ts";
 import { walk } from "../system/walk.ts";
 import { copyAll, NEVER_COPIED } from "./copy.ts";
 import { lstatOf, stampOf } from "./entries.ts";
-import type { Manifest, Sandbox } from "./store.ts";
+import type { OpenSandbox } from "./store.ts";
 
 const CACHE = /^\.(?:git|hookpack|next|turbo|cache|\w+[-_]cache|DS_Store)$/;
 const PACKAGES = /^(?:node_modules|vendor|Pods|\.yarn)$/;
@@ -40,15 +40,16 @@ export function ignoredStamp(path: string): string {
 }
 
 /** Replaces the copy below `top` with what the real tree has now. */
-export function copyIgnored(sandbox: Sandbox, manifest: Manifest, top: string, name: string): void {
+export function copyIgnored(sandbox: OpenSandbox, top: string, name: string): void {
+  const { ignored } = sandbox.manifest;
   const [from, to, draft] = [join(sandbox.root, name), join(top, name), join(sandbox.records, "part")];
   const root = ignoredStamp(from);
-  if (isTooLarge(from)) return void manifest.ignored.set(name, { root });
+  if (isTooLarge(from)) return void ignored.set(name, { root });
   rmSync(draft, { recursive: true, force: true });
   copyAll(sandbox, from, draft);
   rmSync(diskPath(to), { recursive: true, force: true });
-  if (!lstatOf(draft)) return void manifest.ignored.delete(name);
+  if (!lstatOf(draft)) return void ignored.delete(name);
   mkdirSync(diskPath(dirname(to)), { recursive: true });
   renameSync(draft, diskPath(to));
-  manifest.ignored.set(name, { root, tree: ignoredStamp(to) });
+  ignored.set(name, { root, tree: ignoredStamp(to) });
 }

@@ -1,29 +1,31 @@
 /** Which files of a tree are the project's own, as git sees it. */
 import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { isDraft } from "../state/drafts.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { decodeNames } from "../system/raw-names.ts";
 import { entriesOf } from "../system/walk.ts";
-import { lstatOf } from "./entries.ts";
+import { folderOf, lstatOf } from "./entries.ts";
 import type { Sandbox } from "./store.ts";
 
 // These hold whatever the project's own ignore files say. A wiki that is not committed is still work.
 const IGNORED = ["node_modules", ".venv/", "/.hookpack/", "**/.claude/worktrees/", "!/.llmwiki/"];
-const LIST = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+/** Prints `? <name>` for an untracked file, and `<tag> <mode> <hash> <stage>\t<name>` for a tracked one. */
+const LIST = ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"];
 const MAX_FILES = 500_000;
 
-/** Runs git on this very tree, never on a repository above it, and starts none of its hooks. */
+/** Keeps git to this very tree, never a repository above it, and from starting any of its hooks. */
+export function gitOptions(top: string, gitFolder = join(top, ".git")): string[] {
+  const quiet = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
+  return ["--git-dir", gitFolder, "--work-tree", top, ...quiet];
+}
+
 export function gitIn(
   top: string,
   args: string[],
   { gitFolder = join(top, ".git"), input = "" } = {},
 ): Buffer | undefined {
-  const quiet = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
-  return gitBytes(top, ["--git-dir", gitFolder, "--work-tree", top, ...quiet, ...args], {
-    input,
-    timeoutMs: 120_000,
-  });
+  return gitBytes(top, [...gitOptions(top, gitFolder), ...args], { input, timeoutMs: 120_000 });
 }
 
 /** Lets git apply the ignore files of a tree that is no repository. */
@@ -38,36 +40,29 @@ export function sourcesIn(sandbox: Sandbox, top: string): string[] {
   const args = [...LIST, ...IGNORED.map((pattern) => `--exclude=${pattern}`)];
   const listed = gitIn(top, args) ?? gitIn(top, args, { gitFolder: emptyRepository(sandbox) });
   if (!listed) throw new Error(`the sandbox needs git, which could not list ${top}`);
-  const names = new Set(decodeNames(listed).split("\0").slice(0, -1));
+  const names = new Set<string>();
+  for (const line of decodeNames(listed).split("\0").slice(0, -1)) {
+    const isTracked = !line.startsWith("?");
+    const name = line.slice(isTracked ? line.indexOf("\t") + 1 : 2, line.endsWith("/") ? -1 : undefined);
+    const isRepository = isTracked ? line.startsWith("160000", 2) : line.endsWith("/");
+    if (isRepository && lstatOf(join(top, name))?.isDirectory())
+      for (const each of sourcesIn(sandbox, join(top, name))) names.add(`${name}/${each}`);
+    else if (!isDraft(name)) names.add(name);
+  }
   if (names.size > MAX_FILES) throw new Error(`${top} has over ${MAX_FILES} files that git does not ignore`);
-  const modules = decodeNames(gitIn(top, ["ls-files", "-z", "--stage"]) ?? Buffer.of());
-  const nested = new Set(modules.match(/(?<=(?:^|\0)160000 [^\t]+\t)[^\0]+/g));
-  return [...names].flatMap((name) => {
-    if (!name.endsWith("/") && !nested.has(name)) return isDraft(name) ? [] : name;
-    const folder = name.replace(/\/$/, "");
-    if (!lstatOf(join(top, folder))?.isDirectory()) return folder;
-    return sourcesIn(sandbox, join(top, folder)).map((each) => `${folder}/${each}`);
-  });
+  return [...names];
 }
 
-/** The folders that hold `names`, each after its parent. The root is ".". */
-export function foldersOf(names: string[]): Set<string> {
-  const folders = new Set(["."]);
-  const add = (folder: string): void => {
-    if (folders.has(folder)) return;
-    add(posix.dirname(folder));
-    folders.add(folder);
-  };
-  for (const name of names) add(posix.dirname(name));
-  return folders;
-}
-
-/** The topmost files and folders that hold no source. A `.git` is among them. */
+/** The topmost files and folders that hold no source. A `.git` is among them. No link is followed. */
 export function othersIn(top: string, sources: string[]): string[] {
-  const folders = foldersOf(sources);
-  const known = new Set([...sources, ...folders]);
-  return [...folders]
-    .flatMap((folder) => entriesOf(join(top, folder)).map(({ name }) => `${folder}/${name}`))
-    .map((name) => name.replace(/^\.\//, ""))
-    .filter((name) => !known.has(name) && !isDraft(name));
+  const [files, folders] = [new Set(sources), new Set([""])];
+  for (const name of sources)
+    for (let folder = name; !folders.has((folder = folderOf(folder)));) folders.add(folder);
+  const below = (prefix: string): string[] =>
+    entriesOf(join(top, prefix)).flatMap((entry) => {
+      const name = prefix + entry.name;
+      if (entry.kind === "folder" && folders.has(name)) return below(`${name}/`);
+      return files.has(name) || folders.has(name) || isDraft(name) ? [] : name;
+    });
+  return below("");
 }

@@ -8,17 +8,15 @@ import { listSome } from "../system/text.ts";
 import { walk } from "../system/walk.ts";
 import { type Entry, isSame, LINK, lstatOf, readEntry, stampOf, statsBelow } from "./entries.ts";
 import { sourcesIn } from "./listing.ts";
-import type { Manifest, Sandbox, Side } from "./store.ts";
+import { readPacked } from "./packs.ts";
+import type { OpenSandbox, Sandbox, Side } from "./store.ts";
 
-/** One file's three versions. An absent one does not exist. */
-export interface Versions {
+/** One file's versions, and what is to become of it. An absent version does not exist. */
+export interface Plan {
   name: string;
   base?: Entry;
   copy?: Entry;
   real?: Entry;
-}
-
-export interface Plan extends Versions {
   /** The file with both sides' changes. In a conflict, it is the copy. */
   after?: Entry;
   conflict?: string;
@@ -30,30 +28,33 @@ export const heldFile = ({ records }: Sandbox): string => join(records, "held");
 export const heldNames = (sandbox: Sandbox): string[] =>
   readText(heldFile(sandbox))?.split("\0").slice(0, -1) ?? [];
 
+export function readBase(sandbox: OpenSandbox, name: string): Entry | undefined {
+  const place = sandbox.manifest.files.get(name)?.packed;
+  return readEntry(sandbox, sandbox.base, name) ?? (place ? readPacked(sandbox, place) : undefined);
+}
+
 /** The names at which one side differs from the base. The manifest learns the stamps of the others. */
 export function changedOn(
   side: Side,
-  sandbox: Sandbox,
-  { files }: Manifest,
+  sandbox: OpenSandbox,
   sources = sourcesIn(sandbox, sandbox[side]),
 ): string[] {
+  const { files } = sandbox.manifest;
   const statsOf = statsBelow(sandbox[side]);
   const names = new Set([...files.keys(), ...sources, ...(side === "tree" ? heldNames(sandbox) : [])]);
   const isChanged = (name: string): boolean => {
     const [stamps, stamp] = [files.get(name), stampOf(statsOf(name))];
     if (stamps?.[side] === stamp) return false;
-    if (!isSame(readEntry(sandbox, sandbox[side], name), readEntry(sandbox, sandbox.base, name))) return true;
+    if (!isSame(readEntry(sandbox, sandbox[side], name), readBase(sandbox, name))) return true;
     if (stamp) files.set(name, { ...stamps, [side]: stamp });
     return false;
   };
   return [...names].filter(isChanged).sort();
 }
 
-export function versionsOf(sandbox: Sandbox, name: string): Versions {
-  const [base, copy, real] = [sandbox.base, sandbox.tree, sandbox.root].map((top) =>
-    readEntry(sandbox, top, name),
-  );
-  return { name, base, copy, real };
+export function versionsOf(sandbox: OpenSandbox, name: string): Plan {
+  const [copy, real] = [sandbox.tree, sandbox.root].map((top) => readEntry(sandbox, top, name));
+  return { name, base: readBase(sandbox, name), copy, real };
 }
 
 /** The real file's lines at which the conflicts in git's output start. */
@@ -90,7 +91,7 @@ function mergeBytes({ records }: Sandbox, real: Entry, base: Entry, copy: Entry)
   }
 }
 
-export function merge(sandbox: Sandbox, versions: Versions): Plan {
+export function merge(sandbox: Sandbox, versions: Plan): Plan {
   const { base, copy, real } = versions;
   const conflict = (reason: string): Plan => ({ ...versions, after: copy, conflict: reason });
   if (isSame(real, base) || isSame(real, copy)) return { ...versions, after: copy };
@@ -104,6 +105,10 @@ export function merge(sandbox: Sandbox, versions: Versions): Plan {
   if (typeof bytes === "string") return conflict(bytes);
   return { ...versions, after: { bytes, mode: copy.mode === base.mode ? real.mode : copy.mode } };
 }
+
+/** The plans that can be carried out below `top`. */
+export const feasible = (top: string, plans: Plan[]): Plan[] =>
+  withObstacles(top, plans).filter(({ conflict }) => !conflict);
 
 /** Makes a conflict of each plan whose file has no place below `top`, even once the plans' removals are made. */
 export function withObstacles(top: string, plans: Plan[]): Plan[] {

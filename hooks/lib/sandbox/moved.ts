@@ -5,15 +5,16 @@ import { ignoringErrors } from "../system/errors.ts";
 import { readText, writeAtomic } from "../system/files.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
 import { savedFolder } from "./saved.ts";
-import { identityOf, readManifest, type Sandbox, sandboxAt, sandboxedRoots } from "./store.ts";
+import { identityOf, manifestFile, readManifest, type Sandbox, strandedSandboxes } from "./store.ts";
 
 /** The sandbox that this very folder had under a path that is gone. */
 export function formerSandbox({ root, project }: Sandbox): Sandbox | undefined {
   const identity = identityOf(root);
-  return sandboxedRoots()
-    .filter((each) => identity && !existsSync(each))
-    .map((each) => sandboxAt(each, join(each, relative(root, project))))
-    .find((each) => existsSync(each.tree) && ignoringErrors(() => readManifest(each).identity) === identity);
+  const former = strandedSandboxes().find(
+    (each) =>
+      identity && existsSync(each.tree) && ignoringErrors(() => readManifest(each).identity) === identity,
+  );
+  return former && { ...former, project: join(former.root, relative(root, project)) };
 }
 
 /** Until the tree has moved, this can be cut short and run again. */
@@ -26,12 +27,12 @@ export function takeOver(sandbox: Sandbox, former: Sandbox): void {
   }
   for (const kind of ["applied", "discarded"] as const)
     ignoringErrors(() => renameSync(savedFolder(former, kind), savedFolder(sandbox, kind)));
-  for (const name of ["base", "held", "apply", "undo"])
+  for (const name of ["base", "packs", "held", "apply", "undo"])
     if (existsSync(join(former.records, name))) {
       rmSync(join(sandbox.records, name), { recursive: true, force: true });
       renameSync(join(former.records, name), join(sandbox.records, name));
     }
-  copyFileSync(join(former.records, "manifest.json"), join(sandbox.records, "manifest.json"));
+  copyFileSync(manifestFile(former), manifestFile(sandbox));
   mkdirSync(dirname(sandbox.tree), { recursive: true });
   renameSync(former.tree, sandbox.tree);
   rmSync(former.records, { recursive: true });

@@ -1,6 +1,9 @@
 /** The sandbox's own git repository, which follows the real one. */
-import { gitIn } from "./listing.ts";
-import type { Manifest, Sandbox } from "./store.ts";
+import { spawnSync } from "node:child_process";
+import { startDetached } from "../system/process-tree.ts";
+import { gitIn, gitOptions } from "./listing.ts";
+import { MANY_FILES } from "./packs.ts";
+import type { OpenSandbox } from "./store.ts";
 
 const ask = (top: string, ...args: string[]): string => gitIn(top, args)?.toString().trim() ?? "";
 
@@ -14,8 +17,20 @@ export function refsOf(top: string): Map<string, string> {
   return new Map([...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref, id]) => [ref!, id!]));
 }
 
+/**
+ * The copied index knows the real files, so each of the hooks' calls to git would read all the copies. `status` mends
+ * that, and locks the index only once it has read them, so a large project need not wait for it.
+ */
+export function refreshIndex({ tree, manifest }: OpenSandbox): void {
+  // Git's twenty threads for looking at the files would only hold up the agent's first call.
+  const options = ["-C", tree, "-c", "core.preloadIndex=false", ...gitOptions(tree)];
+  const args = [...options, "status", "--porcelain", "-uno", "--ignore-submodules"];
+  if (manifest.files.size < MANY_FILES) spawnSync("git", args, { stdio: "ignore", windowsHide: true });
+  else startDetached(["git", ...args]);
+}
+
 /** Moves or deletes each ref as the person has, unless the agent has moved it or is on that branch. */
-export function followRefs({ root, tree }: Sandbox, { refs }: Manifest): void {
+export function followRefs({ root, tree, manifest: { refs } }: OpenSandbox): void {
   const real = refsOf(root);
   const changed = [...new Set([...refs.keys(), ...real.keys()])].filter(
     (ref) => refs.get(ref) !== real.get(ref),
@@ -36,19 +51,20 @@ export function followRefs({ root, tree }: Sandbox, { refs }: Manifest): void {
 }
 
 /** How many commits in `range` the real repository neither has nor has had. */
-function countOwn({ tree }: Sandbox, { head = "", refs }: Manifest, range: string[]): number {
+function countOwn({ tree, manifest }: OpenSandbox, range: string[]): number {
+  const { head = "", refs } = manifest;
   const known = [head.split("\n")[0], ...refs.values()].flatMap((id) => (id ? `^${id}\n` : []));
   const args = ["rev-list", "--count", "--ignore-missing", "--stdin", ...range, "--alternate-refs"];
   return Number(gitIn(tree, args, { input: known.join("") })?.toString() ?? 0);
 }
 
 /** Moves the sandbox's HEAD and index to the real commit and branch. No file changes. */
-export function followHead(sandbox: Sandbox, manifest: Manifest, head: string): void {
-  const { tree } = sandbox;
+export function followHead(sandbox: OpenSandbox, head: string): void {
+  const { tree, manifest } = sandbox;
   const [commit, branch] = head.split("\n");
   if (!commit || !branch) return;
   // The files of commits that the agent has left on that branch were never up for review.
-  if (countOwn(sandbox, manifest, [branch, "--not", "HEAD"]) > 0) return;
+  if (countOwn(sandbox, [branch, "--not", "HEAD"]) > 0) return;
   ask(tree, "update-ref", "--no-deref", branch, commit);
   if (branch !== "HEAD") {
     ask(tree, "symbolic-ref", "HEAD", branch);
@@ -59,7 +75,7 @@ export function followHead(sandbox: Sandbox, manifest: Manifest, head: string): 
 }
 
 /** How many commits only the sandbox has: on its HEAD, or on its other branches and in its stash. */
-export function ownCommits(sandbox: Sandbox, manifest: Manifest, where: "HEAD" | "elsewhere"): number {
+export function ownCommits(sandbox: OpenSandbox, where: "HEAD" | "elsewhere"): number {
   const range = where === "HEAD" ? ["HEAD", "--not"] : ["--branches", "--glob=refs/stas[h]", "--not", "HEAD"];
-  return countOwn(sandbox, manifest, range);
+  return countOwn(sandbox, range);
 }

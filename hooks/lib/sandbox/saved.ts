@@ -5,8 +5,8 @@ import { basename, join, relative } from "node:path";
 import { projectState, prune, readState, writeState } from "../state/state.ts";
 import { toPosix } from "../system/paths.ts";
 import { readEntry, writeEntry } from "./entries.ts";
+import type { Plan } from "./merge.ts";
 import type { Sandbox } from "./store.ts";
-import type { Update } from "./sync.ts";
 
 type Kind = "discarded" | "applied";
 
@@ -21,7 +21,7 @@ export const savedFolder = ({ project }: Sandbox, kind: Kind): string =>
   projectState(project, `sandbox-${kind}`);
 
 /** The manifest comes last, so a folder without one holds nothing. */
-export function writeVersions(sandbox: Sandbox, folder: string, changes: Update[]): void {
+export function writeVersions(sandbox: Sandbox, folder: string, changes: Plan[]): void {
   changes.forEach(({ base, after }, index) => {
     writeEntry(sandbox, folder, `${index}.copy`, after);
     writeEntry(sandbox, folder, `${index}.base`, base);
@@ -30,16 +30,16 @@ export function writeVersions(sandbox: Sandbox, folder: string, changes: Update[
   writeState(join(folder, "manifest.json"), manifest);
 }
 
-export function readVersions(sandbox: Sandbox, folder: string): Update[] | undefined {
+export function readVersions(sandbox: Sandbox, folder: string): Plan[] | undefined {
   const manifest = readState<Manifest>(join(folder, "manifest.json"));
   if (!manifest) return undefined;
   if (manifest.format > 2) throw new Error("A newer hookpack saved these. Update hookpack to get them back.");
   const from = manifest.format === 1 ? relative(sandbox.root, sandbox.project) : "";
-  return manifest.names.map((name, index) => ({
-    name: toPosix(join(from, name)),
-    after: readEntry(sandbox, folder, `${index}.copy`),
-    base: readEntry(sandbox, folder, `${index}.base`),
-  }));
+  return manifest.names.map((saved, index) => {
+    const name = toPosix(join(from, saved));
+    const [after, base] = ["copy", "base"].map((end) => readEntry(sandbox, folder, name, `${index}.${end}`));
+    return { name, after, base };
+  });
 }
 
 export function removeVersions(folder: string): void {
@@ -53,7 +53,7 @@ export function nextSavedFolder(sandbox: Sandbox, kind: Kind): string {
 }
 
 /** Returns the id. */
-export function saveDiscarded(sandbox: Sandbox, changes: Update[]): string {
+export function saveDiscarded(sandbox: Sandbox, changes: Plan[]): string {
   const folder = nextSavedFolder(sandbox, "discarded");
   writeVersions(sandbox, folder, changes);
   return basename(folder);
@@ -64,7 +64,7 @@ export function savedVersions(
   sandbox: Sandbox,
   kind: Kind,
   wanted?: string,
-): { changes: Update[]; forget: () => void } {
+): { changes: Plan[]; forget: () => void } {
   const parent = savedFolder(sandbox, kind);
   const savedAt = (id: string): number => statSync(join(parent, id)).mtimeMs;
   const ids = readdirSync(parent)

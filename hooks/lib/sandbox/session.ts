@@ -10,7 +10,7 @@ import { writeAtomic } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
 import { startDetached } from "../system/process-tree.ts";
 import { sandboxPath, type Trees } from "../system/sandbox-paths.ts";
-import { openRecords, sandboxOf } from "./store.ts";
+import { expiredSandboxes, openRecords, sandboxOf } from "./store.ts";
 
 /**
  * The client runs this before each command. The command's own text stays as it is, so the client judges it by the
@@ -81,6 +81,6 @@ export async function enterSandbox(event: HookEvent, { project, script }: Contex
   const isMade = existsSync(sandbox.tree);
   const startsTurn = begins || event.name === "UserPromptSubmit";
   if (isMade ? startsTurn || !isKnown : "call" in event) await (await import("./work.ts")).refresh(sandbox);
-  else if (!isMade && begins)
+  if (begins && (!isMade || expiredSandboxes().length > 0))
     startDetached([process.execPath, ...script, "start", "--project", sandbox.project]);
 }

@@ -4,8 +4,9 @@
  *   sandboxes/<hash>/<folder>/     the tree that the agent works in. It appears once it is whole
  *   sandboxes/<hash>.records/
  *     root            the real tree's path
- *     base/           each file as both trees last had it, for telling who has changed what
- *     manifest.json   the names in base/, with stamps that save reading the files
+ *     packs/          each file as both trees last had it, for telling who has changed what: its base
+ *     base/           the bases that no pack holds, or that have changed since
+ *     manifest.json   the names that have a base, with stamps that save reading the files
  *     held            names that the edit tools wrote, which count even if git ignores them
  *     apply/, undo/   while one of these writes the real tree, the way back
  */
@@ -24,16 +25,24 @@ import { entriesOf } from "../system/walk.ts";
 const FORMAT = 2;
 /** Copying a large project's packages takes minutes on a slow disk. */
 const PATIENCE_MS = 1_800_000;
+export const STRANDED_DAYS = 30;
 
 export interface Sandbox extends Trees {
   /** The real project: the root, or a folder in that repository. */
   project: string;
   records: string;
   base: string;
+  packs: string;
+}
+
+/** A sandbox that is whole, and whose lock this process holds. */
+export interface OpenSandbox extends Sandbox {
+  manifest: Manifest;
 }
 
 export type Side = "root" | "tree";
-type Stamps = Partial<Record<Side, string>>;
+/** `packed` is the base's place in the packs. */
+export type Stamps = Partial<Record<Side | "packed", string>>;
 
 export interface Manifest {
   /** Each side's stamp from when it was the same as the base. */
@@ -59,10 +68,10 @@ export function sandboxOf(folder: string): Sandbox {
   return sandboxAt(root, project);
 }
 
-export function sandboxAt(root: string, project: string): Sandbox {
+function sandboxAt(root: string, project: string): Sandbox {
   const tree = sandboxTreeOf(root);
   const records = `${dirname(tree)}.records`;
-  return { project, root, tree, records, base: join(records, "base") };
+  return { project, root, tree, records, base: join(records, "base"), packs: join(records, "packs") };
 }
 
 /** The real trees that have a sandbox. Some may be gone. */
@@ -70,6 +79,16 @@ export function sandboxedRoots(): string[] {
   const folder = join(stateRoot(), "sandboxes");
   return entriesOf(folder).flatMap(({ name }) => readText(join(folder, name, "root")) ?? []);
 }
+
+/** The sandboxes of projects that have been deleted or moved, or whose disk is not mounted. */
+export const strandedSandboxes = (): Sandbox[] =>
+  sandboxedRoots().flatMap((root) => (existsSync(root) ? [] : sandboxAt(root, root)));
+
+/** Those of them that nothing has used for long. Taking the lock renews the folder's time. */
+export const expiredSandboxes = (): Sandbox[] =>
+  strandedSandboxes().filter(
+    ({ records }) => Date.now() - statSync(records).mtimeMs > STRANDED_DAYS * 86_400_000,
+  );
 
 /** An inode's number alone may be reused. */
 export function identityOf(folder: string): string | undefined {
@@ -86,9 +105,9 @@ export function openRecords({ root, records }: Sandbox): void {
   writeAtomic(join(records, "root"), root);
 }
 
-export function exclusively<Result>(sandbox: Sandbox, work: () => Result): Promise<Result> {
+export function exclusively<Result>(sandbox: Sandbox, work: () => Promise<Result>): Promise<Result> {
   openRecords(sandbox);
-  return withLock(join(sandbox.records, "work"), async () => work(), PATIENCE_MS);
+  return withLock(join(sandbox.records, "work"), work, PATIENCE_MS);
 }
 
 interface Stored
@@ -97,26 +116,20 @@ interface Stored
   refs: [string, string][];
 }
 
-export function readManifest({ records }: Sandbox): Manifest {
-  const {
-    format = FORMAT,
-    files,
-    ignored,
-    refs,
-    ...rest
-  } = readState<Stored>(join(records, "manifest.json")) ?? {};
+export const manifestFile = ({ records }: Sandbox): string => join(records, "manifest.json");
+
+export function readManifest(sandbox: Sandbox): Manifest {
+  const { format = FORMAT, files, ignored, refs, ...rest } = readState<Stored>(manifestFile(sandbox)) ?? {};
   if (format !== FORMAT) throw new Error(`This sandbox has format ${format}. Update hookpack to open it.`);
   return { ...rest, files: new Map(files), ignored: new Map(ignored), refs: new Map(refs) };
 }
 
-export function writeManifest(
-  { root, records }: Sandbox,
-  { files, ignored, refs, head, identity }: Manifest,
-): void {
-  writeState(join(records, "manifest.json"), {
+export function writeManifest(sandbox: OpenSandbox): void {
+  const { files, ignored, refs, head, identity } = sandbox.manifest;
+  writeState(manifestFile(sandbox), {
     format: FORMAT,
     head,
-    identity: identityOf(root) ?? identity,
+    identity: identityOf(sandbox.root) ?? identity,
     files: [...files],
     ignored: [...ignored],
     refs: [...refs],

@@ -4,29 +4,21 @@ import { basename, dirname, join } from "node:path";
 import { diskPath } from "../system/raw-names.ts";
 import { copyAll, copyFile } from "./copy.ts";
 import {
-  type Entry,
   inWritingOrder,
   isSame,
   lstatOf,
+  reachableBelow,
   readEntry,
   stampOf,
   statsBelow,
   writeEntry,
 } from "./entries.ts";
 import { copyIgnored, ignoredStamp, isWorthCopying } from "./ignored.ts";
-import { foldersOf, gitIn, othersIn, sourcesIn } from "./listing.ts";
-import { changedOn, merge, versionsOf, withObstacles } from "./merge.ts";
-import { followHead, followRefs, headOf, refsOf } from "./repository.ts";
-import { type Manifest, type Sandbox, writeManifest } from "./store.ts";
-
-/** What a file is to be in the sandbox's tree, and in its base. */
-export interface Update {
-  name: string;
-  after?: Entry;
-  base?: Entry;
-  /** What the tree had when this was planned. */
-  copy?: Entry;
-}
+import { othersIn, sourcesIn } from "./listing.ts";
+import { changedOn, feasible, merge, type Plan, versionsOf } from "./merge.ts";
+import { copySmallFiles } from "./packs.ts";
+import { followHead, followRefs, headOf, refreshIndex, refsOf } from "./repository.ts";
+import { type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
 
 /** Copies each `.git` among `names` that `top` lacks. The person may run `git init` or add a submodule at any time. */
 function addRepositories(sandbox: Sandbox, top: string, names: string[]): void {
@@ -40,77 +32,84 @@ function addRepositories(sandbox: Sandbox, top: string, names: string[]): void {
   }
 }
 
-export function create(sandbox: Sandbox): void {
-  const { root, tree, base, records } = sandbox;
+export async function create(closed: Sandbox): Promise<OpenSandbox> {
+  const { root, tree, base, packs, records } = closed;
   const draft = join(records, "draft");
-  for (const folder of [draft, base]) rmSync(folder, { recursive: true, force: true });
-  const manifest: Manifest = { files: new Map(), ignored: new Map(), head: headOf(root), refs: refsOf(root) };
-  const statsOf = statsBelow(root);
-  const found = sourcesIn(sandbox, root).flatMap((name) => {
-    const stats = statsOf(name);
-    return stats ? { name, stats } : [];
+  for (const folder of [draft, base, packs]) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder);
+  }
+  const manifest: Manifest = { files: new Map(), ignored: new Map(), refs: new Map() };
+  const sandbox = { ...closed, manifest };
+  const makeFolderOf = (path: string): unknown => mkdirSync(diskPath(dirname(path)), { recursive: true });
+  const sources = sourcesIn(sandbox, root).filter(reachableBelow(root));
+  manifest.files = await copySmallFiles({ ...sandbox, tree: draft }, sources, () => {
+    Object.assign(manifest, { head: headOf(root), refs: refsOf(root) });
+    const others = othersIn(root, sources);
+    for (const name of others.filter((each) => basename(each) === ".git")) makeFolderOf(join(draft, name));
+    addRepositories(sandbox, draft, others);
+    for (const name of others.filter(isWorthCopying)) copyIgnored(sandbox, draft, name);
   });
-  const sources = found.map(({ name }) => name);
-  for (const folder of foldersOf(sources))
-    for (const top of [draft, base]) mkdirSync(diskPath(join(top, folder)), { recursive: true });
-  for (const { name, stats } of found) {
-    const [real, copy] = [`${root}/${name}`, `${draft}/${name}`];
+  const statsOf = statsBelow(root);
+  for (const name of sources) {
+    const stats = !manifest.files.has(name) && statsOf(name);
+    if (!stats) continue;
+    const [real, copy] = [join(root, name), join(draft, name)];
+    [copy, join(base, name)].forEach(makeFolderOf);
     copyFile(sandbox, real, copy, stats);
     // From the copy, since the person may save the real file between the two.
-    copyFile(sandbox, stats.isFile() ? copy : real, `${base}/${name}`, stats);
+    copyFile(sandbox, stats.isFile() ? copy : real, join(base, name), stats);
     manifest.files.set(name, { root: stampOf(stats), tree: stampOf(lstatOf(copy)) });
   }
-  const others = othersIn(root, sources);
-  addRepositories(sandbox, draft, others);
-  for (const name of others.filter(isWorthCopying)) copyIgnored(sandbox, manifest, draft, name);
-  // The copied index knows the real files, so every `git status` would read all of these.
-  gitIn(draft, ["update-index", "-q", "--refresh"]);
-  writeManifest(sandbox, manifest);
-  mkdirSync(dirname(tree), { recursive: true });
+  writeManifest(sandbox);
+  makeFolderOf(tree);
   renameSync(draft, tree);
+  refreshIndex(sandbox);
+  return sandbox;
 }
 
-/** The tree is written before the base, so that a kill between the two never reads as the agent undoing something. */
-export function update(sandbox: Sandbox, manifest: Manifest, updates: Update[]): void {
-  if (updates.length === 0) return;
-  for (const { name } of updates) manifest.files.set(name, {});
-  writeManifest(sandbox, manifest);
-  const write = (top: string, items: Update[]): void => {
+/**
+ * Gives each file its plan's `after` in the tree, and then its `base`. In that order, a kill between the two never
+ * reads as the agent undoing something.
+ */
+export function update(sandbox: OpenSandbox, plans: Plan[]): void {
+  if (plans.length === 0) return;
+  const { files } = sandbox.manifest;
+  for (const { name } of plans) files.set(name, { packed: files.get(name)?.packed });
+  writeManifest(sandbox);
+  const write = (top: string, items: Plan[]): void => {
     for (const { name, after } of inWritingOrder(items))
       if (!isSame(readEntry(sandbox, top, name), after)) writeEntry(sandbox, top, name, after);
   };
   // A session may be at work meanwhile, so a file that was to stay as it is must not be put back.
-  write(
-    sandbox.tree,
-    updates.filter((each) => !("copy" in each && isSame(each.copy, each.after))),
-  );
-  write(
-    sandbox.base,
-    updates.map(({ name, base }) => ({ name, after: base })),
-  );
-  for (const { name, after, base } of updates) if (!after && !base) manifest.files.delete(name);
-  writeManifest(sandbox, manifest);
+  const changed = plans.filter((plan) => !("copy" in plan && isSame(plan.copy, plan.after)));
+  const bases = plans.map(({ name, base }) => ({ name, after: base }));
+  write(sandbox.tree, changed);
+  write(sandbox.base, bases);
+  for (const { name, after, base } of plans)
+    if (after ?? base) files.set(name, {});
+    else files.delete(name);
+  writeManifest(sandbox);
+}
+
+/** Takes the real side of these files into the sandbox, where nothing stands in the way. */
+export function takeReal(sandbox: OpenSandbox, plans: Plan[]): void {
+  const taken = feasible(sandbox.tree, plans).map((plan) => ({ ...plan, base: plan.real }));
+  update(sandbox, taken);
 }
 
 /**
  * A conflict is left for `apply`. The sandbox keeps the packages, builds and commits that the agent has made for
  * as long as its changes wait. `afresh` drops those even where the real tree has nothing new.
  */
-export function sync(sandbox: Sandbox, manifest: Manifest, afresh = false): void {
-  const { root, tree } = sandbox;
+export function sync(sandbox: OpenSandbox, afresh = false): void {
+  const { root, tree, manifest } = sandbox;
   const sources = sourcesIn(sandbox, root);
-  const plans = changedOn("root", sandbox, manifest, sources).map((name) =>
-    merge(sandbox, versionsOf(sandbox, name)),
-  );
-  const clean = withObstacles(tree, plans).filter(({ conflict }) => !conflict);
-  update(
-    sandbox,
-    manifest,
-    clean.map((plan) => ({ ...plan, base: plan.real })),
-  );
+  const plans = changedOn("root", sandbox, sources).map((name) => merge(sandbox, versionsOf(sandbox, name)));
+  takeReal(sandbox, plans);
 
   let changes: string[] | undefined;
-  const waiting = (): string[] => (changes ??= changedOn("tree", sandbox, manifest));
+  const waiting = (): string[] => (changes ??= changedOn("tree", sandbox));
   const allOthers = othersIn(root, sources);
   addRepositories(sandbox, tree, allOthers);
   const others = allOthers.filter(isWorthCopying);
@@ -128,12 +127,12 @@ export function sync(sandbox: Sandbox, manifest: Manifest, afresh = false): void
     const isInUse = waiting().some(
       (each) => `${each}/`.startsWith(`${name}/`) || name.startsWith(`${each}/`),
     );
-    if (!isInUse && (waiting().length === 0 || !isTouched())) copyIgnored(sandbox, manifest, tree, name);
+    if (!isInUse && (waiting().length === 0 || !isTouched())) copyIgnored(sandbox, tree, name);
   }
 
   const head = existsSync(join(tree, ".git")) ? headOf(root) : "";
   if ((afresh || head !== manifest.head) && (headOf(tree) === manifest.head || waiting().length === 0))
-    followHead(sandbox, manifest, head);
-  if (head) followRefs(sandbox, manifest);
-  writeManifest(sandbox, manifest);
+    followHead(sandbox, head);
+  if (head) followRefs(sandbox);
+  writeManifest(sandbox);
 }

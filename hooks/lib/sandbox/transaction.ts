@@ -5,18 +5,17 @@ import { removeAbandonedDrafts } from "../state/drafts.ts";
 import { writeState } from "../state/state.ts";
 import { ignoringErrors, messageOf } from "../system/errors.ts";
 import { inWritingOrder, isSame, LINK, readEntry, writeEntry } from "./entries.ts";
-import { type Plan, withObstacles } from "./merge.ts";
+import { feasible, type Plan } from "./merge.ts";
 import { nextSavedFolder, readVersions, removeVersions, writeVersions } from "./saved.ts";
 import { interruptionFile, type Sandbox } from "./store.ts";
-import type { Update } from "./sync.ts";
 
 const VERBS = ["apply", "undo"] as const;
 
-const removeDrafts = ({ root }: Sandbox, changes: Update[]): void =>
+const removeDrafts = ({ root }: Sandbox, changes: Plan[]): void =>
   ignoringErrors(() => removeAbandonedDrafts(changes.map(({ name }) => join(root, name))));
 
 /** A file that the person has changed since it was written stays as it is. */
-function rollBack(sandbox: Sandbox, wayBack: Update[]): void {
+function rollBack(sandbox: Sandbox, wayBack: Plan[]): void {
   removeDrafts(sandbox, wayBack);
   const written = wayBack.filter(({ name, base, after }) => {
     const now = ignoringErrors(() => readEntry(sandbox, sandbox.root, name));
@@ -24,8 +23,8 @@ function rollBack(sandbox: Sandbox, wayBack: Update[]): void {
     const isHalfWritten = !now && [base, after].some((entry) => entry?.mode === LINK);
     return !isSame(now, after) && (isSame(now, base) || isHalfWritten);
   });
-  for (const { name, after, conflict } of inWritingOrder(withObstacles(sandbox.root, written)))
-    if (!conflict) writeEntry(sandbox, sandbox.root, name, after);
+  for (const { name, after } of inWritingOrder(feasible(sandbox.root, written)))
+    writeEntry(sandbox, sandbox.root, name, after);
 }
 
 export function writeReal(sandbox: Sandbox, plans: Plan[], verb: (typeof VERBS)[number] = "apply"): void {

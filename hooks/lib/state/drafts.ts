@@ -11,7 +11,7 @@ const DRAFT = /(?<=\.)\d+(?=-\w*\.hookpack\.tmp$)|(?<=^hookpack_draft_)\d+(?=\.)
 export const draftPrefix = (): string => `hookpack_draft_${process.pid}.`;
 
 export function isDraft(path: string): boolean {
-  return DRAFT.test(basename(path));
+  return path.includes("hookpack") && DRAFT.test(basename(path));
 }
 
 /** Clears the folders of `files`, so that running a killed command again leaves no trace of the kill. */

@@ -28,7 +28,7 @@ interface WalkOptions {
 
 const MAX_ENTRIES = 20_000;
 
-export function fileKind(stats: Stats | Dirent<Buffer>): FileKind {
+export function fileKind(stats: Stats | Dirent<string | Buffer>): FileKind {
   if (stats.isDirectory()) return "folder";
   if (stats.isSymbolicLink()) return "link";
   return stats.isFile() ? "file" : "device";
@@ -36,10 +36,13 @@ export function fileKind(stats: Stats | Dirent<Buffer>): FileKind {
 
 export function entriesOf(folder: string): FolderEntry[] {
   checkDeadline();
-  const entries = ignoringErrors(() =>
-    readdirSync(diskPath(folder), { withFileTypes: true, encoding: "buffer" }),
-  );
-  return entries?.map((entry) => ({ name: decodeNames(entry.name), kind: fileKind(entry) })) ?? [];
+  const path = diskPath(folder);
+  const entries = ignoringErrors(() => readdirSync(path, { withFileTypes: true })) ?? [];
+  // Names are much slower to read as bytes, which only one that is not UTF-8 needs.
+  if (entries.every(({ name }) => !name.includes("\uFFFD")))
+    return entries.map((entry) => ({ name: entry.name, kind: fileKind(entry) }));
+  const raw = ignoringErrors(() => readdirSync(path, { withFileTypes: true, encoding: "buffer" })) ?? [];
+  return raw.map((entry) => ({ name: decodeNames(entry.name), kind: fileKind(entry) }));
 }
 
 /** All that is below `top`, shallowest first. Links are not followed. */

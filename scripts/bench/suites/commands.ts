@@ -26,15 +26,25 @@ interface Command extends Pick<Row, "work" | "goal"> {
 /** The goals are for the usual size. A larger job may take as much longer as it is larger. */
 const size = scale ?? 1;
 
-const sessionStart = ({ project }: Workspace, hook: string): Pick<Command, "args" | "input"> => ({
-  args: [resolve("dist/pack/loader"), "SessionStart", hook],
-  input: () =>
-    JSON.stringify({
-      hook_event_name: "SessionStart",
-      source: "startup",
+let sessions = 0;
+
+/** Each SessionStart begins a session, and other events belong to the latest. */
+const hookEvent = (
+  { project }: Workspace,
+  hook: string,
+  name = "SessionStart",
+  fields: object = { source: "startup" },
+): Pick<Command, "args" | "input"> => ({
+  args: [resolve("dist/pack/loader"), name, hook],
+  input() {
+    if (name === "SessionStart") sessions++;
+    return JSON.stringify({
+      hook_event_name: name,
       cwd: project,
-      session_id: randomUUID(),
-    }),
+      session_id: `session-${sessions}`,
+      ...fields,
+    });
+  },
 });
 
 function timeCommands(space: Workspace, commands: Command[], count = 6): Row[] {
@@ -160,7 +170,7 @@ async function wiki(): Promise<Row[]> {
   const commands = [
     {
       ...command("the hook at a session's start", [], new RegExp(`${PAGES} pages`), 100),
-      ...sessionStart(space, "wiki"),
+      ...hookEvent(space, "wiki"),
     },
     command("search, a question", ["search", `why does the ${words(7, 4)} fail`], /page-/, 300),
     command("search, Chinese", ["search", "数据库连接"], /连接池/, 300),
@@ -187,7 +197,7 @@ function sandbox(): Row[] {
   });
   const session = (work: string, before?: () => void): Command => ({
     ...command(work, "", /You work in a sandbox/, before),
-    ...sessionStart(space, "sandbox"),
+    ...hookEvent(space, "sandbox"),
   });
   const sandboxes = join(space.state, "sandboxes");
   // A file system can be slow to make files just after it has deleted many.
@@ -199,25 +209,31 @@ function sandbox(): Row[] {
     for (const name of edited) space.write({ [join(tree, name)]: randomUUID() });
   };
   const plainCopy = join(space.root, "plain-copy");
-  const [floor, start, copy, ...later] = timeCommands(
+  const read = { tool_name: "Read", tool_input: { file_path: space.path(edited[0]!) }, tool_use_id: "1" };
+  const [floor, start, call, ...later] = timeCommands(
     space,
     [
       {
-        work: "`cp -a` of the same files",
-        program: "cp",
-        args: ["-a", "modules", plainCopy],
+        work: "two `cp -a` at once, each of half the files",
+        program: "sh",
+        args: ["-c", 'mkdir "$0"; cp -a modules/*[0-4] "$0" & cp -a modules/*[5-9] "$0"; wait', plainCopy],
         before: setAside(plainCopy),
         prints: /^$/,
       },
       session("the first session's start", setAside(sandboxes)),
-      command("the rest of the first copy, which the first call waits for", "start", /^$/),
-      session("a later session's start"),
+      {
+        ...command("from that start until the first call can go on", "", /stays in the sandbox/),
+        ...hookEvent(space, "sandbox", "PreToolUse", read),
+      },
+      // Git is still reading the new copy in the background.
+      session("a later session's start", () => execFileSync("sleep", ["1"])),
       command("`status` of 10 changes", "status", /10 changes/, change),
       command("`apply` of 10 changes", "apply", /Applied 10/),
     ],
     3,
   );
-  return [start!, { ...copy!, floors: [{ name: floor!.work, values: floor!.values }] }, ...later];
+  const values = call!.values.map((time, round) => time + start!.values[round]!);
+  return [start!, { ...call!, values, floors: [{ name: floor!.work, values: floor!.values }] }, ...later];
 }
 
 export const commandSuites = {

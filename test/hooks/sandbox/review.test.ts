@@ -1,8 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync, truncateSync } from "node:fs";
+import {
+  chmodSync,
+  readdirSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+} from "node:fs";
 import { expect, test } from "vitest";
 import { writeReal } from "../../../hooks/lib/sandbox/transaction.ts";
 import { writeVersions } from "../../../hooks/lib/sandbox/saved.ts";
+import { MANY_FILES } from "../../../hooks/lib/sandbox/packs.ts";
 import { sandboxOf } from "../../../hooks/lib/sandbox/store.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { bash, batch, edit, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
@@ -70,6 +81,85 @@ test.for(["\n", "\r\n"])("both sides' changes are merged, with line end %j", asy
   await space.run("apply");
   expect(contentsOf(space.project)).toEqual({ a: `100600 ${lines("AbcdefG", end)}` });
 });
+
+test("a copy that threads share is exact, and its bases outlast the real history", async () => {
+  const many = Array.from({ length: MANY_FILES }, (_, n) => [
+    `d${n % 9}/${n}`,
+    lines("abcde").repeat(n % 200),
+  ]);
+  const ends = { ".gitattributes": "crlf text eol=crlf\n", crlf: lines("abcde", "\r\n") };
+  const space = await sandboxed(
+    { ...Object.fromEntries(many), ...ends, large: lines("abcde") + "x".repeat(2 ** 20), deleted: "" },
+    {
+      prepare: ({ path }) => (
+        chmodSync(path("crlf"), 0o777),
+        utimesSync(path("d1/1"), 5, 5),
+        rmSync(path("deleted"))
+      ),
+    },
+  );
+  expect(contentsOf(space.copy(), GIT)).toEqual(contentsOf(space.project, GIT));
+  expect(statSync(space.copy("d1/1")).mtimeMs).toBe(5000);
+  const names = ["d1/1", "d1/1999", "crlf", "large"];
+  const expected = names.map((name) => space.read(name).replace("a", "A").replace("e", "E"));
+  await space.shell("touch d*/*");
+  for (const name of names)
+    space.write({
+      [name]: space.read(name).replace("e", "E"),
+      [space.copy(name)]: space.read(name).replace("a", "A"),
+    });
+  rmSync(space.path(".git"), { recursive: true });
+  expect(Object.values(await space.states())).toEqual(names.map(() => "merged"));
+  await space.run("apply");
+  expect(names.map(space.read)).toEqual(expected);
+});
+
+test("a link out of the project keeps its spelling through apply and undo", async () => {
+  const space = await sandboxed(
+    { "../shared": "outside", "dir/a": "" },
+    { prepare: ({ path }) => symlinkSync("../../shared", path("dir/old")) },
+  );
+  const before = contentsOf(space.project);
+  await space.shell("rm dir/old; ln -s ../shared new");
+  await space.run("apply");
+  expect([readlinkSync(space.path("new")), await space.states()]).toEqual(["../shared", {}]);
+  expect((await space.run("undo")).code).toBe(0);
+  expect(contentsOf(space.project)).toEqual(before);
+  await space.run("discard");
+  expect([space.read(space.copy("dir/old")), await space.states()]).toEqual(["outside", {}]);
+});
+
+test("a tracked folder that becomes a link leads no copying out of the sandbox", async () => {
+  const space = await sandboxed({ "d/z": "1", "../elsewhere/mine": "x" });
+  rmSync(space.path("d"), { recursive: true });
+  symlinkSync("../elsewhere", space.path("d"));
+  const { ino, ctimeMs } = statSync(space.path("d/mine"));
+  await space.send(prompt("go on"));
+  expect(statSync(space.copy("d/mine"))).toMatchObject({ ino, ctimeMs });
+});
+
+test.for([
+  ["true", 31, false],
+  ["true", 29, true],
+  ["echo 2 > a", 31, true],
+  ["echo 2 > a; git stash -q", 31, true],
+] as const)(
+  "after `%s` and %i days, a deleted project's sandbox is kept: %s",
+  async ([line, days, isKept]) => {
+    const space = await sandboxed({ a: "1", "../other/b": "" });
+    await space.shell(line);
+    rmSync(space.project, { recursive: true });
+    const then = Date.now() / 1000 - days * 86_400;
+    utimesSync(`${space.copy("..")}.records`, then, then);
+    const run = (verb) => node({ ...space, project: space.path("../other") }, [standalone("sandbox"), verb]);
+    await run("start");
+    expect([space.exists(space.copy("a")), (await run("status")).stdout.includes(space.copy())]).toEqual([
+      isKept,
+      isKept,
+    ]);
+    expect(readdirSync(`${space.state}/sandboxes`)).toHaveLength(isKept ? 4 : 2);
+  },
+);
 
 test("an apply that was cut off after its write can be run again", async () => {
   const space = await withChanges({ a: lines("abcdefg") }, { a: lines("AAbcdefg") });

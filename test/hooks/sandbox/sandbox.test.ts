@@ -138,6 +138,8 @@ test("the guards judge the sandbox as the project, and its copies as the real fi
   ]);
   const refused = [
     ...secrets.map(read),
+    read(`${base}/../packs/0`),
+    bash(`grep -a KEY ${base}/../packs/*`),
     bash("cat REAL/private.txt"),
     bash("grep -r x COPY"),
     bash("rm -rf REAL"),

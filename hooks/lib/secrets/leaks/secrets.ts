@@ -48,6 +48,7 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
   function kindOf(path: string): SecretSource["kind"] | undefined {
     const copy = copyAt(path);
     const original = copy?.original ?? path;
+    if (copy?.isPack) return "listed file";
     const isNameless = copy && !copy.original;
     // A baseline copy does not record its original, which may therefore be any listed file.
     if (isNameless && copy.isBaseline && files.length > 0) return "listed file";

@@ -12,6 +12,8 @@ export interface StoredCopy {
   /** Absent if no manifest names it. */
   original?: string;
   isBaseline: boolean;
+  /** It holds many of the project's files at once. */
+  isPack?: boolean;
 }
 
 /** Undo lists `files`. The sandbox lists `names`, and saves the nth as `<n>.copy` and `<n>.base`. */
@@ -40,6 +42,6 @@ export function storedCopies(project: string): (path: string) => StoredCopy | un
     const { files, names } = manifests.get(folder) ?? {};
     const inSandbox = names?.[Number.parseInt(name)];
     const original = inSandbox ? join(project, inSandbox) : files?.find(({ copy }) => copy === name)?.path;
-    return { original, isBaseline: basename(folder) === "texts" };
+    return { original, isBaseline: basename(folder) === "texts", isPack: place.includes(".records/packs/") };
   };
 }
