@@ -1,6 +1,6 @@
 /**
  * Credentials that their issuers mark with a prefix. A format's pattern is compiled only once its prefix
- * is found, so ordinary text costs a few string searches. secretlint's preset takes longer to load than
+ * is found, so ordinary text costs one search. secretlint's preset takes longer to load than
  * Node takes to start, and a comment in the scanned text can switch it off.
  */
 export interface TokenFormat {
