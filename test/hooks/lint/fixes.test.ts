@@ -93,3 +93,22 @@ test.for([
   const used = [ruff, black].filter((tool) => tool.isConfiguredIn(project) || tool.isDeclaredIn!(project));
   expect(used.map((tool) => tool.name)).toEqual([name]);
 });
+
+test("a command that writes many files starts the linter no more often than one that writes two", async () => {
+  const runsFor = async (count) => {
+    const { space, agent } = toolProject(["format", "lint"], {
+      ...patient(),
+      ".oxlintrc.json": {},
+      "node_modules/oxlint/package.json": { bin: "cli.js" },
+      "node_modules/oxlint/cli.js":
+        'require("fs").appendFileSync(process.env.HOME + "/runs", "."); console.log(\'{"diagnostics":[]}\');',
+    });
+    space.write({ "../runs": "" });
+    await agent.shell(Array.from({ length: count }, (_, n) => `echo 'f(${n});' > ${n}.js`).join("\n"));
+    expect(await agent.stop()).toMatchObject(QUIET);
+    return space.read("../runs").length;
+  };
+  const few = await runsFor(2);
+  expect(few).toBeGreaterThan(0);
+  expect(await runsFor(12)).toBe(few);
+});

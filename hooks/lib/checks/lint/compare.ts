@@ -40,11 +40,13 @@ export async function findingsIn(
   const keyed = sources.map((source) => ({ ...source, key: shortHash(setup + source.path + source.text) }));
   const unknown = keyed.filter(({ key }) => !remembered.has(key));
   const messages = unknown.length > 0 ? await tool.lint(unknown, folder, context) : [];
+  const byPath = new Map(unknown.map(({ path }) => [path, [] as typeof messages]));
+  for (const each of messages) byPath.get(each.path)?.push(each);
   for (const { key, path, text } of unknown) {
     const lines = text.split("\n");
-    const isLeftOut = isLeftOutByScripts(tool.name.toLowerCase(), path, context.project);
-    const findings = messages
-      .filter((each) => each.path === path)
+    const own = byPath.get(path)!;
+    const isLeftOut = own.length > 0 && isLeftOutByScripts(tool.name.toLowerCase(), path, context.project);
+    const findings = own
       .sort((a, b) => a.line - b.line || a.column - b.column)
       .map(({ code, message, line, column, endColumn, isWarning }) => ({
         path,
@@ -81,10 +83,12 @@ export async function newIn(
     );
   const now = await lint("now");
   const old = now.length > 0 ? await lint("before") : [];
-  const unparsed = files.filter(({ path }) => old.some((each) => each.code === SYNTAX && each.path === path));
+  const faulty = new Set(old.filter(({ code }) => code === SYNTAX).map(({ path }) => path));
+  const unparsed = files.filter(({ path }) => faulty.has(path));
+  const byPath = new Map(files.map((file) => [file.path, file]));
   return newFindings(old, now).flatMap((finding) => {
-    const file = files.find(({ path }) => path === finding.path)!;
-    return wasHidden(finding, file, unparsed) ? [] : { ...finding, path: file.path };
+    const file = byPath.get(finding.path)!;
+    return wasHidden(finding, file, unparsed) ? [] : finding;
   });
 }
 

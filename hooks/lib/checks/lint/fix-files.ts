@@ -32,7 +32,7 @@ function isEditedBy(event: HookEvent, path: string, project: string): boolean {
 /** After a batch, the files that it edited. At the gate, or after a late run, all that this agent has written. */
 export function fixable({ check, event, changes, atGate }: CheckRun, project: string): LintInput["changes"] {
   const takesAll = atGate || existsSync(checkState("late", check, event, project));
-  const writes = readWrites(event.sessionId);
+  const writes = new Map(readWrites(event.sessionId).map((write) => [write.path, write]));
   return changes
     .filter(
       ({ path, steps }) =>
@@ -42,7 +42,8 @@ export function fixable({ check, event, changes, atGate }: CheckRun, project: st
     .flatMap(({ path, byCommand, beforeVersion }) => {
       if (!byCommand) return { path, beforeVersion };
       // Only a recorded write tells the agent's lines from a program's output, a moved file or the person's save.
-      const before = writes.find((write) => write.path === path && isAsAgentLeftIt(write))?.before;
+      const write = writes.get(path);
+      const before = write && isAsAgentLeftIt(write) ? write.before : undefined;
       if (before === undefined) return [];
       return {
         path,

@@ -10,7 +10,7 @@ import { serviceOf } from "../worker/client.ts";
 import { eslint } from "./eslint.ts";
 import { applyFix, fixable } from "./fix-files.ts";
 import { LIMIT_MS } from "./linter.ts";
-import { LINTERS, lintersFor, lintersSetBy } from "./linters.ts";
+import { LINTERS, linterFinder, lintersSetBy } from "./linters.ts";
 import type { LintInput, LintResult } from "./service.ts";
 
 export { UNUSED_NAME } from "./linter.ts";
@@ -25,8 +25,9 @@ const waited = (): { ms: number } => ({ ms: 0 });
 /** Undefined where no linter wants any of the files, so that such a project gets no worker. */
 function inputFor(all: LintInput["changes"], project: string, afresh: boolean): LintInput | undefined {
   const changes = all.map(({ path, beforeVersion }) => ({ path, beforeVersion }));
+  const lintersFor = linterFinder(project);
   const isWanted = changes.some(
-    ({ path }) => [...lintersFor(project, path), ...lintersSetBy(project, path)].length > 0,
+    ({ path }) => [...lintersFor(path), ...lintersSetBy(project, path)].length > 0,
   );
   return isWanted ? { changes, afresh, searchPath: process.env.PATH } : undefined;
 }

@@ -7,20 +7,23 @@ import { flake8, isort } from "./python.ts";
 
 export const LINTERS = [eslint, oxlint, biome, ruff, isort, flake8];
 
-/** All of them, since a project may run oxlint for speed and ESLint for the rest. */
-export function lintersFor(project: string, path: string): Use<Linter>[] {
-  if (/[\\/]node_modules[\\/]/.test(path.slice(project.length))) return [];
-  return [
-    ...toolsInUse(
-      LINTERS.filter(({ files }) => files.test(path)),
-      project,
-      dirname(path),
-    ),
-  ];
+/**
+ * Gives all of a file's linters, since a project may run oxlint for speed and ESLint for the rest. It looks
+ * at a folder only once, so each run needs a new one.
+ */
+export function linterFinder(project: string): (path: string) => Use<Linter>[] {
+  const known = new Map<string, Use<Linter>[]>();
+  return (path) => {
+    if (/[\\/]node_modules[\\/]/.test(path.slice(project.length))) return [];
+    const linters = LINTERS.filter(({ files }) => files.test(path));
+    const key = linters.map(({ name }) => name).join() + dirname(path);
+    if (!known.has(key)) known.set(key, [...toolsInUse(linters, project, dirname(path))]);
+    return known.get(key)!;
+  };
 }
 
 /** The linters for which `path` is a config. */
 export function lintersSetBy(project: string, path: string): Use<Linter>[] {
   const linters = LINTERS.filter(({ configs }) => configs.includes(basename(path)));
-  return [...toolsInUse(linters, project, dirname(path))];
+  return linters.length > 0 ? [...toolsInUse(linters, project, dirname(path))] : [];
 }

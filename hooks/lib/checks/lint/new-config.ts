@@ -8,7 +8,7 @@ import { foldersUp, type Use } from "../tools/find.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type ChangedFile, findingsIn } from "./compare.ts";
 import { type Linter, SYNTAX } from "./linter.ts";
-import { lintersFor } from "./linters.ts";
+import { linterFinder } from "./linters.ts";
 
 const MAX_FILES = 500;
 
@@ -20,8 +20,9 @@ export async function newUnderConfig(
 ): Promise<PlacedFinding[] | undefined> {
   const { project } = context;
   const root = foldersUp(project, folder).at(-1)!;
+  const lintersFor = linterFinder(project);
   const isOwn = (path: string): boolean =>
-    lintersFor(project, path).some((use) => use.tool === tool && use.folder === folder);
+    lintersFor(path).some((use) => use.tool === tool && use.folder === folder);
   const paths = git(folder, ["ls-files", "-zco", "--exclude-standard"])
     ?.split("\0")
     .map((name) => join(folder, name))

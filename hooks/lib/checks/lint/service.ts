@@ -11,7 +11,7 @@ import { type ChangedFile, fixed, forgetFindings, newIn } from "./compare.ts";
 import { eslint } from "./eslint.ts";
 import type { Fix } from "./fix-files.ts";
 import type { Linter } from "./linter.ts";
-import { lintersFor, lintersSetBy } from "./linters.ts";
+import { linterFinder, lintersSetBy } from "./linters.ts";
 import { newUnderConfig } from "./new-config.ts";
 
 export interface LintInput {
@@ -28,20 +28,36 @@ export interface LintResult {
   failures: string[];
 }
 
+type LintedFile = ChangedFile & { uses: Use<Linter>[] };
+
 interface Group {
   use: Use<Linter>;
   files: ChangedFile[];
   hasNewConfig?: boolean;
 }
 
-function readChange(
-  project: string,
-  { path, beforeVersion }: LintInput["changes"][number],
-): ChangedFile | undefined {
-  if ((statOf(path)?.size ?? 0) > MAX_TEXT_BYTES) return undefined;
-  const before = versionStore(project).text(beforeVersion, path);
-  // With no earlier text on record, old findings cannot be told from new ones.
-  return before === undefined ? undefined : { path, now: readSource(path), before: before ?? undefined };
+function readChanges(project: string, changes: LintInput["changes"]): LintedFile[] {
+  const [versions, lintersFor] = [versionStore(project), linterFinder(project)];
+  return changes.flatMap(({ path, beforeVersion }) => {
+    if ((statOf(path)?.size ?? 0) > MAX_TEXT_BYTES) return [];
+    const before = versions.text(beforeVersion, path);
+    // With no earlier text on record, old findings cannot be told from new ones.
+    if (before === undefined) return [];
+    return { path, now: readSource(path), before: before ?? undefined, uses: lintersFor(path) };
+  });
+}
+
+/** One group for each linter and config. `configs` are the files that may have changed one. */
+function grouped(project: string, files: LintedFile[], configs: LintedFile[] = []): Group[] {
+  const groups = new Map<string, Group>();
+  function groupOf(use: Use<Linter>): Group {
+    const key = `${use.tool.name} ${use.folder}`;
+    return groups.get(key) ?? groups.set(key, { use, files: [] }).get(key)!;
+  }
+  for (const file of files) for (const use of file.uses) groupOf(use).files.push(file);
+  for (const { path } of configs)
+    for (const use of lintersSetBy(project, path)) groupOf(use).hasNewConfig = true;
+  return [...groups.values()];
 }
 
 export async function check(
@@ -50,20 +66,11 @@ export async function check(
 ): Promise<LintResult> {
   process.env.PATH = searchPath ?? "";
   forgetFindings(afresh, changes.length);
-  const all = changes.flatMap((change) => readChange(context.project, change) ?? []);
-  const groups = new Map<string, Group>();
-  function groupOf(use: Use<Linter>): Group {
-    const key = `${use.tool.name} ${use.folder}`;
-    return groups.get(key) ?? groups.set(key, { use, files: [] }).get(key)!;
-  }
-  for (const file of all) {
-    for (const use of lintersFor(context.project, file.path)) groupOf(use).files.push(file);
-    if (afresh && file.before !== undefined)
-      for (const use of lintersSetBy(context.project, file.path)) groupOf(use).hasNewConfig = true;
-  }
+  const all = readChanges(context.project, changes);
+  const configs = all.filter(({ before }) => afresh && before !== undefined);
   const findings: Finding[][] = [];
   const failures: string[] = [];
-  for (const { use, files, hasNewConfig } of groups.values()) {
+  for (const { use, files, hasNewConfig } of grouped(context.project, all, configs)) {
     try {
       const everywhere = hasNewConfig ? await newUnderConfig(all, use, context) : undefined;
       findings.push(everywhere ?? (await newIn(files, use, context)));
@@ -78,11 +85,14 @@ export async function check(
 export async function fixes({ changes, searchPath }: LintInput, context: ServiceContext): Promise<Fix[]> {
   process.env.PATH = searchPath ?? "";
   const found: Fix[] = [];
-  for (const file of changes.flatMap((change) => readChange(context.project, change) ?? [])) {
+  const all = readChanges(context.project, changes);
+  // The findings are remembered, so a linter is started again only for a file that has some.
+  for (const { use, files } of all.length > 1 ? grouped(context.project, all) : [])
+    await newIn(files, use, context).catch(() => {});
+  for (const file of all) {
     if (!file.now) continue;
     let now = file.now;
-    for (const use of lintersFor(context.project, file.path))
-      now = await fixed({ ...file, now }, use, context).catch(() => now);
+    for (const use of file.uses) now = await fixed({ ...file, now }, use, context).catch(() => now);
     if (now !== file.now) found.push({ path: file.path, from: file.now, to: now });
   }
   return found;
