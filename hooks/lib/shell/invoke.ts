@@ -3,16 +3,16 @@ import { basename } from "node:path";
 import { type FolderEntry, type TreeEntry, walk } from "../system/walk.ts";
 import type { SimpleCommand } from "./analysis.ts";
 import { parseArguments } from "./arguments.ts";
-import { runShell } from "./languages/bash/evaluate.ts";
-import { runScriptFile } from "./programs/scripts.ts";
-import { ANY_PROGRAM, followUnknown } from "./programs/unknown.ts";
 import { affect, makeFolder, makeLink, pathOf, recordGit, transfer } from "./file-effects.ts";
 import { expandGlob } from "./glob.ts";
+import type { Call, Nesting } from "./handler.ts";
+import { runShell } from "./languages/bash/evaluate.ts";
+import { countStep, deeper, newSink, noteGap, print, type Surroundings } from "./pass.ts";
+import { runScriptFile } from "./programs/scripts.ts";
+import { ANY_PROGRAM, followUnknown } from "./programs/unknown.ts";
 import { MAX_WALKED_ENTRIES } from "./real-disk.ts";
 import { findHandler } from "./registry.ts";
 import { childProcess, lookUp, otherMachine, type Scope, withEnvironment } from "./scope.ts";
-import { countStep, deeper, newSink, noteGap, print, type Surroundings } from "./pass.ts";
-import type { Call, Nesting } from "./handler.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
 /** A script or recipe may call itself with other arguments, as `"$0" clean` does. */
@@ -61,7 +61,7 @@ export function isRecursing(command: SimpleCommand, { pass }: Surroundings): boo
   return repeats > 1;
 }
 
-export function readWord({ pass }: Surroundings, command: SimpleCommand, word: string): string | undefined {
+function readWord({ pass }: Surroundings, command: SimpleCommand, word: string): string | undefined {
   return (
     pass.pipes.get(word) ?? (command.remote ? undefined : pass.disk.read(pathOf(pass, command, word, true)))
   );

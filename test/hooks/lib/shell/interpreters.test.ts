@@ -74,6 +74,11 @@ testVerdicts("Bash", {
     pass python3 -c "import sqlite3; sqlite3.connect(':memory:').execute('DROP TABLE a')"
     pass python3 -c "open('.env', 'a').write('A=1')"
     pass python3 scripts/gen.py -c "os.remove('.env')"`,
+  "a name that is a keyword in another language": String.raw`
+    pass node -e '${"f({ def }); ".repeat(250)}'
+    pass node -e 'const sub = "dist", from = "coverage"; for (const d of [sub, from]) fs.rmSync(d, { recursive: true })'
+    pass python3 -c "sub = 'dist'; shutil.rmtree(sub)"
+    ask  python3 -c "function = os.remove('.env')"`,
   "other languages": String.raw`
     ask  perl -MFile::Find -e 'find(sub { unlink }, "notes")'
     ask  osascript -e 'do shell script "rm -rf notes"'

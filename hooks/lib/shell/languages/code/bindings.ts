@@ -77,7 +77,7 @@ function readImports(reader: Reader): void {
 
 function readParameters(reader: Reader): void {
   reader.accept("(");
-  for (; reader.token() && !reader.sees(0, ")", ":", "{", "\n", ";"); reader.position++) {
+  for (; reader.token() && !reader.sees(0, ")", "]", "}", ":", "{", "\n", ";"); reader.position++) {
     reader.variables.set(reader.token()!.text, reader.element);
   }
   reader.accept(")");
@@ -90,26 +90,16 @@ function readFunction(reader: Reader): void {
   readParameters(reader);
 }
 
-const KEYWORDS = new Map(
-  Object.entries({
-    for: readLoop,
-    foreach: readLoop,
-    if: readCondition,
-    from: readImports,
-    def: readFunction,
-    function: readFunction,
-    sub: readFunction,
-    lambda: readParameters,
-  }),
-);
-
 /** Reads what `name`, just taken, begins. */
 export function readName(reader: Reader, name: string): Value {
   const { variables } = reader;
   if (PREFIXES.includes(name)) return readExpression(reader);
-  const readKeyword = KEYWORDS.get(name);
   const isParameter = reader.sees(0, "=>") || (reader.sees(0, ")") && reader.sees(1, "=>"));
-  if (readKeyword) readKeyword(reader);
+  const isKeyword = reader.language.keywords.includes(name);
+  if (name === "for" || name === "foreach") readLoop(reader);
+  else if (name === "if") readCondition(reader);
+  else if (isKeyword && name === "from") readImports(reader);
+  else if (isKeyword) (name === "lambda" ? readParameters : readFunction)(reader);
   else if (isParameter) variables.set(name, reader.element);
   else if (reader.accept("=", "<-")) {
     if (reader.definitions.has(name) || !define(reader, name, true))

@@ -11,6 +11,8 @@ export interface Language {
   pattern?: RegExp;
   /** The operator that joins strings. */
   join: "+" | "." | "..";
+  /** The words that start a function or an import. In another language they are ordinary names. */
+  keywords: string[];
   /** Backticks run a shell command. */
   backticks?: boolean;
   /** A call needs no parentheses. */
@@ -29,6 +31,7 @@ export const JAVASCRIPT: Language = {
   interpolates: (_, quote) => quote === "`",
   pattern: SLASHES,
   join: "+",
+  keywords: ["function"],
 };
 
 export const PYTHON: Language = {
@@ -37,6 +40,7 @@ export const PYTHON: Language = {
   hole: /(?<!\{)\{([^{}]+)\}/g,
   interpolates: (prefix) => /f/i.test(prefix),
   join: "+",
+  keywords: ["def", "lambda", "from"],
   indents: true,
 };
 
@@ -47,6 +51,7 @@ export const RUBY: Language = {
   interpolates: unlessSingle,
   pattern: SLASHES,
   join: "+",
+  keywords: ["def", "lambda"],
   backticks: true,
   bareCalls: true,
 };
@@ -61,6 +66,7 @@ export const PERL: Language = {
     "y",
   ),
   join: ".",
+  keywords: ["sub"],
   backticks: true,
   bareCalls: true,
 };
@@ -71,13 +77,10 @@ export const PHP: Language = {
   hole: /\{(\$[^{}]*)\}|(\$\w+)/g,
   interpolates: unlessSingle,
   join: ".",
+  keywords: ["function"],
   backticks: true,
 };
 
-export const LUA: Language = {
-  comment: /--.*/y,
-  quote: /()(["'])/y,
-  join: "..",
-};
+export const LUA: Language = { comment: /--.*/y, quote: /()(["'])/y, join: "..", keywords: ["function"] };
 
 export const R: Language = { ...LUA, comment: /#.*/y, join: "+" };
