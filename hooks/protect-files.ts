@@ -19,7 +19,6 @@ import {
   allLocalWrites,
   analysisOf,
   asBuiltIn,
-  COMMIT_SYNTAX,
   gitLine,
   parentsOf,
   parseArguments,
@@ -88,19 +87,17 @@ function variablesOf(command: SimpleCommand): string[] {
 }
 
 function gitBypass(command: SimpleCommand, exported: string[]): string | undefined {
-  const { verb, args, settings } = gitLine(command);
+  const { verb, operands, has, settings } = gitLine(command);
   if (verb === "config") {
-    const { operands, has } = parseArguments(args);
     const key = operands.findIndex((word) => word.toLowerCase() === "core.hookspath");
     const changes =
       key >= 0 && (key < operands.length - 1 || has("--unset --unset-all") || operands[0] === "unset");
     return changes ? "This changes which git hooks run." : undefined;
   }
   if (!RUNS_GIT_HOOKS.includes(verb)) return undefined;
-  const { has } = parseArguments(args, verb === "commit" ? COMMIT_SYNTAX : { valued: "-m -o" });
   if (has("--dry-run")) return undefined;
   const skips =
-    has(verb === "commit" ? "-n --no-verify --no-verif --no-veri" : "--no-verify") ||
+    has(verb === "commit" ? "-n --no-verify" : "--no-verify") ||
     settings.some((setting) => /^core\.hookspath=/i.test(setting)) ||
     [...exported, ...variablesOf(command)].some((setting) => HOOK_SWITCH.test(setting));
   return skips

@@ -4,16 +4,16 @@
  */
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { repositoryRoot } from "../project/working-tree.ts";
-import { readSmallText } from "../system/files.ts";
 import { isIgnored } from "../project/git-tracking.ts";
+import { repositoryRoot } from "../project/working-tree.ts";
+import type { Analysis, Effect, GitEffect, SimpleCommand } from "../shell/analysis.ts";
+import { type GitLine, gitLine, NEW_BRANCH, stashedPathspecs } from "../shell/git-line.ts";
+import { covers, locate } from "../shell/locate.ts";
+import { patternMatcher } from "../shell/patterns.ts";
+import { isKnown } from "../shell/words.ts";
+import { readSmallText } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { ancestors, displayPath, realPath, toPosix } from "../system/paths.ts";
-import type { Analysis, GitEffect, SimpleCommand } from "../shell/analysis.ts";
-import { parseArguments } from "../shell/arguments.ts";
-import { COMMIT_SYNTAX, gitLine } from "../shell/git-line.ts";
-import { covers, locate } from "../shell/locate.ts";
-import { isKnown } from "../shell/words.ts";
 
 /** One version of a file. A settings file that starts no hooks is "inactive". */
 type Version = "active" | "inactive" | "missing";
@@ -38,7 +38,6 @@ export interface HookRemoval {
 const MARKS = [/hookpack/, /"hooks"\s*:\s*\[/];
 const SCRIPTS = /\.claude\/hookpack(?:\.local)?(?=[\\/"])/;
 const EXCLUDES = /^:(?:[!^]|\(exclude\))/;
-const NAMES_BRANCH = "-b -B -c -C --create --force-create --orphan";
 
 /** The settings files that start hooks, each with a script that it runs. */
 function setupFiles(project: string): Pick<SetupFile, "path" | "mark">[] {
@@ -74,9 +73,9 @@ function versionAt(file: SetupFile, name: string): Version | undefined {
 function isSelected({ path, root }: SetupFile, folder: string, pathspecs: string[]): boolean {
   const matches = (pathspec: string): boolean => {
     const named = pathspec.startsWith(":/") ? join(root, pathspec.slice(2)) : locate(folder, pathspec);
-    if (!/[*?]/.test(pathspec)) return covers(named, path);
-    const source = named.replace(/[^\w*?]/g, "\\$&").replaceAll("?", ".");
-    return new RegExp(`^${source.replace(/\*+/g, ".*")}$`).test(path);
+    return /[*?]/.test(pathspec)
+      ? patternMatcher(toPosix(named).replace(/[[(]/g, "\\$&"))(toPosix(path))
+      : covers(named, path);
   };
   const wanted = pathspecs.filter((each) => !EXCLUDES.test(each));
   const unwanted = pathspecs.filter((each) => EXCLUDES.test(each)).map((each) => each.replace(EXCLUDES, ""));
@@ -113,11 +112,10 @@ function discards(file: SetupFile, { git: action, folder, command }: GitEffect):
   return ancestors(file.path).some(isListed);
 }
 
-function stashes(file: SetupFile, folder: string, args: string[]): boolean {
-  const { operands, dashes, has } = parseArguments(args, { valued: "-m --message" });
-  const verb = dashes === 0 ? "push" : (operands.shift() ?? "push");
-  if ((verb !== "push" && verb !== "save") || has("-p --patch")) return false;
-  if (!isSelected(file, folder, verb === "push" ? operands : [])) return false;
+function stashes(file: SetupFile, folder: string, line: GitLine): boolean {
+  const { has } = line;
+  const pathspecs = stashedPathspecs(line);
+  if (!pathspecs || !isSelected(file, folder, pathspecs)) return false;
   if (file.index === "missing")
     return has("-a --all") || (has("-u --include-untracked") && !isIgnored(file.path));
   if (has("-S --staged") && file.index !== "active") return false;
@@ -138,16 +136,12 @@ function integrates(file: SetupFile, other: string, rebases: boolean): boolean {
   return base !== git(file.root, ["rev-parse", `${other}^{commit}`])?.trim();
 }
 
-function takesAway(file: SetupFile, command: SimpleCommand, effects: GitEffect[]): boolean {
-  const { verb, args, folder: named } = gitLine(command);
-  const folder = realPath(named);
-  if (effects.some((effect) => discards(file, effect))) return true;
-  const { operands, dashes, has, value } = parseArguments(
-    args,
-    verb === "commit"
-      ? COMMIT_SYNTAX
-      : { valued: `${NAMES_BRANCH} -s -X --onto${verb === "merge" ? " -m" : ""}` },
-  );
+function takesAway(file: SetupFile, command: SimpleCommand, effects: Effect[]): boolean {
+  if (effects.some((effect) => effect.command === command && "git" in effect && discards(file, effect)))
+    return true;
+  const line = gitLine(command);
+  const { verb, operands, dashes, has, value } = line;
+  const folder = realPath(line.folder);
   const [first, second] = operands;
   switch (verb) {
     case "add":
@@ -163,12 +157,12 @@ function takesAway(file: SetupFile, command: SimpleCommand, effects: GitEffect[]
     case "switch": {
       const namesFiles = operands.length > (dashes ?? 1);
       if (first && !namesFiles && moveTo(file, first)) return true;
-      const made = value(NAMES_BRANCH);
+      const made = value(NEW_BRANCH);
       if (made) file.refs.set(made, file.refs.get("HEAD")!);
       return verb === "switch" && has("--orphan") && file.index !== "missing";
     }
     case "stash":
-      return stashes(file, folder, args);
+      return stashes(file, folder, line);
     case "revert":
       return operands.some((commit) => applies(file, commit, `${commit}^`));
     case "cherry-pick":
@@ -199,13 +193,7 @@ export function findHookRemoval({ commands, effects }: Analysis, project: string
   for (const { path, mark } of setupFiles(realPath(project))) {
     const refs = new Map([["HEAD", stored({ path, root, mark }, "HEAD")]]);
     const file = { path, root, mark, refs, index: stored({ path, root, mark }, "") };
-    const culprit = steps.find((command) =>
-      takesAway(
-        file,
-        command,
-        effects.filter((effect): effect is GitEffect => "git" in effect && effect.command === command),
-      ),
-    );
+    const culprit = steps.find((command) => takesAway(file, command, effects));
     if (culprit) return { verb: gitLine(culprit).verb, file: displayPath(realPath(project), path) };
   }
   return undefined;

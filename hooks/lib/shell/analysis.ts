@@ -1,5 +1,5 @@
 /** What a command line would do. Any text here may hold `UNKNOWN` from `words.ts`. */
-import type { GitAction, EarlierStep } from "./git-actions.ts";
+import type { EarlierStep, GitAction } from "./git-actions.ts";
 
 export interface ShellCall {
   shell: "bash" | "powershell";
@@ -60,6 +60,11 @@ export interface SimpleCommand {
   redirections: Redirection[];
   stdin?: Input;
   stdout: Output;
+  /**
+   * The files that it sends to another machine, with `-` for standard input. With `excludes`, a folder
+   * among them goes whole, but for what matches those patterns.
+   */
+  upload?: { words: string[]; excludes?: string[] };
 }
 
 export type FileEffectKind =

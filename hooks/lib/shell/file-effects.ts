@@ -1,25 +1,27 @@
 /** Records what a command does to files, and changes the simulated disk to match. */
 import { dirname } from "node:path";
 import type { FileEffect, FileEffectKind, SimpleCommand } from "./analysis.ts";
-import type { GitAction } from "./git-actions.ts";
+import type { EarlierStep, GitAction } from "./git-actions.ts";
 import { plainPaths } from "./git-line.ts";
 import { covers, locate, namedPath } from "./locate.ts";
-import { realStats } from "./real-disk.ts";
 import type { Pass } from "./pass.ts";
-import type { EffectDetails } from "./handler.ts";
+import { realStats } from "./real-disk.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
+
+export type EffectDetails = Pick<FileEffect, "recursive" | "forced" | "text">;
 
 const STREAM = /^\/dev\/(null|zero|full|u?random|std(in|out|err)|tty\w*|console|(fd|pts|tcp|udp)\/.*)$/;
 const DEVICE = /^\/dev\/(?!shm)|^\\\\\.\\/;
 const WRITES: FileEffectKind[] = ["overwrite", "append", "edit"];
 
-function isStream(path: string): boolean {
-  return STREAM.test(path);
-}
-
-export function pathOf({ disk }: Pass, command: SimpleCommand, word: string, follow = false): string {
+export function pathOf(
+  { disk }: Pass,
+  command: Pick<SimpleCommand, "cwd" | "remote">,
+  word: string,
+  follow = false,
+): string {
   const named = namedPath(command, word);
-  return command.remote || isStream(named) ? named : disk.locate(command.cwd, word, follow);
+  return command.remote || STREAM.test(named) ? named : disk.locate(command.cwd, word, follow);
 }
 
 function record(
@@ -29,16 +31,11 @@ function record(
   word: string,
   follow: boolean,
 ): FileEffect {
-  const path = pathOf(pass, command, word, follow);
+  const [path, named] = [pathOf(pass, command, word, follow), namedPath(command, word)];
   const isHere = !command.remote && isKnown(path);
   // Treat `/dev/sdX` as a disk even if it does not exist here.
   const isNew = isHere && WRITES.includes(wanted) && !pass.disk.kindOf(path) && !DEVICE.test(path);
-  const effect: FileEffect = {
-    kind: isNew ? "create" : wanted,
-    command,
-    path,
-    named: namedPath(command, word),
-  };
+  const effect: FileEffect = { kind: isNew ? "create" : wanted, command, path, named };
   pass.effects.push(effect);
   return effect;
 }
@@ -62,7 +59,7 @@ export function affect(
   details: EffectDetails = {},
 ): FileEffect | undefined {
   const { disk } = pass;
-  if (word === "" || (kind !== "delete" && isStream(namedPath(command, word)))) return undefined;
+  if (word === "" || (kind !== "delete" && STREAM.test(namedPath(command, word)))) return undefined;
   if (command.mounts) {
     const inner = namedPath(command, word);
     const mount = command.mounts.findLast(({ inside }) => covers(inside, inner) || covers(inner, inside));
@@ -72,19 +69,16 @@ export function affect(
       return affect(pass, { ...command, remote: undefined, mounts: undefined }, kind, outer, details);
     }
   }
-  const effect = Object.assign(
-    record(pass, command, kind, word, kind !== "delete" && kind !== "move"),
-    details,
-  );
+  const followsLink = kind !== "delete" && kind !== "move";
+  const effect = Object.assign(record(pass, command, kind, word, followsLink), details);
   const { path, text = UNKNOWN } = effect;
   // Only a recursive command can do anything to what a folder holds.
   if (command.remote || (disk.kindOf(path) === "folder" && !details.recursive)) return effect;
   if (effect.kind === "delete" || effect.kind === "overwrite") recordRisk(pass, effect);
   if (effect.kind === "delete") pass.backupUndos.push(disk.put(path, { writers: [command] }));
-  else if (effect.kind === "create") disk.put(path, { kind: "file", text, writers: [command] });
-  else if (effect.kind === "overwrite" && disk.kindOf(path) === "file") {
+  else if (effect.kind === "create" || (effect.kind === "overwrite" && disk.kindOf(path) === "file"))
     disk.put(path, { kind: "file", text, writers: [command] });
-  } else if (effect.kind === "append" || effect.kind === "edit")
+  else if (effect.kind === "append" || effect.kind === "edit")
     disk.at(path).text = (disk.at(path).text ?? "") + text;
   return effect;
 }
@@ -137,11 +131,11 @@ export function transfer(
     const { path } = record(pass, command, "read", from, false);
     // An archive is simulated as a folder of copies, so that its members count as backed up.
     const member = locate(pathOf(pass, command, to, true), `member-${pass.effects.length}`);
-    if (!command.remote && !isStream(dirname(member)))
+    if (!command.remote && !STREAM.test(dirname(member)))
       countAsBackup(pass, dirname(member), disk.copy(path, member));
     return;
   }
-  if (isStream(namedPath(command, to)))
+  if (STREAM.test(namedPath(command, to)))
     return void affect(pass, command, isMove ? "delete" : "read", from, { recursive: true });
   const taken = record(pass, command, isMove ? "move" : "read", from, !isMove);
   const source = taken.path;
@@ -185,4 +179,9 @@ export function recordGit(pass: Pass, command: SimpleCommand, folder: string, gi
     git,
     risk: { destroyed, backedUp, gitSteps: [...gitSteps] },
   });
+}
+
+export function noteStep({ gitSteps, backupUndos }: Pass, step: EarlierStep): void {
+  const index = gitSteps.push(step) - 1;
+  backupUndos.push(() => (gitSteps[index] = { ...step, mayNotRun: true }));
 }

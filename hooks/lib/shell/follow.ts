@@ -1,16 +1,16 @@
 /** Works out what a shell call would do, without running any of it. */
 import { withDeadline } from "../system/deadline.ts";
 import type { Analysis, Effect, ShellCall } from "./analysis.ts";
-import { runShell } from "./languages/bash/evaluate.ts";
 import { rememberingGit } from "./git-answers.ts";
 import { invoke, newCommand } from "./invoke.ts";
+import { runShell } from "./languages/bash/evaluate.ts";
+import { LIMITS, newSink, Pass, TOO_LONG } from "./pass.ts";
 import { loadTable } from "./registry.ts";
 import { newScope } from "./scope.ts";
-import { LIMITS, newPass, newSink, type Pass, TOO_LONG } from "./pass.ts";
 import { isKnown } from "./words.ts";
 
 function runPass({ shell, command }: ShellCall, cwd: string, thorough: boolean, readsFiles: boolean): Pass {
-  const pass = newPass(thorough);
+  const pass = Object.assign(new Pass(), { thorough });
   if (!readsFiles) pass.disk.read = () => undefined;
   const scope = newScope(cwd);
   const place = { pass, stdout: newSink({ to: "shown" }), depth: 0 };
@@ -32,13 +32,13 @@ export async function follow(
   call: ShellCall,
   cwd: string,
   thorough: boolean,
-  readsFiles = true,
+  readsFiles: boolean,
 ): Promise<Analysis> {
   for (;;) {
     const { commands, effects, gaps, missing, skipped, hasUnknownInput } = rememberingGit(() =>
       withDeadline(LIMITS.seconds, TOO_LONG, () => runPass(call, cwd, thorough, readsFiles)),
     );
-    if (missing.size > 0) await Promise.all([...missing].map(loadTable));
+    if (missing.size > 0) await Promise.all(Array.from(missing, loadTable));
     else if (skipped && (hasUnknownInput || effects.some(hasUnknownTarget))) thorough = true;
     else return { commands, effects, gaps };
   }

@@ -13,7 +13,6 @@ export {
   type SimpleCommand,
 } from "./analysis.ts";
 export { parseArguments } from "./arguments.ts";
-export { COMMIT_SYNTAX, gitLine } from "./git-line.ts";
-export { allLocalWrites } from "./git-removals.ts";
+export { allLocalWrites, gitLine } from "./git-line.ts";
 export { matchesRule, matchesWholeRule } from "./rules.ts";
 export { isKnown, showWord, UNKNOWN } from "./words.ts";

@@ -1,30 +1,33 @@
 /** What one pass over a command line has found out so far. */
 import { checkDeadline } from "../system/deadline.ts";
-import type { Analysis, Input, Mount, Output, SimpleCommand } from "./analysis.ts";
+import type { Analysis, Effect, Input, Output, SimpleCommand } from "./analysis.ts";
 import { Disk } from "./disk.ts";
 import type { EarlierStep } from "./git-actions.ts";
-import type { LazyTable } from "./handler.ts";
+import type { LazyTable } from "./registry.ts";
 import { UNKNOWN } from "./words.ts";
 
 export const LIMITS = { nesting: 64, steps: 100_000, seconds: 10, textLength: 4 << 20 };
 export const TOO_LONG = `following the command takes more than ${LIMITS.steps} steps or ${LIMITS.seconds} s. Split it up.`;
 
-export interface Pass extends Analysis {
-  disk: Disk;
-  gitSteps: EarlierStep[];
+export class Pass implements Analysis {
+  commands: SimpleCommand[] = [];
+  effects: Effect[] = [];
+  gaps: string[] = [];
+  disk = new Disk();
+  gitSteps: EarlierStep[] = [];
   /** Callbacks that forget a backup step (`cp`, `git stash`) when that step may be skipped. */
-  backupUndos: (() => void)[];
+  backupUndos: (() => void)[] = [];
   /** The text behind each `<(...)`. */
-  pipes: Map<string, string>;
+  pipes = new Map<string, string>();
   /** The tables of programs that this pass needed, and that were not loaded. */
-  missing: Set<LazyTable>;
+  missing = new Set<LazyTable>();
   /** Slow look-ups are made, such as listing what `find` would find. */
-  thorough: boolean;
+  thorough = false;
   /** A slow look-up was left out. */
-  skipped: boolean;
+  skipped = false;
   /** A command was given code or input that is not known, which a slow look-up might supply. */
-  hasUnknownInput: boolean;
-  steps: number;
+  hasUnknownInput = false;
+  steps = 0;
 }
 
 /** Where commands print to. */
@@ -42,34 +45,13 @@ export interface Source {
 }
 
 /** Where a command runs, and what it is connected to. */
-export interface Surroundings {
+export interface Surroundings extends Pick<SimpleCommand, "parent" | "remote" | "mounts" | "script"> {
   pass: Pass;
   stdin?: Source;
   stdout: Sink;
-  parent?: SimpleCommand;
-  remote?: string;
-  mounts?: Mount[];
-  script?: string;
   /** The scripts and recipes that are being followed, outermost first. */
   entered?: string[];
   depth: number;
-}
-
-export function newPass(thorough: boolean): Pass {
-  return {
-    commands: [],
-    effects: [],
-    gaps: [],
-    disk: new Disk(),
-    gitSteps: [],
-    backupUndos: [],
-    pipes: new Map(),
-    missing: new Set(),
-    thorough,
-    skipped: false,
-    hasUnknownInput: false,
-    steps: 0,
-  };
 }
 
 export function newSink(output: Output): Sink {

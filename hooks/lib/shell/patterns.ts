@@ -1,7 +1,9 @@
-/** Shell patterns, as globs, `case`, `${x%...}` and `find -name` read them. A backslash quotes. */
+/**
+ * Shell patterns, as globs, `case`, `${x%...}` and `find -name` read them, where a backslash quotes.
+ * And the regular expressions of grep, sed and ripgrep, as JavaScript reads them.
+ */
 import { ignoringErrors } from "../system/errors.ts";
-import { CLASSES } from "./regex.ts";
-import { UNKNOWN } from "./words.ts";
+import { isKnown, UNKNOWN } from "./words.ts";
 
 const TOKEN = /\\[^]|[?*+@!]\([^()]*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,200}?\]|[^]/g;
 
@@ -53,4 +55,46 @@ export function patternMatcher(pattern: string, ignoreCase = false): (text: stri
   // A range such as [z-a] is no valid expression, and matches nothing.
   const expression = ignoringErrors(() => new RegExp(source, ignoreCase ? "is" : "s"));
   return (text) => expression?.test(text) ?? false;
+}
+
+export type Dialect = "fixed" | "basic" | "extended";
+
+/** What `[:alpha:]` and its kin stand for inside brackets. */
+const CLASSES: Record<string, string> = {
+  alpha: "a-zA-Z",
+  digit: "\\d",
+  alnum: "a-zA-Z\\d",
+  upper: "A-Z",
+  lower: "a-z",
+  space: "\\s",
+  blank: " \\t",
+  xdigit: "a-fA-F\\d",
+};
+const ESCAPES: Record<string, string> = { "\\<": "\\b", "\\>": "\\b", "\\A": "^", "\\z": "$", "\\Z": "$" };
+/** JavaScript would take these for something else, without complaint. */
+const FOREIGN_SYNTAX = /\\[KQhpP]|\[:\w+:\]/;
+
+function translate(pattern: string, dialect: Dialect): string {
+  if (dialect === "fixed") return pattern.replace(/[^\w\s]/g, "\\$&");
+  const common = pattern
+    .replace(/\[:(\w+):\]/g, (whole, name: string) => CLASSES[name] ?? whole)
+    .replace(/\\./g, (escape) => ESCAPES[escape] ?? escape);
+  if (dialect === "extended") return common;
+  // In the basic dialect these are operators with a backslash and text without one.
+  return common.replace(/\\([(){}|+?])|\\.|([(){}|+?])/g, (whole, operator?: string, text?: string) =>
+    text ? `\\${text}` : (operator ?? whole),
+  );
+}
+
+/** Undefined when there is no telling what the pattern matches. */
+export function compileRegex(pattern: string, dialect: Dialect, flags = ""): RegExp | undefined {
+  const caseless = pattern.startsWith("(?i)") && dialect === "extended";
+  const source = translate(caseless ? pattern.slice(4) : pattern, dialect);
+  if (!isKnown(source) || FOREIGN_SYNTAX.test(source.replaceAll("\\\\", ""))) return undefined;
+  try {
+    return new RegExp(source, caseless && !flags.includes("i") ? `${flags}i` : flags);
+  } catch {
+    // grep takes an unpaired bracket for text.
+    return dialect === "fixed" || /[|\\*]/.test(pattern) ? undefined : compileRegex(pattern, "fixed", flags);
+  }
 }

@@ -9,7 +9,7 @@ import { isInside, realEntry, realPath, resolveFrom, toPosix } from "../system/p
 import { analysisOf } from "../shell/analyse.ts";
 import { type Effect, type FileEffectKind, localWrites } from "../shell/analysis.ts";
 import type { GitChange } from "../shell/git-actions.ts";
-import { gitRemovals } from "../shell/git-removals.ts";
+import { gitRemovals } from "../shell/git-line.ts";
 import { isKnown } from "../shell/words.ts";
 import { listFolder } from "./listing.ts";
 import { LOG_FILE, type Vault } from "./vault.ts";

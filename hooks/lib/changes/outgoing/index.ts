@@ -2,9 +2,8 @@
 import { resolve } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
 import type { Analysis } from "../../shell/analysis.ts";
-import { parseArguments } from "../../shell/arguments.ts";
 import { gitList } from "../../shell/git-answers.ts";
-import { COMMIT_SYNTAX, gitLine } from "../../shell/git-line.ts";
+import { gitLine } from "../../shell/git-line.ts";
 import { isKnown } from "../../shell/words.ts";
 
 /** Absolute paths in the project's working tree, deleted files included. Nothing has been staged yet. */
@@ -13,10 +12,9 @@ export function outgoingFiles({ commands }: Analysis, project: string): Record<"
   const files = { commit: new Set<string>(), push: new Set<string>() };
   const added: string[] = [];
   for (const command of commands.filter(({ name, remote }) => name === "git" && !remote)) {
-    const { verb, args, folder: named } = gitLine(command);
+    const { verb, operands, has, folder: named } = gitLine(command);
     const folder = isKnown(named) ? named : project;
     if (!root || repositoryRoot(folder) !== root) continue;
-    const { operands, has } = parseArguments(args, verb === "commit" ? COMMIT_SYNTAX : {});
     if (has(verb === "commit" ? "--dry-run" : "-n --dry-run")) continue;
     const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
     const listed = (...kinds: string[]): string[] =>

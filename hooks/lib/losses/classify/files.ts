@@ -1,14 +1,13 @@
 /** What is lost when a command deletes or overwrites something on this machine. */
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { ignoringErrors } from "../../system/errors.ts";
-import { displayPath, toPosix } from "../../system/paths.ts";
-import type { FileEffect, SimpleCommand, Risk } from "../../shell/analysis.ts";
-import { Disk } from "../../shell/disk.ts";
-import { expandGlob } from "../../shell/glob.ts";
+import type { FileEffect, Risk, SimpleCommand } from "../../shell/analysis.ts";
+import { Disk, expandGlob } from "../../shell/disk.ts";
 import { locate } from "../../shell/locate.ts";
 import { realStats, realText } from "../../shell/real-disk.ts";
 import { isKnown, UNKNOWN } from "../../shell/words.ts";
+import { ignoringErrors } from "../../system/errors.ts";
+import { displayPath, toPosix } from "../../system/paths.ts";
 import { MAX_LISTED_FILES } from "./contents.ts";
 import {
   type Assessment,
@@ -21,7 +20,7 @@ import {
   worstOf,
 } from "./finding.ts";
 import { assessPath, isBackedUp } from "./paths.ts";
-import { canonical, isDisk, criticalName, zoneOf } from "./places.ts";
+import { canonical, criticalName, isDisk, zoneOf } from "./places.ts";
 import { isDataFile } from "./remade.ts";
 import type { Survey } from "./survey.ts";
 

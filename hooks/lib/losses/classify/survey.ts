@@ -1,12 +1,12 @@
 /** What classification knows of the machine, looked up once for a whole command line. */
 import { dirname } from "node:path";
+import type { SimpleCommand } from "../../shell/analysis.ts";
+import type { EarlierStep } from "../../shell/git-actions.ts";
+import { childPath, covers } from "../../shell/locate.ts";
+import { ignoresCase } from "../../shell/real-disk.ts";
 import type { PathTest } from "../../system/path-matcher.ts";
 import { matchingPaths } from "../../system/path-patterns.ts";
 import { hasRawBytes } from "../../system/raw-names.ts";
-import type { SimpleCommand } from "../../shell/analysis.ts";
-import type { EarlierStep } from "../../shell/git-actions.ts";
-import { ignoresCase } from "../../shell/letter-case.ts";
-import { childPath, covers } from "../../shell/locate.ts";
 import { findPlaces, type Places, relativeName } from "./places.ts";
 import { afterSteps, type EntriesAt, indexEntries, readHidden, readStatus, type Unsaved } from "./status.ts";
 

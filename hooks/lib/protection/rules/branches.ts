@@ -3,8 +3,7 @@ import { basename, resolve } from "node:path";
 import { currentBranch } from "../../project/git-head.ts";
 import { repositoryRoot } from "../../project/working-tree.ts";
 import type { Analysis } from "../../shell/analysis.ts";
-import { parseArguments } from "../../shell/arguments.ts";
-import { COMMIT_SYNTAX, type GitLine, gitLine } from "../../shell/git-line.ts";
+import { type GitLine, gitLine } from "../../shell/git-line.ts";
 import { patternMatcher } from "../../shell/patterns.ts";
 import { isKnown } from "../../shell/words.ts";
 import { git } from "../../system/git.ts";
@@ -32,10 +31,7 @@ const branchesOf = ({ root, made }: Tree): string[] => [
 ];
 
 /** The branch after `git switch` or `git checkout`. One that would fail leaves it as it is. */
-function branchAfter({ verb, args }: GitLine, tree: Tree): string | undefined {
-  const { operands, dashes, has, value } = parseArguments(args, {
-    valued: "-b -B -c -C --create --force-create --orphan",
-  });
+function branchAfter({ verb, operands, dashes, has, value }: GitLine, tree: Tree): string | undefined {
   const [target] = operands;
   const made = value("-b -c --create --orphan");
   if (made) return branchesOf(tree).includes(made) ? tree.branch : made;
@@ -53,8 +49,7 @@ function branchAfter({ verb, args }: GitLine, tree: Tree): string | undefined {
   return tree.hasFetched && ask(tree.root, "ls-files", "--", target).length === 0 ? target : tree.branch;
 }
 
-function pushedBranches({ args, settings }: GitLine, tree: Tree): string[] {
-  const { operands, has } = parseArguments(args, { valued: "-o --push-option --repo --receive-pack" });
+function pushedBranches({ operands, has, settings }: GitLine, tree: Tree): string[] {
   if (has("-n --dry-run")) return [];
   if (has("--all --branches --mirror")) return branchesOf(tree);
   const config = (key: string): string[] =>
@@ -76,9 +71,7 @@ function pushedBranches({ args, settings }: GitLine, tree: Tree): string[] {
 }
 
 /** Catching up with the branch's own remote side is no change to it. */
-function changedLocally({ verb, args }: GitLine, tree: Tree): string | undefined {
-  const syntax = verb === "commit" ? COMMIT_SYNTAX : { valued: "-m -F -s -X -x --onto --exec --depth" };
-  const { operands, has } = parseArguments(args, syntax);
+function changedLocally({ verb, operands, has }: GitLine, tree: Tree): string | undefined {
   if (has("--dry-run --abort --quit") || (/^(?:cherry-pick|revert)$/.test(verb) && has("-n --no-commit")))
     return undefined;
   if (ADDS_COMMITS.includes(verb)) return tree.branch;
@@ -93,8 +86,7 @@ function changedLocally({ verb, args }: GitLine, tree: Tree): string | undefined
 
 /** Takes note of what the command does to the branches and working trees that later commands find. */
 function follow(line: GitLine, tree: Tree, trees: Map<string, Tree | undefined>): void {
-  const { verb, args, folder } = line;
-  const { operands, options, has, value } = parseArguments(args, { valued: "-b -B --branch --depth" });
+  const { verb, folder, operands, options, has, value } = line;
   const [first, second, third] = operands;
   if (verb === "switch" || verb === "checkout") {
     const branch = branchAfter(line, tree);
@@ -122,7 +114,7 @@ export function branchChanges(
     if (command.remote || command.words.includes("--help")) return [];
     if (command.name === "git") return gitLine(command);
     const checksOut = command.name === "gh" && command.words.slice(1, 3).join(" ") === "pr checkout";
-    return checksOut ? { verb: "switch", args: ["--detach"], folder: command.cwd, settings: [] } : [];
+    return checksOut ? gitLine({ words: ["git", "switch", "--detach"], cwd: command.cwd }) : [];
   });
   const changing = ["push", ...ADDS_COMMITS, ...TAKES_COMMITS];
   if (patterns.length === 0 || !lines.some(({ verb }) => changing.includes(verb))) return [];

@@ -6,7 +6,7 @@ import { foresee } from "../../changes/foresee.ts";
 import { textAfter, withLf } from "../../changes/outcome.ts";
 import { aliasesOf } from "../../project/aliases.ts";
 import { type Analysis, type FileEffect, isFileEffect } from "../../shell/analysis.ts";
-import { allLocalWrites } from "../../shell/git-removals.ts";
+import { allLocalWrites } from "../../shell/git-line.ts";
 import { isKnown, names } from "../../shell/words.ts";
 import { isFolder, readSmallText } from "../../system/files.ts";
 import type { PathTest } from "../../system/path-matcher.ts";

@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../api/events.ts";
+import { compileRegex } from "../../shell/patterns.ts";
 import { isFolder } from "../../system/files.ts";
-import { compileRegex } from "../../shell/regex.ts";
 import type { Leak, SecretScope } from "./leak.ts";
 import { linesOf, selectAsked } from "./lines.ts";
 import { searchFolder } from "./search.ts";

@@ -2,11 +2,11 @@
 
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Handler, Handlers } from "../handler.ts";
+import type { Call, Handler, Handlers } from "../call.ts";
 import { queries } from "./data/sql.ts";
 import { STORED_DATA } from "./data/stores.ts";
+import { allOf, destroys, fetchTo, matchSubcommand, onSubcommand, type Patterns } from "./subcommands.ts";
 import { destroysByName } from "./verbs.ts";
-import { allOf, destroys, fetchTo, matchSubcommand, type Patterns } from "./subcommands.ts";
 
 const HOSTED: Loss = {
   what: "hosted data or resources",
@@ -63,6 +63,25 @@ function mirrors(pattern: string): Handler {
   };
 }
 
+/** Notes the local sources of a subcommand whose destination is remote. */
+function uploads(pattern: string): Handler {
+  return (call) => {
+    const sources = operandsAfter(call, pattern);
+    if (!IS_REMOTE.test(sources.pop() ?? "")) return;
+    // Each tool has filters of its own, so with any of them there is no telling what goes out of a folder.
+    const isFiltered = call.args.some((word) =>
+      /^(?:--(?:(?:ex|in)clude|filter|files-from)|-[xy]$)/.test(word),
+    );
+    call.upload(
+      sources.filter((word) => !IS_REMOTE.test(word)),
+      isFiltered ? undefined : [],
+    );
+  };
+}
+
+const uploadsOption = (pattern: string, options: string): Handler =>
+  onSubcommand([pattern], (call) => call.upload(call.parse(options).values(options), []));
+
 /** A copy whose destination may be a local file. */
 function downloads(pattern: string): Handler {
   return (call) => {
@@ -87,6 +106,8 @@ export default {
     ),
     mirrors("s3 sync --delete"),
     downloads("s3 cp"),
+    uploads("s3 cp|mv|sync"),
+    uploadsOption("s3api put-object", "--body"),
     queries("rds-data|redshift-data|athena", "--sql --query-string"),
     runsRemotely("ecs execute-command", "--command"),
   ),
@@ -95,15 +116,30 @@ export default {
     deletes("deploy .+ delete"),
     mirrors("storage rsync --delete-unmatched-destination-objects"),
     downloads("storage cp"),
+    uploads("storage|compute cp|mv|rsync|scp"),
     runsRemotely("compute ssh", "--command"),
   ),
-  gsutil: unlessShortPreview(allOf(deletes("rm|rb"), mirrors("rsync -d"), downloads("cp"))),
+  gsutil: unlessShortPreview(
+    allOf(deletes("rm|rb"), mirrors("rsync -d"), downloads("cp"), uploads("cp|mv|rsync")),
+  ),
   bq: allOf(deletes("rm|truncate", "load|query --replace"), queries("query !--dry_run")),
-  az: deletes("** delete|delete-batch", "** (?!endpoint).+ purge", "storage remove"),
-  azcopy: deletes("rm|remove", "sync --delete-destination"),
-  "s3cmd s5cmd mc b2": allOf(destroysByName, deletes("rm|rb", "sync|mirror --delete(-removed)?|--remove")),
+  az: allOf(
+    deletes("** delete|delete-batch", "** (?!endpoint).+ purge", "storage remove"),
+    uploadsOption("storage .+ upload(-batch)?", "-f --file -s --source"),
+  ),
+  azcopy: allOf(deletes("rm|remove", "sync --delete-destination"), uploads("copy|cp|sync")),
+  "s3cmd s5cmd mc b2": allOf(
+    destroysByName,
+    deletes("rm|rb", "sync|mirror --delete(-removed)?|--remove"),
+    uploads("put|cp|sync"),
+  ),
   rclone: unlessShortPreview(
-    allOf(deletes("purge|delete|deletefile|cleanup"), mirrors("sync"), downloads("copyto")),
+    allOf(
+      deletes("purge|delete|deletefile|cleanup"),
+      mirrors("sync"),
+      downloads("copyto"),
+      uploads("(copy|move)(to)?|sync"),
+    ),
   ),
   "restic borg": unlessShortPreview(deletes("forget|delete", "prune --keep.*|-[dwmyH]")),
   dvc: deletes("destroy", "gc !--dry"),
@@ -113,10 +149,12 @@ export default {
     deletes("vol|v|machines?|m remove|rm"),
     runsRemotely("ssh console", "-C --command"),
   ),
-  "vercel vc": allOf(deletes("remove|rm", "projects?|domains?|env|dns|blob|store remove|rm|del"), (call) => {
-    if (matchSubcommand(call.args, ["env pull"]))
-      call.affect("overwrite", operandsAfter(call, "env pull", 1)[0] ?? ".env.local");
-  }),
+  "vercel vc": allOf(
+    deletes("remove|rm", "projects?|domains?|env|dns|blob|store remove|rm|del"),
+    onSubcommand(["env pull"], (call) =>
+      call.affect("overwrite", operandsAfter(call, "env pull", 1)[0] ?? ".env.local"),
+    ),
+  ),
   convex: allOf(destroysByName, deletes("import --replace(-all)?")),
   "hdfs hadoop": deletes("dfs|fs -rm|-rmr", "namenode -format"),
   "netlify ntl": allOf(destroysByName, deletes("env:unset")),

@@ -2,7 +2,7 @@
 
 import type { Loss, Mount } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../arguments.ts";
-import type { Call, Handler, Handlers } from "../handler.ts";
+import type { Call, Handler, Handlers } from "../call.ts";
 import { allOf, destroys, fetchTo, loseTo, matchSubcommand } from "./subcommands.ts";
 import { destroysByName } from "./verbs.ts";
 

@@ -1,8 +1,8 @@
 /** Programs that delete, move, copy and make files. */
 import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments, spelledOut } from "../arguments.ts";
+import type { Call, Handlers } from "../call.ts";
 import { expandBraces } from "../languages/bash/braces.ts";
-import type { Call, Handlers } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
 const MAX_MERGED_ENTRIES = 5000;

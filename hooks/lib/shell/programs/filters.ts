@@ -4,9 +4,9 @@
  */
 import { runInNewContext } from "node:vm";
 import { ignoringErrors } from "../../system/errors.ts";
-import { parseArguments } from "../arguments.ts";
-import { compileRegex } from "../regex.ts";
-import type { Call } from "../handler.ts";
+import { type Arguments, parseArguments } from "../arguments.ts";
+import type { Call, Handlers } from "../call.ts";
+import { compileRegex } from "../patterns.ts";
 import { anyOf, isKnown, UNKNOWN } from "../words.ts";
 
 export function printLines(call: Call, lines: readonly string[]): void {
@@ -30,7 +30,7 @@ export function withTimeLimit<Value>(work: () => Value): Value | undefined {
   return ignoringErrors(() => runInNewContext("work()", { work }, { timeout: 300 }) as Value);
 }
 
-export function headOrTail(call: Call): void {
+function headOrTail(call: Call): void {
   const { operands, has, value } = call.parse("-n -c");
   const isOneLine = has("-1") || value("-n") === "1";
   if (!has("-c")) filter(call, operands, (lines) => (isOneLine && lines.length > 1 ? [anyOf(lines)] : lines));
@@ -43,32 +43,51 @@ export function sort(call: Call): void {
   else if (call.command.name !== "uniq" || !has("-c")) filter(call, operands, (lines) => lines);
 }
 
-function substitute(script: string, extended: boolean, lines: string[]): string[] | undefined {
-  const [pattern, replacement, flags, ...rest] = script.slice(2).split(script[1]!);
-  if (!script.startsWith("s") || rest.length > 0 || !/^g?$/.test(flags ?? "?")) return undefined;
-  const expression = compileRegex(pattern!, extended ? "extended" : "basic", flags);
-  const by = replacement!.replace(/\\(\d)|[&$]/g, (token, group?: string) => `$${group ?? token}`);
-  return expression && lines.map((line) => line.replace(expression, by));
+const SUBSTITUTION = /(?:^|[;\n])\s*s([^\w\s])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1([gIip]*)/g;
+
+type Change = (line: string) => string;
+
+interface Sed extends Pick<Arguments, "has"> {
+  files: string[];
+  script: string;
+  /** What each `s` command makes of a line. Undefined for one whose pattern cannot be read. */
+  changes: () => (Change | undefined)[];
 }
 
-export function sed(call: Call): void {
+export function readSed(args: string[]): Sed {
   // -i takes its suffix in the same word, or on macOS in the next.
-  const isInPlace = call.args.some((word) => /^-[nErsuz]*i|^--in-place/.test(word));
-  const args = call.args.filter(
-    (word, index) =>
-      !(call.args[index - 1] === "-i" && /^(\.\w+)?$/.test(word) && index < call.args.length - 2),
+  const words = args
+    .filter(
+      (word, index) => !(args[index - 1] === "-i" && /^(\.\w+)?$/.test(word) && index < args.length - 2),
+    )
+    .map((word) => word.replace(/^(-[nErsuz]*i).+/, "$1"));
+  const { operands, has, values } = parseArguments(words, { valued: "-e -f --expression --file" });
+  const script = (has("-e -f --expression --file") ? values("-e --expression") : operands.splice(0, 1)).join(
+    "\n",
   );
-  const plain = args.map((word) => word.replace(/^(-[nErsuz]*i).+/, "$1"));
-  const { operands, has, values } = parseArguments(plain, { valued: "-e -f --expression --file" });
-  const scripts = has("-e -f --expression --file") ? values("-e --expression") : operands.splice(0, 1);
-  const script = scripts.join(";");
-  if (!isInPlace)
-    return filter(call, operands, (lines) =>
-      has("-n") ? undefined : substitute(script, has("-E -r"), lines),
+  const changeBy = ([, , pattern = "", replacement = "", flags = ""]: string[]): Change | undefined => {
+    const regex = compileRegex(
+      pattern,
+      has("-E -r") ? "extended" : "basic",
+      flags.replace("p", "").toLowerCase(),
     );
+    const template = replacement.replace(/\\(\d)|[&$]/g, (token, group?: string) => `$${group ?? token}`);
+    const dropsOthers = has("-n") && flags.includes("p");
+    return regex && ((line) => (dropsOthers && line.search(regex) < 0 ? "" : line.replace(regex, template)));
+  };
+  const changes = (): (Change | undefined)[] => Array.from(script.matchAll(SUBSTITUTION), changeBy);
+  return { files: operands, script, has, changes };
+}
 
+function sed(call: Call): void {
+  const { files, script, has, changes } = readSed(call.args);
+  const substitute = (lines: string[]): string[] | undefined =>
+    has("-n -f --file") || script.replace(SUBSTITUTION, "")
+      ? undefined
+      : changes().reduce<string[] | undefined>((all, change) => change && all?.map(change), lines);
+  if (!has("-i -I --in-place")) return filter(call, files, substitute);
   const suffix = call.args.map((word) => /^(?:-[nErsuz]*i|--in-place=)(.+)/.exec(word)?.[1]).find(Boolean);
-  for (const word of operands) {
+  for (const word of files) {
     if (suffix) call.affect("overwrite", word + suffix);
     call.affect(/^((1,\$)?d|s\/\.\*\/\/g?)$/.test(script) && !suffix ? "overwrite" : "edit", word);
   }
@@ -99,18 +118,24 @@ export function cut(call: Call): void {
   const [, from, range, to] = /^(\d+)(-(\d*))?$/.exec(value("-f -c -b") ?? "") ?? [];
   const separator = value("-f") === undefined ? "" : (value("-d") ?? "\t");
   const end = range ? Number(to) || undefined : Number(from);
-  const pick = (line: string): string =>
-    line
-      .split(separator)
-      .slice(Number(from) - 1, end)
-      .join(separator);
+  const start = Number(from) - 1;
+  const pick = (line: string): string => line.split(separator).slice(start, end).join(separator);
   if (from) filter(call, operands, (lines) => lines.map(pick));
 }
 
-export function tr(call: Call): void {
+function tr(call: Call): void {
   const [first = "", second = ""] = call.args;
   if (first === "\\n" && /^(\\0| )$/.test(second)) filter(call, [], (lines) => lines);
   else if (first === "-d" && /^[ *]+$/.test(second)) {
     filter(call, [], (lines) => lines.map((line) => line.replace(new RegExp(`[${second}]`, "g"), "")));
   }
 }
+
+export default {
+  "head tail": headOrTail,
+  "sort uniq tac": sort,
+  "sed gsed": sed,
+  "awk gawk": awk,
+  cut,
+  tr,
+} satisfies Handlers;

@@ -1,10 +1,9 @@
 /** find's tests and operators. */
 import type { Stats } from "node:fs";
 import type { TreeEntry } from "../../system/walk.ts";
-import { patternMatcher } from "../patterns.ts";
+import type { Call } from "../call.ts";
+import { compileRegex, patternMatcher } from "../patterns.ts";
 import { realStats } from "../real-disk.ts";
-import { compileRegex } from "../regex.ts";
-import type { Call } from "../handler.ts";
 import { isKnown, type Maybe, names, not } from "../words.ts";
 
 /** `isSure` is false when the tests before this one may not have let the file through. */
@@ -38,7 +37,7 @@ function compare(amount: number | undefined, wanted: string): Maybe {
   return wanted.startsWith("+") ? amount > limit : wanted.startsWith("-") ? amount < limit : amount === limit;
 }
 
-function primary(call: Call, name: string, value: string): Test {
+function primary(call: Call, name: string, value: string, extended: boolean): Test {
   const measure = (read: (stats: Stats) => number, wanted = value): Test => {
     return ({ path }) => {
       const stats = realStats(call.path(path));
@@ -52,7 +51,6 @@ function primary(call: Call, name: string, value: string): Test {
     return (found) => matches(/^-i?name$/.test(name) ? found.name : found.path);
   }
   if (/^-i?regex$/.test(name)) {
-    const extended = call.args.some((word) => /^-E$|extended|egrep/.test(word));
     const source = extended ? value : value.replace(/[+?]/g, "\\$&");
     const inner = compileRegex(source, extended ? "extended" : "basic");
     const expression = inner && new RegExp(`^(?:${inner.source})$`, name === "-iregex" ? "i" : "");
@@ -86,7 +84,8 @@ function joined(tests: Test[], decisive: boolean): Test {
   };
 }
 
-export function readExpression(call: Call, words: string[]): Expression {
+/** `extended` is the dialect of `-regex`. */
+export function readExpression(call: Call, words: string[], extended: boolean): Expression {
   if (words.filter((word) => /^([(!]|-not)$/.test(word)).length > MAX_GROUPS) {
     throw new Error(`a find expression has more than ${MAX_GROUPS} groups and negations. Simplify it.`);
   }
@@ -131,7 +130,7 @@ export function readExpression(call: Call, words: string[]): Expression {
     const value = TAKES_VALUE.test(word) ? (words[position++] ?? "") : "";
     return /^-(delete|f?print[0f]?|f?ls)$/.test(word)
       ? action(word, [value], true)
-      : primary(call, word, value);
+      : primary(call, word, value, extended);
   }
 
   function alternatives(): Test {

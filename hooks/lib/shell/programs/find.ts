@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Handlers } from "../handler.ts";
+import type { Call, Handlers } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { printLines } from "./filters.ts";
 import { type Action, readExpression } from "./find-expression.ts";
@@ -30,16 +30,20 @@ function soughtName(words: string[]): string {
   return (isPlain ? words[words.indexOf("-name") + 1] : undefined) ?? "*";
 }
 
-function find(call: Call): void {
+function find(call: Call, given = call.args): void {
   const { remote } = call.command;
-  const afterOptions = call.args.findIndex((word) => !/^-[HLPEXsx]$/.test(word));
-  const args = call.args.slice(Math.max(0, afterOptions));
+  const afterOptions = given.findIndex((word) => !/^-[HLPEXsx]$/.test(word));
+  const args = given.slice(Math.max(0, afterOptions));
   const found = args.findIndex((word) => /^[-(!]/.test(word));
   const split = found < 0 ? args.length : found;
   const starts = split > 0 ? args.slice(0, split) : ["."];
   const words = args.slice(split);
-  const { actions, visit } = readExpression(call, words);
-  const followLinks = call.args.includes("-L") || call.args.includes("-H") || words.includes("-follow");
+  const { actions, visit } = readExpression(
+    call,
+    words,
+    given.some((word) => /^-E$|extended|egrep/.test(word)),
+  );
+  const followLinks = given.includes("-L") || given.includes("-H") || words.includes("-follow");
   const canWalk =
     !remote &&
     starts.map((start) => call.path(start)).every((path) => isKnown(path) && path !== dirname(path));
@@ -61,14 +65,14 @@ function find(call: Call): void {
 function fd(call: Call): void {
   const split = call.args.findIndex((word) => /^(-x|-X|--exec(-batch)?)$/.test(word));
   const valued = "-e -t -d -E --extension --type --max-depth --exclude";
-  const { operands, has, value, values } = parseArguments(split < 0 ? call.args : call.args.slice(0, split), {
-    valued,
-  });
+  const own = split < 0 ? call.args : call.args.slice(0, split);
+  const { operands, has, value, values } = parseArguments(own, { valued });
   const [pattern = "", ...starts] = operands;
   const command =
     split < 0 ? [] : call.args.slice(split + 1).map((word) => word.replace(/\{[./]+\}/g, UNKNOWN));
   const skipped = values("-E --exclude").concat(has("-H --hidden -u") ? [] : ".*");
   const extensions = values("-e --extension").flatMap((extension) => ["-o", "-name", `*.${extension}`]);
+  const types = values("-t --type").map((type) => type[0]);
   const inName = `.*/${pattern.startsWith("^") ? "" : "[^/]*"}(${pattern.replace(/^\^/, "")})[^/]*`;
   const args = [
     ["-E", ...starts, "-mindepth", "1"],
@@ -76,17 +80,10 @@ function fd(call: Call): void {
     skipped.flatMap((glob) => ["-name", glob, "-prune", "-o"]),
     has("-g --glob") ? ["-name", pattern] : ["-iregex", inName],
     extensions.length > 0 ? ["(", "-false", ...extensions, ")"] : [],
-    has("-t --type")
-      ? [
-          "-type",
-          values("-t --type")
-            .map((type) => type[0])
-            .join(),
-        ]
-      : [],
+    types.length > 0 ? ["-type", types.join()] : [],
     split < 0 ? ["-print"] : ["-exec", ...command, ...(command.join().includes("{}") ? [] : ["{}"]), ";"],
   ];
-  find({ ...call, args: args.flat() });
+  find(call, args.flat());
 }
 
 export default { "find gfind": find, "fd fdfind": fd } satisfies Handlers;

@@ -1,6 +1,6 @@
 /** Code hosts, version control other than git, and package registries. */
 import type { Loss } from "../analysis.ts";
-import type { Handler, Handlers } from "../handler.ts";
+import type { Handler, Handlers } from "../call.ts";
 import { isDeletingMutation } from "./requests.ts";
 import { allOf, destroys, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
@@ -34,6 +34,9 @@ export default {
       "repo sync --force",
     ),
     api,
+    onSubcommand(["gist|release create|upload"], (call) =>
+      call.upload([...call.parse("-d --desc -f --filename -n --notes -t --title").operands, "-"]),
+    ),
     onSubcommand(["pr checkout -f|--force"], (call) => call.run(["git", "checkout", "--force"])),
   ),
   bfg: destroys(

@@ -3,12 +3,11 @@ import { basename, dirname } from "node:path";
 import { parseArguments } from "../arguments.ts";
 import { covers, locate } from "../locate.ts";
 import { isKnown } from "../words.ts";
-import { askGit } from "./git-queries.ts";
 import type { GitCall, Subcommands } from "./git.ts";
 
 function submodule(git: GitCall): void {
   const { call } = git;
-  const [verb, ...rest] = git.parse("", { ordered: true }).operands;
+  const [verb, ...rest] = parseArguments(git.args, { ordered: true }).operands;
   const { operands, has } = parseArguments(rest, { ordered: verb === "foreach" });
   const root = git.root();
   const listed = call.readFile(`${root}/.gitmodules`)?.matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm) ?? [];
@@ -27,25 +26,24 @@ function submodule(git: GitCall): void {
 
 /** A checkout or a reset leaves submodules alone unless an option or a setting says otherwise. */
 export function revertSubmodules(git: GitCall, pathspecs: string[]): void {
-  const { has } = git.parse();
+  const { has } = git;
   const settings = git.settings
     .filter((each) => /^submodule\.recurse\b/.test(each))
     .flatMap((each) => ["-c", each]);
-  const isSet = (): boolean =>
-    askGit(git, [...settings, "config", "--bool", "submodule.recurse"]) === "true\n";
+  const isSet = (): boolean => git.ask(...settings, "config", "--bool", "submodule.recurse") === "true\n";
   if (has("--recurse-submodules") || (!has("--no-recurse-submodules") && isSet()))
     git.call.run(["git", "submodule", "update", "--force", "--", ...pathspecs], { cwd: git.folder });
 }
 
 /** A tracked folder that leaves the cone goes whole, with the ignored files in it. */
 function sparseCheckout(git: GitCall): void {
-  const { operands, has } = git.parse();
+  const { operands, has } = git;
   const [verb, ...cone] = operands;
   if ((verb !== "set" && verb !== "init") || has("--no-cone")) return;
   const kept = cone.map((word) => locate(git.folder, word));
   const leadsToCone = (folder: string): boolean => kept.some((each) => covers(folder, each));
   const root = git.root() ?? git.folder;
-  const pathspecs = (askGit(git, ["ls-tree", "-rdz", "--name-only", "--full-tree", "HEAD"]) ?? "")
+  const pathspecs = (git.ask("ls-tree", "-rdz", "--name-only", "--full-tree", "HEAD") ?? "")
     .split("\0")
     .map((name) => locate(root, name))
     .filter((folder) => folder !== root && !leadsToCone(folder) && !kept.includes(dirname(folder)))
@@ -62,20 +60,16 @@ function makeRepository({ call, folder }: GitCall, word: string): void {
 export const TREE_SUBCOMMANDS: Subcommands = {
   submodule,
   "sparse-checkout": sparseCheckout,
-  init: (git) => makeRepository(git, git.parse("-b --initial-branch").operands[0] ?? "."),
-  clone(git) {
-    const valued = "-b -o -c -j --branch --depth --origin --filter --reference";
-    const [url = "", word] = git.parse(valued).operands;
-    makeRepository(git, word ?? basename(url, ".git"));
-  },
+  init: (git) => makeRepository(git, git.operands[0] ?? "."),
+  clone: (git) => makeRepository(git, git.operands[1] ?? basename(git.operands[0] ?? "", ".git")),
   worktree(git) {
-    const { operands, has, value } = git.parse("-b -B --reason");
+    const { operands, has, value } = git;
     const [verb, word, start = "HEAD"] = operands;
     if (word === undefined) return;
     if (has("-B")) git.change({ action: "move-branch", branch: value("-B"), to: start });
     if (verb === "add") makeRepository(git, word);
     const path = locate(git.folder, word);
-    const isNew = git.call.kindOf(path) && !git.call.origin(`${path}/.git`);
+    const isNew = git.call.kindOf(path) && !git.call.at(`${path}/.git`).origin;
     if (verb === "remove" && !isNew)
       git.change({ action: "remove-worktree", worktree: word, forced: has("-f --force") });
   },

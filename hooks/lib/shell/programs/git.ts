@@ -2,27 +2,24 @@
 import { dirname, join } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
 import { shellQuote } from "../../system/command-line.ts";
-import { parseArguments, spelledOut } from "../arguments.ts";
+import type { Call, Handlers } from "../call.ts";
+import { noteStep, recordGit } from "../file-effects.ts";
 import type { GitChange, GitStep } from "../git-actions.ts";
-import { GIT_SYNTAX, gitLine } from "../git-line.ts";
+import { readGit } from "../git-answers.ts";
+import { GIT_SYNTAX, type GitLine, gitLine } from "../git-line.ts";
 import { locate } from "../locate.ts";
-import type { Call, Handlers } from "../handler.ts";
 import { isKnown, names } from "../words.ts";
 import { FILE_SUBCOMMANDS } from "./git-files.ts";
-import { askGit, QUERY_SUBCOMMANDS } from "./git-queries.ts";
+import { QUERY_SUBCOMMANDS } from "./git-queries.ts";
 import { REF_SUBCOMMANDS } from "./git-refs.ts";
 import { revertSubmodules, TREE_SUBCOMMANDS } from "./git-trees.ts";
 
-export interface GitCall {
+export interface GitCall extends GitLine {
   call: Call;
-  /** The words after the subcommand. */
-  args: string[];
-  parse: Call["parse"];
-  folder: string;
+  /** What git prints. Undefined if the repository is not on the real disk as it stands. */
+  ask: (...args: string[]) => string | undefined;
   /** The top of the working tree. Undefined outside a repository. */
   root: () => string | undefined;
-  /** The `-c name=value` settings. */
-  settings: string[];
   /** Absolute paths for pathspecs. None, or one with magic, stands for the whole tree. */
   paths: (pathspecs: string[]) => string[];
   change: (change: GitChange) => void;
@@ -44,9 +41,8 @@ const HARMLESS =
   check-ignore count-objects notes diff-tree diff-index name-rev range-diff cherry hash-object update-index
   maintenance repack whatchanged var`);
 
-const DECISIVE_OPTIONS = "--hard --force --delete --mirror --discard-changes --worktree";
-
-function newGitCall(call: Call, args: string[], folder: string, settings: string[]): GitCall {
+function newGitCall(call: Call, line: GitLine): GitCall {
+  const { folder } = line;
   const root = (): string | undefined => {
     if (!isKnown(folder) || call.command.remote) return folder;
     return repositoryRoot(folder, (path) => call.kindOf(path));
@@ -54,27 +50,28 @@ function newGitCall(call: Call, args: string[], folder: string, settings: string
   /** A repository that this command line has made or copied holds nothing to lose. */
   const inOldRepository = (work: (top: string) => void): void => {
     const top = root() ?? folder;
-    const isMade = (path: string): boolean => !!call.kindOf(path) && call.origin(path) !== path;
+    const isMade = (path: string): boolean => !!call.kindOf(path) && call.at(path).origin !== path;
     if (!isMade(top) && !isMade(join(top, ".git"))) work(top);
   };
   const gitCall: GitCall = {
+    ...line,
     call,
-    args,
-    parse: (valued, syntax) => parseArguments(args, { valued, ...syntax }),
-    folder,
     root,
-    settings,
+    ask(...args) {
+      const canAsk = isKnown(folder + args.join("")) && call.at(folder).origin === folder;
+      return canAsk ? readGit(folder, args) : undefined;
+    },
     paths: (pathspecs) =>
       (pathspecs.length > 0 ? pathspecs : [":/"]).map((each) =>
         each === ":/" ? (root() ?? folder) : locate(folder, each),
       ),
     change: (change) =>
       inOldRepository((top) => {
-        call.git(folder, { root: top, ...change });
+        recordGit(call.pass, call.command, folder, { root: top, ...change });
         if (change.action === "revert" && call.kindOf(`${top}/.gitmodules`))
           revertSubmodules(gitCall, change.pathspecs);
       }),
-    note: (step) => inOldRepository((top) => call.noteGitStep({ root: top, ...step })),
+    note: (step) => inOldRepository((top) => noteStep(call.pass, { root: top, ...step })),
   };
   return gitCall;
 }
@@ -84,22 +81,23 @@ function runAlias(git: GitCall, name: string): void {
   const key = `alias.${name}`;
   const alias =
     settings.find((each) => each.startsWith(`${key}=`))?.slice(key.length + 1) ??
-    askGit(git, ["config", key])?.trim();
+    git.ask("config", key)?.trim();
   if (!alias) return;
   const text = [alias.startsWith("!") ? alias.slice(1) : `git ${alias}`, ...args.map(shellQuote)].join(" ");
   call.script(text, { cwd: alias.startsWith("!") ? git.root() : folder });
 }
 
 function git(call: Call): boolean | void {
-  const { verb: name, args, folder: start, settings } = gitLine(call.command);
+  const line = gitLine(call.command);
+  const { verb: name, args, folder: start } = line;
   if (!name || HARMLESS.includes(name) || args[0] === "-h" || args.includes("--help")) return;
-  const { value } = parseArguments(call.args, GIT_SYNTAX);
+  const { value } = call.parse("", GIT_SYNTAX);
   const gitFolder = value("--git-dir") ?? call.variable("GIT_DIR");
   const tree = value("--work-tree") ?? call.variable("GIT_WORK_TREE");
   // With only --git-dir, git takes the current folder for the working tree, but the refs are the other's.
   const isAboutRefs = gitFolder && Object.hasOwn(REF_SUBCOMMANDS, name);
   const folder = call.path(`${locate(start, tree ?? (isAboutRefs ? dirname(gitFolder) : "."))}/`);
-  const gitCall = newGitCall(call, spelledOut(args, DECISIVE_OPTIONS), folder, settings);
+  const gitCall = newGitCall(call, { ...line, folder });
   if (!isKnown(name)) return call.gap("a git subcommand that is only known when it runs");
   return Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name]!(gitCall) : runAlias(gitCall, name);
 }

@@ -1,6 +1,6 @@
 /** Kubernetes, and the tools that build and tear down infrastructure. */
 import type { Loss } from "../analysis.ts";
-import type { Handler, Handlers } from "../handler.ts";
+import type { Handler, Handlers } from "../call.ts";
 import { isKnown } from "../words.ts";
 import { allOf, destroys, fetchTo, isPreview, loseTo, onSubcommand } from "./subcommands.ts";
 
@@ -26,6 +26,7 @@ const deletesOrExecutes: Handler = (call) => {
     if (command.length) call.run(command, { remote: targets[0] });
   }
   if (verb === "cp" && targets[0]?.includes(":")) fetchTo(call, targets[0], targets[1] ?? "-");
+  else if (verb === "cp") call.upload(targets.slice(0, 1), []);
   if (verb !== "delete" || isPreview(call.args)) return;
   const kinds = targets[0]?.includes("/") ? targets : (targets[0] ?? "").split(",");
   const isRestart = kinds.every((kind) => isKnown(kind) && REPLACEABLE.test(kind));

@@ -1,6 +1,7 @@
 /** Tools that write where an option tells them to, or that change their operands in place. */
-import type { Handler, Handlers } from "../handler.ts";
+import type { Handler, Handlers } from "../call.ts";
 import { UNKNOWN } from "../words.ts";
+import { applyAgentPatch, applyPatch } from "./patches.ts";
 
 function writesTo(options: string): Handler {
   return (call) => {
@@ -57,6 +58,25 @@ export default {
   "ssh-keygen": sshKeygen,
   "create-vite": createVite,
   fallocate,
+  dd(call) {
+    const operand = (name: string): string | undefined =>
+      call.args.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
+    const [input, output] = [operand("if"), operand("of")];
+    if (input !== undefined) call.affect("read", input);
+    if (output === undefined) return;
+    const appends = operand("oflag")?.includes("append") && operand("conv")?.includes("notrunc");
+    call.affect(appends ? "append" : "overwrite", output, {
+      text: /^\/dev\/(null|zero|u?random)$/.test(input ?? "") ? "" : undefined,
+    });
+  },
+  "apply_patch applypatch": applyAgentPatch,
+  patch(call) {
+    const { operands, has, value } = call.parse("-p -i -d -o --input --directory");
+    if (has("--dry-run")) return;
+    const target = value("-o") ?? operands[0];
+    if (target !== undefined) call.affect("edit", target);
+    else applyPatch(call, value("-i --input"), value("-d --directory") ?? ".", Number(value("-p") ?? 0));
+  },
   yq,
   sd,
 } satisfies Handlers;

@@ -4,9 +4,9 @@ import { shellQuote } from "../../system/command-line.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { ancestors } from "../../system/paths.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Handler, Handlers } from "../handler.ts";
+import type { Call, Handler, Handlers } from "../call.ts";
+import { patternMatcher } from "../patterns.ts";
 import { isKnown, names } from "../words.ts";
-import { make } from "./make.ts";
 
 interface Package {
   folder: string;
@@ -51,10 +51,8 @@ function workspaces(call: Call, root: Package, filters: string[]): Package[] {
   const isChosen = ({ name, folder }: Package): boolean =>
     filters.length === 0 ||
     filters.some(
-      (filter) =>
-        /[*!]|\.\.\./.test(filter) ||
-        [name, basename(folder)].includes(filter) ||
-        folder === call.path(filter),
+      (each) =>
+        /[*!]|\.\.\./.test(each) || [name, basename(folder)].includes(each) || folder === call.path(each),
     );
   return patterns
     .flatMap((pattern) => call.glob(join(root.folder, String(pattern).replace("**", "*"), "package.json")))
@@ -62,13 +60,14 @@ function workspaces(call: Call, root: Package, filters: string[]): Package[] {
     .filter(isChosen);
 }
 
+/** `command` is the script that was asked for, with its arguments. Returns whether the package has that one. */
 function runScripts(
   call: Call,
   { folder, scripts }: Package,
   list: string[],
-  args: string[] = [],
-  main?: string,
+  command: string[] = [],
 ): boolean {
+  const [main, ...args] = command;
   const present = list.filter((name) => typeof scripts?.[name] === "string");
   for (const name of present) {
     const text = [scripts![name] as string, ...(name === main ? args.map(shellQuote) : [])].join(" ");
@@ -96,9 +95,8 @@ function runNamedScript(call: Call, packages: Package[], words: string[], cwd: s
   const [name, ...given] = parseArguments(words, { ordered: !isNpm, valued: valuedFor(call) }).operands;
   if (!name) return;
   const args = given[0] === "--" ? given.slice(1) : given;
-  const ran = packages.filter((each) =>
-    runScripts(call, each, [`pre${name}`, name, `post${name}`], args, name),
-  );
+  const steps = [`pre${name}`, name, `post${name}`];
+  const ran = packages.filter((each) => runScripts(call, each, steps, [name, ...args]));
   // The others fall back on an installed program of that name.
   const isVerb = Object.values(BUILT_IN).some((verbs) => verbs.includes(name));
   if (ran.length === 0 && !isNpm && !isVerb)
@@ -164,11 +162,8 @@ export default {
   "npx pnpx bunx uvx corepack": (call) => runPackage(call, call.args),
   "run-s run-p npm-run-all"(call) {
     const found = nearestPackage(call, ".");
-    const wanted = call.parse().operands;
-    const matches = (name: string): boolean =>
-      wanted.some((each) =>
-        each.includes("*") ? name.startsWith(each.slice(0, each.indexOf("*"))) : name === each,
-      );
+    const wanted = call.parse().operands.map((each) => patternMatcher(each.replace(/\*.*/, "*")));
+    const matches = (name: string): boolean => wanted.some((test) => test(name));
     if (found) runScripts(call, found, Object.keys(found.scripts ?? {}).filter(matches));
   },
   "uv poetry pipenv pdm hatch pipx": runner(
@@ -177,5 +172,4 @@ export default {
   ),
   conda: runner("run", "-n -p --name --prefix"),
   bundle: runner("exec"),
-  make,
 } satisfies Handlers;

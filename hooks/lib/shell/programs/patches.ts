@@ -1,5 +1,5 @@
 import { patchedFiles } from "../../clients/patch.ts";
-import type { Call } from "../handler.ts";
+import type { Call } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
 /** Edits the files that a unified diff names. Without a `file`, the diff is on standard input. */

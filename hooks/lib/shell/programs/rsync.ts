@@ -1,6 +1,7 @@
+/** rsync and scp. */
 import { basename } from "node:path";
+import type { Call, Handlers } from "../call.ts";
 import { patternMatcher } from "../patterns.ts";
-import type { Call } from "../handler.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { copyOver } from "./files.ts";
 
@@ -41,7 +42,13 @@ function landing(call: Call, from: string, target: string, isFolder: boolean): s
   return goesInside ? `${target}/${basename(from.replace(REMOTE, "$2"))}` : target;
 }
 
-export function rsync(call: Call): void {
+function send(call: Call, sources: string[], excludes?: string[]): void {
+  const local = sources.filter((from) => !REMOTE.test(from));
+  for (const from of local) call.affect("read", from);
+  call.upload(local, excludes);
+}
+
+function rsync(call: Call): void {
   const { operands, options, has, values } = call.parse(VALUED);
   const target = operands.pop();
   if (target === undefined || has("-n --dry-run --list-only")) return;
@@ -49,12 +56,15 @@ export function rsync(call: Call): void {
   const excludes = values("--exclude").map((pattern) => patternMatcher(pattern.replace(/^\/|\/\**$/g, "")));
   const skips = (name: string): boolean => excludes.some((matches) => matches(name));
   const [, remote, remotePath] = REMOTE.exec(target) ?? [];
+  // With rules that are not read here, there is no telling what goes out of a folder.
+  const sendsFolders =
+    has("-a -r --archive --recursive") && !has("-f -F -C --filter --exclude-from --files-from");
+  if (remote) send(call, operands, sendsFolders ? values("--exclude") : undefined);
   for (const from of operands) {
     const isContents = /(^|\/)\.?$/.test(from);
     const isFolder = operands.length > 1 || call.kindOf(from) === "folder";
     const to = isContents ? (remotePath ?? target) : landing(call, from, remotePath ?? target, isFolder);
     if (remote) {
-      if (!REMOTE.test(from)) call.affect("read", from);
       if (deletes) call.run(["rm", "-r", `${to || "."}/*`], { remote });
       continue;
     }
@@ -67,11 +77,11 @@ export function rsync(call: Call): void {
   }
 }
 
-export function scp(call: Call): void {
-  const { operands } = call.parse("-P -i -o -F -J -c -l -S");
+function scp(call: Call): void {
+  const { operands, has } = call.parse("-P -i -o -F -J -c -l -S");
   const target = operands.pop() ?? "";
-  for (const from of operands) {
-    if (!REMOTE.test(target)) copy(call, from, landing(call, from, target, false));
-    else if (!REMOTE.test(from)) call.affect("read", from);
-  }
+  if (REMOTE.test(target)) send(call, operands, has("-r") ? [] : undefined);
+  else for (const from of operands) copy(call, from, landing(call, from, target, false));
 }
+
+export default { rsync, scp } satisfies Handlers;

@@ -1,6 +1,6 @@
 /** Shells, and the script files that they run. */
 import { parseArguments } from "../arguments.ts";
-import type { Call } from "../handler.ts";
+import type { Call } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 
 const SHELL_SHEBANG = /^#!.*\b(ba|z|da|k|a)?sh\b/;
@@ -16,29 +16,26 @@ export function scriptText(call: Call, file: string): string | undefined {
   return text;
 }
 
+function runScript(call: Call, text: string, [file = "", ...args]: string[], preamble = ""): void {
+  const start = /^#!.* -\w*e/.test(text) ? "set -e\n" : preamble;
+  call.script(start + text, { args: [file, ...args], file: call.path(file) });
+}
+
 /**
- * A file that is run `directly` is a shell script only if it says so, or has no #! line and is text.
+ * For a program that is named by its path. It is a shell script if it says so, or has no #! line and is text.
  * Returns whether it was followed as one.
  */
-export function runScriptFile(
-  call: Call,
-  file: string,
-  args: string[],
-  directly = false,
-  preamble = "",
-): boolean {
-  if (directly && (call.kindOf(file) !== "file" || NOT_FOLLOWED.test(call.path(file)))) return false;
+export function runProgramFile(call: Call): boolean {
+  const { words } = call.command;
+  const [file = ""] = words;
+  if (!file.includes("/") || call.kindOf(file) !== "file" || NOT_FOLLOWED.test(call.path(file))) return false;
   const text = scriptText(call, file);
   if (text === undefined) return false;
   const isShell = text.startsWith("#!") ? SHELL_SHEBANG.test(text) : isKnown(text) || file.endsWith(".sh");
-  if (directly && !isShell) {
-    const interpreter = /^#!.*\b(python|node|tsx|bun|ruby|perl|php)/.exec(text)?.[1];
-    if (interpreter) call.run([interpreter, file, ...args]);
-    return false;
-  }
-  const stopsOnError = /^#!.* -\w*e/.test(text) ? "set -e\n" : preamble;
-  call.script(stopsOnError + text, { args: [file, ...args], file: call.path(file) });
-  return true;
+  const interpreter = /^#!.*\b(python|node|tsx|bun|ruby|perl|php)/.exec(text)?.[1];
+  if (isShell) runScript(call, text, words);
+  else if (interpreter) call.run([interpreter, ...words]);
+  return isShell;
 }
 
 export function shell(call: Call): void {
@@ -50,6 +47,9 @@ export function shell(call: Call): void {
   const preamble = has("-e") ? "set -e\n" : "";
   if (has("-n")) return;
   if (has("-c")) call.script(preamble + (first ?? ""), { args: rest.length > 0 ? rest : undefined });
-  else if (first !== undefined && !has("-s")) runScriptFile(call, first, rest, false, preamble);
-  else call.script(preamble + (call.input() ?? ""), { args: ["sh", ...operands], stdin: { text: UNKNOWN } });
+  else if (first !== undefined && !has("-s")) {
+    const text = scriptText(call, first);
+    if (text !== undefined) runScript(call, text, operands, preamble);
+  } else
+    call.script(preamble + (call.input() ?? ""), { args: ["sh", ...operands], stdin: { text: UNKNOWN } });
 }

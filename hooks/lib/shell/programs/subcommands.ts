@@ -1,7 +1,7 @@
 /** Turns a list of a tool's destructive subcommands into its handler. */
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
-import type { Call, Handler } from "../handler.ts";
+import type { Call, Handler } from "../call.ts";
 
 /**
  * Each pattern is words with spaces between them, and each word is a regular expression:

@@ -1,6 +1,6 @@
 /** Disks, volumes, accounts and schedules. */
 import type { Loss } from "../analysis.ts";
-import type { Handler, Handlers } from "../handler.ts";
+import type { Handler, Handlers } from "../call.ts";
 import { UNKNOWN } from "../words.ts";
 import { destroys, onSubcommand, type Patterns } from "./subcommands.ts";
 

@@ -1,9 +1,8 @@
 /** Programs that print and filter text. What they print may become another command's targets. */
 import { basename, dirname } from "node:path";
-import { parseArguments } from "../arguments.ts";
-import type { Call, Handler, Handlers } from "../handler.ts";
+import type { Call, Handler, Handlers } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
-import { awk, cut, headOrTail, printLines, sed, sort, tr } from "./filters.ts";
+import { printLines } from "./filters.ts";
 import { grep } from "./grep.ts";
 
 const MAX_JOINED_FILES = 50;
@@ -58,31 +57,18 @@ function date(call: Call): void {
   if (!format.startsWith("+") || more.length > 0) return;
   const now = new Date();
   const local = new Date(now.getTime() - (call.args.includes("-u") ? 0 : now.getTimezoneOffset() * 60_000));
-  const [Y, m, d, H, M, S, N] = local.toISOString().split(/\D/);
-  const s = String(Math.floor(now.getTime() / 1000));
-  const fields: Record<string, string | undefined> = {
-    Y,
-    m,
-    d,
-    H,
-    M,
-    S,
-    N,
-    s,
-    F: `${Y}-${m}-${d}`,
-    T: `${H}:${M}:${S}`,
-  };
-  call.print(`${format.slice(1).replace(/%(.)/g, (_, letter: string) => fields[letter] ?? UNKNOWN)}\n`);
+  const fields = [...local.toISOString().split(/\D/, 7), String(Math.floor(now.getTime() / 1000))];
+  const plain = format.slice(1).replaceAll("%F", "%Y-%m-%d").replaceAll("%T", "%H:%M:%S");
+  printLines(call, [
+    plain.replace(/%(.)/g, (_, letter: string) => fields["YmdHMSNs".indexOf(letter)] ?? UNKNOWN),
+  ]);
 }
 
 /** A program that prints one line for each operand. */
 function mapOperands(change: (word: string, call: Call) => string): Handler {
   return (call) => {
-    const { operands } = call.parse();
-    printLines(
-      call,
-      operands.map((word) => (isKnown(word) ? change(word, call) : UNKNOWN)),
-    );
+    const lines = call.parse().operands.map((word) => (isKnown(word) ? change(word, call) : UNKNOWN));
+    printLines(call, lines);
   };
 }
 
@@ -120,16 +106,9 @@ export default {
   "realpath readlink": mapOperands((word, call) => call.path(`${word}/`)),
   which: mapOperands((word) => `/usr/bin/${word}`),
   seq(call) {
-    const [first, last] = (call.args.length === 1 ? ["1", ...call.args] : call.args).map(Number) as [
-      number,
-      number,
-    ];
-    const length = last - first + 1;
-    if (call.args.length > 2 || !(length <= 1000)) return;
-    printLines(
-      call,
-      Array.from({ length }, (_, index) => String(first + index)),
-    );
+    const [first = NaN, last = NaN] = (call.args.length === 1 ? ["1", ...call.args] : call.args).map(Number);
+    if (call.args.length > 2 || !(last - first < 1000)) return;
+    for (let number = first; number <= last; number++) call.print(`${number}\n`);
   },
   base64(call) {
     const text = call.input(true) ?? UNKNOWN;
@@ -137,11 +116,5 @@ export default {
       call.print(Buffer.from(text, "base64").toString());
   },
   "grep egrep fgrep rg": grep,
-  "head tail": headOrTail,
-  "sort uniq tac": sort,
-  "sed gsed": sed,
-  "awk gawk": awk,
-  cut,
-  tr,
-  "ed ex": ({ args, affect }) => affect("edit", parseArguments(args, { valued: "-c" }).operands.at(-1) ?? ""),
+  "ed ex": (call) => call.affect("edit", call.parse("-c").operands.at(-1) ?? ""),
 } satisfies Handlers;

@@ -1,31 +1,23 @@
 /** A program that has no handler may start one that has, name its output file, or say in its subcommand that it destroys. */
 import { basename } from "node:path";
-import type { Call } from "../handler.ts";
+import type { Call } from "../call.ts";
 import { names } from "../words.ts";
+import { judgeWords } from "./verbs.ts";
 
-/** The name in the tables of the handler that judges a subcommand by its words. */
-export const ANY_PROGRAM = "(any)";
-
-/** Their arguments are text, or the names of files, tests, packages or processes. */
-const ONLY_NAMES = names(`man tldr info help type whereis whatis apropos alias hash history less more bat wc
-  diff cmp stat file du tree jq ag ack say logger cowsay figlet banner notify-send print write wall mail
-  code vi vim nvim nano emacs open claude codex gemini aider llm ollama shellcheck shfmt prettier eslint tsc
-  pytest unittest jest vitest mocha playwright rspec phpunit go ps pgrep pkill killall pidof lsof pm2 systemctl
-  apt apt-get apt-cache aptitude dpkg apk dnf yum pacman zypper brew port snap pkg choco scoop winget pip pip3
-  nvm pyenv ip route ufw defaults simctl stack coverage Remove-Migration`);
 /** What follows one of these is a command. */
 const STARTS_COMMAND = /^(?:--|-c|--command|--cmd|(?:--)?(?:run|exec)|x|ssh|shell)$/;
 const RUNS_TEXT = /exec|watch|^entr$/;
 /** Programs whose names are more often another program's subcommand. */
 const COMMON_WORDS = names(`install env del truncate touch patch script watch time at batch console migrate
   render http https zip tar date security kind bundle ed ex k r`);
+/** One test spares most commands the many of `judgeWords`. */
 const MAY_DESTROY =
   /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|unset|fresh|revert|discard|yank|restore|uninstall|sql|update /i;
 const OUTPUT_OPTION = /^(?:-o|--?(?:key)?out(?:put)?(?:-?file)?)$/i;
 const MAX_LEADING_WORDS = 16;
 
 /** Follows the first command among the arguments. Returns how many words stand before it. */
-function followCommand(call: Call, hasHandler: (name: string) => boolean): number {
+function followCommand(call: Call): number {
   const { args } = call;
   for (const [index, word] of args.slice(0, MAX_LEADING_WORDS).entries()) {
     const isAnnounced = STARTS_COMMAND.test(args[index - 1] ?? "");
@@ -33,10 +25,10 @@ function followCommand(call: Call, hasHandler: (name: string) => boolean): numbe
     const [program = "", ...line] = names(word.replace(/^nixpkgs#/, ""));
     const isCommand =
       isAnnounced || (line.length > 0 && RUNS_TEXT.test(call.command.name))
-        ? hasHandler(basename(program)) ||
+        ? call.knowsProgram(basename(program)) ||
           /^cd$|\.sh$/.test(program) ||
           (args[index - 1] === "--" && args.slice(0, index - 1).some((each) => STARTS_COMMAND.test(each)))
-        : index < args.length - 1 && !COMMON_WORDS.includes(word) && hasHandler(word);
+        : index < args.length - 1 && !COMMON_WORDS.includes(word) && call.knowsProgram(word);
     if (!isCommand || word.startsWith("-")) continue;
     if (line.length > 0) call.script(word);
     else call.run([program, ...args.slice(index + (args[index + 1] === "--" && program !== word ? 2 : 1))]);
@@ -60,10 +52,8 @@ function writesOutput(call: Call, args: string[]): void {
   }
 }
 
-/** Returns the arguments that `ANY_PROGRAM` should judge, if any. */
-export function followUnknown(call: Call, hasHandler: (name: string) => boolean): string[] | undefined {
-  if (ONLY_NAMES.includes(call.command.name)) return undefined;
-  const own = call.args.slice(0, followCommand(call, hasHandler));
+export function unknownProgram(call: Call): void {
+  const own = call.args.slice(0, followCommand(call));
   writesOutput(call, own);
-  return [call.command.name, ...own].some((word) => MAY_DESTROY.test(word)) ? own : undefined;
+  if ([call.command.name, ...own].some((word) => MAY_DESTROY.test(word))) judgeWords(call, own);
 }

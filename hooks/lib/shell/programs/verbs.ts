@@ -1,10 +1,9 @@
 /** Judges any tool by the words of its subcommand, and by SQL among its arguments. */
 import type { Loss } from "../analysis.ts";
-import type { Handler, Handlers } from "../handler.ts";
+import type { Call } from "../call.ts";
 import { sqlLosses } from "./data/sql.ts";
 import { isThrowaway, loseData } from "./data/stores.ts";
 import { isPreview, loseTo } from "./subcommands.ts";
-import { ANY_PROGRAM } from "./unknown.ts";
 
 const DESTROYED: Loss = {
   what: "whatever this subcommand destroys",
@@ -45,8 +44,10 @@ export function saysDestroy(verbs: string[], nouns: string[]): boolean {
   );
 }
 
-export const destroysByName: Handler = (call) => {
-  const { args } = call;
+export const destroysByName = (call: Call): void => judgeWords(call, call.args);
+
+/** `args` are those of the call that are the tool's own. */
+export function judgeWords(call: Call, args: string[]): void {
   const { name } = call.command;
   if (isPreview(args)) return;
   if (args.some((word) => TAKES_SQL.test(word))) {
@@ -77,6 +78,4 @@ export const destroysByName: Handler = (call) => {
     if (!isSpared && saysDestroy(verbs, nouns)) return loseTo(call, words.slice(0, index + 1), DESTROYED);
     if (has(verbs, DESTROYS)) return;
   }
-};
-
-export default { [ANY_PROGRAM]: destroysByName } satisfies Handlers;
+}

@@ -1,6 +1,6 @@
 /** Programs that start other programs. */
 import { parseArguments } from "../arguments.ts";
-import type { Call, Nesting, Handler, Handlers } from "../handler.ts";
+import type { Call, Handler, Handlers, Nesting } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { shell } from "./scripts.ts";
 import { parallel, splitItems, xargs } from "./xargs.ts";
@@ -21,10 +21,19 @@ function wrapper(valued = "", skipped = 0): Handler {
   };
 }
 
-/** A wrapper whose command follows `--`. */
-function afterDashes(call: Call): void {
-  if (call.args.includes("--")) call.run(call.args.slice(call.args.indexOf("--") + 1));
+/** Each of `options` holds a command line. So does each operand, if `operands` is set. */
+function runsText(options: string, operands = false): Handler {
+  return (call) => {
+    const args = call.parse(options);
+    for (const text of [...args.values(options), ...(operands ? args.operands : [])]) call.script(text);
+  };
 }
+
+const osascript: Handler = (call) => {
+  const source = call.parse("-e").values("-e").join("\n") || call.input() || "";
+  for (const [, text] of source.matchAll(/\bdo shell script "((?:[^"\\]|\\.)*)"/g))
+    call.script(text!.replace(/\\(.)/g, "$1"));
+};
 
 function ssh(call: Call): void {
   const syntax = { ordered: true, valued: "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w" };
@@ -32,6 +41,7 @@ function ssh(call: Call): void {
   const words = parseArguments(rest, syntax).operands;
   if (host === undefined) return;
   const remote = isKnown(host) ? host.replace(/^.*@/, "") : "another machine";
+  if (/\b(?:cat|tee)\b/.test(words.join(" "))) call.upload(["-"]);
   if (words.length > 0) call.script(words.join(" "), { remote });
   else call.script(call.input() ?? "", { remote, stdin: { text: UNKNOWN } });
 }
@@ -46,9 +56,9 @@ export default {
     else runWithVariables(call, operands, { cwd: has("-i --login") ? UNKNOWN : value("-D --chdir") });
   },
   "su runuser"(call) {
-    const { value, dashes } = call.parse("-c --command -s -u -g");
+    const { operands, value, dashes } = call.parse("-c --command -s -u -g");
     if (dashes === undefined) call.script(value("-c --command") ?? call.input() ?? "");
-    else afterDashes(call);
+    else call.run(operands.slice(dashes));
   },
   env(call) {
     const valued = "-u -C -S --unset --chdir --split-string";
@@ -76,9 +86,13 @@ export default {
     else call.run(words);
   },
   watch: (call) => call.script(call.parse("-n --interval", { ordered: true }).operands.join(" ")),
-  "script nix-shell"(call) {
-    const text = call.parse("-c --command --run").value("-c --command --run");
-    if (text !== undefined) call.script(text);
+  "script nix-shell": runsText("-c --command --run"),
+  hyperfine: runsText("-p --prepare -s --setup -c --cleanup", true),
+  nodemon: runsText("-x --exec"),
+  "at batch": (call) => call.script(call.input() ?? "", { stdin: { text: "" } }),
+  osascript,
+  gio(call) {
+    if (call.args[0] === "remove") call.run(["rm", ...call.args.slice(1)]);
   },
   "concurrently cross-env-shell"(call) {
     const { operands } = call.parse("-n -c -p --names --prefix --prefix-colors");

@@ -1,7 +1,7 @@
 /** Programs that run a command for each item of a list. */
 import { basename, dirname } from "node:path";
 import { shellQuote } from "../../system/command-line.ts";
-import type { Call } from "../handler.ts";
+import type { Call } from "../call.ts";
 import { anyOf, UNKNOWN } from "../words.ts";
 
 /** Past this many items, a command is followed once, for all of them together. */
@@ -17,11 +17,8 @@ export function runForEach(
 ): void {
   const stdin = { text: "" };
   const isMany = items.length > MAX_SINGLE_RUNS;
-  if (isMany && template[0] === "rm")
-    return call.run(
-      template.flatMap((word) => (word === placeholder ? items : word)),
-      { stdin },
-    );
+  const all = (): string[] => template.flatMap((word) => (word === placeholder ? items : word));
+  if (isMany && template[0] === "rm") return call.run(all(), { stdin });
   for (const item of isMany ? [anyOf(items)] : items) {
     const value = inFolder ? `./${basename(item)}` : item;
     const words = template.map((word) => word.replaceAll(placeholder, () => value));
@@ -47,17 +44,10 @@ export function xargs(call: Call): void {
   const words = operands.length > 0 ? operands : ["echo"];
 
   if (items.length === 0) call.gap("a command that xargs is not expected to run");
-  if (placeholder !== undefined)
-    return runForEach(
-      call,
-      words,
-      placeholder,
-      items.map((item) => item.trim()),
-    );
-  const size = Math.max(
-    1,
-    (items.length <= MAX_SINGLE_RUNS && Number(value("-n -L --max-args"))) || items.length,
-  );
+  const trimmed = items.map((item) => item.trim());
+  if (placeholder !== undefined) return runForEach(call, words, placeholder, trimmed);
+  const size =
+    (items.length <= MAX_SINGLE_RUNS && Math.max(0, Number(value("-n -L --max-args")))) || items.length || 1;
   for (let start = 0; start < Math.max(1, items.length); start += size) {
     call.run(words.concat(items.slice(start, start + size)), { stdin: { text: "" } });
   }

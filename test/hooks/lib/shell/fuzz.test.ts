@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { analyse } from "../../../../hooks/lib/shell/analyse.ts";
-import { LAZY_TABLES } from "../../../../hooks/lib/shell/programs/tables.ts";
+import { LAZY_TABLES } from "../../../../hooks/lib/shell/registry.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { inside } from "../../../support/decide.ts";
 import { rowsOf } from "../../../support/verdict-table.ts";
@@ -58,7 +58,9 @@ const INTERPRETERS = [
   "psql -c",
   "mysql -e",
 ];
-const PROGRAMS = LAZY_TABLES.flatMap((table) => names(table.names));
+const PROGRAMS = (await Promise.all(LAZY_TABLES.map(({ load }) => load())))
+  .flatMap((table) => Object.keys(table.default))
+  .flatMap(names);
 
 let space;
 beforeAll(() => void (space = makeWorkspace({ "src/a": "a\n" }, { git: false })));

@@ -1,28 +1,34 @@
 /** Follows secret text through pipes, substitutions and copies, to see whether it ends up shown, sent or tracked. */
 import { type Analysis, localWrites, parentsOf, type SimpleCommand } from "../../../shell/analysis.ts";
-import { parseArguments } from "../../../shell/arguments.ts";
 import { isKnown } from "../../../shell/words.ts";
+import { resolveFrom } from "../../../system/paths.ts";
 import type { Leak } from "../leak.ts";
 import type { Secrets } from "../secrets.ts";
 import { leaksOfCopy } from "../writes.ts";
 import { newHolders } from "./holders.ts";
-import type { SecretText, Inputs } from "./secret-text.ts";
 import { printerOf } from "./printers.ts";
 import { TERMINAL } from "./programs.ts";
+import type { Inputs, SecretText } from "./secret-text.ts";
 
-function uploadedBy({ command, args, open }: Inputs): SecretText[] {
-  if (/^gh (?:gist|release) (?:create|upload)/.test([command.name, ...args].join(" ")))
-    return open([
-      ...parseArguments(args, { valued: "-d --desc -f --filename -n --notes -t --title" }).operands,
-      "-",
-    ]);
-  if (command.name !== "curl") return [];
-  const sent = args.flatMap((word, index) =>
-    /^(?:-T|--upload-file)$/.test(args[index - 1] ?? "")
-      ? word
-      : (/^(?:[\w-]+=)?@([^;]+)/.exec(word)?.[1] ?? []),
+/** The first secret file that the command sends to another machine, by name or inside a folder. */
+async function uploadedBy({
+  command,
+  open,
+  secrets,
+}: Inputs): Promise<Omit<SecretText, "lines"> | undefined> {
+  const { words = [], excludes } = command.upload ?? {};
+  // A variable that is piped to a request is being used, not given away.
+  const named = open(words).find(
+    ({ incidental, guessed, kind }) => guessed || !incidental || kind === "settings file",
   );
-  return open(sent);
+  if (named || !excludes || command.remote) return named;
+  const { searchFolder } = await import("../search.ts");
+  const search = { patterns: [undefined], globs: excludes.map((glob) => `!${glob}`), types: [] };
+  for (const folder of words.map((word) => resolveFrom(command.cwd, word)).filter(isKnown)) {
+    const [hit] = await searchFolder(folder, search, secrets);
+    if (hit) return hit.file;
+  }
+  return undefined;
 }
 
 /** A traced shell prints each assignment of a file that it sources. */
@@ -50,8 +56,9 @@ export async function followSecrets(
     const inputs = holders.start(command);
     if (command.name === "set")
       isTracing = turnsTracingOn(command) || (isTracing && command.words[1] !== "+x");
-    const [sent] = uploadedBy(inputs);
-    if (sent && !sent.incidental) leaks.push({ to: "network", from: { name: sent.name, kind: sent.kind } });
+    const sent = command.upload && (await uploadedBy(inputs));
+    if (sent?.guessed) return undefined;
+    if (sent) leaks.push({ to: "network", from: { name: sent.name, kind: sent.kind } });
 
     const texts = (await printerOf(command.name)?.(inputs)) ?? tracedBy(inputs, isTracing);
     const [secret] = texts;

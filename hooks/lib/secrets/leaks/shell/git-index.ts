@@ -2,11 +2,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { wouldBeTracked } from "../../../project/git-tracking.ts";
+import type { GitLine } from "../../../shell/git-line.ts";
+import { isKnown } from "../../../shell/words.ts";
 import { git } from "../../../system/git.ts";
 import { isInside, resolveFrom } from "../../../system/paths.ts";
-import { parseArguments } from "../../../shell/arguments.ts";
-import { COMMIT_SYNTAX, type GitLine } from "../../../shell/git-line.ts";
-import { isKnown } from "../../../shell/words.ts";
 
 /** What the command line has done so far, which git cannot know yet. */
 export interface PendingChanges {
@@ -42,9 +41,8 @@ function noLongerIgnored({ root, list, newIgnoreRules, lostIgnoreFiles }: Reposi
   return others.filter((path) => lostIgnoreFiles.includes(join(root, ignoredBy(path))));
 }
 
-export function added({ folder, args }: GitLine, repository: Repository): string[] {
+export function added({ folder, operands, has }: GitLine, repository: Repository): string[] {
   const { root, list, newSecrets, newIgnoreRules, listsWholeTree } = repository;
-  const { operands, has } = parseArguments(args);
   if (has("-n --dry-run") || (operands.length === 0 && !has("-A --all -u --update"))) return [];
   const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
   const isForced = has("-f --force");
@@ -75,8 +73,7 @@ export function added({ folder, args }: GitLine, repository: Repository): string
   ];
 }
 
-export function committed({ folder, args }: GitLine, { list }: Repository): string[] {
-  const { operands, has } = parseArguments(args, COMMIT_SYNTAX);
+export function committed({ folder, operands, has }: GitLine, { list }: Repository): string[] {
   if (has("--dry-run")) return [];
   const pathspecs = operands.filter(isKnown);
   const against = has("-a --all") || pathspecs.length > 0 ? "HEAD" : "--cached";
@@ -85,8 +82,7 @@ export function committed({ folder, args }: GitLine, { list }: Repository): stri
 }
 
 /** The files and folders that the command takes out of the index again. */
-export function unstaged({ folder, verb, args }: GitLine, root: string): string[] {
-  const { operands, has } = parseArguments(args);
+export function unstaged({ folder, verb, operands, has }: GitLine, root: string): string[] {
   if (verb !== "rm" && verb !== "reset" && !(verb === "restore" && has("-S --staged"))) return [];
   const paths = operands.filter((word) => !word.startsWith("HEAD")).map((word) => resolveFrom(folder, word));
   return paths.length > 0 || has("--soft") ? paths : [root];

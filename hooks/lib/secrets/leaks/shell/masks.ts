@@ -1,8 +1,8 @@
 /** Filters that are often used to hide values. Each is tried on the real lines, to see whether it does. */
 import { parseArguments } from "../../../shell/arguments.ts";
+import { readSed } from "../../../shell/programs/filters.ts";
 import { rewrite } from "../lines.ts";
-import { compileRegex } from "../../../shell/regex.ts";
-import { filtered, firstField, type SecretText, type Inputs } from "./secret-text.ts";
+import { filtered, firstField, type Inputs, type SecretText } from "./secret-text.ts";
 
 export function cut({ args, input, open }: Inputs): SecretText[] {
   const { operands, value, has } = parseArguments(args, { valued: "-d -f -c -b --delimiter --fields" });
@@ -27,27 +27,12 @@ export function awk({ args, input, open }: Inputs): SecretText[] {
     : [];
 }
 
-const SUBSTITUTION = /(?:^|[;\n])\s*s([^\w\s])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1([gIip]*)/g;
-
 export function sed({ args, input, open }: Inputs): SecretText[] {
-  const { operands, values, has } = parseArguments(args, { valued: "-e -f --expression" });
-  if (has("-i -I --in-place")) return [];
-  const script = has("-e -f --expression") ? values("-e --expression").join("\n") : (operands.shift() ?? "");
-  let texts = [...input, ...open(operands)];
+  const { files, has, changes } = readSed(args);
+  const texts = has("-i -I --in-place") ? [] : [...input, ...open(files)];
   if (texts.length === 0) return texts;
-  for (const [, , pattern = "", replacement = "", flags = ""] of script.matchAll(SUBSTITUTION)) {
-    const regex = compileRegex(
-      pattern,
-      has("-E -r") ? "extended" : "basic",
-      flags.replace("p", "").toLowerCase(),
-    );
-    const template = replacement
-      .replaceAll("$", "$$$$")
-      .replace(/\\(\d)|&/g, (_, group?: string) => `$${group ?? "&"}`);
-    const dropsOthers = has("-n") && flags.includes("p");
-    const change = (text: string): string =>
-      dropsOthers && text.search(regex!) < 0 ? "" : text.replace(regex!, template);
-    if (regex) texts = filtered(texts, (lines) => rewrite(lines, change));
-  }
-  return texts;
+  return changes().reduce(
+    (rest, change) => (change ? filtered(rest, (lines) => rewrite(lines, change)) : rest),
+    texts,
+  );
 }

@@ -1,14 +1,14 @@
 /** Which secrets each program prints. */
 import { isTracked } from "../../../project/git-tracking.ts";
 import { repositoryRoot } from "../../../project/working-tree.ts";
-import { git as runGit } from "../../../system/git.ts";
-import { isInside, resolveFrom } from "../../../system/paths.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { gitLine } from "../../../shell/git-line.ts";
+import { git as runGit } from "../../../system/git.ts";
+import { isInside, resolveFrom } from "../../../system/paths.ts";
 import { MIN_SECRET_LENGTH } from "../lines.ts";
-import { filtered, type SecretText, type Inputs } from "./secret-text.ts";
 import { awk, cut, sed } from "./masks.ts";
 import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
+import { filtered, type Inputs, type SecretText } from "./secret-text.ts";
 import { compose, credentialTool } from "./stores.ts";
 import { dotenv, echo, environment, inHeredoc } from "./variables.ts";
 
@@ -76,12 +76,11 @@ function openssl({ args, input, open }: Inputs): SecretText[] {
 const searchers = (): Promise<typeof import("./searchers.ts")> => import("./searchers.ts");
 
 async function git(inputs: Inputs): Promise<SecretText[]> {
-  const { verb, args, folder } = gitLine(inputs.command);
+  const { verb, args, folder, operands, has } = gitLine(inputs.command);
   const open = (words: string[]): SecretText[] =>
     inputs.open(words.map((word) => (word.startsWith("/") ? word : `${folder}/${word}`)));
   if (verb === "credential") return credentialTool(inputs);
   if (verb === "grep") return (await searchers()).gitGrep({ ...inputs, args, open }, folder);
-  const { operands, has } = parseArguments(args, { valued: "-S -G" });
   const summarises = has(
     "--stat --numstat --shortstat --name-only --name-status --quiet -s --no-patch -e -t",
   );

@@ -43,16 +43,20 @@ export function printerKind(name: string): PrinterKind | undefined {
 }
 
 /** False for a command that can only pass on what it is piped. A line of those needs no closer look. */
-export function mayBringInSecrets({ name, words, text, stdin, redirections }: SimpleCommand): boolean {
-  if (stdin?.file || name === "source" || name === ".") return true;
+export function mayBringInSecrets({
+  name,
+  words,
+  text,
+  stdin,
+  redirections,
+  upload,
+}: SimpleCommand): boolean {
+  if (stdin?.file || upload || name === "source" || name === ".") return true;
   if (redirections.some(({ operator }) => operator === "<")) return true;
   const operands = words.slice(1).filter((word) => !word.startsWith("-") && !/^\d+$/.test(word));
   switch (printerKind(name)) {
     case undefined:
-      return (
-        name === "curl" &&
-        words.some((word) => word.includes("@") || word === "-T" || word === "--upload-file")
-      );
+      return false;
     case "echo":
       return text.includes("$");
     case "git":

@@ -1,15 +1,13 @@
 /** The options of the search tools, as far as they decide which lines are printed. */
 import { basename, relative } from "node:path";
+import { type Grep, readGrep } from "../../../shell/programs/grep.ts";
+import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { isFolder } from "../../../system/files.ts";
 import { resolveFrom } from "../../../system/paths.ts";
-import { type Arguments, parseArguments } from "../../../shell/arguments.ts";
-import { compileRegex, type Dialect } from "../../../shell/regex.ts";
-import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { selectAsked, type Selection } from "../lines.ts";
 import { type Search, searchFolder } from "../search.ts";
-import { filtered, type SecretText, type Inputs } from "./secret-text.ts";
+import { filtered, type Inputs, type SecretText } from "./secret-text.ts";
 
-const VALUED = "-e -f -m -A -B -C --regexp --file --max-count --context --after-context --before-context";
 const PRINTS_NO_LINES = "-q -l -c --quiet --silent --count --files-with-matches --files-without-match";
 
 type Scope = Omit<Search, keyof Selection>;
@@ -20,40 +18,17 @@ function surePart(pattern: string): string {
   return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
 }
 
-function selectionOf(
-  { operands, has, values }: Arguments,
-  usual: Dialect,
-): Selection & { targets: string[] } {
-  const hasFlags = has("-e -f --regexp --file");
-  const dialect = has("-F --fixed-strings")
-    ? "fixed"
-    : has("-E -P --extended-regexp --perl-regexp")
-      ? "extended"
-      : usual;
-  const written = (hasFlags ? values("-e --regexp") : operands.slice(0, 1)).flatMap((each) =>
-    each.split("\n"),
-  );
-  const flags = has("-i --ignore-case -S --smart-case") ? "gi" : "g";
-  const bounded = (pattern?: RegExp): RegExp | undefined =>
-    pattern && has("-w --word-regexp") ? new RegExp(`(?<!\\w)(?:${pattern.source})(?!\\w)`, flags) : pattern;
+function selectionOf({ has, patterns, compile }: Grep): Selection {
+  const onlyMatching = has("-o --only-matching");
+  const isBounded = onlyMatching || has("-x --line-regexp");
+  const sure = (pattern: string): string => (isBounded ? pattern : surePart(pattern).replaceAll("\\K", ""));
   return {
-    targets: hasFlags ? operands : operands.slice(1),
-    patterns: has("-f --file")
-      ? [undefined]
-      : written.map((each) =>
-          bounded(
-            compileRegex(
-              has("-o --only-matching") ? each : surePart(each).replaceAll("\\K", ""),
-              dialect,
-              flags,
-            ),
-          ),
-        ),
+    patterns: has("-f --file") ? [undefined] : patterns.map((pattern) => compile(sure(pattern))),
     inverted: has("-v --invert-match"),
     withContext: has(
       "-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --context --after-context --before-context --passthru",
     ),
-    onlyMatching: has("-o --only-matching"),
+    onlyMatching,
   };
 }
 
@@ -83,13 +58,12 @@ async function searchFolders(
 
 async function run(
   inputs: Inputs,
-  parsed: Arguments,
-  dialect: Dialect,
+  parsed: Grep,
   scope?: Scope,
   cwd = inputs.command.cwd,
 ): Promise<SecretText[]> {
   if (parsed.has(PRINTS_NO_LINES)) return [];
-  const { targets, ...selection } = selectionOf(parsed, dialect);
+  const [targets, selection] = [parsed.operands, selectionOf(parsed)];
   const { name, stdin, text } = inputs.command;
   const readsInput = targets.length === 0 && (!scope || (name === "rg" && stdin));
   if (readsInput) return searchText(inputs.input, selection);
@@ -105,26 +79,22 @@ async function run(
 }
 
 export async function grep(inputs: Inputs): Promise<SecretText[]> {
-  const parsed = parseArguments(inputs.args, { valued: `${VALUED} -d --include --exclude --exclude-dir` });
+  const parsed = readGrep(inputs.command.name, inputs.args);
   const { has, values } = parsed;
   if (has("-L")) return [];
   const recurses =
     has("-r -R --recursive --dereference-recursive") || values("-d --directories").includes("recurse");
   const globs = [...values("--include"), ...values("--exclude --exclude-dir").map((glob) => `!${glob}`)];
   const scope = { globs, types: [], followsLinks: has("-R --dereference-recursive") };
-  const dialect =
-    inputs.command.name === "egrep" ? "extended" : inputs.command.name === "fgrep" ? "fixed" : "basic";
-  return run(inputs, parsed, dialect, recurses ? scope : undefined);
+  return run(inputs, parsed, recurses ? scope : undefined);
 }
 
 export async function ripgrep(inputs: Inputs): Promise<SecretText[]> {
-  const parsed = parseArguments(inputs.args, {
-    valued: `${VALUED} -g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --max-columns --color --sort`,
-  });
+  const parsed = readGrep("rg", inputs.args);
   const { has, values, options } = parsed;
   if (has("--files --type-list --count-matches")) return [];
   const unrestricted = options.filter(([name]) => name === "-u" || name === "--unrestricted").length;
-  return run(inputs, parsed, "extended", {
+  return run(inputs, parsed, {
     globs: values("-g --glob --iglob"),
     types: values("-t --type"),
     skipsHidden: unrestricted < 2 && !has("-. --hidden") && inputs.command.name !== "ack",
@@ -134,13 +104,12 @@ export async function ripgrep(inputs: Inputs): Promise<SecretText[]> {
 }
 
 export async function gitGrep(inputs: Inputs, folder: string): Promise<SecretText[]> {
-  const parsed = parseArguments(inputs.args, { valued: VALUED });
+  const parsed = readGrep("git", inputs.args);
   if (parsed.has("-L --name-only")) return [];
-  const isGlob = (word: string, index: number): boolean =>
-    index >= (parsed.dashes ?? 1) && /\*|^:[!^]/.test(word);
+  const isGlob = (word: string): boolean => /\*|^:[!^]/.test(word);
   const globs = parsed.operands.filter(isGlob).map((word) => word.replace(/^:[!^]/, "!"));
-  const operands = parsed.operands.filter((word, index) => !isGlob(word, index));
+  const operands = parsed.operands.filter((word) => !isGlob(word));
   const skipsIgnored = parsed.has("--untracked --exclude-standard") && !parsed.has("--no-exclude-standard");
   const scope = { globs, types: [], onlyTracked: !parsed.has("--untracked --no-index"), skipsIgnored };
-  return run(inputs, { ...parsed, operands }, "basic", scope, folder);
+  return run(inputs, { ...parsed, operands }, scope, folder);
 }

@@ -1,13 +1,12 @@
 /** The commands that change the running shell. Those that only print are handlers like any program. */
-import { parseArguments } from "../../arguments.ts";
-import { scriptText } from "../../programs/scripts.ts";
-import { inputText, invoke, isRecursing, listCommand, newCommand } from "../../invoke.ts";
+import type { Call } from "../../call.ts";
+import { invoke, listCommand, newCommand } from "../../invoke.ts";
 import { namedPath } from "../../locate.ts";
-import { assign, lookUp, type Scope } from "../../scope.ts";
 import { deeper } from "../../pass.ts";
-import type { Call } from "../../handler.ts";
+import { scriptText } from "../../programs/scripts.ts";
+import { assign, lookUp, type Scope } from "../../scope.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
-import { testWords } from "./conditions.ts";
+import { testWords } from "./control-flow.ts";
 import { forgetCounters, runText } from "./evaluate.ts";
 import type { Ending, Frame } from "./frame.ts";
 import { dispatch } from "./simple-command.ts";
@@ -28,8 +27,9 @@ function changeFolder(call: Call, word: string | undefined, scope: Scope, moved 
   return call.kindOf(cwd) === "folder" || cwd === "/tmp" ? [arrived] : [arrived, { scope, ok: false }];
 }
 
-function declare({ args, command }: Call, scope: Scope, frame: Frame): Ending[] {
-  const { operands, has } = parseArguments(args);
+function declare(call: Call, scope: Scope, frame: Frame): Ending[] {
+  const { command } = call;
+  const { operands, has } = call.parse();
   const exported = command.name === "export" || has("-x");
   const isLocal = !/export|readonly/.test(command.name) && !has("-g");
   let result = scope;
@@ -64,7 +64,7 @@ function set({ args }: Call, scope: Scope): Ending[] {
 function read(call: Call, scope: Scope, frame: Frame): Ending[] {
   const { operands, value, has } = call.parse("-a -d -n -N -p -t -u -i");
   const variables = operands.length > 0 ? operands : [value("-a") ?? "REPLY"];
-  const text = has("-u -n -N") ? UNKNOWN : (inputText(frame, call.command) ?? UNKNOWN);
+  const text = has("-u -n -N") ? UNKNOWN : (call.input(true) ?? UNKNOWN);
   if (text === "")
     return [{ scope: variables.reduce((each, name) => assign(each, name, [""]), scope), ok: false }];
   // Lists with NULs between their items are simulated as lines.
@@ -91,13 +91,10 @@ function source(call: Call, scope: Scope, frame: Frame): Ending[] {
   const [file = "", ...args] = call.args;
   call.affect("read", file);
   const text = scriptText(call, file);
-  if (text === undefined || isRecursing(call.command, frame)) return [{ scope }];
+  if (text === undefined || call.isRecursing()) return [{ scope }];
   const start = assign(args.length > 0 ? assign(scope, "@", args) : scope, "BASH_SOURCE", [file]);
   const endings = runText(text, start, { ...frame, parent: call.command, script: call.path(file) });
-  return endings.map((ending) => ({
-    scope: ending.scope,
-    jump: ending.jump === "exit" ? "exit" : undefined,
-  }));
+  return endings.map(({ scope: left, jump }) => ({ scope: left, jump: jump === "exit" ? jump : undefined }));
 }
 
 function runDirectly(call: Call, scope: Scope, frame: Frame): Ending[] {
@@ -112,23 +109,19 @@ function runDirectly(call: Call, scope: Scope, frame: Frame): Ending[] {
 
 const TABLE: Record<string, Builtin> = {
   cd: (call, scope) => changeFolder(call, call.parse().operands[0], scope),
-  pushd: (call, scope) =>
-    changeFolder(
-      call,
-      call.args[0] ?? UNKNOWN,
-      scope,
-      assign(scope, "+", [scope.cwd, ...(lookUp(scope, "+") ?? [])]),
-    ),
+  pushd(call, scope) {
+    const stack = [scope.cwd, ...(lookUp(scope, "+") ?? [])];
+    return changeFolder(call, call.args[0] ?? UNKNOWN, scope, assign(scope, "+", stack));
+  },
   popd(call, scope) {
     const [folder, ...stack] = lookUp(scope, "+") ?? [];
     return folder ? changeFolder(call, folder, scope, assign(scope, "+", stack)) : [{ scope, ok: false }];
   },
   "export declare typeset local readonly": declare,
-  unset: ({ args }, scope) =>
-    done(parseArguments(args).operands.reduce((each, name) => assign(each, name, []), scope)),
+  unset: (call, scope) => done(call.parse().operands.reduce((each, name) => assign(each, name, []), scope)),
   set,
-  shopt({ args }, scope) {
-    const { operands, has } = parseArguments(args);
+  shopt(call, scope) {
+    const { operands, has } = call.parse();
     return done(operands.reduce((each, option) => withOption(each, option, has("-s")), scope));
   },
   shift({ args }, scope) {
@@ -158,13 +151,11 @@ const TABLE: Record<string, Builtin> = {
     if (signals.length > 0 && action && !action.startsWith("-")) frame.traps.push(action);
     return done(scope);
   },
-  "exit return break continue": ({ args, command }, scope) => [
-    {
-      scope,
-      jump: command.name as Ending["jump"],
-      ok: /^\d+$/.test(args[0] ?? "") ? args[0] === "0" : undefined,
-    },
-  ],
+  "exit return break continue"({ args: [status = ""], command }, scope) {
+    return [
+      { scope, jump: command.name as Ending["jump"], ok: /^\d+$/.test(status) ? status === "0" : undefined },
+    ];
+  },
   "true :": (_, scope) => done(scope),
   false: (_, scope) => [{ scope, ok: false }],
   "test [": ({ args, command }, scope, frame) => [

@@ -1,13 +1,12 @@
 /** Follows Bash's control flow. Where a test can go either way, both ways are followed. */
 import type { SimpleCommand } from "../../analysis.ts";
 import { newCommand } from "../../invoke.ts";
-import { assign, type Scope } from "../../scope.ts";
 import { countStep, deeper, newSink, noteGap, openBranch, type Surroundings } from "../../pass.ts";
+import { assign, type Scope } from "../../scope.ts";
 import { isKnown, not, UNKNOWN } from "../../words.ts";
-import { runCase, runIf, testExpression } from "./conditions.ts";
+import { runCase, runFor, runIf, runWhile, testExpression } from "./control-flow.ts";
 import { visitSubstitutions } from "./expand.ts";
 import { commonStatus, distinct, type Ending, type Frame, mergeOpen, splitByStatus } from "./frame.ts";
-import { runFor, runWhile } from "./loops.ts";
 import { checkSyntax, parseBash, type Syntax } from "./parse.ts";
 import { runRedirected, runSimpleCommand } from "./simple-command.ts";
 import { startsZsh, withoutLookalikes, withoutZshSyntax } from "./zsh.ts";

@@ -4,10 +4,10 @@
  */
 import { dirname, join } from "node:path";
 import type { SimpleCommand } from "../../analysis.ts";
-import { expandGlob } from "../../glob.ts";
+import { expandGlob } from "../../disk.ts";
+import { bounded, newSink } from "../../pass.ts";
 import { hasWildcard, quotePattern, unquotePattern } from "../../patterns.ts";
 import { lookUp, type Scope } from "../../scope.ts";
-import { bounded, newSink } from "../../pass.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 import { expandBraces } from "./braces.ts";
 import { inSubshell, runScript } from "./evaluate.ts";

@@ -3,12 +3,10 @@
  * knows. It follows names, strings and lists, passes over any other syntax, and takes every branch.
  */
 import { names, UNKNOWN } from "../../words.ts";
-import { bindComprehension, leaveBranches, readLoop, readName } from "./bindings.ts";
-import { filterAt } from "./filters.ts";
+import { bindComprehension, filterAt, leaveBranches, readLoop, readName } from "./bindings.ts";
 import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, findCall, propertyOf } from "./library.ts";
-import { Reader } from "./reader.ts";
-import { CLOSERS, type Token } from "./tokens.ts";
+import { CLOSERS, Reader, type Token } from "./reader.ts";
 import { joinPaths, joinValues, union, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 const MAX_DEPTH = 200;

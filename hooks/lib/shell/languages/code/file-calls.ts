@@ -13,6 +13,11 @@ import {
 } from "./values.ts";
 
 const LONGEST_PATH = 1000;
+const MODES: [RegExp, FileEffectKind][] = [
+  [/^(?:a|>>)/, "append"],
+  [/^[w>]/, "overwrite"],
+  [/[x+]/, "edit"],
+];
 
 /** `path` as a word of the command, after any change of folder in the script. */
 export function placed({ folder }: Script, path: string): string {
@@ -36,22 +41,18 @@ export function noteRead({ script, args: [texts = []] }: Invocation): void {
 }
 
 function remove({ script, args, fields }: Invocation, recursive = fields.has("recursive")): void {
-  for (const path of args[0] ?? fields.get("path")?.texts ?? [UNKNOWN])
-    script.call.affect("delete", placed(script, path), { recursive });
+  const paths = (args[0] ?? fields.get("path")?.texts ?? [UNKNOWN]).map((word) => placed(script, word));
+  for (const path of paths)
+    if (isKnown(path) || recursive || !script.isWholeProgram)
+      script.call.affect("delete", path, { recursive });
 }
 
 function open({ script, args: [first, second, third], fields }: Invocation): void {
   // Perl puts a handle first, and the mode before the name.
   const [, sign, name] = /^(>>|>|\+?<)\s*(.*)/s.exec(second?.[0] ?? "") ?? [];
   const mode = sign ?? fields.get("mode")?.texts[0] ?? second?.[0] ?? "r";
-  const kind = /^(?:a|>>)/.test(mode)
-    ? "append"
-    : /^[w>]/.test(mode)
-      ? "overwrite"
-      : /[x+]/.test(mode)
-        ? "edit"
-        : "read";
-  affect(script, kind, sign ? (name ? [name] : third) : first);
+  const [, kind] = MODES.find(([letters]) => letters.test(mode)) ?? [];
+  affect(script, kind ?? "read", sign ? (name ? [name] : third) : first);
 }
 
 function write({ script, args: [paths, content, flags], fields }: Invocation): void {

@@ -1,8 +1,7 @@
 /** A script's own functions. A body is read at each call, when its arguments are known. */
+import { endOfBranch } from "./bindings.ts";
 import { readExpression, readGroup } from "./expressions.ts";
-import { endOfBranch } from "./filters.ts";
-import type { Reader } from "./reader.ts";
-import { endOfGroup } from "./tokens.ts";
+import { endOfGroup, type Reader } from "./reader.ts";
 import { UNKNOWN_VALUE, type Value } from "./values.ts";
 
 export interface Definition {

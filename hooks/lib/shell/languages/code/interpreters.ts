@@ -1,10 +1,9 @@
 /** Interpreters, whose one-liners and heredocs are read, as is a script that nobody has reviewed. */
 import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments } from "../../arguments.ts";
-import type { Call, Handler, Handlers } from "../../handler.ts";
+import type { Call, Handler, Handlers } from "../../call.ts";
 import { readGit } from "../../git-answers.ts";
 import { NOT_FOLLOWED } from "../../programs/scripts.ts";
-import { isKnown } from "../../words.ts";
 import { readScript } from "./functions.ts";
 import { JAVASCRIPT, type Language, LUA, PERL, PHP, PYTHON, R, RUBY } from "./languages.ts";
 import { Reader } from "./reader.ts";
@@ -28,14 +27,8 @@ const MAY_DESTROY =
 // A longer file is a bundle or a whole program, which would take seconds to follow.
 const MAX_SCRIPT_LENGTH = 64_000;
 
-function read(
-  call: Call,
-  language: Language,
-  code: string | undefined,
-  args: string[],
-  database?: Script["database"],
-): void {
-  if (code) readScript(new Reader(code, language, { call, args, read: new Set(), database }));
+function read(call: Call, language: Language, code: string | undefined, given: Partial<Script>): void {
+  if (code) readScript(new Reader(code, language, { call, args: [], read: new Set(), ...given }));
 }
 
 /** Whether the file is untracked or modified, or has a commit of today that is on no remote. */
@@ -51,27 +44,20 @@ function isUnreviewed(path: string): boolean {
 function readEntryFile(call: Call, language: Language, file: string, given: string[]): void {
   // Node lists the file itself in argv, before its arguments.
   const args = language === JAVASCRIPT ? [file, ...given] : given;
-  const origin = call.origin(file);
+  const origin = call.at(file).origin;
   const code = origin && NOT_FOLLOWED.test(origin) ? undefined : call.readFile(file);
-  if (!origin) return read(call, language, code, args);
+  if (!origin) return read(call, language, code, { args });
   if (!code || code.length > MAX_SCRIPT_LENGTH || !MAY_DESTROY.test(code) || !isUnreviewed(origin)) return;
-  // A whole program has code that this run never reaches, and single files of its own to tidy away.
-  const affect: Call["affect"] = (kind, word, details) => {
-    if (isKnown(word) || details?.recursive) call.affect(kind, word, details);
-  };
-  read({ ...call, affect }, language, code, args);
+  read(call, language, code, { args, isWholeProgram: true });
 }
 
-function interpret(
-  call: Call,
-  { language, code, valued, checks = "" }: Interpreter,
-  words = call.args,
-): Arguments {
+function interpret(call: Call, interpreter: Interpreter, words = call.args): Arguments {
+  const { language, code, valued, checks = "" } = interpreter;
   const args = parseArguments(words, { valued: `${code} ${valued}`, ordered: true });
   const [program = "-", ...rest] = args.operands;
   if (args.has(`--help --version ${checks}`.trim())) return args;
-  if (args.has(code)) read(call, language, args.values(code).join("\n"), args.operands);
-  else if (program === "-" || program === "/dev/stdin") read(call, language, call.input(), rest);
+  if (args.has(code)) read(call, language, args.values(code).join("\n"), { args: args.operands });
+  else if (program === "-" || program === "/dev/stdin") read(call, language, call.input(), { args: rest });
   else if (LAUNCHERS.test(basename(program))) call.run(args.operands);
   else readEntryFile(call, language, program, rest);
   return args;
@@ -114,7 +100,7 @@ const mongo: Handler = (call) => {
     .join("\n")
     .replace(/^[ \t]*use +([\w-]+)/gm, 'use("$1")');
   const database = { name: args.operands.find((word) => !isFile(word)) };
-  if (!args.has("--help")) read(call, JAVASCRIPT, code, [], database);
+  if (!args.has("--help")) read(call, JAVASCRIPT, code, { database });
 };
 
 export default {
@@ -124,7 +110,7 @@ export default {
     if (verb === "run" && code?.startsWith("npm:"))
       call.run(["npx", code.slice("npm:".length), ...call.args.slice(call.args.indexOf(code) + 1)]);
     else if (verb === "eval" || code === "-")
-      read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), rest);
+      read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), { args: rest });
     else if (verb) readEntryFile(call, JAVASCRIPT, verb === "run" ? (code ?? "") : verb, rest);
   },
   "python py pypy ipython": python,

@@ -1,7 +1,7 @@
 /** What the standard libraries' functions and properties give, and the look-up of every call. */
 import { dirname } from "node:path";
 import { quotePattern } from "../../patterns.ts";
-import { names, UNKNOWN } from "../../words.ts";
+import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, placed } from "./file-calls.ts";
 import {
@@ -32,11 +32,18 @@ function eachText(change: (text: string, script: Script) => string | string[], n
 const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
 
 function glob(script: Script, patterns: string[]): Value {
-  return asPath(
-    patterns.flatMap((pattern) =>
-      pattern.includes(UNKNOWN) ? pattern : script.call.glob(placed(script, pattern)),
-    ),
-  );
+  return asPath(patterns.flatMap((each) => (isKnown(each) ? script.call.glob(placed(script, each)) : each)));
+}
+
+const globIn =
+  (...patterns: string[][]): Perform =>
+  ({ script, args: [folders = [], ...given] }) =>
+    glob(script, combine([folders, ...patterns, ...given], joinPaths));
+
+function listFolders({ script, args: [folders = ["."]] }: Invocation): Value {
+  const namesIn = (folder: string): string[] =>
+    script.call.list(placed(script, folder)).map(({ name }) => name);
+  return { texts: folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)) };
 }
 
 function readVariable({ script, args: [name, fallback] }: Invocation): Value {
@@ -52,17 +59,12 @@ function load(invocation: Invocation): Value {
 function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value {
   const prefix = `${placed(script, top)}/`;
   const below = script.call.ifNeeded(() => script.call.glob(`${quotePattern(prefix)}**/*`));
-  const entries = (wantsFolders: boolean): Value => ({
-    texts: below
-      ?.filter((path) => (script.call.kindOf(path) === "folder") === wantsFolders)
-      .map((path) => path.slice(prefix.length)) ?? [UNKNOWN],
-  });
-  return {
-    ...UNKNOWN_VALUE,
-    fields: new Map(
-      [{ texts: [top] }, entries(true), entries(false)].map((value, index) => [String(index), value]),
-    ),
+  const entries = (wantsFolders: boolean): Value => {
+    const paths = below?.filter((path) => (script.call.kindOf(path) === "folder") === wantsFolders);
+    return { texts: paths?.map((path) => path.slice(prefix.length)) ?? [UNKNOWN] };
   };
+  const step = [{ texts: [top] }, entries(true), entries(false)];
+  return { ...UNKNOWN_VALUE, fields: new Map(Object.entries(step)) };
 }
 
 const VALUE_CALLS: Library = [
@@ -110,23 +112,11 @@ const VALUE_CALLS: Library = [
     "array_map",
     ({ args: [[name = ""] = [], ...args], ...rest }) => callLibrary(name, { ...rest, args }),
   ],
-  [/^Path$/, "glob", ({ script, args }) => glob(script, combine(args, joinPaths))],
-  [
-    /^Path$/,
-    "rglob",
-    ({ script, args }) => glob(script, combine([args[0]!, ["**"], args[1] ?? ["*"]], joinPaths)),
-  ],
-  [/^Path$/, "iterdir", ({ script, args }) => glob(script, combine([args[0]!, ["*", ".*"]], joinPaths))],
+  [/^Path$/, "glob", globIn()],
+  [/^Path$/, "rglob", globIn(["**"])],
+  [/^Path$/, "iterdir", globIn(["*", ".*"])],
   [ANY, "glob iglob", ({ script, args }) => glob(script, args[0] ?? [UNKNOWN])],
-  [
-    ANY,
-    "listdir readdir",
-    ({ script, args: [folders = ["."]] }) => ({
-      texts: folders.flatMap((folder) =>
-        folder.includes(UNKNOWN) ? UNKNOWN : script.call.list(placed(script, folder)).map(({ name }) => name),
-      ),
-    }),
-  ],
+  [ANY, "listdir readdir", listFolders],
 ];
 
 const LIBRARY = [...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];

@@ -1,7 +1,91 @@
+/** Splits a script into tokens, so that a word in a string or a comment is never taken for a call. */
 import type { Definition } from "./functions.ts";
 import type { Language } from "./languages.ts";
-import { type Token, tokenize } from "./tokens.ts";
 import { type Script, UNKNOWN_VALUE, type Value } from "./values.ts";
+
+export type Token =
+  | { kind: "name" | "symbol" | "literal"; text: string }
+  /** A line break, and how far the next line is indented. */
+  | { kind: "line"; text: "\n"; indent: number }
+  /** `parts` alternate between text and the source of embedded code. */
+  | { kind: "string"; text: ""; parts: string[]; use: "text" | "words" | "command" };
+
+const NAME = /[$@]?[a-z_$][\w$]*/iy;
+const NUMBER = /\d[\w.]*/y;
+const SYMBOL = /=>|->|<-|\.\.(?!\.)|::|\?\.|\?\?|\|\||&&|[-+*/.<>!=]=+|=~|[^]/y;
+const SPACE = /(?:[^\S\n]|\\\n)+/y;
+const LINE = /\n[ \t]*/y;
+export const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "" };
+
+function stringToken(body: string, prefix: string, quote: string, language: Language): Token {
+  const isRaw = /^[bf]?r/i.test(prefix);
+  const unescape = (text: string): string =>
+    isRaw ? text : text.replace(/\\([nt\n\\'"`])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
+  const parts: string[] = [];
+  let from = 0;
+  for (const hole of language.interpolates?.(prefix, quote) ? body.matchAll(language.hole!) : []) {
+    if (body[hole.index - 1] === "\\") continue;
+    parts.push(unescape(body.slice(from, hole.index)), hole[1] ?? hole[2]!);
+    from = hole.index + hole[0].length;
+  }
+  parts.push(unescape(body.slice(from)));
+  const runs = prefix.endsWith("x") || (quote === "`" && language.backticks);
+  return { kind: "string", text: "", parts, use: runs ? "command" : prefix.endsWith("w") ? "words" : "text" };
+}
+
+/** The place of the bracket that closes the group around `start`, or of the first of `words` directly in it. */
+export function endOfGroup(tokens: Token[], start: number, ...words: string[]): number {
+  let position = start;
+  for (let open = 0; position < tokens.length; position++) {
+    const { text } = tokens[position]!;
+    open += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
+    if (open < 0 || (open === 0 && words.includes(text))) break;
+  }
+  return position;
+}
+
+function expectsValue(last: Token | undefined): boolean {
+  if (last?.kind === "name") return /^(?:return|if|unless|and|or|not|split|grep|when|while)$/.test(last.text);
+  return !last || last.kind === "line" || (last.kind === "symbol" && !")]".includes(last.text));
+}
+
+function tokenize(source: string, language: Language): Token[] {
+  const tokens: Token[] = [];
+  let position = 0;
+  const take = (pattern: RegExp): RegExpExecArray | null => {
+    pattern.lastIndex = position;
+    const match = pattern.exec(source);
+    if (match) position = pattern.lastIndex;
+    return match;
+  };
+  const takeAs = (kind: "name" | "symbol" | "literal", pattern: RegExp | undefined): boolean => {
+    const match = pattern && take(pattern);
+    if (match) tokens.push({ kind, text: match[0] });
+    return Boolean(match);
+  };
+  while (position < source.length) {
+    if (take(SPACE) || take(language.comment)) continue;
+    const [line] = take(LINE) ?? [];
+    if (line) {
+      tokens.push({ kind: "line", text: "\n", indent: line.length - 1 });
+      continue;
+    }
+    const [, prefix = "", quote] = take(language.quote) ?? [];
+    if (quote) {
+      const closer = CLOSERS[quote] ?? (quote === "<" ? ">" : quote);
+      const start = position;
+      while (position < source.length && !source.startsWith(closer, position)) {
+        position += source[position] === "\\" ? 2 : 1;
+      }
+      tokens.push(stringToken(source.slice(start, position), prefix, quote, language));
+      position += closer.length;
+    } else if (!(expectsValue(tokens.at(-1)) && takeAs("literal", language.pattern))) {
+      if (!takeAs("name", NAME) && !takeAs("literal", NUMBER)) takeAs("symbol", SYMBOL);
+    }
+  }
+  return tokens;
+}
 
 /** A place in a script, and what its names stand for there. */
 export class Reader {

@@ -1,4 +1,4 @@
-import type { Call } from "../../handler.ts";
+import type { Call } from "../../call.ts";
 import { UNKNOWN } from "../../words.ts";
 
 /** What an expression in a script may be. */
@@ -16,6 +16,8 @@ export interface Script {
   call: Call;
   /** Its own arguments, from the first one after the code. */
   args: string[];
+  /** A whole program has code that this run never reaches, and single files of its own to tidy away. */
+  isWholeProgram?: boolean;
   /** Where it has moved to, relative to the command's folder. */
   folder?: string;
   /** To write a file that it has read is to edit it. */

@@ -77,3 +77,8 @@ export function boundTo(step: Step, values: Map<string, Value>): Bound {
     is: (parameter) => values.has(parameter) && (truthOf(values.get(parameter)!) ?? parameter !== "whatif"),
   };
 }
+
+/** A program's options for those of the parameters that are given: `{ query: "-Q" }`. */
+export function asOptions({ texts }: Bound, options: Record<string, string>): string[] {
+  return Object.entries(options).flatMap(([name, option]) => texts(name).flatMap((text) => [option, text]));
+}

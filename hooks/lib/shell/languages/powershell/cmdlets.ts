@@ -1,8 +1,8 @@
 /** The cmdlets that steer a script: locations, pipelines, and starting other code. */
 import { basename, dirname } from "node:path";
-import { joinPaths } from "../code/values.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
-import type { Bound, Cmdlet } from "./binding.ts";
+import { joinPaths } from "../code/values.ts";
+import { asOptions, type Bound, type Cmdlet } from "./binding.ts";
 import { runBlock, runSource } from "./evaluate.ts";
 import { FILE_CMDLETS } from "./file-cmdlets.ts";
 import { resolve } from "./items.ts";
@@ -47,13 +47,9 @@ function where({ session, input = NOTHING, get, texts }: Bound): Value {
   return { texts: input.texts.filter((text) => truthOf(test({ texts: [text] })) !== false) };
 }
 
+const PREVIEW = "Preview it with -WhatIf, and let the person confirm.";
 const wipes = (what: string, catastrophic = false): Cmdlet => ({
-  run: ({ session }) =>
-    session.call.lose({
-      what,
-      catastrophic,
-      instead: "Preview it with -WhatIf, and let the person confirm.",
-    }),
+  run: ({ session }) => session.call.lose({ what, catastrophic, instead: PREVIEW }),
 });
 
 const CMDLETS: Record<string, Cmdlet> = {
@@ -116,27 +112,17 @@ const CMDLETS: Record<string, Cmdlet> = {
     valued: "workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror",
     switches: "wait nonewwindow passthru",
     run({ session, texts }) {
-      const words =
-        texts("argumentlist")
-          .join(" ")
-          .match(/"[^"]*"|\S+/g) ?? [];
+      const line = texts("argumentlist").join(" ");
+      const words = (line.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ""));
       const cwd = resolve(session, texts("workingdirectory")[0] ?? ".");
-      session.call.run([texts("filepath")[0] ?? UNKNOWN, ...words.map((word) => word.replaceAll('"', ""))], {
-        cwd,
-      });
+      session.call.run([texts("filepath")[0] ?? UNKNOWN, ...words], { cwd });
     },
   },
   "invoke-sqlcmd": {
     positional: "query",
     valued: "database inputfile serverinstance connectionstring",
-    run(bound) {
-      const options = Object.entries({ query: "-Q", database: "-d", inputfile: "-i" });
-      start(bound, [
-        "sqlcmd",
-        ...options.flatMap(([name, option]) => bound.texts(name).flatMap((text) => [option, text])),
-      ]);
-      return ANYTHING;
-    },
+    run: (bound) =>
+      start(bound, ["sqlcmd", ...asOptions(bound, { query: "-Q", database: "-d", inputfile: "-i" })]),
   },
   "format-volume clear-disk remove-partition": wipes("everything on a disk or volume", true),
   "clear-recyclebin": wipes("everything in the Recycle Bin"),

@@ -7,7 +7,7 @@ import { runBlock } from "./evaluate.ts";
 import { resolve } from "./items.ts";
 import { ANYTHING, type Argument, NOTHING, type Session, start, type Step, type Value } from "./session.ts";
 import { parsePowerShell } from "./statements.ts";
-import type { Statement } from "./syntax.ts";
+import type { Expression, Stage, Statement } from "./syntax.ts";
 
 // Aliases on Windows, and programs elsewhere. Their options tell which is meant.
 const ALSO_PROGRAMS = /^(?:rm|rmdir|cp|mv|ls|cat|tee|mkdir|sort)$/;
@@ -55,10 +55,8 @@ export function runCommand(step: Step, command: Value, args: Argument[]): Value 
   if (binding && !isProgram) {
     const bound = boundTo(step, binding.values);
     const previews = bound.is("whatif") || session.variables.get("whatifpreference")?.texts[0] === "True";
-    return (
-      (previews && !binding.values.get("whatif")?.texts.includes("False") ? undefined : cmdlet.run(bound)) ??
-      NOTHING
-    );
+    if (previews && !binding.values.get("whatif")?.texts.includes("False")) return NOTHING;
+    return cmdlet.run(bound) ?? NOTHING;
   }
 
   const path = resolve(session, written);
@@ -75,4 +73,29 @@ export function runCommand(step: Step, command: Value, args: Argument[]): Value 
   // Invoke-Command, Start-Job, Measure-Command and the like run the blocks that they are given.
   for (const block of blocks) runBlock(session, block, { _: ANYTHING });
   return ANYTHING;
+}
+
+const WRITES = /^(?:write-\w+|write|echo)$/i;
+const LISTS = /^(?:get-(?:childitem|item|content)|gci|gi|gc|ls|dir|cat)$/i;
+const KEEPS_ALL = /^(?:sort(?:-object)?|format-\w+|ft|fl|out-(?:host|string))$/i;
+
+const textOf = (expression: Expression): string => (expression.type === "text" ? expression.text : "");
+
+function variablesIn(expression: Expression): string[] {
+  if (expression.type === "template") return expression.parts.flatMap(variablesIn);
+  return expression.type === "variable" && expression.name.startsWith("env:") ? [expression.name] : [];
+}
+
+/** The `printenv` command that shows the same environment variables, if the pipeline shows any. */
+export function asPrintenv([first, ...later]: Stage[]): string[] | undefined {
+  if (!first || !later.every((stage) => stage.type !== "value" && KEEPS_ALL.test(textOf(stage.name))))
+    return undefined;
+  if (first.redirections.some(({ errorsOnly }) => !errorsOnly)) return undefined;
+  let shown: string[] = [];
+  if (first.type === "value") shown = variablesIn(first.value);
+  else if (WRITES.test(textOf(first.name))) shown = first.args.flatMap(variablesIn);
+  else if (LISTS.test(textOf(first.name)))
+    shown = first.args.map(textOf).filter((word) => /^env:/i.test(word));
+  const names = shown.map((each) => each.replace(/^env:[\\/]?/i, "").toUpperCase());
+  return shown.length > 0 ? ["printenv", ...names.filter((name) => name && name !== "*")] : undefined;
 }

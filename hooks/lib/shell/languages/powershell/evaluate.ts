@@ -1,16 +1,77 @@
-/** Follows PowerShell statements, and hands each command that they run to the analysis. */
+/** Follows PowerShell statements and expressions, and hands each command that they run to the analysis. */
 import type { Output } from "../../analysis.ts";
-import { union } from "../code/values.ts";
-import { isKnown } from "../../words.ts";
-import { runCommand } from "./commands.ts";
+import { isKnown, UNKNOWN } from "../../words.ts";
+import { joinValues, union } from "../code/values.ts";
+import { asPrintenv, runCommand } from "./commands.ts";
 import { writeTo } from "./file-cmdlets.ts";
 import { resolve } from "./items.ts";
-import { operate } from "./operators.ts";
-import { ANYTHING, type Argument, NOTHING, type Session, truthOf, type Value } from "./session.ts";
-import { asPrintenv } from "./shown-variables.ts";
+import { callMethod, operate, propertyOf } from "./operators.ts";
+import {
+  ANYTHING,
+  type Argument,
+  NOTHING,
+  type Session,
+  truthOf,
+  truthValue,
+  type Value,
+} from "./session.ts";
 import { parsePowerShell } from "./statements.ts";
 import type { Expression, Stage, Statement } from "./syntax.ts";
-import { CAPTURED, evaluate, variable } from "./values.ts";
+
+const MAX_STEPS = 300_000;
+const CAPTURED: Output = { to: "captured", into: [] };
+
+export function variable(session: Session, name: string): Value {
+  const { call, variables, locations } = session;
+  const value = variables.get(name === "psitem" ? "_" : name);
+  if (value) return value;
+  if (name === "true" || name === "false") return truthValue(name === "true");
+  if (name === "null") return NOTHING;
+  if (name === "pwd") return { texts: locations.slice(0, 1) };
+  if (name !== "home" && !name.startsWith("env:")) return ANYTHING;
+  return { texts: [call.variable(name.replace("env:", "").toUpperCase()) || UNKNOWN] };
+}
+
+export function evaluate(session: Session, expression: Expression): Value {
+  if (++session.steps > MAX_STEPS)
+    throw new Error(`The PowerShell command takes more than ${MAX_STEPS} steps to follow.`);
+  const all = (expressions: Expression[]): Value[] => expressions.map((item) => evaluate(session, item));
+  switch (expression.type) {
+    case "text":
+      return { texts: [expression.text] };
+    case "template":
+      return { texts: joinValues(all(expression.parts).map(({ texts }) => ({ texts: [texts.join(" ")] }))) };
+    case "variable":
+      return variable(session, expression.name);
+    case "list":
+      return { texts: union(all(expression.items)) };
+    case "group":
+      return runStatements(session, expression.body, CAPTURED);
+    case "block":
+      return { ...ANYTHING, block: expression.body };
+    case "table": {
+      const entries = expression.entries.map(([key, value]): [string, Value] => [
+        evaluate(session, key).texts.join().toLowerCase(),
+        runStatement(session, value, CAPTURED),
+      ]);
+      return { ...ANYTHING, fields: new Map(entries) };
+    }
+    case "member": {
+      const { owner, name, args } = expression;
+      if (!args) return propertyOf(session, evaluate(session, owner), name);
+      if (owner.type === "class") return callMethod(session, `${owner.name}::${name}`, all(args));
+      const [self, first, ...rest] = all([owner, ...args]);
+      const block = name === "invoke" ? self!.block : first?.block;
+      return block
+        ? runBlock(session, block, { _: self! })
+        : callMethod(session, name, [self!, ...(first ? [first] : []), ...rest]);
+    }
+    case "operation":
+      return operate(all(expression.operands), expression.operators);
+    default:
+      return ANYTHING;
+  }
+}
 
 const MAX_DEPTH = 32;
 const DISCARDED: Output = { to: "file", path: "/dev/null" };
@@ -80,7 +141,7 @@ function runControl(
   return { texts: union(outputs) };
 }
 
-export function runStatement(session: Session, statement: Statement, stdout?: Output): Value {
+function runStatement(session: Session, statement: Statement, stdout?: Output): Value {
   switch (statement.type) {
     case "pipeline": {
       if (statement.after === "&&" && session.failed) return NOTHING;
@@ -133,7 +194,7 @@ export function runStatement(session: Session, statement: Statement, stdout?: Ou
   }
 }
 
-export function runStatements(session: Session, body: Statement[], stdout?: Output): Value {
+function runStatements(session: Session, body: Statement[], stdout?: Output): Value {
   const outputs = body.map((statement) =>
     session.ended ? NOTHING : runStatement(session, statement, stdout),
   );

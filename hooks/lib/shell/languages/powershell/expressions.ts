@@ -1,7 +1,6 @@
 /** Reads PowerShell's two kinds of value: expressions, and the arguments of a command. */
-import type { Cursor } from "./cursor.ts";
 import { readBody, readStatement } from "./statements.ts";
-import type { Expression, Statement } from "./syntax.ts";
+import type { Cursor, Expression, Statement } from "./syntax.ts";
 
 const VARIABLE = /\$(?:\{[^}]*\}|(?:\w+:(?=[\w?]))?[\w\u00c0-\uffff]+|[?$^])/y;
 const NUMBER = /(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?|\.\d+)[dl]?(?:[kmgtp]b)?(?![a-z_\d])/iy;
@@ -96,12 +95,8 @@ function readMembers(cursor: Cursor, owner: Expression): Expression {
   const withMore = (value: Expression): Expression => cursor.nested(() => readMembers(cursor, value));
   if (name) {
     if (cursor.peek(/\{/y)) return withMore({ type: "member", owner, name, args: [readPrimary(cursor)!] });
-    return withMore({
-      type: "member",
-      owner,
-      name,
-      args: cursor.take(/\(/y) ? readCallArguments(cursor) : undefined,
-    });
+    const args = cursor.take(/\(/y) ? readCallArguments(cursor) : undefined;
+    return withMore({ type: "member", owner, name, args });
   }
   if (!cursor.take(/\[/y)) return owner;
   const index = readExpression(cursor);

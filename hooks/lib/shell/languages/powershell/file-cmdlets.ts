@@ -1,11 +1,10 @@
 /** The cmdlets that list, read and change files. Most become the POSIX command that does the same. */
 import { basename, dirname, isAbsolute } from "node:path";
-import { union } from "../code/values.ts";
 import { UNKNOWN } from "../../words.ts";
-import type { Bound, Cmdlet } from "./binding.ts";
-import { resolve } from "./items.ts";
-import { below, isWanted, list, NOT_A_FILE, targets } from "./selection.ts";
-import { ANYTHING, NOTHING, start, truthValue, type Value } from "./session.ts";
+import { union } from "../code/values.ts";
+import { asOptions, type Bound, type Cmdlet } from "./binding.ts";
+import { below, isWanted, list, NOT_A_FILE, resolve, targets } from "./items.ts";
+import { ANYTHING, NOTHING, start, type Step, truthValue, type Value } from "./session.ts";
 
 const ITEMS = "literalpath=lp=pspath filter include exclude";
 const REGISTRY = /^(?:hklm|hkcu|registry|cert):/i;
@@ -31,13 +30,8 @@ function transfers(flags: (bound: Bound) => string[]): Cmdlet {
     switches: "force recurse passthru container",
     run(bound) {
       const sources = targets(bound).filter((path) => isWanted(bound, path));
-      if (sources.length)
-        start(bound, [
-          ...flags(bound),
-          "--",
-          ...sources,
-          resolve(bound.session, bound.texts("destination")[0] ?? "."),
-        ]);
+      const destination = resolve(bound.session, bound.texts("destination")[0] ?? ".");
+      if (sources.length) start(bound, [...flags(bound), "--", ...sources, destination]);
     },
   };
 }
@@ -55,11 +49,7 @@ function writes(appends: boolean, path = "path", value = "value"): Cmdlet {
   };
 }
 
-export function writeTo(
-  { session, input }: Pick<Bound, "session" | "input">,
-  paths: string[],
-  appends: boolean,
-): void {
+export function writeTo({ session, input }: Step, paths: string[], appends: boolean): void {
   const { call, read } = session;
   const text = input?.texts.map((line) => `${line}\n`).join("");
   for (const path of paths) {
@@ -136,22 +126,14 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
     valued: "literalpath=lp context include exclude",
     switches: "simplematch casesensitive quiet list notmatch allmatches raw",
     run(bound) {
-      const flags = Object.entries({ simplematch: "-F", quiet: "-q", notmatch: "-v" }).filter(([name]) =>
-        bound.is(name),
-      );
-      const patterns = bound.texts("pattern").flatMap((pattern) => ["-e", pattern]);
+      const switches = Object.entries({ simplematch: "-F", quiet: "-q", notmatch: "-v" });
+      const flags = switches.flatMap(([name, flag]) => (bound.is(name) ? flag : []));
+      const options = ["-iE", ...flags, ...asOptions(bound, { pattern: "-e" })];
       // Files that are piped in are searched, and anything else is text.
       const piped = bound.input?.texts.filter(
         (text) => text === UNKNOWN || (isAbsolute(text) && bound.session.call.kindOf(text) === "file"),
       );
-      start(bound, [
-        "grep",
-        "-iE",
-        ...flags.map(([, flag]) => flag),
-        ...patterns,
-        "--",
-        ...targets(bound, piped ?? []),
-      ]);
+      start(bound, ["grep", ...options, "--", ...targets(bound, piped ?? [])]);
       return ANYTHING;
     },
   },
@@ -180,15 +162,15 @@ export const FILE_CMDLETS: Record<string, Cmdlet> = {
   "mkdir md": { ...CREATES, run: (bound) => create(bound, true) },
   "invoke-webrequest iwr invoke-restmethod irm": {
     positional: "uri",
-    valued: "outfile method body headers contenttype",
+    valued: "outfile infile method body headers contenttype",
     run(bound) {
-      start(bound, [
+      const saved = bound.texts("outfile").flatMap((word) => ["-o", resolve(bound.session, word)]);
+      return start(bound, [
         "curl",
         ...bound.texts("uri"),
-        ...bound.texts("method").map((method) => `-X${method}`),
-        ...bound.texts("outfile").flatMap((word) => ["-o", resolve(bound.session, word)]),
+        ...asOptions(bound, { method: "-X", infile: "-T" }),
+        ...saved,
       ]);
-      return ANYTHING;
     },
   },
 };

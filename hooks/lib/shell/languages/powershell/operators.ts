@@ -1,7 +1,7 @@
 /** Operators, properties and .NET methods, as far as they decide which files a script touches. */
 import { basename, dirname, extname } from "node:path";
-import { joinPaths, joinValues } from "../code/values.ts";
 import { isKnown, joinAnswers, not, UNKNOWN } from "../../words.ts";
+import { joinPaths, joinValues } from "../code/values.ts";
 import { writeTo } from "./file-cmdlets.ts";
 import { isLike, resolve } from "./items.ts";
 import { ANYTHING, NOTHING, type Session, start, truthOf, truthValue, type Value } from "./session.ts";
@@ -34,11 +34,8 @@ function apply(left: Value, operator: string, right: Value): Value {
   if (["+", "??", ":"].includes(operator)) return { texts: [...left.texts, ...right.texts] };
   if (operator === "[]") return left.fields?.get(right.texts[0]?.toLowerCase() ?? "") ?? left;
   if (operator === "-f") {
-    return {
-      texts: left.texts.map((text) =>
-        text.replace(/\{(\d+)[^{}]*\}/g, (_, at: string) => right.texts[Number(at)] ?? UNKNOWN),
-      ),
-    };
+    const fill = (_: string, at: string): string => right.texts[Number(at)] ?? UNKNOWN;
+    return { texts: left.texts.map((text) => text.replace(/\{(\d+)[^{}]*\}/g, fill)) };
   }
   return compare(left, operator, right);
 }

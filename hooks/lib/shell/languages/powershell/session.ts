@@ -1,5 +1,5 @@
 import type { Output } from "../../analysis.ts";
-import type { Call } from "../../handler.ts";
+import type { Call } from "../../call.ts";
 import { UNKNOWN } from "../../words.ts";
 import type { Statement } from "./syntax.ts";
 
@@ -20,24 +20,29 @@ export interface Argument {
 }
 
 /** One PowerShell process, as the statements so far have left it. */
-export interface Session {
-  call: Call;
-  variables: Map<string, Value>;
-  functions: Map<string, Statement[]>;
-  aliases: Map<string, string>;
+export class Session {
+  readonly call: Call;
+  variables = new Map<string, Value>();
+  functions = new Map<string, Statement[]>();
+  aliases = new Map<string, string>();
   /** The current location, then those that Push-Location has put aside. */
   locations: string[];
   /** The files that have been read whole. To write one of them is to edit it. */
-  read: Set<string>;
+  read = new Set<string>();
   /** How many of the enclosing branches may or may not run. */
-  uncertainBranches: number;
+  uncertainBranches = 0;
   /** The last command is sure to have failed. */
-  failed: boolean;
+  failed = false;
   /** Nothing more of the current script or function runs. */
-  ended: boolean;
+  ended = false;
   /** The blocks being run, so that recursion is followed once. */
-  running: Statement[][];
-  steps: number;
+  running: Statement[][] = [];
+  steps = 0;
+
+  constructor(call: Call) {
+    this.call = call;
+    this.locations = [call.command.cwd];
+  }
 }
 
 /** One stage of a pipeline. */
@@ -63,28 +68,7 @@ export function start({ session, input, stdout }: Step, words: string[]): Value 
   const stdin = input && { text: input.texts.map((text) => `${text}\n`).join("") };
   const nesting = { cwd: session.locations[0], stdin, stdout };
   if (stdout?.to === "captured")
-    return {
-      texts: session.call
-        .capture(words, { ...nesting, stdout })
-        .split("\n")
-        .filter(Boolean),
-    };
+    return { texts: session.call.capture(words, nesting).split("\n").filter(Boolean) };
   session.call.run(words, nesting);
   return ANYTHING;
-}
-
-export function newSession(call: Call): Session {
-  return {
-    call,
-    variables: new Map(),
-    functions: new Map(),
-    aliases: new Map(),
-    locations: [call.command.cwd],
-    read: new Set(),
-    uncertainBranches: 0,
-    failed: false,
-    ended: false,
-    running: [],
-    steps: 0,
-  };
 }

@@ -1,7 +1,6 @@
 /** Reads PowerShell statements. Source that PowerShell would refuse throws. */
-import { Cursor } from "./cursor.ts";
 import { readArgument, readClassName, readExpression, readOperation, readWord } from "./expressions.ts";
-import type { Expression, Redirection, Stage, Statement } from "./syntax.ts";
+import { Cursor, type Expression, type Redirection, type Stage, type Statement } from "./syntax.ts";
 
 const CONTROL = /(?:if|while|for|switch|do|try|trap|begin|process|end)(?=\s*[({[]|\s+-)/iy;
 const CONTINUATIONS: Record<string, RegExp> = {

@@ -1,9 +1,9 @@
 /** The command-line clients of databases, caches and queues. */
 import { parseArguments } from "../../arguments.ts";
-import type { Call, Handler, Handlers } from "../../handler.ts";
+import type { Call, Handler, Handlers } from "../../call.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
-import { destroysByName } from "../verbs.ts";
 import { allOf, destroys, isPreview, loseTo, plainNames } from "../subcommands.ts";
+import { destroysByName } from "../verbs.ts";
 import { type Dialect, sqlLosses } from "./sql.ts";
 import { isThrowaway, loseData, STORED_DATA } from "./stores.ts";
 

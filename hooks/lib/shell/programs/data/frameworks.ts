@@ -1,8 +1,8 @@
 /** ORMs, migration tools and web frameworks. */
-import type { Handler, Handlers } from "../../handler.ts";
+import type { Handler, Handlers } from "../../call.ts";
 import { isKnown } from "../../words.ts";
-import { destroysByName } from "../verbs.ts";
 import { allOf, destroys, onSubcommand, type Patterns } from "../subcommands.ts";
+import { destroysByName } from "../verbs.ts";
 import { queries } from "./sql.ts";
 import {
   addressedDatabase,

@@ -1,5 +1,5 @@
 /** Finds the statements in SQL text that lose data. */
-import type { Handler } from "../../handler.ts";
+import type { Handler } from "../../call.ts";
 import { showWord } from "../../words.ts";
 import { onSubcommand } from "../subcommands.ts";
 import { isThrowaway, loseData } from "./stores.ts";

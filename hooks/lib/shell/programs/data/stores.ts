@@ -1,6 +1,6 @@
 /** What the handlers for data stores share: the loss, and which databases are not worth a question. */
 import { type Loss, parentsOf } from "../../analysis.ts";
-import type { Call } from "../../handler.ts";
+import type { Call } from "../../call.ts";
 import { isKnown } from "../../words.ts";
 
 export const STORED_DATA: Loss = {

@@ -1,5 +1,5 @@
-/** Follows the plain part of a Makefile: variables with fixed values, targets and their recipes. */
-import type { Call } from "../handler.ts";
+/** The plain parts of a Makefile and of a justfile. */
+import type { Call, Handlers } from "../call.ts";
 import { names, UNKNOWN } from "../words.ts";
 
 interface Rule {
@@ -27,7 +27,8 @@ function readMakefile(text: string, variables: Map<string, string>): Map<string,
   return rules;
 }
 
-export function make(call: Call): void {
+/** Follows variables with fixed values, targets and their recipes. */
+function make(call: Call): void {
   const { operands, has, value } = call.parse("-C -f --directory --file");
   const cwd = value("-C --directory") ?? ".";
   const file = call.path(`${cwd}/${value("-f --file") ?? "Makefile"}`);
@@ -55,8 +56,47 @@ export function make(call: Call): void {
   };
   const goals = operands.filter((word) => !/=|^\d+$/.test(word));
   call.gap("a Makefile");
-  (goals.length > 0
-    ? goals
-    : [...rules.keys()].filter((target) => !target.startsWith(".")).slice(0, 1)
-  ).forEach(build);
+  const first = [...rules.keys()].filter((target) => !target.startsWith(".")).slice(0, 1);
+  (goals.length > 0 ? goals : first).forEach(build);
 }
+
+const VARIABLE = /^(?:export )?([\w-]+) *:= *(["'])(.*)\2[ \t]*$/gm;
+const RECIPE = /^@?([\w-]+)( [^:\n]*)?:(?!=)(.*)\n((?:(?:[ \t].*)?\n)*)/gm;
+
+/** Each line has a shell of its own, unless a #! line makes the recipe one script, in any language. */
+function scriptsOf(body: string): string[] {
+  const code = body.replace(new RegExp(`^${/^[ \t]*/.exec(body)![0]}`, "gm"), "");
+  if (code.startsWith("#!")) return /^#!.*\b(?:ba|z)?sh\b/.test(code) ? [code] : [];
+  return code
+    .replaceAll("\\\n", " ")
+    .split("\n")
+    .map((line) => line.replace(/^[@-]+/, ""));
+}
+
+/** Follows quoted variables, and recipes with their parameters. */
+function just(call: Call): void {
+  const args = call.parse("-f --justfile", { ordered: true });
+  const file =
+    args.value("-f --justfile") ?? names("justfile Justfile .justfile").find((name) => call.kindOf(name));
+  const text = file && call.readFile(file)?.replaceAll("\r\n", "\n");
+  if (!text || args.has("-n --dry-run -l --list -s --show --summary --evaluate")) return;
+  const variables = new Map(Array.from(text.matchAll(VARIABLE), ([, name, , value]) => [name, value]));
+  const recipes = new Map(Array.from(`${text}\n`.matchAll(RECIPE), (match) => [match[1]!, match]));
+
+  const follow = (name: string, words: string[]): void => {
+    const [, , parameters = "", needs = "", body = ""] = recipes.get(name) ?? [];
+    if (!recipes.delete(name)) return;
+    for (const need of names(needs)) follow(need, []);
+    for (const parameter of names(parameters)) {
+      const [, key, fallback] = /^[+*$]*([\w-]*)(?:=["'](.*)["'])?/.exec(parameter)!;
+      variables.set(key, words.shift() ?? fallback);
+    }
+    const code = body.replace(/\{\{ *([^{}]*?) *\}\}/g, (_, key: string) => variables.get(key) ?? UNKNOWN);
+    for (const script of scriptsOf(code)) call.script(script, { file: call.path(file), entry: name });
+  };
+  call.gap("a justfile");
+  const words = args.operands.length ? args.operands : [...recipes.keys()].slice(0, 1);
+  while (words.length) follow(words.shift()!, words);
+}
+
+export default { make, just } satisfies Handlers;
