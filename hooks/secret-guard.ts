@@ -18,6 +18,7 @@ import {
   shellQuote,
   strongest,
   tellModel,
+  waiveFollowUp,
 } from "hookpack";
 import type { Credential } from "hookpack/secrets";
 import {
@@ -26,7 +27,7 @@ import {
   findPromptLeak,
   HIDDEN,
   type Leak,
-  mayShowSecrets,
+  mayShow,
   passesOnHidden,
   type SecretSource,
 } from "hookpack/secrets/leaks";
@@ -107,8 +108,10 @@ async function run(
 ): Promise<Objection | undefined> {
   if (await passesOnHidden(event.call, context))
     return deny(`${HIDDEN} only stands for a secret, and would take the real one's place. ${KEEP_THE_VALUE}`);
-  if (context.options.outputs && event.name === "PreToolUse" && (await mayShowSecrets(event.call, context)))
-    followUp(event, "awaited");
+  // Files are not worth starting a process after, so only the mod looks at them. Names are not worth even that.
+  const shown = context.options.outputs ? await mayShow(event.call, context) : "names";
+  if (shown === "anything" && event.name === "PreToolUse") followUp(event, "awaited");
+  if (shown === "names") waiveFollowUp();
   return strongest((await findLeaks(event, context)).map(objectTo));
 }
 

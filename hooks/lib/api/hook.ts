@@ -61,7 +61,8 @@ export interface Handler<Name extends EventName, Options, Tool extends ToolFilte
   /**
    * It only records, so the agent need not wait for it. After a call, a `follow-up` handler may be left out
    * unless a hook has asked for it with `followUp`. An `awaited` handler is a follow-up that the agent does
-   * wait for, so that it can change the output. The mod, which starts no process, never leaves that one out.
+   * wait for, so that it can change the output. The mod, which starts no process, leaves that one out only
+   * after `waiveFollowUp`.
    */
   background?: Background;
   /**

@@ -39,7 +39,7 @@ export type { FileChange, SetupProblem, SetupContext } from "./setup.ts";
 
 export { currentBranch } from "../project/git-head.ts";
 export { mainCheckout } from "../project/project.ts";
-export { followUp } from "../state/background.ts";
+export { followUp, waiveFollowUp } from "../state/background.ts";
 export { writeUserFile } from "../state/drafts.ts";
 export { firstTimeInSession } from "../state/once.ts";
 export { sessionValue } from "../state/session-value.ts";

@@ -16,7 +16,7 @@ import {
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
 import { writeState } from "../state/state.ts";
-import { awaitsNothing, quietCall } from "../state/background.ts";
+import { needlessEntries, quietCall } from "../state/background.ts";
 import { startEvent } from "../system/clock.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
@@ -57,12 +57,10 @@ async function perform(pack: Pack, request: Request, askPerson: AskPerson): Prom
     return { result: runSlashCommand(pack.file, request.slash, request.operands) };
   process.argv.splice(2, Infinity, ...request.args);
   const { reply, failed } = await pack.answer(request.input, askPerson);
-  const ahead = request.args[0] === "PreToolUse" && {
-    awaitsNothing: awaitsNothing(),
-    quietCall: quietCall(),
-  };
+  const needless = needlessEntries();
+  const forecast = request.args[0] === "PreToolUse" ? { needless, quietCall: quietCall() } : undefined;
   // A hook that ran out of time is still at work, and only the end of the process stops it.
-  return { result: { ...reply, ...ahead }, retires: failed };
+  return { result: { ...reply, forecast }, retires: failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {

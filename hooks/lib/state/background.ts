@@ -52,14 +52,26 @@ type CallEvent = { call: { id: string }; subagent?: { id: string } };
 const agentPrefix = ({ subagent }: Omit<CallEvent, "call">): string => `${shortHash(subagent?.id ?? "")}-`;
 const fileName = (event: CallEvent): string => agentPrefix(event) + shortHash(event.call.id);
 
+/** What the hooks have said of the call in hand. */
+const wishes = new Set<Background | "waived">();
+
 /** Before a call: has the handlers with this `background` run after it. */
 export function followUp(event: CallEvent, kind: Exclude<Background, "always"> = "follow-up"): void {
+  wishes.add(kind);
   inFolder((folder) => writeFileSync(join(folder, `${fileName(event)}.${kind}`), ""));
 }
 
-/** As a follow-up entry's shell text finds. */
-export function awaitsNothing(): boolean {
-  return inFolder((folder) => readdirSync(folder).every((name) => !name.endsWith(".follow-up"))) ?? false;
+/** Before a call: even the mod may leave out the `awaited` handlers after it, unless another hook asks for them. */
+export function waiveFollowUp(): void {
+  wishes.add("waived");
+}
+
+/** Once an event is answered: the flags of the entries that have no work after its call. */
+export function needlessEntries(): string[] {
+  const kinds: Background[] = wishes.has("waived") ? ["follow-up", "awaited"] : ["follow-up"];
+  const flags = kinds.filter((kind) => !wishes.has(kind)).map((kind) => `--${kind}`);
+  wishes.clear();
+  return flags;
 }
 
 /** Before a call: these hooks would only record a batch of this call. On Windows a process may not outlive its entry. */

@@ -4,7 +4,6 @@
  * no file of ours and no Node, since either may be what is missing.
  */
 import type { Background } from "../../../hooks/lib/api/hook.ts";
-import { FOLLOW_UP } from "../../../hooks/lib/clients/mod/contract.ts";
 import { backgroundPrelude } from "../../../hooks/lib/state/background.ts";
 import { toPosix, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Entry } from "../client/entries.ts";
@@ -21,7 +20,7 @@ export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX
 export const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
 const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
 
-const FLAGS = { always: "--background", "follow-up": FOLLOW_UP, awaited: "--awaited" };
+const FLAGS = { always: "--background", "follow-up": "--follow-up", awaited: "--awaited" };
 
 const CALL = "(?<event>\\w+)(?: --[\\w-]+)?(?<hooks>(?: [\\w-]+)+)";
 const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";

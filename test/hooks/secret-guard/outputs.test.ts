@@ -3,7 +3,7 @@ import hook from "../../../hooks/secret-guard.ts";
 import { decodeCall } from "../../../hooks/lib/clients/tools.ts";
 import { encodeReply } from "../../../hooks/lib/clients/encode.ts";
 import { mergeOutcomes } from "../../../hooks/lib/runtime/merge.ts";
-import { HIDDEN, mayShowSecrets } from "../../../hooks/lib/secrets/leaks/hidden.ts";
+import { HIDDEN, mayShow } from "../../../hooks/lib/secrets/leaks/hidden.ts";
 import { after, bash, before, edit, read, tool, write } from "../../../hooks/lib/testing/payloads.ts";
 import { workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { jwt, madeUp, noise, pem } from "../../support/credentials.ts";
@@ -168,18 +168,26 @@ test.for<any>([
 });
 
 test.for<any>([
-  [bash("npm test"), true],
-  [bash("git remote -v"), true],
-  [bash("ls && docker exec api env | sort"), true],
-  [bash("ssh host cat app.ini"), true],
-  [bash("tail server.log"), true],
-  [read("/tmp/tasks/a.output"), true],
-  [tool("mcp__a__config"), true],
-  [bash("cd web && ls -la | head"), false],
-  [bash("git status; cat guide.md"), false],
-  [read("app.js"), false],
-  [write("server.log"), false],
-])("whether %j is worth a process afterwards: %s", async ([{ tool: tool_name, input }, expected]) => {
+  [bash("npm test"), "anything"],
+  [bash("git remote -v"), "anything"],
+  [bash("ls && docker exec api env | sort"), "anything"],
+  [bash("ssh host cat app.ini"), "anything"],
+  [bash("tail server.log"), "anything"],
+  [read("/tmp/tasks/a.output"), "anything"],
+  [tool("mcp__a__config"), "anything"],
+  [bash("cd web && ls -la | head"), "files"],
+  [bash("git status; cat guide.md"), "files"],
+  [read("app.js"), "files"],
+  [write("server.log"), "names"],
+  [bash("ls -la; git status --short && mkdir -p a"), "names"],
+  [bash("ls $PWD"), "files"],
+  [bash("find . -name '*.js' -exec cat {} +"), "files"],
+  [bash("git status -sv"), "files"],
+  [bash("git add --patch"), "files"],
+  [bash("wc --files0-from=app.js"), "files"],
+  [bash("cp app.js /dev/stdout"), "files"],
+  [bash("ls $(npm bin)"), "anything"],
+])("%j may show %s", async ([{ tool: tool_name, input }, expected]) => {
   const event = { call: decodeCall({ tool_name, tool_input: input }, space.project), cwd: space.project };
-  expect(await mayShowSecrets(event.call, { shared: (work: any) => work(event) })).toBe(expected);
+  expect(await mayShow(event.call, { shared: (work: any) => work(event) })).toBe(expected);
 });

@@ -19,9 +19,6 @@ export const SERVED_EVENTS = [
 /** Any of these settings keeps the client from running the entries, so the mod must not run them either. */
 export const HOOK_BANS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
 
-/** Follows the event in an entry that has work only after a call that a hook has asked to follow up. */
-export const FOLLOW_UP = "--follow-up";
-
 /** The longest that an event waits for the background entries of earlier ones. */
 export const RECORDS_WAIT_MS = 2000;
 
@@ -63,13 +60,19 @@ export type Job =
   | { kind: "command"; slash: SlashCommand; operands: string[] }
   | { kind: "overview"; sessionId: string };
 
-export type Request = Job & { cwd: string; env: Record<string, string> };
+/** `env` is left out while it is that of the process's last request. */
+export type Request = Job & { cwd: string; env?: Record<string, string> };
 
-export interface EventResult extends Reply {
-  /** No hook has asked to follow up a call that is under way. */
-  awaitsNothing?: boolean;
+/** What the hooks know before a call of the events that will follow it. */
+export interface Forecast {
+  /** An entry with one of these flags will have nothing to do. */
+  needless: string[];
   /** A call's id, and the hooks that would only record a batch of it. */
   quietCall?: string[];
+}
+
+export interface EventResult extends Reply {
+  forecast?: Forecast;
 }
 
 /** The answer to a `question`. Undefined where there was nobody to ask. */

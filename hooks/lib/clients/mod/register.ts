@@ -6,7 +6,7 @@ import { matcherMatches } from "../matching.ts";
 import { type Answer, answerOf, joinFields, refusalOf } from "./answers.ts";
 import {
   type EventResult,
-  FOLLOW_UP,
+  type Forecast,
   HOOK_BANS,
   type Install,
   type Job,
@@ -50,8 +50,8 @@ const modes = new Map<unknown, unknown>();
 const verdicts = new Map<unknown, unknown>();
 /** By an edit's id, the hooks' answer, where they were asked before the client looked at the file. */
 const early = new Map<unknown, unknown>();
-/** By a call's id, what the hooks said before it of the events to come. */
-const forecasts = new Map<unknown, Pick<EventResult, "awaitsNothing" | "quietCall">>();
+/** By a call's id, what the hooks said before it of the events to come, and the command that they judged. */
+const forecasts = new Map<unknown, Forecast & { command: unknown }>();
 /** By a failed call's id, what the model is to read in place of its error. */
 const errors = new Map<unknown, unknown>();
 
@@ -187,9 +187,9 @@ async function runEntries(
     own.map((entry) =>
       ready
         .then(async ([input]) => {
-          const { awaitsNothing, quietCall, ...reply } = await runEntry($, entry, input, environment, signal);
-          if (entry.event === "PreToolUse" && own.length === 1)
-            remember(forecasts, input.tool_use_id, { awaitsNothing, quietCall });
+          const { forecast, ...reply } = await runEntry($, entry, input, environment, signal);
+          if (forecast && own.length === 1)
+            remember(forecasts, input.tool_use_id, { ...forecast, command: commandOf(input) });
           return answerOf(entry.event, reply);
         })
         .catch((error: unknown) => failure(entry, error)),
@@ -218,11 +218,19 @@ async function runOthers($: Engine, event: Json, next: Next): Promise<Json> {
   }
 }
 
+const commandOf = (call: Json): unknown => (call.tool_input as Json | undefined)?.command;
+
+/** A forecast does not hold for a command that someone else's hook has since rewritten. */
+function forecastFor(call: Json): Forecast | undefined {
+  const forecast = forecasts.get(call.tool_use_id);
+  return forecast?.command === commandOf(call) ? forecast : undefined;
+}
+
 function onlyRecords({ inBackground, args }: Entry, event: Json): boolean {
   const calls = event.tool_calls as Json[] | undefined;
-  const isQuiet = ({ tool_use_id }: Json): boolean => {
-    const [id, ...hooks] = forecasts.get(tool_use_id)?.quietCall ?? [];
-    return id === tool_use_id && args.slice(1).every((name) => hooks.includes(name));
+  const isQuiet = (call: Json): boolean => {
+    const [id, ...hooks] = forecastFor(call)?.quietCall ?? [];
+    return id === call.tool_use_id && args.slice(1).every((name) => hooks.includes(name));
   };
   return inBackground || (calls?.length === 1 && isQuiet(calls[0]!));
 }
@@ -231,8 +239,7 @@ async function onEvent($: Engine, event: Json, next: Next): Promise<Json> {
   if (event.agent_id && event.permission_mode) remember(modes, event.agent_id, event.permission_mode);
   if (event.hook_event_name === "UserPromptSubmit") turn = undefined;
   const all = await entriesFor($, String(event.hook_event_name), event.tool_name);
-  const isUnawaited = forecasts.get(event.tool_use_id)?.awaitsNothing;
-  const own = all.filter(({ args }) => !(args.includes(FOLLOW_UP) && isUnawaited));
+  const own = all.filter(({ args }) => !forecastFor(event)?.needless.includes(args[1]!));
   if (own.length === 0) return next(event);
   const records = own.filter((entry) => onlyRecords(entry, event));
   const awaited = own.filter((entry) => !records.includes(entry));
@@ -386,7 +393,8 @@ export function register(on: On): void {
     remember(agents, event.tool_use_id, event.agentId);
     return next(event);
   });
-  on("tool.call", { tool: /^(?:Edit|Write|NotebookEdit)$/ }, onEdit);
+  // With a pattern in place of the list, the client would hand every call to the mod, to be matched there.
+  on("tool.call", { tool: ["Edit", "Write", "NotebookEdit"] }, onEdit);
   on("classic.PreToolUse", onCall).catch(onCallFailure);
   on("tool.check", onCheck);
   on("classic.UserPromptSubmit", onEvent);

@@ -10,6 +10,8 @@ declare const install: Install;
 interface Resident {
   child: Promise<{ token: Child }>;
   unread: string;
+  /** The variables that it was last sent. */
+  env?: Environment;
   generation: number;
   patienceMs: number;
 }
@@ -146,7 +148,8 @@ async function converse(
   const talk = async (): Promise<Report> => {
     const { token } = await resident.child;
     since = Date.now();
-    const sent = send($, token, request);
+    const sent = send($, token, { ...request, env: resident.env === request.env ? undefined : request.env });
+    resident.env = request.env;
     checks.add(check);
     watch($);
     await sent;
@@ -175,7 +178,7 @@ async function converse(
 
 export async function askResident(
   $: Engine,
-  request: Request,
+  request: Required<Request>,
   limitMs: number,
   signal?: AbortSignal,
 ): Promise<unknown> {

@@ -10,25 +10,36 @@ type Shared = Pick<EventContext, "shared">;
 
 export const HIDDEN = "[hidden-by-secret-guard]";
 
-/** They print names, or files that the check before the call has judged. */
-const PLAIN_READERS =
-  /^(?:|cd|pwd|ls|tree|find|fd|wc|du|df|stat|file|which|date|test|\[|true|sleep|echo|printf|cat|head|tail|nl|sort|uniq|cut|tr|diff|sed|awk|jq|[ef]?grep|rg|mkdir|touch|cp|mv|rm)$/;
-const PLAIN_GIT = /^(?:status|log|diff|show|blame|grep|branch|add|ls-files|rev-parse)$/;
+/** From the least to the most that a call may show. The files are those that the check before it has judged. */
+const SHOWN = ["names", "files", "anything"] as const;
+type Shown = (typeof SHOWN)[number];
+
+const LISTERS =
+  /^(?:|cd|pwd|ls|tree|find|fd|wc|du|df|stat|which|test|\[|true|sleep|mkdir|touch|rm|git (?:status|add|ls-files|rev-parse))$/;
+const READERS =
+  /^(?:file|date|echo|printf|cat|head|tail|nl|sort|uniq|cut|tr|diff|sed|awk|jq|[ef]?grep|rg|cp|mv|git (?:log|diff|show|blame|grep|branch))$/;
+/** The options with which a lister quotes a file: `wc --files0-from`, `git status -v`, `git add -p`. */
+const QUOTES_FILE = /^(?:.* -\S*from|git .* -(?:[a-z]*[vpei]|-(?:v|pa|e|int)))/s;
 /** What programs have printed: logs, and where the client keeps a long or a background command's output. */
 const PRINTED = /\.(?:log|output)$|[\\/]tool-results[\\/]/;
 
-function isPlain({ name, words, remote }: SimpleCommand): boolean {
-  if (remote || words.some((word) => PRINTED.test(word) || !isKnown(word))) return false;
-  return name === "git" ? PLAIN_GIT.test(words[1] ?? "") : PLAIN_READERS.test(name);
+function shownBy({ name, words, remote }: SimpleCommand): Shown {
+  if (remote || words.some((word) => PRINTED.test(word) || !isKnown(word))) return "anything";
+  const program = name === "git" ? `git ${words[1]}` : name;
+  if (!LISTERS.test(program)) return READERS.test(program) ? "files" : "anything";
+  return QUOTES_FILE.test([name, ...words.slice(1)].join(" ")) ? "files" : "names";
 }
 
-/** False for a call that only shows files, and so is not worth starting a process after. */
-export async function mayShowSecrets(call: ToolCall, context: Shared): Promise<boolean> {
-  if (changesFile(call)) return false;
-  if ("path" in call) return PRINTED.test(call.path);
-  if (call.kind !== "shell") return true;
+/** The most that a call's output may show. */
+export async function mayShow(call: ToolCall, context: Shared): Promise<Shown> {
+  if (changesFile(call)) return "names";
+  if ("path" in call) return PRINTED.test(call.path) ? "anything" : "files";
+  if (call.kind !== "shell") return "anything";
   const { commands, gaps } = await analysisOf(context);
-  return gaps.length > 0 || !commands.every(isPlain);
+  const shown = gaps.length > 0 ? ["anything"] : commands.map(shownBy);
+  // An error may quote a word, and an expanded one can be a variable's value or a file's text.
+  if (/[$`]/.test(call.command)) shown.push("files");
+  return SHOWN.findLast((each) => shown.includes(each)) ?? "names";
 }
 
 /** Without its brackets, which a shell or a pattern may have escaped. */
@@ -42,5 +53,5 @@ export async function passesOnHidden(call: ToolCall, context: Shared): Promise<b
   if (call.kind === "notebook") return count(call.source) > 0;
   if (call.kind !== "shell") return call.kind === "other";
   const { effects } = await analysisOf(context);
-  return effects.some(({ kind }) => kind !== "read") || mayShowSecrets(call, context);
+  return effects.some(({ kind }) => kind !== "read") || (await mayShow(call, context)) === "anything";
 }

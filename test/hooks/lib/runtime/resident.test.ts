@@ -54,7 +54,7 @@ test("its memory stays flat over 10,000 events", { timeout: 600_000 }, async () 
     for (let n = from; n < to; n++) {
       const call = n % 2 ? bash(`grep -n word${n} src/a.txt | head -${n}`) : read(space.path(`src/${n}.txt`));
       expect(await event({ ...before(call), tool_use_id: `call-${n}` })).toEqual({
-        result: { exitCode: 0, awaitsNothing: expect.any(Boolean) },
+        result: { exitCode: 0, forecast: { needless: ["--follow-up"] } },
         retires: false,
       });
     }
