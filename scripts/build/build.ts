@@ -11,7 +11,7 @@ import { $, fs } from "zx";
 import { stageIndex } from "../../hooks/lib/api/hook.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 import { bundleOf, readyMadeFile } from "../cli/installation/bundle-file.ts";
-import { builtInPresets } from "../cli/installation/bundles.ts";
+import { builtInPresets } from "../cli/installation/presets.ts";
 import { BUNDLE, LOADER } from "../cli/installation/file-names.ts";
 import { BUILT_MOD } from "../cli/installation/mod-files.ts";
 import { scriptFiles } from "../cli/installation/shipped-files.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { JsonSchema } from "../catalog.ts";
-import { EVENTS } from "../cli/client/events.ts";
-import { presetSchema } from "../cli/installation/preset-schema.ts";
+import { EVENTS } from "../cli/client/names.ts";
+import { presetSchema } from "../cli/installation/presets.ts";
 
 /** The JSON Schema of a preset file: the one that validates it, plus the hooks' options and the events. */
 export function presetFileSchema(optionsFile: JsonSchema): JsonSchema {

@@ -1,8 +1,16 @@
-import { displayPath } from "../../hooks/lib/system/paths.ts";
+/** The commands that give hooks to a Skill or an agent, take them away, and bring them up to date. */
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { wrap } from "../../hooks/lib/system/terminal.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
 import { hostAt, requireEffect } from "./attachment/hosts.ts";
-import { reattach } from "./attachment/reattach.ts";
+import { type Attached, reattach } from "./attachment/reattach.ts";
+import type { Frontmatter } from "./client/frontmatter.ts";
+import { findWirings } from "./client/settings.ts";
+import { skillsAndAgents } from "./client/sources.ts";
+import { runnerCall } from "./installation/entry-command.ts";
+import { chosenScope, places } from "./installation/scopes.ts";
 import { hookToBuild } from "./own/known-hooks.ts";
 
 const LIFETIME = {
@@ -19,23 +27,47 @@ export async function attach(call: Call): Promise<void> {
   const names = hooks.map(({ name }) => name);
   if (flags.once && host.kind === "agent")
     throw new Error("The client honours --once in Skills only, not in agents.");
-  const fields = {
-    once: flags.once as boolean | undefined,
-    statusMessage: flags["status-message"] as string | undefined,
+  const fields = { once: flags.once, statusMessage: flags["status-message"] } as Attached[string];
+  const add = (present: Attached, frontmatter: Frontmatter): Attached => {
+    requireEffect(host, frontmatter, hooks);
+    return { ...present, ...Object.fromEntries(names.map((name) => [name, fields])) };
   };
-  const isDone = await reattach(
-    call,
-    host,
-    (present, frontmatter) => {
-      requireEffect(host, frontmatter, hooks);
-      return { ...present, ...Object.fromEntries(names.map((name) => [name, fields])) };
-    },
-    hooks,
-  );
-  if (!isDone) return;
+  if (!(await reattach(call, host, add, hooks))) return;
   const [file, scripts] = [host.file, host.scripts].map((each) => displayPath(project, each));
   print(wrap(`Attached ${names.join(", ")} to ${file}, with the scripts in ${scripts}/.`));
   print(wrap(LIFETIME[host.kind]));
   if (flags.once && hooks.some(({ guard }) => guard))
     print("With --once, a guard checks only the first call of each tool.");
+}
+
+export async function detach(call: Call): Promise<void> {
+  const [path = "", ...names] = call.args;
+  const host = hostAt(path);
+  const file = displayPath(call.project, host.file);
+  let leaving = names;
+  const isDone = await reattach(call, host, (present) => {
+    const attached = Object.keys(present);
+    const stranger = names.find((name) => !attached.includes(name));
+    if (stranger)
+      throw new UsageError(`"${stranger}" is not attached to ${file}.${suggestion(stranger, attached)}`);
+    if (names.length === 0) leaving = attached;
+    return Object.fromEntries(Object.entries(present).filter(([name]) => !leaving.includes(name)));
+  });
+  const list = leaving.join(", ");
+  if (isDone) call.print(list ? `Detached ${list} from ${file}.` : `Nothing is attached to ${file}.`);
+}
+
+/** A part of `update`. Returns how many files have hooks attached. */
+export async function refreshAttachments(call: Call): Promise<number> {
+  const chosen = chosenScope(call);
+  const files = places(call.project)
+    .filter(({ scope }) => scope !== "local" && scope === (chosen ?? scope))
+    .flatMap(({ base }) => skillsAndAgents(base))
+    .filter(({ document }) => findWirings(document.value).some(({ entry }) => runnerCall(entry)))
+    .map(({ document }) => document.file);
+  for (const host of files.map(hostAt)) {
+    if (await reattach(call, host, (present) => present))
+      call.print(`The hooks attached to ${displayPath(call.project, host.file)} are up to date.`);
+  }
+  return files.length;
 }

@@ -1,43 +1,35 @@
 /** `enable` and `disable` set a hook's `enabled` option, by default for one person. */
 import { dirname } from "node:path";
-import { ignoringErrors } from "../../hooks/lib/system/errors.ts";
-import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { clientWorktree } from "../../hooks/lib/project/project.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers } from "../../hooks/lib/runtime/options.ts";
-import { changeBetween } from "./changes/changes.ts";
-import { commit } from "./changes/commit.ts";
-import { exclusively } from "./changes/exclusive.ts";
-import { planExclusions } from "./installation/git-exclude.ts";
-import { readInstalled, wiredHooks } from "./installation/installed.ts";
-import { chosenScope, layoutIn, type Place, placeOf, places } from "./installation/scopes.ts";
-import { allSwitchedOffBy, switchedOffIn } from "./installation/switches.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
+import { commit, exclusively } from "./changes.ts";
+import { planExclusions } from "./installation/git.ts";
+import { chosenScope, draftIn, type Place, placeOf, places, wiredHooks } from "./installation/scopes.ts";
+import { switchedOffBy, switchedOffIn } from "./installation/switches.ts";
 import { hookNamed } from "./installed-package.ts";
-import { readJson } from "./json/document.ts";
-import { type Draft, draftOf, removeValue, setValue } from "./json/splice.ts";
+import { unlessFaulty } from "./json/document.ts";
+import { changesOf, type Draft, removeValue, setValue } from "./json/splice.ts";
 import { installedOwnHooks } from "./own/known-hooks.ts";
 
 /** Switching on takes the key away where that is enough, so that it undoes switching off. */
 function withSwitch(draft: Draft, place: Place, hook: string, on: boolean): Draft {
   const layers = readLayers(place.project);
-  const below = layers.slice(
-    0,
-    layers.findIndex(({ file }) => file === place.optionsFile),
-  );
+  const own = layers.findIndex(({ file }) => file === place.optionsFile);
+  const isOffBelow = switchedOffIn(hook, layers.slice(0, own));
   const path = [hook, "enabled"];
-  return on && !switchedOffIn(hook, below) ? removeValue(draft, path) : setValue(draft, path, on);
+  return on && !isOffBelow ? removeValue(draft, path) : setValue(draft, path, on);
 }
 
 function report({ args, project, print }: Call, place: Place, on: boolean): number {
   const layers = readLayers(project);
   // Settings that do not parse run no hook, and must not keep anyone from switching one off.
   const scopesOf = (hook: string): string[] =>
-    places(project)
-      .filter((each) =>
-        ignoringErrors(() => wiredHooks(each, readInstalled(each).settings.value))?.includes(hook),
-      )
-      .map(({ scope }) => scope);
-  const causeOf = (hook: string): string | undefined => allSwitchedOffBy(hook, layers, scopesOf(hook));
+    places(project).flatMap((each) =>
+      unlessFaulty(() => wiredHooks(each))?.includes(hook) ? each.scope : [],
+    );
+  const causeOf = (hook: string): string | undefined => switchedOffBy(hook, layers, scopesOf(hook));
   const overruled = args.filter((hook) => on === Boolean(causeOf(hook)));
   for (const hook of args) {
     const cause = causeOf(hook);
@@ -59,12 +51,11 @@ function switchHooks(call: Call, on: boolean): Promise<number> {
   // A worktree reads its personal options from the checkout that it belongs to.
   const place = placeOf(scope, (scope === "local" && clientWorktree(call.project)?.main) || call.project);
   return exclusively(place.base, () => {
-    const before = draftOf(readJson(place.optionsFile), { "": null }, layoutIn(place));
-    const { text } = hooks.reduce((draft, hook) => withSwitch(draft, place, hook, on), before);
-    const file = [place.optionsFile];
-    const privacy =
-      scope === "local" ? planExclusions(place.project, text === undefined ? [] : file, file) : [];
-    const changes = [...privacy, ...changeBetween(place.optionsFile, before.text, text)];
+    let draft = draftIn(place, place.optionsFile, { "": null });
+    for (const hook of hooks) draft = withSwitch(draft, place, hook, on);
+    const hidden = draft.text === undefined ? [] : [draft.file];
+    const privacy = scope === "local" ? planExclusions(place.project, hidden, [draft.file]) : [];
+    const changes = [...privacy, ...changesOf(draft)];
     return commit(call, changes, [dirname(place.base)]) ? report(call, place, on) : 0;
   });
 }

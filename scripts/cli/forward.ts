@@ -10,7 +10,8 @@ import { loadHook } from "./installed-package.ts";
 export interface HookVerb {
   name: string;
   summary: string;
-  hook: CatalogHook;
+  /** `script` is the installed bundle that holds an own hook. */
+  hook: CatalogHook & { script?: string };
 }
 
 export function hookVerbs(hooks: CatalogHook[]): HookVerb[] {
@@ -55,11 +56,9 @@ async function explainWithRules(guard: LoadedHook, args: string[]): Promise<numb
   return first ? 1 : 0;
 }
 
-/** `script` is the installed bundle that holds an own hook. */
-export async function forward({ name, hook }: HookVerb, args: string[], script?: string): Promise<number> {
-  const loaded = loadHook(hook.name, script);
+export async function forward({ name, hook }: HookVerb, args: string[]): Promise<number> {
+  const loaded = loadHook(hook.name, hook.script);
   if (hook.groupCommands) return runCommand(loaded, args, `hookpack ${name}`);
-  return name === "explain"
-    ? explainWithRules(loaded, args)
-    : runCommand(loaded, [name, ...args], "hookpack");
+  if (name === "explain") return explainWithRules(loaded, args);
+  return runCommand(loaded, [name, ...args], "hookpack");
 }

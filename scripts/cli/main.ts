@@ -9,14 +9,11 @@ import { knownHooks, readCatalog } from "./installed-package.ts";
 import { VERBS } from "./verbs.ts";
 
 /** The verbs of the stock hooks, and of the own hooks in the project that `args` are about. */
-async function forwardedVerbs(args: string[]): Promise<(HookVerb & { script?: string })[]> {
+async function forwardedVerbs(args: string[]): Promise<HookVerb[]> {
   const { project } = parseArgs({ args, strict: false, options: { project: { type: "string" } } }).values;
   const { installedOwnHooks } = await import("./own/known-hooks.ts");
   const own = installedOwnHooks(typeof project === "string" ? resolve(project) : chosenProject(undefined));
-  return hookVerbs(knownHooks(own)).map((verb) => ({
-    ...verb,
-    script: own.find((each) => each === verb.hook)?.script,
-  }));
+  return hookVerbs(knownHooks(own));
 }
 
 function overview(forwarded: HookVerb[]): string {
@@ -41,7 +38,7 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
   if (verb) return invoke(verb, `hookpack ${name}`, args, async (call) => (await verb.load())(call));
   const forwarded = await forwardedVerbs(args);
   const hookVerb = forwarded.find((each) => each.name === name);
-  if (hookVerb) return forward(hookVerb, args, hookVerb.script);
+  if (hookVerb) return forward(hookVerb, args);
   const known = [...VERBS, ...forwarded].map((each) => each.name);
   const hint = name.startsWith("-") ? " Options go after the command." : suggestion(name, known);
   return reportFailure(new UsageError(`Unknown command "${name}".${hint}`), "hookpack");

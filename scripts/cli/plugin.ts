@@ -1,25 +1,28 @@
 /** Writes a preset as a plugin, in a folder that is also a marketplace with that one plugin. */
 import { basename, join, resolve } from "node:path";
 import { SERVED_EVENTS } from "../../hooks/lib/clients/mod/contract.ts";
+import { lockFile } from "../../hooks/lib/project/own-sources.ts";
+import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { sha256 } from "../../hooks/lib/system/hash.ts";
-import type { Call } from "../../hooks/lib/runtime/commands.ts";
-import { changeTo } from "./changes/changes.ts";
-import { commit } from "./changes/commit.ts";
+import { changeTo, commit } from "./changes.ts";
 import { asHooksKey } from "./client/entries.ts";
-import { bundleNamed, type FreshBundle, hooksIn } from "./installation/bundles.ts";
-import { keptNotes, planFiles } from "./installation/file-plan.ts";
-import { lockFile, newLock, ownBundle, readLock, renderLock } from "./installation/lock.ts";
+import { type FreshBundle, hooksIn, skillFoldersOf } from "./installation/bundles.ts";
 import { type Duty, folderAt, PLUGIN_ROOT, runnerCommand } from "./installation/entry-command.ts";
+import { planFiles } from "./installation/file-plan.ts";
+import { ownBundle, ownIn, readLock, renderLock } from "./installation/lock.ts";
 import { PLUGIN_MODULE, pluginMod } from "./installation/mod-files.ts";
-import { registered, wiringsFor } from "./installation/runner-entries.ts";
+import { bundleNamed } from "./installation/presets.ts";
+import { wiringsFor } from "./installation/runner-entries.ts";
 import { scriptFiles, type ShippedFile, shippedText, skillFiles } from "./installation/shipped-files.ts";
 import { readCatalog } from "./installed-package.ts";
 import { renderJson } from "./json/layout.ts";
 import { installedOwnHooks } from "./own/known-hooks.ts";
 
 const SCRIPTS = "hookpack";
+
+const jsonFile = (name: string, value: object): ShippedFile => shippedText(name, renderJson(value));
 
 function pluginName({ flags }: Call, { name }: FreshBundle): string {
   const stem = basename(name)
@@ -38,16 +41,13 @@ async function workingFiles({ flags }: Call, name: string, bundle: FreshBundle):
     const locate = mod && SERVED_EVENTS.includes(duty.event) ? mod.locate : folder;
     return runnerCommand({ locate, remedy: "Install the plugin again." }, duty);
   };
-  const wirings = [...wiringsFor(hooks, command, registered(flags.compat === true)), ...bundle.entries];
+  const wirings = [...wiringsFor(hooks, command, flags.compat === true), ...bundle.entries];
   return [
     ...(await scriptFiles(SCRIPTS, hooks)),
-    ...skillFiles(SCRIPTS, bundle.skillFolders, bundle.hooks),
-    shippedText("hookpack.json", renderJson(bundle.options)),
+    ...skillFiles(SCRIPTS, skillFoldersOf([bundle]), bundle.hooks),
+    jsonFile("hookpack.json", bundle.options),
     ...(mod ? [mod.file] : []),
-    shippedText(
-      "hooks/hooks.json",
-      renderJson({ hooks: asHooksKey(wirings), modules: mod && [`./${PLUGIN_MODULE}`] }),
-    ),
+    jsonFile("hooks/hooks.json", { hooks: asHooksKey(wirings), modules: mod && [`./${PLUGIN_MODULE}`] }),
   ];
 }
 
@@ -55,25 +55,15 @@ function manifests(name: string, owner: string, bundle: FreshBundle, files: Ship
   const description = bundle.description ?? `hookpack's ${bundle.hooks.join(", ")}`;
   // Clients fetch a plugin again only when its version changes.
   const digest = sha256(Buffer.concat(files.map(({ content }) => content))).slice(0, 8);
-  const manifest = {
-    name,
-    version: `${readCatalog().version}+${digest}`,
-    description,
-    author: { name: owner },
-  };
-  const marketplace = {
-    name,
-    owner: { name: owner },
-    metadata: { description },
-    plugins: [{ name, source: "./", description }],
-  };
+  const version = `${readCatalog().version}+${digest}`;
+  const [author, plugins] = [{ name: owner }, [{ name, source: "./", description }]];
   return [
-    shippedText(".claude-plugin/plugin.json", renderJson(manifest)),
-    shippedText(".claude-plugin/marketplace.json", renderJson(marketplace)),
+    jsonFile(".claude-plugin/plugin.json", { name, version, description, author }),
+    jsonFile(".claude-plugin/marketplace.json", { name, owner: author, metadata: { description }, plugins }),
   ];
 }
 
-export async function plugin(call: Call): Promise<number> {
+export async function plugin(call: Call): Promise<void> {
   const { args, flags, project, print } = call;
   const installed = installedOwnHooks(project).findLast((hook) => hook.name === args[0]);
   const bundle = await bundleNamed(installed?.file ?? args[0]!, { scope: "project", project, travels: true });
@@ -81,18 +71,17 @@ export async function plugin(call: Call): Promise<number> {
   const files = await workingFiles(call, name, bundle);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
   const scripts = join(base, SCRIPTS);
-  const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files ?? {} });
-  if (plan.kept.some(({ state }) => state === "outdated"))
-    throw new Error(keptNotes(plan.kept, project).join("\n"));
+  const plan = await planFiles(call, { base, wanted, recorded: readLock(scripts)?.files });
+  if (plan.isOutdated) throw new Error(plan.kept.join("\n"));
   // A plugin travels without the sources, so there is nothing to compare them with.
-  const own = (bundle.own ?? []).map((hook) => ownBundle({ ...hook, inputs: {} }));
-  const lock = renderLock({ ...newLock(readCatalog().version, own), files: plan.hashes }, scripts);
-  if (!commit(call, [...plan.writes, ...plan.removals, ...changeTo(lockFile(scripts), lock)])) return 0;
-  const folder = shellQuote(base);
-  print(`Wrote the plugin ${name}.\n\nTry it:\n  claude --plugin-dir ${folder}`);
-  print(
-    `Roll it out, from this folder or from a repository that holds it:\n  claude plugin marketplace add ${folder}`,
-  );
-  print(`  claude plugin install ${name}@${name}`);
-  return 0;
+  const bundles = ownIn([bundle]).map((hook) => ownBundle({ ...hook, inputs: {} }));
+  const lock = changeTo(lockFile(scripts), renderLock({ bundles, files: plan.hashes }, scripts));
+  if (!commit(call, [...plan.writes, ...plan.removals, ...lock])) return;
+  print(`Wrote the plugin ${name}.
+
+Try it:
+  claude --plugin-dir ${shellQuote(base)}
+Roll it out, from this folder or from a repository that holds it:
+  claude plugin marketplace add ${shellQuote(base)}
+  claude plugin install ${name}@${name}`);
 }

@@ -1,21 +1,73 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Call } from "../../hooks/lib/runtime/commands.ts";
-import { mergeReadings, readAnswer } from "./client/answers.ts";
-import { describeEntry, placeOfEntry, type Wired, wiredIn } from "./client/in-effect.ts";
-import { ENV_FILE_EVENTS } from "./client/events.ts";
+import { join, resolve } from "node:path";
 import { matcherMatches } from "../../hooks/lib/clients/matching.ts";
-import { matchedValue } from "./client/matching.ts";
+import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
+import { inTempFolder } from "../../hooks/lib/system/temp-folder.ts";
+import { mergeReadings } from "./client/answers.ts";
+import { describeEntry, placeOfEntry, type Wired, wiredIn } from "./client/in-effect.ts";
+import {
+  ENV_FILE_EVENTS,
+  EVENTS,
+  MATCHED_FIELDS,
+  PERMISSION_MODES,
+  slipFor,
+  TOOL_EVENTS,
+  TOOLS,
+} from "./client/names.ts";
 import { pathVariables, runEntry } from "./client/run-entry.ts";
-import type { Payload } from "./client/sample-payload.ts";
-import { findSources, isAlwaysOn, isLoaded, settingsEnv } from "./client/sources.ts";
+import { type Payload, samplePayload } from "./client/sample-payload.ts";
+import { findSources, isAlwaysOn, isLoaded, joinedSetting } from "./client/sources.ts";
+import { parseJson } from "./json/document.ts";
 import { conditionHolds } from "./try/conditions.ts";
-import { payloadOf } from "./try/payload.ts";
-import { printTrial, type Tried, type Trial } from "./try/report.ts";
+import { trialText, type Tried } from "./try/report.ts";
 
-async function whyNotRun({ source, matcher, entry }: Wired, payload: Payload): Promise<string | undefined> {
-  const value = matchedValue(payload);
+const PATH_FIELDS: Record<string, string> = { NotebookEdit: "notebook_path", Grep: "path", Glob: "path" };
+
+function known(name: string, label: string, names: string[]): string {
+  if (names.includes(name)) return name;
+  throw new UsageError(`There is no ${label} "${name}".${suggestion(name, names)}`);
+}
+
+function extraInput(json: string | undefined): object {
+  try {
+    return parseJson("--input", json).value;
+  } catch {
+    throw new UsageError("--input must be a JSON object.");
+  }
+}
+
+/** The event that the flags describe. */
+function payloadOf({ args, flags, project }: Call): Payload {
+  const { command, file, content = "", input, prompt, source, mode } = flags as Record<string, string>;
+  const tool = String(flags.tool ?? (file ? "Write" : "Bash"));
+  // A tool may be newer than our list, so only a slip for a known one is refused.
+  if (slipFor(tool, TOOLS)) known(tool, "tool", TOOLS);
+  const usual: Record<string, object> = {
+    Bash: { command: "true" },
+    Write: { content },
+    Edit: { old_string: "", new_string: content },
+  };
+  return samplePayload({
+    event: known(args[0]!, "event", EVENTS),
+    cwd: project,
+    tool,
+    input: {
+      ...usual[tool],
+      ...(command && { command }),
+      ...(file && { [PATH_FIELDS[tool] ?? "file_path"]: resolve(project, file) }),
+      ...extraInput(input),
+    },
+    prompt,
+    source,
+    mode: mode && known(mode, "mode", PERMISSION_MODES),
+  });
+}
+
+async function whyNotRun(wired: Wired, payload: Payload): Promise<string | undefined> {
+  const { source, event, matcher, entry } = wired;
+  const field = TOOL_EVENTS.includes(event) ? "tool_name" : MATCHED_FIELDS[event]?.field;
+  const value = field && (payload[field] as string | undefined);
   if (value !== undefined && !matcherMatches(matcher, value))
     return `its matcher "${matcher}" does not match ${value}`;
   if (entry.if && !(await conditionHolds(entry.if, payload)))
@@ -30,64 +82,44 @@ function sameWork({ entry, source }: Wired): string {
   return JSON.stringify([source.pluginRoot, Object.entries(work).sort(([a], [b]) => (a < b ? -1 : 1))]);
 }
 
-async function answerOf(
-  { entry, source, event }: Wired,
-  payload: Payload,
-  env: NodeJS.ProcessEnv,
-): Promise<Partial<Tried>> {
-  if (entry.type !== "command" && entry.type !== "http") {
-    return { answer: { problem: `only the client can run an entry of type ${entry.type}` } };
-  }
-  const raw = await runEntry(entry, payload, { ...env, ...pathVariables(String(payload.cwd), source) });
-  return { ms: raw.ms, answer: readAnswer(event, entry, raw) };
+async function answerOf({ entry, source }: Wired, payload: Payload, env: object): Promise<Partial<Tried>> {
+  if (entry.type === "command" || entry.type === "http")
+    return runEntry(entry, payload, { ...env, ...pathVariables(payload.cwd, source) });
+  return { answer: { problem: `only the client can run an entry of type ${entry.type}` } };
 }
 
 export async function tryEvent(call: Call): Promise<void> {
   const { project, flags } = call;
   const payload = payloadOf(call);
-  const event = String(payload.hook_event_name);
+  const event = payload.hook_event_name;
   const sources = findSources(project, flags.managed as string | undefined);
-  const scratch = mkdtempSync(join(tmpdir(), "hookpack-try-"));
-  const env = {
-    ...process.env,
-    ...settingsEnv(sources),
-    // A trial stays out of the activity log and the undo copies.
-    HOOKPACK_STATE_DIR: join(scratch, "state"),
-    HOOKPACK_WORKER: "off",
-    CLAUDE_PID: String(process.pid),
-    CLAUDE_ENV_FILE: ENV_FILE_EVENTS.includes(event) ? join(scratch, "env.sh") : undefined,
-  };
+  const wirings = sources.flatMap(wiredIn).filter((each) => each.event === event);
+  const hooks: Tried[] = [];
   const seen = new Set<string>();
-  const running: Promise<Tried>[] = [];
-  try {
-    for (const wired of sources.flatMap(wiredIn).filter((each) => each.event === event)) {
-      const skipped =
-        (await whyNotRun(wired, payload)) ??
-        (seen.has(sameWork(wired)) ? "an identical entry runs" : undefined);
-      if (!skipped) seen.add(sameWork(wired));
-      const about = {
-        place: placeOfEntry(project, wired),
-        does: describeEntry(wired.entry),
-        matches: !skipped,
-        skipped,
-      };
-      const answer = flags.run && !skipped ? answerOf(wired, payload, env) : Promise.resolve({});
-      running.push(answer.then((result) => ({ ...about, ...result })));
-    }
-    const hooks = await Promise.all(running);
-    const readings = hooks.flatMap(({ answer }) => answer ?? []);
-    const unreadable = sources
-      .filter(({ document }) => document.text === undefined)
-      .flatMap(({ voidedBy }) => voidedBy);
-    const trial: Trial = {
-      event,
-      hooks,
-      ignoredFiles: unreadable.map(({ message }) => message),
-      result: flags.run ? mergeReadings(event, readings) : undefined,
-    };
-    if (flags.json) call.print(JSON.stringify(trial, null, 2));
-    else printTrial(trial, call.print);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+  for (const wired of wirings) {
+    const isRepeat = seen.has(sameWork(wired));
+    const skipped = (await whyNotRun(wired, payload)) ?? (isRepeat ? "an identical entry runs" : undefined);
+    if (!skipped) seen.add(sameWork(wired));
+    const [place, does] = [placeOfEntry(project, wired), describeEntry(wired.entry)];
+    hooks.push({ place, does, matches: !skipped, skipped });
   }
+  await inTempFolder("try", async (scratch) => {
+    const env = {
+      ...process.env,
+      ...joinedSetting(sources, "env"),
+      // A trial stays out of the activity log and the undo copies.
+      HOOKPACK_STATE_DIR: join(scratch, "state"),
+      HOOKPACK_WORKER: "off",
+      CLAUDE_PID: String(process.pid),
+      CLAUDE_ENV_FILE: ENV_FILE_EVENTS.includes(event) ? join(scratch, "env.sh") : undefined,
+    };
+    const run = async (hook: Tried, index: number): Promise<unknown> =>
+      hook.matches && Object.assign(hook, await answerOf(wirings[index]!, payload, env));
+    if (flags.run) await Promise.all(hooks.map(run));
+  });
+  const readings = hooks.flatMap(({ answer }) => answer ?? []);
+  const faults = sources.flatMap(({ document, voidedBy }) => (document.text === undefined ? voidedBy : []));
+  const result = flags.run ? mergeReadings(event, readings) : undefined;
+  const trial = { event, hooks, ignoredFiles: faults.map(({ message }) => message), result };
+  call.print(flags.json ? JSON.stringify(trial, null, 2) : trialText(trial));
 }

@@ -1,10 +1,11 @@
 import { basename } from "node:path";
-import { UsageError } from "../../hooks/lib/system/errors.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
 import { namedAgents } from "./installation/agents.ts";
-import { fileBundleName, withoutHooks } from "./installation/bundles.ts";
+import { withoutHooks } from "./installation/bundles.ts";
 import { type Bundle, ownIn, readLock } from "./installation/lock.ts";
+import { fileBundleName } from "./installation/presets.ts";
 import { reconcile } from "./installation/reconcile.ts";
 import { chosenScope, installedPlaces, type Place, placeOf } from "./installation/scopes.ts";
 import { isSourceFile } from "./own/known-hooks.ts";

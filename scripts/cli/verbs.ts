@@ -119,7 +119,7 @@ export const VERBS: Verb[] = [
     operands: "<SKILL.md|agent.md> [hook...]",
     example: ".claude/skills/deploy/SKILL.md shell-guard",
     flags: { ...dryRun, ...yes },
-    load: async () => (await import("./detach.ts")).detach,
+    load: async () => (await import("./attach.ts")).detach,
   },
   {
     name: "plugin",

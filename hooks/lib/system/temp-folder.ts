@@ -7,7 +7,7 @@ export function inTempFolder<Value>(purpose: string, work: (folder: string) => V
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), `hookpack-${purpose}-`)));
   const remove = (): void => {
     process.off("exit", remove);
-    rmSync(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   };
   process.on("exit", remove);
   let result: Value | undefined;

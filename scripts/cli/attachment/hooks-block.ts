@@ -1,12 +1,8 @@
 /** Edits the text of the frontmatter's `hooks` key. Its lines end in LF here. */
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, parseDocument, stringify } from "yaml";
 import { groupOf, type Wiring } from "../client/entries.ts";
-import { findWirings, removalPath } from "../client/settings.ts";
+import { findWirings } from "../client/settings.ts";
 import type { JsonPath } from "../json/document.ts";
-
-export function blockValue(block: string): Record<string, unknown> {
-  return (parseDocument(block).toJS() as Record<string, unknown> | null) ?? {};
-}
 
 function isVacant(node: unknown): boolean {
   return isCollection(node) ? node.items.length === 0 : !node || (isScalar(node) && node.value === null);
@@ -36,17 +32,19 @@ export function withWirings(block: string, wirings: Wiring[]): string {
   return wirings.reduce((text, wiring) => extend(text, ["hooks", wiring.event], [groupOf(wiring)]), block);
 }
 
+/** Parents that this leaves empty go too, and so does a group without its entries. */
 function remove(document: Document, path: JsonPath): void {
   document.deleteIn(path);
   const parent = path.slice(0, -1);
-  if (parent.length > 0 && isVacant(document.getIn(parent, true))) remove(document, parent);
+  const isGroup = typeof parent.at(-1) === "number";
+  if (isGroup || (parent.length > 0 && isVacant(document.getIn(parent, true)))) remove(document, parent);
 }
 
 /** For a key that was edited while hooks were attached. Comments and quotes survive, spacing may not. */
 export function withoutWirings(block: string, isOurs: (wiring: Wiring) => boolean): string {
-  const ours = findWirings(blockValue(block)).filter(isOurs);
-  if (ours.length === 0) return block;
   const document: Document = parseDocument(block);
-  for (const found of ours.reverse()) remove(document, removalPath(found));
+  const ours = findWirings((document.toJS() ?? {}) as Record<string, unknown>).filter(isOurs);
+  if (ours.length === 0) return block;
+  for (const { path } of ours.reverse()) remove(document, path);
   return document.has("hooks") ? document.toString({ lineWidth: 0 }) : "";
 }

@@ -41,12 +41,9 @@ export function hostAt(path: string): Host {
   if (!/\.md$/i.test(file))
     throw new UsageError(`${path} is neither a SKILL.md nor an agent's Markdown file.`);
   const folder = dirname(file);
-  const plugin = ancestors(folder)
-    .slice(0, 3)
-    .find(
-      (each) =>
-        existsSync(join(each, ".claude-plugin/plugin.json")) && !isInside(join(each, ".claude"), file),
-    );
+  const isItsPlugin = (root: string): boolean =>
+    existsSync(join(root, ".claude-plugin/plugin.json")) && !isInside(join(root, ".claude"), file);
+  const plugin = ancestors(folder).slice(0, 3).find(isItsPlugin);
   if (basename(file).toLowerCase() === "skill.md") {
     const scripts = join(folder, "hookpack");
     // For a Skill of no plugin, the client sets this variable to the Skill's own folder.
@@ -66,24 +63,14 @@ export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration
 export function requireEffect(host: Host, frontmatter: Frontmatter, hooks: CatalogHook[]): void {
   const names = hooks.map(({ name }) => name).join(" ");
   const install = `hookpack install ${names}`;
-  if (host.kind === "Skill" && frontmatterValue(frontmatter, "context") === "fork") {
-    throw new Error(
-      [
-        'The client never fires the hooks of a Skill with "context: fork". Any of these works:',
-        '  Remove "context: fork".',
-        `  Name an agent of your own in "agent:", and run: hookpack attach .claude/agents/<agent>.md ${names}`,
-        `  For the whole session: ${install}`,
-      ].join("\n"),
-    );
-  }
-  if (host.kind === "agent" && host.plugin) {
-    throw new Error(
-      `The client ignores the hooks of a plugin's agents. Move it to .claude/agents, or run: ${install}`,
-    );
-  }
-  const idle = hooks.find((hook) => registrationsIn(host, hook).length === 0);
+  const forked = `The client never fires the hooks of a Skill with "context: fork". Any of these works:
+  Remove "context: fork".
+  Name an agent of your own in "agent:", and run: hookpack attach .claude/agents/<agent>.md ${names}
+  For the whole session: ${install}`;
+  if (host.kind === "Skill" && frontmatterValue(frontmatter, "context") === "fork") throw new Error(forked);
+  const inPlugin = `The client ignores the hooks of a plugin's agents. Move it to .claude/agents, or run: ${install}`;
+  if (host.kind === "agent" && host.plugin) throw new Error(inPlugin);
+  const idle = hooks.find((hook) => registrationsIn(host, hook).length === 0)?.name;
   if (idle)
-    throw new Error(
-      `${idle.name} acts on no event that reaches this ${host.kind}. Run: hookpack install ${idle.name}`,
-    );
+    throw new Error(`${idle} acts on no event that reaches this ${host.kind}. Run: hookpack install ${idle}`);
 }

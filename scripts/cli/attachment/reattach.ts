@@ -1,63 +1,44 @@
 /** What attach and detach share. A Skill gets the runner too, since separate entries would race. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import * as z from "zod/mini";
 import { matcherParts } from "../../../hooks/lib/clients/matching.ts";
-import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { lockFile } from "../../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { type CatalogHook, isOwn } from "../../catalog.ts";
-import { changeBetween, changeTo } from "../changes/changes.ts";
-import { commit } from "../changes/commit.ts";
-import { exclusively } from "../changes/exclusive.ts";
+import { changeBetween, changeTo, commit, exclusively } from "../changes.ts";
 import type { Wiring } from "../client/entries.ts";
-import { blockOf, findFrontmatter, type Frontmatter, parseBlock } from "../client/frontmatter.ts";
+import { blockOf, findFrontmatter, type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
 import { findWirings } from "../client/settings.ts";
-import { ignoreOverride } from "../installation/git-ignore.ts";
+import { runnerCall, runnerCommand } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
-import { keptNotes, planFiles } from "../installation/file-plan.ts";
-import {
-  lockBasis,
-  lockFile,
-  ownBundle,
-  ownIn,
-  readLockAs,
-  refuseDowngrade,
-  renderLock,
-  LOCK_FORMAT,
-} from "../installation/lock.ts";
-import { runnerCall } from "../installation/entry-command.ts";
-import { runnerWirings } from "../installation/runner-entries.ts";
+import { planFiles } from "../installation/file-plan.ts";
+import { ignoreOverride } from "../installation/git.ts";
+import { type Lock, ownBundle, ownIn, readLock, refuseDowngrade, renderLock } from "../installation/lock.ts";
+import { wiringsFor } from "../installation/runner-entries.ts";
 import { scriptFiles } from "../installation/shipped-files.ts";
-import { hooksNamed, readCatalog } from "../installed-package.ts";
+import { hooksNamed } from "../installed-package.ts";
 import { readExact } from "../json/document.ts";
 import { layoutOf } from "../json/layout.ts";
 import { upToDate } from "../own/known-hooks.ts";
-import { blockValue, withoutWirings, withWirings } from "./hooks-block.ts";
+import { withoutWirings, withWirings } from "./hooks-block.ts";
 import { type Host, registrationsIn } from "./hosts.ts";
 
 /** Each attached hook, with the fields that its entries carry. */
 export type Attached = Record<string, { once?: boolean; statusMessage?: string }>;
-
-const attachmentLock = z.extend(lockBasis, {
-  /** The `hooks` key as the user wrote it, or null if there was no frontmatter. */
-  original: z.nullable(z.string()),
-  /** The hash of that key with hookpack's entries in it. While it fits, `original` is still right. */
-  written: z.string(),
-});
 
 const isOurs = ({ entry }: Wiring): boolean => runnerCall(entry) !== undefined;
 
 const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 const hasMixedLineEnds = (text: string): boolean => text.includes("\r\n") && /[^\r]\n/.test(text);
 
-function attachedIn(block: string): Attached {
-  const pairs = findWirings(blockValue(block)).flatMap(({ entry }) =>
-    (runnerCall(entry)?.hooks ?? []).map((hook) => [
-      hook,
-      { once: entry.once, statusMessage: entry.statusMessage },
-    ]),
-  );
-  return Object.fromEntries(pairs) as Attached;
+function attachedIn(frontmatter: Frontmatter): Attached {
+  const attached: Attached = {};
+  for (const { entry } of findWirings({ hooks: frontmatterValue(frontmatter, "hooks") })) {
+    const { once, statusMessage } = entry;
+    for (const hook of runnerCall(entry)?.hooks ?? []) attached[hook] = { once, statusMessage };
+  }
+  return attached;
 }
 
 /** The client drops a `once` entry only if its matcher is the very name that matched, and not a list. */
@@ -72,13 +53,10 @@ function wiringsOf(host: Host, attached: Attached, hooks: CatalogHook[]): Wiring
   const fieldsOf = (name: string): string => JSON.stringify(attached[name]);
   return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
     const sharing = hooks.filter(({ name }) => fieldsOf(name) === fields);
-    const wirings = runnerWirings(scripts, sharing, (hook) => registrationsIn(host, hook));
-    return wirings.flatMap((wiring) =>
-      droppable({
-        ...wiring,
-        entry: { ...wiring.entry, ...(JSON.parse(fields) as object) },
-      }),
-    );
+    const heard = sharing.map((hook) => ({ ...hook, events: registrationsIn(host, hook) }));
+    return wiringsFor(heard, (duty) => runnerCommand(scripts, duty))
+      .map((wiring) => ({ ...wiring, entry: { ...wiring.entry, ...attached[sharing[0]!.name] } }))
+      .flatMap(droppable);
   });
 }
 
@@ -89,73 +67,63 @@ function withFrontmatter({ file, kind }: Host, text: string): Frontmatter {
   return found ?? findFrontmatter(file, text.replace(/^\uFEFF?/, `$&${fence}${fence}`))!;
 }
 
-/** `decide` gives the hooks that the file should have. `fresh` take the place of those in its lock. Returns whether the change was for real. */
+/** The file with these entries in place of hookpack's present ones, and what the lock needs to undo that. */
+function rewritten(
+  host: Host,
+  before: string,
+  wirings: Wiring[],
+  lock?: Lock,
+): { after: string } & Partial<Lock> {
+  const frontmatter = withFrontmatter(host, before);
+  const { text } = frontmatter;
+  const block = blockOf(frontmatter, "hooks");
+  const present = withLf(block.text);
+  const theirs =
+    text === before ? withoutWirings(hasMixedLineEnds(block.text) ? block.text : present, isOurs) : null;
+  const original = lock?.written === sha256(present) ? lock.original : theirs;
+  const wanted = withWirings(withLf(original ?? ""), wirings);
+  const isRestored = original && hasMixedLineEnds(original) && wanted === withLf(original);
+  const lines = isRestored ? original : wanted.replaceAll("\n", layoutOf(text).lineEnd);
+  const spliced = text.slice(0, block.start) + lines + text.slice(block.end);
+  const after = original === null ? spliced.replace(/^(\uFEFF?)---\r?\n---\r?\n/, "$1") : spliced;
+  return { after, original, written: sha256(wanted) };
+}
+
+/**
+ * `decide` gives the hooks that the file should have. `fresh` take the place of those in its lock.
+ * Returns false after a dry run.
+ */
 export function reattach(
   call: Call,
   host: Host,
   decide: (present: Attached, frontmatter: Frontmatter) => Attached,
   fresh: CatalogHook[] = [],
 ): Promise<boolean> {
-  return exclusively(host.file, async () => {
-    const before = readExact(host.file)!;
+  const { file, scripts } = host;
+  return exclusively(file, async () => {
+    const before = readExact(file)!;
     const frontmatter = withFrontmatter(host, before);
-    const block = blockOf(frontmatter, "hooks");
-    parseBlock(frontmatter, block);
-    const present = withLf(block.text);
-    const attached = decide(attachedIn(present), frontmatter);
-
-    const lock = readLockAs(attachmentLock, host.scripts);
+    const present = attachedIn(frontmatter);
+    const attached = decide(present, frontmatter);
+    const lock = readLock(scripts);
     if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
-    const staying = ownIn(lock?.bundles ?? []).filter(
-      ({ name }) => name in attached && !fresh.some((hook) => hook.name === name),
-    );
-    const described = await Promise.all(staying.map((hook) => upToDate(hook, call.project, lock!.version)));
-    const hooks = hooksNamed(Object.keys(attached), [...described, ...fresh]);
-    const own =
-      frontmatter.text === before
-        ? withoutWirings(hasMixedLineEnds(block.text) ? block.text : present, isOurs)
-        : null;
-    const original = lock?.written === sha256(present) ? lock.original : own;
-    const wanted = withWirings(withLf(original ?? ""), wiringsOf(host, attached, hooks));
-    const { text } = frontmatter;
-    const isRestored = original && hasMixedLineEnds(original) && wanted === withLf(original);
-    const lines = isRestored ? original : wanted.replaceAll("\n", layoutOf(text).lineEnd);
-    const spliced = text.slice(0, block.start) + lines + text.slice(block.end);
-    const after = original === null ? spliced.replace(/^(\uFEFF?)---\r?\n---\r?\n/, "$1") : spliced;
+    const stays = ({ name }: CatalogHook): boolean =>
+      name in attached && !fresh.some((hook) => hook.name === name);
+    const staying = await upToDate(ownIn(lock?.bundles ?? []).filter(stays), call.project, lock);
+    const hooks = hooksNamed(Object.keys(attached), [...staying, ...fresh]);
+    const { after, ...undo } = rewritten(host, before, wiringsOf(host, attached, hooks), lock);
 
-    const shipped = await scriptFiles(basename(host.scripts), hooks);
-    const files = await planFiles(call, {
-      base: dirname(host.scripts),
-      wanted:
-        shipped.length > 0
-          ? [...ignoreOverride(call.project, host.scripts, lock?.files ?? {}), ...shipped]
-          : [],
-      recorded: lock?.files ?? {},
-      restore: true,
-    });
-    const record: z.output<typeof attachmentLock> = {
-      format: LOCK_FORMAT,
-      version: readCatalog().version,
-      bundles: hooks.filter(isOwn).map(ownBundle),
-      files: files.hashes,
-      original,
-      written: sha256(wanted),
-    };
-    const recording = changeTo(
-      lockFile(host.scripts),
-      shipped.length > 0 ? renderLock(record, host.scripts) : undefined,
-    );
+    const recorded = lock?.files;
+    const wanted = await scriptFiles(basename(scripts), hooks);
+    if (hooks.length > 0) wanted.unshift(...ignoreOverride(call.project, scripts, recorded));
+    const files = await planFiles(call, { base: dirname(scripts), wanted, recorded, restore: true });
+    const record = { bundles: hooks.filter(isOwn).map(ownBundle), files: files.hashes, ...undo };
+    const recording = changeTo(lockFile(scripts), hooks.length > 0 ? renderLock(record, scripts) : undefined);
+    const steps = [files.writes, changeBetween(file, before, after)];
     // No entry may name a hook that the bundle lacks, even if the command is killed.
-    const onlyLoses = Object.keys(attachedIn(present)).some((name) => !(name in attached));
-    const rewiring = changeBetween(host.file, before, after);
-    const changes = [
-      ...(onlyLoses && existsSync(join(host.scripts, BUNDLE))
-        ? [...rewiring, ...files.writes]
-        : [...files.writes, ...rewiring]),
-      ...files.removals,
-      ...recording,
-    ];
-    keptNotes(files.kept, call.project).forEach((note) => call.print(note));
-    return commit(call, changes);
+    const losesHooks = Object.keys(present).some((name) => !(name in attached));
+    if (losesHooks && existsSync(join(scripts, BUNDLE))) steps.reverse();
+    for (const note of files.kept) call.print(note);
+    return commit(call, [...steps.flat(), ...files.removals, ...recording]);
   });
 }

@@ -1,11 +1,18 @@
 /** What the client makes of a hook's exit code and output. */
 import * as z from "zod/mini";
-import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { describeIssue } from "../../../hooks/lib/runtime/validate.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
-import type { RawAnswer, RunnableEntry } from "./run-entry.ts";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
+import type { RunnableEntry } from "./entries.ts";
 
 const STRONGEST_FIRST = ["halt", "deny", "block", "defer", "ask", "allow"] as const;
+
+export interface RawAnswer {
+  /** Null when it did not start or did not finish. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
 
 export interface Reading {
   decision?: (typeof STRONGEST_FIRST)[number];
@@ -79,13 +86,9 @@ function readJsonOutput(event: string, json: unknown): Reading {
   return output.decision === "approve" && BEFORE_CALL.includes(event) ? { ...said, decision: "allow" } : said;
 }
 
-function parsed(stdout: string): unknown {
-  return ignoringErrors(() => (stdout.startsWith("{") ? JSON.parse(stdout) : undefined));
-}
-
 export function readAnswer(event: string, entry: RunnableEntry, answer: RawAnswer): Reading {
   const [stdout, stderr] = [answer.stdout.trim(), answer.stderr.trim()];
-  const json = parsed(stdout);
+  const json: unknown = stdout.startsWith("{") && ignoringErrors(() => JSON.parse(stdout));
   const reading = json ? readJsonOutput(event, json) : {};
   if (entry.type === "command" && entry.async) return { context: reading.context, notice: reading.notice };
   if (answer.code === 2) return blocking(event, reading.reason ?? stderr);
@@ -96,11 +99,8 @@ export function readAnswer(event: string, entry: RunnableEntry, answer: RawAnswe
   if (problem) return { ...(entry.onFailure === "block" && blocking(event, problem)), problem };
   if (json || !stdout) return reading;
   if (READS_PLAIN_TEXT.includes(event)) return { context: stdout };
-  return {
-    problem: stdout.includes("{")
-      ? "its output is not one JSON object, so it is ignored"
-      : "plain text is ignored on this event",
-  };
+  if (stdout.includes("{")) return { problem: "its output is not one JSON object, so it is ignored" };
+  return { problem: "plain text is ignored on this event" };
 }
 
 export function mergeReadings(event: string, readings: Reading[]): Merged {

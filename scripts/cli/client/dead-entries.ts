@@ -1,17 +1,10 @@
 /** Entries that are well formed, and still would not do what they say. */
+import { matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
-import { TOOL_EVENTS } from "./events.ts";
+import type { JsonPath } from "../json/document.ts";
 import type { Wiring } from "./entries.ts";
-import { matcherMatches } from "../../../hooks/lib/clients/matching.ts";
-import { TOOLS } from "./matching.ts";
-import { slipFor } from "./slips.ts";
-
-export interface Flaw {
-  /** A field of the entry, or the group's `matcher`. */
-  field: string;
-  fault: string;
-}
+import { slipFor, TOOL_EVENTS, TOOLS } from "./names.ts";
 
 export function isPattern(text: string): boolean {
   return text === "*" || Boolean(ignoringErrors(() => new RegExp(text)));
@@ -36,7 +29,8 @@ function unlistedVariable(headers: Record<string, string> = {}, allowed: string[
   return used.map(([, name]) => name!).find((name) => !allowed.includes(name));
 }
 
-export function flawsOf({ event, matcher, entry }: Wiring): Flaw[] {
+/** Each `field` is one of the entry's, or the group's `matcher`. */
+export function flawsOf({ event, matcher, entry }: Wiring): { field: string; fault: string }[] {
   const variable = entry.type === "http" && unlistedVariable(entry.headers, entry.allowedEnvVars);
   const faults = {
     matcher: matcher && !isPattern(matcher) && "is not a valid regular expression, so it matches nothing.",
@@ -54,4 +48,9 @@ export function flawsOf({ event, matcher, entry }: Wiring): Flaw[] {
       "holds ${tool_...}, which is sent as it stands. Use $ARGUMENTS.",
   };
   return Object.entries(faults).flatMap(([field, fault]) => (fault ? { field, fault } : []));
+}
+
+/** Where a field stands, given the path of its entry. */
+export function fieldPath(entryPath: JsonPath, field: string): JsonPath {
+  return [...(field === "matcher" ? entryPath.slice(0, -2) : entryPath), field];
 }

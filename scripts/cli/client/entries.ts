@@ -67,27 +67,18 @@ export const lenientEntry = z.discriminatedUnion(
 );
 export const lenientGroup = z.object({ matcher, hooks: z.array(lenientEntry) });
 
+const [first, ...others] = lenientEntry.def.options.map(({ shape }) => z.strictObject(shape));
+const strictEntry = z.discriminatedUnion("type", [first!, ...others], unknownType);
 /** As hookpack writes it: an unknown key is a slip, and the client would erase it. */
 export const strictGroup = z.strictObject({
   matcher,
-  hooks: z
-    .array(
-      z.discriminatedUnion(
-        "type",
-        [
-          z.strictObject(command),
-          z.strictObject(http),
-          z.strictObject(mcp_tool),
-          z.strictObject(question),
-          z.strictObject(agent),
-        ],
-        unknownType,
-      ),
-    )
-    .check(z.minLength(1, "must not be empty")),
+  hooks: z.array(strictEntry).check(z.minLength(1, "must not be empty")),
 });
 
 export type Entry = z.output<typeof lenientEntry>;
+export type CommandEntry = Extract<Entry, { type: "command" }>;
+
+export type RunnableEntry = Extract<Entry, { type: "command" | "http" }>;
 
 /** One entry, with its event and matcher. */
 export interface Wiring {

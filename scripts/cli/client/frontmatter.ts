@@ -14,12 +14,7 @@ export interface Frontmatter {
   end: number;
 }
 
-/** A top-level key with all of its lines. A missing key is an empty block at the end. */
-export interface Block {
-  start: number;
-  end: number;
-  text: string;
-}
+type Block = Pick<Frontmatter, "start" | "end" | "text">;
 
 export function findFrontmatter(file: string, text: string): Frontmatter | undefined {
   const [opening] = /^\uFEFF?---[ \t]*\r?\n/.exec(text) ?? [];
@@ -29,12 +24,12 @@ export function findFrontmatter(file: string, text: string): Frontmatter | undef
   return { file, text, start: opening.length, end: opening.length + length };
 }
 
+/** A top-level key with all of its lines. A missing key is an empty block at the end. */
 export function blockOf({ text, start, end }: Frontmatter, key: string): Block {
   // Blank lines and comments belong to the key only while more of its value follows.
   const continued = String.raw`(?:(?:\r?\n|#.*\r?\n|[ \t]+\r?\n)*(?:[ \t]+\S|[-\]}]).*\r?\n)*`;
-  const found = new RegExp(String.raw`^(["']?)${key}\1[ \t]*:.*\r?\n${continued}`, "m").exec(
-    text.slice(start, end),
-  );
+  const pattern = new RegExp(String.raw`^(["']?)${key}\1[ \t]*:.*\r?\n${continued}`, "m");
+  const found = pattern.exec(text.slice(start, end));
   if (!found) return { start: end, end, text: "" };
   return { start: start + found.index, end: start + found.index + found[0].length, text: found[0] };
 }

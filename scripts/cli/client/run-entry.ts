@@ -1,32 +1,28 @@
 /** Runs one entry as the client would. */
 import { spawn } from "node:child_process";
-import { realPath } from "../../../hooks/lib/system/paths.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { gitBash } from "../../../hooks/lib/system/git-bash.ts";
-import { endTree, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
-import type { Entry } from "./entries.ts";
+import { realPath } from "../../../hooks/lib/system/paths.ts";
+import { endFamily, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
+import { type RawAnswer, readAnswer, type Reading } from "./answers.ts";
+import type { CommandEntry, Entry, RunnableEntry } from "./entries.ts";
 import type { Payload } from "./sample-payload.ts";
 import type { Source } from "./sources.ts";
 
-export type RunnableEntry = Extract<Entry, { type: "command" | "http" }>;
-type CommandEntry = Extract<Entry, { type: "command" }>;
-
-export interface RawAnswer {
-  /** Null when it did not start or did not finish. */
-  code: number | null;
-  stdout: string;
-  stderr: string;
-}
+type HttpEntry = Extract<Entry, { type: "http" }>;
+type Env = NodeJS.ProcessEnv;
 
 const DEFAULT_TIMEOUT_S = 600;
 const PIPE_GRACE_MS = 500;
+
+const secondsFor = ({ timeout = Infinity }: Entry): number => Math.min(timeout, DEFAULT_TIMEOUT_S);
 
 /** The variables that the client adds, and also expands in an entry with `args`. */
 export function pathVariables(project: string, { pluginRoot }: Source): Record<string, string> {
   return { CLAUDE_PROJECT_DIR: project, ...(pluginRoot && { CLAUDE_PLUGIN_ROOT: pluginRoot }) };
 }
 
-export function execWords({ command, args = [] }: CommandEntry, variables: NodeJS.ProcessEnv): string[] {
+export function execWords({ command, args = [] }: CommandEntry, variables: Env): string[] {
   const known = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)\}/g;
   return [command, ...args].map((word) =>
     word.replace(known, (text, name: string) => variables[name] ?? text),
@@ -38,29 +34,27 @@ export function isDash(): boolean {
   return realPath("/bin/sh").endsWith("dash");
 }
 
-function argvOf(entry: CommandEntry, env: NodeJS.ProcessEnv): string[] {
+function argvOf(entry: CommandEntry, env: Env): string[] {
   if (entry.args) return execWords(entry, env);
   if (entry.shell === "powershell") return ["pwsh", "-NoProfile", "-Command", entry.command];
   return [process.platform === "win32" ? gitBash() : "/bin/sh", "-c", entry.command];
 }
 
-function runCommand(
-  entry: CommandEntry,
-  payload: Payload,
-  env: NodeJS.ProcessEnv,
-  limitMs: number,
-): Promise<RawAnswer> {
+function runCommand(entry: CommandEntry, payload: Payload, env: Env): Promise<RawAnswer> {
   const [program, ...args] = argvOf(entry, env);
-  const child = spawn(program!, args, { ...OWN_TREE, cwd: String(payload.cwd), env });
+  const child = spawn(program!, args, { ...OWN_TREE, cwd: payload.cwd, env });
   const answer = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text: string) => (answer.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text: string) => (answer.stderr += text));
   // A hook need not read its input.
   child.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  const timer = setTimeout(() => {
-    answer.stderr = `no answer within ${limitMs / 1000} s`;
-    endTree(child.pid);
-  }, limitMs);
+  const timer = setTimeout(
+    () => {
+      answer.stderr = `no answer within ${secondsFor(entry)} s`;
+      void endFamily(child.pid);
+    },
+    secondsFor(entry) * 1000,
+  );
   // Like the client, do not wait for a background job that holds the hook's pipes.
   const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
   child.once("exit", () => setTimeout(letGo, PIPE_GRACE_MS).unref());
@@ -69,12 +63,7 @@ function runCommand(
   }).finally(() => clearTimeout(timer));
 }
 
-async function post(
-  entry: Extract<Entry, { type: "http" }>,
-  payload: Payload,
-  env: NodeJS.ProcessEnv,
-  limitMs: number,
-): Promise<RawAnswer> {
+async function post(entry: HttpEntry, payload: Payload, env: Env): Promise<RawAnswer> {
   const allowed = (name: string): string => (entry.allowedEnvVars?.includes(name) && env[name]) || "";
   const expand = (value: string): string =>
     value.replace(/\$\{?([A-Z_]\w*)\}?/g, (_, name: string) => allowed(name));
@@ -83,7 +72,7 @@ async function post(
     method: "POST",
     headers: [["content-type", "application/json"], ...headers],
     body: JSON.stringify(payload),
-    signal: AbortSignal.timeout(limitMs),
+    signal: AbortSignal.timeout(Math.ceil(secondsFor(entry) * 1000)),
   });
   const body = await response.text();
   return response.ok
@@ -91,19 +80,17 @@ async function post(
     : { code: 1, stdout: "", stderr: `HTTP ${response.status}` };
 }
 
+/** What the client would make of the entry's answer, and how long that took. */
 export async function runEntry(
   entry: RunnableEntry,
   payload: Payload,
-  env: NodeJS.ProcessEnv,
-): Promise<RawAnswer & { ms: number }> {
+  env: Env,
+): Promise<{ answer: Reading; ms: number }> {
   const started = performance.now();
-  const limitMs = Math.min(entry.timeout ?? DEFAULT_TIMEOUT_S, DEFAULT_TIMEOUT_S) * 1000;
-  const running =
-    entry.type === "http" ? post(entry, payload, env, limitMs) : runCommand(entry, payload, env, limitMs);
-  const answer = await running.catch((error: unknown) => ({
-    code: null,
-    stdout: "",
-    stderr: messageOf(error),
-  }));
-  return { ...answer, ms: Math.round(performance.now() - started) };
+  const running = entry.type === "http" ? post(entry, payload, env) : runCommand(entry, payload, env);
+  const raw = await running.catch((error: unknown) => ({ code: null, stdout: "", stderr: messageOf(error) }));
+  return {
+    ms: Math.round(performance.now() - started),
+    answer: readAnswer(payload.hook_event_name, entry, raw),
+  };
 }

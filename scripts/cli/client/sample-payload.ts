@@ -1,9 +1,8 @@
 /** A payload in the client's shape, for an event that did not happen. */
 import { randomUUID } from "node:crypto";
-import { TOOL_EVENTS } from "./events.ts";
-import { MATCHED_FIELDS } from "./matching.ts";
+import { MATCHED_FIELDS, TOOL_EVENTS } from "./names.ts";
 
-export interface Sample {
+interface Sample {
   event: string;
   cwd: string;
   tool?: string;
@@ -14,15 +13,10 @@ export interface Sample {
   mode?: string;
 }
 
-export type Payload = Record<string, unknown>;
+export type Payload = Record<string, unknown> & { hook_event_name: string; cwd: string };
 
-function ownFields({
-  event,
-  tool = "Bash",
-  input = { command: "true" },
-  prompt = "Hello",
-  source,
-}: Sample): Payload {
+function ownFields(sample: Sample): object {
+  const { event, tool = "Bash", input = { command: "true" }, prompt = "Hello", source } = sample;
   const call = { tool_name: tool, tool_input: input, tool_use_id: `toolu_${randomUUID()}` };
   if (event === "PostToolBatch") return { tool_calls: [{ ...call, tool_response: "" }] };
   if (event === "PostToolUse") return { ...call, tool_response: {} };
@@ -30,13 +24,10 @@ function ownFields({
   if (TOOL_EVENTS.includes(event)) return call;
   if (event === "UserPromptSubmit") return { prompt };
   const matched = MATCHED_FIELDS[event];
+  const stop = { stop_hook_active: false, last_assistant_message: "Done.", background_tasks: [] };
   return {
     ...(matched && { [matched.field]: source ?? matched.values[0] ?? "sample" }),
-    ...(event.endsWith("Stop") && {
-      stop_hook_active: false,
-      last_assistant_message: "Done.",
-      background_tasks: [],
-    }),
+    ...(event.endsWith("Stop") && stop),
     ...(event === "Notification" && { message: "Claude needs your permission" }),
   };
 }

@@ -1,17 +1,21 @@
-/** The `hooks` key of a settings file. */
+/** A settings file as the client reads it, and edits to its `hooks` key. */
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
-import { faultAt, type FileFault, type JsonDocument, type JsonPath } from "../json/document.ts";
-import { schemaFaults } from "../json/schema-faults.ts";
+import {
+  faultAt,
+  type FileFault,
+  type JsonDocument,
+  type JsonPath,
+  schemaFaults,
+  valueAt,
+} from "../json/document.ts";
 import { appendItem, type Draft, removeValue } from "../json/splice.ts";
 import { type Entry, groupOf, lenientGroup, type Wiring } from "./entries.ts";
-import { EVENTS, VOIDING_EVENTS } from "./events.ts";
+import { EVENTS, PERMISSION_MODES, VOIDING_EVENTS } from "./names.ts";
 
 export interface FoundWiring extends Wiring {
   path: JsonPath;
-  /** No other entry shares its group. */
-  alone: boolean;
 }
 
 const DEEPEST_STRAY = 3;
@@ -23,12 +27,10 @@ export function findWirings({ hooks }: Record<string, unknown>): FoundWiring[] {
   return Object.entries(isRecord(hooks) ? hooks : {}).flatMap(([event, groups]) =>
     itemsOf(groups).flatMap((group, groupIndex) => {
       if (!isRecord(group)) return [];
-      return itemsOf(group.hooks).flatMap((entry, index, entries) => {
+      const matcher = group.matcher as string | undefined;
+      return itemsOf(group.hooks).flatMap((entry, index) => {
         const path = ["hooks", event, groupIndex, "hooks", index];
-        const matcher = group.matcher as string | undefined;
-        return isRecord(entry)
-          ? { event, matcher, entry: entry as Entry, path, alone: entries.length === 1 }
-          : [];
+        return isRecord(entry) ? { event, matcher, entry: entry as Entry, path } : [];
       });
     }),
   );
@@ -45,23 +47,17 @@ export function identityOf({ event, matcher = "", entry }: Wiring): string {
   return JSON.stringify([event, matcher, ...IDENTIFYING.map((key) => Reflect.get(entry, key) as unknown)]);
 }
 
-export function removalPath({ path, alone }: FoundWiring): JsonPath {
-  return alone ? path.slice(0, -2) : path;
-}
-
 /** Makes `wanted` the only entries that `isOurs` accepts. Those that are already right are not touched. */
 export function rewire(settings: Draft, wanted: Wiring[], isOurs: (wiring: Wiring) => boolean): Draft {
   const present = findWirings(settings.value).filter(isOurs);
   const matches = wanted.map((wiring) => present.find((found) => sameWiring(found, wiring)));
-  const add = wanted.filter((_, index) => !matches[index]);
-  // Last first, so that no removal moves another's place.
-  const remove = present.filter((found) => !matches.includes(found)).reverse();
   let draft = settings;
-  for (const wiring of add) draft = appendItem(draft, ["hooks", wiring.event], groupOf(wiring));
-  for (const { path } of remove) {
-    // A shared group may be down to its last entry by now.
-    const found = findWirings(draft.value).find((each) => isDeepStrictEqual(each.path, path))!;
-    draft = removeValue(draft, removalPath(found));
+  for (const wiring of wanted.filter((_, index) => !matches[index]))
+    draft = appendItem(draft, ["hooks", wiring.event], groupOf(wiring));
+  // Last first, so that no removal moves another's place. A group goes with its last entry.
+  for (const { path } of present.filter((found) => !matches.includes(found)).reverse()) {
+    const isAlone = itemsOf(valueAt(draft, path.slice(0, -1))).length === 1;
+    draft = removeValue(draft, isAlone ? path.slice(0, -2) : path);
   }
   return draft;
 }
@@ -82,11 +78,36 @@ export function lacksEvents({ hooks }: Record<string, unknown>): boolean {
   return itemsOf(isRecord(hooks) ? hooks.hooks : hooks).some(isRecord);
 }
 
-/** The faults for which the client ignores the whole file: it does so wherever it may have lost a guard. */
+const [flag, text, list, section] = [z.boolean(), z.string(), z.array(z.unknown()), z.object({})];
+
+/** Settings whose wrong type was seen to make the client ignore the whole file. */
+const otherSettings = z.partial(
+  z.object({
+    alwaysThinkingEnabled: flag,
+    apiKeyHelper: text,
+    attribution: z.union([section, flag], "must be an object"),
+    cleanupPeriodDays: z.number(),
+    disableAllHooks: flag,
+    enableAllProjectMcpServers: flag,
+    enabledPlugins: section,
+    env: section,
+    includeCoAuthoredBy: flag,
+    model: text,
+    outputStyle: text,
+    permissions: z.partial(
+      z.object({ allow: list, ask: list, deny: list, defaultMode: z.enum(PERMISSION_MODES) }),
+    ),
+    sandbox: section,
+    statusLine: section,
+  }),
+);
+
+/** The faults for which the client ignores the whole file. Under `hooks`, it does so wherever it may have lost a guard. */
 export function voidingFaults(settings: JsonDocument): FileFault[] {
   const groups = z.nullish(z.array(lenientGroup));
   const strays = strayEvents(settings.value).filter((path) => VOIDING_EVENTS.includes(path.at(-1)!));
   return [
+    ...schemaFaults(settings, otherSettings),
     ...(lacksEvents(settings.value) ? [faultAt(settings, ["hooks"], "must be a map of events.")] : []),
     ...strays.map((path) => faultAt(settings, path, 'must stand directly under "hooks".')),
     ...VOIDING_EVENTS.flatMap((event) => schemaFaults(settings, groups, ["hooks", event])),

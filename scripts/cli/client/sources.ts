@@ -3,10 +3,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
 import * as z from "zod/mini";
-import { isFolder, readSmallText } from "../../../hooks/lib/system/files.ts";
-import { isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { type SettingsFile, settingsFiles } from "../../../hooks/lib/project/settings-files.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
+import { isFolder, readSmallText } from "../../../hooks/lib/system/files.ts";
+import { isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import {
   FileFault,
@@ -19,7 +19,6 @@ import {
   valueAt,
 } from "../json/document.ts";
 import { blockOf, findFrontmatter, frontmatterValue, parseBlock } from "./frontmatter.ts";
-import { settingFaults } from "./known-settings.ts";
 import { voidingFaults } from "./settings.ts";
 
 export interface Source {
@@ -52,14 +51,14 @@ export function isLoaded({ voidedBy, switchedOff }: Source): boolean {
   return voidedBy.length === 0 && !switchedOff;
 }
 
-/** The variables that settings add to every hook's environment. */
-export function settingsEnv(sources: Source[]): NodeJS.ProcessEnv {
+/** A setting such as `env`, which the client joins from all the settings files that it accepts. */
+export function joinedSetting(sources: Source[], key: string): Record<string, unknown> {
   const valid = sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
-  return Object.assign({}, ...valid.map(({ document }) => document.value.env)) as NodeJS.ProcessEnv;
+  return Object.assign({}, ...valid.map(({ document }) => document.value[key])) as Record<string, unknown>;
 }
 
 export function jsonSource(kind: Source["kind"], document: JsonDocument): Source {
-  const voidedBy = isSettings({ kind }) ? [...settingFaults(document), ...voidingFaults(document)] : [];
+  const voidedBy = isSettings({ kind }) ? voidingFaults(document) : [];
   return { kind, document, voidedBy, lineOf: (path) => lineOf(document, path) };
 }
 
@@ -90,18 +89,21 @@ function readSource(kind: Source["kind"], file: string, pluginRoot?: string): So
   }
 }
 
-export function namesIn(folder: string, recursive = false): string[] {
-  return isFolder(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }).sort() : [];
+function pathsIn(folder: string, recursive = false): string[] {
+  const names = isFolder(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }) : [];
+  return names.sort().map((name) => join(folder, name));
+}
+
+export function pagesBelow(folder: string): string[] {
+  return pathsIn(folder, true).filter((file) => file.endsWith(".md"));
 }
 
 export function skillsAndAgents(base: string, pluginRoot?: string): Source[] {
-  const pages = (name: string): string[] =>
-    namesIn(join(base, name), true).flatMap((each) => (each.endsWith(".md") ? join(base, name, each) : []));
-  const skills = namesIn(join(base, "skills")).map((name) => join(base, "skills", name));
+  const skills = pathsIn(join(base, "skills"));
   return [
     ...skills.flatMap((folder) => readSource("Skill", join(folder, "SKILL.md"), pluginRoot ?? folder)),
-    ...pages("commands").flatMap((file) => readSource("Skill", file, pluginRoot)),
-    ...pages("agents").flatMap((file) => readSource("agent", file, pluginRoot)),
+    ...pagesBelow(join(base, "commands")).flatMap((file) => readSource("Skill", file, pluginRoot)),
+    ...pagesBelow(join(base, "agents")).flatMap((file) => readSource("agent", file, pluginRoot)),
   ];
 }
 
@@ -118,19 +120,12 @@ function pluginSources(root: string): Source[] {
 }
 
 function enabledPlugins(settings: Source[], project: string, userFolder: string): string[] {
-  const switches = Object.assign(
-    {},
-    ...settings.map(({ document }) => document.value.enabledPlugins),
-  ) as object;
   const record = join(userFolder, "plugins/installed_plugins.json");
   const { plugins } = readState<{ plugins?: Record<string, unknown> }>(record) ?? {};
-  return Object.entries(switches).flatMap(([id, enabled]) => {
-    const installs = enabled
-      ? [plugins?.[id]].flat().flatMap((each) => pluginInstall.safeParse(each).data ?? [])
-      : [];
-    return (
-      installs.find(({ projectPath }) => !projectPath || isInside(projectPath, project))?.installPath ?? []
-    );
+  return Object.entries(joinedSetting(settings, "enabledPlugins")).flatMap(([id, enabled]) => {
+    const installs = [plugins?.[id]].flat().flatMap((each) => pluginInstall.safeParse(each).data ?? []);
+    const here = installs.find(({ projectPath }) => !projectPath || isInside(projectPath, project));
+    return enabled && here ? here.installPath : [];
   });
 }
 
@@ -149,9 +144,8 @@ function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
   const setIn = (candidates: Source[], key: string): Source["switchedOff"] => {
     const by = candidates.findLast(({ document }) => key in document.value);
     const value = by?.document.value[key];
-    return value === true || (Array.isArray(value) && value.includes("hooks"))
-      ? { by, key, path: [key] }
-      : undefined;
+    const isSet = value === true || (Array.isArray(value) && value.includes("hooks"));
+    return isSet ? { by, key, path: [key] } : undefined;
   };
   if (source.kind === "managed") return setIn(managed, "disableAllHooks");
   return (
@@ -164,9 +158,8 @@ function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
 
 export function findSources(project: string, managedFolder?: string): Source[] {
   const user = userConfigFolder();
-  const settings = settingsFiles(project, managedFolder).flatMap(({ scope, file }) =>
-    readSource(scope, file),
-  );
+  const files = settingsFiles(project, managedFolder);
+  const settings = files.flatMap(({ scope, file }) => readSource(scope, file));
   const valid = settings.filter(isLoaded);
   const bases = new Set([join(project, ".claude"), ...(user ? [user] : [])]);
   return [

@@ -1,56 +1,46 @@
 /** Faults that show only beside the other sources, or beside the installed client. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { OLDEST_CLIENT, tooNewFor } from "../client/events.ts";
-import { placeOfEntry, type Wired, wiredIn } from "../client/in-effect.ts";
 import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching.ts";
+import { isKnown } from "../../../hooks/lib/shell/words.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { placeOfEntry, type Wired } from "../client/in-effect.ts";
 import { isAlwaysOn, isLoaded, type Source } from "../client/sources.ts";
-import { isOlder } from "../client/version.ts";
+import { isOlder, OLDEST_CLIENT, tooNewFor } from "../client/version.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { valueAt } from "../json/document.ts";
-import { type Finding, findingAt, findingIn, NEVER_RUNS } from "./finding.ts";
-import { startedBy } from "./started.ts";
+import { type Finding, findingAt, NEVER_RUNS } from "./finding.ts";
+import type { Inspected } from "./started.ts";
 
 const UNREAD_FILES = [".claude/hooks.json", ".claude/hooks/hooks.json", ".claude/setting.json"];
 
-export function switchFindings(sources: Source[], project: string): Finding[] {
-  return sources
-    .filter((source) => wiredIn(source).length > 0)
-    .flatMap((source) => {
-      const { switchedOff, kind, pluginRoot, document } = source;
-      if (switchedOff) {
-        const { by, key, path } = switchedOff;
-        const remedy = by?.kind === "managed" ? "Ask your administrator." : "Remove it.";
-        return findingAt(by ?? source, by ? path : ["hooks"], {
-          problem: by
-            ? `${key} is ${JSON.stringify(valueAt(by.document, path))}.`
-            : `${key} is set in this terminal.`,
-          consequence: `The hooks in ${displayPath(project, document.file)} never run.`,
-          fix: by ? remedy : `Run: unset ${key}`,
-        });
-      }
-      const isForked = kind === "Skill" && document.value.context === "fork";
-      if (!isForked && !(kind === "agent" && pluginRoot)) return [];
-      return findingAt(source, ["hooks"], {
-        problem: isForked ? 'The Skill has "context: fork".' : "The agent belongs to a plugin.",
-        consequence: "Its hooks never run.",
-        fix: "Put the hooks on an agent in .claude/agents, or in settings.",
-      });
-    });
+/** Why the hooks of a well-formed source never run. */
+export function switchFindings(source: Source, project: string): Finding | [] {
+  const { switchedOff, kind, pluginRoot, document } = source;
+  if (switchedOff) {
+    const { by, key, path } = switchedOff;
+    const consequence = `The hooks in ${displayPath(project, document.file)} never run.`;
+    const inTerminal = { problem: `${key} is set in this terminal.`, consequence, fix: `Run: unset ${key}` };
+    if (!by) return findingAt(source, ["hooks"], inTerminal);
+    const problem = `${key} is ${JSON.stringify(valueAt(by.document, path))}.`;
+    const fix = by.kind === "managed" ? "Ask your administrator." : "Remove it.";
+    return findingAt(by, path, { problem, consequence, fix });
+  }
+  const isForked = kind === "Skill" && document.value.context === "fork";
+  if (!isForked && !(kind === "agent" && pluginRoot)) return [];
+  return findingAt(source, ["hooks"], {
+    problem: isForked ? 'The Skill has "context: fork".' : "The agent belongs to a plugin.",
+    consequence: "Its hooks never run.",
+    fix: "Put the hooks on an agent in .claude/agents, or in settings.",
+  });
 }
 
 export function unreadFileFindings(project: string): Finding[] {
   if (existsSync(join(project, ".claude/.claude-plugin"))) return [];
-  return UNREAD_FILES.map((name) => join(project, name))
-    .filter(existsSync)
-    .map((file) =>
-      findingIn(file, 1, {
-        problem: "The client does not read this file.",
-        consequence: "Hooks in it never run.",
-        fix: 'Move them under "hooks" in .claude/settings.json.',
-      }),
-    );
+  const problem = "The client does not read this file.";
+  const fix = 'Move them under "hooks" in .claude/settings.json.';
+  const files = UNREAD_FILES.map((name) => join(project, name)).filter(existsSync);
+  return files.map((file) => ({ file, line: 1, problem, consequence: "Hooks in it never run.", fix }));
 }
 
 export function versionFindings(wirings: Wired[], version: string): Finding[] {
@@ -73,43 +63,38 @@ export function versionFindings(wirings: Wired[], version: string): Finding[] {
   });
 }
 
-function overlap(one: Wired, other: Wired): boolean {
-  const covers = (wide: Wired, narrow: Wired): boolean =>
-    (listedNames(narrow.matcher ?? "") ?? [narrow.matcher ?? ""]).some((name) =>
-      matcherMatches(wide.matcher, name),
-    );
-  return one.matcher === other.matcher || covers(one, other) || covers(other, one);
+function covers({ matcher: wide }: Wired, { matcher: narrow = "" }: Wired): boolean {
+  return wide === narrow || (listedNames(narrow) ?? [narrow]).some((name) => matcherMatches(wide, name));
+}
+
+/** The same for two entries that do the same, even if they spell a script's path differently. */
+function workOf({ source, event, entry, started }: Inspected): string {
+  const words = started
+    .filter(({ isNested }) => !isNested)
+    .map(({ words, cwd }) => words.map((word) => (existsSync(join(cwd, word)) ? join(cwd, word) : word)));
+  const isPlain = words.length === 1 && !/[<>|]/.test(entry.command) && isKnown(words.join());
+  return JSON.stringify([event, entry.if, isPlain ? words : [source.pluginRoot, entry.command, entry.args]]);
 }
 
 /** hookpack's own entries are left out: at run time only one of two acts. */
-export async function doubleFindings(wirings: Wired[], project: string): Promise<Finding[]> {
-  const seen = new Map<string, Wired[]>();
-  const findings: Finding[] = [];
-  for (const wired of wirings) {
-    const { source, entry, event, path } = wired;
-    if (entry.type !== "command" || runnerCall(entry) || !isAlwaysOn(source) || !isLoaded(source)) continue;
-    const started = (await startedBy(wired, project).catch(() => [])).filter(({ isNested }) => !isNested);
-    const words = started.map(({ words: each, cwd }) =>
-      each.map((word) => (existsSync(join(cwd, word)) ? join(cwd, word) : word)),
-    );
-    const isPlain = started.length === 1 && !/[<>|]/.test(entry.command) && !words.join().includes("\0");
-    const key = JSON.stringify([
-      event,
-      entry.if,
-      isPlain ? words : [source.pluginRoot, entry.command, entry.args],
-    ]);
-    const twin = seen.get(key)?.find((other) => overlap(wired, other));
-    seen.set(key, [...(seen.get(key) ?? []), wired]);
-    if (twin?.entry.type !== "command") continue;
+export function doubleFindings(commands: Inspected[], project: string): Finding[] {
+  const live = commands.filter(
+    ({ source, entry }) => !runnerCall(entry) && isAlwaysOn(source) && isLoaded(source),
+  );
+  const works = live.map(workOf);
+  return live.flatMap((wired, index) => {
+    const { source, entry, path } = wired;
+    const earlier = live.filter((_, other) => other < index && works[other] === works[index]);
+    const twin = earlier.find((other) => covers(wired, other) || covers(other, wired));
+    if (!twin) return [];
     const runsOnce = twin.entry.command === entry.command && twin.source.pluginRoot === source.pluginRoot;
-    const diagnosis = {
+    return findingAt(source, path, {
       problem: `The same hook is registered at ${placeOfEntry(project, twin)}.`,
       consequence: runsOnce
         ? "It runs once now, but twice as soon as one copy is edited."
         : "It runs twice on each event.",
       fix: "Remove one of the two.",
-    };
-    findings.push(findingAt(source, path, { ...diagnosis, severity: runsOnce ? "note" : "fault" }));
-  }
-  return findings;
+      severity: runsOnce ? "note" : "fault",
+    });
+  });
 }

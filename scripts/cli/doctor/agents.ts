@@ -16,29 +16,18 @@ import { AGENT_LAUNCHER } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
 import { type Lock, readLock } from "../installation/lock.ts";
 import { type Place, places } from "../installation/scopes.ts";
-import { FileFault, type JsonDocument, lineOf, readJson, valueAt } from "../json/document.ts";
-import { type Diagnosis, type Finding, findingIn } from "./finding.ts";
-
-interface CodexEntry {
-  eventName: string;
-  command: string;
-  enabled: boolean;
-  trustStatus: string;
-}
+import { FileFault, lineOf, readJson, valueAt } from "../json/document.ts";
+import type { Finding } from "./finding.ts";
 
 interface CodexList {
-  hooks: CodexEntry[];
+  hooks: { eventName: string; command: string; enabled: boolean; trustStatus: string }[];
   warnings: string[];
 }
 
 const CODEX_MS = 10_000;
 
 /** Only Codex knows how it hashes an entry, so it is asked. Undefined if it does not answer. */
-export async function askCodex(
-  program: string,
-  cwd: string,
-  env = process.env,
-): Promise<CodexList | undefined> {
+export async function askCodex(program: string, cwd: string, env = process.env): Promise<CodexList | void> {
   const server = spawn(program, ["app-server"], { cwd, env, stdio: ["pipe", "pipe", "ignore"], ...OWN_TREE });
   const timer = setTimeout(() => endTree(server.pid), CODEX_MS);
   const requests = [
@@ -58,60 +47,45 @@ export async function askCodex(
   return undefined;
 }
 
-type Problem = Omit<Diagnosis, "consequence"> & { line?: number; consequence?: string };
+type Problem = Pick<Finding, "problem" | "fix"> & Partial<Finding>;
 
-async function codexProblems(place: Place, { file }: JsonDocument): Promise<Problem[]> {
+async function codexProblem(place: Place, file: string): Promise<Problem | undefined> {
   const program = findProgram("codex");
   // It is a teammate who uses Codex.
-  if (!program) return [];
+  if (!program) return undefined;
   const list = await askCodex(program, place.project);
-  const review = "Start codex here, trust the folder, and review the entries with /hooks.";
+  const fix = "Start codex here, trust the folder, and review the entries with /hooks.";
   if (!list) {
     const problem = "Codex did not say which entries it trusts.";
-    return [{ problem, consequence: "It skips any that it does not.", fix: review, severity: "note" }];
+    return { problem, consequence: "It skips any that it does not.", fix, severity: "note" };
   }
   const commands = agentWirings("codex", place).map(({ entry }) => entry.type === "command" && entry.command);
   const ours = list.hooks.filter(({ command }) => commands.includes(command));
   if (ours.length === 0) {
     const cause = list.warnings.find((warning) => warning.includes(file));
-    return [
-      {
-        problem: `Codex does not load this file. ${cause ?? ""}`.trim(),
-        fix: cause ? "Correct it." : review,
-      },
-    ];
+    const problem = "Codex does not load this file.";
+    return cause ? { problem: `${problem} ${cause}`, fix: "Correct it." } : { problem, fix };
   }
   const skipped = ours.filter(({ enabled, trustStatus }) => !enabled || trustStatus !== "trusted");
-  if (skipped.length === 0) return [];
   const events = listSome(skipped.map(({ eventName }) => eventName));
-  return [
-    { problem: `Codex does not trust the entries for ${events}, or has them switched off.`, fix: review },
-  ];
+  const problem = `Codex does not trust the entries for ${events}, or has them switched off.`;
+  return skipped.length > 0 ? { problem, fix } : undefined;
 }
 
-function geminiProblems(settings: JsonDocument): Problem[] {
-  const path = ["hooksConfig", "enabled"];
-  if (valueAt(settings, path) !== false) return [];
-  return [
-    { problem: "hooksConfig.enabled is false.", fix: "Remove that line.", line: lineOf(settings, path) },
-  ];
-}
-
-async function problemsOf(agent: Agent, place: Place, lock: Lock): Promise<Problem[]> {
+async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Problem | undefined> {
   const fix = "Run: hookpack update";
   const settings = readJson(agentFile(agent, place));
   const present = findWirings(settings.value);
-  const lost = agentWirings(agent, place).filter(
-    (wanted) => !present.some((each) => sameWiring(each, wanted)),
-  );
-  if (lost.length > 0)
-    return [
-      { problem: `The entries for ${listSome(lost.map(({ event }) => event))} are missing or changed.`, fix },
-    ];
+  const lost = agentWirings(agent, place).filter((one) => !present.some((other) => sameWiring(one, other)));
+  const events = listSome(lost.map(({ event }) => event));
+  if (events) return { problem: `The entries for ${events} are missing or changed.`, fix };
   const launcher = join(place.scripts, AGENT_LAUNCHER);
   if (contentHash(readBytes(launcher) ?? Buffer.alloc(0)) !== lock.files[`hookpack/${AGENT_LAUNCHER}`])
-    return [{ problem: `${displayPath(place.project, launcher)} is missing or changed.`, fix }];
-  return agent === "codex" ? codexProblems(place, settings) : geminiProblems(settings);
+    return { problem: `${displayPath(place.project, launcher)} is missing or changed.`, fix };
+  if (agent === "codex") return codexProblem(place, settings.file);
+  const path = ["hooksConfig", "enabled"];
+  if (valueAt(settings, path) !== false) return undefined;
+  return { problem: "hooksConfig.enabled is false.", fix: "Remove that line.", line: lineOf(settings, path) };
 }
 
 export async function agentFindings(project: string): Promise<Finding[]> {
@@ -120,14 +94,12 @@ export async function agentFindings(project: string): Promise<Finding[]> {
     // Other checks report a lock that cannot be read.
     const lock = ignoringErrors(() => readLock(place.scripts));
     for (const agent of lock?.agents ?? []) {
-      const problems = await problemsOf(agent, place, lock!).catch((error: unknown): Problem[] => {
-        if (error instanceof FileFault)
-          return [{ problem: error.fault, line: error.line, fix: "Correct it." }];
+      const problem = await problemOf(agent, place, lock!).catch((error: unknown) => {
+        if (error instanceof FileFault) return { problem: error.fault, line: error.line, fix: "Correct it." };
         throw error;
       });
       const consequence = `The hooks do not run as they should under ${AGENTS[agent].title}.`;
-      for (const { line = 1, ...problem } of problems)
-        findings.push(findingIn(agentFile(agent, place), line, { consequence, ...problem }));
+      if (problem) findings.push({ file: agentFile(agent, place), line: 1, consequence, ...problem });
     }
   }
   return findings;

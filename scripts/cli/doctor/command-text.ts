@@ -1,14 +1,14 @@
 /** What shows in the text of an entry's command, or of the script that it runs. */
 import { basename } from "node:path";
 import { names } from "../../../hooks/lib/shell/words.ts";
-import { ENV_FILE_EVENTS } from "../client/events.ts";
-import type { Wired } from "../client/in-effect.ts";
-import { findWirings } from "../client/settings.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
+import type { Wired } from "../client/in-effect.ts";
+import { ENV_FILE_EVENTS } from "../client/names.ts";
+import { findWirings } from "../client/settings.ts";
 import { plainCommand } from "../installation/entry-command.ts";
 import { lineAt } from "../json/document.ts";
-import { type Diagnosis, type Finding, findingAt, findingIn, setField } from "./finding.ts";
-import { READ_INPUT, RECIPES } from "./recipes.ts";
+import { type Diagnosis, type Finding, findingAt, setting } from "./finding.ts";
+import { READ_INPUT, RECIPES, THROWN_AWAY } from "./recipes.ts";
 import { lostMessages, missingWorktreePath, secondRead } from "./streams.ts";
 
 export interface Text {
@@ -22,6 +22,8 @@ export interface Text {
   isPartial: boolean;
   /** It serves other events too. */
   isShared: boolean;
+  /** With `onFailure`, an invalid answer and exit code 1 do block. */
+  failureBlocks: boolean;
 }
 
 export interface Script {
@@ -41,30 +43,26 @@ const EVENT_WORDS =
   names(`CLAUDE HOOK EVENT TOOL USE CALL NAME TYPE ID INPUT OUTPUT ARG ARGUMENT PARAM RESULT RESPONSE
   FILE PATH FILEPATH EDITED CHANGED MODIFIED BASH COMMAND CONTENT USER PROMPT MESSAGE NOTIFICATION SESSION TRANSCRIPT SKILL DIR`);
 
-function deadRecipes({ wired, command, text, isScript, isPartial, isShared }: Text): Spotted[] {
-  const { entry, event } = wired;
-  return RECIPES.flatMap(
-    ({ sign, unless, events, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis }) => {
-      if (isShared && needsOneEvent) return [];
-      if (events?.includes(event) === false || (isScript && inlineOnly) || (isPartial && needsWholeText))
-        return [];
-      const offset = text.search(sign);
-      if (offset < 0 || unless?.test(text)) return [];
-      // With onFailure, an invalid answer and exit code 1 do block.
-      if (
-        "onFailure" in entry &&
-        entry.onFailure === "block" &&
-        diagnosis.consequence.endsWith("goes ahead.")
-      )
-        return [];
-      const rewritten = isScript ? command : (rewrite?.(command) ?? command);
-      return {
-        ...diagnosis,
-        offset,
-        mend: rewritten === command ? undefined : setField(wired, "command", rewritten),
-      };
-    },
-  );
+function deadRecipes({
+  wired,
+  command,
+  text,
+  isScript,
+  isPartial,
+  isShared,
+  failureBlocks,
+}: Text): Spotted[] {
+  return RECIPES.flatMap((recipe) => {
+    const { sign, unless, events, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis } = recipe;
+    const isUnsure = (isScript && inlineOnly) || (isPartial && needsWholeText) || (isShared && needsOneEvent);
+    if (isUnsure || events?.includes(wired.event) === false) return [];
+    const offset = text.search(sign);
+    if (offset < 0 || unless?.test(text)) return [];
+    if (failureBlocks && diagnosis.consequence.endsWith("goes ahead.")) return [];
+    const rewritten = isScript ? command : (rewrite?.(command) ?? command);
+    const mend = rewritten === command ? undefined : setting([...wired.path, "command"], rewritten);
+    return { ...diagnosis, offset, mend };
+  });
 }
 
 function wrongEventName({ wired: { event }, text }: Text): Spotted[] {
@@ -72,14 +70,8 @@ function wrongEventName({ wired: { event }, text }: Text): Spotted[] {
   // A script may serve several events, and an agent's Stop fires as SubagentStop.
   if (!named[0] || text.includes("hook_event_name") || named.some(([, name]) => name!.endsWith(event)))
     return [];
-  return [
-    {
-      offset: named[0].index,
-      problem: `hookEventName is ${named[0][1]}, but the hook runs on ${event}.`,
-      consequence: "The whole answer is thrown away.",
-      fix: `Use "${event}".`,
-    },
-  ];
+  const problem = `hookEventName is ${named[0][1]}, but the hook runs on ${event}.`;
+  return [{ offset: named[0].index, problem, consequence: THROWN_AWAY, fix: `Use "${event}".` }];
 }
 
 function isAboutEvent(name: string): boolean {
@@ -106,21 +98,13 @@ function unsetVariable({ wired: { event, source }, command, text, isScript, isPa
       `${command}\n${text}`,
     );
   const reads = [...text.matchAll(READ_VARIABLE)];
-  const missing = [...new Set(reads.map(([, name]) => name!))].find(
-    (name) => isUnset(name) && !hasOtherSource(name),
-  );
-  const found = reads.find(([, name]) => name === missing);
-  if (!found) return [];
+  const read = [...new Set(reads.map(([, name]) => name!))];
+  const missing = read.find((name) => isUnset(name) && !hasOtherSource(name));
+  if (!missing) return [];
+  const offset = reads.find(([, name]) => name === missing)!.index;
+  const problem = `The client does not set ${missing} here.`;
   const consequence = "It is empty, so the hook works on nothing.";
-  return [
-    {
-      offset: found.index,
-      problem: `The client does not set ${found[1]} here.`,
-      consequence,
-      fix: READ_INPUT,
-      severity: isCertain(found[1]!) ? "fault" : "note",
-    },
-  ];
+  return [{ offset, problem, consequence, fix: READ_INPUT, severity: isCertain(missing) ? "fault" : "note" }];
 }
 
 export function withoutComments(script: string): string {
@@ -146,12 +130,13 @@ export function recipeFindings(wired: Wired, script?: Script): Finding[] {
     isShell: !script || /^#!.*sh\b/.test(script.text) || script.file.endsWith("sh"),
     isPartial: script !== undefined && INCLUDES_OWN_CODE.test(text),
     isShared: text.includes("hook_event_name") || (script !== undefined && servesOtherEvents(wired, script)),
+    failureBlocks: entry.onFailure === "block",
   };
   return [deadRecipes, wrongEventName, unsetVariable, lostMessages, missingWorktreePath, secondRead]
     .flatMap((spot) => spot(hook))
     .map(({ offset, ...diagnosis }) =>
       script
-        ? findingIn(script.file, lineAt(text, offset), diagnosis)
+        ? { ...diagnosis, file: script.file, line: lineAt(text, offset) }
         : findingAt(source, [...path, "command"], diagnosis),
     );
 }

@@ -1,12 +1,13 @@
 /** Entries that are well formed and still do not do what they say. Nothing here looks beyond the entry. */
-import { flawsOf } from "../client/dead-entries.ts";
-import { TOOL_EVENTS } from "../client/events.ts";
+import { fieldPath, flawsOf, isPattern } from "../client/dead-entries.ts";
 import type { Wired } from "../client/in-effect.ts";
+import { TOOL_EVENTS } from "../client/names.ts";
 import { isDash } from "../client/run-entry.ts";
-import { type Diagnosis, type Finding, findingAt, setField } from "./finding.ts";
-import { matcherDiagnosis } from "./matchers.ts";
 import { runnerCall } from "../installation/entry-command.ts";
+import type { JsonPath } from "../json/document.ts";
 import { recipeFindings } from "./command-text.ts";
+import { type Diagnosis, type Finding, findingAt, setting } from "./finding.ts";
+import { matcherDiagnosis } from "./matchers.ts";
 
 type Check = (wired: Wired) => Diagnosis | false | undefined;
 
@@ -20,20 +21,18 @@ const BARE_PATH_VARIABLE = new RegExp(
 const BASH_ONLY = /(?<=^|\s)\[\[ |<<<|(?<=^|[;&|] *)source /;
 
 const CHECKS: Record<string, Check> = {
-  timeout(wired) {
-    const { timeout = 0 } = wired.entry;
+  timeout({ path, entry: { timeout = 0 } }) {
     const seconds = Math.ceil(timeout / 1000);
     return (
       (timeout === 1000 || (timeout >= 2000 && timeout % 500 === 0)) && {
         problem: `The time-out of ${timeout} looks like milliseconds, but it counts seconds.`,
         consequence: `A hook that hangs holds the agent for ${Math.round(timeout / 60)} minutes.`,
         fix: `Use ${seconds}.`,
-        mend: setField(wired, "timeout", seconds),
+        mend: setting([...path, "timeout"], seconds),
       }
     );
   },
-  command(wired) {
-    const { entry } = wired;
+  command({ path, entry }) {
     if (entry.type !== "command" || entry.args || entry.shell === "powershell") return undefined;
     const quoted = entry.command.replace(BARE_PATH_VARIABLE, (text, variable?: string) =>
       variable ? `"${variable}"` : text,
@@ -44,7 +43,7 @@ const CHECKS: Record<string, Check> = {
         consequence: "In a folder whose path has a space, the hook fails and the call goes ahead.",
         fix: "Put it in double quotes, or run: hookpack doctor --fix",
         severity: "note",
-        mend: setField(wired, "command", quoted),
+        mend: setting([...path, "command"], quoted),
       }
     );
   },
@@ -83,43 +82,28 @@ const CHECKS: Record<string, Check> = {
   once({ source, event, matcher = "", entry }) {
     const consequence = "The hook runs every time.";
     if (!entry.once || runnerCall(entry)) return undefined;
-    if (source.kind !== "Skill")
-      return {
-        problem: '"once" counts only in a Skill.',
-        consequence,
-        fix: "Remove it, or keep a marker file in the hook.",
-      };
-    return (
-      TOOL_EVENTS.includes(event) &&
-      !/^[\w-]+$/.test(matcher) && {
-        problem: '"once" counts only where the matcher is the name of one tool.',
-        consequence,
-        fix: "Use a group for each tool.",
-      }
-    );
+    if (source.kind !== "Skill") {
+      const fix = "Remove it, or keep a marker file in the hook.";
+      return { problem: '"once" counts only in a Skill.', consequence, fix };
+    }
+    if (!TOOL_EVENTS.includes(event) || /^[\w-]+$/.test(matcher)) return undefined;
+    const problem = '"once" counts only where the matcher is the name of one tool.';
+    return { problem, consequence, fix: "Use a group for each tool." };
   },
 };
 
 export function entryFindings(wired: Wired): Finding[] {
-  const { source, path } = wired;
-  const at = (field: string, diagnosis: ReturnType<Check>, parent = path): Finding[] =>
-    diagnosis ? [findingAt(source, [...parent, field], diagnosis)] : [];
-  const group = path.slice(0, -2);
-  const flaws = flawsOf(wired);
-  const isMatcherValid = flaws.every(({ field }) => field !== "matcher");
+  const { source, path, matcher = "" } = wired;
+  const at = (place: JsonPath, diagnosis: ReturnType<Check>): Finding[] =>
+    diagnosis ? [findingAt(source, place, diagnosis)] : [];
+  const consequence = "The hook does not do what it says.";
   return [
-    ...flaws.flatMap(({ field, fault }) => {
-      const problem = `"${field}" ${fault}`;
-      const diagnosis = {
-        problem,
-        consequence: "The hook does not do what it says.",
-        fix: `Correct "${field}".`,
-      };
-      return at(field, diagnosis, field === "matcher" ? group : path);
-    }),
-    ...at("matcher", isMatcherValid && matcherDiagnosis(wired), group),
+    ...flawsOf(wired).flatMap(({ field, fault }) =>
+      at(fieldPath(path, field), { problem: `"${field}" ${fault}`, consequence, fix: `Correct "${field}".` }),
+    ),
+    ...at(fieldPath(path, "matcher"), isPattern(matcher) && matcherDiagnosis(wired)),
     ...Object.entries(CHECKS).flatMap(([field, check]) =>
-      at(field === "shell" ? "command" : field, check(wired)),
+      at([...path, field === "shell" ? "command" : field], check(wired)),
     ),
     ...recipeFindings(wired),
   ];

@@ -1,13 +1,11 @@
 /** Matchers that match nothing. */
+import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
-import { EVENTS, TOOL_EVENTS } from "../client/events.ts";
+import { fieldPath } from "../client/dead-entries.ts";
 import type { Wired } from "../client/in-effect.ts";
-import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching.ts";
-import { MATCHED_FIELDS, TOOLS } from "../client/matching.ts";
-import { slipFor } from "../client/slips.ts";
-import { setValue } from "../json/splice.ts";
-import { type Diagnosis, NEVER_RUNS } from "./finding.ts";
+import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS } from "../client/names.ts";
+import { type Diagnosis, NEVER_RUNS, setting } from "./finding.ts";
 
 /** Harmless beside a living tool, and common in settings written for older clients. */
 const RETIRED = names("MultiEdit LS NotebookRead TodoRead BashOutput KillShell KillBash SlashCommand");
@@ -30,14 +28,13 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
   const unknown = listed.filter((name) => !known.includes(name) && !(hasLiving && RETIRED.includes(name)));
   const wrong = unknown.filter((name) => (meantName(name, known) ?? name) !== name);
   if (wrong.length > 0) {
-    const meant = [
-      ...new Set(listed.map((name) => (wrong.includes(name) ? meantName(name, known) : name))),
-    ].join("|");
+    const corrected = listed.map((name) => (wrong.includes(name) ? meantName(name, known) : name));
+    const meant = [...new Set(corrected)].join("|");
     return {
       problem: `The matcher names ${wrong.map((name) => `"${name}"`).join(" and ")}, which matches nothing.`,
       consequence: hasLiving ? "The hook does not run for that part." : NEVER_RUNS,
       fix: `Use "${meant}". Names are exact and case-sensitive.`,
-      mend: (settings) => setValue(settings, [...path.slice(0, -2), "matcher"], meant),
+      mend: setting(fieldPath(path, "matcher"), meant),
     };
   }
   const novel = unknown.find((name) => !name.startsWith("mcp__"));
@@ -57,12 +54,8 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
 export function matcherDiagnosis(wired: Wired): Diagnosis | undefined {
   const { event, matcher } = wired;
   if (IGNORES_MATCHER.includes(event) && !matcherMatches(matcher, event)) {
-    return {
-      problem: `${event} takes no matcher.`,
-      consequence: "The hook runs every time.",
-      fix: "Remove the matcher, and filter in the hook.",
-      severity: "note",
-    };
+    const [problem, fix] = [`${event} takes no matcher.`, "Remove the matcher, and filter in the hook."];
+    return { problem, consequence: "The hook runs every time.", fix, severity: "note" };
   }
   const known = TOOL_EVENTS.includes(event) ? TOOLS : (MATCHED_FIELDS[event]?.values ?? []);
   if (!matcher || known.length === 0) return undefined;

@@ -3,16 +3,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HOOK_BANS, MOD_SINCE } from "../../../hooks/lib/clients/mod/contract.ts";
 import { takeEntries } from "../../../hooks/lib/clients/mod/entries.ts";
+import { lockFile } from "../../../hooks/lib/project/own-sources.ts";
 import { servedMark } from "../../../hooks/lib/runtime/served.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { ancestors, displayPath, homeFolder, realPath } from "../../../hooks/lib/system/paths.ts";
 import { wiredIn } from "../client/in-effect.ts";
-import { isLoaded, isSettings, type Source } from "../client/sources.ts";
+import { isLoaded, isSettings, joinedSetting, type Source } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall, startCommand } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
-import { lockFile } from "../installation/lock.ts";
 import { MOD_FILES, modFolder, modName } from "../installation/mod-files.ts";
 import { locateScripts, type Place, places } from "../installation/scopes.ts";
 
@@ -49,20 +49,13 @@ function installObstacle(place: Place, source: Source, settings: Source[]): stri
   const { scope, base, project, scripts } = place;
   if (readState<{ noMod?: boolean }>(lockFile(scripts))?.noMod)
     return `The mod was left out. To add it: hookpack update --scope ${scope} --mod`;
-  const missing = MOD_FILES.map((name) => join(base, modFolder(scope), name)).find(
-    (file) => !existsSync(file),
-  );
+  const files = MOD_FILES.map((name) => join(base, modFolder(scope), name));
+  const missing = files.find((file) => !existsSync(file));
   if (missing) return `${displayPath(project, missing)} is missing. Run: hookpack update`;
   const id = `${modName(scope)}@skills-dir`;
-  const switches = Object.assign(
-    {},
-    ...settings.map(({ document }) => document.value.enabledPlugins),
-  ) as Record<string, unknown>;
-  if (switches[id] === false) return `enabledPlugins switches ${id} off.`;
-  if (
-    takeEntries(source.document.value.hooks, { start: startCommand(locateScripts(place)), hasBatches: true })
-      .taken.length === 0
-  )
+  if (joinedSetting(settings, "enabledPlugins")[id] === false) return `enabledPlugins switches ${id} off.`;
+  const install = { start: startCommand(locateScripts(place)), hasBatches: true };
+  if (takeEntries(source.document.value.hooks, install).taken.length === 0)
     return "None of these entries is one that the mod runs.";
   if (scope !== "user" && !isTrusted(project))
     return "Claude Code loads the mod once you have trusted this folder.";
@@ -86,13 +79,8 @@ export function waysIn(sources: Source[], project: string, version: string | und
     const obstacle =
       clientObstacle(settings, version) ?? (place ? installObstacle(place, source, settings) : noModule);
     const file = displayPath(project, source.document.file);
-    return [
-      {
-        file,
-        through: obstacle ? "entries" : "mod",
-        why:
-          obstacle ?? evidence(project, join(place?.scripts ?? join(source.pluginRoot!, "hookpack"), BUNDLE)),
-      },
-    ];
+    if (obstacle) return [{ file, through: "entries", why: obstacle }];
+    const scripts = place?.scripts ?? join(source.pluginRoot!, "hookpack");
+    return [{ file, through: "mod", why: evidence(project, join(scripts, BUNDLE)) }];
   });
 }

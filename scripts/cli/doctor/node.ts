@@ -2,9 +2,11 @@
 import { spawnSync } from "node:child_process";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { realPath } from "../../../hooks/lib/system/paths.ts";
+import type { Wired } from "../client/in-effect.ts";
 import type { Source } from "../client/sources.ts";
 import { valueAt } from "../json/document.ts";
 import { type Draft, setValue } from "../json/splice.ts";
+import { type Finding, findingAt } from "./finding.ts";
 
 const SETTING = ["env", "HOOKPACK_NODE"];
 
@@ -16,10 +18,14 @@ function pathOfUsable(node: unknown): string | undefined {
   return spawnSync(node, ["-p", question], { encoding: "utf8", timeout: 10_000 }).stdout?.trim() || undefined;
 }
 
-/** Whether the entries find a Node from this terminal. Only the person's own setting is tried. */
-export function findsNode(sources: Source[]): boolean {
+/** `first` is any of hookpack's entries. Of the settings, only the person's own are tried. */
+export function nodeFindings(first: Wired | undefined, sources: Source[]): Finding[] {
   const user = sources.find(({ kind }) => kind === "user");
-  return [user && valueAt(user.document, SETTING), process.env.HOOKPACK_NODE, "node"].some(pathOfUsable);
+  const candidates = [user && valueAt(user.document, SETTING), process.env.HOOKPACK_NODE, "node"];
+  if (!first || candidates.some(pathOfUsable)) return [];
+  const problem = "Neither HOOKPACK_NODE nor PATH leads to Node 20 or later.";
+  const consequence = "hookpack's guards stop every call, and its other hooks do not run.";
+  return [findingAt(first.source, first.path, { problem, consequence, fix: "Run: hookpack doctor --fix" })];
 }
 
 /** Records the Node that HOOKPACK_NODE names, else keeps one that works, else records this one. */

@@ -5,8 +5,8 @@ import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
 import { FileFault, lineOf, readJson } from "../json/document.ts";
 import { installedOwnHooks, optionsOnly } from "../own/known-hooks.ts";
-import { type Finding, findingAt, findingIn } from "./finding.ts";
-import type { PackEntry } from "./samples.ts";
+import type { PackEntry } from "./built-files.ts";
+import { type Finding, findingAt } from "./finding.ts";
 
 function lineOfProblem(file: string, problem: string): number {
   try {
@@ -29,38 +29,25 @@ export async function optionFindings(project: string): Promise<Finding[]> {
         .replace(`${layer.file}: `, "")
         .replace(layer.file, "The file")
         .replace(/ It is ignored\.$/, "");
-      const consequence = "The hooks run without that setting.";
-      return findingIn(layer.file, lineOfProblem(layer.file, problem), {
-        problem,
-        consequence,
-        fix: "Correct or remove it.",
-      });
+      const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
+      return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
     });
   });
 }
 
 export async function setupFindings(entries: PackEntry[], project: string): Promise<Finding[]> {
   const place = places(project).find(({ scope }) => scope === "project");
-  const layer = readLayers(project).find(({ scope }) => scope === "project");
-  const inProject = entries.filter(
-    ({ wired }) => wired.source.kind === "project" || wired.source.kind === "local",
-  );
-  if (!place || !layer) return [];
-  const problems = await askHooks(
-    "problems",
-    hooksNamed(inProject.flatMap(({ stock }) => stock)),
-    place,
-    layer.sections,
-  );
+  const inProject = entries.filter(({ source }) => source.kind === "project" || source.kind === "local");
+  const hooks = hooksNamed(inProject.flatMap(({ stock }) => stock));
+  const problems = place ? await askHooks("problems", hooks, place) : [];
   return problems.map(({ hook, problem, fix }) => {
-    const { source, path } = inProject.find(({ hooks }) => hooks.includes(hook))!.wired;
+    const { source, path } = inProject.find((entry) => entry.hooks.includes(hook))!;
     const consequence = `${hook} has less to work with, or nothing.`;
+    const advice = `Add what is missing. To do without ${hook} altogether: hookpack disable ${hook}`;
     return findingAt(source, path, {
       problem,
       consequence,
-      fix: fix
-        ? `Run: ${fix}`
-        : `Add what is missing. To do without ${hook} altogether: hookpack disable ${hook}`,
+      fix: fix ? `Run: ${fix}` : advice,
       severity: "note",
     });
   });

@@ -1,29 +1,28 @@
 /** The programs and scripts that an entry starts. They are read, never run. */
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { findProgram } from "../../../hooks/lib/system/find-program.ts";
-import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
-import { messageOf } from "../../../hooks/lib/system/errors.ts";
-import { readSmallText } from "../../../hooks/lib/system/files.ts";
-import { displayPath, homeFolder, isInside } from "../../../hooks/lib/system/paths.ts";
 import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
+import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
+import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
+import { readSmallText } from "../../../hooks/lib/system/files.ts";
+import { findProgram } from "../../../hooks/lib/system/find-program.ts";
+import { displayPath, homeFolder, isInside } from "../../../hooks/lib/system/paths.ts";
 import type { Wired } from "../client/in-effect.ts";
 import { isDash } from "../client/run-entry.ts";
 import { isSettings } from "../client/sources.ts";
 import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { LAUNCHER, LOADER } from "../installation/file-names.ts";
-import { recipeFindings, type Script, withoutComments } from "./command-text.ts";
+import { recipeFindings, type Script } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
-import { scriptOf, type Started, startedBy } from "./started.ts";
-import { stockFor } from "./stock.ts";
+import type { Inspected, Started } from "./started.ts";
 
 type Fault = Pick<Diagnosis, "problem" | "fix" | "severity"> | undefined;
 
 const BUILTINS =
   names(`. : [ [[ alias break case cd command continue declare echo eval exec exit export false hash kill local
   popd printf pushd pwd read readonly return set shift source test time trap true type ulimit umask unset wait`);
-/** A command that looks before it leaps may lack things on purpose. */
+/** A command that first tests for a program or a file may lack it on purpose. */
 const LOOKS_FIRST = /\b(command -v|which|type|hash) |(\[|test) !? ?-[fxe] |\w+ ?\(\) ?\{/;
 /** It brings a PATH of its own, or does something else without the program. */
 const FINDS_PROGRAMS = /\bPATH=|activate\b|nvm|uname|OSTYPE|\|\|/;
@@ -36,6 +35,11 @@ const NOT_SOURCE = /\0|^.{1000}/m;
 const UNEXPANDED =
   'Use "${CLAUDE_PROJECT_DIR}" or an absolute path. Single quotes and "args" expand nothing else.';
 const NOT_INSTALLED = { fix: "Install it, or give its full path.", severity: "note" } as const;
+const RELATIVE: Fault = {
+  problem: "The script's path is relative.",
+  fix: 'Start it with "$CLAUDE_PROJECT_DIR"/.',
+  severity: "note",
+};
 const AFTER_EXIT_2: Record<string, string> = {
   UserPromptSubmit: "blocks every prompt",
   PreToolUse: "blocks every call that it matches",
@@ -52,23 +56,16 @@ function exitsWith2({ words: [program = ""] }: Started, command: string): boolea
   return isStatusKept && (/(^|\/)(python[\d.]*|uv|perl)$/.test(program) || (program === "sh" && isDash()));
 }
 
-function failure({ event, entry }: Wired, isExit2: boolean): string {
-  const isAwaited = entry.type === "command" && !entry.async;
-  if (isExit2 && isAwaited && AFTER_EXIT_2[event])
+function failure({ event, entry }: Inspected, isExit2: boolean): string {
+  if (isExit2 && !entry.async && AFTER_EXIT_2[event])
     return `The hook exits with 2, which ${AFTER_EXIT_2[event]}.`;
-  return "onFailure" in entry && entry.onFailure === "block"
+  return entry.onFailure === "block"
     ? "The hook fails each time, and so stops every call."
     : "The hook fails each time, and work goes on without it.";
 }
 
-function isRunnable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isRunnable = (file: string): boolean =>
+  ignoringErrors(() => accessSync(file, constants.X_OK) ?? true) ?? false;
 
 function programFault({ words: [program = ""], usesPath }: Started): Fault {
   const isLookedUp = usesPath && isKnown(program) && !program.includes("/") && !BUILTINS.includes(program);
@@ -87,7 +84,7 @@ function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }:
 }
 
 function scriptFault({ source }: Wired, started: Started, project: string): Fault {
-  const { word, file } = scriptOf(started) ?? {};
+  const { word, file } = started.script ?? {};
   // The client itself may fill these in.
   if (!word || !file || word.startsWith("${CLAUDE_P")) return undefined;
   if (/^[$~]/.test(word)) return { problem: `${word} is not expanded.`, fix: UNEXPANDED };
@@ -113,9 +110,9 @@ function scriptFault({ source }: Wired, started: Started, project: string): Faul
 }
 
 /** The files that one of hookpack's own entries starts. Its Node is checked once for all entries. */
-function ownFault({ entry, source }: Wired, started: Started, project: string): Fault {
-  const script = started.words[0] === "node" ? scriptOf(started)?.file : undefined;
-  if (!script || entry.type !== "command") return undefined;
+function ownFault({ entry, source }: Inspected, started: Started, project: string): Fault {
+  const script = started.words[0] === "node" && started.script?.file;
+  if (!script) return undefined;
   const launcher = entry.command.includes(`$hookpack/${LAUNCHER}`)
     ? [LAUNCHER, LOADER].map((name) => join(dirname(script), name))
     : [];
@@ -124,60 +121,38 @@ function ownFault({ entry, source }: Wired, started: Started, project: string): 
   return missing ? { problem: `${displayPath(project, missing)} does not exist.`, fix } : undefined;
 }
 
-function readScript(started: Started): Script | undefined {
-  const file = scriptOf(started)?.file;
+export function readScript({ script }: Started): Script | undefined {
+  const file = script?.file;
   const text = !file || file.includes("node_modules") ? undefined : readSmallText(file);
   return file && text && !NOT_SOURCE.test(text) ? { file, text } : undefined;
 }
 
-/** The stock hooks that do what a hand-written entry does. */
-export async function stockEquivalents(wired: Wired, project: string): Promise<string[]> {
-  const { entry, event } = wired;
-  if (entry.type !== "command" || plainCommand(entry)) return [];
-  const scripts = (await startedBy(wired, project).catch(() => [])).flatMap((each) => readScript(each) ?? []);
-  const words = [entry.command, ...(entry.args ?? [])].join(" ");
-  return stockFor(event, [words, ...scripts.map(({ text }) => withoutComments(text))].join("\n"));
-}
-
-export async function programFindings(wired: Wired, project: string): Promise<Finding[]> {
-  const { source, entry, path } = wired;
-  if (entry.type !== "command") return [];
+export function programFindings(wired: Inspected, project: string): Finding[] {
+  const { source, entry, path, started: commands, syntaxError } = wired;
   const { command } = entry;
-  const at = (fault: Fault, consequence: string): Finding[] =>
+  const at = (fault: Fault | false, consequence = failure(wired, false)): Finding[] =>
     fault ? [findingAt(source, [...path, "command"], { ...fault, consequence })] : [];
-  let commands: Started[];
-  try {
-    commands = await startedBy(wired, project);
-  } catch (error) {
-    const problem = `The shell cannot read the command: ${messageOf(error)}`;
+  if (syntaxError !== undefined) {
+    const problem = `The shell cannot read the command: ${syntaxError}`;
     return at({ problem, fix: "Correct its quoting." }, failure(wired, true));
   }
-  const fails = failure(wired, false);
-  if (plainCommand(entry)) return commands.flatMap((started) => at(ownFault(wired, started, project), fails));
+  if (plainCommand(entry)) return commands.flatMap((started) => at(ownFault(wired, started, project)));
   const mayLackFiles = LOOKS_FIRST.test(command) || HAS_OTHER_SCRIPT.test(command);
   const mayLackPrograms = mayLackFiles || FINDS_PROGRAMS.test(command);
   // Under a runner, the script is listed a second time.
-  const files = commands.map((each) => scriptOf(each)?.file);
+  const files = commands.map(({ script }) => script?.file);
   const outermost = commands.filter(
     ({ isNested }, index) => !isNested || !files[index] || files.indexOf(files[index]) === index,
   );
   return outermost.flatMap((started) => {
     const script = readScript(started);
-    const word = scriptOf(started)?.word ?? "";
-    const isExit2 = exitsWith2(started, command);
-    const fault = packageScriptFault(started) ?? scriptFault(wired, started, project);
-    const isRelative = script && !isAbsolute(word) && isSettings(source) && !/\bcd /.test(command);
-    const relative: Fault = isRelative
-      ? {
-          problem: "The script's path is relative.",
-          fix: 'Start it with "$CLAUDE_PROJECT_DIR"/.',
-          severity: "note",
-        }
-      : undefined;
+    const fails = failure(wired, exitsWith2(started, command));
+    const isRelative =
+      script && !isAbsolute(started.script!.word) && isSettings(source) && !/\bcd /.test(command);
     return [
-      ...at(mayLackPrograms ? undefined : programFault(started), fails),
-      ...at(mayLackFiles ? undefined : fault, failure(wired, isExit2)),
-      ...at(relative, `Once the agent has changed folder, t${failure(wired, isExit2).slice(1)}`),
+      ...at(!mayLackPrograms && programFault(started)),
+      ...at(!mayLackFiles && (packageScriptFault(started) ?? scriptFault(wired, started, project)), fails),
+      ...at(isRelative && RELATIVE, `Once the agent has changed folder, t${fails.slice(1)}`),
       ...(script ? recipeFindings(wired, script) : []),
     ];
   });

@@ -1,5 +1,5 @@
 /** Recipes in circulation that do not work, as they show in a command or in the script that it runs. */
-import { EVENTS, TOOL_EVENTS } from "../client/events.ts";
+import { EVENTS, TOOL_EVENTS } from "../client/names.ts";
 import type { Diagnosis } from "./finding.ts";
 
 interface Recipe extends Omit<Diagnosis, "mend"> {
@@ -19,6 +19,7 @@ interface Recipe extends Omit<Diagnosis, "mend"> {
 
 export const READ_INPUT =
   "A hook's input is JSON on standard input, for example: jq -r .tool_input.file_path";
+export const THROWN_AWAY = "The whole answer is thrown away.";
 const BLOCKS = /\bexit[ (]+2|exitCode\s*=\s*2|return 2|permissionDecision|["']block["']/i;
 const OUTPUT_FIELD = /(?<=\.|\[["']|get\(["'])tool_(output|result)\b|\btool_output(?=[\w, ]*\} = )/;
 
@@ -46,7 +47,7 @@ export const RECIPES: Recipe[] = [
   {
     sign: /^[ \t]*["']?(decision|systemMessage)["']?\s*:\s*(None|null)\b|\{ ?"decision": ?(None|null)\b/m,
     problem: "A field of the answer is null.",
-    consequence: "The whole answer is thrown away.",
+    consequence: THROWN_AWAY,
     fix: "Leave the field out.",
   },
   {
@@ -54,7 +55,7 @@ export const RECIPES: Recipe[] = [
     unless: /hookEventName/,
     needsWholeText: true,
     problem: "hookSpecificOutput has no hookEventName.",
-    consequence: "The whole answer is thrown away.",
+    consequence: THROWN_AWAY,
     fix: 'Add "hookEventName" with the name of the event.',
   },
   {

@@ -1,18 +1,11 @@
 import { styleText } from "node:util";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { readLayers } from "../../../hooks/lib/runtime/options.ts";
-import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
 import { oneLine, plural, truncate } from "../../../hooks/lib/system/text.ts";
-import { describeEntry } from "../client/in-effect.ts";
-import { isLoaded, type Source } from "../client/sources.ts";
-import { runnerCall } from "../installation/entry-command.ts";
-import { switchedOffBy } from "../installation/switches.ts";
-import type { Examination } from "./diagnose.ts";
+import type { Source } from "../client/sources.ts";
 import type { Finding } from "./finding.ts";
 import type { Way } from "./mod.ts";
 
-interface ListedHook {
+export interface ListedHook {
   source: Source["kind"];
   file: string;
   line: number;
@@ -34,7 +27,7 @@ export interface Report {
   hooks: ListedHook[];
   /** For each install, how its events reach the hooks. */
   ways: Way[];
-  findings: Omit<Finding, "mend">[];
+  findings: Required<Omit<Finding, "mend">>[];
   /** The scripts that are exactly what this package builds. */
   verified: string[];
   /** The files that `--fix` would change. */
@@ -45,47 +38,6 @@ const LIFETIMES: Partial<Record<Source["kind"], string>> = {
   Skill: ", from its invocation until the session ends",
   agent: ", while it runs",
 };
-
-export function reportOf(
-  { clientVersion, wirings, equivalents, ways, firings, findings, verified }: Examination,
-  project: string,
-  mendable: string[],
-): Report {
-  const layers = readLayers(project);
-  return {
-    ok: findings.every(({ severity }) => severity === "note"),
-    clientVersion: clientVersion ?? null,
-    hooks: wirings.map((wired, index) => {
-      const { source, path, event, matcher, entry } = wired;
-      const firing = firings.find(({ own }) => own.wired === wired);
-      return {
-        source: source.kind,
-        file: displayPath(project, source.document.file),
-        line: source.lineOf(path),
-        event,
-        matcher,
-        does: describeEntry(entry),
-        inEffect: isLoaded(source),
-        stock: equivalents[index]?.length ? equivalents[index] : undefined,
-        sampleMs: firing?.ms,
-        switchedOff: runnerCall(entry)?.hooks.filter((name) =>
-          switchedOffBy(name, layers, source.kind === "user"),
-        ),
-      };
-    }),
-    ways,
-    findings: findings.map(({ severity, file, line, problem, consequence, fix }) => ({
-      severity,
-      file: displayPath(project, file),
-      line,
-      problem: truncate(oneLine(redact(problem)), 500),
-      consequence,
-      fix: oneLine(redact(fix)),
-    })),
-    verified: verified.map((file) => displayPath(project, file)),
-    mendable: mendable.map((file) => displayPath(project, file)),
-  };
-}
 
 function hookRow({ event, matcher, does, stock, sampleMs, switchedOff }: ListedHook): [string, string] {
   const remarks = [
@@ -105,14 +57,12 @@ function wayLine({ through, why }: Way): string {
   return `\n  ${wrap(`${way} ${why}`, 2)}`;
 }
 
-function sourceBlock(hooks: ListedHook[], ways: Way[]): string {
-  const { file, source, inEffect } = hooks[0]!;
+function sourceBlock(file: string, { hooks, ways }: Report): string {
+  const listed = hooks.filter((hook) => hook.file === file);
+  const { source, inEffect } = listed[0]!;
   const state = inEffect ? (LIFETIMES[source] ?? "") : `, ${styleText("red", "not in effect")}`;
-  const way = ways
-    .filter((each) => each.file === file)
-    .map(wayLine)
-    .join("");
-  return `${styleText("bold", file)} (${source}${state})\n${columns(hooks.map(hookRow))}${way}`;
+  const way = ways.flatMap((each) => (each.file === file ? wayLine(each) : [])).join("");
+  return `${styleText("bold", file)} (${source}${state})\n${columns(listed.map(hookRow))}${way}`;
 }
 
 /** What is said of several lines of a file is said once. */
@@ -130,7 +80,8 @@ function findingBlocks(findings: Report["findings"]): string[] {
   });
 }
 
-export function reportText({ clientVersion, hooks, ways, findings, verified, mendable }: Report): string {
+export function reportText(report: Report): string {
+  const { clientVersion, hooks, findings, verified, mendable } = report;
   const files = [...new Set(hooks.map(({ file }) => file))];
   const count = (severity: string): string =>
     plural(findings.filter((each) => each.severity === severity).length, severity);
@@ -139,12 +90,7 @@ export function reportText({ clientVersion, hooks, ways, findings, verified, men
     ? `Claude Code ${clientVersion}`
     : "no claude on PATH, so its version was not checked";
   return [
-    ...files.map((file) =>
-      sourceBlock(
-        hooks.filter((hook) => hook.file === file),
-        ways,
-      ),
-    ),
+    ...files.map((file) => sourceBlock(file, report)),
     ...(verified.length > 0 ? [wrap(`Matches this hookpack package: ${verified.join(", ")}.`)] : []),
     ...findingBlocks(findings),
     wrap(`${inEffect} in effect, ${count("fault")}, ${count("note")} (${client}).`),

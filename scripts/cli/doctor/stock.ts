@@ -1,5 +1,9 @@
 /** The stock hooks that do the job of a hand-written one, as far as its words tell. */
 import { names } from "../../../hooks/lib/shell/words.ts";
+import { plainCommand } from "../installation/entry-command.ts";
+import { withoutComments } from "./command-text.ts";
+import { readScript } from "./programs.ts";
+import type { Inspected } from "./started.ts";
 
 const AFTER_EDITS = "PostToolUse PostToolBatch Stop";
 const JOBS: [hook: string, events: string, sign: RegExp][] = [
@@ -24,8 +28,10 @@ const JOBS: [hook: string, events: string, sign: RegExp][] = [
   ["setup", "SessionStart Setup", /^\W*(npm (ci|install)|(pnpm|yarn|bun) install)\b(?! -g)/m],
 ];
 
-export function stockFor(event: string, text: string): string[] {
-  return JOBS.filter(([, events, sign]) => names(events).includes(event) && sign.test(text)).map(
-    ([hook]) => hook,
-  );
+export function stockFor({ event, entry, started }: Inspected): string[] | undefined {
+  if (plainCommand(entry)) return undefined;
+  const scripts = started.flatMap((each) => readScript(each) ?? []).map(({ text }) => withoutComments(text));
+  const text = [[entry.command, ...(entry.args ?? [])].join(" "), ...scripts].join("\n");
+  const jobs = JOBS.filter(([, events, sign]) => names(events).includes(event) && sign.test(text));
+  return jobs.length > 0 ? jobs.map(([hook]) => hook) : undefined;
 }

@@ -1,12 +1,7 @@
 /** What a hook reads and prints: input that is used up, and words that reach nobody. */
 import { names } from "../../../hooks/lib/shell/words.ts";
 import type { Spotted, Text } from "./command-text.ts";
-
-interface Print {
-  offset: number;
-  words: string;
-  toStderr: boolean;
-}
+import type { Diagnosis } from "./finding.ts";
 
 // A print that is captured, piped or sent to a file does not match.
 const SHELL_PRINT =
@@ -58,30 +53,21 @@ function matchesOf({ text, isScript, isShell }: Text, shell: RegExp, code: RegEx
   return patterns.flatMap((each) => [...text.matchAll(each)]).sort((a, b) => a.index - b.index);
 }
 
-function printsOf(hook: Text): Print[] {
-  return matchesOf(hook, SHELL_PRINT, CODE_PRINT)
-    .slice(0, MAX_PRINTS)
-    .map(({ index, 0: words }) => ({
-      offset: index,
-      words,
-      toStderr: STDERR.test(words),
-    }));
-}
-
 /** Follows each message to the exit that comes next, which decides who is shown it. */
 export function lostMessages(hook: Text): Spotted[] {
-  const { text, command, wired, isShared, isPartial } = hook;
-  const { event, entry } = wired;
-  if (isShared || !HEARD.includes(event) || ("onFailure" in entry && entry.onFailure === "block")) return [];
+  const { text, command, isShared, isPartial } = hook;
+  const { event } = hook.wired;
+  if (isShared || !HEARD.includes(event) || hook.failureBlocks) return [];
   const exits = matchesOf(hook, SHELL_EXIT, CODE_EXIT)
     .filter(([, code]) => code !== undefined || text.includes("exit(main("))
     .map(({ index, 1: code, 2: returned }) => ({ index, code: code ?? returned }));
   const signals = exits.filter(({ code }) => code !== "0" && code !== "1");
   const answers = ANSWERS.test(text) || (hook.isScript && /\bexit 2/.test(command));
   const isMute = !answers && !isPartial && signals.length === 0;
-  const prints = printsOf(hook);
+  const prints = matchesOf(hook, SHELL_PRINT, CODE_PRINT).slice(0, MAX_PRINTS);
 
-  const judge = ({ offset, words, toStderr }: Print): Omit<Spotted, "offset"> | false => {
+  const judge = ({ index: offset, 0: words }: RegExpExecArray): Diagnosis | false => {
+    const toStderr = STDERR.test(words);
     const refuses = REFUSAL.test(words);
     const isOwnTrouble = OWN_TROUBLE.test(words) || IN_HANDLER.test(text.slice(0, offset).slice(-300));
     const next = exits.find(({ index }) => index > offset);
@@ -124,7 +110,7 @@ export function lostMessages(hook: Text): Spotted[] {
 
   const lost = prints.flatMap((print) => {
     const diagnosis = judge(print);
-    return diagnosis ? { ...diagnosis, offset: print.offset } : [];
+    return diagnosis ? { ...diagnosis, offset: print.index } : [];
   });
   if (lost.length > 0 || !isMute)
     return lost.filter((each) => each === lost.find(({ problem }) => problem === each.problem));
@@ -142,16 +128,11 @@ export function missingWorktreePath(hook: Text): Spotted[] {
   const handsOver =
     /\.(sh|py|[cm]?[jt]s)\b|\bexec\b|(?<!\$\()\b(pwd|realpath|mktemp|jq|tee)\b|worktreePath/.test(text) ||
     (!isScript && !/^(true|git|cp|mkdir|ln|cd|echo|touch|npm|pnpm|yarn)\b/.test(text));
-  if (handsOver || printsOf(hook).some(({ toStderr }) => !toStderr)) return [];
-  return [
-    {
-      offset: 0,
-      problem:
-        "It prints no path, but a WorktreeCreate hook takes the place of the client's own git worktree.",
-      consequence: "No worktree can be made.",
-      fix: "Make the worktree in the hook, and print its absolute path.",
-    },
-  ];
+  if (handsOver || matchesOf(hook, SHELL_PRINT, CODE_PRINT).some(([words]) => !STDERR.test(words))) return [];
+  const problem =
+    "It prints no path, but a WorktreeCreate hook takes the place of the client's own git worktree.";
+  const fix = "Make the worktree in the hook, and print its absolute path.";
+  return [{ offset: 0, problem, consequence: "No worktree can be made.", fix }];
 }
 
 export function secondRead(hook: Text): Spotted[] {
@@ -166,12 +147,7 @@ export function secondRead(hook: Text): Spotted[] {
     DEFINES_FUNCTION.test(lines.join("\n")) ||
     /\b(else|elif)\b|;;|\| *while|\|\| *\w*=?\$?\(?.$/.test(text.slice(first.index, second.index + 1));
   if (isApart) return [];
-  return [
-    {
-      offset: second.index,
-      problem: "It reads standard input a second time.",
-      consequence: "The first read has used it up, so this one gets nothing.",
-      fix: "Read it once into a variable.",
-    },
-  ];
+  const problem = "It reads standard input a second time.";
+  const consequence = "The first read has used it up, so this one gets nothing.";
+  return [{ offset: second.index, problem, consequence, fix: "Read it once into a variable." }];
 }

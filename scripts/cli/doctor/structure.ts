@@ -1,15 +1,15 @@
-/** Faults in the shape of a source: its events, groups and entries. */
-import { ENTRY_FIELDS, lenientGroup } from "../client/entries.ts";
-import { EVENTS, VOIDING_EVENTS } from "../client/events.ts";
-import { lacksEvents } from "../client/settings.ts";
-import { slipFor } from "../client/slips.ts";
-import { isSettings, type Source } from "../client/sources.ts";
+/** Faults in the shape of a source: events, groups and keys that are malformed, misplaced or there twice. */
+import type { Node } from "jsonc-parser";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
-import { type JsonPath } from "../json/document.ts";
-import { schemaFaults } from "../json/schema-faults.ts";
-import { type Draft, setValue } from "../json/splice.ts";
-import { type Diagnosis, FILE_IGNORED, type Finding, findingAt, findingIn, NEVER_RUNS } from "./finding.ts";
-import { misplacedKeys, moveGroups } from "./misplaced.ts";
+import { ENTRY_FIELDS, lenientGroup } from "../client/entries.ts";
+import { type Wired, wiredIn } from "../client/in-effect.ts";
+import { EVENTS, slipFor, VOIDING_EVENTS } from "../client/names.ts";
+import { lacksEvents, strayEvents } from "../client/settings.ts";
+import { isSettings, type Source } from "../client/sources.ts";
+import { type JsonPath, lineAt, nodeAt, pathLabel, schemaFaults, valueAt } from "../json/document.ts";
+import { appendItem, type Draft, removeValue, setValue } from "../json/splice.ts";
+import { entryFindings } from "./entries.ts";
+import { type Diagnosis, FILE_IGNORED, type Finding, findingAt, NEVER_RUNS, setting } from "./finding.ts";
 
 const SHAPE = '{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "..." }] }';
 /** Other agents' names for events, and guesses that are in circulation. */
@@ -22,6 +22,68 @@ const MISNAMED_EVENTS: [RegExp, string][] = [
   [/^(on|agent|after)(stop|complete|agent)/i, "Stop"],
 ];
 
+function entriesIn(group: unknown): Record<string, unknown>[] {
+  return isRecord(group) && Array.isArray(group.hooks) ? group.hooks.filter(isRecord) : [];
+}
+
+function moveGroups({ document }: Source, from: JsonPath, event: string): Diagnosis["mend"] {
+  const groups = valueAt(document, from);
+  const { hooks = {} } = document.value;
+  const hasRoom = isRecord(hooks) && (!(event in hooks) || Array.isArray(hooks[event]));
+  if (!Array.isArray(groups) || !hasRoom) return undefined;
+  const append = (draft: Draft, group: unknown): Draft => appendItem(draft, ["hooks", event], group);
+  return (settings) => removeValue(groups.reduce(append, settings), from);
+}
+
+/** Keys that only count on an entry. */
+function misplacedKeys(source: Source, group: Record<string, unknown>, path: JsonPath): Finding[] {
+  const entries = entriesIn(group);
+  const keys = ["if", "timeout", "async", "once", "onFailure"].filter((key) => key in group);
+  return (entries.length > 0 ? keys : []).map((key) => {
+    const moved = entries.map((entry) => ({ ...entry, [key]: entry[key] ?? group[key] }));
+    return findingAt(source, [...path, key], {
+      problem: `"${key}" stands beside the matcher.`,
+      consequence: key === "if" ? "It is ignored, so the hook runs on every match." : "It is ignored.",
+      fix: "Move it into each entry.",
+      mend: (settings) => removeValue(setValue(settings, [...path, "hooks"], moved), [...path, key]),
+    });
+  });
+}
+
+function strayFindings(source: Source): Finding[] {
+  return strayEvents(source.document.value).flatMap((path) => {
+    const event = path.at(-1)!;
+    const voids = isSettings(source) && VOIDING_EVENTS.includes(event);
+    // Under a key of the user's own, such as "parked", hooks are out of the way on purpose.
+    const isMeantToRun = path.length === 1 || path.some((key) => slipFor(key, ["hooks"]));
+    if (!voids && !isMeantToRun) return [];
+    return findingAt(source, path, {
+      problem: `${pathLabel(path)} does not stand directly under "hooks".`,
+      consequence: voids ? FILE_IGNORED : NEVER_RUNS,
+      fix: isMeantToRun ? `Move it to hooks.${event}.` : "Move it there, or out of this file.",
+      mend: isMeantToRun ? moveGroups(source, path, event) : undefined,
+    });
+  });
+}
+
+/** Pasting a second snippet into settings is how a key comes to stand twice. */
+function repeatFindings({ document }: Source): Finding[] {
+  const shadowed = (object: Node | undefined): Node[] => {
+    const keys = object?.type === "object" ? object.children!.map((member) => member.children![0]!) : [];
+    const last = new Map(keys.map((key) => [key.value as string, key]));
+    return keys.filter((key) => last.get(key.value as string) !== key);
+  };
+  return [...shadowed(document.root), ...shadowed(nodeAt(document, ["hooks"]))]
+    .filter(({ value }) => value === "hooks" || EVENTS.includes(value as string))
+    .map(({ value, offset }) => ({
+      file: document.file,
+      line: lineAt(document.text!, offset),
+      problem: `"${value}" stands twice.`,
+      consequence: "Only the last one counts, so the hooks here never run.",
+      fix: "Join the two.",
+    }));
+}
+
 function unknownEvent(source: Source, event: string): Diagnosis {
   const problem = `"${event}" is not an event that hookpack knows.`;
   const slip = slipFor(event, EVENTS);
@@ -32,88 +94,63 @@ function unknownEvent(source: Source, event: string): Diagnosis {
   }
   const fix = "Check the name against your client's documentation.";
   if (!/^[A-Z][A-Za-z]+$/.test(event)) return { problem, consequence: NEVER_RUNS, fix };
-  return {
-    problem,
-    consequence: "Unless it is newer than hookpack, the hook never runs.",
-    fix,
-    severity: "note",
-  };
+  const consequence = "Unless it is newer than hookpack, the hook never runs.";
+  return { problem, consequence, fix, severity: "note" };
 }
 
 function misshapen(
   group: Record<string, unknown>,
   path: JsonPath,
-  consequence: string,
-): Diagnosis | undefined {
+): Omit<Diagnosis, "consequence"> | undefined {
   const { matcher, hooks, if: condition, ...rest } = group;
   if (hooks === undefined && (rest.command ?? rest.prompt ?? rest.url)) {
     const entry = { type: rest.command ? "command" : undefined, ...rest, if: condition };
-    const mend = (settings: Draft): Draft => setValue(settings, path, { matcher, hooks: [entry] });
-    return {
-      problem: "The entry stands directly in the group.",
-      consequence,
-      fix: `Nest it: ${SHAPE}`,
-      mend,
-    };
+    const mend = setting(path, { matcher, hooks: [entry] });
+    return { problem: "The entry stands directly in the group.", fix: `Nest it: ${SHAPE}`, mend };
   }
-  if (matcher instanceof Object) {
-    const tools = Array.isArray(matcher) ? matcher : Object.values(matcher).flat();
-    const isToolList = tools.every((tool) => typeof tool === "string" && /^[A-Z][\w|]*$/.test(tool));
-    const mend = (settings: Draft): Draft => setValue(settings, [...path, "matcher"], tools.join("|"));
-    const fix = 'Use text, such as "Write|Edit".';
-    return { problem: "The matcher is not text.", consequence, fix, mend: isToolList ? mend : undefined };
-  }
-  return undefined;
+  if (!(matcher instanceof Object)) return undefined;
+  const tools = Array.isArray(matcher) ? matcher : Object.values(matcher).flat();
+  const isToolList = tools.every((tool) => typeof tool === "string" && /^[A-Z][\w|]*$/.test(tool));
+  const mend = isToolList ? setting([...path, "matcher"], tools.join("|")) : undefined;
+  return { problem: "The matcher is not text.", fix: 'Use text, such as "Write|Edit".', mend };
 }
 
-function mayBeNewer(group: unknown): boolean {
-  const types = isRecord(group) && Array.isArray(group.hooks) ? group.hooks.filter(isRecord) : [];
-  const isNovel = (type: unknown): boolean =>
-    typeof type === "string" &&
-    !/^(shell|bash|script|exec|webhook)$/.test(type) &&
-    !slipFor(type, Object.keys(ENTRY_FIELDS));
-  return types.some(({ type }) => isNovel(type));
+/** Whether an entry's type may be one that came after hookpack. */
+function mayBeNewer({ type }: Record<string, unknown>): boolean {
+  if (typeof type !== "string" || /^(shell|bash|script|exec|webhook)$/.test(type)) return false;
+  return !slipFor(type, Object.keys(ENTRY_FIELDS));
 }
 
-function groupFindings(source: Source, group: unknown, path: JsonPath, voids: boolean): Finding[] {
-  const consequence = voids ? FILE_IGNORED : NEVER_RUNS;
-  const shape = isRecord(group) && misshapen(group, path, consequence);
-  if (shape) return [findingAt(source, path, shape)];
-  const severity = mayBeNewer(group) && !voids ? "note" : "fault";
-  const invalid = schemaFaults(source.document, lenientGroup, path).map(({ file, line, fault }) =>
-    findingIn(file, source.document.root ? line : source.lineOf(path), {
-      problem: fault,
-      consequence,
-      fix: `Correct it. A group looks like ${SHAPE}`,
-      severity,
-    }),
-  );
-  const misplaced = isRecord(group) ? misplacedKeys(group, path) : [];
-  return [...invalid, ...misplaced.map(([key, diagnosis]) => findingAt(source, [...path, key], diagnosis))];
+function groupFindings(source: Source, group: unknown, path: JsonPath, consequence: string): Finding[] {
+  const shape = isRecord(group) && misshapen(group, path);
+  if (shape) return [findingAt(source, path, { ...shape, consequence })];
+  const severity = consequence === NEVER_RUNS && entriesIn(group).some(mayBeNewer) ? "note" : "fault";
+  const fix = `Correct it. A group looks like ${SHAPE}`;
+  const invalid = schemaFaults(source.document, lenientGroup, path).map(({ line, fault }): Finding => {
+    const finding = findingAt(source, path, { problem: fault, consequence, fix, severity });
+    // Only JSON gives a fault a line of its own.
+    return source.document.root ? { ...finding, line } : finding;
+  });
+  return [...invalid, ...(isRecord(group) ? misplacedKeys(source, group, path) : [])];
 }
 
 function eventFindings(source: Source, event: string, groups: unknown): Finding[] {
   const path = ["hooks", event];
   if (!EVENTS.includes(event)) {
     // Text under another key is a comment, and a second "hooks" holds stray events.
-    return groups instanceof Object && event !== "hooks"
-      ? [findingAt(source, path, unknownEvent(source, event))]
-      : [];
+    const holdsHooks = groups instanceof Object && event !== "hooks";
+    return holdsHooks ? [findingAt(source, path, unknownEvent(source, event))] : [];
   }
   if (groups === null) return [];
-  const voids = isSettings(source) && VOIDING_EVENTS.includes(event);
+  const consequence = isSettings(source) && VOIDING_EVENTS.includes(event) ? FILE_IGNORED : NEVER_RUNS;
   if (Array.isArray(groups))
-    return groups.flatMap((group, index) => groupFindings(source, group, [...path, index], voids));
-  const diagnosis: Diagnosis = {
-    problem: `hooks.${event} is not a list.`,
-    consequence: voids ? FILE_IGNORED : NEVER_RUNS,
-    fix: `Make it a list of groups like ${SHAPE}`,
-    mend: isRecord(groups) ? (settings) => setValue(settings, path, [groups]) : undefined,
-  };
-  return [findingAt(source, path, diagnosis)];
+    return groups.flatMap((group, index) => groupFindings(source, group, [...path, index], consequence));
+  const fix = `Make it a list of groups like ${SHAPE}`;
+  const mend = isRecord(groups) ? setting(path, [groups]) : undefined;
+  return [findingAt(source, path, { problem: `hooks.${event} is not a list.`, consequence, fix, mend })];
 }
 
-export function structureFindings(source: Source): Finding[] {
+function hooksKeyFindings(source: Source): Finding[] {
   const hooks = source.document.value.hooks ?? {};
   const holdsGroups = lacksEvents(source.document.value);
   if (isRecord(hooks) && !holdsGroups)
@@ -124,4 +161,26 @@ export function structureFindings(source: Source): Finding[] {
     fix: `Use { "PreToolUse": [${SHAPE}] }`,
   };
   return [findingAt(source, ["hooks"], diagnosis)];
+}
+
+export const isOnKnownEvent = ({ event }: Wired): boolean => EVENTS.includes(event);
+
+/** What shows in one file's own text. Only these findings can be mended. */
+export function sourceFindings(source: Source): Finding[] {
+  // The checks above word the faults under "hooks" better.
+  const voiding = source.voidedBy.filter(({ fault }) => !/^hooks\b|"hooks"/.test(fault));
+  const consequence = isSettings(source) ? FILE_IGNORED : "The client loads no hook from this file.";
+  return [
+    ...voiding.map(({ file, line, fault }) => ({
+      file,
+      line,
+      problem: fault,
+      consequence,
+      fix: "Correct it.",
+    })),
+    ...hooksKeyFindings(source),
+    ...strayFindings(source),
+    ...repeatFindings(source),
+    ...wiredIn(source).filter(isOnKnownEvent).flatMap(entryFindings),
+  ];
 }

@@ -13,9 +13,9 @@ interface Client {
   title: string;
   /** In the client's folder. */
   file: string;
-  /** Each of its events, with the one that hookpack serves there if that has another name. */
-  events: Record<string, string | undefined>;
-  /** Its time-outs' unit, in a second. */
+  /** Its events. After a colon stands the one that hookpack serves there, if that has another name. */
+  events: string;
+  /** How many units of its time-outs make a second. */
   perSecond: number;
 }
 
@@ -23,33 +23,16 @@ export const AGENTS: Record<Agent, Client> = {
   codex: {
     title: "Codex",
     file: "hooks.json",
-    events: {
-      SessionStart: undefined,
-      UserPromptSubmit: undefined,
-      PreToolUse: undefined,
-      PermissionRequest: undefined,
-      PostToolUse: "PostToolBatch",
-      SubagentStart: undefined,
-      SubagentStop: undefined,
-      PreCompact: undefined,
-      Stop: undefined,
-      SessionEnd: undefined,
-    },
+    events: `SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse:PostToolBatch
+      SubagentStart SubagentStop PreCompact Stop SessionEnd`,
     perSecond: 1,
   },
   gemini: {
     title: "Gemini CLI",
     file: "settings.json",
     // Not PreCompress, which comes before every request to the model.
-    events: {
-      SessionStart: undefined,
-      BeforeAgent: "UserPromptSubmit",
-      BeforeTool: "PreToolUse",
-      AfterTool: "PostToolBatch",
-      Notification: undefined,
-      AfterAgent: "Stop",
-      SessionEnd: undefined,
-    },
+    events: `SessionStart BeforeAgent:UserPromptSubmit BeforeTool:PreToolUse AfterTool:PostToolBatch Notification
+      AfterAgent:Stop SessionEnd`,
     perSecond: 1000,
   },
 };
@@ -84,16 +67,14 @@ const BORROWED_GUARDS = [
 
 function withoutScripts(event: string): string {
   if (event === "PreToolUse") return BORROWED_GUARDS;
-  return fallback(
-    { event, hooks: [], guards: [] },
-    "",
-    "The hookpack scripts are missing. Run: hookpack update",
-  );
+  const line = "The hookpack scripts are missing. Run: hookpack update";
+  return fallback({ event, hooks: [], guards: [] }, "", line);
 }
 
 export function agentWirings(agent: Agent, { scope }: Place): Wiring[] {
   const { events, perSecond } = AGENTS[agent];
-  return Object.entries(events).map(([event, served = event]) => ({
+  const pairs = events.split(/\s+/).map((each) => each.split(":") as [string, string?]);
+  return pairs.map(([event, served = event]) => ({
     event,
     entry: {
       // Gemini CLI announces an entry by its name.

@@ -7,22 +7,20 @@ import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { ancestors, homeFolder, toPosix } from "../../../hooks/lib/system/paths.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
-import { type Change, changeBetween, isEmptyFolder } from "../changes/changes.ts";
+import { type Change, isEmptyFolder } from "../changes.ts";
 import { rewire } from "../client/settings.ts";
-import { readJson } from "../json/document.ts";
-import { type Blanks, draftOf } from "../json/splice.ts";
+import { type Blanks, changesOf } from "../json/splice.ts";
 import { AGENTS, agentWirings, isAgentEntry } from "./agent-entries.ts";
 import { contentsOf } from "./bundles.ts";
 import { BUNDLE } from "./file-names.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
-import type { Lock } from "./lock.ts";
 import type { Target } from "./plan.ts";
-import { layoutIn, type Place } from "./scopes.ts";
+import { draftIn, type Place } from "./scopes.ts";
 import type { ShippedFile } from "./shipped-files.ts";
 
 export const AGENT_NAMES = Object.keys(AGENTS) as Agent[];
 
-export interface AgentPlan {
+interface AgentPlan {
   changes: Change[];
   blanks: Record<string, Blanks>;
   /** The folders that were empty before, by their paths from the scope's own. */
@@ -37,10 +35,8 @@ export function namedAgents({ flags }: Call, { scope }: Place): Agent[] {
   const names = String(flags.agents).split(/\s*,\s*/);
   const unknown = names.find((name) => !AGENT_NAMES.includes(name as Agent));
   if (unknown === undefined) return names as Agent[];
-  throw new UsageError(
-    `--agents takes codex and gemini, not "${unknown}". Cursor and Copilot CLI run Claude Code's entries.` +
-      suggestion(unknown, AGENT_NAMES),
-  );
+  const hint = `Cursor and Copilot CLI run Claude Code's entries.${suggestion(unknown, AGENT_NAMES)}`;
+  throw new UsageError(`--agents takes codex and gemini, not "${unknown}". ${hint}`);
 }
 
 function personal(folder: string | undefined): string {
@@ -64,7 +60,7 @@ function forAgents(skill: string, { scope }: Place): string {
 }
 
 /** From Claude Code's copies as `shipped` leaves them, so that an edit to one serves every client. */
-function skillCopies(place: Place, { bundles }: Target, shipped: FilePlan): ShippedFile[] {
+function skillCopies({ place, bundles }: Target, shipped: FilePlan): ShippedFile[] {
   const { skills } = contentsOf(bundles);
   return Object.keys(shipped.hashes)
     .filter((name) => skills.some((skill) => name.startsWith(`skills/${skill}/`)))
@@ -81,40 +77,25 @@ function skillCopies(place: Place, { bundles }: Target, shipped: FilePlan): Ship
 
 export async function planAgents(
   call: Call,
-  place: Place,
-  before: Lock,
   target: Target,
   shipped: FilePlan,
 ): Promise<AgentPlan | undefined> {
-  const concerned = AGENT_NAMES.filter((agent) =>
-    [...(before.agents ?? []), ...target.agents].includes(agent),
-  );
+  const { place, before, agents, restore } = target;
+  const concerned = AGENT_NAMES.filter((agent) => before.agents?.includes(agent) || agents.includes(agent));
   if (concerned.length === 0) return undefined;
-  const edits = concerned.map((agent) => {
-    const present = draftOf(
-      readJson(agentFile(agent, place)),
-      before.blanks.agents?.[agent],
-      layoutIn(place),
-    );
-    const draft = rewire(
-      present,
-      target.agents.includes(agent) ? agentWirings(agent, place) : [],
-      isAgentEntry,
-    );
-    return { agent, draft, changes: changeBetween(draft.file, present.text, draft.text) };
+  const blanks: AgentPlan["blanks"] = {};
+  const edits = concerned.flatMap((agent) => {
+    const present = draftIn(place, agentFile(agent, place), before.blanks.agents?.[agent]);
+    const draft = rewire(present, agents.includes(agent) ? agentWirings(agent, place) : [], isAgentEntry);
+    if (agents.includes(agent)) blanks[agent] = draft.blanks;
+    return changesOf(draft);
   });
-  const skills = await planFiles(call, {
-    base: join(place.scope === "user" ? personal(homeFolder()) : place.project, ".agents"),
-    wanted: target.agents.length > 0 ? skillCopies(place, target, shipped) : [],
-    recorded: before.agentFiles ?? {},
-    restore: target.restore,
-  });
-  const changes = [...skills.writes, ...edits.flatMap((edit) => edit.changes), ...skills.removals];
+  const base = join(place.scope === "user" ? personal(homeFolder()) : place.project, ".agents");
+  const wanted = agents.length > 0 ? skillCopies(target, shipped) : [];
+  const skills = await planFiles(call, { base, wanted, recorded: before.agentFiles, restore });
+  const changes = [...skills.writes, ...edits, ...skills.removals];
   const emptyFolders = changes
     .flatMap(({ path }) => ancestors(dirname(path)).filter(isEmptyFolder))
     .map((folder) => toPosix(relative(place.base, folder)));
-  const blanks = Object.fromEntries(
-    edits.flatMap(({ agent, draft }) => (target.agents.includes(agent) ? [[agent, draft.blanks]] : [])),
-  );
   return { changes, blanks, emptyFolders, skills };
 }

@@ -1,16 +1,14 @@
 /** Brings shipped files up to date without losing what the user did to them. */
 import { join } from "node:path";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import type { Call } from "../../../hooks/lib/runtime/commands.ts";
-import type { Change } from "../changes/changes.ts";
-import { confirm } from "../changes/confirm.ts";
-import { diffOf } from "../changes/diff.ts";
-import { conflictOffset } from "../json/conflict.ts";
+import { type Change, confirm, diffOf } from "../changes.ts";
+import { CONFLICT } from "../json/document.ts";
 import type { ShippedFile } from "./shipped-files.ts";
 
-/** While a command is under way, a file has two: the old and the new, with a space between them. */
+/** By file name. While a command is under way, a file has two: the old and the new, with a space between them. */
 export type Hashes = Record<string, string>;
 
 const LONGEST_DIFF = 20_000;
@@ -21,11 +19,11 @@ const KEPT = {
   unwanted: "which you edited. It is no longer used.",
 };
 
-export interface FileRequest {
+interface FileRequest {
   base: string;
   wanted: ShippedFile[];
   /** What was shipped before. Those that are not wanted any more go. */
-  recorded: Hashes;
+  recorded?: Hashes;
   /** Also offer to undo an edit to a file that has no newer version. */
   restore?: boolean;
 }
@@ -34,8 +32,10 @@ export interface FilePlan {
   writes: Change[];
   removals: Change[];
   hashes: Hashes;
-  /** Files that the user edited and that stay as they are. */
-  kept: { path: string; state: keyof typeof KEPT }[];
+  /** For each file that the user edited and that stays as it is, a line that says so. */
+  kept: string[];
+  /** One of those holds back a newer version. */
+  isOutdated: boolean;
 }
 
 /** A checkout may have changed the line ends, which is no edit. */
@@ -45,10 +45,8 @@ export function contentHash(content: Buffer): string {
 
 /** An empty built file holds no edit. Nobody resolves a conflict in one by hand, and git has both sides. */
 function isDamaged(name: string, content: Buffer): boolean {
-  return (
-    /^(hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name) &&
-    (content.length === 0 || conflictOffset(content.toString()) >= 0)
-  );
+  const isBuilt = /^([^/]*hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name);
+  return isBuilt && (content.length === 0 || content.toString().search(CONFLICT) >= 0);
 }
 
 /** A project's formatter may lay the mod's manifest out anew. Left behind, it would name files that are gone. */
@@ -64,53 +62,37 @@ async function mayOverwrite(call: Call, change: Change): Promise<boolean> {
   return confirm(call, `Replace ${name}?`);
 }
 
-export async function planFiles(
-  call: Call,
-  { base, wanted, recorded, restore }: FileRequest,
-): Promise<FilePlan> {
-  const plan: FilePlan = { writes: [], removals: [], hashes: {}, kept: [] };
+export async function planFiles(call: Call, request: FileRequest): Promise<FilePlan> {
+  const { base, wanted, recorded = {}, restore } = request;
+  const plan: FilePlan = { writes: [], removals: [], hashes: {}, kept: [], isOutdated: false };
+  const isAsShipped = (name: string, content: Buffer): boolean =>
+    recorded[name]?.includes(contentHash(content)) || isDamaged(name, content) || isModManifest(name);
+  const keptNote = (path: string, state: keyof typeof KEPT): string =>
+    `Kept ${displayPath(call.project, path)}, ${KEPT[state]}`;
   for (const { name, content, mode, required } of wanted) {
     const path = join(base, name);
     const change = { path, before: readBytes(path), after: content, mode };
-    const [present, shipped] = [change.before && contentHash(change.before), contentHash(content)];
-    plan.hashes[name] = shipped;
-    if (present === shipped) continue;
-    const outdated = recorded[name] !== shipped;
-    const isEdited =
-      present !== undefined &&
-      !recorded[name]?.includes(present) &&
-      !isDamaged(name, change.before!) &&
-      !isModManifest(name);
-    if (!isEdited || ((outdated || restore) && (await mayOverwrite(call, change)))) plan.writes.push(change);
-    else if (outdated && required)
-      throw new Error(`Nothing was changed. ${keptNote(path, "outdated", call.project)}`);
-    else {
-      plan.kept.push({ path, state: outdated ? "outdated" : "current" });
-      if (recorded[name]) plan.hashes[name] = recorded[name];
-      else delete plan.hashes[name];
+    const hash = (plan.hashes[name] = contentHash(content));
+    if (change.before && contentHash(change.before) === hash) continue;
+    const isOutdated = recorded[name] !== hash;
+    const isEdited = change.before && !isAsShipped(name, change.before);
+    if (!isEdited || ((isOutdated || restore) && (await mayOverwrite(call, change)))) {
+      plan.writes.push(change);
+      continue;
     }
+    if (isOutdated && required) throw new Error(`Nothing was changed. ${keptNote(path, "outdated")}`);
+    plan.kept.push(keptNote(path, isOutdated ? "outdated" : "current"));
+    plan.isOutdated ||= isOutdated;
+    if (recorded[name]) plan.hashes[name] = recorded[name];
+    else delete plan.hashes[name];
   }
-  for (const [name, hash] of Object.entries(recorded).reverse()) {
-    if (name in plan.hashes) continue;
+  for (const name of Object.keys(recorded).reverse()) {
     const path = join(base, name);
-    const change = { path, before: readBytes(path), after: undefined };
+    const change = { path, before: name in plan.hashes ? undefined : readBytes(path), after: undefined };
     if (!change.before) continue;
-    if (
-      hash.includes(contentHash(change.before)) ||
-      isModManifest(name) ||
-      (await mayOverwrite(call, change))
-    )
-      plan.removals.push(change);
-    else plan.kept.push({ path, state: "unwanted" });
+    if (isAsShipped(name, change.before) || (await mayOverwrite(call, change))) plan.removals.push(change);
+    else plan.kept.push(keptNote(path, "unwanted"));
   }
   plan.hashes = Object.fromEntries(Object.entries(plan.hashes).sort(([a], [b]) => (a < b ? -1 : 1)));
   return plan;
-}
-
-function keptNote(path: string, state: keyof typeof KEPT, project: string): string {
-  return `Kept ${displayPath(project, path)}, ${KEPT[state]}`;
-}
-
-export function keptNotes(kept: FilePlan["kept"], project: string): string[] {
-  return kept.map(({ path, state }) => keptNote(path, state, project));
 }

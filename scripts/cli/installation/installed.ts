@@ -1,33 +1,22 @@
-/** What a scope holds now. */
+/** What a scope holds now, also when its lock is lost. */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Agent } from "../../../hooks/lib/clients/homes.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { describeHook } from "../../build/describe.ts";
-import { isEmptyFolder } from "../changes/changes.ts";
+import { isEmptyFolder } from "../changes.ts";
 import { findWirings } from "../client/settings.ts";
-import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
-import { type JsonDocument, readJson } from "../json/document.ts";
+import { hookNames, hooksNamed } from "../installed-package.ts";
+import { readJson } from "../json/document.ts";
 import { isAgentEntry } from "./agent-entries.ts";
 import { AGENT_NAMES, agentFile } from "./agents.ts";
-import { hookBundle } from "./bundles.ts";
 import { AGENT_LAUNCHER, FILE_NAMES, LOADER } from "./file-names.ts";
 import { contentHash } from "./file-plan.ts";
-import { type Bundle, type Lock, newLock, ownBundle, readLock } from "./lock.ts";
-import { runnerCall } from "./entry-command.ts";
+import { type Bundle, hookBundle, type Lock, newLock, ownBundle, readLock } from "./lock.ts";
 import { MOD_FILES, modFolder } from "./mod-files.ts";
-import { isRunnerOf, type Place } from "./scopes.ts";
-
-export interface Installed {
-  settings: JsonDocument;
-  lock: Lock;
-}
-
-export function wiredHooks(place: Pick<Place, "scripts">, settings: Record<string, unknown>): string[] {
-  const ours = findWirings(settings).filter((wiring) => isRunnerOf(place, wiring));
-  return [...new Set(ours.flatMap(({ entry }) => runnerCall(entry)!.hooks))];
-}
+import { type Place, wiredHooks } from "./scopes.ts";
 
 /** An own hook in its usual place, described as stale so that the next build reads it again. */
 function assumedOwn({ base, project }: Place, name: string): Bundle[] {
@@ -38,36 +27,29 @@ function assumedOwn({ base, project }: Place, name: string): Bundle[] {
 }
 
 /** Without a lock, the entries say what is installed, and the built files count as unedited. */
-function assumedLock(place: Place, settings: JsonDocument): Lock {
-  const hooks = wiredHooks(place, settings.value);
-  const built = [
-    ...[...FILE_NAMES, AGENT_LAUNCHER].map((name) => `${basename(place.scripts)}/${name}`),
-    ...MOD_FILES.map((name) => `${modFolder(place.scope)}/${name}`),
-  ];
-  const files = (hooks.length > 0 ? built : []).flatMap((name): [string, string][] => {
-    const content = readBytes(join(place.base, name));
-    return content ? [[name, contentHash(content)]] : [];
-  });
-  const lock = newLock(readCatalog().version, [
-    ...hooksNamed(hooks).map(({ name }) => hookBundle(name)),
-    ...hooks.flatMap((name) => assumedOwn(place, name)),
-  ]);
-  lock.files = Object.fromEntries(files);
+function assumedLock(place: Place): Lock {
+  const { scope, base, scripts } = place;
+  const hooks = wiredHooks(place);
+  const stock = hooksNamed(hooks).map(({ name }) => hookBundle(name));
+  const lock = newLock([...stock, ...hooks.flatMap((name) => assumedOwn(place, name))]);
+  const hasEntries = (agent: Agent): boolean =>
+    findWirings(readJson(agentFile(agent, place)).value).some(isAgentEntry);
+  lock.agents = AGENT_NAMES.filter((agent) => scope !== "local" && ignoringErrors(() => hasEntries(agent)));
+  lock.blanks.folders = [".", "skills"].filter((name) => isEmptyFolder(join(base, name)));
+  if (hooks.length === 0) return lock;
+
+  const built = [...FILE_NAMES, AGENT_LAUNCHER].map((name) => `${basename(scripts)}/${name}`);
+  for (const name of [...built, ...MOD_FILES.map((file) => `${modFolder(scope)}/${file}`)]) {
+    const content = readBytes(join(base, name));
+    if (content) lock.files[name] = contentHash(content);
+  }
   // 0.1.0 had no loader, so beside one the mod was left out on purpose.
-  const hasMod = existsSync(join(place.base, modFolder(place.scope)));
-  if (hooks.length > 0 && !hasMod && existsSync(join(place.scripts, LOADER))) lock.noMod = true;
-  lock.agents = AGENT_NAMES.filter(
-    (agent) =>
-      place.scope !== "local" &&
-      ignoringErrors(() => findWirings(readJson(agentFile(agent, place)).value).some(isAgentEntry)),
-  );
-  lock.added.schema = hooks.length > 0;
-  lock.blanks.options = hooks.length > 0 ? { "": null } : {};
-  lock.blanks.folders = [".", "skills"].filter((name) => isEmptyFolder(join(place.base, name)));
+  if (existsSync(join(scripts, LOADER)) && !existsSync(join(base, modFolder(scope)))) lock.noMod = true;
+  lock.added.schema = true;
+  lock.blanks.options = { "": null };
   return lock;
 }
 
-export function readInstalled(place: Place): Installed {
-  const settings = readJson(place.settingsFile);
-  return { settings, lock: readLock(place.scripts) ?? assumedLock(place, settings) };
+export function installedLock(place: Place): Lock {
+  return readLock(place.scripts) ?? assumedLock(place);
 }

@@ -1,22 +1,18 @@
-/** The record of an install, which lies among its scripts. */
-import { dirname, join, relative, resolve } from "node:path";
+/** The record that lies in every folder of scripts: of an install, a plugin or an attachment. */
+import { dirname, relative, resolve } from "node:path";
 import * as z from "zod/mini";
-import type { Wiring } from "../client/entries.ts";
-import { OLDEST_CLIENT } from "../client/events.ts";
-import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { lockFile, withPaths } from "../../../hooks/lib/project/own-sources.ts";
 import { realPath, toPosix } from "../../../hooks/lib/system/paths.ts";
-import { HOOK_NAME, type OwnHook } from "../../catalog.ts";
-import { renderJson } from "../json/layout.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
-import { isOlder } from "../client/version.ts";
-import { conflictOffset, conflictSides } from "../json/conflict.ts";
-import { FileFault, type JsonDocument, parseJson, readExact, readJson } from "../json/document.ts";
+import { HOOK_NAME, type OwnHook } from "../../catalog.ts";
+import type { Wiring } from "../client/entries.ts";
+import { isOlder, OLDEST_CLIENT } from "../client/version.ts";
 import { readCatalog } from "../installed-package.ts";
-import { checked } from "../json/schema-faults.ts";
-import { contentHash } from "./file-plan.ts";
+import { checked, CONFLICT, parseJson, readExact, unlessFaulty } from "../json/document.ts";
+import { renderJson } from "../json/layout.ts";
+import type { Hashes } from "./file-plan.ts";
 
-export const LOCK_FORMAT = 1;
+const LOCK_FORMAT = 1;
 
 const names = z.array(z.string());
 const wirings = z._default(z.array(z.custom<Wiring>((each) => isRecord(each) && isRecord(each.entry))), []);
@@ -50,29 +46,13 @@ const bundle = z.object({
   skills: z._default(names, []),
 });
 
-/** What every folder of scripts records. */
-export const lockBasis = z.object({
+const isOldClient = z.transform((client: string) => isOlder(client, OLDEST_CLIENT));
+
+const lockSchema = z.object({
   format: z.literal(LOCK_FORMAT),
   version: z.string(),
-  bundles: z._default(z.array(bundle), []),
-  /**
-   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts.
-   * While a command is under way it holds the old hash and the new, so that a killed one can be finished.
-   */
-  files: z.record(innerPath, z.string()),
-});
-
-const lockSchema = z.extend(lockBasis, {
   /** The entries do without PostToolBatch. 0.1.0 recorded the version of the client that they were for. */
-  compat: z.optional(
-    z.union([
-      z.boolean(),
-      z.pipe(
-        z.string(),
-        z.transform((client) => isOlder(client, OLDEST_CLIENT)),
-      ),
-    ]),
-  ),
+  compat: z.optional(z.union([z.boolean(), z.pipe(z.string(), isOldClient)])),
   /** The install was asked to do without the mod. */
   noMod: z.optional(z.boolean()),
   /** The other clients that have entries. */
@@ -80,6 +60,15 @@ const lockSchema = z.extend(lockBasis, {
   /** As `files`, for the Skills in `.agents`. */
   agentFiles: z.optional(z.record(innerPath, z.string())),
   bundles: z.array(bundle),
+  /**
+   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts.
+   * While a command is under way it holds the old hash and the new, so that a killed one can be finished.
+   */
+  files: z.record(innerPath, z.string()),
+  /** For an attachment: the `hooks` key as the user wrote it, or null if there was no frontmatter. */
+  original: z.optional(z.nullable(z.string())),
+  /** The hash of that key with hookpack's entries in it. While it fits, `original` is still right. */
+  written: z.optional(z.string()),
   /** What hookpack added to the user's files. What was there already is the user's, and stays. */
   added: z.prefault(
     z.object({ entries: wirings, options: sections, schema: z._default(z.boolean(), false) }),
@@ -97,33 +86,38 @@ const lockSchema = z.extend(lockBasis, {
   ),
 });
 
-/** A preset, a team's file or a single hook, as it was asked for. */
+/** One thing that was installed by name: a preset, a team's file or a single hook. */
 export type Bundle = z.output<typeof bundle>;
-type LockBasis = z.output<typeof lockBasis>;
 export type Lock = z.output<typeof lockSchema>;
 export type Sections = Bundle["options"];
-
-export { lockFile };
 
 export function ownIn(bundles: Bundle[]): OwnHook[] {
   return bundles.flatMap(({ own = [] }) => own);
 }
 
+export function hookBundle(name: string): Bundle {
+  return { name, hooks: [name], options: {}, entries: [], skills: [] };
+}
+
 /** What `install ./<name>.ts` adds. Its name holds no folder, so that a file that has moved replaces it. */
 export function ownBundle(hook: OwnHook): Bundle {
-  return { name: `${hook.name}.ts`, hooks: [hook.name], own: [hook], options: {}, entries: [], skills: [] };
+  return { ...hookBundle(hook.name), name: `${hook.name}.ts`, own: [hook] };
 }
 
-function withOwnPaths<Each extends LockBasis>(lock: Each, convert: (path: string) => string): Each {
-  const bundles = lock.bundles.map((each) => ({
-    ...each,
-    own: each.own?.map((own) => withPaths(own, convert)),
-  }));
-  return { ...lock, bundles };
+/** Of two with one name, the later takes the earlier one's place. */
+export function distinctBundles<Each extends Bundle>(bundles: Each[]): Each[] {
+  return [...new Map(bundles.map((each) => [each.name, each])).values()];
 }
 
-export function renderLock(lock: LockBasis, scripts: string): string {
-  return renderJson(withOwnPaths(lock, (path) => toPosix(relative(realPath(scripts), path))));
+function withOwnPaths(bundles: Bundle[], convert: (path: string) => string): Bundle[] {
+  return bundles.map((each) => ({ ...each, own: each.own?.map((own) => withPaths(own, convert)) }));
+}
+
+/** A lock's text. Of each bundle, only what the schema knows is recorded. */
+export function renderLock(lock: Partial<Lock> & Pick<Lock, "bundles" | "files">, scripts: string): string {
+  const bundles = withOwnPaths(lock.bundles, (path) => toPosix(relative(realPath(scripts), path)));
+  const { version } = readCatalog();
+  return renderJson({ format: LOCK_FORMAT, version, ...lock, bundles: z.array(bundle).parse(bundles) });
 }
 
 export function refuseDowngrade(installed: string): void {
@@ -132,68 +126,67 @@ export function refuseDowngrade(installed: string): void {
     throw new Error(`hookpack ${installed} made this install, and ${version} would downgrade it.`);
 }
 
-export function newLock(version: string, bundles: Bundle[] = []): Lock {
-  return lockSchema.parse({ format: LOCK_FORMAT, version, bundles, files: {} });
+export function newLock(bundles: Bundle[]): Lock {
+  return lockSchema.parse({ format: LOCK_FORMAT, version: readCatalog().version, bundles, files: {} });
 }
 
-function lockIn<Schema extends z.ZodMiniType<LockBasis>>(
-  schema: Schema,
-  document: JsonDocument,
-): z.output<Schema> | undefined {
-  if (!document.root) return undefined;
-  if (Number(document.value.format) > LOCK_FORMAT) {
-    throw new Error(`${document.file} was written by a newer hookpack. Use that version or a later one.`);
-  }
-  return withOwnPaths(checked(document, schema), (path) => resolve(realPath(dirname(document.file)), path));
+function bothHashes(one: Hashes = {}, other: Hashes = {}): Hashes {
+  const files = Object.entries(other).map(([name, hash]): [string, string] => {
+    const old = one[name] ?? hash;
+    return [name, old.includes(hash) ? old : `${old} ${hash}`];
+  });
+  return { ...one, ...Object.fromEntries(files) };
 }
 
-export function readLockAs<Schema extends z.ZodMiniType<LockBasis>>(
-  schema: Schema,
-  scripts: string,
-): z.output<Schema> | undefined {
-  return lockIn(schema, readJson(lockFile(scripts)));
-}
-
-/** All that either side of a merge installed. A file counts as unedited if either side shipped it so. */
-function joined(ours: Lock, theirs: Lock, scripts: string): Lock {
-  const isPresent = ([name, hash]: [string, string]): boolean =>
-    contentHash(readBytes(join(dirname(scripts), name)) ?? Buffer.alloc(0)) === hash;
+/** All that either lock has put in place. A file counts as unedited if either shipped it so. */
+export function bothLocks(
+  one: Lock,
+  other: Lock,
+): Pick<Lock, "files" | "agents" | "agentFiles" | "added" | "blanks"> {
   return {
-    ...ours,
-    version: isOlder(ours.version, theirs.version) ? theirs.version : ours.version,
-    compat: ours.compat ?? theirs.compat,
-    noMod: ours.noMod ?? theirs.noMod,
-    agents: (ours.agents ?? theirs.agents) && [
-      ...new Set([ours, theirs].flatMap(({ agents = [] }) => agents)),
-    ],
-    agentFiles: ours.agentFiles ?? theirs.agentFiles,
-    blanks: { ...ours.blanks, agents: ours.blanks.agents ?? theirs.blanks.agents },
-    bundles: [...new Map([...ours.bundles, ...theirs.bundles].map((each) => [each.name, each])).values()],
-    files: {
-      ...theirs.files,
-      ...ours.files,
-      ...Object.fromEntries(Object.entries(theirs.files).filter(isPresent)),
-    },
+    files: bothHashes(one.files, other.files),
+    agents: [...new Set([one, other].flatMap(({ agents = [] }) => agents))],
+    agentFiles: bothHashes(one.agentFiles, other.agentFiles),
     added: {
-      entries: [...ours.added.entries, ...theirs.added.entries],
-      options: { ...theirs.added.options, ...ours.added.options },
-      schema: ours.added.schema || theirs.added.schema,
+      entries: [...one.added.entries, ...other.added.entries],
+      options: { ...other.added.options, ...one.added.options },
+      schema: one.added.schema || other.added.schema,
+    },
+    blanks: {
+      settings: { ...one.blanks.settings, ...other.blanks.settings },
+      options: { ...one.blanks.options, ...other.blanks.options },
+      agents: { ...one.blanks.agents, ...other.blanks.agents },
+      folders: [...new Set([...one.blanks.folders, ...other.blanks.folders])],
     },
   };
 }
 
+function parseLock(file: string, text: string): Lock | undefined {
+  const document = parseJson(file, text);
+  if (!document.root) return undefined;
+  if (Number(document.value.format) > LOCK_FORMAT)
+    throw new Error(`${file} was written by a newer hookpack. Use that version or a later one.`);
+  // 0.1.0 recorded no bundles for an attachment.
+  if (document.value.written) document.value.bundles ??= [];
+  const lock = checked(document, lockSchema);
+  return { ...lock, bundles: withOwnPaths(lock.bundles, (path) => resolve(realPath(dirname(file)), path)) };
+}
+
+/** One that git could not merge holds what either side installed. */
 export function readLock(scripts: string): Lock | undefined {
   const file = lockFile(scripts);
   const text = readExact(file) ?? "";
-  if (conflictOffset(text) < 0) return lockIn(lockSchema, parseJson(file, text));
-  const [ours, theirs] = conflictSides(text).flatMap((side) => {
-    try {
-      return lockIn(lockSchema, parseJson(file, side)) ?? [];
-    } catch (error) {
-      // What git merged around the conflict need not fit both sides.
-      if (error instanceof FileFault) return [];
-      throw error;
-    }
-  });
-  return ours && theirs ? joined(ours, theirs, scripts) : ours;
+  if (text.search(CONFLICT) < 0) return parseLock(file, text);
+  // What git merged around the conflict need not fit both sides.
+  const side = (group: string): Lock | undefined => parseLock(file, text.replace(CONFLICT, group));
+  const [ours, theirs] = ["$1", "$2"].map((group) => unlessFaulty(() => side(group)));
+  if (!ours || !theirs) return ours ?? theirs;
+  const version = isOlder(ours.version, theirs.version) ? theirs.version : ours.version;
+  const bundles = distinctBundles([...ours.bundles, ...theirs.bundles]);
+  return { ...theirs, ...ours, ...bothLocks(ours, theirs), version, bundles };
+}
+
+/** A damaged lock is left to the commands that need all of it. */
+export function bundlesAt(scripts: string): Bundle[] {
+  return unlessFaulty(() => readLock(scripts))?.bundles ?? [];
 }

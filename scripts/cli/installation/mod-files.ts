@@ -1,8 +1,6 @@
 /** The files of the mod, which answers events without starting a process. docs/how-it-works.md says more. */
 import { readFileSync } from "node:fs";
 import type { Install } from "../../../hooks/lib/clients/mod/contract.ts";
-import type { Call } from "../../../hooks/lib/runtime/commands.ts";
-import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { packagePath } from "../installed-package.ts";
@@ -38,12 +36,6 @@ export function modName(scope: Scope): string {
 /** From the client's folder. A plugin there loads by itself. */
 export function modFolder(scope: Scope): string {
   return `skills/${modName(scope)}`;
-}
-
-/** A flag's choice holds until another flag changes it. */
-export function goesWithoutMod({ flags }: Call, recorded?: boolean): boolean | undefined {
-  if (flags.mod && flags["no-mod"]) throw new UsageError("Pass --mod or --no-mod, not both.");
-  return flags.mod ? undefined : flags["no-mod"] === true || recorded;
 }
 
 function hasBatches(hooks: CatalogHook[]): boolean {

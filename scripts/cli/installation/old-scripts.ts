@@ -4,8 +4,8 @@
  */
 import { basename, join } from "node:path";
 import { readSmallText } from "../../../hooks/lib/system/files.ts";
-import { type Change, changeBetween } from "../changes/changes.ts";
-import { namesIn } from "../client/sources.ts";
+import { type Change, changeBetween } from "../changes.ts";
+import { pagesBelow } from "../client/sources.ts";
 import { readExact } from "../json/document.ts";
 import { BUNDLE } from "./file-names.ts";
 import type { Lock } from "./lock.ts";
@@ -26,11 +26,9 @@ export function repointOldScripts(place: Place, before: Lock, hooks: string[], p
   const folder = basename(place.scripts);
   const moved = hooks.filter((hook) => `${folder}/${hook}.cjs` in before.files);
   if (moved.length === 0) return [];
-  const pages = ["skills", "agents", "commands"].flatMap((part) =>
-    namesIn(join(place.base, part), true).flatMap((name) => (name.endsWith(".md") ? join(part, name) : [])),
-  );
-  return ["settings.json", "settings.local.json", ...pages].flatMap((name) => {
-    const path = join(place.base, name);
+  const pages = ["skills", "agents", "commands"].flatMap((part) => pagesBelow(join(place.base, part)));
+  const settings = ["settings.json", "settings.local.json"].map((name) => join(place.base, name));
+  return [...settings, ...pages].flatMap((path) => {
     const earlier = planned.findLast((change) => change.path === path);
     if (!earlier && !readSmallText(path)?.includes(".cjs")) return [];
     const text = earlier ? earlier.after?.toString() : readExact(path);

@@ -7,57 +7,41 @@ import {
 } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
-import { type Duty, runnerCommand, type Scripts, throughGitShell } from "./entry-command.ts";
+import { type Duty, throughGitShell } from "./entry-command.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
 
-/** The registrations that a hook gets in one place. */
-type Registered = (hook: CatalogHook) => Registration[];
-
-/** With `compat`, the entries do without PostToolBatch and `async`, which other clients lack. */
-export function registered(compat: boolean): Registered {
-  return ({ events }) =>
-    compat
-      ? withStandIns(events, "PostToolBatch").map((each) => ({ ...each, background: undefined }))
-      : events;
+/** Other clients lack PostToolBatch and `async`. */
+function compatible(hook: CatalogHook): CatalogHook {
+  const events = withStandIns(hook.events, "PostToolBatch");
+  return { ...hook, events: events.map((each) => ({ ...each, background: undefined })) };
 }
 
-/** `hooks` are in running order. */
-export function wiringsFor(
-  hooks: CatalogHook[],
-  command: (duty: Duty) => string,
-  registrationsOf: Registered,
-): Wiring[] {
-  const events = new Set(hooks.flatMap(registrationsOf).map(({ event }) => event));
+/** `given` are in running order. With `compat`, the entries suit other clients too. */
+export function wiringsFor(given: CatalogHook[], command: (duty: Duty) => string, compat = false): Wiring[] {
+  const hooks = compat ? given.map(compatible) : given;
+  const events = new Set(hooks.flatMap((hook) => hook.events).map(({ event }) => event));
   // Awaited handlers have an entry of their own, so that the others can stay in the background.
   const slots = [...events].flatMap((event) => [false, true].map((isAwaited) => ({ event, isAwaited })));
   return slots.flatMap(({ event, isAwaited }) => {
     const on = (hook: CatalogHook): Registration[] =>
-      registrationsOf(hook).filter(
-        (each) => each.event === event && (each.background === "awaited") === isAwaited,
-      );
-    if (hooks.flatMap(on).length === 0) return [];
-    const { matcher, timeout, standsInFor, background } = joinRegistrations(hooks.flatMap(on));
-    const names = hooks.filter((hook) => hook.observer || on(hook).length > 0).map(({ name }) => name);
-    const guards = hooks
-      .filter((hook) => isBeforeCall(event) && hook.guard && on(hook).length > 0)
-      .map(({ name }) => name);
-    const isGuarded = guards.length > 0;
+      hook.events.filter((each) => each.event === event && (each.background === "awaited") === isAwaited);
+    const acting = hooks.filter((hook) => on(hook).length > 0);
+    if (acting.length === 0) return [];
+    const { matcher, timeout, standsInFor, background } = joinRegistrations(acting.flatMap(on));
+    const names = hooks.filter((hook) => hook.observer || acting.includes(hook)).map(({ name }) => name);
+    const guards = acting.filter(({ guard }) => guard && isBeforeCall(event)).map(({ name }) => name);
     const entry: Entry = {
       type: "command",
       command: command({ event: standsInFor ?? event, hooks: names, guards, background }),
       timeout: timeout + SPARE_SECONDS,
       ...(background && background !== "awaited" && { async: true }),
-      ...(isGuarded && { onFailure: "block" }),
+      ...(guards.length > 0 && { onFailure: "block" }),
     };
     // The client ignores a matcher on a batch.
     return { event, matcher: event === "PostToolBatch" ? undefined : matcher, entry };
   });
-}
-
-export function runnerWirings(scripts: Scripts, hooks: CatalogHook[], registrationsOf: Registered): Wiring[] {
-  return wiringsFor(hooks, (duty) => runnerCommand(scripts, duty), registrationsOf);
 }
 
 /** On Windows, Copilot CLI hands `command` to PowerShell, unless the entry has this key of its own. */

@@ -1,18 +1,19 @@
 /** Where each scope keeps its files. Each has its own scripts, by which the runtime tells their entries apart. */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { UsageError } from "../../../hooks/lib/system/errors.ts";
-import { realPath, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
+import { lockFile } from "../../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import type { Scope } from "../../../hooks/lib/runtime/options.ts";
+import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { realPath, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
 import type { Wiring } from "../client/entries.ts";
 import { findWirings } from "../client/settings.ts";
-import { FileFault, readJson } from "../json/document.ts";
+import { readJson, unlessFaulty } from "../json/document.ts";
 import { type Layout, projectLayout } from "../json/layout.ts";
+import { type Blanks, type Draft, draftOf } from "../json/splice.ts";
 import { folderAt, PROJECT_ROOT, runnerCall, USER_ROOT } from "./entry-command.ts";
 import { BUNDLE } from "./file-names.ts";
-import { lockFile } from "./lock.ts";
 
 const SCOPES: Scope[] = ["project", "local", "user"];
 
@@ -37,14 +38,8 @@ export function locateScripts({ scope, scripts }: Place): string {
 function placeIn(base: string, scope: Scope, project: string): Place {
   const suffix = scope === "local" ? ".local" : "";
   const scripts = join(base, `hookpack${suffix}`);
-  return {
-    scope,
-    project,
-    base,
-    scripts,
-    settingsFile: join(base, `settings${suffix}.json`),
-    optionsFile: join(base, `hookpack${suffix}.json`),
-  };
+  const settingsFile = join(base, `settings${suffix}.json`);
+  return { scope, project, base, scripts, settingsFile, optionsFile: `${scripts}.json` };
 }
 
 /** The scopes that exist here. In the home folder, `.claude` is the user's and no project's. */
@@ -76,22 +71,28 @@ export function installedPlaces(call: Call): Place[] {
 }
 
 /** Only the end of the path counts, so that entries are still found after the project has moved. */
-export function isRunnerOf({ scripts }: Pick<Place, "scripts">, { entry }: Wiring): boolean {
+export function isRunnerOf({ scripts }: Place, { entry }: Wiring): boolean {
   return runnerCall(entry)?.folder.endsWith(`/${basename(scripts)}"`) ?? false;
+}
+
+/** The hooks that the scope's entries name. */
+export function wiredHooks(place: Place, settings = readJson(place.settingsFile)): string[] {
+  const ours = findWirings(settings.value).filter((wiring) => isRunnerOf(place, wiring));
+  return [...new Set(ours.flatMap(({ entry }) => runnerCall(entry)!.hooks))];
 }
 
 /** Entries whose scripts are gone count too, since they are what `update` has to mend. */
 export function hasInstall(place: Place): boolean {
-  if (existsSync(lockFile(place.scripts)) || existsSync(join(place.scripts, BUNDLE))) return true;
-  try {
-    return findWirings(readJson(place.settingsFile).value).some((wiring) => isRunnerOf(place, wiring));
-  } catch (error) {
-    if (error instanceof FileFault) return false;
-    throw error;
-  }
+  const hasScripts = existsSync(lockFile(place.scripts)) || existsSync(join(place.scripts, BUNDLE));
+  return hasScripts || Boolean(unlessFaulty(() => wiredHooks(place))?.length);
 }
 
 /** The layout for JSON files that are new in this scope. */
 export function layoutIn({ scope, project }: Place): Layout | undefined {
   return scope === "user" ? undefined : projectLayout(project);
+}
+
+/** One of the scope's JSON files, ready to be edited. */
+export function draftIn(place: Place, file: string, blanks?: Blanks): Draft {
+  return draftOf(readJson(file), blanks, layoutIn(place));
 }

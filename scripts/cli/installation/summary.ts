@@ -1,16 +1,19 @@
 /** What the person reads after an install, an update or an uninstall. */
-import { isAbsolute } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { styleText } from "node:util";
 import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
+import { git } from "../../../hooks/lib/system/git.ts";
+import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
-import { plural } from "../../../hooks/lib/system/text.ts";
+import { listSome, plural } from "../../../hooks/lib/system/text.ts";
+import { findWirings, voidingFaults } from "../client/settings.ts";
+import { tooNewFor } from "../client/version.ts";
 import { AGENTS } from "./agent-entries.ts";
 import { agentFile } from "./agents.ts";
 import { contentsOf, hooksIn } from "./bundles.ts";
-import { keptNotes } from "./file-plan.ts";
-import { findProblems } from "./setup-problems.ts";
+import { BUNDLE } from "./file-names.ts";
+import { askHooks } from "./hook-setup.ts";
 import type { Lock } from "./lock.ts";
 import type { Plan } from "./plan.ts";
 import { hasInstall, type Place, places } from "./scopes.ts";
@@ -24,17 +27,14 @@ const REACH = {
 };
 
 function headline({ scope, project, settingsFile }: Place, before: Lock, { lock, changes }: Plan): string {
-  const only = (one: Lock, other: Lock): string =>
-    one.bundles
-      .flatMap(({ name }) => (other.bundles.some((each) => each.name === name) ? [] : name))
-      .join(", ");
+  const [had, has] = [before.bundles.map(({ name }) => name), lock.bundles.map(({ name }) => name)];
+  const added = has.filter((name) => !had.includes(name)).join(", ");
+  const removed = had.filter((name) => !has.includes(name)).join(", ");
   const where = `${scope} scope (${displayPath(project, settingsFile)})`;
-  if (only(lock, before)) return `Installed ${only(lock, before)} in ${where}.`;
-  if (only(before, lock)) return `Removed ${only(before, lock)} from ${where}.`;
+  if (added) return `Installed ${added} in ${where}.`;
+  if (removed) return `Removed ${removed} from ${where}.`;
   if (changes.length > 0) return `Updated ${where}.`;
-  return lock.bundles.length > 0
-    ? `Nothing to change in ${where}.`
-    : `Nothing is installed in ${scope} scope.`;
+  return has.length > 0 ? `Nothing to change in ${where}.` : `Nothing is installed in ${scope} scope.`;
 }
 
 function activeRows({ project, scope }: Place, { bundles, added }: Lock): [string, string][] {
@@ -42,7 +42,7 @@ function activeRows({ project, scope }: Place, { bundles, added }: Lock): [strin
   const layers = readLayers(project);
   const rows = hooksIn(bundles).map(({ name, summary: text, file }): [string, string] => [
     name,
-    switchedOffBy(name, layers, scope === "user")
+    switchedOffBy(name, layers, [scope])
       ? `Switched off. To switch it on: hookpack enable ${name}`
       : `${text}${isAbsolute(file) ? ` (${displayPath(project, file)})` : ""}`.trimStart(),
   ]);
@@ -68,8 +68,33 @@ function agentNotes(place: Place, { lock, changes }: Plan): string[] {
   });
 }
 
-function describeProblem({ problem, fix }: SetupProblem): string {
-  return `  ${wrap(problem, 2)}${fix ? `\n    ${styleText("cyan", fix)}` : ""}`;
+/** What keeps an install from working in full, each with the command that mends it. */
+async function* problemsOf(place: Place, plan: Plan, client?: string): AsyncGenerator<SetupProblem> {
+  const { settings, lock, options } = plan;
+  const [file, bundle] = [settings.file, join(place.scripts, BUNDLE)].map((path) =>
+    displayPath(place.project, path),
+  );
+  for (const { line, fault } of voidingFaults(settings)) {
+    const problem = `The client will ignore all of ${file} until line ${line} is mended: ${fault}`;
+    yield { problem, fix: "hookpack doctor" };
+  }
+  if (settings.value.disableAllHooks === true)
+    yield { problem: `No hook runs while ${file} sets disableAllHooks. Remove that line.` };
+  const tooNew = findWirings(settings.value).flatMap((each) => (client && tooNewFor(client, each)) || []);
+  const lacking = listSome([...new Set(tooNew)]);
+  if (lacking) yield { problem: `Claude Code ${client} is too old for ${lacking}.`, fix: "claude update" };
+  // Entries that are committed without their scripts would stop every teammate's tool calls.
+  if (place.scope === "project" && git(place.project, ["check-ignore", bundle!, file!]) === `${bundle}\n`) {
+    const problem = `Git ignores the scripts but not ${file}, so the entries would fail for teammates.`;
+    yield { problem, fix: "git add --force .claude/hookpack .claude/hookpack.json" };
+  }
+  for (const { hook, problem, fix } of await askHooks(
+    "problems",
+    hooksIn(lock.bundles),
+    place,
+    options.value,
+  ))
+    yield { problem: `${hook}: ${problem}`, fix };
 }
 
 function otherInstalls({ project, scope: emptied }: Place): string[] {
@@ -79,16 +104,16 @@ function otherInstalls({ project, scope: emptied }: Place): string[] {
 }
 
 export async function summary(place: Place, before: Lock, plan: Plan, client?: string): Promise<string> {
-  const opening = [wrap(headline(place, before, plan)), ...keptNotes(plan.kept, place.project)];
+  const opening = [wrap(headline(place, before, plan)), ...plan.kept];
   if (plan.lock.bundles.length === 0) return [...opening, ...otherInstalls(place)].join("\n");
-  const problems = await findProblems(place, plan, client);
+  let missing = "";
+  for await (const { problem, fix } of problemsOf(place, plan, client))
+    missing += `\n  ${wrap(problem, 2)}${fix ? `\n    ${styleText("cyan", fix)}` : ""}`;
   const isNew = plan.lock.bundles.length > before.bundles.length;
   return [
     opening.join("\n"),
     `${styleText("green", "Active")}\n${columns(activeRows(place, plan.lock))}`,
-    ...(problems.length > 0
-      ? [`${styleText("yellow", "Missing")}\n${problems.map(describeProblem).join("\n")}`]
-      : []),
+    ...(missing ? [styleText("yellow", "Missing") + missing] : []),
     ...agentNotes(place, plan),
     ...(isNew ? [wrap(REACH[place.scope])] : []),
   ].join("\n\n");

@@ -1,3 +1,4 @@
+/** Whether a hook is switched off, as the runtime would find. */
 import { failsClosed } from "../../../hooks/lib/api/hook.ts";
 import { disabledByEnvironment, type Layer } from "../../../hooks/lib/runtime/options.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
@@ -24,16 +25,11 @@ function heededByPerson(hook: string, layers: Layer[]): Layer[] {
   );
 }
 
-/** The variable or the file that keeps a hook from running, if any. `byPerson` is for a user-scope copy. */
-export function switchedOffBy(hook: string, layers: Layer[], byPerson: boolean): string | undefined {
+/** The variable or the file that keeps a hook from running, if it holds for the copy in each of these scopes. */
+export function switchedOffBy(hook: string, layers: Layer[], scopes: string[]): string | undefined {
   if (disabledByEnvironment(hook)) return "HOOKPACK_DISABLE";
-  return switchedOffIn(hook, byPerson ? heededByPerson(hook, layers) : layers);
-}
-
-/** As `switchedOffBy`, for a hook that is installed in these scopes: it is off only if every copy is. */
-export function allSwitchedOffBy(hook: string, layers: Layer[], scopes: string[]): string | undefined {
   const causes = (scopes.length > 0 ? scopes : ["project"]).map((scope) =>
-    switchedOffBy(hook, layers, scope === "user"),
+    switchedOffIn(hook, scope === "user" ? heededByPerson(hook, layers) : layers),
   );
   return causes.every(Boolean) ? causes[0] : undefined;
 }

@@ -1,10 +1,11 @@
 /** A user's JSON file, read as strictly as the client reads it, with the position of every value. */
 import { isUtf8 } from "node:buffer";
 import { type Node, parse, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { ZodMiniType } from "zod/mini";
+import { describeIssue } from "../../../hooks/lib/runtime/validate.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
-import { conflictOffset } from "./conflict.ts";
 
 export type JsonPath = readonly (string | number)[];
 
@@ -31,6 +32,19 @@ export class FileFault extends Error {
   }
 }
 
+/** The result of `read`, or undefined if a user's file has a fault, which is then for someone else to report. */
+export function unlessFaulty<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FileFault) return undefined;
+    throw error;
+  }
+}
+
+/** The markers that git leaves in a file that it could not merge, around our side and theirs. */
+export const CONFLICT = /^<{7} .*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7} .*(?:\r?\n)?/gm;
+
 const CAUSES: Record<string, string> = {
   InvalidCommentToken: "a comment, which JSON does not allow",
   InvalidSymbol: "text that is not JSON (names and strings need double quotes)",
@@ -50,7 +64,7 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
-/** Gives a folder in a file's place, or nesting that overflows a parser, the file's name. */
+/** Turns any error, such as a folder in the file's place or a parser's overflow, into a fault of the file. */
 export function reading<Value>(file: string, read: () => Value): Value {
   try {
     return read();
@@ -70,7 +84,7 @@ export function readExact(file: string): string | undefined {
 }
 
 function syntaxFault(file: string, text: string, { error, offset }: ParseError): FileFault {
-  const conflict = conflictOffset(text);
+  const conflict = text.search(CONFLICT);
   if (conflict >= 0) return new FileFault(file, lineAt(text, conflict), "a merge conflict is not resolved.");
   const before = text.slice(0, offset).trimEnd();
   const isTrailingComma = before.endsWith(",") && /[\]}]/.test(text.charAt(offset));
@@ -135,4 +149,23 @@ export function pathLabel(path: JsonPath): string {
 
 export function faultAt(document: JsonDocument, path: JsonPath, fault: string): FileFault {
   return new FileFault(document.file, lineOf(document, path), `${pathLabel(path) || "it"} ${fault}`);
+}
+
+/** Where and why the value at `path` does not fit `schema`. */
+export function schemaFaults(document: JsonDocument, schema: ZodMiniType, path: JsonPath = []): FileFault[] {
+  const issues = schema.safeParse(valueAt(document, path)).error?.issues ?? [];
+  return issues.map((issue) => {
+    const place = [...path, ...(issue.path as JsonPath)];
+    if (issue.code === "unrecognized_keys")
+      return faultAt(document, [...place, issue.keys[0]!], "is not a known key here.");
+    const isMissing = valueAt(document, place) === undefined;
+    return faultAt(document, place, isMissing ? "is missing." : `${describeIssue(issue)}.`);
+  });
+}
+
+/** The file's value as `schema` reads it. Throws its first fault. */
+export function checked<Value>(document: JsonDocument, schema: ZodMiniType<Value>): Value {
+  const result = schema.safeParse(document.value);
+  if (result.success) return result.data;
+  throw schemaFaults(document, schema)[0];
 }

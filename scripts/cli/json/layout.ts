@@ -23,12 +23,7 @@ export function projectLayout(project: string): Layout {
 }
 
 /** An item of an array, or with a `key` a member of an object, for a line that starts with `margin`. */
-export function renderMember(
-  key: string | undefined,
-  value: unknown,
-  margin: string,
-  layout: Layout,
-): string {
+export function renderMember(value: unknown, margin: string, layout: Layout, key?: string): string {
   const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
   if (!(value instanceof Object)) return label + JSON.stringify(value);
   const isList = Array.isArray(value);
@@ -36,7 +31,7 @@ export function renderMember(
   const inner = margin + layout.indent;
   const members = Object.entries(value)
     .filter(([, member]) => member !== undefined)
-    .map(([name, member]) => renderMember(isList ? undefined : name, member, inner, layout));
+    .map(([name, member]) => renderMember(member, inner, layout, isList ? undefined : name));
   const oneLine = `${label}${open}${members.join(", ")}${close}`;
   const isShortList =
     isList && !value.some((item) => item instanceof Object) && (margin + oneLine).length < PRETTIER_WIDTH;
@@ -46,5 +41,5 @@ export function renderMember(
 }
 
 export function renderJson(value: unknown, layout = PLAIN): string {
-  return renderMember(undefined, value, "", layout) + layout.lineEnd;
+  return renderMember(value, "", layout) + layout.lineEnd;
 }

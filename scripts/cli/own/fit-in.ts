@@ -6,7 +6,7 @@ import { LINTERS } from "../../../hooks/lib/checks/lint/linters.ts";
 import { findPackage, packageProgram, toolsInUse } from "../../../hooks/lib/checks/tools/find.ts";
 import { firstPresent, scriptNames } from "../../../hooks/lib/checks/tools/known.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
-import { type Change, changeTo } from "../changes/changes.ts";
+import { type Change, changeTo } from "../changes.ts";
 import { readJson, valueAt } from "../json/document.ts";
 import { appendItem, draftOf, setValue } from "../json/splice.ts";
 

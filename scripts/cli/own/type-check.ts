@@ -1,11 +1,11 @@
 /** Checks an own hook with the project's TypeScript, against this package's types wherever it is installed. */
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { findPackage } from "../../../hooks/lib/checks/tools/find.ts";
 import { readPackageJson } from "../../../hooks/lib/project/package-manager.ts";
 import { displayPath, isInside } from "../../../hooks/lib/system/paths.ts";
+import { inTempFolder } from "../../../hooks/lib/system/temp-folder.ts";
 import { packagePath } from "../installed-package.ts";
 
 /** The first with `const` type parameters, which hookpack's types use. */
@@ -48,8 +48,7 @@ export function typeErrors(file: string, project: string): string[] | undefined 
   const typescript = findPackage("typescript", dirname(file)) ?? findPackage("typescript", project);
   if (!typescript || Number.parseInt(String(readPackageJson(typescript)?.version)) < OLDEST_TYPESCRIPT)
     return undefined;
-  const scratch = mkdtempSync(join(tmpdir(), "hookpack-types-"));
-  try {
+  return inTempFolder("types", (scratch) => {
     writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify(configFor(file)));
     const args = [join(typescript, "bin/tsc"), "--project", scratch, "--pretty", "false"];
     const run = spawnSync(process.execPath, args, { cwd: dirname(file), encoding: "utf8" });
@@ -61,7 +60,5 @@ export function typeErrors(file: string, project: string): string[] | undefined 
       const isOwn = isInside(dirname(file), place) && !path.includes("node_modules");
       return isOwn ? `${displayPath(project, place)}:${line}:${column}: ${text}` : [];
     });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }

@@ -3,6 +3,7 @@ import { commandMatches, parseRule, pathMatches } from "../../../hooks/lib/proje
 import { analyse } from "../../../hooks/lib/shell/analyse.ts";
 import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
+import type { Payload } from "../client/sample-payload.ts";
 
 // The client's own reading of a command stops at these.
 const OPAQUE_WRAPPERS = /^(\w*sh|eval|find|npm|npx|pnpm|yarn|make|source|\.)$/;
@@ -19,10 +20,10 @@ async function lineMatches(pattern: string, command: string, cwd: string): Promi
 }
 
 /** Whether an entry's `if` lets it run. */
-export async function conditionHolds(rule: string, payload: Record<string, unknown>): Promise<boolean> {
+export async function conditionHolds(rule: string, payload: Payload): Promise<boolean> {
   const { tool, pattern } = parseRule(rule) ?? {};
   const { command, file_path, notebook_path } = (payload.tool_input ?? {}) as Record<string, string>;
-  const cwd = String(payload.cwd);
+  const { cwd } = payload;
   if (!tool || tool !== payload.tool_name) return false;
   if (!pattern || pattern === "*") return true;
   // The client runs the hook for a command that it cannot parse.

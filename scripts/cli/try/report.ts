@@ -12,7 +12,7 @@ export interface Tried {
   answer?: Reading;
 }
 
-export interface Trial {
+interface Trial {
   event: string;
   hooks: Tried[];
   ignoredFiles: string[];
@@ -29,10 +29,11 @@ const MEANINGS: Record<NonNullable<Merged["decision"]>, string> = {
   halt: "the agent stops altogether",
 };
 
+const bold = (text: string): string => styleText("bold", text);
 const indented = (text: string, columns: number): string => " ".repeat(columns) + wrap(text, columns);
 
-function answerLine({ answer, ms }: Tried): string[] {
-  if (!answer) return [];
+function outcomeLine({ skipped, answer, ms }: Tried): string {
+  if (!answer) return skipped ? `\nSkipped: ${skipped}.` : "";
   const { decision, reason, context, notice, updatedInput, problem } = answer;
   const parts = [
     decision && `${decision}${reason ? `: ${truncate(reason, 120)}` : ""}`,
@@ -41,38 +42,30 @@ function answerLine({ answer, ms }: Tried): string[] {
     Boolean(updatedInput) && "new input",
     problem && truncate(problem, 300),
   ];
-  return [`${ms === undefined ? "" : `${ms} ms, `}${parts.filter(Boolean).join("; ") || "nothing to say"}`];
+  return `\n${ms === undefined ? "" : `${ms} ms, `}${parts.filter(Boolean).join("; ") || "nothing to say"}`;
 }
 
-export function printTrial(
-  { event, hooks, ignoredFiles, result }: Trial,
-  print: (line: string) => void,
-): void {
-  const matching = hooks.filter(({ matches }) => matches);
-  print(styleText("bold", `${event}: ${matching.length} of ${hooks.length} entries match`));
-  for (const hook of hooks) {
-    print(`  ${hook.matches ? styleText("green", "match") : styleText("dim", "skip ")} ${hook.place}`);
-    const lines = [
-      truncate(hook.does, 200),
-      ...(hook.skipped ? [`Skipped: ${hook.skipped}.`] : answerLine(hook)),
-    ];
-    print(indented(lines.join("\n"), 8));
-  }
-  for (const fault of ignoredFiles) print(`\n${wrap(`The client ignores ${fault}`)}`);
-  if (!result)
-    return matching.length > 0
-      ? print("\nAdd --run to run them. The tool call itself never runs.")
-      : undefined;
-  print(
-    `\n${styleText("bold", "Decision:")} ${wrap(`${result.decision} (${MEANINGS[result.decision!]})`, 10)}`,
-  );
-  if (result.updatedInput)
-    print(`${styleText("bold", "New input:")} ${truncate(JSON.stringify(result.updatedInput), 500)}`);
-  for (const [who, texts] of [
-    ["model", result.model],
-    ["person", result.person],
-  ] as const) {
-    const label = styleText("bold", `The ${who} sees:`);
-    print(texts.length > 0 ? `${label}\n${indented(texts.join("\n"), 2)}` : `${label} nothing`);
-  }
+function resultLines({ decision = "none", updatedInput, model, person }: Merged): string[] {
+  const seenBy = (who: string, texts: string[]): string =>
+    bold(`The ${who} sees:`) + (texts.length > 0 ? `\n${indented(texts.join("\n"), 2)}` : " nothing");
+  return [
+    `\n${bold("Decision:")} ${wrap(`${decision} (${MEANINGS[decision]})`, 10)}`,
+    ...(updatedInput ? [`${bold("New input:")} ${truncate(JSON.stringify(updatedInput), 500)}`] : []),
+    seenBy("model", model),
+    seenBy("person", person),
+  ];
+}
+
+export function trialText({ event, hooks, ignoredFiles, result }: Trial): string {
+  const matching = hooks.filter(({ matches }) => matches).length;
+  const hint = matching > 0 ? ["\nAdd --run to run them. The tool call itself never runs."] : [];
+  return [
+    bold(`${event}: ${matching} of ${hooks.length} entries match`),
+    ...hooks.flatMap((hook) => [
+      `  ${hook.matches ? styleText("green", "match") : styleText("dim", "skip ")} ${hook.place}`,
+      indented(truncate(hook.does, 200) + outcomeLine(hook), 8),
+    ]),
+    ...ignoredFiles.map((fault) => `\n${wrap(`The client ignores ${fault}`)}`),
+    ...(result ? resultLines(result) : hint),
+  ].join("\n");
 }

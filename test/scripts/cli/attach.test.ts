@@ -128,3 +128,13 @@ test("detach gives back a hooks key with mixed line ends", async () => {
   await succeed(space, "detach", SKILL);
   expect(space.read(SKILL)).toBe(text);
 });
+
+test("after a merge conflict in an attachment's files, detach takes them all away", async () => {
+  const agent = ".claude/agents/a.md";
+  const space = workspace({ [agent]: "---\nname: a\n---\n" });
+  await succeed(space, "attach", agent, "protect-files");
+  for (const file of ["hookpack.lock", "hooks"].map((name) => `.claude/agents/a.hookpack/${name}`))
+    space.write({ [file]: `<<<<<<< a\n${space.read(file)}\n=======\n${space.read(file)}\n>>>>>>> b\n` });
+  await succeed(space, "detach", agent);
+  expect(space.git("status", "--porcelain")).toBe("");
+});

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { jsonSource } from "../../../scripts/cli/client/sources.ts";
-import { sourceFindings } from "../../../scripts/cli/doctor/diagnose.ts";
+import { sourceFindings } from "../../../scripts/cli/doctor/structure.ts";
 import { parseJson } from "../../../scripts/cli/json/document.ts";
 import { draftOf } from "../../../scripts/cli/json/splice.ts";
 

@@ -86,3 +86,9 @@ test.for<[string, string, (space) => unknown]>([
   );
   expect(ways).toEqual([{ file: SETTINGS, through, why: expect.stringContaining(why) }]);
 });
+
+test("a dry run gives the mod's built code one line", async () => {
+  const output = await succeed(workspace(), "install", "notify", "--dry-run");
+  expect(output).toMatch(/create \S+node_modules\/\.mjs \(\d+ KB\)/);
+  expect(output).not.toContain("const install =");
+});

@@ -1,10 +1,14 @@
-/** Personal files are hidden through `.git/info/exclude`, since a change to `.gitignore` would itself show. */
-import { resolve } from "node:path";
+/** Keeps personal files out of commits, and shared ones in them. */
+import { basename, join, resolve } from "node:path";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { git } from "../../../hooks/lib/system/git.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { type Change, changeBetween } from "../changes/changes.ts";
+import { type Change, changeBetween } from "../changes.ts";
+import { FILE_NAMES } from "./file-names.ts";
+import { contentHash, type Hashes } from "./file-plan.ts";
+import { type ShippedFile, shippedText } from "./shipped-files.ts";
 
+const IGNORE_NOTHING = "# No rule further up may keep a part of this folder from a commit.\n!*\n";
 const START = "# hookpack: personal files\n";
 const END = "# hookpack: end\n";
 const BLOCK = new RegExp(`${START}(.*?)${END}`, "s");
@@ -13,6 +17,7 @@ export function isTracked(project: string, path: string): boolean {
   return Boolean(git(project, ["--literal-pathspecs", "ls-files", "--", path]));
 }
 
+/** Personal files are hidden through `.git/info/exclude`, since a change to `.gitignore` would itself show. */
 export function planExclusions(project: string, hide: string[], show: string[] = []): Change[] {
   const [location, prefix] =
     git(project, ["rev-parse", "--git-path", "info/exclude", "--show-prefix"])?.split("\n") ?? [];
@@ -29,4 +34,15 @@ export function planExclusions(project: string, hide: string[], show: string[] =
   const block = patterns.size > 0 ? `${START}${[...patterns].join("\n")}\n${END}` : "";
   // At the top, the block needs no line end from the user's last line.
   return changeBetween(file, before, block + text.replace(BLOCK, "") || undefined);
+}
+
+/** A `.gitignore` for the scripts' folder, only where a rule such as `*.lock` would drop some of its files. */
+export function ignoreOverride(project: string, scripts: string, recorded: Hashes = {}): ShippedFile[] {
+  const file = shippedText(`${basename(scripts)}/.gitignore`, IGNORE_NOTHING);
+  // Once it is there, git no longer shows the need for it.
+  if (recorded[file.name]?.includes(contentHash(file.content))) return [file];
+  // The one that 0.1.0 always wrote lets hookpack.lock through, so another name of that kind is tried.
+  const paths = [...FILE_NAMES, "other.lock"].map((name) => join(scripts, name));
+  const ignored = git(project, ["check-ignore", "--no-index", ...paths])?.match(/\n/g)?.length;
+  return ignored && ignored < paths.length ? [file] : [];
 }

@@ -1,7 +1,21 @@
-/** Which entries the client runs for an event. */
+/** The client's names for events, tools and modes. */
+import { EVENT_NAMES } from "../../../hooks/lib/clients/decode.ts";
 import { NOTE_TOOL } from "../../../hooks/lib/clients/mod/contract.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
-import { TOOL_EVENTS } from "./events.ts";
+import { editDistance } from "../../../hooks/lib/system/text.ts";
+
+export const EVENTS: string[] = EVENT_NAMES;
+
+/** The events about one tool call. Only these can meet an entry's `if`. */
+export const TOOL_EVENTS = names(
+  "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied PreSkillShellCommand",
+);
+
+/** The events whose hooks get `CLAUDE_ENV_FILE`. */
+export const ENV_FILE_EVENTS = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
+
+/** An invalid entry under one of these makes the client ignore the whole file. */
+export const VOIDING_EVENTS = ["PreToolUse", "PermissionRequest"];
 
 export const TOOLS =
   names(`Agent Artifact AskUserQuestion Bash ${NOTE_TOOL} CronCreate CronDelete CronList Edit
@@ -27,9 +41,18 @@ export const MATCHED_FIELDS: Record<string, { field: string; values: string[] }>
   StopFailure: { field: "error", values: [] },
 };
 
-/** What a payload offers to matchers. Undefined where the client ignores them. */
-export function matchedValue(payload: Record<string, unknown>): string | undefined {
-  const event = String(payload.hook_event_name);
-  const field = TOOL_EVENTS.includes(event) ? "tool_name" : MATCHED_FIELDS[event]?.field;
-  return field && (payload[field] as string | undefined);
+export const PERMISSION_MODES = names("default manual acceptEdits plan auto dontAsk bypassPermissions");
+
+const letters = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");
+const sorted = (text: string): string => text.split("").sort().join("");
+
+/**
+ * The known name that `name` misspells: by its case, by one letter or by their order.
+ * Anything further off may be a name that is newer than the tables.
+ */
+export function slipFor(name: string, known: readonly string[]): string | undefined {
+  const typed = letters(name);
+  const isClose = (each: string): boolean =>
+    sorted(each) === sorted(typed) || (typed.length > 3 && editDistance(typed, each) === 1);
+  return known.find((each) => letters(each) === typed) ?? known.find((each) => isClose(letters(each)));
 }
