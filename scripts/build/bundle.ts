@@ -10,8 +10,9 @@ import { messageOf } from "../../hooks/lib/system/errors.ts";
 import { packagePath } from "../cli/installed-package.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
-import { generate, isStock, OUTPUT, shown, textModules } from "./rolldown.ts";
-import { type Use, WITHOUT_UNUSED_PARTS } from "./unused-parts.ts";
+import { generate, isStock, OUTPUT, shown } from "./rolldown.ts";
+import { textModules } from "./text-modules.ts";
+import { type Needs, withoutUnusedParts } from "./unused-parts.ts";
 
 export interface HookSource {
   name: string;
@@ -24,10 +25,8 @@ const LOADED = "hookpack-declarations";
 const isOwnFile = (file: string): boolean =>
   !isStock(file) && !file.includes("node_modules") && existsSync(file);
 
-/** Node 14 reads this, and so gets as far as the check of its version. */
-const COPY_SYNTAX = "es2020";
-/** An install is always behind the loader, which does that check. */
-const INSTALL_SYNTAX = "es2022";
+/** Node 16 reads this, and so gets as far as the check of its version. Older syntax would slow the Bash parser. */
+const SYNTAX = "es2022";
 
 const quoted = JSON.stringify;
 const runtimeFile = (name: string): string => packagePath("hooks/lib/runtime", name);
@@ -83,7 +82,7 @@ async function script(entry: string, target: string, postFooter: string, plugins
 export async function bundleHooks(
   hooks: HookSource[],
   guards: string[],
-  use: Use = "install",
+  needs: Needs = { use: "install", asks: true },
 ): Promise<string> {
   const sorted = hooks.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const input = {
@@ -94,7 +93,7 @@ export async function bundleHooks(
   const { chunks } = await generate(
     input,
     { codeSplitting: true, chunkFileNames: "chunk-[name].js", polyfillRequire: false, minify: true },
-    { preserveEntrySignatures: "allow-extension", plugins: WITHOUT_UNUSED_PARTS[use] },
+    { preserveEntrySignatures: "allow-extension", plugins: withoutUnusedParts(needs) },
   );
   const loaders = sorted.map(({ name, file }) => {
     const hook = `require("./hook-${name}.js").default`;
@@ -106,7 +105,7 @@ export const hooks = { ${loaders.join(", ")} };
 export const guards = ${quoted(guards.toSorted())};
 export const runtime = () => require("./main.js");
 if (require.main === module) start({ hooks, guards, runtime }, __filename, require);`,
-    use === "copy" ? COPY_SYNTAX : INSTALL_SYNTAX,
+    SYNTAX,
     closing(chunks),
     textModules(Object.fromEntries(chunks.map(({ fileName, code }) => [`./${fileName}`, code]))),
   );

@@ -13,7 +13,9 @@ import {
 } from "rolldown";
 import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
-import { LIBRARY_PLUGINS, PURE_LIBRARIES } from "./libraries.ts";
+import { PURE_LIBRARIES, standIns } from "./libraries.ts";
+import { parsers } from "./parsers.ts";
+import { textModules } from "./text-modules.ts";
 
 const ENTRY = "./entry";
 const BUILTIN = "\0builtin:";
@@ -22,19 +24,6 @@ const ON_FIRST_USE = "on-first-use";
 /** The source of a stock hook, of its engines or of the libraries that come with them. */
 export function isStock(id: string): boolean {
   return id.startsWith("\0") || ["hooks", "node_modules"].some((folder) => isInside(packagePath(folder), id));
-}
-
-/** Modules that are no files, by the names under which they are imported. */
-export function textModules(texts: Record<string, string>): Plugin {
-  const names = Object.keys(texts).join("|");
-  return {
-    name: "text-modules",
-    resolveId: {
-      filter: { id: new RegExp(`^(${names})$`) },
-      handler: (id, importer = "\0") => (importer.startsWith("\0") ? `\0${id}` : undefined),
-    },
-    load: { filter: { id: new RegExp(`^\0(${names})$`) }, handler: (id) => texts[id.slice(1)] },
-  };
 }
 
 /** `hookpack` is always this package's source. A library that the project lacks is this package's copy. */
@@ -109,7 +98,7 @@ export function prepare(entry: Entry, { plugins, ...options }: InputOptions = {}
     },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [isText && textModules({ [ENTRY]: entry }), hookImports, builtins, ...LIBRARY_PLUGINS, plugins],
+    plugins: [isText && textModules({ [ENTRY]: entry }), hookImports, builtins, parsers, standIns, plugins],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);

@@ -1,4 +1,4 @@
-/** Leaves out of a bundle what no use of it can reach, but the bundler cannot know that. */
+/** Leaves out of a bundle what it can never reach, where the bundler cannot tell. */
 import type { Plugin } from "rolldown";
 import { Visitor } from "rolldown/utils";
 import { isInside } from "../../hooks/lib/system/paths.ts";
@@ -7,23 +7,30 @@ import { packagePath } from "../cli/installed-package.ts";
 /** What a bundle is for. The pack is the one from which the CLI runs the stock hooks. */
 export type Use = "copy" | "install" | "pack";
 
-/** The mod and the entries for Codex and Gemini CLI start only installs. */
-const INSTALL_ONLY = /\/hooks\/lib\/(runtime\/resident|clients\/codex|clients\/gemini)\.ts$/;
+export interface Needs {
+  use: Use;
+  /** Whether one of its hooks runs before a call. No other can ask the person. */
+  asks: boolean;
+}
 
-const installOnly: Plugin = {
-  name: "install-only",
-  load: {
-    filter: { id: INSTALL_ONLY },
-    handler: (id) =>
-      isInside(packagePath("hooks"), id)
-        ? `throw new Error("a copied script does not serve this client. Run: hookpack install");`
-        : undefined,
-  },
-};
+/** The mod and the entries for Codex and Gemini CLI start only installs. */
+const INSTALL_ONLY = ["runtime/resident.ts", "clients/codex.ts", "clients/gemini.ts"];
+const NOT_IN_A_COPY = `throw new Error("a copied script does not serve this client. Run: hookpack install");`;
+
+function replacing(files: string[], code: string): Plugin {
+  const ids = files.map((file) => packagePath("hooks/lib", file));
+  return {
+    name: "replacing",
+    load: {
+      filter: { id: files.map((file) => new RegExp(`${file}$`)) },
+      handler: (id) => (ids.includes(id) ? code : undefined),
+    },
+  };
+}
 
 /** The schema and the docs take the options' descriptions from the source, and only the CLI calls a `setup`. */
-const cliOnly: Plugin = {
-  name: "cli-only",
+const withoutCliParts: Plugin = {
+  name: "without-cli-parts",
   transform: {
     filter: { code: ["z.describe(", "setup:"] },
     handler(code, id) {
@@ -32,16 +39,19 @@ const cliOnly: Plugin = {
       const blank = (start: number, end: number): void => {
         kept = kept.slice(0, start).padEnd(end) + kept.slice(end);
       };
+      const describers = new Set(code.match(/(?<=^const )\w+(?= = \(description: string\): z\.)/gm));
       new Visitor({
         CallExpression({ callee, arguments: [first, second], end }) {
-          const describes = first && !second && code.startsWith("z.describe(", first.start);
-          if (describes && callee.type === "MemberExpression") blank(callee.object.end, end);
+          if (!first || second) return;
+          if (callee.type === "Identifier" && describers.has(callee.name)) blank(callee.end + 1, end - 1);
+          if (callee.type === "MemberExpression" && code.startsWith("z.describe(", first.start))
+            blank(callee.object.end, end);
         },
         ExportDefaultDeclaration({ declaration }) {
           const hook = declaration.type === "CallExpression" ? declaration.arguments[0] : undefined;
           if (hook?.type !== "ObjectExpression") return;
           for (const { start, end } of hook.properties)
-            if (code.startsWith("setup:", start)) blank(start, end + Number(code[end] === ","));
+            if (code.startsWith("setup:", start)) blank(start, code[end] === "," ? end + 1 : end);
         },
       }).visit(this.parse(code, { lang: "ts" }));
       return kept;
@@ -49,8 +59,10 @@ const cliOnly: Plugin = {
   },
 };
 
-export const WITHOUT_UNUSED_PARTS: Record<Use, Plugin[]> = {
-  copy: [cliOnly, installOnly],
-  install: [cliOnly],
-  pack: [],
-};
+export function withoutUnusedParts({ use, asks }: Needs): (Plugin | false)[] {
+  return [
+    use !== "pack" && withoutCliParts,
+    use === "copy" && replacing(INSTALL_ONLY, NOT_IN_A_COPY),
+    !asks && replacing(["runtime/approvals.ts"], "export function redeemCode() {}"),
+  ];
+}

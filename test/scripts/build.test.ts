@@ -1,9 +1,6 @@
 import { copyFileSync, statSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import * as unbash from "unbash";
 import { describe, expect, test } from "vitest";
 import { bundleHooks, loadDeclarations } from "../../scripts/build/bundle.ts";
-import { minifiedUnbash } from "../../scripts/build/libraries.ts";
 import { catalog } from "../support/catalog.ts";
 import { bash, before, prompt } from "../../hooks/lib/testing/payloads.ts";
 import { node, runner, send, standalone } from "../support/run.ts";
@@ -74,28 +71,16 @@ test("a quiet shell command loads none of Node's slow modules", async () => {
   ).toBeNull();
 });
 
-test("unbash with its private names shortened reads a script as the package does", async () => {
-  const space = workspace(
-    { "unbash.mjs": await minifiedUnbash(`${repository}/node_modules/unbash/dist/parser.js`) },
-    { git: false },
-  );
-  const minified = await import(pathToFileURL(space.path("unbash.mjs")).href);
-  const script = String.raw`f() { local -a x=([0]=a "$b") 2>&1 {fd}<in; }; for ((i = 0; i < $(n); i++)); do :; done
-case $1 in a|@(b|c)*) cat <<-E <(ls) ;& *) [[ ! -f ~/x{1..3} && $y =~ ^(a)$ ]] ;; esac
-	$HOME $((1 + 2)) $'\x41'
-	E
-select s in a; do coproc c { time ! a | b & }; done; until (x); do if a; then b; elif c; then d; fi; done`;
-  const read = ({ parse, forEachChild }: typeof unbash, text: string) => {
-    const tree = (node) => {
-      const children = [];
-      forEachChild(node, (child) => void children.push(tree(child)));
-      return [node.type, node.pos, node.end, children];
-    };
-    return JSON.stringify([parse(text), tree(parse(text))]);
-  };
-  // Each beginning of the script, so that the errors are compared too.
-  for (let end = 1; end <= script.length; end++)
-    expect(read(minified, script.slice(0, end))).toBe(read(unbash, script.slice(0, end)));
+test("a copy that is wired for Codex stops the call, and says to install", async () => {
+  const args = [standalone("shell-guard"), "PreToolUse", "--codex"];
+  expect(await node(workspace(), args, { input: JSON.stringify(before(bash("ls"))) })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Run: hookpack install"),
+  });
+});
+
+test("a copy that cannot ask says nothing of a prompt with a code", async () => {
+  expect((await send(workspace(), [standalone("notify")], prompt("hp-0123abcd"))).silent).toBe(true);
 });
 
 describe("a hook from outside the package", () => {

@@ -1,5 +1,6 @@
 /** The script for a list of hooks. The package holds those of the presets and single hooks ready-made. */
 import { resolve } from "node:path";
+import { isBeforeCall } from "../../../hooks/lib/runtime/handlers.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { shortHash } from "../../../hooks/lib/system/hash.ts";
@@ -28,19 +29,11 @@ export function bundler(): Promise<typeof import("../../build/bundle.ts")> {
 async function build(hooks: CatalogHook[], use: Use): Promise<Buffer> {
   const { bundleHooks } = await bundler();
   const sources = hooks.map(({ name, file }) => ({ name, file: resolve(packagePath(), file) }));
-  return Buffer.from(await bundleHooks(sources, guardNames(hooks), use));
+  const asks = hooks.some(({ events }) => events.some(({ event }) => isBeforeCall(event)));
+  return Buffer.from(await bundleHooks(sources, guardNames(hooks), { use, asks }));
 }
 
 export async function bundleOf(hooks: CatalogHook[], use: Use): Promise<Buffer> {
-  const areStock = !hooks.some(isOwn);
-  return (
-    (areStock &&
-      readBytes(
-        readyMadeFile(
-          hooks.map(({ name }) => name),
-          use,
-        ),
-      )) ||
-    build(hooks, use)
-  );
+  const names = hooks.map(({ name }) => name);
+  return (!hooks.some(isOwn) && readBytes(readyMadeFile(names, use))) || build(hooks, use);
 }
