@@ -6,7 +6,7 @@ import { isIgnored } from "../project/git-tracking.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
-import { pathMatcher, type PathTest } from "../system/path-matcher.ts";
+import { pathMatcher } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { filesBelow } from "../system/walk.ts";
 import { type Evidence, generatedEvidence, isBuildOutput } from "./generated.ts";
@@ -73,11 +73,10 @@ export async function changedByEdit(path: string, scope: Scope): Promise<Changed
 
 export const removes = ({ kind }: FileEffect): boolean => kind === "delete" || kind === "move";
 
-/** The first file in a folder that passes the test. */
-export function listedBelow(folder: string, isListed: PathTest): string | undefined {
-  if (!isFolder(folder) || NOT_SEARCHED.test(basename(folder))) return undefined;
-  for (const { path } of filesBelow(folder, NOT_SEARCHED)) if (isListed(path)) return path;
-  return undefined;
+/** The files in a folder, as far as they are searched. */
+export function pathsBelow(folder: string): string[] {
+  if (!isFolder(folder) || NOT_SEARCHED.test(basename(folder))) return [];
+  return Array.from(filesBelow(folder, NOT_SEARCHED), ({ path }) => path);
 }
 
 /** The first hook file, or else the first listed file, that goes with a folder. */
@@ -86,7 +85,7 @@ function protectedBelow(folder: string, { project, options }: Scope, inspect: In
   const isProtected = ({ isListed, isAllowed }: ChangedFile): boolean => isListed && !isAllowed;
   const path =
     hookFileBelow(project, folder) ??
-    (options.files.length > 0 && listedBelow(folder, (each) => isProtected(inspect(each))));
+    (options.files.length > 0 && pathsBelow(folder).find((each) => isProtected(inspect(each))));
   return path ? [inspect(path)] : [];
 }
 

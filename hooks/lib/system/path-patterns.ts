@@ -10,6 +10,7 @@ function expandBraces(pattern: string): string[] {
 }
 
 function below(folder: string, patterns: readonly string[]): PathTest {
+  if (patterns.length === 0) return () => false;
   const rules = ignore().add(patterns.flatMap(expandBraces));
   return (path) => {
     const route = isInside(folder, path) && toPosix(relative(folder, path));

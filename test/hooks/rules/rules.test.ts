@@ -174,6 +174,14 @@ test("a runaway pattern is named, stops the call and lets a prompt through", asy
   });
 });
 
+test("among hundreds of rules, only the runaway pattern is blamed, and those around it hold", async () => {
+  const list = Array.from({ length: 300 }, (_, n) => ({ prompt: `t${n}\\b`, remind: `Rule ${n}.` }));
+  list[150].prompt = "^(a+)+$";
+  const { context, notice } = await decide(withRules(list), rules, prompt(`t7 t299\n${"a".repeat(60)}!`));
+  expect(context.match(/Rule \d+/g)).toEqual(["Rule 7", "Rule 299"]);
+  expect(notice.match(/at \d+/g)).toEqual(["at 150"]);
+});
+
 test("a clone adds to the person's rules, and takes none away", () => {
   const [mine, theirs] = [
     { command: "a", deny: "x" },

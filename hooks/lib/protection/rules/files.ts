@@ -11,7 +11,7 @@ import { isKnown, names } from "../../shell/words.ts";
 import { isFolder, readSmallText } from "../../system/files.ts";
 import type { PathTest } from "../../system/path-matcher.ts";
 import { resolveFrom } from "../../system/paths.ts";
-import { listedBelow, pathsChangedBy, removes } from "../changes.ts";
+import { pathsBelow, pathsChangedBy, removes } from "../changes.ts";
 
 export interface Subject {
   call: ToolCall;
@@ -59,6 +59,11 @@ function textsOfWrites(meant: FileEffect[], all: FileEffect[]): Texts {
   return { before: paths.map(textAt), after };
 }
 
+/** What a write or a call reaches on the disk. It is looked up once, however many rules ask. */
+const reached = new WeakMap<FileEffect | Subject, string[]>();
+const reachOf = (source: FileEffect | Subject, find: () => string[]): string[] =>
+  reached.get(source) ?? reached.set(source, find()).get(source)!;
+
 /** If the call changes such a file in one of these ways: the texts before and after. */
 export function changesTo(
   { call, analysis, project }: Subject,
@@ -74,9 +79,9 @@ export function changesTo(
   const meant = all.filter(
     (write) =>
       kinds.includes(removes(write) ? "delete" : kindOfWrite(write.path)) &&
-      pathsChangedBy(write, project).some(
-        (path) => isMeant(path) || (removes(write) && listedBelow(path, isMeant)),
-      ),
+      reachOf(write, () =>
+        pathsChangedBy(write, project).flatMap((path) => [path, ...(removes(write) ? pathsBelow(path) : [])]),
+      ).some(isMeant),
   );
   return meant.length > 0 ? () => textsOfWrites(meant, all) : undefined;
 }
@@ -100,8 +105,10 @@ function pathsRead({ call, analysis: { commands, effects } }: Subject): string[]
 
 /** Whether the call names such a file, or a folder whose files all are. A search of a wider folder does not. */
 export function readsAny(subject: Subject, isMeant: PathTest): boolean {
-  return pathsRead(subject)
-    .filter(isKnown)
-    .flatMap((path) => aliasesOf(subject.project, path))
-    .some((path) => isMeant(path) || (isFolder(path) && isMeant(join(path, "any"))));
+  return reachOf(subject, () =>
+    [...new Set(pathsRead(subject))]
+      .filter(isKnown)
+      .flatMap((path) => aliasesOf(subject.project, path))
+      .flatMap((path) => (isFolder(path) ? [path, join(path, "any")] : path)),
+  ).some(isMeant);
 }

@@ -77,20 +77,39 @@ function addsMatch(expression: RegExp, { before, after }: Texts): boolean {
   return matches(after).some((each) => old.set(each, (old.get(each) ?? 0) - 1).get(each)! < 0);
 }
 
-function matchText<Rule extends Conditions>(rule: Rule, texts: Texts, project: string): Match<Rule>[] {
-  checkDeadline();
-  const key = rule.prompt ? "prompt" : rule.output ? "output" : "text";
-  const expression = expressionOf(rule[key]!, key === "prompt" || undefined);
-  const test = (): boolean => addsMatch(expression, texts);
-  try {
-    // No timer can interrupt a regular expression, but a script's time-out does.
-    return runInNewContext("test()", { test }, { timeout: PATTERN_MS }) ? [{ rule }] : [];
-  } catch {
-    const place = `${placeOf(rule, project)}.${key}`;
-    return [
-      { rule, problem: `${place} was given up after ${PATTERN_MS} ms. The pattern has to be simpler.` },
-    ];
+const keyOf = ({ prompt, output }: Conditions): "prompt" | "output" | "text" =>
+  prompt ? "prompt" : output ? "output" : "text";
+
+/** Those whose pattern is found in their texts, or is too slow to tell. One without texts passes. */
+function withText<Rule extends Conditions>(
+  candidates: (Match<Rule> & { texts?: Texts })[],
+  project: string,
+): Match<Rule>[] {
+  if (candidates.every(({ texts }) => !texts)) return candidates;
+  const results: Match<Rule>[][] = [];
+  function test(): void {
+    for (const { texts, ...match } of candidates.slice(results.length)) {
+      const key = keyOf(match.rule);
+      const isMet = !texts || addsMatch(expressionOf(match.rule[key]!, key === "prompt" || undefined), texts);
+      results.push(isMet ? [match] : []);
+    }
   }
+  while (results.length < candidates.length) {
+    checkDeadline();
+    const first = results.length;
+    try {
+      // No timer can interrupt a regular expression, but a script's time-out does. Each script costs a millisecond.
+      runInNewContext("test()", { test }, { timeout: PATTERN_MS });
+    } catch {
+      // A pattern is blamed only if it had all of the time.
+      if (results.length > first) continue;
+      const { rule, cases } = candidates[first]!;
+      const place = `${placeOf(rule, project)}.${keyOf(rule)}`;
+      const problem = `${place} was given up after ${PATTERN_MS} ms. The pattern has to be simpler.`;
+      results.push([{ rule, cases, problem }]);
+    }
+  }
+  return results.flat();
 }
 
 const isOnBranch = ({ branch }: Conditions, project: string): boolean =>
@@ -144,14 +163,13 @@ export async function matchCall<Rule extends Conditions>(
   rules: Rule[],
   subject: Subject,
 ): Promise<Match<Rule>[]> {
-  const matches: Match<Rule>[] = [];
+  const candidates = [];
   for (const rule of rules.filter(({ output }) => !output)) {
     const selected = await select(rule, subject);
-    if (!selected) continue;
-    const [match] = rule.text ? matchText(rule, selected.texts(), subject.project) : [{ rule }];
-    if (match) matches.push({ ...match, cases: selected.cases });
+    if (selected)
+      candidates.push({ rule, cases: selected.cases, texts: rule.text ? selected.texts() : undefined });
   }
-  return matches;
+  return withText(candidates, subject.project);
 }
 
 /** The rules that the results of these calls meet. Without `tool`, only a shell command's counts. */
@@ -161,14 +179,16 @@ export async function matchOutputs<Rule extends Conditions>(
   project: string,
 ): Promise<Match<Rule>[]> {
   const matches: Match<Rule>[] = [];
-  for (const call of calls)
-    for (const rule of rules.filter(({ output, tool }) => output && (tool ?? call.kind === "shell"))) {
-      const [match] = matchText(rule, { before: [], after: [call.response] }, project);
-      if (!match) continue;
+  for (const call of calls) {
+    const candidates = rules
+      .filter(({ output, tool }) => output && (tool ?? call.kind === "shell"))
+      .map((rule) => ({ rule, texts: { before: [], after: [call.response] } }));
+    for (const match of withText(candidates, project)) {
       const analysis = await analyseCall({ call, cwd });
-      const selected = await select(rule, { call, analysis, project, agent: subagent?.type });
+      const selected = await select(match.rule, { call, analysis, project, agent: subagent?.type });
       if (selected) matches.push({ ...match, cases: selected.cases });
     }
+  }
   return matches;
 }
 
@@ -177,10 +197,10 @@ export function matchPrompt<Rule extends Conditions>(
   prompt: string,
   project: string,
 ): Match<Rule>[] {
-  return rules
+  const candidates = rules
     .filter((rule) => rule.prompt && isOnBranch(rule, project))
-    .flatMap((rule) => matchText(rule, { before: [], after: [prompt] }, project))
-    .map((match) => ({ ...match, cases: [["HOOKPACK_PROMPT", prompt]] }));
+    .map((rule) => ({ rule, texts: { before: [], after: [prompt] } }));
+  return withText(candidates, project).map((match) => ({ ...match, cases: [["HOOKPACK_PROMPT", prompt]] }));
 }
 
 /** The rules that a subagent meets by starting: those about nothing that it does. */
