@@ -23,6 +23,10 @@ interface EarlyApi extends Pick<API, "close" | "clearSourceFileCache"> {
 
 export type OpenSession = (config: string, view: View) => Session;
 
+const OWN_JSON = /^(?!.*\/node_modules\/).*\.json$/;
+/** From about a thousand on, 7.0 no longer looks at each change. */
+const MAX_CHANGES = 500;
+
 function importFrom<Module>(folder: string, entry: string): Promise<Module> {
   const file = createRequire(`${folder}/`).resolve(`${String(readPackageJson(folder)?.name)}/${entry}`);
   return import(pathToFileURL(file).href) as Promise<Module>;
@@ -76,20 +80,39 @@ async function earlySessions(folder: string): Promise<OpenSession> {
   const { API } = await importFrom<{ API: new (options: object) => EarlyApi }>(folder, "unstable/sync");
   return (config, view) => {
     const { readFile, ...others } = callbacks(view);
-    const fs = { ...others, readFile: (path: string) => readFile(path) ?? null };
-    let api: EarlyApi | undefined;
+    /** The texts that the server holds. It asks for one again only when it is told of a change. */
+    const given = new Map<string, string>();
+    function give(path: string): string | null {
+      const text = view.read(path);
+      if (text !== undefined) given.set(path, text);
+      return readFile(path) ?? null;
+    }
+    const start = (): EarlyApi => new API({ cwd: posix.dirname(config), fs: { ...others, readFile: give } });
+    let api = start();
     let snapshot: ReturnType<EarlyApi["updateSnapshot"]> | undefined;
-    function load(changed?: string[]): Project | undefined {
-      const previous = changed && snapshot;
-      // Only a new server is sure to ask about every file again.
-      if (!changed) api?.close();
-      if (!changed || !api) api = new API({ cwd: posix.dirname(config), fs });
-      snapshot = api.updateSnapshot(changed ? { fileChanges: { changed } } : { openProjects: [config] });
+    function load(edited?: string[]): Project | undefined {
+      // Told that a config has changed, it lists the files and resolves every import again.
+      const due =
+        edited ??
+        [...given.keys()].filter((path) => view.read(path) !== given.get(path) || OWN_JSON.test(path));
+      const fileChanges = {
+        changed: due.filter(view.isFile),
+        deleted: due.filter((path) => !view.isFile(path)),
+      };
+      for (const path of fileChanges.deleted) given.delete(path);
+      for (const path of fileChanges.changed) given.set(path, view.read(path)!);
+      if (due.length > MAX_CHANGES) {
+        api.close();
+        given.clear();
+        [api, snapshot] = [start(), undefined];
+      }
+      const previous = snapshot;
+      snapshot = api.updateSnapshot(previous ? { fileChanges } : { openProjects: [config] });
       previous?.dispose();
       api.clearSourceFileCache();
       return snapshot.getProject(config);
     }
-    return { isStable: false, load, close: () => api?.close() };
+    return { isStable: false, load, close: () => api.close() };
   };
 }
 
