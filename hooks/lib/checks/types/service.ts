@@ -210,7 +210,7 @@ export async function beforeInstall(input: TypeCheckInput, context: ServiceConte
 export function warm({ folder, ...input }: WarmInput, context: ServiceContext): Promise<void> {
   const deadline = Date.now() + WARM_UP_MS;
   const sides = sidesFor(input, context.project);
-  const { before: view } = sides;
+  const { before, now: view } = sides;
   knownConfigs = undefined;
   return recovering(async () => {
     const configs = configsIn(view, sides);
@@ -219,8 +219,11 @@ export function warm({ folder, ...input }: WarmInput, context: ServiceContext): 
     for (const config of wanted) if (!loadedUnit(config)) guests.add(config);
     const units = await unitsAt(wanted, view, context);
     for (const unit of units) {
-      if (Date.now() < deadline)
-        baselineErrors(unit, view, await ownedBy(unit, { configs, units, view }, context));
+      if (Date.now() > deadline) return;
+      const isOwn = await ownedBy(unit, { configs, units, view }, context);
+      if (before.isFile(unit.config)) baselineErrors(unit, before, isOwn);
+      // A session that is resumed has changes already, and its next edit starts from them.
+      errorsAt(unit, view, isOwn);
     }
   });
 }
