@@ -18,7 +18,7 @@ import {
   onlyReads,
   startWrites,
 } from "hookpack/changes";
-import { entersWorktree, markReported, workerCommands } from "hookpack/checks";
+import { leavesToolsCold, markReported, workerCommands } from "hookpack/checks";
 import type { DueFile, Obstacle } from "hookpack/checks/format";
 import { type Analysis, analysisOf, gitLine, isKnown, localWrites, UNKNOWN } from "hookpack/shell";
 import * as z from "zod/mini";
@@ -135,7 +135,7 @@ async function afterBatch(
 ): Promise<OutcomeOf<"PostToolBatch"> | void> {
   if (event.calls.some((call) => changesFile(call) && !call.failed)) return formatDue(event, context);
   finishWrites(event);
-  if (entersWorktree(event)) await (await engine()).warmPrettier(context);
+  if (leavesToolsCold(event)) await (await engine()).warmPrettier(context);
 }
 
 /** The agent has stopped, so the person hears it all. */

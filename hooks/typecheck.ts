@@ -1,5 +1,12 @@
 import { displayPath, firstTimeInSession, listSome, plural } from "hookpack";
-import { type CheckRun, defineCheck, type Finding, type Silencer, workerCommands } from "hookpack/checks";
+import {
+  type CheckRun,
+  defineCheck,
+  type Finding,
+  installsIn,
+  type Silencer,
+  workerCommands,
+} from "hookpack/checks";
 import type { TypeCheckResult } from "hookpack/checks/types";
 import * as z from "zod/mini";
 
@@ -33,10 +40,6 @@ const SILENCERS: Silencer[] = [
     removed: /^(?:strict|disallow_\w+) *= *true/gim,
   },
 ];
-
-/** Options may stand before the verb, as in `pnpm --filter web add zod`. */
-const INSTALL =
-  /(?:^|[\s;&|(])(?:p?npm|yarn|bun|uv|poetry|pdm|pip3?)(?: +(?:-\S+(?: +[^\s-]\S*)??|workspace +\S+|pip)){0,8} +(?:(i|install|add|sync|ci)|up|update|upgrade|remove|rm|uninstall|dedupe|audit fix)(?![^\s;&|)])([^;&|\n)]*)|\byarn *$/g;
 
 /** An upgrade, or a path, archive or URL, whose package only the installer knows. */
 const UNNAMED = /--upgrade| -U| ["']?[./~]|\.(?:tgz|whl|tar)|:\/\/|\bgithub:/;
@@ -96,7 +99,7 @@ export default defineCheck({
     `${atGate ? "This session's changes leave " : ""}${plural(count, "new type error")}:`,
   warm: async (event, context, folder) => (await engine()).warmUp(event, context, folder),
   async beforeCommand(command, event, context) {
-    const installs = [...command.matchAll(INSTALL)];
+    const installs = installsIn(command);
     if (installs.length > 0)
       await (await engine()).beforeInstall(packagesNamed(command, installs), event, context);
   },

@@ -17,7 +17,7 @@ import type { Finding } from "./findings.ts";
 import { type GitMoment, gitMoments } from "./git-moments.ts";
 import { type CheckEvent, REPORTERS } from "./reporter.ts";
 import type { Silencer } from "./silencers.ts";
-import { packageAround, packageBeingRead } from "./warming.ts";
+import { packageAround, packageToWarm } from "./warming.ts";
 
 /** One run of a check. */
 export interface CheckRun {
@@ -101,11 +101,6 @@ export async function concerns({ files }: Check, context: CheckContext): Promise
   };
 }
 
-/** A worktree is a project of its own, so its tools start cold. */
-export function entersWorktree({ calls }: HookEvent<"PostToolBatch">): boolean {
-  return calls.some((call) => call.tool === "EnterWorktree" && !call.failed);
-}
-
 function hookOf(check: Check): Hook {
   const { events = ["PostToolBatch", "Stop", "SubagentStop", "commit", "push"], timeout = 300, warm } = check;
   const on: AnyHook["on"] = { ...check.on };
@@ -126,9 +121,7 @@ function hookOf(check: Check): Hook {
     if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
       await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
     if (!warm) return;
-    const cold = entersWorktree(event)
-      ? context.project
-      : await packageBeingRead(event, check.name, context.project, () => concerns(check, context));
+    const cold = await packageToWarm(event, check.name, context.project, () => concerns(check, context));
     if (cold) await warm(event, context, cold);
   }
 

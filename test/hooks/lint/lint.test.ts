@@ -279,6 +279,21 @@ test("oxlint uses types where the project's script says so", async () => {
   expect(places(context)).toEqual(["a.ts:3"]);
 });
 
+test("oxlint follows its config from run to run, also to a plugin that is a script", async () => {
+  const { space, agent } = toolProject(["lint"], { ...patient, ".oxlintrc.json": {} }, ["oxlint"]);
+  const told = async (file) => (await agent.write(file, "export const a = 1 == 2;\n")).context ?? "";
+  await agent.start();
+  expect(await told("a.js")).not.toContain("eqeqeq");
+  space.write({ ".oxlintrc.json": { rules: { eqeqeq: "error" } } });
+  expect(await told("b.js")).toContain("eslint(eqeqeq)");
+  space.write({
+    ".oxlintrc.json": { jsPlugins: ["./own.mjs"], rules: { "own/never": "error" } },
+    "own.mjs": `const create = (context) => ({ Literal: (node) => context.report({ node, message: "No." }) });
+export default { meta: { name: "own" }, rules: { never: { create } } };`,
+  });
+  for (const file of ["c.js", "d.js"]) expect(await told(file)).toContain("own(never)");
+});
+
 test.for(["notes.md", "ci.yaml"])("%s is linted and fixed where the ESLint config takes it", async (file) => {
   const config = `const whole = { preprocess: (text) => [text], postprocess: (all) => all.flat(), supportsAutofix: true };
 export default [{ files: ["*.md", "*.yaml"], processor: whole, rules: { "no-debugger": "error", semi: "error" } }];`;

@@ -84,11 +84,13 @@ test("another package's old errors stay its own while it is not loaded", async (
   expect((await agent.stop()).silent).toBe(true);
 });
 
-test("reading a file warms its package up", async () => {
+test.for(["reading one of its files", "an install"])("%s warms a package up", async (cause) => {
   const { agent, space } = typedProject("typescript", FILES);
   await agent.start();
   expect(workerOf(space)).toBeUndefined();
-  await agent.emit(batch(read(space.path("lib/index.ts"))));
+  if (cause === "an install")
+    await agent.shell("true || npm install", async () => space.write({ "package.json": {} }));
+  else await agent.emit(batch(read(space.path("lib/index.ts"))));
   await expect.poll(() => workerOf(space), { timeout: 30_000 }).toBeDefined();
   await hookpack(space, ["stop"]);
 });

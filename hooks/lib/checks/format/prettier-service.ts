@@ -97,5 +97,5 @@ export async function format(input: Input, context: ServiceContext): Promise<For
 }
 
 export function warmUp({ home }: Pick<Input, "home">, context: ServiceContext): Promise<void> {
-  return rehearse(context.project, (path, text) => format({ home, path, text }, context));
+  return rehearse(context.project, context, (path, text) => format({ home, path, text }, context));
 }

@@ -75,17 +75,21 @@ export async function newIn(
   use: Use<Linter>,
   context: ServiceContext,
 ): Promise<PlacedFinding[]> {
-  const lint = (when: "now" | "before"): Promise<PlacedFinding[]> =>
+  const lint = (when: "now" | "before", some: ChangedFile[]): Promise<PlacedFinding[]> =>
     findingsIn(
-      files.flatMap(({ path, [when]: text }) => (text === undefined ? [] : { path, text })),
+      some.flatMap(({ path, [when]: text }) => (text === undefined ? [] : { path, text })),
       use,
       context,
     );
-  const now = await lint("now");
-  const old = now.length > 0 ? await lint("before") : [];
-  const faulty = new Set(old.filter(({ code }) => code === SYNTAX).map(({ path }) => path));
-  const unparsed = files.filter(({ path }) => faulty.has(path));
   const byPath = new Map(files.map((file) => [file.path, file]));
+  const filesOf = (findings: PlacedFinding[]): ChangedFile[] => [
+    ...new Set(findings.map(({ path }) => byPath.get(path)!)),
+  ];
+  const now = await lint("now", files);
+  // Most findings are old ones in their own file. Only one that may have moved needs the others' earlier texts.
+  if (newFindings(await lint("before", filesOf(now)), now).length === 0) return [];
+  const old = await lint("before", files);
+  const unparsed = filesOf(old.filter(({ code }) => code === SYNTAX));
   return newFindings(old, now).flatMap((finding) => {
     const file = byPath.get(finding.path)!;
     return wasHidden(finding, file, unparsed) ? [] : finding;

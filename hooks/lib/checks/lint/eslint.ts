@@ -7,6 +7,7 @@ import { realPath } from "../../system/paths.ts";
 import { requirePackage } from "../tools/find.ts";
 import { firstPresent, npmTool, scriptNames } from "../tools/known.ts";
 import { installRecords, scriptAndImports } from "../tools/loaded-files.ts";
+import { rehearse } from "../tools/rehearse.ts";
 import { gist } from "../tools/run.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
@@ -123,6 +124,9 @@ export const eslint: Linter = {
   // Without a config ESLint has no rules.
   isDeclaredIn: undefined,
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|mdx?|ya?ml|toml)$/,
+  // That loads the config and its parser and, for rules that use types, the whole program.
+  warm: (folder, target, context) =>
+    rehearse(target, context, async (path, text) => eslint.lint([{ path, text }], folder, context)),
   async lint(sources, folder, context) {
     requirePackage(tool, folder);
     // Configs and plugins look for a tsconfig or a Tailwind config where ESLint is run.

@@ -3,14 +3,12 @@ import type { Context } from "../../api/context.ts";
 import type { EventContext } from "../../api/hook.ts";
 import type { SetupProblem } from "../../api/setup.ts";
 import type { CheckRun, Report } from "../check.ts";
-import { toolsInUse } from "../tools/find.ts";
 import { missingTools } from "../tools/setup-problems.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
-import { eslint } from "./eslint.ts";
 import { applyFix, fixable } from "./fix-files.ts";
 import { LIMIT_MS } from "./linter.ts";
-import { LINTERS, linterFinder, lintersSetBy } from "./linters.ts";
+import { LINTERS, linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
 import type { LintInput, LintResult } from "./service.ts";
 
 export { UNUSED_NAME } from "./linter.ts";
@@ -61,10 +59,10 @@ export async function lintChanges(
   );
 }
 
-/** Loads ESLint in the worker, if the package in `folder` uses it. The other linters start quickly. */
+/** Loads the linters of the package in `folder`, in the worker. */
 export async function warmUp(context: Context, folder: string): Promise<void> {
-  const usesEslint = toolsInUse([eslint], context.project, folder).next().value;
-  if (usesEslint) await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warmUp", folder);
+  if (warmLinters(context.project, folder).length > 0)
+    await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warmUp", folder);
 }
 
 /** The linters that the project names but has not installed, or that it names none. */

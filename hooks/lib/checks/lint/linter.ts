@@ -29,6 +29,8 @@ export interface Linter extends ProjectTool {
   ) => LinterMessage[] | Promise<LinterMessage[]>;
   /** The text with all safe fixes. */
   fix: (source: Source, folder: string, context: ServiceContext) => string | Promise<string>;
+  /** Loads it for the package in `target`, if it can stay loaded. */
+  warm?: (folder: string, target: string, context: ServiceContext) => unknown;
   /** It also fixes what `lint` does not report, such as the order of imports. */
   fixesMore?: boolean;
 }

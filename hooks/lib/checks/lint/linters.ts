@@ -27,3 +27,8 @@ export function lintersSetBy(project: string, path: string): Use<Linter>[] {
   const linters = LINTERS.filter(({ configs }) => configs.includes(basename(path)));
   return linters.length > 0 ? [...toolsInUse(linters, project, dirname(path))] : [];
 }
+
+/** Those of the package in `folder` that can stay loaded. */
+export function warmLinters(project: string, folder: string): Use<Linter>[] {
+  return [...toolsInUse(LINTERS, project, folder)].filter(({ tool }) => tool.warm);
+}

@@ -1,11 +1,19 @@
 /** The linters that are programs of their own. */
 import { join, relative, resolve } from "node:path";
 import { readText } from "../../system/files.ts";
-import { biomeProgram, foldersUp, packageProgram, pythonProgram, scriptsIn } from "../tools/find.ts";
+import {
+  biomeProgram,
+  foldersUp,
+  packageProgram,
+  pythonProgram,
+  requirePackage,
+  scriptsIn,
+} from "../tools/find.ts";
 import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
 import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow, type Source } from "../tools/shadow.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
+import { warmOutput, warmOxlint } from "./warm-oxlint.ts";
 
 interface OxlintDiagnostic {
   filename: string;
@@ -22,7 +30,11 @@ interface RuffDiagnostic {
   end_location: { row: number; column: number };
 }
 
-type Command = (folder: string, project: string) => string[];
+/** Runs the linter with these last words. `folder` is where the project configures it, and `cwd` may be a mirror of that. */
+type Runner = (
+  words: string[],
+  where: { cwd: string; folder: string; project: string },
+) => ToolRun | Promise<ToolRun>;
 
 // Windows limits the length of a command line.
 const FILES_A_RUN = 100;
@@ -46,18 +58,14 @@ function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
 }
 
 /** For a linter that reads the files itself. The paths in its messages may be relative. */
-function readingFiles(
-  command: Command,
-  tool: ProjectTool,
-  read: (run: ToolRun) => LinterMessage[],
-): Linter["lint"] {
+function readingFiles(run: Runner, flags: string[], read: (run: ToolRun) => LinterMessage[]): Linter["lint"] {
   return (sources, folder, { project }) => {
     const names = sources.map(({ path }) => `./${relative(folder, path)}`);
-    function lintIn(cwd: string): LinterMessage[] {
+    async function lintIn(cwd: string): Promise<LinterMessage[]> {
       const messages: LinterMessage[] = [];
       for (let start = 0; start < names.length; start += FILES_A_RUN) {
-        const words = [...command(folder, project), ...names.slice(start, start + FILES_A_RUN)];
-        messages.push(...read(runTool(tool, words, { cwd, limitMs: LIMIT_MS })));
+        const words = [...flags, ...names.slice(start, start + FILES_A_RUN)];
+        messages.push(...read(await run(words, { cwd, folder, project })));
       }
       return messages.map((each) => ({
         ...each,
@@ -70,71 +78,62 @@ function readingFiles(
 }
 
 /** For a linter that fixes only files. It gets a copy. */
-function fixingFiles(tool: ProjectTool, command: Command): Linter["fix"] {
+function fixingFiles(run: Runner, flags: string[]): Linter["fix"] {
   return (source, folder, { project }) =>
-    inShadow(project, folder, [source], (cwd) => {
+    inShadow(project, folder, [source], async (cwd) => {
       const name = `./${relative(folder, source.path)}`;
-      runTool(tool, [...command(folder, project), name], { cwd, limitMs: LIMIT_MS });
+      await run([...flags, name], { cwd, folder, project });
       return readText(join(cwd, name)) ?? source.text;
     });
 }
 
-/** Rules that use types, and some plugins, are often switched on only in the project's script. */
-const oxlintCommand: Command = (folder, project) => [
-  ...packageProgram(OXLINT, folder),
-  ...new Set(
-    scriptsIn(...foldersUp(project, folder)).match(
-      /(?<=\b(?:oxlint|ultracite) [^&|;\n]*)--(?:type-aware|[\w-]+-plugin)\b/g,
-    ),
-  ),
-];
+const runOxlint: Runner = async (words, { cwd, folder, project }) => {
+  // Rules that use types, and some plugins, are often switched on only in the project's script.
+  const switches = scriptsIn(...foldersUp(project, folder)).match(
+    /(?<=\b(?:oxlint|ultracite) [^&|;\n]*)--(?:type-aware|[\w-]+-plugin)\b/g,
+  );
+  const args = [...new Set(switches), "--format=json", ...words];
+  const stdout = await warmOutput(requirePackage(OXLINT, folder), args, cwd);
+  // The real command words a failure.
+  if (stdout && /^(?:\{|No files found)/.test(stdout)) return { status: 0, stdout, stderr: "" };
+  return runTool(OXLINT, [...packageProgram(OXLINT, folder), ...args], { cwd, limitMs: LIMIT_MS });
+};
+
+const runBiome: Runner = (words, { cwd, folder }) =>
+  runTool(BIOME, [...biomeProgram(BIOME, folder), ...words], { cwd, limitMs: LIMIT_MS });
 
 export const oxlint: Linter = {
   ...OXLINT,
-  fix: fixingFiles(OXLINT, (...where) => [...oxlintCommand(...where), "--fix"]),
+  warm: (folder) => warmOxlint(requirePackage(OXLINT, folder)),
+  fix: fixingFiles(runOxlint, ["--fix"]),
   files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
-  lint: readingFiles(
-    (...where) => [...oxlintCommand(...where), "--format=json"],
-    OXLINT,
-    (run) => {
-      if (run.stdout.startsWith("No files found")) return [];
-      const { diagnostics } = parseJson<{ diagnostics: OxlintDiagnostic[] }>(OXLINT, run);
-      return diagnostics.map(({ filename, code = SYNTAX, message, labels, severity }) => {
-        const { line = 1, column = 1, length = 0 } = labels[0]?.span ?? {};
-        return {
-          path: filename,
-          line,
-          column,
-          endColumn: column + length,
-          code,
-          message,
-          isWarning: severity === "warning",
-        };
-      });
-    },
-  ),
+  lint: readingFiles(runOxlint, [], (run) => {
+    if (run.stdout.startsWith("No files found")) return [];
+    const { diagnostics } = parseJson<{ diagnostics: OxlintDiagnostic[] }>(OXLINT, run);
+    return diagnostics.map(({ filename, code = SYNTAX, message, labels, severity }) => {
+      const { line = 1, column = 1, length = 0 } = labels[0]?.span ?? {};
+      return {
+        path: filename,
+        line,
+        column,
+        endColumn: column + length,
+        code,
+        message,
+        isWarning: severity === "warning",
+      };
+    });
+  }),
 };
 
 export const biome: Linter = {
   ...BIOME,
-  fix: fixingFiles(BIOME, (folder) => [
-    ...biomeProgram(BIOME, folder),
-    "check",
-    "--write",
-    "--formatter-enabled=false",
-  ]),
+  fix: fixingFiles(runBiome, ["check", "--write", "--formatter-enabled=false"]),
   fixesMore: true,
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
   lint: readingFiles(
-    (folder) => [
-      ...biomeProgram(BIOME, folder),
-      "lint",
-      "--reporter=github",
-      // Biome 1.8 knows no `none`.
-      "--max-diagnostics=65535",
-      "--no-errors-on-unmatched",
-    ],
-    BIOME,
+    runBiome,
+    // Biome 1.8 knows no `none`.
+    ["lint", "--reporter=github", "--max-diagnostics=65535", "--no-errors-on-unmatched"],
     (run) => {
       const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): LinterMessage => {
         const [, severity, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;

@@ -3,15 +3,13 @@ import { MAX_TEXT_BYTES, type Version, versionStore } from "../../changes/versio
 import { messageOf } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import type { Finding } from "../findings.ts";
-import { toolsInUse, type Use } from "../tools/find.ts";
-import { rehearse } from "../tools/rehearse.ts";
+import type { Use } from "../tools/find.ts";
 import { readSource } from "../../system/source-text.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type ChangedFile, fixed, forgetFindings, newIn } from "./compare.ts";
-import { eslint } from "./eslint.ts";
 import type { Fix } from "./fix-files.ts";
 import type { Linter } from "./linter.ts";
-import { linterFinder, lintersSetBy } from "./linters.ts";
+import { linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
 import { newUnderConfig } from "./new-config.ts";
 
 export interface LintInput {
@@ -98,9 +96,7 @@ export async function fixes({ changes, searchPath }: LintInput, context: Service
   return found;
 }
 
-/** Loads ESLint, the config and its parser and, for rules that use types, the whole program. */
-export async function warmUp(folder: string, context: ServiceContext): Promise<void> {
-  const { project } = context;
-  const use = toolsInUse([eslint], project, folder).next().value;
-  if (use) await rehearse(folder, async (path, text) => eslint.lint([{ path, text }], use.folder, context));
+export async function warmUp(target: string, context: ServiceContext): Promise<void> {
+  for (const { tool, folder } of warmLinters(context.project, target))
+    await tool.warm?.(folder, target, context);
 }

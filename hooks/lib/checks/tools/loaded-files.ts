@@ -2,18 +2,40 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { readBytes, readText } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import { fileStamp } from "../../system/stamp.ts";
 import { foldersUp } from "./find.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.[^"']*)["']/g;
 const INSTALL_RECORDS = [
   "node_modules/.package-lock.json",
   "node_modules/.modules.yaml",
+  "node_modules/.pnpm/lock.yaml",
   "node_modules/.yarn-state.yml",
   "node_modules/.yarn-integrity",
   "bun.lock",
   "bun.lockb",
 ];
+
+export interface LoadedFile {
+  path: string;
+  stamp: string;
+  hash?: string;
+}
+
+export function asLoaded(path: string): LoadedFile {
+  const [stamp, bytes] = [fileStamp(path), ignoringErrors(() => readBytes(path))];
+  return { path, stamp, hash: bytes && sha256(bytes) };
+}
+
+/** An install or a checkout often writes the same content again. The file is then read only once more. */
+export function isAsLoaded(file: LoadedFile): boolean {
+  if (fileStamp(file.path) === file.stamp) return true;
+  const { stamp, hash } = asLoaded(file.path);
+  if (hash === file.hash) file.stamp = stamp;
+  return hash === file.hash;
+}
 
 export function installRecords(project: string, folder: string): string[] {
   return foldersUp(project, folder).flatMap((each) => INSTALL_RECORDS.map((name) => join(each, name)));

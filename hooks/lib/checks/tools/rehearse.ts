@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { readText } from "../../system/files.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import { packageAround } from "../warming.ts";
+import type { ServiceContext } from "../worker/service.ts";
 
 const CODE = /(?<!\.config|\.d)\.[cm]?[jt]sx?$/;
 const REHEARSAL_MS = 1500;
@@ -14,6 +16,7 @@ const rehearsed = new Set<string>();
 /** A tool written in JavaScript runs several times faster once it has seen some of the package's code. */
 export async function rehearse(
   folder: string,
+  { isAwaited }: ServiceContext,
   run: (path: string, text: string) => Promise<unknown>,
 ): Promise<void> {
   if (rehearsed.has(folder)) return;
@@ -31,5 +34,8 @@ export async function rehearse(
   for (let count = 0; count < MAX_RUNS && Date.now() < deadline; count++) {
     const path = samples[count % samples.length];
     await (path ? run(path, readText(path) ?? "") : run(join(folder, "sample.ts"), ""));
+    // Lets the news of a waiting call in.
+    await setImmediate();
+    if (isAwaited()) return;
   }
 }

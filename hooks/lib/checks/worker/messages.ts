@@ -1,4 +1,5 @@
 /** What passes between a hook, the worker and a service. A change that an older worker would misread needs a new version in `record.ts`. */
+import type { LoadedFile } from "../tools/loaded-files.ts";
 
 export interface Call {
   node: string;
@@ -16,7 +17,9 @@ export type CallResult = { value?: unknown; error?: string };
 
 export type Reply = CallResult & { late?: true };
 
-export type ServiceMessage = { answer: CallResult } | { stamps: [file: string, stamp: string][] };
+export type HostMessage = Call | "awaited";
+
+export type ServiceMessage = { answer: CallResult } | { loaded: LoadedFile[] };
 
 /** While a hook waits, the worker sends it a space this often, to show that it has not hung. */
 export const HEARTBEAT_MS = 500;

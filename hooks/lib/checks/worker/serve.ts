@@ -3,8 +3,8 @@ import { parse } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf, UsageError } from "../../system/errors.ts";
 import { endTree } from "../../system/process-tree.ts";
-import { fileStamp } from "../../system/stamp.ts";
-import type { CallResult, Call, ServiceMessage } from "./messages.ts";
+import { asLoaded } from "../tools/loaded-files.ts";
+import type { CallResult, Call, HostMessage, ServiceMessage } from "./messages.ts";
 import type { Service } from "./service.ts";
 
 // A tool in an endless loop never hears that its parent has gone, so a thread looks out for that.
@@ -22,13 +22,16 @@ export function serve(project: string, load: () => Promise<Service>): void {
   const restartOnChange = (...files: string[]): void => {
     const fresh = files.filter((file) => !watched.has(file));
     for (const file of fresh) watched.add(file);
-    if (fresh.length > 0) send({ stamps: fresh.map((file) => [file, fileStamp(file)]) });
+    if (fresh.length > 0) send({ loaded: fresh.map(asLoaded) });
   };
+
+  let isAwaited = false;
+  const context = { project, restartOnChange, isAwaited: () => isAwaited };
 
   async function answer({ method, input }: Call): Promise<CallResult> {
     try {
       process.chdir(project);
-      return { value: await (await load())[method]!(input as never, { project, restartOnChange }) };
+      return { value: await (await load())[method]!(input as never, context) };
     } catch (error) {
       return { error: messageOf(error) };
     } finally {
@@ -37,6 +40,9 @@ export function serve(project: string, load: () => Promise<Service>): void {
     }
   }
 
-  process.on("message", (call: Call) => void answer(call).then((each) => send({ answer: each })));
+  process.on("message", (message: HostMessage) => {
+    isAwaited = message === "awaited";
+    if (message !== "awaited") void answer(message).then((each) => send({ answer: each }));
+  });
   process.on("disconnect", () => endTree(process.pid));
 }

@@ -3,8 +3,8 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { basename } from "node:path";
 import { enrol, markUsed, strikeOff } from "../../state/roster.ts";
 import { endTree, OWN_TREE } from "../../system/process-tree.ts";
-import { fileStamp } from "../../system/stamp.ts";
-import type { CallResult, Call, ServiceMessage } from "./messages.ts";
+import { asLoaded, isAsLoaded, type LoadedFile } from "../tools/loaded-files.ts";
+import type { CallResult, Call, HostMessage, ServiceMessage } from "./messages.ts";
 
 export interface ServiceHost {
   run: (call: Call) => Promise<CallResult>;
@@ -14,32 +14,30 @@ export interface ServiceHost {
 
 interface Running {
   child: ChildProcess;
-  stamps: Map<string, string>;
+  loaded: LoadedFile[];
 }
 
 // A service lives long. Left to itself, V8 lets garbage grow to several times what is in use, most on Node 24.
 const STEADY_HEAP = ["--min-semi-space-size=16", "--max-semi-space-size=16", "--heap-growing-percent=50"];
 
 function start(project: string, { node, script }: Call): Running {
-  const stamps = new Map([[script[0]!, fileStamp(script[0]!)]]);
+  const loaded = [asLoaded(script[0]!)];
   const child = spawn(node, [...STEADY_HEAP, ...script, "service", "--project", project], {
     ...OWN_TREE,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
   child.on("message", (message: ServiceMessage) => {
-    if ("stamps" in message) for (const [file, stamp] of message.stamps) stamps.set(file, stamp);
+    if ("loaded" in message) loaded.push(...message.loaded);
   });
   child.on("exit", () => {
     endTree(child.pid);
     strikeOff(child.pid!);
   });
   if (child.pid) enrol(child.pid, { role: "service", project, hook: basename(script.at(-1)!) });
-  return { child, stamps };
+  return { child, loaded };
 }
 
-function isFresh({ child, stamps }: Running): boolean {
-  return child.connected && [...stamps].every(([file, stamp]) => fileStamp(file) === stamp);
-}
+const isFresh = ({ child, loaded }: Running): boolean => child.connected && loaded.every(isAsLoaded);
 
 /** The answer, or what kept the process from giving one. */
 function exchange(child: ChildProcess, call: Call): Promise<CallResult | string> {
@@ -65,6 +63,11 @@ function exchange(child: ChildProcess, call: Call): Promise<CallResult | string>
 export function hostService(project: string): ServiceHost {
   let running: Running | undefined;
   let queue: Promise<CallResult> = Promise.resolve({});
+  let openCalls = 0;
+
+  function hurry(): void {
+    if (openCalls > 1) running?.child.send("awaited" satisfies HostMessage, () => {});
+  }
 
   function stop(): void {
     if (running?.child.exitCode === null && !running.child.signalCode) endTree(running.child.pid);
@@ -78,7 +81,9 @@ export function hostService(project: string): ServiceHost {
     running ??= start(project, call);
     const { child } = running;
     markUsed(child.pid!, Date.now() + call.limitMs);
-    const result = await exchange(child, call);
+    const answer = exchange(child, call);
+    hurry();
+    const result = await answer;
     markUsed(child.pid!);
     if (typeof result !== "string") return result;
     stop();
@@ -89,6 +94,10 @@ export function hostService(project: string): ServiceHost {
   return {
     stop,
     isRunning: () => running?.child.connected === true,
-    run: (call) => (queue = queue.then(() => attempt(call))),
+    run(call) {
+      openCalls++;
+      hurry();
+      return (queue = queue.then(() => attempt(call)).finally(() => openCalls--));
+    },
   };
 }

@@ -4,8 +4,10 @@ import type { Request } from "./messages.ts";
 
 export interface ServiceContext {
   project: string;
-  /** Call this before loading a tool or config: once a file changes, appears or goes, a new process takes over. */
+  /** Call this before loading a tool or config: once a file's content changes, a new process takes over. */
   restartOnChange: (...files: string[]) => void;
+  /** Whether another call is waiting for this one to end. */
+  isAwaited: () => boolean;
 }
 
 /**

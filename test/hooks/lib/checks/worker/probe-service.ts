@@ -28,3 +28,7 @@ export function readTool(file, { restartOnChange }) {
   restartOnChange(file);
   return (tool ??= readFileSync(file, "utf8"));
 }
+
+export async function untilAwaited(_, { isAwaited }) {
+  while (!isAwaited()) await sleep(10);
+}

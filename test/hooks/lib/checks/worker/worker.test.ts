@@ -102,9 +102,18 @@ test("a service restarts when its tool or its script changes", async () => {
     expect(await hook.call("readTool", space.path("tool"))).toBe(version);
   }
   const { service, parent } = await hook.call("who");
+  space.write({ tool: "two" });
+  expect((await hook.call("who")).service).toBe(service);
   appendFileSync(hook.script, "// updated\n");
   expect((await hook.call("who")).service).not.toBe(service);
   await allEnd(service, parent);
+});
+
+test("a call can see that another waits for it", async () => {
+  const hook = probe(setUp());
+  await hook.callWithin("untilAwaited", null, { budgetMs: 0 });
+  expect(await hook.call("echo", "my turn")).toBe("my turn");
+  expect(await hook.callWithin("untilAwaited", null, { budgetMs: 200 })).toBeNull();
 });
 
 test("everything ends once the project is gone, even a service that spins", async () => {
