@@ -119,12 +119,19 @@ async function beforeCall(
 ): Promise<OutcomeOf<"PreToolUse"> | void> {
   const { call } = event;
   if (context.decision === "deny") return;
-  if (changesFile(call)) return startWrites(event, context.project, [context.redirectTo ?? call.path]);
+  if (changesFile(call)) {
+    const path = context.redirectTo ?? call.path;
+    await Promise.all([
+      (await engine()).formatAhead(call, path, context),
+      startWrites(event, context, [path]),
+    ]);
+    return;
+  }
   const analysis = mayWrite(call) && (await analysisOf(context).catch(() => undefined));
   if (!analysis) return;
   const commits = analysis.commands.some((each) => each.name === "git" && gitLine(each).verb === "commit");
   const outcome = commits ? await formatDue(event, context) : undefined;
-  await startWrites(event, context.project, writtenByHand(analysis), localWrites(analysis));
+  await startWrites(event, context, writtenByHand(analysis));
   return outcome;
 }
 

@@ -28,7 +28,7 @@ export interface EventContext<Options = unknown> extends Context<Options> {
   /** The strongest decision of the hooks that have run so far. */
   decision?: Decision;
   /** Calls `work` once for this event, however many hooks ask, and gives each the same result. */
-  shared: <Value>(work: (event: never, project: string) => Value) => Value;
+  shared: <Value>(work: (event: never, project: string, shared: EventContext["shared"]) => Value) => Value;
   /** The file that an earlier hook has sent this call to instead. */
   redirectTo?: string;
   /** For a shared hook that speaks for those that use it: gives `outcome` under the name of one of them. */

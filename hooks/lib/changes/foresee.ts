@@ -3,7 +3,9 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { ignoringErrors } from "../system/errors.ts";
-import type { FileEffect } from "../shell/analysis.ts";
+import type { EventContext } from "../api/hook.ts";
+import { analysisOf } from "../shell/analyse.ts";
+import { type Analysis, type FileEffect, localWrites } from "../shell/analysis.ts";
 import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
 
@@ -14,6 +16,7 @@ export type Content = Buffer | typeof OUTPUT | undefined;
 
 const MAX_BYTES = 2 << 20;
 const SED_TIME_MS = 1000;
+const MAX_WRITES_PER_CALL = 50;
 
 /** Undefined for what cannot be followed: a folder, a large file. */
 export function contentAt(path: string): Buffer | undefined {
@@ -44,7 +47,7 @@ function afterSed(words: string[], input: Buffer, deadline: number): Content {
   return status === 0 ? stdout : undefined;
 }
 
-export function fillsFile({ kind }: FileEffect): boolean {
+function fillsFile({ kind }: FileEffect): boolean {
   return kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit";
 }
 
@@ -67,4 +70,21 @@ export function foresee(writes: FileEffect[]): Map<string, Content[]> {
   for (const write of writes.filter(fillsFile))
     contents.set(write.path, [...(contents.get(write.path) ?? []), result(write)]);
   return contents;
+}
+
+/** The writes of a command line that are followed. */
+export function fillingWrites(analysis: Analysis): FileEffect[] {
+  return localWrites(analysis)
+    .filter((write) => fillsFile(write) && isKnown(write.path))
+    .slice(0, MAX_WRITES_PER_CALL);
+}
+
+/** For `shared`, since it starts `sed`: what this event's command will leave. */
+export async function foreseeCall(
+  _event: unknown,
+  _project: string,
+  shared: EventContext["shared"],
+): Promise<Map<string, Content[]> | undefined> {
+  const writes = fillingWrites(await analysisOf({ shared }));
+  return ignoringErrors(() => foresee(writes));
 }

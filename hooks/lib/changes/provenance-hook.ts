@@ -28,7 +28,7 @@ async function beforeCall(event: BeforeCall, context: EventContext): Promise<voi
   if (call.kind !== "shell") return (await import("./provenance.ts")).expectEdit(event);
   const analysis = await analysisOf(context).catch(() => {});
   if (analysis?.effects.some(({ kind }) => kind !== "read"))
-    (await import("./provenance.ts")).expectShellWrites(event, analysis);
+    await (await import("./provenance.ts")).expectShellWrites(event, analysis, context);
   const kind = analysis && runKind(analysis);
   if (kind) (await import("./provenance.ts")).expectRun(event, kind);
 }

@@ -5,6 +5,7 @@
 import { basename, dirname, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import type { AfterCall, BeforeCall, FinishedCall } from "../api/events.ts";
+import type { EventContext } from "../api/hook.ts";
 import { isTracked } from "../project/git-tracking.ts";
 import { repositoryRoot } from "../project/working-tree.ts";
 import { git, gitBytes } from "../system/git.ts";
@@ -16,7 +17,7 @@ import { isKnown } from "../shell/words.ts";
 import { followUp } from "../state/background.ts";
 import { prune, readState, sessionState, writeState } from "../state/state.ts";
 import { hashOf, textAfter } from "./outcome.ts";
-import { type Content, contentAt, fillsFile, foresee, OUTPUT } from "./foresee.ts";
+import { type Content, contentAt, fillingWrites, foreseeCall, OUTPUT } from "./foresee.ts";
 
 interface ExpectedWrite {
   path: string;
@@ -48,7 +49,6 @@ const ABSENT = "absent";
 const COMMITTED = "committed";
 const PROGRAM_TIMES = "program times";
 const MAX_FORMATTED_FILES = 200;
-const MAX_FILES_PER_CALL = 50;
 const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
 
@@ -112,15 +112,18 @@ function expectWrites({ sessionId, call, subagent }: BeforeCall, writes: Expecte
   });
 }
 
-export function expectShellWrites(event: BeforeCall, analysis: Analysis): void {
+export async function expectShellWrites(
+  event: BeforeCall,
+  analysis: Analysis,
+  { shared }: EventContext,
+): Promise<void> {
   const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
   const taken = new Set(
     writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
   );
   const discards = analysis.effects.some(({ kind }) => kind === "discard");
-  const filling = writes.filter(fillsFile).slice(0, MAX_FILES_PER_CALL);
-  const contents = ignoringErrors(() => foresee(filling));
-  const expected = filling.map(({ kind, path, source }) => ({
+  const contents = await shared(foreseeCall);
+  const expected = fillingWrites(analysis).map(({ kind, path, source }) => ({
     path,
     takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
     contents: contents?.get(path) ?? [],

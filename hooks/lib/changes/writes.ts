@@ -3,13 +3,13 @@ import { isUtf8 } from "node:buffer";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { changesFile, type FinishedCall, type HookEvent, type ToolCall } from "../api/events.ts";
+import type { EventContext } from "../api/hook.ts";
 import { projectPath } from "../project/project.ts";
 import { readBytes, statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { fileStamp } from "../system/stamp.ts";
 import { followUp } from "../state/background.ts";
 import { readState, sessionState, writeState } from "../state/state.ts";
-import type { FileEffect } from "../shell/analysis.ts";
 import { mayWrite } from "./call-times.ts";
 import { hashOf, textAfter } from "./outcome.ts";
 
@@ -90,14 +90,14 @@ function afterEdit(call: ToolCall, text?: string | null): Buffer | undefined {
   return after === text?.replaceAll("\r\n", "\n") ? undefined : Buffer.from(after);
 }
 
-/** Keeps the present text of each file that the call is about to write. `effects` are a command's writes. */
+/** Keeps the present text of each file that the call is about to write. */
 export async function startWrites(
   { sessionId, subagent, call }: HookEvent<"PreToolUse">,
-  project: string,
+  { project, shared }: EventContext,
   paths: string[],
-  effects?: FileEffect[],
 ): Promise<void> {
-  const foreseen = effects && paths.length > 0 ? (await import("./foresee.ts")).foresee(effects) : undefined;
+  const isCommand = call.kind === "shell" && paths.length > 0;
+  const foreseen = isCommand ? await shared((await import("./foresee.ts")).foreseeCall) : undefined;
   for (const given of paths) {
     const path = projectPath(project, given);
     if (!path) continue;

@@ -37,7 +37,7 @@ async function runHandlers(
   const results = [...failures];
 
   const shared: EventContext["shared"] = (work) => {
-    if (!values.has(work)) values.set(work, work(event as never, hooks[0]!.context.project));
+    if (!values.has(work)) values.set(work, work(event as never, hooks[0]!.context.project, shared));
     return values.get(work) as never;
   };
   // The hook's own result gives way, so that the answers come in the order in which they are given.

@@ -2,7 +2,8 @@ import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from "n
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { byPerson } from "../../support/agent.ts";
-import { batch, edit, write } from "../../../hooks/lib/testing/payloads.ts";
+import { batch, before, edit, write } from "../../../hooks/lib/testing/payloads.ts";
+import { fire } from "../../support/run.ts";
 import { formatBothWays, QUIET, toolProject } from "../../support/tool-project.ts";
 import { workerOf } from "../../support/worker.ts";
 
@@ -314,4 +315,25 @@ test("edit after edit, a file that was never formatted keeps its other lines", a
   ]);
   for (const name of ["b", "c"]) await agent.edit("a.ts", "// end", `let  ${name}=1\n// end`);
   expect(space.read("a.ts")).toBe("let  old=1\nlet b = 1;\nlet c = 1;\n// end\n");
+});
+
+test("an edit is formatted once, from before it is made, and never with outdated options", async () => {
+  const shout = plugin(
+    'fs.appendFileSync("runs.log", text); return options.useTabs ? text.toLowerCase() : text.toUpperCase();',
+  );
+  const setup = { ".prettierrc": { plugins: ["./shout.mjs"] }, "shout.mjs": shout };
+  const { space, agent } = withPrettier(setup, {});
+  await agent.write("starts-the-worker.shout", "a\n");
+  async function writeSlowly(file, text, meanwhile = {}) {
+    const call = write(space.path(file), text);
+    await fire(space, ["format"], before(call));
+    await expect.poll(() => space.read("runs.log")).toContain(text);
+    space.write({ [file]: text, ...meanwhile });
+    await fire(space, ["format"], batch(call));
+    return space.read(file);
+  }
+  expect(await writeSlowly("b.shout", "Early\n")).toBe("EARLY\n");
+  expect(space.read("runs.log")).toBe("a\nEarly\n");
+  const options = { ".prettierrc": { plugins: ["./shout.mjs"], useTabs: true } };
+  expect(await writeSlowly("c.shout", "Late\n", options)).toBe("late\n");
 });

@@ -1,17 +1,19 @@
 /** Picks a file's formatter, and writes its output back when that is safe. */
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
-import type { HookEvent } from "../../api/events.ts";
+import type { FileEdit, HookEvent } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import { rewriteFile, track } from "../../changes/track.ts";
+import { textAfter } from "../../changes/outcome.ts";
 import { MAX_BYTES } from "../../changes/writes.ts";
+import { projectPath } from "../../project/project.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readBytes, statOf } from "../../system/files.ts";
+import { readBytes, readSmallText, statOf } from "../../system/files.ts";
 import { toolsInUse } from "../tools/find.ts";
 import type { DueFile } from "./due.ts";
 import type { FormatResult, Formatter, Job, Obstacle } from "./formatter.ts";
 import { gitState, stage } from "./git-state.ts";
-import { prettier } from "./prettier.ts";
+import { prettier, startPrettier } from "./prettier.ts";
 import { biome, black, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
 
 export type { Obstacle };
@@ -30,10 +32,28 @@ const OWNER_MAY_WRITE = 0o200;
 /** In bytes. A smaller file is formatted before git could answer, and git is often not needed. */
 const SLOWER_THAN_GIT = 2000;
 
-async function byFirstFormatter(job: Omit<Job, "folder">): Promise<FormatResult> {
-  const specialists = FORMATTERS.filter(({ files }) => files?.test(job.path));
+/** In characters. Several edits of a larger file would each hold up the one run that counts. */
+const MAX_AHEAD = 32_000;
+
+function formattersFor(project: string, path: string): ReturnType<typeof toolsInUse<Formatter>> {
+  const specialists = FORMATTERS.filter(({ files }) => files?.test(path));
   const candidates = specialists.length > 0 ? specialists : FORMATTERS.filter(({ files }) => !files);
-  for (const { tool, folder } of toolsInUse(candidates, job.project, dirname(job.path))) {
+  return toolsInUse(candidates, project, dirname(path));
+}
+
+/** Has Prettier start on the text that an edit will leave, while the client is still making the edit. */
+export async function formatAhead(call: FileEdit, given: string, context: FormatContext): Promise<void> {
+  const path = projectPath(context.project, given);
+  if (!path || call.kind === "notebook" || Object.keys(context.options.commands).length > 0) return;
+  const before = readSmallText(path);
+  // The client keeps a file's CRLF, which `textAfter` does not.
+  if (before?.includes("\r") || formattersFor(context.project, path).next().value?.tool !== prettier) return;
+  const text = textAfter(call, before);
+  if (text && text.length <= MAX_AHEAD) await startPrettier(context, path, text);
+}
+
+async function byFirstFormatter(job: Omit<Job, "folder">): Promise<FormatResult> {
+  for (const { tool, folder } of formattersFor(job.project, job.path)) {
     const result = await tool.format({ ...job, folder });
     if (result !== "unsupported") return result;
   }

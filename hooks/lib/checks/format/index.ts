@@ -5,7 +5,7 @@ import { missingTools } from "../tools/setup-problems.ts";
 import { FORMATTERS } from "./format-file.ts";
 
 export { type DueFile, dueFiles } from "./due.ts";
-export { formatFile, type Obstacle, readFormattable } from "./format-file.ts";
+export { formatAhead, formatFile, type Obstacle, readFormattable } from "./format-file.ts";
 export { warmPrettier } from "./prettier.ts";
 
 const STYLE_RULES =

@@ -19,6 +19,8 @@ interface Input {
   path: string;
   text: string;
   isEarlier?: boolean;
+  /** The edit that will leave this text has not been made yet. */
+  isAhead?: boolean;
 }
 
 // With this option, prettier-plugin-organize-imports keeps the import whose use is still to be written.
@@ -29,7 +31,7 @@ const MAX_KEPT = 20;
 
 let cachedStamps = "";
 /** What one edit leaves is the next one's earlier text, so that need not be formatted again. */
-let latest: { path: string; key: string; text: string; formatted: string }[] = [];
+let latest: { path: string; key: string; text: string; formatted: string; isAhead?: boolean }[] = [];
 
 async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
   const names = parseInt(prettier.version) < 3 ? [".prettierignore"] : [".gitignore", ".prettierignore"];
@@ -65,7 +67,7 @@ async function optionsFor(
 }
 
 export async function format(input: Input, context: ServiceContext): Promise<FormatResult> {
-  const { home, path, text } = input;
+  const { home, path, text, isAhead } = input;
   const { project, restartOnChange } = context;
   // This call comes right after the one for the edited text, whose options still hold.
   const [edit] = latest;
@@ -85,8 +87,13 @@ export async function format(input: Input, context: ServiceContext): Promise<For
     if (await isIgnored(prettier, path, packages)) return "ignored";
     const options = await optionsFor(prettier, input, context);
     const key = home + JSON.stringify(options);
-    const formatted = await prettier.format(text, options);
-    if (!input.isEarlier) latest = [{ path, key, text, formatted }, ...latest].slice(0, MAX_KEPT);
+    const ahead = latest.find((each) => each.isAhead && each.key === key && each.text === text);
+    const formatted = ahead?.formatted ?? (await prettier.format(text, options));
+    if (!input.isEarlier)
+      latest = [{ path, key, text, formatted, isAhead }, ...latest.filter((each) => each !== ahead)].slice(
+        0,
+        MAX_KEPT,
+      );
     return { formatted };
   } catch (cause) {
     const { name, message, loc } = cause as Error & { loc?: unknown };

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Context } from "../../api/context.ts";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { findPackage, requirePackage, toolsInUse } from "../tools/find.ts";
 import { npmTool, scriptNames } from "../tools/known.ts";
@@ -22,6 +23,17 @@ export const prettier: Formatter = {
     return serviceOf<PrettierService>(job, LIMIT_MS).call("format", { home, path, text, isEarlier });
   },
 };
+
+/** Sets a running worker going on a text that is likely to be asked for next. */
+export async function startPrettier(
+  context: Omit<Context<never>, "options">,
+  path: string,
+  text: string,
+): Promise<void> {
+  const home = findPackage("prettier", dirname(path));
+  if (home)
+    await serviceOf<PrettierService>(context, LIMIT_MS).hint("format", { home, path, text, isAhead: true });
+}
 
 /** Loads Prettier in the worker, if the project uses it. */
 export async function warmPrettier(context: { project: string; script: string[] }): Promise<void> {

@@ -21,6 +21,8 @@ export interface ServiceClient<Methods extends Service> {
   ): Promise<{ value: Output<Methods, Name> } | undefined>;
   /** The late answers that have come in under this name, oldest first. Each is handed out once. */
   collect<Name extends keyof Methods & string>(keptAs: string): Promise<Output<Methods, Name>[]>;
+  /** Sets a call going if a worker is running, and drops its answer. */
+  hint<Name extends keyof Methods & string>(method: Name, input: Input<Methods, Name>): Promise<void>;
   /** Sets a call going, or does nothing where there can be no worker. Its input must fit a command line. */
   warm<Name extends keyof Methods & string>(method: Name, input: Input<Methods, Name>): Promise<void>;
 }
@@ -68,8 +70,11 @@ export function serviceOf<Methods extends Service>(
       const reply = await askWorker(project, { collect: keptAs });
       return unwrap<CallResult[]>(reply ?? { value: [] }).map(unwrap<never>);
     },
+    // These two run the project's code before the agent has been allowed to change anything.
+    async hint(method, input) {
+      if (!installedByPerson) await askWorker(project, { call: describe(method, input), budgetMs: 0 });
+    },
     async warm(method, input) {
-      // Warming runs the project's code before the agent has been allowed to change anything.
       if (installedByPerson) return;
       const request = { call: describe(method, input), budgetMs: 0 };
       if (workerIsOff() || (await askWorker(project, request))) return;
