@@ -130,7 +130,7 @@ test("the guards, the person's rules and the checks hold in the sandbox", async 
 
 test("the wiki's pages are found in the sandbox, and reach the real vault with the rest", async () => {
   const space = await installed({}, "wiki-preset");
-  const before = contentsOf(space.project, /\.inbox$/);
+  const before = contentsOf(space.project);
   const name = `.llmwiki/${CONCEPTS}/retries.md`;
   const wiki = `node ${space.path(".claude/hookpack/hooks")} wiki`;
   const steps = [
@@ -140,7 +140,7 @@ test("the wiki's pages are found in the sandbox, and reach the real vault with t
   ];
   const run = await runClaude(space, { steps, permissionMode: "default", allowedTools: [] });
   expect(run.toolCalls[2].text).toContain("retries.md");
-  expect(contentsOf(space.project, /\.inbox$/)).toEqual(before);
+  expect(contentsOf(space.project)).toEqual(before);
   await packedHookpack(space, ["sandbox", "apply"]);
   expect([space.exists(name), space.read(".llmwiki/index.md")]).toEqual([
     true,

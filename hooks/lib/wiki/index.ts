@@ -2,8 +2,8 @@
 export { vaultCommands } from "./commands.ts";
 export { writesTo } from "./may-write.ts";
 export { isRoutine } from "./routine.ts";
-export { type Overview, readOverview } from "./session/overview.ts";
-export { lastConversation, startSession } from "./session/start.ts";
+export type { Overview } from "./session/overview.ts";
+export { lastConversation, readOverview, startSession } from "./session/start.ts";
 export { installVault, removePointer } from "./setup.ts";
 export {
   findVault,

@@ -26,6 +26,11 @@ interface Command extends Pick<Row, "work" | "goal"> {
 /** The goals are for the usual size. A larger job may take as much longer as it is larger. */
 const size = scale ?? 1;
 
+function install(space: Workspace, preset: string): void {
+  const options = { cwd: space.project, env: space.env, stdio: "pipe" } as const;
+  execFileSync(process.execPath, [resolve("dist/hookpack.cjs"), "install", preset], options);
+}
+
 let sessions = 0;
 
 /** Each SessionStart begins a session, and other events belong to the latest. */
@@ -35,7 +40,7 @@ const hookEvent = (
   name = "SessionStart",
   fields: object = { source: "startup" },
 ): Pick<Command, "args" | "input"> => ({
-  args: [resolve("dist/pack/loader"), name, hook],
+  args: [".claude/hookpack/loader", name, hook],
   input() {
     if (name === "SessionStart") sessions++;
     return JSON.stringify({
@@ -159,11 +164,12 @@ async function wiki(): Promise<Row[]> {
     space.write({ [`.llmwiki/wiki/${FOLDERS[n % FOLDERS.length]}/page-${n}.md`]: pageText(n) });
   for (let n = 0; n < PAGES / 10; n++)
     space.write({ [`.llmwiki/raw/team/source-${n}.md`]: `${n} ${words(n, 500)}` });
+  install(space, "wiki-preset");
   // Files younger than two seconds are never cached.
   await sleep(2000);
   const command = (work: string, args: string[], prints: RegExp, goal: number): Command => ({
     work: `Wiki of ${PAGES.toLocaleString("en")} pages: ${work}`,
-    args: [resolve("dist/pack/hooks"), "wiki", ...args],
+    args: [".claude/hookpack/hooks", "wiki", ...args],
     prints,
     goal: goal * size,
   });
@@ -187,10 +193,11 @@ function sandbox(): Row[] {
     (n) => [`modules/${n % 500}/${n}.ts`, words(n, 300)] as const,
   );
   const space = grown(workspace(Object.fromEntries(madeUp)), SANDBOX_FILES);
+  install(space, "sandbox-preset");
   const edited = space.git("ls-files", "modules/[01]/*").split("\n", 10);
   const command = (work: string, verb: string, prints: RegExp, before = (): void => {}): Command => ({
     work: `Sandbox of ${SANDBOX_FILES.toLocaleString("en")} files: ${work}`,
-    args: [resolve("dist/pack/hooks"), "sandbox", verb],
+    args: [".claude/hookpack/hooks", "sandbox", verb],
     before,
     prints,
     goal: 1000 * size,

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
-import { convert } from "../../../hooks/lib/wiki/sources/capture.ts";
+import { convert } from "../../../hooks/lib/wiki/sources/convert.ts";
 import { htmlToMarkdown } from "../../../hooks/lib/wiki/sources/html.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { overview, serve, wikiProject } from "../../support/wiki.ts";

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { parseFields } from "../../../hooks/lib/wiki/pages/frontmatter.ts";
 import { withBlock, withoutBlock } from "../../../hooks/lib/wiki/marked-block.ts";
 import { proseOf } from "../../../hooks/lib/wiki/pages/prose.ts";
 
@@ -10,6 +12,45 @@ const joined = (parts, maxLength, separator = "") =>
 function textOutsideCode(node) {
   return node.type === "text" ? node.value : (node.children ?? []).map(textOutsideCode).join(" ");
 }
+
+test("frontmatter is read as the YAML parser reads it", () => {
+  const odd = fc.constantFrom(
+    ...Array.from("ab1 :#-,[]{}&*!|>'\"%@`?\\é数\t\u0085\u00A0\u2028\uFEFF"),
+    ": ",
+    " #",
+  );
+  const value = joined(fc.oneof({ arbitrary: fc.constant("a"), weight: 2 }, odd), 4);
+  const list = joined(
+    fc
+      .tuple(fc.constantFrom("  - ", "  - ", "- ", "    - ", "  "), value)
+      .map((item) => `\n${item.join("")}`),
+    2,
+  );
+  const key = fc.constantFrom("name", "b-c", "constructor", "null");
+  const field = fc.tuple(
+    key,
+    fc.oneof(
+      value.map((text) => ` ${text}`),
+      list,
+    ),
+  );
+  const agrees = (yaml) => {
+    const { fields, problem } = parseFields(yaml);
+    const read = () => parse(yaml, { schema: "failsafe", logLevel: "error" }) ?? {};
+    if (problem) expect(read).toThrow();
+    else expect(fields).toEqual(read());
+  };
+  fc.assert(
+    fc.property(
+      joined(
+        field.map((parts) => `${parts.join(":")}\n`),
+        2,
+      ),
+      agrees,
+    ),
+    { seed: 1, numRuns: 2000 },
+  );
+});
 
 test("prose is what a CommonMark parser finds outside code", () => {
   const start = fc.constantFrom(

@@ -4,7 +4,8 @@ import hook from "../../../hooks/wiki.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { before, event, sessionStart, stop, write } from "../../../hooks/lib/testing/payloads.ts";
-import { fire } from "../../support/run.ts";
+import { fire, withCommonFields } from "../../support/run.ts";
+import { contentsOf, sandboxed } from "../../support/sandbox.ts";
 import { CONCEPTS, jsonLines, overview, page, said, wikiProject } from "../../support/wiki.ts";
 import { workspace, writeFiles } from "../../support/workspace.ts";
 
@@ -123,6 +124,15 @@ describe("the inbox", () => {
     });
     expect(await digest(first)).toMatch(/Steps of A[^]*Only for A/);
     expect(await digest(second)).not.toMatch(/of A|for A|handoffs/);
+  });
+
+  test("of a sandboxed session stays out of the real tree, and outlives a discard", async () => {
+    const space = await sandboxed({ ".llmwiki/wiki/.gitkeep": "" });
+    const untouched = contentsOf(space.project);
+    await converse(space, withCommonFields(space, {}).session_id, "From the sandbox.");
+    await space.run("discard");
+    expect(await digest(space, { session_id: "next" })).toContain("From the sandbox.");
+    expect(contentsOf(space.project)).toEqual(untouched);
   });
 
   test("outlives a worktree", async () => {

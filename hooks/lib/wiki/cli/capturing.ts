@@ -9,7 +9,7 @@ import { listSome, plural } from "../../system/text.ts";
 import type { Call } from "../commands.ts";
 import { surveyVault } from "../lint/survey.ts";
 import { citationsOf, type Page, readPage, stemOf } from "../pages/page.ts";
-import { convert, isKeptAsBytes } from "../sources/capture.ts";
+import { convert, isKeptAsBytes } from "../sources/convert.ts";
 import { documentsIn, mayHoldSecrets } from "../sources/folder.ts";
 import { receive } from "../sources/receive.ts";
 import type { Visit } from "../sources/site.ts";

@@ -6,6 +6,10 @@ import { search, searchSources } from "../search/search.ts";
 import { vaultPath } from "../vault.ts";
 import { limitFlag, report, vaultOf, wordsOf } from "./call.ts";
 
+// Node takes milliseconds to find that a pipe has no colours.
+const styled = (style: "bold" | "dim", text: string): string =>
+  process.stdout.isTTY ? styleText(style, text) : text;
+
 export async function searchCommand(call: Call): Promise<void> {
   const vault = vaultOf(call);
   const limit = limitFlag(call, 10);
@@ -16,10 +20,10 @@ export async function searchCommand(call: Call): Promise<void> {
   const { hits, unread } =
     pages.length > 0 ? { hits: pages, unread: [] } : await searchSources(vault, query, `raw${scene}`, limit);
   const lines = hits.flatMap(({ file, line, page, name, description, snippet, supersededBy }) => [
-    styleText("bold", `${vaultPath(vault, file)}${page ? `, page ${page}` : `:${line}`}`) +
+    styled("bold", `${vaultPath(vault, file)}${page ? `, page ${page}` : `:${line}`}`) +
       (supersededBy ? ` (superseded by ${vaultPath(vault, supersededBy)})` : ""),
     `  ${description ? `${name}: ${description}` : name}`,
-    `  ${styleText("dim", snippet)}`,
+    `  ${styled("dim", snippet)}`,
   ]);
   if (hits.length === 0) lines.push("Nothing matches.");
   else if (pages.length === 0 && !call.flags.sources) lines.unshift("No page matches. These sources do:");

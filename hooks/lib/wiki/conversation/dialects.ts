@@ -51,7 +51,7 @@ function blocksOf(content: unknown): Block[] {
   return Array.isArray(content) ? (content.filter(Boolean) as Block[]) : [];
 }
 
-/** A slash command with no words of the person's own, such as /compact, says nothing worth store. */
+/** A slash command with no words of the person's own, such as /compact, says nothing worth keeping. */
 function typedByPerson(text: string): string {
   if (FROM_THE_CLIENT.test(text)) return "";
   if (!/^\s*<command-(name|message)>/.test(text)) return text.replace(INSERTED, "");

@@ -1,16 +1,13 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
 import { homeFolder, userConfigFolder } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
-import { textField } from "../pages/frontmatter.ts";
-import { parsePage } from "../pages/page.ts";
 import type { NewSource } from "../sources/store.ts";
 import { isMarkdown, type VaultSettings } from "../vault.ts";
-import { plainText } from "../text.ts";
 import { type Extract, extractConversation } from "./extract.ts";
 import { inboxExtracts } from "./inbox.ts";
+import { readSaved } from "./save.ts";
 
 const BUDGET = { characters: 1_000_000 };
 
@@ -33,12 +30,9 @@ export function currentConversation(settings: VaultSettings): string {
 }
 
 function savedExtract(path: string): Extract | undefined {
-  const { text, bodyStart, fields } = parsePage(path, plainText(readText(path) ?? ""));
-  if (!fields.saved) return undefined;
-  const origin = textField(fields, "origin") || undefined;
+  const { title, origin, saved, markdown } = readSaved(path);
   // The version that saved the extract may have hidden less.
-  const markdown = redactStrictly(text.slice(bodyStart).trimStart());
-  return { title: redactStrictly(textField(fields, "title")), origin, markdown };
+  return saved ? { title: redactStrictly(title), origin, markdown: redactStrictly(markdown) } : undefined;
 }
 
 export function distill(path: string): NewSource {

@@ -13,7 +13,7 @@ export interface Extract {
   markdown: string;
 }
 
-export interface Budget {
+interface Budget {
   /** Past this many characters the start and the end are kept, and the middle is left out. */
   characters: number;
   /** How much of the file's end is read. */
@@ -41,34 +41,30 @@ function trimmed({ by, text }: Message): Message {
   return { by, text: stripVTControlCharacters(kept).replaceAll("\0", "") };
 }
 
-/** Holds the first quarter and the last three quarters of what fits. */
-function headAndTail(characters: number): {
-  add: (message: Message) => void;
-  kept: () => [Message[], number, Message[]];
-} {
+/** Of messages that come to more than `characters`, the first quarter and the last three quarters of what fits. */
+function headAndTail(
+  messages: Iterable<Message>,
+  characters: number,
+): [Message[], dropped: number, Message[]] {
   const head: Message[] = [];
   const tail = new Set<Message>();
-  let headRoom = characters / 4;
-  let tailRoom = characters - headRoom;
-  let dropped = 0;
+  let [headRoom, tailRoom, dropped] = [characters / 4, (characters * 3) / 4, 0];
   const oldestFirst = tail.values();
   const cost = ({ text }: Message): number => text.length + 20;
-  return {
-    add(message) {
-      if (headRoom > 0) {
-        headRoom -= cost(message);
-        head.push(message);
-        return;
-      }
-      tail.add(message);
-      for (tailRoom -= cost(message); tailRoom < 0 && tail.size > 1; dropped++) {
-        const oldest = oldestFirst.next().value!;
-        tail.delete(oldest);
-        tailRoom += cost(oldest);
-      }
-    },
-    kept: () => [head, dropped, [...tail]],
-  };
+  for (const message of messages) {
+    if (headRoom > 0) {
+      headRoom -= cost(message);
+      head.push(message);
+      continue;
+    }
+    tail.add(message);
+    for (tailRoom -= cost(message); tailRoom < 0 && tail.size > 1; dropped++) {
+      const oldest = oldestFirst.next().value!;
+      tail.delete(oldest);
+      tailRoom += cost(oldest);
+    }
+  }
+  return [head, dropped, [...tail]];
 }
 
 function rendered(messages: Message[]): string {
@@ -86,18 +82,19 @@ function rendered(messages: Message[]): string {
 
 /** Undefined when the file holds no conversation. */
 export function extractConversation(path: string, { characters, tailBytes }: Budget): Extract | undefined {
-  const { add, kept } = headAndTail(characters);
   let origin: string | undefined;
   let unread = 0;
-  for (const line of linesOf(path, tailBytes)) {
-    const record = line && parseRecord<TranscriptRecord>(line.trimStart());
-    // Reading only the end of a file starts within a record.
-    if (!record && line?.trim() !== "" && !tailBytes) unread++;
-    if (!record) continue;
-    origin ??= originOf(record);
-    for (const message of messagesOf(record)) add(trimmed(message));
+  function* messages(): Generator<Message> {
+    for (const line of linesOf(path, tailBytes)) {
+      const record = line && parseRecord<TranscriptRecord>(line.trimStart());
+      // Reading only the end of a file starts within a record.
+      if (!record && line?.trim() !== "" && !tailBytes) unread++;
+      if (!record) continue;
+      origin ??= originOf(record);
+      yield* messagesOf(record).map(trimmed);
+    }
   }
-  const [head, dropped, tail] = kept();
+  const [head, dropped, tail] = headAndTail(messages(), characters);
   const opening = head.find(({ by }) => by === "User") ?? head[0];
   if (!opening) return undefined;
   const parts = dropped

@@ -1,13 +1,17 @@
 /** Extracts of this project's conversations, which git never sees. */
-import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { mainCheckout } from "../../project/project.ts";
+import { sessionSandbox } from "../../state/session-sandbox.ts";
+import { projectState } from "../../state/state.ts";
+import { ignoringErrors } from "../../system/errors.ts";
 import { shortHash } from "../../system/hash.ts";
-import { realPath } from "../../system/paths.ts";
+import { statOf } from "../../system/files.ts";
+import { isInside, realPath } from "../../system/paths.ts";
+import { walk } from "../../system/walk.ts";
 import { findVault, projectKey, type VaultSettings } from "../vault.ts";
 
 /** A worktree is thrown away with its ignored files, so its conversations go to the checkout's vault. */
-export function inboxFolder(settings: VaultSettings): string | undefined {
+function inVault(settings: VaultSettings): string | undefined {
   const vault = findVault({ ...settings, project: mainCheckout(settings.project) }) ?? findVault(settings);
   if (!vault) return undefined;
   const inbox = join(".inbox", projectKey(vault));
@@ -17,18 +21,28 @@ export function inboxFolder(settings: VaultSettings): string | undefined {
     : undefined;
 }
 
+const inState = ({ project }: VaultSettings): string =>
+  projectState(mainCheckout(project), "wiki-inbox", "project");
+
+/**
+ * A sandboxed session may not write the real tree, and what git ignores in its copy does not last. So its
+ * conversations go to the state folder.
+ */
+export function inboxFolder(sessionId: string, settings: VaultSettings): string | undefined {
+  const [folder, sandbox] = [inVault(settings), sessionSandbox(sessionId)];
+  return folder && sandbox && isInside(sandbox.root, realPath(folder)) ? inState(settings) : folder;
+}
+
 export function extractName(sessionId: string): string {
   return `${/^[\w-]{1,64}$/.test(sessionId) ? sessionId : shortHash(sessionId)}.md`;
 }
 
 /** Absolute paths, newest first. */
 export function inboxExtracts(settings: VaultSettings): string[] {
-  const folder = inboxFolder(settings);
-  if (!folder || !existsSync(folder)) return [];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name.endsWith(".md"))
-    .map(({ name }) => join(folder, name))
-    .map((path) => ({ path, saved: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+  return [inVault(settings), ignoringErrors(() => inState(settings))]
+    .flatMap((folder) => (folder ? [...walk(folder, { enters: () => false })] : []))
+    .filter(({ kind, name }) => kind === "file" && name.endsWith(".md"))
+    .map(({ path }) => ({ path, saved: statOf(path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.saved - a.saved)
     .map(({ path }) => path);
 }

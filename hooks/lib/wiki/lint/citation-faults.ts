@@ -13,7 +13,7 @@ import {
   sinceLastReview,
   writeBaselines,
 } from "./baselines.ts";
-import type { Fault } from "./fault.ts";
+import type { Fault } from "./lint.ts";
 
 /** It takes no page's text, so that a session's start can work from the catalog. */
 interface Contents {
@@ -34,6 +34,7 @@ interface Evidence {
 }
 
 const REVIEW = "Correct the page, then state that with `review <page>`.";
+const CITE_NEWER = "Correct the page, and list that in its sources.";
 
 function hasher({ vault, sources }: Contents): Evidence["hashOf"] {
   const hashes = new Map<string, string | undefined>();
@@ -82,13 +83,7 @@ function checkPage(evidence: Evidence, file: string, page: Summary): [Baseline, 
       faults.push({ kind: "stale", file, message: `${target} has changed`, hint: REVIEW });
     } else if (successor && !citations.some((other) => other.target === successor)) {
       const message = `${target} has a newer version, ${successor}`;
-      faults.push({
-        kind: "stale",
-        file,
-        message,
-        successor,
-        hint: "Correct the page, and list that in its sources.",
-      });
+      faults.push({ kind: "stale", file, message, successor, hint: CITE_NEWER });
     }
   }
   const reviewed = page.reviewed || (records[0]?.reviewed ?? "");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { textField } from "../pages/frontmatter.ts";
 import { declaredName, type Page } from "../pages/page.ts";
 import type { Vault } from "../vault.ts";
-import type { Fault } from "./fault.ts";
+import type { Fault } from "./lint.ts";
 
 /** `sources` may be left out, as memex does. */
 const REQUIRED = ["name", "description", "type", "scene"] as const;
@@ -40,10 +40,6 @@ function problemsOf(vault: Vault, page: Page): string[] {
 }
 
 export function frontmatterFaults(vault: Vault, page: Page): Fault[] {
-  return problemsOf(vault, page).map((message) => ({
-    kind: "frontmatter",
-    file: page.file,
-    line: 1,
-    message,
-  }));
+  const { file } = page;
+  return problemsOf(vault, page).map((message) => ({ kind: "frontmatter", file, line: 1, message }));
 }

@@ -4,7 +4,7 @@ import { listField, textField } from "../pages/frontmatter.ts";
 import { hasAnchors, type Link, wikilinkDestination } from "../pages/links.ts";
 import { citationsOf, type Page } from "../pages/page.ts";
 import { isMarkdown } from "../vault.ts";
-import type { Fault } from "./fault.ts";
+import type { Fault } from "./lint.ts";
 import type { Survey } from "./survey.ts";
 
 /** People start reading at these, so nothing has to lead to them. */

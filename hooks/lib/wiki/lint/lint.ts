@@ -2,13 +2,29 @@ import { UsageError } from "../../system/errors.ts";
 import { appendLog } from "../log.ts";
 import { summarise } from "../pages/page.ts";
 import { recordSources } from "../sources/ledger.ts";
-import { fileNamed, type Vault } from "../vault.ts";
+import { shortLine } from "../text.ts";
+import { fileNamed, type Vault, vaultPath } from "../vault.ts";
 import type { BaselineStore } from "./baselines.ts";
 import { citationFaults } from "./citation-faults.ts";
-import type { Fault } from "./fault.ts";
 import { frontmatterFaults } from "./frontmatter-faults.ts";
 import { brokenLinks, orphans } from "./link-faults.ts";
 import { type Survey, surveyVault } from "./survey.ts";
+
+export interface Fault {
+  kind: "broken-link" | "orphan" | "frontmatter" | "missing-source" | "altered-source" | "stale";
+  file: string;
+  line?: number;
+  message: string;
+  /** What might mend it. It can change while the fault stays the same. */
+  hint?: string;
+  /** The newer version of a source, if that is why the page is stale. */
+  successor?: string;
+}
+
+export function faultLine(vault: Vault, { kind, file, line, message, hint }: Fault): string {
+  const place = vaultPath(vault, file) + (line ? `:${line}` : "");
+  return shortLine(`${place}: ${kind}: ${message}${hint ? `. ${hint}` : ""}`, 500);
+}
 
 function sourceFaults({ ledger, sources }: Survey): Fault[] {
   const present = new Set(sources.values());
@@ -22,23 +38,14 @@ function sourceFaults({ ledger, sources }: Survey): Fault[] {
   });
 }
 
-/** Sources that were put into raw/ by hand are held to what they are when first seen. */
-function recordNewSources({ vault, ledger, sources }: Survey): void {
-  const unrecorded = [...sources].filter(([file]) => !ledger.get(file)?.hash);
-  recordSources(
-    vault,
-    unrecorded.map(([file, hash]) => ({ file, hash })),
-  );
-}
-
 export function findFaults(survey: Survey, store: BaselineStore): Fault[] {
-  if (store === "vault") recordNewSources(survey);
-  const summaries = survey.pages.map((page) => ({ file: page.file, value: summarise(page) }));
+  const { vault, pages, sources, ledger } = survey;
+  // Sources that were put into raw/ by hand are held to what they are when first seen.
+  const unrecorded = [...sources].flatMap(([file, hash]) => (ledger.get(file)?.hash ? [] : { file, hash }));
+  if (store === "vault") recordSources(vault, unrecorded);
+  const summaries = pages.map((page) => ({ file: page.file, value: summarise(page) }));
   return [
-    ...survey.pages.flatMap((page) => [
-      ...frontmatterFaults(survey.vault, page),
-      ...brokenLinks(survey, page),
-    ]),
+    ...pages.flatMap((page) => [...frontmatterFaults(vault, page), ...brokenLinks(survey, page)]),
     ...sourceFaults(survey),
     ...citationFaults({ ...survey, pages: summaries }, store),
     ...orphans(survey),

@@ -3,10 +3,8 @@ import { listSome } from "../../system/text.ts";
 import { appendLog } from "../log.ts";
 import type { Page } from "../pages/page.ts";
 import { fileNamed, type Vault } from "../vault.ts";
-import type { Fault } from "./fault.ts";
-import { rewrite } from "./fix.ts";
-import { withYaml } from "./fix-frontmatter.ts";
-import { findFaults, lint } from "./lint.ts";
+import { rewrite, withYaml } from "./fix.ts";
+import { type Fault, findFaults, lint } from "./lint.ts";
 import { surveyVault } from "./survey.ts";
 
 /** Stamps each page with `reviewed`, which takes its baseline anew. Returns the faults that they still have. */

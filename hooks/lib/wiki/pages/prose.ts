@@ -3,7 +3,7 @@
  * this follows only the block rules that settle the question. A test holds it to such a parser.
  */
 
-export interface Prose {
+interface Prose {
   /** As long as the page, with code and comments blanked. */
   text: string;
   headings: string[];

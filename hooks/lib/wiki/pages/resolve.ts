@@ -1,8 +1,6 @@
 /** Which file a link means. Letter case, `.md` and leading folders are all optional, as in Obsidian. */
 import { posix } from "node:path";
 
-export type Resolver = (target: string, from: string) => string | undefined;
-
 /** macOS may store an accent apart from its letter. */
 export const folded = (name: string): string => name.normalize("NFC").toLowerCase();
 
@@ -19,7 +17,7 @@ function bySuffix(files: string[]): Map<string, string> {
   return found;
 }
 
-export function resolverFor(files: string[]): Resolver {
+export function resolverFor(files: string[]): (target: string, from: string) => string | undefined {
   let known: Map<string, string> | undefined;
   const lookUp = (path: string): string | undefined => {
     known ??= bySuffix(files);

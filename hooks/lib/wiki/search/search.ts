@@ -44,14 +44,13 @@ function bonusOf(fileName: string, yaml: string, term: Term): number {
   return Math.max(3 * presence([fileName, ...(yaml.match(NAMES) ?? [])]), 1.5 * presence(yaml.match(TOPICS)));
 }
 
-function matchOf(file: string, text: string, terms: Term[]): Match | undefined {
+function matchOf(file: string, text: string, terms: Term[], anyTerm: RegExp): Match | undefined {
   const fileName = searchable(file.slice(file.lastIndexOf("/") + 1).replace(/\.\w+$/, ""));
-  const firsts = terms.map(({ stem }) => text.indexOf(stem));
-  if (terms.every(({ stem }, at) => firsts[at]! < 0 && !fileName.includes(stem))) return undefined;
+  // One pass for all terms rules out most files.
+  const first = text.search(anyTerm);
+  if (first < 0 && !anyTerm.test(fileName)) return undefined;
   const { yaml = "", bodyStart } = findFrontmatter(text);
-  const counts = terms.map((term, at) =>
-    firsts[at]! < 0 ? 0 : countIn(text, term, Math.max(firsts[at]!, bodyStart)),
-  );
+  const counts = terms.map((term) => countIn(text, term, Math.max(first, bodyStart)));
   const bonuses = terms.map((term) => bonusOf(fileName, yaml, term));
   return counts.some(Boolean) || bonuses.some(Boolean)
     ? { file, length: text.length, counts, bonuses }
@@ -93,17 +92,13 @@ function snippetOf(body: string, terms: Term[]): [snippet: string, linesBefore: 
 function hitOf(file: string, text: string, score: number, terms: Term[]): Hit {
   const page = parsePage(file, text);
   const [snippet, linesBefore] = snippetOf(page.text.slice(page.bodyStart).normalize("NFC"), terms);
+  const upToSnippet = text.split("\n", linesBefore + 1).join();
   return {
     file,
     name: shortLine(redact(declaredName(page) || stemOf(file)), 100),
     description: shortLine(redact(textField(page.fields, "description")), 200),
     line: page.text.slice(0, page.bodyStart).split("\n").length + linesBefore,
-    page: isPdf(file)
-      ? text
-          .split("\n", linesBefore + 1)
-          .join()
-          .split("\f").length
-      : undefined,
+    page: isPdf(file) ? upToSnippet.split("\f").length : undefined,
     snippet,
     score: Number(score.toFixed(3)),
   };
@@ -117,7 +112,10 @@ function rank(
   newer?: Map<string, string>,
 ): Hit[] {
   const terms = termsOf(query);
-  const matches = files.flatMap((file) => matchOf(file, searchable(textOf(file)), terms) ?? []);
+  const anyTerm = new RegExp(terms.map(({ stem }) => stem.replaceAll("+", "\\+")).join("|"));
+  const matches = files
+    .map((file) => matchOf(file, searchable(textOf(file)), terms, anyTerm))
+    .filter((match) => !!match);
   const scoreOf = scorer(matches, terms, files.length);
   return matches
     .map((match) => ({ file: match.file, score: scoreOf(match) * (newer?.has(match.file) ? SUPERSEDED : 1) }))

@@ -19,20 +19,24 @@ const MAX_TERMS = 32;
 const MAX_COUNTED = 12;
 const OTHER_FORM = 0.5;
 
+// Looking up the global for each page takes longer than the call.
+const byteLength = Buffer.byteLength.bind(Buffer);
+
+const withoutAccents = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036F]/g, "")
+    .normalize("NFC");
+
 /** Without letter case, accents or full-width forms. */
 export function searchable(text: string): string {
-  const plain = (part: string): string =>
-    part
-      .normalize("NFKD")
-      .replace(/[\u0300-\u036F]/g, "")
-      .normalize("NFC");
   // Normalising is slow, and ASCII, which has as many bytes as characters, needs none.
-  const isAscii = Buffer.byteLength(text) === text.length;
-  return (isAscii ? text : text.replace(/[\u0080-\uFFFF].*/g, plain)).toLowerCase();
+  const isAscii = byteLength(text) === text.length;
+  return (isAscii ? text : text.replace(/[\u0080-\uFFFF].*/g, withoutAccents)).toLowerCase();
 }
 
 /** Enough of English endings for "caching" to find "cached". */
-function stemOf(word: string): string {
+function withoutEnding(word: string): string {
   const stem = word.replace(/(?<=[a-z]{4})(?:ing|ed|ies|es|e|y)$|(?<=[a-z]{2}[^s])s$/, "");
   return stem === word ? word : stem.replace(/(?<=...)([b-df-hj-np-tv-z])\1$/, "$1");
 }
@@ -51,7 +55,7 @@ export function termsOf(query: string): Term[] {
   const telling = words.filter((word) => !FILLER.test(word));
   return [
     ...(telling.length + runs.size > 0 ? telling : words).map((word) => ({
-      stem: stemOf(word),
+      stem: withoutEnding(word),
       word,
       weight: 1,
     })),

@@ -1,9 +1,15 @@
-/** What a session's start needs to know of the vault. It is worked out again only when a file has changed. */
-import { readState, writeState } from "../../state/state.ts";
-import { statOf } from "../../system/files.ts";
-import { shortHash } from "../../system/hash.ts";
-import { SETTLED_MS, withPrivateFile } from "../file-cache.ts";
-import type { Vault } from "../vault.ts";
+/** The parts of the vault that the agent is shown when a conversation starts. */
+import { resolve } from "node:path";
+import { redact } from "../../secrets/redact.ts";
+import { citationFaults } from "../lint/citation-faults.ts";
+import { type Catalog, isSmall, readCatalog } from "../pages/catalog.ts";
+import { textField } from "../pages/frontmatter.ts";
+import { indexLine } from "../pages/index-page.ts";
+import { readPage } from "../pages/page.ts";
+import { citedCode, pendingSources } from "../sources/citations.ts";
+import { currentHashes, readLedger } from "../sources/ledger.ts";
+import { BASELINES_FILE, handoffFile, LEDGER_FILE, type Vault } from "../vault.ts";
+import { filesToWatch, newestFirst } from "../watch.ts";
 
 export interface Overview {
   pages: number;
@@ -18,26 +24,43 @@ export interface Overview {
   isSmall: boolean;
 }
 
-interface Saved {
-  overview: Overview;
-  /** All that it was worked out from. A folder's time changes when a file in it comes, goes or is renamed. */
-  paths: string[];
-  stamp: number;
+/** As many as the longest digest has room for. */
+const MAX_INDEX_LINES = 225;
+
+function readHandoff(vault: Vault, { pages }: Catalog): Overview["handoff"] {
+  const file = handoffFile(vault);
+  if (!pages.some((page) => page.file === file)) return undefined;
+  const { text, bodyStart, fields } = readPage(vault, file);
+  return { file, updated: textField(fields, "updated"), text: redact(text.slice(bodyStart)) };
 }
 
-const changeTimes = (paths: string[]): number[] => paths.map((path) => statOf(path)?.ctimeMs ?? 0);
-const sum = (times: number[]): number => times.reduce((total, time) => total + time, 0);
-
-/** The vault's counts, stale pages, handoff and newest pages. */
-export async function readOverview(vault: Vault): Promise<Overview> {
-  const name = `overview-1-${shortHash(`${vault.root} ${vault.project} ${vault.scene}`)}.json`;
-  const saved = withPrivateFile(vault, name, readState<Saved>);
-  if (saved && saved.stamp === sum(changeTimes(saved.paths))) return saved.overview;
-
-  const settled = Date.now() - SETTLED_MS;
-  const { overview, paths } = (await import("./digest.ts")).workOutOverview(vault);
-  const times = changeTimes(paths);
-  if (times.every((time) => time < settled))
-    withPrivateFile(vault, name, (path) => writeState(path, { overview, paths, stamp: sum(times) }));
-  return overview;
+/** `files` and `code` are all that it was worked out from. */
+export function overviewOf(vault: Vault): { overview: Overview; files: string[]; code: string[] } {
+  const catalog = readCatalog(vault);
+  const { pages, sources, folders } = catalog;
+  const contents = { vault, pages, sources: currentHashes(vault, sources), ledger: readLedger(vault) };
+  const stale = citationFaults(contents, "private").filter(({ kind }) => kind === "stale");
+  // This project's handoff is shown whole, and those of other projects would mislead.
+  const listed = pages.filter(({ file }) => !file.includes("/handoffs/"));
+  const overview = {
+    pages: pages.length,
+    pending: pendingSources(vault, catalog).length,
+    stale: [...new Set(stale.map(({ file }) => file))],
+    handoff: readHandoff(vault, catalog),
+    newest: newestFirst(listed, MAX_INDEX_LINES).map((page) => redact(indexLine(page))),
+    listed: listed.length,
+    watched: filesToWatch(catalog),
+    isSmall: isSmall(catalog),
+  };
+  const files = [
+    BASELINES_FILE,
+    LEDGER_FILE,
+    "wiki",
+    "raw",
+    ...folders,
+    ...sources,
+    ...pages.map(({ file }) => file),
+  ];
+  const code = citedCode(catalog).map((path) => resolve(vault.project, path));
+  return { overview, files, code };
 }

@@ -14,14 +14,7 @@ export const mayHoldSecrets = (name: string): boolean =>
   /\.(txt|pdf|docx|xlsx)$/i.test(name) && SECRET_WORD.test(name);
 
 function ignoredIn(folder: string): Set<string> {
-  const listing = git(folder, [
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--directory",
-  ]);
+  const listing = git(folder, ["ls-files", "-z", "--others", "-i", "--exclude-standard", "--directory"]);
   return new Set(listing?.match(/[^\0]+/g)?.map((name) => resolve(folder, name)));
 }
 

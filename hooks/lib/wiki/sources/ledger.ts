@@ -7,7 +7,7 @@ import { deriveFromFiles } from "../file-cache.ts";
 import { readRecords, recordLines } from "../records.ts";
 import { LEDGER_FILE, type Vault } from "../vault.ts";
 
-export interface SourceRecord {
+interface SourceRecord {
   file: string;
   /** Of the stored file. None once its removal has been accepted. */
   hash?: string;

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import robotsParser from "robots-parser";
 import { messageOf } from "../../system/errors.ts";
-import { type Converted, convert } from "./capture.ts";
+import { type Converted, convert } from "./convert.ts";
 import { AGENT, download, type Limits, type Received, type Screen } from "./receive.ts";
 
 /** A page, or why it was left out. `waiting` counts the addresses that are known and not yet asked for. */

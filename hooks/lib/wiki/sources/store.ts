@@ -23,7 +23,7 @@ export interface NewSource {
   content: string | Buffer;
 }
 
-export interface Filing {
+interface Filing {
   action: "capture" | "distill";
   /** The scene that was asked for. Without one, a new version goes beside the old. */
   scene?: string;
