@@ -7,6 +7,7 @@
  * dist/hookpack.cjs           the CLI, which learns about the hooks from dist/catalog.json
  */
 import { basename } from "node:path";
+import type { InputOptions, OutputOptions } from "rolldown";
 import { $, fs } from "zx";
 import { stageIndex } from "../../hooks/lib/api/hook.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
@@ -18,10 +19,11 @@ import { scriptFiles } from "../cli/installation/shipped-files.ts";
 import { hooksNamed, packagePath } from "../cli/installed-package.ts";
 import { bundleLoader, loadDeclarations } from "./bundle.ts";
 import { describeHook, optionsFileSchema } from "./describe.ts";
+import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK } from "./old-node.ts";
 import { presetFileSchema } from "./preset-schema.ts";
-import { OUTPUT, prepare } from "./rolldown.ts";
+import { generate, OUTPUT } from "./rolldown.ts";
 import type { Use } from "./unused-parts.ts";
 
 /** In running order. */
@@ -49,42 +51,24 @@ async function buildPack(hooks: CatalogHook[]): Promise<void> {
     fs.outputFileSync(name, content);
 }
 
+async function write(input: InputOptions, output: OutputOptions): Promise<void> {
+  for (const { fileName, code } of (await generate(input, output)).chunks) fs.outputFileSync(fileName, code);
+}
+
 async function buildCli(): Promise<void> {
   // The entry holds only the check of Node's version, since an old Node fails on the syntax of the rest.
   const entry = `${NODE_CHECK}void import(${JSON.stringify(packagePath("scripts/cli/main.ts"))});`;
-  const build = await prepare(entry, { external: [/^rolldown/] });
-  await build.write({
+  const output: OutputOptions = {
     ...OUTPUT,
-    dir: "dist",
-    entryFileNames: "hookpack.cjs",
-    chunkFileNames: "cli/[name]-[hash].cjs",
+    codeSplitting: true,
+    entryFileNames: "dist/hookpack.cjs",
+    chunkFileNames: "dist/cli/[name]-[hash].cjs",
     hashCharacters: "hex",
     postBanner: ({ isEntry }) => (isEntry ? "#!/usr/bin/env node" : ""),
     postFooter: ({ moduleIds }) => licenceComment(moduleIds),
-  });
-  await build.close();
+  };
+  await write({ ...fromText(entry), external: /^rolldown/ }, output);
   fs.chmodSync("dist/hookpack.cjs", 0o755);
-}
-
-async function buildMod(): Promise<void> {
-  const build = await prepare(
-    `export { register } from ${JSON.stringify(packagePath("hooks/lib/clients/mod/register.ts"))};`,
-  );
-  // The client follows `$` through the module by its name, and refuses one in which a short name is reused.
-  await build.write({
-    file: BUILT_MOD,
-    format: "esm",
-    comments: false,
-    minify: { compress: false, mangle: false },
-  });
-  await build.close();
-}
-
-/** Jest loads only CommonJS. */
-async function buildTesting(): Promise<void> {
-  const build = await prepare(`export * from ${JSON.stringify(packagePath("hooks/lib/testing/index.ts"))};`);
-  await build.write({ ...OUTPUT, file: "dist/lib/testing/index.cjs", codeSplitting: false });
-  await build.close();
 }
 
 async function buildHooks(): Promise<void> {
@@ -107,7 +91,12 @@ fs.emptyDirSync("dist");
 await Promise.all([
   $({ verbose: false })`${process.execPath} node_modules/typescript/bin/tsc --project tsconfig.build.json`,
   buildCli(),
-  buildMod(),
-  buildTesting(),
+  // The client follows `$` through the module by its name, and refuses one in which a short name is reused.
+  write(
+    { input: "hooks/lib/clients/mod/register.ts" },
+    { entryFileNames: BUILT_MOD, comments: false, minify: { compress: false, mangle: false } },
+  ),
+  // Jest loads only CommonJS.
+  write({ input: "hooks/lib/testing/index.ts" }, { ...OUTPUT, entryFileNames: "dist/lib/testing/index.cjs" }),
   buildHooks(),
 ]);

@@ -3,15 +3,15 @@ import { existsSync } from "node:fs";
 import { createRequire, SourceMap, type SourceMapPayload } from "node:module";
 import { dirname, resolve } from "node:path";
 import { compileFunction } from "node:vm";
-import type { OutputChunk, Plugin } from "rolldown";
+import type { InputOptions, OutputChunk } from "rolldown";
 import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { messageOf } from "../../hooks/lib/system/errors.ts";
 import { packagePath } from "../cli/installed-package.ts";
+import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
 import { generate, isStock, OUTPUT, shown } from "./rolldown.ts";
-import { textModules } from "./text-modules.ts";
 import { type Needs, withoutUnusedParts } from "./unused-parts.ts";
 
 export interface HookSource {
@@ -67,9 +67,9 @@ function thrownAt(error: unknown, map: OutputChunk["map"]): string | undefined {
   return undefined;
 }
 
-async function script(entry: string, target: string, postFooter: string, plugins?: Plugin): Promise<string> {
+async function script(input: InputOptions, target: string, postFooter: string): Promise<string> {
   const output = { ...OUTPUT, strict: false, minify: true, postBanner: OPENING, postFooter };
-  return (await generate(entry, output, { transform: { target }, plugins })).chunks[0].code;
+  return (await generate({ ...input, transform: { target } }, output)).chunks[0]!.code;
 }
 
 /**
@@ -90,25 +90,34 @@ export async function bundleHooks(
     main: runtimeFile("main.ts"),
     ...Object.fromEntries(sorted.map(({ name, file }) => [`hook-${name}`, file])),
   };
+  // Sharing a chunk can change the order in which modules run. Only an own hook's may depend on it.
+  const strictExecutionOrder = hooks.some(({ file }) => !isStock(file));
   const { chunks } = await generate(
-    input,
-    { codeSplitting: true, chunkFileNames: "chunk-[name].js", polyfillRequire: false, minify: true },
-    { preserveEntrySignatures: "allow-extension", plugins: withoutUnusedParts(needs) },
+    {
+      input,
+      preserveEntrySignatures: "allow-extension",
+      plugins: withoutUnusedParts(needs),
+      experimental: { onDemandWrapping: true },
+    },
+    {
+      codeSplitting: true,
+      chunkFileNames: "chunk-[name].js",
+      strictExecutionOrder,
+      polyfillRequire: false,
+      minify: true,
+    },
   );
   const loaders = sorted.map(({ name, file }) => {
     const hook = `require("./hook-${name}.js").default`;
     return `${quoted(name)}: () => ${isStock(file) ? hook : `({ ...${hook}, isOwn: true })`}`;
   });
-  return script(
-    `import { start } from "./start.js";
+  const entry = `import { start } from "./start.js";
 export const hooks = { ${loaders.join(", ")} };
 export const guards = ${quoted(guards.toSorted())};
 export const runtime = () => require("./main.js");
-if (require.main === module) start({ hooks, guards, runtime }, __filename, require);`,
-    SYNTAX,
-    closing(chunks),
-    textModules(Object.fromEntries(chunks.map(({ fileName, code }) => [`./${fileName}`, code]))),
-  );
+if (require.main === module) start({ hooks, guards, runtime }, __filename, require);`;
+  const parts = Object.fromEntries(chunks.map(({ fileName, code }) => [`./${fileName}`, code]));
+  return script(fromText(entry, parts), SYNTAX, closing(chunks));
 }
 
 /** The text of the small script that answers events with the bundle of this name beside it. */
@@ -117,7 +126,7 @@ export function bundleLoader(bundleName: string): Promise<string> {
 import { answerEvent } from ${quoted(runtimeFile("start.ts"))};
 answerEvent(__dirname + sep + ${quoted(bundleName)}, require);`;
   // It holds only hookpack's code, whose licence is in the bundle.
-  return script(entry, OLD_SYNTAX, CLOSING);
+  return script(fromText(entry), OLD_SYNTAX, CLOSING);
 }
 
 /**
@@ -126,8 +135,12 @@ answerEvent(__dirname + sep + ${quoted(bundleName)}, require);`;
  */
 export async function loadDeclarations(files: string[]): Promise<{ hooks: AnyHook[]; inputs: string[] }> {
   const entry = `export const hooks = [${files.map((file) => `require(${quoted(file)}).default`).join()}];`;
-  const { chunks, sources } = await generate(entry, { ...OUTPUT, sourcemap: "hidden", dir: process.cwd() });
-  const [{ code, map }] = chunks;
+  const { chunks, sources } = await generate(fromText(entry), {
+    ...OUTPUT,
+    sourcemap: "hidden",
+    dir: process.cwd(),
+  });
+  const { code, map } = chunks[0]!;
   const module = { exports: { hooks: [] } };
   const file = files[0] ?? packagePath("package.json");
   const scope = {

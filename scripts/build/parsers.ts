@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import { type Plugin, rolldown } from "rolldown";
 import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
-import { textModules } from "./text-modules.ts";
+import { fromText } from "./from-text.ts";
 
 /** The module to take, the `names` that the engines import, and the `types` of all that they pass or get. */
 const PARSERS = {
@@ -56,11 +56,12 @@ function privateNames(code: string, types: string): string[] {
 export async function minifyParser(parser: Parser): Promise<{ code: string; renamed: string[] }> {
   const { main, names, types } = PARSERS[parser];
   const file = (path: string): string => packagePath("node_modules", parser, path);
+  const { input, plugins } = fromText(`export { ${names} } from ${JSON.stringify(file(main))};`);
   const build = await rolldown({
-    input: "./entry",
+    input,
+    plugins: [plugins, enums],
     tsconfig: false,
     external: /^entities\b/,
-    plugins: [textModules({ "./entry": `export { ${names} } from ${JSON.stringify(file(main))};` }), enums],
   });
   const [plain] = (await build.generate({ comments: false })).output;
   const renamed = privateNames(plain.code, types.map((path) => readFileSync(file(path), "utf8")).join());

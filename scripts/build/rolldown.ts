@@ -2,22 +2,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import {
-  type InputOptions,
-  type OutputChunk,
-  type OutputOptions,
-  type Plugin,
-  rolldown,
-  type RolldownBuild,
-  type RolldownError,
-} from "rolldown";
+import type { InputOptions, OutputChunk, OutputOptions, Plugin, RolldownError } from "rolldown";
+import { rolldown } from "rolldown";
 import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 import { PURE_LIBRARIES, standIns } from "./libraries.ts";
 import { parsers } from "./parsers.ts";
-import { textModules } from "./text-modules.ts";
 
-const ENTRY = "./entry";
 const BUILTIN = "\0builtin:";
 const ON_FIRST_USE = "on-first-use";
 
@@ -78,13 +69,8 @@ const builtins: Plugin = {
   },
 };
 
-/** The text of the first module, which imports by absolute paths, or the files of several by their names. */
-type Entry = string | Record<string, string>;
-
-export function prepare(entry: Entry, { plugins, ...options }: InputOptions = {}): Promise<RolldownBuild> {
-  const isText = typeof entry === "string";
-  return rolldown({
-    input: isText ? ENTRY : entry,
+function inputOptions({ plugins, ...options }: InputOptions): InputOptions {
+  return {
     platform: "node",
     // A tsconfig.json above the package would make the output differ from one machine to the next.
     tsconfig: false,
@@ -98,13 +84,13 @@ export function prepare(entry: Entry, { plugins, ...options }: InputOptions = {}
     },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [isText && textModules({ [ENTRY]: entry }), hookImports, builtins, parsers, standIns, plugins],
+    plugins: [hookImports, builtins, parsers, standIns, plugins],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);
     },
     ...options,
-  });
+  };
 }
 
 /** CommonJS starts sooner than an ES module on Node 20, and text that is all ASCII is decoded faster. */
@@ -127,17 +113,13 @@ function describeError({ id, loc, message }: RolldownError): string {
 
 /** Builds in memory, by default as one chunk. `sources` also has the modules whose constants were all inlined. */
 export async function generate(
-  entry: Entry,
+  input: InputOptions,
   output: OutputOptions,
-  input?: InputOptions,
-): Promise<{ chunks: [OutputChunk, ...OutputChunk[]]; sources: string[] }> {
-  const build = await prepare(entry, input);
+): Promise<{ chunks: OutputChunk[]; sources: string[] }> {
+  const build = await rolldown(inputOptions(input));
   try {
-    const [first, ...rest] = (await build.generate({ codeSplitting: false, ...output })).output;
-    return {
-      chunks: [first, ...rest.filter((each) => each.type === "chunk")],
-      sources: await build.watchFiles,
-    };
+    const files = (await build.generate({ codeSplitting: false, ...output })).output;
+    return { chunks: files.filter((each) => each.type === "chunk"), sources: await build.watchFiles };
   } catch (error) {
     const { errors } = error as { errors?: RolldownError[] };
     throw errors ? new Error(errors.map(describeError).join("\n")) : error;

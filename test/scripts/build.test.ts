@@ -1,5 +1,6 @@
 import { copyFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { bundleHooks, loadDeclarations } from "../../scripts/build/bundle.ts";
 import { catalog } from "../support/catalog.ts";
 import { bash, before, prompt } from "../../hooks/lib/testing/payloads.ts";
@@ -125,6 +126,23 @@ export default { name: "own", on: { UserPromptSubmit: {
     });
     expect(await answer()).toBe("[own] ,7,true");
     expect(space.read("own.cjs").includes("left out")).toBe(false);
+    expect(space.read("own.cjs").slice(-100)).not.toContain(UNCACHED);
+  });
+
+  test("runs its imports in their order, though another hook shares one", async () => {
+    const imports = `import "./first.ts"; import { seen } from "./(shared)+.ts";`;
+    const space = workspace(
+      {
+        "first.ts": `globalThis.first = 1;`,
+        "(shared)+.ts": `export const seen = [globalThis.first];`,
+        "own.ts": hook(imports, "seen"),
+        "other.ts": hook(`import { seen } from "./(shared)+.ts";`, "seen"),
+      },
+      { git: false },
+    );
+    const sources = ["own", "other"].map((name) => ({ name, file: space.path(`${name}.ts`) }));
+    space.write({ "both.cjs": await bundleHooks(sources, []) });
+    expect((await send(space, ["both.cjs", "own"], prompt("hi"))).context).toBe("[own] 1");
   });
 
   test("can import a project's ES module on every run", async () => {
