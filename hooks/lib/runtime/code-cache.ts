@@ -3,11 +3,10 @@
  * quiet hook's cost. The cache is private to the user, and its loss only costs time.
  */
 import { isAscii } from "node:buffer";
-import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { Script } from "node:vm";
 import { ignoringErrors } from "../system/errors.ts";
-import { writeAtomic } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "../state/state-root.ts";
 
@@ -49,10 +48,11 @@ function readIntact(cacheFile: string): Buffer | undefined {
     : undefined;
 }
 
+/** A file that is half written fails its check, so it needs no draft. */
 function save(cacheFile: string, script: Script): void {
   mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
   const cache = script.createCachedData();
-  writeAtomic(cacheFile, Buffer.concat([cache, cache]), 0o600);
+  writeFileSync(cacheFile, Buffer.concat([cache, cache]), { mode: 0o600 });
 }
 
 function compile(file: string, purpose: string): Wrapper {
