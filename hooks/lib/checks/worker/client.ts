@@ -1,5 +1,6 @@
 /** A hook's way to its service. The worker is only a cache: without one, the hook hosts the service itself. */
 import type { Context } from "../../api/context.ts";
+import { ignoringErrors } from "../../system/errors.ts";
 import { askWorker, workerIsOff } from "./connection.ts";
 import type { CallResult, Call } from "./messages.ts";
 import type { Service } from "./service.ts";
@@ -23,7 +24,7 @@ export interface ServiceClient<Methods extends Service> {
   collect<Name extends keyof Methods & string>(keptAs: string): Promise<Output<Methods, Name>[]>;
   /** Sets a call going if a worker is running, and drops its answer. */
   hint<Name extends keyof Methods & string>(method: Name, input: Input<Methods, Name>): Promise<void>;
-  /** Sets a call going, or does nothing where there can be no worker. Its input must fit a command line. */
+  /** Sets a call going, or does nothing where there can be no worker. */
   warm<Name extends keyof Methods & string>(method: Name, input: Input<Methods, Name>): Promise<void>;
 }
 
@@ -78,8 +79,9 @@ export function serviceOf<Methods extends Service>(
       if (installedByPerson) return;
       const request = { call: describe(method, input), budgetMs: 0 };
       if (workerIsOff() || (await askWorker(project, request))) return;
-      // Another process does the waiting for the worker to come up.
-      (await import("./start.ts")).launch(project, script, "warm", JSON.stringify(request));
+      const { sendLater } = await import("./start.ts");
+      // The state folder may be read-only.
+      ignoringErrors(() => sendLater(project, script, request));
     },
   };
 }

@@ -1,6 +1,5 @@
 /** How a hook declares the part of it that stays warm in the project's worker. */
 import type { Command } from "../../api/commands.ts";
-import type { Request } from "./messages.ts";
 
 export interface ServiceContext {
   project: string;
@@ -25,11 +24,12 @@ export function workerCommands(load: () => Promise<Service>): Record<string, Com
       run: async ({ project, script }) => (await import("./server.ts")).runWorker(project, script),
     },
     warm: {
-      summary: "Hands one request to the worker, starting it first.",
-      operands: "<request>",
+      summary: "Hands the queued requests to the worker, starting it first.",
       hidden: true,
-      async run({ project, script, args }) {
-        await (await import("./connection.ts")).askWorker(project, JSON.parse(args[0]!) as Request, script);
+      async run({ project, script }) {
+        const { askWorker } = await import("./connection.ts");
+        const { takeQueued } = await import("./start.ts");
+        for (const request of takeQueued(project)) await askWorker(project, request, script);
       },
     },
     service: {

@@ -1,9 +1,11 @@
 import type { ChildProcess } from "node:child_process";
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../system/errors.ts";
+import { readText } from "../../system/files.ts";
 import { readState } from "../../state/state.ts";
 import { startDetached } from "../../system/process-tree.ts";
+import type { Request } from "./messages.ts";
 import { recordFile, startMarker, type WorkerRecord } from "./record.ts";
 
 const START_MS = 8000;
@@ -20,13 +22,27 @@ function claim(marker: string): boolean {
   }
 }
 
-/** Runs one of the script's hidden commands, so that it outlives the hook and the client. */
-export function launch(project: string, script: string[], ...command: string[]): ChildProcess {
-  const words = [process.execPath, ...script, ...command, "--project", project];
-  // Warming up lets the session's first request go out first, where a shell can do the waiting.
-  if (command[0] === "warm" && process.platform !== "win32")
-    words.unshift("/bin/sh", "-c", 'sleep 0.3; exec "$0" "$@"');
-  return startDetached(words);
+/** One of the script's hidden commands. */
+function commandOf(project: string, script: string[], command: string): string[] {
+  return [process.execPath, ...script, command, "--project", project];
+}
+
+const queueOf = (project: string): string => `${recordFile(project)}.queued`;
+
+/** Leaves a request to another process, which waits for the worker. One such process serves all of an event's hooks. */
+export function sendLater(project: string, script: string[], request: Request): void {
+  const isFirst = claim(queueOf(project));
+  appendFileSync(queueOf(project), `${JSON.stringify(request)}\n`);
+  // The session's first request goes out first, where a shell can do the waiting.
+  const pause = process.platform === "win32" ? [] : ["/bin/sh", "-c", 'sleep 0.3; exec "$0" "$@"'];
+  if (isFirst) startDetached([...pause, ...commandOf(project, script, "warm")]);
+}
+
+/** What `sendLater` has left. */
+export function takeQueued(project: string): Request[] {
+  const lines = readText(queueOf(project))?.match(/.+/g) ?? [];
+  rmSync(queueOf(project), { force: true });
+  return lines.map((line) => JSON.parse(line) as Request);
 }
 
 /** The worker that follows `failed`, whichever hook starts it, or undefined when none comes up. */
@@ -46,7 +62,7 @@ export async function startWorker(
       if (claimed) rmSync(marker, { force: true });
       return current;
     }
-    if (claimed) child = launch(project, script, "worker");
+    if (claimed) child = startDetached(commandOf(project, script, "worker"));
     await sleep(5);
   }
   if (child) rmSync(marker, { force: true });

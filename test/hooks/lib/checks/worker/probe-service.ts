@@ -1,10 +1,11 @@
 /** A service that behaves as well or as badly as a test asks. */
 import { spawn } from "node:child_process";
-import { readFileSync, writeSync } from "node:fs";
+import { readFileSync, writeFileSync, writeSync } from "node:fs";
 
 export const who = () => ({ service: process.pid, parent: process.ppid, cwd: process.cwd() });
 export const echo = (input) => input;
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms, `slept ${ms}`));
+export const touch = (file) => writeFileSync(file, "");
 export const crash = () => process.exit(3);
 export const startChild = () => spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"]).pid;
 

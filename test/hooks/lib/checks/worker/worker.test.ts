@@ -74,6 +74,13 @@ test("warming up does not wait for the call", async () => {
   await eventually(() => expect(workerOf(space)).toBeDefined());
 });
 
+test("each of several warm-ups reaches a worker that was not running", async () => {
+  const space = setUp();
+  const hook = probe(space);
+  for (const name of ["one", "two"]) await hook.warm("touch", space.path(name));
+  await eventually(() => expect(["one", "two"].filter(space.exists)).toHaveLength(2));
+});
+
 test.for(["SIGKILL", "SIGSTOP"])("a worker that got %s is replaced, and leaves nothing", async (signal) => {
   const space = setUp();
   const hook = probe(space);
