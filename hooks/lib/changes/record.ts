@@ -75,8 +75,8 @@ async function startTurn(
     await catchUp(ledger, path);
     entry.atTurnStart = entry.after;
   }
+  if (event.name === "SessionStart" || ledger.turnStart === 0) ledger.versions.tidy();
   ledger.turnStart = ++ledger.step;
-  if (event.name === "SessionStart") ledger.versions.tidy();
 }
 
 /** Closes the agent's open calls: not every client reports the end of each one. */

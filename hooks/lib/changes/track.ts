@@ -5,12 +5,15 @@
 import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
+import { promptFollows } from "../clients/decode.ts";
 import { followUp } from "../state/background.ts";
 import { changesFolder, closeWindow, mayWrite, onlyReads, openWindow, snapshotFile } from "./call-times.ts";
 import type { SessionChanges } from "./session-changes.ts";
 
 /** Returns whether the files have to be read as well. */
 function noteCommandTimes(event: HookEvent, project: string): boolean {
+  // The prompt would only take the same snapshot again.
+  if (event.name === "SessionStart") return !promptFollows(event);
   if (!("call" in event || "calls" in event)) return true;
   const calls = "calls" in event ? event.calls : [event.call];
   if (!calls.some(mayWrite)) return calls.some(changesFile);

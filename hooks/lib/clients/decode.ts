@@ -122,3 +122,9 @@ export function launchFolder(): string | undefined {
 export function startedByClient(): boolean {
   return Boolean(process.env.CLAUDE_PID);
 }
+
+/** At a session's start: whether the first prompt comes at once, as under `claude -p`, to an install that hears it. */
+export function promptFollows({ source }: HookEvent<"SessionStart">): boolean {
+  const isInstall = process.argv[2] === "SessionStart";
+  return isInstall && source !== "compact" && process.env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
+}

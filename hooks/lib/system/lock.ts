@@ -2,7 +2,7 @@
  * A lock between processes, which lasts as long as its holder lives. proper-lockfile does not fit: its
  * holder proves life with a timer, and no timer fires during a synchronous call to git.
  */
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { hasCode } from "./errors.ts";
 import { readSmallText } from "./files.ts";
 import { isRunning, signatureOf, startOf } from "./process-tree.ts";
@@ -47,13 +47,14 @@ export async function withLock<Value>(
       if (!hasCode(error, "EEXIST")) throw error;
       // One waiter at a time, or the second would remove the lock that the first has just taken.
       if (isAbandoned(lock, patienceMs))
-        await withLock(lock, async () => isAbandoned(lock, patienceMs) && rmSync(lock));
+        await withLock(lock, async () => isAbandoned(lock, patienceMs) && unlinkSync(lock));
       else await new Promise((resolve) => setTimeout(resolve, 5));
     }
   }
   try {
     return await work();
   } finally {
-    rmSync(lock, { force: true });
+    // rmSync takes a millisecond to load.
+    if (existsSync(lock)) unlinkSync(lock);
   }
 }
