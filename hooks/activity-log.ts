@@ -88,7 +88,7 @@ const record = {
     writeEntries(event, project, await describeEvent(event, project), options.keepDays),
 };
 
-// Not for the first and last events: the one tells of a broken install, and the client may exit after the other.
+// Not for StopFailure, after which the client may exit.
 const inBackground = { ...record, background: "always" } as const;
 
 export default defineHook({
@@ -101,7 +101,7 @@ export default defineHook({
   on: {
     // Unlike PostToolUse, a batch also lists the calls that failed or were refused.
     PostToolBatch: inBackground,
-    SessionStart: record,
+    SessionStart: inBackground,
     SubagentStart: inBackground,
     SubagentStop: inBackground,
     PreCompact: inBackground,

@@ -1,10 +1,11 @@
 /** What a step costs without the mod: how many Node processes start, and which of them the agent waits for. */
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, read } from "../../hooks/lib/testing/payloads.ts";
 import { logged } from "../support/activity.ts";
 import { runClaude } from "../support/claude.ts";
+import { eventually } from "../support/eventually.ts";
 import { throughMod } from "../support/mod.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { workspace, writeFiles } from "../support/workspace.ts";
@@ -90,6 +91,47 @@ entriesOnly.for([
   await runClaude(space, { env, steps: [bash("echo draft > notes.txt"), next] });
   expect(atNextRequest).not.toContain(event);
   expect(started()).toContain(event);
+});
+
+test("under claude -p the project's files are read once before the first request", async () => {
+  const space = workspace();
+  await install(space, "typecheck");
+  const trace = join(space.root, "git-calls");
+  let calls;
+  const count = () => ((calls = readFileSync(trace, "utf8").match(/git status --porcelain=v2 -z/g)), "Done.");
+  await runClaude(space, { env: { GIT_TRACE: trace }, steps: [count] });
+  expect(calls).toHaveLength(1);
+});
+
+test("activity-log alone holds up neither a session's start nor the end of a turn", async () => {
+  const space = workspace();
+  await install(space, "activity-log");
+  const { env, started, release } = watch(space, "SessionStart");
+  let atFirstRequest;
+  const answer = async () => {
+    atFirstRequest = started(/./);
+    release();
+    const folder = join(space.state, "background");
+    await eventually(() => expect(readdirSync(join(folder, readdirSync(folder)[0]))).toContain("sound"));
+    return "Done.";
+  };
+  await runClaude(space, { env, steps: [answer] });
+  expect(atFirstRequest).not.toContain("SessionStart");
+  expect(started(/Start|Stop/)).toEqual(["SessionStart"]);
+  expect(await logged(space)).toMatchObject([{ type: "session" }]);
+});
+
+test.for([
+  [".claude/hookpack.json", '{ "activity-log": { "keepDays": 0 } }', "keepDays"],
+  [".claude/hookpack/hooks", "damaged(", "missing or damaged"],
+  [".claude/hookpack/launch", "", "missing or damaged"],
+])("under activity-log alone the person hears of a fault in %s", async ([file, text, notice]) => {
+  const space = workspace();
+  await install(space, "activity-log", "--no-mod");
+  space.write({ [file]: text });
+  const { hookRuns } = await runClaude(space, { steps: [bash("ls")] });
+  const { stdout } = hookRuns.find(({ hook_event }) => hook_event === "Stop");
+  expect(JSON.parse(stdout).systemMessage).toContain(notice);
 });
 
 entriesOnly(

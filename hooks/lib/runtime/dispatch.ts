@@ -3,7 +3,7 @@ import type { HookEvent } from "../api/events.ts";
 import type { EventContext, HookResult } from "../api/hook.ts";
 import { RECORDS_WAIT_MS } from "../clients/mod/contract.ts";
 import { rewrittenCall } from "../clients/tools.ts";
-import { earlierRecords, endCalls, markQuiet } from "../state/background.ts";
+import { earlierRecords, endCalls, isInBackground, markQuiet, markSound } from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { attempt } from "./attempt.ts";
@@ -140,7 +140,7 @@ export async function dispatch(
   surroundings: Surroundings = {},
   failures: HookResult[] = [],
 ): Promise<HookResult[]> {
-  const { project, hooks: ready, notices } = prepare(sent, loaded, surroundings);
+  const { project, hooks: ready, notices, hasFaults } = prepare(sent, loaded, surroundings);
   const { event, hooks, faults } = await enterSandbox(sent, ready, surroundings.wiredAs);
   await earlierRecords(RECORDS_WAIT_MS);
   const results = await applyApprovals(
@@ -157,10 +157,14 @@ export async function dispatch(
   endCalls(event, mergeOutcomes(results).decision === "deny");
   // A rewritten call is not the one that the hooks would be asked about.
   if (event.name === "PreToolUse" && !mergeOutcomes(results).input) noteQuietHooks(event, hooks);
-  // A hook that needs the state folder reports its own trouble with it.
-  if (event.name === "SessionStart" || event.name === "Stop")
+  // Faults in the options are left for an entry that the person hears.
+  if (hasFaults && isInBackground()) return results;
+  if (event.name === "SessionStart" || event.name === "Stop") {
+    markSound();
+    // A hook that needs the state folder reports its own trouble with it.
     for (const each of new Set([project, hooks[0]?.context.project ?? project]))
       ignoringErrors(() => tidyState(each));
+  }
   return [
     ...results,
     ...notices().map((notice) => ({ hook: RUNTIME.name, outcome: { notice }, durationMs: 0 })),

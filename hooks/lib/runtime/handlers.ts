@@ -4,6 +4,7 @@ import type { EventName, HookEvent, ToolCall } from "../api/events.ts";
 import { type AnyHandler, type AnyHook, type Background, failsClosed } from "../api/hook.ts";
 import { matchedValue, matcherMatches, unionOfMatchers } from "../clients/matching.ts";
 import { toolMatcher } from "../clients/tools.ts";
+import type { EntryMode } from "../state/background.ts";
 
 export const DEFAULT_TIMEOUT = 30;
 
@@ -12,7 +13,7 @@ export interface Registration {
   matcher?: string;
   /** In seconds. */
   timeout: number;
-  background?: Background;
+  background?: EntryMode;
   /** The event whose handlers this one is wired to serve as well. */
   standsInFor?: EventName;
 }
@@ -109,10 +110,14 @@ export function registrationsOf(hook: AnyHook): Registration[] {
   if (failsClosed(hook)) declared.push({ event: "SessionStart", timeout: 5 });
   // `claude -p` cancels background entries once the turn is over, so the end of a turn waits for them.
   if (declared.some(({ background }) => background === "always"))
-    declared.push({ event: "Stop", timeout: 5 });
+    declared.push({ event: "Stop", timeout: 5, background: "after-records" });
   return [...new Set(declared.map(({ event }) => event))].map((event) =>
     joinRegistrations(declared.filter((each) => each.event === event)),
   );
+}
+
+export function isUnawaited(mode: EntryMode | undefined): boolean {
+  return mode === "always" || mode === "follow-up";
 }
 
 /** The hooks on one entry share its time, so it needs only as long as the slowest. */
@@ -124,7 +129,7 @@ export function joinRegistrations(registrations: Registration[]): Registration {
     timeout: Math.max(...registrations.map(({ timeout }) => timeout)),
     background: backgrounds.every((each) => each === backgrounds[0])
       ? backgrounds[0]
-      : backgrounds.every((each) => each && each !== "awaited")
+      : backgrounds.every(isUnawaited)
         ? "always"
         : undefined,
     standsInFor: registrations.find((each) => each.standsInFor)?.standsInFor,

@@ -2,11 +2,13 @@
 # Each entry sources this file, with the scripts' folder in $hookpack and "$@" as <event> [flag] <hook>...
 # The variables have a prefix, since setting one that is exported would change it for the hooks too.
 
-# The agent does not wait for the first two. A follow-up ends here, unless a hook awaits the end of a call.
+# The agent does not wait for the first two. A follow-up ends here, unless a hook awaits the end of a call,
+# and the last one unless a background entry is at work.
 case $2 in
   --background) {{background}} ;;
   --follow-up) {{followUp}} ;;
   --awaited) {{awaited}} ;;
+  --after-records) {{afterRecords}} ;;
 esac
 
 # Nor does it wait for a batch of one call, if all of these hooks said before it that they would only record it.
@@ -54,4 +56,7 @@ for hp_node in ${HOOKPACK_NODE:+"$HOOKPACK_NODE"} node; do
 done
 
 # Scripts can go in the middle of a session.
-[ "$1:$hp_fault" != Stop: ] || echo '{"systemMessage":"The hookpack scripts are missing or damaged. Run: hookpack doctor"}'
+if [ "$1:$hp_fault" = Stop: ]; then
+  echo '{"systemMessage":"The hookpack scripts are missing or damaged. Run: hookpack doctor"}'
+  exit 0
+fi

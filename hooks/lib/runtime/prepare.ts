@@ -47,6 +47,8 @@ export interface Prepared {
   hooks: ReadyHook[];
   /** Faults in the options, and stale builds, that this session has not heard of. From then on, it has. */
   notices: () => string[];
+  /** Whether there are any, heard of or not. */
+  hasFaults: boolean;
 }
 
 function staleBuilds(loaded: LoadedHook[], project: string): string[] {
@@ -107,5 +109,6 @@ export function prepare(
     project,
     hooks: [...hooks.values()].sort((a, b) => stageIndex(a.hook) - stageIndex(b.hook)),
     notices: () => [...problems.filter(isNews), ...overruledNotice(overruled())],
+    hasFaults: problems.length > 0 || ours.some((each) => each.overruled.length > 0),
   };
 }

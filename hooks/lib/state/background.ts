@@ -1,9 +1,10 @@
 /**
  * What a session's background entries and its other processes know of each other. It is a folder that a shell
  * can read without starting Node: a file for each call whose end is awaited, a hidden one for each
- * background entry that is at work, and one that names a call whose batch nobody need wait for.
+ * background entry that is at work, one that names a call whose batch nobody need wait for, and one that says
+ * that the install works.
  */
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { readText, statOf } from "../system/files.ts";
@@ -11,18 +12,23 @@ import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "./state-root.ts";
 
 export type Background = "always" | "follow-up" | "awaited";
+/** An `after-records` entry has no handler. It only lets the background entries finish. */
+export type EntryMode = Background | "after-records";
 
 /** Longer than any command runs. Such a call belongs to an agent that has gone. */
 const AWAITED_MS = 3_600_000;
 
 const QUIET = "quiet";
+const SOUND = "sound";
 
 /** Shell text that sets `$hp_calls` to the folder. */
 export const CALLS_FOLDER =
   'hp_calls="${HOOKPACK_STATE_DIR:-${XDG_STATE_HOME:-${LOCALAPPDATA:-$HOME/.local/state}}/hookpack}/background/${CLAUDE_CODE_SESSION_ID:-none}"';
 
 /** Shell text for the start of a background entry. Where it finds no folder, the entry simply runs. */
-export function backgroundPrelude(kind: Background): string {
+export function backgroundPrelude(kind: EntryMode): string {
+  if (kind === "after-records")
+    return `${CALLS_FOLDER}; for hp_call in "$hp_calls"/.[0-9]*; do [ -e "$hp_calls/${SOUND}" ] && [ ! -e "$hp_call" ] && exit 0; done`;
   return [
     CALLS_FOLDER,
     kind !== "always" &&
@@ -80,6 +86,16 @@ export function markQuiet({ call }: CallEvent, hooks: string[]): void {
     inFolder((folder) => writeFileSync(join(folder, QUIET), `${call.id} ${hooks.join(" ")}\n`));
 }
 
+/** What such an entry says does not reach the person. */
+export function isInBackground(): boolean {
+  return (process.env.HOOKPACK_BACKGROUND ?? "awaited") !== "awaited";
+}
+
+/** The hooks run, and the person has heard of any fault in their options. Until then, `after-records` starts them. */
+export function markSound(): void {
+  inFolder((folder) => writeFileSync(join(folder, SOUND), ""));
+}
+
 /** The call's id and the hooks' names, as the launcher reads them. */
 export function quietCall(): string[] | undefined {
   return inFolder((folder) => readText(join(folder, QUIET))?.trim().split(" "));
@@ -109,7 +125,7 @@ export function endCalls(
   };
   inFolder((folder) => {
     for (const name of readdirSync(folder))
-      if (hasEnded(name) || ageOf(join(folder, name)) > AWAITED_MS) rmSync(join(folder, name));
+      if (hasEnded(name) || ageOf(join(folder, name)) > AWAITED_MS) unlinkSync(join(folder, name));
   });
 }
 

@@ -3,8 +3,7 @@
  * there, which returns only if the hooks cannot run. The rest of the entry answers for them then. It needs
  * no file of ours and no Node, since either may be what is missing.
  */
-import type { Background } from "../../../hooks/lib/api/hook.ts";
-import { backgroundPrelude } from "../../../hooks/lib/state/background.ts";
+import { backgroundPrelude, type EntryMode } from "../../../hooks/lib/state/background.ts";
 import { toPosix, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Entry } from "../client/entries.ts";
 import { BUNDLE, LAUNCHER } from "./file-names.ts";
@@ -19,8 +18,6 @@ export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX
 
 export const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
 const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
-
-const FLAGS = { always: "--background", "follow-up": "--follow-up", awaited: "--awaited" };
 
 const CALL = "(?<event>\\w+)(?: --[\\w-]+)?(?<hooks>(?: [\\w-]+)+)";
 const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";
@@ -40,7 +37,7 @@ export interface Duty {
   hooks: string[];
   /** Those of `hooks` that have to stop the call when they cannot run. */
   guards: string[];
-  background?: Background;
+  background?: EntryMode;
 }
 
 export interface Scripts {
@@ -92,13 +89,14 @@ function switchedOff(isProjectInstall: boolean): string {
 }
 
 /**
- * A guard refuses unless it is switched off, the session's start tells the person, and the rest is quiet.
+ * A guard refuses unless it is switched off, and the rest is quiet. The person is told at the session's start,
+ * and, since that entry may be in the background, by the one that waits for such entries.
  * `locate` is the shell text that finds the scripts. The entries for Codex and Gemini CLI, which cannot change,
  * run this text from "for guard in" to the first "; done".
  */
-export function fallback({ event, guards }: Duty, locate: string, line: string): string {
-  if (guards.length === 0)
-    return event === "SessionStart" ? String.raw`echo "{\"systemMessage\":\"${line}\"}"` : "exit 0";
+export function fallback({ event, guards, background }: Duty, locate: string, line: string): string {
+  const tells = event === "SessionStart" || background === "after-records";
+  if (guards.length === 0) return tells ? String.raw`echo "{\"systemMessage\":\"${line}\"}"` : "exit 0";
   return [
     'cd "${CLAUDE_PROJECT_DIR:-.}/.claude" 2>/dev/null',
     `for guard in ${guards.join(" ")}`,
@@ -122,7 +120,7 @@ export function whyNotRun(remedy: string): string {
 
 export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
   const missing = fallback(duty, locate, whyNotRun(remedy));
-  const flag = duty.background ? ` ${FLAGS[duty.background]}` : "";
+  const flag = duty.background ? ` --${duty.background.replace("always", "background")}` : "";
   return `set -- ${duty.event}${flag} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
 }
 

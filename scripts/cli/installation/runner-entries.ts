@@ -1,6 +1,7 @@
 /** hookpack's own entries: one for each event, which names the hooks to run. */
 import {
   isBeforeCall,
+  isUnawaited,
   joinRegistrations,
   type Registration,
   withStandIns,
@@ -36,7 +37,7 @@ export function wiringsFor(given: CatalogHook[], command: (duty: Duty) => string
       type: "command",
       command: command({ event: standsInFor ?? event, hooks: names, guards, background }),
       timeout: timeout + SPARE_SECONDS,
-      ...(background && background !== "awaited" && { async: true }),
+      ...(isUnawaited(background) && { async: true }),
       ...(guards.length > 0 && { onFailure: "block" }),
     };
     // The client ignores a matcher on a batch.

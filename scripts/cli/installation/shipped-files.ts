@@ -36,6 +36,7 @@ function launcher(): string {
     .replace("{{background}}", () => backgroundPrelude("always"))
     .replace("{{followUp}}", () => backgroundPrelude("follow-up"))
     .replace("{{awaited}}", () => backgroundPrelude("awaited"))
+    .replace("{{afterRecords}}", () => backgroundPrelude("after-records"))
     .replace("{{callsFolder}}", () => CALLS_FOLDER)
     .replaceAll("{{launcher}}", LAUNCHER)
     .replace("{{oldNode}}", String(OLD_NODE_EXIT));

@@ -20,7 +20,7 @@ const handlerSchema = z.strictObject({
   tools: z.optional(z.array(z.string()).check(z.minLength(1))),
   matcher: z.optional(z.string().check(z.refine(isPattern, "is not a valid regular expression"))),
   timeout: z.optional(z.number().check(z.positive())),
-  background: z.optional(z.enum(["always", "follow-up", "awaited"])),
+  background: z.optional(z.enum(["always", "follow-up", "awaited", "after-records"])),
   onlyRecords: z.optional(aFunction),
   run: aFunction,
 });
