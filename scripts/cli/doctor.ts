@@ -4,8 +4,7 @@ import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import { redact } from "../../hooks/lib/secrets/redact.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { oneLine, truncate } from "../../hooks/lib/system/text.ts";
-import { describeEntry, type Wired, wiredIn } from "./client/in-effect.ts";
-import { findSources, isLoaded } from "./client/sources.ts";
+import { describeEntry, findSources, isLoaded, type Wired, wiredIn } from "./client/sources.ts";
 import { clientVersion } from "./client/version.ts";
 import {
   doubleFindings,

@@ -2,10 +2,9 @@ import { join, resolve } from "node:path";
 import { matcherMatches } from "../../hooks/lib/clients/matching.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
-import { suggestion } from "../../hooks/lib/system/text.ts";
 import { inTempFolder } from "../../hooks/lib/system/temp-folder.ts";
+import { suggestion } from "../../hooks/lib/system/text.ts";
 import { mergeReadings } from "./client/answers.ts";
-import { describeEntry, placeOfEntry, type Wired, wiredIn } from "./client/in-effect.ts";
 import {
   ENV_FILE_EVENTS,
   EVENTS,
@@ -15,9 +14,17 @@ import {
   TOOL_EVENTS,
   TOOLS,
 } from "./client/names.ts";
-import { pathVariables, runEntry } from "./client/run-entry.ts";
-import { type Payload, samplePayload } from "./client/sample-payload.ts";
-import { findSources, isAlwaysOn, isLoaded, joinedSetting } from "./client/sources.ts";
+import { pathVariables, type Payload, runEntry, samplePayload } from "./client/run-entry.ts";
+import {
+  describeEntry,
+  findSources,
+  isAlwaysOn,
+  isLoaded,
+  joinedSetting,
+  placeOfEntry,
+  type Wired,
+  wiredIn,
+} from "./client/sources.ts";
 import { parseJson } from "./json/document.ts";
 import { conditionHolds } from "./try/conditions.ts";
 import { trialText, type Tried } from "./try/report.ts";

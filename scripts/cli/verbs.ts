@@ -2,8 +2,7 @@
 import type { Flag } from "../../hooks/lib/api/commands.ts";
 import type { Call, Usage } from "../../hooks/lib/runtime/commands.ts";
 
-export interface Verb extends Usage {
-  name: string;
+interface Verb extends Usage {
   load: () => Promise<(call: Call) => number | void | Promise<number | void>>;
 }
 
@@ -16,27 +15,23 @@ const scope = (fallback: string): Record<string, Flag> => ({
 const dryRun = { "dry-run": { summary: "Show the changes and write nothing." } };
 const yes = { yes: { summary: "Replace or remove files that you edited, without asking.", short: "y" } };
 const withoutBatches = { compat: { summary: "Do without PostToolBatch, for Copilot CLI." } };
-const compat = {
-  ...withoutBatches,
-  "no-compat": { summary: "Go back to the usual entries." },
-};
+const compat = { ...withoutBatches, "no-compat": { summary: "Go back to the usual entries." } };
 const noMod = { "no-mod": { summary: "Leave out the mod, so that every event starts a process." } };
 const mod = { ...noMod, mod: { summary: "Add the mod again." } };
 const agents = (summary: string): Record<string, Flag> => ({ agents: { summary, value: "names" } });
 const moreAgents = agents("Also serve these clients: codex, gemini or both, with a comma.");
+const json = { json: { summary: "Print JSON." } };
 const managed = { managed: { summary: "Read managed settings from this folder.", value: "dir" } };
 
-export const VERBS: Verb[] = [
-  {
-    name: "install",
+const BY_NAME: Record<string, Verb> = {
+  install: {
     summary: "Add presets, hooks or your own. With no name, choose from a list.",
     operands: "[preset|hook|file.json|file.ts...]",
     example: "typescript-preset",
     flags: { ...scope("project"), ...moreAgents, ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./install.ts")).install,
   },
-  {
-    name: "uninstall",
+  uninstall: {
     summary: "Remove presets or hooks. With no name, remove all.",
     operands: "[name...]",
     example: "notify",
@@ -48,46 +43,40 @@ export const VERBS: Verb[] = [
     },
     load: async () => (await import("./uninstall.ts")).uninstall,
   },
-  {
-    name: "update",
+  update: {
     summary: "Bring what is installed up to date, and rebuild your own hooks.",
     example: "--dry-run",
     flags: { ...scope("all that have an install"), ...moreAgents, ...dryRun, ...yes, ...compat, ...mod },
     load: async () => (await import("./update.ts")).update,
   },
-  {
-    name: "list",
+  list: {
     summary: "Show the presets and hooks, their sizes, and what is installed.",
     example: "--json",
-    flags: { ...scope("all"), json: { summary: "Print JSON." } },
+    flags: { ...scope("all"), ...json },
     load: async () => (await import("./list.ts")).list,
   },
-  {
-    name: "disable",
+  disable: {
     summary: "Switch hooks off, by default for you alone.",
     operands: "<hook> [hook...]",
     example: "notify",
     flags: { ...scope("local"), ...dryRun },
     load: async () => (await import("./enable.ts")).disable,
   },
-  {
-    name: "enable",
+  enable: {
     summary: "Switch hooks on again.",
     operands: "<hook> [hook...]",
     example: "notify",
     flags: { ...scope("local"), ...dryRun },
     load: async () => (await import("./enable.ts")).enable,
   },
-  {
-    name: "new",
+  new: {
     summary: "Start a hook of your own, with its test, in .claude/hooks/.",
     operands: "<name>",
     example: "no-friday-merge",
     flags: dryRun,
     load: async () => (await import("./new.ts")).newHook,
   },
-  {
-    name: "copy",
+  copy: {
     summary: "Write one hook as a single file, and print its settings entry.",
     operands: "<hook> <dir>",
     example: "shell-guard .claude/hooks",
@@ -100,8 +89,7 @@ export const VERBS: Verb[] = [
     },
     load: async () => (await import("./copy.ts")).copy,
   },
-  {
-    name: "attach",
+  attach: {
     summary: "Give hooks to a Skill or an agent, through its frontmatter.",
     operands: "<SKILL.md|agent.md> <hook> [hook...]",
     example: ".claude/skills/deploy/SKILL.md shell-guard",
@@ -113,16 +101,14 @@ export const VERBS: Verb[] = [
     },
     load: async () => (await import("./attach.ts")).attach,
   },
-  {
-    name: "detach",
+  detach: {
     summary: "Take hooks from a Skill or an agent. With no hook, take all.",
     operands: "<SKILL.md|agent.md> [hook...]",
     example: ".claude/skills/deploy/SKILL.md shell-guard",
     flags: { ...dryRun, ...yes },
     load: async () => (await import("./attach.ts")).detach,
   },
-  {
-    name: "plugin",
+  plugin: {
     summary: "Write a preset as a plugin with a marketplace manifest.",
     operands: "<preset|file.json> <dir>",
     example: "safety-preset ../safety-plugin",
@@ -136,8 +122,7 @@ export const VERBS: Verb[] = [
     },
     load: async () => (await import("./plugin.ts")).plugin,
   },
-  {
-    name: "doctor",
+  doctor: {
     summary: "Check that all hooks here work, whoever wrote them.",
     example: "--fix",
     flags: {
@@ -145,25 +130,22 @@ export const VERBS: Verb[] = [
       yes: { summary: "With --fix on a terminal, do not ask.", short: "y" },
       ...dryRun,
       ...managed,
-      json: { summary: "Print JSON." },
+      ...json,
     },
     load: async () => (await import("./doctor.ts")).doctor,
   },
-  {
-    name: "status",
+  status: {
     summary: "Show the running processes and their memory, in all projects or in --project.",
     example: "--json",
-    flags: { json: { summary: "Print JSON." } },
+    flags: json,
     load: async () => (await import("./processes.ts")).status,
   },
-  {
-    name: "stop",
+  stop: {
     summary: "End the running processes, in all projects or in --project.",
     example: "--project .",
     load: async () => (await import("./processes.ts")).stop,
   },
-  {
-    name: "try",
+  try: {
     summary: "Show which hooks match an event and, with --run, what comes of it.",
     operands: "<event>",
     example: 'PreToolUse --tool Bash --command "rm -rf src" --run',
@@ -178,8 +160,10 @@ export const VERBS: Verb[] = [
       source: { summary: "What other events' matchers see, such as resume.", value: "name" },
       mode: { summary: "The permission mode. Default: default.", value: "mode" },
       ...managed,
-      json: { summary: "Print JSON." },
+      ...json,
     },
     load: async () => (await import("./try.ts")).tryEvent,
   },
-];
+};
+
+export const VERBS = Object.entries(BY_NAME).map(([name, verb]) => ({ name, ...verb }));

@@ -1,12 +1,13 @@
-/** Runs one entry as the client would. */
+/** Runs one entry as the client would, on a made-up event. */
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { gitBash } from "../../../hooks/lib/system/git-bash.ts";
 import { realPath } from "../../../hooks/lib/system/paths.ts";
 import { endFamily, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
 import { type RawAnswer, readAnswer, type Reading } from "./answers.ts";
 import type { CommandEntry, Entry, RunnableEntry } from "./entries.ts";
-import type { Payload } from "./sample-payload.ts";
+import { MATCHED_FIELDS, TOOL_EVENTS } from "./names.ts";
 import type { Source } from "./sources.ts";
 
 type HttpEntry = Extract<Entry, { type: "http" }>;
@@ -16,6 +17,48 @@ const DEFAULT_TIMEOUT_S = 600;
 const PIPE_GRACE_MS = 500;
 
 const secondsFor = ({ timeout = Infinity }: Entry): number => Math.min(timeout, DEFAULT_TIMEOUT_S);
+
+interface Sample {
+  event: string;
+  cwd: string;
+  tool?: string;
+  input?: Record<string, unknown>;
+  prompt?: string;
+  /** The value that matchers see, on an event that is not about a tool. */
+  source?: string;
+  mode?: string;
+}
+
+export type Payload = Record<string, unknown> & { hook_event_name: string; cwd: string };
+
+function ownFields(sample: Sample): object {
+  const { event, tool = "Bash", input = { command: "true" }, prompt = "Hello", source } = sample;
+  const call = { tool_name: tool, tool_input: input, tool_use_id: `toolu_${randomUUID()}` };
+  if (event === "PostToolBatch") return { tool_calls: [{ ...call, tool_response: "" }] };
+  if (event === "PostToolUse") return { ...call, tool_response: {} };
+  if (event === "PostToolUseFailure") return { ...call, error: "Exit code 1" };
+  if (TOOL_EVENTS.includes(event)) return call;
+  if (event === "UserPromptSubmit") return { prompt };
+  const matched = MATCHED_FIELDS[event];
+  const stop = { stop_hook_active: false, last_assistant_message: "Done.", background_tasks: [] };
+  return {
+    ...(matched && { [matched.field]: source ?? matched.values[0] ?? "sample" }),
+    ...(event.endsWith("Stop") && stop),
+    ...(event === "Notification" && { message: "Claude needs your permission" }),
+  };
+}
+
+/** A payload in the client's shape, for an event that did not happen. */
+export function samplePayload(sample: Sample): Payload {
+  return {
+    session_id: randomUUID(),
+    transcript_path: "",
+    cwd: sample.cwd,
+    permission_mode: sample.mode ?? "default",
+    hook_event_name: sample.event,
+    ...ownFields(sample),
+  };
+}
 
 /** The variables that the client adds, and also expands in an entry with `args`. */
 export function pathVariables(project: string, { pluginRoot }: Source): Record<string, string> {

@@ -1,13 +1,16 @@
-/** Every file from which the client would load hooks in a project. */
+/** Every file from which the client would load hooks in a project, and the entries that it keeps from each. */
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
 import * as z from "zod/mini";
 import { type SettingsFile, settingsFiles } from "../../../hooks/lib/project/settings-files.ts";
+import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { isFolder, readSmallText } from "../../../hooks/lib/system/files.ts";
-import { isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
+import { oneLine } from "../../../hooks/lib/system/text.ts";
+import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import {
   FileFault,
   type JsonDocument,
@@ -18,8 +21,9 @@ import {
   readJson,
   valueAt,
 } from "../json/document.ts";
+import { type Entry, lenientEntry } from "./entries.ts";
 import { blockOf, findFrontmatter, frontmatterValue, parseBlock } from "./frontmatter.ts";
-import { voidingFaults } from "./settings.ts";
+import { findWirings, type FoundWiring, voidingFaults } from "./settings.ts";
 
 export interface Source {
   kind: SettingsFile["scope"] | "plugin" | "Skill" | "agent";
@@ -167,4 +171,36 @@ export function findSources(project: string, managedFolder?: string): Source[] {
     ...(user ? enabledPlugins(valid, project, user).flatMap(pluginSources) : []),
     ...[...bases].flatMap((base) => skillsAndAgents(base)),
   ].map((source) => ({ ...source, switchedOff: offSwitch(source, valid) }));
+}
+
+export interface Wired extends FoundWiring {
+  source: Source;
+}
+
+/** The well-formed entries of a source, whether or not the source itself is loaded. */
+export function wiredIn(source: Source): Wired[] {
+  return findWirings(source.document.value)
+    .filter(({ entry, matcher = "" }) => typeof matcher === "string" && lenientEntry.safeParse(entry).success)
+    .map((wiring) => ({ ...wiring, source }));
+}
+
+export function placeOfEntry(project: string, { source, path }: Wired): string {
+  return `${displayPath(project, source.document.file)}:${source.lineOf(path)}`;
+}
+
+/** What an entry does, in a line. A URL's path and query may be a secret. */
+export function describeEntry(entry: Entry): string {
+  switch (entry.type) {
+    case "command":
+      return (
+        runnerCall(entry)?.hooks.join(", ") ??
+        oneLine(redact([plainCommand(entry) ?? entry.command, ...(entry.args ?? [])].join(" ")))
+      );
+    case "http":
+      return `POST to ${new URL(entry.url).origin}`;
+    case "mcp_tool":
+      return `the MCP tool ${entry.tool} of ${entry.server}`;
+    default:
+      return `${entry.type}: ${oneLine(entry.prompt)}`;
+  }
 }

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
-import type { Wired } from "../client/in-effect.ts";
 import { ENV_FILE_EVENTS } from "../client/names.ts";
 import { findWirings } from "../client/settings.ts";
+import type { Wired } from "../client/sources.ts";
 import { plainCommand } from "../installation/entry-command.ts";
 import { lineAt } from "../json/document.ts";
 import { type Diagnosis, type Finding, findingAt, setting } from "./finding.ts";

@@ -2,8 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { realPath } from "../../../hooks/lib/system/paths.ts";
-import type { Wired } from "../client/in-effect.ts";
-import type { Source } from "../client/sources.ts";
+import type { Source, Wired } from "../client/sources.ts";
 import { valueAt } from "../json/document.ts";
 import { type Draft, setValue } from "../json/splice.ts";
 import { type Finding, findingAt } from "./finding.ts";

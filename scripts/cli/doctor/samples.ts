@@ -3,11 +3,10 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
 import { statOf, writeAtomic } from "../../../hooks/lib/system/files.ts";
-import { oneLine, truncate } from "../../../hooks/lib/system/text.ts";
 import { inTempFolder } from "../../../hooks/lib/system/temp-folder.ts";
+import { oneLine, truncate } from "../../../hooks/lib/system/text.ts";
 import type { Reading } from "../client/answers.ts";
-import { runEntry } from "../client/run-entry.ts";
-import { samplePayload } from "../client/sample-payload.ts";
+import { runEntry, samplePayload } from "../client/run-entry.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { LOADER } from "../installation/file-names.ts";
 import type { PackEntry } from "./built-files.ts";
@@ -24,7 +23,7 @@ const MUST_STOP: Record<string, string> = {
   "shell-guard": "rm -rf .",
 };
 
-export interface Firing {
+interface Firing {
   entry: PackEntry;
   /** For a sample that no hook should answer. */
   ms: number;

@@ -5,9 +5,8 @@ import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import type { CommandEntry } from "../client/entries.ts";
-import type { Wired } from "../client/in-effect.ts";
 import { execWords, pathVariables } from "../client/run-entry.ts";
-import type { Source } from "../client/sources.ts";
+import type { Source, Wired } from "../client/sources.ts";
 import { plainCommand } from "../installation/entry-command.ts";
 
 export interface Started extends Pick<SimpleCommand, "words" | "cwd"> {
@@ -39,7 +38,7 @@ function usesPath({ parent }: SimpleCommand): boolean {
   return !parent || (PLAIN_WRAPPER.test(parent.name) && usesPath(parent));
 }
 
-function started(words: string[], cwd: string, command?: SimpleCommand): Started {
+function describe(words: string[], cwd: string, command?: SimpleCommand): Started {
   const [program = "", ...args] = words;
   const argument = args.find(
     (each, index) =>
@@ -54,12 +53,12 @@ function started(words: string[], cwd: string, command?: SimpleCommand): Started
 async function startedBy(entry: CommandEntry, source: Source, project: string): Promise<Started[]> {
   if (entry.shell === "powershell") return [];
   const variables = pathVariables(project, source);
-  if (entry.args) return [started(execWords(entry, variables), project)];
+  if (entry.args) return [describe(execWords(entry, variables), project)];
   const [isPlain, variable, path, tail] = PLAIN_NODE.exec(plainCommand(entry) ?? "") ?? [];
   const root = variable ? variables[variable] : "";
   if (isPlain && root !== undefined) {
     const [name, ...args] = tail!.split(" ");
-    return [started(["node", root + path + name, ...args], project)];
+    return [describe(["node", root + path + name, ...args], project)];
   }
   // A stand-in keeps a space in the path from splitting words, which is a finding of its own.
   const setUp = Object.keys(variables).map((name) => `export ${name}=/%${name}%; `);
@@ -70,7 +69,7 @@ async function startedBy(entry: CommandEntry, source: Source, project: string): 
   return commands
     .slice(setUp.length)
     .filter(({ words, script, remote }) => words.length > 0 && !script && !remote)
-    .map((each) => started(each.words.map(real), real(each.cwd), each));
+    .map((each) => describe(each.words.map(real), real(each.cwd), each));
 }
 
 export async function inspect(wired: Wired, project: string): Promise<Inspected | undefined> {

@@ -2,10 +2,9 @@
 import type { Node } from "jsonc-parser";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { ENTRY_FIELDS, lenientGroup } from "../client/entries.ts";
-import { type Wired, wiredIn } from "../client/in-effect.ts";
 import { EVENTS, slipFor, VOIDING_EVENTS } from "../client/names.ts";
 import { lacksEvents, strayEvents } from "../client/settings.ts";
-import { isSettings, type Source } from "../client/sources.ts";
+import { isSettings, type Source, type Wired, wiredIn } from "../client/sources.ts";
 import { type JsonPath, lineAt, nodeAt, pathLabel, schemaFaults, valueAt } from "../json/document.ts";
 import { appendItem, type Draft, removeValue, setValue } from "../json/splice.ts";
 import { entryFindings } from "./entries.ts";
@@ -170,14 +169,9 @@ export function sourceFindings(source: Source): Finding[] {
   // The checks above word the faults under "hooks" better.
   const voiding = source.voidedBy.filter(({ fault }) => !/^hooks\b|"hooks"/.test(fault));
   const consequence = isSettings(source) ? FILE_IGNORED : "The client loads no hook from this file.";
+  const fix = "Correct it.";
   return [
-    ...voiding.map(({ file, line, fault }) => ({
-      file,
-      line,
-      problem: fault,
-      consequence,
-      fix: "Correct it.",
-    })),
+    ...voiding.map(({ file, line, fault }) => ({ file, line, problem: fault, consequence, fix })),
     ...hooksKeyFindings(source),
     ...strayFindings(source),
     ...repeatFindings(source),

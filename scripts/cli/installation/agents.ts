@@ -39,13 +39,16 @@ export function namedAgents({ flags }: Call, { scope }: Place): Agent[] {
   throw new UsageError(`--agents takes codex and gemini, not "${unknown}". ${hint}`);
 }
 
-function personal(folder: string | undefined): string {
+function requireHome(folder: string | undefined): string {
   if (folder) return folder;
   throw new Error("User scope needs HOME to be set for Codex and Gemini CLI.");
 }
 
 export function agentFile(agent: Agent, { scope, project }: Place): string {
-  return join(scope === "user" ? personal(agentHome(agent)) : join(project, `.${agent}`), AGENTS[agent].file);
+  return join(
+    scope === "user" ? requireHome(agentHome(agent)) : join(project, `.${agent}`),
+    AGENTS[agent].file,
+  );
 }
 
 /** These clients fill in no variable of a Skill's, and Gemini CLI refuses a command with `$(...)`. */
@@ -90,7 +93,7 @@ export async function planAgents(
     if (agents.includes(agent)) blanks[agent] = draft.blanks;
     return changesOf(draft);
   });
-  const base = join(place.scope === "user" ? personal(homeFolder()) : place.project, ".agents");
+  const base = join(place.scope === "user" ? requireHome(homeFolder()) : place.project, ".agents");
   const wanted = agents.length > 0 ? skillCopies(target, shipped) : [];
   const skills = await planFiles(call, { base, wanted, recorded: before.agentFiles, restore });
   const changes = [...skills.writes, ...edits, ...skills.removals];

@@ -9,9 +9,8 @@ import { contentHash, type Hashes } from "./file-plan.ts";
 import { type ShippedFile, shippedText } from "./shipped-files.ts";
 
 const IGNORE_NOTHING = "# No rule further up may keep a part of this folder from a commit.\n!*\n";
-const START = "# hookpack: personal files\n";
-const END = "# hookpack: end\n";
-const BLOCK = new RegExp(`${START}(.*?)${END}`, "s");
+const [START, END] = ["# hookpack: personal files", "# hookpack: end"];
+const BLOCK = new RegExp(`${START}(.*?)${END}\\r?\\n?`, "s");
 
 export function isTracked(project: string, path: string): boolean {
   return Boolean(git(project, ["--literal-pathspecs", "ls-files", "--", path]));
@@ -27,11 +26,11 @@ export function planExclusions(project: string, hide: string[], show: string[] =
   const file = resolve(project, location);
   const before = readBytes(file);
   const text = before?.toString() ?? "";
-  const listed = BLOCK.exec(text)?.[1]?.split("\n").filter(Boolean) ?? [];
+  const listed = BLOCK.exec(text)?.[1]?.match(/.+/g) ?? [];
   const shown = show.filter((path) => !hide.includes(path)).map(pattern);
   const patterns = new Set([...listed.filter((each) => !shown.includes(each)), ...hide.map(pattern)]);
   if (patterns.size + listed.length === 0) return [];
-  const block = patterns.size > 0 ? `${START}${[...patterns].join("\n")}\n${END}` : "";
+  const block = patterns.size > 0 ? [START, ...patterns, END, ""].join("\n") : "";
   // At the top, the block needs no line end from the user's last line.
   return changeBetween(file, before, block + text.replace(BLOCK, "") || undefined);
 }

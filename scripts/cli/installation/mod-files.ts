@@ -38,12 +38,11 @@ export function modFolder(scope: Scope): string {
   return `skills/${modName(scope)}`;
 }
 
-function hasBatches(hooks: CatalogHook[]): boolean {
-  return hooks.some(({ events }) => events.some(({ event }) => event === "PostToolBatch"));
-}
-
-function moduleText(install: Install, variable = STAND_DOWN): string {
-  const code = readFileSync(packagePath(BUILT_MOD), "utf8").replaceAll(STAND_DOWN, variable);
+/** `variable` is for a plugin. */
+function moduleText(locate: string, hooks: CatalogHook[], variable?: string): string {
+  const hasBatches = hooks.some(({ events }) => events.some(({ event }) => event === "PostToolBatch"));
+  const install: Install = { start: startCommand(locate), isPlugin: variable !== undefined, hasBatches };
+  const code = readFileSync(packagePath(BUILT_MOD), "utf8").replaceAll(STAND_DOWN, variable ?? STAND_DOWN);
   return `const install = ${JSON.stringify(install)};\n${code}`;
 }
 
@@ -52,11 +51,7 @@ export function modFiles(place: Place, hooks: CatalogHook[]): ShippedFile[] {
   const manifest = { name: modName(place.scope), description: DESCRIPTION, hooks: `./${LIST}` };
   return Object.entries({
     [IGNORE]: "!node_modules/\n!node_modules/*\n",
-    [CODE]: moduleText({
-      start: startCommand(locateScripts(place)),
-      isPlugin: false,
-      hasBatches: hasBatches(hooks),
-    }),
+    [CODE]: moduleText(locateScripts(place), hooks),
     [LIST]: renderJson({ modules: [`./${MODULE}`] }),
     [MANIFEST]: renderJson(manifest, layoutIn(place)),
   }).map(([name, text]) => shippedText(`${modFolder(place.scope)}/${name}`, text));
@@ -70,11 +65,5 @@ export function pluginMod(
 ): { file: ShippedFile; locate: string } {
   const variable = `HOOKPACK_MOD_${name.toUpperCase().replaceAll("-", "_")}`;
   const locate = `[ "\${${variable}:-0}" != "$CLAUDE_PID" ] || exit 0; ${folder}`;
-  return {
-    file: shippedText(
-      `hooks/${PLUGIN_MODULE}`,
-      moduleText({ start: startCommand(locate), isPlugin: true, hasBatches: hasBatches(hooks) }, variable),
-    ),
-    locate,
-  };
+  return { file: shippedText(`hooks/${PLUGIN_MODULE}`, moduleText(locate, hooks, variable)), locate };
 }

@@ -83,7 +83,8 @@ export function reconcile(
 ): Promise<number> {
   return exclusively(place.base, async () => {
     const before = installedLock(place);
-    const { kept = before.bundles, addedAgents = [], removedAgents, ...wish } = await decide(before.bundles);
+    const wish = await decide(before.bundles);
+    const { kept = before.bundles, addedAgents = [], removedAgents, restore } = wish;
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
     const bundles: FreshBundle[] = [];
     for (const each of distinctBundles([...kept, ...fresh])) {
@@ -96,15 +97,7 @@ export function reconcile(
     const noMod = !choice(call, "mod", !before.noMod);
     const wanted = hooksIn(bundles).length > 0 ? [...(before.agents ?? []), ...addedAgents] : [];
     const agents = AGENT_NAMES.filter((agent) => wanted.includes(agent) && !removedAgents?.includes(agent));
-    const plan = await planInstall(call, {
-      place,
-      before,
-      bundles,
-      agents,
-      compat,
-      noMod,
-      restore: wish.restore,
-    });
+    const plan = await planInstall(call, { place, before, bundles, agents, compat, noMod, restore });
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
     if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;
     call.print(await summary(place, before, plan, client));

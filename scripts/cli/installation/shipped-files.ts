@@ -78,11 +78,8 @@ export function skillFiles(folder: string, sources: Record<string, string>, hook
         const stats = statSync(file);
         if (!stats.isFile()) return [];
         const content = name === "SKILL.md" ? Buffer.from(withCommands(file)) : readFileSync(file);
-        return {
-          name: `skills/${skill}/${toPosix(name)}`,
-          content,
-          mode: stats.mode & 0o100 ? 0o755 : undefined,
-        };
+        const mode = stats.mode & 0o100 ? 0o755 : undefined;
+        return { name: `skills/${skill}/${toPosix(name)}`, content, mode };
       }),
   );
 }

@@ -71,9 +71,8 @@ function agentNotes(place: Place, { lock, changes }: Plan): string[] {
 /** What keeps an install from working in full, each with the command that mends it. */
 async function* problemsOf(place: Place, plan: Plan, client?: string): AsyncGenerator<SetupProblem> {
   const { settings, lock, options } = plan;
-  const [file, bundle] = [settings.file, join(place.scripts, BUNDLE)].map((path) =>
-    displayPath(place.project, path),
-  );
+  const file = displayPath(place.project, settings.file);
+  const bundle = displayPath(place.project, join(place.scripts, BUNDLE));
   for (const { line, fault } of voidingFaults(settings)) {
     const problem = `The client will ignore all of ${file} until line ${line} is mended: ${fault}`;
     yield { problem, fix: "hookpack doctor" };
@@ -84,17 +83,12 @@ async function* problemsOf(place: Place, plan: Plan, client?: string): AsyncGene
   const lacking = listSome([...new Set(tooNew)]);
   if (lacking) yield { problem: `Claude Code ${client} is too old for ${lacking}.`, fix: "claude update" };
   // Entries that are committed without their scripts would stop every teammate's tool calls.
-  if (place.scope === "project" && git(place.project, ["check-ignore", bundle!, file!]) === `${bundle}\n`) {
+  if (place.scope === "project" && git(place.project, ["check-ignore", bundle, file]) === `${bundle}\n`) {
     const problem = `Git ignores the scripts but not ${file}, so the entries would fail for teammates.`;
     yield { problem, fix: "git add --force .claude/hookpack .claude/hookpack.json" };
   }
-  for (const { hook, problem, fix } of await askHooks(
-    "problems",
-    hooksIn(lock.bundles),
-    place,
-    options.value,
-  ))
-    yield { problem: `${hook}: ${problem}`, fix };
+  const ofHooks = await askHooks("problems", hooksIn(lock.bundles), place, options.value);
+  for (const { hook, problem, fix } of ofHooks) yield { problem: `${hook}: ${problem}`, fix };
 }
 
 function otherInstalls({ project, scope: emptied }: Place): string[] {

@@ -1,13 +1,77 @@
-/** Describes an own hook, for which its source has to run. Everything else goes by the lock's description. */
+/** Checks and describes an own hook, for which its source has to run. All else goes by the lock's description. */
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { findPackage } from "../../../hooks/lib/checks/tools/find.ts";
 import { sourceHash } from "../../../hooks/lib/project/own-sources.ts";
-import { readText, statOf } from "../../../hooks/lib/system/files.ts";
-import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
+import { readPackageJson } from "../../../hooks/lib/project/package-manager.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
+import { readText, statOf } from "../../../hooks/lib/system/files.ts";
+import { displayPath, isInside, realPath } from "../../../hooks/lib/system/paths.ts";
+import { inTempFolder } from "../../../hooks/lib/system/temp-folder.ts";
 import { describeHook } from "../../build/describe.ts";
 import type { OwnHook } from "../../catalog.ts";
 import { bundler } from "../installation/bundle-file.ts";
+import { packagePath } from "../installed-package.ts";
 import { declarationFaults } from "./declaration.ts";
-import { typeErrors } from "./type-check.ts";
+
+/** The first with `const` type parameters, which hookpack's types use. */
+const OLDEST_TYPESCRIPT = 5;
+const ERROR = /^(?:(?<path>.+?)\((?<line>\d+),(?<column>\d+)\): )?error (?<text>.*(?:\n .*)*)/gm;
+
+/** As in the build, the project's copy of a library comes before this package's. */
+function configFor(file: string): object {
+  const copies = (name: string): string[] =>
+    [dirname(file), packagePath()].flatMap((folder) => findPackage(name, folder) ?? []);
+  const compilerOptions = {
+    target: "esnext",
+    lib: ["esnext"],
+    module: "esnext",
+    moduleResolution: "bundler",
+    strict: true,
+    // A package without types is no fault of the hook.
+    noImplicitAny: false,
+    noEmit: true,
+    skipLibCheck: true,
+    allowImportingTsExtensions: true,
+    resolveJsonModule: true,
+    esModuleInterop: true,
+    typeRoots: copies("@types/node").map(dirname),
+    types: ["node"],
+    paths: {
+      hookpack: [packagePath("dist/lib/api/index.d.ts")],
+      "hookpack/*": [packagePath("dist/lib/*/index.d.ts")],
+      zod: copies("zod"),
+      "zod/*": copies("zod").map((folder) => join(folder, "*")),
+      zx: copies("zx"),
+      "node-notifier": copies("@types/node-notifier"),
+    },
+  };
+  return { compilerOptions, files: [file] };
+}
+
+/**
+ * By the project's TypeScript, against this package's types. Undefined where there is no TypeScript.
+ * Files outside the hook's folder have rules of their own.
+ */
+function typeErrors(file: string, project: string): string[] | undefined {
+  const typescript = findPackage("typescript", dirname(file)) ?? findPackage("typescript", project);
+  if (!typescript || Number.parseInt(String(readPackageJson(typescript)?.version)) < OLDEST_TYPESCRIPT)
+    return undefined;
+  return inTempFolder("types", (scratch) => {
+    writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify(configFor(file)));
+    const args = [join(typescript, "bin/tsc"), "--project", scratch, "--pretty", "false"];
+    const run = spawnSync(process.execPath, args, { cwd: dirname(file), encoding: "utf8" });
+    const errors = [...run.stdout.matchAll(ERROR)].map(({ groups }) => groups!);
+    if (run.status !== 0 && errors.length === 0) return [`TypeScript did not run: ${run.stderr.trim()}`];
+    return errors.flatMap(({ path = "", line, column, text }) => {
+      const place = resolve(dirname(file), path);
+      if (!path || isInside(scratch, place)) return `TypeScript did not run: ${text}`;
+      const isOwn = isInside(dirname(file), place) && !path.includes("node_modules");
+      return isOwn ? `${displayPath(project, place)}:${line}:${column}: ${text}` : [];
+    });
+  });
+}
 
 /** Outside comments and strings, as far as one line shows. */
 const EXIT = /^(?!\s*\*)(?:[^"'`/]|"[^"]*"|'[^']*'|\/(?![/*]))*?\bprocess\.exit\(/;
@@ -16,12 +80,11 @@ export async function readOwnHook(path: string, project: string): Promise<OwnHoo
   if (!statOf(path)?.isFile()) throw new UsageError(`There is no file ${path}.`);
   const file = realPath(path);
   const shown = displayPath(realPath(project), file);
-  const exit = readText(file)!
-    .split("\n")
-    .findIndex((line) => EXIT.test(line));
-  if (exit >= 0)
+  const lines = readText(file)!.split("\n");
+  const exit = lines.findIndex((line) => EXIT.test(line)) + 1;
+  if (exit > 0)
     throw new Error(
-      `${shown}:${exit + 1}: process.exit would end the other hooks too. Return an answer instead.`,
+      `${shown}:${exit}: process.exit would end the other hooks too. Return an answer instead.`,
     );
   const { hooks, inputs } = await (await bundler()).loadDeclarations([file]);
   const faults = declarationFaults(hooks[0]).map((fault) => `${shown}: ${fault}`);

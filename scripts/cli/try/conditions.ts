@@ -3,7 +3,7 @@ import { commandMatches, parseRule, pathMatches } from "../../../hooks/lib/proje
 import { analyse } from "../../../hooks/lib/shell/analyse.ts";
 import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
-import type { Payload } from "../client/sample-payload.ts";
+import type { Payload } from "../client/run-entry.ts";
 
 // The client's own reading of a command stops at these.
 const OPAQUE_WRAPPERS = /^(\w*sh|eval|find|npm|npx|pnpm|yarn|make|source|\.)$/;

@@ -293,3 +293,13 @@ test("an empty home folder outlives a user install", async () => {
   await succeed(space, "uninstall", "--scope", "user");
   expect(snapshot(space.env.HOME)).toEqual({});
 });
+
+test("a local install leaves git's exclude file, also after an editor has saved that with CRLF", async () => {
+  const space = workspace();
+  const exclude = ".git/info/exclude";
+  space.write({ [exclude]: "mine\n" });
+  await succeed(space, "install", "notify", "--scope", "local");
+  space.write({ [exclude]: space.read(exclude).replaceAll("\n", "\r\n") });
+  await succeed(space, "uninstall");
+  expect(space.read(exclude)).toBe("mine\r\n");
+});
