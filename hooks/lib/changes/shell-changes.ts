@@ -51,11 +51,15 @@ function candidates(ledger: Ledger, last: Snapshot, now: Snapshot): string[] {
     now.head && now.head !== last.head
       ? differing(ledger.project, last.head ?? emptyTree(ledger.project), now.head)
       : [];
-  const paths = new Set([...Object.keys(last.files), ...Object.keys(now.files), ...committed]);
-  return [...paths].filter((path) => {
+  // An edit tool may have written a file since the last snapshot, and then neither of them need list it.
+  const gone = Object.keys(ledger.files).filter(
+    (path) => ledger.files[path]!.stamp && !now.files[path]?.[0] && !statOf(path),
+  );
+  const changed = [...Object.keys(last.files), ...Object.keys(now.files), ...committed].filter((path) => {
     const stamp = last.files[path]?.[0];
-    return !(path in ledger.editing) && (stamp === undefined || stamp !== now.files[path]?.[0]);
+    return stamp === undefined || stamp !== now.files[path]?.[0];
   });
+  return [...new Set([...changed, ...gone])].filter((path) => !(path in ledger.editing));
 }
 
 /** Records, as the agent's, the changes between two snapshots that its commands made and that git did not bring. */

@@ -75,6 +75,15 @@ describe.for([true, false])("in a repository: %s", (git) => {
     expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
   });
 
+  test("a deletion counts after the file was deleted and written back", async () => {
+    const { agent } = setUp(git);
+    await agent.start();
+    await agent.shell("rm b.ts");
+    await agent.write("b.ts", "b\n");
+    await agent.shell("rm b.ts");
+    expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  });
+
   test("the person's lines in the agent's file join the baseline", async () => {
     const { space, agent } = setUp(git);
     await agent.edit("a.ts", "a1", "agent");
