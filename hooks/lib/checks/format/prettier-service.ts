@@ -26,15 +26,23 @@ interface Input {
 // With this option, prettier-plugin-organize-imports keeps the import whose use is still to be written.
 const KEEP_IMPORTS = { organizeImportsSkipDestructiveCodeActions: true };
 const OPTION_FILES = [...formatter.configs, "package.json", "package.yaml", ".editorconfig"];
-
+const IGNORE_FILES = [".prettierignore", ".gitignore"];
 const MAX_KEPT = 20;
 
-let cachedStamps = "";
+interface Settings {
+  path: string;
+  /** Of every file that could hold them. Looking at those takes a fraction of the time that reading them does. */
+  stamps: string;
+  /** Absent for a file that is ignored. */
+  options?: Prettier.Options;
+}
+
+let settings: Settings | undefined;
 /** What one edit leaves is the next one's earlier text, so that need not be formatted again. */
-let latest: { path: string; key: string; text: string; formatted: string; isAhead?: boolean }[] = [];
+let latest: { key: string; text: string; formatted: string; isAhead?: boolean }[] = [];
 
 async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
-  const names = parseInt(prettier.version) < 3 ? [".prettierignore"] : [".gitignore", ".prettierignore"];
+  const names = IGNORE_FILES.slice(0, parseInt(prettier.version) < 3 ? 1 : 2);
   const lists = folders.flatMap((folder) => names.map((name) => join(folder, name)));
   for (const ignorePath of lists.filter((list) => existsSync(list))) {
     if ((await prettier.getFileInfo(path, { ignorePath, resolveConfig: false })).ignored) return true;
@@ -42,20 +50,11 @@ async function isIgnored(prettier: typeof Prettier, path: string, folders: strin
   return false;
 }
 
-/** Looking at every file that could hold options takes a fraction of the time that reading them again does. */
-function configStamps(path: string): string {
-  const files = ancestors(dirname(path)).flatMap((folder) => OPTION_FILES.map((name) => `${folder}/${name}`));
-  return dirname(path) + files.map(fileStamp).join();
-}
-
-async function optionsFor(
+async function readOptions(
   prettier: typeof Prettier,
-  { home, path }: Input,
+  path: string,
   { restartOnChange }: ServiceContext,
 ): Promise<Prettier.Options> {
-  const stamps = home + configStamps(path);
-  if (stamps !== cachedStamps) await prettier.clearConfigCache();
-  cachedStamps = stamps;
   const config = await prettier.resolveConfigFile(path);
   // Prettier can read a config of any other kind afresh.
   if (config && /\.[cm]?[jt]s$/.test(config)) restartOnChange(...scriptAndImports(config));
@@ -66,16 +65,27 @@ async function optionsFor(
   return { ...options, ...KEEP_IMPORTS, filepath: path };
 }
 
+async function optionsFor(
+  prettier: typeof Prettier,
+  { home, path }: Input,
+  packages: string[],
+  context: ServiceContext,
+): Promise<Prettier.Options | undefined> {
+  const names = [...OPTION_FILES, ...IGNORE_FILES];
+  const files = ancestors(dirname(path)).flatMap((folder) => names.map((name) => `${folder}/${name}`));
+  const stamps = home + dirname(path) + files.map(fileStamp).join();
+  if (settings?.stamps !== stamps) await prettier.clearConfigCache();
+  else if (settings.path === path) return settings.options;
+  const options = (await isIgnored(prettier, path, packages))
+    ? undefined
+    : await readOptions(prettier, path, context);
+  settings = { path, stamps, options };
+  return options;
+}
+
 export async function format(input: Input, context: ServiceContext): Promise<FormatResult> {
-  const { home, path, text, isAhead } = input;
+  const { home, path, text, isEarlier, isAhead } = input;
   const { project, restartOnChange } = context;
-  // This call comes right after the one for the edited text, whose options still hold.
-  const [edit] = latest;
-  const known =
-    input.isEarlier &&
-    edit?.path === path &&
-    latest.find((each) => each.key === edit.key && [each.text, each.formatted].includes(text));
-  if (known) return { formatted: known.formatted };
   // Prettier looks for plugins and ignore files where it is run: at the root, or in a package.
   const packages = foldersUp(project, dirname(path)).filter(
     (folder) => folder === project || existsSync(join(folder, "package.json")),
@@ -84,13 +94,21 @@ export async function format(input: Input, context: ServiceContext): Promise<For
   restartOnChange(join(home, "package.json"), ...installRecords(project, process.cwd()));
   const prettier = createRequire(path)(realPath(home)) as typeof Prettier;
   try {
-    if (await isIgnored(prettier, path, packages)) return "ignored";
-    const options = await optionsFor(prettier, input, context);
+    // The call for the earlier text comes right after the one for the edited text, whose options still hold.
+    const options =
+      isEarlier && settings?.path === path
+        ? settings.options
+        : await optionsFor(prettier, input, packages, context);
+    if (!options) return "ignored";
     const key = home + JSON.stringify(options);
-    const ahead = latest.find((each) => each.isAhead && each.key === key && each.text === text);
-    const formatted = ahead?.formatted ?? (await prettier.format(text, options));
-    if (!input.isEarlier)
-      latest = [{ path, key, text, formatted, isAhead }, ...latest.filter((each) => each !== ahead)].slice(
+    const known = latest.find(
+      (each) =>
+        each.key === key &&
+        (isEarlier ? [each.text, each.formatted].includes(text) : each.isAhead && each.text === text),
+    );
+    const formatted = known?.formatted ?? (await prettier.format(text, options));
+    if (!isEarlier)
+      latest = [{ key, text, formatted, isAhead }, ...latest.filter((each) => each !== known)].slice(
         0,
         MAX_KEPT,
       );
