@@ -10,15 +10,21 @@ export interface Edit {
   new_string: string;
 }
 
+const formatting =
+  (runs: number) =>
+  () =>
+  async ({ file_path: filepath }: Edit): Promise<string> => {
+    let text = readFileSync(filepath, "utf8");
+    for (let run = 0; run < runs; run++) text = await format(text, { filepath });
+    writeFileSync(filepath, text);
+    return "";
+  };
+
 /** Each returns what the model is told of an edit. */
 const TOOLS = {
   nothing: () => () => "",
-  prettier:
-    () =>
-    async ({ file_path: filepath }: Edit) => {
-      writeFileSync(filepath, await format(readFileSync(filepath, "utf8"), { filepath }));
-      return "";
-    },
+  prettier: formatting(1),
+  "prettier twice": formatting(2),
   compiler,
 };
 

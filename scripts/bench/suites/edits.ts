@@ -147,7 +147,10 @@ function format(isFormatted: boolean): Promise<Row[]> {
     job: "format",
     ...place,
     project,
-    floor: residentMod("one warm Prettier call", "format", "prettier"),
+    // Where only some lines may change, a second call shows that the result is still the same program.
+    floor: isFormatted
+      ? residentMod("one warm Prettier call", "format", "prettier")
+      : residentMod("two warm Prettier calls", "format", "prettier twice"),
     series: [series],
     peer: {
       ...byHand("prettierd", ["format"], { afterEdit }),

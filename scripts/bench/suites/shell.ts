@@ -67,7 +67,10 @@ async function shell({ work, preset, commands, ...goals }: Shell): Promise<Row[]
         before: () => space.exists("dist") || space.write(built),
       });
       const unsaved = (): void => space.write({ "src/a.ts": "// The person's own work.\n" });
-      return oneTurn([...rounds(24).map(step), { ...bash(DISCARD), before: unsaved, outcome: "refused" }]);
+      return oneTurn([
+        ...rounds(scale ? 24 : 72).map(step),
+        { ...bash(DISCARD), before: unsaved, outcome: "refused" },
+      ]);
     },
   });
   return rows(work, "step", { ...goals, bare: "the bare call" });
