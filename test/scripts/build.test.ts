@@ -21,25 +21,27 @@ test.for<any>(catalog.hooks)("$name runs alone under any name, with its licences
   expect(text.match(/[ \t]$|[^\0-\x7f]/m)).toBeNull();
 });
 
-/** In kB, each about 4% above its size. Raise one only for code that the hook really needs. */
+/** In kB. Raise one only for code that the hook really needs. */
 const MAX_SIZES = {
-  "activity-log": 114,
-  "auto-approve": 379,
-  "custom-checks": 462,
-  "env-loader": 135,
-  format: 475,
-  lint: 195,
-  notify: 127,
-  "protect-files": 404,
-  rules: 430,
-  sandbox: 455,
-  "secret-guard": 445,
-  "session-context": 114,
-  setup: 114,
-  "shell-guard": 456,
-  "test-gate": 170,
-  typecheck: 210,
-  wiki: 862,
+  // Half of their sizes in 0.1.0.
+  notify: 219.066 / 2,
+  wiki: 1445.668 / 2,
+  // About 4% above their sizes.
+  "activity-log": 99,
+  "auto-approve": 353,
+  "custom-checks": 435,
+  "env-loader": 119,
+  format: 450,
+  lint: 190,
+  "protect-files": 377,
+  rules: 405,
+  sandbox: 432,
+  "secret-guard": 417,
+  "session-context": 99,
+  setup: 101,
+  "shell-guard": 428,
+  "test-gate": 158,
+  typecheck: 198,
 };
 
 test.for<any>(catalog.hooks)("$name has not grown", ({ name }) => {
