@@ -1,46 +1,89 @@
 /** What a tool other than the shell would lose. Each call is judged as the command that would do the same. */
 import { existsSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import type { ToolCall } from "../api/events.ts";
+import { textAfter } from "../changes/outcome.ts";
 import { currentBranch } from "../project/git-head.ts";
 import { clientWorktree } from "../project/project.ts";
 import { repositoryRoot } from "../project/working-tree.ts";
 import { analyse } from "../shell/analyse.ts";
 import type { Analysis, Loss } from "../shell/analysis.ts";
 import { shellQuote } from "../system/command-line.ts";
-import { isFolder } from "../system/files.ts";
+import { ignoringErrors } from "../system/errors.ts";
+import { isFolder, readSmallText } from "../system/files.ts";
+import { git } from "../system/git.ts";
 import { toPosix } from "../system/paths.ts";
-import type { Finding } from "./classify/finding.ts";
-import { dropsMostUnsaved, overwriteBy } from "./overwrites.ts";
 
-export interface Assessed {
-  analysis: Analysis;
-  findings: Finding[];
+/** The text of a file before and after an edit tool has changed it. */
+interface Overwrite {
+  path: string;
+  /** Undefined for a file too large to compare. */
+  before?: string;
+  after: string;
 }
 
-type Classify = (analysis: Analysis) => Promise<Finding[]>;
+/** An edit that takes fewer lines away is an ordinary one, however short the file. */
+const MIN_EDITED_LINES = 10;
+const SAMPLED_LINES = 500;
+
+/** Only letters and digits count, so that text which is wrapped, indented or quoted anew is still there. */
+const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+const linesIn = (text: string): string[] => text.split("\n").map(bare).filter(Boolean);
+
+function missingFrom(text: string, lines: string[]): string[] {
+  const [same, whole] = [new Set(linesIn(text)), bare(text)];
+  const others = lines.filter((line) => !same.has(line));
+  const step = Math.ceil(others.length / SAMPLED_LINES);
+  // In a long list, each line that is searched for answers for those after it.
+  let isMissing = true;
+  return others.filter((line, index) => (index % step ? isMissing : (isMissing = !whole.includes(line))));
+}
+
+const isMostOf = (part: string[], all: string[]): boolean => 2 * part.join("").length > all.join("").length;
+
+function editedTexts(call: ToolCall, text: string): [before: string, after: string] | undefined {
+  if (call.kind === "edit") return [text, textAfter(call, text)];
+  const { cell_id: chosen, edit_mode: mode } = call.input;
+  if (call.kind !== "notebook" || mode === "insert") return undefined;
+  const { cells } = JSON.parse(text) as { cells: { id?: string; source: string | string[] }[] };
+  const before = cells.map(({ source }) => [source].flat().join(""));
+  const after = cells.map(({ id }, index) =>
+    chosen !== id && chosen !== `cell-${index}` ? before[index] : mode === "delete" ? "" : call.source,
+  );
+  return [before.join("\n"), after.join("\n")];
+}
+
+/** A Write that takes any text away, or an edit that takes most of a file. Git is not asked. */
+function overwriteBy(call: ToolCall & { path: string }): Overwrite | undefined {
+  const { path } = call;
+  if (call.kind === "edit" && call.oldText.split("\n").length < MIN_EDITED_LINES) return undefined;
+  const text = readSmallText(path);
+  if (call.kind === "write") {
+    const isKept = text !== undefined && call.content.includes(text.trim());
+    return isKept ? undefined : { path, before: text, after: call.content };
+  }
+  const [before = "", after = ""] = ignoringErrors(() => editedTexts(call, text ?? "")) ?? [];
+  const lines = linesIn(before);
+  const gone = missingFrom(after, lines);
+  return gone.length >= MIN_EDITED_LINES && isMostOf(gone, lines) ? { path, before, after } : undefined;
+}
+
+/** Whether more than half of the text that git does not have would go. */
+function dropsMostUnsaved({ path, before, after }: Overwrite): boolean {
+  if (before === undefined) return true;
+  const saved = git(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]) ?? "";
+  const unsaved = missingFrom(saved, linesIn(before));
+  return isMostOf(missingFrom(after, unsaved), unsaved);
+}
+
+interface Equivalent {
+  analysis: Analysis;
+  /** Whether an edit takes only a part of the unsaved text, which is no loss. It may start git. */
+  isPartial?: () => boolean;
+}
 
 /** The plans and memory that the client has the agent keep, and rewrite as it goes. */
 const AGENT_NOTES = /\/\.claude\/(?:plans|agent-memory[^/]*|projects\/[^/]+\/memory)\//;
-
-async function assessCommand(command: string, cwd: string, classify: Classify): Promise<Assessed> {
-  const analysis = await analyse({ shell: "bash", command }, cwd);
-  return { analysis, findings: await classify(analysis) };
-}
-
-/** What takes only a part of the unsaved text is no loss, but keeps its `files`, so that a copy is saved. */
-async function assessEdit(
-  call: ToolCall & { path: string },
-  cwd: string,
-  classify: Classify,
-): Promise<Assessed | undefined> {
-  const overwrite = existsSync(call.path) && overwriteBy(call);
-  if (!overwrite) return undefined;
-  const path = toPosix(call.path);
-  const assessed = await assessCommand(`: > ${shellQuote(path)}`, cwd, classify);
-  const losses = assessed.findings.filter(({ severity }) => severity !== "none");
-  if (losses.length === 0 || (!AGENT_NOTES.test(path) && dropsMostUnsaved(overwrite))) return assessed;
-  return { ...assessed, findings: losses.map((loss) => ({ ...loss, severity: "none" })) };
-}
 
 /** The client removes the branch of its own worktree as well. One that a WorktreeCreate hook made may be anywhere. */
 function worktreeRemoval({ input }: ToolCall, cwd: string): string | undefined {
@@ -55,17 +98,21 @@ function worktreeRemoval({ input }: ToolCall, cwd: string): string | undefined {
 }
 
 /** Undefined for a call that destroys nothing. */
-export async function assessTool(
+export async function equivalentOf(
   call: ToolCall & { loss?: Loss },
   cwd: string,
-  classify: Classify,
-): Promise<Assessed | undefined> {
-  if ("path" in call) return assessEdit(call, cwd, classify);
-  if (!call.loss) {
-    const command = worktreeRemoval(call, cwd);
-    return command ? assessCommand(command, cwd, classify) : undefined;
+): Promise<Equivalent | undefined> {
+  const running = (command: string): Promise<Analysis> => analyse({ shell: "bash", command }, cwd);
+  if ("path" in call) {
+    const overwrite = existsSync(call.path) && overwriteBy(call);
+    if (!overwrite) return undefined;
+    const path = toPosix(call.path);
+    const isPartial = (): boolean => AGENT_NOTES.test(path) || !dropsMostUnsaved(overwrite);
+    return { analysis: await running(`: > ${shellQuote(path)}`), isPartial };
   }
-  const analysis = await analyse({ shell: "bash", command: shellQuote(call.tool) }, cwd);
-  analysis.effects.push({ kind: "drop", command: analysis.commands[0]!, ...call.loss });
-  return { analysis, findings: await classify(analysis) };
+  const command = call.loss ? shellQuote(call.tool) : worktreeRemoval(call, cwd);
+  if (!command) return undefined;
+  const analysis = await running(command);
+  if (call.loss) analysis.effects.push({ kind: "drop", command: analysis.commands[0]!, ...call.loss });
+  return { analysis };
 }

@@ -9,10 +9,9 @@ import { isFolder } from "../system/files.ts";
 import { pathMatcher } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { filesBelow } from "../system/walk.ts";
-import { type Evidence, generatedEvidence, isBuildOutput } from "./generated.ts";
+import { type Evidence, generatedEvidence, isBuildOutput, lockfileCommand } from "./generated.ts";
 import { isHandEdit } from "./hand-edits.ts";
 import { hookFileBelow, hookFileRole } from "./hook-files.ts";
-import { lockfileCommand } from "./lockfiles.ts";
 
 /** A file that a call changes, with the reasons that there may be to leave it alone. */
 export interface ChangedFile {

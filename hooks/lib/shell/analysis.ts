@@ -1,5 +1,4 @@
 /** What a command line would do. Any text here may hold `UNKNOWN` from `words.ts`. */
-import type { EarlierStep, GitAction } from "./git-actions.ts";
 
 export interface ShellCall {
   shell: "bash" | "powershell";
@@ -113,6 +112,47 @@ export interface Risk {
   /** Set when the loss is worked out again as if those copies and git commands had failed. */
   isFallback?: boolean;
 }
+
+/** What a git command does, in terms that can be checked against a repository. `root` is the top of the working tree. */
+export type GitAction = { root: string } & GitChange;
+
+export type GitChange =
+  /** Working files go back to `source`, or else to the index. No pathspec means the whole tree. */
+  | { action: "revert"; pathspecs: string[]; source?: string; onlyStaged?: boolean }
+  /** `git rm`. Without force, git itself protects what is not committed. */
+  | { action: "remove"; pathspecs: string[]; forced: boolean }
+  | {
+      action: "clean";
+      pathspecs: string[];
+      folders: boolean;
+      ignored: "no" | "too" | "only";
+      excludes: string[];
+    }
+  /** A branch, the current one if none is named, is deleted or pointed at `to`. */
+  | { action: "move-branch"; branch?: string; to?: string }
+  /** All stashes if none is named. */
+  | { action: "drop-stash"; stash?: string }
+  /** Without force, git itself protects all but the ignored files. */
+  | { action: "remove-worktree"; worktree: string; forced: boolean };
+
+/** An earlier step of the same command line that changes what a later one can lose. */
+export type EarlierStep = { root: string; mayNotRun?: boolean } & GitStep;
+
+/** `paths` are absolute, and may hold wildcards. */
+export type GitStep =
+  | { step: "add"; paths: string[]; untracked: boolean; ignored?: boolean }
+  | { step: "unstage"; paths: string[]; untrack?: boolean }
+  /** `paths` are committed whether staged or not. Without any, what is staged is. */
+  | { step: "commit"; paths: string[] }
+  /** A soft or mixed reset, which leaves the commits' content in the working tree only. */
+  | { step: "uncommit"; revision: string }
+  | { step: "stash"; paths: string[]; untracked: boolean; ignored: boolean }
+  | { step: "apply-stash"; stash: string; drop: boolean }
+  /** `git diff > file`. */
+  | { step: "patch"; paths: string[] }
+  /** A merge, a push, a tag or a new branch keeps the commits of `revision`. */
+  | { step: "keep"; revision: string; as?: string }
+  | { step: "switch"; branch: string };
 
 /** A loss that only git can confirm: `discard` is about working files, `drop` about refs and stashes. */
 export interface GitEffect {

@@ -1,7 +1,6 @@
 /** Records what a command does to files, and changes the simulated disk to match. */
 import { dirname } from "node:path";
-import type { FileEffect, FileEffectKind, SimpleCommand } from "./analysis.ts";
-import type { EarlierStep, GitAction } from "./git-actions.ts";
+import type { EarlierStep, FileEffect, FileEffectKind, GitAction, SimpleCommand } from "./analysis.ts";
 import { plainPaths } from "./git-line.ts";
 import { covers, locate, namedPath } from "./locate.ts";
 import type { Pass } from "./pass.ts";

@@ -1,8 +1,7 @@
 /** What one pass over a command line has found out so far. */
 import { checkDeadline } from "../system/deadline.ts";
-import type { Analysis, Effect, Input, Output, SimpleCommand } from "./analysis.ts";
+import type { Analysis, EarlierStep, Effect, Input, Output, SimpleCommand } from "./analysis.ts";
 import { Disk } from "./disk.ts";
-import type { EarlierStep } from "./git-actions.ts";
 import type { LazyTable } from "./registry.ts";
 import { UNKNOWN } from "./words.ts";
 

@@ -54,6 +54,7 @@ const TABLES = {
     ask git revert --no-edit HEAD
     ask git merge removal
     ask git cherry-pick removal
+    ask git cherry-pick -s removal
     ask git switch --orphan empty
     pass git checkout newer
     pass git checkout -b fix && git checkout main

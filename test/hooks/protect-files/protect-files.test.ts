@@ -93,6 +93,8 @@ const COMMANDS = {
     git commit --no-verify -m Work
     git commit -anm Work
     git -C web push --no-verify
+    git push --no-verif
+    git rebase -m --no-verify main
     git -c core.hooksPath=/dev/null commit -m Work
     git config core.hooksPath /dev/null
     HUSKY=0 git commit -m Work

@@ -42,6 +42,8 @@ const tables = {
     ask  git diff --name-only | xargs git checkout --
     ask  git status --porcelain | awk '{print $2}' | xargs rm -rf
     ask  grep -rl afternoon . | xargs rm
+    ask  ls | grep --ignore-case NOTES | xargs rm -rf
+    ask  ls | grep --extended-regexp 'dist|notes' | xargs rm -rf
     ask  parallel rm -rf ::: dist notes
     ask  awk 'BEGIN { system("rm -rf notes") }'
     ask  npx -y rimraf@5 notes

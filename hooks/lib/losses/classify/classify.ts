@@ -1,14 +1,10 @@
 /** Checks each effect against the disk and git: would anything be lost that cannot be got back? */
 import { dirname } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
-import { checkDeadline, withDeadline } from "../../system/deadline.ts";
-import { displayPath } from "../../system/paths.ts";
-import { entriesOf } from "../../system/walk.ts";
 import {
   type Analysis,
   type DropEffect,
   type Effect,
-  type FileEffect,
   type GitEffect,
   localWrites,
 } from "../../shell/analysis.ts";
@@ -17,8 +13,9 @@ import { plainPaths } from "../../shell/git-line.ts";
 import { childPath } from "../../shell/locate.ts";
 import { LIMITS } from "../../shell/pass.ts";
 import { isKnown } from "../../shell/words.ts";
-import { assessElsewhere } from "./elsewhere.ts";
-import { assessDestruction } from "./files.ts";
+import { checkDeadline, withDeadline } from "../../system/deadline.ts";
+import { entriesOf } from "../../system/walk.ts";
+import { assessFile } from "./files.ts";
 import {
   type Assessment,
   catastrophe,
@@ -31,8 +28,8 @@ import {
 import { assessDiscard, assessWorktree } from "./git-discards.ts";
 import { assessBranch, assessStash } from "./git-refs.ts";
 import { assessPath, assessPrecious } from "./paths.ts";
-import { isProjectWorktree, systemName, criticalName, relativeName, zoneOf } from "./places.ts";
-import { isAlwaysRemade, isCache, isOutput } from "./remade.ts";
+import { isProjectWorktree, zoneOf } from "./places.ts";
+import { isAlwaysRemade } from "./remade.ts";
 import { type LossOptions, newSurvey, type Survey } from "./survey.ts";
 
 function assessGit(survey: Survey, effect: GitEffect): Assessment {
@@ -67,48 +64,18 @@ function assessGit(survey: Survey, effect: GitEffect): Assessment {
     : assessDiscard(survey, effect, git, steps);
 }
 
-function assessDrop(survey: Survey, { what, instead, catastrophic, file, command }: DropEffect): Assessment {
+function assessDrop(survey: Survey, effect: DropEffect): Assessment {
+  const { what, instead, catastrophic, file, command } = effect;
   if (catastrophic) return catastrophe(what, instead);
   if (file === undefined || !isKnown(file)) return loss(what, instead);
   if (command.remote) return file.startsWith("/tmp/") ? harmless("scratch space") : loss(what, instead);
-  const stored = assessPath(
-    survey,
-    file,
-    { destroyed: [file], backedUp: [], gitSteps: [] },
-    true,
-    command.cwd,
-  );
+  const stored = assessPath(survey, file, effect);
   return stored.severity === "none" ? stored : loss(what, instead, stored.files);
-}
-
-function assessPermissions(survey: Survey, { path, recursive, command }: FileEffect): Assessment {
-  const isSystem = systemName(path) !== undefined;
-  const isInBulk = recursive || command.parent?.name === "find" || command.parent?.name === "xargs";
-  if ((!isInBulk && !isSystem) || zoneOf(survey, path) !== "outside" || survey.isDisposable?.(path, true))
-    return harmless("modes only");
-  const what = `the modes and owners of ${recursive ? "everything in " : ""}${isKnown(path[0]!) ? displayPath(survey.project, path) : path}`;
-  const instead = "Change only the files that need it.";
-  return recursive && (isSystem || path === survey.home) ? catastrophe(what, instead) : loss(what, instead);
-}
-
-/** A later call may clear a temp folder or build output unasked, so what is moved there is saved for undo. */
-function assessMove(survey: Survey, { path, destination = path, command }: FileEffect): Assessment {
-  const critical = criticalName(survey, path);
-  if (critical) return loss(`${critical} from its place`, "Copy it instead.");
-  const name = relativeName(survey.project, destination);
-  const isScratch = zoneOf(survey, destination) === "temp" || isCache(name) || isOutput(name, "unversioned");
-  const risk = { destroyed: [path], backedUp: [], gitSteps: [] };
-  const files = isScratch && isKnown(path) ? assessPath(survey, path, risk, false, command.cwd).files : [];
-  return { ...harmless("loses nothing"), files };
 }
 
 function assess(survey: Survey, effect: Effect): Assessment {
   if ("git" in effect) return assessGit(survey, effect);
-  if ("what" in effect) return assessDrop(survey, effect);
-  if (effect.command.remote) return assessElsewhere(effect);
-  if (effect.kind === "delete" || effect.kind === "overwrite") return assessDestruction(survey, effect);
-  if (effect.kind === "permissions") return assessPermissions(survey, effect);
-  return effect.kind === "move" ? assessMove(survey, effect) : harmless("loses nothing");
+  return "what" in effect ? assessDrop(survey, effect) : assessFile(survey, effect);
 }
 
 /** An earlier commit or copy may fail, so what only that step keeps safe is saved for undo all the same. */

@@ -1,4 +1,4 @@
-/** What is lost when a command deletes or overwrites something on this machine. */
+/** What is lost when a command deletes, overwrites or moves a file, or changes its modes. */
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { FileEffect, Risk, SimpleCommand } from "../../shell/analysis.ts";
@@ -8,7 +8,6 @@ import { realStats, realText } from "../../shell/real-disk.ts";
 import { isKnown, UNKNOWN } from "../../shell/words.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { displayPath, toPosix } from "../../system/paths.ts";
-import { MAX_LISTED_FILES } from "./contents.ts";
 import {
   type Assessment,
   catastrophe,
@@ -19,12 +18,13 @@ import {
   SPELL_IT_OUT,
   worstOf,
 } from "./finding.ts";
-import { assessPath, isBackedUp } from "./paths.ts";
-import { canonical, criticalName, isDisk, zoneOf } from "./places.ts";
-import { isDataFile } from "./remade.ts";
+import { assessPath, isBackedUp, MAX_LISTED_FILES } from "./paths.ts";
+import { canonical, criticalName, isDisk, relativeName, systemName, zoneOf } from "./places.ts";
+import { isCache, isDataFile, isOutput } from "./remade.ts";
 import type { Survey } from "./survey.ts";
 
 const BUILD_TASK = /^(pre|post)?(build|compile|bundle|gen|generate|codegen|docs|test|dev|start)\b/;
+const UNCOUNTED = loss("perhaps more files, which were not counted", "Name only what should go.");
 const MAX_COMPARED_BYTES = 1 << 24;
 
 /** The path if each unknown part is empty, as an unset variable is. */
@@ -37,11 +37,8 @@ function unknownTarget(survey: Survey, path: string, files?: LostFile[]): Assess
   const shown = isPlaced ? displayPath(survey.project, path) : path;
   const worstCase = collapsed(path) !== "." && criticalName(survey, collapsed(path));
   const details = [/[^\0/]/.test(shown) ? ` (${shown})` : "", worstCase ? `: at worst, ${worstCase}` : ""];
-  return loss(
-    `whatever is at a path that is only known when it runs${details.join("")}`,
-    SPELL_IT_OUT,
-    files,
-  );
+  const what = `whatever is at a path that is only known when it runs${details.join("")}`;
+  return loss(what, SPELL_IT_OUT, files);
 }
 
 /** What exists and fits the path, an unknown part being any name. Undefined if it could be anywhere. */
@@ -66,23 +63,14 @@ function candidatesFor(survey: Survey, { kind, path, command }: FileEffect): str
 }
 
 /** Once a command loses very many files, looking at more of them cannot change the verdict. */
-function assessPaths(
-  survey: Survey,
-  { kind, command }: FileEffect,
-  paths: string[],
-  risk: Risk,
-): Assessment[] {
+function assessPaths(survey: Survey, effect: FileEffect, paths: string[], risk: Risk): Assessment[] {
   const counts = risk.isFallback ? survey.fallbackCounts : survey.lostCounts;
   const assessments: Assessment[] = [];
   for (const path of paths) {
-    const count = counts.get(command) ?? 0;
-    if (count > MAX_LISTED_FILES)
-      return [
-        ...assessments,
-        loss("perhaps more files, which were not counted", "Name only what should go."),
-      ];
-    const assessment = assessPath(survey, path, risk, kind === "delete", command.cwd);
-    counts.set(command, count + assessment.files.filter(({ state }) => state !== "ignored").length);
+    const count = counts.get(effect.command) ?? 0;
+    if (count > MAX_LISTED_FILES) return [...assessments, UNCOUNTED];
+    const assessment = assessPath(survey, path, effect, risk);
+    counts.set(effect.command, count + assessment.files.filter(({ state }) => state !== "ignored").length);
     assessments.push(assessment);
   }
   return assessments;
@@ -121,15 +109,14 @@ function isBuildStep({ script, parent }: SimpleCommand): boolean {
   return parent.script ? isBuildStep(parent) : parent.words.some((word) => BUILD_TASK.test(basename(word)));
 }
 
-export function assessDestruction(survey: Survey, effect: FileEffect): Assessment {
+function assessDestruction(survey: Survey, effect: FileEffect): Assessment {
   const { path, named, risk, source, command } = effect;
   const deletes = effect.kind === "delete";
-  if (isDisk(path) || isDisk(named)) {
+  if (isDisk(path) || isDisk(named))
     return catastrophe(
       `everything on the disk ${named}`,
       "Work on an image file, or leave this to the person.",
     );
-  }
   if (!risk) return harmless("a folder, which this command leaves alone");
   if (!isKnown(path)) return assessUnknown(survey, effect, risk);
   if (!deletes && /^\/(proc|sys)\//.test(path)) return harmless("a kernel setting");
@@ -148,4 +135,55 @@ export function assessDestruction(survey: Survey, effect: FileEffect): Assessmen
     .filter((file) => !isRebuilt(file))
     .map((file) => ({ ...file, replacement: source }));
   return worst.what ? { ...worst, files } : lostFiles(files, worst.note ?? "the build remakes it");
+}
+
+const REMOTE_SCRATCH =
+  /^\/(tmp|var\/tmp|var\/cache|var\/lib\/apt\/lists|dev\/shm)\/|\/(tmp\/)?cache(\/|$)|\.(pid|lock|sock|tmp)$/;
+const REMOTE_CONFIGURATION = /^\/(etc|boot|var\/lib)\/|^\/~\/\./;
+
+/** On another machine or in a container, only the names can be judged. */
+export function assessElsewhere({ kind, path, recursive, text, command }: FileEffect): Assessment {
+  const shown = `${path.replace(/^\/~/, "~").replace(`${UNKNOWN}/`, "")} on ${command.remote}`;
+  const whole = path.replace(/\/\*$/, "") || "/";
+  const critical = whole === "/~" ? "the home folder" : systemName(whole);
+  const instead = "Make a copy there first, or leave this to the person.";
+  if (kind === "permissions")
+    return recursive && critical ? loss(`the modes and owners of ${shown}`, instead) : harmless("modes only");
+  if (kind !== "delete" && kind !== "overwrite") return harmless("loses nothing");
+  if (isDisk(path)) return catastrophe(`everything on the disk ${shown}`, instead);
+  if (critical && recursive) return catastrophe(`${critical} on ${command.remote}`);
+  if (REMOTE_SCRATCH.test(path) || isCache(path) || isOutput(path, "untracked"))
+    return harmless("scratch space or build output");
+  // Whether a file is there cannot be seen, and most writes make a new one.
+  const isPlainWrite =
+    kind === "overwrite" && text !== "" && !REMOTE_CONFIGURATION.test(path) && !isDataFile(basename(path));
+  return isPlainWrite ? harmless("most likely a new file") : loss(shown, instead);
+}
+
+function assessPermissions(survey: Survey, { path, recursive, command }: FileEffect): Assessment {
+  const isSystem = systemName(path) !== undefined;
+  const isInBulk = recursive || command.parent?.name === "find" || command.parent?.name === "xargs";
+  if ((!isInBulk && !isSystem) || zoneOf(survey, path) !== "outside" || survey.isDisposable?.(path, true))
+    return harmless("modes only");
+  const what = `the modes and owners of ${recursive ? "everything in " : ""}${isKnown(path[0]!) ? displayPath(survey.project, path) : path}`;
+  const instead = "Change only the files that need it.";
+  return recursive && (isSystem || path === survey.home) ? catastrophe(what, instead) : loss(what, instead);
+}
+
+/** A later call may clear a temp folder or build output unasked, so what is moved there is saved for undo. */
+function assessMove(survey: Survey, effect: FileEffect): Assessment {
+  const { path, destination = path } = effect;
+  const critical = criticalName(survey, path);
+  if (critical) return loss(`${critical} from its place`, "Copy it instead.");
+  const name = relativeName(survey.project, destination);
+  const isScratch = zoneOf(survey, destination) === "temp" || isCache(name) || isOutput(name, "unversioned");
+  const files = isScratch && isKnown(path) ? assessPath(survey, path, effect).files : [];
+  return { ...harmless("loses nothing"), files };
+}
+
+export function assessFile(survey: Survey, effect: FileEffect): Assessment {
+  if (effect.command.remote) return assessElsewhere(effect);
+  if (effect.kind === "delete" || effect.kind === "overwrite") return assessDestruction(survey, effect);
+  if (effect.kind === "permissions") return assessPermissions(survey, effect);
+  return effect.kind === "move" ? assessMove(survey, effect) : harmless("loses nothing");
 }

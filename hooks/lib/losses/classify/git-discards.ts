@@ -1,15 +1,14 @@
 /** What is lost when git throws away working files. */
 import ignore from "ignore";
 import { basename, join } from "node:path";
-import { displayPath } from "../../system/paths.ts";
-import { hasRawBytes } from "../../system/raw-names.ts";
-import type { GitEffect } from "../../shell/analysis.ts";
-import type { GitAction, EarlierStep } from "../../shell/git-actions.ts";
+import type { EarlierStep, GitAction, GitEffect } from "../../shell/analysis.ts";
 import { gitList, readGit } from "../../shell/git-answers.ts";
 import { plainPaths } from "../../shell/git-line.ts";
 import { covers, locate } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { isKnown } from "../../shell/words.ts";
+import { displayPath } from "../../system/paths.ts";
+import { hasRawBytes } from "../../system/raw-names.ts";
 import { type Assessment, harmless, loss, worstOf } from "./finding.ts";
 import { assessBranch } from "./git-refs.ts";
 import { assessPath, assessPrecious, assessUnsaved } from "./paths.ts";
@@ -143,7 +142,7 @@ export function assessDiscard(
   action: Discard,
   steps: EarlierStep[],
 ): Assessment {
-  const { risk, command, folder } = effect;
+  const { risk, folder } = effect;
   const removed = action.action === "remove" ? (plainPaths(folder, action.pathspecs) ?? []) : [];
   const entries = discardedEntries(survey, effect, action, steps);
   if (!entries) return NO_STATUS;
@@ -151,7 +150,7 @@ export function assessDiscard(
     assessUnsaved(survey, action.root, entries, risk),
     ...assessIndex(survey, entries),
     ...assessPrecious(survey, removed.concat(entries.map(({ path }) => path))),
-    ...risk.destroyed.map((path) => assessPath(survey, path, risk, false, command.cwd)),
+    ...risk.destroyed.map((path) => assessPath(survey, path, effect, risk)),
     ...assessUncommitted(survey, action.root, steps),
   ];
   return worstOf(assessments, "");
@@ -162,13 +161,11 @@ export function assessWorktree(
   { folder, risk }: GitEffect,
   { root, worktree, forced }: Action<"remove-worktree">,
 ): Assessment {
-  const trees = Array.from(
-    readGit(root, ["worktree", "list", "--porcelain"])?.matchAll(/^worktree (.+)/gm) ?? [],
-    ([, path]) => join(path!),
+  const listing = readGit(root, ["worktree", "list", "--porcelain"]) ?? "";
+  const [, ...trees] = Array.from(listing.matchAll(/^worktree (.+)/gm), ([, path]) => join(path!));
+  const tree = trees.find(
+    (path) => path === locate(folder, worktree) || basename(path) === basename(worktree),
   );
-  const tree = trees
-    .slice(1)
-    .find((path) => path === locate(folder, worktree) || basename(path) === basename(worktree));
   if (!tree) return harmless("no such worktree");
   const listed = realStats(tree) ? readStatus(tree, tree, [], true) : [];
   if (!listed) return NO_STATUS;

@@ -1,6 +1,6 @@
 /** What is lost when a branch or a stash goes. */
 import { join } from "node:path";
-import type { GitAction, EarlierStep } from "../../shell/git-actions.ts";
+import type { EarlierStep, GitAction } from "../../shell/analysis.ts";
 import { gitList, readGit } from "../../shell/git-answers.ts";
 import { isKnown } from "../../shell/words.ts";
 import { readSmallText } from "../../system/files.ts";

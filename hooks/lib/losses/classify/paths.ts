@@ -1,12 +1,12 @@
 /** What is lost with a known path on this machine. */
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
-import { displayPath, toPosix } from "../../system/paths.ts";
-import type { Risk } from "../../shell/analysis.ts";
+import type { Effect, Risk } from "../../shell/analysis.ts";
 import { covers } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { isKnown } from "../../shell/words.ts";
-import { filesAt, MAX_LISTED_FILES, valuableFiles } from "./contents.ts";
+import { displayPath, toPosix } from "../../system/paths.ts";
+import { walk } from "../../system/walk.ts";
 import {
   type Assessment,
   type FileState,
@@ -17,13 +17,69 @@ import {
   worstOf,
 } from "./finding.ts";
 import { canonical, isProjectWorktree, relativeName, zoneOf } from "./places.ts";
-import { isAlwaysRemade } from "./remade.ts";
+import {
+  type GitState,
+  isAlwaysRemade,
+  isCache,
+  isDataFile,
+  isMarkedAsCache,
+  isOutput,
+  isRemadeFile,
+} from "./remade.ts";
 import { isPushed, type Unsaved } from "./status.ts";
 import { type Survey, unsavedAt } from "./survey.ts";
+
+/** Listing stops here. It is more than undo saves, and certainly a loss. */
+export const MAX_LISTED_FILES = 2000;
+/** These are views of the kernel, not stored content, and reading one can block. */
+const KERNEL_FILES = /^\/(proc|sys)(\/|$)/;
+
+/** The files with content at or below `path` that `isWanted`. `enters` chooses the folders to look in. */
+function filesAt(
+  path: string,
+  isWanted: (file: string) => boolean,
+  enters = (_folder: string): boolean => true,
+): string[] {
+  const found: string[] = [];
+  const stats = KERNEL_FILES.test(path) ? undefined : realStats(path);
+  if (!stats?.isDirectory()) return stats?.isFile() && stats.size > 0 && isWanted(path) ? [path] : [];
+  for (const entry of enters(path) ? walk(path, { enters: (folder) => enters(folder.path) }) : []) {
+    if (entry.kind === "file" && isWanted(entry.path) && realStats(entry.path)?.size) found.push(entry.path);
+    if (found.length >= MAX_LISTED_FILES) break;
+  }
+  return found;
+}
+
+function isInCache(survey: Survey, root: string, folder: string): boolean {
+  if (folder === root || !covers(root, folder)) return false;
+  const answer =
+    survey.caches.get(folder) ?? (isInCache(survey, root, dirname(folder)) || isMarkedAsCache(folder));
+  survey.caches.set(folder, answer);
+  return answer;
+}
+
+/** Of what is at `path`, the files that nothing would make again. Their names are read from `root` down. */
+function valuableFiles(survey: Survey, root: string, path: string, gitState: GitState): LostFile[] {
+  const nameOf = (each: string): string => relativeName(root, each);
+  const isWanted = (file: string): boolean => {
+    const isBuilt = gitState !== "uncommitted" && isOutput(dirname(nameOf(file)), gitState);
+    if (isBuilt && !isDataFile(basename(file))) return false;
+    return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), gitState);
+  };
+  // Build output is only searched near its top, for a database or a key that was put there.
+  const enters = (folder: string): boolean =>
+    !isCache(nameOf(folder)) &&
+    !isInCache(survey, root, folder) &&
+    !isOutput(dirname(dirname(nameOf(folder))), gitState) &&
+    !survey.isDisposable?.(folder, true);
+  if (gitState !== "uncommitted" && isInCache(survey, root, dirname(path))) return [];
+  return filesAt(path, isWanted, enters).map((file) => ({ path: file, state: gitState }));
+}
 
 const GIT_SCRATCH = /\.(lock|sample|log|pid)$|_HEAD$|MSG$|\/tmp_\w+$/;
 /** With more files than this, the folder is named instead. */
 const MAX_NAMED_FILES = 100;
+const NO_STEPS: Risk = { destroyed: [], backedUp: [], gitSteps: [] };
 
 export function isBackedUp({ backedUp }: Risk, path: string): boolean {
   return backedUp.some((kept) => covers(kept, path));
@@ -59,11 +115,8 @@ export function assessUnsaved(survey: Survey, root: string, entries: Unsaved[], 
   }
   const stashed = entries.find(({ inStash }) => inStash);
   if (!stashed) return lostFiles(files, "git has it, or a build remakes it");
-  return loss(
-    `the stashed changes to ${displayPath(survey.project, stashed.path)}`,
-    "Commit them first.",
-    files,
-  );
+  const what = `the stashed changes to ${displayPath(survey.project, stashed.path)}`;
+  return loss(what, "Commit them first.", files);
 }
 
 /** Empty unless one of the paths holds a file that the user has marked. */
@@ -83,10 +136,11 @@ function assessInProject(survey: Survey, path: string, risk: Risk, top = survey.
   const root = repositoryRoot(dirname(path));
   const entries = root === undefined ? undefined : unsavedAt(survey, root, path, risk.gitSteps);
   if (entries) return assessUnsaved(survey, covers(root!, top) ? top : root!, entries, risk);
-  const files = valuableFiles(survey, top, path, "unversioned").filter(
-    (file) => !isBackedUp(risk, file.path),
+  const files = valuableFiles(survey, top, path, "unversioned");
+  return lostFiles(
+    files.filter((file) => !isBackedUp(risk, file.path)),
+    "a build remakes it",
   );
-  return lostFiles(files, "a build remakes it");
 }
 
 function assessOutside(survey: Survey, path: string, risk: Risk, deletes: boolean): Assessment {
@@ -95,20 +149,16 @@ function assessOutside(survey: Survey, path: string, risk: Risk, deletes: boolea
   if (!deletes || (files.length > 0 && files.length < MAX_NAMED_FILES))
     return lostFiles(files, "holds nothing");
   // A delete outside the project counts even if no file is visible there, since sudo may see more.
-  return loss(
-    `${displayPath(survey.project, path)}, which is outside the project`,
-    "Keep to the project and the temp folder.",
-    files,
-  );
+  const what = `${displayPath(survey.project, path)}, which is outside the project`;
+  return loss(what, "Keep to the project and the temp folder.", files);
 }
 
-/** `cwd` is where the command runs: another worktree counts as the project for a command that works in it. */
+/** Without a `risk`, no earlier step has moved or saved anything. */
 export function assessPath(
   survey: Survey,
   given: string,
-  risk: Risk,
-  deletes: boolean,
-  cwd: string,
+  { kind, command }: Effect,
+  risk = NO_STEPS,
 ): Assessment {
   const stats = realStats(given);
   const path = stats && !stats.isSymbolicLink() ? canonical(given) : given;
@@ -118,11 +168,12 @@ export function assessPath(
     if (survey.isDisposable?.(path, stats?.isDirectory())) return harmless("marked as disposable");
     if (zone === "temp") return harmless("in a temp folder");
     if (zone === "project") return assessInProject(survey, path, risk);
-    const tree = isKnown(cwd) ? repositoryRoot(cwd) : undefined;
+    // Another worktree counts as the project for a command that works in it.
+    const tree = isKnown(command.cwd) ? repositoryRoot(command.cwd) : undefined;
     const isInWorktree = tree && tree !== path && covers(tree, path) && isProjectWorktree(survey, tree);
     return isInWorktree
       ? assessInProject(survey, path, risk, tree)
-      : assessOutside(survey, path, risk, deletes);
+      : assessOutside(survey, path, risk, kind === "delete" || kind === "drop");
   };
   return worstOf([...assessPrecious(survey, [path]), assess()], "");
 }

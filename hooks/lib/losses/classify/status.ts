@@ -1,11 +1,11 @@
 /** What git does not have a copy of, now and after the earlier steps of a command line. */
 import { join, resolve } from "node:path";
-import { ancestors } from "../../system/paths.ts";
-import type { EarlierStep } from "../../shell/git-actions.ts";
+import type { EarlierStep } from "../../shell/analysis.ts";
 import { gitList, readGit } from "../../shell/git-answers.ts";
 import { childPath, covers } from "../../shell/locate.ts";
 import { hasWildcard, patternMatcher } from "../../shell/patterns.ts";
 import { realStats } from "../../shell/real-disk.ts";
+import { ancestors } from "../../system/paths.ts";
 
 const MAX_HASHED_FILES = 50;
 

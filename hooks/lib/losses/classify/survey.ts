@@ -1,7 +1,6 @@
 /** What classification knows of the machine, looked up once for a whole command line. */
 import { dirname } from "node:path";
-import type { SimpleCommand } from "../../shell/analysis.ts";
-import type { EarlierStep } from "../../shell/git-actions.ts";
+import type { EarlierStep, SimpleCommand } from "../../shell/analysis.ts";
 import { childPath, covers } from "../../shell/locate.ts";
 import { ignoresCase } from "../../shell/real-disk.ts";
 import type { PathTest } from "../../system/path-matcher.ts";

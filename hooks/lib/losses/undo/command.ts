@@ -1,16 +1,52 @@
+/** The `undo` command. It also finds saved copies after their project has been renamed or removed. */
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { commandLine } from "../../system/command-line.ts";
-import { diskPath, hasRawBytes, showRawBytes } from "../../system/raw-names.ts";
-import { writeUserFile } from "../../state/drafts.ts";
-import { messageOf } from "../../system/errors.ts";
+import { basename, dirname, join, relative } from "node:path";
 import type { CommandContext } from "../../api/commands.ts";
-import { displayPath } from "../../system/paths.ts";
 import { realStats } from "../../shell/real-disk.ts";
+import { writeUserFile } from "../../state/drafts.ts";
+import { sandboxTreeOf } from "../../state/session-sandbox.ts";
+import { stateRoot } from "../../state/state-root.ts";
+import { projectStateName } from "../../state/state.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { messageOf } from "../../system/errors.ts";
+import { ancestors, displayPath, isInside, realPath } from "../../system/paths.ts";
+import { diskPath, hasRawBytes, showRawBytes } from "../../system/raw-names.ts";
 import { columns } from "../../system/terminal.ts";
 import { listSome, plural, suggestion, truncate } from "../../system/text.ts";
-import { reachableEntries } from "./reach.ts";
-import { type Entry, FORMAT, saveEntry } from "./store.ts";
+import { entriesOf } from "../../system/walk.ts";
+import { type Entry, folderIdentity, FORMAT, listEntries, newestFirst, saveEntry } from "./store.ts";
+
+/** An entry that names no project belongs to the folder above its files that its store is named after. */
+function projectOf({ project, files }: Entry, store: string): string | undefined {
+  return (
+    project?.path ??
+    files.flatMap(({ path }) => ancestors(path)).find((each) => projectStateName(each) === store)
+  );
+}
+
+/**
+ * Every project's entries, newest first. Those that `project` saved under an earlier name get today's
+ * paths. `isListed` marks its own, and those whose project is gone, which nothing else would list.
+ */
+function reachableEntries(project: string): (Entry & { isListed: boolean })[] {
+  const root = realPath(project);
+  const identity = folderIdentity(root);
+  const stores = join(stateRoot(), "projects");
+  const own = [root, sandboxTreeOf(root)].map(projectStateName);
+  const entries = entriesOf(stores).flatMap(({ name }) =>
+    listEntries(join(stores, name, "undo")).map((entry) => {
+      if (own.includes(name)) return { ...entry, isListed: true };
+      const savedIn = entry.format === FORMAT ? projectOf(entry, name) : undefined;
+      if (!savedIn || entry.project?.identity !== identity)
+        return { ...entry, isListed: !!savedIn && !realStats(savedIn) };
+      const files = entry.files.map((file) =>
+        isInside(savedIn, file.path) ? { ...file, path: join(root, relative(savedIn, file.path)) } : file,
+      );
+      return { ...entry, files, isListed: true };
+    }),
+  );
+  return entries.sort(newestFirst);
+}
 
 interface Restoration {
   restored: string[];
@@ -82,29 +118,19 @@ function describeEntry({ id, time, command, files }: Entry, project: string): [s
   ];
 }
 
-export function listOrRestore({
-  args: [id],
-  flags,
-  project,
-  script,
-  print,
-}: CommandContext<unknown>): number {
+export function listOrRestore(context: CommandContext<unknown>): number {
+  const { args, flags, project, script, print } = context;
+  const [id] = args;
   const all = reachableEntries(project);
   const entries = all.filter(({ format, isListed }) => format === FORMAT && isListed);
   if (id === undefined) {
-    const listed = entries.map(({ format, id: name, time, command, files }) => ({
-      format,
-      id: name,
-      time,
-      command,
-      files: files.map(({ path }) => path),
-    }));
+    const listed = entries.map(({ format, id, time, command, files }) => {
+      return { format, id, time, command, files: files.map(({ path }) => path) };
+    });
+    const rows = entries.map((entry) => describeEntry(entry, project));
     if (flags.json) print(JSON.stringify(listed, null, 2));
-    else if (entries.length === 0) print("Nothing has been saved for this project.");
-    else
-      print(
-        `${columns(entries.map((entry) => describeEntry(entry, project)))}\n\nRestore with: ${commandLine(script, "undo")} <id>`,
-      );
+    else if (rows.length === 0) print("Nothing has been saved for this project.");
+    else print(`${columns(rows)}\n\nRestore with: ${commandLine(script, "undo")} <id>`);
     return 0;
   }
   const entry = [...entries, ...all].find((each) => each.id === id);

@@ -3,7 +3,7 @@ import type { AfterCall, ToolCall } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import { asBuiltIn } from "../../shell/analyse.ts";
 import type { Credential } from "../credentials.ts";
-import type { Leak, SecretScope, SecretSource } from "./leak.ts";
+import type { Leak, SecretScope, SecretSource } from "./secrets.ts";
 
 type Scope = SecretScope & Pick<EventContext, "shared">;
 
@@ -15,24 +15,12 @@ export async function findLeaks(event: { call: ToolCall; cwd: string }, context:
     const from = (await import("../credentials.ts")).findCredentials(JSON.stringify(call.input));
     if (from.length > 0) return [{ to: "network", from }];
   }
-  return (await Promise.all((await asBuiltIn(event)).map((each) => leaksOfCall(each, cwd, context)))).flat();
-}
-
-async function leaksOfCall(call: ToolCall, cwd: string, context: Scope): Promise<Leak[]> {
-  switch (call.kind) {
-    case "shell":
-      return (await import("./shell/commands.ts")).leaksOfCommand(call, cwd, context);
-    case "read":
-      return (await import("./secrets.ts")).leaksOfRead(call.path, context);
-    case "grep":
-      return call.showsLines ? (await import("./grep-tool.ts")).leaksOfGrep(call, context) : [];
-    case "write":
-    case "edit":
-    case "notebook":
-      return (await import("./edits.ts")).leaksOfEdit(call, context);
-    default:
-      return [];
-  }
+  const leaks = (await asBuiltIn(event)).map(async (each) =>
+    each.kind === "shell"
+      ? (await import("./shell/commands.ts")).leaksOfCommand(each, cwd, context)
+      : (await import("./tools.ts")).leaksOfTool(each, context),
+  );
+  return (await Promise.all(leaks)).flat();
 }
 
 /** The secrets in a call's result, longest first. */
@@ -45,5 +33,5 @@ export async function findPromptLeak(
   { prompt, cwd }: { prompt: string; cwd: string },
   scope: SecretScope,
 ): Promise<Credential[] | SecretSource | undefined> {
-  return (await import("./prompts.ts")).leakOfPrompt(prompt, cwd, scope);
+  return (await import("./tools.ts")).leakOfPrompt(prompt, cwd, scope);
 }

@@ -8,9 +8,8 @@ import { findCredentials } from "../credentials.ts";
 import { scan } from "../scan.ts";
 import { isPlaceholder, looksRandom } from "../values.ts";
 import { isSecretVariable } from "../variables.ts";
-import type { SecretScope } from "./leak.ts";
 import { MIN_SECRET_LENGTH, toLine } from "./lines.ts";
-import { holdsSharedSettings, type Secrets, secretsOf } from "./secrets.ts";
+import { holdsSharedSettings, type Secrets, type SecretScope, secretsOf } from "./secrets.ts";
 
 const MAX_FILES = 50;
 const MAX_FILE_LENGTH = 64_000;

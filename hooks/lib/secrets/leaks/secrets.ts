@@ -1,16 +1,36 @@
 /** The project's secret files: those with a known name and those in the options, less those that are allowed. */
 import { existsSync } from "node:fs";
-import { pathMatcher } from "../../system/path-matcher.ts";
 import { aliasesOf } from "../../project/aliases.ts";
-import { readSmallText } from "../../system/files.ts";
 import { isTracked } from "../../project/git-tracking.ts";
-import { displayPath } from "../../system/paths.ts";
-import { findCredentials } from "../credentials.ts";
-import { secretFileKind, secretTextKind } from "../secret-files.ts";
 import { showWord } from "../../shell/words.ts";
+import { readSmallText } from "../../system/files.ts";
+import { pathMatcher } from "../../system/path-matcher.ts";
+import { displayPath } from "../../system/paths.ts";
 import { filesBelow } from "../../system/walk.ts";
-import type { Leak, SecretScope, SecretSource } from "./leak.ts";
+import { type Credential, findCredentials } from "../credentials.ts";
+import { type SecretFileKind, secretFileKind, secretTextKind } from "../secret-files.ts";
 import { storedCopies } from "./stored-copies.ts";
+
+/** Where secrets come from. `name` is fit for a message. */
+export interface SecretSource {
+  name: string;
+  /** `search` is a file that a search of a folder comes across, and `program` a tool such as `gh auth token`. */
+  kind: SecretFileKind | "listed file" | "search" | "variable" | "program" | "compose file";
+}
+
+/** Secrets that would end up where they should not. */
+export type Leak =
+  | { to: "conversation"; from: SecretSource }
+  | { to: "network"; from: SecretSource | Credential[] }
+  /** A file that git tracks, or would after `git add`. `file` is its name for a message. */
+  | { to: "tracked file"; file: string; from: SecretSource | Credential[] }
+  | { to: "index" | "commit"; files: string[] };
+
+/** The project, and the patterns of the files that are secret besides the known ones, or never are. */
+export interface SecretScope {
+  project: string;
+  options: { files: string[]; allow: string[] };
+}
 
 export interface SecretFile extends SecretSource {
   path: string;
@@ -82,9 +102,4 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
   }
 
   return { project, isAllowed, named, at, below };
-}
-
-export async function leaksOfRead(path: string, scope: SecretScope): Promise<Leak[]> {
-  const file = (await secretsOf(scope)).at(path);
-  return file ? [{ to: "conversation", from: file }] : [];
 }

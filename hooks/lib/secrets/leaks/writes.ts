@@ -1,11 +1,12 @@
+/** Secrets that are written, copied or printed to a file that git would track. */
 import { aliasesOf } from "../../project/aliases.ts";
-import { readSmallText } from "../../system/files.ts";
 import { wouldBeTracked } from "../../project/git-tracking.ts";
+import type { FileEffect, SimpleCommand } from "../../shell/analysis.ts";
+import { isKnown } from "../../shell/words.ts";
+import { readSmallText } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
-import type { FileEffect } from "../../shell/analysis.ts";
-import type { Credential } from "../credentials.ts";
-import type { Leak, SecretSource } from "./leak.ts";
-import type { Secrets } from "./secrets.ts";
+import { type Credential, findCredentials } from "../credentials.ts";
+import type { Leak, Secrets, SecretSource } from "./secrets.ts";
 
 function leaksIfTracked(
   from: SecretSource | Credential[],
@@ -18,7 +19,7 @@ function leaksIfTracked(
 }
 
 /** Where a file that the command line writes ends up: it is often moved into place, or deleted. */
-export function finalPath(path: string, writes: FileEffect[]): string | undefined {
+function finalPath(path: string, writes: FileEffect[]): string | undefined {
   const last = writes.findLast((write) => write.path === path);
   if (last?.kind !== "move") return last?.kind === "delete" ? undefined : path;
   return writes.find(({ command, source }) => command === last.command && source === path)?.path ?? path;
@@ -43,4 +44,30 @@ export function leaksOfCredentials(found: Credential[], path: string, secrets: S
     .replaceAll("\r", "");
   const added = found.filter(({ value }) => !before.includes(value.replaceAll("\r", "")));
   return added.length > 0 ? leaksIfTracked(added, path, secrets) : [];
+}
+
+/** Editors whose new text is somewhere in their arguments or their input. */
+const TAKES_TEXT = /^(?:g?sed|g?awk|perl|jq|yq|sd|ed|tee|patch|node|python[\d.]*|ruby|pwsh)$/;
+
+function textGivenTo({ name, words, stdin }: SimpleCommand): string {
+  if (!TAKES_TEXT.test(name)) return "";
+  // The delimiter that ends sed's replacement is no part of the value.
+  const args = name.endsWith("sed")
+    ? words.map((word) => word.replace(/[/|#@]g?$/, "").replace(/[/|#](?=\w+ ?[=:])/g, "\n"))
+    : words;
+  return `${args.slice(1).join("\n")}\n${stdin?.text ?? ""}`;
+}
+
+export function leaksOfWrites(writes: FileEffect[], secrets: Secrets): Leak[] {
+  return writes.flatMap(({ kind, path, source, text, command }) => {
+    if (!isKnown(path) || kind === "delete" || kind === "move" || kind === "permissions") return [];
+    if (source) {
+      const file = secrets.at(source);
+      return file ? leaksOfCopy(file, path, writes, secrets) : [];
+    }
+    const written = text && isKnown(text) ? text : `${text ?? ""}\n${textGivenTo(command)}`.trim();
+    const found = findCredentials(written);
+    const target = found.length > 0 && finalPath(path, writes);
+    return target ? leaksOfCredentials(found, target, secrets) : [];
+  });
 }

@@ -3,17 +3,16 @@
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
-import { queries } from "./data/sql.ts";
-import { STORED_DATA } from "./data/stores.ts";
+import { queries, STORED_DATA } from "./data/sql.ts";
 import { allOf, destroys, fetchTo, matchSubcommand, onSubcommand, type Patterns } from "./subcommands.ts";
-import { destroysByName } from "./verbs.ts";
+import { destroysByName } from "./unknown.ts";
 
 const HOSTED: Loss = {
   what: "hosted data or resources",
   instead: "List what it would remove, or use its dry run, and let the person confirm.",
 };
 
-const IS_REMOTE = /^[\w-]{2,}:/;
+const IS_REMOTE = /^(?:[\w.-]+@)?[\w-]{2,}:/;
 
 const deletes = (...patterns: Patterns): Handler => destroys(HOSTED, ...patterns);
 

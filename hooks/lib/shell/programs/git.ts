@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import { repositoryRoot } from "../../project/working-tree.ts";
 import { shellQuote } from "../../system/command-line.ts";
+import type { GitChange, GitStep } from "../analysis.ts";
 import type { Call, Handlers } from "../call.ts";
 import { noteStep, recordGit } from "../file-effects.ts";
-import type { GitChange, GitStep } from "../git-actions.ts";
 import { readGit } from "../git-answers.ts";
 import { GIT_SYNTAX, type GitLine, gitLine } from "../git-line.ts";
 import { locate } from "../locate.ts";

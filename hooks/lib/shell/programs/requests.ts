@@ -2,8 +2,7 @@
 import { basename } from "node:path";
 import type { Call, Handlers } from "../call.ts";
 import { isKnown, showWord } from "../words.ts";
-import { sqlLosses } from "./data/sql.ts";
-import { hostOf, isLocalHost } from "./data/stores.ts";
+import { hostOf, isLocalHost, sqlLosses } from "./data/sql.ts";
 
 /** The usual ports of search engines, databases and brokers that speak HTTP. */
 const STORE_PORT =

@@ -3,7 +3,6 @@ import { basename, dirname } from "node:path";
 import type { Call, Handler, Handlers } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { printLines } from "./filters.ts";
-import { grep } from "./grep.ts";
 
 const MAX_JOINED_FILES = 50;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", 0: "\n" };
@@ -115,6 +114,5 @@ export default {
     if (/^(-d|-D|--decode)$/.test(call.args.join()) && isKnown(text))
       call.print(Buffer.from(text, "base64").toString());
   },
-  "grep egrep fgrep rg": grep,
   "ed ex": (call) => call.affect("edit", call.parse("-c").operands.at(-1) ?? ""),
 } satisfies Handlers;

@@ -1,6 +1,5 @@
 /** Inline code is not parsed: it counts if it names a secret and prints more than fixed text. */
-import { firstField, type SecretText, type Inputs } from "./secret-text.ts";
-import { sed } from "./masks.ts";
+import { firstField, type Inputs, type SecretText, sed } from "./secret-text.ts";
 import { load, lookUp } from "./variables.ts";
 
 const OPENED_FILE =

@@ -3,14 +3,61 @@ import { isTracked } from "../../../project/git-tracking.ts";
 import { repositoryRoot } from "../../../project/working-tree.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { gitLine } from "../../../shell/git-line.ts";
+import { readSmallText } from "../../../system/files.ts";
 import { git as runGit } from "../../../system/git.ts";
 import { isInside, resolveFrom } from "../../../system/paths.ts";
-import { MIN_SECRET_LENGTH } from "../lines.ts";
-import { awk, cut, sed } from "./masks.ts";
+import { MIN_SECRET_LENGTH, toLine } from "../lines.ts";
+import { oneLiner } from "./one-liners.ts";
 import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
-import { filtered, type Inputs, type SecretText } from "./secret-text.ts";
-import { compose, credentialTool } from "./stores.ts";
-import { dotenv, echo, environment, inHeredoc } from "./variables.ts";
+import { gitGrep, grep, ripgrep } from "./searchers.ts";
+import { awk, cut, filtered, type Inputs, type SecretText, sed } from "./secret-text.ts";
+import { dotenv, echo, environment, inHeredoc, isSecretLine } from "./variables.ts";
+
+/** The arguments with which a program prints a secret that it keeps itself. */
+const PRINTS_CREDENTIAL: Record<string, RegExp> = {
+  gh: /^auth (?:token|status .*(?:-t|--show-token))/,
+  git: /^credential fill/,
+  gcloud: /print-(?:access|identity)-token|secrets versions access(?!.* --out-file)/,
+  aws: /configure (?:export-credentials|get \S*(?:secret|token))|get-secret-value|get-login-password/,
+  az: /^(?:account get-access-token|keyvault secret show)/,
+  security: /^find-\w+-password.* -[wg]/,
+  kubectl: /config view.* --(?:raw|flatten)|get secrets?\b.* (?:-o|--output)[ =]?(?:yaml|json\b|\S*\.data)/,
+  heroku: /^auth:token/,
+  op: /^read(?!.* (?:-o|--out-file))/,
+  sops: /(?:^| )(?:-d|--decrypt|decrypt) (?!.*(?:-i|--in-place|--output)(?: |$))/,
+  vault: /^(?:kv get|print token)/,
+  rails: /^(?:credentials|encrypted):(?:show|fetch)/,
+};
+
+function credentialTool({ command: { name }, args }: Inputs): SecretText[] {
+  if (!PRINTS_CREDENTIAL[name]?.test(args.join(" "))) return [];
+  return [{ name: `the credential store of ${name}`, kind: "program", lines: [toLine("x".repeat(40))] }];
+}
+
+const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+const NO_VALUES =
+  "-q --quiet -o --output --services --volumes --networks --images --profiles --hash --no-interpolate";
+
+/** `docker compose config` fills in each `env_file`, and the variables that the Compose file refers to. */
+function compose({ command, args, open }: Inputs): SecretText[] {
+  const { operands, has, values } = parseArguments(args, { valued: "-f --file --env-file -p --profile" });
+  const [tool, verb] = command.name.endsWith("compose") ? ["compose", ...operands] : operands;
+  if (tool !== "compose" || verb !== "config" || has(NO_VALUES)) return [];
+  const text = (has("-f --file") ? values("-f --file") : COMPOSE_FILES)
+    .map((file) => readSmallText(resolveFrom(command.cwd, file)))
+    .join("\n");
+  const included = text.includes("env_file")
+    ? open(text.match(/(?<=[\s["'])[\w./-]*\.env[\w.-]*/g) ?? [])
+    : [];
+  const referred = filtered(open(has("--env-file") ? values("--env-file") : [".env"]), (lines) =>
+    lines.filter(({ name }) => text.includes(`$${name}`) || text.includes(`\${${name}`)),
+  );
+  return filtered([...included, ...referred], (lines) => lines.filter(isSecretLine)).map((secret) => ({
+    ...secret,
+    kind: "compose file",
+    incidental: true,
+  }));
+}
 
 type Printer = (inputs: Inputs) => SecretText[] | Promise<SecretText[]>;
 
@@ -73,14 +120,12 @@ function openssl({ args, input, open }: Inputs): SecretText[] {
   return has("-in") ? open([value("-in") ?? ""]) : input;
 }
 
-const searchers = (): Promise<typeof import("./searchers.ts")> => import("./searchers.ts");
-
 async function git(inputs: Inputs): Promise<SecretText[]> {
   const { verb, args, folder, operands, has } = gitLine(inputs.command);
   const open = (words: string[]): SecretText[] =>
     inputs.open(words.map((word) => (word.startsWith("/") ? word : `${folder}/${word}`)));
   if (verb === "credential") return credentialTool(inputs);
-  if (verb === "grep") return (await searchers()).gitGrep({ ...inputs, args, open }, folder);
+  if (verb === "grep") return gitGrep({ ...inputs, args, open }, folder);
   const summarises = has(
     "--stat --numstat --shortstat --name-only --name-status --quiet -s --no-patch -e -t",
   );
@@ -118,9 +163,9 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   cp: ({ args, open }) => (TERMINAL.test(args.at(-1) ?? "") ? open(args) : []),
   openssl,
   git,
-  grep: async (inputs) => (await searchers()).grep(inputs),
-  ripgrep: async (inputs) => (await searchers()).ripgrep(inputs),
-  oneLiner: async (inputs) => (await import("./one-liners.ts")).oneLiner(inputs),
+  grep,
+  ripgrep,
+  oneLiner,
   echo,
   dotenv,
   environment,

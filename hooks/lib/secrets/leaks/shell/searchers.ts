@@ -1,6 +1,6 @@
 /** The options of the search tools, as far as they decide which lines are printed. */
 import { basename, relative } from "node:path";
-import { type Grep, readGrep } from "../../../shell/programs/grep.ts";
+import { type Grep, readGrep } from "../../../shell/programs/filters.ts";
 import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { isFolder } from "../../../system/files.ts";
 import { resolveFrom } from "../../../system/paths.ts";
@@ -36,26 +36,6 @@ function searchText(texts: SecretText[], selection: Selection): SecretText[] {
   return filtered(texts, (lines, { incidental }) => selectAsked(lines, selection, incidental));
 }
 
-async function searchFolders(
-  words: string[],
-  cwd: string,
-  search: Search,
-  { secrets, command }: Inputs,
-): Promise<SecretText[]> {
-  const texts: SecretText[] = [];
-  for (const word of command.remote ? [] : words) {
-    const folder = resolveFrom(cwd, word);
-    if (!isKnown(folder) || !isFolder(folder)) continue;
-    for (const { file, lines } of await searchFolder(folder, search, secrets)) {
-      // A later filter sees the file's name in front of each line.
-      const prefix = `${word.replace(/\/$/, "")}/${relative(folder, file.path)}:`;
-      const labelled = lines.map((line) => ({ ...line, text: prefix + line.text }));
-      texts.push({ ...file, lines: labelled, incidental: true });
-    }
-  }
-  return texts;
-}
-
 async function run(
   inputs: Inputs,
   parsed: Grep,
@@ -64,7 +44,7 @@ async function run(
 ): Promise<SecretText[]> {
   if (parsed.has(PRINTS_NO_LINES)) return [];
   const [targets, selection] = [parsed.operands, selectionOf(parsed)];
-  const { name, stdin, text } = inputs.command;
+  const { name, stdin, text, remote } = inputs.command;
   const readsInput = targets.length === 0 && (!scope || (name === "rg" && stdin));
   if (readsInput) return searchText(inputs.input, selection);
   // Files that a glob or `find` came up with were not asked for by name.
@@ -72,10 +52,19 @@ async function run(
   const files = targets.flatMap((word) =>
     inputs.open([word]).map((secret) => (isNamed(word) ? secret : { ...secret, incidental: true })),
   );
-  const found = scope
-    ? await searchFolders(targets.length > 0 ? targets : ["."], cwd, { ...selection, ...scope }, inputs)
-    : [];
-  return [...searchText(files, selection), ...found];
+  const found = searchText(files, selection);
+  if (!scope || remote) return found;
+  for (const word of targets.length > 0 ? targets : ["."]) {
+    const folder = resolveFrom(cwd, word);
+    if (!isKnown(folder) || !isFolder(folder)) continue;
+    for (const { file, lines } of await searchFolder(folder, { ...selection, ...scope }, inputs.secrets)) {
+      // A later filter sees the file's name in front of each line.
+      const prefix = `${word.replace(/\/$/, "")}/${relative(folder, file.path)}:`;
+      const labelled = lines.map((line) => ({ ...line, text: prefix + line.text }));
+      found.push({ ...file, lines: labelled, incidental: true });
+    }
+  }
+  return found;
 }
 
 export async function grep(inputs: Inputs): Promise<SecretText[]> {

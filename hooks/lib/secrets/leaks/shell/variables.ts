@@ -1,11 +1,11 @@
 /** Variables that hold secrets: loaded from a secret file on this command line, or inherited. */
 import { parentsOf } from "../../../shell/analysis.ts";
-import { findCredentials } from "../../credentials.ts";
-import { isSecretVariable } from "../../variables.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { isKnown } from "../../../shell/words.ts";
+import { findCredentials } from "../../credentials.ts";
+import { isSecretVariable } from "../../variables.ts";
 import { type Line, MIN_SECRET_LENGTH, toLine } from "../lines.ts";
-import { fileText, filtered, firstField, type SecretText, type Inputs } from "./secret-text.ts";
+import { fileText, filtered, firstField, type Inputs, type SecretText } from "./secret-text.ts";
 
 type Variables = Inputs["variables"];
 
@@ -100,10 +100,7 @@ function containerVariables({ command, secrets }: Inputs): Variables {
   const variables: Variables = new Map();
   for (const { words, cwd } of parentsOf(command).filter(({ remote }) => !remote)) {
     const files = parseArguments(words, { valued: "--env-file" }).values("--env-file");
-    load(
-      variables,
-      files.flatMap((file) => fileText(cwd, file, secrets)),
-    );
+    for (const file of files) load(variables, fileText(cwd, file, secrets));
   }
   return variables;
 }

@@ -1,7 +1,6 @@
 /** The calls by which a script, or a database's own shell, drops stored data. */
+import { isThrowaway, loseData, sqlLosses } from "../../programs/data/sql.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
-import { sqlLosses } from "../../programs/data/sql.ts";
-import { isThrowaway, loseData } from "../../programs/data/stores.ts";
 import { placed } from "./file-calls.ts";
 import {
   ANY,

@@ -1,18 +1,55 @@
 /** ORMs, migration tools and web frameworks. */
-import type { Handler, Handlers } from "../../call.ts";
+import { parentsOf } from "../../analysis.ts";
+import type { Call, Handler, Handlers } from "../../call.ts";
 import { isKnown } from "../../words.ts";
 import { allOf, destroys, onSubcommand, type Patterns } from "../subcommands.ts";
-import { destroysByName } from "../verbs.ts";
-import { queries } from "./sql.ts";
-import {
-  addressedDatabase,
-  hostOf,
-  isLocalHost,
-  isThrowaway,
-  loseData,
-  STORED_DATA,
-  usesTestDatabase,
-} from "./stores.ts";
+import { destroysByName } from "../unknown.ts";
+import { hostOf, isLocalHost, isThrowaway, loseData, queries, STORED_DATA } from "./sql.ts";
+
+const ENVIRONMENT_VARIABLES = ["RAILS_ENV", "RACK_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV"];
+const DATABASE_VARIABLES = ["DATABASE_URL", "POSTGRES_URL", "DB_URL", "DB_DATABASE"];
+/** These configure a database for each environment, and fail when the one that is named has none. */
+const HAS_SECTIONS = /^(?:rails|rake|mix|knex|sequelize(?:-cli)?|console|symfony)$/;
+const LOADS_TEST_FILE = /^(?:artisan|sail|ace)$/;
+
+function isTestEnvironment({ args, variable }: Call): boolean {
+  const isNamed = /(?:^| )(?:-e[ =]|--env(?:ironment)?[ =]|[A-Z]+_ENV=)test(?:ing)?(?: |$)/.test(
+    args.join(" "),
+  );
+  return isNamed || ENVIRONMENT_VARIABLES.some((name) => /^test(?:ing)?$/.test(variable(name) ?? ""));
+}
+
+function databaseIn(call: Call, file: string): string | undefined {
+  const text = call.readFile(file) ?? "";
+  const valueOf = (name: string): string | undefined =>
+    new RegExp(`^\\W?(?:export )?${name} *= *["']?([^\\s"']+)`, "m").exec(text.replace(/^#.*/gm, ""))?.[1];
+  return DATABASE_VARIABLES.map(valueOf).find(Boolean);
+}
+
+/** The URL or name that a framework will use: from a variable, from a file that a wrapper loads, or from .env. */
+function addressedDatabase(call: Call, ...ownFiles: string[]): string | undefined {
+  const loaded = parentsOf(call.command).flatMap(({ words }) =>
+    words.flatMap((word) => /[^=]*\.env\b.*/.exec(word.slice(0, 200))?.[0] ?? []),
+  );
+  return (
+    call.parse("--url").value("--url") ??
+    DATABASE_VARIABLES.map(call.variable).find(Boolean) ??
+    [...loaded, ...ownFiles, ".env"].map((file) => databaseIn(call, file)).find(Boolean)
+  );
+}
+
+/** Naming the test environment is not enough: most tools fall back on the real database when it has none. */
+function usesTestDatabase(call: Call): boolean {
+  const { name } = call.command;
+  const isTest = isTestEnvironment(call);
+  if (isTest && HAS_SECTIONS.test(name) && !call.variable("DATABASE_URL")) return true;
+  const ownFiles = isTest && LOADS_TEST_FILE.test(name) ? [".env.testing", ".env.test"] : [];
+  const database = addressedDatabase(call, ...ownFiles);
+  if (database === undefined) return false;
+  const isSetApart =
+    database !== databaseIn(call, ".env") && ownFiles.some((file) => databaseIn(call, file) === database);
+  return isSetApart || database === ":memory:" || isThrowaway(database.replace(/\.(?:db|sqlite3?)$/, ""));
+}
 
 /** These commands work on the configured database, which is not worth a question if it is the tests' own. */
 function outsideTests(patterns: Patterns, handler: Handler): Handler {

@@ -1,8 +1,37 @@
-/** Finds the statements in SQL text that lose data. */
-import type { Handler } from "../../call.ts";
-import { showWord } from "../../words.ts";
+/** The statements in SQL text that lose data, and which databases are not worth a question. */
+import type { Loss } from "../../analysis.ts";
+import type { Call, Handler } from "../../call.ts";
+import { isKnown, showWord } from "../../words.ts";
 import { onSubcommand } from "../subcommands.ts";
-import { isThrowaway, loseData } from "./stores.ts";
+
+export const STORED_DATA: Loss = {
+  what: "the data in a database",
+  instead: "Back it up first, or use a throwaway database, such as one whose name ends in _test.",
+};
+
+const THROWAWAY_NAME =
+  /(?:^|[_-])(?:test(?:ing|db)?|te?mp|scratch)(?:[_-]?\d+)?$|^(?:test|te?mp|scratch)[_-]/i;
+
+/** `database` is a name or a URL. Only the name counts: a host called "test" may be a team's. */
+export function isThrowaway(database: string | undefined): boolean {
+  const name = database?.match(/\bdbname=(\S+)/)?.[1] ?? database?.replace(/^[\w+]+:\/\/[^/]*|\?.*/g, "");
+  return THROWAWAY_NAME.test(name?.split("/").at(-1) ?? "");
+}
+
+/** The host in a URL, with or without its scheme. */
+export function hostOf(url: string): string {
+  return /^(?:[\w+:]+:\/\/)?(?:[^/]*@)?(\[.*?\]|[^/:?;]*)/.exec(url)![1]!;
+}
+
+/** A name without a dot is taken for a container's. */
+export function isLocalHost(host: string): boolean {
+  return isKnown(host) && /^[^.]*$|^(?:127|0)\.|\.(?:localhost|test|docker\.internal)$/.test(host);
+}
+
+/** `file` is the database's own file, for the kinds that have one. */
+export function loseData(call: Call, losses: readonly string[], file?: string): void {
+  for (const what of new Set(losses)) call.lose({ ...STORED_DATA, what, file });
+}
 
 /** MySQL and its kin have `#` comments and backslash escapes. */
 export type Dialect = "standard" | "mysql";
