@@ -17,7 +17,6 @@ import { invoke, listCommand, newCommand } from "./invoke.ts";
 import { runShell } from "./languages/bash/evaluate.ts";
 import { deeper, newSink, noteGap, type Pass, print, type Surroundings } from "./pass.ts";
 import { MAX_WALKED_ENTRIES } from "./real-disk.ts";
-import { findHandler } from "./registry.ts";
 import { childProcess, lookUp, otherMachine, type Scope, withEnvironment } from "./scope.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
@@ -186,10 +185,6 @@ export class Call {
   /** Notes something that could not be followed. It stops nothing, but rules out auto-approval. */
   gap(what: string): void {
     noteGap(this.pass, what);
-  }
-
-  knowsProgram(name: string): boolean {
-    return findHandler(name) !== undefined;
   }
 
   /** Follows a command that this one starts. */

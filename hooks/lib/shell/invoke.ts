@@ -1,9 +1,10 @@
 /** Starts a program: lists the command, and hands it to its handler. */
 import type { SimpleCommand } from "./analysis.ts";
-import { Call } from "./call.ts";
+import { Call, type Handler } from "./call.ts";
 import { countStep, type Surroundings } from "./pass.ts";
 import { runProgramFile } from "./programs/scripts.ts";
-import { fallbackFor, findHandler } from "./registry.ts";
+import { followUnknown } from "./programs/unknown.ts";
+import { findHandler, type LazyTable } from "./registry.ts";
 import type { Scope } from "./scope.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
@@ -43,18 +44,22 @@ export function listCommand(command: SimpleCommand, { pass, stdin, stdout }: Sur
 export function invoke(command: SimpleCommand, scope: Scope, place: Surroundings): boolean | undefined {
   const call = new Call(command, scope, place);
   const { pass, args } = call;
-  const asksForHelp = args[0] === "--help" || args[0] === "--version";
+  const handle = (handler: Handler | LazyTable, given: Call): boolean | void =>
+    typeof handler === "function" ? handler(given) : void pass.missing.add(handler);
+  const handler = findHandler(command.name);
   let succeeds: boolean | undefined;
-  if (isKnown(command.name)) {
-    const handler = findHandler(command.name);
-    if (typeof handler === "object") pass.missing.add(handler);
-    else if (handler) succeeds = asksForHelp ? undefined : (handler(call) ?? undefined);
-    else if (!runProgramFile(call)) fallbackFor(command.name)?.(new Call(command, scope, place));
-  } else {
+  if (!isKnown(command.name)) {
     pass.hasUnknownInput = true;
     call.gap("a program whose name is only known when it runs");
     // `$SUDO rm ...` runs rm whether or not the variable is set.
     if (command.words[0] === UNKNOWN && !args[0]?.startsWith("-")) call.run(args);
+  } else if (handler) {
+    if (args[0] !== "--help" && args[0] !== "--version") succeeds = handle(handler, call) ?? undefined;
+  } else if (!runProgramFile(call)) {
+    // It gets a call of its own, since whatever it starts, it may print anything.
+    const unknown = new Call(command, scope, place);
+    if (followUnknown(unknown, (name) => findHandler(name) !== undefined))
+      handle(findHandler("(any)")!, unknown);
   }
   if (!call.isOutputKnown) call.print(UNKNOWN);
   return succeeds;

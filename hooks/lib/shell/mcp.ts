@@ -5,7 +5,7 @@ import { shellQuote } from "../system/command-line.ts";
 import { resolveFrom } from "../system/paths.ts";
 import type { Loss } from "./analysis.ts";
 import { isDeletingMutation } from "./programs/requests.ts";
-import { DESTROYS, MAY_DESTROY, partsOf, saysDestroy } from "./programs/unknown.ts";
+import { DESTROYS, MAY_DESTROY, partsOf, saysDestroy } from "./programs/verbs.ts";
 
 /** The input of a built-in tool that would do the same, or a loss that only the tool's name speaks of. */
 export type Meaning = ToolInput | { kind: "other"; loss: Loss };

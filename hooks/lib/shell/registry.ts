@@ -11,29 +11,42 @@ import text from "./programs/text.ts";
 import wrappers from "./programs/wrappers.ts";
 
 export interface LazyTable {
-  /** The programs that it is loaded for. A table without `names` is loaded for any that no other table has. */
-  names?: string[];
+  names: string;
   load: () => Promise<{ default: Handlers }>;
 }
 
-export const LAZY_TABLES: LazyTable[] = [
-  {
-    names: names(
-      "node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R mongosh mongo",
-    ),
-    load: () => import("./languages/code/interpreters.ts"),
-  },
-  { names: names("pwsh powershell cmd robocopy"), load: () => import("./languages/powershell/shells.ts") },
-  { load: () => import("./programs/others.ts") },
-];
-
-/** Programs with no handler, whose arguments are only text, or the names of files, tests, packages or processes. */
-const ONLY_NAMES = names(`man tldr info help type whereis whatis apropos alias hash history less more bat wc
-  diff cmp stat file du tree jq ag ack say logger cowsay figlet banner notify-send print write wall mail
-  code vi vim nvim nano emacs open claude codex gemini aider llm ollama shellcheck shfmt prettier eslint tsc
-  pytest unittest jest vitest mocha playwright rspec phpunit go ps pgrep pkill killall pidof lsof pm2 systemctl
-  apt apt-get apt-cache aptitude dpkg apk dnf yum pacman zypper brew port snap pkg choco scoop winget pip pip3
-  nvm pyenv ip route ufw defaults simctl stack coverage Remove-Migration`);
+/** Each is loaded when a command first names one of its programs. A test keeps the names equal to the handlers. */
+export const LAZY_TABLES: LazyTable[] = Object.entries({
+  "(any)": () => import("./programs/verbs.ts"),
+  "node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R mongosh mongo":
+    () => import("./languages/code/interpreters.ts"),
+  "pwsh powershell cmd robocopy": () => import("./languages/powershell/shells.ts"),
+  "tar bsdtar unzip zip gzip gunzip bzip2 bunzip2 xz unxz": () => import("./programs/archives.ts"),
+  "curl wget http https xh": () => import("./programs/requests.ts"),
+  "rsync scp": () => import("./programs/rsync.ts"),
+  "gh glab bfg cargo jj hg sl": () => import("./programs/forges.ts"),
+  "docker podman nerdctl finch docker-compose podman-compose vagrant virsh VBoxManage wsl": () =>
+    import("./programs/containers.ts"),
+  [`pg_dump pg_dumpall mysqldump mariadb-dump ssh-keygen create-vite fallocate yq sd dd patch apply_patch
+    applypatch`]: () => import("./programs/outputs.ts"),
+  [`prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm knex
+    mikro-orm ace rails rake manage.py django-admin django alembic flask artisan sail console symfony doctrine
+    wp drush mix dotnet dotnet-ef flyway liquibase mvn mvnw gradle gradlew diesel sqlx sea-orm-cli dbmate
+    goose migrate atlas`]: () => import("./programs/data/frameworks.ts"),
+  [`psql pgcli mysql mariadb mycli mysqlsh clickhouse clickhouse-client cockroach cqlsh sqlcmd snowsql usql
+    trino sqlplus cypher-shell sqlite3 sqlite duckdb litecli redis-cli valkey-cli keydb-cli dropdb pg_restore
+    mongorestore mongoimport mysqladmin mariadb-admin pg_dropcluster pg_resetwal nc ncat telnet etcdctl
+    rabbitmqctl`]: () => import("./programs/data/clients.ts"),
+  [`kubectl oc k kubecolor microk8s k3s minikube helm helmfile flux istioctl kubeadm talosctl terraform tofu
+    terragrunt tf pulumi serverless sls sst kamal amplify azd nomad vault bao ansible`]: () =>
+    import("./programs/infrastructure.ts"),
+  [`aws gcloud gsutil bq az azcopy s3cmd s5cmd mc b2 rclone restic borg dvc heroku fly flyctl vercel vc convex
+    hdfs hadoop netlify ntl wrangler firebase supabase railway adb turso`]: () =>
+    import("./programs/clouds.ts"),
+  [`mkfs mke2fs mkswap mkntfs mkdosfs newfs blkdiscard wipefs fdisk gdisk cfdisk sfdisk sgdisk parted
+    cryptsetup badblocks hdparm mdadm nvme pvcreate pvremove lvremove vgremove lvreduce diskutil zpool zfs
+    userdel deluser pass gopass crontab`]: () => import("./programs/system.ts"),
+}).map(([names, load]) => ({ names, load }));
 
 const handlers = new Map<string, Handler>();
 let unloaded = LAZY_TABLES;
@@ -50,15 +63,11 @@ export async function loadTable(table: LazyTable): Promise<void> {
   unloaded = unloaded.filter((each) => each !== table);
 }
 
-/** The handler, or the table that has to be loaded to tell. */
+/** The handler, or the table that has to be loaded for it. */
 export function findHandler(name: string): Handler | LazyTable | undefined {
-  const family = name.replace(/^(mkfs)\..*|^([a-z]+)[\d.]+$/, "$1$2");
-  const handler = handlers.get(name) ?? handlers.get(family);
-  if (handler || ONLY_NAMES.includes(name)) return handler;
-  return unloaded.find((table) => table.names?.includes(family) ?? true);
-}
-
-/** The handler for a program that has none of its own. */
-export function fallbackFor(name: string): Handler | undefined {
-  return ONLY_NAMES.includes(name) ? undefined : handlers.get("(any)");
+  const lookUp = (key: string): Handler | LazyTable | undefined =>
+    handlers.get(key) ??
+    unloaded.find((table) => table.names.includes(key) && names(table.names).includes(key));
+  const family = /^(mkfs)\.|^([a-z]+)[\d.]+$/.exec(name);
+  return lookUp(name) ?? (family ? lookUp(family[1] ?? family[2]!) : undefined);
 }

@@ -142,7 +142,7 @@ const REMOTE_SCRATCH =
 const REMOTE_CONFIGURATION = /^\/(etc|boot|var\/lib)\/|^\/~\/\./;
 
 /** On another machine or in a container, only the names can be judged. */
-export function assessElsewhere({ kind, path, recursive, text, command }: FileEffect): Assessment {
+function assessElsewhere({ kind, path, recursive, text, command }: FileEffect): Assessment {
   const shown = `${path.replace(/^\/~/, "~").replace(`${UNKNOWN}/`, "")} on ${command.remote}`;
   const whole = path.replace(/\/\*$/, "") || "/";
   const critical = whole === "/~" ? "the home folder" : systemName(whole);

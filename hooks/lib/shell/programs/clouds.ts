@@ -5,7 +5,7 @@ import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
 import { queries, STORED_DATA } from "./data/sql.ts";
 import { allOf, destroys, fetchTo, matchSubcommand, onSubcommand, type Patterns } from "./subcommands.ts";
-import { destroysByName } from "./unknown.ts";
+import { destroysByName } from "./verbs.ts";
 
 const HOSTED: Loss = {
   what: "hosted data or resources",

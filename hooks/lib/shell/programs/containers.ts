@@ -4,7 +4,7 @@ import type { Loss, Mount } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
 import { allOf, destroys, fetchTo, loseTo, matchSubcommand } from "./subcommands.ts";
-import { destroysByName } from "./unknown.ts";
+import { destroysByName } from "./verbs.ts";
 
 const VOLUMES: Loss = {
   what: "the data in container volumes",

@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { afterAll, expect, test, vi } from "vitest";
 import { analyse, analysisOf } from "../../../../hooks/lib/shell/analyse.ts";
 import { localWrites } from "../../../../hooks/lib/shell/analysis.ts";
-import { TABLES } from "../../../../hooks/lib/shell/programs/others.ts";
 import { LAZY_TABLES } from "../../../../hooks/lib/shell/registry.ts";
 import { names } from "../../../../hooks/lib/shell/words.ts";
 import { bash, before } from "../../../../hooks/lib/testing/payloads.ts";
@@ -71,27 +70,21 @@ test("a search is not carried out when nothing depends on it", async () => {
   expect(commands.at(-1)!.words).toEqual(["wc", "-l", "./\0"]);
 });
 
-const NAMED = LAZY_TABLES.filter((table) => table.names);
-
 test("no tool has a handler in two tables", async () => {
   vi.resetModules();
   const { findHandler } = await import("../../../../hooks/lib/shell/registry.ts");
-  const lazy = [...TABLES, ...(await Promise.all(NAMED.map(async ({ load }) => (await load()).default)))];
-  const programs = lazy.flatMap(Object.keys).flatMap(names);
-  expect(programs).toEqual([...new Set(programs)]);
-  for (const name of programs) {
-    const table = findHandler(name) as any;
-    expect(Object.keys((await table.load()).default).flatMap(names), name).toContain(name);
-  }
+  for (const table of LAZY_TABLES)
+    for (const name of names(table.names))
+      expect(findHandler(name), name).toMatchObject({ names: table.names });
 });
 
 test("each table has a handler for every name that it is registered under, and no other", async () => {
-  for (const table of NAMED) {
+  for (const table of LAZY_TABLES) {
     expect(
       Object.keys((await table.load()).default)
         .flatMap(names)
         .sort(),
-    ).toEqual(table.names!.toSorted());
+    ).toEqual(names(table.names).sort());
   }
 });
 

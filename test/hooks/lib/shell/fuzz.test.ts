@@ -58,9 +58,7 @@ const INTERPRETERS = [
   "psql -c",
   "mysql -e",
 ];
-const PROGRAMS = (await Promise.all(LAZY_TABLES.map(({ load }) => load())))
-  .flatMap((table) => Object.keys(table.default))
-  .flatMap(names);
+const PROGRAMS = LAZY_TABLES.flatMap((table) => names(table.names));
 
 let space;
 beforeAll(() => void (space = makeWorkspace({ "src/a": "a\n" }, { git: false })));

@@ -3,6 +3,7 @@ import type { EventContext } from "../../../api/hook.ts";
 import { analyse, analysisOf } from "../../../shell/analyse.ts";
 import { localWrites, type ShellCall, type SimpleCommand } from "../../../shell/analysis.ts";
 import { isKnown } from "../../../shell/words.ts";
+import { resolveFrom } from "../../../system/paths.ts";
 import type { Leak, SecretScope } from "../secrets.ts";
 import { printerKind, TERMINAL } from "./programs.ts";
 
@@ -45,6 +46,12 @@ function mayBringInSecrets({ name, words, text, stdin, redirections, upload }: S
   }
 }
 
+/** The command can print nothing but the files among its words, and what it is piped. */
+function readsOnlyOperands({ name, stdin, text }: SimpleCommand): boolean {
+  const isFilter = /^(?:whole|headOrTail|diff|cut|awk|sed|jq)$/.test(printerKind(name) ?? "");
+  return isFilter && !stdin?.file && !(stdin && text.includes("$"));
+}
+
 function stages({ name, words }: SimpleCommand): boolean {
   return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));
 }
@@ -59,13 +66,16 @@ export async function leaksOfCommand(
   const writes = localWrites(analysis);
   const writesText = writes.some(({ kind, command }) => kind !== "delete" && command.name !== "mkdir");
   const isConsumed = call.shell === "powershell" && CONSUMES_PIPELINE.test(call.command);
-  const reads = !isConsumed && commands.some(mayBringInSecrets);
+  const readers = isConsumed ? [] : commands.filter(mayBringInSecrets);
   const commits = commands.some(stages);
-  if (!reads && !commits && !writesText) return [];
+  if (readers.length === 0 && !commits && !writesText) return [];
 
   const secrets = await (await import("../secrets.ts")).secretsOf(context);
   const leaks: Leak[] = [];
-  if (reads || writes.some(({ source, command }) => source || command.name === "ln")) {
+  const isHarmless = (reader: SimpleCommand): boolean =>
+    readsOnlyOperands(reader) &&
+    reader.words.slice(1).every((word) => isKnown(word) && !secrets.at(resolveFrom(reader.cwd, word)));
+  if (!readers.every(isHarmless) || writes.some(({ source, command }) => source || command.name === "ln")) {
     const { followSecrets } = await import("./flow.ts");
     // Working out what `find` lists can take seconds, so it is done only if its folder holds a secret file.
     const lister = commands.find(({ name, cwd }) => (name === "find" || name === "ls") && isKnown(cwd));

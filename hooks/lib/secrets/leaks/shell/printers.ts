@@ -7,7 +7,6 @@ import { readSmallText } from "../../../system/files.ts";
 import { git as runGit } from "../../../system/git.ts";
 import { isInside, resolveFrom } from "../../../system/paths.ts";
 import { MIN_SECRET_LENGTH, toLine } from "../lines.ts";
-import { oneLiner } from "./one-liners.ts";
 import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
 import { gitGrep, grep, ripgrep } from "./searchers.ts";
 import { awk, cut, filtered, type Inputs, type SecretText, sed } from "./secret-text.ts";
@@ -165,7 +164,7 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   git,
   grep,
   ripgrep,
-  oneLiner,
+  oneLiner: async (inputs) => (await import("./one-liners.ts")).oneLiner(inputs),
   echo,
   dotenv,
   environment,

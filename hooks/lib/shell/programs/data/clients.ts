@@ -3,7 +3,7 @@ import { parseArguments } from "../../arguments.ts";
 import type { Call, Handler, Handlers } from "../../call.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { allOf, destroys, isPreview, loseTo, plainNames } from "../subcommands.ts";
-import { destroysByName } from "../unknown.ts";
+import { destroysByName } from "../verbs.ts";
 import { type Dialect, isThrowaway, loseData, sqlLosses, STORED_DATA } from "./sql.ts";
 
 /** Each field lists options, with spaces between them. */

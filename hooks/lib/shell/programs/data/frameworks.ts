@@ -3,7 +3,7 @@ import { parentsOf } from "../../analysis.ts";
 import type { Call, Handler, Handlers } from "../../call.ts";
 import { isKnown } from "../../words.ts";
 import { allOf, destroys, onSubcommand, type Patterns } from "../subcommands.ts";
-import { destroysByName } from "../unknown.ts";
+import { destroysByName } from "../verbs.ts";
 import { hostOf, isLocalHost, isThrowaway, loseData, queries, STORED_DATA } from "./sql.ts";
 
 const ENVIRONMENT_VARIABLES = ["RAILS_ENV", "RACK_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV"];
