@@ -5,12 +5,14 @@ import {
   existsSync,
   mkdirSync,
   readFileSync,
+  renameSync,
+  rmSync,
   type Stats,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { hasCode } from "../system/errors.ts";
 import { diskPath } from "../system/raw-names.ts";
 import { sandboxText, type Trees } from "../system/sandbox-paths.ts";
@@ -18,6 +20,7 @@ import { entriesOf } from "../system/walk.ts";
 import { git } from "../system/git.ts";
 import { linkInSandbox, lstatOf } from "./entries.ts";
 import { gitIn } from "./listing.ts";
+import type { Sandbox } from "./store.ts";
 
 /** Launchers and editable installs, into which a package manager writes the project's path. */
 const HOLDS_PATHS =
@@ -65,7 +68,7 @@ function copyRepository(trees: Trees, from: string, to: string): void {
 }
 
 /** Copies what git ignores: a file, or a folder with all that is in it. What may not be read is left out. */
-export function copyAll(trees: Trees, from: string, to: string): void {
+function copyAll(trees: Trees, from: string, to: string): void {
   if (/[\\/]\.git$/.test(from)) return copyRepository(trees, from, to);
   try {
     const stats = NEVER_COPIED.test(from) ? undefined : lstatOf(from);
@@ -80,4 +83,19 @@ export function copyAll(trees: Trees, from: string, to: string): void {
   } catch (error) {
     if (!hasCode(error, "EACCES", "ENOENT", "EEXIST")) throw error;
   }
+}
+
+export const makeFolderOf = (path: string): unknown =>
+  mkdirSync(diskPath(dirname(path)), { recursive: true });
+
+/** Replaces `name` below `top` with a copy of the real one, which appears only once it is whole. False if there is none. */
+export function copyWhole(sandbox: Sandbox, top: string, name: string): boolean {
+  const [to, part] = [join(top, name), join(sandbox.records, "part")];
+  rmSync(part, { recursive: true, force: true });
+  copyAll(sandbox, join(sandbox.root, name), part);
+  rmSync(diskPath(to), { recursive: true, force: true });
+  if (!lstatOf(part)) return false;
+  makeFolderOf(to);
+  renameSync(part, diskPath(to));
+  return true;
 }

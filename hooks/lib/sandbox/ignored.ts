@@ -1,11 +1,10 @@
 /** What git ignores and the project needs to run: packages, `.env`, generated code. It goes one way, into the sandbox. */
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
-import { diskPath } from "../system/raw-names.ts";
 import { walk } from "../system/walk.ts";
-import { copyAll, NEVER_COPIED } from "./copy.ts";
+import { copyWhole, NEVER_COPIED } from "./copy.ts";
 import { lstatOf, stampOf } from "./entries.ts";
 import type { OpenSandbox } from "./store.ts";
 
@@ -42,14 +41,9 @@ export function ignoredStamp(path: string): string {
 /** Replaces the copy below `top` with what the real tree has now. */
 export function copyIgnored(sandbox: OpenSandbox, top: string, name: string): void {
   const { ignored } = sandbox.manifest;
-  const [from, to, draft] = [join(sandbox.root, name), join(top, name), join(sandbox.records, "part")];
+  const from = join(sandbox.root, name);
   const root = ignoredStamp(from);
-  if (isTooLarge(from)) return void ignored.set(name, { root });
-  rmSync(draft, { recursive: true, force: true });
-  copyAll(sandbox, from, draft);
-  rmSync(diskPath(to), { recursive: true, force: true });
-  if (!lstatOf(draft)) return void ignored.delete(name);
-  mkdirSync(diskPath(dirname(to)), { recursive: true });
-  renameSync(draft, diskPath(to));
-  ignored.set(name, { root, tree: ignoredStamp(to) });
+  if (isTooLarge(from)) ignored.set(name, { root });
+  else if (copyWhole(sandbox, top, name)) ignored.set(name, { root, tree: ignoredStamp(join(top, name)) });
+  else ignored.delete(name);
 }

@@ -28,7 +28,7 @@ export const heldFile = ({ records }: Sandbox): string => join(records, "held");
 export const heldNames = (sandbox: Sandbox): string[] =>
   readText(heldFile(sandbox))?.split("\0").slice(0, -1) ?? [];
 
-export function readBase(sandbox: OpenSandbox, name: string): Entry | undefined {
+function readBase(sandbox: OpenSandbox, name: string): Entry | undefined {
   const place = sandbox.manifest.files.get(name)?.packed;
   return readEntry(sandbox, sandbox.base, name) ?? (place ? readPacked(sandbox, place) : undefined);
 }

@@ -1,8 +1,7 @@
 /** Makes the sandbox, and brings the person's later work into it. The caller holds the lock. */
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { diskPath } from "../system/raw-names.ts";
-import { copyAll, copyFile } from "./copy.ts";
+import { basename, join } from "node:path";
+import { copyFile, copyWhole, makeFolderOf } from "./copy.ts";
 import {
   inWritingOrder,
   isSame,
@@ -20,17 +19,7 @@ import { copySmallFiles } from "./packs.ts";
 import { followHead, followRefs, headOf, refreshIndex, refsOf } from "./repository.ts";
 import { type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
 
-/** Copies each `.git` among `names` that `top` lacks. The person may run `git init` or add a submodule at any time. */
-function addRepositories(sandbox: Sandbox, top: string, names: string[]): void {
-  const part = join(sandbox.records, "part");
-  for (const name of names) {
-    const to = join(top, name);
-    if (basename(name) !== ".git" || lstatOf(to) || !lstatOf(dirname(to))?.isDirectory()) continue;
-    rmSync(part, { recursive: true, force: true });
-    copyAll(sandbox, join(sandbox.root, name), part);
-    if (existsSync(part)) renameSync(part, diskPath(to));
-  }
-}
+const isRepository = (name: string): boolean => basename(name) === ".git";
 
 export async function create(closed: Sandbox): Promise<OpenSandbox> {
   const { root, tree, base, packs, records } = closed;
@@ -41,13 +30,11 @@ export async function create(closed: Sandbox): Promise<OpenSandbox> {
   }
   const manifest: Manifest = { files: new Map(), ignored: new Map(), refs: new Map() };
   const sandbox = { ...closed, manifest };
-  const makeFolderOf = (path: string): unknown => mkdirSync(diskPath(dirname(path)), { recursive: true });
   const sources = sourcesIn(sandbox, root).filter(reachableBelow(root));
   manifest.files = await copySmallFiles({ ...sandbox, tree: draft }, sources, () => {
     Object.assign(manifest, { head: headOf(root), refs: refsOf(root) });
     const others = othersIn(root, sources);
-    for (const name of others.filter((each) => basename(each) === ".git")) makeFolderOf(join(draft, name));
-    addRepositories(sandbox, draft, others);
+    for (const name of others.filter(isRepository)) copyWhole(sandbox, draft, name);
     for (const name of others.filter(isWorthCopying)) copyIgnored(sandbox, draft, name);
   });
   const statsOf = statsBelow(root);
@@ -111,7 +98,9 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
   let changes: string[] | undefined;
   const waiting = (): string[] => (changes ??= changedOn("tree", sandbox));
   const allOthers = othersIn(root, sources);
-  addRepositories(sandbox, tree, allOthers);
+  // The person may run `git init` or add a submodule at any time.
+  for (const name of allOthers.filter(isRepository).filter(reachableBelow(tree)))
+    if (!lstatOf(join(tree, name))) copyWhole(sandbox, tree, name);
   const others = allOthers.filter(isWorthCopying);
   for (const name of manifest.ignored.keys())
     if (!lstatOf(join(root, name))) others.push(name);
@@ -119,11 +108,9 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
   for (const name of others) {
     const stamps = manifest.ignored.get(name) ?? { tree: "" };
     const isTouched = (): boolean => stamps.tree !== ignoredStamp(join(tree, name));
-    if (
-      stamps.tree === undefined ||
-      (stamps.root === ignoredStamp(join(root, name)) && !(afresh && isTouched()))
-    )
-      continue;
+    const isOutdated = (): boolean =>
+      stamps.root !== ignoredStamp(join(root, name)) || (afresh && isTouched());
+    if (stamps.tree === undefined || !isOutdated()) continue;
     const isInUse = waiting().some(
       (each) => `${each}/`.startsWith(`${name}/`) || name.startsWith(`${each}/`),
     );

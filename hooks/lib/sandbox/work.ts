@@ -9,7 +9,7 @@ import { sandboxPath } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
 import { isSame, lstatOf, readEntry, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
-import { changedOn, feasible, heldFile, heldNames, merge, type Plan, readBase, versionsOf } from "./merge.ts";
+import { changedOn, feasible, heldFile, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
 import { formerSandbox, takeOver } from "./moved.ts";
 import { ownCommits } from "./repository.ts";
 import { savedFolder } from "./saved.ts";
@@ -24,8 +24,6 @@ import {
 import { create, sync, takeReal, update } from "./sync.ts";
 import { rollBackInterrupted, writeReal } from "./transaction.ts";
 
-const opened = (sandbox: Sandbox): OpenSandbox => ({ ...sandbox, manifest: readManifest(sandbox) });
-
 export const hasSandbox = (sandbox: Sandbox): boolean =>
   existsSync(sandbox.tree) ||
   existsSync(join(sandbox.project, ".hookpack/sandbox-format")) ||
@@ -37,15 +35,18 @@ export function withSandbox<Result>(sandbox: Sandbox, work: (open: OpenSandbox) 
     const former = !existsSync(sandbox.tree) && formerSandbox(sandbox);
     if (former) takeOver(sandbox, former);
     rollBackInterrupted(sandbox);
-    const open = existsSync(sandbox.tree) ? opened(sandbox) : await create(sandbox);
+    const open = existsSync(sandbox.tree)
+      ? { ...sandbox, manifest: readManifest(sandbox) }
+      : await create(sandbox);
     migrate(open);
     return work(open);
   });
 }
 
-/** A copy that is only now being made needs no bringing up to date. */
-export function refresh(sandbox: Sandbox): Promise<void> {
-  return withSandbox(sandbox, hasSandbox(sandbox) ? sync : () => {});
+export async function refresh(sandbox: Sandbox): Promise<void> {
+  if (hasSandbox(sandbox)) return withSandbox(sandbox, sync);
+  // A copy that is only now being made, maybe by another process, is up to date.
+  await exclusively(sandbox, async () => existsSync(sandbox.tree) || create(sandbox));
 }
 
 /** The changes that the real tree does not have yet. Those that it has are settled. */
@@ -60,10 +61,10 @@ export function waiting(sandbox: OpenSandbox): Plan[] {
 /** Before an edit tool writes `path`: what it writes is meant, so it counts even if git ignores the file. */
 export function hold(sandbox: Sandbox, path: string): void {
   const name = toPosix(relative(sandbox.tree, path));
-  if (heldNames(sandbox).includes(name)) return;
-  const open = opened(sandbox);
-  const wasCopied = [...open.manifest.ignored.keys()].some((each) => `${name}/`.startsWith(`${each}/`));
-  if (wasCopied && lstatOf(join(sandbox.root, name)) && !readBase(open, name))
+  const { files, ignored } = readManifest(sandbox);
+  if (files.has(name) || heldNames(sandbox).includes(name)) return;
+  const wasCopied = [...ignored.keys()].some((each) => `${name}/`.startsWith(`${each}/`));
+  if (wasCopied && lstatOf(join(sandbox.root, name)))
     writeEntry(sandbox, sandbox.base, name, readEntry(sandbox, sandbox.tree, name));
   appendFileSync(heldFile(sandbox), `${name}\0`);
 }

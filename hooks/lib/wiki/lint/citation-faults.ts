@@ -24,19 +24,10 @@ interface Contents {
   ledger: Ledger;
 }
 
-interface Evidence {
-  cited: (entry: string, from: string) => Citation;
-  hashOf: (citation: Citation) => string | undefined;
-  historyOf: ReturnType<typeof baselineReader>;
-  newer: Map<string, string>;
-  /** In a shared vault a path means something in one project only, so its key starts with that project's. */
-  codePrefix: string;
-}
-
 const REVIEW = "Correct the page, then state that with `review <page>`.";
 const CITE_NEWER = "Correct the page, and list that in its sources.";
 
-function hasher({ vault, sources }: Contents): Evidence["hashOf"] {
+function hasher({ vault, sources }: Contents): (citation: Citation) => string | undefined {
   const hashes = new Map<string, string | undefined>();
   const read = ({ kind, target }: Citation): string | undefined => {
     if (kind === "page") return claimsHash(readPlainText(vault, target));
@@ -51,61 +42,59 @@ function hasher({ vault, sources }: Contents): Evidence["hashOf"] {
   };
 }
 
-function checkPage(evidence: Evidence, file: string, page: Summary): [Baseline, Fault[]] {
-  const { cited, hashOf, historyOf, newer, codePrefix } = evidence;
-  const keyOf = ({ kind, target }: Citation): string => (kind === "code" ? codePrefix + target : target);
-  const citations = page.citations.map((entry) => cited(entry, file));
-  const history = historyOf(file, citations.map(keyOf));
-  const records = sinceLastReview(history, page);
-  const earlier = codePrefix ? Object.entries(history[0]?.cites ?? {}) : [];
-  // A slip in the frontmatter hides the citations for a while, and must not count as a review.
-  const cites: Baseline["cites"] = citations.length > 0 ? {} : { ...(page.unreadable && records[0]?.cites) };
-  const faults: Fault[] = [];
-  for (const citation of citations) {
-    const { kind, target } = citation;
-    const key = keyOf(citation);
-    if (kind === "address" || target === file || Object.hasOwn(cites, key)) continue;
-    const owner = earlier.find(([each]) => each.endsWith(`:${target}`));
-    if (owner && owner[0] !== key) {
-      cites[owner[0]] = owner[1];
-      continue;
-    }
-    const now = hashOf(citation);
-    const recorded = records.find((record) => Object.hasOwn(record.cites, key))?.cites[key];
-    const then = recorded ?? (now ? shortened(now) : owner?.[1]);
-    const successor = newer.get(target);
-    if (then) cites[key] = then;
-    if (!now) {
-      const mayBeAnotherProjects = kind === "code" && codePrefix && !owner;
-      if (!mayBeAnotherProjects)
-        faults.push({ kind: "missing-source", file, message: `it cites ${target}, which does not exist` });
-    } else if (then !== shortened(now)) {
-      faults.push({ kind: "stale", file, message: `${target} has changed`, hint: REVIEW });
-    } else if (successor && !citations.some((other) => other.target === successor)) {
-      const message = `${target} has a newer version, ${successor}`;
-      faults.push({ kind: "stale", file, message, successor, hint: CITE_NEWER });
-    }
-  }
-  const reviewed = page.reviewed || (records[0]?.reviewed ?? "");
-  return [{ file, hash: page.hash, reviewed, cites }, faults];
-}
-
 /** Also takes a baseline of every new citation, and of every page that has been reviewed. */
 export function citationFaults(contents: Contents, store: BaselineStore): Fault[] {
   const { vault, pages, ledger, sources } = contents;
-  const files = pages.map(({ file }) => file);
-  const evidence = {
-    cited: citationReader(vault, [...sources.keys()], files),
-    hashOf: hasher(contents),
-    historyOf: baselineReader(vault, new Map(pages.map(({ file, value }) => [file, value.hash]))),
-    newer: successors(ledger, sources),
-    codePrefix: isShared(vault) ? `${projectKey(vault)}:` : "",
-  };
-  const checked = pages.map(({ file, value }) => checkPage(evidence, file, value));
-  const baselines = checked
-    .map(([baseline]) => baseline)
+  const hashes = new Map(pages.map(({ file, value }) => [file, value.hash]));
+  const cited = citationReader(vault, [...sources.keys()], [...hashes.keys()]);
+  const [hashOf, historyOf] = [hasher(contents), baselineReader(vault, hashes)];
+  const newer = successors(ledger, sources);
+  // In a shared vault a path means something in one project only, so its key starts with that project's.
+  const codePrefix = isShared(vault) ? `${projectKey(vault)}:` : "";
+  const keyOf = ({ kind, target }: Citation): string => (kind === "code" ? codePrefix + target : target);
+  const faults: Fault[] = [];
+
+  function check(file: string, page: Summary): Baseline {
+    const citations = page.citations.map((entry) => cited(entry, file));
+    const history = historyOf(file, citations.map(keyOf));
+    const records = sinceLastReview(history, page);
+    const earlier = codePrefix ? Object.entries(history[0]?.cites ?? {}) : [];
+    // A slip in the frontmatter hides the citations for a while, and must not count as a review.
+    const cites: Baseline["cites"] =
+      citations.length > 0 ? {} : { ...(page.unreadable && records[0]?.cites) };
+    for (const citation of citations) {
+      const { kind, target } = citation;
+      const key = keyOf(citation);
+      if (kind === "address" || target === file || Object.hasOwn(cites, key)) continue;
+      const owner = earlier.find(([each]) => each.endsWith(`:${target}`));
+      if (owner && owner[0] !== key) {
+        cites[owner[0]] = owner[1];
+        continue;
+      }
+      const now = hashOf(citation);
+      const recorded = records.find((record) => Object.hasOwn(record.cites, key))?.cites[key];
+      const then = recorded ?? (now ? shortened(now) : owner?.[1]);
+      const successor = newer.get(target);
+      if (then) cites[key] = then;
+      if (!now) {
+        const mayBeAnotherProjects = kind === "code" && codePrefix && !owner;
+        if (!mayBeAnotherProjects)
+          faults.push({ kind: "missing-source", file, message: `it cites ${target}, which does not exist` });
+      } else if (then !== shortened(now)) {
+        faults.push({ kind: "stale", file, message: `${target} has changed`, hint: REVIEW });
+      } else if (successor && !citations.some((other) => other.target === successor)) {
+        const message = `${target} has a newer version, ${successor}`;
+        faults.push({ kind: "stale", file, message, successor, hint: CITE_NEWER });
+      }
+    }
+    const reviewed = page.reviewed || (records[0]?.reviewed ?? "");
+    return { file, hash: page.hash, reviewed, cites };
+  }
+
+  const baselines = pages
+    .map(({ file, value }) => check(file, value))
     .filter(({ cites }) => Object.keys(cites).length > 0)
     .sort((a, b) => (a.file < b.file ? -1 : 1));
   writeBaselines(vault, baselines, store);
-  return checked.flatMap(([, faults]) => faults);
+  return faults;
 }

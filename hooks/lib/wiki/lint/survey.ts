@@ -3,7 +3,7 @@ import { listFolder } from "../listing.ts";
 import { type Link, type Outline, outlineOf } from "../pages/links.ts";
 import { aliasesOf, type Page, readPage } from "../pages/page.ts";
 import { folded, resolverFor } from "../pages/resolve.ts";
-import { type Citation, citationReader } from "../sources/citations.ts";
+import { type CitationReader, citationReader } from "../sources/citations.ts";
 import { currentHashes, type Ledger, readLedger } from "../sources/ledger.ts";
 import { isPage, isSource, type Vault } from "../vault.ts";
 import { type Guesses, guessesFor } from "./guesses.ts";
@@ -16,7 +16,7 @@ export interface Survey {
   ledger: Ledger;
   outline: (file: string) => Outline;
   linked: (link: Pick<Link, "target">, from: string) => string | undefined;
-  cited: (entry: string, from: string) => Citation;
+  cited: CitationReader;
   guess: Guesses;
 }
 

@@ -21,11 +21,10 @@ const PLACE_IN_FILE = /#.*|:\d+(?:[-:]\d+)?$/;
 const pathOf = (entry: string): string =>
   wikilinkDestination(entry).replace(PLACE_IN_FILE, "").replaceAll("\\", "/").trim();
 
-export function citationReader(
-  vault: Vault,
-  sources: string[],
-  pages: string[],
-): (entry: string, from: string) => Citation {
+/** `from` is the page that has the entry. */
+export type CitationReader = (entry: string, from: string) => Citation;
+
+export function citationReader(vault: Vault, sources: string[], pages: string[]): CitationReader {
   const exactSources = new Set(sources);
   const findSource = resolverFor(sources);
   const findPage = resolverFor(pages);
