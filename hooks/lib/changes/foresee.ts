@@ -39,9 +39,9 @@ function sedAsFilter(words: string[]): string[] | undefined {
 
 /** GNU sed's --sandbox refuses a script that would read, write or run anything. Other seds refuse the flag. */
 function afterSed(words: string[], input: Buffer, deadline: number): Content {
-  const args = words.every(isKnown) && sedAsFilter(words.slice(1));
   const timeout = deadline - Date.now();
-  if (!args || timeout <= 0) return undefined;
+  const args = timeout > 0 && words.every(isKnown) && sedAsFilter(words.slice(1));
+  if (!args) return undefined;
   const options = { cwd: tmpdir(), input, timeout, maxBuffer: MAX_BYTES, windowsHide: true };
   const { status, stdout } = spawnSync("sed", ["--sandbox", ...args], options);
   return status === 0 ? stdout : undefined;

@@ -171,3 +171,11 @@ test.for([
 ])("passes %s", async ([, command]) => {
   expect(await verdict(bash(command))).toBe("pass");
 });
+
+test("judges the text of a sed over 9,000 files, and of the command after it", async () => {
+  const sed = (text, files) => `sed -i 's/old/${text}/' ${files}`;
+  const many = sed("new", "src/file{1..9000}.js");
+  expect(await verdict(bash(many))).toBe("pass");
+  const leaking = bash(`${many}; ${sed(madeUp.anthropic, "src/app.js")}`);
+  expect((await decide(space, hook, before(leaking))).reason).toMatch(/Anthropic API key.*src\/app\.js/);
+});

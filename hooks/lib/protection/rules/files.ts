@@ -46,9 +46,9 @@ function textsOfEdit(call: FileEdit): Texts {
 /** Where a file's new content cannot be worked out, the text that the command line gives it stands in. */
 function textsOfWrites(meant: FileEffect[], all: FileEffect[]): Texts {
   const contents = foresee(all.filter((write) => isKnown(write.path) && !removes(write)));
-  const paths = [...new Set(meant.map(({ path }) => path))];
-  const after = paths.flatMap((path) => {
-    const writes = all.filter((write) => write.path === path);
+  const byPath = new Map(meant.map(({ path }): [string, FileEffect[]] => [path, []]));
+  for (const write of all) byPath.get(write.path)?.push(write);
+  const after = [...byPath].flatMap(([path, writes]) => {
     if (removes(writes.at(-1)!)) return [];
     const content = contents.get(path)?.at(-1);
     if (content instanceof Buffer) return withLf(content.toString());
@@ -56,7 +56,7 @@ function textsOfWrites(meant: FileEffect[], all: FileEffect[]): Texts {
       ? [textAt(path), ...writes.flatMap(({ text }) => text ?? [])]
       : writes.flatMap(({ text }) => text ?? []);
   });
-  return { before: paths.map(textAt), after };
+  return { before: Array.from(byPath.keys(), textAt), after };
 }
 
 /** What a write or a call reaches on the disk. It is looked up once, however many rules ask. */

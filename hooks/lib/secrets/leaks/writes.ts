@@ -59,14 +59,19 @@ function textGivenTo({ name, words, stdin }: SimpleCommand): string {
 }
 
 export function leaksOfWrites(writes: FileEffect[], secrets: Secrets): Leak[] {
+  // One command may write thousands of files and name each, so its text is not read again for every one.
+  let last: (Pick<FileEffect, "command" | "text"> & { found: Credential[] }) | undefined;
   return writes.flatMap(({ kind, path, source, text, command }) => {
     if (!isKnown(path) || kind === "delete" || kind === "move" || kind === "permissions") return [];
     if (source) {
       const file = secrets.at(source);
       return file ? leaksOfCopy(file, path, writes, secrets) : [];
     }
-    const written = text && isKnown(text) ? text : `${text ?? ""}\n${textGivenTo(command)}`.trim();
-    const found = findCredentials(written);
+    if (last?.command !== command || last.text !== text) {
+      const written = text && isKnown(text) ? text : `${text ?? ""}\n${textGivenTo(command)}`.trim();
+      last = { command, text, found: findCredentials(written) };
+    }
+    const { found } = last;
     const target = found.length > 0 && finalPath(path, writes);
     return target ? leaksOfCredentials(found, target, secrets) : [];
   });
