@@ -41,8 +41,9 @@ export interface Race {
 /** Beside the steps' labels there are "start", "later start", "stop", and "memory before" and "after" in MB. */
 type Samples = Record<string, number[]>;
 
-interface Comparison extends Pick<Row, "unit" | "goal"> {
+export interface Comparison extends Pick<Row, "unit" | "goal"> {
   goalWithoutMod?: number;
+  /** For a copied shell-guard. */
   copyGoal?: number;
   /** By default the race's own. */
   peer?: Contender;
@@ -60,6 +61,8 @@ const NO_HOOKS: Contender = { name: "no hooks", jobs: [], setUp() {} };
 const TOOLS = ["Bash", "Glob", "Grep", "EnterWorktree", "ExitWorktree"];
 /** So that what one contender leaves running does not slow the next. */
 const REST_MS = 20;
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 let queue = Promise.resolve();
 
@@ -102,16 +105,13 @@ async function play(
     const end: Step = { calls: [] };
     const weigh = (label: string): void => {
       alive = hookpackProcesses(space);
-      record(
-        label,
-        alive.reduce((sum, { megabytes }) => sum + megabytes, 0),
-      );
+      record(label, sum(alive.map(({ megabytes }) => megabytes)));
     };
     const reply =
       (step: Step): Reply =>
       async (request: Request) => {
-        // A turn that goes on with a conversation would not start a client.
         const took = performance.now() - since;
+        // A turn that goes on with a conversation would not start a client.
         record(last ? last.label : start && "start", took);
         if (!last && start && sessionId) record("later start", took);
         if (last) checkStep(contender, last, newBlocks(request));
@@ -162,12 +162,13 @@ function rowsOf({ ways, peer: usualPeer }: Race, samples: Map<Contender, Samples
     const { peer } = { peer: usualPeer, ...comparison };
     const whole = (who: Contender): number[] => {
       const values = [label].flat().flatMap((each) => samples.get(who)![each]!);
-      return Array.isArray(label) ? [values.reduce((sum, value) => sum + value)] : values;
+      return Array.isArray(label) ? [sum(values)] : values;
     };
     const added = (who: Contender): Figure => ({
       name: who.name,
       values: whole(who).map((value, at) => value - whole(NO_HOOKS)[at]!),
     });
+    const against = peer && added(peer);
     const goals = { withMod: goal, withoutMod: goalWithoutMod, copied: copyGoal, otherBuild: undefined };
     return (Object.keys(ways) as (keyof Ways)[]).flatMap((key) => {
       const way = ways[key];
@@ -175,14 +176,7 @@ function rowsOf({ ways, peer: usualPeer }: Race, samples: Map<Contender, Samples
       const floors = floorsOf(way).map(added);
       if (bare && key === "withMod") floors.push({ name: bare, values: whole(NO_HOOKS) });
       const title = key === "withMod" ? work : `${work}, ${way.name}`;
-      return {
-        work: title,
-        values: added(way).values,
-        peer: peer && added(peer),
-        goal: goals[key],
-        unit,
-        floors,
-      };
+      return { work: title, values: added(way).values, peer: against, goal: goals[key], unit, floors };
     });
   };
 }

@@ -6,7 +6,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Workspace, workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { claudeProgram } from "../../scripted-client/claude.ts";
-import { entry, writeEntries } from "../contenders.ts";
+import { cli, entry, writeEntries } from "../contenders.ts";
 import { tool } from "../day/project.ts";
 import { rounds, scale } from "../flags.ts";
 import { endProcesses } from "../processes.ts";
@@ -23,12 +23,20 @@ interface Command extends Pick<Row, "work" | "goal"> {
   prints: RegExp;
 }
 
+type HookCommand = (work: string, args: string[], prints: RegExp, goal?: number) => Command;
+
 /** The goals are for the usual size. A larger job may take as much longer as it is larger. */
 const size = scale ?? 1;
 
-function install(space: Workspace, preset: string): void {
-  const options = { cwd: space.project, env: space.env, stdio: "pipe" } as const;
-  execFileSync(process.execPath, [resolve("dist/hookpack.cjs"), "install", preset], options);
+/** Installs a hook's preset, and gives a maker of that hook's commands. */
+function commandsOf(space: Workspace, hook: string, title: string): HookCommand {
+  cli(space, ["install", `${hook}-preset`]);
+  return (work, args, prints, goal = 1000) => ({
+    work: `${title}: ${work}`,
+    args: [".claude/hookpack/hooks", hook, ...args],
+    prints,
+    goal: goal * size,
+  });
 }
 
 let sessions = 0;
@@ -43,12 +51,7 @@ const hookEvent = (
   args: [".claude/hookpack/loader", name, hook],
   input() {
     if (name === "SessionStart") sessions++;
-    return JSON.stringify({
-      hook_event_name: name,
-      cwd: project,
-      session_id: `session-${sessions}`,
-      ...fields,
-    });
+    return JSON.stringify({ hook_event_name: name, cwd: project, session_id: `s-${sessions}`, ...fields });
   },
 });
 
@@ -104,22 +107,15 @@ function installer(entries: number): Row[] {
 /** Each entry starts a script of its own, of 40 checks, in one of three languages. */
 function doctor(entries: number): Row[] {
   const checks = (line: (at: number) => string): string => times(40, line).join("\n");
+  const bash = checks(
+    (at) => `if echo "$input" | grep -q 'rm ${at}'; then\n  echo "Blocked" >&2\n  exit 2\nfi`,
+  );
+  const python = checks((at) => `if "rm ${at}" in text:\n  sys.exit(2)`);
+  const node = checks((at) => `if (text.includes("rm ${at}")) process.exit(2);`);
   const languages = [
-    [
-      "bash",
-      "sh",
-      `input=$(cat)\n${checks((at) => `if echo "$input" | grep -q 'rm ${at}'; then\n  echo "Blocked" >&2\n  exit 2\nfi`)}`,
-    ],
-    [
-      "python3",
-      "py",
-      `import sys\ntext = sys.stdin.read()\n${checks((at) => `if "rm ${at}" in text:\n  sys.exit(2)`)}`,
-    ],
-    [
-      "node",
-      "js",
-      `const text = require("fs").readFileSync(0);\n${checks((at) => `if (text.includes("rm ${at}")) process.exit(2);`)}`,
-    ],
+    ["bash", "sh", `input=$(cat)\n${bash}`],
+    ["python3", "py", `import sys\ntext = sys.stdin.read()\n${python}`],
+    ["node", "js", `const text = require("fs").readFileSync(0);\n${node}`],
   ] as const;
   const space = workspace();
   const group = (at: number): object[] => {
@@ -164,15 +160,9 @@ async function wiki(): Promise<Row[]> {
     space.write({ [`.llmwiki/wiki/${FOLDERS[n % FOLDERS.length]}/page-${n}.md`]: pageText(n) });
   for (let n = 0; n < PAGES / 10; n++)
     space.write({ [`.llmwiki/raw/team/source-${n}.md`]: `${n} ${words(n, 500)}` });
-  install(space, "wiki-preset");
+  const command = commandsOf(space, "wiki", `Wiki of ${PAGES.toLocaleString("en")} pages`);
   // Files younger than two seconds are never cached.
   await sleep(2000);
-  const command = (work: string, args: string[], prints: RegExp, goal: number): Command => ({
-    work: `Wiki of ${PAGES.toLocaleString("en")} pages: ${work}`,
-    args: [".claude/hookpack/hooks", "wiki", ...args],
-    prints,
-    goal: goal * size,
-  });
   const commands = [
     {
       ...command("the hook at a session's start", [], new RegExp(`${PAGES} pages`), 100),
@@ -193,17 +183,11 @@ function sandbox(): Row[] {
     (n) => [`modules/${n % 500}/${n}.ts`, words(n, 300)] as const,
   );
   const space = grown(workspace(Object.fromEntries(madeUp)), SANDBOX_FILES);
-  install(space, "sandbox-preset");
+  const command = commandsOf(space, "sandbox", `Sandbox of ${SANDBOX_FILES.toLocaleString("en")} files`);
   const edited = space.git("ls-files", "modules/[01]/*").split("\n", 10);
-  const command = (work: string, verb: string, prints: RegExp, before = (): void => {}): Command => ({
-    work: `Sandbox of ${SANDBOX_FILES.toLocaleString("en")} files: ${work}`,
-    args: [".claude/hookpack/hooks", "sandbox", verb],
-    before,
-    prints,
-    goal: 1000 * size,
-  });
   const session = (work: string, before?: () => void): Command => ({
-    ...command(work, "", /You work in a sandbox/, before),
+    ...command(work, [], /You work in a sandbox/),
+    before,
     ...hookEvent(space, "sandbox"),
   });
   const sandboxes = join(space.state, "sandboxes");
@@ -229,13 +213,13 @@ function sandbox(): Row[] {
       },
       session("the first session's start", setAside(sandboxes)),
       {
-        ...command("from that start until the first call can go on", "", /stays in the sandbox/),
+        ...command("from that start until the first call can go on", [], /stays in the sandbox/),
         ...hookEvent(space, "sandbox", "PreToolUse", read),
       },
       // Git is still reading the new copy in the background.
       session("a later session's start", () => execFileSync("sleep", ["1"])),
-      command("`status` of 10 changes", "status", /10 changes/, change),
-      command("`apply` of 10 changes", "apply", /Applied 10/),
+      { ...command("`status` of 10 changes", ["status"], /10 changes/), before: change },
+      command("`apply` of 10 changes", ["apply"], /Applied 10/),
     ],
     3,
   );

@@ -10,7 +10,7 @@ import {
 } from "../contenders.ts";
 import { rounds, scale } from "../flags.ts";
 import { IDLE_MOD, residentMod } from "../floors/mods.ts";
-import { race } from "../race.ts";
+import { type Comparison, race } from "../race.ts";
 import { grown, leaveWork, times } from "../repository.ts";
 import { bash, oneTurn, type Step } from "../steps.ts";
 import type { Row } from "../table.ts";
@@ -39,17 +39,7 @@ const otherCommands = (size: number): string[] => [
   `awk 'NR <= ${20 * size} { print NR ": " $0 }' modules/1/rxjs/src/internal/Observable.ts 2>&1 | cut -c1-100`,
 ];
 
-interface Shell {
-  work: string;
-  preset: string;
-  commands?: string[];
-  goal: number;
-  goalWithoutMod?: number;
-  /** A copied shell-guard runs too. */
-  copyGoal?: number;
-}
-
-async function shell({ work, preset, commands, ...goals }: Shell): Promise<Row[]> {
+async function shell(work: string, preset: string, goals: Comparison, commands?: string[]): Promise<Row[]> {
   commands ??= scale ? otherCommands(scale) : EVERYDAY;
   const floors = [IDLE_MOD, residentMod("two trips to an idle process", "guard", "nothing")];
   const ways = hookpack(preset, ["guard"], { floors, floorsWithoutMod: [EMPTY_NODE, EMPTY_ENTRIES] });
@@ -78,25 +68,8 @@ async function shell({ work, preset, commands, ...goals }: Shell): Promise<Row[]
 
 export const shellSuites = {
   "shell-safety": () =>
-    shell({
-      work: "A shell step, safety-preset",
-      preset: "safety-preset",
-      goal: 0.1,
-      goalWithoutMod: 0.6,
-      copyGoal: 0.8,
-    }),
+    shell("A shell step, safety-preset", "safety-preset", { goal: 0.1, goalWithoutMod: 0.6, copyGoal: 0.8 }),
   "shell-typescript": () =>
-    shell({
-      work: "A shell step, typescript-preset",
-      preset: "typescript-preset",
-      goal: 0.15,
-      goalWithoutMod: 1,
-    }),
-  "shell-git": () =>
-    shell({
-      work: "`rm -rf dist`, which needs git",
-      preset: "safety-preset",
-      commands: ["rm -rf dist"],
-      goal: 0.4,
-    }),
+    shell("A shell step, typescript-preset", "typescript-preset", { goal: 0.15, goalWithoutMod: 1 }),
+  "shell-git": () => shell("`rm -rf dist`, which needs git", "safety-preset", { goal: 0.4 }, ["rm -rf dist"]),
 };
