@@ -223,6 +223,9 @@ test.for(lines`
   scp .env host:
   scp -P 22 README.md certs/key.pem me@host:/srv
   scp ~/.npmrc host:
+  scp .env "$TARGET"
+  rsync .env "$HOST:app/"
+  aws s3 cp .env "$BUCKET/settings"
   scp -r web host:app
   cp .env /tmp/settings && scp /tmp/settings host:
   rsync .env host:app/

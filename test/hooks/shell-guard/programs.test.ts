@@ -42,6 +42,8 @@ const tables = {
     ask  git diff --name-only | xargs git checkout --
     ask  git status --porcelain | awk '{print $2}' | xargs rm -rf
     ask  grep -rl afternoon . | xargs rm
+    ask  echo lib_wip.ts | sed 's/_/\//' | xargs rm
+    pass echo dist_index.js | sed 's/_/\//' | xargs rm
     ask  ls | grep --ignore-case NOTES | xargs rm -rf
     ask  ls | grep --extended-regexp 'dist|notes' | xargs rm -rf
     ask  parallel rm -rf ::: dist notes

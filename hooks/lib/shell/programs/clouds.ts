@@ -3,6 +3,7 @@
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
+import { UNKNOWN } from "../words.ts";
 import { queries, STORED_DATA } from "./data/sql.ts";
 import { allOf, destroys, fetchTo, matchSubcommand, onSubcommand, type Patterns } from "./subcommands.ts";
 import { destroysByName } from "./verbs.ts";
@@ -13,6 +14,7 @@ const HOSTED: Loss = {
 };
 
 const IS_REMOTE = /^(?:[\w.-]+@)?[\w-]{2,}:/;
+const FILTER = /^(?:--(?:(?:ex|in)clude|filter|files-from)|-[xy]$)/;
 
 const deletes = (...patterns: Patterns): Handler => destroys(HOSTED, ...patterns);
 
@@ -66,15 +68,11 @@ function mirrors(pattern: string): Handler {
 function uploads(pattern: string): Handler {
   return (call) => {
     const sources = operandsAfter(call, pattern);
-    if (!IS_REMOTE.test(sources.pop() ?? "")) return;
+    const destination = sources.pop() ?? "";
+    const local = sources.filter((word) => !IS_REMOTE.test(word));
     // Each tool has filters of its own, so with any of them there is no telling what goes out of a folder.
-    const isFiltered = call.args.some((word) =>
-      /^(?:--(?:(?:ex|in)clude|filter|files-from)|-[xy]$)/.test(word),
-    );
-    call.upload(
-      sources.filter((word) => !IS_REMOTE.test(word)),
-      isFiltered ? undefined : [],
-    );
+    const excludes = call.args.some((word) => FILTER.test(word)) ? undefined : [];
+    if (IS_REMOTE.test(destination) || destination.startsWith(UNKNOWN)) call.upload(local, excludes);
   };
 }
 

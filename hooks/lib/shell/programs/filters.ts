@@ -54,6 +54,13 @@ interface Sed extends Pick<Arguments, "has"> {
   changes: () => (Change | undefined)[];
 }
 
+/** A part of sed's replacement, as JavaScript writes it. Letters such as `\U` are not worked out. */
+function inReplacement(token: string): string {
+  const sign = token.at(-1)!;
+  if (token === "&" || /[\d$]/.test(sign)) return `$${sign}`;
+  return sign === "n" ? "\n" : /[a-z]/i.test(sign) ? UNKNOWN : sign;
+}
+
 export function readSed(args: string[]): Sed {
   // -i takes its suffix in the same word, or on macOS in the next.
   const words = args
@@ -71,7 +78,7 @@ export function readSed(args: string[]): Sed {
       has("-E -r") ? "extended" : "basic",
       flags.replace("p", "").toLowerCase(),
     );
-    const template = replacement.replace(/\\(\d)|[&$]/g, (token, group?: string) => `$${group ?? token}`);
+    const template = replacement.replace(/\\.|[&$]/g, inReplacement);
     const dropsOthers = has("-n") && flags.includes("p");
     return regex && ((line) => (dropsOthers && line.search(regex) < 0 ? "" : line.replace(regex, template)));
   };

@@ -13,7 +13,6 @@ function isPath(git: GitCall, word: string): boolean {
   return !refs?.split("\n").includes(word);
 }
 
-/** For `checkout` and `switch`, whose options for this do not clash. */
 function switchBranch(git: GitCall, target: string | undefined): void {
   const made = git.value(NEW_BRANCH);
   if (git.has("-f --force --discard-changes"))

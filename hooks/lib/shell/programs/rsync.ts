@@ -5,7 +5,8 @@ import { patternMatcher } from "../patterns.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { copyOver } from "./files.ts";
 
-const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):(.*)/s;
+/** One letter before the colon is a drive. */
+const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}|\0):(.*)/s;
 const VALUED = `-e -f -T -B -M -@ --rsh --rsync-path --exclude --include --filter --exclude-from --include-from
   --files-from --backup-dir --suffix --chmod --chown --usermap --groupmap --block-size --max-delete --max-size
   --min-size --max-alloc --partial-dir --temp-dir --compare-dest --copy-dest --link-dest --timeout --contimeout
@@ -80,8 +81,8 @@ function rsync(call: Call): void {
 function scp(call: Call): void {
   const { operands, has } = call.parse("-P -i -o -F -J -c -l -S");
   const target = operands.pop() ?? "";
-  if (REMOTE.test(target)) send(call, operands, has("-r") ? [] : undefined);
-  else for (const from of operands) copy(call, from, landing(call, from, target, false));
+  if (REMOTE.test(target) || target.startsWith(UNKNOWN)) send(call, operands, has("-r") ? [] : undefined);
+  if (!REMOTE.test(target)) for (const from of operands) copy(call, from, landing(call, from, target, false));
 }
 
 export default { rsync, scp } satisfies Handlers;

@@ -41,6 +41,7 @@ function ssh(call: Call): void {
   const words = parseArguments(rest, syntax).operands;
   if (host === undefined) return;
   const remote = isKnown(host) ? host.replace(/^.*@/, "") : "another machine";
+  // These store what they are given. Other programs, such as `docker login`, only use it.
   if (/\b(?:cat|tee)\b/.test(words.join(" "))) call.upload(["-"]);
   if (words.length > 0) call.script(words.join(" "), { remote });
   else call.script(call.input() ?? "", { remote, stdin: { text: UNKNOWN } });

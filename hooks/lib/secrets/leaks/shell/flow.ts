@@ -11,7 +11,7 @@ import { parseArguments } from "../../../shell/arguments.ts";
 import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { resolveFrom } from "../../../system/paths.ts";
 import { linesOf } from "../lines.ts";
-import type { Leak, Secrets } from "../secrets.ts";
+import type { Leak, Secrets, SecretSource } from "../secrets.ts";
 import { leaksOfCopy } from "../writes.ts";
 import { printerOf } from "./printers.ts";
 import { TERMINAL } from "./programs.ts";
@@ -19,11 +19,8 @@ import { fileText, type Inputs, type SecretText } from "./secret-text.ts";
 import { noteAssignments } from "./variables.ts";
 
 /** The first secret file that the command sends to another machine, by name or inside a folder. */
-async function uploadedBy({
-  command,
-  open,
-  secrets,
-}: Inputs): Promise<Omit<SecretText, "lines"> | undefined> {
+async function uploadedBy(inputs: Inputs): Promise<(SecretSource & { guessed?: boolean }) | undefined> {
+  const { command, open, secrets } = inputs;
   const { words = [], excludes } = command.upload ?? {};
   // A variable that is piped to a request is being used, not given away.
   const named = open(words).find(
