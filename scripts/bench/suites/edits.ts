@@ -100,7 +100,7 @@ async function edits({ hook, job, project, file, line, series, peer, ...rest }: 
   const { floor, count, isSlow } = rest;
   const ways = hookpack(hook, [job], { isSlow, floors: floor && [floor] });
   const script = (space: Workspace): Turn[] => oneTurn(editSteps(space, file, line, series, count));
-  const rows = await race({ project, script, ways, peer });
+  const rows = await race({ project, script, ways, peer, warmUpMs: 4000 });
   return series.flatMap(({ label, goal }) => rows(label, label, { goal, bare: "the bare call" }));
 }
 

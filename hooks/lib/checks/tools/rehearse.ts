@@ -7,7 +7,7 @@ import { packageAround } from "../warming.ts";
 import type { ServiceContext } from "../worker/service.ts";
 
 const CODE = /(?<!\.config|\.d)\.[cm]?[jt]sx?$/;
-const REHEARSAL_MS = 1500;
+const REHEARSAL_MS = 3000;
 const MAX_RUNS = 40;
 const SMALL_ENOUGH = 30_000;
 
