@@ -121,11 +121,8 @@ async function beforeCall(
   if (context.decision === "deny") return;
   if (changesFile(call)) {
     const path = context.redirectTo ?? call.path;
-    await Promise.all([
-      (await engine()).formatAhead(call, path, context),
-      startWrites(event, context, [path]),
-    ]);
-    return;
+    await (await engine()).formatAhead(call, path, context);
+    return startWrites(event, context, [path]);
   }
   const analysis = mayWrite(call) && (await analysisOf(context).catch(() => undefined));
   if (!analysis) return;

@@ -1,7 +1,7 @@
 /** A version is a short id for a file's content. The text of a source file is stored under its version. */
 import { appendFileSync, existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { readText, statOf, writeAtomic } from "../system/files.ts";
+import { readText, statOf, writePrivate } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { realPath } from "../system/paths.ts";
 import { secretFileKind } from "../secrets/secret-files.ts";
@@ -53,7 +53,7 @@ export function versionStore(project: string): Versions {
   const folder = projectState(project, "texts");
 
   function keep(file: string, text: string): void {
-    writeAtomic(file, text, 0o600);
+    writePrivate(file, text);
     // A byte for each block written. Appending lets all sessions share the count without a lock.
     const tally = join(folder, "written");
     appendFileSync(tally, ".".repeat(Math.ceil(Buffer.byteLength(text) / BLOCK_BYTES)), { mode: 0o600 });
@@ -90,7 +90,7 @@ export function versionStore(project: string): Versions {
       const today = join(folder, `tidied-${new Date().toISOString().slice(0, 10)}`);
       if (existsSync(today)) return;
       prune(folder, KEPT);
-      writeAtomic(today, "");
+      writePrivate(today, "");
     },
   };
 }

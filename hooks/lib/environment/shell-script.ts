@@ -4,7 +4,7 @@
  */
 import { join } from "node:path";
 import { shellQuote } from "../system/command-line.ts";
-import { readText, writeAtomic } from "../system/files.ts";
+import { readText, writePrivate } from "../system/files.ts";
 import { toPosix } from "../system/paths.ts";
 import { sandboxText } from "../system/sandbox-paths.ts";
 import { addEnvLine } from "../state/env-file.ts";
@@ -47,7 +47,7 @@ export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFil
   // While a sandbox is still being copied, the setup is read from the real tree.
   const sandbox = sessionSandbox(sessionId);
   const text = sandbox?.movesShell ? sandboxText(sandbox, shellScript(setup)) : shellScript(setup);
-  if (readText(script) !== text) writeAtomic(script, text, 0o600);
+  if (readText(script) !== text) writePrivate(script, text);
   const path = shellQuote(toPosix(script));
   if (envFile) addEnvLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);
 }

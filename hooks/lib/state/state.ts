@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import { readText, writeAtomic } from "../system/files.ts";
+import { readText, writePrivate } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { realPath } from "../system/paths.ts";
 import { stateRoot } from "./state-root.ts";
@@ -64,7 +64,7 @@ export function readState<Value>(file: string): Value | undefined {
 }
 
 export function writeState(file: string, value: unknown): void {
-  writeAtomic(file, JSON.stringify(value), 0o600);
+  writePrivate(file, JSON.stringify(value));
 }
 
 /** Removes a folder's entries that are too old, and the oldest of those that are too many. */

@@ -79,6 +79,31 @@ function overwrite(target: string, content: string | Uint8Array, mode?: number):
   if (mode !== undefined && (statSync(target).mode ^ mode) & 0o7777) chmodSync(target, mode);
 }
 
+/** Has `finish` put a draft beside `target` in its place. */
+function throughDraft(
+  target: string,
+  content: string | Uint8Array,
+  mode: number | undefined,
+  finish: (draft: string) => void,
+): void {
+  // The start of the name is enough, and the whole of a long one would leave no room for the ending.
+  const stem = join(dirname(target), basename(target).slice(0, 50));
+  const draft = `${stem}.${process.pid}-${Math.random().toString(36).slice(2)}.hookpack.tmp`;
+  if (!existsSync(dirname(target))) mkdirSync(dirname(target), { recursive: true });
+  try {
+    writeFileSync(draft, content, { mode, flag: "wx" });
+    finish(draft);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Replaces one of hookpack's own files in one step. Only its owner can read it. */
+export function writePrivate(path: string, content: string | Uint8Array): void {
+  throughDraft(path, content, 0o600, (draft) => replace(path, draft));
+}
+
 /**
  * Replaces a file in one step, through a symlink, keeping its owner, and its mode unless one is given.
  * Where a new file would split a hard link or have another owner, the old one is overwritten instead.
@@ -88,12 +113,7 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode?: n
   const target = realPath(path);
   const old = statSync(target, { throwIfNoEntry: false });
   const finalMode = mode ?? old?.mode;
-  // The start of the name is enough, and the whole of a long one would leave no room for the ending.
-  const stem = join(dirname(target), basename(target).slice(0, 50));
-  const draft = `${stem}.${process.pid}-${Math.random().toString(36).slice(2)}.hookpack.tmp`;
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    writeFileSync(draft, content, { mode: finalMode, flag: "wx" });
+  throughDraft(target, content, finalMode, (draft) => {
     if (old?.isFile() && (old.nlink > 1 || !giveOwner(draft, old))) {
       // The draft has shown that the disk has room.
       rmSync(draft);
@@ -101,10 +121,7 @@ export function writeAtomic(path: string, content: string | Uint8Array, mode?: n
     }
     if (finalMode !== undefined) chmodSync(draft, finalMode);
     replace(target, draft);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
+  });
 }
 
 const SMALL_FILE_BYTES = 1 << 20;

@@ -29,9 +29,6 @@ type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles
 export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, biome, oxfmt, prettier];
 
 const OWNER_MAY_WRITE = 0o200;
-/** In bytes. A smaller file is formatted before git could answer, and git is often not needed. */
-const SLOWER_THAN_GIT = 2000;
-
 /** In characters. Several edits of a larger file would each hold up the one run that counts. */
 const MAX_AHEAD = 32_000;
 
@@ -108,7 +105,7 @@ async function onTouchedLines(
 }
 
 /** Fills a wait for the worker. A request goes out only once its socket has connected, a turn of the event loop later. */
-function whileWaiting<Value>(answer: Promise<Value>, work: () => void): Promise<Value> {
+function whileWaiting<Value>(answer: Promise<Value>, work: () => unknown): Promise<Value> {
   let next = setImmediate(() => (next = setImmediate(work)));
   return answer.finally(() => clearImmediate(next));
 }
@@ -129,15 +126,16 @@ export async function formatFile(
   const { path, bytes, byEditTool } = file;
   let asked: { state: ReturnType<typeof gitState> } | undefined;
   const askGit = (): ReturnType<typeof gitState> => (asked ??= { state: gitState(path) }).state;
-  const whole = await whileWaiting(formatWhole(path, bytes, context), () => {
-    // Both have to be done before the file is rewritten.
-    context.shared(track).catch(() => {});
-    if ((bytes?.length ?? 0) > SLOWER_THAN_GIT) ignoringErrors(askGit);
-  });
+  // The agent's version has to be on record before the file is rewritten.
+  const whole = await whileWaiting(formatWhole(path, bytes, context), () =>
+    context.shared(track).catch(() => {}),
+  );
   if (!bytes || !Buffer.isBuffer(whole)) return whole as Obstacle | undefined;
   // A filter that skips its input may print nothing.
   if (whole.equals(bytes) || (whole.length === 0 && bytes.toString().trim() !== "")) return undefined;
-  const after = context.options.wholeFiles ? whole : await onTouchedLines(file, bytes, whole, context);
+  const after = context.options.wholeFiles
+    ? whole
+    : await whileWaiting(onTouchedLines(file, bytes, whole, context), () => ignoringErrors(askGit));
   if (after.equals(bytes)) return undefined;
   const state = askGit();
   // An edit that takes a change back also leaves the file as it was committed, and needs no word.
