@@ -23,8 +23,16 @@ export interface Window {
   agent?: string;
 }
 
-const READER =
-  /^\s*(?:$|(?:ls|cat|head|tail|wc|grep|rg|pwd|cd|echo|sleep|which|git (?:status|log|diff|show))(?:\s|$))/;
+/** One command that cannot write, given that the line has no redirection or substitution. */
+const READERS = [
+  /^(?:xargs (?:-0 )?)?(?:ls|cat|head|tail|wc|grep|rg|cut|tr|nl|jq|diff|stat|du)(?: |$)/,
+  /^(?:pwd|cd|echo|printf|sleep|which|test|\[|for \w+ in|done|fi)(?: |$)|^$/,
+  /^git (?:status|log|diff|show|blame|branch|ls-files|rev-parse)(?: |$)/,
+  /^find (?!.*-(?:delete|exec|ok|fprint|fls))[^$]*$/,
+  /^(?:sort|uniq)(?: -[a-np-zV\d,]+)*$|^sed -n [\d,]+p(?: [a-zA-Z./][^\s$]*)*$/,
+];
+const QUOTED = /\$'|\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+const WITHOUT_EFFECT = /(?:\d?>&\d|[\d&]?> ?\/dev\/null|\|\| true)(?=[\s;&|]|$)/g;
 const MAX_COMMAND = 4000;
 // The longest that a busy client may take from a command's end to starting this process.
 const DELIVERY_MS = 1000;
@@ -43,12 +51,23 @@ export function mentions({ words }: Window, path: string): boolean {
   return parts.length > 0 && parts.every((part) => words.includes(part));
 }
 
+/** Takes the quotes off, and the meaning out of what they protected. A substitution stays visible as `(`. */
+function unquoted(text: string): string {
+  if (text === "$'" || (text[0] === '"' && /`|\$\(/.test(text))) return "(";
+  return text.replace(/["'\\]/g, "").replace(/[\s;&|<>()`#]/g, "_");
+}
+
 /** Whether this is a shell command, other than one that plainly writes nothing. */
 export function mayWrite<Call extends ToolCall>(call: Call): call is Call & { kind: "shell" } {
   if (call.kind !== "shell") return false;
-  return (
-    /[>`(]|--output/.test(call.command) || !call.command.split(/[;&|\n]/).every((part) => READER.test(part))
-  );
+  const isPlain = call.shell !== "powershell" && call.command.length <= MAX_COMMAND;
+  const line = isPlain ? call.command.replace(QUOTED, unquoted).replace(WITHOUT_EFFECT, "") : call.command;
+  // A quote in a comment or a heredoc has no partner, and may have hidden a command.
+  if (/[>`(#]|<<|--output/.test(line)) return true;
+  return !line.split(/[;&|\n]/).every((part) => {
+    const command = part.trim().replace(/^(?:do|if|then|else) /, "");
+    return READERS.some((reader) => reader.test(command));
+  });
 }
 
 /** For `onlyRecords`: whether the call is a shell command that plainly writes nothing. */
