@@ -1,8 +1,6 @@
 /** What the build records about each hook in `dist/catalog.json`, so that the CLI loads none of them. */
-import type { Stage } from "../hooks/lib/api/hook.ts";
+import type { Command, OptionTrust, Stage } from "../hooks/lib/api/hook.ts";
 import type { Registration } from "../hooks/lib/runtime/handlers.ts";
-import type { Command } from "../hooks/lib/api/commands.ts";
-import type { OptionTrust } from "../hooks/lib/api/options.ts";
 import type { OwnSource } from "../hooks/lib/project/own-sources.ts";
 
 export interface JsonSchema {

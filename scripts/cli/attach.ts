@@ -2,8 +2,7 @@
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
-import { wrap } from "../../hooks/lib/system/terminal.ts";
-import { suggestion } from "../../hooks/lib/system/text.ts";
+import { suggestion, wrap } from "../../hooks/lib/system/text.ts";
 import { hostAt, requireEffect } from "./attachment/hosts.ts";
 import { type Attached, reattach } from "./attachment/reattach.ts";
 import type { Frontmatter } from "./client/frontmatter.ts";

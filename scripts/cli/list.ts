@@ -4,7 +4,7 @@ import { styleText } from "node:util";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers, type Scope } from "../../hooks/lib/runtime/options.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
-import { columns } from "../../hooks/lib/system/terminal.ts";
+import { columns } from "../../hooks/lib/system/text.ts";
 import { kilobytes } from "./changes.ts";
 import { readyMadeFile } from "./installation/bundle-file.ts";
 import { installedLock } from "./installation/installed.ts";

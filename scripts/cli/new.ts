@@ -6,7 +6,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
-import { wrap } from "../../hooks/lib/system/terminal.ts";
+import { wrap } from "../../hooks/lib/system/text.ts";
 import { changeTo, commit } from "./changes.ts";
 import { hookNames, packagePath } from "./installed-package.ts";
 import { nameFault } from "./own/declaration.ts";

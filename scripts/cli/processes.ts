@@ -5,8 +5,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { type KeptProcess, keptProcesses } from "../../hooks/lib/state/roster.ts";
 import { ignoringErrors } from "../../hooks/lib/system/errors.ts";
 import { realPath } from "../../hooks/lib/system/paths.ts";
-import { columns } from "../../hooks/lib/system/terminal.ts";
-import { plural } from "../../hooks/lib/system/text.ts";
+import { columns, plural } from "../../hooks/lib/system/text.ts";
 
 const PATIENCE_MS = 2000;
 const NONE = "No hookpack process is running.";

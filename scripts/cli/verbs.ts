@@ -1,5 +1,5 @@
 /** The CLI's own commands. Each one's code is loaded only when it runs. */
-import type { Flag } from "../../hooks/lib/api/commands.ts";
+import type { Flag } from "../../hooks/lib/api/hook.ts";
 import type { Call, Usage } from "../../hooks/lib/runtime/commands.ts";
 
 interface Verb extends Usage {

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { isRunning } from "../../hooks/lib/system/process-tree.ts";
+import { isRunning } from "../../hooks/lib/system/processes.ts";
 import { startMockApi } from "../../scripts/scripted-client/mock-api.ts";
 import { claudeProgram, clientEnv, modelView, runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";

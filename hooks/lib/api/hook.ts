@@ -1,11 +1,7 @@
 /** How a hook is declared. Its settings entries, its options' schema and its reference page derive from this. */
 import type { Background } from "../state/background.ts";
-import type { Command } from "./commands.ts";
-import type { Context } from "./context.ts";
 import type { EventName, HookEvent, ToolKind } from "./events.ts";
-import type { OptionSchemas, OptionsOf, OptionTrust } from "./options.ts";
 import type { Decision, Outcome, OutcomeOf } from "./outcomes.ts";
-import type { Setup } from "./setup.ts";
 
 /**
  * Hooks run stage by stage, in this order. Before a tool call, a `guard` or `redirect` hook that fails
@@ -22,6 +18,19 @@ export interface HookResult {
   outcome?: Outcome;
   error?: string;
   durationMs: number;
+}
+
+export interface Context<Options = unknown> {
+  options: Options;
+  /** The root of the project, or of the worktree that the agent has entered. */
+  project: string;
+  /** Node's arguments that start this hook, up to one of its commands. `commandLine` makes shell text of them. */
+  script: string[];
+  /**
+   * The person installed this copy for all projects, so this project may be a stranger's. Run none of its
+   * code, such as a tool's config file, before the agent has been allowed to change a file.
+   */
+  installedByPerson?: boolean;
 }
 
 export interface EventContext<Options = unknown> extends Context<Options> {
@@ -79,6 +88,90 @@ type On<Name extends EventName, Options, Tool extends ToolFilter = string> =
 type Handlers<Options, Before extends ToolFilter, After extends ToolFilter> = {
   [Name in Exclude<EventName, "PreToolUse" | "PostToolUse">]?: On<Name, Options>;
 } & { PreToolUse?: On<"PreToolUse", Options, Before>; PostToolUse?: On<"PostToolUse", Options, After> };
+
+/** The part of a zod schema that hookpack needs. Every flavour of zod has it, so the runtime carries none itself. */
+export interface OptionSchema<Value = unknown> {
+  readonly "~standard": {
+    readonly validate: (value: unknown) => unknown;
+    readonly types?: { readonly output: Value } | undefined;
+  };
+}
+
+export type OptionSchemas = Record<string, OptionSchema>;
+
+export type OptionsOf<Schemas extends OptionSchemas> = {
+  [Key in keyof Schemas]: NonNullable<Schemas[Key]["~standard"]["types"]>["output"];
+};
+
+/**
+ * How far a project's committed files are heeded for one option.
+ * - `harmless`: always.
+ * - `tightens`: always for a list, which is joined with the other files' lists, and for `true`.
+ * - `joins`: only for a hook that is installed in the project. The list is then joined in the same way.
+ * - `personal`: never.
+ */
+export type OptionTrust = "harmless" | "tightens" | "joins" | "personal";
+
+export interface Flag {
+  summary: string;
+  /** The placeholder for the flag's value. A flag without one is a switch. */
+  value?: string;
+  short?: string;
+}
+
+export interface CommandContext<Options> extends Context<Options> {
+  args: string[];
+  flags: Record<string, string | boolean | undefined>;
+  /** Writes one line to standard output. */
+  print: (line: string) => void;
+}
+
+/** A hook's own command, such as `undo`. */
+export interface Command<Options> {
+  summary: string;
+  /** The operands, such as `<file> [more...]`. Their number is checked before `run`. */
+  operands?: string;
+  /** The arguments of a typical call, without the command's name. */
+  example?: string;
+  /** `--project` and `--help` come with every command. */
+  flags?: Record<string, Flag>;
+  /** Under the mod, the person can also run it as `/<slash>`. The client keeps its own names, such as `undo`. */
+  slash?: string;
+  /** For the hook's own use, such as starting a helper process. */
+  hidden?: boolean;
+  /** Returns the exit code, 0 if none. Throw `UsageError` for a wrong call. */
+  run: (context: CommandContext<Options>) => number | void | Promise<number | void>;
+}
+
+export interface SetupContext<Options> {
+  options: Options;
+  project: string;
+  scope: "project" | "local";
+  /** `node <script>` for this hook, fit for a file that will be committed. */
+  command: string;
+}
+
+/** Something that the hook needs and the project lacks. `fix` is a command that mends it. */
+export interface SetupProblem {
+  problem: string;
+  fix?: string;
+}
+
+/** The whole new content of a file, by its absolute path. No content removes the file. */
+export interface FileChange {
+  path: string;
+  content?: string;
+}
+
+/**
+ * A hook's part in installing. These only read: the installer shows or writes what they return. They
+ * run on every install and update, so they must be quick and repeatable, and never in user scope.
+ */
+export interface Setup<Options> {
+  problems?: (context: SetupContext<Options>) => SetupProblem[] | Promise<SetupProblem[]>;
+  install?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
+  uninstall?: (context: SetupContext<Options>) => FileChange[] | Promise<FileChange[]>;
+}
 
 export interface Hook<
   Schemas extends OptionSchemas = OptionSchemas,

@@ -1,6 +1,20 @@
 /** `import "hookpack"`: how to declare a hook, what it sees and may answer, and small helpers. */
-export type { Command, CommandContext, Flag } from "./commands.ts";
-export type { Context } from "./context.ts";
+export {
+  type Command,
+  type CommandContext,
+  type Context,
+  defineHook,
+  type EventContext,
+  type FileChange,
+  type Flag,
+  type Handler,
+  type Hook,
+  type HookResult,
+  type OptionsOf,
+  type SetupContext,
+  type SetupProblem,
+  type Stage,
+} from "./hook.ts";
 export {
   type AfterCall,
   type BeforeCall,
@@ -11,16 +25,7 @@ export {
   type ToolCall,
   type ToolKind,
 } from "./events.ts";
-export {
-  defineHook,
-  type EventContext,
-  type Handler,
-  type Hook,
-  type HookResult,
-  type Stage,
-} from "./hook.ts";
 export { notYetTold } from "./not-yet-told.ts";
-export type { OptionsOf } from "./options.ts";
 export {
   allow,
   ask,
@@ -35,15 +40,19 @@ export {
   tellModel,
   tellPerson,
 } from "./outcomes.ts";
-export type { FileChange, SetupProblem, SetupContext } from "./setup.ts";
 
-export { currentBranch } from "../project/git-head.ts";
+export { currentBranch } from "../project/repository.ts";
 export { mainCheckout } from "../project/project.ts";
 export { followUp, waiveFollowUp } from "../state/background.ts";
 export { writeUserFile } from "../state/drafts.ts";
-export { firstTimeInSession } from "../state/once.ts";
-export { sessionValue } from "../state/session-value.ts";
-export { projectState, readState, sessionState, writeState } from "../state/state.ts";
+export {
+  firstTimeInSession,
+  projectState,
+  readState,
+  sessionState,
+  sessionValue,
+  writeState,
+} from "../state/state.ts";
 export { commandLine, shellQuote } from "../system/command-line.ts";
 export { ignoringErrors, messageOf, UsageError } from "../system/errors.ts";
 export { readSmallText, readText } from "../system/files.ts";

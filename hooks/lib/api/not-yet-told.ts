@@ -1,4 +1,4 @@
-import { sessionValue } from "../state/session-value.ts";
+import { sessionValue } from "../state/state.ts";
 import { shortHash } from "../system/hash.ts";
 import type { HookEvent } from "./events.ts";
 

@@ -5,7 +5,7 @@
  */
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { eventAgeMs } from "../system/clock.ts";
+import { eventAgeMs } from "../system/deadline.ts";
 import { hasCode } from "../system/errors.ts";
 import type { FinishedCall, ToolCall } from "../api/events.ts";
 import { fingerprint, shortHash } from "../system/hash.ts";

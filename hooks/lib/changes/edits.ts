@@ -2,10 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileEdit, FinishedCall } from "../api/events.ts";
-import { readText } from "../system/files.ts";
+import { fileStamp, readSource, readText } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
-import { readSource } from "../system/source-text.ts";
-import { fileStamp } from "../system/stamp.ts";
 import { projectState } from "../state/state.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { isSource, type Version } from "./versions.ts";

@@ -1,7 +1,7 @@
 /** What a session has changed in one project. */
 import { join } from "node:path";
 import { withLock } from "../system/lock.ts";
-import { fileStamp } from "../system/stamp.ts";
+import { fileStamp } from "../system/files.ts";
 import { readState, writeState } from "../state/state.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
 import { changesFolder } from "./call-times.ts";

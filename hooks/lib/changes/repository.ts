@@ -1,9 +1,9 @@
 /** What git knows of a project's files. Paths are absolute. */
 import { join, relative } from "node:path";
-import { projectRepository } from "../project/working-tree.ts";
+import { projectRepository } from "../project/repository.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { isInside, toPosix } from "../system/paths.ts";
-import { sourceText } from "../system/source-text.ts";
+import { sourceText } from "../system/files.ts";
 
 const LEFT_OUT = ["**/node_modules/**", ".hookpack/**", ".claude/worktrees/**"].map(
   (glob) => `:(exclude,glob)${glob}`,

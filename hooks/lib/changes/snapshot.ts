@@ -1,10 +1,8 @@
 /** A project's files at one moment: in a repository those that differ from HEAD, elsewhere all of them. */
 import { statSync } from "node:fs";
-import { statOf } from "../system/files.ts";
+import { fileStamp, readSource, statOf } from "../system/files.ts";
 import { homeFolder, isInside, realPath } from "../system/paths.ts";
 import { projectFiles } from "../project/project-files.ts";
-import { readSource } from "../system/source-text.ts";
-import { fileStamp } from "../system/stamp.ts";
 import { readState, writeState } from "../state/state.ts";
 import type { Ledger } from "./ledger.ts";
 import { committedTexts, readHead, readStatus, unfinishedMerge } from "./repository.ts";

@@ -1,11 +1,10 @@
 /** A version is a short id for a file's content. The text of a source file is stored under its version. */
 import { appendFileSync, existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { readText, statOf, writePrivate } from "../system/files.ts";
+import { readSource, readText, statOf, writePrivate } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { realPath } from "../system/paths.ts";
 import { secretFileKind } from "../secrets/secret-files.ts";
-import { readSource } from "../system/source-text.ts";
 import { projectState, prune } from "../state/state.ts";
 import { maskSecrets, unmaskSecrets } from "./masks.ts";
 

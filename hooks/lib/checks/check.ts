@@ -2,8 +2,7 @@
 import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "../api/events.ts";
-import type { AnyHandler, AnyHook, EventContext, Hook } from "../api/hook.ts";
-import type { OptionSchemas, OptionsOf } from "../api/options.ts";
+import type { AnyHandler, AnyHook, EventContext, Hook, OptionSchemas, OptionsOf } from "../api/hook.ts";
 import { mayWrite, onlyReads } from "../changes/call-times.ts";
 import type { Outcome } from "../api/outcomes.ts";
 import type { Change } from "../changes/session-changes.ts";

@@ -2,7 +2,7 @@
 import type { EventContext } from "../api/hook.ts";
 import type { HookEvent } from "../api/events.ts";
 import type { Outcome } from "../api/outcomes.ts";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession } from "../state/state.ts";
 import { plural } from "../system/text.ts";
 import type { Check, Report } from "./check.ts";
 import { checkState } from "./check-state.ts";

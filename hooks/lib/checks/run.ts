@@ -5,7 +5,7 @@ import type { EventContext } from "../api/hook.ts";
 import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
 import { track } from "../changes/track.ts";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession } from "../state/state.ts";
 import type { PathTest } from "../system/path-matcher.ts";
 import { type Check, type CheckContext, type CheckRun, concerns, inPaths, type Report } from "./check.ts";
 import { checkState } from "./check-state.ts";

@@ -1,6 +1,6 @@
 /** Finds where the session has silenced a check instead of passing it. */
 import type { Change } from "../changes/session-changes.ts";
-import { readSource } from "../system/source-text.ts";
+import { readSource } from "../system/files.ts";
 import { type Finding, newFindings, type PlacedFinding, placeIn } from "./findings.ts";
 
 /** One way to silence a check. The patterns need the `g` flag. */

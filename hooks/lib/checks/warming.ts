@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { HookEvent } from "../api/events.ts";
 import { projectPath } from "../project/project.ts";
-import { sessionValue } from "../state/session-value.ts";
+import { sessionValue } from "../state/state.ts";
 import { shortHash } from "../system/hash.ts";
 import type { PathTest } from "../system/path-matcher.ts";
 import { foldersUpTo } from "../system/paths.ts";

@@ -1,9 +1,8 @@
 /** Codex has Claude Code's events, but edits with patches. One field that it does not know voids a whole answer. */
 import type { Outcome } from "../api/outcomes.ts";
 import { replacedResult } from "./dialect.ts";
-import { textsOf } from "./output.ts";
+import { type RawInput, requiredText, shellTool, textsOf, updatedInput } from "./tools.ts";
 import { forWholePatch, patchAsCalls } from "./patch.ts";
-import { type RawInput, requiredText, shellTool, updatedInput } from "./tools.ts";
 
 const TAKES_CONTEXT = /^(?:SessionStart|SubagentStart|UserPromptSubmit|P\w+ToolUse)$/;
 

@@ -1,7 +1,7 @@
 /** What the clients with a wire of their own have in common: none can show an `ask`, and none ends a gate's rounds. */
 import { writeFileSync } from "node:fs";
 import type { Outcome } from "../api/outcomes.ts";
-import { sessionValue } from "../state/session-value.ts";
+import { sessionValue } from "../state/state.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { truncate } from "../system/text.ts";

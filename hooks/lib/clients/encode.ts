@@ -3,9 +3,8 @@ import type { HookEvent } from "../api/events.ts";
 import type { Outcome } from "../api/outcomes.ts";
 import { truncate } from "../system/text.ts";
 import { isCopilot } from "./copilot.ts";
-import { mapTexts } from "./output.ts";
+import { mapTexts, type RawInput, updatedInput } from "./tools.ts";
 import { forWholePatch } from "./patch.ts";
-import { type RawInput, updatedInput } from "./tools.ts";
 
 export interface Reply {
   stdout?: string;

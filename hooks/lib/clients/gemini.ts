@@ -1,11 +1,10 @@
 /** Gemini CLI has its own names for events and tools, and wants a decision at the top of the answer. */
 import type { Outcome } from "../api/outcomes.ts";
-import { type SessionValue, sessionValue } from "../state/session-value.ts";
+import { type SessionValue, sessionValue } from "../state/state.ts";
 import { shortHash } from "../system/hash.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { replacedResult } from "./dialect.ts";
-import { textsOf } from "./output.ts";
-import { type RawInput, requiredText, shellTool, updatedInput } from "./tools.ts";
+import { type RawInput, requiredText, shellTool, textsOf, updatedInput } from "./tools.ts";
 
 const EVENTS: Record<string, string> = {
   BeforeAgent: "UserPromptSubmit",

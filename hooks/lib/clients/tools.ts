@@ -1,4 +1,4 @@
-/** Claude Code's tools, as typed calls. */
+/** Claude Code's tools as typed calls, and the texts in their results. */
 import { existsSync, statSync } from "node:fs";
 import {
   changesFile,
@@ -10,7 +10,6 @@ import {
 import type { Outcome } from "../api/outcomes.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { NOTE_TOOL } from "./mod/contract.ts";
-import { textsOf } from "./output.ts";
 
 export type RawInput = Record<string, unknown>;
 
@@ -165,4 +164,28 @@ export function updatedInput(original: RawInput, { input, redirectTo }: Outcome)
       ? "path"
       : (["notebook_path", "path"].find((each) => each in original) ?? "file_path");
   return { ...original, ...input, ...(redirectTo && { [key]: redirectTo }) };
+}
+
+/** These fields name things, or hold a picture. */
+const NOT_TEXT = /^(?:type|mode|filePath|mimeType|media_type|base64|blob|image_data)$/;
+
+function isPicture(text: string): boolean {
+  return text.length > 4096 && !/[^\w+/=]/.test(text.replace(/^data:[^,]*,/, ""));
+}
+
+/** A result of the same shape, which the client insists on, with each text changed. */
+export function mapTexts(result: unknown, change: (text: string) => string): unknown {
+  if (typeof result === "string") return isPicture(result) ? result : change(result);
+  if (Array.isArray(result)) return result.map((each) => mapTexts(each, change));
+  if (typeof result !== "object" || !result) return result;
+  return Object.fromEntries(
+    Object.entries(result).map(([key, value]) => [key, NOT_TEXT.test(key) ? value : mapTexts(value, change)]),
+  );
+}
+
+/** The texts in a tool's result, whatever its shape. */
+export function textsOf(result: unknown): string[] {
+  const texts: string[] = [];
+  mapTexts(result, (text) => (texts.push(text), text));
+  return texts;
 }

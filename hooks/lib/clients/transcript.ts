@@ -1,4 +1,4 @@
-/** What Claude Code's own record of the session says of its calls. */
+/** What Claude Code's own record of the session says of its calls and of how it ended. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FinishedCall, HookEvent, ToolCall } from "../api/events.ts";
 import { ignoringErrors } from "../system/errors.ts";
@@ -70,4 +70,18 @@ export async function confirmedCalls(event: HookEvent<"PostToolBatch">): Promise
     errors = recordedErrors(event);
   }
   return event.calls.map((call) => ({ ...call, failed: errors.get(call.id) ?? call.failed }));
+}
+
+const MESSAGE = /"type":"(?:assistant|user)"/;
+
+/** The API error with which the client's transcript ends, if it does. */
+export function finalApiError(transcriptPath: string): string | undefined {
+  try {
+    const lastMessage = [...linesOf(transcriptPath, TAIL_BYTES)].findLast((line = "") => MESSAGE.test(line));
+    const { isApiErrorMessage, message } = JSON.parse(lastMessage ?? "{}");
+    return isApiErrorMessage ? String(message.content[0].text) : undefined;
+  } catch {
+    // The transcript is the client's own: it may be switched off, cut short or in a new format.
+    return undefined;
+  }
 }

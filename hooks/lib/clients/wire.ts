@@ -1,10 +1,25 @@
 /** Standard input, standard output and the exit code of a hook process. */
-import { writeSync } from "node:fs";
-import { hasCode } from "../system/errors.ts";
+import { readFileSync, writeSync } from "node:fs";
+import { hasCode, ignoringErrors } from "../system/errors.ts";
 import type { Reply } from "./encode.ts";
 import type { RawInput } from "./tools.ts";
 
 const MAX_INPUT_MB = 128;
+
+export function readInput(): string {
+  // The client's stdin is a socket, which /dev/stdin cannot open.
+  return ignoringErrors(() => readFileSync(0, "utf8")) ?? "";
+}
+
+/** The event's name, even from input that does not parse. */
+export function sniffEventName(input: string): string | undefined {
+  return /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
+}
+
+/** Inputs of one kind run much the same code. */
+export function kindOfInput(input: string): string {
+  return `${sniffEventName(input)} ${/"tool_name"\s*:\s*"(Bash|Read|Write|Edit)"/.exec(input)?.[1]}`;
+}
 
 export function parsePayload(input: string): RawInput {
   if (input.length > MAX_INPUT_MB << 20) throw new Error(`the input is over ${MAX_INPUT_MB} MB`);

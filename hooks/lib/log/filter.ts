@@ -1,8 +1,8 @@
 /** The flags that `log` and `stats` share. */
 import { UsageError } from "../system/errors.ts";
-import type { CommandContext, Flag } from "../api/commands.ts";
+import type { CommandContext, Flag } from "../api/hook.ts";
 import { suggestion } from "../system/text.ts";
-import { type StoredEntry, TYPES } from "./entry.ts";
+import { type StoredEntry, TYPES } from "./store.ts";
 import { openLog } from "./reader.ts";
 
 export const FILTER_FLAGS: Record<string, Flag> = {

@@ -1,10 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { styleText } from "node:util";
 import { UsageError } from "../system/errors.ts";
-import type { Command, CommandContext } from "../api/commands.ts";
-import { wrap } from "../system/terminal.ts";
-import { duration, localDay } from "../system/times.ts";
-import { type StoredEntry, TYPES } from "./entry.ts";
+import type { Command, CommandContext } from "../api/hook.ts";
+import { duration, localDay, wrap } from "../system/text.ts";
+import { type StoredEntry, TYPES } from "./store.ts";
 import { entryFilter, FILTER_FLAGS } from "./filter.ts";
 import { openLog } from "./reader.ts";
 

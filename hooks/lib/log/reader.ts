@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { readBytes } from "../system/files.ts";
-import type { StoredEntry } from "./entry.ts";
-import { logFileNames, logFolder, sizeOf } from "./store.ts";
+import { logFileNames, logFolder, sizeOf, type StoredEntry } from "./store.ts";
 
 const ENTRY_START = '{"v":';
 

@@ -1,8 +1,6 @@
 import { styleText } from "node:util";
-import type { Command, CommandContext } from "../api/commands.ts";
-import { terminalWidth, wrap } from "../system/terminal.ts";
-import { plural, truncate } from "../system/text.ts";
-import { duration, localDay } from "../system/times.ts";
+import type { Command, CommandContext } from "../api/hook.ts";
+import { duration, localDay, plural, terminalWidth, truncate, wrap } from "../system/text.ts";
 import { entryFilter, FILTER_FLAGS } from "./filter.ts";
 import { openLog } from "./reader.ts";
 import { type HookSummary, IDLE_MS, summarise, type Summary } from "./summary.ts";

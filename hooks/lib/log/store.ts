@@ -5,9 +5,35 @@
 import { appendFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { HookEvent } from "../api/events.ts";
+import type { Decision } from "../api/outcomes.ts";
 import { mainCheckout } from "../project/project.ts";
 import { projectState, prune } from "../state/state.ts";
-import type { Entry, StoredEntry } from "./entry.ts";
+
+export const TYPES = ["edit", "command", "failure", "subagent", "compaction", "session", "hook"] as const;
+
+/** What a hook did with an event. */
+export type Verdict = Decision | "redirect" | "context" | "notice" | "error" | "pass";
+
+/** One line of the log. */
+export interface Entry {
+  type: (typeof TYPES)[number];
+  tool?: string;
+  path?: string;
+  command?: string;
+  detail?: string;
+  hook?: string;
+  event?: string;
+  decision?: Verdict;
+  ms?: number;
+}
+
+export interface StoredEntry extends Entry {
+  /** The format's version. */
+  v: 1;
+  time: string;
+  session: string;
+  agent?: string;
+}
 
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_FILES = 50;

@@ -1,5 +1,5 @@
 /** The figures behind `stats`. */
-import type { Verdict, StoredEntry } from "./entry.ts";
+import type { Verdict, StoredEntry } from "./store.ts";
 
 export interface HookSummary {
   hook: string;

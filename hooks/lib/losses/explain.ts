@@ -1,13 +1,11 @@
 import { styleText } from "node:util";
-import type { CommandContext } from "../api/commands.ts";
+import type { CommandContext, Context } from "../api/hook.ts";
 import { displayPath, isInside } from "../system/paths.ts";
-import type { Context } from "../api/context.ts";
 import type { Objection } from "../api/outcomes.ts";
 import { analyse } from "../shell/analyse.ts";
 import type { Analysis, Effect } from "../shell/analysis.ts";
 import { isKnown, showWord } from "../shell/words.ts";
-import { columns, wrap } from "../system/terminal.ts";
-import { truncate } from "../system/text.ts";
+import { columns, truncate, wrap } from "../system/text.ts";
 import { classify } from "./classify/classify.ts";
 import type { Finding } from "./classify/finding.ts";
 import type { LossOptions } from "./classify/survey.ts";

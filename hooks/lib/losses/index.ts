@@ -2,9 +2,8 @@
  * `import "hookpack/losses"`: what a tool call would lose for good, and copies to undo it with.
  * Most commands lose nothing, so each of these loads its code only when it is called.
  */
-import type { CommandContext } from "../api/commands.ts";
+import type { AnyHook, CommandContext, EventContext, Hook } from "../api/hook.ts";
 import type { AfterCall, BeforeCall } from "../api/events.ts";
-import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { analysisOf, asBuiltIn } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
 import type { Finding } from "./classify/finding.ts";

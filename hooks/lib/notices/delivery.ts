@@ -1,9 +1,9 @@
 /** Notices are delivered by a process of their own, so that the agent never waits for a channel. */
 import { setTimeout as delay } from "node:timers/promises";
-import type { Command } from "../api/commands.ts";
-import { sessionValue } from "../state/session-value.ts";
+import type { Command } from "../api/hook.ts";
+import { sessionValue } from "../state/state.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
-import { endTree, startDetached } from "../system/process-tree.ts";
+import { endTree, startDetached } from "../system/processes.ts";
 import { runUserCommand } from "../system/user-command.ts";
 import { runProgram, showOnDesktop } from "./desktop.ts";
 import { type Notice, safeLine } from "./notice.ts";

@@ -3,5 +3,5 @@ export { deliverCommand, failedChannels, startDelivery } from "./delivery.ts";
 export { desktopState, soundPlayer } from "./desktop.ts";
 export { type Notice, safeLine } from "./notice.ts";
 export { terminalSequence } from "./terminal.ts";
-export { finalApiError } from "./transcript.ts";
+export { finalApiError } from "../clients/transcript.ts";
 export type { Webhook } from "./webhooks.ts";

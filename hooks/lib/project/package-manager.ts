@@ -4,7 +4,7 @@ import { readState } from "../state/state.ts";
 import { shellQuote } from "../system/command-line.ts";
 import { ancestors, foldersUpTo } from "../system/paths.ts";
 import { isRecord } from "../system/records.ts";
-import { repositoryRoot } from "./working-tree.ts";
+import { repositoryRoot } from "./repository.ts";
 
 const MANAGERS = {
   pnpm: { marks: ["pnpm-lock.yaml", "pnpm-workspace.yaml"], addDev: "add -D" },

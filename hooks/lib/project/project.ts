@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { ignoringErrors } from "../system/errors.ts";
 import { ancestors, homeFolder, isInside, realPath, resolveFrom } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
 
@@ -34,4 +35,21 @@ export function mainCheckout(project: string): string {
 export function projectPath(project: string, path: string): string | undefined {
   const [root, real] = [realPath(project), realPath(path)];
   return isInside(root, real) ? join(project, relative(root, real)) : undefined;
+}
+
+/** A link that loops, or a folder that cannot be entered, fails the tool call as well. */
+function resolved(path: string): string {
+  return ignoringErrors(() => realPath(path)) ?? path;
+}
+
+/** A real path as the project spells it: it may be reached through a link, as temp folders are on macOS. */
+export function viaProject(project: string, path: string): string {
+  if (isInside(project, path)) return path;
+  const root = resolved(project);
+  return isInside(root, path) ? join(project, relative(root, path)) : path;
+}
+
+/** The paths that a guard must judge for `path`: as named, and behind symlinks. */
+export function aliasesOf(project: string, path: string): string[] {
+  return [...new Set([path, viaProject(project, resolved(path))])];
 }

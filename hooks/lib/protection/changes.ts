@@ -1,8 +1,8 @@
 /** The files that a call changes, whichever tool makes the change. */
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { aliasesOf, viaProject } from "../project/aliases.ts";
-import { isIgnored } from "../project/git-tracking.ts";
+import { aliasesOf, viaProject } from "../project/project.ts";
+import { isIgnored } from "../project/repository.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";

@@ -1,7 +1,7 @@
 /** Which files a tool will write again, so that a hand edit would be lost. */
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isIgnored } from "../project/git-tracking.ts";
+import { isIgnored } from "../project/repository.ts";
 import { readStart, readText } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { displayPath, foldersUpTo, isInside } from "../system/paths.ts";

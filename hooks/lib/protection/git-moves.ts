@@ -4,8 +4,7 @@
  */
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { isIgnored } from "../project/git-tracking.ts";
-import { repositoryRoot } from "../project/working-tree.ts";
+import { isIgnored, repositoryRoot } from "../project/repository.ts";
 import type { Analysis, Effect, GitEffect, SimpleCommand } from "../shell/analysis.ts";
 import { type GitLine, gitLine, NEW_BRANCH, stashedPathspecs } from "../shell/git-line.ts";
 import { covers, locate } from "../shell/locate.ts";

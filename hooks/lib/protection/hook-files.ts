@@ -5,7 +5,7 @@ import { agentHome } from "../clients/homes.ts";
 import { ownSources } from "../project/own-sources.ts";
 import { isInside, realPath, toPosix, userConfigFolder } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
-import { stateRoot } from "../state/state-root.ts";
+import { stateRoot } from "../state/state.ts";
 
 // A manifest makes a mod of any folder among the Skills, and a mod can hide every entry from the client.
 const CONFIG_ENTRY =

@@ -9,9 +9,8 @@ import { ignoringErrors } from "../system/errors.ts";
 import type { BeforeCall, HookEvent } from "../api/events.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import type { HookResult } from "../api/hook.ts";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession, prune, readState, sessionState, writeState } from "../state/state.ts";
 import { isRecord } from "../system/records.ts";
-import { prune, readState, sessionState, writeState } from "../state/state.ts";
 import { mergeOutcomes } from "./merge.ts";
 
 /** Whether the person said yes. Undefined where there was nobody to ask. */

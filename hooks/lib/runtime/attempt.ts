@@ -3,7 +3,7 @@ import { setDeadline } from "../system/deadline.ts";
 import { messageOf } from "../system/errors.ts";
 import type { HookEvent } from "../api/events.ts";
 import { type AnyHook, failsClosed, type HookResult } from "../api/hook.ts";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession } from "../state/state.ts";
 import { deny, type Outcome } from "../api/outcomes.ts";
 import { isBeforeCall } from "./handlers.ts";
 

@@ -8,7 +8,7 @@ import { dirname, sep } from "node:path";
 import { Script } from "node:vm";
 import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
-import { stateRoot } from "../state/state-root.ts";
+import { stateRoot } from "../state/state.ts";
 
 type Wrapper = (exports: object, require: unknown, module: object, file: string, folder: string) => void;
 

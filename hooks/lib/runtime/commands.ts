@@ -2,12 +2,10 @@
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { hasCode, messageOf, UsageError } from "../system/errors.ts";
-import type { AnyHook } from "../api/hook.ts";
-import type { Command, CommandContext, Flag } from "../api/commands.ts";
+import type { AnyHook, Command, CommandContext, Flag } from "../api/hook.ts";
 import { findProject } from "../project/project.ts";
 import { isFolder } from "../system/files.ts";
-import { columns, wrap } from "../system/terminal.ts";
-import { suggestion } from "../system/text.ts";
+import { columns, suggestion, wrap } from "../system/text.ts";
 import type { LoadedHook } from "./dispatch.ts";
 import { layerProblems, overruledNotice, readLayers, resolveOptions } from "./options.ts";
 import { isInstalledByPerson } from "./trust.ts";

@@ -1,7 +1,6 @@
 /** Which of a hook's handlers an event goes to, and which settings entries deliver those events. */
-import type { Context } from "../api/context.ts";
+import { type AnyHandler, type AnyHook, type Background, type Context, failsClosed } from "../api/hook.ts";
 import type { EventName, HookEvent, ToolCall } from "../api/events.ts";
-import { type AnyHandler, type AnyHook, type Background, failsClosed } from "../api/hook.ts";
 import { matchedValue, matcherMatches, unionOfMatchers } from "../clients/matching.ts";
 import { toolMatcher } from "../clients/tools.ts";
 import type { EntryMode } from "../state/background.ts";

@@ -1,11 +1,10 @@
 /** From the hooks that an entry names to those that run: with their options, and in their order. */
 import { dirname } from "node:path";
-import type { Context } from "../api/context.ts";
+import { type AnyHook, type Context, stageIndex } from "../api/hook.ts";
 import type { HookEvent } from "../api/events.ts";
-import { type AnyHook, stageIndex } from "../api/hook.ts";
 import { changedInputs, ownSources } from "../project/own-sources.ts";
 import { clientWorktree, findProject } from "../project/project.ts";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession } from "../state/state.ts";
 import { leaveUnattendedSandbox } from "../state/session-sandbox.ts";
 import { displayPath } from "../system/paths.ts";
 import { listSome } from "../system/text.ts";

@@ -3,7 +3,7 @@ import { messageOf } from "../system/errors.ts";
 import type { HookEvent } from "../api/events.ts";
 import { type AnyHook, failsClosed, type HookResult } from "../api/hook.ts";
 import { findProject } from "../project/project.ts";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession } from "../state/state.ts";
 import { failureResult } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
 import { dispatch, type LoadedHook } from "./dispatch.ts";
@@ -14,8 +14,7 @@ import { isCopilot } from "../clients/copilot.ts";
 import { launchFolder, startedByClient } from "../clients/decode.ts";
 import { encodeReply, refusal, type Reply } from "../clients/encode.ts";
 import { openExchange, unreadPart } from "../clients/exchange.ts";
-import { sniffEventName } from "../clients/input.ts";
-import { parsePayload } from "../clients/wire.ts";
+import { parsePayload, sniffEventName } from "../clients/wire.ts";
 import type { Surroundings } from "./prepare.ts";
 import { isInstalledByPerson } from "./trust.ts";
 

@@ -10,7 +10,7 @@ import { fstatSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { AnyHook } from "../api/hook.ts";
 import { loadCached } from "./code-cache.ts";
-import { kindOfInput, readInput } from "../clients/input.ts";
+import { kindOfInput, readInput } from "../clients/wire.ts";
 
 /** What a bundle exports. */
 export interface Bundle {

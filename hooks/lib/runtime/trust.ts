@@ -4,13 +4,12 @@
  */
 import { dirname, join } from "node:path";
 import { readSmallText, statOf } from "../system/files.ts";
-import { gitFolder } from "../project/git-head.ts";
+import { gitFolder } from "../project/repository.ts";
 import { git } from "../system/git.ts";
 import { homeFolder, isInside, realPath, userConfigFolder } from "../system/paths.ts";
 import { mainCheckout } from "../project/project.ts";
 import { settingsFiles } from "../project/settings-files.ts";
-import { stateRoot } from "../state/state-root.ts";
-import { projectState, readState, writeState } from "../state/state.ts";
+import { projectState, readState, stateRoot, writeState } from "../state/state.ts";
 
 function readJson<Value>(file: string): Value | undefined {
   return readSmallText(file) ? readState<Value>(file) : undefined;

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import type { OptionSchema } from "../api/options.ts";
+import type { OptionSchema } from "../api/hook.ts";
 
 type Issue = z.core.$ZodIssue;
 

@@ -1,4 +1,4 @@
-import type { Command, Flag } from "../api/commands.ts";
+import type { Command, Flag } from "../api/hook.ts";
 import type { review } from "./review.ts";
 import { sandboxOf } from "./store.ts";
 

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { firstTimeInSession } from "../state/once.ts";
+import { firstTimeInSession } from "../state/state.ts";
 import { readSmallText } from "../system/files.ts";
 import { foldersUpTo, isInside, realPath } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";

@@ -1,6 +1,6 @@
 /** The sandbox's own git repository, which follows the real one. */
 import { spawnSync } from "node:child_process";
-import { startDetached } from "../system/process-tree.ts";
+import { startDetached } from "../system/processes.ts";
 import { gitIn, gitOptions } from "./listing.ts";
 import { MANY_FILES } from "./packs.ts";
 import type { OpenSandbox } from "./store.ts";

@@ -1,6 +1,6 @@
 /** Opens the sandbox for one of the person's commands, and finds the changes that its paths name. */
 import { join, relative, resolve } from "node:path";
-import type { CommandContext } from "../api/commands.ts";
+import type { CommandContext } from "../api/hook.ts";
 import { UsageError } from "../system/errors.ts";
 import { isInside, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";

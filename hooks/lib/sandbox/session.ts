@@ -1,6 +1,6 @@
 /** Moves a session into the project's sandbox. */
 import { existsSync } from "node:fs";
-import type { Context } from "../api/context.ts";
+import type { Context } from "../api/hook.ts";
 import type { HookEvent } from "../api/events.ts";
 import { addEnvLine } from "../state/env-file.ts";
 import { type SessionSandbox, sessionSandbox, sessionSandboxFile } from "../state/session-sandbox.ts";
@@ -8,7 +8,7 @@ import { sessionState, writeState } from "../state/state.ts";
 import { shellQuote } from "../system/command-line.ts";
 import { writeAtomic } from "../system/files.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { startDetached } from "../system/process-tree.ts";
+import { startDetached } from "../system/processes.ts";
 import { sandboxPath, type Trees } from "../system/sandbox-paths.ts";
 import { expiredSandboxes, openRecords, sandboxOf } from "./store.ts";
 

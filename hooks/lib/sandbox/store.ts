@@ -12,10 +12,9 @@
  */
 import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { projectRepository } from "../project/working-tree.ts";
+import { projectRepository } from "../project/repository.ts";
 import { sandboxTreeOf } from "../state/session-sandbox.ts";
-import { stateRoot } from "../state/state-root.ts";
-import { privateFolder, readState, writeState } from "../state/state.ts";
+import { privateFolder, readState, stateRoot, writeState } from "../state/state.ts";
 import { readText, writeAtomic } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { homeFolder, isInside, realPath } from "../system/paths.ts";

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { readText, statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
-import { stateRoot } from "./state-root.ts";
+import { stateRoot } from "./state.ts";
 
 export type Background = "always" | "follow-up" | "awaited";
 /** An `after-records` entry has no handler. It only lets the background entries finish. */

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { writeAtomic } from "../system/files.ts";
 import { realPath } from "../system/paths.ts";
-import { isRunning } from "../system/process-tree.ts";
+import { isRunning } from "../system/processes.ts";
 
 const DRAFT = /(?<=\.)\d+(?=-\w*\.hookpack\.tmp$)|(?<=^hookpack_draft_)\d+(?=\.)/;
 

@@ -2,9 +2,8 @@
 import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import { processTable, withDescendants } from "../system/process-table.ts";
-import { stateRoot } from "./state-root.ts";
-import { privateFolder, readState, writeState } from "./state.ts";
+import { processTable, withDescendants } from "../system/processes.ts";
+import { privateFolder, readState, stateRoot, writeState } from "./state.ts";
 
 export interface Enrolment {
   /** Also a word of its command line, by which a later process with the same id is told from it. */

@@ -5,8 +5,7 @@ import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { realPath } from "../system/paths.ts";
 import type { Trees } from "../system/sandbox-paths.ts";
-import { stateRoot } from "./state-root.ts";
-import { readState, sessionFolderName } from "./state.ts";
+import { readState, sessionFolderName, stateRoot } from "./state.ts";
 
 export interface SessionSandbox extends Trees {
   /** The script of the install that opened it, and the process id of its client. */

@@ -1,10 +1,20 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { basename, join } from "node:path";
-import { ignoringErrors } from "../system/errors.ts";
+/** The state folder: where it is, what a project or a session keeps in it, and for how long. */
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import { hasCode, ignoringErrors } from "../system/errors.ts";
 import { readText, writePrivate } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
-import { realPath } from "../system/paths.ts";
-import { stateRoot } from "./state-root.ts";
+import { homeFolder, realPath } from "../system/paths.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -22,6 +32,27 @@ const BOUNDS: Record<string, Bounds> = {
   background: { days: 2, entries: 500 },
   "code-cache": { days: 30, entries: 1000 },
 };
+
+/** The private per-user folder for logs, baselines, sockets and undo copies. It may not exist yet. */
+export function stateRoot(): string {
+  const { HOOKPACK_STATE_DIR, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
+  if (HOOKPACK_STATE_DIR) return resolve(HOOKPACK_STATE_DIR);
+  const home = homeFolder();
+  const base =
+    XDG_STATE_HOME || (process.platform === "win32" && LOCALAPPDATA) || (home && join(home, ".local/state"));
+  return base ? join(base, "hookpack") : tempStateRoot();
+}
+
+/** For a user with no home folder, or with a state folder that cannot be written. */
+export function tempStateRoot(): string {
+  const uid = process.getuid?.();
+  const folder = join(tmpdir(), `hookpack-${uid ?? "state"}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // Anyone can make a folder of this name in a shared temp folder.
+  if (uid !== undefined && lstatSync(folder).uid !== uid)
+    throw new Error(`${folder} belongs to another user`);
+  return folder;
+}
 
 export function privateFolder(...parts: string[]): string {
   const folder = join(stateRoot(), ...parts);
@@ -89,4 +120,36 @@ export function tidyState(project: string): void {
   if (now.getTime() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS) return;
   writeState(stamp, now);
   for (const [name, bounds] of Object.entries(BOUNDS)) prune(join(stateRoot(), name), bounds);
+}
+
+export interface SessionValue<Value> {
+  get: (sessionId: string) => Value | undefined;
+  set: (sessionId: string, value: Value) => void;
+}
+
+/** A JSON value for each session, kept between events. If the state folder is full or read-only, it is forgotten. */
+export function sessionValue<Value>(name: string): SessionValue<Value> {
+  const file = (sessionId: string): string => join(sessionState(sessionId), `${name}.json`);
+  return {
+    get: (sessionId) => ignoringErrors(() => readState<Value>(file(sessionId))),
+    set: (sessionId, value) => ignoringErrors(() => writeState(file(sessionId), value)),
+  };
+}
+
+/** True the first time that a session asks about `subject`, and whenever that cannot be recorded. */
+export function firstTimeInSession(sessionId: string, subject: string): boolean {
+  const marks = [
+    () => join(sessionState(sessionId, "told"), shortHash(subject)),
+    // The subject may be that the state folder is read-only or full.
+    () => join(tempStateRoot(), `told-${shortHash(`${sessionId} ${subject}`)}`),
+  ];
+  for (const mark of marks) {
+    try {
+      writeFileSync(mark(), "", { flag: "wx", mode: 0o600 });
+      return true;
+    } catch (error) {
+      if (hasCode(error, "EEXIST")) return false;
+    }
+  }
+  return true;
 }

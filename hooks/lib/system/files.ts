@@ -147,3 +147,21 @@ export function readStart(path: string, length: number): Buffer {
     closeSync(file);
   }
 }
+
+/** A text that differs once the file is written, replaced, created or removed. */
+export function fileStamp(path: string): string {
+  const stats = ignoringErrors(() => statSync(path, { throwIfNoEntry: false }));
+  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "";
+}
+
+const ENCODING_BY_MARK: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+/** The text that `tsc` sees: UTF-16 after that byte order mark, else UTF-8. */
+export function sourceText(bytes: Buffer): string {
+  return new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)]).decode(bytes);
+}
+
+export function readSource(path: string): string | undefined {
+  const bytes = readBytes(path);
+  return bytes && sourceText(bytes);
+}

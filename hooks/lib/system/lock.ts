@@ -5,7 +5,7 @@
 import { existsSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { hasCode } from "./errors.ts";
 import { readSmallText } from "./files.ts";
-import { isRunning, signatureOf, startOf } from "./process-tree.ts";
+import { isRunning, signatureOf, startOf } from "./processes.ts";
 
 const PATIENCE_MS = 20_000;
 const UNSIGNED_MS = 1000;

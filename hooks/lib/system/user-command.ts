@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { gitBash } from "./git-bash.ts";
 import { ancestors } from "./paths.ts";
-import { endFamily, endTree, OWN_TREE } from "./process-tree.ts";
+import { endFamily, endTree, OWN_TREE } from "./processes.ts";
 
 const KEPT_CHARACTERS = 1 << 20;
 const ENDING_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"];

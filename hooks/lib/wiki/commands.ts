@@ -1,5 +1,5 @@
 /** The commands' declarations. What they do is loaded only when one is called. */
-import type { Command, CommandContext, Flag } from "../api/commands.ts";
+import type { Command, CommandContext, Flag } from "../api/hook.ts";
 import type { Limits } from "./sources/receive.ts";
 import type { VaultSettings } from "./vault.ts";
 

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../system/files.ts";
 import { redactStrictly } from "../secrets/redact.ts";
-import { localDay } from "../system/times.ts";
+import { localDay } from "../system/text.ts";
 import { shortLine } from "./text.ts";
 import { LOG_FILE, type Vault } from "./vault.ts";
 

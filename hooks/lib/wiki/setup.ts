@@ -1,7 +1,7 @@
 /** What installing makes. Nothing here writes, replaces a vault's file or removes one. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { FileChange, SetupContext } from "../api/setup.ts";
+import type { FileChange, SetupContext } from "../api/hook.ts";
 import { CONVENTIONS } from "./conventions.ts";
 import { readForEditing, withBlock, withoutBlock } from "./marked-block.ts";
 import { indexText } from "./pages/index-page.ts";

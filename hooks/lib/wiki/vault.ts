@@ -1,7 +1,7 @@
 /** Where the vault is. Every event comes through here, so it only looks at the disk. */
 import { existsSync, lstatSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { isTracked } from "../project/git-tracking.ts";
+import { isTracked } from "../project/repository.ts";
 import { shortHash } from "../system/hash.ts";
 import { displayPath, foldersUpTo, homeFolder, isInside, realPath, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";

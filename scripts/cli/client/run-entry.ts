@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { gitBash } from "../../../hooks/lib/system/git-bash.ts";
 import { realPath } from "../../../hooks/lib/system/paths.ts";
-import { endFamily, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
+import { endFamily, OWN_TREE } from "../../../hooks/lib/system/processes.ts";
 import { type RawAnswer, readAnswer, type Reading } from "./answers.ts";
 import type { CommandEntry, Entry, RunnableEntry } from "./entries.ts";
 import { MATCHED_FIELDS, TOOL_EVENTS } from "./names.ts";

@@ -7,7 +7,7 @@ import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { endTree, OWN_TREE } from "../../../hooks/lib/system/process-tree.ts";
+import { endTree, OWN_TREE } from "../../../hooks/lib/system/processes.ts";
 import { listSome } from "../../../hooks/lib/system/text.ts";
 import { findWirings, sameWiring } from "../client/settings.ts";
 import { AGENTS, agentWirings } from "../installation/agent-entries.ts";

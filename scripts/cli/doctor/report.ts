@@ -1,6 +1,5 @@
 import { styleText } from "node:util";
-import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
-import { oneLine, plural, truncate } from "../../../hooks/lib/system/text.ts";
+import { columns, oneLine, plural, truncate, wrap } from "../../../hooks/lib/system/text.ts";
 import type { Source } from "../client/sources.ts";
 import type { Finding } from "./finding.ts";
 import type { Way } from "./mod.ts";

@@ -1,7 +1,7 @@
 /** Fires hookpack's own entries in a throwaway project. Their files must have been compared with the package's. */
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { stateRoot } from "../../../hooks/lib/state/state-root.ts";
+import { stateRoot } from "../../../hooks/lib/state/state.ts";
 import { statOf, writeAtomic } from "../../../hooks/lib/system/files.ts";
 import { inTempFolder } from "../../../hooks/lib/system/temp-folder.ts";
 import { oneLine, truncate } from "../../../hooks/lib/system/text.ts";

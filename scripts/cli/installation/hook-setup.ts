@@ -1,7 +1,7 @@
 /** The hooks' own part in an install. */
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Setup } from "../../../hooks/lib/api/setup.ts";
+import type { Setup } from "../../../hooks/lib/api/hook.ts";
 import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { commandLine } from "../../../hooks/lib/system/command-line.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";

@@ -1,12 +1,11 @@
 /** What the person reads after an install, an update or an uninstall. */
 import { isAbsolute, join } from "node:path";
 import { styleText } from "node:util";
-import type { SetupProblem } from "../../../hooks/lib/api/setup.ts";
+import type { SetupProblem } from "../../../hooks/lib/api/hook.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { git } from "../../../hooks/lib/system/git.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
-import { columns, wrap } from "../../../hooks/lib/system/terminal.ts";
-import { listSome, plural } from "../../../hooks/lib/system/text.ts";
+import { columns, listSome, plural, wrap } from "../../../hooks/lib/system/text.ts";
 import { findWirings, voidingFaults } from "../client/settings.ts";
 import { tooNewFor } from "../client/version.ts";
 import { AGENTS } from "./agent-entries.ts";

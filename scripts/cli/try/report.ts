@@ -1,6 +1,5 @@
 import { styleText } from "node:util";
-import { wrap } from "../../../hooks/lib/system/terminal.ts";
-import { truncate } from "../../../hooks/lib/system/text.ts";
+import { truncate, wrap } from "../../../hooks/lib/system/text.ts";
 import type { Merged, Reading } from "../client/answers.ts";
 
 export interface Tried {

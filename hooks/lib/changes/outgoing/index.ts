@@ -1,6 +1,6 @@
 /** `hookpack/changes/outgoing`: the files that a command line would commit or push. */
 import { resolve } from "node:path";
-import { repositoryRoot } from "../../project/working-tree.ts";
+import { repositoryRoot } from "../../project/repository.ts";
 import type { Analysis } from "../../shell/analysis.ts";
 import { gitList } from "../../shell/git-answers.ts";
 import { gitLine } from "../../shell/git-line.ts";

@@ -1,5 +1,5 @@
 /** `hookpack/checks/format`: runs the project's formatter on the lines that the agent wrote. */
-import type { SetupProblem } from "../../api/setup.ts";
+import type { SetupProblem } from "../../api/hook.ts";
 import { declaredPackages } from "../../project/package-manager.ts";
 import { missingTools } from "../tools/setup-problems.ts";
 import { FORMATTERS } from "./format-file.ts";

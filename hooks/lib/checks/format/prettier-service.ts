@@ -8,7 +8,7 @@ import { foldersUp } from "../tools/find.ts";
 import { installRecords, scriptAndImports } from "../tools/loaded-files.ts";
 import { rehearse } from "../tools/rehearse.ts";
 import { gist } from "../tools/run.ts";
-import { fileStamp } from "../../system/stamp.ts";
+import { fileStamp } from "../../system/files.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import type { FormatResult } from "./formatter.ts";
 import { prettier as formatter } from "./prettier.ts";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Context } from "../../api/context.ts";
+import type { Context } from "../../api/hook.ts";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { findPackage, requirePackage, toolsInUse } from "../tools/find.ts";
 import { npmTool, scriptNames } from "../tools/known.ts";

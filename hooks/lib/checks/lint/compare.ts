@@ -1,12 +1,11 @@
 /** Lints files as they are and as they were, and keeps the difference. */
 import { join } from "node:path";
 import { type PlacedFinding, newFindings, placeIn } from "../findings.ts";
-import { readText } from "../../system/files.ts";
+import { fileStamp, readText } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
 import { limitToTouchedLines } from "../format/touched-lines.ts";
 import { foldersUp, type Use } from "../tools/find.ts";
 import type { Source } from "../tools/shadow.ts";
-import { fileStamp } from "../../system/stamp.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type Linter, SYNTAX, UNUSED_NAME } from "./linter.ts";
 import { isLeftOutByScripts } from "./script-paths.ts";

@@ -1,7 +1,5 @@
 /** `hookpack/checks/lint`: runs the project's linters, and keeps only the findings that the session has brought. */
-import type { Context } from "../../api/context.ts";
-import type { EventContext } from "../../api/hook.ts";
-import type { SetupProblem } from "../../api/setup.ts";
+import type { Context, EventContext, SetupProblem } from "../../api/hook.ts";
 import type { CheckRun, Report } from "../check.ts";
 import { missingTools } from "../tools/setup-problems.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";

@@ -1,7 +1,7 @@
 /** A change to a linter's config can fault any file, so all are linted, with and without the session's changes. */
 import { join, relative } from "node:path";
 import { git } from "../../system/git.ts";
-import { readSource } from "../../system/source-text.ts";
+import { readSource } from "../../system/files.ts";
 import { newFindings, type PlacedFinding } from "../findings.ts";
 import { inBaseline } from "../tests/baseline.ts";
 import { foldersUp, type Use } from "../tools/find.ts";

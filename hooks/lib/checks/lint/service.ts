@@ -1,10 +1,9 @@
 /** Runs in the worker: hands each changed file to its linters. */
 import { MAX_TEXT_BYTES, type Version, versionStore } from "../../changes/versions.ts";
 import { messageOf } from "../../system/errors.ts";
-import { statOf } from "../../system/files.ts";
+import { readSource, statOf } from "../../system/files.ts";
 import type { Finding } from "../findings.ts";
 import type { Use } from "../tools/find.ts";
-import { readSource } from "../../system/source-text.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type ChangedFile, fixed, forgetFindings, newIn } from "./compare.ts";
 import type { Fix } from "./fix-files.ts";

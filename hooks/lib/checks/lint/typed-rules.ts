@@ -3,13 +3,12 @@
  * typescript-eslint watches nothing, so a file is brought up to date by linting it.
  */
 import { createRequire } from "node:module";
-import { readText } from "../../system/files.ts";
+import { fileStamp, readText } from "../../system/files.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import type { Source } from "../tools/shadow.ts";
 import { findPackage, withLinkedPackages } from "../tools/find.ts";
 import { withSourcesForBuilds } from "../types/built.ts";
 import { isInside } from "../../system/paths.ts";
-import { fileStamp } from "../../system/stamp.ts";
 
 const CODE = /\.[cm]?[jt]sx?$/;
 const NOT_AS_ON_DISK = "other text";

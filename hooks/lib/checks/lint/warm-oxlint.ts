@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { realPath } from "../../system/paths.ts";
-import { fileStamp } from "../../system/stamp.ts";
+import { fileStamp } from "../../system/files.ts";
 import { findPackage } from "../tools/find.ts";
 
 const END = "\0";

@@ -1,7 +1,7 @@
 /** Which tools a project uses for a file, and where its own copies are. Nothing is ever downloaded. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { projectRepository } from "../../project/working-tree.ts";
+import { projectRepository } from "../../project/repository.ts";
 import { declaredPackages, readPackageJson } from "../../project/package-manager.ts";
 import { ancestors, realPath } from "../../system/paths.ts";
 import { virtualEnvIn, virtualEnvPrograms } from "../../project/virtual-env.ts";

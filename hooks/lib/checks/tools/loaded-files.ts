@@ -2,9 +2,8 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readBytes, readText } from "../../system/files.ts";
+import { fileStamp, readBytes, readText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
-import { fileStamp } from "../../system/stamp.ts";
 import { foldersUp } from "./find.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.[^"']*)["']/g;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { findProgram } from "../../system/find-program.ts";
-import type { SetupProblem } from "../../api/setup.ts";
+import type { SetupProblem } from "../../api/hook.ts";
 import { addDevCommand, packageManager } from "../../project/package-manager.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";

@@ -1,8 +1,7 @@
 /** The disk as one check sees it: each answer is fetched once, so both sides of a comparison agree. */
 import { readdirSync, type Stats } from "node:fs";
-import { statOf } from "../../system/files.ts";
+import { readSource, statOf } from "../../system/files.ts";
 import { realPath, toPosix } from "../../system/paths.ts";
-import { readSource } from "../../system/source-text.ts";
 import type { Listing, View } from "./view.ts";
 
 // Two writes within one tick of the file system's clock can leave the same time.

@@ -1,10 +1,8 @@
 /** `hookpack/checks/types`: runs the project's type checkers, and keeps only the errors that the session has brought. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Context } from "../../api/context.ts";
+import type { Context, EventContext, SetupProblem } from "../../api/hook.ts";
 import type { HookEvent } from "../../api/events.ts";
-import type { EventContext } from "../../api/hook.ts";
-import type { SetupProblem } from "../../api/setup.ts";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { track } from "../../changes/track.ts";
 import { projectFiles } from "../../project/project-files.ts";

@@ -4,7 +4,7 @@ import { recordedChanges } from "../../changes/session-changes.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import { messageOf } from "../../system/errors.ts";
 import { foldersUpTo, isInside } from "../../system/paths.ts";
-import { readSource } from "../../system/source-text.ts";
+import { readSource } from "../../system/files.ts";
 import { newFindings } from "../findings.ts";
 import { checkerUses, isReachedBy, keyOf } from "./checker-uses.ts";
 import { configIn } from "./checkers.ts";

@@ -1,5 +1,5 @@
 /** A hook's way to its service. The worker is only a cache: without one, the hook hosts the service itself. */
-import type { Context } from "../../api/context.ts";
+import type { Context } from "../../api/hook.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { askWorker, workerIsOff } from "./connection.ts";
 import type { CallResult, Call } from "./messages.ts";

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { connect } from "node:net";
 import { ignoringErrors } from "../../system/errors.ts";
-import { endTree } from "../../system/process-tree.ts";
+import { endTree } from "../../system/processes.ts";
 import { readState } from "../../state/state.ts";
 import { HEARTBEAT_MS, type Reply, type Request } from "./messages.ts";
 import { recordFile, type WorkerRecord } from "./record.ts";

@@ -2,7 +2,7 @@
 import { totalmem } from "node:os";
 import { memoryOption } from "../../runtime/options.ts";
 import { keptProcesses } from "../../state/roster.ts";
-import { endTree } from "../../system/process-tree.ts";
+import { endTree } from "../../system/processes.ts";
 
 /** In bytes. By default a quarter of the machine's memory, or of the container's. */
 export function memoryBound(): number {

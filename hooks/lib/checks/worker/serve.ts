@@ -2,7 +2,7 @@
 import { parse } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf, UsageError } from "../../system/errors.ts";
-import { endTree } from "../../system/process-tree.ts";
+import { endTree } from "../../system/processes.ts";
 import { asLoaded } from "../tools/loaded-files.ts";
 import type { CallResult, Call, HostMessage, ServiceMessage } from "./messages.ts";
 import type { Service } from "./service.ts";

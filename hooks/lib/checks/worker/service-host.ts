@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { basename } from "node:path";
 import { enrol, markUsed, strikeOff } from "../../state/roster.ts";
-import { endTree, OWN_TREE } from "../../system/process-tree.ts";
+import { endTree, OWN_TREE } from "../../system/processes.ts";
 import { asLoaded, isAsLoaded, type LoadedFile } from "../tools/loaded-files.ts";
 import type { CallResult, Call, HostMessage, ServiceMessage } from "./messages.ts";
 

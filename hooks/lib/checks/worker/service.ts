@@ -1,5 +1,5 @@
 /** How a hook declares the part of it that stays warm in the project's worker. */
-import type { Command } from "../../api/commands.ts";
+import type { Command } from "../../api/hook.ts";
 
 export interface ServiceContext {
   project: string;

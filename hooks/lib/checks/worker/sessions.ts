@@ -1,5 +1,5 @@
 /** Tells when the sessions that use a worker have ended. A killed client sends no event, so its process is watched. */
-import { isAlive, signatureOf } from "../../system/process-tree.ts";
+import { isAlive, signatureOf } from "../../system/processes.ts";
 
 export interface Sessions {
   add: (client: number | undefined) => void;

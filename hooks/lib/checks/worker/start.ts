@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 import { readState } from "../../state/state.ts";
-import { startDetached } from "../../system/process-tree.ts";
+import { startDetached } from "../../system/processes.ts";
 import type { Request } from "./messages.ts";
 import { recordFile, startMarker, type WorkerRecord } from "./record.ts";
 

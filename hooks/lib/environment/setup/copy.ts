@@ -1,6 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { gitFolder } from "../../project/git-head.ts";
+import { gitFolder } from "../../project/repository.ts";
 import { git } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { done } from "./done.ts";

@@ -1,10 +1,10 @@
 /** The steps run in a process of their own, one for each checkout, which outlasts the session that starts it. */
 import { delimiter, join } from "node:path";
-import type { Command } from "../../api/commands.ts";
+import type { Command } from "../../api/hook.ts";
 import { projectState, readState, writeState } from "../../state/state.ts";
 import { UsageError } from "../../system/errors.ts";
 import { withLock } from "../../system/lock.ts";
-import { isAlive, signatureOf, startDetached } from "../../system/process-tree.ts";
+import { isAlive, signatureOf, startDetached } from "../../system/processes.ts";
 import { truncate } from "../../system/text.ts";
 import { runUserCommand } from "../../system/user-command.ts";
 import { pinnedNode } from "./pinned-node.ts";

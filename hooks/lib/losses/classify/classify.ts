@@ -1,6 +1,6 @@
 /** Checks each effect against the disk and git: would anything be lost that cannot be got back? */
 import { dirname } from "node:path";
-import { repositoryRoot } from "../../project/working-tree.ts";
+import { repositoryRoot } from "../../project/repository.ts";
 import {
   type Analysis,
   type DropEffect,

@@ -1,6 +1,6 @@
 /** What is lost with a known path on this machine. */
 import { basename, dirname } from "node:path";
-import { repositoryRoot } from "../../project/working-tree.ts";
+import { repositoryRoot } from "../../project/repository.ts";
 import type { Effect, Risk } from "../../shell/analysis.ts";
 import { covers } from "../../shell/locate.ts";
 import { realStats } from "../../shell/real-disk.ts";

@@ -1,7 +1,7 @@
 /** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is critical. */
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { repositoryRoot } from "../../project/working-tree.ts";
+import { repositoryRoot } from "../../project/repository.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { homeFolder, realPath, toPosix } from "../../system/paths.ts";
 import { Disk } from "../../shell/disk.ts";

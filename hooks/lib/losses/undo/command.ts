@@ -1,18 +1,16 @@
 /** The `undo` command. It also finds saved copies after their project has been renamed or removed. */
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import type { CommandContext } from "../../api/commands.ts";
+import type { CommandContext } from "../../api/hook.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { writeUserFile } from "../../state/drafts.ts";
 import { sandboxTreeOf } from "../../state/session-sandbox.ts";
-import { stateRoot } from "../../state/state-root.ts";
-import { projectStateName } from "../../state/state.ts";
+import { projectStateName, stateRoot } from "../../state/state.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { messageOf } from "../../system/errors.ts";
 import { ancestors, displayPath, isInside, realPath } from "../../system/paths.ts";
 import { diskPath, hasRawBytes, showRawBytes } from "../../system/raw-names.ts";
-import { columns } from "../../system/terminal.ts";
-import { listSome, plural, suggestion, truncate } from "../../system/text.ts";
+import { columns, listSome, plural, suggestion, truncate } from "../../system/text.ts";
 import { entriesOf } from "../../system/walk.ts";
 import { type Entry, folderIdentity, FORMAT, listEntries, newestFirst, saveEntry } from "./store.ts";
 

@@ -8,8 +8,7 @@ import { entriesOf } from "../../system/walk.ts";
 import type { AfterCall, HookEvent } from "../../api/events.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { followUp } from "../../state/background.ts";
-import { prune, readState, writeState } from "../../state/state.ts";
-import { stateRoot } from "../../state/state-root.ts";
+import { prune, readState, stateRoot, writeState } from "../../state/state.ts";
 
 interface Note {
   /** The folder of the copies. */

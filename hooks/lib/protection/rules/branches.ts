@@ -1,7 +1,6 @@
 /** Follows the checked-out branch along a command line, to tell which branches its git commands change. */
 import { basename, resolve } from "node:path";
-import { currentBranch } from "../../project/git-head.ts";
-import { repositoryRoot } from "../../project/working-tree.ts";
+import { currentBranch, repositoryRoot } from "../../project/repository.ts";
 import type { Analysis } from "../../shell/analysis.ts";
 import { type GitLine, gitLine } from "../../shell/git-line.ts";
 import { patternMatcher } from "../../shell/patterns.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { changesFile, type FileEdit, type ToolCall } from "../../api/events.ts";
 import { foresee } from "../../changes/foresee.ts";
 import { textAfter, withLf } from "../../changes/outcome.ts";
-import { aliasesOf } from "../../project/aliases.ts";
+import { aliasesOf } from "../../project/project.ts";
 import { type Analysis, type FileEffect, isFileEffect } from "../../shell/analysis.ts";
 import { allLocalWrites } from "../../shell/git-line.ts";
 import { isKnown, names } from "../../shell/words.ts";

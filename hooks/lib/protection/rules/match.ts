@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
-import type { Context } from "../../api/context.ts";
+import type { Context } from "../../api/hook.ts";
 import { changesFile, type HookEvent } from "../../api/events.ts";
-import { currentBranch } from "../../project/git-head.ts";
+import { currentBranch } from "../../project/repository.ts";
 import { mainCheckout } from "../../project/project.ts";
 import { readLayers } from "../../runtime/options.ts";
 import { analyseCall } from "../../shell/analyse.ts";

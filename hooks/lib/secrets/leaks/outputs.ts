@@ -1,6 +1,6 @@
 /** The secrets in what a call gives back: real-looking credentials, and the values in the project's secret files. */
 import type { AfterCall, ToolCall } from "../../api/events.ts";
-import { sessionValue } from "../../state/session-value.ts";
+import { sessionValue } from "../../state/state.ts";
 import { readSmallText } from "../../system/files.ts";
 import { foldersUpTo, resolveFrom } from "../../system/paths.ts";
 import { entriesOf } from "../../system/walk.ts";

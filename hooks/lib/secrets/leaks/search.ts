@@ -1,6 +1,6 @@
 /** Which lines of secret files a search through a folder would print. */
 import { dirname, relative } from "node:path";
-import { isIgnored, isTracked } from "../../project/git-tracking.ts";
+import { isIgnored, isTracked } from "../../project/repository.ts";
 import { toPosix } from "../../system/paths.ts";
 import { type Line, linesOf, select, type Selection } from "./lines.ts";
 import type { SecretFile, Secrets } from "./secrets.ts";

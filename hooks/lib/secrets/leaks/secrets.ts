@@ -1,7 +1,7 @@
 /** The project's secret files: those with a known name and those in the options, less those that are allowed. */
 import { existsSync } from "node:fs";
-import { aliasesOf } from "../../project/aliases.ts";
-import { isTracked } from "../../project/git-tracking.ts";
+import { aliasesOf } from "../../project/project.ts";
+import { isTracked } from "../../project/repository.ts";
 import { showWord } from "../../shell/words.ts";
 import { readSmallText } from "../../system/files.ts";
 import { pathMatcher } from "../../system/path-matcher.ts";

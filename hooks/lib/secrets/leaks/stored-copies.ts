@@ -1,12 +1,11 @@
 /** The copies of users' files in hookpack's state folder. Each is as secret as its original. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { aliasesOf } from "../../project/aliases.ts";
+import { aliasesOf } from "../../project/project.ts";
 import { toPosix } from "../../system/paths.ts";
 import { originalPath, sandboxAround } from "../../system/sandbox-paths.ts";
 import { covers } from "../../shell/locate.ts";
-import { stateRoot } from "../../state/state-root.ts";
-import { readState } from "../../state/state.ts";
+import { readState, stateRoot } from "../../state/state.ts";
 
 export interface StoredCopy {
   /** Absent if no manifest names it. */

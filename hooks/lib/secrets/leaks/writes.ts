@@ -1,6 +1,6 @@
 /** Secrets that are written, copied or printed to a file that git would track. */
-import { aliasesOf } from "../../project/aliases.ts";
-import { wouldBeTracked } from "../../project/git-tracking.ts";
+import { aliasesOf } from "../../project/project.ts";
+import { wouldBeTracked } from "../../project/repository.ts";
 import type { FileEffect, SimpleCommand } from "../../shell/analysis.ts";
 import { isKnown } from "../../shell/words.ts";
 import { readSmallText } from "../../system/files.ts";

@@ -1,6 +1,6 @@
 /** Finds the repository and the subcommand that a git call is about. */
 import { dirname, join } from "node:path";
-import { repositoryRoot } from "../../project/working-tree.ts";
+import { repositoryRoot } from "../../project/repository.ts";
 import { shellQuote } from "../../system/command-line.ts";
 import type { GitChange, GitStep } from "../analysis.ts";
 import type { Call, Handlers } from "../call.ts";

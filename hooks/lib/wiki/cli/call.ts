@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { commandLine } from "../../system/command-line.ts";
 import { UsageError } from "../../system/errors.ts";
-import { wrap } from "../../system/terminal.ts";
+import { wrap } from "../../system/text.ts";
 import type { Call } from "../commands.ts";
 import { findVault, namedVault, SCENE_NAME, type Vault, type VaultSettings } from "../vault.ts";
 

@@ -5,7 +5,7 @@ import { writeUserFile } from "../../state/drafts.ts";
 import type { CommonFields } from "../../api/events.ts";
 import { prune } from "../../state/state.ts";
 import { readText } from "../../system/files.ts";
-import { localDay } from "../../system/times.ts";
+import { localDay } from "../../system/text.ts";
 import { textField, yamlLines } from "../pages/frontmatter.ts";
 import { parsePage } from "../pages/page.ts";
 import { plainText } from "../text.ts";

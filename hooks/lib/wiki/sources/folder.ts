@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isIgnored } from "../../project/git-tracking.ts";
+import { isIgnored } from "../../project/repository.ts";
 import { git } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import type { Vault } from "../vault.ts";

@@ -6,7 +6,7 @@ import { writeUserFile } from "../../state/drafts.ts";
 import { projectState, prune } from "../../state/state.ts";
 import { redact } from "../../secrets/redact.ts";
 import { withLock } from "../../system/lock.ts";
-import { localDay } from "../../system/times.ts";
+import { localDay } from "../../system/text.ts";
 import { withPrivateFile } from "../file-cache.ts";
 import { listFolder } from "../listing.ts";
 import { appendLog } from "../log.ts";

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { isAlive, signatureOf } from "../../../../hooks/lib/system/process-tree.ts";
+import { isAlive, signatureOf } from "../../../../hooks/lib/system/processes.ts";
 import { inTempFolder } from "../../../../hooks/lib/system/temp-folder.ts";
 import { runUserCommand } from "../../../../hooks/lib/system/user-command.ts";
 import { workspace } from "../../../support/workspace.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { terminalWidth, wrap } from "../../../../hooks/lib/system/terminal.ts";
+import { terminalWidth, wrap } from "../../../../hooks/lib/system/text.ts";
 
 test.for(["", "  ", "- "])("a long line that starts with %j goes on under its own text", (lead) => {
   const word = "x".repeat(terminalWidth() - 10);

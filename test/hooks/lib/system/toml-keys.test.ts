@@ -1,6 +1,6 @@
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { tomlKeys } from "../../../../hooks/lib/system/toml-keys.ts";
+import { tomlKeys } from "../../../../hooks/lib/system/toml.ts";
 
 test.for([
   '[project.scripts]\r\nserve = "a:b" # old = "c"\r\n"my-tool" = \'a:#\'\r\n\r\n[tool.ruff.lint] # rules\r\n',

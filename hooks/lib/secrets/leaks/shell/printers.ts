@@ -1,6 +1,5 @@
 /** Which secrets each program prints. */
-import { isTracked } from "../../../project/git-tracking.ts";
-import { repositoryRoot } from "../../../project/working-tree.ts";
+import { isTracked, repositoryRoot } from "../../../project/repository.ts";
 import { parseArguments } from "../../../shell/arguments.ts";
 import { gitLine } from "../../../shell/git-line.ts";
 import { readSmallText } from "../../../system/files.ts";

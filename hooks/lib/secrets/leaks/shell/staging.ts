@@ -1,9 +1,8 @@
 /** Follows the index through a command line, to see whether a secret file ends up staged or committed. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { viaProject } from "../../../project/aliases.ts";
-import { wouldBeTracked } from "../../../project/git-tracking.ts";
-import { repositoryRoot } from "../../../project/working-tree.ts";
+import { viaProject } from "../../../project/project.ts";
+import { repositoryRoot, wouldBeTracked } from "../../../project/repository.ts";
 import { type Analysis, type FileEffect, localWrites } from "../../../shell/analysis.ts";
 import { gitList } from "../../../shell/git-answers.ts";
 import { gitLine, type GitLine } from "../../../shell/git-line.ts";

@@ -1,8 +1,10 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+/** Starts, lists and ends processes. */
+import { type ChildProcess, execFile, spawn, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { hasCode, ignoringErrors } from "./errors.ts";
 import { readSmallText } from "./files.ts";
-import { processTable, withDescendants } from "./process-table.ts";
 
 /** Spawn options for a process that `endTree` can end together with all that it starts. */
 export const OWN_TREE = { detached: process.platform !== "win32", windowsHide: true };
@@ -51,4 +53,52 @@ export function startDetached([program, ...args]: string[], env = process.env): 
   const child = spawn(program!, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true });
   child.on("error", () => {}).unref();
   return child;
+}
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  /** Its resident size. */
+  bytes: number;
+  command: string;
+}
+
+const PS = ["ps", "-Awwo", "pid=,ppid=,rss=,args="];
+const POWERSHELL = [
+  "powershell",
+  "-NoProfile",
+  "-Command",
+  "gcim Win32_Process | % { $_.ProcessId, $_.ParentProcessId, [int]($_.WorkingSetSize / 1kb), $_.CommandLine -join ' ' }",
+];
+
+/** A slim Linux image has no `ps`. */
+function fromProc(pid: string): ProcessRow {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  const field = (name: string): number =>
+    Number(new RegExp(`^${name}:\\s*(\\d+)`, "m").exec(status)?.[1] ?? 0);
+  const command = readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
+  return { pid: Number(pid), parent: field("PPid"), bytes: field("VmRSS") * 1024, command };
+}
+
+/** The machine's processes, as the system lists them. */
+export async function processTable(): Promise<ProcessRow[]> {
+  if (process.platform === "linux")
+    return readdirSync("/proc").flatMap(
+      (name) => (Number(name) && ignoringErrors(() => fromProc(name))) || [],
+    );
+  const [program, ...args] = process.platform === "win32" ? POWERSHELL : PS;
+  const { stdout } = await promisify(execFile)(program!, args, { maxBuffer: 1 << 26, windowsHide: true });
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) (.*)/gm)].map(([, pid, parent, size, command]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    bytes: Number(size) * 1024,
+    command: command!,
+  }));
+}
+
+/** `roots`, and all that they have started. */
+export function withDescendants(table: ProcessRow[], roots: ProcessRow[]): ProcessRow[] {
+  const family = new Set(roots);
+  for (const { pid } of family) for (const row of table) if (row.parent === pid) family.add(row);
+  return [...family];
 }

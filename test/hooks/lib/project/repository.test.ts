@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { repositoryRoot } from "../../../../hooks/lib/project/working-tree.ts";
+import { repositoryRoot } from "../../../../hooks/lib/project/repository.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 test("a working tree's top is where git finds it", () => {
