@@ -52,6 +52,18 @@ export const COPIED_GUARD: Contender = {
   jobs: ["guard"],
   setUp: (space) =>
     space.write({ [SETTINGS]: cli(space, ["copy", "shell-guard", ".claude/hooks", "--json"]) }),
+  floors: [
+    {
+      // Node 20 has no code cache for the file that it is started with.
+      name: "a Node start that only parses that file",
+      jobs: [],
+      isGenuine: ranEntry,
+      setUp(space) {
+        COPIED_GUARD.setUp(space);
+        writeEntries(space, { PreToolUse: entry("node --check .claude/hooks/shell-guard.cjs") });
+      },
+    },
+  ],
 };
 
 /** An event's entries in the settings: one, or none without a command. */

@@ -54,3 +54,27 @@ export const STATUS_AT_START: Contender = {
     writeEntries(space, { SessionStart: entry(command) });
   },
 };
+
+/** It hides the settings' entries and opens a process for them, and notes the files at each prompt. */
+const SERVING_MOD = `let child;
+export function register(on) {
+  on("settings.read", async ($, event, next) => {
+    const read = await next(event);
+    if (event.source !== undefined) return read;
+    child ??= $.process.open({ argv: [${JSON.stringify(process.execPath)}, "-e", "process.stdin.resume()"] });
+    return { ...read, value: { ...read.value, hooks: { SessionStart: read.value.hooks.SessionStart } } };
+  });
+  on("classic.UserPromptSubmit", async ($, event, next) => (await $.process.run(["git", "status"]), next(event)));
+  on("classic.PreToolUse", ($, event, next) => ${GUARD});
+}`;
+
+/** The processes that a session's start needs with the mod, with no hook's code in them. */
+export const PROCESSES_AT_START: Contender = {
+  name: "the same with git log, an idle resident process and git status at the prompt",
+  jobs: ["guard"],
+  setUp(space) {
+    modOf("", [], SERVING_MOD).setUp(space);
+    const command = `node -e 'for (const verb of ["status", "log"]) child_process.spawnSync("git", [verb])'`;
+    writeEntries(space, { SessionStart: entry(command), PreToolUse: entry(":") });
+  },
+};

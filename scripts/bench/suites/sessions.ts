@@ -7,7 +7,7 @@ import { pnpmWorkspace } from "../day/pnpm-workspace.ts";
 import { addPnpm, type Project } from "../day/project.ts";
 import { viteApp } from "../day/vite-app.ts";
 import { rounds } from "../flags.ts";
-import { IDLE_MOD, STATUS_AT_START } from "../floors/mods.ts";
+import { IDLE_MOD, PROCESSES_AT_START, STATUS_AT_START } from "../floors/mods.ts";
 import { race } from "../race.ts";
 import { grown, leaveWork } from "../repository.ts";
 import { bash, type Step, type Turn } from "../steps.ts";
@@ -66,7 +66,7 @@ async function start(): Promise<Row[]> {
       leaveWork(space);
       return rounds(6).map(() => turn);
     },
-    ways: hookpack("typescript-preset", [], { floors: [IDLE_MOD, STATUS_AT_START] }),
+    ways: hookpack("typescript-preset", [], { floors: [IDLE_MOD, STATUS_AT_START, PROCESSES_AT_START] }),
     // Tools that are still loading would slow the next contender's start.
     warmUpMs: 2000,
   });
