@@ -103,6 +103,12 @@ test("under claude -p the project's files are read once before the first request
   expect(calls).toHaveLength(1);
 });
 
+/** Whether the only session's Stop entry may end in the shell. */
+function isSound(space) {
+  const folder = join(space.state, "background");
+  return existsSync(join(folder, readdirSync(folder)[0], "sound"));
+}
+
 test("activity-log alone holds up neither a session's start nor the end of a turn", async () => {
   const space = workspace();
   await install(space, "activity-log");
@@ -111,8 +117,7 @@ test("activity-log alone holds up neither a session's start nor the end of a tur
   const answer = async () => {
     atFirstRequest = started(/./);
     release();
-    const folder = join(space.state, "background");
-    await eventually(() => expect(readdirSync(join(folder, readdirSync(folder)[0]))).toContain("sound"));
+    await eventually(() => expect(isSound(space)).toBe(true));
     return "Done.";
   };
   await runClaude(space, { env, steps: [answer] });
@@ -128,10 +133,17 @@ test.for([
 ])("under activity-log alone the person hears of a fault in %s", async ([file, text, notice]) => {
   const space = workspace();
   await install(space, "activity-log", "--no-mod");
-  space.write({ [file]: text });
-  const { hookRuns } = await runClaude(space, { steps: [bash("ls")] });
-  const { stdout } = hookRuns.find(({ hook_event }) => hook_event === "Stop");
-  expect(JSON.parse(stdout).systemMessage).toContain(notice);
+  const damage = async () => {
+    await eventually(() => expect(isSound(space)).toBe(true));
+    space.write({ [file]: text });
+    return bash("ls");
+  };
+  // In the middle of a session, and then from the start of one.
+  for (const steps of [[damage, bash("sleep 1")], []]) {
+    const { hookRuns } = await runClaude(space, { steps });
+    const { stdout } = hookRuns.find(({ hook_event }) => hook_event === "Stop");
+    expect(JSON.parse(stdout).systemMessage).toContain(notice);
+  }
 });
 
 entriesOnly(

@@ -158,9 +158,12 @@ export async function dispatch(
   // A rewritten call is not the one that the hooks would be asked about.
   if (event.name === "PreToolUse" && !mergeOutcomes(results).input) noteQuietHooks(event, hooks);
   // Faults in the options are left for an entry that the person hears.
-  if (hasFaults && isInBackground()) return results;
+  if (hasFaults && isInBackground()) {
+    markSound(false);
+    return results;
+  }
   if (event.name === "SessionStart" || event.name === "Stop") {
-    markSound();
+    markSound(true);
     // A hook that needs the state folder reports its own trouble with it.
     for (const each of new Set([project, hooks[0]?.context.project ?? project]))
       ignoringErrors(() => tidyState(each));

@@ -55,7 +55,8 @@ for hp_node in ${HOOKPACK_NODE:+"$HOOKPACK_NODE"} node; do
   esac
 done
 
-# Scripts can go in the middle of a session.
+# Scripts can go in the middle of a session. The person does not hear a background entry, so Stop has to tell.
+[ -z "$HOOKPACK_BACKGROUND" ] || rm -f "$hp_calls/sound"
 if [ "$1:$hp_fault" = Stop: ]; then
   echo '{"systemMessage":"The hookpack scripts are missing or damaged. Run: hookpack doctor"}'
   exit 0

@@ -91,9 +91,9 @@ export function isInBackground(): boolean {
   return (process.env.HOOKPACK_BACKGROUND ?? "awaited") !== "awaited";
 }
 
-/** The hooks run, and the person has heard of any fault in their options. Until then, `after-records` starts them. */
-export function markSound(): void {
-  inFolder((folder) => writeFileSync(join(folder, SOUND), ""));
+/** Whether the hooks run, and the person has heard of any fault in their options. If not, `after-records` starts them. */
+export function markSound(isSound: boolean): void {
+  inFolder((folder) => (isSound ? writeFileSync(join(folder, SOUND), "") : unlinkSync(join(folder, SOUND))));
 }
 
 /** The call's id and the hooks' names, as the launcher reads them. */
