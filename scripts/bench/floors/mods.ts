@@ -1,6 +1,9 @@
 /** Contenders that do the least that a mod could do for a job. */
-import { resolve } from "node:path";
+import { type ChildProcess, execSync, spawn } from "node:child_process";
+import { join, resolve } from "node:path";
+import type { Workspace } from "../../../hooks/lib/testing/workspace.ts";
 import { DISCARD, entry, writeEntries } from "../contenders.ts";
+import type { Project } from "../day/project.ts";
 import type { Contender } from "../race.ts";
 import type { Job } from "../steps.ts";
 import type { Tool } from "./resident.ts";
@@ -24,24 +27,50 @@ export const IDLE_MOD = modOf(
   `export function register(on) { on("classic.PreToolUse", ($, event, next) => ${GUARD}); }`,
 );
 
-/** It hands each finished call to a resident process. A guard hands it over before it runs, too. */
-export function residentMod(name: string, job: Job, tool: Tool): Contender {
-  const script = resolve("scripts/bench/floors/resident.ts");
-  const argv = [process.execPath, "--import", resolve("scripts/strip-types.mjs"), script, tool];
-  const code = `let child;
-async function ask($, event) {
+const nodeRunning = (script: string): string[] => [
+  process.execPath,
+  "--import",
+  resolve("scripts/strip-types.mjs"),
+  resolve("scripts/bench/floors", script),
+];
+
+/** It hands each finished call to a process. A guard hands it over before it runs, too. */
+function handingOver(name: string, jobs: Job[], argv: string[]): Contender {
+  const code = `let child, last;
+// Calls that the model makes together end together.
+const ask = ($, event) => (last = exchange($, event, last));
+async function exchange($, event, earlier) {
+  await earlier;
   const { token } = await (child ??= $.process.open({ argv: ${JSON.stringify(argv)} }));
   await $.process.send({ token, text: JSON.stringify(event) + "\\n" });
   return JSON.parse((await $.process.read({ token })).text);
 }
 export function register(on) {
-  ${job === "guard" ? `on("classic.PreToolUse", async ($, event, next) => (await ask($, event), ${GUARD}));` : ""}
+  ${jobs.includes("guard") ? `on("classic.PreToolUse", async ($, event, next) => (await ask($, event), ${GUARD}));` : ""}
   on("classic.PostToolUse", async ($, event, next) => {
     const text = await ask($, event);
     return text ? { additionalContext: [text] } : next(event);
   });
 }`;
-  return modOf(name, [job], code);
+  return modOf(name, jobs, code);
+}
+
+export const residentMod = (name: string, job: Job, tool: Tool): Contender =>
+  handingOver(name, [job], [...nodeRunning("resident.ts"), tool]);
+
+/** Its tools outlast the day's sessions, so each session's mod only starts a relay to them. */
+export function warmTools({ library }: Project, config: string): Contender {
+  const [name, jobs] = ["one warm call of each tool for each edit", ["types", "lint"] as Job[]];
+  const RELAY = "process.stdin.pipe(net.connect(process.argv[1])).pipe(process.stdout)";
+  let tools: ChildProcess | undefined;
+  function setUp(space: Workspace): void {
+    const socket = join(space.root, "floor");
+    const [node, ...words] = [...nodeRunning("day.ts"), socket, config, library.folder];
+    tools = spawn(node!, words, { cwd: space.project, stdio: "inherit" });
+    execSync(`until [ -S "${socket}" ]; do sleep 0.1; done`, { timeout: 60_000 });
+    handingOver(name, jobs, [node!, "-e", RELAY, socket]).setUp(space);
+  }
+  return { name, jobs, setUp, tearDown: () => tools?.kill(), warmsUp: true };
 }
 
 /** What any hook that tells the agent of the branch and the changes has to wait for. */

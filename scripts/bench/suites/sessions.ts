@@ -7,7 +7,7 @@ import { pnpmWorkspace } from "../day/pnpm-workspace.ts";
 import { addPnpm, type Project } from "../day/project.ts";
 import { viteApp } from "../day/vite-app.ts";
 import { rounds } from "../flags.ts";
-import { IDLE_MOD, PROCESSES_AT_START, STATUS_AT_START } from "../floors/mods.ts";
+import { IDLE_MOD, PROCESSES_AT_START, STATUS_AT_START, warmTools } from "../floors/mods.ts";
 import { race } from "../race.ts";
 import { grown, leaveWork } from "../repository.ts";
 import { bash, type Step, type Turn } from "../steps.ts";
@@ -34,8 +34,11 @@ function commonSteps(steps: Step[]): Step[] {
     });
 }
 
-async function day(project: Project, check: string): Promise<Row[]> {
-  const ways = hookpack(project.preset, ["types", "lint"], { isSlow: true });
+async function day(project: Project, check: string, config: string): Promise<Row[]> {
+  const ways = hookpack(project.preset, ["types", "lint"], {
+    isSlow: true,
+    floors: [warmTools(project, config)],
+  });
   // One script, so that the two tools do not race.
   const afterEdit = `cd "$(git rev-parse --show-toplevel)"
     npx prettier --write --ignore-unknown "$file" >/dev/null 2>&1
@@ -75,6 +78,6 @@ async function start(): Promise<Row[]> {
 
 export const sessionSuites = {
   start,
-  "day-vite": () => day(viteApp(), "--noEmit -p tsconfig.app.json"),
-  "day-pnpm": () => day(pnpmWorkspace(), "-b"),
+  "day-vite": () => day(viteApp(), "--noEmit -p tsconfig.app.json", "tsconfig.app.json"),
+  "day-pnpm": () => day(pnpmWorkspace(), "-b", "packages/web/tsconfig.json"),
 };
