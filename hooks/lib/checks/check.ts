@@ -16,7 +16,7 @@ import type { Finding } from "./findings.ts";
 import { type GitMoment, gitMoments } from "./git-moments.ts";
 import { type CheckEvent, REPORTERS } from "./reporter.ts";
 import type { Silencer } from "./silencers.ts";
-import { packageAround, packageToWarm } from "./warming.ts";
+import { packageInUse, packageToWarm } from "./warming.ts";
 
 /** One run of a check. */
 export interface CheckRun {
@@ -105,7 +105,7 @@ function hookOf(check: Check): Hook {
   const on: AnyHook["on"] = { ...check.on };
   if (warm)
     on.SessionStart = (event: HookEvent, context: CheckContext) =>
-      context.shared(track).then(() => warm(event, context, packageAround(context.project, event.cwd)));
+      context.shared(track).then(() => warm(event, context, packageInUse(event, check.name, context.project)));
 
   async function afterBatch(event: HookEvent<"PostToolBatch">, context: CheckContext): Promise<void> {
     const mayBeWritten = !!check.afterCommands?.(context.options) && event.calls.some(mayWrite);

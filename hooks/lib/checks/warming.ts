@@ -1,10 +1,9 @@
 /** Guesses which package the agent is about to edit, so that its tools are loaded in time and no others are. */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { HookEvent } from "../api/events.ts";
+import { dirname, join, relative } from "node:path";
+import { changesFile, type HookEvent } from "../api/events.ts";
 import { projectPath } from "../project/project.ts";
-import { sessionValue } from "../state/state.ts";
-import { shortHash } from "../system/hash.ts";
+import { type SessionValue, sessionValue } from "../state/state.ts";
 import type { PathTest } from "../system/path-matcher.ts";
 import { foldersUpTo } from "../system/paths.ts";
 
@@ -31,27 +30,35 @@ export function packageAround(project: string, folder: string): string {
   return foldersUpTo(project, folder).find((each) => existsSync(join(each, "package.json"))) ?? project;
 }
 
-/**
- * The package in use, if its tools have gone cold. Else one other than the root, the first time that the agent
- * reads one of the check's files there.
- */
+/** Folders are relative, so that they also hold in a worktree. */
+const packagesOf = (check: string): SessionValue<{ guesses: string[]; latest: string }> =>
+  sessionValue(`warmed-${check}`);
+
+/** Where the agent last read or wrote one of the check's files, or else where it stands. */
+export function packageInUse({ sessionId, cwd }: HookEvent, check: string, project: string): string {
+  const latest = packagesOf(check).get(sessionId)?.latest;
+  return packageAround(project, latest ? join(project, latest) : cwd);
+}
+
+/** The package in use, if its tools have gone cold. Else one other than the root, the first time that it is read. */
 export async function packageToWarm(
   event: HookEvent<"PostToolBatch">,
   check: string,
   project: string,
   concerns: () => Promise<PathTest>,
 ): Promise<string | undefined> {
-  const { calls, sessionId, cwd } = event;
-  const stored = sessionValue<string[]>(`warmed-${check}-${shortHash(project)}`);
-  if (leavesToolsCold(event)) return stored.get(sessionId)?.at(-1) ?? packageAround(project, cwd);
-  const sources = calls
-    .flatMap((call) => (call.kind === "read" && !call.failed && projectPath(project, call.path)) || [])
+  if (leavesToolsCold(event)) return packageInUse(event, check, project);
+  const sources = event.calls
+    .flatMap((call) => ((call.kind === "read" || changesFile(call)) && !call.failed && projectPath(project, call.path)) || [])
     .filter((each) => !/[\\/]node_modules[\\/]|\.(?:jsonc?|md|ya?ml|toml)$/.test(each));
   const path = sources.length > 0 && sources.findLast(await concerns());
-  const folder = path ? packageAround(project, dirname(path)) : project;
-  if (folder === project) return undefined;
-  const guesses = stored.get(sessionId) ?? [];
-  if (guesses.includes(folder) || guesses.length >= MAX_GUESSES) return undefined;
-  stored.set(sessionId, [...guesses, folder]);
-  return folder;
+  const latest = path && relative(project, packageAround(project, dirname(path)));
+  if (!latest) return undefined;
+  const stored = packagesOf(check).get(event.sessionId);
+  const guesses = stored?.guesses ?? [];
+  // An edit has loaded the package already.
+  const isGuess = !event.calls.some(changesFile) && !guesses.includes(latest) && guesses.length < MAX_GUESSES;
+  if (isGuess || latest !== stored?.latest)
+    packagesOf(check).set(event.sessionId, { guesses: isGuess ? [...guesses, latest] : guesses, latest });
+  return isGuess ? join(project, latest) : undefined;
 }

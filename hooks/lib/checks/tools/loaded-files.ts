@@ -5,12 +5,11 @@ import { ignoringErrors } from "../../system/errors.ts";
 import { fileStamp, readBytes, readText } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import { foldersUp } from "./find.ts";
+import { firstPresent } from "./known.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.[^"']*)["']/g;
 const INSTALL_RECORDS = [
   "node_modules/.package-lock.json",
-  "node_modules/.modules.yaml",
-  "node_modules/.pnpm/lock.yaml",
   "node_modules/.yarn-state.yml",
   "node_modules/.yarn-integrity",
   "bun.lock",
@@ -36,8 +35,14 @@ export function isAsLoaded(file: LoadedFile): boolean {
   return hash === file.hash;
 }
 
+/** pnpm's general record changes with installs that change no package, so it serves only where the other is elsewhere. */
+const PNPM_RECORDS = ["node_modules/.pnpm/lock.yaml", "node_modules/.modules.yaml"];
+
 export function installRecords(project: string, folder: string): string[] {
-  return foldersUp(project, folder).flatMap((each) => INSTALL_RECORDS.map((name) => join(each, name)));
+  return foldersUp(project, folder).flatMap((each) => [
+    ...INSTALL_RECORDS.map((name) => join(each, name)),
+    firstPresent(each, PNPM_RECORDS) ?? join(each, PNPM_RECORDS[1]!),
+  ]);
 }
 
 function resolveFrom(file: string, specifier: string): string {
