@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { installsOf } from "../../../hooks/lib/checks/types/installs.ts";
 import { withOtherCheckers } from "../../../hooks/lib/checks/types/other-checkers.ts";
@@ -48,6 +49,28 @@ test.for(["vue", "svelte"])(
       "??",
       "src/main.ts",
     ]);
+  },
+);
+
+test.for(["vue", "svelte"])(
+  "%s: a workspace package is read from its sources, not its build",
+  async (name) => {
+    const built = "export declare const double: (n: number) => number;\n";
+    const { space, agent } = project(name, {
+      "package.json": { type: "module", dependencies: { [FRAMEWORKS[name].checker]: "*", sums: "*" } },
+      "sums/package.json": { type: "module", exports: { types: "./dist/index.d.ts" } },
+      "sums/tsconfig.json": tsconfig({ strict: false }, { include: ["src"] }),
+      "sums/dist/index.d.ts": built,
+      "sums/src/index.ts": "export const double = (n: number) => n * 2;\n",
+      "src/math.ts": 'export * from "sums";\n',
+    });
+    symlinkSync("../sums", space.path("node_modules/sums"));
+    await agent.edit("sums/src/index.ts", "\n", "\nexport const same = (loose) => loose;\n");
+    const main = 'import { same } from "sums";\nexport const one = same(1);\n';
+    expect(places(await agent.write("src/main.ts", main))).toEqual([]);
+    await agent.shell("sed -i 's/n \\* 2/`${n}`/' sums/src/index.ts");
+    expect(places(await agent.stop())).toEqual([`src/App.${name}:6`]);
+    expect(space.read("sums/dist/index.d.ts")).toBe(built);
   },
 );
 

@@ -25,7 +25,7 @@ function inputFor(all: LintInput["changes"], project: string, afresh: boolean): 
   const isWanted = changes.some(
     ({ path }) => [...lintersFor(path), ...lintersSetBy(project, path)].length > 0,
   );
-  return isWanted ? { changes, afresh, searchPath: process.env.PATH } : undefined;
+  return isWanted ? { changes, afresh } : undefined;
 }
 
 /** Applies the linters' safe fixes to the agent's lines. What a batch has no time for is fixed later. */

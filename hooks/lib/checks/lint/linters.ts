@@ -2,8 +2,8 @@ import { basename, dirname } from "node:path";
 import { toolsInUse, type Use } from "../tools/find.ts";
 import { eslint } from "./eslint.ts";
 import type { Linter } from "./linter.ts";
-import { biome, oxlint, ruff } from "./programs.ts";
-import { flake8, isort } from "./python.ts";
+import { biome, oxlint } from "./programs.ts";
+import { flake8, isort, ruff } from "./python.ts";
 
 export const LINTERS = [eslint, oxlint, biome, ruff, isort, flake8];
 

@@ -1,17 +1,10 @@
-/** The linters that are programs of their own. */
+/** oxlint and Biome, which read files. */
 import { join, relative, resolve } from "node:path";
 import { readText } from "../../system/files.ts";
-import {
-  biomeProgram,
-  foldersUp,
-  packageProgram,
-  pythonProgram,
-  requirePackage,
-  scriptsIn,
-} from "../tools/find.ts";
-import { BIOME, npmTool, type ProjectTool, RUFF, scriptNames } from "../tools/known.ts";
-import { runTool, toolFailure, type ToolRun } from "../tools/run.ts";
-import { inShadow, type Source } from "../tools/shadow.ts";
+import { biomeProgram, foldersUp, packageProgram, requirePackage, scriptsIn } from "../tools/find.ts";
+import { BIOME, npmTool, scriptNames } from "../tools/known.ts";
+import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
+import { inShadow } from "../tools/shadow.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 import { warmOutput, warmOxlint } from "./warm-oxlint.ts";
 
@@ -21,13 +14,6 @@ interface OxlintDiagnostic {
   severity: string;
   message: string;
   labels: { span: { line: number; column: number; length: number } }[];
-}
-
-interface RuffDiagnostic {
-  code: string | null;
-  message: string;
-  location: { row: number; column: number };
-  end_location: { row: number; column: number };
 }
 
 /** Runs the linter with these last words. `folder` is where the project configures it, and `cwd` may be a mirror of that. */
@@ -48,14 +34,6 @@ const ANNOTATION =
   /^::(error|warning) title=(.*?),file=(.*),line=(\d+),endLine=(\d+),col=(\d+),endColumn=(\d+)::(.*)$/gm;
 
 const unescape = (text: string): string => text.replace(/%(?:25|2C|3A|0A|0D)/g, decodeURIComponent);
-
-function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
-  try {
-    return JSON.parse(run.stdout) as Value;
-  } catch {
-    throw toolFailure(tool, run);
-  }
-}
 
 /** For a linter that reads the files itself. The paths in its messages may be relative. */
 function readingFiles(run: Runner, flags: string[], read: (run: ToolRun) => LinterMessage[]): Linter["lint"] {
@@ -151,33 +129,4 @@ export const biome: Linter = {
       return messages;
     },
   ),
-};
-
-function runRuff({ path, text }: Source, cwd: string, project: string, flags: string): ToolRun {
-  const words = `check --no-cache --force-exclude ${flags}`.split(" ");
-  const command = [pythonProgram("ruff", project, cwd), ...words, `--stdin-filename=${path}`];
-  return runTool(RUFF, command, { cwd, input: text, limitMs: LIMIT_MS });
-}
-
-export const ruff: Linter = {
-  ...RUFF,
-  files: /\.pyi?$/,
-  fix(source, cwd, { project }) {
-    const run = runRuff(source, cwd, project, "--fix-only --no-unsafe-fixes --extend-unfixable=F401,F841");
-    return run.status === 0 ? run.stdout : source.text;
-  },
-  lint: (sources, cwd, { project }) =>
-    sources.flatMap(({ path, text }) => {
-      const run = runRuff({ path, text }, cwd, project, "--no-fix --no-fix-only --output-format=json");
-      // Older releases print nothing for a file that is excluded.
-      const found = run.status === 0 && !run.stdout ? [] : parseJson<RuffDiagnostic[]>(RUFF, run);
-      return found.map(({ code, message, location: start, end_location: end }) => ({
-        path,
-        line: start.row,
-        column: start.column,
-        endColumn: end.row === start.row ? end.column : undefined,
-        code: !code || code === "invalid-syntax" ? SYNTAX : code,
-        message,
-      }));
-    }),
 };

@@ -15,8 +15,6 @@ export interface LintInput {
   changes: { path: string; beforeVersion: Version }[];
   /** Lints everything again, since a finding may depend on other files. */
   afresh: boolean;
-  /** The hook's PATH, which may not be the one that the worker started with. */
-  searchPath?: string;
 }
 
 /** The new findings, and why any linter could not run. A syntax error has the code `syntax`. */
@@ -57,11 +55,7 @@ function grouped(project: string, files: LintedFile[], configs: LintedFile[] = [
   return [...groups.values()];
 }
 
-export async function check(
-  { changes, afresh, searchPath }: LintInput,
-  context: ServiceContext,
-): Promise<LintResult> {
-  process.env.PATH = searchPath ?? "";
+export async function check({ changes, afresh }: LintInput, context: ServiceContext): Promise<LintResult> {
   forgetFindings(afresh, changes.length);
   const all = readChanges(context.project, changes);
   const configs = all.filter(({ before }) => afresh && before !== undefined);
@@ -79,8 +73,7 @@ export async function check(
 }
 
 /** Writes nothing, since the answer may come too late. A linter that fails is reported by `check`. */
-export async function fixes({ changes, searchPath }: LintInput, context: ServiceContext): Promise<Fix[]> {
-  process.env.PATH = searchPath ?? "";
+export async function fixes({ changes }: LintInput, context: ServiceContext): Promise<Fix[]> {
   const found: Fix[] = [];
   const all = readChanges(context.project, changes);
   // The findings are remembered, so a linter is started again only for a file that has some.

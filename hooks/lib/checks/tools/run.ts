@@ -46,3 +46,11 @@ export function gist(output: string): string {
 export function toolFailure({ name }: ProjectTool, { status, stdout, stderr }: ToolRun): Error {
   return new Error(`${name} failed: ${gist(`${stderr}\n${stdout}`) || `exit code ${status}`}`);
 }
+
+export function parseJson<Value>(tool: ProjectTool, run: ToolRun): Value {
+  try {
+    return JSON.parse(run.stdout) as Value;
+  } catch {
+    throw toolFailure(tool, run);
+  }
+}

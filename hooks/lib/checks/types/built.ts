@@ -1,8 +1,19 @@
 /** A workspace package that is typed through its build stands for its sources, since the build may be stale or missing. */
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { readText } from "../../system/files.ts";
+import { isInside, realPath, toPosix } from "../../system/paths.ts";
+import { walk } from "../../system/walk.ts";
+import { withLinkedPackages } from "../tools/find.ts";
 import type { View } from "./view.ts";
 
 const IN_BUILD = /^(.*\/node_modules\/(?:@[^/]+\/)?[^/]+)\/(?:dist|build|lib|out)(\/.*)?$/;
 const DECLARATIONS = /\.d\.([cm]?)ts$/;
+const BUILD_IN_MANIFEST = /(?<="(?:\.\/)?)(?:dist|build|lib|out)(?:\/(?:types|esm?|[cm]js))?(?=\/)/g;
+
+// An importer's program would not know the aliases that a package's sources use.
+const hasPlainSources = (config?: string): boolean =>
+  config !== undefined && !/"paths"\s*:\s*\{\s*"/.test(config);
 
 /** Where only the `other` side has a source, its built file is a leftover. */
 export function withSourcesForBuilds<Files extends Omit<View, "list">>(view: Files, other: Files): Files {
@@ -10,9 +21,7 @@ export function withSourcesForBuilds<Files extends Omit<View, "list">>(view: Fil
     const [, link, rest = ""] = IN_BUILD.exec(path) ?? [];
     const home = link && view.realPath(link);
     if (!home || home.includes("/node_modules/")) return undefined;
-    // An importer's program would not know the aliases that these sources use.
-    const config = view.read(`${home}/tsconfig.json`);
-    return config === undefined || /"paths"\s*:\s*\{\s*"/.test(config) ? undefined : { home, rest };
+    return hasPlainSources(view.read(`${home}/tsconfig.json`)) ? { home, rest } : undefined;
   }
 
   function sourceOf(path: string): string | undefined {
@@ -31,4 +40,36 @@ export function withSourcesForBuilds<Files extends Omit<View, "list">>(view: Fil
     isFolder: (path: string) => view.isFolder(path) || inBuild(path) !== undefined,
     realPath: (path: string) => sourceOf(path) ?? view.realPath(path),
   };
+}
+
+/**
+ * The same for a checker that reads the disk. In a `copy` of the repository, the built declarations of the packages
+ * that `folder` uses become pointers to their sources. Returns the folders of those sources.
+ */
+export function pointBuildsAtSources(folder: string, copy: string): string[] {
+  const homes = withLinkedPackages(folder).filter(
+    (home) => !isInside(home, folder) && hasPlainSources(readText(join(home, "tsconfig.json"))),
+  );
+  return homes.flatMap((home) => {
+    const sources = join(home, "src");
+    const builds = new Set(readText(join(home, "package.json"))?.match(BUILD_IN_MANIFEST));
+    if (builds.size === 0) return [];
+    for (const { path } of walk(sources)) {
+      const [, stem, kind] = /^(.*)(?<!\.d)\.([cm]?)tsx?$/.exec(path) ?? [];
+      if (!stem) continue;
+      const names = /export default|\bdefault *[,}]/.test(readText(path) ?? "")
+        ? ["*", "{ default }"]
+        : ["*"];
+      for (const built of [...builds].map((build) => join(home, build, relative(sources, stem)))) {
+        const from = JSON.stringify(`${toPosix(relative(dirname(built), stem))}.${kind}js`);
+        for (const file of ["ts", "mts", "cts"].map((ending) => `${built}.d.${ending}`)) {
+          // Through a link, this would change a real file.
+          if (!isInside(copy, realPath(file))) continue;
+          mkdirSync(dirname(file), { recursive: true });
+          writeFileSync(file, names.map((each) => `export ${each} from ${from};\n`).join(""));
+        }
+      }
+    }
+    return sources;
+  });
 }

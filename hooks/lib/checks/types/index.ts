@@ -44,7 +44,6 @@ export async function checkTypes(
     sessionId: run.event.sessionId,
     only: run.atGate ? paths : undefined,
     quickMs: gate ? checking.budgetMs / 2 : undefined,
-    searchPath: process.env.PATH,
   };
   return checkInWorker(
     run,
@@ -77,7 +76,7 @@ export async function beforeInstall(
       .some((word) => names!.includes(word));
   if (names && !changes.some(({ path }) => MANIFEST.test(path)) && !projectFiles(project).some(isListed))
     return;
-  const input = { sessionId, quickMs: MAX_BUDGET_MS, searchPath: process.env.PATH };
+  const input = { sessionId, quickMs: MAX_BUDGET_MS };
   await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).callWithin("beforeInstall", input, {
     budgetMs: MAX_BUDGET_MS,
   });

@@ -1,7 +1,6 @@
 /** Which of a project's configs a change can reach. The others' programs, of hundreds of megabytes each, stay unloaded. */
 import { isDeepStrictEqual } from "node:util";
 import { ignoringErrors } from "../../system/errors.ts";
-import type { ServiceContext } from "../worker/service.ts";
 import { differences } from "./inputs.ts";
 import type { Sides } from "./sides.ts";
 import { isInstalled, loadedDeclarations, openUnit, sourcesOf, type Unit, unload } from "./unit.ts";
@@ -22,10 +21,10 @@ function withoutPackages(view: View): View {
 }
 
 /** Undefined where no TypeScript can load the config. */
-async function outlineAt(config: string, view: View, context: ServiceContext): Promise<Outline | undefined> {
+async function outlineAt(config: string, view: View): Promise<Outline | undefined> {
   const known = outlines.get(config);
   if (known && !differences(known.inputs, withoutPackages(view))) return known;
-  const compiler = await compilerFor(config, view, context);
+  const compiler = await compilerFor(config, view);
   const unit = compiler && ignoringErrors(() => openUnit(config, compiler, withoutPackages(view)));
   if (!unit) return undefined;
   unload(unit);
@@ -48,7 +47,6 @@ export function nearestConfigs(configs: string[], file: string): string[] {
 export async function ownedBy(
   unit: Unit,
   { configs, units, view }: { configs: string[]; units: Unit[]; view: View },
-  context: ServiceContext,
 ): Promise<(file: string) => boolean> {
   const isNearer = (config: string, file: string): boolean =>
     nearness(config, file) > nearness(unit.config, file);
@@ -57,7 +55,7 @@ export async function ownedBy(
   for (const config of configs) {
     const isRival =
       !units.some((each) => each.config === config) && sources.some((file) => isNearer(config, file));
-    const outline = isRival && (await outlineAt(config, view, context));
+    const outline = isRival && (await outlineAt(config, view));
     if (outline) others.push(outline);
   }
   return (file) => !others.some(({ config, files }) => files.has(file) && isNearer(config, file));
@@ -68,7 +66,6 @@ async function declaredAsBefore(
   config: string,
   files: string[],
   { before, now }: Sides,
-  context: ServiceContext,
 ): Promise<{ same: string[]; hasSameFiles: boolean }> {
   const known = earlier.get(config) ?? earlier.set(config, new Map()).get(config)!;
   for (const file of files) {
@@ -76,11 +73,10 @@ async function declaredAsBefore(
     if (known.get(file)?.text === text) continue;
     // Until the first check of an edit, a warm program still has the earlier text.
     const warm = loadedUnit(config);
-    const [unit] =
-      warm && warm.inputs.read.get(file) === text ? [warm] : await unitsAt([config], before, context);
+    const [unit] = warm && warm.inputs.read.get(file) === text ? [warm] : await unitsAt([config], before);
     known.set(file, { text, declarations: unit && loadedDeclarations(unit, file), files: unit?.files });
   }
-  const [unit] = await unitsAt([config], now, context);
+  const [unit] = await unitsAt([config], now);
   const same = files.filter((file) => {
     const { declarations } = known.get(file)!;
     return unit && declarations && declarations === loadedDeclarations(unit, file);
@@ -89,18 +85,14 @@ async function declaredAsBefore(
 }
 
 /** The edited files whose declarations are as they were, so that other packages should see no difference. */
-export async function unseenChanges(
-  sides: Sides,
-  configs: string[],
-  context: ServiceContext,
-): Promise<Set<string>> {
+export async function unseenChanges(sides: Sides, configs: string[]): Promise<Set<string>> {
   const { changed, before, now } = sides;
   const edited = changed.filter((file) => !file.endsWith(".json") && before.isFile(file) && now.isFile(file));
   const homes = edited.map((file) => nearestConfigs(configs, file));
   const unseen: string[][] = [];
   for (const config of new Set(homes.flat())) {
     const own = edited.filter((_, index) => homes[index]!.includes(config));
-    if (before.isFile(config)) unseen.push((await declaredAsBefore(config, own, sides, context)).same);
+    if (before.isFile(config)) unseen.push((await declaredAsBefore(config, own, sides)).same);
   }
   return new Set(unseen.flat());
 }
@@ -113,17 +105,16 @@ export async function isReached(
   config: string,
   sides: Sides,
   { unseen, thorough }: { unseen: Set<string>; thorough: boolean },
-  context: ServiceContext,
 ): Promise<boolean> {
   const { changed, before, now } = sides;
   if (!thorough && changed.every((file) => unseen.has(file))) return false;
   // A loaded program answers sooner for itself, and one that fails has to be tried so that it is reported.
-  const outline = !loadedUnit(config) && (await outlineAt(config, now, context));
+  const outline = !loadedUnit(config) && (await outlineAt(config, now));
   if (!outline) return true;
   const { edited = [], moved = [] } = differences(outline.inputs, withoutPackages(before)) ?? {};
   const read = [...new Set([...edited, ...changed.filter((file) => outline.files.has(file))])];
   if (moved.length > 0 || read.some((file) => !unseen.has(file))) return true;
   if (!thorough || read.length === 0) return false;
-  const { same, hasSameFiles } = await declaredAsBefore(config, read, sides, context);
+  const { same, hasSameFiles } = await declaredAsBefore(config, read, sides);
   return same.length < read.length || !hasSameFiles;
 }

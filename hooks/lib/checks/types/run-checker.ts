@@ -12,6 +12,7 @@ import { placeIn } from "../findings.ts";
 import { inBaseline } from "../tests/baseline.ts";
 import { foldersUp, type Use } from "../tools/find.ts";
 import { runTool, toolFailure } from "../tools/run.ts";
+import { pointBuildsAtSources } from "./built.ts";
 import { keyOf } from "./checker-uses.ts";
 import type { Checker } from "./checkers.ts";
 import type { TypeFinding } from "./diagnostics.ts";
@@ -49,6 +50,7 @@ export async function checkerErrors(
   async function runIn(tree: string): Promise<TypeFinding[]> {
     const inTree = (path: string): string => tree + path.slice(root.length);
     const cwd = inTree(folder);
+    const borrowed = tool.isFramework ? pointBuildsAtSources(cwd, tree) : [];
     const editable = editableFolders(project, folder).filter((each) => each.startsWith(root));
     const PYTHONPATH = [...editable.map(inTree), process.env.PYTHONPATH ?? []].flat().join(delimiter);
     const env = { ...QUIET, ...(tree !== root && { PYTHONPATH }) };
@@ -56,9 +58,11 @@ export async function checkerErrors(
     const errors = [...stripVTControlCharacters(run.stdout).replaceAll("\r", "").matchAll(tool.error)];
     if (errors.length === 0 && run.status !== 0) throw toolFailure(tool, run);
     const linesOf = memoized((path) => readSource(path)?.split("\n") ?? []);
-    return errors.map(({ groups }) => {
+    return errors.flatMap(({ groups }) => {
       const { path, line, column = 1, code = tool.name, message } = groups!;
       const file = resolve(cwd, path!);
+      // TypeScript checks these under their own config.
+      if (/\.[cm]?tsx?$/.test(file) && borrowed.some((each) => isInside(each, file))) return [];
       const text = /^"(?:\\.|[^"\\])*"$/.test(message!) ? String(JSON.parse(message!)) : message!;
       return {
         ...placeIn(linesOf(file), Number(line), Number(column)),

@@ -14,7 +14,7 @@ import { checkerErrors } from "./run-checker.ts";
 import { type Sides, sidesOf } from "./sides.ts";
 import { type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
-import { baselineErrors, errorsAt, loadedUnit, recovering, release, unitsAt } from "./units.ts";
+import { baselineErrors, errorsAt, loadedUnit, release, unitsAt, withUnits } from "./units.ts";
 import { affectsTypes, type View } from "./view.ts";
 
 export interface TypeCheckInput {
@@ -23,8 +23,6 @@ export interface TypeCheckInput {
   only?: string[];
   /** After a batch, a checker that last took longer than this is left to the gate, if there is one. */
   quickMs?: number;
-  /** The hook's PATH, which may not be the one that the worker started with. */
-  searchPath?: string;
 }
 
 export interface WarmInput extends TypeCheckInput {
@@ -64,12 +62,7 @@ function configsIn(view: View, { root, changed }: Sides): string[] {
 }
 
 /** The programs of the packages that the agent has edited, and of those that its changes can reach. */
-async function currentUnits(
-  sides: Sides,
-  atGate: boolean,
-  installs: Installs,
-  context: ServiceContext,
-): Promise<Unit[]> {
+async function currentUnits(sides: Sides, atGate: boolean, installs: Installs): Promise<Unit[]> {
   const { now, root, changed } = sides;
   const configs = configsIn(now, sides);
   const wanted = new Set(
@@ -77,11 +70,11 @@ async function currentUnits(
   );
   for (const config of wanted) guests.delete(config);
   const others = configs.filter((config) => !wanted.has(config));
-  const unseen = others.length > 0 ? await unseenChanges(sides, configs, context) : new Set<string>();
+  const unseen = others.length > 0 ? await unseenChanges(sides, configs) : new Set<string>();
   for (const config of others) {
     const wasLoaded = loadedUnit(config);
     const isDue = atGate && installs.concerns(config);
-    if (isDue || (await isReached(config, sides, { unseen, thorough: atGate }, context))) wanted.add(config);
+    if (isDue || (await isReached(config, sides, { unseen, thorough: atGate }))) wanted.add(config);
     if (wasLoaded) continue;
     if (wanted.has(config)) guests.add(config);
     else release(config);
@@ -89,12 +82,11 @@ async function currentUnits(
   const units = await unitsAt(
     configs.filter((config) => wanted.has(config)),
     now,
-    context,
   );
   for (const path of uncovered(sides, units)) {
     for (const config of otherConfigsAbove(now, root, path)) {
       if (units.some(({ files }) => files.has(path))) break;
-      const [unit] = await unitsAt([config], now, context);
+      const [unit] = await unitsAt([config], now);
       if (unit?.files.has(path)) units.push(unit);
     }
   }
@@ -108,14 +100,9 @@ function distinct(findings: TypeFinding[]): TypeFinding[] {
   return [...new Map(findings.map((finding) => [key(finding), finding])).values()];
 }
 
-async function compare(
-  sides: Sides,
-  atGate: boolean,
-  installs: Installs,
-  context: ServiceContext,
-): Promise<TypeCheckResult> {
+async function compare(sides: Sides, atGate: boolean, installs: Installs): Promise<TypeCheckResult> {
   const { now, before } = sides;
-  const units = await currentUnits(sides, atGate, installs, context);
+  const units = await currentUnits(sides, atGate, installs);
   const unchecked = uncheckedFiles(sides, units);
   const affected = units.filter(
     ({ config, inputs }) => installs.concerns(config) || differences(inputs, before),
@@ -123,7 +110,7 @@ async function compare(
   const scene = { configs: configsIn(now, sides), units, view: now };
   async function errorsOf(some: Unit[], view: View, find: typeof errorsAt): Promise<TypeFinding[]> {
     const found: TypeFinding[][] = [];
-    for (const unit of some) found.push(find(unit, view, await ownedBy(unit, scene, context)));
+    for (const unit of some) found.push(find(unit, view, await ownedBy(unit, scene)));
     return distinct(found.flat());
   }
   const errors = await errorsOf(affected, now, errorsAt);
@@ -133,7 +120,7 @@ async function compare(
   const gone = configsIn(before, sides).filter((config) => !now.isFile(config));
   const earlier = [
     ...affected.filter(({ config }) => before.isFile(config)),
-    ...(await unitsAt(gone, before, context)),
+    ...(await unitsAt(gone, before)),
   ];
   const old = await errorsOf(earlier, before, (unit, ...rest) =>
     installs.oldOf(unit.config, baselineErrors(unit, ...rest)),
@@ -151,8 +138,8 @@ async function checkTypeScript(
   const sides = sidesFor(input, context.project);
   if (sides.changed.length === 0 && !installs.count) return { findings: [], unchecked: [] };
   if (input.only) knownConfigs = undefined;
-  const { findings, unchecked } = await recovering(() =>
-    compare(sides, input.only !== undefined, installs, context),
+  const { findings, unchecked } = await withUnits(context, () =>
+    compare(sides, input.only !== undefined, installs),
   );
   // A project with one package keeps it loaded, whatever the turn has edited.
   if (input.only && new Set(configsIn(sides.now, sides).map(dirname)).size > 1) dismissGuests();
@@ -165,7 +152,6 @@ async function checkTypeScript(
 
 /** The errors that the session's changes have brought. */
 export async function check(input: TypeCheckInput, context: ServiceContext): Promise<TypeCheckResult> {
-  process.env.PATH = input.searchPath ?? process.env.PATH;
   const installs = installsOf(input.sessionId, context.project);
   const result = await withOtherCheckers(
     await checkTypeScript(input, installs, context),
@@ -178,7 +164,6 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
 
 /** Notes the old errors of every program and checker, as many as `quickMs` has time for. */
 export async function beforeInstall(input: TypeCheckInput, context: ServiceContext): Promise<void> {
-  process.env.PATH = input.searchPath ?? process.env.PATH;
   const { project } = context;
   const deadline = Date.now() + input.quickMs!;
   const installs = installsOf(input.sessionId, project);
@@ -196,10 +181,10 @@ export async function beforeInstall(input: TypeCheckInput, context: ServiceConte
   for (const config of configs) {
     const wasLoaded = loadedUnit(config);
     await note(config, () =>
-      recovering(async () => {
-        const units = await unitsAt([config], view, context);
+      withUnits(context, async () => {
+        const units = await unitsAt([config], view);
         const [unit] = units;
-        return unit && baselineErrors(unit, view, await ownedBy(unit, { configs, units, view }, context));
+        return unit && baselineErrors(unit, view, await ownedBy(unit, { configs, units, view }));
       }),
     );
     if (!wasLoaded) release(config);
@@ -212,15 +197,15 @@ export function warm({ folder, ...input }: WarmInput, context: ServiceContext): 
   const sides = sidesFor(input, context.project);
   const { before, now: view } = sides;
   knownConfigs = undefined;
-  return recovering(async () => {
+  return withUnits(context, async () => {
     const configs = configsIn(view, sides);
     const wanted = nearestConfigs(configs, `${view.realPath(folder ?? context.project)}/`);
     dismissGuests(wanted);
     for (const config of wanted) if (!loadedUnit(config)) guests.add(config);
-    const units = await unitsAt(wanted, view, context);
+    const units = await unitsAt(wanted, view);
     for (const unit of units) {
       if (Date.now() > deadline) return;
-      const isOwn = await ownedBy(unit, { configs, units, view }, context);
+      const isOwn = await ownedBy(unit, { configs, units, view });
       if (before.isFile(unit.config)) baselineErrors(unit, before, isOwn);
       // A session that is resumed has changes already, and its next edit starts from them.
       errorsAt(unit, view, isOwn);

@@ -14,6 +14,7 @@ import type { View } from "./view.ts";
 const MAX_LOADED = 8;
 const MAX_BASELINES = 4;
 
+let service: ServiceContext;
 const compilerIn = memoized(loadCompiler);
 /** By config. The least recently used comes first. */
 const units = new Map<string, Unit>();
@@ -50,26 +51,26 @@ export function dropUnits(): void {
   dropped.forEach(unload);
 }
 
-/** A compiler that fails part-way, or whose process is gone, is in no known state: the work starts afresh. */
-export async function recovering<Value>(work: () => Promise<Value>): Promise<Value> {
+/**
+ * All work with programs runs in here.
+ * A compiler that fails part-way, or whose process is gone, is in no known state: the work starts afresh.
+ */
+export async function withUnits<Value>(context: ServiceContext, work: () => Promise<Value>): Promise<Value> {
+  service = context;
   const wasWarm = units.size > 0;
   try {
     return await work();
   } catch (error) {
     dropUnits();
-    if (wasWarm) return recovering(work);
+    if (wasWarm) return withUnits(context, work);
     throw error;
   }
 }
 
-export async function compilerFor(
-  config: string,
-  view: View,
-  context: ServiceContext,
-): Promise<Compiler | undefined> {
+export async function compilerFor(config: string, view: View): Promise<Compiler | undefined> {
   const installed = findTypeScript(posix.dirname(config));
   if (!installed) return undefined;
-  context.restartOnChange(join(installed, "package.json"));
+  service.restartOnChange(join(installed, "package.json"));
   return compilerIn(view.realPath(installed));
 }
 
@@ -80,8 +81,8 @@ export function loadedUnit(config: string): Unit | undefined {
 }
 
 /** The config's program as `view` has it, or undefined where there is no TypeScript that can load it. */
-async function unitAt(config: string, view: View, context: ServiceContext): Promise<Unit | undefined> {
-  const compiler = await compilerFor(config, view, context);
+async function unitAt(config: string, view: View): Promise<Unit | undefined> {
+  const compiler = await compilerFor(config, view);
   if (!compiler) return undefined;
   const known = units.get(config);
   if (known?.compiler === compiler) {
@@ -102,10 +103,10 @@ async function unitAt(config: string, view: View, context: ServiceContext): Prom
   }
 }
 
-export async function unitsAt(configs: string[], view: View, context: ServiceContext): Promise<Unit[]> {
+export async function unitsAt(configs: string[], view: View): Promise<Unit[]> {
   const found: Unit[] = [];
   for (const config of configs) {
-    const unit = await unitAt(config, view, context);
+    const unit = await unitAt(config, view);
     if (unit) found.push(unit);
   }
   return found;

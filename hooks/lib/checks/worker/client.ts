@@ -53,6 +53,7 @@ export function serviceOf<Methods extends Service>(
     method,
     input,
     limitMs,
+    searchPath: process.env.PATH,
     client: Number(process.env.CLAUDE_PID) || undefined,
   });
   async function callWithin(

@@ -7,6 +7,8 @@ export interface Call {
   method: string;
   input: unknown;
   limitMs: number;
+  /** The hook's PATH, which may not be the one that the worker started with. */
+  searchPath?: string;
   /** The process of the session that calls, where the client names it. */
   client?: number;
 }

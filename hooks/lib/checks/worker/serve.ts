@@ -28,7 +28,8 @@ export function serve(project: string, load: () => Promise<Service>): void {
   let isAwaited = false;
   const context = { project, restartOnChange, isAwaited: () => isAwaited };
 
-  async function answer({ method, input }: Call): Promise<CallResult> {
+  async function answer({ method, input, searchPath = "" }: Call): Promise<CallResult> {
+    process.env.PATH = searchPath;
     try {
       process.chdir(project);
       return { value: await (await load())[method]!(input as never, context) };
