@@ -45,7 +45,11 @@ describe.for(COMPILERS)("%s", { timeout: 60_000 }, (compiler) => {
     expect(errorsIn(await agent.edit("core/src/index.ts", "1 as number", '"1" as string'))).toEqual([
       "app/src/main.ts:2 TS2322",
     ]);
-    await agent.shell("git checkout core && rm core/src/index.ts");
+    await agent.write("core/src/more.ts", "export const more = 1;\n");
+    expect(errorsIn(await agent.edit("core/src/more.ts", "more =", "more: string ="))).toEqual([
+      "core/src/more.ts:1 TS2322",
+    ]);
+    await agent.shell("git checkout core && rm core/src/more.ts core/src/index.ts");
     expect(errorsIn(await agent.stop())).toContain("app/src/main.ts:1 TS2307");
     expect(space.git("status", "--porcelain")).toBe(" D core/src/index.ts\n");
   });

@@ -14,17 +14,32 @@ export interface Session {
   close: () => void;
 }
 
-interface EarlyApi extends Pick<API, "close" | "clearSourceFileCache"> {
+export type OpenSession = (config: string, view: View) => Session;
+
+interface Server {
+  api: Pick<API, "close" | "clearSourceFileCache">;
+  /** The first call opens the project. */
+  update: (changes: {
+    changed: string[];
+    deleted: string[];
+  }) => [{ dispose: () => void }, Project | undefined];
+}
+
+type Files = Omit<FileSystemCallbacks, "readFile" | "stat" | "writeFile" | "removeFile"> & {
+  readFile: View["read"];
+};
+
+type Start = (config: string, files: Files) => Server;
+
+type EarlyApi = Server["api"] & {
   updateSnapshot: (changes: object) => {
     getProject: (config: string) => Project | undefined;
     dispose: () => void;
   };
-}
-
-export type OpenSession = (config: string, view: View) => Session;
+};
 
 const OWN_JSON = /^(?!.*\/node_modules\/).*\.json$/;
-/** From about a thousand on, 7.0 no longer looks at each change. */
+/** From about a thousand on, the server no longer looks at each change. */
 const MAX_CHANGES = 500;
 
 function importFrom<Module>(folder: string, entry: string): Promise<Module> {
@@ -32,91 +47,87 @@ function importFrom<Module>(folder: string, entry: string): Promise<Module> {
   return import(pathToFileURL(file).href) as Promise<Module>;
 }
 
-// Under `stripInternal` the tag would hide from declarations what the project's own files can still see.
-const withoutInternalTags = (text?: string): string | undefined =>
-  text?.replace(/(?<=[\s*/]@)internal(?![\w/-])/g, "Internal");
-
-type Callbacks = Omit<FileSystemCallbacks, "readFile" | "stat" | "writeFile" | "removeFile"> & {
-  readFile: View["read"];
-};
-
-function callbacks(view: View): Callbacks {
-  return {
-    readFile: (path: string) => withoutInternalTags(view.read(path)),
-    fileExists: view.isFile,
-    directoryExists: view.isFolder,
-    getAccessibleEntries: (path: string) => ({ ...view.list(path), symlinks: undefined }),
-    realpath: view.realPath,
-  };
-}
-
-async function stableSessions(folder: string): Promise<OpenSession> {
+async function stableServers(folder: string): Promise<Start> {
   const { API } = await importFrom<typeof import("typescript/sync")>(folder, "sync");
   const { serverFS } = await importFrom<typeof import("typescript/fs")>(folder, "fs");
-  return (config, view) => {
+  return (config, files) => {
     const fs = {
-      ...callbacks(view),
+      ...files,
       stat: serverFS.fakeStat,
       writeFile: serverFS.noop,
       removeFile: serverFS.noop,
     } as const;
     const api = new API({ cwd: posix.dirname(config), fs });
     let snapshot: Snapshot | undefined;
-    function load(changed?: string[]): Project | undefined {
-      const previous = snapshot;
+    const update: Server["update"] = (fileNotifications) => {
       snapshot =
-        changed && previous
-          ? previous.update({ fileNotifications: { changed }, ensurePrograms: true })
-          : api.createSnapshot({ openProjects: [config] });
-      previous?.dispose();
-      api.clearSourceFileCache();
-      return snapshot.getConfiguredProject(config);
-    }
-    return { isStable: true, load, close: () => api.close() };
+        snapshot?.update({ fileNotifications, ensurePrograms: true }) ??
+        api.createSnapshot({ openProjects: [config] });
+      return [snapshot, snapshot.getConfiguredProject(config)];
+    };
+    return { api, update };
   };
 }
 
-async function earlySessions(folder: string): Promise<OpenSession> {
+async function earlyServers(folder: string): Promise<Start> {
   const { API } = await importFrom<{ API: new (options: object) => EarlyApi }>(folder, "unstable/sync");
-  return (config, view) => {
-    const { readFile, ...others } = callbacks(view);
-    /** The texts that the server holds. It asks for one again only when it is told of a change. */
-    const given = new Map<string, string>();
-    function give(path: string): string | null {
-      const text = view.read(path);
-      if (text !== undefined) given.set(path, text);
-      return readFile(path) ?? null;
-    }
-    const start = (): EarlyApi => new API({ cwd: posix.dirname(config), fs: { ...others, readFile: give } });
-    let api = start();
+  return (config, files) => {
+    const fs = { ...files, readFile: (path: string) => files.readFile(path) ?? null };
+    const api = new API({ cwd: posix.dirname(config), fs });
     let snapshot: ReturnType<EarlyApi["updateSnapshot"]> | undefined;
-    function load(edited?: string[]): Project | undefined {
-      // Told that a config has changed, it lists the files and resolves every import again.
-      const due =
-        edited ??
-        [...given.keys()].filter((path) => view.read(path) !== given.get(path) || OWN_JSON.test(path));
-      const fileChanges = {
-        changed: due.filter(view.isFile),
-        deleted: due.filter((path) => !view.isFile(path)),
-      };
-      for (const path of fileChanges.deleted) given.delete(path);
-      for (const path of fileChanges.changed) given.set(path, view.read(path)!);
-      if (due.length > MAX_CHANGES) {
-        api.close();
-        given.clear();
-        [api, snapshot] = [start(), undefined];
-      }
-      const previous = snapshot;
-      snapshot = api.updateSnapshot(previous ? { fileChanges } : { openProjects: [config] });
-      previous?.dispose();
-      api.clearSourceFileCache();
-      return snapshot.getProject(config);
-    }
-    return { isStable: false, load, close: () => api.close() };
+    const update: Server["update"] = (fileChanges) => {
+      snapshot = api.updateSnapshot(snapshot ? { fileChanges } : { openProjects: [config] });
+      return [snapshot, snapshot.getProject(config)];
+    };
+    return { api, update };
   };
 }
 
-export function nativeSessions(folder: string): Promise<OpenSession> {
-  const isEarly = String(readPackageJson(folder)?.version).startsWith("7.0.");
-  return isEarly ? earlySessions(folder) : stableSessions(folder);
+function openSession(start: Start, config: string, view: View): Omit<Session, "isStable"> {
+  /** The texts that the server holds. It asks for one again only when it is told of a change. */
+  const given = new Map<string, string>();
+  let reloads = 0;
+  const files: Files = {
+    readFile(path) {
+      const text = view.read(path);
+      if (text === undefined) return undefined;
+      given.set(path, text);
+      // When a config differs, if only by a space, the server lists its files and resolves every import again.
+      if (OWN_JSON.test(path)) return text + " ".repeat(reloads);
+      // Under `stripInternal` the tag would hide from declarations what the project's own files can still see.
+      return text.replace(/(?<=[\s*/]@)internal(?![\w/-])/g, "Internal");
+    },
+    fileExists: view.isFile,
+    directoryExists: view.isFolder,
+    getAccessibleEntries: (path: string) => ({ ...view.list(path), symlinks: undefined }),
+    realpath: view.realPath,
+  };
+  let server = start(config, files);
+  let held: { dispose: () => void } | undefined;
+
+  function load(edited?: string[]): Project | undefined {
+    const isDue = (path: string): boolean => view.read(path) !== given.get(path) || OWN_JSON.test(path);
+    const due = edited ?? [...given.keys()].filter(isDue);
+    const [changed, deleted] = [due.filter(view.isFile), due.filter((path) => !view.isFile(path))];
+    for (const path of changed) given.set(path, view.read(path)!);
+    for (const path of deleted) given.delete(path);
+    if (!edited) reloads++;
+    if (due.length > MAX_CHANGES) {
+      server.api.close();
+      given.clear();
+      [server, held] = [start(config, files), undefined];
+    }
+    const [snapshot, project] = server.update({ changed, deleted });
+    held?.dispose();
+    held = snapshot;
+    server.api.clearSourceFileCache();
+    return project;
+  }
+  return { load, close: () => server.api.close() };
+}
+
+export async function nativeSessions(folder: string): Promise<OpenSession> {
+  const isStable = !String(readPackageJson(folder)?.version).startsWith("7.0.");
+  const start = await (isStable ? stableServers : earlyServers)(folder);
+  return (config, view) => ({ isStable, ...openSession(start, config, view) });
 }
