@@ -105,7 +105,9 @@ function hookOf(check: Check): Hook {
   const on: AnyHook["on"] = { ...check.on };
   if (warm)
     on.SessionStart = (event: HookEvent, context: CheckContext) =>
-      context.shared(track).then(() => warm(event, context, packageInUse(event, check.name, context.project)));
+      context
+        .shared(track)
+        .then(() => warm(event, context, packageInUse(event, check.name, context.project)));
 
   async function afterBatch(event: HookEvent<"PostToolBatch">, context: CheckContext): Promise<void> {
     const mayBeWritten = !!check.afterCommands?.(context.options) && event.calls.some(mayWrite);

@@ -49,7 +49,11 @@ export async function packageToWarm(
 ): Promise<string | undefined> {
   if (leavesToolsCold(event)) return packageInUse(event, check, project);
   const sources = event.calls
-    .flatMap((call) => ((call.kind === "read" || changesFile(call)) && !call.failed && projectPath(project, call.path)) || [])
+    .flatMap(
+      (call) =>
+        ((call.kind === "read" || changesFile(call)) && !call.failed && projectPath(project, call.path)) ||
+        [],
+    )
     .filter((each) => !/[\\/]node_modules[\\/]|\.(?:jsonc?|md|ya?ml|toml)$/.test(each));
   const path = sources.length > 0 && sources.findLast(await concerns());
   const latest = path && relative(project, packageAround(project, dirname(path)));
