@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import type { Objection } from "../../hooks/lib/api/outcomes.ts";
 import { chosenProject, runCommand } from "../../hooks/lib/runtime/commands.ts";
-import type { LoadedHook } from "../../hooks/lib/runtime/dispatch.ts";
+import type { LoadedHook } from "../../hooks/lib/runtime/prepare.ts";
 import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import type { CatalogHook } from "../catalog.ts";
 import { loadHook } from "./installed-package.ts";

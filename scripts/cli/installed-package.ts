@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { stageIndex } from "../../hooks/lib/api/hook.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import type { Bundle } from "../../hooks/lib/runtime/start.ts";
-import type { LoadedHook } from "../../hooks/lib/runtime/dispatch.ts";
+import type { LoadedHook } from "../../hooks/lib/runtime/prepare.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 import { BUNDLE } from "./installation/file-names.ts";

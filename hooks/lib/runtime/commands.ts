@@ -6,7 +6,7 @@ import type { AnyHook, Command, CommandContext, Flag } from "../api/hook.ts";
 import { findProject } from "../project/project.ts";
 import { isFolder } from "../system/files.ts";
 import { columns, suggestion, wrap } from "../system/text.ts";
-import type { LoadedHook } from "./dispatch.ts";
+import type { LoadedHook } from "./prepare.ts";
 import { layerProblems, overruledNotice, readLayers, resolveOptions } from "./options.ts";
 import { isInstalledByPerson } from "./trust.ts";
 

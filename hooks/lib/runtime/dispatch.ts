@@ -12,8 +12,6 @@ import { mergeOutcomes } from "./merge.ts";
 import { type LoadedHook, prepare, type ReadyHook, type Surroundings } from "./prepare.ts";
 import { enterSandbox } from "./sandboxed.ts";
 
-export type { LoadedHook };
-
 /** Stands for the runtime itself in results and messages. */
 const RUNTIME = { name: "hookpack", on: {} };
 /** What the hooks of one event may take together, beyond the longest time-out among them. */

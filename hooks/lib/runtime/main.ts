@@ -4,7 +4,7 @@ import { RESIDENT } from "../clients/mod/contract.ts";
 import { sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
 import type { AskPerson } from "./approvals.ts";
-import type { LoadedHook } from "./dispatch.ts";
+import type { LoadedHook } from "./prepare.ts";
 import { type BrokenHook, respond, type Response } from "./respond.ts";
 import { type Bundle, isEventName } from "./start.ts";
 

@@ -22,7 +22,7 @@ import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { fileStamp } from "../system/files.ts";
 import type { AskPerson } from "./approvals.ts";
-import type { LoadedHook } from "./dispatch.ts";
+import type { LoadedHook } from "./prepare.ts";
 import { overview } from "./overview.ts";
 import type { Response } from "./respond.ts";
 import { servedMark } from "./served.ts";

@@ -6,7 +6,7 @@ import { findProject } from "../project/project.ts";
 import { firstTimeInSession } from "../state/state.ts";
 import { failureResult } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
-import { dispatch, type LoadedHook } from "./dispatch.ts";
+import { dispatch } from "./dispatch.ts";
 import { isBeforeCall } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
 import { disabledByEnvironment, readLayers, tryOptions } from "./options.ts";
@@ -15,7 +15,7 @@ import { launchFolder, startedByClient } from "../clients/decode.ts";
 import { encodeReply, refusal, type Reply } from "../clients/encode.ts";
 import { openExchange, unreadPart } from "../clients/exchange.ts";
 import { parsePayload, sniffEventName } from "../clients/wire.ts";
-import type { Surroundings } from "./prepare.ts";
+import type { LoadedHook, Surroundings } from "./prepare.ts";
 import { isInstalledByPerson } from "./trust.ts";
 
 /** A script that the runner could not load. */
@@ -43,7 +43,7 @@ function isSwitchedOn({ name, script, guard }: BrokenHook, cwd: string): boolean
     .enabled;
 }
 
-async function answer(
+async function runHooks(
   input: string,
   hooks: LoadedHook[],
   broken: BrokenHook[],
@@ -90,7 +90,7 @@ export async function respond(
 ): Promise<Response> {
   const failed = broken.filter(({ name }) => !disabledByEnvironment(name));
   try {
-    return await answer(input, hooks, failed, entry);
+    return await runHooks(input, hooks, failed, entry);
   } catch (error) {
     const active = hooks
       .map(({ hook }) => ({ name: hook.name, guard: failsClosed(hook) }))
