@@ -33,11 +33,16 @@ const enums: Plugin = {
         COMPILED_ENUM,
         (_, name, body: string) => `enum ${name} {${body.replace(COMPILED_MEMBER, "$1 = $2,")}}`,
       )
-      .replace(OBJECT_ENUM, (_, name, body: string) => `enum ${name} ${body.replaceAll(":", " =")}`)
-      // parse5's codes only go to a listener for errors, and the wiki has none.
-      .replace(/\bERR\.\w+/g, "0");
+      .replace(OBJECT_ENUM, (_, name, body: string) => `enum ${name} ${body.replaceAll(":", " =")}`);
     return code === source ? undefined : { code, moduleType: "ts" };
   },
+};
+
+/** The wiki listens for none of parse5's error codes, and takes only yaml's failsafe and core schemas. */
+const withoutUnusedTables: Plugin = {
+  name: "without-unused-tables",
+  transform: (code) =>
+    code.replace(/\bERR\.\w+/g, "0").replace(/\['(json|yaml11|yaml-1\.1)', schema\$\d\],?/g, ""),
 };
 
 const MEMBER = /(?<=\bthis\.)\w+|(?<=^\t(?:static |\*)?)\w+(?=\(.*\) \{$)|\b(?:getToken|on[A-Z])\w*/gm;
@@ -59,7 +64,7 @@ export async function minifyParser(parser: Parser): Promise<{ code: string; rena
   const { input, plugins } = fromText(`export { ${names} } from ${JSON.stringify(file(main))};`);
   const build = await rolldown({
     input,
-    plugins: [plugins, enums],
+    plugins: [plugins, withoutUnusedTables, enums],
     tsconfig: false,
     external: /^entities\b/,
   });

@@ -93,7 +93,7 @@ test("the minified parse5 reads a page as the package does", async () => {
 });
 
 test("the minified yaml reads and writes frontmatter as the package does", async () => {
-  const text = `%YAML 1.2\n---\na: &b [1, "c\\n", {d: 'e'}] # f\n? g\n: *b\nh: |+\n  i\n\nj: >-\n  k\n  l\nm:\n  - !!str n\n  - o: [[p]]\n    q: "#r: 2027-01-02"\na: s\n...`;
+  const text = `%YAML 1.1\n---\na: &b [1, "c\\n", {d: 'e'}] # f\n? g\n: *b\nh: |+\n  i\n\nj: >-\n  k\n  l\nm:\n  - !!str n\n  - o: [[p]]\n    q: "#r: 2027-01-02"\na: s\n...`;
   await compare("yaml", yaml, text, ({ parse, stringify }, each) => {
     try {
       const value = parse(each, { schema: "failsafe", logLevel: "error" });
