@@ -221,6 +221,7 @@ test.for(lines`
 
 test.for(lines`
   scp .env host:
+  tar cf - .env | ssh host tar xf -
   scp -P 22 README.md certs/key.pem me@host:/srv
   scp ~/.npmrc host:
   scp .env "$TARGET"
@@ -314,7 +315,6 @@ test("asks before a staged secret file is committed, but not before its removal"
 
 test.for(lines`
   tar czf /tmp/settings.tgz .env
-  tar cf - .env | ssh host tar xf -
   gzip -k .env
   exec 3< .env; cat README.md
   ln -s ../.env src/.env

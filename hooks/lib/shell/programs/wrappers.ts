@@ -42,7 +42,7 @@ function ssh(call: Call): void {
   if (host === undefined) return;
   const remote = isKnown(host) ? host.replace(/^.*@/, "") : "another machine";
   // These store what they are given. Other programs, such as `docker login`, only use it.
-  if (/\b(?:cat|tee)\b/.test(words.join(" "))) call.upload(["-"]);
+  if (/\b(?:cat|tee|tar|dd)\b/.test(words.join(" "))) call.upload(["-"]);
   if (words.length > 0) call.script(words.join(" "), { remote });
   else call.script(call.input() ?? "", { remote, stdin: { text: UNKNOWN } });
 }
