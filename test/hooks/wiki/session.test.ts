@@ -50,14 +50,21 @@ describe("the digest", () => {
     expect(text.length).toBeLessThanOrEqual(5000 + "[wiki] ".length);
   });
 
-  test("sees at once an edit that keeps a cached page's size", async () => {
-    const space = wikiProject({ [HOME]: overview("", { sources: ["raw/team/a.md"] }), "raw/team/a.md": "" });
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
-    onTestFinished(() => void vi.useRealTimers());
-    expect(await digest(space)).toContain("0 pending");
-    space.put({ [HOME]: overview("", { sources: ["raw/team/b.md"] }) });
-    expect(await digest(space)).toContain("1 pending");
-  });
+  test.for([0, 2000])(
+    "sees at once an edit that keeps a cached page's size, among %i others",
+    async (count) => {
+      const space = wikiProject({
+        [HOME]: overview("", { sources: ["raw/team/a.md"] }),
+        "raw/team/a.md": "",
+        ...manyPages(count),
+      });
+      vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+      onTestFinished(() => void vi.useRealTimers());
+      expect(await digest(space)).toContain("0 pending");
+      space.put({ [HOME]: overview("", { sources: ["raw/team/b.md"] }) });
+      expect(await digest(space)).toContain("1 pending");
+    },
+  );
 
   test("names the stale pages, also when only the code or a source has changed", async () => {
     const space = wikiProject({

@@ -34,8 +34,8 @@ function readHandoff(vault: Vault, { pages }: Catalog): Overview["handoff"] {
   return { file, updated: textField(fields, "updated"), text: redact(text.slice(bodyStart)) };
 }
 
-/** `files` and `code` are all that it was worked out from. */
-export function overviewOf(vault: Vault): { overview: Overview; files: string[]; code: string[] } {
+/** `content` and `others` are the paths of all that it was worked out from. */
+export function overviewOf(vault: Vault): { overview: Overview; content: string[]; others: string[] } {
   const catalog = readCatalog(vault);
   const { pages, sources, folders } = catalog;
   const contents = { vault, pages, sources: currentHashes(vault, sources), ledger: readLedger(vault) };
@@ -52,15 +52,8 @@ export function overviewOf(vault: Vault): { overview: Overview; files: string[];
     watched: filesToWatch(catalog),
     isSmall: isSmall(catalog),
   };
-  const files = [
-    BASELINES_FILE,
-    LEDGER_FILE,
-    "wiki",
-    "raw",
-    ...folders,
-    ...sources,
-    ...pages.map(({ file }) => file),
-  ];
+  const inVault = (files: string[]): string[] => files.map((file) => `${vault.root}/${file}`);
+  const content = inVault(["wiki", ...folders, ...sources, ...pages.map(({ file }) => file)]);
   const code = citedCode(catalog).map((path) => resolve(vault.project, path));
-  return { overview, files, code };
+  return { overview, content, others: [...inVault([BASELINES_FILE, LEDGER_FILE, "wiki", "raw"]), ...code] };
 }
