@@ -17,6 +17,7 @@ const tables = {
     ask  git switch -f merged-branch
     ask  git reset --har
     ask  git archive HEAD | tar x
+    pass git archive HEAD | ssh host tar x
     ask  git -C /srv/app reset --hard
     ask  git restore .
     ask  git restore -SW :/

@@ -45,7 +45,7 @@ function tar(call: Call): void {
   const folder = value("-C --directory") ?? ".";
   if (has("-x --extract --get") && !has("-O --to-stdout")) {
     const fromGit = call.command.stdin?.from?.some(
-      ({ words }) => words[0] === "git" && words[1] === "archive",
+      ({ words, remote }) => words[0] === "git" && words[1] === "archive" && remote === call.command.remote,
     );
     if (fromGit && folder === ".") return call.run(["git", "checkout", "HEAD", "--", "."]);
     const replacing = has("-k --keep-old-files --skip-old-files") ? undefined : archive;
