@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { hasCode } from "../system/errors.ts";
+import { foldersUpTo } from "../system/paths.ts";
 import { diskPath } from "../system/raw-names.ts";
 import { sandboxText, type Trees } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
@@ -91,6 +92,8 @@ export const makeFolderOf = (path: string): unknown =>
 /** Replaces `name` below `top` with a copy of the real one, which appears only once it is whole. False if there is none. */
 export function copyWhole(sandbox: Sandbox, top: string, name: string): boolean {
   const [to, part] = [join(top, name), join(sandbox.records, "part")];
+  // Behind a link lie someone else's files.
+  if (foldersUpTo(top, dirname(to)).some((folder) => lstatOf(folder)?.isDirectory() === false)) return false;
   rmSync(part, { recursive: true, force: true });
   copyAll(sandbox, join(sandbox.root, name), part);
   rmSync(diskPath(to), { recursive: true, force: true });

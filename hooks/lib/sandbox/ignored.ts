@@ -6,7 +6,7 @@ import { shortHash } from "../system/hash.ts";
 import { walk } from "../system/walk.ts";
 import { copyWhole, NEVER_COPIED } from "./copy.ts";
 import { lstatOf, stampOf } from "./entries.ts";
-import type { OpenSandbox } from "./store.ts";
+import type { OpenSandbox, Side } from "./store.ts";
 
 const CACHE = /^\.(?:git|hookpack|next|turbo|cache|\w+[-_]cache|DS_Store)$/;
 const PACKAGES = /^(?:node_modules|vendor|Pods|\.yarn)$/;
@@ -36,6 +36,12 @@ export function ignoredStamp(path: string): string {
     .filter((entry) => !NEVER_COPIED.test(entry.path))
     .map((entry) => stampOf(ignoringErrors(() => lstatOf(entry.path))));
   return shortHash(stamps.join());
+}
+
+/** Whether `name` was copied, and that side has not changed it since. */
+export function isAsCopied(side: Side, sandbox: OpenSandbox, name: string): boolean {
+  const stamps = sandbox.manifest.ignored.get(name);
+  return stamps?.tree !== undefined && stamps[side] === ignoredStamp(join(sandbox[side], name));
 }
 
 /** Replaces the copy below `top` with what the real tree has now. */

@@ -58,9 +58,18 @@ export function othersIn(top: string, sources: string[]): string[] {
   const [files, folders] = [new Set(sources), new Set([""])];
   for (const name of sources)
     for (let folder = name; !folders.has((folder = folderOf(folder)));) folders.add(folder);
+  // A Mac's disk may spell a name in another case, or compose its accents otherwise, than git does.
+  const fold = (name: string): string => name.normalize().toLowerCase();
+  let spellings: Map<string, string> | undefined;
+  function asListed(name: string): string {
+    if (files.has(name) || folders.has(name)) return name;
+    spellings ??= new Map([...files, ...folders].map((each) => [fold(each), each]));
+    const listed = spellings.get(fold(name));
+    return listed && lstatOf(join(top, listed))?.ino === lstatOf(join(top, name))?.ino ? listed : name;
+  }
   const below = (prefix: string): string[] =>
     entriesOf(join(top, prefix)).flatMap((entry) => {
-      const name = prefix + entry.name;
+      const name = asListed(prefix + entry.name);
       if (entry.kind === "folder" && folders.has(name)) return below(`${name}/`);
       return files.has(name) || folders.has(name) || isDraft(name) ? [] : name;
     });

@@ -7,7 +7,7 @@ import { originalPath } from "../system/sandbox-paths.ts";
 import { suggestion } from "../system/text.ts";
 import { apply, discard, restore, undo } from "./change.ts";
 import { isSame } from "./entries.ts";
-import { ignoredStamp } from "./ignored.ts";
+import { isAsCopied } from "./ignored.ts";
 import { merge, type Plan, versionsOf } from "./merge.ts";
 import { savedVersions } from "./saved.ts";
 import { EMPTY, showDiff, showStatus } from "./show.ts";
@@ -30,8 +30,8 @@ function chosenPlans(sandbox: OpenSandbox, args: string[]): Plan[] {
       if (below.length > 0) return below;
       // A file that git ignores is taken when it is named.
       const versions = versionsOf(sandbox, toPosix(relative(sandbox.root, path)));
-      const isAsCopied = sandbox.manifest.ignored.get(versions.name)?.root === ignoredStamp(path);
-      const named = merge(sandbox, { ...versions, base: isAsCopied ? versions.real : versions.base });
+      const base = isAsCopied("root", sandbox, versions.name) ? versions.real : versions.base;
+      const named = merge(sandbox, { ...versions, base });
       if (!isSame(named.real, named.after) && !/(?:^|\/)\.git\//i.test(named.name)) return [named];
     }
     const names = all.map(({ name }) => name);

@@ -9,6 +9,7 @@ import { sandboxPath } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
 import { isSame, lstatOf, readEntry, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
+import { isAsCopied } from "./ignored.ts";
 import { changedOn, feasible, heldFile, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
 import { formerSandbox, takeOver } from "./moved.ts";
 import { ownCommits } from "./repository.ts";
@@ -61,11 +62,15 @@ export function waiting(sandbox: OpenSandbox): Plan[] {
 /** Before an edit tool writes `path`: what it writes is meant, so it counts even if git ignores the file. */
 export function hold(sandbox: Sandbox, path: string): void {
   const name = toPosix(relative(sandbox.tree, path));
-  const { files, ignored } = readManifest(sandbox);
+  const open = { ...sandbox, manifest: readManifest(sandbox) };
+  const { files, ignored } = open.manifest;
   if (files.has(name) || heldNames(sandbox).includes(name)) return;
   const wasCopied = [...ignored.keys()].some((each) => `${name}/`.startsWith(`${each}/`));
-  if (wasCopied && lstatOf(join(sandbox.root, name)))
-    writeEntry(sandbox, sandbox.base, name, readEntry(sandbox, sandbox.tree, name));
+  if (wasCopied && lstatOf(join(sandbox.root, name))) {
+    // What a command has already done to the copy is a part of the change.
+    const side = !isAsCopied("tree", open, name) && isAsCopied("root", open, name) ? "root" : "tree";
+    writeEntry(sandbox, sandbox.base, name, readEntry(sandbox, sandbox[side], name));
+  }
   appendFileSync(heldFile(sandbox), `${name}\0`);
 }
 
@@ -86,9 +91,11 @@ export function endTurn(sandbox: Sandbox, needsReview: (path: string) => boolean
   });
 }
 
-function holdsWork(sandbox: OpenSandbox): boolean {
-  if (waiting(sandbox).length > 0) return true;
-  if (existsSync(sandbox.root)) return ownCommits(sandbox, "elsewhere") > 0;
+async function holdsWork(sandbox: Sandbox): Promise<boolean> {
+  if (existsSync(sandbox.root))
+    return withSandbox(sandbox, (open) => waiting(open).length > 0 || ownCommits(open, "elsewhere") > 0);
+  // The project may be back tomorrow, so its absence settles no deletion, and nothing is rolled back in it.
+  if (changedOn("tree", { ...sandbox, manifest: readManifest(sandbox) }).length > 0) return true;
   // Without the real repository git cannot count commits, so any object of the sandbox's own may be work.
   return entriesOf(join(sandbox.tree, ".git/objects")).some(({ name }) => name !== "info");
 }
@@ -100,7 +107,7 @@ export async function removeSandbox(sandbox: Sandbox): Promise<boolean> {
   if (!hasSandbox(sandbox) && !existsSync(records)) return true;
   // The lock also waits for a copy that is being made.
   await exclusively(sandbox, async () => {});
-  if (hasSandbox(sandbox) && (await withSandbox(sandbox, holdsWork))) return false;
+  if (hasSandbox(sandbox) && (await holdsWork(sandbox))) return false;
   const saved = [savedFolder(sandbox, "applied"), savedFolder(sandbox, "discarded")];
   for (const folder of [...saved, projectState(sandboxPath(sandbox, project)), dirname(tree), records])
     rmSync(folder, { recursive: true, force: true });

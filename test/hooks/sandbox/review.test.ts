@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import {
+import fs, {
   chmodSync,
   readdirSync,
   readlinkSync,
@@ -10,7 +10,8 @@ import {
   truncateSync,
   utimesSync,
 } from "node:fs";
-import { expect, test } from "vitest";
+import { syncBuiltinESMExports } from "node:module";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { writeReal } from "../../../hooks/lib/sandbox/transaction.ts";
 import { writeVersions } from "../../../hooks/lib/sandbox/saved.ts";
 import { MANY_FILES } from "../../../hooks/lib/sandbox/packs.ts";
@@ -160,6 +161,83 @@ test.for([
     expect(readdirSync(`${space.state}/sandboxes`)).toHaveLength(isKept ? 4 : 2);
   },
 );
+
+test.for([
+  ["rm a", { a: "deleted" }],
+  ["mv a b", { a: "deleted", b: "new" }],
+] as const)("`%s` still waits after the project's disk was away for a month", async ([line, states]) => {
+  const space = await sandboxed({ a: "1", "../other/b": "" });
+  await space.shell(line);
+  renameSync(space.project, `${space.project}-away`);
+  utimesSync(`${space.copy("..")}.records`, 0, 0);
+  await node({ ...space, project: space.path("../other") }, [standalone("sandbox"), "start"]);
+  renameSync(`${space.project}-away`, space.project);
+  await space.send(prompt("go on"));
+  expect(await space.states()).toEqual(states);
+});
+
+test("an ignored file is not copied through a link that the sandbox still has", async () => {
+  const space = await sandboxed(
+    { ".gitignore": "/data\n", "../archive/rows.csv": "the only copy" },
+    { prepare: ({ path }) => symlinkSync(path("../archive"), path("data")) },
+  );
+  rmSync(space.path("data"));
+  space.write({ "data/README": "", "data/rows.csv": "a sample" });
+  space.git("add", "--force", "data/README");
+  await space.send(prompt("go on"));
+  expect(contentsOf(space.path("../archive"))).toEqual({
+    "rows.csv": expect.stringContaining("the only copy"),
+  });
+});
+
+test("naming a file that was too large to copy does not delete it", async () => {
+  const space = await sandboxed(
+    { ".gitignore": "big\n" },
+    { prepare: ({ path, write }) => (write({ big: "" }), truncateSync(path("big"), 501 * 2 ** 20)) },
+  );
+  await expect(space.run("apply", "big")).rejects.toThrow("holds no change to big");
+  expect(space.exists("big")).toBe(true);
+});
+
+test("an edit of an ignored file keeps what a command changed in it before", async () => {
+  const space = await sandboxed({ ".gitignore": "*.local\n", "a.local": lines("abcde") });
+  await space.shell("echo f >> a.local");
+  await space.call(edit(space.copy("a.local"), "a", "A"));
+  space.write({ [space.copy("a.local")]: lines("Abcdef") });
+  await space.run("apply");
+  expect(space.read("a.local")).toBe(lines("Abcdef"));
+});
+
+test.for([
+  ["Notes.md", "notes.md"],
+  ["caf\u00e9.md", "cafe\u0301.md"],
+])("a file that git calls %s and the disk %s is copied once, as on a Mac", async ([inGit, onDisk]) => {
+  onTestFinished(() => (vi.restoreAllMocks(), syncBuiltinESMExports()));
+  const space = await sandboxed(
+    { [inGit]: "1" },
+    {
+      prepare({ path, write }) {
+        renameSync(path(inGit), path(onDisk));
+        // Git would know the two for one file, and so list only its own spelling.
+        write({ ".git/info/exclude": onDisk });
+        for (const method of ["lstatSync", "openSync", "readFileSync"] as any[]) {
+          const original = fs[method];
+          vi.spyOn(fs, method).mockImplementation((file, ...rest) =>
+            original(typeof file === "string" ? file.replace(inGit, onDisk) : file, ...rest),
+          );
+        }
+        syncBuiltinESMExports();
+      },
+    },
+  );
+  space.write({ [space.copy(onDisk)]: "2" });
+  expect(await space.states()).toEqual({ [inGit]: "modified" });
+});
+
+test("an ignored folder that differs from a tracked one only in case is copied too", async () => {
+  const space = await sandboxed({ ".gitignore": "/Build/out\n", "build/make": "1", "Build/out": "2" });
+  expect(contentsOf(space.copy(), GIT)).toEqual(contentsOf(space.project, GIT));
+});
 
 test("an apply that was cut off after its write can be run again", async () => {
   const space = await withChanges({ a: lines("abcdefg") }, { a: lines("AAbcdefg") });
