@@ -187,6 +187,14 @@ test.for<any>([
   [bash("wc --files0-from=app.js"), "files"],
   [bash("cp app.js /dev/stdout"), "files"],
   [bash("ls $(npm bin)"), "anything"],
+  [bash("./build/test --verbose"), "anything"],
+  [bash("/usr/bin/find src"), "names"],
+  [bash("fd -Hx cat"), "files"],
+  [bash("fd . --exec-batch=cat"), "files"],
+  [bash("fd -tx"), "names"],
+  [bash("git add -Ap"), "files"],
+  [bash("ls; < app.js"), "files"],
+  [tool("PowerShell", { command: "ls HKCU:/Software" }), "files"],
 ])("%j may show %s", async ([{ tool: tool_name, input }, expected]) => {
   const event = { call: decodeCall({ tool_name, tool_input: input }, space.project), cwd: space.project };
   expect(await mayShow(event.call, { shared: (work: any) => work(event) })).toBe(expected);

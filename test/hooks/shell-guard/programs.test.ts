@@ -130,6 +130,8 @@ const tables = {
     ask  find . -gid 128 -delete
     ask  find / -size +100M -delete
     ask  fd -e txt -x rm
+    ask  fd -e txt -HIx rm
+    ask  fd -e txt --exec-batch=rm
     pass find . -name '*.txt' -o -name '*.log' -delete
     pass find . -path ./notes -prune -o -name '*.md' -not -path './node_modules/*' -exec rm {} +
     pass find src docs -type f -delete

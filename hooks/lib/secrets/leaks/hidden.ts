@@ -19,15 +19,19 @@ const LISTERS =
 const READERS =
   /^(?:file|date|echo|printf|cat|head|tail|nl|sort|uniq|cut|tr|diff|sed|awk|jq|[ef]?grep|rg|cp|mv|git (?:log|diff|show|blame|grep|branch))$/;
 /** The options with which a lister quotes a file: `wc --files0-from`, `git status -v`, `git add -p`. */
-const QUOTES_FILE = /^(?:.* -\S*from|git .* -(?:[a-z]*[vpei]|-(?:v|pa|e|int)))/s;
+const QUOTES_FILE = /^(?:.* -\S*from|git .* -(?:[a-zA-Z]*[vpei]|-(?:v|pa|e|int)))/s;
 /** What programs have printed: logs, and where the client keeps a long or a background command's output. */
 const PRINTED = /\.(?:log|output)$|[\\/]tool-results[\\/]/;
+/** A program such as `build/test` only has the name of one in the lists. */
+const OWN_PROGRAM = /^(?!(?:\/usr)?\/bin\/[^/]+$).*[\\/]/;
 
-function shownBy({ name, words, remote }: SimpleCommand): Shown {
-  if (remote || words.some((word) => PRINTED.test(word) || !isKnown(word))) return "anything";
+function shownBy({ name, words, remote, stdin }: SimpleCommand): Shown {
+  if (remote || OWN_PROGRAM.test(words[0] ?? "")) return "anything";
+  if (words.some((word) => PRINTED.test(word) || !isKnown(word))) return "anything";
   const program = name === "git" ? `git ${words[1]}` : name;
   if (!LISTERS.test(program)) return READERS.test(program) ? "files" : "anything";
-  return QUOTES_FILE.test([name, ...words.slice(1)].join(" ")) ? "files" : "names";
+  // In zsh, `< file` by itself prints the file.
+  return stdin?.file || QUOTES_FILE.test([name, ...words.slice(1)].join(" ")) ? "files" : "names";
 }
 
 /** The most that a call's output may show. */
@@ -38,7 +42,8 @@ export async function mayShow(call: ToolCall, context: Shared): Promise<Shown> {
   const { commands, gaps } = await analysisOf(context);
   const shown = gaps.length > 0 ? ["anything"] : commands.map(shownBy);
   // An error may quote a word, and an expanded one can be a variable's value or a file's text.
-  if (/[$`]/.test(call.command)) shown.push("files");
+  // PowerShell's `ls` also lists variables and registry keys, with their values.
+  if (/[$`]/.test(call.command) || call.shell === "powershell") shown.push("files");
   return SHOWN.findLast((each) => shown.includes(each)) ?? "names";
 }
 

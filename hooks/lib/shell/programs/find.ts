@@ -7,6 +7,8 @@ import { type Action, readExpression } from "./find-expression.ts";
 import { runForEach } from "./xargs.ts";
 
 const DELETES_ALL = /^(-(depth|xdev|mount|mindepth 1|type f) )*-delete$/;
+/** `-x` may end a run of switches, but in `-tx` it is a value. */
+const FD_EXEC = /^(?:-([HIusigFaLp1]*)[xX]|--exec(?:-batch)?(?:=(.+))?)$/;
 
 function execute(call: Call, { name, words }: Action, paths: string[]): void {
   const template = words.slice(0, -1);
@@ -63,13 +65,14 @@ function find(call: Call, given = call.args): void {
 
 /** fd's search is put in find's terms. It skips hidden files, but is taken to see ignored ones. */
 function fd(call: Call): void {
-  const split = call.args.findIndex((word) => /^(-x|-X|--exec(-batch)?)$/.test(word));
+  const split = call.args.findIndex((word) => FD_EXEC.test(word));
+  const [, switches = "", program] = FD_EXEC.exec(call.args[split] ?? "") ?? [];
   const valued = "-e -t -d -E --extension --type --max-depth --exclude";
-  const own = split < 0 ? call.args : call.args.slice(0, split);
+  const own = split < 0 ? call.args : [...call.args.slice(0, split), `-x${switches}`];
   const { operands, has, value, values } = parseArguments(own, { valued });
   const [pattern = "", ...starts] = operands;
-  const command =
-    split < 0 ? [] : call.args.slice(split + 1).map((word) => word.replace(/\{[./]+\}/g, UNKNOWN));
+  const given = program ? [program] : call.args.slice(split + 1);
+  const command = given.map((word) => word.replace(/\{[./]+\}/g, UNKNOWN));
   const skipped = values("-E --exclude").concat(has("-H --hidden -u") ? [] : ".*");
   const extensions = values("-e --extension").flatMap((extension) => ["-o", "-name", `*.${extension}`]);
   const types = values("-t --type").map((type) => type[0]);
