@@ -279,6 +279,12 @@ test("oxlint uses types where the project's script says so", async () => {
   expect(places(context)).toEqual(["a.ts:3"]);
 });
 
+test("oxlint's message may quote one of Unicode's line separators", async () => {
+  const { agent } = toolProject(["lint"], { ...patient, ".oxlintrc.json": {} }, ["oxlint"]);
+  const { context } = await agent.write("a.js", 'export const a = { "b\\u2028": 1, "b\\u2028": 2 };\n');
+  expect(context).toContain("no-dupe-keys");
+});
+
 test("oxlint follows its config from run to run, also to a plugin that is a script", async () => {
   const { space, agent } = toolProject(["lint"], { ...patient, ".oxlintrc.json": {} }, ["oxlint"]);
   const told = async (file) => (await agent.write(file, "export const a = 1 == 2;\n")).context ?? "";

@@ -4,11 +4,11 @@
  */
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { join, parse } from "node:path";
-import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { realPath } from "../../system/paths.ts";
 import { fileStamp } from "../../system/files.ts";
+import { jsonLine } from "../../system/json-line.ts";
 import { findPackage } from "../tools/find.ts";
 
 const END = "\0";
@@ -26,14 +26,14 @@ readline.createInterface(process.stdin).on("line", async (line) => {
   process.chdir(cwd);
   await lint(args, ...callbacks);
   process.chdir(start);
-  fs.writeSync(1, "\\n" + ${JSON.stringify(END)} + "\\n");
+  fs.writeSync(1, ${JSON.stringify(END)});
 });`;
 
 interface Warm {
   /** Which copy of oxlint it has loaded. */
   key: string;
   child: ChildProcessByStdio<Writable, Readable, null>;
-  lines: AsyncIterator<string, undefined>;
+  output: AsyncIterator<string, undefined>;
 }
 
 let warm: Warm | undefined;
@@ -54,18 +54,18 @@ export function warmOxlint(home: string): Warm | undefined {
     windowsHide: true,
   });
   child.on("error", () => {}).stdin.on("error", () => {});
-  return (warm = { key, child, lines: createInterface(child.stdout)[Symbol.asyncIterator]() });
+  return (warm = { key, child, output: child.stdout.setEncoding("utf8")[Symbol.asyncIterator]() });
 }
 
 /** Undefined where the real command has to run: with a plugin or config that is a script, or an older release. */
 export async function warmOutput(home: string, args: string[], cwd: string): Promise<string | undefined> {
   const oxlint = warmOxlint(home);
   if (!oxlint) return undefined;
-  oxlint.child.stdin.write(`${JSON.stringify({ args, cwd, PATH: process.env.PATH })}\n`);
+  oxlint.child.stdin.write(jsonLine({ args, cwd, PATH: process.env.PATH }));
   for (let output = ""; ;) {
-    const { value: line } = await oxlint.lines.next();
-    if (line === undefined) return undefined;
-    if (line === END) return output.trim();
-    output += `${line}\n`;
+    const piece = (await oxlint.output.next().catch(() => undefined))?.value;
+    if (piece === undefined) return undefined;
+    output += piece;
+    if (piece.endsWith(END)) return output.slice(0, -END.length).trim();
   }
 }

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { connect } from "node:net";
 import { ignoringErrors } from "../../system/errors.ts";
+import { jsonLine } from "../../system/json-line.ts";
 import { endTree } from "../../system/processes.ts";
 import { readState } from "../../state/state.ts";
 import { HEARTBEAT_MS, type Reply, type Request } from "./messages.ts";
@@ -33,7 +34,7 @@ function send(worker: WorkerRecord | undefined, request: Request): Promise<Reply
     socket.on("close", () => {
       resolve(ignoringErrors(() => JSON.parse(text) as Reply));
     });
-    socket.write(`${JSON.stringify(request)}\n`);
+    socket.write(jsonLine(request));
   });
 }
 

@@ -3,6 +3,7 @@ import { appendFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
+import { jsonLine } from "../../system/json-line.ts";
 import { readState } from "../../state/state.ts";
 import { startDetached } from "../../system/processes.ts";
 import type { Request } from "./messages.ts";
@@ -32,7 +33,7 @@ const queueOf = (project: string): string => `${recordFile(project)}.queued`;
 /** Leaves a request to another process, which waits for the worker. One such process serves all of an event's hooks. */
 export function sendLater(project: string, script: string[], request: Request): void {
   const isFirst = claim(queueOf(project));
-  appendFileSync(queueOf(project), `${JSON.stringify(request)}\n`);
+  appendFileSync(queueOf(project), jsonLine(request));
   // The session's first request goes out first, where a shell can do the waiting.
   const pause = process.platform === "win32" ? [] : ["/bin/sh", "-c", 'sleep 0.3; exec "$0" "$@"'];
   if (isFirst) startDetached([...pause, ...commandOf(project, script, "warm")]);

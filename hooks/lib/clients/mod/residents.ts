@@ -2,6 +2,7 @@
  * The session's resident processes. Each does one job at a time, so that a long check or a slow
  * `git status` never holds up a guard: a job that finds them all busy starts another.
  */
+import { jsonLine } from "../../system/json-line.ts";
 import { CHANNEL, type Install, type Report, type Request, RESIDENT } from "./contract.ts";
 import type { Child, Engine, Environment } from "./engine.ts";
 
@@ -90,7 +91,7 @@ function release($: Engine, resident: Resident): void {
 }
 
 async function send($: Engine, token: Child, message: object): Promise<void> {
-  const line = `${JSON.stringify(message)}\n`;
+  const line = jsonLine(message);
   for (let from = 0, to = 0; from < line.length; from = to) {
     // A cut must not part the two halves of a character.
     to = from + PIECE + (/[\ud800-\udbff]/.test(line.charAt(from + PIECE - 1)) ? 1 : 0);

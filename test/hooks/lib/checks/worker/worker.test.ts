@@ -57,6 +57,12 @@ test("twenty hooks at once are served by one worker", async () => {
   await eventually(() => expect(workers()).toBe(1));
 });
 
+test("a text with Unicode's line separators reaches the same warm service", async () => {
+  const hook = probe(setUp());
+  const first = await hook.call("who");
+  expect(await hook.call("who", "a\u2028b\u2029c")).toEqual(first);
+});
+
 test("a late answer is kept, and handed out once", async () => {
   const hook = probe(setUp());
   expect(await hook.collect("job")).toEqual([]);
