@@ -33,7 +33,7 @@ function copyShare(load: NodeJS.Require, stamp: typeof stampOf, job: Job, thread
   let [packed, buffered, lastFolder] = [0, 0, ""];
 
   function flush(): void {
-    fs.appendFileSync(`${job.packs}/${thread}`, buffer.subarray(0, buffered));
+    fs.appendFileSync(`${job.packs}/pack-${thread}`, buffer.subarray(0, buffered));
     [packed, buffered] = [packed + buffered, 0];
   }
 
@@ -100,7 +100,7 @@ parentPort.postMessage((${String(copyShare)})(require, ${String(stampOf)}, ...wo
 
 export function readPacked({ packs }: Sandbox, place: string): Entry {
   const [thread, start, size, mode] = place.split(" ").map(Number) as [number, number, number, number];
-  const [bytes, file] = [Buffer.alloc(size), openSync(join(packs, String(thread)), "r")];
+  const [bytes, file] = [Buffer.alloc(size), openSync(join(packs, `pack-${thread}`), "r")];
   try {
     if (readSync(file, bytes, 0, size, start) < size) throw new Error(`${packs} is damaged`);
     return { bytes, mode };

@@ -126,6 +126,7 @@ test("the guards judge the sandbox as the project, and its copies as the real fi
     ".env": "KEY=abc123",
     "private.txt": "x",
     "other.txt": "x",
+    "fills-the-pack": "x".repeat(2 ** 20),
     "package-lock.json": "{}",
     ".claude/hookpack.json": options,
   };
@@ -138,8 +139,10 @@ test("the guards judge the sandbox as the project, and its copies as the real fi
   ]);
   const refused = [
     ...secrets.map(read),
-    read(`${base}/../packs/0`),
+    read(`${base}/../packs/pack-0`),
     bash(`grep -a KEY ${base}/../packs/*`),
+    bash(`grep -ra KEY ${base}/..`),
+    bash(`cd ${base}/../packs && head -c 999 *`),
     bash("cat REAL/private.txt"),
     bash("grep -r x COPY"),
     bash("rm -rf REAL"),
@@ -147,7 +150,7 @@ test("the guards judge the sandbox as the project, and its copies as the real fi
     write("COPY/docs/b.md", ""),
   ];
   for (const call of refused)
-    expect((await space.call(filled(space, call))).reason, JSON.stringify(call)).toMatch(
+    expect((await space.call(filled(space, call))).reason ?? "", JSON.stringify(call)).toMatch(
       /\[(\w+-guard|protect-files)\]/,
     );
   for (const call of [

@@ -11,6 +11,8 @@ export interface Line {
   value: string;
   /** All the lines of its file, the harmless ones included. A match in one can show this line as context. */
   around?: string[];
+  /** It stands for text that was not read, which any pattern may match. */
+  isUnread?: boolean;
 }
 
 export interface Selection {
@@ -40,7 +42,8 @@ export function toLine(text: string): Line {
 }
 
 /** A missing file may be made before it is read, so it counts as holding one secret line. */
-export function linesOf({ path, kind }: SecretFile): Line[] {
+export function linesOf({ path, kind, isPack }: SecretFile): Line[] {
+  if (isPack) return [{ ...toLine("NAME=value"), isUnread: true }];
   const lines = (readSmallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
   const counted = lines.filter((line) => kind !== "settings file" || scan(line).length > 0);
   return counted.map((line) => ({ ...toLine(line), around: lines }));
@@ -62,7 +65,7 @@ export function rewrite(lines: Line[], change: (text: string) => string): Line[]
 
 /** What a search prints of these lines. */
 export function select(lines: Line[], { patterns, inverted, withContext, onlyMatching }: Selection): Line[] {
-  if (!patterns.every((pattern) => pattern !== undefined)) return lines;
+  if (!patterns.every((pattern) => pattern !== undefined) || lines[0]?.isUnread) return lines;
   const matches = (text: string): string[] => patterns.flatMap((pattern) => text.match(pattern) ?? []);
   if (onlyMatching) return rewrite(lines, (text) => matches(text).join("\n"));
   const isChosen = (text: string): boolean =>

@@ -34,6 +34,8 @@ export interface SecretScope {
 
 export interface SecretFile extends SecretSource {
   path: string;
+  /** A sandbox's pack of many small files. It may be too large to read. */
+  isPack?: boolean;
 }
 
 export interface Secrets {
@@ -83,7 +85,7 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
 
   function named(path: string): SecretFile | undefined {
     const kind = kindOf(path);
-    return kind && { path, kind, name: showWord(displayPath(project, path)) };
+    return kind && { path, kind, name: showWord(displayPath(project, path)), isPack: copyAt(path)?.isPack };
   }
 
   const at = (path: string): SecretFile | undefined => aliasesOf(project, path).map(named).find(Boolean);
