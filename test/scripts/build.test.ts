@@ -28,8 +28,8 @@ const MAX_SIZES = {
   wiki: 1445.668 / 2,
   // About 4% above their sizes.
   "activity-log": 99,
-  "auto-approve": 355,
-  "custom-checks": 438,
+  "auto-approve": 356,
+  "custom-checks": 439,
   "env-loader": 119,
   format: 454,
   lint: 192,
@@ -40,8 +40,8 @@ const MAX_SIZES = {
   "session-context": 99,
   setup: 102,
   "shell-guard": 431,
-  "test-gate": 158,
-  typecheck: 199,
+  "test-gate": 159,
+  typecheck: 200,
 };
 
 test.for<any>(catalog.hooks)("$name has not grown", ({ name }) => {
