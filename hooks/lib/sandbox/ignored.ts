@@ -11,6 +11,8 @@ import type { OpenSandbox, Side } from "./store.ts";
 const CACHE = /^\.(?:git|hookpack|next|turbo|cache|\w+[-_]cache|DS_Store)$/;
 const PACKAGES = /^(?:node_modules|vendor|Pods|\.yarn)$/;
 export const MAX_MEGABYTES = 500;
+/** A file's times can lag the clock by this much. */
+const CLOCK_TICK_MS = 10;
 
 export const isWorthCopying = (name: string): boolean =>
   !CACHE.test(basename(name)) && !NEVER_COPIED.test(`/${name}`);
@@ -38,18 +40,30 @@ export function ignoredStamp(path: string): string {
   return shortHash(stamps.join());
 }
 
+/** The ignored file of that name, or the ignored folder that holds it. */
+export const ignoredAround = ({ manifest }: OpenSandbox, name: string): string | undefined =>
+  [...manifest.ignored.keys()].find((each) => `${name}/`.startsWith(`${each}/`));
+
 /** Whether `name` was copied, and that side has not changed it since. */
 export function isAsCopied(side: Side, sandbox: OpenSandbox, name: string): boolean {
-  const stamps = sandbox.manifest.ignored.get(name);
-  return stamps?.tree !== undefined && stamps[side] === ignoredStamp(join(sandbox[side], name));
+  const [top, path] = [ignoredAround(sandbox, name), join(sandbox[side], name)];
+  const stamps = top ? sandbox.manifest.ignored.get(top) : undefined;
+  if (!stamps?.times) return false;
+  // The files in a folder have no stamps of their own.
+  return top === name
+    ? stamps[side] === ignoredStamp(path)
+    : (lstatOf(path)?.ctimeMs ?? Infinity) < stamps.times[side];
 }
 
 /** Replaces the copy below `top` with what the real tree has now. */
 export function copyIgnored(sandbox: OpenSandbox, top: string, name: string): void {
   const { ignored } = sandbox.manifest;
   const from = join(sandbox.root, name);
-  const root = ignoredStamp(from);
+  const [root, began] = [ignoredStamp(from), Date.now() - CLOCK_TICK_MS];
   if (isTooLarge(from)) ignored.set(name, { root });
-  else if (copyWhole(sandbox, top, name)) ignored.set(name, { root, tree: ignoredStamp(join(top, name)) });
-  else ignored.delete(name);
+  else if (!copyWhole(sandbox, top, name)) ignored.delete(name);
+  else {
+    const tree = ignoredStamp(join(top, name));
+    ignored.set(name, { root, tree, times: { root: began, tree: Date.now() + 1 } });
+  }
 }

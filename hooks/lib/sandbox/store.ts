@@ -46,8 +46,11 @@ export type Stamps = Partial<Record<Side | "packed", string>>;
 export interface Manifest {
   /** Each side's stamp from when it was the same as the base. */
   files: Map<string, Stamps>;
-  /** What git ignores, with each side's stamp from when it was copied. What was too large has none for the tree. */
-  ignored: Map<string, Stamps>;
+  /**
+   * What git ignores, with each side's stamp from when it was copied, and the times at which that began and ended.
+   * What was too large has no stamp for the tree.
+   */
+  ignored: Map<string, Stamps & { times?: Record<Side, number> }>;
   /** The real repository's commit and branch, as the sandbox's last took them over. */
   head?: string;
   /** The real repository's branches, tags and stash, likewise. */

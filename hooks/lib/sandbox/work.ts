@@ -7,9 +7,9 @@ import { ignoringErrors } from "../system/errors.ts";
 import { toPosix } from "../system/paths.ts";
 import { sandboxPath } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
-import { isSame, lstatOf, readEntry, writeEntry } from "./entries.ts";
+import { isSame, lstatOf, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
-import { isAsCopied } from "./ignored.ts";
+import { ignoredAround, isAsCopied } from "./ignored.ts";
 import { changedOn, feasible, heldFile, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
 import { formerSandbox, takeOver } from "./moved.ts";
 import { ownCommits } from "./repository.ts";
@@ -63,13 +63,13 @@ export function waiting(sandbox: OpenSandbox): Plan[] {
 export function hold(sandbox: Sandbox, path: string): void {
   const name = toPosix(relative(sandbox.tree, path));
   const open = { ...sandbox, manifest: readManifest(sandbox) };
-  const { files, ignored } = open.manifest;
-  if (files.has(name) || heldNames(sandbox).includes(name)) return;
-  const wasCopied = [...ignored.keys()].some((each) => `${name}/`.startsWith(`${each}/`));
-  if (wasCopied && lstatOf(join(sandbox.root, name))) {
-    // What a command has already done to the copy is a part of the change.
-    const side = !isAsCopied("tree", open, name) && isAsCopied("root", open, name) ? "root" : "tree";
-    writeEntry(sandbox, sandbox.base, name, readEntry(sandbox, sandbox[side], name));
+  if (open.manifest.files.has(name) || heldNames(sandbox).includes(name)) return;
+  if (ignoredAround(open, name) && lstatOf(join(sandbox.root, name))) {
+    // What a command has already done to the copy is a part of the change. If both sides changed, they conflict.
+    const { copy, real } = versionsOf(open, name);
+    const isUnchanged = isSame(copy, real) || isAsCopied("tree", open, name);
+    const base = isUnchanged ? copy : isAsCopied("root", open, name) ? real : undefined;
+    writeEntry(sandbox, sandbox.base, name, base);
   }
   appendFileSync(heldFile(sandbox), `${name}\0`);
 }

@@ -11,7 +11,7 @@ import fs, {
   utimesSync,
 } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { writeReal } from "../../../hooks/lib/sandbox/transaction.ts";
 import { writeVersions } from "../../../hooks/lib/sandbox/saved.ts";
 import { MANY_FILES } from "../../../hooks/lib/sandbox/packs.ts";
@@ -199,13 +199,32 @@ test("naming a file that was too large to copy does not delete it", async () => 
   expect(space.exists("big")).toBe(true);
 });
 
-test("an edit of an ignored file keeps what a command changed in it before", async () => {
-  const space = await sandboxed({ ".gitignore": "*.local\n", "a.local": lines("abcde") });
-  await space.shell("echo f >> a.local");
-  await space.call(edit(space.copy("a.local"), "a", "A"));
-  space.write({ [space.copy("a.local")]: lines("Abcdef") });
-  await space.run("apply");
-  expect(space.read("a.local")).toBe(lines("Abcdef"));
+describe.for(["a.local", "b.local/1/2/3/4/a"])("an edit of the ignored %s", (name) => {
+  async function edited({ byCommand = false, byPerson = false }) {
+    // A file that was saved in the same instant as it was copied counts as changed.
+    const prepare = () => execFileSync("sleep", ["0.02"]);
+    const space = await sandboxed({ ".gitignore": "*.local\n", [name]: lines("abcde") }, { prepare });
+    if (byCommand) await space.shell(`echo f >> ${name}`);
+    if (byPerson) space.write({ [name]: lines("abCde") });
+    await space.call(edit(space.copy(name), "a", "A"));
+    space.write({ [space.copy(name)]: lines(byCommand ? "Abcdef" : "Abcde") });
+    return { ...(await space.run("apply")), text: space.read(name) };
+  }
+
+  test("keeps what a command changed in it before", async () => {
+    expect((await edited({ byCommand: true })).text).toBe(lines("Abcdef"));
+  });
+
+  test("keeps what the person changed in it before", async () => {
+    expect((await edited({ byPerson: true })).text).toBe(lines("AbCde"));
+  });
+
+  test("conflicts after both, since the text that they began with is gone", async () => {
+    expect(await edited({ byCommand: true, byPerson: true })).toMatchObject({
+      code: 1,
+      text: lines("abCde"),
+    });
+  });
 });
 
 test.for([
