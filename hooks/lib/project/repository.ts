@@ -1,7 +1,7 @@
 /** Finds the git repository around a path, and what git makes of that path. */
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { readText } from "../system/files.ts";
+import { readSmallText, readText } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { ancestors, homeFolder } from "../system/paths.ts";
 
@@ -24,14 +24,14 @@ export function projectRepository(folder: string): string | undefined {
   return root === homeFolder() && root !== folder ? undefined : root;
 }
 
-/** The folder that holds HEAD for the repository, worktree or submodule around `folder`. */
+/** The folder that holds HEAD for the repository, worktree or submodule whose top is `root`. */
+export function gitFolderAt(root: string): string {
+  return resolve(root, /^gitdir: (.+)/.exec(readSmallText(join(root, ".git")) ?? "")?.[1] ?? ".git");
+}
+
 export function gitFolder(folder: string): string | undefined {
   const root = projectRepository(folder);
-  if (!root) return undefined;
-  const entry = join(root, ".git");
-  if (statSync(entry).isDirectory()) return entry;
-  const target = /^gitdir: (.+)/.exec(readText(entry) ?? "")?.[1];
-  return target && resolve(dirname(entry), target);
+  return root && gitFolderAt(root);
 }
 
 /** Undefined outside a repository and on a detached HEAD. It reads git's files, since starting git is slow. */

@@ -1,7 +1,6 @@
 /** Where a path lies: in the project, in a temp folder or elsewhere, and whether it is critical. */
-import { readFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { repositoryRoot } from "../../project/repository.ts";
+import { basename, dirname, relative, sep } from "node:path";
+import { gitFolderAt, repositoryRoot } from "../../project/repository.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { homeFolder, realPath, toPosix } from "../../system/paths.ts";
 import { Disk } from "../../shell/disk.ts";
@@ -83,11 +82,8 @@ export function criticalName(places: Places, path: string): string | undefined {
   return isOwnHistory ? "the repository's history in .git" : systemName(path);
 }
 
-function commonGitFolder(root: string): string {
-  const pointer = ignoringErrors(() => readFileSync(join(root, ".git"), "utf8"));
-  const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(pointer ?? "")?.[1];
-  return canonical(resolve(root, linked ?? ".git"));
-}
+const commonGitFolder = (root: string): string =>
+  canonical(gitFolderAt(root).replace(/[\\/]worktrees[\\/][^\\/]+$/, ""));
 
 /** Whether the working tree at `root` belongs to the project's own repository. */
 export function isProjectWorktree({ project }: Places, root: string): boolean {
