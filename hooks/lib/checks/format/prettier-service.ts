@@ -12,6 +12,7 @@ import { fileStamp } from "../../system/files.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import type { FormatResult } from "./formatter.ts";
 import { prettier as formatter } from "./prettier.ts";
+import { formatInSections } from "./sections.ts";
 
 interface Input {
   /** The folder of the project's copy of Prettier. */
@@ -21,6 +22,8 @@ interface Input {
   isEarlier?: boolean;
   /** The edit that will leave this text has not been made yet. */
   isAhead?: boolean;
+  /** The run is there to make Prettier faster, so kept sections must not spare it. */
+  isRehearsal?: boolean;
 }
 
 // With this option, prettier-plugin-organize-imports keeps the import whose use is still to be written.
@@ -84,7 +87,7 @@ async function optionsFor(
 }
 
 export async function format(input: Input, context: ServiceContext): Promise<FormatResult> {
-  const { home, path, text, isEarlier, isAhead } = input;
+  const { home, path, text, isEarlier, isAhead, isRehearsal } = input;
   const { project, restartOnChange } = context;
   // Prettier looks for plugins and ignore files where it is run: at the root, or in a package.
   const packages = foldersUp(project, dirname(path)).filter(
@@ -100,13 +103,14 @@ export async function format(input: Input, context: ServiceContext): Promise<For
         ? settings.options
         : await optionsFor(prettier, input, packages, context);
     if (!options) return "ignored";
+    if (isRehearsal) return { formatted: await prettier.format(text, options) };
     const key = home + JSON.stringify(options);
     const known = latest.find(
       (each) =>
         each.key === key &&
         (isEarlier ? [each.text, each.formatted].includes(text) : each.isAhead && each.text === text),
     );
-    const formatted = known?.formatted ?? (await prettier.format(text, options));
+    const formatted = known?.formatted ?? (await formatInSections(prettier.format, text, options, key));
     if (!isEarlier)
       latest = [{ key, text, formatted, isAhead }, ...latest.filter((each) => each !== known)].slice(
         0,
@@ -122,5 +126,7 @@ export async function format(input: Input, context: ServiceContext): Promise<For
 }
 
 export function warmUp({ home }: Pick<Input, "home">, context: ServiceContext): Promise<void> {
-  return rehearse(context.project, context, (path, text) => format({ home, path, text }, context));
+  return rehearse(context.project, context, (path, text) =>
+    format({ home, path, text, isRehearsal: true }, context),
+  );
 }
