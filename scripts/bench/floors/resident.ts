@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { format } from "prettier";
+import { formatInSections } from "../../../hooks/lib/checks/format/sections.ts";
 import { compiler } from "./compiler.ts";
 
 export interface Edit {
@@ -10,21 +11,15 @@ export interface Edit {
   new_string: string;
 }
 
-const formatting =
-  (runs: number) =>
-  () =>
-  async ({ file_path: filepath }: Edit): Promise<string> => {
-    let text = readFileSync(filepath, "utf8");
-    for (let run = 0; run < runs; run++) text = await format(text, { filepath });
-    writeFileSync(filepath, text);
-    return "";
-  };
+async function prettier({ file_path: filepath }: Edit): Promise<string> {
+  writeFileSync(filepath, await formatInSections(format, readFileSync(filepath, "utf8"), { filepath }, ""));
+  return "";
+}
 
 /** Each returns what the model is told of an edit. */
 const TOOLS = {
   nothing: () => () => "",
-  prettier: formatting(1),
-  "prettier twice": formatting(2),
+  prettier: () => prettier,
   compiler,
 };
 

@@ -147,10 +147,7 @@ function format(isFormatted: boolean): Promise<Row[]> {
     job: "format",
     ...place,
     project,
-    // Where only some lines may change, a second call shows that the result is still the same program.
-    floor: isFormatted
-      ? residentMod("one warm Prettier call", "format", "prettier")
-      : residentMod("two warm Prettier calls", "format", "prettier twice"),
+    floor: residentMod("one warm Prettier call on the changed section", "format", "prettier"),
     series: [series],
     peer: {
       ...byHand("prettierd", ["format"], { afterEdit }),
