@@ -1,7 +1,8 @@
 /** A team's own hooks, made with the packed tarball in a project that does not depend on it. */
 import { expect, test } from "vitest";
-import { tool } from "../../hooks/lib/testing/payloads.ts";
+import { edit, read, tool } from "../../hooks/lib/testing/payloads.ts";
 import { runClaude } from "../support/claude.ts";
+import { throughMod } from "../support/mod.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { node } from "../support/run.ts";
 import { startWebhook } from "../support/webhook.ts";
@@ -66,4 +67,29 @@ test("a copied notify speaks in its new wording, in place of the stock one", asy
   await runClaude(space, { env: { HOOKPACK_WEBHOOK_URL: url }, steps: ["All set."] });
   await request("/");
   expect(received.map(({ body }) => JSON.parse(body).body)).toEqual(["Fertig: All set."]);
+});
+
+const DRAFTS = `import { defineHook, rewrite } from "hookpack";
+
+export default defineHook({
+  name: "drafts",
+  stage: "redirect",
+  on: {
+    PreToolUse: {
+      tools: ["read", "edit"],
+      run: ({ call }) => rewrite({ file_path: call.path.replace(/\\.md$/, ".draft") }),
+    },
+  },
+});
+`;
+
+// Only the mod can redirect an edit before the client looks for the old text in the file that was named.
+test.runIf(throughMod)("an own redirect gets an edit before the client checks it", async () => {
+  const space = workspace({ "a.md": "old\n", "a.draft": "draft\n", ".claude/hooks/drafts.ts": DRAFTS });
+  await install(space, ".claude/hooks/drafts.ts");
+  const run = await runClaude(space, {
+    steps: [read(space.path("a.md")), edit(space.path("a.md"), "draft", "new")],
+  });
+  expect(run.toolCalls.filter(({ isError }) => isError)).toEqual([]);
+  expect(["a.md", "a.draft"].map(space.read)).toEqual(["old\n", "new\n"]);
 });

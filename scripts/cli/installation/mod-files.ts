@@ -41,7 +41,9 @@ export function modFolder(scope: Scope): string {
 /** `variable` is for a plugin. */
 function moduleText(locate: string, hooks: CatalogHook[], variable?: string): string {
   const hasBatches = hooks.some(({ events }) => events.some(({ event }) => event === "PostToolBatch"));
-  const install: Install = { start: startCommand(locate), isPlugin: variable !== undefined, hasBatches };
+  const redirects = hooks.filter(({ stage }) => stage === "redirect").map(({ name }) => name);
+  const isPlugin = variable !== undefined;
+  const install: Install = { start: startCommand(locate), isPlugin, hasBatches, redirects };
   const code = readFileSync(packagePath(BUILT_MOD), "utf8").replaceAll(STAND_DOWN, variable ?? STAND_DOWN);
   return `const install = ${JSON.stringify(install)};\n${code}`;
 }

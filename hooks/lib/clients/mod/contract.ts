@@ -38,6 +38,8 @@ export interface Install {
   isPlugin: boolean;
   /** Without an entry for batches, the mod does not listen for them: each event that it hears costs a little. */
   hasBatches: boolean;
+  /** The hooks of the `redirect` stage. Without one, the mod does not listen for edits early. */
+  redirects: string[];
 }
 
 export interface SlashCommand {

@@ -43,7 +43,7 @@ function ownEntry(event: string, { matcher }: Group, entry: Json, start: string)
 /** Splits the `hooks` of a settings file into the entries that begin with `start`, and the rest. */
 export function takeEntries(
   hooks: unknown,
-  { start, hasBatches }: Omit<Install, "isPlugin">,
+  { start, hasBatches }: Pick<Install, "start" | "hasBatches">,
 ): { taken: Entry[]; left: Json } {
   const taken: Entry[] = [];
   const left = { ...(hooks as Record<string, Group[]> | undefined) };

@@ -48,11 +48,11 @@ async function onChangeNote($: Engine, row: Json, next: Next): Promise<Json> {
   return next(updatedToolOutput ? withContent(row, () => updatedToolOutput) : row);
 }
 
-/** The client checks an edit against its file before the hooks run, so one for a sandbox has to be sent there sooner. */
+/** The client checks an edit against its file before the hooks run, so one for another file has to be sent there sooner. */
 async function onEdit($: Engine, event: Json, next: Next): Promise<Json> {
   const { tool, tool_use_id: id, agentId, ...input } = event;
   const own = await entriesFor($, "PreToolUse", tool);
-  if (!own.some(({ args }) => args.includes("sandbox"))) return next(event);
+  if (!own.some(({ args }) => args.some((name) => install.redirects.includes(name)))) return next(event);
   if (agentId) remember(agents, id, agentId);
   const verdict = await runEntries($, own, callPayload($, tool, input, id), next.signal);
   remember(early, id, verdict);
@@ -115,7 +115,7 @@ export function register(on: On): void {
     return next(event);
   });
   // With a pattern in place of the list, the client would hand every call to the mod, to be matched there.
-  on("tool.call", { tool: ["Edit", "Write", "NotebookEdit"] }, onEdit);
+  if (install.redirects.length > 0) on("tool.call", { tool: ["Edit", "Write", "NotebookEdit"] }, onEdit);
   on("classic.PreToolUse", onCall).catch(onCallFailure);
   on("tool.check", onCheck);
   on("classic.UserPromptSubmit", onEvent);
