@@ -31,6 +31,14 @@ export const NEVER_COPIED =
   /[\\/](?:__pycache__|\.claude[\\/]worktrees|node_modules[\\/]\.(?:cache|vite[\w-]*))$/;
 const NOT_OF_THIS_CHECKOUT = /^(?:objects|worktrees|modules|lfs|commondir|gitdir|locked)$|\.lock$/;
 
+/**
+ * CMake's and Cargo's output holds the project's path, so a copy of it would build, test and write the real tree.
+ * Inside a package, such a folder holds the package's own binaries.
+ */
+export const isTiedToPlace = (folder: string): boolean =>
+  !/[\\/](?:node_modules|site-packages)[\\/]/.test(folder) &&
+  ["CMakeCache.txt", ".rustc_info.json"].some((name) => existsSync(`${folder}/${name}`));
+
 /** The file keeps its time, so that a build still knows what is out of date. */
 export function copyFile(trees: Trees, from: string, to: string, stats: Stats): void {
   if (stats.isSymbolicLink()) return symlinkSync(linkInSandbox(trees, from), diskPath(to));
@@ -73,7 +81,7 @@ function copyAll(trees: Trees, from: string, to: string): void {
   if (/[\\/]\.git$/.test(from)) return copyRepository(trees, from, to);
   try {
     const stats = NEVER_COPIED.test(from) ? undefined : lstatOf(from);
-    if (stats?.isDirectory()) {
+    if (stats?.isDirectory() && !isTiedToPlace(from)) {
       mkdirSync(diskPath(to), { recursive: true });
       for (const { name } of entriesOf(from)) copyAll(trees, `${from}/${name}`, `${to}/${name}`);
     } else if (stats?.isFile() || stats?.isSymbolicLink()) {

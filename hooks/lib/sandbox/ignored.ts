@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { walk } from "../system/walk.ts";
-import { copyWhole, NEVER_COPIED } from "./copy.ts";
+import { copyWhole, isTiedToPlace, NEVER_COPIED } from "./copy.ts";
 import { lstatOf, stampOf } from "./entries.ts";
 import type { OpenSandbox, Side } from "./store.ts";
 
@@ -14,8 +14,8 @@ export const MAX_MEGABYTES = 500;
 /** A file's times can lag the clock by this much. */
 const CLOCK_TICK_MS = 10;
 
-export const isWorthCopying = (name: string): boolean =>
-  !CACHE.test(basename(name)) && !NEVER_COPIED.test(`/${name}`);
+export const isWorthCopying = (top: string, name: string): boolean =>
+  !CACHE.test(basename(name)) && !NEVER_COPIED.test(`/${name}`) && !isTiedToPlace(join(top, name));
 
 function isTooLarge(path: string): boolean {
   if (PACKAGES.test(basename(path)) || existsSync(join(path, "pyvenv.cfg"))) return false;

@@ -46,7 +46,9 @@ function ignoredChanges(sandbox: OpenSandbox): string[] {
     const isEmpty = lstatOf(path)?.isDirectory() && entriesOf(path).length === 0;
     return !isEmpty && ignoredStamp(path) !== sandbox.manifest.ignored.get(name)?.tree;
   };
-  return othersIn(sandbox.tree, sources).filter(isWorthCopying).filter(isChanged);
+  return othersIn(sandbox.tree, sources).filter(
+    (name) => isWorthCopying(sandbox.tree, name) && isChanged(name),
+  );
 }
 
 type TestResult = Record<"command" | "result" | "time", string> & { outdated: boolean };

@@ -35,7 +35,7 @@ export async function create(closed: Sandbox): Promise<OpenSandbox> {
     Object.assign(manifest, { head: headOf(root), refs: refsOf(root) });
     const others = othersIn(root, sources);
     for (const name of others.filter(isRepository)) copyWhole(sandbox, draft, name);
-    for (const name of others.filter(isWorthCopying)) copyIgnored(sandbox, draft, name);
+    for (const name of others) if (isWorthCopying(root, name)) copyIgnored(sandbox, draft, name);
   });
   const statsOf = statsBelow(root);
   for (const name of sources) {
@@ -101,7 +101,7 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
   // The person may run `git init` or add a submodule at any time.
   for (const name of allOthers.filter(isRepository).filter(reachableBelow(tree)))
     if (!lstatOf(join(tree, name))) copyWhole(sandbox, tree, name);
-  const others = allOthers.filter(isWorthCopying);
+  const others = allOthers.filter((name) => isWorthCopying(root, name));
   for (const name of manifest.ignored.keys())
     if (!lstatOf(join(root, name))) others.push(name);
     else if (!others.includes(name)) manifest.ignored.delete(name);

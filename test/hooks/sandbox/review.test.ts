@@ -513,6 +513,17 @@ test("packages are copies, and links, launchers and editable installs lead into 
   expect(readlinkSync(space.path("mine"))).toBe(space.path("lib"));
 });
 
+test("a build that names the real tree is not copied, and the agent's own build stays", async () => {
+  const builds = ["target/.rustc_info.json", "build/CMakeCache.txt", "out/debug/CMakeCache.txt"];
+  const others = ["out/notes", "node_modules/addon/build/CMakeCache.txt"];
+  const files = Object.fromEntries([...builds, ...others].map((name) => [name, ""]));
+  const space = await sandboxed({ ".gitignore": "target\nbuild\nout\nnode_modules\n", ...files });
+  expect(Object.keys(files).filter((name) => space.exists(space.copy(name)))).toEqual(others);
+  space.write({ [space.copy(builds[0])]: "The agent's", "target/debug/app": "" });
+  await space.send(prompt("go on"));
+  expect(space.read(space.copy(builds[0]))).toBe("The agent's");
+});
+
 test("a linked worktree and its submodule get repositories of their own", async () => {
   const space = await sandboxed(
     {},
