@@ -11,7 +11,7 @@ import { truncate } from "../system/text.ts";
 import type { Sandbox } from "./store.ts";
 
 const TEST_RUN =
-  /\b(?:(?:npm|pnpm|yarn|bun|turbo|make|go|cargo|deno|dotnet|mvn|gradlew?)(?: [^\s;&|]+){0,3}? test\b|(?<![\w./-])(?:vitest|jest|pytest|mocha|rspec)(?![\w./-])|node --test)/;
+  /\b(?:(?:npm|pnpm|yarn|bun|turbo|make|go|cargo|deno|dotnet|mvnw?|gradlew?|mix|rails|rake|swift)(?: [^\s;&|]+){0,3}? (?:nex)?test\b|(?<![\w.-]|(?<!bin|Scripts)\/)(?:vitest|jest|pytest|unittest|tox|mocha|rspec|phpunit|ctest)(?![\w./-])|node --test)/;
 const NO_RUN = /^\s*(?:cat|grep|rg|ls|echo|git|find)\b|\b(?:install|add|i) /;
 
 /** The first path in the real tree, or in the sandbox's records, that the command line would visibly write. */
