@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
-import { walk } from "../system/walk.ts";
+import { type TreeEntry, walk } from "../system/walk.ts";
 import { copyWhole, isTiedToPlace, NEVER_COPIED } from "./copy.ts";
 import { lstatOf, stampOf } from "./entries.ts";
 import type { OpenSandbox, Side } from "./store.ts";
@@ -32,11 +32,16 @@ export function ignoredStamp(path: string): string {
   const stats = lstatOf(path);
   if (!stats?.isDirectory()) return stampOf(stats);
   const levels = basename(path) === "node_modules" ? 1 : 3;
-  const stamps = [
-    ...walk(path, { enters: (folder) => folder.depth < levels && !NEVER_COPIED.test(folder.path) }),
-  ]
+  const enters = (folder: TreeEntry): boolean =>
+    (folder.depth < levels || folder.name === "site-packages") && !NEVER_COPIED.test(folder.path);
+  // A mere import adds __pycache__ to a package's folder, so there only the names count. They hold the versions.
+  const stampOfEntry = (entry: TreeEntry): string =>
+    entry.path.includes("site-packages", path.length)
+      ? entry.name
+      : stampOf(ignoringErrors(() => lstatOf(entry.path)));
+  const stamps = [...walk(path, { enters })]
     .filter((entry) => !NEVER_COPIED.test(entry.path))
-    .map((entry) => stampOf(ignoringErrors(() => lstatOf(entry.path))));
+    .map(stampOfEntry);
   return shortHash(stamps.join());
 }
 

@@ -458,6 +458,16 @@ test("the agent's packages and commits stay while its changes wait", async () =>
   expect(await look()).toBe("one\npersons\nMine\n");
 });
 
+test("running Python is no change to its environment, which still follows the person's installs", async () => {
+  const packages = ".venv/lib/python3.11/site-packages";
+  const space = await sandboxed({ a: "1", ".gitignore": ".venv", [`${packages}/one/a.py`]: "" });
+  await space.shell(`echo 2 > a; mkdir ${packages}/__pycache__ ${packages}/one/__pycache__`);
+  expect((await space.run("status")).stdout).not.toContain(".venv");
+  space.write({ [`${packages}/two.py`]: "" });
+  await space.send(prompt("go on"));
+  expect(await space.shell(`ls ${packages}`)).toBe("one\ntwo.py\n");
+});
+
 test("an ignored file is applied only if an edit tool wrote it, or the person names it", async () => {
   const space = await sandboxed({ ".gitignore": "dist\n*.local\n", "a.local": "1\n", "dist/old": "" });
   await space.call(edit("a.local", "1", "2"));
