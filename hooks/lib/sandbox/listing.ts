@@ -28,17 +28,24 @@ export function gitIn(
   return gitBytes(top, [...gitOptions(top, gitFolder), ...args], { input, timeoutMs: 120_000 });
 }
 
-/** Lets git apply the ignore files of a tree that is no repository. */
+/** Lets git apply the ignore files and attributes of a tree that is no repository. */
 function emptyRepository({ records }: Sandbox): string {
   const folder = join(records, "empty.git");
   if (!existsSync(folder)) git(records, ["init", "--bare", "--template=", folder]);
   return folder;
 }
 
+const gitInAny = (sandbox: Sandbox, top: string, args: string[]): Buffer | undefined =>
+  gitIn(top, args) ?? gitIn(top, args, { gitFolder: emptyRepository(sandbox) });
+
+/** Whether the project tells git to keep both sides' lines of this file, as the wiki does for its log. */
+export const mergesByUnion = (sandbox: Sandbox, name: string): boolean =>
+  String(gitInAny(sandbox, sandbox.root, ["check-attr", "merge", "--", name])).endsWith(": union\n");
+
 /** The tracked files and those that git does not ignore, also in submodules. Some may have been deleted. */
 export function sourcesIn(sandbox: Sandbox, top: string): string[] {
   const args = [...LIST, ...IGNORED.map((pattern) => `--exclude=${pattern}`)];
-  const listed = gitIn(top, args) ?? gitIn(top, args, { gitFolder: emptyRepository(sandbox) });
+  const listed = gitInAny(sandbox, top, args);
   if (!listed) throw new Error(`the sandbox needs git, which could not list ${top}`);
   const names = new Set<string>();
   for (const line of decodeNames(listed).split("\0").slice(0, -1)) {

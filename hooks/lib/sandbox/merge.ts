@@ -7,7 +7,7 @@ import { foldersUpTo, toPosix } from "../system/paths.ts";
 import { listSome } from "../system/text.ts";
 import { walk } from "../system/walk.ts";
 import { type Entry, isSame, LINK, lstatOf, readEntry, stampOf, statsBelow } from "./entries.ts";
-import { sourcesIn } from "./listing.ts";
+import { mergesByUnion, sourcesIn } from "./listing.ts";
 import { readPacked } from "./packs.ts";
 import type { OpenSandbox, Sandbox, Side } from "./store.ts";
 
@@ -72,13 +72,26 @@ function conflictLines(merged: string): string[] {
 }
 
 /** The merged bytes, or why there are none. */
-function mergeBytes({ records }: Sandbox, real: Entry, base: Entry, copy: Entry): Buffer | string {
+function mergeBytes(
+  { records }: Sandbox,
+  real: Entry,
+  base: Entry,
+  copy: Entry,
+  isUnion: boolean,
+): Buffer | string {
   if (real.bytes.equals(base.bytes)) return copy.bytes;
   if (copy.bytes.equals(base.bytes) || copy.bytes.equals(real.bytes)) return real.bytes;
   const cwd = mkdtempSync(join(records, "merge-"));
   try {
     [real, base, copy].forEach(({ bytes }, index) => writeFileSync(join(cwd, String(index)), bytes));
-    const args = ["merge-file", "--stdout", `--marker-size=${MARKER_SIZE}`, "0", "1", "2"];
+    const args = [
+      "merge-file",
+      "--stdout",
+      isUnion ? "--union" : `--marker-size=${MARKER_SIZE}`,
+      "0",
+      "1",
+      "2",
+    ];
     const { status, stdout, error } = spawnSync("git", args, { cwd, maxBuffer: 1 << 30, windowsHide: true });
     if (error) throw error;
     if (status === 0) return stdout;
@@ -92,18 +105,20 @@ function mergeBytes({ records }: Sandbox, real: Entry, base: Entry, copy: Entry)
 }
 
 export function merge(sandbox: Sandbox, versions: Plan): Plan {
-  const { base, copy, real } = versions;
+  const { name, base, copy, real } = versions;
   const conflict = (reason: string): Plan => ({ ...versions, after: copy, conflict: reason });
   if (isSame(real, base) || isSame(real, copy)) return { ...versions, after: copy };
   if (isSame(copy, base)) return { ...versions, after: real };
   if (!real) return conflict("the real file has been deleted");
-  if (!base) return conflict("a different real file has this name");
+  const isUnion = mergesByUnion(sandbox, name);
+  const start = base ?? (isUnion ? { ...real, bytes: Buffer.alloc(0) } : undefined);
+  if (!start) return conflict("a different real file has this name");
   if (!copy) return conflict("the sandbox deleted it, but the real file has changed");
-  if ([real, base, copy].some(({ mode }) => mode === LINK))
+  if ([real, start, copy].some(({ mode }) => mode === LINK))
     return conflict("both sides changed it, and one is a link");
-  const bytes = mergeBytes(sandbox, real, base, copy);
+  const bytes = mergeBytes(sandbox, real, start, copy, isUnion);
   if (typeof bytes === "string") return conflict(bytes);
-  return { ...versions, after: { bytes, mode: copy.mode === base.mode ? real.mode : copy.mode } };
+  return { ...versions, after: { bytes, mode: copy.mode === start.mode ? real.mode : copy.mode } };
 }
 
 /** The plans that can be carried out below `top`. */

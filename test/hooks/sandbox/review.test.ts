@@ -83,6 +83,17 @@ test.for(["\n", "\r\n"])("both sides' changes are merged, with line end %j", asy
   expect(contentsOf(space.project)).toEqual({ a: `100600 ${lines("AbcdefG", end)}` });
 });
 
+test("a file that git merges by union, such as the wiki's log, keeps both sides' lines", async () => {
+  const real = { "vault/.gitattributes": "/*.log merge=union\n", "vault/old.log": "1\n" };
+  const space = await withChanges(real, { "vault/old.log": "1\nagent\n", "vault/new.log": "agent\n" });
+  space.write({ "vault/old.log": "1\nperson\n", "vault/new.log": "person\n" });
+  const logs = () => ["vault/old.log", "vault/new.log"].map(space.read);
+  await space.run("apply");
+  expect(logs()).toEqual(["1\nperson\nagent\n", "person\nagent\n"]);
+  await space.run("undo");
+  expect(logs()).toEqual(["1\nperson\n", "person\n"]);
+});
+
 test("a copy that threads share is exact, and its bases outlast the real history", async () => {
   const many = Array.from({ length: MANY_FILES }, (_, n) => [
     `d${n % 9}/${n}`,
