@@ -11,9 +11,12 @@ const ask = (top: string, ...args: string[]): string => gitIn(top, args)?.toStri
 export const headOf = (top: string): string => ask(top, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD");
 
 /** The branches, tags and stash, with their commits. */
-export function refsOf(top: string): Map<string, string> {
+export function refsOf(
+  top: string,
+  which = ["refs/heads", "refs/tags", "refs/remotes", "refs/stash"],
+): Map<string, string> {
   const format = "--format=%(if)%(symref)%(then)%(else)%(refname) %(objectname)%(end)";
-  const lines = ask(top, "for-each-ref", format, "refs/heads", "refs/tags", "refs/remotes", "refs/stash");
+  const lines = ask(top, "for-each-ref", format, ...which);
   return new Map([...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref, id]) => [ref!, id!]));
 }
 
@@ -65,6 +68,8 @@ export function followHead(sandbox: OpenSandbox, head: string): void {
   if (!commit || !branch) return;
   // The files of commits that the agent has left on that branch were never up for review.
   if (countOwn(sandbox, [branch, "--not", "HEAD"]) > 0) return;
+  // The files of these branches have been applied or discarded, so `followRefs` may move or delete them.
+  for (const [ref, id] of refsOf(tree, ["--merged", "HEAD", "refs/heads"])) manifest.refs.set(ref, id);
   ask(tree, "update-ref", "--no-deref", branch, commit);
   if (branch !== "HEAD") {
     ask(tree, "symbolic-ref", "HEAD", branch);

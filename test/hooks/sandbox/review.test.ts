@@ -349,6 +349,16 @@ test("the person's branches, fetches and stash are followed, and the agent's are
   expect(await space.shell("git log -1 --format=%s shared")).toBe("shared\n");
 });
 
+test.for(["apply", "discard"])("the agent's branch holds no work after %s", async (verb) => {
+  const space = await sandboxed({ a: "1" });
+  await space.shell("git switch -qc topic; echo 2 > a; git commit -qam Work; git switch -qc next");
+  await space.run(verb);
+  space.commit("Mine");
+  await space.send(prompt("go on"));
+  expect((await space.run("status")).stdout).toBe("The sandbox holds no changes.");
+  expect(await space.shell("git branch")).toBe("* main\n");
+});
+
 test("a repository that the person makes later reaches the sandbox", async () => {
   const space = await withChanges({ a: "1" }, { a: "2" });
   space.git("init", "-b", "main");
