@@ -6,8 +6,14 @@ import { isInside, toPosix } from "../system/paths.ts";
 import { mentionsOf, sandboxText, type Trees } from "../system/sandbox-paths.ts";
 
 /** The client prompts when one of these, or a redirection, is given a path outside the project. */
-const PATH_CHECKED =
-  /(?:(?:^|[;&|(\n])\s*(?:ls|cat|head|tail|grep|rg|find|wc|sed|awk|sort|diff|stat|file|jq|mkdir|touch|rm|rmdir|mv|cp|git(?: -C)?)\s(?:[^;&|\n]*[\s"'])?|[<>]\s*["']?)$/;
+const CHECKED_PROGRAMS =
+  `ls cat head tail [ef]?grep rg find wc sed awk sort uniq diff cmp comm stat file jq git
+  mkdir touch rm rmdir mv cp tee cut paste column nl tac rev fold pr fmt (?:un)?expand tsort numfmt
+  od hexdump strings base64 (?:md5|sha1|sha256)sum`.split(/\s+/);
+const COMMAND_START = /(?:^|[;&|(\n])\s*(?:(?:if|then|else|while|do|[!{]|timeout \w+|\w+=[\w.-]*)\s+)*/;
+const PATH_CHECKED = new RegExp(
+  String.raw`(?:${COMMAND_START.source}(?:${CHECKED_PROGRAMS.join("|")})\s(?:[^;&|\n]*[\s"'])?|[<>]\s*["']?)$`,
+);
 const LEADING_CD = /^(\s*cd\s+)("[^"$`\\]+"|'[^']+'|[\w./@+-]+)(\s*(?:&&|;|\n|$))/;
 /** After one of these, a relative path may mean something else. */
 const CHANGES_FOLDER = /\b(?:cd|pushd|popd)\b|\s-C\s+(?:[^\0]|.*\0.*\0)|-execdir|<</s;

@@ -185,6 +185,8 @@ describe("the shell", () => {
       ["cd src; cat REAL/docs/b.md", "cd src; cat COPY/docs/b.md"],
       ["grep -r x ~/project/src 'COPY/docs' > REAL/out", "grep -r x ./src './docs' > ./out"],
       ["git -C REAL status", "git -C . status"],
+      ["nl COPY/a | cmp - REAL/b", "nl ./a | cmp - ./b"],
+      ["for n in 1 2; do LC_ALL=C sort COPY/$n; done", "for n in 1 2; do LC_ALL=C sort ./$n; done"],
       ["git -C src add REAL/src/a.ts", "git -C src add COPY/src/a.ts"],
       ["ln -s REAL/docs src/docs; npx tool --out=REAL/x", "ln -s COPY/docs src/docs; npx tool --out=COPY/x"],
       ["ls; cd src && rm REAL/a", "ls; cd src && rm COPY/a"],
