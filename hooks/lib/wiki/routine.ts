@@ -25,6 +25,7 @@ const COMMAND_ACCESS = new Map<string | undefined, Access>([
 ]);
 /** Not `--vault` or `--project`, which lead elsewhere, nor `--accept`, which is the person's decision. */
 const FLAGS = /^(?:--?|-h|--(?:help|json|fix|sources|(?:scene|limit)(?:=.*)?))$/;
+const SHAPES_OUTPUT = /(?: 2>(?:&1|\/dev\/null))?(?: \| (?:head|tail)(?: -(?:n ?)?\d+)?)?$/;
 const HERE_DOCUMENT = /^(.*?) <<'(\w+)'\n([^]*)\n\2$/;
 
 /** Whether the vault is a folder of its own: not the project, a home folder or some tool's settings. */
@@ -60,13 +61,13 @@ function isReadable(vault: Vault, path: string): boolean {
   return READABLE.test(file) || file.startsWith(`.inbox/${projectKey(vault)}/`);
 }
 
-/** The words of one plain command, which may end in a quoted here-document. None for any other line. */
+/** The words of one plain command, which may end in `| head` or a quoted here-document. None for any other line. */
 function plainWords(command: string): string[] {
   // The pieces of a word in which a shell expands nothing. Built here, or every event would pay for \p{L}.
   const piece = new RegExp(String.raw`[\p{L}\p{N}\p{M}_@%+=:,./-]|'([^']*)'|"([^"$\x60\\!]*)"|\\(')`, "gu");
   const plainWord = new RegExp(`(?:${piece.source})+`, "gu");
   const [, line = command.trim(), end, text] = HERE_DOCUMENT.exec(command.trim()) ?? [];
-  const words = line.replace(/ 2>&1$/, "");
+  const words = line.replace(SHAPES_OUTPUT, "");
   if (text?.split("\n").includes(end!) || /[^ ]/.test(words.replace(plainWord, ""))) return [];
   return (words.match(plainWord) ?? []).map((word) =>
     word.replace(piece, (bare, single, double, quote) => single ?? double ?? quote ?? bare),

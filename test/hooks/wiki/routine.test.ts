@@ -31,6 +31,8 @@ test.for([
   `${WIKI} search --sources --limit=3 连接池 "two words" '$(a); it'\\''s'`,
   `${WIKI} search - <<'WIKI_TEXT'\n$(touch ran)\nWIKI_TEXT`,
   `${WIKI} log ingest 'a.md into b.md'`,
+  `${WIKI} search a | head -20`,
+  `${WIKI} lint 2>/dev/null | tail -n 5`,
   `${WIKI} review a`,
   `${WIKI} coverage src`,
 ])("no prompt: %j", async (call) => expect(await decisionOn(call)).toBe("allow"));
@@ -51,6 +53,8 @@ test.for([
     "; touch a",
     " && touch a",
     " | sh",
+    " | head -1 ../a",
+    " | sh | head",
     " > a",
     " &",
     "\ntouch a",
