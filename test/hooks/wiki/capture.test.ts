@@ -52,6 +52,7 @@ test.for([
     "<article>Teaser</article><div>The real text, which is much longer.</div>",
     expect.stringContaining("real text"),
   ],
+  [`<div>Menu</div>${" ".repeat(80)}<main>A short page</main>`, "A short page\n"],
 ])("loose HTML: %s", ([html, markdown]) => expect(htmlToMarkdown(html).markdown).toEqual(markdown));
 
 test("a long page is converted whole and in order", () => {

@@ -83,9 +83,10 @@ function mainPart(document: Tree.Document): Tree.Element {
   const main = elements.find((each) => each.tagName === "main" || attribute(each, "role") === "main");
   const articles = elements.filter(({ tagName }) => tagName === "article");
   const candidates = [main, articles.length === 1 ? articles[0] : undefined];
+  const sizeOf = (node: Tree.Node): number => textOf(node).replace(/\s+/g, "").length;
   // Some pages use these tags for a teaser.
-  const third = textOf(document).length / 3;
-  return candidates.find((part) => part && textOf(part).length > third) ?? elements[0]!;
+  const third = sizeOf(document) / 3;
+  return candidates.find((part) => part && sizeOf(part) > third) ?? elements[0]!;
 }
 
 /** The readable part of a web page. `address` is where it was found, to complete its links. */
