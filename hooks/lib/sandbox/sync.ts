@@ -118,6 +118,8 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
   }
 
   const head = existsSync(join(tree, ".git")) ? headOf(root) : "";
+  // The person may have fetched the agent's commits.
+  if (head !== manifest.head && head === headOf(tree)) manifest.head = head;
   if ((afresh || head !== manifest.head) && (headOf(tree) === manifest.head || waiting().length === 0))
     followHead(sandbox, head);
   if (head) followRefs(sandbox);

@@ -359,6 +359,16 @@ test.for(["apply", "discard"])("the agent's branch holds no work after %s", asyn
   expect(await space.shell("git branch")).toBe("* main\n");
 });
 
+test("once the person has fetched the agent's commits, the sandbox follows the person's again", async () => {
+  const space = await sandboxed({ a: "1" });
+  await space.shell("echo 2 > a; git commit -qam Agent; touch waiting");
+  space.git("pull", space.copy(), "HEAD");
+  await space.send(prompt("go on"));
+  space.commit("Mine");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git log -1 --format=%s")).toBe("Mine\n");
+});
+
 test("a repository that the person makes later reaches the sandbox", async () => {
   const space = await withChanges({ a: "1" }, { a: "2" });
   space.git("init", "-b", "main");
