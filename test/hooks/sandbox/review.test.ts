@@ -83,6 +83,17 @@ test.for(["\n", "\r\n"])("both sides' changes are merged, with line end %j", asy
   expect(contentsOf(space.project)).toEqual({ a: `100600 ${lines("AbcdefG", end)}` });
 });
 
+test("a file that git merges by union, such as the wiki's log, keeps both sides' lines", async () => {
+  const real = { "vault/.gitattributes": "/*.log merge=union\n", "vault/old.log": "1\n" };
+  const space = await withChanges(real, { "vault/old.log": "1\nagent\n", "vault/new.log": "agent\n" });
+  space.write({ "vault/old.log": "1\nperson\n", "vault/new.log": "person\n" });
+  const logs = () => ["vault/old.log", "vault/new.log"].map(space.read);
+  await space.run("apply");
+  expect(logs()).toEqual(["1\nperson\nagent\n", "person\nagent\n"]);
+  await space.run("undo");
+  expect(logs()).toEqual(["1\nperson\n", "person\n"]);
+});
+
 test("a copy that threads share is exact, and its bases outlast the real history", async () => {
   const many = Array.from({ length: MANY_FILES }, (_, n) => [
     `d${n % 9}/${n}`,
@@ -338,6 +349,26 @@ test("the person's branches, fetches and stash are followed, and the agent's are
   expect(await space.shell("git log -1 --format=%s shared")).toBe("shared\n");
 });
 
+test.for(["apply", "discard"])("the agent's branch holds no work after %s", async (verb) => {
+  const space = await sandboxed({ a: "1" });
+  await space.shell("git switch -qc topic; echo 2 > a; git commit -qam Work; git switch -qc next");
+  await space.run(verb);
+  space.commit("Mine");
+  await space.send(prompt("go on"));
+  expect((await space.run("status")).stdout).toBe("The sandbox holds no changes.");
+  expect(await space.shell("git branch")).toBe("* main\n");
+});
+
+test("once the person has fetched the agent's commits, the sandbox follows the person's again", async () => {
+  const space = await sandboxed({ a: "1" });
+  await space.shell("echo 2 > a; git commit -qam Agent; touch waiting");
+  space.git("pull", space.copy(), "HEAD");
+  await space.send(prompt("go on"));
+  space.commit("Mine");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git log -1 --format=%s")).toBe("Mine\n");
+});
+
 test("a repository that the person makes later reaches the sandbox", async () => {
   const space = await withChanges({ a: "1" }, { a: "2" });
   space.git("init", "-b", "main");
@@ -458,6 +489,16 @@ test("the agent's packages and commits stay while its changes wait", async () =>
   expect(await look()).toBe("one\npersons\nMine\n");
 });
 
+test("running Python is no change to its environment, which still follows the person's installs", async () => {
+  const packages = ".venv/lib/python3.11/site-packages";
+  const space = await sandboxed({ a: "1", ".gitignore": ".venv", [`${packages}/one/a.py`]: "" });
+  await space.shell(`echo 2 > a; mkdir ${packages}/__pycache__ ${packages}/one/__pycache__`);
+  expect((await space.run("status")).stdout).not.toContain(".venv");
+  space.write({ [`${packages}/two.py`]: "" });
+  await space.send(prompt("go on"));
+  expect(await space.shell(`ls ${packages}`)).toBe("one\ntwo.py\n");
+});
+
 test("an ignored file is applied only if an edit tool wrote it, or the person names it", async () => {
   const space = await sandboxed({ ".gitignore": "dist\n*.local\n", "a.local": "1\n", "dist/old": "" });
   await space.call(edit("a.local", "1", "2"));
@@ -513,6 +554,17 @@ test("packages are copies, and links, launchers and editable installs lead into 
   expect(readlinkSync(space.path("mine"))).toBe(space.path("lib"));
 });
 
+test("a build that names the real tree is not copied, and the agent's own build stays", async () => {
+  const builds = ["target/.rustc_info.json", "build/CMakeCache.txt", "out/debug/CMakeCache.txt"];
+  const others = ["out/notes", "node_modules/addon/build/CMakeCache.txt"];
+  const files = Object.fromEntries([...builds, ...others].map((name) => [name, ""]));
+  const space = await sandboxed({ ".gitignore": "target\nbuild\nout\nnode_modules\n", ...files });
+  expect(Object.keys(files).filter((name) => space.exists(space.copy(name)))).toEqual(others);
+  space.write({ [space.copy(builds[0])]: "The agent's", "target/debug/app": "" });
+  await space.send(prompt("go on"));
+  expect(space.read(space.copy(builds[0]))).toBe("The agent's");
+});
+
 test("a linked worktree and its submodule get repositories of their own", async () => {
   const space = await sandboxed(
     {},
@@ -540,6 +592,9 @@ test("status gives the last test result, and says when it is out of date", async
     (await space.run("status")).stdout
   );
   expect(await after("cat vitest.config.ts; npm install vitest")).toContain("No test run was seen");
+  expect(await after("rm tools/jest")).toContain("No test run was seen");
+  for (const command of [".venv/bin/pytest -q", "python -m unittest", "ctest", "cargo nextest run"])
+    expect(await after(command)).toContain(`passed (${command})`);
   expect(await after("npm test", "Exit code 1")).toContain("Last test result: failed (npm test)");
   expect(await after("npx vitest run 2>&1 | tail")).toContain("result: not known");
   expect(await after("cd web && pnpm -r test 2>&1")).toContain("result: passed");
