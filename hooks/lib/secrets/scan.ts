@@ -94,6 +94,8 @@ const VALUE =
   /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\n|[\s"'`]|$)/y;
 const CODE =
   /^(?:(?:true|false|null|nil|none|undefined|await|new|async|function|typeof|self|this|str|string|bytes|number|bool|boolean|any|unknown|required|optional|yes|no|write|read|inherit|include|omit|same-origin)\W*$|[a-z_$][\w$]*(?:[([<]|(?:\??\.|::)[a-z_$][\w$]*(?:[.([!?,;)]|$))|[(&*!|>,;)}])/i;
+/** The label ended a string, as in `log("password:", value)`. */
+const CLOSING_QUOTE = /^["'`](?:, | \+ |\);?$)/;
 
 function* namedValues(text: string): Generator<Suspect> {
   if (!mayNameSecret(text)) return;
@@ -101,7 +103,7 @@ function* namedValues(text: string): Generator<Suspect> {
     from = label.index + label[0].length;
     const name = label[1] ?? label[2]!;
     const written = isSecretName(name) && matchAt(VALUE, text, from)?.[0];
-    if (!written) continue;
+    if (!written || CLOSING_QUOTE.test(written)) continue;
     const isBare = !/^\\?["'`]/.test(written);
     const trimmed = isBare ? written.replace(/[,;)}]{1,8}$/, "") : written;
     const { value, start, end } = unquoted(trimmed, from);

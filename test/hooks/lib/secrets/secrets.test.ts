@@ -80,6 +80,9 @@ describe("redact", () => {
     "task-management-dashboard-component npm_config_registry",
     "if (token === expected) return",
     "src/token.ts:12:5 error",
+    "console.log('password:', password);",
+    'log("token: " + token + " is old")',
+    'prompt("Password: ");',
   ])("leaves %j", (text) => {
     expect(redact(text)).toBe(text);
   });
