@@ -36,6 +36,7 @@ import {
   folderInstructions,
   judgeCommand,
   judgePaths,
+  mentionsOf,
   originalPath,
   permissionRules,
   realMention,
@@ -48,6 +49,7 @@ import {
   sandboxWork,
   searchInSandbox,
   sessionSandbox,
+  splitsPath,
   takeInterruption,
 } from "hookpack/sandbox";
 import { analyse, analysisOf, gitLine, isKnown } from "hookpack/shell";
@@ -134,6 +136,7 @@ async function routeShell(
     : analysisOf(context));
   const reached = realWrite(sandbox, analysis) ?? (!isFixed && realMention(sandbox, analysis));
   if (reached) return outside(reached);
+  if (splitsPath(sandbox, analysis)) return deny("The sandbox's path has a space. Use a relative path.");
 
   const command = isFixed ? sent.command : commandInSandbox(sandbox, sent, event.cwd, movesShell);
   const isAsSent = command === sent.command;
@@ -143,7 +146,7 @@ async function routeShell(
       ask("Reviewing the sandbox is the person's part."),
     analysis.commands.some((each) => each.name === "git" && gitLine(each).verb === "push") &&
       ask("This publishes work that is still in the sandbox."),
-    ...(isAsSent && !command.includes(sandbox.tree)
+    ...(isAsSent && !mentionsOf(sandbox.tree).test(command)
       ? []
       : judgeCommand(sandbox, event.cwd, sent.command, analysis)),
   ].filter((each) => !!each);

@@ -34,9 +34,9 @@ export function contentsOf(folder, skipped = /^$/) {
 /** A project with a session in its sandbox. `prepare` runs before the copy is made. All of it runs in this process. */
 export async function sandboxed(
   files = {},
-  { prepare = (_space) => {}, git = true, hooks = [] as any[] } = {},
+  { prepare = (_space) => {}, git = true, name = "project", hooks = [] as any[] } = {},
 ) {
-  const space = workspace(files, { git });
+  const space = workspace(files, { git, name });
   prepare(space);
   const envFile = join(space.root, "env.sh");
   const send = (payload) => decide(space, [...hooks, sandbox], payload, { CLAUDE_ENV_FILE: envFile });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { shellQuote } from "../system/command-line.ts";
 import { readText, writePrivate } from "../system/files.ts";
 import { toPosix } from "../system/paths.ts";
-import { sandboxText } from "../system/sandbox-paths.ts";
+import { sandboxScript } from "../system/sandbox-paths.ts";
 import { addEnvLine } from "../state/env-file.ts";
 import { sessionSandbox } from "../state/session-sandbox.ts";
 import { sessionState } from "../state/state.ts";
@@ -46,7 +46,7 @@ export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFil
   const script = join(sessionState(sessionId), "env.sh");
   // While a sandbox is still being copied, the setup is read from the real tree.
   const sandbox = sessionSandbox(sessionId);
-  const text = sandbox?.movesShell ? sandboxText(sandbox, shellScript(setup)) : shellScript(setup);
+  const text = sandbox?.movesShell ? sandboxScript(sandbox, shellScript(setup)) : shellScript(setup);
   if (readText(script) !== text) writePrivate(script, text);
   const path = shellQuote(toPosix(script));
   if (envFile) addEnvLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);

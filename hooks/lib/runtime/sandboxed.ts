@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { HookEvent, ToolCall } from "../api/events.ts";
 import type { HookResult } from "../api/hook.ts";
 import { sessionSandbox } from "../state/session-sandbox.ts";
-import { sandboxPath, sandboxText, type Trees } from "../system/sandbox-paths.ts";
+import { sandboxCommand, sandboxPath, type Trees } from "../system/sandbox-paths.ts";
 import { attempt } from "./attempt.ts";
 import { DEFAULT_TIMEOUT, deliveries } from "./handlers.ts";
 import type { ReadyHook } from "./prepare.ts";
@@ -23,7 +23,7 @@ export function hooksIn(trees: Trees | undefined, hooks: ReadyHook[]): ReadyHook
 /** The event as it happens in the sandbox. A call's `input` stays as the client sent it. */
 function eventIn(trees: Trees, event: HookEvent): HookEvent {
   const moved = (call: ToolCall): ToolCall => {
-    if (call.kind === "shell") return { ...call, command: sandboxText(trees, call.command) };
+    if (call.kind === "shell") return { ...call, command: sandboxCommand(trees, call) };
     return "path" in call ? { ...call, path: sandboxPath(trees, call.path) } : call;
   };
   return {

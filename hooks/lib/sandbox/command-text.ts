@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve } from "node:path";
 import type { ShellCall } from "../shell/analysis.ts";
 import { shellQuote } from "../system/command-line.ts";
 import { isInside, toPosix } from "../system/paths.ts";
-import { mentionsOf, sandboxText, type Trees } from "../system/sandbox-paths.ts";
+import { mentionsOf, sandboxCommand, type Trees } from "../system/sandbox-paths.ts";
 
 /** The client prompts when one of these, or a redirection, is given a path outside the project. */
 const CHECKED_PROGRAMS =
@@ -14,7 +14,7 @@ const COMMAND_START = /(?:^|[;&|(\n])\s*(?:(?:if|then|else|while|do|[!{]|timeout
 const PATH_CHECKED = new RegExp(
   String.raw`(?:${COMMAND_START.source}(?:${CHECKED_PROGRAMS.join("|")})\s(?:[^;&|\n]*[\s"'])?|[<>]\s*["']?)$`,
 );
-const LEADING_CD = /^(\s*cd\s+)("[^"$`\\]+"|'[^']+'|[\w./@+-]+)(\s*(?:&&|;|\n|$))/;
+const LEADING_CD = /^(\s*cd\s+)("[^"$`\\]+"|'[^']+'|(?:[\w./@+\u0080-\uffff-]|\\.)+)(\s*(?:&&|;|\n|$))/;
 /** After one of these, a relative path may mean something else. */
 const CHANGES_FOLDER = /\b(?:cd|pushd|popd)\b|\s-C\s+(?:[^\0]|.*\0.*\0)|-execdir|<</s;
 
@@ -26,7 +26,7 @@ function withRelativePaths(tree: string, command: string, cwd: string): string {
       .replace(/\/$/, "");
   const [whole, cd, target, end] = LEADING_CD.exec(command) ?? [];
   if (whole && target && !target.startsWith("-")) {
-    const named = target.replace(/^["']|["']$/g, "");
+    const named = /^["']/.test(target) ? target.slice(1, -1) : target.replace(/\\(.)/g, "$1");
     const folder = resolve(cwd, named);
     if (!isInside(tree, folder) || (end!.trim() !== "&&" && folder !== cwd && command !== whole))
       return command;
@@ -49,7 +49,7 @@ export function commandInSandbox(
   cwd: string,
   movesShell: boolean,
 ): string {
-  const moved = sandboxText(trees, command);
+  const moved = sandboxCommand(trees, { shell, command });
   if (!isInside(trees.tree, cwd)) return moved;
   if (shell === "powershell")
     return `Set-Location -LiteralPath '${cwd.replaceAll("'", "''")}' -ErrorAction Stop\n${moved}`;

@@ -5,7 +5,7 @@ import { recordTest } from "../project/last-test.ts";
 import { analyse, asBuiltIn } from "../shell/analyse.ts";
 import { type Analysis, localWrites, type SimpleCommand } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
-import { isInside, nativeSpelling, realPath } from "../system/paths.ts";
+import { isInside, nativeSpelling, realPath, toPosix } from "../system/paths.ts";
 import { mentionsOf, originalPath, sandboxPath } from "../system/sandbox-paths.ts";
 import { truncate } from "../system/text.ts";
 import type { Sandbox } from "./store.ts";
@@ -51,6 +51,14 @@ export function realMention(sandbox: Sandbox, { commands }: Analysis): string | 
     .flatMap(({ cwd, words }) => [cwd, ...words])
     .map(nativeSpelling)
     .find(isReal);
+}
+
+/** Whether the sandbox's path, put in for the real one, is cut at a space, as in a command for an inner shell. */
+export function splitsPath({ tree }: Sandbox, { commands }: Analysis): boolean {
+  const [head, next] = toPosix(tree).split(/\s+/);
+  const isCut = (word: string, at: number, words: string[]): boolean =>
+    word.endsWith(head!) && !!words[at + 1]?.startsWith(next!);
+  return next !== undefined && commands.some(({ words }) => words.some(isCut));
 }
 
 /** The verb, if the command is one of the sandbox's own. */

@@ -45,25 +45,65 @@ const PATH_END =
 /** The body of a heredoc for `cat` or `tee` is a file's text, or a commit's message. */
 const WRITTEN_TEXT = /(\b(?:cat|tee)\b[^\n|;&]*<<-?\s*\\?["']?(\w+)[^\n|]*\n)(?:.*\n)*?\t*\2(?=$|\n)/g;
 
+/** What a POSIX shell would not take as part of a bare word. */
+const SPECIAL = /[^\w@%+=:,./\u0080-\uffff-]/g;
+const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+
+/** `quotes` may stand on either side of a slash. */
+function mentions(folder: string, homes: string[], quotes: string): RegExp {
+  const escaped = (character: string): string =>
+    (character.match(SPECIAL) ? "\\\\?" : "") + escapeRegex(character);
+  const pattern = (path: string): string =>
+    toPosix(path).replace(/[^]/g, (each, at) =>
+      each === "/" ? `${at ? quotes : ""}/${quotes}` : escaped(each),
+    );
+  const home = homeFolder();
+  const below = home && isInside(home, folder) && pattern(`/${relative(home, folder)}`);
+  const short = below ? homes.map((name) => escapeRegex(name) + quotes + below) : [];
+  const inGitBash = toPosix(folder).replace(/^[A-Z]:/, (drive) => `/${drive[0]!.toLowerCase()}`);
+  const spellings = [escapeRegex(folder), pattern(folder), pattern(inGitBash), ...short].join("|");
+  return new RegExp(`${PATH_START.source}(?:${spellings})${PATH_END.source}`, "g");
+}
+
 /**
  * Finds a folder's path in a command or a script, but not as a part of a longer name. hookpack's own
  * script is left where it is installed.
  */
-export function mentionsOf(folder: string): RegExp {
-  const home = homeFolder();
-  const short = home && isInside(home, folder) ? [`~/${toPosix(relative(home, folder))}`] : [];
-  const inGitBash = toPosix(folder).replace(/^[A-Z]:/, (drive) => `/${drive[0]!.toLowerCase()}`);
-  const spellings = [folder, toPosix(folder), inGitBash, ...short].map(escapeRegex).join("|");
-  return new RegExp(`${PATH_START.source}(?:${spellings})${PATH_END.source}`, "g");
-}
+export const mentionsOf = (folder: string): RegExp => mentions(folder, ["~"], "");
 
-/** The text with the sandbox's path wherever it names the real tree. */
-export function sandboxText({ root, tree }: Trees, text: string): string {
+function replaceMentions(text: string, pattern: RegExp, by: (start: number, end: number) => string): string {
   const bodies = [...text.matchAll(WRITTEN_TEXT)].map(({ 0: whole, 1: opening, index }) => [
     index + opening!.length,
     index + whole.length,
   ]);
-  return text.replace(mentionsOf(root), (path, at: number) =>
-    bodies.some(([start, end]) => at >= start! && at < end!) ? path : toPosix(tree),
+  return text.replace(pattern, (path, at: number) =>
+    bodies.some(([start, end]) => at >= start! && at < end!) ? path : by(at, at + path.length),
   );
 }
+
+/** The text with the sandbox's path wherever it names the real tree. */
+export function sandboxText({ root, tree }: Trees, text: string): string {
+  return replaceMentions(text, mentionsOf(root), () => toPosix(tree));
+}
+
+/** As `sandboxText`, for a POSIX shell. The path stays one word, and leaves open the quote that the old one did. */
+export function sandboxScript({ root, tree }: Trees, script: string): string {
+  const path = toPosix(tree);
+  const within = {
+    "": path.replace(SPECIAL, "\\$&"),
+    '"': path.replace(/["$`\\]/g, "\\$&"),
+    "'": path.replaceAll("'", `'\\''`),
+  };
+  const openQuote = (end: number): keyof typeof within =>
+    (/["']/.exec(script.slice(0, end).replace(QUOTED, ""))?.[0] ?? "") as keyof typeof within;
+  return replaceMentions(script, mentions(root, ["~", "$HOME", "${HOME}"], `["']?`), (start, end) => {
+    if (within[""] === path && !/["']/.test(script.slice(start, end))) return path;
+    const [first, last] = [openQuote(start), openQuote(end)];
+    return within[first] + (first === last ? "" : first + last);
+  });
+}
+
+export const sandboxCommand = (
+  trees: Trees,
+  { shell, command }: { shell: string; command: string },
+): string => (shell === "powershell" ? sandboxText : sandboxScript)(trees, command);

@@ -1,4 +1,5 @@
 import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
   bash,
@@ -200,9 +201,9 @@ describe("the shell", () => {
   test("what would reach the real tree is refused, and the review is the person's", async () => {
     const space = await sandboxed(FILES);
     const rows = [
-      ['echo x > "$HOME/project/src/a.ts"', "deny"],
-      ['cd "$HOME/project" && npm install', "deny"],
-      ['git -C "$HOME"/project stash', "deny"],
+      ['h=$HOME; echo x > "$h/project/src/a.ts"', "deny"],
+      ['h=~; cd "$h/project" && npm install', "deny"],
+      ['h=$HOME; git -C "$h"/project stash', "deny"],
       ["git push", "ask"],
       ["npx hookpack sandbox apply", "ask"],
       ["cd src; sh -c 'node ../.claude/hookpack/sandbox.cjs apply a.ts'", "ask"],
@@ -232,6 +233,36 @@ describe("the shell", () => {
       );
     },
   );
+
+  test.for([
+    { name: "project", state: "state" },
+    { name: "my project (ü)", state: "state" },
+    { name: "project", state: "Jo's $tate" },
+  ])("each spelling of $name stays one word, with the sandbox in $state", async ({ name, state }) => {
+    const prepare = (space) => (space.state = space.env.HOOKPACK_STATE_DIR = join(space.root, state));
+    const space = await sandboxed(FILES, { name, prepare });
+    const [home, bare] = [space.home, name.replace(/[ ()]/g, "\\$&")];
+    for (const spelled of [
+      `${home}/${bare}/src`,
+      `"${home}/${name}/src"`,
+      `'${home}/${name}'/src`,
+      `${home}/"${name}"/src`,
+      `"${home}"/'${name}/src'`,
+      `~/${bare}/src`,
+      `~/"${name}"/src`,
+      `"$HOME/${name}/src"`,
+      `"\${HOME}"/${bare}/src`,
+    ]) {
+      const output = await space.shell(`cd ${spelled} && pwd && printf '%s\\n' "it's" ${spelled}`);
+      expect(output, spelled).toBe(`${space.copy("src")}\nit's\n${space.copy("src")}\n`);
+    }
+  });
+
+  test("a command whose inner shell would cut the sandbox's path is refused", async () => {
+    const prepare = (space) => (space.env.HOOKPACK_STATE_DIR = join(space.root, "my state"));
+    const space = await sandboxed(FILES, { prepare });
+    expect((await space.call(bash(`sh -c "ls ${space.path("src")}"`))).reason).toContain("has a space");
+  });
 
   test("with no env file, the first call makes the sandbox and each command goes there itself", async () => {
     const space = workspace(FILES);
