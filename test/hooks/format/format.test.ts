@@ -95,6 +95,25 @@ test("Prettier has the files of a Biome that only lints", async () => {
   expect(space.read("a.ts")).toBe(TIDY);
 });
 
+test.for([
+  ["does not know", { ignoreUnknown: true }, "a.mdx"],
+  ["is kept away from", { includes: ["**", "!**/*.md"] }, "a.md"],
+] as const)("Prettier has the documents that Biome %s", async ([, files, name]) => {
+  const { space, agent } = withPrettier({ "biome.json": { files } });
+  space.link("@biomejs/biome");
+  await agent.write(name, "*  a\n");
+  expect(space.read(name)).toBe("- a\n");
+});
+
+test("Prettier leaves what Biome finds tidy, and a script that Biome ignores", async () => {
+  const { space, agent } = withPrettier({ "biome.json": { files: { includes: ["**", "!generated"] } } });
+  space.link("@biomejs/biome");
+  for (const [name, text] of Object.entries({ "a.scss": "a {\n\tb: c;\n}\n", "generated/a.ts": UGLY })) {
+    await agent.write(name, text);
+    expect(space.read(name)).toBe(text);
+  }
+});
+
 test("a package of a monorepo gets its own copy and its own ignore file", async () => {
   const { space, agent } = withPrettier({
     "app/package.json": {},

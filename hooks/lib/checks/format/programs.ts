@@ -54,13 +54,18 @@ const biomeFilter = filter(BIOME, {
   },
 });
 
+/** Biome's own kinds of file. If it skips one of these, that is meant. Any other may be the next formatter's. */
+const BIOME_CORE = /\.(?:[cm]?[jt]sx?|jsonc?|css)$/;
+
 /** As a filter Biome says best why it declines, but some releases print "√" for "✔". The text comes from a file. */
 export const biome: Formatter = {
   ...biomeFilter,
   async format(job) {
     const result = await biomeFilter.format(job);
-    if (typeof result === "string" || !("formatted" in result) || result.formatted === job.text)
-      return result;
+    const isCore = BIOME_CORE.test(job.path);
+    if (typeof result === "string") return isCore ? result : "unsupported";
+    // The filter also hands back, without a word, a file that `ignoreUnknown` skips.
+    if (!("formatted" in result) || (isCore && result.formatted === job.text)) return result;
     const name = `./${relative(job.folder, job.path)}`;
     return inShadow(job.project, job.folder, [job], (cwd) => {
       const command = [
@@ -72,6 +77,7 @@ export const biome: Formatter = {
       ];
       const run = runTool(BIOME, command, { cwd, limitMs: LIMIT_MS });
       if (run.status !== 0) throw toolFailure(BIOME, run);
+      if (!isCore && /^Formatted 0 files/m.test(run.stdout)) return "unsupported";
       return { formatted: readFileSync(join(cwd, name), "utf8") };
     });
   },
