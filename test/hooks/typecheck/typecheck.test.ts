@@ -83,6 +83,21 @@ test("says once that a file is unchecked, unless a side config covers it", async
   expect(errorsIn(await agent.write("test/x.ts", BAD))).toEqual(["test/x.ts:1 TS2322"]);
 });
 
+test.for([
+  [{ typecheck: "tsc && tsc -p tsconfig.test.json" }, ["test/x.ts:2 TS2554"]],
+  [{ types: "tsc --project=./tsconfig.test.json --noEmit" }, ["test/x.ts:2 TS2554"]],
+  [{ build: "tsc -p tsconfig.test.json" }, []],
+] as const)("a side config counts if a script checks with it: %j", async ([scripts, errors]) => {
+  const { agent } = project({
+    ...APP,
+    "package.json": { scripts },
+    "tsconfig.test.json": tsconfig({}, { include: ["test"] }),
+    "src/one.ts": "export const one = () => 1;\n",
+    "test/x.ts": 'import { one } from "../src/one";\none();\n',
+  });
+  expect(errorsIn(await agent.edit("src/one.ts", "() => 1", "(n: number) => n"))).toEqual(errors);
+});
+
 test("says so when TypeScript is missing", async () => {
   const { space, agent } = typedProject(undefined);
   expect(await setupProblems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);

@@ -8,6 +8,9 @@ import type { View } from "./view.ts";
 
 const MAIN_CONFIG = /^[jt]sconfig\.json$/;
 const OTHER_CONFIG = /^tsconfig\..+\.json$/;
+/** A script's name, then its text. */
+const CHECKING_SCRIPT = /^\S*(?:check|lint|test)|--noEmit/i;
+const NAMED_CONFIG = /(?<![\w-])ts(?:c|go) (?:[^&|;]* )?(?:-[pb]|--project|--build)[ =]([\w./-]+\.json)/g;
 const MAX_CONFIGS = 200;
 
 /** hookpack's own scripts come with a tsconfig.json, for ESLint's sake. */
@@ -36,9 +39,20 @@ export const mainConfigsAbove = (view: View, root: string, path: string): string
 export const otherConfigsAbove = (view: View, root: string, path: string): string[] =>
   configsAbove(view, root, path, OTHER_CONFIG).filter((config) => !config.endsWith(".base.json"));
 
-/** Those of `configs` that exist, and all that they refer to. */
+/** The configs that the package scripts in `folder` check with. A build's config would mostly repeat the main one. */
+function checkedByScripts(view: View, folder: string): string[] {
+  const { scripts } = (parse(view.read(`${folder}/package.json`) ?? "") ?? {}) as { scripts?: object };
+  return Object.entries(scripts ?? {})
+    .map((script) => script.join(" "))
+    .filter((script) => CHECKING_SCRIPT.test(script))
+    .flatMap((script) => Array.from(script.matchAll(NAMED_CONFIG), ([, name]) => posix.join(folder, name!)));
+}
+
+/** Those of `configs` that exist, and all that they or the package scripts beside them refer to. */
 export function withReferences(view: View, configs: string[]): string[] {
   const found = new Set(configs);
+  for (const folder of new Set(configs.map((config) => posix.dirname(config))))
+    for (const named of checkedByScripts(view, folder)) found.add(named);
   for (const config of found) {
     const { references } = (parse(view.read(config) ?? "") ?? {}) as { references?: { path?: unknown }[] };
     for (const reference of Array.isArray(references) ? references : []) {
