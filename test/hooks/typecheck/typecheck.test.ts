@@ -98,6 +98,24 @@ test.for([
   expect(errorsIn(await agent.edit("src/one.ts", "() => 1", "(n: number) => n"))).toEqual(errors);
 });
 
+test("a package that was never installed holds nobody, but a new dependency does", async () => {
+  const { agent } = project({
+    ...APP,
+    "example/package.json": { dependencies: { absent: "1" } },
+    "example/tsconfig.json": tsconfig(),
+    "app/package.json": {},
+    "app/tsconfig.json": tsconfig(),
+  });
+  const text = 'export { a } from "absent";\n';
+  expect(errorsIn(await agent.write("example/a.ts", text))).toEqual(["example/a.ts:1 TS2307"]);
+  const { reason, notice } = await agent.stop();
+  expect(reason).toBeUndefined();
+  expect(notice).toMatch(/warnings:\nexample\/a.ts:1/);
+  await agent.write("app/package.json", '{ "dependencies": { "absent": "1" } }');
+  await agent.write("app/a.ts", text);
+  expect((await agent.stop()).reason).toContain("app/a.ts:1");
+});
+
 test("says so when TypeScript is missing", async () => {
   const { space, agent } = typedProject(undefined);
   expect(await setupProblems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);

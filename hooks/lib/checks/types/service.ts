@@ -6,13 +6,14 @@ import type { ServiceContext } from "../worker/service.ts";
 import { checkerUses, keyOf } from "./checker-uses.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
+import { memoized } from "./disk.ts";
 import { differences } from "./inputs.ts";
 import { type Installs, installsOf } from "./installs.ts";
 import { withOtherCheckers } from "./other-checkers.ts";
 import { isReached, nearestConfigs, ownedBy, unseenChanges } from "./reach.ts";
 import { checkerErrors } from "./run-checker.ts";
 import { type Sides, sidesOf } from "./sides.ts";
-import { type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
+import { isNeverInstalled, type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
 import { baselineErrors, errorsAt, loadedUnit, release, unitsAt, withUnits } from "./units.ts";
 import { affectsTypes, type View } from "./view.ts";
@@ -127,7 +128,12 @@ async function compare(sides: Sides, atGate: boolean, installs: Installs): Promi
   );
   const place = (a: TypeFinding, b: TypeFinding): number =>
     a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
-  return { findings: newFindings(old, errors).sort(place), unchecked };
+  const isInDoubt = memoized((folder) => isNeverInstalled(sides, folder));
+  const findings = newFindings(old, errors).map((each) => ({
+    ...each,
+    isWarning: isInDoubt(dirname(each.path)),
+  }));
+  return { findings: findings.sort(place), unchecked };
 }
 
 async function checkTypeScript(

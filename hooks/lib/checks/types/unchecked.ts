@@ -1,6 +1,9 @@
 /** The changed files that no check has looked at, and why. */
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
-import { displayPath, isInside } from "../../system/paths.ts";
+import { declaredPackages } from "../../project/package-manager.ts";
+import { displayPath, foldersUpTo, isInside, toPosix } from "../../system/paths.ts";
+import { findPackage } from "../tools/find.ts";
 import { findTypeScript } from "./compiler.ts";
 import type { Sides } from "./sides.ts";
 import type { Unit } from "./unit.ts";
@@ -38,4 +41,13 @@ function explain({ root, now }: Sides, path: string): Unchecked {
 export function uncheckedFiles(sides: Sides, units: Unit[]): Unchecked[] {
   const brokenConfigs = sides.changed.filter((path) => loadFailures.has(path) && sides.now.isFile(path));
   return [...uncovered(sides, units), ...brokenConfigs].map((path) => explain(sides, path));
+}
+
+/** Whether the folder lies in a package, such as an example, that was never installed and so lacks its imports' types. */
+export function isNeverInstalled({ root, before }: Sides, folder: string): boolean {
+  const home = foldersUpTo(root, folder).find((each) => existsSync(`${each}/package.json`));
+  if (!home || existsSync(`${home}/node_modules`)) return false;
+  // A dependency that the agent has added is its own to install.
+  const manifest = before.read(toPosix(`${home}/package.json`));
+  return declaredPackages(home).some((name) => manifest?.includes(`"${name}"`) && !findPackage(name, home));
 }
