@@ -12,8 +12,10 @@ const WHOLE_FILE_OPTION = /plugins|parser|pragma|range/i;
 const WHOLE_FILE_TEXT = /[\r\uFEFF]|@(?:no)?flow\b/;
 /** TypeScript parses a module with a top-level `await (` twice, and then overlooks syntax errors. */
 const AMBIGUOUS_AWAIT = /(?<![^.]\.|`|\bfor )\bawait\b(?! +\w)/;
-/** Blank lines after an unindented line that could end a statement. */
-const GAP = /^(?![\s/*;#]).*[;})\]'"`]\n\n+/gm;
+/** A syntax error that no section has by itself. */
+const TWO_DEFAULTS = /\b(?:export|as)\s+default\b[^]*\b(?:export|as)\s+default\b/;
+/** Blank lines after an unindented line that could end a statement. A comment before its `;` may move to the next one. */
+const GAP = /^(?![\s/*;#]|.*\*\/).*[;})\]'"`]\n\n+/gm;
 /** A bracket, a quote or an operator might go on with the statement before. */
 const WORD_AFTER_COMMENTS = /(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*[a-z]/iy;
 /** In characters, of both texts. */
@@ -31,6 +33,7 @@ function dependsOnWholeFile(text: string, options: Options): boolean {
     endOfLine !== "lf" ||
     Object.entries(options).some(isSet) ||
     WHOLE_FILE_TEXT.test(text) ||
+    TWO_DEFAULTS.test(text) ||
     AMBIGUOUS_AWAIT.test(text)
   );
 }

@@ -100,9 +100,11 @@ test.for([
   ["a byte order mark", {}, `\uFEFF${THREE}`],
   ["Flow", {}, `// @flow\n${THREE}`],
   ["an await that would hide a lone else", {}, `if (a) {b}\n\nelse {c}\nawait (a);\nexport {};\n`],
+  ["two default exports, which it refuses", {}, "export default a;\n\nexport { b as default };\n"],
+  ["a comment that it moves to the next statement", {}, "f()\n/* a\nb */;\n\ng();\n"],
   ["another language", { filepath: "a.md" }, THREE],
 ] as const)("Prettier gets the whole text with %s", async ([name, options, text]) => {
   const prettier = counting();
-  await formatInSections(prettier.format, text, { filepath: "a.js", ...options } as any, name);
+  await outcome(formatInSections(prettier.format, text, { filepath: "a.js", ...options } as any, name));
   expect(prettier.texts).toEqual([text]);
 });
