@@ -33,12 +33,12 @@ const SILENCERS: Silencer[] = [
 
 const engine = (): Promise<typeof import("hookpack/checks/lint")> => import("hookpack/checks/lint");
 
-function toReport({ findings, failures }: LintResult, sessionId: string, unusedName: RegExp): Report {
+function toReport({ findings, failures }: LintResult, sessionId: string, deferred: RegExp[]): Report {
   return {
     findings: findings.map((finding) => ({
       ...finding,
-      // The use of a new name often arrives with the next edit.
-      waitsForGate: unusedName.test(finding.code),
+      // The use of a new name, or an imported file, often arrives with the next edit.
+      waitsForGate: deferred.some((rule) => rule.test(finding.code)),
       // No two parsers place a syntax error alike, so its place would not show that it was told already.
       isSideEffect: finding.code === "syntax" || BROKEN_TYPE.test(finding.message),
     })),
@@ -72,10 +72,10 @@ export default defineCheck({
     if (context.options.fix) await (await engine()).fixChanges(run, context, context.options.budgetMs);
   },
   async run(run, context) {
-    const { lintChanges, UNUSED_NAME } = await engine();
+    const { lintChanges, UNRESOLVED_IMPORT, UNUSED_NAME } = await engine();
     return lintChanges(run, context, {
       budgetMs: context.options.budgetMs,
-      toReport: (result) => toReport(result, run.event.sessionId, UNUSED_NAME),
+      toReport: (result) => toReport(result, run.event.sessionId, [UNUSED_NAME, UNRESOLVED_IMPORT]),
     });
   },
   commands: workerCommands(async () => (await engine()).loadService()),

@@ -8,6 +8,7 @@ import { workspace } from "../../support/workspace.ts";
 const linter = vi.hoisted(() => ({ findings: [] as object[], failures: [] }));
 vi.mock("hookpack/checks/lint", () => ({
   fixChanges() {},
+  UNRESOLVED_IMPORT: /unresolved/,
   UNUSED_NAME: /unused/,
   lintChanges: (_run, _context, { toReport }) => toReport(linter),
 }));

@@ -332,3 +332,24 @@ test.for([
   await agent.write("src/a.js", OLD);
   expect(places((await agent.stop()).reason)).toContain("src/a.js:2");
 });
+
+// As in eslint-import-resolver-typescript, a file that was missing once stays missing.
+const CACHING_RESOLVER = `import { existsSync } from "node:fs";
+const missing = new Set();
+const create = (context) => ({
+  ImportDeclaration(node) {
+    if (!existsSync(node.source.value)) missing.add(node.source.value);
+    if (missing.has(node.source.value)) context.report({ node, message: "Unable to resolve." });
+  },
+});
+export default [{ plugins: { import: { rules: { "no-unresolved": { create } } } }, rules: { "import/no-unresolved": 2 } }];`;
+
+test("an import may come before its file, though the resolver remembers the miss", async () => {
+  const { agent } = withEslint({ "eslint.config.mjs": CACHING_RESOLVER });
+  await agent.start();
+  const first = await agent.write("a.js", 'import "./b.js";\nimport "./never.js";\n');
+  await agent.write("b.js", "export {};\n");
+  const second = await agent.write("c.js", 'import "./b.js";\n');
+  expect(places((await agent.stop()).reason)).toEqual(["a.js:2"]);
+  expect([first, second]).toMatchObject([QUIET, QUIET]);
+});

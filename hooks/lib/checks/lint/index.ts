@@ -9,7 +9,7 @@ import { LIMIT_MS } from "./linter.ts";
 import { LINTERS, linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
 import type { LintInput, LintResult } from "./service.ts";
 
-export { UNUSED_NAME } from "./linter.ts";
+export { UNRESOLVED_IMPORT, UNUSED_NAME } from "./linter.ts";
 export type { LintResult };
 
 /** The part that runs in the worker, for `workerCommands`. */

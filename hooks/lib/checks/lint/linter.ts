@@ -8,6 +8,9 @@ export const SYNTAX = "syntax";
 // Ruff's codes are for imports, variables, annotations, loop variables, unpacked names and arguments.
 export const UNUSED_NAME = /unused(?!-?(?:expression|template))|^(?:F401|F84[12]|B007|RUF059|ARG\d+)$/i;
 
+/** The rules of ESLint's plugins for an import that leads to no file. */
+export const UNRESOLVED_IMPORT = /\/no-(?:unresolved|missing-(?:import|require))$/;
+
 export interface LinterMessage {
   isWarning?: boolean;
   path: string;

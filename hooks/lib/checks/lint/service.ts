@@ -7,7 +7,7 @@ import type { Use } from "../tools/find.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type ChangedFile, fixed, forgetFindings, newIn } from "./compare.ts";
 import type { Fix } from "./fix-files.ts";
-import type { Linter } from "./linter.ts";
+import { type Linter, UNRESOLVED_IMPORT } from "./linter.ts";
 import { linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
 import { newUnderConfig } from "./new-config.ts";
 
@@ -29,6 +29,13 @@ interface Group {
   use: Use<Linter>;
   files: ChangedFile[];
   hasNewConfig?: boolean;
+}
+
+let hasLinted = false;
+
+/** Import resolvers remember that a file is missing for as long as they run. The worker asks a new process instead. */
+function confirmUnresolved(findings: Finding[]): void {
+  if (hasLinted && findings.some(({ code }) => UNRESOLVED_IMPORT.test(code))) process.exit();
 }
 
 function readChanges(project: string, changes: LintInput["changes"]): LintedFile[] {
@@ -69,6 +76,8 @@ export async function check({ changes, afresh }: LintInput, context: ServiceCont
       failures.push(messageOf(error));
     }
   }
+  if (afresh) confirmUnresolved(findings.flat());
+  hasLinted = true;
   return { findings: findings.flat(), failures };
 }
 
@@ -89,6 +98,7 @@ export async function fixes({ changes }: LintInput, context: ServiceContext): Pr
 }
 
 export async function warmUp(target: string, context: ServiceContext): Promise<void> {
+  hasLinted = true;
   for (const { tool, folder } of warmLinters(context.project, target))
     await tool.warm?.(folder, target, context);
 }
