@@ -353,3 +353,13 @@ test("an import may come before its file, though the resolver remembers the miss
   expect(places((await agent.stop()).reason)).toEqual(["a.js:2"]);
   expect([first, second]).toMatchObject([QUIET, QUIET]);
 });
+
+test("ESLint sees a new path alias, though its plugins read tsconfig.json only once", async () => {
+  const config = `import { readFileSync } from "node:fs";
+const hasAlias = readFileSync("tsconfig.json", "utf8").includes("@lib");
+export default [{ rules: { "no-restricted-imports": hasAlias ? 0 : [2, "@lib"] } }];`;
+  const { agent } = withEslint({ "eslint.config.mjs": config, "tsconfig.json": {} });
+  await agent.write("a.js", "export {};\n");
+  await agent.write("tsconfig.json", '{ "compilerOptions": { "paths": { "@lib": ["./a.js"] } } }');
+  expect(await agent.write("b.js", 'import "@lib";\n')).toMatchObject(QUIET);
+});

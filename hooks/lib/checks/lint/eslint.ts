@@ -60,7 +60,8 @@ async function engineIn(folder: string, { project, restartOnChange }: ServiceCon
   restartOnChange(
     join(home, "package.json"),
     ...installRecords(project, folder),
-    ...tool.configs.map((name) => join(folder, name)),
+    // Import resolvers read the path aliases only once.
+    ...[...tool.configs, "tsconfig.json", "jsconfig.json"].map((name) => join(folder, name)),
     ...scriptAndImports(firstPresent(folder, tool.configs) ?? join(folder, "package.json")),
   );
   // Under CI=true, typescript-eslint expects to see each file only once.
