@@ -83,6 +83,39 @@ test("says once that a file is unchecked, unless a side config covers it", async
   expect(errorsIn(await agent.write("test/x.ts", BAD))).toEqual(["test/x.ts:1 TS2322"]);
 });
 
+test.for([
+  [{ typecheck: "tsc && tsc -p tsconfig.test.json" }, ["test/x.ts:2 TS2554"]],
+  [{ types: "tsc --project=./tsconfig.test.json --noEmit" }, ["test/x.ts:2 TS2554"]],
+  [{ build: "tsc -p tsconfig.test.json" }, []],
+] as const)("a side config counts if a script checks with it: %j", async ([scripts, errors]) => {
+  const { agent } = project({
+    ...APP,
+    "package.json": { scripts },
+    "tsconfig.test.json": tsconfig({}, { include: ["test"] }),
+    "src/one.ts": "export const one = () => 1;\n",
+    "test/x.ts": 'import { one } from "../src/one";\none();\n',
+  });
+  expect(errorsIn(await agent.edit("src/one.ts", "() => 1", "(n: number) => n"))).toEqual(errors);
+});
+
+test("a package that was never installed holds nobody, but a new dependency does", async () => {
+  const { agent } = project({
+    ...APP,
+    "example/package.json": { dependencies: { absent: "1" } },
+    "example/tsconfig.json": tsconfig(),
+    "app/package.json": {},
+    "app/tsconfig.json": tsconfig(),
+  });
+  const text = 'export { a } from "absent";\n';
+  expect(errorsIn(await agent.write("example/a.ts", text))).toEqual(["example/a.ts:1 TS2307"]);
+  const { reason, notice } = await agent.stop();
+  expect(reason).toBeUndefined();
+  expect(notice).toMatch(/warnings:\nexample\/a.ts:1/);
+  await agent.write("app/package.json", '{ "dependencies": { "absent": "1" } }');
+  await agent.write("app/a.ts", text);
+  expect((await agent.stop()).reason).toContain("app/a.ts:1");
+});
+
 test("says so when TypeScript is missing", async () => {
   const { space, agent } = typedProject(undefined);
   expect(await setupProblems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);
