@@ -41,6 +41,18 @@ test("Biome sorts imports, keeps an unused one, and sees a path with a comma", a
   expect(space.read("z.js")).toContain(b);
 });
 
+test("a fix that puts an unused import to use is applied, with the others", async () => {
+  const config = `const create = (context) => ({
+    "CallExpression > [name=test]": (node) =>
+      context.report({ node, message: "Use it.", fix: (fixer) => fixer.replaceText(node, "it") }),
+  });
+  const own = { rules: { it: { meta: { fixable: "code" }, create } } };
+  export default [{ plugins: { own }, rules: { "own/it": 2, "no-unused-vars": 2, "prefer-const": 2 } }];`;
+  const { space, agent } = toolProject(["lint"], { ...patient(), "eslint.config.mjs": config }, ["eslint"]);
+  expect(await agent.write("a.js", 'import { it } from "x";\nlet a = 1;\ntest(a);\n')).toMatchObject(QUIET);
+  expect(space.read("a.js")).toBe('import { it } from "x";\nconst a = 1;\nit(a);\n');
+});
+
 test("what the shell wrote is fixed and then formatted, and a warning holds nobody", async () => {
   const files = { ...patient(), ...flat({ curly: "error", "no-debugger": "warn" }), ".prettierrc": {} };
   const { space, agent } = toolProject(["format", "lint"], files, ["eslint", "prettier"]);

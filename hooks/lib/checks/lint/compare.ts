@@ -95,6 +95,9 @@ export async function newIn(
   });
 }
 
+const countOf = (name: string, text: string): number =>
+  text.split(/[^\w$]+/).filter((word) => word === name).length;
+
 /** The file's text with the linter's fixes to the lines that differ from its earlier text. */
 export async function fixed(
   file: ChangedFile & { now: string },
@@ -108,8 +111,11 @@ export async function fixed(
   const fix = async (text: string): Promise<string> => use.tool.fix({ path, text }, use.folder, context);
   const text = await limitToTouchedLines({ before, edited: now, whole: await fix(now) }, fix);
   // The use of a new name often arrives with the next edit, and not every linter can be told to keep it.
-  const unusedIn = async (each: string): Promise<number> =>
-    (await findingsIn([{ path, text: each }], use, context)).filter(({ code }) => UNUSED_NAME.test(code))
-      .length;
-  return text.trim() === "" || (await unusedIn(now)) > (await unusedIn(text)) ? now : text;
+  const unusedIn = async (each: string): Promise<PlacedFinding[]> =>
+    (await findingsIn([{ path, text: each }], use, context)).filter(({ code }) => UNUSED_NAME.test(code));
+  // A fix may also put a name to use, as when `test` becomes `it`.
+  const isPutToUse = ({ subject }: PlacedFinding): boolean =>
+    subject.match(/[\w$]+/g)?.some((name) => countOf(name, text) > countOf(name, now)) ?? false;
+  const toKeep = (await unusedIn(now)).filter((each) => !isPutToUse(each));
+  return text.trim() === "" || toKeep.length > (await unusedIn(text)).length ? now : text;
 }
