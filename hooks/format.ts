@@ -82,7 +82,10 @@ async function formatOne(
   const text = file.bytes?.toString() ?? "";
   // Markdown and HTML formatters take the markers for content, and rewrite them.
   if (CONFLICT_MARKER.test(text)) return "conflict";
-  if (file.byEditTool || !GENERATED.test(text.slice(0, 500))) return formatFile(file, event, context);
+  if (!file.byEditTool && GENERATED.test(text.slice(0, 500))) return;
+  const obstacle = await formatFile(file, event, context);
+  // The marker between the sides may be the last to go. In a file that parses, it underlines a heading.
+  return obstacle?.kind === "syntax" && /^={7}$/m.test(text) ? "conflict" : obstacle;
 }
 
 /** Formats the files that are due. The agent hears of trouble with a file, the person of trouble with a tool. */

@@ -3,12 +3,15 @@ import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
+import { hasConflict } from "../changes/conflicts.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
 import { track } from "../changes/track.ts";
 import { firstTimeInSession } from "../state/state.ts";
+import { readSource } from "../system/files.ts";
 import type { PathTest } from "../system/path-matcher.ts";
 import { type Check, type CheckContext, type CheckRun, concerns, inPaths, type Report } from "./check.ts";
 import { checkState } from "./check-state.ts";
+import type { Finding } from "./findings.ts";
 import { openGate } from "./gate.ts";
 import { type CheckEvent, newMessage } from "./reporter.ts";
 import { silencedBy } from "./silencers.ts";
@@ -69,6 +72,18 @@ export async function runFix(
   if (changes.length > 0) await check.fix?.(run, context);
 }
 
+/** A conflict is often resolved one marker at a time, and its file does not parse until the last is gone. */
+function deferConflicts(findings: Finding[] = []): Finding[] {
+  const conflicted = [...new Set(findings.map(({ path }) => path))].filter((path) => {
+    const text = readSource(path) ?? "";
+    const lines = text.includes("=======") ? text.split(/\r?\n/) : [];
+    return (
+      hasConflict(text) || findings.some((each) => each.path === path && lines[each.line - 1] === "=======")
+    );
+  });
+  return findings.map((each) => (conflicted.includes(each.path) ? { ...each, waitsForGate: true } : each));
+}
+
 export async function runAfterBatch(
   check: Check,
   event: CheckEvent,
@@ -81,7 +96,9 @@ export async function runAfterBatch(
   const report = isDue
     ? await reportOf(check, { event, atGate: false, moments: ["edit"], isEdited, changes }, context)
     : {};
-  context.shared(newMessage).results.push({ check, report });
+  context
+    .shared(newMessage)
+    .results.push({ check, report: { ...report, findings: deferConflicts(report.findings) } });
 }
 
 export async function runAtGate(
