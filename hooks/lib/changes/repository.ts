@@ -17,6 +17,7 @@ export interface Status {
   /** Undefined before the first commit. */
   head?: string;
   dirty: string[];
+  untracked: string[];
   conflicted: boolean;
 }
 
@@ -43,6 +44,7 @@ export function readStatus(project: string): Status | undefined {
     dirty: lines
       .filter((line) => STATUS_FIELDS.test(line))
       .map((line) => join(root, line.replace(STATUS_FIELDS, ""))),
+    untracked: lines.filter((line) => line.startsWith("? ")).map((line) => join(root, line.slice(2))),
     conflicted: lines.some((line) => line.startsWith("u ")),
   };
 }

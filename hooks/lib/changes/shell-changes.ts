@@ -3,6 +3,7 @@ import { changesFile, type HookEvent } from "../api/events.ts";
 import { pastCalls } from "../clients/transcript.ts";
 import { statOf } from "../system/files.ts";
 import { ancestors, isInside } from "../system/paths.ts";
+import { outputTest } from "./compiled.ts";
 import { editedByAnother } from "./edits.ts";
 import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
 import { broughtByGit, differing, emptyTree } from "./repository.ts";
@@ -69,12 +70,15 @@ async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows:
   const brought = hasMoved ? broughtByGit(project, last.head!, now.head!) : new Map<string, string>();
   const merged = new Set(now.merging?.commit === last.merging?.commit ? [] : now.merging?.paths);
   const own = new Map<string, Window>();
+  const isOutput = outputTest(project);
   for (const path of candidates(ledger, last, now)) {
     const isUntouchedSince = brought.get(path) === now.head && !now.files[path];
     // Uncommitted work that was stashed and put back cannot be told from a command's change on top.
     const isFromGit = brought.has(path) && (isUntouchedSince || path in last.files || !isSource(path));
     const window = !isFromGit && !merged.has(path) && commandThatChanged(project, path, last.time, windows);
-    if (window && !editedByAnother(ledger, path)) own.set(path, window);
+    if (!window || editedByAnother(ledger, path)) continue;
+    const isUntracked = !!(now.files[path] ?? last.files[path])?.[2];
+    if (files[path] || !isOutput(path, window, isUntracked)) own.set(path, window);
   }
   const known = versionsIn(ledger, last, [...own.keys()]);
   const checkedOut = committedVersions(

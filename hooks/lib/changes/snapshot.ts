@@ -14,7 +14,7 @@ export interface Snapshot {
   root?: string;
   head?: string;
   merging?: ReturnType<typeof unfinishedMerge>;
-  files: Record<string, [stamp: string, version: Version]>;
+  files: Record<string, [stamp: string, version: Version, isUntracked?: boolean]>;
 }
 
 const MAX_KEPT_BYTES = 64 << 20;
@@ -36,12 +36,14 @@ export function takeSnapshot(ledger: Ledger, last?: Snapshot): Snapshot {
   // A home folder is no project: nothing in it is copied until an edit is about to change it.
   const home = homeFolder();
   let room = home && isInside(realPath(project), realPath(home)) ? -1 : MAX_KEPT_BYTES;
+  const untracked = new Set(status?.untracked);
   for (const path of status?.dirty ?? projectFiles(project)) {
     const stamp = fileStamp(path);
     const known = last?.files[path];
     if (isSource(path)) room -= statOf(path)?.size ?? 0;
-    if (known?.[0] === stamp) snapshot.files[path] = known;
-    else snapshot.files[path] = [stamp, stamp && room < 0 ? UNKNOWN + stamp : versions.onDisk(path)];
+    const version =
+      known?.[0] === stamp ? known[1] : stamp && room < 0 ? UNKNOWN + stamp : versions.onDisk(path);
+    snapshot.files[path] = [stamp, version, untracked.has(path)];
   }
   writeState(snapshotFile(folder), snapshot);
   return snapshot;

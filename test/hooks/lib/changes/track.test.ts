@@ -41,6 +41,25 @@ function setUp(git = true) {
   return { space, join, agent: join() };
 }
 
+test.for([
+  { command: "for f in x y; do cp a.ts out/$f.js; done", changed: [] },
+  { command: "for f in a b; do cp $f.ts $f.js; done", changed: [] },
+  { command: "cp a.ts out/a.js", changed: [] },
+  { command: "true --outfile=bundle.js; cp a.ts bundle.js", changed: [] },
+  { command: "rm -r out", changed: [] },
+  { command: "echo 1 > out/tool.js; echo 1 > a.js", changed: ["a.js", "out/tool.js"] },
+  { command: "for f in x; do echo 1 > $f.js; echo 1 > out/y$f.ts; done", changed: ["out/yx.ts", "x.js"] },
+  { command: "for f in build/*; do echo 2 > $f; done", changed: ["build/release.js"] },
+])("compiler output that git does not ignore is no change: $command", async ({ command, changed }) => {
+  const { space, agent } = setUp();
+  space.write({ "build/release.js": "1\n" });
+  space.commit();
+  space.write({ "out/old.js": "1\n" });
+  await agent.start();
+  await agent.shell(command);
+  expect(Object.keys(await agent.changes()).sort()).toEqual(changed);
+});
+
 describe.for([true, false])("in a repository: %s", (git) => {
   test("edits and shell commands count, each with the earlier text", async () => {
     const { space, agent } = setUp(git);
