@@ -1,4 +1,5 @@
 /** Reads a session's changes from its ledger. */
+import { ourSide } from "./conflicts.ts";
 import { catchUp, type LedgerEntry, readRecords, updateLedger } from "./ledger.ts";
 import { type Versions, versionStore } from "./versions.ts";
 
@@ -13,8 +14,11 @@ export interface Change extends Pick<LedgerEntry, "steps" | "byCommand"> {
   asAtTurnStart: boolean;
   /** Names the text that `before` gives. */
   beforeVersion: string | null;
-  /** The text without the session's changes: null for a new file, undefined for one that is not source. */
-  before: () => string | null | undefined;
+  /**
+   * The text without the session's changes: null for a new file, undefined for one that is not source.
+   * Of a merge conflict it has our side only, unless asked for both: the markers would hide every old problem.
+   */
+  before: (sides?: "both") => string | null | undefined;
 }
 
 /** All that the session has changed in one project. */
@@ -35,7 +39,10 @@ function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Chan
     undone: before === after,
     asAtTurnStart: after === atTurnStart,
     beforeVersion: before,
-    before: () => versions.text(before, path),
+    before(sides) {
+      const text = versions.text(before, path);
+      return text && !sides ? ourSide(text) : text;
+    },
     steps,
     byCommand,
   }));

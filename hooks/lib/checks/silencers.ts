@@ -43,7 +43,7 @@ function matchesIn(path: string, text: string, pattern: RegExp | undefined, code
 /** Text that has only moved, even to another file, does not count. */
 export function silencedBy({ name, added, removed, sparesNewFiles }: Silencer, changes: Change[]): Finding[] {
   const files = changes.flatMap((change) => {
-    const before = change.before();
+    const before = change.before("both");
     if (before === undefined || (before === null && sparesNewFiles)) return [];
     return { path: change.path, before: before ?? "", now: readSource(change.path) ?? "" };
   });

@@ -27,3 +27,9 @@ test("a conflict can be resolved one marker at a time in silence", async () => {
   for (const marker of MARKERS) expect(await agent.edit("a.js", marker, "")).toMatchObject(QUIET);
   expect(await agent.stop()).toMatchObject(QUIET);
 });
+
+test("markers that stay in a file which the agent has changed hold it", async () => {
+  const agent = await inConflict();
+  expect(await agent.edit("a.js", "start", "begin")).toMatchObject(QUIET);
+  expect((await agent.stop()).reason).toContain("a.js:2:1 syntax");
+});

@@ -1,6 +1,7 @@
 /** Lints files as they are and as they were, and keeps the difference. */
 import { join } from "node:path";
 import { type PlacedFinding, newFindings, placeIn } from "../findings.ts";
+import { hasConflict } from "../../changes/conflicts.ts";
 import { fileStamp, readText } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
 import { limitToTouchedLines } from "../format/touched-lines.ts";
@@ -84,12 +85,15 @@ export async function newIn(
   const filesOf = (findings: PlacedFinding[]): ChangedFile[] => [
     ...new Set(findings.map(({ path }) => byPath.get(path)!)),
   ];
+  // Git wrote the conflict markers, but an agent that changes the file has to remove them.
+  const excuses = ({ code, path }: PlacedFinding): boolean =>
+    code !== SYNTAX || !hasConflict(byPath.get(path)!.before);
   const now = await lint("now", files);
   // Most findings are old ones in their own file. Only one that may have moved needs the others' earlier texts.
-  if (newFindings(await lint("before", filesOf(now)), now).length === 0) return [];
+  if (newFindings((await lint("before", filesOf(now))).filter(excuses), now).length === 0) return [];
   const old = await lint("before", files);
   const unparsed = filesOf(old.filter(({ code }) => code === SYNTAX));
-  return newFindings(old, now).flatMap((finding) => {
+  return newFindings(old.filter(excuses), now).flatMap((finding) => {
     const file = byPath.get(finding.path)!;
     return wasHidden(finding, file, unparsed) ? [] : finding;
   });

@@ -60,6 +60,20 @@ test.for([
   expect(Object.keys(await agent.changes()).sort()).toEqual(changed);
 });
 
+test.for(["merge", "diff3"])("the earlier text of a %s conflict is our side, which parses", async (style) => {
+  const { space, agent } = setUp();
+  space.git("switch", "-c", "topic");
+  space.write({ "a.ts": "a1\ntheirs\na3\n" });
+  space.commit();
+  space.git("switch", "main");
+  space.write({ "a.ts": "a1\nours\na3\n" });
+  space.commit();
+  await agent.start();
+  await agent.shell(`git -c merge.conflictStyle=${style} merge topic || true`);
+  await agent.write("a.ts", "a1\nours\ntheirs\na3\n");
+  expect(await agent.changes()).toEqual({ "a.ts": "a1\nours\na3\n" });
+});
+
 describe.for([true, false])("in a repository: %s", (git) => {
   test("edits and shell commands count, each with the earlier text", async () => {
     const { space, agent } = setUp(git);
