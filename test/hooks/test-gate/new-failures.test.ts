@@ -1,4 +1,5 @@
 import { readdirSync, symlinkSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import envLoader from "../../../hooks/env-loader.ts";
 import testGate from "../../../hooks/test-gate.ts";
@@ -40,6 +41,25 @@ test("an old failure is told once and holds nobody, and a new one holds even whe
   });
   expect(space.git("status", "--porcelain")).toBe("");
   expect(readdirSync(space.env.TMPDIR)).toEqual([]);
+});
+
+test("a file whose text is not kept is compared with what it was before the session's commits", async () => {
+  const files = {
+    "lib.js": 'module.exports = parseInt(require("fs").readFileSync("n.go", "utf8"));\n',
+    "n.go": "1\n",
+    "a.test.js": nodeTests("./lib.js"),
+  };
+  const { agent } = await started(files, "node --test");
+  // Git's times are whole seconds.
+  await sleep(1100);
+  await agent.edit("n.go", "1", "1 // one");
+  await agent.shell("git commit -qam one");
+  expect(await agent.stop()).toMatchObject({ decision: undefined });
+  await agent.prompt();
+  await agent.edit("n.go", "1", "2");
+  await agent.shell("git commit -qam two");
+  await agent.edit("n.go", "one", "two");
+  expect((await agent.stop()).reason).toContain("the others: is_one\n");
 });
 
 test("a test that passes on a second try is flaky", async () => {

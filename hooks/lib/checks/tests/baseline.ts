@@ -16,7 +16,7 @@ import type { Change } from "../../changes/session-changes.ts";
 import { secretFileKind } from "../../secrets/secret-files.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes } from "../../system/files.ts";
-import { gitBytes } from "../../system/git.ts";
+import { git, gitBytes } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { inTempFolder } from "../../system/temp-folder.ts";
 
@@ -53,28 +53,40 @@ function copyTree(root: string, copy: string): void {
   copyFolder(root, false);
 }
 
-/** Only source has its earlier text on record. For the rest HEAD will do, unless it holds the change. */
-function earlierContent({ path, before }: Undone, root: string): string | Buffer | null {
+/** The commit before the first that was made here after `since` and has changed the file. */
+function beforeCommits(root: string, name: string, since?: number): string {
+  if (!since) return "HEAD";
+  const made = ["-g", "--grep-reflog=^commit", `--since=@${Math.ceil(since / 1000)}`];
+  const first = git(root, ["log", ...made, "--format=%H", "HEAD", "--", name])
+    ?.match(/\w+/g)
+    ?.at(-1);
+  return first ? `${first}^` : "HEAD";
+}
+
+/** Only source has its earlier text on record. For the rest a commit will do, unless it holds the change. */
+function earlierContent({ path, before }: Undone, root: string, since?: number): string | Buffer | null {
   const text = before();
   if (text !== undefined) return text;
-  const committed = gitBytes(root, ["show", `HEAD:.${path.slice(root.length).replaceAll("\\", "/")}`]);
+  const name = `.${path.slice(root.length).replaceAll("\\", "/")}`;
+  const committed = gitBytes(root, ["show", `${beforeCommits(root, name, since)}:${name}`]);
   if (!committed || readBytes(path)?.equals(committed))
     throw new Error(`${basename(path)} has no earlier text`);
   return committed;
 }
 
-/** Gives `work` the copy's root. Undefined if no true copy can be made. */
+/** Gives `work` the copy's root. Undefined if no true copy can be made. `since` is when the session began. */
 export function inBaseline<Value>(
   root: string,
   changes: Undone[],
   work: (copy: string) => Promise<Value>,
+  since?: number,
 ): Promise<Value | undefined> {
   return inTempFolder("baseline", async (parent) => {
     const copy = join(parent, basename(root));
     const isReady = ignoringErrors(() => {
       copyTree(root, copy);
       for (const change of changes) {
-        const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, root)];
+        const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, root, since)];
         // Through a link, this would change the real file.
         if (!isInside(copy, realPath(path))) return false;
         mkdirSync(dirname(path), { recursive: true });

@@ -2,6 +2,8 @@
 import { delimiter, join } from "node:path";
 import type { Change } from "../../changes/session-changes.ts";
 import { redact } from "../../secrets/redact.ts";
+import { sessionState } from "../../state/state.ts";
+import { statOf } from "../../system/files.ts";
 import { toPosix } from "../../system/paths.ts";
 import { type CommandRun, runUserCommand } from "../../system/user-command.ts";
 import { withSessionEnvironment } from "../session-environment.ts";
@@ -59,7 +61,8 @@ export async function runTests(
   if (foundNoTests(first.output)) return { ...result, ending: "no tests" };
 
   const isNamed = first.failed.length > 0;
-  const earlier = (isNamed && (await inBaseline(root, changes, runIn))?.failed) || [];
+  const since = statOf(sessionState(sessionId))?.birthtimeMs;
+  const earlier = (isNamed && (await inBaseline(root, changes, runIn, since))?.failed) || [];
   const fresh = without(first.failed, earlier);
   result.old = without(first.failed, fresh);
   // The copy shares the packages, where its run may have generated code for the old sources. This puts that right.
