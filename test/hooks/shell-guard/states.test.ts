@@ -138,6 +138,12 @@ test("a file that the agent's program made is its own, until the person saves it
   expect(await verdict(space, "rm old.csv")).toBe("ask");
 });
 
+test("Go's profiles can go, and other files with their ending cannot", async () => {
+  const space = project("echo x | tee cover.out cpu.prof results.out");
+  expect(await verdict(space, "rm cover.out cpu.prof")).toBe("pass");
+  expect(await verdict(space, "rm results.out")).toBe("ask");
+});
+
 test("a formatter's run can be reverted, except where the person had edits", async () => {
   const space = project("echo mine > a.txt");
   space.write({ "tool.js": "for (const f of ['a.txt', 'api/b.txt']) require('fs').appendFileSync(f, ';')" });

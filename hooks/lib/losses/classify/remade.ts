@@ -23,7 +23,7 @@ const IGNORED_OUTPUT =
   generated __generated__ gen site public www bundle release Release Debug reports artifacts output staticfiles .yarn`);
 
 const SCRATCH_FILE =
-  /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.(xml|out)|nohup\.out|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
+  /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.xml|(c|cover|coverage|cpu|mem)\.(out|p?prof)|nohup\.out|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
 const LOCKFILE =
   /^(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer|Pipfile)\.lockb?)$/;
 const BUILT_FILE =
