@@ -11,7 +11,7 @@ const SILENCERS: Silencer[] = [
   {
     name: "suppression",
     added:
-      /(?:\/[/*]|<!--)\s*(?:(?:es|ox)lint-disable|eslint [\w@/-]+: *["']?(?:off|0)|biome-ignore)|#\s*(?:ruff: *)?noqa/g,
+      /(?:\/[/*]|<!--)\s*(?:(?:es|ox)lint-disable|eslint [\w@/-]+: *["']?(?:off|0)|biome-ignore)|#\s*(?:(?:(?:ruff|flake8): *)?(?:noqa|NOQA)|isort: *(?:skip|off))/g,
   },
   {
     name: "loosened config",
@@ -24,8 +24,8 @@ const SILENCERS: Silencer[] = [
     name: "loosened config",
     files: CONFIG,
     added:
-      /["'](?<=(?:\b(?:ignores?|ignorePatterns|exclude)"?\s*[:=]|globalIgnores\(|per-file-ignores\][^[]*=)\s*\[(?:[^\]]*,)?\s*.)[^"']+.|"!.+?"/g,
-    removed: /"(?<=\bselect *= *\[(?:[^\]]*,)?\s*")\w+"/g,
+      /["'](?<=(?:\b(?:ignores?|ignorePatterns|exclude)"?\s*[:=]|globalIgnores\(|per-file-ignores\][^[]*=)\s*\[(?:[^\]]*[,\n])?\s*.)[^"']+.|"!.+?"/g,
+    removed: /"(?<=\bselect *= *\[(?:[^\]]*[,\n])?\s*")\w+"/g,
     sparesNewFiles: true,
   },
   { name: "ignored", files: /\.eslintignore$/, added: /^[^#!\s].*/gm },

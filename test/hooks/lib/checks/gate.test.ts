@@ -102,6 +102,9 @@ test.for([
   ["a.tsx", "<p>\n</p>", "<p>\nit's {/* eslint-disable-line */}\n</p>"],
   ["a.ts", "a('x');\n", "a('x'); // biome-ignore lint: no\n"],
   ["a.py", "import a\n", "import a  # noqa: F401\n"],
+  ["a.py", "import a\n", "import a  # NOQA\n"],
+  ["a.py", "import a\n", "# flake8: noqa\nimport a\n"],
+  ["a.py", "import a\n", "import a  # isort: skip\n"],
   ["a.py", "a()\n", "a()  # type: ignore\n"],
   ["a.test.ts", TESTS, TESTS.replace("it(", "it.skip(")],
   ["a.test.ts", TESTS, TESTS.slice(0, 29)],
@@ -114,6 +117,8 @@ test.for([
   ["eslint.config.js", "ignores: ['dist']", "ignores: ['dist', 'src']"],
   ["biome.json", "{}", '{ "noDebugger": "off" }'],
   ["pyproject.toml", 'ignore = [\n"E1",\n]', 'ignore = [\n"E1",\n"F401",\n]'],
+  ["ruff.toml", 'ignore = [\n"E1", # why\n]', 'ignore = [\n"E1", # why\n"F401",\n]'],
+  ["ruff.toml", 'select = [\n"E",\n# bugbear\n"B",\n]', 'select = [\n"E",\n]'],
   ["ruff.toml", 'select = ["E", "F"]', 'select = ["E"]'],
 ])("silencing is sent back once, and named if it stays: %s %j %j", async ([file, old, text]) => {
   const agent = await started([silenceable], { [file]: old });
