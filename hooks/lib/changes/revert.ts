@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff/lib/diff/array.js";
 
 interface Hunk {
@@ -24,6 +25,11 @@ function hunks(from: string[], to: string[]): Hunk[] {
   return found;
 }
 
+/** Two insertions share no line, but those of the same text at the same place are one. */
+function overlap(a: Hunk, b: Hunk): boolean {
+  return (a.start < b.end && b.start < a.end) || isDeepStrictEqual(a, b);
+}
+
 /**
  * Takes the change from `before` to `after` out of `now`, which someone else made from `after`.
  * Lines that both changed stay as they are now: they have become the other's.
@@ -36,7 +42,7 @@ export function revertIn(now: string, before: string | null, after: string): str
   if (before === null) return theirs.some(({ start, end }) => end - start > base.length / 2) ? now : null;
   const undone = hunks(base, before.split(/\r?\n/))
     .flatMap(lineByLine)
-    .filter((ours) => !theirs.some(({ start, end }) => start < ours.end && ours.start < end));
+    .filter((ours) => !theirs.some((other) => overlap(ours, other)));
   const edits = [...theirs, ...undone].sort((a, b) => a.start - b.start || a.end - b.end);
   const pieces = edits.flatMap((edit, index) => [
     base.slice(edits[index - 1]?.end ?? 0, edit.start),

@@ -74,6 +74,14 @@ test.for(["merge", "diff3"])("the earlier text of a %s conflict is our side, whi
   expect(await agent.changes()).toEqual({ "a.ts": "a1\nours\na3\n" });
 });
 
+test("a deleted line that git puts back is no change", async () => {
+  const { agent } = setUp();
+  await agent.start();
+  await agent.edit("a.ts", "a2\n", "");
+  await agent.shell("git checkout a.ts");
+  expect(await agent.changes()).toEqual({});
+});
+
 describe.for([true, false])("in a repository: %s", (git) => {
   test("edits and shell commands count, each with the earlier text", async () => {
     const { space, agent } = setUp(git);
