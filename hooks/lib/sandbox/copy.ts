@@ -39,12 +39,15 @@ export const isTiedToPlace = (folder: string): boolean =>
   !/[\\/](?:node_modules|site-packages)[\\/]/.test(folder) &&
   ["CMakeCache.txt", ".rustc_info.json"].some((name) => existsSync(`${folder}/${name}`));
 
+/** No copy gets a later time than `latestMs`. */
+type Dated = { latestMs?: number };
+
 /** The file keeps its time, so that a build still knows what is out of date. */
-export function copyFile(trees: Trees, from: string, to: string, stats: Stats): void {
+export function copyFile(trees: Trees & Dated, from: string, to: string, stats: Stats): void {
   if (stats.isSymbolicLink()) return symlinkSync(linkInSandbox(trees, from), diskPath(to));
   // Without EXCL, Node truncates the new file, after which ext4 flushes it. That doubles the time.
   copyFileSync(diskPath(from), diskPath(to), constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-  utimesSync(diskPath(to), stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  utimesSync(diskPath(to), stats.atimeMs / 1000, Math.min(stats.mtimeMs, trees.latestMs ?? Infinity) / 1000);
 }
 
 function pointAtSandbox(trees: Trees, file: string): void {
@@ -77,7 +80,7 @@ function copyRepository(trees: Trees, from: string, to: string): void {
 }
 
 /** Copies what git ignores: a file, or a folder with all that is in it. What may not be read is left out. */
-function copyAll(trees: Trees, from: string, to: string): void {
+function copyAll(trees: Trees & Dated, from: string, to: string): void {
   if (/[\\/]\.git$/.test(from)) return copyRepository(trees, from, to);
   try {
     const stats = NEVER_COPIED.test(from) ? undefined : lstatOf(from);
@@ -98,7 +101,7 @@ export const makeFolderOf = (path: string): unknown =>
   mkdirSync(diskPath(dirname(path)), { recursive: true });
 
 /** Replaces `name` below `top` with a copy of the real one, which appears only once it is whole. False if there is none. */
-export function copyWhole(sandbox: Sandbox, top: string, name: string): boolean {
+export function copyWhole(sandbox: Sandbox & Dated, top: string, name: string): boolean {
   const [to, part] = [join(top, name), join(sandbox.records, "part")];
   // Behind a link lie someone else's files.
   if (foldersUpTo(top, dirname(to)).some((folder) => lstatOf(folder)?.isDirectory() === false)) return false;

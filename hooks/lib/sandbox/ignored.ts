@@ -60,13 +60,18 @@ export function isAsCopied(side: Side, sandbox: OpenSandbox, name: string): bool
     : (lstatOf(path)?.ctimeMs ?? Infinity) < stamps.times[side];
 }
 
-/** Replaces the copy below `top` with what the real tree has now. */
-export function copyIgnored(sandbox: OpenSandbox, top: string, name: string): void {
+/**
+ * Replaces the copy below `top` with what the real tree has now. It is dated before the `waiting` changes, or a build
+ * would take the person's output for theirs.
+ */
+export function copyIgnored(sandbox: OpenSandbox, top: string, name: string, waiting: string[] = []): void {
+  const before = (each: string): number => (lstatOf(join(top, each))?.mtimeMs ?? Infinity) - 1000;
+  const latestMs = waiting.reduce((time, each) => Math.min(time, before(each)), Infinity);
   const { ignored } = sandbox.manifest;
   const from = join(sandbox.root, name);
   const [root, began] = [ignoredStamp(from), Date.now() - CLOCK_TICK_MS];
   if (isTooLarge(from)) ignored.set(name, { root });
-  else if (!copyWhole(sandbox, top, name)) ignored.delete(name);
+  else if (!copyWhole({ ...sandbox, latestMs }, top, name)) ignored.delete(name);
   else {
     const tree = ignoredStamp(join(top, name));
     ignored.set(name, { root, tree, times: { root: began, tree: Date.now() + 1 } });

@@ -114,7 +114,7 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
     const isInUse = waiting().some(
       (each) => `${each}/`.startsWith(`${name}/`) || name.startsWith(`${each}/`),
     );
-    if (!isInUse && (waiting().length === 0 || !isTouched())) copyIgnored(sandbox, tree, name);
+    if (!isInUse && (waiting().length === 0 || !isTouched())) copyIgnored(sandbox, tree, name, waiting());
   }
 
   const head = existsSync(join(tree, ".git")) ? headOf(root) : "";

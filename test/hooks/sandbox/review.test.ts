@@ -489,6 +489,14 @@ test("the agent's packages and commits stay while its changes wait", async () =>
   expect(await look()).toBe("one\npersons\nMine\n");
 });
 
+test("the person's later build does not pass for a build of the agent's changes", async () => {
+  const space = await sandboxed({ a: "1", ".gitignore": "out" });
+  await space.shell("echo 2 > a; touch -t 200001010000 a");
+  space.write({ "out/a": "1" });
+  await space.send(prompt("go on"));
+  expect(await space.shell("cat out/a; if [ a -nt out/a ]; then cp a out; fi; cat out/a")).toBe("12\n");
+});
+
 test("running Python is no change to its environment, which still follows the person's installs", async () => {
   const packages = ".venv/lib/python3.11/site-packages";
   const space = await sandboxed({ a: "1", ".gitignore": ".venv", [`${packages}/one/a.py`]: "" });
