@@ -1,7 +1,9 @@
 /** The sandbox's own git repository, which follows the real one. */
 import { spawnSync } from "node:child_process";
+import { basename, dirname, join } from "node:path";
+import { shellQuote } from "../system/command-line.ts";
 import { startDetached } from "../system/processes.ts";
-import { gitIn, gitOptions } from "./listing.ts";
+import { gitIn, gitOptions, othersIn, sourcesIn } from "./listing.ts";
 import { MANY_FILES } from "./packs.ts";
 import type { OpenSandbox } from "./store.ts";
 
@@ -79,8 +81,22 @@ export function followHead(sandbox: OpenSandbox, head: string): void {
   manifest.head = head;
 }
 
-/** How many commits only the sandbox has: on its HEAD, or on its other branches and in its stash. */
-export function ownCommits(sandbox: OpenSandbox, where: "HEAD" | "elsewhere"): number {
-  const range = where === "HEAD" ? ["HEAD", "--not"] : ["--branches", "--glob=refs/stas[h]", "--not", "HEAD"];
-  return countOwn(sandbox, range);
+/** How many commits on its HEAD only the sandbox has. */
+export const ownCommits = (sandbox: OpenSandbox): number => countOwn(sandbox, ["HEAD", "--not"]);
+
+/** The work that comparing trees does not find, each with the git command that shows it. */
+export function workElsewhere(sandbox: OpenSandbox): string[] {
+  const { tree } = sandbox;
+  const aside = ["--branches", "--glob=refs/stas[h]", "--not", "HEAD"];
+  const repositories = othersIn(tree, sourcesIn(sandbox, tree)).flatMap((name) =>
+    basename(name) === ".git" ? join(tree, dirname(name)) : [],
+  );
+  const worktrees = ask(tree, "worktree", "list", "--porcelain").match(/(?<=\nworktree ).+/g) ?? [];
+  const inGit = (top: string, verb: string): string => `git -C ${shellQuote(top)} ${verb}`;
+  return [
+    ...repositories.flatMap((top) =>
+      countOwn({ ...sandbox, tree: top }, aside) ? inGit(top, "log --all") : [],
+    ),
+    ...worktrees.flatMap((top) => (ask(top, "status", "--porcelain") ? inGit(top, "status") : [])),
+  ];
 }

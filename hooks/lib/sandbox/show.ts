@@ -13,7 +13,7 @@ import { type Entry, isSame, LINK, lstatOf } from "./entries.ts";
 import { ignoredStamp, isWorthCopying, MAX_MEGABYTES } from "./ignored.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
 import { heldNames, type Plan, withObstacles } from "./merge.ts";
-import { ownCommits } from "./repository.ts";
+import { ownCommits, workElsewhere } from "./repository.ts";
 import type { Review } from "./review.ts";
 import { type OpenSandbox, STRANDED_DAYS, strandedSandboxes } from "./store.ts";
 
@@ -64,13 +64,15 @@ function testResult(sandbox: OpenSandbox, plans: Plan[]): TestResult | undefined
 }
 
 export function commitsNote(sandbox: OpenSandbox): string[] {
-  const [onHead, elsewhere] = [ownCommits(sandbox, "HEAD"), ownCommits(sandbox, "elsewhere")];
+  const onHead = ownCommits(sandbox);
   const tree = shellQuote(sandbox.tree);
   return [
     onHead > 0 &&
       `Apply brings files, not the sandbox's ${plural(onHead, "commit")}. To get those: git fetch ${tree} HEAD`,
-    elsewhere > 0 &&
-      `The sandbox's stash or other branches hold work, which apply does not bring: git -C ${tree} log --all`,
+    ...workElsewhere(sandbox).map(
+      (command) =>
+        `The sandbox's stash, worktrees or other branches hold work, which apply does not bring: ${command}`,
+    ),
   ].filter((note) => note !== false);
 }
 

@@ -12,7 +12,7 @@ import { migrate } from "./format-1.ts";
 import { ignoredAround, isAsCopied } from "./ignored.ts";
 import { changedOn, feasible, heldFile, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
 import { formerSandbox, takeOver } from "./moved.ts";
-import { ownCommits } from "./repository.ts";
+import { workElsewhere } from "./repository.ts";
 import { savedFolder } from "./saved.ts";
 import {
   countFile,
@@ -93,7 +93,7 @@ export function endTurn(sandbox: Sandbox, needsReview: (path: string) => boolean
 
 async function holdsWork(sandbox: Sandbox): Promise<boolean> {
   if (existsSync(sandbox.root))
-    return withSandbox(sandbox, (open) => waiting(open).length > 0 || ownCommits(open, "elsewhere") > 0);
+    return withSandbox(sandbox, (open) => waiting(open).length > 0 || workElsewhere(open).length > 0);
   // The project may be back tomorrow, so its absence settles no deletion, and nothing is rolled back in it.
   if (changedOn("tree", { ...sandbox, manifest: readManifest(sandbox) }).length > 0) return true;
   // Without the real repository git cannot count commits, so any object of the sandbox's own may be work.

@@ -16,6 +16,7 @@ import { writeReal } from "../../../hooks/lib/sandbox/transaction.ts";
 import { writeVersions } from "../../../hooks/lib/sandbox/saved.ts";
 import { MANY_FILES } from "../../../hooks/lib/sandbox/packs.ts";
 import { sandboxOf } from "../../../hooks/lib/sandbox/store.ts";
+import { removeSandbox } from "../../../hooks/lib/sandbox/work.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { bash, batch, edit, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
 import { inside } from "../../support/decide.ts";
@@ -591,6 +592,25 @@ test("a linked worktree and its submodule get repositories of their own", async 
     "echo 2 > sub/a; git -C sub commit -qam 2; git -C sub checkout -q .; git commit -qam 2; git status -sb";
   expect(await space.shell(line)).toBe("## topic\n");
   expect([real(), await space.states()]).toEqual([before, { "sub/a": "modified" }]);
+});
+
+test.for([
+  ["echo 2 > sub/a; git -C sub stash -q", "git -C sub stash drop"],
+  ["git worktree add -q ../try; echo 2 > ../try/new", "git worktree remove --force ../try"],
+])("`%s` is work, which uninstall keeps", async ([line, cleanUp]) => {
+  const script =
+    "cd sub; git init -q; git add a; git commit -qm 1; git switch -qc mine; git commit -qm 2 --allow-empty; git switch -q -";
+  const prepare = ({ write, project, env }) => (
+    write({ "sub/a": "1" }),
+    execFileSync("sh", ["-ec", script], { cwd: project, env })
+  );
+  const space = await sandboxed({ a: "1" }, { prepare });
+  const remove = () => inside(space, () => removeSandbox(sandboxOf(space.project)));
+  await space.shell(line);
+  expect((await space.run("status")).stdout).toMatch(/hold work.*git -C \S+\/(sub|try) /);
+  expect(await remove()).toBe(false);
+  execFileSync("sh", ["-ec", cleanUp], { cwd: space.copy(), env: space.env });
+  expect(await remove()).toBe(true);
 });
 
 test("status gives the last test result, and says when it is out of date", async () => {
