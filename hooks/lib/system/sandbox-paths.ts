@@ -47,7 +47,9 @@ const WRITTEN_TEXT = /(\b(?:cat|tee)\b[^\n|;&]*<<-?\s*\\?["']?(\w+)[^\n|]*\n)(?:
 
 /** What a POSIX shell would not take as part of a bare word. */
 const SPECIAL = /[^\w@%+=:,./\u0080-\uffff-]/g;
-const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+/** Text that leaves no quote open: an escape, a string, a comment, or a heredoc up to its end or its current line. */
+const CLOSED =
+  /\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<!\S)#.*|(?<!<)<<-?\s*\\?["']?([A-Za-z_]\w*).*\n(?:(?:.*\n)*?\t*\1\n|(?:.*\n)*)/g;
 
 /** `quotes` may stand on either side of a slash. */
 function mentions(folder: string, homes: string[], quotes: string): RegExp {
@@ -95,10 +97,14 @@ export function sandboxScript({ root, tree }: Trees, script: string): string {
     "'": path.replaceAll("'", `'\\''`),
   };
   const openQuote = (end: number): keyof typeof within =>
-    (/["']/.exec(script.slice(0, end).replace(QUOTED, ""))?.[0] ?? "") as keyof typeof within;
+    (/["']/.exec(script.slice(0, end).replace(CLOSED, ""))?.[0] ?? "") as keyof typeof within;
   return replaceMentions(script, mentions(root, ["~", "$HOME", "${HOME}"], `["']?`), (start, end) => {
-    if (within[""] === path && !/["']/.test(script.slice(start, end))) return path;
-    const [first, last] = [openQuote(start), openQuote(end)];
+    const [old, first, last] = [script.slice(start, end), openQuote(start), openQuote(end)];
+    // This shell does not expand it, so it may be a file's text. If an inner shell would, the command is refused.
+    if (first === "'" && old.startsWith("$")) return old;
+    // A bare space shows that the path is quoted, however deep in `"$(…)"` or in another language that is.
+    const isSafe = within[""] === path || (/(?<!\\) /.test(old) && !/["'$`\\]/.test(path));
+    if (isSafe && !/["']/.test(old)) return path;
     return within[first] + (first === last ? "" : first + last);
   });
 }

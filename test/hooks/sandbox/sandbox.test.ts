@@ -253,9 +253,27 @@ describe("the shell", () => {
       `"$HOME/${name}/src"`,
       `"\${HOME}"/${bare}/src`,
     ]) {
-      const output = await space.shell(`cd ${spelled} && pwd && printf '%s\\n' "it's" ${spelled}`);
-      expect(output, spelled).toBe(`${space.copy("src")}\nit's\n${space.copy("src")}\n`);
+      for (const opening of ["", "# Let's look\n", ": <<'END'\nIt's text\nEND\n"]) {
+        const line = `${opening}cd ${spelled} && pwd && printf '%s\\n' "it's" ${spelled}`;
+        expect(await space.shell(line), line).toBe(`${space.copy("src")}\nit's\n${space.copy("src")}\n`);
+      }
     }
+  });
+
+  test("a path with a space is kept whole inside a substitution and in another language", async () => {
+    const space = await sandboxed(FILES, { name: "my project" });
+    const src = space.path("src");
+    for (const line of [
+      `echo "$(realpath "${src}")"`,
+      `node <<'END'\n// It's a script\nconsole.log('${src}')\nEND`,
+    ])
+      expect(await space.shell(line), line).toBe(`${space.copy("src")}\n`);
+  });
+
+  test("$HOME in single quotes is text, and stays out of what is applied", async () => {
+    const space = await sandboxed(FILES);
+    expect(await space.shell(`echo 'cd "$HOME/project"' > run.sh; cat run.sh`)).toBe('cd "$HOME/project"\n');
+    expect((await space.call(bash(`sh -c 'cd "$HOME/project" && make'`))).decision).toBe("deny");
   });
 
   test("a command whose inner shell would cut the sandbox's path is refused", async () => {
