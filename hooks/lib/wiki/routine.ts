@@ -96,10 +96,12 @@ function commandAccess(vault: Vault, command: string, cwd: string, script: strin
 
 function accessOf(vault: Vault, { call, cwd }: HookEvent<"PreToolUse">, script: string[]): Access | false {
   if (call.kind === "write" || call.kind === "edit") return isWritablePage(vault, call.path) && "write";
-  if (call.kind === "glob" && /^[/\\~]|^\w:|\.\.|[{(]/.test(call.pattern)) return false;
+  if (call.kind === "glob" && /^[\\~]|^\w:|\.\.|[{(]/.test(call.pattern)) return false;
+  // A glob finds nothing outside the folders that it starts with.
+  const start = (call.kind === "glob" && /^[^*?[\\!]*\//.exec(call.pattern)?.[0]) || "";
   // The client reads the project's own files without asking.
   if (call.kind === "read" || call.kind === "grep" || call.kind === "glob")
-    return isShared(vault) && isReadable(vault, call.path) && "read";
+    return isShared(vault) && isReadable(vault, resolve(call.path, start)) && "read";
   if (call.kind !== "shell" || call.shell !== "bash" || call.unsandboxed) return false;
   const access = commandAccess(vault, call.command, cwd, script);
   return !!access && PARTS.every((part) => standsAlone(`${vault.root}/${part}`)) && access;

@@ -154,6 +154,11 @@ test("the person's shared vault is read and written, and nothing beside it", asy
   expect(await decisions(...inside)).toEqual(new Set(["allow"]));
   const beside = [read(at("diary.md")), read(at("raw/.env")), read(at(".inbox/other/a.md")), glob("../../*")];
   expect(await decisions(...beside)).toEqual(new Set([undefined]));
+  const atTop = (...patterns) =>
+    decisions(...patterns.map((pattern) => tool("Glob", { path: at(""), pattern })));
+  expect(await atTop("wiki/**/*.md", "raw/*", at("wiki/*"))).toEqual(new Set(["allow"]));
+  expect(await atTop("**/*.md", "index.md", "wiki*/*", "!wiki/*", "/*/a")).toEqual(new Set([undefined]));
+  expect(await decisions(glob(at("*")), glob("/*"))).toEqual(new Set([undefined]));
   project.write({ "../.claude/hookpack.json": { wiki: { vault: "~" } } });
   expect(await decisionOn(write("../wiki/a.md", ""), {}, project)).toBeUndefined();
 });
