@@ -10,7 +10,7 @@ import { isSame } from "./entries.ts";
 import { isAsCopied } from "./ignored.ts";
 import { merge, type Plan, versionsOf } from "./merge.ts";
 import { savedVersions } from "./saved.ts";
-import { EMPTY, showDiff, showStatus } from "./show.ts";
+import { EMPTY, showDiff, showStatus, strandedNotes } from "./show.ts";
 import { type OpenSandbox, sandboxOf, takeInterruption } from "./store.ts";
 import { hasSandbox, waiting, withSandbox } from "./work.ts";
 
@@ -43,8 +43,8 @@ function chosenPlans(sandbox: OpenSandbox, args: string[]): Plan[] {
 export async function review(verb: keyof typeof VERBS, call: Call): Promise<number | void> {
   const sandbox = sandboxOf(call.project);
   if (!hasSandbox(sandbox)) {
-    if (verb !== "undo" && verb !== "restore")
-      return call.print(call.flags.json ? JSON.stringify({ files: [] }, null, 2) : EMPTY);
+    if (call.flags.json) return call.print(JSON.stringify({ files: [] }, null, 2));
+    if (verb !== "undo" && verb !== "restore") return [EMPTY, ...strandedNotes()].forEach(call.print);
     // This throws if nothing is saved, before the project is copied for it.
     savedVersions(sandbox, verb === "undo" ? "applied" : "discarded", call.args[0]);
   }

@@ -77,7 +77,7 @@ export function commitsNote(sandbox: OpenSandbox): string[] {
 }
 
 /** No command can be run in a project that is gone, so every other project's `status` names its sandbox. */
-const strandedNotes = (): string[] =>
+export const strandedNotes = (): string[] =>
   strandedSandboxes().map(
     ({ root, tree }) =>
       `${root} is gone. Its sandbox expires after ${STRANDED_DAYS} days, unless it holds work: ${tree}`,

@@ -188,6 +188,17 @@ test.for([
   expect(await space.states()).toEqual(states);
 });
 
+test("a project with no sandbox names the work of one that is gone, such as its removed worktree", async () => {
+  const space = await sandboxed({ a: "1", "../main/a": "1" });
+  await space.shell("echo 2 > a");
+  rmSync(space.project, { recursive: true });
+  const { stdout } = await node({ ...space, project: space.path("../main") }, [
+    standalone("sandbox"),
+    "status",
+  ]);
+  expect(stdout).toContain(space.copy());
+});
+
 test("an ignored file is not copied through a link that the sandbox still has", async () => {
   const space = await sandboxed(
     { ".gitignore": "/data\n", "../archive/rows.csv": "the only copy" },
