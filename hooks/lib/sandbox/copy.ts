@@ -28,7 +28,7 @@ const HOLDS_PATHS =
   /[\\/](?:(?:\.bin|bin|Scripts)[\\/][^\\/]+|[^\\/]+\.(?:pth|egg-link)|__editable__[^\\/]+\.py|pyvenv\.cfg|\.modules\.yaml|\.pnpm-workspace-state[^\\/]*|config)$/;
 const MAX_LAUNCHER_BYTES = 1 << 20;
 export const NEVER_COPIED =
-  /[\\/](?:__pycache__|\.claude[\\/]worktrees|node_modules[\\/]\.(?:cache|vite[\w-]*))$/;
+  /[\\/](?:__pycache__|\.claude[\\/]worktrees|node_modules[\\/]\.(?:cache|tmp|vite[\w-]*))$/;
 const NOT_OF_THIS_CHECKOUT = /^(?:objects|worktrees|modules|lfs|commondir|gitdir|locked)$|\.lock$/;
 
 /**

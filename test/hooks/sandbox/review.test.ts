@@ -509,6 +509,14 @@ test("the person's later build does not pass for a build of the agent's changes"
   expect(await space.shell("cat out/a; if [ a -nt out/a ]; then cp a out; fi; cat out/a")).toBe("12\n");
 });
 
+test("a type check in a Vite project does not keep the person's installs out", async () => {
+  const space = await sandboxed({ a: "1", ".gitignore": "node_modules", "node_modules/one": "" });
+  await space.shell("echo 2 > a; mkdir node_modules/.tmp; touch node_modules/.tmp/tsconfig.app.tsbuildinfo");
+  space.write({ "node_modules/two": "" });
+  await space.send(prompt("go on"));
+  expect(await space.shell("ls node_modules")).toBe("one\ntwo\n");
+});
+
 test("running Python is no change to its environment, which still follows the person's installs", async () => {
   const packages = ".venv/lib/python3.11/site-packages";
   const space = await sandboxed({ a: "1", ".gitignore": ".venv", [`${packages}/one/a.py`]: "" });
