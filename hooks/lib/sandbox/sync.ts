@@ -1,6 +1,7 @@
 /** Makes the sandbox, and brings the person's later work into it. The caller holds the lock. */
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { diskPath } from "../system/raw-names.ts";
 import { copyFile, copyWhole, makeFolderOf } from "./copy.ts";
 import {
   inWritingOrder,
@@ -72,6 +73,10 @@ export function update(sandbox: OpenSandbox, plans: Plan[]): void {
   const changed = plans.filter((plan) => !("copy" in plan && isSame(plan.copy, plan.after)));
   const bases = plans.map(({ name, base }) => ({ name, after: base }));
   write(sandbox.tree, changed);
+  // The real file has just got this text. An older copy would pass for built once the person's build is copied.
+  const [statsOf, now] = [statsBelow(sandbox.tree), new Date()];
+  for (const { name, after, base } of plans)
+    if (isSame(after, base) && statsOf(name)) lutimesSync(diskPath(join(sandbox.tree, name)), now, now);
   write(sandbox.base, bases);
   for (const { name, after, base } of plans)
     if (after ?? base) files.set(name, {});

@@ -501,13 +501,17 @@ test("the agent's packages and commits stay while its changes wait", async () =>
   expect(await look()).toBe("one\npersons\nMine\n");
 });
 
-test("the person's later build does not pass for a build of the agent's changes", async () => {
-  const space = await sandboxed({ a: "1", ".gitignore": "out" });
-  await space.shell("echo 2 > a; touch -t 200001010000 a");
-  space.write({ "out/a": "1" });
-  await space.send(prompt("go on"));
-  expect(await space.shell("cat out/a; if [ a -nt out/a ]; then cp a out; fi; cat out/a")).toBe("12\n");
-});
+test.for(["status", "apply"])(
+  "after %s, the person's build does not pass for one of the agent's changes",
+  async (verb) => {
+    const space = await sandboxed({ a: "1", ".gitignore": "out" });
+    await space.shell("echo 2 > a; touch -t 200001010000 a");
+    space.write({ "out/a": "1" });
+    await space.run(verb);
+    await space.send(prompt("go on"));
+    expect(await space.shell("cat out/a; if [ a -nt out/a ]; then cp a out; fi; cat out/a")).toBe("12\n");
+  },
+);
 
 test("a type check in a Vite project does not keep the person's installs out", async () => {
   const space = await sandboxed({ a: "1", ".gitignore": "node_modules", "node_modules/one": "" });
