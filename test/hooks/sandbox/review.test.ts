@@ -16,6 +16,7 @@ import { writeReal } from "../../../hooks/lib/sandbox/transaction.ts";
 import { writeVersions } from "../../../hooks/lib/sandbox/saved.ts";
 import { MANY_FILES } from "../../../hooks/lib/sandbox/packs.ts";
 import { sandboxOf } from "../../../hooks/lib/sandbox/store.ts";
+import { removeSandbox } from "../../../hooks/lib/sandbox/work.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { bash, batch, edit, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
 import { inside } from "../../support/decide.ts";
@@ -185,6 +186,17 @@ test.for([
   renameSync(`${space.project}-away`, space.project);
   await space.send(prompt("go on"));
   expect(await space.states()).toEqual(states);
+});
+
+test("a project with no sandbox names the work of one that is gone, such as its removed worktree", async () => {
+  const space = await sandboxed({ a: "1", "../main/a": "1" });
+  await space.shell("echo 2 > a");
+  rmSync(space.project, { recursive: true });
+  const { stdout } = await node({ ...space, project: space.path("../main") }, [
+    standalone("sandbox"),
+    "status",
+  ]);
+  expect(stdout).toContain(space.copy());
 });
 
 test("an ignored file is not copied through a link that the sandbox still has", async () => {
@@ -489,6 +501,26 @@ test("the agent's packages and commits stay while its changes wait", async () =>
   expect(await look()).toBe("one\npersons\nMine\n");
 });
 
+test.for(["status", "apply"])(
+  "after %s, the person's build does not pass for one of the agent's changes",
+  async (verb) => {
+    const space = await sandboxed({ a: "1", ".gitignore": "out" });
+    await space.shell("echo 2 > a; touch -t 200001010000 a");
+    space.write({ "out/a": "1" });
+    await space.run(verb);
+    await space.send(prompt("go on"));
+    expect(await space.shell("cat out/a; if [ a -nt out/a ]; then cp a out; fi; cat out/a")).toBe("12\n");
+  },
+);
+
+test("a type check in a Vite project does not keep the person's installs out", async () => {
+  const space = await sandboxed({ a: "1", ".gitignore": "node_modules", "node_modules/one": "" });
+  await space.shell("echo 2 > a; mkdir node_modules/.tmp; touch node_modules/.tmp/tsconfig.app.tsbuildinfo");
+  space.write({ "node_modules/two": "" });
+  await space.send(prompt("go on"));
+  expect(await space.shell("ls node_modules")).toBe("one\ntwo\n");
+});
+
 test("running Python is no change to its environment, which still follows the person's installs", async () => {
   const packages = ".venv/lib/python3.11/site-packages";
   const space = await sandboxed({ a: "1", ".gitignore": ".venv", [`${packages}/one/a.py`]: "" });
@@ -583,6 +615,25 @@ test("a linked worktree and its submodule get repositories of their own", async 
     "echo 2 > sub/a; git -C sub commit -qam 2; git -C sub checkout -q .; git commit -qam 2; git status -sb";
   expect(await space.shell(line)).toBe("## topic\n");
   expect([real(), await space.states()]).toEqual([before, { "sub/a": "modified" }]);
+});
+
+test.for([
+  ["echo 2 > sub/a; git -C sub stash -q", "git -C sub stash drop"],
+  ["git worktree add -q ../try; echo 2 > ../try/new", "git worktree remove --force ../try"],
+])("`%s` is work, which uninstall keeps", async ([line, cleanUp]) => {
+  const script =
+    "cd sub; git init -q; git add a; git commit -qm 1; git switch -qc mine; git commit -qm 2 --allow-empty; git switch -q -";
+  const prepare = ({ write, project, env }) => (
+    write({ "sub/a": "1" }),
+    execFileSync("sh", ["-ec", script], { cwd: project, env })
+  );
+  const space = await sandboxed({ a: "1" }, { prepare });
+  const remove = () => inside(space, () => removeSandbox(sandboxOf(space.project)));
+  await space.shell(line);
+  expect((await space.run("status")).stdout).toMatch(/hold work.*git -C \S+\/(sub|try) /);
+  expect(await remove()).toBe(false);
+  execFileSync("sh", ["-ec", cleanUp], { cwd: space.copy(), env: space.env });
+  expect(await remove()).toBe(true);
 });
 
 test("status gives the last test result, and says when it is out of date", async () => {
