@@ -110,8 +110,16 @@ const TOOLCHAINS = {
 
 const has = (folder: string, file: string): boolean => existsSync(join(folder, file));
 
+/** Families such as `build:*` and `test:*` take turns, so that a large one does not crowd out the rest. */
 function listNames(names: string[]): string {
-  const ranked = names.toSorted((a, b) => Number(EVERYDAY.test(b)) - Number(EVERYDAY.test(a)));
+  const sizes = new Map<string, number>();
+  const turns = names.map((name) => {
+    const family = name.split(/[:_./-]/)[0]!;
+    if (EVERYDAY.test(name)) return { name, turn: 0 };
+    sizes.set(family, (sizes.get(family) ?? 0) + 1);
+    return { name, turn: sizes.get(family)! - Number(EVERYDAY.test(family)) / 2 };
+  });
+  const ranked = turns.sort((a, b) => a.turn - b.turn).map(({ name }) => name);
   return listSome([...new Set(ranked.map((name) => truncate(oneLine(name), 40)))], MAX_NAMES);
 }
 

@@ -181,3 +181,11 @@ test("missing dependencies are told", async () => {
   space.write({ "node_modules/a/package.json": {} });
   expect(await told(space)).not.toContain("not installed");
 });
+
+test("a large family of scripts does not hide the others", async () => {
+  const builds = Array.from({ length: 20 }, (_, index) => `build:${index}`);
+  const others = ["fix", "fix:lint", "test", "test:format", "test:types", "test:lint", "test:spec"];
+  const scripts = Object.fromEntries([...builds, ...others].map((name) => [name, ""]));
+  const context = await told(workspace({ "package.json": { scripts } }));
+  expect(context!.split(/:? |, /)).toEqual(expect.arrayContaining(others));
+});
