@@ -7,7 +7,8 @@ import { findProject } from "../project/project.ts";
 import { isFolder } from "../system/files.ts";
 import { columns, suggestion, wrap } from "../system/text.ts";
 import type { LoadedHook } from "./prepare.ts";
-import { layerProblems, overruledNotice, readLayers, resolveOptions } from "./options.ts";
+import { layerProblems, repeatProblems } from "./layer-problems.ts";
+import { overruledNotice, readLayers, resolveOptions } from "./options.ts";
 import { isInstalledByPerson } from "./trust.ts";
 
 /** How a command is called, without what it does. */
@@ -138,7 +139,12 @@ export async function runCommand(
     // The CLI is no install, and a person who runs it in a project means that project's options.
     const installedByPerson = !program.startsWith("hookpack") && isInstalledByPerson(script, call.project);
     const { options, problems, overruled } = resolveOptions(hook, layers, installedByPerson);
-    [...layerProblems(layers, [hook.name]), ...problems, ...overruledNotice(overruled)].forEach(warn);
+    [
+      ...layerProblems(layers, [hook.name]),
+      ...repeatProblems(layers),
+      ...problems,
+      ...overruledNotice(overruled),
+    ].forEach(warn);
     return command.run({ ...call, options: options as never, script, installedByPerson });
   });
 }

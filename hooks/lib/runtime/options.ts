@@ -18,6 +18,7 @@ export interface Layer {
   scope: Scope;
   file: string;
   sections: Section;
+  text?: string;
   /** The project that the file came with. The person's own files have none. */
   committedIn?: string;
   problem?: string;
@@ -67,6 +68,7 @@ export function readLayers(project: string): Layer[] {
       const cameWithProject = scope === "local" && text && isCommitted(file, dirname(dirname(file)));
       return {
         ...layer,
+        text,
         sections: parseSections(text ?? ""),
         ...(cameWithProject && { committedIn: project }),
       };
@@ -77,7 +79,7 @@ export function readLayers(project: string): Layer[] {
 }
 
 /** `worker` is the one section that is no hook's. Its bound holds for all projects, so only the user's file sets it. */
-function memoryIn({ scope, sections: { worker } }: Layer): number | undefined {
+export function memoryIn({ scope, sections: { worker } }: Layer): number | undefined {
   const value = scope === "user" && isRecord(worker) && worker.memoryMb;
   return typeof value === "number" && value > 0 ? value : undefined;
 }
@@ -86,22 +88,6 @@ export function memoryOption(): number | undefined {
   return readLayers(userConfigFolder() ?? "/")
     .map(memoryIn)
     .find(Boolean);
-}
-
-/** Files that could not be read, and sections whose name looks like a slip for one of these hooks. */
-export function layerProblems(layers: Layer[], hookNames: string[]): string[] {
-  return layers.flatMap((layer) => {
-    const { file, sections, problem } = layer;
-    if (problem) return [problem];
-    return Object.keys(sections).flatMap((name) => {
-      if (name === "worker" && !hookNames.includes(name))
-        return memoryIn(layer)
-          ? []
-          : `${file}: "worker" takes "memoryMb", a number above 0, and only in your user options. It is ignored.`;
-      const hint = hookNames.includes(name) || name === "$schema" ? "" : suggestion(name, hookNames);
-      return hint ? [`${file}: "${name}" is not a hook.${hint}`] : [];
-    });
-  });
 }
 
 export function disabledByEnvironment(hookName: string): boolean {

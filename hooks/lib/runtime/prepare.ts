@@ -11,7 +11,8 @@ import { listSome } from "../system/text.ts";
 import type { AskPerson } from "./approvals.ts";
 import { claimsOf, standsDown } from "./claims.ts";
 import { withShared } from "./handlers.ts";
-import { layerProblems, overruledNotice, readLayers, tryOptions } from "./options.ts";
+import { layerProblems, repeatProblems } from "./layer-problems.ts";
+import { overruledNotice, readLayers, tryOptions } from "./options.ts";
 import { isInstalledByPerson } from "./trust.ts";
 
 export interface LoadedHook {
@@ -97,6 +98,9 @@ export function prepare(
   const overruled = (): string[] =>
     ours.flatMap((each) => each.overruled).filter((key) => isNews(`overruled ${key}`));
   const problems = [...layerProblems(layers, names), ...resolved.flatMap((each) => each.problems)];
+  // This reads each text a second time, which a tool call should not wait for.
+  if (event.name === "SessionStart" || event.name === "UserPromptSubmit")
+    problems.push(...repeatProblems(layers));
   if (event.name === "SessionStart")
     problems.push(
       ...staleBuilds(

@@ -1,5 +1,6 @@
 /** hookpack's own options files, and what its hooks lack in this project. */
-import { layerProblems, readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import { layerProblems, repeatProblems } from "../../../hooks/lib/runtime/layer-problems.ts";
+import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
@@ -24,14 +25,16 @@ export async function optionFindings(project: string): Promise<Finding[]> {
   );
   return layers.flatMap((layer) => {
     const own = hooks.flatMap((hook) => resolveOptions(hook, [layer]).problems);
-    return [...layerProblems([layer], hookNames(known)), ...own].map((message) => {
-      const problem = message
-        .replace(`${layer.file}: `, "")
-        .replace(layer.file, "The file")
-        .replace(/ It is ignored\.$/, "");
-      const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
-      return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
-    });
+    return [...layerProblems([layer], hookNames(known)), ...repeatProblems([layer]), ...own].map(
+      (message) => {
+        const problem = message
+          .replace(`${layer.file}: `, "")
+          .replace(layer.file, "The file")
+          .replace(/ It is ignored\.$/, "");
+        const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
+        return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
+      },
+    );
   });
 }
 

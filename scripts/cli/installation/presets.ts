@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
+import { repeatedKeys } from "../../../hooks/lib/runtime/layer-problems.ts";
 import { resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath, isInside, realPath } from "../../../hooks/lib/system/paths.ts";
@@ -12,7 +13,15 @@ import { strictGroup, type Wiring } from "../client/entries.ts";
 import { EVENTS } from "../client/names.ts";
 import { findWirings } from "../client/settings.ts";
 import { hookNamed, hookNames, packagePath, presetNames } from "../installed-package.ts";
-import { checked, faultAt, type JsonDocument, lineOf, readJson, valueAt } from "../json/document.ts";
+import {
+  checked,
+  faultAt,
+  FileFault,
+  type JsonDocument,
+  lineOf,
+  readJson,
+  valueAt,
+} from "../json/document.ts";
 import { describeSource, isSourceFile, optionsOnly } from "../own/known-hooks.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { hookBundle, ownBundle, type Sections } from "./lock.ts";
@@ -94,6 +103,8 @@ async function readPreset(
   within: string[] = [],
 ): Promise<FreshBundle> {
   const document = readJson(file);
+  const [repeat] = repeatedKeys(document.text ?? "");
+  if (repeat) throw new FileFault(file, repeat.line, `"${repeat.key}" is written twice. Join the two.`);
   const event = Object.keys(document.value.hooks ?? {}).find((name) => EVENTS.includes(name));
   if (event) throw faultAt(document, ["hooks", event], 'is an event. Raw entries go under "entries".');
   const { description, skills, ...preset } = checked(document, presetSchema);

@@ -108,6 +108,7 @@ test.for([
   [raw(ECHO, "PreToolUse", { if: "Bash" }), /\[0\].if is not a known key/, false],
   [raw(ECHO, "PreToolUse", { matcher: { tool: "Bash" } }), /matcher must be of type string/, false],
   [raw(ECHO, "preToolUse"), /Did you mean "PreToolUse"/, false],
+  ['{"hooks": {"rules": {},\n"rules": {}}}', /:2: "rules" is written twice/, false],
   [{ hooks: { formt: {} } }, /Did you mean "format"/, false],
   [{ hooks: raw(ECHO).entries }, /go under "entries"/, false],
   [

@@ -59,6 +59,8 @@ test.for([
 test.for([
   ['{\n"echo-hook": {"address": "s3cret",,}\n}', "not valid JSON at line 2"],
   ['{"echo-hook": s3cret}', "not valid JSON"],
+  ['{"echo-hook": {"size": 2},\n"echo-hook": {}}', '"echo-hook" is written again at line 2'],
+  ['{"echo-hook": {"names": ["s3cret"], "names": []}}', '"names" is written again'],
   ["[]", "must hold a JSON object"],
   ['{"worker": {"memoryMb": 1}}', "only in your user options"],
   ['{"echo_hook": {}}', '"echo_hook" is not a hook. Did you mean "echo-hook"?'],
