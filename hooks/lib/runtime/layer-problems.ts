@@ -1,8 +1,11 @@
 /** Faults of an options file that belong to no one hook. */
+import { isRecord } from "../system/records.ts";
 import { suggestion } from "../system/text.ts";
 import { type Layer, memoryIn } from "./options.ts";
 
-/** Files that could not be read, and sections whose name looks like a slip for one of these hooks. */
+const SHAPE = `Write each option under its hook's name, as in { "<hook>": { "<option>": … } }.`;
+
+/** Files that could not be read, and sections that look like a slip for one of these hooks or fit no hook. */
 export function layerProblems(layers: Layer[], hookNames: string[]): string[] {
   return layers.flatMap((layer) => {
     const { file, sections, problem } = layer;
@@ -12,8 +15,13 @@ export function layerProblems(layers: Layer[], hookNames: string[]): string[] {
         return memoryIn(layer)
           ? []
           : `${file}: "worker" takes "memoryMb", a number above 0, and only in your user options. It is ignored.`;
-      const hint = hookNames.includes(name) || name === "$schema" ? "" : suggestion(name, hookNames);
-      return hint ? [`${file}: "${name}" is not a hook.${hint}`] : [];
+      // A key such as "$schema" or "//" is no option.
+      if (hookNames.includes(name) || !/^[a-z]/i.test(name)) return [];
+      const hint = suggestion(name, hookNames);
+      if (hint) return `${file}: "${name}" is not a hook.${hint}`;
+      // Any other object may be for a hook that runs elsewhere. "hooks" is a preset's key, and a text is a remark.
+      const isSound = name !== "hooks" && (isRecord(sections[name]) || typeof sections[name] === "string");
+      return isSound ? [] : `${file}: "${name}" is ignored. ${SHAPE}`;
     });
   });
 }

@@ -146,9 +146,8 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
     const { scope, file, sections, committedIn } = layer;
     const section = sections[hook.name] ?? {};
     if (!isRecord(section)) {
-      problems.push(
-        `${file}: "${hook.name}" must be an object, such as { "enabled": false }. It is ignored.`,
-      );
+      const keys = ["enabled", ...Object.keys(hook.options ?? {})].join(", ");
+      problems.push(`${file}: "${hook.name}" must be an object, with keys among: ${keys}. It is ignored.`);
       continue;
     }
     const isShared = scope === "project" || committedIn !== undefined;
