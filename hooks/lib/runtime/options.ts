@@ -49,12 +49,19 @@ function optionFiles(project: string): Omit<Layer, "sections">[] {
   ];
 }
 
+/** jsonc-parser's `ParseErrorCode.InvalidEscapeCharacter`, which exists only as a type. */
+const BAD_ESCAPE = 15 as ParseError["error"];
+
 function parseSections(text: string): Section {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw new Error(`it is not valid JSON at line ${line} (it must be UTF-8, and may have comments)`);
+    const hint =
+      errors[0].error === BAD_ESCAPE
+        ? "a backslash must be doubled"
+        : "it must be UTF-8, and may have comments";
+    throw new Error(`it is not valid JSON at line ${line} (${hint})`);
   }
   if (!isRecord(value)) throw new Error("it must hold a JSON object");
   return value;

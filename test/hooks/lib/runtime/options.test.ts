@@ -64,6 +64,7 @@ test.for([
   ['{"names": ["s3cret"]}', `"names" is ignored. Write each option under its hook's name`],
   ['{"hooks": {"echo-hook": {"size": 2}}}', '"hooks" is ignored.'],
   ['{"echo-hook": ["s3cret"]}', "with keys among: enabled, size, names, address."],
+  ['{"echo-hook": {"names": ["console\\.log"]}}', "a backslash must be doubled"],
   ["[]", "must hold a JSON object"],
   ['{"worker": {"memoryMb": 1}}', "only in your user options"],
   ['{"echo_hook": {}}', '"echo_hook" is not a hook. Did you mean "echo-hook"?'],
