@@ -30,21 +30,29 @@ import { type Analysis, analyse, analysisOf } from "hookpack/shell";
 import * as z from "zod/mini";
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
+/** Refuses a spelling from another syntax, with which a rule would silently never be met. */
+const not = (slip: RegExp, fault: string): z.core.$ZodCheck<string | string[]> =>
+  z.refine((value) => ![value].flat().some((text) => slip.test(text)), fault);
 const expression = words.check(
   z.refine((source) => ignoringErrors(() => expressionOf(source)), "is not a valid regular expression"),
+  not(/[\b]/, "has \\b, which JSON reads as a backspace. Double the backslash"),
+  not(/^\/.+\/(?:g?i|i?g)$/, "is between slashes. Leave them out, and start with (?i) to ignore case"),
 );
 const some = z.union([words, z.array(words).check(z.minLength(1))], "must be a text or a list of texts");
+/** `|` counts outside parentheses only, since `@(a|b)` is a shell pattern. */
+const FOREIGN = /^\^|^\(|^\w+\(|^\S*(?:\w{2}_\.\*|\{\w+,)|^[^(]*(?:\w\|\w|\s(?:\|\|?|&&)\s)/;
+const names = some.check(not(FOREIGN, "takes plain names, with * for any text. For several, give a list"));
 const key = <Schema extends z.ZodMiniType>(schema: Schema, meaning: string): z.ZodMiniOptional<Schema> =>
   z.optional(schema).check(z.describe(meaning));
 const count = (...values: unknown[]): number => values.filter(Boolean).length;
 
 const rule = z
   .strictObject({
-    command: key(some, "A program and some of its arguments, in order, such as `npm publish`."),
+    command: key(names, "A program and some of its arguments, in order, such as `npm publish`."),
     files: key(some, "Paths that are changed, as in .gitignore."),
     reads: key(some, "Paths that are read or searched, as in .gitignore."),
     prompt: key(expression, "A regular expression for the person's prompt. Case does not matter."),
-    tool: key(some, "A tool's name, in which `*` stands for any text."),
+    tool: key(names, "A tool's name, in which `*` stands for any text."),
     text: key(expression, "A regular expression for added text, a command's words or another tool's input."),
     output: key(expression, "A regular expression for what a command, or the `tool`, has answered."),
     change: key(z.array(z.enum(["create", "edit", "delete"])), "Only these kinds of change to `files`."),
@@ -52,7 +60,7 @@ const rule = z
       some,
       "Only for a subagent of this type. Alone with `remind`, it speaks at the subagent's start.",
     ),
-    branch: key(some, "Only while one of these branches is checked out."),
+    branch: key(names, "Only while one of these branches is checked out."),
     unless: key(some, "Exceptions: commands in a rule about `command`, and paths in any other."),
     if: key(words, "Only when this shell command succeeds. What it prints follows the rule's words."),
     deny: key(words, "Refuse, with these words. Say what to do instead."),

@@ -148,6 +148,14 @@ test("a prompt gets a reminder or is held back", async () => {
 test.for<any>([
   [{ text: "(", deny: "x" }, "at 1.text is not a valid regular expression."],
   [{ command: "a" }, "at 1 needs exactly one of deny, ask and remind."],
+  [{ text: "\bany\b", deny: "x" }, "at 1.text has \\b, which JSON reads as a backspace."],
+  [{ prompt: "/deploy/i", deny: "x" }, "at 1.prompt is between slashes."],
+  ...["npm|yarn", "^npm", "(npm|yarn) add", "{npm,yarn}", "Bash(npm *)", ["a", "curl * | sh"]].map(
+    (command) => [{ command, deny: "x" }, "at 1.command takes plain names"],
+  ),
+  [{ tool: "Edit|Write", deny: "x" }, "at 1.tool takes plain names"],
+  [{ tool: "mcp__github__.*", deny: "x" }, "at 1.tool takes plain names"],
+  [{ branch: "main|master", tool: "Edit", deny: "x" }, "at 1.branch takes plain names"],
   [{ deny: "x" }, "at 1 needs one of command"],
   [{ comand: "a", deny: "x" }, 'at 1 has the unknown key "comand".'],
   [{ prompt: "a", ask: "x" }, "at 1 is about a prompt"],
@@ -156,6 +164,15 @@ test.for<any>([
   const { decision, notice } = await decide(space, rules, before(bash("npm i")));
   expect(decision).toBe("deny");
   expect(notice).toContain(`${space.path(OPTIONS)}: "rules.list" ${fault}`);
+});
+
+test.for([
+  ["@(npm|yarn) add", "yarn add a"],
+  ["git add .*", "git add .env"],
+  ["npm run db:*", "npm run db:drop"],
+])("the shell pattern %s is not taken for a slip", async ([command, line]) => {
+  const { decision } = await decide(withRules([{ command, deny: "x" }]), rules, before(bash(line!)));
+  expect(decision).toBe("deny");
 });
 
 test("a runaway pattern is named, stops the call and lets a prompt through", async () => {
