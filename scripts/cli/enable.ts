@@ -33,7 +33,9 @@ function report({ args, project, print }: Call, place: Place, on: boolean): numb
   const overruled = args.filter((hook) => on === Boolean(causeOf(hook)));
   for (const hook of args) {
     const cause = causeOf(hook);
-    if (!overruled.includes(hook))
+    if (on && !cause && scopesOf(hook).length === 0)
+      print(`${hook} is not switched off, but no scope installs it. To use it: hookpack install ${hook}`);
+    else if (!overruled.includes(hook))
       print(`${hook} is ${on ? "on" : `off (${displayPath(project, place.optionsFile)})`}.`);
     else if (cause) print(`${hook} is still switched off by ${cause}.`);
     else if (switchedOffIn(hook, layers))

@@ -45,6 +45,11 @@ test("enable overrules the project, and says when the environment overrules it",
   expect(run).toMatchObject({ code: 1, stdout: expect.stringContaining("HOOKPACK_DISABLE") });
 });
 
+test("enable does not call a hook on that is not installed", async () => {
+  const { stdout } = await hookpack(workspace(), ["enable", "auto-approve"]);
+  expect(stdout).toMatch(/hookpack\s+install\s+auto-approve/);
+});
+
 test("list gives sizes, scopes and switches", async () => {
   const space = workspace();
   await succeed(space, "install", "safety-preset");
