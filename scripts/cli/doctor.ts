@@ -18,7 +18,7 @@ import { type Finding, findingAt } from "./doctor/finding.ts";
 import { mendingChanges, mendSettings } from "./doctor/mend.ts";
 import { waysIn } from "./doctor/mod.ts";
 import { nodeFindings } from "./doctor/node.ts";
-import { optionFindings, setupFindings } from "./doctor/options.ts";
+import { idleOptionFindings, optionFindings, setupFindings } from "./doctor/options.ts";
 import { programFindings } from "./doctor/programs.ts";
 import { type ListedHook, type Report, reportText } from "./doctor/report.ts";
 import { fireAll } from "./doctor/samples.ts";
@@ -50,6 +50,9 @@ async function examine(project: string, managedFolder?: string): Promise<Report>
   const inspected = await Promise.all(wirings.map((wired) => inspect(wired, project)));
   const commands = inspected.filter((each) => each !== undefined);
   const ours = commands.filter((each) => isOnKnownEvent(each) && isLoaded(each.source)).flatMap(asPackEntry);
+  const started = commands
+    .flatMap((each) => runnerCall(each.entry) ?? asPackEntry(each))
+    .flatMap(({ hooks }) => hooks);
   const verified: string[] = [];
   const findings: Finding[] = [];
   for (const script of new Set(ours.map((entry) => entry.script))) {
@@ -71,6 +74,7 @@ async function examine(project: string, managedFolder?: string): Promise<Report>
     ...nodeFindings(ours[0], sources),
     ...(await agentFindings(project)),
     ...(await optionFindings(project)),
+    ...idleOptionFindings(project, started),
     ...(await setupFindings(ours, project)),
   );
   const firings = await firing;

@@ -38,6 +38,25 @@ export async function optionFindings(project: string): Promise<Finding[]> {
   });
 }
 
+/** Options in the project's files for a hook that no entry starts, as when a recipe is pasted without its install. */
+export function idleOptionFindings(project: string, started: string[]): Finding[] {
+  const known = hookNames(knownHooks(installedOwnHooks(project)));
+  const layers = readLayers(project).filter(({ scope }) => scope !== "user");
+  return layers.flatMap(({ file, sections }) =>
+    known
+      .filter((name) => !started.includes(name))
+      .filter((name) => Object.keys(sections[name] ?? {}).some((key) => key !== "enabled"))
+      .map((name) => ({
+        file,
+        line: lineOfProblem(file, `"${name}"`),
+        problem: `${name} has options, but is not installed for Claude Code here.`,
+        consequence: "They have no effect.",
+        fix: `Run: hookpack install ${name}`,
+        severity: "note",
+      })),
+  );
+}
+
 export async function setupFindings(entries: PackEntry[], project: string): Promise<Finding[]> {
   const place = places(project).find(({ scope }) => scope === "project");
   const inProject = entries.filter(({ source }) => source.kind === "project" || source.kind === "local");

@@ -274,6 +274,16 @@ test.for<[string, any, object?]>([
   });
 });
 
+test("options for a hook that is not installed are a note, until it is", async () => {
+  const options = { rules: { protectedBranches: ["main"] }, notify: { enabled: false } };
+  const space = project({}, { ".claude/hookpack.json": options });
+  expect((await space.check()).findings).toMatchObject([
+    { severity: "note", fix: "Run: hookpack install rules" },
+  ]);
+  await hookpack(space, ["install", "rules"]);
+  expect((await space.check()).findings).toEqual([]);
+});
+
 test("a script under a runner need not be executable, and is read though the runner is absent", async () => {
   const space = project(pre('uv run "$CLAUDE_PROJECT_DIR/a.py"'), {
     "a.py": 'print("Denied")\nsys.exit(1)\n',
