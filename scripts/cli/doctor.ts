@@ -18,7 +18,12 @@ import { type Finding, findingAt } from "./doctor/finding.ts";
 import { mendingChanges, mendSettings } from "./doctor/mend.ts";
 import { waysIn } from "./doctor/mod.ts";
 import { nodeFindings } from "./doctor/node.ts";
-import { idleOptionFindings, optionFindings, setupFindings } from "./doctor/options.ts";
+import {
+  exposedOptionFindings,
+  idleOptionFindings,
+  optionFindings,
+  setupFindings,
+} from "./doctor/options.ts";
 import { programFindings } from "./doctor/programs.ts";
 import { type ListedHook, type Report, reportText } from "./doctor/report.ts";
 import { fireAll } from "./doctor/samples.ts";
@@ -75,6 +80,7 @@ async function examine(project: string, managedFolder?: string): Promise<Report>
     ...(await agentFindings(project)),
     ...(await optionFindings(project)),
     ...idleOptionFindings(project, started),
+    ...exposedOptionFindings(project),
     ...(await setupFindings(ours, project)),
   );
   const firings = await firing;

@@ -1,6 +1,8 @@
 /** hookpack's own options files, and what its hooks lack in this project. */
+import { join } from "node:path";
 import { layerProblems, repeatProblems } from "../../../hooks/lib/runtime/layer-problems.ts";
 import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import { git } from "../../../hooks/lib/system/git.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
@@ -55,6 +57,22 @@ export function idleOptionFindings(project: string, started: string[]): Finding[
         severity: "note",
       })),
   );
+}
+
+/** Only a command that writes a local file hides it from git, and a teammate writes this one by hand. */
+export function exposedOptionFindings(project: string): Finding[] {
+  const name = ".claude/hookpack.local.json";
+  if (!git(project, ["ls-files", "--others", "--exclude-standard", "--", name])) return [];
+  return [
+    {
+      file: join(project, name),
+      line: 1,
+      problem: "Git does not ignore this file.",
+      consequence: "A commit of .claude/ would publish your personal options, such as a webhook's address.",
+      fix: `Add ${name} to .gitignore.`,
+      severity: "note",
+    },
+  ];
 }
 
 export async function setupFindings(entries: PackEntry[], project: string): Promise<Finding[]> {

@@ -284,6 +284,14 @@ test("options for a hook that is not installed are a note, until it is", async (
   expect((await space.check()).findings).toEqual([]);
 });
 
+test("personal options that git would commit are a note", async () => {
+  const space = workspace();
+  space.write({ ".claude/hookpack.local.json": {} });
+  expect((await hookpack(space, ["doctor"])).stdout).toContain("Git does not ignore this file.");
+  space.write({ ".gitignore": ".claude/hookpack.local.json" });
+  expect((await hookpack(space, ["doctor"])).stdout).not.toContain("Git does not ignore");
+});
+
 test("a script under a runner need not be executable, and is read though the runner is absent", async () => {
   const space = project(pre('uv run "$CLAUDE_PROJECT_DIR/a.py"'), {
     "a.py": 'print("Denied")\nsys.exit(1)\n',
