@@ -149,6 +149,11 @@ async function load(
   const hidesOwn = ({ name, withheld }: Variable): boolean =>
     Boolean(withheld) && own.some((each) => each.name === name) && !options.include.includes(name);
   const fromFiles = await screen(Object.assign({}, ...files.map(({ values }) => values)), "file");
+  for (const variable of fromFiles)
+    if (
+      files.findLast(({ values }) => Object.hasOwn(values, variable.name))?.cutShort?.includes(variable.name)
+    )
+      variable.withheld ??= "has a # outside quotes";
   const fromDirenv = await screen(direnv?.values ?? {}, "direnv");
   const candidates = [...own, ...fromFiles.filter((variable) => !hidesOwn(variable)), ...fromDirenv];
   const variables = select(candidates, otherFiles, context);

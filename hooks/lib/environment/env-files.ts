@@ -7,6 +7,8 @@ import { type TreeEntry, walk } from "../system/walk.ts";
 export interface EnvFile {
   path: string;
   values: Record<string, string>;
+  /** Those with a `#` inside an unquoted word. Node's loaders end the value there, and Python and Compose do not. */
+  cutShort?: string[];
   problem?: string;
 }
 
@@ -14,6 +16,7 @@ const MAX_KB = 1024;
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 500;
 const ENV_FILE = /^\.env(?:$|[._-])|\.env$/;
+const BARE_HASH = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?:[ \t]*[^\s"'`#][^#\r\n]*)?(?<![ \t])#/gm;
 const NEVER_LOADED =
   /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults|schema|bak|backup|old|orig|swp)\b|~$/;
 const SKIPPED_FOLDERS = /^(?:\..*|node_modules|vendor|venv|dist|build|target|coverage|__pycache__)$/;
@@ -33,8 +36,9 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
     const text = readText(path) ?? "";
     if (text.startsWith("\uFFFD\uFFFD")) return skipped("it is UTF-16. Save it as UTF-8");
     const { parse } = await import("dotenv");
+    const cutShort = Array.from(text.matchAll(BARE_HASH), ([, name]) => name!);
     // The default parser takes quadratic time on a run of blank lines.
-    return { path, values: parse(text, { fast: true }) };
+    return { path, values: parse(text, { fast: true }), cutShort };
   } catch (error) {
     return skipped(hasCode(error, "ENOTDIR") ? undefined : messageOf(error));
   }

@@ -86,6 +86,18 @@ test("values are text, and bad lines cost only themselves", async () => {
   expect(space.exists("ran")).toBe(false);
 });
 
+test("a value that loaders end at different places is withheld", async () => {
+  const { shell, context } = await load(
+    folder({
+      ".env": 'PAGE=http://localhost/#/a\nTINT=#fff\nQUOTED="#fff"\nNOTED=a #b#c\nBLANK= # none\nMENDED=a#b',
+      ".env.local": "MENDED='a#b'",
+    }),
+  );
+  expect(context).toMatch(/\(has a # outside quotes\): PAGE, TINT$/);
+  expect(shell).toMatchObject({ QUOTED: "#fff", NOTED: "a", BLANK: "", MENDED: "a#b" });
+  expect(shell.PAGE).toBeUndefined();
+});
+
 test("any file arrives as dotenv parses it", async () => {
   const space = folder(withOptions({ include: ["V*"] }));
   const piece = fc.constantFrom(..."'\"`\\$(){}#!= \t\n*;&é".split(""), "\r\n", "\\n", "word");
