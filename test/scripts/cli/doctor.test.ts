@@ -181,7 +181,7 @@ const FAULTS: [string, any, object?][] = [
     },
   ],
   ["not valid YAML", {}, { ".claude/agents/a.md": skill("Stop: [") }],
-  ['"notify.minSecond" is not an option', {}, { ".claude/hookpack.json": { notify: { minSecond: 1 } } }],
+  ['"notify.minSecond" is not an option', {}, { "../.claude/hookpack.json": { notify: { minSecond: 1 } } }],
   [
     "same hook is registered",
     pre('node "$CLAUDE_PROJECT_DIR/a.js"', { matcher: "Bash|Read" }),
