@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   type Context,
@@ -139,7 +140,8 @@ async function load(
 ): Promise<{ description: string; watch: string[]; notice?: string }> {
   const { project, options } = context;
   const folders = foldersUpTo(project, cwd);
-  const paths = folders.toReversed().flatMap((folder) => options.files.map((file) => resolve(folder, file)));
+  const listed = options.files.map((file) => file.replace(/^~(?=\/)/, homedir));
+  const paths = folders.toReversed().flatMap((folder) => listed.map((file) => resolve(folder, file)));
   const files = await Promise.all(paths.map(readEnvFile));
   const otherFiles = await Promise.all(findOtherEnvFiles(folders, paths).map(readEnvFile));
   const direnv = options.direnv ? askDirenv(folders) : undefined;

@@ -98,6 +98,12 @@ test("a value that loaders end at different places is withheld", async () => {
   expect(shell.PAGE).toBeUndefined();
 });
 
+test("a file may be in the home folder", async () => {
+  const space = folder({ ...withOptions({ files: ["~/.env"] }), "../.env": "REGION=lisbon" });
+  await fire(space, "env-loader", sessionStart(), { env: { CLAUDE_ENV_FILE: envFileOf(space) } });
+  expect(shellEnvironment(space).REGION).toBe("lisbon");
+});
+
 test("any file arrives as dotenv parses it", async () => {
   const space = folder(withOptions({ include: ["V*"] }));
   const piece = fc.constantFrom(..."'\"`\\$(){}#!= \t\n*;&é".split(""), "\r\n", "\\n", "word");

@@ -189,3 +189,8 @@ test("a large family of scripts does not hide the others", async () => {
   const context = await told(workspace({ "package.json": { scripts } }));
   expect(context!.split(/:? |, /)).toEqual(expect.arrayContaining(others));
 });
+
+test("a file may be in the home folder", async () => {
+  const space = withOptions({ files: ["~/now.md"] }, { "../now.md": "My notes." });
+  expect((await fire(space, "session-context", sessionStart())).context).toContain("My notes.");
+});
