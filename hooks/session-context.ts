@@ -78,7 +78,7 @@ function describeRepository(cwd: string, limits: { commits: number; changedFiles
   ];
 }
 
-const MAX_NAMES = 15;
+const MAX_NAMES = 25;
 /** These scripts and tasks are listed first. */
 const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
 const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;

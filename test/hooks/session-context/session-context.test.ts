@@ -183,8 +183,21 @@ test("missing dependencies are told", async () => {
 });
 
 test("a large family of scripts does not hide the others", async () => {
-  const builds = Array.from({ length: 20 }, (_, index) => `build:${index}`);
-  const others = ["fix", "fix:lint", "test", "test:format", "test:types", "test:lint", "test:spec"];
+  const builds = Array.from({ length: 40 }, (_, index) => `build:${index}`);
+  const others = [
+    "fix",
+    "fix:format",
+    "fix:lint",
+    "patch-d-ts",
+    "patch-old-ts",
+    "patch-esm-ts",
+    "copy",
+    "test",
+    "test:format",
+    "test:types",
+    "test:lint",
+    "test:spec",
+  ];
   const scripts = Object.fromEntries([...builds, ...others].map((name) => [name, ""]));
   const context = await told(workspace({ "package.json": { scripts } }));
   expect(context!.split(/:? |, /)).toEqual(expect.arrayContaining(others));
