@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   type Context,
@@ -77,7 +78,7 @@ function describeRepository(cwd: string, limits: { commits: number; changedFiles
   ];
 }
 
-const MAX_NAMES = 15;
+const MAX_NAMES = 25;
 /** These scripts and tasks are listed first. */
 const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
 const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
@@ -110,8 +111,16 @@ const TOOLCHAINS = {
 
 const has = (folder: string, file: string): boolean => existsSync(join(folder, file));
 
+/** Families such as `build:*` and `test:*` take turns, so that a large one does not crowd out the rest. */
 function listNames(names: string[]): string {
-  const ranked = names.toSorted((a, b) => Number(EVERYDAY.test(b)) - Number(EVERYDAY.test(a)));
+  const sizes = new Map<string, number>();
+  const turns = names.map((name) => {
+    const family = name.split(/[:_./-]/)[0]!;
+    if (EVERYDAY.test(name)) return { name, turn: 0 };
+    sizes.set(family, (sizes.get(family) ?? 0) + 1);
+    return { name, turn: sizes.get(family)! - Number(EVERYDAY.test(family)) / 2 };
+  });
+  const ranked = turns.sort((a, b) => a.turn - b.turn).map(({ name }) => name);
   return listSome([...new Set(ranked.map((name) => truncate(oneLine(name), 40)))], MAX_NAMES);
 }
 
@@ -201,7 +210,7 @@ async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<st
     return output && `$ ${command}\n${output}`;
   });
   const files = options.files.map((file) => {
-    const path = resolve(cwd, file);
+    const path = resolve(cwd, file.replace(/^~(?=\/)/, homedir));
     const text = readSmallText(path);
     // A stranger's project can make the name a link to any of the person's files.
     const leadsOut =

@@ -18,6 +18,7 @@ export interface Layer {
   scope: Scope;
   file: string;
   sections: Section;
+  text?: string;
   /** The project that the file came with. The person's own files have none. */
   committedIn?: string;
   problem?: string;
@@ -48,12 +49,19 @@ function optionFiles(project: string): Omit<Layer, "sections">[] {
   ];
 }
 
+/** jsonc-parser's `ParseErrorCode.InvalidEscapeCharacter`, which exists only as a type. */
+const BAD_ESCAPE = 15 as ParseError["error"];
+
 function parseSections(text: string): Section {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw new Error(`it is not valid JSON at line ${line} (it must be UTF-8, and may have comments)`);
+    const hint =
+      errors[0].error === BAD_ESCAPE
+        ? "a backslash must be doubled"
+        : "it must be UTF-8, and may have comments";
+    throw new Error(`it is not valid JSON at line ${line} (${hint})`);
   }
   if (!isRecord(value)) throw new Error("it must hold a JSON object");
   return value;
@@ -67,6 +75,7 @@ export function readLayers(project: string): Layer[] {
       const cameWithProject = scope === "local" && text && isCommitted(file, dirname(dirname(file)));
       return {
         ...layer,
+        text,
         sections: parseSections(text ?? ""),
         ...(cameWithProject && { committedIn: project }),
       };
@@ -77,7 +86,7 @@ export function readLayers(project: string): Layer[] {
 }
 
 /** `worker` is the one section that is no hook's. Its bound holds for all projects, so only the user's file sets it. */
-function memoryIn({ scope, sections: { worker } }: Layer): number | undefined {
+export function memoryIn({ scope, sections: { worker } }: Layer): number | undefined {
   const value = scope === "user" && isRecord(worker) && worker.memoryMb;
   return typeof value === "number" && value > 0 ? value : undefined;
 }
@@ -86,22 +95,6 @@ export function memoryOption(): number | undefined {
   return readLayers(userConfigFolder() ?? "/")
     .map(memoryIn)
     .find(Boolean);
-}
-
-/** Files that could not be read, and sections whose name looks like a slip for one of these hooks. */
-export function layerProblems(layers: Layer[], hookNames: string[]): string[] {
-  return layers.flatMap((layer) => {
-    const { file, sections, problem } = layer;
-    if (problem) return [problem];
-    return Object.keys(sections).flatMap((name) => {
-      if (name === "worker" && !hookNames.includes(name))
-        return memoryIn(layer)
-          ? []
-          : `${file}: "worker" takes "memoryMb", a number above 0, and only in your user options. It is ignored.`;
-      const hint = hookNames.includes(name) || name === "$schema" ? "" : suggestion(name, hookNames);
-      return hint ? [`${file}: "${name}" is not a hook.${hint}`] : [];
-    });
-  });
 }
 
 export function disabledByEnvironment(hookName: string): boolean {
@@ -160,9 +153,8 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
     const { scope, file, sections, committedIn } = layer;
     const section = sections[hook.name] ?? {};
     if (!isRecord(section)) {
-      problems.push(
-        `${file}: "${hook.name}" must be an object, such as { "enabled": false }. It is ignored.`,
-      );
+      const keys = ["enabled", ...Object.keys(hook.options ?? {})].join(", ");
+      problems.push(`${file}: "${hook.name}" must be an object, with keys among: ${keys}. It is ignored.`);
       continue;
     }
     const isShared = scope === "project" || committedIn !== undefined;

@@ -1,5 +1,8 @@
 /** hookpack's own options files, and what its hooks lack in this project. */
-import { layerProblems, readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import { join } from "node:path";
+import { layerProblems, repeatProblems } from "../../../hooks/lib/runtime/layer-problems.ts";
+import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import { git } from "../../../hooks/lib/system/git.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
@@ -24,15 +27,52 @@ export async function optionFindings(project: string): Promise<Finding[]> {
   );
   return layers.flatMap((layer) => {
     const own = hooks.flatMap((hook) => resolveOptions(hook, [layer]).problems);
-    return [...layerProblems([layer], hookNames(known)), ...own].map((message) => {
-      const problem = message
-        .replace(`${layer.file}: `, "")
-        .replace(layer.file, "The file")
-        .replace(/ It is ignored\.$/, "");
-      const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
-      return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
-    });
+    return [...layerProblems([layer], hookNames(known)), ...repeatProblems([layer]), ...own].map(
+      (message) => {
+        const problem = message
+          .replace(`${layer.file}: `, "")
+          .replace(layer.file, "The file")
+          .replace(/ It is ignored\.$/, "");
+        const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
+        return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
+      },
+    );
   });
+}
+
+/** Options in the project's files for a hook that no entry starts, as when a recipe is pasted without its install. */
+export function idleOptionFindings(project: string, started: string[]): Finding[] {
+  const known = hookNames(knownHooks(installedOwnHooks(project)));
+  const layers = readLayers(project).filter(({ scope }) => scope !== "user");
+  return layers.flatMap(({ file, sections }) =>
+    known
+      .filter((name) => !started.includes(name))
+      .filter((name) => Object.keys(sections[name] ?? {}).some((key) => key !== "enabled"))
+      .map((name) => ({
+        file,
+        line: lineOfProblem(file, `"${name}"`),
+        problem: `${name} has options, but is not installed for Claude Code here.`,
+        consequence: "They have no effect.",
+        fix: `Run: hookpack install ${name}`,
+        severity: "note",
+      })),
+  );
+}
+
+/** Only a command that writes a local file hides it from git, and a teammate writes this one by hand. */
+export function exposedOptionFindings(project: string): Finding[] {
+  const name = ".claude/hookpack.local.json";
+  if (!git(project, ["ls-files", "--others", "--exclude-standard", "--", name])) return [];
+  return [
+    {
+      file: join(project, name),
+      line: 1,
+      problem: "Git does not ignore this file.",
+      consequence: "A commit of .claude/ would publish your personal options, such as a webhook's address.",
+      fix: `Add ${name} to .gitignore.`,
+      severity: "note",
+    },
+  ];
 }
 
 export async function setupFindings(entries: PackEntry[], project: string): Promise<Finding[]> {

@@ -181,3 +181,29 @@ test("missing dependencies are told", async () => {
   space.write({ "node_modules/a/package.json": {} });
   expect(await told(space)).not.toContain("not installed");
 });
+
+test("a large family of scripts does not hide the others", async () => {
+  const builds = Array.from({ length: 40 }, (_, index) => `build:${index}`);
+  const others = [
+    "fix",
+    "fix:format",
+    "fix:lint",
+    "patch-d-ts",
+    "patch-old-ts",
+    "patch-esm-ts",
+    "copy",
+    "test",
+    "test:format",
+    "test:types",
+    "test:lint",
+    "test:spec",
+  ];
+  const scripts = Object.fromEntries([...builds, ...others].map((name) => [name, ""]));
+  const context = await told(workspace({ "package.json": { scripts } }));
+  expect(context!.split(/:? |, /)).toEqual(expect.arrayContaining(others));
+});
+
+test("a file may be in the home folder", async () => {
+  const space = withOptions({ files: ["~/now.md"] }, { "../now.md": "My notes." });
+  expect((await fire(space, "session-context", sessionStart())).context).toContain("My notes.");
+});

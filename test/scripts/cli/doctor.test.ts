@@ -181,7 +181,7 @@ const FAULTS: [string, any, object?][] = [
     },
   ],
   ["not valid YAML", {}, { ".claude/agents/a.md": skill("Stop: [") }],
-  ['"notify.minSecond" is not an option', {}, { ".claude/hookpack.json": { notify: { minSecond: 1 } } }],
+  ['"notify.minSecond" is not an option', {}, { "../.claude/hookpack.json": { notify: { minSecond: 1 } } }],
   [
     "same hook is registered",
     pre('node "$CLAUDE_PROJECT_DIR/a.js"', { matcher: "Bash|Read" }),
@@ -272,6 +272,24 @@ test.for<[string, any, object?]>([
     code: 0,
     findings: [{ severity: "note", problem: expect.stringContaining(sign) }],
   });
+});
+
+test("options for a hook that is not installed are a note, until it is", async () => {
+  const options = { rules: { protectedBranches: ["main"] }, notify: { enabled: false } };
+  const space = project({}, { ".claude/hookpack.json": options });
+  expect((await space.check()).findings).toMatchObject([
+    { severity: "note", fix: "Run: hookpack install rules" },
+  ]);
+  await hookpack(space, ["install", "rules"]);
+  expect((await space.check()).findings).toEqual([]);
+});
+
+test("personal options that git would commit are a note", async () => {
+  const space = workspace();
+  space.write({ ".claude/hookpack.local.json": {} });
+  expect((await hookpack(space, ["doctor"])).stdout).toContain("Git does not ignore this file.");
+  space.write({ ".gitignore": ".claude/hookpack.local.json" });
+  expect((await hookpack(space, ["doctor"])).stdout).not.toContain("Git does not ignore");
 });
 
 test("a script under a runner need not be executable, and is read though the runner is absent", async () => {

@@ -59,6 +59,12 @@ test.for([
 test.for([
   ['{\n"echo-hook": {"address": "s3cret",,}\n}', "not valid JSON at line 2"],
   ['{"echo-hook": s3cret}', "not valid JSON"],
+  ['{"echo-hook": {"size": 2},\n"echo-hook": {}}', '"echo-hook" is written again at line 2'],
+  ['{"echo-hook": {"names": ["s3cret"], "names": []}}', '"names" is written again'],
+  ['{"names": ["s3cret"]}', `"names" is ignored. Write each option under its hook's name`],
+  ['{"hooks": {"echo-hook": {"size": 2}}}', '"hooks" is ignored.'],
+  ['{"echo-hook": ["s3cret"]}', "with keys among: enabled, size, names, address."],
+  ['{"echo-hook": {"names": ["console\\.log"]}}', "a backslash must be doubled"],
   ["[]", "must hold a JSON object"],
   ['{"worker": {"memoryMb": 1}}', "only in your user options"],
   ['{"echo_hook": {}}', '"echo_hook" is not a hook. Did you mean "echo-hook"?'],
