@@ -13,6 +13,8 @@ function argumentTests(rule: string, { name, words }: SimpleCommand): WordTest[]
 
 /** For rules that refuse: the command has the rule's words in order, whatever stands between them. */
 export function matchesRule(command: SimpleCommand, rule: string): boolean {
+  // The client's permission rules spell "with any arguments" so.
+  if (rule.endsWith(":*") && matchesRule(command, rule.slice(0, -2))) return true;
   const tests = argumentTests(rule.replace(/\s+\*$/, ""), command);
   for (const word of command.words.slice(1)) if (tests?.[0]?.(word)) tests.shift();
   return tests?.length === 0;

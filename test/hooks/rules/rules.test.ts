@@ -170,6 +170,7 @@ test.for([
   ["@(npm|yarn) add", "yarn add a"],
   ["git add .*", "git add .env"],
   ["npm run db:*", "npm run db:drop"],
+  ["git push:*", "git push origin main"],
 ])("the shell pattern %s is not taken for a slip", async ([command, line]) => {
   const { decision } = await decide(withRules([{ command, deny: "x" }]), rules, before(bash(line!)));
   expect(decision).toBe("deny");
@@ -331,4 +332,9 @@ describe("a result", () => {
     const space = withRules([{ output: "x", deny: "No." }]);
     expect((await decide(space, [rules], before(bash("ls")))).notice).toContain("is about output");
   });
+});
+
+test("a tool's name matches in any case", async () => {
+  const { decision } = await decide(withRules([{ tool: "bash", deny: "x" }]), rules, before(bash("ls")));
+  expect(decision).toBe("deny");
 });

@@ -132,7 +132,9 @@ function commandsMeeting({ command, unless }: Conditions, { commands }: Analysis
 /** What in the call meets the rule's conditions, other than `text` and `if`. */
 async function select(rule: Conditions, subject: Subject): Promise<Selection | undefined> {
   const { call, analysis, project, agent } = subject;
-  if (rule.prompt || (rule.tool && !fits(rule.tool, call.tool)) || !isOnBranch(rule, project)) return;
+  const tools = listOf(rule.tool).map((name) => name.toLowerCase());
+  if (rule.prompt || (rule.tool && !fits(tools, call.tool.toLowerCase())) || !isOnBranch(rule, project))
+    return;
   if (rule.agent && !(agent && fits(rule.agent, agent))) return;
   const wholeInput = (): Texts => ({ before: [], after: stringsIn(call.input) });
   if (rule.command) {
