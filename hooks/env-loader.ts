@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   type Context,
@@ -6,6 +5,7 @@ import {
   defineHook,
   displayPath,
   firstTimeInSession,
+  expandHome,
   foldersUpTo,
   type HookEvent,
   listSome,
@@ -140,7 +140,7 @@ async function load(
 ): Promise<{ description: string; watch: string[]; notice?: string }> {
   const { project, options } = context;
   const folders = foldersUpTo(project, cwd);
-  const listed = options.files.map((file) => file.replace(/^~(?=\/)/, homedir));
+  const listed = options.files.map(expandHome);
   const paths = folders.toReversed().flatMap((folder) => listed.map((file) => resolve(folder, file)));
   const files = await Promise.all(paths.map(readEnvFile));
   const otherFiles = await Promise.all(findOtherEnvFiles(folders, paths).map(readEnvFile));
@@ -151,11 +151,10 @@ async function load(
   const hidesOwn = ({ name, withheld }: Variable): boolean =>
     Boolean(withheld) && own.some((each) => each.name === name) && !options.include.includes(name);
   const fromFiles = await screen(Object.assign({}, ...files.map(({ values }) => values)), "file");
-  for (const variable of fromFiles)
-    if (
-      files.findLast(({ values }) => Object.hasOwn(values, variable.name))?.cutShort?.includes(variable.name)
-    )
-      variable.withheld ??= "has a # outside quotes";
+  for (const variable of fromFiles) {
+    const source = files.findLast(({ values }) => Object.hasOwn(values, variable.name));
+    if (source?.cutShort?.includes(variable.name)) variable.withheld ??= "has a # outside quotes";
+  }
   const fromDirenv = await screen(direnv?.values ?? {}, "direnv");
   const candidates = [...own, ...fromFiles.filter((variable) => !hidesOwn(variable)), ...fromDirenv];
   const variables = select(candidates, otherFiles, context);

@@ -14,6 +14,7 @@ import {
   abandonWrites,
   changeTracker,
   finishWrites,
+  hasConflict,
   mayWrite,
   onlyReads,
   startWrites,
@@ -49,7 +50,6 @@ const MAX_FILES_PER_COMMAND = 1000;
 const KEPT_BY_A_TOOL =
   /(?:^|\/)(?:node_modules|\.git)\/|(?:[-.]lock\.(?:json|ya?ml)|shrinkwrap\.json|\.lock|\.min\.\w+)$/;
 const GENERATED = /@generated|do not (?:edit|modify)|auto-?(?:matically )?generated/i;
-const CONFLICT_MARKER = /^\uFEFF?(?:<{7,}|>{7,}) \S/m;
 
 const WHY_NOT: Record<Obstacle["kind"], (obstacle: Obstacle) => string> = {
   "too large": () => "it is larger than 2 MB.",
@@ -81,7 +81,7 @@ async function formatOne(
   if (!file) return;
   const text = file.bytes?.toString() ?? "";
   // Markdown and HTML formatters take the markers for content, and rewrite them.
-  if (CONFLICT_MARKER.test(text)) return "conflict";
+  if (hasConflict(text)) return "conflict";
   if (!file.byEditTool && GENERATED.test(text.slice(0, 500))) return;
   const obstacle = await formatFile(file, event, context);
   // The marker between the sides may be the last to go. In a file that parses, it underlines a heading.

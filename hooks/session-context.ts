@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   type Context,
   defineHook,
   displayPath,
+  expandHome,
   foldersUpTo,
   git,
   isInside,
@@ -210,7 +210,7 @@ async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<st
     return output && `$ ${command}\n${output}`;
   });
   const files = options.files.map((file) => {
-    const path = resolve(cwd, file.replace(/^~(?=\/)/, homedir));
+    const path = resolve(cwd, expandHome(file));
     const text = readSmallText(path);
     // A stranger's project can make the name a link to any of the person's files.
     const leadsOut =

@@ -68,6 +68,9 @@ export function homeFolder(): string | undefined {
   return home ? nativeSpelling(home) : undefined;
 }
 
+/** The path with the home folder in place of a leading `~`. */
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homeFolder() ?? "~");
+
 /** The client's per-user folder, which holds user-scope settings and options. */
 export function userConfigFolder(): string | undefined {
   const home = homeFolder();

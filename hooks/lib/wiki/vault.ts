@@ -3,7 +3,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { isTracked } from "../project/repository.ts";
 import { shortHash } from "../system/hash.ts";
-import { displayPath, foldersUpTo, homeFolder, isInside, realPath, toPosix } from "../system/paths.ts";
+import { displayPath, expandHome, foldersUpTo, isInside, realPath, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
 import { clientWorktree, mainCheckout } from "../project/project.ts";
 
@@ -34,7 +34,7 @@ export const isPage = (file: string): boolean => file.startsWith("wiki/") && isM
 
 /** The vault that the options name, whether or not it has been made. */
 export function namedVault({ project, options }: VaultSettings): Vault {
-  const folder = options.vault.replace(/^~(?=$|[\\/])/, () => homeFolder() ?? "~");
+  const folder = expandHome(options.vault);
   return { root: resolve(project, folder), project, scene: options.scene };
 }
 
