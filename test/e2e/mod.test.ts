@@ -262,7 +262,12 @@ test("in auto mode the person answers in a dialog, and a slash command brings th
   });
   const discard = bash("git checkout -- notes.txt");
   const seen: string[] = [];
-  const noting = (next) => () => (seen.push(space.read("notes.txt")), next);
+  let told;
+  const noting = (next) => (request) => {
+    seen.push(space.read("notes.txt"));
+    told = JSON.stringify(request.messages.slice(1));
+    return next;
+  };
   const client = await interactiveClaude(
     space,
     { steps: [discard, noting(discard), noting("Finished.")] },
@@ -278,7 +283,7 @@ test("in auto mode the person answers in a dialog, and a slash command brings th
   }
   await answer("1");
   await answer("2");
-  expect(seen).toEqual(["the person's work", "old"]);
+  expect(seen, told).toEqual(["the person's work", "old"]);
 
   const [{ id }] = JSON.parse((await packedHookpack(space, ["undo", "--json"])).stdout);
   client.type(`/hookpack-undo ${id}`);
