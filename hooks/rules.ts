@@ -41,14 +41,18 @@ const expression = words.check(
 const some = z.union([words, z.array(words).check(z.minLength(1))], "must be a text or a list of texts");
 /** `|` counts outside parentheses only, since `@(a|b)` is a shell pattern. */
 const FOREIGN = /^\^|^\(|^\w+\(|^\S*(?:\w{2}_\.\*|\{\w+,)|^[^(]*(?:\w\|\w|\s(?:\|\|?|&&)\s)/;
-const names = some.check(not(FOREIGN, "takes plain names, with * for any text. For several, give a list"));
+const plain = not(FOREIGN, "takes plain names, with * for any text. For several, give a list");
+const AS_REGEX = "is written as a regular expression, but takes plain names. Write * for any text, not .*";
+const names = some.check(not(/\.[*+?]|\\|[$+]$/, AS_REGEX), plain);
+/** A branch may be called `v1.2` or `c++`. */
+const plainBranch = not(/(?:^|[/_-])\.\*|[.\]]\+|\\|\$$/, AS_REGEX);
 const key = <Schema extends z.ZodMiniType>(schema: Schema, meaning: string): z.ZodMiniOptional<Schema> =>
   z.optional(schema).check(z.describe(meaning));
 const count = (...values: unknown[]): number => values.filter(Boolean).length;
 
 const rule = z
   .strictObject({
-    command: key(names, "A program and some of its arguments, in order, such as `npm publish`."),
+    command: key(some.check(plain), "A program and some of its arguments, in order, such as `npm publish`."),
     files: key(some, "Paths that are changed, as in .gitignore."),
     reads: key(some, "Paths that are read or searched, as in .gitignore."),
     prompt: key(expression, "A regular expression for the person's prompt. Case does not matter."),
@@ -57,10 +61,10 @@ const rule = z
     output: key(expression, "A regular expression for what a command, or the `tool`, has answered."),
     change: key(z.array(z.enum(["create", "edit", "delete"])), "Only these kinds of change to `files`."),
     agent: key(
-      some,
+      names,
       "Only for a subagent of this type. Alone with `remind`, it speaks at the subagent's start.",
     ),
-    branch: key(names, "Only while one of these branches is checked out."),
+    branch: key(some.check(plainBranch, plain), "Only while one of these branches is checked out."),
     unless: key(some, "Exceptions: commands in a rule about `command`, and paths in any other."),
     if: key(words, "Only when this shell command succeeds. What it prints follows the rule's words."),
     deny: key(words, "Refuse, with these words. Say what to do instead."),
@@ -92,7 +96,7 @@ const rule = z
 
 const options = {
   protectedBranches: z
-    ._default(z.array(words), [])
+    ._default(z.array(words.check(plainBranch)), [])
     .check(z.describe("Branches that the agent may not commit, merge or push to, such as `release/*`.")),
   list: z._default(z.array(rule), []).check(z.describe("The rules. See docs/rules.md for their keys.")),
 };

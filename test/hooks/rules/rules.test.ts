@@ -154,7 +154,13 @@ test.for<any>([
     (command) => [{ command, deny: "x" }, "at 1.command takes plain names"],
   ),
   [{ tool: "Edit|Write", deny: "x" }, "at 1.tool takes plain names"],
-  [{ tool: "mcp__github__.*", deny: "x" }, "at 1.tool takes plain names"],
+  ...["Ba.*", "mcp__github__.*", ".*", "Web.+", "Web\\w*", "Bash$", "mcp__[a-z]+"].map((tool) => [
+    { tool, deny: "x" },
+    "at 1.tool is written as a regular expression",
+  ]),
+  [{ agent: "review.*", deny: "x" }, "at 1.agent is written as a regular expression"],
+  [{ agent: "fixer|reviewer", deny: "x" }, "at 1.agent takes plain names"],
+  [{ branch: "release/.*", tool: "Edit", deny: "x" }, "at 1.branch is written as a regular expression"],
   [{ branch: "main|master", tool: "Edit", deny: "x" }, "at 1.branch takes plain names"],
   [{ deny: "x" }, "at 1 needs one of command"],
   [{ comand: "a", deny: "x" }, 'at 1 has the unknown key "comand".'],
@@ -174,6 +180,17 @@ test.for([
 ])("the shell pattern %s is not taken for a slip", async ([command, line]) => {
   const { decision } = await decide(withRules([{ command, deny: "x" }]), rules, before(bash(line!)));
   expect(decision).toBe("deny");
+});
+
+test.for<[string, boolean]>([
+  ["release/.*", true],
+  ["v\\d+", true],
+  ["v1.*", false],
+  ["lib/c++", false],
+])("the protected branch %s is taken for a regular expression: %s", async ([name, isRefused]) => {
+  const space = workspace({ [OPTIONS]: { rules: { protectedBranches: [name] } } });
+  const { notice = "" } = await decide(space, rules, before(bash("git commit")));
+  expect(notice.includes("is written as a regular expression")).toBe(isRefused);
 });
 
 test("a runaway pattern is named, stops the call and lets a prompt through", async () => {
