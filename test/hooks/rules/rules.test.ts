@@ -193,6 +193,40 @@ test.for<[string, boolean]>([
   expect(notice.includes("is written as a regular expression")).toBe(isRefused);
 });
 
+test.for<[string, string, boolean]>([
+  ["\\bпароль\\b", "Мой ПАРОЛЬ: 1", true],
+  ["\\bпароль\\b", "парольная фраза", false],
+  ["\\bcafé\\b", "un café, merci", true],
+  ["\\bcaf\\b", "un café", false],
+  ["\\bcafe\\b", "un cafe\u0301", false],
+  ["\\bपानी\\b", "यह पानी।", true],
+  ["\\Bроль", "пароль", true],
+  ["\\Bроль", "его роль", false],
+  ["^\\w+$", "naïve", true],
+  ["^[\\w-.]+$", "née-à.b", true],
+  ["^[\\w-.]+$", "née à", false],
+  ["a\\Wb", "aéb", false],
+  ["a\\Wb", "a—b", true],
+  ["^[^\\W\\d]+$", "пароль", true],
+  ["^[^\\W\\d]+$", "пароль…", false],
+  ["\\bTODO\\b", "这是TODO项", true],
+  ["\\bAPI\\b", "API를", true],
+  ["\\b密码\\b", "我的密码是", true],
+  ["\\bTODO\\b", "⚠️TODO", true],
+  ['\\b\\"é\\-{', 'a"é-{', true],
+  ["é\\\\b", "é\\b", true],
+  ["é[\\b]", "é\b", true],
+])("words in any script: %s in %s is %s", async ([pattern, text, isMet]) => {
+  const space = withRules([{ prompt: pattern, deny: "x" }]);
+  expect((await decide(space, rules, prompt(text))).decision).toBe(isMet ? "deny" : undefined);
+});
+
+test("a word in another script counts only where it is added", async () => {
+  const space = withRules([{ text: "\\bпароль\\b", deny: "x" }], { "a.txt": "пароль: 1\n" });
+  const decision = async (text) => (await decide(space, rules, before(write("a.txt", text)))).decision;
+  expect([await decision("ещё пароль: 2"), await decision("пароль, пароль")]).toEqual([undefined, "deny"]);
+});
+
 test("a runaway pattern is named, stops the call and lets a prompt through", async () => {
   const space = withRules([
     { text: "^(a+)+$", deny: "x" },

@@ -13,6 +13,7 @@ import { checkDeadline } from "../../system/deadline.ts";
 import { pathMatcher, type PathTest } from "../../system/path-matcher.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { ChangeKind, Subject, Texts } from "./files.ts";
+import { forScriptsIn } from "./word-classes.ts";
 
 type Some = string | string[];
 
@@ -70,7 +71,8 @@ export function placeOf(rule: Conditions, project: string): string {
 }
 
 /** Whether some match occurs more often afterwards, so that text which only moves or stays does not count. */
-function addsMatch(expression: RegExp, { before, after }: Texts): boolean {
+function addsMatch(pattern: string, { before, after }: Texts, ignoreCase?: boolean): boolean {
+  const expression = expressionOf(forScriptsIn([...before, ...after], pattern), ignoreCase);
   const matches = (texts: string[]): string[] => texts.flatMap((text) => text.match(expression) ?? []);
   const old = new Map<string, number>();
   for (const each of matches(before)) old.set(each, (old.get(each) ?? 0) + 1);
@@ -90,7 +92,7 @@ function withText<Rule extends Conditions>(
   function test(): void {
     for (const { texts, ...match } of candidates.slice(results.length)) {
       const key = keyOf(match.rule);
-      const isMet = !texts || addsMatch(expressionOf(match.rule[key]!, key === "prompt" || undefined), texts);
+      const isMet = !texts || addsMatch(match.rule[key]!, texts, key === "prompt" || undefined);
       results.push(isMet ? [match] : []);
     }
   }
