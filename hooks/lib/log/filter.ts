@@ -43,12 +43,25 @@ function lastSession(project: string): string | undefined {
   return undefined;
 }
 
+/** It is no wrong call, since the hook may not have run yet. */
+function warnIfUnknown(hook: string, project: string): void {
+  const logged = new Set<string>();
+  for (const entries of openLog(project).backwards()) {
+    for (const entry of entries) if (entry.hook) logged.add(entry.hook);
+    if (logged.has(hook)) return;
+  }
+  const names = [...logged].sort();
+  const hint = suggestion(hook, names) || ` It has ${names.join(", ")}.`;
+  if (names.length > 0) process.stderr.write(`The log has no hook "${hook}".${hint}\n`);
+}
+
 export function entryFilter({ flags, project }: CommandContext<unknown>): (entry: StoredEntry) => boolean {
   const { since, session, hook, type, grep } = flags as Record<string, string | undefined>;
   const oldest = since === undefined ? "" : parseSince(since);
   const types = type === undefined ? undefined : parseTypes(type);
   const sessionStart = (session === "last" ? lastSession(project) : session) ?? "";
   const text = grep?.toLowerCase();
+  if (hook) warnIfUnknown(hook, project);
   return (entry) =>
     entry.time >= oldest &&
     entry.session.startsWith(sessionStart) &&

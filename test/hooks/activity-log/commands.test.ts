@@ -74,6 +74,15 @@ test.for([
   });
 });
 
+test.for([
+  ["log --hook gaurd", 'The log has no hook "gaurd". Did you mean "guard"?\n'],
+  ["stats --json --hook greter", 'The log has no hook "greter". Did you mean "greeter"?\n'],
+  ["log --hook format", 'The log has no hook "format". It has greeter, guard.\n'],
+  ["log --hook guard --session old", ""],
+])("%s says whether the hook is unknown", async ([call, stderr]) => {
+  expect(await hookpack(space, call!.split(" "))).toMatchObject({ code: 0, stderr });
+});
+
 test("stats counts catches and cost, and leaves idle runs out of the median and p95", async () => {
   expect(JSON.parse((await hookpack(space, ["stats", "--json"])).stdout)).toMatchObject({
     sessions: 2,
