@@ -45,22 +45,41 @@ test("an old failure is told once and holds nobody, and a new one holds even whe
 
 test("a file whose text is not kept is compared with what it was before the session's commits", async () => {
   const files = {
-    "lib.js": 'module.exports = parseInt(require("fs").readFileSync("n.go", "utf8"));\n',
-    "n.go": "1\n",
+    "lib.js": 'module.exports = parseInt(require("fs").readFileSync("n.csv", "utf8"));\n',
+    "n.csv": "1\n",
     "a.test.js": nodeTests("./lib.js"),
   };
   const { agent } = await started(files, "node --test");
   // Git's times are whole seconds.
   await sleep(1100);
-  await agent.edit("n.go", "1", "1 // one");
+  await agent.edit("n.csv", "1", "1 // one");
   await agent.shell("git commit -qam one");
   expect(await agent.stop()).toMatchObject({ decision: undefined });
   await agent.prompt();
-  await agent.edit("n.go", "1", "2");
+  await agent.edit("n.csv", "1", "2");
   await agent.shell("git commit -qam two");
-  await agent.edit("n.go", "one", "two");
+  await agent.edit("n.csv", "one", "two");
   expect((await agent.stop()).reason).toContain("the others: is_one\n");
 });
+
+test.for(["n.go", "go.mod", "n.rs"])(
+  "what the person broke in %s and did not commit is old",
+  async (file) => {
+    const files = {
+      "lib.js": `module.exports = parseInt(require("fs").readFileSync("${file}", "utf8"));\n`,
+      [file]: "1 // one\n",
+      "a.test.js": nodeTests("./lib.js"),
+    };
+    const { space, agent } = await started(files, "node --test");
+    space.write({ [file]: "2 // one\n" });
+    await agent.prompt();
+    await agent.edit(file, "one", "uno");
+    expect(await agent.stop()).toMatchObject({
+      decision: undefined,
+      notice: expect.stringContaining("is_one"),
+    });
+  },
+);
 
 test("a test that passes on a second try is flaky", async () => {
   const { agent } = await started({}, "node --test");
