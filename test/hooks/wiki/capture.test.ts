@@ -186,6 +186,22 @@ test("Markdown's escapes hide no secret of a web page from redaction", async () 
   expect([redacted, space.get(file).includes(tail)]).toEqual([true, false]);
 });
 
+test("a manual's examples are kept, and what may be a secret is not", async () => {
+  const space = wikiProject();
+  const examples = [
+    'Serializer(key, salt="activate-account")',
+    'SECRET_KEY = "secret-key"',
+    "OPENAI_API_KEY=your-openai-key",
+    "postgres://user:password@localhost/app",
+    "Authorization: Bearer YOUR_TOKEN",
+  ];
+  const secrets = ['salt="q8Zr4LmW2xVb7NcT"', 'password="hunter"', 'JWT_SECRET="sample-river-key"'];
+  space.write({ "manual.md": [...examples, ...secrets].join("\n") });
+  const { file } = await space.json(["capture", "manual.md"]);
+  const hidden = secrets.map((line) => line.replace(/".*"/, '"[redacted]"'));
+  expect(space.get(file)).toContain([...examples, ...hidden].join("\n"));
+});
+
 test("a name keeps the digits after its dot", async () => {
   const received = { name: "2301.12345", contentType: "application/pdf", bytes: Buffer.from("%PDF") };
   expect((await convert(received, { captureMegabytes: 1, captureSeconds: 1 })).title).toBe("2301.12345");

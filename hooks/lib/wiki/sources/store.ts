@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, rmSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import { projectState, prune } from "../../state/state.ts";
-import { redact } from "../../secrets/redact.ts";
+import { redact, redactDocument } from "../../secrets/redact.ts";
 import { withLock } from "../../system/lock.ts";
 import { localDay } from "../../system/text.ts";
 import { withPrivateFile } from "../file-cache.ts";
@@ -50,7 +50,7 @@ function freeName(vault: Vault, folder: string, title: string, extension: string
 
 function store(vault: Vault, source: NewSource, { action, scene }: Filing): Stored {
   const text = typeof source.content === "string" ? plainText(source.content) : undefined;
-  const safeText = text && redact(text);
+  const safeText = text && redactDocument(text);
   const redacted = safeText !== text;
   const body = Buffer.from(safeText ?? source.content);
   const content = contentHash(body);
