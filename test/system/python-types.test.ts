@@ -26,6 +26,19 @@ test.for([
   expect(space.git("status", "--porcelain", "--ignored")).not.toMatch(/^[?!]/m);
 });
 
+test.for(["<<<<<<< HEAD", "||||||| base", "=======", ">>>>>>> topic"])(
+  "mypy's error at %s is called a conflict marker",
+  async (marker) => {
+    // For a newer Python than its own, mypy blames any syntax error on the version.
+    const config = '[tool.mypy]\npython_version = "3.14"\n';
+    const { agent } = toolProject(["typecheck"], { ...FILES, "pyproject.toml": config });
+    await agent.edit("src/shop/money.py", "100\n", `100\n${marker}\n`);
+    expect((await agent.stop()).reason).toMatch(
+      /money.py:3:\d+ syntax: A merge conflict marker is left here.\n/,
+    );
+  },
+);
+
 test("where one of two checkers is missing, the notice is about that one alone", async () => {
   const { space, agent } = toolProject(["typecheck"], {
     ...FILES,

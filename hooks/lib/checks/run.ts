@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
-import { hasConflict } from "../changes/conflicts.ts";
+import { hasConflict, isConflictMarker } from "../changes/conflicts.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
 import { track } from "../changes/track.ts";
 import { firstTimeInSession } from "../state/state.ts";
@@ -38,10 +38,17 @@ async function changesFor(
   return { ...session, changes: session.changes.filter(({ path }) => isConcerned(path)) };
 }
 
+/** A parser only says what it expected, and mypy may blame the version of Python. */
+function namingMarker(finding: Finding): Finding {
+  const { code, path, line } = finding;
+  const isMarker = code === "syntax" && isConflictMarker(readSource(path)?.split("\n", line)[line - 1]);
+  return isMarker ? { ...finding, message: "A merge conflict marker is left here." } : finding;
+}
+
 async function reportOf(check: Check, run: Omit<CheckRun, "check">, context: CheckContext): Promise<Report> {
   const report = (await check.run({ check: check.name, ...run }, context)) ?? {};
   const isInPaths = await inPaths(context);
-  return { ...report, findings: report.findings?.filter(({ path }) => isInPaths(path)) };
+  return { ...report, findings: report.findings?.filter(({ path }) => isInPaths(path)).map(namingMarker) };
 }
 
 export async function runFix(

@@ -31,5 +31,5 @@ test("a conflict can be resolved one marker at a time in silence", async () => {
 test("markers that stay in a file which the agent has changed hold it", async () => {
   const agent = await inConflict();
   expect(await agent.edit("a.js", "start", "begin")).toMatchObject(QUIET);
-  expect((await agent.stop()).reason).toContain("a.js:2:1 syntax");
+  expect((await agent.stop()).reason).toContain("a.js:2:1 syntax: A merge conflict marker is left here.");
 });
