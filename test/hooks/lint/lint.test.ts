@@ -279,6 +279,36 @@ test("oxlint uses types where the project's script says so", async () => {
   expect(places(context)).toEqual(["a.ts:3"]);
 });
 
+test.for([
+  { scripts: { lint: "oxlint --type-aware" }, config: {} },
+  { scripts: {}, config: { options: { typeAware: true } } },
+])("oxlint's finding may not come from a stale build: %j", async ({ scripts, config }) => {
+  const tsconfig = { compilerOptions: { lib: ["es2020"], module: "nodenext", types: [] } };
+  const files = {
+    ...patient,
+    ".gitignore": "node_modules\ndist\n",
+    "package.json": { scripts },
+    ".oxlintrc.json": config,
+    "core/package.json": { name: "core", type: "module", types: "dist/index.d.ts" },
+    "core/tsconfig.json": tsconfig,
+    "core/src/index.ts": "export function save() {}\n",
+    "core/dist/index.d.ts": "export declare function save(): void;\n",
+    "app/package.json": { type: "module", dependencies: { core: "*" } },
+    "app/tsconfig.json": tsconfig,
+    "app/src/a.ts": 'import { save } from "core";\nsave();\n',
+  };
+  const { space, agent } = toolProject(["lint"], files, ["oxlint", "oxlint-tsgolint"]);
+  space.link(".bin");
+  symlinkSync("../core", space.path("node_modules/core"));
+  await agent.edit("core/src/index.ts", "function", "async function");
+  const { context } = await agent.edit("app/src/a.ts", "save();", "await save();\nPromise.resolve();");
+  expect(places(context)).toEqual(["app/src/a.ts:3"]);
+  await agent.edit("app/src/a.ts", "Promise.resolve();", "");
+  expect(await agent.stop()).toMatchObject(QUIET);
+  expect(space.read("app/src/a.ts")).toContain("await save();");
+  expect(space.read("core/dist/index.d.ts")).toBe(files["core/dist/index.d.ts"]);
+});
+
 test("oxlint's message may quote one of Unicode's line separators", async () => {
   const { agent } = toolProject(["lint"], { ...patient, ".oxlintrc.json": {} }, ["oxlint"]);
   const { context } = await agent.write("a.js", 'export const a = { "b\\u2028": 1, "b\\u2028": 2 };\n');

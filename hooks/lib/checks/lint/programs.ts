@@ -1,10 +1,19 @@
 /** oxlint and Biome, which read files. */
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { readText } from "../../system/files.ts";
-import { biomeProgram, foldersUp, packageProgram, requirePackage, scriptsIn } from "../tools/find.ts";
+import { inBaseline } from "../tests/baseline.ts";
+import {
+  biomeProgram,
+  foldersUp,
+  packageProgram,
+  requirePackage,
+  scriptsIn,
+  withLinkedPackages,
+} from "../tools/find.ts";
 import { BIOME, npmTool, scriptNames } from "../tools/known.ts";
 import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow } from "../tools/shadow.ts";
+import { pointBuildsAtSources } from "../types/built.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 import { warmOutput, warmOxlint } from "./warm-oxlint.ts";
 
@@ -80,8 +89,33 @@ const runOxlint: Runner = async (words, { cwd, folder, project }) => {
 const runBiome: Runner = (words, { cwd, folder }) =>
   runTool(BIOME, [...biomeProgram(BIOME, folder), ...words], { cwd, limitMs: LIMIT_MS });
 
+/** Rules that use types read a workspace package's build, which may be stale. In a copy, it can stand for the sources. */
+const onSources: Linter["secondOpinion"] = (findings, folder, project) => {
+  const folders = foldersUp(project, folder);
+  const settings = [scriptsIn(...folders), ...OXLINT.configs.map((name) => readText(join(folder, name)))];
+  if (!/--type-aware|typeAware/.test(settings.join())) return undefined;
+  const importers = (files: { path: string }[]): string[] =>
+    [...new Set(files.flatMap(({ path }) => foldersUp(project, dirname(path))))].filter(
+      (each) => withLinkedPackages(each).length > 1,
+    );
+  if (importers(findings.filter(({ code }) => code.startsWith("typescript"))).length === 0) return undefined;
+  const root = folders.at(-1)!;
+  return async (sources, _, context) => {
+    const texts = sources.map(({ path, text }) => ({ path, before: (): string => text }));
+    const messages = await inBaseline(root, texts, async (copy) => {
+      const inCopy = (path: string): string => copy + path.slice(root.length);
+      for (const each of importers(sources)) pointBuildsAtSources(inCopy(each), copy);
+      const moved = sources.map(({ path, text }) => ({ path: inCopy(path), text }));
+      const found = await oxlint.lint(moved, inCopy(folder), { ...context, project: copy });
+      return found.map((each) => ({ ...each, path: root + each.path.slice(copy.length) }));
+    });
+    return messages ?? oxlint.lint(sources, folder, context);
+  };
+};
+
 export const oxlint: Linter = {
   ...OXLINT,
+  secondOpinion: onSources,
   warm: (folder) => warmOxlint(requirePackage(OXLINT, folder)),
   fix: fixingFiles(runOxlint, ["--fix"]),
   files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
