@@ -28,6 +28,7 @@ import {
   saveForUndo,
   undo,
   undoCopies,
+  withoutFreshBuilds,
 } from "hookpack/losses";
 import { type Analysis, matchesRule, matchesWholeRule, parentsOf, showWord } from "hookpack/shell";
 import * as z from "zod/mini";
@@ -157,7 +158,8 @@ async function run(event: BeforeCall, context: EventContext<Options>): Promise<O
   const assessed = await assessCall(event, context);
   if (!assessed) return;
   const { analysis, findings } = assessed;
-  const objection = await judge(analysis, findings, context, event.call);
+  const weighed = await withoutFreshBuilds(findings, event.sessionId, project);
+  const objection = await judge(analysis, weighed, context, event.call);
 
   // Whatever may run gets copies for undo first. Certain losses come first, in case not all files fit.
   const paths = pathsOf([...findings.filter(({ severity }) => severity === "loss"), ...findings]);
@@ -166,7 +168,7 @@ async function run(event: BeforeCall, context: EventContext<Options>): Promise<O
   if (!objection) return;
   // Writing its own file anew is the agent's ordinary work, with or without a copy.
   const mayPass = !problem || changesFile(event.call);
-  if (mayPass && (await losesOnlyOwnWork(event.sessionId, openLosses(findings, options)))) return;
+  if (mayPass && (await losesOnlyOwnWork(event.sessionId, openLosses(weighed, options)))) return;
 
   // In an unattended mode this call is refused and its copies go. Once approved, it saves them under a new id.
   const restore = commandLine(script, "undo", ...(id && !event.unattended ? [id] : []), "--project", project);

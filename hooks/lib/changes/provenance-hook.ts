@@ -1,11 +1,24 @@
 import type { AfterCall, BeforeCall } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { analysisOf } from "../shell/analyse.ts";
-import type { Analysis } from "../shell/analysis.ts";
+import { type Analysis, parentsOf, type SimpleCommand } from "../shell/analysis.ts";
 
 const FORMATS =
   /^(?:black|isort|rustfmt|gofumpt|goimports|gofmt|clang-format|pint|fmt|format|--write|--fix)$/;
 const RUNS_PROGRAM = /^(?:(?:node|tsx|python[\d.]*|ruby|php|Rscript|(?:go|cargo|deno|dotnet) run) |\.\/)/;
+
+const BUILDS =
+  /^(?:(?:tsc|tsup|esbuild|webpack|rollup|ninja|javac)(?: |$)|make(?: -\S+| all)*$|(?:npm|pnpm|yarn|bun|deno|node|tsx|turbo|nx|next|vite|astro|make|just|cmake|cargo|go|dotnet|gradlew?|mvn|mkdocs|jekyll) (?:\S+ )*(?:\S+\/|--)?(?:build|compile|bundle)(?:[:.]\S+)?(?: |$))/;
+const BESIDE_BUILD = /^(?:cd|rm|mkdir|echo|ls|du|wc|head|tail|grep|tee|true|)$/;
+
+/** Whether all that the line makes comes from a build. */
+function onlyBuilds({ commands }: Analysis): boolean {
+  const builds = ({ name, words }: SimpleCommand): boolean =>
+    BUILDS.test([name, ...words.slice(1, 6)].join(" "));
+  const wrappers = new Set(commands.map(({ parent }) => parent));
+  const makers = commands.filter((each) => !wrappers.has(each) && !BESIDE_BUILD.test(each.name));
+  return commands.some(builds) && makers.every((each) => [each, ...parentsOf(each)].some(builds));
+}
 
 /** A command that may write files without naming them, in a line that changes none in any other way. */
 function runKind({ commands, effects }: Analysis): "formatter" | "program" | undefined {
@@ -29,7 +42,9 @@ async function beforeCall(event: BeforeCall, context: EventContext): Promise<voi
   const analysis = await analysisOf(context).catch(() => {});
   if (analysis?.effects.some(({ kind }) => kind !== "read"))
     await (await import("./provenance.ts")).expectShellWrites(event, analysis, context);
-  const kind = analysis && runKind(analysis);
+  if (!analysis) return;
+  const plain = runKind(analysis);
+  const kind = plain !== "formatter" && onlyBuilds(analysis) ? "build" : plain;
   if (kind) (await import("./provenance.ts")).expectRun(event, kind);
 }
 

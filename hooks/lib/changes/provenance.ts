@@ -40,9 +40,12 @@ interface Expectation extends Chain {
 /** A formatter or a program that is about to run. */
 interface Run {
   start: number;
+  isBuild?: boolean;
   /** For a formatter: its working tree, and the files that are modified already. */
   tree?: { root: string; modified: Chain[] };
 }
+
+type RunTimes = [start: number, end: number, isBuild?: boolean];
 
 const ABSENT = "absent";
 const COMMITTED = "committed";
@@ -136,12 +139,21 @@ function modifiedFiles(root: string): string[] | undefined {
   return paths && paths.length <= MAX_FORMATTED_FILES ? paths : undefined;
 }
 
-export function expectRun({ sessionId, call, cwd }: BeforeCall, kind: "formatter" | "program"): void {
+export function expectRun(
+  { sessionId, call, cwd, subagent }: BeforeCall,
+  kind: "formatter" | "program" | "build",
+): void {
   ignoringErrors(() => {
     const root = kind === "formatter" ? repositoryRoot(realPath(cwd)) : undefined;
     const modified = root && modifiedFiles(root)?.map((path) => ({ path, hashes: chainOf(sessionId, path) }));
-    const run: Run = { start: Date.now(), tree: modified ? { root, modified } : undefined };
-    if (run.tree || kind === "program") writeState(recordFile(sessionId, `run ${call.id}`), run);
+    const run: Run = {
+      start: Date.now(),
+      isBuild: kind === "build",
+      tree: modified ? { root, modified } : undefined,
+    };
+    if (kind === "formatter" && !run.tree) return;
+    writeState(recordFile(sessionId, `run ${call.id}`), run);
+    followUp({ call, subagent });
   });
 }
 
@@ -153,18 +165,23 @@ function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCal
       extend(sessionId, modified.find((chain) => chain.path === path) ?? { path, hashes: [COMMITTED] });
   } else if (run) {
     // The duration leaves out a wait for permission, during which the person may have saved files.
-    const times = [Math.max(run.start, Date.now() - durationMs - 1000), Date.now()];
+    const times: RunTimes = [Math.max(run.start, Date.now() - durationMs - 1000), Date.now(), run.isBuild];
     const file = recordFile(sessionId, PROGRAM_TIMES);
-    writeState(file, [...(readState<number[][]>(file) ?? []).slice(-MAX_HASHES), times]);
+    writeState(file, [...(readState<RunTimes[]>(file) ?? []).slice(-MAX_HASHES), times]);
   }
 }
 
-/** Whether the file was made, and last changed, while programs of this session ran. */
-function isProgramOutput(sessionId: string, path: string): boolean {
-  const { birthtimeMs = 0, mtimeMs = 0 } = realStats(path) ?? {};
-  const runs = readState<[number, number][]>(recordFile(sessionId, PROGRAM_TIMES)) ?? [];
-  const isInRun = (time: number): boolean => runs.some(([start, end]) => time >= start && time <= end + 1);
-  return isInRun(birthtimeMs) && isInRun(mtimeMs) && !isTracked(path);
+/** Gives a test of whether a file was made, and last changed, while such commands of this session ran. */
+export function madeInRuns(sessionId: string, kind: "programs" | "builds"): (path: string) => boolean {
+  const runs = readState<RunTimes[]>(recordFile(sessionId, PROGRAM_TIMES)) ?? [];
+  const isInRun = (time: number): boolean =>
+    runs.some(
+      ([start, end, isBuild]) => (isBuild || kind === "programs") && time >= start && time <= end + 1,
+    );
+  return (path) => {
+    const { birthtimeMs = 0, mtimeMs = 0 } = realStats(path) ?? {};
+    return isInRun(birthtimeMs) && isInRun(mtimeMs);
+  };
 }
 
 /** After a call, extends the chain of each file that holds what the call was expected to write. */
@@ -189,7 +206,7 @@ export function isOwnWork(
   { path, replacement }: { path: string; replacement?: string },
 ): boolean {
   const earlier = ignoringErrors(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
-  if (earlier.length === 0) return isProgramOutput(sessionId, path);
+  if (earlier.length === 0) return madeInRuns(sessionId, "programs")(path) && !isTracked(path);
   if (
     earlier[0] === ABSENT ||
     earlier[0] === COMMITTED ||

@@ -7,6 +7,7 @@ import secretGuard from "../../../hooks/secret-guard.ts";
 import hook from "../../../hooks/shell-guard.ts";
 import { findLosses } from "../../../hooks/lib/losses/index.ts";
 import { analyse } from "../../../hooks/lib/shell/index.ts";
+import { needlessEntries } from "../../../hooks/lib/state/background.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -136,6 +137,44 @@ test("a file that the agent's program made is its own, until the person saves it
   expect(await verdict(space, "rm out1.csv")).toBe("pass");
   expect(await verdict(space, "rm out2.csv")).toBe("ask");
   expect(await verdict(space, "rm old.csv")).toBe("ask");
+});
+
+const BUILD = {
+  "package.json": { scripts: { build: "rm -rf out && node build.js", export: "sh pages" } },
+  Makefile: "all:\n\tsh pages\n",
+  "build.js": "require('child_process')['exec' + 'Sync']('sh pages')",
+  pages: "mkdir -p out; seq 30 | split -l 1 - out/page",
+};
+
+test.for([
+  ["npm run build", "pass"],
+  ["rm -rf out && npm run build > build.log", "pass"],
+  ["make", "pass"],
+  ["node build.js", "pass"],
+  ["npm run export", "ask"],
+  ["echo build; sh pages", "ask"],
+  ["npm run build && cp notes.md out/", "ask"],
+])("after %s, the verdict on deleting its unignored output is %s", async ([command, expected]) => {
+  const space = workspace(BUILD);
+  space.write({ "notes.md": "mine\n" });
+  await agentRuns(space, command);
+  expect(await verdict(space, "rm -rf out")).toBe(expected);
+});
+
+test.for(["out/notes.md", "out/pageaa"])(
+  "a fresh build is asked about once the person saves %s",
+  async (file) => {
+    const space = workspace(BUILD);
+    await agentRuns(space, "npm run build");
+    space.write({ [file]: "mine\n" });
+    expect(await verdict(space, "rm -rf out")).toBe("ask");
+  },
+);
+
+test.for(["make", "node tool.js", "black ."])("the guard asks to see the end of %s", async (command) => {
+  needlessEntries();
+  await verdict(workspace(BUILD), command);
+  expect(needlessEntries()).toEqual([]);
 });
 
 test("Go's profiles can go, and other files with their ending cannot", async () => {
