@@ -5,14 +5,14 @@ import type { Dialect } from "./dialect.ts";
 import { encodeReply, type Exchange } from "./encode.ts";
 import type { RawInput } from "./tools.ts";
 
-function dialectOf(raw: RawInput): Promise<Dialect> | undefined {
-  if (process.argv.includes("--codex")) return import("./codex.ts");
-  if (process.argv.includes("--gemini")) return import("./gemini.ts");
+function dialectOf(raw: RawInput, args: string[]): Promise<Dialect> | undefined {
+  if (args.includes("--codex")) return import("./codex.ts");
+  if (args.includes("--gemini")) return import("./gemini.ts");
   return raw.cursor_version ? import("./cursor.ts") : undefined;
 }
 
-export async function openExchange(raw: RawInput): Promise<Exchange> {
-  const dialect = await dialectOf(raw);
+export async function openExchange(raw: RawInput, args: string[]): Promise<Exchange> {
+  const dialect = await dialectOf(raw, args);
   if (dialect) return (await import("./dialect.ts")).exchangeIn(dialect, raw);
   const events = decodeEvents(raw);
   return { events, reply: (outcome) => encodeReply(events[0]!.name, outcome, raw) };

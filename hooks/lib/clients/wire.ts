@@ -37,7 +37,7 @@ export function parsePayload(input: string): RawInput {
 }
 
 // process.stdout takes milliseconds to set up, and loses what is queued at exit.
-function writeAll(descriptor: number, text: string): void {
+export function writeLine(descriptor: number, text: string): void {
   let rest = Buffer.from(`${text}\n`);
   while (rest.length > 0) {
     try {
@@ -49,7 +49,7 @@ function writeAll(descriptor: number, text: string): void {
 }
 
 export function sendReply({ stdout, stderr, exitCode }: Reply): never {
-  if (stdout) writeAll(1, stdout);
-  if (stderr) writeAll(2, stderr);
+  if (stdout) writeLine(1, stdout);
+  if (stderr) writeLine(2, stderr);
   process.exit(exitCode);
 }

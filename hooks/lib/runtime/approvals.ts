@@ -31,7 +31,7 @@ function grantName({ call, cwd }: BeforeCall): string {
 }
 
 /** Several installs may ask about one call. The grant goes to that call, and serves each of them once. */
-function spendGrant(event: BeforeCall): boolean {
+function spendGrant(event: BeforeCall, entryName?: string): boolean {
   try {
     const folder = sessionState(event.sessionId, "approvals");
     // A step of a call has the id `<step>@<call>`, and the call's grant covers it.
@@ -43,7 +43,7 @@ function spendGrant(event: BeforeCall): boolean {
     // Another install may have moved it for this same call.
     ignoringErrors(() => renameSync(file, spent));
     const { mtimeMs } = statSync(spent);
-    const use = [spent, mtimeMs, ...process.argv].join(" ");
+    const use = [spent, mtimeMs, entryName].join(" ");
     return Date.now() - mtimeMs < GRANT_LASTS_MS && firstTimeInSession(event.sessionId, use);
   } catch {
     return false;
@@ -84,10 +84,10 @@ function refusalAdvice(event: BeforeCall, wasAsked: boolean): string {
 export async function settleAsks(
   event: BeforeCall,
   results: HookResult[],
-  askPerson?: AskPerson,
+  { entryName, askPerson }: { entryName?: string; askPerson?: AskPerson },
 ): Promise<HookResult[]> {
   const firstAsk = results.find((result) => result.outcome?.decision === "ask");
-  const approved = spendGrant(event) || (await askPerson?.(question(event, results)));
+  const approved = spendGrant(event, entryName) || (await askPerson?.(question(event, results)));
   return results.map((result) => {
     if (result.outcome?.decision !== "ask") return result;
     const { decision: _, reason, ...rest } = result.outcome;

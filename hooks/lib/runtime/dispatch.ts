@@ -3,7 +3,14 @@ import type { HookEvent } from "../api/events.ts";
 import type { EventContext, HookResult } from "../api/hook.ts";
 import { RECORDS_WAIT_MS } from "../clients/mod/contract.ts";
 import { rewrittenCall } from "../clients/tools.ts";
-import { earlierRecords, endCalls, isInBackground, markQuiet, markSound } from "../state/background.ts";
+import {
+  type AfterReply,
+  earlierRecords,
+  endCalls,
+  isInBackground,
+  markQuiet,
+  markSound,
+} from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { attempt } from "./attempt.ts";
@@ -107,7 +114,7 @@ function underInstalledNames(results: HookResult[], hooks: ReadyHook[]): HookRes
 async function applyApprovals(
   event: HookEvent,
   results: HookResult[],
-  { askPerson, isPart }: Surroundings,
+  surroundings: Surroundings,
 ): Promise<HookResult[]> {
   if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
     const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
@@ -115,12 +122,12 @@ async function applyApprovals(
     return redeemed.error ? [...results, redeemed] : results;
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
-  if (isPart || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
-  return (await import("./approvals.ts")).settleAsks(event, results, askPerson);
+  if (surroundings.isPart || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
+  return (await import("./approvals.ts")).settleAsks(event, results, surroundings);
 }
 
 /** The agent has to wait only for an entry on which some hook may have something to say. */
-function noteQuietHooks(event: HookEvent<"PreToolUse">, hooks: ReadyHook[]): void {
+function noteQuietHooks(event: HookEvent<"PreToolUse">, hooks: ReadyHook[], afterReply: AfterReply): void {
   const quiet = hooks.filter(
     ({ hook, context, usedBy }) => !usedBy && ignoringErrors(() => onlyRecords(hook, event, context)),
   );
@@ -128,6 +135,7 @@ function noteQuietHooks(event: HookEvent<"PreToolUse">, hooks: ReadyHook[]): voi
     markQuiet(
       event,
       quiet.map(({ hook }) => hook.name),
+      afterReply,
     );
 }
 
@@ -152,9 +160,11 @@ export async function dispatch(
       observe && !error && (await attempt(event, hook, 1, () => observe(event, context, results)));
     if (observed && observed.error) results.push(observed);
   }
-  endCalls(event, mergeOutcomes(results).decision === "deny");
+  const { decision, input } = mergeOutcomes(results);
+  const { afterReply = (work): void => work() } = surroundings;
+  afterReply(() => endCalls(event, decision === "deny"));
   // A rewritten call is not the one that the hooks would be asked about.
-  if (event.name === "PreToolUse" && !mergeOutcomes(results).input) noteQuietHooks(event, hooks);
+  if (event.name === "PreToolUse" && !input) noteQuietHooks(event, hooks, afterReply);
   // Faults in the options are left for an entry that the person hears.
   if (hasFaults && isInBackground()) {
     markSound(false);

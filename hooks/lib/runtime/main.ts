@@ -3,9 +3,8 @@ import { basename } from "node:path";
 import { RESIDENT } from "../clients/mod/contract.ts";
 import { sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
-import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./prepare.ts";
-import { type BrokenHook, respond, type Response } from "./respond.ts";
+import { type BrokenHook, type Entry, respond, type Response } from "./respond.ts";
 import { type Bundle, isEventName } from "./start.ts";
 
 /** `script` is how to start this hook again: Node's arguments up to the command. */
@@ -34,27 +33,23 @@ function loadAll(
   return { hooks, broken };
 }
 
-function respondAsNamed(
-  bundle: Bundle,
-  file: string,
-  input: string,
-  askPerson?: AskPerson,
-): Promise<Response> {
+function respondAsNamed(bundle: Bundle, file: string, input: string, entry: Entry): Promise<Response> {
   // A flag is for the launcher, or names the client.
-  const named = process.argv.slice(2).filter((word) => !word.startsWith("--"));
+  const named = entry.args.filter((word) => !word.startsWith("--"));
   const wiredAs = isEventName(named[0]) ? named.shift() : undefined;
   const { hooks, broken } = loadAll(bundle, file, named);
-  return respond(input, hooks, broken, { wiredAs, askPerson });
+  return respond(input, hooks, broken, { ...entry, wiredAs, entryName: [file, ...entry.args].join(" ") });
 }
 
 export async function answer(bundle: Bundle, file: string, input: string): Promise<never> {
   // The client drops an answer that has other text around it, so what a hook prints goes to standard error.
   Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
-  if (process.argv[2] !== RESIDENT) return sendReply((await respondAsNamed(bundle, file, input)).reply);
+  const args = process.argv.slice(2);
+  if (args[0] !== RESIDENT) return sendReply((await respondAsNamed(bundle, file, input, { args })).reply);
   return (await import("./resident.ts")).reside({
     file,
     hooks: () => loadAll(bundle, file, Object.keys(bundle.hooks)).hooks,
-    answer: (each, askPerson) => respondAsNamed(bundle, file, each, askPerson),
+    answer: (each, entry) => respondAsNamed(bundle, file, each, entry),
   });
 }
 

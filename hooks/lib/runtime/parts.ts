@@ -6,7 +6,7 @@ import type { Surroundings } from "./prepare.ts";
 
 export async function dispatchParts(
   events: HookEvent[],
-  wiredAs: string | undefined,
+  { wiredAs, entryName }: Surroundings,
   dispatch: (event: HookEvent, surroundings: Surroundings) => Promise<HookResult[]>,
 ): Promise<HookResult[]> {
   const first = events[0]!;
@@ -24,7 +24,7 @@ export async function dispatchParts(
   if (first.name === "PreToolUse" && first.unattended && mergeOutcomes(results).decision === "ask") {
     const input = { parts: events.map((event) => "call" in event && event.call.input) };
     const { settleAsks } = await import("./approvals.ts");
-    results = await settleAsks({ ...first, call: { ...first.call, input } }, results);
+    results = await settleAsks({ ...first, call: { ...first.call, input } }, results, { entryName });
   }
   return results.map((result) =>
     result.outcome?.decision === "allow" && !isAllowed

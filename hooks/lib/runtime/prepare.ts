@@ -4,6 +4,7 @@ import { type AnyHook, type Context, stageIndex } from "../api/hook.ts";
 import type { HookEvent } from "../api/events.ts";
 import { changedInputs, ownSources } from "../project/own-sources.ts";
 import { clientWorktree, findProject } from "../project/project.ts";
+import type { AfterReply } from "../state/background.ts";
 import { firstTimeInSession } from "../state/state.ts";
 import { leaveUnattendedSandbox } from "../state/session-sandbox.ts";
 import { displayPath } from "../system/paths.ts";
@@ -26,7 +27,10 @@ export interface Surroundings {
   startedByClient?: boolean;
   /** The event that the entry's command names, if it names one. */
   wiredAs?: string;
+  /** Tells this entry from the others that get the event. */
+  entryName?: string;
   askPerson?: AskPerson;
+  afterReply?: AfterReply;
   /** The event is one part of a call, and an `ask` is settled for the whole. */
   isPart?: boolean;
   /** Makes these claims on this event, and returns those that other processes have made. */

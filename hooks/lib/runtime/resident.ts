@@ -1,6 +1,6 @@
 /**
  * A process that the mod keeps for a session. It does one job at a time, and for each it takes on the
- * arguments, folder and variables that a process of its own would have had.
+ * folder and variables that a process of its own would have had.
  */
 import { spawnSync } from "node:child_process";
 import { Socket } from "node:net";
@@ -13,25 +13,25 @@ import {
   type Request,
   type SlashCommand,
 } from "../clients/mod/contract.ts";
+import { writeLine } from "../clients/wire.ts";
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
 import { writeState } from "../state/state.ts";
-import { needlessEntries, quietCall } from "../state/background.ts";
+import { takeForecast } from "../state/background.ts";
 import { startEvent } from "../system/deadline.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { fileStamp } from "../system/files.ts";
-import type { AskPerson } from "./approvals.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { overview } from "./overview.ts";
-import type { Response } from "./respond.ts";
+import type { Entry, Response } from "./respond.ts";
 import { servedMark } from "./served.ts";
 
 export interface Pack {
   /** The bundle. */
   file: string;
   hooks: () => LoadedHook[];
-  answer: (input: string, askPerson: AskPerson) => Promise<Response>;
+  answer: (input: string, entry: Entry) => Promise<Response>;
 }
 
 const IDLE_MS = 600_000;
@@ -51,30 +51,28 @@ function runSlashCommand(file: string, { name, args }: SlashCommand, operands: s
   return (stdout + stderr).trimEnd().replaceAll(commandLine([file], ...args), `/${name}`);
 }
 
-async function perform(pack: Pack, request: Request, askPerson: AskPerson): Promise<Report> {
+async function perform(pack: Pack, request: Request, channel: Omit<Entry, "args">): Promise<Report> {
   if (request.kind === "overview") return { result: await overview(pack.hooks(), request) };
   if (request.kind === "command")
     return { result: runSlashCommand(pack.file, request.slash, request.operands) };
-  process.argv.splice(2, Infinity, ...request.args);
-  const { reply, failed } = await pack.answer(request.input, askPerson);
-  const needless = needlessEntries();
-  const forecast = request.args[0] === "PreToolUse" ? { needless, quietCall: quietCall() } : undefined;
+  const { input, args } = request;
+  const { reply, failed } = await pack.answer(input, { ...channel, args });
+  const forecast = takeForecast();
   // A hook that ran out of time is still at work, and only the end of the process stops it.
-  return { result: { ...reply, forecast }, retires: failed };
+  return { result: { ...reply, ...(args[0] === "PreToolUse" && { forecast }) }, retires: failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {
   const version = fileStamp(pack.file);
   enrol(process.pid, { role: "Resident", project: process.cwd() });
   process.on("exit", () => strikeOff(process.pid));
-  const reports = new Socket({ fd: CHANNEL.reports, readable: false });
   const requests = createInterface({ input: new Socket({ fd: CHANNEL.requests, writable: false }) });
   // The session is over, or the mod has given up on this process.
   requests.on("close", () => process.exit());
   const lines = requests[Symbol.asyncIterator]();
   const receive = async (): Promise<unknown> => JSON.parse((await lines.next()).value as string);
-  const send = (report: Report): void => void reports.write(`${JSON.stringify(report)}\n`);
-  const askPerson: AskPerson = async (question) => {
+  const send = (report: Report): void => writeLine(CHANNEL.reports, JSON.stringify(report));
+  const askPerson: Entry["askPerson"] = async (question) => {
     send({ question });
     return ((await receive()) as Approval).approved;
   };
@@ -89,11 +87,12 @@ export async function reside(pack: Pack): Promise<never> {
     if (fileStamp(pack.file) !== version) process.exit();
     send({ taken: true });
     enter(request);
-    const report = await perform(pack, request, askPerson);
+    const later: (() => void)[] = [];
+    const report = await perform(pack, request, { askPerson, afterReply: (work) => later.push(work) });
     send(report);
+    for (const work of later) work();
     // Weighing takes a while, so it comes after the answer. The mod gives the next request to a new process.
-    if (report.retires || process.memoryUsage.rss() > MAX_MEMORY)
-      return new Promise(() => reports.end(() => process.exit()));
+    if (report.retires || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
     if (hasServed || request.kind !== "event") continue;
     hasServed = true;
     ignoringErrors(() =>

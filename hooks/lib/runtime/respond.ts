@@ -33,7 +33,10 @@ export interface Response {
 }
 
 /** `wiredAs` also serves when the input is too broken to name its event. */
-type Entry = Pick<Surroundings, "wiredAs" | "askPerson">;
+export interface Entry extends Pick<Surroundings, "wiredAs" | "entryName" | "askPerson" | "afterReply"> {
+  /** What its command gives the bundle. */
+  args: string[];
+}
 
 /** Of a hook that is no more than a name, only `enabled` can be read. */
 function isSwitchedOn({ name, script, guard }: BrokenHook, cwd: string): boolean {
@@ -50,7 +53,7 @@ async function runHooks(
   entry: Entry,
 ): Promise<Response> {
   const payload = parsePayload(input);
-  const { events, reply } = await openExchange(payload);
+  const { events, reply } = await openExchange(payload, entry.args);
   const [first] = events;
   const unread = unreadPart(payload, events, entry.wiredAs);
   const notice =
@@ -63,7 +66,7 @@ async function runHooks(
   const identity = "call" in first && payload.tool_use_id ? first.name + first.call.id : input;
   let taken: string[] | undefined;
   const takenElsewhere = (names: string[]): string[] =>
-    (taken ??= claimedElsewhere(first.sessionId, identity, process.argv.join(" "), names)
+    (taken ??= claimedElsewhere(first.sessionId, identity, entry.entryName ?? "", names)
       // A guard stands down only when its twin's answer is sure to be heard.
       .filter((name) => !guards.includes(name.split("@")[0]!) || (!isCopilot(payload) && startedByClient())));
   const run = (event: HookEvent, part?: Surroundings): Promise<HookResult[]> =>
@@ -77,7 +80,7 @@ async function runHooks(
     );
   const results = await (events.length === 1
     ? run(first)
-    : (await import("./parts.ts")).dispatchParts(events, entry.wiredAs, run));
+    : (await import("./parts.ts")).dispatchParts(events, entry, run));
   if (notice) results.push({ hook: "hookpack", outcome: { notice }, durationMs: 0 });
   return { reply: reply(mergeOutcomes(results)), failed: results.some(({ error }) => error !== undefined) };
 }
@@ -85,8 +88,8 @@ async function runHooks(
 export async function respond(
   input: string,
   hooks: LoadedHook[],
-  broken: BrokenHook[] = [],
-  entry: Entry = {},
+  broken: BrokenHook[],
+  entry: Entry,
 ): Promise<Response> {
   const failed = broken.filter(({ name }) => !disabledByEnvironment(name));
   try {

@@ -4,16 +4,19 @@
  * background entry that is at work, one that names a call whose batch nobody need wait for, and one that says
  * that the install works.
  */
-import { mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import { readText, statOf } from "../system/files.ts";
+import { statOf } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "./state.ts";
 
 export type Background = "always" | "follow-up" | "awaited";
 /** An `after-records` entry has no handler. It only lets the background entries finish. */
 export type EntryMode = Background | "after-records";
+
+/** Puts off work that the agent need not wait for, where the process outlives its reply. */
+export type AfterReply = (work: () => void) => void;
 
 /** Longer than any command runs. Such a call belongs to an agent that has gone. */
 const AWAITED_MS = 3_600_000;
@@ -46,7 +49,7 @@ function inFolder<Value>(work: (folder: string) => Value): Value | undefined {
   if (!/^[\w-]+$/.test(session)) return undefined;
   return ignoringErrors(() => {
     const folder = join(stateRoot(), "background", session);
-    if (!statOf(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
     return work(folder);
   });
 }
@@ -60,6 +63,8 @@ const fileName = (event: CallEvent): string => agentPrefix(event) + shortHash(ev
 
 /** What the hooks have said of the call in hand. */
 const wishes = new Set<Background | "waived">();
+/** The call's id, and the hooks that would only record a batch of it. */
+let quietCall: string[] | undefined;
 
 /** Before a call: has the handlers with this `background` run after it. */
 export function followUp(event: CallEvent, kind: Exclude<Background, "always"> = "follow-up"): void {
@@ -72,18 +77,23 @@ export function waiveFollowUp(): void {
   wishes.add("waived");
 }
 
-/** Once an event is answered: the flags of the entries that have no work after its call. */
-export function needlessEntries(): string[] {
+/** Once an event is answered: the flags of the entries that have no work after its call, and its quiet hooks. */
+export function takeForecast(): { needless: string[]; quietCall?: string[] } {
   const kinds: Background[] = wishes.has("waived") ? ["follow-up", "awaited"] : ["follow-up"];
-  const flags = kinds.filter((kind) => !wishes.has(kind)).map((kind) => `--${kind}`);
+  const forecast = {
+    needless: kinds.filter((kind) => !wishes.has(kind)).map((kind) => `--${kind}`),
+    quietCall,
+  };
   wishes.clear();
-  return flags;
+  quietCall = undefined;
+  return forecast;
 }
 
 /** Before a call: these hooks would only record a batch of this call. On Windows a process may not outlive its entry. */
-export function markQuiet({ call }: CallEvent, hooks: string[]): void {
-  if (process.platform !== "win32")
-    inFolder((folder) => writeFileSync(join(folder, QUIET), `${call.id} ${hooks.join(" ")}\n`));
+export function markQuiet({ call }: CallEvent, hooks: string[], afterReply: AfterReply): void {
+  if (process.platform === "win32") return;
+  const words = (quietCall = [call.id, ...hooks]);
+  afterReply(() => inFolder((folder) => writeFileSync(join(folder, QUIET), `${words.join(" ")}\n`)));
 }
 
 /** What such an entry says does not reach the person. */
@@ -94,11 +104,6 @@ export function isInBackground(): boolean {
 /** Whether the hooks run, and the person has heard of any fault in their options. If not, `after-records` starts them. */
 export function markSound(isSound: boolean): void {
   inFolder((folder) => (isSound ? writeFileSync(join(folder, SOUND), "") : unlinkSync(join(folder, SOUND))));
-}
-
-/** The call's id and the hooks' names, as the launcher reads them. */
-export function quietCall(): string[] | undefined {
-  return inFolder((folder) => readText(join(folder, QUIET))?.trim().split(" "));
 }
 
 /**
