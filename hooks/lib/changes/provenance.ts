@@ -171,7 +171,7 @@ function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCal
   }
 }
 
-/** Gives a test of whether a file was made, and last changed, while such commands of this session ran. */
+/** Gives a test of whether a path was made, and a file last changed, while such commands of this session ran. */
 export function madeInRuns(sessionId: string, kind: "programs" | "builds"): (path: string) => boolean {
   const runs = readState<RunTimes[]>(recordFile(sessionId, PROGRAM_TIMES)) ?? [];
   const isInRun = (time: number): boolean =>
@@ -179,8 +179,8 @@ export function madeInRuns(sessionId: string, kind: "programs" | "builds"): (pat
       ([start, end, isBuild]) => (isBuild || kind === "programs") && time >= start && time <= end + 1,
     );
   return (path) => {
-    const { birthtimeMs = 0, mtimeMs = 0 } = realStats(path) ?? {};
-    return isInRun(birthtimeMs) && isInRun(mtimeMs);
+    const stats = realStats(path);
+    return !!stats && isInRun(stats.birthtimeMs) && (stats.isDirectory() || isInRun(stats.mtimeMs));
   };
 }
 

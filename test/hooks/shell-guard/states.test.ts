@@ -117,11 +117,12 @@ test("a move into a temp folder names the files to save, and a rename does not",
   expect(await saved("mv plan.md api/")).toEqual([]);
 });
 
-async function agentRuns(space, command) {
+async function agentRuns(space, command, savedMeanwhile = {}) {
   const call = { ...bash(command), id: command };
   await decide(space, hook, before(call));
   await setTimeout(20);
   expect(sh(space, command).status).toBe(0);
+  space.write(savedMeanwhile);
   await decide(space, hook, after(call));
   await setTimeout(20);
 }
@@ -168,6 +169,17 @@ test.for(["out/notes.md", "out/pageaa"])(
     await agentRuns(space, "npm run build");
     space.write({ [file]: "mine\n" });
     expect(await verdict(space, "rm -rf out")).toBe("ask");
+  },
+);
+
+test.for(["src/lib/draft.ts", "public/draft.html", "build/release.sh", "src/bin"])(
+  "%s, which the person saves during a build, is no part of it",
+  async (file) => {
+    const space = workspace({ ...BUILD, "src/lib/a.ts": "a", "public/a.html": "a", "build/a.sh": "a" });
+    await setTimeout(20);
+    await agentRuns(space, "make", { [file]: "mine\n" });
+    expect(await verdict(space, "git clean -fd")).toBe("ask");
+    expect(await verdict(space, "rm -rf out")).toBe("pass");
   },
 );
 
