@@ -43,9 +43,8 @@ async function beforeCall(event: BeforeCall, context: EventContext): Promise<voi
   if (analysis?.effects.some(({ kind }) => kind !== "read"))
     await (await import("./provenance.ts")).expectShellWrites(event, analysis, context);
   if (!analysis) return;
-  const plain = runKind(analysis);
-  const kind = plain !== "formatter" && onlyBuilds(analysis) ? "build" : plain;
-  if (kind) (await import("./provenance.ts")).expectRun(event, kind);
+  const kinds = [runKind(analysis) ?? [], onlyBuilds(analysis) ? ("build" as const) : []].flat();
+  if (kinds.length > 0) (await import("./provenance.ts")).expectRun(event, kinds);
 }
 
 async function afterCall(event: AfterCall): Promise<void> {

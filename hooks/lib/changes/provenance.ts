@@ -37,15 +37,17 @@ interface Expectation extends Chain {
   results?: string[];
 }
 
-/** A formatter or a program that is about to run. */
+type RunKind = "formatter" | "program" | "build";
+
+/** A formatter, a program or a build that is about to run. */
 interface Run {
   start: number;
-  isBuild?: boolean;
+  kinds: RunKind[];
   /** For a formatter: its working tree, and the files that are modified already. */
   tree?: { root: string; modified: Chain[] };
 }
 
-type RunTimes = [start: number, end: number, isBuild?: boolean];
+type RunTimes = [start: number, end: number, kinds?: RunKind[]];
 
 const ABSENT = "absent";
 const COMMITTED = "committed";
@@ -139,19 +141,12 @@ function modifiedFiles(root: string): string[] | undefined {
   return paths && paths.length <= MAX_FORMATTED_FILES ? paths : undefined;
 }
 
-export function expectRun(
-  { sessionId, call, cwd, subagent }: BeforeCall,
-  kind: "formatter" | "program" | "build",
-): void {
+export function expectRun({ sessionId, call, cwd, subagent }: BeforeCall, kinds: RunKind[]): void {
   ignoringErrors(() => {
-    const root = kind === "formatter" ? repositoryRoot(realPath(cwd)) : undefined;
+    const root = kinds.includes("formatter") ? repositoryRoot(realPath(cwd)) : undefined;
     const modified = root && modifiedFiles(root)?.map((path) => ({ path, hashes: chainOf(sessionId, path) }));
-    const run: Run = {
-      start: Date.now(),
-      isBuild: kind === "build",
-      tree: modified ? { root, modified } : undefined,
-    };
-    if (kind === "formatter" && !run.tree) return;
+    const run: Run = { start: Date.now(), kinds, tree: modified ? { root, modified } : undefined };
+    if (kinds.includes("formatter") && !run.tree) return;
     writeState(recordFile(sessionId, `run ${call.id}`), run);
     followUp({ call, subagent });
   });
@@ -165,19 +160,17 @@ function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCal
       extend(sessionId, modified.find((chain) => chain.path === path) ?? { path, hashes: [COMMITTED] });
   } else if (run) {
     // The duration leaves out a wait for permission, during which the person may have saved files.
-    const times: RunTimes = [Math.max(run.start, Date.now() - durationMs - 1000), Date.now(), run.isBuild];
+    const times: RunTimes = [Math.max(run.start, Date.now() - durationMs - 1000), Date.now(), run.kinds];
     const file = recordFile(sessionId, PROGRAM_TIMES);
     writeState(file, [...(readState<RunTimes[]>(file) ?? []).slice(-MAX_HASHES), times]);
   }
 }
 
 /** Gives a test of whether a path was made, and a file last changed, while such commands of this session ran. */
-export function madeInRuns(sessionId: string, kind: "programs" | "builds"): (path: string) => boolean {
+export function madeInRuns(sessionId: string, kind: RunKind): (path: string) => boolean {
   const runs = readState<RunTimes[]>(recordFile(sessionId, PROGRAM_TIMES)) ?? [];
   const isInRun = (time: number): boolean =>
-    runs.some(
-      ([start, end, isBuild]) => (isBuild || kind === "programs") && time >= start && time <= end + 1,
-    );
+    runs.some(([start, end, kinds]) => time >= start && time <= end + 1 && kinds?.includes(kind));
   return (path) => {
     const stats = realStats(path);
     return !!stats && isInRun(stats.birthtimeMs) && (stats.isDirectory() || isInRun(stats.mtimeMs));
@@ -206,7 +199,7 @@ export function isOwnWork(
   { path, replacement }: { path: string; replacement?: string },
 ): boolean {
   const earlier = ignoringErrors(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
-  if (earlier.length === 0) return madeInRuns(sessionId, "programs")(path) && !isTracked(path);
+  if (earlier.length === 0) return madeInRuns(sessionId, "program")(path) && !isTracked(path);
   if (
     earlier[0] === ABSENT ||
     earlier[0] === COMMITTED ||

@@ -5,7 +5,7 @@ import type { Finding, LostFile } from "./classify/finding.ts";
 import { isOutput } from "./classify/remade.ts";
 
 export function dropFreshBuilds(findings: Finding[], sessionId: string, project: string): Finding[] {
-  const isFresh = ignoringErrors(() => madeInRuns(sessionId, "builds"));
+  const isFresh = ignoringErrors(() => madeInRuns(sessionId, "build"));
   // The person may save a file while a build runs, and may keep sources in a folder like `lib` or `public`.
   const isInOutput = (folder: string): boolean =>
     folder.length > project.length &&

@@ -179,6 +179,7 @@ test.for(["src/lib/draft.ts", "public/draft.html", "build/release.sh", "src/bin"
     await setTimeout(20);
     await agentRuns(space, "make", { [file]: "mine\n" });
     expect(await verdict(space, "git clean -fd")).toBe("ask");
+    expect(await verdict(space, `rm ${file}`)).toBe("ask");
     expect(await verdict(space, "rm -rf out")).toBe("pass");
   },
 );
