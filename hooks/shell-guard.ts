@@ -162,7 +162,7 @@ async function run(event: BeforeCall, context: EventContext<Options>): Promise<O
   const objection = await judge(analysis, weighed, context, event.call);
 
   // Whatever may run gets copies for undo first. Certain losses come first, in case not all files fit.
-  const paths = pathsOf([...findings.filter(({ severity }) => severity === "loss"), ...findings]);
+  const paths = pathsOf([...weighed.filter(({ severity }) => severity === "loss"), ...findings]);
   if (objection?.decision === "deny" || paths.length === 0) return objection;
   const { id, problem } = await saveForUndo(event, project, paths, options.undoMegabytes);
   if (!objection) return;

@@ -55,6 +55,16 @@ function copiesOf(space, text) {
 
 const saved = async (space) => JSON.parse((await hookpack(space, ["undo", "--json"])).stdout);
 
+test("the person's file is saved before a fresh build that fills the store", async () => {
+  const space = workspace({
+    Makefile: "all:\n\tsleep 0.02; mkdir out; seq 1100 | split -a 3 -l 1 - out/page\n",
+  });
+  await agentRuns(space, "make");
+  space.write({ "plan.md": "my plan\n" });
+  await approved(space, "rm -rf out plan.md");
+  expect(copiesOf(space, "my plan")).toBe(1);
+});
+
 describe("the session's own work", () => {
   test.for([
     "rm try.js",
