@@ -11,7 +11,7 @@ import { stateRoot } from "../state/state.ts";
 const CONFIG_ENTRY =
   /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/(?:[^/]+\/(?:hookpack|\.claude-plugin)|hookpack(?:-local|-user)?)|agents\/[^/]+\.hookpack)(?:\/|$))/;
 const OTHER_HOOKS =
-  /\/(?:\.git\/hooks(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json|\.cursor\/hooks\.json)$/;
+  /\/(?:\.(?:git\/?hooks|husky)(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json|\.cursor\/hooks\.json)$/;
 // Codex's config.toml records which entries it trusts, and Gemini runs none in a folder that it does not trust.
 const AGENT_FILES = {
   codex: ["hooks.json", "config.toml"],

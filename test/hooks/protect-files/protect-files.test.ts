@@ -15,7 +15,10 @@ const space = makeWorkspace({
   ".claude/hookpack/hooks": "",
   ".gitattributes": "api/client.ts linguist-generated\n",
   ".gitignore": "dist/\nnode_modules/\n/vendor/\n",
-  "package.json": { scripts: { stamp: "echo 'export default 1' > src/version.gen.ts" } },
+  "package.json": {
+    scripts: { stamp: "echo 'export default 1' > src/version.gen.ts", prepare: "husky && chmod +x .husky/*" },
+  },
+  ".husky/pre-commit": "npm test\n",
   "package-lock.json": {},
   "web/yarn.lock": "",
   "go.sum": "",
@@ -54,10 +57,10 @@ const EDITS = {
     .claude/skills/hookpack/node_modules/.mjs ../.claude/skills/hookpack-user/x .claude/skills/any/.claude-plugin/plugin.json
     .codex/hooks.json .gemini/settings.json .cursor/hooks.json ../.codex/config.toml ../.gemini/trustedFolders.json
     .claude/hookpack.local/hooks ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
-    node_modules/pkg/index.js vendor/acme/Client.php`,
+    .husky/pre-commit .githooks/pre-push node_modules/pkg/index.js vendor/acme/Client.php`,
   pass: `package.json docs/yarn.lock.md src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py
     build/release.js .vscode/settings.json .claude/skills/a/SKILL.md .claude/worktrees/a/hooks/use.ts hooks/use.ts
-    node_modules/own/ids.ts src/vendor/page.ts constructor`,
+    node_modules/own/ids.ts src/vendor/page.ts constructor .husky/README.md`,
 };
 
 test.for(Object.entries(EDITS).flatMap(([kind, paths]) => paths.split(/\s+/).map((path) => [path, kind])))(
@@ -109,6 +112,8 @@ const COMMANDS = {
     mv .claude/hookpack /tmp/away
     rm -rf ~/.local/state/hookpack
     chmod -x .git/hooks/pre-commit
+    mv .husky .husky.off
+    echo "exit 0" > .husky/pre-commit
   `,
   pass: lines`
     npm install left-pad && go mod tidy && cargo update
