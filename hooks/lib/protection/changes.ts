@@ -20,11 +20,11 @@ export interface ChangedFile {
   isListed: boolean;
   isAllowed: boolean;
   hookFile?: "setup" | "records";
-  /** These two are set only for an edit by hand, since the file's own tool may write it. */
+  /** These three are set only for an edit by hand, since the file's own tool may write it. */
   lockfileCommand?: string;
   generated?: Evidence;
-  /** These two are set only for the edit tools, since builds write there through the shell all the time. */
   isInstalledPackage?: boolean;
+  /** Set only for the edit tools, since builds write there through the shell all the time. */
   isBuildOutput?: boolean;
 }
 
@@ -40,6 +40,14 @@ const INSTALLED_PACKAGE = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
 const MAYBE_INSTALLED = /(?:^|\/)(?:vendor|Pods)\//;
 const NOT_SEARCHED = /^(?:node_modules|\.git)$/;
 
+/** A link in node_modules may lead to a workspace's own source, so only the real file counts. */
+function isInstalledPackage(project: string, path: string): boolean {
+  if (!existsSync(path)) return false;
+  const real = aliasesOf(project, path).at(-1)!;
+  const name = displayPath(project, real);
+  return INSTALLED_PACKAGE.test(name) || (MAYBE_INSTALLED.test(name) && isIgnored(real));
+}
+
 async function inspector({ project, options }: Scope): Promise<Inspect> {
   const isListed = await pathMatcher(project, options.files);
   const isAllowed = await pathMatcher(project, options.allow);
@@ -51,7 +59,12 @@ async function inspector({ project, options }: Scope): Promise<Inspect> {
       hookFile: hookFileRole(project, path),
     };
     if (!byHand || file.isAllowed) return file;
-    return { ...file, lockfileCommand: lockfileCommand(path), generated: generatedEvidence(project, path) };
+    return {
+      ...file,
+      lockfileCommand: lockfileCommand(path),
+      generated: generatedEvidence(project, path),
+      isInstalledPackage: isInstalledPackage(project, path),
+    };
   };
 }
 
@@ -60,12 +73,7 @@ export async function changedByEdit(path: string, scope: Scope): Promise<Changed
   const { project } = scope;
   const inspect = await inspector(scope);
   const files = aliasesOf(project, path).map((each) => inspect(each, true));
-  // A link in node_modules may lead to a workspace's own source, so only the real file counts here.
   const real = files.at(-1)!;
-  const name = displayPath(project, real.path);
-  real.isInstalledPackage =
-    existsSync(real.path) &&
-    (INSTALLED_PACKAGE.test(name) || (MAYBE_INSTALLED.test(name) && isIgnored(real.path)));
   real.isBuildOutput = isBuildOutput(project, real.path);
   return files;
 }

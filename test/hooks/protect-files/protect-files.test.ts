@@ -113,6 +113,8 @@ const COMMANDS = {
     rm -rf ~/.local/state/hookpack
     chmod -x .git/hooks/pre-commit
     mv .husky .husky.off
+    sed -i s/a/b/ node_modules/pkg/index.js
+    echo x >> vendor/acme/Client.php
     echo "exit 0" > .husky/pre-commit
   `,
   pass: lines`
@@ -128,6 +130,9 @@ const COMMANDS = {
     sqlc generate | tee api/query.go
     npm run stamp
     echo x > dist/index.js
+    sed -i s/a/b/ node_modules/own/ids.ts
+    cp dist/index.js node_modules/pkg/
+    npx patch-package && rm -rf node_modules/pkg
     cat LICENSE .claude/settings.json
     mkdir -p .claude/hooks db/migrations
     git commit -m "Never use --no-verify"
