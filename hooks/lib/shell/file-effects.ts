@@ -111,6 +111,13 @@ function workFrom(pass: Pass, commands: SimpleCommand[], path: string): boolean 
   return false;
 }
 
+/** `sort a > b && cat b > a` edits a file in place and keeps its modes. */
+export function writesBack(pass: Pass, command: SimpleCommand, path: string): boolean {
+  if (command.name !== "cat" || command.words.length !== 2) return false;
+  const source = pathOf(pass, command, command.words[1]!, true);
+  return source !== path && workFrom(pass, pass.disk.at(source).writers ?? [], path);
+}
+
 /** A copy counts as a backup only if its folder exists, since it would fail otherwise. */
 function countAsBackup({ disk, backupUndos }: Pass, target: string, forget: () => void): void {
   if (disk.kindOf(dirname(target)) === "folder") backupUndos.push(forget);

@@ -206,6 +206,9 @@ const tables = {
     pass cp -r . /tmp/copy-x && cd /tmp/copy-x && git reset --hard && rm -rf .git notes
     pass mkdir ~/trial && touch ~/trial/a && rm -rf ~/trial
     pass sed 's/1/2/' lib/wip.ts > t && mv t lib/wip.ts
+    pass sed 's/1/2/' lib/wip.ts > t && cat t > lib/wip.ts && rm t
+    ask  echo x > t && cat t > lib/wip.ts
+    ask  sort lib/wip.ts > t && cat lib/wip.ts > lib/wip.ts
     pass cat .env | sort | uniq > /tmp/sorted-x && mv /tmp/sorted-x .env
     pass mv .env .env.off && npm test; mv .env.off .env`,
 };

@@ -1,7 +1,7 @@
 /** One command: its assignments, words and redirections, and then a function, a builtin or a program. */
 import type { FileEffect, SimpleCommand } from "../../analysis.ts";
 import { Call } from "../../call.ts";
-import { affect, pathOf } from "../../file-effects.ts";
+import { affect, pathOf, writesBack } from "../../file-effects.ts";
 import { invoke, listCommand, newCommand } from "../../invoke.ts";
 import { bounded, deeper, newSink, print, type Sink } from "../../pass.ts";
 import { assign, lookUp, type Scope, withEnvironment } from "../../scope.ts";
@@ -68,8 +68,11 @@ function withRedirections<Result>(
     }
     const keepsOld =
       operator.endsWith(">>") || (operator === ">" && expansion.scope.options.includes("noclobber"));
-    const text = descriptor === 1 ? "" : UNKNOWN;
-    const effect = affect(pass, command, keepsOld ? "append" : "overwrite", target, { text });
+    const isEdit = descriptor === 1 && writesBack(pass, command, path);
+    const text = descriptor === 1 && !isEdit ? "" : UNKNOWN;
+    const effect = affect(pass, command, keepsOld ? "append" : isEdit ? "edit" : "overwrite", target, {
+      text,
+    });
     if (descriptor !== 1) continue;
     frame.stdout = newSink({ to: "file", path });
     written = effect;
