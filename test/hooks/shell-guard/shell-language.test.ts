@@ -46,6 +46,8 @@ const tables = {
     pass rm -f dist/*
     pass rm -rf ""
     pass rm -rf "$(git rev-parse --show-toplevel)/dist"
+    pass rm -f "$(git rev-parse --git-dir)/index.lock" "$(git rev-parse --git-path HEAD.lock)"
+    deny rm -rf "$(git rev-parse --git-common-dir)"
     pass rm -rf /tmp/run-$$ /tmp/run-$RANDOM /tmp/run-$(date +%s) /tmp/run-$ID
     pass rm -rf "$TMPDIR/work" "§{TMPDIR:-/tmp}/work"
     pass rm -rf dist/$(git rev-parse HEAD)

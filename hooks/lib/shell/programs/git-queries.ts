@@ -4,7 +4,7 @@ import type { GitCall, Subcommands } from "./git.ts";
 
 // Git is really run for these, so every option has to be one that only chooses and formats a list.
 const LISTING_OPTION =
-  /^(-[zomdciarv]+|--(others|modified|deleted|cached|staged|ignored|exclude-standard|directory|name-only|diff-filter=\w+|(no-)?merged(=.*)?|list|show-current|format=.*|sort=.*|abbrev-ref|short|porcelain|all|remotes)|--)$/;
+  /^(-[zomdciarv]+|--(others|modified|deleted|cached|staged|ignored|exclude-standard|directory|name-only|diff-filter=\w+|(no-)?merged(=.*)?|list|show-current|format=.*|sort=.*|abbrev-ref|short|porcelain|all|remotes|(absolute-)?git-(dir|common-dir|path))|--)$/;
 
 export function printListing({ call, verb, args, ask }: GitCall): void {
   const isListing = args.every((word) => !word.startsWith("-") || LISTING_OPTION.test(word));
