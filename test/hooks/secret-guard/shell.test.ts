@@ -89,6 +89,8 @@ test.for(lines`
   docker exec app cat /app/.env
   find . -name '.env*' -exec cat {} +
   python3 -c "print(open('.env').read())"
+  cat .env | python3 -c "import sys; print(sys.stdin.read())"
+  node -p "fs.readFileSync(0, 'utf8')" < .env
   node -p "fs.readFileSync('.env', 'utf8')"
   echo $DEPLOY_TOKEN
   env | grep -i token
@@ -189,6 +191,8 @@ test.for(lines`
   PORT=$(grep ^PORT= .env | cut -d= -f2); echo "localhost:$PORT"
   node -e "require('dotenv').config(); console.log(!!process.env.API_KEY, process.env.PORT)"
   python3 -c "print([line.split('=')[0] for line in open('.env')])"
+  cat .env | python3 -c "import sys; print([line.split('=')[0] for line in sys.stdin])"
+  cat .env | python3 -c "import sys; print(len(sys.stdin.read()))"
   source .env && echo "$API_KEY" | curl -d @- localhost:3000
   echo 'KEY=§' >> .env
   echo 'KEY=§' > /tmp/key

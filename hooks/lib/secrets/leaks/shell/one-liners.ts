@@ -24,6 +24,7 @@ export function oneLiner(inputs: Inputs): SecretText[] {
   const code = `${args.join(" ")}\n${command.stdin?.text ?? ""}`;
   const files = [...code.matchAll(OPENED_FILE)].map((match) => match[1]!);
   if (/dotenv_values\(\)|\.config\(\)\.parsed/.test(code)) files.push(".env");
+  if (/\bstdin\b|readFileSync\(0/i.test(code)) files.push("-");
   const printed = args.includes("-p") || PRINTS_VALUE.test(code) ? open(files) : [];
   const fromFiles = TAKES_NAMES.test(code) ? firstField(printed, "=", SKIPS_OTHER_LINES.test(code)) : printed;
 
