@@ -345,6 +345,20 @@ test.for([
   expect(await verdict(command)).toBe(expected);
 });
 
+test.for([
+  ["git init -b main && git add . && git commit -m First", "ask"],
+  ["git init && git add app.js && git commit -m First", "pass"],
+  ["git init && echo .env >> .gitignore && git add -A", "pass"],
+  ["cd api && git init && git add . && git commit -am First", "pass"],
+  ["mkdir new && cd new && git init && git add .", "pass"],
+  ["git add .", "pass"],
+])("a repository that the same line makes: %s", async ([command, expected]) => {
+  const files = { ".env": "A=1\n", "app.js": "", "api/.env": "A=1\n", "api/.gitignore": ".env\n" };
+  const fresh = workspace(files, { git: false });
+  expect(await verdict(command, fresh)).toBe(expected);
+  expect(fresh.exists(".git")).toBe(false);
+});
+
 test("a diff between revisions counts only for a secret file that git has had", async () => {
   const own = workspace({ "old/.env": "A=1\n", "app.js": "" });
   own.git("rm", "--cached", "old/.env");

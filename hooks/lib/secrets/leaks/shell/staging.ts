@@ -9,12 +9,21 @@ import { gitLine, type GitLine } from "../../../shell/git-line.ts";
 import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { git } from "../../../system/git.ts";
 import { isInside, resolveFrom } from "../../../system/paths.ts";
+import { inTempFolder } from "../../../system/temp-folder.ts";
 import { holdsSharedSettings, type Leak, type Secrets } from "../secrets.ts";
 
 const MAX_NARROW_LISTINGS = 5;
 const PATHSPEC_MAGIC = /^:|[*?[]/;
 
 const isWithin = (areas: string[], path: string): boolean => areas.some((area) => isInside(area, path));
+
+/** Where `git init` has yet to run, an empty repository elsewhere lets git apply the ignore rules. */
+function listAsIfNew(folder: string, args: string[]): string[] {
+  return inTempFolder("init", (empty) => {
+    git(empty, ["init", "--bare", "--template=", "."]);
+    return gitList(folder, [`--git-dir=${empty}`, "--work-tree=.", ...args]);
+  });
+}
 
 /** The files and folders that the command takes out of the index again. */
 function unstaged({ folder, verb, operands, has }: GitLine, root: string): string[] {
@@ -46,7 +55,8 @@ export function leaksOfStaging(analysis: Analysis, secrets: Secrets): Leak[] {
   /** The secret files among those that a git command prints. */
   function list(root: string, folder: string, args: string[]): string[] {
     const key = [folder, ...args].join("\0");
-    const paths = (): string[] => gitList(folder, args).map((name) => join(root, name));
+    const lister = repositoryRoot(folder) ? gitList : listAsIfNew;
+    const paths = (): string[] => lister(folder, args).map((name) => join(root, name));
     if (!listings.has(key)) listings.set(key, paths().filter(isSecret));
     return listings.get(key)!;
   }
@@ -94,11 +104,13 @@ export function leaksOfStaging(analysis: Analysis, secrets: Secrets): Leak[] {
 
   const inCommits: string[] = [];
   let inIndex: string[] = [];
+  let isNew = false;
   for (const command of analysis.commands) {
     writes.filter((write) => write.command === command).forEach(noteWrite);
     if (command.name !== "git" || command.remote) continue;
     const line = gitLine({ words: command.words, cwd: viaProject(secrets.project, command.cwd) });
-    const root = isKnown(line.folder) && repositoryRoot(line.folder);
+    isNew ||= line.verb === "init";
+    const root = isKnown(line.folder) && (repositoryRoot(line.folder) ?? (isNew && line.folder));
     if (!root) continue;
     if (line.verb === "add" || line.verb === "stage") inIndex.push(...added(line, root));
     else if (line.verb === "commit") inCommits.push(...inIndex, ...committed(line, root));
