@@ -190,6 +190,15 @@ test.for(["make", "node tool.js", "black ."])("the guard asks to see the end of 
   expect(needlessEntries()).toEqual([]);
 });
 
+test("a workspace's script is found in a project with brackets in its name", async () => {
+  const space = workspace(
+    { "package.json": { workspaces: ["web"] }, "web/package.json": { scripts: { tidy: "rm -rf src" } } },
+    { name: "shop [old]" },
+  );
+  space.write({ "web/src/draft.ts": "mine\n" });
+  expect(await verdict(space, "pnpm -r tidy")).toBe("ask");
+});
+
 test("Go's profiles can go, and other files with their ending cannot", async () => {
   const space = project("echo x | tee cover.out cpu.prof results.out");
   expect(await verdict(space, "rm cover.out cpu.prof")).toBe("pass");

@@ -2,10 +2,10 @@
 import { basename, dirname, join } from "node:path";
 import { shellQuote } from "../../system/command-line.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { ancestors } from "../../system/paths.ts";
+import { ancestors, toPosix } from "../../system/paths.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
-import { patternMatcher } from "../patterns.ts";
+import { patternMatcher, quotePattern } from "../patterns.ts";
 import { isKnown, names } from "../words.ts";
 
 interface Package {
@@ -54,9 +54,10 @@ function workspaces(call: Call, root: Package, filters: string[]): Package[] {
       (each) =>
         /[*!]|\.\.\./.test(each) || [name, basename(folder)].includes(each) || folder === call.path(each),
     );
+  const top = quotePattern(toPosix(root.folder));
   return patterns
-    .flatMap((pattern) => call.glob(join(root.folder, String(pattern).replace("**", "*"), "package.json")))
-    .flatMap((file) => readPackage(call, dirname(file)) ?? [])
+    .flatMap((pattern) => call.glob(`${top}/${String(pattern).replace("**", "*")}/package.json`))
+    .flatMap((file) => readPackage(call, call.path(dirname(file))) ?? [])
     .filter(isChosen);
 }
 
