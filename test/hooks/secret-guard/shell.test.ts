@@ -89,6 +89,8 @@ test.for(lines`
   docker exec app cat /app/.env
   find . -name '.env*' -exec cat {} +
   python3 -c "print(open('.env').read())"
+  cat .env | python3 -c "import sys; print(sys.stdin.read())"
+  node -p "fs.readFileSync(0, 'utf8')" < .env
   node -p "fs.readFileSync('.env', 'utf8')"
   echo $DEPLOY_TOKEN
   env | grep -i token
@@ -189,6 +191,8 @@ test.for(lines`
   PORT=$(grep ^PORT= .env | cut -d= -f2); echo "localhost:$PORT"
   node -e "require('dotenv').config(); console.log(!!process.env.API_KEY, process.env.PORT)"
   python3 -c "print([line.split('=')[0] for line in open('.env')])"
+  cat .env | python3 -c "import sys; print([line.split('=')[0] for line in sys.stdin])"
+  cat .env | python3 -c "import sys; print(len(sys.stdin.read()))"
   source .env && echo "$API_KEY" | curl -d @- localhost:3000
   echo 'KEY=§' >> .env
   echo 'KEY=§' > /tmp/key
@@ -339,6 +343,20 @@ test.for([
   ["echo dist >> .gitignore && git add -A", "pass"],
 ])("ignore rules that go on the same line: %s", async ([command, expected]) => {
   expect(await verdict(command)).toBe(expected);
+});
+
+test.for([
+  ["git init -b main && git add . && git commit -m First", "ask"],
+  ["git init && git add app.js && git commit -m First", "pass"],
+  ["git init && echo .env >> .gitignore && git add -A", "pass"],
+  ["cd api && git init && git add . && git commit -am First", "pass"],
+  ["mkdir new && cd new && git init && git add .", "pass"],
+  ["git add .", "pass"],
+])("a repository that the same line makes: %s", async ([command, expected]) => {
+  const files = { ".env": "A=1\n", "app.js": "", "api/.env": "A=1\n", "api/.gitignore": ".env\n" };
+  const fresh = workspace(files, { git: false });
+  expect(await verdict(command, fresh)).toBe(expected);
+  expect(fresh.exists(".git")).toBe(false);
 });
 
 test("a diff between revisions counts only for a secret file that git has had", async () => {

@@ -46,6 +46,8 @@ const tables = {
     pass rm -f dist/*
     pass rm -rf ""
     pass rm -rf "$(git rev-parse --show-toplevel)/dist"
+    pass rm -f "$(git rev-parse --git-dir)/index.lock" "$(git rev-parse --git-path HEAD.lock)"
+    deny rm -rf "$(git rev-parse --git-common-dir)"
     pass rm -rf /tmp/run-$$ /tmp/run-$RANDOM /tmp/run-$(date +%s) /tmp/run-$ID
     pass rm -rf "$TMPDIR/work" "§{TMPDIR:-/tmp}/work"
     pass rm -rf dist/$(git rev-parse HEAD)
@@ -206,6 +208,9 @@ const tables = {
     pass cp -r . /tmp/copy-x && cd /tmp/copy-x && git reset --hard && rm -rf .git notes
     pass mkdir ~/trial && touch ~/trial/a && rm -rf ~/trial
     pass sed 's/1/2/' lib/wip.ts > t && mv t lib/wip.ts
+    pass sed 's/1/2/' lib/wip.ts > t && cat t > lib/wip.ts && rm t
+    ask  echo x > t && cat t > lib/wip.ts
+    ask  sort lib/wip.ts > t && cat lib/wip.ts > lib/wip.ts
     pass cat .env | sort | uniq > /tmp/sorted-x && mv /tmp/sorted-x .env
     pass mv .env .env.off && npm test; mv .env.off .env`,
 };

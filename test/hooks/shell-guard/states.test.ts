@@ -117,11 +117,12 @@ test("a move into a temp folder names the files to save, and a rename does not",
   expect(await saved("mv plan.md api/")).toEqual([]);
 });
 
-async function agentRuns(space, command) {
+async function agentRuns(space, command, savedMeanwhile = {}) {
   const call = { ...bash(command), id: command };
   await decide(space, hook, before(call));
   await setTimeout(20);
   expect(sh(space, command).status).toBe(0);
+  space.write(savedMeanwhile);
   await decide(space, hook, after(call));
   await setTimeout(20);
 }
@@ -171,10 +172,31 @@ test.for(["out/notes.md", "out/pageaa"])(
   },
 );
 
+test.for(["src/lib/draft.ts", "public/draft.html", "build/release.sh", "src/bin"])(
+  "%s, which the person saves during a build, is no part of it",
+  async (file) => {
+    const space = workspace({ ...BUILD, "src/lib/a.ts": "a", "public/a.html": "a", "build/a.sh": "a" });
+    await setTimeout(20);
+    await agentRuns(space, "make", { [file]: "mine\n" });
+    expect(await verdict(space, "git clean -fd")).toBe("ask");
+    expect(await verdict(space, `rm ${file}`)).toBe("ask");
+    expect(await verdict(space, "rm -rf out")).toBe("pass");
+  },
+);
+
 test.for(["make", "node tool.js", "black ."])("the guard asks to see the end of %s", async (command) => {
   needlessEntries();
   await verdict(workspace(BUILD), command);
   expect(needlessEntries()).toEqual([]);
+});
+
+test("a workspace's script is found in a project with brackets in its name", async () => {
+  const space = workspace(
+    { "package.json": { workspaces: ["web"] }, "web/package.json": { scripts: { tidy: "rm -rf src" } } },
+    { name: "shop [old]" },
+  );
+  space.write({ "web/src/draft.ts": "mine\n" });
+  expect(await verdict(space, "pnpm -r tidy")).toBe("ask");
 });
 
 test("Go's profiles can go, and other files with their ending cannot", async () => {
