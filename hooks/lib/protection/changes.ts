@@ -100,8 +100,9 @@ function protectedBelow(folder: string, { project, options }: Scope, inspect: In
 export function pathsChangedBy(write: FileEffect, project: string): string[] {
   const { kind, named, command } = write;
   const path = viaProject(project, write.path);
-  // `find -exec chmod` and the like reach a protected file only in passing.
-  if (command.name === "mkdir" || (kind === "permissions" && command.parent)) return [];
+  // `find -exec chmod` and the like reach a protected file only in passing, and `chmod +x` takes nothing away.
+  const isMinor = kind === "permissions" && (command.parent || /^[ugoa]*\+x$/.test(command.words[1] ?? ""));
+  if (command.name === "mkdir" || isMinor) return [];
   // Removing a link leaves its target alone. A partly known path is judged by what is known of it.
   if (!isKnown(path)) return [path];
   return removes(write) ? [...new Set([named, path])] : aliasesOf(project, named);

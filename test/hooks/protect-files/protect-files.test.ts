@@ -142,6 +142,7 @@ const COMMANDS = {
     git log -n 3
     HUSKY=0 npm ci
     find . -type d -exec chmod 755 {} +
+    chmod +x .husky/pre-commit .claude/hookpack/hooks
     hookpack list && hookpack uninstall --dry-run
     echo "hookpack uninstall"
   `,
