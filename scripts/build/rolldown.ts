@@ -59,7 +59,8 @@ const builtins: Plugin = {
     filter: { id: new RegExp(`^(node:|${BUILTIN})`) },
     handler(id, importer) {
       if (id.startsWith(BUILTIN)) return id;
-      const isOurs = importer && isInside(packagePath("hooks"), importer);
+      // The id of a made-up module would be read as a path in the working folder.
+      const isOurs = importer && path.isAbsolute(importer) && isInside(packagePath("hooks"), importer);
       return isOurs ? { id: BUILTIN + id, moduleSideEffects: false } : undefined;
     },
   },

@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { bundleHooks, loadDeclarations } from "../../scripts/build/bundle.ts";
@@ -80,6 +82,14 @@ test("a copy that is wired for Codex stops the call, and says to install", async
     code: 2,
     stderr: expect.stringContaining("Run: hookpack install"),
   });
+});
+
+test("a stock hook's source also builds from the package's own folder", async () => {
+  const space = workspace({ "package-lock.json": {} });
+  const copy = [join(repository, "dist/hookpack.cjs"), "copy", "./protect-files.ts", space.path("out")];
+  execFileSync(process.execPath, copy, { cwd: join(repository, "hooks"), env: space.env });
+  const lockfile = before(bash("echo >> package-lock.json"));
+  expect((await send(space, ["out/protect-files.cjs"], lockfile)).reason).toMatch(/is a lockfile/);
 });
 
 test("a copy that cannot ask says nothing of a prompt with a code", async () => {
