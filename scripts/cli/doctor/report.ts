@@ -74,7 +74,7 @@ function findingBlocks(findings: Report["findings"]): string[] {
   return [...groups.values()].map((group) => {
     const { severity, file, problem, consequence, fix } = group[0]!;
     const label = styleText(severity === "fault" ? "red" : "yellow", severity);
-    const text = `${problem[0]!.toUpperCase()}${problem.slice(1)} ${consequence}\nFix: ${fix}`;
+    const text = `${problem} ${consequence}\nFix: ${fix}`;
     return `${label} ${file}:${group.map(({ line }) => line).join(", ")}\n  ${wrap(text, 2)}`;
   });
 }

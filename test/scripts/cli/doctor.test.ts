@@ -447,3 +447,8 @@ describe("hookpack's own entries", () => {
     expect(space.exists("ran")).toBe(false);
   });
 });
+
+test("a name that starts a finding keeps its case", async () => {
+  const { stdout } = await hookpack(project(pre("./scripts/guard.sh"), {}), ["doctor"]);
+  expect(stdout).toContain("  scripts/guard.sh does not exist.");
+});
