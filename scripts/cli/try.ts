@@ -30,6 +30,7 @@ import { conditionHolds } from "./try/conditions.ts";
 import { trialText, type Tried } from "./try/report.ts";
 
 const PATH_FIELDS: Record<string, string> = { NotebookEdit: "notebook_path", Grep: "path", Glob: "path" };
+const FILE_TOOLS = ["Read", "Write", "Edit", "NotebookEdit"];
 
 function known(name: string, label: string, names: string[]): string {
   if (names.includes(name)) return name;
@@ -46,12 +47,18 @@ function extraInput(json: string | undefined): object {
 
 /** The event that the flags describe. */
 function payloadOf({ args, flags, project }: Call): Payload {
-  const { command, file, content = "", input, prompt, source, mode } = flags as Record<string, string>;
-  const tool = String(flags.tool ?? (file ? "Write" : "Bash"));
+  const { command, content = "", input, prompt, source, mode } = flags as Record<string, string>;
+  const tool = String(flags.tool ?? (flags.file ? "Write" : "Bash"));
+  // The client sends no call that lacks a required field, and a guard would refuse one.
+  const file = (flags.file as string | undefined) ?? (FILE_TOOLS.includes(tool) && "sample.txt");
   // A tool may be newer than our list, so only a slip for a known one is refused.
   if (slipFor(tool, TOOLS)) known(tool, "tool", TOOLS);
   const usual: Record<string, object> = {
     Bash: { command: "true" },
+    PowerShell: { command: "pwd" },
+    Grep: { pattern: content || "." },
+    Glob: { pattern: content || "*" },
+    NotebookEdit: { new_source: content },
     Write: { content },
     Edit: { old_string: "", new_string: content },
   };

@@ -20,7 +20,7 @@ test.for([
   ["Wait", "file_path"],
 ])("--file reaches %s as %s", async ([tool, field]) => {
   const { result } = await trial({ command: "cat >&2; exit 2" }, ["--tool", tool!, "--file", "a"]);
-  expect(Object.keys(JSON.parse(result.model[0]).tool_input)).toEqual([field]);
+  expect(JSON.parse(result.model[0]).tool_input[field!]).toMatch(/project.a$/);
 });
 
 test("a condition holds for a command that does not parse", async () => {
@@ -38,4 +38,12 @@ test("a trial leaves nothing in the activity log", async () => {
   await succeed(space, "install", "shell-guard", "activity-log");
   expect(await succeed(space, "try", "PreToolUse", "--command", "rm -rf .", "--run")).toContain("deny");
   expect(await succeed(space, "log")).not.toContain("deny");
+});
+
+test("a tool's sample has the fields that the client requires, so the guards judge it", async () => {
+  const space = workspace({ "src/a.ts": "" });
+  await succeed(space, "install", "safety-preset", "rules");
+  const tools = ["Glob", "Read", "Write", "Edit", "NotebookEdit", "PowerShell"];
+  for (const args of [["Grep", "--file", "src"], ...tools.map((tool) => [tool])])
+    expect(await succeed(space, "try", "PreToolUse", "--run", "--tool", ...args)).toContain("Decision: none");
 });
