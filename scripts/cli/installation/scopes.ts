@@ -61,7 +61,9 @@ export function placeOf(scope: Scope, project: string): Place {
 
 export function chosenScope({ flags: { scope } }: Call): Scope | undefined {
   if (scope === undefined || SCOPES.includes(scope as Scope)) return scope as Scope | undefined;
-  throw new UsageError(`--scope must be project, local or user.${suggestion(String(scope), SCOPES)}`);
+  // By its spelling, "global" is nearest to "local", which is its opposite.
+  const hint = suggestion(scope === "global" ? "user" : String(scope), SCOPES);
+  throw new UsageError(`--scope must be project, local or user.${hint}`);
 }
 
 /** The scope that `--scope` names, or else each one that has an install. */

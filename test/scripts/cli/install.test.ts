@@ -162,6 +162,7 @@ test.for([
   [{ ".claude/settings.local.json": {} }, ["--scope", "local"], 1, /git rm --cached/],
   [{}, ["typscript-preset"], 2, /Did you mean "typescript-preset"/],
   [{}, ["--scope", "locl"], 2, /Did you mean "local"/],
+  [{}, ["--scope", "global"], 2, /Did you mean "user"/],
   [{}, ["--project", ".."], 2, /--scope user/],
 ] as const)("refuses and writes nothing: %#", async ([files, args, code, message]) => {
   const space = workspace(files);
