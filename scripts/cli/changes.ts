@@ -1,11 +1,11 @@
 /** Every command plans its changes first, so that a dry run shows exactly what a real one writes. */
-import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { removeAbandonedDrafts } from "../../hooks/lib/state/drafts.ts";
 import { paintDiff, unifiedDiff } from "../../hooks/lib/system/diff.ts";
-import { readBytes, sameBytes, writeAtomic } from "../../hooks/lib/system/files.ts";
+import { readBytes, sameBytes, statOf, writeAtomic } from "../../hooks/lib/system/files.ts";
 import { shortHash } from "../../hooks/lib/system/hash.ts";
 import { withLock } from "../../hooks/lib/system/lock.ts";
 import { ancestors, displayPath, realPath } from "../../hooks/lib/system/paths.ts";
@@ -56,10 +56,26 @@ function removeFile(path: string, keptFolders: string[]): void {
   }
 }
 
+/** As `writeAtomic` goes about it: through a draft in the folder, and into a file that is someone else's. */
+function isWritable({ path, after }: Change): boolean {
+  const target = realPath(path);
+  const owner = after && statOf(target)?.uid;
+  try {
+    accessSync(ancestors(dirname(target)).find(existsSync)!, constants.W_OK);
+    if (owner !== undefined && owner !== process.getuid?.()) accessSync(target, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Applies the changes in order, each in one step. A folder that this empties goes, unless it is kept. */
 export function applyChanges(changes: Change[], keptFolders: string[] = []): void {
   const overtaken = netChanges(changes).find(({ path, before }) => !sameBytes(readBytes(path), before));
   if (overtaken) throw new Error(`${overtaken.path} has just changed. Nothing was written: run this again.`);
+  // Found half way, a read-only file would leave scripts that no entry starts, or the reverse.
+  const locked = changes.find((change) => !isWritable(change));
+  if (locked) throw new Error(`${locked.path} is read-only, or its folder is. Nothing was written.`);
   removeAbandonedDrafts(changes.map(({ path }) => path));
   for (const { path, before, after, mode } of changes) {
     if (after) writeAtomic(path, after, before ? undefined : mode);

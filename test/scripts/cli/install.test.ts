@@ -10,8 +10,8 @@ import {
   succeed,
   wiringsIn,
 } from "../../support/installing.ts";
-import { hookpack } from "../../support/run.ts";
-import { workspace } from "../../support/workspace.ts";
+import { hookpack, runProgram } from "../../support/run.ts";
+import { repository, workspace } from "../../support/workspace.ts";
 
 const START = { hook_event_name: "SessionStart", source: "startup" };
 const THEIRS = { model: "opus", hooks: { Stop: [{ hooks: [{ type: "command", command: "say done" }] }] } };
@@ -170,6 +170,23 @@ test.for([
   const run = await hookpack(space, ["install", "session-context", ...args]);
   expect(run).toMatchObject({ code, stderr: expect.stringMatching(message) });
   expect(snapshot(space.root)).toEqual(before);
+});
+
+test("settings that link into a read-only folder, as under Nix, stop an install before it writes", async () => {
+  const space = workspace({ "../store/settings.json": {}, ".claude/keep": "" });
+  symlinkSync(space.path("../store/settings.json"), space.path(SETTINGS));
+  chmodSync(space.path("../store"), 0o555);
+  const before = snapshot(space.root);
+  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : [];
+  const [program, ...args] = [...asUser, process.execPath, join(repository, "dist/hookpack.cjs")];
+  const run = await runProgram(program, [...args, "install", "notify"], {
+    cwd: space.project,
+    env: space.env,
+  });
+  const after = snapshot(space.root);
+  chmodSync(space.path("../store"), 0o755);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("settings.json is read-only") });
+  expect(after).toEqual(before);
 });
 
 test("without a name or a terminal, it names the preset that fits", async () => {
