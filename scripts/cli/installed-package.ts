@@ -38,6 +38,8 @@ export function hookNames(own?: CatalogHook[]): string[] {
 export function hookNamed(name: string, own?: CatalogHook[]): CatalogHook {
   const hook = knownHooks(own).find((each) => each.name === name);
   if (hook) return hook;
+  if (presetNames().includes(name))
+    throw new UsageError(`${name} is a preset, and this command takes hooks. hookpack list shows its hooks.`);
   throw new UsageError(`There is no hook "${name}".${suggestion(name, hookNames(own))}`);
 }
 

@@ -108,3 +108,8 @@ test("copy --source gives the hook's TypeScript", async () => {
   expect(space.exists("protect-files.cjs")).toBe(false);
   expect(space.read("protect-files.ts")).toContain('name: "protect-files"');
 });
+
+test("a preset in a hook's place is named as one", async () => {
+  const run = await hookpack(workspace(), ["disable", "safety-preset"]);
+  expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining("safety-preset is a preset") });
+});
