@@ -13,7 +13,7 @@ export interface JsonDocument {
   file: string;
   /** Exactly what the file holds, byte order mark included. Undefined when there is no file. */
   text: string | undefined;
-  /** Undefined for a blank file, whose value is `{}`. */
+  /** Undefined for a file that is blank or all comments, whose value is `{}`. */
   root: Node | undefined;
   value: Record<string, unknown>;
 }
@@ -103,12 +103,13 @@ export function parseJson(file: string, text: string | undefined): JsonDocument 
   if (!json.trim()) return { file, text, root: undefined, value: {} };
   const errors: ParseError[] = [];
   const syntax = OPTIONS_FILE.test(file)
-    ? { allowTrailingComma: true }
+    ? { allowTrailingComma: true, allowEmptyContent: true }
     : { disallowComments: !GEMINI_SETTINGS.test(file) };
   const root = reading(file, () => parseTree(json, errors, syntax));
   if (errors[0]) throw syntaxFault(file, json, errors[0]);
+  if (!root) return { file, text, root, value: {} };
   const value: unknown = syntax.disallowComments ? JSON.parse(json) : parse(json);
-  if (!isRecord(value)) throw new FileFault(file, lineAt(json, root!.offset), "this must be a JSON object.");
+  if (!isRecord(value)) throw new FileFault(file, lineAt(json, root.offset), "this must be a JSON object.");
   return { file, text, root, value };
 }
 

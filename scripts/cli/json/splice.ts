@@ -57,6 +57,8 @@ export function appendItem(draft: Draft, path: JsonPath, value: unknown, key?: s
     const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     return withText(remember(draft, [], draft.text ?? null), mark + renderJson(alone, layout));
   }
+  if (!container && path.length === 0)
+    return appendItem(withText(draft, text.replace(/\r?\n?$/, `${layout.lineEnd}{}`)), path, value, key);
   if (!container) return setValue(draft, path, alone);
   const type = key === undefined ? "array" : "object";
   if (container.type !== type) throw faultAt(draft, path, `must be an ${type}.`);

@@ -160,3 +160,10 @@ test.for(["a", "b", "c"])("removing %s from options keeps every comment", (key) 
   expect(after.value).toEqual(rest);
   expect(after.text).toMatch(/one[^]*two[^]*three/);
 });
+
+test("options that are all commented out take a value, and keep the comments", () => {
+  const draft = draftOf(parseJson("hookpack.json", '// { "notify": {} }'));
+  const { text, value } = setValue(draft, ["lint", "enabled"], false);
+  expect(value).toEqual({ lint: { enabled: false } });
+  expect(text).toMatch(/^\/\/ \{ "notify": \{\} \}\n\{/);
+});
