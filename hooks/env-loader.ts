@@ -153,7 +153,7 @@ async function load(
   const fromFiles = await screen(Object.assign({}, ...files.map(({ values }) => values)), "file");
   for (const variable of fromFiles) {
     const source = files.findLast(({ values }) => Object.hasOwn(values, variable.name));
-    if (source?.cutShort?.includes(variable.name)) variable.withheld ??= "has a # outside quotes";
+    variable.withheld ??= source?.ambiguous?.get(variable.name);
   }
   const fromDirenv = await screen(direnv?.values ?? {}, "direnv");
   const candidates = [...own, ...fromFiles.filter((variable) => !hidesOwn(variable)), ...fromDirenv];

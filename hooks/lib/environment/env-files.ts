@@ -7,8 +7,8 @@ import { type TreeEntry, walk } from "../system/walk.ts";
 export interface EnvFile {
   path: string;
   values: Record<string, string>;
-  /** Those with a `#` inside an unquoted word. Node's loaders end the value there, and Python and Compose do not. */
-  cutShort?: string[];
+  /** The names whose values Node's loaders read in one way and Python or Compose in another, with the cause. */
+  ambiguous?: Map<string, string>;
   problem?: string;
 }
 
@@ -16,7 +16,11 @@ const MAX_KB = 1024;
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 500;
 const ENV_FILE = /^\.env(?:$|[._-])|\.env$/;
-const BARE_HASH = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?:[ \t]*[^\s"'`#][^#\r\n]*)?(?<![ \t])#/gm;
+const AMBIGUITIES = {
+  "has a # outside quotes": /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?:[ \t]*[^\s"'`#][^#\r\n]*)?(?<![ \t])#/gm,
+  "has a backslash escape":
+    /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:"[^"]*?\\[\\"'abftv]|'[^']*?\\[\\'])/gm,
+};
 const NEVER_LOADED =
   /(?:^|[._-])(?:example|sample|template|tpl|dist|defaults|schema|bak|backup|old|orig|swp)\b|~$/;
 const SKIPPED_FOLDERS = /^(?:\..*|node_modules|vendor|venv|dist|build|target|coverage|__pycache__)$/;
@@ -36,9 +40,11 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
     const text = readText(path) ?? "";
     if (text.startsWith("\uFFFD\uFFFD")) return skipped("it is UTF-16. Save it as UTF-8");
     const { parse } = await import("dotenv");
-    const cutShort = Array.from(text.matchAll(BARE_HASH), ([, name]) => name!);
+    const ambiguous = new Map<string, string>();
+    for (const [cause, pattern] of Object.entries(AMBIGUITIES))
+      for (const [, name] of text.matchAll(pattern)) ambiguous.set(name!, cause);
     // The default parser takes quadratic time on a run of blank lines.
-    return { path, values: parse(text, { fast: true }), cutShort };
+    return { path, values: parse(text, { fast: true }), ambiguous };
   } catch (error) {
     return skipped(hasCode(error, "ENOTDIR") ? undefined : messageOf(error));
   }

@@ -98,6 +98,19 @@ test("a value that loaders end at different places is withheld", async () => {
   expect(shell.PAGE).toBeUndefined();
 });
 
+test("a value with an escape that only some loaders decode is withheld", async () => {
+  const lines = String.raw`LIMITS="{\"a\": 1}"
+    SHARE="C:\\data"
+    OWNER='it\'s'
+    LINES="a\nb"
+    LITERAL='C:\temp'
+    BARE=C:\\temp`;
+  const { shell, context } = await load(folder({ ".env": lines }));
+  expect(context).toMatch(/\(has a backslash escape\): LIMITS, SHARE, OWNER$/);
+  expect(shell).toMatchObject({ LINES: "a\nb", LITERAL: "C:\\temp", BARE: "C:\\\\temp" });
+  expect(shell.LIMITS).toBeUndefined();
+});
+
 test("a file may be in the home folder", async () => {
   const space = folder({ ...withOptions({ files: ["~/.env"] }), "../.env": "REGION=lisbon" });
   await fire(space, "env-loader", sessionStart(), { env: { CLAUDE_ENV_FILE: envFileOf(space) } });
