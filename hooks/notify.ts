@@ -27,8 +27,10 @@ import {
 } from "hookpack/notices";
 import * as z from "zod/mini";
 
-const personal = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
-  z.optional(z.string()).check(z.describe(description));
+// A delivery fails in the background, where a mistyped address would go unseen. An empty one means none.
+const isAddress = z.refine<string>((url) => /^\s*(?:https?:|$)/i.test(url), "must start with http(s)://");
+const address = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
+  z.optional(z.string().check(isAddress)).check(z.describe(description));
 
 const OCCASIONS = ["done", "permission", "input", "failure"] as const;
 
@@ -41,11 +43,15 @@ const options = {
     ._default(z.enum(["auto", "desktop", "terminal", "none"]), "auto")
     .check(z.describe("Where notices appear. `auto` is the terminal over SSH or without a desktop.")),
   sound: z._default(z.boolean(), false).check(z.describe("Also play a sound.")),
-  command: personal("A shell command to run, with `$HOOKPACK_TITLE`, `$HOOKPACK_BODY` and `$HOOKPACK_KIND`."),
-  slackUrl: personal("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
-  discordUrl: personal("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
-  ntfyUrl: personal("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
-  webhookUrl: personal("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
+  command: z
+    .optional(z.string())
+    .check(
+      z.describe("A shell command to run, with `$HOOKPACK_TITLE`, `$HOOKPACK_BODY` and `$HOOKPACK_KIND`."),
+    ),
+  slackUrl: address("A Slack incoming webhook. Or set HOOKPACK_SLACK_URL."),
+  discordUrl: address("A Discord webhook. Or set HOOKPACK_DISCORD_URL."),
+  ntfyUrl: address("An ntfy topic's address. Or set HOOKPACK_NTFY_URL."),
+  webhookUrl: address("Any address that takes a POST of JSON. Or set HOOKPACK_WEBHOOK_URL."),
 };
 
 type Options = OptionsOf<typeof options>;

@@ -5,7 +5,7 @@ import notify from "../../../hooks/notify.ts";
 import { showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
 import { inside } from "../../support/decide.ts";
 import { stop } from "../../../hooks/lib/testing/payloads.ts";
-import { fire } from "../../support/run.ts";
+import { fire, hookpack } from "../../support/run.ts";
 import { eventually } from "../../support/eventually.ts";
 import { startWebhook } from "../../support/webhook.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -146,4 +146,11 @@ test("a sound is played on a desktop, and is the bell without one", async () => 
   expect(await terminal({ PATH })).toBe("\x07");
   expect(await terminal({ PATH, DISPLAY: ":0" })).toBeUndefined();
   expect(await args()).toEqual(["--id=complete"]);
+});
+
+test("an address without a scheme is reported at once, and is not quoted", async () => {
+  const space = workspace(personal({ show: "none", ntfyUrl: "ntfy.example/topic", slackUrl: "" }));
+  const { stdout } = await hookpack(space, ["doctor"]);
+  expect(stdout).toContain('"notify.ntfyUrl" must start with http(s)://');
+  expect(stdout).not.toMatch(/ntfy\.example|slackUrl/);
 });
