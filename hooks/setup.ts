@@ -1,4 +1,5 @@
 /** Makes a fresh clone or worktree ready for work. `hookpack/environment/setup` does the work in the background. */
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import {
@@ -131,6 +132,12 @@ export default defineHook({
   status({ project }) {
     const { current } = jobOf(project);
     return current && `setup: ${current}`;
+  },
+  setup: {
+    problems: ({ project, options }) =>
+      options.folders
+        .filter((folder) => !existsSync(resolve(project, folder)))
+        .map((folder) => ({ problem: `There is no folder ${folder}. "folders" takes paths, not patterns.` })),
   },
   commands: { work: workCommand },
 });

@@ -8,6 +8,7 @@ import setup from "../../../hooks/setup.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
 import { eventually } from "../../support/eventually.ts";
+import { succeed } from "../../support/installing.ts";
 import { send, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -178,4 +179,10 @@ test("the person's install runs nothing in a clone", async () => {
   expect((await fire(sessionStart())).notice).toMatch(/Not run[^]*`npm ci[^]*Ignored there: "setup.run"/);
   expect((await fire(before(bash("make")))).silent).toBe(true);
   expect(space.exists("ran")).toBe(false);
+});
+
+test("an install names the folders from which nothing can be installed", async () => {
+  const space = withOptions({ folders: ["web", "packages/*"] }, { "web/package.json": {} });
+  const summary = await succeed(space, "install", "setup");
+  expect(summary.match(/no folder \S+/g)).toEqual(["no folder packages/*."]);
 });
