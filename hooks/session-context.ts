@@ -83,8 +83,10 @@ const MAX_NAMES = 25;
 const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
 const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
 
+/** Only .PHONY tells a task such as db.up or docker/build from a file. */
+const MAKE_TASK = /^(\w[\w-]*)[ \t]*:(?!:*=)|^\.PHONY[ \t]*:((?:\\\r?\n|[^#$%\n])*)/gm;
 const TASK_FILES = [
-  { runner: "make", files: ["GNUmakefile", "Makefile"], task: /^(\w[\w-]*)[ \t]*:(?!:*=)/gm },
+  { runner: "make", files: ["GNUmakefile", "makefile", "Makefile"], task: MAKE_TASK },
   { runner: "just", files: ["justfile", "Justfile"], task: /^@?([a-z][\w-]*)(?: [^:\n]*)?:(?!=)/gim },
 ];
 const PYTHON_MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
@@ -159,7 +161,8 @@ function pythonCommands(folder: string): string[] {
 function taskCommands(folder: string): string[] {
   return TASK_FILES.flatMap(({ runner, files, task }) => {
     const text = files.map((file) => readSmallText(join(folder, file))).find(Boolean) ?? "";
-    const names = Array.from(text.matchAll(task), ([, name]) => name!);
+    const lists = Array.from(text.matchAll(task), ([, name, phony]) => name ?? phony);
+    const names = [...new Set(lists.join(" ").match(/(?<!\S)\w(?:[\w./-]*\w)?(?!\S)/g))];
     return names.length > 0 ? `Tasks (${runner} <name>): ${listNames(names)}` : [];
   });
 }

@@ -45,6 +45,12 @@ test.for([
     { Makefile: "CC := cc\nX:=1\n.PHONY: all\nall: x\n\techo a:\n%.o: %.c\ntest:\n" },
     "Tasks (make <name>): test, all",
   ],
+  [
+    {
+      makefile: ".PHONY: db.up \\\r\n  docker/push $(MORE) # no\r\ndb.up docker/push:\r\nmain.o: main.c\r\n",
+    },
+    "Tasks (make <name>): db.up, docker/push",
+  ],
   [{ justfile: 'set shell := ["sh"]\ndeploy target="x":\n  true\n' }, "Tasks (just <name>): deploy"],
 ] as const)("outside git, %j", async ([files, line]) => {
   expect(await told(workspace(files, { git: false }))).toBe(`[session-context] ${line}`);
