@@ -215,6 +215,7 @@ async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<st
   const files = options.files.map((file) => {
     const path = resolve(cwd, expandHome(file));
     const text = readSmallText(path);
+    if (text?.includes("\0")) return `${file}:\n(not UTF-8 text)`;
     // A stranger's project can make the name a link to any of the person's files.
     const leadsOut =
       installedByPerson && text && isInside(cwd, path) && !isInside(realPath(cwd), realPath(path));

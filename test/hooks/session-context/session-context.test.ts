@@ -139,6 +139,11 @@ test("the team's text, files and commands follow, at the start and after a compa
   expect(await told(space, sessionStart("compact"))).toBe(all);
 });
 
+test("a file in UTF-16, which redaction cannot read, is not passed on", async () => {
+  const space = withOptions({ files: ["now.md"] }, { "now.md": Buffer.from("\uFEFFShip it.", "utf16le") });
+  expect(await told(space)).toBe("[session-context] now.md:\n(not UTF-8 text)");
+});
+
 test("they are redacted, and a long one does not crowd out the rest", async () => {
   const token = madeUp.github;
   const space = withOptions(
