@@ -144,7 +144,10 @@ test("a folder's documents and other sources are taken in one call, and one fail
     "docs/api/index.md": "No heading.",
     "docs/empty.md": "",
     ...Object.fromEntries(
-      ["private.md", ".hidden/b.md", "node_modules/c.md", "d.ts"].map((name) => [`docs/${name}`, name]),
+      ["private.md", ".hidden/b.md", "node_modules/c.md", "d.ts", "~$open.docx"].map((name) => [
+        `docs/${name}`,
+        name,
+      ]),
     ),
     "downloads/paper.txt": "Text",
   });

@@ -23,7 +23,8 @@ function walk(folder: string, vaultRoot: string, ignored: Set<string>): string[]
   // A submodule or a clone has rules of its own.
   if (existsSync(join(folder, ".git"))) ignored = ignoredIn(folder);
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
+    // Office keeps a ~$ file with its user's name beside each open document.
+    if (/^(?:\.|~\$|node_modules$)/.test(entry.name)) return [];
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return walk(path, vaultRoot, ignored);
     return entry.isFile() && DOCUMENT.test(entry.name) && !ignored.has(path) ? path : [];
