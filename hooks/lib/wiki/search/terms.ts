@@ -22,11 +22,16 @@ const OTHER_FORM = 0.5;
 // Looking up the global for each page takes longer than the call.
 const byteLength = Buffer.byteLength.bind(Buffer);
 
+/** Letters that Unicode does not take apart. */
+const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
+
 const withoutAccents = (text: string): string =>
   text
     .normalize("NFKD")
     .replace(/[\u0300-\u036F]/g, "")
-    .normalize("NFC");
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter]!);
 
 /** Without letter case, accents or full-width forms. */
 export function searchable(text: string): string {
