@@ -83,8 +83,10 @@ const MAX_NAMES = 25;
 const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
 const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
 
+/** Only .PHONY tells a task such as db.up or docker/build from a file. */
+const MAKE_TASK = /^(\w[\w-]*)[ \t]*:(?!:*=)|^\.PHONY[ \t]*:((?:\\\r?\n|[^#$%\n])*)/gm;
 const TASK_FILES = [
-  { runner: "make", files: ["GNUmakefile", "Makefile"], task: /^(\w[\w-]*)[ \t]*:(?!:*=)/gm },
+  { runner: "make", files: ["GNUmakefile", "makefile", "Makefile"], task: MAKE_TASK },
   { runner: "just", files: ["justfile", "Justfile"], task: /^@?([a-z][\w-]*)(?: [^:\n]*)?:(?!=)/gim },
 ];
 const PYTHON_MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
@@ -159,7 +161,8 @@ function pythonCommands(folder: string): string[] {
 function taskCommands(folder: string): string[] {
   return TASK_FILES.flatMap(({ runner, files, task }) => {
     const text = files.map((file) => readSmallText(join(folder, file))).find(Boolean) ?? "";
-    const names = Array.from(text.matchAll(task), ([, name]) => name!);
+    const lists = Array.from(text.matchAll(task), ([, name, phony]) => name ?? phony);
+    const names = [...new Set(lists.join(" ").match(/(?<!\S)\w(?:[\w./-]*\w)?(?!\S)/g))];
     return names.length > 0 ? `Tasks (${runner} <name>): ${listNames(names)}` : [];
   });
 }
@@ -212,6 +215,7 @@ async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<st
   const files = options.files.map((file) => {
     const path = resolve(cwd, expandHome(file));
     const text = readSmallText(path);
+    if (text?.includes("\0")) return `${file}:\n(not UTF-8 text)`;
     // A stranger's project can make the name a link to any of the person's files.
     const leadsOut =
       installedByPerson && text && isInside(cwd, path) && !isInside(realPath(cwd), realPath(path));

@@ -45,6 +45,12 @@ test.for([
     { Makefile: "CC := cc\nX:=1\n.PHONY: all\nall: x\n\techo a:\n%.o: %.c\ntest:\n" },
     "Tasks (make <name>): test, all",
   ],
+  [
+    {
+      makefile: ".PHONY: db.up \\\r\n  docker/push $(MORE) # no\r\ndb.up docker/push:\r\nmain.o: main.c\r\n",
+    },
+    "Tasks (make <name>): db.up, docker/push",
+  ],
   [{ justfile: 'set shell := ["sh"]\ndeploy target="x":\n  true\n' }, "Tasks (just <name>): deploy"],
 ] as const)("outside git, %j", async ([files, line]) => {
   expect(await told(workspace(files, { git: false }))).toBe(`[session-context] ${line}`);
@@ -131,6 +137,11 @@ test("the team's text, files and commands follow, at the start and after a compa
   expect(await told(space)).toBe(all);
   expect(await told(space, sessionStart("resume"))).toBeUndefined();
   expect(await told(space, sessionStart("compact"))).toBe(all);
+});
+
+test("a file in UTF-16, which redaction cannot read, is not passed on", async () => {
+  const space = withOptions({ files: ["now.md"] }, { "now.md": Buffer.from("\uFEFFShip it.", "utf16le") });
+  expect(await told(space)).toBe("[session-context] now.md:\n(not UTF-8 text)");
 });
 
 test("they are redacted, and a long one does not crowd out the rest", async () => {
