@@ -50,6 +50,13 @@ test("output of an unknown form is shown by its end", () => {
   expect(shown.length).toBeLessThan(3100);
 });
 
+test("a workspace's output is shown from its first failure", () => {
+  const lines = [...chatter("line"), "not ok 1 - old", "not ok 2 - new", "why", ...chatter("line")];
+  const output = lines.map((line) => `libs/a test: ${line}`).join("\n");
+  expect(failingPart(output)).toMatch(/^libs\/a test: not ok 1/);
+  expect(failingPart(output, failedTests(output)[1])).toMatch(/^libs\/a test: not ok 2/);
+});
+
 test("errors outside any test are told apart by their messages", () => {
   const output = "⎯⎯ Unhandled Rejection ⎯⎯\nError: one\n⎯⎯ Unhandled Rejection ⎯⎯\nError: two\n";
   expect(failedTests(output)).toEqual(["Unhandled Error: one", "Unhandled Error: two"]);
@@ -72,6 +79,17 @@ test.for([
     output:
       "--- FAIL: TestOld (0.00s)\nFAIL\nFAIL\tx/a\t0.006s\npanic: x\nFAIL\tx/b\t0.009s\nFAIL\tx/c [build failed]\nFAIL\n",
     names: ["TestOld", "x/a", "x/b", "x/c [build failed]"],
+  },
+  {
+    runner: "pnpm",
+    output:
+      "libs/a test$ jest\nlibs/a test: FAIL a.js\nlibs/b test: FAIL b.js\nlibs/a test:   ● one\nlibs/a test: Failed\n",
+    names: ["libs/a test: a.js › one"],
+  },
+  {
+    runner: "Turborepo",
+    output: "@x/a:test:unit:  FAIL  a.test.ts > one\r\n@x/b:test:unit:  FAIL  a.test.ts > one\r\n",
+    names: ["@x/a:test:unit: a.test.ts > one", "@x/b:test:unit: a.test.ts > one"],
   },
 ])("$runner's failures have names that stay the same from run to run", ({ output, names }) => {
   expect(failedTests(output)).toEqual(names);

@@ -19,8 +19,10 @@ const JEST_FILE = /^FAIL (\S.*?)(?: \([\d.]+ s\))?$/;
 const NO_TESTS =
   /^(?:No test files found|No tests found|Error: No test files found|=* ?no tests ran|NO TESTS RAN)/m;
 
-/** A name comes twice if two tests have it. Empty for output of an unknown form. */
-export function failedTests(output: string): string[] {
+/** What pnpm, Bun and Turborepo put before each line of a package's output. */
+export const LABEL = /^\S+[ :]test[\w:-]*: /;
+
+function namesIn(output: string): string[] {
   let file = "";
   const inMocha = [...output.matchAll(MOCHA)].map(([, name]) => name!.replace(/\s*\n\s*/g, " › "));
   // Jest repeats its failures after a long run.
@@ -33,6 +35,16 @@ export function failedTests(output: string): string[] {
     return name ? `${line.startsWith("  ●") ? `${file} › ` : ""}${name}` : [];
   });
   return [...names, ...inMocha];
+}
+
+/** A name comes twice if two tests have it. Empty for output of an unknown form. */
+export function failedTests(output: string): string[] {
+  const parts = new Map<string, string>();
+  for (const line of output.split("\n")) {
+    const label = LABEL.exec(line)?.[0] ?? "";
+    parts.set(label, `${parts.get(label) ?? ""}${line.slice(label.length)}\n`);
+  }
+  return [...parts].flatMap(([label, part]) => namesIn(part).map((name) => label + name));
 }
 
 /** Some runners fail when they find nothing to run. */

@@ -1,5 +1,6 @@
 import { redact } from "../../secrets/redact.ts";
 import { truncate } from "../../system/text.ts";
+import { LABEL } from "./failed-tests.ts";
 
 const MAX_CHARACTERS = 3000;
 const SUMMARY_LINES = 8;
@@ -13,9 +14,12 @@ export function failingPart(output: string, test?: string): string {
   const lines = redact(output)
     .split(/\r?\n/)
     .map((line) => truncate(line, 300))
-    .filter((line) => !NOISE.test(line));
-  const first = lines.findIndex((line) => FIRST_FAILURE.test(line));
-  const title = test?.split(/ [>›] |::/).at(-1);
+    .filter((line) => !NOISE.test(line.replace(LABEL, "")));
+  const first = lines.findIndex((line) => FIRST_FAILURE.test(line.replace(LABEL, "")));
+  const title = test
+    ?.replace(LABEL, "")
+    .split(/ [>›] |::/)
+    .at(-1);
   const start = Math.max(
     first,
     title ? lines.findIndex((line, index) => index >= first && line.includes(title)) : -1,
