@@ -63,6 +63,14 @@ function splitTail(hunk: Hunk): Hunk[] {
   }
 }
 
+function cutAt(from: string[], to: string[], cuts: number[][]): Hunk[] {
+  return [[], ...cuts].map(([start = 0, toStart], index) => ({
+    start,
+    from: from.slice(start, cuts[index]?.[0]),
+    to: to.slice(toStart, cuts[index]?.[1]),
+  }));
+}
+
 /**
  * Cuts both texts wherever a line of each starts with the same token. A diff by lines would not do: in a
  * file with other indentation or quotes every line differs, and the whole file would be one hunk.
@@ -73,16 +81,14 @@ function align(from: string[], to: string[]): Hunk[] | undefined {
     const [fromLine, toLine] = [left.lineAt.get(one), right.lineAt.get(other)];
     return fromLine === undefined || toLine === undefined ? [] : [[fromLine, toLine]];
   });
-  return (
-    cuts &&
-    [[0, 0] as const, ...cuts].flatMap(([start, toStart], index) =>
-      splitTail({
-        start,
-        from: from.slice(start, cuts[index]?.[0]),
-        to: to.slice(toStart, cuts[index]?.[1]),
-      }),
-    )
-  );
+  return cuts && cutAt(from, to, cuts).flatMap(splitTail);
+}
+
+/** Cuts both texts around the `untouched` lines that they share, so that a line that moves is whole at both ends. */
+function alignByLines(from: string[], to: string[], untouched: Set<number>): Hunk[] {
+  const own = from.map((line, index) => (untouched.has(index) ? line : ""));
+  const cuts = commonItems(own, to)?.flatMap((pair) => [pair, pair.map((line) => line + 1)]);
+  return cutAt(from, to, cuts ?? []);
 }
 
 /** Turns the rewriter's indentation into the one that most of the `untouched` lines have in its place. */
@@ -147,9 +153,9 @@ export async function limitToTouchedLines(
   const ownLines = saved.filter((_, line) => untouched.has(line));
   const sample = (ownLines.length > 0 ? ownLines : saved).filter((line) => line.endsWith("\n"));
   const lineEnd = sample.filter((line) => line.endsWith("\r\n")).length * 2 > sample.length ? "\r\n" : "\n";
-  const apply = (taken: Hunk[]): string => {
+  const apply = (taken: Hunk[], all = hunks): string => {
     const chosen = new Set(taken);
-    const parts = hunks.flatMap((hunk) =>
+    const parts = all.flatMap((hunk) =>
       chosen.has(hunk)
         ? hunk.to.map((line) => indent(line).replace("\n", lineEnd))
         : saved.slice(hunk.start, hunk.start + hunk.from.length),
@@ -164,6 +170,16 @@ export async function limitToTouchedLines(
     withLf((await rewrite(text)) ?? "") === withLf(whole);
   const wanted = hunks.filter(isTouched);
   if (await isSameProgram(apply(wanted))) return apply(wanted);
+
+  // The rewrite may have taken one of the edit's lines elsewhere, as it does with an import.
+  const known = new Set(linesOf(withLf(rewrittenBefore ?? whole)));
+  const byLines = alignByLines(lines, linesOf(withLf(whole)), untouched);
+  const arrivals = byLines.filter(({ from, to }) => from.length === 0 && to.some((line) => !known.has(line)));
+  const own = byLines.filter((hunk) => hunk.from.length > 0 && isTouched(hunk));
+  const isApart = own.every(({ start, from }) => from.every((_, step) => !untouched.has(start + step)));
+  const moved = apply([...own, ...arrivals], byLines);
+  if (arrivals.length > 0 && isApart && (await isSameProgram(moved))) return moved;
+
   const runs = runsOf(wanted).filter((run) => apply(run) !== edited);
   let taken: Hunk[] = [];
   for (const run of runs.length > 1 ? runs.slice(0, MAX_TRIES) : []) {

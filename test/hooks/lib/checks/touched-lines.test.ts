@@ -48,6 +48,19 @@ test("half of a move is dropped, and the other changes are kept", async () => {
   expect(result).toBe("b\nc\na\nd\ne\nF\ng\n");
 });
 
+test.for([
+  { at: 3, name: "a" },
+  { at: 3, name: "c" },
+  { at: 0, name: "e" },
+  { at: 0, name: "z" },
+])("import $name moves to its place in a file that has an old fault", async ({ at, name }) => {
+  const imports = (names) => names.map((each) => `import { ${each} } from "${each}";\n`).join("");
+  const fix = async (text) => `${imports(text.match(/\w(?=";)/g).sort())}\nconst old = 1;\n`;
+  const file = (names) => `${imports(names)}\nlet old = 1;\n`;
+  const old = ["b", "d", "f"];
+  expect(await limited(file(old), file(old.toSpliced(at, 0, name)), fix)).toBe(file([...old, name].sort()));
+});
+
 test("any edit keeps the program and the other statements, and gets its own formatted", async () => {
   const kinds = [
     "f#( 'a' )",
