@@ -105,3 +105,16 @@ test("of pytest's failures, only the new one holds the agent", async () => {
   await agent.edit("a.py", "= 1", "= 22");
   expect((await agent.stop()).reason).toContain("the others: test_a.py::test_one\n");
 });
+
+test("a Python package that was never installed fails without the agent's changes too", async () => {
+  const { agent } = toolProject(["test-gate"], {
+    "pytest.ini": "",
+    "src/shop/__init__.py": "ONE = 1\n",
+    "tests/test_a.py": "from shop import ONE\ndef test_one(): assert ONE == 1\n",
+  });
+  await agent.edit("src/shop/__init__.py", "= 1", "= 1  # one");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("changes too: tests/test_a.py"),
+  });
+});

@@ -1,4 +1,5 @@
 /** Runs a test command, and sorts its failures into new, old and flaky. */
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Change } from "../../changes/session-changes.ts";
 import { redact } from "../../secrets/redact.ts";
@@ -41,10 +42,12 @@ export async function runTests(
   { project, sessionId, changes, deadline }: TestSetting,
 ): Promise<TestResult> {
   const root = foldersUp(project, folder).at(-1)!;
+  let isImportable = true;
   async function runIn(tree: string): Promise<CommandRun & { failed: string[] }> {
     const cwd = tree + folder.slice(root.length);
     // An editable install would otherwise import the real sources into the copy's tests.
-    const PYTHONPATH = [join(cwd, "src"), cwd, process.env.PYTHONPATH ?? []].flat().join(delimiter);
+    const own = isImportable ? [join(cwd, "src"), cwd] : [];
+    const PYTHONPATH = [...own, process.env.PYTHONPATH ?? []].flat().join(delimiter);
     const moved = command.replaceAll(`${toPosix(root)}/`, () => `${toPosix(tree)}/`);
     // CI=true and no terminal turn watch mode off in the runners that start in it.
     const run = await runUserCommand(withSessionEnvironment(sessionId, moved), {
@@ -60,6 +63,10 @@ export async function runTests(
   if (first.ending !== "failed") return result;
   if (foundNoTests(first.output)) return { ...result, ending: "no tests" };
 
+  // Where the project is not installed, only the copy could import it, and every failure would look new.
+  isImportable = ![...first.output.matchAll(/No module named '(\w+)'/g)].some(([, name]) =>
+    [name!, `${name}.py`, `src/${name}`].some((each) => existsSync(join(folder, each))),
+  );
   const isNamed = first.failed.length > 0;
   const since = statOf(sessionState(sessionId))?.birthtimeMs;
   const earlier = (isNamed && (await inBaseline(root, changes, runIn, since))?.failed) || [];
