@@ -1,8 +1,11 @@
-import { readdirSync, symlinkSync } from "node:fs";
+import { lstatSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { inBaseline } from "../../../hooks/lib/checks/tests/baseline.ts";
+import { usesStaleBuild } from "../../../hooks/lib/checks/types/built.ts";
 import { byPerson } from "../../support/agent.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { workerOf } from "../../support/worker.ts";
+import { workspace } from "../../support/workspace.ts";
 
 const OLD = "export function old() {\n  debugger;\n}\n";
 const STRICT = { "package.json": { scripts: { lint: "lint --max-warnings 0" } } };
@@ -307,6 +310,39 @@ test.for([
   expect(await agent.stop()).toMatchObject(QUIET);
   expect(space.read("app/src/a.ts")).toContain("await save();");
   expect(space.read("core/dist/index.d.ts")).toBe(files["core/dist/index.d.ts"]);
+});
+
+test("a build is stale while a source is newer, and a package without a build never is", () => {
+  const space = workspace({
+    "core/package.json": { types: "dist/index.d.ts" },
+    "core/tsconfig.json": {},
+    "core/src/index.ts": "",
+    "app/package.json": { dependencies: { core: "*" } },
+    "node_modules/x": "",
+  });
+  symlinkSync("../core", space.path("node_modules/core"));
+  const isStale = () => usesStaleBuild(space.path("app"));
+  utimesSync(space.path("core/src/index.ts"), 1, 1);
+  expect(isStale()).toBe(true);
+  space.write({ "core/dist/index.d.ts": "" });
+  expect(isStale()).toBe(false);
+  space.write({ "core/src/deep/more.ts": "" });
+  expect(isStale()).toBe(true);
+  space.write({ "core/package.json": { types: "src/index.ts" } });
+  expect(isStale()).toBe(false);
+});
+
+test("a copy for oxlint links the folders that it does not need", async () => {
+  const space = workspace({
+    "libs/core/src/a.ts": "",
+    "libs/other/a.ts": "",
+    "src/a.ts": "",
+    "docs/a.md": "",
+  });
+  const folders = ["libs/core/src", "libs/other", "src", "docs"];
+  const linked = async (copy) => folders.filter((each) => lstatSync(`${copy}/${each}`).isSymbolicLink());
+  const only = [".", "libs/core", "src/a.ts"].map(space.path);
+  expect(await inBaseline(space.project, [], linked, { only })).toEqual(["libs/other", "docs"]);
 });
 
 test("oxlint's message may quote one of Unicode's line separators", async () => {

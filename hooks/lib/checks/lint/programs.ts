@@ -13,7 +13,7 @@ import {
 import { BIOME, npmTool, scriptNames } from "../tools/known.ts";
 import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow } from "../tools/shadow.ts";
-import { pointBuildsAtSources } from "../types/built.ts";
+import { pointBuildsAtSources, usesStaleBuild } from "../types/built.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 import { warmOutput, warmOxlint } from "./warm-oxlint.ts";
 
@@ -98,18 +98,20 @@ const onSources: Linter["secondOpinion"] = (findings, folder, project) => {
     [...new Set(files.flatMap(({ path }) => foldersUp(project, dirname(path))))].filter(
       (each) => withLinkedPackages(each).length > 1,
     );
-  if (importers(findings.filter(({ code }) => code.startsWith("typescript"))).length === 0) return undefined;
+  const typed = findings.filter(({ code }) => code.startsWith("typescript"));
+  if (!importers(typed).some(usesStaleBuild)) return undefined;
   const root = folders.at(-1)!;
   return async (sources, _, context) => {
     const texts = sources.map(({ path, text }) => ({ path, before: (): string => text }));
-    const messages = await inBaseline(root, texts, async (copy) => {
+    const only = [...sources.map(({ path }) => path), ...importers(sources).flatMap(withLinkedPackages)];
+    const lintIn = async (copy: string): Promise<LinterMessage[]> => {
       const inCopy = (path: string): string => copy + path.slice(root.length);
       for (const each of importers(sources)) pointBuildsAtSources(inCopy(each), copy);
       const moved = sources.map(({ path, text }) => ({ path: inCopy(path), text }));
       const found = await oxlint.lint(moved, inCopy(folder), { ...context, project: copy });
       return found.map((each) => ({ ...each, path: root + each.path.slice(copy.length) }));
-    });
-    return messages ?? oxlint.lint(sources, folder, context);
+    };
+    return (await inBaseline(root, texts, lintIn, { only })) ?? oxlint.lint(sources, folder, context);
   };
 };
 

@@ -27,8 +27,10 @@ const MAX_FILES = 50_000;
 const LEFT_OUT = /^(?:\.(?:git|claude|hookpack|next|turbo|cache|vite.*|tox|\w+_cache)|__pycache__|coverage)$/;
 
 /** Installed packages are linked. Links to the repository's own packages lead into the copy. */
-function copyTree(root: string, copy: string): void {
+function copyTree(root: string, copy: string, only?: string[]): void {
   const inCopy = (path: string): string => (isInside(root, path) ? copy + path.slice(root.length) : path);
+  const isNeedless = (folder: string): boolean =>
+    only?.every((each) => !isInside(folder, each) && (each === root || !isInside(each, folder))) ?? false;
   let [files, bytes] = [0, 0];
   function copyFolder(folder: string, holdsPackages: boolean): void {
     mkdirSync(inCopy(folder), { recursive: true });
@@ -43,7 +45,9 @@ function copyTree(root: string, copy: string): void {
         symlinkSync(inCopy(resolve(folder, readlinkSync(path))), inCopy(path), "junction");
       else if ((holdsPackages && !name.startsWith("@")) || has("pyvenv.cfg") || secretFileKind(path))
         symlinkSync(path, inCopy(path), "junction");
-      else if (entry.isDirectory()) copyFolder(path, holdsPackages || name === "node_modules");
+      else if (entry.isDirectory() && (holdsPackages || name === "node_modules")) copyFolder(path, true);
+      else if (entry.isDirectory() && isNeedless(path)) symlinkSync(path, inCopy(path), "junction");
+      else if (entry.isDirectory()) copyFolder(path, false);
       else if (entry.isFile()) {
         if (++files > MAX_FILES || (bytes += statSync(path).size) > MAX_BYTES) throw new Error("too large");
         copyFileSync(path, inCopy(path), constants.COPYFILE_FICLONE);
@@ -74,17 +78,20 @@ function earlierContent({ path, before }: Undone, root: string, since?: number):
   return committed;
 }
 
-/** Gives `work` the copy's root. Undefined if no true copy can be made. `since` is when the session began. */
+/**
+ * Gives `work` the copy's root. Undefined if no true copy can be made. `since` is when the session began.
+ * Work that writes nowhere else can name the `only` paths to copy, and other folders are linked.
+ */
 export function inBaseline<Value>(
   root: string,
   changes: Undone[],
   work: (copy: string) => Promise<Value>,
-  since?: number,
+  { since, only }: { since?: number; only?: string[] } = {},
 ): Promise<Value | undefined> {
   return inTempFolder("baseline", async (parent) => {
     const copy = join(parent, basename(root));
     const isReady = ignoringErrors(() => {
-      copyTree(root, copy);
+      copyTree(root, copy, only);
       for (const change of changes) {
         const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, root, since)];
         // Through a link, this would change the real file.

@@ -69,7 +69,7 @@ export async function runTests(
   );
   const isNamed = first.failed.length > 0;
   const since = statOf(sessionState(sessionId))?.birthtimeMs;
-  const earlier = (isNamed && (await inBaseline(root, changes, runIn, since))?.failed) || [];
+  const earlier = (isNamed && (await inBaseline(root, changes, runIn, { since }))?.failed) || [];
   const fresh = without(first.failed, earlier);
   result.old = without(first.failed, fresh);
   // The copy shares the packages, where its run may have generated code for the old sources. This puts that right.

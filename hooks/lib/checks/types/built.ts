@@ -1,7 +1,7 @@
 /** A workspace package that is typed through its build stands for its sources, since the build may be stale or missing. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { readText } from "../../system/files.ts";
+import { readText, statOf } from "../../system/files.ts";
 import { isInside, realPath, toPosix } from "../../system/paths.ts";
 import { walk } from "../../system/walk.ts";
 import { withLinkedPackages } from "../tools/find.ts";
@@ -42,25 +42,44 @@ export function withSourcesForBuilds<Files extends Omit<View, "list">>(view: Fil
   };
 }
 
+/** The packages that `folder` uses through a build, with the names of their build folders. */
+function builtPackages(folder: string): { home: string; builds: string[] }[] {
+  return withLinkedPackages(folder)
+    .filter((home) => !isInside(home, folder) && hasPlainSources(readText(join(home, "tsconfig.json"))))
+    .map((home) => ({
+      home,
+      builds: [...new Set(readText(join(home, "package.json"))?.match(BUILD_IN_MANIFEST))],
+    }))
+    .filter(({ builds }) => builds.length > 0);
+}
+
+const lastWrite = (folder: string, names: RegExp): number =>
+  [...walk(folder)]
+    .filter(({ name }) => names.test(name))
+    .reduce((last, { path }) => Math.max(last, statOf(path)?.mtimeMs ?? 0), 0);
+
+/** Whether a package that `folder` uses has a source that is newer than its declarations. */
+export function usesStaleBuild(folder: string): boolean {
+  return builtPackages(folder).some(({ home, builds }) => {
+    const built = Math.max(...builds.map((build) => lastWrite(join(home, build), DECLARATIONS)));
+    return lastWrite(join(home, "src"), /\.[cm]?tsx?$/) >= built;
+  });
+}
+
 /**
  * The same for a checker that reads the disk. In a `copy` of the repository, the built declarations of the packages
  * that `folder` uses become pointers to their sources. Returns the folders of those sources.
  */
 export function pointBuildsAtSources(folder: string, copy: string): string[] {
-  const homes = withLinkedPackages(folder).filter(
-    (home) => !isInside(home, folder) && hasPlainSources(readText(join(home, "tsconfig.json"))),
-  );
-  return homes.flatMap((home) => {
+  return builtPackages(folder).map(({ home, builds }) => {
     const sources = join(home, "src");
-    const builds = new Set(readText(join(home, "package.json"))?.match(BUILD_IN_MANIFEST));
-    if (builds.size === 0) return [];
     for (const { path } of walk(sources)) {
       const [, stem, kind] = /^(.*)(?<!\.d)\.([cm]?)tsx?$/.exec(path) ?? [];
       if (!stem) continue;
       const names = /export default|\bdefault *[,}]/.test(readText(path) ?? "")
         ? ["*", "{ default }"]
         : ["*"];
-      for (const built of [...builds].map((build) => join(home, build, relative(sources, stem)))) {
+      for (const built of builds.map((build) => join(home, build, relative(sources, stem)))) {
         const from = JSON.stringify(`${toPosix(relative(dirname(built), stem))}.${kind}js`);
         for (const file of ["ts", "mts", "cts"].map((ending) => `${built}.d.${ending}`)) {
           // Through a link, this would change a real file.
