@@ -120,8 +120,8 @@ test("a checker that is not installed is named to the agent and to the person", 
     "tsconfig.json": tsconfig(),
     "main.ts": "export {};",
   });
-  expect((await agent.write("page.astro", "<p />")).context).toContain("astro, but it is not installed");
-  expect((await agent.stop()).notice).toContain("astro, but it is not installed");
+  expect((await agent.write("page.astro", "<p />")).context).toContain("because astro is not installed");
+  expect((await agent.stop()).notice).toContain("because astro is not installed");
 });
 
 test("a gate that runs out of time says so, though an earlier run has passed meanwhile", async () => {

@@ -49,7 +49,7 @@ export async function withOtherCheckers(
       } catch (error) {
         found.unchecked.push({
           path: changed.findLast((each) => isInside(folder, each)) ?? folder,
-          why: messageOf(error).replace(/^This(.*)\.$/, "this$1"),
+          why: messageOf(error).replace(/^This project uses (.*), but it (.*)\.$/, "$1 $2"),
           by: tool.name,
           isGeneral: true,
           isSkip: true,
