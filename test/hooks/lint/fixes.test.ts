@@ -41,6 +41,27 @@ test("Biome sorts imports, keeps an unused one, and sees a path with a comma", a
   expect(space.read("z.js")).toContain(b);
 });
 
+test.for([
+  { script: "biome ci .", held: ["a.js"] },
+  { script: "biome lint .", held: undefined },
+])("imports that a program puts out of order count as `$script` counts them", async ({ script, held }) => {
+  const imports = (...names) => names.map((name) => `import * as ${name}1 from "./${name}.js";\n`).join("");
+  const text = (...names) => `${imports(...names)}\nconsole.log(a1, b1);\n`;
+  const files = {
+    ...patient(),
+    "biome.json": {},
+    "package.json": { scripts: { lint: script } },
+    "a.js": text("a", "b"),
+    "old.js": text("b", "a"),
+    "move.sh":
+      "sed -i 's#/a.js#/c.js#' a.js; sed -i '1i import { z } from \"z\";' old.js; echo 'z();' >> old.js\n",
+  };
+  const { agent } = toolProject(["lint"], files, ["@biomejs/biome"]);
+  await agent.start();
+  await agent.shell("sh move.sh");
+  expect((await agent.stop()).reason?.match(/^\w+\.js(?=:.*organizeImports)/gm)).toEqual(held);
+});
+
 test("a fix that puts an unused import to use is applied, with the others", async () => {
   const config = `const create = (context) => ({
     "CallExpression > [name=test]": (node) =>

@@ -89,6 +89,14 @@ const runOxlint: Runner = async (words, { cwd, folder, project }) => {
 const runBiome: Runner = (words, { cwd, folder }) =>
   runTool(BIOME, [...biomeProgram(BIOME, folder), ...words], { cwd, limitMs: LIMIT_MS });
 
+const CHECK = ["check", "--formatter-enabled=false"];
+
+/** Unlike `biome lint`, the commands `check` and `ci` also fail on imports that are out of order. */
+const judgeWithBiome: Runner = (words, where) => {
+  const checks = /\bbiome (?:check|ci)\b/.test(scriptsIn(...foldersUp(where.project, where.folder)));
+  return runBiome([...(checks ? CHECK : ["lint"]), ...words], where);
+};
+
 /** Rules that use types read a workspace package's build, which may be stale. In a copy, it can stand for the sources. */
 const onSources: Linter["secondOpinion"] = (findings, folder, project) => {
   const folders = foldersUp(project, folder);
@@ -141,13 +149,13 @@ export const oxlint: Linter = {
 
 export const biome: Linter = {
   ...BIOME,
-  fix: fixingFiles(runBiome, ["check", "--write", "--formatter-enabled=false"]),
+  fix: fixingFiles(runBiome, [...CHECK, "--write"]),
   fixesMore: true,
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
   lint: readingFiles(
-    runBiome,
+    judgeWithBiome,
     // Biome 1.8 knows no `none`.
-    ["lint", "--reporter=github", "--max-diagnostics=65535", "--no-errors-on-unmatched"],
+    ["--reporter=github", "--max-diagnostics=65535", "--no-errors-on-unmatched"],
     (run) => {
       const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): LinterMessage => {
         const [, severity, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;
@@ -156,7 +164,8 @@ export const biome: Linter = {
           isWarning: severity === "warning",
           line: Number(line),
           column: Number(column),
-          endColumn: endLine === line ? Number(endColumn) : undefined,
+          // The order is blamed on whichever import is first, so that text must not tell new from old.
+          endColumn: code.endsWith("organizeImports") ? 1 : endLine === line ? Number(endColumn) : undefined,
           code: code === "parse" ? SYNTAX : code,
           message: unescape(message),
         };
