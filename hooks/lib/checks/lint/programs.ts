@@ -13,7 +13,7 @@ import {
 import { BIOME, npmTool, scriptNames } from "../tools/known.ts";
 import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
 import { inShadow } from "../tools/shadow.ts";
-import { pointBuildsAtSources } from "../types/built.ts";
+import { pointBuildsAtSources, usesStaleBuild } from "../types/built.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 import { warmOutput, warmOxlint } from "./warm-oxlint.ts";
 
@@ -89,6 +89,14 @@ const runOxlint: Runner = async (words, { cwd, folder, project }) => {
 const runBiome: Runner = (words, { cwd, folder }) =>
   runTool(BIOME, [...biomeProgram(BIOME, folder), ...words], { cwd, limitMs: LIMIT_MS });
 
+const CHECK = ["check", "--formatter-enabled=false"];
+
+/** Unlike `biome lint`, the commands `check` and `ci` also fail on imports that are out of order. */
+const judgeWithBiome: Runner = (words, where) => {
+  const checks = /\bbiome (?:check|ci)\b/.test(scriptsIn(...foldersUp(where.project, where.folder)));
+  return runBiome([...(checks ? CHECK : ["lint"]), ...words], where);
+};
+
 /** Rules that use types read a workspace package's build, which may be stale. In a copy, it can stand for the sources. */
 const onSources: Linter["secondOpinion"] = (findings, folder, project) => {
   const folders = foldersUp(project, folder);
@@ -98,18 +106,20 @@ const onSources: Linter["secondOpinion"] = (findings, folder, project) => {
     [...new Set(files.flatMap(({ path }) => foldersUp(project, dirname(path))))].filter(
       (each) => withLinkedPackages(each).length > 1,
     );
-  if (importers(findings.filter(({ code }) => code.startsWith("typescript"))).length === 0) return undefined;
+  const typed = findings.filter(({ code }) => code.startsWith("typescript"));
+  if (!importers(typed).some(usesStaleBuild)) return undefined;
   const root = folders.at(-1)!;
   return async (sources, _, context) => {
     const texts = sources.map(({ path, text }) => ({ path, before: (): string => text }));
-    const messages = await inBaseline(root, texts, async (copy) => {
+    const only = [...sources.map(({ path }) => path), ...importers(sources).flatMap(withLinkedPackages)];
+    const lintIn = async (copy: string): Promise<LinterMessage[]> => {
       const inCopy = (path: string): string => copy + path.slice(root.length);
       for (const each of importers(sources)) pointBuildsAtSources(inCopy(each), copy);
       const moved = sources.map(({ path, text }) => ({ path: inCopy(path), text }));
       const found = await oxlint.lint(moved, inCopy(folder), { ...context, project: copy });
       return found.map((each) => ({ ...each, path: root + each.path.slice(copy.length) }));
-    });
-    return messages ?? oxlint.lint(sources, folder, context);
+    };
+    return (await inBaseline(root, texts, lintIn, { only })) ?? oxlint.lint(sources, folder, context);
   };
 };
 
@@ -139,13 +149,13 @@ export const oxlint: Linter = {
 
 export const biome: Linter = {
   ...BIOME,
-  fix: fixingFiles(runBiome, ["check", "--write", "--formatter-enabled=false"]),
+  fix: fixingFiles(runBiome, [...CHECK, "--write"]),
   fixesMore: true,
   files: /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql)$/,
   lint: readingFiles(
-    runBiome,
+    judgeWithBiome,
     // Biome 1.8 knows no `none`.
-    ["lint", "--reporter=github", "--max-diagnostics=65535", "--no-errors-on-unmatched"],
+    ["--reporter=github", "--max-diagnostics=65535", "--no-errors-on-unmatched"],
     (run) => {
       const messages = Array.from(run.stdout.matchAll(ANNOTATION), (match): LinterMessage => {
         const [, severity, code = "", path = "", line, endLine, column, endColumn, message = ""] = match;
@@ -154,7 +164,8 @@ export const biome: Linter = {
           isWarning: severity === "warning",
           line: Number(line),
           column: Number(column),
-          endColumn: endLine === line ? Number(endColumn) : undefined,
+          // The order is blamed on whichever import is first, so that text must not tell new from old.
+          endColumn: code.endsWith("organizeImports") ? 1 : endLine === line ? Number(endColumn) : undefined,
           code: code === "parse" ? SYNTAX : code,
           message: unescape(message),
         };
