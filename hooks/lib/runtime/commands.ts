@@ -77,7 +77,8 @@ function checkOperands({ operands = "" }: Usage, args: string[]): void {
   const missing = slots.filter((slot) => slot.startsWith("<"))[args.length];
   if (missing) throw new UsageError(`Missing ${missing}.`);
   if (args.length > slots.length && !operands.includes("...")) {
-    throw new UsageError(`Unexpected argument "${args[slots.length]}".`);
+    const hint = slots.length > 0 ? ` If it is part of ${slots.at(-1)}, put that in quotes.` : "";
+    throw new UsageError(`Unexpected argument "${args[slots.length]}".${hint}`);
   }
 }
 

@@ -60,7 +60,7 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
   const bundles = isCopy ? [] : bundlesAt(folder);
   const [stale] = ownIn(bundles).flatMap(changedInputs);
   if (stale) {
-    const problem = `${displayPath(project, stale)} has changed since its hook was built.`;
+    const problem = `${displayPath(project, stale)} has ${statOf(stale) ? "changed" : "gone"} since its hook was built.`;
     return { problem, consequence: "The old build runs.", fix };
   }
   const named = [...entries, ...bundles].flatMap((each) => each.hooks);

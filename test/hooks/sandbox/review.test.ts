@@ -672,7 +672,7 @@ test.for([
   [["aply"], 'Did you mean "apply"?'],
   [["apply", "src/indx.ts"], 'Did you mean "src/index.ts"?'],
   [["status", "--jsn"], 'Did you mean "--json"?'],
-  [["restore", "a", "b"], 'Unexpected argument "b"'],
+  [["restore", "a", "b"], 'Unexpected argument "b". If it is part of'],
 ] as const)("%j is a wrong call", async ([args, message]) => {
   const space = await withChanges({}, { "src/index.ts": "x" });
   const run = await node(space, [standalone("sandbox"), ...args]);
