@@ -110,8 +110,9 @@ test("a process that dies in the middle of an event leaves it to the entry's own
 test.for([
   ["does not parse", "const", "const const", "entries"],
   ["names an event that is gone", "classic.PostToolUseFailure", "classic.Gone", "entries"],
-  ["finds no way to hold a process", ".process.open(", ".process.gone(", "commands"],
-  ["finds no way to start one", /\.process\.(open|run)\(/g, ".process.gone(", "entries"],
+  ["finds no way to hold a process", ".process.open(", ".process.gone(", "entries"],
+  ["finds no shell", "/bin/sh", "/bin/none", "entries"],
+  ["cannot talk to its process", ".process.send(", ".process.gone(", "commands"],
   ["cannot learn the folder", ".session.cwd(", ".session.gone(", "entries"],
   ["is never asked before a call", "classic.PreToolUse", "classic.Setup", "resident"],
 ])("a mod that %s leaves no call unguarded, and blocks no other", async ([, from, to, way]) => {

@@ -55,9 +55,11 @@ function close($: Engine, { child }: Resident): void {
   child.then(({ token }) => $.process.close({ token })).catch(() => {});
 }
 
-/** Has a process ready for the next job. */
-export function warmUp($: Engine, env: Environment): void {
-  if (idle.length + busy === 0) idle.push(open($, env));
+/** Has a process ready for the first job. Throws where the client cannot start one, as on Windows. */
+export async function warmUp($: Engine, env: Environment): Promise<void> {
+  const resident = open($, env);
+  await resident.child;
+  idle.push(resident);
 }
 
 /** A process keeps the environment that it started with. */

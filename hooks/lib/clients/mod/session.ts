@@ -73,11 +73,7 @@ async function tryClient($: Engine): Promise<boolean> {
     const { version } = await $.session.version();
     if (version.localeCompare(MOD_SINCE, "en", { numeric: true }) < 0)
       throw new Error("the client is too old");
-    await Promise.all([
-      entryEnvironment($),
-      commonFields($, undefined),
-      $.process.run(["/bin/sh", "-c", ":"]),
-    ]);
+    await Promise.all([entryEnvironment($).then((env) => warmUp($, env)), commonFields($, undefined)]);
     return true;
   } catch (error) {
     $.ui.log(`Left the hooks to their settings entries: ${String(error)}`, { to: "debug" });
@@ -89,15 +85,16 @@ async function tryClient($: Engine): Promise<boolean> {
 export async function onSettingsRead($: Engine, event: Json, next: Next): Promise<Json> {
   const read = await next(event);
   const settings = read.value as Json;
-  if (event.source !== undefined || !(await (ability ??= tryClient($)))) return read;
+  if (event.source !== undefined) return read;
   const hooks = install.isPlugin
     ? (JSON.parse(await $.fs.read(`${$.plugin.root}/hooks/hooks.json`)) as Json).hooks
     : settings.hooks;
   const { taken, left } = takeEntries(hooks, install);
-  entries = HOOK_BANS.some((ban) => settings[ban]) ? [] : taken;
+  const own = HOOK_BANS.some((ban) => settings[ban]) ? [] : taken;
+  if (own.length > 0 && !(await (ability ??= tryClient($)))) return read;
+  entries = own;
   const env = JSON.stringify(settings.env ?? {});
-  if (settingsEnv === undefined && entries.length > 0) warmUp($, environment);
-  else if (env !== settingsEnv) replaceResidents($);
+  if (env !== (settingsEnv ?? env)) replaceResidents($);
   settingsEnv = env;
   return install.isPlugin || entries.length === 0 ? read : { ...read, value: { ...settings, hooks: left } };
 }
