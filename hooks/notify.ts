@@ -28,9 +28,12 @@ import {
 import * as z from "zod/mini";
 
 // A delivery fails in the background, where a mistyped address would go unseen. An empty one means none.
-const isAddress = z.refine<string>((url) => /^\s*(?:https?:|$)/i.test(url), "must start with http(s)://");
+function checkAddress({ value, issues }: z.core.ParsePayload<string>): void {
+  if (!/^\s*(?:https?:|$)/i.test(value))
+    issues.push({ code: "custom", input: value, message: "must start with http(s)://" });
+}
 const address = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
-  z.optional(z.string().check(isAddress)).check(z.describe(description));
+  z.optional(z.string().check(checkAddress)).check(z.describe(description));
 
 const OCCASIONS = ["done", "permission", "input", "failure"] as const;
 

@@ -7,7 +7,7 @@ import secretGuard from "../../../hooks/secret-guard.ts";
 import hook from "../../../hooks/shell-guard.ts";
 import { findLosses } from "../../../hooks/lib/losses/index.ts";
 import { analyse } from "../../../hooks/lib/shell/index.ts";
-import { needlessEntries } from "../../../hooks/lib/state/background.ts";
+import { takeForecast } from "../../../hooks/lib/state/background.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -185,9 +185,9 @@ test.for(["src/lib/draft.ts", "public/draft.html", "build/release.sh", "src/bin"
 );
 
 test.for(["make", "node tool.js", "black ."])("the guard asks to see the end of %s", async (command) => {
-  needlessEntries();
+  takeForecast();
   await verdict(workspace(BUILD), command);
-  expect(needlessEntries()).toEqual([]);
+  expect(takeForecast().needless).toEqual([]);
 });
 
 test("a workspace's script is found in a project with brackets in its name", async () => {
