@@ -23,12 +23,13 @@ export const LAZY_TABLES: LazyTable[] = Object.entries({
   "pwsh powershell cmd robocopy": () => import("./languages/powershell/shells.ts"),
   "tar bsdtar unzip zip gzip gunzip bzip2 bunzip2 xz unxz": () => import("./programs/archives.ts"),
   "curl wget http https xh": () => import("./programs/requests.ts"),
+  "turbo nx lerna": () => import("./programs/monorepos.ts"),
   "rsync scp": () => import("./programs/rsync.ts"),
   "gh glab bfg cargo jj hg sl": () => import("./programs/forges.ts"),
   "docker podman nerdctl finch docker-compose podman-compose vagrant virsh VBoxManage wsl": () =>
     import("./programs/containers.ts"),
   [`pg_dump pg_dumpall mysqldump mariadb-dump ssh-keygen create-vite fallocate yq sd dd patch apply_patch
-    applypatch`]: () => import("./programs/outputs.ts"),
+    applypatch venv virtualenv`]: () => import("./programs/outputs.ts"),
   [`prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm knex
     mikro-orm ace rails rake manage.py django-admin django alembic flask artisan sail console symfony doctrine
     wp drush mix dotnet dotnet-ef flyway liquibase mvn mvnw gradle gradlew diesel sqlx sea-orm-cli dbmate

@@ -13,6 +13,7 @@ const files = {
     },
   },
   "tools/packages/web/package.json": { name: "web", scripts: { reset: "rm ../../../.env" } },
+  "tools/packages/api/package.json": { name: "api", scripts: { tidy: "rm -rf dist" } },
   "tools/clean.sh": '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "$0")/.."\nrm -rf "${1:-dist}"\n',
   "tools/windows.sh": "#!/bin/sh\r\nrm -rf notes\r\n",
   "tools/lib.sh": 'ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"\nwipe() { rm -rf "$ROOT/$1"; }\n',
@@ -92,6 +93,29 @@ const tables = {
     ask  cd tools && npm run reset -w web
     ask  cd tools && pnpm -r reset
     ask  cd tools && yarn workspace web reset
+    ask  cd tools/packages/api && pnpm --filter web reset
+    ask  cd tools && turbo reset
+    ask  cd tools && npx turbo run build reset --filter=web --concurrency 2
+    ask  turbo --cwd tools run web#reset
+    ask  cd tools && turbo run tidy -- ../../../notes
+    ask  cd tools && lerna run reset --scope web
+    ask  cd tools && lerna exec -- rm ../../../.env
+    ask  cd tools && nx run web:reset
+    ask  cd tools && nx tidy api -- ../../../notes
+    ask  cd tools && nx run-many -t build reset -p api web --parallel 2
+    ask  cd tools && nx affected --targets=build,reset
+    ask  cd tools && nx run api:db-drop
+    deny python3 -m venv --clear .
+    ask  virtualenv -p python3 --clear notes
+    pass cd tools && turbo run reset --filter api
+    pass cd tools && turbo run reset --dry-run=json
+    pass cd tools && turbo run nuke --help
+    pass cd tools && turbo run build tidy
+    pass cd tools && lerna run reset --scope=api
+    pass cd tools && nx run-many -t reset -p api
+    pass cd tools && nx reset
+    pass python3 -m venv notes
+    pass python3 -m venv --clear .venv
     ask  tools/clean.sh notes
     ask  cd src && bash ../tools/clean.sh data
     ask  sh tools/windows.sh

@@ -40,14 +40,17 @@ const fallocate: Handler = (call) => {
   for (const file of args.operands) call.affect(erases ? "overwrite" : "edit", file);
 };
 
-const createVite: Handler = (call) => {
-  const args = call.parse("-t --template");
-  const [folder] = args.operands;
-  if (!folder || !args.has("--overwrite")) return;
-  for (const { name } of call.list(folder)) {
-    if (name !== ".git") call.affect("delete", `${folder}/${name}`, { recursive: true });
-  }
-};
+/** A tool that sets up a folder, and with `option` first deletes all in it that is not `kept`. */
+function empties(option: string, valued: string, kept?: string): Handler {
+  return (call) => {
+    const { operands, has } = call.parse(valued);
+    const [folder] = operands;
+    if (!folder || !has(option)) return;
+    for (const { name } of call.list(folder)) {
+      if (name !== kept) call.affect("delete", `${folder}/${name}`, { recursive: true });
+    }
+  };
+}
 
 export default {
   "pg_dump pg_dumpall": dumps("-f --file", (args) => args.some((word) => /^(?:-c|--clean)$/.test(word))),
@@ -56,7 +59,8 @@ export default {
     (args) => !args.some((word) => /^(?:-t|--no-create-info|--skip-add-drop-table)$/.test(word)),
   ),
   "ssh-keygen": sshKeygen,
-  "create-vite": createVite,
+  "create-vite": empties("--overwrite", "-t --template", ".git"),
+  "venv virtualenv": empties("--clear", "-p --python --prompt"),
   fallocate,
   dd(call) {
     const operand = (name: string): string | undefined =>

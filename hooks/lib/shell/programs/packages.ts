@@ -42,20 +42,29 @@ function nearestPackage(call: Call, start: string): Package | undefined {
   return folder === undefined ? undefined : readPackage(call, folder);
 }
 
-/** The workspaces that the filters name. A filter that is more than a name or a path names them all. */
-function workspaces(call: Call, root: Package, filters: string[]): Package[] {
-  const listed = Array.isArray(root.workspaces) ? root.workspaces : root.workspaces?.packages;
-  const yaml = call.readFile(join(root.folder, "pnpm-workspace.yaml")) ?? "";
-  const patterns =
-    listed ?? Array.from(yaml.matchAll(/^\s*-\s*["']?([^"'\s]+)/gm), ([, pattern]) => pattern!);
+function workspacePatterns(call: Call, folder: string): string[] {
+  const declared = readPackage(call, folder)?.workspaces;
+  const yaml = call.readFile(join(folder, "pnpm-workspace.yaml")) ?? "";
+  const listed = Array.isArray(declared) ? declared : declared?.packages;
+  return listed ?? Array.from(yaml.matchAll(/^\s*-\s*["']?([^"'\s]+)/gm), ([, pattern]) => pattern!);
+}
+
+/**
+ * The packages that the filters name, of the workspace around `start`. A filter that is more than a name or a
+ * path names them all.
+ */
+export function workspaces(call: Call, start: string, filters: string[]): Package[] {
+  const folders = isKnown(call.path(start)) ? ancestors(call.path(`${start}/`)) : [];
+  const root = folders.find((folder) => workspacePatterns(call, folder).length > 0);
+  if (!root) return [];
   const isChosen = ({ name, folder }: Package): boolean =>
     filters.length === 0 ||
     filters.some(
       (each) =>
         /[*!]|\.\.\./.test(each) || [name, basename(folder)].includes(each) || folder === call.path(each),
     );
-  const top = quotePattern(toPosix(root.folder));
-  return patterns
+  const top = quotePattern(toPosix(root));
+  return workspacePatterns(call, root)
     .flatMap((pattern) => call.glob(`${top}/${String(pattern).replace("**", "*")}/package.json`))
     .flatMap((file) => readPackage(call, call.path(dirname(file))) ?? [])
     .filter(isChosen);
@@ -90,17 +99,22 @@ function runPackage(call: Call, args: string[], cwd?: string): void {
     call.run([program.replace(/(?<=.)@[^/]*$/, ""), ...(rest[0] === "--" ? rest.slice(1) : rest)], { cwd });
 }
 
+/** Returns whether any of the packages has the script. */
+export function runInEach(call: Call, packages: Package[], name: string, args: string[]): boolean {
+  const steps = [`pre${name}`, name, `post${name}`];
+  return packages.filter((each) => runScripts(call, each, steps, [name, ...args])).length > 0;
+}
+
 /** `words` are the script's name and its arguments. */
 function runNamedScript(call: Call, packages: Package[], words: string[], cwd: string): void {
   const isNpm = call.command.name === "npm";
   const [name, ...given] = parseArguments(words, { ordered: !isNpm, valued: valuedFor(call) }).operands;
   if (!name) return;
   const args = given[0] === "--" ? given.slice(1) : given;
-  const steps = [`pre${name}`, name, `post${name}`];
-  const ran = packages.filter((each) => runScripts(call, each, steps, [name, ...args]));
+  const ran = runInEach(call, packages, name, args);
   // The others fall back on an installed program of that name.
   const isVerb = Object.values(BUILT_IN).some((verbs) => verbs.includes(name));
-  if (ran.length === 0 && !isNpm && !isVerb)
+  if (!ran && !isNpm && !isVerb)
     call.run([...(/\.[cm]?[jt]sx?$/.test(name) ? ["node"] : []), name, ...args], { cwd });
 }
 
@@ -118,7 +132,7 @@ function packageManager(call: Call): void {
   const start = value("--prefix -C --dir --cwd") ?? ".";
   const root = isKnown(call.path(start)) ? nearestPackage(call, start) : undefined;
   const isSpread = filters.length > 0 || has("--workspaces -r --recursive") || call.args.includes("-ws");
-  const packages = root && isSpread ? workspaces(call, root, filters) : root ? [root] : [];
+  const packages = isSpread ? workspaces(call, start, filters) : root ? [root] : [];
 
   if (verb === "unpublish" && !call.args.includes("--dry-run")) {
     call.lose({ what: "a published package that others may depend on", instead: "Deprecate it instead." });
