@@ -14,12 +14,14 @@ const STAND_INS = [
     code: `export { clone, command, constructArgumentList, mapToNotifySend }
       from ${JSON.stringify(packagePath("node_modules/node-notifier/lib/utils.js"))};`,
   },
-  // Only the labels of reference links need this table of entities, and a converted web page has none.
-  {
-    id: "micromark-util-decode-string",
-    from: "mdast-util-to-markdown",
-    code: "export const decodeString = String;",
-  },
+  // These write reference links, whose labels need a table of entities. A converted web page has none.
+  ...["./definition.js", "./image-reference.js", "./link-reference.js", "./util/association.js"].map(
+    (id) => ({
+      id,
+      from: "mdast-util-to-markdown",
+      code: "export let association, definition, imageReference, linkReference;",
+    }),
+  ),
   { id: "@ungap/structured-clone", from: "hast-util-to-mdast", code: "export default structuredClone;" },
 ];
 const STAND_IN = "\0stand-in:";

@@ -3,10 +3,12 @@ import type { Call, Handlers } from "../call.ts";
 import { runInEach, workspaces } from "./packages.ts";
 import { destroysByName } from "./verbs.ts";
 
+type Task = [name: string, filters: string[]];
+
 const PREVIEW = /^--(?:dry|dry-run|graph)(?:=|$)/;
 
 /** A task that is no package's script may be defined elsewhere, and only its name is left to judge. */
-function runTasks(call: Call, tasks: [name: string, filters: string[]][], start = "."): void {
+function runTasks(call: Call, tasks: Task[], start = "."): void {
   if (call.args.some((word) => PREVIEW.test(word))) return;
   const args = call.args.slice(call.args.indexOf("--") + 1 || Infinity);
   const ran = tasks.filter(([name, filters]) =>
@@ -15,11 +17,19 @@ function runTasks(call: Call, tasks: [name: string, filters: string[]][], start 
   if (ran.length === 0) destroysByName(call);
 }
 
+/** An option of Nx takes several words, and may also be spelled `-t=a,b`. */
+function listAfter(option: RegExp, args: string[]): string[] {
+  const words = args.flatMap((word) => word.split(/(?<=^-[\w-]+)=|,/));
+  const after = words.slice(words.findIndex((word) => option.test(word)) + 1 || Infinity);
+  const end = after.findIndex((word) => word.startsWith("-"));
+  return end < 0 ? after : after.slice(0, end);
+}
+
 export default {
   turbo(call) {
     const { operands, dashes, value, values } = call.parse("-F --filter --cwd");
     const names = operands.slice(/^(?:run|watch)$/.test(operands[0] ?? "") ? 1 : 0, dashes);
-    const tasks = names.map((each): [string, string[]] => {
+    const tasks = names.map((each): Task => {
       const [name, inPackage] = each.split("#").reverse();
       return [name!, inPackage ? [inPackage] : values("-F --filter")];
     });
@@ -34,25 +44,13 @@ export default {
         call.script([name, ...rest].join(" "), { cwd: folder });
   },
   nx(call) {
-    // These options take several words, and may also be spelled `-t=a,b`.
-    const words = call.args.flatMap((word) => word.split(/(?<=^-[\w-]+)=|,/));
-    const listed = (option: RegExp): string[] => {
-      const after = words.slice(words.findIndex((word) => option.test(word)) + 1 || Infinity);
-      return after.slice(
-        0,
-        [...after, "-"].findIndex((word) => word.startsWith("-")),
-      );
-    };
-    const [verb = "", project] = call.parse("-c --configuration").operands;
-    const [owner, target = ""] = (verb === "run" ? (project ?? "") : `${project ?? "."}:${verb}`).split(
-      /:(.*)/,
-    );
-    const isMany = verb === "run-many" || verb === "affected";
-    const filters = isMany ? listed(/^(?:-p|--projects)$/) : [owner!];
-    const targets = isMany ? listed(/^(?:-t|--targets?)$/) : [target];
-    runTasks(
-      call,
-      targets.map((name) => [name, filters]),
-    );
+    const [verb = "", operand = "."] = call.parse("-c --configuration").operands;
+    if (verb === "run-many" || verb === "affected") {
+      const projects = listAfter(/^(?:-p|--projects)$/, call.args);
+      const tasks = listAfter(/^(?:-t|--targets?)$/, call.args).map((name): Task => [name, projects]);
+      return runTasks(call, tasks);
+    }
+    const [project, target = ""] = verb === "run" ? operand.split(/:(.*)/) : [operand, verb];
+    runTasks(call, [[target, [project!]]]);
   },
 } satisfies Handlers;
