@@ -34,6 +34,19 @@ test.for([
   ]);
 });
 
+test.for([
+  { own: { test: "vitest" }, expected: ["lib", ..."0123456789"] },
+  { own: {}, expected: ["."] },
+])("the packages that use a changed one are tested once, and ten at most", ({ own, expected }) => {
+  const user = { scripts: { test: "vitest" }, dependencies: { lib: "*" } };
+  const users = [..."0123456789x"].map((name) => [`${name}/package.json`, user]);
+  const files = { "lib/package.json": { name: "lib", scripts: own }, "lib/a.js": "" };
+  const space = workspace({ ...scripts({ test: "turbo test" }), ...files, ...Object.fromEntries(users) });
+  space.link("vitest");
+  const planned = planTests(space.project, [space.path("lib/a.js")]);
+  expect(planned.map(({ folder }) => folder)).toEqual(expected.map((name) => space.path(name)));
+});
+
 const chatter = (word) => Array.from({ length: 2000 }, (_, index) => `${word} ${index}`);
 
 test("a long output is cut to its first failure and its summary", () => {

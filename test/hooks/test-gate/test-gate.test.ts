@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { byPerson } from "../../support/agent.ts";
 import { madeUp } from "../../support/credentials.ts";
@@ -45,6 +46,27 @@ test("adds two numbers", () => expect(sum(1, 2)).toBe(3));`,
       notice: expect.stringMatching(/without the agent's changes too: .*is unrelated$/),
     });
   });
+});
+
+test("a change that breaks only a package that depends on it holds the agent", async () => {
+  const vitest = { test: "vitest --globals" };
+  const files = {
+    "package.json": { workspaces: ["*"] },
+    "math/package.json": { name: "math", main: "sum.js", type: "module", scripts: vitest },
+    "math/sum.js": "export const sum = (a, b) => a + b;\n",
+    "math/sum.test.js": 'import { sum } from "./sum.js"; test("zero", () => expect(sum(1, 0)).toBe(1));',
+    "cart/package.json": { name: "cart", main: "total.js", type: "module", dependencies: { math: "*" } },
+    "cart/total.js": 'export { sum as total } from "math";\n',
+    "shop/package.json": { scripts: vitest, dependencies: { cart: "*" } },
+    "shop/a.test.js": 'import { total } from "cart"; test("adds up", () => expect(total(1, 2)).toBe(3));',
+    "browser/package.json": { scripts: { test: "exit 1" }, dependencies: { math: "*" } },
+  };
+  const { space, agent } = toolProject(["test-gate"], files, ["vitest"]);
+  for (const name of ["math", "cart"]) symlinkSync(`../${name}`, space.path(`node_modules/${name}`));
+  await agent.edit("math/sum.js", "a + b", "a - b");
+  expect((await agent.stop()).reason).toMatch(/^\[test-gate\] Tests fail in shop\.[^]*adds up/);
+  await agent.edit("math/sum.js", "a - b", "b + a");
+  expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
 });
 
 test("runs the project's script, gives up after three attempts and tells the person", async () => {

@@ -29,7 +29,7 @@ const ONLY_A_RUNNER =
   /^((?:cross-env )?(?:\w+=(?:"[^"]*"|'[^']*'|\S*) )*)(vitest|jest)(?: run)?((?: [^;&|<>]*)?)$/;
 const COVERAGE_FLAG = / --coverage(?:\.enabled)?(?:=\S+)?(?= |$)/g;
 // An import graph does not show who depends on a config, a fixture or a file that is gone.
-const isImported = (path: string): boolean =>
+export const isImported = (path: string): boolean =>
   /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path) && !/(?:config|setup)[^\\/]*$/i.test(path) && existsSync(path);
 
 function testScript(folder: string): { text: string; hasPreparation: boolean } | undefined {
@@ -61,4 +61,9 @@ export function nodeTests(folder: string, changed: string[]): string | undefined
     .replace(COVERAGE_FLAG, "")
     .replace(/ --(?:run|ci|pass-?with-?no-?tests)(?:=\S+)?(?= |$)/gi, "");
   return `${start} ${own}${rest}`;
+}
+
+/** Whether the package can run only the tests that import these files from outside it. Jest does not look there. */
+export function followsImports(folder: string, files: string[]): boolean {
+  return nodeTests(folder, files)?.includes(RUNNERS[0]!.related) ?? false;
 }

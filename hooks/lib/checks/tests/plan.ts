@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shellQuote } from "../../system/command-line.ts";
 import { readText } from "../../system/files.ts";
-import { toPosix } from "../../system/paths.ts";
+import { isInside, toPosix } from "../../system/paths.ts";
 import { foldersUp, pythonProgram } from "../tools/find.ts";
 import { firstPresent, pythonSetupMatches } from "../tools/known.ts";
-import { nodeTests } from "./node-tests.ts";
+import { importersOf } from "./importers.ts";
+import { followsImports, isImported, nodeTests } from "./node-tests.ts";
 
 export interface TestRun {
   folder: string;
@@ -19,6 +20,9 @@ interface Toolchain {
   command: (folder: string, changed: string[], project: string) => string | undefined;
 }
 
+/** Each costs a start of the runner, and running out of time would hold the agent. */
+const MAX_IMPORTERS = 10;
+
 const given =
   (marker: string, command: string): Toolchain["command"] =>
   (folder) =>
@@ -30,8 +34,9 @@ function pytest(folder: string, _: string[], project: string): string | undefine
   return isUsed ? `${shellQuote(toPosix(pythonProgram("pytest", project, folder)))} -q` : undefined;
 }
 
+const NODE: Toolchain = { files: /\.(?:[cm]?[jt]sx?|vue|svelte)$/, command: nodeTests };
 const LANGUAGES: Toolchain[] = [
-  { files: /\.(?:[cm]?[jt]sx?|vue|svelte)$/, command: nodeTests },
+  NODE,
   { files: /\.pyi?$/, command: pytest },
   { files: /\.go$/, command: given("go.mod", "go test ./...") },
   { files: /\.rs$/, command: given("Cargo.toml", "cargo test --no-fail-fast") },
@@ -56,17 +61,26 @@ function ownerOf(project: string, path: string): { folder: string; toolchain: To
 }
 
 export function planTests(project: string, changed: string[]): TestRun[] {
-  const groups: { folder: string; toolchain: Toolchain; files: string[] }[] = [];
+  const groups: { folder: string; toolchain: Toolchain; files: Set<string> }[] = [];
+  function add(folder: string, toolchain: Toolchain, path: string): void {
+    const group = groups.find((each) => each.folder === folder && each.toolchain === toolchain);
+    if (group) group.files.add(path);
+    else groups.push({ folder, toolchain, files: new Set([path]) });
+  }
   for (const path of changed) {
     const owner = ownerOf(project, path);
-    const group = groups.find(
-      ({ folder, toolchain }) => folder === owner?.folder && toolchain === owner.toolchain,
-    );
-    if (group) group.files.push(path);
-    else if (owner) groups.push({ ...owner, files: [path] });
+    if (owner) add(owner.folder, owner.toolchain, path);
   }
+  // Tests that run from a folder above a package have its tests among them.
+  const isCovered = (folder: string, path: string): boolean =>
+    groups.some((each) => each.files.has(path) && isInside(each.folder, folder));
+  const importers = [...importersOf(foldersUp(project, project).at(-1)!, changed.filter(isImported))].filter(
+    ([folder, files]) => followsImports(folder, files) && !files.every((path) => isCovered(folder, path)),
+  );
+  for (const [folder, files] of importers.slice(0, MAX_IMPORTERS))
+    for (const path of files) add(folder, NODE, path);
   return groups.map(({ folder, toolchain, files }) => ({
     folder,
-    command: toolchain.command(folder, files, project)!,
+    command: toolchain.command(folder, [...files], project)!,
   }));
 }
