@@ -35,11 +35,11 @@ test.for([
 });
 
 test.for([
-  { own: { test: "vitest" }, expected: ["lib", ..."0123456789"] },
+  { own: { test: "vitest" }, expected: ["lib", ..."0123456789".split("")] },
   { own: {}, expected: ["."] },
 ])("the packages that use a changed one are tested once, and ten at most", ({ own, expected }) => {
   const user = { scripts: { test: "vitest" }, dependencies: { lib: "*" } };
-  const users = [..."0123456789x"].map((name) => [`${name}/package.json`, user]);
+  const users = "0123456789x".split("").map((name) => [`${name}/package.json`, user]);
   const files = { "lib/package.json": { name: "lib", scripts: own }, "lib/a.js": "" };
   const space = workspace({ ...scripts({ test: "turbo test" }), ...files, ...Object.fromEntries(users) });
   space.link("vitest");
