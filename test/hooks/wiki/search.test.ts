@@ -99,3 +99,9 @@ test("without pdftotext, search names the PDFs that it could not read", async ()
   const { stdout } = await project.wiki(["search", "zebra"], { env: { PATH: project.home } });
   expect(stdout).toMatch(/Nothing matches[^]*pdftotext.*raw\/team\/paper.pdf/);
 });
+
+test("a search in a scene that does not exist says so", async () => {
+  const searchIn = async (scene) => (await space.wiki(["search", "unheard", "--scene", scene])).stdout;
+  expect(await searchIn("taem")).toContain('There is no scene "taem". Did you mean "team"?');
+  expect(await searchIn("team")).toBe("Nothing matches.\n");
+});

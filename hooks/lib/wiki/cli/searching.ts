@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { UsageError } from "../../system/errors.ts";
-import { listSome } from "../../system/text.ts";
+import { listSome, suggestion } from "../../system/text.ts";
+import { entriesOf } from "../../system/walk.ts";
 import type { Call } from "../commands.ts";
 import { search, searchSources } from "../search/search.ts";
 import { vaultPath } from "../vault.ts";
@@ -27,6 +28,9 @@ export async function searchCommand(call: Call): Promise<void> {
   ]);
   if (hits.length === 0) lines.push("Nothing matches.");
   else if (pages.length === 0 && !call.flags.sources) lines.unshift("No page matches. These sources do:");
+  const scenes = ["wiki", "raw"].flatMap((top) => entriesOf(`${vault.root}/${top}`).map(({ name }) => name));
+  if (scene && !scenes.includes(vault.scene))
+    lines.push(`There is no scene "${vault.scene}".${suggestion(vault.scene, scenes)}`);
   if (unread.length > 0)
     lines.push(
       `Searched by name only, since pdftotext (Poppler) is missing or found no text: ${listSome(unread)}`,
