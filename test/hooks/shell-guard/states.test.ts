@@ -221,3 +221,10 @@ test("git diff shows nothing of a secret file that git does not track", async ()
   space.git("add", "-f", ".env");
   expect(await decision()).toBeDefined();
 });
+
+test("a linked worktree's stale lock may be removed, and its index may not", async () => {
+  const space = project("git worktree add ../linked; touch .git/worktrees/linked/index.lock");
+  const linked = { ...space, project: space.path("../linked") };
+  expect(await verdict(linked, 'rm -f "$(git rev-parse --git-dir)/index.lock"')).toBe("pass");
+  expect(await verdict(linked, 'rm -f "$(git rev-parse --git-dir)/index"')).toBe("ask");
+});

@@ -16,7 +16,7 @@ import {
   lostFiles,
   worstOf,
 } from "./finding.ts";
-import { canonical, isProjectWorktree, relativeName, zoneOf } from "./places.ts";
+import { canonical, isGitLock, isProjectWorktree, relativeName, zoneOf } from "./places.ts";
 import {
   type GitState,
   isAlwaysRemade,
@@ -168,6 +168,7 @@ export function assessPath(
     if (survey.isDisposable?.(path, stats?.isDirectory())) return harmless("marked as disposable");
     if (zone === "temp") return harmless("in a temp folder");
     if (zone === "project") return assessInProject(survey, path, risk);
+    if (isGitLock(survey, path)) return harmless("git's own scratch file");
     // Another worktree counts as the project for a command that works in it.
     const tree = isKnown(command.cwd) ? repositoryRoot(command.cwd) : undefined;
     const isInWorktree = tree && tree !== path && covers(tree, path) && isProjectWorktree(survey, tree);

@@ -91,6 +91,12 @@ export function isProjectWorktree({ project }: Places, root: string): boolean {
   return own !== undefined && commonGitFolder(own) === commonGitFolder(root);
 }
 
+/** A linked worktree's own lock files lie outside it. */
+export function isGitLock({ project }: Places, path: string): boolean {
+  const root = path.endsWith(".lock") && repositoryRoot(project);
+  return !!root && covers(commonGitFolder(root), path);
+}
+
 export function relativeName(folder: string, path: string): string {
   // `relative` is too slow for every file of a large tree.
   const start = childPath(folder, "");
