@@ -145,3 +145,13 @@ test("a command that writes many files starts the linter no more often than one 
   expect(few).toBeGreaterThan(0);
   expect(await runsFor(12)).toBe(few);
 });
+
+test("a finding that has no fix costs one pass over the edited text", async () => {
+  const config = `import { appendFileSync } from "node:fs";
+const count = { create: ({ sourceCode }) => (appendFileSync("passes.txt", sourceCode.text), {}) };
+export default [{ plugins: { own: { rules: { count } } }, rules: { "own/count": 2, "no-undef": 2 } }];`;
+  const files = { ...patient(), "eslint.config.mjs": config, "a.js": "// end\n" };
+  const { space, agent } = toolProject(["lint"], files, ["eslint"]);
+  expect((await agent.edit("a.js", "// end", "missing();")).context).toContain("'missing' is not defined");
+  expect(space.read("passes.txt").match(/missing/g)).toHaveLength(1);
+});

@@ -8,7 +8,7 @@ import { limitToTouchedLines } from "../format/touched-lines.ts";
 import { foldersUp, type Use } from "../tools/find.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { type Linter, SYNTAX, UNUSED_NAME } from "./linter.ts";
+import { type Linter, type LinterMessage, SYNTAX, UNUSED_NAME } from "./linter.ts";
 import { isLeftOutByScripts } from "./script-paths.ts";
 
 export interface ChangedFile {
@@ -17,9 +17,11 @@ export interface ChangedFile {
   before?: string;
 }
 
+type LintFinding = PlacedFinding & Pick<LinterMessage, "hasNoFix">;
+
 const STRICT = /(?:max|deny|error-on)-?warnings/i;
 const MAX_REMEMBERED = 100;
-const remembered = new Map<string, PlacedFinding[]>();
+const remembered = new Map<string, LintFinding[]>();
 
 /** Forgets everything on request, or once it is mostly about texts that are gone. */
 export function forgetFindings(all: boolean, changedFiles: number): void {
@@ -30,7 +32,7 @@ export async function findingsIn(
   sources: Source[],
   { tool, folder }: Use<Linter>,
   context: ServiceContext,
-): Promise<PlacedFinding[]> {
+): Promise<LintFinding[]> {
   const configs = foldersUp(context.project, folder).flatMap((each) =>
     tool.configs.map((name) => join(each, name)),
   );
@@ -48,8 +50,9 @@ export async function findingsIn(
     const isLeftOut = own.length > 0 && isLeftOutByScripts(tool.name.toLowerCase(), path, context.project);
     const findings = own
       .sort((a, b) => a.line - b.line || a.column - b.column)
-      .map(({ code, message, line, column, endColumn, isWarning }) => ({
+      .map(({ code, message, line, column, endColumn, isWarning, hasNoFix }) => ({
         path,
+        hasNoFix,
         isWarning: isLeftOut || (isWarning && !failsOnWarnings),
         code,
         message,
@@ -74,8 +77,8 @@ export async function newIn(
   files: ChangedFile[],
   use: Use<Linter>,
   context: ServiceContext,
-): Promise<PlacedFinding[]> {
-  const lint = (when: "now" | "before", some: ChangedFile[]): Promise<PlacedFinding[]> =>
+): Promise<LintFinding[]> {
+  const lint = (when: "now" | "before", some: ChangedFile[]): Promise<LintFinding[]> =>
     findingsIn(
       some.flatMap(({ path, [when]: text }) => (text === undefined ? [] : { path, text })),
       use,
@@ -113,8 +116,9 @@ export async function fixed(
 ): Promise<string> {
   const { path, now, before = "" } = file;
   const findings = await newIn([file], use, context);
-  if (findings.some(({ code }) => code === SYNTAX) || (findings.length === 0 && !use.tool.fixesMore))
-    return now;
+  const mayFix =
+    use.tool.fixesMore || findings.some(({ code, hasNoFix }) => !hasNoFix && !UNUSED_NAME.test(code));
+  if (!mayFix || findings.some(({ code }) => code === SYNTAX)) return now;
   const fix = async (text: string): Promise<string> => use.tool.fix({ path, text }, use.folder, context);
   const text = await limitToTouchedLines({ before, edited: now, whole: await fix(now) }, fix);
   // The use of a new name often arrives with the next edit, and not every linter can be told to keep it.

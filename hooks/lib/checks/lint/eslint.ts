@@ -2,7 +2,6 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import { readPackageJson } from "../../project/package-manager.ts";
-import { readText } from "../../system/files.ts";
 import { realPath } from "../../system/paths.ts";
 import { requirePackage } from "../tools/find.ts";
 import { firstPresent, npmTool, scriptNames } from "../tools/known.ts";
@@ -12,11 +11,12 @@ import { gist } from "../tools/run.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type Linter, type LinterMessage, SYNTAX, UNUSED_NAME } from "./linter.ts";
-import { updatesBefore } from "./typed-rules.ts";
+import { markOutdated, updatesBefore } from "./typed-rules.ts";
 
 interface ESLintMessage extends Pick<LinterMessage, "endColumn" | "message"> {
   ruleId: string | null;
   fatal?: boolean;
+  fix?: object;
   severity: number;
   line?: number;
   column?: number;
@@ -78,8 +78,9 @@ async function engineIn(folder: string, { project, restartOnChange }: ServiceCon
 async function lintOne(engine: Engine, { path, text }: Source): Promise<LinterMessage[]> {
   const [result] = await engine.lintText(text, { filePath: path, warnIgnored: false });
   return (result?.messages ?? []).map(
-    ({ ruleId, fatal, line = 1, column = 1, endLine, endColumn, message, severity }) => ({
+    ({ ruleId, fatal, line = 1, column = 1, endLine, endColumn, message, severity, fix }) => ({
       path,
+      hasNoFix: !fix,
       isWarning: severity === 1,
       line,
       column,
@@ -98,7 +99,8 @@ async function update(engine: Engine, source: Source, beside: string): Promise<u
   return parser?.parseForESLint?.(source.text, { ...parserOptions, filePath: source.path });
 }
 
-async function lintTogether(engine: Engine, all: Source[], folder: string): Promise<LinterMessage[]> {
+/** Brings the rules that use types up to date. Returns the sources that ESLint is to lint. */
+async function prepare(engine: Engine, all: Source[], folder: string): Promise<Source[]> {
   const [sources, typed]: [Source[], Source[]] = [[], []];
   for (const source of all) {
     const config = await engine.calculateConfigForFile(source.path);
@@ -114,9 +116,7 @@ async function lintTogether(engine: Engine, all: Source[], folder: string): Prom
   }
   for (const each of typed.length > 0 ? updatesBefore(typed, folder) : [])
     await update(engine, each, typed[0]!.path).catch(() => {});
-  const messages: LinterMessage[][] = [];
-  for (const source of sources) messages.push(await lintOne(engine, source));
-  return messages.flat();
+  return sources;
 }
 
 export const eslint: Linter = {
@@ -133,7 +133,11 @@ export const eslint: Linter = {
     // Configs and plugins look for a tsconfig or a Tailwind config where ESLint is run.
     process.chdir(folder);
     try {
-      return await lintTogether(await engineIn(folder, context), sources, folder);
+      const engine = await engineIn(folder, context);
+      const messages: LinterMessage[][] = [];
+      for (const source of await prepare(engine, sources, folder))
+        messages.push(await lintOne(engine, source));
+      return messages.flat();
     } catch (error) {
       throw new Error(`ESLint failed: ${gist(messageOf(error))}`);
     }
@@ -141,12 +145,12 @@ export const eslint: Linter = {
   async fix({ path, text }, folder, context) {
     process.chdir(folder);
     const engine = await engineIn(folder, context);
+    await prepare(engine, [{ path, text }], folder);
+    markOutdated(path);
     isFixing = true;
     const results = await engine
       .lintText(text, { filePath: path, warnIgnored: false })
       .finally(() => (isFixing = false));
-    // Rules that use types know a file as it was last linted.
-    await lintOne(engine, { path, text: readText(path) ?? text });
     return results[0]?.output ?? text;
   },
 };

@@ -13,6 +13,8 @@ export const UNRESOLVED_IMPORT = /\/no-(?:unresolved|missing-(?:import|require))
 
 export interface LinterMessage {
   isWarning?: boolean;
+  /** Set where the linter says so, which spares a run for fixes. */
+  hasNoFix?: boolean;
   path: string;
   line: number;
   column: number;

@@ -8,6 +8,7 @@ import { LIMIT_MS, type Linter, SYNTAX } from "./linter.ts";
 interface RuffDiagnostic {
   code: string | null;
   message: string;
+  fix: object | null;
   location: { row: number; column: number };
   end_location: { row: number; column: number };
 }
@@ -47,8 +48,9 @@ export const ruff: Linter = {
       const run = runRuff({ path, text }, cwd, project, "--no-fix --no-fix-only --output-format=json");
       // Older releases print nothing for a file that is excluded.
       const found = run.status === 0 && !run.stdout ? [] : parseJson<RuffDiagnostic[]>(RUFF, run);
-      return found.map(({ code, message, location: start, end_location: end }) => ({
+      return found.map(({ code, message, fix, location: start, end_location: end }) => ({
         path,
+        hasNoFix: !fix,
         line: start.row,
         column: start.column,
         endColumn: end.row === start.row ? end.column : undefined,

@@ -11,10 +11,14 @@ import { withSourcesForBuilds } from "../types/built.ts";
 import { isInside } from "../../system/paths.ts";
 
 const CODE = /\.[cm]?[jt]sx?$/;
-const NOT_AS_ON_DISK = "other text";
 
 /** The stamps of the files as the rules know them. A workspace's packages share one parser, and so this knowledge. */
 const known = new Map<string, string>();
+
+/** For a file that is linted with another text than it has on the disk. */
+export function markOutdated(path: string): void {
+  known.set(path, "other text");
+}
 
 interface System {
   fileExists: (path: string) => boolean;
@@ -54,7 +58,7 @@ export function updatesBefore(sources: Source[], folder: string): Source[] {
       outdated.push(path);
     known.set(path, stamp);
   }
-  for (const { path, text } of sources) if (text !== readText(path)) known.set(path, NOT_AS_ON_DISK);
+  for (const { path, text } of sources) if (text !== readText(path)) markOutdated(path);
   // The first source needs no update, since it is linted first.
   return [...outdated.map((path) => ({ path, text: readText(path) ?? "" })), ...sources.slice(1)];
 }
