@@ -112,7 +112,11 @@ function meantName(name: string, known: string[]): string | undefined {
 
 function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diagnosis | undefined {
   const hasLiving = listed.some((name) => known.includes(name));
-  const unknown = listed.filter((name) => !known.includes(name) && !(hasLiving && RETIRED.includes(name)));
+  // Another client's name for a tool costs nothing where this client's name is listed too.
+  const isSpare = (name: string): boolean =>
+    (hasLiving && RETIRED.includes(name)) ||
+    listed.some((other) => other !== name && other === meantName(name, known));
+  const unknown = listed.filter((name) => !known.includes(name) && !isSpare(name));
   const wrong = unknown.filter((name) => (meantName(name, known) ?? name) !== name);
   if (wrong.length > 0) {
     const corrected = listed.map((name) => (wrong.includes(name) ? meantName(name, known) : name));

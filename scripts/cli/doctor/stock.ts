@@ -10,7 +10,7 @@ const JOBS: [hook: string, events: string, sign: RegExp][] = [
   [
     "shell-guard",
     "PreToolUse",
-    /\brm(\\+s[+*]?| )+[-(.]|reset.{1,4}--hard|push.{1,12}--force|drop.{1,14}table/i,
+    /\brm(\\+s[+*]?| )+(?!-f )[-(.]|reset.{1,4}--hard|push.{1,12}--force|drop.{1,14}table/i,
   ],
   ["secret-guard", "PreToolUse", /(?<!process|meta)\.env\b|id_rsa|\.pem\b/],
   [

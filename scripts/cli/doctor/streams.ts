@@ -18,10 +18,10 @@ const DEFINES_FUNCTION = /\w ?\(\) ?\{|\bfunction |^\s*def |=>/m;
 const REFUSAL =
   /\b(?<!not |non-)(block(ed|ing)?|denied|forbidden|not allowed|refus\w+|rejected)\b|⛔|🚫|🛑/iu;
 const ADVICE =
-  /\b(warn(ing)?|remind\w*|remember|consider|suggest\w*|tip|please|forget|make sure|must|should|do not|never|(?<!no |0 )(errors?|issues|violations?)|failed|detected)\b|⚠|💡|📝|❌/iu;
-/** The hook's own trouble is for the person who debugs it. */
+  /\b(warn(ing)?|remind\w*|remember|consider|suggest\w*|tip|please|forget|make sure|must|should|do not|never|(?<!no |0 )(errors?|issues|violations?)|failed|detected)\b(?![\w-]*\.\w)|⚠|💡|📝|❌/iu;
+/** The hook's own trouble or progress is for the person who debugs it. */
 const OWN_TROUBLE =
-  /not (found|installed|available|set)|missing|skip|usage|pars(e|ing)|invalid json|failed to|could not|unable to|is required|debug|\bno \w+ (\w+ )?(detected|found)|✅|✓/i;
+  /not (found|installed|available|set)|missing|skip|usage|pars(e|ing)|invalid json|failed to|could not|unable to|is required|debug|logged|\bno \w+ (\w+ )?(detected|found)|✅|✓/i;
 const IN_HANDLER = /\b(except|catch)\b.*\n?.*\n?.*\n?.*$/;
 
 const HEARS_STDOUT = names("SessionStart UserPromptSubmit");

@@ -230,6 +230,7 @@ test.for<any>([
   on("Stop", "echo 'Remember to commit' >> notes"),
   on("WorktreeCreate", "git worktree add /tmp/a >&2 && echo /tmp/a"),
   pre(command("true", { if: "Bash(echo $(a) b(c))" })),
+  pre("true", { matcher: "Edit|str_replace_editor|Bash|bash" }),
 ])("a correct configuration gets no finding (%#)", async (settings) => {
   expect(await project(settings).check()).toMatchObject({ code: 0, findings: [] });
 });
@@ -257,6 +258,7 @@ test.for([
   ["PostToolUse", "a.sh", 'if a; then\n  b=$(cat)\nelse\n  b=$(jq .)\nfi\nc=$(echo "$b" | jq .cwd)'],
   ["Stop", "a.js", 'if (input.hook_event_name !== "Stop") use(input.tool_name);'],
   ["WorktreeCreate", "a.js", "console.log(make());"],
+  ["Stop", "a.sh", 'echo "Added to bash-errors-log.md"\necho "📝 Session logged"'],
 ])("a correct script gets no finding (%#)", async ([event, name, text]) => {
   expect((await project(...script(event, name, text)).check()).findings).toEqual([]);
 });
@@ -329,6 +331,13 @@ test("stock equivalents are named, and a repeated finding is printed once", asyn
   const { stdout } = await space.run();
   expect(stdout.replace(/\s+/g, " ")).toContain("(hookpack has: format)");
   expect(stdout.match(/^note .*/gm)).toEqual([expect.stringMatching(/:\d+, \d+$/)]);
+});
+
+test.for<[string, string[]?]>([
+  ["grep -q 'rm -rf' && exit 2", ["shell-guard"]],
+  ['rm -f "$marker"', undefined],
+])("a hook that removes its own file is not taken for a guard: %s", async ([text, stock]) => {
+  expect((await project(...script("PreToolUse", "a.sh", text)).check()).hooks[0].stock).toEqual(stock);
 });
 
 test("findings have the line in settings, in frontmatter and in a script", async () => {
