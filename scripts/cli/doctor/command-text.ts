@@ -36,6 +36,9 @@ export type Spotted = Diagnosis & { offset: number };
 const COMMENT = /^[ \t]*(?:"""[^]*?"""|(?:#|\/\/|\/\*|\*(?= |\/|\r?$)).*)/gm;
 const INCLUDES_OWN_CODE = /\b(import|require|from)\b.*["'\s]\.{1,2}[/\w]|^[ \t]*(source|\.) |sys\.path/m;
 const READ_VARIABLE = /(?:\$\{?|\$env:|process\.env\.|(?:environ|getenv)[\w.]*[[(]["'])([A-Z][A-Z_]+)/g;
+/** The stdin of a program that echo feeds is not the hook's. */
+const READS_INPUT =
+  /tool_input|hook_event_name|\$\(cat( -)?\)|stdin(?<!\b(echo|printf) .{0,100}\|[^|]{0,200})/;
 /** The client's own variables that every hook may get. */
 const FROM_CLIENT = /^CLAUDE(CODE|_(PROJECT_DIR|CONFIG_DIR|PID|EFFORT|CODE_\w+))$/;
 /** A name that is made of these words stands for a part of the event, which no variable holds. */
@@ -82,7 +85,7 @@ function isAboutEvent(name: string): boolean {
 
 function unsetVariable({ wired: { event, source }, command, text, isScript, isPartial }: Text): Spotted[] {
   // A script that also reads its input may use the variable for another host.
-  if (isScript && /tool_input|hook_event_name|stdin|\$\(cat\)/.test(text)) return [];
+  if (isScript && READS_INPUT.test(text)) return [];
   const { env } = source.document.value;
   const isCertain = (name: string): boolean => /^CLAUDE_(PLUGIN_|ENV_FILE$)/.test(name) || isAboutEvent(name);
   const isUnset = (name: string): boolean => {

@@ -133,6 +133,10 @@ const FAULTS: [string, any, object?][] = [
     "a second time",
     ...script("PreToolUse", "a.sh", "a=$(jq -r .tool_name)\n[ $a ] || exit 0\nb=$(jq -r '.cwd // empty')"),
   ],
+  [
+    "CLAUDE_TOOL_INPUT",
+    ...script("PreToolUse", "a.sh", 'echo "$CLAUDE_TOOL_INPUT" | python3 -c "json.load(sys.stdin)"'),
+  ],
   ["a second time", pre("a=$(cat); b=$(cat)")],
   ["is null", on("UserPromptSubmit", says({ decision: null }))],
   ["CLAUDE_TOOL_FILE_PATH", on("PostToolUse", 'cat "$CLAUDE_TOOL_FILE_PATH"')],
@@ -259,6 +263,7 @@ test.for([
   ["Stop", "a.js", 'if (input.hook_event_name !== "Stop") use(input.tool_name);'],
   ["WorktreeCreate", "a.js", "console.log(make());"],
   ["Stop", "a.sh", 'echo "Added to bash-errors-log.md"\necho "📝 Session logged"'],
+  ["UserPromptSubmit", "a.sh", 'a=$(python3 -c "json.load(sys.stdin)")\nuse "${a:-$CLAUDE_USER_PROMPT}"'],
 ])("a correct script gets no finding (%#)", async ([event, name, text]) => {
   expect((await project(...script(event, name, text)).check()).findings).toEqual([]);
 });
