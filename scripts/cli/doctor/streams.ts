@@ -18,7 +18,7 @@ const DEFINES_FUNCTION = /\w ?\(\) ?\{|\bfunction |^\s*def |=>/m;
 const REFUSAL =
   /\b(?<!not |non-)(block(ed|ing)?|denied|forbidden|not allowed|refus\w+|rejected)\b|⛔|🚫|🛑/iu;
 const ADVICE =
-  /\b(warn(ing)?|remind\w*|remember|consider|suggest\w*|tip|please|forget|make sure|must|should|do not|never|(?<!no |0 )(errors?|issues|violations?)|failed|detected)\b(?![\w-]*\.\w)|⚠|💡|📝|❌/iu;
+  /\b(warn(ing)?|remind\w*|remember|consider|suggest\w*|tip|please|forget|make sure|must|should|do not|never|(?<!no |0 )(warnings|errors?|issues|violations?)|failed|detected)\b(?![\w-]*\.\w)|⚠|💡|📝|❌/iu;
 /** The hook's own trouble or progress is for the person who debugs it. */
 const OWN_TROUBLE =
   /not (found|installed|available|set)|missing|skip|usage|pars(e|ing)|invalid json|failed to|could not|unable to|is required|debug|logged|\bno \w+ (\w+ )?(detected|found)|✅|✓/i;
@@ -31,9 +31,10 @@ const AFTER_WORK = names("PostToolUse PostToolBatch Stop SubagentStop");
 const HEARD = [...HEARS_STDOUT, ...CAN_REFUSE, ...HEARS_EXIT_2, ...AFTER_WORK];
 
 const CHECKER =
-  /(?<=(^|[;&|(]|\b(npx|bunx|pnpm|yarn|exec|run|then|xargs)) *)(tsc|eslint|mypy|pyright|pytest|ruff check|go vet|cargo (check|clippy)|(npm|pnpm|yarn|bun) (run )?(typecheck|lint|test))(?![\w./:=|)-])/m;
+  /(?<=(^|[;&|(]|\b(npx|bunx|pnpm|yarn|exec|run|then|xargs)) *|^(\.\/)?bin\/)(tsc|[a-z-]{1,20}lint|mypy|pyright|pytest|rubocop|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun) (run )?(typecheck|lint|test))(?![\w./:=|)-])/m;
 /** The checker is run for what it writes, or its own exit code may be 2. */
-const CHECKER_IS_USED = /--fix|--write|--outDir|--build|>&2|stderr|(?<!2)>>? *(?!&|\/dev\/null)\S/;
+const CHECKER_IS_USED =
+  /--fix|--write|auto-?correct| -[aAF]\b|--outDir|--build|>&2|stderr|(?<!2)>>? *(?!&|\/dev\/null)\S/;
 
 const SHELL_READ =
   /(?<=\$\( ?|^(?<!\n)|; |&& )(?:cat|jq(?: -\w+)* (?:'[^']*'|"[^"]*"|\.[\w.]*))(?: 2>\S+?)?(?= ?[)|;]| > |$)/gm;
@@ -91,7 +92,7 @@ export function lostMessages(hook: Text): Spotted[] {
     }
     if (answers || (!refuses && (isOwnTrouble || !ADVICE.test(words)))) return false;
     if (exit === "1") {
-      if (CAN_REFUSE.includes(event)) return (refuses || isMute) && EXIT_1;
+      if (CAN_REFUSE.includes(event)) return (refuses || signals.length === 0) && EXIT_1;
       const problem = "It reports with exit code 1.";
       return AFTER_WORK.includes(event) && { ...EXIT_1, problem, consequence: NEVER_SEEN };
     }

@@ -137,6 +137,14 @@ const FAULTS: [string, any, object?][] = [
     "CLAUDE_TOOL_INPUT",
     ...script("PreToolUse", "a.sh", 'echo "$CLAUDE_TOOL_INPUT" | python3 -c "json.load(sys.stdin)"'),
   ],
+  ...["go test ./...", "swiftlint lint --quiet 2>&1 || true", "bin/rubocop"].map(
+    (text): [string, any, object] => ["goes to standard output", ...script("Stop", "a.sh", text)],
+  ),
+  ["passes no such text", ...script("PostToolUse", "a.sh", 'printf "SQL warnings: %s" "$found"')],
+  [
+    "refuses with exit code 1",
+    ...script("PreToolUse", "a.sh", '. ~/.cargo/env\na || { echo "Check failed"; exit 1; }'),
+  ],
   ["a second time", pre("a=$(cat); b=$(cat)")],
   ["is null", on("UserPromptSubmit", says({ decision: null }))],
   ["CLAUDE_TOOL_FILE_PATH", on("PostToolUse", 'cat "$CLAUDE_TOOL_FILE_PATH"')],
@@ -264,6 +272,7 @@ test.for([
   ["WorktreeCreate", "a.js", "console.log(make());"],
   ["Stop", "a.sh", 'echo "Added to bash-errors-log.md"\necho "📝 Session logged"'],
   ["UserPromptSubmit", "a.sh", 'a=$(python3 -c "json.load(sys.stdin)")\nuse "${a:-$CLAUDE_USER_PROMPT}"'],
+  ["PostToolUse", "a.sh", 'bundle exec rubocop -A "$file"\necho "Done, 0 warnings"'],
 ])("a correct script gets no finding (%#)", async ([event, name, text]) => {
   expect((await project(...script(event, name, text)).check()).findings).toEqual([]);
 });
