@@ -96,6 +96,16 @@ test.for([
   expect(findings.length === 0).toBe(run.saw.includes("Remember 42"));
 });
 
+test.for([
+  { continue: false },
+  { continue: false, decision: "block" },
+  { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "escalate" } },
+])("whether an answer stops the call: %j", async (answer) => {
+  const settings = { hooks: { PreToolUse: [group(`echo '${JSON.stringify(answer)}'`)] } };
+  const { space, findings } = await bothViews(settings, "touch called");
+  expect(findings.length === 0).toBe(!space.exists("called"));
+});
+
 test.for(["python3 gone.py", "sh gone.sh", "bash gone.sh", "echo 'open"])(
   "whether prompts are blocked: %s",
   async (command) => {

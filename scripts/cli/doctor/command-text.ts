@@ -1,5 +1,6 @@
 /** What shows in the text of an entry's command, or of the script that it runs. */
 import { basename } from "node:path";
+import { listedNames } from "../../../hooks/lib/clients/matching.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { ENV_FILE_EVENTS } from "../client/names.ts";
@@ -56,9 +57,11 @@ function deadRecipes({
   failureBlocks,
 }: Text): Spotted[] {
   return RECIPES.flatMap((recipe) => {
-    const { sign, unless, events, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis } = recipe;
+    const { sign, unless, events, tool, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis } =
+      recipe;
     const isUnsure = (isScript && inlineOnly) || (isPartial && needsWholeText) || (isShared && needsOneEvent);
     if (isUnsure || events?.includes(wired.event) === false) return [];
+    if (tool && !listedNames(wired.matcher ?? "")?.includes(tool)) return [];
     const offset = text.search(sign);
     if (offset < 0 || unless?.test(text)) return [];
     if (failureBlocks && diagnosis.consequence.endsWith("goes ahead.")) return [];

@@ -8,6 +8,8 @@ interface Recipe extends Omit<Diagnosis, "mend"> {
   /** Shows that the author does it right after all. */
   unless?: RegExp;
   events?: string[];
+  /** The matcher has to name this tool. */
+  tool?: string;
   /** Too weak a sign in a whole script. */
   inlineOnly?: boolean;
   /** The part that the sign misses may be in another file. */
@@ -20,7 +22,9 @@ interface Recipe extends Omit<Diagnosis, "mend"> {
 export const READ_INPUT =
   "A hook's input is JSON on standard input, for example: jq -r .tool_input.file_path";
 export const THROWN_AWAY = "The whole answer is thrown away.";
+const DENY = 'Answer {"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}.';
 const BLOCKS = /\bexit[ (]+2|exitCode\s*=\s*2|return 2|permissionDecision|["']block["']/i;
+const HALTS = /\bcontinue["']?\s*:\s*[fF]alse/;
 const OUTPUT_FIELD = /(?<=\.|\[["']|get\(["'])tool_(output|result)\b|\btool_output(?=[\w, ]*\} = )/;
 
 /** A "decision" with one of these values, other than in a record for the hook's own log. */
@@ -35,7 +39,7 @@ export const RECIPES: Recipe[] = [
     unless: /permissionDecision|behavior/,
     problem: '"decision" takes only "block" or "approve".',
     consequence: "The answer is invalid, and the call goes ahead.",
-    fix: 'Answer {"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}.',
+    fix: DENY,
   },
   {
     sign: decisionOf("allow"),
@@ -75,7 +79,7 @@ export const RECIPES: Recipe[] = [
     fix: "Put it in hookSpecificOutput, with hookEventName.",
   },
   {
-    sign: /permissionDecision["']?\s*:\s*["'](block|approve|reject)["']/,
+    sign: /permissionDecision["']?\s*:\s*["'](?!(allow|deny|ask|defer)["'])[a-z]+["']/,
     problem: 'permissionDecision takes only "allow", "deny", "ask" or "defer".',
     consequence: "The answer is invalid, and the call goes ahead.",
     fix: 'Use "deny" to stop the call, or "allow" to approve it.',
@@ -89,6 +93,27 @@ export const RECIPES: Recipe[] = [
     fix: "Read .tool_input.file_path or .tool_input.command.",
   },
   {
+    // A variable that was read from file_path, against a pattern that starts with a folder's name.
+    sign: /\[\[ "?\$\{?(\w+)\}?"? ==? "?[\w.][\w.-]*\/(?<=\b\1=.{0,200}file_path[^]{0,2000})/,
+    // It makes the path relative, or tries the absolute form too.
+    unless: /\$\{\w+#(?!\.\/\})|PROJECT_DIR|\bpwd\b|rea?lpath|toplevel|\bs[|#]|[ |(]\*"?\//i,
+    events: ["PreToolUse", "PostToolUse"],
+    needsWholeText: true,
+    problem: "It compares file_path with a relative path.",
+    consequence: "file_path is absolute, so that never matches.",
+    fix: 'Start the pattern with "$CLAUDE_PROJECT_DIR"/ or */.',
+  },
+  {
+    sign: /\btool_input\.content\b/,
+    unless: /new_?str|tool_name/i,
+    events: ["PreToolUse"],
+    tool: "Edit",
+    needsWholeText: true,
+    problem: "It reads content, which Write has and Edit does not.",
+    consequence: "The text of an Edit is not checked.",
+    fix: "Read tool_input.new_string too.",
+  },
+  {
     sign: /\{\{ ?(file|tool|path|command)[\w.]* ?\}\}|\$\{tool_input\.|"\$1"/,
     unless: /\b(node|bun) -|sh -c|\(\) ?\{|set --|\bawk /,
     inlineOnly: true,
@@ -97,7 +122,17 @@ export const RECIPES: Recipe[] = [
     fix: READ_INPUT,
   },
   {
-    sign: /\bcontinue["']?\s*:\s*[fF]alse/,
+    sign: HALTS,
+    unless: BLOCKS,
+    events: ["PreToolUse"],
+    needsWholeText: true,
+    needsOneEvent: true,
+    problem: '"continue": false does not refuse a call.',
+    consequence: "The call runs, and only then does the agent stop.",
+    fix: DENY,
+  },
+  {
+    sign: HALTS,
     unless: BLOCKS,
     events: ["Stop", "SubagentStop"],
     problem: '"continue": false does not demand more work.',

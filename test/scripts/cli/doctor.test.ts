@@ -19,6 +19,8 @@ const script = (event, name, text): [object, object] => [
   { [name]: text },
 ];
 
+const READ_PATH = "file=$(jq -r .tool_input.file_path)\n";
+
 function project(settings, files = {}) {
   const space = workspace({ [SETTINGS]: settings, ...files }, { git: false, name: "my project" });
   const run = (...args) => hookpack(space, ["doctor", "--managed", join(space.root, "managed"), ...args]);
@@ -145,6 +147,10 @@ const FAULTS: [string, any, object?][] = [
     "refuses with exit code 1",
     ...script("PreToolUse", "a.sh", '. ~/.cargo/env\na || { echo "Check failed"; exit 1; }'),
   ],
+  ["does not refuse a call", pre(says({ continue: false, stopReason: "Push blocked" }))],
+  ["permissionDecision takes only", pre(answer({ permissionDecision: "escalate" }))],
+  ["with a relative path", ...script("PreToolUse", "a.sh", `${READ_PATH}[[ "$file" == data/* ]] && exit 2`)],
+  ["Edit does not", pre("node -p 'x.tool_input.content'", { matcher: "Write|Edit" })],
   ["a second time", pre("a=$(cat); b=$(cat)")],
   ["is null", on("UserPromptSubmit", says({ decision: null }))],
   ["CLAUDE_TOOL_FILE_PATH", on("PostToolUse", 'cat "$CLAUDE_TOOL_FILE_PATH"')],
@@ -243,6 +249,9 @@ test.for<any>([
   on("WorktreeCreate", "git worktree add /tmp/a >&2 && echo /tmp/a"),
   pre(command("true", { if: "Bash(echo $(a) b(c))" })),
   pre("true", { matcher: "Edit|str_replace_editor|Bash|bash" }),
+  pre("node -p 'x.tool_input.content'", { matcher: "Write" }),
+  pre("node -p 'x.tool_input.content ?? x.tool_input.new_string'", { matcher: "Write|Edit" }),
+  pre(says({ continue: false, decision: "block" })),
 ])("a correct configuration gets no finding (%#)", async (settings) => {
   expect(await project(settings).check()).toMatchObject({ code: 0, findings: [] });
 });
@@ -273,6 +282,9 @@ test.for([
   ["Stop", "a.sh", 'echo "Added to bash-errors-log.md"\necho "📝 Session logged"'],
   ["UserPromptSubmit", "a.sh", 'a=$(python3 -c "json.load(sys.stdin)")\nuse "${a:-$CLAUDE_USER_PROMPT}"'],
   ["PostToolUse", "a.sh", 'bundle exec rubocop -A "$file"\necho "Done, 0 warnings"'],
+  ["PreToolUse", "a.sh", `${READ_PATH}file=\${file#$root/}\n[[ "$file" == data/* ]] && exit 2`],
+  ["PreToolUse", "a.sh", `${READ_PATH}[[ "$file" == data/* || "$file" == */data/* ]] && exit 2`],
+  ["PreToolUse", "a.sh", `${READ_PATH}[[ "$branch" == release/* ]] && exit 2`],
 ])("a correct script gets no finding (%#)", async ([event, name, text]) => {
   expect((await project(...script(event, name, text)).check()).findings).toEqual([]);
 });
