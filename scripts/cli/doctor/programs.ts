@@ -36,7 +36,7 @@ const UNEXPANDED =
 const NOT_INSTALLED = { fix: "Install it, or give its full path.", severity: "note" } as const;
 const RELATIVE: Fault = {
   problem: "The script's path is relative.",
-  fix: 'Start it with "$CLAUDE_PROJECT_DIR"/.',
+  fix: 'Put "$CLAUDE_PROJECT_DIR"/ in front of the path.',
   severity: "note",
 };
 const AFTER_EXIT_2: Record<string, string> = {
