@@ -19,6 +19,8 @@ const script = (event, name, text): [object, object] => [
   { [name]: text },
 ];
 
+const READ_PATH = "file=$(jq -r .tool_input.file_path)\n";
+
 function project(settings, files = {}) {
   const space = workspace({ [SETTINGS]: settings, ...files }, { git: false, name: "my project" });
   const run = (...args) => hookpack(space, ["doctor", "--managed", join(space.root, "managed"), ...args]);
@@ -133,6 +135,22 @@ const FAULTS: [string, any, object?][] = [
     "a second time",
     ...script("PreToolUse", "a.sh", "a=$(jq -r .tool_name)\n[ $a ] || exit 0\nb=$(jq -r '.cwd // empty')"),
   ],
+  [
+    "CLAUDE_TOOL_INPUT",
+    ...script("PreToolUse", "a.sh", 'echo "$CLAUDE_TOOL_INPUT" | python3 -c "json.load(sys.stdin)"'),
+  ],
+  ...["go test ./...", "swiftlint lint --quiet 2>&1 || true", "bin/rubocop"].map(
+    (text): [string, any, object] => ["goes to standard output", ...script("Stop", "a.sh", text)],
+  ),
+  ["passes no such text", ...script("PostToolUse", "a.sh", 'printf "SQL warnings: %s" "$found"')],
+  [
+    "refuses with exit code 1",
+    ...script("PreToolUse", "a.sh", '. ~/.cargo/env\na || { echo "Check failed"; exit 1; }'),
+  ],
+  ["does not refuse a call", pre(says({ continue: false, stopReason: "Push blocked" }))],
+  ["permissionDecision takes only", pre(answer({ permissionDecision: "escalate" }))],
+  ["with a relative path", ...script("PreToolUse", "a.sh", `${READ_PATH}[[ "$file" == data/* ]] && exit 2`)],
+  ["Edit does not", pre("node -p 'x.tool_input.content'", { matcher: "Write|Edit" })],
   ["a second time", pre("a=$(cat); b=$(cat)")],
   ["is null", on("UserPromptSubmit", says({ decision: null }))],
   ["CLAUDE_TOOL_FILE_PATH", on("PostToolUse", 'cat "$CLAUDE_TOOL_FILE_PATH"')],
@@ -230,6 +248,10 @@ test.for<any>([
   on("Stop", "echo 'Remember to commit' >> notes"),
   on("WorktreeCreate", "git worktree add /tmp/a >&2 && echo /tmp/a"),
   pre(command("true", { if: "Bash(echo $(a) b(c))" })),
+  pre("true", { matcher: "Edit|str_replace_editor|Bash|bash" }),
+  pre("node -p 'x.tool_input.content'", { matcher: "Write" }),
+  pre("node -p 'x.tool_input.content ?? x.tool_input.new_string'", { matcher: "Write|Edit" }),
+  pre(says({ continue: false, decision: "block" })),
 ])("a correct configuration gets no finding (%#)", async (settings) => {
   expect(await project(settings).check()).toMatchObject({ code: 0, findings: [] });
 });
@@ -257,6 +279,12 @@ test.for([
   ["PostToolUse", "a.sh", 'if a; then\n  b=$(cat)\nelse\n  b=$(jq .)\nfi\nc=$(echo "$b" | jq .cwd)'],
   ["Stop", "a.js", 'if (input.hook_event_name !== "Stop") use(input.tool_name);'],
   ["WorktreeCreate", "a.js", "console.log(make());"],
+  ["Stop", "a.sh", 'echo "Added to bash-errors-log.md"\necho "📝 Session logged"'],
+  ["UserPromptSubmit", "a.sh", 'a=$(python3 -c "json.load(sys.stdin)")\nuse "${a:-$CLAUDE_USER_PROMPT}"'],
+  ["PostToolUse", "a.sh", 'bundle exec rubocop -A "$file"\necho "Done, 0 warnings"'],
+  ["PreToolUse", "a.sh", `${READ_PATH}file=\${file#$root/}\n[[ "$file" == data/* ]] && exit 2`],
+  ["PreToolUse", "a.sh", `${READ_PATH}[[ "$file" == data/* || "$file" == */data/* ]] && exit 2`],
+  ["PreToolUse", "a.sh", `${READ_PATH}[[ "$branch" == release/* ]] && exit 2`],
 ])("a correct script gets no finding (%#)", async ([event, name, text]) => {
   expect((await project(...script(event, name, text)).check()).findings).toEqual([]);
 });
@@ -329,6 +357,13 @@ test("stock equivalents are named, and a repeated finding is printed once", asyn
   const { stdout } = await space.run();
   expect(stdout.replace(/\s+/g, " ")).toContain("(hookpack has: format)");
   expect(stdout.match(/^note .*/gm)).toEqual([expect.stringMatching(/:\d+, \d+$/)]);
+});
+
+test.for<[string, string[]?]>([
+  ["grep -q 'rm -rf' && exit 2", ["shell-guard"]],
+  ['rm -f "$marker"', undefined],
+])("a hook that removes its own file is not taken for a guard: %s", async ([text, stock]) => {
+  expect((await project(...script("PreToolUse", "a.sh", text)).check()).hooks[0].stock).toEqual(stock);
 });
 
 test("findings have the line in settings, in frontmatter and in a script", async () => {
