@@ -25,7 +25,7 @@ const MEANINGS: Record<NonNullable<Merged["decision"]>, string> = {
   defer: "a non-interactive run ends here",
   deny: "the call is stopped",
   block: "the client objects on the hook's behalf",
-  halt: "the agent stops altogether",
+  halt: "the agent stops, though a call that no hook refuses runs first",
 };
 
 const bold = (text: string): string => styleText("bold", text);
