@@ -1,7 +1,8 @@
-import { readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { findProgram } from "../../hooks/lib/system/find-program.ts";
 import { isRunning } from "../../hooks/lib/system/processes.ts";
 import { startMockApi } from "../../scripts/scripted-client/mock-api.ts";
 import { claudeProgram, clientEnv, modelView, runClaude } from "../support/claude.ts";
@@ -317,4 +318,23 @@ export default defineHook({ name: "echo", on: { PreToolUse: ({ call }) => rewrit
     steps: [{ tool: "mcp__box__use", input }],
   });
   expect(JSON.parse(run.toolCalls[0].text)).toEqual({ ...input, seen: "hammer" });
+});
+
+test("a prompt does not wait for git, and the command after it does", async () => {
+  const space = workspace({ ".gitignore": "node_modules\n" });
+  await install(space, "typecheck");
+  const [asked, log] = [join(space.root, "asked"), join(space.root, "log")];
+  // A `git status` lasts until a while after the model has been asked.
+  const slowly = `echo start >> ${log}; until [ -e ${asked} ]; do sleep 0.05; done; sleep 0.3; echo end >> ${log}`;
+  writeFiles(space.root, {
+    "bin/git": `#!/bin/sh\n[ "$2" = status ] && { ${slowly}; }\nexec ${findProgram("git")} "$@"\n`,
+    "slow.cjs": `if (process.argv[2] === "Resident") process.env.PATH = "${space.root}/bin:" + process.env.PATH;`,
+  });
+  chmodSync(join(space.root, "bin/git"), 0o755);
+  function reply() {
+    writeFiles(space.root, { asked: "" });
+    return [bash(`cp ${log} seen`)];
+  }
+  await runClaude(space, { env: { NODE_OPTIONS: `--require ${space.root}/slow.cjs` }, steps: [reply] });
+  expect(space.read("seen")).toBe("start\nend\n");
 });

@@ -1,5 +1,5 @@
 /** How a hook is declared. Its settings entries, its options' schema and its reference page derive from this. */
-import type { Background } from "../state/background.ts";
+import type { AfterReply, Background } from "../state/background.ts";
 import type { EventName, HookEvent, ToolKind } from "./events.ts";
 import type { Decision, Outcome, OutcomeOf } from "./outcomes.ts";
 
@@ -38,6 +38,7 @@ export interface EventContext<Options = unknown> extends Context<Options> {
   decision?: Decision;
   /** Calls `work` once for this event, however many hooks ask, and gives each the same result. */
   shared: <Value>(work: (event: never, project: string, shared: EventContext["shared"]) => Value) => Value;
+  afterReply: AfterReply;
   /** The file that an earlier hook has sent this call to instead. */
   redirectTo?: string;
   /** For a shared hook that speaks for those that use it: gives `outcome` under the name of one of them. */

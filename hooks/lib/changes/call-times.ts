@@ -87,6 +87,7 @@ export function openWindow(folder: string, call: ShellCall, agent?: string): voi
   writeWindow(windowFile(folder, call, "open"), call, agent);
 }
 
+export const ledgerFile = (folder: string): string => join(folder, "ledger.json");
 export const snapshotFile = (folder: string): string => join(folder, "tree.json");
 
 const earliestEnd = (): number => Date.now() - eventAgeMs() - DELIVERY_MS;

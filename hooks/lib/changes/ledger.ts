@@ -1,13 +1,11 @@
 /** What a session has changed in one project. */
-import { join } from "node:path";
 import { withLock } from "../system/lock.ts";
 import { fileStamp } from "../system/files.ts";
 import { readState, writeState } from "../state/state.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
-import { changesFolder } from "./call-times.ts";
+import { changesFolder, ledgerFile } from "./call-times.ts";
 
 export const MAIN_AGENT = "main";
-const LEDGER_FILE = "ledger.json";
 
 export interface LedgerEntry {
   /** The file as it would be without the session's changes. */
@@ -46,7 +44,7 @@ export interface Ledger extends Records {
 }
 
 export function readRecords(sessionId: string, project: string): Records {
-  const stored = readState<Records>(join(changesFolder(sessionId, project), LEDGER_FILE));
+  const stored = readState<Records>(ledgerFile(changesFolder(sessionId, project)));
   return stored ?? { step: 0, turnStart: 0, files: {}, editing: {}, recorded: [] };
 }
 
@@ -56,7 +54,7 @@ export function updateLedger<Value>(
   update: (ledger: Ledger) => Value | Promise<Value>,
 ): Promise<Value> {
   const folder = changesFolder(sessionId, project);
-  const file = join(folder, LEDGER_FILE);
+  const file = ledgerFile(folder);
   return withLock(file, async () => {
     const stored = readRecords(sessionId, project);
     const unchanged = JSON.stringify(stored);

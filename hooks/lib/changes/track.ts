@@ -7,7 +7,16 @@ import { changesFile, type HookEvent } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { promptFollows } from "../clients/decode.ts";
 import { followUp } from "../state/background.ts";
-import { changesFolder, closeWindow, mayWrite, onlyReads, openWindow, snapshotFile } from "./call-times.ts";
+import { isLocked } from "../system/lock.ts";
+import {
+  changesFolder,
+  closeWindow,
+  ledgerFile,
+  mayWrite,
+  onlyReads,
+  openWindow,
+  snapshotFile,
+} from "./call-times.ts";
 import type { SessionChanges } from "./session-changes.ts";
 
 /** Returns whether the files have to be read as well. */
@@ -24,7 +33,8 @@ function noteCommandTimes(event: HookEvent, project: string): boolean {
     openWindow(folder, event.call, agent);
     followUp(event);
   }
-  return calls.some(changesFile) || !existsSync(snapshotFile(folder));
+  // A command must not start while another process is still taking the turn's snapshot.
+  return calls.some(changesFile) || !existsSync(snapshotFile(folder)) || isLocked(ledgerFile(folder));
 }
 
 export async function track(event: HookEvent, project: string): Promise<void> {
@@ -41,7 +51,8 @@ export const changeTracker: AnyHook = {
   stage: "report",
   on: {
     SessionStart: run,
-    UserPromptSubmit: run,
+    // git can look at the files while the model thinks.
+    UserPromptSubmit: (_, { shared, afterReply }) => afterReply(() => shared(track)),
     PreToolUse: { tools: ["shell", "edit", "write", "notebook"], run },
     PostToolBatch: { onlyRecords: onlyReads, run: quietly },
     // Only a command's own event says how long it ran.

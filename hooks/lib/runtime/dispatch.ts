@@ -24,10 +24,12 @@ const RUNTIME = { name: "hookpack", on: {} };
 /** What the hooks of one event may take together, beyond the longest time-out among them. */
 const SHARED_SECONDS = 2;
 
+type Running = Pick<Surroundings, "wiredAs"> & { afterReply: AfterReply };
+
 async function runHandlers(
   event: HookEvent,
   hooks: ReadyHook[],
-  wiredAs: string | undefined,
+  { wiredAs, afterReply }: Running,
   failures: HookResult[],
 ): Promise<HookResult[]> {
   const due = hooks.flatMap((ready) =>
@@ -62,7 +64,7 @@ async function runHandlers(
     const attempts = group.map(({ hook, context, error, handler, event: delivered, timeout }) => {
       const run = (): ReturnType<typeof handler.run> => {
         if (error) throw new Error(error);
-        return handler.run(delivered, { ...context, decision, redirectTo, shared, answerFor });
+        return handler.run(delivered, { ...context, decision, redirectTo, shared, answerFor, afterReply });
       };
       return attempt(event, hook, Math.min(timeout, longest), run, longest);
     });
@@ -75,16 +77,16 @@ async function runHandlers(
 async function runAll(
   event: HookEvent,
   hooks: ReadyHook[],
-  wiredAs: string | undefined,
+  running: Running,
   failures: HookResult[],
 ): Promise<HookResult[]> {
-  const results = await runHandlers(event, hooks, wiredAs, failures);
+  const results = await runHandlers(event, hooks, running, failures);
   const { input } = mergeOutcomes(results);
   if (!input || event.name !== "PreToolUse") return results;
   const rewrites = results.filter(({ outcome }) => outcome?.input);
   const others = hooks.filter(({ hook }) => !rewrites.some((result) => result.hook === hook.name));
   const rewritten = { ...event, call: rewrittenCall(event.call, input, event.cwd) };
-  const judged = await runHandlers(rewritten, others, wiredAs, []);
+  const judged = await runHandlers(rewritten, others, running, []);
   // A rewrite of the rewritten call would run with nobody having judged it.
   return [
     ...failures,
@@ -147,11 +149,12 @@ export async function dispatch(
   failures: HookResult[] = [],
 ): Promise<HookResult[]> {
   const { project, hooks: ready, notices, hasFaults } = prepare(sent, loaded, surroundings);
-  const { event, hooks, faults } = await enterSandbox(sent, ready, surroundings.wiredAs);
+  const { wiredAs, afterReply = (work): ReturnType<AfterReply> => work() } = surroundings;
+  const { event, hooks, faults } = await enterSandbox(sent, ready, wiredAs);
   await earlierRecords(RECORDS_WAIT_MS);
   const results = await applyApprovals(
     event,
-    underInstalledNames(await runAll(event, hooks, surroundings.wiredAs, [...failures, ...faults]), hooks),
+    underInstalledNames(await runAll(event, hooks, { wiredAs, afterReply }, [...failures, ...faults]), hooks),
     surroundings,
   );
   for (const { hook, context, error } of hooks) {
@@ -161,8 +164,7 @@ export async function dispatch(
     if (observed && observed.error) results.push(observed);
   }
   const { decision, input } = mergeOutcomes(results);
-  const { afterReply = (work): void => work() } = surroundings;
-  afterReply(() => endCalls(event, decision === "deny"));
+  void afterReply(() => endCalls(event, decision === "deny"));
   // A rewritten call is not the one that the hooks would be asked about.
   if (event.name === "PreToolUse" && !input) noteQuietHooks(event, hooks, afterReply);
   // Faults in the options are left for an entry that the person hears.

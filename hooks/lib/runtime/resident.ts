@@ -17,11 +17,12 @@ import { writeLine } from "../clients/wire.ts";
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
 import { writeState } from "../state/state.ts";
-import { takeForecast } from "../state/background.ts";
-import { startEvent } from "../system/deadline.ts";
+import { type AfterReply, takeForecast } from "../state/background.ts";
+import { setDeadline, startEvent } from "../system/deadline.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { fileStamp } from "../system/files.ts";
+import { DEFAULT_TIMEOUT } from "./handlers.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { overview } from "./overview.ts";
 import type { Entry, Response } from "./respond.ts";
@@ -43,6 +44,17 @@ function enter({ cwd, env }: Request): void {
   Object.assign(process.env, env);
   // The agent may have removed the folder. The hooks still get its path in the event.
   ignoringErrors(() => process.chdir(cwd));
+}
+
+type Later = Parameters<AfterReply>[0];
+
+async function catchUp(later: Later[]): Promise<void> {
+  const lift = setDeadline(DEFAULT_TIMEOUT, "out of time");
+  for (const work of later)
+    await Promise.resolve()
+      .then(work)
+      .catch(() => {});
+  lift();
 }
 
 /** Where the command tells how to call it again, the person gets the short form. */
@@ -87,10 +99,10 @@ export async function reside(pack: Pack): Promise<never> {
     if (fileStamp(pack.file) !== version) process.exit();
     send({ taken: true });
     enter(request);
-    const later: (() => void)[] = [];
-    const report = await perform(pack, request, { askPerson, afterReply: (work) => later.push(work) });
+    const later: Later[] = [];
+    const report = await perform(pack, request, { askPerson, afterReply: (work) => void later.push(work) });
     send(report);
-    for (const work of later) work();
+    await catchUp(later);
     // Weighing takes a while, so it comes after the answer. The mod gives the next request to a new process.
     if (report.retires || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
     if (hasServed || request.kind !== "event") continue;

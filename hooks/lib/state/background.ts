@@ -15,8 +15,11 @@ export type Background = "always" | "follow-up" | "awaited";
 /** An `after-records` entry has no handler. It only lets the background entries finish. */
 export type EntryMode = Background | "after-records";
 
-/** Puts off work that the agent need not wait for, where the process outlives its reply. */
-export type AfterReply = (work: () => void) => void;
+/**
+ * Puts off work that the agent need not wait for, where the process outlives its reply. It is then done before that
+ * process takes another event, and a failure goes unheard. Elsewhere it is done at once, so return the result.
+ */
+export type AfterReply = (work: () => void | Promise<void>) => void | Promise<void>;
 
 /** Longer than any command runs. Such a call belongs to an agent that has gone. */
 const AWAITED_MS = 3_600_000;
@@ -93,7 +96,7 @@ export function takeForecast(): { needless: string[]; quietCall?: string[] } {
 export function markQuiet({ call }: CallEvent, hooks: string[], afterReply: AfterReply): void {
   if (process.platform === "win32") return;
   const words = (quietCall = [call.id, ...hooks]);
-  afterReply(() => inFolder((folder) => writeFileSync(join(folder, QUIET), `${words.join(" ")}\n`)));
+  void afterReply(() => inFolder((folder) => writeFileSync(join(folder, QUIET), `${words.join(" ")}\n`)));
 }
 
 /** What such an entry says does not reach the person. */

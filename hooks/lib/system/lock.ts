@@ -31,13 +31,17 @@ function isAbandoned(lock: string, patienceMs: number): boolean {
   return isGone;
 }
 
+const lockOf = (file: string): string => `${file}.lock`;
+
+export const isLocked = (file: string): boolean => existsSync(lockOf(file));
+
 /** Runs `work` while no other process does so for `file`. */
 export async function withLock<Value>(
   file: string,
   work: () => Promise<Value>,
   patienceMs = PATIENCE_MS,
 ): Promise<Value> {
-  const lock = `${file}.lock`;
+  const lock = lockOf(file);
   const signature = signatureOf(process.pid);
   for (;;) {
     try {

@@ -3,10 +3,12 @@ import { chmodSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
+import { glob } from "zx";
 import { defineCheck } from "hookpack/checks";
 import { agentIn, byPerson } from "../../../support/agent.ts";
 import { madeUp } from "../../../support/credentials.ts";
 import { decide } from "../../../support/decide.ts";
+import { withLock } from "../../../../hooks/lib/system/lock.ts";
 import { after, bash, batch, before, edit } from "../../../../hooks/lib/testing/payloads.ts";
 import { storedText } from "../../../support/stored.ts";
 import { workspace } from "../../../support/workspace.ts";
@@ -440,4 +442,16 @@ test("a save while an edit of the same file waits is not the agent's", async () 
   space.write({ "a.ts": "mine\na2\nnew\n" });
   await agent.emit(batch(call));
   expect(await agent.changes()).toEqual({ "a.ts": "mine\na2\na3\n" });
+});
+
+test("a command that may write waits for a record that another process is making", async () => {
+  const space = workspace(FILES);
+  const send = (payload) => decide(space, objector("one"), payload);
+  await agentIn(space, send).prompt();
+  const [ledger] = glob.globbySync("**/ledger.json", { cwd: space.state, absolute: true });
+  const order: string[] = [];
+  const held = withLock(ledger, () => sleep(100).then(() => order.push("record")));
+  await send(before(bash("make"))).then(() => order.push("command"));
+  await held;
+  expect(order).toEqual(["record", "command"]);
 });
