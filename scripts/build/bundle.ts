@@ -1,5 +1,4 @@
 /** Makes one file of a list of hooks: for install, plugin, attach and copy alike, and for stock and own hooks. */
-import { existsSync } from "node:fs";
 import { createRequire, SourceMap, type SourceMapPayload } from "node:module";
 import { dirname, resolve } from "node:path";
 import { compileFunction } from "node:vm";
@@ -11,7 +10,7 @@ import { packagePath } from "../cli/installed-package.ts";
 import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
-import { generate, isStock, OUTPUT, shown } from "./rolldown.ts";
+import { generate, isOwnFile, isStock, OUTPUT, shown } from "./rolldown.ts";
 import { type Needs, withoutUnusedParts } from "./unused-parts.ts";
 
 export interface HookSource {
@@ -21,9 +20,6 @@ export interface HookSource {
 }
 
 const LOADED = "hookpack-declarations";
-
-const isOwnFile = (file: string): boolean =>
-  !isStock(file) && !file.includes("node_modules") && existsSync(file);
 
 /** Node 16 reads this, and so gets as far as the check of its version. Older syntax would slow the Bash parser. */
 const SYNTAX = "es2022";
@@ -85,13 +81,13 @@ export async function bundleHooks(
   needs: Needs = { use: "install", asks: true },
 ): Promise<string> {
   const sorted = hooks.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const hasOwn = hooks.some(({ file }) => !isStock(file));
   const input = {
     start: runtimeFile("start.ts"),
     main: runtimeFile("main.ts"),
+    ...(hasOwn && { own: runtimeFile("own-hook.ts") }),
     ...Object.fromEntries(sorted.map(({ name, file }) => [`hook-${name}`, file])),
   };
-  // Sharing a chunk can change the order in which modules run. Only an own hook's may depend on it.
-  const strictExecutionOrder = hooks.some(({ file }) => !isStock(file));
   const { chunks } = await generate(
     {
       input,
@@ -102,14 +98,16 @@ export async function bundleHooks(
     {
       codeSplitting: true,
       chunkFileNames: "chunk-[name].js",
-      strictExecutionOrder,
+      // Sharing a chunk can change the order in which modules run. Only an own hook's may depend on it.
+      strictExecutionOrder: hasOwn,
       polyfillRequire: false,
       minify: true,
     },
   );
   const loaders = sorted.map(({ name, file }) => {
     const hook = `require("./hook-${name}.js").default`;
-    return `${quoted(name)}: () => ${isStock(file) ? hook : `({ ...${hook}, isOwn: true })`}`;
+    const own = `require("./own.js").withCheckedAnswers({ ...${hook}, isOwn: true })`;
+    return `${quoted(name)}: () => ${isStock(file) ? hook : own}`;
   });
   const entry = `import { start } from "./start.js";
 export const hooks = { ${loaders.join(", ")} };

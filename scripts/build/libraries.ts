@@ -45,5 +45,14 @@ export const standIns: Plugin = {
   },
 };
 
+/** zx notes the working folder as it loads, but the mod's process and a test's move on with each event. */
+export const zxFollowsFolder: Plugin = {
+  name: "zx-follows-folder",
+  transform: {
+    filter: { id: /[\\/]zx[\\/]build[\\/]core\.c?js$/ },
+    handler: (code) => code.replace(/\[CWD\]: ([\w.]+\(\)),/, "get [CWD]() { return $1; }, set [CWD](_) {},"),
+  },
+};
+
 /** These do not say that their modules only export, and jsonc-parser's formatter fills tables as it loads. */
 export const PURE_LIBRARIES = /[\\/]node_modules[\\/](jsonc-parser|smol-toml)[\\/]/;

@@ -4,9 +4,10 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { InputOptions, OutputChunk, OutputOptions, Plugin, RolldownError } from "rolldown";
 import { rolldown } from "rolldown";
+import { ResolverFactory } from "rolldown/experimental";
 import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
-import { PURE_LIBRARIES, standIns } from "./libraries.ts";
+import { PURE_LIBRARIES, standIns, zxFollowsFolder } from "./libraries.ts";
 import { parsers } from "./parsers.ts";
 
 const BUILTIN = "\0builtin:";
@@ -29,6 +30,30 @@ const hookImports: Plugin = {
         return (await this.resolve(id, importer, options)) ?? this.resolve(id, manifest, options);
       const entryPoint = await this.resolve(`./hooks/lib/${subject}/index.ts`, manifest);
       return entryPoint ?? this.error(`${importer} imports "${id}", which is no part of hookpack.`);
+    },
+  },
+};
+
+export const isOwnFile = (file: string): boolean =>
+  !isStock(file) && !file.includes("node_modules") && fs.existsSync(file);
+
+/** Of a project's tsconfig.json, only its aliases count, and only for what is not found without them. */
+const aliases: Plugin = {
+  name: "aliases",
+  resolveId: {
+    filter: { id: /^(?!\.|node:)/ },
+    async handler(id, importer, options) {
+      if (!importer || !path.isAbsolute(importer) || !isOwnFile(importer)) return undefined;
+      const found = await this.resolve(id, importer, options);
+      if (found) return found;
+      const extensions = [".ts", ".tsx", ".js", ".json"];
+      const resolver = new ResolverFactory({
+        tsconfig: "auto",
+        extensions,
+        extensionAlias: { ".js": extensions },
+      });
+      const target = resolver.resolveFileSync(importer, id).path;
+      return target && this.resolve(target, importer, options);
     },
   },
 };
@@ -85,7 +110,7 @@ function inputOptions({ plugins, ...options }: InputOptions): InputOptions {
     },
     // Otherwise V8 compiles every module at the start, also those that the event never loads.
     optimization: { pifeForModuleWrappers: false },
-    plugins: [hookImports, builtins, parsers, standIns, plugins],
+    plugins: [hookImports, builtins, parsers, standIns, zxFollowsFolder, aliases, plugins],
     // Rolldown only warns of an import that it cannot find, and the bundle would then fail at its start.
     onLog(_level, log, report) {
       if (log.code === "UNRESOLVED_IMPORT") report("error", log);

@@ -107,6 +107,14 @@ export default { name: "own", on: { UserPromptSubmit: {
     return { space, answer: async () => (await send(space, ["own.cjs"], prompt("hi"))).context };
   }
 
+  test("has zx follow the working folder, which changes under the mod", async () => {
+    const { answer } = await built({
+      "own.ts": hook('import { $ } from "zx";', '(process.chdir("web"), await $`pwd -P`.text())'),
+      "web/index.html": "",
+    });
+    expect((await answer()).trim()).toMatch(/web$/);
+  });
+
   test("gets this package's zod and zx where the project has none", async () => {
     const imports = `import * as z from "zod"; import { $ } from "zx";`;
     const { space, answer } = await built({

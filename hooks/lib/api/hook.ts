@@ -47,9 +47,15 @@ export interface EventContext<Options = unknown> extends Context<Options> {
 /** A kind of tool, or a tool's name in which `*` stands for any text, such as `mcp__github__*`. */
 export type ToolFilter = ToolKind | (string & {});
 
-/** When `tools` holds only kinds, the calls have those kinds' fields. */
-type OnlyFor<Event, Tool> = [Tool] extends [ToolKind]
-  ? { [Key in keyof Event]: Key extends "call" ? Extract<Event[Key], { kind: Tool }> : Event[Key] }
+type KindOf<Tool> = Tool extends "Bash" | "PowerShell"
+  ? "shell"
+  : Tool extends "NotebookEdit"
+    ? "notebook"
+    : Uncapitalize<Tool & string>;
+
+/** When `tools` holds only kinds, or the client's tools of those kinds, the calls have the kinds' fields. */
+type OnlyFor<Event, Tool> = [KindOf<Tool>] extends [ToolKind]
+  ? { [Key in keyof Event]: Key extends "call" ? Extract<Event[Key], { kind: KindOf<Tool> }> : Event[Key] }
   : Event;
 
 /** Return nothing to stay quiet. */

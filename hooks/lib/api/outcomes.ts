@@ -25,43 +25,45 @@ export interface Outcome {
 }
 
 type Verdict<Allowed extends Decision> = { decision: Allowed; reason: string };
-type Only<Parts extends keyof Outcome, Allowed extends Decision = never> = Pick<
-  Outcome,
-  Parts | "notice" | "terminal" | "reason" | "reply"
-> & { decision?: Allowed } & {
-  [Part in Exclude<"context" | "input" | "output" | "redirectTo" | "watch", Parts>]?: never;
+
+/** The decisions and other parts of an outcome that only some events take. */
+export const TAKEN_BY_EVENT = {
+  SessionStart: ["context", "watch"],
+  Setup: ["context"],
+  UserPromptSubmit: ["deny", "context"],
+  UserPromptExpansion: ["deny", "context"],
+  PreToolUse: ["deny", "ask", "allow", "context", "input", "redirectTo"],
+  PreSkillShellCommand: ["deny", "ask", "allow"],
+  PermissionRequest: ["deny", "allow"],
+  PostToolUse: ["context", "output"],
+  PostToolUseFailure: ["context", "output"],
+  PostToolBatch: ["context"],
+  Stop: ["keep-working"],
+  SubagentStop: ["keep-working"],
+  SubagentStart: ["context"],
+  TaskCreated: ["deny"],
+  TaskCompleted: ["keep-working"],
+  TeammateIdle: ["keep-working"],
+  Notification: ["context"],
+  PreCompact: ["deny"],
+  PreModelSwitch: ["deny", "ask", "allow"],
+  PostModelSwitch: ["context"],
+  ConfigChange: ["deny"],
+  CwdChanged: ["watch"],
+  FileChanged: ["watch"],
+} as const;
+
+export const TAKEN_BY_ALL = ["notice", "terminal", "reason", "reply"] as const;
+
+type Part = Exclude<keyof Outcome, "decision">;
+type Only<Taken> = Pick<Outcome, Extract<Part, Taken>> & { decision?: Extract<Decision, Taken> } & {
+  [Each in Exclude<Part, Taken>]?: never;
 };
 
-interface OutcomeByEvent {
-  SessionStart: Only<"context" | "watch">;
-  Setup: Only<"context">;
-  UserPromptSubmit: Only<"context", "deny">;
-  UserPromptExpansion: Only<"context", "deny">;
-  PreToolUse: Only<"context" | "input" | "redirectTo", "deny" | "ask" | "allow">;
-  PreSkillShellCommand: Only<never, "deny" | "ask" | "allow">;
-  PermissionRequest: Only<never, "deny" | "allow">;
-  PostToolUse: Only<"context" | "output">;
-  PostToolUseFailure: Only<"context" | "output">;
-  PostToolBatch: Only<"context">;
-  Stop: Only<never, "keep-working">;
-  SubagentStop: Only<never, "keep-working">;
-  SubagentStart: Only<"context">;
-  TaskCreated: Only<never, "deny">;
-  TaskCompleted: Only<never, "keep-working">;
-  TeammateIdle: Only<never, "keep-working">;
-  Notification: Only<"context">;
-  PreCompact: Only<never, "deny">;
-  PreModelSwitch: Only<never, "deny" | "ask" | "allow">;
-  PostModelSwitch: Only<"context">;
-  ConfigChange: Only<never, "deny">;
-  CwdChanged: Only<"watch">;
-  FileChanged: Only<"watch">;
-}
-
 /** The parts of an outcome that the client acts on for this event. */
-export type OutcomeOf<Name extends EventName> = Name extends keyof OutcomeByEvent
-  ? OutcomeByEvent[Name]
-  : Only<never>;
+export type OutcomeOf<Name extends EventName> = Name extends keyof typeof TAKEN_BY_EVENT
+  ? Only<(typeof TAKEN_BY_EVENT)[Name][number] | (typeof TAKEN_BY_ALL)[number]>
+  : Only<(typeof TAKEN_BY_ALL)[number]>;
 
 /** Stops the call or the prompt. Say what to do instead: the model reads the reason. */
 export const deny = (reason: string): Verdict<"deny"> => ({ decision: "deny", reason });

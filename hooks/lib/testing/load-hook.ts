@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
@@ -12,7 +12,9 @@ export function loadHook(source: string | URL): AnyHook {
   const file = typeof source === "string" ? resolve(source) : fileURLToPath(source);
   const cli = join(import.meta.dirname, "../../../dist/hookpack.cjs");
   return inTempFolder("test", (folder) => {
-    execFileSync(process.execPath, [cli, "copy", file, folder], { cwd: dirname(file), stdio: "pipe" });
+    const args = [cli, "copy", file, folder];
+    const { status, stderr } = spawnSync(process.execPath, args, { cwd: dirname(file), encoding: "utf8" });
+    if (status !== 0) throw new Error(stderr?.trim() || `${file} could not be built.`);
     const { hooks } = createRequire(file)(join(folder, readdirSync(folder)[0]!)) as Bundle;
     return Object.values(hooks)[0]!();
   });

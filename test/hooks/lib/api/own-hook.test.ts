@@ -1,4 +1,5 @@
 /** What a team's own hook can count on, written as its author would write it. */
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { allow, ask, defineHook, deny, rewrite, tellModel } from "hookpack";
 import {
@@ -249,4 +250,43 @@ test("decide does not pass off a guard's crash as a denial, and restores the env
   const answers = await Promise.allSettled([decide(hook, bash("ls")), decide(hook, stop())]);
   expect(answers.map((each: any) => each.reason.message)).toEqual(["own: at home", "own: at home"]);
   expect(process.env.HOME).toBe(home);
+});
+
+test("decide runs a hook in the workspace's folder, and comes back", async () => {
+  const [folder, space] = [process.cwd(), workspace({ "notes.txt": "Ours" })];
+  const run = () => tellModel(`${readFileSync("notes.txt", "utf8")} ${process.env.CLAUDE_PROJECT_DIR}`);
+  const hook = defineHook({ name: "own", on: { UserPromptSubmit: run } });
+  expect((await decide(hook, prompt("Go"), { workspace: space })).context).toBe(
+    `[own] Ours ${space.project}`,
+  );
+  expect(process.cwd()).toBe(folder);
+});
+
+describe("an answer that no type checker has seen", () => {
+  const answering = (run) => decide(defineHook({ name: "own", on: { UserPromptSubmit: run } }), prompt("Go"));
+
+  test.for([
+    ["Stop it", "it returned a string. UserPromptSubmit takes deny(), tellModel(), tellPerson() or nothing."],
+    [[deny("No.")], "it returned a list"],
+    [deny, "it returned a function"],
+    [{ decision: "block", reason: "No." }, 'it returned "block"'],
+    [{ hookSpecificOutput: {} }, 'it returned "hookSpecificOutput"'],
+    [rewrite({ prompt: "Other" }), "it returned rewrite()"],
+    [{ context: { a: 1 } }, "the value for tellModel() must be of type string"],
+  ] as [unknown, string][])("is a failure: $1", async ([answer, message]) => {
+    await expect(answering(async () => answer)).rejects.toThrow(message);
+  });
+
+  test.for([false, null, { decision: undefined }])("may be %j, for nothing", async (answer) => {
+    expect((await answering(() => answer)).decision).toBeUndefined();
+  });
+
+  test("may carry fields of the hook's own", async () => {
+    expect((await answering(() => ({ ...deny("No."), rule: 1 }))).decision).toBe("deny");
+  });
+
+  test("a failed zx command is told without a stack", async () => {
+    const { $ } = await import("zx");
+    await expect(answering(() => $`echo Broken; exit 3`)).rejects.toThrow(/^own: exit code: 3[^]*Broken$/);
+  });
 });

@@ -1,0 +1,69 @@
+/** A team's hook may never have met a type checker, so its answers are checked as it gives them. */
+import type { AnyHandler, AnyHook } from "../api/hook.ts";
+import { TAKEN_BY_ALL, TAKEN_BY_EVENT } from "../api/outcomes.ts";
+import { messageOf } from "../system/errors.ts";
+import { isRecord } from "../system/records.ts";
+
+/** The function that makes each decision or part, which is the name that an author knows. */
+const MAKERS: Record<string, string> = {
+  deny: "deny",
+  ask: "ask",
+  allow: "allow",
+  "keep-working": "keepWorking",
+  context: "tellModel",
+  notice: "tellPerson",
+  input: "rewrite",
+  output: "replaceOutput",
+};
+/** The other parts are texts. */
+const TYPES: Record<string, string> = {
+  input: "object",
+  reply: "object",
+  watch: "object",
+  output: "function",
+};
+
+function checked<Answer>(event: string, answer: Answer): Answer {
+  if (!answer) return answer;
+  const taken = [...((TAKEN_BY_EVENT as Record<string, readonly string[]>)[event] ?? []), ...TAKEN_BY_ALL];
+  const refuse = (what: string): Error => {
+    const makers = taken.flatMap((each) => MAKERS[each] ?? []).join("(), ");
+    return new Error(`it returned ${what}. ${event} takes ${makers}() or nothing.`);
+  };
+  if (!isRecord(answer)) throw refuse(Array.isArray(answer) ? "a list" : `a ${typeof answer}`);
+  const isMade = (part: string): boolean => part === "decision" || part in MAKERS;
+  for (const [part, value] of Object.entries(answer)) {
+    if (value === undefined || value === null) continue;
+    const name = part === "decision" ? (value as string) : part;
+    const shown = MAKERS[name] ? `${MAKERS[name]}()` : `"${name}"`;
+    if (!taken.includes(name)) {
+      // The types let a real answer carry fields of the hook's own.
+      if (!isMade(part) && Object.keys(answer).some(isMade)) continue;
+      throw refuse(shown);
+    }
+    const type = TYPES[part] ?? "string";
+    if (typeof value !== type) throw new Error(`the value for ${shown} must be of type ${type}.`);
+  }
+  return answer;
+}
+
+export function withCheckedAnswers(hook: AnyHook): AnyHook {
+  const handlers = Object.entries(hook.on).map(([event, declared]) => {
+    const handler = (typeof declared === "function" ? { run: declared } : declared) as AnyHandler;
+    const run: AnyHandler["run"] = async (...args) => {
+      try {
+        return checked(event, await handler.run(...args));
+      } catch (error) {
+        // zx puts a stack into its messages, and that of a minified file tells nobody anything.
+        throw new Error(
+          messageOf(error)
+            .replace(/^ +at .*\n?/gm, "")
+            .trim(),
+          { cause: error },
+        );
+      }
+    };
+    return [event, { ...handler, run }];
+  });
+  return { ...hook, on: Object.fromEntries(handlers) as AnyHook["on"] };
+}
