@@ -1,7 +1,10 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { matcherMatches } from "../../hooks/lib/clients/matching.ts";
+import { changedInputs } from "../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
+import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
+import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { inTempFolder } from "../../hooks/lib/system/temp-folder.ts";
 import { suggestion } from "../../hooks/lib/system/text.ts";
 import { mergeReadings } from "./client/answers.ts";
@@ -25,7 +28,10 @@ import {
   type Wired,
   wiredIn,
 } from "./client/sources.ts";
+import { runnerCall } from "./installation/entry-command.ts";
+import { switchedOffBy } from "./installation/switches.ts";
 import { parseJson } from "./json/document.ts";
+import { installedOwnHooks } from "./own/known-hooks.ts";
 import { conditionHolds } from "./try/conditions.ts";
 import { trialText, type Tried } from "./try/report.ts";
 
@@ -102,6 +108,19 @@ async function answerOf({ entry, source }: Wired, payload: Payload, env: object)
   return { answer: { problem: `only the client can run an entry of type ${entry.type}` } };
 }
 
+function notesOn(wirings: Wired[], project: string): string[] {
+  const [layers, own] = [readLayers(project), installedOwnHooks(project)];
+  const hooksOf = ({ entry }: Wired): string[] => runnerCall(entry)?.hooks ?? [];
+  return [...new Set(wirings.flatMap(hooksOf))].flatMap((name) => {
+    const scopes = wirings.filter((each) => hooksOf(each).includes(name)).map(({ source }) => source.kind);
+    const cause = switchedOffBy(name, layers, scopes);
+    if (cause)
+      return `${name} is switched off by ${isAbsolute(cause) ? displayPath(project, cause) : cause}.`;
+    const isStale = own.some((hook) => hook.name === name && changedInputs(hook).length > 0);
+    return isStale ? `The source of ${name} has changed, but its old build runs. Run: hookpack update` : [];
+  });
+}
+
 export async function tryEvent(call: Call): Promise<void> {
   const { project, flags } = call;
   const payload = payloadOf(call);
@@ -134,6 +153,7 @@ export async function tryEvent(call: Call): Promise<void> {
   const readings = hooks.flatMap(({ answer }) => answer ?? []);
   const faults = sources.flatMap(({ document, voidedBy }) => (document.text === undefined ? voidedBy : []));
   const result = flags.run ? mergeReadings(event, readings) : undefined;
-  const trial = { event, hooks, ignoredFiles: faults.map(({ message }) => message), result };
+  const notes = notesOn(wirings, project);
+  const trial = { event, hooks, ignoredFiles: faults.map(({ message }) => message), notes, result };
   call.print(flags.json ? JSON.stringify(trial, null, 2) : trialText(trial));
 }

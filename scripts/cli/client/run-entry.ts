@@ -128,12 +128,14 @@ export async function runEntry(
   entry: RunnableEntry,
   payload: Payload,
   env: Env,
-): Promise<{ answer: Reading; ms: number }> {
+): Promise<{ answer: Reading; ms: number; stderr: string }> {
   const started = performance.now();
   const running = entry.type === "http" ? post(entry, payload, env) : runCommand(entry, payload, env);
   const raw = await running.catch((error: unknown) => ({ code: null, stdout: "", stderr: messageOf(error) }));
   return {
     ms: Math.round(performance.now() - started),
     answer: readAnswer(payload.hook_event_name, entry, raw),
+    // With any other code, the answer holds it.
+    stderr: raw.code === 0 ? raw.stderr.trim() : "",
   };
 }

@@ -9,12 +9,15 @@ export interface Tried {
   skipped?: string;
   ms?: number;
   answer?: Reading;
+  stderr?: string;
 }
 
 interface Trial {
   event: string;
   hooks: Tried[];
   ignoredFiles: string[];
+  /** Why a hook may not answer as its source says. */
+  notes: string[];
   result?: Merged;
 }
 
@@ -55,7 +58,7 @@ function resultLines({ decision = "none", updatedInput, model, person }: Merged)
   ];
 }
 
-export function trialText({ event, hooks, ignoredFiles, result }: Trial): string {
+export function trialText({ event, hooks, ignoredFiles, notes, result }: Trial): string {
   const matching = hooks.filter(({ matches }) => matches).length;
   const hint = matching > 0 ? ["\nAdd --run to run them. The tool call itself never runs."] : [];
   return [
@@ -63,8 +66,10 @@ export function trialText({ event, hooks, ignoredFiles, result }: Trial): string
     ...hooks.flatMap((hook) => [
       `  ${hook.matches ? styleText("green", "match") : styleText("dim", "skip ")} ${hook.place}`,
       indented(truncate(hook.does, 200) + outcomeLine(hook), 8),
+      ...(hook.stderr ? [indented(`It printed, for nobody to see:\n${truncate(hook.stderr, 2000)}`, 8)] : []),
     ]),
     ...ignoredFiles.map((fault) => `\n${wrap(`The client ignores ${fault}`)}`),
+    ...notes.map((note) => `\n${wrap(note)}`),
     ...(result ? resultLines(result) : hint),
   ].join("\n");
 }
