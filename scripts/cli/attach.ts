@@ -3,7 +3,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { suggestion, wrap } from "../../hooks/lib/system/text.ts";
-import { hostAt, requireEffect } from "./attachment/hosts.ts";
+import { type Host, hostAt, requireEffect } from "./attachment/hosts.ts";
 import { type Attached, reattach } from "./attachment/reattach.ts";
 import type { Frontmatter } from "./client/frontmatter.ts";
 import { findWirings } from "./client/settings.ts";
@@ -56,17 +56,20 @@ export async function detach(call: Call): Promise<void> {
   if (isDone) call.print(list ? `Detached ${list} from ${file}.` : `Nothing is attached to ${file}.`);
 }
 
-/** A part of `update`. Returns how many files have hooks attached. */
-export async function refreshAttachments(call: Call): Promise<number> {
-  const chosen = chosenScope(call);
-  const files = places(call.project)
+export function hostsWithHooks(project: string, chosen?: string): Host[] {
+  return places(project)
     .filter(({ scope }) => scope !== "local" && scope === (chosen ?? scope))
     .flatMap(({ base }) => skillsAndAgents(base))
     .filter(({ document }) => findWirings(document.value).some(({ entry }) => runnerCall(entry)))
-    .map(({ document }) => document.file);
-  for (const host of files.map(hostAt)) {
+    .map(({ document }) => hostAt(document.file));
+}
+
+/** A part of `update`. Returns how many files have hooks attached. */
+export async function refreshAttachments(call: Call): Promise<number> {
+  const hosts = hostsWithHooks(call.project, chosenScope(call));
+  for (const host of hosts) {
     if (await reattach(call, host, (present) => present))
       call.print(`The hooks attached to ${displayPath(call.project, host.file)} are up to date.`);
   }
-  return files.length;
+  return hosts.length;
 }

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { removeAbandonedDrafts } from "../../hooks/lib/state/drafts.ts";
 import { paintDiff, unifiedDiff } from "../../hooks/lib/system/diff.ts";
-import { readBytes, sameBytes, statOf, writeAtomic } from "../../hooks/lib/system/files.ts";
+import { isFolder, readBytes, sameBytes, statOf, writeAtomic } from "../../hooks/lib/system/files.ts";
 import { shortHash } from "../../hooks/lib/system/hash.ts";
 import { withLock } from "../../hooks/lib/system/lock.ts";
 import { ancestors, displayPath, realPath } from "../../hooks/lib/system/paths.ts";
@@ -56,12 +56,14 @@ function removeFile(path: string, keptFolders: string[]): void {
   }
 }
 
+const nearestAbove = (path: string): string => ancestors(dirname(path)).find(existsSync)!;
+
 /** As `writeAtomic` goes about it: through a draft in the folder, and into a file that is someone else's. */
 function isWritable({ path, after }: Change): boolean {
   const target = realPath(path);
   const owner = after && statOf(target)?.uid;
   try {
-    accessSync(ancestors(dirname(target)).find(existsSync)!, constants.W_OK);
+    accessSync(nearestAbove(target), constants.W_OK);
     if (owner !== undefined && owner !== process.getuid?.()) accessSync(target, constants.W_OK);
     return true;
   } catch {
@@ -105,6 +107,9 @@ function preview(change: Change, project: string): string {
 
 /** A command's last step: shows the changes in a dry run, else writes them. Returns whether it wrote them. */
 export function commit(call: Call, changes: Change[], keptFolders: string[] = []): boolean {
+  const blocking = changes.map(({ path }) => nearestAbove(path)).find((each) => !isFolder(each));
+  if (blocking)
+    throw new Error(`${displayPath(call.project, blocking)} is a file, where a folder is needed.`);
   if (!call.flags["dry-run"]) {
     applyChanges(changes, [call.project, ...keptFolders]);
     return true;

@@ -4,8 +4,10 @@ import { clientWorktree } from "../../hooks/lib/project/project.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
+import { hostsWithHooks } from "./attach.ts";
 import { commit, exclusively } from "./changes.ts";
 import { planExclusions } from "./installation/git.ts";
+import { bundlesAt, ownIn } from "./installation/lock.ts";
 import { chosenScope, draftIn, type Place, placeOf, places, wiredHooks } from "./installation/scopes.ts";
 import { switchedOffBy, switchedOffIn } from "./installation/switches.ts";
 import { hookNamed } from "./installed-package.ts";
@@ -46,7 +48,8 @@ function report({ args, project, print }: Call, place: Place, on: boolean): numb
 }
 
 function switchHooks(call: Call, on: boolean): Promise<number> {
-  const own = installedOwnHooks(call.project);
+  const attached = hostsWithHooks(call.project).flatMap(({ scripts }) => ownIn(bundlesAt(scripts)));
+  const own = [...attached, ...installedOwnHooks(call.project)];
   const hooks = call.args.map((name) => hookNamed(name, own).name);
   const scope =
     chosenScope(call) ?? (places(call.project).some((each) => each.scope === "local") ? "local" : "user");

@@ -114,6 +114,12 @@ export function newHook(call: Call): void {
   const testName = `${name}.${isDependency ? "test" : "check"}.${runner.suffix}`;
   const [hook, test] = [join(folder, `${name}.ts`), join(folder, testName)];
   const taken = [hook, test].find((file) => existsSync(file));
+  const needsLink = !findPackage("hookpack", folder);
+  // The link is not committed, so a clone lacks it.
+  if (taken && needsLink && !call.flags["dry-run"]) {
+    linkPackage(folder);
+    return print(`Kept ${displayPath(project, taken)}. Its test and your editor now find hookpack.`);
+  }
   if (taken) throw new Error(`${displayPath(project, taken)} exists already.`);
   const isConfigured = readdirSync(project).some((file) => /^vite(st)?\.config\./.test(file));
   const config = runner.config && isConfigured ? join(folder, runner.config) : undefined;
@@ -124,7 +130,7 @@ export function newHook(call: Call): void {
     ...(config && !existsSync(config) ? changeTo(config, "export default {};\n") : []),
   ];
   if (!commit(call, [...changes, ...(knipChanges ?? [])])) return;
-  if (!findPackage("hookpack", folder)) linkPackage(folder);
+  if (needsLink) linkPackage(folder);
   const objectors = restyle(
     changes.map(({ path }) => path),
     project,

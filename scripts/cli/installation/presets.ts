@@ -22,7 +22,7 @@ import {
   readJson,
   valueAt,
 } from "../json/document.ts";
-import { describeSource, isSourceFile, optionsOnly } from "../own/known-hooks.ts";
+import { describeSource, isSourceFile, optionsOnly, refuseNearSource } from "../own/known-hooks.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { hookBundle, ownBundle, type Sections } from "./lock.ts";
 import type { Place } from "./scopes.ts";
@@ -159,11 +159,8 @@ export async function bundleNamed(name: string, destination: Destination): Promi
   const file = presetFile(name, process.cwd());
   if (!file && name.endsWith(".json")) throw new UsageError(`There is no file ${resolve(name)}.`);
   if (!file) {
-    const own = join(destination.project, ".claude/hooks", `${name}.ts`);
-    const hint = existsSync(own)
-      ? ` Did you mean ${displayPath(process.cwd(), own)}?`
-      : suggestion(name, builtInNames());
-    throw new UsageError(`There is no preset or hook "${name}".${hint}`);
+    refuseNearSource(name, destination.project);
+    throw new UsageError(`There is no preset or hook "${name}".${suggestion(name, builtInNames())}`);
   }
   const bundle = await readPreset(file, destination);
   if (!name.endsWith(".json")) return bundle;

@@ -1,6 +1,6 @@
 /** Faults in an own hook's declaration. TypeScript finds some of them, but a project need not have it. */
 import * as z from "zod/mini";
-import { type AnyHandler, type AnyHook, STAGES } from "../../../hooks/lib/api/hook.ts";
+import { type AnyHandler, type AnyHook, type Hook, STAGES } from "../../../hooks/lib/api/hook.ts";
 import { TOOL_KINDS } from "../../../hooks/lib/clients/tools.ts";
 import { withShared } from "../../../hooks/lib/runtime/handlers.ts";
 import { describeIssue, validate } from "../../../hooks/lib/runtime/validate.ts";
@@ -8,10 +8,12 @@ import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { HOOK_NAME } from "../../catalog.ts";
 import { isPattern } from "../client/dead-entries.ts";
-import { EVENTS, slipFor, TOOL_EVENTS, TOOLS } from "../client/names.ts";
+import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS } from "../client/names.ts";
 import { hookVerbs } from "../forward.ts";
 import { presetNames, readCatalog } from "../installed-package.ts";
 import { VERBS } from "../verbs.ts";
+
+const UNMATCHED = ["UserPromptSubmit", "Stop"];
 
 const aFunction = z.custom((value) => typeof value === "function", "must be a function");
 const anOption = z.custom((value) => isRecord(value) && "~standard" in value, "must be a zod schema");
@@ -25,17 +27,33 @@ const handlerSchema = z.strictObject({
   run: aFunction,
 });
 
-const hookSchema = z.object({
+const aTrust = z.custom(
+  (value) => typeof value === "function" || /^(harmless|tightens|joins|personal)$/.test(String(value)),
+  'must be "harmless", "tightens", "joins" or "personal"',
+);
+
+const hookSchema = z.strictObject({
+  name: z.unknown(),
   summary: z.optional(z.string()),
   stage: z.optional(z.enum(STAGES)),
   options: z.optional(z.record(z.string(), anOption)),
+  trust: z.optional(z.record(z.string(), z.optional(aTrust))),
+  runsProjectTools: z.optional(z.boolean()),
   on: z.record(z.string(), z.unknown()),
+  uses: z.optional(z.array(z.unknown())),
+  enter: z.optional(aFunction),
+  observe: z.optional(aFunction),
+  status: z.optional(aFunction),
   commands: z.optional(z.record(z.string(), z.object({ summary: z.string(), run: aFunction }))),
-});
+  groupCommands: z.optional(z.boolean()),
+  setup: z.optional(z.unknown()),
+} satisfies Record<keyof Hook, unknown>);
 
 function schemaFaults(schema: z.ZodMiniType, value: unknown, ...path: string[]): string[] {
   const issues = schema.safeParse(value).error?.issues ?? [];
-  return issues.map((issue) => `${[...path, ...issue.path].join(".")} ${describeIssue(issue)}.`);
+  return issues.map(
+    (issue) => `${[...path, ...issue.path].join(".") || "The hook"} ${describeIssue(issue)}.`,
+  );
 }
 
 export function nameFault(name: unknown): string | undefined {
@@ -60,9 +78,16 @@ function handlerFaults(event: string, declared: unknown): string[] {
   if (typeof declared === "function") return [];
   const malformed = schemaFaults(handlerSchema, declared, "on", event);
   if (malformed.length > 0) return malformed;
-  const { tools } = declared as AnyHandler;
-  if (tools && ![...TOOL_EVENTS, "PostToolBatch"].includes(event))
-    return [`on.${event} has tools, but that event is not about a tool call.`];
+  const { tools, matcher } = declared as AnyHandler;
+  const isAboutCalls = [...TOOL_EVENTS, "PostToolBatch"].includes(event);
+  if (tools && !isAboutCalls) return [`on.${event} has tools, but that event is not about a tool call.`];
+  if (matcher && UNMATCHED.includes(event))
+    return [`on.${event} has a matcher, which that event ignores. Test the event in run.`];
+  const values = isAboutCalls ? TOOLS : (MATCHED_FIELDS[event]?.values ?? []);
+  for (const word of matcher?.match(/(?<=^|\|)\w+(?=$|\|)/g) ?? []) {
+    const meant = slipFor(word, values) ?? word;
+    if (meant !== word) return [`on.${event}.matcher: "${word}" matches nothing. Did you mean "${meant}"?`];
+  }
   return (tools ?? []).flatMap((tool) =>
     toolFault(tool) ? `on.${event}.tools: "${tool}" ${toolFault(tool)}` : [],
   );
@@ -86,7 +111,9 @@ function commandFaults({ name, commands = {}, groupCommands }: AnyHook): string[
 /** `exported` is the default export of a hook's file. */
 export function declarationFaults(exported: unknown): string[] {
   if (!isRecord(exported)) return ["It needs a default export: export default defineHook({ ... })"];
-  const malformed = [nameFault(exported.name) ?? [], schemaFaults(hookSchema, exported)].flat();
+  // A check keeps its own fields, such as `run`, beside those of a hook.
+  const schema = exported.run ? z.object(hookSchema.shape) : hookSchema;
+  const malformed = [nameFault(exported.name) ?? [], schemaFaults(schema, exported)].flat();
   if (malformed.length > 0) return malformed;
   const hook = exported as AnyHook;
   const handlers = withShared(hook).flatMap(({ on }) => Object.entries(on));

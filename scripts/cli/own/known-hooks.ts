@@ -3,13 +3,13 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { AnyHook } from "../../../hooks/lib/api/hook.ts";
 import { changedInputs } from "../../../hooks/lib/project/own-sources.ts";
-import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
+import { ignoringErrors, UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { type CatalogHook, isOwn, type OwnHook } from "../../catalog.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { bundlesAt, type Lock, ownIn } from "../installation/lock.ts";
 import { places } from "../installation/scopes.ts";
-import { hookNamed, loadHook, readCatalog } from "../installed-package.ts";
+import { hookNamed, hookNames, loadHook, readCatalog } from "../installed-package.ts";
 
 export const isSourceFile = (name: string): boolean => /\.[cm]?ts$/.test(name);
 
@@ -25,10 +25,23 @@ export function installedOwnHooks(project: string): (OwnHook & { script: string 
   );
 }
 
+/** For a name that is no hook's: throws if the person seems to mean a source of their own. */
+export function refuseNearSource(typed: string, project: string): void {
+  const meant = [`${typed}.ts`, join(project, ".claude/hooks", `${typed}.ts`)].find(existsSync);
+  if (meant)
+    throw new UsageError(
+      `There is no hook "${typed}". Did you mean ${displayPath(process.cwd(), resolve(meant))}?`,
+    );
+  if (/\.[cm]?js$/.test(typed))
+    throw new UsageError(`A hook's source has to end in .ts, though it may hold plain JavaScript: ${typed}`);
+}
+
 /** What a hook's name or a source's path stands for, ready to be built. */
 export async function hookToBuild(typed: string, project: string): Promise<CatalogHook> {
   if (isSourceFile(typed)) return describeSource(typed, project);
-  const hook = hookNamed(typed, installedOwnHooks(project));
+  const own = installedOwnHooks(project);
+  if (!hookNames(own).includes(typed)) refuseNearSource(typed, project);
+  const hook = hookNamed(typed, own);
   return isOwn(hook) ? describeSource(hook.file, project) : hook;
 }
 
@@ -40,7 +53,8 @@ export function upToDate(hooks: OwnHook[], project: string, lock?: Lock): Promis
   const describe = async (hook: OwnHook): Promise<OwnHook> => {
     const remove = `remove ${hook.name} with hookpack uninstall or detach`;
     const file = displayPath(project, hook.file);
-    if (!existsSync(hook.file)) throw new Error(`${file} is gone. Bring it back, or ${remove}.`);
+    if (!existsSync(hook.file))
+      throw new Error(`${file} is gone. Install it from its new place, bring it back, or ${remove}.`);
     const isStale = lock?.version !== readCatalog().version || changedInputs(hook).length > 0;
     const fresh = isStale ? await describeSource(hook.file, project) : hook;
     if (fresh.name === hook.name) return fresh;

@@ -68,29 +68,52 @@ function typeErrors(file: string, project: string): string[] | undefined {
       const place = resolve(dirname(file), path);
       if (!path || isInside(scratch, place)) return `TypeScript did not run: ${text}`;
       const isOwn = isInside(dirname(file), place) && !path.includes("node_modules");
-      return isOwn ? `${displayPath(project, place)}:${line}:${column}: ${text}` : [];
+      // The build has found every module, so one that is missing here comes through an alias.
+      return isOwn && !text!.startsWith("TS2307")
+        ? `${displayPath(project, place)}:${line}:${column}: ${text}`
+        : [];
     });
   });
 }
 
-/** Outside comments and strings, as far as one line shows. */
-const EXIT = /^(?!\s*\*)(?:[^"'`/]|"[^"]*"|'[^']*'|\/(?![/*]))*?\bprocess\.exit\(/;
+/** The start of a line, up to a place outside comments and strings, as far as one line shows. */
+const IN_CODE = /^(?!\s*\*)(?:[^"'`/]|"[^"]*"|'[^']*'|\/(?![/*]))*?/.source;
+
+/** What a script of its own may do, and a hook that is built into a shared one may not. */
+const SCRIPT_HABITS: [RegExp, string][] = [
+  [/\bprocess\.exit\(/, "process.exit would end the other hooks too. Return an answer instead."],
+  [/\bprocess\.stdin\b|\breadFileSync\(0\b/, "Standard input has been read already. Use the event instead."],
+  [
+    /\bstdio: *["']inherit/,
+    "The program's output would spoil every hook's answer. Use stdio: \"pipe\" instead.",
+  ],
+  [
+    /(?<!createRequire\()\b(?:__dirname|__filename|import\.meta\.(?:url|dirname|filename))\b/,
+    "The built hook runs from another folder. Import the file, or start its path at context.project.",
+  ],
+];
+
+function habitFaults(text: string): string[] {
+  const lines = text.split("\n");
+  return SCRIPT_HABITS.flatMap(([habit, fault]) => {
+    const pattern = new RegExp(`${IN_CODE}(?:${habit.source})`);
+    const line = lines.findIndex((each) => pattern.test(each)) + 1;
+    return line > 0 ? `${line}: ${fault}` : [];
+  });
+}
 
 export async function readOwnHook(path: string, project: string): Promise<OwnHook> {
   if (!statOf(path)?.isFile()) throw new UsageError(`There is no file ${path}.`);
   const file = realPath(path);
   const shown = displayPath(realPath(project), file);
-  const lines = readText(file)!.split("\n");
-  const exit = lines.findIndex((line) => EXIT.test(line)) + 1;
-  if (exit > 0)
-    throw new Error(
-      `${shown}:${exit}: process.exit would end the other hooks too. Return an answer instead.`,
-    );
+  const habits = habitFaults(readText(file)!).map((fault) => `${shown}:${fault}`);
+  if (habits.length > 0) throw new Error(habits.join("\n"));
   const { hooks, inputs } = await (await bundler()).loadDeclarations([file]);
   const faults = declarationFaults(hooks[0]).map((fault) => `${shown}: ${fault}`);
   const errors = faults.length > 0 ? faults : typeErrors(file, realPath(project));
-  if (!errors)
-    console.log(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);
+  // Under --json, standard output is for a program.
+  const tell = process.argv.includes("--json") ? console.error : console.log;
+  if (!errors) tell(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);
   else if (errors.length > 0) throw new Error(errors.join("\n"));
   const described = describeHook(hooks[0]!);
   return {

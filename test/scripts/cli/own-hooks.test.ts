@@ -196,6 +196,15 @@ test.for([
   [on('PreToolUse: { tools: ["mcp__github"], run() {} }'), 'Use "mcp__github__*"'],
   [on('PreToolUse: { matcher: "(", run() {} }'), "matcher is not a valid regular expression"],
   [on('PreToolUse: { tool: ["shell"], run() {} }'), 'unknown key "tool"'],
+  [on('PreToolUse: { matcher: "Edit|bash", run() {} }'), '"bash" matches nothing. Did you mean "Bash"?'],
+  [on('SessionStart: { matcher: "compat", run() {} }'), 'Did you mean "compact"?'],
+  [on('UserPromptSubmit: { matcher: "deploy", run() {} }'), "has a matcher, which that event ignores"],
+  [source('name: "x", tools: ["edit"], on: { PreToolUse() {} }'), 'The hook has the unknown key "tools"'],
+  [source('name: "x", trust: { a: "tighten" }, on: { Stop() {} }'), 'trust.a must be "harmless"'],
+  [on('Stop() { execSync("npm test", { stdio: "inherit" }); }'), "x.ts:4: The program's output would spoil"],
+  [on('Stop() { readFileSync(0, "utf8"); }'), "x.ts:4: Standard input has been read"],
+  [on('Stop() { new URL("rules.json", import.meta.url); }'), "x.ts:4: The built hook runs from another"],
+  [on('Stop() { join(__dirname, "rules.json"); }'), "x.ts:4: The built hook runs from another"],
   [on(""), "names no event"],
   [
     source('name: "x", options: { a: z.string() }, on: { Stop() {} }', 'import z from "zod";'),
@@ -236,6 +245,82 @@ test.for(["typescript5", "typescript"])(
   },
 );
 
+test("an alias from tsconfig.json is followed, and a tool's name gives its kind's fields", async () => {
+  const space = workspace({
+    [FILE]: source(
+      'name: "no-merge", on: { PreToolUse: { tools: ["Bash"], run: ({ call }) => deny(WORD + call.command) } }',
+      'import { WORD } from "@/index";\nimport { createRequire } from "node:module";\ncreateRequire(import.meta.url);',
+    ),
+    "src/index.ts": 'export { WORD } from "@/word.js";\n',
+    "src/word.ts": 'export const WORD = "Not ";\n',
+    "tsconfig.json": { compilerOptions: { paths: { "@/*": ["./src/*"] } }, include: ["src"] },
+  });
+  space.link("typescript");
+  await succeed(space, "install", FILE);
+  expect((await ask(space, before(bash("ls")))).reason).toContain("Not ls");
+  expect(space.read(LOCK)).toContain("src/word.ts");
+});
+
+test("without a type check, a guard's wrong answer stops the call, and says what is taken", async () => {
+  const space = workspace({
+    [FILE]: source('name: "no-merge", stage: "guard", on: { PreToolUse: () => ({ decision: "block" }) }'),
+  });
+  await succeed(space, "install", FILE);
+  expect((await ask(space, MERGE)).reason).toContain('it returned "block". PreToolUse takes deny(), ask()');
+});
+
+test("try shows what a hook prints, and says that its build is old or that it is off", async () => {
+  const space = workspace({ [FILE]: denying("no-merge", '(console.log("Judging"), "No.")') });
+  await succeed(space, "install", FILE);
+  const tried = () => succeed(space, "try", "PreToolUse", "--tool", "mcp__github__merge", "--run");
+  const fresh = await tried();
+  expect(fresh).toContain("It printed, for nobody to see: Judging");
+  expect(fresh).not.toMatch(/old build|switched off/);
+  space.write({ [FILE]: denying("no-merge") });
+  expect(await tried()).toContain("The source of no-merge has changed, but its old build runs");
+  await succeed(space, "disable", "no-merge");
+  expect(await tried()).toContain("no-merge is switched off by .claude/hookpack.local.json");
+});
+
+test("copy --json prints only JSON for a source", async () => {
+  const space = workspace({ [FILE]: denying("no-merge") });
+  const { stdout } = await hookpack(space, ["copy", FILE, "tools", "--json"]);
+  expect(JSON.parse(stdout).hooks).toHaveProperty("PreToolUse");
+});
+
+test.for([
+  ["install no-merge", `Did you mean ${FILE}?`],
+  ["install .claude/hooks/no-merge", `Did you mean ${FILE}?`],
+  ["copy no-merge tools", `Did you mean ${FILE}?`],
+  ["install old.mjs", "has to end in .ts"],
+  [`copy notify ${FILE}`, `${FILE} is a file, where a folder is needed.`],
+  [`plugin safety-preset ${FILE} --dry-run`, `${FILE} is a file, where a folder is needed.`],
+])("a wrong path is explained: %s", async ([line, message]) => {
+  const space = workspace({ [FILE]: denying("no-merge") });
+  expect((await hookpack(space, line!.split(" "))).stderr).toContain(message);
+});
+
+test.for(["// Later.\n", '// { "notify": {} }', "/* a */\r\n\r\n"])(
+  "an options file that is all comments comes back as it was: %j",
+  async (text) => {
+    const space = workspace({ ".claude/hookpack.json": text });
+    await succeed(space, "install", "notify");
+    await succeed(space, "update");
+    await succeed(space, "uninstall");
+    expect(space.read(".claude/hookpack.json")).toBe(text);
+  },
+);
+
+test("in a clone, new keeps the hook and lets its test find hookpack", async () => {
+  const space = workspace();
+  await succeed(space, "new", "no-merge");
+  rmSync(space.path(".claude/hooks/node_modules"), { recursive: true });
+  space.write({ [FILE]: "// Ours." });
+  expect(await succeed(space, "new", "no-merge")).toContain("now find hookpack");
+  expect(space.exists(".claude/hooks/node_modules/hookpack/package.json")).toBe(true);
+  expect(space.read(FILE)).toBe("// Ours.");
+});
+
 test("a team's preset, a plugin and a Skill can each hold an own hook", async () => {
   const skill = ".claude/skills/ship/SKILL.md";
   const space = workspace({
@@ -262,6 +347,9 @@ test("a team's preset, a plugin and a Skill can each hold an own hook", async ()
   expect((await ask(space, again, ["no-merge"], ".claude/skills/ship/hookpack")).reason).toContain(
     "Changed.",
   );
+  await succeed(space, "disable", "no-merge");
+  const later = before(tool("mcp__github__merge"));
+  expect((await ask(space, later, ["no-merge"], ".claude/skills/ship/hookpack")).silent).toBe(true);
   await succeed(space, "detach", skill, "no-merge");
   expect(space.exists(".claude/skills/ship/hookpack")).toBe(false);
 });
@@ -314,6 +402,9 @@ test.for([
     space.write({ [file]: space.read(file).replace("npm publish", "other") });
     expect((await runTest()).code).toBe(1);
     expect((await hookpack(space, ["new", "no-publish"])).stderr).toContain("exists already");
+    if (runner !== "node") return;
+    space.write({ [file]: space.read(file).replace("PreToolUse", "PreToolUs") });
+    expect((await runTest()).stdout).toMatch(/Error: \S+ on.PreToolUs is not/);
   },
 );
 
