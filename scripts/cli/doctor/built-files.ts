@@ -65,11 +65,11 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
   }
   const named = [...entries, ...bundles].flatMap((each) => each.hooks);
   const hooks = hooksNamed(named, ownIn(bundles));
+  // A copy has no lock that could name the source of an own hook.
+  if (isCopy && hooks.length === 0) return undefined;
   let expected: ShippedFile[];
   try {
-    expected = isCopy
-      ? [{ name, content: hooks.length > 0 ? await bundleOf(hooks, "copy") : Buffer.alloc(0) }]
-      : await scriptFiles(".", hooks);
+    expected = isCopy ? [{ name, content: await bundleOf(hooks, "copy") }] : await scriptFiles(".", hooks);
   } catch (error) {
     // A teammate needs neither the packages that a hook imports nor the sources of a plugin.
     const problem = `${displayPath(project, script)} cannot be rebuilt here: ${oneLine(messageOf(error))}`;

@@ -286,6 +286,8 @@ test("copy --json prints only JSON for a source", async () => {
   const space = workspace({ [FILE]: denying("no-merge") });
   const { stdout } = await hookpack(space, ["copy", FILE, "tools", "--json"]);
   expect(JSON.parse(stdout).hooks).toHaveProperty("PreToolUse");
+  space.write({ ".claude/settings.json": stdout });
+  expect((await doctor(space)).findings).toEqual([]);
 });
 
 test.for([
