@@ -107,9 +107,11 @@ export default defineHook({
     PreCompact: inBackground,
     StopFailure: record,
   },
-  observe(event, { project, options }, results) {
+  observe(event, { project, options, afterReply }, results) {
     const entries = results.map((result) => describeResult(event, result, project));
-    return writeEntries(event, project, entries, options.keepDays);
+    const write = (): Promise<void> => writeEntries(event, project, entries, options.keepDays);
+    // A tool call need not wait. If the log cannot be written, the next prompt or stop says so.
+    return "call" in event || "calls" in event ? afterReply(write) : write();
   },
   commands: { log: logCommand, stats: statsCommand },
 });

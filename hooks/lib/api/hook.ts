@@ -208,7 +208,7 @@ export interface Hook<
   /** Sees all the results of each event for which hookpack runs anyway. It adds no settings entry. */
   observe?: (
     event: HookEvent,
-    context: Context<Options>,
+    context: Context<Options> & { afterReply: AfterReply },
     results: readonly HookResult[],
   ) => void | Promise<void>;
   /** A few words for the mod's status line while something waits, or else nothing. It only reads, and quickly. */

@@ -160,7 +160,9 @@ export async function dispatch(
   for (const { hook, context, error } of hooks) {
     const { observe } = hook;
     const observed =
-      observe && !error && (await attempt(event, hook, 1, () => observe(event, context, results)));
+      observe &&
+      !error &&
+      (await attempt(event, hook, 1, () => observe(event, { ...context, afterReply }, results)));
     if (observed && observed.error) results.push(observed);
   }
   const { decision, input } = mergeOutcomes(results);
