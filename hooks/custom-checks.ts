@@ -29,6 +29,8 @@ const MAX_COMMAND_SECONDS = 540;
 const MAX_FILES = 100;
 const FILES = /(["']?)\{files\}\1/g;
 const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'/g;
+/** Quotes in which the names are still arguments, as in `test -z "$(gofmt -l {files})"`. */
+const HARMLESS_QUOTES = /^(?:.\{files\}.|"\$\([^()"']*\)")$/;
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
 const patterns = z.union([words, z.array(words)], "must be a text or a list of texts");
@@ -56,8 +58,7 @@ const sound = z.refine<z.output<typeof check>>(
 );
 // Inside quotes, as in `sh -c "lint {files}"`, another shell could read a file's name as code.
 const namesStayText = z.refine<z.output<typeof check>>(
-  ({ run }) =>
-    !run.match(QUOTED)?.some((text) => text.includes("{files}") && text.slice(1, -1) !== "{files}"),
+  ({ run }) => !run.match(QUOTED)?.some((text) => text.includes("{files}") && !HARMLESS_QUOTES.test(text)),
   "has {files} inside a quoted text. Give it as an argument of its own",
 );
 const options = {

@@ -171,6 +171,9 @@ test("a person's checks are added to the team's, and a clone's are not added to 
 test.for([
   ['sh -c "lint {files}"', false],
   ["ssh host 'lint {files}'", false],
+  ['sh -c "lint $(ls {files})"', false],
+  [`sh -c 'test -z "$(gofmt -l {files})"'`, false],
+  ['test -z "$(gofmt -l {files})"', true],
   ['lint --rule "a b" "{files}"', true],
   ["lint -e 'x' {files} -e 'y'", true],
 ] as const)("%s keeps file names as text: %s", ([run, isTaken]) => {
