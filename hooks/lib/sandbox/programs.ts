@@ -12,7 +12,8 @@ import type { Sandbox } from "./store.ts";
 
 const TEST_RUN =
   /\b(?:(?:npm|pnpm|yarn|bun|turbo|make|go|cargo|deno|dotnet|mvnw?|gradlew?|mix|rails|rake|swift)(?: [^\s;&|]+){0,3}? (?:nex)?test\b|(?<![\w.-]|(?<!bin|Scripts)\/)(?:vitest|jest|pytest|unittest|tox|mocha|rspec|phpunit|ctest)(?![\w./-])|node --test)/;
-const NO_RUN = /^\s*(?:cat|grep|rg|ls|echo|git|find)\b|\b(?:install|add|i) /;
+const NO_RUN =
+  /^\s*(?:cat|grep|rg|ls|echo|git|find|which|type|command -v)\b|\b(?:install|add|i|show|list|why) | --(?:version|help|collect-only)\b/;
 
 /** The first path in the real tree, or in the sandbox's records, that the command line would visibly write. */
 export function realWrite(sandbox: Sandbox, analysis: Analysis): string | undefined {

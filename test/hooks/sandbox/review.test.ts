@@ -643,7 +643,8 @@ test("status gives the last test result, and says when it is out of date", async
     (await space.run("status")).stdout
   );
   expect(await after("cat vitest.config.ts; npm install vitest")).toContain("No test run was seen");
-  expect(await after("rm tools/jest")).toContain("No test run was seen");
+  for (const command of ["rm tools/jest", "which pytest", "npx vitest --version", "pip show pytest"])
+    expect(await after(command)).toContain("No test run was seen");
   for (const command of [".venv/bin/pytest -q", "python -m unittest", "ctest", "cargo nextest run"])
     expect(await after(command)).toContain(`passed (${command})`);
   expect(await after("npm test", "Exit code 1")).toContain("Last test result: failed (npm test)");
