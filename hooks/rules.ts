@@ -107,9 +107,9 @@ type Rule = Options["list"][number];
 /** Goes up when the agent loses what it was told. */
 const compactions = sessionValue<number>("rules-compactions");
 
-function wordsOf({ rule, problem, output = "" }: Match<Rule>): string {
+function wordsOf({ rule, problem, origin, output }: Match<Rule>): string {
   if (problem) return `This could not be checked. ${problem}`;
-  return `${rule.deny ?? rule.ask ?? rule.remind}\n${output}`.trimEnd();
+  return `${rule.deny ?? rule.ask ?? rule.remind}\n${output ?? (rule.remind ? "" : origin) ?? ""}`.trimEnd();
 }
 
 const isSound = ({ problem, skipped }: Match<Rule>): boolean => !problem && !skipped;

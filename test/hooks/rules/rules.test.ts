@@ -38,9 +38,9 @@ describe("a call", () => {
   ];
   const space = makeWorkspace({
     [OPTIONS]: { rules: { list } },
-    "setup.sh": "npm ci\n",
     "src/old.ts": "console.log(1);\r\nconsole.info(2);\r\n",
     "migrations/1.sql": "",
+    "migrations/__pycache__/a.pyc": "",
     "tickets/1.md": "",
     "docs/a.md": "",
   });
@@ -49,7 +49,6 @@ describe("a call", () => {
   test.for<any>([
     [bash("npm install"), "pnpm"],
     [bash("cd src && sudo sh -c 'npm i'"), "pnpm"],
-    [bash("sh setup.sh"), "pnpm"],
     [bash("echo npm install; git commit -m 'npm install'; pnpm i")],
     [bash("pytest -x"), "uv"],
     [bash("python -m pytest"), "uv"],
@@ -79,6 +78,9 @@ describe("a call", () => {
     [write("migrations/1.sql"), "applied"],
     [bash("git rm migrations/1.sql"), "applied"],
     [bash("rm -r migrations"), "applied"],
+    [bash("rm -rf migrations/__pycache__")],
+    [bash("find . -name __pycache__ -exec rm -rf {} +")],
+    [bash("find . -name '*.pyc' -delete")],
     [bash("echo a > docs/a.md"), "edit tools"],
     [write("docs/a.md")],
     [read("tickets/1.md"), "tracker"],
@@ -86,6 +88,11 @@ describe("a call", () => {
     [tool("Glob", { pattern: "tickets/*.md" }), "tracker"],
     [bash("head -1 tickets/*"), "tracker"],
     [bash("grep -r a tickets"), "tracker"],
+    [bash("rg -e a tickets"), "tracker"],
+    [bash("find tickets -name a"), "tracker"],
+    [bash("grep -rn tickets src")],
+    [bash("grep -r --exclude-dir tickets a .")],
+    [bash("find . -path ./tickets -prune -o -print")],
     [bash("git add tickets; cat docs/a.md")],
     [write("tickets/2.md")],
     [tool("mcp__github__merge_pull_request"), "person"],
@@ -99,6 +106,24 @@ describe("a call", () => {
       rule ? { decision: rule.deny ? "deny" : "ask", reason: `[rules] ${words}` } : {},
     );
   });
+});
+
+test("a refusal names the script that meets the rule, unless an exception covers what starts it", async () => {
+  const space = withRules([{ command: "npm", unless: "pnpm", deny: "Use pnpm." }], {
+    "setup.sh": "npm ci\n",
+    "package.json": { scripts: { test: "npm run lint", lint: "true" } },
+  });
+  const reason = async (command) => (await decide(space, rules, before(bash(command)))).reason;
+  expect(await reason("sh setup.sh")).toBe("[rules] Use pnpm.\nnpm is run by setup.sh.");
+  expect(await reason("sh setup.sh; npm i")).toBe("[rules] Use pnpm.");
+  expect(await reason("pnpm test")).toBeUndefined();
+});
+
+test("a command's text can be required", async () => {
+  const space = withRules([{ command: "git commit", text: "^(?!.*(fix|feat):)", deny: "Give a type." }]);
+  const decision = async (command) => (await decide(space, rules, before(bash(command)))).decision;
+  expect(await decision("git commit -m 'fix: a'")).toBeUndefined();
+  expect(await decision("git commit -m a")).toBe("deny");
 });
 
 test("a reminder is given once to each agent, and again after a compaction", async () => {

@@ -5,8 +5,9 @@ import { changesFile, type FileEdit, type ToolCall } from "../../api/events.ts";
 import { foresee } from "../../changes/foresee.ts";
 import { textAfter, withLf } from "../../changes/outcome.ts";
 import { aliasesOf } from "../../project/project.ts";
-import { type Analysis, type FileEffect, isFileEffect } from "../../shell/analysis.ts";
+import { type Analysis, type FileEffect, isFileEffect, type SimpleCommand } from "../../shell/analysis.ts";
 import { allLocalWrites } from "../../shell/git-line.ts";
+import { readGrep } from "../../shell/programs/filters.ts";
 import { isKnown, names } from "../../shell/words.ts";
 import { isFolder, readSmallText } from "../../system/files.ts";
 import type { PathTest } from "../../system/path-matcher.ts";
@@ -31,6 +32,8 @@ export interface Texts {
 /** The analysis lists only some reads, so these programs' operands count too. */
 const READERS = names(`cat bat head tail less more nl wc grep egrep fgrep rg ag sed awk jq yq diff file xxd od
   strings cut sort ls tree find fd`);
+/** What a mere run leaves among a folder's own files. */
+const LITTER = /(?:^|[\\/])(?:__pycache__(?:[\\/].*)?|\.DS_Store|[^\\/]*\.py[co])$/s;
 
 const textAt = (path: string): string => withLf(isKnown(path) ? readSmallText(path) : "");
 
@@ -80,10 +83,18 @@ export function changesTo(
     (write) =>
       kinds.includes(removes(write) ? "delete" : kindOfWrite(write.path)) &&
       reachOf(write, () =>
-        pathsChangedBy(write, project).flatMap((path) => [path, ...(removes(write) ? pathsBelow(path) : [])]),
+        pathsChangedBy(write, project).flatMap((path) =>
+          removes(write) ? [path, ...pathsBelow(path)].filter((each) => !LITTER.test(each)) : path,
+        ),
       ).some(isMeant),
   );
   return meant.length > 0 ? () => textsOfWrites(meant, all) : undefined;
+}
+
+/** The words that may name what a reader reads, without what it looks for or leaves out. */
+function operandsOf({ name, words: [, ...args] }: SimpleCommand): string[] {
+  if (/^(?:[ef]?grep|rg|ag)$/.test(name)) return readGrep(name, args).operands;
+  return args.filter((_, at) => !/^-(?:i?name|i?path|I|-exclude)$/.test(args[at - 1] ?? ""));
 }
 
 function pathsRead({ call, analysis: { commands, effects } }: Subject): string[] {
@@ -96,7 +107,7 @@ function pathsRead({ call, analysis: { commands, effects } }: Subject): string[]
   // A project's own script is often the approved way to such files.
   const operands = commands
     .filter(({ name, remote, script }) => READERS.includes(name) && !remote && !script)
-    .flatMap(({ words, cwd }) => words.slice(1).map((word) => resolveFrom(cwd, word)));
+    .flatMap((command) => operandsOf(command).map((word) => resolveFrom(command.cwd, word)));
   return [
     ...reads.filter(({ command }) => !command.script).map(({ named }) => named),
     ...operands.filter((path) => isKnown(path) && existsSync(path)),

@@ -41,11 +41,13 @@ export interface Match<Rule> {
   skipped?: string;
   /** The commands, files or prompt that met it, each with the variable in which its `if` gets them. */
   cases?: [variable: string, value: string][];
+  /** Which script meets it, where the command line itself does not. */
+  origin?: string;
   /** What its `if` has printed. */
   output?: string;
 }
 
-interface Selection extends Pick<Match<never>, "cases"> {
+interface Selection extends Pick<Match<never>, "cases" | "origin"> {
   /** What the rule's `text` is about. */
   texts: () => Texts;
 }
@@ -141,9 +143,12 @@ async function select(rule: Conditions, subject: Subject): Promise<Selection | u
   const wholeInput = (): Texts => ({ before: [], after: stringsIn(call.input) });
   if (rule.command) {
     const commands = commandsMeeting(rule, analysis);
-    const after = commands.map(({ words, stdin }) => `${words.join(" ")}\n${stdin?.text ?? ""}`);
+    const after = commands.map(({ words, stdin }) => `${words.join(" ")}\n${stdin?.text ?? ""}`.trimEnd());
     const cases: Selection["cases"] = commands.map(({ words }) => ["HOOKPACK_COMMAND", words.join(" ")]);
-    return commands.length > 0 ? { texts: () => ({ before: [], after }), cases } : undefined;
+    const [first] = commands;
+    const isHidden = first && commands.every(({ script }) => script);
+    const origin = isHidden ? `${first.name} is run by ${displayPath(project, first.script!)}.` : undefined;
+    return first && { texts: () => ({ before: [], after }), cases, origin };
   }
   const paths = rule.files ?? rule.reads;
   const isAboutAddedText = rule.text && (!rule.tool || changesFile(call));
@@ -170,8 +175,7 @@ export async function matchCall<Rule extends Conditions>(
   const candidates = [];
   for (const rule of rules.filter(({ output }) => !output)) {
     const selected = await select(rule, subject);
-    if (selected)
-      candidates.push({ rule, cases: selected.cases, texts: rule.text ? selected.texts() : undefined });
+    if (selected) candidates.push({ ...selected, rule, texts: rule.text ? selected.texts() : undefined });
   }
   return withText(candidates, subject.project);
 }
