@@ -15,9 +15,11 @@ import {
 import {
   askDirenv,
   changesPrograms,
+  comingPath,
   type EnvFile,
   findOtherEnvFiles,
   MANIFESTS,
+  pathsToWatch,
   projectIdentity,
   readEnvFile,
   setShellEnvironment,
@@ -166,13 +168,13 @@ async function load(
   const repository = gitFolder(folders[0]!);
   const problems = [...files, direnv].flatMap((source) => source?.problem ?? []);
   return {
-    description: describe(variables, virtualEnv),
-    watch: [
+    description: describe(variables, virtualEnv && comingPath(sessionId, virtualEnv)),
+    watch: pathsToWatch(sessionId, project, [
       ...[...files, ...otherFiles].map(({ path }) => path),
       ...MANIFESTS.map((manifest) => join(project, manifest)),
       ...(repository ? [join(repository, "HEAD")] : []),
       ...(direnv?.watch ?? []),
-    ],
+    ]),
     notice: problems.filter((problem) => firstTimeInSession(sessionId, problem)).join("\n") || undefined,
   };
 }

@@ -16,6 +16,7 @@ import {
 import { mayWrite } from "hookpack/changes";
 import {
   addToShellPath,
+  comingPath,
   copyIntoWorktree,
   dueSteps,
   jobOf,
@@ -59,10 +60,12 @@ async function describe(steps: Step[], project: string): Promise<string> {
   return steps.map(({ command, folder }) => `\`${redact(command)}\`${place(folder)}`).join(", ");
 }
 
-async function begin({ sessionId }: HookEvent, context: SetupContext): Promise<News> {
+async function begin({ name, sessionId }: HookEvent, context: SetupContext): Promise<News> {
   const { project, options, script, installedByPerson } = context;
   setAwaited(sessionId, project, false);
   copyIntoWorktree(project, options.copy);
+  // The first call begins it in the sandbox. Here it would run a second time, and on the person's own files.
+  if (name === "SessionStart" && comingPath(sessionId, project) !== project) return {};
   if (options.webOnly && process.env.CLAUDE_CODE_REMOTE !== "true") return {};
   const folders = options.folders.map((folder) => resolve(project, folder));
   const plan = (): Step[] => dueSteps(project, folders, options.run);

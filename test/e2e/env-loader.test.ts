@@ -29,9 +29,9 @@ test("values reach Bash as text, secrets do not, and the model learns only names
   expect(resumed.toolCalls[0].text).toBe("shop 1.2.3 main [later] []");
 });
 
-test("the shell follows the files, the branch and the working directory", async () => {
+test.for([[], ["sandbox"]])("the shell follows the files, the branch and the folder (%#)", async (others) => {
   const space = workspace({ ".env": "A=1\nGONE=1", "web/.env": "WEB=1" });
-  await install(space, "env-loader");
+  await install(space, "env-loader", ...others);
   const stages = [
     ["true", "1 1 - - main"],
     ["echo A=2 > .env", "2 - - - main"],

@@ -1,6 +1,7 @@
 /** Makes the sandbox, and brings the person's later work into it. The caller holds the lock. */
 import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { writeState } from "../state/state.ts";
 import { diskPath } from "../system/raw-names.ts";
 import { copyFile, copyWhole, makeFolderOf } from "./copy.ts";
 import {
@@ -18,7 +19,7 @@ import { othersIn, sourcesIn } from "./listing.ts";
 import { changedOn, feasible, merge, type Plan, versionsOf } from "./merge.ts";
 import { copySmallFiles } from "./packs.ts";
 import { followHead, followRefs, headOf, refreshIndex, refsOf } from "./repository.ts";
-import { type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
+import { countFile, type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
 
 const isRepository = (name: string): boolean => basename(name) === ".git";
 
@@ -52,6 +53,8 @@ export async function create(closed: Sandbox): Promise<OpenSandbox> {
   writeManifest(sandbox);
   makeFolderOf(tree);
   renameSync(draft, tree);
+  // env-loader learns from this file that the copy is there.
+  writeState(countFile(sandbox), 0);
   refreshIndex(sandbox);
   return sandbox;
 }

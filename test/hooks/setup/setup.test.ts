@@ -4,11 +4,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dueSteps } from "../../../hooks/lib/environment/setup/steps.ts";
 import { bash, before, sessionStart } from "../../../hooks/lib/testing/payloads.ts";
+import sandbox from "../../../hooks/sandbox.ts";
 import setup from "../../../hooks/setup.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
 import { eventually } from "../../support/eventually.ts";
 import { succeed } from "../../support/installing.ts";
+import { copyIn } from "../../support/sandbox.ts";
 import { send, standalone } from "../../support/run.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -23,6 +25,13 @@ async function ready(space, fields = {}, env = {}) {
   const start = await decide(space, setup, { ...sessionStart(), ...fields }, env);
   return { start, command: await decide(space, setup, before(bash("make"), fields), env) };
 }
+
+test("in a project's first sandboxed session, the commands run once, and only in the copy", async () => {
+  const space = withOptions({ run: ["pwd >> ~/runs"] });
+  for (const payload of [sessionStart(), before(bash("make"))])
+    await decide(space, [setup, sandbox], payload);
+  expect(lines(space)).toEqual([copyIn(space)]);
+});
 
 test("npm installs when packages are missing or the lockfile has changed, and `run` follows", async () => {
   const space = withOptions(

@@ -1,4 +1,5 @@
 /** `hookpack/environment/setup`: what a checkout lacks, and the background job that brings it. */
+export { comingPath } from "../coming-path.ts";
 export { addToShellPath } from "../shell-script.ts";
 export { copyIntoWorktree } from "./copy.ts";
 export { jobOf, startJob, workCommand } from "./job.ts";
