@@ -163,7 +163,8 @@ async function load(
 
   const exported = variables.filter(({ withheld }) => !withheld);
   const virtualEnv = trustedVirtualEnv(folders);
-  setShellEnvironment({ exported, virtualEnv, programFolders: direnv?.programFolders }, sessionId, envFile);
+  const { programFolders } = direnv ?? {};
+  setShellEnvironment({ project, exported, virtualEnv, programFolders }, sessionId, envFile);
 
   const repository = gitFolder(folders[0]!);
   const problems = [...files, direnv].flatMap((source) => source?.problem ?? []);
@@ -191,6 +192,8 @@ const reload = {
 export default defineHook({
   name: "env-loader",
   summary: "Puts project facts and .env values into the agent's shell, without the secrets.",
+  // After setup, which may copy an env file into a new worktree.
+  stage: "generate",
   options,
   on: {
     SessionStart: {

@@ -13,6 +13,7 @@ import { sessionState } from "../state/state.ts";
 import { virtualEnvPrograms } from "../project/virtual-env.ts";
 
 interface ShellSetup {
+  project: string;
   exported: { name: string; value: string }[];
   virtualEnv?: string;
   /** To go in front of PATH. */
@@ -31,13 +32,21 @@ function prependToPath(folder: string): string {
   return `case ":$PATH:" in *:${entry}:*) ;; *) export PATH=${entry}":$PATH" ;; esac`;
 }
 
-function shellScript({ exported, virtualEnv, programFolders = [] }: ShellSetup): string {
+const activate = (virtualEnv: string): string =>
+  `{ export VIRTUAL_ENV=${literal(virtualEnv)}; ${prependToPath(virtualEnvPrograms(virtualEnv))}; }`;
+
+/** The command right after `uv sync` needs the new environment, and no event comes in time for that. */
+function activateOnceMade(project: string): string {
+  const folder = join(project, ".venv");
+  const isMade = `[ -f ${literal(join(folder, "pyvenv.cfg"))} ]`;
+  const isUncommitted = `[ -z "$(git -C ${literal(project)} ls-files .venv 2>/dev/null)" ]`;
+  return `if ${isMade} && ${isUncommitted}; then ${activate(folder)}; fi`;
+}
+
+function shellScript({ project, exported, virtualEnv, programFolders = [] }: ShellSetup): string {
   const lines = exported.map(({ name, value }) => unlessSet(name, `export ${name}=${literal(value)}`));
   lines.push(...programFolders.toReversed().map(prependToPath));
-  if (virtualEnv) {
-    const activate = `export VIRTUAL_ENV=${literal(virtualEnv)}; ${prependToPath(virtualEnvPrograms(virtualEnv))}`;
-    lines.push(unlessSet("VIRTUAL_ENV", `{ ${activate}; }`));
-  }
+  lines.push(unlessSet("VIRTUAL_ENV", virtualEnv ? activate(virtualEnv) : activateOnceMade(project)));
   return `${lines.join("\n")}\n`;
 }
 

@@ -5,6 +5,7 @@ import { parse } from "dotenv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import hook from "../../../hooks/env-loader.ts";
+import setup from "../../../hooks/setup.ts";
 import { madeUp, noise } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { event, sessionStart } from "../../../hooks/lib/testing/payloads.ts";
@@ -221,6 +222,24 @@ test("a virtual environment is activated, unless it came with the repository", a
   expect((await load(space, sessionStart(), { VIRTUAL_ENV: "/mine" })).shell.PATH).toBe(space.env.PATH);
   space.commit();
   expect((await load(space)).shell.PATH).toBe(space.env.PATH);
+});
+
+test("a .venv that is made later is active for the next command, unless it is committed", async () => {
+  const space = workspace({}, { name: "it's a project" });
+  expect((await load(space)).shell.VIRTUAL_ENV).toBeUndefined();
+  space.write({ ".venv/pyvenv.cfg": "" });
+  expect(shellEnvironment(space).PATH).toBe(`${space.path(".venv/bin")}:${space.env.PATH}`);
+  space.commit();
+  expect(shellEnvironment(space).PATH).toBe(space.env.PATH);
+});
+
+test("an env file that setup copies into a worktree is loaded at once", async () => {
+  const space = workspace({ ".gitignore": ".env", ".claude/hookpack.json": { setup: { copy: [".env"] } } });
+  space.write({ ".env": "PORT=1" });
+  space.git("worktree", "add", "../tree");
+  const start = { ...sessionStart(), cwd: space.path("../tree") };
+  await decide(space, [hook, setup], start, { CLAUDE_ENV_FILE: envFileOf(space) });
+  expect(shellEnvironment(space).PORT).toBe("1");
 });
 
 test.for([
