@@ -19,7 +19,6 @@ import {
   type EnvFile,
   findOtherEnvFiles,
   MANIFESTS,
-  pathsToWatch,
   projectIdentity,
   readEnvFile,
   setShellEnvironment,
@@ -27,6 +26,7 @@ import {
   variablesOf,
 } from "hookpack/environment";
 import { gitFolder } from "hookpack/project";
+import { countFile, sandboxOf } from "hookpack/sandbox";
 import * as z from "zod/mini";
 
 const names = (): z.ZodMiniArray<z.ZodMiniString> => z.array(z.string().check(z.minLength(1)));
@@ -170,12 +170,14 @@ async function load(
   const problems = [...files, direnv].flatMap((source) => source?.problem ?? []);
   return {
     description: describe(variables, virtualEnv && comingPath(sessionId, virtualEnv)),
-    watch: pathsToWatch(sessionId, project, [
+    watch: [
       ...[...files, ...otherFiles].map(({ path }) => path),
       ...MANIFESTS.map((manifest) => join(project, manifest)),
       ...(repository ? [join(repository, "HEAD")] : []),
       ...(direnv?.watch ?? []),
-    ]),
+      // The client cannot watch a sandbox that is yet to be copied. This file is written once it is.
+      ...(comingPath(sessionId, project) === project ? [] : [countFile(sandboxOf(project))]),
+    ].map((path) => comingPath(sessionId, path)),
     notice: problems.filter((problem) => firstTimeInSession(sessionId, problem)).join("\n") || undefined,
   };
 }

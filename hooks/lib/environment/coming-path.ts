@@ -1,4 +1,3 @@
-import { countFile, sandboxOf } from "../sandbox/store.ts";
 import { sessionSandbox } from "../state/session-sandbox.ts";
 import { sandboxPath } from "../system/sandbox-paths.ts";
 
@@ -6,10 +5,4 @@ import { sandboxPath } from "../system/sandbox-paths.ts";
 export function comingPath(sessionId: string, path: string): string {
   const sandbox = sessionSandbox(sessionId);
   return sandbox && !sandbox.agents ? sandboxPath(sandbox, path) : path;
-}
-
-/** The client cannot watch a folder that is yet to be made, so this adds a file that is written once it is. */
-export function pathsToWatch(sessionId: string, project: string, paths: string[]): string[] {
-  if (comingPath(sessionId, project) === project) return paths;
-  return [...paths.map((path) => comingPath(sessionId, path)), countFile(sandboxOf(project))];
 }

@@ -1,5 +1,5 @@
 /** `hookpack/environment`: reading env files, and setting variables in the agent's shell. */
-export { comingPath, pathsToWatch } from "./coming-path.ts";
+export { comingPath } from "./coming-path.ts";
 export { askDirenv } from "./direnv.ts";
 export { type EnvFile, findOtherEnvFiles, readEnvFile } from "./env-files.ts";
 export { MANIFESTS, projectIdentity, trustedVirtualEnv } from "./facts.ts";
