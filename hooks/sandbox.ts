@@ -217,10 +217,10 @@ export default defineHook({
     PostToolBatch: {
       timeout: 10,
       onlyRecords: onlyReads,
-      async run({ calls }, { project }) {
-        await recordTestRuns(project, calls);
+      async run(event, { project }) {
+        await recordTestRuns(project, event);
         // Without the mod, the client checks an edit against the path that it was given before any hook runs.
-        const missed = calls
+        const missed = event.calls
           .filter(changesFile)
           .find((call) => call.response.startsWith("<tool_use_error>") && sentPath(call) !== call.path);
         if (missed && isInside(project, missed.path) && existsSync(missed.path))

@@ -128,6 +128,14 @@ test("the guards, the person's rules and the checks hold in the sandbox", async 
   expect(space.git("status", "--porcelain")).toBe("");
 });
 
+test("tests that were not allowed to run have not passed", async () => {
+  const rules = { list: [{ command: "make test", deny: "No." }] };
+  const space = await installed({ ".claude/hookpack.json": { rules } }, "rules");
+  const steps = [write(space.path("a.txt"), "a"), bash("npm test"), bash("make test")];
+  await runClaude(space, { steps, allowedTools: [] });
+  expect((await packedHookpack(space, ["sandbox", "status"])).stdout).toContain("No test run was seen");
+});
+
 test("the wiki's pages are found in the sandbox, and reach the real vault with the rest", async () => {
   const space = await installed({}, "wiki-preset");
   const before = contentsOf(space.project);

@@ -1,6 +1,7 @@
 /** What a command line means to the sandbox. */
 import { isAbsolute } from "node:path";
-import { changesFile, type FinishedCall, type ToolCall } from "../api/events.ts";
+import { changesFile, type HookEvent, type ToolCall } from "../api/events.ts";
+import { confirmedCalls } from "../clients/transcript.ts";
 import { recordTest } from "../project/last-test.ts";
 import { analyse, asBuiltIn } from "../shell/analyse.ts";
 import { type Analysis, localWrites, type SimpleCommand } from "../shell/analysis.ts";
@@ -85,8 +86,11 @@ function testEnding(command: string, failed: boolean): string | undefined {
   return isHidden ? "not known, since the command line hid the exit code" : failed ? "failed" : "passed";
 }
 
-export async function recordTestRuns(project: string, calls: FinishedCall[]): Promise<void> {
-  for (const call of calls) {
+export async function recordTestRuns(project: string, event: HookEvent<"PostToolBatch">): Promise<void> {
+  const calls = event.calls.filter((call) => call.kind === "shell" && testEnding(call.command, false));
+  if (calls.length === 0) return;
+  // In a batch, a command that was refused can look like one that passed.
+  for (const call of await confirmedCalls({ ...event, calls })) {
     const hasRun = !call.failed || call.response.startsWith("Exit code");
     if (call.kind !== "shell" || call.background || !hasRun) continue;
     const ending = testEnding(call.command, call.failed);
