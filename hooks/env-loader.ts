@@ -15,6 +15,7 @@ import {
 import {
   askDirenv,
   changesPrograms,
+  comingPath,
   type EnvFile,
   findOtherEnvFiles,
   MANIFESTS,
@@ -25,6 +26,7 @@ import {
   variablesOf,
 } from "hookpack/environment";
 import { gitFolder } from "hookpack/project";
+import { countFile, sandboxOf } from "hookpack/sandbox";
 import * as z from "zod/mini";
 
 const names = (): z.ZodMiniArray<z.ZodMiniString> => z.array(z.string().check(z.minLength(1)));
@@ -161,18 +163,21 @@ async function load(
 
   const exported = variables.filter(({ withheld }) => !withheld);
   const virtualEnv = trustedVirtualEnv(folders);
-  setShellEnvironment({ exported, virtualEnv, programFolders: direnv?.programFolders }, sessionId, envFile);
+  const { programFolders } = direnv ?? {};
+  setShellEnvironment({ project, exported, virtualEnv, programFolders }, sessionId, envFile);
 
   const repository = gitFolder(folders[0]!);
   const problems = [...files, direnv].flatMap((source) => source?.problem ?? []);
   return {
-    description: describe(variables, virtualEnv),
+    description: describe(variables, virtualEnv && comingPath(sessionId, virtualEnv)),
     watch: [
       ...[...files, ...otherFiles].map(({ path }) => path),
       ...MANIFESTS.map((manifest) => join(project, manifest)),
       ...(repository ? [join(repository, "HEAD")] : []),
       ...(direnv?.watch ?? []),
-    ],
+      // The client cannot watch a sandbox that is yet to be copied. This file is written once it is.
+      ...(comingPath(sessionId, project) === project ? [] : [countFile(sandboxOf(project))]),
+    ].map((path) => comingPath(sessionId, path)),
     notice: problems.filter((problem) => firstTimeInSession(sessionId, problem)).join("\n") || undefined,
   };
 }
@@ -189,6 +194,8 @@ const reload = {
 export default defineHook({
   name: "env-loader",
   summary: "Puts project facts and .env values into the agent's shell, without the secrets.",
+  // After setup, which may copy an env file into a new worktree.
+  stage: "generate",
   options,
   on: {
     SessionStart: {
