@@ -3,12 +3,15 @@ import { join } from "node:path";
 import { packagePath } from "../cli/installed-package.ts";
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
+/** A notice's heading already names its licence. */
+const TITLE = /^\(?(?:The )?(?:MIT|ISC) License(?: \(MIT\))?\)?\s*\n/;
 
 function noticeOf(folder: string): string {
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as Record<string, string>;
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
   const text = file ? readFileSync(join(folder, file), "utf8").trim() : "The package has no licence file.";
-  return `${manifest.name} ${manifest.version} (${manifest.license ?? "see below"})\n\n${text}`;
+  const untitled = manifest.license ? text.replace(TITLE, "") : text;
+  return `${manifest.name} ${manifest.version} (${manifest.license ?? "see below"})\n\n${untitled}`;
 }
 
 /** Packages under one licence each keep their copyright lines, and share one copy of its terms. */
