@@ -9,6 +9,11 @@ import { endFamily, endTree, OWN_TREE } from "./processes.ts";
 
 const KEPT_CHARACTERS = 1 << 20;
 const ENDING_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"];
+/**
+ * Node's pipes are sockets, which Linux cannot open as /dev/stdout or /dev/stderr. This `cat` puts a real pipe
+ * between. It has a process group of its own, so that it passes on the last output when the command is ended.
+ */
+const PIPED = process.platform === "linux" ? "exec > >(set -m; cat <&0 &) 2>&1; wait $!; " : "";
 
 export interface CommandRun {
   ending: "passed" | "failed" | "not found" | "timed out";
@@ -32,7 +37,7 @@ export async function runUserCommand(
     join(folder, "node_modules", ".bin"),
     ...[".venv", "venv"].map((name) => join(folder, name, python)).filter((each) => existsSync(each)),
   ]);
-  const child = spawn(process.platform === "win32" ? gitBash() : "bash", ["-c", command], {
+  const child = spawn(process.platform === "win32" ? gitBash() : "bash", ["-c", PIPED + command], {
     ...OWN_TREE,
     cwd,
     env: { ...process.env, PATH: [...programs, process.env.PATH].join(delimiter), NO_COLOR: "1", ...env },

@@ -37,3 +37,14 @@ test("a temporary folder lasts as long as the work, however that ends", async ()
   expect(folders.map(existsSync)).toEqual([false, false, false]);
   expect(process.listenerCount("exit")).toBe(listeners);
 });
+
+test("a user's command can open /dev/stderr, and the shortest one loses no output", async () => {
+  const { project: cwd } = workspace({}, { git: false });
+  const run = (command) => runUserCommand(command, { cwd, limitMs: 20_000 });
+  expect(await run("echo a | tee /dev/stderr; sleep 0 & wait; echo b > /dev/stdout; exit 3")).toEqual({
+    ending: "failed",
+    output: "a\na\nb",
+  });
+  const quick = await Promise.all(Array.from({ length: 40 }, () => run("echo c")));
+  expect(new Set(quick.map(({ output }) => output))).toEqual(new Set(["c"]));
+});
