@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 
+const hex = (half: number): string => (half >>> 0).toString(16).padStart(8, "0");
+
 /** A 64-bit name for a text. Not for content checks, but free of node:crypto's load time. */
 export function shortHash(text: string): string {
   let low = 0x811c9dc5;
@@ -9,7 +11,8 @@ export function shortHash(text: string): string {
     low = Math.imul(low ^ unit, 0x01000193);
     high = Math.imul((high << 5) | (high >>> 27), 0x85ebca6b) ^ unit;
   }
-  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+  // Not through an array, whose changing kind of numbers has V8 discard this code at every call.
+  return hex(high) + hex(low);
 }
 
 /** Stands in for a text that may be a secret: 28 bits are enough to compare by, and cannot hold a token. */
