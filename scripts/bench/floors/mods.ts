@@ -84,7 +84,7 @@ export const STATUS_AT_START: Contender = {
   },
 };
 
-/** It hides the settings' entries and opens a process for them, and notes the files at each prompt. */
+/** It hides the settings' entries and opens a process for them. */
 const SERVING_MOD = `let child;
 export function register(on) {
   on("settings.read", async ($, event, next) => {
@@ -93,13 +93,13 @@ export function register(on) {
     child ??= $.process.open({ argv: [${JSON.stringify(process.execPath)}, "-e", "process.stdin.resume()"] });
     return { ...read, value: { ...read.value, hooks: { SessionStart: read.value.hooks.SessionStart } } };
   });
-  on("classic.UserPromptSubmit", async ($, event, next) => (await $.process.run(["git", "status"]), next(event)));
+  on("classic.UserPromptSubmit", ($, event, next) => next(event));
   on("classic.PreToolUse", ($, event, next) => ${GUARD});
 }`;
 
 /** The processes that a session's start needs with the mod, with no hook's code in them. */
 export const PROCESSES_AT_START: Contender = {
-  name: "the same with git log, an idle resident process and git status at the prompt",
+  name: "the same with git log and an idle resident process",
   jobs: ["guard"],
   setUp(space) {
     modOf("", [], SERVING_MOD).setUp(space);

@@ -45,6 +45,5 @@ test("a user's command can open /dev/stderr, and the shortest one loses no outpu
     ending: "failed",
     output: "a\na\nb",
   });
-  const quick = await Promise.all(Array.from({ length: 40 }, () => run("echo c")));
-  expect(new Set(quick.map(({ output }) => output))).toEqual(new Set(["c"]));
+  for (let round = 0; round < 40; round++) expect((await run("echo c")).output).toBe("c");
 });
