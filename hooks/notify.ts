@@ -112,8 +112,9 @@ async function announce(
   const sound = options.sound && !failures.sound ? soundPlayer() : undefined;
   const bell = options.sound && !sound ? "\x07" : undefined;
   const { command } = options;
+  const once = kind === "failure" && turn.get(sessionId)?.startedAt;
   if (desktop || sound || command || webhooks.length > 0)
-    startDelivery(script, { sessionId, notice, desktop, webhooks, sound, command });
+    startDelivery(script, { sessionId, notice, desktop, webhooks, sound, command, once });
 
   // For terminals that show no title. Start it with a word: ConEmu takes a leading digit for a command.
   const untitled = `Agent in ${notice.title}: ${notice.body}`;
@@ -135,7 +136,7 @@ const turn = sessionValue<{
 
 const announceTurnEnd: typeof announce = async (event, context, kind, text) => {
   const outcome = await announce(event, context, kind, text);
-  turn.set(event.sessionId, { phase: "announced" });
+  turn.set(event.sessionId, { phase: "announced", startedAt: turn.get(event.sessionId)?.startedAt });
   return outcome;
 };
 
@@ -180,13 +181,15 @@ export default defineHook({
         return announceTurnEnd(event, context, "failure", event.lastMessage || event.error);
       },
     },
-    // `claude -p` ends a StopFailure hook before Node has started, but waits for this one.
+    // `claude -p` may end a StopFailure hook at any point, with the delivery that it began, but waits for this one.
     SessionEnd: {
       timeout: 5,
-      run(event, context) {
-        if (!event.transcriptPath || turn.get(event.sessionId)?.phase !== "working") return;
-        const error = finalApiError(event.transcriptPath);
-        return error ? announceTurnEnd(event, context, "failure", error) : undefined;
+      async run(event, context) {
+        const { phase, startedAt } = turn.get(event.sessionId) ?? {};
+        const error = startedAt && event.transcriptPath && finalApiError(event.transcriptPath);
+        if (!error) return;
+        const outcome = await announceTurnEnd(event, context, "failure", error);
+        if (phase === "working") return outcome;
       },
     },
     // A Notification follows only if the prompt goes unanswered, and does not say what it is about.

@@ -29,7 +29,7 @@ const runtimeFile = (name: string): string => packagePath("hooks/lib/runtime", n
 
 // A copy is a .cjs file in someone's repository. As one statement, it is passed over by one comment a tool.
 const OPENING = [
-  "// Built from hookpack's TypeScript (MIT licence). `hookpack copy --source` gives a hook's source.",
+  "// Built from hookpack (MIT licence). `hookpack copy --source` gives its source.",
   // ESLint warns of a disable comment that hides nothing, so one rule is made to object to the block below.
   "/* eslint-disable */ /* eslint no-lone-blocks: 1 */",
   "// @ts-nocheck",

@@ -1,7 +1,7 @@
 /** Notices are delivered by a process of their own, so that the agent never waits for a channel. */
 import { setTimeout as delay } from "node:timers/promises";
 import type { Command } from "../api/hook.ts";
-import { sessionValue } from "../state/state.ts";
+import { firstTimeInSession, sessionValue } from "../state/state.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
 import { endTree, startDetached } from "../system/processes.ts";
 import { runUserCommand } from "../system/user-command.ts";
@@ -18,6 +18,8 @@ interface Delivery {
   sound?: string[];
   /** The person's own shell command. */
   command?: string;
+  /** Of a session's deliveries with this number, only the first to get going is made. */
+  once?: number | false;
 }
 
 const TIMEOUT_SECONDS = 10;
@@ -47,7 +49,16 @@ async function runOwnCommand(command: string, { kind, title, body }: Notice): Pr
   if (ending !== "passed") throw new Error(output || ending);
 }
 
-async function deliver({ sessionId, notice, desktop, webhooks, sound, command }: Delivery): Promise<void> {
+async function deliver({
+  sessionId,
+  notice,
+  desktop,
+  webhooks,
+  sound,
+  command,
+  once,
+}: Delivery): Promise<void> {
+  if (once && !firstTimeInSession(sessionId, `${once}`)) return;
   let timedOut = false;
   const deadline = delay(TIMEOUT_SECONDS * 1000, undefined, { ref: false }).then(() => {
     timedOut = true;
@@ -69,11 +80,11 @@ async function deliver({ sessionId, notice, desktop, webhooks, sound, command }:
 
 /** A hook that calls `startDelivery` has to offer this command under the name `deliver`. */
 export const deliverCommand: Command<unknown> = {
-  summary: "Sends one notice to its channels, apart from the hook's process.",
+  summary: "Sends one notice.",
   hidden: true,
   run() {
     const delivery = process.env.HOOKPACK_DELIVERY;
-    if (!delivery) throw new UsageError("Only the hook itself runs this command.");
+    if (!delivery) throw new UsageError("Only the hook runs this.");
     return deliver(JSON.parse(delivery) as Delivery);
   },
 };

@@ -1,10 +1,11 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import notify from "../../../hooks/notify.ts";
 import { showOnDesktop } from "../../../hooks/lib/notices/desktop.ts";
 import { inside } from "../../support/decide.ts";
-import { stop } from "../../../hooks/lib/testing/payloads.ts";
+import { event, prompt, stop } from "../../../hooks/lib/testing/payloads.ts";
 import { fire, hookpack } from "../../support/run.ts";
 import { eventually } from "../../support/eventually.ts";
 import { startWebhook } from "../../support/webhook.ts";
@@ -153,4 +154,21 @@ test("an address without a scheme is reported at once, and is not quoted", async
   const { stdout } = await hookpack(space, ["doctor"]);
   expect(stdout).toContain('"notify.ntfyUrl" must start with http(s)://');
   expect(stdout).not.toMatch(/ntfy\.example|slackUrl/);
+});
+
+test("a failed turn is delivered once, though its own event and the session's end come together", async () => {
+  const { url, received } = await startWebhook();
+  const failure = { type: "assistant", isApiErrorMessage: true, message: { content: [{ text: "429" }] } };
+  const space = workspace({ ...personal({ show: "none", webhookUrl: url }), log: JSON.stringify(failure) });
+  const ends = [
+    event("StopFailure", { error: "rate_limit" }),
+    event("SessionEnd", { transcript_path: space.path("log") }),
+  ];
+  for (const turns of [1, 2]) {
+    await fire(space, ["notify"], prompt("go"));
+    await Promise.all(ends.map((each) => fire(space, ["notify"], each)));
+    await eventually(() => expect(received.length).toBeGreaterThanOrEqual(turns));
+    await setTimeout(500);
+    expect(received).toHaveLength(turns);
+  }
 });
