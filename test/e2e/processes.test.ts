@@ -41,7 +41,8 @@ entriesOnly.for([
   await install(space, preset, "--no-mod");
   const { env, started } = watch(space);
   await runClaude(space, { env, steps: quietCommands });
-  expect(started()).toEqual([...events, ...events]);
+  // Nobody waits for the batch's process, so the next call's may be ready before it.
+  expect(started().toSorted()).toEqual([...events, ...events].toSorted());
 });
 
 entriesOnly("a call that was not allowed is not awaited for ever", async () => {

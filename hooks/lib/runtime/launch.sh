@@ -27,6 +27,8 @@ if hp_only_record "$@"; then
     *'"hook_event_name":"PostToolBatch"'*"\"tool_use_id\":\"$hp_call\""*)
       shift
       set -- PostToolBatch --background "$@"
+      # Marked as at work before the agent goes on, so that later events wait for this one's record.
+      true 2>/dev/null >"$hp_calls/.$$"
       { printf %s "$hp_input" | . "$hookpack/{{launcher}}"; } >/dev/null 2>&1 &
       exit 0
       ;;
