@@ -105,6 +105,18 @@ const tables = {
     ask  cd tools && nx run-many -t build reset -p api web --parallel 2
     ask  cd tools && nx affected --targets=build,reset
     ask  cd tools && nx run api:db-drop
+    ask  cd tools && nx run-many -t tidy db-drop
+    ask  cd tools && turbo run tidy db:wipe
+    ask  cd tools && turbo run tidy -- ../../../notes --graph
+    ask  cd tools && turbo run //#nuke
+    ask  cd tools && turbo run fresh --filter=//
+    ask  cd tools && nx destroy infra
+    ask  cd tools && nx run db:reset
+    pass cd tools && turbo run //#clean
+    pass cd tools && nx run-many -t tidy lint test
+    pass cd tools && nx show project drop-zone
+    pass cd tools && nx build drop-zone
+    pass cd tools && nx run-many -t e2e -p drop-zone
     deny python3 -m venv --clear .
     ask  virtualenv -p python3 --clear notes
     pass cd tools && turbo run reset --filter api

@@ -1,20 +1,24 @@
 /** Turborepo, Nx and Lerna, which start a script in each package of a workspace. */
 import type { Call, Handlers } from "../call.ts";
 import { runInEach, workspaces } from "./packages.ts";
-import { destroysByName } from "./verbs.ts";
+import { destroysByName, partsOf, saysDestroy } from "./verbs.ts";
 
 type Task = [name: string, filters: string[]];
 
-const PREVIEW = /^--(?:dry|dry-run|graph)(?:=|$)/;
+const PREVIEW = /^(?:-h|--(?:help|dry|dry-run|graph))(?:=|$)/;
 
 /** A task that is no package's script may be defined elsewhere, and only its name is left to judge. */
 function runTasks(call: Call, tasks: Task[], start = "."): void {
-  if (call.args.some((word) => PREVIEW.test(word))) return;
-  const args = call.args.slice(call.args.indexOf("--") + 1 || Infinity);
-  const ran = tasks.filter(([name, filters]) =>
-    runInEach(call, workspaces(call, start, filters), name, args),
-  );
-  if (ran.length === 0) destroysByName(call);
+  const dashes = [...call.args, "--"].indexOf("--");
+  if (call.args.slice(0, dashes).some((word) => PREVIEW.test(word))) return;
+  const args = call.args.slice(dashes + 1);
+  if (tasks.length === 0) destroysByName(call);
+  for (const [name, filters] of tasks) {
+    if (runInEach(call, workspaces(call, start, filters), name, args)) continue;
+    // A package's name can say what the task destroys, as in `nx reset db`, but is never the verb.
+    const nouns = saysDestroy(partsOf(name), filters) ? filters : [];
+    destroysByName(call, [name, ...nouns, ...args]);
+  }
 }
 
 /** An option of Nx takes several words, and may also be spelled `-t=a,b`. */

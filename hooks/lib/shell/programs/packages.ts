@@ -57,6 +57,8 @@ export function workspaces(call: Call, start: string, filters: string[]): Packag
   const folders = isKnown(call.path(start)) ? ancestors(call.path(`${start}/`)) : [];
   const root = folders.find((folder) => workspacePatterns(call, folder).length > 0);
   if (!root) return [];
+  // Turborepo's name for the root package.
+  const own = filters.includes("//") ? readPackage(call, root) : undefined;
   const isChosen = ({ name, folder }: Package): boolean =>
     filters.length === 0 ||
     filters.some(
@@ -67,7 +69,8 @@ export function workspaces(call: Call, start: string, filters: string[]): Packag
   return workspacePatterns(call, root)
     .flatMap((pattern) => call.glob(`${top}/${String(pattern).replace("**", "*")}/package.json`))
     .flatMap((file) => readPackage(call, call.path(dirname(file))) ?? [])
-    .filter(isChosen);
+    .filter(isChosen)
+    .concat(own ?? []);
 }
 
 /** `command` is the script that was asked for, with its arguments. Returns whether the package has that one. */

@@ -43,8 +43,7 @@ export function saysDestroy(verbs: string[], nouns: string[]): boolean {
   );
 }
 
-export function destroysByName(call: Call): void {
-  const { args } = call;
+export function destroysByName(call: Call, args = call.args): void {
   const { name } = call.command;
   if (isPreview(args)) return;
   if (args.some((word) => TAKES_SQL.test(word))) {
