@@ -34,7 +34,7 @@ export function isBeforeCall(eventName: string | undefined): boolean {
   return eventName === "PreToolUse" || eventName === "PreSkillShellCommand";
 }
 
-function handlerOf(hook: AnyHook, eventName: EventName): AnyHandler | undefined {
+export function handlerOf(hook: AnyHook, eventName: EventName): AnyHandler | undefined {
   const declared = hook.on[eventName];
   return (typeof declared === "function" ? { run: declared } : declared) as AnyHandler | undefined;
 }

@@ -1,8 +1,10 @@
 /** A team's hook may never have met a type checker, so its answers are checked as it gives them. */
+import type { EventName } from "../api/events.ts";
 import type { AnyHandler, AnyHook } from "../api/hook.ts";
 import { TAKEN_BY_ALL, TAKEN_BY_EVENT } from "../api/outcomes.ts";
 import { messageOf } from "../system/errors.ts";
 import { isRecord } from "../system/records.ts";
+import { handlerOf } from "./handlers.ts";
 
 /** The function that makes each decision or part, which is the name that an author knows. */
 const MAKERS: Record<string, string> = {
@@ -48,8 +50,8 @@ function checked<Answer>(event: string, answer: Answer): Answer {
 }
 
 export function withCheckedAnswers(hook: AnyHook): AnyHook {
-  const handlers = Object.entries(hook.on).map(([event, declared]) => {
-    const handler = (typeof declared === "function" ? { run: declared } : declared) as AnyHandler;
+  const handlers = (Object.keys(hook.on) as EventName[]).map((event) => {
+    const handler = handlerOf(hook, event)!;
     const run: AnyHandler["run"] = async (...args) => {
       try {
         return checked(event, await handler.run(...args));

@@ -4,12 +4,17 @@ import { listSome, suggestion } from "../../system/text.ts";
 import { entriesOf } from "../../system/walk.ts";
 import type { Call } from "../commands.ts";
 import { search, searchSources } from "../search/search.ts";
-import { vaultPath } from "../vault.ts";
+import { type Vault, vaultPath } from "../vault.ts";
 import { limitFlag, report, vaultOf, wordsOf } from "./call.ts";
 
 // Node takes milliseconds to find that a pipe has no colours.
 const styled = (style: "bold" | "dim", text: string): string =>
   process.stdout.isTTY ? styleText(style, text) : text;
+
+function missingScene({ root, scene }: Vault): string[] {
+  const scenes = ["wiki", "raw"].flatMap((top) => entriesOf(`${root}/${top}`).map(({ name }) => name));
+  return scenes.includes(scene) ? [] : [`There is no scene "${scene}".${suggestion(scene, scenes)}`];
+}
 
 export async function searchCommand(call: Call): Promise<void> {
   const vault = vaultOf(call);
@@ -28,9 +33,7 @@ export async function searchCommand(call: Call): Promise<void> {
   ]);
   if (hits.length === 0) lines.push("Nothing matches.");
   else if (pages.length === 0 && !call.flags.sources) lines.unshift("No page matches. These sources do:");
-  const scenes = ["wiki", "raw"].flatMap((top) => entriesOf(`${vault.root}/${top}`).map(({ name }) => name));
-  if (scene && !scenes.includes(vault.scene))
-    lines.push(`There is no scene "${vault.scene}".${suggestion(vault.scene, scenes)}`);
+  if (scene) lines.push(...missingScene(vault));
   if (unread.length > 0)
     lines.push(
       `Searched by name only, since pdftotext (Poppler) is missing or found no text: ${listSome(unread)}`,
