@@ -7,6 +7,9 @@ import { firstTimeInSession } from "../state/state.ts";
 import { deny, type Outcome } from "../api/outcomes.ts";
 import { isBeforeCall } from "./handlers.ts";
 
+export const UNCHECKED = "Stopped, because this call could not be checked:";
+const tooSlow = (seconds: number): string => `no answer within ${seconds} s`;
+
 /** A hook that hangs, or throws from a callback, must not take the other hooks' answers with it. */
 function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value> {
   return new Promise((resolve, reject) => {
@@ -14,7 +17,7 @@ function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value
     let isSettled = false;
     const watch = (): void => {
       if (isSettled) return;
-      timer = setTimeout(() => reject(new Error(`no answer within ${seconds} s`)), seconds * 1000);
+      timer = setTimeout(() => reject(new Error(tooSlow(seconds))), seconds * 1000);
       process.on("uncaughtException", reject);
     };
     // Only once the process has to wait for something: a quiet one exits sooner, and never sets up timers.
@@ -30,9 +33,7 @@ function supervised<Value>(work: Promise<Value>, seconds: number): Promise<Value
 
 export function failureResult(event: HookEvent, name: string, guard: boolean, error: string): HookResult {
   const result = { hook: name, error, durationMs: 0 };
-  if (guard && isBeforeCall(event.name)) {
-    return { ...result, outcome: deny(`Stopped, because this call could not be checked: ${error}`) };
-  }
+  if (guard && isBeforeCall(event.name)) return { ...result, outcome: deny(`${UNCHECKED} ${error}`) };
   // A disk that is full or read-only is one piece of news, whichever file shows it.
   const subject = /^(?:ENOSPC|EDQUOT|EROFS|EACCES)\b/.exec(error)?.[0] ?? error;
   const isNews = firstTimeInSession(event.sessionId, `${name} ${subject}`);
@@ -48,7 +49,7 @@ export async function attempt(
 ): Promise<HookResult> {
   const started = process.uptime();
   const elapsedMs = (): number => (process.uptime() - started) * 1000;
-  const liftDeadline = setDeadline(deadlineSeconds, `no answer within ${deadlineSeconds} s`);
+  const liftDeadline = setDeadline(deadlineSeconds, tooSlow(deadlineSeconds));
   try {
     const answer = work();
     const outcome = answer instanceof Promise ? await supervised(answer, seconds) : answer;

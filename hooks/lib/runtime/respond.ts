@@ -4,7 +4,7 @@ import type { HookEvent } from "../api/events.ts";
 import { type AnyHook, failsClosed, type HookResult } from "../api/hook.ts";
 import { findProject } from "../project/project.ts";
 import { firstTimeInSession } from "../state/state.ts";
-import { failureResult } from "./attempt.ts";
+import { failureResult, UNCHECKED } from "./attempt.ts";
 import { claimedElsewhere } from "./claims.ts";
 import { dispatch } from "./dispatch.ts";
 import { isBeforeCall } from "./handlers.ts";
@@ -104,7 +104,7 @@ export async function respond(
     if (active.length === 0) return { reply: { exitCode: 0 } };
     const reply =
       [eventName, entry.wiredAs].some(isBeforeCall) && active.some(({ guard }) => guard)
-        ? refusal(`${label} Stopped, because this call could not be checked: ${messageOf(error)}`)
+        ? refusal(`${label} ${UNCHECKED} ${messageOf(error)}`)
         : encodeReply(eventName, { notice: `${label} Did not run: ${messageOf(error)}` });
     return { reply, failed: true };
   }

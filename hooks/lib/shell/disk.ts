@@ -1,9 +1,10 @@
 /** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
 import { readlinkSync } from "node:fs";
 import { ignoringErrors } from "../system/errors.ts";
+import { MAX_PATH_LENGTH } from "../system/paths.ts";
 import { entriesOf, type FileKind, fileKind, type FolderEntry } from "../system/walk.ts";
 import type { SimpleCommand } from "./analysis.ts";
-import { childPath, covers, locate, MAX_PATH_LENGTH, splitPath } from "./locate.ts";
+import { childPath, covers, locate, splitPath } from "./locate.ts";
 import { hasWildcard, patternMatcher, unquotePattern } from "./patterns.ts";
 import { ignoresCase, MAX_WALKED_ENTRIES, realStats, realText, spellerOf } from "./real-disk.ts";
 import { isKnown, UNKNOWN } from "./words.ts";

@@ -3,11 +3,9 @@
  * Git Bash's own, such as /dev/null, or another machine's.
  */
 import { dirname, parse, sep } from "node:path";
-import { nativeSpelling } from "../system/paths.ts";
+import { MAX_PATH_LENGTH, nativeSpelling } from "../system/paths.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
-/** The system refuses a longer one. */
-export const MAX_PATH_LENGTH = 4096;
 const MAX_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 

@@ -26,12 +26,16 @@ export function resolveFrom(folder: string, path: string): string {
   return resolve(folder, nativeSpelling(path));
 }
 
+/** The system refuses a longer one. */
+export const MAX_PATH_LENGTH = 4096;
+
 /** Where a write to `path` would land: symlinks are resolved even if the end does not exist yet. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    if (!hasCode(error, "ENOENT", "ENOTDIR") || dirname(path) === path) throw error;
+    if (!hasCode(error, "ENOENT", "ENOTDIR") || dirname(path) === path || path.length > MAX_PATH_LENGTH)
+      throw error;
     const folder = realPath(dirname(path));
     const isDanglingLink = hasCode(error, "ENOENT") && lstatSync(path, { throwIfNoEntry: false });
     return isDanglingLink ? realPath(resolve(folder, readlinkSync(path))) : join(folder, basename(path));

@@ -35,6 +35,12 @@ test("tidying removes old sessions only", async () => {
   expect(readdirSync(join(space.state, "sessions"))).toEqual([expect.stringMatching(/^new-/)]);
 });
 
+test("a path that no system takes is refused before its folders are tried one by one", () => {
+  const space = workspace({}, { git: false });
+  expect(realPath(space.path(`${"a/".repeat(1000)}b`))).toBe(space.path(`${"a/".repeat(1000)}b`));
+  expect(() => realPath(space.path(`${"a/".repeat(2100)}b`))).toThrow(/^EN/);
+});
+
 test("a write goes through a link, even a dangling one, and keeps the mode", () => {
   const space = workspace({}, { git: false });
   mkdirSync(space.path("real"));
