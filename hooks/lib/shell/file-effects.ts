@@ -175,7 +175,8 @@ export function recordGit(pass: Pass, command: SimpleCommand, folder: string, gi
     pathspecs !== undefined &&
     !isRefused &&
     areas.some((area) => covers(area, place)) &&
-    (reachesNew || !!realStats(place));
+    // A member of an archive goes with the archive.
+    (reachesNew || !!realStats(place) || !!realStats(dirname(place))?.isFile());
   const { released, backedUp } = disk.release(isHit);
   const destroyed = released.flatMap(([place, origin]) => (place === origin ? [] : origin));
   pass.effects.push({

@@ -144,6 +144,29 @@ const tables = {
     pass source tools/lib.sh && wipe dist
     pass make -C tools
     pass make -C tools -n purge`,
+  "joined files, reversed patches and uniq": String.raw`
+    pass cat notes/ideas.md notes/todo.txt > docs/all.md && rm notes/todo.txt
+    pass cat notes/todo.txt >> notes/ideas.md && rm notes/todo.txt
+    pass cat notes/* > all.md && rm -r notes
+    pass cat .env > /tmp/kept && rm /tmp/kept
+    ask  cat notes/todo.txt > /dev/null && rm notes/todo.txt
+    ask  cat notes/todo.txt > all.md && rm notes/todo.txt all.md
+    ask  cat notes/todo.txt > all.md && rm notes/todo.txt && echo done > all.md
+    ask  cat notes/todo.txt > missing/all.md; rm notes/todo.txt
+    ask  cat notes/todo.txt >> notes/ideas.md && rm -r notes
+    ask  cat notes/todo.txt | head -1 > all.md && rm notes/todo.txt
+    ask  cat notes/ideas.md notes/todo.txt > notes/ideas.md && rm notes/todo.txt
+    ask  cat notes/todo.txt >> README.md && rm notes/todo.txt && git checkout README.md
+    ask  cat notes/todo.txt > all.md && rm notes/todo.txt && git clean -f all.md
+    ask  for f in notes/*; do cat "$f" > all.md; rm "$f"; done
+    pass for f in notes/*; do cat "$f" >> all.md; rm "$f"; done
+    ask  git diff | patch -R -p1
+    pass git diff src | patch -R -p1
+    pass git show HEAD | patch -R -p1
+    ask  uniq README.md notes/ideas.md
+    ask  uniq notes/ideas.md notes/ideas.md
+    pass uniq -f 1 notes/ideas.md
+    pass uniq notes/ideas.md -`,
   find: String.raw`
     pass find . -inum 1 -delete
     pass find notes -atime +30 -delete

@@ -37,10 +37,11 @@ function headOrTail(call: Call): void {
 }
 
 function sort(call: Call): void {
-  const { operands, has, value } = call.parse("-o -k -t -S -T --output");
-  const output = value("-o --output");
-  if (output !== undefined) call.affect(operands.includes(output) ? "edit" : "overwrite", output);
-  else if (call.command.name !== "uniq" || !has("-c")) filter(call, operands, (lines) => lines);
+  const isUniq = call.command.name === "uniq";
+  const { operands, has, value } = call.parse(isUniq ? "-f -s -w" : "-o -k -t -S -T --output");
+  const output = isUniq ? operands.splice(1)[0] : value("-o --output");
+  if (output !== undefined) call.affect(!isUniq && operands.includes(output) ? "edit" : "overwrite", output);
+  else if (!isUniq || !has("-c")) filter(call, operands, (lines) => lines);
 }
 
 const SUBSTITUTION = /(?:^|[;\n])\s*s([^\w\s])((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1([gIip]*)/g;

@@ -77,6 +77,8 @@ export default {
   patch(call) {
     const { operands, has, value } = call.parse("-p -i -d -o --input --directory");
     if (has("--dry-run")) return;
+    if (has("-R --reverse") && call.command.stdin?.from?.some(({ name }) => name === "git"))
+      return call.run(["git", "apply", "-R"]);
     const target = value("-o") ?? operands[0];
     if (target !== undefined) call.affect("edit", target);
     else applyPatch(call, value("-i --input"), value("-d --directory") ?? ".", Number(value("-p") ?? 0));

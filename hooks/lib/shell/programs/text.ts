@@ -29,10 +29,14 @@ function printf(call: Call): boolean {
 
 function cat(call: Call): void {
   const { operands, options } = call.parse();
-  const isRead = call.command.stdout.to !== "shown" && operands.length <= MAX_JOINED_FILES;
+  const { stdout } = call.command;
+  const isRead = stdout.to !== "shown" && operands.length <= MAX_JOINED_FILES;
   if (!isRead) call.print(UNKNOWN);
   for (const word of operands.length > 0 ? operands : ["-"]) {
-    if (word !== "-") call.affect("read", word);
+    // Files that are joined into another live on there.
+    if (stdout.to === "file" && call.kindOf(word, false) === "file")
+      call.transfer("archive", word, stdout.path);
+    else if (word !== "-") call.affect("read", word);
     if (!isRead) continue;
     const text = word === "-" ? call.input(true) : word === "/dev/null" ? "" : call.readFile(word);
     call.print((options.length === 0 ? text : undefined) ?? UNKNOWN);

@@ -135,7 +135,7 @@ export default {
   mix: resets("** ecto\\.(drop|reset),?", "ecto\\.rollback --all"),
   dotnet: allOf(
     resets("ef database drop", "ef database update 0"),
-    onSubcommand(["nuget|user-secrets"], destroysByName),
+    onSubcommand(["nuget|user-secrets"], (call) => destroysByName(call)),
   ),
   "dotnet-ef": resets("database drop", "database update 0"),
   flyway: resets("** clean"),
