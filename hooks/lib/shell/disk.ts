@@ -1,5 +1,6 @@
 /** The disk as the commands so far would leave it: a tree of changes laid over the real one. */
 import { readlinkSync } from "node:fs";
+import { checkDeadline } from "../system/deadline.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { MAX_PATH_LENGTH } from "../system/paths.ts";
 import { entriesOf, type FileKind, fileKind, type FolderEntry } from "../system/walk.ts";
@@ -72,6 +73,7 @@ export class Disk {
 
   /** A final symlink is followed if `follow` is set or the word ends with a slash. */
   locate(cwd: string, word: string, follow = false): string {
+    checkDeadline();
     const followsLast = follow || word.endsWith("/");
     return locate(cwd, word, {
       listedName: (folder, name) => this.#listedName(folder, name),

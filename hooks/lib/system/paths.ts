@@ -47,9 +47,9 @@ export function realEntry(path: string): string {
   return join(realPath(dirname(path)), basename(path));
 }
 
-/** `folder` and each folder above it, nearest first. */
+/** `folder` and each folder above it whose path is not too long to exist, nearest first. */
 export function ancestors(folder: string): string[] {
-  const parent = dirname(folder);
+  const parent = dirname(folder.slice(0, MAX_PATH_LENGTH));
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 

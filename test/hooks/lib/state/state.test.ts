@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeAtomic } from "../../../../hooks/lib/system/files.ts";
-import { isInside, realPath } from "../../../../hooks/lib/system/paths.ts";
+import { ancestors, isInside, realPath } from "../../../../hooks/lib/system/paths.ts";
 import { prune, sessionState, tidyState } from "../../../../hooks/lib/state/state.ts";
 import { inside } from "../../../support/decide.ts";
 import { workspace } from "../../../support/workspace.ts";
@@ -35,10 +35,11 @@ test("tidying removes old sessions only", async () => {
   expect(readdirSync(join(space.state, "sessions"))).toEqual([expect.stringMatching(/^new-/)]);
 });
 
-test("a path that no system takes is refused before its folders are tried one by one", () => {
+test("a path that no system takes does not have each of its folders tried", () => {
   const space = workspace({}, { git: false });
   expect(realPath(space.path(`${"a/".repeat(1000)}b`))).toBe(space.path(`${"a/".repeat(1000)}b`));
   expect(() => realPath(space.path(`${"a/".repeat(2100)}b`))).toThrow(/^EN/);
+  expect(ancestors(`/${"a/".repeat(100_000)}b`)).toHaveLength(2049);
 });
 
 test("a write goes through a link, even a dangling one, and keeps the mode", () => {
