@@ -12,7 +12,7 @@ import { chosenScope, draftIn, type Place, placeOf, places, wiredHooks } from ".
 import { switchedOffBy, switchedOffIn } from "./installation/switches.ts";
 import { hookNamed } from "./installed-package.ts";
 import { unlessFaulty } from "./json/document.ts";
-import { changesOf, type Draft, removeValue, setValue } from "./json/splice.ts";
+import { assumedBlanks, changesOf, type Draft, removeValue, setValue } from "./json/splice.ts";
 import { installedOwnHooks } from "./own/known-hooks.ts";
 
 /** Switching on takes the key away where that is enough, so that it undoes switching off. */
@@ -56,7 +56,8 @@ function switchHooks(call: Call, on: boolean): Promise<number> {
   // A worktree reads its personal options from the checkout that it belongs to.
   const place = placeOf(scope, (scope === "local" && clientWorktree(call.project)?.main) || call.project);
   return exclusively(place.base, () => {
-    let draft = draftIn(place, place.optionsFile, { "": null });
+    let draft = draftIn(place, place.optionsFile);
+    draft.blanks = assumedBlanks(draft);
     for (const hook of hooks) draft = withSwitch(draft, place, hook, on);
     const hidden = draft.text === undefined ? [] : [draft.file];
     const privacy = scope === "local" ? planExclusions(place.project, hidden, [draft.file]) : [];

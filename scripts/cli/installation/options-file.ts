@@ -1,6 +1,6 @@
 /** A preset's options go where the user has set none, and leave again unless the user has changed them. */
 import { isDeepStrictEqual } from "node:util";
-import { parseJson, valueAt } from "../json/document.ts";
+import { valueAt } from "../json/document.ts";
 import { type Draft, removeValue, setValue } from "../json/splice.ts";
 import type { Lock, Sections } from "./lock.ts";
 import { OPTIONS_SCHEMA } from "./file-names.ts";
@@ -11,17 +11,6 @@ function settingsOf(sections: Sections): { hook: string; key: string; value: unk
   return Object.entries(sections).flatMap(([hook, options]) =>
     Object.entries(options).map(([key, value]) => ({ hook, key, value })),
   );
-}
-
-/** A file that was all comments got an object, which goes again with its last member. */
-function withoutAddedObject(draft: Draft, file: Draft): Draft {
-  const original = file.root ? file.blanks[""] : file.text;
-  const blank = parseJson(file.file, original ?? undefined);
-  if (!original || blank.root) return draft;
-  const isEmpty = draft.text?.replace(/\{\}\s*$/, "").trim() === original.trim();
-  return isEmpty
-    ? { ...draft, ...blank, blanks: {} }
-    : { ...draft, blanks: { ...draft.blanks, "": original } };
 }
 
 /** `schema` is the address for `$schema`, while there is one. */
@@ -49,6 +38,5 @@ export function planOptions(
   }
   if (before.schema && !schema && String(file.value.$schema).endsWith(OPTIONS_SCHEMA))
     draft = removeValue(draft, ["$schema"]);
-  draft = withoutAddedObject(draft, file);
   return { draft, options, schema: addsSchema || (before.schema && schema !== undefined) };
 }

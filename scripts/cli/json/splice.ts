@@ -31,6 +31,12 @@ const endOf = (node: Node): number => node.offset + node.length;
 const hasComment = (draft: Draft, start: number, end?: number): boolean =>
   draft.text?.slice(start, end).includes("/") ?? false;
 
+/** For a command that keeps no record: the file was not there, or held only the comments above its object. */
+export function assumedBlanks({ text = "", root }: JsonDocument): Blanks {
+  const above = root && endOf(root) === text.length ? text.slice(0, root.offset) : "";
+  return { "": above.includes("/") ? above.replace(/\r?\n$/, "") : null };
+}
+
 function withText(draft: Draft, text: string | undefined): Draft {
   return { ...draft, ...parseJson(draft.file, text) };
 }
@@ -57,8 +63,9 @@ export function appendItem(draft: Draft, path: JsonPath, value: unknown, key?: s
     const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     return withText(remember(draft, [], draft.text ?? null), mark + renderJson(alone, layout));
   }
-  if (!container && path.length === 0)
-    return appendItem(withText(draft, text.replace(/\r?\n?$/, `${layout.lineEnd}{}`)), path, value, key);
+  // The file is all comments. `assumedBlanks` knows this object by the lack of a final line end.
+  if (path.length === 0 && !container)
+    return withText(remember(draft, [], text), text + layout.lineEnd + renderMember(alone, "", layout));
   if (!container) return setValue(draft, path, alone);
   const type = key === undefined ? "array" : "object";
   if (container.type !== type) throw faultAt(draft, path, `must be an ${type}.`);
@@ -97,9 +104,11 @@ function vacate(draft: Draft, path: JsonPath, container: Node): Draft {
   const [start, end] = [container.offset, endOf(container)];
   if (path.length > 0)
     return blank ? replace({ ...draft, blanks }, start, end, blank) : removeValue(draft, path);
-  if (blank === undefined || hasComment(draft, 0, start) || hasComment(draft, end))
-    return replace(draft, start, end, "{}");
-  return withText({ ...draft, blanks }, blank ?? undefined);
+  const comments = (draft.text!.slice(0, start) + draft.text!.slice(end)).trim();
+  // The blank takes the whole file's place, unless that would lose a comment.
+  if (blank !== undefined && (!comments || comments === blank?.trim()))
+    return withText({ ...draft, blanks }, blank ?? undefined);
+  return replace(draft, start, end, blank?.match(/^\{\s*\}$/)?.[0] ?? "{}");
 }
 
 /** Parents that this leaves empty go too, unless they were blanks. */

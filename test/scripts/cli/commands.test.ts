@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { findWirings } from "../../../scripts/cli/client/settings.ts";
 import { VERBS } from "../../../scripts/cli/verbs.ts";
@@ -35,6 +35,21 @@ test("disable silences one hook for one person, and enable leaves no trace", asy
   expect(space.git("status", "--porcelain")).toBe("");
   await succeed(space, "enable", "session-context");
   expect(snapshot(space.project)).toEqual(before);
+});
+
+test.for([
+  "// Later.\n",
+  "// Later.",
+  "\uFEFF/* a */\r\n// b\r\n\r\n",
+  "\uFEFF// a\r\n// b",
+  "// Ours.\n{}\n",
+  "\uFEFF// Ours.\r\n\r\n{}\r\n",
+])("disable, then enable, gives back options that hold only comments: %j", async (text) => {
+  const file = ".claude/hookpack.json";
+  const space = workspace({ [file]: text });
+  expect(await succeed(space, "disable", "notify", "lint", "--scope", "project")).toContain("lint is off");
+  for (const hook of ["notify", "lint"]) await succeed(space, "enable", hook, "--scope", "project");
+  expect(readFileSync(space.path(file), "utf8")).toBe(text);
 });
 
 test("enable overrules the project, and says when the environment overrules it", async () => {

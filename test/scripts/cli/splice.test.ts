@@ -144,6 +144,9 @@ test.for([
   '// top\n{\n  // about a\n  "a": { "x": 1, }, // after a\n  /* "b": 2 */\n}\n',
   "{\n  // nothing yet\n}\n",
   "// top\r\n{}\r\n",
+  "// top\n{\n}",
+  "// only\n",
+  "\uFEFF/* only */",
   '{\n  "notify": {\n    // quiet\n  },\n}',
 ])("options with comments are edited and restored: %j", (text) => {
   const path = ["notify", "enabled"];
@@ -166,4 +169,10 @@ test("options that are all commented out take a value, and keep the comments", (
   const { text, value } = setValue(draft, ["lint", "enabled"], false);
   expect(value).toEqual({ lint: { enabled: false } });
   expect(text).toMatch(/^\/\/ \{ "notify": \{\} \}\n\{/);
+});
+
+test("a comment that came after the value keeps its place, and so the object does", () => {
+  const { text, blanks } = setValue(draftOf(parseJson("hookpack.json", "// old\n")), ["a"], 1);
+  const edited = draftOf(parseJson("hookpack.json", `${text}\n// new\n`), blanks);
+  expect(removeValue(edited, ["a"]).text).toBe("// old\n\n{}\n// new\n");
 });
