@@ -27,14 +27,14 @@ export function changesOf({ file, original, text }: Draft): Change[] {
 
 const endOf = (node: Node): number => node.offset + node.length;
 
-/** Between two values, a slash can only belong to a comment. */
-const hasComment = (draft: Draft, start: number, end?: number): boolean =>
-  draft.text?.slice(start, end).includes("/") ?? false;
+/** A gap is text between values, where a slash can only belong to a comment. */
+const hasComment = (gap: string): boolean => gap.includes("/");
+const withoutComma = (gap: string): string => gap.replace(/(\/\/.*|\/\*[^]*?\*\/)|,/g, "$1");
 
 /** For a command that keeps no record: the file was not there, or held only the comments above its object. */
 export function assumedBlanks({ text = "", root }: JsonDocument): Blanks {
   const above = root && endOf(root) === text.length ? text.slice(0, root.offset) : "";
-  return { "": above.includes("/") ? above.replace(/\r?\n$/, "") : null };
+  return { "": hasComment(above) ? above.replace(/\r?\n$/, "") : null };
 }
 
 function withText(draft: Draft, text: string | undefined): Draft {
@@ -59,7 +59,7 @@ export function appendItem(draft: Draft, path: JsonPath, value: unknown, key?: s
   const alone = key === undefined ? [value] : { [key]: value };
   const container = nodeAt(draft, path);
   const last = container?.children?.at(-1);
-  if (path.length === 0 && !last && !hasComment(draft, 0)) {
+  if (path.length === 0 && !last && !hasComment(text)) {
     const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
     return withText(remember(draft, [], draft.text ?? null), mark + renderJson(alone, layout));
   }
@@ -80,14 +80,9 @@ export function appendItem(draft: Draft, path: JsonPath, value: unknown, key?: s
     return replace(draft, endOf(last), endOf(last), `,${member}`);
   }
   const [start, end, margin] = [container.offset, endOf(container), marginAt(text, container.offset)];
-  if (hasComment(draft, start, end))
-    return replace(draft, start + 1, start + 1, onNewLine(margin + layout.indent));
-  return replace(
-    remember(draft, path, text.slice(start, end)),
-    start,
-    end,
-    renderMember(alone, margin, layout),
-  );
+  const blank = text.slice(start, end);
+  if (hasComment(blank)) return replace(draft, start + 1, start + 1, onNewLine(margin + layout.indent));
+  return replace(remember(draft, path, blank), start, end, renderMember(alone, margin, layout));
 }
 
 /** Missing parents are made. */
@@ -119,14 +114,15 @@ export function removeValue(draft: Draft, path: JsonPath): Draft {
   const parent = member.parent!;
   const index = parent.children!.indexOf(member);
   const [previous, next] = [parent.children![index - 1], parent.children![index + 1]];
-  const start = previous ? endOf(previous) : parent.offset;
-  const isClearBefore = !hasComment(draft, start, member.offset);
-  const isClearAfter = !hasComment(draft, endOf(member), next?.offset ?? endOf(parent));
-  if (previous && isClearBefore) return replace(draft, start, endOf(member), "");
-  if (next && isClearAfter) return replace(draft, member.offset, next.offset, "");
-  if (isClearBefore && isClearAfter) return vacate(draft, path.slice(0, -1), parent);
-  // The comments stay, and a file that has some may be left with a trailing comma.
-  const comma = /^\s*,/.exec(draft.text!.slice(endOf(member)))?.[0] ?? "";
-  const lineStart = /\r?\n[ \t]*$/.exec(draft.text!.slice(start, member.offset))?.[0] ?? "";
-  return replace(draft, member.offset - lineStart.length, endOf(member) + comma.length, "");
+  const [start, end] = [previous ? endOf(previous) : parent.offset, next?.offset ?? endOf(parent)];
+  const [before, after] = [draft.text!.slice(start, member.offset), draft.text!.slice(endOf(member), end)];
+  if (previous && !hasComment(before)) return replace(draft, start, endOf(member), "");
+  if (next && !hasComment(after)) return replace(draft, member.offset, end, "");
+  if (!hasComment(before + after)) return vacate(draft, path.slice(0, -1), parent);
+  // The comments stay. One comma goes: the one after the member, or else the one before it.
+  const tail = withoutComma(after);
+  const head = tail === after ? withoutComma(before) : before;
+  // Moved up behind a comment, the rest of the member's line would become a part of it.
+  const keepsLine = hasComment(before) && !/^[ \t]*\r?\n/.test(tail);
+  return replace(draft, start, end, (keepsLine ? head : head.replace(/\r?\n[ \t]*$/, "")) + tail);
 }

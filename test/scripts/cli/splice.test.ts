@@ -176,3 +176,21 @@ test("a comment that came after the value keeps its place, and so the object doe
   const edited = draftOf(parseJson("hookpack.json", `${text}\n// new\n`), blanks);
   expect(removeValue(edited, ["a"]).text).toBe("// old\n\n{}\n// new\n");
 });
+
+test.for(["hookpack.json", "/p/.gemini/settings.json"])(
+  "a value leaves %s whatever comments surround it",
+  (file) => {
+    const gap = fc.constantFrom("", " ", "\n  ", "\r\n", " // note, too\n  ", " /* note,\n too */ ");
+    const keys = fc.subarray(["a", "b", "c"], { minLength: 1 });
+    const property = fc.property(keys, fc.nat(), fc.infiniteStream(gap), (names, pick, gaps) => {
+      const objectOf = (some) => Object.fromEntries(some.map((name) => [name, 1]));
+      const spaced = (token) => gaps.next().value + token + gaps.next().value;
+      const text = JSON.stringify(objectOf(names)).replace(/[{},]/g, spaced);
+      const leaving = names[pick % names.length]!;
+      const after = removeValue(draftOf(parseJson(file, text)), [leaving]);
+      expect(after.value).toEqual(objectOf(names.filter((name) => name !== leaving)));
+      expect(after.text!.match(/note,\s+too/g)).toEqual(text.match(/note,\s+too/g));
+    });
+    fc.assert(property, RUNS);
+  },
+);
