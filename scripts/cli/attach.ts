@@ -22,7 +22,7 @@ export async function attach(call: Call): Promise<void> {
   const { args, flags, project, print } = call;
   const [path = "", ...typed] = args;
   const host = hostAt(path);
-  const hooks = await Promise.all(typed.map((each) => hookToBuild(each, project)));
+  const hooks = await Promise.all(typed.map((each) => hookToBuild(each, call)));
   const names = hooks.map(({ name }) => name);
   if (flags.once && host.kind === "agent")
     throw new Error("The client honours --once in Skills only, not in agents.");

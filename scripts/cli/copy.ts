@@ -23,11 +23,13 @@ function settingsFor({ project, flags }: Call, hook: CatalogHook, script: string
 export async function copy(call: Call): Promise<void> {
   const { args, flags, project, print } = call;
   const base = resolve(args[1]!);
-  const hook = flags.source ? hookNamed(args[0]!) : await hookToBuild(args[0]!, project);
+  // Under --json, standard output is for a program.
+  const caller = { project, print: flags.json ? console.error : print };
+  const hook = flags.source ? hookNamed(args[0]!) : await hookToBuild(args[0]!, caller);
   const script = flags.source
     ? { name: `${hook.name}.ts`, content: readFileSync(packagePath(hook.file)) }
     : { name: `${hook.name}.cjs`, content: await bundleOf([hook], "copy") };
-  const plan = await planFiles(call, { base, wanted: [script] });
+  const plan = await planFiles({ ...call, ...caller }, { base, wanted: [script] });
   if (plan.kept.length > 0) throw new Error(plan.kept.join("\n"));
   const path = join(base, script.name);
   if (!commit(call, plan.writes)) return;

@@ -57,6 +57,6 @@ async function pick({ flags }: Call, place: Place): Promise<{ names: string[]; a
 export async function install(call: Call): Promise<number> {
   const place = placeOf(chosenScope(call) ?? "project", call.project);
   const { names, agents = [] } = call.args.length > 0 ? { names: call.args } : await pick(call, place);
-  const fresh = await Promise.all(names.map((name) => bundleNamed(name, place)));
+  const fresh = await Promise.all(names.map((name) => bundleNamed(name, { ...place, print: call.print })));
   return reconcile(call, place, () => ({ fresh, addedAgents: [...agents, ...namedAgents(call, place)] }));
 }

@@ -66,7 +66,7 @@ function manifests(name: string, owner: string, bundle: FreshBundle, files: Ship
 export async function plugin(call: Call): Promise<void> {
   const { args, flags, project, print } = call;
   const installed = installedOwnHooks(project).findLast((hook) => hook.name === args[0]);
-  const bundle = await bundleNamed(installed?.file ?? args[0]!, { scope: "project", project, travels: true });
+  const bundle = await bundleNamed(installed?.file ?? args[0]!, { ...call, scope: "project", travels: true });
   const [name, base] = [pluginName(call, bundle), resolve(args[1]!)];
   const files = await workingFiles(call, name, bundle);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];

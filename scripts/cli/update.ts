@@ -16,7 +16,7 @@ async function readAgain(installed: Bundle[], place: Place, { print }: Call): Pr
   for (const { name, source, without = [] } of installed) {
     const origin = source ? resolve(place.project, source) : name;
     if (source ? existsSync(origin) : builtInNames().includes(name))
-      fresh.push(withoutHooks({ ...(await bundleNamed(origin, place)), name }, without));
+      fresh.push(withoutHooks({ ...(await bundleNamed(origin, { ...place, print })), name }, without));
     else if (!isSourceFile(origin))
       print(`${name} is not to be found, so it keeps the hooks and entries that it had.`);
   }

@@ -109,7 +109,7 @@ export function reattach(
     if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
     const stays = ({ name }: CatalogHook): boolean =>
       name in attached && !fresh.some((hook) => hook.name === name);
-    const staying = await upToDate(ownIn(lock?.bundles ?? []).filter(stays), call.project, lock);
+    const staying = await upToDate(ownIn(lock?.bundles ?? []).filter(stays), call, lock);
     const hooks = hooksNamed(Object.keys(attached), [...staying, ...fresh]);
     const { after, ...undo } = rewritten(host, before, wiringsOf(host, attached, hooks), lock);
 

@@ -22,7 +22,13 @@ import {
   readJson,
   valueAt,
 } from "../json/document.ts";
-import { describeSource, isSourceFile, optionsOnly, refuseNearSource } from "../own/known-hooks.ts";
+import {
+  type Caller,
+  describeSource,
+  isSourceFile,
+  optionsOnly,
+  refuseNearSource,
+} from "../own/known-hooks.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
 import { hookBundle, ownBundle, type Sections } from "./lock.ts";
 import type { Place } from "./scopes.ts";
@@ -46,7 +52,8 @@ export const presetSchema = z.strictObject({
     .check(about("Skills to install, from skills/<name>/ beside this file.")),
 });
 
-interface Destination extends Pick<Place, "scope" | "project"> {
+interface Destination extends Caller {
+  scope: Place["scope"];
   /** It is never rebuilt in place, so its sources may be anywhere. */
   travels?: boolean;
 }
@@ -56,13 +63,13 @@ function presetFile(name: string, from: string): string | undefined {
   return name.endsWith(".json") && existsSync(resolve(from, name)) ? resolve(from, name) : undefined;
 }
 
-function readOwn(file: string, { scope, project, travels }: Destination): Promise<OwnHook> {
+function readOwn(file: string, { scope, project, travels, print }: Destination): Promise<OwnHook> {
   if (scope === "project" && !travels && !isInside(realPath(project), realPath(file))) {
     throw new UsageError(
       `${file} is outside the project, so teammates could not rebuild it. Move it to .claude/hooks/, or pass --scope local.`,
     );
   }
-  return describeSource(file, project);
+  return describeSource(file, { project, print });
 }
 
 function checkEntries(document: JsonDocument, entries: object): Wiring[] {
@@ -142,7 +149,7 @@ export function builtInNames(): string[] {
 }
 
 /** A committed lock holds no absolute path, so a file outside the project goes by its bare name there. */
-export function fileBundleName(path: string, { scope, project }: Destination): string {
+export function fileBundleName(path: string, { scope, project }: Pick<Place, "scope" | "project">): string {
   const file = resolve(path);
   if (scope === "user") return file;
   return scope === "local" || isInside(project, file) ? displayPath(project, file) : basename(file);
@@ -172,5 +179,6 @@ export async function bundleNamed(name: string, destination: Destination): Promi
 }
 
 export function builtInPresets(): Promise<FreshBundle[]> {
-  return Promise.all(presetNames().map((name) => bundleNamed(name, { scope: "project", project: "." })));
+  const anywhere: Destination = { scope: "project", project: ".", print: () => {} };
+  return Promise.all(presetNames().map((name) => bundleNamed(name, anywhere)));
 }

@@ -89,7 +89,7 @@ export function reconcile(
     const bundles: FreshBundle[] = [];
     for (const each of distinctBundles([...kept, ...fresh])) {
       const isFromLock = each.own && !fresh.includes(each);
-      bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, place.project, before) } : each);
+      bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, call, before) } : each);
     }
     const client = clientVersion();
     if (bundles.length > 0) refuseHarm(place, before, client);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { AnyHook } from "../../../hooks/lib/api/hook.ts";
 import { changedInputs } from "../../../hooks/lib/project/own-sources.ts";
+import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { ignoringErrors, UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { type CatalogHook, isOwn, type OwnHook } from "../../catalog.ts";
@@ -11,10 +12,13 @@ import { bundlesAt, type Lock, ownIn } from "../installation/lock.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNamed, hookNames, loadHook, readCatalog } from "../installed-package.ts";
 
+/** The command that reads a source. It prints what the person should know of that. */
+export type Caller = Pick<Call, "project" | "print">;
+
 export const isSourceFile = (name: string): boolean => /\.[cm]?ts$/.test(name);
 
-export async function describeSource(path: string, project: string): Promise<OwnHook> {
-  return (await import("./read-source.ts")).readOwnHook(resolve(path), project);
+export async function describeSource(path: string, caller: Caller): Promise<OwnHook> {
+  return (await import("./read-source.ts")).readOwnHook(resolve(path), caller);
 }
 
 /** Of every scope, the narrowest last, each with the bundle that holds it. */
@@ -37,26 +41,26 @@ export function refuseNearSource(typed: string, project: string): void {
 }
 
 /** What a hook's name or a source's path stands for, ready to be built. */
-export async function hookToBuild(typed: string, project: string): Promise<CatalogHook> {
-  if (isSourceFile(typed)) return describeSource(typed, project);
-  const own = installedOwnHooks(project);
-  if (!hookNames(own).includes(typed)) refuseNearSource(typed, project);
+export async function hookToBuild(typed: string, caller: Caller): Promise<CatalogHook> {
+  if (isSourceFile(typed)) return describeSource(typed, caller);
+  const own = installedOwnHooks(caller.project);
+  if (!hookNames(own).includes(typed)) refuseNearSource(typed, caller.project);
   const hook = hookNamed(typed, own);
-  return isOwn(hook) ? describeSource(hook.file, project) : hook;
+  return isOwn(hook) ? describeSource(hook.file, caller) : hook;
 }
 
 /**
  * Describes hooks from a lock again, where their source or hookpack has changed since. The entries derive from
  * the description and the bundle from the source, so the two have to agree.
  */
-export function upToDate(hooks: OwnHook[], project: string, lock?: Lock): Promise<OwnHook[]> {
+export function upToDate(hooks: OwnHook[], caller: Caller, lock?: Lock): Promise<OwnHook[]> {
   const describe = async (hook: OwnHook): Promise<OwnHook> => {
     const remove = `remove ${hook.name} with hookpack uninstall or detach`;
-    const file = displayPath(project, hook.file);
+    const file = displayPath(caller.project, hook.file);
     if (!existsSync(hook.file))
       throw new Error(`${file} is gone. Install it from its new place, bring it back, or ${remove}.`);
     const isStale = lock?.version !== readCatalog().version || changedInputs(hook).length > 0;
-    const fresh = isStale ? await describeSource(hook.file, project) : hook;
+    const fresh = isStale ? await describeSource(hook.file, caller) : hook;
     if (fresh.name === hook.name) return fresh;
     throw new Error(`${file} now declares ${fresh.name}. Run hookpack update, or ${remove}.`);
   };

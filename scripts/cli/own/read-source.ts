@@ -14,6 +14,7 @@ import type { OwnHook } from "../../catalog.ts";
 import { bundler } from "../installation/bundle-file.ts";
 import { packagePath } from "../installed-package.ts";
 import { declarationFaults } from "./declaration.ts";
+import type { Caller } from "./known-hooks.ts";
 
 /** The first with `const` type parameters, which hookpack's types use. */
 const OLDEST_TYPESCRIPT = 5;
@@ -102,7 +103,7 @@ function habitFaults(text: string): string[] {
   });
 }
 
-export async function readOwnHook(path: string, project: string): Promise<OwnHook> {
+export async function readOwnHook(path: string, { project, print }: Caller): Promise<OwnHook> {
   if (!statOf(path)?.isFile()) throw new UsageError(`There is no file ${path}.`);
   const file = realPath(path);
   const shown = displayPath(realPath(project), file);
@@ -111,9 +112,7 @@ export async function readOwnHook(path: string, project: string): Promise<OwnHoo
   const { hooks, inputs } = await (await bundler()).loadDeclarations([file]);
   const faults = declarationFaults(hooks[0]).map((fault) => `${shown}: ${fault}`);
   const errors = faults.length > 0 ? faults : typeErrors(file, realPath(project));
-  // Under --json, standard output is for a program.
-  const tell = process.argv.includes("--json") ? console.error : console.log;
-  if (!errors) tell(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);
+  if (!errors) print(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);
   else if (errors.length > 0) throw new Error(errors.join("\n"));
   const described = describeHook(hooks[0]!);
   return {

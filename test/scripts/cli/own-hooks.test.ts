@@ -284,7 +284,10 @@ test("try shows what a hook prints, and says that its build is old or that it is
 
 test("copy --json prints only JSON for a source", async () => {
   const space = workspace({ [FILE]: denying("no-merge") });
-  const { stdout } = await hookpack(space, ["copy", FILE, "tools", "--json"]);
+  expect(await succeed(space, "copy", FILE, "tools")).toContain("were not checked");
+  space.write({ "tools/no-merge.cjs": "// Edited." });
+  const { stdout, stderr } = await hookpack(space, ["copy", FILE, "tools", "--json", "--yes"]);
+  expect(stderr).toMatch(/were not checked[^]*is not as hookpack wrote it/);
   expect(JSON.parse(stdout).hooks).toHaveProperty("PreToolUse");
   space.write({ ".claude/settings.json": stdout });
   expect((await doctor(space)).findings).toEqual([]);
