@@ -76,6 +76,7 @@ export async function plugin(call: Call): Promise<void> {
   // A plugin travels without the sources, so there is nothing to compare them with.
   const bundles = ownIn([bundle]).map((hook) => ownBundle({ ...hook, inputs: {} }));
   const lock = changeTo(lockFile(scripts), renderLock({ bundles, files: plan.hashes }, scripts));
+  for (const note of plan.kept) print(note);
   if (!commit(call, [...plan.writes, ...plan.removals, ...lock])) return;
   print(`Wrote the plugin ${name}.
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { matcherMatches } from "../../hooks/lib/clients/matching.ts";
 import { changedInputs } from "../../hooks/lib/project/own-sources.ts";
@@ -116,8 +117,10 @@ function notesOn(wirings: Wired[], project: string): string[] {
     const cause = switchedOffBy(name, layers, scopes);
     if (cause)
       return `${name} is switched off by ${isAbsolute(cause) ? displayPath(project, cause) : cause}.`;
-    const isStale = own.some((hook) => hook.name === name && changedInputs(hook).length > 0);
-    return isStale ? `The source of ${name} has changed, but its old build runs. Run: hookpack update` : [];
+    const stale = own.find((hook) => hook.name === name && changedInputs(hook).length > 0);
+    if (!stale) return [];
+    const [change, verb] = existsSync(stale.file) ? ["changed", "update"] : ["gone", "doctor"];
+    return `The source of ${name} has ${change}, but its old build runs. Run: hookpack ${verb}`;
   });
 }
 

@@ -20,7 +20,7 @@ import { scriptFiles } from "../installation/shipped-files.ts";
 import { hooksNamed } from "../installed-package.ts";
 import { readExact } from "../json/document.ts";
 import { layoutOf } from "../json/layout.ts";
-import { upToDate } from "../own/known-hooks.ts";
+import { forgottenHooks, lostSources, upToDate } from "../own/known-hooks.ts";
 import { withoutWirings, withWirings } from "./hooks-block.ts";
 import { type Host, registrationsIn } from "./hosts.ts";
 
@@ -109,8 +109,10 @@ export function reattach(
     if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
     const stays = ({ name }: CatalogHook): boolean =>
       name in attached && !fresh.some((hook) => hook.name === name);
-    const staying = await upToDate(ownIn(lock?.bundles ?? []).filter(stays), call, lock);
-    const hooks = hooksNamed(Object.keys(attached), [...staying, ...fresh]);
+    const staying = ownIn(lock?.bundles ?? []).filter(stays);
+    const lost = lostSources(staying.map(ownBundle), call.project, host);
+    if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
+    const hooks = hooksNamed(Object.keys(attached), [...(await upToDate(staying, call, lock)), ...fresh]);
     const { after, ...undo } = rewritten(host, before, wiringsOf(host, attached, hooks), lock);
 
     const recorded = lock?.files;
@@ -123,7 +125,8 @@ export function reattach(
     // No entry may name a hook that the bundle lacks, even if the command is killed.
     const losesHooks = Object.keys(present).some((name) => !(name in attached));
     if (losesHooks && existsSync(join(scripts, BUNDLE))) steps.reverse();
-    for (const note of files.kept) call.print(note);
+    for (const note of [...files.kept, ...forgottenHooks(Object.keys(attached), hooks, "attach")])
+      call.print(note);
     return commit(call, [...steps.flat(), ...files.removals, ...recording]);
   });
 }

@@ -7,13 +7,16 @@ import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes, readText, statOf } from "../../../hooks/lib/system/files.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
+import { isSettings } from "../client/sources.ts";
 import { bundleOf } from "../installation/bundle-file.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
-import { bundlesAt, type Lock, ownIn } from "../installation/lock.ts";
+import { bundlesAt, type Lock, ownIn, readLock } from "../installation/lock.ts";
 import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts";
 import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
+import { faultOf } from "../json/document.ts";
+import { lostSources } from "../own/known-hooks.ts";
 import type { Diagnosis } from "./finding.ts";
 import type { Inspected } from "./started.ts";
 
@@ -52,15 +55,23 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
   const consequence = "What it does cannot be told from the package's source.";
   const fix =
     source.kind === "plugin" ? "Make the plugin again with hookpack plugin." : "Run: hookpack update";
+  const bundles = isCopy ? [] : bundlesAt(folder);
+  const lost = lostSources(bundles, project, isSettings(source) ? { scope: source.kind } : source.document);
+  if (lost) return { ...lost, consequence: "The old build runs." };
   const builtBy = readState<Lock>(lockFile(folder))?.version ?? version;
   if (!isCopy && (name !== BUNDLE || builtBy !== version)) {
     const problem = `${displayPath(project, folder)} was built by another version of hookpack.`;
     return { problem, consequence, fix, severity: "note" };
   }
-  const bundles = isCopy ? [] : bundlesAt(folder);
+  const damage = isCopy ? undefined : faultOf(() => readLock(folder));
+  if (damage) {
+    const problem = `${displayPath(project, damage.file)} is damaged at line ${damage.line}: ${damage.fault}`;
+    const consequence = "These hooks can be neither updated nor removed.";
+    return { problem, consequence, fix: `Restore it, or else delete it. ${fix}` };
+  }
   const [stale] = ownIn(bundles).flatMap(changedInputs);
   if (stale) {
-    const problem = `${displayPath(project, stale)} has ${statOf(stale) ? "changed" : "gone"} since its hook was built.`;
+    const problem = `${displayPath(project, stale)} has changed since its hook was built.`;
     return { problem, consequence: "The old build runs.", fix };
   }
   const named = [...entries, ...bundles].flatMap((each) => each.hooks);

@@ -6,17 +6,14 @@ import { git } from "../../../hooks/lib/system/git.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
-import { FileFault, lineOf, readJson } from "../json/document.ts";
+import { faultOf, lineOf, readJson } from "../json/document.ts";
 import { installedOwnHooks, optionsOnly } from "../own/known-hooks.ts";
 import type { PackEntry } from "./built-files.ts";
 import { type Finding, findingAt } from "./finding.ts";
 
 function lineOfProblem(file: string, problem: string): number {
-  try {
-    return lineOf(readJson(file), /"([\w.-]+)"/.exec(problem)?.[1]?.split(".") ?? []);
-  } catch (error) {
-    return error instanceof FileFault ? error.line : 1;
-  }
+  const path = /"([\w.-]+)"/.exec(problem)?.[1]?.split(".") ?? [];
+  return faultOf(() => readJson(file))?.line ?? lineOf(readJson(file), path);
 }
 
 export async function optionFindings(project: string): Promise<Finding[]> {

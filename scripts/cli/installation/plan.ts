@@ -11,6 +11,7 @@ import type { Wiring } from "../client/entries.ts";
 import { findWirings, identityOf, rewire } from "../client/settings.ts";
 import { readCatalog } from "../installed-package.ts";
 import { changesOf, type Draft } from "../json/splice.ts";
+import { forgottenHooks } from "../own/known-hooks.ts";
 import { agentLauncher } from "./agent-entries.ts";
 import { planAgents } from "./agents.ts";
 import { contentsOf, type FreshBundle, hooksIn, skillFoldersOf } from "./bundles.ts";
@@ -19,7 +20,7 @@ import { AGENT_LAUNCHER, BUNDLE, OPTIONS_SCHEMA } from "./file-names.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
 import { ignoreOverride, isTracked, planExclusions } from "./git.ts";
 import { askHooks } from "./hook-setup.ts";
-import { bothLocks, type Bundle, type Lock, renderLock } from "./lock.ts";
+import { bothLocks, type Bundle, type Lock, ownIn, renderLock } from "./lock.ts";
 import { modFiles, modFolder } from "./mod-files.ts";
 import { repointOldScripts } from "./old-scripts.ts";
 import { planOptions } from "./options-file.ts";
@@ -36,8 +37,10 @@ export interface Target extends Pick<Lock, "compat" | "noMod"> {
   restore?: boolean;
 }
 
-export interface Plan extends Pick<FilePlan, "kept" | "isOutdated"> {
+export interface Plan extends Pick<FilePlan, "isOutdated"> {
   changes: Change[];
+  /** What the person would not expect, a line each. */
+  notes: string[];
   lock: Lock;
   settings: Draft;
   options: Draft;
@@ -171,7 +174,8 @@ export async function planInstall(call: Call, target: Target): Promise<Plan> {
     ...setup,
   ];
   changes.push(...repointOldScripts(place, before, contents.hooks, changes), ...files.removals);
-  const kept = [...files.kept, ...(agents?.skills.kept ?? [])];
+  const forgotten = forgottenHooks(wired, ownIn([...before.bundles, ...bundles]), "install");
+  const notes = [...files.kept, ...(agents?.skills.kept ?? []), ...forgotten];
   const isOutdated = files.isOutdated || Boolean(agents?.skills.isOutdated);
-  return { changes: withLockChanges(target, lock, changes), lock, settings, options, kept, isOutdated };
+  return { changes: withLockChanges(target, lock, changes), lock, settings, options, notes, isOutdated };
 }

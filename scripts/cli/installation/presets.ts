@@ -91,9 +91,10 @@ async function checkHook(
 ): Promise<CatalogHook> {
   if (!isSourceFile(key) && !hookNames().includes(key))
     throw faultAt(document, ["hooks", key], `is not a hook.${suggestion(key, hookNames())}`);
-  const hook = isSourceFile(key)
-    ? await readOwn(resolve(dirname(document.file), key), destination)
-    : hookNamed(key);
+  const source = isSourceFile(key) && resolve(dirname(document.file), key);
+  if (source && !existsSync(source))
+    throw faultAt(document, ["hooks", key], "is no file. Correct or remove it.");
+  const hook = source ? await readOwn(source, destination) : hookNamed(key);
   for (const [option, value] of Object.entries<unknown>(valueAt(document, ["hooks", key]) as Sections)) {
     const file = `${document.file}:${lineOf(document, ["hooks", key, option])}`;
     const layer = { scope: destination.scope, file, sections: { [hook.name]: { [option]: value } } };

@@ -7,7 +7,7 @@ import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { sandboxAround } from "../../../hooks/lib/system/sandbox-paths.ts";
 import { commit, exclusively } from "../changes.ts";
 import { clientVersion, isOlder, OLDEST_CLIENT } from "../client/version.ts";
-import { upToDate } from "../own/known-hooks.ts";
+import { lostSources, upToDate } from "../own/known-hooks.ts";
 import { AGENT_NAMES } from "./agents.ts";
 import { contentsOf, type FreshBundle, hooksIn } from "./bundles.ts";
 import { isTracked } from "./git.ts";
@@ -86,8 +86,11 @@ export function reconcile(
     const wish = await decide(before.bundles);
     const { kept = before.bundles, addedAgents = [], removedAgents, restore } = wish;
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
+    const chosen = distinctBundles([...kept, ...fresh]);
+    const lost = lostSources(chosen, place.project, place);
+    if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
     const bundles: FreshBundle[] = [];
-    for (const each of distinctBundles([...kept, ...fresh])) {
+    for (const each of chosen) {
       const isFromLock = each.own && !fresh.includes(each);
       bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, call, before) } : each);
     }

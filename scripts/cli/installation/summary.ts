@@ -97,7 +97,7 @@ function otherInstalls({ project, scope: emptied }: Place): string[] {
 }
 
 export async function summary(place: Place, before: Lock, plan: Plan, client?: string): Promise<string> {
-  const opening = [wrap(headline(place, before, plan)), ...plan.kept];
+  const opening = [wrap(headline(place, before, plan)), ...plan.notes];
   if (plan.lock.bundles.length === 0) return [...opening, ...otherInstalls(place)].join("\n");
   let missing = "";
   for await (const { problem, fix } of problemsOf(place, plan, client))

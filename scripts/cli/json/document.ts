@@ -42,6 +42,16 @@ export function unlessFaulty<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** The fault in a user's file that `read` comes upon, if any. */
+export function faultOf(read: () => unknown): FileFault | undefined {
+  try {
+    return void read();
+  } catch (error) {
+    if (error instanceof FileFault) return error;
+    throw error;
+  }
+}
+
 /** The markers that git leaves in a file that it could not merge, around our side and theirs. */
 export const CONFLICT = /^<{7} .*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7} .*(?:\r?\n)?/gm;
 

@@ -4,11 +4,12 @@ import { join, resolve } from "node:path";
 import type { AnyHook } from "../../../hooks/lib/api/hook.ts";
 import { changedInputs } from "../../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
+import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
 import { ignoringErrors, UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { type CatalogHook, isOwn, type OwnHook } from "../../catalog.ts";
 import { BUNDLE } from "../installation/file-names.ts";
-import { bundlesAt, type Lock, ownIn } from "../installation/lock.ts";
+import { type Bundle, bundlesAt, type Lock, ownIn } from "../installation/lock.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNamed, hookNames, loadHook, readCatalog } from "../installed-package.ts";
 
@@ -50,21 +51,59 @@ export async function hookToBuild(typed: string, caller: Caller): Promise<Catalo
 }
 
 /**
+ * Says which sources have moved or been deleted, and what mends that. `holder` is an install, or else a Skill
+ * or an agent. Nothing builds while one source is lost, so each command names them all.
+ */
+export function lostSources(
+  bundles: Bundle[],
+  project: string,
+  holder: { scope: string } | { file: string },
+): { problem: string; fix: string } | undefined {
+  // A plugin records no inputs, since it travels without its sources.
+  const lost = ownIn(bundles).filter(({ file, inputs }) => file in inputs && !existsSync(file));
+  if (lost.length === 0) return undefined;
+  const files = lost.map(({ file }) => displayPath(project, file)).join(" and ");
+  const names = lost.map(({ name }) => name).join(" ");
+  const presets = bundles.filter(
+    ({ own, source }) => source?.endsWith(".json") && own?.some((hook) => lost.includes(hook)),
+  );
+  const presetFiles = presets.map(({ source }) => shellQuote(source!));
+  const newPaths = lost
+    .filter((hook) => !ownIn(presets).includes(hook))
+    .map(({ name }) => `<new path of ${name}>`);
+  const [add, remove, target] =
+    "file" in holder
+      ? ["attach", "detach", shellQuote(displayPath(project, holder.file))]
+      : ["install", "uninstall", `--scope ${holder.scope}`];
+  const edit = presets.length > 0 ? `correct the path in ${presetFiles.join(" and ")}, and ` : "";
+  return {
+    problem: `${files} ${lost.length > 1 ? "are" : "is"} gone, so the hooks cannot be rebuilt.`,
+    fix: `After a move, ${edit}run: hookpack ${add} ${target} ${[...presetFiles, ...newPaths].join(" ")}. Or restore what is gone, or run: hookpack ${remove} ${target} ${names}`,
+  };
+}
+
+/**
  * Describes hooks from a lock again, where their source or hookpack has changed since. The entries derive from
  * the description and the bundle from the source, so the two have to agree.
  */
 export function upToDate(hooks: OwnHook[], caller: Caller, lock?: Lock): Promise<OwnHook[]> {
   const describe = async (hook: OwnHook): Promise<OwnHook> => {
-    const remove = `remove ${hook.name} with hookpack uninstall or detach`;
-    const file = displayPath(caller.project, hook.file);
-    if (!existsSync(hook.file))
-      throw new Error(`${file} is gone. Install it from its new place, bring it back, or ${remove}.`);
     const isStale = lock?.version !== readCatalog().version || changedInputs(hook).length > 0;
     const fresh = isStale ? await describeSource(hook.file, caller) : hook;
     if (fresh.name === hook.name) return fresh;
-    throw new Error(`${file} now declares ${fresh.name}. Run hookpack update, or ${remove}.`);
+    const fix = `Run hookpack update, or remove ${hook.name} with hookpack uninstall or detach.`;
+    throw new Error(`${displayPath(caller.project, hook.file)} now declares ${fresh.name}. ${fix}`);
   };
   return Promise.all(hooks.map(describe));
+}
+
+/** A line for each hook that entries name, but that is neither a stock hook nor among `own`, as after the loss of a lock. */
+export function forgottenHooks(names: string[], own: CatalogHook[], verb: string): string[] {
+  return names
+    .filter((name) => !hookNames(own).includes(name))
+    .map(
+      (name) => `Left out ${name}, whose source is not on record. To keep it, ${verb} it again by its path.`,
+    );
 }
 
 /** Enough of a hook to check options against. An own hook's schemas are rebuilt from its description. */

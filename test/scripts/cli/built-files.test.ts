@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { SETTINGS, succeed } from "../../support/installing.ts";
 import { hookpack } from "../../support/run.ts";
@@ -40,3 +41,17 @@ test.for(["hooks", "loader", "launch"])(
     expect((await doctor(space)).ok).toBe(true);
   },
 );
+
+test("doctor finds a damaged lock, and its advice works", async () => {
+  const space = workspace();
+  await succeed(space, "install", "protect-files");
+  space.write({ [LOCK]: '{ "format": 1' });
+  const { code, stdout } = await hookpack(space, ["doctor"]);
+  expect(stdout.replace(/\s+/g, " ")).toMatch(
+    /hookpack.lock is damaged at line 1.* delete it. Run: hookpack update/,
+  );
+  expect(code).toBe(1);
+  rmSync(space.path(LOCK));
+  await succeed(space, "update");
+  await succeed(space, "doctor");
+});

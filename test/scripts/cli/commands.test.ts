@@ -128,3 +128,10 @@ test("a preset in a hook's place is named as one", async () => {
   const run = await hookpack(workspace(), ["disable", "safety-preset"]);
   expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining("safety-preset is a preset") });
 });
+
+test("plugin says that it keeps a file which you edited", async () => {
+  const space = workspace({}, { git: false });
+  await succeed(space, "plugin", "protect-files", "out");
+  space.write({ "out/hookpack.json": { mine: {} } });
+  expect(await succeed(space, "plugin", "protect-files", "out")).toContain("Kept out/hookpack.json");
+});

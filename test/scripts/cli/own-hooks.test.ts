@@ -1,6 +1,6 @@
-import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { bash, before, edit, sessionStart, tool } from "../../../hooks/lib/testing/payloads.ts";
 import { catalog } from "../../support/catalog.ts";
 import { bundledHooks, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
@@ -377,6 +377,48 @@ test("a source that is gone stops an update, and its hook can still be uninstall
   expect((await hookpack(space, ["update"])).stderr).toContain(`${FILE} is gone`);
   await succeed(space, "uninstall", FILE);
   expect(bundledHooks(space)).toEqual(["protect-files"]);
+});
+
+describe.for([
+  ["project scope", "install old/a.ts old/b.ts"],
+  ["user scope", "install old/a.ts old/b.ts --scope user"],
+  ["a preset", "install team.json old/b.ts"],
+  ["a Skill", "attach .claude/skills/ship old/a.ts old/b.ts"],
+])("when the sources in %s have moved", ([, line]) => {
+  test.for(["After a move", "Or restore"])("doctor's step works: %s", async (opening) => {
+    const space = workspace({
+      "old/a.ts": denying("a"),
+      "old/b.ts": denying("b"),
+      "team.json": { hooks: { "./old/a.ts": {} } },
+      ".claude/skills/ship/SKILL.md": "---\nname: ship\n---\n",
+    });
+    await succeed(space, ...line!.split(" "));
+    renameSync(space.path("old"), space.path("new"));
+    const { findings } = await doctor(space);
+    expect(findings).toMatchObject([{ problem: expect.stringContaining("old/a.ts and old/b.ts are gone") }]);
+    expect((await hookpack(space, ["update"])).stderr).toMatch(
+      /are gone.* After a move|team.json:3: .* is no file/,
+    );
+    expect(await succeed(space, "try", "PreToolUse")).not.toContain("hookpack update");
+
+    space.write({ "team.json": { hooks: { "./new/a.ts": {} } } });
+    const [, step] = new RegExp(`${opening}.*?run: hookpack (.*?)(\\. |$)`).exec(findings[0].fix)!;
+    await succeed(space, ...step!.replace(/<new path of (\w)>/g, "new/$1.ts").split(" "));
+    expect((await doctor(space)).findings).toEqual([]);
+  });
+});
+
+test.for([
+  ["install tools/x.ts notify", ".claude/hookpack"],
+  ["attach .claude/skills/ship tools/x.ts", ".claude/skills/ship/hookpack"],
+])("without the lock of %s, update says that it leaves the hook out", async ([line, scripts]) => {
+  const space = workspace({
+    "tools/x.ts": denying("x"),
+    ".claude/skills/ship/SKILL.md": "---\nname: ship\n---\n",
+  });
+  expect(await succeed(space, ...line!.split(" "))).not.toContain("Left out");
+  rmSync(space.path(scripts!), { recursive: true });
+  expect(await succeed(space, "update")).toContain("Left out x, whose source is not on record.");
 });
 
 test.for([
