@@ -8,6 +8,7 @@ import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readSmallText } from "../../../hooks/lib/system/files.ts";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { displayPath, homeFolder, isInside } from "../../../hooks/lib/system/paths.ts";
+import type { CommandEntry } from "../client/entries.ts";
 import { isDash } from "../client/run-entry.ts";
 import { isSettings, type Wired } from "../client/sources.ts";
 import { plainCommand, runnerCall } from "../installation/entry-command.ts";
@@ -31,6 +32,10 @@ const MADE_FOLDER = /(^|\/)(node_modules|\.?venv|vendor|dist|build|target)\//;
 /** Binary or minified, where the signs of a recipe mean little and are slow to look for. */
 // oxlint-disable-next-line no-control-regex
 const NOT_SOURCE = /\0|^.{1000}/m;
+/** Judged with the next argument, since in `cut -d | -f 1` it is the program's own. */
+const OPERATOR = /^((&&|\|\|?|\d?>>?|<) [^-\s]|\d?>(&\d|\/dev\/null) )/;
+/** These join their arguments into a line for a shell. */
+const JOINS_ARGUMENTS = /\b(cmd|powershell|pwsh|ssh|wsl)(\.exe)?$/i;
 const UNEXPANDED =
   'Use "${CLAUDE_PROJECT_DIR}" or an absolute path. Single quotes and "args" expand nothing else.';
 const NOT_INSTALLED = { fix: "Install it, or give its full path.", severity: "note" } as const;
@@ -71,6 +76,14 @@ function programFault({ words: [program = ""], usesPath }: Started): Fault {
   return isLookedUp && !findProgram(program)
     ? { problem: `The program ${program} is not on PATH here.`, ...NOT_INSTALLED }
     : undefined;
+}
+
+/** The part of an entry with `args` that only a shell would understand: a builtin, a whole line or an operator. */
+function shellPart({ command, args }: CommandEntry, project: string): string | undefined {
+  if (!args || JOINS_ARGUMENTS.test(command)) return undefined;
+  const isShellText = BUILTINS.includes(command) || /^[^/\\]*\s/.test(command);
+  if (isShellText && !findProgram(command) && !existsSync(join(project, command))) return command;
+  return args.find((word, index) => !word.includes(" ") && OPERATOR.test(`${word} ${args[index + 1] ?? ""}`));
 }
 
 function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }: Started): Fault {
@@ -134,6 +147,12 @@ export function programFindings(wired: Inspected, project: string): Finding[] {
   if (syntaxError !== undefined) {
     const problem = `The shell cannot read the command: ${syntaxError}`;
     return at({ problem, fix: "Correct its quoting." }, failure(wired, true));
+  }
+  const needsShell = shellPart(entry, project);
+  if (needsShell) {
+    const problem = `"${needsShell}" needs a shell, but an entry with "args" starts none.`;
+    const fix = 'Write the whole line in "command", and remove "args".';
+    return at({ problem, fix }, "The hook does not do what it says.");
   }
   if (plainCommand(entry)) return commands.flatMap((started) => at(ownFault(wired, started, project)));
   const mayLackFiles = LOOKS_FIRST.test(command) || HAS_OTHER_SCRIPT.test(command);
