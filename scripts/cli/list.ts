@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import { styleText } from "node:util";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers, type Scope } from "../../hooks/lib/runtime/options.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { columns } from "../../hooks/lib/system/text.ts";
+import { isOwn } from "../catalog.ts";
 import { kilobytes } from "./changes.ts";
 import { readyMadeFile } from "./installation/bundle-file.ts";
 import { installedLock } from "./installation/installed.ts";
@@ -44,7 +44,8 @@ export async function list(call: Call): Promise<void> {
     const having = found.filter((install) => install.bundles.some((each) => each.name === name));
     return { name, summary: description, installed: having.map(({ scope }) => scope), hooks };
   });
-  const hooks = knownHooks(ownIn(bundles)).map(({ name, summary, events, file }) => {
+  const hooks = knownHooks(ownIn(bundles)).map((hook) => {
+    const { name, summary, events, file } = hook;
     const installed = found.filter(({ wired }) => wired.includes(name)).map(({ scope }) => scope);
     return {
       name,
@@ -52,9 +53,8 @@ export async function list(call: Call): Promise<void> {
       installed,
       enabled: !switchedOffBy(name, layers, installed),
       events: [...new Set(events.map(({ event }) => event))],
-      // A stock hook has a size, and an own hook a source.
-      source: isAbsolute(file) ? displayPath(project, file) : undefined,
-      bytes: isAbsolute(file) ? undefined : statSync(readyMadeFile([name], "copy")).size,
+      source: isOwn(hook) ? displayPath(project, file) : undefined,
+      bytes: isOwn(hook) ? undefined : statSync(readyMadeFile([name], "copy")).size,
     };
   });
   const installs = found.map((each) => ({ scope: each.scope, version: each.version }));

@@ -31,7 +31,7 @@ import {
 } from "./client/sources.ts";
 import { runnerCall } from "./installation/entry-command.ts";
 import { switchedOffBy } from "./installation/switches.ts";
-import { parseJson } from "./json/document.ts";
+import { parseJson, unlessFaulty } from "./json/document.ts";
 import { installedOwnHooks } from "./own/known-hooks.ts";
 import { conditionHolds } from "./try/conditions.ts";
 import { trialText, type Tried } from "./try/report.ts";
@@ -45,11 +45,9 @@ function known(name: string, label: string, names: string[]): string {
 }
 
 function extraInput(json: string | undefined): object {
-  try {
-    return parseJson("--input", json).value;
-  } catch {
-    throw new UsageError("--input must be a JSON object.");
-  }
+  const document = unlessFaulty(() => parseJson("--input", json));
+  if (document) return document.value;
+  throw new UsageError("--input must be a JSON object.");
 }
 
 /** The event that the flags describe. */

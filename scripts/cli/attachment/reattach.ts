@@ -69,12 +69,11 @@ function withFrontmatter({ file, kind }: Host, text: string): Frontmatter {
 
 /** The file with these entries in place of hookpack's present ones, and what the lock needs to undo that. */
 function rewritten(
-  host: Host,
+  frontmatter: Frontmatter,
   before: string,
   wirings: Wiring[],
   lock?: Lock,
 ): { after: string } & Partial<Lock> {
-  const frontmatter = withFrontmatter(host, before);
   const { text } = frontmatter;
   const block = blockOf(frontmatter, "hooks");
   const present = withLf(block.text);
@@ -113,7 +112,7 @@ export function reattach(
     const lost = lostSources(staying.map(ownBundle), call.project, host);
     if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
     const hooks = hooksNamed(Object.keys(attached), [...(await upToDate(staying, call, lock)), ...fresh]);
-    const { after, ...undo } = rewritten(host, before, wiringsOf(host, attached, hooks), lock);
+    const { after, ...undo } = rewritten(frontmatter, before, wiringsOf(host, attached, hooks), lock);
 
     const recorded = lock?.files;
     const wanted = await scriptFiles(basename(scripts), hooks);

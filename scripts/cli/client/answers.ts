@@ -4,6 +4,7 @@ import { describeIssue } from "../../../hooks/lib/runtime/validate.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import type { RunnableEntry } from "./entries.ts";
+import { PLAIN_TEXT_EVENTS } from "./names.ts";
 
 const STRONGEST_FIRST = ["halt", "deny", "block", "defer", "ask", "allow"] as const;
 
@@ -34,7 +35,6 @@ export interface Merged {
 }
 
 const BEFORE_CALL = names("PreToolUse PreSkillShellCommand PermissionRequest");
-const READS_PLAIN_TEXT = names("SessionStart UserPromptSubmit");
 const BLOCK_REACHES_MODEL = names(
   "PostToolUse PostToolUseFailure Stop SubagentStop TaskCreated TaskCompleted TeammateIdle",
 );
@@ -98,7 +98,7 @@ export function readAnswer(event: string, entry: RunnableEntry, answer: RawAnswe
   const problem = crash || (reading.problem?.startsWith("invalid") && reading.problem);
   if (problem) return { ...(entry.onFailure === "block" && blocking(event, problem)), problem };
   if (json || !stdout) return reading;
-  if (READS_PLAIN_TEXT.includes(event)) return { context: stdout };
+  if (PLAIN_TEXT_EVENTS.includes(event)) return { context: stdout };
   if (stdout.includes("{")) return { problem: "its output is not one JSON object, so it is ignored" };
   return { problem: "plain text is ignored on this event" };
 }

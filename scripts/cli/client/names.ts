@@ -14,6 +14,12 @@ export const TOOL_EVENTS = names(
 /** The events whose hooks get `CLAUDE_ENV_FILE`. */
 export const ENV_FILE_EVENTS = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
 
+/** The events on which a hook's plain output reaches the model. */
+export const PLAIN_TEXT_EVENTS = ["SessionStart", "UserPromptSubmit"];
+
+/** The events on which the client ignores a matcher. */
+export const UNMATCHED_EVENTS = ["UserPromptSubmit", "Stop", "PostToolBatch"];
+
 /** An invalid entry under one of these makes the client ignore the whole file. */
 export const VOIDING_EVENTS = ["PreToolUse", "PermissionRequest"];
 

@@ -17,6 +17,8 @@ import {
   type JsonPath,
   lineAt,
   lineOf,
+  orFault,
+  parseJson,
   reading,
   readJson,
   valueAt,
@@ -55,10 +57,15 @@ export function isLoaded({ voidedBy, switchedOff }: Source): boolean {
   return voidedBy.length === 0 && !switchedOff;
 }
 
-/** A setting such as `env`, which the client joins from all the settings files that it accepts. */
+/** The settings files that the client accepts, even if their hooks are switched off. */
+export function validSettings(sources: Source[]): Source[] {
+  return sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
+}
+
+/** A setting such as `env`, which the client joins from all of those. */
 export function joinedSetting(sources: Source[], key: string): Record<string, unknown> {
-  const valid = sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
-  return Object.assign({}, ...valid.map(({ document }) => document.value[key])) as Record<string, unknown>;
+  const values = validSettings(sources).map(({ document }) => document.value[key]);
+  return Object.assign({}, ...values) as Record<string, unknown>;
 }
 
 export function jsonSource(kind: Source["kind"], document: JsonDocument): Source {
@@ -81,16 +88,11 @@ function frontmatterSource(kind: Source["kind"], file: string): Source | undefin
 }
 
 function readSource(kind: Source["kind"], file: string, pluginRoot?: string): Source[] {
-  try {
-    const source = reading(file, () =>
-      file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file)),
-    );
-    return source ? [{ ...source, pluginRoot }] : [];
-  } catch (error) {
-    if (!(error instanceof FileFault)) throw error;
-    const document = { file, text: undefined, root: undefined, value: {} };
-    return [{ kind, document, voidedBy: [error], lineOf: () => error.line }];
-  }
+  const read = (): Source | undefined =>
+    file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file));
+  const source = orFault(() => reading(file, read));
+  if (!(source instanceof FileFault)) return source ? [{ ...source, pluginRoot }] : [];
+  return [{ kind, document: parseJson(file, undefined), voidedBy: [source], lineOf: () => source.line }];
 }
 
 function pathsIn(folder: string, recursive = false): string[] {
@@ -156,7 +158,7 @@ function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
     setIn(managed, "allowManagedHooksOnly") ??
     setIn(settings, "disableAllHooks") ??
     bareMode(settings) ??
-    (!isSettings(source) ? undefined : setIn(managed, "strictPluginOnlyCustomization"))
+    (isSettings(source) ? setIn(managed, "strictPluginOnlyCustomization") : undefined)
   );
 }
 
@@ -164,7 +166,7 @@ export function findSources(project: string, managedFolder?: string): Source[] {
   const user = userConfigFolder();
   const files = settingsFiles(project, managedFolder);
   const settings = files.flatMap(({ scope, file }) => readSource(scope, file));
-  const valid = settings.filter(isLoaded);
+  const valid = validSettings(settings);
   const bases = new Set([join(project, ".claude"), ...(user ? [user] : [])]);
   return [
     ...settings,

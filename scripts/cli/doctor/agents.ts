@@ -16,7 +16,7 @@ import { AGENT_LAUNCHER } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
 import { type Lock, readLock } from "../installation/lock.ts";
 import { type Place, places } from "../installation/scopes.ts";
-import { faultOf, lineOf, readJson, valueAt } from "../json/document.ts";
+import { FileFault, lineOf, orFault, readJson, valueAt } from "../json/document.ts";
 import type { Finding } from "./finding.ts";
 
 interface CodexList {
@@ -74,10 +74,9 @@ async function codexProblem(place: Place, file: string): Promise<Problem | undef
 
 async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Problem | undefined> {
   const fix = "Run: hookpack update";
-  const file = agentFile(agent, place);
-  const damage = faultOf(() => readJson(file));
-  if (damage) return { problem: damage.fault, line: damage.line, fix: "Correct it." };
-  const settings = readJson(file);
+  const settings = orFault(() => readJson(agentFile(agent, place)));
+  if (settings instanceof FileFault)
+    return { problem: settings.fault, line: settings.line, fix: "Correct it." };
   const present = findWirings(settings.value);
   const lost = agentWirings(agent, place).filter((one) => !present.some((other) => sameWiring(one, other)));
   const events = listSome(lost.map(({ event }) => event));
@@ -85,7 +84,7 @@ async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Proble
   const launcher = join(place.scripts, AGENT_LAUNCHER);
   if (contentHash(readBytes(launcher) ?? Buffer.alloc(0)) !== lock.files[`hookpack/${AGENT_LAUNCHER}`])
     return { problem: `${displayPath(place.project, launcher)} is missing or changed.`, fix };
-  if (agent === "codex") return codexProblem(place, file);
+  if (agent === "codex") return codexProblem(place, settings.file);
   const path = ["hooksConfig", "enabled"];
   if (valueAt(settings, path) !== false) return undefined;
   return { problem: "hooksConfig.enabled is false.", fix: "Remove that line.", line: lineOf(settings, path) };

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { changedInputs, lockFile, ownSources } from "../../../hooks/lib/project/own-sources.ts";
 import { isEventName } from "../../../hooks/lib/runtime/start.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
-import { messageOf } from "../../../hooks/lib/system/errors.ts";
+import { ignoringErrors, messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes, readText, statOf } from "../../../hooks/lib/system/files.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
@@ -12,10 +12,10 @@ import { bundleOf } from "../installation/bundle-file.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
-import { bundlesAt, type Lock, ownIn, readLock } from "../installation/lock.ts";
+import { type Lock, ownIn, readLock } from "../installation/lock.ts";
 import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts";
 import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
-import { faultOf } from "../json/document.ts";
+import { FileFault, orFault } from "../json/document.ts";
 import { lostSources } from "../own/known-hooks.ts";
 import type { Diagnosis } from "./finding.ts";
 import type { Inspected } from "./started.ts";
@@ -55,7 +55,8 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
   const consequence = "What it does cannot be told from the package's source.";
   const fix =
     source.kind === "plugin" ? "Make the plugin again with hookpack plugin." : "Run: hookpack update";
-  const bundles = isCopy ? [] : bundlesAt(folder);
+  // A plugin's lock may be in a newer format.
+  const bundles = isCopy ? [] : (ignoringErrors(() => readLock(folder))?.bundles ?? []);
   const lost = lostSources(bundles, project, isSettings(source) ? { scope: source.kind } : source.document);
   if (lost) return { ...lost, consequence: "The old build runs." };
   const builtBy = readState<Lock>(lockFile(folder))?.version ?? version;
@@ -63,9 +64,9 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
     const problem = `${displayPath(project, folder)} was built by another version of hookpack.`;
     return { problem, consequence, fix, severity: "note" };
   }
-  const damage = isCopy ? undefined : faultOf(() => readLock(folder));
-  if (damage) {
-    const problem = `${displayPath(project, damage.file)} is damaged at line ${damage.line}: ${damage.fault}`;
+  const lock = !isCopy && orFault(() => readLock(folder));
+  if (lock instanceof FileFault) {
+    const problem = `${displayPath(project, lock.file)} is damaged at line ${lock.line}: ${lock.fault}`;
     const consequence = "These hooks can be neither updated nor removed.";
     return { problem, consequence, fix: `Restore it, or else delete it. ${fix}` };
   }

@@ -47,15 +47,8 @@ const EVENT_WORDS =
   names(`CLAUDE HOOK EVENT TOOL USE CALL NAME TYPE ID INPUT OUTPUT ARG ARGUMENT PARAM RESULT RESPONSE
   FILE PATH FILEPATH EDITED CHANGED MODIFIED BASH COMMAND CONTENT USER PROMPT MESSAGE NOTIFICATION SESSION TRANSCRIPT SKILL DIR`);
 
-function deadRecipes({
-  wired,
-  command,
-  text,
-  isScript,
-  isPartial,
-  isShared,
-  failureBlocks,
-}: Text): Spotted[] {
+function deadRecipes(hook: Text): Spotted[] {
+  const { wired, command, text, isScript, isPartial, isShared, failureBlocks } = hook;
   return RECIPES.flatMap((recipe) => {
     const { sign, unless, events, tool, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis } =
       recipe;

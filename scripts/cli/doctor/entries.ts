@@ -3,7 +3,7 @@ import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching
 import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { fieldPath, flawsOf, isPattern } from "../client/dead-entries.ts";
-import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS } from "../client/names.ts";
+import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS, UNMATCHED_EVENTS } from "../client/names.ts";
 import { isDash } from "../client/run-entry.ts";
 import type { Wired } from "../client/sources.ts";
 import { runnerCall } from "../installation/entry-command.ts";
@@ -96,7 +96,6 @@ const CHECKS: Record<string, Check> = {
 
 /** Harmless beside a living tool, and common in settings written for older clients. */
 const RETIRED = names("MultiEdit LS NotebookRead TodoRead BashOutput KillShell KillBash SlashCommand");
-const IGNORES_MATCHER = names("UserPromptSubmit Stop PostToolBatch");
 const MISNAMED: [RegExp, string][] = [
   [/^(file_?write(tool)?|write_?(file|tool)|create(_?file)?)$/i, "Write"],
   [/^(file_?edit(tool)?|edit_?(file|tool)|multiedit|update|str_replace\w*)$/i, "Edit"],
@@ -145,7 +144,7 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
 /** For a matcher that matches nothing, or that the client ignores. */
 function matcherDiagnosis(wired: Wired): Diagnosis | undefined {
   const { event, matcher } = wired;
-  if (IGNORES_MATCHER.includes(event) && !matcherMatches(matcher, event)) {
+  if (UNMATCHED_EVENTS.includes(event) && !matcherMatches(matcher, event)) {
     const [problem, fix] = [`${event} takes no matcher.`, "Remove the matcher, and filter in the hook."];
     return { problem, consequence: "The hook runs every time.", fix, severity: "note" };
   }

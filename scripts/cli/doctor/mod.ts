@@ -8,7 +8,7 @@ import { servedMark } from "../../../hooks/lib/runtime/served.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { ancestors, displayPath, homeFolder, realPath } from "../../../hooks/lib/system/paths.ts";
-import { isLoaded, isSettings, joinedSetting, type Source, wiredIn } from "../client/sources.ts";
+import { isLoaded, joinedSetting, type Source, validSettings, wiredIn } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall, startCommand } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
@@ -69,7 +69,7 @@ function evidence(project: string, bundle: string): string {
 }
 
 export function waysIn(sources: Source[], project: string, version: string | undefined): Way[] {
-  const settings = sources.filter((source) => isSettings(source) && source.voidedBy.length === 0);
+  const settings = validSettings(sources);
   return sources.flatMap((source): Way[] => {
     const place = places(project).find(({ settingsFile }) => settingsFile === source.document.file);
     const isOurs = isLoaded(source) && wiredIn(source).some(({ entry }) => runnerCall(entry));

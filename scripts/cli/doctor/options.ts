@@ -6,14 +6,15 @@ import { git } from "../../../hooks/lib/system/git.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
-import { faultOf, lineOf, readJson } from "../json/document.ts";
+import { FileFault, lineOf, orFault, readJson } from "../json/document.ts";
 import { installedOwnHooks, optionsOnly } from "../own/known-hooks.ts";
 import type { PackEntry } from "./built-files.ts";
 import { type Finding, findingAt } from "./finding.ts";
 
 function lineOfProblem(file: string, problem: string): number {
   const path = /"([\w.-]+)"/.exec(problem)?.[1]?.split(".") ?? [];
-  return faultOf(() => readJson(file))?.line ?? lineOf(readJson(file), path);
+  const document = orFault(() => readJson(file));
+  return document instanceof FileFault ? document.line : lineOf(document, path);
 }
 
 export async function optionFindings(project: string): Promise<Finding[]> {
@@ -24,22 +25,21 @@ export async function optionFindings(project: string): Promise<Finding[]> {
   );
   return layers.flatMap((layer) => {
     const own = hooks.flatMap((hook) => resolveOptions(hook, [layer]).problems);
-    return [...layerProblems([layer], hookNames(known)), ...repeatProblems([layer]), ...own].map(
-      (message) => {
-        const problem = message
-          .replace(`${layer.file}: `, "")
-          .replace(layer.file, "The file")
-          .replace(/ It is ignored\.$/, "");
-        const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
-        return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
-      },
-    );
+    const messages = [...layerProblems([layer], hookNames(known)), ...repeatProblems([layer]), ...own];
+    return messages.map((message) => {
+      const problem = message
+        .replace(`${layer.file}: `, "")
+        .replace(layer.file, "The file")
+        .replace(/ It is ignored\.$/, "");
+      const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
+      return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
+    });
   });
 }
 
 /** Options in the project's files for a hook that no entry starts, as when a recipe is pasted without its install. */
 export function idleOptionFindings(project: string, started: string[]): Finding[] {
-  const known = hookNames(knownHooks(installedOwnHooks(project)));
+  const known = hookNames(installedOwnHooks(project));
   const layers = readLayers(project).filter(({ scope }) => scope !== "user");
   return layers.flatMap(({ file, sections }) =>
     known

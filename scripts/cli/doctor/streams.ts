@@ -1,5 +1,6 @@
 /** What a hook reads and prints: input that is used up, and words that reach nobody. */
 import { names } from "../../../hooks/lib/shell/words.ts";
+import { PLAIN_TEXT_EVENTS } from "../client/names.ts";
 import type { Spotted, Text } from "./command-text.ts";
 import type { Diagnosis } from "./finding.ts";
 
@@ -24,11 +25,10 @@ const OWN_TROUBLE =
   /not (found|installed|available|set)|missing|skip|usage|pars(e|ing)|invalid json|failed to|could not|unable to|is required|debug|logged|\bno \w+ (\w+ )?(detected|found)|✅|✓/i;
 const IN_HANDLER = /\b(except|catch)\b.*\n?.*\n?.*\n?.*$/;
 
-const HEARS_STDOUT = names("SessionStart UserPromptSubmit");
 const CAN_REFUSE = names("PreToolUse PermissionRequest UserPromptSubmit");
 const HEARS_EXIT_2 = names("PreToolUse PostToolUse PostToolUseFailure Stop SubagentStop");
 const AFTER_WORK = names("PostToolUse PostToolBatch Stop SubagentStop");
-const HEARD = [...HEARS_STDOUT, ...CAN_REFUSE, ...HEARS_EXIT_2, ...AFTER_WORK];
+const HEARD = [...PLAIN_TEXT_EVENTS, ...CAN_REFUSE, ...HEARS_EXIT_2, ...AFTER_WORK];
 
 const CHECKER =
   /(?<=(^|[;&|(]|\b(npx|bunx|pnpm|yarn|exec|run|then|xargs)) *|^(\.\/)?bin\/)(tsc|[a-z-]{1,20}lint|mypy|pyright|pytest|rubocop|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun) (run )?(typecheck|lint|test))(?![\w./:=|)-])/m;
@@ -85,7 +85,8 @@ export function lostMessages(hook: Text): Spotted[] {
           fix: "Print the reason to standard error.",
         }
       );
-    const isData = /json\.dumps|JSON\.stringify/.test(words) && !toStderr && !HEARS_STDOUT.includes(event);
+    const isData =
+      /json\.dumps|JSON\.stringify/.test(words) && !toStderr && !PLAIN_TEXT_EVENTS.includes(event);
     if (isData && isMute) {
       const problem = "It prints JSON with no field that the client knows.";
       return { problem, consequence: NEVER_SEEN, fix: RETURN_IT, severity: "note" };
@@ -99,7 +100,7 @@ export function lostMessages(hook: Text): Spotted[] {
     const isLastWord =
       !isPartial && !DEFINES_FUNCTION.test(text) && signals.every(({ index }) => index < offset);
     if (!isMute && !isLastWord && exit !== "0") return false;
-    if (!HEARS_STDOUT.includes(event))
+    if (!PLAIN_TEXT_EVENTS.includes(event))
       return {
         problem: `It prints a message without exit code 2, and ${event} passes no such text on.`,
         consequence: NEVER_SEEN,

@@ -1,4 +1,7 @@
-/** What the things that are installed in one scope come to together. */
+/**
+ * Joins the things that are installed in one scope. The lock calls each a bundle: a preset, a team's file or a
+ * single hook. That is not the built script of the same name, for which see bundle-file.ts.
+ */
 import { isDeepStrictEqual } from "node:util";
 import type { CatalogHook } from "../../catalog.ts";
 import { identityOf } from "../client/settings.ts";

@@ -47,7 +47,7 @@ export interface Scripts {
   remedy: string;
 }
 
-export interface RunnerCall {
+interface RunnerCall {
   /** The scripts' folder, as a word for the shell. */
   folder: string;
   /** Shell text that has to run before that word is expanded. */

@@ -1,4 +1,4 @@
-/** The hooks' own part in an install. */
+/** Runs the `setup` steps that a hook declares: the files that it wants written, and what it lacks. */
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Setup } from "../../../hooks/lib/api/hook.ts";

@@ -19,12 +19,10 @@ const STAND_DOWN = "HOOKPACK_MOD_SERVES";
 // The client insists on a script's suffix. ESLint and Prettier pass over node_modules, and oxlint and Biome
 // over a name that is only a suffix.
 const MODULE = ".mjs";
-const [IGNORE, CODE, LIST, MANIFEST] = [
-  ".gitignore",
-  `node_modules/${MODULE}`,
-  "node_modules/hooks.json",
-  ".claude-plugin/plugin.json",
-];
+const IGNORE = ".gitignore";
+const CODE = `node_modules/${MODULE}`;
+const LIST = "node_modules/hooks.json";
+const MANIFEST = ".claude-plugin/plugin.json";
 export const MOD_FILES = [IGNORE, CODE, LIST, MANIFEST];
 const DESCRIPTION = "Runs hookpack's hooks in one resident process.";
 
@@ -38,7 +36,7 @@ export function modFolder(scope: Scope): string {
   return `skills/${modName(scope)}`;
 }
 
-/** `variable` is for a plugin. */
+/** A plugin has a `variable` of its own, in place of STAND_DOWN. */
 function moduleText(locate: string, hooks: CatalogHook[], variable?: string): string {
   const hasBatches = hooks.some(({ events }) => events.some(({ event }) => event === "PostToolBatch"));
   const redirects = hooks.filter(({ stage }) => stage === "redirect").map(({ name }) => name);

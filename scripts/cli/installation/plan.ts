@@ -94,7 +94,8 @@ async function planHookSetup({ place, before, bundles }: Target, options: Draft)
   return changes.filter(({ path }) => place.scope !== "local" || !isTracked(place.project, path));
 }
 
-function planPrivacy(
+/** Hides the files of local scope from git, and shows those that are no longer hookpack's. */
+function planPersonalFiles(
   { place, before, bundles }: Target,
   settings: Draft,
   options: Draft,
@@ -165,7 +166,7 @@ export async function planInstall(call: Call, target: Target): Promise<Plan> {
     blanks: { settings: settings.blanks, options: options.blanks, agents: served?.blanks, folders },
   };
   const changes = [
-    ...planPrivacy(target, settings, options, setup),
+    ...planPersonalFiles(target, settings, options, setup),
     ...changesOf(meanwhile),
     ...files.writes,
     ...changesOf(options),

@@ -40,7 +40,11 @@ function withoutSharedSkills({ scope, project }: Place, bundle: FreshBundle): Fr
   return { ...bundle, skills, skillFolders: Object.fromEntries(skillFolders) };
 }
 
-function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock, client: string | undefined): void {
+function refuseUnsafeInstall(
+  { scope, project, settingsFile }: Place,
+  lock: Lock,
+  client: string | undefined,
+): void {
   const needs = `hookpack needs Claude Code ${OLDEST_CLIENT} or later, and yours is ${client}.`;
   // One event that it does not know can make such a client ignore all the hooks in the file.
   if (client && isOlder(client, OLDEST_CLIENT)) throw new Error(`${needs} Run: claude update`);
@@ -95,7 +99,7 @@ export function reconcile(
       bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, call, before) } : each);
     }
     const client = clientVersion();
-    if (bundles.length > 0) refuseHarm(place, before, client);
+    if (bundles.length > 0) refuseUnsafeInstall(place, before, client);
     const compat = choice(call, "compat", before.compat ?? false);
     const noMod = !choice(call, "mod", !before.noMod);
     const wanted = hooksIn(bundles).length > 0 ? [...(before.agents ?? []), ...addedAgents] : [];

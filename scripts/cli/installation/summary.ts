@@ -1,11 +1,12 @@
 /** What the person reads after an install, an update or an uninstall. */
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { styleText } from "node:util";
 import type { SetupProblem } from "../../../hooks/lib/api/hook.ts";
 import { readLayers } from "../../../hooks/lib/runtime/options.ts";
 import { git } from "../../../hooks/lib/system/git.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { columns, listSome, plural, wrap } from "../../../hooks/lib/system/text.ts";
+import { isOwn } from "../../catalog.ts";
 import { findWirings, voidingFaults } from "../client/settings.ts";
 import { tooNewFor } from "../client/version.ts";
 import { AGENTS } from "./agent-entries.ts";
@@ -39,11 +40,11 @@ function headline({ scope, project, settingsFile }: Place, before: Lock, { lock,
 function activeRows({ project, scope }: Place, { bundles, added }: Lock): [string, string][] {
   const { skills } = contentsOf(bundles);
   const layers = readLayers(project);
-  const rows = hooksIn(bundles).map(({ name, summary: text, file }): [string, string] => [
-    name,
-    switchedOffBy(name, layers, [scope])
-      ? `Switched off. To switch it on: hookpack enable ${name}`
-      : `${text}${isAbsolute(file) ? ` (${displayPath(project, file)})` : ""}`.trimStart(),
+  const rows = hooksIn(bundles).map((hook): [string, string] => [
+    hook.name,
+    switchedOffBy(hook.name, layers, [scope])
+      ? `Switched off. To switch it on: hookpack enable ${hook.name}`
+      : `${hook.summary}${isOwn(hook) ? ` (${displayPath(project, hook.file)})` : ""}`.trimStart(),
   ]);
   const raw = added.entries.map(({ event, entry }) => `${entry.type} on ${event}`);
   if (raw.length > 0) rows.push([plural(raw.length, "raw entry", "raw entries"), raw.join(", ")]);

@@ -32,24 +32,20 @@ export class FileFault extends Error {
   }
 }
 
-/** The result of `read`, or undefined if a user's file has a fault, which is then for someone else to report. */
-export function unlessFaulty<Value>(read: () => Value): Value | undefined {
+/** The result of `read`, or the fault that it finds in a user's file. */
+export function orFault<Value>(read: () => Value): Value | FileFault {
   try {
     return read();
-  } catch (error) {
-    if (error instanceof FileFault) return undefined;
-    throw error;
-  }
-}
-
-/** The fault in a user's file that `read` comes upon, if any. */
-export function faultOf(read: () => unknown): FileFault | undefined {
-  try {
-    return void read();
   } catch (error) {
     if (error instanceof FileFault) return error;
     throw error;
   }
+}
+
+/** Undefined if a user's file has a fault, which is then for someone else to report. */
+export function unlessFaulty<Value>(read: () => Value): Value | undefined {
+  const result = orFault(read);
+  return result instanceof FileFault ? undefined : result;
 }
 
 /** The markers that git leaves in a file that it could not merge, around our side and theirs. */

@@ -8,12 +8,10 @@ import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { HOOK_NAME } from "../../catalog.ts";
 import { isPattern } from "../client/dead-entries.ts";
-import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS } from "../client/names.ts";
+import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS, UNMATCHED_EVENTS } from "../client/names.ts";
 import { hookVerbs } from "../forward.ts";
 import { presetNames, readCatalog } from "../installed-package.ts";
 import { VERBS } from "../verbs.ts";
-
-const UNMATCHED = ["UserPromptSubmit", "Stop"];
 
 const aFunction = z.custom((value) => typeof value === "function", "must be a function");
 const anOption = z.custom((value) => isRecord(value) && "~standard" in value, "must be a zod schema");
@@ -81,7 +79,7 @@ function handlerFaults(event: string, declared: unknown): string[] {
   const { tools, matcher } = declared as AnyHandler;
   const isAboutCalls = [...TOOL_EVENTS, "PostToolBatch"].includes(event);
   if (tools && !isAboutCalls) return [`on.${event} has tools, but that event is not about a tool call.`];
-  if (matcher && UNMATCHED.includes(event))
+  if (matcher && !isAboutCalls && UNMATCHED_EVENTS.includes(event))
     return [`on.${event} has a matcher, which that event ignores. Test the event in run.`];
   const values = isAboutCalls ? TOOLS : (MATCHED_FIELDS[event]?.values ?? []);
   for (const word of matcher?.match(/(?<=^|\|)\w+(?=$|\|)/g) ?? []) {

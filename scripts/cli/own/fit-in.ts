@@ -6,9 +6,9 @@ import { LINTERS } from "../../../hooks/lib/checks/lint/linters.ts";
 import { findPackage, packageProgram, toolsInUse } from "../../../hooks/lib/checks/tools/find.ts";
 import { firstPresent, scriptNames } from "../../../hooks/lib/checks/tools/known.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
-import { type Change, changeTo } from "../changes.ts";
+import type { Change } from "../changes.ts";
 import { readJson, valueAt } from "../json/document.ts";
-import { appendItem, draftOf, setValue } from "../json/splice.ts";
+import { appendItem, changesOf, draftOf, setValue } from "../json/splice.ts";
 
 export const OWN_FILES = ".claude/hooks/**";
 
@@ -53,7 +53,6 @@ export function knipIgnoring(project: string): Change[] | undefined {
   const old = valueAt(document, path) ?? [];
   if ([old].flat().includes(OWN_FILES)) return [];
   const draft = draftOf(document);
-  const { text } =
-    typeof old === "string" ? setValue(draft, path, [old, OWN_FILES]) : appendItem(draft, path, OWN_FILES);
-  return changeTo(document.file, text);
+  if (typeof old === "string") return changesOf(setValue(draft, path, [old, OWN_FILES]));
+  return changesOf(appendItem(draft, path, OWN_FILES));
 }

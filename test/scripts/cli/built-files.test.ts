@@ -55,3 +55,15 @@ test("doctor finds a damaged lock, and its advice works", async () => {
   await succeed(space, "update");
   await succeed(space, "doctor");
 });
+
+test("a plugin from a hookpack with a newer format of lock is only a note", async () => {
+  const space = workspace({ "../.claude/settings.json": { enabledPlugins: { "a@m": true } } });
+  await succeed(space, "plugin", "protect-files", "../plugin");
+  space.write({
+    "../plugin/hookpack/hookpack.lock": { format: 99, version: "9.0.0" },
+    "../.claude/plugins/installed_plugins.json": {
+      plugins: { "a@m": [{ installPath: space.path("../plugin") }] },
+    },
+  });
+  expect(await succeed(space, "doctor")).toContain("was built by another version");
+});
