@@ -66,7 +66,7 @@ function manifests(name: string, owner: string, bundle: FreshBundle, files: Ship
 export async function plugin(call: Call): Promise<void> {
   const { args, flags, project, print } = call;
   const installed = installedOwnHooks(project).findLast((hook) => hook.name === args[0]);
-  const bundle = await bundleNamed(installed?.file ?? args[0]!, { scope: "project", project, travels: true });
+  const bundle = await bundleNamed(installed?.file ?? args[0]!, { ...call, scope: "project", travels: true });
   const [name, base] = [pluginName(call, bundle), resolve(args[1]!)];
   const files = await workingFiles(call, name, bundle);
   const wanted = [...files, ...manifests(name, String(flags.owner ?? "hookpack"), bundle, files)];
@@ -76,6 +76,7 @@ export async function plugin(call: Call): Promise<void> {
   // A plugin travels without the sources, so there is nothing to compare them with.
   const bundles = ownIn([bundle]).map((hook) => ownBundle({ ...hook, inputs: {} }));
   const lock = changeTo(lockFile(scripts), renderLock({ bundles, files: plan.hashes }, scripts));
+  for (const note of plan.kept) print(note);
   if (!commit(call, [...plan.writes, ...plan.removals, ...lock])) return;
   print(`Wrote the plugin ${name}.
 

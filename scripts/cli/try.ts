@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { matcherMatches } from "../../hooks/lib/clients/matching.ts";
 import { changedInputs } from "../../hooks/lib/project/own-sources.ts";
@@ -30,7 +31,7 @@ import {
 } from "./client/sources.ts";
 import { runnerCall } from "./installation/entry-command.ts";
 import { switchedOffBy } from "./installation/switches.ts";
-import { parseJson } from "./json/document.ts";
+import { parseJson, unlessFaulty } from "./json/document.ts";
 import { installedOwnHooks } from "./own/known-hooks.ts";
 import { conditionHolds } from "./try/conditions.ts";
 import { trialText, type Tried } from "./try/report.ts";
@@ -44,11 +45,9 @@ function known(name: string, label: string, names: string[]): string {
 }
 
 function extraInput(json: string | undefined): object {
-  try {
-    return parseJson("--input", json).value;
-  } catch {
-    throw new UsageError("--input must be a JSON object.");
-  }
+  const document = unlessFaulty(() => parseJson("--input", json));
+  if (document) return document.value;
+  throw new UsageError("--input must be a JSON object.");
 }
 
 /** The event that the flags describe. */
@@ -116,8 +115,10 @@ function notesOn(wirings: Wired[], project: string): string[] {
     const cause = switchedOffBy(name, layers, scopes);
     if (cause)
       return `${name} is switched off by ${isAbsolute(cause) ? displayPath(project, cause) : cause}.`;
-    const isStale = own.some((hook) => hook.name === name && changedInputs(hook).length > 0);
-    return isStale ? `The source of ${name} has changed, but its old build runs. Run: hookpack update` : [];
+    const stale = own.find((hook) => hook.name === name && changedInputs(hook).length > 0);
+    if (!stale) return [];
+    const [change, verb] = existsSync(stale.file) ? ["changed", "update"] : ["gone", "doctor"];
+    return `The source of ${name} has ${change}, but its old build runs. Run: hookpack ${verb}`;
   });
 }
 

@@ -16,7 +16,7 @@ import { AGENT_LAUNCHER } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
 import { type Lock, readLock } from "../installation/lock.ts";
 import { type Place, places } from "../installation/scopes.ts";
-import { FileFault, lineOf, readJson, valueAt } from "../json/document.ts";
+import { FileFault, lineOf, orFault, readJson, valueAt } from "../json/document.ts";
 import type { Finding } from "./finding.ts";
 
 interface CodexList {
@@ -74,7 +74,9 @@ async function codexProblem(place: Place, file: string): Promise<Problem | undef
 
 async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Problem | undefined> {
   const fix = "Run: hookpack update";
-  const settings = readJson(agentFile(agent, place));
+  const settings = orFault(() => readJson(agentFile(agent, place)));
+  if (settings instanceof FileFault)
+    return { problem: settings.fault, line: settings.line, fix: "Correct it." };
   const present = findWirings(settings.value);
   const lost = agentWirings(agent, place).filter((one) => !present.some((other) => sameWiring(one, other)));
   const events = listSome(lost.map(({ event }) => event));
@@ -94,10 +96,7 @@ export async function agentFindings(project: string): Promise<Finding[]> {
     // Other checks report a lock that cannot be read.
     const lock = ignoringErrors(() => readLock(place.scripts));
     for (const agent of lock?.agents ?? []) {
-      const problem = await problemOf(agent, place, lock!).catch((error: unknown) => {
-        if (error instanceof FileFault) return { problem: error.fault, line: error.line, fix: "Correct it." };
-        throw error;
-      });
+      const problem = await problemOf(agent, place, lock!);
       const consequence = `The hooks do not run as they should under ${AGENTS[agent].title}.`;
       if (problem) findings.push({ file: agentFile(agent, place), line: 1, consequence, ...problem });
     }

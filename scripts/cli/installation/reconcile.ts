@@ -7,7 +7,7 @@ import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { sandboxAround } from "../../../hooks/lib/system/sandbox-paths.ts";
 import { commit, exclusively } from "../changes.ts";
 import { clientVersion, isOlder, OLDEST_CLIENT } from "../client/version.ts";
-import { upToDate } from "../own/known-hooks.ts";
+import { lostSources, upToDate } from "../own/known-hooks.ts";
 import { AGENT_NAMES } from "./agents.ts";
 import { contentsOf, type FreshBundle, hooksIn } from "./bundles.ts";
 import { isTracked } from "./git.ts";
@@ -40,7 +40,11 @@ function withoutSharedSkills({ scope, project }: Place, bundle: FreshBundle): Fr
   return { ...bundle, skills, skillFolders: Object.fromEntries(skillFolders) };
 }
 
-function refuseHarm({ scope, project, settingsFile }: Place, lock: Lock, client: string | undefined): void {
+function refuseUnsafeInstall(
+  { scope, project, settingsFile }: Place,
+  lock: Lock,
+  client: string | undefined,
+): void {
   const needs = `hookpack needs Claude Code ${OLDEST_CLIENT} or later, and yours is ${client}.`;
   // One event that it does not know can make such a client ignore all the hooks in the file.
   if (client && isOlder(client, OLDEST_CLIENT)) throw new Error(`${needs} Run: claude update`);
@@ -86,13 +90,16 @@ export function reconcile(
     const wish = await decide(before.bundles);
     const { kept = before.bundles, addedAgents = [], removedAgents, restore } = wish;
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
+    const chosen = distinctBundles([...kept, ...fresh]);
+    const lost = lostSources(chosen, place.project, place);
+    if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
     const bundles: FreshBundle[] = [];
-    for (const each of distinctBundles([...kept, ...fresh])) {
+    for (const each of chosen) {
       const isFromLock = each.own && !fresh.includes(each);
-      bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, place.project, before) } : each);
+      bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, call, before) } : each);
     }
     const client = clientVersion();
-    if (bundles.length > 0) refuseHarm(place, before, client);
+    if (bundles.length > 0) refuseUnsafeInstall(place, before, client);
     const compat = choice(call, "compat", before.compat ?? false);
     const noMod = !choice(call, "mod", !before.noMod);
     const wanted = hooksIn(bundles).length > 0 ? [...(before.agents ?? []), ...addedAgents] : [];
