@@ -64,6 +64,8 @@ export interface SimpleCommand {
    * among them goes whole, but for what matches those patterns.
    */
   upload?: { words: string[]; excludes?: string[] };
+  /** Others get to read its words and its input, as with the text of a pull request. */
+  publishes?: boolean;
 }
 
 export type FileEffectKind =

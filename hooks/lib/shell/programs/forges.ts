@@ -26,6 +26,14 @@ const api: Handler = (call) => {
   if (deletes || rewrites || mutates) loseTo(call, [verb, endpoint], HOSTED);
 };
 
+const publish: Handler = (call) => {
+  const fromFile = "-F --body-file --notes-file";
+  const texts = "-b --body -d --desc --description -f --filename -m --message -n --notes -t --title";
+  const { operands, values } = call.parse(`${fromFile} ${texts}`);
+  call.upload([...operands, ...values(fromFile), "-"]);
+  call.command.publishes = true;
+};
+
 export default {
   "gh glab": allOf(
     destroys(
@@ -34,9 +42,7 @@ export default {
       "repo sync --force",
     ),
     api,
-    onSubcommand(["gist|release create|upload"], (call) =>
-      call.upload([...call.parse("-d --desc -f --filename -n --notes -t --title").operands, "-"]),
-    ),
+    onSubcommand(["gist|release|issue|pr|mr create|upload|edit|comment|note|review"], publish),
     onSubcommand(["pr checkout -f|--force"], (call) => call.run(["git", "checkout", "--force"])),
   ),
   bfg: destroys(

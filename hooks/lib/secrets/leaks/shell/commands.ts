@@ -56,6 +56,14 @@ function stages({ name, words }: SimpleCommand): boolean {
   return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));
 }
 
+/** A credential that is spelled out in the text of a commit, a pull request or the like. */
+async function leaksOfMessage({ words, stdin, publishes }: SimpleCommand): Promise<Leak[]> {
+  const { findCredentials } = await import("../../credentials.ts");
+  const from = findCredentials([...words.slice(1), stdin?.text ?? ""].join("\n"));
+  if (from.length === 0) return [];
+  return [publishes ? { to: "network", from } : { to: "tracked file", file: "the commit's message", from }];
+}
+
 export async function leaksOfCommand(
   call: ShellCall,
   cwd: string,
@@ -82,6 +90,9 @@ export async function leaksOfCommand(
     const found = await followSecrets(analysis, secrets, call.shell === "powershell" ? cwd : lister?.cwd);
     leaks.push(...(found ?? (await followSecrets(await analyse(call, cwd, { thorough: true }), secrets))!));
   }
+  for (const command of commands)
+    if (command.publishes || (stages(command) && command.words.includes("commit")))
+      leaks.push(...(await leaksOfMessage(command)));
   if (writesText) leaks.push(...(await import("../writes.ts")).leaksOfWrites(writes, secrets));
   if (commits) leaks.push(...(await import("./staging.ts")).leaksOfStaging(analysis, secrets));
   return leaks;

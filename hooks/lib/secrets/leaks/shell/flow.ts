@@ -20,10 +20,12 @@ import { noteAssignments } from "./variables.ts";
 
 /** The first secret file that the command sends to another machine, by name or inside a folder. */
 async function uploadedBy(inputs: Inputs): Promise<(SecretSource & { guessed?: boolean }) | undefined> {
-  const { command, open, secrets } = inputs;
+  const { command, open, secrets, substituted } = inputs;
   const { words = [], excludes } = command.upload ?? {};
+  // In `GH_TOKEN=$(...) gh pr create`, the substitution is no part of the text.
+  const isPublished = command.publishes && Object.keys(command.assignments).length === 0;
   // A variable that is piped to a request is being used, not given away.
-  const named = open(words).find(
+  const named = [...open(words), ...(isPublished ? substituted : [])].find(
     ({ incidental, guessed, kind }) => guessed || !incidental || kind === "settings file",
   );
   if (named || !excludes || command.remote) return named;
