@@ -124,7 +124,9 @@ function bypassOf(command: SimpleCommand, exported: string[]): string | undefine
   const startsClientBare =
     name === "claude" &&
     [...words, ...exported, ...variablesOf(command)].some((word) =>
-      /^HOOKPACK_DISABLE=.|disableAllHooks/.test(word),
+      /^(?:HOOKPACK_DISABLE|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE))=[^0]|^--(?:bare|safe-mode)$|disableAllHooks/.test(
+        word,
+      ),
     );
   return startsClientBare ? "This starts an agent with hooks switched off." : undefined;
 }

@@ -106,6 +106,9 @@ const COMMANDS = {
     hookpack --project . disable shell-guard
     node node_modules/hookpack/dist/hookpack.cjs disable secret-guard
     echo '{"disableAllHooks": true}' > .claude/settings.local.json
+    claude --bare -p "Tidy up"
+    claude --safe-mode
+    CLAUDE_CODE_SIMPLE=1 claude -p "Tidy up"
     jq '.env.HOOKPACK_DISABLE = "x"' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
     rm -rf .claude
     export HUSKY=0; git commit -m Work
