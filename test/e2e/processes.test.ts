@@ -10,14 +10,15 @@ import { throughMod } from "../support/mod.ts";
 import { install, packedHookpack } from "../support/packed.ts";
 import { workspace, writeFiles } from "../support/workspace.ts";
 
-/** Notes the event of each hook process. One for `held` then stands still until `release`, or for `holdMs`. */
-function watch(space, held = "", holdMs = 20_000) {
+/** Notes the event of each hook process. One whose arguments begin with `held` first waits for `release`, or `holdMs`. */
+function watch(space, held = "none", holdMs = 20_000) {
   const [preload, log, gate] = ["watch.cjs", "started", "released"].map((name) => join(space.root, name));
   const script = `const fs = require("fs");
 if (process.env.CLAUDE_PID && /hookpack|cjs$/.test(process.argv[1])) {
   const event = process.argv[2] ?? "copy";
   const until = Date.now() + ${holdMs};
-  while (event === "${held}" && Date.now() < until && !fs.existsSync(${JSON.stringify(gate)}))
+  const isHeld = (process.argv.slice(2).join(" ") + " ").startsWith("${held} ");
+  while (isHeld && Date.now() < until && !fs.existsSync(${JSON.stringify(gate)}))
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
   fs.appendFileSync(${JSON.stringify(log)}, event + " ");
 }`;
@@ -104,10 +105,11 @@ test("under claude -p the project's files are read once before the first request
   expect(calls).toHaveLength(1);
 });
 
-/** Whether the only session's Stop entry may end in the shell. */
+/** Whether the only session's Stop entry may end in the shell: the install works, and no background entry is at work. */
 function isSound(space) {
   const folder = join(space.state, "background");
-  return existsSync(join(folder, readdirSync(folder)[0], "sound"));
+  const names = readdirSync(join(folder, readdirSync(folder)[0]));
+  return names.includes("sound") && !names.some((name) => name.startsWith("."));
 }
 
 test("activity-log alone holds up neither a session's start nor the end of a turn", async () => {
@@ -152,10 +154,14 @@ entriesOnly(
   async () => {
     const space = workspace();
     await install(space, "typescript-preset", "--no-mod");
-    const { env, started } = watch(space, "PostToolBatch", 1000);
+    const { env, started, release } = watch(space, "PostToolBatch --background");
     const seen: number[] = [];
-    const noting = (next) => () => (seen.push(started(/Batch/).length), next);
-    const steps = [[bash("touch a"), bash("ls")], noting(bash("ls -a")), noting("Done.")];
+    const note = () => seen.push(started(/Batch/).length);
+    const steps = [
+      [bash("touch a"), bash("ls")],
+      () => (note(), bash("ls -a")),
+      () => (note(), release(), "Done."),
+    ];
     await runClaude(space, { env, steps });
     expect(seen).toEqual([1, 1]);
     expect(await logged(space, "--type", "command")).toHaveLength(3);
