@@ -16,6 +16,9 @@ const MAX_KB = 1024;
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 500;
 const ENV_FILE = /^\.env(?:$|[._-])|\.env$/;
+const TEST_SETUP = /(?:^|[\\/])(?:phpunit(?:\.dist)?\.xml(?:\.dist)?|conftest\.py)$/;
+/** How those files give a variable a value for tests, unless it is set already. */
+const TEST_DEFAULT = /(?:<(?:env|server)\s[^<>]*?name=|environ\.setdefault\(\s*)["'](\w+)/g;
 const AMBIGUITIES = {
   "has a # outside quotes": /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?:[ \t]*[^\s"'`#][^#\r\n]*)?(?<![ \t])#/gm,
   "has a backslash escape":
@@ -39,6 +42,12 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
     if (stats.size > MAX_KB * 1024) return skipped(`it is over ${MAX_KB} KB`);
     const text = readText(path) ?? "";
     if (text.startsWith("\uFFFD\uFFFD")) return skipped("it is UTF-16. Save it as UTF-8");
+    // The value may be computed, so it counts as one that no variable can have.
+    if (TEST_SETUP.test(path))
+      return {
+        path,
+        values: Object.fromEntries(Array.from(text.matchAll(TEST_DEFAULT), ([, name]) => [name, "\0"])),
+      };
     const { parse } = await import("dotenv");
     const ambiguous = new Map<string, string>();
     for (const [cause, pattern] of Object.entries(AMBIGUITIES))
@@ -51,16 +60,18 @@ export async function readEnvFile(path: string): Promise<EnvFile> {
 }
 
 /**
- * The env files, besides `loaded`, that a program started in `folders[0]` may read: those beside the
- * loaded ones, and those of the packages below.
+ * The files, besides `loaded`, from which a command started in `folders[0]` may take variables: those beside the
+ * loaded ones, and those of the other packages, which `cd ../api && npm test` reaches with the same variables.
  */
 export function findOtherEnvFiles(folders: string[], loaded: string[]): string[] {
   let entered = folders.length;
-  const enters = ({ name, depth }: TreeEntry): boolean =>
-    depth <= MAX_DEPTH && !SKIPPED_FOLDERS.test(name) && ++entered <= MAX_FOLDERS;
+  const enters = ({ name, path, depth }: TreeEntry): boolean =>
+    depth <= MAX_DEPTH && !SKIPPED_FOLDERS.test(name) && !folders.includes(path) && ++entered <= MAX_FOLDERS;
+  const setsVariables = (name: string): boolean =>
+    TEST_SETUP.test(name) || (ENV_FILE.test(name) && !NEVER_LOADED.test(name));
   const found = folders
-    .flatMap((folder, rank) => [...walk(folder, { enters: (entry) => rank === 0 && enters(entry) })])
-    .filter(({ name, kind }) => kind !== "folder" && ENV_FILE.test(name) && !NEVER_LOADED.test(name))
+    .flatMap((folder) => [...walk(folder, { enters })])
+    .filter(({ name, kind }) => kind !== "folder" && setsVariables(name))
     .map(({ path }) => path);
   return found.filter((path) => !loaded.includes(path));
 }

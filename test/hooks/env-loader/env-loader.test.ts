@@ -166,6 +166,10 @@ test.for([
   ["ci.env", "DB=", undefined],
   ["packages/api/.env.test", "DB=test", undefined],
   ["packages/api/.env", "DB=api", undefined],
+  ["phpunit.xml", '<php><env name="DB" value=":memory:"/></php>', undefined],
+  ["phpunit.xml.dist", "<php><server force='true' name='DB' value='test'/></php>", undefined],
+  ["tests/conftest.py", 'os.environ.setdefault(\r\n  "DB", f"sqlite:///{path}")', undefined],
+  ["tests/conftest.py", 'DB = os.environ["DB"]', "dev"],
   [".env.test", "DB=dev", "dev"],
   [".env.example", "DB=fill-me-in", "dev"],
   ["node_modules/x/.env", "DB=theirs", "dev"],
@@ -173,6 +177,13 @@ test.for([
   const { shell, context } = await load(folder({ ".env": "DB=dev\nPORT=1", [file!]: text }));
   expect([shell.DB, shell.PORT]).toEqual([expected, "1"]);
   expect(context!.includes(`(set differently in ${file}): DB`)).toBe(!expected);
+});
+
+test("one package's value is not exported over that of the package beside it", async () => {
+  const space = workspace({ "apps/web/.env": "DB=web\nWEB=1", "apps/api/.env": "DB=api" });
+  const { shell, context } = await load(space, { ...sessionStart(), cwd: space.path("apps/web") });
+  expect([shell.DB, shell.WEB]).toEqual([undefined, "1"]);
+  expect(context).toContain("(set differently in apps/api/.env): DB");
 });
 
 test("a variable that is set wins, even if only the shell's profile sets it", async () => {
