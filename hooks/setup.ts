@@ -27,15 +27,21 @@ import {
 } from "hookpack/environment/setup";
 import * as z from "zod/mini";
 
+const words = z.string().check(z.regex(/\S/));
+/** Git finds the files. It knows no `{a,b}` or `~`, and lists nothing at all if one path leads outside. */
+const glob = words.check(
+  z.regex(/^(?!~\/|(?:.*\/)?\.\.\/|.*\{.*,.*\})/, "must be in the project, and without {a,b}"),
+);
 const list = (
   description: string,
   initial: string[] = [],
+  entry = words,
 ): z.ZodMiniDefault<z.ZodMiniArray<z.ZodMiniString>> =>
-  z._default(z.array(z.string().check(z.regex(/\S/))), initial).check(z.describe(description));
+  z._default(z.array(entry), initial).check(z.describe(description));
 
 const options = {
   folders: list("The folders whose lockfiles are installed from. `[]` installs nothing.", ["."]),
-  copy: list("Ignored files to copy from the main checkout into a new worktree, such as `.env`."),
+  copy: list("Ignored files to copy from the main checkout into a new worktree, such as `.env`.", [], glob),
   run: list("Shell commands to run once in each checkout, and again after each install."),
   webOnly: z._default(z.boolean(), false).check(z.describe("Install and run only in sessions on the web.")),
 };

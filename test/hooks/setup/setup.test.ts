@@ -151,6 +151,24 @@ test("a new worktree gets the ignored files that are named, and then `run`", asy
   }
 });
 
+test.for(["../shared.env", "~/.npmrc", ".env.{local,test}"])(
+  "%s cannot be copied, which is told",
+  async (entry) => {
+    const { notice } = await decide(withOptions({ copy: [".env", entry] }), setup, sessionStart());
+    expect(notice).toContain('"setup.copy" at 1 must be in the project');
+  },
+);
+
+test("`run` finds the programs of its own checkout's .venv, and not those of the main one", async () => {
+  const space = withOptions({ run: ["migrate-here"] }, { ".gitignore": ".venv" });
+  space.write({ ".venv/bin/migrate-here": "#!/bin/sh\n" });
+  chmodSync(space.path(".venv/bin/migrate-here"), 0o755);
+  expect((await ready(space)).command.notice).toContain("Ready");
+  const cwd = space.path(".claude/worktrees/w");
+  space.git("worktree", "add", "--detach", cwd);
+  expect((await ready(space, { cwd })).command.notice).toContain("command not found");
+});
+
 test("the pinned Node leads the agent's PATH, and one that is missing is told", async () => {
   const space = workspace({ ".nvmrc": "\uFEFFv8\r\n" });
   for (const version of ["v8.9.0", "v8.10.0", "v80.0.0"]) {

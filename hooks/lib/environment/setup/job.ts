@@ -1,6 +1,7 @@
 /** The steps run in a process of their own, one for each checkout, which outlasts the session that starts it. */
 import { delimiter, join } from "node:path";
 import type { Command } from "../../api/hook.ts";
+import { virtualEnvPrograms } from "../../project/virtual-env.ts";
 import { projectState, readState, writeState } from "../../state/state.ts";
 import { UsageError } from "../../system/errors.ts";
 import { withLock } from "../../system/lock.ts";
@@ -50,7 +51,9 @@ export function startJob(script: string[], project: string, plan: () => Step[]):
 
 async function runStep({ folder, command }: Step, project: string): Promise<string | undefined> {
   const node = pinnedNode(project).folder;
-  const PATH = [node ?? [], join(folder, "node_modules", ".bin"), process.env.PATH].flat().join(delimiter);
+  // Only this folder's programs: above a worktree lies the main checkout, whose packages `pip install` would change.
+  const own = [join(folder, "node_modules", ".bin"), virtualEnvPrograms(join(folder, ".venv"))];
+  const PATH = [node ?? [], own, process.env.PATH].flat().join(delimiter);
   const limitMs = STEP_MINUTES * 60_000;
   const { ending, output } = await runUserCommand(command, {
     cwd: folder,
