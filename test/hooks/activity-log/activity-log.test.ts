@@ -6,6 +6,7 @@ import { withoutFileContents } from "../../../hooks/lib/log/command-text.ts";
 import { logFolder } from "../../../hooks/lib/log/store.ts";
 import { defineHook } from "../../../hooks/lib/api/hook.ts";
 import { deny } from "../../../hooks/lib/api/outcomes.ts";
+import { oneLine } from "../../../hooks/lib/system/text.ts";
 import { logged } from "../../support/activity.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide, inside } from "../../support/decide.ts";
@@ -101,16 +102,22 @@ test("where single calls stand in for batches, each is logged with its time", as
 });
 
 test.for([
-  ["cat > a <<'EOF'\nit's text\nEOF\nnpm test", "cat > a <<'EOF' …\nnpm test"],
+  ["cat > a <<'EOF'\nit's text\nEOF\nnpm test", "cat > a <<'EOF' … ↵ npm test"],
+  ["cat > ci.yml <<EOF\nrun: cat <<EOF\n  EOF\ntext\nEOF", "cat > ci.yml <<EOF …"],
+  ["# Let's clean up\nrm -r build\n\nnpm test\n", "# Let's clean up ↵ rm -r build ↵ npm test"],
+  ["ls # it's here\necho 'one\ntwo' > a", "ls # it's here ↵ echo … > a"],
+  ["printf '%s' \\\n  one \\\r\n  two > a", "printf … > a"],
+  ["echo one\nls > a", "echo one ↵ ls > a"],
+  ["echo $((1 << 4))\nls", "echo $((1 << 4)) ↵ ls"],
   ["cat <<-END | tee a\r\n\ttext\r\n\tEND", "cat <<-END | tee a …"],
   ["cat > a <<EOF\nnever closed", "cat > a <<EOF …"],
   ["Set-Content a @'\ntext\n'@", "Set-Content a @'…'@"],
-  ["python -c 'one\ntwo' \"x\"\nls", "python -c '…' \"x\"\nls"],
+  ["python -c 'one\ntwo' \"x\"\nls", "python -c '…' \"x\" ↵ ls"],
   ["echo 'a > b' >> notes && printf x | sudo tee c", "echo … >> notes && printf … | sudo tee c"],
-  ["echo one\necho 'a > b' >&2; echo hi 2>err; grep x <<< y", undefined],
+  ["echo one; echo 'a > b' >&2; echo hi 2>err; grep x <<< y", undefined],
   ["echo hi > /dev/null && make > log", undefined],
 ])("%j is logged without the text that it writes", ([command, expected]) => {
-  expect(withoutFileContents(command!)).toBe(expected ?? command);
+  expect(oneLine(withoutFileContents(command!))).toBe(expected ?? command);
 });
 
 test("parallel writers lose nothing, even as the file fills up", async () => {
