@@ -36,12 +36,13 @@ const not = (slip: RegExp, fault: string): z.core.$ZodCheck<string | string[]> =
 const expression = words.check(
   z.refine((source) => ignoringErrors(() => expressionOf(source)), "is not a valid regular expression"),
   not(/[\b]/, "has \\b, which JSON reads as a backspace. Double the backslash"),
+  not(/\[:[a-z]+:\]/, "has a class such as [:space:], which only grep knows. Write \\s, \\d or a range"),
   not(/^\/.+\/(?:g?i|i?g)$/, "is between slashes. Leave them out, and start with (?i) to ignore case"),
 );
 const some = z.union([words, z.array(words).check(z.minLength(1))], "must be a text or a list of texts");
 /** `|` counts outside parentheses only, since `@(a|b)` is a shell pattern. */
-const FOREIGN = /^\^|^\(|^\w+\(|^\S*(?:\w{2}_\.\*|\{\w+,)|^[^(]*(?:\w\|\w|\s(?:\|\|?|&&)\s)/;
-const plain = not(FOREIGN, "takes plain names, with * for any text. For several, give a list");
+const FOREIGN = /^[\^(]|^\w+\(|^\S+, |\s["']|^\S*(?:\w{2}_\.\*|\{\w+,)|^[^(]*(?:\w\|\w|\s(?:\|\|?|&&)\s)/;
+const plain = not(FOREIGN, "takes plain names without quotes, with * for any text. For several, give a list");
 const AS_REGEX = "is written as a regular expression, but takes plain names. Write * for any text, not .*";
 const names = some.check(not(/\.[*+?]|\\|[$+]$/, AS_REGEX), plain);
 /** A branch may be called `v1.2` or `c++`. */
@@ -96,7 +97,7 @@ const rule = z
 
 const options = {
   protectedBranches: z
-    ._default(z.array(words.check(plainBranch)), [])
+    ._default(z.array(words.check(plainBranch, plain)), [])
     .check(z.describe("Branches that the agent may not commit, merge or push to, such as `release/*`.")),
   list: z._default(z.array(rule), []).check(z.describe("The rules. See docs/rules.md for their keys.")),
 };

@@ -178,6 +178,9 @@ test.for<any>([
   ...["npm|yarn", "^npm", "(npm|yarn) add", "{npm,yarn}", "Bash(npm *)", ["a", "curl * | sh"]].map(
     (command) => [{ command, deny: "x" }, "at 1.command takes plain names"],
   ),
+  [{ text: "[[:space:]]+$", deny: "x" }, "at 1.text has a class such as [:space:]"],
+  [{ command: "npm, yarn", deny: "x" }, "at 1.command takes plain names"],
+  [{ command: "git commit -m 'wip'", deny: "x" }, "at 1.command takes plain names without quotes"],
   [{ tool: "Edit|Write", deny: "x" }, "at 1.tool takes plain names"],
   ...["Ba.*", "mcp__github__.*", ".*", "Web.+", "Web\\w*", "Bash$", "mcp__[a-z]+"].map((tool) => [
     { tool, deny: "x" },
@@ -206,6 +209,16 @@ test.for([
   const { decision } = await decide(withRules([{ command, deny: "x" }]), rules, before(bash(line!)));
   expect(decision).toBe("deny");
 });
+
+test.for(["main|next", "{main,next}", "main, next"])(
+  "the protected branch %s is named as a slip",
+  async (name) => {
+    const space = workspace({ [OPTIONS]: { rules: { protectedBranches: [name] } } });
+    expect((await decide(space, rules, before(bash("git commit")))).notice).toContain(
+      "For several, give a list",
+    );
+  },
+);
 
 test.for<[string, boolean]>([
   ["release/.*", true],
@@ -241,6 +254,11 @@ test.for<[string, string, boolean]>([
   ['\\b\\"é\\-{', 'a"é-{', true],
   ["é\\\\b", "é\\b", true],
   ["é[\\b]", "é\b", true],
+  ["\\p{Extended_Pictographic}", "done 🎉", true],
+  ["[\\u{1F300}-\\u{1FAFF}]", "done 🎉", true],
+  ["[😀-🙏]", "done 😉", true],
+  ["[🎉🚀]", "done 😀", false],
+  ["\\b\\p{sc=Cyrillic}+[\\W]\\w", "да🎉é", true],
 ])("words in any script: %s in %s is %s", async ([pattern, text, isMet]) => {
   const space = withRules([{ prompt: pattern, deny: "x" }]);
   expect((await decide(space, rules, prompt(text))).decision).toBe(isMet ? "deny" : undefined);

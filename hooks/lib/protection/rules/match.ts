@@ -53,13 +53,20 @@ interface Selection extends Pick<Match<never>, "cases" | "origin"> {
 }
 
 const PATTERN_MS = 1000;
+/** `\p{L}`, `\u{1F600}` and an emoji in a class need the `u` flag, which refuses many another common pattern. */
+const NEEDS_UNICODE = /\\[pPu]\{|\[[^\]]*[\u{10000}-\u{10ffff}]/u;
 
 const listOf = (some: Some = []): string[] => [some].flat();
 const fits = (globs: Some, name = ""): boolean => listOf(globs).some((glob) => patternMatcher(glob)(name));
 
 /** `^` and `$` match at each line. A leading `(?i)` ignores case, as in most other dialects. */
-export function expressionOf(source: string, ignoreCase = source.startsWith("(?i)")): RegExp {
-  return new RegExp(source.replace(/^\(\?i\)/, ""), ignoreCase ? "gim" : "gm");
+export function expressionOf(
+  source: string,
+  texts: string[] = [],
+  ignoreCase = source.startsWith("(?i)"),
+): RegExp {
+  const flags = `gm${ignoreCase ? "i" : ""}${NEEDS_UNICODE.test(source) ? "u" : ""}`;
+  return new RegExp(forScriptsIn(texts, source.replace(/^\(\?i\)/, "")), flags);
 }
 
 /** The file and key where a rule is written. */
@@ -74,7 +81,7 @@ export function placeOf(rule: Conditions, project: string): string {
 
 /** Whether some match occurs more often afterwards, so that text which only moves or stays does not count. */
 function addsMatch(pattern: string, { before, after }: Texts, ignoreCase?: boolean): boolean {
-  const expression = expressionOf(forScriptsIn([...before, ...after], pattern), ignoreCase);
+  const expression = expressionOf(pattern, [...before, ...after], ignoreCase);
   const matches = (texts: string[]): string[] => texts.flatMap((text) => text.match(expression) ?? []);
   const old = new Map<string, number>();
   for (const each of matches(before)) old.set(each, (old.get(each) ?? 0) + 1);
