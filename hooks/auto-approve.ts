@@ -1,12 +1,17 @@
 /** Skips the permission prompt when every part of a Bash command is on a list. In doubt, it says nothing. */
+import { existsSync } from "node:fs";
+import { parse } from "node:path";
 import {
   allow,
   type BeforeCall,
   defineHook,
   type EventContext,
+  foldersUpTo,
+  ignoringErrors,
   isInside,
   type OptionsOf,
   realPath,
+  resolveFrom,
 } from "hookpack";
 import { analysisOf, isKnown, parentsOf, type Redirection, type SimpleCommand } from "hookpack/shell";
 import * as z from "zod/mini";
@@ -43,6 +48,14 @@ function fits(entry: string[], { assignments, words }: SimpleCommand): boolean {
   const fixed = takesMore ? entry.slice(0, -1) : entry;
   if (!written.every(isKnown) || (!takesMore && written.length !== fixed.length)) return false;
   return fixed.every((pattern, index) => fitsWord(pattern, written[index]));
+}
+
+/** Whether a word, or an option's value, is a path out of the project. `/api/users` is only text if there is no /api. */
+function leadsOut(word: string, cwd: string, project: string): boolean {
+  const named = resolveFrom(cwd, word.replace(/^-[\w-]*=?/, ""));
+  const path = ignoringErrors(() => realPath(named)) ?? named;
+  const top = foldersUpTo(parse(path).root, path).at(-2) ?? path;
+  return path !== "/dev/null" && !isInside(project, path) && existsSync(top);
 }
 
 function touchesNoFile({ operator, target }: Redirection): boolean {
@@ -87,7 +100,15 @@ async function run(
   if (!analysis || analysis.gaps.length > 0) return;
 
   const project = realPath(context.project);
-  const isListed = (command: SimpleCommand): boolean => entries.some((entry) => fits(entry, command));
+  // `tail *` is not meant for ~/.ssh. An entry has to name such a place, as `tail /var/log/*` does.
+  const namesPlaces = (entry: string[], { words, cwd }: SimpleCommand): boolean =>
+    words
+      .slice(1)
+      .every(
+        (word) => entry.some((each) => each !== "*" && fitsWord(each, word)) || !leadsOut(word, cwd, project),
+      );
+  const isListed = (command: SimpleCommand): boolean =>
+    entries.some((entry) => fits(entry, command) && namesPlaces(entry, command));
   const staysInProject = ({ cwd, redirections }: SimpleCommand): boolean =>
     isKnown(cwd) && isInside(project, realPath(cwd)) && redirections.every(touchesNoFile);
   const typed = analysis.commands.filter(({ parent }) => !parent);

@@ -16,6 +16,7 @@ const commands = lines`
   echo "all done"
   ./scripts/*
   tail *
+  tail /dev/std*
   timeout *
   xargs *
   cd *
@@ -42,6 +43,9 @@ test.for(lines`
   CI=1 cargo test
   timeout 60 npm test
   ./scripts/check
+  cd web && tail ../package.json /dev/null
+  npx vitest -t /no-such-route/users
+  tail /dev/stdin
 `)("approves %s", async (command) => {
   expect(await verdict(bash(command))).toBe("allow");
 });
@@ -62,6 +66,10 @@ test.for(lines`
   npm test > out.txt
   npm test >& out.txt
   tail < ../notes
+  tail ../notes
+  tail ~/.bash_history
+  npx vitest --outputFile=../report.json
+  cd ..
   npx vitest $(touch x)
   npx vitest "$ARGS"
   npx vitest ＄{PATH:=.}
