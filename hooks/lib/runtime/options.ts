@@ -108,10 +108,12 @@ function faultOf(hook: AnyHook, key: string, value: unknown): string | undefined
   return `is not an option.${suggestion(key, [...Object.keys(schemas), "enabled"])}`;
 }
 
-/** In a list of objects, such as rules, a bad entry does not take the good ones with it. */
+const defaultOf = (hook: AnyHook, key: string): unknown => validate(hook.options![key]!, undefined).value;
+
+/** A bad entry does not take a list's good ones with it, unless they would displace a default such as `["*"]`. */
 function soundEntries(hook: AnyHook, key: string, value: unknown, report: (fault: string) => void): unknown {
-  if (!Array.isArray(value) || !value.some(isRecord) || !faultOf(hook, key, value)?.startsWith("at "))
-    return value;
+  if (!Array.isArray(value) || !faultOf(hook, key, value)?.startsWith("at ")) return value;
+  if ((defaultOf(hook, key) as unknown[] | undefined)?.length) return value;
   return value.filter((entry, index) => {
     const fault = faultOf(hook, key, [entry]);
     if (fault) report(fault.replace(/^at 0/, `at ${index}`));
@@ -166,7 +168,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
       );
       const fault = faultOf(hook, key, value);
       const trust = fault ? undefined : trustIn(hook, layer, key, value);
-      const current = (): unknown => chosen[key] ?? validate(hook.options![key]!, undefined).value;
+      const current = (): unknown => chosen[key] ?? defaultOf(hook, key);
       if (fault) problems.push(`${file}: ${label} ${fault} It is ignored.`);
       else if (trust === "personal" && isShared) {
         const place = "an uncommitted hookpack.local.json or your user options";

@@ -95,3 +95,16 @@ test("options hold in a worktree that the agent has entered", async () => {
   const { options } = await seen({ [LOCAL]: { "echo-hook": { size: 7 } } }, {}, ".claude/worktrees/w/src");
   expect(options.size).toBe(7);
 });
+
+test("a list keeps its good entries, unless they would displace a default", async () => {
+  const space = workspace({ [PROJECT]: { lists: { added: ["a", 1, "b"], narrowed: [2, "!docs/"] } } });
+  const list = (initial) => z._default(z.array(z.string()), initial);
+  const lists = defineHook({
+    name: "lists",
+    options: { added: list([]), narrowed: list(["*"]) },
+    on: { SessionStart: (_, { options }) => tellModel(JSON.stringify(options)) },
+  });
+  const { context, notice } = await decide(space, lists, sessionStart());
+  expect(context).toBe('[lists] {"added":["a","b"],"narrowed":["*"]}');
+  expect(notice).toMatch(/"lists.added" at 1\b.* That entry is ignored[^]*"lists.narrowed".* It is ignored/);
+});
