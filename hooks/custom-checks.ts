@@ -16,7 +16,13 @@ import {
   truncate,
 } from "hookpack";
 import { type Change, sessionChanges } from "hookpack/changes";
-import { type CheckRun, defineCheck, type Report, runUserCommand } from "hookpack/checks";
+import {
+  type CheckRun,
+  defineCheck,
+  type Report,
+  runUserCommand,
+  withSessionEnvironment,
+} from "hookpack/checks";
 import { analysisOf, matchesRule, showWord } from "hookpack/shell";
 import * as z from "zod/mini";
 
@@ -100,8 +106,7 @@ async function withoutSecrets(command: string): Promise<string> {
 async function runCheck(
   check: CustomCheck,
   paths: string[],
-  cwd: string,
-  deadline: number,
+  { cwd, sessionId, deadline }: { cwd: string; sessionId: string; deadline: number },
   env = {},
 ): Promise<Report> {
   const name = `\`${truncate(await withoutSecrets(check.run), 200)}\``;
@@ -111,7 +116,8 @@ async function runCheck(
     return { failure: `${name} did not run: the checks before it took all the time.` };
   for (const command of commandsFor(check, paths, cwd)) {
     const limitMs = endsAt - Date.now();
-    const { ending, output } = await runUserCommand(command, { cwd, env: { CI: "true", ...env }, limitMs });
+    const setting = { cwd, env: { CI: "true", ...env }, limitMs };
+    const { ending, output } = await runUserCommand(withSessionEnvironment(sessionId, command), setting);
     if (ending === "passed") continue;
     const { failingPart } = await import("hookpack/checks/tests");
     const shown = failingPart(output);
@@ -156,7 +162,7 @@ async function checkChanges(
     // Any file may hold the mend for a failure, so the gate tries again.
     if (step <= (atGate ? passed : tried)) continue;
     const paths = due.map(({ path }) => path);
-    const report = await runCheck(check, paths, project, deadline);
+    const report = await runCheck(check, paths, { cwd: project, sessionId: event.sessionId, deadline });
     progress[key] = { tried: step, passed: report.failure ? passed : step };
     stored.set(event.sessionId, progress);
     reports.push(report);
@@ -187,7 +193,7 @@ async function checkBeforeCommand(
         "Your checks did not run: they wait until the agent has changed a file in this project.",
       );
     const env = command ? { HOOKPACK_COMMAND: showWord(command.words.join(" ")) } : {};
-    reports.push(await runCheck(check, paths, project, deadline, env));
+    reports.push(await runCheck(check, paths, { cwd: project, sessionId: event.sessionId, deadline }, env));
   }
   const { failure, notice } = joined(reports);
   return { ...(failure && deny(`${failure}\nMend that in a call of its own, then try again.`)), notice };

@@ -116,7 +116,7 @@ export default defineHook({
       matcher: "startup|resume|clear|fork",
       async run(event, context) {
         const { version, folder, isMissing } = pinnedNode(context.project);
-        if (folder && event.envFile) addToShellPath(folder, event.envFile);
+        if (folder && event.envFile) addToShellPath(folder, event.sessionId, event.envFile);
         const pin = isMissing ? tellPerson(`This project pins Node ${version}, which was not found.`) : {};
         return joined(pin, await begin(event, context));
       },

@@ -61,7 +61,9 @@ export function setShellEnvironment(setup: ShellSetup, sessionId: string, envFil
   if (envFile) addEnvLine(envFile, `if [ -r ${path} ]; then . ${path}; fi\n`);
 }
 
-/** Puts a folder in front of the PATH of the session's shell commands, even if it is on it already. */
-export function addToShellPath(folder: string, envFile: string): void {
-  addEnvLine(envFile, `export PATH=${literal(toPosix(folder))}":$PATH"\n`);
+/** Puts a folder in front of the PATH of the session's shell commands and checks, even if it is on it already. */
+export function addToShellPath(folder: string, sessionId: string, envFile: string): void {
+  const line = `export PATH=${literal(toPosix(folder))}":$PATH"\n`;
+  writePrivate(join(sessionState(sessionId), "path.sh"), line);
+  addEnvLine(envFile, line);
 }

@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { chmodSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import checks from "../../../hooks/custom-checks.ts";
+import envLoader from "../../../hooks/env-loader.ts";
+import setup from "../../../hooks/setup.ts";
 import { resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import {
   bash,
@@ -181,4 +184,18 @@ test.for([
   const { options, problems } = resolveOptions(checks, [layer]);
   expect(options.list).toHaveLength(isTaken ? 1 : 0);
   expect(problems.join().includes("inside a quoted text")).toBe(!isTaken);
+});
+
+test("a check has the agent's variables and the project's pinned Node", async () => {
+  const node = "../.nvm/versions/node/v8.9.0/bin/node";
+  const { space, edit, runs } = await session([{ run: 'echo "$(node) $MODE" >> ../runs', when: "edit" }], {
+    ".nvmrc": "8",
+    ".env": "MODE=on",
+    [node]: "#!/bin/sh\necho pinned",
+  });
+  chmodSync(space.path(node), 0o755);
+  for (const hook of [setup, envLoader])
+    await decide(space, hook, sessionStart(), { CLAUDE_ENV_FILE: space.path("../env") });
+  await edit("a.txt");
+  expect(runs()).toEqual(["pinned on"]);
 });
