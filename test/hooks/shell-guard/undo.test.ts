@@ -268,6 +268,20 @@ describe("undo", () => {
     expect(space.read("a")).toBe("newer");
   });
 
+  test("a file where the folder was is left alone, and a mode alone is restored too", async () => {
+    const space = workspace();
+    space.write({ "notes/deep/a": "old", run: "same" });
+    chmodSync(space.path("run"), 0o700);
+    await verdict(space, "rm -r notes run");
+    const [{ id }] = await saved(space);
+    rmSync(space.path("notes"), { recursive: true });
+    space.write({ notes: "newer" });
+    chmodSync(space.path("run"), 0o644);
+    expect((await hookpack(space, ["undo", id])).code).toBe(0);
+    expect(["notes", `notes.undo-${id}/deep/a`].map(space.read)).toEqual(["newer", "old"]);
+    expect(statSync(space.path("run")).mode & 0o777).toBe(0o700);
+  });
+
   test("copies are private, and the listing repeats no secret", async () => {
     const space = workspace();
     space.write({ ".env": "A=1\n" });

@@ -8,6 +8,7 @@ import { sandboxTreeOf } from "../../state/session-sandbox.ts";
 import { projectStateName, stateRoot } from "../../state/state.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { messageOf } from "../../system/errors.ts";
+import { isFolder } from "../../system/files.ts";
 import { ancestors, displayPath, isInside, realPath } from "../../system/paths.ts";
 import { diskPath, hasRawBytes, showRawBytes } from "../../system/raw-names.ts";
 import { columns, listSome, plural, suggestion, truncate } from "../../system/text.ts";
@@ -63,6 +64,14 @@ function nameBeside(path: string, id: string): string {
   return join(dirname(path), name());
 }
 
+/** What has taken the name of the file, or of a folder above it, is left alone if it is of another kind. */
+function placeFor(path: string, id: string): string {
+  const taken = ancestors(path).find((each) => realStats(each));
+  const stats = taken && realStats(taken);
+  if (!stats || (taken === path ? stats.isFile() : stats.isDirectory() || isFolder(taken))) return path;
+  return nameBeside(taken, id) + path.slice(taken.length);
+}
+
 function writeBack(path: string, content: Buffer, mode: number): void {
   if (!hasRawBytes(path)) return writeUserFile(path, content, mode);
   mkdirSync(diskPath(dirname(path)), { recursive: true });
@@ -77,10 +86,12 @@ function shownPath(project: string, path: string): string {
 function restore(project: string, { id, files, folder }: Entry): Restoration {
   const planned = files.map(({ path, copy, mode }) => {
     const content = readFileSync(join(folder, copy));
-    // A folder or a link that has taken the name is left alone.
-    const target = realStats(path)?.isFile() === false ? nameBeside(path, id) : path;
+    const target = placeFor(path, id);
     const present = realStats(target);
-    const isSame = present?.size === content.length && readFileSync(diskPath(target)).equals(content);
+    const isSame =
+      present?.size === content.length &&
+      (present.mode & 0o777) === mode &&
+      readFileSync(diskPath(target)).equals(content);
     return { target, content, mode, present, isSame };
   });
   const changing = planned.filter(({ isSame }) => !isSame);
