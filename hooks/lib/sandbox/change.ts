@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { commandLine } from "../system/command-line.ts";
 import { plural } from "../system/text.ts";
 import { isSame, readEntry } from "./entries.ts";
-import { merge, type Plan, withObstacles } from "./merge.ts";
+import { merge, NO_TEXT, type Plan, withObstacles } from "./merge.ts";
 import type { Review } from "./review.ts";
 import { saveDiscarded, savedVersions } from "./saved.ts";
 import { commitsNote, EMPTY, shown, table } from "./show.ts";
@@ -17,22 +17,26 @@ const count = (plans: Plan[]): string => plural(plans.length, "change");
 const namesOf = (plans: Plan[]): string => plans.map(({ name }) => shown(name)).join(", ");
 
 /** The plans, if all can be written to the real tree. If not, it prints the conflicts. */
-function withoutConflicts({ sandbox, flags, print }: Review, wanted: Plan[]): Plan[] | undefined {
-  const forced = flags.force ? wanted.map((plan) => ({ ...plan, conflict: undefined })) : wanted;
-  const plans = withObstacles(sandbox.root, forced);
+function withoutConflicts(
+  { sandbox, flags, print }: Review,
+  wanted: Plan[],
+  advice: string,
+): Plan[] | undefined {
+  const overrule = (plan: Plan): Plan =>
+    flags.force && plan.conflict ? { ...plan, conflict: undefined, forced: plan.base ?? NO_TEXT } : plan;
+  const plans = withObstacles(sandbox.root, wanted.map(overrule));
   const conflicts = plans.filter(({ conflict }) => conflict);
   if (conflicts.length === 0) return plans;
   print(`Nothing was changed, because of ${plural(conflicts.length, "conflict")}:\n${table(conflicts)}`);
+  if (!flags.force) print(advice);
   return undefined;
 }
 
 export function apply(review: Review): number {
   const { sandbox, chosen, script, print } = review;
-  const plans = withoutConflicts(review, chosen());
-  if (!plans) {
-    print("Make the two sides agree, name only the other files, or let the sandbox win with --force.");
-    return 1;
-  }
+  const advice = "Make the two sides agree, name only the other files, or let the sandbox win with --force.";
+  const plans = withoutConflicts(review, chosen(), advice);
+  if (!plans) return 1;
   if (plans.length === 0) return (print(EMPTY), 0);
   applyPlans(sandbox, plans);
   print(`Applied ${count(plans)}:\n${table(plans)}\nTo undo: ${commandLine(script, "undo")}`);
@@ -44,19 +48,27 @@ export function apply(review: Review): number {
 }
 
 export function undo(review: Review): number {
-  const { sandbox, print } = review;
+  const { sandbox, script, print } = review;
   const { changes, forget } = savedVersions(sandbox, "applied");
   sync(sandbox);
-  const reversed = changes.map(({ name, base, after }) =>
-    merge(sandbox, { name, base, copy: after, real: readEntry(sandbox, sandbox.root, name) }),
-  );
-  const plans = withoutConflicts(review, reversed);
+  const reversed = changes.map(({ name, base, after }) => {
+    const plan = merge(sandbox, { name, base, copy: after, real: readEntry(sandbox, sandbox.root, name) });
+    return { ...plan, conflict: plan.conflict && "it has changed since the apply" };
+  });
+  const plans = withoutConflicts(review, reversed, "To take the apply back all the same, add --force.");
   if (!plans) return 1;
-  const waitAgain = plans.map(({ name, base: applied, real, after }) => {
+  const waitAgain = plans.map(({ name, base: applied, real, after }, index) => {
+    const base = changes[index]!.forced ?? after;
     const copy = readEntry(sandbox, sandbox.tree, name);
     // If the person has reverted a file by hand, so has the sync, and only the saved version is left.
-    return { name, copy, after: isSame(real, after) && isSame(copy, after) ? applied : copy, base: after };
+    return { name, copy, after: isSame(real, after) && isSame(copy, after) ? applied : copy, base };
   });
+  // The sync has brought the person's later edits into the sandbox, unless they conflict with the agent's.
+  const lost = plans
+    .filter(({ forced, real }, index) => forced && real && !isSame(real, waitAgain[index]!.copy))
+    .map(({ name, real, after }) => ({ name, base: after, after: real }));
+  if (lost.length > 0)
+    print(`Your later edits are saved: ${commandLine(script, "restore", saveDiscarded(sandbox, lost))}`);
   const stayIfBlocked = (plan: Plan): Plan => (plan.conflict ? { ...plan, after: plan.copy } : plan);
   // The base first: if this is cut short, the next sync must not take the changes out of the sandbox too.
   update(sandbox, withObstacles(sandbox.tree, waitAgain).map(stayIfBlocked));

@@ -15,7 +15,7 @@ import {
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { writeUserFile } from "../state/drafts.ts";
 import { hasCode, ignoringErrors } from "../system/errors.ts";
-import { foldersUpTo, isInside } from "../system/paths.ts";
+import { isInside } from "../system/paths.ts";
 import { decodeNames, diskPath, hasRawBytes } from "../system/raw-names.ts";
 import { originalPath, sandboxPath, type Trees } from "../system/sandbox-paths.ts";
 
@@ -91,16 +91,12 @@ export function readEntry(trees: Trees, top: string, name: string, file = name):
   return { bytes: readlinkSync(diskPath(path), "buffer"), mode: LINK, inSandbox };
 }
 
-/** No entry removes the file, and the folders that this leaves empty. */
+/** No entry removes the file. */
 export function writeEntry(trees: Trees, top: string, name: string, entry: Entry | undefined): void {
   const path = join(top, name);
   const old = statsBelow(top)(name);
   if (old && (!entry || entry.mode === LINK || old.isSymbolicLink())) rmSync(diskPath(path));
-  if (!entry) {
-    const folders = old ? foldersUpTo(top, dirname(path)).slice(0, -1) : [];
-    for (const folder of folders) ignoringErrors(() => rmdirSync(diskPath(folder)));
-    return;
-  }
+  if (!entry) return;
   // Whoever plans the write has made sure that such a folder holds no file.
   if (lstatOf(path)?.isDirectory()) rmSync(diskPath(path), { recursive: true });
   mkdirSync(diskPath(dirname(path)), { recursive: true });
@@ -113,7 +109,25 @@ export function writeEntry(trees: Trees, top: string, name: string, entry: Entry
   } else writeUserFile(path, entry.bytes, entry.mode);
 }
 
-/** Removals come first, since a file may take the place of a folder. */
-export function inWritingOrder<Item extends { after?: Entry }>(items: Item[]): Item[] {
-  return [...items.filter(({ after }) => !after), ...items.filter(({ after }) => after)];
+/**
+ * Removals come first, since a file may take the place of a folder. A folder that they empty goes too, unless it is
+ * to be filled again: a new one would lose its mode, and any shell or watcher that is in it.
+ */
+export function writeEntries<Item extends { name: string; after?: Entry }>(
+  trees: Trees,
+  top: string,
+  items: Item[],
+  check?: (item: Item, now: Entry | undefined) => void,
+): void {
+  const writes = items.filter(({ after }) => after);
+  const filled = new Set([""]);
+  for (let { name } of writes) while (!filled.has((name = folderOf(name)))) filled.add(name);
+  for (const item of [...items.filter(({ after }) => !after), ...writes]) {
+    const now = readEntry(trees, top, item.name);
+    check?.(item, now);
+    if (isSame(now, item.after)) continue;
+    writeEntry(trees, top, item.name, item.after);
+    for (let folder = item.name; !filled.has((folder = folderOf(folder)));)
+      ignoringErrors(() => rmdirSync(diskPath(join(top, folder))));
+  }
 }

@@ -20,7 +20,11 @@ export interface Plan {
   /** The file with both sides' changes. In a conflict, it is the copy. */
   after?: Entry;
   conflict?: string;
+  /** The base of a conflict that --force has overruled, so that it is one again after `undo`. */
+  forced?: Entry;
 }
+
+export const NO_TEXT: Entry = { bytes: Buffer.alloc(0), mode: 0o644 };
 
 const MARKER_SIZE = 31;
 
@@ -71,6 +75,17 @@ function conflictLines(merged: string): string[] {
   return starts;
 }
 
+/**
+ * With autocrlf, a checkout on either side changes all of a file's line ends. As with the mode, that side decides
+ * them. Mixed line ends are no work of git's, and stay.
+ */
+function withSameLineEnds(versions: Entry[]): string[] {
+  const texts = versions.map(({ bytes }) => bytes.toString("latin1"));
+  if (texts.some((text) => text.includes("\r\n") && /(?<!\r)\n/.test(text))) return texts;
+  const [real, base, copy] = texts.map((text) => (text.includes("\r\n") ? "\r\n" : "\n"));
+  return texts.map((text) => text.replace(/\r?\n/g, copy === base ? real! : copy!));
+}
+
 /** The merged bytes, or why there are none. */
 function mergeBytes(
   { records }: Sandbox,
@@ -81,9 +96,11 @@ function mergeBytes(
 ): Buffer | string {
   if (real.bytes.equals(base.bytes)) return copy.bytes;
   if (copy.bytes.equals(base.bytes) || copy.bytes.equals(real.bytes)) return real.bytes;
+  if ([real, base, copy].some(({ bytes }) => bytes.includes(0))) return "both sides changed this binary file";
   const cwd = mkdtempSync(join(records, "merge-"));
   try {
-    [real, base, copy].forEach(({ bytes }, index) => writeFileSync(join(cwd, String(index)), bytes));
+    for (const [index, text] of withSameLineEnds([real, base, copy]).entries())
+      writeFileSync(join(cwd, String(index)), text, "latin1");
     const args = [
       "merge-file",
       "--stdout",
@@ -96,9 +113,7 @@ function mergeBytes(
     if (error) throw error;
     if (status === 0) return stdout;
     const lines = conflictLines(stdout.toString("latin1"));
-    return lines.length > 0
-      ? `both sides changed line ${listSome(lines)}`
-      : "both sides changed this binary file";
+    return `both sides changed ${lines.length > 0 ? `line ${listSome(lines)}` : "it"}`;
   } finally {
     rmSync(cwd, { recursive: true });
   }
@@ -111,7 +126,7 @@ export function merge(sandbox: Sandbox, versions: Plan): Plan {
   if (isSame(copy, base)) return { ...versions, after: real };
   if (!real) return conflict("the real file has been deleted");
   const isUnion = mergesByUnion(sandbox, name);
-  const start = base ?? (isUnion ? { ...real, bytes: Buffer.alloc(0) } : undefined);
+  const start = base ?? (isUnion ? { ...NO_TEXT, mode: real.mode } : undefined);
   if (!start) return conflict("a different real file has this name");
   if (!copy) return conflict("the sandbox deleted it, but the real file has changed");
   if ([real, start, copy].some(({ mode }) => mode === LINK))
@@ -134,15 +149,16 @@ export function withObstacles(top: string, plans: Plan[]): Plan[] {
     const above = foldersUpTo(top, dirname(path)).findLast(
       (folder) => lstatOf(folder)?.isDirectory() === false,
     );
-    if (above) return removed.has(above) ? undefined : `${toPosix(relative(top, above))} is not a folder`;
+    if (above) return removed.has(above) ? undefined : above;
     const stats = lstatOf(path);
-    const isFree = stats?.isDirectory()
-      ? [...walk(path)].every((entry) => entry.kind === "folder" || removed.has(entry.path))
-      : !stats || stats.isFile() || stats.isSymbolicLink();
-    return isFree ? undefined : "the real path is not a file";
+    if (stats?.isDirectory())
+      return [...walk(path)].find((entry) => entry.kind !== "folder" && !removed.has(entry.path))?.path;
+    return !stats || stats.isFile() || stats.isSymbolicLink() ? undefined : path;
   }
-  return plans.map((plan) => ({
-    ...plan,
-    conflict: (plan.after && obstacle(join(top, plan.name))) ?? plan.conflict,
-  }));
+  return plans.map((plan) => {
+    const path = plan.after && obstacle(join(top, plan.name));
+    return path
+      ? { ...plan, conflict: `${toPosix(relative(top, path))} is in the way, so move it first` }
+      : plan;
+  });
 }

@@ -78,6 +78,8 @@ export function followHead(sandbox: OpenSandbox, head: string): void {
     manifest.refs.set(branch, commit);
   }
   ask(tree, "reset", "--quiet");
+  // The copy may have been made in the middle of the person's rebase.
+  ask(tree, "rebase", "--quit");
   manifest.head = head;
 }
 

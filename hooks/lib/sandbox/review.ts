@@ -2,6 +2,7 @@
 import { join, relative, resolve } from "node:path";
 import type { CommandContext } from "../api/hook.ts";
 import { UsageError } from "../system/errors.ts";
+import { isFolder } from "../system/files.ts";
 import { isInside, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
 import { suggestion } from "../system/text.ts";
@@ -35,6 +36,8 @@ function chosenPlans(sandbox: OpenSandbox, args: string[]): Plan[] {
       if (!isSame(named.real, named.after) && !/(?:^|\/)\.git\//i.test(named.name)) return [named];
     }
     const names = all.map(({ name }) => name);
+    if (isFolder(resolve(sandbox.tree, arg)))
+      throw new UsageError(`No change waits in ${arg}. Files that git ignores must be named one by one.`);
     throw new UsageError(`The sandbox holds no change to ${arg}.${suggestion(arg, names)}`);
   });
   return [...new Map(chosen.map((plan) => [plan.name, plan])).values()];

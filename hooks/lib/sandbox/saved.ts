@@ -4,7 +4,7 @@ import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { projectState, prune, readState, writeState } from "../state/state.ts";
 import { toPosix } from "../system/paths.ts";
-import { readEntry, writeEntry } from "./entries.ts";
+import { type Entry, readEntry, writeEntry } from "./entries.ts";
 import type { Plan } from "./merge.ts";
 import type { Sandbox } from "./store.ts";
 
@@ -22,9 +22,10 @@ export const savedFolder = ({ project }: Sandbox, kind: Kind): string =>
 
 /** The manifest comes last, so a folder without one holds nothing. */
 export function writeVersions(sandbox: Sandbox, folder: string, changes: Plan[]): void {
-  changes.forEach(({ base, after }, index) => {
+  changes.forEach(({ base, after, forced }, index) => {
     writeEntry(sandbox, folder, `${index}.copy`, after);
     writeEntry(sandbox, folder, `${index}.base`, base);
+    writeEntry(sandbox, folder, `${index}.forced`, forced);
   });
   const manifest: Manifest = { format: 2, names: changes.map(({ name }) => name) };
   writeState(join(folder, "manifest.json"), manifest);
@@ -37,8 +38,8 @@ export function readVersions(sandbox: Sandbox, folder: string): Plan[] | undefin
   const from = manifest.format === 1 ? relative(sandbox.root, sandbox.project) : "";
   return manifest.names.map((saved, index) => {
     const name = toPosix(join(from, saved));
-    const [after, base] = ["copy", "base"].map((end) => readEntry(sandbox, folder, name, `${index}.${end}`));
-    return { name, after, base };
+    const read = (end: string): Entry | undefined => readEntry(sandbox, folder, name, `${index}.${end}`);
+    return { name, after: read("copy"), base: read("base"), forced: read("forced") };
   });
 }
 

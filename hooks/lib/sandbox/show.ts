@@ -23,14 +23,16 @@ export const EMPTY = "The sandbox holds no changes.";
 export const shown = (name: string): string =>
   showRawBytes(/\p{Cc}/u.test(name) ? JSON.stringify(name) : name);
 
-function stateOf({ conflict, after, real, base }: Plan): string {
+function stateOf({ conflict, after, real, copy }: Plan): string {
   if (conflict) return "conflict";
   if (!after || !real) return after ? "new" : "deleted";
-  return isSame(real, base) ? "modified" : "merged";
+  return isSame(after, copy) ? "modified" : "merged";
 }
 
 export const table = (plans: Plan[]): string =>
-  columns(plans.map((plan) => [stateOf(plan), [shown(plan.name), plan.conflict ?? []].flat().join(": ")]));
+  columns(
+    plans.map((plan) => [stateOf(plan), [plan.name, plan.conflict ?? []].flat().map(shown).join(": ")]),
+  );
 
 const summary = (plan: Plan): object => ({ path: plan.name, state: stateOf(plan), reason: plan.conflict });
 
@@ -122,7 +124,7 @@ function patchOf(plan: Plan): string {
   if (!conflict) return patchBetween(name, real, after);
   const side = (whose: string, entry: Entry | undefined): string =>
     isSame(base, entry) ? "" : `${whose} change:\n${patchBetween(name, base, entry)}`;
-  return `Conflict in ${name}: ${conflict}\n${side("The sandbox's", copy)}${side("Your", real)}`;
+  return `Conflict in ${name}: ${shown(conflict)}\n${side("The sandbox's", copy)}${side("Your", real)}`;
 }
 
 export function showDiff({ sandbox, chosen, flags, print }: Review): void {

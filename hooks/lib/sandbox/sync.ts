@@ -2,23 +2,15 @@
 import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeState } from "../state/state.ts";
+import { sha256 } from "../system/hash.ts";
 import { diskPath } from "../system/raw-names.ts";
 import { copyFile, copyWhole, makeFolderOf } from "./copy.ts";
-import {
-  inWritingOrder,
-  isSame,
-  lstatOf,
-  reachableBelow,
-  readEntry,
-  stampOf,
-  statsBelow,
-  writeEntry,
-} from "./entries.ts";
-import { copyIgnored, ignoredStamp, isWorthCopying } from "./ignored.ts";
+import { isSame, lstatOf, reachableBelow, stampOf, statsBelow, writeEntries, writeEntry } from "./entries.ts";
+import { copyIgnored, ignoredStamp, isAsCopied, isWorthCopying } from "./ignored.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
-import { changedOn, feasible, merge, type Plan, versionsOf } from "./merge.ts";
+import { changedOn, feasible, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
 import { copySmallFiles } from "./packs.ts";
-import { followHead, followRefs, headOf, refreshIndex, refsOf } from "./repository.ts";
+import { followHead, followRefs, headOf, ownCommits, refreshIndex, refsOf } from "./repository.ts";
 import { countFile, type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
 
 const isRepository = (name: string): boolean => basename(name) === ".git";
@@ -68,19 +60,15 @@ export function update(sandbox: OpenSandbox, plans: Plan[]): void {
   const { files } = sandbox.manifest;
   for (const { name } of plans) files.set(name, { packed: files.get(name)?.packed });
   writeManifest(sandbox);
-  const write = (top: string, items: Plan[]): void => {
-    for (const { name, after } of inWritingOrder(items))
-      if (!isSame(readEntry(sandbox, top, name), after)) writeEntry(sandbox, top, name, after);
-  };
   // A session may be at work meanwhile, so a file that was to stay as it is must not be put back.
   const changed = plans.filter((plan) => !("copy" in plan && isSame(plan.copy, plan.after)));
   const bases = plans.map(({ name, base }) => ({ name, after: base }));
-  write(sandbox.tree, changed);
+  writeEntries(sandbox, sandbox.tree, changed);
   // The real file has just got this text. An older copy would pass for built once the person's build is copied.
   const [statsOf, now] = [statsBelow(sandbox.tree), new Date()];
   for (const { name, after, base } of plans)
     if (isSame(after, base) && statsOf(name)) lutimesSync(diskPath(join(sandbox.tree, name)), now, now);
-  write(sandbox.base, bases);
+  writeEntries(sandbox, sandbox.base, bases);
   for (const { name, after, base } of plans)
     if (after ?? base) files.set(name, {});
     else files.delete(name);
@@ -89,8 +77,29 @@ export function update(sandbox: OpenSandbox, plans: Plan[]): void {
 
 /** Takes the real side of these files into the sandbox, where nothing stands in the way. */
 export function takeReal(sandbox: OpenSandbox, plans: Plan[]): void {
-  const taken = feasible(sandbox.tree, plans).map((plan) => ({ ...plan, base: plan.real }));
-  update(sandbox, taken);
+  const { tree, manifest } = sandbox;
+  const taken = feasible(tree, plans);
+  update(
+    sandbox,
+    taken.map((plan) => ({ ...plan, base: plan.real })),
+  );
+  const met = taken.filter(({ base, copy, real }) => base && isSame(copy, real));
+  // If the person has fetched the agent's commits, the two sides do not agree by chance.
+  if (met.length === 0 || (headOf(tree) !== manifest.head && ownCommits(sandbox) === 0)) return;
+  for (const { name, base } of met) manifest.files.set(name, { formerBase: sha256(base!.bytes) });
+  writeManifest(sandbox);
+}
+
+/** Say the agent deleted a file, and the person visits a branch that lacks it. On their return it is a change again. */
+export function reviveChanges(sandbox: OpenSandbox): void {
+  const statsOf = statsBelow(sandbox.root);
+  const plans: Plan[] = [];
+  sandbox.manifest.files.forEach(({ formerBase, root }, name) => {
+    if (!formerBase || root === stampOf(statsOf(name))) return;
+    const { copy, real } = versionsOf(sandbox, name);
+    if (real && sha256(real.bytes) === formerBase) plans.push({ name, copy, after: copy, base: real });
+  });
+  update(sandbox, plans);
 }
 
 /**
@@ -123,6 +132,16 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
       (each) => `${each}/`.startsWith(`${name}/`) || name.startsWith(`${each}/`),
     );
     if (!isInUse && (waiting().length === 0 || !isTouched())) copyIgnored(sandbox, tree, name, waiting());
+  }
+  // A file that git has come to ignore needs no base any more, unless a change to it waits.
+  const listed = new Set([...sources, ...heldNames(sandbox)]);
+  const ignored = [...manifest.files.keys()].filter(
+    (name) => !listed.has(name) && isAsCopied("tree", sandbox, name),
+  );
+  const kept = new Set(ignored.length > 0 ? [...waiting(), ...sourcesIn(sandbox, tree)] : []);
+  for (const name of ignored.filter((each) => !kept.has(each))) {
+    writeEntry(sandbox, sandbox.base, name, undefined);
+    manifest.files.delete(name);
   }
 
   const head = existsSync(join(tree, ".git")) ? headOf(root) : "";

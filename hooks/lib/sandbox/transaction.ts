@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { removeAbandonedDrafts } from "../state/drafts.ts";
 import { writeState } from "../state/state.ts";
 import { ignoringErrors, messageOf } from "../system/errors.ts";
-import { inWritingOrder, isSame, LINK, readEntry, writeEntry } from "./entries.ts";
+import { isSame, LINK, readEntry, writeEntries } from "./entries.ts";
 import { feasible, type Plan } from "./merge.ts";
 import { nextSavedFolder, readVersions, removeVersions, writeVersions } from "./saved.ts";
 import { interruptionFile, type Sandbox } from "./store.ts";
@@ -23,20 +23,18 @@ function rollBack(sandbox: Sandbox, wayBack: Plan[]): void {
     const isHalfWritten = !now && [base, after].some((entry) => entry?.mode === LINK);
     return !isSame(now, after) && (isSame(now, base) || isHalfWritten);
   });
-  for (const { name, after } of inWritingOrder(feasible(sandbox.root, written)))
-    writeEntry(sandbox, sandbox.root, name, after);
+  writeEntries(sandbox, sandbox.root, feasible(sandbox.root, written));
 }
 
 export function writeReal(sandbox: Sandbox, plans: Plan[], verb: (typeof VERBS)[number] = "apply"): void {
   const journal = join(sandbox.records, verb);
-  const wayBack = plans.map(({ name, real, after }) => ({ name, base: after, after: real }));
+  const wayBack = plans.map(({ name, real, after, forced }) => ({ name, base: after, after: real, forced }));
   removeDrafts(sandbox, plans);
   writeVersions(sandbox, journal, wayBack);
   try {
-    for (const { name, real, after } of inWritingOrder(plans)) {
-      if (!isSame(readEntry(sandbox, sandbox.root, name), real)) throw new Error(`${name} changed just now`);
-      writeEntry(sandbox, sandbox.root, name, after);
-    }
+    writeEntries(sandbox, sandbox.root, plans, ({ name, real }, now) => {
+      if (!isSame(now, real)) throw new Error(`${name} changed just now`);
+    });
   } catch (cause) {
     rollBack(sandbox, wayBack);
     removeVersions(journal);

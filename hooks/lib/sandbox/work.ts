@@ -22,7 +22,7 @@ import {
   readManifest,
   type Sandbox,
 } from "./store.ts";
-import { create, sync, takeReal, update } from "./sync.ts";
+import { create, reviveChanges, sync, takeReal, update } from "./sync.ts";
 import { rollBackInterrupted, writeReal } from "./transaction.ts";
 
 export const hasSandbox = (sandbox: Sandbox): boolean =>
@@ -40,6 +40,7 @@ export function withSandbox<Result>(sandbox: Sandbox, work: (open: OpenSandbox) 
       ? { ...sandbox, manifest: readManifest(sandbox) }
       : await create(sandbox);
     migrate(open);
+    reviveChanges(open);
     return work(open);
   });
 }

@@ -84,6 +84,17 @@ test.for(["\n", "\r\n"])("both sides' changes are merged, with line end %j", asy
   expect(contentsOf(space.project)).toEqual({ a: `100600 ${lines("AbcdefG", end)}` });
 });
 
+test.for([
+  [lines("Abcdefg"), lines("abcdefG", "\r\n"), lines("AbcdefG", "\r\n")],
+  [lines("Abcdefg", "\r\n"), lines("abcdefG"), lines("AbcdefG", "\r\n")],
+  [`A\r\n${lines("bcdefg")}`, lines("abcdefG"), `A\r\n${lines("bcdefG")}`],
+])("line ends that one side has changed are no conflict: %j and %j", async ([agent, person, merged]) => {
+  const space = await withChanges({ a: lines("abcdefg") }, { a: agent });
+  space.write({ a: person });
+  await space.run("apply");
+  expect(space.read("a")).toBe(merged);
+});
+
 test("a file that git merges by union, such as the wiki's log, keeps both sides' lines", async () => {
   const real = { "vault/.gitattributes": "/*.log merge=union\n", "vault/old.log": "1\n" };
   const space = await withChanges(real, { "vault/old.log": "1\nagent\n", "vault/new.log": "agent\n" });
@@ -416,10 +427,10 @@ test.for([
   ["both sides changed line 3", (space) => space.write({ "d/z": lines("abYde") })],
   ["binary file", (space) => space.write({ "d/z": "\0" })],
   ["has been deleted", (space) => rmSync(space.path("d/z"))],
-  ["not a file", (space) => (rmSync(space.path("d/z")), space.write({ "d/z/mine": "" }))],
+  ["d/z/mine is in the way", (space) => (rmSync(space.path("d/z")), space.write({ "d/z/mine": "" }))],
   ["is a link", (space) => (rmSync(space.path("d/z")), symlinkSync("../../.gitconfig", space.path("d/z")))],
   [
-    "d is not a folder",
+    "d is in the way",
     (space) => (rmSync(space.path("d"), { recursive: true }), symlinkSync("..", space.path("d"))),
   ],
 ] as const)("a conflict changes nothing: %s", async ([reason, meddle]) => {
@@ -441,6 +452,92 @@ test("diff shows both sides of a conflict, and what --force overwrites can be go
   expect([space.read("a"), space.exists("b")]).toEqual(["agent\n", false]);
   await space.run("undo");
   expect(["a", "b"].map(space.read)).toEqual(["person\n", "person\n"]);
+});
+
+test("what --force has overruled is a conflict again after undo", async () => {
+  const space = await withChanges({ edited: "base\n", gone: "base\n" }, {});
+  for (const name of ["edited", "gone", "added"]) space.write({ [space.copy(name)]: "agent\n" });
+  space.write({ edited: "person\n", added: "person\n" });
+  rmSync(space.path("gone"));
+  expect((await space.run("apply", "--force")).stdout).not.toContain("merged");
+  await space.run("undo");
+  await space.send(prompt("go on"));
+  expect(await space.states()).toEqual({ added: "conflict", edited: "conflict", gone: "conflict" });
+  await space.run("discard");
+  expect(contentsOf(space.copy())).toEqual(contentsOf(space.project));
+});
+
+test("undo --force saves the person's edit that the sandbox could not take", async () => {
+  const space = await withChanges({ a: "base\n" }, { a: "agent\n" });
+  await space.run("apply");
+  space.write({ a: "person\n", [space.copy("a")]: "agent again\n" });
+  expect((await space.run("undo")).stdout).toMatch(/a: it has changed since the apply\n.*--force/);
+  const [, id] = /restore (\w+)/.exec((await space.run("undo", "--force")).stdout)!;
+  expect(space.read("a")).toBe("base\n");
+  await space.run("discard");
+  await space.run("restore", id);
+  await space.run("apply");
+  expect(space.read("a")).toBe("person\n");
+});
+
+test.for(["", "git add -A; git commit -qm Work"])(
+  "changes outlast the person's visit to a branch that has them too (then: %j)",
+  async (then) => {
+    const space = await sandboxed({ a: "1" });
+    space.git("branch", "older");
+    space.write({ a: "longer", b: "new" });
+    space.commit("Feature");
+    await space.send(prompt("go on"));
+    await space.shell(`printf 1 > a; mv b c; ${then}`);
+    space.git("switch", "older");
+    for (const text of ["go on", "and on"]) await space.send(prompt(text));
+    expect(await space.states()).toEqual({ c: "new" });
+    space.git("switch", "main");
+    expect(await space.states()).toEqual({ a: "modified", b: "deleted", c: "new" });
+  },
+);
+
+test("commits that the person has fetched to a branch do not wait again when they leave it", async () => {
+  const space = await sandboxed({ a: "1", b: "1" });
+  await space.shell("echo 2 > a; rm b; git commit -qam Agent");
+  space.git("switch", "-c", "topic");
+  space.git("pull", space.copy(), "HEAD");
+  await space.send(prompt("go on"));
+  space.git("switch", "main");
+  await space.send(prompt("go on"));
+  expect([await space.states(), space.read(space.copy("b"))]).toEqual([{}, "1"]);
+});
+
+test("a rebase that was under way in the first copy ends with the person's", async () => {
+  const space = await sandboxed(
+    { a: "1" },
+    { prepare: ({ git }) => git("-c", "sequence.editor=echo break >>", "rebase", "-i", "--root") },
+  );
+  expect(await space.shell("git status")).toContain("rebas");
+  space.git("rebase", "--continue");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git status")).not.toContain("rebas");
+});
+
+test("a file that git has come to ignore is no longer applied, unless its change already waits", async () => {
+  const files = { "dev.db": "1\n", "notes.db": "1\n" };
+  const space = await sandboxed({ a: "1" }, { prepare: ({ write }) => write(files) });
+  await space.shell("echo 2 >> notes.db");
+  space.write({ ".gitignore": "*.db\nout\n" });
+  await space.send(prompt("go on"));
+  await space.run("apply");
+  await space.send(prompt("go on"));
+  await space.shell("echo test >> dev.db; mkdir out; touch out/a");
+  expect([await space.states(), space.read("notes.db")]).toEqual([{}, "1\n2\n"]);
+  await expect(space.run("apply", "out")).rejects.toThrow("named one by one");
+});
+
+test("a folder whose files are all renamed stays the same folder", async () => {
+  const space = await sandboxed({ "private/a.js": "1", "emptied/a": "1" });
+  chmodSync(space.path("private"), 0o700);
+  await space.shell("mv private/a.js private/a.ts; rm emptied/a");
+  await space.run("apply");
+  expect([statSync(space.path("private")).mode & 0o777, space.exists("emptied")]).toEqual([0o700, false]);
 });
 
 test("undo keeps what the person has written since, and stops where that conflicts", async () => {
