@@ -35,6 +35,7 @@ describe("links", () => {
     "[[concepts/job-queue]] [[wiki/team/concepts/job-queue]] [[../concepts/job-queue]]",
     "[[jq]] [[队列]] [[café]] [[plan v1.2#Plan]] [[log]]",
     "[[job-queue#retries how when]] [[job-queue#Jobs#The `max` flag]] [[job-queue#Old]] [[#Top]]",
+    "## ⚠️ What’s new — today 🚀\n\n[a](#-whats-new--today-)",
     "[[job-queue#^limit]] ![[job-queue#Jobs]] ![[map.png|300]]",
     "| a |\n| - |\n| [[job-queue\\|queue]] |",
     '[a](../concepts/job-queue.md#retries-how--when) [b](plan%20v1.2.md) [c](<plan v1.2.md> "t") [d](#top)',
@@ -55,6 +56,13 @@ describe("links", () => {
     "- one\n\n    [[gone]]",
     "a ` b\n\n[[gone]] `",
   ])("broken: %s", async (text) => expect(await brokenIn(text)).toEqual(["broken-link"]));
+
+  test("brackets in a cited path are no link", async () => {
+    const route = "app/[[...slug]]/page.tsx";
+    const space = wikiProject({ [HOME]: overview("", { sources: [route] }) });
+    space.write({ [route]: "" });
+    expect(await kindsIn(space)).toEqual([]);
+  });
 
   test("neither the index nor a page's own link saves it from being an orphan", async () => {
     const space = wikiProject({
@@ -257,4 +265,13 @@ describe("--fix", () => {
     expect(space.get(HOME)).toContain("- raw/team/b.md");
     expect(await kindsIn(space)).toEqual(["stale"]);
   });
+});
+
+test.for([
+  ["1. Install it.\n\nThe steps to a release. More.", "The steps to a release."],
+  ["**Queues** hold work, e.g. mail. More.\n\nLater.", '"**Queues** hold work, e.g. mail."'],
+])("--fix describes %j by its first whole sentence", async ([text, description]) => {
+  const space = wikiProject({ [QUEUE]: text });
+  await fix(space);
+  expect(space.get(QUEUE)).toContain(`description: ${description}\n`);
 });

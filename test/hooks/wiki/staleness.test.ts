@@ -31,7 +31,7 @@ test.for(["vault", "private"])("only a review clears staleness (%s records)", as
   for (const text of [
     onCode("[[b]]", { reviewed: "2026-01-01" }),
     "---\n[\n---\n",
-    onCode("Written afresh."),
+    onCode("Written afresh.", { sources: ["./a.ts"] }),
   ]) {
     space.put({ [A]: text });
     await space.stale(store);
@@ -45,6 +45,12 @@ test.for(["vault", "private"])("only a review clears staleness (%s records)", as
   expect(await space.stale(store)).toEqual([]);
   space.write({ "a.ts": "three" });
   expect(await space.stale(store)).toEqual([B]);
+});
+
+test("a record that spells a path with ./ still holds", async () => {
+  const record = { v: 1, file: A, hash: "", reviewed: "", cites: { "./a.ts": "other" } };
+  const space = project({ [A]: onCode("", { sources: ["./a.ts"] }), ".baselines.jsonl": jsonLines(record) });
+  expect(await space.stale()).toEqual([A]);
 });
 
 test("a page that is moved and edited at once stays stale, and lends that to no other", async () => {

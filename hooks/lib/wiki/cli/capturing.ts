@@ -16,7 +16,7 @@ import type { Visit } from "../sources/site.ts";
 import { removeSource, type Stored, storeSource } from "../sources/store.ts";
 import { shortLine } from "../text.ts";
 import { fileNamed, type Vault, vaultPath } from "../vault.ts";
-import { limitFlag, report, settingsOf, textFlag, vaultOf } from "./call.ts";
+import { limitFlag, report, settingsOf, vaultOf } from "./call.ts";
 
 const DEFAULT_LIMIT = 100;
 const DIFF_LINES = 40;
@@ -63,10 +63,9 @@ async function* visitFolder(vault: Vault, folder: string, call: Call, limit: num
 
 export async function captureCommand(call: Call): Promise<number> {
   const vault = vaultOf(call);
-  const [title, limit] = [textFlag(call, "title"), limitFlag(call, DEFAULT_LIMIT)];
+  const limit = limitFlag(call, DEFAULT_LIMIT);
   const isBatch = Boolean(call.flags.site) || call.args.length > 1 || isFolder(call.args[0]!);
-  if (isBatch && title) throw new UsageError("--title goes with one source only.");
-  const filing = { action: "capture", scene: textFlag(call, "scene") } as const;
+  if (isBatch && call.flags.title) throw new UsageError("--title goes with one source only.");
   const warn = (line: string): void => void process.stderr.write(`${redact(line)}\n`);
   const tell = call.flags.json ? (isBatch ? warn : () => {}) : call.print;
   const sources: Stored[] = [];
@@ -77,7 +76,7 @@ export async function captureCommand(call: Call): Promise<number> {
       leftOut.push({ address: redact(visit.address), problem: redact(visit.problem) });
       return tell(redact(`${progress}Left out ${visit.address}: ${visit.problem}.`));
     }
-    const stored = await storeSource(vault, { ...visit.source, title: title ?? visit.source.title }, filing);
+    const stored = await storeSource(vault, visit.source, "capture", call.flags);
     const diff = stored.replaces ? changes(vault, stored.replaces, stored.file) : [];
     sources.push(stored);
     tell(progress + [...describe(vault, stored), ...diff].join("\n"));
@@ -124,9 +123,7 @@ export async function distillCommand(call: Call): Promise<void> {
   const vault = vaultOf(call);
   const { currentConversation, distill } = await import("../conversation/distill.ts");
   const source = distill(resolve(call.args[0] ?? currentConversation(settingsOf(call))));
-  const title = textFlag(call, "title") ?? source.title;
-  const filing = { action: "distill", scene: textFlag(call, "scene") } as const;
-  const stored = await storeSource(vault, { ...source, title }, filing);
+  const stored = await storeSource(vault, source, "distill", call.flags);
   report(call, { vault: vault.root, ...stored }, describe(vault, stored));
 }
 

@@ -24,8 +24,7 @@ export function coverageCommand(call: Call): void {
   const citing = new Map<string, string[]>();
   for (const { file, value } of pages) {
     for (const { kind, target } of value.citations.map((entry) => cited(entry, file))) {
-      const path = posix.normalize(target);
-      if (kind === "code") citing.set(path, [...(citing.get(path) ?? []), vaultPath(vault, file)]);
+      if (kind === "code") citing.set(target, [...(citing.get(target) ?? []), vaultPath(vault, file)]);
     }
   }
   const folders = new Map<string, Folder>();

@@ -38,6 +38,8 @@ export function baselineReader(
   const hashes = new Set(pages.values());
   for (const record of [...shared, ...personal]) {
     record.cites ??= {};
+    // Older records have a path as the page spelled it.
+    for (const key in record.cites) record.cites[key.replace(/(?<=^|:)\.\//, "")] = record.cites[key]!;
     // A page that was moved is known by its hash. One that was also edited, or merged, by what it cites.
     const moved = hashes.has(record.hash) ? [record.hash] : Object.keys(record.cites).map(citing);
     for (const key of pages.has(record.file) ? [record.file] : moved) {

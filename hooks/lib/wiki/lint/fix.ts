@@ -41,11 +41,11 @@ function quoteValues(page: Page): string {
 }
 
 function firstSentence(body: string, prose: string): string | undefined {
-  const start = prose.search(/^[^\s#>|!<=*+-]/m);
+  const start = prose.search(/^(?!\*+\s|\d+[.)] )[^\s#>|!<=+-]/m);
   if (start < 0) return undefined;
   const paragraph = body.slice(start).split("\n\n", 1)[0]!;
   const unlinked = paragraph.replace(/\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]|\[([^[\]]*)\]\([^()]*\)/g, "$1$2");
-  return shortLine(unlinked.split(/(?<=[.!?])\s|(?<=。)/, 1)[0]!, 160);
+  return shortLine(unlinked.split(/(?<=[.!?])\s(?![a-z])|(?<=。)/, 1)[0]!, 160);
 }
 
 function inferredFields({ file, text, bodyStart }: Page): Record<RequiredField, string | undefined> {

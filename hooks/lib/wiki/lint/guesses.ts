@@ -1,7 +1,6 @@
 /** What a link that leads nowhere may have meant. Nothing is guessed where two files fit. */
 import { declaredName, type Page, stemOf } from "../pages/page.ts";
-import { folded } from "../pages/resolve.ts";
-import { slugOf } from "../text.ts";
+import { folded, slugOf } from "../text.ts";
 
 type Guess = (target: string) => string | undefined;
 

@@ -12,11 +12,14 @@ const ENTRY_TYPES = ["overview", "handoff"];
 
 /** The page's links, without those in `sources`, which are checked as citations. */
 function linksOf(survey: Survey, page: Page): Link[] {
-  const cited = new Set(citationsOf(page).map(wikilinkDestination));
+  const cited = citationsOf(page);
   const { links } = survey.outline(page.file);
-  return links.filter(
-    ({ start, written }) => start >= page.bodyStart || !cited.has(wikilinkDestination(written)),
-  );
+  // A path may hold what looks like one, as app/[[...slug]]/page.tsx does.
+  const isCited = (written: string): boolean =>
+    cited.some(
+      (entry) => entry.includes(written) || wikilinkDestination(entry) === wikilinkDestination(written),
+    );
+  return links.filter(({ start, written }) => start >= page.bodyStart || !isCited(written));
 }
 
 export function leadsNowhere(survey: Survey, link: Link, from: string): boolean {

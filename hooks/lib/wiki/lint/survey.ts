@@ -2,9 +2,10 @@
 import { listFolder } from "../listing.ts";
 import { type Link, type Outline, outlineOf } from "../pages/links.ts";
 import { aliasesOf, type Page, readPage } from "../pages/page.ts";
-import { folded, resolverFor } from "../pages/resolve.ts";
+import { resolverFor } from "../pages/resolve.ts";
 import { type CitationReader, citationReader } from "../sources/citations.ts";
 import { currentHashes, type Ledger, readLedger } from "../sources/ledger.ts";
+import { folded } from "../text.ts";
 import { isPage, isSource, type Vault } from "../vault.ts";
 import { type Guesses, guessesFor } from "./guesses.ts";
 

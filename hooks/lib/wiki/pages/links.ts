@@ -1,5 +1,6 @@
 /** The links that a page makes and the places in it that can be linked to, as Obsidian reads them. */
 import { ignoringErrors } from "../../system/errors.ts";
+import { slugOf } from "../text.ts";
 import type { Page } from "./page.ts";
 import { proseOf } from "./prose.ts";
 
@@ -48,12 +49,9 @@ export function outlineOf({ text, bodyStart }: Page): Outline {
   return { links, headings: placesOf(prose.headings), blocks: new Set(blocks) };
 }
 
-/** Obsidian drops punctuation to compare headings. Dropping spaces too lets `#a-github-slug` match. */
+/** Obsidian drops punctuation to compare headings. Dropping spaces and emoji too lets `#a-github-slug` match. */
 function headingKey(heading: string): string {
-  return heading
-    .normalize("NFC")
-    .toLowerCase()
-    .replace(/[\s!-/:-@[-`{-~]+/g, "");
+  return slugOf(heading).replace(/-|\uFE0F/g, "");
 }
 
 function placesOf(headings: string[]): Outline["headings"] {

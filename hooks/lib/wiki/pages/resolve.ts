@@ -1,8 +1,6 @@
 /** Which file a link means. Letter case, `.md` and leading folders are all optional, as in Obsidian. */
 import { posix } from "node:path";
-
-/** macOS may store an accent apart from its letter. */
-export const folded = (name: string): string => name.normalize("NFC").toLowerCase();
+import { folded } from "../text.ts";
 
 /** Each path under its own name and under every shorter form of it: `a/b/c`, `b/c` and `c`. */
 function bySuffix(files: string[]): Map<string, string> {

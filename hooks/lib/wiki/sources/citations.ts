@@ -36,13 +36,15 @@ export function citationReader(vault: Vault, sources: string[], pages: string[])
     const inVault = isInside(vault.root, inProject);
     const target = inVault ? toPosix(relative(vault.root, inProject)) : written;
     const namesVaultFile = entry.startsWith("[[") || /^(\.\.?\/)*(raw|wiki)\//.test(target);
+    // One spelling for each file, or a page that wrote ./a.ts for a.ts would no longer be stale.
+    const code = { kind: "code", target: target.replace(/^\.\//, "") } as const;
     // The project's README.md is not the page called readme.
-    if (!inVault && !namesVaultFile && statOf(inProject)?.isFile()) return { kind: "code", target };
+    if (!inVault && !namesVaultFile && statOf(inProject)?.isFile()) return code;
     const source = findSource(target, from);
     if (source) return { kind: "source", target: source };
     const page = findPage(target, from);
     if (page) return { kind: "page", target: page };
-    return { kind: namesVaultFile ? "lost" : "code", target };
+    return namesVaultFile ? { kind: "lost", target } : code;
   };
 }
 

@@ -63,6 +63,15 @@ function retag(element: Tree.Element): void {
   const target = tagName === "a" ? "href" : tagName === "img" ? "src" : undefined;
   if (target && !attribute(element, target)) element.tagName = "span";
   if (tagName === "table") retagTable(element);
+  // Or ten to the sixth would read as 106. A footnote's mark starts with a link instead.
+  if (tagName === "sup" && childNodes[0]?.nodeName === "#text") childNodes.unshift(tree.createTextNode("^"));
+  // A formula would be dropped. Its annotation has the TeX.
+  if (tagName === "math") {
+    element.tagName = "code";
+    element.childNodes = (
+      elementsIn(element).find((each) => each.tagName === "annotation") ?? element
+    ).childNodes;
+  }
   // Several <code> in one <pre> are tabs, such as one example in two languages. Keep them apart.
   if (tagName === "pre" && childNodes.every(({ nodeName }) => nodeName === "code"))
     for (const code of childNodes.filter(isElement).slice(1)) code.tagName = "p";

@@ -23,10 +23,12 @@ export interface NewSource {
   content: string | Buffer;
 }
 
+type Action = "capture" | "distill";
+
+/** What was asked for. Without a scene, a new version goes beside the old. */
 interface Filing {
-  action: "capture" | "distill";
-  /** The scene that was asked for. Without one, a new version goes beside the old. */
   scene?: string;
+  title?: string;
 }
 
 export interface Stored {
@@ -48,7 +50,7 @@ function freeName(vault: Vault, folder: string, title: string, extension: string
   }
 }
 
-function store(vault: Vault, source: NewSource, { action, scene }: Filing): Stored {
+function store(vault: Vault, source: NewSource, action: Action, { scene, title: given }: Filing): Stored {
   const text = typeof source.content === "string" ? plainText(source.content) : undefined;
   const safeText = text && redactDocument(text);
   const redacted = safeText !== text;
@@ -68,7 +70,7 @@ function store(vault: Vault, source: NewSource, { action, scene }: Filing): Stor
       .find(([file, hash]) => hash === content || ledger.get(file)?.content === content) ?? [];
   if (same) return { file: same, duplicate: true, redacted };
 
-  const title = shortLine(redact(source.title), 120);
+  const title = shortLine(redact(given ?? source.title), 120);
   const captured = new Date().toISOString();
   const header = `---\n${yamlLines({ title, origin, captured, sha256: content })}---\n\n`;
   const bytes = source.extension === ".md" ? Buffer.concat([Buffer.from(header), body]) : body;
@@ -82,9 +84,15 @@ function store(vault: Vault, source: NewSource, { action, scene }: Filing): Stor
 }
 
 /** One at a time, or two agents could give different sources one name. */
-export async function storeSource(vault: Vault, source: NewSource, filing: Filing): Promise<Stored> {
+export async function storeSource(
+  vault: Vault,
+  source: NewSource,
+  action: Action,
+  filing: Filing,
+): Promise<Stored> {
   const lock = withPrivateFile(vault, "storing", (path) => path);
-  return lock ? withLock(lock, async () => store(vault, source, filing)) : store(vault, source, filing);
+  const work = async (): Promise<Stored> => store(vault, source, action, filing);
+  return lock ? withLock(lock, work) : work();
 }
 
 /** Pasted text or a conversation may exist nowhere else, so this keeps a private copy, and returns its path. */
