@@ -55,7 +55,6 @@ function notesOn(
   ];
 }
 
-/** Runs the commands in turn, up to the first that the session has broken. */
 async function runAll(tests: TestRun[], event: HookEvent, context: Context): Promise<Report> {
   const { project, options } = context;
   const { sessionId } = event;
@@ -65,28 +64,27 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
   );
   const deadline = Date.now() + options.timeoutSeconds * 1000;
   const notes: string[] = [];
-  for (const { folder, command } of tests) {
-    const result = await runTests({ folder, command }, { project, sessionId, changes, deadline });
-    const { ending, broken, old } = result;
-    const { redact } = await import("hookpack/secrets");
-    recordTest(
-      project,
-      redact(command),
-      ending === "passed" && old.length > 0 ? "had only old failures" : ending,
-    );
-    const place = folder === project ? "" : ` in ${displayPath(project, folder)}`;
+  const { redact } = await import("hookpack/secrets");
+  const placeOf = ({ folder }: TestRun): string =>
+    folder === project ? "" : ` in ${displayPath(project, folder)}`;
+  for (const result of await runTests(tests, { project, sessionId, changes, deadline })) {
+    const { ending, broken, old, builds, isBuild, isIndirect } = result;
+    const [command, place] = [redact(result.command), placeOf(result)];
+    recordTest(project, command, ending === "passed" && old.length > 0 ? "had only old failures" : ending);
     const shown = failingPart(result.output, old.length > 0 ? broken[0] : undefined);
     notes.push(...notesOn(result, place, (text) => firstTimeInSession(sessionId, text)));
-    if (ending === "not found")
-      notes.push(`The tests${place} could not be started, so nothing was tested.\n${shown}`);
-    if (ending !== "failed" && ending !== "timed out") continue;
-    const headline =
-      ending === "failed"
-        ? `Tests fail${place}.`
-        : `The tests${place} were ended after ${options.timeoutSeconds} s.`;
+    const late = `The tests${place} were ended after ${options.timeoutSeconds} s.`;
+    const unable = isBuild
+      ? `The tests that need a build${place} were not run, since it failed`
+      : `The tests${place} could not be started, so nothing was tested`;
+    if (ending === "not found") notes.push(`${unable}.\n${shown}`);
+    if (ending === "timed out" && isIndirect) notes.push(`${late} Not all that uses the change was tested.`);
+    if (ending !== "failed" && (ending !== "timed out" || isIndirect)) continue;
+    const headline = ending === "failed" ? `${isBuild ? "The build fails" : "Tests fail"}${place}.` : late;
+    const needs = builds.map((build) => `It needs \`${build.command}\`${placeOf(build)} first.\n`).join("");
     const which =
       old.length > 0 ? `Only these failures are new, so leave the others: ${listSome(broken, 10)}\n` : "";
-    const failure = `${headline} Command: ${truncate(redact(command), 400)}\n${which}${shown}`.trimEnd();
+    const failure = `${headline} Command: ${truncate(command, 400)}\n${needs}${which}${shown}`.trimEnd();
     return { failure, notice: notes.join("\n") };
   }
   return { notice: notes.join("\n") };

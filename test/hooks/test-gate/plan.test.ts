@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { expect, test } from "vitest";
 import { failedTests } from "../../../hooks/lib/checks/tests/failed-tests.ts";
 import { failingPart } from "../../../hooks/lib/checks/tests/failing-part.ts";
@@ -38,13 +39,45 @@ test.for([
   { own: { test: "vitest" }, expected: ["lib", ..."0123456789".split("")] },
   { own: {}, expected: ["."] },
 ])("the packages that use a changed one are tested once, and ten at most", ({ own, expected }) => {
-  const user = { scripts: { test: "vitest" }, dependencies: { lib: "*" } };
-  const users = "0123456789x".split("").map((name) => [`${name}/package.json`, user]);
+  const users = "0123456789x".split("").flatMap((name) => [
+    [`${name}/package.json`, { scripts: { test: "vitest" } }],
+    [`${name}/a.js`, 'import "lib";'],
+  ]);
   const files = { "lib/package.json": { name: "lib", scripts: own }, "lib/a.js": "" };
   const space = workspace({ ...scripts({ test: "turbo test" }), ...files, ...Object.fromEntries(users) });
   space.link("vitest");
   const planned = planTests(space.project, [space.path("lib/a.js")]);
   expect(planned.map(({ folder }) => folder)).toEqual(expected.map((name) => space.path(name)));
+});
+
+test.for([
+  { changed: ["a/src/x.js"], main: "src/x.js", expected: ["a/src/x.js"] },
+  { changed: ["a/lib/x.js"], main: "lib/x.js", expected: ["a/lib/x.js"] },
+  { changed: ["a/src/x.test.js"], main: "lib/x.js", expected: ["a/src/x.test.js"] },
+  { changed: ["a/src/x.js"], main: "lib/x.js", expected: ["build in .", "a/src/x.js b/y.js c/z.js"] },
+  {
+    changed: ["b/y.js", "a/src/x.js"],
+    main: "lib/x.js",
+    expected: ["build in .", "build in b", "b/y.js a/src/x.js c/z.js"],
+  },
+])("one runner for all packages is led past a build: $changed, $main", ({ changed, main, expected }) => {
+  const space = workspace({
+    ...scripts({ test: "vitest", build: "tsc -b" }),
+    "a/package.json": { name: "@x/a", main },
+    "b/package.json": { name: "@x/b", exports: "./dist/y.js", scripts: { build: "tsc" } },
+    "b/y.js": 'export * from "@x/a";',
+    "c/package.json": {},
+    "c/z.js": 'require("@x/b/y");',
+    "c/other.js": 'import "@x/ab";',
+    [changed.at(-1)!]: "",
+  });
+  space.link("vitest");
+  const planned = planTests(space.project, changed.map(space.path)).map(({ folder, command, isBuild }) =>
+    isBuild
+      ? `build in ${relative(space.project, folder) || "."}`
+      : command.replace(/.*=false /, "").replaceAll(`${space.project}/`, ""),
+  );
+  expect(planned).toEqual(expected);
 });
 
 const chatter = (word) => Array.from({ length: 2000 }, (_, index) => `${word} ${index}`);

@@ -60,6 +60,7 @@ test("a change that breaks only a package that depends on it holds the agent", a
     "shop/package.json": { scripts: vitest, dependencies: { cart: "*" } },
     "shop/a.test.js": 'import { total } from "cart"; test("adds up", () => expect(total(1, 2)).toBe(3));',
     "browser/package.json": { scripts: { test: "exit 1" }, dependencies: { math: "*" } },
+    "browser/a.js": 'import "math";',
   };
   const { space, agent } = toolProject(["test-gate"], files, ["vitest"]);
   for (const name of ["math", "cart"]) symlinkSync(`../${name}`, space.path(`node_modules/${name}`));
@@ -67,6 +68,69 @@ test("a change that breaks only a package that depends on it holds the agent", a
   expect((await agent.stop()).reason).toMatch(/^\[test-gate\] Tests fail in shop\.[^]*adds up/);
   await agent.edit("math/sum.js", "a - b", "b + a");
   expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
+});
+
+describe("a package that is used through its build", () => {
+  const SUM = "exports.sum = (a, b) => a + b;\n";
+  function builtProject({
+    build = "node src/sum.js && cp src/sum.js dist",
+    runner = "jest",
+    more = {},
+  } = {}) {
+    const files = {
+      ".gitignore": "node_modules\ndist\n",
+      "package.json": { workspaces: ["*"] },
+      "math/package.json": { name: "math", main: "dist/sum.js", scripts: { build } },
+      "math/src/sum.js": SUM,
+      "math/dist/sum.js": SUM,
+      "shop/package.json": { scripts: { test: runner } },
+      "shop/a.test.js":
+        'const math = require("math");\ntest("adds up", () => expect(math.sum(1, 2)).toBe(3));',
+      ...more,
+    };
+    const made = toolProject(["test-gate"], files, [runner.split(" ")[0]!]);
+    symlinkSync("../math", made.space.path("node_modules/math"));
+    return made;
+  }
+
+  test.for(["jest", "vitest --globals"])("is built in a copy for %s", async (runner) => {
+    const { space, agent } = builtProject({ runner });
+    await agent.edit("math/src/sum.js", "a + b", "a - b");
+    expect((await agent.stop()).reason).toMatch(
+      /Tests fail in shop\..*\nIt needs `npm run build` in math first[^]*adds up/,
+    );
+    await agent.edit("math/src/sum.js", "sum = (a, b) => a - b", "add = (a, b) => a + b");
+    await agent.edit("shop/a.test.js", "math.sum", "math.add");
+    expect(await agent.stop({ stop_hook_active: true })).toMatchObject(QUIET);
+    expect(space.read("math/dist/sum.js")).toBe(SUM);
+  });
+
+  test("does not pass a failure off as old once the agent has built it", async () => {
+    const { agent } = builtProject();
+    await agent.edit("math/src/sum.js", "a + b", "a - b");
+    await agent.shell("cp math/src/sum.js math/dist");
+    expect((await agent.stop()).reason).toContain("adds up");
+  });
+
+  test("holds the agent that breaks the build", async () => {
+    const { agent } = builtProject();
+    await agent.edit("math/src/sum.js", "a + b", "a +");
+    expect((await agent.stop()).reason).toMatch(/The build fails in math\.[^]*SyntaxError/);
+  });
+
+  test.for([
+    { build: "exit 1", says: "The tests that need a build in math were not run" },
+    { more: { "shop/jest.config.js": "throw 1" }, says: "The tests in shop could not be started" },
+    {
+      build: "sleep 600",
+      more: { ".claude/hookpack.json": { "test-gate": { timeoutSeconds: 1 } } },
+      says: "Not all that uses the change was tested",
+    },
+  ])("only tells the person: $says", async ({ says, ...setting }) => {
+    const { agent } = builtProject(setting);
+    await agent.edit("math/src/sum.js", "a + b", "b + a");
+    expect(await agent.stop()).toMatchObject({ decision: undefined, notice: expect.stringContaining(says) });
+  });
 });
 
 test("runs the project's script, gives up after three attempts and tells the person", async () => {

@@ -1,28 +1,55 @@
-/** Which packages of a workspace use another. */
-import { basename, dirname } from "node:path";
-import { declaredPackages, readPackageJson } from "../../project/package-manager.ts";
-import { projectFiles } from "../../project/project-files.ts";
-import { ancestors } from "../../system/paths.ts";
+/** Which files of a workspace use a changed package. A runner cannot follow an import through a build, and Jest none that leaves its package. */
+import { dirname, join } from "node:path";
+import { readPackageJson } from "../../project/package-manager.ts";
+import { git } from "../../system/git.ts";
+import { ancestors, isInside } from "../../system/paths.ts";
+import { BUILD_IN_MANIFEST } from "../types/built.ts";
+import { isImported } from "./node-tests.ts";
 
-/** By folder, the changed files of other packages that it depends on. Direct users come before indirect ones. */
-export function importersOf(root: string, changed: string[]): Map<string, string[]> {
-  const importers = new Map<string, string[]>();
-  const homes = changed.map((path) => ancestors(dirname(path)).find(readPackageJson) ?? root);
-  const changedPackages = new Set(homes.filter((home) => home.length > root.length));
-  if (changedPackages.size === 0) return importers;
+export interface Library {
+  /** Its changed files. */
+  sources: string[];
+  /** The files of other packages that import it, and then those that import these packages. */
+  importers: string[];
+  /** The folder whose `build` script makes what they import, unless that is the source. */
+  builder?: string;
+}
 
-  const packages = projectFiles(root)
-    .filter((path) => basename(path) === "package.json")
-    .map((path) => ({ folder: dirname(path), uses: declaredPackages(dirname(path)) as unknown[] }));
-  for (const home of changedPackages) {
+const TEST_FILE = /\.(?:test|spec)\.|[\\/](?:tests?|__tests__)[\\/]/;
+
+function filesImporting(root: string, homes: string[]): string[] {
+  const names = homes.flatMap((home) => (readPackageJson(home)?.name as string | undefined) ?? []).join("|");
+  const pattern = `(from|import|require)[ (]*["'](${names})["'/]`;
+  const found = names && git(root, ["grep", "-lzIE", "--untracked", pattern]);
+  return (found?.match(/[^\0]+/g) ?? []).map((name) => join(root, name)).filter(isImported);
+}
+
+function builderOf(root: string, home: string, sources: string[]): string | undefined {
+  const { main, exports } = readPackageJson(home)!;
+  const builds = JSON.stringify([exports ?? main]).match(BUILD_IN_MANIFEST);
+  if (!builds || builds.some((build) => sources.some((path) => isInside(join(home, build), path)))) return;
+  return ancestors(home).find(
+    (folder) => isInside(root, folder) && "build" in Object(readPackageJson(folder)?.scripts),
+  );
+}
+
+/** A package comes before those that use it. */
+export function changedLibraries(root: string, changed: string[]): Library[] {
+  const homeOf = (path: string): string => ancestors(dirname(path)).find(readPackageJson) ?? root;
+  const homesOf = (paths: string[]): string[] =>
+    [...new Set(paths.map(homeOf))].filter((home) => home.length > root.length);
+  const isSource = (path: string): boolean =>
+    isImported(path) && !TEST_FILE.test(path.slice(homeOf(path).length));
+  const libraries = homesOf(changed.filter(isSource)).map((home): Library => {
+    const importers = new Set<string>();
     const reached = new Set([home]);
-    for (const used of reached) {
-      const name = readPackageJson(used)?.name;
-      for (const { folder, uses } of packages) if (uses.includes(name)) reached.add(folder);
+    for (let next = [home]; next.length > 0;) {
+      const found = filesImporting(root, next).filter((path) => homeOf(path) !== home);
+      for (const path of found) importers.add(path);
+      next = homesOf(found.filter(isSource)).filter((each) => !reached.has(each) && reached.add(each));
     }
-    reached.delete(home);
-    const files = changed.filter((_, index) => homes[index] === home);
-    for (const folder of reached) importers.set(folder, [...(importers.get(folder) ?? []), ...files]);
-  }
-  return importers;
+    const sources = changed.filter((path) => homeOf(path) === home);
+    return { sources, importers: [...importers], builder: builderOf(root, home, sources) };
+  });
+  return libraries.sort((a, b) => b.importers.length - a.importers.length);
 }

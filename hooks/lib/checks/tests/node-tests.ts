@@ -40,7 +40,13 @@ function testScript(folder: string): { text: string; hasPreparation: boolean } |
   return { text: (typeof aliased === "string" ? aliased : own).trim(), hasPreparation: "pretest" in scripts };
 }
 
-export function nodeTests(folder: string, changed: string[]): string | undefined {
+interface NodeTests {
+  /** Whether the command can be limited to the tests that import some files. */
+  canSelect: boolean;
+  command: (changed: string[]) => string;
+}
+
+export function nodeTests(folder: string): NodeTests | undefined {
   const script = testScript(folder);
   const once =
     script?.text.replace(WATCH_FLAG, "").replace(WATCH_COMMAND, "vitest run") ??
@@ -49,21 +55,19 @@ export function nodeTests(folder: string, changed: string[]): string | undefined
 
   const [, variables, name, flags = ""] = ONLY_A_RUNNER.exec(once) ?? [];
   const runner = RUNNERS.find(({ npmPackage }) => npmPackage === name && findPackage(name, folder));
-  const preparation = script?.hasPreparation ? `${runScriptCommand(folder, "pretest")} && ` : "";
-  if (!runner) return script?.text === once ? runScriptCommand(folder, "test") : preparation + once;
+  function command(changed: string[]): string {
+    const preparation = script?.hasPreparation ? `${runScriptCommand(folder, "pretest")} && ` : "";
+    if (!runner) return script?.text === once ? runScriptCommand(folder, "test") : preparation + once;
 
-  const words = (list: string[]): string => list.map((word) => shellQuote(toPosix(word))).join(" ");
-  const start = `${preparation}${variables}${words(packageProgram(runner, folder))}`;
-  const isRelated = changed.length > 0 && changed.length <= MAX_RELATED && changed.every(isImported);
-  const own = isRelated ? `${runner.related} ${words(changed)}` : runner.all;
-  // Vitest refuses a flag that is given twice.
-  const rest = flags
-    .replace(COVERAGE_FLAG, "")
-    .replace(/ --(?:run|ci|pass-?with-?no-?tests)(?:=\S+)?(?= |$)/gi, "");
-  return `${start} ${own}${rest}`;
-}
-
-/** Whether the package can run only the tests that import these files from outside it. Jest does not look there. */
-export function followsImports(folder: string, files: string[]): boolean {
-  return nodeTests(folder, files)?.includes(RUNNERS[0]!.related) ?? false;
+    const words = (list: string[]): string => list.map((word) => shellQuote(toPosix(word))).join(" ");
+    const start = `${preparation}${variables}${words(packageProgram(runner, folder))}`;
+    const isRelated = changed.length > 0 && changed.length <= MAX_RELATED && changed.every(isImported);
+    const own = isRelated ? `${runner.related} ${words(changed)}` : runner.all;
+    // Vitest refuses a flag that is given twice.
+    const rest = flags
+      .replace(COVERAGE_FLAG, "")
+      .replace(/ --(?:run|ci|pass-?with-?no-?tests)(?:=\S+)?(?= |$)/gi, "");
+    return `${start} ${own}${rest}`;
+  }
+  return { canSelect: !!runner, command };
 }

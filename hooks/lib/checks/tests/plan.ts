@@ -1,17 +1,22 @@
 /** Which commands test a set of changed files, and where they run. */
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { runScriptCommand } from "../../project/package-manager.ts";
 import { shellQuote } from "../../system/command-line.ts";
 import { readText } from "../../system/files.ts";
 import { isInside, toPosix } from "../../system/paths.ts";
 import { foldersUp, pythonProgram } from "../tools/find.ts";
 import { firstPresent, pythonSetupMatches } from "../tools/known.ts";
-import { importersOf } from "./importers.ts";
-import { followsImports, isImported, nodeTests } from "./node-tests.ts";
+import { changedLibraries } from "./importers.ts";
+import { nodeTests } from "./node-tests.ts";
 
 export interface TestRun {
   folder: string;
   command: string;
+  /** It makes what the later runs import. They all happen in a copy, so that the project's own build stays as it is. */
+  isBuild?: boolean;
+  /** It is there for the users of a changed package, and may take far longer than the change deserves. */
+  isIndirect?: boolean;
 }
 
 interface Toolchain {
@@ -20,7 +25,15 @@ interface Toolchain {
   command: (folder: string, changed: string[], project: string) => string | undefined;
 }
 
-/** Each costs a start of the runner, and running out of time would hold the agent. */
+interface Group {
+  folder: string;
+  toolchain: Toolchain;
+  files: Set<string>;
+  isIndirect?: boolean;
+  needsBuild?: boolean;
+}
+
+/** Each costs a start of the runner. */
 const MAX_IMPORTERS = 10;
 
 const given =
@@ -34,7 +47,10 @@ function pytest(folder: string, _: string[], project: string): string | undefine
   return isUsed ? `${shellQuote(toPosix(pythonProgram("pytest", project, folder)))} -q` : undefined;
 }
 
-const NODE: Toolchain = { files: /\.(?:[cm]?[jt]sx?|vue|svelte)$/, command: nodeTests };
+const NODE: Toolchain = {
+  files: /\.(?:[cm]?[jt]sx?|vue|svelte)$/,
+  command: (folder, changed) => nodeTests(folder)?.command(changed),
+};
 const LANGUAGES: Toolchain[] = [
   NODE,
   { files: /\.pyi?$/, command: pytest },
@@ -49,7 +65,7 @@ const MAKE: Toolchain = {
 };
 
 /** The nearest folder with tests in the file's own language, else the nearest with any. */
-function ownerOf(project: string, path: string): { folder: string; toolchain: Toolchain } | undefined {
+function ownerOf(project: string, path: string): Pick<Group, "folder" | "toolchain"> | undefined {
   const folders = foldersUp(project, dirname(path));
   for (const toolchains of [LANGUAGES.filter(({ files }) => files.test(path)), [...LANGUAGES, MAKE]]) {
     for (const folder of folders) {
@@ -61,26 +77,50 @@ function ownerOf(project: string, path: string): { folder: string; toolchain: To
 }
 
 export function planTests(project: string, changed: string[]): TestRun[] {
-  const groups: { folder: string; toolchain: Toolchain; files: Set<string> }[] = [];
-  function add(folder: string, toolchain: Toolchain, path: string): void {
-    const group = groups.find((each) => each.folder === folder && each.toolchain === toolchain);
-    if (group) group.files.add(path);
-    else groups.push({ folder, toolchain, files: new Set([path]) });
-  }
-  for (const path of changed) {
+  const groups: Group[] = [];
+  function groupFor(path: string, mayAdd: (folder: string) => unknown): Group | undefined {
     const owner = ownerOf(project, path);
-    if (owner) add(owner.folder, owner.toolchain, path);
+    if (!owner) return undefined;
+    const known = groups.find((each) => each.folder === owner.folder && each.toolchain === owner.toolchain);
+    if (known || !mayAdd(owner.folder)) return known;
+    groups.push({ ...owner, files: new Set() });
+    return groups.at(-1);
   }
-  // Tests that run from a folder above a package have its tests among them.
-  const isCovered = (folder: string, path: string): boolean =>
-    groups.some((each) => each.files.has(path) && isInside(each.folder, folder));
-  const importers = [...importersOf(foldersUp(project, project).at(-1)!, changed.filter(isImported))].filter(
-    ([folder, files]) => followsImports(folder, files) && !files.every((path) => isCovered(folder, path)),
-  );
-  for (const [folder, files] of importers.slice(0, MAX_IMPORTERS))
-    for (const path of files) add(folder, NODE, path);
-  return groups.map(({ folder, toolchain, files }) => ({
+  for (const path of changed) groupFor(path, () => true)?.files.add(path);
+
+  const most = groups.length + MAX_IMPORTERS;
+  const canSelect = (folder: string): boolean => nodeTests(folder)?.canSelect ?? false;
+  const builders = new Set<string>();
+  for (const { sources, importers, builder } of changedLibraries(
+    foldersUp(project, project).at(-1)!,
+    changed,
+  )) {
+    // Tests that run from a folder above both packages cover both, unless they are selected through a build.
+    const covering = groups.filter(
+      ({ folder, files }) => sources.some((path) => files.has(path)) && !(builder && canSelect(folder)),
+    );
+    for (const path of importers) {
+      if (covering.some(({ folder }) => isInside(folder, path))) continue;
+      const group = groupFor(path, (folder) => groups.length < most && canSelect(folder));
+      if (!group) continue;
+      group.files.add(path);
+      group.isIndirect = true;
+      if (builder) group.needsBuild = !!builders.add(builder);
+    }
+  }
+  const toRun = ({ folder, toolchain, files, isIndirect }: Group): TestRun => ({
     folder,
     command: toolchain.command(folder, [...files], project)!,
-  }));
+    isIndirect,
+  });
+  return [
+    ...groups.filter(({ needsBuild }) => !needsBuild).map(toRun),
+    ...[...builders].map((folder) => ({
+      folder,
+      command: runScriptCommand(folder, "build"),
+      isBuild: true,
+      isIndirect: true,
+    })),
+    ...groups.filter(({ needsBuild }) => needsBuild).map(toRun),
+  ];
 }

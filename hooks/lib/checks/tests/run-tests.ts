@@ -1,9 +1,10 @@
-/** Runs a test command, and sorts its failures into new, old and flaky. */
-import { existsSync } from "node:fs";
+/** Runs test commands, and sorts their failures into new, old and flaky. */
+import { existsSync, lutimesSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Change } from "../../changes/session-changes.ts";
 import { redact } from "../../secrets/redact.ts";
 import { sessionState } from "../../state/state.ts";
+import { ignoringErrors } from "../../system/errors.ts";
 import { statOf } from "../../system/files.ts";
 import { toPosix } from "../../system/paths.ts";
 import { type CommandRun, runUserCommand } from "../../system/user-command.ts";
@@ -13,10 +14,12 @@ import { inBaseline } from "./baseline.ts";
 import { failedTests, foundNoTests, without } from "./failed-tests.ts";
 import type { TestRun } from "./plan.ts";
 
-export interface TestResult {
+export interface TestResult extends TestRun {
   /** `passed` also where every failure is old or flaky. */
   ending: CommandRun["ending"] | "no tests";
   output: string;
+  /** What was built first, in the copy where this ran. */
+  builds: TestRun[];
   /** Names of tests. Where the output names none, a flaky run goes by its command. */
   broken: string[];
   old: string[];
@@ -37,13 +40,16 @@ const NO_INSTALL = {
   pnpm_config_verify_deps_before_run: "false",
 };
 
-export async function runTests(
-  { folder, command }: TestRun,
-  { project, sessionId, changes, deadline }: TestSetting,
+type NamedRun = CommandRun & { failed: string[] };
+
+/** `current` is the root, or a copy of it in which `builds` have run. */
+async function runTest(
+  test: TestRun,
+  { root, current, builds }: { root: string; current: string; builds: TestRun[] },
+  { sessionId, changes, deadline }: TestSetting,
 ): Promise<TestResult> {
-  const root = foldersUp(project, folder).at(-1)!;
   let isImportable = true;
-  async function runIn(tree: string): Promise<CommandRun & { failed: string[] }> {
+  async function runIn(tree: string, { folder, command }: TestRun = test): Promise<NamedRun> {
     const cwd = tree + folder.slice(root.length);
     // An editable install would otherwise import the real sources into the copy's tests.
     const own = isImportable ? [join(cwd, "src"), cwd] : [];
@@ -55,31 +61,75 @@ export async function runTests(
       env: { CI: "true", ...(tree !== root && { PYTHONPATH, ...NO_INSTALL }) },
       limitMs: deadline - Date.now(),
     });
-    return { ...run, failed: failedTests(redact(run.output.replaceAll(tree, root))) };
+    const output = run.output.replaceAll(tree, root);
+    return { ...run, output, failed: failedTests(redact(output)) };
+  }
+  async function buildAndRunIn(tree: string): Promise<NamedRun> {
+    for (const build of builds) await runIn(tree, build);
+    return runIn(tree);
   }
 
-  const first = await runIn(root);
-  const result: TestResult = { ...first, broken: [], old: [], flaky: [] };
+  const first = await runIn(current);
+  const result: TestResult = { ...test, ...first, builds, broken: [], old: [], flaky: [] };
   if (first.ending !== "failed") return result;
   if (foundNoTests(first.output)) return { ...result, ending: "no tests" };
 
   // Where the project is not installed, only the copy could import it, and every failure would look new.
   isImportable = ![...first.output.matchAll(/No module named '(\w+)'/g)].some(([, name]) =>
-    [name!, `${name}.py`, `src/${name}`].some((each) => existsSync(join(folder, each))),
+    [name!, `${name}.py`, `src/${name}`].some((each) => existsSync(join(test.folder, each))),
   );
   const isNamed = first.failed.length > 0;
   const since = statOf(sessionState(sessionId))?.birthtimeMs;
-  const earlier = (isNamed && (await inBaseline(root, changes, runIn, { since }))?.failed) || [];
+  const baseline =
+    isNamed || test.isIndirect ? await inBaseline(root, changes, buildAndRunIn, { since }) : undefined;
+  // Neither says that the change broke a package that merely uses it.
+  if (test.isIndirect && baseline?.ending === "timed out") return { ...result, ending: "timed out" };
+  if (!isNamed && baseline?.ending === "failed") return { ...result, ending: "not found" };
+  const earlier = baseline?.failed ?? [];
   const fresh = without(first.failed, earlier);
   result.old = without(first.failed, fresh);
   // The copy shares the packages, where its run may have generated code for the old sources. This puts that right.
-  const second = await runIn(root);
+  const second = await runIn(current);
   if (isNamed && fresh.length === 0) return { ...result, ending: "passed" };
   if (second.ending === "passed")
-    return { ...result, ending: "passed", flaky: isNamed ? fresh : [redact(command)] };
+    return { ...result, ending: "passed", flaky: isNamed ? fresh : [redact(test.command)] };
   if (second.ending !== "failed" || !isNamed || second.failed.length === 0)
     return { ...result, broken: fresh };
   const flaky = without(fresh, without(second.failed, earlier));
   const broken = without(fresh, flaky);
   return { ...result, ending: broken.length > 0 ? "failed" : "passed", broken, flaky };
+}
+
+/** Runs the commands in turn, up to the first that the session has broken or that leaves the rest no chance. */
+export async function runTests(tests: TestRun[], setting: TestSetting): Promise<TestResult[]> {
+  const root = foldersUp(setting.project, setting.project).at(-1)!;
+  const results: TestResult[] = [];
+  const builds: TestRun[] = [];
+  async function runAll(current: string, some: TestRun[]): Promise<boolean> {
+    for (const test of some) {
+      const result = await runTest(test, { root, current, builds: [...builds] }, setting);
+      const { ending } = result;
+      if (test.isBuild && ending === "passed") builds.push(test);
+      else results.push(result);
+      if (ending === "failed" || ending === "timed out" || (test.isBuild && ending !== "passed"))
+        return false;
+    }
+    return true;
+  }
+  const firstBuild = tests.findIndex(({ isBuild }) => isBuild);
+  const inCopy = firstBuild < 0 ? [] : tests.slice(firstBuild);
+  if (!(await runAll(root, tests.slice(0, tests.length - inCopy.length))) || inCopy.length === 0)
+    return results;
+  const ran = await inBaseline(root, [], (copy) => {
+    // An incremental build goes by the files' times, which copying has shuffled.
+    for (const { path } of setting.changes)
+      ignoringErrors(() => lutimesSync(copy + path.slice(root.length), new Date(), new Date()));
+    return runAll(copy, inCopy);
+  });
+  if (ran === undefined)
+    await runAll(
+      root,
+      inCopy.filter(({ isBuild }) => !isBuild),
+    );
+  return results;
 }

@@ -9,7 +9,7 @@ import type { View } from "./view.ts";
 
 const IN_BUILD = /^(.*\/node_modules\/(?:@[^/]+\/)?[^/]+)\/(?:dist|build|lib|out)(\/.*)?$/;
 const DECLARATIONS = /\.d\.([cm]?)ts$/;
-const BUILD_IN_MANIFEST = /(?<="(?:\.\/)?)(?:dist|build|lib|out)(?:\/(?:types|esm?|[cm]js))?(?=\/)/g;
+export const BUILD_IN_MANIFEST = /(?<="(?:\.\/)?)(?:dist|build|lib|out)(?:\/(?:types|esm?|[cm]js))?(?=\/)/g;
 
 // An importer's program would not know the aliases that a package's sources use.
 const hasPlainSources = (config?: string): boolean =>
