@@ -285,7 +285,7 @@ test("oxlint uses types where the project's script says so", async () => {
 test.for([
   { scripts: { lint: "oxlint --type-aware" }, config: {} },
   { scripts: {}, config: { options: { typeAware: true } } },
-])("oxlint's finding may not come from a stale build: %j", async ({ scripts, config }) => {
+])("a stale build neither gives oxlint a finding nor hides one: %j", async ({ scripts, config }) => {
   const tsconfig = { compilerOptions: { lib: ["es2020"], module: "nodenext", types: [] } };
   const files = {
     ...patient,
@@ -309,6 +309,9 @@ test.for([
   await agent.edit("app/src/a.ts", "Promise.resolve();", "");
   expect(await agent.stop()).toMatchObject(QUIET);
   expect(space.read("app/src/a.ts")).toContain("await save();");
+  expect(places((await agent.write("app/src/b.ts", files["app/src/a.ts"])).context)).toEqual([
+    "app/src/b.ts:2",
+  ]);
   expect(space.read("core/dist/index.d.ts")).toBe(files["core/dist/index.d.ts"]);
 });
 

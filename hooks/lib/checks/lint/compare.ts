@@ -36,7 +36,7 @@ export async function findingsIn(
   const configs = foldersUp(context.project, folder).flatMap((each) =>
     tool.configs.map((name) => join(each, name)),
   );
-  const setup = tool.name + !tool.secondOpinion + configs.map(fileStamp).join();
+  const setup = tool.name + configs.map(fileStamp).join();
   const manifests = foldersUp(context.project, folder).map((each) => join(each, "package.json"));
   const failsOnWarnings = [...manifests, ...configs].some((file) => STRICT.test(readText(file) ?? ""));
   const keyed = sources.map((source) => ({ ...source, key: shortHash(setup + source.path + source.text) }));
@@ -96,13 +96,9 @@ export async function newIn(
   if (newFindings((await lint("before", filesOf(now))).filter(excuses), now).length === 0) return [];
   const old = await lint("before", files);
   const unparsed = filesOf(old.filter(({ code }) => code === SYNTAX));
-  const fresh = newFindings(old.filter(excuses), now).flatMap((finding) => {
-    const file = byPath.get(finding.path)!;
-    return wasHidden(finding, file, unparsed) ? [] : finding;
-  });
-  const { secondOpinion, ...tool } = use.tool;
-  const again = secondOpinion?.(fresh, use.folder, context.project);
-  return again ? newIn(files, { ...use, tool: { ...tool, lint: again } }, context) : fresh;
+  return newFindings(old.filter(excuses), now).filter(
+    (finding) => !wasHidden(finding, byPath.get(finding.path)!, unparsed),
+  );
 }
 
 const countOf = (name: string, text: string): number =>

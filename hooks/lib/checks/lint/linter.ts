@@ -32,8 +32,6 @@ export interface Linter extends ProjectTool {
     folder: string,
     context: ServiceContext,
   ) => LinterMessage[] | Promise<LinterMessage[]>;
-  /** A slower way to lint that is to have the last word, if these new findings may be false. */
-  secondOpinion?: (findings: LinterMessage[], folder: string, project: string) => Linter["lint"] | undefined;
   /** The text with all safe fixes. */
   fix: (source: Source, folder: string, context: ServiceContext) => string | Promise<string>;
   /** Loads it for the package in `target`, if it can stay loaded. */

@@ -12,8 +12,9 @@ import {
 } from "../tools/find.ts";
 import { BIOME, npmTool, scriptNames } from "../tools/known.ts";
 import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
-import { inShadow } from "../tools/shadow.ts";
+import { inShadow, type Source } from "../tools/shadow.ts";
 import { pointBuildsAtSources, usesStaleBuild } from "../types/built.ts";
+import type { ServiceContext } from "../worker/service.ts";
 import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 import { warmOutput, warmOxlint } from "./warm-oxlint.ts";
 
@@ -98,53 +99,65 @@ const judgeWithBiome: Runner = (words, where) => {
 };
 
 /** Rules that use types read a workspace package's build, which may be stale. In a copy, it can stand for the sources. */
-const onSources: Linter["secondOpinion"] = (findings, folder, project) => {
+async function onSources<Value>(
+  sources: Source[],
+  folder: string,
+  context: ServiceContext,
+  work: (sources: Source[], folder: string, context: ServiceContext) => Value | Promise<Value>,
+): Promise<Value> {
+  const { project } = context;
   const folders = foldersUp(project, folder);
   const settings = [scriptsIn(...folders), ...OXLINT.configs.map((name) => readText(join(folder, name)))];
-  if (!/--type-aware|typeAware/.test(settings.join())) return undefined;
-  const importers = (files: { path: string }[]): string[] =>
-    [...new Set(files.flatMap(({ path }) => foldersUp(project, dirname(path))))].filter(
-      (each) => withLinkedPackages(each).length > 1,
-    );
-  const typed = findings.filter(({ code }) => code.startsWith("typescript"));
-  if (!importers(typed).some(usesStaleBuild)) return undefined;
+  const inPlace = (): Value | Promise<Value> => work(sources, folder, context);
+  if (!/--type-aware|typeAware/.test(settings.join())) return inPlace();
+  const importers = [...new Set(sources.flatMap(({ path }) => foldersUp(project, dirname(path))))].filter(
+    (each) => withLinkedPackages(each).length > 1,
+  );
+  if (!importers.some(usesStaleBuild)) return inPlace();
   const root = folders.at(-1)!;
-  return async (sources, _, context) => {
-    const texts = sources.map(({ path, text }) => ({ path, before: (): string => text }));
-    const only = [...sources.map(({ path }) => path), ...importers(sources).flatMap(withLinkedPackages)];
-    const lintIn = async (copy: string): Promise<LinterMessage[]> => {
-      const inCopy = (path: string): string => copy + path.slice(root.length);
-      for (const each of importers(sources)) pointBuildsAtSources(inCopy(each), copy);
-      const moved = sources.map(({ path, text }) => ({ path: inCopy(path), text }));
-      const found = await oxlint.lint(moved, inCopy(folder), { ...context, project: copy });
-      return found.map((each) => ({ ...each, path: root + each.path.slice(copy.length) }));
+  const texts = sources.map(({ path, text }) => ({ path, before: (): string => text }));
+  const only = [...sources.map(({ path }) => path), ...importers.flatMap(withLinkedPackages)];
+  async function workIn(copy: string): Promise<Value> {
+    const move = (path: string): string => copy + path.slice(root.length);
+    for (const each of importers) pointBuildsAtSources(move(each), copy);
+    const moved = sources.map(({ path, text }) => ({ path: move(path), text }));
+    return work(moved, move(folder), { ...context, project: copy });
+  }
+  return (await inBaseline(root, texts, workIn, { only })) ?? inPlace();
+}
+
+const lintWithOxlint = readingFiles(runOxlint, [], (run) => {
+  if (run.stdout.startsWith("No files found")) return [];
+  const { diagnostics } = parseJson<{ diagnostics: OxlintDiagnostic[] }>(OXLINT, run);
+  return diagnostics.map(({ filename, code = SYNTAX, message, labels, severity }) => {
+    const { line = 1, column = 1, length = 0 } = labels[0]?.span ?? {};
+    return {
+      path: filename,
+      line,
+      column,
+      endColumn: column + length,
+      code,
+      message,
+      isWarning: severity === "warning",
     };
-    return (await inBaseline(root, texts, lintIn, { only })) ?? oxlint.lint(sources, folder, context);
-  };
-};
+  });
+});
 
 export const oxlint: Linter = {
   ...OXLINT,
-  secondOpinion: onSources,
   warm: (folder) => warmOxlint(requirePackage(OXLINT, folder)),
-  fix: fixingFiles(runOxlint, ["--fix"]),
+  fix: (source, folder, context) =>
+    onSources([source], folder, context, ([moved], ...rest) =>
+      fixingFiles(runOxlint, ["--fix"])(moved!, ...rest),
+    ),
   files: /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/,
-  lint: readingFiles(runOxlint, [], (run) => {
-    if (run.stdout.startsWith("No files found")) return [];
-    const { diagnostics } = parseJson<{ diagnostics: OxlintDiagnostic[] }>(OXLINT, run);
-    return diagnostics.map(({ filename, code = SYNTAX, message, labels, severity }) => {
-      const { line = 1, column = 1, length = 0 } = labels[0]?.span ?? {};
-      return {
-        path: filename,
-        line,
-        column,
-        endColumn: column + length,
-        code,
-        message,
-        isWarning: severity === "warning",
-      };
-    });
-  }),
+  lint: (sources, folder, context) =>
+    onSources(sources, folder, context, async (moved, cwd, inCopy) =>
+      (await lintWithOxlint(moved, cwd, inCopy)).map((each) => ({
+        ...each,
+        path: join(folder, relative(cwd, each.path)),
+      })),
+    ),
 };
 
 export const biome: Linter = {
