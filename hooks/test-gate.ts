@@ -84,7 +84,9 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
     const needs = builds.map((build) => `It needs \`${build.command}\`${placeOf(build)} first.\n`).join("");
     const which =
       old.length > 0 ? `Only these failures are new, so leave the others: ${listSome(broken, 10)}\n` : "";
-    const failure = `${headline} Command: ${truncate(command, 400)}\n${needs}${which}${shown}`.trimEnd();
+    // With full paths, a few files would fill the room.
+    const short = command.replaceAll(`${result.folder.replaceAll("\\", "/")}/`, "./");
+    const failure = `${headline} Command: ${truncate(short, 400)}\n${needs}${which}${shown}`.trimEnd();
     return { failure, notice: notes.join("\n") };
   }
   return { notice: notes.join("\n") };

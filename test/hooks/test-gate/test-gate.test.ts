@@ -97,7 +97,7 @@ describe("a package that is used through its build", () => {
     const { space, agent } = builtProject({ runner });
     await agent.edit("math/src/sum.js", "a + b", "a - b");
     expect((await agent.stop()).reason).toMatch(
-      /Tests fail in shop\..*\nIt needs `npm run build` in math first[^]*adds up/,
+      /Tests fail in shop\..* \.\/a\.test\.js.*\nIt needs `npm run build` in math first[^]*adds up/,
     );
     await agent.edit("math/src/sum.js", "sum = (a, b) => a - b", "add = (a, b) => a + b");
     await agent.edit("shop/a.test.js", "math.sum", "math.add");
