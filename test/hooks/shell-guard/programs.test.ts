@@ -94,6 +94,11 @@ const tables = {
     ask  cd tools && pnpm -r reset
     ask  cd tools && yarn workspace web reset
     ask  cd tools/packages/api && pnpm --filter web reset
+    ask  cd tools && yarn workspaces foreach --all exec rm ../../../.env
+    ask  cd tools && yarn workspaces foreach -Apt -j 2 run reset
+    ask  cd tools && yarn workspaces run reset
+    pass cd tools && yarn workspaces foreach -A run tidy
+    pass cd tools && yarn workspaces list
     ask  cd tools && turbo reset
     ask  cd tools && npx turbo run build reset --filter=web --concurrency 2
     ask  turbo --cwd tools run web#reset

@@ -128,13 +128,20 @@ function packageManager(call: Call): void {
   const leading = call.parse(valued, { ordered: true });
   // `yarn workspace web build`
   const named = leading.operands[0] === "workspace" ? leading.operands.splice(0, 2).slice(1) : [];
-  const [verb = isNpm ? "" : "install", ...rest] = leading.operands;
+  // `yarn workspaces foreach --all run build` is taken to name them all.
+  const isEach = name === "yarn" && leading.operands[0] === "workspaces";
+  const eachSyntax = { ordered: true, valued: "--from --include --exclude -j --jobs" };
+  const words = isEach
+    ? parseArguments(leading.operands.slice(leading.operands[1] === "run" ? 1 : 2), eachSyntax).operands
+    : leading.operands;
+  const [verb = isNpm || isEach ? "" : "install", ...rest] = words;
   // npm takes its own options from anywhere before `--`. The others pass them to the script.
   const { has, value, values } = isNpm ? call.parse(valued) : leading;
   const filters = values("-w --workspace --filter -F").concat(named);
   const start = value("--prefix -C --dir --cwd") ?? ".";
   const root = isKnown(call.path(start)) ? nearestPackage(call, start) : undefined;
-  const isSpread = filters.length > 0 || has("--workspaces -r --recursive") || call.args.includes("-ws");
+  const isSpread =
+    isEach || filters.length > 0 || has("--workspaces -r --recursive") || call.args.includes("-ws");
   const packages = isSpread ? workspaces(call, start, filters) : root ? [root] : [];
 
   if (verb === "unpublish" && !call.args.includes("--dry-run")) {
