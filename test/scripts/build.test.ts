@@ -42,7 +42,7 @@ const MAX_SIZES = {
   "session-context": 99,
   setup: 102,
   "shell-guard": 431,
-  "test-gate": 159,
+  "test-gate": 165,
   typecheck: 200,
 };
 

@@ -163,17 +163,16 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
     const isLimited = installedByPerson && committedIn !== undefined;
     for (const [key, written] of Object.entries(section)) {
       const label = `"${hook.name}.${key}"`;
-      const value = soundEntries(hook, key, written, (fault) =>
-        problems.push(`${file}: ${label} ${fault} That entry is ignored.`),
-      );
+      const ignore = (fault: string, what = "It"): unknown =>
+        problems.push(`${file}: ${label} ${fault} ${what} is ignored.`);
+      const value = soundEntries(hook, key, written, (fault) => ignore(fault, "That entry"));
       const fault = faultOf(hook, key, value);
       const trust = fault ? undefined : trustIn(hook, layer, key, value);
       const current = (): unknown => chosen[key] ?? defaultOf(hook, key);
-      if (fault) problems.push(`${file}: ${label} ${fault} It is ignored.`);
-      else if (trust === "personal" && isShared) {
-        const place = "an uncommitted hookpack.local.json or your user options";
-        problems.push(`${file}: ${label} is personal, so it belongs in ${place}. It is ignored.`);
-      } else if (Array.isArray(value) && (trust === "tightens" || (trust === "joins" && !isLimited))) {
+      if (fault) ignore(fault);
+      else if (trust === "personal" && isShared)
+        ignore("is personal, so it belongs in an uncommitted hookpack.local.json or your user options.");
+      else if (Array.isArray(value) && (trust === "tightens" || (trust === "joins" && !isLimited))) {
         const earlier = (isLimited ? current() : chosen[key]) ?? [];
         // Among path patterns the last match decides, so a project's `!` must not come after the person's.
         chosen[key] = (isShared ? [value, earlier] : [earlier, value]).flat();
