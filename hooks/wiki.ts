@@ -143,8 +143,8 @@ function refusal(
   { file, kind, altersSource }: VaultWrite,
   script: string[],
 ): string | undefined {
-  if (file === "" && kind === "delete")
-    return `This would delete the wiki in ${vaultPath(vault)}, with its sources and its log. Leave that to the person.`;
+  if ((file === "" || file === "wiki") && kind === "delete")
+    return `This would delete the wiki in ${vaultPath(vault)}. Leave that to the person.`;
   if ((file === LOG_FILE || file === LEDGER_FILE) && kind !== "append" && kind !== "create")
     return `${vaultPath(vault, file)} only grows. To add an entry: ${commandLine(script, "log")} <action> '<text>'`;
   if (!altersSource) return undefined;

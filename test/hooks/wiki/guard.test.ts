@@ -43,6 +43,7 @@ test.for([
   "cp raw/b.md .llmwiki/raw/team/a.md",
   `bash -c 'rm -r .llmwiki/raw'`,
   "rm -rf .llmwiki",
+  "rm -rf .llmwiki/wiki",
   "rm -rf .l*",
   'rm ".llmwiki/raw/team/$(pick)"',
   "find . -name '*.md' -delete",
