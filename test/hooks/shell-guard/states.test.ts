@@ -32,6 +32,22 @@ const PUSHED = `git init --bare ../remote; git remote add origin ../remote; git 
 const SCRIPT = `echo "require('fs').rmSync('.env')" > tidy.js; echo A=1 > .env; git add .; git commit -m tidy`;
 
 test.for([
+  [
+    "ignored uploads beside ignored output",
+    `for d in public/uploads public/build storage/app/public storage/logs blog/public/uploads; do
+      mkdir -p $d; echo x > $d/a.pdf; done; touch public/robots.txt storage/app/public/.keep;
+      printf '%s\\n' /public/uploads /public/build '/storage/**/*.pdf' /blog/public >> .gitignore; git add .; git commit -m a`,
+    {
+      "rm -rf public/uploads": "ask",
+      "rm public/uploads/*": "ask",
+      "git clean -fdX public": "ask",
+      "rm -rf storage/app/public/*": "ask",
+      "rm -rf storage": "ask",
+      "rm -rf public/build storage/logs": "pass",
+      "rm -rf blog/public": "pass",
+      "git clean -fdX blog": "pass",
+    },
+  ],
   ["a conflict", CONFLICT, { "git rebase --abort": "pass", "git rebase --skip": "pass" }],
   [
     "an edit during a rebase",
@@ -227,4 +243,9 @@ test("a linked worktree's stale lock may be removed, and its index may not", asy
   const linked = { ...space, project: space.path("../linked") };
   expect(await verdict(linked, 'rm -f "$(git rev-parse --git-dir)/index.lock"')).toBe("pass");
   expect(await verdict(linked, 'rm -f "$(git rev-parse --git-dir)/index"')).toBe("ask");
+});
+
+test.for(["rake db:reset", "heroku pg:reset"])("the loss of %s is named once", async (command) => {
+  const { reason } = await decide(workspace(), hook, before(bash(command)));
+  expect(reason!.split(`(${command})`)).toHaveLength(2);
 });

@@ -62,7 +62,9 @@ function isInCache(survey: Survey, root: string, folder: string): boolean {
 function valuableFiles(survey: Survey, root: string, path: string, gitState: GitState): LostFile[] {
   const nameOf = (each: string): string => relativeName(root, each);
   const isWanted = (file: string): boolean => {
-    const isBuilt = gitState !== "uncommitted" && isOutput(dirname(nameOf(file)), gitState);
+    // A generator fills all of a folder that git ignores whole, such as Hugo's `public` with its `uploads`.
+    const folders = file === path ? [dirname(file)] : [path, dirname(file)];
+    const isBuilt = gitState !== "uncommitted" && folders.some((each) => isOutput(nameOf(each), gitState));
     if (isBuilt && !isDataFile(basename(file))) return false;
     return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), gitState);
   };

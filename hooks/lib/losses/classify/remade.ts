@@ -20,7 +20,10 @@ const LIKELY_OUTPUT = names("build out target obj _build _site");
 /** Output only when git ignores it. */
 const IGNORED_OUTPUT =
   names(`bin lib es esm cjs umd types typings vendor deps Pods tmp temp .tmp .temp log logs cache
-  generated __generated__ gen site public www bundle release Release Debug reports artifacts output staticfiles .yarn`);
+  generated __generated__ gen bundle release Release Debug reports artifacts output staticfiles .yarn`);
+/** So are these, except where they hold what an app's users have sent: `public/uploads`, `storage/app/public`. */
+const SERVED = names("site public www");
+const USERS_FILES = /(^|\/)(uploads?|storage|media|attachments|files|system)(\/|$)/;
 
 const SCRATCH_FILE =
   /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.xml|(c|cover|coverage|cpu|mem)\.(out|p?prof)|nohup\.out|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
@@ -67,6 +70,7 @@ export function isOutput(name: string, gitState: GitState): boolean {
       LIKELY_OUTPUT.includes(part) ||
       (gitState === "ignored" &&
         (IGNORED_OUTPUT.includes(part) ||
+          (SERVED.includes(part) && !USERS_FILES.test(name)) ||
           /^(dist|(cmake-)?build|out|bazel)[-_]|[-_.](cache|dist|build)$/.test(part)))
     );
   });

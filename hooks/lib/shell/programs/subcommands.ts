@@ -84,7 +84,11 @@ export function matchSubcommand(args: readonly string[], patterns: Patterns): st
 export function loseTo(call: Call, words: readonly string[], loss: Loss): void {
   const next = words.length ? call.args[call.args.indexOf(words.at(-1)!) + 1] : undefined;
   const shown = plainNames([call.command.name, ...words, ...(next && !next.startsWith("-") ? [next] : [])]);
-  call.lose({ ...loss, what: `${loss.what} (${shown.join(" ")})` });
+  const cause = `(${shown.join(" ")})`;
+  // A tool's own rule and the meaning of its verb may both find the same loss.
+  const last = call.pass.effects.at(-1);
+  if (last?.command === call.command && "what" in last && last.what.endsWith(cause)) return;
+  call.lose({ ...loss, what: `${loss.what} ${cause}` });
 }
 
 /** Does `work` only for the subcommands that match. */
