@@ -46,8 +46,8 @@ export const SECRET_FILES: SecretFile[] = [
   },
   {
     kind: "private key",
-    needs: names(".pem key .asc rsa ed25519"),
-    path: /(?:\.(?:pem|key|asc)|[_-](?:key|rsa|ed25519))$/,
+    needs: names(".pem key .asc rsa ed25519 id_"),
+    path: /(?:\.(?:pem|key|asc)|key|[_-](?:rsa|ed25519)|\/id_[\w-]+)$/,
     holding: aKey,
   },
   {

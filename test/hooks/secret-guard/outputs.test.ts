@@ -160,6 +160,10 @@ test.for<any>([
   [tool("mcp__disk__read_file", { path: "guide.md" }), "pass"],
   [tool("mcp__disk__stat", { path: "key.pem" }), "pass"],
   [tool("mcp__forge__read_file", { repo: "a/b", path: ".npmrc" }), "pass"],
+  [tool("mcp__chat__post_message", { channel: "ops", text: `Use ${madeUp.stripe}` }), "ask"],
+  [tool("mcp__tracker__createIssue", { description: `Use ${madeUp.stripe}` }), "ask"],
+  [tool("mcp__chat__post_message", { channel: "ops", text: "The key is rotated." }), "pass"],
+  [tool("mcp__mail__set_variable", { name: "KEY", value: madeUp.stripe }), "pass"],
   [read(".claude/settings.json"), "pass"],
 ])("%j: %s", async ([call, expected]) => {
   const { decision = "pass", reason = "" } = await decide(space, hook, before(call));

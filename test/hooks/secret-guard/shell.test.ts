@@ -382,3 +382,18 @@ test("a diff between revisions counts only for a secret file that git has had", 
   expect(await verdict("git diff HEAD~1 -- old/.env", own)).toBe("deny");
   expect(await verdict("git diff /dev/null .env", own)).toBe("deny");
 });
+
+test("a private key with a name of its own is known by its text", async () => {
+  const keys = workspace();
+  keys.write({ "ops/id_deploy": madeUp.privateKey, "ops/deploykey": madeUp.privateKey, id_list: "1\n2\n" });
+  const commands = [
+    "cat ops/id_deploy",
+    "cat ops/deploykey",
+    "git add ops",
+    "cat id_list",
+    "git add id_list",
+  ];
+  const verdicts: string[] = [];
+  for (const command of commands) verdicts.push(await verdict(command, keys));
+  expect(verdicts).toEqual(["deny", "deny", "ask", "pass", "pass"]);
+});

@@ -10,8 +10,8 @@ type Scope = SecretScope & Pick<EventContext, "shared">;
 /** The secrets that a tool call would show to the model, send away or give to git. */
 export async function findLeaks(event: { call: ToolCall; cwd: string }, context: Scope): Promise<Leak[]> {
   const { call, cwd } = event;
-  // An MCP tool that is given a repository's name writes to a code host.
-  if (call.input.repo) {
+  // An MCP tool that is given a repository's name writes to a code host, and the others write to people.
+  if (call.input.repo || /^mcp__.*__.*(?:message|comment|issue|mail|reply|ticket)/i.test(call.tool)) {
     const from = (await import("../credentials.ts")).findCredentials(JSON.stringify(call.input));
     if (from.length > 0) return [{ to: "network", from }];
   }
