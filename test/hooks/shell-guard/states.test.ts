@@ -48,6 +48,12 @@ test.for([
       "git clean -fdX blog": "pass",
     },
   ],
+  [
+    "trained weights in ignored output",
+    `mkdir -p output/step-500 out; echo x | tee output/step-500/model.safetensors out/a.js;
+      printf 'output\\nout\\n' >> .gitignore; git commit -am a`,
+    { "rm -rf output": "ask", "rm -rf out": "pass" },
+  ],
   ["a conflict", CONFLICT, { "git rebase --abort": "pass", "git rebase --skip": "pass" }],
   [
     "an edit during a rebase",

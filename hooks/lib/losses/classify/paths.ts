@@ -68,7 +68,7 @@ function valuableFiles(survey: Survey, root: string, path: string, gitState: Git
     if (isBuilt && !isDataFile(basename(file))) return false;
     return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), gitState);
   };
-  // Build output is only searched near its top, for a database or a key that was put there.
+  // Build output is only searched near its top, for a database, a key or trained weights.
   const enters = (folder: string): boolean =>
     !isCache(nameOf(folder)) &&
     !isInCache(survey, root, folder) &&

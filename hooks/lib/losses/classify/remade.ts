@@ -32,7 +32,7 @@ const LOCKFILE =
 const BUILT_FILE =
   /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|\.pnp\..*)$/;
 const DATA_FILE =
-  /^\.env(\.(?!example|sample).*)?$|\.(sqlite3?|db|duckdb|rdb|tfstate|pem|key|keystore|jks|p12)$/;
+  /^\.env(\.(?!example|sample).*)?$|\.(sqlite3?|db|duckdb|rdb|tfstate|pem|key|keystore|jks|p12|ckpt|safetensors|pt)$/;
 const SOURCE_OF: Record<string, string[]> = {
   js: ["ts", "tsx"],
   mjs: ["mts"],
