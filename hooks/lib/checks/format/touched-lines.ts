@@ -34,16 +34,10 @@ function commonItems(one: string[], other: string[]): [number, number][] | undef
   });
 }
 
-/** `lineAt` gives the line of each token that is the first on its line. */
-function tokenize(lines: string[]): { tokens: string[]; lineAt: Map<number, number> } {
-  const lineAt = new Map<number, number>();
-  const tokens: string[] = [];
-  for (const [index, line] of lines.entries()) {
-    const found = line.toLowerCase().match(TOKEN) ?? [];
-    if (found.length > 0) lineAt.set(tokens.length, index);
-    for (const token of found) tokens.push(token);
-  }
-  return { tokens, lineAt };
+/** `lineAt` gives the line of each token. */
+function tokenize(lines: string[]): { tokens: string[]; lineAt: number[] } {
+  const found = lines.map((line): string[] => line.toLowerCase().match(TOKEN) ?? []);
+  return { tokens: found.flat(), lineAt: found.flatMap((tokens, line) => tokens.map(() => line)) };
 }
 
 /** Blank lines at a hunk's end, and lines such as `);` that both sides end with, are hunks of their own. */
@@ -72,15 +66,14 @@ function cutAt(from: string[], to: string[], cuts: number[][]): Hunk[] {
 }
 
 /**
- * Cuts both texts wherever a line of each starts with the same token. A diff by lines would not do: in a
+ * Cuts both texts wherever their shared tokens go on to a new line in both. A diff by lines would not do: in a
  * file with other indentation or quotes every line differs, and the whole file would be one hunk.
  */
 function align(from: string[], to: string[]): Hunk[] | undefined {
   const [left, right] = [tokenize(from), tokenize(to)];
-  const cuts = commonItems(left.tokens, right.tokens)?.flatMap(([one, other]): [number, number][] => {
-    const [fromLine, toLine] = [left.lineAt.get(one), right.lineAt.get(other)];
-    return fromLine === undefined || toLine === undefined ? [] : [[fromLine, toLine]];
-  });
+  const cuts = commonItems(left.tokens, right.tokens)
+    ?.map(([one, other]) => [left.lineAt[one]!, right.lineAt[other]!])
+    .filter((pair, index, all) => pair.every((line, side) => line !== all[index - 1]?.[side]));
   return cuts && cutAt(from, to, cuts).flatMap(splitTail);
 }
 

@@ -42,6 +42,12 @@ test.for([
   expect(await limited(before, edited)).toBe(result);
 });
 
+test("a fix that changes a line's first word leaves the old lines around it", async () => {
+  const fix = async (text) => text.replaceAll("var", "let");
+  const result = await limited("f();\nvar a;\nvar c;\n", "f();\nvar a;\nvar b;\nvar c;\n", fix);
+  expect(result).toBe("f();\nvar a;\nlet b;\nvar c;\n");
+});
+
 test("half of a move is dropped, and the other changes are kept", async () => {
   const sorted = async (text) => `${text.toUpperCase().trim().split("\n").sort().join("\n")}\n`;
   const result = await limited("b\nc\nd\ne\ng\n", "b\nc\na\nd\ne\nf\ng\n", sorted);
