@@ -5,6 +5,7 @@ import {
   type EventContext,
   firstTimeInSession,
   type HookEvent,
+  isInside,
   messageOf,
   type OptionsOf,
   type OutcomeOf,
@@ -21,7 +22,15 @@ import {
 } from "hookpack/changes";
 import { leavesToolsCold, markReported, workerCommands } from "hookpack/checks";
 import type { DueFile, Obstacle } from "hookpack/checks/format";
-import { type Analysis, analysisOf, gitLine, isKnown, localWrites, UNKNOWN } from "hookpack/shell";
+import {
+  type Analysis,
+  analysisOf,
+  type FileEffect,
+  gitLine,
+  isKnown,
+  localWrites,
+  UNKNOWN,
+} from "hookpack/shell";
 import * as z from "zod/mini";
 
 const options = {
@@ -61,14 +70,35 @@ const WHY_NOT: Record<Obstacle["kind"], (obstacle: Obstacle) => string> = {
 
 const engine = (): Promise<typeof import("hookpack/checks/format")> => import("hookpack/checks/format");
 
-/** What a script writes, a program's output, a download, a copy and a moved file are not the agent's own writing. */
-function writtenByHand(analysis: Analysis): string[] {
-  const byHand = localWrites(analysis).filter(({ kind, command, path, text = "", source }) => {
-    if (command.script || !isKnown(path)) return false;
-    if (kind !== "append" && kind !== "create" && kind !== "overwrite") return kind === "edit";
-    return !source && text.replaceAll(UNKNOWN, "").trim() !== "";
-  });
-  return [...new Set(byHand.map(({ path }) => path))].slice(0, MAX_FILES_PER_COMMAND);
+/** Where the text at `path` was before `fills` moved or copied it there. Undefined for a program's output. */
+function originOf(path: string, fills: FileEffect[]): string | undefined {
+  for (const { path: target, source } of fills.toReversed()) {
+    if (source && isInside(target, path)) path = source + path.slice(target.length);
+    else if (target === path) return undefined;
+  }
+  return isKnown(path) ? path : undefined;
+}
+
+/**
+ * The files that the agent writes by hand, each with the file that holds its earlier text. What a script
+ * writes, a program's output, a download, a copy and a moved file are not the agent's own writing.
+ */
+function writtenByHand(analysis: Analysis): Map<string, string> {
+  const origins = new Map<string, string>();
+  const fills: FileEffect[] = [];
+  for (const write of localWrites(analysis)) {
+    const { kind, command, path, text = UNKNOWN, source } = write;
+    if (!isKnown(path) || !["append", "create", "overwrite", "edit"].includes(kind)) continue;
+    const isTyped = !source && (isKnown(text) || text.replaceAll(UNKNOWN, "").trim() !== "");
+    if (command.script || !(isTyped || kind === "edit")) {
+      fills.push(write);
+      origins.delete(path);
+    } else if (kind === "edit" || text.trim() !== "") {
+      const origin = originOf(path, fills);
+      if (origin) origins.set(path, origin);
+    }
+  }
+  return new Map([...origins].slice(0, MAX_FILES_PER_COMMAND));
 }
 
 async function formatOne(
@@ -131,7 +161,8 @@ async function beforeCall(
   if (!analysis) return;
   const commits = analysis.commands.some((each) => each.name === "git" && gitLine(each).verb === "commit");
   const outcome = commits ? await formatDue(event, context) : undefined;
-  await startWrites(event, context, writtenByHand(analysis));
+  const origins = writtenByHand(analysis);
+  await startWrites(event, context, [...origins.keys()], origins);
   return outcome;
 }
 

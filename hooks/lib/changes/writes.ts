@@ -71,9 +71,10 @@ export function forgetWrite(sessionId: string, path: string): void {
   rmSync(fileOf(sessionId, path), { force: true });
 }
 
-async function withoutSecrets(path: string, text: string): Promise<string | undefined> {
+async function withoutSecrets(path: string, text: string, origin: string): Promise<string | undefined> {
   const { secretFileKind } = await import("../secrets/secret-files.ts");
-  return secretFileKind(path) ? undefined : (await import("./masks.ts")).maskSecrets(path, text);
+  if (secretFileKind(path) || (origin !== path && secretFileKind(origin))) return undefined;
+  return (await import("./masks.ts")).maskSecrets(path, text);
 }
 
 /** A fix of the agent's work is still the agent's work. */
@@ -89,11 +90,12 @@ function afterEdit(call: ToolCall, text?: string | null): Buffer | undefined {
   return after === text?.replaceAll("\r\n", "\n") ? undefined : Buffer.from(after);
 }
 
-/** Keeps the present text of each file that the call is about to write. */
+/** Keeps the text of each file that the call is about to write, or of the one in `origins` that it first puts there. */
 export async function startWrites(
   { sessionId, subagent, call }: HookEvent<"PreToolUse">,
   { project, shared }: EventContext,
   paths: string[],
+  origins?: Map<string, string>,
 ): Promise<void> {
   const isCommand = call.kind === "shell" && paths.length > 0;
   const foreseen = isCommand ? await shared((await import("./foresee.ts")).foreseeCall) : undefined;
@@ -104,11 +106,13 @@ export async function startWrites(
     const result = text === undefined ? text : (foreseen?.get(given)?.at(-1) ?? afterEdit(call, text));
     const expected = Buffer.isBuffer(result) ? hashOf(result) : undefined;
     const last = contentId(path, text);
-    const earlier = readState<AgentWrite>(fileOf(sessionId, path));
+    const origin = origins?.get(given) ?? given;
+    const [earlier, start] =
+      origin === given ? [readState<AgentWrite>(fileOf(sessionId, path)), text] : [undefined, textOf(origin)];
     const { before, first } =
       earlier && earlier.first !== last && isAsAgentLeftIt(earlier) && !holdsOthersWork(earlier)
         ? earlier
-        : { before: text && (await withoutSecrets(path, text)), first: last };
+        : { before: start && (await withoutSecrets(path, start, origin)), first: last };
     const writer = { agent: subagent?.id, call: call.id, byEditTool: changesFile(call) };
     saveWrite(sessionId, { path, project, ...writer, before, first, last, expected });
     if (call.kind === "shell") followUp({ call, subagent });

@@ -49,6 +49,36 @@ test("what a test run, a program or the person wrote is left alone", async () =>
   expect(space.read("own.json")).toBe("[]\n");
 });
 
+test.for([
+  ["git mv lib/a.js b.js && sed -i s/two/own/ b.js", "b.js", "one( )\nown();\n"],
+  ["mv lib mid && mv mid src && sed -i s/two/own/ src/a.js", "src/a.js", "one( )\nown();\n"],
+  ["cp lib/a.js tidy.js && echo 'own( )' >> tidy.js", "tidy.js", "one( )\ntwo( )\nown();\n"],
+  ["git show HEAD:lib/a.js > b.js && sed -i s/two/own/ b.js", "b.js", "one( )\nown( )\n"],
+  ["echo '// own' > b.js; git show HEAD:lib/a.js >> b.js", "b.js", "// own\none( )\ntwo( )\n"],
+  ["touch b.js; echo 'own( )' >> b.js; echo >> b.js", "b.js", "own();\n"],
+])("what the same command moved, copied or printed into a file stays: %s", async ([command, file, text]) => {
+  const { space, agent } = project({ "lib/a.js": "one( )\ntwo( )\n", "tidy.js": "tidy();\n" });
+  await agent.shell(command);
+  expect(await agent.stop()).toMatchObject(QUIET);
+  expect(space.read(file)).toBe(text);
+});
+
+test.for([
+  ["a.yaml", "name: {{ .Values.name }}\n"],
+  ["a.md", "---\ntitle: {{ title }}\n---\n"],
+  ["a.html", `{% load ${"a".repeat(66)} %}\n{% block title %}Home{% endblock %}\n`],
+])("%s keeps its template tags", async ([file, text]) => {
+  const { space, agent } = project();
+  expect(await agent.write(file, text)).toMatchObject(QUIET);
+  expect(space.read(file)).toBe(text);
+});
+
+test("a file whose template tags are safe is formatted", async () => {
+  const { space, agent } = project();
+  await agent.write("a.yaml", "name:   ${{ matrix.name }}\n");
+  expect(space.read("a.yaml")).toBe("name: ${{ matrix.name }}\n");
+});
+
 test("a save while an edit of the same file waits stays, and the agent's line is formatted", async () => {
   const { space, agent } = project({ "a.ts": "a();\nb();\nc();\n" });
   const call = { ...edit(space.path("a.ts"), "c()", "d( )"), id: "1" };
@@ -205,7 +235,7 @@ test("no secret is stored with an earlier text", async () => {
   const { space, agent } = project({ ".env": "KEY=very-private\n", "a.json": mine });
   const state = join(space.home, "state");
   Object.assign(space.env, { HOOKPACK_STATE_DIR: state });
-  await agent.shell("echo A=1 >> .env; sed -i 's/ 1/2/' a.json");
+  await agent.shell("cp .env copy.txt; echo A=1 | tee -a .env copy.txt; sed -i 's/ 1/2/' a.json");
   const stored = readdirSync(state, { recursive: true })
     .map((name) => join(state, String(name)))
     .filter((path) => statSync(path).isFile())

@@ -104,6 +104,12 @@ async function onTouchedLines(
   return Buffer.from(text);
 }
 
+/** Helm's `{{ a }}` is valid YAML, which is formatted as `{ { a } }`. Django knows no `{% a %}` that spans lines. */
+function breaksTemplate(path: string, before: Buffer, after: Buffer): boolean {
+  const tagsIn = (bytes: Buffer): number => bytes.toString().split(/\{\{|\{%(?:(?!\{%).)*?%\}/).length;
+  return /\.(?:ya?ml|html?|md)$/i.test(path) && tagsIn(after) < tagsIn(before);
+}
+
 /** Fills a wait for the worker. A request goes out only once its socket has connected, a turn of the event loop later. */
 function whileWaiting<Value>(answer: Promise<Value>, work: () => unknown): Promise<Value> {
   let next = setImmediate(() => (next = setImmediate(work)));
@@ -136,7 +142,7 @@ export async function formatFile(
   const after = context.options.wholeFiles
     ? whole
     : await whileWaiting(onTouchedLines(file, bytes, whole, context), () => ignoringErrors(askGit));
-  if (after.equals(bytes)) return undefined;
+  if (after.equals(bytes) || breaksTemplate(path, bytes, after)) return undefined;
   const state = askGit();
   // An edit that takes a change back also leaves the file as it was committed, and needs no word.
   if (state === "committed") return byEditTool ? undefined : { kind: "committed" };
