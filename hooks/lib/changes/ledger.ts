@@ -16,6 +16,8 @@ export interface LedgerEntry {
   steps: Record<string, number>;
   /** It changed while a command ran, so part of the change may be a program's or the person's. */
   byCommand?: boolean;
+  /** The file as someone else last left it. Absent if nobody has changed it since it was first seen. */
+  byOthers?: Version;
   /** Absent for a file first seen in this turn. */
   atTurnStart?: Version;
 }
@@ -76,7 +78,7 @@ export async function acceptForeign(ledger: Ledger, path: string, version: Versi
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
   else
     entry.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
-  entry.after = version;
+  entry.after = entry.byOthers = version;
   // Nothing of the agent's is left in it.
   if (entry.before === version) entry.steps = {};
   return entry;

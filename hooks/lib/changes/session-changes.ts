@@ -4,7 +4,7 @@ import { catchUp, type LedgerEntry, readRecords, updateLedger } from "./ledger.t
 import { type Versions, versionStore } from "./versions.ts";
 
 /** A file that the session has changed. */
-export interface Change extends Pick<LedgerEntry, "steps" | "byCommand"> {
+export interface Change extends Pick<LedgerEntry, "steps" | "byCommand" | "byOthers"> {
   path: string;
   /** The file is gone. A renamed file is one change that deletes and one that creates. */
   deleted: boolean;
@@ -33,19 +33,22 @@ export interface SessionChanges {
 }
 
 function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Change[] {
-  return Object.entries(files).map(([path, { before, after, steps, byCommand, atTurnStart = before }]) => ({
-    path,
-    deleted: after === null,
-    undone: before === after,
-    asAtTurnStart: after === atTurnStart,
-    beforeVersion: before,
-    before(sides) {
-      const text = versions.text(before, path);
-      return text && !sides ? ourSide(text) : text;
-    },
-    steps,
-    byCommand,
-  }));
+  return Object.entries(files).map(
+    ([path, { before, after, steps, byCommand, byOthers, atTurnStart = before }]) => ({
+      path,
+      deleted: after === null,
+      undone: before === after,
+      asAtTurnStart: after === atTurnStart,
+      beforeVersion: before,
+      before(sides) {
+        const text = versions.text(before, path);
+        return text && !sides ? ourSide(text) : text;
+      },
+      steps,
+      byCommand,
+      byOthers,
+    }),
+  );
 }
 
 /** The files that differ or are being edited, for a worker: it runs while the agent goes on. */

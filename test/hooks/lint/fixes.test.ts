@@ -3,6 +3,7 @@ import { setupProblems as formatProblems } from "../../../hooks/lib/checks/forma
 import { black, ruff } from "../../../hooks/lib/checks/format/programs.ts";
 import { setupProblems } from "../../../hooks/lib/checks/lint/index.ts";
 import { setupProblems as typeProblems } from "../../../hooks/lib/checks/types/index.ts";
+import { byPerson } from "../../support/agent.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { workspace } from "../../support/workspace.ts";
 
@@ -72,6 +73,43 @@ test("a fix that puts an unused import to use is applied, with the others", asyn
   const { space, agent } = toolProject(["lint"], { ...patient(), "eslint.config.mjs": config }, ["eslint"]);
   expect(await agent.write("a.js", 'import { it } from "x";\nlet a = 1;\ntest(a);\n')).toMatchObject(QUIET);
   expect(space.read("a.js")).toBe('import { it } from "x";\nconst a = 1;\nit(a);\n');
+});
+
+test("a fix is left out when the import that it needs would stand outside the agent's lines", async () => {
+  const config = `const create = (context) => ({
+    "CallExpression > [name=stale]": (node) =>
+      context.report({ node, message: "Use fresh.", fix: (fixer) => fixer.replaceText(node, "fresh") }),
+    Program(node) {
+      const { text } = context.sourceCode;
+      const fix = (fixer) => fixer.insertTextBefore(node, 'import { fresh } from "x";\\n');
+      if (text.includes("stale(") && !text.includes("import")) context.report({ node, message: "Import it.", fix });
+    },
+  });
+  const own = { rules: { fresh: { meta: { fixable: "code" }, create } } };
+  export default [{ plugins: { own }, languageOptions: { globals: { a: true, stale: false } }, rules: { "own/fresh": 2, "no-undef": 2 } }];`;
+  const files = { ...patient(), "eslint.config.mjs": config, "a.js": "a = stale(1);\n// end\n" };
+  const { space, agent } = toolProject(["lint"], files, ["eslint"]);
+  expect((await agent.edit("a.js", "// end", "a = stale(2);")).context).toContain("a.js:2:5 own/fresh");
+  expect(space.read("a.js")).toBe("a = stale(1);\na = stale(2);\n");
+});
+
+test("the person's lines in a file that the agent created are not fixed", async () => {
+  const { space, agent } = toolProject(["lint"], { ...patient(), ...flat(rules) }, ["eslint"]);
+  await agent.write("a.js", "// end\r\n");
+  await byPerson(() => space.write({ "a.js": `${line("let", "mine")}// end\r\n` }));
+  await agent.edit("a.js", "// end\r\n", line("let", "own"));
+  await agent.stop();
+  expect(space.read("a.js")).toBe(line("let", "mine") + line("const", "own"));
+});
+
+test("what the person saves during the agent's `sed -i` is not fixed", async () => {
+  const files = { ...patient(), ...flat(rules), "a.js": "// end\r\n" };
+  const { space, agent } = toolProject(["format", "lint"], files, ["eslint"]);
+  const saved = `${line("let", "mine")}// own\r\n`;
+  await agent.start();
+  await agent.shell("sed -i s/end/own/ a.js", () => byPerson(() => space.write({ "a.js": saved })));
+  await agent.stop();
+  expect(space.read("a.js")).toBe(saved);
 });
 
 test("what the shell wrote is fixed and then formatted, and a warning holds nobody", async () => {

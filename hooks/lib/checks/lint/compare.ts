@@ -116,13 +116,19 @@ export async function fixed(
     use.tool.fixesMore || findings.some(({ code, hasNoFix }) => !hasNoFix && !UNUSED_NAME.test(code));
   if (!mayFix || findings.some(({ code }) => code === SYNTAX)) return now;
   const fix = async (text: string): Promise<string> => use.tool.fix({ path, text }, use.folder, context);
-  const text = await limitToTouchedLines({ before, edited: now, whole: await fix(now) }, fix);
+  const whole = await fix(now);
+  const text = await limitToTouchedLines({ before, edited: now, whole }, fix);
+  if (text === now || text.trim() === "") return now;
+  const lint = (each: string): Promise<PlacedFinding[]> => findingsIn([{ path, text: each }], use, context);
+  const [found, left] = [await lint(now), await lint(text)];
+  // Half of a fix may be taken, such as a new name without the import that an old line would have brought too.
+  const brought = newFindings(found, left);
+  if (brought.length > 0 && newFindings(await lint(whole), brought).length > 0) return now;
   // The use of a new name often arrives with the next edit, and not every linter can be told to keep it.
-  const unusedIn = async (each: string): Promise<PlacedFinding[]> =>
-    (await findingsIn([{ path, text: each }], use, context)).filter(({ code }) => UNUSED_NAME.test(code));
+  const isUnused = ({ code }: PlacedFinding): boolean => UNUSED_NAME.test(code);
   // A fix may also put a name to use, as when `test` becomes `it`.
   const isPutToUse = ({ subject }: PlacedFinding): boolean =>
     subject.match(/[\w$]+/g)?.some((name) => countOf(name, text) > countOf(name, now)) ?? false;
-  const toKeep = (await unusedIn(now)).filter((each) => !isPutToUse(each));
-  return text.trim() === "" || toKeep.length > (await unusedIn(text)).length ? now : text;
+  const toKeep = found.filter((each) => isUnused(each) && !isPutToUse(each));
+  return toKeep.length > left.filter(isUnused).length ? now : text;
 }

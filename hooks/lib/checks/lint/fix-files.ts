@@ -6,7 +6,7 @@ import { MAIN_AGENT } from "../../changes/ledger.ts";
 import { maskSecrets } from "../../changes/masks.ts";
 import { rewriteFile } from "../../changes/track.ts";
 import { versionStore } from "../../changes/versions.ts";
-import { contentId, isAsAgentLeftIt, readWrites, saveWrite } from "../../changes/writes.ts";
+import { contentId, holdsOthersWork, isAsAgentLeftIt, readWrites, saveWrite } from "../../changes/writes.ts";
 import { readBytes, statOf } from "../../system/files.ts";
 import { projectPath } from "../../project/project.ts";
 import type { CheckRun } from "../check.ts";
@@ -39,11 +39,12 @@ export function fixable({ check, event, changes, atGate }: CheckRun, project: st
         (takesAll ? (event.subagent?.id ?? MAIN_AGENT) in steps : isEditedBy(event, path, project)) &&
         (statOf(path)?.mode ?? 0) & OWNER_MAY_WRITE,
     )
-    .flatMap(({ path, byCommand, beforeVersion }) => {
-      if (!byCommand) return { path, beforeVersion };
+    .flatMap(({ path, byCommand, byOthers, beforeVersion }) => {
+      // A file that the agent created stays new, even with the person's lines in it.
+      if (!byCommand) return { path, beforeVersion: byOthers ?? beforeVersion };
       // Only a recorded write tells the agent's lines from a program's output, a moved file or the person's save.
       const write = writes.get(path);
-      const before = write && isAsAgentLeftIt(write) ? write.before : undefined;
+      const before = write && isAsAgentLeftIt(write) && !holdsOthersWork(write) ? write.before : undefined;
       if (before === undefined) return [];
       return {
         path,
