@@ -28,11 +28,14 @@ function replacing(files: string[], code: string): Plugin {
   };
 }
 
-/** The schema and the docs take the options' descriptions from the source, and only the CLI calls a `setup`. */
+/**
+ * The schema and the docs take the options' descriptions from the source. Only the CLI calls a hook's `setup`,
+ * and through that an engine's `setupProblems`.
+ */
 const withoutCliParts: Plugin = {
   name: "without-cli-parts",
   transform: {
-    filter: { code: ["z.describe(", "setup:"] },
+    filter: { code: ["z.describe(", "setup:", "function setupProblems("] },
     handler(code, id) {
       if (!isInside(packagePath("hooks"), id)) return undefined;
       let kept = code;
@@ -46,6 +49,10 @@ const withoutCliParts: Plugin = {
           if (callee.type === "Identifier" && describers.has(callee.name)) blank(callee.end + 1, end - 1);
           if (callee.type === "MemberExpression" && code.startsWith("z.describe(", first.start))
             blank(callee.object.end, end);
+        },
+        ExportNamedDeclaration({ declaration, start, end }) {
+          if (declaration?.type === "FunctionDeclaration" && declaration.id?.name === "setupProblems")
+            blank(start, end);
         },
         ExportDefaultDeclaration({ declaration }) {
           const hook = declaration.type === "CallExpression" ? declaration.arguments[0] : undefined;
