@@ -75,7 +75,7 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
     notes.push(...notesOn(result, place, (text) => firstTimeInSession(sessionId, text)));
     const late = `The tests${place} were ended after ${options.timeoutSeconds} s.`;
     const unable = isBuild
-      ? `The tests that need a build${place} were not run, since it failed`
+      ? `The build${place} could not be run, so the tests used the last one`
       : `The tests${place} could not be started, so nothing was tested`;
     if (ending === "not found") notes.push(`${unable}.\n${shown}`);
     if (ending === "timed out" && isIndirect) notes.push(`${late} Not all that uses the change was tested.`);

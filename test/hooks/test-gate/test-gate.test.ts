@@ -112,6 +112,21 @@ describe("a package that is used through its build", () => {
     expect((await agent.stop()).reason).toContain("adds up");
   });
 
+  test("is tested with its last build if it cannot be built", async () => {
+    const { agent } = builtProject({ build: "exit 1" });
+    await agent.edit("math/src/sum.js", "a + b", "b + a");
+    await agent.edit("shop/a.test.js", "toBe(3)", "toBe(4)");
+    expect((await agent.stop()).reason).toMatch(/Tests fail in shop\.[^]*adds up/);
+  });
+
+  test("is not built for its types alone", async () => {
+    const exports = { types: "./dist/sum.d.ts", default: "./src/sum.js" };
+    const more = { "math/package.json": { name: "math", exports, scripts: { build: "exit 1" } } };
+    const { agent } = builtProject({ more });
+    await agent.edit("math/src/sum.js", "a + b", "b + a");
+    expect(await agent.stop()).toMatchObject(QUIET);
+  });
+
   test("holds the agent that breaks the build", async () => {
     const { agent } = builtProject();
     await agent.edit("math/src/sum.js", "a + b", "a +");
@@ -119,7 +134,7 @@ describe("a package that is used through its build", () => {
   });
 
   test.for([
-    { build: "exit 1", says: "The tests that need a build in math were not run" },
+    { build: "exit 1", says: "The build in math could not be run" },
     { more: { "shop/jest.config.js": "throw 1" }, says: "The tests in shop could not be started" },
     {
       build: "sleep 600",

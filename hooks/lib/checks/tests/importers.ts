@@ -26,7 +26,9 @@ function filesImporting(root: string, homes: string[]): string[] {
 
 function builderOf(root: string, home: string, sources: string[]): string | undefined {
   const { main, exports } = readPackageJson(home)!;
-  const builds = JSON.stringify([exports ?? main]).match(BUILD_IN_MANIFEST);
+  // No test loads the types.
+  const loaded = JSON.stringify([exports ?? main], (key, value) => (key === "types" ? undefined : value));
+  const builds = loaded.match(BUILD_IN_MANIFEST);
   if (!builds || builds.some((build) => sources.some((path) => isInside(join(home, build), path)))) return;
   return ancestors(home).find(
     (folder) => isInside(root, folder) && "build" in Object(readPackageJson(folder)?.scripts),

@@ -126,10 +126,12 @@ export async function runTests(tests: TestRun[], setting: TestSetting): Promise<
       ignoringErrors(() => lutimesSync(copy + path.slice(root.length), new Date(), new Date()));
     return runAll(copy, inCopy);
   });
-  if (ran === undefined)
+  // Without a copy or a working build, the builds that are there are better than no test.
+  const { isBuild, ending } = results.at(-1) ?? {};
+  if (ran === undefined || (isBuild && ending === "not found"))
     await runAll(
       root,
-      inCopy.filter(({ isBuild }) => !isBuild),
+      inCopy.filter((test) => !test.isBuild),
     );
   return results;
 }
