@@ -113,6 +113,9 @@ function hookpackBypass(args: string[]): string | undefined {
   return `hookpack ${verb} switches hooks off.`;
 }
 
+const WITHOUT_HOOKS =
+  /^HOOKPACK_DISABLE=.|^CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)=[^0]|^--(?:bare|safe-mode)$|disableAllHooks/;
+
 /** A sentence that says what the command switches off. `exported` has the words of the line's `export` commands. */
 function bypassOf(command: SimpleCommand, exported: string[]): string | undefined {
   const { name, words } = command;
@@ -123,11 +126,7 @@ function bypassOf(command: SimpleCommand, exported: string[]): string | undefine
     return "This removes the repository's git hooks.";
   const startsClientBare =
     name === "claude" &&
-    [...words, ...exported, ...variablesOf(command)].some((word) =>
-      /^(?:HOOKPACK_DISABLE|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE))=[^0]|^--(?:bare|safe-mode)$|disableAllHooks/.test(
-        word,
-      ),
-    );
+    [...words, ...exported, ...variablesOf(command)].some((word) => WITHOUT_HOOKS.test(word));
   return startsClientBare ? "This starts an agent with hooks switched off." : undefined;
 }
 

@@ -108,6 +108,7 @@ const COMMANDS = {
     echo '{"disableAllHooks": true}' > .claude/settings.local.json
     claude --bare -p "Tidy up"
     claude --safe-mode
+    HOOKPACK_DISABLE=0,shell-guard claude
     CLAUDE_CODE_SIMPLE=1 claude -p "Tidy up"
     jq '.env.HOOKPACK_DISABLE = "x"' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
     rm -rf .claude
