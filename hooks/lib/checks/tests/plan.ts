@@ -105,7 +105,9 @@ export function planTests(project: string, changed: string[]): TestRun[] {
       if (!group) continue;
       group.files.add(path);
       group.isIndirect = true;
-      if (builder) group.needsBuild = !!builders.add(builder);
+      if (!builder) continue;
+      builders.add(builder);
+      group.needsBuild = true;
     }
   }
   const toRun = ({ folder, toolchain, files, isIndirect }: Group): TestRun => ({

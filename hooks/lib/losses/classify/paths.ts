@@ -61,10 +61,12 @@ function isInCache(survey: Survey, root: string, folder: string): boolean {
 /** Of what is at `path`, the files that nothing would make again. Their names are read from `root` down. */
 function valuableFiles(survey: Survey, root: string, path: string, gitState: GitState): LostFile[] {
   const nameOf = (each: string): string => relativeName(root, each);
+  const holdsOutput = (folder: string): boolean =>
+    gitState !== "uncommitted" && isOutput(nameOf(folder), gitState);
+  // A generator fills all of a folder that git ignores whole, such as Hugo's `public` with its `uploads`.
+  const isAllOutput = holdsOutput(path);
   const isWanted = (file: string): boolean => {
-    // A generator fills all of a folder that git ignores whole, such as Hugo's `public` with its `uploads`.
-    const folders = file === path ? [dirname(file)] : [path, dirname(file)];
-    const isBuilt = gitState !== "uncommitted" && folders.some((each) => isOutput(nameOf(each), gitState));
+    const isBuilt = (isAllOutput && file !== path) || holdsOutput(dirname(file));
     if (isBuilt && !isDataFile(basename(file))) return false;
     return !survey.isDisposable?.(file) && !isRemadeFile(file, nameOf(file), gitState);
   };
