@@ -202,6 +202,8 @@ export default defineHook({
   commands: workerCommands(async () => (await engine()).loadService()),
   setup: {
     problems: async ({ project, options }) =>
-      Object.keys(options.commands).length > 0 ? [] : (await engine()).setupProblems(project),
+      Object.keys(options.commands).length > 0
+        ? []
+        : (await import("hookpack/checks/setup")).formatProblems(project),
   },
 });

@@ -114,5 +114,5 @@ export default defineCheck({
     });
   },
   commands: workerCommands(async () => (await engine()).loadService()),
-  setup: { problems: async ({ project }) => (await engine()).setupProblems(project) },
+  setup: { problems: async ({ project }) => (await import("hookpack/checks/setup")).typeProblems(project) },
 });

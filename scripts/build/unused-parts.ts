@@ -28,14 +28,11 @@ function replacing(files: string[], code: string): Plugin {
   };
 }
 
-/**
- * The schema and the docs take the options' descriptions from the source. Only the CLI calls a hook's `setup`,
- * and through that an engine's `setupProblems`.
- */
+/** The schema and the docs take the options' descriptions from the source. Only the CLI calls a hook's `setup`. */
 const withoutCliParts: Plugin = {
   name: "without-cli-parts",
   transform: {
-    filter: { code: ["z.describe(", "setup:", "function setupProblems("] },
+    filter: { code: ["z.describe(", "setup:"] },
     handler(code, id) {
       if (!isInside(packagePath("hooks"), id)) return undefined;
       let kept = code;
@@ -49,10 +46,6 @@ const withoutCliParts: Plugin = {
           if (callee.type === "Identifier" && describers.has(callee.name)) blank(callee.end + 1, end - 1);
           if (callee.type === "MemberExpression" && code.startsWith("z.describe(", first.start))
             blank(callee.object.end, end);
-        },
-        ExportNamedDeclaration({ declaration, start, end }) {
-          if (declaration?.type === "FunctionDeclaration" && declaration.id?.name === "setupProblems")
-            blank(start, end);
         },
         ExportDefaultDeclaration({ declaration }) {
           const hook = declaration.type === "CallExpression" ? declaration.arguments[0] : undefined;

@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { setupProblems as formatProblems } from "../../../hooks/lib/checks/format/index.ts";
 import { black, ruff } from "../../../hooks/lib/checks/format/programs.ts";
-import { setupProblems } from "../../../hooks/lib/checks/lint/index.ts";
-import { setupProblems as typeProblems } from "../../../hooks/lib/checks/types/index.ts";
+import { formatProblems, lintProblems, typeProblems } from "../../../hooks/lib/checks/setup/index.ts";
 import { byPerson } from "../../support/agent.ts";
 import { QUIET, toolProject } from "../../support/tool-project.ts";
 import { workspace } from "../../support/workspace.ts";
@@ -132,7 +130,7 @@ test("with `fix` off, a finding is only told", async () => {
 test.for(["xo", "standard"])("a project with %s is not told to add another linter or formatter", (name) => {
   const { project } = workspace({ "package.json": { devDependencies: { [name]: "*" } } });
   const told = { problem: expect.stringContaining(`is ${name}, which only custom-checks can run`) };
-  expect([...setupProblems(project), ...formatProblems(project)]).toEqual([told, told]);
+  expect([...lintProblems(project), ...formatProblems(project)]).toEqual([told, told]);
 });
 
 test("a fresh clone is told to install its packages, not to add them again", async () => {
@@ -141,7 +139,7 @@ test("a fresh clone is told to install its packages, not to add them again", asy
     "eslint.config.js": "",
     "tsconfig.json": {},
   });
-  const problems = [...setupProblems(project), ...(await typeProblems(project))];
+  const problems = [...lintProblems(project), ...typeProblems(project)];
   expect(problems.map(({ fix }) => fix)).toEqual(["npm install", "npm install"]);
 });
 
@@ -152,7 +150,7 @@ test("the install summary finds a linter in a package, and formatting through ES
     "apps/web/.eslintrc.cjs": "",
   });
   space.link("eslint", "eslint", "apps/web");
-  expect([...setupProblems(space.project), ...formatProblems(space.project)]).toEqual([]);
+  expect([...lintProblems(space.project), ...formatProblems(space.project)]).toEqual([]);
 });
 
 test.for([

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { setupProblems } from "hookpack/checks/types";
+import { typeProblems } from "hookpack/checks/setup";
 import { byPerson } from "../../support/agent.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { batch, read } from "../../../hooks/lib/testing/payloads.ts";
@@ -118,11 +118,11 @@ test("a package that was never installed holds nobody, but a new dependency does
 
 test("says so when TypeScript is missing", async () => {
   const { space, agent } = typedProject(undefined);
-  expect(await setupProblems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);
+  expect(typeProblems(space.project)).toMatchObject([{ fix: "npm install -D typescript" }]);
   expect((await agent.write("src/a.ts", BAD)).context).toMatch(/TypeScript is not installed: src\/a.ts/);
   expect((await agent.write("src/b.ts", BAD)).silent).toBe(true);
   space.link("typescript");
-  expect(await setupProblems(space.project)).toEqual([]);
+  expect(typeProblems(space.project)).toEqual([]);
   expect(errorsIn(await agent.stop())).toHaveLength(2);
 });
 

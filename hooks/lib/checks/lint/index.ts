@@ -1,12 +1,11 @@
 /** `hookpack/checks/lint`: runs the project's linters, and keeps only the findings that the session has brought. */
-import type { Context, EventContext, SetupProblem } from "../../api/hook.ts";
+import type { Context, EventContext } from "../../api/hook.ts";
 import type { CheckRun, Report } from "../check.ts";
-import { missingTools } from "../tools/setup-problems.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
 import { applyFix, fixable } from "./fix-files.ts";
 import { LIMIT_MS } from "./linter.ts";
-import { LINTERS, linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
+import { linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
 import type { LintInput, LintResult } from "./service.ts";
 
 export { UNRESOLVED_IMPORT, UNUSED_NAME } from "./linter.ts";
@@ -61,9 +60,4 @@ export async function lintChanges(
 export async function warmUp(context: Context, folder: string): Promise<void> {
   if (warmLinters(context.project, folder).length > 0)
     await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warmUp", folder);
-}
-
-/** The linters that the project names but has not installed, or that it names none. */
-export function setupProblems(project: string): SetupProblem[] {
-  return missingTools(project, LINTERS, { kind: "linter", usual: "oxlint" });
 }

@@ -1,7 +1,7 @@
 /** `hookpack/checks/types`: runs the project's type checkers, and keeps only the errors that the session has brought. */
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import type { Context, EventContext, SetupProblem } from "../../api/hook.ts";
+import { basename, join } from "node:path";
+import type { Context, EventContext } from "../../api/hook.ts";
 import type { HookEvent } from "../../api/events.ts";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { track } from "../../changes/track.ts";
@@ -11,8 +11,6 @@ import { type CheckRun, MAX_BUDGET_MS, type Report } from "../check.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
 import { checkerUses, PYTHON_INPUT } from "./checker-uses.ts";
-import { CHECKERS } from "./checkers.ts";
-import { findTypeScript } from "./compiler.ts";
 import { MANIFEST } from "./installs.ts";
 import type { TypeCheckInput, TypeCheckResult } from "./service.ts";
 
@@ -86,20 +84,4 @@ export async function beforeInstall(
 export async function warmUp({ sessionId }: HookEvent, context: Context, folder: string): Promise<void> {
   if (["package.json", "tsconfig.json"].some((name) => existsSync(join(folder, name))))
     await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).warm("warm", { sessionId, folder });
-}
-
-/** Whether the project lacks TypeScript or a tsconfig.json, or a Python project its checker. */
-export async function setupProblems(project: string): Promise<SetupProblem[]> {
-  const configs = (await import("./configs.ts")).findConfigs(project);
-  const { installCommand, missingTools } = await import("../tools/setup-problems.ts");
-  if (configs.length === 0 && projectFiles(project).some((path) => PYTHON_INPUT.test(path))) {
-    const python = CHECKERS.filter(({ isFramework }) => !isFramework);
-    return missingTools(project, python, { kind: "type checker", usual: "pyright" });
-  }
-  if (configs.length === 0)
-    return [{ problem: "This project has no tsconfig.json, so no file is type-checked." }];
-  if ([project, ...configs.map(dirname)].some(findTypeScript) || checkerUses(project).length > 0) return [];
-  return [
-    { problem: "This project has no TypeScript installed.", fix: installCommand(project, "typescript") },
-  ];
 }

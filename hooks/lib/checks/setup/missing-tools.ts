@@ -4,8 +4,8 @@ import { findProgram } from "../../system/find-program.ts";
 import type { SetupProblem } from "../../api/hook.ts";
 import { addDevCommand, packageManager } from "../../project/package-manager.ts";
 import { projectFiles } from "../../project/project-files.ts";
-import { findPackage, notInstalled, pythonProgram, toolsInUse } from "./find.ts";
-import { dependsOn, type ProjectTool } from "./known.ts";
+import { findPackage, notInstalled, pythonProgram, toolsInUse } from "../tools/find.ts";
+import { dependsOn, type ProjectTool } from "../tools/known.ts";
 
 /** Each lints and formats, so advice to add another tool would be wrong. */
 const ALL_IN_ONE = ["xo", "standard", "semistandard", "ts-standard"];
