@@ -255,6 +255,19 @@ describe("undo", () => {
     expect(statSync(space.path("work/run.sh")).mode & 0o777).toBe(0o750);
   });
 
+  test("a private folder comes back private", async () => {
+    const space = workspace();
+    space.write({ "diary/2026/may.md": "dear diary" });
+    chmodSync(space.path("diary"), 0o700);
+    chmodSync(space.path("diary/2026"), 0o750);
+    await verdict(space, "rm -r diary");
+    const [{ id }] = await saved(space);
+    rmSync(space.path("diary"), { recursive: true });
+    await hookpack(space, ["undo", id]);
+    const modes = ["diary", "diary/2026"].map((name) => statSync(space.path(name)).mode & 0o777);
+    expect([modes, space.read("diary/2026/may.md")]).toEqual([[0o700, 0o750], "dear diary"]);
+  });
+
   test("what is newer is saved in its turn, and a folder in the way is left alone", async () => {
     const space = workspace();
     space.write({ a: "old", b: "old" });

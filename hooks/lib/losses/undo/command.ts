@@ -72,9 +72,14 @@ function placeFor(path: string, id: string): string {
   return nameBeside(taken, id) + path.slice(taken.length);
 }
 
+/** A folder may be all that kept its files private, so each comes back no more open than it was. */
+function remakeFolders(path: string, modes: number[] = []): void {
+  for (const [level, folder] of [...ancestors(dirname(path)).entries()].reverse())
+    if (!realStats(folder)) mkdirSync(diskPath(folder), { mode: (modes[level] ?? 0o777) | 0o700 });
+}
+
 function writeBack(path: string, content: Buffer, mode: number): void {
   if (!hasRawBytes(path)) return writeUserFile(path, content, mode);
-  mkdirSync(diskPath(dirname(path)), { recursive: true });
   writeFileSync(diskPath(path), content, { mode });
   chmodSync(diskPath(path), mode);
 }
@@ -84,7 +89,7 @@ function shownPath(project: string, path: string): string {
 }
 
 function restore(project: string, { id, files, folder }: Entry): Restoration {
-  const planned = files.map(({ path, copy, mode }) => {
+  const planned = files.map(({ path, copy, mode, folderModes }) => {
     const content = readFileSync(join(folder, copy));
     const target = placeFor(path, id);
     const present = realStats(target);
@@ -92,7 +97,7 @@ function restore(project: string, { id, files, folder }: Entry): Restoration {
       present?.size === content.length &&
       (present.mode & 0o777) === mode &&
       readFileSync(diskPath(target)).equals(content);
-    return { target, content, mode, present, isSame };
+    return { target, content, mode, folderModes, present, isSame };
   });
   const changing = planned.filter(({ isSame }) => !isSame);
   const inTheWay = changing.filter(({ present }) => present).map(({ target }) => target);
@@ -102,8 +107,9 @@ function restore(project: string, { id, files, folder }: Entry): Restoration {
 
   const unchanged = planned.filter(({ isSame }) => isSame).map(({ target }) => target);
   const result: Restoration = { restored: [], unchanged, failed: [], replacedId: replaced?.id };
-  for (const { target, content, mode } of changing) {
+  for (const { target, content, mode, folderModes } of changing) {
     try {
+      remakeFolders(target, folderModes);
       writeBack(target, content, mode);
       result.restored.push(target);
     } catch (error) {

@@ -1,11 +1,11 @@
 /** Private copies of files that a command is about to lose: a folder for each command, with a manifest. */
 import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ignoringErrors, messageOf } from "../../system/errors.ts";
 import { diskPath } from "../../system/raw-names.ts";
 import { entriesOf } from "../../system/walk.ts";
 import type { BeforeCall } from "../../api/events.ts";
-import { realPath } from "../../system/paths.ts";
+import { ancestors, realPath } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
 import { realStats } from "../../shell/real-disk.ts";
 import { projectState, prune, readState, writeState } from "../../state/state.ts";
@@ -30,6 +30,8 @@ interface SavedFile {
   /** The copy's name in the entry's folder. */
   copy: string;
   mode: number;
+  /** Those of the folders above it, nearest first. */
+  folderModes?: number[];
   size: number;
 }
 
@@ -105,7 +107,8 @@ export function saveEntry(
     try {
       // copyFileSync never returns for a file that is shorter than its stated size, as a virtual one can be.
       writeCopy(join(folder, copy), readFileSync(diskPath(path)), earlier.get(path));
-      files.push({ path, copy, mode: stats.mode & 0o777, size: stats.size });
+      const folderModes = ancestors(dirname(path)).map((each) => statSync(diskPath(each)).mode & 0o777);
+      files.push({ path, copy, mode: stats.mode & 0o777, folderModes, size: stats.size });
       room -= stats.size;
     } catch (error) {
       rmSync(join(folder, copy), { force: true });
