@@ -519,6 +519,17 @@ test("a rebase that was under way in the first copy ends with the person's", asy
   expect(await space.shell("git status")).not.toContain("rebas");
 });
 
+test("a rebase of the agent's that stopped at a conflict outlasts the person's next commit", async () => {
+  const space = await sandboxed({ a: "1" });
+  await space.shell("git switch -c side; echo 2 > a; git commit -am two; git switch -c other main");
+  await space.shell("echo 3 > a; git commit -am three; git rebase side || true");
+  space.write({ b: "1" });
+  space.git("add", "b");
+  space.git("commit", "-m", "b");
+  await space.send(prompt("go on"));
+  expect(await space.shell("git status")).toContain("rebas");
+});
+
 test("a file that git has come to ignore is no longer applied, unless its change already waits", async () => {
   const files = { "dev.db": "1\n", "notes.db": "1\n" };
   const space = await sandboxed({ a: "1" }, { prepare: ({ write }) => write(files) });
