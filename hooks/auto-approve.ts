@@ -1,12 +1,11 @@
 /** Skips the permission prompt when every part of a Bash command is on a list. In doubt, it says nothing. */
 import { existsSync } from "node:fs";
-import { parse } from "node:path";
 import {
   allow,
+  ancestors,
   type BeforeCall,
   defineHook,
   type EventContext,
-  foldersUpTo,
   ignoringErrors,
   isInside,
   type OptionsOf,
@@ -54,7 +53,7 @@ function fits(entry: string[], { assignments, words }: SimpleCommand): boolean {
 function leadsOut(word: string, cwd: string, project: string): boolean {
   const named = resolveFrom(cwd, word.replace(/^-[\w-]*=?/, ""));
   const path = ignoringErrors(() => realPath(named)) ?? named;
-  const top = foldersUpTo(parse(path).root, path).at(-2) ?? path;
+  const top = ancestors(path).at(-2) ?? path;
   return path !== "/dev/null" && !isInside(project, path) && existsSync(top);
 }
 

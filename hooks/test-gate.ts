@@ -5,6 +5,7 @@ import {
   firstTimeInSession,
   type HookEvent,
   listSome,
+  toPosix,
   truncate,
 } from "hookpack";
 import { sessionChanges } from "hookpack/changes";
@@ -85,7 +86,7 @@ async function runAll(tests: TestRun[], event: HookEvent, context: Context): Pro
     const which =
       old.length > 0 ? `Only these failures are new, so leave the others: ${listSome(broken, 10)}\n` : "";
     // With full paths, a few files would fill the room.
-    const short = command.replaceAll(`${result.folder.replaceAll("\\", "/")}/`, "./");
+    const short = command.replaceAll(`${toPosix(result.folder)}/`, "./");
     const failure = `${headline} Command: ${truncate(short, 400)}\n${needs}${which}${shown}`.trimEnd();
     return { failure, notice: notes.join("\n") };
   }

@@ -59,5 +59,14 @@ export { readSmallText, readText } from "../system/files.ts";
 export { findProgram } from "../system/find-program.ts";
 export { git } from "../system/git.ts";
 export { pathMatcher, type PathTest } from "../system/path-matcher.ts";
-export { displayPath, expandHome, foldersUpTo, isInside, realPath, resolveFrom } from "../system/paths.ts";
+export {
+  ancestors,
+  displayPath,
+  expandHome,
+  foldersUpTo,
+  isInside,
+  realPath,
+  resolveFrom,
+  toPosix,
+} from "../system/paths.ts";
 export { listSome, oneLine, plural, truncate } from "../system/text.ts";
