@@ -91,10 +91,14 @@ fs.emptyDirSync("dist");
 await Promise.all([
   $({ verbose: false })`${process.execPath} node_modules/typescript/bin/tsc --project tsconfig.build.json`,
   buildCli(),
-  // The client follows `$` through the module by its name, and refuses one in which a short name is reused.
+  // The client follows `$` by its name and by those of the functions that it is handed to, which have to stay unique.
   write(
     { input: "hooks/lib/clients/mod/register.ts" },
-    { entryFileNames: BUILT_MOD, comments: false, minify: { compress: false, mangle: false } },
+    {
+      entryFileNames: BUILT_MOD,
+      comments: false,
+      minify: { compress: false, mangle: { toplevel: false, reserved: ["$", "_", "on", "next"] } },
+    },
   ),
   // Jest loads only CommonJS.
   write({ input: "hooks/lib/testing/index.ts" }, { ...OUTPUT, entryFileNames: "dist/lib/testing/index.cjs" }),
