@@ -36,6 +36,7 @@ describe("links", () => {
     "[[jq]] [[队列]] [[café]] [[plan v1.2#Plan]] [[log]]",
     "[[job-queue#retries how when]] [[job-queue#Jobs#The `max` flag]] [[job-queue#Old]] [[#Top]]",
     "## ⚠️ What’s new — today 🚀\n\n[a](#-whats-new--today-)",
+    "## Notes\n\n## Notes\n\n[a](#notes) [b](#notes-1)",
     "[[job-queue#^limit]] ![[job-queue#Jobs]] ![[map.png|300]]",
     "| a |\n| - |\n| [[job-queue\\|queue]] |",
     '[a](../concepts/job-queue.md#retries-how--when) [b](plan%20v1.2.md) [c](<plan v1.2.md> "t") [d](#top)',
@@ -52,17 +53,20 @@ describe("links", () => {
     "[[job-queue#^other]]",
     "![[map]]",
     "[[#Bottom]]",
+    "## Notes\n\n## Notes\n\n[a](#notes-2)",
     "[a](gone.md)",
     "- one\n\n    [[gone]]",
     "a ` b\n\n[[gone]] `",
   ])("broken: %s", async (text) => expect(await brokenIn(text)).toEqual(["broken-link"]));
 
-  test("brackets in a cited path are no link", async () => {
-    const route = "app/[[...slug]]/page.tsx";
-    const space = wikiProject({ [HOME]: overview("", { sources: [route] }) });
-    space.write({ [route]: "" });
-    expect(await kindsIn(space)).toEqual([]);
-  });
+  test.for(["app/[[...slug]]/page.tsx", "src/C#/Main.cs", "F# notes.md"])(
+    "%s is cited whole",
+    async (path) => {
+      const space = wikiProject({ [HOME]: overview("", { sources: [path, `${path}#L1`] }) });
+      space.write({ [path]: "" });
+      expect(await kindsIn(space)).toEqual([]);
+    },
+  );
 
   test("neither the index nor a page's own link saves it from being an orphan", async () => {
     const space = wikiProject({
@@ -133,6 +137,11 @@ describe("sources and staleness", () => {
     expect(await kindsIn(space)).toEqual([]);
     rmSync(space.path("src/a.ts"));
     expect(await kindsIn(space)).toEqual(["missing-source"]);
+  });
+
+  test("a review replaces a stamp whose key is in quotes", async () => {
+    const space = wikiProject({ [HOME]: overview().replace("---\n", '---\n"reviewed": "2020"\n') });
+    expect(await space.json(["review", "home"])).toMatchObject({ faults: [] });
   });
 
   test("lint without --fix writes nothing to the vault, yet sees a later change", async () => {

@@ -21,7 +21,7 @@ export function reviewPages(vault: Vault, names: string[]): { reviewed: string[]
   // A record from 0.1.0 has to learn the page's old stamp before it can tell a new one.
   findFaults(survey, "vault");
   for (const page of pages) {
-    const yaml = `${page.yaml!.replace(/^reviewed:.*\n(?:[ -].*\n)*/m, "")}reviewed: ${new Date().toISOString()}\n`;
+    const yaml = `${page.yaml!.replace(/^["']?reviewed["' ]*:.*\n(?:[ -].*\n)*/m, "")}reviewed: ${new Date().toISOString()}\n`;
     if (!rewrite(vault, page, withYaml(page, yaml))) throw new Error(`${page.file} has just been changed.`);
   }
   const reviewed = pages.map(({ file }) => file);

@@ -57,7 +57,9 @@ function headingKey(heading: string): string {
 function placesOf(headings: string[]): Outline["headings"] {
   const places: Outline["headings"] = new Map();
   headings.map(headingKey).forEach((key, place) => {
-    if (!places.get(key)?.push(place)) places.set(key, [place]);
+    const count = places.get(key)?.push(place);
+    // GitHub calls the second "Notes" `#notes-1`.
+    places.set(count ? key + (count - 1) : key, [place]);
   });
   return places;
 }

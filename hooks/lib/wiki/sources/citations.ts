@@ -16,7 +16,8 @@ export interface Citation {
   target: string;
 }
 
-const PLACE_IN_FILE = /#.*|:\d+(?:[-:]\d+)?$/;
+/** In `C#/a.cs` and `F# notes.md`, the sign is part of a name. */
+const PLACE_IN_FILE = /#(?![ ./\\]).*|:\d+(?:[-:]\d+)?$/;
 
 const pathOf = (entry: string): string =>
   wikilinkDestination(entry).replace(PLACE_IN_FILE, "").replaceAll("\\", "/").trim();
