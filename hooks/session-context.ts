@@ -84,7 +84,7 @@ const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
 const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
 
 /** Only .PHONY tells a task such as db.up or docker/build from a file. */
-const MAKE_TASK = /^(\w[\w-]*)[ \t]*:(?!:*=)|^\.PHONY[ \t]*:((?:\\\r?\n|[^#$%\n])*)/gm;
+const MAKE_TASK = /^(\w[\w \t-]*):(?!:*=)|^\.PHONY[ \t]*:((?:\\\r?\n|[^#$%\n])*)/gm;
 const TASK_FILES = [
   { runner: "make", files: ["GNUmakefile", "makefile", "Makefile"], task: MAKE_TASK },
   { runner: "just", files: ["justfile", "Justfile"], task: /^@?([a-z][\w-]*)(?: [^:\n]*)?:(?!=)/gim },

@@ -40,6 +40,7 @@ test.for([
     "Python: poetry (poetry run <command>). Tools: pytest",
   ],
   [{ "pyproject.toml": "[broken", ".venv/pyvenv.cfg": "" }, "Python project. Programs in .venv/bin"],
+  [{ Makefile: "export A := 1\nstart stop : env\n" }, "Tasks (make <name>): start, stop"],
   [{ "go.mod": "" }, "Go: go build ./..., go test ./..."],
   [
     { Makefile: "CC := cc\nX:=1\n.PHONY: all\nall: x\n\techo a:\n%.o: %.c\ntest:\n" },
