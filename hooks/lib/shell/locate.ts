@@ -6,6 +6,8 @@ import { dirname, parse, sep } from "node:path";
 import { MAX_PATH_LENGTH, nativeSpelling } from "../system/paths.ts";
 import { isKnown, UNKNOWN } from "./words.ts";
 
+/** A deeper path counts as unknown, since the time to follow one grows with the square of its depth. */
+const MAX_FOLDERS = 200;
 const MAX_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
@@ -41,6 +43,7 @@ function walk(cwd: string, word: string, disk?: DiskView): string {
   if (word.length > MAX_PATH_LENGTH) return childPath(cwd, word);
   const standsAlone = word.startsWith(UNKNOWN) || splitPath(word).root !== "";
   const { root, segments } = splitPath(standsAlone ? word : childPath(cwd, word));
+  if (segments.length > MAX_FOLDERS) return UNKNOWN;
   const pending = segments.reverse();
   let path = root === "\\" ? splitPath(cwd).root : root;
   let links = 0;

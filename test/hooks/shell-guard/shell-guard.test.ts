@@ -247,6 +247,11 @@ describe("limits", () => {
     expect(await verdict(workspace(), command)).toBe("pass");
   });
 
+  test("a path of over 200 folders is an unknown target", async () => {
+    const commands = [`rm -r ${"a/".repeat(300)}`, `git -C ${"a/".repeat(100_000)} reset --hard`];
+    for (const command of commands) expect(await verdict(workspace(), command)).toBe("ask");
+  });
+
   test("a loss at the end of a long chain is found", async () => {
     expect(await verdict(workspace(), `${chain("echo N", " && ")} && rm -rf .git`)).toBe("deny");
   });
