@@ -32,6 +32,11 @@ export function childPath(folder: string, name: string): string {
   return folder === "" || folder.endsWith(separator) ? folder + name : folder + separator + name;
 }
 
+/** `dirname`, which would take a wholly unknown path for a name in the working folder. */
+export function parentOf(path: string): string {
+  return path.startsWith(UNKNOWN) && dirname(path) === "." ? UNKNOWN : dirname(path);
+}
+
 /** Like `isInside`, for normalised paths, and quick enough for thousands of them. */
 export function covers(folder: string, path: string): boolean {
   if (!path.startsWith(folder)) return false;

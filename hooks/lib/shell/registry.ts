@@ -18,7 +18,7 @@ export interface LazyTable {
 /** Each is loaded when a command first names one of its programs. A test keeps the names equal to the handlers. */
 export const LAZY_TABLES: LazyTable[] = Object.entries({
   "(any)": () => import("./programs/verbs.ts"),
-  "node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R mongosh mongo":
+  "node nodejs tsx ts-node deno python py pypy ipython perl ruby php lua luajit Rscript R elixir julia mongosh mongo":
     () => import("./languages/code/interpreters.ts"),
   "pwsh powershell cmd robocopy": () => import("./languages/powershell/shells.ts"),
   "tar bsdtar unzip zip gzip gunzip bzip2 bunzip2 xz unxz": () => import("./programs/archives.ts"),

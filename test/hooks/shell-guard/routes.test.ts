@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { testVerdicts } from "../../support/verdict-table.ts";
 
+const BESIDE = "import os\nos.remove(os.path.join(os.path.dirname(__file__), 'todo.txt'))\n";
+
 const judge = testVerdicts(
   "Bash",
   {
@@ -17,6 +19,33 @@ const judge = testVerdicts(
     pass python3 scratch.py
     pass python3 -m py_compile tidy.py
     pass node --check tidy.mjs notes`,
+    "paths from a script's own place": String.raw`
+    ask  python3 notes/beside.py
+    pass python3 src/beside.py
+    ask  cd src && python3 ../notes/beside.py
+    pass python3 src/above.py dist
+    ask  python3 src/above.py notes
+    pass node src/above.mjs dist
+    ask  node src/above.mjs notes
+    pass node src/above.cjs dist
+    ask  node src/above.cjs notes
+    pass ruby src/above.rb dist
+    ask  ruby src/above.rb notes
+    pass php src/deep/above.php debug.log
+    ask  php src/deep/above.php .env`,
+    "the folder of an unknown path": String.raw`
+    ask  rm -rf "$(dirname "$(acme where)")/cache"
+    ask  python3 -c "shutil.rmtree(Path(find()).parent / 'cache')"
+    ask  python3 -c "shutil.rmtree(os.path.dirname(find()) + '/cache')"
+    pass rm -rf "$(dirname src)/dist"`,
+    "other languages and their tasks": String.raw`
+    ask  deno task wipe
+    pass deno task clean
+    ask  elixir -e 'File.rm_rf!("notes")'
+    ask  julia -e 'rm("notes", recursive=true)'
+    pass julia -e 'rm("dist", recursive=true)'
+    ask  Rscript -e 'file.remove(".env")'
+    pass Rscript -e 'x <- read.csv("a.csv"); rm(x)'`,
     "a command inside an unknown program": String.raw`
     ask  rtk git reset --hard
     ask  rtk proxy rm -rf notes
@@ -208,6 +237,14 @@ const judge = testVerdicts(
   },
   {
     "tidy.py": "#!/usr/bin/env python3\nimport shutil\nshutil.rmtree('notes')\n",
+    "notes/beside.py": BESIDE,
+    "src/beside.py": BESIDE,
+    "src/above.py": "shutil.rmtree(Path(__file__).resolve().parents[1] / sys.argv[1])\n",
+    "src/above.mjs": "fs.rmSync(new URL(`../${process.argv[2]}`, import.meta.url), { recursive: true });\n",
+    "src/above.cjs": "fs.rmSync(path.join(__dirname, '..', process.argv[2]), { recursive: true });\n",
+    "src/above.rb": 'FileUtils.rm_rf File.expand_path("../#{ARGV[0]}", __dir__)\n',
+    "src/deep/above.php": "<?php unlink(dirname(__DIR__, 2) . '/' . $argv[1]);\n",
+    "deno.json": { tasks: { wipe: "rm -rf notes", clean: "rm -rf dist" } },
     "scratch.py": "import shutil, tempfile\nwork = tempfile.mkdtemp()\nshutil.rmtree(work)\n",
     "tidy.mjs": "import fs from 'node:fs';\nfs.rmSync(process.argv[2], { recursive: true });\n",
     "bundle.mjs": `${"run();".repeat(11_000)}fs.rmSync(process.argv[2], { recursive: true });`,

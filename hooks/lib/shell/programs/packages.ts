@@ -108,6 +108,15 @@ export function runInEach(call: Call, packages: Package[], name: string, args: s
   return packages.filter((each) => runScripts(call, each, steps, [name, ...args])).length > 0;
 }
 
+/** Deno looks in deno.json before package.json. */
+export function runDenoTask(call: Call, name: string, args: string[]): void {
+  const { tasks } = (ignoringErrors(() => JSON.parse(call.readFile("deno.json")!)) ?? {}) as {
+    tasks?: Package["scripts"];
+  };
+  if (!runScripts(call, { folder: call.path("."), scripts: tasks }, [name], [name, ...args]))
+    call.run(["npm", "run", name, "--", ...args]);
+}
+
 /** `words` are the script's name and its arguments. */
 function runNamedScript(call: Call, packages: Package[], words: string[], cwd: string): void {
   const isNpm = call.command.name === "npm";

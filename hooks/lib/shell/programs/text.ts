@@ -1,5 +1,6 @@
 /** Programs that print and filter text. What they print may become another command's targets. */
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
+import { parentOf } from "../locate.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
 import { isKnown, UNKNOWN } from "../words.ts";
 import { printLines } from "./filters.ts";
@@ -101,7 +102,7 @@ export default {
     return true;
   },
   whoami: (call) => call.print(`${call.variable("USER") ?? UNKNOWN}\n`),
-  dirname: mapOperands((word) => dirname(word)),
+  dirname: mapOperands((word) => parentOf(word)),
   basename(call) {
     const [path = "", suffix] = call.args;
     if (isKnown(path) && !path.startsWith("-")) printLines(call, [basename(path, suffix)]);

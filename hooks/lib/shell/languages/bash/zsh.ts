@@ -1,12 +1,13 @@
 /** The forms that only zsh has, which is what the client runs on a Mac. They are put in Bash's terms. */
 import { posix } from "node:path";
+import { parentOf } from "../../locate.ts";
 import type { Surroundings } from "../../pass.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 
 /** Quoted text, and a heredoc from the end of its first line. */
 const TEXT = /('[^']*'|\\.|\n(?<=<<-? ?['"\\]?(\w+)\b.{0,200}\n)[^]*?(?:^\t*\2$|$(?![^])))/gm;
 const MODIFIERS: Record<string, (path: string) => string> = {
-  h: (path) => posix.dirname(path),
+  h: parentOf,
   t: (path) => posix.basename(path),
   r: (path) => path.replace(/\.[^./]*$/, ""),
   e: (path) => posix.extname(path).slice(1),

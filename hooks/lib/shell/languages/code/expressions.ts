@@ -104,7 +104,8 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   const isCode = callee === "eval" || (callee === "exec" && language.indents);
   if (definition) callDefinition(reader, definition, items, fields);
   else if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
-  else return callLibrary(callee, { script, args: items.map(({ texts }) => texts), fields });
+  else if (!language.harmless?.includes(callee))
+    return callLibrary(callee, { script, args: items.map(({ texts }) => texts), fields });
   return UNKNOWN_VALUE;
 }
 

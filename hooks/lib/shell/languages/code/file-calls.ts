@@ -93,7 +93,7 @@ const FILES = /^$|(?:^|\.)(?:os|fs\w*|fs-extra|promises|Deno|[Ff]ile|FileUtils|I
 export const FILE_CALLS: Library = [
   [
     ANY,
-    "rmtree remove_tree rm_r rm_rf remove_dir remove_entry remove_entry_secure emptyDir rimraf",
+    "rmtree remove_tree rm_r rm_rf rm_rf! remove_dir remove_entry remove_entry_secure emptyDir rimraf",
     removeTree,
   ],
   [/(?:^|\.)rimraf$/, "sync", removeTree],

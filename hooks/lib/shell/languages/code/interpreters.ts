@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { type Arguments, parseArguments } from "../../arguments.ts";
 import type { Call, Handler, Handlers } from "../../call.ts";
 import { readGit } from "../../git-answers.ts";
+import { runDenoTask } from "../../programs/packages.ts";
 import { NOT_FOLLOWED } from "../../programs/scripts.ts";
 import { readScript } from "./functions.ts";
 import { JAVASCRIPT, type Language, LUA, PERL, PHP, PYTHON, R, RUBY } from "./languages.ts";
@@ -46,9 +47,10 @@ function readEntryFile(call: Call, language: Language, file: string, given: stri
   const args = language === JAVASCRIPT ? [file, ...given] : given;
   const origin = call.at(file).origin;
   const code = origin && NOT_FOLLOWED.test(origin) ? undefined : call.readFile(file);
-  if (!origin) return read(call, language, code, { args });
+  const script = { args, file: call.path(file, true) };
+  if (!origin) return read(call, language, code, script);
   if (!code || code.length > MAX_SCRIPT_LENGTH || !MAY_DESTROY.test(code) || !isUnreviewed(origin)) return;
-  read(call, language, code, { args, isWholeProgram: true });
+  read(call, language, code, { ...script, isWholeProgram: true });
 }
 
 function interpret(call: Call, interpreter: Interpreter, words = call.args): Arguments {
@@ -109,6 +111,7 @@ export default {
     const [verb, code, ...rest] = call.parse().operands;
     if (verb === "run" && code?.startsWith("npm:"))
       call.run(["npx", code.slice("npm:".length), ...call.args.slice(call.args.indexOf(code) + 1)]);
+    else if (verb === "task" && code) runDenoTask(call, code, rest);
     else if (verb === "eval" || code === "-")
       read(call, JAVASCRIPT, verb === "eval" ? code : call.input(), { args: rest });
     else if (verb) readEntryFile(call, JAVASCRIPT, verb === "run" ? (code ?? "") : verb, rest);
@@ -118,6 +121,7 @@ export default {
   ruby: lineEditor({ language: RUBY, code: "-e", valued: "-r -I -C", checks: "-c" }),
   php: (call) => void interpret(call, { language: PHP, code: "-r", valued: "-d -c -S -t", checks: "-l" }),
   "lua luajit": (call) => void interpret(call, { language: LUA, code: "-e", valued: "-l" }),
+  "elixir julia": (call) => void interpret(call, { language: RUBY, code: "-e --eval", valued: "" }),
   "Rscript R": (call) => void interpret(call, { language: R, code: "-e", valued: "" }),
   "mongosh mongo": mongo,
 } satisfies Handlers;

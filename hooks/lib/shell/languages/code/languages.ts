@@ -17,6 +17,8 @@ export interface Language {
   backticks?: boolean;
   /** A call needs no parentheses. */
   bareCalls?: boolean;
+  /** Functions that do nothing to files, though in other languages they would. */
+  harmless?: string[];
   /** Blocks are marked by indentation, and lists may be comprehensions. */
   indents?: boolean;
 }
@@ -83,4 +85,4 @@ export const PHP: Language = {
 
 export const LUA: Language = { comment: /--.*/y, quote: /()(["'])/y, join: "..", keywords: ["function"] };
 
-export const R: Language = { ...LUA, comment: /#.*/y, join: "+" };
+export const R: Language = { ...LUA, comment: /#.*/y, join: "+", harmless: ["rm", "remove"] };

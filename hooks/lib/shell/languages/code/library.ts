@@ -1,5 +1,5 @@
 /** What the standard libraries' functions and properties give, and the look-up of every call. */
-import { dirname } from "node:path";
+import { parentOf } from "../../locate.ts";
 import { quotePattern } from "../../patterns.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { DATA_CALLS } from "./data-calls.ts";
@@ -25,11 +25,25 @@ const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
 const here = (script: Script): string => script.call.path(placed(script, "."));
 
 /** A function of one text, applied to each that its first argument may be. */
-function eachText(change: (text: string, script: Script) => string | string[], name?: string): Perform {
-  return ({ script, args: [texts = []] }) => ({ texts: texts.flatMap((text) => change(text, script)), name });
+function eachText(change: (text: string) => string): Perform {
+  return ({ args: [texts = []] }) => ({ texts: texts.map(change) });
 }
 
 const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
+
+/** The folder that many levels above `path`. */
+function above(path: string, script: Script, levels = 1): string {
+  const parent = parentOf(script.call.path(placed(script, path)));
+  return levels > 1 && parent !== path ? above(parent, script, levels - 1) : parent;
+}
+
+const folderOf: Perform = ({ script, args: [paths = [], levels] }) => ({
+  texts: paths.map((path) => above(path, script, Number(levels?.[0]))),
+});
+
+/** Ruby's `expand_path`, whose second argument is where a relative path starts. */
+const expandPath: Perform = ({ script, args: [paths = [], ...base] }) =>
+  asPath(combine([...base, paths.map((path) => expandHome(path, script))], joinPaths));
 
 function glob(script: Script, patterns: string[]): Value {
   return asPath(patterns.flatMap((each) => (isKnown(each) ? script.call.glob(placed(script, each)) : each)));
@@ -75,16 +89,21 @@ const VALUE_CALLS: Library = [
   // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
   [/^(?:path|File)$/, "join", ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
   [/^$|path$/, "join resolve", ({ args }) => ({ texts: combine(args, joinPaths) })],
-  [ANY, "expanduser expand_path", eachText(expandHome, "Path")],
+  [ANY, "expanduser expand_path", expandPath],
+  [
+    BARE,
+    "URL",
+    ({ args: [paths = [], base] }) => asPath(base ? combine([base, [".."], paths], joinPaths) : paths),
+  ],
   [/^Path$/, "resolve absolute", samePath],
-  [ANY, "abspath realpath normpath normalize", samePath],
+  [ANY, "abspath realpath normpath normalize fileURLToPath", samePath],
   [/^(?:shlex)?$/, "str String list sorted quote", eachText((text) => text)],
   [
     /^(?:String|shlex)$/,
     "split",
     ({ args }) => (args[1] ? UNKNOWN_VALUE : { texts: args[0]?.flatMap(names) ?? [] }),
   ],
-  [ANY, "dirname", eachText((path, { call }) => dirname(call.path(path)))],
+  [ANY, "dirname", folderOf],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
   [ANY, "cwd getcwd pwd", ({ script }) => asPath([here(script)])],
   [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
@@ -149,9 +168,14 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (/(?:^|\.|\$)argv\.[1-9]$/.test(name)) return { texts: [script.args[Number(key) - 1] ?? UNKNOWN] };
   if (/^[@$]?ARGV$/.test(name)) return { texts: script.args };
   if (name === "FILE_APPEND") return { texts: [name] };
-  if (name === "__dirname") return asPath([here(script)]);
+  // For code in the command line, the working folder stands in.
+  const self = (): string => script.file ?? `${here(script)}/-`;
+  if (/^(?:__file(?:__|name)|import\.meta\.(?:url|filename))$/i.test(name)) return asPath([self()]);
+  if (/^(?:__dir(?:__|name)|import\.meta\.dir(?:name)?)$/i.test(name)) return asPath([parentOf(self())]);
   if (owner?.name === "Dir" && /[*/]/.test(key)) return glob(script, [key]);
-  if (name === "Path.parent") return asPath(owner!.texts.map((path) => dirname(script.call.path(path))));
+  if (name === "Path.parents" || name === "Path.pathname") return { ...owner!, name };
+  if (/^Path\.parent(?:s\.\d+)?$/.test(name))
+    return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));
   if (owner && /^\d+$/.test(key)) return { texts: owner.texts };
   return owner?.fields?.get(key) ?? { ...UNKNOWN_VALUE, name };
 }

@@ -16,6 +16,8 @@ export interface Script {
   call: Call;
   /** Its own arguments, from the first one after the code. */
   args: string[];
+  /** Its own absolute path. Code in the command line has none. */
+  file?: string;
   /** A whole program has code that this run never reaches, and single files of its own to tidy away. */
   isWholeProgram?: boolean;
   /** Where it has moved to, relative to the command's folder. */

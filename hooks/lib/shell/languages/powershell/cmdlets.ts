@@ -1,5 +1,6 @@
 /** The cmdlets that steer a script: locations, pipelines, and starting other code. */
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
+import { parentOf } from "../../locate.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { joinPaths } from "../code/values.ts";
 import { asOptions, type Bound, type Cmdlet } from "./binding.ts";
@@ -77,7 +78,7 @@ const CMDLETS: Record<string, Cmdlet> = {
     switches: "parent leaf",
     run: ({ texts, input, is }) => ({
       texts: (input?.texts ?? texts("path")).map((path) =>
-        (is("leaf") ? basename : dirname)(path.replaceAll("\\", "/")),
+        (is("leaf") ? basename : parentOf)(path.replaceAll("\\", "/")),
       ),
     }),
   },

@@ -1,5 +1,6 @@
 /** Operators, properties and .NET methods, as far as they decide which files a script touches. */
-import { basename, dirname, extname } from "node:path";
+import { basename, extname } from "node:path";
+import { parentOf } from "../../locate.ts";
 import { isKnown, joinAnswers, not, UNKNOWN } from "../../words.ts";
 import { joinPaths, joinValues } from "../code/values.ts";
 import { writeTo } from "./file-cmdlets.ts";
@@ -64,8 +65,8 @@ const PROPERTIES: Record<string, (path: string, session: Session) => string> = {
   name: (path) => basename(path),
   basename: (path) => basename(path, extname(path)),
   extension: (path) => extname(path),
-  directoryname: (path) => dirname(path),
-  parent: (path) => dirname(path),
+  directoryname: parentOf,
+  parent: parentOf,
   psiscontainer: (path, { call }) => truthValue(call.kindOf(path) === "folder").texts[0]!,
 };
 
