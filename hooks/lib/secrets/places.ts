@@ -100,10 +100,10 @@ export const PLACES: Place[] = [
   },
   {
     kind: "value",
-    needs: ['key",', 'token",', 'secret",'],
+    needs: ['key",', 'token",', 'secret",', "define("],
     shortest: 16,
     loose: true,
-    pattern: /(?:\(|(?="--))"(?<name>[\w-]{1,80})",\s{0,40}("[^"\n]{1,256}")/g,
+    pattern: /(?:\( ?|(?="--))["'](?<name>[\w-]{1,80})["'],\s{0,40}("[^"\n]{1,256}"|'[^'\n]{1,256}')/g,
   },
   {
     kind: "fallback value",

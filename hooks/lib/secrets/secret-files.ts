@@ -21,6 +21,7 @@ interface SecretFile {
 const ENCRYPTED_OR_REFERRING = /^(?:kind: (?:Sealed|External)Secret|sops:|\$ANSIBLE_VAULT)/m;
 
 const aKey = (text: string): boolean => /PRIVATE KEY|^[\w+/=-]{32,512}\s*$/.test(text);
+const oneWord = (text: string): boolean => /^\S{8,}\s*$/.test(text) && !isPlaceholder(text.trim());
 const anySecret = (text: string): boolean => scan(text).length > 0;
 const aRealCredential = (text: string): boolean => scan(text).some(({ isReal }) => isReal());
 const aFilledInSecret = (text: string): boolean =>
@@ -82,10 +83,16 @@ export const SECRET_FILES: SecretFile[] = [
     holding: aFilledInSecret,
   },
   {
-    // Every framework and tool has its own name for these.
+    kind: "credential store",
+    needs: names("pass token secret"),
+    path: /[/._-](?:pass(?:word)?|token|secret)(?:\.txt)?$/,
+    holding: (text) => oneWord(text) || aRealCredential(text),
+  },
+  {
+    // Every framework and tool has its own name for these, and most hide them.
     kind: "settings file",
-    needs: names("conf settings application database local mcp .properties .ini"),
-    path: /(?:(?:conf|settings|application|database|mcp)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php)$|\.(?:properties|ini|conf|config|bundle\/config)$/,
+    needs: names("/. conf settings application database local mcp profiles .properties .ini"),
+    path: /\/\.(?!git|\w*ignore$)[^/]+(?:\/[^/]+\.(?:json|ya?ml|toml))?$|(?:(?:conf|settings|application|database|mcp|profiles)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php|exs)$|\.(?:properties|ini|conf|config|bundle\/config)$/,
     holding: aRealCredential,
   },
 ];
@@ -97,9 +104,9 @@ const SOURCE_ENDINGS = new Set(
   ),
 );
 
-/** Templates, public halves, encrypted copies, translations and workflows. */
+/** Templates, a scanner's baseline, public halves, encrypted copies, translations and workflows. */
 const HARMLESS =
-  /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
+  /[/._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema|baseline)(?:\.[^/]*)?$|\.(?:pub|enc|gpg|age|vault)$(?<!secring\.gpg)|\/(?:locales?|i18n|translations|workflows)\/.*\.(?:json|ya?ml)$/;
 
 /**
  * What sort of secret file an absolute path names, if any. Symlinks are the caller's to resolve.

@@ -208,6 +208,15 @@ describe("secretFileKind", () => {
       "c/secrets.yaml": "password: changeme",
       "locales/auth.json": { password: "Password" },
       "venv/.env/pyvenv.cfg": "",
+      "a/.anyrc": `token=${noise(32)}\n`,
+      "b/.anyrc": "token=$TOKEN\ncolour=always\n",
+      ".any/login.json": { apiKey: noise(32) },
+      ".secrets.baseline": { hashed_secret: noise(40, "", "hex") },
+      "a/.vault_pass": `${noise(14)}\n`,
+      "b/.vault_pass": "#!/bin/sh\npass show vault\n",
+      "a/wp-config.php": `<?php\ndefine( 'DB_PASSWORD', '${noise(20)}' );\n`,
+      "b/wp-config.php": "<?php\ndefine( 'DB_PASSWORD', getenv('DB_PASSWORD') );\n",
+      "config/prod.secret.exs": `config :app, secret_key_base: "${noise(64)}"\n`,
       "service-account.json": { private_key: madeUp.privateKey },
     },
     { git: false },
@@ -215,7 +224,7 @@ describe("secretFileKind", () => {
   afterAll(space.remove);
 
   test.for(
-    ".env .ENV .env.local web/.env.production prod.env .dev.vars id_ed25519 ../.ssh/work ../.aws/credentials ../.netrc cert.p12 terraform.tfstate tls/server.pem a/.npmrc a/.envrc a/secrets.yaml service-account.json".split(
+    "a/.anyrc .any/login.json a/.vault_pass a/wp-config.php config/prod.secret.exs .env .ENV .env.local web/.env.production prod.env .dev.vars id_ed25519 ../.ssh/work ../.aws/credentials ../.netrc cert.p12 terraform.tfstate tls/server.pem a/.npmrc a/.envrc a/secrets.yaml service-account.json".split(
       " ",
     ),
   )("%s is secret", (file) => {
@@ -223,7 +232,7 @@ describe("secretFileKind", () => {
   });
 
   test.for(
-    ".env.example .env.local.sample example.env .env.d.ts src/env.ts .environment id_ed25519.pub ../.ssh/config ../.ssh/known_hosts ../.aws/config tls/chain.pem b/.npmrc b/.envrc b/secrets.yaml c/secrets.yaml locales/auth.json venv/.env src/secrets.py".split(
+    "b/.anyrc .secrets.baseline b/.vault_pass b/wp-config.php .env.example .env.local.sample example.env .env.d.ts src/env.ts .environment id_ed25519.pub ../.ssh/config ../.ssh/known_hosts ../.aws/config tls/chain.pem b/.npmrc b/.envrc b/secrets.yaml c/secrets.yaml locales/auth.json venv/.env src/secrets.py".split(
       " ",
     ),
   )("%s is not", (file) => {
