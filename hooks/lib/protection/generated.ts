@@ -1,7 +1,7 @@
 /** Which files a tool will write again, so that a hand edit would be lost. */
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isIgnored } from "../project/repository.ts";
+import { isIgnored, isTracked } from "../project/repository.ts";
 import { readStart, readText } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { displayPath, foldersUpTo, isInside } from "../system/paths.ts";
@@ -43,6 +43,8 @@ function hasGeneratedAttribute(project: string, path: string): boolean {
 export function generatedEvidence(project: string, path: string): Evidence | undefined {
   if (!isInside(project, path) || !existsSync(path) || !statSync(path).isFile()) return undefined;
   if (GENERATED_NAME.test(displayPath(project, path))) return "name";
+  // Any tool's lockfile. One that only keeps two processes apart is not committed.
+  if (/\.lock(?:file)?$/.test(path) && isTracked(path)) return "name";
   if (hasGeneratedHeader(path)) return "header";
   return hasGeneratedAttribute(project, path) ? "attributes" : undefined;
 }

@@ -22,6 +22,7 @@ const space = makeWorkspace({
   "package-lock.json": {},
   "web/yarn.lock": "",
   "go.sum": "",
+  "renv.lock": "",
   LICENSE: "",
   "db/migrations/001.sql": "",
   "api/client.ts": "",
@@ -40,6 +41,7 @@ const space = makeWorkspace({
   "src/vendor/page.ts": "",
   "node_modules/pkg/index.js": "",
 });
+space.write({ "run.lock": "" });
 symlinkSync("package-lock.json", space.path("pinned.json"));
 symlinkSync("../src", space.path("node_modules/own"));
 afterAll(space.remove);
@@ -51,14 +53,14 @@ async function verdict(call) {
 }
 
 const EDITS = {
-  deny: `package-lock.json web/yarn.lock Cargo.lock pinned.json go.sum LICENSE db/migrations/002.sql
+  deny: `package-lock.json web/yarn.lock Cargo.lock pinned.json go.sum renv.lock LICENSE db/migrations/002.sql
     api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py dist/index.js`,
   ask: `.claude/settings.json .claude/settings.local.json .claude/hookpack.json .claude/hookpack/hooks
     .claude/skills/hookpack/node_modules/.mjs ../.claude/skills/hookpack-user/x .claude/skills/any/.claude-plugin/plugin.json
     .codex/hooks.json .gemini/settings.json .cursor/hooks.json ../.codex/config.toml ../.gemini/trustedFolders.json
     .claude/hookpack.local/hooks ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
     .husky/pre-commit .githooks/pre-push node_modules/pkg/index.js vendor/acme/Client.php`,
-  pass: `package.json docs/yarn.lock.md src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py
+  pass: `package.json docs/yarn.lock.md run.lock src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py
     build/release.js .vscode/settings.json .claude/skills/a/SKILL.md .claude/worktrees/a/hooks/use.ts hooks/use.ts
     node_modules/own/ids.ts src/vendor/page.ts constructor .husky/README.md`,
 };

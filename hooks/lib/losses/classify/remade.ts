@@ -12,7 +12,7 @@ const CACHES =
   .parcel-cache .swc .rollup.cache .sass-cache .nyc_output .pnpm-store .pytest_cache .mypy_cache .ruff_cache .hypothesis
   .tox .nox .eggs .venv venv .gradle .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .build
   .ipynb_checkpoints .jekyll-cache bower_components htmlcov storybook-static playwright-report test-results cdk.out
-  DerivedData CMakeFiles zig-out dist-newstyle`);
+  .elixir_ls .bloop .bsp .metals .cpcache .godot .direnv dbt_packages DerivedData CMakeFiles zig-out dist-newstyle`);
 /** Output even where nobody has told git to ignore it. */
 const OUTPUT = names("dist coverage");
 /** Output when git ignores it, or when there is no git to ask. */
@@ -26,11 +26,11 @@ const SERVED = names("site public www");
 const USERS_FILES = /(^|\/)(uploads?|storage|media|attachments|files|system)(\/|$)/;
 
 const SCRATCH_FILE =
-  /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.xml|(c|cover|coverage|cpu|mem)\.(out|p?prof)|nohup\.out|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
+  /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.xml|(c|cover|coverage|cpu|mem)\.(out|p?prof)|nohup\.out|erl_crash\.dump|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
 const LOCKFILE =
   /^(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer|Pipfile)\.lockb?)$/;
 const BUILT_FILE =
-  /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|\.pnp\..*)$/;
+  /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|bbl|blg|fls|fdb_latexmk|synctex\.gz|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|\.pnp\..*)$/;
 const DATA_FILE =
   /^\.env(\.(?!example|sample).*)?$|\.(sqlite3?|db|duckdb|rdb|tfstate|pem|key|keystore|jks|p12|ckpt|safetensors|pt)$/;
 const SOURCE_OF: Record<string, string[]> = {
