@@ -22,6 +22,12 @@ const STAND_INS = [
       code: "export let association, definition, imageReference, linkReference;",
     }),
   ),
+  // The wiki takes these nodes out of a page before it converts it.
+  ...["./comment.js", "./iframe.js", "./select.js"].map((id) => ({
+    id,
+    from: "hast-util-to-mdast",
+    code: "export let comment, iframe, select;",
+  })),
   { id: "@ungap/structured-clone", from: "hast-util-to-mdast", code: "export default structuredClone;" },
 ];
 const STAND_IN = "\0stand-in:";

@@ -38,11 +38,17 @@ const enums: Plugin = {
   },
 };
 
-/** The wiki listens for none of parse5's error codes, and takes only yaml's failsafe and core schemas. */
+/**
+ * The wiki listens for none of parse5's error codes, and gives each page a modern doctype. Of yaml's schemas, it takes
+ * only the failsafe and the core.
+ */
 const withoutUnusedTables: Plugin = {
   name: "without-unused-tables",
   transform: (code) =>
-    code.replace(/\bERR\.\w+/g, "0").replace(/\['(json|yaml11|yaml-1\.1)', schema\$\d\],?/g, ""),
+    code
+      .replace(/\bERR\.\w+/g, "0")
+      .replace(/(?<=const QUIRKS_MODE_PUBLIC_ID_PREFIXES = \[)[^\]]*/, "")
+      .replace(/\['(json|yaml11|yaml-1\.1)', schema\$\d\],?/g, ""),
 };
 
 const MEMBER = /(?<=\bthis\.)\w+|(?<=^\t(?:static |\*)?)\w+(?=\(.*\) \{$)|\b(?:getToken|on[A-Z])\w*/gm;
