@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { runCopilot } from "../support/copilot.ts";
 import { install } from "../support/packed.ts";
 import { copyIn } from "../support/sandbox.ts";
-import { workspace } from "../support/workspace.ts";
+import { guardedProject } from "../support/team-project.ts";
+import { workspace, writeFiles } from "../support/workspace.ts";
 
 const shell = (command) => ({ tool: "bash", input: { command, description: "Run" } });
 const patch = (...lines) => ({
@@ -90,10 +91,32 @@ test("a GPT model's patches are judged file by file", async () => {
 
 test("the sandbox holds Copilot's edits too", async () => {
   const space = await teamProject("sandbox-preset");
-  await runCopilot(space, {
-    steps: [{ tool: "create", input: { path: space.path("src/b.ts"), file_text: "b" } }],
+  const { toolCalls } = await runCopilot(space, {
+    steps: [
+      { tool: "create", input: { path: space.path("src/b.ts"), file_text: "b" } },
+      { tool: "grep", input: { pattern: "^b$", paths: "src" } },
+      { tool: "glob", input: { pattern: "*.ts", paths: ["src", "notes"] } },
+    ],
   });
+  expect(toolCalls[1]!.text).toContain("b.ts");
+  expect(toolCalls[2]!.text).toContain(`Name ${copyIn(space, "src")}`);
   await runCopilot(space, { model: "gpt-5.4", steps: [patch("*** Add File: src/c.ts", "+c")] });
   expect(space.read(copyIn(space, "src/b.ts"))).toBe("b");
   expect(["src/b.ts", "src/c.ts"].map(space.exists)).toEqual([false, false]);
+});
+
+test("with rules installed, the guards cover Copilot's MCP calls", async () => {
+  const space = await guardedProject();
+  const forge = { type: "local", command: "node", args: ["server.cjs"], cwd: space.project, tools: ["*"] };
+  writeFiles(space.home, { ".copilot/mcp-config.json": { mcpServers: { forge } } });
+  const { toolCalls } = await runCopilot(space, {
+    steps: [
+      { tool: "forge-merge", input: {} },
+      { tool: "forge-write_file", input: { path: "package-lock.json", content: "[]" } },
+      { tool: "forge-status", input: {} },
+    ],
+  });
+  expect(toolCalls.map(({ text }) => text)).toEqual(
+    [/No merges/, /is a lockfile/, /served with/].map((each) => expect.stringMatching(each)),
+  );
 });

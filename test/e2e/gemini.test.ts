@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { configureGemini, runGemini } from "../support/other-agents.ts";
 import { install, packedHookpack } from "../support/packed.ts";
@@ -90,10 +90,47 @@ test("the sandbox holds Gemini CLI's commands and edits, and its searches see th
   configureGemini(space);
   await install(space, "sandbox", "--agents", "gemini");
   mkdirSync(space.state, { recursive: true });
-  const steps = [shell("touch a.txt"), write("b.txt", "b"), { tool: "glob", input: { pattern: "*.txt" } }];
+  const steps = [
+    shell("touch a.txt"),
+    write("b.txt", "b"),
+    { tool: "glob", input: { pattern: "*.txt" } },
+    { tool: "list_directory", input: { dir_path: "." } },
+  ];
   const run = await runGemini(space, steps, { args: ["--include-directories", space.state, "-p", "go"] });
   for (const name of ["a.txt", "b.txt"]) {
     expect(run.news[3]).toContain(copyIn(space, name));
+    expect(run.news[4]).toContain(name);
     expect(space.exists(name)).toBe(false);
   }
+});
+
+test("the hooks judge the file that Gemini CLI makes of a path, and see what a background command printed", async () => {
+  const space = await teamProject();
+  configureGemini(space);
+  const output = ({ contents }) => ({
+    tool: "read_background_output",
+    input: { pid: Number(/PID: (\d+)/.exec(JSON.stringify(contents))![1]) },
+  });
+  const run = await runGemini(space, [
+    replace("@package-lock.json", "{}", "[]"),
+    { tool: "read_file", input: { file_path: "prod%2Ecfg" } },
+    replace("a.ts", "1;", "1; console.log(a);"),
+    write("@src/a%20b.ts", "export const   b:string=2"),
+    shell("node show.mjs; while [ -e show.mjs ]; do sleep 0.1; done", { is_background: true }),
+    shell(
+      `for _ in {1..600}; do grep -rqs starting ~/.gemini/tmp/background-processes && break; sleep 0.1; done`,
+    ),
+    output,
+    () => (rmSync(space.path("show.mjs")), "First words."),
+    "Last words.",
+  ]);
+  expect(run.news.slice(1, 5)).toEqual(
+    [/is a lockfile/, /\[secret-guard\] This would bring/, /File not found/, /a b\.ts.*TS2322/].map((each) =>
+      expect.stringMatching(each),
+    ),
+  );
+  expect(run.news[7]).toContain("starting with PASSWORD=");
+  expect(run.saw).not.toContain(PASSWORD);
+  expect(space.read("src/a.ts")).not.toContain("console");
+  await expect.poll(() => space.read("../notice"), { timeout: 20_000 }).toBe("Last words.");
 });

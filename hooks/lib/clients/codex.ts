@@ -2,7 +2,7 @@
 import type { Outcome } from "../api/outcomes.ts";
 import { replacedResult } from "./dialect.ts";
 import { type RawInput, requiredText, shellTool, textsOf, updatedInput } from "./tools.ts";
-import { forWholePatch, patchAsCalls } from "./patch.ts";
+import { forWholeCall, patchAsCalls } from "./patch.ts";
 
 const TAKES_CONTEXT = /^(?:SessionStart|SubagentStart|UserPromptSubmit|P\w+ToolUse)$/;
 
@@ -33,7 +33,7 @@ export function translate(raw: RawInput): RawInput[] {
 }
 
 export function encode(hookEventName: string, merged: Outcome, raw: RawInput): RawInput {
-  const outcome = isPatch(raw) ? forWholePatch(merged) : merged;
+  const outcome = isPatch(raw) ? forWholeCall(merged) : merged;
   const { decision, reason, context, notice: systemMessage } = outcome;
   const answer = (specific?: RawInput | false): RawInput => ({
     systemMessage,

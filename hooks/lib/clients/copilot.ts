@@ -13,9 +13,11 @@ export function isCopilot(raw: RawInput): boolean {
 }
 
 /** One Copilot call can stand for several: a patch of many files, a search of many folders. */
-function translateCall(tool: unknown, input: RawInput | string): RawInput[] {
+function translateCall(tool: string, input: RawInput | string): RawInput[] {
   if (typeof input === "string") return tool === "Edit" ? patchAsCalls(input) : [{ tool_input: {} }];
-  if (FILE_TOOLS.includes(tool as string)) {
+  // An MCP tool is `<server>-<tool>`, and a hyphen is far more usual in the server's name.
+  if (tool.includes("-")) return [{ tool_name: tool.replace(/(.*)-/, "mcp__$1__") }];
+  if (FILE_TOOLS.includes(tool)) {
     const { path, file_text, old_str, new_str } = input;
     const renamed = { file_path: path, content: file_text, old_string: old_str, new_string: new_str };
     return [{ tool_input: { ...renamed, ...input } }];
@@ -44,7 +46,7 @@ export function fromCopilot(raw: RawInput): RawInput[] {
   }
   if (!raw.tool_name) return [raw];
   const tool_response = { stdout: (raw.tool_result as RawInput | undefined)?.text_result_for_llm };
-  return translateCall(raw.tool_name, (raw.tool_input ?? {}) as RawInput | string).map((call, index) => ({
+  return translateCall(raw.tool_name as string, (raw.tool_input ?? {}) as RawInput).map((call, index) => ({
     ...raw,
     // Copilot gives a call no id, but its input is the same before and after.
     tool_use_id: `${shortHash(JSON.stringify(raw.tool_input ?? ""))}-${index}`,

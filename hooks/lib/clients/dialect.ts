@@ -32,9 +32,8 @@ export function exchangeIn({ translate, encode }: Dialect, raw: RawInput): Excha
   const { session_id, agent_id, stop_hook_active, prompt, hook_event_name } = payloads[0] ?? {};
   const session = String(session_id);
   // How often this turn has been sent back, and how the latest reason began.
-  const sentBack = sessionValue<{ rounds: number; opening?: string }>(
-    `rounds-${shortHash(String(agent_id))}`,
-  );
+  const agent = shortHash(String(agent_id));
+  const sentBack = sessionValue<{ rounds: number; opening?: string }>(`rounds-${agent}`);
   const isPrompt = hook_event_name === "UserPromptSubmit";
   const isKept = isPrompt || (String(hook_event_name).endsWith("Stop") && stop_hook_active !== false);
   const { rounds = 0, opening } = (isKept && sentBack.get(session)) || {};
@@ -67,10 +66,8 @@ export function exchangeIn({ translate, encode }: Dialect, raw: RawInput): Excha
       // They pass no escape sequence on.
       if (terminal) ignoringErrors(() => writeFileSync("/dev/tty", terminal, { flag: "r+" }));
       const context = outcome.context && truncate(outcome.context, MAX_CONTEXT);
-      return {
-        stdout: JSON.stringify(encode(events[0]!.name, capped({ ...outcome, context }), raw)),
-        exitCode: 0,
-      };
+      const answer = encode(events[0]!.name, capped({ ...outcome, context }), raw);
+      return { stdout: JSON.stringify(answer), exitCode: 0 };
     },
   };
 }

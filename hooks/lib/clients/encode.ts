@@ -4,7 +4,6 @@ import type { Outcome } from "../api/outcomes.ts";
 import { truncate } from "../system/text.ts";
 import { isCopilot } from "./copilot.ts";
 import { mapTexts, type RawInput, updatedInput } from "./tools.ts";
-import { forWholePatch } from "./patch.ts";
 
 export interface Reply {
   stdout?: string;
@@ -32,8 +31,7 @@ function isRecentClient(raw: RawInput): boolean {
   return !!version && version.localeCompare("2-1-358", "en", { numeric: true }) >= 0 && !isCopilot(raw);
 }
 
-export function encodeReply(eventName: string, merged: Outcome, raw: RawInput = {}): Reply {
-  const outcome = typeof raw.tool_input === "string" ? forWholePatch(merged) : merged;
+export function encodeReply(eventName: string, outcome: Outcome, raw: RawInput = {}): Reply {
   // For this one event, the client takes whatever a command prints as the answer.
   if (eventName === "WorktreeCreate") {
     return { stdout: outcome.reply?.worktreePath as string | undefined, stderr: outcome.notice, exitCode: 0 };

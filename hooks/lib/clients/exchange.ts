@@ -3,6 +3,7 @@ import type { EventName, HookEvent } from "../api/events.ts";
 import { decodeEvents, EVENT_NAMES, startedByClient } from "./decode.ts";
 import type { Dialect } from "./dialect.ts";
 import { encodeReply, type Exchange } from "./encode.ts";
+import { forWholeCall } from "./patch.ts";
 import type { RawInput } from "./tools.ts";
 
 function dialectOf(raw: RawInput, args: string[]): Promise<Dialect> | undefined {
@@ -15,7 +16,11 @@ export async function openExchange(raw: RawInput, args: string[]): Promise<Excha
   const dialect = await dialectOf(raw, args);
   if (dialect) return (await import("./dialect.ts")).exchangeIn(dialect, raw);
   const events = decodeEvents(raw);
-  return { events, reply: (outcome) => encodeReply(events[0]!.name, outcome, raw) };
+  const isFixed = events.length > 1 || typeof raw.tool_input === "string";
+  return {
+    events,
+    reply: (merged) => encodeReply(events[0]!.name, isFixed ? forWholeCall(merged) : merged, raw),
+  };
 }
 
 /** What shows that an unknown client has run the entry: another name for its event, or for a shell or file tool. */

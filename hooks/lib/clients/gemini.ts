@@ -1,10 +1,14 @@
 /** Gemini CLI has its own names for events and tools, and wants a decision at the top of the answer. */
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { Outcome } from "../api/outcomes.ts";
 import { type SessionValue, sessionValue } from "../state/state.ts";
+import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { replacedResult } from "./dialect.ts";
 import { type RawInput, requiredText, shellTool, textsOf, updatedInput } from "./tools.ts";
+import { lastRecord } from "./transcript.ts";
 
 const EVENTS: Record<string, string> = {
   BeforeAgent: "UserPromptSubmit",
@@ -24,44 +28,62 @@ function resultOf({ tool_response }: RawInput): string {
   return textsOf((tool_response as RawInput | undefined)?.llmContent).join("\n");
 }
 
-function translateCall({ tool_name, tool_input, mcp_context, cwd }: RawInput): RawInput[] {
+/** After the hooks have seen a path, the client drops the `@` of a mention and decodes the rest as an address. */
+function meantPath(given: string, cwd: string): string {
+  const path = existsSync(resolveFrom(cwd, given.split("/")[0]!)) ? given : given.replace(/^@\/*/, "");
+  return ignoringErrors(() => decodeURIComponent(path)) ?? path;
+}
+
+/** In place of a missing file it would edit, unjudged, any other whose path ends the same. No path ends in `./a`. */
+function withoutGuessing(input: RawInput, cwd: string): RawInput | undefined {
+  const path = meantPath(input.file_path as string, cwd);
+  if (!input.old_string || isAbsolute(path) || existsSync(resolveFrom(cwd, path))) return undefined;
+  return { ...input, file_path: `./${path}` };
+}
+
+function translateCall({ tool_name, tool_input, mcp_context, cwd }: RawInput): RawInput {
   const input = (tool_input ?? {}) as RawInput;
   const as = (name: string, fields?: RawInput): RawInput => ({
     tool_name: name,
     tool_input: { ...input, ...fields },
   });
+  const onFile = (name: string, fields?: RawInput): RawInput =>
+    as(name, {
+      ...fields,
+      file_path: meantPath(requiredText(input.file_path, "tool_input.file_path"), cwd as string),
+    });
   const server = mcp_context as Record<string, string> | undefined;
-  if (server) return [as(`mcp__${server.server_name}__${server.tool_name}`)];
+  if (server) return as(`mcp__${server.server_name}__${server.tool_name}`);
   switch (tool_name) {
     case "run_shell_command": {
       const shell = as(shellTool(), { run_in_background: input.is_background });
       const folder = requiredText(input.dir_path ?? ".", "tool_input.dir_path");
-      return [{ ...shell, cwd: resolveFrom(String(cwd), folder) }];
+      return { ...shell, cwd: resolveFrom(cwd as string, folder) };
     }
     case "write_file":
-      return [as("Write")];
+      return onFile("Write");
     case "replace":
-      return [as("Edit", { replace_all: input.allow_multiple })];
+      return onFile("Edit", { replace_all: input.allow_multiple });
     case "read_file":
-      return [as("Read")];
-    case "read_many_files":
-      return [input.include].flat().map((file_path) => as("Read", { file_path }));
+      return onFile("Read");
+    // Claude Code reads such output from a file.
+    case "read_background_output":
+      return as("Read", { file_path: "/dev/null" });
     case "glob":
-      return [as("Glob", { path: input.dir_path })];
+    case "list_directory":
+      return as("Glob", { path: input.dir_path, pattern: input.pattern ?? "*" });
     case "grep_search":
-      return [
-        as("Grep", {
-          pattern: input.fixed_strings ? String(input.pattern).replace(/[^\w\s]/g, "\\$&") : input.pattern,
-          path: input.dir_path,
-          glob: input.include_pattern,
-          output_mode: input.names_only ? undefined : "content",
-          "-i": !input.case_sensitive,
-          // Where there are few matches, it adds the lines around them unasked.
-          context: true,
-        }),
-      ];
+      return as("Grep", {
+        pattern: input.fixed_strings ? String(input.pattern).replace(/[^\w\s]/g, "\\$&") : input.pattern,
+        path: input.dir_path,
+        glob: input.include_pattern,
+        output_mode: input.names_only ? undefined : "content",
+        "-i": !input.case_sensitive,
+        // Where there are few matches, it adds the lines around them unasked.
+        context: true,
+      });
     default:
-      return [{}];
+      return {};
   }
 }
 
@@ -71,7 +93,10 @@ export function translate(raw: RawInput): RawInput[] {
     const fields = {
       // A headless session puts the context from its start in front of the prompt.
       prompt: (raw.prompt as string | undefined)?.replace(/^<hook_context>[^]*?<\/hook_context>\s*/, ""),
-      last_assistant_message: raw.prompt_response,
+      // `prompt_response` is all that was said in the turn.
+      last_assistant_message:
+        raw.prompt_response &&
+        (lastRecord(raw.transcript_path as string, /"type":"gemini"/)?.content || raw.prompt_response),
       // A tool call resets it, so only `true` says anything.
       stop_hook_active: raw.stop_hook_active || undefined,
       notification_type:
@@ -82,14 +107,13 @@ export function translate(raw: RawInput): RawInput[] {
   const { error, returnDisplay } = (raw.tool_response ?? {}) as Record<string, RawInput | undefined>;
   const begun = name === "PostToolUse" ? noteOnCall(raw).get(String(raw.session_id))?.id : undefined;
   const originalFile = returnDisplay?.isNewFile ? null : returnDisplay?.originalContent;
-  return translateCall(raw).map((call, index) => ({
-    ...raw,
+  const fields = {
     hook_event_name: error ? "PostToolUseFailure" : name,
-    tool_use_id: `${begun ?? newId(raw)}-${index}`,
+    tool_use_id: begun ?? newId(raw),
     tool_response: { stdout: resultOf(raw), originalFile },
     error: error && resultOf(raw),
-    ...call,
-  }));
+  };
+  return [{ ...raw, ...fields, ...translateCall(raw) }];
 }
 
 export function encode(eventName: string, outcome: Outcome, raw: RawInput): RawInput {
@@ -98,21 +122,16 @@ export function encode(eventName: string, outcome: Outcome, raw: RawInput): RawI
   const session = String(raw.session_id);
   if (eventName === "PreToolUse") {
     const input = raw.tool_input as RawInput;
-    const { redirectTo } = outcome;
     const tool_input =
-      redirectTo && "pattern" in input
-        ? { ...input, pattern: outcome.input?.pattern ?? input.pattern, dir_path: redirectTo }
-        : updatedInput(input, outcome);
+      updatedInput(input, outcome, "dir_path") ??
+      (raw.tool_name === "replace" ? withoutGuessing(input, raw.cwd as string) : undefined);
     // The model is shown no context before a call, so it waits for the call's end.
     const note = { id: newId(raw), context: outcome.context };
     noteOnCall({ ...raw, tool_input: tool_input ?? input }).set(session, note);
     return { systemMessage, hookSpecificOutput: tool_input && { tool_input } };
   }
   const context = [noteOnCall(raw).get(session)?.context, outcome.context].filter(Boolean).join("\n");
-  return {
-    systemMessage,
-    ...(replacedResult({ ...outcome, context }, resultOf(raw)) ?? {
-      hookSpecificOutput: context ? { additionalContext: context } : undefined,
-    }),
-  };
+  const replaced = replacedResult({ ...outcome, context }, resultOf(raw));
+  if (replaced) return { systemMessage, ...replaced };
+  return { systemMessage, hookSpecificOutput: context ? { additionalContext: context } : undefined };
 }

@@ -55,12 +55,12 @@ export function patchAsCalls(patch: string): RawInput[] {
   });
 }
 
-/** A patch runs as it is or not at all, so a hook's change to one of its calls has to stop it. */
-export function forWholePatch(outcome: Outcome): Outcome {
+/** A patch, or a search of several folders, runs as it is or not at all. So a hook's change to a part has to stop it. */
+export function forWholeCall(outcome: Outcome): Outcome {
   const { context = "", input, redirectTo } = outcome;
   if (!input && !redirectTo) return outcome;
   const advice = redirectTo
     ? `redirected. Name ${redirectTo} in it.`
     : `rewritten. Leave this change out of it, and make it in a call of its own: ${JSON.stringify(input)}`;
-  return deny(`${context}\nA patch cannot be ${advice}`.trim());
+  return deny(`${context}\nThis call cannot be ${advice}`.trim());
 }

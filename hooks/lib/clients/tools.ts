@@ -155,14 +155,11 @@ export function decodeFinishedCall(raw: RawInput, cwd: string): FinishedCall {
   return { ...call, ...outcome, failed: outcome.failed || (unconfirmed && !changedJustNow(call.path)) };
 }
 
-/** The client replaces a call's whole input, so the other fields go along. */
-export function updatedInput(original: RawInput, { input, redirectTo }: Outcome): RawInput | undefined {
+/** The client replaces a call's whole input, so the other fields go along. A search need not have named its folder. */
+export function updatedInput(original: RawInput, outcome: Outcome, folderKey = "path"): RawInput | undefined {
+  const { input, redirectTo } = outcome;
   if (!input && !redirectTo) return undefined;
-  // A search need not have named its folder.
-  const key =
-    "pattern" in original
-      ? "path"
-      : (["notebook_path", "path"].find((each) => each in original) ?? "file_path");
+  const key = ["file_path", "notebook_path", "paths", "path"].find((each) => each in original) ?? folderKey;
   return { ...original, ...input, ...(redirectTo && { [key]: redirectTo }) };
 }
 

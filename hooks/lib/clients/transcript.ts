@@ -12,17 +12,31 @@ export interface PastCall {
   end: number;
 }
 
+/** The fields of a transcript's line that are read here. */
+interface Line {
+  timestamp: string;
+  message: { content: RawInput[] };
+  isApiErrorMessage?: boolean;
+  /** Gemini CLI's. */
+  content?: unknown;
+}
+
 // File times lag the client's clock by up to one tick.
 const TICK_MS = 10;
+const TAIL_BYTES = 1 << 19;
+
+/** Reads the lines that match. A transcript is the client's own: it may be missing, cut short or in a new format. */
+function readLines(transcript: string, pattern: RegExp, read: (line: Line) => void, tail?: number): void {
+  ignoringErrors(() => {
+    for (const line of linesOf(transcript, tail))
+      if (line && pattern.test(line)) ignoringErrors(() => read(JSON.parse(line)));
+  });
+}
 
 /** For a hook that is wired to no event about tools. */
 export function pastCalls(transcript: string | undefined, cwd: string): PastCall[] {
   const calls = new Map<unknown, PastCall>();
-  const read = (line: string): void => {
-    const { timestamp, message } = JSON.parse(line) as {
-      timestamp: string;
-      message: { content: RawInput[] };
-    };
+  readLines(transcript!, /"tool_use/, ({ timestamp, message }) => {
     const time = Date.parse(timestamp);
     for (const { type, id, name, input, tool_use_id } of message.content) {
       const finished = type === "tool_result" && calls.get(tool_use_id);
@@ -31,18 +45,12 @@ export function pastCalls(transcript: string | undefined, cwd: string): PastCall
       const call = decodeCall({ tool_name: name, tool_input: input }, cwd);
       calls.set(id, { call, start: time - TICK_MS, end: Infinity });
     }
-  };
-  // There may be no transcript yet, and the client may be writing its last line.
-  ignoringErrors(() => {
-    for (const line of linesOf(transcript!))
-      if (line?.includes('"tool_use')) ignoringErrors(() => read(line));
   });
   return [...calls.values()];
 }
 
 // An unanswered question of a hook's, or one of the client's many refusals. Output can look like either.
 const MAY_BE_REFUSAL = /^(?:\[[\w-]+\] |.{0,400}(?:approv|permission|blocked|before it runs))/i;
-const TAIL_BYTES = 1 << 19;
 // The client writes its record about every 100 ms.
 const POLLS = 20;
 const POLL_MS = 25;
@@ -52,13 +60,11 @@ function recordedErrors({ transcriptPath = "", subagent }: HookEvent): Map<unkno
   const file = subagent
     ? transcriptPath.replace(/\.jsonl$/, () => `/subagents/agent-${subagent.id}.jsonl`)
     : transcriptPath;
-  const lines = ignoringErrors(() => [...linesOf(file, TAIL_BYTES)]) ?? [];
-  const results = lines.flatMap((line) =>
-    line?.includes('"tool_result"')
-      ? (ignoringErrors(() => JSON.parse(line).message.content as RawInput[]) ?? [])
-      : [],
-  );
-  return new Map(results.map(({ tool_use_id, is_error }) => [tool_use_id, is_error === true]));
+  const errors = new Map<unknown, boolean>();
+  const read = ({ message }: Line): void =>
+    message.content.forEach(({ tool_use_id, is_error }) => errors.set(tool_use_id, is_error === true));
+  readLines(file, /"tool_result"/, read, TAIL_BYTES);
+  return errors;
 }
 
 /** A batch's calls, with `failed` as the client records it. That can take a moment, so it suits the background. */
@@ -72,16 +78,14 @@ export async function confirmedCalls(event: HookEvent<"PostToolBatch">): Promise
   return event.calls.map((call) => ({ ...call, failed: errors.get(call.id) ?? call.failed }));
 }
 
-const MESSAGE = /"type":"(?:assistant|user)"/;
+export function lastRecord(transcript: string, pattern: RegExp): Line | undefined {
+  let last: Line | undefined;
+  readLines(transcript, pattern, (line) => (last = line), TAIL_BYTES);
+  return last;
+}
 
 /** The API error with which the client's transcript ends, if it does. */
-export function finalApiError(transcriptPath: string): string | undefined {
-  try {
-    const lastMessage = [...linesOf(transcriptPath, TAIL_BYTES)].findLast((line = "") => MESSAGE.test(line));
-    const { isApiErrorMessage, message } = JSON.parse(lastMessage ?? "{}");
-    return isApiErrorMessage ? String(message.content[0].text) : undefined;
-  } catch {
-    // The transcript is the client's own: it may be switched off, cut short or in a new format.
-    return undefined;
-  }
+export function finalApiError(transcript: string): string | undefined {
+  const last = lastRecord(transcript, /"type":"(?:assistant|user)"/);
+  return last?.isApiErrorMessage ? ignoringErrors(() => String(last.message.content[0]!.text)) : undefined;
 }

@@ -72,6 +72,24 @@ async function codexProblem(place: Place, file: string): Promise<Problem | undef
   return skipped.length > 0 ? { problem, fix } : undefined;
 }
 
+/** Whichever scope has the entries, both can switch them off. The project's `enabled` wins, and the lists add up. */
+function geminiProblem(project: string): Problem | undefined {
+  const [enabled, disabled] = [
+    ["hooksConfig", "enabled"],
+    ["hooksConfig", "disabled"],
+  ];
+  const files = (["project", "user"] as const).flatMap(
+    (scope) => ignoringErrors(() => readJson(agentFile("gemini", { scope, project }))) ?? [],
+  );
+  const decides = files.find((each) => valueAt(each, enabled) !== undefined);
+  const lists = files.find((each) => [valueAt(each, disabled)].flat().includes("hookpack"));
+  const [settings, path, problem] = lists
+    ? [lists, disabled, "hooksConfig.disabled names hookpack."]
+    : [decides, enabled, "hooksConfig.enabled is false."];
+  if (!settings || valueAt(settings, path) === true) return undefined;
+  return { problem, fix: "Remove that.", file: settings.file, line: lineOf(settings, path) };
+}
+
 async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Problem | undefined> {
   const fix = "Run: hookpack update";
   const settings = orFault(() => readJson(agentFile(agent, place)));
@@ -84,10 +102,7 @@ async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Proble
   const launcher = join(place.scripts, AGENT_LAUNCHER);
   if (contentHash(readBytes(launcher) ?? Buffer.alloc(0)) !== lock.files[`hookpack/${AGENT_LAUNCHER}`])
     return { problem: `${displayPath(place.project, launcher)} is missing or changed.`, fix };
-  if (agent === "codex") return codexProblem(place, settings.file);
-  const path = ["hooksConfig", "enabled"];
-  if (valueAt(settings, path) !== false) return undefined;
-  return { problem: "hooksConfig.enabled is false.", fix: "Remove that line.", line: lineOf(settings, path) };
+  return agent === "codex" ? codexProblem(place, settings.file) : geminiProblem(place.project);
 }
 
 export async function agentFindings(project: string): Promise<Finding[]> {

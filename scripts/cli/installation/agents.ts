@@ -44,7 +44,7 @@ function requireHome(folder: string | undefined): string {
   throw new Error("User scope needs HOME to be set for Codex and Gemini CLI.");
 }
 
-export function agentFile(agent: Agent, { scope, project }: Place): string {
+export function agentFile(agent: Agent, { scope, project }: Pick<Place, "scope" | "project">): string {
   return join(
     scope === "user" ? requireHome(agentHome(agent)) : join(project, `.${agent}`),
     AGENTS[agent].file,

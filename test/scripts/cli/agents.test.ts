@@ -126,6 +126,21 @@ test("a client is added to and taken from a user's install, and doctor checks it
 });
 
 test.for([
+  [{ disabled: ["hookpack"] }, {}, "hooksConfig.disabled names hookpack"],
+  [{}, { disabled: ["hookpack"] }, "hooksConfig.disabled names hookpack"],
+  [{}, { enabled: false }, "hooksConfig.enabled is false"],
+  [{ enabled: true }, { enabled: false, disabled: ["other"] }, undefined],
+] as const)(
+  "doctor sees Gemini CLI's hooks switched off: %j, and the user's %j",
+  async ([own, users, problem]) => {
+    const space = workspace({ [GEMINI]: { hooksConfig: own } });
+    space.write({ [`../${GEMINI}`]: { hooksConfig: users } });
+    await succeed(space, "install", "notify", "--agents", "gemini");
+    expect(/hooksConfig\.[\w ]+/.exec((await hookpack(space, ["doctor"])).stdout)?.[0]).toBe(problem);
+  },
+);
+
+test.for([
   [["notify", "--agents", "cursor"], "Cursor and Copilot CLI run Claude Code's entries"],
   [["notify", "--agents", "codex", "--scope", "local"], "no local settings"],
   [["notify", "--agents", "gemini"], "settings.json:1: not valid JSON"],
