@@ -58,37 +58,40 @@ const options = {
 };
 
 type Options = OptionsOf<typeof options>;
+type Phase = "working" | "ended" | "announced";
 
-/** The body of each kind of notice. `text` is what the agent or the client said, and may be empty. */
-const BODIES: Record<Notice["kind"], (text: string) => string> = {
-  done: (text) => text || "Done.",
-  permission: (text) => text || "Needs your permission.",
-  input: (text) => text || "Needs your input.",
-  failure: (text) => `Failed: ${text || "the model did not answer."}`,
+/** What each kind of notice says when the agent or the client said nothing. */
+const WORDS: Record<Notice["kind"], string> = {
+  done: "Done.",
+  permission: "Needs your permission.",
+  input: "Needs your input.",
+  failure: "the model did not answer.",
 };
 const MAX_TEXT = 200;
 
 function describeRequest(call: ToolCall, project: string): string {
   if (call.tool === "AskUserQuestion") return "Has a question for you.";
   if (call.tool === "ExitPlanMode") return "Has a plan for you to approve.";
-  if (call.kind === "shell") return `Needs your permission to run: ${call.command}`;
-  if (!("path" in call)) return `Needs your permission to use ${call.tool}`;
-  return `Needs your permission to ${changesFile(call) ? "change" : "read"} ${displayPath(project, call.path)}`;
+  const needs = "Needs your permission to";
+  if (call.kind === "shell") return `${needs} run: ${call.command}`;
+  if (!("path" in call)) return `${needs} use ${call.tool}`;
+  return `${needs} ${changesFile(call) ? "change" : "read"} ${displayPath(project, call.path)}`;
 }
 
-/** Drops code blocks, and the marks of headings and bold text. */
+/** Drops code blocks, and the marks of headings and bold text. A value joins its label, which shows if it is secret. */
 function withoutMarkdown(markdown: string): string {
   return markdown
     .slice(0, 20_000)
     .replace(/^ {0,8}```[^]*?^ {0,8}```/gm, "")
     .replace(/^#{1,6} (.*)/gm, "$1:")
-    .replace(/(?<!\w)\*\*(\S[^*\n]{0,200})\*\*/g, "$1");
+    .replace(/(?<!\w)\*\*(\S[^*\n]{0,200})\*\*/g, "$1")
+    .replace(/:\s+/g, ": ");
 }
 
 async function compose(project: string, kind: Notice["kind"], text: string): Promise<Notice> {
   const name = await safeLine(basename(mainCheckout(project)), 60);
   const branch = await safeLine(currentBranch(project) ?? "", 60);
-  const body = BODIES[kind](await safeLine(text, MAX_TEXT));
+  const body = (kind === "failure" ? "Failed: " : "") + ((await safeLine(text, MAX_TEXT)) || WORDS[kind]);
   return { kind, title: branch ? `${name} (${branch})` : name, body };
 }
 
@@ -128,15 +131,13 @@ async function announce(
 }
 
 /** A session's latest turn. `request` is what the agent has asked permission for, in words. */
-const turn = sessionValue<{
-  phase?: "working" | "ended" | "announced";
-  startedAt?: number;
-  request?: string;
-}>("turn");
+const turn = sessionValue<{ phase?: Phase; startedAt?: number; request?: string }>("turn");
+const enter = ({ sessionId }: HookEvent, phase?: Phase): void =>
+  turn.set(sessionId, { phase, startedAt: turn.get(sessionId)?.startedAt });
 
 const announceTurnEnd: typeof announce = async (event, context, kind, text) => {
   const outcome = await announce(event, context, kind, text);
-  turn.set(event.sessionId, { phase: "announced", startedAt: turn.get(event.sessionId)?.startedAt });
+  enter(event, "announced");
   return outcome;
 };
 
@@ -166,20 +167,20 @@ export default defineHook({
       run(event, context) {
         if (event.subagent || context.decision === "keep-working") return;
         const { phase, startedAt } = turn.get(event.sessionId) ?? {};
-        if (event.backgroundTasks > 0) return turn.set(event.sessionId, { phase: "working", startedAt });
+        if (event.backgroundTasks > 0) return enter(event, "working");
         // A hook in another process sent the agent back to work after this turn was announced.
         if (event.continued && phase === "announced") return;
         const isShort = startedAt !== undefined && Date.now() - startedAt < context.options.minSeconds * 1000;
-        if (isShort) return turn.set(event.sessionId, { phase: "ended", startedAt });
+        if (isShort) return enter(event, "ended");
         return announceTurnEnd(event, context, "done", withoutMarkdown(event.lastMessage));
       },
     },
     StopFailure: {
       timeout: 5,
-      run(event, context) {
-        if (event.subagent) return;
-        return announceTurnEnd(event, context, "failure", event.lastMessage || event.error);
-      },
+      run: (event, context) =>
+        event.subagent
+          ? undefined
+          : announceTurnEnd(event, context, "failure", event.lastMessage || event.error),
     },
     // `claude -p` may end a StopFailure hook at any point, with the delivery that it began, but waits for this one.
     SessionEnd: {
@@ -204,9 +205,9 @@ export default defineHook({
       matcher: "permission_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input|idle_prompt",
       timeout: 5,
       run(event, context) {
-        const { phase, startedAt, request } = turn.get(event.sessionId) ?? {};
+        const { phase, request } = turn.get(event.sessionId) ?? {};
         if (event.type === "permission_prompt") {
-          turn.set(event.sessionId, { phase, startedAt });
+          enter(event, phase);
           return announce(event, context, "permission", request ?? event.message);
         }
         if (event.type !== "idle_prompt") return announce(event, context, "input", event.message);

@@ -1,20 +1,21 @@
 /** The flags that `log` and `stats` share. */
 import { UsageError } from "../system/errors.ts";
 import type { CommandContext, Flag } from "../api/hook.ts";
-import { suggestion } from "../system/text.ts";
+import { suggestion, wrap } from "../system/text.ts";
 import { type StoredEntry, TYPES } from "./store.ts";
 import { openLog } from "./reader.ts";
 
+const WHEN = "an age (30m, 2h, 7d), a date (2027-01-31), today or yesterday";
+
 export const FILTER_FLAGS: Record<string, Flag> = {
-  since: {
-    summary: "Only what is newer than an age (30m, 2h, 7d), a date, today or yesterday.",
-    value: "when",
-  },
+  since: { summary: `Only what is newer than ${WHEN}.`, value: "when" },
   session: { summary: "Only one session: the start of its id, or `last`.", value: "id" },
   hook: { summary: "Only what this hook decided.", value: "name" },
 };
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+export const nothingIn = (project: string): string => wrap(`No matching activity is logged for ${project}.`);
 
 function parseSince(when: string): string {
   const [, count, unit] = /^(\d{1,5})([smhdw])$/.exec(when) ?? [];
@@ -24,9 +25,7 @@ function parseSince(when: string): string {
   // Without a time of day, JavaScript would take the date as UTC.
   const date = /^\d{4}-\d\d-\d\d/.test(when) && new Date(when.length === 10 ? `${when}T00:00` : when);
   if (date && !Number.isNaN(date.getTime())) return date.toISOString();
-  throw new UsageError(
-    `--since takes an age (30m, 2h, 7d), a date (2027-01-31), today or yesterday, not "${when}".`,
-  );
+  throw new UsageError(`--since takes ${WHEN}, not "${when}".`);
 }
 
 function parseTypes(list: string): string[] {

@@ -4,7 +4,7 @@ import { UsageError } from "../system/errors.ts";
 import type { Command, CommandContext } from "../api/hook.ts";
 import { duration, localDay, wrap } from "../system/text.ts";
 import { type StoredEntry, TYPES } from "./store.ts";
-import { entryFilter, FILTER_FLAGS } from "./filter.ts";
+import { entryFilter, FILTER_FLAGS, nothingIn } from "./filter.ts";
 import { openLog } from "./reader.ts";
 
 const POLL_MS = 200;
@@ -65,8 +65,7 @@ async function showLog(context: CommandContext<unknown>): Promise<void> {
     if (latest.length >= count) break;
   }
   latest.slice(Math.max(0, latest.length - count)).forEach(show);
-  if (latest.length === 0 && !flags.json && !flags.follow)
-    print(wrap(`No matching activity is logged for ${project}.`));
+  if (latest.length === 0 && !flags.json && !flags.follow) print(nothingIn(project));
   if (!flags.follow) return;
   for (;;) {
     await delay(POLL_MS);

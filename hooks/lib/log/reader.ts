@@ -9,7 +9,10 @@ function parseLine(line: string): StoredEntry[] {
   // After a write that a full disk cut short, the next entry starts in mid-line.
   const json = line.slice(Math.max(0, line.lastIndexOf(ENTRY_START)));
   const entry = ignoringErrors(() => JSON.parse(json) as StoredEntry | null);
-  return entry?.v === 1 && entry.time && entry.type && entry.session ? [entry] : [];
+  if (entry?.v !== 1 || !Date.parse(entry.time)) return [];
+  const { type, session, hook = "", decision = "", ms = 0 } = entry;
+  const hasTexts = [type, session, hook, decision].every((each) => typeof each === "string");
+  return hasTexts && typeof ms === "number" ? [entry] : [];
 }
 
 export interface LogReader {

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Command, CommandContext } from "../api/hook.ts";
 import { duration, localDay, plural, terminalWidth, truncate, wrap } from "../system/text.ts";
-import { entryFilter, FILTER_FLAGS } from "./filter.ts";
+import { entryFilter, FILTER_FLAGS, nothingIn } from "./filter.ts";
 import { openLog } from "./reader.ts";
 import { type HookSummary, IDLE_MS, summarise, type Summary } from "./summary.ts";
 
@@ -55,15 +55,11 @@ function showStats(context: CommandContext<unknown>): void {
   const files = Array.from(openLog(project).backwards(), (entries) => entries.filter(matches));
   const summary = summarise(files.reverse().flat());
   if (flags.json) return print(JSON.stringify(summary, null, 2));
-  if (summary.sessions === 0) return print(wrap(`No matching activity is logged for ${project}.`));
+  if (summary.sessions === 0) return print(nothingIn(project));
   const { hooks } = summary;
-  const note = styleText(
-    "dim",
-    wrap(
-      `Cost is the sum of a hook's own work. The median and p95 are of its busy runs: those that said something or took ${IDLE_MS} ms.`,
-    ),
-  );
-  const sections = hooks.length > 0 ? [`${table(hooks)}\n${note}`, ...hooks.flatMap(catches)] : [];
+  const note = `Cost is the sum of a hook's own work. The median and p95 are of its busy runs: those that said something or took ${IDLE_MS} ms.`;
+  const sections =
+    hooks.length > 0 ? [`${table(hooks)}\n${styleText("dim", wrap(note))}`, ...hooks.flatMap(catches)] : [];
   print([headline(summary), ...sections].join("\n\n"));
 }
 

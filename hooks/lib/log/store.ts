@@ -78,14 +78,8 @@ export async function writeEntries(
   keepDays: number,
 ): Promise<void> {
   if (entries.length === 0) return;
-  const time = new Date().toISOString();
-  const stored = entries.map((entry): StoredEntry => ({
-    v: 1,
-    time,
-    session: sessionId,
-    agent: subagent?.id,
-    ...entry,
-  }));
+  const common = { v: 1, time: new Date().toISOString(), session: sessionId, agent: subagent?.id } as const;
+  const stored = entries.map((entry) => ({ ...common, ...entry }));
   for (const entry of stored) {
     for (const field of ["command", "path", "detail"] as const) {
       // Most entries hold no text, and then the secret patterns are not loaded.

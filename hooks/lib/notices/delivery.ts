@@ -35,13 +35,7 @@ export function startDelivery(script: string[], delivery: Delivery): void {
 }
 
 async function runOwnCommand(command: string, { kind, title, body }: Notice): Promise<void> {
-  // The delivery holds the webhooks' addresses.
-  const env = {
-    HOOKPACK_KIND: kind,
-    HOOKPACK_TITLE: title,
-    HOOKPACK_BODY: body,
-    HOOKPACK_DELIVERY: undefined,
-  };
+  const env = { HOOKPACK_KIND: kind, HOOKPACK_TITLE: title, HOOKPACK_BODY: body };
   const limitMs = (TIMEOUT_SECONDS - 1) * 1000;
   // What a command leaves running is ended with it, and people write `afplay done.aiff &`.
   const waiting = `trap wait EXIT\n${command}`;
@@ -49,15 +43,12 @@ async function runOwnCommand(command: string, { kind, title, body }: Notice): Pr
   if (ending !== "passed") throw new Error(output || ending);
 }
 
-async function deliver({
-  sessionId,
-  notice,
-  desktop,
-  webhooks,
-  sound,
-  command,
-  once,
-}: Delivery): Promise<void> {
+async function deliver(): Promise<void> {
+  const delivery = process.env.HOOKPACK_DELIVERY;
+  if (!delivery) throw new UsageError("Only the hook runs this.");
+  const { sessionId, notice, desktop, webhooks, sound, command, once } = JSON.parse(delivery) as Delivery;
+  // It holds the webhooks' addresses, which no program that starts here needs.
+  delete process.env.HOOKPACK_DELIVERY;
   if (once && !firstTimeInSession(sessionId, `${once}`)) return;
   let timedOut = false;
   const deadline = delay(TIMEOUT_SECONDS * 1000, undefined, { ref: false }).then(() => {
@@ -79,12 +70,4 @@ async function deliver({
 }
 
 /** A hook that calls `startDelivery` has to offer this command under the name `deliver`. */
-export const deliverCommand: Command<unknown> = {
-  summary: "Sends one notice.",
-  hidden: true,
-  run() {
-    const delivery = process.env.HOOKPACK_DELIVERY;
-    if (!delivery) throw new UsageError("Only the hook runs this.");
-    return deliver(JSON.parse(delivery) as Delivery);
-  },
-};
+export const deliverCommand: Command<unknown> = { summary: "Sends one notice.", hidden: true, run: deliver };

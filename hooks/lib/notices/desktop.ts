@@ -4,29 +4,22 @@ import { existsSync } from "node:fs";
 import { findProgram } from "../system/find-program.ts";
 import { escapeMarkup, type Notice } from "./notice.ts";
 
-const APPLESCRIPT = [
-  "on run argv",
-  "display notification (item 2 of argv) with title (item 1 of argv)",
-  "end run",
-];
+const APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
 /** Windows shows toasts only for an application that it knows, such as PowerShell itself. */
 const POWERSHELL_ID = String.raw`{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe`;
 const LINUX_SOUND = "/usr/share/sounds/freedesktop/stereo/complete.oga";
 const ZERO_WIDTH_SPACE = "\u200B";
 
 function isWindowsHost(): boolean {
-  return (
-    process.platform === "win32" || Boolean(process.env.WSL_DISTRO_NAME && findProgram("powershell.exe"))
-  );
+  return process.platform === "win32" || !!(process.env.WSL_DISTRO_NAME && findProgram("powershell.exe"));
 }
 
 /** `ready` if a desktop notice would appear in front of the person. */
 export function desktopState(): "ready" | "no notify-send" | "no desktop" {
-  const { SSH_CONNECTION, SSH_CLIENT, SSH_TTY, DISPLAY, WAYLAND_DISPLAY, DBUS_SESSION_BUS_ADDRESS } =
-    process.env;
-  if (SSH_CONNECTION || SSH_CLIENT || SSH_TTY) return "no desktop";
+  const { env } = process;
+  if (env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY) return "no desktop";
   if (process.platform === "darwin" || isWindowsHost()) return "ready";
-  if (!DISPLAY && !WAYLAND_DISPLAY && !DBUS_SESSION_BUS_ADDRESS) return "no desktop";
+  if (!env.DISPLAY && !env.WAYLAND_DISPLAY && !env.DBUS_SESSION_BUS_ADDRESS) return "no desktop";
   return findProgram("notify-send") ? "ready" : "no notify-send";
 }
 
@@ -82,10 +75,5 @@ async function showWithNotifySend({ title, body }: Notice): Promise<void> {
 export function showOnDesktop(notice: Notice): Promise<void> {
   if (isWindowsHost()) return showToast(notice);
   if (process.platform !== "darwin") return showWithNotifySend(notice);
-  return runProgram("osascript", [
-    ...APPLESCRIPT.flatMap((line) => ["-e", line]),
-    "--",
-    notice.title,
-    notice.body,
-  ]);
+  return runProgram("osascript", ["-e", APPLESCRIPT, "--", notice.title, notice.body]);
 }

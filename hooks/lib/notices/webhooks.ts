@@ -49,8 +49,8 @@ export async function post({ service, url }: Webhook, notice: Notice): Promise<v
   const { headers, body } = REQUESTS[service](notice);
   // fetch refuses a password in the address, which is how a private ntfy topic is written.
   if (target.username || target.password) {
-    const login = decodeURIComponent(`${target.username}:${target.password}`);
-    headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
+    // Unlike decodeURIComponent, `unescape` takes a bare `%` for itself.
+    headers.authorization = `Basic ${btoa(unescape(`${target.username}:${target.password}`))}`;
     target.username = target.password = "";
   }
   async function send(): Promise<Response> {

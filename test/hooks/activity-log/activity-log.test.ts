@@ -5,7 +5,7 @@ import activityLog from "../../../hooks/activity-log.ts";
 import { withoutFileContents } from "../../../hooks/lib/log/command-text.ts";
 import { logFolder } from "../../../hooks/lib/log/store.ts";
 import { defineHook } from "../../../hooks/lib/api/hook.ts";
-import { deny } from "../../../hooks/lib/api/outcomes.ts";
+import { ask, deny } from "../../../hooks/lib/api/outcomes.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
 import { logged } from "../../support/activity.ts";
 import { madeUp } from "../../support/credentials.ts";
@@ -85,6 +85,13 @@ test("it records each hook's decision and time", async () => {
     { hook: "checker", decision: "context", detail: "1 error: a.ts:3" },
     { hook: "broken", decision: "error", detail: "no luck" },
   ]);
+});
+
+test("a question that became a refusal is logged with its reason", async () => {
+  const space = folder();
+  const asks = defineHook({ name: "asks", on: { PreToolUse: () => ask("Releases need a person.") } });
+  await decide(space, [asks, activityLog], { ...before(bash("deploy")), permission_mode: "auto" });
+  expect(await logged(space)).toMatchObject([{ decision: "deny", detail: "Releases need a person." }]);
 });
 
 test("a call that arrives alone and again in its batch is logged once", async () => {

@@ -128,3 +128,15 @@ test("log --follow shows each new entry once, across files", async () => {
   await add(followed, entry({ type: "command", command: "three" }));
   await shown("one", "two", "three");
 });
+
+test.for(["log", "stats"])("%s passes over entries with damaged fields", async (command) => {
+  const own = workspace({}, { git: false });
+  const damaged = [{ session: 5 }, { type: 7 }, { hook: 3 }, { ms: null }, { decision: 1 }, { time: "soon" }];
+  await add(
+    own,
+    run("sound", 1, { decision: "deny" }),
+    ...damaged.map((each) => run("damaged", 1, { decision: "deny", ...each })),
+  );
+  const { code, stdout } = await hookpack(own, [command]);
+  expect([code, stdout.includes("sound"), stdout.includes("damaged")]).toEqual([0, true, false]);
+});

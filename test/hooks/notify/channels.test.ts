@@ -35,7 +35,7 @@ const failureRecorded = (space) =>
 
 test("each service gets the text as text", async () => {
   const { url, request } = await startWebhook();
-  const ntfyUrl = `${url.replace("//", "//me:p%40ss@")}/ntfy`;
+  const ntfyUrl = `${url.replace("//", "//me:p%40ss%@")}/ntfy`;
   const space = workspace(personal({ show: "none", discordUrl: `${url}/discord`, ntfyUrl }), {
     name: "café",
   });
@@ -54,7 +54,7 @@ test("each service gets the text as text", async () => {
   });
   expect(await request("/ntfy")).toMatchObject({
     body: AWKWARD,
-    headers: { title: "=?UTF-8?B?Y2Fmw6kgKG1haW4p?=", authorization: `Basic ${btoa("me:p@ss")}` },
+    headers: { title: "=?UTF-8?B?Y2Fmw6kgKG1haW4p?=", authorization: `Basic ${btoa("me:p@ss%")}` },
   });
 });
 

@@ -80,6 +80,8 @@ test.for([
   ],
   [`The key is ${madeUp.anthropic}.`, "The key is [redacted]."],
   [`${"x ".repeat(94)}${madeUp.github}`, `${"x ".repeat(94)}[redacted]`],
+  ["## Password\n\nTr0ub4dor&3", "Password: [redacted]"],
+  ["Secrets:\n  password: Tr0ub4dor&3", "Secrets: password: [redacted]"],
   ["a\u0007\u001b]0;b\u009c", "a ]0,b"],
   ["y".repeat(1_000_000), `${"y".repeat(199)}…`],
 ])("the gist of message %#", async ([last_assistant_message, body]) => {
