@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { runCopilot } from "../support/copilot.ts";
-import { install } from "../support/packed.ts";
+import { install, packedHookpack } from "../support/packed.ts";
 import { copyIn } from "../support/sandbox.ts";
 import { guardedProject } from "../support/team-project.ts";
 import { workspace, writeFiles } from "../support/workspace.ts";
@@ -105,18 +105,20 @@ test("the sandbox holds Copilot's edits too", async () => {
   expect(["src/b.ts", "src/c.ts"].map(space.exists)).toEqual([false, false]);
 });
 
-test("with rules installed, the guards cover Copilot's MCP calls", async () => {
+test("rules cover Copilot's MCP calls, and so do the guards by themselves", async () => {
   const space = await guardedProject();
   const forge = { type: "local", command: "node", args: ["server.cjs"], cwd: space.project, tools: ["*"] };
   writeFiles(space.home, { ".copilot/mcp-config.json": { mcpServers: { forge } } });
+  const ruled = await runCopilot(space, { steps: [{ tool: "forge-merge", input: {} }] });
+  expect(ruled.toolCalls[0]!.text).toContain("No merges");
+  await packedHookpack(space, ["uninstall", "rules"]);
   const { toolCalls } = await runCopilot(space, {
     steps: [
       { tool: "forge-merge", input: {} },
       { tool: "forge-write_file", input: { path: "package-lock.json", content: "[]" } },
-      { tool: "forge-status", input: {} },
     ],
   });
   expect(toolCalls.map(({ text }) => text)).toEqual(
-    [/No merges/, /is a lockfile/, /served with/].map((each) => expect.stringMatching(each)),
+    [/served with PASSWORD=\[hidden/, /is a lockfile/].map((each) => expect.stringMatching(each)),
   );
 });
