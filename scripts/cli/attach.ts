@@ -9,7 +9,7 @@ import type { Frontmatter } from "./client/frontmatter.ts";
 import { findWirings } from "./client/settings.ts";
 import { skillsAndAgents } from "./client/sources.ts";
 import { runnerCall } from "./installation/entry-command.ts";
-import { chosenScope, places } from "./installation/scopes.ts";
+import { places } from "./installation/scopes.ts";
 import { hookToBuild } from "./own/known-hooks.ts";
 
 const LIFETIME = {
@@ -62,14 +62,4 @@ export function hostsWithHooks(project: string, chosen?: string): Host[] {
     .flatMap(({ base }) => skillsAndAgents(base))
     .filter(({ document }) => findWirings(document.value).some(({ entry }) => runnerCall(entry)))
     .map(({ document }) => hostAt(document.file));
-}
-
-/** A part of `update`. Returns how many files have hooks attached. */
-export async function refreshAttachments(call: Call): Promise<number> {
-  const hosts = hostsWithHooks(call.project, chosenScope(call));
-  for (const host of hosts) {
-    if (await reattach(call, host, (present) => present))
-      call.print(`The hooks attached to ${displayPath(call.project, host.file)} are up to date.`);
-  }
-  return hosts.length;
 }

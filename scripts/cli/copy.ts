@@ -23,20 +23,21 @@ function settingsFor({ project, flags }: Call, hook: CatalogHook, script: string
 export async function copy(call: Call): Promise<void> {
   const { args, flags, project, print } = call;
   const base = resolve(args[1]!);
-  // Under --json, standard output is for a program.
-  const caller = { project, print: flags.json ? console.error : print };
-  const hook = flags.source ? hookNamed(args[0]!) : await hookToBuild(args[0]!, caller);
+  // Under --json, standard output is for a program. All else goes to standard error, even what a source prints.
+  const write = process.stdout.write.bind(process.stdout);
+  if (flags.json) process.stdout.write = process.stderr.write.bind(process.stderr);
+  const hook = flags.source ? hookNamed(args[0]!) : await hookToBuild(args[0]!, call);
   const script = flags.source
     ? { name: `${hook.name}.ts`, content: readFileSync(packagePath(hook.file)) }
     : { name: `${hook.name}.cjs`, content: await bundleOf([hook], "copy") };
-  const plan = await planFiles({ ...call, ...caller }, { base, wanted: [script] });
+  const plan = await planFiles(call, { base, wanted: [script] });
   if (plan.kept.length > 0) throw new Error(plan.kept.join("\n"));
+  process.stdout.write = write;
   const path = join(base, script.name);
   if (!commit(call, plan.writes)) return;
   if (flags.source) {
     print(`Wrote ${displayPath(project, path)}. Change it, then let it take the stock hook's place:`);
-    print(`  hookpack install ${shellQuote(displayPath(process.cwd(), path))}`);
-    return;
+    return print(`  hookpack install ${shellQuote(displayPath(process.cwd(), path))}`);
   }
   if (!flags.json) {
     print(`Wrote ${displayPath(project, path)} (${kilobytes(script.content.length)}). It needs only Node.`);

@@ -18,12 +18,7 @@ import { type Finding, findingAt } from "./doctor/finding.ts";
 import { mendingChanges, mendSettings } from "./doctor/mend.ts";
 import { waysIn } from "./doctor/mod.ts";
 import { nodeFindings } from "./doctor/node.ts";
-import {
-  exposedOptionFindings,
-  idleOptionFindings,
-  optionFindings,
-  setupFindings,
-} from "./doctor/options.ts";
+import { optionFindings, setupFindings } from "./doctor/options.ts";
 import { programFindings } from "./doctor/programs.ts";
 import { type ListedHook, type Report, reportText } from "./doctor/report.ts";
 import { fireAll } from "./doctor/samples.ts";
@@ -78,9 +73,7 @@ async function examine(project: string, managedFolder?: string): Promise<Report>
     ...doubleFindings(commands, project),
     ...nodeFindings(ours[0], sources),
     ...(await agentFindings(project)),
-    ...(await optionFindings(project)),
-    ...idleOptionFindings(project, started),
-    ...exposedOptionFindings(project),
+    ...(await optionFindings(project, started)),
     ...(await setupFindings(ours, project)),
   );
   const firings = await firing;

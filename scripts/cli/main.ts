@@ -34,7 +34,12 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
     return 0;
   }
   const verb = VERBS.find((each) => each.name === name);
-  if (verb) return invoke(verb, `hookpack ${name}`, args, async (call) => (await verb.load())(call));
+  if (verb) {
+    const code = await invoke(verb, `hookpack ${name}`, args, async (call) => (await verb.load())(call));
+    // An own hook's source may have left a timer or a connection open, which would keep the command from ending.
+    process.stdout.write("", () => process.stderr.write("", () => process.exit(code)));
+    return code;
+  }
   const forwarded = await forwardedVerbs(args);
   const hookVerb = forwarded.find((each) => each.name === name);
   if (hookVerb) return forward(hookVerb, args);

@@ -8,11 +8,11 @@ import { type Bundle, ownIn, readLock } from "./installation/lock.ts";
 import { fileBundleName } from "./installation/presets.ts";
 import { reconcile } from "./installation/reconcile.ts";
 import { chosenScope, installedPlaces, type Place, placeOf } from "./installation/scopes.ts";
-import { isSourceFile } from "./own/known-hooks.ts";
 
-function answersTo({ name, source = "", hooks }: Bundle, typed: string, place: Place): boolean {
-  if (isSourceFile(source)) return [name, basename(source), ...hooks].includes(basename(typed));
-  return [typed, fileBundleName(typed, place)].includes(name) || basename(name) === typed;
+/** Files in several folders may have one name, so a path has to fit as a whole. */
+function answersTo({ name, source = name }: Bundle, typed: string, place: Place): boolean {
+  const path = fileBundleName(typed, place);
+  return [name, source].some((each) => each === path || [each, basename(each)].includes(typed));
 }
 
 function holds(bundles: Bundle[], name: string, place: Place): boolean {

@@ -1,10 +1,12 @@
 /** A team's hook may never have met a type checker, so its answers are checked as it gives them. */
+import { AsyncLocalStorage } from "node:async_hooks";
+import { runInNewContext } from "node:vm";
 import type { EventName } from "../api/events.ts";
 import type { AnyHandler, AnyHook } from "../api/hook.ts";
 import { TAKEN_BY_ALL, TAKEN_BY_EVENT } from "../api/outcomes.ts";
 import { messageOf } from "../system/errors.ts";
 import { isRecord } from "../system/records.ts";
-import { handlerOf } from "./handlers.ts";
+import { DEFAULT_TIMEOUT, handlerOf } from "./handlers.ts";
 
 /** The function that makes each decision or part, which is the name that an author knows. */
 const MAKERS: Record<string, string> = {
@@ -49,20 +51,32 @@ function checked<Answer>(event: string, answer: Answer): Answer {
   return answer;
 }
 
+export const NO_EXIT = "process.exit would end the other hooks too. Return an answer instead.";
+const ownCode = new AsyncLocalStorage<boolean>();
+const exit = process.exit.bind(process);
+
+/** An exit would lose every hook's answer, and may lie in any imported file. So in `work`, it throws. */
+export function withoutExit<Result>(work: () => Result): Result {
+  process.exit = (...code) => {
+    if (ownCode.getStore()) throw new Error(NO_EXIT);
+    return exit(...code);
+  };
+  return ownCode.run(true, work);
+}
+
 export function withCheckedAnswers(hook: AnyHook): AnyHook {
   const handlers = (Object.keys(hook.on) as EventName[]).map((event) => {
     const handler = handlerOf(hook, event)!;
+    // Only this ends an endless loop, up to the first await. Work that heeds the deadline ends sooner.
+    const timeout = Math.ceil((handler.timeout ?? DEFAULT_TIMEOUT) + 1) * 1000;
     const run: AnyHandler["run"] = async (...args) => {
+      const start = (): unknown => runInNewContext("run()", { run: () => handler.run(...args) }, { timeout });
       try {
-        return checked(event, await handler.run(...args));
+        return checked(event, await (withoutExit(start) as ReturnType<AnyHandler["run"]>));
       } catch (error) {
         // zx puts a stack into its messages, and that of a minified file tells nobody anything.
-        throw new Error(
-          messageOf(error)
-            .replace(/^ +at .*\n?/gm, "")
-            .trim(),
-          { cause: error },
-        );
+        const message = messageOf(error).replace(/^ +at .*\n?/gm, "");
+        throw new Error(message.trim(), { cause: error });
       }
     };
     return [event, { ...handler, run }];

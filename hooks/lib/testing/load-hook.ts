@@ -9,7 +9,7 @@ import { inTempFolder } from "../system/temp-folder.ts";
 
 /** Checks and builds a hook's source as an install does, for a test runner that cannot import TypeScript. */
 export function loadHook(source: string | URL): AnyHook {
-  const file = typeof source === "string" ? resolve(source) : fileURLToPath(source);
+  const file = String(source).startsWith("file:") ? fileURLToPath(source) : resolve(String(source));
   const cli = join(import.meta.dirname, "../../../dist/hookpack.cjs");
   return inTempFolder("test", (folder) => {
     const args = [cli, "copy", file, folder];

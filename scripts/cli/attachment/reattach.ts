@@ -20,7 +20,7 @@ import { scriptFiles } from "../installation/shipped-files.ts";
 import { hooksNamed } from "../installed-package.ts";
 import { readExact } from "../json/document.ts";
 import { layoutOf } from "../json/layout.ts";
-import { forgottenHooks, lostSources, upToDate } from "../own/known-hooks.ts";
+import { forgottenHooks, upToDate } from "../own/known-hooks.ts";
 import { withoutWirings, withWirings } from "./hooks-block.ts";
 import { type Host, registrationsIn } from "./hosts.ts";
 
@@ -106,12 +106,12 @@ export function reattach(
     const attached = decide(present, frontmatter);
     const lock = readLock(scripts);
     if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
-    const stays = ({ name }: CatalogHook): boolean =>
-      name in attached && !fresh.some((hook) => hook.name === name);
-    const staying = ownIn(lock?.bundles ?? []).filter(stays);
-    const lost = lostSources(staying.map(ownBundle), call.project, host);
-    if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
-    const hooks = hooksNamed(Object.keys(attached), [...(await upToDate(staying, call, lock)), ...fresh]);
+    // A stock hook that is attached afresh takes an own one's place too.
+    const stays = (name: string): boolean =>
+      name in attached && !fresh.some((hook) => hook.name === name && !isOwn(hook));
+    const kept = (lock?.bundles ?? []).filter(({ hooks }) => hooks.every(stays));
+    const bundles = await upToDate(kept, fresh.filter(isOwn).map(ownBundle), host, call, lock);
+    const hooks = hooksNamed(Object.keys(attached), ownIn(bundles));
     const { after, ...undo } = rewritten(frontmatter, before, wiringsOf(host, attached, hooks), lock);
 
     const recorded = lock?.files;

@@ -5,6 +5,7 @@ import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import { gitBash } from "../../../hooks/lib/system/git-bash.ts";
 import { realPath } from "../../../hooks/lib/system/paths.ts";
 import { endFamily, OWN_TREE } from "../../../hooks/lib/system/processes.ts";
+import { after, batch, before, stop } from "../../../hooks/lib/testing/payloads.ts";
 import { type RawAnswer, readAnswer, type Reading } from "./answers.ts";
 import type { CommandEntry, Entry, RunnableEntry } from "./entries.ts";
 import { MATCHED_FIELDS, TOOL_EVENTS } from "./names.ts";
@@ -22,7 +23,7 @@ interface Sample {
   event: string;
   cwd: string;
   tool?: string;
-  input?: Record<string, unknown>;
+  input: Record<string, unknown>;
   prompt?: string;
   /** The value that matchers see, on an event that is not about a tool. */
   source?: string;
@@ -31,19 +32,17 @@ interface Sample {
 
 export type Payload = Record<string, unknown> & { hook_event_name: string; cwd: string };
 
-function ownFields(sample: Sample): object {
-  const { event, tool = "Bash", input = { command: "true" }, prompt = "Hello", source } = sample;
-  const call = { tool_name: tool, tool_input: input, tool_use_id: `toolu_${randomUUID()}` };
-  if (event === "PostToolBatch") return { tool_calls: [{ ...call, tool_response: "" }] };
-  if (event === "PostToolUse") return { ...call, tool_response: {} };
-  if (event === "PostToolUseFailure") return { ...call, error: "Exit code 1" };
-  if (TOOL_EVENTS.includes(event)) return call;
+function ownFields({ event, tool = "Bash", input, prompt = "Hello", source }: Sample): object {
+  const call = { tool, input };
+  if (event === "PostToolBatch") return batch(call);
+  if (event === "PostToolUse") return after(call);
+  if (event === "PostToolUseFailure") return before(call, { error: "Exit code 1" });
+  if (TOOL_EVENTS.includes(event)) return before(call);
   if (event === "UserPromptSubmit") return { prompt };
   const matched = MATCHED_FIELDS[event];
-  const stop = { stop_hook_active: false, last_assistant_message: "Done.", background_tasks: [] };
   return {
     ...(matched && { [matched.field]: source ?? matched.values[0] ?? "sample" }),
-    ...(event.endsWith("Stop") && stop),
+    ...(event.endsWith("Stop") && stop()),
     ...(event === "Notification" && { message: "Claude needs your permission" }),
   };
 }
@@ -55,8 +54,8 @@ export function samplePayload(sample: Sample): Payload {
     transcript_path: "",
     cwd: sample.cwd,
     permission_mode: sample.mode ?? "default",
-    hook_event_name: sample.event,
     ...ownFields(sample),
+    hook_event_name: sample.event,
   };
 }
 
@@ -91,13 +90,11 @@ function runCommand(entry: CommandEntry, payload: Payload, env: Env): Promise<Ra
   child.stderr.setEncoding("utf8").on("data", (text: string) => (answer.stderr += text));
   // A hook need not read its input.
   child.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  const timer = setTimeout(
-    () => {
-      answer.stderr = `no answer within ${secondsFor(entry)} s`;
-      void endFamily(child.pid);
-    },
-    secondsFor(entry) * 1000,
-  );
+  const seconds = secondsFor(entry);
+  const timer = setTimeout(() => {
+    answer.stderr = `no answer within ${seconds} s`;
+    void endFamily(child.pid);
+  }, seconds * 1000);
   // Like the client, do not wait for a background job that holds the hook's pipes.
   const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
   child.once("exit", () => setTimeout(letGo, PIPE_GRACE_MS).unref());

@@ -1,8 +1,7 @@
 /** Built files are minified, so instead of reading them a person has them compared with the package's. */
 import { basename, dirname, join, resolve } from "node:path";
-import { changedInputs, lockFile, ownSources } from "../../../hooks/lib/project/own-sources.ts";
+import { changedInputs, ownSources } from "../../../hooks/lib/project/own-sources.ts";
 import { isEventName } from "../../../hooks/lib/runtime/start.ts";
-import { readState } from "../../../hooks/lib/state/state.ts";
 import { ignoringErrors, messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes, readText, statOf } from "../../../hooks/lib/system/files.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
@@ -12,7 +11,7 @@ import { bundleOf } from "../installation/bundle-file.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { contentHash } from "../installation/file-plan.ts";
-import { type Lock, ownIn, readLock } from "../installation/lock.ts";
+import { newLock, ownIn, readLock } from "../installation/lock.ts";
 import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts";
 import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
 import { FileFault, orFault } from "../json/document.ts";
@@ -55,20 +54,19 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
   const consequence = "What it does cannot be told from the package's source.";
   const fix =
     source.kind === "plugin" ? "Make the plugin again with hookpack plugin." : "Run: hookpack update";
-  // A plugin's lock may be in a newer format.
-  const bundles = isCopy ? [] : (ignoringErrors(() => readLock(folder))?.bundles ?? []);
-  const lost = lostSources(bundles, project, isSettings(source) ? { scope: source.kind } : source.document);
-  if (lost) return { ...lost, consequence: "The old build runs." };
-  const builtBy = readState<Lock>(lockFile(folder))?.version ?? version;
-  if (!isCopy && (name !== BUNDLE || builtBy !== version)) {
-    const problem = `${displayPath(project, folder)} was built by another version of hookpack.`;
-    return { problem, consequence, fix, severity: "note" };
-  }
-  const lock = !isCopy && orFault(() => readLock(folder));
+  // Undefined for a lock in a newer format, as a plugin's may be.
+  const lock = ignoringErrors(() => orFault(() => (!isCopy && readLock(folder)) || newLock([])));
   if (lock instanceof FileFault) {
     const problem = `${displayPath(project, lock.file)} is damaged at line ${lock.line}: ${lock.fault}`;
     const consequence = "These hooks can be neither updated nor removed.";
     return { problem, consequence, fix: `Restore it, or else delete it. ${fix}` };
+  }
+  const bundles = lock?.bundles ?? [];
+  const lost = lostSources(bundles, project, isSettings(source) ? { scope: source.kind } : source.document);
+  if (lost) return { ...lost, consequence: "The old build runs." };
+  if (!isCopy && (name !== BUNDLE || lock?.version !== version)) {
+    const problem = `${displayPath(project, folder)} was built by another version of hookpack.`;
+    return { problem, consequence, fix, severity: "note" };
   }
   const [stale] = ownIn(bundles).flatMap(changedInputs);
   if (stale) {

@@ -56,9 +56,8 @@ export function mendingChanges(project: string, recordsNode = false): Change[] {
 
 export async function mendSettings(call: Call, print: Call["print"]): Promise<void> {
   const { project, flags } = call;
-  const hasOurs = findSources(project).some((source) =>
-    wiredIn(source).some(({ entry }) => plainCommand(entry)),
-  );
+  const wirings = findSources(project).flatMap(wiredIn);
+  const hasOurs = wirings.some(({ entry }) => plainCommand(entry));
   const changes = mendingChanges(project, hasOurs);
   for (const change of changes) print(`${diffOf(change, project)}\n`);
   if (changes.length === 0 || flags["dry-run"]) return;

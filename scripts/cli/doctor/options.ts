@@ -1,8 +1,9 @@
 /** hookpack's own options files, and what its hooks lack in this project. */
 import { join } from "node:path";
 import { layerProblems, repeatProblems } from "../../../hooks/lib/runtime/layer-problems.ts";
-import { readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
+import { type Layer, readLayers, resolveOptions } from "../../../hooks/lib/runtime/options.ts";
 import { git } from "../../../hooks/lib/system/git.ts";
+import type { CatalogHook } from "../../catalog.ts";
 import { askHooks } from "../installation/hook-setup.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNames, hooksNamed, knownHooks } from "../installed-package.ts";
@@ -17,59 +18,47 @@ function lineOfProblem(file: string, problem: string): number {
   return document instanceof FileFault ? document.line : lineOf(document, path);
 }
 
-export async function optionFindings(project: string): Promise<Finding[]> {
-  const layers = readLayers(project);
-  const known = knownHooks(installedOwnHooks(project));
-  const hooks = await Promise.all(
-    known.filter(({ name }) => layers.some(({ sections }) => name in sections)).map(optionsOnly),
-  );
-  return layers.flatMap((layer) => {
-    const own = hooks.flatMap((hook) => resolveOptions(hook, [layer]).problems);
-    const messages = [...layerProblems([layer], hookNames(known)), ...repeatProblems([layer]), ...own];
-    return messages.map((message) => {
-      const problem = message
-        .replace(`${layer.file}: `, "")
-        .replace(layer.file, "The file")
-        .replace(/ It is ignored\.$/, "");
-      const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
-      return { file: layer.file, line: lineOfProblem(layer.file, problem), problem, consequence, fix };
-    });
+async function faultyOptions(layer: Layer, known: CatalogHook[]): Promise<Finding[]> {
+  const { file, sections } = layer;
+  const hooks = await Promise.all(known.filter(({ name }) => name in sections).map(optionsOnly));
+  const own = hooks.flatMap((hook) => resolveOptions(hook, [layer]).problems);
+  return [...layerProblems([layer], hookNames(known)), ...repeatProblems([layer]), ...own].map((message) => {
+    const placeless = message.replace(`${file}: `, "").replace(file, "The file");
+    const problem = placeless.replace(/ It is ignored\.$/, "");
+    const [consequence, fix] = ["The hooks run without that setting.", "Correct or remove it."];
+    return { file, line: lineOfProblem(file, problem), problem, consequence, fix };
   });
 }
 
 /** Options in the project's files for a hook that no entry starts, as when a recipe is pasted without its install. */
-export function idleOptionFindings(project: string, started: string[]): Finding[] {
-  const known = hookNames(installedOwnHooks(project));
-  const layers = readLayers(project).filter(({ scope }) => scope !== "user");
-  return layers.flatMap(({ file, sections }) =>
-    known
-      .filter((name) => !started.includes(name))
-      .filter((name) => Object.keys(sections[name] ?? {}).some((key) => key !== "enabled"))
-      .map((name) => ({
-        file,
-        line: lineOfProblem(file, `"${name}"`),
-        problem: `${name} has options, but is not installed for Claude Code here.`,
-        consequence: "They have no effect.",
-        fix: `Run: hookpack install ${name}`,
-        severity: "note",
-      })),
-  );
+function idleOptions({ scope, file, sections }: Layer, unstarted: string[]): Finding[] {
+  const hasOptions = (name: string): boolean =>
+    Object.keys(sections[name] ?? {}).some((key) => key !== "enabled");
+  return (scope === "user" ? [] : unstarted.filter(hasOptions)).map((name) => {
+    const problem = `${name} has options, but is not installed for Claude Code here.`;
+    const [consequence, fix] = ["They have no effect.", `Run: hookpack install ${name}`];
+    return { file, line: lineOfProblem(file, `"${name}"`), problem, consequence, fix, severity: "note" };
+  });
 }
 
 /** Only a command that writes a local file hides it from git, and a teammate writes this one by hand. */
-export function exposedOptionFindings(project: string): Finding[] {
+function exposedOptions(project: string): Finding[] {
   const name = ".claude/hookpack.local.json";
   if (!git(project, ["ls-files", "--others", "--exclude-standard", "--", name])) return [];
-  return [
-    {
-      file: join(project, name),
-      line: 1,
-      problem: "Git does not ignore this file.",
-      consequence: "A commit of .claude/ would publish your personal options, such as a webhook's address.",
-      fix: `Add ${name} to .gitignore.`,
-      severity: "note",
-    },
-  ];
+  const problem = "Git does not ignore this file.";
+  const consequence =
+    "A commit of .claude/ would publish your personal options, such as a webhook's address.";
+  const fix = `Add ${name} to .gitignore.`;
+  return [{ file: join(project, name), line: 1, problem, consequence, fix, severity: "note" }];
+}
+
+/** `started` are the hooks that some entry names. */
+export async function optionFindings(project: string, started: string[]): Promise<Finding[]> {
+  const [layers, known] = [readLayers(project), knownHooks(installedOwnHooks(project))];
+  const faults = await Promise.all(layers.map((layer) => faultyOptions(layer, known)));
+  const unstarted = hookNames(known).filter((name) => !started.includes(name));
+  const idle = layers.flatMap((layer) => idleOptions(layer, unstarted));
+  return [...faults.flat(), ...idle, ...exposedOptions(project)];
 }
 
 export async function setupFindings(entries: PackEntry[], project: string): Promise<Finding[]> {
@@ -77,15 +66,11 @@ export async function setupFindings(entries: PackEntry[], project: string): Prom
   const inProject = entries.filter(({ source }) => source.kind === "project" || source.kind === "local");
   const hooks = hooksNamed(inProject.flatMap(({ stock }) => stock));
   const problems = place ? await askHooks("problems", hooks, place) : [];
-  return problems.map(({ hook, problem, fix }) => {
+  return problems.map(({ hook, problem, fix: command }) => {
     const { source, path } = inProject.find((entry) => entry.hooks.includes(hook))!;
     const consequence = `${hook} has less to work with, or nothing.`;
     const advice = `Add what is missing. To do without ${hook} altogether: hookpack disable ${hook}`;
-    return findingAt(source, path, {
-      problem,
-      consequence,
-      fix: fix ? `Run: ${fix}` : advice,
-      severity: "note",
-    });
+    const fix = command ? `Run: ${command}` : advice;
+    return findingAt(source, path, { problem, consequence, fix, severity: "note" });
   });
 }

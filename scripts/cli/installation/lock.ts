@@ -117,7 +117,9 @@ function withOwnPaths(bundles: Bundle[], convert: (path: string) => string): Bun
 export function renderLock(lock: Partial<Lock> & Pick<Lock, "bundles" | "files">, scripts: string): string {
   const bundles = withOwnPaths(lock.bundles, (path) => toPosix(relative(realPath(scripts), path)));
   const { version } = readCatalog();
-  return renderJson({ format: LOCK_FORMAT, version, ...lock, bundles: z.array(bundle).parse(bundles) });
+  const text = renderJson({ format: LOCK_FORMAT, version, ...lock, bundles: z.array(bundle).parse(bundles) });
+  // A checkout may have changed the line ends.
+  return readExact(lockFile(scripts))?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
 }
 
 export function refuseDowngrade(installed: string): void {

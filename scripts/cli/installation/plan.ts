@@ -122,9 +122,7 @@ function planPersonalFiles(
 function withLockChanges({ place, before }: Target, lock: Lock, changes: Change[]): Change[] {
   const path = lockFile(place.scripts);
   const present = readBytes(path);
-  // A checkout may have changed the line ends.
-  const render = (value: Lock): string =>
-    renderLock(value, place.scripts).replaceAll("\n", present?.includes("\r\n") ? "\r\n" : "\n");
+  const render = (value: Lock): string => renderLock(value, place.scripts);
   const { bundles } = lock.bundles.length > 0 ? lock : before;
   const interim = changes.length > 0 ? render({ ...lock, ...bothLocks(before, lock), bundles }) : present;
   const final = lock.bundles.length > 0 ? render(lock) : undefined;

@@ -27,6 +27,7 @@ import {
   describeSource,
   isSourceFile,
   optionsOnly,
+  refuseNamesakes,
   refuseNearSource,
 } from "../own/known-hooks.ts";
 import { contentsOf, type FreshBundle, skillFoldersOf } from "./bundles.ts";
@@ -123,6 +124,7 @@ async function readPreset(
     options[hook.name] = section;
     if (isOwn(hook)) own.push(hook);
   }
+  refuseNamesakes(own, destination.project);
   const entries = checkEntries(document, preset.entries);
   const chain = [...within, realPath(file)];
   const parents: FreshBundle[] = [];

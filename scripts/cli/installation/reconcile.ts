@@ -7,17 +7,17 @@ import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { sandboxAround } from "../../../hooks/lib/system/sandbox-paths.ts";
 import { commit, exclusively } from "../changes.ts";
 import { clientVersion, isOlder, OLDEST_CLIENT } from "../client/version.ts";
-import { lostSources, upToDate } from "../own/known-hooks.ts";
+import { upToDate } from "../own/known-hooks.ts";
 import { AGENT_NAMES } from "./agents.ts";
 import { contentsOf, type FreshBundle, hooksIn } from "./bundles.ts";
 import { isTracked } from "./git.ts";
 import { installedLock } from "./installed.ts";
-import { type Bundle, distinctBundles, type Lock, readLock, refuseDowngrade } from "./lock.ts";
+import { type Bundle, type Lock, readLock, refuseDowngrade } from "./lock.ts";
 import { planInstall } from "./plan.ts";
 import { type Place, placeOf, places } from "./scopes.ts";
 import { summary } from "./summary.ts";
 
-interface Wish {
+export interface Wish {
   /** The installed bundles that stay. Default: all. */
   kept?: Bundle[];
   /** New bundles, and new readings of installed ones. */
@@ -90,14 +90,7 @@ export function reconcile(
     const wish = await decide(before.bundles);
     const { kept = before.bundles, addedAgents = [], removedAgents, restore } = wish;
     const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
-    const chosen = distinctBundles([...kept, ...fresh]);
-    const lost = lostSources(chosen, place.project, place);
-    if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
-    const bundles: FreshBundle[] = [];
-    for (const each of chosen) {
-      const isFromLock = each.own && !fresh.includes(each);
-      bundles.push(isFromLock ? { ...each, own: await upToDate(each.own!, call, before) } : each);
-    }
+    const bundles = await upToDate(kept, fresh, place, call, before);
     const client = clientVersion();
     if (bundles.length > 0) refuseUnsafeInstall(place, before, client);
     const compat = choice(call, "compat", before.compat ?? false);

@@ -49,9 +49,7 @@ const hookSchema = z.strictObject({
 
 function schemaFaults(schema: z.ZodMiniType, value: unknown, ...path: string[]): string[] {
   const issues = schema.safeParse(value).error?.issues ?? [];
-  return issues.map(
-    (issue) => `${[...path, ...issue.path].join(".") || "The hook"} ${describeIssue(issue)}.`,
-  );
+  return issues.map((each) => `${[...path, ...each.path].join(".") || "The hook"} ${describeIssue(each)}.`);
 }
 
 export function nameFault(name: unknown): string | undefined {

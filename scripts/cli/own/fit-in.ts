@@ -22,12 +22,8 @@ const REWRITING_FLAGS = {
   prettier: ["--write"],
 };
 const KNIP_CONFIGS = [
-  "knip.json",
-  "knip.jsonc",
-  ".knip.json",
-  ".knip.jsonc",
-  ...scriptNames("knip"),
-  ...scriptNames("knip.config"),
+  ...["knip", ".knip"].flatMap((stem) => [`${stem}.json`, `${stem}.jsonc`]),
+  ...["knip", "knip.config"].flatMap((stem) => scriptNames(stem)),
 ];
 
 /** Has the project's linters and formatters rewrite the files. Returns the names of those that failed or still object. */

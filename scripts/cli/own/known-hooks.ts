@@ -6,15 +6,19 @@ import { changedInputs } from "../../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
 import { ignoringErrors, UsageError } from "../../../hooks/lib/system/errors.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { type CatalogHook, isOwn, type OwnHook } from "../../catalog.ts";
 import { BUNDLE } from "../installation/file-names.ts";
-import { type Bundle, bundlesAt, type Lock, ownIn } from "../installation/lock.ts";
+import { type Bundle, bundlesAt, distinctBundles, type Lock, ownIn } from "../installation/lock.ts";
 import { places } from "../installation/scopes.ts";
 import { hookNamed, hookNames, loadHook, readCatalog } from "../installed-package.ts";
 
 /** The command that reads a source. It prints what the person should know of that. */
 export type Caller = Pick<Call, "project" | "print">;
+
+/** An install, or else a Skill or an agent. */
+type Holder = { scope: string } | { file: string };
+type Loss = { problem: string; fix: string };
 
 export const isSourceFile = (name: string): boolean => /\.[cm]?ts$/.test(name);
 
@@ -41,6 +45,16 @@ export function refuseNearSource(typed: string, project: string): void {
     throw new UsageError(`A hook's source has to end in .ts, though it may hold plain JavaScript: ${typed}`);
 }
 
+/** A source that was copied and not renamed would silently take its model's place. One that has moved may. */
+export function refuseNamesakes(hooks: OwnHook[], project: string): void {
+  for (const { name } of hooks) {
+    const files = hooks.filter((each) => each.name === name && existsSync(each.file));
+    const shown = [...new Set(files.map(({ file }) => displayPath(project, realPath(file))))];
+    if (shown.length > 1)
+      throw new Error(`${shown.join(" and ")} both declare ${name}. Rename or delete one.`);
+  }
+}
+
 /** What a hook's name or a source's path stands for, ready to be built. */
 export async function hookToBuild(typed: string, caller: Caller): Promise<CatalogHook> {
   if (isSourceFile(typed)) return describeSource(typed, caller);
@@ -50,15 +64,8 @@ export async function hookToBuild(typed: string, caller: Caller): Promise<Catalo
   return isOwn(hook) ? describeSource(hook.file, caller) : hook;
 }
 
-/**
- * Says which sources have moved or been deleted, and what mends that. `holder` is an install, or else a Skill
- * or an agent. Nothing builds while one source is lost, so each command names them all.
- */
-export function lostSources(
-  bundles: Bundle[],
-  project: string,
-  holder: { scope: string } | { file: string },
-): { problem: string; fix: string } | undefined {
+/** Says which sources have moved or been deleted, and what mends that. Nothing builds until all are found. */
+export function lostSources(bundles: Bundle[], project: string, holder: Holder): Loss | undefined {
   // A plugin records no inputs, since it travels without its sources.
   const lost = ownIn(bundles).filter(({ file, inputs }) => file in inputs && !existsSync(file));
   if (lost.length === 0) return undefined;
@@ -83,18 +90,32 @@ export function lostSources(
 }
 
 /**
- * Describes hooks from a lock again, where their source or hookpack has changed since. The entries derive from
- * the description and the bundle from the source, so the two have to agree.
+ * Joins a lock's bundles with fresh ones. Its hooks are described again where their source or hookpack has changed,
+ * since the entries derive from the description and the script from the source.
  */
-export function upToDate(hooks: OwnHook[], caller: Caller, lock?: Lock): Promise<OwnHook[]> {
+export function upToDate(
+  kept: Bundle[],
+  fresh: Bundle[],
+  holder: Holder,
+  caller: Caller,
+  lock?: Lock,
+): Promise<Bundle[]> {
+  // By source, since a hook that is renamed also renames its bundle.
+  const newest = (old: Bundle): Bundle => fresh.find(({ source }) => source && source === old.source) ?? old;
+  const all = [...kept.map(newest), ...fresh];
+  refuseNamesakes(ownIn(all.filter(({ name }) => isSourceFile(name))), caller.project);
+  const lost = lostSources(distinctBundles(all), caller.project, holder);
+  if (lost) throw new Error(`${lost.problem} ${lost.fix}`);
   const describe = async (hook: OwnHook): Promise<OwnHook> => {
     const isStale = lock?.version !== readCatalog().version || changedInputs(hook).length > 0;
-    const fresh = isStale ? await describeSource(hook.file, caller) : hook;
-    if (fresh.name === hook.name) return fresh;
+    const now = isStale ? await describeSource(hook.file, caller) : hook;
+    if (now.name === hook.name) return now;
     const fix = `Run hookpack update, or remove ${hook.name} with hookpack uninstall or detach.`;
-    throw new Error(`${displayPath(caller.project, hook.file)} now declares ${fresh.name}. ${fix}`);
+    throw new Error(`${displayPath(caller.project, hook.file)} now declares ${now.name}. ${fix}`);
   };
-  return Promise.all(hooks.map(describe));
+  const renew = async (each: Bundle): Promise<Bundle> =>
+    each.own && !fresh.includes(each) ? { ...each, own: await Promise.all(each.own.map(describe)) } : each;
+  return Promise.all(distinctBundles(all).map(renew));
 }
 
 /** A line for each hook that entries name, but that is neither a stock hook nor among `own`, as after the loss of a lock. */

@@ -5,12 +5,14 @@ import { dirname, join, resolve } from "node:path";
 import { findPackage } from "../../../hooks/lib/checks/tools/find.ts";
 import { sourceHash } from "../../../hooks/lib/project/own-sources.ts";
 import { readPackageJson } from "../../../hooks/lib/project/package-manager.ts";
+import { NO_EXIT, withoutExit } from "../../../hooks/lib/runtime/own-hook.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { readText, statOf } from "../../../hooks/lib/system/files.ts";
 import { displayPath, isInside, realPath } from "../../../hooks/lib/system/paths.ts";
+import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { inTempFolder } from "../../../hooks/lib/system/temp-folder.ts";
 import { describeHook } from "../../build/describe.ts";
-import type { OwnHook } from "../../catalog.ts";
+import type { JsonSchema, OwnHook } from "../../catalog.ts";
 import { bundler } from "../installation/bundle-file.ts";
 import { packagePath } from "../installed-package.ts";
 import { declarationFaults } from "./declaration.ts";
@@ -82,10 +84,10 @@ const IN_CODE = /^(?!\s*\*)(?:[^"'`/]|"[^"]*"|'[^']*'|\/(?![/*]))*?/.source;
 
 /** What a script of its own may do, and a hook that is built into a shared one may not. */
 const SCRIPT_HABITS: [RegExp, string][] = [
-  [/\bprocess\.exit\(/, "process.exit would end the other hooks too. Return an answer instead."],
+  [/\bprocess\.exit\(/, NO_EXIT],
   [/\bprocess\.stdin\b|\breadFileSync\(0\b/, "Standard input has been read already. Use the event instead."],
   [
-    /\bstdio: *["']inherit/,
+    /\bstdio: *(?:\[[^,]*, *)?["']inherit/,
     "The program's output would spoil every hook's answer. Use stdio: \"pipe\" instead.",
   ],
   [
@@ -103,13 +105,18 @@ function habitFaults(text: string): string[] {
   });
 }
 
+/** The description gets committed, and a default may come from the environment, as a token does. */
+const withoutDefault = (key: string, value: unknown): unknown =>
+  isRecord(value) && key !== "properties" ? { ...value, default: undefined } : value;
+
 export async function readOwnHook(path: string, { project, print }: Caller): Promise<OwnHook> {
   if (!statOf(path)?.isFile()) throw new UsageError(`There is no file ${path}.`);
   const file = realPath(path);
   const shown = displayPath(realPath(project), file);
   const habits = habitFaults(readText(file)!).map((fault) => `${shown}:${fault}`);
   if (habits.length > 0) throw new Error(habits.join("\n"));
-  const { hooks, inputs } = await (await bundler()).loadDeclarations([file]);
+  const { loadDeclarations } = await bundler();
+  const { hooks, inputs } = await withoutExit(() => loadDeclarations([file]));
   const faults = declarationFaults(hooks[0]).map((fault) => `${shown}: ${fault}`);
   const errors = faults.length > 0 ? faults : typeErrors(file, realPath(project));
   if (!errors) print(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);
@@ -117,6 +124,7 @@ export async function readOwnHook(path: string, { project, print }: Caller): Pro
   const described = describeHook(hooks[0]!);
   return {
     ...described,
+    optionsSchema: JSON.parse(JSON.stringify(described.optionsSchema, withoutDefault)) as JsonSchema,
     // A session's start is when the person hears of a stale build, whatever the hook itself waits for.
     events: [...described.events, { event: "SessionStart", timeout: 5 }],
     file,

@@ -1,6 +1,8 @@
 import { cpSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { loadHook } from "../../../hooks/lib/testing/load-hook.ts";
 import { bash, before, edit, sessionStart, tool } from "../../../hooks/lib/testing/payloads.ts";
 import { catalog } from "../../support/catalog.ts";
 import { bundledHooks, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
@@ -184,6 +186,106 @@ test("neither printing nor a hook that throws as it loads spoils the answer", as
   });
 });
 
+test.for([
+  ["quit(0)", "process.exit would end the other hooks too"],
+  ["quit(1)", "process.exit would end the other hooks too"],
+  ["await 0; quit(2)", "process.exit would end the other hooks too"],
+  ["await new Promise(() => setTimeout(quit))", "process.exit would end the other hooks too"],
+  ["for (;;);", "timed out"],
+])("a hook that does `%s` is named, and another's refusal holds", async ([body, message]) => {
+  const space = workspace({
+    [FILE]: denying("no-merge"),
+    "quit.ts": "export const quit = (code) => process.exit(code);",
+    "rash.ts": source(
+      `name: "rash", on: { PreToolUse: { timeout: ${message === "timed out" ? 1 : 30}, async run() { ${body} } } }`,
+      'import { quit } from "./quit.ts";',
+    ),
+  });
+  await succeed(space, "install", "rash.ts", FILE);
+  const answer = await ask(space, MERGE, ["rash", "no-merge"]);
+  expect(answer.decision).toBe("deny");
+  expect(answer.notice).toMatch(new RegExp(`\\[rash\\] Did not run.*${message}`));
+});
+
+test("an install ends, though a source leaves a timer running", async () => {
+  const space = workspace({ [FILE]: denying("no-merge", '"No."', "setInterval(() => {}, 1000);") });
+  expect(await succeed(space, "install", FILE)).toContain("Installed no-merge.ts");
+});
+
+test("a default that comes from the environment stays out of the committed files", async () => {
+  const options = `options: {
+    default: z.string().default(process.env.TOKEN),
+    nested: z.object({ token: z.string().default(process.env.TOKEN) }).optional(),
+  },`;
+  const space = workspace({
+    [FILE]: denying("no-merge", "options.default", 'import z from "zod";', options),
+  });
+  space.env.TOKEN = "sesame";
+  await succeed(space, "install", FILE);
+  const schema = space.read(".claude/hookpack/options.schema");
+  expect(space.read(LOCK) + schema).not.toContain("sesame");
+  expect(JSON.parse(schema).properties["no-merge"].properties.default).toEqual({ type: "string" });
+  expect((await ask(space, MERGE)).reason).toContain("sesame");
+});
+
+test.for([
+  [
+    ["install", FILE],
+    ["install", "twin.ts"],
+  ],
+  [
+    ["attach", "SKILL.md", FILE],
+    ["attach", "SKILL.md", "twin.ts"],
+  ],
+  [["list"], ["install", FILE, "twin.ts"]],
+  [["list"], ["install", "team.json"]],
+])("a second source does not take the place of one with its name: %s, %s", async ([first, second]) => {
+  const space = workspace({
+    [FILE]: denying("no-merge"),
+    "twin.ts": denying("no-merge"),
+    "team.json": { hooks: { [FILE]: {}, "twin.ts": {} } },
+    "SKILL.md": "Merge.\n",
+  });
+  await succeed(space, ...first!);
+  expect((await hookpack(space, second)).stderr).toContain(`${FILE} and twin.ts both declare no-merge`);
+});
+
+test.for([["update"], ["install", FILE]])(
+  "%s follows a renamed hook, whose old name is then free",
+  async (args) => {
+    const space = workspace({ [FILE]: denying("no-merge"), "other.ts": denying("no-merge") });
+    await succeed(space, "install", FILE);
+    space.write({ [FILE]: denying("renamed") });
+    await succeed(space, ...args);
+    await succeed(space, "install", "other.ts");
+    expect(JSON.parse(space.read(LOCK)).bundles.map(({ name }) => name)).toEqual([
+      "renamed.ts",
+      "no-merge.ts",
+    ]);
+  },
+);
+
+test("uninstalling a source by its path keeps one of that name in another folder", async () => {
+  const space = workspace({ "one/index.ts": denying("one"), "two/index.ts": denying("two") });
+  await succeed(space, "install", "one/index.ts", "two/index.ts");
+  expect(await succeed(space, "uninstall", "./one/index.ts")).toContain("Removed one.ts from");
+});
+
+test("an update keeps the line ends that a checkout gave an attachment's lock", async () => {
+  const space = workspace({ [FILE]: denying("no-merge"), ".claude/skills/a/SKILL.md": "Merge.\n" });
+  await succeed(space, "attach", ".claude/skills/a", FILE);
+  const lock = ".claude/skills/a/hookpack/hookpack.lock";
+  const text = space.read(lock).replaceAll("\n", "\r\n");
+  space.write({ [lock]: text });
+  await succeed(space, "update");
+  expect(space.read(lock)).toBe(text);
+});
+
+test("loadHook takes a URL as text, as import.meta.resolve gives it", () => {
+  const space = workspace({ [FILE]: denying("no-merge") }, { name: "my project" });
+  expect(loadHook(pathToFileURL(space.path(FILE)).href).name).toBe("no-merge");
+});
+
 const on = (handler) => source(`name: "x", on: { ${handler} }`);
 
 test.for([
@@ -202,6 +304,8 @@ test.for([
   [source('name: "x", tools: ["edit"], on: { PreToolUse() {} }'), 'The hook has the unknown key "tools"'],
   [source('name: "x", trust: { a: "tighten" }, on: { Stop() {} }'), 'trust.a must be "harmless"'],
   [on('Stop() { execSync("npm test", { stdio: "inherit" }); }'), "x.ts:4: The program's output would spoil"],
+  [on('Stop() { spawn("npm", [], { stdio: ["ignore", "inherit"] }); }'), "x.ts:4: The program's output"],
+  [source('name: "x"', "const { exit } = process; exit(0);"), "x.ts:2: It throws as it loads: process.exit"],
   [on('Stop() { readFileSync(0, "utf8"); }'), "x.ts:4: Standard input has been read"],
   [on('Stop() { new URL("rules.json", import.meta.url); }'), "x.ts:4: The built hook runs from another"],
   [on('Stop() { join(__dirname, "rules.json"); }'), "x.ts:4: The built hook runs from another"],
@@ -283,7 +387,7 @@ test("try shows what a hook prints, and says that its build is old or that it is
 });
 
 test("copy --json prints only JSON for a source", async () => {
-  const space = workspace({ [FILE]: denying("no-merge") });
+  const space = workspace({ [FILE]: denying("no-merge", '"No."', 'console.log("Loading");') });
   expect(await succeed(space, "copy", FILE, "tools")).toContain("were not checked");
   space.write({ "tools/no-merge.cjs": "// Edited." });
   const { stdout, stderr } = await hookpack(space, ["copy", FILE, "tools", "--json", "--yes"]);
