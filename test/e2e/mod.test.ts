@@ -1,9 +1,9 @@
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { findProgram } from "../../hooks/lib/system/find-program.ts";
-import { isRunning } from "../../hooks/lib/system/processes.ts";
+import { isAlive, isRunning, signatureOf } from "../../hooks/lib/system/processes.ts";
 import { startMockApi } from "../../scripts/scripted-client/mock-api.ts";
 import { claudeProgram, clientEnv, modelView, runClaude } from "../support/claude.ts";
 import { madeUp } from "../support/credentials.ts";
@@ -255,6 +255,83 @@ export default defineHook({
   );
 });
 
+test("a program that a hook has started to outlast it survives the process, and the session", async () => {
+  const hook = `import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { defineHook } from "hookpack";
+export default defineHook({
+  name: "starter",
+  on: {
+    UserPromptSubmit(_, { project }) {
+      const { pid } = spawn("sleep", ["120"], { detached: true, stdio: "ignore" });
+      writeFileSync(project + "/started", String(pid));
+    },
+  },
+});`;
+  const space = await guarded({ ".claude/hooks/starter.ts": hook }, "./.claude/hooks/starter.ts");
+  const { env, ids } = residentIds(space);
+  let job;
+  function hang() {
+    job = signatureOf(Number(space.read("started")));
+    onTestFinished(() => void (isAlive(job) && process.kill(Number.parseInt(job))));
+    process.kill(ids()[0], "SIGSTOP");
+    return bash("ls");
+  }
+  await runClaude(space, { env, steps: [hang] });
+  await eventually(() => expect(ids().filter(isRunning)).toEqual([]));
+  expect(isAlive(job)).toBe(true);
+});
+
+test("what a hook puts off until after its reply is done, though it then fails", async () => {
+  const hook = `import { existsSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { defineHook } from "hookpack";
+export default defineHook({
+  name: "late",
+  on: {
+    UserPromptSubmit(_, { project, afterReply }) {
+      void afterReply(async () => {
+        while (!existsSync(project + "/asked")) await setTimeout(10);
+        await setTimeout(500);
+        writeFileSync(project + "/done", "");
+      });
+      throw new Error("failed");
+    },
+  },
+});`;
+  const space = await guarded({ ".claude/hooks/late.ts": hook }, "./.claude/hooks/late.ts");
+  async function reply() {
+    space.write({ asked: "" });
+    await eventually(() => expect(space.exists("done")).toBe(true));
+    return "Done.";
+  }
+  await runClaude(space, { steps: [reply] });
+});
+
+test("a subagent's next call is judged in the mode that the person has just switched to", async () => {
+  const hook = `import { appendFileSync } from "node:fs";
+import { defineHook } from "hookpack";
+export default defineHook({
+  name: "mode",
+  on: { PreToolUse: { tools: ["shell"], run: (event, { project }) => appendFileSync(project + "/seen", event.unattended + " ") } },
+});`;
+  const space = await guarded({ ".claude/hooks/mode.ts": hook }, "./.claude/hooks/mode.ts");
+  space.write({ ".claude/settings.local.json": { permissions: { allow: ["Bash(echo *)", "Agent"] } } });
+  async function inAutoMode() {
+    for (const shown of [/accept/, /plan/, /auto/]) {
+      const from = client.screen().length;
+      client.type("\x1b[Z");
+      await eventually(() => expect(client.screen().slice(from)).toMatch(shown));
+    }
+    return bash("echo 3");
+  }
+  const client = await interactiveClaude(space, {
+    steps: [{ tool: "Agent", input: { description: "Work", prompt: "HELPER", run_in_background: false } }],
+    subagents: { HELPER: [bash("echo 1"), bash("echo 2"), inAutoMode] },
+  });
+  await eventually(() => expect(space.read("seen")).toMatch(/^\w+ false true $/));
+});
+
 test("in auto mode the person answers in a dialog, and a slash command brings the file back", async () => {
   const space = workspace({ "notes.txt": "old" });
   await install(space, "shell-guard");
@@ -265,7 +342,10 @@ test("in auto mode the person answers in a dialog, and a slash command brings th
   const discard = bash("git checkout -- notes.txt");
   const seen: string[] = [];
   let told;
+  // Noted before the model replies, since the next dialog may be drawn before the test looks again.
+  let drawn = 0;
   const noting = (next) => (request) => {
+    drawn = client.screen().length;
     seen.push(space.read("notes.txt"));
     told = JSON.stringify(request.messages.slice(1));
     return next;
@@ -276,8 +356,8 @@ test("in auto mode the person answers in a dialog, and a slash command brings th
     "auto",
   );
   async function answer(key) {
-    const [from, count] = [client.screen().length, seen.length];
-    await eventually(() => expect(client.screen().slice(from)).toMatch(/this\S*\s*once/));
+    const count = seen.length;
+    await eventually(() => expect(client.screen().slice(drawn)).toMatch(/this\S*\s*once/));
     // The dialog ignores keys for a moment after it opens.
     await setTimeout(1000);
     client.type(key);

@@ -3,6 +3,7 @@
  * folder and variables that a process of its own would have had.
  */
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { launchFolder } from "../clients/decode.ts";
@@ -22,6 +23,7 @@ import { setDeadline, startEvent } from "../system/deadline.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { fileStamp } from "../system/files.ts";
+import type { AskPerson } from "./approvals.ts";
 import { DEFAULT_TIMEOUT } from "./handlers.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { overview } from "./overview.ts";
@@ -41,16 +43,18 @@ const MAX_MEMORY = 256 << 20;
 
 function enter({ cwd, env }: Request): void {
   startEvent();
-  Object.assign(process.env, env);
   // The agent may have removed the folder. The hooks still get its path in the event.
-  ignoringErrors(() => process.chdir(cwd));
+  const PWD = existsSync(cwd) ? cwd : (launchFolder() ?? cwd);
+  Object.assign(process.env, env, { PWD });
+  ignoringErrors(() => process.chdir(PWD));
 }
 
-type Later = Parameters<AfterReply>[0];
+const later: Parameters<AfterReply>[0][] = [];
+const afterReply: AfterReply = (work) => void later.push(work);
 
-async function catchUp(later: Later[]): Promise<void> {
+async function catchUp(): Promise<void> {
   const lift = setDeadline(DEFAULT_TIMEOUT, "out of time");
-  for (const work of later)
+  for (const work of later.splice(0))
     await Promise.resolve()
       .then(work)
       .catch(() => {});
@@ -63,20 +67,24 @@ function runSlashCommand(file: string, { name, args }: SlashCommand, operands: s
   return (stdout + stderr).trimEnd().replaceAll(commandLine([file], ...args), `/${name}`);
 }
 
-async function perform(pack: Pack, request: Request, channel: Omit<Entry, "args">): Promise<Report> {
+async function perform(
+  pack: Pack,
+  request: Request,
+  askPerson: AskPerson,
+): Promise<Report & { failed?: boolean }> {
   if (request.kind === "overview") return { result: await overview(pack.hooks(), request) };
   if (request.kind === "command")
     return { result: runSlashCommand(pack.file, request.slash, request.operands) };
   const { input, args } = request;
-  const { reply, failed } = await pack.answer(input, { ...channel, args });
+  const { reply, failed } = await pack.answer(input, { args, askPerson, afterReply });
   const forecast = takeForecast();
-  // A hook that ran out of time is still at work, and only the end of the process stops it.
-  return { result: { ...reply, ...(args[0] === "PreToolUse" && { forecast }) }, retires: failed };
+  return { result: { ...reply, ...(args[0] === "PreToolUse" && { forecast }) }, failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {
   const version = fileStamp(pack.file);
-  enrol(process.pid, { role: "Resident", project: process.cwd() });
+  const project = findProject(launchFolder() ?? process.cwd());
+  enrol(process.pid, { role: "Resident", project });
   process.on("exit", () => strikeOff(process.pid));
   const requests = createInterface({ input: new Socket({ fd: CHANNEL.requests, writable: false }) });
   // The session is over, or the mod has given up on this process.
@@ -84,7 +92,7 @@ export async function reside(pack: Pack): Promise<never> {
   const lines = requests[Symbol.asyncIterator]();
   const receive = async (): Promise<unknown> => JSON.parse((await lines.next()).value as string);
   const send = (report: Report): void => writeLine(CHANNEL.reports, JSON.stringify(report));
-  const askPerson: Entry["askPerson"] = async (question) => {
+  const askPerson: AskPerson = async (question) => {
     send({ question });
     return ((await receive()) as Approval).approved;
   };
@@ -99,16 +107,13 @@ export async function reside(pack: Pack): Promise<never> {
     if (fileStamp(pack.file) !== version) process.exit();
     send({ taken: true });
     enter(request);
-    const later: Later[] = [];
-    const report = await perform(pack, request, { askPerson, afterReply: (work) => void later.push(work) });
-    send(report);
-    await catchUp(later);
-    // Weighing takes a while, so it comes after the answer. The mod gives the next request to a new process.
-    if (report.retires || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
+    const { result, failed } = await perform(pack, request, askPerson);
+    send({ result });
+    await catchUp();
+    // A hook that ran out of time is still at work, and only the end of the process stops it.
+    if (failed || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
     if (hasServed || request.kind !== "event") continue;
     hasServed = true;
-    ignoringErrors(() =>
-      writeState(servedMark(findProject(launchFolder() ?? request.cwd), pack.file), new Date()),
-    );
+    ignoringErrors(() => writeState(servedMark(project, pack.file), new Date()));
   }
 }

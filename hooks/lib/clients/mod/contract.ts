@@ -62,7 +62,7 @@ export type Job =
   | { kind: "command"; slash: SlashCommand; operands: string[] }
   | { kind: "overview"; sessionId: string };
 
-/** `env` is left out while it is that of the process's last request. */
+/** `env` has the session's own variables. It is left out while they are those of the process's last request. */
 export type Request = Job & { cwd: string; env?: Record<string, string> };
 
 /** What the hooks know before a call of the events that will follow it. */
@@ -88,6 +88,4 @@ export interface Report {
   question?: string;
   /** A command's result is all that it printed. */
   result?: EventResult | Overview | string;
-  /** With the result: the process takes no further request. */
-  retires?: boolean;
 }

@@ -3,7 +3,7 @@
  * `git status` never holds up a guard: a job that finds them all busy starts another.
  */
 import { jsonLine } from "../../system/json-line.ts";
-import { CHANNEL, type Install, type Report, type Request, RESIDENT } from "./contract.ts";
+import { CHANNEL, type Install, RECORDS_WAIT_MS, type Report, type Request, RESIDENT } from "./contract.ts";
 import type { Child, Engine, Environment } from "./engine.ts";
 
 declare const install: Install;
@@ -34,7 +34,8 @@ const WATCH_MS = 1000;
 const [NO, YES] = ["No", "Yes, this once"];
 
 const idle: Resident[] = [];
-const queue: ((resident?: Resident) => void)[] = [];
+/** The jobs that wait for a process, oldest first. */
+const queue = new Set<(resident: Resident) => void>();
 /** For each job at work, what gives it up once it is overdue. */
 const checks = new Set<() => void>();
 let watchedUntil = 0;
@@ -44,7 +45,9 @@ let pausedUntil = 0;
 
 function open($: Engine, env: Environment): Resident {
   const redirect = `exec ${CHANNEL.requests}<&0 ${CHANNEL.reports}>&1 </dev/null >/dev/null 2>&1`;
-  const argv = ["/bin/sh", "-c", `${redirect}; set -- ${RESIDENT}; ${install.start}`];
+  // The client ends its child's process group and all its descendants. The process stays in that group, but is
+  // orphaned, so that a setup or a worker that it has started lives on. The shell waits for its output to close.
+  const argv = ["/bin/sh", "-c", `${redirect}; set -- ${RESIDENT}; : "$({ ${install.start}; } &)"`];
   const child = Promise.resolve().then(() => $.process.open({ argv, cwd: env.CLAUDE_PROJECT_DIR, env }));
   // The job that gets this process reports the failure.
   child.catch(() => {});
@@ -65,7 +68,7 @@ export async function warmUp($: Engine, env: Environment): Promise<void> {
 /** A process keeps the environment that it started with. */
 export function replaceResidents($: Engine): void {
   generation += 1;
-  for (const resident of idle.splice(0)) close($, resident);
+  for (const resident of idle.splice(0)) release($, resident);
 }
 
 export function isBusy(): boolean {
@@ -74,21 +77,21 @@ export function isBusy(): boolean {
 
 function nextFree($: Engine): Promise<Resident | undefined> {
   return new Promise((resolve) => {
-    const timer = $.clock.after(QUEUE_MS, () => {
-      if (queue.includes(handOver)) queue.splice(queue.indexOf(handOver), 1);
-      resolve(undefined);
-    });
+    const timer = $.clock.after(QUEUE_MS, () => handOver());
     const handOver = (resident?: Resident): void => {
+      queue.delete(handOver);
       timer.cancel();
       resolve(resident);
     };
-    queue.push(handOver);
+    queue.add(handOver);
   });
 }
 
 function release($: Engine, resident: Resident): void {
-  if (resident.generation !== generation || idle.length >= MAX_IDLE) close($, resident);
-  else if (queue.length > 0) queue.shift()!(resident);
+  // One that is no longer wanted may still be doing what it put off until after its reply.
+  if (resident.generation !== generation || idle.length >= MAX_IDLE)
+    $.clock.after(RECORDS_WAIT_MS, () => close($, resident));
+  else if (queue.size > 0) [...queue][0]!(resident);
   else idle.push(resident);
 }
 
@@ -191,12 +194,11 @@ export async function askResident(
     busy += 1;
     const report = await converse($, resident, request, limitMs).finally(() => (busy -= 1));
     if (report) {
-      if (report.retires) close($, resident);
-      else release($, resident);
+      release($, resident);
       return report.result;
     }
     signal?.throwIfAborted();
-    // One that had been waiting may just have been idle for too long, or outdated by an update.
+    // One that had been waiting may just have retired: after a failure, an update or a long idle time.
     if (!waiting) pausedUntil = Date.now() + PAUSE_MS;
   }
   throw new Error("its resident process does not start");

@@ -43,7 +43,7 @@ async function runEntry(
   } catch (error) {
     if (error instanceof TimedOut || signal?.aborted) throw error;
     // The shell changes folder itself, so that it also starts when the agent has removed that folder.
-    const argv = ["/bin/sh", "-c", `cd "$0" 2>/dev/null; ${command}`, cwd];
+    const argv = ["/bin/sh", "-c", `{ cd "$0" || cd "$CLAUDE_PROJECT_DIR"; } 2>/dev/null; ${command}`, cwd];
     return $.process.run(argv, { cwd: "/", env, stdin: input, timeoutMs });
   }
 }

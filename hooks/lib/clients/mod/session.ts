@@ -8,6 +8,8 @@ import { replaceResidents, warmUp } from "./residents.ts";
 declare const install: Install;
 
 const MAX_REMEMBERED = 1000;
+/** When the person switches to one of these modes, the subagents at work switch too. */
+const INHERITED_MODES: unknown[] = ["auto", "bypassPermissions"];
 
 let ability: Promise<boolean> | undefined;
 let lookup: Promise<unknown> | undefined;
@@ -29,7 +31,7 @@ export function endTurn(): void {
   turn = undefined;
 }
 
-/** The variables that the client would give an entry now. */
+/** The variables that the client would now add to its own for an entry. */
 export async function entryEnvironment($: Engine): Promise<Environment> {
   const all = await $.process.hookEnv();
   const { CLAUDE_PLUGIN_ROOT: _root, CLAUDE_PLUGIN_DATA: _data, ...outsidePlugin } = all;
@@ -56,7 +58,8 @@ async function commonFields($: Engine, agentId: unknown): Promise<Json> {
     cwd,
     prompt_id: info.promptId,
     // A subagent can have a mode of its own. Until one of its events names it, assume one that shows no prompt.
-    permission_mode: (agentId ? modes.get(agentId) : mode.value) ?? "auto",
+    permission_mode:
+      (agentId && !INHERITED_MODES.includes(mode.value) ? modes.get(agentId) : mode.value) ?? "auto",
     agent_id: agentId,
     agent_type: agentId ? running.find(({ id }) => id === agentId)?.type : info.agentType,
   };

@@ -16,7 +16,7 @@ export default defineHook({
       if (call.kind !== "shell") return;
       console.log("not a message");
       if (call.command === "echo throw") throw new Error("thrown");
-      if (call.command === "echo where") return tellModel(process.cwd() + " " + process.env.COLOUR);
+      if (call.command === "echo where") return tellModel([process.cwd(), process.env.PWD, process.env.COLOUR].join(" "));
       if (call.command !== "echo heap") return;
       (globalThis as unknown as { gc: () => void }).gc();
       return tellModel(String(process.memoryUsage().heapUsed));
@@ -25,11 +25,12 @@ export default defineHook({
 });`;
 
 /** Starts a resident process, and talks to it as the mod does. */
-async function resident() {
+async function resident(launchedIn = ".") {
   const space = workspace({ ".claude/hooks/probe.ts": PROBE, "src/a.txt": "a" });
   await succeed(space, "install", "safety-preset", "./.claude/hooks/probe.ts");
   const child = spawn(process.execPath, ["--expose-gc", space.path(".claude/hookpack/loader"), "Resident"], {
-    env: { ...space.env, CLAUDE_PROJECT_DIR: space.project },
+    cwd: space.path(launchedIn),
+    env: { ...space.env, CLAUDE_PROJECT_DIR: space.path(launchedIn) },
     stdio: ["ignore", "ignore", "ignore", "ignore", "pipe", "pipe"],
   });
   const ended = once(child, "exit");
@@ -55,7 +56,6 @@ test("its memory stays flat over 10,000 events", { timeout: 600_000 }, async () 
       const call = n % 2 ? bash(`grep -n word${n} src/a.txt | head -${n}`) : read(space.path(`src/${n}.txt`));
       expect(await event({ ...before(call), tool_use_id: `call-${n}` })).toEqual({
         result: { exitCode: 0, forecast: { needless: ["--follow-up"] } },
-        retires: false,
       });
     }
     return Number(/\[probe\] (\d+)/.exec((await event(before(bash("echo heap")))).result.stdout)![1]);
@@ -66,12 +66,13 @@ test("its memory stays flat over 10,000 events", { timeout: 600_000 }, async () 
 
 test("each event has its own folder and variables, and sees the disk as it is", async () => {
   const { event, space } = await resident();
-  for (const [cwd, COLOUR] of [
-    [space.path("src"), "red"],
+  for (const [cwd, COLOUR, folder = cwd] of [
     [space.project, "blue"],
+    [space.path("src"), "red"],
+    [space.path("removed"), "green", space.project],
   ])
     expect((await event(before(bash("echo where")), { cwd, env: { COLOUR } })).result.stdout).toContain(
-      `${cwd} ${COLOUR}`,
+      `${folder} ${folder} ${COLOUR}`,
     );
   const discard = () => event(before(bash("git checkout -- src/a.txt")));
   expect((await discard()).result.stdout).toBeUndefined();
@@ -84,7 +85,6 @@ test("each event has its own folder and variables, and sees the disk as it is", 
 test("it retires after a hook has failed", async () => {
   const { event, ended } = await resident();
   expect(await event(before(bash("echo throw")))).toMatchObject({
-    retires: true,
     result: { stdout: expect.stringContaining("thrown") },
   });
   await ended;
@@ -110,10 +110,10 @@ test("the overview has the status and slash commands of the hooks that are on", 
   expect(await overview()).toEqual({ commands: [] });
 });
 
-test("status shows a resident process, and stop ends it", async () => {
-  const { space, event, ended } = await resident();
+test("status shows the resident process of a session in a subfolder, and stop ends it", async () => {
+  const { space, event, ended } = await resident("src");
   await event(before(bash("ls")));
-  expect((await hookpack(space, ["status"])).stdout).toMatch(/resident +[1-9]\d+ MB/);
+  expect((await hookpack(space, ["status", "--project", "."])).stdout).toMatch(/resident +[1-9]\d+ MB/);
   await hookpack(space, ["stop"]);
   await ended;
 });
