@@ -273,7 +273,9 @@ export default defineHook({
   let job;
   function hang() {
     job = signatureOf(Number(space.read("started")));
-    onTestFinished(() => void (isAlive(job) && process.kill(Number.parseInt(job))));
+    onTestFinished(() => {
+      if (isAlive(job)) process.kill(Number.parseInt(job));
+    });
     process.kill(ids()[0], "SIGSTOP");
     return bash("ls");
   }

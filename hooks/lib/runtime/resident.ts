@@ -7,13 +7,7 @@ import { existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { launchFolder } from "../clients/decode.ts";
-import {
-  type Approval,
-  CHANNEL,
-  type Report,
-  type Request,
-  type SlashCommand,
-} from "../clients/mod/contract.ts";
+import { CHANNEL, type Report, type Request } from "../clients/mod/contract.ts";
 import { writeLine } from "../clients/wire.ts";
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
@@ -36,6 +30,8 @@ export interface Pack {
   hooks: () => LoadedHook[];
   answer: (input: string, entry: Entry) => Promise<Response>;
 }
+
+type Done = Pick<Report, "result"> & Pick<Response, "failed">;
 
 const IDLE_MS = 600_000;
 /** Only a huge payload, or a hook that leaks, takes a process this far. */
@@ -62,20 +58,16 @@ async function catchUp(): Promise<void> {
 }
 
 /** Where the command tells how to call it again, the person gets the short form. */
-function runSlashCommand(file: string, { name, args }: SlashCommand, operands: string[]): string {
+function runSlashCommand(file: string, { slash, operands }: Request & { kind: "command" }): string {
+  const { name, args } = slash;
   const { stdout, stderr } = spawnSync(process.execPath, [file, ...args, ...operands], { encoding: "utf8" });
   return (stdout + stderr).trimEnd().replaceAll(commandLine([file], ...args), `/${name}`);
 }
 
-async function perform(
-  pack: Pack,
-  request: Request,
-  askPerson: AskPerson,
-): Promise<Report & { failed?: boolean }> {
-  if (request.kind === "overview") return { result: await overview(pack.hooks(), request) };
-  if (request.kind === "command")
-    return { result: runSlashCommand(pack.file, request.slash, request.operands) };
-  const { input, args } = request;
+async function perform(pack: Pack, job: Request, askPerson: AskPerson): Promise<Done> {
+  if (job.kind === "overview") return { result: await overview(pack.hooks(), job) };
+  if (job.kind === "command") return { result: runSlashCommand(pack.file, job) };
+  const { input, args } = job;
   const { reply, failed } = await pack.answer(input, { args, askPerson, afterReply });
   const forecast = takeForecast();
   return { result: { ...reply, ...(args[0] === "PreToolUse" && { forecast }) }, failed };
@@ -94,7 +86,7 @@ export async function reside(pack: Pack): Promise<never> {
   const send = (report: Report): void => writeLine(CHANNEL.reports, JSON.stringify(report));
   const askPerson: AskPerson = async (question) => {
     send({ question });
-    return ((await receive()) as Approval).approved;
+    return ((await receive()) as { approved?: boolean }).approved;
   };
   // The session is still starting, so the hooks load now and not during its first event.
   pack.hooks();

@@ -18,24 +18,19 @@ export function refusalOf(event: string, reason: string): Answer {
 export function answerOf(event: string, { stdout, stderr, exitCode }: Reply): Answer {
   if (exitCode === 2) return refusalOf(event, stderr?.trim() || "Stopped by hookpack.");
   if (exitCode !== 0) throw new Error(`its process ended with code ${exitCode}`);
-  const {
-    systemMessage,
-    decision,
-    reason,
-    hookSpecificOutput = {},
-  } = JSON.parse(stdout?.trim() || "{}") as Json;
+  const output = JSON.parse(stdout?.trim() || "{}") as Json;
   const {
     hookEventName: _,
     additionalContext,
     permissionDecision,
     permissionDecisionReason = "",
     ...fields
-  } = hookSpecificOutput as Json;
+  } = (output.hookSpecificOutput ?? {}) as Json;
   if (additionalContext) fields.additionalContext = [additionalContext];
-  if (decision === "block") fields.block = reason;
+  if (output.decision === "block") fields.block = output.reason;
   if (typeof permissionDecision === "string")
     fields[permissionDecision] = permissionDecision === "allow" || permissionDecisionReason;
-  return { fields, notice: systemMessage as string | undefined };
+  return { fields, notice: output.systemMessage as string | undefined };
 }
 
 /** As the client joins two entries' answers: the strongest decision, and all the context. */

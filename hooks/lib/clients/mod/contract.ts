@@ -77,14 +77,10 @@ export interface EventResult extends Reply {
   forecast?: Forecast;
 }
 
-/** The answer to a `question`. Undefined where there was nobody to ask. */
-export interface Approval {
-  approved?: boolean;
-}
-
 /** A resident process says at once that it has taken a request on, and later how it ended. */
 export interface Report {
   taken?: true;
+  /** The mod answers with `{ approved }`, which is undefined where there was nobody to ask. */
   question?: string;
   /** A command's result is all that it printed. */
   result?: EventResult | Overview | string;

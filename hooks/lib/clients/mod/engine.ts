@@ -22,9 +22,12 @@ export interface SessionInfo {
 export interface Engine {
   plugin: { root: string };
   agent: { list(): Promise<{ id: string; type: string }[]> };
-  clock: { after(ms: number, run: () => void): Timer };
+  clock: { after(ms: number, run: () => void): Timer; sleep(ms: number): Promise<void> };
   command: { register(spec: { name: string; description: string; argumentHint?: string }): Promise<unknown> };
-  env: { set(name: string, value: string | undefined): Promise<unknown> };
+  env: {
+    get(name: string): Promise<unknown>;
+    set(name: string, value: string | undefined): Promise<unknown>;
+  };
   fs: { read(path: string): Promise<string> };
   process: {
     hookEnv(): Promise<Environment>;

@@ -39,14 +39,15 @@ const queue = new Set<(resident: Resident) => void>();
 /** For each job at work, what gives it up once it is overdue. */
 const checks = new Set<() => void>();
 let watchedUntil = 0;
-let busy = 0;
+/** How many processes are at work. */
+export let busy = 0;
 let generation = 0;
 let pausedUntil = 0;
 
 function open($: Engine, env: Environment): Resident {
   const redirect = `exec ${CHANNEL.requests}<&0 ${CHANNEL.reports}>&1 </dev/null >/dev/null 2>&1`;
-  // The client ends its child's process group and all its descendants. The process stays in that group, but is
-  // orphaned, so that a setup or a worker that it has started lives on. The shell waits for its output to close.
+  // The client ends its child's process group and every descendant. Node stays in that group but is orphaned,
+  // so that a setup or a worker that it has started lives on. The shell ends when Node's output closes.
   const argv = ["/bin/sh", "-c", `${redirect}; set -- ${RESIDENT}; : "$({ ${install.start}; } &)"`];
   const child = Promise.resolve().then(() => $.process.open({ argv, cwd: env.CLAUDE_PROJECT_DIR, env }));
   // The job that gets this process reports the failure.
@@ -69,10 +70,6 @@ export async function warmUp($: Engine, env: Environment): Promise<void> {
 export function replaceResidents($: Engine): void {
   generation += 1;
   for (const resident of idle.splice(0)) release($, resident);
-}
-
-export function isBusy(): boolean {
-  return busy > 0;
 }
 
 function nextFree($: Engine): Promise<Resident | undefined> {

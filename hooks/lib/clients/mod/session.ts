@@ -10,7 +10,11 @@ declare const install: Install;
 const MAX_REMEMBERED = 1000;
 /** When the person switches to one of these modes, the subagents at work switch too. */
 const INHERITED_MODES: unknown[] = ["auto", "bypassPermissions"];
+const SCREEN_WAIT_MS = 3000;
 
+/** The session has begun once the mod has heard any event but a read of the settings. */
+let begin: () => void;
+const begun = new Promise<void>((resolve) => (begin = resolve));
 let ability: Promise<boolean> | undefined;
 let lookup: Promise<unknown> | undefined;
 export let entries: Entry[] | undefined;
@@ -77,6 +81,11 @@ async function tryClient($: Engine): Promise<boolean> {
     if (version.localeCompare(MOD_SINCE, "en", { numeric: true }) < 0)
       throw new Error("the client is too old");
     await Promise.all([entryEnvironment($).then((env) => warmUp($, env)), commonFields($, undefined)]);
+    // In a terminal the client misses a change of its settings until its screen is up, and would go on running
+    // the entries beside the mod. Elsewhere it waits for this answer before the session begins.
+    const isAttended = environment.CLAUDE_CODE_SESSION_ATTENDED === "1";
+    if (isAttended && (await $.env.get("CLAUDE_CODE_ENTRYPOINT")) === "cli")
+      await Promise.race([begun, $.clock.sleep(SCREEN_WAIT_MS)]);
     return true;
   } catch (error) {
     $.ui.log(`Left the hooks to their settings entries: ${String(error)}`, { to: "debug" });
@@ -103,6 +112,7 @@ export async function onSettingsRead($: Engine, event: Json, next: Next): Promis
 }
 
 export async function entriesFor($: Engine, event: string, tool: unknown): Promise<Entry[]> {
+  begin();
   // A mod that has just been loaded again may hear an event before the client reads its settings.
   if (!entries) await (lookup ??= $.settings.read());
   const matching = (entries ?? []).filter(

@@ -1,7 +1,7 @@
 /** The status line and the slash commands. */
 import type { Job, Overview, SlashCommand } from "./contract.ts";
 import type { Engine, Json, Next, Timer } from "./engine.ts";
-import { askResident, isBusy } from "./residents.ts";
+import { askResident, busy } from "./residents.ts";
 import { entries, entryEnvironment } from "./session.ts";
 
 const STATUS_AFTER_MS = 300;
@@ -20,7 +20,7 @@ async function doJob($: Engine, job: Job): Promise<unknown> {
 
 async function showOverview($: Engine): Promise<void> {
   // Looking must never make a guard wait.
-  if (isBusy()) return refreshStatus($);
+  if (busy > 0) return refreshStatus($);
   const overview = (await doJob($, { kind: "overview", sessionId: await $.session.id() })) as Overview;
   $.ui.status(overview.status);
   if (overview.status) refreshStatus($, STATUS_EVERY_MS);
