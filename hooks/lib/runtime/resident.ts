@@ -67,10 +67,9 @@ function runSlashCommand(file: string, { slash, operands }: Request & { kind: "c
 async function perform(pack: Pack, job: Request, askPerson: AskPerson): Promise<Done> {
   if (job.kind === "overview") return { result: await overview(pack.hooks(), job) };
   if (job.kind === "command") return { result: runSlashCommand(pack.file, job) };
-  const { input, args } = job;
-  const { reply, failed } = await pack.answer(input, { args, askPerson, afterReply });
+  const { reply, failed } = await pack.answer(job.input, { args: job.args, askPerson, afterReply });
   const forecast = takeForecast();
-  return { result: { ...reply, ...(args[0] === "PreToolUse" && { forecast }) }, failed };
+  return { result: { ...reply, ...(job.args[0] === "PreToolUse" && { forecast }) }, failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {
