@@ -3,16 +3,11 @@
  * folder and variables that a process of its own would have had.
  */
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { launchFolder } from "../clients/decode.ts";
-import {
-  type Approval,
-  CHANNEL,
-  type Report,
-  type Request,
-  type SlashCommand,
-} from "../clients/mod/contract.ts";
+import { CHANNEL, type Report, type Request } from "../clients/mod/contract.ts";
 import { writeLine } from "../clients/wire.ts";
 import { findProject } from "../project/project.ts";
 import { enrol, strikeOff } from "../state/roster.ts";
@@ -22,6 +17,7 @@ import { setDeadline, startEvent } from "../system/deadline.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { fileStamp } from "../system/files.ts";
+import type { AskPerson } from "./approvals.ts";
 import { DEFAULT_TIMEOUT } from "./handlers.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { overview } from "./overview.ts";
@@ -35,22 +31,26 @@ export interface Pack {
   answer: (input: string, entry: Entry) => Promise<Response>;
 }
 
+type Done = Pick<Report, "result"> & Pick<Response, "failed">;
+
 const IDLE_MS = 600_000;
 /** Only a huge payload, or a hook that leaks, takes a process this far. */
 const MAX_MEMORY = 256 << 20;
 
 function enter({ cwd, env }: Request): void {
   startEvent();
-  Object.assign(process.env, env);
   // The agent may have removed the folder. The hooks still get its path in the event.
-  ignoringErrors(() => process.chdir(cwd));
+  const PWD = existsSync(cwd) ? cwd : (launchFolder() ?? cwd);
+  Object.assign(process.env, env, { PWD });
+  ignoringErrors(() => process.chdir(PWD));
 }
 
-type Later = Parameters<AfterReply>[0];
+const later: Parameters<AfterReply>[0][] = [];
+const afterReply: AfterReply = (work) => void later.push(work);
 
-async function catchUp(later: Later[]): Promise<void> {
+async function catchUp(): Promise<void> {
   const lift = setDeadline(DEFAULT_TIMEOUT, "out of time");
-  for (const work of later)
+  for (const work of later.splice(0))
     await Promise.resolve()
       .then(work)
       .catch(() => {});
@@ -58,25 +58,24 @@ async function catchUp(later: Later[]): Promise<void> {
 }
 
 /** Where the command tells how to call it again, the person gets the short form. */
-function runSlashCommand(file: string, { name, args }: SlashCommand, operands: string[]): string {
+function runSlashCommand(file: string, { slash, operands }: Request & { kind: "command" }): string {
+  const { name, args } = slash;
   const { stdout, stderr } = spawnSync(process.execPath, [file, ...args, ...operands], { encoding: "utf8" });
   return (stdout + stderr).trimEnd().replaceAll(commandLine([file], ...args), `/${name}`);
 }
 
-async function perform(pack: Pack, request: Request, channel: Omit<Entry, "args">): Promise<Report> {
-  if (request.kind === "overview") return { result: await overview(pack.hooks(), request) };
-  if (request.kind === "command")
-    return { result: runSlashCommand(pack.file, request.slash, request.operands) };
-  const { input, args } = request;
-  const { reply, failed } = await pack.answer(input, { ...channel, args });
+async function perform(pack: Pack, job: Request, askPerson: AskPerson): Promise<Done> {
+  if (job.kind === "overview") return { result: await overview(pack.hooks(), job) };
+  if (job.kind === "command") return { result: runSlashCommand(pack.file, job) };
+  const { reply, failed } = await pack.answer(job.input, { args: job.args, askPerson, afterReply });
   const forecast = takeForecast();
-  // A hook that ran out of time is still at work, and only the end of the process stops it.
-  return { result: { ...reply, ...(args[0] === "PreToolUse" && { forecast }) }, retires: failed };
+  return { result: { ...reply, ...(job.args[0] === "PreToolUse" && { forecast }) }, failed };
 }
 
 export async function reside(pack: Pack): Promise<never> {
   const version = fileStamp(pack.file);
-  enrol(process.pid, { role: "Resident", project: process.cwd() });
+  const project = findProject(launchFolder() ?? process.cwd());
+  enrol(process.pid, { role: "Resident", project });
   process.on("exit", () => strikeOff(process.pid));
   const requests = createInterface({ input: new Socket({ fd: CHANNEL.requests, writable: false }) });
   // The session is over, or the mod has given up on this process.
@@ -84,9 +83,9 @@ export async function reside(pack: Pack): Promise<never> {
   const lines = requests[Symbol.asyncIterator]();
   const receive = async (): Promise<unknown> => JSON.parse((await lines.next()).value as string);
   const send = (report: Report): void => writeLine(CHANNEL.reports, JSON.stringify(report));
-  const askPerson: Entry["askPerson"] = async (question) => {
+  const askPerson: AskPerson = async (question) => {
     send({ question });
-    return ((await receive()) as Approval).approved;
+    return ((await receive()) as { approved?: boolean }).approved;
   };
   // The session is still starting, so the hooks load now and not during its first event.
   pack.hooks();
@@ -99,16 +98,13 @@ export async function reside(pack: Pack): Promise<never> {
     if (fileStamp(pack.file) !== version) process.exit();
     send({ taken: true });
     enter(request);
-    const later: Later[] = [];
-    const report = await perform(pack, request, { askPerson, afterReply: (work) => void later.push(work) });
-    send(report);
-    await catchUp(later);
-    // Weighing takes a while, so it comes after the answer. The mod gives the next request to a new process.
-    if (report.retires || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
+    const { result, failed } = await perform(pack, request, askPerson);
+    send({ result });
+    await catchUp();
+    // A hook that ran out of time is still at work, and only the end of the process stops it.
+    if (failed || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
     if (hasServed || request.kind !== "event") continue;
     hasServed = true;
-    ignoringErrors(() =>
-      writeState(servedMark(findProject(launchFolder() ?? request.cwd), pack.file), new Date()),
-    );
+    ignoringErrors(() => writeState(servedMark(project, pack.file), new Date()));
   }
 }

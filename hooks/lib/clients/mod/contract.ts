@@ -62,7 +62,7 @@ export type Job =
   | { kind: "command"; slash: SlashCommand; operands: string[] }
   | { kind: "overview"; sessionId: string };
 
-/** `env` is left out while it is that of the process's last request. */
+/** `env` has the session's own variables. It is left out while they are those of the process's last request. */
 export type Request = Job & { cwd: string; env?: Record<string, string> };
 
 /** What the hooks know before a call of the events that will follow it. */
@@ -77,17 +77,11 @@ export interface EventResult extends Reply {
   forecast?: Forecast;
 }
 
-/** The answer to a `question`. Undefined where there was nobody to ask. */
-export interface Approval {
-  approved?: boolean;
-}
-
 /** A resident process says at once that it has taken a request on, and later how it ended. */
 export interface Report {
   taken?: true;
+  /** The mod answers with `{ approved }`, which is undefined where there was nobody to ask. */
   question?: string;
   /** A command's result is all that it printed. */
   result?: EventResult | Overview | string;
-  /** With the result: the process takes no further request. */
-  retires?: boolean;
 }

@@ -8,7 +8,13 @@ import { replaceResidents, warmUp } from "./residents.ts";
 declare const install: Install;
 
 const MAX_REMEMBERED = 1000;
+/** When the person switches to one of these modes, the subagents at work switch too. */
+const INHERITED_MODES: unknown[] = ["auto", "bypassPermissions"];
+const SCREEN_WAIT_MS = 3000;
 
+/** The session has begun once the mod has heard any event but a read of the settings. */
+let begin: () => void;
+const begun = new Promise<void>((resolve) => (begin = resolve));
 let ability: Promise<boolean> | undefined;
 let lookup: Promise<unknown> | undefined;
 export let entries: Entry[] | undefined;
@@ -29,7 +35,7 @@ export function endTurn(): void {
   turn = undefined;
 }
 
-/** The variables that the client would give an entry now. */
+/** The variables that the client would now add to its own for an entry. */
 export async function entryEnvironment($: Engine): Promise<Environment> {
   const all = await $.process.hookEnv();
   const { CLAUDE_PLUGIN_ROOT: _root, CLAUDE_PLUGIN_DATA: _data, ...outsidePlugin } = all;
@@ -56,7 +62,8 @@ async function commonFields($: Engine, agentId: unknown): Promise<Json> {
     cwd,
     prompt_id: info.promptId,
     // A subagent can have a mode of its own. Until one of its events names it, assume one that shows no prompt.
-    permission_mode: (agentId ? modes.get(agentId) : mode.value) ?? "auto",
+    permission_mode:
+      (agentId && !INHERITED_MODES.includes(mode.value) ? modes.get(agentId) : mode.value) ?? "auto",
     agent_id: agentId,
     agent_type: agentId ? running.find(({ id }) => id === agentId)?.type : info.agentType,
   };
@@ -74,6 +81,11 @@ async function tryClient($: Engine): Promise<boolean> {
     if (version.localeCompare(MOD_SINCE, "en", { numeric: true }) < 0)
       throw new Error("the client is too old");
     await Promise.all([entryEnvironment($).then((env) => warmUp($, env)), commonFields($, undefined)]);
+    // In a terminal the client misses a change of its settings until its screen is up, and would go on running
+    // the entries beside the mod. Elsewhere it waits for this answer before the session begins.
+    const isAttended = environment.CLAUDE_CODE_SESSION_ATTENDED === "1";
+    if (isAttended && (await $.env.get("CLAUDE_CODE_ENTRYPOINT")) === "cli")
+      await Promise.race([begun, $.clock.sleep(SCREEN_WAIT_MS)]);
     return true;
   } catch (error) {
     $.ui.log(`Left the hooks to their settings entries: ${String(error)}`, { to: "debug" });
@@ -100,6 +112,7 @@ export async function onSettingsRead($: Engine, event: Json, next: Next): Promis
 }
 
 export async function entriesFor($: Engine, event: string, tool: unknown): Promise<Entry[]> {
+  begin();
   // A mod that has just been loaded again may hear an event before the client reads its settings.
   if (!entries) await (lookup ??= $.settings.read());
   const matching = (entries ?? []).filter(
