@@ -106,7 +106,7 @@ export async function bundleHooks(
   );
   const loaders = sorted.map(({ name, file }) => {
     const hook = `require("./hook-${name}.js").default`;
-    const own = `require("./own.js").withCheckedAnswers({ ...${hook}, isOwn: true })`;
+    const own = `require("./own.js").loadOwnHook(() => ${hook})`;
     return `${quoted(name)}: () => ${isStock(file) ? hook : own}`;
   });
   const entry = `import { start } from "./start.js";

@@ -119,6 +119,6 @@ test("rules cover Copilot's MCP calls, and so do the guards by themselves", asyn
     ],
   });
   expect(toolCalls.map(({ text }) => text)).toEqual(
-    [/served with PASSWORD=\[hidden/, /is a lockfile/].map((each) => expect.stringMatching(each)),
+    [/This result held a secret/, /is a lockfile/].map((each) => expect.stringMatching(each)),
   );
 });

@@ -3,11 +3,10 @@ import type { CommonFields, EventName, HookEvent } from "../api/events.ts";
 import { resolveFrom } from "../system/paths.ts";
 import { fromCopilot, isCopilot } from "./copilot.ts";
 import { decodeCall, decodeFinishedCall, type RawInput, requiredText } from "./tools.ts";
+import { UNATTENDED_MODES } from "./mod/contract.ts";
 
 type OwnFields<Name extends EventName> = Omit<HookEvent<Name>, keyof CommonFields | "name">;
 type Decoder<Name extends EventName> = (raw: RawInput, cwd: string) => OwnFields<Name>;
-
-const UNATTENDED_MODES = ["auto", "bypassPermissions"];
 
 const optionalText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 const text = (value: unknown): string => optionalText(value) ?? "";
@@ -101,7 +100,7 @@ export function decodeEvent(raw: RawInput): HookEvent | undefined {
     cwd,
     transcriptPath: optionalText(raw.transcript_path),
     promptId: optionalText(raw.prompt_id),
-    unattended: UNATTENDED_MODES.includes(text(raw.permission_mode)),
+    unattended: UNATTENDED_MODES.includes(raw.permission_mode),
     planning: raw.permission_mode === "plan" || undefined,
     subagent: raw.agent_id ? { id: text(raw.agent_id), type: text(raw.agent_type) } : undefined,
   };

@@ -64,6 +64,10 @@ export function withoutExit<Result>(work: () => Result): Result {
   return ownCode.run(true, work);
 }
 
+export function loadOwnHook(load: () => AnyHook): AnyHook {
+  return withCheckedAnswers({ ...withoutExit(load), isOwn: true });
+}
+
 export function withCheckedAnswers(hook: AnyHook): AnyHook {
   const handlers = (Object.keys(hook.on) as EventName[]).map((event) => {
     const handler = handlerOf(hook, event)!;

@@ -82,27 +82,33 @@ function typeErrors(file: string, project: string): string[] | undefined {
 /** The start of a line, up to a place outside comments and strings, as far as one line shows. */
 const IN_CODE = /^(?!\s*\*)(?:[^"'`/]|"[^"]*"|'[^']*'|\/(?![/*]))*?/.source;
 
+type Habit = [pattern: RegExp, fault: string];
+
+/** Nothing can catch this one when it runs, so it is also looked for in the files that a hook imports. */
+const SHARED_OUTPUT: Habit = [
+  /\bstdio: *(?:\[[^,]*, *)?["']inherit/,
+  "The program's output would spoil every hook's answer. Use stdio: \"pipe\" instead.",
+];
+
 /** What a script of its own may do, and a hook that is built into a shared one may not. */
-const SCRIPT_HABITS: [RegExp, string][] = [
+const SCRIPT_HABITS: Habit[] = [
   [/\bprocess\.exit\(/, NO_EXIT],
   [/\bprocess\.stdin\b|\breadFileSync\(0\b/, "Standard input has been read already. Use the event instead."],
-  [
-    /\bstdio: *(?:\[[^,]*, *)?["']inherit/,
-    "The program's output would spoil every hook's answer. Use stdio: \"pipe\" instead.",
-  ],
+  SHARED_OUTPUT,
   [
     /(?<!createRequire\()\b(?:__dirname|__filename|import\.meta\.(?:url|dirname|filename))\b/,
     "The built hook runs from another folder. Import the file, or start its path at context.project.",
   ],
 ];
 
-function habitFaults(text: string): string[] {
-  const lines = text.split("\n");
-  return SCRIPT_HABITS.flatMap(([habit, fault]) => {
+function refuseHabits(file: string, habits: Habit[], project: string): void {
+  const lines = readText(file)!.split("\n");
+  const faults = habits.flatMap(([habit, fault]) => {
     const pattern = new RegExp(`${IN_CODE}(?:${habit.source})`);
     const line = lines.findIndex((each) => pattern.test(each)) + 1;
-    return line > 0 ? `${line}: ${fault}` : [];
+    return line > 0 ? `${displayPath(realPath(project), file)}:${line}: ${fault}` : [];
   });
+  if (faults.length > 0) throw new Error(faults.join("\n"));
 }
 
 /** The description gets committed, and a default may come from the environment, as a token does. */
@@ -113,10 +119,10 @@ export async function readOwnHook(path: string, { project, print }: Caller): Pro
   if (!statOf(path)?.isFile()) throw new UsageError(`There is no file ${path}.`);
   const file = realPath(path);
   const shown = displayPath(realPath(project), file);
-  const habits = habitFaults(readText(file)!).map((fault) => `${shown}:${fault}`);
-  if (habits.length > 0) throw new Error(habits.join("\n"));
+  refuseHabits(file, SCRIPT_HABITS, project);
   const { loadDeclarations } = await bundler();
   const { hooks, inputs } = await withoutExit(() => loadDeclarations([file]));
+  for (const input of inputs) refuseHabits(input, [SHARED_OUTPUT], project);
   const faults = declarationFaults(hooks[0]).map((fault) => `${shown}: ${fault}`);
   const errors = faults.length > 0 ? faults : typeErrors(file, realPath(project));
   if (!errors) print(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);

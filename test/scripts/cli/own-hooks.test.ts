@@ -207,6 +207,25 @@ test.for([
   expect(answer.notice).toMatch(new RegExp(`\\[rash\\] Did not run.*${message}`));
 });
 
+test("an exit as an imported file loads is named, and another's refusal holds", async () => {
+  const space = workspace({
+    [FILE]: denying("no-merge"),
+    "quit.ts": 'if (process.argv.includes("PreToolUse")) process.exit(0);',
+    "rash.ts": source('name: "rash", on: { PreToolUse() {} }', 'import "./quit.ts";'),
+  });
+  await succeed(space, "install", "rash.ts", FILE);
+  const answer = await ask(space, MERGE, ["rash", "no-merge"]);
+  expect([answer.decision, answer.notice]).toEqual(["deny", expect.stringContaining("rash does not load")]);
+});
+
+test("an imported file may not give a program the hook's output", async () => {
+  const space = workspace({
+    "run.ts": 'import { execSync } from "node:child_process";\nexecSync("true", { stdio: "inherit" });',
+    [FILE]: denying("no-merge", '"No."', 'import "../../run.ts";'),
+  });
+  expect((await hookpack(space, ["install", FILE])).stderr).toContain("run.ts:2: The program's output");
+});
+
 test("an install ends, though a source leaves a timer running", async () => {
   const space = workspace({ [FILE]: denying("no-merge", '"No."', "setInterval(() => {}, 1000);") });
   expect(await succeed(space, "install", FILE)).toContain("Installed no-merge.ts");

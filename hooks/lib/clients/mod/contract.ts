@@ -19,6 +19,9 @@ export const SERVED_EVENTS = [
 /** Any of these settings keeps the client from running the entries, so the mod must not run them either. */
 export const HOOK_BANS = ["disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"];
 
+/** In these modes a prompt may be approved unseen. When the person switches to one, the subagents at work do too. */
+export const UNATTENDED_MODES: unknown[] = ["auto", "bypassPermissions"];
+
 /** The longest that an event waits for the background entries of earlier ones. */
 export const RECORDS_WAIT_MS = 2000;
 

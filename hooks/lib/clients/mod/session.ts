@@ -1,6 +1,6 @@
 /** What the mod knows of its session: the entries that are its to run, and what the client would give them. */
 import { matcherMatches } from "../matching.ts";
-import { HOOK_BANS, type Install, MOD_SINCE } from "./contract.ts";
+import { HOOK_BANS, type Install, MOD_SINCE, UNATTENDED_MODES } from "./contract.ts";
 import type { Engine, Environment, Json, Next, SessionInfo } from "./engine.ts";
 import { type Entry, takeEntries } from "./entries.ts";
 import { replaceResidents, warmUp } from "./residents.ts";
@@ -8,8 +8,6 @@ import { replaceResidents, warmUp } from "./residents.ts";
 declare const install: Install;
 
 const MAX_REMEMBERED = 1000;
-/** When the person switches to one of these modes, the subagents at work switch too. */
-const INHERITED_MODES: unknown[] = ["auto", "bypassPermissions"];
 const SCREEN_WAIT_MS = 3000;
 
 /** The session has begun once the mod has heard any event but a read of the settings. */
@@ -63,7 +61,7 @@ async function commonFields($: Engine, agentId: unknown): Promise<Json> {
     prompt_id: info.promptId,
     // A subagent can have a mode of its own. Until one of its events names it, assume one that shows no prompt.
     permission_mode:
-      (agentId && !INHERITED_MODES.includes(mode.value) ? modes.get(agentId) : mode.value) ?? "auto",
+      (agentId && !UNATTENDED_MODES.includes(mode.value) ? modes.get(agentId) : mode.value) ?? "auto",
     agent_id: agentId,
     agent_type: agentId ? running.find(({ id }) => id === agentId)?.type : info.agentType,
   };
