@@ -199,13 +199,9 @@ export function tryOptions(
   try {
     return resolveOptions(hook, layers, installedByPerson);
   } catch (cause) {
-    const switches = layers.map((layer) => {
-      const section = layer.sections[hook.name];
-      const own = isRecord(section) && "enabled" in section ? { enabled: section.enabled } : {};
-      return { ...layer, sections: { [hook.name]: own } };
-    });
     const error = `its options do not load: ${messageOf(cause).split("\n")[0]}`;
-    return { ...resolveOptions({ ...hook, options: {} }, switches, installedByPerson), error };
+    // Without its schemas, every key but `enabled` would be reported as unknown.
+    return { ...resolveOptions({ ...hook, options: {} }, layers, installedByPerson), problems: [], error };
   }
 }
 
