@@ -1,6 +1,6 @@
 /** A team's hook may never have met a type checker, so its answers are checked as it gives them. */
 import { AsyncLocalStorage } from "node:async_hooks";
-import { runInNewContext } from "node:vm";
+import { createContext, runInContext } from "node:vm";
 import type { EventName } from "../api/events.ts";
 import type { AnyHandler, AnyHook } from "../api/hook.ts";
 import { TAKEN_BY_ALL, TAKEN_BY_EVENT } from "../api/outcomes.ts";
@@ -64,6 +64,15 @@ export function withoutExit<Result>(work: () => Result): Result {
   return ownCode.run(true, work);
 }
 
+/** One serves all calls, since each takes a millisecond to make and is slow to be collected. */
+const scope = createContext();
+
+/** Only this ends an endless loop, and only up to the first await. */
+function endedAfter(timeout: number, work: () => unknown): unknown {
+  scope.work = work;
+  return runInContext("work()", scope, { timeout });
+}
+
 export function loadOwnHook(load: () => AnyHook): AnyHook {
   return withCheckedAnswers({ ...withoutExit(load), isOwn: true });
 }
@@ -71,10 +80,10 @@ export function loadOwnHook(load: () => AnyHook): AnyHook {
 export function withCheckedAnswers(hook: AnyHook): AnyHook {
   const handlers = (Object.keys(hook.on) as EventName[]).map((event) => {
     const handler = handlerOf(hook, event)!;
-    // Only this ends an endless loop, up to the first await. Work that heeds the deadline ends sooner.
+    // Work that heeds the deadline ends sooner.
     const timeout = Math.ceil((handler.timeout ?? DEFAULT_TIMEOUT) + 1) * 1000;
     const run: AnyHandler["run"] = async (...args) => {
-      const start = (): unknown => runInNewContext("run()", { run: () => handler.run(...args) }, { timeout });
+      const start = (): unknown => endedAfter(timeout, () => handler.run(...args));
       try {
         return checked(event, await (withoutExit(start) as ReturnType<AnyHandler["run"]>));
       } catch (error) {
