@@ -55,6 +55,10 @@ const PROGRAM_TIMES = "program times";
 const MAX_FORMATTED_FILES = 200;
 const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
+const PATCH_PART = /^(.+?)-\d+(?:@|$)/;
+
+/** The hunks of one patch all come to this process before any of them is on the disk. */
+let lastPart: (Chain & { patch?: string; text: string }) | undefined;
 
 /** Undefined for what cannot be followed: a folder, a large file. */
 function hashAt(path: string): string | undefined {
@@ -92,9 +96,14 @@ export function expectEdit(event: BeforeCall): void {
   if (call.kind !== "write" && call.kind !== "edit") return;
   ignoringErrors(() => {
     const path = realPath(call.path);
-    const hashes = chainOf(sessionId, path);
-    if (hashes.length > 0)
-      extend(sessionId, { path, hashes }, hashOf(Buffer.from(textAfter(call, contentAt(path)?.toString()))));
+    const patch = PATCH_PART.exec(call.id)?.[1];
+    const earlier = patch && lastPart?.patch === patch ? lastPart : undefined;
+    // A patch that also moves the file repeats its hunks under the new name.
+    if (earlier && earlier.path !== path && call.kind === "edit" && !realStats(path))
+      return extend(sessionId, { ...earlier, path }, hashOf(Buffer.from(earlier.text)));
+    const text = textAfter(call, earlier?.path === path ? earlier.text : contentAt(path)?.toString());
+    lastPart = { path, hashes: chainOf(sessionId, path), patch, text };
+    extend(sessionId, lastPart, hashOf(Buffer.from(text)));
   });
 }
 

@@ -55,6 +55,28 @@ test.for([
   expect(/^\[([\w-]+)\]/.exec(reason)?.[1]).toBe(hook);
 });
 
+test.for(["a.txt", "b.txt"])(
+  "a file is still the agent's own when a patch of two hunks leaves it as %s",
+  async (name) => {
+    const space = workspace({ "README.md": "" });
+    const before = (tool, command, tool_use_id) =>
+      send(
+        space,
+        [runner, "PreToolUse", "--codex", "shell-guard"],
+        call("PreToolUse", tool, { command }, { tool_use_id }),
+      );
+    await before("apply_patch", patchText("*** Add File: a.txt", "+one", "+and", "+two"), "add");
+    space.write({ "a.txt": "one\nand\ntwo\n" });
+    const move = name === "a.txt" ? [] : [`*** Move to: ${name}`];
+    const hunks = ["@@", "-one", "+1", "@@", "-two", "+2"];
+    await before("apply_patch", patchText("*** Update File: a.txt", ...move, ...hunks), "update");
+    space.write({ [name]: "1\nand\n2\n" });
+    expect((await before("Bash", `rm ${name}`, "own")).decision).toBeUndefined();
+    space.write({ [name]: "1\nand the person's\n2\n" });
+    expect((await before("Bash", `rm ${name}`, "shared")).decision).toBe("block");
+  },
+);
+
 describe("Codex", () => {
   const twoFiles = { command: patchText("*** Add File: a", "+1", "*** Add File: b", "+2") };
   const fire = async (fields, payload, event = payload.hook_event_name) =>
