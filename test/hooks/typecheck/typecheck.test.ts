@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { typeProblems } from "hookpack/checks/setup";
@@ -72,6 +73,14 @@ test("a flood is capped, a syntax error comes alone, and unused names wait for t
   expect(errorsIn(await agent.write("src/math.ts", "export const = ;\n")).join()).toMatch(
     /^(src\/math.ts:1 TS1\d{3},?)+$/,
   );
+});
+
+test("a file that the config reaches through a link is checked, and not called unchecked", async () => {
+  const { space, agent } = project({ ...APP, "shared/one.ts": "export const one: number = 1;\n" });
+  symlinkSync("../shared", space.path("src/common"));
+  expect((await agent.edit("src/common/one.ts", "1", "2")).context).toBeUndefined();
+  expect((await agent.write("shared/two.ts", "export const two = 2;\n")).context).toBeUndefined();
+  expect(errorsIn(await agent.edit("shared/one.ts", "2", '"2"'))).toEqual(["src/common/one.ts:1 TS2322"]);
 });
 
 test("says once that a file is unchecked, unless a side config covers it", async () => {

@@ -13,7 +13,7 @@ import { withOtherCheckers } from "./other-checkers.ts";
 import { isReached, nearestConfigs, ownedBy, unseenChanges } from "./reach.ts";
 import { checkerErrors } from "./run-checker.ts";
 import { type Sides, sidesOf } from "./sides.ts";
-import { isNeverInstalled, type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
+import { covers, isNeverInstalled, type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
 import { baselineErrors, errorsAt, loadedUnit, release, unitsAt, withUnits } from "./units.ts";
 import { affectsTypes, type View } from "./view.ts";
@@ -86,9 +86,9 @@ async function currentUnits(sides: Sides, atGate: boolean, installs: Installs): 
   );
   for (const path of uncovered(sides, units)) {
     for (const config of otherConfigsAbove(now, root, path)) {
-      if (units.some(({ files }) => files.has(path))) break;
+      if (units.some((unit) => covers(unit, path))) break;
       const [unit] = await unitsAt([config], now);
-      if (unit?.files.has(path)) units.push(unit);
+      if (unit && covers(unit, path)) units.push(unit);
     }
   }
   return units;

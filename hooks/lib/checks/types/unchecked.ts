@@ -6,7 +6,7 @@ import { displayPath, foldersUpTo, isInside, toPosix } from "../../system/paths.
 import { findPackage } from "../tools/find.ts";
 import { findTypeScript } from "./compiler.ts";
 import type { Sides } from "./sides.ts";
-import type { Unit } from "./unit.ts";
+import { sourcesOf, type Unit } from "./unit.ts";
 import { loadFailures } from "./units.ts";
 
 export interface Unchecked {
@@ -22,9 +22,18 @@ export interface Unchecked {
 
 const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
 
+/** A program may know the file by a path that leads through a link. */
+export function covers(unit: Unit, path: string): boolean {
+  const name = posix.basename(path);
+  return (
+    unit.files.has(path) ||
+    sourcesOf(unit).some((file) => file.endsWith(name) && unit.view.realPath(file) === path)
+  );
+}
+
 export function uncovered({ changed, now }: Sides, units: Unit[]): string[] {
   return changed.filter(
-    (path) => TYPESCRIPT_FILE.test(path) && now.isFile(path) && !units.some(({ files }) => files.has(path)),
+    (path) => TYPESCRIPT_FILE.test(path) && now.isFile(path) && !units.some((unit) => covers(unit, path)),
   );
 }
 
