@@ -52,6 +52,24 @@ test("where one of two checkers is missing, the notice is about that one alone",
   expect(answer.context).toContain("Not type-checked by pyright, because");
 });
 
+test.for([
+  ["Makefile", "api:\n\tmypy src\nall:\n\tmypy src app\n"],
+  [
+    "noxfile.py",
+    'session.install("mypy", ".")\nsession.run("mypy", "src")\nsession.run(\n  "mypy",\n  "src", "app",\n)\n',
+  ],
+])("mypy is called in the widest way that the %s has", async ([name, text]) => {
+  const { agent } = toolProject(["typecheck"], {
+    ...FILES,
+    "pyproject.toml": "[tool.mypy]\n",
+    [name]: text,
+    "app/a.py": "a: int = 1\n",
+  });
+  await agent.write("unchecked.py", 'a: int = ""\n');
+  await agent.edit("app/a.py", "1", '""');
+  expect(errors(await agent.stop())).toEqual(["app/a.py:1:10 assignment"]);
+});
+
 test("mypy checks what the project's scripts give it, and sees the earlier text of an editable package", async () => {
   const { space, agent } = toolProject(["typecheck"], {
     ...FILES,

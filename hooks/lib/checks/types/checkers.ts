@@ -42,15 +42,16 @@ function ownArguments(name: string, folder: string): string[] | undefined {
   const isSwitch =
     /^--(?:strict|(?:dis)?allow-|warn-|check-|ignore-missing|explicit-|no-(?:impl|strict|warn))/;
   const isPath = (word: string): boolean => !/\.(?!py)\w+$/.test(word) && existsSync(join(folder, word));
-  return ["Makefile", "justfile", "tox.ini", "pyproject.toml", ...scripts]
-    .flatMap((file) => [...textOf(folder, file).matchAll(call)])
-    .map(([, words]) =>
-      words!
-        .trim()
-        .split(/ +/)
-        .filter((word) => isSwitch.test(word) || isPath(word)),
-    )
-    .find((words) => words.some(isPath));
+  // nox gives each word in quotes.
+  const nox = textOf(folder, "noxfile.py").replace(/(?:["'],|\()\s*["']/g, " ");
+  const calls = ["Makefile", "justfile", "tox.ini", "pyproject.toml", ...scripts]
+    .map((file) => textOf(folder, file))
+    .concat(nox)
+    .flatMap((text) => [...text.matchAll(call)])
+    .map(([, words]) => words!.match(/\S+/g)!.filter((word) => isSwitch.test(word) || isPath(word)))
+    .filter((words) => words.some(isPath));
+  // The first call counts, unless a later one does all that and more.
+  return calls.findLast((words) => calls[0]!.every((word) => words.includes(word)));
 }
 
 function mypyTargets(folder: string): string[] {
