@@ -105,6 +105,21 @@ test.for([
   expect(space.read(name)).toBe("- a\n");
 });
 
+test("Prettier has the components that it has a plugin for, since Biome formats only their scripts", async () => {
+  const { space, agent } = withPrettier({
+    "biome.json": {},
+    ".prettierrc": { plugins: ["./plugin.cjs"] },
+    "plugin.cjs": `exports.languages = [{ name: "astro", extensions: [".astro"], parsers: ["astro"] }];
+      exports.parsers = { astro: { parse: () => ({}), astFormat: "astro", locStart: () => 0, locEnd: () => 0 } };
+      exports.printers = { astro: { print: () => "whole" } };`,
+  });
+  space.link("@biomejs/biome");
+  await agent.write("a.astro", "---\nlet  a=1\n---\n<p   />\n");
+  await agent.write("a.svelte", "<script>\nlet  a=1\n</script>\n");
+  expect(space.read("a.astro")).toBe("whole");
+  expect(space.read("a.svelte")).toContain("let a = 1;");
+});
+
 test("Prettier leaves what Biome finds tidy, and a script that Biome ignores", async () => {
   const { space, agent } = withPrettier({ "biome.json": { files: { includes: ["**", "!generated"] } } });
   space.link("@biomejs/biome");

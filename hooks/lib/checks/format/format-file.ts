@@ -25,17 +25,18 @@ interface Formattable extends DueFile {
 
 type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles: boolean }>;
 
-/** Where two are configured side by side, the newer tool has the files that it supports. */
 export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, biome, oxfmt, prettier];
 
 const OWNER_MAY_WRITE = 0o200;
 /** In characters. Several edits of a larger file would each hold up the one run that counts. */
 const MAX_AHEAD = 32_000;
 
+/** Where two are configured side by side, the newer tool has the files that it supports. */
 function formattersFor(project: string, path: string): ReturnType<typeof toolsInUse<Formatter>> {
   const specialists = FORMATTERS.filter(({ files }) => files?.test(path));
-  const candidates = specialists.length > 0 ? specialists : FORMATTERS.filter(({ files }) => !files);
-  return toolsInUse(candidates, project, dirname(path));
+  // Biome formats only the script of these. Prettier takes them if it has their plugin.
+  const general = /\.(?:astro|svelte)$/.test(path) ? [prettier, biome, oxfmt] : [biome, oxfmt, prettier];
+  return toolsInUse(specialists.length > 0 ? specialists : general, project, dirname(path));
 }
 
 /** Has Prettier start on the text that an edit will leave, while the client is still making the edit. */
