@@ -43,6 +43,52 @@ test("an old failure is told once and holds nobody, and a new one holds even whe
   expect(readdirSync(space.env.TMPDIR)).toEqual([]);
 });
 
+test("an old failure stays old when its file is moved", async () => {
+  const files = { "tests/test_a.py": "FAILED test_old\n", "tests/test_b.py": "" };
+  const command = "grep -r FAILED tests | sed -E 's/(.*):FAILED (.*)/FAILED \\1::\\2/'; exit 1";
+  const { agent } = await started(files, command);
+  await agent.shell("mkdir tests/unit && git mv tests/test_a.py tests/unit/test_c.py");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringMatching(/too: tests\/unit\/test_c.py::test_old$/),
+  });
+  await agent.prompt();
+  await agent.write("tests/test_d.py", "FAILED test_old\n");
+  expect((await agent.stop()).decision).toBe("keep-working");
+});
+
+const WITH_DATA = {
+  "lib.js": 'module.exports = parseInt(require("fs").readFileSync("data/n.csv", "utf8"));\n',
+  "data/n.csv": "1\n",
+  "a.test.js": nodeTests("./lib.js"),
+};
+
+test.for([
+  ["adds a data file", "echo 1 > new.csv"],
+  ["adds a repository", "git init -q inner && touch inner/a"],
+  ["leaves a data file's text as it was", "chmod +x data/n.csv"],
+])("an old failure holds nobody after a command that %s", async ([, command]) => {
+  const { agent } = await started(WITH_DATA, "node --test");
+  await agent.shell(command);
+  await agent.edit("lib.js", ";", "; // one");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringMatching(/was red$/),
+  });
+});
+
+test("a data file in a nested repository is compared with that one's commit, also once it is put back", async () => {
+  const { space, agent } = await started({ ...WITH_DATA, ".gitignore": "data\n" }, "node --test");
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "data", "--no-verify"]])
+    space.git("-C", "data", ...args);
+  // Without a reflog, this commit is not taken for one of the session's.
+  space.git("-C", "data", "reflog", "expire", "--expire=all", "--all");
+  await agent.edit("data/n.csv", "1", "22");
+  expect((await agent.stop()).reason).toContain("the others: is_one\n");
+  await agent.edit("data/n.csv", "22", "1");
+  expect(await agent.stop()).toMatchObject({ decision: undefined, notice: undefined });
+});
+
 test("a file whose text is not kept is compared with what it was before the session's commits", async () => {
   const files = {
     "lib.js": 'module.exports = parseInt(require("fs").readFileSync("n.csv", "utf8"));\n',

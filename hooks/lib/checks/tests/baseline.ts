@@ -13,14 +13,16 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Change } from "../../changes/session-changes.ts";
+import { UNKNOWN } from "../../changes/versions.ts";
+import { repositoryRoot } from "../../project/repository.ts";
 import { secretFileKind } from "../../secrets/secret-files.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes } from "../../system/files.ts";
 import { git, gitBytes } from "../../system/git.ts";
-import { isInside, realPath } from "../../system/paths.ts";
+import { isInside, realPath, toPosix } from "../../system/paths.ts";
 import { inTempFolder } from "../../system/temp-folder.ts";
 
-type Undone = Pick<Change, "path" | "before">;
+type Undone = Pick<Change, "path" | "before"> & Partial<Change>;
 
 const MAX_BYTES = 1 << 30;
 const MAX_FILES = 50_000;
@@ -68,14 +70,23 @@ function beforeCommits(root: string, name: string, since?: number): string {
 }
 
 /** Only source has its earlier text on record. For the rest a commit will do, unless it holds the change. */
-function earlierContent({ path, before }: Undone, root: string, since?: number): string | Buffer | null {
+function earlierContent(
+  { path, before, beforeVersion, byCommand }: Undone,
+  since?: number,
+): string | Buffer | null {
   const text = before();
   if (text !== undefined) return text;
-  const name = `.${path.slice(root.length).replaceAll("\\", "/")}`;
-  const committed = gitBytes(root, ["show", `${beforeCommits(root, name, since)}:${name}`]);
-  if (!committed || readBytes(path)?.equals(committed))
-    throw new Error(`${basename(path)} has no earlier text`);
-  return committed;
+  // A submodule has commits of its own.
+  const root = repositoryRoot(dirname(path)) ?? dirname(path);
+  const name = `.${toPosix(path.slice(root.length))}`;
+  const revision = `${beforeCommits(root, name, since)}:${name}`;
+  // Git saw no difference from the commit, so what that lacks is new.
+  const wasClean = beforeVersion === UNKNOWN;
+  if (wasClean && byCommand && !git(root, ["rev-parse", "--verify", revision])) return null;
+  const committed = gitBytes(root, ["cat-file", "blob", revision]);
+  const isTakenBack = wasClean || beforeVersion?.startsWith(`${UNKNOWN}${committed?.length}-`);
+  if (committed && (isTakenBack || !readBytes(path)?.equals(committed))) return committed;
+  throw new Error(`${basename(path)} has no earlier text`);
 }
 
 /**
@@ -93,11 +104,11 @@ export function inBaseline<Value>(
     const isReady = ignoringErrors(() => {
       copyTree(root, copy, only);
       for (const change of changes) {
-        const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, root, since)];
+        const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, since)];
         // Through a link, this would change the real file.
         if (!isInside(copy, realPath(path))) return false;
         mkdirSync(dirname(path), { recursive: true });
-        if (content === null) rmSync(path, { force: true });
+        if (content === null) rmSync(path, { force: true, recursive: true });
         else writeFileSync(path, content);
       }
       return true;

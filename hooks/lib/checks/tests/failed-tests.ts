@@ -53,7 +53,7 @@ export function foundNoTests(output: string): boolean {
 }
 
 /** Each of `others` accounts for one name at most. */
-export function without(names: string[], others: string[]): string[] {
-  const left = [...others];
-  return names.filter((name) => !left.includes(name) || !left.splice(left.indexOf(name), 1));
+export function without(names: string[], others: string[], keyOf = (name: string) => name): string[] {
+  const left = others.map(keyOf);
+  return names.filter((name) => !left.includes(keyOf(name)) || !left.splice(left.indexOf(keyOf(name)), 1));
 }

@@ -86,7 +86,13 @@ async function runTest(
   if (test.isIndirect && baseline?.ending === "timed out") return { ...result, ending: "timed out" };
   if (!isNamed && baseline?.ending === "failed") return { ...result, ending: "not found" };
   const earlier = baseline?.failed ?? [];
-  const fresh = without(first.failed, earlier);
+  // A test is the same one when its file has moved.
+  const moved = changes.filter((each) => each.deleted || each.beforeVersion === null);
+  const keyOf = (name: string): string =>
+    name.replace(/[^\s:]+\.\w+/g, (file) =>
+      moved.some(({ path }) => toPosix(path).endsWith(`/${file}`)) ? "" : file,
+    );
+  const fresh = without(first.failed, earlier, keyOf);
   result.old = without(first.failed, fresh);
   // The copy shares the packages, where its run may have generated code for the old sources. This puts that right.
   const second = await runIn(current);
@@ -95,7 +101,7 @@ async function runTest(
     return { ...result, ending: "passed", flaky: isNamed ? fresh : [redact(test.command)] };
   if (second.ending !== "failed" || !isNamed || second.failed.length === 0)
     return { ...result, broken: fresh };
-  const flaky = without(fresh, without(second.failed, earlier));
+  const flaky = without(fresh, without(second.failed, earlier, keyOf));
   const broken = without(fresh, flaky);
   return { ...result, ending: broken.length > 0 ? "failed" : "passed", broken, flaky };
 }
