@@ -78,9 +78,7 @@ function windowFile(folder: string, call: ShellCall, state: "open" | "closed" | 
 }
 
 function writeWindow(file: string, call: ShellCall, agent?: string): void {
-  writeFileSync(file, JSON.stringify({ words: wordsOf(call.command), agent }), {
-    mode: 0o600,
-  });
+  writeFileSync(file, JSON.stringify({ words: wordsOf(call.command), agent }), { mode: 0o600 });
 }
 
 export function openWindow(folder: string, call: ShellCall, agent?: string): void {

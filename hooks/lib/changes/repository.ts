@@ -21,12 +21,6 @@ export interface Status {
   conflicted: boolean;
 }
 
-/** The part of `readStatus` that is quick in any repository. */
-export function readHead(project: string): Partial<Pick<Status, "root" | "head">> {
-  const root = projectRepository(project);
-  return { root, head: root && git(project, ["rev-parse", "--verify", "--quiet", "HEAD"])?.trim() };
-}
-
 /** Its id depends on the repository's hash function. */
 export function emptyTree(project: string): string {
   return git(project, ["hash-object", "-t", "tree", "--stdin"], { input: "" })?.trim() ?? "";
@@ -76,14 +70,8 @@ export function broughtByGit(project: string, from: string, to: string): Map<str
 
 /** The commit that an unfinished merge or rebase is bringing in, and the files that it touches. */
 export function unfinishedMerge(project: string): { commit: string; paths: string[] } | undefined {
-  const commit = git(project, [
-    "rev-list",
-    "-1",
-    "--ignore-missing",
-    "MERGE_HEAD",
-    "REBASE_HEAD",
-    "--",
-  ])?.trim();
+  const heads = ["MERGE_HEAD", "REBASE_HEAD"];
+  const commit = git(project, ["rev-list", "-1", "--ignore-missing", ...heads, "--"])?.trim();
   return commit ? { commit, paths: differing(project, `HEAD...${commit}`) } : undefined;
 }
 

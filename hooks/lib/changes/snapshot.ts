@@ -1,11 +1,13 @@
 /** A project's files at one moment: in a repository those that differ from HEAD, elsewhere all of them. */
 import { statSync } from "node:fs";
 import { fileStamp, readSource, statOf } from "../system/files.ts";
+import { git } from "../system/git.ts";
+import { projectRepository } from "../project/repository.ts";
 import { homeFolder, isInside, realPath } from "../system/paths.ts";
 import { projectFiles } from "../project/project-files.ts";
 import { readState, writeState } from "../state/state.ts";
 import type { Ledger } from "./ledger.ts";
-import { committedTexts, readHead, readStatus, unfinishedMerge } from "./repository.ts";
+import { committedTexts, readStatus, unfinishedMerge } from "./repository.ts";
 import { isSource, UNKNOWN, type Version } from "./versions.ts";
 import { snapshotFile } from "./call-times.ts";
 
@@ -76,5 +78,7 @@ export function versionsIn(ledger: Ledger, snapshot: Snapshot, paths: string[]):
 
 /** Stands in for a snapshot that was never taken. */
 export function snapshotOfHead({ project }: Ledger): Snapshot {
-  return { time: 0, ...readHead(project), files: {} };
+  const root = projectRepository(project);
+  const head = root && git(project, ["rev-parse", "--verify", "--quiet", "HEAD"])?.trim();
+  return { time: 0, root, head, files: {} };
 }

@@ -19,15 +19,13 @@ async function report(event: CheckEvent, context: EventContext): Promise<void> {
   if (message.results.length > 0) (await import("./message.ts")).sendMessage(message, event, context);
 }
 
+const reporter = (on: AnyHook["on"]): AnyHook => ({ name: "checks", stage: "report", on });
+
 /** One for each event, so that a check gains no settings entry for an event that it does not run on. */
 export const REPORTERS: Record<CheckEvent["name"], AnyHook> = {
-  PreToolUse: { name: "checks", stage: "report", on: { PreToolUse: { tools: ["shell"], run: report } } },
-  PostToolBatch: {
-    name: "checks",
-    stage: "report",
-    on: { PostToolBatch: { onlyRecords: () => true, run: report } },
-  },
-  Stop: { name: "checks", stage: "report", on: { Stop: report } },
-  SubagentStop: { name: "checks", stage: "report", on: { SubagentStop: report } },
-  TaskCompleted: { name: "checks", stage: "report", on: { TaskCompleted: report } },
+  PreToolUse: reporter({ PreToolUse: { tools: ["shell"], run: report } }),
+  PostToolBatch: reporter({ PostToolBatch: { onlyRecords: () => true, run: report } }),
+  Stop: reporter({ Stop: report }),
+  SubagentStop: reporter({ SubagentStop: report }),
+  TaskCompleted: reporter({ TaskCompleted: report }),
 };

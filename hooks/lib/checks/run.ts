@@ -18,23 +18,16 @@ import { silencedBy } from "./silencers.ts";
 
 const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
 
-const changesSoFar = ({ sessionId }: HookEvent, project: string): Promise<SessionChanges> =>
-  readChanges(sessionId, project);
-
-/** A command's writes, and an edit earlier in the same batch, are otherwise recorded only later. */
-async function changesBeforeCall(event: HookEvent, project: string): Promise<SessionChanges> {
-  await (await import("../changes/record.ts")).recordSoFar(event, project);
-  return changesSoFar(event, project);
+async function changesSoFar(event: HookEvent, project: string): Promise<SessionChanges> {
+  // A command's writes, and an edit earlier in the same batch, are otherwise recorded only later.
+  if (event.name === "PreToolUse") await (await import("../changes/record.ts")).recordSoFar(event, project);
+  return readChanges(event.sessionId, project);
 }
 
 /** Checks run side by side, so they share one reading of the changes. */
-async function changesFor(
-  event: CheckEvent,
-  context: EventContext,
-  isConcerned: PathTest,
-): Promise<SessionChanges> {
+async function changesFor(context: EventContext, isConcerned: PathTest): Promise<SessionChanges> {
   await context.shared(track);
-  const session = await context.shared(event.name === "PreToolUse" ? changesBeforeCall : changesSoFar);
+  const session = await context.shared(changesSoFar);
   return { ...session, changes: session.changes.filter(({ path }) => isConcerned(path)) };
 }
 
@@ -61,21 +54,12 @@ export async function runFix(
   if ("calls" in event && !event.calls.some((call) => changesFile(call) && isConcerned(call.path))) return;
   await context.shared(track);
   // Not the shared reading, which has to come after the rewrites.
-  const session = await (event.name === "PreToolUse" ? changesBeforeCall : changesSoFar)(
-    event,
-    context.project,
-  );
+  const session = await changesSoFar(event, context.project);
   const changes = session.changes.filter(
     (each) => !each.undone && !each.asAtTurnStart && isConcerned(each.path),
   );
-  const run = {
-    check: check.name,
-    event,
-    atGate: !moments.includes("edit"),
-    moments,
-    isEdited: true,
-    changes,
-  };
+  const atGate = !moments.includes("edit");
+  const run = { check: check.name, event, atGate, moments, isEdited: true, changes };
   if (changes.length > 0) await check.fix?.(run, context);
 }
 
@@ -97,7 +81,7 @@ export async function runAfterBatch(
   context: CheckContext,
   isEdited: boolean,
 ): Promise<void> {
-  const session = await changesFor(event, context, await concerns(check, context));
+  const session = await changesFor(context, await concerns(check, context));
   const changes = session.changes.filter(({ undone }) => !undone);
   const isDue = changes.length > 0 || existsSync(checkState("late", check.name, event, context.project));
   const report = isDue
@@ -117,7 +101,7 @@ export async function runAtGate(
   const { silencers = [] } = check;
   const isOwn = await concerns(check, context);
   const isConcerned: PathTest = (path) => isOwn(path) || silencers.some(({ files }) => files?.test(path));
-  const session = await changesFor(event, context, isConcerned);
+  const session = await changesFor(context, isConcerned);
   const gate = openGate(check.name, event, context, session);
   if (gate) {
     const changes = gate.changes.filter(({ path }) => isOwn(path));

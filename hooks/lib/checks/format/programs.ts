@@ -68,13 +68,8 @@ export const biome: Formatter = {
     if (!("formatted" in result) || (isCore && result.formatted === job.text)) return result;
     const name = `./${relative(job.folder, job.path)}`;
     return inShadow(job.project, job.folder, [job], (cwd) => {
-      const command = [
-        ...biomeProgram(BIOME, dirname(job.path)),
-        "format",
-        "--write",
-        "--no-errors-on-unmatched",
-        name,
-      ];
+      const words = ["format", "--write", "--no-errors-on-unmatched", name];
+      const command = [...biomeProgram(BIOME, dirname(job.path)), ...words];
       const run = runTool(BIOME, command, { cwd, limitMs: LIMIT_MS });
       if (run.status !== 0) throw toolFailure(BIOME, run);
       if (!isCore && /^Formatted 0 files/m.test(run.stdout)) return "unsupported";

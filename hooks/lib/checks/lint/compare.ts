@@ -33,11 +33,10 @@ export async function findingsIn(
   { tool, folder }: Use<Linter>,
   context: ServiceContext,
 ): Promise<LintFinding[]> {
-  const configs = foldersUp(context.project, folder).flatMap((each) =>
-    tool.configs.map((name) => join(each, name)),
-  );
+  const folders = foldersUp(context.project, folder);
+  const configs = folders.flatMap((each) => tool.configs.map((name) => join(each, name)));
   const setup = tool.name + configs.map(fileStamp).join();
-  const manifests = foldersUp(context.project, folder).map((each) => join(each, "package.json"));
+  const manifests = folders.map((each) => join(each, "package.json"));
   const failsOnWarnings = [...manifests, ...configs].some((file) => STRICT.test(readText(file) ?? ""));
   const keyed = sources.map((source) => ({ ...source, key: shortHash(setup + source.path + source.text) }));
   const unknown = keyed.filter(({ key }) => !remembered.has(key));

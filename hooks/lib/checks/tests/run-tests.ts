@@ -134,10 +134,7 @@ export async function runTests(tests: TestRun[], setting: TestSetting): Promise<
   });
   // Without a copy or a working build, the builds that are there are better than no test.
   const { isBuild, ending } = results.at(-1) ?? {};
-  if (ran === undefined || (isBuild && ending === "not found"))
-    await runAll(
-      root,
-      inCopy.filter((test) => !test.isBuild),
-    );
+  const withoutBuilds = inCopy.filter((test) => !test.isBuild);
+  if (ran === undefined || (isBuild && ending === "not found")) await runAll(root, withoutBuilds);
   return results;
 }

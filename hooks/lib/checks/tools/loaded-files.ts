@@ -45,17 +45,15 @@ export function installRecords(project: string, folder: string): string[] {
   ]);
 }
 
-function resolveFrom(file: string, specifier: string): string {
-  return ignoringErrors(() => createRequire(file).resolve(specifier)) ?? join(file, "..", specifier);
-}
-
 /** A config or plugin written as a script, and the project's files that it imports, at any depth. */
 export function scriptAndImports(script: string): string[] {
   const files = new Set([script]);
   for (const file of files) {
     if (!/\.[cm]?[jt]s$/.test(file)) continue;
     for (const [, specifier] of readText(file)?.matchAll(RELATIVE_IMPORT) ?? []) {
-      files.add(resolveFrom(file, specifier!));
+      files.add(
+        ignoringErrors(() => createRequire(file).resolve(specifier!)) ?? join(file, "..", specifier!),
+      );
     }
   }
   return [...files];

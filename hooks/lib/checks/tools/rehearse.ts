@@ -1,7 +1,6 @@
-import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { readText } from "../../system/files.ts";
+import { readText, statOf } from "../../system/files.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import { packageAround } from "../warming.ts";
 import type { ServiceContext } from "../worker/service.ts";
@@ -27,8 +26,7 @@ export async function rehearse(
   );
   const stride = Math.ceil(code.length / MAX_RUNS);
   const samples = code.filter(
-    (path, index) =>
-      index % stride === 0 && (statSync(path, { throwIfNoEntry: false })?.size ?? Infinity) < SMALL_ENOUGH,
+    (path, index) => index % stride === 0 && (statOf(path)?.size ?? Infinity) < SMALL_ENOUGH,
   );
   const deadline = Date.now() + REHEARSAL_MS;
   for (let count = 0; count < MAX_RUNS && Date.now() < deadline; count++) {

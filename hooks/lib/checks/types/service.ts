@@ -159,12 +159,8 @@ async function checkTypeScript(
 /** The errors that the session's changes have brought. */
 export async function check(input: TypeCheckInput, context: ServiceContext): Promise<TypeCheckResult> {
   const installs = installsOf(input.sessionId, context.project);
-  const result = await withOtherCheckers(
-    await checkTypeScript(input, installs, context),
-    input,
-    context.project,
-    installs,
-  );
+  const byTypeScript = await checkTypeScript(input, installs, context);
+  const result = await withOtherCheckers(byTypeScript, input, context.project, installs);
   return { ...result, findings: distinct(result.findings) };
 }
 
