@@ -28,3 +28,42 @@ test.for([
   space.write({ "notes/a": "work" });
   expect(await verdict(space, command)).toBe(expected);
 });
+
+const python = (text) => ["python3 scripts/x.py", { "scripts/x.py": text }] as const;
+const node = (text) => ["node scripts/x.js", { "scripts/x.js": text }] as const;
+const make = (text) => ["make", { Makefile: text }] as const;
+
+/** Each asks with `notes` for DIR, which holds unsaved work, and passes with `docs`, which git has. */
+const HELPERS = [
+  python('Path("DIR/a").write_text("")'),
+  python('subprocess.run(["git", "clean", "-fd", "."], cwd="DIR")'),
+  python('ROOT: Path = Path(__file__).parent.parent\nOUT: str = "DIR"\nshutil.rmtree(ROOT / OUT)'),
+  python('OUT = (\n    Path(__file__).parent.parent\n    / "DIR"\n)\nshutil.rmtree(OUT)'),
+  python('os.chdir("DIR")\nfor f in glob.glob("*"):\n    os.remove(f)'),
+  python('out = os.path.abspath("DIR")\nos.chdir("scripts")\nshutil.rmtree(out)'),
+  python('old = []\nfor p in Path("DIR").iterdir():\n    old.append(p)\nfor p in old:\n    p.unlink()'),
+  python('for p in sorted(Path("DIR").iterdir()):\n    p.unlink()'),
+  python('for top, _, files in os.walk("DIR"):\n    for f in files:\n        os.remove(f"{top}/{f}")'),
+  python('def log():\n    out = "dist"\nout = "DIR"\nlog()\nshutil.rmtree(out)'),
+  python('shutil.copytree("template", "DIR", dirs_exist_ok=True)'),
+  node('fs.cpSync("template", "DIR", { recursive: true });'),
+  node('const old = [];\nold.push("DIR/a");\nold.forEach((f, i) => fs.unlinkSync(f));'),
+  ["python3 x.py dist DIR", { "x.py": "for d in sys.argv[1:]:\n    shutil.rmtree(d)" }],
+  ["python3 -m scripts.x", { "scripts/x.py": 'shutil.rmtree("DIR")' }],
+  make("OLD := $(wildcard DIR/*)\nclean:\n\trm -f $(OLD)\n"),
+  make("ROOT := $(shell pwd)\nclean:\n\trm -rf $(ROOT)/DIR\n"),
+  make("a: $(shell find b -type f)\n\trm -r DIR\nb:\n\trm -r notes\n"),
+  [
+    "sh x.sh -v --out DIR",
+    shell('while [ $# -gt 0 ]; do case $1 in --out) out=$2; shift;; esac; shift; done; rm -r "$out"'),
+  ],
+] as const;
+
+test.for(HELPERS)("follows %s with %j", async ([command, files]) => {
+  const space = workspace({ "docs/a": "saved", "template/a": "new" });
+  space.write({ "notes/a": "work" });
+  for (const [folder, expected] of Object.entries({ notes: "ask", docs: "pass" })) {
+    space.write(JSON.parse(JSON.stringify(files).replaceAll("DIR", folder)));
+    expect(await verdict(space, command.replace("DIR", folder)), folder).toBe(expected);
+  }
+});

@@ -41,6 +41,8 @@ function make(call: Call): void {
   const expand = (line: string, depth = 0): string =>
     line.replace(/\$(?:\$|[({]((?:[^(){}]|[({][^(){}]*[)}])*)[)}]|.)/g, (token, name = "") => {
       if (token === "$$") return "$";
+      const [, how, text] = /^(wildcard|shell) (.*)/.exec(name) ?? [];
+      if (how) return expand(how === "shell" ? `$$(${text})` : text!, depth);
       return depth < 4 ? expand(variables.get(name) ?? call.variable(name) ?? UNKNOWN, depth + 1) : UNKNOWN;
     });
 
@@ -49,7 +51,7 @@ function make(call: Call): void {
     const rule = rules.get(target);
     if (!rule || seen.has(target)) return;
     seen.add(target);
-    names(expand(rule.needs)).forEach(build);
+    names(expand(rule.needs).replace(/\$\(.*?\)/g, "")).forEach(build);
     // An unknown name in a recipe is nearly always a build product, so it gets a name that matches no file.
     const lines = rule.recipe.map((line) => expand(line).replaceAll(UNKNOWN, "made-by-make"));
     for (const line of lines) call.script(line, { cwd, file, entry: target });

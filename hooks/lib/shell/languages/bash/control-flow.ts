@@ -160,7 +160,9 @@ export function runFor(
   return leaveLoop(endings);
 }
 
-/** A loop over known lines is followed line by line. Any other is followed for two rounds at most. */
+const argumentsLeft = ({ scope }: Ending): number => lookUp(scope, "@")?.length ?? 0;
+
+/** A loop over known lines or arguments is followed one by one. Any other is followed for two rounds at most. */
 export function runWhile(node: Syntax.While, scope: Scope, frame: Frame): Ending[] {
   const { pass, stdin } = frame;
   let finished: Ending[] = [];
@@ -168,19 +170,20 @@ export function runWhile(node: Syntax.While, scope: Scope, frame: Frame): Ending
   let closeBranch: (() => void) | undefined;
   for (let unknownRounds = 0; unknownRounds < 2 && running.length > 0;) {
     if (stdin?.rest && pass.steps > UNROLLED_STEPS) stdin.rest = anyOf(stdin.rest.trimEnd().split("\n"));
-    const unread = stdin?.rest;
+    const [unread, before] = [stdin?.rest, running[0]!];
     const tested = runFrom(running, (each) => run(node.clause, each, { ...frame, tested: true }));
     const [taken, rest] = splitByStatus(tested, node.kind === "while");
     const tookLine = stdin?.rest !== unread && isKnown(stdin?.rest ?? "");
-    if (!tookLine) unknownRounds += stdin?.rest === undefined ? 1 : 2;
-    if (taken.length === 0 && running[0]!.scope === scope) noteSkipped(frame);
+    const cost = stdin?.rest === undefined ? 1 : 2;
+    if (taken.length === 0 && before.scope === scope) noteSkipped(frame);
     if (rest.length > 0) closeBranch ??= openBranch(frame);
     const after = runFrom(taken, (each) => runRound(node.body, each, frame));
     finished = distinct([...finished, ...rest, ...after.filter(({ jump }) => jump)]);
     running = after.filter(({ jump }) => !jump);
-    if (!tookLine && running.every((ending) => ending.scope === scope)) break;
+    if (tookLine || running.every((ending) => argumentsLeft(ending) < argumentsLeft(before))) continue;
+    if (running.every((ending) => ending.scope === scope)) break;
     // The second round stands for all the later ones, so what the first has changed is unknown in it.
-    if (!tookLine && unknownRounds < 2)
+    if ((unknownRounds += cost) < 2)
       running = running.map((ending) => ({ scope: mergeScopes(scope, ending.scope) }));
   }
   closeBranch?.();

@@ -143,7 +143,9 @@ function readFunction(reader: Reader): void {
 export function readName(reader: Reader, name: string): Value {
   const { variables } = reader;
   if (PREFIXES.includes(name)) return readExpression(reader);
-  const isParameter = reader.sees(0, "=>") || (reader.sees(0, ")") && reader.sees(1, "=>"));
+  // `a =>`, `(a) =>` or `(a, b) =>`.
+  const closer = reader.sees(0, ",") ? 2 : 0;
+  const isParameter = reader.sees(0, "=>") || (reader.sees(closer, ")") && reader.sees(closer + 1, "=>"));
   const isKeyword = reader.language.keywords.includes(name);
   if (name === "for" || name === "foreach") readLoop(reader);
   else if (name === "if") readCondition(reader);

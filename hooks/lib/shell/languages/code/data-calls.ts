@@ -2,35 +2,26 @@
 import { isThrowaway, loseData, sqlLosses } from "../../programs/data/sql.ts";
 import { isKnown, UNKNOWN } from "../../words.ts";
 import { placed } from "./file-calls.ts";
-import {
-  ANY,
-  BARE,
-  type Invocation,
-  type Library,
-  MEMBER,
-  type Perform,
-  type Script,
-  type Value,
-} from "./values.ts";
+import { ANY, BARE, type Library, MEMBER, type Perform, type Script } from "./values.ts";
 
 function lose({ call, database }: Script, losses: string[]): void {
   if (database?.file !== ":memory:" && !isThrowaway(database?.name)) loseData(call, losses, database?.file);
 }
 
-function openFile({ script, args }: Invocation): void {
+const openFile: Perform = ({ script, args }) => {
   const file = args[0]?.[0] || ":memory:";
   script.database = isKnown(file) ? { file: file === ":memory:" ? file : placed(script, file) } : {};
-}
+};
 
-function useDatabase({ script, args }: Invocation): Value {
+const useDatabase: Perform = ({ script, args }) => {
   script.database = { name: args[0]?.[0] };
   return { texts: [UNKNOWN], name: "db" };
-}
+};
 
-function runSql({ script, args: [texts = []] }: Invocation): void {
+const runSql: Perform = ({ script, args: [texts = []] }) => {
   const losses = texts.flatMap((sql) => sqlLosses(sql));
   lose(script, losses);
-}
+};
 
 const always =
   (what: string): Perform =>

@@ -126,7 +126,8 @@ function readCall(reader: Reader, callee: string, owner: Value | undefined): Val
   const [callback, list = owner] = items;
   if (list && callback?.name && ITERATES.test(`.${callee}`))
     return perform(reader, callback.name, { items: [list], fields });
-  const isMethod = owner && /^(?:Path|String)\.\w+$/.test(callee);
+  if (owner && /^List\.(?:append|push|extend)$/.test(callee)) owner.texts = union([owner, ...items]);
+  const isMethod = owner && /^(?:Path|String)\.\w+$|^(?:List)?\.(?:unlink|\w+_text)$/.test(callee);
   return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
 }
 
@@ -136,11 +137,10 @@ function readIndex(reader: Reader, owner: Value): string | undefined {
   if (!opener) return undefined;
   const bareword = reader.sees(1, "}") ? reader.takeName() : undefined;
   const { items } = readGroup(reader, CLOSERS[opener]);
-  return bareword ?? items[0]?.texts[0] ?? UNKNOWN;
+  return bareword ?? (items[0]?.texts[0] ?? UNKNOWN) + (reader.sees(-2, ":") ? ":" : "");
 }
 
 function readMember(reader: Reader): string | undefined {
-  if (reader.sees(0, "\n") && reader.sees(1, ".")) reader.position++;
   if (reader.token(1)?.kind !== "name" || reader.sees(0, reader.language.join)) return undefined;
   return reader.accept(".", "?.", "->", "::") && reader.takeName();
 }

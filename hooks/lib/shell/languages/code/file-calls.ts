@@ -24,27 +24,30 @@ export function placed({ folder }: Script, path: string): string {
   return folder ? joinPaths(folder, path) : path;
 }
 
+export const pathIn = (script: Script, path: string): string => script.call.path(placed(script, path));
+
 function affect(script: Script, kind: FileEffectKind, paths: string[] = [UNKNOWN], text?: string): void {
+  const { call, read } = script;
   for (const path of paths.map((word) => placed(script, word))) {
+    if (kind === "read") read.add(call.path(path));
+    const isEdit = kind === "overwrite" && read.has(call.path(path));
+    if (isKnown(path)) call.affect(isEdit ? "edit" : kind, path, { text });
     // A computed name is nearly always a new or regenerated file, so it is noted as a gap and not as a loss.
-    if (!isKnown(path)) script.call.gap("a script uses a file whose name it computes");
-    else if (kind === "read") script.read.add(script.call.path(path));
-    const isEdit = kind === "overwrite" && script.read.has(script.call.path(path));
-    if (isKnown(path)) script.call.affect(isEdit ? "edit" : kind, path, { text });
+    else call.gap("a script uses a file whose name it computes");
   }
 }
 
 /** For a library's loader, whose argument may be a file or may be anything else. */
 export function noteRead({ script, args: [texts = []] }: Invocation): void {
-  for (const text of texts)
-    if (text.length < LONGEST_PATH) script.read.add(script.call.path(placed(script, text)));
+  for (const text of texts) if (text.length < LONGEST_PATH) script.read.add(pathIn(script, text));
 }
 
 function remove({ script, args, fields }: Invocation, recursive = fields.has("recursive")): void {
   const paths = (args[0] ?? fields.get("path")?.texts ?? [UNKNOWN]).map((word) => placed(script, word));
+  const { call, isWholeProgram } = script;
   for (const path of paths)
-    if (isKnown(path) || recursive || !script.isWholeProgram)
-      script.call.affect("delete", path, { recursive });
+    if (isKnown(path) || recursive || !isWholeProgram) call.affect("delete", path, { recursive });
+    else call.pass.hasUnknownInput = true;
 }
 
 function open({ script, args: [first, second, third], fields }: Invocation): void {
@@ -120,14 +123,15 @@ export const FILE_CALLS: Library = [
 
   [/^(?:os|Path)$/, "replace", transfer(["mv"])],
   [FILES, "rename move mv", transfer(["mv"])],
-  [FILES, "copy copy2 copyfile copyFile copytree cp cp_r", transfer(["cp", "-r"])],
+  [FILES, "copytree cpSync", transfer(["cp", "-rT"])],
+  [FILES, "copy copy2 copyfile copyFile cp cp_r", transfer(["cp", "-r"])],
   [
     FILES,
     "mkdir makedirs mkdir_p",
     ({ script, args }) =>
       args[0]?.filter(isKnown).forEach((path) => script.call.makeFolder(placed(script, path))),
   ],
-  [ANY, "chdir", ({ script, args }) => void (script.folder = placed(script, args[0]?.[0] ?? UNKNOWN))],
+  [ANY, "chdir", ({ script, args }) => void (script.folder = pathIn(script, args[0]?.[0] ?? UNKNOWN))],
 
   [/^(?:os|Kernel|IO|io)?$/, "system popen", start],
   [/^os$/, "execute", start],

@@ -55,7 +55,9 @@ export function callDefinition(
   if (++definition.calls > MAX_CALLS) return;
   definition.isRunning = true;
   const { variables, position } = reader;
-  const outer = definition.parameters.map((name) => [name, variables.get(name) ?? UNKNOWN_VALUE] as const);
+  // Whatever a function assigns in Python is its own.
+  const own = [...definition.parameters, ...(reader.language.indents ? variables.keys() : [])];
+  const outer = own.map((name) => [name, variables.get(name) ?? UNKNOWN_VALUE] as const);
   for (const [index, name] of definition.parameters.entries()) {
     const given = definition.calls < MAX_CALLS ? (args[index] ?? fields?.get(name)) : undefined;
     variables.set(name, given ?? UNKNOWN_VALUE);

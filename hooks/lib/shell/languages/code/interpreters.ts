@@ -21,9 +21,6 @@ interface Interpreter {
 
 // A framework's entry point has a handler of its own.
 const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
-/** Git is only asked about a script that has one of these words. */
-const MAY_DESTROY =
-  /\b(?:rm|rimraf|unlink|remove|emptyDir|delete|drop|truncate|flush(?:all|db)|destroy|reset --hard|git clean)/i;
 
 // A longer file is a bundle or a whole program, which would take seconds to follow.
 const MAX_SCRIPT_LENGTH = 64_000;
@@ -47,10 +44,8 @@ function readEntryFile(call: Call, language: Language, file: string, given: stri
   const args = language === JAVASCRIPT ? [file, ...given] : given;
   const origin = call.at(file).origin;
   const code = origin && NOT_FOLLOWED.test(origin) ? undefined : call.readFile(file);
-  const script = { args, file: call.path(file, true) };
-  if (!origin) return read(call, language, code, script);
-  if (!code || code.length > MAX_SCRIPT_LENGTH || !MAY_DESTROY.test(code) || !isUnreviewed(origin)) return;
-  read(call, language, code, { ...script, isWholeProgram: true });
+  if (!origin || (code && code.length <= MAX_SCRIPT_LENGTH && isUnreviewed(origin)))
+    read(call, language, code, { args, file: call.path(file, true), isWholeProgram: !!origin });
 }
 
 function interpret(call: Call, interpreter: Interpreter, words = call.args): Arguments {
@@ -77,8 +72,11 @@ const node: Handler = (call) => {
 const python: Handler = (call) => {
   const module = call.args.indexOf("-m");
   const isModule = module >= 0 && call.args.slice(0, module).every((word) => /^-[^c]/.test(word));
-  if (isModule) call.run(call.args.slice(module + 1));
-  else interpret(call, { language: PYTHON, code: "-c", valued: "-W -X" });
+  const [name = "", ...rest] = call.args.slice(module + 1);
+  const file = `${name.replaceAll(".", "/")}.py`;
+  if (!isModule) interpret(call, { language: PYTHON, code: "-c", valued: "-W -X" });
+  else if (call.kindOf(file)) readEntryFile(call, PYTHON, file, rest);
+  else call.run([name, ...rest]);
 };
 
 /** Perl and Ruby, whose `-i` edits the operands in place. */

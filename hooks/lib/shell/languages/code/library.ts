@@ -3,7 +3,7 @@ import { parentOf } from "../../locate.ts";
 import { quotePattern } from "../../patterns.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { DATA_CALLS } from "./data-calls.ts";
-import { FILE_CALLS, noteRead, placed } from "./file-calls.ts";
+import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
 import {
   ANY,
   BARE,
@@ -19,21 +19,19 @@ import {
 
 const asPath = (texts: string[]): Value => ({ texts, name: "Path" });
 const newPath: Perform = ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]);
-const samePath: Perform = ({ args }) => asPath(args[0] ?? [UNKNOWN]);
+const absolute: Perform = ({ script, args }) =>
+  asPath(combine(args, joinPaths).map((path) => pathIn(script, path)));
 const home = ({ call }: Script): string => call.variable("HOME") || call.variable("USERPROFILE") || UNKNOWN;
 const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
-const here = (script: Script): string => script.call.path(placed(script, "."));
 
 /** A function of one text, applied to each that its first argument may be. */
 function eachText(change: (text: string) => string): Perform {
   return ({ args: [texts = []] }) => ({ texts: texts.map(change) });
 }
 
-const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
-
 /** The folder that many levels above `path`. */
 function above(path: string, script: Script, levels = 1): string {
-  const parent = parentOf(script.call.path(placed(script, path)));
+  const parent = parentOf(pathIn(script, path));
   return levels > 1 && parent !== path ? above(parent, script, levels - 1) : parent;
 }
 
@@ -43,7 +41,7 @@ const folderOf: Perform = ({ script, args: [paths = [], levels] }) => ({
 
 /** Ruby's `expand_path`, whose second argument is where a relative path starts. */
 const expandPath: Perform = ({ script, args: [paths = [], ...base] }) =>
-  asPath(combine([...base, paths.map((path) => expandHome(path, script))], joinPaths));
+  asPath(combine([...base, paths.map((path) => path.replace(/^~(?=\/|$)/, home(script)))], joinPaths));
 
 function glob(script: Script, patterns: string[]): Value {
   return asPath(patterns.flatMap((each) => (isKnown(each) ? script.call.glob(placed(script, each)) : each)));
@@ -60,9 +58,9 @@ function listFolders({ script, args: [folders = ["."]] }: Invocation): Value {
   return { texts: folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)) };
 }
 
-function readVariable({ script, args: [name, fallback] }: Invocation): Value {
-  return { texts: [script.call.variable(name?.[0] ?? "") || fallback?.[0] || UNKNOWN] };
-}
+const readVariable: Perform = ({ script, args: [name, fallback] }) => ({
+  texts: [script.call.variable(name?.[0] ?? "") || fallback?.[0] || UNKNOWN],
+});
 
 function load(invocation: Invocation): Value {
   noteRead(invocation);
@@ -88,15 +86,15 @@ const VALUE_CALLS: Library = [
   [/^Bun$/, "file", newPath],
   // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
   [/^(?:path|File)$/, "join", ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
-  [/^$|path$/, "join resolve", ({ args }) => ({ texts: combine(args, joinPaths) })],
+  [/^$|path$/, "join", newPath],
+  [/^$|[Pp]ath$/, "resolve absolute", absolute],
   [ANY, "expanduser expand_path", expandPath],
   [
     BARE,
     "URL",
     ({ args: [paths = [], base] }) => asPath(base ? combine([base, [".."], paths], joinPaths) : paths),
   ],
-  [/^Path$/, "resolve absolute", samePath],
-  [ANY, "abspath realpath normpath normalize fileURLToPath", samePath],
+  [ANY, "abspath realpath normpath normalize fileURLToPath", absolute],
   [/^(?:shlex)?$/, "str String list sorted quote", eachText((text) => text)],
   [
     /^(?:String|shlex)$/,
@@ -105,7 +103,7 @@ const VALUE_CALLS: Library = [
   ],
   [ANY, "dirname", folderOf],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
-  [ANY, "cwd getcwd pwd", ({ script }) => asPath([here(script)])],
+  [ANY, "cwd getcwd pwd", ({ script }) => asPath([pathIn(script, ".")])],
   [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
   [ANY, "mkdtempSync", eachText((prefix) => `${prefix}XXXXXX`)],
   [
@@ -166,16 +164,16 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
     return { texts: [script.call.variable(key) || UNKNOWN], name: "String" };
   }
   if (/(?:^|\.|\$)argv\.[1-9]$/.test(name)) return { texts: [script.args[Number(key) - 1] ?? UNKNOWN] };
-  if (/^[@$]?ARGV$/.test(name)) return { texts: script.args };
+  if (/^[@$]?ARGV$|argv\.1:$/.test(name)) return { texts: script.args };
   if (name === "FILE_APPEND") return { texts: [name] };
   // For code in the command line, the working folder stands in.
-  const self = (): string => script.file ?? `${here(script)}/-`;
+  const self = (): string => script.file ?? pathIn(script, "-");
   if (/^(?:__file(?:__|name)|import\.meta\.(?:url|filename))$/i.test(name)) return asPath([self()]);
   if (/^(?:__dir(?:__|name)|import\.meta\.dir(?:name)?)$/i.test(name)) return asPath([parentOf(self())]);
   if (owner?.name === "Dir" && /[*/]/.test(key)) return glob(script, [key]);
   if (name === "Path.parents" || name === "Path.pathname") return { ...owner!, name };
   if (/^Path\.parent(?:s\.\d+)?$/.test(name))
     return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));
-  if (owner && /^\d+$/.test(key)) return { texts: owner.texts };
+  if (owner && /^\d+:?$/.test(key)) return { texts: owner.texts };
   return owner?.fields?.get(key) ?? { ...UNKNOWN_VALUE, name };
 }

@@ -13,7 +13,9 @@ export type Token =
 const NAME = /[$@]?[a-z_$][\w$]*/iy;
 const NUMBER = /\d[\w.]*/y;
 const SYMBOL = /=>|->|<-|\.\.(?!\.)|::|\?\.|\?\?|\|\||&&|[-+*/.<>!=]=+|=~|[^]/y;
-const SPACE = /(?:[^\S\n]|\\\n)+/y;
+/** Also the break before a line that starts with an operator, and the type in `name: Path = ...`. */
+const SPACE =
+  /(?:[^\S\n]|\\\n|\n\s*(?=[/+] |\.[a-z])|:(?<=(?:^|\n *|const )(?!else|try)\w+:)[\w.,[\]<>| ]+(?= = ))+/y;
 const LINE = /\n[ \t]*/y;
 export const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "" };

@@ -20,7 +20,7 @@ export interface Script {
   file?: string;
   /** A whole program has code that this run never reaches, and single files of its own to tidy away. */
   isWholeProgram?: boolean;
-  /** Where it has moved to, relative to the command's folder. */
+  /** Where it has moved to. */
   folder?: string;
   /** To write a file that it has read is to edit it. */
   read: Set<string>;
@@ -69,14 +69,12 @@ export function union(values: Value[]): string[] {
   return texts.length > MAX_TEXTS ? [UNKNOWN] : texts;
 }
 
-const concatenate = (left: string, right: string): string => left + right;
-
 export function joinPaths(left: string, right: string): string {
   return /^(?:\/|[a-z]:[\\/])/i.test(right) ? right : `${left}/${right}`;
 }
 
 /** Joins the text of each value to the next. */
-export function joinValues(values: { texts: string[] }[], join = concatenate): string[] {
+export function joinValues(values: { texts: string[] }[], join = (a: string, b: string) => a + b): string[] {
   const lists = values.map(({ texts }) => texts);
   return combine(lists, join);
 }
