@@ -57,6 +57,10 @@ const HELPERS = [
     "sh x.sh -v --out DIR",
     shell('while [ $# -gt 0 ]; do case $1 in --out) out=$2; shift;; esac; shift; done; rm -r "$out"'),
   ],
+  [
+    "sh x.sh DIR",
+    shell('out=dist; while (( $# )); do case $1 in ?*) out=$1; shift;; esac; done; rm -r "$out"'),
+  ],
 ] as const;
 
 test.for(HELPERS)("follows %s with %j", async ([command, files]) => {

@@ -181,10 +181,10 @@ export function runWhile(node: Syntax.While, scope: Scope, frame: Frame): Ending
     finished = distinct([...finished, ...rest, ...after.filter(({ jump }) => jump)]);
     running = after.filter(({ jump }) => !jump);
     if (tookLine || running.every((ending) => argumentsLeft(ending) < argumentsLeft(before))) continue;
-    if (running.every((ending) => ending.scope === scope)) break;
+    if (running.every((ending) => ending.scope === before.scope)) break;
     // The second round stands for all the later ones, so what the first has changed is unknown in it.
     if ((unknownRounds += cost) < 2)
-      running = running.map((ending) => ({ scope: mergeScopes(scope, ending.scope) }));
+      running = running.map((ending) => ({ scope: mergeScopes(before.scope, ending.scope) }));
   }
   closeBranch?.();
   return leaveLoop([...finished, ...running]);
