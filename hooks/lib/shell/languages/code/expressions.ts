@@ -1,58 +1,85 @@
 /**
  * Reads a script in any of the languages, from top to bottom, and performs each call that the library
- * knows. It follows names, strings and lists, passes over any other syntax, and takes every branch.
+ * knows. It follows names, strings and lists, passes over any other syntax, and takes every branch
+ * whose test it cannot answer.
  */
-import { names, UNKNOWN } from "../../words.ts";
-import { bindComprehension, filterAt, leaveBranches, readLoop, readName } from "./bindings.ts";
+import { joinAnswers, names, not, UNKNOWN } from "../../words.ts";
+import { readAssignment, readCallback, readName } from "./bindings.ts";
+import { eachRound, readClauses, readLoop } from "./blocks.ts";
 import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, findCall, propertyOf } from "./library.ts";
 import { CLOSERS, Reader, type Token } from "./reader.ts";
-import { joinPaths, joinValues, union, UNKNOWN_VALUE, type Value } from "./values.ts";
+import {
+  add,
+  answer,
+  asText,
+  compare,
+  either,
+  itemsOf,
+  joinPaths,
+  joinValues,
+  listOf,
+  UNKNOWN_VALUE,
+  type Value,
+} from "./values.ts";
 
 const MAX_DEPTH = 200;
 const ITERATES = /\.(?:forEach|map|flatMap|filter|each|select|reject)$/;
-const GIVES_OWNER = /\.(?:filter|select|sort|toString|trim|strip)$/;
+/** From the loosest to the tightest. The language's own operator for joining strings goes with the last. */
+const OPERATORS = ["|| ?? or", "&& and", "== === != !== in not", "/ % as"].map(names);
 
 interface Group {
   items: Value[];
   fields: Map<string, Value>;
 }
 
-/** `name:` in any brackets, or `name=` in a call. */
+/** `name:` in any brackets, `name=` in a call, or the bare name in `{ name }`. */
 function readKey(reader: Reader, closer: string | undefined): string | undefined {
-  const token = reader.token()!;
-  if (!closer || !(reader.sees(1, ":") || (closer === ")" && reader.sees(1, "=")))) return undefined;
-  const key = token.kind === "string" ? token.parts[0] : token.kind === "name" ? token.text : undefined;
-  if (key) reader.position += 2;
+  const { parts, kind, text } = reader.token()!;
+  const key = closer && (kind === "name" ? text : parts?.[0]);
+  if (key && (reader.sees(1, ":") || (closer === ")" && reader.sees(1, "=")))) reader.position += 2;
+  else if (closer !== "}" || parts || reader.language.indents || !reader.sees(1, ",", "}")) return undefined;
   return key;
 }
 
 /** Everything up to `closer`, or without one to the end of the script. */
 export function readGroup(reader: Reader, closer?: string): Group {
   const group: Group = { items: [], fields: new Map() };
+  const { position } = reader;
+  if (closer && reader.language.indents && reader.tokens[reader.find("for")]?.text === "for") {
+    const end = reader.find();
+    reader.position = reader.find("for");
+    const items = readClauses(reader, position);
+    group.items = closer === ")" ? [listOf(items)] : items;
+    reader.position = end;
+  }
   while (reader.token() && !(closer && reader.accept(closer))) {
     const start = reader.position;
-    const key = readKey(reader, closer);
+    const isSpread = reader.accept("*", "...");
+    const key = !isSpread && readKey(reader, closer);
     const value = readExpression(reader);
     if (reader.position === start) reader.position++;
     else if (key) group.fields.set(key, value);
-    else if (value.fields && !value.name) for (const entry of value.fields) group.fields.set(...entry);
-    else group.items.push(value);
+    else group.items.push(...(isSpread ? itemsOf(value) : [value]));
   }
   return group;
 }
 
-function readString(reader: Reader, { parts, use }: Token & { kind: "string" }): Value {
+function readString(reader: Reader, { parts = [], kind }: Token): Value {
   const { language, script } = reader;
   const embedded = (code: string): Value => readExpression(new Reader(code, language, script, reader));
-  const texts = joinValues(parts.map((part, index) => (index % 2 ? embedded(part) : { texts: [part] })));
-  if (use === "command") return callLibrary("system", { script, args: [texts], fields: new Map() });
-  return { texts: use === "words" ? texts.flatMap(names) : texts, name: "String" };
+  const text = asText(
+    joinValues(parts.map((part, index) => (index % 2 ? embedded(part) : { texts: [part] }))),
+  );
+  if (kind === "string") return text;
+  return callLibrary(kind === "words" ? "String.split" : "system", script, [text]);
 }
 
 function readBraces(reader: Reader): Value {
   if (reader.accept("}")) return { texts: [] };
-  const { fields } = readGroup(reader, "}");
+  const { items, fields } = readGroup(reader, "}");
+  // Python's set.
+  if (reader.language.indents && fields.size === 0) return listOf(items);
   // `{ rmSync: remove } = ...` gives a function another name.
   for (const [key, { name = "" }] of reader.sees(0, "=") ? fields : []) {
     reader.variables.set(name, { ...UNKNOWN_VALUE, name: key });
@@ -60,26 +87,29 @@ function readBraces(reader: Reader): Value {
   return { ...UNKNOWN_VALUE, fields };
 }
 
-function readList(reader: Reader, closer: string): Value {
-  const isComprehension = reader.language.indents && bindComprehension(reader);
-  const { items } = readGroup(reader, closer);
-  if (closer === ")" && items.length === 1) return items[0]!;
-  return { texts: union(isComprehension ? items.slice(0, 1) : items), name: "List" };
-}
-
 function readHead(reader: Reader): Value | undefined {
+  if (readAssignment(reader)) return UNKNOWN_VALUE;
+  if (reader.sees(1, "=>") && reader.token()!.kind === "name")
+    return readCallback(reader, reader.position + 1);
   // The parameter of a Ruby block.
   if (reader.sees(0, "|") && reader.sees(2, "|")) {
     reader.variables.set(reader.token(1)!.text, reader.element);
     reader.position += 3;
     return UNKNOWN_VALUE;
   }
-  const opener = reader.accept("(", "[", "{");
-  if (opener) return opener === "{" ? readBraces(reader) : readList(reader, CLOSERS[opener]!);
+  if (reader.accept("{")) return readBraces(reader);
+  const opener = reader.accept("(", "[");
+  if (opener) {
+    if (reader.tokens[reader.find() + 1]?.text === "=>") return readCallback(reader, reader.find());
+    const { items } = readGroup(reader, CLOSERS[opener]);
+    return opener === "(" && items.length === 1 && !reader.sees(-2, ",") ? items[0] : listOf(items);
+  }
+  const negation = reader.accept("!", "not");
+  if (negation) return answer(not(readExpression(reader, negation === "!" ? 4 : 2).truth));
   const token = reader.token();
   if (!token || token.kind === "line" || token.kind === "symbol") return undefined;
   reader.position++;
-  if (token.kind === "string") return readString(reader, token);
+  if (token.parts) return readString(reader, token);
   if (token.kind === "name") return readName(reader, token.text);
   return { texts: [/^\d+$/.test(token.text) ? token.text : UNKNOWN], name: "Literal" };
 }
@@ -102,33 +132,42 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   const { language, script, definitions } = reader;
   const definition = definitions.get(callee);
   const isCode = callee === "eval" || (callee === "exec" && language.indents);
-  if (definition) callDefinition(reader, definition, items, fields);
-  else if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
-  else if (!language.harmless?.includes(callee))
-    return callLibrary(callee, { script, args: items.map(({ texts }) => texts), fields });
-  return UNKNOWN_VALUE;
+  if (definition) return callDefinition(reader, definition, { ...listOf(items), fields });
+  if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
+  return isCode || language.harmless?.includes(callee)
+    ? UNKNOWN_VALUE
+    : callLibrary(callee, script, items, fields);
 }
 
 /** Performs the call of `callee` that follows, if one does. */
 function readCall(reader: Reader, callee: string, owner: Value | undefined): Value | undefined {
   const isBare = reader.language.bareCalls && !reader.sees(0, "=", "=>", "::") && findCall(callee);
-  const isTemplate = callee.endsWith("$") && reader.token()?.kind === "string";
-  if (owner && ITERATES.test(callee)) reader.element = owner;
+  const isTemplate = callee.endsWith("$") && reader.token()?.parts;
+  const iterates = ITERATES.test(`.${callee}`);
+  if (owner && iterates) reader.element = either(itemsOf(owner));
   if (!reader.sees(0, "(") && !isBare && !isTemplate) return undefined;
-
-  const arrow = callee.endsWith(".filter") ? [2, 4].find((ahead) => reader.sees(ahead, "=>")) : undefined;
-  const filter = arrow ? filterAt(reader.tokens, reader.position + arrow + 1) : undefined;
-  const { items, fields } = reader.accept("(") ? readGroup(reader, ")") : readBareArguments(reader);
-  reader.element = UNKNOWN_VALUE;
-  if (owner && filter?.end === reader.position - 1) return { texts: filter.keep(owner.texts) };
-  if (owner && GIVES_OWNER.test(callee)) return owner;
-  // A function given by name, as in `files.forEach(remove)` or `map(remove, files)`.
-  const [callback, list = owner] = items;
-  if (list && callback?.name && ITERATES.test(`.${callee}`))
-    return perform(reader, callback.name, { items: [list], fields });
-  if (owner && /^List\.(?:append|push|extend)$/.test(callee)) owner.texts = union([owner, ...items]);
-  const isMethod = owner && /^(?:Path|String)\.\w+$|^(?:List)?\.(?:unlink|\w+_text)$/.test(callee);
-  return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
+  const readArguments = (): Group =>
+    reader.accept("(") ? readGroup(reader, ")") : readBareArguments(reader);
+  if (!iterates) {
+    const { items, fields } = readArguments();
+    const isMethod = owner && /^(?:Path|String|List)\.\w+$|^\.items$/.test(callee);
+    return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
+  }
+  const start = reader.position;
+  const list = owner ?? readArguments().items[1] ?? UNKNOWN_VALUE;
+  reader.position = start;
+  const results = eachRound(reader, list, (item) => {
+    reader.element = item;
+    const { items, fields } = readArguments();
+    reader.element = UNKNOWN_VALUE;
+    let [result = UNKNOWN_VALUE] = items;
+    // A function given by name, as in `files.forEach(remove)` or `map(remove, files)`.
+    if (result.name && !result.items && /^(?:[.,)])$/.test(reader.tokens[start + 2]?.text ?? ""))
+      result = perform(reader, result.name, { items: [item], fields });
+    if (/[mM]ap$/.test(callee)) return callee.endsWith("Map") ? itemsOf(result) : [result];
+    return result.truth === false && items.length === 1 ? [] : [item];
+  });
+  return listOf(results);
 }
 
 /** `[key]`, or the `{key}` of Perl's `$ENV`. */
@@ -136,11 +175,15 @@ function readIndex(reader: Reader, owner: Value): string | undefined {
   const opener = reader.accept("[") ?? (owner.name === "$ENV" ? reader.accept("{") : undefined);
   if (!opener) return undefined;
   const bareword = reader.sees(1, "}") ? reader.takeName() : undefined;
+  const isSlice = reader.tokens[reader.find(":")]?.text === ":";
   const { items } = readGroup(reader, CLOSERS[opener]);
-  return bareword ?? (items[0]?.texts[0] ?? UNKNOWN) + (reader.sees(-2, ":") ? ":" : "");
+  const key = bareword ?? items[0]?.texts[0] ?? UNKNOWN;
+  return isSlice ? `${reader.sees(-2, ":") ? key : 0}:` : key;
 }
 
 function readMember(reader: Reader): string | undefined {
+  // TypeScript's `value!`.
+  reader.accept("!");
   if (reader.token(1)?.kind !== "name" || reader.sees(0, reader.language.join)) return undefined;
   return reader.accept(".", "?.", "->", "::") && reader.takeName();
 }
@@ -166,21 +209,53 @@ function readTerm(reader: Reader): Value | undefined {
 
 function operate(left: Value, operator: string, right: Value): Value {
   if (operator === "/") return { texts: joinValues([left, right], joinPaths), name: "Path" };
-  if (operator === "%") return { texts: left.texts.map((text) => text.replace(/%[sdr]/g, UNKNOWN)) };
-  if (/^[+.]/.test(operator) && left.name !== "List") return { texts: joinValues([left, right]) };
-  return { texts: union([left, right]), name: left.name };
+  if (operator === "%") {
+    const given = itemsOf(right);
+    const parts = left.texts[0]?.split(/%[sdr]/) ?? [];
+    return {
+      texts: joinValues(
+        parts.flatMap((part, index) => [
+          ...(index ? [given[index - 1] ?? UNKNOWN_VALUE] : []),
+          asText([part]),
+        ]),
+      ),
+    };
+  }
+  if (/^[+.]/.test(operator)) return add(left, right);
+  if (!OPERATORS[2]!.includes(operator))
+    return {
+      ...either([left, right]),
+      truth: joinAnswers([left.truth, right.truth], !/^[&a]/.test(operator)),
+    };
+  const { truth } = compare(left, operator.includes("=") === !right.items ? right : UNKNOWN_VALUE);
+  return answer(/^[!n]/.test(operator) ? not(truth) : truth);
 }
 
-export function readExpression(reader: Reader): Value {
+function readOperations(reader: Reader, level: number): Value | undefined {
+  const operators = OPERATORS[level];
+  let value = operators ? readOperations(reader, level + 1) : readTerm(reader);
+  while (value && operators) {
+    const operator = reader.accept(...operators) ?? (level === 3 && reader.accept(reader.language.join));
+    if (!operator) break;
+    reader.accept("in", "\n");
+    if (operator === "as") reader.variables.set(reader.takeName() ?? "", value);
+    else value = operate(value, operator, readOperations(reader, level + 1) ?? UNKNOWN_VALUE);
+  }
+  return value;
+}
+
+/** With a `level`, it ends at any operator that is looser than those of that level. */
+export function readExpression(reader: Reader, level?: number): Value {
   if (++reader.depth > MAX_DEPTH)
     throw new Error(`a script in the command is nested more than ${MAX_DEPTH} deep.`);
-  leaveBranches(reader);
-  let value = readTerm(reader);
-  while (value) {
-    const operator = reader.accept(reader.language.join, "/", "%", "||", "??", "or", "as");
-    if (!operator) break;
-    if (operator === "as") reader.variables.set(reader.takeName() ?? "", value);
-    else value = operate(value, operator, readTerm(reader) ?? UNKNOWN_VALUE);
+  reader.script.steps++;
+  const { indents } = reader.language;
+  let value = readOperations(reader, level ?? 0);
+  // `test ? a : b`, or Python's `a if test else b`.
+  if (value && level === undefined && reader.accept(indents ? "if" : "?")) {
+    const middle = readExpression(reader);
+    const last = reader.accept(":", "else") ? readExpression(reader) : UNKNOWN_VALUE;
+    value = either([indents ? value : middle, last]);
   }
   reader.depth--;
   return value ?? UNKNOWN_VALUE;

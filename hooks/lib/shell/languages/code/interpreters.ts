@@ -26,7 +26,10 @@ const LAUNCHERS = /^(?:manage\.py|artisan|console|ace|rails|rake)$/;
 const MAX_SCRIPT_LENGTH = 64_000;
 
 function read(call: Call, language: Language, code: string | undefined, given: Partial<Script>): void {
-  if (code) readScript(new Reader(code, language, { call, args: [], read: new Set(), ...given }));
+  if (code)
+    readScript(
+      new Reader(code, language, { call, args: [], read: new Set(), steps: 0, options: [], ...given }),
+    );
 }
 
 /** Whether the file is untracked or modified, or has a commit of today that is on no remote. */

@@ -21,6 +21,8 @@ export interface Language {
   harmless?: string[];
   /** Blocks are marked by indentation, and lists may be comprehensions. */
   indents?: boolean;
+  /** Its branches and loops are followed. */
+  blocks?: boolean;
 }
 
 const SLASHES = /\/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
@@ -34,6 +36,7 @@ export const JAVASCRIPT: Language = {
   pattern: SLASHES,
   join: "+",
   keywords: ["function"],
+  blocks: true,
 };
 
 export const PYTHON: Language = {
@@ -44,6 +47,7 @@ export const PYTHON: Language = {
   join: "+",
   keywords: ["def", "lambda", "from"],
   indents: true,
+  blocks: true,
 };
 
 export const RUBY: Language = {

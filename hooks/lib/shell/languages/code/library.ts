@@ -1,11 +1,19 @@
 /** What the standard libraries' functions and properties give, and the look-up of every call. */
+import { basename, extname } from "node:path";
+import { parseArguments, spelledOut } from "../../arguments.ts";
 import { parentOf } from "../../locate.ts";
-import { quotePattern } from "../../patterns.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
 import {
+  add,
+  answer,
   ANY,
+  asText,
+  compare,
+  either,
+  itemsOf,
+  listOf,
   BARE,
   combine,
   type Invocation,
@@ -21,17 +29,22 @@ const asPath = (texts: string[]): Value => ({ texts, name: "Path" });
 const newPath: Perform = ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]);
 const absolute: Perform = ({ script, args }) =>
   asPath(combine(args, joinPaths).map((path) => pathIn(script, path)));
+const first: Perform = ({ values }) => values[0] ?? listOf([]);
+const texts = (list: string[], make = asText): Value => listOf(list.map((text) => make([text])));
 const home = ({ call }: Script): string => call.variable("HOME") || call.variable("USERPROFILE") || UNKNOWN;
 const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
+const here = (script: Script): string => script.call.path(placed(script, "."));
 
 /** A function of one text, applied to each that its first argument may be. */
 function eachText(change: (text: string) => string): Perform {
-  return ({ args: [texts = []] }) => ({ texts: texts.map(change) });
+  return ({ args: [texts = []] }) => asText(texts.map(change));
 }
+
+const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
 
 /** The folder that many levels above `path`. */
 function above(path: string, script: Script, levels = 1): string {
-  const parent = parentOf(pathIn(script, path));
+  const parent = parentOf(script.call.path(placed(script, path)));
   return levels > 1 && parent !== path ? above(parent, script, levels - 1) : parent;
 }
 
@@ -41,52 +54,126 @@ const folderOf: Perform = ({ script, args: [paths = [], levels] }) => ({
 
 /** Ruby's `expand_path`, whose second argument is where a relative path starts. */
 const expandPath: Perform = ({ script, args: [paths = [], ...base] }) =>
-  asPath(combine([...base, paths.map((path) => path.replace(/^~(?=\/|$)/, home(script)))], joinPaths));
+  asPath(combine([...base, paths.map((path) => expandHome(path, script))], joinPaths));
 
-function glob(script: Script, patterns: string[]): Value {
-  return asPath(patterns.flatMap((each) => (isKnown(each) ? script.call.glob(placed(script, each)) : each)));
+function glob(script: Script, patterns: string[], make = asText): Value {
+  const prefix = placed(script, "");
+  const matches = (each: string): string[] =>
+    script.call.glob(placed(script, each)).map((path) => path.replace(prefix, ""));
+  return texts(
+    patterns.flatMap((each) => (isKnown(each) ? matches(each) : each)),
+    make,
+  );
 }
 
+/** Unlike a shell's, pathlib's `*` matches hidden files too. */
 const globIn =
   (...patterns: string[][]): Perform =>
-  ({ script, args: [folders = [], ...given] }) =>
-    glob(script, combine([folders, ...patterns, ...given], joinPaths));
+  ({ script, args: [folders = [], given = ["*"]] }) => {
+    const withHidden = given.flatMap((each) => (/^\*(?!\*)/.test(each) ? [each, `.${each}`] : each));
+    return glob(script, combine([folders, ...patterns, withHidden], joinPaths), asPath);
+  };
 
-function listFolders({ script, args: [folders = ["."]] }: Invocation): Value {
+function listFolders(invocation: Invocation): Value {
+  const {
+    script,
+    args: [folders = ["."]],
+    fields,
+  } = invocation;
+  if (fields.has("withFileTypes")) return globIn()({ ...invocation, args: [folders] })!;
   const namesIn = (folder: string): string[] =>
     script.call.list(placed(script, folder)).map(({ name }) => name);
-  return { texts: folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)) };
+  return texts(folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)));
 }
 
-const readVariable: Perform = ({ script, args: [name, fallback] }) => ({
-  texts: [script.call.variable(name?.[0] ?? "") || fallback?.[0] || UNKNOWN],
-});
+/** Nothing is sure of what is missing, since unseen code may make it. */
+const isOfKind =
+  (wanted?: string): Perform =>
+  ({ script, args: [paths = []] }) => {
+    const kind = paths.length === 1 ? script.call.kindOf(placed(script, paths[0]!)) : undefined;
+    return answer(kind && (!wanted || kind === wanted));
+  };
+
+const tests =
+  (passes: (text: string, other: string) => boolean): Perform =>
+  ({ values: [text, others = UNKNOWN_VALUE] }) =>
+    compare(text!, others, passes);
+
+function readVariable({ script, args: [name, fallback] }: Invocation): Value {
+  return asText([script.call.variable(name?.[0] ?? "") || fallback?.[0] || UNKNOWN]);
+}
 
 function load(invocation: Invocation): Value {
   noteRead(invocation);
   return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
 }
 
-/** Python's os.walk, as one step for the whole tree: its top, then the folders and the files relative to that. */
-function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value {
-  const prefix = `${placed(script, top)}/`;
-  const below = script.call.ifNeeded(() => script.call.glob(`${quotePattern(prefix)}**/*`));
-  const entries = (wantsFolders: boolean): Value => {
-    const paths = below?.filter((path) => (script.call.kindOf(path) === "folder") === wantsFolders);
-    return { texts: paths?.map((path) => path.slice(prefix.length)) ?? [UNKNOWN] };
+/** Python's os.walk. Scripts prune the folders of git and of packages, so it stays out of those. */
+function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value | undefined {
+  const steps = (folder: string): Value[] => {
+    const entries = script.call.list(placed(script, folder));
+    const [folders, files] = [true, false].map((wanted) =>
+      entries.filter(({ kind }) => (kind === "folder") === wanted).map(({ name }) => name),
+    );
+    const entered = folders!.filter((name) => !/^(?:\.git|node_modules|\.?venv)$/.test(name));
+    const step = listOf([{ texts: [folder] }, texts(folders!), texts(files!)]);
+    return [step, ...entered.flatMap((name) => steps(`${folder}/${name}`))];
   };
-  const step = [{ texts: [top] }, entries(true), entries(false)];
-  return { ...UNKNOWN_VALUE, fields: new Map(Object.entries(step)) };
+  return isKnown(top) ? script.call.ifNeeded(() => listOf(steps(top))) : undefined;
+}
+
+const from = (list: Value, start: number): Value =>
+  list.isOrdered ? { ...listOf(list.items!.slice(start || 0)), isOrdered: true } : list;
+
+/** What argparse makes of the script's arguments. Which operand goes where is known only if there is one kind. */
+function parseOptions({ script: { args, options } }: Invocation): Value | undefined {
+  if (!args.every(isKnown)) return undefined;
+  const flagsOf = (option: Invocation): string => option.args.flat().join(" ");
+  const actionOf = ({ fields }: Invocation): string | undefined => fields.get("action")?.texts[0];
+  const valued = options
+    .filter((option) => !actionOf(option))
+    .map(flagsOf)
+    .join(" ");
+  const given = parseArguments(
+    spelledOut(
+      args,
+      options
+        .map(flagsOf)
+        .join(" ")
+        .replace(/(?<!\S)\w\S*/g, ""),
+    ),
+    { valued },
+  );
+  const positionals = options.filter((option) => !flagsOf(option).startsWith("-"));
+  const fields = new Map<string, Value>();
+  for (const option of options) {
+    const flags = flagsOf(option);
+    const name =
+      option.fields.get("dest")?.texts[0] ??
+      (/--(\S+)/.exec(flags)?.[1] ?? flags).replace(/^-/, "").replaceAll("-", "_");
+    const isPositional = positionals.includes(option);
+    const words = isPositional ? given.operands : given.values(flags);
+    const make = option.fields.get("type")?.name?.endsWith("Path") ? asPath : asText;
+    let value = option.fields.has("nargs") ? texts(words, make) : make(words);
+    if (words.length === 0) value = option.fields.get("default") ?? { texts: [] };
+    if (actionOf(option)) value = answer(actionOf(option) === "store_true" ? given.has(flags) : undefined);
+    else if (isPositional ? positionals.length > 1 : option.fields.has("nargs")) value = UNKNOWN_VALUE;
+    fields.set(name, fields.has(name) ? UNKNOWN_VALUE : value);
+  }
+  return { ...UNKNOWN_VALUE, name: "Namespace", fields };
 }
 
 const VALUE_CALLS: Library = [
+  [ANY, "add_argument add_subparsers", (option) => void option.script.options.push(option)],
+  [ANY, "parse_args", (call) => (call.args.length > 0 ? undefined : parseOptions(call))],
+  [/^List$/, "slice", ({ values: [list], args }) => from(list!, Number(args[1]?.[0]))],
   [BARE, "require import __import__", load],
   [/^(?:pathlib)?$/, "Path Pathname", newPath],
   [/^Path(?:name)?$/, "new joinpath join", newPath],
   [/^Bun$/, "file", newPath],
   // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
   [/^(?:path|File)$/, "join", ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
-  [/^$|path$/, "join", newPath],
+  [/^$|path$/, "join", ({ args }) => ({ texts: combine(args, joinPaths) })],
   [/^$|[Pp]ath$/, "resolve absolute", absolute],
   [ANY, "expanduser expand_path", expandPath],
   [
@@ -94,16 +181,45 @@ const VALUE_CALLS: Library = [
     "URL",
     ({ args: [paths = [], base] }) => asPath(base ? combine([base, [".."], paths], joinPaths) : paths),
   ],
-  [ANY, "abspath realpath normpath normalize fileURLToPath", absolute],
-  [/^(?:shlex)?$/, "str String list sorted quote", eachText((text) => text)],
+  [ANY, "abspath realpath normpath normalize fileURLToPath stat lstat", absolute],
+  [
+    /^(?:shlex|String|Path|List)?$/,
+    "str String quote toString trim strip list sorted sort reversed set Set",
+    first,
+  ],
   [
     /^(?:String|shlex)$/,
     "split",
-    ({ args }) => (args[1] ? UNKNOWN_VALUE : { texts: args[0]?.flatMap(names) ?? [] }),
+    ({ args }) => (args[1] ? UNKNOWN_VALUE : texts(args[0]?.flatMap(names) ?? [])),
   ],
+  [
+    /^List$/,
+    "append push add extend",
+    ({ values: [list, ...more] }) =>
+      void Object.assign(list!, add(list, listOf(more.flatMap((each) => each.items ?? each)))),
+  ],
+  [
+    ANY,
+    "items entries",
+    ({ values: [object] }) =>
+      object?.fields && listOf([...object.fields].map(([key, value]) => listOf([asText([key]), value]))),
+  ],
+  [
+    BARE,
+    "enumerate",
+    ({ values: [list = UNKNOWN_VALUE] }) =>
+      listOf(itemsOf(list).map((item) => listOf([UNKNOWN_VALUE, item]))),
+  ],
+  [/^String$/, "endswith endsWith", tests((text, end) => text.endsWith(end))],
+  [/^String$/, "startswith startsWith", tests((text, start) => text.startsWith(start))],
+  [/^List$/, "includes has", ({ values: [list, item = UNKNOWN_VALUE] }) => compare(item, list!)],
+  [ANY, "exists", isOfKind()],
+  [ANY, "is_dir isdir isDirectory", isOfKind("folder")],
+  [ANY, "is_file isfile isFile", isOfKind("file")],
+  [ANY, "basename", eachText((path) => basename(path))],
   [ANY, "dirname", folderOf],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
-  [ANY, "cwd getcwd pwd", ({ script }) => asPath([pathIn(script, ".")])],
+  [ANY, "cwd getcwd pwd", ({ script }) => asPath([here(script)])],
   [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
   [ANY, "mkdtempSync", eachText((prefix) => `${prefix}XXXXXX`)],
   [
@@ -125,13 +241,13 @@ const VALUE_CALLS: Library = [
       asPath(paths.map((path) => path.replace(/(?<=[^/])\.\w+$/, "") + suffix)),
   ],
   [
-    BARE,
-    "array_map",
-    ({ args: [[name = ""] = [], ...args], ...rest }) => callLibrary(name, { ...rest, args }),
+    /^Path$/,
+    "with_name",
+    ({ args: [paths = [], name = []] }) => asPath(combine([paths, [".."], name], joinPaths)),
   ],
-  [/^Path$/, "glob", globIn()],
+  [BARE, "array_map", ({ script, args, values }) => callLibrary(args[0]?.[0] ?? "", script, values.slice(1))],
+  [/^(?:Path|os)$/, "glob iterdir scandir", globIn()],
   [/^Path$/, "rglob", globIn(["**"])],
-  [/^Path$/, "iterdir", globIn(["*", ".*"])],
   [ANY, "glob iglob", ({ script, args }) => glob(script, args[0] ?? [UNKNOWN])],
   [ANY, "listdir readdir", listFolders],
 ];
@@ -153,27 +269,42 @@ export function findCall(name: string): Perform | undefined {
   return entry?.[2] ?? (LOADER.test(method) ? noteRead : undefined);
 }
 
-export function callLibrary(name: string, invocation: Invocation): Value {
-  return findCall(name)?.(invocation) ?? { ...UNKNOWN_VALUE, name: `${name}()` };
+export function callLibrary(
+  name: string,
+  script: Script,
+  values: Value[],
+  fields = new Map<string, Value>(),
+): Value {
+  const args: string[][] = [];
+  for (const value of values) {
+    if (value.fields && !value.name) for (const entry of value.fields) fields.set(...entry);
+    else args.push(value.texts);
+  }
+  return findCall(name)?.({ script, args, values, fields }) ?? { ...UNKNOWN_VALUE, name: `${name}()` };
 }
 
 /** A member or an item of `owner`, or without one a name that the script has not set. */
 export function propertyOf(owner: Value | undefined, key: string, script: Script): Value {
   const name = owner ? `${owner.name ?? ""}.${key}`.slice(-LONGEST_NAME) : key;
   if (/(?:^|\.)(?:env|environ|\$?ENV|\$_SERVER)\.(?!get$|fetch$)\w+$/.test(name)) {
-    return { texts: [script.call.variable(key) || UNKNOWN], name: "String" };
+    return asText([script.call.variable(key) || UNKNOWN]);
   }
-  if (/(?:^|\.|\$)argv\.[1-9]$/.test(name)) return { texts: [script.args[Number(key) - 1] ?? UNKNOWN] };
-  if (/^[@$]?ARGV$|argv\.1:$/.test(name)) return { texts: script.args };
+  if (/(?:^|\.|\$)argv$/.test(name)) return { ...texts(["-", ...script.args]), isOrdered: true };
+  if (/^[@$]?ARGV$/.test(name)) return texts(script.args);
+  if (/^(?:None|null|undefined)$/.test(name)) return { texts: [] };
   if (name === "FILE_APPEND") return { texts: [name] };
   // For code in the command line, the working folder stands in.
-  const self = (): string => script.file ?? pathIn(script, "-");
+  const self = (): string => script.file ?? `${here(script)}/-`;
   if (/^(?:__file(?:__|name)|import\.meta\.(?:url|filename))$/i.test(name)) return asPath([self()]);
   if (/^(?:__dir(?:__|name)|import\.meta\.dir(?:name)?)$/i.test(name)) return asPath([parentOf(self())]);
   if (owner?.name === "Dir" && /[*/]/.test(key)) return glob(script, [key]);
   if (name === "Path.parents" || name === "Path.pathname") return { ...owner!, name };
   if (/^Path\.parent(?:s\.\d+)?$/.test(name))
     return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));
-  if (owner && /^\d+:?$/.test(key)) return { texts: owner.texts };
+  if (name === "Path.name") return asText(owner!.texts.map((path) => basename(path)));
+  if (name === "Path.suffix") return asText(owner!.texts.map((path) => extname(path)));
+  if (owner?.items && /^\d+:$/.test(key)) return from(owner, parseInt(key));
+  if (owner?.isOrdered && /^\d+$/.test(key)) return owner.items![Number(key)] ?? UNKNOWN_VALUE;
+  if (owner && /^\d+$/.test(key)) return either(itemsOf(owner));
   return owner?.fields?.get(key) ?? { ...UNKNOWN_VALUE, name };
 }

@@ -3,19 +3,20 @@ import type { Definition } from "./functions.ts";
 import type { Language } from "./languages.ts";
 import { type Script, UNKNOWN_VALUE, type Value } from "./values.ts";
 
-export type Token =
-  | { kind: "name" | "symbol" | "literal"; text: string }
-  /** A line break, and how far the next line is indented. */
-  | { kind: "line"; text: "\n"; indent: number }
-  /** `parts` alternate between text and the source of embedded code. */
-  | { kind: "string"; text: ""; parts: string[]; use: "text" | "words" | "command" };
+export interface Token {
+  kind: "name" | "symbol" | "literal" | "line" | "string" | "words" | "command";
+  text: string;
+  /** For a line break, how far the next line is indented. */
+  indent?: number;
+  /** A string's text and the source of its embedded code, in turns. */
+  parts?: string[];
+}
 
 const NAME = /[$@]?[a-z_$][\w$]*/iy;
 const NUMBER = /\d[\w.]*/y;
-const SYMBOL = /=>|->|<-|\.\.(?!\.)|::|\?\.|\?\?|\|\||&&|[-+*/.<>!=]=+|=~|[^]/y;
-/** Also the break before a line that starts with an operator, and the type in `name: Path = ...`. */
-const SPACE =
-  /(?:[^\S\n]|\\\n|\n\s*(?=[/+] |\.[a-z])|:(?<=(?:^|\n *|const )(?!else|try)\w+:)[\w.,[\]<>| ]+(?= = ))+/y;
+const SYMBOL = /=>|->|<-|\.\.\.?|::|\?\.|\?\?|\|\||&&|[-+*/.<>!=]=+|=~|[^]/y;
+/** A line that starts with an operator goes on from the last. */
+const SPACE = /(?:[^\S\n]|\\\n|\n\s*(?=\??\.[a-z]|(?:[?:+]|&&|\|\|) ))+/y;
 const LINE = /\n[ \t]*/y;
 export const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\n": "" };
@@ -33,19 +34,10 @@ function stringToken(body: string, prefix: string, quote: string, language: Lang
   }
   parts.push(unescape(body.slice(from)));
   const runs = prefix.endsWith("x") || (quote === "`" && language.backticks);
-  return { kind: "string", text: "", parts, use: runs ? "command" : prefix.endsWith("w") ? "words" : "text" };
+  return { kind: runs ? "command" : prefix.endsWith("w") ? "words" : "string", text: "", parts };
 }
 
-/** The place of the bracket that closes the group around `start`, or of the first of `words` directly in it. */
-export function endOfGroup(tokens: Token[], start: number, ...words: string[]): number {
-  let position = start;
-  for (let open = 0; position < tokens.length; position++) {
-    const { text } = tokens[position]!;
-    open += Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
-    if (open < 0 || (open === 0 && words.includes(text))) break;
-  }
-  return position;
-}
+const nesting = (text: string): number => Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
 
 function expectsValue(last: Token | undefined): boolean {
   if (last?.kind === "name") return /^(?:return|if|unless|and|or|not|split|grep|when|while)$/.test(last.text);
@@ -54,7 +46,7 @@ function expectsValue(last: Token | undefined): boolean {
 
 function tokenize(source: string, language: Language): Token[] {
   const tokens: Token[] = [];
-  let position = 0;
+  let [position, open] = [0, 0];
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = position;
     const match = pattern.exec(source);
@@ -64,13 +56,15 @@ function tokenize(source: string, language: Language): Token[] {
   const takeAs = (kind: "name" | "symbol" | "literal", pattern: RegExp | undefined): boolean => {
     const match = pattern && take(pattern);
     if (match) tokens.push({ kind, text: match[0] });
+    open += nesting(match?.[0] ?? "");
     return Boolean(match);
   };
   while (position < source.length) {
     if (take(SPACE) || take(language.comment)) continue;
     const [line] = take(LINE) ?? [];
     if (line) {
-      tokens.push({ kind: "line", text: "\n", indent: line.length - 1 });
+      if (tokens.at(-1)?.kind === "line") tokens.pop();
+      if (!language.indents || open <= 0) tokens.push({ kind: "line", text: "\n", indent: line.length - 1 });
       continue;
     }
     const [, prefix = "", quote] = take(language.quote) ?? [];
@@ -96,8 +90,8 @@ export class Reader {
   readonly tokens: Token[];
   readonly variables: Map<string, Value>;
   readonly definitions = new Map<string, Definition>();
-  /** What variables held before a condition narrowed them, each until the token at `end`. */
-  readonly narrowed: { end: number; variable: string; value: Value }[] = [];
+  /** What the running function may return. */
+  returned: Value[] = [];
   /** What the parameter of the next callback stands for. */
   element = UNKNOWN_VALUE;
   position = 0;
@@ -124,6 +118,39 @@ export class Reader {
 
   accept(...texts: string[]): string | undefined {
     return this.sees(0, ...texts) ? this.tokens[this.position++]!.text : undefined;
+  }
+
+  /** The place of the first of `words` outside brackets, or else of the bracket that closes around here. */
+  find(...words: string[]): number {
+    return this.findBefore(this.tokens.length, ...words);
+  }
+
+  findBefore(end: number, ...words: string[]): number {
+    let { position } = this;
+    for (let open = 0; position < Math.min(end, this.tokens.length); position++) {
+      const { text } = this.tokens[position]!;
+      if ((open === 0 && words.includes(text)) || (open += nesting(text)) < 0) break;
+    }
+    return position;
+  }
+
+  /** The place of the bracket that closes the one here. */
+  endOfGroup(): number {
+    this.position++;
+    const end = this.find();
+    this.position--;
+    return end;
+  }
+
+  indent(): number {
+    return this.tokens.slice(0, this.position).findLast(({ kind }) => kind === "line")?.indent ?? 0;
+  }
+
+  /** The place of the next line that is indented no further than `indent`. */
+  endOfIndented(indent: number): number {
+    let { position } = this;
+    while (position < this.tokens.length && !(this.tokens[position]!.indent! <= indent)) position++;
+    return position;
   }
 
   takeName(): string | undefined {

@@ -1,14 +1,19 @@
 import type { Call } from "../../call.ts";
-import { UNKNOWN } from "../../words.ts";
+import { isKnown, type Maybe, UNKNOWN } from "../../words.ts";
 
 /** What an expression in a script may be. */
 export interface Value {
-  /** One text; or a list's items, which are also all that a loop's variable may hold. */
+  /** Each text that it may be, or all those of a list's items. */
   texts: string[];
   /** The dotted name that it goes by: `os.path`, or `Path` for an object that stands for a file. */
   name?: string;
   /** An object literal's properties. */
   fields?: Map<string, Value>;
+  items?: Value[];
+  /** Its order is known, as that of a folder's listing is not. */
+  isOrdered?: boolean;
+  /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
+  truth?: Maybe;
 }
 
 /** What one script has done so far. */
@@ -26,12 +31,17 @@ export interface Script {
   read: Set<string>;
   /** The file or the name of the database that it has opened. */
   database?: { file?: string; name?: string };
+  steps: number;
+  /** Its calls of `add_argument`. */
+  options: Invocation[];
 }
 
 export interface Invocation {
   script: Script;
   /** The texts of each positional argument. A `Path` comes first in a call of its own method. */
   args: string[][];
+  /** The arguments themselves. */
+  values: Value[];
   /** Keyword arguments, and the properties of an options object. */
   fields: Map<string, Value>;
 }
@@ -64,17 +74,53 @@ export function combine(lists: string[][], join: (left: string, right: string) =
   );
 }
 
+export const asText = (texts: string[]): Value => ({ texts, name: "String" });
+export const answer = (truth: Maybe): Value => ({ ...UNKNOWN_VALUE, truth });
+
 export function union(values: Value[]): string[] {
   const texts = values.flatMap((value) => value.texts);
   return texts.length > MAX_TEXTS ? [UNKNOWN] : texts;
 }
+
+export function listOf(items: Value[]): Value {
+  return items.length > 10 * MAX_TEXTS ? UNKNOWN_VALUE : { texts: union(items), name: "List", items };
+}
+
+/** What a loop over it goes through. */
+export function itemsOf(value: Value): Value[] {
+  const { items, fields, name } = value;
+  return items ?? (fields && !name ? [...fields.keys()].map((key) => asText([key])) : [value]);
+}
+
+/** One value that stands for any of several. */
+export function either(values: Value[]): Value {
+  if (new Set(values).size === 1) return values[0]!;
+  if (values.some(({ items }) => items)) return listOf([...new Set(values.flatMap(itemsOf))]);
+  return { texts: [...new Set(union(values))], name: values.find(({ name }) => name)?.name };
+}
+
+export function add(left = UNKNOWN_VALUE, right = UNKNOWN_VALUE): Value {
+  return left.items ? listOf(left.items.concat(itemsOf(right))) : { texts: joinValues([left, right]) };
+}
+
+/** Whether one text passes with any of `others`. A path has many spellings, so only plain strings are tested. */
+export function compare(left: Value, right: Value, passes = (a: string, b: string) => a === b): Value {
+  const isPlain = ({ name, texts }: Value): boolean =>
+    name === "String" && texts.length === 1 && isKnown(texts[0]!);
+  const others = itemsOf(right);
+  // Unseen code may fill an empty list.
+  const isSure = (right.isOrdered || others.length > 0) && [left, ...others].every(isPlain);
+  return answer(isSure ? others.some(({ texts }) => passes(left.texts[0]!, texts[0]!)) : undefined);
+}
+
+const concatenate = (left: string, right: string): string => left + right;
 
 export function joinPaths(left: string, right: string): string {
   return /^(?:\/|[a-z]:[\\/])/i.test(right) ? right : `${left}/${right}`;
 }
 
 /** Joins the text of each value to the next. */
-export function joinValues(values: { texts: string[] }[], join = (a: string, b: string) => a + b): string[] {
+export function joinValues(values: { texts: string[] }[], join = concatenate): string[] {
   const lists = values.map(({ texts }) => texts);
   return combine(lists, join);
 }
