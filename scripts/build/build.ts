@@ -97,7 +97,7 @@ await Promise.all([
     {
       entryFileNames: BUILT_MOD,
       comments: false,
-      minify: { compress: false, mangle: { toplevel: false, reserved: ["$", "_", "on", "next"] } },
+      minify: { compress: false, mangle: { keepNames: true, reserved: ["$", "_", "on", "next"] } },
     },
   ),
   // Jest loads only CommonJS.

@@ -38,17 +38,19 @@ const enums: Plugin = {
   },
 };
 
-/**
- * The wiki listens for none of parse5's error codes, and gives each page a modern doctype. Of yaml's schemas, it takes
- * only the failsafe and the core.
- */
+/** What a parser never reaches here, with what takes its place. */
+const UNUSED: [RegExp, string][] = [
+  // The wiki listens for none of parse5's error codes, gives each page a modern doctype, and drops pictures in SVG.
+  [/\bERR\.\w+/g, "0"],
+  [/(?<=const (?:QUIRKS_MODE_PUBLIC_ID_PREFIXES = |SVG_ATTRS_ADJUSTMENT_MAP = new Map\()\[)[^\]]*/g, ""],
+  // Of yaml's schemas it takes only the failsafe and the core, with no other tags.
+  [/\['(json|yaml11|yaml-1\.1)', schema\$\d\],?/g, ""],
+  [/(?<=const (?:tagsByName|coreKnownTags) = \{)[^}]*/g, ""],
+];
+
 const withoutUnusedTables: Plugin = {
   name: "without-unused-tables",
-  transform: (code) =>
-    code
-      .replace(/\bERR\.\w+/g, "0")
-      .replace(/(?<=const QUIRKS_MODE_PUBLIC_ID_PREFIXES = \[)[^\]]*/, "")
-      .replace(/\['(json|yaml11|yaml-1\.1)', schema\$\d\],?/g, ""),
+  transform: (source) => UNUSED.reduce((code, [part, rest]) => code.replace(part, rest), source),
 };
 
 const MEMBER = /(?<=\bthis\.)\w+|(?<=^\t(?:static |\*)?)\w+(?=\(.*\) \{$)|\b(?:getToken|on[A-Z])\w*/gm;

@@ -4,8 +4,11 @@ import { Visitor } from "rolldown/utils";
 import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 
-/** What a bundle is for. The pack is the one from which the CLI runs the stock hooks. */
-export type Use = "copy" | "install" | "pack";
+/**
+ * What a bundle is for. `agents` is an install that also serves Codex or Gemini CLI. The pack is the one from which
+ * the CLI runs the stock hooks.
+ */
+export type Use = "copy" | "install" | "agents" | "pack";
 
 export interface Needs {
   use: Use;
@@ -13,9 +16,8 @@ export interface Needs {
   asks: boolean;
 }
 
-/** The mod and the entries for Codex and Gemini CLI start only installs. */
-const INSTALL_ONLY = ["runtime/resident.ts", "clients/codex.ts", "clients/gemini.ts"];
-const NOT_IN_A_COPY = `throw new Error("a copied script does not serve this client. Run: hookpack install");`;
+const AGENTS_ONLY = ["clients/codex.ts", "clients/gemini.ts"];
+const NOT_SERVED = `throw new Error("this script does not serve this client. Run: hookpack install --agents");`;
 
 function replacing(files: string[], code: string): Plugin {
   const ids = files.map((file) => packagePath("hooks/lib", file));
@@ -62,7 +64,9 @@ const withoutCliParts: Plugin = {
 export function withoutUnusedParts({ use, asks }: Needs): (Plugin | false)[] {
   return [
     use !== "pack" && withoutCliParts,
-    use === "copy" && replacing(INSTALL_ONLY, NOT_IN_A_COPY),
+    (use === "copy" || use === "install") && replacing(AGENTS_ONLY, NOT_SERVED),
+    // The mod starts only installs.
+    use === "copy" && replacing(["runtime/resident.ts"], ""),
     !asks && replacing(["runtime/approvals.ts"], "export function redeemCode() {}"),
   ];
 }

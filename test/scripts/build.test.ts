@@ -80,7 +80,7 @@ test("a copy that is wired for Codex stops the call, and says to install", async
   const args = [standalone("shell-guard"), "PreToolUse", "--codex"];
   expect(await node(workspace(), args, { input: JSON.stringify(before(bash("ls"))) })).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("Run: hookpack install"),
+    stderr: expect.stringContaining("Run: hookpack install --agents"),
   });
 });
 

@@ -83,7 +83,7 @@ test("the minified jsonc-parser reads options as the package does", async () => 
 test("the minified parse5 reads a page as the package does", async () => {
   const page = `<!DOCTYPE html PUBLIC "a"><title>&lt;a</title><script><!--<script>--></script><body a=b a='&amp;c'>\r
 <p><b><i>x</b>y</i>&notin;&#x1F600;&#0;&noti<table>z<tr><td><select><option>a</table><template><td>b</template>
-<svg viewbox=1><![CDATA[c]]><foreignObject><li>d</svg><math><mi>e</math><textarea>\nf</textarea><a><a></p></br><!-g`;
+<svg x=1><![CDATA[c]]><foreignObject><li>d</svg><math><mi>e</math><textarea>\nf</textarea><a><a></p></br><!-g`;
   await compare("parse5", parse5, page, ({ parse, defaultTreeAdapter: tree }, each) => {
     const document = parse(each);
     tree.insertText(document, "end");

@@ -79,7 +79,9 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
   if (isCopy && hooks.length === 0) return undefined;
   let expected: ShippedFile[];
   try {
-    expected = isCopy ? [{ name, content: await bundleOf(hooks, "copy") }] : await scriptFiles(".", hooks);
+    expected = isCopy
+      ? [{ name, content: await bundleOf(hooks, "copy") }]
+      : await scriptFiles(".", hooks, lock?.agents ? "agents" : "install");
   } catch (error) {
     // A teammate needs neither the packages that a hook imports nor the sources of a plugin.
     const problem = `${displayPath(project, script)} cannot be rebuilt here: ${oneLine(messageOf(error))}`;

@@ -35,5 +35,6 @@ async function build(hooks: CatalogHook[], use: Use): Promise<Buffer> {
 
 export async function bundleOf(hooks: CatalogHook[], use: Use): Promise<Buffer> {
   const names = hooks.map(({ name }) => name);
-  return (!hooks.some(isOwn) && readBytes(readyMadeFile(names, use))) || build(hooks, use);
+  const mayBeReady = use !== "agents" && !hooks.some(isOwn);
+  return (mayBeReady && readBytes(readyMadeFile(names, use))) || build(hooks, use);
 }

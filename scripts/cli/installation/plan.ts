@@ -66,7 +66,7 @@ async function planShipped(call: Call, target: Target): Promise<FilePlan> {
   const { place, before, bundles, agents, noMod, restore } = target;
   const { hooks: names, skills } = contentsOf(bundles);
   const [hooks, skillFolders, folder] = [hooksIn(bundles), skillFoldersOf(bundles), basename(place.scripts)];
-  const wanted = await scriptFiles(folder, hooks);
+  const wanted = await scriptFiles(folder, hooks, agents.length > 0 ? "agents" : "install");
   if (agents.length > 0)
     wanted.push(shippedShell(`${folder}/${AGENT_LAUNCHER}`, agentLauncher(place, hooks)));
   if (names.length > 0) {

@@ -76,6 +76,8 @@ const tables = {
     pass git ls-files src | xargs rm
     pass git ls-files -z '*.md' | xargs -0 sed -i 's/a/b/'
     pass grep -rl legacy src | xargs rm -f
+    pass git grep -l legacy src | xargs rm -f
+    ask  git grep -l --untracked afternoon | xargs rm
     pass npx rimraf dist 'coverage/**'
     pass ssh host 'cd /tmp/job && rm -rf *'
     pass ssh host 'cd /srv/app && rm -rf node_modules && npm ci > install.txt'

@@ -6,8 +6,11 @@ import type { GitCall, Subcommands } from "./git.ts";
 const LISTING_OPTION =
   /^(-[zomdciarv]+|--(others|modified|deleted|cached|staged|ignored|exclude-standard|directory|name-only|diff-filter=\w+|(no-)?merged(=.*)?|list|show-current|format=.*|sort=.*|abbrev-ref|short|porcelain|all|remotes|(absolute-)?git-(dir|common-dir|path))|--)$/;
 
+const SEARCH_OPTION = /^-(?:[lzwiIEFPe]+|-|-files-with-matches|-name-only|-untracked)$/;
+
 export function printListing({ call, verb, args, ask }: GitCall): void {
-  const isListing = args.every((word) => !word.startsWith("-") || LISTING_OPTION.test(word));
+  const allowed = verb === "grep" ? SEARCH_OPTION : LISTING_OPTION;
+  const isListing = args.every((word) => !word.startsWith("-") || allowed.test(word));
   if (call.command.stdout.to === "shown" || !isListing) return;
   const text = call.ifNeeded(() => ask("-c", "color.ui=never", verb, ...args));
   // Lists with NULs between their items are simulated as lines.
@@ -17,6 +20,7 @@ export function printListing({ call, verb, args, ask }: GitCall): void {
 export const QUERY_SUBCOMMANDS: Subcommands = {
   "ls-files": printListing,
   "for-each-ref": printListing,
+  grep: printListing,
   "rev-parse"(git) {
     const root = git.args.join() === "--show-toplevel" ? git.root() : undefined;
     if (root === undefined) return printListing(git);

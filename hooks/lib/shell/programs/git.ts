@@ -35,8 +35,7 @@ const SUBCOMMANDS: Subcommands = {
   ...TREE_SUBCOMMANDS,
 };
 /** These lose nothing. Knowing them saves asking git whether they are aliases. */
-const HARMLESS =
-  names(`status log show grep blame config remote describe shortlog revert cherry-pick am pull help
+const HARMLESS = names(`status log show blame config remote describe shortlog revert cherry-pick am pull help
   version ls-tree ls-remote cat-file rev-list merge-base show-ref symbolic-ref format-patch archive bundle fsck
   check-ignore count-objects notes diff-tree diff-index name-rev range-diff cherry hash-object update-index
   maintenance repack whatchanged var`);
