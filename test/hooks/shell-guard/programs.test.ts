@@ -76,7 +76,7 @@ const tables = {
     pass git ls-files src | xargs rm
     pass git ls-files -z '*.md' | xargs -0 sed -i 's/a/b/'
     pass grep -rl legacy src | xargs rm -f
-    pass git grep -l legacy src | xargs rm -f
+    pass git grep -l . src | xargs rm -f
     ask  git grep -l --untracked afternoon | xargs rm
     pass npx rimraf dist 'coverage/**'
     pass ssh host 'cd /tmp/job && rm -rf *'

@@ -1,19 +1,22 @@
 /** What the standard libraries' functions and properties give, and the look-up of every call. */
 import { basename, extname } from "node:path";
-import { parseArguments, spelledOut } from "../../arguments.ts";
 import { parentOf } from "../../locate.ts";
-import { isKnown, names, UNKNOWN } from "../../words.ts";
+import { names, UNKNOWN } from "../../words.ts";
+import { parseOptions } from "./argparse.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
+import { glob, globIn, listFolders, walk } from "./listings.ts";
 import {
   add,
   answer,
   ANY,
+  asPath,
   asText,
   compare,
   either,
   itemsOf,
   listOf,
+  listOfTexts,
   BARE,
   combine,
   type Invocation,
@@ -25,15 +28,12 @@ import {
   type Value,
 } from "./values.ts";
 
-const asPath = (texts: string[]): Value => ({ texts, name: "Path" });
 const newPath: Perform = ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]);
 const absolute: Perform = ({ script, args }) =>
   asPath(combine(args, joinPaths).map((path) => pathIn(script, path)));
 const first: Perform = ({ values }) => values[0] ?? listOf([]);
-const texts = (list: string[], make = asText): Value => listOf(list.map((text) => make([text])));
 const home = ({ call }: Script): string => call.variable("HOME") || call.variable("USERPROFILE") || UNKNOWN;
 const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
-const here = (script: Script): string => script.call.path(placed(script, "."));
 
 /** A function of one text, applied to each that its first argument may be. */
 function eachText(change: (text: string) => string): Perform {
@@ -44,7 +44,7 @@ const expandHome = (path: string, script: Script): string => path.replace(/^~(?=
 
 /** The folder that many levels above `path`. */
 function above(path: string, script: Script, levels = 1): string {
-  const parent = parentOf(script.call.path(placed(script, path)));
+  const parent = parentOf(pathIn(script, path));
   return levels > 1 && parent !== path ? above(parent, script, levels - 1) : parent;
 }
 
@@ -55,36 +55,6 @@ const folderOf: Perform = ({ script, args: [paths = [], levels] }) => ({
 /** Ruby's `expand_path`, whose second argument is where a relative path starts. */
 const expandPath: Perform = ({ script, args: [paths = [], ...base] }) =>
   asPath(combine([...base, paths.map((path) => expandHome(path, script))], joinPaths));
-
-function glob(script: Script, patterns: string[], make = asText): Value {
-  const prefix = placed(script, "");
-  const matches = (each: string): string[] =>
-    script.call.glob(placed(script, each)).map((path) => path.replace(prefix, ""));
-  return texts(
-    patterns.flatMap((each) => (isKnown(each) ? matches(each) : each)),
-    make,
-  );
-}
-
-/** Unlike a shell's, pathlib's `*` matches hidden files too. */
-const globIn =
-  (...patterns: string[][]): Perform =>
-  ({ script, args: [folders = [], given = ["*"]] }) => {
-    const withHidden = given.flatMap((each) => (/^\*(?!\*)/.test(each) ? [each, `.${each}`] : each));
-    return glob(script, combine([folders, ...patterns, withHidden], joinPaths), asPath);
-  };
-
-function listFolders(invocation: Invocation): Value {
-  const {
-    script,
-    args: [folders = ["."]],
-    fields,
-  } = invocation;
-  if (fields.has("withFileTypes")) return globIn()({ ...invocation, args: [folders] })!;
-  const namesIn = (folder: string): string[] =>
-    script.call.list(placed(script, folder)).map(({ name }) => name);
-  return texts(folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)));
-}
 
 /** Nothing is sure of what is missing, since unseen code may make it. */
 const isOfKind =
@@ -108,60 +78,8 @@ function load(invocation: Invocation): Value {
   return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
 }
 
-/** Python's os.walk. Scripts prune the folders of git and of packages, so it stays out of those. */
-function walk({ script, args: [[top = UNKNOWN] = []] }: Invocation): Value | undefined {
-  const steps = (folder: string): Value[] => {
-    const entries = script.call.list(placed(script, folder));
-    const [folders, files] = [true, false].map((wanted) =>
-      entries.filter(({ kind }) => (kind === "folder") === wanted).map(({ name }) => name),
-    );
-    const entered = folders!.filter((name) => !/^(?:\.git|node_modules|\.?venv)$/.test(name));
-    const step = listOf([{ texts: [folder] }, texts(folders!), texts(files!)]);
-    return [step, ...entered.flatMap((name) => steps(`${folder}/${name}`))];
-  };
-  return isKnown(top) ? script.call.ifNeeded(() => listOf(steps(top))) : undefined;
-}
-
 const from = (list: Value, start: number): Value =>
   list.isOrdered ? { ...listOf(list.items!.slice(start || 0)), isOrdered: true } : list;
-
-/** What argparse makes of the script's arguments. Which operand goes where is known only if there is one kind. */
-function parseOptions({ script: { args, options } }: Invocation): Value | undefined {
-  if (!args.every(isKnown)) return undefined;
-  const flagsOf = (option: Invocation): string => option.args.flat().join(" ");
-  const actionOf = ({ fields }: Invocation): string | undefined => fields.get("action")?.texts[0];
-  const valued = options
-    .filter((option) => !actionOf(option))
-    .map(flagsOf)
-    .join(" ");
-  const given = parseArguments(
-    spelledOut(
-      args,
-      options
-        .map(flagsOf)
-        .join(" ")
-        .replace(/(?<!\S)\w\S*/g, ""),
-    ),
-    { valued },
-  );
-  const positionals = options.filter((option) => !flagsOf(option).startsWith("-"));
-  const fields = new Map<string, Value>();
-  for (const option of options) {
-    const flags = flagsOf(option);
-    const name =
-      option.fields.get("dest")?.texts[0] ??
-      (/--(\S+)/.exec(flags)?.[1] ?? flags).replace(/^-/, "").replaceAll("-", "_");
-    const isPositional = positionals.includes(option);
-    const words = isPositional ? given.operands : given.values(flags);
-    const make = option.fields.get("type")?.name?.endsWith("Path") ? asPath : asText;
-    let value = option.fields.has("nargs") ? texts(words, make) : make(words);
-    if (words.length === 0) value = option.fields.get("default") ?? { texts: [] };
-    if (actionOf(option)) value = answer(actionOf(option) === "store_true" ? given.has(flags) : undefined);
-    else if (isPositional ? positionals.length > 1 : option.fields.has("nargs")) value = UNKNOWN_VALUE;
-    fields.set(name, fields.has(name) ? UNKNOWN_VALUE : value);
-  }
-  return { ...UNKNOWN_VALUE, name: "Namespace", fields };
-}
 
 const VALUE_CALLS: Library = [
   [ANY, "add_argument add_subparsers", (option) => void option.script.options.push(option)],
@@ -190,7 +108,7 @@ const VALUE_CALLS: Library = [
   [
     /^(?:String|shlex)$/,
     "split",
-    ({ args }) => (args[1] ? UNKNOWN_VALUE : texts(args[0]?.flatMap(names) ?? [])),
+    ({ args }) => (args[1] ? UNKNOWN_VALUE : listOfTexts(args[0]?.flatMap(names) ?? [])),
   ],
   [
     /^List$/,
@@ -219,7 +137,7 @@ const VALUE_CALLS: Library = [
   [ANY, "basename", eachText((path) => basename(path))],
   [ANY, "dirname", folderOf],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
-  [ANY, "cwd getcwd pwd", ({ script }) => asPath([here(script)])],
+  [ANY, "cwd getcwd pwd", ({ script }) => asPath([pathIn(script, ".")])],
   [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
   [ANY, "mkdtempSync", eachText((prefix) => `${prefix}XXXXXX`)],
   [
@@ -289,12 +207,12 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (/(?:^|\.)(?:env|environ|\$?ENV|\$_SERVER)\.(?!get$|fetch$)\w+$/.test(name)) {
     return asText([script.call.variable(key) || UNKNOWN]);
   }
-  if (/(?:^|\.|\$)argv$/.test(name)) return { ...texts(["-", ...script.args]), isOrdered: true };
-  if (/^[@$]?ARGV$/.test(name)) return texts(script.args);
+  if (/(?:^|\.|\$)argv$/.test(name)) return { ...listOfTexts(["-", ...script.args]), isOrdered: true };
+  if (/^[@$]?ARGV$/.test(name)) return listOfTexts(script.args);
   if (/^(?:None|null|undefined)$/.test(name)) return { texts: [] };
   if (name === "FILE_APPEND") return { texts: [name] };
   // For code in the command line, the working folder stands in.
-  const self = (): string => script.file ?? `${here(script)}/-`;
+  const self = (): string => script.file ?? pathIn(script, "-");
   if (/^(?:__file(?:__|name)|import\.meta\.(?:url|filename))$/i.test(name)) return asPath([self()]);
   if (/^(?:__dir(?:__|name)|import\.meta\.dir(?:name)?)$/i.test(name)) return asPath([parentOf(self())]);
   if (owner?.name === "Dir" && /[*/]/.test(key)) return glob(script, [key]);

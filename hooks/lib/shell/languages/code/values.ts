@@ -75,6 +75,7 @@ export function combine(lists: string[][], join: (left: string, right: string) =
 }
 
 export const asText = (texts: string[]): Value => ({ texts, name: "String" });
+export const asPath = (texts: string[]): Value => ({ texts, name: "Path" });
 export const answer = (truth: Maybe): Value => ({ ...UNKNOWN_VALUE, truth });
 
 export function union(values: Value[]): string[] {
@@ -85,6 +86,9 @@ export function union(values: Value[]): string[] {
 export function listOf(items: Value[]): Value {
   return items.length > 10 * MAX_TEXTS ? UNKNOWN_VALUE : { texts: union(items), name: "List", items };
 }
+
+export const listOfTexts = (texts: string[], make = asText): Value =>
+  listOf(texts.map((text) => make([text])));
 
 /** What a loop over it goes through. */
 export function itemsOf(value: Value): Value[] {

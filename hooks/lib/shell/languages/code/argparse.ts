@@ -1,0 +1,39 @@
+/** What Python's argparse makes of a script's arguments. */
+import { parseArguments, spelledOut } from "../../arguments.ts";
+import { isKnown } from "../../words.ts";
+import { answer, asPath, asText, type Invocation, listOfTexts, UNKNOWN_VALUE, type Value } from "./values.ts";
+
+// An option is one call of `add_argument`.
+const flagsOf = (option: Invocation): string => option.args.flat().join(" ");
+const actionOf = ({ fields }: Invocation): string | undefined => fields.get("action")?.texts[0];
+const isOperand = (option: Invocation): boolean => !flagsOf(option).startsWith("-");
+const allFlags = (options: Invocation[]): string => options.map(flagsOf).join(" ");
+
+function nameOf(option: Invocation): string {
+  const flags = flagsOf(option);
+  const longest = /--(\S+)/.exec(flags)?.[1] ?? flags.replace(/^-/, "");
+  return option.fields.get("dest")?.texts[0] ?? longest.replaceAll("-", "_");
+}
+
+export function parseOptions({ script: { args, options } }: Invocation): Value | undefined {
+  if (!args.every(isKnown)) return undefined;
+  const named = options.filter((option) => !isOperand(option));
+  const valued = allFlags(named.filter((option) => !actionOf(option)));
+  const given = parseArguments(spelledOut(args, allFlags(named)), { valued });
+
+  function valueOf(option: Invocation): Value {
+    const [flags, action, { fields }] = [flagsOf(option), actionOf(option), option];
+    if (action) return answer(action === "store_true" ? given.has(flags) : undefined);
+    // Which word goes where is known only for one kind of operand, and for an option with one value.
+    if (isOperand(option) ? options.length > named.length + 1 : fields.has("nargs")) return UNKNOWN_VALUE;
+    const words = isOperand(option) ? given.operands : given.values(flags);
+    if (words.length === 0) return fields.get("default") ?? { texts: [] };
+    const make = fields.get("type")?.name?.endsWith("Path") ? asPath : asText;
+    return fields.has("nargs") ? listOfTexts(words, make) : make(words);
+  }
+
+  const fields = new Map<string, Value>();
+  for (const option of options)
+    fields.set(nameOf(option), fields.has(nameOf(option)) ? UNKNOWN_VALUE : valueOf(option));
+  return { ...UNKNOWN_VALUE, name: "Namespace", fields };
+}
