@@ -11,7 +11,7 @@ import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
 import { generate, isOwnFile, isStock, OUTPUT, shown } from "./rolldown.ts";
-import { type Needs, withoutUnusedParts } from "./unused-parts.ts";
+import { type Needs, type Use, withoutUnusedParts } from "./unused-parts.ts";
 
 export interface HookSource {
   name: string;
@@ -28,16 +28,22 @@ const quoted = JSON.stringify;
 const runtimeFile = (name: string): string => packagePath("hooks/lib/runtime", name);
 
 // A copy is a .cjs file in someone's repository. As one statement, it is passed over by one comment a tool.
-const OPENING = [
-  "// Built from hookpack (MIT licence). `hookpack copy --source` gives its source.",
+const FOR_TOOLS = [
   // ESLint warns of a disable comment that hides nothing, so one rule is made to object to the block below.
   "/* eslint-disable */ /* eslint no-lone-blocks: 1 */",
   "// @ts-nocheck",
   "// biome-ignore-all lint: generated",
   "// biome-ignore-all format: generated",
   "// prettier-ignore",
-  `{(function () {\n"use strict";\n${NODE_CHECK}`,
-].join("\n");
+];
+
+/** An install's files have names that no tool collects. */
+const opening = (use: Use): string =>
+  [
+    "// Built from hookpack (MIT licence). `hookpack copy --source` gives its source.",
+    ...(use === "copy" ? FOR_TOOLS : []),
+    `{(function () {\n"use strict";\n${NODE_CHECK}`,
+  ].join("\n");
 
 const CLOSING = "})();}\n";
 
@@ -63,8 +69,8 @@ function thrownAt(error: unknown, map: OutputChunk["map"]): string | undefined {
   return undefined;
 }
 
-async function script(input: InputOptions, target: string, postFooter: string): Promise<string> {
-  const output = { ...OUTPUT, strict: false, minify: true, postBanner: OPENING, postFooter };
+async function script(input: InputOptions, target: string, use: Use, postFooter: string): Promise<string> {
+  const output = { ...OUTPUT, strict: false, minify: true, postBanner: opening(use), postFooter };
   return (await generate({ ...input, transform: { target } }, output)).chunks[0]!.code;
 }
 
@@ -115,7 +121,7 @@ export const guards = ${quoted(guards.toSorted())};
 export const runtime = () => require("./main.js");
 if (require.main === module) start({ hooks, guards, runtime }, __filename, require);`;
   const parts = Object.fromEntries(chunks.map(({ fileName, code }) => [`./${fileName}`, code]));
-  return script(fromText(entry, parts), SYNTAX, closing(chunks));
+  return script(fromText(entry, parts), SYNTAX, needs.use, closing(chunks));
 }
 
 /** The text of the small script that answers events with the bundle of this name beside it. */
@@ -124,7 +130,7 @@ export function bundleLoader(bundleName: string): Promise<string> {
 import { answerEvent } from ${quoted(runtimeFile("start.ts"))};
 answerEvent(__dirname + sep + ${quoted(bundleName)}, require);`;
   // It holds only hookpack's code, whose licence is in the bundle.
-  return script(fromText(entry), OLD_SYNTAX, CLOSING);
+  return script(fromText(entry), OLD_SYNTAX, "install", CLOSING);
 }
 
 /**

@@ -40,9 +40,12 @@ const enums: Plugin = {
 
 /** What a parser never reaches here, with what takes its place. */
 const UNUSED: [RegExp, string][] = [
+  // No syntax tree of unbash's is ever written as JSON.
+  [/\btoJSON\(\) \{\s*return \{\s*type: this\.type,[^}]*\};\s*\}/g, ""],
   // The wiki listens for none of parse5's error codes, gives each page a modern doctype, and drops pictures in SVG.
   [/\bERR\.\w+/g, "0"],
-  [/(?<=const (?:QUIRKS_MODE_PUBLIC_ID_PREFIXES = |SVG_ATTRS_ADJUSTMENT_MAP = new Map\()\[)[^\]]*/g, ""],
+  [/(?<=const QUIRKS_MODE_PUBLIC_ID_PREFIXES = \[)[^\]]*/, ""],
+  [/(?<=const (?:SVG|XML)_ATTRS_ADJUSTMENT_MAP = .{0,20}new Map\()[^;]*(?=\);)/g, ""],
   // Of yaml's schemas it takes only the failsafe and the core, with no other tags.
   [/\['(json|yaml11|yaml-1\.1)', schema\$\d\],?/g, ""],
   [/(?<=const (?:tagsByName|coreKnownTags) = \{)[^}]*/g, ""],

@@ -67,8 +67,13 @@ select s in a; do coproc c { time ! a | b & }; done; until (x); do if a; then b;
       forEachChild(node, (child) => void children.push(tree(child)));
       return [node.type, node.pos, node.end, children];
     };
-    return JSON.stringify([parse(text), tree(parse(text))]);
+    return tree(parse(text));
   };
+  const minified = await load("unbash");
+  for (let end = 1; end <= script.length; end++) {
+    const text = script.slice(0, end);
+    expect(minified.parse(text)).toMatchObject(JSON.parse(JSON.stringify(unbash.parse(text))));
+  }
   await compare("unbash", unbash, script, read);
 });
 

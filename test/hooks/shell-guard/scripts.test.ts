@@ -80,6 +80,34 @@ const HELPERS = [
   ],
 ] as const;
 
+const WIPE = 'shutil.rmtree("notes")';
+const REMOVE = 'fs.rmSync("notes", { recursive: true })';
+
+test.for([
+  python(
+    'all = os.listdir("notes")\nfor f in all:\n    if f not in all[1:]:\n        os.remove(f"notes/{f}")',
+  ),
+  python(`keep = ["a"]\nkeep.remove("a")\nif "a" not in keep:\n    ${WIPE}`),
+  python(`step = "a"\nwhile True:\n    if step == "b":\n        ${WIPE}\n    step = "b"`),
+  python(`mode = None\nif ask():\n    mode = "keep"\nif mode != "keep":\n    ${WIPE}`),
+  python(`def run(self, mode="keep"):\n    if mode == "wipe":\n        ${WIPE}\nA().run("wipe")`),
+  python(`def run(self):\n    ${WIPE}\nif "-n" in sys.argv:\n    c.run()\nelse:\n    c.run()`),
+  python('for d in ["notes", "dist"]:\n    if os.path.isdir(d):\n        break\nshutil.rmtree(d)'),
+  python('for f in os.listdir("notes"):\n    if f.strip("a") == "":\n        os.remove(f"notes/{f}")'),
+  python(`os.system("tool")\nif os.path.exists("scripts"):\n    sys.exit()\n${WIPE}`),
+  python(`p.add_argument("-y", action="store_true", default=True)\nif p.parse_args().y:\n    ${WIPE}`),
+  node(`const o = { mode: "list" };\nif (ask()) o.mode = "wipe";\nif (o.mode === "wipe") ${REMOVE};`),
+  node(`let m;\nswitch (ask()) { case 1: m = "keep"; }\nif (m !== "keep") ${REMOVE};`),
+  node(`for (const x of ["a"]) if (x === "a") continue;\n${REMOVE};`),
+  node(`main();\nif (!process.argv.includes("-x")) process.exit();\nfunction main() { ${REMOVE} }`),
+  [`python3 -c 'if "-f" in sys.argv: ${WIPE}' -f`, {}],
+  [`echo 'if (process.argv.slice(2).includes("-f")) ${REMOVE}' | node - -f`, {}],
+] as const)("a branch that may run is read: %s with %j", async ([command, files]) => {
+  const space = workspace();
+  space.write({ "notes/a": "work", ...files });
+  expect(await verdict(space, command)).toBe("ask");
+});
+
 test.for(HELPERS)("follows %s with %j", async ([command, files]) => {
   const space = workspace({ "docs/a": "saved", "template/a": "new" });
   space.write({ "notes/a": "work" });

@@ -5,7 +5,7 @@ import { readExpression } from "./expressions.ts";
 import { define } from "./functions.ts";
 import { propertyOf } from "./library.ts";
 import type { Reader } from "./reader.ts";
-import { add, itemsOf, listOf, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { add, itemsOf, listOf, roughly, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 export const PREFIXES = names("await new const let var my our with async");
 
@@ -21,7 +21,9 @@ export function bind(reader: Reader, end: number, value = UNKNOWN_VALUE): void {
       ? listOf(itemsOf(value).slice(index))
       : (value.fields?.get(name!) ?? value.items?.[index]);
     reader.position = reader.findBefore(next, "=") + 1;
-    if (reader.position < next) part ??= readExpression(reader);
+    // A default counts for sure only if the arguments are known.
+    if (reader.position < next)
+      part ??= value.items ? readExpression(reader) : roughly(readExpression(reader));
     reader.position = start;
     // What is not known to be a list may be in any of the targets.
     part ??= value.items || value.fields ? UNKNOWN_VALUE : value;

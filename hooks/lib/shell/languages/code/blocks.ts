@@ -1,11 +1,12 @@
 /** Branches and loops. They are followed in Python and JavaScript, and elsewhere read once, as plain code. */
+import { checkDeadline } from "../../../system/deadline.ts";
 import type { Maybe } from "../../words.ts";
 import { assign, PREFIXES } from "./bindings.ts";
 import { readExpression } from "./expressions.ts";
 import type { Reader } from "./reader.ts";
 import { either, itemsOf, UNKNOWN_VALUE, type Value } from "./values.ts";
 
-/** Past this many steps, the rest of a loop is followed as one round, and each function once more. */
+/** Past this many steps, the rest of a loop is one round. Past twice as many, each function is read once more. */
 export const MAX_STEPS = 200_000;
 
 /** Where the body ends that starts here. */
@@ -26,11 +27,13 @@ export function readUntil(reader: Reader, end: number): Value {
   return value;
 }
 
-/** A function that only skipped code calls is no callback, so it counts as seen. */
+/** Passes over code that does not run, and the bodies of the functions that it names. */
 function skip(reader: Reader, start: number, end: number): void {
-  for (const { text } of reader.tokens.slice(start, end)) {
-    const definition = reader.definitions.get(text);
-    if (definition && !definition.calls++) skip(reader, definition.start, definition.end);
+  const { skipped, definitions, tokens } = reader;
+  for (let place = start; place < end; place++) {
+    const definition = !skipped.has(place) && definitions.get(tokens[place]?.text ?? "");
+    skipped.add(place);
+    if (definition) skip(reader, definition.start, definition.end);
   }
   reader.position = end;
 }
@@ -43,20 +46,29 @@ function readTest(reader: Reader, end: number): Maybe {
   return undefined;
 }
 
-/** After a branch that may not run, a variable has its old value or its new one. */
-function readUnsure(reader: Reader, end: number): void {
-  const before = new Map(reader.variables);
-  readUntil(reader, end);
-  for (const [name, old] of before)
-    reader.variables.set(name, either([old, reader.variables.get(name) ?? old]));
+/** After code that may not run, a variable has its old value or its new one. */
+function readUnsure({ variables }: Reader, read: () => unknown): void {
+  checkDeadline();
+  const before = [...variables];
+  read();
+  for (const [name, old] of before) {
+    const now = variables.get(name) ?? old;
+    if (now !== old) variables.set(name, either([old, now]));
+  }
 }
 
-const LEAVES = /(?:^:?|\n)\{?(?:[^{:\n]*;)?(?:continue|break|return|raise|throw|(?:sys \.|process \.)?exit) /;
+const holds = ({ tokens, position }: Reader, word: string, end: number): boolean =>
+  tokens.slice(position, end).some(({ text }) => text === word);
+
+/** A statement that leaves, at the start of the branch or of a line, or after a `;` with no block opened before it. */
+const LEAVES =
+  /(?:^:?|\n)\{?(?:[^{:\n]*;)?(?:(?:continue|break|return|raise|throw) |(?:sys \.|process \.)?exit \()/;
 
 /** Whether the branch from `start` to `end` leaves by a statement of its own, and not by a nested one. */
 function leaves(reader: Reader, start: number, end: number): boolean {
   const body = reader.tokens.slice(start, end);
   const own = body.find(({ kind }) => kind === "line")?.indent ?? 0;
+  // A line that is indented further gets a colon in front, as if a block opened there.
   const spelled = body.map(({ kind, text, indent = 0 }) =>
     indent > own ? "\n:" : kind === "name" ? `${text} ` : text,
   );
@@ -78,20 +90,18 @@ export function readIf(reader: Reader): void {
     else if ((isSure &&= !!truth)) {
       hasLeft = leaves(reader, start, end);
       readUntil(reader, end);
-    } else readUnsure(reader, end);
+    } else readUnsure(reader, () => readUntil(reader, end));
     isSettled ||= !!truth;
     const gap = reader.sees(0, ";") ? 1 : 0;
     const ahead = gap + Number(reader.sees(gap, "\n"));
     if (reader.sees(ahead, "elif", "else") && (!indents || reader.token()!.indent === indent))
       reader.position += ahead;
   }
+  if (!hasLeft) return;
   // Only the rest of the same block is sure to be left out: the block may be a handler or a callback.
-  if (hasLeft)
-    skip(
-      reader,
-      reader.position,
-      indents ? reader.endOfIndented(indent - 1) : reader.find("case", "default"),
-    );
+  const end = indents ? reader.endOfIndented(indent - 1) : reader.find("case", "default");
+  // JavaScript may have called a function that is declared further down.
+  if (!holds(reader, "function", end)) skip(reader, reader.position, end);
 }
 
 /** Does `round` from here for each item. With none it is done once, since unseen code may fill the list. */
@@ -125,9 +135,22 @@ export function readLoop(reader: Reader, round?: () => Value[]): Value[] {
     assign(reader, start, end, either(itemsOf(source)));
     return [];
   }
+  if (round)
+    return eachRound(reader, source, (item) => {
+      assign(reader, start, end, item);
+      return round();
+    });
+  const last = endOfBody(reader);
+  const mayBreak = holds(reader, "break", last);
   return eachRound(reader, source, (item) => {
-    assign(reader, start, end, item);
-    return round?.() ?? [readUntil(reader, endOfBody(reader))];
+    const read = (): void => {
+      assign(reader, start, end, item);
+      readUntil(reader, last);
+    };
+    if (mayBreak) readUnsure(reader, read);
+    else read();
+    reader.position = last;
+    return [];
   });
 }
 

@@ -15,10 +15,12 @@ import {
   asText,
   compare,
   either,
+  exactly,
   itemsOf,
   joinPaths,
   joinValues,
   listOf,
+  roughly,
   UNKNOWN_VALUE,
   type Value,
 } from "./values.ts";
@@ -68,18 +70,23 @@ export function readGroup(reader: Reader, closer?: string): Group {
 function readString(reader: Reader, { parts = [], kind }: Token): Value {
   const { language, script } = reader;
   const embedded = (code: string): Value => readExpression(new Reader(code, language, script, reader));
-  const text = asText(
+  const text = (parts.length > 1 ? asText : exactly)(
     joinValues(parts.map((part, index) => (index % 2 ? embedded(part) : { texts: [part] }))),
   );
   if (kind === "string") return text;
   return callLibrary(kind === "words" ? "String.split" : "system", script, [text]);
 }
 
+/** Whether the rest of these brackets is a plain list of strings. */
+const holdsOnlyStrings = (reader: Reader): boolean =>
+  reader.tokens.slice(reader.position, reader.find()).every(({ text }) => /^[,\n]?$/.test(text));
+
 function readBraces(reader: Reader): Value {
   if (reader.accept("}")) return { texts: [] };
+  const isExact = holdsOnlyStrings(reader);
   const { items, fields } = readGroup(reader, "}");
   // Python's set.
-  if (reader.language.indents && fields.size === 0) return listOf(items);
+  if (reader.language.indents && fields.size === 0) return { ...listOf(items), isExact };
   // `{ rmSync: remove } = ...` gives a function another name.
   for (const [key, { name = "" }] of reader.sees(0, "=") ? fields : []) {
     reader.variables.set(name, { ...UNKNOWN_VALUE, name: key });
@@ -101,8 +108,11 @@ function readHead(reader: Reader): Value | undefined {
   const opener = reader.accept("(", "[");
   if (opener) {
     if (reader.tokens[reader.find() + 1]?.text === "=>") return readCallback(reader, reader.find());
+    const isExact = holdsOnlyStrings(reader);
     const { items } = readGroup(reader, CLOSERS[opener]);
-    return opener === "(" && items.length === 1 && !reader.sees(-2, ",") ? items[0] : listOf(items);
+    return opener === "(" && items.length === 1 && !reader.sees(-2, ",")
+      ? items[0]
+      : { ...listOf(items), isExact };
   }
   const negation = reader.accept("!", "not");
   if (negation) return answer(not(readExpression(reader, negation === "!" ? 4 : 2).truth));
@@ -178,7 +188,7 @@ function readIndex(reader: Reader, owner: Value): string | undefined {
   const isSlice = reader.tokens[reader.find(":")]?.text === ":";
   const { items } = readGroup(reader, CLOSERS[opener]);
   const key = bareword ?? items[0]?.texts[0] ?? UNKNOWN;
-  return isSlice ? `${reader.sees(-2, ":") ? key : 0}:` : key;
+  return isSlice ? `${reader.sees(-2, ":") ? key : UNKNOWN}:` : key;
 }
 
 function readMember(reader: Reader): string | undefined {
@@ -192,6 +202,7 @@ function readMember(reader: Reader): string | undefined {
 function readTerm(reader: Reader): Value | undefined {
   const start = reader.position;
   let value = readHead(reader);
+  let changes = reader.changing.has(reader.tokens[start]?.text ?? "");
   // In the languages whose calls need no parentheses, a variable that holds a path is still no call.
   const isName = reader.position === start + 1 && value?.name === reader.token(-1)?.text;
   if (value?.name && (isName || reader.sees(0, "(")))
@@ -201,10 +212,11 @@ function readTerm(reader: Reader): Value | undefined {
     const member = readMember(reader);
     const key = member ?? readIndex(reader, owner);
     if (key === undefined) break;
-    value = propertyOf(owner, key, reader.script);
+    changes ||= reader.changing.has(key);
+    value = propertyOf(changes ? roughly(owner) : owner, key, reader.script);
     if (member) value = readCall(reader, value.name ?? "", owner) ?? value;
   }
-  return value;
+  return value && changes ? roughly(value) : value;
 }
 
 function operate(left: Value, operator: string, right: Value): Value {

@@ -74,6 +74,7 @@ function transfer(program: string[]): Perform {
 
 /** Takes a command line or its words, since most of these functions take either. */
 function start({ script, args, fields }: Invocation): void {
+  script.hasStarted = true;
   const cwd = fields.get("cwd")?.texts[0];
   const nesting = { cwd: cwd ? placed(script, cwd) : script.folder };
   const words = args.length ? args : [fields.get("args")?.texts ?? []];

@@ -3,7 +3,7 @@ import { bind } from "./bindings.ts";
 import { endOfBody, MAX_STEPS, readUntil } from "./blocks.ts";
 import { readGroup } from "./expressions.ts";
 import type { Reader } from "./reader.ts";
-import { either, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { either, roughly, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 export interface Definition {
   /** The places of its first parameter, and of its body. */
@@ -40,9 +40,9 @@ export function define(reader: Reader, name: string | undefined, isArrow: boolea
 export function callDefinition(reader: Reader, definition: Definition, given = UNKNOWN_VALUE): Value {
   const { variables, position, returned, script, tokens, language } = reader;
   const { parameters, start, end, isRunning } = definition;
-  // A function that calls itself is followed down a tree of folders. Else its arguments cannot be listed.
+  // A function that calls itself is followed down a tree of folders. Any other recursion is read once more.
   const goesOn = !isRunning || (reader.depth < 100 && script.call.kindOf(given.texts[0] ?? "") === "folder");
-  if (!goesOn || script.steps > MAX_STEPS) {
+  if (!goesOn || script.steps > 2 * MAX_STEPS) {
     if (definition.isSpent) return UNKNOWN_VALUE;
     [definition.isSpent, given] = [true, UNKNOWN_VALUE];
   }
@@ -64,12 +64,18 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
   for (const entry of outer) variables.set(...entry);
   definition.isRunning = isRunning;
   Object.assign(reader, { position, returned });
-  return result;
+  return roughly(result);
+}
+
+/** Whether the function is named beside its definition, but only in code that does not run. */
+function isOnlySkipped({ tokens, skipped }: Reader, name: string): boolean {
+  const places = tokens.flatMap(({ text }, place) => (text === name ? place : []));
+  return places.length > 1 && places.filter((place) => !skipped.has(place)).length <= 1;
 }
 
 /** A function that no plain call reaches may still run, as a method or a callback. */
 export function readScript(reader: Reader): void {
   readGroup(reader);
-  for (const definition of reader.definitions.values())
-    if (!definition.calls) callDefinition(reader, definition);
+  for (const [name, definition] of reader.definitions)
+    if (!definition.calls && !isOnlySkipped(reader, name)) callDefinition(reader, definition);
 }

@@ -42,9 +42,12 @@ function isUnreviewed(path: string): boolean {
   );
 }
 
+/** Node lists the file itself in argv, before its arguments. */
+const argumentsOf = (language: Language, file: string, given: string[]): string[] =>
+  language === JAVASCRIPT ? [file, ...given] : given;
+
 function readEntryFile(call: Call, language: Language, file: string, given: string[]): void {
-  // Node lists the file itself in argv, before its arguments.
-  const args = language === JAVASCRIPT ? [file, ...given] : given;
+  const args = argumentsOf(language, file, given);
   const origin = call.at(file).origin;
   const code = origin && NOT_FOLLOWED.test(origin) ? undefined : call.readFile(file);
   if (!origin || (code && code.length <= MAX_SCRIPT_LENGTH && isUnreviewed(origin)))
@@ -56,8 +59,10 @@ function interpret(call: Call, interpreter: Interpreter, words = call.args): Arg
   const args = parseArguments(words, { valued: `${code} ${valued}`, ordered: true });
   const [program = "-", ...rest] = args.operands;
   if (args.has(`--help --version ${checks}`.trim())) return args;
-  if (args.has(code)) read(call, language, args.values(code).join("\n"), { args: args.operands });
-  else if (program === "-" || program === "/dev/stdin") read(call, language, call.input(), { args: rest });
+  if (args.has(code))
+    read(call, language, args.values(code).join("\n"), { args: args.operands, mayLackOptions: true });
+  else if (program === "-" || program === "/dev/stdin")
+    read(call, language, call.input(), { args: argumentsOf(language, program, rest) });
   else if (LAUNCHERS.test(basename(program))) call.run(args.operands);
   else readEntryFile(call, language, program, rest);
   return args;

@@ -7,13 +7,14 @@ import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
 import { glob, globIn, listFolders, walk } from "./listings.ts";
 import {
-  add,
+  append,
   answer,
   ANY,
   asPath,
   asText,
   compare,
   either,
+  exactly,
   itemsOf,
   listOf,
   listOfTexts,
@@ -23,6 +24,7 @@ import {
   joinPaths,
   type Library,
   type Perform,
+  roughly,
   type Script,
   UNKNOWN_VALUE,
   type Value,
@@ -61,7 +63,7 @@ const isOfKind =
   (wanted?: string): Perform =>
   ({ script, args: [paths = []] }) => {
     const kind = paths.length === 1 ? script.call.kindOf(placed(script, paths[0]!)) : undefined;
-    return answer(kind && (!wanted || kind === wanted));
+    return answer(kind && (wanted ? kind === wanted : !script.hasStarted || undefined));
   };
 
 const tests =
@@ -78,13 +80,14 @@ function load(invocation: Invocation): Value {
   return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
 }
 
+/** A slice. Where it is not known which items that leaves, any of them may be there. */
 const from = (list: Value, start: number): Value =>
-  list.isOrdered ? { ...listOf(list.items!.slice(start || 0)), isOrdered: true } : list;
+  list.isOrdered && start >= 0 ? { ...list, ...listOf(list.items!.slice(start)) } : roughly(list);
 
 const VALUE_CALLS: Library = [
-  [ANY, "add_argument add_subparsers", (option) => void option.script.options.push(option)],
-  [ANY, "parse_args", (call) => (call.args.length > 0 ? undefined : parseOptions(call))],
-  [/^List$/, "slice", ({ values: [list], args }) => from(list!, Number(args[1]?.[0]))],
+  [ANY, "add_argument add_subparsers set_defaults", (option) => void option.script.options.push(option)],
+  [ANY, "parse_args", (call) => (call.values.length + call.fields.size > 0 ? undefined : parseOptions(call))],
+  [/^List$/, "slice", ({ values: [list], args }) => from(list!, args[2] ? NaN : Number(args[1]?.[0]))],
   [BARE, "require import __import__", load],
   [/^(?:pathlib)?$/, "Path Pathname", newPath],
   [/^Path(?:name)?$/, "new joinpath join", newPath],
@@ -100,11 +103,8 @@ const VALUE_CALLS: Library = [
     ({ args: [paths = [], base] }) => asPath(base ? combine([base, [".."], paths], joinPaths) : paths),
   ],
   [ANY, "abspath realpath normpath normalize fileURLToPath stat lstat", absolute],
-  [
-    /^(?:shlex|String|Path|List)?$/,
-    "str String quote toString trim strip list sorted sort reversed set Set",
-    first,
-  ],
+  [/^(?:shlex|String|Path|List)?$/, "str String toString list set Set", first],
+  [/^(?:shlex|String|List)?$/, "quote trim strip sorted sort reversed", (call) => roughly(first(call)!)],
   [
     /^(?:String|shlex)$/,
     "split",
@@ -114,13 +114,16 @@ const VALUE_CALLS: Library = [
     /^List$/,
     "append push add extend",
     ({ values: [list, ...more] }) =>
-      void Object.assign(list!, add(list, listOf(more.flatMap((each) => each.items ?? each)))),
+      append(
+        list!,
+        more.flatMap((each) => each.items ?? each),
+      ),
   ],
   [
     ANY,
     "items entries",
     ({ values: [object] }) =>
-      object?.fields && listOf([...object.fields].map(([key, value]) => listOf([asText([key]), value]))),
+      object?.fields && listOf([...object.fields].map(([key, value]) => listOf([exactly([key]), value]))),
   ],
   [
     BARE,
@@ -207,7 +210,8 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (/(?:^|\.)(?:env|environ|\$?ENV|\$_SERVER)\.(?!get$|fetch$)\w+$/.test(name)) {
     return asText([script.call.variable(key) || UNKNOWN]);
   }
-  if (/(?:^|\.|\$)argv$/.test(name)) return { ...listOfTexts(["-", ...script.args]), isOrdered: true };
+  if (/(?:^|\.|\$)argv$/.test(name))
+    return { ...listOfTexts(["-", ...script.args]), isOrdered: true, isExact: !script.mayLackOptions };
   if (/^[@$]?ARGV$/.test(name)) return listOfTexts(script.args);
   if (/^(?:None|null|undefined)$/.test(name)) return { texts: [] };
   if (name === "FILE_APPEND") return { texts: [name] };
@@ -219,10 +223,10 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (name === "Path.parents" || name === "Path.pathname") return { ...owner!, name };
   if (/^Path\.parent(?:s\.\d+)?$/.test(name))
     return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));
-  if (name === "Path.name") return asText(owner!.texts.map((path) => basename(path)));
-  if (name === "Path.suffix") return asText(owner!.texts.map((path) => extname(path)));
-  if (owner?.items && /^\d+:$/.test(key)) return from(owner, parseInt(key));
+  if (name === "Path.name") return exactly(owner!.texts.map((path) => basename(path)));
+  if (name === "Path.suffix") return exactly(owner!.texts.map((path) => extname(path)));
+  if (owner?.items && key.endsWith(":")) return from(owner, parseInt(key));
   if (owner?.isOrdered && /^\d+$/.test(key)) return owner.items![Number(key)] ?? UNKNOWN_VALUE;
-  if (owner && /^\d+$/.test(key)) return either(itemsOf(owner));
+  if (owner && /^\d+$/.test(key)) return roughly(either(itemsOf(owner)));
   return owner?.fields?.get(key) ?? { ...UNKNOWN_VALUE, name };
 }

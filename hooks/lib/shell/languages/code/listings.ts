@@ -3,7 +3,6 @@ import { isKnown, UNKNOWN } from "../../words.ts";
 import { placed } from "./file-calls.ts";
 import {
   asPath,
-  asText,
   combine,
   type Invocation,
   joinPaths,
@@ -14,7 +13,7 @@ import {
   type Value,
 } from "./values.ts";
 
-export function glob(script: Script, patterns: string[], make = asText): Value {
+export function glob(script: Script, patterns: string[], make?: typeof asPath): Value {
   const prefix = placed(script, "");
   const matches = (each: string): string[] =>
     script.call.glob(placed(script, each)).map((path) => path.replace(prefix, ""));

@@ -1,4 +1,5 @@
 /** Splits a script into tokens, so that a word in a string or a comment is never taken for a call. */
+import { changingNames } from "./changing-names.ts";
 import type { Definition } from "./functions.ts";
 import type { Language } from "./languages.ts";
 import { type Script, UNKNOWN_VALUE, type Value } from "./values.ts";
@@ -90,6 +91,9 @@ export class Reader {
   readonly tokens: Token[];
   readonly variables: Map<string, Value>;
   readonly definitions = new Map<string, Definition>();
+  readonly changing: Set<string>;
+  /** The places of the tokens that this run does not reach. */
+  readonly skipped = new Set<number>();
   /** What the running function may return. */
   returned: Value[] = [];
   /** What the parameter of the next callback stands for. */
@@ -102,6 +106,7 @@ export class Reader {
     this.language = language;
     this.script = script;
     this.tokens = tokenize(source, language);
+    this.changing = outer?.changing ?? changingNames(this.tokens);
     this.variables = outer?.variables ?? new Map();
     this.depth = outer?.depth ?? 0;
   }
@@ -143,7 +148,9 @@ export class Reader {
   }
 
   indent(): number {
-    return this.tokens.slice(0, this.position).findLast(({ kind }) => kind === "line")?.indent ?? 0;
+    let back = -1;
+    while (this.token(back) && !this.sees(back, "\n")) back--;
+    return this.token(back)?.indent ?? 0;
   }
 
   /** The place of the next line that is indented no further than `indent`. */

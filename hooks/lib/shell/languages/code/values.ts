@@ -12,6 +12,8 @@ export interface Value {
   items?: Value[];
   /** Its order is known, as that of a folder's listing is not. */
   isOrdered?: boolean;
+  /** It is just this text, or has just these items. Only such a value can decide a test. */
+  isExact?: boolean;
   /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
   truth?: Maybe;
 }
@@ -21,6 +23,8 @@ export interface Script {
   call: Call;
   /** Its own arguments, from the first one after the code. */
   args: string[];
+  /** After code in the command line, an option may be the interpreter's or the script's. */
+  mayLackOptions?: boolean;
   /** Its own absolute path. Code in the command line has none. */
   file?: string;
   /** A whole program has code that this run never reaches, and single files of its own to tidy away. */
@@ -31,6 +35,8 @@ export interface Script {
   read: Set<string>;
   /** The file or the name of the database that it has opened. */
   database?: { file?: string; name?: string };
+  /** It has started a program, which may have changed any file. */
+  hasStarted?: boolean;
   steps: number;
   /** Its calls of `add_argument`. */
   options: Invocation[];
@@ -75,6 +81,7 @@ export function combine(lists: string[][], join: (left: string, right: string) =
 }
 
 export const asText = (texts: string[]): Value => ({ texts, name: "String" });
+export const exactly = (texts: string[]): Value => ({ ...asText(texts), isExact: true });
 export const asPath = (texts: string[]): Value => ({ texts, name: "Path" });
 export const answer = (truth: Maybe): Value => ({ ...UNKNOWN_VALUE, truth });
 
@@ -87,13 +94,16 @@ export function listOf(items: Value[]): Value {
   return items.length > 10 * MAX_TEXTS ? UNKNOWN_VALUE : { texts: union(items), name: "List", items };
 }
 
-export const listOfTexts = (texts: string[], make = asText): Value =>
+export const listOfTexts = (texts: string[], make = exactly): Value =>
   listOf(texts.map((text) => make([text])));
+
+/** The value for naming files, but not for deciding a test. */
+export const roughly = ({ texts, name, fields, items }: Value): Value => ({ texts, name, fields, items });
 
 /** What a loop over it goes through. */
 export function itemsOf(value: Value): Value[] {
   const { items, fields, name } = value;
-  return items ?? (fields && !name ? [...fields.keys()].map((key) => asText([key])) : [value]);
+  return items ?? (fields && !name ? [...fields.keys()].map((key) => exactly([key])) : [value]);
 }
 
 /** One value that stands for any of several. */
@@ -103,17 +113,25 @@ export function either(values: Value[]): Value {
   return { texts: [...new Set(union(values))], name: values.find(({ name }) => name)?.name };
 }
 
+/** Adds to a list in place, in time that does not grow with its length. */
+export function append(list: Value, more: Value[]): void {
+  for (const item of more) {
+    list.items!.push(item);
+    if (list.texts.length < MAX_TEXTS) list.texts.push(...item.texts);
+    else list.texts[0] = UNKNOWN;
+  }
+}
+
 export function add(left = UNKNOWN_VALUE, right = UNKNOWN_VALUE): Value {
   return left.items ? listOf(left.items.concat(itemsOf(right))) : { texts: joinValues([left, right]) };
 }
 
 /** Whether one text passes with any of `others`. A path has many spellings, so only plain strings are tested. */
 export function compare(left: Value, right: Value, passes = (a: string, b: string) => a === b): Value {
-  const isPlain = ({ name, texts }: Value): boolean =>
-    name === "String" && texts.length === 1 && isKnown(texts[0]!);
+  const isPlain = ({ isExact, texts }: Value): unknown => isExact && texts.length === 1 && isKnown(texts[0]!);
   const others = itemsOf(right);
   // Unseen code may fill an empty list.
-  const isSure = (right.isOrdered || others.length > 0) && [left, ...others].every(isPlain);
+  const isSure = right.isExact && (right.isOrdered || others.length > 0) && [left, ...others].every(isPlain);
   return answer(isSure ? others.some(({ texts }) => passes(left.texts[0]!, texts[0]!)) : undefined);
 }
 
