@@ -14,7 +14,10 @@ export function probePack(space, hooks, folderName = "pack", guards = ["shell-gu
   const sources = Object.keys(hooks).map((name) => ({ name, file: join(folder, `${name}.js`) }));
   let built: Promise<void> | undefined;
   const build = async () => {
-    writeFiles(folder, { hooks: await bundleHooks(sources, guards), "package.json": {} });
+    writeFiles(folder, {
+      hooks: await bundleHooks(sources, guards, { use: "agents", asks: true }),
+      "package.json": {},
+    });
     copyFileSync(join(repository, "dist/pack/loader"), join(folder, "loader"));
   };
   const define = (name, fields) => {

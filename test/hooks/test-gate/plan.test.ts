@@ -140,3 +140,8 @@ test.for([
 ])("$runner's failures have names that stay the same from run to run", ({ output, names }) => {
   expect(failedTests(output)).toEqual(names);
 });
+
+test("a failure that node:test repeats at the end counts once, in each of two runs", () => {
+  const run = (name) => `✖ ${name} (1.0ms)\n\n✖ failing tests:\n\ntest at a.test.js:1:1\n✖ ${name} (1.0ms)\n`;
+  expect(failedTests(run("adds") + run("rounds"))).toEqual(["adds", "rounds"]);
+});

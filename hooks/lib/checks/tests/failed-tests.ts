@@ -30,6 +30,8 @@ function namesIn(output: string): string[] {
   const names = lines.flatMap((line, index) => {
     // In Vitest an error outside any test has only its message for a name.
     if (UNHANDLED.test(line)) return `Unhandled ${lines[index + 1]}`;
+    // node:test repeats each failure at the end, under its place.
+    if (lines[index - 1]?.startsWith("test at ")) return [];
     file = JEST_FILE.exec(line)?.[1] ?? file;
     const name = FAILED.map((form) => form.exec(line)?.[1]).find(Boolean);
     return name ? `${line.startsWith("  ●") ? `${file} › ` : ""}${name}` : [];
