@@ -40,8 +40,7 @@ function countEach(keys: string[]): Map<string, number> {
   return counts;
 }
 
-function summariseHook(hook: string, entries: StoredEntry[]): HookSummary {
-  const runs = entries.filter((entry) => entry.hook === hook);
+function summariseHook(hook: string, runs: StoredEntry[]): HookSummary {
   const busy = runs.filter(({ decision = "pass", ms = 0 }) => decision !== "pass" || ms >= IDLE_MS);
   const times = Float64Array.from(busy, ({ ms = 0 }) => ms).sort();
   const nearestRank = (share: number): number => times[Math.ceil(share * times.length) - 1] ?? 0;
@@ -63,13 +62,19 @@ function summariseHook(hook: string, entries: StoredEntry[]): HookSummary {
 
 /** `entries` are in the order in which they were written. */
 export function summarise(entries: StoredEntry[]): Summary {
-  const names = new Set(entries.flatMap(({ hook }) => hook || []));
-  const hooks = Array.from(names, (name) => summariseHook(name, entries));
+  const runs = new Map<string, StoredEntry[]>();
+  for (const entry of entries) {
+    if (!entry.hook) continue;
+    if (!runs.has(entry.hook)) runs.set(entry.hook, []);
+    runs.get(entry.hook)!.push(entry);
+  }
   return {
     from: entries[0]?.time,
     to: entries.at(-1)?.time,
     sessions: new Set(entries.map(({ session }) => session)).size,
     activity: Object.fromEntries(countEach(entries.filter(({ hook }) => !hook).map(({ type }) => type))),
-    hooks: hooks.sort((a, b) => b.caught - a.caught || b.runs - a.runs),
+    hooks: Array.from(runs, (each) => summariseHook(...each)).sort(
+      (a, b) => b.caught - a.caught || b.runs - a.runs,
+    ),
   };
 }

@@ -66,9 +66,12 @@ function sourceBlock(file: string, { hooks, ways }: Report): string {
 
 /** What is said of several lines of a file is said once. */
 function findingBlocks(findings: Report["findings"]): string[] {
-  const keys = findings.map((finding) => JSON.stringify({ ...finding, line: 0 }));
-  return [...new Set(keys)].map((key) => {
-    const group = findings.filter((_, index) => keys[index] === key);
+  const groups = new Map<string, Report["findings"]>();
+  for (const finding of findings) {
+    const key = JSON.stringify({ ...finding, line: 0 });
+    groups.set(key, [...(groups.get(key) ?? []), finding]);
+  }
+  return [...groups.values()].map((group) => {
     const { severity, file, problem, consequence, fix } = group[0]!;
     const label = styleText(severity === "fault" ? "red" : "yellow", severity);
     const text = `${problem} ${consequence}\nFix: ${fix}`;

@@ -22,8 +22,12 @@ const REWRITING_FLAGS = {
   prettier: ["--write"],
 };
 const KNIP_CONFIGS = [
-  ...["knip", ".knip"].flatMap((stem) => [`${stem}.json`, `${stem}.jsonc`]),
-  ...["knip", "knip.config"].flatMap((stem) => scriptNames(stem)),
+  "knip.json",
+  "knip.jsonc",
+  ".knip.json",
+  ".knip.jsonc",
+  ...scriptNames("knip"),
+  ...scriptNames("knip.config"),
 ];
 
 /** Has the project's linters and formatters rewrite the files. Returns the names of those that failed or still object. */
