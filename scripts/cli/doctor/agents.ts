@@ -74,20 +74,22 @@ async function codexProblem(place: Place, file: string): Promise<Problem | undef
 
 /** Whichever scope has the entries, both can switch them off. The project's `enabled` wins, and the lists add up. */
 function geminiProblem(project: string): Problem | undefined {
-  const [enabled, disabled] = [
-    ["hooksConfig", "enabled"],
-    ["hooksConfig", "disabled"],
-  ];
+  const enabled = ["hooksConfig", "enabled"];
+  const disabled = ["hooksConfig", "disabled"];
   const files = (["project", "user"] as const).flatMap(
     (scope) => ignoringErrors(() => readJson(agentFile("gemini", { scope, project }))) ?? [],
   );
-  const decides = files.find((each) => valueAt(each, enabled) !== undefined);
+  const problemAt = (settings: (typeof files)[number], path: string[], problem: string): Problem => ({
+    problem,
+    fix: "Remove that.",
+    file: settings.file,
+    line: lineOf(settings, path),
+  });
   const lists = files.find((each) => [valueAt(each, disabled)].flat().includes("hookpack"));
-  const [settings, path, problem] = lists
-    ? [lists, disabled, "hooksConfig.disabled names hookpack."]
-    : [decides, enabled, "hooksConfig.enabled is false."];
-  if (!settings || valueAt(settings, path) === true) return undefined;
-  return { problem, fix: "Remove that.", file: settings.file, line: lineOf(settings, path) };
+  if (lists) return problemAt(lists, disabled, "hooksConfig.disabled names hookpack.");
+  const decides = files.find((each) => valueAt(each, enabled) !== undefined);
+  if (!decides || valueAt(decides, enabled) === true) return undefined;
+  return problemAt(decides, enabled, "hooksConfig.enabled is false.");
 }
 
 async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Problem | undefined> {

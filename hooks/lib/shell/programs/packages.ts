@@ -12,6 +12,8 @@ interface Package {
   folder: string;
   name?: string;
   scripts?: Record<string, unknown>;
+  /** Deno's word for scripts. */
+  tasks?: Record<string, unknown>;
   workspaces?: string[] | { packages?: string[] };
 }
 
@@ -32,8 +34,8 @@ const INSTALL_SCRIPTS = names("preinstall install postinstall prepare");
 /** pnpm's -w takes no value. */
 const valuedFor = ({ command }: Call): string => (command.name === "npm" ? `${VALUED} -w` : VALUED);
 
-function readPackage(call: Call, folder: string): Package | undefined {
-  const text = call.readFile(join(folder, "package.json"));
+function readPackage(call: Call, folder: string, manifest = "package.json"): Package | undefined {
+  const text = call.readFile(join(folder, manifest));
   return text === undefined ? undefined : { ...(ignoringErrors(() => JSON.parse(text)) as object), folder };
 }
 
@@ -110,10 +112,8 @@ export function runInEach(call: Call, packages: Package[], name: string, args: s
 
 /** Deno looks in deno.json before package.json. */
 export function runDenoTask(call: Call, name: string, args: string[]): void {
-  const { tasks } = (ignoringErrors(() => JSON.parse(call.readFile("deno.json")!)) ?? {}) as {
-    tasks?: Package["scripts"];
-  };
-  if (!runScripts(call, { folder: call.path("."), scripts: tasks }, [name], [name, ...args]))
+  const scripts = readPackage(call, ".", "deno.json")?.tasks;
+  if (!runScripts(call, { folder: call.path("."), scripts }, [name], [name, ...args]))
     call.run(["npm", "run", name, "--", ...args]);
 }
 

@@ -48,9 +48,10 @@ function readKey(reader: Reader, closer: string | undefined): string | undefined
 export function readGroup(reader: Reader, closer?: string): Group {
   const group: Group = { items: [], fields: new Map() };
   const { position } = reader;
-  if (closer && reader.language.indents && reader.tokens[reader.find("for")]?.text === "for") {
+  const clause = closer && reader.language.indents && reader.find("for");
+  if (clause && reader.tokens[clause]?.text === "for") {
     const end = reader.find();
-    reader.position = reader.find("for");
+    reader.position = clause;
     const items = readClauses(reader, position);
     group.items = closer === ")" ? [listOf(items)] : items;
     reader.position = end;
@@ -107,7 +108,8 @@ function readHead(reader: Reader): Value | undefined {
   if (reader.accept("{")) return readBraces(reader);
   const opener = reader.accept("(", "[");
   if (opener) {
-    if (reader.tokens[reader.find() + 1]?.text === "=>") return readCallback(reader, reader.find());
+    const end = reader.find();
+    if (reader.tokens[end + 1]?.text === "=>") return readCallback(reader, end);
     const isExact = holdsOnlyStrings(reader);
     const { items } = readGroup(reader, CLOSERS[opener]);
     return opener === "(" && items.length === 1 && !reader.sees(-2, ",")
