@@ -3,6 +3,8 @@ import type { Plugin } from "rolldown";
 import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 
+const fileOf = (path: string): string => JSON.stringify(packagePath("node_modules", path));
+
 /** By what is imported, and by which file or folder of this package's node_modules. */
 const STAND_INS = [
   // These serve node-notifier's programs for macOS and Windows, which no bundle can carry.
@@ -11,8 +13,25 @@ const STAND_INS = [
   {
     id: "../lib/utils",
     from: "node-notifier/notifiers/notifysend.js",
-    code: `export { clone, command, constructArgumentList, mapToNotifySend }
-      from ${JSON.stringify(packagePath("node_modules/node-notifier/lib/utils.js"))};`,
+    code: `export { clone, command, constructArgumentList, mapToNotifySend } from ${fileOf("node-notifier/lib/utils.js")};`,
+  },
+  // The shell analysis matches wildcards from a word's text.
+  {
+    id: "./glob.js",
+    from: "unbash",
+    code: "export const hasGlobCharacters = () => false, parseGlobParts = () => {};",
+  },
+  // Of arithmetic it needs only the commands inside, which Bash finds as it does in a heredoc.
+  {
+    id: "./arithmetic-parts.js",
+    from: "unbash",
+    code: `import { computeHereDocBodyParts } from ${fileOf("unbash/dist/parts.js")};
+      import { MAX_SYNTAX_NESTING } from ${fileOf("unbash/dist/limits.js")};
+      export function parseArithmeticWithParts(body, pos, source, outer, context, depth = outer) {
+        const word = { type: "ArithmeticWord", pos, end: pos + body.length };
+        if (depth <= MAX_SYNTAX_NESTING) word.parts = computeHereDocBodyParts(source, word, depth, context);
+        return word;
+      }`,
   },
   // These write reference links, whose labels need a table of entities. A converted web page has none.
   ...["./definition.js", "./image-reference.js", "./link-reference.js", "./util/association.js"].map(

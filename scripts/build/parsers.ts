@@ -5,6 +5,7 @@ import { type Plugin, rolldown } from "rolldown";
 import { isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
 import { fromText } from "./from-text.ts";
+import { standIns } from "./libraries.ts";
 
 /** The module to take, the `names` that the engines import, and the `types` of all that they pass or get. */
 const PARSERS = {
@@ -75,7 +76,7 @@ export async function minifyParser(parser: Parser): Promise<{ code: string; rena
   const { input, plugins } = fromText(`export { ${names} } from ${JSON.stringify(file(main))};`);
   const build = await rolldown({
     input,
-    plugins: [plugins, withoutUnusedTables, enums],
+    plugins: [plugins, standIns, withoutUnusedTables, enums],
     tsconfig: false,
     external: /^entities\b/,
   });

@@ -56,25 +56,41 @@ test.for(["jsonc-parser", "parse5", "unbash", "yaml"] as const)(
 );
 
 test("the minified unbash reads a script as the package does", async () => {
-  const script = String.raw`f() { local -a x=([0]=a "$b") 2>&1 {fd}<in; }; for ((i = 0; i < $(n); i++)); do :; done
+  const script = String.raw`f() { local -a x=([0]=a "$b") 2>&1 {fd}<in; }; for ((i = 0; i < n; i++)); do :; done
 case $1 in a|@(b|c)*) cat <<-E <(ls) ;& *) [[ ! -f ~/x{1..3} && $y =~ ^(a)$ ]] ;; esac
 	$HOME $((1 + 2)) $'\x41'
 	E
-select s in a; do coproc c { time ! a | b & }; done; until (x); do if a; then b; elif c; then d; fi; done`;
+select s in a*[b-c]?; do coproc c { time ! a | b & }; done; until (x); do if a; then b; elif c; then d; fi; done`;
+  // Without the insides of wildcards and arithmetic, which the minified one leaves as text.
   const read = ({ parse, forEachChild }: typeof unbash, text: string) => {
     const tree = (node) => {
       const children = [];
-      forEachChild(node, (child) => void children.push(tree(child)));
-      return [node.type, node.pos, node.end, children];
+      forEachChild(node, (child) => void children.push(...tree(child)));
+      if (/^(Glob|Literal|Arithmetic(Word|Binary|Unary|Group|Ternary))$/.test(node.type)) return children;
+      const fields = [node.pos, node.end, node.text, node.operator, node.errors, String(node.value)];
+      return [[node.type, fields, children]];
     };
     return tree(parse(text));
   };
-  const minified = await load("unbash");
-  for (let end = 1; end <= script.length; end++) {
-    const text = script.slice(0, end);
-    expect(minified.parse(text)).toMatchObject(JSON.parse(JSON.stringify(unbash.parse(text))));
-  }
   await compare("unbash", unbash, script, read);
+});
+
+test.for([
+  "echo $((1 + $(a 1) * `b 2`))",
+  "((x[$(a 1)] = ${y:-$(b 2)}))",
+  'for ((i = "$(a 1)"; i < 2; i += $(($(b 2))))) { :; }',
+  // Bash runs these too, since single quotes mean nothing in arithmetic.
+  "echo $(('$(a 1)' +\\\n $[$(b 2)]))",
+  "ls [$(a 1)]*?`b 2`",
+])("the minified unbash finds the commands inside %j", async (script) => {
+  const { parse, forEachChild } = await load("unbash");
+  const found = [];
+  const visit = (node) => {
+    if (node.type === "Command") found.push(script.slice(node.pos, node.end));
+    forEachChild(node, visit);
+  };
+  visit(parse(script));
+  expect(found).toEqual(expect.arrayContaining(["a 1", "b 2"]));
 });
 
 test("the minified jsonc-parser reads options as the package does", async () => {

@@ -2,6 +2,8 @@
 # Each entry sources this file, with the scripts' folder in $hookpack and "$@" as <event> [flag] <hook>...
 # The variables have a prefix, since setting one that is exported would change it for the hooks too.
 
+{{callsFolder}}
+
 # The agent does not wait for the first two. A follow-up ends here, unless a hook awaits the end of a call,
 # and the last one unless a background entry is at work.
 case $2 in
@@ -14,7 +16,6 @@ esac
 # Nor does it wait for a batch of one call, if all of these hooks said before it that they would only record it.
 hp_only_record() {
   [ "$1$hp_again" = PostToolBatch ] || return
-  {{callsFolder}}
   read -r hp_call hp_names 2>/dev/null <"$hp_calls/quiet" || return
   shift
   for hp_name; do case " $hp_names " in *" $hp_name "*) ;; *) return 1 ;; esac; done

@@ -31,12 +31,11 @@ const SOUND = "sound";
 export const CALLS_FOLDER =
   'hp_calls="${HOOKPACK_STATE_DIR:-${XDG_STATE_HOME:-${LOCALAPPDATA:-$HOME/.local/state}}/hookpack}/background/${CLAUDE_CODE_SESSION_ID:-none}"';
 
-/** Shell text for the start of a background entry. Where it finds no folder, the entry simply runs. */
+/** Shell text for the start of a background entry, after `CALLS_FOLDER`. Where it finds no folder, the entry simply runs. */
 export function backgroundPrelude(kind: EntryMode): string {
   if (kind === "after-records")
-    return `${CALLS_FOLDER}; for hp_call in "$hp_calls"/.[0-9]*; do [ -e "$hp_calls/${SOUND}" ] && [ ! -e "$hp_call" ] && exit 0; done`;
+    return `for hp_call in "$hp_calls"/.[0-9]*; do [ -e "$hp_calls/${SOUND}" ] && [ ! -e "$hp_call" ] && exit 0; done`;
   return [
-    CALLS_FOLDER,
     kind !== "always" &&
       `for hp_call in "$hp_calls"/*.${kind}; do [ -d "$hp_calls" ] && [ ! -e "$hp_call" ] && exit 0; done`,
     `export HOOKPACK_BACKGROUND=${kind} HOOKPACK_SHELL=$$`,

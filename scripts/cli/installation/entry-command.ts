@@ -3,7 +3,7 @@
  * there, which returns only if the hooks cannot run. The rest of the entry answers for them then. It needs
  * no file of ours and no Node, since either may be what is missing.
  */
-import { backgroundPrelude, type EntryMode } from "../../../hooks/lib/state/background.ts";
+import { backgroundPrelude, CALLS_FOLDER, type EntryMode } from "../../../hooks/lib/state/background.ts";
 import { toPosix, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import type { Entry } from "../client/entries.ts";
 import { BUNDLE, LAUNCHER } from "./file-names.ts";
@@ -136,7 +136,7 @@ export function copyCommand(script: string, duty: Duty): string {
   const line = `${duty.hooks.join()} needs its script and Node 20 or later. Repeat hookpack copy, or run: hookpack doctor --fix`;
   const findNode = '[ -x "$HOOKPACK_NODE" ] || HOOKPACK_NODE=';
   const run = `[ -r "$script" ] && ${RUN_COPY}; case $? in 0) exit 0;; 2) exit 2;; esac`;
-  const prelude = duty.background ? `${backgroundPrelude(duty.background)}; ` : "";
+  const prelude = duty.background ? `${CALLS_FOLDER}; ${backgroundPrelude(duty.background)}; ` : "";
   return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(duty, script, line)}`;
 }
 

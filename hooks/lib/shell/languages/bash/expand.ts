@@ -167,7 +167,7 @@ function matchFiles(field: string, { scope, frame }: Expansion): string[] {
 
 export function expandWords(words: readonly Syntax.Word[], expansion: Expansion): string[] {
   return words.flatMap((word) => {
-    if (!word.parts && !word.text.includes("~")) return word.value;
+    if (!word.parts && !/[~*?[]/.test(word.text)) return word.value;
     const pattern = wordPattern(word, expansion, true);
     const hasBraces = word.parts?.some(({ type }) => type === "BraceExpansion");
     return (hasBraces ? expandBraces(pattern) : [pattern])
