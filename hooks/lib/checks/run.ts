@@ -18,9 +18,13 @@ import { silencedBy } from "./silencers.ts";
 
 const SLOW_GIT = "git status takes too long here, so files that shell commands change are not checked.";
 
-async function changesSoFar(event: HookEvent, project: string): Promise<SessionChanges> {
+async function changesSoFar(
+  event: HookEvent,
+  project: string,
+  shared: EventContext["shared"],
+): Promise<SessionChanges> {
   // A command's writes, and an edit earlier in the same batch, are otherwise recorded only later.
-  if (event.name === "PreToolUse") await (await import("../changes/record.ts")).recordSoFar(event, project);
+  if (event.name === "PreToolUse") await shared((await import("../changes/record.ts")).recordSoFar);
   return readChanges(event.sessionId, project);
 }
 
@@ -54,7 +58,7 @@ export async function runFix(
   if ("calls" in event && !event.calls.some((call) => changesFile(call) && isConcerned(call.path))) return;
   await context.shared(track);
   // Not the shared reading, which has to come after the rewrites.
-  const session = await changesSoFar(event, context.project);
+  const session = await changesSoFar(event, context.project, context.shared);
   const changes = session.changes.filter(
     (each) => !each.undone && !each.asAtTurnStart && isConcerned(each.path),
   );

@@ -23,8 +23,9 @@ interface SetupFile {
   root: string;
   /** For a settings file: what its text holds as long as it starts the hooks. */
   mark?: RegExp;
-  index: Version;
-  /** HEAD, and the branches that the line has made. */
+  /** Its version in the repository, at a revision or in the `INDEX`. Undefined where git knows no such revision. */
+  stored: (revision: string) => Version | undefined;
+  /** Where the line has changed that: HEAD, the index, and the branches that it has made. */
   refs: Map<string, Version>;
 }
 
@@ -34,6 +35,7 @@ export interface HookRemoval {
   file: string;
 }
 
+const INDEX = "";
 const MARKS = [/hookpack/, /"hooks"\s*:\s*\[/];
 const SCRIPTS = /\.claude\/hookpack(?:\.local)?(?=[\\/"])/;
 const EXCLUDES = /^:(?:[!^]|\(exclude\))/;
@@ -51,22 +53,45 @@ function setupFiles(project: string): Pick<SetupFile, "path" | "mark">[] {
   });
 }
 
-/** An empty revision stands for the index. */
-function stored({ path, root, mark }: Omit<SetupFile, "index" | "refs">, revision: string): Version {
-  const text = git(root, ["cat-file", "blob", `${revision}:${toPosix(relative(root, path))}`]);
-  if (text === undefined) return "missing";
-  return !mark || mark.test(text) ? "active" : "inactive";
+function once<Value>(work: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, work(key))).get(key)!;
 }
 
-/** Undefined for a revision that is not there yet. As for git, a name may be that of a remote's branch. */
-function versionAt(file: SetupFile, name: string): Version | undefined {
-  const revision = name === "-" ? "@{-1}" : name;
-  if (file.refs.has(revision) || !isKnown(revision)) return file.refs.get(revision);
-  const commit =
-    git(file.root, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`]) ??
-    git(file.root, ["for-each-ref", "--count=1", "--format=%(objectname)", `refs/remotes/*/${revision}`]);
-  return commit ? stored(file, commit.trim()) : undefined;
+/** Each git call adds to the step, so one lists all the files of a revision, and only when that is asked for. */
+function inRepository(root: string, files: Pick<SetupFile, "path" | "mark">[]): SetupFile[] {
+  const nameOf = ({ path }: { path: string }): string => toPosix(relative(root, path));
+  const list = (...args: string[]): string | undefined =>
+    git(root, ["--literal-pathspecs", ...args, ...files.map(nameOf)]);
+  const entriesAt = once((revision) => {
+    if (revision === INDEX) return list("ls-files", "-sz", "--");
+    const inTree = (tree?: string): string | undefined => tree && list("ls-tree", "-z", "--", tree.trim());
+    // As for git, a name may be that of a remote's branch.
+    const onRemote = ["for-each-ref", "--count=1", "--format=%(objectname)", `refs/remotes/*/${revision}`];
+    return inTree(`${revision}^{commit}`) ?? inTree(git(root, onRemote) || undefined);
+  });
+  const textOf = once((id) => git(root, ["cat-file", "blob", id]) ?? "");
+  return files.map((file) => ({
+    ...file,
+    root,
+    refs: new Map(),
+    stored(revision) {
+      const entries = entriesAt(revision)?.split("\0");
+      const id = entries?.find((entry) => entry.endsWith(`\t${nameOf(file)}`))?.match(/\w{40,}/)?.[0];
+      if (!id) return entries && "missing";
+      return !file.mark || file.mark.test(textOf(id)) ? "active" : "inactive";
+    },
+  }));
 }
+
+/** Undefined for a revision that is not there yet. */
+function versionAt({ refs, stored }: SetupFile, name: string): Version | undefined {
+  const revision = name === "-" ? "@{-1}" : name;
+  return refs.get(revision) ?? (isKnown(revision) ? stored(revision) : undefined);
+}
+
+const atHead = (file: SetupFile): Version => versionAt(file, "HEAD") ?? "missing";
+const staged = (file: SetupFile): Version => versionAt(file, INDEX) ?? "missing";
 
 /** No pathspec means the whole tree. */
 function isSelected({ path, root }: SetupFile, folder: string, pathspecs: string[]): boolean {
@@ -83,9 +108,9 @@ function isSelected({ path, root }: SetupFile, folder: string, pathspecs: string
 
 /** Git touches the file only if the two commits differ in it. True if that takes the hooks away. */
 function moveTo(file: SetupFile, revision: string): boolean {
-  const [from, to] = [file.refs.get("HEAD"), versionAt(file, revision)];
+  const [from, to] = [atHead(file), versionAt(file, revision)];
   if (!to || to === from) return false;
-  file.refs.set("HEAD", (file.index = to));
+  file.refs.set("HEAD", to).set(INDEX, to);
   return from === "active";
 }
 
@@ -93,12 +118,12 @@ function discards(file: SetupFile, { git: action, folder, command }: GitEffect):
   if (action.action === "move-branch") return !action.branch && !!action.to && moveTo(file, action.to);
   if (action.action === "revert") {
     if (!isSelected(file, realPath(folder), action.pathspecs)) return false;
-    const version = action.source ? versionAt(file, action.source) : file.index;
+    const version = action.source ? versionAt(file, action.source) : staged(file);
     // `git checkout other -- .` only adds and replaces files.
     const deletes = action.pathspecs.length === 0 || gitLine(command).verb === "restore";
-    return version === "inactive" || (version === "missing" && deletes && file.index !== "missing");
+    return version === "inactive" || (version === "missing" && deletes && staged(file) !== "missing");
   }
-  if (action.action !== "clean" || file.index !== "missing") return false;
+  if (action.action !== "clean" || staged(file) !== "missing") return false;
   const flags = [action.folders ? ["-d"] : [], { no: [], too: ["-x"], only: ["-X"] }[action.ignored]].flat();
   const excludes = action.excludes.map((pattern) => `--exclude=${pattern}`);
   // Any pathspec implies -d, so the one that stands for "no pathspec" is left out.
@@ -115,21 +140,21 @@ function stashes(file: SetupFile, folder: string, line: GitLine): boolean {
   const { has } = line;
   const pathspecs = stashedPathspecs(line);
   if (!pathspecs || !isSelected(file, folder, pathspecs)) return false;
-  if (file.index === "missing")
+  if (staged(file) === "missing")
     return has("-a --all") || (has("-u --include-untracked") && !isIgnored(file.path));
-  if (has("-S --staged") && file.index !== "active") return false;
-  return (has("-k --keep-index") ? file.index : file.refs.get("HEAD")) !== "active";
+  if (has("-S --staged") && staged(file) !== "active") return false;
+  return (has("-k --keep-index") ? staged(file) : atHead(file)) !== "active";
 }
 
 /** Whether applying the change between two revisions takes the hooks away. */
 function applies(file: SetupFile, from: string | undefined, to: string): boolean {
-  if (!from || file.refs.get("HEAD") !== "active") return false;
-  return (versionAt(file, to) ?? "active") !== "active" && versionAt(file, from) === "active";
+  if (!from || (versionAt(file, to) ?? "active") === "active") return false;
+  return atHead(file) === "active" && versionAt(file, from) === "active";
 }
 
 /** A rebase starts from a checkout of the new base, unless the branch is on it already. */
 function integrates(file: SetupFile, other: string, rebases: boolean): boolean {
-  if (file.refs.get("HEAD") !== "active" || (versionAt(file, other) ?? "active") === "active") return false;
+  if ((versionAt(file, other) ?? "active") === "active" || atHead(file) !== "active") return false;
   const base = git(file.root, ["merge-base", "--end-of-options", "HEAD", other])?.trim();
   if (!rebases) return applies(file, base, other);
   return base !== git(file.root, ["rev-parse", `${other}^{commit}`])?.trim();
@@ -145,20 +170,20 @@ function takesAway(file: SetupFile, command: SimpleCommand, effects: Effect[]): 
   switch (verb) {
     case "add":
       if (!(first || has("-A --all -u --update")) || !isSelected(file, folder, operands)) return false;
-      if (file.index !== "missing" || (!has("-u --update") && (has("-f --force") || !isIgnored(file.path))))
-        file.index = "active";
+      if (staged(file) !== "missing" || (!has("-u --update") && (has("-f --force") || !isIgnored(file.path))))
+        file.refs.set(INDEX, "active");
       return false;
     case "commit":
-      if (has("-a --all") && file.index !== "missing") file.index = "active";
-      if (isSelected(file, folder, operands)) file.refs.set("HEAD", file.index);
+      if (has("-a --all") && staged(file) !== "missing") file.refs.set(INDEX, "active");
+      if (isSelected(file, folder, operands)) file.refs.set("HEAD", staged(file));
       return false;
     case "checkout":
     case "switch": {
       const namesFiles = operands.length > (dashes ?? 1);
       if (first && !namesFiles && moveTo(file, first)) return true;
       const made = value(NEW_BRANCH);
-      if (made) file.refs.set(made, file.refs.get("HEAD")!);
-      return verb === "switch" && has("--orphan") && file.index !== "missing";
+      if (made) file.refs.set(made, atHead(file));
+      return verb === "switch" && has("--orphan") && staged(file) !== "missing";
     }
     case "stash":
       return stashes(file, folder, line);
@@ -189,11 +214,9 @@ export function findHookRemoval({ commands, effects }: Analysis, project: string
   };
   const steps = commands.filter((command) => command.name === "git" && isHere(command));
   if (!root || steps.length === 0) return undefined;
-  for (const { path, mark } of setupFiles(realPath(project))) {
-    const refs = new Map([["HEAD", stored({ path, root, mark }, "HEAD")]]);
-    const file = { path, root, mark, refs, index: stored({ path, root, mark }, "") };
+  for (const file of inRepository(root, setupFiles(realPath(project)))) {
     const culprit = steps.find((command) => takesAway(file, command, effects));
-    if (culprit) return { verb: gitLine(culprit).verb, file: displayPath(realPath(project), path) };
+    if (culprit) return { verb: gitLine(culprit).verb, file: displayPath(realPath(project), file.path) };
   }
   return undefined;
 }

@@ -32,7 +32,7 @@ function runGit(
 }
 
 /**
- * `git diff` locks and rewrites the index in spite of --no-optional-locks, so it is given a copy.
+ * A `git diff` of the working tree locks and rewrites the index in spite of --no-optional-locks, so it is given a copy.
  * With diff.autoRefreshIndex off it would not, but it would list files that were only touched.
  */
 function runOnIndexCopy(cwd: string, args: string[], options: GitOptions): Buffer | undefined {
@@ -55,7 +55,7 @@ function runOnIndexCopy(cwd: string, args: string[], options: GitOptions): Buffe
  */
 export function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Buffer | undefined {
   const command = args.find((word, index) => !word.startsWith("-") && args[index - 1] !== "-c");
-  return (command === "diff" ? runOnIndexCopy : runGit)(cwd, args, options);
+  return (command === "diff" && !args.includes("--cached") ? runOnIndexCopy : runGit)(cwd, args, options);
 }
 
 export function git(cwd: string, args: string[], options?: GitOptions): string | undefined {

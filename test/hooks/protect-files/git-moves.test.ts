@@ -132,3 +132,17 @@ test("another repository, or another machine, is not this project's setup", asyn
   for (const command of ["git -C inner stash -u", "ssh host git stash -u", "git checkout missing"])
     expect(await verdict(space, command)).toBe("pass");
 });
+
+test.for([
+  ["git switch -c fix", 2],
+  ["git merge newer", 2],
+  ["git switch newer", 4],
+  ["git restore src/a.js", 0],
+  ["git stash pop", 0],
+] as const)("%s waits for %i git calls", async ([command, calls]) => {
+  const space = PROJECTS.committed();
+  space.write({ "../trace": "" });
+  space.env.GIT_TRACE = space.path("../trace");
+  expect(await verdict(space, command)).toBe("pass");
+  expect(space.read("../trace").match(/built-in/g) ?? []).toHaveLength(calls);
+});

@@ -62,7 +62,7 @@ export async function beforeInstall(
   const { project } = context;
   const { sessionId } = event;
   await context.shared(track);
-  await (await import("../../changes/record.ts")).recordSoFar(event, project);
+  await context.shared((await import("../../changes/record.ts")).recordSoFar);
   const changes = recordedChanges(sessionId, project);
   // The project's tools are its code, and the person has not yet let the agent change anything.
   if (context.installedByPerson && changes.length === 0) return;

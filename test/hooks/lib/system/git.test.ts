@@ -19,3 +19,15 @@ test.for([
   expect(times()).toEqual(earlier);
   expect(readdirSync(space.env.TMPDIR)).toEqual([]);
 });
+
+test("git diff --cached needs no copy to leave the index alone", async () => {
+  const space = workspace({ touched: "1", changed: "1" });
+  space.write({ changed: "2" });
+  space.git("add", "changed");
+  utimesSync(space.path("touched"), 1, 1);
+  const earlier = statSync(space.path(".git")).mtimeMs;
+  expect(await inside(space, () => git(space.project, ["diff", "--cached", "--name-only"]))).toBe(
+    "changed\n",
+  );
+  expect(statSync(space.path(".git")).mtimeMs).toBe(earlier);
+});
