@@ -1,8 +1,8 @@
 /** The files that a call changes, whichever tool makes the change. */
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { ignoredAmong } from "../project/many-files.ts";
 import { aliasesOf, viaProject } from "../project/project.ts";
-import { isIgnored } from "../project/repository.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
@@ -11,7 +11,7 @@ import { displayPath } from "../system/paths.ts";
 import { filesBelow } from "../system/walk.ts";
 import { type Evidence, generatedEvidence, isBuildOutput, lockfileCommand } from "./generated.ts";
 import { isHandEdit } from "./hand-edits.ts";
-import { hookFileBelow, hookFileRole } from "./hook-files.ts";
+import { hookFileBelow, hookFileRoles } from "./hook-files.ts";
 
 /** A file that a call changes, with the reasons that there may be to leave it alone. */
 export interface ChangedFile {
@@ -41,29 +41,38 @@ const MAYBE_INSTALLED = /(?:^|\/)(?:vendor|Pods)\//;
 const NOT_SEARCHED = /^(?:node_modules|\.git)$/;
 
 /** A link in node_modules may lead to a workspace's own source, so only the real file counts. */
-function isInstalledPackage(project: string, path: string): boolean {
-  if (!existsSync(path)) return false;
-  const real = aliasesOf(project, path).at(-1)!;
-  const name = displayPath(project, real);
-  return INSTALLED_PACKAGE.test(name) || (MAYBE_INSTALLED.test(name) && isIgnored(real));
+function inInstalledPackages(project: string, paths: string[]): Set<string> {
+  const files = paths.filter(existsSync).map((path) => {
+    const real = aliasesOf(project, path).at(-1)!;
+    return { path, real, name: displayPath(project, real) };
+  });
+  const ignored = ignoredAmong(
+    files.filter(({ name }) => MAYBE_INSTALLED.test(name)).map(({ real }) => real),
+  );
+  const installed = files.filter(({ real, name }) => INSTALLED_PACKAGE.test(name) || ignored.has(real));
+  return new Set(installed.map(({ path }) => path));
 }
 
-async function inspector({ project, options }: Scope): Promise<Inspect> {
+/** `handEdited` are all the paths that will be inspected as edits by hand. */
+async function inspector({ project, options }: Scope, handEdited: string[]): Promise<Inspect> {
   const isListed = await pathMatcher(project, options.files);
   const isAllowed = await pathMatcher(project, options.allow);
+  const roleOf = hookFileRoles(project);
+  const generated = generatedEvidence(project, handEdited);
+  const installed = inInstalledPackages(project, handEdited);
   return (path, byHand) => {
     const file = {
       path,
       isListed: isListed(path),
       isAllowed: isAllowed(path),
-      hookFile: hookFileRole(project, path),
+      hookFile: roleOf(path),
     };
     if (!byHand || file.isAllowed) return file;
     return {
       ...file,
       lockfileCommand: lockfileCommand(path),
-      generated: generatedEvidence(project, path),
-      isInstalledPackage: isInstalledPackage(project, path),
+      generated: generated.get(path),
+      isInstalledPackage: installed.has(path),
     };
   };
 }
@@ -71,8 +80,9 @@ async function inspector({ project, options }: Scope): Promise<Inspect> {
 /** The file that an edit tool changes: as it is named, and as it is behind any symlink. */
 export async function changedByEdit(path: string, scope: Scope): Promise<ChangedFile[]> {
   const { project } = scope;
-  const inspect = await inspector(scope);
-  const files = aliasesOf(project, path).map((each) => inspect(each, true));
+  const aliases = aliasesOf(project, path);
+  const inspect = await inspector(scope, aliases);
+  const files = aliases.map((each) => inspect(each, true));
   const real = files.at(-1)!;
   real.isBuildOutput = isBuildOutput(project, real.path);
   return files;
@@ -110,11 +120,15 @@ export function pathsChangedBy(write: FileEffect, project: string): string[] {
 
 /** The files that the writes of a command line change, move or delete. */
 export async function changedByShell(writes: FileEffect[], scope: Scope): Promise<ChangedFile[]> {
-  const inspect = await inspector(scope);
-  return writes.flatMap((write) =>
-    pathsChangedBy(write, scope.project).flatMap((each) => [
-      inspect(each, isHandEdit(write, writes)),
-      ...(removes(write) ? protectedBelow(each, scope, inspect) : []),
-    ]),
+  const changes = writes.flatMap((write) =>
+    pathsChangedBy(write, scope.project).map((path) => ({ write, path, byHand: isHandEdit(write, writes) })),
   );
+  const inspect = await inspector(
+    scope,
+    changes.flatMap(({ path, byHand }) => (byHand ? path : [])),
+  );
+  return changes.flatMap(({ write, path, byHand }) => [
+    inspect(path, byHand),
+    ...(removes(write) ? protectedBelow(path, scope, inspect) : []),
+  ]);
 }

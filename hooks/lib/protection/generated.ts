@@ -1,9 +1,9 @@
 /** Which files a tool will write again, so that a hand edit would be lost. */
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isIgnored, isTracked } from "../project/repository.ts";
+import { trackedAmong, withAttribute } from "../project/many-files.ts";
+import { isIgnored } from "../project/repository.ts";
 import { readStart, readText } from "../system/files.ts";
-import { git } from "../system/git.ts";
 import { displayPath, foldersUpTo, isInside } from "../system/paths.ts";
 
 export type Evidence = "name" | "header" | "attributes";
@@ -23,6 +23,7 @@ const SAYS_GENERATED =
 const FORBIDS_EDITS =
   /\b(?:do not|don't|never|should not(?: be)?) (?:\w+ )?(?:edit|modif|change|make (?:\w+ )?changes)|will be (?:overwritten|lost)|(?:regenerate|update),? run|(?:via|with|by) the following command/i;
 const HEADER_BYTES = 1500;
+const ATTRIBUTE = "linguist-generated";
 
 /** Scaffolds say "generated" too, and are meant to be edited, so the word alone is not enough. */
 function hasGeneratedHeader(path: string): boolean {
@@ -31,22 +32,28 @@ function hasGeneratedHeader(path: string): boolean {
   return MARK.test(comments) || (SAYS_GENERATED.test(comments) && FORBIDS_EDITS.test(comments));
 }
 
-function hasGeneratedAttribute(project: string, path: string): boolean {
-  const isMentioned = foldersUpTo(project, dirname(path)).some((folder) =>
-    readText(join(folder, ".gitattributes"))?.includes("linguist-generated"),
+function withGeneratedAttribute(project: string, files: string[]): Set<string> {
+  const folders = new Set([...new Set(files.map(dirname))].flatMap((each) => foldersUpTo(project, each)));
+  const isMentioned = [...folders].some((each) =>
+    readText(join(each, ".gitattributes"))?.includes(ATTRIBUTE),
   );
-  const answer = isMentioned && git(project, ["check-attr", "linguist-generated", "--", path]);
-  return !!answer && /: (?:set|true)\n$/.test(answer);
+  return withAttribute(ATTRIBUTE, isMentioned ? files : []);
 }
 
-/** How it is known that the file is generated. */
-export function generatedEvidence(project: string, path: string): Evidence | undefined {
-  if (!isInside(project, path) || !existsSync(path) || !statSync(path).isFile()) return undefined;
-  if (GENERATED_NAME.test(displayPath(project, path))) return "name";
+/** For each of the paths, how it is known to be a generated file. */
+export function generatedEvidence(project: string, paths: string[]): Map<string, Evidence | undefined> {
+  const files = paths.filter(
+    (path) => isInside(project, path) && existsSync(path) && statSync(path).isFile(),
+  );
   // Any tool's lockfile. One that only keeps two processes apart is not committed.
-  if (/\.lock(?:file)?$/.test(path) && isTracked(path)) return "name";
-  if (hasGeneratedHeader(path)) return "header";
-  return hasGeneratedAttribute(project, path) ? "attributes" : undefined;
+  const lockfiles = trackedAmong(files.filter((path) => /\.lock(?:file)?$/.test(path)));
+  const marked = withGeneratedAttribute(project, files);
+  function evidenceOf(path: string): Evidence | undefined {
+    if (lockfiles.has(path) || GENERATED_NAME.test(displayPath(project, path))) return "name";
+    if (hasGeneratedHeader(path)) return "header";
+    return marked.has(path) ? "attributes" : undefined;
+  }
+  return new Map(files.map((path) => [path, evidenceOf(path)]));
 }
 
 /** Folders named `build` or `out` often hold sources, so git has to ignore the file as well. */

@@ -37,18 +37,25 @@ function ownSourceFiles(project: string): string[] {
     .flatMap(({ inputs }) => Object.keys(inputs));
 }
 
-export function hookFileRole(project: string, path: string): "setup" | "records" | undefined {
-  const name = toPosix(path).toLowerCase();
-  const userFolder = `${toPosix(userConfigFolder() ?? "/.claude").toLowerCase()}/`;
-  const entry = name.startsWith(userFolder) ? name.slice(userFolder.length) : name.split("/.claude/").at(-1)!;
-  if (CONFIG_ENTRY.test(entry) || OTHER_HOOKS.test(name)) return "setup";
-  if (agentFiles(project).some((file) => toPosix(file).toLowerCase() === name)) return "setup";
-  if (
-    /\.([cm]?[jt]sx?|json)$/.test(name) &&
-    ownSourceFiles(project).some((file) => isInside(file, realPath(path)))
-  )
-    return "setup";
-  return isInside(stateRoot(), originalPath(path)) ? "records" : undefined;
+/** Tells what a path is to the hooks. The locks are read once, since a command may change thousands of files. */
+export function hookFileRoles(project: string): (path: string) => "setup" | "records" | undefined {
+  const nameOf = (path: string): string => toPosix(path).toLowerCase();
+  const userFolder = `${nameOf(userConfigFolder() ?? "/.claude")}/`;
+  const ofAgents = agentFiles(project).map(nameOf);
+  let sources: string[] | undefined;
+  return (path) => {
+    const name = nameOf(path);
+    const entry = name.startsWith(userFolder)
+      ? name.slice(userFolder.length)
+      : name.split("/.claude/").at(-1)!;
+    if (CONFIG_ENTRY.test(entry) || OTHER_HOOKS.test(name) || ofAgents.includes(name)) return "setup";
+    if (
+      /\.([cm]?[jt]sx?|json)$/.test(name) &&
+      (sources ??= ownSourceFiles(project)).some((file) => isInside(file, realPath(path)))
+    )
+      return "setup";
+    return isInside(stateRoot(), originalPath(path)) ? "records" : undefined;
+  };
 }
 
 /** A hook file that goes when this folder is removed or replaced. */

@@ -1,6 +1,6 @@
 /** Which lines of secret files a search through a folder would print. */
 import { dirname, relative } from "node:path";
-import { isIgnored, isTracked } from "../../project/repository.ts";
+import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
 import { toPosix } from "../../system/paths.ts";
 import { type Line, linesOf, select, type Selection } from "./lines.ts";
 import type { SecretFile, Secrets } from "./secrets.ts";
@@ -23,30 +23,49 @@ export interface Hit {
 
 const TYPE_ENDINGS: Record<string, string> = { yaml: "{yaml,yml}", config: "{ini,conf}", tf: "tfvars" };
 
-async function isSearched(path: string, folder: string, search: Search): Promise<boolean> {
+/** Those of the paths that the search reads. */
+async function searched(paths: string[], folder: string, search: Search): Promise<string[]> {
   const { matchingPaths } = await import("../../system/path-patterns.ts");
-  const matches = (globs: string[], each = path): boolean => matchingPaths(folder, globs)(each);
   // A glob with a slash is relative to where the search was started, which may be above `folder`.
   const globs = search.globs.map((glob) => glob.replace(/^([^!*][^/]*\/)+/, "**/"));
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
-  const unwanted = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
-  if (matches(unwanted) || (search.onlyTracked && !isTracked(path))) return false;
-  const isSkipped = (each: string): boolean => !!search.skipsIgnored && isIgnored(each) && !isIgnored(folder);
-  // What a glob matches is searched even if it is hidden or ignored.
-  if (wanted.length > 0)
-    return matches(wanted) && (matches(wanted, dirname(path)) || !isSkipped(dirname(path)));
-  if (search.types.length > 0) {
-    if (!matches(search.types.map((type) => `*.${TYPE_ENDINGS[type] ?? type}`))) return false;
-  } else if (search.skipsHidden && /(?:^|\/)\./.test(toPosix(relative(folder, path)))) return false;
-  return !isSkipped(path);
+  const isWanted = matchingPaths(folder, wanted);
+  const isUnwanted = matchingPaths(
+    folder,
+    globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
+  );
+  const isOfType = matchingPaths(
+    folder,
+    search.types.map((type) => `*.${TYPE_ENDINGS[type] ?? type}`),
+  );
+  function isChosen(path: string): boolean {
+    if (wanted.length > 0) return isWanted(path);
+    if (search.types.length > 0) return isOfType(path);
+    return !search.skipsHidden || !/(?:^|\/)\./.test(toPosix(relative(folder, path)));
+  }
+  const named = paths.filter((path) => !isUnwanted(path) && isChosen(path));
+  const chosen = search.onlyTracked ? [...trackedAmong(named)] : named;
+  if (!search.skipsIgnored || chosen.length === 0) return chosen;
+  // What a glob matches is searched even if it is ignored, though not inside a folder that is.
+  const decisive = (path: string): string => (wanted.length > 0 ? dirname(path) : path);
+  const ignored = ignoredAmong([folder, ...chosen.map(decisive)]);
+  return chosen.filter(
+    (path) => ignored.has(folder) || isWanted(dirname(path)) || !ignored.has(decisive(path)),
+  );
 }
 
 export async function searchFolder(folder: string, search: Search, secrets: Secrets): Promise<Hit[]> {
-  const hits: Hit[] = [];
-  for (const file of secrets.below(folder, search.followsLinks)) {
-    const lines = select(linesOf(file), search);
-    if (lines.length > 0 && (await isSearched(file.path, folder, search)))
-      hits.push({ file: { ...file, kind: "search" }, lines });
-  }
-  return hits;
+  const hits = secrets
+    .below(folder, search.followsLinks)
+    .map((file): Hit => ({ file: { ...file, kind: "search" }, lines: select(linesOf(file), search) }))
+    .filter(({ lines }) => lines.length > 0);
+  if (hits.length === 0) return hits;
+  const paths = new Set(
+    await searched(
+      hits.map(({ file }) => file.path),
+      folder,
+      search,
+    ),
+  );
+  return hits.filter(({ file }) => paths.has(file.path));
 }

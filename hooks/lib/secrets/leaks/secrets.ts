@@ -1,7 +1,7 @@
 /** The project's secret files: those with a known name and those in the options, less those that are allowed. */
 import { existsSync } from "node:fs";
+import { trackedAmong } from "../../project/many-files.ts";
 import { aliasesOf } from "../../project/project.ts";
-import { isTracked } from "../../project/repository.ts";
 import { showWord } from "../../shell/words.ts";
 import { readSmallText } from "../../system/files.ts";
 import { pathMatcher } from "../../system/path-matcher.ts";
@@ -62,30 +62,42 @@ export function holdsSharedSettings(path: string, textAt = path): boolean {
   );
 }
 
+/** A secret file, unless git tracks the path in `unlessTracked`. */
+type Candidate = SecretFile & { unlessTracked?: string };
+
+function confirmed(files: Candidate[]): SecretFile[] {
+  const tracked = trackedAmong(files.flatMap(({ unlessTracked }) => unlessTracked ?? []));
+  return files.filter(({ unlessTracked }) => !unlessTracked || !tracked.has(unlessTracked));
+}
+
 export async function secretsOf({ project, options: { files, allow } }: SecretScope): Promise<Secrets> {
   const isListed = await pathMatcher(project, files);
   const isAllowed = await pathMatcher(project, allow);
   const copyAt = storedCopies(project);
 
-  function kindOf(path: string): SecretSource["kind"] | undefined {
+  function candidate(path: string): Candidate | undefined {
     const copy = copyAt(path);
     const original = copy?.original ?? path;
-    if (copy?.isPack) return "listed file";
+    const as = (kind: SecretSource["kind"]): SecretFile => ({
+      path,
+      kind,
+      name: showWord(displayPath(project, path)),
+      isPack: copy?.isPack,
+    });
     const isNameless = copy && !copy.original;
     // A baseline copy does not record its original, which may therefore be any listed file.
-    if (isNameless && copy.isBaseline && files.length > 0) return "listed file";
+    if (copy?.isPack || (isNameless && copy.isBaseline && files.length > 0)) return as("listed file");
     const kind =
       (isListed(original) ? "listed file" : secretFileKind(original, path)) ??
       (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
     if (!kind || isAllowed(original)) return undefined;
-    return kind !== "listed file" && holdsSharedSettings(original, path) && isTracked(original)
-      ? undefined
-      : kind;
+    const isShared = kind !== "listed file" && holdsSharedSettings(original, path);
+    return { ...as(kind), unlessTracked: isShared ? original : undefined };
   }
 
   function named(path: string): SecretFile | undefined {
-    const kind = kindOf(path);
-    return kind && { path, kind, name: showWord(displayPath(project, path)), isPack: copyAt(path)?.isPack };
+    const file = candidate(path);
+    return file && confirmed([file])[0];
   }
 
   const at = (path: string): SecretFile | undefined => aliasesOf(project, path).map(named).find(Boolean);
@@ -94,13 +106,12 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
   function below(folder: string, followsLinks = false): SecretFile[] {
     const key = `${followsLinks} ${folder}`;
     if (walked.has(key)) return walked.get(key)!;
-    const found: SecretFile[] = [];
+    const found: Candidate[] = [];
     for (const { path, kind } of filesBelow(folder, NOT_SEARCHED)) {
-      const file = kind === "link" ? followsLinks && at(path) : named(path);
+      const file = kind === "link" ? followsLinks && at(path) : candidate(path);
       if (file) found.push({ ...file, path });
     }
-    walked.set(key, found);
-    return found;
+    return walked.set(key, confirmed(found)).get(key)!;
   }
 
   return { project, isAllowed, named, at, below };
