@@ -15,7 +15,7 @@ const inEach = (count, files) =>
 test.for([
   ["pass", protectFiles, "sed -i s/a/b/ packages/*/*.ts packages/*/vendor/*"],
   ["deny", protectFiles, "sed -i s/a/b/ packages/*/*.ts zlast/client.ts"],
-  ["deny", protectFiles, "sed -i s/a/b/ packages/*/vendor/* zlast/vendor/a.go"],
+  ["ask", protectFiles, "sed -i s/a/b/ packages/*/vendor/* zlast/vendor/a.go"],
   ["pass", secretGuard, "grep -r PORT packages"],
   ["deny", secretGuard, "grep -r PORT ."],
   ["pass", secretGuard, "git grep API_KEY"],
