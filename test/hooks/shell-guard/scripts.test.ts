@@ -66,6 +66,28 @@ const HELPERS = [
     "node x.js --DIR",
     { "x.js": 'if (process.argv.includes("--docs")) process.exit();\nfs.rmSync("notes/a");' },
   ],
+  python(
+    'for old in Path("DIR").iterdir():\n    new = old.with_name("a")\n    Path("template/a").rename(new)',
+  ),
+  python('new = "DIR/a"\nos.rename("template/a", new)'),
+  python('def wipe(d):\n    shutil.rmtree(d)\nlist(pool.map(wipe, ["dist", "DIR"]))'),
+  python('out = "DIR" if len(sys.argv) > 1 else "dist"\nshutil.rmtree(out)'),
+  python('d = "DIR"\nprint([d for d in ["notes", "docs"]])\nshutil.rmtree(d)'),
+  python('cfg = {"out": "dist"}\ncfg["out"] = "DIR"\nshutil.rmtree(cfg["out"])'),
+  python('old = []\nif ask():\n    old += ["DIR"]\nfor d in old:\n    shutil.rmtree(d)'),
+  python('os.system("tool")\nfor f in os.listdir("DIR"):\n    shutil.rmtree(os.path.join("DIR", f))'),
+  node(
+    'const files: Record<string, string> = { "DIR/a": "" };\nfor (const [f] of Object.entries(files)) fs.rmSync(f);',
+  ),
+  python(
+    'def wipe(d):\n    for f in os.listdir(d):\n        p = f"{d}/{f}"\n        if os.path.isdir(p):\n            wipe(p)\n        shutil.rmtree(p)\nos.system("tool")\nwipe("DIR")',
+  ),
+  node('const { out: dir } = { out: "DIR" };\nfs.rmSync(dir, { recursive: true });'),
+  node('const d = "DIR";\n["notes", "docs"].forEach((d) => log(d));\nfs.rmSync(d, { recursive: true });'),
+  node('for (const { name } of fs.readdirSync("DIR", { withFileTypes: true })) fs.rmSync(`DIR/${name}`);'),
+  node(`const a = <p>Don't</p>; fs.rmSync("DIR/a");`),
+  node(`const a = <p>The users' 5" disks</p>;\nfs.rmSync("DIR/a");`),
+  node('const a = "one\\\r\ntwo"; fs.rmSync("DIR/a");'),
   ["python3 x.py --out DIR", { "x.py": 'p.add_argument("--out")\nshutil.rmtree(p.parse_args().out)' }],
   make("OLD := $(wildcard DIR/*)\nclean:\n\trm -f $(OLD)\n"),
   make("ROOT := $(shell pwd)\nclean:\n\trm -rf $(ROOT)/DIR\n"),
@@ -100,6 +122,19 @@ test.for([
   node(`let m;\nswitch (ask()) { case 1: m = "keep"; }\nif (m !== "keep") ${REMOVE};`),
   node(`for (const x of ["a"]) if (x === "a") continue;\n${REMOVE};`),
   node(`main();\nif (!process.argv.includes("-x")) process.exit();\nfunction main() { ${REMOVE} }`),
+  node(`while (true) if (fs.existsSync("notes")) break;\n${REMOVE};`),
+  node(`while (true)\n  if (fs.existsSync("notes")) break;\n${REMOVE};`),
+  node(`if (ask()) if ("a" === "a") process.exit();\n${REMOVE};`),
+  node(`if ("a" === "b") while (ask()) { log() } ${REMOVE};`),
+  node(`let m = "keep";\n({ m } = ask());\nif (m === "wipe") ${REMOVE};`),
+  node(`let m = "keep";\nwhile (ask()) {\n  if (m === "wipe") ${REMOVE};\n  [m, n] = ask();\n}`),
+  node(`const d = "a";\n["b"].forEach((d) => log(d));\nif (d === "a") ${REMOVE};`),
+  python(`os.system("tool")\nfor f in os.listdir("scripts"):\n    if f == "done":\n        ${WIPE}`),
+  python(`os.mkdir("lock")\nos.rmdir("lock")\nif not os.path.exists("lock"):\n    ${WIPE}`),
+  python(`os.mkdir("lock")\nos.rmdir("lock")\nif not os.path.isdir("lock"):\n    ${WIPE}`),
+  python(`def run(m):\n    if m == "a":\n        return\n    ${WIPE}\nrun("a")\natexit.register(run, "b")`),
+  python(`a = ["x"]\n${"a += a\n".repeat(60)}${WIPE}`),
+  python(`if "ab".startswith("b", 1):\n    ${WIPE}`),
   [`python3 -c 'if "-f" in sys.argv: ${WIPE}' -f`, {}],
   [`echo 'if (process.argv.slice(2).includes("-f")) ${REMOVE}' | node - -f`, {}],
 ] as const)("a branch that may run is read: %s with %j", async ([command, files]) => {
@@ -115,4 +150,28 @@ test.for(HELPERS)("follows %s with %j", async ([command, files]) => {
     space.write(JSON.parse(JSON.stringify(files).replaceAll("DIR", folder)));
     expect(await verdict(space, command.replace("DIR", folder)), folder).toBe(expected);
   }
+});
+
+test.for([
+  python(
+    'for f in os.listdir("notes"):\n    if os.path.splitext(f)[1] == ".END":\n        os.remove(f"notes/{f}")',
+  ),
+  ...['path.extname(f) === ".END"', 'f.endsWith(".END")', "/\\.(END|jsx?)$/.test(f)"].map((chosen) =>
+    node(
+      `const all = fs.readdirSync("notes").map((f) => path.join("notes", f));\nall.filter((f) => ${chosen}).forEach((f) => fs.rmSync(f));`,
+    ),
+  ),
+] as const)("files are chosen by their ending: %s with %j", async ([command, files]) => {
+  const space = workspace({ "notes/a.bak": "saved" });
+  space.write({ "notes/a.md": "work" });
+  for (const [ending, expected] of Object.entries({ md: "ask", bak: "pass" })) {
+    space.write(JSON.parse(JSON.stringify(files).replaceAll("END", ending)));
+    expect(await verdict(space, command), ending).toBe(expected);
+  }
+});
+
+test("a stream that appends loses nothing", async () => {
+  const space = workspace();
+  space.write({ "notes/a": "work" });
+  expect(await verdict(space, `node -e 'fs.createWriteStream("notes/a", { flags: "a" })'`)).toBe("pass");
 });

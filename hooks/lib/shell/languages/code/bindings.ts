@@ -5,26 +5,30 @@ import { readExpression } from "./expressions.ts";
 import { define } from "./functions.ts";
 import { propertyOf } from "./library.ts";
 import type { Reader } from "./reader.ts";
-import { add, itemsOf, listOf, roughly, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { add, append, itemsOf, listOf, roughly, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 export const PREFIXES = names("await new const let var my our with async");
 
 /** Gives each target up to `end`, as in `a, (b, c), d: int = 1, *rest`, its part of `value`. */
 export function bind(reader: Reader, end: number, value = UNKNOWN_VALUE): void {
+  const isObject = reader.sees(-1, "{") && reader.sees(end - reader.position, "}");
   for (let index = 0; reader.position < end; index++) {
     const next = reader.findBefore(end, ",");
     reader.accept("\n");
     const isRest = reader.accept("*", "...");
-    const name = reader.takeName();
+    const key = reader.takeName();
+    // `{ rmSync: remove }` gives a property another name.
+    const name = isObject && reader.accept(":") ? reader.takeName() : key;
     const start = reader.position;
     let part = isRest
       ? listOf(itemsOf(value).slice(index))
-      : (value.fields?.get(name!) ?? value.items?.[index]);
+      : (value.fields?.get(key!) ?? value.items?.[index]);
     reader.position = reader.findBefore(next, "=") + 1;
     // A default counts for sure only if the arguments are known.
     if (reader.position < next)
       part ??= value.items ? readExpression(reader) : roughly(readExpression(reader));
     reader.position = start;
+    if (isObject) part ??= propertyOf(value.name === "Path" ? value : undefined, key!, reader.script);
     // What is not known to be a list may be in any of the targets.
     part ??= value.items || value.fields ? UNKNOWN_VALUE : value;
     if (name) reader.variables.set(name, part);
@@ -38,7 +42,9 @@ export function bind(reader: Reader, end: number, value = UNKNOWN_VALUE): void {
 export function assign(reader: Reader, start: number, end: number, value: Value): void {
   const { position } = reader;
   reader.position = start;
-  bind(reader, end, reader.findBefore(end, ",") < end ? value : listOf([value]));
+  // A comma after a colon belongs to a type, as in `a: Record<string, string>`.
+  const areSeveral = reader.findBefore(end, ",") < reader.findBefore(end, ":");
+  bind(reader, end, areSeveral ? value : listOf([value]));
   reader.position = position;
 }
 
@@ -49,8 +55,9 @@ export function readAssignment(reader: Reader): boolean {
   const isName = reader.token()?.kind === "name";
   const isDeclared = reader.sees(-1, "const", "let");
   const isStatement = reader.language.indents && (!start || reader.sees(-1, "\n", ";"));
-  const isCompound = isDeclared ? text !== "{" : isStatement && reader.sees(1, ":", ",") && text !== "else";
+  const isCompound = (isDeclared || (isStatement && reader.sees(1, ":", ","))) && text !== "else";
   if (isCompound) reader.position = reader.find("=", "\n", ";");
+  else if (reader.sees(0, "{", "[")) reader.position = reader.endOfGroup() + 1;
   else if (isName) reader.position++;
   const end = reader.position;
   const operator = end > start && reader.accept("=", "<-", "+=", ".=");
@@ -63,9 +70,11 @@ export function readAssignment(reader: Reader): boolean {
   const values = [readExpression(reader)];
   while (isStatement && reader.accept(",")) values.push(readExpression(reader));
   const value = values[1] ? listOf(values) : values[0]!;
+  const old = variables.get(text!);
   // A loop that is not followed may add to a text any number of times.
-  if (/^[+.]/.test(operator)) variables.set(text!, add(variables.get(text!), value.items && value));
-  else assign(reader, start, end, value);
+  if (!/^[+.]/.test(operator)) assign(reader, start, end, value);
+  else if (old?.items) append(old, [...itemsOf(value)]);
+  else variables.set(text!, add(old, value.items && value));
   return true;
 }
 
@@ -80,16 +89,20 @@ function readImports(reader: Reader): void {
 
 /** Reads a callback that is written in place, whose parameters end at `end`. Gives what it returns. */
 export function readCallback(reader: Reader, end: number): Value {
-  bind(reader, end, listOf([reader.element]));
+  const shadowed = reader.variables.watch(() => bind(reader, end, listOf([reader.element])));
   reader.accept(")");
   reader.accept("=>", ":");
   reader.accept("\n");
-  return readExpression(reader);
+  const result = readExpression(reader);
+  for (const entry of shadowed) reader.variables.set(...entry);
+  return result;
 }
 
 /** Reads what `name`, just taken, begins. */
 export function readName(reader: Reader, name: string): Value {
-  if (PREFIXES.includes(name)) return readExpression(reader);
+  // In Python, `new` is a name like any other.
+  if (PREFIXES.includes(name) && !(reader.language.indents && reader.variables.has(name)))
+    return readExpression(reader);
   if (name === "return" || name === "yield") reader.returned.push(readExpression(reader));
   else if (name === "for" || name === "foreach") readLoop(reader);
   else if (name === "if") readIf(reader);

@@ -13,7 +13,12 @@ export const MAX_STEPS = 200_000;
 export function endOfBody(reader: Reader): number {
   if (reader.language.indents) return reader.endOfIndented(reader.indent());
   reader.accept("\n");
-  return reader.sees(0, "{") ? reader.endOfGroup() + 1 : reader.find(";", "\n", "else");
+  const { position } = reader;
+  // A body without braces of its own ends with the first pair, as in `if (a) while (b) {}`.
+  reader.position = reader.find("{", ";", "\n", "else");
+  const end = reader.sees(0, "{") ? reader.endOfGroup() + 1 : reader.position;
+  reader.position = position;
+  return end;
 }
 
 /** Gives the last value. */
@@ -49,16 +54,9 @@ function readTest(reader: Reader, end: number): Maybe {
 /** After code that may not run, a variable has its old value or its new one. */
 function readUnsure({ variables }: Reader, read: () => unknown): void {
   checkDeadline();
-  const before = [...variables];
-  read();
-  for (const [name, old] of before) {
-    const now = variables.get(name) ?? old;
-    if (now !== old) variables.set(name, either([old, now]));
-  }
+  for (const [name, old] of variables.watch(read))
+    variables.set(name, either([old, variables.get(name) ?? old]));
 }
-
-const holds = ({ tokens, position }: Reader, word: string, end: number): boolean =>
-  tokens.slice(position, end).some(({ text }) => text === word);
 
 /** A statement that leaves, at the start of the branch or of a line, or after a `;` with no block opened before it. */
 const LEAVES =
@@ -79,6 +77,8 @@ export function readIf(reader: Reader): void {
   const { indents, blocks } = reader.language;
   if (!blocks) return;
   const indent = reader.indent();
+  // As the whole body of a loop or a branch, it leaves only that.
+  const isBody = reader.sees(-2, ")", "else", "do");
   let [isSettled, isSure, hasLeft] = [false, true, false];
   for (let word: string | undefined = "if"; word; word = reader.accept("elif", "else")) {
     let truth: Maybe = true;
@@ -97,11 +97,11 @@ export function readIf(reader: Reader): void {
     if (reader.sees(ahead, "elif", "else") && (!indents || reader.token()!.indent === indent))
       reader.position += ahead;
   }
-  if (!hasLeft) return;
+  if (!hasLeft || isBody) return;
   // Only the rest of the same block is sure to be left out: the block may be a handler or a callback.
-  const end = indents ? reader.endOfIndented(indent - 1) : reader.find("case", "default");
+  const end = reader.endOfIndented(indent - 1);
   // JavaScript may have called a function that is declared further down.
-  if (!holds(reader, "function", end)) skip(reader, reader.position, end);
+  skip(reader, reader.position, indents ? end : reader.findBefore(end, "case", "default", "function"));
 }
 
 /** Does `round` from here for each item. With none it is done once, since unseen code may fill the list. */
@@ -137,11 +137,14 @@ export function readLoop(reader: Reader, round?: () => Value[]): Value[] {
   }
   if (round)
     return eachRound(reader, source, (item) => {
-      assign(reader, start, end, item);
-      return round();
+      // The variable of a comprehension is its own.
+      const shadowed = reader.variables.watch(() => assign(reader, start, end, item));
+      const items = round();
+      for (const entry of shadowed) reader.variables.set(...entry);
+      return items;
     });
   const last = endOfBody(reader);
-  const mayBreak = holds(reader, "break", last);
+  const mayBreak = reader.tokens.slice(reader.position, last).some(({ text }) => text === "break");
   return eachRound(reader, source, (item) => {
     const read = (): void => {
       assign(reader, start, end, item);

@@ -6,7 +6,7 @@ import type { Token } from "./reader.ts";
 
 /** On tokens with a space between them: the one before a name, the name, and whether it is then plainly assigned. */
 const WRITE =
-  /(?<=(\S*) )([\w$]+)(?= (?:((?:: \S+ )?= |(?<=let \S+ )[;\n])|(?:\[ [^\]]{0,200}\] |[|&?:]+ |[-+])= |\. (?:append|push|add|extend|insert|(?:un)?shift|pop|remove|delete|discard|splice|clear|update) \())/g;
+  /(?<=(\S*) )([\w$]+)(?= (?:((?:: \S+ )?= |(?<=let \S+ )[;\n])|(?:\[ [^\]]{0,200}\] |[|&?:]+ |[-+])= |(?<=[(;\n] [[{] (?:\S+ [,:] ){0,9}\S+ )(?:, \S+ ){0,9}[\]}] = |(?<! os )\. (?:append|push|add|extend|insert|(?:un)?shift|pop|remove|delete|discard|splice|clear|update) \())/g;
 
 /** The names that are assigned twice or changed in place, and the properties that are assigned at all. */
 export function changingNames(tokens: Token[]): Set<string> {

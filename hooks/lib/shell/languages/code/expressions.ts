@@ -5,7 +5,7 @@
  */
 import { joinAnswers, names, not, UNKNOWN } from "../../words.ts";
 import { readAssignment, readCallback, readName } from "./bindings.ts";
-import { eachRound, readClauses, readLoop } from "./blocks.ts";
+import { eachRound, readClauses, readLoop, readUntil } from "./blocks.ts";
 import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, findCall, propertyOf } from "./library.ts";
 import { CLOSERS, Reader, type Token } from "./reader.ts";
@@ -27,6 +27,8 @@ import {
 
 const MAX_DEPTH = 200;
 const ITERATES = /\.(?:forEach|map|flatMap|filter|each|select|reject)$/;
+/** A test for an ending, such as `/\.(jsx?|map)$/`. Any other pattern might take long to run. */
+const ENDING = /^\/(?=.{0,40}$)((?:\\\.|\w\??|\((?:\w\??|\|)+\))+\$)\/$/;
 /** From the loosest to the tightest. The language's own operator for joining strings goes with the last. */
 const OPERATORS = ["|| ?? or", "&& and", "== === != !== in not", "/ % as"].map(names);
 
@@ -88,10 +90,6 @@ function readBraces(reader: Reader): Value {
   const { items, fields } = readGroup(reader, "}");
   // Python's set.
   if (reader.language.indents && fields.size === 0) return { ...listOf(items), isExact };
-  // `{ rmSync: remove } = ...` gives a function another name.
-  for (const [key, { name = "" }] of reader.sees(0, "=") ? fields : []) {
-    reader.variables.set(name, { ...UNKNOWN_VALUE, name: key });
-  }
   return { ...UNKNOWN_VALUE, fields };
 }
 
@@ -123,6 +121,8 @@ function readHead(reader: Reader): Value | undefined {
   reader.position++;
   if (token.parts) return readString(reader, token);
   if (token.kind === "name") return readName(reader, token.text);
+  const ending = ENDING.exec(token.text)?.[1];
+  if (ending) return { ...exactly([ending]), name: "RegExp" };
   return { texts: [/^\d+$/.test(token.text) ? token.text : UNKNOWN], name: "Literal" };
 }
 
@@ -145,6 +145,10 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   const definition = definitions.get(callee);
   const isCode = callee === "eval" || (callee === "exec" && language.indents);
   if (definition) return callDefinition(reader, definition, { ...listOf(items), fields });
+  for (const { name = "" } of [...items, ...fields.values()]) {
+    const callback = definitions.get(name);
+    if (callback) callback.isHandedOn = true;
+  }
   if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
   return isCode || language.harmless?.includes(callee)
     ? UNKNOWN_VALUE
@@ -162,11 +166,12 @@ function readCall(reader: Reader, callee: string, owner: Value | undefined): Val
     reader.accept("(") ? readGroup(reader, ")") : readBareArguments(reader);
   if (!iterates) {
     const { items, fields } = readArguments();
-    const isMethod = owner && /^(?:Path|String|List)\.\w+$|^\.items$/.test(callee);
+    const isMethod = owner && /^(?:Path|String|List|RegExp)\.\w+$|^\.items$/.test(callee);
     return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
   }
   const start = reader.position;
-  const list = owner ?? readArguments().items[1] ?? UNKNOWN_VALUE;
+  // Python's `map` takes its list second, also as a method of a pool.
+  const list = (!reader.language.indents && owner) || readArguments().items[1] || UNKNOWN_VALUE;
   reader.position = start;
   const results = eachRound(reader, list, (item) => {
     reader.element = item;
@@ -215,6 +220,9 @@ function readTerm(reader: Reader): Value | undefined {
     const key = member ?? readIndex(reader, owner);
     if (key === undefined) break;
     changes ||= reader.changing.has(key);
+    // The assignment may be in a branch or a callback, so the old value stays possible.
+    if (owner.fields && reader.accept("="))
+      owner.fields.set(key, either([readExpression(reader), owner.fields.get(key) ?? UNKNOWN_VALUE]));
     value = propertyOf(changes ? roughly(owner) : owner, key, reader.script);
     if (member) value = readCall(reader, value.name ?? "", owner) ?? value;
   }
@@ -267,7 +275,7 @@ export function readExpression(reader: Reader, level?: number): Value {
   let value = readOperations(reader, level ?? 0);
   // `test ? a : b`, or Python's `a if test else b`.
   if (value && level === undefined && reader.accept(indents ? "if" : "?")) {
-    const middle = readExpression(reader);
+    const middle = indents ? readUntil(reader, reader.find("else", "\n")) : readExpression(reader);
     const last = reader.accept(":", "else") ? readExpression(reader) : UNKNOWN_VALUE;
     value = either([indents ? value : middle, last]);
   }

@@ -47,7 +47,7 @@ function remove({ script, args, fields }: Invocation, recursive = fields.has("re
   const { call, isWholeProgram } = script;
   for (const path of paths)
     if (isKnown(path) || recursive || !isWholeProgram) call.affect("delete", path, { recursive });
-    else call.pass.hasUnknownInput = true;
+    else call.pass.hasUnknownInput = script.hasUnseenChanges = true;
 }
 
 function open({ script, args: [first, second, third], fields }: Invocation): void {
@@ -60,7 +60,8 @@ function open({ script, args: [first, second, third], fields }: Invocation): voi
 
 function write({ script, args: [paths, content, flags], fields }: Invocation): void {
   const appends =
-    (fields.get("flag") ?? fields.get("mode"))?.texts[0]?.startsWith("a") || flags?.[0] === "FILE_APPEND";
+    (fields.get("flag") ?? fields.get("flags") ?? fields.get("mode"))?.texts[0]?.startsWith("a") ||
+    flags?.[0] === "FILE_APPEND";
   affect(script, appends ? "append" : "overwrite", paths, content?.[0]);
 }
 
@@ -74,7 +75,7 @@ function transfer(program: string[]): Perform {
 
 /** Takes a command line or its words, since most of these functions take either. */
 function start({ script, args, fields }: Invocation): void {
-  script.hasStarted = true;
+  script.hasUnseenChanges = true;
   const cwd = fields.get("cwd")?.texts[0];
   const nesting = { cwd: cwd ? placed(script, cwd) : script.folder };
   const words = args.length ? args : [fields.get("args")?.texts ?? []];
@@ -85,6 +86,10 @@ function start({ script, args, fields }: Invocation): void {
 }
 
 const removeTree: Perform = (call) => remove(call, true);
+
+/** Without `recursive` only an empty folder goes, which loses nothing but changes what later tests find. */
+const removeFolder: Perform = (call) =>
+  call.fields.has("recursive") ? removeTree(call) : void (call.script.hasUnseenChanges = true);
 
 const affects =
   (kind: FileEffectKind): Perform =>
@@ -102,7 +107,7 @@ export const FILE_CALLS: Library = [
   ],
   [/(?:^|\.)rimraf$/, "sync", removeTree],
   [/^(?:fse|fs-extra|fs)$/, "remove", removeTree],
-  [FILES, "rmdir", (call) => (call.fields.has("recursive") ? removeTree(call) : undefined)],
+  [FILES, "rmdir", removeFolder],
   [BARE, "unlink", (call) => remove({ ...call, args: call.args.length ? [call.args.flat()] : [] })],
   [MEMBER, "unlink rmSync", remove],
   [/^(?:File|Path)$/, "delete", remove],

@@ -3,7 +3,7 @@ import { bind } from "./bindings.ts";
 import { endOfBody, MAX_STEPS, readUntil } from "./blocks.ts";
 import { readGroup } from "./expressions.ts";
 import type { Reader } from "./reader.ts";
-import { either, roughly, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { either, NEW_NAME, roughly, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 export interface Definition {
   /** The places of its first parameter, and of its body. */
@@ -11,6 +11,8 @@ export interface Definition {
   start: number;
   end: number;
   calls: number;
+  /** It was given to other code, which may call it with any arguments. */
+  isHandedOn?: boolean;
   isRunning?: boolean;
   isSpent?: boolean;
 }
@@ -41,19 +43,23 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
   const { variables, position, returned, script, tokens, language } = reader;
   const { parameters, start, end, isRunning } = definition;
   // A function that calls itself is followed down a tree of folders. Any other recursion is read once more.
-  const goesOn = !isRunning || (reader.depth < 100 && script.call.kindOf(given.texts[0] ?? "") === "folder");
+  const [path = ""] = given.texts;
+  if (isRunning && path.endsWith(NEW_NAME)) return UNKNOWN_VALUE;
+  const goesOn = !isRunning || (reader.depth < 100 && script.call.kindOf(path) === "folder");
   if (!goesOn || script.steps > 2 * MAX_STEPS) {
     if (definition.isSpent) return UNKNOWN_VALUE;
     [definition.isSpent, given] = [true, UNKNOWN_VALUE];
   }
   definition.calls++;
   definition.isRunning = true;
-  const outer = new Map(variables);
-  reader.position = parameters;
-  bind(reader, reader.findBefore(start), given);
-  reader.position = start;
-  reader.returned = [];
-  const last = readUntil(reader, end);
+  let last = UNKNOWN_VALUE;
+  const outer = variables.watch(() => {
+    reader.position = parameters;
+    bind(reader, reader.findBefore(start), given);
+    reader.position = start;
+    reader.returned = [];
+    last = readUntil(reader, end);
+  });
   const result = either(reader.returned.length > 0 ? reader.returned : [last]);
   // What it assigns is its own, unless Python has `global` or JavaScript has no declaration.
   for (let at = start; at < end; at++) {
@@ -67,15 +73,17 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
   return roughly(result);
 }
 
-/** Whether the function is named beside its definition, but only in code that does not run. */
-function isOnlySkipped({ tokens, skipped }: Reader, name: string): boolean {
-  const places = tokens.flatMap(({ text }, place) => (text === name ? place : []));
-  return places.length > 1 && places.filter((place) => !skipped.has(place)).length <= 1;
-}
-
 /** A function that no plain call reaches may still run, as a method or a callback. */
 export function readScript(reader: Reader): void {
+  const { tokens, skipped, definitions } = reader;
   readGroup(reader);
-  for (const [name, definition] of reader.definitions)
-    if (!definition.calls && !isOnlySkipped(reader, name)) callDefinition(reader, definition);
+  const [live, dead] = [new Map<string, number>(), new Set<string>()];
+  tokens.forEach(({ text }, place) =>
+    skipped.has(place) ? dead.add(text) : live.set(text, (live.get(text) ?? 0) + 1),
+  );
+  for (const [name, definition] of definitions) {
+    // Beside its definition, it is named only in code that does not run.
+    const isOnlySkipped = dead.has(name) && !(live.get(name)! > 1);
+    if (definition.isHandedOn || !(definition.calls || isOnlySkipped)) callDefinition(reader, definition);
+  }
 }

@@ -1,7 +1,7 @@
 /** What the standard libraries' functions and properties give, and the look-up of every call. */
-import { basename, extname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { parentOf } from "../../locate.ts";
-import { names, UNKNOWN } from "../../words.ts";
+import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { parseOptions } from "./argparse.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
@@ -23,6 +23,7 @@ import {
   type Invocation,
   joinPaths,
   type Library,
+  NEW_NAME,
   type Perform,
   roughly,
   type Script,
@@ -33,6 +34,9 @@ import {
 const newPath: Perform = ({ args }) => asPath(args.length ? combine(args, joinPaths) : ["."]);
 const absolute: Perform = ({ script, args }) =>
   asPath(combine(args, joinPaths).map((path) => pathIn(script, path)));
+const joinWith =
+  (join: typeof joinPaths): Perform =>
+  ({ args, values }) => ({ ...asText(combine(args, join)), hasExactEnd: values.at(-1)?.isExact });
 const first: Perform = ({ values }) => values[0] ?? listOf([]);
 const home = ({ call }: Script): string => call.variable("HOME") || call.variable("USERPROFILE") || UNKNOWN;
 const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
@@ -41,6 +45,10 @@ const temp = ({ call }: Script): string => call.variable("TMPDIR") || "/tmp";
 function eachText(change: (text: string) => string): Perform {
   return ({ args: [texts = []] }) => asText(texts.map(change));
 }
+
+/** A name that is partly unknown may end in anything. */
+const suffixOf = (paths = [UNKNOWN]): Value =>
+  exactly(paths.map((path) => (isKnown(path) ? extname(path) : UNKNOWN)));
 
 const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
 
@@ -63,13 +71,19 @@ const isOfKind =
   (wanted?: string): Perform =>
   ({ script, args: [paths = []] }) => {
     const kind = paths.length === 1 ? script.call.kindOf(placed(script, paths[0]!)) : undefined;
-    return answer(kind && (wanted ? kind === wanted : !script.hasStarted || undefined));
+    if (wanted && kind !== wanted) return answer(kind && false);
+    return answer(kind && (wanted === "file" || !script.hasUnseenChanges || undefined));
   };
 
 const tests =
-  (passes: (text: string, other: string) => boolean): Perform =>
-  ({ values: [text, others = UNKNOWN_VALUE] }) =>
-    compare(text!, others, passes);
+  (passes: (text: string, other: string) => boolean, isAtEnd?: boolean): Perform =>
+  ({ values: [text = UNKNOWN_VALUE, others = UNKNOWN_VALUE, offset] }) =>
+    offset ? undefined : compare(isAtEnd && text.hasExactEnd ? exactly(text.texts) : text, others, passes);
+
+const testPattern: Perform = (call) => {
+  const [pattern, text = UNKNOWN_VALUE] = call.values;
+  return tests((path, source) => new RegExp(source).test(path), true)({ ...call, values: [text, pattern!] });
+};
 
 function readVariable({ script, args: [name, fallback] }: Invocation): Value {
   return asText([script.call.variable(name?.[0] ?? "") || fallback?.[0] || UNKNOWN]);
@@ -93,8 +107,8 @@ const VALUE_CALLS: Library = [
   [/^Path(?:name)?$/, "new joinpath join", newPath],
   [/^Bun$/, "file", newPath],
   // Unlike the others, Node's and Ruby's join does not start again at an absolute part.
-  [/^(?:path|File)$/, "join", ({ args }) => ({ texts: combine(args, (left, right) => `${left}/${right}`) })],
-  [/^$|path$/, "join", ({ args }) => ({ texts: combine(args, joinPaths) })],
+  [/^(?:path|File)$/, "join", joinWith((left, right) => `${left}/${right}`)],
+  [/^$|path$/, "join", joinWith(joinPaths)],
   [/^$|[Pp]ath$/, "resolve absolute", absolute],
   [ANY, "expanduser expand_path", expandPath],
   [
@@ -131,23 +145,26 @@ const VALUE_CALLS: Library = [
     ({ values: [list = UNKNOWN_VALUE] }) =>
       listOf(itemsOf(list).map((item) => listOf([UNKNOWN_VALUE, item]))),
   ],
-  [/^String$/, "endswith endsWith", tests((text, end) => text.endsWith(end))],
+  [/^String$/, "endswith endsWith", tests((text, end) => text.endsWith(end), true)],
   [/^String$/, "startswith startsWith", tests((text, start) => text.startsWith(start))],
+  [/^RegExp$/, "test", testPattern],
   [/^List$/, "includes has", ({ values: [list, item = UNKNOWN_VALUE] }) => compare(item, list!)],
   [ANY, "exists", isOfKind()],
   [ANY, "is_dir isdir isDirectory", isOfKind("folder")],
   [ANY, "is_file isfile isFile", isOfKind("file")],
   [ANY, "basename", eachText((path) => basename(path))],
+  [ANY, "extname", ({ args }) => suffixOf(args[0])],
+  [ANY, "splitext", ({ args }) => ({ ...listOf([UNKNOWN_VALUE, suffixOf(args[0])]), isOrdered: true })],
   [ANY, "dirname", folderOf],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
   [ANY, "cwd getcwd pwd", ({ script }) => asPath([pathIn(script, ".")])],
   [ANY, "tmpdir gettempdir sys_get_temp_dir", ({ script }) => ({ texts: [temp(script)] })],
-  [ANY, "mkdtempSync", eachText((prefix) => `${prefix}XXXXXX`)],
+  [ANY, "mkdtempSync", eachText((prefix) => prefix + NEW_NAME)],
   [
     ANY,
     "mkdtemp mktemp mkstemp mktmpdir tempdir tempnam makeTempDir TemporaryDirectory NamedTemporaryFile",
     ({ script }) => {
-      const path = asPath([`${temp(script)}/XXXXXX`]);
+      const path = asPath([`${temp(script)}/${NEW_NAME}`]);
       return { ...path, fields: new Map([["name", path]]) };
     },
   ],
@@ -164,7 +181,7 @@ const VALUE_CALLS: Library = [
   [
     /^Path$/,
     "with_name",
-    ({ args: [paths = [], name = []] }) => asPath(combine([paths, [".."], name], joinPaths)),
+    ({ args: [paths = [], name = []] }) => asPath(combine([paths.map(dirname), name], joinPaths)),
   ],
   [BARE, "array_map", ({ script, args, values }) => callLibrary(args[0]?.[0] ?? "", script, values.slice(1))],
   [/^(?:Path|os)$/, "glob iterdir scandir", globIn()],
@@ -224,7 +241,7 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (/^Path\.parent(?:s\.\d+)?$/.test(name))
     return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));
   if (name === "Path.name") return exactly(owner!.texts.map((path) => basename(path)));
-  if (name === "Path.suffix") return exactly(owner!.texts.map((path) => extname(path)));
+  if (name === "Path.suffix") return suffixOf(owner!.texts);
   if (owner?.items && key.endsWith(":")) return from(owner, parseInt(key));
   if (owner?.isOrdered && /^\d+$/.test(key)) return owner.items![Number(key)] ?? UNKNOWN_VALUE;
   if (owner && /^\d+$/.test(key)) return roughly(either(itemsOf(owner)));

@@ -2,12 +2,15 @@
 import { isKnown, UNKNOWN } from "../../words.ts";
 import { placed } from "./file-calls.ts";
 import {
+  add,
   asPath,
+  asText,
   combine,
   type Invocation,
   joinPaths,
   listOf,
   listOfTexts,
+  NEW_NAME,
   type Perform,
   type Script,
   type Value,
@@ -40,7 +43,8 @@ export function listFolders(invocation: Invocation): Value {
   if (fields.has("withFileTypes")) return globIn()({ ...invocation, args: [folders] })!;
   const namesIn = (folder: string): string[] =>
     script.call.list(placed(script, folder)).map(({ name }) => name);
-  return listOfTexts(folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)));
+  const list = listOfTexts(folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)));
+  return script.hasUnseenChanges ? add(list, asText([NEW_NAME])) : list;
 }
 
 /** Python's os.walk. Scripts prune the folders of git and of packages, so it stays out of those. */

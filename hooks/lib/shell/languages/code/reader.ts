@@ -42,7 +42,7 @@ const nesting = (text: string): number => Number(/^[([{]$/.test(text)) - Number(
 
 function expectsValue(last: Token | undefined): boolean {
   if (last?.kind === "name") return /^(?:return|if|unless|and|or|not|split|grep|when|while)$/.test(last.text);
-  return !last || last.kind === "line" || (last.kind === "symbol" && !")]".includes(last.text));
+  return !last || last.kind === "line" || (last.kind === "symbol" && !")]<".includes(last.text));
 }
 
 function tokenize(source: string, language: Language): Token[] {
@@ -72,11 +72,13 @@ function tokenize(source: string, language: Language): Token[] {
     if (quote) {
       const closer = CLOSERS[quote] ?? (quote === "<" ? ">" : quote);
       const start = position;
-      while (position < source.length && !source.startsWith(closer, position)) {
-        position += source[position] === "\\" ? 2 : 1;
+      // Where a string cannot span lines, a stray quote hides no more than its line.
+      const stop = language.blocks && /^["']$/.test(quote) && "\n";
+      while (position < source.length && !source.startsWith(closer, position) && source[position] !== stop) {
+        position += source.startsWith("\\\r", position) ? 3 : source[position] === "\\" ? 2 : 1;
       }
       tokens.push(stringToken(source.slice(start, position), prefix, quote, language));
-      position += closer.length;
+      if (source[position] !== stop) position += closer.length;
     } else if (!(expectsValue(tokens.at(-1)) && takeAs("literal", language.pattern))) {
       if (!takeAs("name", NAME) && !takeAs("literal", NUMBER)) takeAs("symbol", SYMBOL);
     }
@@ -84,12 +86,39 @@ function tokenize(source: string, language: Language): Token[] {
   return tokens;
 }
 
+/** What a script's names stand for. */
+class Variables extends Map<string, Value> {
+  /** What each name stood for before the innermost `watch` began. */
+  old = new Map<string, Value | undefined>();
+
+  override set(name: string, value: Value): this {
+    if (!this.old.has(name)) this.old.set(name, this.get(name));
+    return super.set(name, value);
+  }
+
+  /** Does `read`, and gives the names that it replaced with their old values, in time that grows only with those. */
+  watch(read: () => unknown): Map<string, Value> {
+    const outer = this.old;
+    const replaced = new Map<string, Value>();
+    this.old = new Map();
+    read();
+    for (const [name, value] of this.old) {
+      if (!outer.has(name)) outer.set(name, value);
+      if (value) replaced.set(name, value);
+    }
+    this.old = outer;
+    return replaced;
+  }
+}
+
 /** A place in a script, and what its names stand for there. */
 export class Reader {
   readonly language: Language;
   readonly script: Script;
   readonly tokens: Token[];
-  readonly variables: Map<string, Value>;
+  /** How far the line of each token is indented. */
+  readonly margins: number[];
+  readonly variables: Variables;
   readonly definitions = new Map<string, Definition>();
   readonly changing: Set<string>;
   /** The places of the tokens that this run does not reach. */
@@ -106,8 +135,10 @@ export class Reader {
     this.language = language;
     this.script = script;
     this.tokens = tokenize(source, language);
+    let margin = 0;
+    this.margins = this.tokens.map(({ indent }) => (margin = indent ?? margin));
     this.changing = outer?.changing ?? changingNames(this.tokens);
-    this.variables = outer?.variables ?? new Map();
+    this.variables = outer?.variables ?? new Variables();
     this.depth = outer?.depth ?? 0;
   }
 
@@ -148,9 +179,7 @@ export class Reader {
   }
 
   indent(): number {
-    let back = -1;
-    while (this.token(back) && !this.sees(back, "\n")) back--;
-    return this.token(back)?.indent ?? 0;
+    return this.margins[this.position - 1] ?? 0;
   }
 
   /** The place of the next line that is indented no further than `indent`. */

@@ -14,6 +14,8 @@ export interface Value {
   isOrdered?: boolean;
   /** It is just this text, or has just these items. Only such a value can decide a test. */
   isExact?: boolean;
+  /** It is a path whose last part is exact, however the rest is spelled. */
+  hasExactEnd?: boolean;
   /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
   truth?: Maybe;
 }
@@ -35,8 +37,8 @@ export interface Script {
   read: Set<string>;
   /** The file or the name of the database that it has opened. */
   database?: { file?: string; name?: string };
-  /** It has started a program, which may have changed any file. */
-  hasStarted?: boolean;
+  /** Files may have come or gone, as when it has started a program. */
+  hasUnseenChanges?: boolean;
   steps: number;
   /** Its calls of `add_argument`. */
   options: Invocation[];
@@ -64,7 +66,11 @@ export const BARE = /^$/;
 export const MEMBER = /./;
 export const ANY = /^/;
 
+/** Stands for a file's name that does not exist yet. It names nothing to lose, and decides no test. */
+export const NEW_NAME = "XXXXXX";
+
 const MAX_TEXTS = 5000;
+const MAX_ITEMS = 50_000;
 
 export const UNKNOWN_VALUE: Value = { texts: [UNKNOWN] };
 
@@ -91,7 +97,7 @@ export function union(values: Value[]): string[] {
 }
 
 export function listOf(items: Value[]): Value {
-  return items.length > 10 * MAX_TEXTS ? UNKNOWN_VALUE : { texts: union(items), name: "List", items };
+  return items.length > MAX_ITEMS ? UNKNOWN_VALUE : { texts: union(items), name: "List", items };
 }
 
 export const listOfTexts = (texts: string[], make = exactly): Value =>
@@ -116,7 +122,8 @@ export function either(values: Value[]): Value {
 /** Adds to a list in place, in time that does not grow with its length. */
 export function append(list: Value, more: Value[]): void {
   for (const item of more) {
-    list.items!.push(item);
+    // A list that is added to itself doubles each time.
+    if (list.items!.push(item) > MAX_ITEMS) return void (list.items = [UNKNOWN_VALUE]);
     if (list.texts.length < MAX_TEXTS) list.texts.push(...item.texts);
     else list.texts[0] = UNKNOWN;
   }
