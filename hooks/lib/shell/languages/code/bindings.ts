@@ -11,7 +11,7 @@ export const PREFIXES = names("await new const let var my our with async");
 
 /** Gives each target up to `end`, as in `a, (b, c), d: int = 1, *rest`, its part of `value`. */
 export function bind(reader: Reader, end: number, value = UNKNOWN_VALUE): void {
-  const isObject = reader.sees(-1, "{") && reader.sees(end - reader.position, "}");
+  const isObject = reader.sees(-1, "{");
   for (let index = 0; reader.position < end; index++) {
     const next = reader.findBefore(end, ",");
     reader.accept("\n");
@@ -71,8 +71,8 @@ export function readAssignment(reader: Reader): boolean {
   while (isStatement && reader.accept(",")) values.push(readExpression(reader));
   const value = values[1] ? listOf(values) : values[0]!;
   const old = variables.get(text!);
-  // A loop that is not followed may add to a text any number of times.
-  if (!/^[+.]/.test(operator)) assign(reader, start, end, value);
+  // Unseen code may have changed an object's properties, and a loop that is not followed may add to a text many times.
+  if (!/^[+.]/.test(operator)) assign(reader, start, end, text === "{" ? UNKNOWN_VALUE : value);
   else if (old?.items) append(old, [...itemsOf(value)]);
   else variables.set(text!, add(old, value.items && value));
   return true;
@@ -94,7 +94,8 @@ export function readCallback(reader: Reader, end: number): Value {
   reader.accept("=>", ":");
   reader.accept("\n");
   const result = readExpression(reader);
-  for (const entry of shadowed) reader.variables.set(...entry);
+  // If the body was not understood to its end, the rest of it still needs the parameters.
+  if (reader.sees(0, ")", ",", "\n")) reader.variables.restore(shadowed);
   return result;
 }
 

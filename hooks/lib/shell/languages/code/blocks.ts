@@ -13,12 +13,7 @@ export const MAX_STEPS = 200_000;
 export function endOfBody(reader: Reader): number {
   if (reader.language.indents) return reader.endOfIndented(reader.indent());
   reader.accept("\n");
-  const { position } = reader;
-  // A body without braces of its own ends with the first pair, as in `if (a) while (b) {}`.
-  reader.position = reader.find("{", ";", "\n", "else");
-  const end = reader.sees(0, "{") ? reader.endOfGroup() + 1 : reader.position;
-  reader.position = position;
-  return end;
+  return reader.sees(0, "{") ? reader.endOfGroup() + 1 : reader.find(";", "\n", "else");
 }
 
 /** Gives the last value. */
@@ -86,6 +81,11 @@ export function readIf(reader: Reader): void {
       truth = readTest(reader, indents ? reader.find(":", "\n") : reader.endOfGroup() + 1);
     const end = endOfBody(reader);
     const start = reader.position;
+    // It is not known where a body such as `while (a) {}` ends, so it is never passed over.
+    if (!indents && !reader.sees(0, "{") && reader.findBefore(end, "{") < end) {
+      truth = undefined;
+      isSettled = isSure = false;
+    }
     if (isSettled || truth === false) skip(reader, start, end);
     else if ((isSure &&= !!truth)) {
       hasLeft = leaves(reader, start, end);
@@ -140,7 +140,7 @@ export function readLoop(reader: Reader, round?: () => Value[]): Value[] {
       // The variable of a comprehension is its own.
       const shadowed = reader.variables.watch(() => assign(reader, start, end, item));
       const items = round();
-      for (const entry of shadowed) reader.variables.set(...entry);
+      reader.variables.restore(shadowed);
       return items;
     });
   const last = endOfBody(reader);

@@ -4,7 +4,10 @@
  */
 import type { Token } from "./reader.ts";
 
-/** On tokens with a space between them: the one before a name, the name, and whether it is then plainly assigned. */
+/**
+ * On tokens with a space between them: the one before a name, the name, and whether it is then plainly assigned.
+ * A target in `[a, b] =` or `({ a } =` counts as changed in place. `os.remove(` changes no list.
+ */
 const WRITE =
   /(?<=(\S*) )([\w$]+)(?= (?:((?:: \S+ )?= |(?<=let \S+ )[;\n])|(?:\[ [^\]]{0,200}\] |[|&?:]+ |[-+])= |(?<=[(;\n] [[{] (?:\S+ [,:] ){0,9}\S+ )(?:, \S+ ){0,9}[\]}] = |(?<! os )\. (?:append|push|add|extend|insert|(?:un)?shift|pop|remove|delete|discard|splice|clear|update) \())/g;
 

@@ -47,7 +47,7 @@ function remove({ script, args, fields }: Invocation, recursive = fields.has("re
   const { call, isWholeProgram } = script;
   for (const path of paths)
     if (isKnown(path) || recursive || !isWholeProgram) call.affect("delete", path, { recursive });
-    else call.pass.hasUnknownInput = script.hasUnseenChanges = true;
+    else call.pass.hasUnknownInput = script.mayBeStale = true;
 }
 
 function open({ script, args: [first, second, third], fields }: Invocation): void {
@@ -75,7 +75,7 @@ function transfer(program: string[]): Perform {
 
 /** Takes a command line or its words, since most of these functions take either. */
 function start({ script, args, fields }: Invocation): void {
-  script.hasUnseenChanges = true;
+  script.mayBeStale = true;
   const cwd = fields.get("cwd")?.texts[0];
   const nesting = { cwd: cwd ? placed(script, cwd) : script.folder };
   const words = args.length ? args : [fields.get("args")?.texts ?? []];
@@ -89,7 +89,7 @@ const removeTree: Perform = (call) => remove(call, true);
 
 /** Without `recursive` only an empty folder goes, which loses nothing but changes what later tests find. */
 const removeFolder: Perform = (call) =>
-  call.fields.has("recursive") ? removeTree(call) : void (call.script.hasUnseenChanges = true);
+  call.fields.has("recursive") ? removeTree(call) : void (call.script.mayBeStale = true);
 
 const affects =
   (kind: FileEffectKind): Perform =>

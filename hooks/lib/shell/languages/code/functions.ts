@@ -67,7 +67,7 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
     if (isShared.test(tokens[at - 1]!.text) && (language.indents || tokens[at + 1]?.text === "="))
       outer.delete(tokens[at]!.text);
   }
-  for (const entry of outer) variables.set(...entry);
+  variables.restore(outer);
   definition.isRunning = isRunning;
   Object.assign(reader, { position, returned });
   return roughly(result);

@@ -46,9 +46,8 @@ function eachText(change: (text: string) => string): Perform {
   return ({ args: [texts = []] }) => asText(texts.map(change));
 }
 
-/** A name that is partly unknown may end in anything. */
-const suffixOf = (paths = [UNKNOWN]): Value =>
-  exactly(paths.map((path) => (isKnown(path) ? extname(path) : UNKNOWN)));
+const suffixOf = ({ texts, isExact, hasExactEnd } = UNKNOWN_VALUE): Value =>
+  (isExact || hasExactEnd) && texts.every(isKnown) ? exactly(texts.map(extname)) : UNKNOWN_VALUE;
 
 const expandHome = (path: string, script: Script): string => path.replace(/^~(?=\/|$)/, home(script));
 
@@ -72,7 +71,7 @@ const isOfKind =
   ({ script, args: [paths = []] }) => {
     const kind = paths.length === 1 ? script.call.kindOf(placed(script, paths[0]!)) : undefined;
     if (wanted && kind !== wanted) return answer(kind && false);
-    return answer(kind && (wanted === "file" || !script.hasUnseenChanges || undefined));
+    return answer(kind && (wanted === "file" || !script.mayBeStale || undefined));
   };
 
 const tests =
@@ -153,8 +152,8 @@ const VALUE_CALLS: Library = [
   [ANY, "is_dir isdir isDirectory", isOfKind("folder")],
   [ANY, "is_file isfile isFile", isOfKind("file")],
   [ANY, "basename", eachText((path) => basename(path))],
-  [ANY, "extname", ({ args }) => suffixOf(args[0])],
-  [ANY, "splitext", ({ args }) => ({ ...listOf([UNKNOWN_VALUE, suffixOf(args[0])]), isOrdered: true })],
+  [ANY, "extname", ({ values }) => suffixOf(values[0])],
+  [ANY, "splitext", ({ values }) => ({ ...listOf([UNKNOWN_VALUE, suffixOf(values[0])]), isOrdered: true })],
   [ANY, "dirname", folderOf],
   [ANY, "homedir home", ({ script }) => asPath([home(script)])],
   [ANY, "cwd getcwd pwd", ({ script }) => asPath([pathIn(script, ".")])],
@@ -241,7 +240,7 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (/^Path\.parent(?:s\.\d+)?$/.test(name))
     return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));
   if (name === "Path.name") return exactly(owner!.texts.map((path) => basename(path)));
-  if (name === "Path.suffix") return suffixOf(owner!.texts);
+  if (name === "Path.suffix") return exactly(owner!.texts.map((path) => extname(path)));
   if (owner?.items && key.endsWith(":")) return from(owner, parseInt(key));
   if (owner?.isOrdered && /^\d+$/.test(key)) return owner.items![Number(key)] ?? UNKNOWN_VALUE;
   if (owner && /^\d+$/.test(key)) return roughly(either(itemsOf(owner)));

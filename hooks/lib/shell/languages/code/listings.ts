@@ -44,7 +44,8 @@ export function listFolders(invocation: Invocation): Value {
   const namesIn = (folder: string): string[] =>
     script.call.list(placed(script, folder)).map(({ name }) => name);
   const list = listOfTexts(folders.flatMap((folder) => (isKnown(folder) ? namesIn(folder) : UNKNOWN)));
-  return script.hasUnseenChanges ? add(list, asText([NEW_NAME])) : list;
+  // A program that the script started may have added a file.
+  return script.mayBeStale ? add(list, asText([NEW_NAME])) : list;
 }
 
 /** Python's os.walk. Scripts prune the folders of git and of packages, so it stays out of those. */

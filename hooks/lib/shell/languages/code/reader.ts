@@ -40,6 +40,7 @@ function stringToken(body: string, prefix: string, quote: string, language: Lang
 
 const nesting = (text: string): number => Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
 
+/** After `<`, a slash closes a JSX tag. */
 function expectsValue(last: Token | undefined): boolean {
   if (last?.kind === "name") return /^(?:return|if|unless|and|or|not|split|grep|when|while)$/.test(last.text);
   return !last || last.kind === "line" || (last.kind === "symbol" && !")]<".includes(last.text));
@@ -78,7 +79,7 @@ function tokenize(source: string, language: Language): Token[] {
         position += source.startsWith("\\\r", position) ? 3 : source[position] === "\\" ? 2 : 1;
       }
       tokens.push(stringToken(source.slice(start, position), prefix, quote, language));
-      if (source[position] !== stop) position += closer.length;
+      position += closer.length;
     } else if (!(expectsValue(tokens.at(-1)) && takeAs("literal", language.pattern))) {
       if (!takeAs("name", NAME) && !takeAs("literal", NUMBER)) takeAs("symbol", SYMBOL);
     }
@@ -108,6 +109,10 @@ class Variables extends Map<string, Value> {
     }
     this.old = outer;
     return replaced;
+  }
+
+  restore(replaced: Map<string, Value>): void {
+    for (const entry of replaced) this.set(...entry);
   }
 }
 

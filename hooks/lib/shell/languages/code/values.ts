@@ -37,8 +37,8 @@ export interface Script {
   read: Set<string>;
   /** The file or the name of the database that it has opened. */
   database?: { file?: string; name?: string };
-  /** Files may have come or gone, as when it has started a program. */
-  hasUnseenChanges?: boolean;
+  /** What is known of the disk may be out of date, as after it has started a program. */
+  mayBeStale?: boolean;
   steps: number;
   /** Its calls of `add_argument`. */
   options: Invocation[];
@@ -121,6 +121,7 @@ export function either(values: Value[]): Value {
 
 /** Adds to a list in place, in time that does not grow with its length. */
 export function append(list: Value, more: Value[]): void {
+  list.isExact = false;
   for (const item of more) {
     // A list that is added to itself doubles each time.
     if (list.items!.push(item) > MAX_ITEMS) return void (list.items = [UNKNOWN_VALUE]);
