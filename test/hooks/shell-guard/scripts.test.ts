@@ -179,3 +179,16 @@ test("a stream that appends loses nothing", async () => {
   space.write({ "notes/a": "work" });
   expect(await verdict(space, `node -e 'fs.createWriteStream("notes/a", { flags: "a" })'`)).toBe("pass");
 });
+
+test.for([
+  'wipe("DIR");\nfunction wipe(folder) { fs.rmSync(folder, { recursive: true }); }\nwipe("build");',
+  'function main() {\n  wipe("DIR");\n  function wipe(folder) { fs.rmSync(folder, { recursive: true }); }\n}\nmain();',
+])("a function is followed from above its declaration: %j", async (text) => {
+  const space = workspace({ "docs/a": "saved" });
+  space.write({ "notes/a": "work" });
+  for (const [folder, expected] of Object.entries({ notes: "ask", docs: "pass" })) {
+    const [command, files] = node(text.replace("DIR", folder));
+    space.write(files);
+    expect(await verdict(space, command), folder).toBe(expected);
+  }
+});

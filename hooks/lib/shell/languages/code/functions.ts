@@ -33,10 +33,20 @@ export function define(reader: Reader, name: string | undefined, isArrow: boolea
     return false;
   }
   const end = endOfBody(reader);
-  definitions.set(name, { parameters, start: reader.position, end, calls: 0 });
+  if (!definitions.has(name)) definitions.set(name, { parameters, start: reader.position, end, calls: 0 });
   reader.variables.delete(name);
   reader.position = end;
   return true;
+}
+
+/** JavaScript and PHP may call a function above its declaration. */
+function defineAhead(reader: Reader, end: number): void {
+  const { position } = reader;
+  while (reader.position < end) {
+    if (reader.accept("function")) define(reader, reader.takeName(), false);
+    else reader.position++;
+  }
+  reader.position = position;
 }
 
 export function callDefinition(reader: Reader, definition: Definition, given = UNKNOWN_VALUE): Value {
@@ -58,6 +68,7 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
     bind(reader, reader.findBefore(start), given);
     reader.position = start;
     reader.returned = [];
+    defineAhead(reader, end);
     last = readUntil(reader, end);
   });
   const result = either(reader.returned.length > 0 ? reader.returned : [last]);
@@ -76,6 +87,7 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
 /** A function that no plain call reaches may still run, as a method or a callback. */
 export function readScript(reader: Reader): void {
   const { tokens, skipped, definitions } = reader;
+  defineAhead(reader, tokens.length);
   readGroup(reader);
   const [live, dead] = [new Map<string, number>(), new Set<string>()];
   tokens.forEach(({ text }, place) =>
