@@ -2,6 +2,7 @@ import type { AfterCall, BeforeCall } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { analysisOf } from "../shell/analyse.ts";
 import { type Analysis, parentsOf, type SimpleCommand } from "../shell/analysis.ts";
+import { mayWrite } from "./call-times.ts";
 
 const FORMATS =
   /^(?:black|isort|rustfmt|gofumpt|goimports|gofmt|clang-format|pint|fmt|format|--write|--fix)$/;
@@ -21,16 +22,18 @@ function onlyBuilds({ commands }: Analysis): boolean {
 }
 
 /** A command that may write files without naming them, in a line that changes none in any other way. */
-function runKind({ commands, effects }: Analysis): "formatter" | "program" | undefined {
+function runKind({ commands, effects }: Analysis): "formatter" | "program" | "tool" | undefined {
   const kind = commands.some(({ name, words }) => name !== "grep" && words.some((word) => FORMATS.test(word)))
     ? "formatter"
     : commands.some(({ words }) => RUNS_PROGRAM.test(words.slice(0, 3).join(" ")))
       ? "program"
-      : undefined;
+      : "tool";
   // Git and editors in place make the person's own files anew.
   const remakes = effects.some((each) => each.kind !== "read" && (each.kind !== "create" || each.source));
   return remakes ||
-    commands.some(({ name, words }) => name === "git" && !/^(?:status|diff)$/.test(words[1] ?? ""))
+    commands.some(
+      ({ name, words }) => name === "git" && !/^(?:status|diff|archive|format-patch)$/.test(words[1] ?? ""),
+    )
     ? undefined
     : kind;
 }
@@ -42,9 +45,9 @@ async function beforeCall(event: BeforeCall, context: EventContext): Promise<voi
   const analysis = await analysisOf(context).catch(() => {});
   if (analysis?.effects.some(({ kind }) => kind !== "read"))
     await (await import("./provenance.ts")).expectShellWrites(event, analysis, context);
-  if (!analysis) return;
+  if (!analysis || !mayWrite(call)) return;
   const kinds = [runKind(analysis) ?? [], onlyBuilds(analysis) ? ("build" as const) : []].flat();
-  if (kinds.length > 0) (await import("./provenance.ts")).expectRun(event, kinds);
+  if (kinds.length > 0) (await import("./provenance.ts")).expectRun(event, kinds, analysis);
 }
 
 async function afterCall(event: AfterCall): Promise<void> {

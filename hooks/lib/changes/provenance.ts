@@ -9,8 +9,9 @@ import type { EventContext } from "../api/hook.ts";
 import { isTracked, repositoryRoot } from "../project/repository.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
-import { realPath } from "../system/paths.ts";
+import { isInside, realPath } from "../system/paths.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
+import { locate } from "../shell/locate.ts";
 import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
 import { followUp } from "../state/background.ts";
@@ -37,23 +38,29 @@ interface Expectation extends Chain {
   results?: string[];
 }
 
-type RunKind = "formatter" | "program" | "build";
+type RunKind = "formatter" | "program" | "build" | "tool";
 
-/** A formatter, a program or a build that is about to run. */
+/** A formatter, a program, a build or any other tool that is about to run. */
 interface Run {
   start: number;
   kinds: RunKind[];
+  /** For a tool: the files and folders that it is given. It may replace these with new ones. */
+  given: string[];
   /** For a formatter: its working tree, and the files that are modified already. */
   tree?: { root: string; modified: Chain[] };
 }
 
-type RunTimes = [start: number, end: number, kinds?: RunKind[]];
+type RunTimes = [start: number, end: number, kinds?: RunKind[], given?: string[]];
 
 const ABSENT = "absent";
 const COMMITTED = "committed";
 const PROGRAM_TIMES = "program times";
 const MAX_FORMATTED_FILES = 200;
 const MAX_HASHES = 50;
+const MAX_RUNS = 200;
+const MAX_GIVEN = 20;
+/** Tests and servers run for long, and the person goes on making files meanwhile. */
+const BRIEF_MS = 5000;
 const BOUNDS = { days: 30, entries: 5000 };
 const PATCH_PART = /^(.+?)-\d+(?:@|$)/;
 
@@ -150,12 +157,26 @@ function modifiedFiles(root: string): string[] | undefined {
   return paths && paths.length <= MAX_FORMATTED_FILES ? paths : undefined;
 }
 
-export function expectRun({ sessionId, call, cwd, subagent }: BeforeCall, kinds: RunKind[]): void {
+/** Undefined if they are many, or not all known. */
+function givenPaths({ commands }: Analysis): string[] | undefined {
+  const paths = commands.flatMap(({ name, cwd, words }) =>
+    name === "cd" ? [] : words.slice(1).map((word) => locate(cwd, word.replace(/^-[\w-]+=/, ""))),
+  );
+  const existing = [...new Set(paths)].filter((path) => !isKnown(path) || realStats(path));
+  return existing.length <= MAX_GIVEN && existing.every(isKnown) ? existing.map(realPath) : undefined;
+}
+
+export function expectRun(
+  { sessionId, call, cwd, subagent }: BeforeCall,
+  kinds: RunKind[],
+  analysis: Analysis,
+): void {
   ignoringErrors(() => {
     const root = kinds.includes("formatter") ? repositoryRoot(realPath(cwd)) : undefined;
     const modified = root && modifiedFiles(root)?.map((path) => ({ path, hashes: chainOf(sessionId, path) }));
-    const run: Run = { start: Date.now(), kinds, tree: modified ? { root, modified } : undefined };
-    if (kinds.includes("formatter") && !run.tree) return;
+    const given = kinds.join() === "tool" ? givenPaths(analysis) : [];
+    if (!given || (kinds.includes("formatter") && !modified)) return;
+    const run: Run = { start: Date.now(), kinds, given, tree: modified ? { root, modified } : undefined };
     writeState(recordFile(sessionId, `run ${call.id}`), run);
     followUp({ call, subagent });
   });
@@ -168,19 +189,32 @@ function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCal
     for (const path of modifiedFiles(root) ?? [])
       extend(sessionId, modified.find((chain) => chain.path === path) ?? { path, hashes: [COMMITTED] });
   } else if (run) {
+    const isBrief = durationMs <= BRIEF_MS && !run.kinds.includes("build");
+    const kinds = run.kinds.map((kind) => (kind === "tool" && isBrief ? "program" : kind));
     // The duration leaves out a wait for permission, during which the person may have saved files.
-    const times: RunTimes = [Math.max(run.start, Date.now() - durationMs - 1000), Date.now(), run.kinds];
+    const times: RunTimes = [
+      Math.max(run.start, Date.now() - durationMs - 1000),
+      Date.now(),
+      kinds,
+      run.given,
+    ];
     const file = recordFile(sessionId, PROGRAM_TIMES);
-    writeState(file, [...(readState<RunTimes[]>(file) ?? []).slice(-MAX_HASHES), times]);
+    writeState(file, [...(readState<RunTimes[]>(file) ?? []).slice(-MAX_RUNS), times]);
   }
 }
 
 /** Gives a test of whether a path was made, and a file last changed, while such commands of this session ran. */
 export function madeInRuns(sessionId: string, kind: RunKind): (path: string) => boolean {
   const runs = readState<RunTimes[]>(recordFile(sessionId, PROGRAM_TIMES)) ?? [];
-  const isInRun = (time: number): boolean =>
-    runs.some(([start, end, kinds]) => time >= start && time <= end + 1 && kinds?.includes(kind));
   return (path) => {
+    const isInRun = (time: number): boolean =>
+      runs.some(
+        ([start, end, kinds, given]) =>
+          time >= start &&
+          time <= end + 1 &&
+          kinds?.includes(kind) &&
+          !given?.some((each) => isInside(each, path)),
+      );
     const stats = realStats(path);
     return !!stats && isInRun(stats.birthtimeMs) && (stats.isDirectory() || isInRun(stats.mtimeMs));
   };

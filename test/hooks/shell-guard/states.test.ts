@@ -1,5 +1,6 @@
 /** Commands whose verdict turns on a state that the shared fixture does not have. */
 import { spawnSync } from "node:child_process";
+import { chmodSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { after, bash, before } from "../../../hooks/lib/testing/payloads.ts";
@@ -139,13 +140,13 @@ test("a move into a temp folder names the files to save, and a rename does not",
   expect(await saved("mv plan.md api/")).toEqual([]);
 });
 
-async function agentRuns(space, command, savedMeanwhile = {}) {
+async function agentRuns(space, command, savedMeanwhile = {}, report = {}) {
   const call = { ...bash(command), id: command };
   await decide(space, hook, before(call));
   await setTimeout(20);
   expect(sh(space, command).status).toBe(0);
   space.write(savedMeanwhile);
-  await decide(space, hook, after(call));
+  await decide(space, hook, after(call, report));
   await setTimeout(20);
 }
 
@@ -160,6 +161,27 @@ test("a file that the agent's program made is its own, until the person saves it
   expect(await verdict(space, "rm out1.csv")).toBe("pass");
   expect(await verdict(space, "rm out2.csv")).toBe("ask");
   expect(await verdict(space, "rm old.csv")).toBe("ask");
+});
+
+test.for([
+  ["split -l 1 a.txt part-", 100, "rm part-aa", "pass"],
+  ["git archive -o all.zip HEAD", 100, "rm all.zip", "pass"],
+  ["git format-patch -1 --numbered-files", 100, "rm 1", "pass"],
+  ["split -l 1 a.txt part-", 60_000, "rm part-aa", "ask"],
+  ["split -l 1 a.txt part-", 100, "rm mine.txt", "ask"],
+  ["git stash -u && git stash pop", 100, "rm mine.txt", "ask"],
+  ["sed -i s/i/a/ mine.txt", 100, "rm mine.txt", "ask"],
+  ["../renew mine.txt", 100, "rm mine.txt", "ask"],
+  ["../renew --in=.", 100, "rm mine.txt", "ask"],
+  ["gzip mine.txt", 100, "rm mine.txt.gz", "ask"],
+] as const)("after %s took %i ms, %s gets %s", async ([command, duration_ms, removal, expected]) => {
+  const space = project("echo mine > mine.txt");
+  // As a tool does that replaces a file in one step. Perl is not followed when it is started by its path.
+  space.write({ "../renew": '#!/usr/bin/perl\nsystem(lc "CP MINE.TXT NEW; MV NEW MINE.TXT")' });
+  chmodSync(space.path("../renew"), 0o755);
+  await setTimeout(20);
+  await agentRuns(space, command, {}, { duration_ms });
+  expect(await verdict(space, removal)).toBe(expected);
 });
 
 const BUILD = {
