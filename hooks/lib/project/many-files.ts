@@ -4,11 +4,14 @@ import { git } from "../system/git.ts";
 import { realEntry, toPosix } from "../system/paths.ts";
 import { repositoryRoot } from "./repository.ts";
 
-/** `ls-files` reads no list from its input, and a command line is short on Windows. With more, it lists all. */
+/** Names are from the top of the repository, each as `./name`. A name with no answer is left out. */
+type Question = (root: string, names: string[]) => [name: string, answer: string][];
+
+/** A command line is short on Windows. With more names than this, git is asked about all its files. */
 const MAX_ARGUMENTS = 100;
 
-/** Asks once for each repository. `pick` gets names from its top, each as `./name`, and returns some of them. */
-function among(paths: string[], pick: (root: string, names: string[]) => string[]): Set<string> {
+/** Asks once for each repository, and gives the answers by path. */
+function among(paths: string[], ask: Question): Map<string, string> {
   const byRoot = new Map<string, [path: string, name: string][]>();
   for (const path of paths) {
     const entry = realEntry(path);
@@ -17,33 +20,45 @@ function among(paths: string[], pick: (root: string, names: string[]) => string[
     if (!byRoot.has(root)) byRoot.set(root, []);
     byRoot.get(root)!.push([path, `./${toPosix(relative(root, entry))}`]);
   }
-  return new Set(
-    [...byRoot].flatMap(([root, files]) => {
-      const names = files.map(([, name]) => name);
-      // On macOS, git and the disk may spell an accent in different ways.
-      const picked = new Set(pick(root, names).map((name) => name.normalize()));
-      return files.flatMap(([path, name]) => (picked.has(name.normalize()) ? path : []));
-    }),
-  );
+  const found = new Map<string, string>();
+  for (const [root, files] of byRoot) {
+    const names = files.map(([, name]) => name);
+    // On macOS, git and the disk may spell an accent in different ways.
+    const answers = new Map(ask(root, names).map(([name, answer]) => [name.normalize(), answer]));
+    for (const [path, name] of files) {
+      const answer = answers.get(name.normalize());
+      if (answer !== undefined) found.set(path, answer);
+    }
+  }
+  return found;
 }
 
-const list = (root: string, args: string[], names: string[] = []): string[] =>
-  git(root, args, { input: names.join("\0") })?.split("\0") ?? [];
+const onInput = (root: string, args: string[], names: string[]): string[] =>
+  git(root, [...args, "--stdin", "-z"], { input: names.join("\0") })?.split("\0") ?? [];
 
-export const trackedAmong = (paths: string[]): Set<string> =>
-  among(paths, (root, names) => {
-    const wanted = names.length > MAX_ARGUMENTS ? [] : names;
-    return list(root, ["--literal-pathspecs", "ls-files", "-z", ...wanted]).map((name) => `./${name}`);
-  });
+const asArguments = (root: string, args: string[], names: string[]): string[] =>
+  git(root, ["--literal-pathspecs", ...args, "-z", ...(names.length > MAX_ARGUMENTS ? [] : names)])?.split(
+    "\0",
+  ) ?? [];
+
+export const trackedAmong = (paths: string[]): Map<string, string> =>
+  among(paths, (root, names) => asArguments(root, ["ls-files"], names).map((name) => [`./${name}`, ""]));
 
 /** A tracked file is never ignored. */
-export const ignoredAmong = (paths: string[]): Set<string> =>
-  among(paths, (root, names) => list(root, ["check-ignore", "--stdin", "-z"], names));
+export const ignoredAmong = (paths: string[]): Map<string, string> =>
+  among(paths, (root, names) => onInput(root, ["check-ignore"], names).map((name) => [name, ""]));
 
-/** The files for which .gitattributes sets this attribute. */
-export const withAttribute = (attribute: string, paths: string[]): Set<string> =>
+/** The two letters of `git status`, for each file that it lists. */
+export const statusOf = (paths: string[]): Map<string, string> =>
   among(paths, (root, names) =>
-    list(root, ["check-attr", "--stdin", "-z", attribute], names).filter(
-      (_, index, fields) => index % 3 === 0 && /^(?:set|true)$/.test(fields[index + 2]!),
+    asArguments(root, ["status", "--porcelain", "--no-renames", "--untracked-files=all"], names).map(
+      (line) => [`./${line.slice(3)}`, line.slice(0, 2)],
     ),
   );
+
+/** The value that .gitattributes gives each file: `set`, `unset`, `unspecified` or a text. */
+export const attributeOf = (attribute: string, paths: string[]): Map<string, string> =>
+  among(paths, (root, names) => {
+    const fields = onInput(root, ["check-attr", attribute], names);
+    return names.map((name, index) => [name, fields[3 * index + 2] ?? ""]);
+  });

@@ -1,7 +1,7 @@
 /** Which files a tool will write again, so that a hand edit would be lost. */
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { trackedAmong, withAttribute } from "../project/many-files.ts";
+import { attributeOf, trackedAmong } from "../project/many-files.ts";
 import { isIgnored } from "../project/repository.ts";
 import { readStart, readText } from "../system/files.ts";
 import { displayPath, foldersUpTo, isInside } from "../system/paths.ts";
@@ -32,12 +32,12 @@ function hasGeneratedHeader(path: string): boolean {
   return MARK.test(comments) || (SAYS_GENERATED.test(comments) && FORBIDS_EDITS.test(comments));
 }
 
-function withGeneratedAttribute(project: string, files: string[]): Set<string> {
+function generatedAttributes(project: string, files: string[]): Map<string, string> {
   const folders = new Set([...new Set(files.map(dirname))].flatMap((each) => foldersUpTo(project, each)));
   const isMentioned = [...folders].some((each) =>
     readText(join(each, ".gitattributes"))?.includes(ATTRIBUTE),
   );
-  return withAttribute(ATTRIBUTE, isMentioned ? files : []);
+  return attributeOf(ATTRIBUTE, isMentioned ? files : []);
 }
 
 /** For each of the paths, how it is known to be a generated file. */
@@ -47,11 +47,11 @@ export function generatedEvidence(project: string, paths: string[]): Map<string,
   );
   // Any tool's lockfile. One that only keeps two processes apart is not committed.
   const lockfiles = trackedAmong(files.filter((path) => /\.lock(?:file)?$/.test(path)));
-  const marked = withGeneratedAttribute(project, files);
+  const attributes = generatedAttributes(project, files);
   function evidenceOf(path: string): Evidence | undefined {
     if (lockfiles.has(path) || GENERATED_NAME.test(displayPath(project, path))) return "name";
     if (hasGeneratedHeader(path)) return "header";
-    return marked.has(path) ? "attributes" : undefined;
+    return /^(?:set|true)$/.test(attributes.get(path) ?? "") ? "attributes" : undefined;
   }
   return new Map(files.map((path) => [path, evidenceOf(path)]));
 }

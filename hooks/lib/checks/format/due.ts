@@ -17,16 +17,20 @@ import {
 import { projectPath } from "../../project/project.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes, statOf } from "../../system/files.ts";
-import { committedText } from "./git-state.ts";
+import { committedText, type GitStanding, gitStates } from "./git-state.ts";
 
 /** A file of the project that the agent has written. */
-export interface DueFile {
+interface WrittenFile {
   path: string;
   /** Its text before that: null for a new file, undefined if nobody knows. */
   before: () => string | null | undefined;
   byEditTool: boolean;
   /** Takes it off the list. With `retry`, the agent's lines are formatted after its next write to the file. */
   done?: (retry: boolean) => void;
+}
+
+export interface DueFile extends WrittenFile {
+  gitState: () => GitStanding;
 }
 
 /** The file's text with `edits` taken back, if they leave no doubt. */
@@ -56,7 +60,7 @@ function recordedFiles(
   project: string,
   wanted: (write: AgentWrite) => boolean,
   editsOf: (path: string) => FinishedEdit[] = () => [],
-): DueFile[] {
+): WrittenFile[] {
   return readWrites(event.sessionId).flatMap((write) => {
     const { path, before, byEditTool } = write;
     if (write.project !== project || !wanted(write)) return [];
@@ -65,7 +69,7 @@ function recordedFiles(
       if (write.call === undefined) forgetWrite(event.sessionId, path);
       return [];
     }
-    const earlier: DueFile["before"] = () => {
+    const earlier: WrittenFile["before"] = () => {
       if (holdsOthersWork(write)) return reversed(path, editsOf(path));
       return before === undefined
         ? earlierText(path, editsOf(path), false)
@@ -77,7 +81,7 @@ function recordedFiles(
   });
 }
 
-function editedFiles(event: HookEvent<"PostToolBatch">, project: string): DueFile[] {
+function editedFiles(event: HookEvent<"PostToolBatch">, project: string): WrittenFile[] {
   const edits = event.calls.filter(changesFile).filter(({ failed }) => !failed);
   const editsOf = (path: string): FinishedEdit[] =>
     edits.filter((edit) => projectPath(project, edit.path) === path);
@@ -101,7 +105,7 @@ function editedFiles(event: HookEvent<"PostToolBatch">, project: string): DueFil
 }
 
 /** For a hook that is wired to the end of the turn alone: the files that are as an edit tool left them. */
-function unannouncedEdits({ sessionId, transcriptPath, cwd }: HookEvent, project: string): DueFile[] {
+function unannouncedEdits({ sessionId, transcriptPath, cwd }: HookEvent, project: string): WrittenFile[] {
   if (readRecords(sessionId, project).seesCalls) return [];
   const paths = pastCalls(transcriptPath, cwd).flatMap(({ call, start, end }) => {
     const path = changesFile(call) && projectPath(project, call.path);
@@ -116,7 +120,7 @@ function unannouncedEdits({ sessionId, transcriptPath, cwd }: HookEvent, project
 }
 
 /** After a batch, its edits. Before a call, all finished writes. At the end of a turn, this agent's writes. */
-export function dueFiles(event: HookEvent, project: string): DueFile[] {
+function writtenFiles(event: HookEvent, project: string): WrittenFile[] {
   if (event.name === "PostToolBatch") return editedFiles(event, project);
   // This agent's edit earlier in the same batch is done, though still open. Another agent's may be under way.
   const isDue = ({ call, agent }: AgentWrite): boolean =>
@@ -125,4 +129,10 @@ export function dueFiles(event: HookEvent, project: string): DueFile[] {
     ...recordedFiles(event, project, isDue),
     ...(event.name === "Stop" ? unannouncedEdits(event, project) : []),
   ];
+}
+
+export function dueFiles(event: HookEvent, project: string): DueFile[] {
+  const files = writtenFiles(event, project);
+  const stateOf = gitStates(files.map(({ path }) => path));
+  return files.map((file) => ({ ...file, gitState: () => stateOf(file.path) }));
 }

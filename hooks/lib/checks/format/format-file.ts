@@ -12,7 +12,7 @@ import { readBytes, readSmallText, statOf } from "../../system/files.ts";
 import { toolsInUse } from "../tools/find.ts";
 import type { DueFile } from "./due.ts";
 import type { FormatResult, Formatter, Job, Obstacle } from "./formatter.ts";
-import { gitState, stage } from "./git-state.ts";
+import { stage } from "./git-state.ts";
 import { prettier, startPrettier } from "./prettier.ts";
 import { biome, black, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
 
@@ -25,7 +25,8 @@ interface Formattable extends DueFile {
 
 type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles: boolean }>;
 
-export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, biome, oxfmt, prettier];
+const GENERAL = [biome, oxfmt, prettier];
+export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, ...GENERAL];
 
 const OWNER_MAY_WRITE = 0o200;
 /** In characters. Several edits of a larger file would each hold up the one run that counts. */
@@ -35,7 +36,7 @@ const MAX_AHEAD = 32_000;
 function formattersFor(project: string, path: string): ReturnType<typeof toolsInUse<Formatter>> {
   const specialists = FORMATTERS.filter(({ files }) => files?.test(path));
   // Biome formats only the script of these. Prettier takes them if it has their plugin.
-  const general = /\.(?:astro|svelte)$/.test(path) ? [prettier, biome, oxfmt] : [biome, oxfmt, prettier];
+  const general = /\.(?:astro|svelte)$/.test(path) ? [...new Set([prettier, ...GENERAL])] : GENERAL;
   return toolsInUse(specialists.length > 0 ? specialists : general, project, dirname(path));
 }
 
@@ -130,9 +131,7 @@ export async function formatFile(
   event: HookEvent,
   context: FormatContext,
 ): Promise<Obstacle | undefined> {
-  const { path, bytes, byEditTool } = file;
-  let asked: { state: ReturnType<typeof gitState> } | undefined;
-  const askGit = (): ReturnType<typeof gitState> => (asked ??= { state: gitState(path) }).state;
+  const { path, bytes, byEditTool, gitState } = file;
   // The agent's version has to be on record before the file is rewritten.
   const whole = await whileWaiting(formatWhole(path, bytes, context), () =>
     context.shared(track).catch(() => {}),
@@ -142,9 +141,9 @@ export async function formatFile(
   if (whole.equals(bytes) || (whole.length === 0 && bytes.toString().trim() !== "")) return undefined;
   const after = context.options.wholeFiles
     ? whole
-    : await whileWaiting(onTouchedLines(file, bytes, whole, context), () => ignoringErrors(askGit));
+    : await whileWaiting(onTouchedLines(file, bytes, whole, context), () => ignoringErrors(gitState));
   if (after.equals(bytes) || breaksTemplate(path, bytes, after)) return undefined;
-  const state = askGit();
+  const state = gitState();
   // An edit that takes a change back also leaves the file as it was committed, and needs no word.
   if (state === "committed") return byEditTool ? undefined : { kind: "committed" };
   const isRewritten = await rewriteFile(event, context, { path, before: bytes, after });

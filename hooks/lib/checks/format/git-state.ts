@@ -1,19 +1,25 @@
-/** Where one file stands with git. */
+/** Where files stand with git. */
 import { basename, dirname } from "node:path";
+import { statusOf, trackedAmong } from "../../project/many-files.ts";
 import { git } from "../../system/git.ts";
 
-const gitOn = (file: string, ...args: string[]): string | undefined =>
-  git(dirname(file), ["--literal-pathspecs", ...args, "--", basename(file)]);
+/** Whether a file, exactly as it is on disk, is in the last commit or in the index. */
+export type GitStanding = "committed" | "staged" | undefined;
 
-/** Says whether the file, exactly as it is on disk, is in the last commit or in the index. */
-export function gitState(file: string): "committed" | "staged" | undefined {
-  const status = gitOn(file, "status", "--porcelain", "--no-renames");
-  if (status === "") return gitOn(file, "ls-files") ? "committed" : undefined;
-  return status && /^[AM] /.test(status) ? "staged" : undefined;
+/** Git is asked about all the files at the first question, so ask about one before rewriting it. */
+export function gitStates(files: string[]): (file: string) => GitStanding {
+  let status: Map<string, string> | undefined;
+  let committed: Map<string, string> | undefined;
+  return (file) => {
+    status ??= statusOf(files);
+    committed ??= trackedAmong(files.filter((each) => !status!.has(each)));
+    if (committed.has(file)) return "committed";
+    return /^[AM] /.test(status.get(file) ?? "") ? "staged" : undefined;
+  };
 }
 
 export function stage(file: string): void {
-  gitOn(file, "add", "--update");
+  git(dirname(file), ["--literal-pathspecs", "add", "--update", "--", basename(file)]);
 }
 
 export function committedText(file: string): string | undefined {

@@ -11,7 +11,7 @@ import { readBytes, statOf } from "../../system/files.ts";
 import { projectPath } from "../../project/project.ts";
 import type { CheckRun } from "../check.ts";
 import { checkState } from "../check-state.ts";
-import { gitState, stage } from "../format/git-state.ts";
+import { type GitStanding, gitStates, stage } from "../format/git-state.ts";
 import type { LintInput } from "./service.ts";
 
 export interface Fix {
@@ -53,14 +53,14 @@ export function fixable({ check, event, changes, atGate }: CheckRun, project: st
     });
 }
 
-export async function applyFix(
+async function applyFix(
   { path, from, to }: Fix,
+  state: GitStanding,
   event: HookEvent,
   context: EventContext,
 ): Promise<void> {
   const before = readBytes(path);
   const mark = before?.toString().startsWith("\uFEFF") && !from.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const state = gitState(path);
   if (!before?.equals(Buffer.from(mark + from)) || state === "committed") return;
   const first = contentId(path);
   if (!(await rewriteFile(event, context, { path, before, after: Buffer.from(mark + to) }))) return;
@@ -74,4 +74,9 @@ export async function applyFix(
       ...(waiting ?? { ...fresh, before: maskSecrets(path, mark + from) }),
       last: contentId(path),
     });
+}
+
+export async function applyFixes(fixes: Fix[], event: HookEvent, context: EventContext): Promise<void> {
+  const stateOf = gitStates(fixes.map(({ path }) => path));
+  for (const fix of fixes) await applyFix(fix, stateOf(fix.path), event, context);
 }

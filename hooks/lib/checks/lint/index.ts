@@ -3,7 +3,7 @@ import type { Context, EventContext } from "../../api/hook.ts";
 import type { CheckRun, Report } from "../check.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
-import { applyFix, fixable } from "./fix-files.ts";
+import { applyFixes, fixable } from "./fix-files.ts";
 import { LIMIT_MS } from "./linter.ts";
 import { linterFinder, lintersSetBy, warmLinters } from "./linters.ts";
 import type { LintInput, LintResult } from "./service.ts";
@@ -36,7 +36,7 @@ export async function fixChanges(run: CheckRun, context: EventContext, budgetMs:
   const service = serviceOf<typeof import("./service.ts")>(context, LIMIT_MS);
   const answer = await service.callWithin("fixes", input, atGate ? {} : { budgetMs });
   context.shared(waited).ms = Date.now() - start;
-  for (const fix of answer?.value ?? []) await applyFix(fix, event, context);
+  await applyFixes(answer?.value ?? [], event, context);
 }
 
 /** Lints the run's changes. */

@@ -44,7 +44,7 @@ async function searched(paths: string[], folder: string, search: Search): Promis
     return !search.skipsHidden || !/(?:^|\/)\./.test(toPosix(relative(folder, path)));
   }
   const named = paths.filter((path) => !isUnwanted(path) && isChosen(path));
-  const chosen = search.onlyTracked ? [...trackedAmong(named)] : named;
+  const chosen = search.onlyTracked ? [...trackedAmong(named).keys()] : named;
   if (!search.skipsIgnored || chosen.length === 0) return chosen;
   // What a glob matches is searched even if it is ignored, though not inside a folder that is.
   const decisive = (path: string): string => (wanted.length > 0 ? dirname(path) : path);
