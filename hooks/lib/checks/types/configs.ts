@@ -23,21 +23,23 @@ export function findConfigs(project: string): string[] {
     .map(toPosix);
 }
 
-function configsAbove(view: View, root: string, path: string, pattern: RegExp): string[] {
-  const folder = posix.dirname(path);
-  const here = view
-    .list(folder)
-    .files.filter((name) => pattern.test(name))
-    .map((name) => `${folder}/${name}`);
-  return folder.length > root.length ? [...here, ...configsAbove(view, root, folder, pattern)] : here;
+/** The deepest come first. Each folder is looked at once, since a command may have written thousands of files. */
+function configsAbove(view: View, root: string, paths: string[], pattern: RegExp): string[] {
+  const folders = new Set(paths.map(posix.dirname));
+  for (const folder of folders) if (folder.length > root.length) folders.add(posix.dirname(folder));
+  return [...folders]
+    .sort((a, b) => b.length - a.length)
+    .flatMap((folder) =>
+      view.list(folder).files.flatMap((name) => (pattern.test(name) ? `${folder}/${name}` : [])),
+    );
 }
 
-export const mainConfigsAbove = (view: View, root: string, path: string): string[] =>
-  configsAbove(view, root, path, MAIN_CONFIG);
+export const mainConfigsAbove = (view: View, root: string, paths: string[]): string[] =>
+  configsAbove(view, root, paths, MAIN_CONFIG);
 
 /** Such as `tsconfig.test.json`. They count only for a file that nothing else covers. */
-export const otherConfigsAbove = (view: View, root: string, path: string): string[] =>
-  configsAbove(view, root, path, OTHER_CONFIG).filter((config) => !config.endsWith(".base.json"));
+export const otherConfigsAbove = (view: View, root: string, paths: string[]): string[] =>
+  configsAbove(view, root, paths, OTHER_CONFIG).filter((config) => !config.endsWith(".base.json"));
 
 /** The configs that the package scripts in `folder` check with. A build's config would mostly repeat the main one. */
 function checkedByScripts(view: View, folder: string): string[] {

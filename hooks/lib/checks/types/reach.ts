@@ -81,7 +81,8 @@ async function declaredAsBefore(
     const { declarations } = known.get(file)!;
     return unit && declarations && declarations === loadedDeclarations(unit, file);
   });
-  return { same, hasSameFiles: same.every((file) => isDeepStrictEqual(known.get(file)!.files, unit!.files)) };
+  const lists = new Set(same.map((file) => known.get(file)!.files));
+  return { same, hasSameFiles: [...lists].every((list) => isDeepStrictEqual(list, unit!.files)) };
 }
 
 /** The edited files whose declarations are as they were, so that other packages should see no difference. */

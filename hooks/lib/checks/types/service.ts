@@ -1,6 +1,7 @@
 /** The check itself, as it runs in the worker. */
 import { dirname, join, relative } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
+import { isInside } from "../../system/paths.ts";
 import { newFindings } from "../findings.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { checkerUses, keyOf } from "./checker-uses.ts";
@@ -13,7 +14,7 @@ import { withOtherCheckers } from "./other-checkers.ts";
 import { isReached, nearestConfigs, ownedBy, unseenChanges } from "./reach.ts";
 import { checkerErrors } from "./run-checker.ts";
 import { type Sides, sidesOf } from "./sides.ts";
-import { covers, isNeverInstalled, type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
+import { isNeverInstalled, notIn, type Unchecked, uncheckedFiles, uncovered } from "./unchecked.ts";
 import type { Unit } from "./unit.ts";
 import { baselineErrors, errorsAt, loadedUnit, release, unitsAt, withUnits } from "./units.ts";
 import { affectsTypes, type View } from "./view.ts";
@@ -56,10 +57,7 @@ function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
 
 function configsIn(view: View, { root, changed }: Sides): string[] {
   knownConfigs ??= findConfigs(root);
-  return withReferences(view, [
-    ...changed.flatMap((path) => mainConfigsAbove(view, root, path)),
-    ...knownConfigs,
-  ]);
+  return withReferences(view, [...mainConfigsAbove(view, root, changed), ...knownConfigs]);
 }
 
 /** The programs of the packages that the agent has edited, and of those that its changes can reach. */
@@ -84,12 +82,13 @@ async function currentUnits(sides: Sides, atGate: boolean, installs: Installs): 
     configs.filter((config) => wanted.has(config)),
     now,
   );
-  for (const path of uncovered(sides, units)) {
-    for (const config of otherConfigsAbove(now, root, path)) {
-      if (units.some((unit) => covers(unit, path))) break;
-      const [unit] = await unitsAt([config], now);
-      if (unit && covers(unit, path)) units.push(unit);
-    }
+  let left = uncovered(sides, units);
+  for (const config of otherConfigsAbove(now, root, left)) {
+    const below = left.filter((path) => isInside(dirname(config), path));
+    const [unit] = below.length > 0 ? await unitsAt([config], now) : [];
+    if (!unit || notIn(unit, below).length === below.length) continue;
+    units.push(unit);
+    left = notIn(unit, left);
   }
   return units;
 }

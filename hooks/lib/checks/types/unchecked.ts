@@ -22,19 +22,22 @@ export interface Unchecked {
 
 const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
 
-/** A program may know the file by a path that leads through a link. */
-export function covers(unit: Unit, path: string): boolean {
-  const name = posix.basename(path);
-  return (
-    unit.files.has(path) ||
-    sourcesOf(unit).some((file) => file.endsWith(name) && unit.view.realPath(file) === path)
+/** The paths that a program lacks. It may know a file by a path that leads through a link. */
+export function notIn(unit: Unit, paths: string[]): string[] {
+  const unlisted = paths.filter((path) => !unit.files.has(path));
+  if (unlisted.length === 0) return unlisted;
+  const names = new Set(unlisted.map((path) => posix.basename(path)));
+  const linked = new Set(
+    sourcesOf(unit)
+      .filter((file) => names.has(posix.basename(file)))
+      .map(unit.view.realPath),
   );
+  return unlisted.filter((path) => !linked.has(path));
 }
 
 export function uncovered({ changed, now }: Sides, units: Unit[]): string[] {
-  return changed.filter(
-    (path) => TYPESCRIPT_FILE.test(path) && now.isFile(path) && !units.some((unit) => covers(unit, path)),
-  );
+  const sources = changed.filter((path) => TYPESCRIPT_FILE.test(path) && now.isFile(path));
+  return units.reduce((left, unit) => notIn(unit, left), sources);
 }
 
 function explain({ root, now }: Sides, path: string): Unchecked {

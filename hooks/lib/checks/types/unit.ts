@@ -136,9 +136,10 @@ function applyChange(unit: Unit, { edited, moved }: Differences): void {
   );
   const reached = [...withDependents(graph, [...redeclared, ...added, ...removed, ...relinked])];
   const isGlobal = reached.some((file) => wasGlobal.has(file) || graph.get(file)?.isGlobal);
+  const redone = new Set(sources);
   for (const file of isGlobal ? unit.files : reached) {
     findings.delete(file);
-    if (!sources.includes(file)) declarations.delete(file);
+    if (!redone.has(file)) declarations.delete(file);
   }
 }
 
