@@ -69,14 +69,16 @@ export async function runFix(
 
 /** A conflict is often resolved one marker at a time, and its file does not parse until the last is gone. */
 function deferConflicts(findings: Finding[] = []): Finding[] {
-  const conflicted = [...new Set(findings.map(({ path }) => path))].filter((path) => {
-    const text = readSource(path) ?? "";
-    const lines = text.includes("=======") ? text.split(/\r?\n/) : [];
-    return (
-      hasConflict(text) || findings.some((each) => each.path === path && lines[each.line - 1] === "=======")
-    );
+  const paths = [...new Set(findings.map(({ path }) => path))];
+  const marked = paths.flatMap((path): [string, string][] => {
+    const text = readSource(path);
+    return text && /[<=>]{7}/.test(text) ? [[path, text]] : [];
   });
-  return findings.map((each) => (conflicted.includes(each.path) ? { ...each, waitsForGate: true } : each));
+  const conflicted = new Set(marked.flatMap(([path, text]) => (hasConflict(text) ? path : [])));
+  const linesOf = new Map(marked.map(([path, text]) => [path, text.split(/\r?\n/)]));
+  for (const { path, line } of findings)
+    if (linesOf.get(path)?.[line - 1] === "=======") conflicted.add(path);
+  return findings.map((each) => (conflicted.has(each.path) ? { ...each, waitsForGate: true } : each));
 }
 
 export async function runAfterBatch(
