@@ -176,6 +176,8 @@ export interface Loss {
   catastrophic?: boolean;
   /** The file that holds the data, as a word. The loss then counts only if deleting that file would. */
   file?: string;
+  /** The program and the subcommand that cause it, where a tool is judged by those. */
+  cause?: string[];
 }
 
 /** The loss of something other than files: a table, a volume, a cloud resource. */

@@ -99,6 +99,11 @@ export function saveEntry(
   const folder = join(store, id);
   mkdirSync(folder, { mode: 0o700 });
   const files: SavedFile[] = [];
+  const modes = new Map<string, number>();
+  const modeOf = (above: string): number => {
+    if (!modes.has(above)) modes.set(above, statSync(diskPath(above)).mode & 0o777);
+    return modes.get(above)!;
+  };
   let room = maxBytes;
   for (const path of paths) {
     const stats = realStats(path);
@@ -107,7 +112,7 @@ export function saveEntry(
     try {
       // copyFileSync never returns for a file that is shorter than its stated size, as a virtual one can be.
       writeCopy(join(folder, copy), readFileSync(diskPath(path)), earlier.get(path));
-      const folderModes = ancestors(dirname(path)).map((each) => statSync(diskPath(each)).mode & 0o777);
+      const folderModes = ancestors(dirname(path)).map(modeOf);
       files.push({ path, copy, mode: stats.mode & 0o777, folderModes, size: stats.size });
       room -= stats.size;
     } catch (error) {

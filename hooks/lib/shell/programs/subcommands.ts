@@ -1,4 +1,5 @@
 /** Turns a list of a tool's destructive subcommands into its handler. */
+import { isDeepStrictEqual } from "node:util";
 import type { Loss } from "../analysis.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Handler } from "../call.ts";
@@ -83,12 +84,11 @@ export function matchSubcommand(args: readonly string[], patterns: Patterns): st
 /** Reports `loss`, and names the subcommand that causes it. */
 export function loseTo(call: Call, words: readonly string[], loss: Loss): void {
   const next = words.length ? call.args[call.args.indexOf(words.at(-1)!) + 1] : undefined;
-  const shown = plainNames([call.command.name, ...words, ...(next && !next.startsWith("-") ? [next] : [])]);
-  const cause = `(${shown.join(" ")})`;
+  const cause = plainNames([call.command.name, ...words, ...(next && !next.startsWith("-") ? [next] : [])]);
   // A tool's own rule and the meaning of its verb may both find the same loss.
   const last = call.pass.effects.at(-1);
-  if (last?.command === call.command && "what" in last && last.what.endsWith(cause)) return;
-  call.lose({ ...loss, what: `${loss.what} ${cause}` });
+  if (last?.command === call.command && "cause" in last && isDeepStrictEqual(last.cause, cause)) return;
+  call.lose({ ...loss, cause, what: `${loss.what} (${cause.join(" ")})` });
 }
 
 /** Does `work` only for the subcommands that match. */
