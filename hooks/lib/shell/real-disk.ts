@@ -24,11 +24,11 @@ function folded(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-/** Whether the folder has something under another spelling of `name`, as on macOS's and Windows' own disks. */
+/** Whether the folder finds `name` under another spelling too, as on macOS's and Windows' own disks. */
 export function ignoresCase(folder: string, name: string): boolean {
   const lower = name.toLowerCase();
   const other = lower === name ? name.toUpperCase() : lower;
-  return other !== name && realStats(childPath(folder, other)) !== undefined;
+  return other !== name && [other, name].every((each) => realStats(childPath(folder, each)));
 }
 
 /** Gives a name as the folder lists it. */

@@ -255,3 +255,10 @@ test.for(["rake db:reset", "heroku pg:reset"])("the loss of %s is named once", a
   const { reason } = await decide(workspace(), hook, before(bash(command)));
   expect(reason!.split(`(${command})`)).toHaveLength(2);
 });
+
+test.runIf(process.platform === "linux")("names that differ only in case are two files", async () => {
+  const space = project("mkdir notes; echo 1 > notes/plan.md; echo 2 > PLAN.md");
+  expect(await verdict(space, "mv PLAN.md notes/")).toBe("pass");
+  expect(await verdict(space, "mv PLAN.md notes/plan.md")).toBe("ask");
+  expect(await verdict(space, "cp -n a.txt notes/PLAN.md; rm notes/PLAN.md")).toBe("pass");
+});
