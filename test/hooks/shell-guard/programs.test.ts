@@ -43,6 +43,11 @@ const tables = {
     ask  git diff --name-only | xargs git checkout --
     ask  git status --porcelain | awk '{print $2}' | xargs rm -rf
     ask  grep -rl afternoon . | xargs rm
+    ask  git grep -l afternoon | xargs rm
+    pass git grep -l nowhere | xargs rm
+    pass git grep -lz -e nowhere -- lib | xargs -0 rm
+    ask  echo nowhere >> lib/wip.ts && git grep -l nowhere | xargs rm
+    ask  git grep -l afternoon unknown-place | xargs rm
     ask  echo lib_wip.ts | sed 's/_/\//' | xargs rm
     pass echo dist_index.js | sed 's/_/\//' | xargs rm
     ask  ls | grep --ignore-case NOTES | xargs rm -rf

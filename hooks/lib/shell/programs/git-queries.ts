@@ -12,7 +12,14 @@ export function printListing({ call, verb, args, ask }: GitCall): void {
   const allowed = verb === "grep" ? SEARCH_OPTION : LISTING_OPTION;
   const isListing = args.every((word) => !word.startsWith("-") || allowed.test(word));
   if (call.command.stdout.to === "shown" || !isListing) return;
-  const text = call.ifNeeded(() => ask("-c", "color.ui=never", verb, ...args));
+  // A search that finds nothing fails, as a faulty one does, but only then are there files without a match.
+  const findsNothing = (): boolean =>
+    verb === "grep" &&
+    call.pass.effects.length + call.pass.gitSteps.length === 0 &&
+    !!ask(verb, "-L", ...args);
+  const text = call.ifNeeded(
+    () => ask("-c", "color.ui=never", verb, ...args) ?? (findsNothing() ? "" : undefined),
+  );
   // Lists with NULs between their items are simulated as lines.
   if (text !== undefined) call.print(text.replaceAll("\0", "\n"));
 }
