@@ -28,6 +28,10 @@ const aFilledInSecret = (text: string): boolean =>
   !ENCRYPTED_OR_REFERRING.test(text) &&
   scan(text).some(({ start, end, kind }) => kind === "private key" || !isPlaceholder(text.slice(start, end)));
 
+/** In code and data a bare `key` is mostly for looking things up, but in settings it unlocks, unless it is a UUID. */
+export const nameKeys = (settings: string): string =>
+  settings.replace(/(?<![\w-])key(?=["']? ?[:=](?! ?["']?\w{8}-))/gi, "api_key");
+
 export const SECRET_FILES: SecretFile[] = [
   {
     kind: "environment file",
@@ -91,9 +95,9 @@ export const SECRET_FILES: SecretFile[] = [
   {
     // Every framework and tool has its own name for these, and most hide them.
     kind: "settings file",
-    needs: names("/. conf settings application database local mcp profiles .properties .ini"),
-    path: /\/\.(?!git|\w*ignore$)[^/]+(?:\/[^/]+\.(?:json|ya?ml|toml))?$|(?:(?:conf|settings|application|database|mcp|profiles)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php|exs)$|\.(?:properties|ini|conf|config|bundle\/config)$/,
-    holding: aRealCredential,
+    needs: names("/. conf settings application database local mcp profiles .properties .ini appdata"),
+    path: /\/\.(?!git|\w*ignore$)[^/]+(?:\/[^/]+\.(?:json|ya?ml|toml))?$|\/(?:\.config|\.local\/share|application support|appdata\/\w+)\/[^/]+\/[^/]+\.(?:json|ya?ml|toml)$|(?:(?:conf|settings|application|database|mcp|profiles)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php|exs)$|\.(?:properties|ini|conf|config|bundle\/config)$/,
+    holding: (text) => aRealCredential(nameKeys(text)),
   },
 ];
 

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { madeUp } from "../../support/credentials.ts";
+import { madeUp, noise } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
 import { bash, before } from "../../../hooks/lib/testing/payloads.ts";
 import { lines, makeSecretFixture } from "../../support/secret-fixture.ts";
@@ -396,4 +396,51 @@ test("a private key with a name of its own is known by its text", async () => {
   const verdicts: string[] = [];
   for (const command of commands) verdicts.push(await verdict(command, keys));
   expect(verdicts).toEqual(["deny", "deny", "ask", "pass", "pass"]);
+});
+
+test("a search by name may show a plain setting, and nothing else", async () => {
+  const settings = `PORT=3000\nNODE_ENV="development"\nAPP_URL=http://localhost:3000\nDB_PASS=letmein\nPIN=4821
+LINK=${noise(24)}\nTIMEOUT=30 # ${noise(24)}\n`;
+  const project = workspace({ ".env": settings }, { git: false });
+  for (const command of lines`
+    grep '^PORT=' .env
+    grep -nE '^(PORT|NODE_ENV|APP_URL)=' .env
+    cat .env | grep '^PORT=\|^NODE_ENV='
+  `)
+    expect(await verdict(command, project), command).toBe("pass");
+  for (const command of lines`
+    grep '^DB_PASS=' .env
+    grep '^PIN=' .env
+    grep '^TIMEOUT=' .env
+    grep -E '^(PORT|LINK)=' .env
+    grep -E '^(PORT|API_TOKEN)=' .env
+    grep -v '^PORT=' .env
+    grep -A1 '^APP_URL=' .env
+    grep -z '^PORT=' .env
+    rg -U '^PORT=[\s\S]*' .env
+    grep '^PORT=' missing/.env
+  `)
+    expect(await verdict(command, project), command).toBe("deny");
+});
+
+test("a tool's settings, and settings that git ignores, are secret when they hold a credential", async () => {
+  const code = `SECRET_KEY = "${noise(40)}"\n`;
+  const project = workspace({ ".gitignore": "local_*.py\n*.override.yml\n", "settings.py": code });
+  const secret = {
+    "../.kaggle/kaggle.json": { username: "dev", key: noise(32) },
+    "../.config/ngrok/ngrok.yml": `authtoken: ${noise(40)}\n`,
+    "../Library/Application Support/ngrok/ngrok.yml": `authtoken: ${noise(40)}\n`,
+    "local_settings.py": code,
+    "compose.override.yml": `STRIPE: ${madeUp.stripe}\n`,
+  };
+  const harmless = {
+    ".vscode/keybindings.json": { key: "ctrl+shift+p" },
+    "../.config/tool/tool.yml": "key: v1-deps\n",
+    "config/blocks.json": { key: "7f3c9e52-b8d1-4a6f-9c07-e25d41b8a3f6" },
+    "local_urls.py": "DEBUG = True\n",
+  };
+  project.write({ ...secret, ...harmless });
+  for (const file of Object.keys(secret)) expect(await verdict(`cat "${file}"`, project), file).toBe("deny");
+  for (const file of [...Object.keys(harmless), "settings.py"])
+    expect(await verdict(`cat "${file}"`, project), file).toBe("pass");
 });

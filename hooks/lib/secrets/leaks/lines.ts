@@ -1,7 +1,9 @@
 /** The lines of a secret file, followed through filters until no value is left in them. */
 import { readSmallText } from "../../system/files.ts";
+import { mayNameSecret } from "../names.ts";
 import { randomWords } from "../random-words.ts";
 import { scan } from "../scan.ts";
+import { nameKeys } from "../secret-files.ts";
 import type { SecretFile } from "./secrets.ts";
 
 export interface Line {
@@ -13,6 +15,8 @@ export interface Line {
   around?: string[];
   /** It stands for text that was not read, which any pattern may match. */
   isUnread?: boolean;
+  /** It sets a variable to a small number, a short word or a local address. */
+  isPlain?: boolean;
 }
 
 export interface Selection {
@@ -27,6 +31,9 @@ export interface Selection {
 /** A shorter piece of a value gives nothing away. */
 export const MIN_SECRET_LENGTH = 8;
 const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
+const PLAIN_SETTING = /^\w+=["']?(?:\d{0,5}|[a-z]{1,12}|http:\/\/localhost[:\d/]{0,7})["']?$/;
+/** `^PORT=` and `^(HOST|PORT)=` choose lines by their whole names, and can tell nothing about another value. */
+const BY_NAME = /^(?:\^(?:\w+|\([\w|]+\))=(?:\||$))+$/;
 
 /** The secrets in a line: in a value, in a comment, or in Base64 that reads like a name. */
 function secretsIn(text: string): string[] {
@@ -45,8 +52,12 @@ export function toLine(text: string): Line {
 export function linesOf({ path, kind, isPack }: SecretFile): Line[] {
   if (isPack) return [{ ...toLine("NAME=value"), isUnread: true }];
   const lines = (readSmallText(path)?.trimEnd() || "NAME=value").split(/\r?\n/);
-  const counted = lines.filter((line) => kind !== "settings file" || scan(line).length > 0);
-  return counted.map((line) => ({ ...toLine(line), around: lines }));
+  const counted = lines.filter((line) => kind !== "settings file" || scan(nameKeys(line)).length > 0);
+  return counted.map((line) => ({
+    ...toLine(line),
+    around: lines,
+    isPlain: kind === "environment file" && PLAIN_SETTING.test(line),
+  }));
 }
 
 /** The lines that still show their value, or a secret from elsewhere in the line, after `change`. */
@@ -74,8 +85,15 @@ export function select(lines: Line[], { patterns, inverted, withContext, onlyMat
   return withContext && (selected.length > 0 || lines[0]?.around?.some(isChosen)) ? lines : selected;
 }
 
+function asksForSetting(pattern: RegExp | undefined): boolean {
+  const source = pattern?.source ?? "";
+  return BY_NAME.test(source) && !mayNameSecret(source) && !/pin|code/i.test(source);
+}
+
 /** A search of a secret file by name counts even if nothing matches: each miss tells something about the secret. */
 export function selectAsked(lines: Line[], selection: Selection, incidental = false): Line[] {
   const selected = select(lines, selection);
+  if (selection.patterns.every(asksForSetting) && !selection.inverted && selected.length > 0)
+    return selected.filter(({ isPlain }) => !isPlain);
   return selected.length > 0 || incidental || selection.onlyMatching ? selected : lines;
 }

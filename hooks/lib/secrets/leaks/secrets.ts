@@ -1,7 +1,7 @@
 /** The project's secret files: those with a known name and those in the options, less those that are allowed. */
 import { existsSync } from "node:fs";
 import { aliasesOf } from "../../project/project.ts";
-import { isTracked } from "../../project/repository.ts";
+import { isIgnored, isTracked } from "../../project/repository.ts";
 import { showWord } from "../../shell/words.ts";
 import { readSmallText } from "../../system/files.ts";
 import { pathMatcher } from "../../system/path-matcher.ts";
@@ -49,6 +49,8 @@ export interface Secrets {
 }
 
 const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
+const LOCAL_SETTINGS =
+  /(?:[\\/](?:settings|config|secrets?|credentials)|[\\/._-](?:local|override)(?:[._-]\w+)?)\.(?:py|rb|[cm]?[jt]s|ya?ml)$/;
 /** Packages and caches hold test keys, and far too many files to look through. */
 const NOT_SEARCHED =
   /^(?:node_modules|\.git|\.?venv|site-packages|__pycache__|target|vendor|\.next|\.cache)$/;
@@ -59,6 +61,13 @@ export function holdsSharedSettings(path: string, textAt = path): boolean {
     SHARED_SETTINGS.test(path) &&
     existsSync(textAt) &&
     findCredentials(readSmallText(textAt) ?? "").length === 0
+  );
+}
+
+/** Settings that are written as code count too where a person keeps them out of git, as `local_settings.py`. */
+function holdsLocalCredential(path: string, textAt: string): boolean {
+  return (
+    LOCAL_SETTINGS.test(path) && findCredentials(readSmallText(textAt) ?? "").length > 0 && isIgnored(path)
   );
 }
 
@@ -76,6 +85,7 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
     if (isNameless && copy.isBaseline && files.length > 0) return "listed file";
     const kind =
       (isListed(original) ? "listed file" : secretFileKind(original, path)) ??
+      (holdsLocalCredential(original, path) ? "settings file" : undefined) ??
       (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
     if (!kind || isAllowed(original)) return undefined;
     return kind !== "listed file" && holdsSharedSettings(original, path) && isTracked(original)

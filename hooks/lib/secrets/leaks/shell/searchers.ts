@@ -26,7 +26,7 @@ function selectionOf({ has, patterns, compile }: Grep): Selection {
     patterns: has("-f --file") ? [undefined] : patterns.map((pattern) => compile(sure(pattern))),
     inverted: has("-v --invert-match"),
     withContext: has(
-      "-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --context --after-context --before-context --passthru",
+      "-A -B -C -1 -2 -3 -4 -5 -6 -7 -8 -9 --context --after-context --before-context --passthru -z --null-data -W --function-context",
     ),
     onlyMatching,
   };
