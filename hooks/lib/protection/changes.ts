@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { aliasesOf, viaProject } from "../project/project.ts";
 import { isIgnored } from "../project/repository.ts";
 import type { FileEffect } from "../shell/analysis.ts";
+import { isInPackageFolder } from "../shell/tool-folders.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
 import { pathMatcher } from "../system/path-matcher.ts";
@@ -36,8 +37,6 @@ interface Scope {
 type Inspect = (path: string, byHand?: boolean) => ChangedFile;
 
 const INSTALLED_PACKAGE = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
-/** A project may keep code of its own in these, so git has to ignore the file. */
-const MAYBE_INSTALLED = /(?:^|\/)(?:vendor|Pods)\//;
 const NOT_SEARCHED = /^(?:node_modules|\.git)$/;
 
 /** A link in node_modules may lead to a workspace's own source, so only the real file counts. */
@@ -45,7 +44,7 @@ function isInstalledPackage(project: string, path: string): boolean {
   if (!existsSync(path)) return false;
   const real = aliasesOf(project, path).at(-1)!;
   const name = displayPath(project, real);
-  return INSTALLED_PACKAGE.test(name) || (MAYBE_INSTALLED.test(name) && isIgnored(real));
+  return INSTALLED_PACKAGE.test(name) || (isInPackageFolder(name) && isIgnored(real));
 }
 
 async function inspector({ project, options }: Scope): Promise<Inspect> {

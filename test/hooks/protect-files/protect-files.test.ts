@@ -14,7 +14,7 @@ const space = makeWorkspace({
   ".claude/settings.json": {},
   ".claude/hookpack/hooks": "",
   ".gitattributes": "api/client.ts linguist-generated\n",
-  ".gitignore": "dist/\nnode_modules/\n/vendor/\n",
+  ".gitignore": "dist/\nnode_modules/\n/vendor/\n/deps/\ndbt_packages/\n.terraform/\n",
   "package.json": {
     scripts: { stamp: "echo 'export default 1' > src/version.gen.ts", prepare: "husky && chmod +x .husky/*" },
   },
@@ -39,6 +39,11 @@ const space = makeWorkspace({
   "dist/index.js": "",
   "vendor/acme/Client.php": "",
   "src/vendor/page.ts": "",
+  "deps/plug/lib/plug.ex": "",
+  "src/deps/graph.ts": "",
+  "dbt_packages/utils/macros/a.sql": "",
+  ".terraform/modules/vpc/main.tf": "",
+  "Manifest.toml": "# This file is machine-generated - editing it directly is not advised\n",
   "node_modules/pkg/index.js": "",
 });
 space.write({ "run.lock": "" });
@@ -54,15 +59,16 @@ async function verdict(call) {
 
 const EDITS = {
   deny: `package-lock.json web/yarn.lock Cargo.lock pinned.json go.sum renv.lock LICENSE db/migrations/002.sql
-    api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py dist/index.js`,
+    api/client.ts api/query.go api/types.ts api/schema.rs api/user_pb2.py dist/index.js Manifest.toml`,
   ask: `.claude/settings.json .claude/settings.local.json .claude/hookpack.json .claude/hookpack/hooks
     .claude/skills/hookpack/node_modules/.mjs ../.claude/skills/hookpack-user/x .claude/skills/any/.claude-plugin/plugin.json
     .codex/hooks.json .gemini/settings.json .cursor/hooks.json ../.codex/config.toml ../.gemini/trustedFolders.json
     .claude/hookpack.local/hooks ../.claude/settings.json ../.local/state/hookpack/x .git/hooks/pre-commit
-    .husky/pre-commit .githooks/pre-push node_modules/pkg/index.js vendor/acme/Client.php`,
+    .husky/pre-commit .githooks/pre-push node_modules/pkg/index.js vendor/acme/Client.php
+    deps/plug/lib/plug.ex dbt_packages/utils/macros/a.sql .terraform/modules/vpc/main.tf`,
   pass: `package.json docs/yarn.lock.md run.lock src/lock.ts fixtures/yarn.lock src/generator.ts src/ids.ts src/0002_auto.py
     build/release.js .vscode/settings.json .claude/skills/a/SKILL.md .claude/worktrees/a/hooks/use.ts hooks/use.ts
-    node_modules/own/ids.ts src/vendor/page.ts constructor .husky/README.md`,
+    node_modules/own/ids.ts src/vendor/page.ts src/deps/graph.ts constructor .husky/README.md`,
 };
 
 test.for(Object.entries(EDITS).flatMap(([kind, paths]) => paths.split(/\s+/).map((path) => [path, kind])))(

@@ -103,8 +103,9 @@ function keepsOldText({ path, text }: FileEffect, { destroyed }: Risk): boolean 
   return old !== "" && isKnown(old) && !!text?.includes(old);
 }
 
-/** Whether the command is a step of `npm run build` or the like, which clears only what it makes again. */
-function isBuildStep({ script, parent }: SimpleCommand): boolean {
+/** Whether the command is `expo prebuild`, or a step of `npm run build` or the like, which clears only what it makes again. */
+function isBuildStep({ name, words, script, parent }: SimpleCommand): boolean {
+  if (name === "expo" && words[1] === "prebuild") return true;
   if (!script || !parent) return false;
   return parent.script ? isBuildStep(parent) : parent.words.some((word) => BUILD_TASK.test(basename(word)));
 }

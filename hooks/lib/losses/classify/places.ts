@@ -5,6 +5,7 @@ import { ignoringErrors } from "../../system/errors.ts";
 import { homeFolder, realPath, toPosix } from "../../system/paths.ts";
 import { Disk } from "../../shell/disk.ts";
 import { childPath, covers, locate } from "../../shell/locate.ts";
+import { names } from "../../shell/words.ts";
 
 export type Zone = "project" | "temp" | "outside";
 
@@ -17,7 +18,10 @@ export interface Places {
   zones: [folder: string, zone: Zone][];
 }
 
-const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders"];
+/** With apt's downloads, which are as easy to lose. */
+const TEMP_FOLDERS = names(
+  "/tmp /var/tmp /dev/shm /private/tmp /var/folders /var/cache/apt /var/lib/apt/lists",
+);
 /** Below the home folder. Their tools download or build them again. */
 const TOOL_CACHE =
   /^(\.cache|Library\/Caches)\/.|^(\.(npm|pnpm-store|node-gyp|ccache|pub-cache|m2\/repository|cargo\/(registry|git)|nuget\/packages|gradle\/(daemon|wrapper))|\.[\w.-]+\/((install|berry)\/)?(plugin-)?caches?|go\/pkg\/mod|(\.local\/share|Library)\/pnpm\/store|Library\/Developer\/Xcode\/DerivedData|AppData\/Local\/(npm-cache|\w+\/[Cc]ache))(\/|$)/;

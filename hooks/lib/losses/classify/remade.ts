@@ -2,6 +2,7 @@
 import { ignoringErrors } from "../../system/errors.ts";
 import { readStart } from "../../system/files.ts";
 import { realStats } from "../../shell/real-disk.ts";
+import { isInPackageFolder, isWorkFolder } from "../../shell/tool-folders.ts";
 import { names } from "../../shell/words.ts";
 
 /** Nobody keeps their own work in these, so git need not be asked. */
@@ -18,8 +19,7 @@ const OUTPUT = names("dist coverage");
 /** Output when git ignores it, or when there is no git to ask. */
 const LIKELY_OUTPUT = names("build out target obj _build _site");
 /** Output only when git ignores it. */
-const IGNORED_OUTPUT =
-  names(`bin lib es esm cjs umd types typings vendor deps Pods tmp temp .tmp .temp log logs cache
+const IGNORED_OUTPUT = names(`bin lib es esm cjs umd types typings tmp temp .tmp .temp log logs
   generated __generated__ gen bundle release Release Debug reports artifacts output staticfiles .yarn`);
 /** So are these, except where they hold what an app's users have sent: `public/uploads`, `storage/app/public`. */
 const SERVED = names("site public www");
@@ -30,7 +30,7 @@ const SCRATCH_FILE =
 const LOCKFILE =
   /^(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer|Pipfile)\.lockb?)$/;
 const BUILT_FILE =
-  /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|bbl|blg|fls|fdb_latexmk|synctex\.gz|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|\.pnp\..*)$/;
+  /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|bbl|blg|fls|fdb_latexmk|synctex\.gz|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|.*tfplan|\.pnp\..*)$/;
 const DATA_FILE =
   /^\.env(\.(?!example|sample).*)?$|\.(sqlite3?|db|duckdb|rdb|tfstate|pem|key|keystore|jks|p12|ckpt|safetensors|pt)$/;
 const SOURCE_OF: Record<string, string[]> = {
@@ -54,15 +54,16 @@ export function isCache(name: string): boolean {
   );
 }
 
-/** Some tools leave a mark in the folders that they fill, whatever those are called. */
+/** Some tools leave a mark in or beside the folders that they fill. */
 export function isMarkedAsCache(folder: string): boolean {
   const has = (name: string): boolean => realStats(`${folder}/${name}`) !== undefined;
   const isBuildFolder = has("CMakeCache.txt") && !has("CMakeLists.txt");
-  return !has(".git") && (has("CACHEDIR.TAG") || has("pyvenv.cfg") || isBuildFolder);
+  return !has(".git") && (has("CACHEDIR.TAG") || has("pyvenv.cfg") || isBuildFolder || isWorkFolder(folder));
 }
 
 /** Whether the path is, or lies in, a folder of build output. */
 export function isOutput(name: string, gitState: GitState): boolean {
+  if (gitState === "ignored" && isInPackageFolder(name)) return true;
   return name.split("/").some((part) => {
     if (OUTPUT.includes(part)) return true;
     if (gitState === "untracked") return false;
@@ -71,13 +72,13 @@ export function isOutput(name: string, gitState: GitState): boolean {
       (gitState === "ignored" &&
         (IGNORED_OUTPUT.includes(part) ||
           (SERVED.includes(part) && !USERS_FILES.test(name)) ||
-          /^(dist|(cmake-)?build|out|bazel)[-_]|[-_.](cache|dist|build)$/.test(part)))
+          /^(dist|(cmake-)?build|out|bazel)[-_]|[-_.](dist|build)$|[Cc]ache$/.test(part)))
     );
   });
 }
 
 export function isDataFile(fileName: string): boolean {
-  return DATA_FILE.test(fileName) && fileName !== "Thumbs.db";
+  return DATA_FILE.test(fileName) && fileName !== "Thumbs.db" && fileName !== "debug.keystore";
 }
 
 function isCompiledProgram(path: string): boolean {

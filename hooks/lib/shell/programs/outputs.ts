@@ -2,6 +2,7 @@
 import type { Handler, Handlers } from "../call.ts";
 import { UNKNOWN } from "../words.ts";
 import { applyAgentPatch, applyPatch } from "./patches.ts";
+import { emptyFolder } from "./unknown.ts";
 
 function writesTo(options: string): Handler {
   return (call) => {
@@ -45,12 +46,17 @@ function empties(option: string, valued: string, kept?: string): Handler {
   return (call) => {
     const { operands, has } = call.parse(valued);
     const [folder] = operands;
-    if (!folder || !has(option)) return;
-    for (const { name } of call.list(folder)) {
-      if (name !== kept) call.affect("delete", `${folder}/${name}`, { recursive: true });
-    }
+    if (folder && has(option)) emptyFolder(call, folder, kept);
   };
 }
+
+const expo: Handler = (call) => {
+  const { operands, has, value } = call.parse("-p --platform --template --skip-dependency-update");
+  const [verb, project = "."] = operands;
+  if (verb !== "prebuild" || !has("--clean") || has("-h --help")) return;
+  for (const platform of value("-p --platform")?.match(/android|ios/g) ?? ["android", "ios"])
+    emptyFolder(call, `${project}/${platform}`);
+};
 
 export default {
   "pg_dump pg_dumpall": dumps("-f --file", (args) => args.some((word) => /^(?:-c|--clean)$/.test(word))),
@@ -61,6 +67,7 @@ export default {
   "ssh-keygen": sshKeygen,
   "create-vite": empties("--overwrite", "-t --template", ".git"),
   "venv virtualenv": empties("--clear", "-p --python --prompt"),
+  expo,
   fallocate,
   dd(call) {
     const operand = (name: string): string | undefined =>

@@ -1,5 +1,6 @@
-/** A program that has no handler may start one that has, name its output file, or say in its subcommand that it destroys. */
+/** A program that has no handler may start one that has, name its output, or say in its subcommand that it destroys. */
 import { basename } from "node:path";
+import { parentsOf } from "../analysis.ts";
 import type { Call } from "../call.ts";
 import { names } from "../words.ts";
 
@@ -20,6 +21,11 @@ const COMMON_WORDS = names(`install env del truncate touch patch script watch ti
 const WORTH_JUDGING =
   /del|destroy|purge|drop|wipe|erase|truncate|terminate|nuke|tear|unpublish|rm\b|remove|reset|clea[rn]|flush|prune|empty|unset|fresh|revert|discard|yank|restore|uninstall|sql|update /i;
 const OUTPUT_OPTION = /^(?:-o|--?(?:key)?out(?:put)?(?:-?file)?)$/i;
+const FOLDER_OPTION = /^(?:-[do]|--(?:out(?:put)?|dest(?:ination)?|dist|site)(?:-?(?:dir|path))?)$/i;
+/** An option says so, or the builder does it unasked. Vite does not for a folder outside its root. */
+const EMPTIES_OUTPUT =
+  / --(?:(?:output-)?clean|(?:empty|clean|delete)-?(?:out|dest)\S*)(?: |$)|^(?:astro|docusaurus|jekyll|mkdocs|ng|storybook|vitepress|vite(?!.* \.\.\/)) build/i;
+const KEEPS_OUTPUT = / --(?:help|dry-?run|dirty|no-(?:empty|clean|delete)|(?:empty|clean|delete)\S* false)/;
 const MAX_LEADING_WORDS = 16;
 
 /** Follows the first command among the arguments. Returns how many words stand before it. */
@@ -44,9 +50,26 @@ function followCommand(call: Call, hasHandler: (name: string) => boolean): numbe
   return args.length;
 }
 
+/** Deletes all in the folder that is not `kept`. */
+export function emptyFolder(call: Call, folder: string, kept?: string): void {
+  for (const { name } of call.list(folder)) {
+    if (name !== kept) call.affect("delete", `${folder}/${name}`, { recursive: true });
+  }
+}
+
+/** A folder that one of the project's scripts builds into holds only output, so the command line has to name it. */
+function emptiesOutput(call: Call, words: string[]): void {
+  const { command } = call;
+  const folder = words.findLast((_, index) => FOLDER_OPTION.test(words[index - 1] ?? ""));
+  const line = [command.name, ...words].join(" ");
+  if (!folder || !EMPTIES_OUTPUT.test(line) || KEEPS_OUTPUT.test(line)) return;
+  const typed = parentsOf(command).find(({ script }) => !script);
+  if (!command.script || typed?.words.some((word) => word.endsWith(folder)))
+    emptyFolder(call, folder, ".git");
+}
+
 /** A file that is given as input too is changed in place, and one that says it is generated is only made anew. */
-function writesOutput(call: Call): void {
-  const words = call.args.flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
+function writesOutput(call: Call, words: string[]): void {
   for (const [index, word] of words.entries()) {
     if (!OUTPUT_OPTION.test(words[index - 1] ?? "") || word.includes("=")) continue;
     const kind = call.kindOf(word);
@@ -62,6 +85,8 @@ function writesOutput(call: Call): void {
 export function followUnknown(call: Call, hasHandler: (name: string) => boolean): boolean {
   if (ONLY_NAMES.includes(call.command.name)) return false;
   call.args.splice(followCommand(call, hasHandler));
-  writesOutput(call);
+  const words = call.args.flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
+  writesOutput(call, words);
+  emptiesOutput(call, words);
   return [call.command.name, ...call.args].some((word) => WORTH_JUDGING.test(word));
 }
