@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { ignoredAmong } from "../project/many-files.ts";
 import { aliasesOf, viaProject } from "../project/project.ts";
 import type { FileEffect } from "../shell/analysis.ts";
+import { isInPackageFolder } from "../shell/tool-folders.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
 import { pathMatcher } from "../system/path-matcher.ts";
@@ -36,8 +37,6 @@ interface Scope {
 type Inspect = (path: string, byHand?: boolean) => ChangedFile;
 
 const INSTALLED_PACKAGE = /(?:^|\/)(?:node_modules|site-packages)\/[^.]/;
-/** A project may keep code of its own in these, so git has to ignore the file. */
-const MAYBE_INSTALLED = /(?:^|\/)(?:vendor|Pods)\//;
 const NOT_SEARCHED = /^(?:node_modules|\.git)$/;
 
 /** A link in node_modules may lead to a workspace's own source, so only the real file counts. */
@@ -46,9 +45,7 @@ function inInstalledPackages(project: string, paths: string[]): Set<string> {
     const real = aliasesOf(project, path).at(-1)!;
     return { path, real, name: displayPath(project, real) };
   });
-  const ignored = ignoredAmong(
-    files.filter(({ name }) => MAYBE_INSTALLED.test(name)).map(({ real }) => real),
-  );
+  const ignored = ignoredAmong(files.filter(({ name }) => isInPackageFolder(name)).map(({ real }) => real));
   const installed = files.filter(({ real, name }) => INSTALLED_PACKAGE.test(name) || ignored.has(real));
   return new Set(installed.map(({ path }) => path));
 }
