@@ -100,6 +100,7 @@ async function announce(
   { project, script, options }: Context<Options>,
   kind: Notice["kind"],
   text: string,
+  startedAt?: number,
 ): Promise<OutcomeOf<"StopFailure">> {
   if (!options.occasions.includes(kind)) return {};
   const notice = await compose(project, kind, text);
@@ -115,9 +116,16 @@ async function announce(
   const sound = options.sound && !failures.sound ? soundPlayer() : undefined;
   const bell = options.sound && !sound ? "\x07" : undefined;
   const { command } = options;
-  const once = kind === "failure" && turn.get(sessionId)?.startedAt;
   if (desktop || sound || command || webhooks.length > 0)
-    startDelivery(script, { sessionId, notice, desktop, webhooks, sound, command, once });
+    startDelivery(script, {
+      sessionId,
+      notice,
+      desktop,
+      webhooks,
+      sound,
+      command,
+      once: kind === "failure" && startedAt,
+    });
 
   // For terminals that show no title. Start it with a word: ConEmu takes a leading digit for a command.
   const untitled = `Agent in ${notice.title}: ${notice.body}`;
@@ -132,12 +140,12 @@ async function announce(
 
 /** A session's latest turn. `request` is what the agent has asked permission for, in words. */
 const turn = sessionValue<{ phase?: Phase; startedAt?: number; request?: string }>("turn");
-const enter = ({ sessionId }: HookEvent, phase?: Phase): void =>
-  turn.set(sessionId, { phase, startedAt: turn.get(sessionId)?.startedAt });
+const enter = ({ sessionId }: HookEvent, phase?: Phase, startedAt?: number): void =>
+  turn.set(sessionId, { phase, startedAt });
 
-const announceTurnEnd: typeof announce = async (event, context, kind, text) => {
-  const outcome = await announce(event, context, kind, text);
-  enter(event, "announced");
+const announceTurnEnd: typeof announce = async (event, context, kind, text, startedAt) => {
+  const outcome = await announce(event, context, kind, text, startedAt);
+  enter(event, "announced", startedAt);
   return outcome;
 };
 
@@ -167,12 +175,12 @@ export default defineHook({
       run(event, context) {
         if (event.subagent || context.decision === "keep-working") return;
         const { phase, startedAt } = turn.get(event.sessionId) ?? {};
-        if (event.backgroundTasks > 0) return enter(event, "working");
+        if (event.backgroundTasks > 0) return enter(event, "working", startedAt);
         // A hook in another process sent the agent back to work after this turn was announced.
         if (event.continued && phase === "announced") return;
         const isShort = startedAt !== undefined && Date.now() - startedAt < context.options.minSeconds * 1000;
-        if (isShort) return enter(event, "ended");
-        return announceTurnEnd(event, context, "done", withoutMarkdown(event.lastMessage));
+        if (isShort) return enter(event, "ended", startedAt);
+        return announceTurnEnd(event, context, "done", withoutMarkdown(event.lastMessage), startedAt);
       },
     },
     StopFailure: {
@@ -180,7 +188,13 @@ export default defineHook({
       run: (event, context) =>
         event.subagent
           ? undefined
-          : announceTurnEnd(event, context, "failure", event.lastMessage || event.error),
+          : announceTurnEnd(
+              event,
+              context,
+              "failure",
+              event.lastMessage || event.error,
+              turn.get(event.sessionId)?.startedAt,
+            ),
     },
     // `claude -p` may end a StopFailure hook at any point, with the delivery that it began, but waits for this one.
     SessionEnd: {
@@ -189,7 +203,7 @@ export default defineHook({
         const { phase, startedAt } = turn.get(event.sessionId) ?? {};
         const error = startedAt && event.transcriptPath && finalApiError(event.transcriptPath);
         if (!error) return;
-        const outcome = await announceTurnEnd(event, context, "failure", error);
+        const outcome = await announceTurnEnd(event, context, "failure", error, startedAt);
         if (phase === "working") return outcome;
       },
     },
@@ -205,15 +219,15 @@ export default defineHook({
       matcher: "permission_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input|idle_prompt",
       timeout: 5,
       run(event, context) {
-        const { phase, request } = turn.get(event.sessionId) ?? {};
+        const { phase, startedAt, request } = turn.get(event.sessionId) ?? {};
         if (event.type === "permission_prompt") {
-          enter(event, phase);
+          enter(event, phase, startedAt);
           return announce(event, context, "permission", request ?? event.message);
         }
         if (event.type !== "idle_prompt") return announce(event, context, "input", event.message);
         // idle_prompt comes a minute after every turn. It matters only if that turn's end was not announced.
         if (phase === "working" || phase === "announced") return;
-        return announceTurnEnd(event, context, "input", event.message);
+        return announceTurnEnd(event, context, "input", event.message, startedAt);
       },
     },
   },

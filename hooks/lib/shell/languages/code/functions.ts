@@ -10,7 +10,7 @@ export interface Definition {
   parameters: number;
   start: number;
   end: number;
-  calls: number;
+  isCalled?: boolean;
   isRunning?: boolean;
   isSpent?: boolean;
 }
@@ -31,7 +31,7 @@ export function define(reader: Reader, name: string | undefined, isArrow: boolea
     return false;
   }
   const end = endOfBody(reader);
-  definitions.set(name, { parameters, start: reader.position, end, calls: 0 });
+  definitions.set(name, { parameters, start: reader.position, end });
   reader.variables.delete(name);
   reader.position = end;
   return true;
@@ -46,7 +46,7 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
     if (definition.isSpent) return UNKNOWN_VALUE;
     [definition.isSpent, given] = [true, UNKNOWN_VALUE];
   }
-  definition.calls++;
+  definition.isCalled = true;
   definition.isRunning = true;
   const outer = new Map(variables);
   reader.position = parameters;
@@ -77,5 +77,5 @@ function isOnlySkipped({ tokens, skipped }: Reader, name: string): boolean {
 export function readScript(reader: Reader): void {
   readGroup(reader);
   for (const [name, definition] of reader.definitions)
-    if (!definition.calls && !isOnlySkipped(reader, name)) callDefinition(reader, definition);
+    if (!definition.isCalled && !isOnlySkipped(reader, name)) callDefinition(reader, definition);
 }
