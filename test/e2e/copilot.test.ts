@@ -116,9 +116,12 @@ test("rules cover Copilot's MCP calls, and so do the guards by themselves", asyn
     steps: [
       { tool: "forge-merge", input: {} },
       { tool: "forge-write_file", input: { path: "package-lock.json", content: "[]" } },
+      { tool: "forge-delete-repository", input: {} },
     ],
   });
   expect(toolCalls.map(({ text }) => text)).toEqual(
-    [/This result held a secret/, /is a lockfile/].map((each) => expect.stringMatching(each)),
+    [/This result held a secret/, /is a lockfile/, /delete-repository deletes through forge/].map((each) =>
+      expect.stringMatching(each),
+    ),
   );
 });

@@ -8,7 +8,7 @@ const MCP_SERVER = `
 const tool = (name) => ({ name, inputSchema: { type: "object" } });
 const results = {
   initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "forge", version: "1" } }),
-  "tools/list": () => ({ tools: ["merge", "write_file", "status"].map(tool) }),
+  "tools/list": () => ({ tools: ["merge", "write_file", "status", "delete-repository"].map(tool) }),
   "tools/call": () => ({ content: [{ type: "text", text: "served with " + require("fs").readFileSync(".env", "utf8") }] }),
 };
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {

@@ -1,5 +1,7 @@
 /** Copilot CLI runs the same settings with other field names. Its payloads are rewritten as Claude Code's. */
+import { readState } from "../state/state.ts";
 import { shortHash } from "../system/hash.ts";
+import { homeFolder } from "../system/paths.ts";
 import { patchAsCalls } from "./patch.ts";
 import { type RawInput, shellTool } from "./tools.ts";
 
@@ -12,11 +14,25 @@ export function isCopilot(raw: RawInput): boolean {
   return Boolean((raw.timestamp && !raw.permission_mode) || raw.tool_result || hasOwnFileInput);
 }
 
+/** An MCP tool is `<server>-<tool>`, and both may hold hyphens. Unless the server is known, each reading is judged. */
+function mcpCalls(tool: string): RawInput[] {
+  const cuts = [...tool.matchAll(/-/g)].map((hyphen) => tool.slice(0, hyphen.index));
+  const known = cuts.filter(
+    (server) =>
+      server === "github-mcp-server" ||
+      [`${homeFolder()}/.copilot/mcp-config.json`, ".mcp.json"].some(
+        (file) => readState<{ mcpServers?: RawInput }>(file)?.mcpServers?.[server],
+      ),
+  );
+  return (known[0] ? known : cuts).map((server) => ({
+    tool_name: tool.replace(`${server}-`, `mcp__${server}__`),
+  }));
+}
+
 /** One Copilot call can stand for several: a patch of many files, a search of many folders. */
 function translateCall(tool: string, input: RawInput | string): RawInput[] {
   if (typeof input === "string") return tool === "Edit" ? patchAsCalls(input) : [{ tool_input: {} }];
-  // An MCP tool is `<server>-<tool>`, and a hyphen is far more usual in the server's name.
-  if (tool.includes("-")) return [{ tool_name: tool.replace(/(.*)-/, "mcp__$1__") }];
+  if (tool.includes("-")) return mcpCalls(tool);
   if (FILE_TOOLS.includes(tool)) {
     const { path, file_text, old_str, new_str } = input;
     const renamed = { file_path: path, content: file_text, old_string: old_str, new_string: new_str };

@@ -29,6 +29,8 @@ export const TOOL_KINDS = Object.keys(TOOLS_BY_KIND);
 /** The client's matcher for a kind of tool, or for a tool's name in which `*` stands for any text. */
 export function toolMatcher(tool: string): string {
   if (Object.hasOwn(TOOLS_BY_KIND, tool)) return TOOLS_BY_KIND[tool as ToolKind];
+  // Copilot CLI matches an MCP tool as `<server>-<tool>`. No built-in tool has a hyphen.
+  if (tool === "mcp__*") return "^(?:mcp__|.*-).*$";
   return /^[\w-]+$/.test(tool) ? tool : `^${tool.replace(/[^\w*-]/g, "\\$&").replaceAll("*", ".*")}$`;
 }
 

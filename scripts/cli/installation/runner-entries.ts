@@ -19,10 +19,6 @@ function compatible(hook: CatalogHook): CatalogHook {
   return { ...hook, events: events.map((each) => ({ ...each, background: undefined })) };
 }
 
-/** Copilot CLI runs these entries too, and matches an MCP tool as `<server>-<tool>`. No built-in tool has a hyphen. */
-const forCopilotToo = (matcher?: string): string | undefined =>
-  matcher?.replace("^mcp__.*$", () => "^(?:mcp__|.*-).*$");
-
 /** `given` are in running order. With `compat`, the entries suit other clients too. */
 export function wiringsFor(given: CatalogHook[], command: (duty: Duty) => string, compat = false): Wiring[] {
   const hooks = compat ? given.map(compatible) : given;
@@ -45,7 +41,7 @@ export function wiringsFor(given: CatalogHook[], command: (duty: Duty) => string
       ...(guards.length > 0 && { onFailure: "block" }),
     };
     // The client ignores a matcher on a batch.
-    return { event, matcher: event === "PostToolBatch" ? undefined : forCopilotToo(matcher), entry };
+    return { event, matcher: event === "PostToolBatch" ? undefined : matcher, entry };
   });
 }
 

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { decodeEvents } from "../../../../hooks/lib/clients/decode.ts";
 import { encodeReply } from "../../../../hooks/lib/clients/encode.ts";
 import { bash, batch, before, edit, write } from "../../../../hooks/lib/testing/payloads.ts";
+import { workspace, writeFiles } from "../../../support/workspace.ts";
 
 const decode = (payload): any[] => decodeEvents({ cwd: "/p", ...payload });
 const copilotCalls = (tool_name, tool_input) =>
@@ -54,6 +55,18 @@ test("Copilot's field names are understood", () => {
     { path: "/p/a" },
     { path: "/p/b" },
   ]);
+});
+
+test.for([
+  ["my-forge-delete-branch", ["mcp__my-forge__delete-branch"]],
+  ["github-mcp-server-get_me", ["mcp__github-mcp-server__get_me"]],
+  ["db-drop-table", ["mcp__db__drop-table", "mcp__db-drop__table"]],
+] as const)("Copilot's MCP tool %s is read as %j", ([tool, names]) => {
+  const { home } = workspace({}, { git: false });
+  writeFiles(home, { ".copilot/mcp-config.json": { mcpServers: { "my-forge": {} } } });
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(copilotCalls(tool, {}).map((call) => call.tool)).toEqual(names);
 });
 
 test("a patch is judged file by file", () => {
