@@ -142,6 +142,8 @@ export interface CommonFields {
   /** In plan mode, where the person expects nothing to be changed. */
   planning?: true;
   subagent?: { id: string; type: string };
+  /** Where one call stands for several, as a patch does: all of them, as sent. Each has its event before any runs. */
+  parts?: ToolCall[];
 }
 
 export type HookEvent<Name extends EventName = EventName> = {

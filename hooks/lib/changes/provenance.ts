@@ -4,7 +4,7 @@
  */
 import { basename, dirname, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import type { AfterCall, BeforeCall, FinishedCall } from "../api/events.ts";
+import type { AfterCall, BeforeCall, FinishedCall, ToolCall } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { isTracked, repositoryRoot } from "../project/repository.ts";
 import { git, gitBytes } from "../system/git.ts";
@@ -55,10 +55,9 @@ const PROGRAM_TIMES = "program times";
 const MAX_FORMATTED_FILES = 200;
 const MAX_HASHES = 50;
 const BOUNDS = { days: 30, entries: 5000 };
-const PATCH_PART = /^(.+?)-\d+(?:@|$)/;
 
-/** The hunks of one patch all come to this process before any of them is on the disk. */
-let lastPart: (Chain & { patch?: string; text: string }) | undefined;
+const changesText = (call: ToolCall): call is ToolCall & { kind: "write" | "edit" } =>
+  call.kind === "write" || call.kind === "edit";
 
 /** Undefined for what cannot be followed: a folder, a large file. */
 function hashAt(path: string): string | undefined {
@@ -91,20 +90,21 @@ function extend(sessionId: string, { path, hashes }: Chain, hash = hashAt(path))
  * the file while a permission prompt is open, the real result differs and the chain breaks.
  */
 export function expectEdit(event: BeforeCall): void {
-  const { sessionId, call } = event;
+  const { sessionId, call, parts = [call] } = event;
   if (call.kind === "notebook") expectWrites(event, [{ path: call.path }]);
-  if (call.kind !== "write" && call.kind !== "edit") return;
-  ignoringErrors(() => {
-    const path = realPath(call.path);
-    const patch = PATCH_PART.exec(call.id)?.[1];
-    const earlier = patch && lastPart?.patch === patch ? lastPart : undefined;
-    // A patch that also moves the file repeats its hunks under the new name.
-    if (earlier && earlier.path !== path && call.kind === "edit" && !realStats(path))
-      return extend(sessionId, { ...earlier, path }, hashOf(Buffer.from(earlier.text)));
-    const text = textAfter(call, earlier?.path === path ? earlier.text : contentAt(path)?.toString());
-    lastPart = { path, hashes: chainOf(sessionId, path), patch, text };
-    extend(sessionId, lastPart, hashOf(Buffer.from(text)));
-  });
+  // A patch's hunks build on each other before any is on the disk, so the first one's event serves for all.
+  if (parts.find(changesText)?.id !== call.id) return;
+  let earlier: (Chain & { text: string }) | undefined;
+  for (const edit of parts.filter(changesText))
+    ignoringErrors(() => {
+      const path = realPath(edit.path);
+      // A patch that also moves the file repeats its hunks under the new name.
+      if (earlier && earlier.path !== path && edit.kind === "edit" && !realStats(path))
+        return extend(sessionId, { ...earlier, path }, hashOf(Buffer.from(earlier.text)));
+      const text = textAfter(edit, earlier?.path === path ? earlier.text : contentAt(path)?.toString());
+      earlier = { path, hashes: chainOf(sessionId, path), text };
+      extend(sessionId, earlier, hashOf(Buffer.from(text)));
+    });
 }
 
 /** Notes what a call is about to write. Without the notes the guard only asks more often, so a failure is ignored. */

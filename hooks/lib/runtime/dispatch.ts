@@ -124,7 +124,8 @@ async function applyApprovals(
     return redeemed.error ? [...results, redeemed] : results;
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
-  if (surroundings.isPart || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
+  // An `ask` about a part is settled for the whole call.
+  if (event.parts || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
   return (await import("./approvals.ts")).settleAsks(event, results, surroundings);
 }
 

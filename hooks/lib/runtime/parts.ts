@@ -12,17 +12,18 @@ export async function dispatchParts(
   const first = events[0]!;
   const calls = events.flatMap((event) => ("calls" in event ? event.calls : []));
   // The checks must see all of its files at once.
-  const parts: HookEvent[] =
+  const due: HookEvent[] =
     wiredAs === "PostToolBatch" ? [...events, { ...first, name: "PostToolBatch", calls }] : events;
+  const parts = events.flatMap((event) => ("call" in event ? event.call : []));
   let results: HookResult[] = [];
   let isAllowed = true;
-  for (const event of parts) {
-    const own = await dispatch(event, { wiredAs: wiredAs && event.name, isPart: true });
+  for (const event of due) {
+    const own = await dispatch({ ...event, parts }, { wiredAs: wiredAs && event.name });
     isAllowed &&= !("call" in event) || mergeOutcomes(own).decision === "allow";
     results.push(...own);
   }
   if (first.name === "PreToolUse" && first.unattended && mergeOutcomes(results).decision === "ask") {
-    const input = { parts: events.map((event) => "call" in event && event.call.input) };
+    const input = { parts: parts.map((part) => part.input) };
     const { settleAsks } = await import("./approvals.ts");
     results = await settleAsks({ ...first, call: { ...first.call, input } }, results, { entryName });
   }

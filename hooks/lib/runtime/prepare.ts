@@ -31,8 +31,6 @@ export interface Surroundings {
   entryName?: string;
   askPerson?: AskPerson;
   afterReply?: AfterReply;
-  /** The event is one part of a call, and an `ask` is settled for the whole. */
-  isPart?: boolean;
   /** Makes these claims on this event, and returns those that other processes have made. */
   takenElsewhere?: (claims: string[]) => string[];
 }
