@@ -59,11 +59,9 @@ async function describeEvent(event: HookEvent, project: string): Promise<Entry[]
   }
 }
 
-function verdictOf({ outcome = {}, error }: HookResult, project: string): [Verdict, string?] {
+function verdictOf({ outcome = {}, error, question }: HookResult, project: string): [Verdict, string?] {
   if (error !== undefined) return ["error", error];
-  // A question that became a refusal opens with the way to put it, which is the same for all.
-  const reason = outcome.reason?.replace(/^Ask the person about this call.*/, "");
-  if (outcome.decision) return [outcome.decision, reason];
+  if (outcome.decision) return [outcome.decision, question ?? outcome.reason];
   if (outcome.redirectTo) return ["redirect", displayPath(project, outcome.redirectTo)];
   if (outcome.context) return ["context", outcome.context];
   return outcome.notice ? ["notice", outcome.notice] : ["pass"];

@@ -336,7 +336,8 @@ export default defineHook({
 
 test("in auto mode the person answers in a dialog, and a slash command brings the file back", async () => {
   const space = workspace({ "notes.txt": "old" });
-  await install(space, "shell-guard");
+  // Both ask, and each call still opens one dialog.
+  for (const scope of ["project", "user"]) await install(space, "shell-guard", "--scope", scope);
   space.write({
     "notes.txt": "the person's work",
     ".claude/settings.local.json": { permissions: { allow: ["Bash(git checkout *)"] } },

@@ -31,6 +31,7 @@ export default defineHook({
       tools: ["mcp__forge__*"],
       async run({ call }, { options }) {
         console.log("Judging", call.input);
+        (await import("node:fs")).writeSync(1, "Still judging");
         const { $ } = await import("zx");
         if (call.input.base === options.branch) return deny((await $\`echo A person merges.\`).stdout);
       },

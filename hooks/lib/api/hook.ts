@@ -17,6 +17,10 @@ export interface HookResult {
   hook: string;
   outcome?: Outcome;
   error?: string;
+  /** What was thrown. */
+  cause?: unknown;
+  /** Where an `ask` became a refusal: the hook's own reason, without the runtime's advice before it. */
+  question?: string;
   durationMs: number;
 }
 

@@ -48,8 +48,11 @@ export function writeLine(descriptor: number, text: string): void {
   }
 }
 
+/** For runtime/safe-reply.ts: the input of a process that answers one event, and its reply's descriptor. */
+export const outlet: { fd: number; input?: string } = { fd: 1 };
+
 export function sendReply({ stdout, stderr, exitCode }: Reply): never {
-  if (stdout) writeLine(1, stdout);
+  if (stdout) writeLine(outlet.fd, stdout);
   if (stderr) writeLine(2, stderr);
   process.exit(exitCode);
 }

@@ -14,7 +14,11 @@ import { isRecord } from "../system/records.ts";
 import { mergeOutcomes } from "./merge.ts";
 
 /** Whether the person said yes. Undefined where there was nobody to ask. */
-export type AskPerson = (question: string) => Promise<boolean | undefined>;
+export type AskPerson = (
+  question: string,
+  event: BeforeCall,
+  results: HookResult[],
+) => Promise<boolean | undefined>;
 
 const CODE = /^hp-[0-9a-f]{8}$/;
 const GRANT_LASTS_MS = 3_600_000;
@@ -87,13 +91,18 @@ export async function settleAsks(
   { entryName, askPerson }: { entryName?: string; askPerson?: AskPerson },
 ): Promise<HookResult[]> {
   const firstAsk = results.find((result) => result.outcome?.decision === "ask");
-  const approved = spendGrant(event, entryName) || (await askPerson?.(question(event, results)));
+  const approved =
+    spendGrant(event, entryName) || (await askPerson?.(question(event, results), event, results));
   return results.map((result) => {
     if (result.outcome?.decision !== "ask") return result;
     const { decision: _, reason, ...rest } = result.outcome;
     if (approved) return { ...result, outcome: rest };
     const advice = result === firstAsk ? `${refusalAdvice(event, approved === false)}\n` : "";
-    return { ...result, outcome: { ...rest, decision: "deny", reason: `${advice}${reason}` } };
+    return {
+      ...result,
+      question: reason,
+      outcome: { ...rest, decision: "deny", reason: `${advice}${reason}` },
+    };
   });
 }
 

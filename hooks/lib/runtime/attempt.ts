@@ -56,7 +56,7 @@ export async function attempt(
     return { hook: hook.name, outcome: outcome ?? undefined, durationMs: elapsedMs() };
   } catch (error) {
     const failure = failureResult(event, hook.name, failsClosed(hook), messageOf(error));
-    return { ...failure, durationMs: elapsedMs() };
+    return { ...failure, cause: error, durationMs: elapsedMs() };
   } finally {
     liftDeadline();
   }

@@ -41,7 +41,8 @@ hp_fault="hookpack found no Node 20 or later. In a terminal that has one, run: h
 for hp_node in ${HOOKPACK_NODE:+"$HOOKPACK_NODE"} node; do
   # The project's tools need a Node too. One that is on PATH already keeps its place.
   case $hp_node in /*) PATH=$PATH:${hp_node%/*} ;; esac
-  { hp_errors=$("$hp_node" "$hookpack/loader" "$@" 2>&1 >&3 3>&-); } 3>&1 2>/dev/null
+  # Descriptor 3 stays open as a spare for the reply.
+  { hp_errors=$("$hp_node" "$hookpack/loader" "$@" 2>&1 >&3); } 3>&1 2>/dev/null
   hp_status=$?
   case $hp_status in
     0 | 2)

@@ -1,7 +1,7 @@
 /** Picks the hooks that a process was started for out of its bundle, and runs them. start.ts lists the ways. */
 import { basename } from "node:path";
 import { RESIDENT } from "../clients/mod/contract.ts";
-import { sendReply } from "../clients/wire.ts";
+import { outlet, sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { type BrokenHook, type Entry, respond, type Response } from "./respond.ts";
@@ -45,7 +45,10 @@ export async function answer(bundle: Bundle, file: string, input: string): Promi
   // The client drops an answer that has other text around it, so what a hook prints goes to standard error.
   Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
   const args = process.argv.slice(2);
-  if (args[0] !== RESIDENT) return sendReply((await respondAsNamed(bundle, file, input, { args })).reply);
+  if (args[0] !== RESIDENT) {
+    outlet.input = input;
+    return sendReply((await respondAsNamed(bundle, file, input, { args })).reply);
+  }
   return (await import("./resident.ts")).reside({
     file,
     hooks: () => loadAll(bundle, file, Object.keys(bundle.hooks)).hooks,

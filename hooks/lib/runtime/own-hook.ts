@@ -7,6 +7,8 @@ import { TAKEN_BY_ALL, TAKEN_BY_EVENT } from "../api/outcomes.ts";
 import { messageOf } from "../system/errors.ts";
 import { isRecord } from "../system/records.ts";
 import { DEFAULT_TIMEOUT, handlerOf } from "./handlers.ts";
+import { notingChanges } from "./own-variables.ts";
+import { makeReplySafe } from "./safe-reply.ts";
 
 /** The function that makes each decision or part, which is the name that an author knows. */
 const MAKERS: Record<string, string> = {
@@ -74,7 +76,8 @@ function endedAfter(timeout: number, work: () => unknown): unknown {
 }
 
 export function loadOwnHook(load: () => AnyHook): AnyHook {
-  return withCheckedAnswers({ ...withoutExit(load), isOwn: true });
+  makeReplySafe();
+  return withCheckedAnswers({ ...notingChanges(() => withoutExit(load)), isOwn: true });
 }
 
 export function withCheckedAnswers(hook: AnyHook): AnyHook {

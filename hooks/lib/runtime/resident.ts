@@ -17,8 +17,11 @@ import { setDeadline, startEvent } from "../system/deadline.ts";
 import { commandLine } from "../system/command-line.ts";
 import { ignoringErrors } from "../system/errors.ts";
 import { fileStamp } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import type { AskPerson } from "./approvals.ts";
+import { claimedElsewhere } from "./claims.ts";
 import { DEFAULT_TIMEOUT } from "./handlers.ts";
+import { loading } from "./own-variables.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { overview } from "./overview.ts";
 import type { Entry, Response } from "./respond.ts";
@@ -31,11 +34,15 @@ export interface Pack {
   answer: (input: string, entry: Entry) => Promise<Response>;
 }
 
-type Done = Pick<Report, "result"> & Pick<Response, "failed">;
+type Done = Pick<Report, "result"> & { failed?: boolean };
+type Dialog = (question: string) => ReturnType<AskPerson>;
 
 const IDLE_MS = 600_000;
 /** Only a huge payload, or a hook that leaks, takes a process this far. */
 const MAX_MEMORY = 256 << 20;
+
+/** What a hook can change for all who follow it. */
+const surroundings = (): string => JSON.stringify([process.env, ignoringErrors(() => process.cwd())]);
 
 function enter({ cwd, env }: Request): void {
   startEvent();
@@ -64,10 +71,31 @@ function runSlashCommand(file: string, { slash, operands }: Request & { kind: "c
   return (stdout + stderr).trimEnd().replaceAll(commandLine([file], ...args), `/${name}`);
 }
 
-async function perform(pack: Pack, job: Request, askPerson: AskPerson): Promise<Done> {
+/** Two installs may have the same reasons to ask. The first does, and its refusal stops the call for both. */
+function askingOnce(dialog: Dialog, file: string): AskPerson {
+  return async (question, { sessionId, call }, results) => {
+    // Each install names its own script in a command that it suggests.
+    const reasons = results.flatMap(({ hook, outcome }) =>
+      outcome?.decision === "ask"
+        ? sha256(`${hook} ${outcome.reason}`.replaceAll(commandLine([file]), ""))
+        : [],
+    );
+    const taken = claimedElsewhere(sessionId, `ask ${call.id}`, file, reasons);
+    return reasons.every((each) => taken.includes(each)) || dialog(question);
+  };
+}
+
+/** Whether the fault lies with the system, as an unusable state folder does, and so would meet a new process too. */
+function isLasting(error: unknown): boolean {
+  return error instanceof Error && ("syscall" in error || isLasting(error.cause));
+}
+
+async function perform(pack: Pack, job: Request, dialog: Dialog): Promise<Done> {
   if (job.kind === "overview") return { result: await overview(pack.hooks(), job) };
   if (job.kind === "command") return { result: runSlashCommand(pack.file, job) };
-  const { reply, failed } = await pack.answer(job.input, { args: job.args, askPerson, afterReply });
+  const askPerson = askingOnce(dialog, pack.file);
+  const { reply, results } = await pack.answer(job.input, { args: job.args, askPerson, afterReply });
+  const failed = !results || results.some(({ error, cause }) => error !== undefined && !isLasting(cause));
   const forecast = takeForecast();
   return { result: { ...reply, ...(job.args[0] === "PreToolUse" && { forecast }) }, failed };
 }
@@ -83,12 +111,13 @@ export async function reside(pack: Pack): Promise<never> {
   const lines = requests[Symbol.asyncIterator]();
   const receive = async (): Promise<unknown> => JSON.parse((await lines.next()).value as string);
   const send = (report: Report): void => writeLine(CHANNEL.reports, JSON.stringify(report));
-  const askPerson: AskPerson = async (question) => {
+  const dialog: Dialog = async (question) => {
     send({ question });
     return ((await receive()) as { approved?: boolean }).approved;
   };
   // The session is still starting, so the hooks load now and not during its first event.
   pack.hooks();
+  loading.undo?.();
   let hasServed = false;
   for (;;) {
     const idle = setTimeout(() => process.exit(), IDLE_MS);
@@ -98,11 +127,14 @@ export async function reside(pack: Pack): Promise<never> {
     if (fileStamp(pack.file) !== version) process.exit();
     send({ taken: true });
     enter(request);
-    const { result, failed } = await perform(pack, request, askPerson);
+    const found = surroundings();
+    const { result, failed } = await perform(pack, request, dialog);
     send({ result });
     await catchUp();
-    // A hook that ran out of time is still at work, and only the end of the process stops it.
-    if (failed || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
+    loading.undo?.();
+    // A hook that ran out of time is still at work, and only the end of the process stops it. Nor can a change
+    // be taken back, since a package that a handler has imported would not make it again.
+    if (failed || surroundings() !== found || process.memoryUsage.rss() > MAX_MEMORY) process.exit();
     if (hasServed || request.kind !== "event") continue;
     hasServed = true;
     ignoringErrors(() => writeState(servedMark(project, pack.file), new Date()));

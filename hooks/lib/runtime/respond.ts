@@ -28,8 +28,8 @@ export interface BrokenHook {
 
 export interface Response {
   reply: Reply;
-  /** A hook threw, or ran out of time. */
-  failed?: boolean;
+  /** Absent where the event could not be given to the hooks. */
+  results?: HookResult[];
 }
 
 /** `wiredAs` also serves when the input is too broken to name its event. */
@@ -82,7 +82,7 @@ async function runHooks(
     ? run(first)
     : (await import("./parts.ts")).dispatchParts(events, entry, run));
   if (notice) results.push({ hook: "hookpack", outcome: { notice }, durationMs: 0 });
-  return { reply: reply(mergeOutcomes(results)), failed: results.some(({ error }) => error !== undefined) };
+  return { reply: reply(mergeOutcomes(results)), results };
 }
 
 export async function respond(
@@ -106,6 +106,6 @@ export async function respond(
       [eventName, entry.wiredAs].some(isBeforeCall) && active.some(({ guard }) => guard)
         ? refusal(`${label} ${UNCHECKED} ${messageOf(error)}`)
         : encodeReply(eventName, { notice: `${label} Did not run: ${messageOf(error)}` });
-    return { reply, failed: true };
+    return { reply };
   }
 }

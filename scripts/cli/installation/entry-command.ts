@@ -17,7 +17,8 @@ const WINDOWS_USER_ROOT = "${CLAUDE_CONFIG_DIR:-${USERPROFILE:-$HOME}/.claude}";
 export const USER_ROOT = process.platform === "win32" ? WINDOWS_USER_ROOT : UNIX_USER_ROOT;
 
 export const LAUNCH = `[ -r "$hookpack/${LAUNCHER}" ] && command . "$hookpack/${LAUNCHER}"`;
-const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script"';
+/** Descriptor 3 is for hooks/lib/runtime/safe-reply.ts. */
+const RUN_COPY = '"${HOOKPACK_NODE:-node}" "$script" 3>&1';
 
 const CALL = "(?<event>\\w+)(?: --[\\w-]+)?(?<hooks>(?: [\\w-]+)+)";
 const STAND_DOWN = "(?:\\[ [^;]* \\|\\| exit 0; )?";

@@ -6,6 +6,8 @@ import { withoutFileContents } from "../../../hooks/lib/log/command-text.ts";
 import { logFolder } from "../../../hooks/lib/log/store.ts";
 import { defineHook } from "../../../hooks/lib/api/hook.ts";
 import { ask, deny } from "../../../hooks/lib/api/outcomes.ts";
+import { decodeEvent } from "../../../hooks/lib/clients/decode.ts";
+import { dispatch } from "../../../hooks/lib/runtime/dispatch.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
 import { logged } from "../../support/activity.ts";
 import { madeUp } from "../../support/credentials.ts";
@@ -91,6 +93,15 @@ test("a question that became a refusal is logged with its reason", async () => {
   const space = folder();
   const asks = defineHook({ name: "asks", on: { PreToolUse: () => ask("Releases need a person.") } });
   await decide(space, [asks, activityLog], { ...before(bash("deploy")), permission_mode: "auto" });
+  expect(await logged(space)).toMatchObject([{ decision: "deny", detail: "Releases need a person." }]);
+});
+
+test("so is one that the person refused in a dialog", async () => {
+  const space = folder();
+  const asks = defineHook({ name: "asks", on: { PreToolUse: () => ask("Releases need a person.") } });
+  const call = decodeEvent({ ...before(bash("deploy")), cwd: space.project, permission_mode: "auto" })!;
+  const hooks = [asks, activityLog].map((hook) => ({ hook, script: [space.path("hooks")] }));
+  await inside(space, () => dispatch(call, hooks, { askPerson: async () => false }));
   expect(await logged(space)).toMatchObject([{ decision: "deny", detail: "Releases need a person." }]);
 });
 

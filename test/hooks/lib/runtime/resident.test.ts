@@ -2,12 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { bash, before, read } from "../../../../hooks/lib/testing/payloads.ts";
+import { bash, before, edit, prompt, read, write } from "../../../../hooks/lib/testing/payloads.ts";
 import { succeed } from "../../../support/installing.ts";
 import { hookpack, withCommonFields } from "../../../support/run.ts";
 import { workspace } from "../../../support/workspace.ts";
 
 const PROBE = `import { defineHook, tellModel } from "hookpack";
+process.env.LOADED = "yes";
+process.env.HOOKPACK_DISABLE = process.env.DISABLE_ON_LOAD ?? "";
 export default defineHook({
   name: "probe",
   status: ({ sessionId }) => "busy with " + sessionId,
@@ -17,6 +19,9 @@ export default defineHook({
       console.log("not a message");
       if (call.command === "echo throw") throw new Error("thrown");
       if (call.command === "echo where") return tellModel([process.cwd(), process.env.PWD, process.env.COLOUR].join(" "));
+      if (call.command === "echo dye") process.env.COLOUR = "dyed";
+      if (call.command === "echo move") process.chdir("src");
+      if (call.command === "echo loaded") return tellModel(String(process.env.LOADED));
       if (call.command !== "echo heap") return;
       (globalThis as unknown as { gc: () => void }).gc();
       return tellModel(String(process.memoryUsage().heapUsed));
@@ -25,12 +30,16 @@ export default defineHook({
 });`;
 
 /** Starts a resident process, and talks to it as the mod does. */
-async function resident(launchedIn = ".") {
+async function resident(launchedIn = ".", env = {}) {
   const space = workspace({ ".claude/hooks/probe.ts": PROBE, "src/a.txt": "a" });
   await succeed(space, "install", "safety-preset", "./.claude/hooks/probe.ts");
-  const child = spawn(process.execPath, ["--expose-gc", space.path(".claude/hookpack/loader"), "Resident"], {
+  return residentIn(space, space.path(".claude/hookpack/loader"), launchedIn, env);
+}
+
+function residentIn(space, loader, launchedIn = ".", env = {}) {
+  const child = spawn(process.execPath, ["--expose-gc", loader, "Resident"], {
     cwd: space.path(launchedIn),
-    env: { ...space.env, CLAUDE_PROJECT_DIR: space.path(launchedIn) },
+    env: { ...space.env, CLAUDE_PROJECT_DIR: space.path(launchedIn), ...env },
     stdio: ["ignore", "ignore", "ignore", "ignore", "pipe", "pipe"],
   });
   const ended = once(child, "exit");
@@ -88,6 +97,69 @@ test("it retires after a hook has failed", async () => {
     result: { stdout: expect.stringContaining("thrown") },
   });
   await ended;
+});
+
+test.for(["echo dye", "echo move"])(
+  "it retires after a hook has changed its surroundings: %s",
+  async (command) => {
+    const { event, ended } = await resident();
+    await event(before(bash(command)));
+    await ended;
+  },
+);
+
+test("what an own hook does to the variables as it loads holds only on its own events", async () => {
+  const { event, space } = await resident(".", { DISABLE_ON_LOAD: "shell-guard" });
+  space.write({ "src/a.txt": "the person's work" });
+  for (let round = 0; round < 2; round++) {
+    const guarded = await event(before(bash("git reset --hard")), { args: ["PreToolUse", "shell-guard"] });
+    expect(guarded.result.stdout).toContain('"ask"');
+    expect((await event(before(bash("echo loaded")))).result.stdout).toContain("[probe] yes");
+  }
+});
+
+test("it stays when the state folder is unusable", async () => {
+  const space = workspace({ "a.ts": "" });
+  await succeed(space, "install", "typescript-preset");
+  const env = { HOOKPACK_STATE_DIR: space.path("a.ts") };
+  const { event } = residentIn(space, space.path(".claude/hookpack/loader"), ".", env);
+  const send = () => event(prompt("go"), { args: ["UserPromptSubmit", "format"] });
+  expect((await send()).result.stdout).toContain("Did not run");
+  expect(await send()).toMatchObject({ result: { exitCode: 0 } });
+});
+
+test("calls whose ids look alike are not taken for the parts of one patch", async () => {
+  const { event, space } = await resident();
+  const judge = async (call, tool_use_id) => (await event({ ...before(call), tool_use_id })).result.stdout;
+  const path = space.path("new.txt");
+  await judge(write(path, "one\n"), "call-1");
+  space.write({ "new.txt": "one\n" });
+  // The person refuses this one.
+  await judge(edit(path, "one", "one, refused"), "call-2");
+  await judge(edit(path, "one", "two"), "call-3");
+  space.write({ "new.txt": "two\n" });
+  expect(await judge(bash("rm new.txt"), "call-4")).toBeUndefined();
+});
+
+test("two installs with the same reason to ask open one dialog for each call", async () => {
+  const space = workspace({ "a.txt": "a" });
+  await succeed(space, "install", "shell-guard");
+  await succeed(space, "install", "shell-guard", "--scope", "user");
+  space.write({ "a.txt": "the person's work" });
+  const [project, person] = [space.project, space.home].map((root) =>
+    residentIn(space, `${root}/.claude/hookpack/loader`, ".", { CLAUDE_PID: "1" }),
+  );
+  const judge = ({ event }, tool_use_id) =>
+    event(
+      { ...before(bash("git reset --hard")), permission_mode: "auto", tool_use_id },
+      { args: ["PreToolUse", "shell-guard"] },
+    );
+  // The second is a repeat by the install that asked, as after a failure of the mod.
+  for (const id of ["one", "one", "two"]) {
+    expect(await judge(project, id)).toHaveProperty("question");
+    expect((await judge(person, id)).result).not.toHaveProperty("stdout");
+    expect((await project!.send({ approved: false })).result.stdout).toContain('"deny"');
+  }
 });
 
 test.for<[boolean | undefined, RegExp]>([
