@@ -91,7 +91,7 @@ describe("choosing tools", () => {
       { event: "PreToolUse", matcher, timeout },
       ...registrationsOf(hooks[1]).slice(0, 1),
     ]);
-    expect(again.matcher).toBe("^(?:Write)$|^mcp__.*$");
+    expect(again.matcher).toBe("^(?:Write)$|^(?:mcp__|.*-).*$");
   });
 
   test("a batch holds only the chosen calls, and is skipped without any", async () => {
