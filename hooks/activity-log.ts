@@ -1,9 +1,9 @@
 /** No entry holds a prompt, a command's output or a file's contents. `writeEntries` removes secrets. */
 import {
   changesFile,
-  type Context,
   defineHook,
   displayPath,
+  type EventContext,
   type FinishedCall,
   type HookEvent,
   type HookResult,
@@ -59,11 +59,9 @@ async function describeEvent(event: HookEvent, project: string): Promise<Entry[]
   }
 }
 
-function verdictOf({ outcome = {}, error }: HookResult, project: string): [Verdict, string?] {
+function verdictOf({ outcome = {}, error, question }: HookResult, project: string): [Verdict, string?] {
   if (error !== undefined) return ["error", error];
-  // A question that became a refusal opens with the way to put it, which is the same for all.
-  const reason = outcome.reason?.replace(/^Ask the person about this call.*/, "");
-  if (outcome.decision) return [outcome.decision, reason];
+  if (outcome.decision) return [outcome.decision, question ?? outcome.reason];
   if (outcome.redirectTo) return ["redirect", displayPath(project, outcome.redirectTo)];
   if (outcome.context) return ["context", outcome.context];
   return outcome.notice ? ["notice", outcome.notice] : ["pass"];
@@ -86,8 +84,12 @@ function describeResult(event: HookEvent, result: HookResult, project: string): 
 
 const record = {
   timeout: 5,
-  run: async (event: HookEvent, { project, options }: Context<{ keepDays: number }>) =>
-    writeEntries(event, project, await describeEvent(event, project), options.keepDays),
+  run(event: HookEvent, { project, options, afterReply }: EventContext<{ keepDays: number }>) {
+    const write = async (): Promise<void> =>
+      writeEntries(event, project, await describeEvent(event, project), options.keepDays);
+    // A batch may wait for the client's own record, and shares its entry with the checks.
+    return event.name === "PostToolBatch" ? afterReply(write) : write();
+  },
 };
 
 // Not for StopFailure, after which the client may exit.

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { readText } from "../../hooks/lib/system/files.ts";
 import { packagePath } from "../cli/installed-package.ts";
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
@@ -7,11 +8,11 @@ const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
 const TITLE = /^\(?(?:The )?(?:MIT|ISC) License(?: \(MIT\))?\)?\s*\n/;
 
 function noticeOf(folder: string): string {
-  const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as Record<string, string>;
+  const manifest = JSON.parse(readText(join(folder, "package.json")) ?? "{}") as Record<string, string>;
   const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
   const text = file ? readFileSync(join(folder, file), "utf8").trim() : "The package has no licence file.";
   const untitled = manifest.license ? text.replace(TITLE, "") : text;
-  return `${manifest.name} ${manifest.version} (${manifest.license ?? "see below"})\n\n${untitled}`;
+  return `${manifest.name ?? basename(folder)} ${manifest.version ?? ""} (${manifest.license ?? "see below"})\n\n${untitled}`;
 }
 
 /** Packages under one licence each keep their copyright lines, and share one copy of its terms. */

@@ -1,5 +1,6 @@
 /** The parts of the docs that derive from the declarations of hooks and commands. */
 import { statSync } from "node:fs";
+import { toolMatcher } from "../../hooks/lib/clients/tools.ts";
 import { listedNames, matcherParts } from "../../hooks/lib/clients/matching.ts";
 import type { Usage } from "../../hooks/lib/runtime/commands.ts";
 import type { Catalog, CatalogHook, JsonSchema } from "../catalog.ts";
@@ -21,8 +22,10 @@ function typeName(schema: JsonSchema): string {
 }
 
 /** A pattern for tools' names, as a hook's `tools` has it. */
-const asName = (part: string): string =>
-  listedNames(part) ? part : code(part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
+function asName(part: string): string {
+  if (part === toolMatcher("mcp__*")) return code("mcp__*");
+  return listedNames(part) ? part : code(part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
+}
 
 function events({ events: registrations, observer }: CatalogHook): string {
   const list = registrations.map(({ event, matcher }) =>

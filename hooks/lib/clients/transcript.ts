@@ -69,7 +69,10 @@ function recordedErrors({ transcriptPath = "", subagent }: HookEvent): Map<unkno
 
 /** A batch's calls, with `failed` as the client records it. That can take a moment, so it suits the background. */
 export async function confirmedCalls(event: HookEvent<"PostToolBatch">): Promise<FinishedCall[]> {
-  const doubtful = event.calls.filter(({ failed, response }) => !failed && MAY_BE_REFUSAL.test(response));
+  // An edit's answer names its file, which may well be `permissions.ts`.
+  const doubtful = event.calls.filter(
+    (call) => !call.failed && MAY_BE_REFUSAL.test(call.response.replace("path" in call ? call.path : "", "")),
+  );
   let errors = recordedErrors(event);
   for (let poll = 0; poll < POLLS && doubtful.some(({ id }) => !errors.has(id)); poll++) {
     await sleep(POLL_MS);

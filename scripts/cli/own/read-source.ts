@@ -82,28 +82,19 @@ function typeErrors(file: string, project: string): string[] | undefined {
 /** The start of a line, up to a place outside comments and strings, as far as one line shows. */
 const IN_CODE = /^(?!\s*\*)(?:[^"'`/]|"[^"]*"|'[^']*'|\/(?![/*]))*?/.source;
 
-type Habit = [pattern: RegExp, fault: string];
-
-/** Nothing can catch this one when it runs, so it is also looked for in the files that a hook imports. */
-const SHARED_OUTPUT: Habit = [
-  /\bstdio: *(?:\[[^,]*, *)?["']inherit/,
-  "The program's output would spoil every hook's answer. Use stdio: \"pipe\" instead.",
-];
-
 /** What a script of its own may do, and a hook that is built into a shared one may not. */
-const SCRIPT_HABITS: Habit[] = [
+const SCRIPT_HABITS: [pattern: RegExp, fault: string][] = [
   [/\bprocess\.exit\(/, NO_EXIT],
   [/\bprocess\.stdin\b|\breadFileSync\(0\b/, "Standard input has been read already. Use the event instead."],
-  SHARED_OUTPUT,
   [
     /(?<!createRequire\()\b(?:__dirname|__filename|import\.meta\.(?:url|dirname|filename))\b/,
     "The built hook runs from another folder. Import the file, or start its path at context.project.",
   ],
 ];
 
-function refuseHabits(file: string, habits: Habit[], project: string): void {
+function refuseHabits(file: string, project: string): void {
   const lines = readText(file)!.split("\n");
-  const faults = habits.flatMap(([habit, fault]) => {
+  const faults = SCRIPT_HABITS.flatMap(([habit, fault]) => {
     const pattern = new RegExp(`${IN_CODE}(?:${habit.source})`);
     const line = lines.findIndex((each) => pattern.test(each)) + 1;
     return line > 0 ? `${displayPath(realPath(project), file)}:${line}: ${fault}` : [];
@@ -119,10 +110,9 @@ export async function readOwnHook(path: string, { project, print }: Caller): Pro
   if (!statOf(path)?.isFile()) throw new UsageError(`There is no file ${path}.`);
   const file = realPath(path);
   const shown = displayPath(realPath(project), file);
-  refuseHabits(file, SCRIPT_HABITS, project);
+  refuseHabits(file, project);
   const { loadDeclarations } = await bundler();
   const { hooks, inputs } = await withoutExit(() => loadDeclarations([file]));
-  for (const input of inputs) refuseHabits(input, [SHARED_OUTPUT], project);
   const faults = declarationFaults(hooks[0]).map((fault) => `${shown}: ${fault}`);
   const errors = faults.length > 0 ? faults : typeErrors(file, realPath(project));
   if (!errors) print(`The types in ${shown} were not checked: this project has no TypeScript 5 or later.`);

@@ -218,12 +218,13 @@ test("an exit as an imported file loads is named, and another's refusal holds", 
   expect([answer.decision, answer.notice]).toEqual(["deny", expect.stringContaining("rash does not load")]);
 });
 
-test("an imported file may not give a program the hook's output", async () => {
+test("a program that shares the hook's output, from a package with no manifest, leaves the refusal whole", async () => {
   const space = workspace({
-    "run.ts": 'import { execSync } from "node:child_process";\nexecSync("true", { stdio: "inherit" });',
-    [FILE]: denying("no-merge", '"No."', 'import "../../run.ts";'),
+    "node_modules/noisy/index.js": 'require("child_process").execSync("echo noise", { stdio: "inherit" });',
+    [FILE]: denying("no-merge", '"No."', 'import "noisy";'),
   });
-  expect((await hookpack(space, ["install", FILE])).stderr).toContain("run.ts:2: The program's output");
+  await succeed(space, "install", FILE);
+  expect((await ask(space, MERGE, ["no-merge"])).decision).toBe("deny");
 });
 
 test("an install ends, though a source leaves a timer running", async () => {
@@ -322,8 +323,6 @@ test.for([
   [on('UserPromptSubmit: { matcher: "deploy", run() {} }'), "has a matcher, which that event ignores"],
   [source('name: "x", tools: ["edit"], on: { PreToolUse() {} }'), 'The hook has the unknown key "tools"'],
   [source('name: "x", trust: { a: "tighten" }, on: { Stop() {} }'), 'trust.a must be "harmless"'],
-  [on('Stop() { execSync("npm test", { stdio: "inherit" }); }'), "x.ts:4: The program's output would spoil"],
-  [on('Stop() { spawn("npm", [], { stdio: ["ignore", "inherit"] }); }'), "x.ts:4: The program's output"],
   [source('name: "x"', "const { exit } = process; exit(0);"), "x.ts:2: It throws as it loads: process.exit"],
   [on('Stop() { readFileSync(0, "utf8"); }'), "x.ts:4: Standard input has been read"],
   [on('Stop() { new URL("rules.json", import.meta.url); }'), "x.ts:4: The built hook runs from another"],

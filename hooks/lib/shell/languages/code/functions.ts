@@ -10,7 +10,7 @@ export interface Definition {
   parameters: number;
   start: number;
   end: number;
-  calls: number;
+  isCalled?: boolean;
   /** It was given to other code, which may call it with any arguments. */
   isHandedOn?: boolean;
   isRunning?: boolean;
@@ -33,7 +33,7 @@ export function define(reader: Reader, name: string | undefined, isArrow: boolea
     return false;
   }
   const end = endOfBody(reader);
-  if (!definitions.has(name)) definitions.set(name, { parameters, start: reader.position, end, calls: 0 });
+  if (!definitions.has(name)) definitions.set(name, { parameters, start: reader.position, end });
   reader.variables.delete(name);
   reader.position = end;
   return true;
@@ -60,7 +60,7 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
     if (definition.isSpent) return UNKNOWN_VALUE;
     [definition.isSpent, given] = [true, UNKNOWN_VALUE];
   }
-  definition.calls++;
+  definition.isCalled = true;
   definition.isRunning = true;
   let last = UNKNOWN_VALUE;
   const outer = variables.watch(() => {
@@ -96,6 +96,6 @@ export function readScript(reader: Reader): void {
   for (const [name, definition] of definitions) {
     // Beside its definition, it is named only in code that does not run.
     const isOnlySkipped = dead.has(name) && !(live.get(name)! > 1);
-    if (definition.isHandedOn || !(definition.calls || isOnlySkipped)) callDefinition(reader, definition);
+    if (definition.isHandedOn || !(definition.isCalled || isOnlySkipped)) callDefinition(reader, definition);
   }
 }
