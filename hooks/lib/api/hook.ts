@@ -230,6 +230,8 @@ export type AnyHook = Omit<Hook<OptionSchemas, never>, "on"> & {
   on: { [Name in EventName]?: unknown };
   /** Set by the build for a hook that a team wrote or adapted. */
   isOwn?: boolean;
+  /** For such a hook: a notice, if its source has changed since this bundle was built. */
+  staleBuild?: (bundle: string, project: string) => string[];
 };
 export type AnyHandler = Handler<EventName, never>;
 

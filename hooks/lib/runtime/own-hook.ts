@@ -1,11 +1,15 @@
 /** A team's hook may never have met a type checker, so its answers are checked as it gives them. */
 import { AsyncLocalStorage } from "node:async_hooks";
+import { dirname } from "node:path";
 import { createContext, runInContext } from "node:vm";
 import type { EventName } from "../api/events.ts";
 import type { AnyHandler, AnyHook } from "../api/hook.ts";
 import { TAKEN_BY_ALL, TAKEN_BY_EVENT } from "../api/outcomes.ts";
+import { changedInputs, ownSources } from "../project/own-sources.ts";
 import { messageOf } from "../system/errors.ts";
+import { displayPath } from "../system/paths.ts";
 import { isRecord } from "../system/records.ts";
+import { listSome } from "../system/text.ts";
 import { DEFAULT_TIMEOUT, handlerOf } from "./handlers.ts";
 import { notingChanges } from "./own-variables.ts";
 import { makeReplySafe } from "./safe-reply.ts";
@@ -75,9 +79,18 @@ function endedAfter(timeout: number, work: () => unknown): unknown {
   return runInContext("work()", scope, { timeout });
 }
 
+function staleBuildOf(name: string): AnyHook["staleBuild"] {
+  return (bundle, project) => {
+    const own = ownSources(dirname(bundle)).find((each) => each.name === name);
+    const changed = own && listSome(changedInputs(own).map((file) => displayPath(project, file)));
+    return changed ? [`${name} was built before a change to ${changed}. Run: hookpack update`] : [];
+  };
+}
+
 export function loadOwnHook(load: () => AnyHook): AnyHook {
   makeReplySafe();
-  return withCheckedAnswers({ ...notingChanges(() => withoutExit(load)), isOwn: true });
+  const hook = notingChanges(() => withoutExit(load));
+  return withCheckedAnswers({ ...hook, isOwn: true, staleBuild: staleBuildOf(hook.name) });
 }
 
 export function withCheckedAnswers(hook: AnyHook): AnyHook {

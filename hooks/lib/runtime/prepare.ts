@@ -1,14 +1,10 @@
 /** From the hooks that an entry names to those that run: with their options, and in their order. */
-import { dirname } from "node:path";
 import { type AnyHook, type Context, stageIndex } from "../api/hook.ts";
 import type { HookEvent } from "../api/events.ts";
-import { changedInputs, ownSources } from "../project/own-sources.ts";
 import { clientWorktree, findProject } from "../project/project.ts";
 import type { AfterReply } from "../state/background.ts";
 import { firstTimeInSession } from "../state/state.ts";
 import { leaveUnattendedSandbox } from "../state/session-sandbox.ts";
-import { displayPath } from "../system/paths.ts";
-import { listSome } from "../system/text.ts";
 import type { AskPerson } from "./approvals.ts";
 import { claimsOf, standsDown } from "./claims.ts";
 import { withShared } from "./handlers.ts";
@@ -53,16 +49,6 @@ export interface Prepared {
   hasFaults: boolean;
 }
 
-function staleBuilds(loaded: LoadedHook[], project: string): string[] {
-  const sources = loaded[0] ? ownSources(dirname(loaded[0].script[0]!)) : [];
-  return sources
-    .filter(({ name }) => loaded.some(({ hook }) => hook.name === name))
-    .flatMap((own) => {
-      const changed = listSome(changedInputs(own).map((file) => displayPath(project, file)));
-      return changed ? `${own.name} was built before a change to ${changed}. Run: hookpack update` : [];
-    });
-}
-
 export function prepare(
   event: Pick<HookEvent, "cwd" | "sessionId"> & { name?: string },
   loaded: LoadedHook[],
@@ -104,12 +90,8 @@ export function prepare(
   if (event.name === "SessionStart" || event.name === "UserPromptSubmit")
     problems.push(...repeatProblems(layers));
   if (event.name === "SessionStart")
-    problems.push(
-      ...staleBuilds(
-        resolved.filter((each) => each.enabled),
-        project,
-      ),
-    );
+    for (const { hook, script, enabled } of resolved)
+      if (enabled) problems.push(...(hook.staleBuild?.(script[0]!, project) ?? []));
   return {
     project,
     hooks: [...hooks.values()].sort((a, b) => stageIndex(a.hook) - stageIndex(b.hook)),

@@ -25,7 +25,7 @@ export function findConfigs(project: string): string[] {
 
 /** The deepest come first. Each folder is looked at once, since a command may have written thousands of files. */
 function configsAbove(view: View, root: string, paths: string[], pattern: RegExp): string[] {
-  const folders = new Set(paths.map(posix.dirname));
+  const folders = new Set(paths.map((path) => posix.dirname(path)));
   for (const folder of folders) if (folder.length > root.length) folders.add(posix.dirname(folder));
   return [...folders]
     .sort((a, b) => b.length - a.length)
