@@ -9,6 +9,8 @@ import { pathMatcher } from "../../system/path-matcher.ts";
 import { displayPath } from "../../system/paths.ts";
 import { filesBelow } from "../../system/walk.ts";
 import { type Credential, findCredentials } from "../credentials.ts";
+import { randomWords } from "../random-words.ts";
+import { scan } from "../scan.ts";
 import { type SecretFileKind, secretFileKind, secretTextKind } from "../secret-files.ts";
 import { storedCopies } from "./stored-copies.ts";
 
@@ -50,6 +52,7 @@ export interface Secrets {
 }
 
 const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
+const SAMPLES = /(?:^|\/)_*(?:test|fixture|example|playground|e2e)s?_*\//;
 const LOCAL_SETTINGS =
   /(?:[\\/](?:settings|config|secrets?|credentials)|[\\/._-](?:local|override)(?:[._-]\w+)?)\.(?:py|rb|[cm]?[jt]s|ya?ml)$/;
 /** Packages and caches hold test keys, and far too many files to look through. */
@@ -63,6 +66,12 @@ export function holdsSharedSettings(path: string, textAt = path): boolean {
     existsSync(textAt) &&
     findCredentials(readSmallText(textAt) ?? "").length === 0
   );
+}
+
+/** Stricter than a search for credentials, since a person may have typed a weak password into a sample. */
+function holdsNoSecret(path: string): boolean {
+  const text = readSmallText(path);
+  return text !== undefined && scan(text).length + randomWords(text).length === 0;
 }
 
 /** Settings that are written as code count too where a person keeps them out of git, as `local_settings.py`. */
@@ -102,7 +111,9 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
       (holdsLocalCredential(original, path) ? "settings file" : undefined) ??
       (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
     if (!kind || isAllowed(original)) return undefined;
-    const isShared = kind !== "listed file" && holdsSharedSettings(original, path);
+    const isSample =
+      kind === "environment file" && SAMPLES.test(displayPath(project, original)) && holdsNoSecret(path);
+    const isShared = isSample || (kind !== "listed file" && holdsSharedSettings(original, path));
     return { ...as(kind), unlessTracked: isShared ? original : undefined };
   }
 
