@@ -8,8 +8,9 @@ import { displayPath, foldersUpTo, isInside } from "../system/paths.ts";
 
 export type Evidence = "name" | "header" | "attributes";
 
+/** `buf.gen.yaml` tells a generator what to do, and is written by hand. */
 const GENERATED_NAME =
-  /(?:\.pb(?:\.gw)?\.(?:go|cc|h|dart|swift)|_pb2(?:_grpc)?\.pyi?|_pb\.(?:js|d\.ts|ts)|\.(?:g|freezed)\.dart|\.(?:gen|generated)\.\w+|\.min\.(?:js|css)|\.(?:js|css)\.map)$|(?:^|\/)(?:__generated__\/|zz_generated|next-env\.d\.ts$)/;
+  /(?:\.pb(?:\.gw)?\.(?:go|cc|h|dart|swift)|_pb2(?:_grpc)?\.pyi?|_pb\.(?:js|d\.ts|ts)|\.(?:g|freezed)\.dart|\.gen\.(?!ya?ml$)\w+|\.generated\.\w+|\.min\.(?:js|css)|\.(?:js|css)\.map)$|(?:^|\/)(?:__generated__\/|zz_generated|next-env\.d\.ts$)/;
 const BUILD_FOLDER =
   /(?:^|\/)(?:dist|build|out|target|obj|generated|\.next|\.nuxt|\.output|\.svelte-kit)\/.*\.(?:[cm]?[jt]s|css|html|py|rs|java|kt|cs)$/;
 /** Comments, docstrings and blank lines, up to the first line of code. */

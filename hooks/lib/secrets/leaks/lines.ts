@@ -36,7 +36,7 @@ const PLAIN_SETTING = /^\w+=["']?(?:\d{0,5}|[a-z]{1,12}|http:\/\/localhost[:\d/]
 const BY_NAME = /^(?:\^(?:\w+|\([\w|]+\))=(?:\||$))+$/;
 
 /** The secrets in a line: in a value, in a comment, or in Base64 that reads like a name. */
-function secretsIn(text: string): string[] {
+export function secretsIn(text: string): string[] {
   return [...scan(text), ...randomWords(text)].map(({ start, end }) => text.slice(start, end));
 }
 

@@ -2,7 +2,7 @@
 import { dirname, relative } from "node:path";
 import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
 import { toPosix } from "../../system/paths.ts";
-import { type Line, linesOf, select, type Selection } from "./lines.ts";
+import { type Line, linesOf, secretsIn, select, type Selection } from "./lines.ts";
 import type { SecretFile, Secrets } from "./secrets.ts";
 
 export interface Search extends Selection {
@@ -55,17 +55,23 @@ async function searched(paths: string[], folder: string, search: Search): Promis
 }
 
 export async function searchFolder(folder: string, search: Search, secrets: Secrets): Promise<Hit[]> {
-  const hits = secrets
+  const matching = secrets
     .below(folder, search.followsLinks)
-    .map((file): Hit => ({ file: { ...file, kind: "search" }, lines: select(linesOf(file), search) }))
-    .filter(({ lines }) => lines.length > 0);
-  if (hits.length === 0) return hits;
+    .filter((file) => select(linesOf(file), search).length > 0);
+  if (matching.length === 0) return [];
   const paths = new Set(
     await searched(
-      hits.map(({ file }) => file.path),
+      matching.map(({ path }) => path),
       folder,
       search,
     ),
   );
-  return hits.filter(({ file }) => paths.has(file.path));
+  const files = matching.filter(({ path }) => paths.has(path));
+  // A committed `.env` is mostly comments and defaults, which everyday words would match.
+  const shared = trackedAmong(files.flatMap(({ path, kind }) => (kind === "environment file" ? path : [])));
+  return files.flatMap((file) => {
+    const counted = linesOf(file).filter(({ text }) => !shared.has(file.path) || secretsIn(text).length > 0);
+    const lines = select(counted, search);
+    return lines.length > 0 ? { file: { ...file, kind: "search" }, lines } : [];
+  });
 }

@@ -4,6 +4,8 @@ import hook from "../../../hooks/secret-guard.ts";
 import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 
+const verdict = async (space, call) => (await decide(space, hook, before(call))).decision ?? "pass";
+
 test.for([
   ["pass", "src/__tests__/env/.env", "committed", "APP_URL=/api"],
   ["pass", "playground/html/.env.production", "committed", "APP_URL=/api"],
@@ -17,6 +19,20 @@ test.for([
   // The project's own folder does not make its files samples.
   const space = workspace(state === "committed" ? { [file!]: text } : {}, { name: "playground" });
   space.write({ [file!]: text });
-  for (const call of [read(space.path(file!)), bash("grep -r APP_URL .")])
-    expect((await decide(space, hook, before(call))).decision ?? "pass").toBe(expected);
+  expect(await verdict(space, read(space.path(file!)))).toBe(expected);
+});
+
+test.for([
+  ["pass", "committed", "grep -r import ."],
+  ["pass", "committed", "git grep localhost"],
+  ["deny", "committed", "grep -r DB_ ."],
+  ["deny", "committed", "grep -r -A2 localhost ."],
+  ["deny", "committed", "grep -ro 'hunter.*' ."],
+  ["deny", "committed", "grep -rv import ."],
+  ["deny", "untracked", "grep -r localhost ."],
+])("%s for a search that meets a %s .env: %s", async ([expected, state, command]) => {
+  const files = { ".env": "# For commands that import the app\nHOST=localhost\nDB_PASSWORD=hunter2024\n" };
+  const space = workspace(state === "committed" ? files : {});
+  space.write(files);
+  expect(await verdict(space, bash(command!))).toBe(expected);
 });
