@@ -66,6 +66,8 @@ function inRepository(root: string, files: Pick<SetupFile, "path" | "mark">[]): 
   const entriesAt = once((revision) => {
     if (revision === INDEX) return list("ls-files", "-sz", "--");
     const inTree = (tree?: string): string | undefined => tree && list("ls-tree", "-z", "--", tree.trim());
+    // A branch without a commit holds no file.
+    if (revision === "HEAD") return inTree(revision) ?? "";
     // As for git, a name may be that of a remote's branch.
     const onRemote = ["for-each-ref", "--count=1", "--format=%(objectname)", `refs/remotes/*/${revision}`];
     return inTree(`${revision}^{commit}`) ?? inTree(git(root, onRemote) || undefined);
@@ -90,7 +92,7 @@ function versionAt({ refs, stored }: SetupFile, name: string): Version | undefin
   return refs.get(revision) ?? (isKnown(revision) ? stored(revision) : undefined);
 }
 
-const atHead = (file: SetupFile): Version => versionAt(file, "HEAD") ?? "missing";
+const atHead = (file: SetupFile): Version => versionAt(file, "HEAD")!;
 const staged = (file: SetupFile): Version => versionAt(file, INDEX) ?? "missing";
 
 /** No pathspec means the whole tree. */

@@ -38,12 +38,22 @@ const PROJECTS = {
     space.write({ ".claude/settings.local.json": { permissions: { allow: ["Read"] } } });
     return space;
   },
+  "staged on a branch without a commit"() {
+    const space = project();
+    space.commit("Hooks");
+    space.git("update-ref", "refs/remotes/origin/HEAD", "main");
+    space.git("checkout", "--orphan", "fresh");
+    return space;
+  },
   untracked: () => project(),
   ignored: () => project({ ".gitignore": ".claude/\n" }),
   "added to committed settings": () => project({ ".claude/settings.json": {} }),
 };
 
 const TABLES = {
+  "staged on a branch without a commit": `
+    ask git reset --hard
+    pass git commit -m Start`,
   committed: `
     ask git checkout old
     ask git switch theirs

@@ -401,7 +401,7 @@ test("a private key with a name of its own is known by its text", async () => {
 test("a search by name may show a plain setting, and nothing else", async () => {
   const settings = `PORT=3000\nNODE_ENV="development"\nAPP_URL=http://localhost:3000\nDB_PASS=letmein\nPIN=4821
 LINK=${noise(24)}\nTIMEOUT=30 # ${noise(24)}\n`;
-  const project = workspace({ ".env": settings }, { git: false });
+  const project = workspace({ ".env": settings, "words/.env": "PORT=80\nPSK=bluegiraffe\n" }, { git: false });
   for (const command of lines`
     grep '^PORT=' .env
     grep -nE '^(PORT|NODE_ENV|APP_URL)=' .env
@@ -419,6 +419,13 @@ LINK=${noise(24)}\nTIMEOUT=30 # ${noise(24)}\n`;
     grep -z '^PORT=' .env
     rg -U '^PORT=[\s\S]*' .env
     grep '^PORT=' missing/.env
+    grep -A1 '^PORT=' words/.env
+    grep -E '^PORT=|' words/.env
+    grep '^PSK=' words/.env
+    cat .env | xargs | grep '^PORT='
+    echo $(cat .env) | grep '^PORT='
+    paste -s .env > /tmp/joined; grep '^PORT=' /tmp/joined
+    sed 's/^DB_PASS/PORT/' .env | grep '^PORT='
   `)
     expect(await verdict(command, project), command).toBe("deny");
 });

@@ -192,3 +192,16 @@ test.for([
     expect(await verdict(space, command), folder).toBe(expected);
   }
 });
+
+test.for([
+  'main();\nconst file = "DIR/a";\nasync function main() { await ready; fs.unlinkSync(file); }',
+  "function size() { return'a lot' }; fs.unlinkSync('DIR/a')",
+])("a script's target is still known in %j", async (text) => {
+  const space = workspace({ "docs/a": "saved" });
+  space.write({ "notes/a": "work" });
+  for (const [folder, expected] of Object.entries({ notes: "ask", docs: "pass" })) {
+    const [command, files] = node(text.replace("DIR", folder));
+    space.write(files);
+    expect(await verdict(space, command), folder).toBe(expected);
+  }
+});

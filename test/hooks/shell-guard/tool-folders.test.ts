@@ -5,7 +5,9 @@ const holding = (paths) => Object.fromEntries(paths.split(/\s+/).map((path) => [
 const files = {
   "apps/.gitignore": `Library/ Intermediate/ Binaries/ library/ framework/ elm-stuff/ nimcache/ tfplan Pods/
     local.properties *.keystore /managed/ios/ /managed/android/ /signed/android/`.replace(/\s+/g, "\n"),
-  "apps/site/package.json": { scripts: { build: "vite build --outDir pages", bundle: "vite build" } },
+  "apps/site/package.json": {
+    scripts: { build: "vite build --outDir pages", pages: "vite build --outDir pages", bundle: "vite build" },
+  },
   ...holding(`apps/site/pages/index.html apps/site/drafts/post.md
     apps/unity/ProjectSettings/ProjectVersion.txt apps/unity/Library/ArtifactDB apps/books/Library/novel.txt
     apps/unreal/Game.uproject apps/unreal/Intermediate/Build/x apps/books/Binaries/scan.bin
@@ -37,6 +39,8 @@ const tables = {
     pass python -m build --outdir notes
     pass jupyter nbconvert --clear-output --output-dir notes a.ipynb
     pass cd apps/site && npm run build
+    pass cd apps/site && npm run pages
+    pass cd apps/site && pnpm pages
     ask  cd apps/site && npm run bundle -- --outDir drafts`,
   "Expo's native folders": `
     ask  cd apps/bare && npx expo prebuild --clean

@@ -33,7 +33,7 @@ export const MIN_SECRET_LENGTH = 8;
 const ASSIGNMENT = /^[\s#]*(?:export\s+)?(["']?[\w.-]{1,60}["']?)\s*[=:]\s*["']?(.*?)["']?\s*$/;
 const PLAIN_SETTING = /^\w+=["']?(?:\d{0,5}|[a-z]{1,12}|http:\/\/localhost[:\d/]{0,7})["']?$/;
 /** `^PORT=` and `^(HOST|PORT)=` choose lines by their whole names, and can tell nothing about another value. */
-const BY_NAME = /^(?:\^(?:\w+|\([\w|]+\))=(?:\||$))+$/;
+const BY_NAME = /^(?:\^(?:\w+|\([\w|]+\))=(?:\|(?!$)|$))+$/;
 
 /** The secrets in a line: in a value, in a comment, or in Base64 that reads like a name. */
 function secretsIn(text: string): string[] {
@@ -87,13 +87,14 @@ export function select(lines: Line[], { patterns, inverted, withContext, onlyMat
 
 function asksForSetting(pattern: RegExp | undefined): boolean {
   const source = pattern?.source ?? "";
-  return BY_NAME.test(source) && !mayNameSecret(source) && !/pin|code/i.test(source);
+  return BY_NAME.test(source) && !mayNameSecret(source) && !/pin|code|psk|otp/i.test(source);
 }
 
 /** A search of a secret file by name counts even if nothing matches: each miss tells something about the secret. */
 export function selectAsked(lines: Line[], selection: Selection, incidental = false): Line[] {
   const selected = select(lines, selection);
-  if (selection.patterns.every(asksForSetting) && !selection.inverted && selected.length > 0)
+  const { patterns, inverted, withContext } = selection;
+  if (patterns.every(asksForSetting) && !inverted && !withContext && selected.length > 0)
     return selected.filter(({ isPlain }) => !isPlain);
   return selected.length > 0 || incidental || selection.onlyMatching ? selected : lines;
 }

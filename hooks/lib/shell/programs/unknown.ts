@@ -26,6 +26,8 @@ const FOLDER_OPTION = /^(?:-[do]|--(?:out(?:put)?|dest(?:ination)?|dist|site)(?:
 const EMPTIES_OUTPUT =
   / --(?:(?:output-)?clean|(?:empty|clean|delete)-?(?:out|dest)\S*)(?: |$)|^(?:astro|docusaurus|jekyll|mkdocs|ng|storybook|vitepress|vite(?!.* \.\.\/)) build/i;
 const KEEPS_OUTPUT = / --(?:help|dry-?run|dirty|no-(?:empty|clean|delete)|(?:empty|clean|delete)\S* false)/;
+/** A task often has its folder's name, as in `npm run docs`. */
+const BEFORE_TASK = /^(?:run|pnpm|yarn|bun|make|just|-s|--silent)$/;
 const MAX_LEADING_WORDS = 16;
 
 /** Follows the first command among the arguments. Returns how many words stand before it. */
@@ -64,8 +66,10 @@ function emptiesOutput(call: Call, words: string[]): void {
   const line = [command.name, ...words].join(" ");
   if (!folder || !EMPTIES_OUTPUT.test(line) || KEEPS_OUTPUT.test(line)) return;
   const typed = parentsOf(command).find(({ script }) => !script);
-  if (!command.script || typed?.words.some((word) => word.endsWith(folder)))
-    emptyFolder(call, folder, ".git");
+  const isTyped = typed?.words.some(
+    (word, index, all) => word.endsWith(folder) && !BEFORE_TASK.test(all[index - 1] ?? ""),
+  );
+  if (!command.script || isTyped) emptyFolder(call, folder, ".git");
 }
 
 /** A file that is given as input too is changed in place, and one that says it is generated is only made anew. */

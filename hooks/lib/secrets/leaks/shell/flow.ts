@@ -120,7 +120,12 @@ export async function followSecrets(
     if (sent?.guessed) return undefined;
     if (sent) leaks.push({ to: "network", from: { name: sent.name, kind: sent.kind } });
 
-    const texts = (await printerOf(command.name)?.(inputs)) ?? tracedBy(inputs, isTracing);
+    const output = (await printerOf(command.name)?.(inputs)) ?? tracedBy(inputs, isTracing);
+    // Any other program may join a plain setting to other lines, or give its name to another value.
+    const texts =
+      command.name === "cat"
+        ? output
+        : output.map((text) => ({ ...text, lines: text.lines.map((line) => ({ ...line, isPlain: false })) }));
     const [secret] = texts;
     if (!secret) continue;
     const { stdout } = command;

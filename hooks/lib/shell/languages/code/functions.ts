@@ -39,11 +39,15 @@ export function define(reader: Reader, name: string | undefined, isArrow: boolea
   return true;
 }
 
-/** JavaScript and PHP may call a function above its declaration. */
+/**
+ * JavaScript and PHP may call a function above its declaration. An `async function main()` is left for the end,
+ * since it may go on after the constants below its call are set.
+ */
 function defineAhead(reader: Reader, end: number): void {
   const { position } = reader;
   while (reader.position < end) {
-    if (reader.accept("function")) define(reader, reader.takeName(), false);
+    const isLeft = reader.sees(-1, "async") && reader.sees(3, ")");
+    if (!isLeft && reader.accept("function")) define(reader, reader.takeName(), false);
     else reader.position++;
   }
   reader.position = position;

@@ -31,7 +31,7 @@ const unlessSingle = (_: string, quote: string): boolean => quote !== "'";
 export const JAVASCRIPT: Language = {
   comment: /\/\/.*|\/\*[^]*?(?:\*\/|$)/y,
   // JSX text has apostrophes, as in "Don't".
-  quote: /()(?!\b'[a-z]{1,2}[ <])(["'`])/y,
+  quote: /()(?!(?<!case|return)\b'[a-z]{1,2}[ <])(["'`])/y,
   hole: /\$\{([^{}]*)\}/g,
   interpolates: (_, quote) => quote === "`",
   pattern: SLASHES,
