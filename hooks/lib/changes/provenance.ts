@@ -157,11 +157,12 @@ function modifiedFiles(root: string): string[] | undefined {
   return paths && paths.length <= MAX_FORMATTED_FILES ? paths : undefined;
 }
 
-/** Undefined if they are many, or not all known. */
+/** Undefined if they are many, or not all known, as where the tool is left to match a wildcard. */
 function givenPaths({ commands }: Analysis): string[] | undefined {
   const paths = commands.flatMap(({ name, cwd, words }) =>
     name === "cd" ? [] : words.slice(1).map((word) => locate(cwd, word.replace(/^-[\w-]+=/, ""))),
   );
+  if (paths.some((path) => path.includes("*"))) return undefined;
   const existing = [...new Set(paths)].filter((path) => !isKnown(path) || realStats(path));
   return existing.length <= MAX_GIVEN && existing.every(isKnown) ? existing.map(realPath) : undefined;
 }

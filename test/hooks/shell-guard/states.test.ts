@@ -172,6 +172,7 @@ test.for([
   ["git stash -u && git stash pop", 100, "rm mine.txt", "ask"],
   ["sed -i s/i/a/ mine.txt", 100, "rm mine.txt", "ask"],
   ["../renew mine.txt", 100, "rm mine.txt", "ask"],
+  ["../renew '*.txt'", 100, "rm mine.txt", "ask"],
   ["../renew --in=.", 100, "rm mine.txt", "ask"],
   ["gzip mine.txt", 100, "rm mine.txt.gz", "ask"],
 ] as const)("after %s took %i ms, %s gets %s", async ([command, duration_ms, removal, expected]) => {
