@@ -48,12 +48,13 @@ export const trackedAmong = (paths: string[]): Map<string, string> =>
 export const ignoredAmong = (paths: string[]): Map<string, string> =>
   among(paths, (root, names) => onInput(root, ["check-ignore"], names).map((name) => [name, ""]));
 
-/** The two letters of `git status`, for each file that it lists. */
+/** The two letters of `git status`, for each file that it lists. It may leave out an untracked one. */
 export const statusOf = (paths: string[]): Map<string, string> =>
   among(paths, (root, names) =>
-    asArguments(root, ["status", "--porcelain", "--no-renames", "--untracked-files=all"], names).map(
-      (line) => [`./${line.slice(3)}`, line.slice(0, 2)],
-    ),
+    asArguments(root, ["status", "--porcelain", "--no-renames"], names).map((line) => [
+      `./${line.slice(3)}`,
+      line.slice(0, 2),
+    ]),
   );
 
 /** The value that .gitattributes gives each file: `set`, `unset`, `unspecified` or a text. */

@@ -28,9 +28,12 @@ const aFilledInSecret = (text: string): boolean =>
   !ENCRYPTED_OR_REFERRING.test(text) &&
   scan(text).some(({ start, end, kind }) => kind === "private key" || !isPlaceholder(text.slice(start, end)));
 
-/** In code and data a bare `key` is mostly for looking things up, but in settings it unlocks, unless it is a UUID. */
+/**
+ * In code and data a bare `key` is mostly for looking things up, but in settings it unlocks. A UUID, a GPG key's id or
+ * fingerprint, and a name such as `field_5f8a` do not.
+ */
 export const nameKeys = (settings: string): string =>
-  settings.replace(/(?<![\w-])key(?=["']? ?[:=](?! ?["']?\w{8}-))/gi, "api_key");
+  settings.replace(/(?<![\w-])key(?=["']? ?[:=](?! ?["']?(?:\w{8}-|0x|[a-z]+_|[a-f\d]{40}\b)))/gi, "api_key");
 
 export const SECRET_FILES: SecretFile[] = [
   {

@@ -36,3 +36,11 @@ test.for([
   space.write(files);
   expect(await verdict(space, bash(command!))).toBe(expected);
 });
+
+test.for(["0x1E9377A2BA9EF27F", "9DC858229FC7DD38854AE2D88D81803C0EBFCD88", "field_5f8a1b2c3d4e5"])(
+  "a public id under `key` leaves a settings file readable: %s",
+  async (id) => {
+    const space = workspace({ ".travis.yml": `key: ${id}\n` });
+    expect(await verdict(space, read(space.path(".travis.yml")))).toBe("pass");
+  },
+);
