@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { commandLine } from "../system/command-line.ts";
 import { plural } from "../system/text.ts";
 import { isSame, readEntry } from "./entries.ts";
-import { merge, NO_TEXT, type Plan, withObstacles } from "./merge.ts";
+import { mergeAll, NO_TEXT, type Plan, withObstacles } from "./merge.ts";
 import type { Review } from "./review.ts";
 import { saveDiscarded, savedVersions } from "./saved.ts";
 import { commitsNote, EMPTY, shown, table } from "./show.ts";
@@ -51,10 +51,16 @@ export function undo(review: Review): number {
   const { sandbox, script, print } = review;
   const { changes, forget } = savedVersions(sandbox, "applied");
   sync(sandbox);
-  const reversed = changes.map(({ name, base, after }) => {
-    const plan = merge(sandbox, { name, base, copy: after, real: readEntry(sandbox, sandbox.root, name) });
-    return { ...plan, conflict: plan.conflict && "it has changed since the apply" };
-  });
+  const versions = changes.map(({ name, base, after }) => ({
+    name,
+    base,
+    copy: after,
+    real: readEntry(sandbox, sandbox.root, name),
+  }));
+  const reversed = mergeAll(sandbox, versions).map((plan) => ({
+    ...plan,
+    conflict: plan.conflict && "it has changed since the apply",
+  }));
   const plans = withoutConflicts(review, reversed, "To take the apply back all the same, add --force.");
   if (!plans) return 1;
   const waitAgain = plans.map(({ name, base: applied, real, after }, index) => {

@@ -50,6 +50,9 @@ export const stampOf = (stats: Stats | undefined): string =>
 /** "" at the top. */
 export const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf("/")));
 
+/** The name, and then each folder that holds it, without the top. */
+export const namesUpFrom = (name: string): string[] => (name ? [name, ...namesUpFrom(folderOf(name))] : []);
+
 /** Gives a test of whether a name below `top` is reached through folders alone, and through no link. */
 export function reachableBelow(top: string): (name: string) => boolean {
   const folders = new Map([["", true]]);

@@ -5,7 +5,7 @@ import { ignoringErrors } from "../system/errors.ts";
 import { shortHash } from "../system/hash.ts";
 import { type TreeEntry, walk } from "../system/walk.ts";
 import { copyWhole, isTiedToPlace, NEVER_COPIED } from "./copy.ts";
-import { lstatOf, stampOf } from "./entries.ts";
+import { lstatOf, namesUpFrom, stampOf } from "./entries.ts";
 import type { OpenSandbox, Side } from "./store.ts";
 
 const CACHE = /^\.(?:git|hookpack|next|turbo|cache|\w+[-_]cache|DS_Store)$/;
@@ -47,7 +47,7 @@ export function ignoredStamp(path: string): string {
 
 /** The ignored file of that name, or the ignored folder that holds it. */
 export const ignoredAround = ({ manifest }: OpenSandbox, name: string): string | undefined =>
-  [...manifest.ignored.keys()].find((each) => `${name}/`.startsWith(`${each}/`));
+  namesUpFrom(name).findLast((each) => manifest.ignored.has(each));
 
 /** Whether `name` was copied, and that side has not changed it since. */
 export function isAsCopied(side: Side, sandbox: OpenSandbox, name: string): boolean {
@@ -60,13 +60,8 @@ export function isAsCopied(side: Side, sandbox: OpenSandbox, name: string): bool
     : (lstatOf(path)?.ctimeMs ?? Infinity) < stamps.times[side];
 }
 
-/**
- * Replaces the copy below `top` with what the real tree has now. It is dated before the `waiting` changes, or a build
- * would take the person's output for theirs.
- */
-export function copyIgnored(sandbox: OpenSandbox, top: string, name: string, waiting: string[] = []): void {
-  const before = (each: string): number => (lstatOf(join(top, each))?.mtimeMs ?? Infinity) - 1000;
-  const latestMs = waiting.reduce((time, each) => Math.min(time, before(each)), Infinity);
+/** Replaces the copy below `top` with what the real tree has now, dated `latestMs` at the latest. */
+export function copyIgnored(sandbox: OpenSandbox, top: string, name: string, latestMs?: number): void {
   const { ignored } = sandbox.manifest;
   const from = join(sandbox.root, name);
   const [root, began] = [ignoredStamp(from), Date.now() - CLOCK_TICK_MS];

@@ -35,12 +35,15 @@ function emptyRepository({ records }: Sandbox): string {
   return folder;
 }
 
-const gitInAny = (sandbox: Sandbox, top: string, args: string[]): Buffer | undefined =>
-  gitIn(top, args) ?? gitIn(top, args, { gitFolder: emptyRepository(sandbox) });
+const gitInAny = (sandbox: Sandbox, top: string, args: string[], input?: string): Buffer | undefined =>
+  gitIn(top, args, { input }) ?? gitIn(top, args, { input, gitFolder: emptyRepository(sandbox) });
 
-/** Whether the project tells git to keep both sides' lines of this file, as the wiki does for its log. */
-export const mergesByUnion = (sandbox: Sandbox, name: string): boolean =>
-  String(gitInAny(sandbox, sandbox.root, ["check-attr", "merge", "--", name])).endsWith(": union\n");
+/** Those of which the project tells git to keep both sides' lines, as the wiki does for its log. */
+export function mergedByUnion(sandbox: Sandbox, names: string[]): Set<string> {
+  const args = ["check-attr", "--stdin", "-z", "merge"];
+  const fields = String(gitInAny(sandbox, sandbox.root, args, names.join("\0"))).split("\0");
+  return new Set(names.filter((_, index) => fields[3 * index + 2] === "union"));
+}
 
 /** The tracked files and those that git does not ignore, also in submodules. Some may have been deleted. */
 export function sourcesIn(sandbox: Sandbox, top: string): string[] {

@@ -3,13 +3,14 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { readText } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
 import { foldersUpTo, toPosix } from "../system/paths.ts";
 import { listSome } from "../system/text.ts";
 import { walk } from "../system/walk.ts";
 import { type Entry, isSame, LINK, lstatOf, readEntry, stampOf, statsBelow } from "./entries.ts";
-import { mergesByUnion, sourcesIn } from "./listing.ts";
+import { mergedByUnion, sourcesIn } from "./listing.ts";
 import { readPacked } from "./packs.ts";
-import type { OpenSandbox, Sandbox, Side } from "./store.ts";
+import { type OpenSandbox, type Sandbox, type Side, writeManifest } from "./store.ts";
 
 /** One file's versions, and what is to become of it. An absent version does not exist. */
 export interface Plan {
@@ -119,21 +120,53 @@ function mergeBytes(
   }
 }
 
-export function merge(sandbox: Sandbox, versions: Plan): Plan {
+type TextMerger = (
+  name: string,
+  texts: [real: Entry, base: Entry, copy: Entry],
+  isUnion: boolean,
+) => Buffer | string;
+
+function merge(versions: Plan, byUnion: () => Set<string>, mergeTexts: TextMerger): Plan {
   const { name, base, copy, real } = versions;
   const conflict = (reason: string): Plan => ({ ...versions, after: copy, conflict: reason });
   if (isSame(real, base) || isSame(real, copy)) return { ...versions, after: copy };
   if (isSame(copy, base)) return { ...versions, after: real };
   if (!real) return conflict("the real file has been deleted");
-  const isUnion = mergesByUnion(sandbox, name);
+  const isUnion = byUnion().has(name);
   const start = base ?? (isUnion ? { ...NO_TEXT, mode: real.mode } : undefined);
   if (!start) return conflict("a different real file has this name");
   if (!copy) return conflict("the sandbox deleted it, but the real file has changed");
   if ([real, start, copy].some(({ mode }) => mode === LINK))
     return conflict("both sides changed it, and one is a link");
-  const bytes = mergeBytes(sandbox, real, start, copy, isUnion);
+  const bytes = mergeTexts(name, [real, start, copy], isUnion);
   if (typeof bytes === "string") return conflict(bytes);
   return { ...versions, after: { bytes, mode: copy.mode === start.mode ? real.mode : copy.mode } };
+}
+
+/** Conflicts are remembered, since each would start git again at every prompt and stop for as long as it waits. */
+export function mergeAll(sandbox: OpenSandbox, all: Plan[]): Plan[] {
+  const { files } = sandbox.manifest;
+  let unions: Set<string> | undefined;
+  let hasLearned = false;
+  const byUnion = (): Set<string> =>
+    (unions ??= mergedByUnion(
+      sandbox,
+      all.map(({ name }) => name),
+    ));
+  const mergeTexts: TextMerger = (name, texts, isUnion) => {
+    const stamps = files.get(name);
+    const key = sha256(texts.map(({ bytes }) => sha256(bytes)).join());
+    if (!isUnion && stamps?.conflict?.startsWith(key)) return stamps.conflict.slice(key.length);
+    const merged = mergeBytes(sandbox, ...texts, isUnion);
+    if (stamps && typeof merged === "string") {
+      stamps.conflict = key + merged;
+      hasLearned = true;
+    }
+    return merged;
+  };
+  const plans = all.map((versions) => merge(versions, byUnion, mergeTexts));
+  if (hasLearned) writeManifest(sandbox);
+  return plans;
 }
 
 /** The plans that can be carried out below `top`. */

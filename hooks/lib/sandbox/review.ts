@@ -1,5 +1,5 @@
 /** Opens the sandbox for one of the person's commands, and finds the changes that its paths name. */
-import { join, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import type { CommandContext } from "../api/hook.ts";
 import { UsageError } from "../system/errors.ts";
 import { isFolder } from "../system/files.ts";
@@ -7,9 +7,9 @@ import { isInside, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
 import { suggestion } from "../system/text.ts";
 import { apply, discard, restore, undo } from "./change.ts";
-import { isSame } from "./entries.ts";
+import { isSame, namesUpFrom } from "./entries.ts";
 import { isAsCopied } from "./ignored.ts";
-import { merge, type Plan, versionsOf } from "./merge.ts";
+import { mergeAll, type Plan, versionsOf } from "./merge.ts";
 import { savedVersions } from "./saved.ts";
 import { EMPTY, showDiff, showStatus, strandedNotes } from "./show.ts";
 import { type OpenSandbox, sandboxOf, takeInterruption } from "./store.ts";
@@ -23,16 +23,22 @@ const VERBS = { status: showStatus, diff: showDiff, apply, undo, discard, restor
 function chosenPlans(sandbox: OpenSandbox, args: string[]): Plan[] {
   const all = waiting(sandbox);
   if (args.length === 0) return all;
+  const fold = (name: string): string => (process.platform === "win32" ? name.toLowerCase() : name);
+  const byPlace = new Map([["", all]]);
+  for (const plan of all)
+    for (const place of namesUpFrom(fold(plan.name)))
+      if (!byPlace.get(place)?.push(plan)) byPlace.set(place, [plan]);
   const chosen = args.flatMap((arg) => {
     // `status` prints names from the root, so those work in any folder.
     const paths = [process.cwd(), sandbox.root].map((from) => originalPath(resolve(from, arg)));
     for (const path of paths.filter((each) => isInside(sandbox.root, each))) {
-      const below = all.filter(({ name }) => isInside(path, join(sandbox.root, name)));
+      const name = toPosix(relative(sandbox.root, path));
+      const below = byPlace.get(fold(name)) ?? [];
       if (below.length > 0) return below;
       // A file that git ignores is taken when it is named.
-      const versions = versionsOf(sandbox, toPosix(relative(sandbox.root, path)));
-      const base = isAsCopied("root", sandbox, versions.name) ? versions.real : versions.base;
-      const named = merge(sandbox, { ...versions, base });
+      const versions = versionsOf(sandbox, name);
+      const base = isAsCopied("root", sandbox, name) ? versions.real : versions.base;
+      const named = mergeAll(sandbox, [{ ...versions, base }])[0]!;
       if (!isSame(named.real, named.after) && !/(?:^|\/)\.git\//i.test(named.name)) return [named];
     }
     const names = all.map(({ name }) => name);

@@ -40,8 +40,11 @@ export interface OpenSandbox extends Sandbox {
 }
 
 export type Side = "root" | "tree";
-/** `packed` is the base's place in the packs. `formerBase` is the hash of what both sides have changed alike. */
-export type Stamps = Partial<Record<Side | "packed" | "formerBase", string>>;
+/**
+ * `packed` is the base's place in the packs. `formerBase` is the hash of what both sides have changed alike.
+ * `conflict` is the hash of three texts that git could not merge, and then the reason.
+ */
+export type Stamps = Partial<Record<Side | "packed" | "formerBase" | "conflict", string>>;
 
 export interface Manifest {
   /** Each side's stamp from when it was the same as the base. */

@@ -5,10 +5,19 @@ import { writeState } from "../state/state.ts";
 import { sha256 } from "../system/hash.ts";
 import { diskPath } from "../system/raw-names.ts";
 import { copyFile, copyWhole, makeFolderOf } from "./copy.ts";
-import { isSame, lstatOf, reachableBelow, stampOf, statsBelow, writeEntries, writeEntry } from "./entries.ts";
+import {
+  isSame,
+  lstatOf,
+  namesUpFrom,
+  reachableBelow,
+  stampOf,
+  statsBelow,
+  writeEntries,
+  writeEntry,
+} from "./entries.ts";
 import { copyIgnored, ignoredStamp, isAsCopied, isWorthCopying } from "./ignored.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
-import { changedOn, feasible, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
+import { changedOn, feasible, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
 import { copySmallFiles } from "./packs.ts";
 import { followHead, followRefs, headOf, ownCommits, refreshIndex, refsOf } from "./repository.ts";
 import { countFile, type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
@@ -102,6 +111,35 @@ export function reviveChanges(sandbox: OpenSandbox): void {
   update(sandbox, plans);
 }
 
+/** Copies again what git ignores and is out of date, unless the `waiting` changes need it as it is. */
+function followIgnored(
+  sandbox: OpenSandbox,
+  others: Set<string>,
+  waiting: () => string[],
+  afresh: boolean,
+): void {
+  const { root, tree, manifest } = sandbox;
+  for (const name of manifest.ignored.keys())
+    if (!lstatOf(join(root, name))) others.add(name);
+    else if (!others.has(name)) manifest.ignored.delete(name);
+  const isTouched = (name: string): boolean =>
+    (manifest.ignored.get(name)?.tree ?? "") !== ignoredStamp(join(tree, name));
+  const outdated = [...others].filter((name) => {
+    const stamps = manifest.ignored.get(name) ?? { tree: "" };
+    if (stamps.tree === undefined) return false;
+    return stamps.root !== ignoredStamp(join(root, name)) || (afresh && isTouched(name));
+  });
+  if (outdated.length === 0) return;
+  const [changes, places] = [new Set(waiting()), new Set(waiting().flatMap(namesUpFrom))];
+  // A copy is dated before the changes, or a build would take the person's output for theirs.
+  const before = (name: string): number => (lstatOf(join(tree, name))?.mtimeMs ?? Infinity) - 1000;
+  const latestMs = waiting().reduce((time, name) => Math.min(time, before(name)), Infinity);
+  for (const name of outdated) {
+    const isInUse = places.has(name) || namesUpFrom(name).some((each) => changes.has(each));
+    if (!isInUse && (changes.size === 0 || !isTouched(name))) copyIgnored(sandbox, tree, name, latestMs);
+  }
+}
+
 /**
  * A conflict is left for `apply`. The sandbox keeps the packages, builds and commits that the agent has made for
  * as long as its changes wait. `afresh` drops those even where the real tree has nothing new.
@@ -109,8 +147,8 @@ export function reviveChanges(sandbox: OpenSandbox): void {
 export function sync(sandbox: OpenSandbox, afresh = false): void {
   const { root, tree, manifest } = sandbox;
   const sources = sourcesIn(sandbox, root);
-  const plans = changedOn("root", sandbox, sources).map((name) => merge(sandbox, versionsOf(sandbox, name)));
-  takeReal(sandbox, plans);
+  const versions = changedOn("root", sandbox, sources).map((name) => versionsOf(sandbox, name));
+  takeReal(sandbox, mergeAll(sandbox, versions));
 
   let changes: string[] | undefined;
   const waiting = (): string[] => (changes ??= changedOn("tree", sandbox));
@@ -119,20 +157,7 @@ export function sync(sandbox: OpenSandbox, afresh = false): void {
   for (const name of allOthers.filter(isRepository).filter(reachableBelow(tree)))
     if (!lstatOf(join(tree, name))) copyWhole(sandbox, tree, name);
   const others = allOthers.filter((name) => isWorthCopying(root, name));
-  for (const name of manifest.ignored.keys())
-    if (!lstatOf(join(root, name))) others.push(name);
-    else if (!others.includes(name)) manifest.ignored.delete(name);
-  for (const name of others) {
-    const stamps = manifest.ignored.get(name) ?? { tree: "" };
-    const isTouched = (): boolean => stamps.tree !== ignoredStamp(join(tree, name));
-    const isOutdated = (): boolean =>
-      stamps.root !== ignoredStamp(join(root, name)) || (afresh && isTouched());
-    if (stamps.tree === undefined || !isOutdated()) continue;
-    const isInUse = waiting().some(
-      (each) => `${each}/`.startsWith(`${name}/`) || name.startsWith(`${each}/`),
-    );
-    if (!isInUse && (waiting().length === 0 || !isTouched())) copyIgnored(sandbox, tree, name, waiting());
-  }
+  followIgnored(sandbox, new Set(others), waiting, afresh);
   // A file that git has come to ignore needs no base any more, unless a change to it waits.
   const listed = new Set([...sources, ...heldNames(sandbox)]);
   const ignored = [...manifest.files.keys()].filter(

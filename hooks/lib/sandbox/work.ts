@@ -10,7 +10,7 @@ import { entriesOf } from "../system/walk.ts";
 import { isSame, lstatOf, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
 import { ignoredAround, isAsCopied } from "./ignored.ts";
-import { changedOn, feasible, heldFile, heldNames, merge, type Plan, versionsOf } from "./merge.ts";
+import { changedOn, feasible, heldFile, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
 import { formerSandbox, takeOver } from "./moved.ts";
 import { workElsewhere } from "./repository.ts";
 import { savedFolder } from "./saved.ts";
@@ -53,7 +53,10 @@ export async function refresh(sandbox: Sandbox): Promise<void> {
 
 /** The changes that the real tree does not have yet. Those that it has are settled. */
 export function waiting(sandbox: OpenSandbox): Plan[] {
-  const all = changedOn("tree", sandbox).map((name) => merge(sandbox, versionsOf(sandbox, name)));
+  const all = mergeAll(
+    sandbox,
+    changedOn("tree", sandbox).map((name) => versionsOf(sandbox, name)),
+  );
   const settled = all.filter(({ real, after }) => isSame(real, after));
   takeReal(sandbox, settled);
   writeState(countFile(sandbox), all.length - settled.length);
