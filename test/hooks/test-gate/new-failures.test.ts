@@ -1,10 +1,12 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { UNKNOWN } from "../../../hooks/lib/changes/versions.ts";
+import { withEarlierContent } from "../../../hooks/lib/checks/tests/earlier-content.ts";
 import envLoader from "../../../hooks/env-loader.ts";
 import testGate from "../../../hooks/test-gate.ts";
 import { agentIn } from "../../support/agent.ts";
-import { decide } from "../../support/decide.ts";
+import { decide, inside } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 
 async function started(files, command?) {
@@ -159,4 +161,36 @@ test("the command has env-loader's values and the virtual environment's programs
   await agentIn(space, (payload) => decide(space, envLoader, payload)).start();
   await agent.write("a.js", "1");
   expect((await agent.stop()).reason).toContain("mode on");
+});
+
+test("the earlier fixtures come from git at once, also those that the session has committed", async () => {
+  const calls: number[] = [];
+  for (const count of [3, 12]) {
+    const fixtures = Array.from({ length: count }, (_, index) => [`data/é ${index}.snap`, `old ${index}\n`]);
+    const command = "grep -h . data/* | sed 's/^/not ok 1 - /'; exit 1";
+    const { space, agent } = await started(
+      { ...Object.fromEntries(fixtures), "data/empty.snap": "" },
+      command,
+    );
+    // As if made well after the session began.
+    const commit = "GIT_COMMITTER_DATE='2099-01-01 00:00' git commit -qam more";
+    await agent.shell(
+      `echo first >> 'data/é 1.snap' && ${commit} && echo second >> 'data/é 1.snap' && ${commit}`,
+    );
+    await agent.shell('for f in data/*; do echo >> "$f"; done; echo added > data/added.snap');
+    space.env.GIT_TRACE = space.path("../trace");
+    expect((await agent.stop()).reason).toContain("the others: added, first, second\n");
+    calls.push(space.read("../trace").match(/built-in/g)!.length);
+  }
+  expect(calls[1]).toBe(calls[0]);
+});
+
+test.for(["a b", "a\nb"])("a submodule is not taken for a new file, beside %j", async (name) => {
+  const space = workspace({ [name]: "old" });
+  space.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},libs/sub`);
+  space.git("commit", "-m", "sub");
+  const unrecorded = { before: () => undefined, beforeVersion: UNKNOWN, byCommand: true };
+  const changes: any[] = ["libs/sub", "new", name].map((each) => ({ ...unrecorded, path: space.path(each) }));
+  const contents = await inside(space, () => withEarlierContent(changes).map(({ before }) => before()));
+  expect(contents).toEqual([undefined, null, Buffer.from("old")]);
 });

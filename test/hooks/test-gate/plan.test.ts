@@ -1,8 +1,10 @@
 import { relative } from "node:path";
-import { expect, test } from "vitest";
-import { failedTests } from "../../../hooks/lib/checks/tests/failed-tests.ts";
+import { expect, test, vi } from "vitest";
+import { failedTests, without } from "../../../hooks/lib/checks/tests/failed-tests.ts";
 import { failingPart } from "../../../hooks/lib/checks/tests/failing-part.ts";
+import { changedLibraries } from "../../../hooks/lib/checks/tests/importers.ts";
 import { planTests } from "../../../hooks/lib/checks/tests/plan.ts";
+import { inside } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 
 const scripts = (all) => ({ "package.json": { scripts: all } });
@@ -144,4 +146,27 @@ test.for([
 test("a failure that node:test repeats at the end counts once, in each of two runs", () => {
   const run = (name) => `✖ ${name} (1.0ms)\n\n✖ failing tests:\n\ntest at a.test.js:1:1\n✖ ${name} (1.0ms)\n`;
   expect(failedTests(run("adds") + run("rounds"))).toEqual(["adds", "rounds"]);
+});
+
+test("one search finds the importers of all changed packages", async () => {
+  const numbers = [0, 1, 2, 3, 4, 5];
+  const packages = numbers.flatMap((n) => [
+    [`p${n}/package.json`, { name: `@a/p${n}`, scripts: { test: "vitest" } }],
+    [`p${n}/index.js`, ""],
+    [`p${n}/uses.js`, `import "@a/p${n - 1}/x"; import '@a/p${n - 2}';\n`],
+  ]);
+  const space = workspace(Object.fromEntries(packages));
+  space.git("config", "grep.lineNumber", "true");
+  space.env.GIT_TRACE = space.path("../trace");
+  const changed = numbers.map((n) => space.path(`p${n}/index.js`));
+  const libraries = await inside(space, async () => changedLibraries(space.project, changed));
+  expect(libraries.map(({ importers }) => importers.length)).toEqual([5, 4, 3, 2, 1, 0]);
+  expect(space.read("../trace").match(/git grep/g)).toHaveLength(1);
+});
+
+test("each failure's name is looked at once", () => {
+  const names = Array.from({ length: 100 }, (_, index) => `test ${index}`);
+  const keyOf = vi.fn((name: string) => name);
+  expect(without([...names, "test 1"], names, keyOf)).toEqual(["test 1"]);
+  expect(keyOf).toHaveBeenCalledTimes(201);
 });

@@ -12,17 +12,16 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Change } from "../../changes/session-changes.ts";
-import { UNKNOWN } from "../../changes/versions.ts";
-import { repositoryRoot } from "../../project/repository.ts";
 import { secretFileKind } from "../../secrets/secret-files.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readBytes } from "../../system/files.ts";
-import { git, gitBytes } from "../../system/git.ts";
-import { isInside, realPath, toPosix } from "../../system/paths.ts";
+import { isInside, realPath } from "../../system/paths.ts";
 import { inTempFolder } from "../../system/temp-folder.ts";
 
-type Undone = Pick<Change, "path" | "before"> & Partial<Change>;
+export interface Undone {
+  path: string;
+  /** Null for a file that was not there. Without its content, no copy is made. */
+  before: () => string | Buffer | null | undefined;
+}
 
 const MAX_BYTES = 1 << 30;
 const MAX_FILES = 50_000;
@@ -59,52 +58,23 @@ function copyTree(root: string, copy: string, only?: string[]): void {
   copyFolder(root, false);
 }
 
-/** The commit before the first that was made here after `since` and has changed the file. */
-function beforeCommits(root: string, name: string, since?: number): string {
-  if (!since) return "HEAD";
-  const made = ["-g", "--grep-reflog=^commit", `--since=@${Math.ceil(since / 1000)}`];
-  const first = git(root, ["log", ...made, "--format=%H", "HEAD", "--", name])
-    ?.match(/\w+/g)
-    ?.at(-1);
-  return first ? `${first}^` : "HEAD";
-}
-
-/** Only source has its earlier text on record. For the rest a commit will do, unless it holds the change. */
-function earlierContent(
-  { path, before, beforeVersion, byCommand }: Undone,
-  since?: number,
-): string | Buffer | null {
-  const text = before();
-  if (text !== undefined) return text;
-  // A submodule has commits of its own.
-  const root = repositoryRoot(dirname(path)) ?? dirname(path);
-  const name = `.${toPosix(path.slice(root.length))}`;
-  const revision = `${beforeCommits(root, name, since)}:${name}`;
-  // Git saw no difference from the commit, so what that lacks is new.
-  const wasClean = beforeVersion === UNKNOWN;
-  if (wasClean && byCommand && !git(root, ["rev-parse", "--verify", revision])) return null;
-  const committed = gitBytes(root, ["cat-file", "blob", revision]);
-  const isTakenBack = wasClean || beforeVersion?.startsWith(`${UNKNOWN}${committed?.length}-`);
-  if (committed && (isTakenBack || !readBytes(path)?.equals(committed))) return committed;
-  throw new Error(`${basename(path)} has no earlier text`);
-}
-
 /**
- * Gives `work` the copy's root. Undefined if no true copy can be made. `since` is when the session began.
+ * Gives `work` the copy's root. Undefined if no true copy can be made.
  * Work that writes nowhere else can name the `only` paths to copy, and other folders are linked.
  */
 export function inBaseline<Value>(
   root: string,
   changes: Undone[],
   work: (copy: string) => Promise<Value>,
-  { since, only }: { since?: number; only?: string[] } = {},
+  { only }: { only?: string[] } = {},
 ): Promise<Value | undefined> {
   return inTempFolder("baseline", async (parent) => {
     const copy = join(parent, basename(root));
     const isReady = ignoringErrors(() => {
       copyTree(root, copy, only);
       for (const change of changes) {
-        const [path, content] = [copy + change.path.slice(root.length), earlierContent(change, since)];
+        const [path, content] = [copy + change.path.slice(root.length), change.before()];
+        if (content === undefined) return false;
         // Through a link, this would change the real file.
         if (!isInside(copy, realPath(path))) return false;
         mkdirSync(dirname(path), { recursive: true });

@@ -56,6 +56,8 @@ export function foundNoTests(output: string): boolean {
 
 /** Each of `others` accounts for one name at most. */
 export function without(names: string[], others: string[], keyOf = (name: string) => name): string[] {
-  const left = others.map(keyOf);
-  return names.filter((name) => !left.includes(keyOf(name)) || !left.splice(left.indexOf(keyOf(name)), 1));
+  const left = new Map<string, number>();
+  const add = (key: string, count: number): number => left.set(key, (left.get(key) ?? 0) + count).get(key)!;
+  for (const name of others) add(keyOf(name), 1);
+  return names.filter((name) => add(keyOf(name), -1) < 0);
 }

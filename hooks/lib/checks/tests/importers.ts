@@ -4,6 +4,7 @@ import { readPackageJson } from "../../project/package-manager.ts";
 import { git } from "../../system/git.ts";
 import { ancestors, isInside } from "../../system/paths.ts";
 import { BUILD_IN_MANIFEST } from "../types/built.ts";
+import { memoized } from "../types/disk.ts";
 import { isImported } from "./node-tests.ts";
 
 export interface Library {
@@ -17,11 +18,17 @@ export interface Library {
 
 const TEST_FILE = /\.(?:test|spec)\.|[\\/](?:tests?|__tests__)[\\/]/;
 
-function filesImporting(root: string, homes: string[]): string[] {
-  const names = homes.flatMap((home) => (readPackageJson(home)?.name as string | undefined) ?? []).join("|");
-  const pattern = `(from|import|require)[ (]*["'](${names})["'/]`;
-  const found = names && git(root, ["grep", "-lzIE", "--untracked", pattern]);
-  return (found?.match(/[^\0]+/g) ?? []).map((name) => join(root, name)).filter(isImported);
+/** For each of these packages' folders, the files that import it. One search serves them all. */
+function filesImporting(root: string, homes: string[]): [home: string, files: string[]][] {
+  const names = homes.map((home) => readPackageJson(home)?.name as string | undefined);
+  const wanted = names.filter(Boolean).join("|");
+  const input = `(from|import|require)[ (]*["'](${wanted})["'/]`;
+  const args = ["grep", "-ozIE", "--untracked", "--no-line-number", "--no-column", "--no-color", "-f", "-"];
+  const found = (wanted && git(root, args, { input })) ?? "";
+  const files = new Map(names.map((name) => [name, new Set<string>()]));
+  for (const [, file, name] of found.matchAll(/([^\0]+)\0[^"']*["'](.+)["'/]\n/gy))
+    files.get(name)?.add(join(root, file!));
+  return homes.map((home, index) => [home, [...files.get(names[index])!].filter(isImported)]);
 }
 
 function builderOf(root: string, home: string, sources: string[]): string | undefined {
@@ -37,16 +44,25 @@ function builderOf(root: string, home: string, sources: string[]): string | unde
 
 /** A package comes before those that use it. */
 export function changedLibraries(root: string, changed: string[]): Library[] {
-  const homeOf = (path: string): string => ancestors(dirname(path)).find(readPackageJson) ?? root;
+  const homeAround = memoized((folder) => ancestors(folder).find(readPackageJson) ?? root);
+  const homeOf = memoized((path) => homeAround(dirname(path)));
   const homesOf = (paths: string[]): string[] =>
     [...new Set(paths.map(homeOf))].filter((home) => home.length > root.length);
-  const isSource = (path: string): boolean =>
-    isImported(path) && !TEST_FILE.test(path.slice(homeOf(path).length));
-  const libraries = homesOf(changed.filter(isSource)).map((home): Library => {
+  const isSource = memoized((path) => isImported(path) && !TEST_FILE.test(path.slice(homeOf(path).length)));
+  const changedHomes = homesOf(changed.filter(isSource));
+  const direct = new Map<string, string[]>();
+  for (let next = changedHomes; next.length > 0;) {
+    const found = filesImporting(root, next);
+    for (const [home, files] of found) direct.set(home, files);
+    next = homesOf(found.flatMap(([, files]) => files).filter(isSource)).filter((home) => !direct.has(home));
+  }
+  const libraries = changedHomes.map((home): Library => {
     const importers = new Set<string>();
     const reached = new Set([home]);
     for (let next = [home]; next.length > 0;) {
-      const found = filesImporting(root, next).filter((path) => homeOf(path) !== home);
+      const found = [...new Set(next.flatMap((each) => direct.get(each)!))]
+        .filter((path) => homeOf(path) !== home)
+        .sort();
       for (const path of found) importers.add(path);
       next = homesOf(found.filter(isSource)).filter((each) => !reached.has(each) && reached.add(each));
     }

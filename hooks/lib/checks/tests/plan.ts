@@ -7,6 +7,7 @@ import { readText } from "../../system/files.ts";
 import { isInside, toPosix } from "../../system/paths.ts";
 import { foldersUp, pythonProgram } from "../tools/find.ts";
 import { firstPresent, pythonSetupMatches } from "../tools/known.ts";
+import { memoized } from "../types/disk.ts";
 import { changedLibraries } from "./importers.ts";
 import { nodeTests } from "./node-tests.ts";
 
@@ -78,18 +79,23 @@ function ownerOf(project: string, path: string): Pick<Group, "folder" | "toolcha
 
 export function planTests(project: string, changed: string[]): TestRun[] {
   const groups: Group[] = [];
+  // In a workspace, one file may import hundreds of changed packages.
+  const ownerFor = memoized((path) => ownerOf(project, path));
+  const groupsIn = memoized((): Group[] => []);
   function groupFor(path: string, mayAdd: (folder: string) => unknown): Group | undefined {
-    const owner = ownerOf(project, path);
+    const owner = ownerFor(path);
     if (!owner) return undefined;
-    const known = groups.find((each) => each.folder === owner.folder && each.toolchain === owner.toolchain);
+    const known = groupsIn(owner.folder).find(({ toolchain }) => toolchain === owner.toolchain);
     if (known || !mayAdd(owner.folder)) return known;
-    groups.push({ ...owner, files: new Set() });
-    return groups.at(-1);
+    const group: Group = { ...owner, files: new Set() };
+    groups.push(group);
+    groupsIn(owner.folder).push(group);
+    return group;
   }
   for (const path of changed) groupFor(path, () => true)?.files.add(path);
 
   const most = groups.length + MAX_IMPORTERS;
-  const canSelect = (folder: string): boolean => nodeTests(folder)?.canSelect ?? false;
+  const canSelect = memoized((folder) => nodeTests(folder)?.canSelect ?? false);
   const builders = new Set<string>();
   for (const { sources, importers, builder } of changedLibraries(
     foldersUp(project, project).at(-1)!,

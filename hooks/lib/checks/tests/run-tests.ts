@@ -11,6 +11,7 @@ import { type CommandRun, runUserCommand } from "../../system/user-command.ts";
 import { withSessionEnvironment } from "../session-environment.ts";
 import { foldersUp } from "../tools/find.ts";
 import { inBaseline } from "./baseline.ts";
+import { withEarlierContent } from "./earlier-content.ts";
 import { failedTests, foundNoTests, without } from "./failed-tests.ts";
 import type { TestRun } from "./plan.ts";
 
@@ -81,17 +82,24 @@ async function runTest(
   const isNamed = first.failed.length > 0;
   const since = statOf(sessionState(sessionId))?.birthtimeMs;
   const baseline =
-    isNamed || test.isIndirect ? await inBaseline(root, changes, buildAndRunIn, { since }) : undefined;
+    isNamed || test.isIndirect
+      ? await inBaseline(root, withEarlierContent(changes, since), buildAndRunIn)
+      : undefined;
   // Neither says that the change broke a package that merely uses it.
   if (test.isIndirect && baseline?.ending === "timed out") return { ...result, ending: "timed out" };
   if (!isNamed && baseline?.ending === "failed") return { ...result, ending: "not found" };
   const earlier = baseline?.failed ?? [];
   // A test is the same one when its file has moved.
   const moved = changes.filter((each) => each.deleted || each.beforeVersion === null);
+  const endings = new Set(
+    moved.flatMap(({ path }) =>
+      toPosix(path)
+        .split("/")
+        .map((_, index, parts) => parts.slice(index + 1).join("/")),
+    ),
+  );
   const keyOf = (name: string): string =>
-    name.replace(/[^\s:]+\.\w+/g, (file) =>
-      moved.some(({ path }) => toPosix(path).endsWith(`/${file}`)) ? "" : file,
-    );
+    name.replace(/[^\s:]+\.\w+/g, (file) => (endings.has(file) ? "" : file));
   const fresh = without(first.failed, earlier, keyOf);
   result.old = without(first.failed, fresh);
   // The copy shares the packages, where its run may have generated code for the old sources. This puts that right.
