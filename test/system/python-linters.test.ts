@@ -1,6 +1,10 @@
-/** Needs flake8 and isort on PATH. */
+/** Needs Ruff, flake8 and isort on PATH. */
+import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
+import { ruff } from "../../hooks/lib/checks/lint/python.ts";
+import { findProgram } from "../../hooks/lib/system/find-program.ts";
 import { QUIET, toolProject } from "../support/tool-project.ts";
+import { workspace } from "../support/workspace.ts";
 
 const PATIENT = { ".claude/hookpack.json": { lint: { budgetMs: 60_000 } } };
 
@@ -25,4 +29,32 @@ test("settings that are left from before Ruff start neither", async () => {
   });
   await agent.write("new.py", "import sys\nimport os\n\nprint(os, sys)\n");
   expect(await agent.stop()).toMatchObject(QUIET);
+});
+
+test("Ruff starts once for many texts, and finds what it finds in each alone", async () => {
+  const text = "#!/usr/bin/env python\nimport app\nimport requests\nprint(nope)\n";
+  const names = ["src/app/a.py", "src/app/-é b.py", "src/app/c.pyi", "tests/t.py", "tests/u.py", "made/m.py"];
+  names.push("made/own/m.py", "own/o.py", "ignored/i.py", "build/b.py", "run.py");
+  const space = workspace({
+    ...Object.fromEntries(names.map((name) => [name, ""])),
+    ".gitignore": "ignored\n",
+    "pyproject.toml":
+      "[tool.ruff]\nextend-exclude = ['made/*']\n[tool.ruff.lint]\nselect = ['F', 'I', 'EXE', 'INP']\nper-file-ignores = { 'tests/t.py' = ['F401'] }\n",
+    "src/app/__init__.py": "",
+    "own/ruff.toml": "extend = '../pyproject.toml'\nlint.ignore = ['F821']\n",
+    "made/own/ruff.toml": "",
+    ".venv/pyvenv.cfg": "",
+    ".venv/bin/ruff": `#!/bin/sh\nprintf . >> "$0.starts"\nexec '${findProgram("ruff")}' "$@"\n`,
+  });
+  for (const name of ["run.py", ".venv/bin/ruff"]) chmodSync(space.path(name), 0o755);
+  const sources = names.map((name) => ({ path: space.path(name), text }));
+  sources.push({ path: space.path("gone/a.py"), text: "import os\n" });
+  const lint = async (some) =>
+    (await ruff.lint(some, space.project, { project: space.project } as any)).map((each) =>
+      JSON.stringify(each),
+    );
+  const together = await lint(sources);
+  expect(space.read(".venv/bin/ruff.starts")).toBe(".");
+  const alone = await Promise.all(sources.map((source) => lint([source])));
+  expect(together.sort()).toEqual(alone.flat().sort());
 });

@@ -1,17 +1,30 @@
 /** Python's linters, which read the text from their input. */
+import { chmodSync } from "node:fs";
+import { join, relative } from "node:path";
+import { ignoringErrors } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
+import { realPath } from "../../system/paths.ts";
 import { pythonProgram } from "../tools/find.ts";
 import { type ProjectTool, pythonTool, RUFF } from "../tools/known.ts";
 import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
-import type { Source } from "../tools/shadow.ts";
-import { LIMIT_MS, type Linter, SYNTAX } from "./linter.ts";
+import { inShadow, type Source } from "../tools/shadow.ts";
+import { LIMIT_MS, type Linter, type LinterMessage, SYNTAX } from "./linter.ts";
 
 interface RuffDiagnostic {
+  filename: string;
   code: string | null;
   message: string;
   fix: object | null;
   location: { row: number; column: number };
   end_location: { row: number; column: number };
 }
+
+const RUFF_CHECK = "check --no-cache --force-exclude";
+const RUFF_REPORT = "--no-fix --no-fix-only --output-format=json";
+/** From here on, a mirror of the project costs less than a start of Ruff for each text. */
+const MANY_SOURCES = 10;
+/** For one command line, which has a limit. */
+const MAX_FILES = 200;
 
 /** A project that has moved to Ruff often keeps the old settings. */
 function unlessReplaced(tool: ProjectTool): ProjectTool & Pick<Linter, "files"> {
@@ -32,8 +45,38 @@ function outputOf(tool: ProjectTool, flags: string[], source: Source, cwd: strin
 }
 
 function runRuff({ path, text }: Source, cwd: string, project: string, flags: string): ToolRun {
-  const words = `check --no-cache --force-exclude ${flags}`.split(" ");
+  const words = `${RUFF_CHECK} ${flags}`.split(" ");
   return runOn(RUFF, [...words, `--stdin-filename=${path}`], text, cwd, project);
+}
+
+/** Older releases print nothing for a file that is excluded. */
+function ruffMessages(run: ToolRun, pathOf: (filename: string) => string): LinterMessage[] {
+  const found = run.status === 0 && !run.stdout ? [] : parseJson<RuffDiagnostic[]>(RUFF, run);
+  return found.map(({ filename, code, message, fix, location: start, end_location: end }) => ({
+    path: pathOf(filename),
+    hasNoFix: !fix,
+    line: start.row,
+    column: start.column,
+    endColumn: end.row === start.row ? end.column : undefined,
+    code: !code || code === "invalid-syntax" ? SYNTAX : code,
+    message,
+  }));
+}
+
+function ruffInShadow(sources: Source[], cwd: string, project: string): LinterMessage[] {
+  const command = [pythonProgram("ruff", project, cwd), ...`${RUFF_CHECK} ${RUFF_REPORT} --`.split(" ")];
+  return inShadow(project, cwd, sources, (shadow) => {
+    const top = realPath(shadow);
+    const names = sources.map(({ path }) => relative(cwd, path));
+    // Some rules ask whether a script is executable.
+    for (const name of names) chmodSync(join(top, name), statOf(join(cwd, name))?.mode ?? 0o644);
+    const found: LinterMessage[][] = [];
+    while (names.length > 0) {
+      const run = runTool(RUFF, [...command, ...names.splice(0, MAX_FILES)], { cwd: top, limitMs: LIMIT_MS });
+      found.push(ruffMessages(run, (filename) => join(cwd, relative(top, filename))));
+    }
+    return found.flat();
+  });
 }
 
 export const ruff: Linter = {
@@ -43,21 +86,10 @@ export const ruff: Linter = {
     const run = runRuff(source, cwd, project, "--fix-only --no-unsafe-fixes --extend-unfixable=F401,F841");
     return run.status === 0 ? run.stdout : source.text;
   },
+  // A config that extends one outside the repository fails in the mirror.
   lint: (sources, cwd, { project }) =>
-    sources.flatMap(({ path, text }) => {
-      const run = runRuff({ path, text }, cwd, project, "--no-fix --no-fix-only --output-format=json");
-      // Older releases print nothing for a file that is excluded.
-      const found = run.status === 0 && !run.stdout ? [] : parseJson<RuffDiagnostic[]>(RUFF, run);
-      return found.map(({ code, message, fix, location: start, end_location: end }) => ({
-        path,
-        hasNoFix: !fix,
-        line: start.row,
-        column: start.column,
-        endColumn: end.row === start.row ? end.column : undefined,
-        code: !code || code === "invalid-syntax" ? SYNTAX : code,
-        message,
-      }));
-    }),
+    (sources.length >= MANY_SOURCES && ignoringErrors(() => ruffInShadow(sources, cwd, project))) ||
+    sources.flatMap((source) => ruffMessages(runRuff(source, cwd, project, RUFF_REPORT), () => source.path)),
 };
 
 export const flake8: Linter = {
