@@ -11,6 +11,8 @@ import { ancestors, realPath } from "../../system/paths.ts";
 /** A working tree of the project's repository. It has no `branch` on a detached HEAD. */
 interface Tree {
   root: string;
+  /** Git's answer. A loop asks the same many times. */
+  ask: (...args: string[]) => string[];
   branch?: string;
   previous?: string;
   /** The branches that the command line has made so far. */
@@ -24,10 +26,19 @@ const MOVES_HEAD = ["switch", "checkout", "branch", "fetch", "worktree", "init",
 
 const ask = (root: string, ...args: string[]): string[] => git(root, args)?.split("\n").filter(Boolean) ?? [];
 const shortName = (ref: string): string => ref.replace(/^(?:refs\/)?heads\//, "");
-const branchesOf = ({ root, made }: Tree): string[] => [
-  ...ask(root, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"),
-  ...made,
+const branchesOf = (tree: Tree): string[] => [
+  ...tree.ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"),
+  ...tree.made,
 ];
+
+function openTree(root: string): Tree {
+  const answers = new Map<string, string[]>();
+  function askOnce(...args: string[]): string[] {
+    const key = args.join("\0");
+    return answers.get(key) ?? answers.set(key, ask(root, ...args)).get(key)!;
+  }
+  return { root, ask: askOnce, branch: currentBranch(root), made: [] };
+}
 
 /** The branch after `git switch` or `git checkout`. One that would fail leaves it as it is. */
 function branchAfter({ verb, operands, dashes, has, value }: GitLine, tree: Tree): string | undefined {
@@ -39,20 +50,20 @@ function branchAfter({ verb, operands, dashes, has, value }: GitLine, tree: Tree
   const takesFiles = verb === "checkout" && (operands.length > 1 || dashes === 0 || has("-p --patch"));
   if (!target || takesFiles || target === "HEAD") return tree.branch;
   if (target === "-" || target === "@{-1}")
-    return tree.previous ?? ask(tree.root, "rev-parse", "--abbrev-ref", "@{-1}")[0];
+    return tree.previous ?? tree.ask("rev-parse", "--abbrev-ref", "@{-1}")[0];
   if (has("-t --track")) return target.replace(/^[^/]*\//, "");
   if (!isKnown(target) || branchesOf(tree).includes(target)) return target;
-  if (ask(tree.root, "for-each-ref", `refs/remotes/*/${target}`).length > 0) return target;
-  if (ask(tree.root, "rev-parse", "--verify", "--quiet", `${target}^{commit}`).length > 0)
+  if (tree.ask("for-each-ref", `refs/remotes/*/${target}`).length > 0) return target;
+  if (tree.ask("rev-parse", "--verify", "--quiet", `${target}^{commit}`).length > 0)
     return verb === "checkout" ? undefined : tree.branch;
-  return tree.hasFetched && ask(tree.root, "ls-files", "--", target).length === 0 ? target : tree.branch;
+  return tree.hasFetched && tree.ask("ls-files", "--", target).length === 0 ? target : tree.branch;
 }
 
 function pushedBranches({ operands, has, settings }: GitLine, tree: Tree): string[] {
   if (has("-n --dry-run")) return [];
   if (has("--all --branches --mirror")) return branchesOf(tree);
   const config = (key: string): string[] =>
-    ask(tree.root, ...settings.filter(isKnown).flatMap((each) => ["-c", each]), "config", "--get-all", key);
+    tree.ask(...settings.filter(isKnown).flatMap((each) => ["-c", each]), "config", "--get-all", key);
   const mode = config("push.default").at(-1);
   const [remote = "origin", ...given] = operands;
   if (given.length === 0 && has("--tags")) return [];
@@ -79,7 +90,7 @@ function changedLocally({ verb, operands, has }: GitLine, tree: Tree): string | 
   const isOwn = (source: string): boolean =>
     /^(?:@\{u(?:pstream)?\}|FETCH_HEAD)$/.test(source) ||
     source === branch ||
-    ask(tree.root, "remote").some((remote) => source === `${remote}/${branch}`);
+    tree.ask("remote").some((remote) => source === `${remote}/${branch}`);
   return sources.every(isOwn) ? undefined : branch;
 }
 
@@ -127,7 +138,7 @@ export function branchChanges(
     const known = ancestors(resolve(folder)).find((each) => trees.has(each) || each === root) ?? root;
     if (known && root && !trees.has(known)) {
       const isOurs = root === project || repositoryOf(root) === repositoryOf(project);
-      trees.set(root, isOurs ? { root, branch: currentBranch(root), made: [] } : undefined);
+      trees.set(root, isOurs ? openTree(root) : undefined);
     }
     return known ? trees.get(known) : undefined;
   }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { changesFile, type FileEdit, type ToolCall } from "../../api/events.ts";
-import { foresee } from "../../changes/foresee.ts";
+import { type Content, foresee } from "../../changes/foresee.ts";
 import { textAfter, withLf } from "../../changes/outcome.ts";
 import { aliasesOf } from "../../project/project.ts";
 import { type Analysis, type FileEffect, isFileEffect, type SimpleCommand } from "../../shell/analysis.ts";
@@ -46,9 +46,14 @@ function textsOfEdit(call: FileEdit): Texts {
   return { before: [before], after: [textAfter(call, before)] };
 }
 
+/** It starts `sed`, so it is worked out once, however many rules ask. */
+const foreseen = new WeakMap<Subject, Map<string, Content[]>>();
+
 /** Where a file's new content cannot be worked out, the text that the command line gives it stands in. */
-function textsOfWrites(meant: FileEffect[], all: FileEffect[]): Texts {
-  const contents = foresee(all.filter((write) => isKnown(write.path) && !removes(write)));
+function textsOfWrites(subject: Subject, meant: FileEffect[], all: FileEffect[]): Texts {
+  const contents =
+    foreseen.get(subject) ?? foresee(all.filter((write) => isKnown(write.path) && !removes(write)));
+  foreseen.set(subject, contents);
   const byPath = new Map(meant.map(({ path }): [string, FileEffect[]] => [path, []]));
   for (const write of all) byPath.get(write.path)?.push(write);
   const after = [...byPath].flatMap(([path, writes]) => {
@@ -69,10 +74,11 @@ const reachOf = (source: FileEffect | Subject, find: () => string[]): string[] =
 
 /** If the call changes such a file in one of these ways: the texts before and after. */
 export function changesTo(
-  { call, analysis, project }: Subject,
+  subject: Subject,
   isMeant: PathTest,
   kinds: ChangeKind[] = ["create", "edit", "delete"],
 ): (() => Texts) | undefined {
+  const { call, analysis, project } = subject;
   const kindOfWrite = (path: string): ChangeKind => (isKnown(path) && existsSync(path) ? "edit" : "create");
   if (changesFile(call)) {
     const isMet = kinds.includes(kindOfWrite(call.path)) && aliasesOf(project, call.path).some(isMeant);
@@ -88,7 +94,7 @@ export function changesTo(
         ),
       ).some(isMeant),
   );
-  return meant.length > 0 ? () => textsOfWrites(meant, all) : undefined;
+  return meant.length > 0 ? () => textsOfWrites(subject, meant, all) : undefined;
 }
 
 /** The words that may name what a reader reads, without what it looks for or leaves out. */
