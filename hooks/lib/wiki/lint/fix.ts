@@ -111,12 +111,12 @@ function mendLinks(page: Page, survey: Survey): string {
 }
 
 /** A moved source is known by its recorded hash. */
-function mendCitations(page: Page, { sources, ledger, cited }: Survey): string {
+function mendCitations(page: Page, { ledger, cited }: Survey, byHash: Map<string, string>): string {
   let head = page.text.slice(0, page.bodyStart);
   for (const entry of citationsOf(page)) {
     const { kind, target } = cited(entry, page.file);
     if (kind !== "lost") continue;
-    const [moved] = [...sources].findLast(([, hash]) => hash === ledger.get(target)?.hash) ?? [];
+    const moved = byHash.get(ledger.get(target)?.hash ?? "");
     if (moved) head = head.replace(entry, () => entry.replace(/(?<=^|\[\[)[^[\]#|]+/, () => moved));
   }
   return head + page.text.slice(page.bodyStart);
@@ -135,11 +135,12 @@ export function rewrite({ root }: Vault, page: Page, text: string): boolean {
 export function fixVault(vault: Vault): string[] {
   const survey = surveyVault(vault);
   const faulty = new Set(findFaults(survey, "vault").map(({ file }) => file));
+  const byHash = new Map(Array.from(survey.sources, ([file, hash]) => [hash, file]));
   const fixes = [quoteValues, fillFields, mendCitations, mendLinks];
   const fixed: string[] = [];
   for (const page of survey.pages) {
     if (!faulty.has(page.file) || isMisencoded(vault, page)) continue;
-    const { text } = fixes.reduce((draft, fix) => parsePage(page.file, fix(draft, survey)), page);
+    const { text } = fixes.reduce((draft, fix) => parsePage(page.file, fix(draft, survey, byHash)), page);
     if (text !== page.text && rewrite(vault, page, text)) fixed.push(page.file);
   }
   if (fixed.length > 0) appendLog(vault, "lint", `mended ${listSome(fixed)}`);
