@@ -25,7 +25,7 @@ export function contentAt(path: string): Buffer | undefined {
 }
 
 /** The arguments of a `sed -i` without `-i` and its files. Undefined if it has any but the plain options. */
-function sedAsFilter(words: string[]): string[] | undefined {
+export function sedAsFilter(words: string[]): string[] | undefined {
   const [flags, scripts, operands]: [string[], string[], string[]] = [[], [], []];
   for (let word; (word = words.shift()) !== undefined;) {
     const [, letters, last] = /^-([Ernsuz]*)(e|i.*|)$/.exec(word) ?? [];
@@ -51,8 +51,8 @@ function fillsFile({ kind }: FileEffect): boolean {
   return kind === "create" || kind === "overwrite" || kind === "append" || kind === "edit";
 }
 
-/** For each file, the contents that `writes` give it, in order. */
-export function foresee(writes: FileEffect[]): Map<string, Content[]> {
+/** For each file, the contents that `writes` give it, in order. `known` has results that are worked out already. */
+export function foresee(writes: FileEffect[], known?: Map<FileEffect, Content>): Map<string, Content[]> {
   const contents = new Map<string, Content[]>();
   const latest = (path: string): Content =>
     contents.has(path) ? contents.get(path)!.at(-1) : contentAt(path);
@@ -68,7 +68,7 @@ export function foresee(writes: FileEffect[]): Map<string, Content[]> {
   }
 
   for (const write of writes.filter(fillsFile))
-    contents.set(write.path, [...(contents.get(write.path) ?? []), result(write)]);
+    contents.set(write.path, [...(contents.get(write.path) ?? []), known?.get(write) ?? result(write)]);
   return contents;
 }
 

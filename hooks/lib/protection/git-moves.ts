@@ -12,6 +12,7 @@ import { patternMatcher } from "../shell/patterns.ts";
 import { isKnown } from "../shell/words.ts";
 import { readSmallText } from "../system/files.ts";
 import { git } from "../system/git.ts";
+import { memoized } from "../system/memoized.ts";
 import { ancestors, displayPath, realPath, toPosix } from "../system/paths.ts";
 
 /** One version of a file. A settings file that starts no hooks is "inactive". */
@@ -53,17 +54,12 @@ function setupFiles(project: string): Pick<SetupFile, "path" | "mark">[] {
   });
 }
 
-function once<Value>(work: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, work(key))).get(key)!;
-}
-
 /** Each git call adds to the step, so one lists all the files of a revision, and only when that is asked for. */
 function inRepository(root: string, files: Pick<SetupFile, "path" | "mark">[]): SetupFile[] {
   const nameOf = ({ path }: { path: string }): string => toPosix(relative(root, path));
   const list = (...args: string[]): string | undefined =>
     git(root, ["--literal-pathspecs", ...args, ...files.map(nameOf)]);
-  const entriesAt = once((revision) => {
+  const entriesAt = memoized((revision) => {
     if (revision === INDEX) return list("ls-files", "-sz", "--");
     const inTree = (tree?: string): string | undefined => tree && list("ls-tree", "-z", "--", tree.trim());
     // A branch without a commit holds no file.
@@ -72,7 +68,7 @@ function inRepository(root: string, files: Pick<SetupFile, "path" | "mark">[]): 
     const onRemote = ["for-each-ref", "--count=1", "--format=%(objectname)", `refs/remotes/*/${revision}`];
     return inTree(`${revision}^{commit}`) ?? inTree(git(root, onRemote) || undefined);
   });
-  const textOf = once((id) => git(root, ["cat-file", "blob", id]) ?? "");
+  const textOf = memoized((id) => git(root, ["cat-file", "blob", id]) ?? "");
   return files.map((file) => ({
     ...file,
     root,

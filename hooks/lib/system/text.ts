@@ -75,7 +75,7 @@ export function wrap(text: string, indent = 0): string {
 
 /** An indented list of names, each with its text beside it. */
 export function columns(rows: readonly (readonly [string, string])[]): string {
-  const width = Math.max(...rows.map(([name]) => name.length));
+  const width = rows.reduce((most, [name]) => Math.max(most, name.length), 0);
   return rows.map(([name, text]) => `  ${name.padEnd(width)}  ${wrap(text, width + 4)}`.trimEnd()).join("\n");
 }
 

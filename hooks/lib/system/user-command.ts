@@ -7,7 +7,7 @@ import { gitBash } from "./git-bash.ts";
 import { ancestors } from "./paths.ts";
 import { endFamily, endTree, OWN_TREE } from "./processes.ts";
 
-const KEPT_CHARACTERS = 1 << 20;
+const KEPT_CHARACTERS = 1 << 23;
 const ENDING_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"];
 /**
  * Node's pipes are sockets, which Linux cannot open as /dev/stdout or /dev/stderr. This `cat` puts a real pipe
@@ -19,6 +19,7 @@ export interface CommandRun {
   ending: "passed" | "failed" | "not found" | "timed out";
   /** Both streams, without colours. Only the end of a huge output is kept. */
   output: string;
+  isCut: boolean;
 }
 
 /** Runs `command` in Bash. Pass file names in `env` and name them as `"$NAME"`, so that they stay text. */
@@ -28,9 +29,10 @@ export async function runUserCommand(
 ): Promise<CommandRun> {
   let output = "";
   let timedOut = false;
+  let isCut = false;
   const keep = (chunk: string): void => {
     output += chunk;
-    if (output.length > 2 * KEPT_CHARACTERS) output = output.slice(-KEPT_CHARACTERS);
+    if (output.length > 2 * KEPT_CHARACTERS) [output, isCut] = [output.slice(-KEPT_CHARACTERS), true];
   };
   const python = process.platform === "win32" ? "Scripts" : "bin";
   const programs = ancestors(cwd).flatMap((folder) => [
@@ -70,5 +72,5 @@ export async function runUserCommand(
   process.off("exit", end);
   for (const signal of ENDING_SIGNALS) process.off(signal, exit);
   const ending = exitCode === 0 ? "passed" : exitCode === 127 ? "not found" : "failed";
-  return { ending: timedOut ? "timed out" : ending, output: stripVTControlCharacters(output).trim() };
+  return { ending: timedOut ? "timed out" : ending, output: stripVTControlCharacters(output).trim(), isCut };
 }

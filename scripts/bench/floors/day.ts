@@ -9,7 +9,8 @@ import { createInterface } from "node:readline";
 import { format, resolveConfig } from "prettier";
 import { warmLinters } from "../../../hooks/lib/checks/lint/linters.ts";
 import { findTypeScript, loadCompiler } from "../../../hooks/lib/checks/types/compiler.ts";
-import { currentDisk, memoized } from "../../../hooks/lib/checks/types/disk.ts";
+import { currentDisk } from "../../../hooks/lib/checks/types/disk.ts";
+import { memoized } from "../../../hooks/lib/system/memoized.ts";
 import { copyInputs, recording } from "../../../hooks/lib/checks/types/inputs.ts";
 
 const [socket, config, library] = process.argv.slice(2) as [string, string, string];

@@ -7,8 +7,8 @@ import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 
 /** How often `program` is started before the command is refused. */
-async function startsOf(program, options, command) {
-  const space = workspace({ ".claude/hookpack.json": { rules: options }, "a.ts": "old\n" });
+async function startsOf(program, options, command, files = {}) {
+  const space = workspace({ ".claude/hookpack.json": { rules: options }, "a.ts": "old\n", ...files });
   for (const branch of "abcd") space.git("branch", branch);
   const spawn = vi.spyOn(childProcess, "spawnSync").mockClear();
   syncBuiltinESMExports();
@@ -31,3 +31,12 @@ test("what sed will leave is worked out once for all rules", async () => {
   const list = ["one", "two", "three"].map((text) => ({ files: "*.ts", text, deny: "No." }));
   expect(await startsOf("sed", { list }, "sed -i s/old/three/ a.ts")).toBe(1);
 });
+
+test.for(["sed -i s/old/banned/ src/*.ts", "for f in src/*.ts; do sed -i s/old/banned/ $f; done"])(
+  "the last of many files is judged, with one start of sed: %s",
+  async (command) => {
+    const files = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`src/${n}.ts`, "text\n"]));
+    const list = [{ files: "*.ts", text: "banned", deny: "No." }];
+    expect(await startsOf("sed", { list }, command, { ...files, "src/z.ts": "old\n" })).toBe(1);
+  },
+);

@@ -194,3 +194,11 @@ test.for(["a b", "a\nb"])("a submodule is not taken for a new file, beside %j", 
   const contents = await inside(space, () => withEarlierContent(changes).map(({ before }) => before()));
   expect(contents).toEqual([undefined, null, Buffer.from("old")]);
 });
+
+test("a new failure holds the agent though only an old one is left at the end of a huge output", async () => {
+  const command =
+    "cat first.py; yes 'a line of output' | head -c 18000000; echo; echo FAILED t.py::old; exit 1";
+  const { agent } = await started({ "first.py": "\n" }, command);
+  await agent.write("first.py", "FAILED t.py::new\n");
+  expect((await agent.stop()).decision).toBe("keep-working");
+});

@@ -6,8 +6,8 @@ import { repositoryRoot } from "../../project/repository.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { readBytes } from "../../system/files.ts";
 import { git, gitBytes } from "../../system/git.ts";
+import { memoized } from "../../system/memoized.ts";
 import { toPosix } from "../../system/paths.ts";
-import { memoized } from "../types/disk.ts";
 import type { Undone } from "./baseline.ts";
 
 /** Null where the commit has no such file. */

@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { git } from "../../system/git.ts";
+import { memoized } from "../../system/memoized.ts";
 import { ancestors, isInside } from "../../system/paths.ts";
 import { BUILD_IN_MANIFEST } from "../types/built.ts";
-import { memoized } from "../types/disk.ts";
 import { isImported } from "./node-tests.ts";
 
 export interface Library {

@@ -4,10 +4,10 @@ import { dirname, join } from "node:path";
 import { runScriptCommand } from "../../project/package-manager.ts";
 import { shellQuote } from "../../system/command-line.ts";
 import { readText } from "../../system/files.ts";
+import { memoized } from "../../system/memoized.ts";
 import { isInside, toPosix } from "../../system/paths.ts";
 import { foldersUp, pythonProgram } from "../tools/find.ts";
 import { firstPresent, pythonSetupMatches } from "../tools/known.ts";
-import { memoized } from "../types/disk.ts";
 import { changedLibraries } from "./importers.ts";
 import { nodeTests } from "./node-tests.ts";
 

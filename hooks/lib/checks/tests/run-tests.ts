@@ -63,7 +63,8 @@ async function runTest(
       limitMs: deadline - Date.now(),
     });
     const output = run.output.replaceAll(tree, root);
-    return { ...run, output, failed: failedTests(redact(output)) };
+    // The names at the end may all be old, while a new one was cut off.
+    return { ...run, output, failed: run.isCut ? [] : failedTests(redact(output)) };
   }
   async function buildAndRunIn(tree: string): Promise<NamedRun> {
     for (const build of builds) await runIn(tree, build);

@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import { posix } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { ignoringErrors } from "../../system/errors.ts";
+import { memoized } from "../../system/memoized.ts";
 import type * as Classic from "./classic-api.ts";
 import type { Compiler, Links, Program } from "./compiler.ts";
 import { type Diagnostic, ERROR_CATEGORY } from "./diagnostics.ts";
-import { memoized } from "./disk.ts";
 import type { View } from "./view.ts";
 
 // As `tsc --noEmit`. The other two make declarations show exactly what importers can see.

@@ -1,5 +1,5 @@
 import { type PlacedFinding, placeIn } from "../findings.ts";
-import { memoized } from "./disk.ts";
+import { memoized } from "../../system/memoized.ts";
 import type { View } from "./view.ts";
 
 /** An error as a compiler gives it. Positions count UTF-16 units. */

@@ -1,6 +1,7 @@
 /** The disk as one check sees it: each answer is fetched once, so both sides of a comparison agree. */
 import { readdirSync, type Stats } from "node:fs";
 import { readSource, statOf } from "../../system/files.ts";
+import { memoized } from "../../system/memoized.ts";
 import { realPath, toPosix } from "../../system/paths.ts";
 import type { Listing, View } from "./view.ts";
 
@@ -9,14 +10,6 @@ const SETTLED_MS = 2000;
 const MAX_TEXTS = 50_000;
 
 const texts = new Map<string, { stamp: string; text: string | undefined }>();
-
-export function memoized<Value>(fetch: (path: string) => Value): (path: string) => Value {
-  const answers = new Map<string, Value>();
-  return (path) => {
-    if (!answers.has(path)) answers.set(path, fetch(path));
-    return answers.get(path)!;
-  };
-}
 
 function readFile(path: string, stats: Stats): string | undefined {
   const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;

@@ -6,6 +6,7 @@ import { virtualEnvIn } from "../../project/virtual-env.ts";
 import { projectState } from "../../state/state.ts";
 import { readSource, readText } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
+import { memoized } from "../../system/memoized.ts";
 import { isInside } from "../../system/paths.ts";
 import { walk } from "../../system/walk.ts";
 import { placeIn } from "../findings.ts";
@@ -16,7 +17,6 @@ import { pointBuildsAtSources } from "./built.ts";
 import { keyOf } from "./checker-uses.ts";
 import type { Checker } from "./checkers.ts";
 import type { TypeFinding } from "./diagnostics.ts";
-import { memoized } from "./disk.ts";
 
 const LIMIT_MS = 275_000;
 // The last keeps PyPI's pyright from asking the network for a newer one.

@@ -2,12 +2,12 @@
 import { dirname, join, relative } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { isInside } from "../../system/paths.ts";
+import { memoized } from "../../system/memoized.ts";
 import { newFindings } from "../findings.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { checkerUses, keyOf } from "./checker-uses.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
-import { memoized } from "./disk.ts";
 import { differences } from "./inputs.ts";
 import { type Installs, installsOf } from "./installs.ts";
 import { withOtherCheckers } from "./other-checkers.ts";

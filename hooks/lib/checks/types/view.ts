@@ -1,6 +1,6 @@
 /** The files as a compiler sees them. Paths are absolute, with forward slashes. */
 import { posix } from "node:path";
-import { memoized } from "./disk.ts";
+import { memoized } from "../../system/memoized.ts";
 
 export const affectsTypes = (path: string): boolean =>
   /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro)$/i.test(path);

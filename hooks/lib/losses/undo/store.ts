@@ -2,6 +2,7 @@
 import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ignoringErrors, messageOf } from "../../system/errors.ts";
+import { memoized } from "../../system/memoized.ts";
 import { diskPath } from "../../system/raw-names.ts";
 import { entriesOf } from "../../system/walk.ts";
 import type { BeforeCall } from "../../api/events.ts";
@@ -99,11 +100,7 @@ export function saveEntry(
   const folder = join(store, id);
   mkdirSync(folder, { mode: 0o700 });
   const files: SavedFile[] = [];
-  const modes = new Map<string, number>();
-  const modeOf = (above: string): number => {
-    if (!modes.has(above)) modes.set(above, statSync(diskPath(above)).mode & 0o777);
-    return modes.get(above)!;
-  };
+  const modeOf = memoized((above) => statSync(diskPath(above)).mode & 0o777);
   let room = maxBytes;
   for (const path of paths) {
     const stats = realStats(path);

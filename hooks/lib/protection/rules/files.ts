@@ -13,6 +13,7 @@ import { isFolder, readSmallText } from "../../system/files.ts";
 import type { PathTest } from "../../system/path-matcher.ts";
 import { resolveFrom } from "../../system/paths.ts";
 import { pathsBelow, pathsChangedBy, removes } from "../changes.ts";
+import { editedInBulk } from "./bulk-sed.ts";
 
 export interface Subject {
   call: ToolCall;
@@ -51,8 +52,8 @@ const foreseen = new WeakMap<Subject, Map<string, Content[]>>();
 
 /** Where a file's new content cannot be worked out, the text that the command line gives it stands in. */
 function textsOfWrites(subject: Subject, meant: FileEffect[], all: FileEffect[]): Texts {
-  const contents =
-    foreseen.get(subject) ?? foresee(all.filter((write) => isKnown(write.path) && !removes(write)));
+  const fills = all.filter((write) => isKnown(write.path) && !removes(write));
+  const contents = foreseen.get(subject) ?? foresee(fills, editedInBulk(fills));
   foreseen.set(subject, contents);
   const byPath = new Map(meant.map(({ path }): [string, FileEffect[]] => [path, []]));
   for (const write of all) byPath.get(write.path)?.push(write);
