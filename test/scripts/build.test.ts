@@ -76,6 +76,18 @@ test("a quiet shell command loads none of Node's slow modules", async () => {
   ).toBeNull();
 });
 
+// Only a bundle has the stand-ins for the parser's wildcards and arithmetic.
+test.for(["rm -r n*s", "rm notes/[a-c].m?", "echo $((1 + $(rm -r notes)))", "((n = `rm -r notes`))"])(
+  "a built guard follows %s",
+  async (command) => {
+    const space = workspace();
+    space.write({ "notes/a.md": "mine" });
+    expect((await send(space, [standalone("shell-guard")], before(bash(command)))).reason).toContain(
+      "notes/a.md",
+    );
+  },
+);
+
 test("a copy that is wired for Codex stops the call, and says to install", async () => {
   const args = [standalone("shell-guard"), "PreToolUse", "--codex"];
   expect(await node(workspace(), args, { input: JSON.stringify(before(bash("ls"))) })).toMatchObject({

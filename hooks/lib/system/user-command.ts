@@ -19,7 +19,7 @@ export interface CommandRun {
   ending: "passed" | "failed" | "not found" | "timed out";
   /** Both streams, without colours. Only the end of a huge output is kept. */
   output: string;
-  isCut: boolean;
+  isCut?: true;
 }
 
 /** Runs `command` in Bash. Pass file names in `env` and name them as `"$NAME"`, so that they stay text. */
@@ -29,10 +29,12 @@ export async function runUserCommand(
 ): Promise<CommandRun> {
   let output = "";
   let timedOut = false;
-  let isCut = false;
+  let isCut: true | undefined;
   const keep = (chunk: string): void => {
     output += chunk;
-    if (output.length > 2 * KEPT_CHARACTERS) [output, isCut] = [output.slice(-KEPT_CHARACTERS), true];
+    if (output.length <= 2 * KEPT_CHARACTERS) return;
+    output = output.slice(-KEPT_CHARACTERS);
+    isCut = true;
   };
   const python = process.platform === "win32" ? "Scripts" : "bin";
   const programs = ancestors(cwd).flatMap((folder) => [
