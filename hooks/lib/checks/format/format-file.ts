@@ -48,7 +48,7 @@ export async function formatAhead(call: FileEdit, given: string, context: Format
   // The client keeps a file's CRLF, which `textAfter` does not.
   if (before?.includes("\r") || formattersFor(context.project, path).next().value?.tool !== prettier) return;
   const text = textAfter(call, before);
-  if (text && text.length <= MAX_AHEAD) await startPrettier(context, path, text);
+  if (text && text.length <= MAX_AHEAD) await context.afterReply(() => startPrettier(context, path, text));
 }
 
 async function byFirstFormatter(job: Omit<Job, "folder">): Promise<FormatResult> {
@@ -100,7 +100,11 @@ async function onTouchedLines(
   const { limitToTouchedLines } = await import("./touched-lines.ts");
   const texts = { before, edited: bytes.toString(), whole: whole.toString() };
   const text = await limitToTouchedLines(texts, async (each) => {
-    const output = await formatWhole(file.path, Buffer.from(each), context, each === before);
+    const answer = formatWhole(file.path, Buffer.from(each), context, each === before);
+    // The worker mostly knows the earlier text already, so that wait is too short for git.
+    const output = await (each === before
+      ? answer
+      : whileWaiting(answer, () => ignoringErrors(file.gitState)));
     return Buffer.isBuffer(output) ? output.toString() : undefined;
   });
   return Buffer.from(text);
@@ -139,9 +143,7 @@ export async function formatFile(
   if (!bytes || !Buffer.isBuffer(whole)) return whole as Obstacle | undefined;
   // A filter that skips its input may print nothing.
   if (whole.equals(bytes) || (whole.length === 0 && bytes.toString().trim() !== "")) return undefined;
-  const after = context.options.wholeFiles
-    ? whole
-    : await whileWaiting(onTouchedLines(file, bytes, whole, context), () => ignoringErrors(gitState));
+  const after = context.options.wholeFiles ? whole : await onTouchedLines(file, bytes, whole, context);
   if (after.equals(bytes) || breaksTemplate(path, bytes, after)) return undefined;
   const state = gitState();
   // An edit that takes a change back also leaves the file as it was committed, and needs no word.
