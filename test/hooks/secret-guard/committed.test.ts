@@ -13,6 +13,7 @@ test.for([
   ["deny", "examples/shop/.env", "committed", "APP_URL=/api\nDB_PASSWORD=hunter2"],
   ["deny", "examples/shop/.env", "committed", "APP_URL=postgres://app:hunter2@db/app"],
   ["deny", "examples/shop/.env", "committed", "APP_URL=Zq7Lm2Xv9Rt4Bn8Kc3Wd6Hy1Fs5Jp0Ga"],
+  ["deny", "examples/shop/.env", "committed", "KEY=abc123"],
   ["deny", "latest/.env", "committed", "APP_URL=/api"],
   ["deny", ".env", "committed", "APP_URL=/api"],
 ])("%s for %s, %s with %j", async ([expected, file, state, text]) => {
@@ -26,12 +27,15 @@ test.for([
   ["pass", "committed", "grep -r import ."],
   ["pass", "committed", "git grep localhost"],
   ["deny", "committed", "grep -r DB_ ."],
+  ["deny", "committed", "grep -r abc ."],
   ["deny", "committed", "grep -r -A2 localhost ."],
   ["deny", "committed", "grep -ro 'hunter.*' ."],
   ["deny", "committed", "grep -rv import ."],
   ["deny", "untracked", "grep -r localhost ."],
 ])("%s for a search that meets a %s .env: %s", async ([expected, state, command]) => {
-  const files = { ".env": "# For commands that import the app\nHOST=localhost\nDB_PASSWORD=hunter2024\n" };
+  const files = {
+    ".env": "# For commands that import the app\nHOST=localhost\nDB_PASSWORD=hunter2024\nKEY=abc123\n",
+  };
   const space = workspace(state === "committed" ? files : {});
   space.write(files);
   expect(await verdict(space, bash(command!))).toBe(expected);

@@ -2,8 +2,8 @@
 import { dirname, relative } from "node:path";
 import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
 import { toPosix } from "../../system/paths.ts";
-import { type Line, linesOf, secretsIn, select, type Selection } from "./lines.ts";
-import type { SecretFile, Secrets } from "./secrets.ts";
+import { type Line, linesOf, select, type Selection } from "./lines.ts";
+import { mayHoldSecret, type SecretFile, type Secrets } from "./secrets.ts";
 
 export interface Search extends Selection {
   /** Globs that choose files, as ripgrep takes them: `!` excludes. */
@@ -70,7 +70,7 @@ export async function searchFolder(folder: string, search: Search, secrets: Secr
   // A committed `.env` is mostly comments and defaults, which everyday words would match.
   const shared = trackedAmong(files.flatMap(({ path, kind }) => (kind === "environment file" ? path : [])));
   return files.flatMap((file) => {
-    const counted = linesOf(file).filter(({ text }) => !shared.has(file.path) || secretsIn(text).length > 0);
+    const counted = linesOf(file).filter(({ text }) => !shared.has(file.path) || mayHoldSecret(text));
     const lines = select(counted, search);
     return lines.length > 0 ? { file: { ...file, kind: "search" }, lines } : [];
   });

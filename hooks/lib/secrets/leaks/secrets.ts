@@ -9,6 +9,7 @@ import { pathMatcher } from "../../system/path-matcher.ts";
 import { displayPath } from "../../system/paths.ts";
 import { filesBelow } from "../../system/walk.ts";
 import { type Credential, findCredentials } from "../credentials.ts";
+import { mayNameSecret } from "../names.ts";
 import { randomWords } from "../random-words.ts";
 import { scan } from "../scan.ts";
 import { type SecretFileKind, secretFileKind, secretTextKind } from "../secret-files.ts";
@@ -69,9 +70,8 @@ export function holdsSharedSettings(path: string, textAt = path): boolean {
 }
 
 /** Stricter than a search for credentials, since a person may have typed a weak password into a sample. */
-function holdsNoSecret(path: string): boolean {
-  const text = readSmallText(path);
-  return text !== undefined && scan(text).length + randomWords(text).length === 0;
+export function mayHoldSecret(text: string | undefined): boolean {
+  return text === undefined || mayNameSecret(text) || scan(text).length + randomWords(text).length > 0;
 }
 
 /** Settings that are written as code count too where a person keeps them out of git, as `local_settings.py`. */
@@ -112,7 +112,9 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
       (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
     if (!kind || isAllowed(original)) return undefined;
     const isSample =
-      kind === "environment file" && SAMPLES.test(displayPath(project, original)) && holdsNoSecret(path);
+      kind === "environment file" &&
+      SAMPLES.test(displayPath(project, original)) &&
+      !mayHoldSecret(readSmallText(path));
     const isShared = isSample || (kind !== "listed file" && holdsSharedSettings(original, path));
     return { ...as(kind), unlessTracked: isShared ? original : undefined };
   }
