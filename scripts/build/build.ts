@@ -6,9 +6,11 @@
  * dist/lib/                   what `import "hookpack"` gives to tests and editors
  * dist/hookpack.cjs           the CLI, which learns about the hooks from dist/catalog.json
  */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { basename } from "node:path";
 import type { InputOptions, OutputOptions } from "rolldown";
-import { $, fs } from "zx";
+import { fs } from "zx";
 import { stageIndex } from "../../hooks/lib/api/hook.ts";
 import type { Catalog, CatalogHook } from "../catalog.ts";
 import { bundleOf, readyMadeFile } from "../cli/installation/bundle-file.ts";
@@ -71,6 +73,13 @@ async function buildCli(): Promise<void> {
   fs.chmodSync("dist/hookpack.cjs", 0o755);
 }
 
+/** Not through zx, which needs a Bash on PATH, and Windows has none there. */
+async function buildLibrary(): Promise<void> {
+  const args = ["node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json"];
+  const [code] = (await once(spawn(process.execPath, args, { stdio: "inherit" }), "exit")) as unknown[];
+  if (code !== 0) throw new Error("tsc did not build dist/lib");
+}
+
 async function buildHooks(): Promise<void> {
   const hooks = await describeStockHooks();
   const { version } = fs.readJsonSync("package.json") as { version: string };
@@ -89,7 +98,7 @@ async function buildHooks(): Promise<void> {
 
 fs.emptyDirSync("dist");
 await Promise.all([
-  $({ verbose: false })`${process.execPath} node_modules/typescript/bin/tsc --project tsconfig.build.json`,
+  buildLibrary(),
   buildCli(),
   // The client follows `$` by its name and by those of the functions that it is handed to, which have to stay unique.
   write(
