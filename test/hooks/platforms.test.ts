@@ -1,10 +1,11 @@
 /** The built guards under other systems' path rules. The commands are only ever data. */
-import { symlinkSync } from "node:fs";
+import { linkSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { madeUp } from "../support/credentials.ts";
 import { makeGuardFixture } from "../support/guard-fixture.ts";
 import { before } from "../../hooks/lib/testing/payloads.ts";
+import { findProgram } from "../../hooks/lib/system/find-program.ts";
 import { runner, send } from "../support/run.ts";
 import { rowsOf } from "../support/verdict-table.ts";
 import { repository } from "../support/workspace.ts";
@@ -61,12 +62,26 @@ describe("Windows", () => {
     HOME: undefined,
     TMPDIR: undefined,
     USERPROFILE: "C:\\home",
+    PATH: 'C:\\absent;.;"C:\\Git"',
     TEMP: "C:\\tmp",
     LOCALAPPDATA: "C:\\home\\AppData\\Local",
     CLAUDE_PROJECT_DIR: "C:/home/project",
   };
   const cwd = "C:\\home\\project";
+  mkdirSync(join(fixture.root, "Git"));
+  symlinkSync(findProgram("git")!, join(fixture.root, "Git/git.exe"));
   testRows(ANY_SPELLING, { env, cwd });
+
+  test("a repository's own git.exe is never started", async () => {
+    const planted = fixture.path("notes/git.exe");
+    writeFileSync(planted, '#!/bin/sh\n: > "$0.ran"\n', { mode: 0o755 });
+    linkSync(planted, fixture.path("git.exe"));
+    onTestFinished(() => [planted, fixture.path("git.exe")].forEach((file) => rmSync(file)));
+    const args = ["--require", PRELOAD, runner, "PreToolUse", ...GUARDS];
+    expect((await send(fixture, args, payloadOf("rm -rf notes", cwd), { env })).decision).toBe("ask");
+    expect(["git.exe.ran", "notes/git.exe.ran"].filter(fixture.exists)).toEqual([]);
+  });
+
   testRows(
     String.raw`
     deny  rm -rf /

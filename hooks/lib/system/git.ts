@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { timeoutWithinDeadline } from "./deadline.ts";
 import { hasCode } from "./errors.ts";
+import { runProgram } from "./run-program.ts";
 import { inTempFolder } from "./temp-folder.ts";
 
 export interface GitOptions {
@@ -17,13 +17,12 @@ function runGit(
   env?: NodeJS.ProcessEnv,
 ): Buffer | undefined {
   // Without optional locks, a hook's `git status` never gets in the way of the agent's `git add`.
-  const run = spawnSync("git", ["--no-optional-locks", ...args], {
+  const run = runProgram("git", ["--no-optional-locks", ...args], {
     cwd,
     env,
     input: options.input,
     timeout: timeoutWithinDeadline(options.timeoutMs ?? 10_000),
     maxBuffer: 1 << 28,
-    windowsHide: true,
   });
   if (run.error && !hasCode(run.error, "ENOENT", "ENOTDIR", "EPIPE")) {
     throw new Error(`git ${args[0]} did not finish: ${run.error.message}`, { cause: run.error });

@@ -1,10 +1,11 @@
 /** Starts, lists and ends processes. */
-import { type ChildProcess, execFile, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { hasCode, ignoringErrors } from "./errors.ts";
 import { readSmallText } from "./files.ts";
+import { onPath, runProgram } from "./run-program.ts";
 
 /** Spawn options for a process that `endTree` can end together with all that it starts. */
 export const OWN_TREE = { detached: process.platform !== "win32", windowsHide: true };
@@ -13,7 +14,7 @@ export function endTree(pid: number | undefined): void {
   if (pid === undefined) return;
   // It may have ended already.
   if (process.platform !== "win32") ignoringErrors(() => process.kill(-pid, "SIGKILL"));
-  else spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+  else runProgram("taskkill", ["/pid", String(pid), "/t", "/f"]);
 }
 
 /** As `endTree`, and also ends what the process has started outside its own process group. */
@@ -87,7 +88,10 @@ export async function processTable(): Promise<ProcessRow[]> {
       (name) => (Number(name) && ignoringErrors(() => fromProc(name))) || [],
     );
   const [program, ...args] = process.platform === "win32" ? POWERSHELL : PS;
-  const { stdout } = await promisify(execFile)(program!, args, { maxBuffer: 1 << 26, windowsHide: true });
+  const { stdout } = await promisify(execFile)(onPath(program!), args, {
+    maxBuffer: 1 << 26,
+    windowsHide: true,
+  });
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) (.*)/gm)].map(([, pid, parent, size, command]) => ({
     pid: Number(pid),
     parent: Number(parent),

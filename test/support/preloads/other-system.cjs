@@ -45,6 +45,13 @@ function onHost(name) {
   return (...args) => fs[name](...args.map((each, index) => (index < pathCount ? toHost(each) : each)));
 }
 
+/** Windows looks for a bare name in the working folder, and then on PATH. */
+function windowsProgram(program, cwd = "/") {
+  if (/^\w:/.test(program)) return toHost(program);
+  const folders = [cwd, ...process.env.PATH.replaceAll('"', "").split(";").map(toHost)];
+  return folders.map((folder) => path.join(folder, `${program}.exe`)).find(fs.existsSync) ?? "/absent";
+}
+
 let isScanned = isWindows;
 
 /** As if a virus scanner had the first file open. */
@@ -70,7 +77,11 @@ const modules = {
     ...childProcess,
     spawnSync(program, args, options) {
       const hostArgs = args.map((each) => (/^\w:/.test(each) ? toHost(each) : each));
-      return childProcess.spawnSync(program, hostArgs, { ...options, cwd: toHost(options.cwd) });
+      const cwd = toHost(options.cwd);
+      return childProcess.spawnSync(isWindows ? windowsProgram(program, cwd) : program, hostArgs, {
+        ...options,
+        cwd,
+      });
     },
   },
   ...(isWindows && { "node:path": path.win32, "node:os": { ...os, tmpdir: () => process.env.TEMP } }),
