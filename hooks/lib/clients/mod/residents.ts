@@ -59,7 +59,7 @@ function close($: Engine, { child }: Resident): void {
   child.then(({ token }) => $.process.close({ token })).catch(() => {});
 }
 
-/** Has a process ready for the first job. Throws where the client cannot start one, as on Windows. */
+/** Has a process ready for the first job. Throws where the client cannot start one. */
 export async function warmUp($: Engine, env: Environment): Promise<void> {
   const resident = open($, env);
   await resident.child;

@@ -75,9 +75,11 @@ export async function callPayload($: Engine, tool: unknown, input: unknown, id: 
 /** Tries all that the mod cannot do without, before it takes an entry from the client. */
 async function tryClient($: Engine): Promise<boolean> {
   try {
-    const { version } = await $.session.version();
+    const [{ version }, cwd] = await Promise.all([$.session.version(), $.session.cwd()]);
     if (version.localeCompare(MOD_SINCE, "en", { numeric: true }) < 0)
       throw new Error("the client is too old");
+    // There the client hands a missing program to cmd.exe, so that /bin/sh would seem to start.
+    if (!cwd.startsWith("/")) throw new Error("this is Windows");
     await Promise.all([entryEnvironment($).then((env) => warmUp($, env)), commonFields($, undefined)]);
     // In a terminal the client misses a change of its settings until its screen is up, and would go on running
     // the entries beside the mod. Elsewhere it waits for this answer before the session begins.

@@ -6,7 +6,7 @@ const hooks = {
 };
 
 /** A newly loaded mod, under a client whose clock stands still. */
-async function loaded(attended, entrypoint) {
+async function loaded(attended, entrypoint, cwd = "/p") {
   vi.resetModules();
   vi.stubGlobal("install", { start: "start", isPlugin: false });
   const { entriesFor, onSettingsRead } = await import("../../../../../hooks/lib/clients/mod/session.ts");
@@ -16,8 +16,9 @@ async function loaded(attended, entrypoint) {
     clock: { sleep: () => new Promise(() => {}) },
     env: { get: gives(entrypoint) },
     process: { hookEnv: gives({ CLAUDE_CODE_SESSION_ATTENDED: attended }), open: gives({}) },
-    session: { version: gives({ version: "9.0.0" }), cwd: gives("/p"), id: gives("one"), info: gives({}) },
+    session: { version: gives({ version: "9.0.0" }), cwd: gives(cwd), id: gives("one"), info: gives({}) },
     settings: { read },
+    ui: { log() {} },
     state: { get: gives({}) },
   };
   return { read, hearEvent: () => entriesFor($, "PreToolUse", "Bash") };
@@ -39,3 +40,12 @@ test.for([
 ])("elsewhere they are hidden at once (attended: %s, through %s)", async ([attended, entrypoint]) => {
   expect(await (await loaded(attended, entrypoint)).read()).toEqual(HIDDEN);
 });
+
+test.for(["C:\\app", "\\\\server\\app"])(
+  "on Windows the entries stay, though any program seems to start: %s",
+  async (cwd) => {
+    const { read, hearEvent } = await loaded("0", "cli", cwd);
+    expect(await read()).toEqual({ value: { hooks } });
+    expect(await hearEvent()).toEqual([]);
+  },
+);
