@@ -41,10 +41,16 @@ export async function runUserCommand(
     join(folder, "node_modules", ".bin"),
     ...[".venv", "venv"].map((name) => join(folder, name, python)).filter((each) => existsSync(each)),
   ]);
-  const child = spawn(process.platform === "win32" ? gitBash() : "bash", ["-c", PIPED + command], {
+  // Git Bash makes one backslash of two in its arguments, but not in a variable.
+  const [shell, script, passed] =
+    process.platform === "win32"
+      ? [gitBash(), 'eval "$HOOKPACK_RUN"', { HOOKPACK_RUN: command }]
+      : ["bash", PIPED + command];
+  const PATH = [...programs, process.env.PATH].join(delimiter);
+  const child = spawn(shell, ["-c", script], {
     ...OWN_TREE,
     cwd,
-    env: { ...process.env, PATH: [...programs, process.env.PATH].join(delimiter), NO_COLOR: "1", ...env },
+    env: { ...process.env, PATH, NO_COLOR: "1", ...env, ...passed },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const streams = [child.stdout, child.stderr];
