@@ -1,7 +1,5 @@
 /** The parts of the docs that derive from the declarations of hooks and commands. */
 import { statSync } from "node:fs";
-import { toolMatcher } from "../../hooks/lib/clients/tools.ts";
-import { listedNames, matcherParts } from "../../hooks/lib/clients/matching.ts";
 import type { Usage } from "../../hooks/lib/runtime/commands.ts";
 import type { Catalog, CatalogHook, JsonSchema } from "../catalog.ts";
 import { VERBS } from "../cli/verbs.ts";
@@ -18,20 +16,14 @@ function table(head: string[], rows: string[][]): string {
 function typeName(schema: JsonSchema): string {
   if (Array.isArray(schema.enum)) return schema.enum.map((value) => code(JSON.stringify(value))).join(", ");
   if (Array.isArray(schema.anyOf)) return (schema.anyOf as JsonSchema[]).map(typeName).join(" or ");
-  return schema.type === "array" ? `list of ${typeName(schema.items as JsonSchema)}` : String(schema.type);
-}
-
-/** A pattern for tools' names, as a hook's `tools` has it. */
-function asName(part: string): string {
-  if (part === toolMatcher("mcp__*")) return code("mcp__*");
-  return listedNames(part) ? part : code(part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
+  if (schema.type !== "array") return String(schema.type);
+  const items = schema.items as JsonSchema;
+  return items.enum ? `list of ${typeName(items)}` : `${typeName(items)}[]`;
 }
 
 function events({ events: registrations, observer }: CatalogHook): string {
-  const list = registrations.map(({ event, matcher }) =>
-    matcher ? `${event} (${matcherParts(matcher).map(asName).join(", ")})` : event,
-  );
-  return `Events: ${list.join(", ")}.${observer ? " It also joins every other entry." : ""}`;
+  const names = new Set(registrations.map(({ event }) => event));
+  return `Events: ${[...names].join(", ")}.${observer ? " It also sees every event that another hook handles." : ""}`;
 }
 
 function commandTable(commands: (Usage & { name: string })[]): string {
