@@ -27,14 +27,11 @@ function events({ events: registrations, observer }: CatalogHook): string {
 }
 
 function commandTable(commands: (Usage & { name: string })[]): string {
-  const rows = commands.map(({ name, summary, operands = "", flags = {} }) => [
+  const rows = commands.map(({ name, summary, operands = "" }) => [
     code(`${name} ${operands}`.trim()),
-    Object.entries(flags)
-      .map(([flag, { value }]) => code(`--${flag}${value ? ` <${value}>` : ""}`))
-      .join(" "),
     summary,
   ]);
-  return table(["Command", "Flags", "Job"], rows);
+  return table(["Command", "Job"], rows);
 }
 
 export function verbReference(): string {
