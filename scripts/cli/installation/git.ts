@@ -21,18 +21,20 @@ export function planExclusions(project: string, hide: string[], show: string[] =
   const [location, prefix] =
     git(project, ["rev-parse", "--git-path", "info/exclude", "--show-prefix"])?.split("\n") ?? [];
   if (!location) return [];
+  // Git goes by bytes, and the person's lines need not be UTF-8. Latin-1 carries each byte as one character.
   const pattern = (path: string): string =>
-    `/${prefix}${displayPath(project, path)}`.replace(/[\\*?[]| $/g, "\\$&");
+    Buffer.from(`/${prefix}${displayPath(project, path)}`.replace(/[\\*?[]| $/g, "\\$&")).toString("latin1");
   const file = resolve(project, location);
   const before = readBytes(file);
-  const text = before?.toString() ?? "";
+  const text = before?.toString("latin1") ?? "";
   const listed = BLOCK.exec(text)?.[1]?.match(/.+/g) ?? [];
   const shown = show.filter((path) => !hide.includes(path)).map(pattern);
   const patterns = new Set([...listed.filter((each) => !shown.includes(each)), ...hide.map(pattern)]);
   if (patterns.size + listed.length === 0) return [];
   const block = patterns.size > 0 ? [START, ...patterns, END, ""].join("\n") : "";
-  // At the top, the block needs no line end from the user's last line.
-  return changeBetween(file, before, block + text.replace(BLOCK, "") || undefined);
+  // At the top, the block needs no line end from the user's last line. Only a byte order mark has to come first.
+  const after = text.replace(BLOCK, "").replace(/^(?:\xEF\xBB\xBF)?/, (mark) => mark + block);
+  return changeBetween(file, before, after ? Buffer.from(after, "latin1") : undefined);
 }
 
 /** A `.gitignore` for the scripts' folder, only where a rule such as `*.lock` would drop some of its files. */

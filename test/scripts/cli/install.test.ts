@@ -1,4 +1,13 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
@@ -320,4 +329,16 @@ test("a local install leaves git's exclude file, also after an editor has saved 
   space.write({ [exclude]: space.read(exclude).replaceAll("\n", "\r\n") });
   await succeed(space, "uninstall");
   expect(space.read(exclude)).toBe("mine\r\n");
+});
+
+test.for([
+  ["a byte order mark", Buffer.from("\uFEFFmine.txt\r\n")],
+  ["a line in Latin-1", Buffer.from("mine.txt\ncafé.txt\n", "latin1")],
+] as const)("git's exclude file keeps working with %s", async ([, bytes]) => {
+  const space = workspace({ "größe/.claude/.keep": "" });
+  space.write({ ".git/info/exclude": bytes, "mine.txt": "private" });
+  await succeed(space, "install", "notify", "--scope", "local", "--project", "größe");
+  expect(space.git("status", "--porcelain")).toBe("");
+  await succeed(space, "uninstall", "--project", "größe");
+  expect(readFileSync(space.path(".git/info/exclude"))).toEqual(bytes);
 });
