@@ -143,3 +143,16 @@ test("a preset's Skill runs a hook's script from a subfolder, without a prompt",
   const run = await runClaude(space, { allowedTools: ["Skill"], steps: [bash("cd web"), invoke, asTold] });
   expect(run.toolCalls[2].text).toContain("Usage: node hooks shell-guard");
 });
+
+test("a guard that is attached to a page in commands/ is on once that is invoked", async () => {
+  const file = ".claude/commands/deploy.md";
+  const space = workspace({ [file]: "---\ndescription: Deploys.\n---\nDeploy.\n" });
+  await attach(space, file, "shell-guard");
+  space.write(DRAFTS);
+  const run = await runClaude(space, {
+    allowedTools,
+    steps: [bash("rm -rf one"), invoke, bash("rm -rf two")],
+  });
+  expect(drafts(space)).toEqual(["two/draft.txt"]);
+  expect(run.toolCalls[2].text).not.toContain("missing or damaged");
+});

@@ -27,11 +27,11 @@ const UNHEARD = {
   agent: [...SESSION_EVENTS, "SessionEnd", "UserPromptSubmit"],
 };
 
-function locateForAgent(scripts: string): string {
+function locateBesidePage(scripts: string): string {
   const user = userConfigFolder();
   if (user && isInside(user, scripts)) return folderAt(displayPath(user, scripts), USER_ROOT);
   const shared = ancestors(scripts).find((each) => basename(each) === ".claude");
-  // Unlike its settings, a project's agents also load in its subfolders.
+  // Unlike its settings, a project's agents and commands also load in its subfolders.
   return shared ? folderAbove(displayPath(dirname(shared), scripts)) : folderAt(scripts);
 }
 
@@ -51,7 +51,11 @@ export function hostAt(path: string): Host {
     return { kind: "Skill", file, scripts, locate, plugin };
   }
   const scripts = file.replace(/md$/i, "hookpack");
-  return { kind: "agent", file, scripts, locate: locateForAgent(scripts), plugin };
+  // To the client, a page in commands/ is a Skill without a folder of its own.
+  const collection = ancestors(folder).find((each) => /^(agents|commands)$/.test(basename(each)));
+  const kind = collection?.endsWith("commands") ? "Skill" : "agent";
+  const locate = plugin ? folderAt(displayPath(plugin, scripts), PLUGIN_ROOT) : locateBesidePage(scripts);
+  return { kind, file, scripts, locate, plugin };
 }
 
 export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration[] {

@@ -138,3 +138,13 @@ test("after a merge conflict in an attachment's files, detach takes them all awa
   await succeed(space, "detach", agent);
   expect(space.git("status", "--porcelain")).toBe("");
 });
+
+test("a page in commands/ is a Skill, so it needs no frontmatter and its gate is on Stop", async () => {
+  const file = ".claude/commands/release/go.md";
+  const space = workspace({ [file]: "Just text" });
+  expect(await succeed(space, "attach", file, "test-gate")).toContain("when the Skill is invoked");
+  const events = wiringsOf(space, file).map(({ event }) => event);
+  expect(events).toContain("Stop");
+  await succeed(space, "detach", file);
+  expect(space.read(file)).toBe("Just text");
+});
