@@ -5,7 +5,7 @@ import { type Agent, agentHome } from "../../../hooks/lib/clients/homes.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
-import { ancestors, homeFolder, toPosix } from "../../../hooks/lib/system/paths.ts";
+import { ancestors, homeFolder, realPath, toPosix } from "../../../hooks/lib/system/paths.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { type Change, isEmptyFolder } from "../changes.ts";
 import { rewire } from "../client/settings.ts";
@@ -16,7 +16,7 @@ import { BUNDLE } from "./file-names.ts";
 import { type FilePlan, planFiles } from "./file-plan.ts";
 import type { Target } from "./plan.ts";
 import { draftIn, type Place } from "./scopes.ts";
-import type { ShippedFile } from "./shipped-files.ts";
+import { type ShippedFile, skillFile } from "./shipped-files.ts";
 
 export const AGENT_NAMES = Object.keys(AGENTS) as Agent[];
 
@@ -72,10 +72,17 @@ function skillCopies({ place, bundles }: Target, shipped: FilePlan): ShippedFile
       const write = shipped.writes.find((change) => change.path === path);
       const content = write?.after ?? readBytes(path);
       if (!content) return [];
-      const isPage = name.endsWith("/SKILL.md");
       const mode = write ? write.mode : statSync(path).mode & 0o777;
-      return { name, content: isPage ? Buffer.from(forAgents(content.toString(), place)) : content, mode };
+      return skillFile(name, { path, content, mode }, (text) => forAgents(text, place));
     });
+}
+
+/** Each client needs entries of its own, and the second write to a shared file would undo the first. */
+function refuseSharedSettings(agent: Agent, place: Place): void {
+  const file = agentFile(agent, place);
+  if (realPath(file) !== realPath(place.settingsFile)) return;
+  const remedy = `${AGENTS[agent].title} needs other entries, so give it a file of its own.`;
+  throw new Error(`${file} and ${place.settingsFile} are one file, through a link. ${remedy}`);
 }
 
 export async function planAgents(
@@ -86,6 +93,7 @@ export async function planAgents(
   const { place, before, agents, restore } = target;
   const concerned = AGENT_NAMES.filter((agent) => before.agents?.includes(agent) || agents.includes(agent));
   if (concerned.length === 0) return undefined;
+  for (const agent of agents) refuseSharedSettings(agent, place);
   const blanks: AgentPlan["blanks"] = {};
   const edits = concerned.flatMap((agent) => {
     const present = draftIn(place, agentFile(agent, place), before.blanks.agents?.[agent]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { type Change, confirm, diffOf } from "../changes.ts";
 import { CONFLICT } from "../json/document.ts";
 import type { ShippedFile } from "./shipped-files.ts";
@@ -11,12 +11,15 @@ import type { ShippedFile } from "./shipped-files.ts";
 /** By file name. While a command is under way, a file has two: the old and the new, with a space between them. */
 export type Hashes = Record<string, string>;
 
+/** Recorded in place of a hash for a file that is its own source. That is the only copy, so it is never removed. */
+const OWN_SOURCE = "source";
 const LONGEST_DIFF = 20_000;
 
 const KEPT = {
   current: "which you edited. Delete it and run this again to get the original.",
   outdated: "which is not what this version ships. --yes replaces it.",
   unwanted: "which you edited. It is no longer used.",
+  source: "which is its own source, so its variables are not filled in.",
 };
 
 interface FileRequest {
@@ -69,8 +72,13 @@ export async function planFiles(call: Call, request: FileRequest): Promise<FileP
     recorded[name]?.includes(contentHash(content)) || isDamaged(name, content) || isModManifest(name);
   const keptNote = (path: string, state: keyof typeof KEPT): string =>
     `Kept ${displayPath(call.project, path)}, ${KEPT[state]}`;
-  for (const { name, content, mode, required } of wanted) {
+  for (const { name, content, mode, required, source } of wanted) {
     const path = join(base, name);
+    if (source && realPath(source.path) === realPath(path)) {
+      plan.hashes[name] = OWN_SOURCE;
+      if (source.isFilledIn) plan.kept.push(keptNote(path, "source"));
+      continue;
+    }
     const change = { path, before: readBytes(path), after: content, mode };
     const hash = (plan.hashes[name] = contentHash(content));
     if (change.before && contentHash(change.before) === hash) continue;
@@ -87,8 +95,9 @@ export async function planFiles(call: Call, request: FileRequest): Promise<FileP
     else delete plan.hashes[name];
   }
   for (const name of Object.keys(recorded).reverse()) {
+    if (name in plan.hashes || recorded[name]!.includes(OWN_SOURCE)) continue;
     const path = join(base, name);
-    const change = { path, before: name in plan.hashes ? undefined : readBytes(path), after: undefined };
+    const change = { path, before: readBytes(path), after: undefined };
     if (!change.before) continue;
     if (isAsShipped(name, change.before) || (await mayOverwrite(call, change))) plan.removals.push(change);
     else plan.kept.push(keptNote(path, "unwanted"));

@@ -61,7 +61,8 @@ const lockSchema = z.object({
   agentFiles: z.optional(z.record(innerPath, z.string())),
   bundles: z.array(bundle),
   /**
-   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts.
+   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts, or "source" for
+   * a Skill's file that is not a copy.
    * While a command is under way it holds the old hash and the new, so that a killed one can be finished.
    */
   files: z.record(innerPath, z.string()),

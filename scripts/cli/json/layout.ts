@@ -1,6 +1,6 @@
 /** New JSON is laid out like what is around it, and as Prettier would leave it. */
 import { join } from "node:path";
-import { readText } from "../../../hooks/lib/system/files.ts";
+import { readSmallText } from "../../../hooks/lib/system/files.ts";
 
 export interface Layout {
   indent: string;
@@ -19,7 +19,9 @@ export function layoutOf(text = "", fallback = PLAIN): Layout {
 
 /** For a file that has no layout yet: these files show what the project's formatter wants. */
 export function projectLayout(project: string): Layout {
-  return layoutOf(readText(join(project, "tsconfig.json")) ?? readText(join(project, "package.json")));
+  return layoutOf(
+    readSmallText(join(project, "tsconfig.json")) ?? readSmallText(join(project, "package.json")),
+  );
 }
 
 /** An item of an array, or with a `key` a member of an object, for a line that starts with `margin`. */

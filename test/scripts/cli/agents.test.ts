@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runEntry, snapshot, succeed, wiringsIn } from "../../support/installing.ts";
 import { hookpack } from "../../support/run.ts";
@@ -150,4 +150,26 @@ test.for([
   const { code, stderr } = await hookpack(space, ["install", ...args]);
   expect([code === 0, space.exists(".claude")]).toEqual([false, false]);
   expect(stderr.replace(/\s+/g, " ")).toContain(cause);
+});
+
+test("where the clients share a folder of Skills through a link, Claude Code's Skills stay as they are", async () => {
+  const space = workspace({ ".claude/skills/.keep": "", ".agents/.keep": "" });
+  symlinkSync("../.claude/skills", space.path(".agents/skills"));
+  const skill = ".claude/skills/wiki-query/SKILL.md";
+  expect(await succeed(space, "install", "wiki-preset", ...BOTH)).toContain("variables are not filled in");
+  expect(space.read(skill)).toContain("CLAUDE_SKILL_DIR");
+  expect(await succeed(space, "update")).toContain("Nothing to change");
+  await succeed(space, "uninstall", ...BOTH, "--yes");
+  expect(space.read(skill)).toContain("CLAUDE_SKILL_DIR");
+  await succeed(space, "uninstall");
+  expect(space.exists(skill)).toBe(false);
+});
+
+test("a client whose settings are a link to Claude Code's is refused", async () => {
+  const space = workspace({ ".claude/settings.json": {}, ".codex/.keep": "" });
+  symlinkSync("../.claude/settings.json", space.path(CODEX));
+  const before = snapshot(space.project);
+  const run = await hookpack(space, ["install", "shell-guard", ...BOTH]);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("are one file, through a link") });
+  expect(snapshot(space.project)).toEqual(before);
 });

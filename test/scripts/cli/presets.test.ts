@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -132,4 +132,47 @@ test.for([
   expect(run).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   expect(space.exists(".claude")).toBe(false);
   expect(fitsSchema(preset)).toBe(isWellFormed);
+});
+
+const OWN_SKILL = "skills/deploy/SKILL.md";
+
+test.for(["beside the preset", "behind a link"])(
+  "a Skill that is its own source is never removed: %s",
+  async (how) => {
+    const folder = how === "behind a link" ? "." : ".claude";
+    const space = workspace({
+      [`${folder}/team.json`]: { skills: ["deploy"] },
+      [`${folder}/${OWN_SKILL}`]: "Mine\n",
+    });
+    if (how === "behind a link") {
+      mkdirSync(space.path(".claude"));
+      symlinkSync("../skills", space.path(".claude/skills"));
+    }
+    const before = snapshot(space.project);
+    await succeed(space, "install", `${folder}/team.json`);
+    await succeed(space, "uninstall", "--yes");
+    expect(snapshot(space.project)).toEqual(before);
+  },
+);
+
+test("a plugin in the preset's own folder neither fills in nor removes a Skill's source", async () => {
+  const text = "Run {{script:notify}}\n";
+  const space = workspace({ "team.json": { hooks: { notify: {} }, skills: ["deploy"] }, [OWN_SKILL]: text });
+  expect(await succeed(space, "plugin", "team.json", ".", "--yes")).toContain("is its own source");
+  space.write({ "team.json": { hooks: { notify: {} } } });
+  await succeed(space, "plugin", "team.json", ".", "--yes");
+  expect(space.read(OWN_SKILL)).toBe(text);
+});
+
+test("a Skill is copied without its repository, caches and dangling links", async () => {
+  const extras = [".git/HEAD", ".DS_Store", "lib/__pycache__/a.pyc", "lib/a.py", ".gitignore"];
+  const space = workspace({
+    "team.json": { skills: ["deploy"] },
+    [OWN_SKILL]: "Mine\n",
+    ...Object.fromEntries(extras.map((name) => [`skills/deploy/${name}`, "x"])),
+  });
+  symlinkSync("gone", space.path("skills/deploy/link"));
+  await succeed(space, "install", "team.json");
+  const copied = Object.keys(snapshot(space.path(".claude/skills/deploy"))).sort();
+  expect(copied).toEqual([".gitignore", "SKILL.md", "lib", "lib/a.py"]);
 });
