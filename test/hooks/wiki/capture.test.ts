@@ -275,3 +275,16 @@ test("agents that write at once lose no log line and no record", async () => {
   expect(space.get(".sources.jsonl").trim().split("\n")).toHaveLength(8);
   expect(readdirSync(space.path(".llmwiki/raw/team"))).toHaveLength(8);
 });
+
+test.for([
+  ["windows-1252", Buffer.from('<meta charset="windows-1252"><p>\x93Caf\xE9\x94 \x80', "latin1")],
+  ["a byte order mark against its tag", Buffer.from('\uFEFF<meta charset="iso-8859-1"><p>“Café” €')],
+  [
+    "an old tag in a comment",
+    Buffer.from('<!-- <meta charset="latin1"> --><meta charset="utf-8"><p>“Café” €'),
+  ],
+] as const)("a page with %s is read as a browser reads it", async ([, bytes]) => {
+  const space = wikiProject();
+  space.write({ "a.html": bytes });
+  expect(space.get((await space.json(["capture", "a.html"])).file)).toMatch(/---\n\n“Café” €\n$/);
+});

@@ -146,3 +146,28 @@ test("coverage shows the files that no page cites", async () => {
     { folder: "src", files: 2, uncited: ["b.ts"], pages: [`.llmwiki/${A}`] },
   ]);
 });
+
+test.for(["a.ts:12", "a.ts:12:5", "a.ts:3,9", "a.ts:3-5, 9", "a.ts:L3-L9", "./a.ts:3,9", "a.ts#L3"])(
+  "%s cites the file, and an address beside it cites none",
+  async (entry) => {
+    const space = project({
+      [A]: onCode("", { sources: [entry, "arxiv:2301.12345", "http://a.example:8080"] }),
+    });
+    expect(await space.stale()).toEqual([]);
+    space.write({ "a.ts": "two" });
+    expect((await space.json(["lint"])).faults).toMatchObject([{ kind: "stale", file: A }]);
+  },
+);
+
+test("a review follows indented frontmatter, and writes nothing where it would break a page", async () => {
+  const flow = "---\n{ name: B, sources: [a.ts] }\n---\n";
+  const indented = "---\n  name: A\n  reviewed:\n    - once\n  sources: [a.ts]\n---\n";
+  const space = project({ [A]: indented, [B]: flow });
+  await space.stale();
+  space.write({ "a.ts": "two" });
+  expect((await space.wiki(["review", "a", "b"])).stderr).toContain("as `key: value` lines");
+  expect([space.get(A), space.get(B)]).toEqual([indented, flow]);
+  await space.review("a");
+  expect(space.get(A)).toMatch(/^---\n {2}name: A\n {2}sources: \[a.ts\]\n {2}reviewed: \S+\n---\n$/);
+  expect(await space.stale()).toEqual([B]);
+});

@@ -1,14 +1,13 @@
 /** `lint --fix`. Each fix returns the page's new text, in which the lines that were right stay as they were written. */
-import { join, posix } from "node:path";
-import { writeUserFile } from "../../state/drafts.ts";
+import { posix } from "node:path";
 import { listSome } from "../../system/text.ts";
 import { appendLog } from "../log.ts";
-import { lineEndOf, readForEditing } from "../marked-block.ts";
+import { savePage, withFields, withYaml } from "../pages/edit.ts";
 import { parseFields, yamlLines } from "../pages/frontmatter.ts";
 import { type Link, outlineOf } from "../pages/links.ts";
 import { citationsOf, type Page, parsePage, stemOf } from "../pages/page.ts";
 import { proseOf } from "../pages/prose.ts";
-import { plainText, shortLine, slugOf } from "../text.ts";
+import { shortLine, slugOf } from "../text.ts";
 import type { Vault } from "../vault.ts";
 import { isMisencoded, isUnclosed, missingFields, type RequiredField } from "./frontmatter-faults.ts";
 import { leadsNowhere } from "./link-faults.ts";
@@ -18,11 +17,6 @@ import { type Survey, surveyVault } from "./survey.ts";
 const FIELD_LINE = /^([\w-]+): +(\S.*)$/gm;
 const WIKILINK = /\[\[[^[\]]+\]\]/g;
 const IRREGULAR_TYPES: Record<string, string> = { syntheses: "synthesis", analyses: "analysis" };
-
-export function withYaml({ text, yaml, bodyStart }: Page, fresh: string): string {
-  if (yaml === undefined) return `---\n${fresh}---\n\n${text}`;
-  return `---\n${fresh}---\n${text.slice(bodyStart)}`;
-}
 
 /** The usual slips are a colon in a description, a row of bare links, tabs and pasted no-break spaces. */
 function quoteValues(page: Page): string {
@@ -67,10 +61,8 @@ function fillFields(page: Page): string {
   const inferred = inferredFields(page);
   const keys = missing.filter((key) => inferred[key]);
   if (keys.length === 0) return page.text;
-  const kept = (page.yaml ?? "").replace(new RegExp(`^(${keys.join("|")}):.*\n`, "gm"), "");
   const added = Object.fromEntries(keys.map((key) => [key, inferred[key]]));
-  const fresh = kept + yamlLines(page.yaml === undefined ? { ...added, sources: [] } : added);
-  return parseFields(fresh).problem ? page.text : withYaml(page, fresh);
+  return withFields(page, page.yaml === undefined ? { ...added, sources: [] } : added) ?? page.text;
 }
 
 function relinked(survey: Survey, { written, target }: Link, from: string, file: string): string {
@@ -122,15 +114,6 @@ function mendCitations(page: Page, { ledger, cited }: Survey, byHash: Map<string
   return head + page.text.slice(page.bodyStart);
 }
 
-/** Keeps the file's line ends and byte order mark. A page that someone has just saved is left to them. */
-export function rewrite({ root }: Vault, page: Page, text: string): boolean {
-  const path = join(root, page.file);
-  const saved = readForEditing(path);
-  if (saved === undefined || plainText(saved) !== page.text) return false;
-  writeUserFile(path, (saved.startsWith("\uFEFF") ? "\uFEFF" : "") + text.replaceAll("\n", lineEndOf(saved)));
-  return true;
-}
-
 /** Mends what takes no judgement, and returns the pages that it changed. */
 export function fixVault(vault: Vault): string[] {
   const survey = surveyVault(vault);
@@ -141,7 +124,7 @@ export function fixVault(vault: Vault): string[] {
   for (const page of survey.pages) {
     if (!faulty.has(page.file) || isMisencoded(vault, page)) continue;
     const { text } = fixes.reduce((draft, fix) => parsePage(page.file, fix(draft, survey, byHash)), page);
-    if (text !== page.text && rewrite(vault, page, text)) fixed.push(page.file);
+    if (text !== page.text && savePage(vault, page, text)) fixed.push(page.file);
   }
   if (fixed.length > 0) appendLog(vault, "lint", `mended ${listSome(fixed)}`);
   return fixed;

@@ -1,9 +1,9 @@
 import { UsageError } from "../../system/errors.ts";
 import { listSome } from "../../system/text.ts";
 import { appendLog } from "../log.ts";
+import { savePage, withFields } from "../pages/edit.ts";
 import type { Page } from "../pages/page.ts";
 import { fileNamed, type Vault } from "../vault.ts";
-import { rewrite, withYaml } from "./fix.ts";
 import { type Fault, findFaults, lint } from "./lint.ts";
 import { surveyVault } from "./survey.ts";
 
@@ -18,12 +18,15 @@ export function reviewPages(vault: Vault, names: string[]): { reviewed: string[]
     return page;
   };
   const pages = [...new Set(names.map(pageNamed))];
+  const stamped = pages.map((page) => {
+    const text = withFields(page, { reviewed: new Date().toISOString() });
+    if (!text) throw new Error(`Write the frontmatter of ${page.file} as \`key: value\` lines first.`);
+    return { page, text };
+  });
   // A record from 0.1.0 has to learn the page's old stamp before it can tell a new one.
   findFaults(survey, "vault");
-  for (const page of pages) {
-    const yaml = `${page.yaml!.replace(/^["']?reviewed["' ]*:.*\n(?:[ -].*\n)*/m, "")}reviewed: ${new Date().toISOString()}\n`;
-    if (!rewrite(vault, page, withYaml(page, yaml))) throw new Error(`${page.file} has just been changed.`);
-  }
+  for (const { page, text } of stamped)
+    if (!savePage(vault, page, text)) throw new Error(`${page.file} has just been changed.`);
   const reviewed = pages.map(({ file }) => file);
   appendLog(vault, "review", listSome(reviewed));
   return { reviewed, faults: lint(vault, "vault").filter(({ file }) => reviewed.includes(file)) };

@@ -16,8 +16,15 @@ export interface Citation {
   target: string;
 }
 
+/** `:12`, `:12:5`, `:3-9`, `:3,9` or `:L3`. */
+const LINES = /:L?\d+(?:[-:,] ?L?\d+)*$/;
 /** In `C#/a.cs` and `F# notes.md`, the sign is part of a name. */
-const PLACE_IN_FILE = /#(?![ ./\\]).*|:\d+(?:[-:]\d+)?$/;
+const PLACE_IN_FILE = new RegExp(String.raw`#(?![ ./\\]).*|${LINES.source}`);
+
+/** `index.ts:12:5` has the form of an address. A real scheme, as in `rfc:9309:2`, has no dot. */
+const FILE_WITH_LINES = new RegExp(String.raw`^[^:]*\.[^:]*${LINES.source}`);
+
+const isAddress = (entry: string): boolean => ADDRESS.test(entry) && !FILE_WITH_LINES.test(entry);
 
 const pathOf = (entry: string): string =>
   wikilinkDestination(entry).replace(PLACE_IN_FILE, "").replaceAll("\\", "/").trim();
@@ -31,7 +38,7 @@ export function citationReader(vault: Vault, sources: string[], pages: string[])
   const findPage = resolverFor(pages);
   return (entry, from) => {
     if (exactSources.has(entry)) return { kind: "source", target: entry };
-    if (ADDRESS.test(entry)) return { kind: "address", target: entry };
+    if (isAddress(entry)) return { kind: "address", target: entry };
     const written = pathOf(entry);
     const inProject = resolve(vault.project, written);
     const inVault = isInside(vault.root, inProject);
@@ -74,7 +81,7 @@ export function pendingSources(vault: Vault, { pages, sources }: Catalog): strin
 /** The paths in the project that pages cite, or would be taken to cite if there were a file. */
 export function citedCode({ pages }: Catalog): string[] {
   const entries = [...new Set(pages.flatMap(({ value }) => value.citations))];
-  return entries.filter((entry) => !/^(?:raw\/|wiki\/|\[\[)/.test(entry) && !ADDRESS.test(entry)).map(pathOf);
+  return entries.filter((entry) => !/^(?:raw\/|wiki\/|\[\[)/.test(entry) && !isAddress(entry)).map(pathOf);
 }
 
 /** Only memex's sources have this key. One that capture made stays pending until it is cited by path. */

@@ -33,11 +33,20 @@ function extensionOf({ name, contentType = "", bytes }: Received): string {
   return KEPT_AS_MARKDOWN.test(own) ? ".md" : own;
 }
 
-function decode({ bytes, contentType = "" }: Received, isHtml: boolean): string {
-  const metaTags = isHtml ? bytes.toString("latin1", 0, 2048).match(/<meta[^>]*>/gi) : undefined;
-  const charset = CHARSET.exec(`${contentType} ${metaTags?.join("") ?? ""}`)?.[1] ?? "UTF-8";
+/** In a browser's order: a byte order mark, the server's header, then the page's own tags. */
+function charsetOf({ bytes, contentType = "" }: Received, isHtml: boolean): string {
+  if (bytes.toString("hex", 0, 3) === "efbbbf") return "UTF-8";
+  const start = isHtml ? bytes.toString("latin1", 0, 2048).replace(/<!--[^]*?-->/g, "") : "";
+  const metaTags = start.match(/<meta[^>]*>/gi) ?? [];
+  return CHARSET.exec([contentType, ...metaTags].join(" "))?.[1] ?? "UTF-8";
+}
+
+function decode(received: Received, isHtml: boolean): string {
+  const charset = charsetOf(received, isHtml);
   try {
-    const text = new TextDecoder(charset, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(charset, { fatal: true });
+    // In one call, Node 20 reads windows-1252 as Latin-1, which makes control characters of “, ” and €.
+    const text = decoder.decode(received.bytes, { stream: true }) + decoder.decode();
     if (!text.includes("\0")) return plainText(text);
   } catch {
     // The message below covers an unknown character set as well.
