@@ -100,6 +100,7 @@ async function announce(
   { project, script, options }: Context<Options>,
   kind: Notice["kind"],
   text: string,
+  startedAt?: number,
 ): Promise<OutcomeOf<"StopFailure">> {
   if (!options.occasions.includes(kind)) return {};
   const notice = await compose(project, kind, text);
@@ -115,9 +116,19 @@ async function announce(
   const sound = options.sound && !failures.sound ? soundPlayer() : undefined;
   const bell = options.sound && !sound ? "\x07" : undefined;
   const { command } = options;
-  const once = kind === "failure" && turn.get(sessionId)?.startedAt;
+  // Both StopFailure and SessionEnd may announce a turn's failure.
+  const once = kind === "failure" && startedAt;
   if (desktop || sound || command || webhooks.length > 0)
-    startDelivery(script, { sessionId, notice, desktop, webhooks, sound, command, once });
+    startDelivery(script, {
+      sessionId,
+      notice,
+      desktop,
+      webhooks,
+      sound,
+      command,
+      cwd: mainCheckout(project),
+      once,
+    });
 
   // For terminals that show no title. Start it with a word: ConEmu takes a leading digit for a command.
   const untitled = `Agent in ${notice.title}: ${notice.body}`;
@@ -132,12 +143,10 @@ async function announce(
 
 /** A session's latest turn. `request` is what the agent has asked permission for, in words. */
 const turn = sessionValue<{ phase?: Phase; startedAt?: number; request?: string }>("turn");
-const enter = ({ sessionId }: HookEvent, phase?: Phase): void =>
-  turn.set(sessionId, { phase, startedAt: turn.get(sessionId)?.startedAt });
 
-const announceTurnEnd: typeof announce = async (event, context, kind, text) => {
-  const outcome = await announce(event, context, kind, text);
-  enter(event, "announced");
+const announceTurnEnd: typeof announce = async (event, context, kind, text, startedAt) => {
+  const outcome = await announce(event, context, kind, text, startedAt);
+  turn.set(event.sessionId, { phase: "announced", startedAt });
   return outcome;
 };
 
@@ -165,22 +174,24 @@ export default defineHook({
     Stop: {
       timeout: 5,
       run(event, context) {
+        const { sessionId } = event;
         if (event.subagent || context.decision === "keep-working") return;
-        const { phase, startedAt } = turn.get(event.sessionId) ?? {};
-        if (event.backgroundTasks > 0) return enter(event, "working");
+        const { phase, startedAt } = turn.get(sessionId) ?? {};
+        if (event.backgroundTasks > 0) return turn.set(sessionId, { phase: "working", startedAt });
         // A hook in another process sent the agent back to work after this turn was announced.
         if (event.continued && phase === "announced") return;
         const isShort = startedAt !== undefined && Date.now() - startedAt < context.options.minSeconds * 1000;
-        if (isShort) return enter(event, "ended");
-        return announceTurnEnd(event, context, "done", withoutMarkdown(event.lastMessage));
+        if (isShort) return turn.set(sessionId, { phase: "ended", startedAt });
+        return announceTurnEnd(event, context, "done", withoutMarkdown(event.lastMessage), startedAt);
       },
     },
     StopFailure: {
       timeout: 5,
-      run: (event, context) =>
-        event.subagent
-          ? undefined
-          : announceTurnEnd(event, context, "failure", event.lastMessage || event.error),
+      run(event, context) {
+        if (event.subagent) return;
+        const { startedAt } = turn.get(event.sessionId) ?? {};
+        return announceTurnEnd(event, context, "failure", event.lastMessage || event.error, startedAt);
+      },
     },
     // `claude -p` may end a StopFailure hook at any point, with the delivery that it began, but waits for this one.
     SessionEnd: {
@@ -189,7 +200,7 @@ export default defineHook({
         const { phase, startedAt } = turn.get(event.sessionId) ?? {};
         const error = startedAt && event.transcriptPath && finalApiError(event.transcriptPath);
         if (!error) return;
-        const outcome = await announceTurnEnd(event, context, "failure", error);
+        const outcome = await announceTurnEnd(event, context, "failure", error, startedAt);
         if (phase === "working") return outcome;
       },
     },
@@ -205,15 +216,15 @@ export default defineHook({
       matcher: "permission_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input|idle_prompt",
       timeout: 5,
       run(event, context) {
-        const { phase, request } = turn.get(event.sessionId) ?? {};
+        const { phase, startedAt, request } = turn.get(event.sessionId) ?? {};
         if (event.type === "permission_prompt") {
-          enter(event, phase);
+          turn.set(event.sessionId, { phase, startedAt });
           return announce(event, context, "permission", request ?? event.message);
         }
         if (event.type !== "idle_prompt") return announce(event, context, "input", event.message);
         // idle_prompt comes a minute after every turn. It matters only if that turn's end was not announced.
         if (phase === "working" || phase === "announced") return;
-        return announceTurnEnd(event, context, "input", event.message);
+        return announceTurnEnd(event, context, "input", event.message, startedAt);
       },
     },
   },

@@ -16,8 +16,9 @@ interface Delivery {
   webhooks: Webhook[];
   /** From `soundPlayer`. */
   sound?: string[];
-  /** The person's own shell command. */
+  /** The person's own shell command, and the folder to run it in. */
   command?: string;
+  cwd: string;
   /** Of a session's deliveries with this number, only the first to get going is made. */
   once?: number | false;
 }
@@ -34,19 +35,22 @@ export function startDelivery(script: string[], delivery: Delivery): void {
   startDetached([process.execPath, ...script, "deliver"], env);
 }
 
-async function runOwnCommand(command: string, { kind, title, body }: Notice): Promise<void> {
-  const env = { HOOKPACK_KIND: kind, HOOKPACK_TITLE: title, HOOKPACK_BODY: body };
+async function runOwnCommand(command: string, cwd: string, { kind, title, body }: Notice): Promise<void> {
+  // With this PATH, a stranger's node_modules/.bin cannot stand in for the person's programs.
+  const env = { PATH: process.env.PATH, HOOKPACK_KIND: kind, HOOKPACK_TITLE: title, HOOKPACK_BODY: body };
   const limitMs = (TIMEOUT_SECONDS - 1) * 1000;
   // What a command leaves running is ended with it, and people write `afplay done.aiff &`.
   const waiting = `trap wait EXIT\n${command}`;
-  const { ending, output } = await runUserCommand(waiting, { cwd: process.cwd(), env, limitMs });
+  const { ending, output } = await runUserCommand(waiting, { cwd, env, limitMs });
   if (ending !== "passed") throw new Error(output || ending);
 }
 
 async function deliver(): Promise<void> {
   const delivery = process.env.HOOKPACK_DELIVERY;
   if (!delivery) throw new UsageError("Only the hook runs this.");
-  const { sessionId, notice, desktop, webhooks, sound, command, once } = JSON.parse(delivery) as Delivery;
+  const { sessionId, notice, desktop, webhooks, sound, command, cwd, once } = JSON.parse(
+    delivery,
+  ) as Delivery;
   // It holds the webhooks' addresses, which no program that starts here needs.
   delete process.env.HOOKPACK_DELIVERY;
   if (once && !firstTimeInSession(sessionId, `${once}`)) return;
@@ -63,7 +67,7 @@ async function deliver(): Promise<void> {
   const channels = webhooks.map((webhook) => watch(webhook.service, post(webhook, notice)));
   if (desktop) channels.push(watch("desktop", showOnDesktop(notice)));
   if (sound) channels.push(watch("sound", runProgram(sound[0]!, sound.slice(1))));
-  if (command) channels.push(watch("command", runOwnCommand(command, notice)));
+  if (command) channels.push(watch("command", runOwnCommand(command, cwd, notice)));
   await Promise.all(channels);
   // This process leads its own group, so a notifier that hangs ends with it.
   if (timedOut) endTree(process.pid);

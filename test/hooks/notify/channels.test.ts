@@ -172,3 +172,12 @@ test("a failed turn is delivered once, though its own event and the session's en
     expect(received).toHaveLength(turns);
   }
 });
+
+test("the person's command runs in the project, but without the project's programs", async () => {
+  const space = workspace(personal({ show: "none", command: 'say "$PWD"' }));
+  const { PATH, args } = recorder(space, "say");
+  space.write({ "node_modules/.bin/say": "#!/bin/sh\nexit 0" });
+  chmodSync(space.path("node_modules/.bin/say"), 0o755);
+  await fire(space, "notify", done, { env: { PATH } });
+  expect(await args()).toEqual([space.project]);
+});
