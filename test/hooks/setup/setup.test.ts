@@ -213,3 +213,11 @@ test("an install names the folders from which nothing can be installed", async (
   const summary = await succeed(space, "install", "setup");
   expect(summary.match(/no folder \S+/g)).toEqual(["no folder packages/*."]);
 });
+
+test.for([
+  [".mise.toml", '[tools]\r\n  node = "9"\r\n'],
+  ["mise.toml", '[tools]\nnode = [\n  "9",\n  "8",\n]\n'],
+  [".config/mise.toml", '[tools]\nnode = { version = "9" }\n'],
+] as const)("mise's pin is found in %s: %j", async ([file, text]) => {
+  expect((await decide(workspace({ [file]: text }), setup, sessionStart())).notice).toContain("pins Node 9");
+});

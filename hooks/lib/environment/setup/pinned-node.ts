@@ -5,6 +5,10 @@ import { ignoringErrors } from "../../system/errors.ts";
 import { readSmallText } from "../../system/files.ts";
 import { homeFolder } from "../../system/paths.ts";
 
+const MISE_FILES = ["mise.local.toml", ".mise.local.toml", "mise.toml", ".mise.toml", ".config/mise.toml"];
+/** `"20"`, `["20", "18"]` or `{ version = "20" }`. */
+const MISE_NODE = /^[ \t]*node(?:js)?\s*=[^"'#]*["']([^"']+)/m;
+
 /** Where nvm, fnm, Volta, asdf, mise, nodenv and n keep a folder for each version. */
 function stores(home: string, nvm: string): string[] {
   const { env } = process;
@@ -35,7 +39,7 @@ function pinOf(project: string, nvm: string): string | undefined {
     inProject(".nvmrc") ??
     inProject(".node-version") ??
     inProject(".tool-versions", /^node(?:js)?\s+(\S+)/m) ??
-    inProject("mise.toml", /^node\s*=\s*["']([^"']+)/m) ??
+    MISE_FILES.map((name) => inProject(name, MISE_NODE)).find(Boolean) ??
     String((readPackageJson(project)?.volta as { node?: unknown } | undefined)?.node);
   const named = /^lts\/\w+$/.test(pin) ? find(join(nvm, "alias", pin), /(v\d+)/) : pin;
   return /^v?(\d+(?:\.\d+){0,2})(?:\.x)*$/.exec(named ?? "")?.[1];
