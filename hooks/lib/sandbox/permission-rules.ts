@@ -6,8 +6,7 @@ import { commandMatches, parseRule, pathMatches } from "../project/permission-ru
 import { settingsFiles } from "../project/settings-files.ts";
 import { type Analysis, localWrites } from "../shell/analysis.ts";
 import { isKnown } from "../shell/words.ts";
-import { messageOf } from "../system/errors.ts";
-import { readText } from "../system/files.ts";
+import { readState } from "../state/state.ts";
 import { homeFolder, isInside, toPosix } from "../system/paths.ts";
 import { mentionsOf, originalPath, sandboxText } from "../system/sandbox-paths.ts";
 import type { Sandbox } from "./store.ts";
@@ -24,25 +23,16 @@ export interface Rule {
   root: string;
 }
 
-function permissionsIn(file: string): Partial<Record<List, string[]>> {
-  try {
-    return (JSON.parse(readText(file)?.trim() || "{}") as { permissions?: object }).permissions ?? {};
-  } catch (error) {
-    // The client ignores a file that does not parse, so its rules protect nothing.
-    if (error instanceof SyntaxError) return {};
-    throw new Error(`the permission rules in ${file} cannot be read: ${messageOf(error)}`);
-  }
-}
-
 /** The rules that have a pattern. The client applies one without to any call. */
 export function permissionRules({ project }: Sandbox): Rule[] {
   return settingsFiles(project).flatMap(({ scope, file }) => {
-    const permissions = permissionsIn(file);
+    // The client ignores a file that does not parse, so its rules protect nothing.
+    const permissions = readState<{ permissions?: Record<List, string[]> }>(file)?.permissions;
     const root = scope === "user" ? dirname(file) : project;
     // The client heeds a project's allow rules only in a trusted folder, which a hook cannot tell.
     const lists: List[] = scope === "project" ? ["deny", "ask"] : ["deny", "ask", "allow"];
     return lists.flatMap((list) =>
-      (permissions[list] ?? []).flatMap((text) => {
+      [permissions?.[list] ?? []].flat().flatMap((text) => {
         const { tool, pattern } = parseRule(text) ?? {};
         return tool && pattern ? { list, text, tool, pattern, root } : [];
       }),

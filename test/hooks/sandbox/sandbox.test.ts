@@ -97,6 +97,7 @@ test("the person's rules hold in the sandbox", async () => {
     [{ deny: ["Bash(node REAL/deploy.js:*)"] }, bash("true && node REAL/deploy.js now"), "deny"],
     [{ ask: ["Bash(node REAL/deploy.js *)"] }, bash("node COPY/deploy.js"), "ask"],
     [{ ask: ["Edit(*.ts)"] }, write("src/a.ts", "x"), "ask"],
+    [{ deny: "Edit(docs/**)" }, write("src/a.ts", "x"), "allow"],
     [{ deny: ["Edit(docs/**)", "Bash(src/*)"] }, write("src/a.ts", "x"), "allow"],
     [{ allow: ["Bash(node REAL/x.js *)", "Bash(ls)"] }, bash("node REAL/x.js 2>&1 && ls"), "allow"],
     [{ allow: ["Bash(node REAL/x.js *)"] }, bash("node REAL/x.js && other"), undefined],
