@@ -54,7 +54,7 @@ async function describeEvent(event: HookEvent, project: string): Promise<Entry[]
       // The client's own side jobs, such as compaction, stop as agents without a type.
       const type = event.subagent?.type;
       const change = event.name === "SubagentStart" ? "started" : "stopped";
-      return type ? [{ type: "subagent", detail: firstLine(`${type} ${change}`) }] : [];
+      return type ? [{ type: "subagent", detail: `${type} ${change}` }] : [];
     }
   }
 }

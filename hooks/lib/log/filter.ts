@@ -17,14 +17,20 @@ const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, 
 
 export const nothingIn = (project: string): string => wrap(`No matching activity is logged for ${project}.`);
 
-function parseSince(when: string): string {
+/** In milliseconds, or NaN for a text that is no time. */
+function timeOf(when: string): number {
   const [, count, unit] = /^(\d{1,5})([smhdw])$/.exec(when) ?? [];
-  if (unit) return new Date(Date.now() - Number(count) * UNIT_SECONDS[unit]! * 1000).toISOString();
+  if (unit) return Date.now() - Number(count) * UNIT_SECONDS[unit]! * 1000;
   const daysAgo = ["today", "yesterday"].indexOf(when.toLowerCase());
-  if (daysAgo >= 0) return new Date(new Date().setHours(-24 * daysAgo, 0, 0, 0)).toISOString();
+  if (daysAgo >= 0) return new Date().setHours(-24 * daysAgo, 0, 0, 0);
   // Without a time of day, JavaScript would take the date as UTC.
-  const date = /^\d{4}-\d\d-\d\d/.test(when) && new Date(when.length === 10 ? `${when}T00:00` : when);
-  if (date && !Number.isNaN(date.getTime())) return date.toISOString();
+  return /^\d{4}-\d\d-\d\d/.test(when) ? Date.parse(when.length === 10 ? `${when}T00:00` : when) : NaN;
+}
+
+function parseSince(when: string): string {
+  // For an invalid date, `toJSON` gives null.
+  const time = new Date(timeOf(when)).toJSON();
+  if (time) return time;
   throw new UsageError(`--since takes ${WHEN}, not "${when}".`);
 }
 
@@ -42,7 +48,7 @@ function lastSession(project: string): string | undefined {
   return undefined;
 }
 
-/** It is no wrong call, since the hook may not have run yet. */
+/** Only a warning, since the name may be right and the hook may not have run yet. */
 function warnIfUnknown(hook: string, project: string): void {
   const logged = new Set<string>();
   for (const entries of openLog(project).backwards()) {

@@ -15,7 +15,7 @@ function parseLine(line: string): StoredEntry[] {
   return hasTexts && typeof ms === "number" ? [entry] : [];
 }
 
-export interface LogReader {
+interface LogReader {
   /** The entries so far, a file at a time, newest file first. Files are read only when reached. */
   backwards: () => Generator<StoredEntry[]>;
   /** The entries written since the reader was opened that it has not yet given. */
@@ -28,7 +28,8 @@ export function openLog(project: string): LogReader {
   const readUpTo = new Map(files().map((file) => [file, sizeOf(file)]));
 
   function readFrom(file: string, start: number): StoredEntry[] {
-    const bytes = readBytes(file) ?? Buffer.alloc(0);
+    const bytes = sizeOf(file) > start && readBytes(file);
+    if (!bytes) return [];
     // A line without its end is still being written.
     const end = bytes.lastIndexOf("\n") + 1;
     readUpTo.set(file, end);
@@ -39,10 +40,6 @@ export function openLog(project: string): LogReader {
     *backwards() {
       for (const file of files().reverse()) yield readFrom(file, 0);
     },
-    fresh: () =>
-      files().flatMap((file) => {
-        const start = readUpTo.get(file) ?? 0;
-        return sizeOf(file) > start ? readFrom(file, start) : [];
-      }),
+    fresh: () => files().flatMap((file) => readFrom(file, readUpTo.get(file) ?? 0)),
   };
 }

@@ -13,7 +13,7 @@ function bar(value: number, most: number): string {
   return (value > 0 ? "█".repeat(Math.round((value / most) * BAR_WIDTH)) || "▏" : "").padEnd(BAR_WIDTH);
 }
 
-function headline({ from = "", to = "", sessions, activity }: Summary): string {
+function headline({ from, to, sessions, activity }: Summary): string {
   const days = [...new Set([localDay(from), localDay(to)])].join(" to ");
   const counts = COUNTED.flatMap((type) => (activity[type] ? plural(activity[type], type) : []));
   return wrap(`${days}: ${[plural(sessions, "session"), ...counts].join(", ")}`);

@@ -2,12 +2,13 @@
  * The log is a series of files, named `<day>-<number>.jsonl`. None is ever renamed, and each write is a
  * single append, so parallel writers need no lock: two that find a file full pick the same next name.
  */
-import { appendFileSync, readdirSync, statSync } from "node:fs";
+import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { HookEvent } from "../api/events.ts";
 import type { Decision } from "../api/outcomes.ts";
 import { mainCheckout } from "../project/project.ts";
 import { projectState, prune } from "../state/state.ts";
+import { statOf } from "../system/files.ts";
 
 export const TYPES = ["edit", "command", "failure", "subagent", "compaction", "session", "hook"] as const;
 
@@ -51,7 +52,7 @@ export function logFileNames(folder: string): string[] {
 }
 
 export function sizeOf(file: string): number {
-  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  return statOf(file)?.size ?? 0;
 }
 
 function currentFileName(folder: string, day: string, newest: string | undefined): string {

@@ -25,13 +25,13 @@ export interface Summary {
 }
 
 const MAX_LISTED = 3;
+const OBJECTIONS: Verdict[] = ["deny", "ask", "keep-working", "redirect"];
 /** A run that says nothing and ends sooner had no work to do. */
 export const IDLE_MS = 5;
 
 /** A catch is an objection, or feedback on a tool call. Context at the start of a session is none. */
-function isCatch({ decision, event = "" }: StoredEntry): boolean {
-  if (decision === "context") return event.includes("Tool");
-  return decision === "deny" || decision === "ask" || decision === "keep-working" || decision === "redirect";
+function isCatch({ decision = "pass", event = "" }: StoredEntry): boolean {
+  return decision === "context" ? event.includes("Tool") : OBJECTIONS.includes(decision);
 }
 
 function countEach(keys: string[]): Map<string, number> {

@@ -29,9 +29,8 @@ export function soundPlayer(): string[] | undefined {
   if (process.platform === "darwin") return ["afplay", "/System/Library/Sounds/Glass.aiff"];
   if (isWindowsHost())
     return ["powershell.exe", "-NoProfile", "-Command", "[Media.SystemSounds]::Asterisk.Play(); sleep 1"];
-  if (findProgram("canberra-gtk-play")) return ["canberra-gtk-play", "--id=complete"];
-  const player = ["pw-play", "paplay"].find((name) => findProgram(name));
-  return player && existsSync(LINUX_SOUND) ? [player, LINUX_SOUND] : undefined;
+  const ofFile = existsSync(LINUX_SOUND) ? ["pw-play", "paplay"].map((name) => [name, LINUX_SOUND]) : [];
+  return [["canberra-gtk-play", "--id=complete"], ...ofFile].find(([name]) => findProgram(name!));
 }
 
 export function runProgram(program: string, args: string[]): Promise<void> {

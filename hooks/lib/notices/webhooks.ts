@@ -43,9 +43,9 @@ const REQUESTS: Record<Webhook["service"], (notice: Notice) => ReturnType<typeof
 
 /** No error names the address, which is a credential. */
 export async function post({ service, url }: Webhook, notice: Notice): Promise<void> {
-  const target = URL.canParse(url) ? new URL(url) : undefined;
-  if (!target || !/^https?:$/.test(target.protocol))
+  if (!/^\s*https?:/i.test(url) || !URL.canParse(url))
     throw new Error("its address is not an http or https URL");
+  const target = new URL(url);
   const { headers, body } = REQUESTS[service](notice);
   // fetch refuses a password in the address, which is how a private ntfy topic is written.
   if (target.username || target.password) {
@@ -54,7 +54,7 @@ export async function post({ service, url }: Webhook, notice: Notice): Promise<v
     target.username = target.password = "";
   }
   async function send(): Promise<Response> {
-    const response = await fetch(target!, { method: "POST", headers, body, redirect: "manual" }).catch(
+    const response = await fetch(target, { method: "POST", headers, body, redirect: "manual" }).catch(
       ({ cause }: { cause?: { code?: string } }) => {
         throw new Error(`the server could not be reached (${cause?.code ?? "no connection"})`);
       },
