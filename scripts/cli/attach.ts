@@ -1,15 +1,11 @@
-/** The commands that give hooks to a Skill or an agent, take them away, and bring them up to date. */
+/** The commands that give hooks to a Skill or an agent, and take them away. */
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { suggestion, wrap } from "../../hooks/lib/system/text.ts";
-import { type Host, hostAt, requireEffect } from "./attachment/hosts.ts";
+import { hostAt, requireEffect } from "./attachment/hosts.ts";
 import { type Attached, reattach } from "./attachment/reattach.ts";
 import type { Frontmatter } from "./client/frontmatter.ts";
-import { findWirings } from "./client/settings.ts";
-import { skillsAndAgents } from "./client/sources.ts";
-import { runnerCall } from "./installation/entry-command.ts";
-import { places } from "./installation/scopes.ts";
 import { hookToBuild } from "./own/known-hooks.ts";
 
 const LIFETIME = {
@@ -54,12 +50,4 @@ export async function detach(call: Call): Promise<void> {
   });
   const list = leaving.join(", ");
   if (isDone) call.print(list ? `Detached ${list} from ${file}.` : `Nothing is attached to ${file}.`);
-}
-
-export function hostsWithHooks(project: string, chosen?: string): Host[] {
-  return places(project)
-    .filter(({ scope }) => scope !== "local" && scope === (chosen ?? scope))
-    .flatMap(({ base }) => skillsAndAgents(base))
-    .filter(({ document }) => findWirings(document.value).some(({ entry }) => runnerCall(entry)))
-    .map(({ document }) => hostAt(document.file));
 }

@@ -6,6 +6,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { removeAbandonedDrafts } from "../../hooks/lib/state/drafts.ts";
 import { paintDiff, unifiedDiff } from "../../hooks/lib/system/diff.ts";
 import { isFolder, readBytes, sameBytes, statOf, writeAtomic } from "../../hooks/lib/system/files.ts";
+import { groupBy } from "../../hooks/lib/system/group-by.ts";
 import { shortHash } from "../../hooks/lib/system/hash.ts";
 import { withLock } from "../../hooks/lib/system/lock.ts";
 import { ancestors, displayPath, realPath } from "../../hooks/lib/system/paths.ts";
@@ -36,11 +37,8 @@ export function changeTo(path: string, after: Content): Change[] {
 
 /** One change for each file, from its first state to its last. */
 function netChanges(changes: Change[]): Change[] {
-  const last = new Map(changes.map(({ path, after }) => [path, after]));
-  return changes.flatMap(({ path, before }) => {
-    const after = last.get(path);
-    return last.delete(path) ? changeBetween(path, before, after) : [];
-  });
+  const byPath = groupBy(changes, ({ path }) => [path]);
+  return [...byPath].flatMap(([path, steps]) => changeBetween(path, steps[0]!.before, steps.at(-1)!.after));
 }
 
 export function isEmptyFolder(path: string): boolean {

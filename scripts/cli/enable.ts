@@ -4,7 +4,7 @@ import { clientWorktree } from "../../hooks/lib/project/project.ts";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
-import { hostsWithHooks } from "./attach.ts";
+import { hostsWithHooks } from "./attachment/hosts.ts";
 import { commit, exclusively } from "./changes.ts";
 import { planExclusions } from "./installation/git.ts";
 import { bundlesAt, ownIn } from "./installation/lock.ts";

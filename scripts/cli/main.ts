@@ -29,8 +29,9 @@ function overview(forwarded: HookVerb[]): string {
 
 async function main([name = "--help", ...args]: string[]): Promise<number> {
   if (name === "help") return main([...args, "--help"]);
-  if (["--help", "-h", "--version", "-v"].includes(name)) {
-    console.log(name.includes("-h") ? overview(await forwardedVerbs(args)) : readCatalog().version);
+  const isHelp = name === "--help" || name === "-h";
+  if (isHelp || name === "--version" || name === "-v") {
+    console.log(isHelp ? overview(await forwardedVerbs(args)) : readCatalog().version);
     return 0;
   }
   const verb = VERBS.find((each) => each.name === name);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
-import { hostsWithHooks } from "./attach.ts";
+import { hostsWithHooks } from "./attachment/hosts.ts";
 import { reattach } from "./attachment/reattach.ts";
 import { namedAgents } from "./installation/agents.ts";
 import { type FreshBundle, withoutHooks } from "./installation/bundles.ts";

@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import { commandLine } from "../system/command-line.ts";
 import { plural } from "../system/text.ts";
 import { isSame, readEntry } from "./entries.ts";
-import { mergeAll, NO_TEXT, type Plan, withObstacles } from "./merge.ts";
+import { mergeAll, NO_TEXT, type Plan } from "./merge.ts";
+import { withObstacles } from "./obstacles.ts";
 import type { Review } from "./review.ts";
 import { saveDiscarded, savedVersions } from "./saved.ts";
 import { commitsNote, EMPTY, shown, table } from "./show.ts";
@@ -37,7 +38,10 @@ export function apply(review: Review): number {
   const advice = "Make the two sides agree, name only the other files, or let the sandbox win with --force.";
   const plans = withoutConflicts(review, chosen(), advice);
   if (!plans) return 1;
-  if (plans.length === 0) return (print(EMPTY), 0);
+  if (plans.length === 0) {
+    print(EMPTY);
+    return 0;
+  }
   applyPlans(sandbox, plans);
   print(`Applied ${count(plans)}:\n${table(plans)}\nTo undo: ${commandLine(script, "undo")}`);
   if (plans.some(({ name }) => INSTALL_INPUTS.test(basename(name))))

@@ -15,6 +15,7 @@ import {
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { writeUserFile } from "../state/drafts.ts";
 import { hasCode, ignoringErrors } from "../system/errors.ts";
+import { memoized } from "../system/memoized.ts";
 import { isInside } from "../system/paths.ts";
 import { decodeNames, diskPath, hasRawBytes } from "../system/raw-names.ts";
 import { originalPath, sandboxPath, type Trees } from "../system/sandbox-paths.ts";
@@ -48,20 +49,25 @@ export const stampOf = (stats: Stats | undefined): string =>
   stats ? [stats.ino, stats.size, stats.ctimeMs].join(" ") : "";
 
 /** "" at the top. */
-export const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf("/")));
+const folderOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf("/")));
 
 /** The name, and then each folder that holds it, without the top. */
 export const namesUpFrom = (name: string): string[] => (name ? [name, ...namesUpFrom(folderOf(name))] : []);
 
 /** Gives a test of whether a name below `top` is reached through folders alone, and through no link. */
 export function reachableBelow(top: string): (name: string) => boolean {
-  const folders = new Map([["", true]]);
-  return function isReachable(name): boolean {
-    const folder = folderOf(name);
-    if (!folders.has(folder))
-      folders.set(folder, isReachable(folder) && !!lstatOf(`${top}/${folder}`)?.isDirectory());
-    return folders.get(folder)!;
-  };
+  const isPlainFolder: (folder: string) => boolean = memoized(
+    (folder) => !folder || (isPlainFolder(folderOf(folder)) && !!lstatOf(`${top}/${folder}`)?.isDirectory()),
+  );
+  return (name) => isPlainFolder(folderOf(name));
+}
+
+/** The folders that hold these names, at any depth, and "" for the top. */
+export function foldersHolding(names: string[]): Set<string> {
+  const folders = new Set([""]);
+  for (const name of names)
+    for (let folder = folderOf(name); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  return folders;
 }
 
 /** Gives a look-up of the files and links below `top`. */
@@ -123,14 +129,13 @@ export function writeEntries<Item extends { name: string; after?: Entry }>(
   check?: (item: Item, now: Entry | undefined) => void,
 ): void {
   const writes = items.filter(({ after }) => after);
-  const filled = new Set([""]);
-  for (let { name } of writes) while (!filled.has((name = folderOf(name)))) filled.add(name);
+  const filled = foldersHolding(writes.map(({ name }) => name));
   for (const item of [...items.filter(({ after }) => !after), ...writes]) {
     const now = readEntry(trees, top, item.name);
     check?.(item, now);
     if (isSame(now, item.after)) continue;
     writeEntry(trees, top, item.name, item.after);
-    for (let folder = item.name; !filled.has((folder = folderOf(folder)));)
+    for (let folder = folderOf(item.name); !filled.has(folder); folder = folderOf(folder))
       ignoringErrors(() => rmdirSync(diskPath(join(top, folder))));
   }
 }

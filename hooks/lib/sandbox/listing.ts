@@ -5,7 +5,7 @@ import { isDraft } from "../state/drafts.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { decodeNames } from "../system/raw-names.ts";
 import { entriesOf } from "../system/walk.ts";
-import { folderOf, lstatOf } from "./entries.ts";
+import { foldersHolding, lstatOf } from "./entries.ts";
 import type { Sandbox } from "./store.ts";
 
 // These hold whatever the project's own ignore files say. A wiki that is not committed is still work.
@@ -65,9 +65,7 @@ export function sourcesIn(sandbox: Sandbox, top: string): string[] {
 
 /** The topmost files and folders that hold no source. A `.git` is among them. No link is followed. */
 export function othersIn(top: string, sources: string[]): string[] {
-  const [files, folders] = [new Set(sources), new Set([""])];
-  for (const name of sources)
-    for (let folder = name; !folders.has((folder = folderOf(folder)));) folders.add(folder);
+  const [files, folders] = [new Set(sources), foldersHolding(sources)];
   // A Mac's disk may spell a name in another case, or compose its accents otherwise, than git does.
   const fold = (name: string): string => name.normalize().toLowerCase();
   let spellings: Map<string, string> | undefined;

@@ -87,10 +87,11 @@ export async function copySmallFiles(
 parentPort.postMessage((${String(copyShare)})(require, ${String(stampOf)}, ...workerData));`;
   const inWorker = async (thread: number): Promise<Copied> =>
     (await once(new Worker(script, { eval: true, execArgv: [], workerData: [job, thread] }), "message"))[0];
-  const here = async (): Promise<Copied> => (
-    meanwhile(),
-    copyShare(createRequire(process.execPath), stampOf, job, 0)
-  );
+  // Async, so that an error here also waits for the other threads.
+  const here = async (): Promise<Copied> => {
+    meanwhile();
+    return copyShare(createRequire(process.execPath), stampOf, job, 0);
+  };
   const workers = names.length < MANY_FILES ? 0 : Math.min(MAX_THREADS, availableParallelism()) - 1;
   const shares = [...Array.from({ length: workers }, (_, index) => inWorker(index + 1)), here()];
   // No thread may still be writing when an error gives up the lock.

@@ -7,10 +7,11 @@ import { gitIn, gitOptions, othersIn, sourcesIn } from "./listing.ts";
 import { MANY_FILES } from "./packs.ts";
 import type { OpenSandbox } from "./store.ts";
 
-const ask = (top: string, ...args: string[]): string => gitIn(top, args)?.toString().trim() ?? "";
+const gitText = (top: string, ...args: string[]): string => gitIn(top, args)?.toString().trim() ?? "";
 
 /** The commit, and on a second line the branch. Empty without a commit. */
-export const headOf = (top: string): string => ask(top, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD");
+export const headOf = (top: string): string =>
+  gitText(top, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD");
 
 /** The branches, tags and stash, with their commits. */
 export function refsOf(
@@ -18,7 +19,7 @@ export function refsOf(
   which = ["refs/heads", "refs/tags", "refs/remotes", "refs/stash"],
 ): Map<string, string> {
   const format = "--format=%(if)%(symref)%(then)%(else)%(refname) %(objectname)%(end)";
-  const lines = ask(top, "for-each-ref", format, ...which);
+  const lines = gitText(top, "for-each-ref", format, ...which);
   return new Map([...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref, id]) => [ref!, id!]));
 }
 
@@ -72,14 +73,14 @@ export function followHead(sandbox: OpenSandbox, head: string): void {
   if (countOwn(sandbox, [branch, "--not", "HEAD"]) > 0) return;
   // The files of these branches have been applied or discarded, so `followRefs` may move or delete them.
   for (const [ref, id] of refsOf(tree, ["--merged", "HEAD", "refs/heads"])) manifest.refs.set(ref, id);
-  ask(tree, "update-ref", "--no-deref", branch, commit);
+  gitText(tree, "update-ref", "--no-deref", branch, commit);
   if (branch !== "HEAD") {
-    ask(tree, "symbolic-ref", "HEAD", branch);
+    gitText(tree, "symbolic-ref", "HEAD", branch);
     manifest.refs.set(branch, commit);
   }
-  ask(tree, "reset", "--quiet");
+  gitText(tree, "reset", "--quiet");
   // The copy may have been made in the middle of the person's rebase.
-  ask(tree, "rebase", "--quit");
+  gitText(tree, "rebase", "--quit");
   manifest.head = head;
 }
 
@@ -93,12 +94,12 @@ export function workElsewhere(sandbox: OpenSandbox): string[] {
   const repositories = othersIn(tree, sourcesIn(sandbox, tree)).flatMap((name) =>
     basename(name) === ".git" ? join(tree, dirname(name)) : [],
   );
-  const worktrees = ask(tree, "worktree", "list", "--porcelain").match(/(?<=\nworktree ).+/g) ?? [];
+  const worktrees = gitText(tree, "worktree", "list", "--porcelain").match(/(?<=\nworktree ).+/g) ?? [];
   const inGit = (top: string, verb: string): string => `git -C ${shellQuote(top)} ${verb}`;
   return [
     ...repositories.flatMap((top) =>
       countOwn({ ...sandbox, tree: top }, aside) ? inGit(top, "log --all") : [],
     ),
-    ...worktrees.flatMap((top) => (ask(top, "status", "--porcelain") ? inGit(top, "status") : [])),
+    ...worktrees.flatMap((top) => (gitText(top, "status", "--porcelain") ? inGit(top, "status") : [])),
   ];
 }

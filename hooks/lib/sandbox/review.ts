@@ -3,6 +3,7 @@ import { relative, resolve } from "node:path";
 import type { CommandContext } from "../api/hook.ts";
 import { UsageError } from "../system/errors.ts";
 import { isFolder } from "../system/files.ts";
+import { groupBy } from "../system/group-by.ts";
 import { isInside, toPosix } from "../system/paths.ts";
 import { originalPath } from "../system/sandbox-paths.ts";
 import { suggestion } from "../system/text.ts";
@@ -24,10 +25,7 @@ function chosenPlans(sandbox: OpenSandbox, args: string[]): Plan[] {
   const all = waiting(sandbox);
   if (args.length === 0) return all;
   const fold = (name: string): string => (process.platform === "win32" ? name.toLowerCase() : name);
-  const byPlace = new Map([["", all]]);
-  for (const plan of all)
-    for (const place of namesUpFrom(fold(plan.name)))
-      if (!byPlace.get(place)?.push(plan)) byPlace.set(place, [plan]);
+  const byPlace = groupBy(all, ({ name }) => [...namesUpFrom(fold(name)), ""]);
   const chosen = args.flatMap((arg) => {
     // `status` prints names from the root, so those work in any folder.
     const paths = [process.cwd(), sandbox.root].map((from) => originalPath(resolve(from, arg)));

@@ -17,7 +17,8 @@ import {
 } from "./entries.ts";
 import { copyIgnored, ignoredStamp, isAsCopied, isWorthCopying } from "./ignored.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
-import { changedOn, feasible, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
+import { changedOn, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
+import { feasible } from "./obstacles.ts";
 import { copySmallFiles } from "./packs.ts";
 import { followHead, followRefs, headOf, ownCommits, refreshIndex, refsOf } from "./repository.ts";
 import { countFile, type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";

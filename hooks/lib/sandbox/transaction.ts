@@ -5,7 +5,8 @@ import { removeAbandonedDrafts } from "../state/drafts.ts";
 import { writeState } from "../state/state.ts";
 import { ignoringErrors, messageOf } from "../system/errors.ts";
 import { isSame, LINK, readEntry, writeEntries } from "./entries.ts";
-import { feasible, type Plan } from "./merge.ts";
+import type { Plan } from "./merge.ts";
+import { feasible } from "./obstacles.ts";
 import { nextSavedFolder, readVersions, removeVersions, writeVersions } from "./saved.ts";
 import { interruptionFile, type Sandbox } from "./store.ts";
 

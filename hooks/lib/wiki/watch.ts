@@ -3,9 +3,10 @@
  * A folder's time changes when a file is added, removed or replaced, as git does it. The newest
  * files are watched for edits in place, and the agent's own edits are announced by `markChanged`.
  */
-import { rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { readState, sessionState, writeState } from "../state/state.ts";
+import { statOf } from "../system/files.ts";
 import type { Catalog } from "./pages/catalog.ts";
 import { INDEX_FILE, LOG_FILE, type Vault } from "./vault.ts";
 
@@ -21,7 +22,7 @@ export const knownFaultsFile = (sessionId: string): string =>
   join(sessionState(sessionId), "wiki-faults.json");
 
 function stampOf({ root }: Vault, files: string[]): string {
-  return root + files.map((file) => statSync(`${root}/${file}`, { throwIfNoEntry: false })?.ctimeMs).join();
+  return root + files.map((file) => statOf(`${root}/${file}`)?.ctimeMs).join();
 }
 
 export function newestFirst(pages: Catalog["pages"], most: number): Catalog["pages"] {

@@ -1,9 +1,8 @@
 /** What a tool call would change in the vault, and how. */
-import { statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { changesFile, type ToolCall } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
-import { readText } from "../system/files.ts";
+import { readText, statOf } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { isInside, realEntry, realPath, resolveFrom, toPosix } from "../system/paths.ts";
 import { analysisOf } from "../shell/analyse.ts";
@@ -79,7 +78,7 @@ function altersSource(vault: Vault, file: string, kind: FileEffectKind): boolean
   if (file !== "raw" && !file.startsWith("raw/")) return false;
   // A name that is known only at run time may be a new file, unless the command needs an existing one.
   if (!isKnown(file)) return kind === "delete" || kind === "edit" || kind === "move";
-  const stats = statSync(join(vault.root, file), { throwIfNoEntry: false });
+  const stats = statOf(join(vault.root, file));
   if (!stats || kind === "create" || file.includes("/.")) return false;
   return stats.isFile() || (kind !== "overwrite" && listFolder(vault, file).files.length > 0);
 }

@@ -7,7 +7,10 @@ import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hoo
 import { type Registration, withStandIns } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
-import { folderAbove, folderAt, PLUGIN_ROOT, USER_ROOT } from "../installation/entry-command.ts";
+import { findWirings } from "../client/settings.ts";
+import { skillsAndAgents } from "../client/sources.ts";
+import { folderAbove, folderAt, PLUGIN_ROOT, runnerCall, USER_ROOT } from "../installation/entry-command.ts";
+import { places } from "../installation/scopes.ts";
 
 export interface Host {
   kind: "Skill" | "agent";
@@ -56,6 +59,14 @@ export function hostAt(path: string): Host {
   const kind = collection?.endsWith("commands") ? "Skill" : "agent";
   const locate = plugin ? folderAt(displayPath(plugin, scripts), PLUGIN_ROOT) : locateBesidePage(scripts);
   return { kind, file, scripts, locate, plugin };
+}
+
+export function hostsWithHooks(project: string, chosen?: string): Host[] {
+  return places(project)
+    .filter(({ scope }) => scope !== "local" && scope === (chosen ?? scope))
+    .flatMap(({ base }) => skillsAndAgents(base))
+    .filter(({ document }) => findWirings(document.value).some(({ entry }) => runnerCall(entry)))
+    .map(({ document }) => hostAt(document.file));
 }
 
 export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration[] {

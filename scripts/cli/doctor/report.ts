@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { groupBy } from "../../../hooks/lib/system/group-by.ts";
 import { columns, oneLine, plural, truncate, wrap } from "../../../hooks/lib/system/text.ts";
 import type { Source } from "../client/sources.ts";
 import type { Finding } from "./finding.ts";
@@ -66,11 +67,7 @@ function sourceBlock(file: string, { hooks, ways }: Report): string {
 
 /** What is said of several lines of a file is said once. */
 function findingBlocks(findings: Report["findings"]): string[] {
-  const groups = new Map<string, Report["findings"]>();
-  for (const finding of findings) {
-    const key = JSON.stringify({ ...finding, line: 0 });
-    groups.set(key, [...(groups.get(key) ?? []), finding]);
-  }
+  const groups = groupBy(findings, (finding) => [JSON.stringify({ ...finding, line: 0 })]);
   return [...groups.values()].map((group) => {
     const { severity, file, problem, consequence, fix } = group[0]!;
     const label = styleText(severity === "fault" ? "red" : "yellow", severity);

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { agentHome } from "../../clients/homes.ts";
 import { UsageError } from "../../system/errors.ts";
-import { homeFolder, userConfigFolder } from "../../system/paths.ts";
+import { userConfigFolder } from "../../system/paths.ts";
 import { redactStrictly } from "../../secrets/redact.ts";
 import type { NewSource } from "../sources/store.ts";
 import { isMarkdown, type VaultSettings } from "../vault.ts";
@@ -20,10 +21,10 @@ function transcriptOf(sessionId: string | undefined, folder: string): string | u
 
 /** The conversation that runs this command, or else the project's last one. */
 export function currentConversation(settings: VaultSettings): string {
-  const { CLAUDE_CODE_SESSION_ID, CODEX_THREAD_ID, CODEX_HOME } = process.env;
+  const { CLAUDE_CODE_SESSION_ID, CODEX_THREAD_ID } = process.env;
   const path =
     transcriptOf(CLAUDE_CODE_SESSION_ID, join(userConfigFolder() ?? "", "projects")) ??
-    transcriptOf(CODEX_THREAD_ID, join(CODEX_HOME ?? join(homeFolder() ?? "", ".codex"), "sessions")) ??
+    transcriptOf(CODEX_THREAD_ID, join(agentHome("codex") ?? "", "sessions")) ??
     inboxExtracts(settings)[0];
   if (path) return path;
   throw new UsageError("No conversation is running and the inbox is empty. Name a transcript.");

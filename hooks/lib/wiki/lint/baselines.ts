@@ -5,6 +5,7 @@
 import { join } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
 import { readText } from "../../system/files.ts";
+import { groupBy } from "../../system/group-by.ts";
 import { withPrivateFile } from "../file-cache.ts";
 import type { Summary } from "../pages/page.ts";
 import { readRecords, recordLines } from "../records.ts";
@@ -24,6 +25,13 @@ export type BaselineStore = "vault" | "private";
 
 const citing = (key: string): string => `cites ${key}`;
 
+/** Older records have a path as the page spelled it, such as `./a.ts`. */
+function withPlainPaths(record: Baseline): Baseline {
+  record.cites ??= {};
+  for (const key in record.cites) record.cites[key.replace(/(?<=^|:)\.\//, "")] = record.cites[key]!;
+  return record;
+}
+
 /**
  * Gives a page's records: the vault's, of which a merge may leave several, and then the person's own.
  * `pages` has each page's hash, and `keys` what the page cites.
@@ -34,18 +42,12 @@ export function baselineReader(
 ): (file: string, keys: string[]) => Baseline[] {
   const shared = readRecords<Baseline>(join(vault.root, BASELINES_FILE));
   const personal = withPrivateFile(vault, BASELINES_FILE, readRecords<Baseline>) ?? [];
-  const records = new Map<string, Baseline[]>();
   const hashes = new Set(pages.values());
-  for (const record of [...shared, ...personal]) {
-    record.cites ??= {};
-    // Older records have a path as the page spelled it.
-    for (const key in record.cites) record.cites[key.replace(/(?<=^|:)\.\//, "")] = record.cites[key]!;
+  const records = groupBy([...shared, ...personal].map(withPlainPaths), ({ file, hash, cites }) => {
+    if (pages.has(file)) return [file];
     // A page that was moved is known by its hash. One that was also edited, or merged, by what it cites.
-    const moved = hashes.has(record.hash) ? [record.hash] : Object.keys(record.cites).map(citing);
-    for (const key of pages.has(record.file) ? [record.file] : moved) {
-      if (!records.get(key)?.push(record)) records.set(key, [record]);
-    }
-  }
+    return hashes.has(hash) ? [hash] : Object.keys(cites).map(citing);
+  });
   return (file, keys) =>
     records.get(file) ??
     records.get(pages.get(file)!) ??

@@ -1,6 +1,7 @@
 /** Pages whose cited files are gone, have changed or have been captured anew. */
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { memoized } from "../../system/memoized.ts";
 import { claimsHash } from "../pages/claims.ts";
 import { readPlainText, shortened, type Summary } from "../pages/page.ts";
 import { type Citation, citationReader } from "../sources/citations.ts";
@@ -27,18 +28,17 @@ interface Contents {
 const REVIEW = "Correct the page, then state that with `review <page>`.";
 const CITE_NEWER = "Correct the page, and list that in its sources.";
 
+/** Gives the hash of what a citation names, or undefined if that is gone. Each file is read once. */
 function hasher({ vault, sources }: Contents): (citation: Citation) => string | undefined {
-  const hashes = new Map<string, string | undefined>();
-  const read = ({ kind, target }: Citation): string | undefined => {
-    if (kind === "page") return claimsHash(readPlainText(vault, target));
-    const path = resolve(vault.project, target);
+  const ofPage = memoized((file) => claimsHash(readPlainText(vault, file)));
+  const ofCode = memoized((file) => {
+    const path = resolve(vault.project, file);
     if (!existsSync(path)) return undefined;
     return statSync(path).isFile() ? fileHash(path) : "folder";
-  };
-  return (citation) => {
-    if (citation.kind === "source") return sources.get(citation.target);
-    if (!hashes.has(citation.target)) hashes.set(citation.target, read(citation));
-    return hashes.get(citation.target);
+  });
+  return ({ kind, target }) => {
+    if (kind === "source") return sources.get(target);
+    return kind === "page" ? ofPage(target) : ofCode(target);
   };
 }
 

@@ -1,4 +1,5 @@
 /** One reading of the whole vault, which all checks and fixes share. */
+import { memoized } from "../../system/memoized.ts";
 import { listFolder } from "../listing.ts";
 import { type Link, type Outline, outlineOf } from "../pages/links.ts";
 import { aliasesOf, type Page, readPage } from "../pages/page.ts";
@@ -26,7 +27,7 @@ export function surveyVault(vault: Vault): Survey {
   const pageFiles = files.filter(isPage).sort();
   const sourceFiles = files.filter(isSource);
   const pages = pageFiles.map((file) => readPage(vault, file));
-  const outlines = new Map(pages.map((page) => [page.file, outlineOf(page)]));
+  const byFile = new Map(pages.map((page) => [page.file, page]));
   const aliases = new Map(
     pages.flatMap((page) => aliasesOf(page).map((alias) => [folded(alias), page.file])),
   );
@@ -37,10 +38,7 @@ export function surveyVault(vault: Vault): Survey {
     pages,
     sources: currentHashes(vault, sourceFiles),
     ledger: readLedger(vault),
-    outline(file) {
-      if (!outlines.has(file)) outlines.set(file, outlineOf(readPage(vault, file)));
-      return outlines.get(file)!;
-    },
+    outline: memoized((file) => outlineOf(byFile.get(file) ?? readPage(vault, file))),
     // A page and the source that it is about often share a name.
     linked: ({ target }, from) =>
       target ? (findPage(target, from) ?? findFile(target, from) ?? aliases.get(folded(target))) : from,

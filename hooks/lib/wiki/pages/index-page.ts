@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { writeUserFile } from "../../state/drafts.ts";
+import { groupBy } from "../../system/group-by.ts";
 import type { Derived } from "../file-cache.ts";
 import { readForEditing, withBlock } from "../marked-block.ts";
 import { INDEX_FILE, type Vault } from "../vault.ts";
@@ -14,15 +15,11 @@ export function indexLine({ file, value: { name, description } }: Derived<Summar
 }
 
 export function indexText(existing: string | undefined, pages: Catalog["pages"]): string {
-  const sections = new Map<string, string[]>();
-  for (const page of pages) {
-    const folder = posix.dirname(page.file);
-    if (!sections.has(folder)) sections.set(folder, []);
-    sections.get(folder)!.push(indexLine(page));
-  }
-  const parts = [...sections.keys()]
-    .sort()
-    .map((folder) => `## ${folder.replace(/^wiki\//, "")}\n\n${sections.get(folder)!.sort().join("\n")}`);
+  const byFolder = groupBy(pages, ({ file }) => [posix.dirname(file)]);
+  const parts = [...byFolder.keys()].sort().map((folder) => {
+    const lines = byFolder.get(folder)!.map(indexLine).sort();
+    return `## ${folder.replace(/^wiki\//, "")}\n\n${lines.join("\n")}`;
+  });
   return withBlock(existing ?? "# Index\n", parts.join("\n\n") || "No pages yet.");
 }
 

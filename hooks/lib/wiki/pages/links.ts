@@ -1,5 +1,5 @@
 /** The links that a page makes and the places in it that can be linked to, as Obsidian reads them. */
-import { ignoringErrors } from "../../system/errors.ts";
+import { unescape } from "node:querystring";
 import { slugOf } from "../text.ts";
 import type { Page } from "./page.ts";
 import { proseOf } from "./prose.ts";
@@ -26,8 +26,6 @@ const LINK =
 const BLOCK_ID = /(?<!\S)\^[a-z\d-]+(?= *$)/gim;
 export const ADDRESS = /^(?:[a-z][a-z\d+.-]+:(?!\d+(?:-\d+)?$)|\/\/)/i;
 
-const decoded = (text: string): string => ignoringErrors(() => decodeURIComponent(text)) ?? text;
-
 /** The part of `[[target#anchor|label]]` before the label. In a table its bar is written `\|`. */
 export function wikilinkDestination(written: string): string {
   return written.replace(/^!?\[\[|\]\]$/g, "").split(/\\?\|/, 1)[0]!;
@@ -41,7 +39,9 @@ export function outlineOf({ text, bodyStart }: Page): Outline {
     const written = text.slice(match.index, match.index + match[0].length);
     const address = match[2]?.replace(/^<|>$/g, "");
     if (address && ADDRESS.test(address)) continue;
-    const parts = address ? address.split("#").map(decoded) : wikilinkDestination(written).split("#");
+    const parts = address
+      ? address.split("#").map((part) => unescape(part))
+      : wikilinkDestination(written).split("#");
     const [target = "", ...anchors] = parts.map((part) => part.trim());
     links.push({ written, start: match.index, target, anchors: anchors.filter(Boolean) });
   }

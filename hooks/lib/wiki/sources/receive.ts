@@ -1,8 +1,9 @@
 /** Reads a file, a URL or standard input, within limits of size and time. */
 import { createReadStream, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { unescape } from "node:querystring";
 import { addAbortSignal } from "node:stream";
-import { ignoringErrors, messageOf } from "../../system/errors.ts";
+import { messageOf } from "../../system/errors.ts";
 import { displayPath, homeFolder, isInside, realPath } from "../../system/paths.ts";
 import { secretFileKind } from "../../secrets/secret-files.ts";
 import { isShared, type Vault } from "../vault.ts";
@@ -77,10 +78,9 @@ export function download(address: string, limits: Limits, screen?: Screen): Prom
     const url = new URL(address);
     url.hash = "";
     const response = await request(url, signal, screen);
-    const name = basename(url.pathname) || url.hostname;
     return {
       bytes: await collect(response.body!, limits),
-      name: ignoringErrors(() => decodeURIComponent(name)) ?? name,
+      name: unescape(basename(url.pathname)) || url.hostname,
       origin: url.href,
       contentType: response.headers.get("content-type") ?? "",
       address: response.url,
