@@ -14,10 +14,16 @@ export function readForEditing(path: string): string | undefined {
 
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
+/** Only a marker on a line of its own counts. Within a sentence or an index line, it is being quoted. */
+function lastMarker(text: string, marker: string): number {
+  const alone = new RegExp(`${marker}(?<=^\\uFEFF?[ \\t]*${marker})(?=[ \\t]*$)`, "gm");
+  return [...text.matchAll(alone)].at(-1)?.index ?? -1;
+}
+
 function around(text: string): [before: string, after: string] | undefined {
-  const end = text.lastIndexOf(END);
-  const start = text.lastIndexOf(START, end);
-  return end >= 0 && start >= 0 ? [text.slice(0, start), text.slice(end + END.length)] : undefined;
+  const end = lastMarker(text, END);
+  const start = end < 0 ? -1 : lastMarker(text.slice(0, end), START);
+  return start < 0 ? undefined : [text.slice(0, start), text.slice(end + END.length)];
 }
 
 export function withBlock(text: string | undefined, content: string): string {

@@ -107,3 +107,11 @@ test("a marked block can be rewritten, and taken out without a trace", () => {
   });
   fc.assert(roundTrip, { seed: 1, numRuns: 300 });
 });
+
+test("a marker that is quoted within a line marks nothing", () => {
+  const quoting = "Leave `<!-- hookpack:wiki:start -->` to `<!-- hookpack:wiki:end -->` alone.\n";
+  const marked = withBlock(quoting, `- [[page]]: ${quoting}`);
+  expect(marked.startsWith(quoting)).toBe(true);
+  expect(withBlock(marked, "one")).toBe(withBlock(quoting, "one"));
+  expect(withoutBlock(marked)).toBe(quoting);
+});
