@@ -1,8 +1,9 @@
 /** Keeps personal files out of commits, and shared ones in them. */
+import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { git } from "../../../hooks/lib/system/git.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { type Change, changeBetween } from "../changes.ts";
 import { FILE_NAMES } from "./file-names.ts";
 import { contentHash, type Hashes } from "./file-plan.ts";
@@ -16,9 +17,15 @@ export function isTracked(project: string, path: string): boolean {
   return Boolean(git(project, ["--literal-pathspecs", "ls-files", "--", path]));
 }
 
+/** The project's folder in each of the repository's other worktrees. `prefix` is its path from their top. */
+function otherWorktrees(project: string, prefix: string): string[] {
+  const tops = git(project, ["worktree", "list", "--porcelain"])?.match(/(?<=^worktree ).+/gm) ?? [];
+  return tops.map((top) => resolve(top, prefix)).filter((folder) => realPath(folder) !== realPath(project));
+}
+
 /** Personal files are hidden through `.git/info/exclude`, since a change to `.gitignore` would itself show. */
 export function planExclusions(project: string, hide: string[], show: string[] = []): Change[] {
-  const [location, prefix] =
+  const [location, prefix = ""] =
     git(project, ["rev-parse", "--git-path", "info/exclude", "--show-prefix"])?.split("\n") ?? [];
   if (!location) return [];
   // Git goes by bytes, and the person's lines need not be UTF-8. Latin-1 carries each byte as one character.
@@ -28,7 +35,12 @@ export function planExclusions(project: string, hide: string[], show: string[] =
   const before = readBytes(file);
   const text = before?.toString("latin1") ?? "";
   const listed = BLOCK.exec(text)?.[1]?.match(/.+/g) ?? [];
-  const shown = show.filter((path) => !hide.includes(path)).map(pattern);
+  const leaving = show.filter((path) => !hide.includes(path) && listed.includes(pattern(path)));
+  // All worktrees share this file, so a pattern stays while another of them has a file that it hides.
+  const elsewhere = leaving.length > 0 ? otherWorktrees(project, prefix) : [];
+  const isNeeded = (path: string): boolean =>
+    elsewhere.some((folder) => existsSync(join(folder, displayPath(project, path))));
+  const shown = leaving.filter((path) => !isNeeded(path)).map(pattern);
   const patterns = new Set([...listed.filter((each) => !shown.includes(each)), ...hide.map(pattern)]);
   if (patterns.size + listed.length === 0) return [];
   const block = patterns.size > 0 ? [START, ...patterns, END, ""].join("\n") : "";

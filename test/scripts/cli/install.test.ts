@@ -342,3 +342,15 @@ test.for([
   await succeed(space, "uninstall", "--project", "größe");
   expect(readFileSync(space.path(".git/info/exclude"))).toEqual(bytes);
 });
+
+test("an uninstall in one worktree leaves another's personal files hidden", async () => {
+  const space = workspace({ "a.txt": "a" });
+  const exclude = space.read(".git/info/exclude");
+  space.git("worktree", "add", "../other");
+  for (const folder of [".", "../other"])
+    await succeed(space, "install", "notify", "--scope", "local", "--project", folder);
+  await succeed(space, "uninstall", "--project", "../other");
+  expect(space.git("status", "--porcelain")).toBe("");
+  await succeed(space, "uninstall");
+  expect(space.read(".git/info/exclude")).toBe(exclude);
+});
