@@ -149,7 +149,7 @@ async function load(
   const direnv = options.direnv ? askDirenv(folders) : undefined;
 
   const own = await projectVariables(project, folders[0]!);
-  // A GIT_BRANCH in a file is withheld, and must not take the real one with it.
+  // A withheld GIT_BRANCH from a file is dropped, so that the real branch is still exported.
   const hidesOwn = ({ name, withheld }: Variable): boolean =>
     Boolean(withheld) && own.some((each) => each.name === name) && !options.include.includes(name);
   const fromFiles = await screen(Object.assign({}, ...files.map(({ values }) => values)), "file");

@@ -222,7 +222,7 @@ async function ownTexts(context: Context<OptionsOf<typeof options>>): Promise<st
     return `${file}:\n${leadsOut ? "(a link out of the project)" : (text ?? "(missing, or too large)")}`;
   });
   const texts = [options.text, ...files, ...(await Promise.all(outputs))].map((text) => redact(text.trim()));
-  // The short ones leave their share to the long ones.
+  // Each text gets an equal share of the room, and what the short ones do not use goes to the long ones.
   let room = MAX_OWN_CHARACTERS;
   const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   while (lengths[0]! <= room / lengths.length) room -= lengths.shift()!;

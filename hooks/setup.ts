@@ -70,7 +70,7 @@ async function begin({ name, sessionId }: HookEvent, context: SetupContext): Pro
   const { project, options, script, installedByPerson } = context;
   setAwaited(sessionId, project, false);
   copyIntoWorktree(project, options.copy);
-  // The first call begins it in the sandbox. Here it would run a second time, and on the person's own files.
+  // The sandbox is still being copied. Its first tool call starts the job there, so the real tree is left alone.
   if (name === "SessionStart" && comingPath(sessionId, project) !== project) return {};
   if (options.webOnly && process.env.CLAUDE_CODE_REMOTE !== "true") return {};
   const folders = options.folders.map((folder) => resolve(project, folder));
@@ -90,7 +90,7 @@ async function begin({ name, sessionId }: HookEvent, context: SetupContext): Pro
   };
 }
 
-/** How the job has ended, once. It waits for that for at most `seconds`. */
+/** Waits at most `seconds` for the job, and reports its end to a session that has not yet heard of it. */
 async function ending({ sessionId }: HookEvent, project: string, seconds: number): Promise<News> {
   if (!awaited.get(sessionId)?.[project]) return {};
   const deadline = Date.now() + seconds * 1000;

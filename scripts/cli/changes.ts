@@ -56,7 +56,7 @@ function removeFile(path: string, keptFolders: string[]): void {
 
 const nearestAbove = (path: string): string => ancestors(dirname(path)).find(existsSync)!;
 
-/** As `writeAtomic` goes about it: through a draft in the folder, and into a file that is someone else's. */
+/** `writeAtomic` needs to make a draft in the folder, and to write the file itself if another user owns it. */
 function isWritable({ path, after }: Change): boolean {
   const target = realPath(path);
   const owner = after && statOf(target)?.uid;
@@ -73,7 +73,7 @@ function isWritable({ path, after }: Change): boolean {
 export function applyChanges(changes: Change[], keptFolders: string[] = []): void {
   const overtaken = netChanges(changes).find(({ path, before }) => !sameBytes(readBytes(path), before));
   if (overtaken) throw new Error(`${overtaken.path} has just changed. Nothing was written: run this again.`);
-  // Found half way, a read-only file would leave scripts that no entry starts, or the reverse.
+  // Checked first, since stopping half way would leave scripts that no entry starts, or the reverse.
   const locked = changes.find((change) => !isWritable(change));
   if (locked) throw new Error(`${locked.path} is read-only, or its folder is. Nothing was written.`);
   removeAbandonedDrafts(changes.map(({ path }) => path));
@@ -104,7 +104,7 @@ function preview(change: Change, project: string): string {
 }
 
 /** A command's last step: shows the changes in a dry run, else writes them. Returns whether it wrote them. */
-export function commit(call: Call, changes: Change[], keptFolders: string[] = []): boolean {
+export function applyOrPreview(call: Call, changes: Change[], keptFolders: string[] = []): boolean {
   const blocking = changes.map(({ path }) => nearestAbove(path)).find((each) => !isFolder(each));
   if (blocking)
     throw new Error(`${displayPath(call.project, blocking)} is a file, where a folder is needed.`);

@@ -4,7 +4,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import type { CatalogHook } from "../catalog.ts";
-import { commit, kilobytes } from "./changes.ts";
+import { applyOrPreview, kilobytes } from "./changes.ts";
 import { asHooksKey } from "./client/entries.ts";
 import { bundleOf } from "./installation/bundle-file.ts";
 import { copyCommand, PROJECT_ROOT, quotedPath } from "./installation/entry-command.ts";
@@ -16,7 +16,7 @@ import { hookToBuild } from "./own/known-hooks.ts";
 
 function settingsFor({ project, flags }: Call, hook: CatalogHook, script: string): string {
   const path = quotedPath(displayPath(project, script), isInside(project, script) ? PROJECT_ROOT : undefined);
-  const wirings = wiringsFor([hook], (duty) => copyCommand(path, duty), flags.compat === true);
+  const wirings = wiringsFor([hook], (task) => copyCommand(path, task), flags.compat === true);
   return renderJson({ hooks: asHooksKey(wirings) }).trimEnd();
 }
 
@@ -34,7 +34,7 @@ export async function copy(call: Call): Promise<void> {
   if (plan.kept.length > 0) throw new Error(plan.kept.join("\n"));
   process.stdout.write = write;
   const path = join(base, script.name);
-  if (!commit(call, plan.writes)) return;
+  if (!applyOrPreview(call, plan.writes)) return;
   if (flags.source) {
     print(`Wrote ${displayPath(project, path)}. Change it, then let it take the stock hook's place:`);
     return print(`  hookpack install ${shellQuote(displayPath(process.cwd(), path))}`);

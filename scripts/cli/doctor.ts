@@ -61,7 +61,7 @@ async function examine(project: string, managedFolder?: string): Promise<Report>
     if (diagnosis) findings.push(findingAt(entries[0]!.source, entries[0]!.path, diagnosis));
     else verified.push(script);
   }
-  // Any other file may be anybody's code that came with a clone, whatever it calls itself.
+  // Only verified scripts are run. Any other may be a stranger's code that came with a clone.
   const firing = fireAll(ours.filter(({ script }) => verified.includes(script)));
   const version = clientVersion();
   findings.push(

@@ -5,7 +5,7 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { readLayers } from "../../hooks/lib/runtime/options.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { hostsWithHooks } from "./attachment/hosts.ts";
-import { commit, exclusively } from "./changes.ts";
+import { applyOrPreview, exclusively } from "./changes.ts";
 import { planExclusions } from "./installation/git.ts";
 import { bundlesAt, ownIn } from "./installation/lock.ts";
 import { chosenScope, draftIn, type Place, placeOf, places, wiredHooks } from "./installation/scopes.ts";
@@ -62,7 +62,7 @@ function switchHooks(call: Call, on: boolean): Promise<number> {
     const hidden = draft.text === undefined ? [] : [draft.file];
     const privacy = scope === "local" ? planExclusions(place.project, hidden, [draft.file]) : [];
     const changes = [...privacy, ...changesOf(draft)];
-    return commit(call, changes, [dirname(place.base)]) ? report(call, place, on) : 0;
+    return applyOrPreview(call, changes, [dirname(place.base)]) ? report(call, place, on) : 0;
   });
 }
 

@@ -7,7 +7,7 @@ import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../hooks/lib/system/paths.ts";
 import { wrap } from "../../hooks/lib/system/text.ts";
-import { changeTo, commit } from "./changes.ts";
+import { changeTo, applyOrPreview } from "./changes.ts";
 import { hookNames, packagePath } from "./installed-package.ts";
 import { nameFault } from "./own/declaration.ts";
 import { knipIgnoring, OWN_FILES, restyle } from "./own/fit-in.ts";
@@ -129,7 +129,7 @@ export function newHook(call: Call): void {
     ...changeTo(test, runner.text(name)),
     ...(config && !existsSync(config) ? changeTo(config, "export default {};\n") : []),
   ];
-  if (!commit(call, [...changes, ...(knipChanges ?? [])])) return;
+  if (!applyOrPreview(call, [...changes, ...(knipChanges ?? [])])) return;
   if (needsLink) linkPackage(folder);
   const objectors = restyle(
     changes.map(({ path }) => path),

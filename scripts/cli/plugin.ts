@@ -6,10 +6,10 @@ import type { Call } from "../../hooks/lib/runtime/commands.ts";
 import { shellQuote } from "../../hooks/lib/system/command-line.ts";
 import { UsageError } from "../../hooks/lib/system/errors.ts";
 import { sha256 } from "../../hooks/lib/system/hash.ts";
-import { changeTo, commit } from "./changes.ts";
+import { changeTo, applyOrPreview } from "./changes.ts";
 import { asHooksKey } from "./client/entries.ts";
 import { type FreshBundle, hooksIn, skillFoldersOf } from "./installation/bundles.ts";
-import { type Duty, folderAt, PLUGIN_ROOT, runnerCommand } from "./installation/entry-command.ts";
+import { type EntryTask, folderAt, PLUGIN_ROOT, runnerCommand } from "./installation/entry-command.ts";
 import { planFiles } from "./installation/file-plan.ts";
 import { ownBundle, ownIn, readLock, renderLock } from "./installation/lock.ts";
 import { PLUGIN_MODULE, pluginMod } from "./installation/mod-files.ts";
@@ -37,9 +37,9 @@ async function workingFiles({ flags }: Call, name: string, bundle: FreshBundle):
   const hooks = hooksIn([bundle]);
   const folder = folderAt(SCRIPTS, PLUGIN_ROOT);
   const mod = flags["no-mod"] || hooks.length === 0 ? undefined : pluginMod(name, folder, hooks);
-  const command = (duty: Duty): string => {
-    const locate = mod && SERVED_EVENTS.includes(duty.event) ? mod.locate : folder;
-    return runnerCommand({ locate, remedy: "Install the plugin again." }, duty);
+  const command = (task: EntryTask): string => {
+    const locate = mod && SERVED_EVENTS.includes(task.event) ? mod.locate : folder;
+    return runnerCommand({ locate, remedy: "Install the plugin again." }, task);
   };
   const wirings = [...wiringsFor(hooks, command, flags.compat === true), ...bundle.entries];
   return [
@@ -77,7 +77,7 @@ export async function plugin(call: Call): Promise<void> {
   const bundles = ownIn([bundle]).map((hook) => ownBundle({ ...hook, inputs: {} }));
   const lock = changeTo(lockFile(scripts), renderLock({ bundles, files: plan.hashes }, scripts));
   for (const note of plan.kept) print(note);
-  if (!commit(call, [...plan.writes, ...plan.removals, ...lock])) return;
+  if (!applyOrPreview(call, [...plan.writes, ...plan.removals, ...lock])) return;
   print(`Wrote the plugin ${name}.
 
 Try it:

@@ -14,7 +14,7 @@ import {
   EVENTS,
   MATCHED_FIELDS,
   PERMISSION_MODES,
-  slipFor,
+  correctSpelling,
   TOOL_EVENTS,
   TOOLS,
 } from "./client/names.ts";
@@ -34,12 +34,12 @@ import { switchedOffBy } from "./installation/switches.ts";
 import { parseJson, unlessFaulty } from "./json/document.ts";
 import { installedOwnHooks } from "./own/known-hooks.ts";
 import { conditionHolds } from "./try/conditions.ts";
-import { trialText, type Tried } from "./try/report.ts";
+import { trialText, type TriedEntry } from "./try/report.ts";
 
 const PATH_FIELDS: Record<string, string> = { NotebookEdit: "notebook_path", Grep: "path", Glob: "path" };
 const FILE_TOOLS = ["Read", "Write", "Edit", "NotebookEdit"];
 
-function known(name: string, label: string, names: string[]): string {
+function requireKnown(name: string, label: string, names: string[]): string {
   if (names.includes(name)) return name;
   throw new UsageError(`There is no ${label} "${name}".${suggestion(name, names)}`);
 }
@@ -57,7 +57,7 @@ function payloadOf({ args, flags, project }: Call): Payload {
   // The client sends no call that lacks a required field, and a guard would refuse one.
   const file = (flags.file as string | undefined) ?? (FILE_TOOLS.includes(tool) && "sample.txt");
   // A tool may be newer than our list, so only a slip for a known one is refused.
-  if (slipFor(tool, TOOLS)) known(tool, "tool", TOOLS);
+  if (correctSpelling(tool, TOOLS)) requireKnown(tool, "tool", TOOLS);
   const usual: Record<string, object> = {
     Bash: { command: "true" },
     PowerShell: { command: "pwd" },
@@ -68,7 +68,7 @@ function payloadOf({ args, flags, project }: Call): Payload {
     Edit: { old_string: "", new_string: content },
   };
   return samplePayload({
-    event: known(args[0]!, "event", EVENTS),
+    event: requireKnown(args[0]!, "event", EVENTS),
     cwd: project,
     tool,
     input: {
@@ -79,7 +79,7 @@ function payloadOf({ args, flags, project }: Call): Payload {
     },
     prompt,
     source,
-    mode: mode && known(mode, "mode", PERMISSION_MODES),
+    mode: mode && requireKnown(mode, "mode", PERMISSION_MODES),
   });
 }
 
@@ -101,7 +101,11 @@ function sameWork({ entry, source }: Wired): string {
   return JSON.stringify([source.pluginRoot, Object.entries(work).sort(([a], [b]) => (a < b ? -1 : 1))]);
 }
 
-async function answerOf({ entry, source }: Wired, payload: Payload, env: object): Promise<Partial<Tried>> {
+async function answerOf(
+  { entry, source }: Wired,
+  payload: Payload,
+  env: object,
+): Promise<Partial<TriedEntry>> {
   if (entry.type === "command" || entry.type === "http")
     return runEntry(entry, payload, { ...env, ...pathVariables(payload.cwd, source) });
   return { answer: { problem: `only the client can run an entry of type ${entry.type}` } };
@@ -128,7 +132,7 @@ export async function tryEvent(call: Call): Promise<void> {
   const event = payload.hook_event_name;
   const sources = findSources(project, flags.managed as string | undefined);
   const wirings = sources.flatMap(wiredIn).filter((each) => each.event === event);
-  const hooks: Tried[] = [];
+  const hooks: TriedEntry[] = [];
   const seen = new Set<string>();
   for (const wired of wirings) {
     const isRepeat = seen.has(sameWork(wired));
@@ -147,7 +151,7 @@ export async function tryEvent(call: Call): Promise<void> {
       CLAUDE_PID: String(process.pid),
       CLAUDE_ENV_FILE: ENV_FILE_EVENTS.includes(event) ? join(scratch, "env.sh") : undefined,
     };
-    const run = async (hook: Tried, index: number): Promise<unknown> =>
+    const run = async (hook: TriedEntry, index: number): Promise<unknown> =>
       hook.matches && Object.assign(hook, await answerOf(wirings[index]!, payload, env));
     if (flags.run) await Promise.all(hooks.map(run));
   });

@@ -8,12 +8,12 @@ import { namedAgents } from "./installation/agents.ts";
 import { type FreshBundle, withoutHooks } from "./installation/bundles.ts";
 import type { Bundle } from "./installation/lock.ts";
 import { builtInNames, bundleNamed } from "./installation/presets.ts";
-import { reconcile, type Wish } from "./installation/reconcile.ts";
+import { reconcile, type InstallRequest } from "./installation/reconcile.ts";
 import { chosenScope, installedPlaces, type Place } from "./installation/scopes.ts";
 import { isSourceFile } from "./own/known-hooks.ts";
 
 /** Each bundle as its preset or source has it now. One that is not to be found is left out. */
-async function readAgain(installed: Bundle[], place: Place, call: Call): Promise<Wish> {
+async function readAgain(installed: Bundle[], place: Place, call: Call): Promise<InstallRequest> {
   const addedAgents = place.scope === "local" && !call.flags.scope ? [] : namedAgents(call, place);
   const fresh: FreshBundle[] = [];
   for (const { name, source, without = [] } of installed) {

@@ -73,7 +73,7 @@ export function undo(review: Review): number {
     // If the person has reverted a file by hand, so has the sync, and only the saved version is left.
     return { name, copy, after: isSame(real, after) && isSame(copy, after) ? applied : copy, base };
   });
-  // The sync has brought the person's later edits into the sandbox, unless they conflict with the agent's.
+  // --force overwrites edits made since the apply. Those that the sync could not bring into the sandbox are saved.
   const lost = plans
     .filter(({ forced, real }, index) => forced && real && !isSame(real, waitAgain[index]!.copy))
     .map(({ name, real, after }) => ({ name, base: after, after: real }));

@@ -1,4 +1,7 @@
-/** Copies real files for the sandbox. Nothing is linked, since a program that writes in place would reach the original. */
+/**
+ * Copies real files for the sandbox. Nothing is linked, since a program that writes in place would reach the
+ * original.
+ */
 import {
   constants,
   copyFileSync,
@@ -100,10 +103,13 @@ function copyAll(trees: Trees & Dated, from: string, to: string): void {
 export const makeFolderOf = (path: string): unknown =>
   mkdirSync(diskPath(dirname(path)), { recursive: true });
 
-/** Replaces `name` below `top` with a copy of the real one, which appears only once it is whole. False if there is none. */
+/**
+ * Replaces `name` below `top` with a copy of the real one, which appears only once it is whole. False if there
+ * is none.
+ */
 export function copyWhole(sandbox: Sandbox & Dated, top: string, name: string): boolean {
   const [to, part] = [join(top, name), join(sandbox.records, "part")];
-  // Behind a link lie someone else's files.
+  // A link on the way would lead the write out of the sandbox.
   if (foldersUpTo(top, dirname(to)).some((folder) => lstatOf(folder)?.isDirectory() === false)) return false;
   rmSync(part, { recursive: true, force: true });
   copyAll(sandbox, join(sandbox.root, name), part);

@@ -1,4 +1,7 @@
-/** What git ignores and the project needs to run: packages, `.env`, generated code. It goes one way, into the sandbox. */
+/**
+ * What git ignores and the project needs to run: packages, `.env`, generated code. It goes one way, into the
+ * sandbox.
+ */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
@@ -27,7 +30,10 @@ function isTooLarge(path: string): boolean {
   return room < 0;
 }
 
-/** Of a folder, only the top levels are looked at. An install changes those, down to a Python's site-packages. */
+/**
+ * A text that changes with an ignored file or folder. Only a folder's top levels count, since any install
+ * changes those.
+ */
 export function ignoredStamp(path: string): string {
   const stats = lstatOf(path);
   if (!stats?.isDirectory()) return stampOf(stats);

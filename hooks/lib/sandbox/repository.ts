@@ -24,8 +24,8 @@ export function refsOf(
 }
 
 /**
- * The copied index knows the real files, so each of the hooks' calls to git would read all the copies. `status` mends
- * that, and locks the index only once it has read them, so a large project need not wait for it.
+ * The copied index has the real files' inodes and times, so every later call to git would read all the copies again.
+ * `git status` updates it. That locks the index only briefly at the end, so a large project runs it in the background.
  */
 export function refreshIndex({ tree, manifest }: OpenSandbox): void {
   // Git's twenty threads for looking at the files would only hold up the agent's first call.
@@ -69,7 +69,7 @@ export function followHead(sandbox: OpenSandbox, head: string): void {
   const { tree, manifest } = sandbox;
   const [commit, branch] = head.split("\n");
   if (!commit || !branch) return;
-  // The files of commits that the agent has left on that branch were never up for review.
+  // The agent has commits on that branch, which nobody has reviewed. Moving the branch would lose them.
   if (countOwn(sandbox, [branch, "--not", "HEAD"]) > 0) return;
   // The files of these branches have been applied or discarded, so `followRefs` may move or delete them.
   for (const [ref, id] of refsOf(tree, ["--merged", "HEAD", "refs/heads"])) manifest.refs.set(ref, id);

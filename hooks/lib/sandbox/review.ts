@@ -58,7 +58,7 @@ export async function review(verb: keyof typeof VERBS, call: Call): Promise<numb
   return withSandbox(sandbox, (open) => {
     const interruption = call.flags.json ? undefined : takeInterruption(sandbox);
     if (interruption) call.print(interruption.notice);
-    // That was the apply which the person meant, not the one before it.
+    // The rollback has undone the apply that the person meant. Going on would undo the one before it too.
     if (verb === "undo" && interruption?.verb === "apply") return undefined;
     return VERBS[verb]({ ...call, sandbox: open, chosen: () => chosenPlans(open, call.args) });
   });

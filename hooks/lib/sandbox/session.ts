@@ -56,10 +56,10 @@ export async function enterSandbox(event: HookEvent, { project, script }: Contex
   const agent = event.subagent?.id ?? "";
   const earlier = sessionSandbox(sessionId);
   const known = earlier && isInside(earlier.root, realPath(project)) ? earlier : undefined;
-  const isKnown = known && (known.agents?.includes(agent) ?? true);
+  const hasEntered = known && (known.agents?.includes(agent) ?? true);
   const sandbox = sandboxOf(known ? sandboxPath(known, project) : project);
   const begins = event.name === "SessionStart";
-  if (!isKnown || begins) {
+  if (!hasEntered || begins) {
     // Git Bash spells its folders in its own way.
     const envFile = begins && process.platform !== "win32" ? event.envFile : undefined;
     const start = sessionSandboxFile(sessionId, "start.sh");
@@ -80,7 +80,8 @@ export async function enterSandbox(event: HookEvent, { project, script }: Contex
   }
   const isMade = existsSync(sandbox.tree);
   const startsTurn = begins || event.name === "UserPromptSubmit";
-  if (isMade ? startsTurn || !isKnown : "call" in event) await (await import("./work.ts")).refresh(sandbox);
+  if (isMade ? startsTurn || !hasEntered : "call" in event)
+    await (await import("./work.ts")).refresh(sandbox);
   if (begins && (!isMade || expiredSandboxes().length > 0))
     startDetached([process.execPath, ...script, "start", "--project", sandbox.project]);
 }

@@ -58,7 +58,7 @@ export interface Manifest {
   head?: string;
   /** The real repository's branches, tags and stash, likewise. */
   refs: Map<string, string>;
-  /** Tells the real tree again after it has been renamed. */
+  /** Recognises the real tree after it has been renamed. */
   identity?: string;
 }
 
@@ -95,7 +95,7 @@ export const expiredSandboxes = (): Sandbox[] =>
     ({ records }) => Date.now() - statSync(records).mtimeMs > STRANDED_DAYS * 86_400_000,
   );
 
-/** An inode's number alone may be reused. */
+/** Stays the same when a folder is renamed. It includes the birth time, since an inode's number may be reused. */
 export function identityOf(folder: string): string | undefined {
   const stats = statSync(folder, { throwIfNoEntry: false });
   return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;

@@ -74,7 +74,7 @@ export function update(sandbox: OpenSandbox, plans: Plan[]): void {
   const changed = plans.filter((plan) => !("copy" in plan && isSame(plan.copy, plan.after)));
   const bases = plans.map(({ name, base }) => ({ name, after: base }));
   writeEntries(sandbox, sandbox.tree, changed);
-  // The real file has just got this text. An older copy would pass for built once the person's build is copied.
+  // A file that now agrees with the real one is dated now. Else a build would take older output for up to date.
   const [statsOf, now] = [statsBelow(sandbox.tree), new Date()];
   for (const { name, after, base } of plans)
     if (isSame(after, base) && statsOf(name)) lutimesSync(diskPath(join(sandbox.tree, name)), now, now);
@@ -94,7 +94,7 @@ export function takeReal(sandbox: OpenSandbox, plans: Plan[]): void {
     taken.map((plan) => ({ ...plan, base: plan.real })),
   );
   const met = taken.filter(({ base, copy, real }) => base && isSame(copy, real));
-  // If the person has fetched the agent's commits, the two sides do not agree by chance.
+  // The old base is noted for `reviveChanges`, unless the sides agree because the person fetched the agent's commits.
   if (met.length === 0 || (headOf(tree) !== manifest.head && ownCommits(sandbox) === 0)) return;
   for (const { name, base } of met) manifest.files.set(name, { formerBase: sha256(base!.bytes) });
   writeManifest(sandbox);
@@ -132,7 +132,7 @@ function followIgnored(
   });
   if (outdated.length === 0) return;
   const [changes, places] = [new Set(waiting()), new Set(waiting().flatMap(namesUpFrom))];
-  // A copy is dated before the changes, or a build would take the person's output for theirs.
+  // The copies are dated before the agent's changes, or a build would think that those were already built.
   const before = (name: string): number => (lstatOf(join(tree, name))?.mtimeMs ?? Infinity) - 1000;
   const latestMs = waiting().reduce((time, name) => Math.min(time, before(name)), Infinity);
   for (const name of outdated) {

@@ -99,7 +99,7 @@ export function endTurn(sandbox: Sandbox, needsReview: (path: string) => boolean
 async function holdsWork(sandbox: Sandbox): Promise<boolean> {
   if (existsSync(sandbox.root))
     return withSandbox(sandbox, (open) => waiting(open).length > 0 || workElsewhere(open).length > 0);
-  // The project may be back tomorrow, so its absence settles no deletion, and nothing is rolled back in it.
+  // The project may only be unmounted. So the tree is compared with its bases alone, and nothing is written.
   if (changedOn("tree", { ...sandbox, manifest: readManifest(sandbox) }).length > 0) return true;
   // Without the real repository git cannot count commits, so any object of the sandbox's own may be work.
   return entriesOf(join(sandbox.tree, ".git/objects")).some(({ name }) => name !== "info");

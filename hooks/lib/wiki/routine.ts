@@ -43,7 +43,7 @@ function isDedicated({ root, project }: Vault): boolean {
   return !isThroughProject && !parts.some((part) => /^\.(?:claude|agents|git)$/i.test(part));
 }
 
-/** It is no link of either kind, so using it reaches no other file. */
+/** Whether the path is neither a symlink nor a hard link, so that using it reaches no other file. */
 function standsAlone(path: string): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return !stats || stats.isDirectory() || (stats.isFile() && stats.nlink === 1);
@@ -74,7 +74,7 @@ function plainWords(command: string): string[] {
   );
 }
 
-/** In a sandbox, a relative path names the script's copy, which will do while it is unchanged. */
+/** Whether `file` is the installed script, or the sandbox's unchanged copy of it. */
 function isScript(file: string, script: string): boolean {
   const [named, own] = [realPath(file), realPath(script)];
   return named === own || (originalPath(named) === own && sameBytes(readBytes(named), readBytes(own)));

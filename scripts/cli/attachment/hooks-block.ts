@@ -40,7 +40,10 @@ function remove(document: Document, path: JsonPath): void {
   if (isGroup || (parent.length > 0 && isVacant(document.getIn(parent, true)))) remove(document, parent);
 }
 
-/** For a key that was edited while hooks were attached. Comments and quotes survive, spacing may not. */
+/**
+ * Removes entries by rewriting the YAML, for a key that was edited since the attach. Comments and quotes
+ * survive, spacing may not.
+ */
 export function withoutWirings(block: string, isOurs: (wiring: Wiring) => boolean): string {
   const document: Document = parseDocument(block);
   const ours = findWirings((document.toJS() ?? {}) as Record<string, unknown>).filter(isOurs);

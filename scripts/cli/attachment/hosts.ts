@@ -22,7 +22,7 @@ export interface Host {
   plugin: string | undefined;
 }
 
-/** The session has begun, and its watches are set, before a Skill or an agent can be in effect. */
+/** No Skill or agent is in effect at a session's start, which is also when the watches for the other two are set. */
 const SESSION_EVENTS = ["SessionStart", "CwdChanged", "FileChanged"];
 /** An agent hears no prompts. */
 const UNHEARD = {

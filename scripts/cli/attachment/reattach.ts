@@ -1,4 +1,4 @@
-/** What attach and detach share. A Skill gets the runner too, since separate entries would race. */
+/** What attach and detach share. As in an install, one entry runs all of an event's hooks, or they would race. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { matcherParts } from "../../../hooks/lib/clients/matching.ts";
@@ -6,7 +6,7 @@ import { lockFile } from "../../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { type CatalogHook, isOwn } from "../../catalog.ts";
-import { changeBetween, changeTo, commit, exclusively } from "../changes.ts";
+import { changeBetween, changeTo, applyOrPreview, exclusively } from "../changes.ts";
 import type { Wiring } from "../client/entries.ts";
 import { blockOf, findFrontmatter, type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
 import { findWirings } from "../client/settings.ts";
@@ -41,7 +41,7 @@ function attachedIn(frontmatter: Frontmatter): Attached {
   return attached;
 }
 
-/** The client drops a `once` entry only if its matcher is the very name that matched, and not a list. */
+/** Splits a `once` entry into one for each tool. The client never drops one whose matcher is a list. */
 function droppable(wiring: Wiring): Wiring[] {
   if (!wiring.entry.once || !wiring.matcher) return [wiring];
   return matcherParts(wiring.matcher).map((matcher) => ({ ...wiring, matcher }));
@@ -54,7 +54,7 @@ function wiringsOf(host: Host, attached: Attached, hooks: CatalogHook[]): Wiring
   return [...new Set(hooks.map(({ name }) => fieldsOf(name)))].flatMap((fields) => {
     const sharing = hooks.filter(({ name }) => fieldsOf(name) === fields);
     const heard = sharing.map((hook) => ({ ...hook, events: registrationsIn(host, hook) }));
-    return wiringsFor(heard, (duty) => runnerCommand(scripts, duty))
+    return wiringsFor(heard, (task) => runnerCommand(scripts, task))
       .map((wiring) => ({ ...wiring, entry: { ...wiring.entry, ...attached[sharing[0]!.name] } }))
       .flatMap(droppable);
   });
@@ -106,7 +106,7 @@ export function reattach(
     const attached = decide(present, frontmatter);
     const lock = readLock(scripts);
     if (lock && Object.keys(attached).length > 0) refuseDowngrade(lock.version);
-    // A stock hook that is attached afresh takes an own one's place too.
+    // Attaching a stock hook replaces an own hook of the same name.
     const stays = (name: string): boolean =>
       name in attached && !fresh.some((hook) => hook.name === name && !isOwn(hook));
     const kept = (lock?.bundles ?? []).filter(({ hooks }) => hooks.every(stays));
@@ -126,6 +126,6 @@ export function reattach(
     if (losesHooks && existsSync(join(scripts, BUNDLE))) steps.reverse();
     for (const note of [...files.kept, ...forgottenHooks(Object.keys(attached), hooks, "attach")])
       call.print(note);
-    return commit(call, [...steps.flat(), ...files.removals, ...recording]);
+    return applyOrPreview(call, [...steps.flat(), ...files.removals, ...recording]);
   });
 }

@@ -4,7 +4,7 @@ import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import type { JsonPath } from "../json/document.ts";
 import type { Wiring } from "./entries.ts";
-import { slipFor, TOOL_EVENTS, TOOLS } from "./names.ts";
+import { correctSpelling, TOOL_EVENTS, TOOLS } from "./names.ts";
 
 export function isPattern(text: string): boolean {
   return text === "*" || Boolean(ignoringErrors(() => new RegExp(text)));
@@ -18,7 +18,7 @@ function ruleFault(event: string, matcher: string | undefined, rule: string): st
     return "takes one rule, and a list of them never holds. Use an entry for each.";
   const { tool } = parseRule(rule.replace(/^(mcp__[\w-]*)\*$/, "$1")) ?? {};
   if (!tool) return "is not a permission rule, such as Bash(git push *), so it never holds.";
-  const meant = slipFor(tool, TOOLS) ?? tool;
+  const meant = correctSpelling(tool, TOOLS) ?? tool;
   if (meant !== tool) return `names ${tool}, which is no tool. Use ${meant}.`;
   const isExcluded = TOOLS.includes(tool) && isPattern(matcher ?? "") && !matcherMatches(matcher, tool);
   return isExcluded ? `is about ${tool}, which the matcher leaves out, so the entry never runs.` : undefined;

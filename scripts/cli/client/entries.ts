@@ -69,7 +69,7 @@ export const lenientGroup = z.object({ matcher, hooks: z.array(lenientEntry) });
 
 const [first, ...others] = lenientEntry.def.options.map(({ shape }) => z.strictObject(shape));
 const strictEntry = z.discriminatedUnion("type", [first!, ...others], unknownType);
-/** As hookpack writes it: an unknown key is a slip, and the client would erase it. */
+/** For a preset's entries, in which an unknown key is a mistake. The client would erase it. */
 export const strictGroup = z.strictObject({
   matcher,
   hooks: z.array(strictEntry).check(z.minLength(1, "must not be empty")),

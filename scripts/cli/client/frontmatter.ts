@@ -3,7 +3,7 @@
  * because the client accepts some that are not YAML, such as `argument-hint: [a] [b]`.
  */
 import { type Document, parseDocument } from "yaml";
-import { FileFault, lineAt, reading } from "../json/document.ts";
+import { FileFault, lineAt, withFileFaults } from "../json/document.ts";
 
 export interface Frontmatter {
   file: string;
@@ -43,5 +43,7 @@ export function parseBlock({ file, text }: Frontmatter, block: Block): Document 
 
 export function frontmatterValue(frontmatter: Frontmatter, key: string): unknown {
   const document = parseBlock(frontmatter, blockOf(frontmatter, key));
-  return (reading(frontmatter.file, (): unknown => document.toJS()) as Record<string, unknown> | null)?.[key];
+  return (
+    withFileFaults(frontmatter.file, (): unknown => document.toJS()) as Record<string, unknown> | null
+  )?.[key];
 }

@@ -102,7 +102,10 @@ const otherSettings = z.partial(
   }),
 );
 
-/** The faults for which the client ignores the whole file. Under `hooks`, it does so wherever it may have lost a guard. */
+/**
+ * The faults for which the client ignores the whole file. Under `hooks`, those are the ones that could disable a
+ * guard.
+ */
 export function voidingFaults(settings: JsonDocument): FileFault[] {
   const groups = z.nullish(z.array(lenientGroup));
   const strays = strayEvents(settings.value).filter((path) => VOIDING_EVENTS.includes(path.at(-1)!));

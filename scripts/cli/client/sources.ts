@@ -19,7 +19,7 @@ import {
   lineOf,
   orFault,
   parseJson,
-  reading,
+  withFileFaults,
   readJson,
   valueAt,
 } from "../json/document.ts";
@@ -68,6 +68,11 @@ export function joinedSetting(sources: Source[], key: string): Record<string, un
   return Object.assign({}, ...values) as Record<string, unknown>;
 }
 
+/** Of settings in rising order of strength, the one whose value for `path` counts. */
+export function decidingSource(settings: Source[], ...path: string[]): Source | undefined {
+  return settings.findLast(({ document }) => valueAt(document, path) !== undefined);
+}
+
 export function jsonSource(kind: Source["kind"], document: JsonDocument): Source {
   const voidedBy = isSettings({ kind }) ? voidingFaults(document) : [];
   return { kind, document, voidedBy, lineOf: (path) => lineOf(document, path) };
@@ -90,7 +95,7 @@ function frontmatterSource(kind: Source["kind"], file: string): Source | undefin
 function readSource(kind: Source["kind"], file: string, pluginRoot?: string): Source[] {
   const read = (): Source | undefined =>
     file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file));
-  const source = orFault(() => reading(file, read));
+  const source = orFault(() => withFileFaults(file, read));
   if (!(source instanceof FileFault)) return source ? [{ ...source, pluginRoot }] : [];
   return [{ kind, document: parseJson(file, undefined), voidedBy: [source], lineOf: () => source.line }];
 }
@@ -139,7 +144,7 @@ function bareMode(settings: Source[]): Source["switchedOff"] {
   const heeded = settings.filter(({ kind }) => kind === "user" || kind === "managed");
   return BARE_MODES.flatMap((key) => {
     const path = ["env", key];
-    const by = heeded.findLast(({ document }) => valueAt(document, path) !== undefined);
+    const by = decidingSource(heeded, ...path);
     const value = by ? valueAt(by.document, path) : process.env[key];
     return /^(1|true|yes|on)$/i.test(String(value)) ? { by, key, path } : [];
   })[0];
@@ -148,7 +153,7 @@ function bareMode(settings: Source[]): Source["switchedOff"] {
 function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
   const managed = settings.filter(({ kind }) => kind === "managed");
   const setIn = (candidates: Source[], key: string): Source["switchedOff"] => {
-    const by = candidates.findLast(({ document }) => key in document.value);
+    const by = decidingSource(candidates, key);
     const value = by?.document.value[key];
     const isSet = value === true || (Array.isArray(value) && value.includes("hooks"));
     return isSet ? { by, key, path: [key] } : undefined;

@@ -9,7 +9,7 @@ import { isOlder, OLDEST_CLIENT, tooNewFor } from "../client/version.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { valueAt } from "../json/document.ts";
 import { type Finding, findingAt, NEVER_RUNS } from "./finding.ts";
-import type { Inspected } from "./started.ts";
+import type { InspectedEntry } from "./started.ts";
 
 const UNREAD_FILES = [".claude/hooks.json", ".claude/hooks/hooks.json", ".claude/setting.json"];
 
@@ -56,7 +56,7 @@ export function versionFindings(wirings: Wired[], version: string): Finding[] {
       problem: `Claude Code ${version} is too old for ${tooNew}.`,
       consequence: tooNew === wired.event ? NEVER_RUNS : "It runs the command without its arguments.",
       fix,
-      // A client from before this event has no such inline shell to guard.
+      // A client that lacks this event also runs no inline commands in Skills, so no guard is missed.
       severity: tooNew === "PreSkillShellCommand" ? "note" : "fault",
     });
   });
@@ -67,7 +67,7 @@ function covers({ matcher: wide }: Wired, { matcher: narrow = "" }: Wired): bool
 }
 
 /** The same for two entries that do the same, even if they spell a script's path differently. */
-function workOf({ source, event, entry, started }: Inspected): string {
+function workOf({ source, event, entry, started }: InspectedEntry): string {
   const words = started
     .filter(({ isNested }) => !isNested)
     .map(({ words, cwd }) => words.map((word) => (existsSync(join(cwd, word)) ? join(cwd, word) : word)));
@@ -76,7 +76,7 @@ function workOf({ source, event, entry, started }: Inspected): string {
 }
 
 /** hookpack's own entries are left out: at run time only one of two acts. */
-export function doubleFindings(commands: Inspected[], project: string): Finding[] {
+export function doubleFindings(commands: InspectedEntry[], project: string): Finding[] {
   const live = commands.filter(
     ({ source, entry }) => !runnerCall(entry) && isAlwaysOn(source) && isLoaded(source),
   );

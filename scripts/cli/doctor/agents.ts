@@ -51,7 +51,7 @@ type Problem = Pick<Finding, "problem" | "fix"> & Partial<Finding>;
 
 async function codexProblem(place: Place, file: string): Promise<Problem | undefined> {
   const program = findProgram("codex");
-  // It is a teammate who uses Codex.
+  // Without Codex on this machine, the entries are for a teammate and cannot be checked.
   if (!program) return undefined;
   const list = await askCodex(program, place.project);
   const fix = "Start codex here, trust the folder, and review the entries with /hooks.";
@@ -72,7 +72,10 @@ async function codexProblem(place: Place, file: string): Promise<Problem | undef
   return skipped.length > 0 ? { problem, fix } : undefined;
 }
 
-/** Whichever scope has the entries, both can switch them off. The project's `enabled` wins, and the lists add up. */
+/**
+ * Gemini's project and user settings can both switch the entries off. The project's `enabled` wins, and the
+ * lists add up.
+ */
 function geminiProblem(project: string): Problem | undefined {
   const enabled = ["hooksConfig", "enabled"];
   const disabled = ["hooksConfig", "disabled"];

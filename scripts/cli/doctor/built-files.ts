@@ -1,4 +1,4 @@
-/** Built files are minified, so instead of reading them a person has them compared with the package's. */
+/** Compares installed scripts with what the package builds. They are minified, so nobody can review them by eye. */
 import { basename, dirname, join, resolve } from "node:path";
 import { changedInputs, ownSources } from "../../../hooks/lib/project/own-sources.ts";
 import { isEventName } from "../../../hooks/lib/runtime/start.ts";
@@ -17,17 +17,17 @@ import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
 import { FileFault, orFault } from "../json/document.ts";
 import { lostSources } from "../own/known-hooks.ts";
 import type { Diagnosis } from "./finding.ts";
-import type { Inspected } from "./started.ts";
+import type { InspectedEntry } from "./started.ts";
 
 /** An entry that starts a script which hookpack built. */
-export interface PackEntry extends Inspected {
+export interface PackEntry extends InspectedEntry {
   script: string;
   hooks: string[];
   /** A team's own hooks are not fired: they may have come with a clone, and nobody knows what they do. */
   stock: string[];
 }
 
-export function asPackEntry(command: Inspected): PackEntry | [] {
+export function asPackEntry(command: InspectedEntry): PackEntry | [] {
   const [only, ...others] = command.started;
   const [program, word, ...rest] = only?.words ?? [];
   if (!only || program !== "node" || !word || others.length > 0) return [];

@@ -8,11 +8,11 @@ import { findWirings } from "../client/settings.ts";
 import type { Wired } from "../client/sources.ts";
 import { plainCommand } from "../installation/entry-command.ts";
 import { lineAt } from "../json/document.ts";
-import { type Diagnosis, type Finding, findingAt, setting } from "./finding.ts";
+import { type Diagnosis, type Finding, findingAt, mendBySetting } from "./finding.ts";
 import { READ_INPUT, RECIPES, THROWN_AWAY } from "./recipes.ts";
 import { lostMessages, missingWorktreePath, secondRead } from "./streams.ts";
 
-export interface Text {
+export interface HookText {
   wired: Wired;
   command: string;
   /** Without comments, or backslashes before quotes. Lines keep their numbers. */
@@ -32,7 +32,7 @@ export interface Script {
   text: string;
 }
 
-export type Spotted = Diagnosis & { offset: number };
+export type DiagnosisInText = Diagnosis & { offset: number };
 
 const COMMENT = /^[ \t]*(?:"""[^]*?"""|(?:#|\/\/|\/\*|\*(?= |\/|\r?$)).*)/gm;
 const INCLUDES_OWN_CODE = /\b(import|require|from)\b.*["'\s]\.{1,2}[/\w]|^[ \t]*(source|\.) |sys\.path/m;
@@ -47,7 +47,7 @@ const EVENT_WORDS =
   names(`CLAUDE HOOK EVENT TOOL USE CALL NAME TYPE ID INPUT OUTPUT ARG ARGUMENT PARAM RESULT RESPONSE
   FILE PATH FILEPATH EDITED CHANGED MODIFIED BASH COMMAND CONTENT USER PROMPT MESSAGE NOTIFICATION SESSION TRANSCRIPT SKILL DIR`);
 
-function deadRecipes(hook: Text): Spotted[] {
+function deadRecipes(hook: HookText): DiagnosisInText[] {
   const { wired, command, text, isScript, isPartial, isShared, failureBlocks } = hook;
   return RECIPES.flatMap((recipe) => {
     const { sign, unless, events, tool, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis } =
@@ -59,12 +59,12 @@ function deadRecipes(hook: Text): Spotted[] {
     if (offset < 0 || unless?.test(text)) return [];
     if (failureBlocks && diagnosis.consequence.endsWith("goes ahead.")) return [];
     const rewritten = isScript ? command : (rewrite?.(command) ?? command);
-    const mend = rewritten === command ? undefined : setting([...wired.path, "command"], rewritten);
+    const mend = rewritten === command ? undefined : mendBySetting([...wired.path, "command"], rewritten);
     return { ...diagnosis, offset, mend };
   });
 }
 
-function wrongEventName({ wired: { event }, text }: Text): Spotted[] {
+function wrongEventName({ wired: { event }, text }: HookText): DiagnosisInText[] {
   const named = [...text.matchAll(/hookEventName["']?\s*:\s*["'](\w+)["']/g)];
   // A script may serve several events, and an agent's Stop fires as SubagentStop.
   if (!named[0] || text.includes("hook_event_name") || named.some(([, name]) => name!.endsWith(event)))
@@ -79,7 +79,13 @@ function isAboutEvent(name: string): boolean {
   return !isCommon && words.every((word) => EVENT_WORDS.includes(word.replace(/S$/, "")));
 }
 
-function unsetVariable({ wired: { event, source }, command, text, isScript, isPartial }: Text): Spotted[] {
+function unsetVariable({
+  wired: { event, source },
+  command,
+  text,
+  isScript,
+  isPartial,
+}: HookText): DiagnosisInText[] {
   // A script that also reads its input may use the variable for another host.
   if (isScript && READS_INPUT.test(text)) return [];
   const { env } = source.document.value;
@@ -121,7 +127,7 @@ export function recipeFindings(wired: Wired, script?: Script): Finding[] {
   if (entry.type !== "command" || plainCommand(entry)) return [];
   const written = script ? withoutComments(script.text) : [entry.command, ...(entry.args ?? [])].join(" ");
   const text = written.replace(/\\+(?=["'])/g, "");
-  const hook: Text = {
+  const hook: HookText = {
     wired,
     command: entry.command,
     text,

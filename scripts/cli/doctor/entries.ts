@@ -3,19 +3,26 @@ import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching
 import { parseRule } from "../../../hooks/lib/project/permission-rule.ts";
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { fieldPath, flawsOf, isPattern } from "../client/dead-entries.ts";
-import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS, UNMATCHED_EVENTS } from "../client/names.ts";
+import {
+  EVENTS,
+  MATCHED_FIELDS,
+  correctSpelling,
+  TOOL_EVENTS,
+  TOOLS,
+  UNMATCHED_EVENTS,
+} from "../client/names.ts";
 import { isDash } from "../client/run-entry.ts";
 import type { Wired } from "../client/sources.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import type { JsonPath } from "../json/document.ts";
 import { recipeFindings } from "./command-text.ts";
-import { type Diagnosis, type Finding, findingAt, NEVER_RUNS, setting } from "./finding.ts";
+import { type Diagnosis, type Finding, findingAt, NEVER_RUNS, mendBySetting } from "./finding.ts";
 
 type Check = (wired: Wired) => Diagnosis | false | undefined;
 
 const QUOTED = /'[^']*'|"(?:\\.|[^"\\])*"|\\./g;
 const PATH_VARIABLE = "CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)";
-// What the shell does not split is matched only to be passed over.
+// Quoted text, assignments and `case $VAR` are safe from word splitting. They are matched so as to be skipped.
 const BARE_PATH_VARIABLE = new RegExp(
   String.raw`${QUOTED.source}|(?:\w+=|\bcase )\$|(?<!")(\$${PATH_VARIABLE}\b|\$\{${PATH_VARIABLE}(?::-[^"'{}]*)?\})`,
   "g",
@@ -30,7 +37,7 @@ const CHECKS: Record<string, Check> = {
         problem: `The time-out of ${timeout} looks like milliseconds, but it counts seconds.`,
         consequence: `A hook that hangs holds the agent for ${Math.round(timeout / 60)} minutes.`,
         fix: `Use ${seconds}.`,
-        mend: setting([...path, "timeout"], seconds),
+        mend: mendBySetting([...path, "timeout"], seconds),
       }
     );
   },
@@ -45,7 +52,7 @@ const CHECKS: Record<string, Check> = {
         consequence: "In a folder whose path has a space, the hook fails and the call goes ahead.",
         fix: "Put it in double quotes, or run: hookpack doctor --fix",
         severity: "note",
-        mend: setting([...path, "command"], quoted),
+        mend: mendBySetting([...path, "command"], quoted),
       }
     );
   },
@@ -94,7 +101,7 @@ const CHECKS: Record<string, Check> = {
   },
 };
 
-/** Harmless beside a living tool, and common in settings written for older clients. */
+/** Tools that older clients had. Naming one is harmless if the matcher also names a current tool. */
 const RETIRED = names("MultiEdit LS NotebookRead TodoRead BashOutput KillShell KillBash SlashCommand");
 const MISNAMED: [RegExp, string][] = [
   [/^(file_?write(tool)?|write_?(file|tool)|create(_?file)?)$/i, "Write"],
@@ -106,14 +113,14 @@ const MISNAMED: [RegExp, string][] = [
 function meantName(name: string, known: string[]): string | undefined {
   if (name.startsWith("mcp__")) return name.slice(5).includes("__") ? name : `${name}__.*`;
   const misnamed = known === TOOLS ? MISNAMED.find(([pattern]) => pattern.test(name))?.[1] : undefined;
-  return misnamed ?? slipFor(name, known);
+  return misnamed ?? correctSpelling(name, known);
 }
 
 function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diagnosis | undefined {
-  const hasLiving = listed.some((name) => known.includes(name));
+  const hasCurrent = listed.some((name) => known.includes(name));
   // Another client's name for a tool costs nothing where this client's name is listed too.
   const isSpare = (name: string): boolean =>
-    (hasLiving && RETIRED.includes(name)) ||
+    (hasCurrent && RETIRED.includes(name)) ||
     listed.some((other) => other !== name && other === meantName(name, known));
   const unknown = listed.filter((name) => !known.includes(name) && !isSpare(name));
   const wrong = unknown.filter((name) => (meantName(name, known) ?? name) !== name);
@@ -122,9 +129,9 @@ function listDiagnosis({ path }: Wired, listed: string[], known: string[]): Diag
     const meant = [...new Set(corrected)].join("|");
     return {
       problem: `The matcher names ${wrong.map((name) => `"${name}"`).join(" and ")}, which matches nothing.`,
-      consequence: hasLiving ? "The hook does not run for that part." : NEVER_RUNS,
+      consequence: hasCurrent ? "The hook does not run for that part." : NEVER_RUNS,
       fix: `Use "${meant}". Names are exact and case-sensitive.`,
-      mend: setting(fieldPath(path, "matcher"), meant),
+      mend: mendBySetting(fieldPath(path, "matcher"), meant),
     };
   }
   const novel = unknown.find((name) => !name.startsWith("mcp__"));

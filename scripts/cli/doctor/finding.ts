@@ -22,7 +22,7 @@ export const FILE_IGNORED =
   "The client ignores the whole file: its hooks, its permission rules and all else.";
 
 /** The mend that sets one value. */
-export function setting(path: JsonPath, value: unknown): Diagnosis["mend"] {
+export function mendBySetting(path: JsonPath, value: unknown): Diagnosis["mend"] {
   return (settings) => setValue(settings, path, value);
 }
 

@@ -8,7 +8,14 @@ import { servedMark } from "../../../hooks/lib/runtime/served.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { ancestors, displayPath, homeFolder, realPath } from "../../../hooks/lib/system/paths.ts";
-import { isLoaded, joinedSetting, type Source, validSettings, wiredIn } from "../client/sources.ts";
+import {
+  decidingSource,
+  isLoaded,
+  joinedSetting,
+  type Source,
+  validSettings,
+  wiredIn,
+} from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
 import { runnerCall, startCommand } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
@@ -38,9 +45,7 @@ function clientObstacle(settings: Source[], version: string | undefined): string
     return `The mod needs Claude Code ${MOD_SINCE}. Run: claude update`;
   if (settings.some(({ kind, document }) => kind === "managed" && document.text !== undefined))
     return "Under managed settings, Claude Code lets no mod of yours answer a hook's events.";
-  const ban = HOOK_BANS.find(
-    (key) => settings.findLast(({ document }) => key in document.value)?.document.value[key],
-  );
+  const ban = HOOK_BANS.find((key) => decidingSource(settings, key)?.document.value[key]);
   return ban && `${ban} is set.`;
 }
 

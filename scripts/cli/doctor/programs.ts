@@ -15,7 +15,7 @@ import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { LAUNCHER, LOADER } from "../installation/file-names.ts";
 import { recipeFindings, type Script } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
-import type { Inspected, Started } from "./started.ts";
+import type { InspectedEntry, StartedCommand } from "./started.ts";
 
 type Fault = Pick<Diagnosis, "problem" | "fix" | "severity"> | undefined;
 
@@ -24,7 +24,7 @@ const BUILTINS =
   popd printf pushd pwd read readonly return set shift source test time trap true type ulimit umask unset wait`);
 /** A command that first tests for a program or a file may lack it on purpose. */
 const LOOKS_FIRST = /\b(command -v|which|type|hash) |(\[|test) !? ?-[fxe] |\w+ ?\(\) ?\{/;
-/** It brings a PATH of its own, or does something else without the program. */
+/** A command that sets its own PATH, or has a fallback, may work without the program on this PATH. */
 const FINDS_PROGRAMS = /\bPATH=|activate\b|nvm|uname|OSTYPE|\|\|/;
 const HAS_OTHER_SCRIPT = /\|\| *(?!true|exit|echo|:)[^ ]/;
 /** An install or a build makes these, so another machine may have the file. */
@@ -32,7 +32,7 @@ const MADE_FOLDER = /(^|\/)(node_modules|\.?venv|vendor|dist|build|target)\//;
 /** Binary or minified, where the signs of a recipe mean little and are slow to look for. */
 // oxlint-disable-next-line no-control-regex
 const NOT_SOURCE = /\0|^.{1000}/m;
-/** Judged with the next argument, since in `cut -d | -f 1` it is the program's own. */
+/** A shell operator and the argument after it. Before a flag, as in `cut -d | -f 1`, it is a plain value. */
 const OPERATOR = /^((&&|\|\|?|\d?>>?|<) [^-\s]|\d?>(&\d|\/dev\/null) )/;
 /** These join their arguments into a line for a shell. */
 const JOINS_ARGUMENTS = /\b(cmd|powershell|pwsh|ssh|wsl)(\.exe)?$/i;
@@ -55,12 +55,12 @@ const AFTER_EXIT_2: Record<string, string> = {
 };
 
 /** Whether the entry ends with code 2 when this command's script is not there. */
-function exitsWith2({ words: [program = ""] }: Started, command: string): boolean {
+function exitsWith2({ words: [program = ""] }: StartedCommand, command: string): boolean {
   const isStatusKept = !/[|;]/.test(command.slice(command.lastIndexOf(basename(program))));
   return isStatusKept && (/(^|\/)(python[\d.]*|uv|perl)$/.test(program) || (program === "sh" && isDash()));
 }
 
-function failure({ event, entry }: Inspected, isExit2: boolean): string {
+function failure({ event, entry }: InspectedEntry, isExit2: boolean): string {
   if (isExit2 && !entry.async && AFTER_EXIT_2[event])
     return `The hook exits with 2, which ${AFTER_EXIT_2[event]}.`;
   return entry.onFailure === "block"
@@ -71,7 +71,7 @@ function failure({ event, entry }: Inspected, isExit2: boolean): string {
 const isRunnable = (file: string): boolean =>
   ignoringErrors(() => accessSync(file, constants.X_OK) ?? true) ?? false;
 
-function programFault({ words: [program = ""], usesPath }: Started): Fault {
+function programFault({ words: [program = ""], usesPath }: StartedCommand): Fault {
   const isLookedUp = usesPath && isKnown(program) && !program.includes("/") && !BUILTINS.includes(program);
   return isLookedUp && !findProgram(program)
     ? { problem: `The program ${program} is not on PATH here.`, ...NOT_INSTALLED }
@@ -86,7 +86,7 @@ function shellPart({ command, args }: CommandEntry, project: string): string | u
   return args.find((word, index) => !word.includes(" ") && OPERATOR.test(`${word} ${args[index + 1] ?? ""}`));
 }
 
-function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }: Started): Fault {
+function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }: StartedCommand): Fault {
   if (program !== "npm" || verb !== "run" || !/^\w[\w:.-]*$/.test(name) || !isKnown(cwd)) return undefined;
   const manifest = readState<{ scripts?: Record<string, string> }>(join(cwd, "package.json"));
   const looksElsewhere = rest.some((word) => /^(-w|--(workspace|prefix|if-present))/.test(word));
@@ -95,7 +95,7 @@ function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }:
     : undefined;
 }
 
-function scriptFault({ source }: Wired, started: Started, project: string): Fault {
+function scriptFault({ source }: Wired, started: StartedCommand, project: string): Fault {
   const { word, file } = started.script ?? {};
   // The client itself may fill these in.
   if (!word || !file || word.startsWith("${CLAUDE_P")) return undefined;
@@ -107,7 +107,7 @@ function scriptFault({ source }: Wired, started: Started, project: string): Faul
     const severity = !isPersonal && (isInHome || MADE_FOLDER.test(name)) ? "note" : "fault";
     return { problem: `${name} does not exist.`, fix: "Restore the file, or correct the path.", severity };
   }
-  // An interpreter, or a runner such as uv, needs no more of it.
+  // A script that is given to an interpreter, or to a runner such as uv, only has to exist.
   if (word !== started.words[0] || !started.usesPath) return undefined;
   if (statSync(file).isDirectory()) return { problem: `${name} is a folder.`, fix: "Name the script in it." };
   if (!isRunnable(file))
@@ -122,7 +122,7 @@ function scriptFault({ source }: Wired, started: Started, project: string): Faul
 }
 
 /** The files that one of hookpack's own entries starts. Its Node is checked once for all entries. */
-function ownFault({ entry, source }: Inspected, started: Started, project: string): Fault {
+function ownFault({ entry, source }: InspectedEntry, started: StartedCommand, project: string): Fault {
   const script = started.words[0] === "node" && started.script?.file;
   if (!script) return undefined;
   const launcher = entry.command.includes(`$hookpack/${LAUNCHER}`)
@@ -133,13 +133,13 @@ function ownFault({ entry, source }: Inspected, started: Started, project: strin
   return missing ? { problem: `${displayPath(project, missing)} does not exist.`, fix } : undefined;
 }
 
-export function readScript({ script }: Started): Script | undefined {
+export function readScript({ script }: StartedCommand): Script | undefined {
   const file = script?.file;
   const text = !file || file.includes("node_modules") ? undefined : readSmallText(file);
   return file && text && !NOT_SOURCE.test(text) ? { file, text } : undefined;
 }
 
-export function programFindings(wired: Inspected, project: string): Finding[] {
+export function programFindings(wired: InspectedEntry, project: string): Finding[] {
   const { source, entry, path, started: commands, syntaxError } = wired;
   const { command } = entry;
   const at = (fault: Fault | false, consequence = failure(wired, false)): Finding[] =>

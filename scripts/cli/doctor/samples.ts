@@ -48,7 +48,7 @@ function quietFault({ problem, decision, reason, notice }: Reading): string | un
   return notice?.includes("Did not run") ? notice : undefined;
 }
 
-/** One call tests all the guards, to spare starts of Node. One that comes after a refusal gets another call. */
+/** One call tests all the guards, to start Node less often. Those that a refusal cut off are tested in another. */
 async function guardFault(guards: string[], send: Send): Promise<string | undefined> {
   if (guards.length === 0) return undefined;
   const { decision, reason = "" } = (await send(guards.map((name) => MUST_STOP[name]).join("; "))).answer;
@@ -99,7 +99,10 @@ async function fire(entry: PackEntry, scratch: string): Promise<Firing> {
   return { entry, ms, diagnosis: ms > SLOW_MS ? slow : undefined };
 }
 
-/** The files are the package's, so a sample tests only this machine, and one entry of each script does for that. */
+/**
+ * Fires one entry of each script, the one with the most guards. The code is verified, so only this machine is
+ * tested.
+ */
 export async function fireAll(entries: PackEntry[]): Promise<Firing[]> {
   // Node would try other files in place of one that is missing.
   const runnable = entries.filter((entry) => entry.stock.length > 0 && statOf(argsOf(entry)[0]!)?.isFile());

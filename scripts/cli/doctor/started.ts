@@ -9,7 +9,7 @@ import { execWords, pathVariables } from "../client/run-entry.ts";
 import type { Source, Wired } from "../client/sources.ts";
 import { plainCommand } from "../installation/entry-command.ts";
 
-export interface Started extends Pick<SimpleCommand, "words" | "cwd"> {
+export interface StartedCommand extends Pick<SimpleCommand, "words" | "cwd"> {
   /** Started by another command of the entry. */
   isNested: boolean;
   /** Not so under a runner such as npx, which finds or fetches the program by itself. */
@@ -19,9 +19,9 @@ export interface Started extends Pick<SimpleCommand, "words" | "cwd"> {
 }
 
 /** A command entry, with what it starts. */
-export interface Inspected extends Wired {
+export interface InspectedEntry extends Wired {
   entry: CommandEntry;
-  started: Started[];
+  started: StartedCommand[];
   /** Why the shell cannot read it. */
   syntaxError?: string;
 }
@@ -38,7 +38,7 @@ function usesPath({ parent }: SimpleCommand): boolean {
   return !parent || (PLAIN_WRAPPER.test(parent.name) && usesPath(parent));
 }
 
-function describe(words: string[], cwd: string, command?: SimpleCommand): Started {
+function describe(words: string[], cwd: string, command?: SimpleCommand): StartedCommand {
   const [program = "", ...args] = words;
   const argument = args.find(
     (each, index) =>
@@ -50,7 +50,7 @@ function describe(words: string[], cwd: string, command?: SimpleCommand): Starte
   return { words, cwd, script, isNested: Boolean(command?.parent), usesPath: !command || usesPath(command) };
 }
 
-async function startedBy(entry: CommandEntry, source: Source, project: string): Promise<Started[]> {
+async function startedBy(entry: CommandEntry, source: Source, project: string): Promise<StartedCommand[]> {
   if (entry.shell === "powershell") return [];
   const variables = pathVariables(project, source);
   if (entry.args) return [describe(execWords(entry, variables), project)];
@@ -72,7 +72,7 @@ async function startedBy(entry: CommandEntry, source: Source, project: string): 
     .map((each) => describe(each.words.map(real), real(each.cwd), each));
 }
 
-export async function inspect(wired: Wired, project: string): Promise<Inspected | undefined> {
+export async function inspect(wired: Wired, project: string): Promise<InspectedEntry | undefined> {
   const { entry, source } = wired;
   if (entry.type !== "command") return undefined;
   try {

@@ -3,7 +3,7 @@ import { names } from "../../../hooks/lib/shell/words.ts";
 import { plainCommand } from "../installation/entry-command.ts";
 import { withoutComments } from "./command-text.ts";
 import { readScript } from "./programs.ts";
-import type { Inspected } from "./started.ts";
+import type { InspectedEntry } from "./started.ts";
 
 const AFTER_EDITS = "PostToolUse PostToolBatch Stop";
 const JOBS: [hook: string, events: string, sign: RegExp][] = [
@@ -28,7 +28,7 @@ const JOBS: [hook: string, events: string, sign: RegExp][] = [
   ["setup", "SessionStart Setup", /^\W*(npm (ci|install)|(pnpm|yarn|bun) install)\b(?! -g)/m],
 ];
 
-export function stockFor({ event, entry, started }: Inspected): string[] | undefined {
+export function stockFor({ event, entry, started }: InspectedEntry): string[] | undefined {
   if (plainCommand(entry)) return undefined;
   const scripts = started.flatMap((each) => readScript(each) ?? []).map(({ text }) => withoutComments(text));
   const text = [[entry.command, ...(entry.args ?? [])].join(" "), ...scripts].join("\n");

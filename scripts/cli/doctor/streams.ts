@@ -1,14 +1,14 @@
 /** What a hook reads and prints: input that is used up, and words that reach nobody. */
 import { names } from "../../../hooks/lib/shell/words.ts";
 import { PLAIN_TEXT_EVENTS } from "../client/names.ts";
-import type { Spotted, Text } from "./command-text.ts";
+import type { DiagnosisInText, HookText } from "./command-text.ts";
 import type { Diagnosis } from "./finding.ts";
 
 // A print that is captured, piped or sent to a file does not match.
 const SHELL_PRINT =
   /\b(?=echo|printf|cat)(?<![(`] ?|\$\([^\n)]{0,300})(?:(?:echo|printf) (?:"[^"]*"|'[^'\n]*'|\$\{[^}\n]*\}|(?!\$\{)[^\n;|&>"'`)}])*(?:>&2|(?=[;}]|&&|\|\||["']?$))|cat (?:>&2 )?<<-? ?["']?(\w+)["']?(?: >&2)?$[^]*?^\s*\1$)/gm;
 const CODE_PRINT = /\b(?:print|console\.\w+|std(?:out|err)\.write)\(\s*.*(?:\s+file=.*)?/g;
-/** Each is judged against the whole text. */
+/** Bounds the time, since judging one print scans the whole text. */
 const MAX_PRINTS = 500;
 const STDERR = />&2|stderr|console\.(error|warn)/;
 const SHELL_EXIT = /\bexit +([\d$"][^\s;)}']*)/g;
@@ -49,13 +49,13 @@ const EXIT_1 = {
 };
 
 /** A script's text is in one language. A command is shell, and may hold code. */
-function matchesOf({ text, isScript, isShell }: Text, shell: RegExp, code: RegExp): RegExpExecArray[] {
+function matchesOf({ text, isScript, isShell }: HookText, shell: RegExp, code: RegExp): RegExpExecArray[] {
   const patterns = isScript ? [isShell ? shell : code] : [shell, code];
   return patterns.flatMap((each) => [...text.matchAll(each)]).sort((a, b) => a.index - b.index);
 }
 
 /** Follows each message to the exit that comes next, which decides who is shown it. */
-export function lostMessages(hook: Text): Spotted[] {
+export function lostMessages(hook: HookText): DiagnosisInText[] {
   const { text, command, isShared, isPartial } = hook;
   const { event } = hook.wired;
   if (isShared || !HEARD.includes(event) || hook.failureBlocks) return [];
@@ -123,7 +123,7 @@ export function lostMessages(hook: Text): Spotted[] {
   return offset < 0 ? [] : [{ offset, problem, consequence: NEVER_SEEN, fix: RETURN_IT }];
 }
 
-export function missingWorktreePath(hook: Text): Spotted[] {
+export function missingWorktreePath(hook: HookText): DiagnosisInText[] {
   const { text, wired, isScript, isPartial } = hook;
   if (wired.event !== "WorktreeCreate" || isPartial) return [];
   // Another program may print it.
@@ -137,7 +137,7 @@ export function missingWorktreePath(hook: Text): Spotted[] {
   return [{ offset: 0, problem, consequence: "No worktree can be made.", fix }];
 }
 
-export function secondRead(hook: Text): Spotted[] {
+export function secondRead(hook: HookText): DiagnosisInText[] {
   const { text, isScript } = hook;
   const [first, second] = isScript ? matchesOf(hook, SHELL_READ, CODE_READ) : text.matchAll(SHELL_READ);
   if (!first || !second) return [];

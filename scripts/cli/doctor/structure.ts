@@ -2,13 +2,20 @@
 import type { Node } from "jsonc-parser";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { ENTRY_FIELDS, lenientGroup } from "../client/entries.ts";
-import { EVENTS, slipFor, VOIDING_EVENTS } from "../client/names.ts";
+import { EVENTS, correctSpelling, VOIDING_EVENTS } from "../client/names.ts";
 import { lacksEvents, strayEvents } from "../client/settings.ts";
 import { isSettings, type Source, type Wired, wiredIn } from "../client/sources.ts";
 import { type JsonPath, lineAt, nodeAt, pathLabel, schemaFaults, valueAt } from "../json/document.ts";
 import { appendItem, type Draft, removeValue, setValue } from "../json/splice.ts";
 import { entryFindings } from "./entries.ts";
-import { type Diagnosis, FILE_IGNORED, type Finding, findingAt, NEVER_RUNS, setting } from "./finding.ts";
+import {
+  type Diagnosis,
+  FILE_IGNORED,
+  type Finding,
+  findingAt,
+  NEVER_RUNS,
+  mendBySetting,
+} from "./finding.ts";
 
 const SHAPE = '{ "matcher": "Bash", "hooks": [{ "type": "command", "command": "..." }] }';
 /** Other agents' names for events, and guesses that are in circulation. */
@@ -54,7 +61,7 @@ function strayFindings(source: Source): Finding[] {
     const event = path.at(-1)!;
     const voids = isSettings(source) && VOIDING_EVENTS.includes(event);
     // Under a key of the user's own, such as "parked", hooks are out of the way on purpose.
-    const isMeantToRun = path.length === 1 || path.some((key) => slipFor(key, ["hooks"]));
+    const isMeantToRun = path.length === 1 || path.some((key) => correctSpelling(key, ["hooks"]));
     if (!voids && !isMeantToRun) return [];
     return findingAt(source, path, {
       problem: `${pathLabel(path)} does not stand directly under "hooks".`,
@@ -85,7 +92,7 @@ function repeatFindings({ document }: Source): Finding[] {
 
 function unknownEvent(source: Source, event: string): Diagnosis {
   const problem = `"${event}" is not an event that hookpack knows.`;
-  const slip = slipFor(event, EVENTS);
+  const slip = correctSpelling(event, EVENTS);
   const meant = slip ?? MISNAMED_EVENTS.find(([pattern]) => pattern.test(event))?.[1];
   if (meant) {
     const mend = slip ? moveGroups(source, ["hooks", event], meant) : undefined;
@@ -104,20 +111,20 @@ function misshapen(
   const { matcher, hooks, if: condition, ...rest } = group;
   if (hooks === undefined && (rest.command ?? rest.prompt ?? rest.url)) {
     const entry = { type: rest.command ? "command" : undefined, ...rest, if: condition };
-    const mend = setting(path, { matcher, hooks: [entry] });
+    const mend = mendBySetting(path, { matcher, hooks: [entry] });
     return { problem: "The entry stands directly in the group.", fix: `Nest it: ${SHAPE}`, mend };
   }
   if (!(matcher instanceof Object)) return undefined;
   const tools = Array.isArray(matcher) ? matcher : Object.values(matcher).flat();
   const isToolList = tools.every((tool) => typeof tool === "string" && /^[A-Z][\w|]*$/.test(tool));
-  const mend = isToolList ? setting([...path, "matcher"], tools.join("|")) : undefined;
+  const mend = isToolList ? mendBySetting([...path, "matcher"], tools.join("|")) : undefined;
   return { problem: "The matcher is not text.", fix: 'Use text, such as "Write|Edit".', mend };
 }
 
 /** Whether an entry's type may be one that came after hookpack. */
 function mayBeNewer({ type }: Record<string, unknown>): boolean {
   if (typeof type !== "string" || /^(shell|bash|script|exec|webhook)$/.test(type)) return false;
-  return !slipFor(type, Object.keys(ENTRY_FIELDS));
+  return !correctSpelling(type, Object.keys(ENTRY_FIELDS));
 }
 
 function groupFindings(source: Source, group: unknown, path: JsonPath, consequence: string): Finding[] {
@@ -145,7 +152,7 @@ function eventFindings(source: Source, event: string, groups: unknown): Finding[
   if (Array.isArray(groups))
     return groups.flatMap((group, index) => groupFindings(source, group, [...path, index], consequence));
   const fix = `Make it a list of groups like ${SHAPE}`;
-  const mend = isRecord(groups) ? setting(path, [groups]) : undefined;
+  const mend = isRecord(groups) ? mendBySetting(path, [groups]) : undefined;
   return [findingAt(source, path, { problem: `hooks.${event} is not a list.`, consequence, fix, mend })];
 }
 
@@ -166,7 +173,7 @@ export const isOnKnownEvent = ({ event }: Wired): boolean => EVENTS.includes(eve
 
 /** What shows in one file's own text. Only these findings can be mended. */
 export function sourceFindings(source: Source): Finding[] {
-  // The checks above word the faults under "hooks" better.
+  // Faults under "hooks" are left out here, since `hooksKeyFindings` and `strayFindings` describe them better.
   const voiding = source.voidedBy.filter(({ fault }) => !/^hooks\b|"hooks"/.test(fault));
   const consequence = isSettings(source) ? FILE_IGNORED : "The client loads no hook from this file.";
   const fix = "Correct it.";

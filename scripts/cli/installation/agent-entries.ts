@@ -55,8 +55,8 @@ function locating(agent: Agent, scope: Place["scope"]): string {
 const START = `[ -r "$hookpack/${AGENT_LAUNCHER}" ] && . "$hookpack/${AGENT_LAUNCHER}"`;
 
 /**
- * Without the scripts, only Claude Code's entry knows which guards there are. So its loop over them is taken from
- * the settings, and run. `read` undoes the JSON escapes.
+ * Shell text for when the scripts are missing. These entries name no guards, but Claude Code's PreToolUse entry
+ * does. So its `for guard in` loop is cut out of settings.json and run. `read` undoes the JSON escapes.
  */
 const BORROWED_GUARDS = [
   'cd "$hp_root/.claude" 2>/dev/null',

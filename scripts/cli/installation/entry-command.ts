@@ -33,7 +33,7 @@ const RUNNER_COMMANDS = [
 const COPY_COMMAND = /^script=(".*?\.cjs"); .*HOOKPACK_NODE/s;
 
 /** One entry's part in an event. */
-export interface Duty {
+export interface EntryTask {
   event: string;
   hooks: string[];
   /** Those of `hooks` that have to stop the call when they cannot run. */
@@ -95,7 +95,7 @@ function switchedOff(isProjectInstall: boolean): string {
  * `locate` is the shell text that finds the scripts. The entries for Codex and Gemini CLI, which cannot change,
  * run this text from "for guard in" to the first "; done".
  */
-export function fallback({ event, guards, background }: Duty, locate: string, line: string): string {
+export function fallback({ event, guards, background }: EntryTask, locate: string, line: string): string {
   const tells = event === "SessionStart" || background === "after-records";
   if (guards.length === 0) return tells ? String.raw`echo "{\"systemMessage\":\"${line}\"}"` : "exit 0";
   return [
@@ -119,10 +119,10 @@ export function whyNotRun(remedy: string): string {
   return `\${hp_fault:-The hookpack scripts are missing or damaged. ${remedy}}`;
 }
 
-export function runnerCommand({ locate, remedy }: Scripts, duty: Duty): string {
-  const missing = fallback(duty, locate, whyNotRun(remedy));
-  const flag = duty.background ? ` --${duty.background.replace("always", "background")}` : "";
-  return `set -- ${duty.event}${flag} ${duty.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
+export function runnerCommand({ locate, remedy }: Scripts, task: EntryTask): string {
+  const missing = fallback(task, locate, whyNotRun(remedy));
+  const flag = task.background ? ` --${task.background.replace("always", "background")}` : "";
+  return `set -- ${task.event}${flag} ${task.hooks.join(" ")}; ${startCommand(locate)}; ${missing}`;
 }
 
 /** The same command for PowerShell. Git runs an alias in its own shell, which on Windows is not on PATH. */
@@ -133,12 +133,12 @@ export function throughGitShell(command: string): string {
 }
 
 /** A copied script has no launcher. `script` is a word for the shell. */
-export function copyCommand(script: string, duty: Duty): string {
-  const line = `${duty.hooks.join()} needs its script and Node 20 or later. Repeat hookpack copy, or run: hookpack doctor --fix`;
+export function copyCommand(script: string, task: EntryTask): string {
+  const line = `${task.hooks.join()} needs its script and Node 20 or later. Repeat hookpack copy, or run: hookpack doctor --fix`;
   const findNode = '[ -x "$HOOKPACK_NODE" ] || HOOKPACK_NODE=';
   const run = `[ -r "$script" ] && ${RUN_COPY}; case $? in 0) exit 0;; 2) exit 2;; esac`;
-  const prelude = duty.background ? `${CALLS_FOLDER}; ${backgroundPrelude(duty.background)}; ` : "";
-  return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(duty, script, line)}`;
+  const prelude = task.background ? `${CALLS_FOLDER}; ${backgroundPrelude(task.background)}; ` : "";
+  return `script=${script}; ${prelude}${findNode}; ${run}; ${fallback(task, script, line)}`;
 }
 
 /** The client erases unknown keys, so the command is all that marks an entry as hookpack's. */

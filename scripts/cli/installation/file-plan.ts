@@ -46,13 +46,13 @@ export function contentHash(content: Buffer): string {
   return sha256(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
-/** An empty built file holds no edit. Nobody resolves a conflict in one by hand, and git has both sides. */
+/** A built file that is empty or has conflict markers holds no work of the person's, so it is replaced unasked. */
 function isDamaged(name: string, content: Buffer): boolean {
   const isBuilt = /^([^/]*hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name);
   return isBuilt && (content.length === 0 || content.toString().search(CONFLICT) >= 0);
 }
 
-/** A project's formatter may lay the mod's manifest out anew. Left behind, it would name files that are gone. */
+/** Never counts as edited: a formatter may rewrite it, and if it were kept it would name files that are gone. */
 const isModManifest = (name: string): boolean => /^skills\/hookpack(-\w+)?\/\.claude-plugin\//.test(name);
 
 async function mayOverwrite(call: Call, change: Change): Promise<boolean> {

@@ -34,7 +34,7 @@ export function planExclusions(project: string, hide: string[], show: string[] =
   const file = resolve(project, location);
   const before = readBytes(file);
   const text = before?.toString("latin1") ?? "";
-  const listed = BLOCK.exec(text)?.[1]?.match(/.+/g) ?? [];
+  const listed: string[] = BLOCK.exec(text)?.[1]?.match(/.+/g) ?? [];
   const leaving = show.filter((path) => !hide.includes(path) && listed.includes(pattern(path)));
   // All worktrees share this file, so a pattern stays while another of them has a file that it hides.
   const elsewhere = leaving.length > 0 ? otherWorktrees(project, prefix) : [];
@@ -52,9 +52,9 @@ export function planExclusions(project: string, hide: string[], show: string[] =
 /** A `.gitignore` for the scripts' folder, only where a rule such as `*.lock` would drop some of its files. */
 export function ignoreOverride(project: string, scripts: string, recorded: Hashes = {}): ShippedFile[] {
   const file = shippedText(`${basename(scripts)}/.gitignore`, IGNORE_NOTHING);
-  // Once it is there, git no longer shows the need for it.
+  // Once written, it hides the rule that called for it, so it is kept without asking git.
   if (recorded[file.name]?.includes(contentHash(file.content))) return [file];
-  // The one that 0.1.0 always wrote lets hookpack.lock through, so another name of that kind is tried.
+  // 0.1.0's .gitignore exempts hookpack.lock by name, so a rule such as `*.lock` is tested with another name.
   const paths = [...FILE_NAMES, "other.lock"].map((name) => join(scripts, name));
   const ignored = git(project, ["check-ignore", "--no-index", ...paths])?.match(/\n/g)?.length;
   return ignored && ignored < paths.length ? [file] : [];

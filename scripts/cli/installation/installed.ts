@@ -43,7 +43,7 @@ function assumedLock(place: Place): Lock {
     const content = readBytes(join(base, name));
     if (content) lock.files[name] = contentHash(content);
   }
-  // 0.1.0 had no loader, so beside one the mod was left out on purpose.
+  // 0.1.0 had neither a loader nor a mod. A loader without the mod means --no-mod.
   if (existsSync(join(scripts, LOADER)) && !existsSync(join(base, modFolder(scope)))) lock.noMod = true;
   lock.added.schema = true;
   lock.blanks.options = { "": null };

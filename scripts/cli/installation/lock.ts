@@ -8,7 +8,7 @@ import { HOOK_NAME, type OwnHook } from "../../catalog.ts";
 import type { Wiring } from "../client/entries.ts";
 import { isOlder, OLDEST_CLIENT } from "../client/version.ts";
 import { readCatalog } from "../installed-package.ts";
-import { checked, CONFLICT, parseJson, readExact, unlessFaulty } from "../json/document.ts";
+import { checkedValue, CONFLICT, parseJson, readExact, unlessFaulty } from "../json/document.ts";
 import { renderJson } from "../json/layout.ts";
 import type { Hashes } from "./file-plan.ts";
 
@@ -171,7 +171,7 @@ function parseLock(file: string, text: string): Lock | undefined {
     throw new Error(`${file} was written by a newer hookpack. Use that version or a later one.`);
   // 0.1.0 recorded no bundles for an attachment.
   if (document.value.written) document.value.bundles ??= [];
-  const lock = checked(document, lockSchema);
+  const lock = checkedValue(document, lockSchema);
   return { ...lock, bundles: withOwnPaths(lock.bundles, (path) => resolve(realPath(dirname(file)), path)) };
 }
 

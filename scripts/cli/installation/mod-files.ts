@@ -14,7 +14,7 @@ export const BUILT_MOD = "dist/mod.mjs";
 /** Beside the plugin's hooks.json. */
 export const PLUGIN_MODULE = "mod.mjs";
 
-/** As the mod's source spells it. The client wants a literal name, and each plugin needs its own. */
+/** The variable by which the mod tells the entries that it answers. Each plugin's copy of the mod gets its own. */
 const STAND_DOWN = "HOOKPACK_MOD_SERVES";
 // The client insists on a script's suffix. ESLint and Prettier pass over node_modules, and oxlint and Biome
 // over a name that is only a suffix.

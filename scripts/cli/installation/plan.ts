@@ -56,7 +56,7 @@ function entriesToOwn({ before, bundles }: Target, settings: Draft): Wiring[] {
 function planSettings(target: Target, settings: Draft, hooks: CatalogHook[], entries: Wiring[]): Draft {
   const { place, before, compat } = target;
   const scripts = { locate: locateScripts(place), remedy: "Run: hookpack update" };
-  const runners = wiringsFor(hooks, (duty) => runnerCommand(scripts, duty), compat);
+  const runners = wiringsFor(hooks, (task) => runnerCommand(scripts, task), compat);
   const owned = new Set(before.added.entries.map(identityOf));
   const isOurs = (wiring: Wiring): boolean => isRunnerOf(place, wiring) || owned.has(identityOf(wiring));
   return rewire(settings, [...(compat ? runners.map(withPowerShell) : runners), ...entries], isOurs);

@@ -14,7 +14,7 @@ import { EVENTS } from "../client/names.ts";
 import { findWirings } from "../client/settings.ts";
 import { hookNamed, hookNames, packagePath, presetNames } from "../installed-package.ts";
 import {
-  checked,
+  checkedValue,
   faultAt,
   FileFault,
   type JsonDocument,
@@ -116,7 +116,7 @@ async function readPreset(
   if (repeat) throw new FileFault(file, repeat.line, `"${repeat.key}" is written twice. Join the two.`);
   const event = Object.keys(document.value.hooks ?? {}).find((name) => EVENTS.includes(name));
   if (event) throw faultAt(document, ["hooks", event], 'is an event. Raw entries go under "entries".');
-  const { description, skills, ...preset } = checked(document, presetSchema);
+  const { description, skills, ...preset } = checkedValue(document, presetSchema);
   const own: OwnHook[] = [];
   const options: Sections = {};
   for (const [key, section] of Object.entries(preset.hooks)) {

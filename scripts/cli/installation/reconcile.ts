@@ -5,7 +5,7 @@ import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { UsageError } from "../../../hooks/lib/system/errors.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { sandboxAround } from "../../../hooks/lib/system/sandbox-paths.ts";
-import { commit, exclusively } from "../changes.ts";
+import { applyOrPreview, exclusively } from "../changes.ts";
 import { clientVersion, isOlder, OLDEST_CLIENT } from "../client/version.ts";
 import { upToDate } from "../own/known-hooks.ts";
 import { AGENT_NAMES } from "./agents.ts";
@@ -17,7 +17,7 @@ import { planInstall } from "./plan.ts";
 import { type Place, placeOf, places } from "./scopes.ts";
 import { summary } from "./summary.ts";
 
-export interface Wish {
+export interface InstallRequest {
   /** The installed bundles that stay. Default: all. */
   kept?: Bundle[];
   /** New bundles, and new readings of installed ones. */
@@ -27,7 +27,7 @@ export interface Wish {
   restore?: boolean;
 }
 
-/** Project and local scope have one folder of Skills between them. The project's serve both. */
+/** Project and local scope share .claude/skills. A Skill that both want belongs to the project's install. */
 function withoutSharedSkills({ scope, project }: Place, bundle: FreshBundle): FreshBundle {
   if (scope === "user" || bundle.skills.length === 0) return bundle;
   const other = placeOf(scope === "local" ? "project" : "local", project);
@@ -57,7 +57,7 @@ function refuseUnsafeInstall(
 }
 
 /** What `--<name>` or `--no-<name>` asks for. The lock keeps that choice until a flag changes it. */
-function choice({ flags }: Call, name: string, recorded: boolean): boolean {
+function flagOrRecorded({ flags }: Call, name: string, recorded: boolean): boolean {
   if (flags[name] && flags[`no-${name}`]) throw new UsageError(`Pass --${name} or --no-${name}, not both.`);
   return !flags[`no-${name}`] && Boolean(flags[name] ?? recorded);
 }
@@ -83,23 +83,23 @@ async function closeSandboxes({ print }: Call, { scope, project }: Place): Promi
 export function reconcile(
   call: Call,
   place: Place,
-  decide: (installed: Bundle[]) => Wish | Promise<Wish>,
+  decide: (installed: Bundle[]) => InstallRequest | Promise<InstallRequest>,
 ): Promise<number> {
   return exclusively(place.base, async () => {
     const before = installedLock(place);
-    const wish = await decide(before.bundles);
-    const { kept = before.bundles, addedAgents = [], removedAgents, restore } = wish;
-    const fresh = (wish.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
+    const request = await decide(before.bundles);
+    const { kept = before.bundles, addedAgents = [], removedAgents, restore } = request;
+    const fresh = (request.fresh ?? []).map((bundle) => withoutSharedSkills(place, bundle));
     const bundles = await upToDate(kept, fresh, place, call, before);
     const client = clientVersion();
     if (bundles.length > 0) refuseUnsafeInstall(place, before, client);
-    const compat = choice(call, "compat", before.compat ?? false);
-    const noMod = !choice(call, "mod", !before.noMod);
+    const compat = flagOrRecorded(call, "compat", before.compat ?? false);
+    const noMod = !flagOrRecorded(call, "mod", !before.noMod);
     const wanted = hooksIn(bundles).length > 0 ? [...(before.agents ?? []), ...addedAgents] : [];
     const agents = AGENT_NAMES.filter((agent) => wanted.includes(agent) && !removedAgents?.includes(agent));
     const plan = await planInstall(call, { place, before, bundles, agents, compat, noMod, restore });
     const emptyBefore = plan.lock.blanks.folders.map((name) => join(place.base, name));
-    if (!commit(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;
+    if (!applyOrPreview(call, plan.changes, [dirname(place.base), ...emptyBefore])) return 0;
     call.print(await summary(place, before, plan, client));
     // Also when nothing was installed: an earlier uninstall may have kept a sandbox whose work is now done.
     const leavesSandbox = hasSandbox(before)

@@ -8,7 +8,7 @@ import {
 } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import type { Entry, Wiring } from "../client/entries.ts";
-import { type Duty, throughGitShell } from "./entry-command.ts";
+import { type EntryTask, throughGitShell } from "./entry-command.ts";
 
 /** Time to start Node, and for the runner to report a hook that ran out of its own. */
 const SPARE_SECONDS = 5;
@@ -20,7 +20,11 @@ function compatible(hook: CatalogHook): CatalogHook {
 }
 
 /** `given` are in running order. With `compat`, the entries suit other clients too. */
-export function wiringsFor(given: CatalogHook[], command: (duty: Duty) => string, compat = false): Wiring[] {
+export function wiringsFor(
+  given: CatalogHook[],
+  command: (task: EntryTask) => string,
+  compat = false,
+): Wiring[] {
   const hooks = compat ? given.map(compatible) : given;
   const events = new Set(hooks.flatMap((hook) => hook.events).map(({ event }) => event));
   // Awaited handlers have an entry of their own, so that the others can stay in the background.

@@ -27,7 +27,7 @@ export function shippedText(name: string, text: string): ShippedFile {
 }
 
 /**
- * Of the source's comments only the first line is kept. Each line ends in an empty one, which hides the
+ * Drops all comments but the first line. Then ends each line with ` #`, so that a comment swallows the
  * carriage return that a checkout on Windows may add.
  */
 export function shippedShell(name: string, text: string): ShippedFile {

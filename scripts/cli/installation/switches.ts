@@ -16,7 +16,7 @@ export function switchedOffIn(hook: string, layers: Layer[]): string | undefined
   return deciding && switchIn(deciding, hook) === false ? deciding.file : undefined;
 }
 
-/** A committed file can switch the person's own copy of a guard on, and no copy of theirs off. */
+/** The layers that count for a user-scope install. A committed file can only switch a guard on there. */
 function heededByPerson(hook: string, layers: Layer[]): Layer[] {
   const isGuard = (project: string): boolean =>
     knownHooks(installedOwnHooks(project)).some((each) => each.name === hook && failsClosed(each));

@@ -71,7 +71,7 @@ export function lineAt(text: string, offset: number): number {
 }
 
 /** Turns any error, such as a folder in the file's place or a parser's overflow, into a fault of the file. */
-export function reading<Value>(file: string, read: () => Value): Value {
+export function withFileFaults<Value>(file: string, read: () => Value): Value {
   try {
     return read();
   } catch (error) {
@@ -83,7 +83,7 @@ export function reading<Value>(file: string, read: () => Value): Value {
 
 /** A text that can be written back without changing a byte. */
 export function readExact(file: string): string | undefined {
-  const bytes = reading(file, () => readBytes(file));
+  const bytes = withFileFaults(file, () => readBytes(file));
   const text = bytes?.toString();
   if (!bytes || isUtf8(bytes)) return text;
   throw new FileFault(file, lineAt(text!, text!.indexOf("\uFFFD")), "this is not UTF-8. Save it as UTF-8.");
@@ -111,7 +111,7 @@ export function parseJson(file: string, text: string | undefined): JsonDocument 
   const syntax = OPTIONS_FILE.test(file)
     ? { allowTrailingComma: true, allowEmptyContent: true }
     : { disallowComments: !GEMINI_SETTINGS.test(file) };
-  const root = reading(file, () => parseTree(json, errors, syntax));
+  const root = withFileFaults(file, () => parseTree(json, errors, syntax));
   if (errors[0]) throw syntaxFault(file, json, errors[0]);
   if (!root) return { file, text, root, value: {} };
   const value: unknown = syntax.disallowComments ? JSON.parse(json) : parse(json);
@@ -171,7 +171,7 @@ export function schemaFaults(document: JsonDocument, schema: ZodMiniType, path: 
 }
 
 /** The file's value as `schema` reads it. Throws its first fault. */
-export function checked<Value>(document: JsonDocument, schema: ZodMiniType<Value>): Value {
+export function checkedValue<Value>(document: JsonDocument, schema: ZodMiniType<Value>): Value {
   const result = schema.safeParse(document.value);
   if (result.success) return result.data;
   throw schemaFaults(document, schema)[0];

@@ -5,8 +5,8 @@ import { faultAt, type JsonDocument, type JsonPath, nodeAt, parseJson, pathLabel
 import { type Layout, layoutOf, renderJson, renderMember } from "./layout.ts";
 
 /**
- * What the text cannot tell once it is filled: which objects and arrays were there but empty, and how
- * they were written. The key "" stands for the whole file, and null for no file.
+ * The original text of each object or array that was empty before an edit, by its path, so that removing the
+ * edit can restore it. The key "" stands for the whole file, and null for no file.
  */
 export type Blanks = Record<string, string | null>;
 

@@ -8,7 +8,14 @@ import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { suggestion } from "../../../hooks/lib/system/text.ts";
 import { HOOK_NAME } from "../../catalog.ts";
 import { isPattern } from "../client/dead-entries.ts";
-import { EVENTS, MATCHED_FIELDS, slipFor, TOOL_EVENTS, TOOLS, UNMATCHED_EVENTS } from "../client/names.ts";
+import {
+  EVENTS,
+  MATCHED_FIELDS,
+  correctSpelling,
+  TOOL_EVENTS,
+  TOOLS,
+  UNMATCHED_EVENTS,
+} from "../client/names.ts";
 import { hookVerbs } from "../forward.ts";
 import { presetNames, readCatalog } from "../installed-package.ts";
 import { VERBS } from "../verbs.ts";
@@ -64,7 +71,7 @@ function toolFault(tool: string): string | undefined {
   if (!/^[\w*-]+$/.test(tool))
     return "is not a tool's name, in which only * is special. Use one item a tool.";
   if (/^mcp__(?!.*(__|\*))/.test(tool)) return `names only a server. Use "${tool}__*".`;
-  if (/^[A-Z*]|^mcp[_*]/.test(tool) && (slipFor(tool, TOOLS) ?? tool) === tool) return undefined;
+  if (/^[A-Z*]|^mcp[_*]/.test(tool) && (correctSpelling(tool, TOOLS) ?? tool) === tool) return undefined;
   const hint = suggestion(tool, [...TOOL_KINDS, ...TOOLS]);
   return `is neither a kind of tool (${TOOL_KINDS.join(", ")}) nor a tool's name.${hint}`;
 }
@@ -81,7 +88,7 @@ function handlerFaults(event: string, declared: unknown): string[] {
     return [`on.${event} has a matcher, which that event ignores. Test the event in run.`];
   const values = isAboutCalls ? TOOLS : (MATCHED_FIELDS[event]?.values ?? []);
   for (const word of matcher?.match(/(?<=^|\|)\w+(?=$|\|)/g) ?? []) {
-    const meant = slipFor(word, values) ?? word;
+    const meant = correctSpelling(word, values) ?? word;
     if (meant !== word) return [`on.${event}.matcher: "${word}" matches nothing. Did you mean "${meant}"?`];
   }
   return (tools ?? []).flatMap((tool) =>

@@ -45,7 +45,7 @@ export function refuseNearSource(typed: string, project: string): void {
     throw new UsageError(`A hook's source has to end in .ts, though it may hold plain JavaScript: ${typed}`);
 }
 
-/** A source that was copied and not renamed would silently take its model's place. One that has moved may. */
+/** Refuses two existing sources with one name, as after copying a file. A source that has only moved is accepted. */
 export function refuseNamesakes(hooks: OwnHook[], project: string): void {
   for (const { name } of hooks) {
     const files = hooks.filter((each) => each.name === name && existsSync(each.file));
@@ -118,7 +118,10 @@ export function upToDate(
   return Promise.all(distinctBundles(all).map(renew));
 }
 
-/** A line for each hook that entries name, but that is neither a stock hook nor among `own`, as after the loss of a lock. */
+/**
+ * A line for each hook that entries name, but that is neither a stock hook nor among `own`, as after the loss of
+ * a lock.
+ */
 export function forgottenHooks(names: string[], own: CatalogHook[], verb: string): string[] {
   return names
     .filter((name) => !hookNames(own).includes(name))

@@ -102,7 +102,10 @@ function refuseHabits(file: string, project: string): void {
   if (faults.length > 0) throw new Error(faults.join("\n"));
 }
 
-/** The description gets committed, and a default may come from the environment, as a token does. */
+/**
+ * Drops the options' defaults from the schema. The lock is committed, and a default may be a token from the
+ * environment.
+ */
 const withoutDefault = (key: string, value: unknown): unknown =>
   isRecord(value) && key !== "properties" ? { ...value, default: undefined } : value;
 

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { truncate, wrap } from "../../../hooks/lib/system/text.ts";
 import type { Merged, Reading } from "../client/answers.ts";
 
-export interface Tried {
+export interface TriedEntry {
   place: string;
   does: string;
   matches: boolean;
@@ -14,7 +14,7 @@ export interface Tried {
 
 interface Trial {
   event: string;
-  hooks: Tried[];
+  hooks: TriedEntry[];
   ignoredFiles: string[];
   /** Why a hook may not answer as its source says. */
   notes: string[];
@@ -34,7 +34,7 @@ const MEANINGS: Record<NonNullable<Merged["decision"]>, string> = {
 const bold = (text: string): string => styleText("bold", text);
 const indented = (text: string, columns: number): string => " ".repeat(columns) + wrap(text, columns);
 
-function outcomeLine({ skipped, answer, ms }: Tried): string {
+function outcomeLine({ skipped, answer, ms }: TriedEntry): string {
   if (!answer) return skipped ? `\nSkipped: ${skipped}.` : "";
   const { decision, reason, context, notice, updatedInput, problem } = answer;
   const parts = [

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { gitFolder } from "../../project/repository.ts";
 import { git } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
-import { done } from "./done.ts";
+import { checkoutRecord } from "./checkout-record.ts";
 
 /** Once for each worktree, copies the main checkout's ignored files that match. None is replaced. */
 export function copyIntoWorktree(project: string, globs: string[]): void {
   const repository = globs.length > 0 && gitFolder(project);
   if (!repository || !existsSync(join(repository, "commondir"))) return;
-  const copied = done<true>(project, `copy ${globs.join("\n")}`);
+  const copied = checkoutRecord<true>(project, `copy ${globs.join("\n")}`);
   if (copied.get()) return;
   const top = /^worktree (.+)/.exec(git(project, ["worktree", "list", "--porcelain"]) ?? "")?.[1];
   if (!top) return;

@@ -5,7 +5,7 @@ import { packageManager } from "../../project/package-manager.ts";
 import { readText, statOf } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import { isInside, realPath } from "../../system/paths.ts";
-import { done } from "./done.ts";
+import { type CheckoutRecord, checkoutRecord } from "./checkout-record.ts";
 
 export interface Step {
   folder: string;
@@ -62,8 +62,8 @@ function stateOf({ lockfile, marks }: NonNullable<Step["install"]>): Required<In
   return { lock: sha256(readText(lockfile) ?? ""), markTime };
 }
 
-const recordOf = (project: string, { folder, command }: Step): ReturnType<typeof done<Installed>> =>
-  done<Installed>(project, `${folder} ${command}`);
+const recordOf = (project: string, { folder, command }: Step): CheckoutRecord<Installed> =>
+  checkoutRecord<Installed>(project, `${folder} ${command}`);
 
 function installsIn(folder: string): Step[] {
   return MANAGERS.flatMap(({ node, lockfiles, command, marks = [] }) => {
@@ -77,7 +77,7 @@ function installsIn(folder: string): Step[] {
   });
 }
 
-/** What someone else has installed is judged by its age, so that a working install is not made again. */
+/** Packages that this hook did not install count as current if they are no older than the lockfile. */
 function isDue(project: string, step: Step): boolean {
   const record = recordOf(project, step);
   const [last, now] = [record.get(), stateOf(step.install!)];
@@ -93,7 +93,7 @@ export function dueSteps(project: string, folders: string[], commands: string[])
   return [...installs, ...own.filter((step) => installs.length > 0 || !recordOf(project, step).get()?.lock)];
 }
 
-/** A step that has not passed stays due. */
+/** A step stays due until its record has a `lock`. One of the team's commands has no lockfile, so any text does. */
 export function recordStep(project: string, step: Step, hasPassed: boolean): void {
   const { lock, markTime } = step.install ? stateOf(step.install) : { lock: "none", markTime: 0 };
   recordOf(project, step).set({ lock: hasPassed ? lock : undefined, markTime });

@@ -54,7 +54,7 @@ export function baselineReader(
     keys.flatMap((key) => records.get(citing(key)) ?? []);
 }
 
-/** The records that still hold, best first. Only a `reviewed` value that none of them has seen ends them. */
+/** A page's records that are still valid, best match first. A new `reviewed` value on the page voids the older ones. */
 export function sinceLastReview(history: Baseline[], { hash, reviewed }: Summary): Baseline[] {
   const allFromOldVersion = history.every((record) => record.reviewed === undefined);
   const holds = (record: Baseline): boolean =>
@@ -69,7 +69,7 @@ export function writeBaselines(vault: Vault, baselines: Baseline[], store: Basel
   const write = (path: string): void => {
     if (text !== (readText(path) ?? "").replaceAll("\r", "")) writeUserFile(path, text);
   };
-  // The person's own records would otherwise outlive the reviews and removals that the vault has seen.
+  // The private copy is always rewritten, or it would bring back baselines that a review has ended.
   withPrivateFile(vault, BASELINES_FILE, write);
   if (store === "vault") write(join(vault.root, BASELINES_FILE));
 }

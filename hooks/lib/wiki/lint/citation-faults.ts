@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { memoized } from "../../system/memoized.ts";
 import { claimsHash } from "../pages/claims.ts";
-import { readPlainText, shortened, type Summary } from "../pages/page.ts";
+import { readPlainText, hashPrefix, type Summary } from "../pages/page.ts";
 import { type Citation, citationReader } from "../sources/citations.ts";
 import { fileHash, type Ledger, successors } from "../sources/ledger.ts";
 import { isShared, projectKey, type Vault } from "../vault.ts";
@@ -16,7 +16,7 @@ import {
 } from "./baselines.ts";
 import type { Fault } from "./lint.ts";
 
-/** It takes no page's text, so that a session's start can work from the catalog. */
+/** Summaries in place of whole pages, so that a session's start can work from the cached catalog. */
 interface Contents {
   vault: Vault;
   pages: { file: string; value: Summary }[];
@@ -73,14 +73,14 @@ export function citationFaults(contents: Contents, store: BaselineStore): Fault[
       }
       const now = hashOf(citation);
       const recorded = records.find((record) => Object.hasOwn(record.cites, key))?.cites[key];
-      const then = recorded ?? (now ? shortened(now) : owner?.[1]);
+      const then = recorded ?? (now ? hashPrefix(now) : owner?.[1]);
       const successor = newer.get(target);
       if (then) cites[key] = then;
       if (!now) {
         const mayBeAnotherProjects = kind === "code" && codePrefix && !owner;
         if (!mayBeAnotherProjects)
           faults.push({ kind: "missing-source", file, message: `it cites ${target}, which does not exist` });
-      } else if (then !== shortened(now)) {
+      } else if (then !== hashPrefix(now)) {
         faults.push({ kind: "stale", file, message: `${target} has changed`, hint: REVIEW });
       } else if (successor && !citations.some((other) => other.target === successor)) {
         const message = `${target} has a newer version, ${successor}`;

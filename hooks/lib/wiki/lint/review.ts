@@ -23,7 +23,7 @@ export function reviewPages(vault: Vault, names: string[]): { reviewed: string[]
     if (!text) throw new Error(`Write the frontmatter of ${page.file} as \`key: value\` lines first.`);
     return { page, text };
   });
-  // A record from 0.1.0 has to learn the page's old stamp before it can tell a new one.
+  // Records from 0.1.0 lack `reviewed`. This lint adds the old value, so that the next sees it change.
   findFaults(survey, "vault");
   for (const { page, text } of stamped)
     if (!savePage(vault, page, text)) throw new Error(`${page.file} has just been changed.`);

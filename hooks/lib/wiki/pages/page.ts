@@ -32,10 +32,10 @@ export interface Summary {
   unreadable?: true;
 }
 
-export const shortened = (hash: string): string => hash.slice(0, 16);
+export const hashPrefix = (hash: string): string => hash.slice(0, 16);
 export const stemOf = (file: string): string => posix.basename(file).replace(/\.md$/i, "");
 
-// Given the bare name of an encoding, Node makes such an object for every file.
+// Shared, since `readFileSync(path, "utf8")` makes a new options object for every file.
 const AS_TEXT = { encoding: "utf8" } as const;
 
 /** A file that went away since it was listed reads as empty. */
@@ -83,7 +83,7 @@ export function summarise(page: Page): Summary {
     name: declaredName(page) || stemOf(page.file),
     description: textField(page.fields, "description"),
     citations: citationsOf(page),
-    hash: shortened(sha256(page.text)),
+    hash: hashPrefix(sha256(page.text)),
     reviewed: textField(page.fields, "reviewed"),
     unreadable: page.problem || page.yaml === undefined ? true : undefined,
   };

@@ -127,7 +127,7 @@ function rank(
     }));
 }
 
-/** `folder` is wiki, or a scene of it. */
+/** Searches the pages. `folder` is `wiki` or `wiki/<scene>`. */
 export function search(vault: Vault, query: string, folder: string, limit: number): Hit[] {
   const files = listFolder(vault, "wiki").files.filter(
     (file) => file.startsWith(`${folder}/`) && isMarkdown(file),
@@ -135,7 +135,7 @@ export function search(vault: Vault, query: string, folder: string, limit: numbe
   return rank(files, (file) => readPlainText(vault, file), query, limit);
 }
 
-/** `folder` is raw, or a scene of it. `unread` has the PDFs whose text could not be had. */
+/** `folder` is `raw` or `raw/<scene>`. `unread` has the PDFs whose text could not be had. */
 export async function searchSources(
   vault: Vault,
   query: string,

@@ -9,7 +9,7 @@ type Hast = Extract<Parameters<typeof toMdast>[0], { type: "element" | "text" }>
 
 const SWITCH = /^(checked|selected|disabled|multiple|hidden)$/;
 
-/** With the few attributes that Markdown can show. hast-util-from-parse5 knows them all, in 27 kB. */
+/** Converts parse5's tree, with the few attributes that Markdown can show. hast-util-from-parse5 would add 27 kB. */
 function hastOf(node: Tree.ChildNode): Hast {
   if (!("tagName" in node)) return { type: "text", value: "value" in node ? node.value : "" };
   const properties = node.attrs.map(({ name, value }) => {

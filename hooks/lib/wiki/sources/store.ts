@@ -63,7 +63,7 @@ function store(vault: Vault, source: NewSource, action: Action, { scene, title: 
   const newer = successors(ledger, present);
   const versions = [...present.keys()].filter((file) => origin && ledger.get(file)?.origin === origin);
   const replaces = versions.find((file) => !newer.has(file));
-  // An origin that has gone back to an older text has changed all the same.
+  // Of this origin's versions only the newest can be a duplicate, since going back to an older text is a change.
   const [same] =
     [...present]
       .filter(([file]) => file === replaces || !versions.includes(file))
