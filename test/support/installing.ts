@@ -73,3 +73,10 @@ export function otherRelease(space, changes: Record<string, (text: string) => st
   }
   return (...args) => node(space, [join(folder, "dist/hookpack.cjs"), ...args]);
 }
+
+/** Runs the CLI with file permissions in force, also when the tests run as root. */
+export function hookpackAsUser(space, ...args) {
+  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  const [program, ...rest] = [...asUser, process.execPath, join(repository, "dist/hookpack.cjs"), ...args];
+  return runProgram(program, rest, { cwd: space.project, env: space.env });
+}

@@ -22,7 +22,7 @@ import { diskPath } from "../system/raw-names.ts";
 import { sandboxText, type Trees } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
 import { git } from "../system/git.ts";
-import { linkInSandbox, lstatOf } from "./entries.ts";
+import { linkInSandbox, lstatOf, removeTree } from "./entries.ts";
 import { gitIn } from "./listing.ts";
 import type { Sandbox } from "./store.ts";
 
@@ -113,7 +113,7 @@ export function copyWhole(sandbox: Sandbox & Dated, top: string, name: string): 
   if (foldersUpTo(top, dirname(to)).some((folder) => lstatOf(folder)?.isDirectory() === false)) return false;
   rmSync(part, { recursive: true, force: true });
   copyAll(sandbox, join(sandbox.root, name), part);
-  rmSync(diskPath(to), { recursive: true, force: true });
+  removeTree(to);
   if (!lstatOf(part)) return false;
   makeFolderOf(to);
   renameSync(part, diskPath(to));

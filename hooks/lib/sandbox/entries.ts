@@ -19,6 +19,7 @@ import { memoized } from "../system/memoized.ts";
 import { isInside } from "../system/paths.ts";
 import { decodeNames, diskPath, hasRawBytes } from "../system/raw-names.ts";
 import { originalPath, sandboxPath, type Trees } from "../system/sandbox-paths.ts";
+import { walk } from "../system/walk.ts";
 
 /** A link's bytes are its target, as it is spelled. */
 export interface Entry {
@@ -100,7 +101,20 @@ export function readEntry(trees: Trees, top: string, name: string, file = name):
   return { bytes: readlinkSync(diskPath(path), "buffer"), mode: LINK, inSandbox };
 }
 
-/** No entry removes the file. */
+/** Removes a part of the sandbox, even where a program has made its folders read-only, as Go does in its cache. */
+export function removeTree(path: string): void {
+  const remove = (): void => rmSync(diskPath(path), { recursive: true, force: true });
+  try {
+    remove();
+  } catch (error) {
+    if (!hasCode(error, "EACCES") || !lstatOf(path)?.isDirectory()) throw error;
+    chmodSync(diskPath(path), 0o700);
+    for (const entry of walk(path)) if (entry.kind === "folder") chmodSync(diskPath(entry.path), 0o700);
+    remove();
+  }
+}
+
+/** Without an entry, it removes the file. */
 export function writeEntry(trees: Trees, top: string, name: string, entry: Entry | undefined): void {
   const path = join(top, name);
   const old = statsBelow(top)(name);

@@ -1,5 +1,5 @@
 /** The steps on a whole sandbox, for the hook, its commands and the installer. */
-import { appendFileSync, existsSync, rmdirSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, rmdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { endSandboxSessions } from "../state/session-sandbox.ts";
 import { projectState, writeState } from "../state/state.ts";
@@ -7,7 +7,7 @@ import { ignoringErrors } from "../system/errors.ts";
 import { toPosix } from "../system/paths.ts";
 import { sandboxPath } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
-import { isSame, lstatOf, writeEntry } from "./entries.ts";
+import { isSame, lstatOf, removeTree, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
 import { ignoredAround, isAsCopied } from "./ignored.ts";
 import { changedOn, heldFile, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
@@ -115,7 +115,7 @@ export async function removeSandbox(sandbox: Sandbox): Promise<boolean> {
   if (hasSandbox(sandbox) && (await holdsWork(sandbox))) return false;
   const saved = [savedFolder(sandbox, "applied"), savedFolder(sandbox, "discarded")];
   for (const folder of [...saved, projectState(sandboxPath(sandbox, project)), dirname(tree), records])
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   ignoringErrors(() => rmdirSync(dirname(records)));
   return true;
 }

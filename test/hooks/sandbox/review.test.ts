@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs, {
   chmodSync,
+  existsSync,
   readdirSync,
   readlinkSync,
   renameSync,
@@ -20,6 +21,7 @@ import { removeSandbox } from "../../../hooks/lib/sandbox/work.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
 import { bash, batch, edit, prompt, stop, write } from "../../../hooks/lib/testing/payloads.ts";
 import { inside } from "../../support/decide.ts";
+import { hookpackAsUser } from "../../support/installing.ts";
 import { hookpack, node, standalone } from "../../support/run.ts";
 import { contentsOf, sandboxed } from "../../support/sandbox.ts";
 
@@ -840,4 +842,18 @@ test("uninstall removes the sandbox, unless a change or a branch waits there", a
   await space.run("apply");
   await hookpack(space, ["uninstall", "--yes"]);
   expect(Object.keys(contentsOf(space.state)).filter((name) => name.includes("sandbox"))).toEqual([]);
+});
+
+test("a read-only folder that a program has made stops neither a discard nor an uninstall", async () => {
+  const space = await sandboxed({ ".gitignore": "vendor\n", "vendor/mine": "1" });
+  const lockModule = () => {
+    space.write({ [space.copy("vendor/module/file")]: "x" });
+    chmodSync(space.copy("vendor/module"), 0o555);
+  };
+  lockModule();
+  expect(await hookpackAsUser(space, "sandbox", "discard")).toMatchObject({ code: 0, stderr: "" });
+  expect(readdirSync(space.copy("vendor"))).toEqual(["mine"]);
+  lockModule();
+  expect(await hookpackAsUser(space, "uninstall")).toMatchObject({ code: 0, stderr: "" });
+  expect(existsSync(space.copy())).toBe(false);
 });
