@@ -1,5 +1,5 @@
 /** Every file from which the client would load hooks in a project, and the entries that it keeps from each. */
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
 import * as z from "zod/mini";
@@ -7,9 +7,10 @@ import { type SettingsFile, settingsFiles } from "../../../hooks/lib/project/set
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { isFolder, readSmallText } from "../../../hooks/lib/system/files.ts";
-import { displayPath, isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, isInside, realPath, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
+import { entriesOf } from "../../../hooks/lib/system/walk.ts";
 import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import {
   FileFault,
@@ -100,13 +101,18 @@ function readSource(kind: Source["kind"], file: string, pluginRoot?: string): So
   return [{ kind, document: parseJson(file, undefined), voidedBy: [source], lineOf: () => source.line }];
 }
 
-function pathsIn(folder: string, recursive = false): string[] {
-  const names = isFolder(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }) : [];
-  return names.sort().map((name) => join(folder, name));
+/** A folder that cannot be read counts as empty, since the client cannot read it either. */
+function pathsIn(folder: string): string[] {
+  return entriesOf(folder)
+    .map(({ name }) => join(folder, name))
+    .sort();
 }
 
-export function pagesBelow(folder: string): string[] {
-  return pathsIn(folder, true).filter((file) => file.endsWith(".md"));
+/** Links are followed, but each folder is entered only once. */
+export function pagesBelow(folder: string, entered = new Set<string>()): string[] {
+  if (!isFolder(folder) || entered.has(realPath(folder))) return [];
+  entered.add(realPath(folder));
+  return pathsIn(folder).flatMap((path) => (path.endsWith(".md") ? path : pagesBelow(path, entered)));
 }
 
 export function skillsAndAgents(base: string, pluginRoot?: string): Source[] {

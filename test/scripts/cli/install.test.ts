@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
   bundledHooks,
+  hookpackAsUser,
   pretendClient,
   runEntry,
   SETTINGS,
@@ -19,8 +20,8 @@ import {
   succeed,
   wiringsIn,
 } from "../../support/installing.ts";
-import { hookpack, runProgram } from "../../support/run.ts";
-import { repository, workspace } from "../../support/workspace.ts";
+import { hookpack } from "../../support/run.ts";
+import { workspace } from "../../support/workspace.ts";
 
 const START = { hook_event_name: "SessionStart", source: "startup" };
 const THEIRS = { model: "opus", hooks: { Stop: [{ hooks: [{ type: "command", command: "say done" }] }] } };
@@ -186,12 +187,7 @@ test("settings that link into a read-only folder, as under Nix, stop an install 
   symlinkSync(space.path("../store/settings.json"), space.path(SETTINGS));
   chmodSync(space.path("../store"), 0o555);
   const before = snapshot(space.root);
-  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : [];
-  const [program, ...args] = [...asUser, process.execPath, join(repository, "dist/hookpack.cjs")];
-  const run = await runProgram(program, [...args, "install", "notify"], {
-    cwd: space.project,
-    env: space.env,
-  });
+  const run = await hookpackAsUser(space, "install", "notify");
   const after = snapshot(space.root);
   chmodSync(space.path("../store"), 0o755);
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("settings.json is read-only") });
@@ -353,4 +349,19 @@ test("an uninstall in one worktree leaves another's personal files hidden", asyn
   expect(space.git("status", "--porcelain")).toBe("");
   await succeed(space, "uninstall");
   expect(space.read(".git/info/exclude")).toBe(exclude);
+});
+
+test("a folder of agents that cannot be read, or a link that loops, stops no command", async () => {
+  const hooks = "hooks:\n  Stop:\n    - hooks: [{ type: command, command: 'true' }]";
+  const space = workspace({ "team/a.md": `---\n${hooks}\n---\n`, ".claude/agents/private/b.md": "" });
+  symlinkSync("../../team", space.path(".claude/agents/team"));
+  symlinkSync(".", space.path("team/again"));
+  chmodSync(space.path(".claude/agents/private"), 0);
+  const [disable, doctor] = [
+    await hookpackAsUser(space, "disable", "notify"),
+    await hookpackAsUser(space, "doctor", "--json"),
+  ];
+  chmodSync(space.path(".claude/agents/private"), 0o755);
+  expect(disable).toMatchObject({ code: 0, stderr: "" });
+  expect(JSON.parse(doctor.stdout).hooks).toMatchObject([{ file: ".claude/agents/team/a.md" }]);
 });
