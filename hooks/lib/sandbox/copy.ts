@@ -9,7 +9,6 @@ import {
   mkdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   type Stats,
   symlinkSync,
   utimesSync,
@@ -111,7 +110,7 @@ export function copyWhole(sandbox: Sandbox & Dated, top: string, name: string): 
   const [to, part] = [join(top, name), join(sandbox.records, "part")];
   // A link on the way would lead the write out of the sandbox.
   if (foldersUpTo(top, dirname(to)).some((folder) => lstatOf(folder)?.isDirectory() === false)) return false;
-  rmSync(part, { recursive: true, force: true });
+  removeTree(part);
   copyAll(sandbox, join(sandbox.root, name), part);
   removeTree(to);
   if (!lstatOf(part)) return false;

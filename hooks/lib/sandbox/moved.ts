@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, renameSync, rmdirSync, rmSync } fr
 import { basename, dirname, join, relative } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import { readText, writeAtomic } from "../system/files.ts";
+import { removeTree } from "./entries.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
 import { savedFolder } from "./saved.ts";
 import { identityOf, manifestFile, readManifest, type Sandbox, strandedSandboxes } from "./store.ts";
@@ -29,7 +30,7 @@ export function takeOver(sandbox: Sandbox, former: Sandbox): void {
     ignoringErrors(() => renameSync(savedFolder(former, kind), savedFolder(sandbox, kind)));
   for (const name of ["base", "packs", "held", "apply", "undo"])
     if (existsSync(join(former.records, name))) {
-      rmSync(join(sandbox.records, name), { recursive: true, force: true });
+      removeTree(join(sandbox.records, name));
       renameSync(join(former.records, name), join(sandbox.records, name));
     }
   copyFileSync(manifestFile(former), manifestFile(sandbox));

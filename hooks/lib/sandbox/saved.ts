@@ -1,10 +1,10 @@
 /** What `discard` dropped and what `apply` replaced, kept in the private state folder. */
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { projectState, prune, readState, writeState } from "../state/state.ts";
 import { toPosix } from "../system/paths.ts";
-import { type Entry, readEntry, writeEntry } from "./entries.ts";
+import { type Entry, readEntry, removeTree, writeEntry } from "./entries.ts";
 import type { Plan } from "./merge.ts";
 import type { Sandbox } from "./store.ts";
 
@@ -44,7 +44,7 @@ export function readVersions(sandbox: Sandbox, folder: string): Plan[] | undefin
 }
 
 export function removeVersions(folder: string): void {
-  for (const path of [join(folder, "manifest.json"), folder]) rmSync(path, { recursive: true, force: true });
+  for (const path of [join(folder, "manifest.json"), folder]) removeTree(path);
 }
 
 /** Makes room for the 50th set. The new folder's name is the id by which it is found again. */

@@ -1,5 +1,5 @@
 /** Makes the sandbox, and brings the person's later work into it. The caller holds the lock. */
-import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, lutimesSync, mkdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeState } from "../state/state.ts";
 import { sha256 } from "../system/hash.ts";
@@ -10,6 +10,7 @@ import {
   lstatOf,
   namesUpFrom,
   reachableBelow,
+  removeTree,
   stampOf,
   statsBelow,
   writeEntries,
@@ -29,7 +30,7 @@ export async function create(closed: Sandbox): Promise<OpenSandbox> {
   const { root, tree, base, packs, records } = closed;
   const draft = join(records, "draft");
   for (const folder of [draft, base, packs]) {
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
     mkdirSync(folder);
   }
   const manifest: Manifest = { files: new Map(), ignored: new Map(), refs: new Map() };
