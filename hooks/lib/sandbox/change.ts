@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import { commandLine } from "../system/command-line.ts";
 import { plural } from "../system/text.ts";
 import { isSame, readEntry } from "./entries.ts";
-import { mergeAll, NO_TEXT, type Plan, withObstacles } from "./merge.ts";
+import { mergeAll, NO_TEXT, type Plan } from "./merge.ts";
+import { withObstacles } from "./obstacles.ts";
 import type { Review } from "./review.ts";
 import { saveDiscarded, savedVersions } from "./saved.ts";
 import { commitsNote, EMPTY, shown, table } from "./show.ts";
@@ -37,7 +38,10 @@ export function apply(review: Review): number {
   const advice = "Make the two sides agree, name only the other files, or let the sandbox win with --force.";
   const plans = withoutConflicts(review, chosen(), advice);
   if (!plans) return 1;
-  if (plans.length === 0) return (print(EMPTY), 0);
+  if (plans.length === 0) {
+    print(EMPTY);
+    return 0;
+  }
   applyPlans(sandbox, plans);
   print(`Applied ${count(plans)}:\n${table(plans)}\nTo undo: ${commandLine(script, "undo")}`);
   if (plans.some(({ name }) => INSTALL_INPUTS.test(basename(name))))
@@ -69,7 +73,7 @@ export function undo(review: Review): number {
     // If the person has reverted a file by hand, so has the sync, and only the saved version is left.
     return { name, copy, after: isSame(real, after) && isSame(copy, after) ? applied : copy, base };
   });
-  // The sync has brought the person's later edits into the sandbox, unless they conflict with the agent's.
+  // --force overwrites edits made since the apply. Those that the sync could not bring into the sandbox are saved.
   const lost = plans
     .filter(({ forced, real }, index) => forced && real && !isSame(real, waitAgain[index]!.copy))
     .map(({ name, real, after }) => ({ name, base: after, after: real }));

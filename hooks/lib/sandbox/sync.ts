@@ -1,5 +1,5 @@
 /** Makes the sandbox, and brings the person's later work into it. The caller holds the lock. */
-import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, lutimesSync, mkdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeState } from "../state/state.ts";
 import { sha256 } from "../system/hash.ts";
@@ -10,6 +10,7 @@ import {
   lstatOf,
   namesUpFrom,
   reachableBelow,
+  removeTree,
   stampOf,
   statsBelow,
   writeEntries,
@@ -17,7 +18,8 @@ import {
 } from "./entries.ts";
 import { copyIgnored, ignoredStamp, isAsCopied, isWorthCopying } from "./ignored.ts";
 import { othersIn, sourcesIn } from "./listing.ts";
-import { changedOn, feasible, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
+import { changedOn, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
+import { feasible } from "./obstacles.ts";
 import { copySmallFiles } from "./packs.ts";
 import { followHead, followRefs, headOf, ownCommits, refreshIndex, refsOf } from "./repository.ts";
 import { countFile, type Manifest, type OpenSandbox, type Sandbox, writeManifest } from "./store.ts";
@@ -28,7 +30,7 @@ export async function create(closed: Sandbox): Promise<OpenSandbox> {
   const { root, tree, base, packs, records } = closed;
   const draft = join(records, "draft");
   for (const folder of [draft, base, packs]) {
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
     mkdirSync(folder);
   }
   const manifest: Manifest = { files: new Map(), ignored: new Map(), refs: new Map() };
@@ -73,7 +75,7 @@ export function update(sandbox: OpenSandbox, plans: Plan[]): void {
   const changed = plans.filter((plan) => !("copy" in plan && isSame(plan.copy, plan.after)));
   const bases = plans.map(({ name, base }) => ({ name, after: base }));
   writeEntries(sandbox, sandbox.tree, changed);
-  // The real file has just got this text. An older copy would pass for built once the person's build is copied.
+  // A file that now agrees with the real one is dated now. Else a build would take older output for up to date.
   const [statsOf, now] = [statsBelow(sandbox.tree), new Date()];
   for (const { name, after, base } of plans)
     if (isSame(after, base) && statsOf(name)) lutimesSync(diskPath(join(sandbox.tree, name)), now, now);
@@ -93,7 +95,7 @@ export function takeReal(sandbox: OpenSandbox, plans: Plan[]): void {
     taken.map((plan) => ({ ...plan, base: plan.real })),
   );
   const met = taken.filter(({ base, copy, real }) => base && isSame(copy, real));
-  // If the person has fetched the agent's commits, the two sides do not agree by chance.
+  // The old base is noted for `reviveChanges`, unless the sides agree because the person fetched the agent's commits.
   if (met.length === 0 || (headOf(tree) !== manifest.head && ownCommits(sandbox) === 0)) return;
   for (const { name, base } of met) manifest.files.set(name, { formerBase: sha256(base!.bytes) });
   writeManifest(sandbox);
@@ -131,7 +133,7 @@ function followIgnored(
   });
   if (outdated.length === 0) return;
   const [changes, places] = [new Set(waiting()), new Set(waiting().flatMap(namesUpFrom))];
-  // A copy is dated before the changes, or a build would take the person's output for theirs.
+  // The copies are dated before the agent's changes, or a build would think that those were already built.
   const before = (name: string): number => (lstatOf(join(tree, name))?.mtimeMs ?? Infinity) - 1000;
   const latestMs = waiting().reduce((time, name) => Math.min(time, before(name)), Infinity);
   for (const name of outdated) {

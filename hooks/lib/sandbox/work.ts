@@ -1,5 +1,5 @@
 /** The steps on a whole sandbox, for the hook, its commands and the installer. */
-import { appendFileSync, existsSync, rmdirSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, rmdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { endSandboxSessions } from "../state/session-sandbox.ts";
 import { projectState, writeState } from "../state/state.ts";
@@ -7,10 +7,11 @@ import { ignoringErrors } from "../system/errors.ts";
 import { toPosix } from "../system/paths.ts";
 import { sandboxPath } from "../system/sandbox-paths.ts";
 import { entriesOf } from "../system/walk.ts";
-import { isSame, lstatOf, writeEntry } from "./entries.ts";
+import { isSame, lstatOf, removeTree, writeEntry } from "./entries.ts";
 import { migrate } from "./format-1.ts";
 import { ignoredAround, isAsCopied } from "./ignored.ts";
-import { changedOn, feasible, heldFile, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
+import { changedOn, heldFile, heldNames, mergeAll, type Plan, versionsOf } from "./merge.ts";
+import { feasible } from "./obstacles.ts";
 import { formerSandbox, takeOver } from "./moved.ts";
 import { workElsewhere } from "./repository.ts";
 import { savedFolder } from "./saved.ts";
@@ -98,7 +99,7 @@ export function endTurn(sandbox: Sandbox, needsReview: (path: string) => boolean
 async function holdsWork(sandbox: Sandbox): Promise<boolean> {
   if (existsSync(sandbox.root))
     return withSandbox(sandbox, (open) => waiting(open).length > 0 || workElsewhere(open).length > 0);
-  // The project may be back tomorrow, so its absence settles no deletion, and nothing is rolled back in it.
+  // The project may only be unmounted. So the tree is compared with its bases alone, and nothing is written.
   if (changedOn("tree", { ...sandbox, manifest: readManifest(sandbox) }).length > 0) return true;
   // Without the real repository git cannot count commits, so any object of the sandbox's own may be work.
   return entriesOf(join(sandbox.tree, ".git/objects")).some(({ name }) => name !== "info");
@@ -114,7 +115,7 @@ export async function removeSandbox(sandbox: Sandbox): Promise<boolean> {
   if (hasSandbox(sandbox) && (await holdsWork(sandbox))) return false;
   const saved = [savedFolder(sandbox, "applied"), savedFolder(sandbox, "discarded")];
   for (const folder of [...saved, projectState(sandboxPath(sandbox, project)), dirname(tree), records])
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   ignoringErrors(() => rmdirSync(dirname(records)));
   return true;
 }

@@ -7,7 +7,10 @@ import { ancestors, displayPath, isInside, userConfigFolder } from "../../../hoo
 import { type Registration, withStandIns } from "../../../hooks/lib/runtime/handlers.ts";
 import type { CatalogHook } from "../../catalog.ts";
 import { type Frontmatter, frontmatterValue } from "../client/frontmatter.ts";
-import { folderAbove, folderAt, PLUGIN_ROOT, USER_ROOT } from "../installation/entry-command.ts";
+import { findWirings } from "../client/settings.ts";
+import { skillsAndAgents } from "../client/sources.ts";
+import { folderAbove, folderAt, PLUGIN_ROOT, runnerCall, USER_ROOT } from "../installation/entry-command.ts";
+import { places } from "../installation/scopes.ts";
 
 export interface Host {
   kind: "Skill" | "agent";
@@ -19,7 +22,7 @@ export interface Host {
   plugin: string | undefined;
 }
 
-/** The session has begun, and its watches are set, before a Skill or an agent can be in effect. */
+/** No Skill or agent is in effect at a session's start, which is also when the watches for the other two are set. */
 const SESSION_EVENTS = ["SessionStart", "CwdChanged", "FileChanged"];
 /** An agent hears no prompts. */
 const UNHEARD = {
@@ -27,11 +30,11 @@ const UNHEARD = {
   agent: [...SESSION_EVENTS, "SessionEnd", "UserPromptSubmit"],
 };
 
-function locateForAgent(scripts: string): string {
+function locateBesidePage(scripts: string): string {
   const user = userConfigFolder();
   if (user && isInside(user, scripts)) return folderAt(displayPath(user, scripts), USER_ROOT);
   const shared = ancestors(scripts).find((each) => basename(each) === ".claude");
-  // Unlike its settings, a project's agents also load in its subfolders.
+  // Unlike its settings, a project's agents and commands also load in its subfolders.
   return shared ? folderAbove(displayPath(dirname(shared), scripts)) : folderAt(scripts);
 }
 
@@ -51,7 +54,19 @@ export function hostAt(path: string): Host {
     return { kind: "Skill", file, scripts, locate, plugin };
   }
   const scripts = file.replace(/md$/i, "hookpack");
-  return { kind: "agent", file, scripts, locate: locateForAgent(scripts), plugin };
+  // To the client, a page in commands/ is a Skill without a folder of its own.
+  const collection = ancestors(folder).find((each) => /^(agents|commands)$/.test(basename(each)));
+  const kind = collection?.endsWith("commands") ? "Skill" : "agent";
+  const locate = plugin ? folderAt(displayPath(plugin, scripts), PLUGIN_ROOT) : locateBesidePage(scripts);
+  return { kind, file, scripts, locate, plugin };
+}
+
+export function hostsWithHooks(project: string, chosen?: string): Host[] {
+  return places(project)
+    .filter(({ scope }) => scope !== "local" && scope === (chosen ?? scope))
+    .flatMap(({ base }) => skillsAndAgents(base))
+    .filter(({ document }) => findWirings(document.value).some(({ entry }) => runnerCall(entry)))
+    .map(({ document }) => hostAt(document.file));
 }
 
 export function registrationsIn({ kind }: Host, hook: CatalogHook): Registration[] {

@@ -1,5 +1,5 @@
 /** Every file from which the client would load hooks in a project, and the entries that it keeps from each. */
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isNode } from "yaml";
 import * as z from "zod/mini";
@@ -7,9 +7,10 @@ import { type SettingsFile, settingsFiles } from "../../../hooks/lib/project/set
 import { redact } from "../../../hooks/lib/secrets/redact.ts";
 import { readState } from "../../../hooks/lib/state/state.ts";
 import { isFolder, readSmallText } from "../../../hooks/lib/system/files.ts";
-import { displayPath, isInside, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, isInside, realPath, userConfigFolder } from "../../../hooks/lib/system/paths.ts";
 import { isRecord } from "../../../hooks/lib/system/records.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
+import { entriesOf } from "../../../hooks/lib/system/walk.ts";
 import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import {
   FileFault,
@@ -19,7 +20,7 @@ import {
   lineOf,
   orFault,
   parseJson,
-  reading,
+  withFileFaults,
   readJson,
   valueAt,
 } from "../json/document.ts";
@@ -68,6 +69,11 @@ export function joinedSetting(sources: Source[], key: string): Record<string, un
   return Object.assign({}, ...values) as Record<string, unknown>;
 }
 
+/** Of settings in rising order of strength, the one whose value for `path` counts. */
+export function decidingSource(settings: Source[], ...path: string[]): Source | undefined {
+  return settings.findLast(({ document }) => valueAt(document, path) !== undefined);
+}
+
 export function jsonSource(kind: Source["kind"], document: JsonDocument): Source {
   const voidedBy = isSettings({ kind }) ? voidingFaults(document) : [];
   return { kind, document, voidedBy, lineOf: (path) => lineOf(document, path) };
@@ -90,18 +96,23 @@ function frontmatterSource(kind: Source["kind"], file: string): Source | undefin
 function readSource(kind: Source["kind"], file: string, pluginRoot?: string): Source[] {
   const read = (): Source | undefined =>
     file.endsWith(".md") ? frontmatterSource(kind, file) : jsonSource(kind, readJson(file));
-  const source = orFault(() => reading(file, read));
+  const source = orFault(() => withFileFaults(file, read));
   if (!(source instanceof FileFault)) return source ? [{ ...source, pluginRoot }] : [];
   return [{ kind, document: parseJson(file, undefined), voidedBy: [source], lineOf: () => source.line }];
 }
 
-function pathsIn(folder: string, recursive = false): string[] {
-  const names = isFolder(folder) ? readdirSync(folder, { recursive, encoding: "utf8" }) : [];
-  return names.sort().map((name) => join(folder, name));
+/** A folder that cannot be read counts as empty, since the client cannot read it either. */
+function pathsIn(folder: string): string[] {
+  return entriesOf(folder)
+    .map(({ name }) => join(folder, name))
+    .sort();
 }
 
-export function pagesBelow(folder: string): string[] {
-  return pathsIn(folder, true).filter((file) => file.endsWith(".md"));
+/** Links are followed, but each folder is entered only once. */
+export function pagesBelow(folder: string, entered = new Set<string>()): string[] {
+  if (!isFolder(folder) || entered.has(realPath(folder))) return [];
+  entered.add(realPath(folder));
+  return pathsIn(folder).flatMap((path) => (path.endsWith(".md") ? path : pagesBelow(path, entered)));
 }
 
 export function skillsAndAgents(base: string, pluginRoot?: string): Source[] {
@@ -139,7 +150,7 @@ function bareMode(settings: Source[]): Source["switchedOff"] {
   const heeded = settings.filter(({ kind }) => kind === "user" || kind === "managed");
   return BARE_MODES.flatMap((key) => {
     const path = ["env", key];
-    const by = heeded.findLast(({ document }) => valueAt(document, path) !== undefined);
+    const by = decidingSource(heeded, ...path);
     const value = by ? valueAt(by.document, path) : process.env[key];
     return /^(1|true|yes|on)$/i.test(String(value)) ? { by, key, path } : [];
   })[0];
@@ -148,7 +159,7 @@ function bareMode(settings: Source[]): Source["switchedOff"] {
 function offSwitch(source: Source, settings: Source[]): Source["switchedOff"] {
   const managed = settings.filter(({ kind }) => kind === "managed");
   const setIn = (candidates: Source[], key: string): Source["switchedOff"] => {
-    const by = candidates.findLast(({ document }) => key in document.value);
+    const by = decidingSource(candidates, key);
     const value = by?.document.value[key];
     const isSet = value === true || (Array.isArray(value) && value.includes("hooks"));
     return isSet ? { by, key, path: [key] } : undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
 import { sha256 } from "../../../hooks/lib/system/hash.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { type Change, confirm, diffOf } from "../changes.ts";
 import { CONFLICT } from "../json/document.ts";
 import type { ShippedFile } from "./shipped-files.ts";
@@ -11,12 +11,15 @@ import type { ShippedFile } from "./shipped-files.ts";
 /** By file name. While a command is under way, a file has two: the old and the new, with a space between them. */
 export type Hashes = Record<string, string>;
 
+/** Recorded in place of a hash for a file that is its own source. That is the only copy, so it is never removed. */
+const OWN_SOURCE = "source";
 const LONGEST_DIFF = 20_000;
 
 const KEPT = {
   current: "which you edited. Delete it and run this again to get the original.",
   outdated: "which is not what this version ships. --yes replaces it.",
   unwanted: "which you edited. It is no longer used.",
+  source: "which is its own source, so its variables are not filled in.",
 };
 
 interface FileRequest {
@@ -43,13 +46,13 @@ export function contentHash(content: Buffer): string {
   return sha256(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 
-/** An empty built file holds no edit. Nobody resolves a conflict in one by hand, and git has both sides. */
+/** A built file that is empty or has conflict markers holds no work of the person's, so it is replaced unasked. */
 function isDamaged(name: string, content: Buffer): boolean {
   const isBuilt = /^([^/]*hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name);
   return isBuilt && (content.length === 0 || content.toString().search(CONFLICT) >= 0);
 }
 
-/** A project's formatter may lay the mod's manifest out anew. Left behind, it would name files that are gone. */
+/** Never counts as edited: a formatter may rewrite it, and if it were kept it would name files that are gone. */
 const isModManifest = (name: string): boolean => /^skills\/hookpack(-\w+)?\/\.claude-plugin\//.test(name);
 
 async function mayOverwrite(call: Call, change: Change): Promise<boolean> {
@@ -69,8 +72,13 @@ export async function planFiles(call: Call, request: FileRequest): Promise<FileP
     recorded[name]?.includes(contentHash(content)) || isDamaged(name, content) || isModManifest(name);
   const keptNote = (path: string, state: keyof typeof KEPT): string =>
     `Kept ${displayPath(call.project, path)}, ${KEPT[state]}`;
-  for (const { name, content, mode, required } of wanted) {
+  for (const { name, content, mode, required, source } of wanted) {
     const path = join(base, name);
+    if (source && realPath(source.path) === realPath(path)) {
+      plan.hashes[name] = OWN_SOURCE;
+      if (source.isFilledIn) plan.kept.push(keptNote(path, "source"));
+      continue;
+    }
     const change = { path, before: readBytes(path), after: content, mode };
     const hash = (plan.hashes[name] = contentHash(content));
     if (change.before && contentHash(change.before) === hash) continue;
@@ -87,8 +95,9 @@ export async function planFiles(call: Call, request: FileRequest): Promise<FileP
     else delete plan.hashes[name];
   }
   for (const name of Object.keys(recorded).reverse()) {
+    if (name in plan.hashes || recorded[name]!.includes(OWN_SOURCE)) continue;
     const path = join(base, name);
-    const change = { path, before: name in plan.hashes ? undefined : readBytes(path), after: undefined };
+    const change = { path, before: readBytes(path), after: undefined };
     if (!change.before) continue;
     if (isAsShipped(name, change.before) || (await mayOverwrite(call, change))) plan.removals.push(change);
     else plan.kept.push(keptNote(path, "unwanted"));

@@ -8,7 +8,7 @@ import { HOOK_NAME, type OwnHook } from "../../catalog.ts";
 import type { Wiring } from "../client/entries.ts";
 import { isOlder, OLDEST_CLIENT } from "../client/version.ts";
 import { readCatalog } from "../installed-package.ts";
-import { checked, CONFLICT, parseJson, readExact, unlessFaulty } from "../json/document.ts";
+import { checkedValue, CONFLICT, parseJson, readExact, unlessFaulty } from "../json/document.ts";
 import { renderJson } from "../json/layout.ts";
 import type { Hashes } from "./file-plan.ts";
 
@@ -61,7 +61,8 @@ const lockSchema = z.object({
   agentFiles: z.optional(z.record(innerPath, z.string())),
   bundles: z.array(bundle),
   /**
-   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts.
+   * Each file's SHA-256 with CRLF read as LF, by its path from the folder above the scripts, or "source" for
+   * a Skill's file that is not a copy.
    * While a command is under way it holds the old hash and the new, so that a killed one can be finished.
    */
   files: z.record(innerPath, z.string()),
@@ -170,7 +171,7 @@ function parseLock(file: string, text: string): Lock | undefined {
     throw new Error(`${file} was written by a newer hookpack. Use that version or a later one.`);
   // 0.1.0 recorded no bundles for an attachment.
   if (document.value.written) document.value.bundles ??= [];
-  const lock = checked(document, lockSchema);
+  const lock = checkedValue(document, lockSchema);
   return { ...lock, bundles: withOwnPaths(lock.bundles, (path) => resolve(realPath(dirname(file)), path)) };
 }
 

@@ -1,8 +1,9 @@
 /** Pages whose cited files are gone, have changed or have been captured anew. */
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { memoized } from "../../system/memoized.ts";
 import { claimsHash } from "../pages/claims.ts";
-import { readPlainText, shortened, type Summary } from "../pages/page.ts";
+import { readPlainText, hashPrefix, type Summary } from "../pages/page.ts";
 import { type Citation, citationReader } from "../sources/citations.ts";
 import { fileHash, type Ledger, successors } from "../sources/ledger.ts";
 import { isShared, projectKey, type Vault } from "../vault.ts";
@@ -15,7 +16,7 @@ import {
 } from "./baselines.ts";
 import type { Fault } from "./lint.ts";
 
-/** It takes no page's text, so that a session's start can work from the catalog. */
+/** Summaries in place of whole pages, so that a session's start can work from the cached catalog. */
 interface Contents {
   vault: Vault;
   pages: { file: string; value: Summary }[];
@@ -27,18 +28,17 @@ interface Contents {
 const REVIEW = "Correct the page, then state that with `review <page>`.";
 const CITE_NEWER = "Correct the page, and list that in its sources.";
 
+/** Gives the hash of what a citation names, or undefined if that is gone. Each file is read once. */
 function hasher({ vault, sources }: Contents): (citation: Citation) => string | undefined {
-  const hashes = new Map<string, string | undefined>();
-  const read = ({ kind, target }: Citation): string | undefined => {
-    if (kind === "page") return claimsHash(readPlainText(vault, target));
-    const path = resolve(vault.project, target);
+  const ofPage = memoized((file) => claimsHash(readPlainText(vault, file)));
+  const ofCode = memoized((file) => {
+    const path = resolve(vault.project, file);
     if (!existsSync(path)) return undefined;
     return statSync(path).isFile() ? fileHash(path) : "folder";
-  };
-  return (citation) => {
-    if (citation.kind === "source") return sources.get(citation.target);
-    if (!hashes.has(citation.target)) hashes.set(citation.target, read(citation));
-    return hashes.get(citation.target);
+  });
+  return ({ kind, target }) => {
+    if (kind === "source") return sources.get(target);
+    return kind === "page" ? ofPage(target) : ofCode(target);
   };
 }
 
@@ -73,14 +73,14 @@ export function citationFaults(contents: Contents, store: BaselineStore): Fault[
       }
       const now = hashOf(citation);
       const recorded = records.find((record) => Object.hasOwn(record.cites, key))?.cites[key];
-      const then = recorded ?? (now ? shortened(now) : owner?.[1]);
+      const then = recorded ?? (now ? hashPrefix(now) : owner?.[1]);
       const successor = newer.get(target);
       if (then) cites[key] = then;
       if (!now) {
         const mayBeAnotherProjects = kind === "code" && codePrefix && !owner;
         if (!mayBeAnotherProjects)
           faults.push({ kind: "missing-source", file, message: `it cites ${target}, which does not exist` });
-      } else if (then !== shortened(now)) {
+      } else if (then !== hashPrefix(now)) {
         faults.push({ kind: "stale", file, message: `${target} has changed`, hint: REVIEW });
       } else if (successor && !citations.some((other) => other.target === successor)) {
         const message = `${target} has a newer version, ${successor}`;
