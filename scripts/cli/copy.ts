@@ -32,16 +32,16 @@ export async function copy(call: Call): Promise<void> {
     : { name: `${hook.name}.cjs`, content: await bundleOf([hook], "copy") };
   const plan = await planFiles(call, { base, wanted: [script] });
   if (plan.kept.length > 0) throw new Error(plan.kept.join("\n"));
-  process.stdout.write = write;
   const path = join(base, script.name);
-  if (!applyOrPreview(call, plan.writes)) return;
+  const isWritten = applyOrPreview(call, plan.writes);
+  process.stdout.write = write;
+  if (flags.json && !flags.source) return print(settingsFor(call, hook, path));
+  if (!isWritten) return;
   if (flags.source) {
     print(`Wrote ${displayPath(project, path)}. Change it, then let it take the stock hook's place:`);
     return print(`  hookpack install ${shellQuote(displayPath(process.cwd(), path))}`);
   }
-  if (!flags.json) {
-    print(`Wrote ${displayPath(project, path)} (${kilobytes(script.content.length)}). It needs only Node.`);
-    print("Add this to .claude/settings.json:\n");
-  }
+  print(`Wrote ${displayPath(project, path)} (${kilobytes(script.content.length)}). It needs only Node.`);
+  print("Add this to .claude/settings.json:\n");
   print(settingsFor(call, hook, path));
 }

@@ -14,7 +14,9 @@ const scope = (fallback: string): Record<string, Flag> => ({
 });
 const dryRun = { "dry-run": { summary: "Show the changes and write nothing." } };
 const yes = { yes: { summary: "Replace or remove files that you edited, without asking.", short: "y" } };
-const withoutBatches = { compat: { summary: "Do without PostToolBatch, for Copilot CLI." } };
+const withoutBatches = {
+  compat: { summary: "Run format and the checks after each call, for Copilot CLI and Cursor." },
+};
 const compat = { ...withoutBatches, "no-compat": { summary: "Go back to the usual entries." } };
 const noMod = { "no-mod": { summary: "Leave out the mod, so that every event starts a process." } };
 const mod = { ...noMod, mod: { summary: "Add the mod again." } };

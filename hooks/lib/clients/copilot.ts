@@ -17,10 +17,11 @@ export function isCopilot(raw: RawInput): boolean {
 /** An MCP tool is `<server>-<tool>`, and both may hold hyphens. Unless the server is known, each reading is judged. */
 function mcpCalls(tool: string): RawInput[] {
   const cuts = [...tool.matchAll(/-/g)].map((hyphen) => tool.slice(0, hyphen.index));
+  const home = process.env.COPILOT_HOME || `${homeFolder()}/.copilot`;
   const known = cuts.filter(
     (server) =>
       server === "github-mcp-server" ||
-      [`${homeFolder()}/.copilot/mcp-config.json`, ".mcp.json"].some(
+      [`${home}/mcp-config.json`, ".mcp.json"].some(
         (file) => readState<{ mcpServers?: RawInput }>(file)?.mcpServers?.[server],
       ),
   );

@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { hasCode } from "../system/errors.ts";
+import { runProgram } from "../system/run-program.ts";
 
 interface DirenvAnswer {
   values?: Record<string, string>;
@@ -18,12 +18,11 @@ export function askDirenv(folders: string[]): DirenvAnswer {
   const envrc = watch.find((path) => existsSync(path));
   if (!envrc) return { watch };
   const failed = (cause: string): DirenvAnswer => ({ watch, problem: `${envrc} was not loaded: ${cause}.` });
-  const run = spawnSync("direnv", ["export", "json"], {
+  const run = runProgram("direnv", ["export", "json"], {
     cwd: folders[0],
     encoding: "utf8",
     timeout: TIMEOUT_SECONDS * 1000,
     killSignal: "SIGKILL",
-    windowsHide: true,
   });
   if (hasCode(run.error, "ENOENT")) return failed("direnv is not installed");
   if (run.error) return failed(`direnv did not finish within ${TIMEOUT_SECONDS} s`);

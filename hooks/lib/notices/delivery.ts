@@ -5,7 +5,7 @@ import { firstTimeInSession, sessionValue } from "../state/state.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
 import { endTree, startDetached } from "../system/processes.ts";
 import { runUserCommand } from "../system/user-command.ts";
-import { runProgram, showOnDesktop } from "./desktop.ts";
+import { runDesktopProgram, showOnDesktop } from "./desktop.ts";
 import { type Notice, safeLine } from "./notice.ts";
 import { post, type Webhook } from "./webhooks.ts";
 
@@ -66,7 +66,7 @@ async function deliver(): Promise<void> {
     });
   const channels = webhooks.map((webhook) => watch(webhook.service, post(webhook, notice)));
   if (desktop) channels.push(watch("desktop", showOnDesktop(notice)));
-  if (sound) channels.push(watch("sound", runProgram(sound[0]!, sound.slice(1))));
+  if (sound) channels.push(watch("sound", runDesktopProgram(sound[0]!, sound.slice(1))));
   if (command) channels.push(watch("command", runOwnCommand(command, cwd, notice)));
   await Promise.all(channels);
   // This process leads its own group, so a notifier that hangs ends with it.

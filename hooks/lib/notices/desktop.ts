@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { findProgram } from "../system/find-program.ts";
+import { onPath } from "../system/run-program.ts";
 import { escapeMarkup, type Notice } from "./notice.ts";
 
 const APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
@@ -33,9 +34,9 @@ export function soundPlayer(): string[] | undefined {
   return [["canberra-gtk-play", "--id=complete"], ...ofFile].find(([name]) => findProgram(name!));
 }
 
-export function runProgram(program: string, args: string[]): Promise<void> {
+export function runDesktopProgram(program: string, args: string[]): Promise<void> {
   return new Promise((resolve, reject) => {
-    execFile(program, args, { windowsHide: true }, (error, _stdout, stderr) =>
+    execFile(onPath(program), args, { windowsHide: true }, (error, _stdout, stderr) =>
       error ? reject(new Error(stderr || `${program} failed (${error.code})`)) : resolve(),
     );
   });
@@ -54,7 +55,7 @@ $document.LoadXml($xml)
 $toast = New-Object Windows.UI.Notifications.ToastNotification $document
 [Windows.UI.Notifications.ToastNotificationManager]::CreateToastNotifier('${POWERSHELL_ID}').Show($toast)`;
   const encoded = Buffer.from(script, "utf16le").toString("base64");
-  return runProgram("powershell.exe", ["-NoProfile", "-NonInteractive", "-EncodedCommand", encoded]);
+  return runDesktopProgram("powershell.exe", ["-NoProfile", "-NonInteractive", "-EncodedCommand", encoded]);
 }
 
 async function showWithNotifySend({ title, body }: Notice): Promise<void> {
@@ -74,5 +75,5 @@ async function showWithNotifySend({ title, body }: Notice): Promise<void> {
 export function showOnDesktop(notice: Notice): Promise<void> {
   if (isWindowsHost()) return showToast(notice);
   if (process.platform !== "darwin") return showWithNotifySend(notice);
-  return runProgram("osascript", ["-e", APPLESCRIPT, "--", notice.title, notice.body]);
+  return runDesktopProgram("osascript", ["-e", APPLESCRIPT, "--", notice.title, notice.body]);
 }

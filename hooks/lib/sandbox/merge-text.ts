@@ -1,8 +1,8 @@
 /** Merges three versions of one file with `git merge-file`. */
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { listSome } from "../system/text.ts";
+import { runProgram } from "../system/run-program.ts";
 import type { Entry } from "./entries.ts";
 import type { Sandbox } from "./store.ts";
 
@@ -53,7 +53,7 @@ export function mergeBytes(
       writeFileSync(join(cwd, String(index)), text, "latin1");
     const style = isUnion ? "--union" : `--marker-size=${MARKER_SIZE}`;
     const args = ["merge-file", "--stdout", style, "0", "1", "2"];
-    const { status, stdout, error } = spawnSync("git", args, { cwd, maxBuffer: 1 << 30, windowsHide: true });
+    const { status, stdout, error } = runProgram("git", args, { cwd, maxBuffer: 1 << 30 });
     if (error) throw error;
     if (status === 0) return stdout;
     const lines = conflictLines(stdout.toString("latin1"));

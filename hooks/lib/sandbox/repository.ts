@@ -1,8 +1,8 @@
 /** The sandbox's own git repository, which follows the real one. */
-import { spawnSync } from "node:child_process";
 import { basename, dirname, join } from "node:path";
 import { shellQuote } from "../system/command-line.ts";
 import { startDetached } from "../system/processes.ts";
+import { runProgram } from "../system/run-program.ts";
 import { gitIn, gitOptions, othersIn, sourcesIn } from "./listing.ts";
 import { MANY_FILES } from "./packs.ts";
 import type { OpenSandbox } from "./store.ts";
@@ -31,7 +31,7 @@ export function refreshIndex({ tree, manifest }: OpenSandbox): void {
   // Git's twenty threads for looking at the files would only hold up the agent's first call.
   const options = ["-C", tree, "-c", "core.preloadIndex=false", ...gitOptions(tree)];
   const args = [...options, "status", "--porcelain", "-uno", "--ignore-submodules"];
-  if (manifest.files.size < MANY_FILES) spawnSync("git", args, { stdio: "ignore", windowsHide: true });
+  if (manifest.files.size < MANY_FILES) runProgram("git", args, { stdio: "ignore" });
   else startDetached(["git", ...args]);
 }
 

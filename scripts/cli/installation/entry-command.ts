@@ -79,7 +79,8 @@ function switchedOff(isProjectInstall: boolean): string {
   const inProject = isProjectInstall
     ? "hookpack.json hookpack.local.json"
     : "$(git ls-files ':(icase)hookpack.local.json' 2>/dev/null | grep -q . || echo hookpack.local.json)";
-  const tokens = String.raw`"(\\.|[^"\\])*"|//.*|/\*|\*/|[{}]|true|false`;
+  // Git Bash would make one backslash of two. In brackets a single one stands for itself.
+  const tokens = String.raw`"([\].|[^"\])*"|//.*|/\*|\*/|[{}]|true|false`;
   const program = [
     String.raw`/^\/\*/,/^\*\//{next} /^\//{next}`, // Comments.
     '{d+=($0=="{")-($0=="}")} d==1{s=$0}', // The depth and the section.

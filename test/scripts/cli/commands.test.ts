@@ -117,6 +117,20 @@ test("copy prints an entry that runs, and never replaces a changed file unasked"
   expect(space.read("my $hooks/session-context.cjs")).toBe("mine");
 });
 
+test("copy --json prints only the entry in a dry run too", async () => {
+  const space = workspace();
+  const { stdout } = await hookpack(space, ["copy", "notify", "tools", "--json", "--dry-run"]);
+  expect(findWirings(JSON.parse(stdout)).length).toBeGreaterThan(0);
+  expect(space.exists("tools")).toBe(false);
+});
+
+test("no entry has two backslashes in a row, of which Git Bash would make one", async () => {
+  const space = workspace();
+  await succeed(space, "install", "typescript-preset");
+  const wirings = findWirings(JSON.parse(space.read(".claude/settings.json")));
+  expect(wirings.map(({ entry }: any) => entry.command).join()).toMatch(/^(?![^]*\\\\)[^]*\\/);
+});
+
 test("copy --source gives the hook's TypeScript", async () => {
   const space = workspace();
   await succeed(space, "copy", "protect-files", ".", "--source");

@@ -1,7 +1,7 @@
 /** The text of PDFs, from Poppler's pdftotext. It is kept in the person's state folder, not in the vault. */
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { findProgram } from "../../system/find-program.ts";
+import { runProgram } from "../../system/run-program.ts";
 import { deriveFromFiles } from "../file-cache.ts";
 import type { Vault } from "../vault.ts";
 
@@ -11,7 +11,7 @@ export function pdfTexts(vault: Vault, files: string[]): Map<string, string> {
   if (!program) return new Map();
   const textOf = (file: string): string => {
     const args = ["-q", "-enc", "UTF-8", "-eol", "unix", join(vault.root, file), "-"];
-    const run = spawnSync(program, args, { timeout: 30_000, maxBuffer: 1 << 26, windowsHide: true });
+    const run = runProgram(program, args, { timeout: 30_000, maxBuffer: 1 << 26 });
     return run.stdout?.toString() ?? "";
   };
   const texts = deriveFromFiles(vault, "pdf-texts-1.json", files, textOf);

@@ -67,6 +67,9 @@ test.for([
   for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(copilotCalls(tool, {}).map((call) => call.tool)).toEqual(names);
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, `${home}/elsewhere`);
+  vi.stubEnv("COPILOT_HOME", `${home}/.copilot`);
+  expect(copilotCalls(tool, {}).map((call) => call.tool)).toEqual(names);
 });
 
 test("a patch is judged file by file", () => {
