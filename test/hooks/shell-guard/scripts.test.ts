@@ -31,6 +31,10 @@ test.for([
 
 const python = (text) => ["python3 scripts/x.py", { "scripts/x.py": text }] as const;
 const node = (text) => ["node scripts/x.js", { "scripts/x.js": text }] as const;
+const configured = ([command, files]) =>
+  [command, { ...files, "c.json": { out: "DIR", paths: { old: ["dist", "DIR"] }, keep: "notes" } }] as const;
+const subcommand = (args, text) =>
+  [`python3 x.py ${args}`, { "x.py": `sub = p.add_subparsers(dest="cmd")\n${text}` }] as const;
 const make = (text) => ["make", { Makefile: text }] as const;
 
 /** Each asks with `notes` for DIR, which holds unsaved work, and passes with `docs`, which git has. */
@@ -90,6 +94,62 @@ const HELPERS = [
   node(`const a = <p>The users' 5" disks</p>;\nfs.rmSync("DIR/a");`),
   node('const a = "one\\\r\ntwo"; fs.rmSync("DIR/a");'),
   ["python3 x.py --out DIR", { "x.py": 'p.add_argument("--out")\nshutil.rmtree(p.parse_args().out)' }],
+  python(
+    'class C:\n    def __init__(self, d):\n        self.d = Path(d)\n    def run(self):\n        shutil.rmtree(self.d)\nC("DIR").run()',
+  ),
+  python(
+    'class C:\n    def wipe(self, d):\n        shutil.rmtree(d)\n    def run(self):\n        self.wipe("DIR")\nC().run()',
+  ),
+  python('class C:\n    @staticmethod\n    def wipe(d):\n        shutil.rmtree(d)\nC.wipe("DIR")'),
+  python('class C:\n    out: str = "dist"\nshutil.rmtree(C(out="DIR").out)'),
+  python('class C:\n    out: str = "dist"\nshutil.rmtree(C("DIR").out)'),
+  python(
+    'class A:\n    OUT = "dist"\n    def run(self):\n        shutil.rmtree(self.OUT)\nclass B(A):\n    OUT = "DIR"\nB().run()',
+  ),
+  python(
+    'class A:\n    def __init__(self, d):\n        self.d = d\nclass B:\n    def __init__(self, a, d):\n        self.d = d\nA("notes")\nshutil.rmtree(B("notes", "DIR").d)',
+  ),
+  node(
+    'class C {\n  constructor(d) { this.d = d; }\n  async rm() { await rm(this.d, { recursive: true }); }\n}\nnew C("DIR").rm();',
+  ),
+  node(
+    'class C {\n  out = "DIR";\n  wipe(d) { fs.rmSync(d, { recursive: true }); }\n  run() { this.wipe(this.out); }\n}\nconst c = new C();\nc.run();',
+  ),
+  configured(
+    python('with open("c.json") as f:\n    cfg = json.load(f)\nshutil.rmtree(cfg.get("out", "dist"))'),
+  ),
+  configured(
+    python('for d in json.loads(Path("c.json").read_text())["paths"]["old"]:\n    shutil.rmtree(d)'),
+  ),
+  configured(
+    node(
+      'const { out } = JSON.parse(fs.readFileSync("c.json", "utf8"));\nfs.rmSync(out, { recursive: true });',
+    ),
+  ),
+  configured(node('for (const d of require("../c.json").paths.old) fs.rmSync(d, { recursive: true });')),
+  python(
+    'for f in subprocess.check_output(["git", "ls-files", "--others", "DIR"], text=True).splitlines():\n    os.remove(f)',
+  ),
+  python(
+    'r = subprocess.run(["git", "ls-files", "-oz", "DIR"])\nfor f in r.stdout.decode().split("\\0"):\n    Path(f).unlink()',
+  ),
+  node('for (const f of execSync("git ls-files -o DIR").toString().trim().split("\\n")) fs.unlinkSync(f);'),
+  subcommand(
+    "rm DIR/a",
+    'sub.add_parser("ls").add_argument("path")\nsub.add_parser("rm").add_argument("path")\nos.remove(p.parse_args().path)',
+  ),
+  subcommand(
+    "DIR",
+    'sub.add_parser("notes")\nsub.add_parser("docs")\nif p.parse_args().cmd == "notes":\n    shutil.rmtree("notes")',
+  ),
+  subcommand(
+    "DIR",
+    'def wipe(a):\n    shutil.rmtree("notes")\nsub.add_parser("old", aliases=["notes"]).set_defaults(func=wipe)\na = p.parse_args()\na.func(a)',
+  ),
+  subcommand(
+    "clean --out DIR",
+    'def wipe(a):\n    shutil.rmtree(a.out)\nc = sub.add_parser("clean")\nc.add_argument("--out")\nc.set_defaults(func=wipe)\na = p.parse_args()\na.func(a)',
+  ),
   make("OLD := $(wildcard DIR/*)\nclean:\n\trm -f $(OLD)\n"),
   make("ROOT := $(shell pwd)\nclean:\n\trm -rf $(ROOT)/DIR\n"),
   make("a: $(shell find b -type f)\n\trm -r DIR\nb:\n\trm -r notes\n"),
@@ -139,6 +199,13 @@ test.for([
   node('const { out } = { out: "dist", ...ask() };\nfs.rmSync(out, { recursive: true });'),
   python(`keep = ("a", "b")\nmore = keep\nmore += ("c", "d")\nif "c" not in keep:\n    ${WIPE}`),
   python(`if "ab".startswith("b", 1):\n    ${WIPE}`),
+  python(`class C:\n    mode = "keep"\nc = C(mode=ask())\nif c.mode != "keep":\n    ${WIPE}`),
+  python(`class C:\n    if ask():\n        ${WIPE}`),
+  configured(python('open("c.json")\nshutil.rmtree(json.loads(ask())["paths"]["old"][0])')),
+  configured(
+    python(`cfg = json.load(open("c.json"))\ncfg.update(ask())\nif cfg["out"] == "x":\n    ${WIPE}`),
+  ),
+  subcommand("$CMD", `def wipe(a):\n    ${WIPE}\nsub.add_parser("x").set_defaults(func=wipe)`),
   [`python3 -c 'if "-f" in sys.argv: ${WIPE}' -f`, {}],
   [`echo 'if (process.argv.slice(2).includes("-f")) ${REMOVE}' | node - -f`, {}],
 ] as const)("a branch that may run is read: %s with %j", async ([command, files]) => {

@@ -1,6 +1,7 @@
 /** The forms that give a name its meaning: assignments, imports and lists of parameters. */
 import { names } from "../../words.ts";
 import { readIf, readLoop } from "./blocks.ts";
+import { readClass } from "./classes.ts";
 import { readExpression } from "./expressions.ts";
 import { define } from "./functions.ts";
 import { propertyOf } from "./library.ts";
@@ -72,7 +73,8 @@ export function readAssignment(reader: Reader): boolean {
   const value = values[1] ? listOf(values) : values[0]!;
   const old = variables.get(text!);
   // Unseen code may have changed an object's properties, and a loop that is not followed may add to a text many times.
-  if (!/^[+.]/.test(operator)) assign(reader, start, end, text === "{" ? UNKNOWN_VALUE : value);
+  const isUnsure = text === "{" && value.name !== "Dict";
+  if (!/^[+.]/.test(operator)) assign(reader, start, end, isUnsure ? UNKNOWN_VALUE : value);
   else if (old?.items) append(old, [...itemsOf(value)]);
   else variables.set(text!, add(old, value.items && value));
   return true;
@@ -109,6 +111,7 @@ export function readName(reader: Reader, name: string): Value {
   else if (name === "if") readIf(reader);
   else if (!reader.language.keywords.includes(name))
     return reader.variables.get(name) ?? propertyOf(undefined, name, reader.script);
+  else if (name === "class") readClass(reader);
   else if (name === "from") readImports(reader);
   else if (name === "lambda") return readCallback(reader, reader.find(":", "{", "\n"));
   else if (!define(reader, reader.takeName(), false) && reader.accept("("))

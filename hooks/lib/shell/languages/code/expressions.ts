@@ -4,8 +4,10 @@
  * whose test it cannot answer.
  */
 import { joinAnswers, names, not, UNKNOWN } from "../../words.ts";
+import { UNUSED_PARSER } from "./argparse.ts";
 import { readAssignment, readCallback, readName } from "./bindings.ts";
 import { eachRound, readClauses, readLoop, readUntil } from "./blocks.ts";
+import { setField, setFields } from "./classes.ts";
 import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, findCall, propertyOf } from "./library.ts";
 import { CLOSERS, Reader, type Token } from "./reader.ts";
@@ -144,10 +146,20 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   const { language, script, definitions } = reader;
   const definition = definitions.get(callee);
   const isCode = callee === "eval" || (callee === "exec" && language.indents);
-  if (definition) return callDefinition(reader, definition, { ...listOf(items), fields });
+  const given = { ...listOf(items), fields };
+  if (definition) return callDefinition(reader, definition, given);
+  const self = reader.variables.get(callee);
+  if (self?.isInstance) {
+    const maker = definitions.get(`${callee}.${language.indents ? "__init__" : "constructor"}`);
+    if (maker) callDefinition(reader, maker, given);
+    else setFields(self, given);
+    return self;
+  }
   for (const { name = "" } of [...items, ...fields.values()]) {
     const callback = definitions.get(name);
-    if (callback) callback.isHandedOn = true;
+    // A subcommand's function runs only through the parsed arguments, and only if that subcommand is given.
+    if (callback && callee.endsWith(".set_defaults")) callback.isCalled ||= callee.startsWith(UNUSED_PARSER);
+    else if (callback) callback.isHandedOn = true;
   }
   if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
   return isCode || language.harmless?.includes(callee)
@@ -166,7 +178,7 @@ function readCall(reader: Reader, callee: string, owner: Value | undefined): Val
     reader.accept("(") ? readGroup(reader, ")") : readBareArguments(reader);
   if (!iterates) {
     const { items, fields } = readArguments();
-    const isMethod = owner && /^(?:Path|String|List|RegExp)\.\w+$|^\.items$/.test(callee);
+    const isMethod = owner && /^(?:Path|String|List|Dict|RegExp)\.\w+$|^\.items$/.test(callee);
     return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
   }
   const start = reader.position;
@@ -220,9 +232,7 @@ function readTerm(reader: Reader): Value | undefined {
     const key = member ?? readIndex(reader, owner);
     if (key === undefined) break;
     changes ||= reader.changing.has(key);
-    // The assignment may be in a branch or a callback, so the old value stays possible.
-    if (owner.fields && reader.accept("="))
-      owner.fields.set(key, either([readExpression(reader), owner.fields.get(key) ?? UNKNOWN_VALUE]));
+    if (owner.fields && reader.accept("=")) setField(owner, key, readExpression(reader));
     value = propertyOf(changes ? roughly(owner) : owner, key, reader.script);
     if (member) value = readCall(reader, value.name ?? "", owner) ?? value;
   }

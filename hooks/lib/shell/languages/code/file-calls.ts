@@ -1,8 +1,9 @@
 /** The calls by which a script changes files or starts commands. */
 import type { FileEffectKind } from "../../analysis.ts";
-import { isKnown, UNKNOWN } from "../../words.ts";
+import { isKnown, names, UNKNOWN } from "../../words.ts";
 import {
   ANY,
+  asText,
   BARE,
   type Invocation,
   joinPaths,
@@ -10,9 +11,12 @@ import {
   MEMBER,
   type Perform,
   type Script,
+  type Value,
 } from "./values.ts";
 
 const LONGEST_PATH = 1000;
+/** Any other command's output is taken to be shown, since it may hold a secret. */
+const LISTS_FILES = /^git (?:ls-files|diff --name-only)[\w ./=-]*$/;
 const MODES: [RegExp, FileEffectKind][] = [
   [/^(?:a|>>)/, "append"],
   [/^[w>]/, "overwrite"],
@@ -74,12 +78,15 @@ function transfer(program: string[]): Perform {
 }
 
 /** Takes a command line or its words, since most of these functions take either. */
-function start({ script, args, fields }: Invocation): void {
+function start({ script, args, fields }: Invocation): Value | void {
   script.mayBeStale = true;
   const cwd = fields.get("cwd")?.texts[0];
   const nesting = { cwd: cwd ? placed(script, cwd) : script.folder };
   const words = args.length ? args : [fields.get("args")?.texts ?? []];
   const first = words[0]!;
+  const whole = words.flat().join(" ");
+  if (LISTS_FILES.test(whole))
+    return asText([script.call.capture(names(whole), { ...nesting, stdout: { to: "captured", into: [] } })]);
   if (/\s/.test(first[0] ?? "")) for (const line of first) script.call.script(line, nesting);
   else if (first[0] && isKnown(first[0])) script.call.run(words.flat(), nesting);
   else script.call.gap("a script starts a command that it computes");

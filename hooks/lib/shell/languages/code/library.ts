@@ -2,9 +2,10 @@
 import { basename, dirname, extname } from "node:path";
 import { parentOf } from "../../locate.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
-import { parseOptions } from "./argparse.ts";
+import { ARGPARSE_CALLS } from "./argparse.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
+import { readJson } from "./json.ts";
 import { glob, globIn, listFolders, walk } from "./listings.ts";
 import {
   append,
@@ -90,16 +91,33 @@ function readVariable({ script, args: [name, fallback] }: Invocation): Value {
 
 function load(invocation: Invocation): Value {
   noteRead(invocation);
-  return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
+  const { script, args } = invocation;
+  const name = args[0]?.[0] ?? "";
+  const settings = name.endsWith(".json") && readJson(script, [joinPaths(dirname(script.file ?? "."), name)]);
+  return settings || { ...UNKNOWN_VALUE, name: name.replace(/^node:|\/promises$/g, "") };
 }
+
+const parseFile: Perform = ({ script, values: [{ name = "", argument = [] } = UNKNOWN_VALUE] }) =>
+  /(?:open|read\w+)\(\)$/.test(name)
+    ? readJson(
+        script,
+        argument.map((path) => placed(script, path)),
+      )
+    : undefined;
+
+/** Into words or lines. In a list of files, a NUL is simulated as a line break. */
+const split = (texts: string[] = [], separator?: string): Value =>
+  separator && !/^(?:\n|\\0|\\x00)$/.test(separator)
+    ? UNKNOWN_VALUE
+    : listOfTexts(texts.flatMap((text) => (separator ? (text.match(/.+/g) ?? []) : names(text))));
 
 /** A slice. Where it is not known which items that leaves, any of them may be there. */
 const from = (list: Value, start: number): Value =>
   list.isOrdered && start >= 0 ? { ...list, ...listOf(list.items!.slice(start)) } : roughly(list);
 
 const VALUE_CALLS: Library = [
-  [ANY, "add_argument add_subparsers set_defaults", (option) => void option.script.options.push(option)],
-  [ANY, "parse_args", (call) => (call.values.length + call.fields.size > 0 ? undefined : parseOptions(call))],
+  [/^json$/i, "load loads parse", parseFile],
+  [/^Dict$/, "get", ({ values: [object], args }) => object!.fields?.get(args[1]?.join() ?? "")],
   [/^List$/, "slice", ({ values: [list], args }) => from(list!, args[2] ? NaN : Number(args[1]?.[0]))],
   [BARE, "require import __import__", load],
   [/^(?:pathlib)?$/, "Path Pathname", newPath],
@@ -116,13 +134,10 @@ const VALUE_CALLS: Library = [
     ({ args: [paths = [], base] }) => asPath(base ? combine([base, [".."], paths], joinPaths) : paths),
   ],
   [ANY, "abspath realpath normpath normalize fileURLToPath stat lstat", absolute],
-  [/^(?:shlex|String|Path|List)?$/, "str String toString list set Set", first],
+  [/^(?:shlex|String|Path|List)?$/, "str String toString decode list set Set", first],
   [/^(?:shlex|String|List)?$/, "quote trim strip sorted sort reversed", (call) => roughly(first(call)!)],
-  [
-    /^(?:String|shlex)$/,
-    "split",
-    ({ args }) => (args[1] ? UNKNOWN_VALUE : listOfTexts(args[0]?.flatMap(names) ?? [])),
-  ],
+  [/^(?:String|shlex)$/, "split", ({ args }) => split(args[0], args[1]?.join())],
+  [/^String$/, "splitlines", ({ args }) => split(args[0], "\n")],
   [
     /^List$/,
     "append push add extend",
@@ -189,7 +204,7 @@ const VALUE_CALLS: Library = [
   [ANY, "listdir readdir", listFolders],
 ];
 
-const LIBRARY = [...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];
+const LIBRARY = [...ARGPARSE_CALLS, ...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];
 const LONGEST_NAME = 200;
 const LOADER = /^(?:read|load|parse|open)/i;
 
@@ -217,7 +232,13 @@ export function callLibrary(
     if (value.fields && !value.name) for (const entry of value.fields) fields.set(...entry);
     else args.push(value.texts);
   }
-  return findCall(name)?.({ script, args, values, fields }) ?? { ...UNKNOWN_VALUE, name: `${name}()` };
+  return (
+    findCall(name)?.({ script, args, values, fields }) ?? {
+      ...UNKNOWN_VALUE,
+      name: `${name}()`,
+      argument: args[0],
+    }
+  );
 }
 
 /** A member or an item of `owner`, or without one a name that the script has not set. */
@@ -236,6 +257,7 @@ export function propertyOf(owner: Value | undefined, key: string, script: Script
   if (/^(?:__file(?:__|name)|import\.meta\.(?:url|filename))$/i.test(name)) return asPath([self()]);
   if (/^(?:__dir(?:__|name)|import\.meta\.dir(?:name)?)$/i.test(name)) return asPath([parentOf(self())]);
   if (owner?.name === "Dir" && /[*/]/.test(key)) return glob(script, [key]);
+  if (name === "String.stdout") return owner!;
   if (name === "Path.parents" || name === "Path.pathname") return { ...owner!, name };
   if (/^Path\.parent(?:s\.\d+)?$/.test(name))
     return asPath(owner!.texts.map((path) => above(path, script, Number(key) + 1)));

@@ -16,6 +16,10 @@ export interface Value {
   isExact?: boolean;
   /** It is a path whose last part is exact, however the rest is spelled. */
   hasExactEnd?: boolean;
+  /** It stands for one of the script's classes, and for its objects. */
+  isInstance?: boolean;
+  /** For the result of a call that is not followed, such as `open(path)`: its first argument. */
+  argument?: string[];
   /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
   truth?: Maybe;
 }
@@ -40,8 +44,9 @@ export interface Script {
   /** What is known of the disk may be out of date, as after it has started a program. */
   mayBeStale?: boolean;
   steps: number;
-  /** Its calls of `add_argument`. */
+  /** Its calls of `add_argument` and `add_subparsers`, and what it has given to `set_defaults`. */
   options: Invocation[];
+  defaults: [name: string, value: Value][];
 }
 
 export interface Invocation {
@@ -104,7 +109,7 @@ export const listOfTexts = (texts: string[], make = exactly): Value =>
   listOf(texts.map((text) => make([text])));
 
 /** The value for naming files, but not for deciding a test. */
-export const roughly = ({ texts, name, fields, items }: Value): Value => ({ texts, name, fields, items });
+export const roughly = ({ isOrdered, isExact, hasExactEnd, truth, ...rest }: Value): Value => rest;
 
 /** What a loop over it goes through. */
 export function itemsOf(value: Value): Value[] {
