@@ -136,7 +136,8 @@ function pathsOf(findings: Finding[]): string[] {
 /** Whether the command takes whatever is there, as `rm *` and `git clean` do, and not files that it names. */
 function isSweeping({ effect }: Finding): boolean {
   if ("git" in effect) {
-    const pathspecs = "pathspecs" in effect.git ? effect.git.pathspecs : [];
+    if (!("pathspecs" in effect.git)) return false;
+    const { pathspecs } = effect.git;
     return pathspecs.length === 0 || pathspecs.some((pathspec) => /^[.:/*]+$|\0/.test(pathspec));
   }
   const { command } = effect;

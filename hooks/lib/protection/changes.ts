@@ -1,7 +1,7 @@
 /** The files that a call changes, whichever tool makes the change. */
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import { ignoredAmong } from "../project/many-files.ts";
+import { basename, join } from "node:path";
+import { ignoredAmong, trackedAmong } from "../project/many-files.ts";
 import { aliasesOf, viaProject } from "../project/project.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isInPackageFolder } from "../shell/tool-folders.ts";
@@ -45,8 +45,17 @@ function inInstalledPackages(project: string, paths: string[]): Set<string> {
     const real = aliasesOf(project, path).at(-1)!;
     return { path, real, name: displayPath(project, real) };
   });
-  const ignored = ignoredAmong(files.filter(({ name }) => isInPackageFolder(name)).map(({ real }) => real));
-  const installed = files.filter(({ real, name }) => INSTALLED_PACKAGE.test(name) || ignored.has(real));
+  const where = (fits: (name: string) => boolean): string[] =>
+    files.filter(({ name }) => fits(name)).map(({ real }) => real);
+  // Crystal installs its packages in `lib`.
+  const isShard = (name: string): boolean =>
+    name.startsWith("lib/") && existsSync(join(project, "shard.yml"));
+  const ignored = ignoredAmong(where((name) => isInPackageFolder(name) || isShard(name)));
+  // What is committed there is the project's own, such as a fixture for its tests.
+  const tracked = trackedAmong(where((name) => INSTALLED_PACKAGE.test(name)));
+  const installed = files.filter(
+    ({ real, name }) => ignored.has(real) || (INSTALLED_PACKAGE.test(name) && !tracked.has(real)),
+  );
   return new Set(installed.map(({ path }) => path));
 }
 

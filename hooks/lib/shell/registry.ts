@@ -29,7 +29,7 @@ export const LAZY_TABLES: LazyTable[] = Object.entries({
   "docker podman nerdctl finch docker-compose podman-compose vagrant virsh VBoxManage wsl": () =>
     import("./programs/containers.ts"),
   [`pg_dump pg_dumpall mysqldump mariadb-dump ssh-keygen create-vite fallocate yq sd dd patch apply_patch
-    applypatch venv virtualenv expo`]: () => import("./programs/outputs.ts"),
+    applypatch venv virtualenv expo degit tiged`]: () => import("./programs/outputs.ts"),
   [`prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm knex
     mikro-orm ace rails rake manage.py django-admin django alembic flask artisan sail console symfony doctrine
     wp drush mix dotnet dotnet-ef flyway liquibase mvn mvnw gradle gradlew diesel sqlx sea-orm-cli dbmate

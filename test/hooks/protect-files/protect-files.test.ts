@@ -205,3 +205,14 @@ test.for([
   const project = workspace({ [name!]: text }, { git: false });
   expect((await decide(project, hook, before(bash(`echo x >> ${name}`)))).decision).toBe(decision);
 });
+
+test.for([
+  ["test/app/node_modules/a/index.js", {}, undefined],
+  ["test/app/node_modules/a/index.js", { ".gitignore": "node_modules\n" }, "ask"],
+  ["lib/kemal/src/kemal.cr", { ".gitignore": "/lib/\n", "shard.yml": "name: app\n" }, "ask"],
+  ["lib/kemal/src/kemal.cr", { "shard.yml": "name: app\n" }, undefined],
+  ["lib/kemal/src/kemal.cr", { ".gitignore": "/lib/\n" }, undefined],
+] as const)("whether %s is an installed package, beside %j: %s", async ([name, files, decision]) => {
+  const project = workspace({ [name]: "a\n", ...files });
+  expect((await decide(project, hook, before(edit(name, "a", "b")))).decision).toBe(decision);
+});

@@ -32,6 +32,9 @@ const tables = {
     ask  hugo --cleanDestinationDir -d notes
     pass hugo -d notes
     ask  tsup src/index.ts --clean --out-dir lib
+    ask  tsup src/index.ts --clean -d notes
+    ask  bundler --clean -o notes
+    pass importer --clean -d notes
     ask  webpack --output-path notes --output-clean
     ask  bundle exec jekyll build --destination notes
     ask  mkdocs build --site-dir data
@@ -42,6 +45,13 @@ const tables = {
     pass cd apps/site && npm run pages
     pass cd apps/site && pnpm pages
     ask  cd apps/site && npm run bundle -- --outDir drafts`,
+  "a template that is forced over a folder": `
+    ask  npx degit user/repo notes --force
+    ask  npx tiged -f user/repo#main
+    ask  npx degit --force user/repo apps/site
+    pass npx degit user/repo notes
+    pass npx degit user/repo docs --force
+    pass npx degit user/repo fresh --force`,
   "Expo's native folders": `
     ask  cd apps/bare && npx expo prebuild --clean
     ask  npx expo prebuild apps/bare --clean -p all

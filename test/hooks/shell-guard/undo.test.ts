@@ -98,6 +98,15 @@ describe("the session's own work", () => {
     expect(await verdict(space, "rm try.js", { session_id: "other" })).toBe("ask");
   });
 
+  test("a worktree that holds only its edits may go", async () => {
+    const space = workspace({ "a.js": "1\n" });
+    space.git("worktree", "add", "../trial");
+    await agentWrites(space, "../trial/a.js", "2\n");
+    expect(await verdict(space, "git worktree remove --force ../trial")).toBe("pass");
+    space.write({ "../trial/b.js": "person\n" });
+    expect(await verdict(space, "git worktree remove --force ../trial")).toBe("ask");
+  });
+
   test("more than a few files ask", async () => {
     const space = workspace();
     for (let index = 0; index < 11; index++) await agentWrites(space, `many/${index}.js`, "x");

@@ -58,6 +58,14 @@ const expo: Handler = (call) => {
     emptyFolder(call, `${project}/${platform}`);
 };
 
+/** Which files a template has is not known, so any near the top of the folder may be replaced. */
+const degit: Handler = (call) => {
+  const { operands, has } = call.parse("-m --mode");
+  const [, folder = "."] = operands;
+  if (has("-f --force"))
+    for (const name of [UNKNOWN, `${UNKNOWN}/${UNKNOWN}`]) call.affect("overwrite", `${folder}/${name}`);
+};
+
 export default {
   "pg_dump pg_dumpall": dumps("-f --file", (args) => args.some((word) => /^(?:-c|--clean)$/.test(word))),
   "mysqldump mariadb-dump": dumps(
@@ -68,6 +76,7 @@ export default {
   "create-vite": empties("--overwrite", "-t --template", ".git"),
   "venv virtualenv": empties("--clear", "-p --python --prompt"),
   expo,
+  "degit tiged": degit,
   fallocate,
   dd(call) {
     const operand = (name: string): string | undefined =>

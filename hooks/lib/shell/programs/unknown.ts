@@ -26,6 +26,8 @@ const FOLDER_OPTION = /^(?:-[do]|--(?:out(?:put)?|dest(?:ination)?|dist|site)(?:
 const EMPTIES_OUTPUT =
   / --(?:(?:output-)?clean|(?:empty|clean|delete)-?(?:out|dest)\S*)(?: |$)|^(?:astro|docusaurus|jekyll|mkdocs|ng|storybook|vitepress|vite(?!.* \.\.\/)) build/i;
 const KEEPS_OUTPUT = / --(?:help|dry-?run|dirty|no-(?:empty|clean|delete)|(?:empty|clean|delete)\S* false)/;
+/** Beside a bare `--clean`, most programs mean something else by `-d`, such as a database or a source folder. */
+const MAY_NOT_BE_OUTPUT = /^(?!tsup|tsdown|mkdocs)(?=.* -d ).* --clean(?: |$)/;
 /** A task often has its folder's name, as in `npm run docs`. */
 const BEFORE_TASK = /^(?:run|pnpm|yarn|bun|make|just|-s|--silent)$/;
 const MAX_LEADING_WORDS = 16;
@@ -64,7 +66,8 @@ function emptiesOutput(call: Call, words: string[]): void {
   const { command } = call;
   const folder = words.findLast((_, index) => FOLDER_OPTION.test(words[index - 1] ?? ""));
   const line = [command.name, ...words].join(" ");
-  if (!folder || !EMPTIES_OUTPUT.test(line) || KEEPS_OUTPUT.test(line)) return;
+  if (!folder || !EMPTIES_OUTPUT.test(line) || KEEPS_OUTPUT.test(line) || MAY_NOT_BE_OUTPUT.test(line))
+    return;
   const typed = parentsOf(command).find(({ script }) => !script);
   const isTyped = typed?.words.some(
     (word, index, all) => word.endsWith(folder) && !BEFORE_TASK.test(all[index - 1] ?? ""),
