@@ -24,6 +24,7 @@ interface Overwrite {
 /** An edit that takes fewer lines away is an ordinary one, however short the file. */
 const MIN_EDITED_LINES = 10;
 const SAMPLED_LINES = 500;
+const CONFLICT_MARKER = /^[<|>]{7} .*/gm;
 
 /** Only letters and digits count, so that text which is wrapped, indented or quoted anew is still there. */
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
@@ -70,8 +71,12 @@ function overwriteBy(call: ToolCall & { path: string }): Overwrite | undefined {
 /** Whether more than half of the text that git does not have would go. */
 function dropsMostUnsaved({ path, before, after }: Overwrite): boolean {
   if (before === undefined) return true;
-  const saved = git(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]) ?? "";
-  const unsaved = missingFrom(saved, linesIn(before));
+  const unmarked = before.replace(CONFLICT_MARKER, "");
+  // In a conflict, the index has the common ancestor and both sides.
+  const saved = (unmarked === before ? ["HEAD"] : ["HEAD", ":1", ":2", ":3"])
+    .map((version) => git(dirname(path), ["cat-file", "blob", `${version}:./${basename(path)}`]))
+    .join("\n");
+  const unsaved = missingFrom(saved, linesIn(unmarked));
   return isMostOf(missingFrom(after, unsaved), unsaved);
 }
 

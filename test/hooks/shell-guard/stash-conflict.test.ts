@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { before, write } from "../../../hooks/lib/testing/payloads.ts";
+import hook from "../../../hooks/shell-guard.ts";
+import { decide } from "../../support/decide.ts";
 import { workspace } from "../../support/workspace.ts";
 import { verdict } from "./verdict.ts";
 
@@ -33,6 +36,15 @@ test.for([
   space.write(files);
   space.git("add", "-A");
   expect(await verdict(space, "git stash drop")).toBe("ask");
+});
+
+test("a conflict may be written over, unless the person has begun to resolve it", async () => {
+  const space = conflicted();
+  const resolve = async () =>
+    (await decide(space, hook, before(write(space.path("a.txt"), "ours\n")))).decision;
+  expect(await resolve()).toBeUndefined();
+  space.write({ "a.txt": `${space.read("a.txt")}the best of both\n` });
+  expect(await resolve()).toBe("ask");
 });
 
 test("a later stash of the same file is not taken for it", async () => {
