@@ -94,27 +94,6 @@ const HELPERS = [
   node(`const a = <p>The users' 5" disks</p>;\nfs.rmSync("DIR/a");`),
   node('const a = "one\\\r\ntwo"; fs.rmSync("DIR/a");'),
   ["python3 x.py --out DIR", { "x.py": 'p.add_argument("--out")\nshutil.rmtree(p.parse_args().out)' }],
-  python(
-    'class C:\n    def __init__(self, d):\n        self.d = Path(d)\n    def run(self):\n        shutil.rmtree(self.d)\nC("DIR").run()',
-  ),
-  python(
-    'class C:\n    def wipe(self, d):\n        shutil.rmtree(d)\n    def run(self):\n        self.wipe("DIR")\nC().run()',
-  ),
-  python('class C:\n    @staticmethod\n    def wipe(d):\n        shutil.rmtree(d)\nC.wipe("DIR")'),
-  python('class C:\n    out: str = "dist"\nshutil.rmtree(C(out="DIR").out)'),
-  python('class C:\n    out: str = "dist"\nshutil.rmtree(C("DIR").out)'),
-  python(
-    'class A:\n    OUT = "dist"\n    def run(self):\n        shutil.rmtree(self.OUT)\nclass B(A):\n    OUT = "DIR"\nB().run()',
-  ),
-  python(
-    'class A:\n    def __init__(self, d):\n        self.d = d\nclass B:\n    def __init__(self, a, d):\n        self.d = d\nA("notes")\nshutil.rmtree(B("notes", "DIR").d)',
-  ),
-  node(
-    'class C {\n  constructor(d) { this.d = d; }\n  async rm() { await rm(this.d, { recursive: true }); }\n}\nnew C("DIR").rm();',
-  ),
-  node(
-    'class C {\n  out = "DIR";\n  wipe(d) { fs.rmSync(d, { recursive: true }); }\n  run() { this.wipe(this.out); }\n}\nconst c = new C();\nc.run();',
-  ),
   configured(
     python('with open("c.json") as f:\n    cfg = json.load(f)\nshutil.rmtree(cfg.get("out", "dist"))'),
   ),

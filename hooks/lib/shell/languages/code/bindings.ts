@@ -1,7 +1,6 @@
 /** The forms that give a name its meaning: assignments, imports and lists of parameters. */
 import { names } from "../../words.ts";
 import { readIf, readLoop } from "./blocks.ts";
-import { readClass } from "./classes.ts";
 import { readExpression } from "./expressions.ts";
 import { define } from "./functions.ts";
 import { propertyOf } from "./library.ts";
@@ -111,7 +110,6 @@ export function readName(reader: Reader, name: string): Value {
   else if (name === "if") readIf(reader);
   else if (!reader.language.keywords.includes(name))
     return reader.variables.get(name) ?? propertyOf(undefined, name, reader.script);
-  else if (name === "class") readClass(reader);
   else if (name === "from") readImports(reader);
   else if (name === "lambda") return readCallback(reader, reader.find(":", "{", "\n"));
   else if (!define(reader, reader.takeName(), false) && reader.accept("("))

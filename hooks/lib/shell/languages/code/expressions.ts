@@ -7,7 +7,6 @@ import { joinAnswers, names, not, UNKNOWN } from "../../words.ts";
 import { UNUSED_PARSER } from "./argparse.ts";
 import { readAssignment, readCallback, readName } from "./bindings.ts";
 import { eachRound, readClauses, readLoop, readUntil } from "./blocks.ts";
-import { setField, setFields } from "./classes.ts";
 import { callDefinition, readScript } from "./functions.ts";
 import { callLibrary, findCall, propertyOf } from "./library.ts";
 import { CLOSERS, Reader, type Token } from "./reader.ts";
@@ -146,15 +145,7 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   const { language, script, definitions } = reader;
   const definition = definitions.get(callee);
   const isCode = callee === "eval" || (callee === "exec" && language.indents);
-  const given = { ...listOf(items), fields };
-  if (definition) return callDefinition(reader, definition, given);
-  const self = reader.variables.get(callee);
-  if (self?.isInstance) {
-    const maker = definitions.get(`${callee}.${language.indents ? "__init__" : "constructor"}`);
-    if (maker) callDefinition(reader, maker, given);
-    else setFields(self, given);
-    return self;
-  }
+  if (definition) return callDefinition(reader, definition, { ...listOf(items), fields });
   for (const { name = "" } of [...items, ...fields.values()]) {
     const callback = definitions.get(name);
     // A subcommand's function runs only through the parsed arguments, and only if that subcommand is given.
@@ -232,7 +223,9 @@ function readTerm(reader: Reader): Value | undefined {
     const key = member ?? readIndex(reader, owner);
     if (key === undefined) break;
     changes ||= reader.changing.has(key);
-    if (owner.fields && reader.accept("=")) setField(owner, key, readExpression(reader));
+    // The assignment may be in a branch or a callback, so the old value stays possible.
+    if (owner.fields && reader.accept("="))
+      owner.fields.set(key, either([readExpression(reader), owner.fields.get(key) ?? UNKNOWN_VALUE]));
     value = propertyOf(changes ? roughly(owner) : owner, key, reader.script);
     if (member) value = readCall(reader, value.name ?? "", owner) ?? value;
   }

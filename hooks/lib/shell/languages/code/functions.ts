@@ -10,8 +10,6 @@ export interface Definition {
   parameters: number;
   start: number;
   end: number;
-  /** For a method: its class. */
-  self?: Value;
   isCalled?: boolean;
   /** It was given to other code, which may call it with any arguments. */
   isHandedOn?: boolean;
@@ -20,7 +18,7 @@ export interface Definition {
 }
 
 /** Takes the parameters and the body that come next as the function `name`, if that is what they are. */
-export function define(reader: Reader, name: string | undefined, isArrow: boolean, self?: Value): boolean {
+export function define(reader: Reader, name: string | undefined, isArrow: boolean): boolean {
   const { position, definitions, language } = reader;
   reader.accept("async");
   const isBracketed = reader.sees(0, "(");
@@ -29,13 +27,13 @@ export function define(reader: Reader, name: string | undefined, isArrow: boolea
   // The type of the result.
   if (!language.indents && reader.sees(0, ":")) reader.position = reader.find("{", "=>", "\n", ";");
   const hasBody = isArrow ? reader.accept("=>") : isBracketed && (language.indents || reader.sees(0, "{"));
-  // Two functions may each have an inner one of the same name.
+  // Two classes may each have a method of one name.
   if (!name || !hasBody || (definitions.get(name)?.parameters ?? parameters) !== parameters) {
     reader.position = position;
     return false;
   }
   const end = endOfBody(reader);
-  if (!definitions.has(name)) definitions.set(name, { parameters, start: reader.position, end, self });
+  if (!definitions.has(name)) definitions.set(name, { parameters, start: reader.position, end });
   reader.variables.delete(name);
   reader.position = end;
   return true;
@@ -57,7 +55,7 @@ function defineAhead(reader: Reader, end: number): void {
 
 export function callDefinition(reader: Reader, definition: Definition, given = UNKNOWN_VALUE): Value {
   const { variables, position, returned, script, tokens, language } = reader;
-  const { parameters, start, end, self, isRunning } = definition;
+  const { parameters, start, end, isRunning } = definition;
   // A function that calls itself is followed down a tree of folders. Any other recursion is read once more.
   const [path = ""] = given.texts;
   if (isRunning && path.endsWith(NEW_NAME)) return UNKNOWN_VALUE;
@@ -71,8 +69,6 @@ export function callDefinition(reader: Reader, definition: Definition, given = U
   let last = UNKNOWN_VALUE;
   const outer = variables.watch(() => {
     reader.position = parameters;
-    if (self) variables.set(reader.accept("self", "cls") ?? "this", self);
-    reader.accept(",");
     bind(reader, reader.findBefore(start), given);
     reader.position = start;
     reader.returned = [];
@@ -102,8 +98,8 @@ export function readScript(reader: Reader): void {
     skipped.has(place) ? dead.add(text) : live.set(text, (live.get(text) ?? 0) + 1),
   );
   for (const [name, definition] of definitions) {
-    // Beside its definition, it or its class is named only in code that does not run.
-    const isOnlySkipped = name.split(".").some((part) => dead.has(part) && !(live.get(part)! > 1));
+    // Beside its definition, it is named only in code that does not run.
+    const isOnlySkipped = dead.has(name) && !(live.get(name)! > 1);
     if (definition.isHandedOn || !(definition.isCalled || isOnlySkipped)) callDefinition(reader, definition);
   }
 }

@@ -11,7 +11,7 @@ export interface Language {
   pattern?: RegExp;
   /** The operator that joins strings. */
   join: "+" | "." | "..";
-  /** The words that start a function, a class or an import. In another language they are ordinary names. */
+  /** The words that start a function or an import. In another language they are ordinary names. */
   keywords: string[];
   /** Backticks run a shell command. */
   backticks?: boolean;
@@ -36,7 +36,7 @@ export const JAVASCRIPT: Language = {
   interpolates: (_, quote) => quote === "`",
   pattern: SLASHES,
   join: "+",
-  keywords: ["function", "class"],
+  keywords: ["function"],
   blocks: true,
 };
 
@@ -46,7 +46,7 @@ export const PYTHON: Language = {
   hole: /(?<!\{)\{([^{}]+)\}/g,
   interpolates: (prefix) => /f/i.test(prefix),
   join: "+",
-  keywords: ["def", "lambda", "from", "class"],
+  keywords: ["def", "lambda", "from"],
   indents: true,
   blocks: true,
 };

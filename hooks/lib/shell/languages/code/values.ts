@@ -16,8 +16,6 @@ export interface Value {
   isExact?: boolean;
   /** It is a path whose last part is exact, however the rest is spelled. */
   hasExactEnd?: boolean;
-  /** It stands for one of the script's classes, and for its objects. */
-  isInstance?: boolean;
   /** For the result of a call that is not followed, such as `open(path)`: its first argument. */
   argument?: string[];
   /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
