@@ -184,6 +184,14 @@ test.for([
   configured(
     python(`cfg = json.load(open("c.json"))\ncfg.update(ask())\nif cfg["out"] == "x":\n    ${WIPE}`),
   ),
+  subcommand(
+    "",
+    `def wipe(a):\n    ${WIPE}\nsub.add_parser("x").set_defaults(func=wipe)\np.parse_args(["x"])`,
+  ),
+  python('for f in os.popen("git ls-files -o notes").read().split():\n    os.remove(f)'),
+  node(
+    'for (const f of spawnSync("git", ["ls-files", "-o", "notes"]).stdout.split(/\\r?\\n/)) fs.rmSync(f);',
+  ),
   subcommand("$CMD", `def wipe(a):\n    ${WIPE}\nsub.add_parser("x").set_defaults(func=wipe)`),
   [`python3 -c 'if "-f" in sys.argv: ${WIPE}' -f`, {}],
   [`echo 'if (process.argv.slice(2).includes("-f")) ${REMOVE}' | node - -f`, {}],

@@ -30,10 +30,10 @@ function nameOf(option: Invocation): string {
   return option.fields.get("dest")?.texts[0] ?? longest.replaceAll("-", "_");
 }
 
-function parseOptions({
-  script: { args, options, defaults, mayLackOptions },
-}: Invocation): Value | undefined {
+function parseOptions({ script }: Invocation): Value | undefined {
+  const { args, options, defaults, mayLackOptions } = script;
   if (mayLackOptions || !args.every(isKnown)) return undefined;
+  script.isParsed = true;
   const operands = options.filter(isOperand);
   const named = options.filter((option) => !isOperand(option));
   const valued = allFlags(named.filter((option) => !actionOf(option)));
@@ -46,7 +46,8 @@ function parseOptions({
     if (action) return answer(isSwitch ? isGiven : undefined);
     // Which word goes where is known only if all take one word, but for the last operand.
     const rank = operands.indexOf(option);
-    if ((rank < 0 ? [option] : [...named, ...operands.slice(0, -1)]).some(takesSeveral)) return UNKNOWN_VALUE;
+    if ((rank < 0 ? [option] : operands[1] ? [...named, ...operands.slice(0, -1)] : []).some(takesSeveral))
+      return UNKNOWN_VALUE;
     const end = option === operands.at(-1) ? undefined : rank + 1;
     const words = rank < 0 ? given.values(flags) : given.operands.slice(rank, end);
     if (words.length === 0) return fields.get("default") ?? { texts: [] };

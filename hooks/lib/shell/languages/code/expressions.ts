@@ -148,8 +148,7 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   if (definition) return callDefinition(reader, definition, { ...listOf(items), fields });
   for (const { name = "" } of [...items, ...fields.values()]) {
     const callback = definitions.get(name);
-    // A subcommand's function runs only through the parsed arguments, and only if that subcommand is given.
-    if (callback && callee.endsWith(".set_defaults")) callback.isCalled ||= callee.startsWith(UNUSED_PARSER);
+    if (callback && callee.endsWith(".set_defaults")) callback.isChosen ||= !callee.startsWith(UNUSED_PARSER);
     else if (callback) callback.isHandedOn = true;
   }
   if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));

@@ -105,11 +105,11 @@ const parseFile: Perform = ({ script, values: [{ name = "", argument = [] } = UN
       )
     : undefined;
 
-/** Into words or lines. In a list of files, a NUL is simulated as a line break. */
-const split = (texts: string[] = [], separator?: string): Value =>
-  separator && !/^(?:\n|\\0|\\x00)$/.test(separator)
-    ? UNKNOWN_VALUE
-    : listOfTexts(texts.flatMap((text) => (separator ? (text.match(/.+/g) ?? []) : names(text))));
+/** A command's output ends with a line break, also where it would have NULs between its items. */
+const splitLines: Perform = ({ args: [texts = []] }) =>
+  texts.every((text) => /^$|\n$/.test(text))
+    ? listOfTexts(texts.flatMap((text) => text.match(/.+/g) ?? []))
+    : UNKNOWN_VALUE;
 
 /** A slice. Where it is not known which items that leaves, any of them may be there. */
 const from = (list: Value, start: number): Value =>
@@ -134,10 +134,15 @@ const VALUE_CALLS: Library = [
     ({ args: [paths = [], base] }) => asPath(base ? combine([base, [".."], paths], joinPaths) : paths),
   ],
   [ANY, "abspath realpath normpath normalize fileURLToPath stat lstat", absolute],
-  [/^(?:shlex|String|Path|List)?$/, "str String toString decode list set Set", first],
+  [/^(?:shlex|String|Path|List)?$/, "str String toString list set Set", first],
   [/^(?:shlex|String|List)?$/, "quote trim strip sorted sort reversed", (call) => roughly(first(call)!)],
-  [/^(?:String|shlex)$/, "split", ({ args }) => split(args[0], args[1]?.join())],
-  [/^String$/, "splitlines", ({ args }) => split(args[0], "\n")],
+  [
+    /^(?:String|shlex)$/,
+    "split",
+    (call) => (call.args[1] ? splitLines(call) : listOfTexts(call.args[0]?.flatMap(names) ?? [])),
+  ],
+  [/^String$/, "splitlines", splitLines],
+  [/^String$/, "decode read", first],
   [
     /^List$/,
     "append push add extend",

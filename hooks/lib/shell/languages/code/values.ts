@@ -45,6 +45,8 @@ export interface Script {
   /** Its calls of `add_argument` and `add_subparsers`, and what it has given to `set_defaults`. */
   options: Invocation[];
   defaults: [name: string, value: Value][];
+  /** What argparse makes of its arguments is known. */
+  isParsed?: boolean;
 }
 
 export interface Invocation {
@@ -107,7 +109,7 @@ export const listOfTexts = (texts: string[], make = exactly): Value =>
   listOf(texts.map((text) => make([text])));
 
 /** The value for naming files, but not for deciding a test. */
-export const roughly = ({ isOrdered, isExact, hasExactEnd, truth, ...rest }: Value): Value => rest;
+export const roughly = ({ texts, name, fields, items }: Value): Value => ({ texts, name, fields, items });
 
 /** What a loop over it goes through. */
 export function itemsOf(value: Value): Value[] {
