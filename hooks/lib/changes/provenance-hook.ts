@@ -1,11 +1,16 @@
 import type { AfterCall, BeforeCall } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
-import { analysisOf } from "../shell/analyse.ts";
+import { analysisOf, asBuiltIn } from "../shell/analyse.ts";
 import { type Analysis, parentsOf, type SimpleCommand } from "../shell/analysis.ts";
 import { mayWrite } from "./call-times.ts";
+import type { Rewrites } from "./provenance.ts";
 
 const FORMATS =
   /^(?:black|isort|rustfmt|gofumpt|goimports|gofmt|clang-format|pint|fmt|format|--write|--fix)$/;
+const UPDATES =
+  /^(?:-u|i|add|get|tidy|version|(?:un)?install|(?:\S*[:-])?(?:up[dg]\w+|\w*gen|generate|migrate)\b.*)$/;
+/** These put into the working tree only what a commit has. A stash may be the person's. */
+const FROM_COMMIT = /^git (?!.*stash)(?:checkout \S+ --|restore (?:-s|--source)|cherry-pick|revert)/;
 const RUNS_PROGRAM = /^(?:(?:node|tsx|python[\d.]*|ruby|php|Rscript|(?:go|cargo|deno|dotnet) run) |\.\/)/;
 
 const BUILDS =
@@ -22,32 +27,43 @@ function onlyBuilds({ commands }: Analysis): boolean {
 }
 
 /** A command that may write files without naming them, in a line that changes none in any other way. */
-function runKind({ commands, effects }: Analysis): "formatter" | "program" | "tool" | undefined {
-  const kind = commands.some(({ name, words }) => name !== "grep" && words.some((word) => FORMATS.test(word)))
-    ? "formatter"
-    : commands.some(({ words }) => RUNS_PROGRAM.test(words.slice(0, 3).join(" ")))
-      ? "program"
-      : "tool";
+function runOf({ commands, effects }: Analysis): { kind?: "program" | "tool"; rewrites?: Rewrites } {
+  const isFromCommit = ({ words }: SimpleCommand): boolean => FROM_COMMIT.test(words.join(" "));
+  const says = (verb: RegExp): boolean =>
+    commands.some(({ name, words }) => name !== "grep" && words.some((word) => verb.test(word)));
   // Git and editors in place make the person's own files anew.
-  const remakes = effects.some((each) => each.kind !== "read" && (each.kind !== "create" || each.source));
-  return remakes ||
-    commands.some(
+  const remakers = [
+    ...effects.flatMap((each) =>
+      each.kind === "read" ||
+      (each.kind === "delete" && !each.risk?.backedUp.length) ||
+      (each.kind === "create" && !each.source)
+        ? []
+        : each.command,
+    ),
+    ...commands.filter(
       ({ name, words }) => name === "git" && !/^(?:status|diff|archive|format-patch)$/.test(words[1] ?? ""),
-    )
-    ? undefined
-    : kind;
+    ),
+  ];
+  if (remakers.length > 0) return remakers.every(isFromCommit) ? { rewrites: "some" } : {};
+  if (says(FORMATS)) return { rewrites: "all" };
+  const isProgram = commands.some(({ words }) => RUNS_PROGRAM.test(words.slice(0, 3).join(" ")));
+  return { kind: isProgram ? "program" : "tool", rewrites: says(UPDATES) ? "some" : undefined };
 }
 
 async function beforeCall(event: BeforeCall, context: EventContext): Promise<void> {
-  const { call } = event;
-  if (context.decision === "deny") return;
-  if (call.kind !== "shell") return (await import("./provenance.ts")).expectEdit(event);
+  const [call] = context.decision === "deny" ? [] : await asBuiltIn(event);
+  // Only an MCP tool's writes count: for anything else its end would have to be seen.
+  if (call && "path" in call && call.kind !== "read")
+    return (await import("./provenance.ts")).expectEdit({ ...event, call });
+  if (!call || event.call.kind !== "shell") return;
   const analysis = await analysisOf(context).catch(() => {});
   if (analysis?.effects.some(({ kind }) => kind !== "read"))
     await (await import("./provenance.ts")).expectShellWrites(event, analysis, context);
   if (!analysis || !mayWrite(call)) return;
-  const kinds = [runKind(analysis) ?? [], onlyBuilds(analysis) ? ("build" as const) : []].flat();
-  if (kinds.length > 0) (await import("./provenance.ts")).expectRun(event, kinds, analysis);
+  const { kind, rewrites } = runOf(analysis);
+  const kinds = [kind ?? [], onlyBuilds(analysis) ? ("build" as const) : []].flat();
+  if (rewrites || kinds.length > 0)
+    (await import("./provenance.ts")).expectRun(event, kinds, analysis, rewrites);
 }
 
 async function afterCall(event: AfterCall): Promise<void> {
@@ -58,7 +74,7 @@ async function afterCall(event: AfterCall): Promise<void> {
 export const provenance: AnyHook = {
   name: "provenance",
   on: {
-    PreToolUse: { tools: ["shell", "write", "edit", "notebook"], run: beforeCall },
+    PreToolUse: { tools: ["shell", "write", "edit", "notebook", "mcp__*"], run: beforeCall },
     PreSkillShellCommand: beforeCall,
     PostToolUse: { tools: ["shell", "notebook"], timeout: 5, background: "follow-up", run: afterCall },
     PostToolUseFailure: { tools: ["shell"], timeout: 5, background: "follow-up", run: afterCall },

@@ -2,7 +2,7 @@
  * Which files hold only this session's own work. A file's record is the unbroken chain of its contents
  * before and after the session's tool calls. Any change between two calls starts a new chain.
  */
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
 import type { AfterCall, BeforeCall, FinishedCall, ToolCall } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
@@ -10,7 +10,7 @@ import { isTracked, repositoryRoot } from "../project/repository.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
 import { isInside, realPath } from "../system/paths.ts";
-import { type Analysis, localWrites } from "../shell/analysis.ts";
+import { type Analysis } from "../shell/analysis.ts";
 import { locate } from "../shell/locate.ts";
 import { realStats } from "../shell/real-disk.ts";
 import { isKnown } from "../shell/words.ts";
@@ -21,8 +21,10 @@ import { type Content, contentAt, fillingWrites, foreseeCall, OUTPUT } from "./f
 
 interface ExpectedWrite {
   path: string;
-  /** The file that is moved here, whose chain this one continues. */
+  /** The file that is moved or copied here, whose chain this one continues. */
   takenFrom?: string;
+  /** A result that cannot be foreseen counts until this time. After a longer wait the person may have saved the file. */
+  trustedUntil?: number;
   /** What the call may leave in it. Absent for a tool that refuses a file which has changed since it was read. */
   contents?: Content[];
 }
@@ -33,27 +35,33 @@ interface Chain {
   hashes: string[];
 }
 
-interface Expectation extends Chain {
+interface Expectation extends Chain, Pick<ExpectedWrite, "trustedUntil"> {
   /** The hashes that the call alone can lead to. Any other means that someone else has saved the file too. */
   results?: string[];
 }
 
-type RunKind = "formatter" | "program" | "build" | "tool";
+type RunKind = "program" | "build" | "tool";
+
+/** Whether all that a command changes in tracked files is taken for its own doing, or only what a tool would change. */
+export type Rewrites = "all" | "some";
 
 /** A formatter, a program, a build or any other tool that is about to run. */
 interface Run {
   start: number;
   kinds: RunKind[];
   /** For a tool: the files and folders that it is given. It may replace these with new ones. */
-  given: string[];
-  /** For a formatter: its working tree, and the files that are modified already. */
-  tree?: { root: string; modified: Chain[] };
+  given?: string[];
+  /** For one that rewrites tracked files: its working tree, and the files that are modified already. */
+  tree?: { root: string; modified: Chain[]; rewrites: Rewrites };
 }
 
 type RunTimes = [start: number, end: number, kinds?: RunKind[], given?: string[]];
 
 const ABSENT = "absent";
 const COMMITTED = "committed";
+const COPIES = "copies";
+/** What a long install, migration or test run rewrites, and the person rarely does meanwhile. */
+const KEPT_BY_TOOLS = /(?:(?:package|composer)\.json|go\.mod|Gemfile|\.toml|\.snap|schema\.rb)$|generated/;
 const PROGRAM_TIMES = "program times";
 const MAX_FORMATTED_FILES = 200;
 const MAX_HASHES = 50;
@@ -82,7 +90,8 @@ function chainOf(sessionId: string, path: string, hash = hashAt(path)): string[]
   if (hash === undefined) return [];
   const hashes = (hash !== ABSENT && readState<string[]>(recordFile(sessionId, path))) || [];
   const end = hashes.lastIndexOf(hash) + 1;
-  return end > 0 ? hashes.slice(0, end) : [hash];
+  if (end > 0) return hashes.slice(0, end);
+  return madeInRuns(sessionId, "program")(path) && !isTracked(path) ? [ABSENT, hash] : [hash];
 }
 
 function extend(sessionId: string, { path, hashes }: Chain, hash = hashAt(path)): void {
@@ -118,12 +127,12 @@ export function expectEdit(event: BeforeCall): void {
 function expectWrites({ sessionId, call, subagent }: BeforeCall, writes: ExpectedWrite[]): void {
   ignoringErrors(() => {
     const chains = writes
-      .map(({ path, takenFrom, contents }): Expectation => {
+      .map(({ path, takenFrom, contents, trustedUntil }): Expectation => {
         const hashes = chainOf(sessionId, realPath(takenFrom ?? path));
         // A program's output cannot be checked, so it is trusted only in a file that the session made.
         const isTrusted = contents?.at(-1) === OUTPUT && hashes[0] === ABSENT;
         const results = isTrusted ? undefined : contents?.filter((each) => Buffer.isBuffer(each)).map(hashOf);
-        return { path: realPath(path), hashes, results };
+        return { path: realPath(path), hashes, results, trustedUntil };
       })
       .filter(({ hashes }) => hashes.length > 0);
     if (chains.length === 0) return;
@@ -137,18 +146,30 @@ export async function expectShellWrites(
   analysis: Analysis,
   { shared }: EventContext,
 ): Promise<void> {
-  const writes = localWrites(analysis).filter(({ path }) => isKnown(path));
-  const taken = new Set(
-    writes.filter(({ kind }) => kind === "move" || kind === "delete").map(({ path }) => path),
-  );
-  const discards = analysis.effects.some(({ kind }) => kind === "discard");
+  const reliesOnCopy = analysis.effects.some((each) => "risk" in each && each.risk?.backedUp.length);
   const contents = await shared(foreseeCall);
-  const expected = fillingWrites(analysis).map(({ kind, path, source }) => ({
-    path,
-    takenFrom: source && kind !== "edit" && (discards || taken.has(source)) ? source : undefined,
-    contents: contents?.get(path) ?? [],
-  }));
+  // An archive is all that is left of what the same line packs and deletes.
+  const writes = fillingWrites(analysis).filter(({ source }) => source || !reliesOnCopy);
+  const expected = writes.map(({ kind, path, source, command }) => {
+    const foreseen = contents?.get(path) ?? [];
+    // A patch may hold the person's work.
+    const isKnowable =
+      Buffer.isBuffer(foreseen.at(-1)) || (kind === "edit" && /^(?:git|patch)$/.test(command.name));
+    return {
+      path,
+      takenFrom: kind === "edit" ? undefined : source,
+      contents: foreseen,
+      trustedUntil: isKnowable ? 0 : Date.now() + BRIEF_MS,
+    };
+  });
   expectWrites(event, expected);
+  const copies = expected.flatMap(({ takenFrom, path }) => (takenFrom ? [[takenFrom, path]] : []));
+  if (copies.length > 0) ignoringErrors(() => addToRecord(event.sessionId, COPIES, copies));
+}
+
+function addToRecord(sessionId: string, subject: string, entries: unknown[]): void {
+  const file = recordFile(sessionId, subject);
+  writeState(file, [...(readState<unknown[]>(file) ?? []).slice(-MAX_RUNS), ...entries]);
 }
 
 function modifiedFiles(root: string): string[] | undefined {
@@ -171,13 +192,15 @@ export function expectRun(
   { sessionId, call, cwd, subagent }: BeforeCall,
   kinds: RunKind[],
   analysis: Analysis,
+  rewrites?: Rewrites,
 ): void {
   ignoringErrors(() => {
-    const root = kinds.includes("formatter") ? repositoryRoot(realPath(cwd)) : undefined;
+    const root = rewrites && repositoryRoot(realPath(cwd));
     const modified = root && modifiedFiles(root)?.map((path) => ({ path, hashes: chainOf(sessionId, path) }));
     const given = kinds.join() === "tool" ? givenPaths(analysis) : [];
-    if (!given || (kinds.includes("formatter") && !modified)) return;
-    const run: Run = { start: Date.now(), kinds, given, tree: modified ? { root, modified } : undefined };
+    const tree = modified ? { root, modified, rewrites } : undefined;
+    if (!given && !tree) return;
+    const run: Run = { start: Date.now(), kinds: given ? kinds : [], given, tree };
     writeState(recordFile(sessionId, `run ${call.id}`), run);
     followUp({ call, subagent });
   });
@@ -186,10 +209,12 @@ export function expectRun(
 function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCall): void {
   const run = readState<Run>(recordFile(sessionId, `run ${id}`));
   if (run?.tree) {
-    const { root, modified } = run.tree;
-    for (const path of modifiedFiles(root) ?? [])
+    const { root, modified, rewrites } = run.tree;
+    const takesAll = rewrites !== "some" || Date.now() - run.start <= BRIEF_MS;
+    for (const path of modifiedFiles(root)?.filter((each) => takesAll || KEPT_BY_TOOLS.test(each)) ?? [])
       extend(sessionId, modified.find((chain) => chain.path === path) ?? { path, hashes: [COMMITTED] });
-  } else if (run) {
+  }
+  if (run) {
     const isBrief = durationMs <= BRIEF_MS && !run.kinds.includes("build");
     const kinds = run.kinds.map((kind) => (kind === "tool" && isBrief ? "program" : kind));
     // The duration leaves out a wait for permission, during which the person may have saved files.
@@ -199,8 +224,7 @@ function recordRun(sessionId: string, { id, durationMs = Infinity }: FinishedCal
       kinds,
       run.given,
     ];
-    const file = recordFile(sessionId, PROGRAM_TIMES);
-    writeState(file, [...(readState<RunTimes[]>(file) ?? []).slice(-MAX_RUNS), times]);
+    addToRecord(sessionId, PROGRAM_TIMES, [times]);
   }
 }
 
@@ -224,9 +248,10 @@ export function madeInRuns(sessionId: string, kind: RunKind): (path: string) => 
 /** After a call, extends the chain of each file that holds what the call was expected to write. */
 export function recordWrites({ sessionId, calls }: AfterCall): void {
   const expected = calls.flatMap(({ id }) => readState<Expectation[]>(recordFile(sessionId, id)) ?? []);
-  for (const { results, ...chain } of expected) {
+  for (const { results, trustedUntil = 0, ...chain } of expected) {
     const hash = hashAt(chain.path);
-    if (hash && (results?.includes(hash) ?? true)) extend(sessionId, chain, hash);
+    if (hash && (Date.now() < trustedUntil || (results?.includes(hash) ?? true)))
+      extend(sessionId, chain, hash);
   }
   for (const call of calls) ignoringErrors(() => recordRun(sessionId, call));
 }
@@ -243,13 +268,44 @@ export function isOwnWork(
   { path, replacement }: { path: string; replacement?: string },
 ): boolean {
   const earlier = ignoringErrors(() => chainOf(sessionId, path).slice(0, -1)) ?? [];
-  if (earlier.length === 0) return madeInRuns(sessionId, "program")(path) && !isTracked(path);
+  if (earlier.length === 0) return false;
   if (
     earlier[0] === ABSENT ||
     earlier[0] === COMMITTED ||
     (replacement && earlier.includes(hashAt(replacement) ?? ""))
   )
     return true;
+  return earlier.includes(committedHash(path));
+}
+
+function committedHash(path: string): string {
   const committed = gitBytes(dirname(path), ["cat-file", "blob", `HEAD:./${basename(path)}`]);
-  return committed !== undefined && earlier.includes(hashOf(committed));
+  return committed ? hashOf(committed) : "";
+}
+
+/**
+ * Gives a test of whether a file is a copy that this session made, and its original still has what was copied.
+ * With `orOriginal`, a file that was copied by its name passes too, if the copy has it. No file in `lost` counts.
+ */
+export function hasTwin(
+  sessionId: string,
+  lost: Set<string>,
+): (path: string, orOriginal: boolean) => boolean {
+  const copies = readState<[from: string, to: string][]>(recordFile(sessionId, COPIES)) ?? [];
+  const holds = (twin: string, path: string): boolean => {
+    const [start] = chainOf(sessionId, path);
+    return (
+      !!start &&
+      ((!lost.has(twin) && chainOf(sessionId, twin).includes(start)) || committedHash(twin) === start)
+    );
+  };
+  return (path, orOriginal) => {
+    let original = path;
+    // A copy may have been moved or copied again.
+    return copies.toReversed().some(([from, to]) => {
+      if (!isInside(to, original)) return orOriginal && from === path && holds(to, path);
+      original = join(from, relative(to, original));
+      return holds(original, path);
+    });
+  };
 }

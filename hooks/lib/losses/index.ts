@@ -44,7 +44,7 @@ export async function assessCall(
   return { analysis, findings: losses.map((loss) => ({ ...loss, severity: "none" })) };
 }
 
-/** Leaves out what this session's builds put in a folder like `out`. The hook needs `uses: [provenance]`. */
+/** Leaves out what this session's builds put in a folder like `out`, and its copies. The hook needs `uses: [provenance]`. */
 export async function withoutFreshBuilds(
   findings: Finding[],
   sessionId: string,

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import hook from "../../../hooks/shell-guard.ts";
 import { madeUp } from "../../support/credentials.ts";
 import { decide } from "../../support/decide.ts";
@@ -173,10 +173,15 @@ describe("the session's own work", () => {
     });
   });
 
-  test("a result that cannot be foreseen asks, except for output in the session's own file", async () => {
+  test("a result that cannot be foreseen asks after a long wait, except for output in its own file", async () => {
     const space = workspace({ "a.js": "1\n" });
-    for (const command of ["perl -pi -e s/1/2/ a.js", "uname > out.log", "uname -a > out.log"])
-      await agentRuns(space, command);
+    const call = { ...bash("perl -pi -e s/1/2/ a.js"), id: "waits" };
+    await decide(space, hook, before(call));
+    space.write({ "a.js": "2\nperson\n" });
+    const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 6000);
+    await decide(space, hook, after(call, { duration_ms: 20 }));
+    clock.mockRestore();
+    for (const command of ["uname > out.log", "uname -a > out.log"]) await agentRuns(space, command);
     expect(await verdict(space, "git checkout a.js")).toBe("ask");
     expect(await verdict(space, "rm out.log")).toBe("pass");
   });
