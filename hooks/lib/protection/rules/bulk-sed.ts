@@ -1,5 +1,4 @@
 /** What a `sed -i` over many files will leave. Starting sed for each would take longer than a rule may. */
-import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Content, contentAt, sedAsFilter } from "../../changes/foresee.ts";
@@ -7,6 +6,7 @@ import type { FileEffect } from "../../shell/analysis.ts";
 import { isKnown } from "../../shell/words.ts";
 import { memoized } from "../../system/memoized.ts";
 import { inTempFolder } from "../../system/temp-folder.ts";
+import { runProgram } from "../../system/run-program.ts";
 
 /** Fewer files get a start each, which needs no copy of them on the disk. */
 const MANY_FILES = 50;
@@ -22,7 +22,7 @@ function onCopies(args: string[], writes: FileEffect[]): [FileEffect, Content][]
       return content ? { write, name } : [];
     });
     const words = ["--sandbox", "-i", ...args, ...copies.map(({ name }) => name)];
-    const { status } = spawnSync("sed", words, { cwd, timeout: LIMIT_MS, windowsHide: true });
+    const { status } = runProgram("sed", words, { cwd, timeout: LIMIT_MS });
     return status === 0 ? copies.map(({ write, name }) => [write, contentAt(join(cwd, name))]) : [];
   });
 }

@@ -1,6 +1,6 @@
 /** Programs that pack, unpack and compress files. */
-import { spawnSync } from "node:child_process";
 import { timeoutWithinDeadline } from "../../system/deadline.ts";
+import { runProgram } from "../../system/run-program.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Call, Handler, Handlers } from "../call.ts";
 import { UNKNOWN } from "../words.ts";
@@ -17,7 +17,7 @@ function unpack(
   const file = archive === undefined ? undefined : call.at(archive).origin;
   const mayCollide = file && call.kindOf(file) === "file" && call.list(folder).length > 0;
   const options = { encoding: "utf8", timeout: timeoutWithinDeadline(2000), maxBuffer: 1 << 24 } as const;
-  const listing = mayCollide ? spawnSync(lister[0]!, [...lister.slice(1), file], options).stdout : undefined;
+  const listing = mayCollide ? runProgram(lister[0]!, [...lister.slice(1), file], options).stdout : undefined;
   if (!listing) return call.affect("create", `${folder}/${UNKNOWN}`);
   const members = listing.split("\n").map((member) => member.split("/").slice(stripped));
   for (const top of new Set(members.flatMap((parts) => (parts.length > 1 ? parts[0]! : []))))
