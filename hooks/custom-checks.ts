@@ -139,7 +139,7 @@ function joined(reports: Report[]): { failure?: string; notice?: string } {
 type Progress = Record<string, { tried: number; passed: number }>;
 
 async function checkChanges(
-  { event, atGate, changes }: CheckRun,
+  { event, atGate, changes, isPartial }: CheckRun,
   context: Context<Options>,
 ): Promise<Report> {
   const { project, options } = context;
@@ -163,7 +163,7 @@ async function checkChanges(
     if (step <= (atGate ? passed : tried)) continue;
     const paths = due.map(({ path }) => path);
     const report = await runCheck(check, paths, { cwd: project, sessionId: event.sessionId, deadline });
-    progress[key] = { tried: step, passed: report.failure ? passed : step };
+    progress[key] = { tried: step, passed: report.failure || isPartial ? passed : step };
     stored.set(event.sessionId, progress);
     reports.push(report);
   }

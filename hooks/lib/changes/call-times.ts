@@ -86,6 +86,7 @@ export function openWindow(folder: string, call: ShellCall, agent?: string): voi
 }
 
 export const ledgerFile = (folder: string): string => join(folder, "ledger.json");
+export const asideFile = (folder: string): string => join(folder, "aside.json");
 export const snapshotFile = (folder: string): string => join(folder, "tree.json");
 
 const earliestEnd = (): number => Date.now() - eventAgeMs() - DELIVERY_MS;

@@ -5,7 +5,7 @@ import type { FileEdit, FinishedCall } from "../api/events.ts";
 import { fileStamp, readSource, readText } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { projectState } from "../state/state.ts";
-import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
+import { acceptForeign, acceptOwn, type Ledger, recall } from "./ledger.ts";
 import { isSource, type Version } from "./versions.ts";
 import { mentions, readWindows } from "./call-times.ts";
 
@@ -44,6 +44,7 @@ export function textBefore(text: string | null | undefined, call: FinishedEdit):
 }
 
 async function lastSeen(ledger: Ledger, path: string): Promise<Version> {
+  await recall(ledger);
   const entry = ledger.files[path];
   if (entry) return entry.after;
   const { lastSnapshot, snapshotOfHead, versionsIn } = await import("./snapshot.ts");

@@ -1,11 +1,15 @@
-/** What a session has changed in one project. */
+/**
+ * What a session has changed in one project. Each edit reads and writes the ledger several times, so a long one
+ * is set aside. The edits that follow are recorded as if the session were new, until `recall` joins the two.
+ */
 import { withLock } from "../system/lock.ts";
 import { fileStamp } from "../system/files.ts";
 import { readState, writeState } from "../state/state.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
-import { changesFolder, ledgerFile } from "./call-times.ts";
+import { asideFile, changesFolder, ledgerFile } from "./call-times.ts";
 
 export const MAIN_AGENT = "main";
+const MAX_FILES_AT_HAND = 1000;
 
 export interface LedgerEntry {
   /** The file as it would be without the session's changes. */
@@ -27,6 +31,8 @@ export interface Records {
   step: number;
   turnStart: number;
   files: Record<string, LedgerEntry>;
+  /** `files` has only what has changed since the rest was set aside. */
+  isPartial?: boolean;
   /** Files with an edit under way, each with its call. */
   editing: Record<string, { id: string; agent?: string }>;
   /** The latest edit calls, so that one which a second event or process reports is not counted twice. */
@@ -49,6 +55,8 @@ export function readRecords(sessionId: string, project: string): Records {
   const stored = readState<Records>(ledgerFile(changesFolder(sessionId, project)));
   return stored ?? { step: 0, turnStart: 0, files: {}, editing: {}, recorded: [] };
 }
+
+export const filesAside = (folder: string): Records["files"] => readState(asideFile(folder)) ?? {};
 
 export function updateLedger<Value>(
   sessionId: string,
@@ -101,4 +109,25 @@ export async function catchUp(ledger: Ledger, path: string): Promise<void> {
   const stamp = fileStamp(path);
   if (path in ledger.editing || ledger.files[path]?.stamp === stamp) return;
   (await acceptForeign(ledger, path, ledger.versions.onDisk(path))).stamp = stamp;
+}
+
+/** Makes the ledger whole again. */
+export async function recall(ledger: Ledger): Promise<void> {
+  if (!ledger.isPartial) return;
+  const recent = ledger.files;
+  ledger.files = filesAside(ledger.folder);
+  ledger.isPartial = false;
+  for (const [path, { before, steps, ...latest }] of Object.entries(recent)) {
+    const entry = await acceptForeign(ledger, path, before);
+    Object.assign(entry, latest, { steps: { ...entry.steps, ...steps } });
+  }
+}
+
+/** Empties a long ledger, unless an edit is under way: that needs its entry. */
+export async function setAside(ledger: Ledger): Promise<void> {
+  if (Object.keys(ledger.files).length <= MAX_FILES_AT_HAND || Object.keys(ledger.editing).length > 0) return;
+  await recall(ledger);
+  writeState(asideFile(ledger.folder), ledger.files);
+  ledger.files = {};
+  ledger.isPartial = true;
 }

@@ -5,7 +5,7 @@ import { statOf } from "../system/files.ts";
 import { changesFile, type FinishedCall, type HookEvent } from "../api/events.ts";
 import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded, noticeSaves } from "./edits.ts";
 import { projectPath } from "../project/project.ts";
-import { acceptOwn, catchUp, type Ledger, updateLedger } from "./ledger.ts";
+import { acceptOwn, catchUp, type Ledger, recall, setAside, updateLedger } from "./ledger.ts";
 import { forgetReported, mayWrite, readWindows, snapshotFile } from "./call-times.ts";
 
 const GIT_PAUSE_MS = 10 * 60_000;
@@ -69,6 +69,7 @@ async function startTurn(
   if (event.name === "SessionStart" ? event.source === "compact" : !event.fromPerson)
     return recordCommands(ledger);
   ledger.editing = {};
+  await recall(ledger);
   forgetReported(ledger.folder);
   await recordCommands(ledger, true);
   for (const [path, entry] of Object.entries(ledger.files)) {
@@ -77,6 +78,7 @@ async function startTurn(
   }
   if (event.name === "SessionStart" || ledger.turnStart === 0) ledger.versions.tidy();
   ledger.turnStart = ++ledger.step;
+  await setAside(ledger);
 }
 
 /** Closes the agent's open calls: not every client reports the end of each one. */
@@ -97,7 +99,8 @@ async function finishTurn(ledger: Ledger, event: HookEvent): Promise<void> {
 
 /** Before a call: records all that this agent has written, though its batch is still open. */
 export function recordSoFar({ sessionId, subagent }: HookEvent, project: string): Promise<void> {
-  return updateLedger(sessionId, project, (ledger) => {
+  return updateLedger(sessionId, project, async (ledger) => {
+    await recall(ledger);
     for (const [path, { agent }] of Object.entries(ledger.editing)) {
       if (agent === subagent?.id) acceptOwn(ledger, path, agent);
     }
@@ -115,6 +118,7 @@ export function recordEvent(event: HookEvent, project: string): Promise<void> {
     const path = call && changesFile(call) ? projectPath(project, call.path) : undefined;
     if (!canCommandsWait(ledger, path)) await recordCommands(ledger);
     if (!call || !path) return;
+    await setAside(ledger);
     await catchUp(ledger, path);
     ledger.editing[path] = { id: call.id, agent: event.subagent?.id };
   });

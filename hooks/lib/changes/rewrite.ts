@@ -2,7 +2,7 @@ import type { HookEvent } from "../api/events.ts";
 import { writeUserFile } from "../state/drafts.ts";
 import { readBytes } from "../system/files.ts";
 import { acceptEdit } from "./edits.ts";
-import { updateLedger } from "./ledger.ts";
+import { recall, updateLedger } from "./ledger.ts";
 import { recordRewrite } from "./provenance.ts";
 import { expectRewrite } from "./writes.ts";
 
@@ -16,7 +16,10 @@ export async function applyRewrite(
   recordRewrite(sessionId, path, before);
   try {
     expectRewrite(sessionId, path, before, after);
-    await updateLedger(sessionId, project, (ledger) => acceptEdit(ledger, path, subagent?.id));
+    await updateLedger(sessionId, project, async (ledger) => {
+      if (!ledger.files[path]) await recall(ledger);
+      acceptEdit(ledger, path, subagent?.id);
+    });
   } catch {
     // A file can be formatted even where the state folder cannot be used.
   }

@@ -1,6 +1,7 @@
 /** Reads a session's changes from its ledger. */
+import { changesFolder } from "./call-times.ts";
 import { ourSide } from "./conflicts.ts";
-import { catchUp, type LedgerEntry, readRecords, updateLedger } from "./ledger.ts";
+import { catchUp, filesAside, type LedgerEntry, readRecords, recall, updateLedger } from "./ledger.ts";
 import { type Versions, versionStore } from "./versions.ts";
 
 /** A file that the session has changed. */
@@ -30,6 +31,8 @@ export interface SessionChanges {
   turnStart: number;
   /** Git is too slow here to tell what commands have changed. */
   missesCommands: boolean;
+  /** Only the latest edits are listed, each against the text that it found. */
+  isPartial?: boolean;
 }
 
 function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Change[] {
@@ -52,14 +55,23 @@ function changesIn(files: Record<string, LedgerEntry>, versions: Versions): Chan
 }
 
 /** The files that differ or are being edited, for a worker: it runs while the agent goes on. */
-export function recordedChanges(sessionId: string, project: string): Change[] {
-  const { files, editing } = readRecords(sessionId, project);
-  return changesIn(files, versionStore(project)).filter(({ path, undone }) => !undone || path in editing);
+export function recordedChanges(sessionId: string, project: string, mayBePartial = false): Change[] {
+  const { files, editing, isPartial } = readRecords(sessionId, project);
+  // Another agent's edit may have set the ledger aside since the gate recalled it.
+  const aside = isPartial && !mayBePartial && filesAside(changesFolder(sessionId, project));
+  return changesIn({ ...files, ...aside }, versionStore(project)).filter(
+    ({ path, undone }) => !undone || path in editing,
+  );
 }
 
 /** The files that the session has changed. Takes note first of what others have done to them. */
-export function readChanges(sessionId: string, project: string): Promise<SessionChanges> {
+export function readChanges(
+  sessionId: string,
+  project: string,
+  mayBePartial = false,
+): Promise<SessionChanges> {
   return updateLedger(sessionId, project, async (ledger) => {
+    if (!mayBePartial) await recall(ledger);
     for (const path of Object.keys(ledger.files)) await catchUp(ledger, path);
     const changes = changesIn(ledger.files, ledger.versions).filter(
       ({ steps }) => Object.keys(steps).length > 0,
@@ -69,6 +81,7 @@ export function readChanges(sessionId: string, project: string): Promise<Session
       step: ledger.step,
       turnStart: ledger.turnStart,
       missesCommands: !!ledger.gitTimedOutAt,
+      isPartial: ledger.isPartial,
     };
   });
 }

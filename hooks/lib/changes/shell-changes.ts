@@ -5,7 +5,7 @@ import { statOf } from "../system/files.ts";
 import { ancestors, isInside } from "../system/paths.ts";
 import { outputTest } from "./compiled.ts";
 import { editedByAnother } from "./edits.ts";
-import { acceptForeign, acceptOwn, type Ledger } from "./ledger.ts";
+import { acceptForeign, acceptOwn, type Ledger, recall } from "./ledger.ts";
 import { broughtByGit, differing, emptyTree } from "./repository.ts";
 import {
   committedVersions,
@@ -65,6 +65,7 @@ function candidates(ledger: Ledger, last: Snapshot, now: Snapshot): string[] {
 
 /** Records, as the agent's, the changes between two snapshots that its commands made and that git did not bring. */
 async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows: Window[]): Promise<void> {
+  await recall(ledger);
   const { project, files, versions } = ledger;
   const hasMoved = last.head && now.head && last.head !== now.head;
   const brought = hasMoved ? broughtByGit(project, last.head!, now.head!) : new Map<string, string>();

@@ -31,6 +31,8 @@ export interface CheckRun {
   isEdited: boolean;
   /** The session's changes to the check's files. At the gate, only those that this agent answers for. */
   changes: Change[];
+  /** After a batch, once over 1,000 files have changed: `changes` has only the latest edits, each against the text that it found. */
+  isPartial?: boolean;
 }
 
 /** What a run has found. An empty report, or none, is a pass. */

@@ -25,7 +25,7 @@ async function changesSoFar(
 ): Promise<SessionChanges> {
   // A command's writes, and an edit earlier in the same batch, are otherwise recorded only later.
   if (event.name === "PreToolUse") await shared((await import("../changes/record.ts")).recordSoFar);
-  return readChanges(event.sessionId, project);
+  return readChanges(event.sessionId, project, event.name === "PostToolBatch");
 }
 
 /** Checks run side by side, so they share one reading of the changes. */
@@ -90,8 +90,13 @@ export async function runAfterBatch(
   const session = await changesFor(context, await concerns(check, context));
   const changes = session.changes.filter(({ undone }) => !undone);
   const isDue = changes.length > 0 || existsSync(checkState("late", check.name, event, context.project));
+  const { isPartial } = session;
   const report = isDue
-    ? await reportOf(check, { event, atGate: false, moments: ["edit"], isEdited, changes }, context)
+    ? await reportOf(
+        check,
+        { event, atGate: false, moments: ["edit"], isEdited, changes, isPartial },
+        context,
+      )
     : {};
   context
     .shared(newMessage)

@@ -26,7 +26,8 @@ export async function withOtherCheckers(
   project: string,
   installs: Installs,
 ): Promise<TypeCheckResult> {
-  const changes = recordedChanges(sessionId, project).filter(({ path }) => only?.includes(path) ?? true);
+  const wanted = only && new Set(only);
+  const changes = recordedChanges(sessionId, project, !only).filter(({ path }) => wanted?.has(path) ?? true);
   const changed = changes.map(({ path }) => path);
   if (only || !knownFiles) knownFiles = projectFiles(project);
   const uses = checkerUses(project, [...knownFiles, ...changed]);

@@ -50,7 +50,7 @@ function dismissGuests(except: string[] = []): void {
 
 function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
   const wanted = only && new Set(only);
-  const all = recordedChanges(sessionId, project);
+  const all = recordedChanges(sessionId, project, !only);
   const changes = all.filter(({ path }) => affectsTypes(path) && (wanted?.has(path) ?? true));
   return sidesOf(project, changes);
 }
