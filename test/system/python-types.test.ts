@@ -97,6 +97,13 @@ test("mypy checks what the project's scripts give it, and sees the earlier text 
 test.for([
   { limit: "", found: ["tests/test_money.py:3:1 call-arg"] },
   { limit: "    files: ^src/\n", found: [] },
+  { limit: "    files: '^(src|tests)/' # all\n", found: ["tests/test_money.py:3:1 call-arg"] },
+  { limit: "    exclude: tests/samples\n", found: ["tests/test_money.py:3:1 call-arg"] },
+  { limit: "    exclude: |\n      (?x)^(\n        docs/.*|\n        tests/.*\n      )$\n", found: [] },
+  {
+    limit: "    files: >-\n      (?x)^(src|\n        tests)/\n",
+    found: ["tests/test_money.py:3:1 call-arg"],
+  },
 ])("mypy under pre-commit checks every file, unless it is limited: $limit", async ({ limit, found }) => {
   const { agent } = toolProject(["typecheck"], {
     ...FILES,
@@ -104,6 +111,25 @@ test.for([
   });
   await agent.write("tests/test_money.py", "from shop.money import cents\n\ncents()\n");
   expect(errors(await agent.stop())).toEqual(found);
+});
+
+test.for([
+  { args: "", found: [] },
+  {
+    args: "    args: [--strict]\n",
+    found: ["tests/a.py:1:1 import-not-found", "tests/a.py:2:1 no-untyped-def"],
+  },
+])("mypy under pre-commit gets its arguments, or else the mirror's: $args", async ({ args, found }) => {
+  const { agent } = toolProject(["typecheck"], {
+    ...FILES,
+    "build/lib/shop/__init__.py": "",
+    ".pre-commit-config.yaml": `exclude: ^docs/\nrepos:\n- repo: https://github.com/pre-commit/mirrors-mypy\n  hooks:\n  - id: mypy\n${args}`,
+  });
+  await agent.write("docs/conf.py", 'a: int = ""\n');
+  await agent.write("tests/a.py", "import nowhere\ndef f(): pass\n");
+  const answer = await agent.stop();
+  expect(errors(answer)).toEqual(found);
+  expect(answer.notice).toBeUndefined();
 });
 
 test("a project that uses no checker is left alone", async () => {

@@ -33,14 +33,14 @@ const configName = (folder: string): string => basename(configIn(folder)!);
 const textOf = (...path: string[]): string => readText(join(...path)) ?? "";
 const program = (name: string, folder: string): string[] => packageProgram(npmTool(name, name, []), folder);
 
+const SWITCH = /^--(?:strict|(?:dis)?allow-|warn-|check-|ignore-missing|explicit-|no-(?:impl|strict|warn))/;
+
 /** The paths and switches that the project's own scripts give a Python checker, if any runs it. */
 function ownArguments(name: string, folder: string): string[] | undefined {
   const scripts = ["scripts", ".github/workflows"].flatMap((each) =>
     entriesOf(join(folder, each)).map((entry) => join(each, entry.name)),
   );
   const call = new RegExp(`^(?!.*(?:#|install |name:)).*(?<![\\w.-])${name}((?: +[\\w./=-]+)+)`, "gm");
-  const isSwitch =
-    /^--(?:strict|(?:dis)?allow-|warn-|check-|ignore-missing|explicit-|no-(?:impl|strict|warn))/;
   const isPath = (word: string): boolean => !/\.(?!py)\w+$/.test(word) && existsSync(join(folder, word));
   // nox gives each word in quotes.
   const nox = textOf(folder, "noxfile.py").replace(/(?:["'],|\()\s*["']/g, " ");
@@ -48,10 +48,35 @@ function ownArguments(name: string, folder: string): string[] | undefined {
     .map((file) => textOf(folder, file))
     .concat(nox)
     .flatMap((text) => [...text.matchAll(call)])
-    .map(([, words]) => words!.match(/\S+/g)!.filter((word) => isSwitch.test(word) || isPath(word)))
+    .map(([, words]) => words!.match(/\S+/g)!.filter((word) => SWITCH.test(word) || isPath(word)))
     .filter((words) => words.some(isPath));
   // The first call counts, unless a later one does all that and more.
   return calls.findLast((words) => calls[0]!.every((word) => words.includes(word)));
+}
+
+/** pre-commit hands mypy every file, unless a pattern at the top or in its own entry says otherwise. */
+function preCommitArguments(folder: string): string[] | undefined {
+  const hooks = textOf(folder, ".pre-commit-config.yaml").replace(/(?:^| )#.*|\r/gm, "");
+  const [, isMirror, entry] =
+    /(mirrors-mypy(?:(?!repo:)[^])*?)?(id: mypy\b(?:(?!- +(?:id|repo):)[^])*)/.exec(hooks) ?? [];
+  if (!entry || entry.includes("filenames:")) return undefined;
+  const patterns = [
+    ...hooks.matchAll(/^()(files|exclude):(.*(?:\n+ +\S.*)*)/gm),
+    ...entry.matchAll(/^( +)(files|exclude):(.*(?:\n+\1 +\S.*)*)/gm),
+  ];
+  const excludes = patterns.map(([, , key, value]) => {
+    const pattern = value!.replace(/^\s*(?:[|>]-?\s+)?(["']?)([^]*?)\1\s*$/, "$2");
+    // mypy has no option for the files to take. It tries a pattern on folders too, and flags have to lead.
+    return `--exclude=${key === "files" ? pattern.replace(/^(\(\?\w+\))?([^]*)/, "$1^(?!.*(?:$2)).*\\.pyi?$") : pattern}`;
+  });
+  const given = /\bargs:/.test(entry) ? entry : isMirror && "--ignore-missing-imports";
+  // setuptools leaves a second copy of each module in `build`.
+  return [
+    ...(given?.match(/--[\w-]+/g) ?? []).filter((word) => SWITCH.test(word)),
+    ...excludes,
+    "--exclude=^build/",
+    ".",
+  ];
 }
 
 function mypyTargets(folder: string): string[] {
@@ -62,12 +87,7 @@ function mypyTargets(folder: string): string[] {
     settings.some((text) => /^\[(?:tool\.)?mypy\](?:(?!^\[)[^])*^(?:files|packages|modules) *=/m.test(text))
   )
     return [];
-  // pre-commit hands it every file, unless a pattern at the top or in its own entry says otherwise.
-  const hooks = textOf(folder, ".pre-commit-config.yaml");
-  const entry = /id: mypy\b(?:(?!- +(?:id|repo):)[^])*/.exec(hooks)?.[0];
-  const takesAll =
-    entry && !/^(?:files|exclude):/m.test(hooks) && !/(?:files|filenames|exclude):/.test(entry);
-  return [!takesAll && existsSync(join(folder, "src")) ? "src" : "."];
+  return preCommitArguments(folder) ?? [existsSync(join(folder, "src")) ? "src" : "."];
 }
 
 /** A checker from PATH has to be told where the project's packages are. */
