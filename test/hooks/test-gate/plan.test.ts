@@ -82,6 +82,18 @@ test.for([
   expect(planned).toEqual(expected);
 });
 
+test.for([
+  { all: { test: "npm run format && mocha", format: "prettier --write ." }, rewrites: true },
+  { all: { test: "mocha", pretest: "xo --fix" }, rewrites: true },
+  { all: { test: 'run-s "check:*"', "check:a": "yarn tidy", tidy: "prettier . -w" }, rewrites: true },
+  { all: { test: "npm run lint && mocha", lint: "eslint", "lint:fix": "eslint --fix" } },
+  { all: { test: "eslint --fix-dry-run && mocha", format: "prettier --write ." } },
+  { all: { test: "mocha format/*.js test/*", format: "prettier --write ." } },
+])("a test script that rewrites the sources is known: $all", ({ all, rewrites }) => {
+  const space = workspace({ "a.js": "", ...scripts(all) }, { git: false });
+  expect(planTests(space.project, [space.path("a.js")]).map((run) => run.rewrites)).toEqual([rewrites]);
+});
+
 const chatter = (word) => Array.from({ length: 2000 }, (_, index) => `${word} ${index}`);
 
 test("a long output is cut to its first failure and its summary", () => {
@@ -127,6 +139,27 @@ test.for([
     output:
       "--- FAIL: TestOld (0.00s)\nFAIL\nFAIL\tx/a\t0.006s\npanic: x\nFAIL\tx/b\t0.009s\nFAIL\tx/c [build failed]\nFAIL\n",
     names: ["TestOld", "x/a", "x/b", "x/c [build failed]"],
+  },
+  {
+    runner: "A Go build",
+    output: "# x/a\n./a.go:3:39: undefined: Nill\nFAIL\tx/a [build failed]\n    a_test.go:5:1: logged\n",
+    names: ["undefined: Nill", "x/a [build failed]"],
+  },
+  {
+    runner: "AVA",
+    output: "\n  ✘ [fail]: adds\n  ✘ [fail]: throws Error thrown in test\n  ✔ ok\n",
+    names: ["adds", "throws Error thrown in test"],
+  },
+  {
+    runner: "A script that compiles and lints first",
+    output:
+      "a.ts(1,7): error TS2322: No.\n  12:44  error    Expected '==='  eqeqeq\n  1:1  warning  Slow  x\n  ✖  18:5  Unused.   no-unused\nerror[E0308]: mismatched types\n",
+    names: ["TS2322: No.", "Expected '==='", "Unused.", "mismatched types"],
+  },
+  {
+    runner: "A test of a compiler",
+    output: "a.ts(1,7): error TS2322: No.\nnot ok 1 - builds\n",
+    names: ["builds"],
   },
   {
     runner: "pnpm",

@@ -8,9 +8,17 @@ const FAILED = [
   /^(?:FAIL|ERROR): (\w+ \(.+)/, // unittest
   /^\s*--- FAIL: (\S+)/, // Go
   /^FAIL\t([^\t]+)/, // A Go package can also fail in its build or its `init`
+  /^\S+\.go:\d+:\d+: (.+)/, // What fails that build
   /^test (.+?)(?: \(line \d+\).*)? \.\.\. FAILED$/, // Cargo, where an example's name holds its line
   /^\s*not ok \d+ (?:- )?(?!.*# TODO)(.+)/, // TAP
   /^\s*✖ (.+) \([\d.]+ms\)$/, // node:test
+  /^ {2}✘ \[fail\]: (.+)/, // AVA
+];
+/** A script may compile or lint before it tests, and then fails before any test has run. */
+const FAULTS = [
+  /^\S.*\(\d+,\d+\): error (TS.+)/, // tsc
+  /^ +(?:\d+:\d+ +error|✖ +\d+:\d+) +(.+?)(?: {2,}\S+)?$/, // ESLint and XO
+  /^error\[E\d+\]: (.+)/, // rustc
 ];
 /** Mocha's list at the end has a line for each suite and one for the test. */
 const MOCHA = /^ {2}\d+\) (.*(?:\r?\n {7,}.*)*?):$/gm;
@@ -36,7 +44,8 @@ function namesIn(output: string): string[] {
     const name = FAILED.map((form) => form.exec(line)?.[1]).find(Boolean);
     return name ? `${line.startsWith("  ●") ? `${file} › ` : ""}${name}` : [];
   });
-  return [...names, ...inMocha];
+  if (names.length + inMocha.length > 0) return [...names, ...inMocha];
+  return lines.flatMap((line) => FAULTS.flatMap((form) => form.exec(line)?.[1] ?? []));
 }
 
 /** A name comes twice if two tests have it. Empty for output of an unknown form. */
@@ -49,9 +58,9 @@ export function failedTests(output: string): string[] {
   return [...parts].flatMap(([label, part]) => namesIn(part).map((name) => label + name));
 }
 
-/** Some runners fail when they find nothing to run. */
+/** Some runners fail when they find nothing to run. pytest also says so when it refuses its config. */
 export function foundNoTests(output: string): boolean {
-  return NO_TESTS.test(output) && failedTests(output).length === 0;
+  return NO_TESTS.test(output) && !/^ERROR: /m.test(output) && failedTests(output).length === 0;
 }
 
 /** Each of `others` accounts for one name at most. */

@@ -28,6 +28,7 @@ const WATCH_COMMAND = /\bvitest (?:watch|dev)\b/g;
 const ONLY_A_RUNNER =
   /^((?:cross-env )?(?:\w+=(?:"[^"]*"|'[^']*'|\S*) )*)(vitest|jest)(?: run)?((?: [^;&|<>]*)?)$/;
 const COVERAGE_FLAG = / --coverage(?:\.enabled)?(?:=\S+)?(?= |$)/g;
+const REWRITES = / --(?:fix|write|apply)(?![\w-])|\bprettier\b[^;&|]* -w\b/;
 // An import graph does not show who depends on a config, a fixture or a file that is gone.
 export const isImported = (path: string): boolean =>
   /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(path) && !/(?:config|setup)[^\\/]*$/i.test(path) && existsSync(path);
@@ -38,6 +39,25 @@ function testScript(folder: string): { text: string; hasPreparation: boolean } |
   if (typeof own !== "string" || !own.trim() || NPM_PLACEHOLDER.test(own)) return undefined;
   const aliased = scripts[ALIAS.exec(own)?.[1] ?? ""];
   return { text: (typeof aliased === "string" ? aliased : own).trim(), hasPreparation: "pretest" in scripts };
+}
+
+/** Whether the test script, or one that it names, has a formatter or a linter rewrite the sources. */
+export function rewritesSources(folder: string): boolean {
+  const scripts = Object.entries(readPackageJson(folder)?.scripts ?? {});
+  const words = new Set(["test"]);
+  for (const word of words) {
+    // npm-run-all takes patterns such as `lint:*`.
+    const isNamed = (name: string): boolean =>
+      word.endsWith("*")
+        ? name.startsWith(word.split("*")[0]!)
+        : ["", "pre", "post"].some((each) => name === each + word);
+    for (const [, text] of scripts.filter(([name]) => isNamed(name))) {
+      if (REWRITES.test(String(text))) return true;
+      for (const each of String(text).match(/(?<=[\s"'])(?:npm:)?\w[\w:.*-]*(?![^\s"';&|])/g) ?? [])
+        words.add(each.replace(/^npm:/, ""));
+    }
+  }
+  return false;
 }
 
 interface NodeTests {

@@ -9,7 +9,7 @@ import { isInside, toPosix } from "../../system/paths.ts";
 import { foldersUp, pythonProgram } from "../tools/find.ts";
 import { firstPresent, pythonSetupMatches } from "../tools/known.ts";
 import { changedLibraries } from "./importers.ts";
-import { nodeTests } from "./node-tests.ts";
+import { nodeTests, rewritesSources } from "./node-tests.ts";
 
 export interface TestRun {
   folder: string;
@@ -18,6 +18,8 @@ export interface TestRun {
   isBuild?: boolean;
   /** It is there for the users of a changed package, and may take far longer than the change deserves. */
   isIndirect?: boolean;
+  /** It would also format or fix files that are not the agent's, so it happens in a copy. */
+  rewrites?: boolean;
 }
 
 interface Toolchain {
@@ -120,6 +122,7 @@ export function planTests(project: string, changed: string[]): TestRun[] {
     folder,
     command: toolchain.command(folder, [...files], project)!,
     isIndirect,
+    rewrites: (toolchain === NODE && rewritesSources(folder)) || undefined,
   });
   return [
     ...groups.filter(({ needsBuild }) => !needsBuild).map(toRun),

@@ -83,7 +83,7 @@ async function runTest(
   const isNamed = first.failed.length > 0;
   const since = statOf(sessionState(sessionId))?.birthtimeMs;
   const baseline =
-    isNamed || test.isIndirect
+    isNamed || test.isIndirect || current !== root
       ? await inBaseline(root, withEarlierContent(changes, since), buildAndRunIn)
       : undefined;
   // Neither says that the change broke a package that merely uses it.
@@ -132,9 +132,9 @@ export async function runTests(tests: TestRun[], setting: TestSetting): Promise<
     return true;
   }
   const firstBuild = tests.findIndex(({ isBuild }) => isBuild);
-  const inCopy = firstBuild < 0 ? [] : tests.slice(firstBuild);
-  if (!(await runAll(root, tests.slice(0, tests.length - inCopy.length))) || inCopy.length === 0)
-    return results;
+  const inCopy = tests.filter(({ rewrites }, index) => rewrites || (firstBuild >= 0 && index >= firstBuild));
+  const inPlace = tests.filter((test) => !inCopy.includes(test));
+  if (!(await runAll(root, inPlace)) || inCopy.length === 0) return results;
   const ran = await inBaseline(root, [], (copy) => {
     // An incremental build goes by the files' times, which copying has shuffled.
     for (const { path } of setting.changes)
@@ -143,7 +143,11 @@ export async function runTests(tests: TestRun[], setting: TestSetting): Promise<
   });
   // Without a copy or a working build, the builds that are there are better than no test.
   const { isBuild, ending } = results.at(-1) ?? {};
-  const withoutBuilds = inCopy.filter((test) => !test.isBuild);
+  const withoutBuilds = inCopy.filter(
+    (test) =>
+      !test.isBuild &&
+      !results.some(({ folder, command }) => folder === test.folder && command === test.command),
+  );
   if (ran === undefined || (isBuild && ending === "not found")) await runAll(root, withoutBuilds);
   return results;
 }
