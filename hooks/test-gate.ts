@@ -5,6 +5,7 @@ import {
   firstTimeInSession,
   type HookEvent,
   listSome,
+  sessionValue,
   toPosix,
   truncate,
 } from "hookpack";
@@ -33,6 +34,8 @@ const SILENCERS: Silencer[] = [
 ];
 
 type Context = EventContext<{ timeoutSeconds: number }>;
+
+const lastFailure = sessionValue<{ moment: string; failure: string }>("test-gate-failure");
 
 const isSource = (path: string): boolean => !NOT_SOURCE.test(path);
 const engine = (): Promise<typeof import("hookpack/checks/tests")> => import("hookpack/checks/tests");
@@ -116,7 +119,14 @@ export default defineCheck({
     const files = changes.map(({ path }) => path);
     const tests = await testsFor(project, files, options.command);
     if (tests.length === 0) return once(`Nothing was tested. ${NO_TESTS}`);
-    return runAll(tests, event, context);
+    // An agent that was held, and stops again without an edit or a command, need not wait for the same failure.
+    const { step, commands } = await sessionChanges(event, context);
+    const moment = `${project} ${step} ${commands}`;
+    const last = lastFailure.get(event.sessionId);
+    if (last?.moment === moment) return { failure: last.failure };
+    const report = await runAll(tests, event, context);
+    if (report.failure) lastFailure.set(event.sessionId, { moment, failure: report.failure });
+    return report;
   },
   setup: {
     async problems({ project, options }) {

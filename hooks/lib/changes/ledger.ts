@@ -22,6 +22,8 @@ export interface LedgerEntry {
   byCommand?: boolean;
   /** The file as someone else last left it. Absent if nobody has changed it since it was first seen. */
   byOthers?: Version;
+  /** Where the file was before a command moved it here. */
+  movedFrom?: string;
   /** Absent for a file first seen in this turn. */
   atTurnStart?: Version;
 }
@@ -30,6 +32,8 @@ export interface Records {
   /** Counts the session's changes and prompts. */
   step: number;
   turnStart: number;
+  /** Counts the shell commands that may have written. */
+  commands?: number;
   files: Record<string, LedgerEntry>;
   /** `files` has only what has changed since the rest was set aside. */
   isPartial?: boolean;
@@ -80,12 +84,14 @@ export function updateLedger<Value>(
 export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<LedgerEntry> {
   const entry = (ledger.files[path] ??= { before: version, after: version, stamp: "", steps: {} });
   if (entry.after === version) return entry;
-  const [before, after, now] = [entry.before, entry.after, version].map((each) =>
+  // In the baseline, a moved file is still in its old place.
+  const origin = entry.movedFrom && entry.before === null && ledger.files[entry.movedFrom];
+  const base = origin && origin.before && !origin.after ? origin : entry;
+  const [before, after, now] = [base.before, entry.after, version].map((each) =>
     ledger.versions.text(each, path),
   );
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
-  else
-    entry.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
+  else base.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
   entry.after = entry.byOthers = version;
   // Nothing of the agent's is left in it.
   if (entry.before === version) entry.steps = {};

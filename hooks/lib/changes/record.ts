@@ -30,6 +30,7 @@ async function recordCommands(ledger: Ledger, isTurnStart = false): Promise<void
     if (ledger.isGitSlow && isTurnStart) rmSync(snapshotFile(ledger.folder), { force: true });
     if (ledger.isGitSlow || (!isTurnStart && existsSync(snapshotFile(ledger.folder)))) return;
   }
+  ledger.commands = (ledger.commands ?? 0) + all.length;
   // A command that is still open when a turn starts was interrupted.
   const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
   await unlessGitTimedOut(ledger, async () =>

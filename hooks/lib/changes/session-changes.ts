@@ -27,6 +27,8 @@ export interface SessionChanges {
   changes: Change[];
   /** Goes up with each change and each prompt. */
   step: number;
+  /** Goes up with each shell command that may write, even if it changed no file that is watched. */
+  commands?: number;
   /** Steps above this one belong to the current turn. */
   turnStart: number;
   /** Git is too slow here to tell what commands have changed. */
@@ -79,6 +81,7 @@ export function readChanges(
     return {
       changes,
       step: ledger.step,
+      commands: ledger.commands,
       turnStart: ledger.turnStart,
       missesCommands: !!ledger.gitTimedOutAt,
       isPartial: ledger.isPartial,

@@ -15,7 +15,7 @@ import {
   snapshotOfHead,
   versionsIn,
 } from "./snapshot.ts";
-import { isSource } from "./versions.ts";
+import { isSource, type Version } from "./versions.ts";
 import { mayWrite, mentions, type Window, wordsOf } from "./call-times.ts";
 
 /** Whether a file time is at or after `moment`. Some file systems keep whole seconds only. */
@@ -87,12 +87,19 @@ async function attribute(ledger: Ledger, last: Snapshot, now: Snapshot, windows:
     now.root ?? project,
     new Map([...brought].filter(([path]) => own.has(path))),
   );
+  const origins = new Map<Version, string>();
   for (const [path, { agent }] of own) {
     const previous = files[path] ? files[path].after : (known.get(path) ?? null);
     if (previous === versions.onDisk(path)) continue;
     await acceptForeign(ledger, path, checkedOut.has(path) ? (checkedOut.get(path) ?? null) : previous);
     acceptOwn(ledger, path, agent);
-    files[path]!.byCommand = true;
+    const entry = files[path]!;
+    entry.byCommand = true;
+    if (entry.after === null) origins.set(previous, entry.movedFrom ?? path);
+  }
+  for (const path of own.keys()) {
+    const entry = files[path];
+    if (entry?.before === null) entry.movedFrom ??= origins.get(entry.after);
   }
 }
 

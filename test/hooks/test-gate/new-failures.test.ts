@@ -152,6 +152,66 @@ test("no tests at all is no failure", async () => {
   });
 });
 
+test("a config that pytest refuses is a failure, though no tests ran", async () => {
+  const refusal = "printf 'no tests ran in 0.2s\\nERROR: Unknown config option: x\\n'; exit 4";
+  const { agent } = await started(
+    { "pytest.ini": "[pytest]\n" },
+    `! grep -q x pytest.ini || { ${refusal}; }`,
+  );
+  await agent.write("pytest.ini", "[pytest]\nx = 1\n");
+  expect((await agent.stop()).reason).toContain("Unknown config option");
+});
+
+test("a test script that formats leaves the project's files alone, and still holds for a failure", async () => {
+  const { space, agent } = await started({
+    "package.json": { scripts: { test: "npm run format && node --test", format: "prettier --write ." } },
+    "lib.js": "module.exports = 1;\n",
+    "theirs.js": "exports.a   =   1",
+    "a.test.js": nodeTests("./lib.js"),
+    "node_modules/.bin/x": "",
+  });
+  space.link("prettier");
+  symlinkSync("../prettier/bin/prettier.cjs", space.path("node_modules/.bin/prettier"));
+  await agent.edit("lib.js", "1", "2");
+  expect((await agent.stop()).reason).toContain("the others: is_one\n");
+  expect(space.git("status", "--porcelain")).toBe(" M lib.js\n");
+});
+
+test("an old type error that ends the test script holds nobody, and a new one does", async () => {
+  const files = {
+    "tsconfig.json": { compilerOptions: { noEmit: true, types: [], lib: ["es5"] } },
+    "a.ts": 'export const old: number = "";\n',
+  };
+  const { space, agent } = await started(files, "node node_modules/typescript/bin/tsc && node --test");
+  space.link("typescript5", "typescript");
+  await agent.edit("a.ts", "export", "// A comment.\nexport");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("too: TS2322"),
+  });
+  await agent.prompt();
+  await agent.write("b.ts", "export const b = missing;\n");
+  expect((await agent.stop()).reason).toContain("the others: TS2304");
+});
+
+test("the tests run again after a hold only if the agent has edited or run something", async () => {
+  const { space, agent } = await started({}, 'echo >> "$HOME/runs"; test -e "$HOME/ready"');
+  await agent.write("a.js", "1");
+  expect((await agent.stop()).decision).toBe("keep-working");
+  const runs = space.read("../runs");
+  expect((await agent.stop({ stop_hook_active: true })).notice).toContain("without mending this. Tests fail");
+  expect(space.read("../runs")).toBe(runs);
+
+  await agent.prompt();
+  await agent.write("a.js", "2");
+  expect((await agent.stop()).decision).toBe("keep-working");
+  await agent.shell("touch ../ready");
+  expect(await agent.stop({ stop_hook_active: true })).toMatchObject({
+    decision: undefined,
+    notice: undefined,
+  });
+});
+
 test("the command has env-loader's values and the virtual environment's programs", async () => {
   const { space, agent } = await started({ ".env": "MODE=on\n" }, "own-tool");
   await agent.shell(

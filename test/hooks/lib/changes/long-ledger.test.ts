@@ -39,10 +39,10 @@ test("after a command has changed many files, an edit handles only its own, and 
   await agent.prompt();
   await agent.edit("b.ts", "c", "d");
   expect(seen).toEqual({ "b.ts": "c\n" });
-  await agent.shell("rm many/1.txt");
+  await agent.shell("echo new > new.ts");
   await agent.stop();
-  expect(seen).toMatchObject(whole);
-  expect(Object.keys(seen)).toHaveLength(1002);
+  expect(seen).toMatchObject({ ...whole, "new.ts": null });
+  expect(Object.keys(seen)).toHaveLength(1004);
 });
 
 test("an edit's type errors are told at once, and the command's at the gate", async () => {

@@ -134,6 +134,22 @@ describe.for([true, false])("in a repository: %s", (git) => {
     expect(await agent.changes()).toEqual({ "a.ts": "a1\na2\na3\nperson\n" });
   });
 
+  test("the person's lines in a file that the agent moved join the baseline in its old place", async () => {
+    const { space, agent } = setUp(git);
+    await agent.shell("mv a.ts lib/d.ts");
+    await agent.edit("lib/d.ts", "a1", "agent");
+    await agent.shell("mv lib/d.ts e.ts && rm b.ts && echo new > f.ts");
+    await agent.prompt();
+    await byPerson(() => space.write({ "e.ts": "agent\na2\na3\nperson\n", "f.ts": "new\nperson\n" }));
+    await agent.edit("e.ts", "a2", "again");
+    expect(await agent.changes()).toEqual({
+      "a.ts": "a1\na2\na3\nperson\n",
+      "b.ts": "b\n",
+      "e.ts": null,
+      "f.ts": null,
+    });
+  });
+
   test("another session's edit does not count, even during a command", async () => {
     const { agent, join } = setUp(git);
     const other = join({ fields: { session_id: "other" } });
