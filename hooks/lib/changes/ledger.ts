@@ -22,6 +22,8 @@ export interface LedgerEntry {
   byCommand?: boolean;
   /** The file as someone else last left it. Absent if nobody has changed it since it was first seen. */
   byOthers?: Version;
+  /** The agent's change when someone else took it away. It is the agent's again if a checkout brings it back. */
+  lost?: Pick<LedgerEntry, "before" | "after" | "steps">;
   /** Where the file was before a command moved it here. */
   movedFrom?: string;
   /** Absent for a file first seen in this turn. */
@@ -84,6 +86,9 @@ export function updateLedger<Value>(
 export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<LedgerEntry> {
   const entry = (ledger.files[path] ??= { before: version, after: version, stamp: "", steps: {} });
   if (entry.after === version) return entry;
+  entry.byOthers = version;
+  if (entry.lost?.after === version) return Object.assign(entry, entry.lost);
+  const own = { before: entry.before, after: entry.after, steps: entry.steps };
   // In the baseline, a moved file is still in its old place.
   const origin = entry.movedFrom && entry.before === null && ledger.files[entry.movedFrom];
   const base = origin && origin.before && !origin.after ? origin : entry;
@@ -92,9 +97,12 @@ export async function acceptForeign(ledger: Ledger, path: string, version: Versi
   );
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
   else base.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
-  entry.after = entry.byOthers = version;
+  entry.after = version;
   // Nothing of the agent's is left in it.
-  if (entry.before === version) entry.steps = {};
+  if (entry.before === version) {
+    entry.steps = {};
+    if (own.before !== own.after) entry.lost = own;
+  }
   return entry;
 }
 

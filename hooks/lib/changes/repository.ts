@@ -1,16 +1,16 @@
 /** What git knows of a project's files. Paths are absolute. */
 import { join, relative } from "node:path";
-import { projectRepository } from "../project/repository.ts";
+import { gitFolderAt, projectRepository } from "../project/repository.ts";
 import { git, gitBytes } from "../system/git.ts";
 import { isInside, toPosix } from "../system/paths.ts";
-import { sourceText } from "../system/files.ts";
+import { readText, sourceText } from "../system/files.ts";
 
 const LEFT_OUT = ["**/node_modules/**", ".hookpack/**", ".claude/worktrees/**"].map(
   (glob) => `:(exclude,glob)${glob}`,
 );
 // In `git status --porcelain=v2`, the fields before the path of a changed, unmerged or untracked file.
 const STATUS_FIELDS = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
-const OWN_COMMIT = /^commit(?: \((?:amend|initial)\))?:/;
+const OWN_COMMIT = /^(?:commit|revert)(?: \((?:amend|initial)\))?:/;
 
 export interface Status {
   root: string;
@@ -68,10 +68,17 @@ export function broughtByGit(project: string, from: string, to: string): Map<str
   return brought;
 }
 
-/** The commit that an unfinished merge or rebase is bringing in, and the files that it touches. */
-export function unfinishedMerge(project: string): { commit: string; paths: string[] } | undefined {
-  const heads = ["MERGE_HEAD", "REBASE_HEAD"];
-  const commit = git(project, ["rev-list", "-1", "--ignore-missing", ...heads, "--"])?.trim();
+/** The commit that an unfinished merge, rebase or cherry-pick is bringing in, and the files that it touches. */
+export function unfinishedMerge(
+  project: string,
+  { root, conflicted }: Status,
+): { commit: string; paths: string[] } | undefined {
+  const notes = ["MERGE_HEAD", "SQUASH_MSG"].map((name) => readText(join(gitFolderAt(root), name)));
+  // REBASE_HEAD can outlast its rebase, so it counts only with a conflict.
+  const commit =
+    /^(?:commit )?(\w{40,})$/m.exec(notes.join("\n"))?.[1] ??
+    (conflicted &&
+      git(project, ["rev-list", "-1", "--ignore-missing", "REBASE_HEAD", "CHERRY_PICK_HEAD", "--"])?.trim());
   return commit ? { commit, paths: differing(project, `HEAD...${commit}`) } : undefined;
 }
 

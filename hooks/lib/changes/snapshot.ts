@@ -33,7 +33,7 @@ export function takeSnapshot(ledger: Ledger, last?: Snapshot): Snapshot {
   const start = Date.now();
   const status = readStatus(project);
   ledger.isGitSlow = Date.now() - start > SLOW_GIT_MS;
-  const merging = status?.conflicted ? unfinishedMerge(project) : undefined;
+  const merging = status && unfinishedMerge(project, status);
   const snapshot: Snapshot = { time, root: status?.root, head: status?.head, merging, files: {} };
   // A home folder is no project: nothing in it is copied until an edit is about to change it.
   const home = homeFolder();

@@ -213,6 +213,48 @@ test("a merge that stops at a conflict does not count", async () => {
   expect(await agent.changes()).toEqual({});
 });
 
+test.for([
+  { command: "git cherry-pick other || true", ours: "a.ts" },
+  { command: "git merge --squash other || true", ours: "a.ts" },
+  { command: "git merge --squash other", ours: "lib/c.ts" },
+  { command: "git merge --no-commit other", ours: "lib/c.ts" },
+])("what `$command` brings does not count, but a change on top does", async ({ command, ours }) => {
+  const { space, agent } = setUp();
+  space.git("checkout", "-b", "other");
+  space.write({ "a.ts": "other a\n", "b.ts": "other b\n" });
+  space.commit();
+  space.git("checkout", "main");
+  space.write({ [ours]: "main\n" });
+  space.commit();
+  await agent.start();
+  await agent.shell(command);
+  expect(await agent.changes()).toEqual({});
+  await agent.shell("echo more >> b.ts");
+  expect(await agent.changes()).toEqual({ "b.ts": "other b\n" });
+});
+
+test("a commit that the agent reverts is its change", async () => {
+  const { space, agent } = setUp();
+  space.write({ "b.ts": "mended\n" });
+  space.commit();
+  await agent.start();
+  await agent.shell("git revert --no-edit HEAD");
+  expect(await agent.changes()).toEqual({ "b.ts": "mended\n" });
+});
+
+test("the agent's commit is still its own after a visit to another branch", async () => {
+  const { space, agent } = setUp();
+  space.git("branch", "other");
+  await agent.start();
+  await agent.edit("a.ts", "a1", "agent");
+  await agent.shell("echo new > new.ts && git add -A && git commit -qm work");
+  await agent.edit("b.ts", "b", "c");
+  await agent.shell("git checkout -q other");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  await agent.shell("git checkout -q main");
+  expect(await agent.changes()).toEqual({ "a.ts": FILES["a.ts"], "b.ts": "b\n", "new.ts": null });
+});
+
 test("the baseline survives compaction and resume, and an idle turn is not held", async () => {
   const { agent } = setUp();
   await agent.start();
