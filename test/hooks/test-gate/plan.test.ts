@@ -110,6 +110,11 @@ test("output of an unknown form is shown by its end", () => {
   expect(shown.length).toBeLessThan(3100);
 });
 
+test("the lines that TAP gives a passing test are left out", () => {
+  const passed = "# Subtest: a\nok 1 - a\n  ---\n  duration_ms: 0.2\n  type: 'test'\n  ...\n1..1\n";
+  expect(failingPart(`${passed}ERROR: Coverage is too low`)).toBe("ERROR: Coverage is too low");
+});
+
 test("a workspace's output is shown from its first failure", () => {
   const lines = [...chatter("line"), "not ok 1 - old", "not ok 2 - new", "why", ...chatter("line")];
   const output = lines.map((line) => `libs/a test: ${line}`).join("\n");
