@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff/lib/diff/array.js";
+import { ourSide } from "./conflicts.ts";
 
 interface Hunk {
   start: number;
@@ -40,7 +41,8 @@ export function revertIn(now: string, before: string | null, after: string): str
   const theirs = hunks(base, now.split(/\r?\n/));
   // A file that the agent created stays new, unless the other has rewritten most of it.
   if (before === null) return theirs.some(({ start, end }) => end - start > base.length / 2) ? now : null;
-  const undone = hunks(base, before.split(/\r?\n/))
+  // Only some of a conflict's markers might come back, and then the text would never parse.
+  const undone = hunks(base, ourSide(before).split(/\r?\n/))
     .flatMap(lineByLine)
     .filter((ours) => !theirs.some((other) => overlap(ours, other)));
   const edits = [...theirs, ...undone].sort((a, b) => a.start - b.start || a.end - b.end);

@@ -76,6 +76,20 @@ test.for(["merge", "diff3"])("the earlier text of a %s conflict is our side, whi
   expect(await agent.changes()).toEqual({ "a.ts": "a1\nours\na3\n" });
 });
 
+test("the person's edit of a resolved conflict leaves no half of its markers in the earlier text", async () => {
+  const { space, agent } = setUp();
+  space.write({ "a.ts": "a1\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\na3\n" });
+  await agent.start();
+  await agent.write("a.ts", "a1\ntheirs\na3\nagent\n");
+  await byPerson(() => space.write({ "a.ts": "a1\nperson\nsaved\na3\nagent\n" }));
+  expect(await agent.changes()).toEqual({ "a.ts": "a1\nperson\nsaved\na3\n" });
+  await agent.prompt();
+  space.write({ "b.ts": "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\nb\n" });
+  await agent.write("b.ts", "ours\nb\nagent\n");
+  await byPerson(() => space.write({ "b.ts": "ours\nperson\nb\nagent\n" }));
+  expect((await agent.changes())["b.ts"]).toBe("ours\nperson\nb\n");
+});
+
 test("a deleted line that git puts back is no change", async () => {
   const { agent } = setUp();
   await agent.start();
