@@ -42,3 +42,18 @@ test.for(COMPILERS)(
     expect(errorsIn(await agent.stop())).toEqual(["main.js:1 TS2307"]);
   },
 );
+
+test("an error in the declarations of a stale build holds nobody", async () => {
+  const { agent } = typedProject("typescript5", {
+    ".gitignore": "node_modules\ndist\n",
+    "tsconfig.json": tsconfig({ skipLibCheck: false }, { include: ["src"] }),
+    "src/core.ts": "export type Old = 1;\n",
+    "src/app.ts": 'export * from "../kit/dist/index";\n',
+    "kit/dist/index.d.ts": 'export type Kit = import("../../src/core").Old;\n',
+  });
+  await agent.edit("src/core.ts", "Old", "New");
+  expect(await agent.stop()).toMatchObject({
+    decision: undefined,
+    notice: expect.stringContaining("kit/dist/index.d.ts:1"),
+  });
+});

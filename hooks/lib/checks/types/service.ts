@@ -39,6 +39,8 @@ export interface TypeCheckResult {
 }
 
 const WARM_UP_MS = 20_000;
+/** The next build replaces these, and their sources are checked themselves. */
+const BUILT = /\/dist\/.*\.d\.[cm]?ts$/;
 
 let knownConfigs: string[] | undefined;
 /** The configs whose programs are loaded although the agent has edited nothing of theirs. */
@@ -130,7 +132,7 @@ async function compare(sides: Sides, atGate: boolean, installs: Installs): Promi
   const isInDoubt = memoized((folder) => isNeverInstalled(sides, folder));
   const findings = newFindings(old, errors).map((each) => ({
     ...each,
-    isWarning: isInDoubt(dirname(each.path)),
+    isWarning: isInDoubt(dirname(each.path)) || BUILT.test(each.path),
   }));
   return { findings: findings.sort(place), unchecked };
 }
