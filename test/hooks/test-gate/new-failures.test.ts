@@ -164,7 +164,12 @@ test("a config that pytest refuses is a failure, though no tests ran", async () 
 
 test("a test script that formats leaves the project's files alone, and still holds for a failure", async () => {
   const { space, agent } = await started({
-    "package.json": { scripts: { test: "npm run format && node --test", format: "prettier --write ." } },
+    "package.json": {
+      scripts: {
+        test: "npm run format && node --test",
+        format: "git remote -v | grep -q example.com && git tag -f tested && prettier --write .",
+      },
+    },
     "lib.js": "module.exports = 1;\n",
     "theirs.js": "exports.a   =   1",
     "a.test.js": nodeTests("./lib.js"),
@@ -172,9 +177,11 @@ test("a test script that formats leaves the project's files alone, and still hol
   });
   space.link("prettier");
   symlinkSync("../prettier/bin/prettier.cjs", space.path("node_modules/.bin/prettier"));
+  space.git("remote", "add", "origin", "https://example.com/a.git");
   await agent.edit("lib.js", "1", "2");
   expect((await agent.stop()).reason).toContain("the others: is_one\n");
   expect(space.git("status", "--porcelain")).toBe(" M lib.js\n");
+  expect(space.git("tag")).toBe("");
 });
 
 test("an old type error that ends the test script holds nobody, and a new one does", async () => {

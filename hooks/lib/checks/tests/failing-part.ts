@@ -8,7 +8,7 @@ const SUMMARY_LINES = 8;
 const FIRST_FAILURE =
   /^(?:⎯+ (?:Failed|Unhandled)| ?FAIL |=+ (?:FAILURES|ERRORS) =|\s*--- FAIL|failures:|\s*\d+ failing|\s*not ok |✖ failing tests)/;
 const NOISE =
-  /^\s*(?:$|PASS |✓ |ok \d|# Subtest|(?:---|\.\.\.|1\.\.\d+|duration_ms: \S+|type: '(?:test|suite)')$|(?:at|❯) .*(?:node_modules|node:)|.*\(node:\S+\)$)/;
+  /^\s*(?:$|PASS |✓ |ok \d|npm warn |# Subtest|(?:---|\.\.\.|1\.\.\d+|duration_ms: \S+|type: '(?:test|suite)')$|(?:at|❯) .*(?:node_modules|node:)|.*\(node:\S+\)$)/;
 
 /** From the first failure on, or from the test that is named, and the closing summary. Output of an unknown form is shown by its end. */
 export function failingPart(output: string, test?: string): string {

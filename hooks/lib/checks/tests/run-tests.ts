@@ -13,6 +13,7 @@ import { foldersUp } from "../tools/find.ts";
 import { inBaseline } from "./baseline.ts";
 import { withEarlierContent } from "./earlier-content.ts";
 import { failedTests, foundNoTests, without } from "./failed-tests.ts";
+import { lendHistory } from "./history.ts";
 import type { TestRun } from "./plan.ts";
 
 export interface TestResult extends TestRun {
@@ -51,6 +52,7 @@ async function runTest(
 ): Promise<TestResult> {
   let isImportable = true;
   async function runIn(tree: string, { folder, command }: TestRun = test): Promise<NamedRun> {
+    if (test.rewrites && tree !== root) ignoringErrors(() => lendHistory(root, tree));
     const cwd = tree + folder.slice(root.length);
     // An editable install would otherwise import the real sources into the copy's tests.
     const own = isImportable ? [join(cwd, "src"), cwd] : [];
