@@ -1,11 +1,15 @@
-/** What a session has changed in one project. */
+/**
+ * What a session has changed in one project. Each edit reads and writes the ledger several times, so a long one
+ * is set aside. The edits that follow are recorded as if the session were new, until `recall` joins the two.
+ */
 import { withLock } from "../system/lock.ts";
 import { fileStamp } from "../system/files.ts";
 import { readState, writeState } from "../state/state.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
-import { changesFolder, ledgerFile } from "./call-times.ts";
+import { asideFile, changesFolder, ledgerFile } from "./call-times.ts";
 
 export const MAIN_AGENT = "main";
+const MAX_FILES_AT_HAND = 1000;
 
 export interface LedgerEntry {
   /** The file as it would be without the session's changes. */
@@ -18,6 +22,10 @@ export interface LedgerEntry {
   byCommand?: boolean;
   /** The file as someone else last left it. Absent if nobody has changed it since it was first seen. */
   byOthers?: Version;
+  /** The agent's change when someone else took it away. It is the agent's again if a checkout brings it back. */
+  lost?: Pick<LedgerEntry, "before" | "after" | "steps">;
+  /** Where the file was before a command moved it here. */
+  movedFrom?: string;
   /** Absent for a file first seen in this turn. */
   atTurnStart?: Version;
 }
@@ -26,7 +34,11 @@ export interface Records {
   /** Counts the session's changes and prompts. */
   step: number;
   turnStart: number;
+  /** Counts the shell commands that may have written. */
+  commands?: number;
   files: Record<string, LedgerEntry>;
+  /** `files` has only what has changed since the rest was set aside. */
+  isPartial?: boolean;
   /** Files with an edit under way, each with its call. */
   editing: Record<string, { id: string; agent?: string }>;
   /** The latest edit calls, so that one which a second event or process reports is not counted twice. */
@@ -50,6 +62,8 @@ export function readRecords(sessionId: string, project: string): Records {
   return stored ?? { step: 0, turnStart: 0, files: {}, editing: {}, recorded: [] };
 }
 
+export const filesAside = (folder: string): Records["files"] => readState(asideFile(folder)) ?? {};
+
 export function updateLedger<Value>(
   sessionId: string,
   project: string,
@@ -72,15 +86,23 @@ export function updateLedger<Value>(
 export async function acceptForeign(ledger: Ledger, path: string, version: Version): Promise<LedgerEntry> {
   const entry = (ledger.files[path] ??= { before: version, after: version, stamp: "", steps: {} });
   if (entry.after === version) return entry;
-  const [before, after, now] = [entry.before, entry.after, version].map((each) =>
+  entry.byOthers = version;
+  if (entry.lost?.after === version) return Object.assign(entry, entry.lost);
+  const own = { before: entry.before, after: entry.after, steps: entry.steps };
+  // In the baseline, a moved file is still in its old place.
+  const origin = entry.movedFrom && entry.before === null && ledger.files[entry.movedFrom];
+  const base = origin && origin.before && !origin.after ? origin : entry;
+  const [before, after, now] = [base.before, entry.after, version].map((each) =>
     ledger.versions.text(each, path),
   );
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
-  else
-    entry.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
-  entry.after = entry.byOthers = version;
+  else base.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
+  entry.after = version;
   // Nothing of the agent's is left in it.
-  if (entry.before === version) entry.steps = {};
+  if (entry.before === version) {
+    entry.steps = {};
+    if (own.before !== own.after) entry.lost = own;
+  }
   return entry;
 }
 
@@ -101,4 +123,25 @@ export async function catchUp(ledger: Ledger, path: string): Promise<void> {
   const stamp = fileStamp(path);
   if (path in ledger.editing || ledger.files[path]?.stamp === stamp) return;
   (await acceptForeign(ledger, path, ledger.versions.onDisk(path))).stamp = stamp;
+}
+
+/** Makes the ledger whole again. */
+export async function recall(ledger: Ledger): Promise<void> {
+  if (!ledger.isPartial) return;
+  const recent = ledger.files;
+  ledger.files = filesAside(ledger.folder);
+  ledger.isPartial = false;
+  for (const [path, { before, steps, ...latest }] of Object.entries(recent)) {
+    const entry = await acceptForeign(ledger, path, before);
+    Object.assign(entry, latest, { steps: { ...entry.steps, ...steps } });
+  }
+}
+
+/** Empties a long ledger, unless an edit is under way: that needs its entry. */
+export async function setAside(ledger: Ledger): Promise<void> {
+  if (Object.keys(ledger.files).length <= MAX_FILES_AT_HAND || Object.keys(ledger.editing).length > 0) return;
+  await recall(ledger);
+  writeState(asideFile(ledger.folder), ledger.files);
+  ledger.files = {};
+  ledger.isPartial = true;
 }

@@ -39,6 +39,8 @@ export interface TypeCheckResult {
 }
 
 const WARM_UP_MS = 20_000;
+/** The next build replaces these, and their sources are checked themselves. */
+const BUILT = /\/dist\/.*\.d\.[cm]?ts$/;
 
 let knownConfigs: string[] | undefined;
 /** The configs whose programs are loaded although the agent has edited nothing of theirs. */
@@ -50,7 +52,7 @@ function dismissGuests(except: string[] = []): void {
 
 function sidesFor({ sessionId, only }: TypeCheckInput, project: string): Sides {
   const wanted = only && new Set(only);
-  const all = recordedChanges(sessionId, project);
+  const all = recordedChanges(sessionId, project, !only);
   const changes = all.filter(({ path }) => affectsTypes(path) && (wanted?.has(path) ?? true));
   return sidesOf(project, changes);
 }
@@ -130,7 +132,7 @@ async function compare(sides: Sides, atGate: boolean, installs: Installs): Promi
   const isInDoubt = memoized((folder) => isNeverInstalled(sides, folder));
   const findings = newFindings(old, errors).map((each) => ({
     ...each,
-    isWarning: isInDoubt(dirname(each.path)),
+    isWarning: isInDoubt(dirname(each.path)) || BUILT.test(each.path),
   }));
   return { findings: findings.sort(place), unchecked };
 }

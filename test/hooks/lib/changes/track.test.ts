@@ -76,6 +76,20 @@ test.for(["merge", "diff3"])("the earlier text of a %s conflict is our side, whi
   expect(await agent.changes()).toEqual({ "a.ts": "a1\nours\na3\n" });
 });
 
+test("the person's edit of a resolved conflict leaves no half of its markers in the earlier text", async () => {
+  const { space, agent } = setUp();
+  space.write({ "a.ts": "a1\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\na3\n" });
+  await agent.start();
+  await agent.write("a.ts", "a1\ntheirs\na3\nagent\n");
+  await byPerson(() => space.write({ "a.ts": "a1\nperson\nsaved\na3\nagent\n" }));
+  expect(await agent.changes()).toEqual({ "a.ts": "a1\nperson\nsaved\na3\n" });
+  await agent.prompt();
+  space.write({ "b.ts": "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\nb\n" });
+  await agent.write("b.ts", "ours\nb\nagent\n");
+  await byPerson(() => space.write({ "b.ts": "ours\nperson\nb\nagent\n" }));
+  expect((await agent.changes())["b.ts"]).toBe("ours\nperson\nb\n");
+});
+
 test("a deleted line that git puts back is no change", async () => {
   const { agent } = setUp();
   await agent.start();
@@ -132,6 +146,22 @@ describe.for([true, false])("in a repository: %s", (git) => {
     await agent.edit("a.ts", "a1", "agent");
     await byPerson(() => space.write({ "a.ts": "agent\na2\na3\nperson\n" }));
     expect(await agent.changes()).toEqual({ "a.ts": "a1\na2\na3\nperson\n" });
+  });
+
+  test("the person's lines in a file that the agent moved join the baseline in its old place", async () => {
+    const { space, agent } = setUp(git);
+    await agent.shell("mv a.ts lib/d.ts");
+    await agent.edit("lib/d.ts", "a1", "agent");
+    await agent.shell("mv lib/d.ts e.ts && rm b.ts && echo new > f.ts");
+    await agent.prompt();
+    await byPerson(() => space.write({ "e.ts": "agent\na2\na3\nperson\n", "f.ts": "new\nperson\n" }));
+    await agent.edit("e.ts", "a2", "again");
+    expect(await agent.changes()).toEqual({
+      "a.ts": "a1\na2\na3\nperson\n",
+      "b.ts": "b\n",
+      "e.ts": null,
+      "f.ts": null,
+    });
   });
 
   test("another session's edit does not count, even during a command", async () => {
@@ -195,6 +225,48 @@ test("a merge that stops at a conflict does not count", async () => {
   await agent.start();
   await agent.shell("git merge other || true");
   expect(await agent.changes()).toEqual({});
+});
+
+test.for([
+  { command: "git cherry-pick other || true", ours: "a.ts" },
+  { command: "git merge --squash other || true", ours: "a.ts" },
+  { command: "git merge --squash other", ours: "lib/c.ts" },
+  { command: "git merge --no-commit other", ours: "lib/c.ts" },
+])("what `$command` brings does not count, but a change on top does", async ({ command, ours }) => {
+  const { space, agent } = setUp();
+  space.git("checkout", "-b", "other");
+  space.write({ "a.ts": "other a\n", "b.ts": "other b\n" });
+  space.commit();
+  space.git("checkout", "main");
+  space.write({ [ours]: "main\n" });
+  space.commit();
+  await agent.start();
+  await agent.shell(command);
+  expect(await agent.changes()).toEqual({});
+  await agent.shell("echo more >> b.ts");
+  expect(await agent.changes()).toEqual({ "b.ts": "other b\n" });
+});
+
+test("a commit that the agent reverts is its change", async () => {
+  const { space, agent } = setUp();
+  space.write({ "b.ts": "mended\n" });
+  space.commit();
+  await agent.start();
+  await agent.shell("git revert --no-edit HEAD");
+  expect(await agent.changes()).toEqual({ "b.ts": "mended\n" });
+});
+
+test("the agent's commit is still its own after a visit to another branch", async () => {
+  const { space, agent } = setUp();
+  space.git("branch", "other");
+  await agent.start();
+  await agent.edit("a.ts", "a1", "agent");
+  await agent.shell("echo new > new.ts && git add -A && git commit -qm work");
+  await agent.edit("b.ts", "b", "c");
+  await agent.shell("git checkout -q other");
+  expect(await agent.changes()).toEqual({ "b.ts": "b\n" });
+  await agent.shell("git checkout -q main");
+  expect(await agent.changes()).toEqual({ "a.ts": FILES["a.ts"], "b.ts": "b\n", "new.ts": null });
 });
 
 test("the baseline survives compaction and resume, and an idle turn is not held", async () => {
