@@ -1,8 +1,8 @@
 /** Works out, before a command line runs, what it will leave in the files that it writes. */
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { ignoringErrors } from "../system/errors.ts";
+import { runProgram } from "../system/run-program.ts";
 import type { EventContext } from "../api/hook.ts";
 import { analysisOf } from "../shell/analyse.ts";
 import { type Analysis, type FileEffect, localWrites } from "../shell/analysis.ts";
@@ -42,8 +42,8 @@ function afterSed(words: string[], input: Buffer, deadline: number): Content {
   const timeout = deadline - Date.now();
   const args = timeout > 0 && words.every(isKnown) && sedAsFilter(words.slice(1));
   if (!args) return undefined;
-  const options = { cwd: tmpdir(), input, timeout, maxBuffer: MAX_BYTES, windowsHide: true };
-  const { status, stdout } = spawnSync("sed", ["--sandbox", ...args], options);
+  const options = { cwd: tmpdir(), input, timeout, maxBuffer: MAX_BYTES };
+  const { status, stdout } = runProgram("sed", ["--sandbox", ...args], options);
   return status === 0 ? stdout : undefined;
 }
 

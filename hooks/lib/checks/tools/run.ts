@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { hasCode } from "../../system/errors.ts";
 import { truncate } from "../../system/text.ts";
+import { runProgram } from "../../system/run-program.ts";
 import { notInstalled } from "./find.ts";
 import type { ProjectTool } from "./known.ts";
 
@@ -16,7 +16,7 @@ export function runTool(
   [program, ...args]: string[],
   { cwd, input, env, limitMs }: { cwd: string; input?: string; env?: NodeJS.ProcessEnv; limitMs: number },
 ): ToolRun {
-  const run = spawnSync(program!, args, {
+  const run = runProgram(program!, args, {
     cwd,
     input,
     // rustup would fetch the toolchain that a project pins.
@@ -25,7 +25,6 @@ export function runTool(
     timeout: limitMs,
     killSignal: "SIGKILL",
     maxBuffer: 1 << 28,
-    windowsHide: true,
   });
   if (hasCode(run.error, "ENOENT")) throw new Error(notInstalled(tool));
   if (hasCode(run.error, "ETIMEDOUT"))
