@@ -102,7 +102,10 @@ export async function bundleHooks(
       experimental: { onDemandWrapping: true },
     },
     {
-      codeSplitting: true,
+      // Every event needs all that main.ts imports. In a copy, start.ts would then run it twice.
+      codeSplitting: needs.use === "copy" || {
+        groups: [{ name: "runtime", test: (id) => id === input.main }],
+      },
       chunkFileNames: "chunk-[name].js",
       // Sharing a chunk can change the order in which modules run. Only an own hook's may depend on it.
       strictExecutionOrder: hasOwn,

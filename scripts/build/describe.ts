@@ -47,11 +47,16 @@ export function optionsFileSchema(hooks: Declared[]): JsonSchema {
   };
   const sections = hooks.map(({ name, summary, optionsSchema }): [string, JsonSchema] => [
     name,
-    { ...optionsSchema, description: summary, properties: { enabled, ...optionsSchema.properties } },
+    {
+      ...optionsSchema,
+      description: summary,
+      properties: { enabled: { $ref: "#/definitions/enabled" }, ...optionsSchema.properties },
+    },
   ]);
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "hookpack options",
+    definitions: { enabled },
     type: "object",
     properties: { $schema: { type: "string" }, worker, ...Object.fromEntries(sections) },
     additionalProperties: { type: "object" },

@@ -57,6 +57,15 @@ const withoutUnusedTables: Plugin = {
   transform: (source) => UNUSED.reduce((code, [part, rest]) => code.replace(part, rest), source),
 };
 
+/** The place of unbash's lexer is private, but could not be renamed while it shares a name with that of a node. */
+const lexerCursor: Plugin = {
+  name: "lexer-cursor",
+  transform: (source) =>
+    source.replace(/^export class Lexer [^]*/m, (lexer) =>
+      lexer.replace(/(?<=\bthis\.|\bscanner\.|^ {4})pos\b/gm, "cursor"),
+    ),
+};
+
 const MEMBER = /(?<=\bthis\.)\w+|(?<=^\t(?:static |\*)?)\w+(?=\(.*\) \{$)|\b(?:getToken|on[A-Z])\w*/gm;
 /** These are also members of built-in objects, or of a package that a parser imports. A test checks the first. */
 const NOT_ONLY_OWN =
@@ -76,7 +85,7 @@ export async function minifyParser(parser: Parser): Promise<{ code: string; rena
   const { input, plugins } = fromText(`export { ${names} } from ${JSON.stringify(file(main))};`);
   const build = await rolldown({
     input,
-    plugins: [plugins, standIns, withoutUnusedTables, enums],
+    plugins: [plugins, standIns, withoutUnusedTables, lexerCursor, enums],
     tsconfig: false,
     external: /^entities\b/,
   });

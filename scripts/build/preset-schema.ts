@@ -11,6 +11,7 @@ export function presetFileSchema(optionsFile: JsonSchema): JsonSchema {
   return {
     ...schema,
     title: "hookpack preset",
+    definitions: optionsFile.definitions,
     properties: {
       ...schema.properties,
       hooks: {

@@ -125,6 +125,7 @@ export const OUTPUT: OutputOptions = {
   strict: true,
   charset: "ascii",
   comments: false,
+  generatedCode: { symbols: false },
 };
 
 export const shown = (file: string): string => displayPath(process.cwd(), file);
