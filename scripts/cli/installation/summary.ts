@@ -19,10 +19,11 @@ import type { Plan } from "./plan.ts";
 import { hasInstall, type Place, places } from "./scopes.ts";
 import { switchedOffBy } from "./switches.ts";
 
+// On Windows the client does not look above its working folder for local settings either.
+const isWindows = process.platform === "win32";
 const REACH = {
-  project:
-    "Commit .claude/ to share this. Start Claude Code in the project's root: it loads no project settings from a subfolder. Adding --scope local covers subfolders for you.",
-  local: "This is for you alone, subfolders included, and git does not show it.",
+  project: `Commit .claude/ to share this. Start Claude Code in the project's root: it loads no project settings from a subfolder. Adding --scope ${isWindows ? "user" : "local"} covers subfolders for you.`,
+  local: `This is for you alone, ${isWindows ? "in the project's root only" : "subfolders included"}, and git does not show it.`,
   user: "This applies in all of your projects.",
 };
 

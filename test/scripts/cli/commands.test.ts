@@ -131,6 +131,18 @@ test("no entry has two backslashes in a row, of which Git Bash would make one", 
   expect(wirings.map(({ entry }: any) => entry.command).join()).toMatch(/^(?![^]*\\\\)[^]*\\/);
 });
 
+test.for([
+  ["linux", "subfolders included"],
+  ["win32", "in the project's root only"],
+])("on %s, local scope is said to hold %s", async ([platform, reach]) => {
+  const space = workspace({
+    "../as.cjs": `Object.defineProperty(process, "platform", { value: "${platform}" });`,
+  });
+  const env = { NODE_OPTIONS: `--require ${space.path("../as.cjs")}`, TEMP: space.env.TMPDIR };
+  const { stdout } = await hookpack(space, ["install", "session-context", "--scope", "local"], { env });
+  expect(stdout.replaceAll("\n", " ")).toContain(reach);
+});
+
 test("copy --source gives the hook's TypeScript", async () => {
   const space = workspace();
   await succeed(space, "copy", "protect-files", ".", "--source");
