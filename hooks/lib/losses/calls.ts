@@ -25,6 +25,8 @@ interface Overwrite {
 const MIN_EDITED_LINES = 10;
 const SAMPLED_LINES = 500;
 const CONFLICT_MARKER = /^[<|>]{7} .*/gm;
+/** Where a conflict's other side is kept. The index will not do: after `git checkout -m` it holds unsaved work. */
+const OTHER_SIDES = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "stash"];
 
 /** Only letters and digits count, so that text which is wrapped, indented or quoted anew is still there. */
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
@@ -72,8 +74,7 @@ function overwriteBy(call: ToolCall & { path: string }): Overwrite | undefined {
 function dropsMostUnsaved({ path, before, after }: Overwrite): boolean {
   if (before === undefined) return true;
   const unmarked = before.replace(CONFLICT_MARKER, "");
-  // In a conflict, the index has the common ancestor and both sides.
-  const saved = (unmarked === before ? ["HEAD"] : ["HEAD", ":1", ":2", ":3"])
+  const saved = ["HEAD", ...(unmarked === before ? [] : OTHER_SIDES)]
     .map((version) => git(dirname(path), ["cat-file", "blob", `${version}:./${basename(path)}`]))
     .join("\n");
   const unsaved = missingFrom(saved, linesIn(unmarked));

@@ -44,14 +44,17 @@ export async function assessCall(
   return { analysis, findings: losses.map((loss) => ({ ...loss, severity: "none" })) };
 }
 
-/** Leaves out what this session's builds put in a folder like `out`, and its copies. The hook needs `uses: [provenance]`. */
+/**
+ * Leaves out what this session's builds put in a folder like `out`, and the copies that it made of files which are
+ * still there. The hook needs `uses: [provenance]`.
+ */
 export async function withoutFreshBuilds(
   findings: Finding[],
   sessionId: string,
   project: string,
 ): Promise<Finding[]> {
   if (!findings.some(({ severity }) => severity === "loss")) return findings;
-  return (await import("./fresh-builds.ts")).dropFreshBuilds(findings, sessionId, project);
+  return (await import("./spare-files.ts")).dropSpareFiles(findings, sessionId, project);
 }
 
 /** Copies as many of the files as fit into `megabytes`, in their order. The hook needs `uses: [undoCopies]`. */

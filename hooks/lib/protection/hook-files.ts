@@ -9,7 +9,7 @@ import { stateRoot } from "../state/state.ts";
 
 // A manifest makes a mod of any folder among the Skills, and a mod can hide every entry from the client.
 const CONFIG_ENTRY =
-  /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/(?:[^/]+\/(?:hookpack|\.claude-plugin)|hookpack(?:-local|-user)?)|agents\/[^/]+\.hookpack)(?:\/|$))/;
+  /^(?:(?:settings|hookpack)(?:\.local)?\.json$|(?:hooks|hookpack(?:\.local)?|skills\/(?:[^/]+\/(?:hookpack|\.claude-plugin)|hookpack(?:-local|-user)?)|(?:agents|commands)\/.+\.hookpack)(?:\/|$))/;
 const OTHER_HOOKS =
   /\/(?:\.(?:git\/?hooks|husky)(?:\/[\w-]+)?|\.github\/hooks\/[^/]+\.json|managed-settings\.json|\.cursor\/hooks\.json)$/;
 // Codex's config.toml records which entries it trusts, and Gemini runs none in a folder that it does not trust.

@@ -216,3 +216,13 @@ test.for([
   const project = workspace({ [name]: "a\n", ...files });
   expect((await decide(project, hook, before(edit(name, "a", "b")))).decision).toBe(decision);
 });
+
+test.for([
+  [".claude/agents/review.hookpack/hooks", "ask"],
+  [".claude/commands/ship.hookpack/hooks", "ask"],
+  [".claude/commands/release/ship.hookpack/hooks", "ask"],
+  [".claude/commands/ship.md", undefined],
+] as const)("editing %s, beside a page with hooks: %s", async ([name, decision]) => {
+  const project = workspace({ [name]: "a\n" });
+  expect((await decide(project, hook, before(edit(name, "a", "b")))).decision).toBe(decision);
+});

@@ -31,8 +31,6 @@ test.for([
 
 const python = (text) => ["python3 scripts/x.py", { "scripts/x.py": text }] as const;
 const node = (text) => ["node scripts/x.js", { "scripts/x.js": text }] as const;
-const configured = ([command, files]) =>
-  [command, { ...files, "c.json": { out: "DIR", paths: { old: ["dist", "DIR"] }, keep: "notes" } }] as const;
 const subcommand = (args, text) =>
   [`python3 x.py ${args}`, { "x.py": `sub = p.add_subparsers(dest="cmd")\n${text}` }] as const;
 const make = (text) => ["make", { Makefile: text }] as const;
@@ -94,18 +92,6 @@ const HELPERS = [
   node(`const a = <p>The users' 5" disks</p>;\nfs.rmSync("DIR/a");`),
   node('const a = "one\\\r\ntwo"; fs.rmSync("DIR/a");'),
   ["python3 x.py --out DIR", { "x.py": 'p.add_argument("--out")\nshutil.rmtree(p.parse_args().out)' }],
-  configured(
-    python('with open("c.json") as f:\n    cfg = json.load(f)\nshutil.rmtree(cfg.get("out", "dist"))'),
-  ),
-  configured(
-    python('for d in json.loads(Path("c.json").read_text())["paths"]["old"]:\n    shutil.rmtree(d)'),
-  ),
-  configured(
-    node(
-      'const { out } = JSON.parse(fs.readFileSync("c.json", "utf8"));\nfs.rmSync(out, { recursive: true });',
-    ),
-  ),
-  configured(node('for (const d of require("../c.json").paths.old) fs.rmSync(d, { recursive: true });')),
   python(
     'for f in subprocess.check_output(["git", "ls-files", "--others", "DIR"], text=True).splitlines():\n    os.remove(f)',
   ),
@@ -123,7 +109,7 @@ const HELPERS = [
   ),
   subcommand(
     "DIR",
-    'def wipe(a):\n    shutil.rmtree("notes")\nsub.add_parser("old", aliases=["notes"]).set_defaults(func=wipe)\na = p.parse_args()\na.func(a)',
+    'def wipe(a):\n    shutil.rmtree("notes")\nsub.add_parser("old", aliases=["notes"]).set_defaults(func=wipe)\nsub.add_parser("docs")\na = p.parse_args()\na.func(a)',
   ),
   subcommand(
     "clean --out DIR",
@@ -180,9 +166,14 @@ test.for([
   python(`if "ab".startswith("b", 1):\n    ${WIPE}`),
   python(`class C:\n    mode = "keep"\nc = C(mode=ask())\nif c.mode != "keep":\n    ${WIPE}`),
   python(`class C:\n    if ask():\n        ${WIPE}`),
-  configured(python('open("c.json")\nshutil.rmtree(json.loads(ask())["paths"]["old"][0])')),
-  configured(
-    python(`cfg = json.load(open("c.json"))\ncfg.update(ask())\nif cfg["out"] == "x":\n    ${WIPE}`),
+  python('cfg = json.load(open("package.json"))\ncfg.update(ask())\nshutil.rmtree(cfg["name"])'),
+  subcommand(
+    "",
+    `def wipe(a):\n    ${WIPE}\nsub.add_parser("x").set_defaults(func=wipe)\nsys.argv.append("x")\na = p.parse_args()\na.func(a)`,
+  ),
+  subcommand(
+    "rm notes",
+    'both = argparse.ArgumentParser()\nboth.add_argument("a")\np = argparse.ArgumentParser()\nsub.add_parser("ls", parents=[both])\nsub.add_parser("rm").add_argument("b")\nshutil.rmtree(p.parse_args().b)',
   ),
   subcommand(
     "",

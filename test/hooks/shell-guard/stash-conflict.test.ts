@@ -47,6 +47,17 @@ test("a conflict may be written over, unless the person has begun to resolve it"
   expect(await resolve()).toBe("ask");
 });
 
+test("a conflict that holds the person's uncommitted work may not be written over", async () => {
+  const space = workspace({ "a.txt": "base\n" });
+  space.git("branch", "other");
+  space.write({ "a.txt": "ours\n" });
+  space.commit();
+  space.write({ "a.txt": "the person's\n" });
+  space.git("checkout", "--merge", "other");
+  expect(space.read("a.txt")).toContain("<<<<<<<");
+  expect((await decide(space, hook, before(write(space.path("a.txt"), "base\n")))).decision).toBe("ask");
+});
+
 test("a later stash of the same file is not taken for it", async () => {
   const space = conflicted();
   space.write({ "a.txt": "ours and stashed\n" });

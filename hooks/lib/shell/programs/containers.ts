@@ -83,7 +83,7 @@ const engine: Handler = (call) => {
     "machine rm",
     "** rm -v|--volumes",
   ]);
-  if (words) loseTo(call, words, VOLUMES);
+  if (words) loseTo(call, verb === "volume" ? operands : words, VOLUMES);
   else if (/^(?:secret|stack|service)$/.test(verb ?? "")) destroysByName(call);
 };
 

@@ -187,4 +187,5 @@ const judge = testVerdicts("Bash", {
 test("the reason names what would be lost", async () => {
   expect((await judge("psql -c 'DROP TABLE users'")).reason).toContain("the table users");
   expect((await judge("docker volume rm pgdata")).reason).toContain("pgdata");
+  expect((await judge("docker volume rm test_a prod")).reason).toContain("test_a prod");
 });

@@ -31,8 +31,9 @@ function nameOf(option: Invocation): string {
 }
 
 function parseOptions({ script }: Invocation): Value | undefined {
-  const { args, options, defaults, mayLackOptions } = script;
-  if (mayLackOptions || !args.every(isKnown)) return undefined;
+  const { args, options, defaults, mayLackOptions, parsers = 0, hasSubcommand = true } = script;
+  // The options of several parsers cannot be told apart, and a script that is given no subcommand may pick one itself.
+  if (mayLackOptions || !args.every(isKnown) || parsers > 1 || !hasSubcommand) return undefined;
   script.isParsed = true;
   const operands = options.filter(isOperand);
   const named = options.filter((option) => !isOperand(option));
@@ -67,12 +68,14 @@ function addParser({ script, args: [names = []], fields }: Invocation): Value {
     script.mayLackOptions ||
     ![...words, ...script.args].every(isKnown) ||
     words.some((word) => script.args.includes(word));
+  script.hasSubcommand ||= mayBeGiven;
   return { ...UNKNOWN_VALUE, name: mayBeGiven ? "Parser" : UNUSED_PARSER };
 }
 
 export const ARGPARSE_CALLS: Library = [
   [new RegExp(`^${UNUSED_PARSER}`), "add_argument add_subparsers set_defaults", () => {}],
   [ANY, "add_argument add_subparsers", (option) => void option.script.options.push(option)],
+  [ANY, "ArgumentParser", ({ script }) => void (script.parsers = (script.parsers ?? 0) + 1)],
   [ANY, "add_parser", addParser],
   [ANY, "set_defaults", ({ script, fields }) => void script.defaults.push(...fields)],
   [ANY, "parse_args", (call) => (call.values.length + call.fields.size > 0 ? undefined : parseOptions(call))],

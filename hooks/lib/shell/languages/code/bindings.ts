@@ -72,8 +72,7 @@ export function readAssignment(reader: Reader): boolean {
   const value = values[1] ? listOf(values) : values[0]!;
   const old = variables.get(text!);
   // Unseen code may have changed an object's properties, and a loop that is not followed may add to a text many times.
-  const isUnsure = text === "{" && value.name !== "Dict";
-  if (!/^[+.]/.test(operator)) assign(reader, start, end, isUnsure ? UNKNOWN_VALUE : value);
+  if (!/^[+.]/.test(operator)) assign(reader, start, end, text === "{" ? UNKNOWN_VALUE : value);
   else if (old?.items) append(old, [...itemsOf(value)]);
   else variables.set(text!, add(old, value.items && value));
   return true;

@@ -168,7 +168,7 @@ function readCall(reader: Reader, callee: string, owner: Value | undefined): Val
     reader.accept("(") ? readGroup(reader, ")") : readBareArguments(reader);
   if (!iterates) {
     const { items, fields } = readArguments();
-    const isMethod = owner && /^(?:Path|String|List|Dict|RegExp)\.\w+$|^\.items$/.test(callee);
+    const isMethod = owner && /^(?:Path|String|List|RegExp)\.\w+$|^\.items$/.test(callee);
     return perform(reader, callee, { items: isMethod ? [owner, ...items] : items, fields });
   }
   const start = reader.position;

@@ -5,7 +5,6 @@ import { isKnown, names, UNKNOWN } from "../../words.ts";
 import { ARGPARSE_CALLS } from "./argparse.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
-import { readJson } from "./json.ts";
 import { glob, globIn, listFolders, walk } from "./listings.ts";
 import {
   append,
@@ -91,19 +90,8 @@ function readVariable({ script, args: [name, fallback] }: Invocation): Value {
 
 function load(invocation: Invocation): Value {
   noteRead(invocation);
-  const { script, args } = invocation;
-  const name = args[0]?.[0] ?? "";
-  const settings = name.endsWith(".json") && readJson(script, [joinPaths(dirname(script.file ?? "."), name)]);
-  return settings || { ...UNKNOWN_VALUE, name: name.replace(/^node:|\/promises$/g, "") };
+  return { ...UNKNOWN_VALUE, name: invocation.args[0]?.[0]?.replace(/^node:|\/promises$/g, "") };
 }
-
-const parseFile: Perform = ({ script, values: [{ name = "", argument = [] } = UNKNOWN_VALUE] }) =>
-  /(?:open|read\w+)\(\)$/.test(name)
-    ? readJson(
-        script,
-        argument.map((path) => placed(script, path)),
-      )
-    : undefined;
 
 /** A command's output ends with a line break, also where it would have NULs between its items. */
 const splitLines: Perform = ({ args: [texts = []] }) =>
@@ -116,8 +104,6 @@ const from = (list: Value, start: number): Value =>
   list.isOrdered && start >= 0 ? { ...list, ...listOf(list.items!.slice(start)) } : roughly(list);
 
 const VALUE_CALLS: Library = [
-  [/^json$/i, "load loads parse", parseFile],
-  [/^Dict$/, "get", ({ values: [object], args }) => object!.fields?.get(args[1]?.join() ?? "")],
   [/^List$/, "slice", ({ values: [list], args }) => from(list!, args[2] ? NaN : Number(args[1]?.[0]))],
   [BARE, "require import __import__", load],
   [/^(?:pathlib)?$/, "Path Pathname", newPath],
@@ -237,13 +223,7 @@ export function callLibrary(
     if (value.fields && !value.name) for (const entry of value.fields) fields.set(...entry);
     else args.push(value.texts);
   }
-  return (
-    findCall(name)?.({ script, args, values, fields }) ?? {
-      ...UNKNOWN_VALUE,
-      name: `${name}()`,
-      argument: args[0],
-    }
-  );
+  return findCall(name)?.({ script, args, values, fields }) ?? { ...UNKNOWN_VALUE, name: `${name}()` };
 }
 
 /** A member or an item of `owner`, or without one a name that the script has not set. */

@@ -16,8 +16,6 @@ export interface Value {
   isExact?: boolean;
   /** It is a path whose last part is exact, however the rest is spelled. */
   hasExactEnd?: boolean;
-  /** For the result of a call that is not followed, such as `open(path)`: its first argument. */
-  argument?: string[];
   /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
   truth?: Maybe;
 }
@@ -45,6 +43,10 @@ export interface Script {
   /** Its calls of `add_argument` and `add_subparsers`, and what it has given to `set_defaults`. */
   options: Invocation[];
   defaults: [name: string, value: Value][];
+  /** How many times it has called `ArgumentParser`. */
+  parsers?: number;
+  /** For a script with subcommands: whether the command line may give one of them. */
+  hasSubcommand?: boolean;
   /** What argparse makes of its arguments is known. */
   isParsed?: boolean;
 }
