@@ -39,7 +39,7 @@ export const LAZY_TABLES: LazyTable[] = Object.entries({
     mongorestore mongoimport mysqladmin mariadb-admin pg_dropcluster pg_resetwal nc ncat telnet etcdctl
     rabbitmqctl`]: () => import("./programs/data/clients.ts"),
   [`kubectl oc k kubecolor microk8s k3s minikube helm helmfile flux istioctl kubeadm talosctl terraform tofu
-    terragrunt tf pulumi serverless sls sst kamal amplify azd nomad vault bao ansible`]: () =>
+    terragrunt tf pulumi serverless sls sst kamal amplify azd vault bao ansible`]: () =>
     import("./programs/infrastructure.ts"),
   [`aws gcloud gsutil bq az azcopy s3cmd s5cmd mc b2 rclone restic borg dvc heroku fly flyctl vercel vc convex
     hdfs hadoop netlify ntl wrangler firebase supabase railway adb turso`]: () =>

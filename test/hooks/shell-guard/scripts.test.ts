@@ -99,22 +99,6 @@ const HELPERS = [
     'r = subprocess.run(["git", "ls-files", "-oz", "DIR"])\nfor f in r.stdout.decode().split("\\0"):\n    Path(f).unlink()',
   ),
   node('for (const f of execSync("git ls-files -o DIR").toString().trim().split("\\n")) fs.unlinkSync(f);'),
-  subcommand(
-    "rm DIR/a",
-    'sub.add_parser("ls").add_argument("path")\nsub.add_parser("rm").add_argument("path")\nos.remove(p.parse_args().path)',
-  ),
-  subcommand(
-    "DIR",
-    'sub.add_parser("notes")\nsub.add_parser("docs")\nif p.parse_args().cmd == "notes":\n    shutil.rmtree("notes")',
-  ),
-  subcommand(
-    "DIR",
-    'def wipe(a):\n    shutil.rmtree("notes")\nsub.add_parser("old", aliases=["notes"]).set_defaults(func=wipe)\nsub.add_parser("docs")\na = p.parse_args()\na.func(a)',
-  ),
-  subcommand(
-    "clean --out DIR",
-    'def wipe(a):\n    shutil.rmtree(a.out)\nc = sub.add_parser("clean")\nc.add_argument("--out")\nc.set_defaults(func=wipe)\na = p.parse_args()\na.func(a)',
-  ),
   make("OLD := $(wildcard DIR/*)\nclean:\n\trm -f $(OLD)\n"),
   make("ROOT := $(shell pwd)\nclean:\n\trm -rf $(ROOT)/DIR\n"),
   make("a: $(shell find b -type f)\n\trm -r DIR\nb:\n\trm -r notes\n"),

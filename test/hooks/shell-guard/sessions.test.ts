@@ -15,11 +15,11 @@ import { verdict } from "./verdict.ts";
  */
 async function project() {
   const many = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`src/${n}.js`, `${n}\n`]));
-  const space = workspace({ ...many, "a.js": "old\n", "Cargo.toml": "", "src/wip.js": "saved\n" });
+  const space = workspace({ ...many, "a.js": "old\n", "Cargo.toml": "[a]\n", "src/wip.js": "saved\n" });
   space.write({ "a.js": "1\n" });
   space.commit();
   space.write({ "src/wip.js": "1 person\n", "src/new.js": "draft\n", "../tool": "system(lc $ENV{DO})" });
-  space.write({ "../bin/cargo": "#!/bin/sh\necho >> Cargo.toml; echo 2 >> a.js\n" });
+  space.write({ "../bin/cargo": "#!/bin/sh\necho x >> Cargo.toml; echo 2 >> a.js\n" });
   chmodSync(space.path("../bin/cargo"), 0o755);
   await setTimeout(20);
   return space;

@@ -6,12 +6,9 @@ import type { Call, Handler, Handlers } from "../call.ts";
 import { UNKNOWN } from "../words.ts";
 import { queries, STORED_DATA } from "./data/sql.ts";
 import { allOf, destroys, fetchTo, matchSubcommand, onSubcommand, type Patterns } from "./subcommands.ts";
-import { destroysByName } from "./verbs.ts";
+import { DESTROYED, destroysByName } from "./verbs.ts";
 
-const HOSTED: Loss = {
-  what: "hosted data or resources",
-  instead: "List what it would remove, or use its dry run, and let the person confirm.",
-};
+const HOSTED: Loss = { ...DESTROYED, what: "hosted data or resources" };
 
 const IS_REMOTE = /^(?:[\w.-]+@)?[\w-]{2,}:/;
 const FILTER = /^(?:--(?:(?:ex|in)clude|filter|files-from)|-[xy]$)/;

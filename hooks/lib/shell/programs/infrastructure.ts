@@ -90,7 +90,6 @@ export default {
   "serverless sls sst kamal": destroys(INFRASTRUCTURE, "remove"),
   amplify: destroys(INFRASTRUCTURE, "delete", "env remove"),
   azd: destroys(INFRASTRUCTURE, "down"),
-  nomad: destroys(INFRASTRUCTURE, "** stop --?purge", "volume delete"),
   "vault bao": destroys(INFRASTRUCTURE, "** delete|destroy", "secrets|auth disable"),
   ansible,
 } satisfies Handlers;

@@ -4,7 +4,7 @@ import type { Call, Handlers } from "../call.ts";
 import { isThrowaway, loseData, sqlLosses } from "./data/sql.ts";
 import { isPreview, loseTo } from "./subcommands.ts";
 
-const DESTROYED: Loss = {
+export const DESTROYED: Loss = {
   what: "whatever this subcommand destroys",
   instead: "List what it would remove, or use its dry run, and let the person confirm.",
 };

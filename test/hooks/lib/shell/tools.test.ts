@@ -122,6 +122,9 @@ const judge = testVerdicts("Bash", {
     ask  helm --kube-context prod -n a uninstall db
     ask  terraform state rm aws_db_instance.main
     ask  ansible all -m shell -a 'rm -rf /srv/data'
+    ask  nomad job stop -purge web
+    ask  nomad volume delete data
+    pass nomad job stop web
     pass kubectl delete pod web-1
     pass kubectl get ns delete
     pass terraform plan -destroy -out destroy

@@ -4,7 +4,6 @@
  * whose test it cannot answer.
  */
 import { joinAnswers, names, not, UNKNOWN } from "../../words.ts";
-import { UNUSED_PARSER } from "./argparse.ts";
 import { readAssignment, readCallback, readName } from "./bindings.ts";
 import { eachRound, readClauses, readLoop, readUntil } from "./blocks.ts";
 import { callDefinition, readScript } from "./functions.ts";
@@ -148,8 +147,7 @@ function perform(reader: Reader, callee: string, { items, fields }: Group): Valu
   if (definition) return callDefinition(reader, definition, { ...listOf(items), fields });
   for (const { name = "" } of [...items, ...fields.values()]) {
     const callback = definitions.get(name);
-    if (callback && callee.endsWith(".set_defaults")) callback.isChosen ||= !callee.startsWith(UNUSED_PARSER);
-    else if (callback) callback.isHandedOn = true;
+    if (callback) callback.isHandedOn = true;
   }
   if (isCode) readScript(new Reader(items[0]?.texts[0] ?? "", language, script, reader));
   return isCode || language.harmless?.includes(callee)

@@ -13,8 +13,6 @@ export interface Definition {
   isCalled?: boolean;
   /** It was given to other code, which may call it with any arguments. */
   isHandedOn?: boolean;
-  /** For the function of an argparse subcommand: whether the command line gives that subcommand. */
-  isChosen?: boolean;
   isRunning?: boolean;
   isSpent?: boolean;
 }
@@ -102,7 +100,6 @@ export function readScript(reader: Reader): void {
   for (const [name, definition] of definitions) {
     // Beside its definition, it is named only in code that does not run.
     const isOnlySkipped = dead.has(name) && !(live.get(name)! > 1);
-    const isPassedOver = isOnlySkipped || (definition.isChosen === false && reader.script.isParsed);
-    if (definition.isHandedOn || !(definition.isCalled || isPassedOver)) callDefinition(reader, definition);
+    if (definition.isHandedOn || !(definition.isCalled || isOnlySkipped)) callDefinition(reader, definition);
   }
 }

@@ -28,15 +28,7 @@ const MAX_SCRIPT_LENGTH = 64_000;
 function read(call: Call, language: Language, code: string | undefined, given: Partial<Script>): void {
   if (code)
     readScript(
-      new Reader(code, language, {
-        call,
-        args: [],
-        read: new Set(),
-        steps: 0,
-        options: [],
-        defaults: [],
-        ...given,
-      }),
+      new Reader(code, language, { call, args: [], read: new Set(), steps: 0, options: [], ...given }),
     );
 }
 

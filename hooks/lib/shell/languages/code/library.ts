@@ -2,7 +2,7 @@
 import { basename, dirname, extname } from "node:path";
 import { parentOf } from "../../locate.ts";
 import { isKnown, names, UNKNOWN } from "../../words.ts";
-import { ARGPARSE_CALLS } from "./argparse.ts";
+import { parseOptions } from "./argparse.ts";
 import { DATA_CALLS } from "./data-calls.ts";
 import { FILE_CALLS, noteRead, pathIn, placed } from "./file-calls.ts";
 import { glob, globIn, listFolders, walk } from "./listings.ts";
@@ -104,6 +104,8 @@ const from = (list: Value, start: number): Value =>
   list.isOrdered && start >= 0 ? { ...list, ...listOf(list.items!.slice(start)) } : roughly(list);
 
 const VALUE_CALLS: Library = [
+  [ANY, "add_argument add_subparsers set_defaults", (option) => void option.script.options.push(option)],
+  [ANY, "parse_args", (call) => (call.values.length + call.fields.size > 0 ? undefined : parseOptions(call))],
   [/^List$/, "slice", ({ values: [list], args }) => from(list!, args[2] ? NaN : Number(args[1]?.[0]))],
   [BARE, "require import __import__", load],
   [/^(?:pathlib)?$/, "Path Pathname", newPath],
@@ -195,7 +197,7 @@ const VALUE_CALLS: Library = [
   [ANY, "listdir readdir", listFolders],
 ];
 
-const LIBRARY = [...ARGPARSE_CALLS, ...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];
+const LIBRARY = [...VALUE_CALLS, ...FILE_CALLS, ...DATA_CALLS];
 const LONGEST_NAME = 200;
 const LOADER = /^(?:read|load|parse|open)/i;
 

@@ -40,15 +40,8 @@ export interface Script {
   /** What is known of the disk may be out of date, as after it has started a program. */
   mayBeStale?: boolean;
   steps: number;
-  /** Its calls of `add_argument` and `add_subparsers`, and what it has given to `set_defaults`. */
+  /** Its calls of `add_argument`. */
   options: Invocation[];
-  defaults: [name: string, value: Value][];
-  /** How many times it has called `ArgumentParser`. */
-  parsers?: number;
-  /** For a script with subcommands: whether the command line may give one of them. */
-  hasSubcommand?: boolean;
-  /** What argparse makes of its arguments is known. */
-  isParsed?: boolean;
 }
 
 export interface Invocation {
