@@ -16,8 +16,6 @@ export interface Value {
   isExact?: boolean;
   /** It is a path whose last part is exact, however the rest is spelled. */
   hasExactEnd?: boolean;
-  /** For the result of a call that is not followed, such as `open(path)`: its first argument. */
-  argument?: string[];
   /** The answer of a test. A flag that the script sets itself has none, since unseen code may change it. */
   truth?: Maybe;
 }
@@ -42,11 +40,8 @@ export interface Script {
   /** What is known of the disk may be out of date, as after it has started a program. */
   mayBeStale?: boolean;
   steps: number;
-  /** Its calls of `add_argument` and `add_subparsers`, and what it has given to `set_defaults`. */
+  /** Its calls of `add_argument`. */
   options: Invocation[];
-  defaults: [name: string, value: Value][];
-  /** What argparse makes of its arguments is known. */
-  isParsed?: boolean;
 }
 
 export interface Invocation {
