@@ -60,12 +60,12 @@ const options = {
 type Options = OptionsOf<typeof options>;
 type Phase = "working" | "ended" | "announced";
 
-/** What each kind of notice says when neither the agent nor the client has said anything. */
-const USUAL_TEXTS: Record<Notice["kind"], string> = {
-  done: "Done.",
-  permission: "Needs your permission.",
-  input: "Needs your input.",
-  failure: "the model did not answer.",
+/** The body of each kind of notice. `text` is what the agent or the client said, and may be empty. */
+const BODIES: Record<Notice["kind"], (text: string) => string> = {
+  done: (text) => text || "Done.",
+  permission: (text) => text || "Needs your permission.",
+  input: (text) => text || "Needs your input.",
+  failure: (text) => `Failed: ${text || "the model did not answer."}`,
 };
 const MAX_TEXT = 200;
 
@@ -91,8 +91,7 @@ function withoutMarkdown(markdown: string): string {
 async function compose(project: string, kind: Notice["kind"], text: string): Promise<Notice> {
   const name = await safeLine(basename(mainCheckout(project)), 60);
   const branch = await safeLine(currentBranch(project) ?? "", 60);
-  const words = (await safeLine(text, MAX_TEXT)) || USUAL_TEXTS[kind];
-  const body = kind === "failure" ? `Failed: ${words}` : words;
+  const body = BODIES[kind](await safeLine(text, MAX_TEXT));
   return { kind, title: branch ? `${name} (${branch})` : name, body };
 }
 

@@ -39,6 +39,20 @@ test.for(["<<<<<<< HEAD", "||||||| base", "=======", ">>>>>>> topic"])(
   },
 );
 
+test("an old syntax error is said to stop mypy, and mending it does not make the old errors new", async () => {
+  const { agent } = toolProject(["typecheck"], {
+    ...FILES,
+    "pyproject.toml": "[tool.mypy]\n",
+    "src/shop/tax.py": "rate = (1\n",
+  });
+  const stopped = await agent.edit("src/shop/money.py", "100", "100 + 0");
+  expect(JSON.stringify(stopped)).toContain("an old syntax error in tax.py stops mypy");
+  await agent.edit("src/shop/tax.py", "(1", "1");
+  expect((await agent.stop()).decision).toBeUndefined();
+  await agent.edit("src/shop/tax.py", "rate = 1", 'rate: int = ""');
+  expect(errors(await agent.stop())).toContain("src/shop/tax.py:1:13 assignment");
+});
+
 test("where one of two checkers is missing, the notice is about that one alone", async () => {
   const { space, agent } = toolProject(["typecheck"], {
     ...FILES,

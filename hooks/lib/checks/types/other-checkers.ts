@@ -1,5 +1,5 @@
 /** The new errors that the frameworks' and Python's checkers find, and how they combine with TypeScript's own. */
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { projectFiles } from "../../project/project-files.ts";
 import { messageOf } from "../../system/errors.ts";
@@ -8,6 +8,7 @@ import { readSource } from "../../system/files.ts";
 import { newFindings } from "../findings.ts";
 import { checkerUses, isReachedBy, keyOf } from "./checker-uses.ts";
 import { configIn } from "./checkers.ts";
+import type { TypeFinding } from "./diagnostics.ts";
 import type { Installs } from "./installs.ts";
 import { checkerErrors } from "./run-checker.ts";
 import type { TypeCheckInput, TypeCheckResult } from "./service.ts";
@@ -19,6 +20,10 @@ const FRAMEWORK_IMPORT = /\.(?:vue|svelte|astro)["']|["'](?:\.\/\$types|astro:)/
 const durations = new Map<string, number>();
 /** Only the gate walks the project again. */
 let knownFiles: string[] | undefined;
+
+/** After a syntax error, mypy checks nothing. */
+const isStopped = (errors: TypeFinding[]): boolean =>
+  errors.length > 0 && errors.every(({ isSyntax }) => isSyntax);
 
 export async function withOtherCheckers(
   { findings, unchecked }: TypeCheckResult,
@@ -45,7 +50,12 @@ export async function withOtherCheckers(
         const errors = await checkerErrors(use, project);
         const needsBaseline = errors.length > 0 || installs.concerns(key);
         const old = needsBaseline ? installs.oldOf(key, await checkerErrors(use, project, changes)) : [];
-        found.findings.push(...newFindings(old, errors));
+        const added = newFindings(old, errors);
+        if (isStopped(errors) && added.length === 0)
+          throw new Error(`an old syntax error in ${basename(errors[0]!.path)} stops ${tool.name}`);
+        // What a mended syntax error has hidden in the other files is most likely old.
+        const mayBeOld = ({ path }: TypeFinding): boolean => isStopped(old) && !changed.includes(path);
+        found.findings.push(...added.map((each) => ({ ...each, isWarning: mayBeOld(each) })));
         hasRun = true;
       } catch (error) {
         found.unchecked.push({
