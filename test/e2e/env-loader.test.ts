@@ -34,6 +34,8 @@ test.for([[], ["sandbox"]])("the shell follows the files, the branch and the fol
   await install(space, "env-loader", ...others);
   const stages = [
     ["true", "1 1 - - main"],
+    // The sandbox's copy has the client watch anew, and it misses a change that comes in that moment.
+    ["sleep 3", "1 1 - - main"],
     ["echo A=2 > .env", "2 - - - main"],
     ["echo NEW=1 > .env.local", "2 - 1 - main"],
     ["git checkout -qb next", "2 - 1 - next"],
