@@ -8,6 +8,7 @@ import { describeEntry, findSources, isLoaded, type Wired, wiredIn } from "./cli
 import { clientVersion } from "./client/version.ts";
 import {
   doubleFindings,
+  movedFindings,
   switchFindings,
   unreadFileFindings,
   versionFindings,
@@ -68,6 +69,7 @@ async function examine(project: string, managedFolder?: string): Promise<Report>
     ...sources.flatMap(sourceFindings),
     ...[...new Set(wirings.map(({ source }) => source))].flatMap((source) => switchFindings(source, project)),
     ...unreadFileFindings(project),
+    ...wirings.flatMap(movedFindings),
     ...(version ? versionFindings(wirings, version) : []),
     ...commands.flatMap((command) => programFindings(command, project)),
     ...doubleFindings(commands, project),

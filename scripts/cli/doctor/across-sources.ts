@@ -1,12 +1,12 @@
 /** Faults that show only beside the other sources, or beside the installed client. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { listedNames, matcherMatches } from "../../../hooks/lib/clients/matching.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
-import { displayPath } from "../../../hooks/lib/system/paths.ts";
+import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { isAlwaysOn, isLoaded, placeOfEntry, type Source, type Wired } from "../client/sources.ts";
 import { isOlder, OLDEST_CLIENT, tooNewFor } from "../client/version.ts";
-import { runnerCall } from "../installation/entry-command.ts";
+import { recordedFolder, runnerCall } from "../installation/entry-command.ts";
 import { valueAt } from "../json/document.ts";
 import { type Finding, findingAt, NEVER_RUNS } from "./finding.ts";
 import type { InspectedEntry } from "./started.ts";
@@ -40,6 +40,18 @@ export function unreadFileFindings(project: string): Finding[] {
   const fix = 'Move them under "hooks" in .claude/settings.json.';
   const files = UNREAD_FILES.map((name) => join(project, name)).filter(existsSync);
   return files.map((file) => ({ file, line: 1, problem, consequence: "Hooks in it never run.", fix }));
+}
+
+/** Local entries hold the project's path, which a move or a copy leaves behind. */
+export function movedFindings({ source, path, entry }: Wired): Finding | [] {
+  const recorded = recordedFolder(entry);
+  const here = recorded && join(dirname(source.document.file), basename(recorded));
+  if (!here || !existsSync(here) || realPath(here) === realPath(recorded)) return [];
+  const consequence = existsSync(recorded)
+    ? "They run the scripts there, not the ones here."
+    : "They work from the project's root. In a subfolder or a worktree no hook runs, and a guard stops every call.";
+  const problem = `These entries were written for the project at ${dirname(dirname(recorded))}.`;
+  return findingAt(source, path, { problem, consequence, fix: "Run: hookpack update", severity: "note" });
 }
 
 export function versionFindings(wirings: Wired[], version: string): Finding[] {

@@ -50,17 +50,18 @@ const EVENT_WORDS =
 function deadRecipes(hook: HookText): DiagnosisInText[] {
   const { wired, command, text, isScript, isPartial, isShared, failureBlocks } = hook;
   return RECIPES.flatMap((recipe) => {
-    const { sign, unless, events, tool, inlineOnly, needsWholeText, needsOneEvent, rewrite, ...diagnosis } =
-      recipe;
+    const { sign, unless, events, tool, asyncOnly, inlineOnly, needsWholeText, needsOneEvent } = recipe;
+    const { problem, consequence, fix, rewrite } = recipe;
     const isUnsure = (isScript && inlineOnly) || (isPartial && needsWholeText) || (isShared && needsOneEvent);
     if (isUnsure || events?.includes(wired.event) === false) return [];
+    if (asyncOnly && !(wired.entry.type === "command" && wired.entry.async === true)) return [];
     if (tool && !listedNames(wired.matcher ?? "")?.includes(tool)) return [];
     const offset = text.search(sign);
     if (offset < 0 || unless?.test(text)) return [];
-    if (failureBlocks && diagnosis.consequence.endsWith("goes ahead.")) return [];
+    if (failureBlocks && consequence.endsWith("goes ahead.")) return [];
     const rewritten = isScript ? command : (rewrite?.(command) ?? command);
     const mend = rewritten === command ? undefined : mendBySetting([...wired.path, "command"], rewritten);
-    return { ...diagnosis, offset, mend };
+    return { problem, consequence, fix, offset, mend };
   });
 }
 

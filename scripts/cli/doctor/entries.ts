@@ -79,15 +79,6 @@ const CHECKS: Record<string, Check> = {
       consequence: "rm -fr, rm -r -f and /bin/rm go past the hook.",
       fix: "Drop the condition and parse each command in the hook, or install shell-guard.",
     },
-  async: ({ event, entry }) =>
-    event === "PreToolUse" &&
-    entry.type === "command" &&
-    entry.async === true &&
-    /exit 2|permissionDecision|"block/.test(entry.command) && {
-      problem: "A hook that decides is marked async.",
-      consequence: "The call does not wait for its answer.",
-      fix: 'Remove "async".',
-    },
   once({ source, event, matcher = "", entry }) {
     const consequence = "The hook runs every time.";
     if (!entry.once || runnerCall(entry)) return undefined;

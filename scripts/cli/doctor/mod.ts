@@ -17,7 +17,7 @@ import {
   wiredIn,
 } from "../client/sources.ts";
 import { isOlder } from "../client/version.ts";
-import { runnerCall, startCommand } from "../installation/entry-command.ts";
+import { recordedFolder, runnerCall, startCommand } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
 import { MOD_FILES, modFolder, modName } from "../installation/mod-files.ts";
 import { locateScripts, type Place, places } from "../installation/scopes.ts";
@@ -58,7 +58,10 @@ function installObstacle(place: Place, source: Source, settings: Source[]): stri
   if (missing) return `${displayPath(project, missing)} is missing. Run: hookpack update`;
   const id = `${modName(scope)}@skills-dir`;
   if (joinedSetting(settings, "enabledPlugins")[id] === false) return `enabledPlugins switches ${id} off.`;
-  const install = { start: startCommand(locateScripts(place)), hasBatches: true };
+  // The mod was written with the entries, so after a move it still knows them.
+  const recorded = wiredIn(source).map(({ entry }) => recordedFolder(entry));
+  const locate = locateScripts({ ...place, scripts: recorded.find(Boolean) ?? scripts });
+  const install = { start: startCommand(locate), hasBatches: true };
   if (takeEntries(source.document.value.hooks, install).taken.length === 0)
     return "None of these entries is one that the mod runs.";
   if (scope !== "user" && !isTrusted(project))

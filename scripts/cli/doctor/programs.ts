@@ -1,23 +1,23 @@
 /** The programs and scripts that an entry starts. They are read, never run. */
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { readPackageJson } from "../../../hooks/lib/project/package-manager.ts";
 import { isKnown, names } from "../../../hooks/lib/shell/words.ts";
-import { readState } from "../../../hooks/lib/state/state.ts";
 import { shellQuote } from "../../../hooks/lib/system/command-line.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
-import { readSmallText } from "../../../hooks/lib/system/files.ts";
+import { readBytes, readSmallText } from "../../../hooks/lib/system/files.ts";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
-import { displayPath, homeFolder, isInside } from "../../../hooks/lib/system/paths.ts";
+import { ancestors, displayPath, homeFolder, isInside } from "../../../hooks/lib/system/paths.ts";
 import type { CommandEntry } from "../client/entries.ts";
 import { isDash } from "../client/run-entry.ts";
 import { isSettings, type Wired } from "../client/sources.ts";
 import { plainCommand, runnerCall } from "../installation/entry-command.ts";
 import { LAUNCHER, LOADER } from "../installation/file-names.ts";
-import { recipeFindings, type Script } from "./command-text.ts";
+import { recipeFindings, type Script, withoutComments } from "./command-text.ts";
 import { type Diagnosis, type Finding, findingAt } from "./finding.ts";
 import type { InspectedEntry, StartedCommand } from "./started.ts";
 
-type Fault = Pick<Diagnosis, "problem" | "fix" | "severity"> | undefined;
+type Fault = (Partial<Diagnosis> & Pick<Diagnosis, "problem" | "fix">) | undefined;
 
 const BUILTINS =
   names(`. : [ [[ alias break case cd command continue declare echo eval exec exit export false hash kill local
@@ -44,6 +44,9 @@ const RELATIVE: Fault = {
   fix: 'Put "$CLAUDE_PROJECT_DIR"/ in front of the path.',
   severity: "note",
 };
+/** The shell takes the CR for a part of the word, so the script is a syntax error. */
+const KEYWORD_BEFORE_CR = /^[ \t]*(fi|done|esac|\})\r\n/m;
+const MISREAD = "The hook fails. After a syntax error the shell exits with 2, which counts as a refusal.";
 const AFTER_EXIT_2: Record<string, string> = {
   UserPromptSubmit: "blocks every prompt",
   PreToolUse: "blocks every call that it matches",
@@ -88,11 +91,28 @@ function shellPart({ command, args }: CommandEntry, project: string): string | u
 
 function packageScriptFault({ words: [program, verb, name = "", ...rest], cwd }: StartedCommand): Fault {
   if (program !== "npm" || verb !== "run" || !/^\w[\w:.-]*$/.test(name) || !isKnown(cwd)) return undefined;
-  const manifest = readState<{ scripts?: Record<string, string> }>(join(cwd, "package.json"));
+  const manifest = readPackageJson(cwd) as { scripts?: Record<string, string> } | undefined;
   const looksElsewhere = rest.some((word) => /^(-w|--(workspace|prefix|if-present))/.test(word));
   return manifest && !manifest.scripts?.[name] && !looksElsewhere
     ? { problem: `package.json has no script "${name}".`, fix: "Add it, or correct the name." }
     : undefined;
+}
+
+const crlf = (name: string): Fault => ({
+  problem: `${name} has CRLF line ends.`,
+  fix: "Save it with LF line ends.",
+});
+
+/** What keeps `program` from reading a script that is there. */
+function languageFault(program: string, name: string, { file, text }: Script): Fault {
+  const code = withoutComments(text);
+  if (/^(ba|z|da)?sh$/.test(program) && KEYWORD_BEFORE_CR.test(text) && process.platform !== "win32")
+    return { ...crlf(name)!, consequence: MISREAD };
+  const requires = /^(const|let|var) .*= require\(/m.test(code) && !code.includes("createRequire");
+  if (program !== "node" || !file.endsWith(".js") || !requires) return undefined;
+  const manifest = ancestors(dirname(file)).map(readPackageJson).find(Boolean);
+  const problem = `${name} calls require, but package.json has "type": "module".`;
+  return manifest?.type === "module" ? { problem, fix: "Rename it to end in .cjs." } : undefined;
 }
 
 function scriptFault({ source }: Wired, started: StartedCommand, project: string): Fault {
@@ -107,18 +127,24 @@ function scriptFault({ source }: Wired, started: StartedCommand, project: string
     const severity = !isPersonal && (isInHome || MADE_FOLDER.test(name)) ? "note" : "fault";
     return { problem: `${name} does not exist.`, fix: "Restore the file, or correct the path.", severity };
   }
-  // A script that is given to an interpreter, or to a runner such as uv, only has to exist.
-  if (word !== started.words[0] || !started.usesPath) return undefined;
+  const text = readSmallText(file) ?? "";
+  if (word !== started.words[0]) return languageFault(basename(started.words[0]!), name, { file, text });
+  // A script that is given to a runner such as uv only has to exist.
+  if (!started.usesPath) return undefined;
   if (statSync(file).isDirectory()) return { problem: `${name} is a folder.`, fix: "Name the script in it." };
   if (!isRunnable(file))
     return { problem: `${name} is not executable.`, fix: `Run: chmod +x ${shellQuote(name)}` };
-  const text = readSmallText(file) ?? "";
-  if (/^#!.*\r\n/.test(text))
-    return { problem: `${name} has CRLF line ends.`, fix: "Save it with LF line ends." };
-  const [, interpreter] = /^#! ?\S*\/env (?:-S )?([\w.]+)(?:\s|$)/.exec(text) ?? [];
-  return interpreter && !findProgram(interpreter)
-    ? { problem: `${name} needs ${interpreter}, which is not on PATH here.`, ...NOT_INSTALLED }
-    : undefined;
+  if (/^#!.*\r\n/.test(text)) return crlf(name);
+  if (/\.([cm]?[jt]s|py|rb|pl|php)$/.test(file) && readBytes(file)?.toString("latin1", 0, 2) !== "#!") {
+    const fix = "Put a #! line first, with no byte order mark before it.";
+    return { problem: `${name} does not start with #!, so the shell reads it.`, consequence: MISREAD, fix };
+  }
+  const [, interpreter] = /^#! ?(?:\S*\/env (?:-S )?)?([\w./]+)(?:\s|$)/.exec(text) ?? [];
+  if (!interpreter) return undefined;
+  // Git Bash has a /bin of its own.
+  return findProgram(process.platform === "win32" ? basename(interpreter) : interpreter)
+    ? languageFault(basename(interpreter), name, { file, text })
+    : { problem: `${name} needs ${interpreter}, which is not on PATH here.`, ...NOT_INSTALLED };
 }
 
 /** The files that one of hookpack's own entries starts. Its Node is checked once for all entries. */
@@ -143,7 +169,7 @@ export function programFindings(wired: InspectedEntry, project: string): Finding
   const { source, entry, path, started: commands, syntaxError } = wired;
   const { command } = entry;
   const at = (fault: Fault | false, consequence = failure(wired, false)): Finding[] =>
-    fault ? [findingAt(source, [...path, "command"], { ...fault, consequence })] : [];
+    fault ? [findingAt(source, [...path, "command"], { consequence, ...fault })] : [];
   if (syntaxError !== undefined) {
     const problem = `The shell cannot read the command: ${syntaxError}`;
     return at({ problem, fix: "Correct its quoting." }, failure(wired, true));

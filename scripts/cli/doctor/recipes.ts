@@ -2,7 +2,7 @@
 import { EVENTS, TOOL_EVENTS } from "../client/names.ts";
 import type { Diagnosis } from "./finding.ts";
 
-interface Recipe extends Omit<Diagnosis, "mend"> {
+interface Recipe extends Omit<Diagnosis, "mend" | "severity"> {
   /** Matched after the backslashes before quotes are dropped. */
   sign: RegExp;
   /** Shows that the author does it right after all. */
@@ -10,6 +10,8 @@ interface Recipe extends Omit<Diagnosis, "mend"> {
   events?: string[];
   /** The matcher has to name this tool. */
   tool?: string;
+  /** The entry has to be marked async. */
+  asyncOnly?: boolean;
   /** Too weak a sign in a whole script. */
   inlineOnly?: boolean;
   /** The part that the sign misses may be in another file. */
@@ -34,6 +36,15 @@ function decisionOf(values: string): RegExp {
 }
 
 export const RECIPES: Recipe[] = [
+  {
+    sign: /\bexit[ (]+2|permissionDecision|"block(?!\w)/,
+    events: ["PreToolUse"],
+    asyncOnly: true,
+    needsOneEvent: true,
+    problem: "A hook that decides is marked async.",
+    consequence: "The call does not wait for its answer.",
+    fix: 'Remove "async" from its entry.',
+  },
   {
     sign: decisionOf("deny|ask"),
     unless: /permissionDecision|behavior/,

@@ -1,5 +1,6 @@
 /** The commands that an entry starts, found by reading it. */
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { analyse } from "../../../hooks/lib/shell/analyse.ts";
 import type { SimpleCommand } from "../../../hooks/lib/shell/analysis.ts";
 import { isKnown } from "../../../hooks/lib/shell/words.ts";
@@ -7,7 +8,8 @@ import { messageOf } from "../../../hooks/lib/system/errors.ts";
 import type { CommandEntry } from "../client/entries.ts";
 import { execWords, pathVariables } from "../client/run-entry.ts";
 import type { Source, Wired } from "../client/sources.ts";
-import { plainCommand } from "../installation/entry-command.ts";
+import { plainCommand, recordedFolder, runnerCall } from "../installation/entry-command.ts";
+import { BUNDLE } from "../installation/file-names.ts";
 
 export interface StartedCommand extends Pick<SimpleCommand, "words" | "cwd"> {
   /** Started by another command of the entry. */
@@ -54,6 +56,13 @@ async function startedBy(entry: CommandEntry, source: Source, project: string): 
   if (entry.shell === "powershell") return [];
   const variables = pathVariables(project, source);
   if (entry.args) return [describe(execWords(entry, variables), project)];
+  const recorded = recordedFolder(entry);
+  if (recorded && !existsSync(recorded)) {
+    const { event, hooks } = runnerCall(entry)!;
+    return [
+      describe(["node", join(project, ".claude", basename(recorded), BUNDLE), event, ...hooks], project),
+    ];
+  }
   const [isPlain, variable, path, tail] = PLAIN_NODE.exec(plainCommand(entry) ?? "") ?? [];
   const root = variable ? variables[variable] : "";
   if (isPlain && root !== undefined) {

@@ -14,6 +14,9 @@ const STDERR = />&2|stderr|console\.(error|warn)/;
 const SHELL_EXIT = /\bexit +([\d$"][^\s;)}']*)/g;
 const CODE_EXIT = /(?:\b(?:exit|SystemExit)\(|\bexitCode\s*=\s*)(?!main\()(\w+)|\breturn ([012]);?$/gm;
 const ANSWERS = /additionalContext|systemMessage|hookSpecificOutput|\bdecision\b|["']continue["']/;
+/** Words in JSON that is written out, under a key that the client does not read, as in `{"feedback":"Fix it"}`. */
+const STRAY_WORDS =
+  /^(?![^]*(?:[rR]eason|[dD]ecision|Context|systemMessage|Sequence|Specific))(?:(?:echo|printf) ["']|cat .*\n\s*)\{[^{]*"\w+": ?"[^"]* /;
 const DEFINES_FUNCTION = /\w ?\(\) ?\{|\bfunction |^\s*def |=>/m;
 
 const REFUSAL =
@@ -28,7 +31,7 @@ const IN_HANDLER = /\b(except|catch)\b.*\n?.*\n?.*\n?.*$/;
 const CAN_REFUSE = names("PreToolUse PermissionRequest UserPromptSubmit");
 const HEARS_EXIT_2 = names("PreToolUse PostToolUse PostToolUseFailure Stop SubagentStop");
 const AFTER_WORK = names("PostToolUse PostToolBatch Stop SubagentStop");
-const HEARD = [...PLAIN_TEXT_EVENTS, ...CAN_REFUSE, ...HEARS_EXIT_2, ...AFTER_WORK];
+const HEARD = [...PLAIN_TEXT_EVENTS, ...CAN_REFUSE, ...HEARS_EXIT_2, ...AFTER_WORK, "SubagentStart"];
 
 const CHECKER =
   /(?<=(^|[;&|(]|\b(npx|bunx|pnpm|yarn|exec|run|then|xargs)) *|^(\.\/)?bin\/)(tsc|[a-z-]{1,20}lint|mypy|pyright|pytest|rubocop|ruff check|go (vet|test)|cargo (check|clippy|test)|(npm|pnpm|yarn|bun) (run )?(typecheck|lint|test))(?![\w./:=|)-])/m;
@@ -85,11 +88,13 @@ export function lostMessages(hook: HookText): DiagnosisInText[] {
           fix: "Print the reason to standard error.",
         }
       );
-    const isData =
-      /json\.dumps|JSON\.stringify/.test(words) && !toStderr && !PLAIN_TEXT_EVENTS.includes(event);
-    if (isData && isMute) {
-      const problem = "It prints JSON with no field that the client knows.";
-      return { problem, consequence: NEVER_SEEN, fix: RETURN_IT, severity: "note" };
+    const isData = /json\.dumps|JSON\.stringify/.test(words) && isMute && !PLAIN_TEXT_EVENTS.includes(event);
+    // What a function prints may be captured by its caller.
+    const isStray = STRAY_WORDS.test(words) && !DEFINES_FUNCTION.test(text);
+    if ((isData || isStray) && !toStderr) {
+      const problem = `It prints JSON with no field ${isStray ? "for its words " : ""}that the client knows.`;
+      const severity = isStray && (refuses || ADVICE.test(words)) ? "fault" : "note";
+      return { problem, consequence: NEVER_SEEN, fix: RETURN_IT, severity };
     }
     if (answers || (!refuses && (isOwnTrouble || !ADVICE.test(words)))) return false;
     if (exit === "1") {

@@ -62,6 +62,12 @@ export function quotedPath(path: string, root?: string): string {
   return `"${root ? `${root}/` : ""}${toPosix(path).replace(/["$`\\]/g, "\\$&")}"`;
 }
 
+/** The absolute folder in which a local entry looks for the scripts, before it tries the project's. */
+export function recordedFolder(entry: Entry): string | undefined {
+  const isLocal = entry.type === "command" && entry.command.includes('; [ -d "$hookpack" ] || ');
+  return isLocal ? runnerCall(entry)?.folder.slice(1, -1).replace(/\\(.)/g, "$1") : undefined;
+}
+
 export function folderAt(path: string, root?: string): string {
   return `hookpack=${quotedPath(path, root)}`;
 }

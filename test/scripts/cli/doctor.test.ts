@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hookpack } from "../../support/run.ts";
@@ -202,6 +202,15 @@ const FAULTS: [string, any, object?][] = [
       ".claude/skills/a/SKILL.md": skill("PreToolUse: [{hooks: [{type: command, command: ls, once: true}]}]"),
     },
   ],
+  ["has CRLF line ends", ...script("Stop", "a.sh", "if a; then\r\n  b\r\nfi\r\n")],
+  [
+    "a.js calls require",
+    script("Stop", "a.js", "")[0],
+    { "a.js": 'const fs = require("fs");', "package.json": { type: "module" } },
+  ],
+  ["marked async", pre(command('sh "$CLAUDE_PROJECT_DIR/a.sh"', { async: true })), { "a.sh": "a || exit 2" }],
+  ["SubagentStart passes no such text on", on("SubagentStart", "echo 'You must use pnpm'")],
+  ["no field for its words", on("PostToolUse", says({ feedback: "Lint failed" }))],
   ["not valid YAML", {}, { ".claude/agents/a.md": skill("Stop: [") }],
   ['"notify.minSecond" is not an option', {}, { "../.claude/hookpack.json": { notify: { minSecond: 1 } } }],
   [
@@ -286,6 +295,9 @@ test.for([
   ["PostToolUse", "a.sh", 'if a; then\n  b=$(cat)\nelse\n  b=$(jq .)\nfi\nc=$(echo "$b" | jq .cwd)'],
   ["Stop", "a.js", 'if (input.hook_event_name !== "Stop") use(input.tool_name);'],
   ["WorktreeCreate", "a.js", "console.log(make());"],
+  ["Stop", "a.js", 'const fs = require("fs");\r\n'],
+  ["Stop", "a.sh", `body() {\n  echo '{"text":"All done"}'\n}\nsend "$(body)"`],
+  ["Stop", "a.sh", `echo '{"continue":true,"systemMessage":"All done"}'`],
   ["Stop", "a.sh", 'echo "Added to bash-errors-log.md"\necho "📝 Session logged"'],
   ["UserPromptSubmit", "a.sh", 'a=$(python3 -c "json.load(sys.stdin)")\nuse "${a:-$CLAUDE_USER_PROMPT}"'],
   ["PostToolUse", "a.sh", 'bundle exec rubocop -A "$file"\necho "Done, 0 warnings"'],
@@ -302,11 +314,54 @@ test.for<[string, any, object?]>([
   ["does not exist", pre('"$CLAUDE_PROJECT_DIR"/node_modules/.bin/a')],
   ["CLAUDE_TEAM", pre('cat "$CLAUDE_TEAM"')],
   ["no field that the client knows", ...script("Stop", "a.js", "console.log(JSON.stringify({ next }));")],
+  ["no field for its words", on("UserPromptSubmit", says({ feedback: "Plan first" }))],
+  [
+    "no field for its words",
+    ...script("Stop", "a.sh", 'cat <<E\n{"continue":true,"feedback":"Fix $a"}\nE\n'),
+  ],
 ])("what may work elsewhere is a note: %s", async ([sign, settings, files]) => {
   expect(await project(settings, files).check()).toMatchObject({
     code: 0,
     findings: [{ severity: "note", problem: expect.stringContaining(sign) }],
   });
+});
+
+test.for([
+  ["import sys\n", "fault", "a.py does not start with #!"],
+  ["\uFEFF#!/bin/sh\n", "fault", "a.py does not start with #!"],
+  ["#!/no/such/python3\n", "note", "a.py needs /no/such/python3"],
+  ["#!/bin/sh\n"],
+])(
+  "a script that is started by its path needs a first line that works: %j",
+  async ([text, severity, sign]) => {
+    const space = project(on("Stop", '"$CLAUDE_PROJECT_DIR/a.py"'), { "a.py": text });
+    chmodSync(space.path("a.py"), 0o755);
+    const expected = sign ? [{ severity, problem: expect.stringContaining(sign) }] : [];
+    expect((await space.check()).findings).toMatchObject(expected);
+  },
+);
+
+test.for([
+  ["moved", renameSync, "They work from the project's root."],
+  ["copied", (from, to) => cpSync(from, to, { recursive: true }), "They run the scripts there"],
+] as const)("local entries of a project that was %s are a note, until an update", async ([, carry, sign]) => {
+  const space = workspace({}, { name: "my $project" });
+  await hookpack(space, ["install", "secret-guard", "--scope", "local"]);
+  const cwd = join(space.home, "new");
+  carry(space.project, cwd);
+  const check = async () => JSON.parse((await hookpack(space, ["doctor", "--json"], { cwd })).stdout);
+  const { ok, findings, verified, ways } = await check();
+  expect({ ok, verified, ways }).toMatchObject({
+    ok: true,
+    verified: [expect.stringContaining("hookpack.local/hooks")],
+    ways: [{ why: expect.stringContaining("once you have trusted") }],
+  });
+  expect(findings[0]).toMatchObject({
+    problem: `These entries were written for the project at ${space.project}.`,
+    consequence: expect.stringContaining(sign),
+  });
+  await hookpack(space, ["update"], { cwd });
+  expect((await check()).findings).toEqual([]);
 });
 
 test("options for a hook that is not installed are a note, until it is", async () => {
