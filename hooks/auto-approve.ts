@@ -8,6 +8,7 @@ import {
   type EventContext,
   ignoringErrors,
   isInside,
+  notSpelled,
   type OptionsOf,
   realPath,
   resolveFrom,
@@ -15,9 +16,17 @@ import {
 import { analysisOf, isKnown, parentsOf, type Redirection, type SimpleCommand } from "hookpack/shell";
 import * as z from "zod/mini";
 
+/** An entry is compared with one command at a time, so these would never match. */
+const oneCommand = z
+  .string()
+  .check(
+    notSpelled(/^Bash\(/, "is written as a permission rule. For Bash(git log:*), write git log *"),
+    notSpelled(/^[^"']*(?:\s(?:&&|\|\|?|\d?>\S*)(?!\S)|;\s)/, "must be one command, without a redirection"),
+  );
+
 const options = {
   commands: z
-    ._default(z.array(z.string()), [])
+    ._default(z.array(oneCommand), [])
     .check(
       z.describe(
         "Commands to approve, word for word. `*` stands for any text, and a last ` *` for any arguments.",

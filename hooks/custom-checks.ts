@@ -1,15 +1,20 @@
 /** Runs the team's own commands on the files that have changed: after an edit, at the gate, or before a command. */
 import { existsSync } from "node:fs";
 import {
+  checkoutsOf,
   type Context,
   deny,
   displayPath,
   type EventContext,
   type HookEvent,
+  notSpelled,
   type OptionsOf,
   type OutcomeOf,
   pathMatcher,
   type PathTest,
+  plainNames,
+  plainPaths,
+  realPath,
   sessionValue,
   shellQuote,
   tellPerson,
@@ -23,7 +28,7 @@ import {
   runUserCommand,
   withSessionEnvironment,
 } from "hookpack/checks";
-import { analysisOf, matchesRule, showWord } from "hookpack/shell";
+import { type Analysis, analysisOf, gitLine, matchesRule, showWord } from "hookpack/shell";
 import * as z from "zod/mini";
 
 /** For all the checks of one event together. The agent waits less patiently after an edit. */
@@ -39,9 +44,13 @@ const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'/g;
 const HARMLESS_QUOTES = /^(?:.\{files\}.|"\$\([^()"']*\)")$/;
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
-const patterns = z.union([words, z.array(words)], "must be a text or a list of texts");
+const patterns = z.union([words, z.array(words)], "must be a text or a list of texts").check(plainPaths());
 const check = z.strictObject({
   run: words.check(
+    notSpelled(
+      /(?<!\S)["']?\{(?:file|\w+_files)\}/,
+      "has a placeholder that is not filled in. Write {files}",
+    ),
     z.describe("A shell command for the project's root. `{files}` stands for the changed files."),
   ),
   files: z
@@ -52,7 +61,7 @@ const check = z.strictObject({
     ._default(z.enum(["edit", "stop", "commit", "push"]), "stop")
     .check(z.describe("After an edit, at the end of a turn, or before the agent's commit or push.")),
   before: z
-    .optional(words)
+    .optional(words.check(plainNames("write a check for each")))
     .check(z.describe("In place of `when` and `files`: before each such command, such as `gh pr merge`.")),
   timeoutSeconds: z
     ._default(z.number().check(z.gt(0), z.lte(MAX_SECONDS)), 120)
@@ -170,6 +179,19 @@ async function checkChanges(
   return joined(reports);
 }
 
+/** What the line would commit and push, by checkout. `cd ../topic && git push` reaches another worktree. */
+async function outgoingByCheckout(
+  analysis: Analysis,
+  project: string,
+): Promise<{ cwd: string; commit: string[]; push: string[] }[]> {
+  const { outgoingFiles } = await import("hookpack/changes/outgoing");
+  const goesElsewhere = analysis.commands
+    .flatMap((command) => (command.name === "git" ? gitLine(command) : []))
+    .some(({ verb, folder }) => (verb === "commit" || verb === "push") && folder !== project);
+  const others = goesElsewhere ? checkoutsOf(project).filter((each) => each !== realPath(project)) : [];
+  return [project, ...others].map((cwd) => ({ cwd, ...outgoingFiles(analysis, cwd) }));
+}
+
 async function checkBeforeCommand(
   event: HookEvent<"PreToolUse">,
   context: EventContext<Options>,
@@ -178,14 +200,15 @@ async function checkBeforeCommand(
   const checks = options.list.filter((check) => !judgesChanges(check));
   if (checks.length === 0 || context.decision === "deny") return;
   const analysis = await analysisOf(context);
-  const { outgoingFiles } = await import("hookpack/changes/outgoing");
-  const outgoing = outgoingFiles(analysis, project);
+  const checkouts = await outgoingByCheckout(analysis, project);
   const deadline = Date.now() + MAX_COMMAND_SECONDS * 1000;
   const reports: Report[] = [];
-  for (const check of checks) {
-    const isMeant = await matcherOf(check, project);
+  for (const { cwd, check, ...outgoing } of checkouts.flatMap((at) =>
+    checks.map((check) => ({ ...at, check })),
+  )) {
+    const isMeant = await matcherOf(check, cwd);
     const { before, when } = check;
-    const command = before && analysis.commands.find((each) => matchesRule(each, before));
+    const command = before && cwd === project && analysis.commands.find((each) => matchesRule(each, before));
     const paths = before ? [] : outgoing[when as "commit" | "push"].filter(isMeant);
     if (!command && paths.length === 0) continue;
     if (context.installedByPerson && (await sessionChanges(event, context)).changes.length === 0)
@@ -193,7 +216,7 @@ async function checkBeforeCommand(
         "Your checks did not run: they wait until the agent has changed a file in this project.",
       );
     const env = command ? { HOOKPACK_COMMAND: showWord(command.words.join(" ")) } : {};
-    reports.push(await runCheck(check, paths, { cwd: project, sessionId: event.sessionId, deadline }, env));
+    reports.push(await runCheck(check, paths, { cwd, sessionId: event.sessionId, deadline }, env));
   }
   const { failure, notice } = joined(reports);
   return { ...(failure && deny(`${failure}\nMend that in a call of its own, then try again.`)), notice };

@@ -9,8 +9,11 @@ import {
   firstTimeInSession,
   type HookEvent,
   ignoringErrors,
+  notSpelled as not,
   type Objection,
   type OptionsOf,
+  plainNames,
+  plainPaths,
   sessionValue,
   strongest,
   type ToolCall,
@@ -30,9 +33,6 @@ import { type Analysis, analyse, analysisOf } from "hookpack/shell";
 import * as z from "zod/mini";
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
-/** Refuses a spelling from another syntax, with which a rule would silently never be met. */
-const not = (slip: RegExp, fault: string): z.core.$ZodCheck<string | string[]> =>
-  z.refine((value) => ![value].flat().some((text) => slip.test(text)), fault);
 const expression = words.check(
   z.refine((source) => ignoringErrors(() => expressionOf(source)), "is not a valid regular expression"),
   not(/[\b]/, "has \\b, which JSON reads as a backspace. Double the backslash"),
@@ -40,9 +40,8 @@ const expression = words.check(
   not(/^\/.+\/(?:g?i|i?g)$/, "is between slashes. Leave them out, and start with (?i) to ignore case"),
 );
 const some = z.union([words, z.array(words).check(z.minLength(1))], "must be a text or a list of texts");
-/** `|` counts outside parentheses only, since `@(a|b)` is a shell pattern. */
-const FOREIGN = /^[\^(]|^\w+\(|^\S+, |\s["']|^\S*(?:\w{2}_\.\*|\{\w+,)|^[^(]*(?:\w\|\w|\s(?:\|\|?|&&)\s)/;
-const plain = not(FOREIGN, "takes plain names without quotes, with * for any text. For several, give a list");
+const plain = plainNames();
+const paths = some.check(plainPaths());
 const AS_REGEX = "is written as a regular expression, but takes plain names. Write * for any text, not .*";
 const names = some.check(not(/\.[*+?]|\\|[$+]$/, AS_REGEX), plain);
 /** A branch may be called `v1.2` or `c++`. */
@@ -54,8 +53,8 @@ const count = (...values: unknown[]): number => values.filter(Boolean).length;
 const rule = z
   .strictObject({
     command: key(some.check(plain), "A program and some of its arguments, in order, such as `npm publish`."),
-    files: key(some, "Paths that are changed, as in .gitignore."),
-    reads: key(some, "Paths that are read or searched, as in .gitignore."),
+    files: key(paths, "Paths that are changed, as in .gitignore."),
+    reads: key(paths, "Paths that are read or searched, as in .gitignore."),
     prompt: key(expression, "A regular expression for the person's prompt. Case does not matter."),
     tool: key(names, "A tool's name, in which `*` stands for any text."),
     text: key(expression, "A regular expression for added text, a command's words or another tool's input."),

@@ -25,6 +25,7 @@ export {
   type ToolCall,
   type ToolKind,
 } from "./events.ts";
+export { checkoutsOf } from "./checkouts.ts";
 export { notYetTold } from "./not-yet-told.ts";
 export {
   allow,
@@ -40,6 +41,7 @@ export {
   tellModel,
   tellPerson,
 } from "./outcomes.ts";
+export { notSpelled, plainNames, plainPaths } from "./spelling.ts";
 
 export { currentBranch } from "../project/repository.ts";
 export { mainCheckout } from "../project/project.ts";

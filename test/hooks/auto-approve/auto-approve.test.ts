@@ -102,3 +102,16 @@ test("is outranked by any guard", async () => {
   expect(await verdict(bash("git commit -n -m Work"), all)).toBe("ask");
   expect(await verdict(bash("git commit -m Work"), all)).toBe("allow");
 });
+
+test.for([
+  ["Bash(git log:*)", "is written as a permission rule"],
+  ["cd web && npm test", "must be one command"],
+  ["npm test 2>&1", "must be one command"],
+])("the entry %s, which could never match, is named", async ([entry, fault]) => {
+  const options = { "auto-approve": { commands: ["echo 'a && b'", entry] } };
+  const where = workspace({ ".claude/hookpack.json": options });
+  expect(await decide(where, hook, before(bash("echo 'a && b'")))).toMatchObject({
+    decision: "allow",
+    notice: expect.stringContaining(`at 1 ${fault}`),
+  });
+});

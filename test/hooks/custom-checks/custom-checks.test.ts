@@ -138,6 +138,40 @@ test("a failing check refuses the commit", async () => {
   });
 });
 
+test.for([
+  ["cd ../topic && git add . && git commit -m x", ["commit topic <a.sh>"]],
+  [
+    "git -C ../topic add . && git -C ../topic commit -m x && git -C ../topic push",
+    ["commit topic <a.sh>", "push topic <a.sh>"],
+  ],
+  ["cd ../other && git add . && git commit -m x", []],
+] as const)("%s is checked in the worktree that it acts in", async ([command, expected]) => {
+  const list = ["commit", "push"].map((when) => ({
+    files: "/*.sh",
+    run: `printf '${when} %s ' "\${PWD##*/}" >> ../runs; ${LOG}`,
+    when,
+  }));
+  const { space, send, runs } = await session(list);
+  space.git("update-ref", "refs/remotes/origin/main", "HEAD");
+  space.git("worktree", "add", "../topic");
+  space.git("init", "../other");
+  space.write({ "here.sh": "", "../topic/a.sh": "", "../other/b.sh": "" });
+  await send(before(bash(command)));
+  expect(runs()).toEqual(expected);
+});
+
+test.for([
+  [{ run: "lint {file}" }, "0.run has a placeholder"],
+  [{ run: 'lint "{staged_files}"' }, "0.run has a placeholder"],
+  [{ run: "a", files: "*.ts|*.js" }, "0.files takes patterns"],
+  [{ run: "a", unless: "^vendor/" }, "0.unless takes patterns"],
+  [{ run: "a", before: "Bash(gh pr merge:*)" }, "0.before takes plain names"],
+  [{ run: 'for file in {files}; do lint "${file}"; done' }, undefined],
+] as const)("a check that could never work is named: %j", ([check, fault]) => {
+  const layer = { scope: "user", file: "hookpack.json", sections: { "custom-checks": { list: [check] } } };
+  expect(resolveOptions(checks, [layer]).problems).toEqual(fault ? [expect.stringContaining(fault)] : []);
+});
+
 test("a check can stand before any command, and gets its words", async () => {
   const { edit, send } = await session([
     { before: "gh pr merge", run: 'echo "no: $HOOKPACK_COMMAND"; false' },

@@ -190,6 +190,10 @@ test.for<any>([
   [{ agent: "fixer|reviewer", deny: "x" }, "at 1.agent takes plain names"],
   [{ branch: "release/.*", tool: "Edit", deny: "x" }, "at 1.branch is written as a regular expression"],
   [{ branch: "main|master", tool: "Edit", deny: "x" }, "at 1.branch takes plain names"],
+  ...["*.ts|*.js", "\\.ts$", ".*\\.ts", "^src/", "*.ts, *.js", "*.ts *.js", "src\\**", ["a", "*.(a|b)"]].map(
+    (files) => [{ files, deny: "x" }, "at 1.files takes patterns as in .gitignore"],
+  ),
+  [{ reads: "docs\\old", deny: "x" }, "at 1.reads takes patterns as in .gitignore"],
   [{ deny: "x" }, "at 1 needs one of command"],
   [{ comand: "a", deny: "x" }, 'at 1 has the unknown key "comand".'],
   [{ prompt: "a", ask: "x" }, "at 1 is about a prompt"],
@@ -208,6 +212,17 @@ test.for([
 ])("the shell pattern %s is not taken for a slip", async ([command, line]) => {
   const { decision } = await decide(withRules([{ command, deny: "x" }]), rules, before(bash(line!)));
   expect(decision).toBe("deny");
+});
+
+test.for([
+  ["{*.ts,*.js}", "a.js"],
+  ["app/\\[id\\]/", "app/[id]/a.ts"],
+  ["routes/$id.tsx", "routes/$id.tsx"],
+  ["Notes, old/*.md", "Notes, old/a.md"],
+  ["Copy of *", "Copy of a"],
+])("the path pattern %s is not taken for a slip", async ([files, name]) => {
+  const space = withRules([{ files, deny: "x" }]);
+  expect((await decide(space, rules, before(write(space.path(name!))))).decision).toBe("deny");
 });
 
 test.for(["main|next", "{main,next}", "main, next"])(

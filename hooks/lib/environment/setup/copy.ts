@@ -1,5 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { checkoutsOf } from "../../api/checkouts.ts";
 import { gitFolder } from "../../project/repository.ts";
 import { git } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
@@ -11,9 +12,8 @@ export function copyIntoWorktree(project: string, globs: string[]): void {
   if (!repository || !existsSync(join(repository, "commondir"))) return;
   const copied = checkoutRecord<true>(project, `copy ${globs.join("\n")}`);
   if (copied.get()) return;
-  const top = /^worktree (.+)/.exec(git(project, ["worktree", "list", "--porcelain"]) ?? "")?.[1];
-  if (!top) return;
-  const main = join(top, git(project, ["rev-parse", "--show-prefix"])?.trimEnd() ?? "");
+  const [main] = checkoutsOf(project);
+  if (!main) return;
   const pathspecs = [
     ...globs.map((glob) => `:(glob)${glob.replace(/^\//, "")}`),
     ":(exclude,glob)**/node_modules/**",
