@@ -29,16 +29,16 @@ import { gitFolder } from "hookpack/project";
 import { countFile, sandboxOf } from "hookpack/sandbox";
 import * as z from "zod/mini";
 
-const names = (): z.ZodMiniArray<z.ZodMiniString> => z.array(z.string().check(z.minLength(1)));
+const names = z.array(z.string().check(z.minLength(1)));
 
 const options = {
   files: z
-    ._default(names(), [".env", ".env.local"])
+    ._default(names, [".env", ".env.local"])
     .check(
       z.describe("The env files to load from each folder down to the working directory. Later ones win."),
     ),
   include: z
-    ._default(names(), [])
+    ._default(names, [])
     .check(z.describe("Variables to export although they would be withheld. `*` stands for any text.")),
   direnv: z
     ._default(z.boolean(), false)

@@ -81,7 +81,8 @@ function describeRepository(cwd: string, limits: { commits: number; changedFiles
 const MAX_NAMES = 25;
 /** These scripts and tasks are listed first. */
 const EVERYDAY = /^(?:test|lint|build|dev|start|check|typecheck|format|fmt)$/;
-const RUN_BY_THE_MANAGER = /^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
+/** Comments and headings, such as "// lint", and the scripts that the package manager runs. */
+const NOT_FOR_TYPING = /^[/#=*-]|^(?:prepare|prepublishOnly|(?:pre|post)(?:install|pack|publish|version))$/;
 
 /** Only .PHONY tells a task such as db.up or docker/build from a file. */
 const MAKE_TASK = /^(\w[\w \t-]*):(?!:*=)|^\.PHONY[ \t]*:((?:\\\r?\n|[^#$%\n])*)/gm;
@@ -131,7 +132,7 @@ function nodeCommands(folder: string): string[] {
   if (!manifest) return [];
   const all = typeof manifest.scripts === "object" ? Object.keys(manifest.scripts ?? {}) : [];
   const runsWithAnother = (name: string): boolean => all.includes(/^(?:pre|post)(.+)/.exec(name)?.[1] ?? "");
-  const scripts = all.filter((name) => !RUN_BY_THE_MANAGER.test(name) && !runsWithAnother(name));
+  const scripts = all.filter((name) => !NOT_FOR_TYPING.test(name) && !runsWithAnother(name));
   const manager = packageManager(folder);
   const list = scripts.length > 0 ? ` Scripts (${manager} run <name>): ${listNames(scripts)}` : "";
   return [`Package manager: ${manager}.${list}`];
@@ -189,11 +190,11 @@ function describeCommands(project: string, cwd: string): string[] {
   return lines;
 }
 
-const count = (): z.ZodMiniInt => z.int().check(z.gte(0), z.lte(50));
+const count = z.int().check(z.gte(0), z.lte(50));
 
 const options = {
-  commits: z._default(count(), 3).check(z.describe("How many recent commits to list.")),
-  changedFiles: z._default(count(), 10).check(z.describe("How many changed files to name.")),
+  commits: z._default(count, 3).check(z.describe("How many recent commits to list.")),
+  changedFiles: z._default(count, 10).check(z.describe("How many changed files to name.")),
   text: z._default(z.string(), "").check(z.describe("Your own words for the agent.")),
   files: z._default(z.array(z.string()), []).check(z.describe("Files whose text the agent is given.")),
   commands: z._default(z.array(z.string()), []).check(z.describe("Shell commands whose output it is given.")),

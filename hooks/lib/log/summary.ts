@@ -40,7 +40,8 @@ function countEach(keys: string[]): Map<string, number> {
   return counts;
 }
 
-function summariseHook(hook: string, runs: StoredEntry[]): HookSummary {
+function summariseHook(hook: string, entries: StoredEntry[]): HookSummary {
+  const runs = entries.filter((entry) => entry.hook === hook);
   const busy = runs.filter(({ decision = "pass", ms = 0 }) => decision !== "pass" || ms >= IDLE_MS);
   const times = Float64Array.from(busy, ({ ms = 0 }) => ms).sort();
   const nearestRank = (share: number): number => times[Math.ceil(share * times.length) - 1] ?? 0;
@@ -62,18 +63,13 @@ function summariseHook(hook: string, runs: StoredEntry[]): HookSummary {
 
 /** `entries` are in the order in which they were written. */
 export function summarise(entries: StoredEntry[]): Summary {
-  const runs = new Map<string, StoredEntry[]>();
-  for (const entry of entries) {
-    if (!entry.hook) continue;
-    if (!runs.has(entry.hook)) runs.set(entry.hook, []);
-    runs.get(entry.hook)!.push(entry);
-  }
+  const hooks = new Set(entries.flatMap(({ hook }) => hook || []));
   return {
     from: entries[0]?.time,
     to: entries.at(-1)?.time,
     sessions: new Set(entries.map(({ session }) => session)).size,
     activity: Object.fromEntries(countEach(entries.filter(({ hook }) => !hook).map(({ type }) => type))),
-    hooks: Array.from(runs, (each) => summariseHook(...each)).sort(
+    hooks: Array.from(hooks, (hook) => summariseHook(hook, entries)).sort(
       (a, b) => b.caught - a.caught || b.runs - a.runs,
     ),
   };

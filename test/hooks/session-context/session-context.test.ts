@@ -12,7 +12,15 @@ import { workspace } from "../../support/workspace.ts";
 const told = async (space, payload = sessionStart()) => (await decide(space, hook, payload)).context;
 
 test("the script gives branch, changes, commits and scripts in a few lines", async () => {
-  const scripts = { docs: "", pretest: "", test: "", postinstall: "", preview: "" };
+  const scripts = {
+    docs: "",
+    pretest: "",
+    test: "",
+    postinstall: "",
+    preview: "",
+    "// CI": "",
+    "--- web ---": "",
+  };
   const space = workspace({ "package.json": { scripts }, "pnpm-lock.yaml": "", "a.ts": "1" });
   space.write({ "a.ts": "2", "größe.ts": "" });
   const { context } = await fire(space, "session-context", sessionStart());
