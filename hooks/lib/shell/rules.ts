@@ -16,7 +16,14 @@ export function matchesRule(command: SimpleCommand, rule: string): boolean {
   // The client's permission rules spell "with any arguments" so.
   if (rule.endsWith(":*") && matchesRule(command, rule.slice(0, -2))) return true;
   const tests = argumentTests(rule.replace(/\s+\*$/, ""), command);
-  for (const word of command.words.slice(1)) if (tests?.[0]?.(word)) tests.shift();
+  const take = (word: string): unknown => tests?.[0]?.(word) && tests.shift();
+  for (const word of command.words.slice(1)) {
+    if (take(word)) continue;
+    // One word can hold two, as `--context=prod` and `-Av` do.
+    const [, option, value] = /^(-[\w-]+)=(.*)/.exec(word) ?? [];
+    if (option && take(option)) take(value!);
+    if (/^-\w{2,4}$/.test(word)) for (const letter of word.slice(1)) take(`-${letter}`);
+  }
   return tests?.length === 0;
 }
 
