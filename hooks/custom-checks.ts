@@ -7,6 +7,7 @@ import {
   displayPath,
   type EventContext,
   type HookEvent,
+  listSome,
   notSpelled,
   type OptionsOf,
   type OutcomeOf,
@@ -21,6 +22,7 @@ import {
   truncate,
 } from "hookpack";
 import { type Change, sessionChanges } from "hookpack/changes";
+import type { Outgoing } from "hookpack/changes/outgoing";
 import {
   type CheckRun,
   defineCheck,
@@ -42,6 +44,8 @@ const FILES = /(["']?)\{files\}\1/g;
 const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'/g;
 /** Quotes in which the names are still arguments, as in `test -z "$(gofmt -l {files})"`. */
 const HARMLESS_QUOTES = /^(?:.\{files\}.|"\$\([^()"']*\)")$/;
+const NOT_ON_DISK = "The checks read the files on disk, but this would commit or push another version of";
+const SPLIT_THE_CALL = "Write, merge or switch first. Then commit or push in a call of its own.";
 
 const words = z.string().check(z.regex(/\S/, "must not be empty"));
 const patterns = z.union([words, z.array(words)], "must be a text or a list of texts").check(plainPaths());
@@ -180,16 +184,13 @@ async function checkChanges(
 }
 
 /** What the line would commit and push, by checkout. `cd ../topic && git push` reaches another worktree. */
-async function outgoingByCheckout(
-  analysis: Analysis,
-  project: string,
-): Promise<{ cwd: string; commit: string[]; push: string[] }[]> {
+async function outgoingByCheckout(analysis: Analysis, project: string): Promise<[string, Outgoing][]> {
   const { outgoingFiles } = await import("hookpack/changes/outgoing");
   const goesElsewhere = analysis.commands
     .flatMap((command) => (command.name === "git" ? gitLine(command) : []))
     .some(({ verb, folder }) => (verb === "commit" || verb === "push") && folder !== project);
   const others = goesElsewhere ? checkoutsOf(project).filter((each) => each !== realPath(project)) : [];
-  return [project, ...others].map((cwd) => ({ cwd, ...outgoingFiles(analysis, cwd) }));
+  return [project, ...others].map((cwd) => [cwd, outgoingFiles(analysis, cwd)]);
 }
 
 async function checkBeforeCommand(
@@ -203,8 +204,8 @@ async function checkBeforeCommand(
   const checkouts = await outgoingByCheckout(analysis, project);
   const deadline = Date.now() + MAX_COMMAND_SECONDS * 1000;
   const reports: Report[] = [];
-  for (const { cwd, check, ...outgoing } of checkouts.flatMap((at) =>
-    checks.map((check) => ({ ...at, check })),
+  for (const [cwd, outgoing, check] of checkouts.flatMap((at) =>
+    checks.map((each) => [...at, each] as const),
   )) {
     const isMeant = await matcherOf(check, cwd);
     const { before, when } = check;
@@ -215,6 +216,10 @@ async function checkBeforeCommand(
       return tellPerson(
         "Your checks did not run: they wait until the agent has changed a file in this project.",
       );
+    const unseen = outgoing.unseen
+      .filter((path) => paths.includes(path))
+      .map((path) => displayPath(cwd, path));
+    if (unseen.length > 0) return deny(`${NOT_ON_DISK} ${listSome(unseen)}. ${SPLIT_THE_CALL}`);
     const env = command ? { HOOKPACK_COMMAND: showWord(command.words.join(" ")) } : {};
     reports.push(await runCheck(check, paths, { cwd, sessionId: event.sessionId, deadline }, env));
   }

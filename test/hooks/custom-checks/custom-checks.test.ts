@@ -110,7 +110,15 @@ test.for([
   ["git commit -m x", ["<staged.sh>"]],
   ["git commit -am x", ["<staged.sh><changed.sh>"]],
   ["git add new.sh && git commit -m x", ["<staged.sh><new.sh>"]],
+  ["git commit -m x changed.sh", ["<changed.sh>"]],
+  ["git add new.sh && git commit -m x new.sh", ["<new.sh>"]],
+  ["git commit -im x changed.sh", ["<staged.sh><changed.sh>"]],
+  ["echo x > note.sh && git commit -aF note.sh", ["<staged.sh><changed.sh>"]],
+  ["git commit -m x && echo x >> staged.sh", ["<staged.sh>"]],
   ["git push", ["push", "<ahead.sh>"]],
+  ["git push origin origin/main:release :old", []],
+  ["git switch -c new && git push -u origin new", ["push", "<ahead.sh>"]],
+  ["git tag v1 && git push origin main v1", ["push", "<ahead.sh>"]],
   ["git commit -m x && git push", ["<staged.sh>", "push", "<ahead.sh><staged.sh>"]],
   ["git status; echo git commit; git push --dry-run; git -C .. commit", []],
 ] as const)("before `%s`, the checks get what goes out", async ([command, expected]) => {
@@ -127,6 +135,31 @@ test.for([
   space.git("add", "staged.sh");
   expect((await send(before(bash(command)))).decision).toBeUndefined();
   expect(runs()).toEqual(expected);
+});
+
+test.for([
+  ["git push origin topic", "topic.sh"],
+  ["git push --all", "topic.sh"],
+  ["git switch topic && git push", "topic.sh"],
+  ["git checkout -b copy topic && git push origin copy", "topic.sh"],
+  ["git merge topic && git push origin main", "topic.sh"],
+  ["echo 2 > old.sh && git commit -am x && git push", "old.sh"],
+  ["mkdir bin && echo 2 > bin/new.sh && git add bin && git commit -m x && git push", "bin/new.sh"],
+  ["git push origin prose", undefined],
+  ["git checkout topic -- notes.md && git push", undefined],
+  ["git switch topic && git switch main && git push", undefined],
+  ["echo 2 > new.md && git add . && git commit -m x && git push", undefined],
+] as const)("`%s` does not send a text that the check cannot read", async ([command, unseen]) => {
+  const { space, send } = await session([{ files: "*.sh", run: "true", when: "push" }], { "old.sh": "1" });
+  space.git("update-ref", "refs/remotes/origin/main", "HEAD");
+  for (const [branch, file] of Object.entries({ topic: "topic.sh", prose: "notes.md" })) {
+    space.git("switch", "-c", branch, "main");
+    space.write({ [file]: "1" });
+    space.commit();
+  }
+  space.git("switch", "main");
+  const { decision, reason } = await send(before(bash(command)));
+  expect([decision, reason?.match(/another version of (\S+)\./)[1]]).toEqual([unseen && "deny", unseen]);
 });
 
 test("a failing check refuses the commit", async () => {

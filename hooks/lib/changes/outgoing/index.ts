@@ -1,37 +1,124 @@
 /** `hookpack/changes/outgoing`: the files that a command line would commit or push. */
 import { resolve } from "node:path";
-import { repositoryRoot } from "../../project/repository.ts";
-import type { Analysis } from "../../shell/analysis.ts";
-import { gitList } from "../../shell/git-answers.ts";
-import { gitLine } from "../../shell/git-line.ts";
+import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
+import { currentBranch, repositoryRoot } from "../../project/repository.ts";
+import { type Analysis, localWrites, type SimpleCommand } from "../../shell/analysis.ts";
+import { gitList, readGit } from "../../shell/git-answers.ts";
+import { type GitLine, gitLine, NEW_BRANCH, plainPaths } from "../../shell/git-line.ts";
 import { isKnown } from "../../shell/words.ts";
+import { isFolder } from "../../system/files.ts";
+import { memoized } from "../../system/memoized.ts";
+import { isInside } from "../../system/paths.ts";
 
-/** Absolute paths in the project's working tree, deleted files included. Nothing has been staged yet. */
-export function outgoingFiles({ commands }: Analysis, project: string): Record<"commit" | "push", string[]> {
-  const root = repositoryRoot(project);
-  const files = { commit: new Set<string>(), push: new Set<string>() };
-  const added: string[] = [];
-  for (const command of commands.filter(({ name, remote }) => name === "git" && !remote)) {
-    const { verb, operands, has, folder: named } = gitLine(command);
-    const folder = isKnown(named) ? named : project;
-    if (!root || repositoryRoot(folder) !== root) continue;
-    if (has(verb === "commit" ? "--dry-run" : "-n --dry-run")) continue;
-    const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
-    const listed = (...kinds: string[]): string[] =>
-      gitList(folder, ["ls-files", "-z", "--full-name", "--exclude-standard", ...kinds, "--", ...pathspecs]);
+/** Absolute paths in the project's working tree, deleted files included. */
+export interface Outgoing {
+  commit: string[];
+  push: string[];
+  /** Those that would go out with another text than is on disk now: another branch's, or one that the line writes first. */
+  unseen: string[];
+}
 
-    if (verb === "add" || verb === "stage") added.push(...listed(has("-u --update") ? "-m" : "-mo"));
-    else if (verb === "rm") added.push(...listed("-c"));
-    else if (verb === "commit") {
-      const staged = gitList(root, ["diff", "--cached", "--name-only", "--no-renames", "-z"]);
-      const direct = has("-a --all") || operands.length > 0 ? listed("-m") : [];
-      for (const name of [...staged, ...added, ...direct]) files.commit.add(name);
-    } else if (verb === "push" && !has("-d --delete")) {
-      const log = ["log", "--name-only", "--no-renames", "--no-show-signature", "--format=", "-z"];
-      for (const name of [...gitList(root, [...log, "HEAD", "--not", "--remotes"]), ...files.commit])
-        files.push.add(name);
-    }
+/** The checkout, as the commands so far would leave it. */
+interface Checkout {
+  root: string;
+  branch?: string;
+  /** The revision that is checked out, and those that are merged into it. */
+  heads: string[];
+  added: string[];
+  written: string[];
+}
+
+const NAMES = ["--name-only", "--no-renames", "-z"];
+const LOG = ["log", ...NAMES, "--no-show-signature", "--format="];
+
+const isRevision = (root: string, name: string): boolean =>
+  isKnown(name) && readGit(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]) !== undefined;
+
+function pathsFrom(root: string, folder: string, args: string[]): string[] {
+  return gitList(folder, args).map((name) => resolve(root, name));
+}
+
+/** The files that the line's pathspecs cover, of the kind that `flag` asks `git ls-files` for. */
+function covered({ root, written }: Checkout, { folder, operands }: GitLine, flag: string): string[] {
+  const pathspecs = operands.length > 0 && operands.every(isKnown) ? operands : [":/"];
+  const listing = ["ls-files", "-z", "--full-name", "--exclude-standard", flag, "--", ...pathspecs];
+  const places = plainPaths(folder, pathspecs) ?? [root];
+  const coming = written.filter((path) => places.some((place) => isInside(place, path)));
+  const [tracked, ignored] = [trackedAmong(coming), ignoredAmong(coming)];
+  const isTaken = (path: string): boolean => tracked.has(path) || (flag === "-mo" && !ignored.has(path));
+  return [...pathsFrom(root, folder, listing), ...coming.filter(isTaken)];
+}
+
+function committed(checkout: Checkout, line: GitLine): string[] {
+  const { root, added } = checkout;
+  const pathspecs = line.operands.every(isKnown) && !line.has("-i --include") ? line.operands : [];
+  const places = plainPaths(line.folder, pathspecs) ?? [root];
+  return [
+    ...pathsFrom(root, line.folder, ["diff", "--cached", "--no-relative", ...NAMES, "--", ...pathspecs]),
+    ...added.filter((path) => places.some((place) => isInside(place, path))),
+    ...(line.has("-a --all") || line.operands.length > 0 ? covered(checkout, line, "-m") : []),
+  ];
+}
+
+/** The revisions that a push sends, with `HEAD` for whatever is checked out by then. */
+function pushed({ root, branch }: Checkout, { operands, has }: GitLine): string[] {
+  const named = has("--all --branches --mirror")
+    ? (readGit(root, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])?.match(/.+/g) ?? [])
+    : operands.slice(1).map((refspec) => refspec.replace(/^\+|:.*/g, ""));
+  if (named.length === 0) return ["HEAD"];
+  // A name that git does not know yet is made by the line. An empty one deletes.
+  return named.filter(Boolean).map((name) => (name !== branch && isRevision(root, name) ? name : "HEAD"));
+}
+
+function moveHead(checkout: Checkout, { verb, operands, dashes, value }: GitLine): void {
+  const revisions = operands.slice(0, dashes).filter((name) => isRevision(checkout.root, name));
+  if (verb === "merge" || verb === "rebase") checkout.heads.push(...revisions);
+  else if ((verb === "switch" || verb === "checkout") && operands.length <= 1) {
+    checkout.branch = value(NEW_BRANCH) ?? revisions[0] ?? checkout.branch;
+    if (revisions.length > 0) checkout.heads = revisions;
   }
-  const absolute = (names: Set<string>): string[] => Array.from(names, (name) => resolve(root!, name));
-  return { commit: absolute(files.commit), push: absolute(files.push) };
+}
+
+/** Nothing of the line has run yet. */
+export function outgoingFiles(analysis: Analysis, project: string): Outgoing {
+  const root = repositoryRoot(project);
+  if (!root) return { commit: [], push: [], unseen: [] };
+  const checkout: Checkout = { root, branch: currentBranch(root), heads: ["HEAD"], added: [], written: [] };
+  const [commit, push, unseen] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const writtenBy = memoized<string[], SimpleCommand>(() => []);
+  for (const { kind, path, command } of localWrites(analysis))
+    if (
+      /create|overwrite|append|edit/.test(kind) &&
+      command.name !== "mkdir" &&
+      isKnown(path) &&
+      !isFolder(path)
+    )
+      writtenBy(command).push(path);
+  for (const command of analysis.commands) {
+    checkout.written.push(...writtenBy(command));
+    if (command.name !== "git" || command.remote) continue;
+    const named = gitLine(command);
+    const line = { ...named, folder: isKnown(named.folder) ? named.folder : project };
+    const { verb, has } = line;
+    if (repositoryRoot(line.folder) !== root || has(verb === "commit" ? "--dry-run" : "-n --dry-run"))
+      continue;
+
+    if (verb === "add" || verb === "stage")
+      checkout.added.push(...covered(checkout, line, has("-u --update") ? "-m" : "-mo"));
+    else if (verb === "rm") checkout.added.push(...covered(checkout, line, "-c"));
+    else if (verb === "commit") {
+      for (const path of committed(checkout, line)) commit.add(path);
+      for (const path of checkout.written) if (commit.has(path)) unseen.add(path);
+    } else if (verb === "push" && !has("-d --delete")) {
+      const sources = pushed(checkout, line);
+      for (const revision of sources.flatMap((each) => (each === "HEAD" ? checkout.heads : each))) {
+        const sent = new Set(pathsFrom(root, root, [...LOG, revision, "--not", "--remotes", "--"]));
+        for (const path of sent) push.add(path);
+        for (const path of pathsFrom(root, root, ["diff", ...NAMES, `HEAD...${revision}`, "--"]))
+          if (sent.has(path)) unseen.add(path);
+      }
+      if (sources.includes("HEAD")) for (const path of commit) push.add(path);
+    } else moveHead(checkout, line);
+  }
+  return { commit: [...commit], push: [...push], unseen: [...unseen] };
 }
