@@ -25,7 +25,6 @@ export {
   type ToolCall,
   type ToolKind,
 } from "./events.ts";
-export { checkoutsOf } from "./checkouts.ts";
 export { notYetTold } from "./not-yet-told.ts";
 export {
   allow,
@@ -45,6 +44,7 @@ export { notSpelled, plainNames, plainPaths } from "./spelling.ts";
 
 export { currentBranch } from "../project/repository.ts";
 export { mainCheckout } from "../project/project.ts";
+export { checkoutsOf } from "../project/worktrees.ts";
 export { followUp, waiveFollowUp } from "../state/background.ts";
 export { writeUserFile } from "../state/drafts.ts";
 export {

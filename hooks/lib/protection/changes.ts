@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ignoredAmong, trackedAmong } from "../project/many-files.ts";
 import { aliasesOf, viaProject } from "../project/project.ts";
+import { isWorktree, projectMatcher } from "../project/worktrees.ts";
 import type { FileEffect } from "../shell/analysis.ts";
 import { isInPackageFolder } from "../shell/tool-folders.ts";
 import { isKnown } from "../shell/words.ts";
 import { isFolder } from "../system/files.ts";
-import { pathMatcher } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { filesBelow } from "../system/walk.ts";
 import { type Evidence, generatedEvidence, isBuildOutput, lockfileCommand } from "./generated.ts";
@@ -61,8 +61,8 @@ function inInstalledPackages(project: string, paths: string[]): Set<string> {
 
 /** `handEdited` are all the paths that will be inspected as edits by hand. */
 async function inspector({ project, options }: Scope, handEdited: string[]): Promise<Inspect> {
-  const isListed = await pathMatcher(project, options.files);
-  const isAllowed = await pathMatcher(project, options.allow);
+  const isListed = await projectMatcher(project, options.files);
+  const isAllowed = await projectMatcher(project, options.allow);
   const roleOf = hookFileRoles(project);
   const generated = generatedEvidence(project, handEdited);
   const installed = inInstalledPackages(project, handEdited);
@@ -96,9 +96,9 @@ export async function changedByEdit(path: string, scope: Scope): Promise<Changed
 
 export const removes = ({ kind }: FileEffect): boolean => kind === "delete" || kind === "move";
 
-/** The files in a folder, as far as they are searched. */
+/** The files that go with a folder, as far as they are searched. To remove a worktree changes none of its files. */
 export function pathsBelow(folder: string): string[] {
-  if (!isFolder(folder) || NOT_SEARCHED.test(basename(folder))) return [];
+  if (!isFolder(folder) || NOT_SEARCHED.test(basename(folder)) || isWorktree(folder)) return [];
   return Array.from(filesBelow(folder, NOT_SEARCHED), ({ path }) => path);
 }
 

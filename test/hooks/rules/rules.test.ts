@@ -28,6 +28,7 @@ describe("a call", () => {
     { command: "pytest", unless: "uv run", deny: "uv" },
     { command: ["psql", "mysql"], text: "(?i)\\bdelete from\\b", ask: "sql" },
     { command: "git stash", branch: "shared", deny: "branch" },
+    { command: ["git add -A", "kubectl * --context prod*", "git push"], deny: "joined" },
     { command: "git rebase", branch: "ma*", deny: "branch" },
     { files: "src/**/*.ts", unless: "*.test.ts", text: "console\\.log", deny: "logger" },
     { files: "migrations/", change: ["edit", "delete"], deny: "applied" },
@@ -57,6 +58,9 @@ describe("a call", () => {
     [bash("psql -c 'DELETE FROM a'"), "sql"],
     [bash("mysql <<EOF\ndelete from a;\nEOF"), "sql"],
     [bash("psql -c 'select 1'; echo delete from")],
+    [bash("git add -vA"), "joined"],
+    [bash("kubectl apply --context=prod-eu"), "joined"],
+    [bash("git add -v a; git log --grep=push; kubectl get --context=dev --namespace=prod")],
     [bash("git stash")],
     [bash("git rebase x"), "branch"],
     [write("src/a/new.ts", "console.log(1)"), "logger"],
@@ -117,6 +121,20 @@ test("a refusal names the script that meets the rule, unless an exception covers
   expect(await reason("sh setup.sh")).toBe("[rules] Use pnpm.\nnpm is run by setup.sh.");
   expect(await reason("sh setup.sh; npm i")).toBe("[rules] Use pnpm.");
   expect(await reason("pnpm test")).toBeUndefined();
+});
+
+test.for(["../topic", ".claude/worktrees/topic"])("paths hold in the worktree %s too", async (tree) => {
+  const space = withRules([{ files: "db/applied/", unless: "db/applied/*.md", deny: "Leave it." }], {
+    "db/applied/1.sql": "1",
+  });
+  space.git("worktree", "add", tree);
+  space.git("clone", ".", "../other");
+  const decision = async (call) => (await decide(space, rules, before(call))).decision;
+  expect(await decision(write(`${tree}/db/applied/1.sql`))).toBe("deny");
+  expect(await decision(bash(`cd ${tree} && rm -r db`))).toBe("deny");
+  expect(await decision(write(`${tree}/db/applied/notes.md`))).toBeUndefined();
+  expect(await decision(write("../other/db/applied/1.sql"))).toBeUndefined();
+  expect(await decision(bash(`git worktree remove --force ${tree}; rm -rf ${tree}`))).toBeUndefined();
 });
 
 test("a command's text can be required", async () => {

@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { checkoutsOf } from "../../api/checkouts.ts";
 import { gitFolder } from "../../project/repository.ts";
+import { checkoutsOf } from "../../project/worktrees.ts";
 import { git } from "../../system/git.ts";
 import { isInside, realPath } from "../../system/paths.ts";
 import { checkoutRecord } from "./checkout-record.ts";

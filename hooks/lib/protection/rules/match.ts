@@ -4,13 +4,14 @@ import type { Context } from "../../api/hook.ts";
 import { changesFile, type HookEvent } from "../../api/events.ts";
 import { currentBranch } from "../../project/repository.ts";
 import { mainCheckout } from "../../project/project.ts";
+import { projectMatcher } from "../../project/worktrees.ts";
 import { readLayers } from "../../runtime/options.ts";
 import { analyseCall } from "../../shell/analyse.ts";
 import { type Analysis, parentsOf, type SimpleCommand } from "../../shell/analysis.ts";
 import { patternMatcher } from "../../shell/patterns.ts";
 import { matchesRule } from "../../shell/rules.ts";
 import { checkDeadline } from "../../system/deadline.ts";
-import { pathMatcher, type PathTest } from "../../system/path-matcher.ts";
+import type { PathTest } from "../../system/path-matcher.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { ChangeKind, Subject, Texts } from "./files.ts";
 import { forScriptsIn } from "./word-classes.ts";
@@ -161,8 +162,8 @@ async function select(rule: Conditions, subject: Subject): Promise<Selection | u
   const isAboutAddedText = rule.text && (!rule.tool || changesFile(call));
   if (!paths && !rule.change && !rule.unless && !isAboutAddedText) return { texts: wholeInput };
   if (call.kind === "other") return;
-  const isListed = await pathMatcher(project, listOf(paths ?? "*"));
-  const isExcepted = await pathMatcher(project, listOf(rule.unless));
+  const isListed = await projectMatcher(project, listOf(paths ?? "*"));
+  const isExcepted = await projectMatcher(project, listOf(rule.unless));
   const isMeant = (path: string): boolean => isListed(path) && !isExcepted(path);
   const { changesTo, readsAny } = await import("./files.ts");
   const find = (test: PathTest): Selection["texts"] | false | undefined =>
