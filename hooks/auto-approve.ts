@@ -35,6 +35,8 @@ const options = {
 };
 
 const SEPARATORS = /^(?:\s|&&|\|\|?|;|#[^\n]*)*/;
+/** With these, a search changes files. The client's own rule for `find *` does not cover them either. */
+const FIND_WRITES = /^-(?:delete|fls|fprint[0f]?)$/;
 const EXPANSION = /\$[^\s'"]|\$'|`|[<>]\(/;
 
 function wordsOf(entry: string): string[] {
@@ -50,11 +52,12 @@ function fitsWord(pattern: string, word: string | undefined): boolean {
   return !/(?:^|\/)\.\.(?:\/|$)/.test(word) && new RegExp(`^${parts.join(".*")}$`).test(word);
 }
 
-function fits(entry: string[], { assignments, words }: SimpleCommand): boolean {
-  const written = [...Object.entries(assignments).map(([name, value]) => `${name}=${value}`), ...words];
+function fits(entry: string[], { name, assignments, words }: SimpleCommand): boolean {
+  const written = [...Object.entries(assignments).map((pair) => pair.join("=")), ...words];
   const takesMore = entry.at(-1) === "*";
   const fixed = takesMore ? entry.slice(0, -1) : entry;
   if (!written.every(isKnown) || (!takesMore && written.length !== fixed.length)) return false;
+  if (name === "find" && words.some((word) => FIND_WRITES.test(word) && !entry.includes(word))) return false;
   return fixed.every((pattern, index) => fitsWord(pattern, written[index]));
 }
 

@@ -19,6 +19,8 @@ const commands = lines`
   tail /dev/std*
   timeout *
   xargs *
+  find *
+  find web -name *.tmp -delete
   cd *
 `;
 const space = makeWorkspace({
@@ -46,6 +48,8 @@ test.for(lines`
   cd web && tail ../package.json /dev/null
   npx vitest -t /no-such-route/users
   tail /dev/stdin
+  find . -name a.js
+  find web -name a.tmp -delete
 `)("approves %s", async (command) => {
   expect(await verdict(bash(command))).toBe("allow");
 });
@@ -81,6 +85,9 @@ test.for(lines`
   timeout 60 touch x
   timeout 60 sh -c 'touch x'
   tail list | xargs touch
+  find . -name a.js -delete
+  find . -fprint web/a.js
+  find . -exec rm {} +
   ./scripts/../../other
   npm test 'unclosed
   # npm test
