@@ -50,6 +50,35 @@ export default { plugins: ["./shout.mjs"], overrides: [{ files: "legacy/**", opt
 });
 
 test.for([
+  "--single-quote --no-semi --tab-width 8 --trailing-comma=none --bracket-spacing=false",
+  "--config tools/style.json --ignore-path tools/skip --plugin ./tools/shout.mjs",
+])("the flags in the project's scripts count: %s", async (flags) => {
+  const scripts = {
+    format: `prettier ${flags} --write .`,
+    check: `tsc && ./node_modules/.bin/prettier --check ${flags} . && npm run prettier -- -l`,
+    prose: 'prettier --tab-width 3 --write "**/*.{md,mdx}"',
+  };
+  const project = withPrettier({
+    "package.json": { scripts },
+    "tools/style.json": { useTabs: true },
+    "tools/skip": "../old\n",
+    "tools/shout.mjs": plugin("return text.toUpperCase();"),
+  });
+  const files = { "a.ts": UGLY, "old/a.ts": UGLY, "a.shout": "hello\n" };
+  const command = ["prettier/bin/prettier.cjs", ...flags.split(" "), "--write", ...Object.keys(files)];
+  const { byHook, byTool } = await formatBothWays(project, files, command);
+  expect(byHook).toEqual(byTool);
+  expect([UGLY, TIDY]).not.toContain(byHook["a.ts"]);
+});
+
+test("a flag that only some scripts give is left out", async () => {
+  const scripts = { old: "prettier --no-semi --write old", all: "prettier --write ." };
+  const { space, agent } = withPrettier({ "package.json": { scripts } });
+  await agent.write("a.ts", UGLY);
+  expect(space.read("a.ts")).toBe(TIDY);
+});
+
+test.for([
   {
     name: "@biomejs/biome",
     setup: {

@@ -432,3 +432,13 @@ export default [{ rules: { "no-restricted-imports": hasAlias ? 0 : [2, "@lib"] }
   await agent.write("tsconfig.json", '{ "compilerOptions": { "paths": { "@lib": ["./a.js"] } } }');
   expect(await agent.write("b.js", 'import "@lib";\n')).toMatchObject(QUIET);
 });
+
+test.for([
+  ["-c tools/lint.mjs", ESLINT["eslint.config.mjs"]],
+  ["--config=tools/.eslintrc.json", { env: { es2022: true }, rules: { "no-debugger": "error" } }],
+] as const)("ESLint reads the config that the project's scripts name: %s", async ([flag, config]) => {
+  const scripts = { lint: `eslint ${flag} .`, fix: "npm run eslint -- --fix" };
+  const files = { ...patient, "package.json": { scripts }, [flag.split(/[ =]/)[1]!]: config };
+  const { agent } = toolProject(["lint"], files, ["eslint"]);
+  expect(places((await agent.write("src/a.js", "debugger;\n")).context)).toEqual(["src/a.js:1"]);
+});

@@ -11,6 +11,7 @@ import { gist } from "../tools/run.ts";
 import { fileStamp } from "../../system/files.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import type { FormatResult } from "./formatter.ts";
+import { type Flags, flagsFor } from "./prettier-flags.ts";
 import { prettier as formatter } from "./prettier.ts";
 import { formatInSections } from "./sections.ts";
 
@@ -44,9 +45,7 @@ let settings: Settings | undefined;
 /** What one edit leaves is the next one's earlier text, so that need not be formatted again. */
 let latest: { key: string; text: string; formatted: string; isAhead?: boolean }[] = [];
 
-async function isIgnored(prettier: typeof Prettier, path: string, folders: string[]): Promise<boolean> {
-  const names = IGNORE_FILES.slice(0, parseInt(prettier.version) < 3 ? 1 : 2);
-  const lists = folders.flatMap((folder) => names.map((name) => join(folder, name)));
+async function isIgnored(prettier: typeof Prettier, path: string, lists: string[]): Promise<boolean> {
   for (const ignorePath of lists.filter((list) => existsSync(list))) {
     if ((await prettier.getFileInfo(path, { ignorePath, resolveConfig: false })).ignored) return true;
   }
@@ -56,16 +55,18 @@ async function isIgnored(prettier: typeof Prettier, path: string, folders: strin
 async function readOptions(
   prettier: typeof Prettier,
   path: string,
+  flags: Flags,
   { restartOnChange }: ServiceContext,
 ): Promise<Prettier.Options> {
-  const config = await prettier.resolveConfigFile(path);
-  // Prettier can read a config of any other kind afresh.
-  if (config && /\.[cm]?[jt]s$/.test(config)) restartOnChange(...scriptAndImports(config));
-  const options = await prettier.resolveConfig(path, { editorconfig: true });
-  for (const plugin of options?.plugins ?? []) {
+  const config = flags.config ?? (await prettier.resolveConfigFile(path));
+  // Any other config is among the stamped files, and Prettier can read it afresh.
+  if (config && (flags.config || /\.[cm]?[jt]s$/.test(config))) restartOnChange(...scriptAndImports(config));
+  const options = await prettier.resolveConfig(path, { config: flags.config, editorconfig: true });
+  const plugins = [...new Set([...(options?.plugins ?? []), ...flags.plugins])];
+  for (const plugin of plugins) {
     if (typeof plugin === "string" && isAbsolute(plugin)) restartOnChange(...scriptAndImports(plugin));
   }
-  return { ...options, ...KEEP_IMPORTS, filepath: path };
+  return { ...options, ...flags.style, ...KEEP_IMPORTS, plugins, filepath: path };
 }
 
 async function optionsFor(
@@ -79,9 +80,13 @@ async function optionsFor(
   const stamps = home + dirname(path) + files.map(fileStamp).join();
   if (settings?.stamps !== stamps) await prettier.clearConfigCache();
   else if (settings.path === path) return settings.options;
-  const options = (await isIgnored(prettier, path, packages))
+  const flags = await flagsFor(prettier, path, packages);
+  context.restartOnChange(...flags.ignoreFiles);
+  const usual = IGNORE_FILES.slice(0, parseInt(prettier.version) < 3 ? 1 : 2);
+  const lists = packages.flatMap((folder) => usual.map((name) => join(folder, name)));
+  const options = (await isIgnored(prettier, path, [...lists, ...flags.ignoreFiles]))
     ? undefined
-    : await readOptions(prettier, path, context);
+    : await readOptions(prettier, path, flags, context);
   settings = { path, stamps, options };
   return options;
 }

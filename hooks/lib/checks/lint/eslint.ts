@@ -3,11 +3,12 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import { readPackageJson } from "../../project/package-manager.ts";
 import { realPath } from "../../system/paths.ts";
-import { requirePackage } from "../tools/find.ts";
+import { findPackage, requirePackage } from "../tools/find.ts";
 import { firstPresent, npmTool, scriptNames } from "../tools/known.ts";
 import { installRecords, scriptAndImports } from "../tools/loaded-files.ts";
 import { rehearse } from "../tools/rehearse.ts";
 import { gist } from "../tools/run.ts";
+import { callsOf, sharedFiles } from "../tools/script-calls.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type Linter, type LinterMessage, SYNTAX, UNUSED_NAME } from "./linter.ts";
@@ -45,16 +46,27 @@ const tool = npmTool("ESLint", "eslint", [...FLAT, ...LEGACY, ".eslintignore"]);
 let isFixing = false;
 const engines = new Map<string, Engine>();
 
-const isFlat = (folder: string): boolean => firstPresent(folder, FLAT) !== undefined;
+/** The config that the package's scripts name, as in `eslint -c config/eslint.js`. */
+const namedConfig = (folder: string): string | undefined =>
+  sharedFiles(callsOf("eslint", folder), "(?:-c|--config)", folder)[0];
+
+/** From version 9, a named config is flat, unless the script opts out to keep its .eslintrc. */
+function isFlat(folder: string): boolean {
+  if (firstPresent(folder, FLAT)) return true;
+  const home = namedConfig(folder)?.includes("eslintrc") === false && findPackage("eslint", folder);
+  return !!home && parseInt(String(readPackageJson(home)?.version)) >= 9;
+}
 
 /** An .eslintrc inside a package only adds to the package's own, so ESLint is not run from there. */
 function isLegacy(folder: string): boolean {
   const manifest = readPackageJson(folder);
-  return !!manifest && (!!manifest.eslintConfig || !!firstPresent(folder, LEGACY));
+  return !!manifest && !!(manifest.eslintConfig || firstPresent(folder, LEGACY) || namedConfig(folder));
 }
 
 async function engineIn(folder: string, { project, restartOnChange }: ServiceContext): Promise<Engine> {
-  const known = engines.get(folder);
+  const overrideConfigFile = namedConfig(folder);
+  const key = `${folder} ${overrideConfigFile}`;
+  const known = engines.get(key);
   if (known) return known;
   const home = requirePackage(tool, folder);
   restartOnChange(
@@ -62,7 +74,9 @@ async function engineIn(folder: string, { project, restartOnChange }: ServiceCon
     ...installRecords(project, folder),
     // Import resolvers read the path aliases only once.
     ...[...tool.configs, "tsconfig.json", "jsconfig.json"].map((name) => join(folder, name)),
-    ...scriptAndImports(firstPresent(folder, tool.configs) ?? join(folder, "package.json")),
+    ...scriptAndImports(
+      overrideConfigFile ?? firstPresent(folder, tool.configs) ?? join(folder, "package.json"),
+    ),
   );
   // Under CI=true, typescript-eslint expects to see each file only once.
   process.env.TSESTREE_SINGLE_RUN = "false";
@@ -72,7 +86,7 @@ async function engineIn(folder: string, { project, restartOnChange }: ServiceCon
     (await module.loadESLint?.({ useFlatConfig })) ?? (useFlatConfig ? undefined : module.ESLint);
   if (!ESLint) throw new Error(`version ${useFlatConfig ? "8.57" : "7"} or later is needed`);
   const fix = ({ ruleId }: ESLintMessage): boolean => isFixing && !!ruleId && !UNUSED_NAME.test(ruleId);
-  return engines.set(folder, new ESLint({ cwd: folder, fix })).get(folder)!;
+  return engines.set(key, new ESLint({ cwd: folder, fix, overrideConfigFile })).get(key)!;
 }
 
 async function lintOne(engine: Engine, { path, text }: Source): Promise<LinterMessage[]> {

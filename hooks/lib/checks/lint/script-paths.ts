@@ -2,15 +2,15 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isInside } from "../../system/paths.ts";
-import { foldersUp, scriptsIn } from "../tools/find.ts";
+import { foldersUp } from "../tools/find.ts";
+import { callsOf } from "../tools/script-calls.ts";
 
 const FLAG_WITH_PATH = / (?:-[co]|--\S*(?:config|path|location|file|pattern|dir|-to)) +\S+/g;
 
 /** Whether package scripts run `program`, but only ever on paths that leave the file out. */
 export function isLeftOutByScripts(program: string, path: string, project: string): boolean {
-  const call = new RegExp(`(?<![\\w:./-])${program}(?![^\\s&|;"'])[^&|;>\\n]*`, "g");
   const calls = foldersUp(project, dirname(path)).flatMap((folder) =>
-    (scriptsIn(folder).match(call) ?? []).map((text) =>
+    callsOf(program, folder).map((text) =>
       (text.replace(FLAG_WITH_PATH, "").match(/(?<=[ "'])[^-\s"'][^\s"']*/g) ?? [])
         // A pattern stands for the folder in which it starts.
         .map((word) => join(folder, word.replace(/[^/]*[*{[?].*/, "")))
