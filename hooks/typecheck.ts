@@ -62,9 +62,9 @@ function worthTelling({ findings }: TypeCheckResult): Finding[] {
   return findings.map((finding) => ({ ...finding, waitsForGate: UNUSED_NAME.test(finding.code) }));
 }
 
-/** Names each unchecked file once in a session. */
-function describeUnchecked(
-  { unchecked }: TypeCheckResult,
+/** Says once in a session which files are unchecked, and that generated types may be stale. */
+function describeLimits(
+  { unchecked, generator }: TypeCheckResult,
   { event, atGate }: CheckRun,
   project: string,
 ): string {
@@ -79,6 +79,8 @@ function describeUnchecked(
     const paths = files.map(({ path }) => displayPath(project, path));
     return `Not type-checked${files[0]!.by ? ` by ${files[0]!.by}` : ""}, because ${why}: ${listSome(paths)}`;
   });
+  if (generator && firstTimeInSession(event.sessionId, generator))
+    lines.push(`If generated types are out of date, run \`${generator}\`, as this project does before tsc.`);
   return lines.join("\n");
 }
 
@@ -92,7 +94,7 @@ export default defineCheck({
   },
   trust: { budgetMs: "harmless" },
   files:
-    /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro|pyi?|lockb?)$|(?:pnpm-\w+\.yaml|pyproject\.toml|mypy\.ini|requirements.*\.txt)$/i,
+    /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro|html|pyi?|lockb?)$|(?:pnpm-\w+\.yaml|pyproject\.toml|mypy\.ini|requirements.*\.txt)$/i,
   comesFirst: true,
   silencers: SILENCERS,
   heading: (count, atGate) =>
@@ -109,7 +111,7 @@ export default defineCheck({
       budgetMs: options.budgetMs,
       toReport: (result) => ({
         findings: worthTelling(result),
-        remark: describeUnchecked(result, run, project),
+        remark: describeLimits(result, run, project),
       }),
     });
   },

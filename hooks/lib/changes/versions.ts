@@ -21,7 +21,7 @@ const KEPT = { days: 30, entries: 25_000, bytes: 224 << 20 };
 
 // Other files are told apart by size and time, so that no copy is made of keys, data or `.env`.
 const SOURCE =
-  /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|css|graphql|gql|pyi?|go|rs|mdx?|toml)$|(?:(?<!-lock)\.ya?ml|mypy\.ini|\.eslint(?:rc|ignore)|go\.mod)$/i;
+  /\.(?:[cm]?[jt]sx?|jsonc?|vue|svelte|astro|html|css|graphql|gql|pyi?|go|rs|mdx?|toml)$|(?:(?<!-lock)\.ya?ml|mypy\.ini|\.eslint(?:rc|ignore)|go\.mod)$/i;
 
 export function isSource(path: string): boolean {
   return SOURCE.test(path);

@@ -162,3 +162,44 @@ test("a project that has only TypeScript's native preview is checked with it", a
   expect(places(answer)).toEqual(["src/main.ts:2"]);
   expect(answer.context).not.toContain("Not type-checked");
 });
+
+test("Angular's templates are checked, and an error in code is told once, also in a test", async () => {
+  const component = (name, template) => `import { Component } from "@angular/core";
+@Component({ selector: "app-${name}", ${template} })
+export class ${name} {
+  size = 1;
+}
+`;
+  const { space, agent } = typedProject("typescript6", {
+    "package.json": { devDependencies: { "@angular/compiler-cli": "*" } },
+    "tsconfig.json": tsconfig({ lib: ["es2022", "dom"], experimentalDecorators: true }, { include: ["src"] }),
+    "tsconfig.app.json": {
+      extends: "./tsconfig.json",
+      exclude: ["src/*.spec.ts"],
+      angularCompilerOptions: { strictTemplates: true },
+    },
+    "src/card.ts": component("Card", 'templateUrl: "./card.html"'),
+    "src/card.html": "{{ old }}\n{{ size }}\n",
+    "src/tag.ts": component("Tag", 'template: "{{ size }}"'),
+  });
+  for (const name of ["core", "compiler", "compiler-cli"]) space.link(`@angular/${name}`);
+  await agent.edit("src/card.html", "size", "size.length");
+  expect(places(await agent.stop())).toEqual(["src/card.html:2"]);
+  await agent.edit("src/card.html", "size.length", "size");
+  await agent.edit("src/tag.ts", "size = 1", "width = 1");
+  expect(places(await agent.stop())).toEqual(["src/tag.ts:2"]);
+  await agent.edit("src/tag.ts", "width = 1", "size: () => string = () => 1 as 1 | 2");
+  await agent.write("src/tag.spec.ts", 'export const one: 1 = "";\n');
+  expect(places(await agent.stop())).toEqual(["src/tag.spec.ts:1", "src/tag.ts:4"]);
+}, 120_000);
+
+test.for([
+  ["rimraf out && router typegen && tsc -b", "router typegen"],
+  ["npm run cf-typegen && tsc", "npm run cf-typegen"],
+  ["eslint . && tsc && prisma generate", undefined],
+])("with the script `%s`, the first error names the generator of types", async ([check, generator]) => {
+  const { agent } = typedProject("typescript6", { ...APP, "package.json": { scripts: { check } } });
+  const named = async (file) =>
+    (await agent.write(file, 'export * from "./+types/about";\n')).context.match(/run `(.*)`/)?.[1];
+  expect([await named("src/a.ts"), await named("src/b.ts")]).toEqual([generator, undefined]);
+});

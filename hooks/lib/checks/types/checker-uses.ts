@@ -1,5 +1,5 @@
 /** Where a project uses each checker, and which of those places a change can reach. */
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { projectFiles } from "../../project/project-files.ts";
 import { foldersUpTo, isInside, realPath } from "../../system/paths.ts";
 import { toolsInUse, type Use, withLinkedPackages } from "../tools/find.ts";
@@ -13,9 +13,13 @@ export const keyOf = ({ tool, folder }: Use): string => `${tool.name} ${folder}`
 /** A framework's checker runs beside the config nearest to a component, and a Python one where it is set up. */
 export function checkerUses(project: string, files = projectFiles(project)): Use<Checker>[] {
   const uses = CHECKERS.flatMap((tool) => {
-    const folders = new Set(files.filter((path) => tool.reads.test(path)).map(dirname));
-    return [...folders].flatMap((each) => {
+    const { partConfigs, reads } = tool;
+    const signs = files.filter((path) =>
+      partConfigs ? partConfigs.includes(basename(path)) : reads.test(path),
+    );
+    return [...new Set(signs.map(dirname))].flatMap((each) => {
       const found = toolsInUse([tool], project, each).next().value?.folder;
+      if (found && partConfigs) return { tool, folder: each };
       const folder = found && tool.isFramework ? foldersUpTo(project, each).find(configIn) : found;
       return folder ? { tool, folder } : [];
     });
@@ -28,7 +32,7 @@ export function isReachedBy({ tool, folder }: Use<Checker>, changed: string[]): 
   if (!tool.isFramework) return changed.some((path) => PYTHON_INPUT.test(path));
   const folders = withLinkedPackages(folder);
   return changed
-    .filter(affectsTypes)
+    .filter((path) => affectsTypes(path) || tool.reads.test(path))
     .map(realPath)
     .some((path) => isInside(dirname(path), folders[0]!) || folders.some((each) => isInside(each, path)));
 }

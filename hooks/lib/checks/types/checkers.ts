@@ -20,6 +20,8 @@ export interface Checker extends ProjectTool {
   reads: RegExp;
   /** It reads TypeScript too, and it runs in a copy because it generates files. */
   isFramework?: boolean;
+  /** It runs beside each such config. These leave the tests out, so it only adds to what TypeScript finds. */
+  partConfigs?: string[];
   /** To run in order. The last one reports. */
   commands: (setting: Setting) => string[][];
   /** One error, in the groups `path`, `line` and `message`, and perhaps `column` and `code`. */
@@ -117,6 +119,7 @@ function svelteWarnings(project: string, folder: string): string[] {
   return /(--compiler-warnings)[ =]["']?([\w:,-]+)/.exec(script)?.slice(1) ?? [];
 }
 
+const ANGULAR_CONFIGS = ["tsconfig.app.json", "tsconfig.lib.json"];
 const TSGO = likeTsc("tsgo", "@typescript/native-preview", /\.[cm]?tsx?$/);
 
 export const CHECKERS: Checker[] = [
@@ -147,6 +150,17 @@ export const CHECKERS: Checker[] = [
     commands: ({ folder }) => [[...program("astro", folder), "check", "--minimumSeverity", "error"]],
     error:
       /^(?<path>\S.*?):(?<line>\d+):(?<column>\d+) - error(?: ts\((?<code>\d+)\))?.*?: (?<message>.*(?:\n .*)*)/gm,
+  },
+  {
+    ...npmTool("ngc", "@angular/compiler-cli", []),
+    reads: /\.html$/,
+    isFramework: true,
+    partConfigs: ANGULAR_CONFIGS,
+    commands({ folder }) {
+      const config = basename(firstPresent(folder, ANGULAR_CONFIGS)!);
+      return [[...program("@angular/compiler-cli", folder), "--noEmit", "--project", config]];
+    },
+    error: /^(?<path>\S.*?):(?<line>\d+):(?<column>\d+) - error (?<code>\w+): (?<message>.*(?:\n.+)*)/gm,
   },
   {
     ...pythonTool("mypy", ["mypy.ini", ".mypy.ini"]),

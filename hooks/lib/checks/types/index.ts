@@ -29,10 +29,10 @@ export async function checkTypes(
   checking: Checking<TypeCheckResult>,
 ): Promise<Report> {
   const paths = run.changes.map(({ path }) => path);
-  // A Python project with no checker gets no worker.
+  // TypeScript reads neither, so with no other checker they get no worker.
   if (
     paths.length > 0 &&
-    paths.every((path) => PYTHON_INPUT.test(path)) &&
+    paths.every((path) => PYTHON_INPUT.test(path) || path.endsWith(".html")) &&
     checkerUses(context.project).length === 0
   )
     return {};

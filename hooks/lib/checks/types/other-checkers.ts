@@ -25,6 +25,8 @@ let knownFiles: string[] | undefined;
 const isStopped = (errors: TypeFinding[]): boolean =>
   errors.length > 0 && errors.every(({ isSyntax }) => isSyntax);
 
+const placeOf = ({ path, line, code }: TypeFinding): string => `${path}:${line} ${code}`;
+
 export async function withOtherCheckers(
   { findings, unchecked }: TypeCheckResult,
   { sessionId, only, quickMs }: TypeCheckInput,
@@ -45,7 +47,9 @@ export async function withOtherCheckers(
     if (!isReachedBy(use, changed) && !installs.concerns(key)) continue;
     let hasRun = false;
     const start = Date.now();
-    if (only || quickMs === undefined || (durations.get(key) ?? 0) <= quickMs)
+    // One that only adds to TypeScript's answer must not hold that up to learn that it is slow.
+    const expected = durations.get(key) ?? (tool.partConfigs ? Infinity : 0);
+    if (only || quickMs === undefined || expected <= quickMs)
       try {
         const errors = await checkerErrors(use, project);
         const needsBaseline = errors.length > 0 || installs.concerns(key);
@@ -55,7 +59,9 @@ export async function withOtherCheckers(
           throw new Error(`an old syntax error in ${basename(errors[0]!.path)} stops ${tool.name}`);
         // What a mended syntax error has hidden in the other files is most likely old.
         const mayBeOld = ({ path }: TypeFinding): boolean => isStopped(old) && !changed.includes(path);
-        found.findings.push(...added.map((each) => ({ ...each, isWarning: mayBeOld(each) })));
+        const known = new Set(tool.partConfigs && findings.map(placeOf));
+        for (const each of added)
+          if (!known.has(placeOf(each))) found.findings.push({ ...each, isWarning: mayBeOld(each) });
         hasRun = true;
       } catch (error) {
         found.unchecked.push({
@@ -68,6 +74,7 @@ export async function withOtherCheckers(
       } finally {
         durations.set(key, Date.now() - start);
       }
+    if (tool.partConfigs) continue;
     // TypeScript alone misreads what comes from a component.
     findings = findings.filter(
       ({ path }) =>

@@ -55,7 +55,8 @@ export async function checkerErrors(
     const PYTHONPATH = [...editable.map(inTree), process.env.PYTHONPATH ?? []].flat().join(delimiter);
     const env = { ...QUIET, ...(tree !== root && { PYTHONPATH }) };
     const run = commands.map((command) => runTool(tool, command, { cwd, env, limitMs: LIMIT_MS })).at(-1)!;
-    const errors = [...stripVTControlCharacters(run.stdout).replaceAll("\r", "").matchAll(tool.error)];
+    const output = stripVTControlCharacters(`${run.stdout}\n${run.stderr}`);
+    const errors = [...output.replaceAll("\r", "").matchAll(tool.error)];
     if (errors.length === 0 && run.status !== 0) throw toolFailure(tool, run);
     const linesOf = memoized((path) => readSource(path)?.split("\n") ?? []);
     return errors.flatMap(({ groups }) => {

@@ -8,6 +8,7 @@ import type { ServiceContext } from "../worker/service.ts";
 import { checkerUses, keyOf } from "./checker-uses.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
+import { generatorFor } from "./generator.ts";
 import { differences } from "./inputs.ts";
 import { type Installs, installsOf } from "./installs.ts";
 import { withOtherCheckers } from "./other-checkers.ts";
@@ -36,6 +37,8 @@ export interface WarmInput extends TypeCheckInput {
 export interface TypeCheckResult {
   findings: TypeFinding[];
   unchecked: Unchecked[];
+  /** The command that writes the project's generated types. It is not run, so those may be stale. */
+  generator?: string;
 }
 
 const WARM_UP_MS = 20_000;
@@ -162,7 +165,9 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
   const installs = installsOf(input.sessionId, context.project);
   const byTypeScript = await checkTypeScript(input, installs, context);
   const result = await withOtherCheckers(byTypeScript, input, context.project, installs);
-  return { ...result, findings: distinct(result.findings) };
+  const [first] = result.findings;
+  const generator = first && generatorFor(context.project, first.path);
+  return { ...result, findings: distinct(result.findings), generator };
 }
 
 /** Notes the old errors of every program and checker, as many as `quickMs` has time for. */
