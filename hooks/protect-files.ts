@@ -74,7 +74,7 @@ function askAboutRemoval({ verb, file }: HookRemoval): Objection {
   );
 }
 
-const RUNS_GIT_HOOKS = ["commit", "push", "merge", "pull", "rebase", "am"];
+const RUNS_GIT_HOOKS = /^(?:commit|push|merge|pull|rebase|am)$/;
 const HOOK_SWITCH =
   /^(?:HUSKY=0|HUSKY_SKIP_HOOKS=.|LEFTHOOK=(?:0|false)|LEFTHOOK_EXCLUDE=.|SKIP=.|SKIP_SIMPLE_GIT_HOOKS=.)/;
 
@@ -94,8 +94,7 @@ function gitBypass(command: SimpleCommand, exported: string[]): string | undefin
       key >= 0 && (key < operands.length - 1 || has("--unset --unset-all") || operands[0] === "unset");
     return changes ? "This changes which git hooks run." : undefined;
   }
-  if (!RUNS_GIT_HOOKS.includes(verb)) return undefined;
-  if (has("--dry-run")) return undefined;
+  if (!RUNS_GIT_HOOKS.test(verb) || has("--dry-run")) return undefined;
   const skips =
     has(verb === "commit" ? "-n --no-verify" : "--no-verify") ||
     settings.some((setting) => /^core\.hookspath=/i.test(setting)) ||
@@ -107,10 +106,9 @@ function gitBypass(command: SimpleCommand, exported: string[]): string | undefin
 
 function hookpackBypass(args: string[]): string | undefined {
   const { operands, has } = parseArguments(args, { valued: "--project --scope" });
-  const verb = operands[0];
-  if (has("--dry-run --help -h") || (verb !== "uninstall" && verb !== "disable" && verb !== "detach"))
-    return undefined;
-  return `hookpack ${verb} switches hooks off.`;
+  const [verb = ""] = operands;
+  const switchesOff = /^(?:uninstall|disable|detach)$/.test(verb) && !has("--dry-run --help -h");
+  return switchesOff ? `hookpack ${verb} switches hooks off.` : undefined;
 }
 
 const WITHOUT_HOOKS =
@@ -132,28 +130,22 @@ function bypassOf(command: SimpleCommand, exported: string[]): string | undefine
 
 const CHANGES_TREE = /^(?:checkout|switch|restore|reset|stash|clean|merge|pull|rebase|revert|cherry-pick)$/;
 
+/** Most commands change nothing, so the engine is loaded only where it is needed. */
+const engine = (): Promise<typeof import("hookpack/protection")> => import("hookpack/protection");
+
 async function run(event: BeforeCall, context: Context): Promise<Objection | undefined> {
   const { project } = context;
+  const judge = (files: ChangedFile[]): Objection[] =>
+    files.flatMap((file) => judgeFile(file, project) ?? []);
   const [call] = await asBuiltIn(event);
-  // Most commands change nothing, so the engine is loaded only where it is needed.
-  if (call && changesFile(call)) {
-    const { changedByEdit } = await import("hookpack/protection");
-    return (await changedByEdit(call.path, context)).map((file) => judgeFile(file, project)).find(Boolean);
-  }
+  if (call && changesFile(call)) return judge(await (await engine()).changedByEdit(call.path, context))[0];
   const analysis = await analysisOf(context);
   const { commands } = analysis;
-  const objections: Objection[] = [];
 
   const writes = allLocalWrites(analysis);
-  if (writes.length > 0) {
-    const { changedByShell } = await import("hookpack/protection");
-    objections.push(
-      ...(await changedByShell(writes, context)).flatMap((file) => judgeFile(file, project) ?? []),
-    );
-  }
+  const objections = writes.length > 0 ? judge(await (await engine()).changedByShell(writes, context)) : [];
   if (commands.some((command) => command.name === "git" && CHANGES_TREE.test(gitLine(command).verb))) {
-    const { findHookRemoval } = await import("hookpack/protection");
-    const removal = findHookRemoval(analysis, project);
+    const removal = (await engine()).findHookRemoval(analysis, project);
     if (removal) objections.push(askAboutRemoval(removal));
   }
   const exported = commands.flatMap(({ name, words }) => (name === "export" ? words : []));

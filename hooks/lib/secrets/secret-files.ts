@@ -8,6 +8,8 @@ import { isPlaceholder } from "./values.ts";
 /** Most of a settings file is harmless; of the other kinds, every line counts. */
 export type SecretFileKind = "environment file" | "private key" | "credential store" | "settings file";
 
+type TextTest = (text: string) => boolean;
+
 interface SecretFile {
   kind: SecretFileKind;
   /** `path` is tried only if the name holds one of these, since compiling it is the slowest part of a check. */
@@ -15,7 +17,7 @@ interface SecretFile {
   /** Tried on the end of the lower-case path, from the start of a name. */
   path: RegExp;
   /** Files of this name are often harmless, so this has to be in the text. */
-  holding?: (text: string) => boolean;
+  holding?: TextTest;
 }
 
 const ENCRYPTED_OR_REFERRING = /^(?:kind: (?:Sealed|External)Secret|sops:|\$ANSIBLE_VAULT)/m;
@@ -35,73 +37,58 @@ const aFilledInSecret = (text: string): boolean =>
 export const nameKeys = (settings: string): string =>
   settings.replace(/(?<![\w-])key(?=["']? ?[:=](?! ?["']?(?:\w{8}-|0x|[a-z]+_|[a-f\d]{40}\b)))/gi, "api_key");
 
-export const SECRET_FILES: SecretFile[] = [
-  {
-    kind: "environment file",
-    needs: names("env .dev.vars"),
-    path: /\/(?:\.env(?:[._-][^/]*|~)?|[^/]+\.env(?:\.local|\.bak)?|\.dev\.vars(?:\.[^/]+)?|proc\/[^/]+\/environ)$/,
-  },
-  {
-    kind: "environment file",
-    needs: names("env secret"),
-    path: /\/(?:\.envrc(?:\.\w+)?|\.flaskenv|\.secrets?)$/,
-    holding: anySecret,
-  },
-  {
-    kind: "private key",
-    needs: names("id_ ssh gnupg key .p12 .pfx .p8 .ppk .jks"),
-    path: /\/(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*(?:\.bak|\.old)?|ssh_host_\w+_key|\.ssh\/(?!config|known_hosts|authorized_keys|allowed_signers)[^/]+|\.gnupg\/(?:private-keys-v1\.d\/[^/]+|secring\.gpg)|sops\/age\/keys\.txt|master\.key|credentials\/\w+\.key|[^/]+\.(?:p12|pfx|p8|ppk|jks|keystore))$/,
-  },
-  {
-    kind: "private key",
-    needs: names(".pem key .asc rsa ed25519 id_"),
-    path: /(?:\.(?:pem|key|asc)|key|[_-](?:rsa|ed25519)|\/id_[\w-]+)$/,
-    holding: aKey,
-  },
-  {
-    kind: "credential store",
-    needs: names(
-      "netrc credentials pgpass token htpasswd .aws/ .kube/ .docker/ hosts.yml .kdbx keychain tfstate shadow secrets/ auth.json",
-    ),
-    path: /\/(?:[._]netrc|\.git-credentials|git\/credentials|\.pgpass|\.vault-token|\.htpasswd|\.aws\/(?:credentials|(?:sso|cli)\/cache\/[^/]+)|\.kube\/config|\.docker\/config\.json|gh\/hosts\.yml|gcloud\/(?:[^/]*(?:credentials|tokens)\.\w+|legacy_credentials\/.+)|\.azure\/[^/]*token[^/]*|\.(?:cargo|gem)\/credentials(?:\.toml)?|credentials\.tfrc\.json|\.credentials\.json|\.codex\/auth\.json|huggingface\/token|[^/]+\.(?:kdbx|keychain-db|tfstate(?:\.backup)?)|etc\/shadow|run\/secrets\/.+)$/,
-  },
-  {
-    kind: "settings file",
-    needs: names("npmrc yarnrc pypirc my.cnf s3cfg boto .m2/ gradle rclone"),
-    path: /\/(?:\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.m2\/settings\.xml|\.gradle\/gradle\.properties|rclone\.conf)$/,
-    holding: anySecret,
-  },
-  {
-    kind: "settings file",
-    needs: names("shrc profile zshenv _history config.fish .claude.json .git/config"),
-    path: /\/(?:\.(?:bash|zsh)rc|\.(?:bash_|z)?profile|\.zshenv|\.\w+_history|config\.fish|\.claude\.json|\.git\/config)$/,
-    holding: aRealCredential,
-  },
-  {
-    kind: "credential store",
-    needs: names("auth.json token.json"),
-    path: /\/(?:auth|token)\.json$/,
-    holding: aRealCredential,
-  },
-  {
-    kind: "credential store",
-    needs: names("kubeconfig tfvars credentials secret account adminsdk"),
-    path: /\/(?:[^/]*kubeconfig(?:\.ya?ml)?|[^/]+\.tfvars|credentials|(?:[^/]*[._-])?(?:secrets?|credentials|service[_-]?account(?:[_-]?key)?|adminsdk)(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|properties))$/,
-    holding: aFilledInSecret,
-  },
-  {
-    kind: "credential store",
-    needs: names("pass token secret"),
-    path: /[/._-](?:pass(?:word)?|token|secret)(?:\.txt)?$/,
-    holding: (text) => oneWord(text) || aRealCredential(text),
-  },
-  {
-    // Every framework and tool has its own name for these, and most hide them.
-    kind: "settings file",
-    needs: names("/. conf settings application database local mcp profiles .properties .ini appdata"),
-    path: /\/\.(?!git|\w*ignore$)[^/]+(?:\/[^/]+\.(?:json|ya?ml|toml))?$|\/(?:\.config|\.local\/share|application support|appdata\/\w+)\/[^/]+\/[^/]+\.(?:json|ya?ml|toml)$|(?:(?:conf|settings|application|database|mcp|profiles)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php|exs)$|\.(?:properties|ini|conf|config|bundle\/config)$/,
-    holding: (text) => aRealCredential(nameKeys(text)),
-  },
+function file(kind: SecretFileKind, needs: string, path: RegExp, holding?: TextTest): SecretFile {
+  return { kind, needs: names(needs), path, holding };
+}
+
+export const SECRET_FILES = [
+  file(
+    "environment file",
+    "env .dev.vars",
+    /\/(?:\.env(?:[._-][^/]*|~)?|[^/]+\.env(?:\.local|\.bak)?|\.dev\.vars(?:\.[^/]+)?|proc\/[^/]+\/environ)$/,
+  ),
+  file("environment file", "env secret", /\/(?:\.envrc(?:\.\w+)?|\.flaskenv|\.secrets?)$/, anySecret),
+  file(
+    "private key",
+    "id_ ssh gnupg key .p12 .pfx .p8 .ppk .jks",
+    /\/(?:id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*(?:\.bak|\.old)?|ssh_host_\w+_key|\.ssh\/(?!config|known_hosts|authorized_keys|allowed_signers)[^/]+|\.gnupg\/(?:private-keys-v1\.d\/[^/]+|secring\.gpg)|sops\/age\/keys\.txt|master\.key|credentials\/\w+\.key|[^/]+\.(?:p12|pfx|p8|ppk|jks|keystore))$/,
+  ),
+  file(
+    "private key",
+    ".pem key .asc rsa ed25519 id_",
+    /(?:\.(?:pem|key|asc)|key|[_-](?:rsa|ed25519)|\/id_[\w-]+)$/,
+    aKey,
+  ),
+  file(
+    "credential store",
+    "netrc credentials pgpass token htpasswd .aws/ .kube/ .docker/ hosts.yml .kdbx keychain tfstate shadow secrets/ auth.json",
+    /\/(?:[._]netrc|\.git-credentials|git\/credentials|\.pgpass|\.vault-token|\.htpasswd|\.aws\/(?:credentials|(?:sso|cli)\/cache\/[^/]+)|\.kube\/config|\.docker\/config\.json|gh\/hosts\.yml|gcloud\/(?:[^/]*(?:credentials|tokens)\.\w+|legacy_credentials\/.+)|\.azure\/[^/]*token[^/]*|\.(?:cargo|gem)\/credentials(?:\.toml)?|credentials\.tfrc\.json|\.credentials\.json|\.codex\/auth\.json|huggingface\/token|[^/]+\.(?:kdbx|keychain-db|tfstate(?:\.backup)?)|etc\/shadow|run\/secrets\/.+)$/,
+  ),
+  file(
+    "settings file",
+    "npmrc yarnrc pypirc my.cnf s3cfg boto .m2/ gradle rclone",
+    /\/(?:\.npmrc|\.yarnrc\.yml|\.pypirc|\.my\.cnf|\.s3cfg|\.boto|\.m2\/settings\.xml|\.gradle\/gradle\.properties|rclone\.conf)$/,
+    anySecret,
+  ),
+  file(
+    "credential store",
+    "kubeconfig tfvars credentials secret account adminsdk",
+    /\/(?:[^/]*kubeconfig(?:\.ya?ml)?|[^/]+\.tfvars|credentials|(?:[^/]*[._-])?(?:secrets?|credentials|service[_-]?account(?:[_-]?key)?|adminsdk)(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|properties))$/,
+    aFilledInSecret,
+  ),
+  file(
+    "credential store",
+    "pass token secret auth.json",
+    /[/._-](?:pass(?:word)?|token|secret)(?:\.txt)?$|\/(?:auth|token)\.json$/,
+    (text) => oneWord(text) || aRealCredential(text),
+  ),
+  // Every framework and tool has its own name for these, and most hide them.
+  file(
+    "settings file",
+    "/. conf settings application database local mcp profiles .properties .ini appdata",
+    /\/\.(?!git|\w*ignore$)[^/]+(?:\/[^/]+\.(?:json|ya?ml|toml))?$|\/(?:\.config|\.local\/share|application support|appdata\/\w+)\/[^/]+\/[^/]+\.(?:json|ya?ml|toml)$|(?:(?:conf|settings|application|database|mcp|profiles)[^/]*|[/._-]local(?:\.[^/]*)?|\/config\/[^/]+)\.(?:json|ya?ml|toml|xml|php|exs)$|\.(?:properties|ini|conf|config|(?:bundle|git)\/config)$|\/config\.fish$/,
+    (text) => aRealCredential(nameKeys(text)),
+  ),
 ];
 
 /** A source file such as secrets.ts is never a secret file. This also rules out most files quickly. */
@@ -123,7 +110,7 @@ export function secretFileKind(path: string, textAt = path): SecretFileKind | un
   if (SOURCE_ENDINGS.has(path.slice(path.lastIndexOf(".") + 1))) return undefined;
   const name = toPosix(path).toLowerCase();
   const match = SECRET_FILES.find(
-    (file) => file.needs.some((part) => name.includes(part)) && file.path.test(name),
+    (each) => each.needs.some((part) => name.includes(part)) && each.path.test(name),
   );
   if (!match || HARMLESS.test(name)) return undefined;
   if (match.holding) return match.holding(readSmallText(textAt) ?? "") ? match.kind : undefined;

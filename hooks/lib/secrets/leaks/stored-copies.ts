@@ -10,7 +10,7 @@ import { readState, stateRoot } from "../../state/state.ts";
 export interface StoredCopy {
   /** Absent if no manifest names it. */
   original?: string;
-  isBaseline: boolean;
+  isBaseline?: boolean;
   /** It holds many of the project's files at once. */
   isPack?: boolean;
 }
@@ -31,7 +31,7 @@ export function storedCopies(project: string): (path: string) => StoredCopy | un
   const holdsProject = roots.some((root) => covers(root, project));
   const manifests = new Map<string, Manifest | undefined>();
   return (path) => {
-    if (sandboxAround(path)) return { original: originalPath(path), isBaseline: false };
+    if (sandboxAround(path)) return { original: originalPath(path) };
     const root = roots.find((each) => covers(each, path));
     const place = root && toPosix(relative(root, path));
     if (!place || NO_COPY.test(place) || (holdsProject && covers(project, path))) return undefined;

@@ -46,6 +46,13 @@ export function leaksOfCredentials(found: Credential[], path: string, secrets: S
   return added.length > 0 ? leaksIfTracked(added, path, secrets) : [];
 }
 
+/** A credential that is spelled out in the text of a commit, a pull request, a chat or the like. */
+export function leaksOfMessage(text: string, isSent?: boolean): Leak[] {
+  const from = findCredentials(text);
+  if (from.length === 0) return [];
+  return [isSent ? { to: "network", from } : { to: "tracked file", file: "the commit's message", from }];
+}
+
 /** Editors whose new text is somewhere in their arguments or their input. */
 const TAKES_TEXT = /^(?:g?sed|g?awk|perl|jq|yq|sd|ed|tee|patch|node|python[\d.]*|ruby|pwsh)$/;
 

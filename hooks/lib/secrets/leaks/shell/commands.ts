@@ -11,6 +11,8 @@ import { printerKind, TERMINAL } from "./programs.ts";
 const CONSUMES_PIPELINE =
   /\|\s*(?:measure\b|(?:%|foreach(?:-object)?)\s*\{[^]*(?:Set-Item|SetEnvironmentVariable|split\W{1,3}=[^)]*\)\[0\]))/i;
 
+const GIT_PRINTS = /^(?:show|diff|log|blame|cat-file|grep|credential)$/;
+
 /** False for a command that can only pass on what it is piped. A line of those needs no closer look. */
 function mayBringInSecrets({ name, words, text, stdin, redirections, upload }: SimpleCommand): boolean {
   if (stdin?.file || upload || name === "source" || name === ".") return true;
@@ -22,12 +24,7 @@ function mayBringInSecrets({ name, words, text, stdin, redirections, upload }: S
     case "echo":
       return text.includes("$");
     case "git":
-      return (
-        operands.length > 1 &&
-        operands.some((word) =>
-          ["show", "diff", "log", "blame", "cat-file", "grep", "credential"].includes(word),
-        )
-      );
+      return operands.length > 1 && operands.some((word) => GIT_PRINTS.test(word));
     case "grep":
       return operands.length > 1 || !stdin || words.some((word) => /^-\w*[rRe]|^--(?:re|de)/.test(word));
     case "oneLiner":
@@ -56,14 +53,6 @@ function stages({ name, words }: SimpleCommand): boolean {
   return name === "git" && ["add", "stage", "commit"].some((verb) => words.includes(verb));
 }
 
-/** A credential that is spelled out in the text of a commit, a pull request or the like. */
-async function leaksOfMessage({ words, stdin, publishes }: SimpleCommand): Promise<Leak[]> {
-  const { findCredentials } = await import("../../credentials.ts");
-  const from = findCredentials([...words.slice(1), stdin?.text ?? ""].join("\n"));
-  if (from.length === 0) return [];
-  return [publishes ? { to: "network", from } : { to: "tracked file", file: "the commit's message", from }];
-}
-
 export async function leaksOfCommand(
   call: ShellCall,
   cwd: string,
@@ -90,10 +79,15 @@ export async function leaksOfCommand(
     const found = await followSecrets(analysis, secrets, call.shell === "powershell" ? cwd : lister?.cwd);
     leaks.push(...(found ?? (await followSecrets(await analyse(call, cwd, { thorough: true }), secrets))!));
   }
-  for (const command of commands)
-    if (command.publishes || (stages(command) && command.words.includes("commit")))
-      leaks.push(...(await leaksOfMessage(command)));
-  if (writesText) leaks.push(...(await import("../writes.ts")).leaksOfWrites(writes, secrets));
+  const messages = commands.filter(
+    (each) => each.publishes || (stages(each) && each.words.includes("commit")),
+  );
+  if (writesText || messages.length > 0) {
+    const { leaksOfMessage, leaksOfWrites } = await import("../writes.ts");
+    for (const { words, stdin, publishes } of messages)
+      leaks.push(...leaksOfMessage([...words.slice(1), stdin?.text].join("\n"), publishes));
+    leaks.push(...leaksOfWrites(writes, secrets));
+  }
   if (commits) leaks.push(...(await import("./staging.ts")).leaksOfStaging(analysis, secrets));
   return leaks;
 }

@@ -6,6 +6,7 @@ import { readSmallText } from "../../../system/files.ts";
 import { git as runGit } from "../../../system/git.ts";
 import { isInside, resolveFrom } from "../../../system/paths.ts";
 import { MIN_SECRET_LENGTH, toLine } from "../lines.ts";
+import { oneLiner } from "./one-liners.ts";
 import { type PrinterKind, printerKind, TERMINAL } from "./programs.ts";
 import { gitGrep, grep, ripgrep } from "./searchers.ts";
 import { awk, cut, filtered, type Inputs, type SecretText, sed } from "./secret-text.ts";
@@ -88,10 +89,6 @@ function headOrTail(inputs: Inputs): SecretText[] {
     : whole(inputs);
 }
 
-function diff(inputs: Inputs): SecretText[] {
-  return parseArguments(inputs.args).has("-q --brief") ? [] : whole(inputs);
-}
-
 function jq({ args, input, open }: Inputs): SecretText[] {
   const { operands } = parseArguments(args);
   const filter = operands.find((word) => word !== "e" && word !== "eval") ?? ".";
@@ -114,7 +111,7 @@ function dd({ args, input, open }: Inputs): SecretText[] {
 function openssl({ args, input, open }: Inputs): SecretText[] {
   const { value, has } = parseArguments(args, { valued: "-in -out", singleDash: true });
   const isSilent = has("-out -pubout -pubin") || (has("-noout") && !has("-text"));
-  if (isSilent || !["rsa", "ec", "pkey", "pkcs8", "base64", "enc"].includes(args[0] ?? "")) return [];
+  if (isSilent || !/^(?:rsa|ec|pkey|pkcs8|base64|enc)$/.test(args[0] ?? "")) return [];
   return has("-in") ? open([value("-in") ?? ""]) : input;
 }
 
@@ -151,7 +148,7 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   archiver,
   passOn: ({ input }) => input,
   headOrTail,
-  diff,
+  diff: (inputs) => (parseArguments(inputs.args).has("-q --brief") ? [] : whole(inputs)),
   cut,
   awk,
   sed,
@@ -163,7 +160,7 @@ const PRINTERS: Record<PrinterKind, Printer> = {
   git,
   grep,
   ripgrep,
-  oneLiner: async (inputs) => (await import("./one-liners.ts")).oneLiner(inputs),
+  oneLiner,
   echo,
   dotenv,
   environment,

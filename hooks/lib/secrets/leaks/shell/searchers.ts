@@ -32,10 +32,6 @@ function selectionOf({ has, patterns, compile }: Grep): Selection {
   };
 }
 
-function searchText(texts: SecretText[], selection: Selection): SecretText[] {
-  return filtered(texts, (lines, { incidental }) => selectAsked(lines, selection, incidental));
-}
-
 async function run(
   inputs: Inputs,
   parsed: Grep,
@@ -44,15 +40,17 @@ async function run(
 ): Promise<SecretText[]> {
   if (parsed.has(PRINTS_NO_LINES)) return [];
   const [targets, selection] = [parsed.operands, selectionOf(parsed)];
+  const searchText = (texts: SecretText[]): SecretText[] =>
+    filtered(texts, (lines, { incidental }) => selectAsked(lines, selection, incidental));
   const { name, stdin, text, remote } = inputs.command;
   const readsInput = targets.length === 0 && (!scope || (name === "rg" && stdin));
-  if (readsInput) return searchText(inputs.input, selection);
+  if (readsInput) return searchText(inputs.input);
   // Files that a glob or `find` came up with were not asked for by name.
   const isNamed = (word: string): boolean => text.includes(basename(word));
   const files = targets.flatMap((word) =>
     inputs.open([word]).map((secret) => (isNamed(word) ? secret : { ...secret, incidental: true })),
   );
-  const found = searchText(files, selection);
+  const found = searchText(files);
   if (!scope || remote) return found;
   for (const word of targets.length > 0 ? targets : ["."]) {
     const folder = resolveFrom(cwd, word);

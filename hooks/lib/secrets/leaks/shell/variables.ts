@@ -46,7 +46,7 @@ export function noteAssignments({ command, args, input, substituted, open, varia
     const [first, second] = parseArguments(args).operands;
     const [inFirst] = second && assignments.IFS ? firstField(input, assignments.IFS) : [];
     if (inFirst) variables.set(first!, inFirst);
-  } else if (substituted[0] && ["", "export", "eval", "env", "local", "declare"].includes(name)) {
+  } else if (substituted[0] && /^(?:|export|eval|env|local|declare)$/.test(name)) {
     load(variables, substituted);
     const secret = substituted.find(({ lines }) => lines.some(isSecretLine));
     const assigned = [...Object.keys(assignments), ...args.map((word) => word.split("=")[0]!)];
