@@ -89,9 +89,9 @@ function isRealValue(value: string, shortest: number): boolean {
 
 /** `NAME=`, `"name": `, `name := `, `name: str = `, `["name"] = `, `:name => `, `name = []byte(` and `--name `. */
 const LABEL =
-  /(?<![\w-])(?:([\w-]{2,80})\\?["']?\]?(?:: ?&?(?:str|[sS]tring)| string)?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}(?:(?:b|(?:String::from|\[\]byte|SecretStr|Buffer\.from)\()(?=["']))?|(--[\w-]{2,60}) +(?!-))/g;
+  /(?<![\w-])(?:([\w-]{2,80})\\?["']?\]?(?:: ?&?(?:str|[sS]tring)| string)?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}(?:(?:b|(?:String::from|Some|\[\]byte|SecretStr|Buffer\.from)\()(?=["']))?|(--[\w-]{2,60}) +(?!-))/g;
 const VALUE =
-  /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\n|[\s"'`]|$)/y;
+  /\\"[^"\n]*"|"[^"\n]*(?:(?<=\\)"[^"\n]*){0,16}"?|'[^'\n]*'?|`[^`\n]*`|[^\s"'`]+?(?=[&;]\w{1,40}=|\\r\\n|\\n|[\s"'`]|$)/y;
 const CODE =
   /^(?:(?:true|false|null|nil|none|undefined|await|new|async|function|typeof|self|this|str|string|bytes|number|bool|boolean|any|unknown|required|optional|yes|no|write|read|inherit|include|omit|same-origin)\W*$|[a-z_$][\w$]*(?:[([<]|(?:\??\.|::)[a-z_$][\w$]*(?:[.([!?,;)]|$))|[(&*!|>,;)}])/i;
 /** The label ended a string, as in `log("password:", value)`. */
@@ -107,7 +107,8 @@ function* namedValues(text: string): Generator<Suspect> {
     const isBare = !/^\\?["'`]/.test(written);
     const trimmed = isBare ? written.replace(/[,;)}]{1,8}$/, "") : written;
     const { value, start, end } = unquoted(trimmed, from);
-    from = end;
+    // A quoted value may have labels of its own, as a connection string does.
+    if (isBare) from = end;
     // In `NAME=value` the value is text, unless it is plainly a switch or a call.
     const mayBeCode = isBare && !(/^[A-Z_\d]+=$/.test(label[0]) && /^[^(]*[^a-z(]/i.test(value));
     if (!value || isReference(value) || (mayBeCode && CODE.test(written))) continue;
