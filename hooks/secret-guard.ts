@@ -2,6 +2,7 @@
  * Keeps secrets out of the conversation and out of commits. `hookpack/secrets/leaks` finds where a call
  * would leak them. This file decides what happens then, and what is said. No message repeats a secret.
  */
+import { stripVTControlCharacters } from "node:util";
 import {
   type AfterCall,
   ask,
@@ -121,8 +122,10 @@ async function hide(
 ): Promise<OutcomeOf<"PostToolUse"> | undefined> {
   const secrets = context.options.outputs ? await findInOutput(event, context) : [];
   if (secrets.length === 0) return;
+  const hideOne = (text: string, secret: string): string => text.replaceAll(secret, HIDDEN);
   return {
-    ...replaceOutput((text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)),
+    // Colour codes go first, since one may stand in the middle of a secret.
+    ...replaceOutput((text) => secrets.reduce(hideOne, stripVTControlCharacters(text))),
     ...tellModel(
       `This result held a secret. Wherever you see ${HIDDEN}, the real value is still there. ${KEEP_THE_VALUE}`,
     ),

@@ -5,22 +5,13 @@ const REFERENCE =
 const PLACEHOLDER =
   /example|sample|placeholder|dummy|fake|mock|your|change.?(?:me|this)|replace|redacted|insecure|not.?a?.?real|x{5}|\*{3}|\.{3}|…|1234|abcd|abc123|a1b2c3|deadbeef|qwerty|(.)\1{5}/i;
 /** Parts of values that are printed in providers' manuals, or that local emulators ship with. */
-const PUBLISHED = [
-  "4eC39HqLyjWD",
-  "16C7e42F292c",
-  "550e8400-e29b",
-  "123e4567-e89b",
-  "Eby8vdM02xNO",
-  "C2y6yDjf5/R+",
-  "2YotnFZFEjr1",
-  "tGzv3JOkF0XG",
-  "czZCaGRSa3F0",
-];
+const PUBLISHED =
+  /4eC39HqLyjWD|16C7e42F292c|550e8400-e29b|123e4567-e89b|Eby8vdM02xNO|C2y6yDjf5\/R\+|2YotnFZFEjr1|tGzv3JOkF0XG|czZCaGRSa3F0/;
 const PUBLIC_VALUE =
   /^(?:pk[_.]|phc_|sb_publishable_|ssh-|ecdsa-|age1|sha\d+[-:]|\$2[aby]\$|\$argon2|pbkdf2|0x[a-f\d]{40}$)/i;
 /** Paths, URLs, regular expressions, calls, plain names, and short parts such as those of a CSS class. */
 const SYNTAX =
-  /^[.~]?\/\w+[/.]|^\w+:\/\/|\/[\w-]+\.[a-z]{2,4}$|^\/?\^[[(]|\\[a-z]|^\w+\(.*\)$|^[a-z_]+$|^[A-Z_]+$|^(?:[a-z\d]{0,7}[-_/:.])+[a-z\d]{0,7}$/;
+  /^[.~]?\/\w+[/.]|^\w+:\/\/|\/[\w-]+\.[a-z]{2,4}$|^\/?\^[[(]|\\(?!u00[23])[a-z]|^\w+\(.*\)$|^[a-z_]+$|^[A-Z_]+$|^(?:[a-z\d]{0,7}[-_/:.])+[a-z\d]{0,7}$/;
 const LOOKALIKES: Record<string, string> = { 0: "o", 1: "i", 3: "e", 4: "a", "@": "a", $: "s" };
 const WORD = /[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}/g;
 const UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{5}/i;
@@ -34,7 +25,7 @@ export function isReference(value: string): boolean {
 
 export function isPlaceholder(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
-  return isReference(sample) || PLACEHOLDER.test(sample) || PUBLISHED.some((part) => sample.includes(part));
+  return isReference(sample) || PLACEHOLDER.test(sample) || PUBLISHED.test(sample);
 }
 
 /** What follows a provider's prefix was issued by it, not typed by a person. */
@@ -73,6 +64,12 @@ export function looksRandom(value: string, shortest: number): boolean {
     !/pass|secret|test/i.test(reading) &&
     !/[Kk]ey|[Tt]oken/.test(reading)
   );
+}
+
+/** A password that a person chose to keep others out, such as `Maple-Harbor-22`, but not `devpass1` or `P@ssw0rd!`. */
+export function looksChosen(value: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\S{8,64}$/.test(value) || isPlaceholder(value)) return false;
+  return !/pass|secret|test|dev|local|admin|root|demo/i.test(value + plainReading(value));
 }
 
 /** A token that grants something: signed, unexpired, and neither a demo nor meant for browsers. */

@@ -48,3 +48,21 @@ test.for(["0x1E9377A2BA9EF27F", "9DC858229FC7DD38854AE2D88D81803C0EBFCD88", "fie
     expect(await verdict(space, read(space.path(".travis.yml")))).toBe("pass");
   },
 );
+
+test.for([
+  ["deny", "src/application-local.yml", "*-local.yml", "Maple-Harbor-22"],
+  ["deny", "cypress.env.json", "*.env.json", "Maple-Harbor-22"],
+  ["deny", "app/local_settings.py", "local_*", "Maple-Harbor-22"],
+  ["pass", "src/application-local.yml", "*-local.yml", "postgres"],
+  ["pass", "src/application-local.yml", "*-local.yml", "shop_dev2"],
+  ["pass", "appsettings.Local.json", "*.Local.json", "P@ssw0rd!"],
+  ["pass", ".eslintcache", ".eslintcache", "Maple-Harbor-22"],
+  ["pass", "app/local_settings.py", "local_*", "DEFAULT_PASSWORD"],
+  ["pass", "src/application-local.yml", "other", "Maple-Harbor-22"],
+  ["pass", "bin/appsettings.json", "bin/", "Maple-Harbor-22"],
+])("%s for %s, where git ignores %s and the password is %s", async ([expected, file, ignored, password]) => {
+  const space = workspace({ ".gitignore": ignored });
+  space.write({ [file!]: `"password": "${password}"\n` });
+  expect(await verdict(space, read(space.path(file!)))).toBe(expected);
+  expect(await verdict(space, bash("grep -r password ."))).toBe(expected);
+});

@@ -74,8 +74,78 @@ test.for([
   "const token = await getToken(); password: string;",
   "API_KEY=your-key-here",
   "napi_create_threadsafe_function_with_context2",
+  '["AES_KEY", "PKCS7_ISSUER_AND_SERIAL"]',
+  '"a": "Bridge token",\n"form.integration.rssbridge_url": "URL"',
+  "\u001b[32mok\u001b[39m",
 ])("%s stays", async (text) => {
   expect(await printed(text)).toBe(text);
+});
+
+const signed = "Pq7&Zr$k/W9+x!Lm2";
+test.for([
+  ["in a URL", encodeURIComponent(signed)],
+  ["in a URL's URL", encodeURIComponent(encodeURIComponent(signed))],
+  ["in Go's JSON", signed.replace("&", "\\u0026")],
+  ["in PHP's JSON", signed.replace("/", "\\/")],
+  ["in HTML", signed.replace("&", "&amp;")],
+  ["in a shell's trace", signed.replace(/[&$!]/g, "\\$&")],
+  ["in a Compose file", signed.replace("$", "$$$$")],
+  ["in Base64", btoa(signed)],
+  ["after a name, in Base64", btoa(`me:${signed}`)],
+])("a known value is hidden %s", async ([, spelling]) => {
+  space.write({ ".env.signs": `MAIL_PASSWORD='${signed}'\n` });
+  expect(await printed(`got ${spelling} here`)).toBe(`got ${HIDDEN} here`);
+});
+
+const key = noise(24, "part");
+const uuid = "7d3f1c52-9a4e-4b86-a1d0-3c5e8f2b6a97";
+test.for([
+  [".env", `RPC_URL=https://node.host/v2/${key}`, key, HIDDEN],
+  [".env", `API_KEYS=${key},${random}`, key, HIDDEN],
+  [".env", `VENDOR=${key}`, btoa(key), HIDDEN],
+  [".env", `API_KEY=${key}`, `${key.slice(0, 12)}...`, `${HIDDEN}...`],
+  [".env", `API_KEY=${key}`, `${key.slice(0, 4)}\u001b[m\u001b[K${key.slice(4)}`, HIDDEN],
+  [".env", `DB_PASSWORD='<${key}'`, key, HIDDEN],
+  [".env.development", "DB_PASSWORD=Maple-Harbor-22", "Maple-Harbor-22", HIDDEN],
+  ["secrets/db_password.txt", "Maple-Harbor-22\n", "Maple-Harbor-22", HIDDEN],
+  ["src/application-local.yml", "password: Maple-Harbor-22", "Maple-Harbor-22", HIDDEN],
+  [".env", "GOOGLE_APPLICATION_CREDENTIALS=./keys/account.json", "./keys/account.json"],
+  [".env", "MAILER_DSN=smtp://localhost:1025", "smtp://localhost:1025"],
+  [".env", "SSH_KEY=~/.ssh/id_ed25519", "~/.ssh/id_ed25519"],
+  [".env", `AUTHORITY=https://login.host/${uuid}`, uuid],
+  [".env", `STORE=https://${key}.store.host`, key],
+  [".env", `SHEET=https://docs.host/d/${key}/edit`, key],
+  [".env", `API_KEY=${madeUp.anthropic}`, "sk-ant-api03-..."],
+  [".env", "JWT_SECRET=development-secret-2", "development..."],
+  [".env", `IMAGE=ghcr.io/acme/shop:${key}`, key],
+])("with an ignored %s that holds %j, the output %j", async ([file, text, value, expected = value]) => {
+  const project = workspace({ ".gitignore": file! });
+  project.write({ [file!]: text! });
+  const { stdout } = await seen(bash("./app"), { stdout: `got ${value} here` }, project);
+  project.remove();
+  expect(stdout).toBe(`got ${expected} here`);
+});
+
+test.for([
+  '{\n  "name": "DB_PASSWORD",\n  "value": "§"\n}',
+  '<add key="SmtpPassword" value="§" />',
+  "dsn = 'host=db password=§ user=app'",
+  "b'X-Api-Key: §\\r\\n'",
+  'password: Some("§")',
+])("a random value is hidden beside its name in %j", async (text) => {
+  expect(await printed(text.replace("§", key))).toBe(text.replace("§", HIDDEN));
+});
+
+test.for([
+  ["between a name and its value", `{ password: \u001b[32m'${key}'\u001b[39m }`, `{ password: '${HIDDEN}' }`],
+  ["between a word and a token", `got\u001b[31m${madeUp.github}`, `got${HIDDEN}`],
+  ["inside a token", madeUp.github.replace("_", "_\u001b[m\u001b[K"), HIDDEN],
+])("a secret is hidden with a colour code %s", async ([, text, expected]) => {
+  expect(await printed(text)).toBe(expected);
+});
+
+test("a random value is hidden with JSON's escapes in it", async () => {
+  expect(await printed(`{"password":"${key}\\u002B"}`)).toBe(`{"password":"${HIDDEN}"}`);
 });
 
 test("an allowed file is shown, but only where the call names it", async () => {

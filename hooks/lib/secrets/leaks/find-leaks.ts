@@ -12,8 +12,8 @@ export async function findLeaks(event: { call: ToolCall; cwd: string }, context:
   const { call, cwd } = event;
   // An MCP tool that is given a repository's name writes to a code host, and the others write to people.
   if (call.input.repo || /^mcp__.*__.*(?:message|comment|issue|mail|reply|ticket)/i.test(call.tool)) {
-    const from = (await import("../credentials.ts")).findCredentials(JSON.stringify(call.input));
-    if (from.length > 0) return [{ to: "network", from }];
+    const sent = (await import("./writes.ts")).leaksOfMessage(JSON.stringify(call.input), true);
+    if (sent.length > 0) return sent;
   }
   const leaks = (await asBuiltIn(event)).map(async (each) =>
     each.kind === "shell"
@@ -23,7 +23,7 @@ export async function findLeaks(event: { call: ToolCall; cwd: string }, context:
   return (await Promise.all(leaks)).flat();
 }
 
-/** The secrets in a call's result, longest first. */
+/** The secrets in a call's result, read without its colour codes, longest first. */
 export async function findInOutput(event: AfterCall, scope: SecretScope): Promise<string[]> {
   return event.call.response ? (await import("./outputs.ts")).secretsInOutput(event, scope) : [];
 }

@@ -3,7 +3,7 @@ import { dirname, relative } from "node:path";
 import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
 import { toPosix } from "../../system/paths.ts";
 import { type Line, linesOf, select, type Selection } from "./lines.ts";
-import { mayHoldSecret, type SecretFile, type Secrets } from "./secrets.ts";
+import { confirmed, mayHoldSecret, type SecretFile, type Secrets } from "./secrets.ts";
 
 export interface Search extends Selection {
   /** Globs that choose files, as ripgrep takes them: `!` excludes. */
@@ -23,50 +23,38 @@ export interface Hit {
 
 const TYPE_ENDINGS: Record<string, string> = { yaml: "{yaml,yml}", config: "{ini,conf}", tf: "tfvars" };
 
-/** Those of the paths that the search reads. */
-async function searched(paths: string[], folder: string, search: Search): Promise<string[]> {
+/** Those of the files that the search reads. */
+async function searched(files: SecretFile[], folder: string, search: Search): Promise<SecretFile[]> {
   const { matchingPaths } = await import("../../system/path-patterns.ts");
   // A glob with a slash is relative to where the search was started, which may be above `folder`.
   const globs = search.globs.map((glob) => glob.replace(/^([^!*][^/]*\/)+/, "**/"));
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
   const isWanted = matchingPaths(folder, wanted);
-  const isUnwanted = matchingPaths(
-    folder,
-    globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
-  );
-  const isOfType = matchingPaths(
-    folder,
-    search.types.map((type) => `*.${TYPE_ENDINGS[type] ?? type}`),
-  );
+  const unwanted = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  const ofTypes = search.types.map((type) => `*.${TYPE_ENDINGS[type] ?? type}`);
+  const isUnwanted = matchingPaths(folder, unwanted);
+  const isOfType = matchingPaths(folder, ofTypes);
   function isChosen(path: string): boolean {
     if (wanted.length > 0) return isWanted(path);
     if (search.types.length > 0) return isOfType(path);
     return !search.skipsHidden || !/(?:^|\/)\./.test(toPosix(relative(folder, path)));
   }
-  const named = paths.filter((path) => !isUnwanted(path) && isChosen(path));
-  const chosen = search.onlyTracked ? [...trackedAmong(named).keys()] : named;
+  const named = files.filter(({ path }) => !isUnwanted(path) && isChosen(path));
+  const tracked = trackedAmong(search.onlyTracked ? named.map(({ path }) => path) : []);
+  const chosen = named.filter(({ path }) => !search.onlyTracked || tracked.has(path));
   if (!search.skipsIgnored || chosen.length === 0) return chosen;
   // What a glob matches is searched even if it is ignored, though not inside a folder that is.
-  const decisive = (path: string): string => (wanted.length > 0 ? dirname(path) : path);
+  const decisive = ({ path }: SecretFile): string => (wanted.length > 0 ? dirname(path) : path);
   const ignored = ignoredAmong([folder, ...chosen.map(decisive)]);
   return chosen.filter(
-    (path) => ignored.has(folder) || isWanted(dirname(path)) || !ignored.has(decisive(path)),
+    (file) => ignored.has(folder) || isWanted(dirname(file.path)) || !ignored.has(decisive(file)),
   );
 }
 
 export async function searchFolder(folder: string, search: Search, secrets: Secrets): Promise<Hit[]> {
-  const matching = secrets
-    .below(folder, search.followsLinks)
-    .filter((file) => select(linesOf(file), search).length > 0);
-  if (matching.length === 0) return [];
-  const paths = new Set(
-    await searched(
-      matching.map(({ path }) => path),
-      folder,
-      search,
-    ),
-  );
-  const files = matching.filter(({ path }) => paths.has(path));
+  const matches = (file: SecretFile): boolean => select(linesOf(file), search).length > 0;
+  const matching = confirmed(secrets.below(folder, search.followsLinks).filter(matches));
+  const files = matching.length > 0 ? await searched(matching, folder, search) : [];
   // A committed `.env` is mostly comments and defaults, which everyday words would match.
   const shared = trackedAmong(files.flatMap(({ path, kind }) => (kind === "environment file" ? path : [])));
   return files.flatMap((file) => {

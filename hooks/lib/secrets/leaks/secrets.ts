@@ -1,6 +1,7 @@
 /** The project's secret files: those with a known name and those in the options, less those that are allowed. */
 import { existsSync } from "node:fs";
-import { trackedAmong } from "../../project/many-files.ts";
+import { dirname } from "node:path";
+import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
 import { aliasesOf } from "../../project/project.ts";
 import { isIgnored } from "../../project/repository.ts";
 import { showWord } from "../../shell/words.ts";
@@ -10,9 +11,10 @@ import { displayPath } from "../../system/paths.ts";
 import { filesBelow } from "../../system/walk.ts";
 import { type Credential, findCredentials } from "../credentials.ts";
 import { mayNameSecret } from "../names.ts";
-import { randomWords } from "../random-words.ts";
 import { scan } from "../scan.ts";
 import { type SecretFileKind, secretFileKind, secretTextKind } from "../secret-files.ts";
+import { looksChosen } from "../values.ts";
+import { secretsIn } from "./lines.ts";
 import { storedCopies } from "./stored-copies.ts";
 
 /** Where secrets come from. `name` is fit for a message. */
@@ -40,22 +42,28 @@ export interface SecretFile extends SecretSource {
   path: string;
   /** A sandbox's pack of many small files. It may be too large to read. */
   isPack?: boolean;
+  /** It is secret unless git tracks this path. */
+  unlessTracked?: string;
+  /** It is secret if git ignores this path, but not its folder: a build's folder has copies of tracked files. */
+  ifIgnored?: string;
 }
 
 export interface Secrets {
   project: string;
   isAllowed: (path: string) => boolean;
-  /** Judges the path as it is written, which is cheap enough for every file of a tree. */
+  /** Judges the path as it is written, and leaves to `confirmed` what only git can tell. */
+  candidate: (path: string) => SecretFile | undefined;
   named: (path: string) => SecretFile | undefined;
   /** Also sees through symlinks. */
   at: (path: string) => SecretFile | undefined;
+  /** The candidates in a tree. */
   below: (folder: string, followsLinks?: boolean) => SecretFile[];
 }
 
 const SHARED_SETTINGS = /\.env\.(?:test|testing|development|dev|ci)$/;
 const SAMPLES = /(?:^|\/)_*(?:test|fixture|example|playground|e2e)s?_*\//;
 const LOCAL_SETTINGS =
-  /(?:[\\/](?:settings|config|secrets?|credentials)|[\\/._-](?:local|override)(?:[._-]\w+)?)\.(?:py|rb|[cm]?[jt]s|ya?ml)$/;
+  /(?:[\\/](?:(?:app)?settings|config|secrets?|credentials|application|database|env|key|gradle)|[\\/._-](?:local|override|secrets?|env|tfvars))(?:[._-]\w+)?\.(?:py|rb|[cm]?[jt]s|ya?ml|json|toml|properties|php|exs|sh|\w*config)$/i;
 /** Packages and caches hold test keys, and far too many files to look through. */
 const NOT_SEARCHED =
   /^(?:node_modules|\.git|\.?venv|site-packages|__pycache__|target|vendor|\.next|\.cache)$/;
@@ -71,22 +79,16 @@ export function holdsSharedSettings(path: string, textAt = path): boolean {
 
 /** Stricter than a search for credentials, since a person may have typed a weak password into a sample. */
 export function mayHoldSecret(text: string | undefined): boolean {
-  return text === undefined || mayNameSecret(text) || scan(text).length + randomWords(text).length > 0;
+  return text === undefined || mayNameSecret(text) || secretsIn(text).length > 0;
 }
 
-/** Settings that are written as code count too where a person keeps them out of git, as `local_settings.py`. */
-function holdsLocalCredential(path: string, textAt: string): boolean {
-  return (
-    LOCAL_SETTINGS.test(path) && findCredentials(readSmallText(textAt) ?? "").length > 0 && isIgnored(path)
-  );
-}
-
-/** A secret file, unless git tracks the path in `unlessTracked`. */
-type Candidate = SecretFile & { unlessTracked?: string };
-
-function confirmed(files: Candidate[]): SecretFile[] {
+/** Asks git once about them all, and not at all about a file that is secret wherever it lies. */
+export function confirmed(files: SecretFile[]): SecretFile[] {
   const tracked = trackedAmong(files.flatMap(({ unlessTracked }) => unlessTracked ?? []));
-  return files.filter(({ unlessTracked }) => !unlessTracked || !tracked.has(unlessTracked));
+  const ignored = ignoredAmong(files.flatMap(({ ifIgnored: path }) => (path ? [path, dirname(path)] : [])));
+  return files.filter(({ unlessTracked = "", ifIgnored: path }) =>
+    path ? ignored.has(path) && !ignored.has(dirname(path)) : !tracked.has(unlessTracked),
+  );
 }
 
 export async function secretsOf({ project, options: { files, allow } }: SecretScope): Promise<Secrets> {
@@ -94,7 +96,7 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
   const isAllowed = await pathMatcher(project, allow);
   const copyAt = storedCopies(project);
 
-  function candidate(path: string): Candidate | undefined {
+  function candidate(path: string): SecretFile | undefined {
     const copy = copyAt(path);
     const original = copy?.original ?? path;
     const as = (kind: SecretSource["kind"]): SecretFile => ({
@@ -108,9 +110,17 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
     if (copy?.isPack || (isNameless && copy.isBaseline && files.length > 0)) return as("listed file");
     const kind =
       (isListed(original) ? "listed file" : secretFileKind(original, path)) ??
-      (holdsLocalCredential(original, path) ? "settings file" : undefined) ??
       (isNameless ? secretTextKind(readSmallText(path) ?? "") : undefined);
-    if (!kind || isAllowed(original)) return undefined;
+    if (!(kind ?? LOCAL_SETTINGS.test(original)) || isAllowed(original)) return undefined;
+    if (!kind) {
+      // Where a person keeps settings out of git, code counts too, and so does a password that they chose.
+      const text = readSmallText(path) ?? "";
+      if (findCredentials(text).length > 0) return isIgnored(original) ? as("settings file") : undefined;
+      const hasPassword = scan(text).some(
+        ({ kind, start, end }) => /pass|pwd/i.test(kind) && looksChosen(text.slice(start, end)),
+      );
+      return hasPassword ? { ...as("settings file"), ifIgnored: original } : undefined;
+    }
     const isSample =
       kind === "environment file" &&
       SAMPLES.test(displayPath(project, original)) &&
@@ -119,24 +129,20 @@ export async function secretsOf({ project, options: { files, allow } }: SecretSc
     return { ...as(kind), unlessTracked: isShared ? original : undefined };
   }
 
-  function named(path: string): SecretFile | undefined {
-    const file = candidate(path);
-    return file && confirmed([file])[0];
-  }
-
+  const named = (path: string): SecretFile | undefined => confirmed([candidate(path) ?? []].flat())[0];
   const at = (path: string): SecretFile | undefined => aliasesOf(project, path).map(named).find(Boolean);
 
   const walked = new Map<string, SecretFile[]>();
   function below(folder: string, followsLinks = false): SecretFile[] {
     const key = `${followsLinks} ${folder}`;
     if (walked.has(key)) return walked.get(key)!;
-    const found: Candidate[] = [];
+    const found: SecretFile[] = [];
     for (const { path, kind } of filesBelow(folder, NOT_SEARCHED)) {
       const file = kind === "link" ? followsLinks && at(path) : candidate(path);
       if (file) found.push({ ...file, path });
     }
-    return walked.set(key, confirmed(found)).get(key)!;
+    return walked.set(key, found).get(key)!;
   }
 
-  return { project, isAllowed, named, at, below };
+  return { project, isAllowed, candidate, named, at, below };
 }

@@ -11,7 +11,8 @@ import { parseArguments } from "../../../shell/arguments.ts";
 import { isKnown, UNKNOWN } from "../../../shell/words.ts";
 import { resolveFrom } from "../../../system/paths.ts";
 import { linesOf } from "../lines.ts";
-import type { Leak, Secrets, SecretSource } from "../secrets.ts";
+import { searchFolder } from "../search.ts";
+import { confirmed, type Leak, type Secrets, type SecretSource } from "../secrets.ts";
 import { leaksOfCopy } from "../writes.ts";
 import { printerOf } from "./printers.ts";
 import { TERMINAL } from "./programs.ts";
@@ -29,7 +30,6 @@ async function uploadedBy(inputs: Inputs): Promise<(SecretSource & { guessed?: b
     ({ incidental, guessed, kind }) => guessed || !incidental || kind === "settings file",
   );
   if (named || !excludes || command.remote) return named;
-  const { searchFolder } = await import("../search.ts");
   const search = { patterns: [undefined], globs: excludes.map((glob) => `!${glob}`), types: [] };
   for (const folder of words.map((word) => resolveFrom(command.cwd, word)).filter(isKnown)) {
     const [hit] = await searchFolder(folder, search, secrets);
@@ -47,6 +47,8 @@ function tracedBy({ command, args, open }: Inputs, isTracing: boolean): SecretTe
 function turnsTracingOn({ name, words }: SimpleCommand): boolean {
   return ["set", "sh", "bash", "zsh"].includes(name) && /^-[a-z]*x/.test(words[1] ?? "");
 }
+
+const descriptorPath = (descriptor: number | string): string => resolveFrom(".", `/dev/fd/${descriptor}`);
 
 /** The file whose content a copy or a new link has. */
 function originOf({ source, command: { name, words }, path }: FileEffect): string | undefined {
@@ -75,17 +77,17 @@ export async function followSecrets(
   function openFile(cwd: string, word: string): SecretText[] {
     if (!guessedIn || basename(word) !== UNKNOWN)
       return files.get(resolveFrom(cwd, word)) ?? fileText(cwd, word, secrets);
-    return (guesses ??= secrets
-      .below(guessedIn)
-      .map((file) => ({ ...file, lines: linesOf(file), incidental: true, guessed: true })));
+    return (guesses ??= confirmed(secrets.below(guessedIn)).map((file) => ({
+      ...file,
+      lines: linesOf(file),
+      incidental: true,
+      guessed: true,
+    })));
   }
-
-  const opened = (descriptor: number | string): SecretText[] =>
-    files.get(resolveFrom(".", `/dev/fd/${descriptor}`)) ?? [];
 
   function inputOf({ cwd, stdin, redirections }: SimpleCommand): SecretText[] {
     const duplicated = redirections.find(({ operator }) => operator === "<&");
-    if (duplicated || !stdin) return opened(duplicated?.target ?? 0);
+    if (duplicated || !stdin) return files.get(descriptorPath(duplicated?.target ?? 0)) ?? [];
     const piped = (stdin.from ?? []).flatMap((writer) => printed.get(writer) ?? []);
     return stdin.file ? [...piped, ...openFile(cwd, stdin.file)] : piped;
   }
@@ -95,7 +97,7 @@ export async function followSecrets(
     const { name, cwd, text, words, redirections } = command;
     for (const { operator, descriptor, target } of redirections) {
       if (operator === "<" && (descriptor > 0 || name === "exec"))
-        files.set(resolveFrom(".", `/dev/fd/${descriptor}`), openFile(cwd, target));
+        files.set(descriptorPath(descriptor), openFile(cwd, target));
     }
     const transfer = transfers.get(command);
     if (transfer) files.set(transfer.path, openFile(cwd, originOf(transfer)!));
