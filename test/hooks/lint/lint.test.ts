@@ -433,12 +433,21 @@ export default [{ rules: { "no-restricted-imports": hasAlias ? 0 : [2, "@lib"] }
   expect(await agent.write("b.js", 'import "@lib";\n')).toMatchObject(QUIET);
 });
 
+const NO_VAR = { rules: { "no-var": "error" } };
+
 test.for([
-  ["-c tools/lint.mjs", ESLINT["eslint.config.mjs"]],
-  ["--config=tools/.eslintrc.json", { env: { es2022: true }, rules: { "no-debugger": "error" } }],
-] as const)("ESLint reads the config that the project's scripts name: %s", async ([flag, config]) => {
-  const scripts = { lint: `eslint ${flag} .`, fix: "npm run eslint -- --fix" };
-  const files = { ...patient, "package.json": { scripts }, [flag.split(/[ =]/)[1]!]: config };
-  const { agent } = toolProject(["lint"], files, ["eslint"]);
-  expect(places((await agent.write("src/a.js", "debugger;\n")).context)).toEqual(["src/a.js:1"]);
+  ["eslint", "-c tools/lint.mjs", eslintConfig(NO_VAR.rules)],
+  ["eslint", "--config=tools/.eslintrc.json", NO_VAR],
+  ["oxlint", "-c tools/lint.json", NO_VAR],
+] as const)("%s reads the config that the project's scripts name: %s", async ([name, flag, config]) => {
+  const scripts = { lint: `${name} ${flag} .`, fix: `npm run ${name} -- --fix` };
+  const files = {
+    ".claude/hookpack.json": { lint: { budgetMs: 100_000, fix: false } },
+    "package.json": { scripts, devDependencies: { [name]: "*" } },
+    [flag.split(/[ =]/)[1]!]: config,
+    "src/a.js": "var old = 1;\nf(old);\n",
+  };
+  const { agent } = toolProject(["lint"], files, [name]);
+  const { context } = await agent.edit("src/a.js", "f(old);", "var two = 2;\nf(old, two);");
+  expect(places(context)).toEqual(["src/a.js:2"]);
 });

@@ -8,7 +8,7 @@ import { firstPresent, npmTool, scriptNames } from "../tools/known.ts";
 import { installRecords, scriptAndImports } from "../tools/loaded-files.ts";
 import { rehearse } from "../tools/rehearse.ts";
 import { gist } from "../tools/run.ts";
-import { callsOf, sharedFiles } from "../tools/script-calls.ts";
+import { namedConfig } from "../tools/script-calls.ts";
 import type { Source } from "../tools/shadow.ts";
 import type { ServiceContext } from "../worker/service.ts";
 import { type Linter, type LinterMessage, SYNTAX, UNUSED_NAME } from "./linter.ts";
@@ -46,25 +46,21 @@ const tool = npmTool("ESLint", "eslint", [...FLAT, ...LEGACY, ".eslintignore"]);
 let isFixing = false;
 const engines = new Map<string, Engine>();
 
-/** The config that the package's scripts name, as in `eslint -c config/eslint.js`. */
-const namedConfig = (folder: string): string | undefined =>
-  sharedFiles(callsOf("eslint", folder), "(?:-c|--config)", folder)[0];
-
 /** From version 9, a named config is flat, unless the script opts out to keep its .eslintrc. */
 function isFlat(folder: string): boolean {
   if (firstPresent(folder, FLAT)) return true;
-  const home = namedConfig(folder)?.includes("eslintrc") === false && findPackage("eslint", folder);
+  const home = namedConfig(tool, folder)?.includes("eslintrc") === false && findPackage("eslint", folder);
   return !!home && parseInt(String(readPackageJson(home)?.version)) >= 9;
 }
 
 /** An .eslintrc inside a package only adds to the package's own, so ESLint is not run from there. */
 function isLegacy(folder: string): boolean {
   const manifest = readPackageJson(folder);
-  return !!manifest && !!(manifest.eslintConfig || firstPresent(folder, LEGACY) || namedConfig(folder));
+  return !!manifest && !!(manifest.eslintConfig || firstPresent(folder, LEGACY) || namedConfig(tool, folder));
 }
 
 async function engineIn(folder: string, { project, restartOnChange }: ServiceContext): Promise<Engine> {
-  const overrideConfigFile = namedConfig(folder);
+  const overrideConfigFile = namedConfig(tool, folder);
   const key = `${folder} ${overrideConfigFile}`;
   const known = engines.get(key);
   if (known) return known;

@@ -12,6 +12,7 @@ import {
 } from "../tools/find.ts";
 import { BIOME, npmTool, scriptNames } from "../tools/known.ts";
 import { parseJson, runTool, toolFailure, type ToolRun } from "../tools/run.ts";
+import { namedConfig } from "../tools/script-calls.ts";
 import { inShadow, type Source } from "../tools/shadow.ts";
 import { pointBuildsAtSources, usesStaleBuild } from "../types/built.ts";
 import type { ServiceContext } from "../worker/service.ts";
@@ -80,7 +81,9 @@ const runOxlint: Runner = async (words, { cwd, folder, project }) => {
   const switches = scriptsIn(...foldersUp(project, folder)).match(
     /(?<=\b(?:oxlint|ultracite) [^&|;\n]*)--(?:type-aware|[\w-]+-plugin)\b/g,
   );
+  const config = namedConfig(OXLINT, folder);
   const args = [...new Set(switches), "--format=json", ...words];
+  if (config) args.unshift("--config", relative(folder, config));
   const stdout = await warmOutput(requirePackage(OXLINT, folder), args, cwd);
   // The real command words a failure.
   if (stdout && /^(?:\{|No files found)/.test(stdout)) return { status: 0, stdout, stderr: "" };

@@ -1,7 +1,9 @@
 /** How package scripts call a tool. Their flags set it up as much as its config files do. */
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
+import { isInside } from "../../system/paths.ts";
 import { scriptsIn } from "./find.ts";
+import type { ProjectTool } from "./known.ts";
 
 /** The words after `program`, for each call in the folder's scripts. `npm run eslint` only names a script. */
 export function callsOf(program: string, folder: string): string[] {
@@ -23,3 +25,10 @@ export const sharedFiles = (calls: string[], flag: string, folder: string): stri
   sharedValues(calls, flag)
     .map((name) => resolve(folder, name))
     .filter(existsSync);
+
+/** The config that a linter's calls name, as in `eslint -c tools/lint.js`, unless it is found without that. */
+export function namedConfig({ npmPackage, configs }: ProjectTool, folder: string): string | undefined {
+  return sharedFiles(callsOf(npmPackage!, folder), "(?:-c|--config)", folder).find(
+    (file) => !configs.includes(basename(file)) || !isInside(dirname(file), folder),
+  );
+}
