@@ -44,6 +44,9 @@ const SILENCERS: Silencer[] = [
 /** An upgrade, or a path, archive or URL, whose package only the installer knows. */
 const UNNAMED = /--upgrade| -U| ["']?[./~]|\.(?:tgz|whl|tar)|:\/\/|\bgithub:/;
 
+/** Such a command may write types where git does not look, as `prisma generate` does in node_modules. */
+const GENERATES = /\bprisma +(?:migrate|db)\b|[ :](?:generate|gen|db:\w+)\b|codegen\b/;
+
 /** The packages that a command adds by name. Undefined if it may replace others too. */
 function packagesNamed(command: string, installs: RegExpMatchArray[]): string[] | undefined {
   // An earlier part of the line may have changed a manifest.
@@ -94,7 +97,7 @@ export default defineCheck({
   },
   trust: { budgetMs: "harmless" },
   files:
-    /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro|html|pyi?|lockb?)$|(?:pnpm-\w+\.yaml|pyproject\.toml|mypy\.ini|requirements.*\.txt)$/i,
+    /\.(?:[cm]?[jt]sx?|json|vue|svelte|astro|html|prisma|graphql|gql|proto|pyi?|lockb?)$|(?:pnpm-\w+\.yaml|pyproject\.toml|mypy\.ini|requirements.*\.txt)$/i,
   comesFirst: true,
   silencers: SILENCERS,
   heading: (count, atGate) =>
@@ -102,8 +105,9 @@ export default defineCheck({
   warm: async (event, context, folder) => (await engine()).warmUp(event, context, folder),
   async beforeCommand(command, event, context) {
     const installs = installsIn(command);
-    if (installs.length > 0)
-      await (await engine()).beforeInstall(packagesNamed(command, installs), event, context);
+    if (installs.length === 0 && !GENERATES.test(command)) return;
+    const names = installs.length > 0 ? packagesNamed(command, installs) : [];
+    await (await engine()).beforeInstall(names, event, context);
   },
   async run(run, context) {
     const { options, project } = context;

@@ -71,3 +71,21 @@ test("an archive that the agent installs may replace any package", async () => {
   await agent.shell("npm install ../next.tgz --help", async () => install(2));
   expect(errorsIn(await agent.stop())).toEqual(["src/use.ts:2 TS2322"]);
 });
+
+test.for([
+  ["prisma generate", true, ["src/use.ts:2 TS2322"]],
+  ["pnpm db:push", true, ["src/use.ts:2 TS2322"]],
+  ["prisma generate", false, []],
+] as const)(
+  "errors that `%s` brings, if the agent changed the schema (%s)",
+  async ([command, isOwn, errors]) => {
+    const { space, agent } = withPackage("typescript5");
+    await agent.start();
+    await (isOwn ? agent.write("schema.prisma", "model Size {}") : agent.edit("src/main.ts", "(2)", "(3)"));
+    // `true` does nothing, and the test puts the generated types in place.
+    await agent.shell(`true ${command}`, async () =>
+      space.write({ "node_modules/size/index.d.ts": "export const size: string;\n" }),
+    );
+    expect(errorsIn(await agent.stop())).toEqual(errors);
+  },
+);

@@ -11,7 +11,7 @@ import { type CheckRun, MAX_BUDGET_MS, type Report } from "../check.ts";
 import { type Checking, checkInWorker } from "../worker/checking.ts";
 import { serviceOf } from "../worker/client.ts";
 import { checkerUses, PYTHON_INPUT } from "./checker-uses.ts";
-import { MANIFEST } from "./installs.ts";
+import { isRequest, MANIFEST } from "./installs.ts";
 import type { TypeCheckInput, TypeCheckResult } from "./service.ts";
 
 export type { TypeCheckResult };
@@ -52,7 +52,7 @@ export async function checkTypes(
 
 /**
  * Has the old errors noted, if the install can replace a package: it names one that the project has, or it names
- * none and the manifests may have changed. `names` is undefined where that cannot be told.
+ * none and the manifests or schemas may have changed. `names` is undefined where that cannot be told.
  */
 export async function beforeInstall(
   names: string[] | undefined,
@@ -72,8 +72,8 @@ export async function beforeInstall(
     !!readText(path)
       ?.split(/[^\w@/.-]+/)
       .some((word) => names!.includes(word));
-  if (names && !changes.some(({ path }) => MANIFEST.test(path)) && !projectFiles(project).some(isListed))
-    return;
+  const isAsked = !names || changes.some(({ path }) => isRequest(path));
+  if (!isAsked && (names.length === 0 || !projectFiles(project).some(isListed))) return;
   const input = { sessionId, quickMs: MAX_BUDGET_MS };
   await serviceOf<typeof import("./service.ts")>(context, LIMIT_MS).callWithin("beforeInstall", input, {
     budgetMs: MAX_BUDGET_MS,

@@ -1,6 +1,7 @@
 /**
  * The packages that an install has replaced are gone, so the old errors are noted before it runs. What the
- * baseline gains by the end of that turn is the install's doing, and never counts as old.
+ * baseline gains by the end of that turn is the install's doing, and never counts as old. A generator of code,
+ * such as Prisma's, is treated as an install.
  */
 import { join } from "node:path";
 import { changesFolder } from "../../changes/call-times.ts";
@@ -10,6 +11,10 @@ import { notAmong, type PlacedFinding, withoutText } from "../findings.ts";
 
 export const MANIFEST =
   /(?:package\.json|[.-]lock(?:\.json|\.yaml|b)?|-workspace\.yaml|pyproject\.toml|requirements.*\.txt)$/;
+
+/** The file says what is to be installed or generated. */
+export const isRequest = (path: string): boolean =>
+  MANIFEST.test(path) || /\.(?:prisma|graphql|gql|proto)$/.test(path);
 
 /** A `key` names one program or one checker's folder. */
 export interface Installs {
@@ -31,9 +36,7 @@ export function installsOf(sessionId: string, project: string): Installs {
   const notes = readState<Notes>(file) ?? {};
   const { turnStart, files } = readRecords(sessionId, project);
   // One that leaves manifests and lockfiles alone only fetches what the project had asked for already.
-  const counts = Object.entries(files).some(
-    ([path, each]) => MANIFEST.test(path) && each.before !== each.after,
-  );
+  const counts = Object.entries(files).some(([path, each]) => isRequest(path) && each.before !== each.after);
   return {
     isNoted: Object.values(notes).some((each) => each.turnStart === turnStart),
     count: counts && Object.keys(notes).length > 0,
