@@ -83,7 +83,7 @@ function describeLimits(
     return `Not type-checked${files[0]!.by ? ` by ${files[0]!.by}` : ""}, because ${why}: ${listSome(paths)}`;
   });
   if (generator && firstTimeInSession(event.sessionId, generator))
-    lines.push(`If generated types are out of date, run \`${generator}\`, as this project does before tsc.`);
+    lines.push(`If generated types are out of date, run \`${generator}\`.`);
   return lines.join("\n");
 }
 

@@ -203,3 +203,19 @@ test.for([
     (await agent.write(file, 'export * from "./+types/about";\n')).context.match(/run `(.*)`/)?.[1];
   expect([await named("src/a.ts"), await named("src/b.ts")]).toEqual([generator, undefined]);
 });
+
+test("a framework's generated types hold the agent for a wrong page, but not for one that has moved", async () => {
+  const { agent } = typedProject("typescript6", {
+    ".gitignore": "node_modules\n.next\n",
+    "tsconfig.json": tsconfig({}, { include: ["app", ".next/types/**/*.ts"] }),
+    ".next/types/routes.d.ts":
+      'type AppRoutes = "/a" | "/b";\ntype PageProps<Route extends AppRoutes> = Route;\n',
+    ".next/types/validator.ts": 'import page from "../../app/a/page";\nexport const text: string = page();\n',
+    "app/a/page.ts": 'export default () => "a";\n',
+  });
+  expect(places(await agent.edit("app/a/page.ts", '"a"', "1"))).toEqual([".next/types/validator.ts:2"]);
+  await agent.shell("mv app/a app/c");
+  expect((await agent.stop()).silent).toBe(true);
+  const { context } = await agent.write("app/c/page.ts", 'export type Props = PageProps<"/c">;\n');
+  expect(context).toContain("run `next typegen`");
+});

@@ -8,7 +8,7 @@ import type { ServiceContext } from "../worker/service.ts";
 import { checkerUses, keyOf } from "./checker-uses.ts";
 import { findConfigs, mainConfigsAbove, otherConfigsAbove, withReferences } from "./configs.ts";
 import type { TypeFinding } from "./diagnostics.ts";
-import { generatorFor } from "./generator.ts";
+import { generatorFor, staleFiles } from "./generated.ts";
 import { differences } from "./inputs.ts";
 import { type Installs, installsOf } from "./installs.ts";
 import { withOtherCheckers } from "./other-checkers.ts";
@@ -133,7 +133,9 @@ async function compare(sides: Sides, atGate: boolean, installs: Installs): Promi
   const place = (a: TypeFinding, b: TypeFinding): number =>
     a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
   const isInDoubt = memoized((folder) => isNeverInstalled(sides, folder));
-  const findings = newFindings(old, errors).map((each) => ({
+  const stale = new Set(staleFiles(errors));
+  const trusted = errors.filter(({ path }) => !stale.has(path));
+  const findings = newFindings(old, trusted).map((each) => ({
     ...each,
     isWarning: isInDoubt(dirname(each.path)) || BUILT.test(each.path),
   }));
@@ -165,8 +167,7 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
   const installs = installsOf(input.sessionId, context.project);
   const byTypeScript = await checkTypeScript(input, installs, context);
   const result = await withOtherCheckers(byTypeScript, input, context.project, installs);
-  const [first] = result.findings;
-  const generator = first && generatorFor(context.project, first.path);
+  const generator = generatorFor(context.project, result.findings);
   return { ...result, findings: distinct(result.findings), generator };
 }
 
