@@ -7,6 +7,7 @@ import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { messageOf } from "../../hooks/lib/system/errors.ts";
 import { packagePath } from "../cli/installed-package.ts";
+import { BUILTIN } from "./builtins.ts";
 import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
@@ -104,7 +105,7 @@ export async function bundleHooks(
     {
       // Every event needs all that main.ts imports. In a copy, start.ts would then run it twice.
       codeSplitting: needs.use === "copy" || {
-        groups: [{ name: "runtime", test: (id) => id === input.main }],
+        groups: [{ name: "runtime", test: (id) => id === input.main || id.startsWith(BUILTIN) }],
       },
       chunkFileNames: "chunk-[name].js",
       // Sharing a chunk can change the order in which modules run. Only an own hook's may depend on it.

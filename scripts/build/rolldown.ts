@@ -7,11 +7,9 @@ import { rolldown } from "rolldown";
 import { ResolverFactory } from "rolldown/experimental";
 import { displayPath, isInside } from "../../hooks/lib/system/paths.ts";
 import { packagePath } from "../cli/installed-package.ts";
+import { builtins } from "./builtins.ts";
 import { PURE_LIBRARIES, standIns, zxFollowsFolder } from "./libraries.ts";
 import { parsers } from "./parsers.ts";
-
-const BUILTIN = "\0builtin:";
-const ON_FIRST_USE = "on-first-use";
 
 /** The source of a stock hook, of its engines or of the libraries that come with them. */
 export function isStock(id: string): boolean {
@@ -55,43 +53,6 @@ const aliases: Plugin = {
       const target = resolver.resolveFileSync(importer, id).path;
       return target && this.resolve(target, importer, options);
     },
-  },
-};
-
-/** Every event needs these two. As plain variables, their functions get short names in a bundle. */
-const EAGER_BUILTINS: Record<string, object> = { "node:fs": fs, "node:path": path };
-
-function builtinModule(name: string): string {
-  const eager = Object.keys(EAGER_BUILTINS[name] ?? {}).sort();
-  if (eager.length > 0) {
-    const exported = eager.map((key) => `export const ${key} = /* @__PURE__ */ get("${key}");`);
-    return `const get = (key) => require("${name}")[key];\n${exported.join("\n")}`;
-  }
-  if (name !== ON_FIRST_USE) return `module.exports = require("${BUILTIN}${ON_FIRST_USE}")("${name}");`;
-  // An import copies a CommonJS module's own properties at once, but leaves those of its prototype alone.
-  return `module.exports = (name) => Object.create(new Proxy({}, {
-  get: (_, key) => key !== "__esModule" && require(name)[key],
-}));`;
-}
-
-/**
- * Makes the `node:` imports of hookpack's sources load at their first use. The bundler would put them all
- * at the top of the file, where child_process, crypto, net and tty alone would cost every event about 8 ms.
- */
-const builtins: Plugin = {
-  name: "builtins",
-  resolveId: {
-    filter: { id: new RegExp(`^(node:|${BUILTIN})`) },
-    handler(id, importer) {
-      if (id.startsWith(BUILTIN)) return id;
-      // The id of a made-up module would be read as a path in the working folder.
-      const isOurs = importer && path.isAbsolute(importer) && isInside(packagePath("hooks"), importer);
-      return isOurs ? { id: BUILTIN + id, moduleSideEffects: false } : undefined;
-    },
-  },
-  load: {
-    filter: { id: new RegExp(`^${BUILTIN}`) },
-    handler: (id) => builtinModule(id.slice(BUILTIN.length)),
   },
 };
 
