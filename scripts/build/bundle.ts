@@ -100,7 +100,8 @@ export async function bundleHooks(
       input,
       preserveEntrySignatures: "allow-extension",
       plugins: withoutUnusedParts(needs),
-      experimental: { onDemandWrapping: true },
+      // A chunk that also serves as another's entry would need two objects of exports once they are joined.
+      experimental: { onDemandWrapping: true, chunkOptimization: { mergeCommonChunks: false } },
     },
     {
       // Every event needs all that main.ts imports. In a copy, start.ts would then run it twice.
