@@ -6,6 +6,7 @@ import { fileStamp, readSource, readText } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { projectState } from "../state/state.ts";
 import { acceptForeign, acceptOwn, type Ledger, recall } from "./ledger.ts";
+import { lastSnapshot, snapshotOfHead, versionsIn } from "./snapshot.ts";
 import { isSource, type Version } from "./versions.ts";
 import { mentions, readWindows } from "./call-times.ts";
 
@@ -47,7 +48,6 @@ async function lastSeen(ledger: Ledger, path: string): Promise<Version> {
   await recall(ledger);
   const entry = ledger.files[path];
   if (entry) return entry.after;
-  const { lastSnapshot, snapshotOfHead, versionsIn } = await import("./snapshot.ts");
   const snapshot = lastSnapshot(ledger) ?? snapshotOfHead(ledger);
   return versionsIn(ledger, snapshot, [path]).get(path) ?? null;
 }

@@ -5,6 +5,7 @@
 import { withLock } from "../system/lock.ts";
 import { fileStamp } from "../system/files.ts";
 import { readState, writeState } from "../state/state.ts";
+import { revertIn } from "./revert.ts";
 import { type Version, type Versions, versionStore } from "./versions.ts";
 import { asideFile, changesFolder, ledgerFile } from "./call-times.ts";
 
@@ -96,7 +97,7 @@ export async function acceptForeign(ledger: Ledger, path: string, version: Versi
     ledger.versions.text(each, path),
   );
   if (entry.before === entry.after || before === undefined || !after || !now) entry.before = version;
-  else base.before = ledger.versions.ofText(path, (await import("./revert.ts")).revertIn(now, before, after));
+  else base.before = ledger.versions.ofText(path, revertIn(now, before, after));
   entry.after = version;
   // Nothing of the agent's is left in it.
   if (entry.before === version) {

@@ -1,4 +1,5 @@
 /** Keeps credentials out of the stored texts of files, and still gives a check the exact earlier text. */
+import { secretFileKind } from "../secrets/secret-files.ts";
 import { readSmallText } from "../system/files.ts";
 import { fingerprint } from "../system/hash.ts";
 import { scan } from "../secrets/scan.ts";
@@ -18,6 +19,12 @@ export function maskSecrets(path: string, text: string): string {
     copied = end;
   }
   return masked + text.slice(copied);
+}
+
+/** The masked text, unless it is, or was copied from, a file of secrets. `origin` is where the text was read. */
+export function storableText(path: string, text: string, origin: string): string | undefined {
+  const isSecret = secretFileKind(path) || (origin !== path && secretFileKind(origin));
+  return isSecret ? undefined : maskSecrets(path, text);
 }
 
 /** Puts back each secret that the file still holds. */

@@ -7,6 +7,7 @@ import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded, noticeSave
 import { projectPath } from "../project/project.ts";
 import { acceptOwn, catchUp, type Ledger, recall, setAside, updateLedger } from "./ledger.ts";
 import { forgetReported, mayWrite, readWindows, snapshotFile } from "./call-times.ts";
+import { recordFromTranscript, recordShellChanges } from "./shell-changes.ts";
 
 const GIT_PAUSE_MS = 10 * 60_000;
 
@@ -33,9 +34,7 @@ async function recordCommands(ledger: Ledger, isTurnStart = false): Promise<void
   ledger.commands = (ledger.commands ?? 0) + all.length;
   // A command that is still open when a turn starts was interrupted.
   const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
-  await unlessGitTimedOut(ledger, async () =>
-    (await import("./shell-changes.ts")).recordShellChanges(ledger, windows),
-  );
+  await unlessGitTimedOut(ledger, () => recordShellChanges(ledger, windows));
   for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 
@@ -91,7 +90,6 @@ async function finishTurn(ledger: Ledger, event: HookEvent): Promise<void> {
   const windows = readWindows(ledger.folder);
   ledger.seesCalls ||= windows.length > 0;
   if (!ledger.seesCalls && !agent) {
-    const { recordFromTranscript } = await import("./shell-changes.ts");
     await unlessGitTimedOut(ledger, () => recordFromTranscript(ledger, event));
   }
   await recordCommands(ledger);

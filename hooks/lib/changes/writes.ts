@@ -71,12 +71,6 @@ export function forgetWrite(sessionId: string, path: string): void {
   rmSync(fileOf(sessionId, path), { force: true });
 }
 
-async function withoutSecrets(path: string, text: string, origin: string): Promise<string | undefined> {
-  const { secretFileKind } = await import("../secrets/secret-files.ts");
-  if (secretFileKind(path) || (origin !== path && secretFileKind(origin))) return undefined;
-  return (await import("./masks.ts")).maskSecrets(path, text);
-}
-
 /** A fix of the agent's work is still the agent's work. */
 export function expectRewrite(sessionId: string, path: string, before: Buffer, after: Buffer): void {
   const write = readState<AgentWrite>(fileOf(sessionId, path));
@@ -112,7 +106,7 @@ export async function startWrites(
     const { before, first } =
       earlier && earlier.first !== last && isAsAgentLeftIt(earlier) && !holdsOthersWork(earlier)
         ? earlier
-        : { before: start && (await withoutSecrets(path, start, origin)), first: last };
+        : { before: start && (await import("./masks.ts")).storableText(path, start, origin), first: last };
     const writer = { agent: subagent?.id, call: call.id, byEditTool: changesFile(call) };
     saveWrite(sessionId, { path, project, ...writer, before, first, last, expected });
     if (call.kind === "shell") followUp({ call, subagent });

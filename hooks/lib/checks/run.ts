@@ -4,6 +4,7 @@ import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
 import { hasConflict, isConflictMarker } from "../changes/conflicts.ts";
+import { recordSoFar } from "../changes/record.ts";
 import { readChanges, type SessionChanges } from "../changes/session-changes.ts";
 import { track } from "../changes/track.ts";
 import { firstTimeInSession } from "../state/state.ts";
@@ -24,7 +25,7 @@ async function changesSoFar(
   shared: EventContext["shared"],
 ): Promise<SessionChanges> {
   // A command's writes, and an edit earlier in the same batch, are otherwise recorded only later.
-  if (event.name === "PreToolUse") await shared((await import("../changes/record.ts")).recordSoFar);
+  if (event.name === "PreToolUse") await shared(recordSoFar);
   return readChanges(event.sessionId, project, event.name === "PostToolBatch");
 }
 

@@ -1,7 +1,7 @@
 /** Which client is speaking. Codex's and Gemini's entries name theirs. The others run Claude Code's own entries. */
 import type { EventName, HookEvent } from "../api/events.ts";
 import { decodeEvents, EVENT_NAMES, startedByClient } from "./decode.ts";
-import type { Dialect } from "./dialect.ts";
+import { type Dialect, exchangeIn } from "./dialect.ts";
 import { encodeReply, type Exchange } from "./encode.ts";
 import { forWholeCall } from "./patch.ts";
 import type { RawInput } from "./tools.ts";
@@ -14,7 +14,7 @@ function dialectOf(raw: RawInput, args: string[]): Promise<Dialect> | undefined 
 
 export async function openExchange(raw: RawInput, args: string[]): Promise<Exchange> {
   const dialect = await dialectOf(raw, args);
-  if (dialect) return (await import("./dialect.ts")).exchangeIn(dialect, raw);
+  if (dialect) return exchangeIn(dialect, raw);
   const events = decodeEvents(raw);
   const isFixed = events.length > 1 || typeof raw.tool_input === "string";
   return {

@@ -1,17 +1,18 @@
 /**
  * `import "hookpack/losses"`: what a tool call would lose for good, and copies to undo it with.
- * Most commands lose nothing, so each of these loads its code only when it is called.
+ * Most commands lose nothing, so the code that asks git or saves copies is loaded only when it is called.
  */
 import type { AnyHook, CommandContext, EventContext, Hook } from "../api/hook.ts";
-import type { AfterCall, BeforeCall } from "../api/events.ts";
+import type { BeforeCall } from "../api/events.ts";
 import { analysisOf, asBuiltIn } from "../shell/analyse.ts";
 import type { Analysis } from "../shell/analysis.ts";
+import { equivalentOf } from "./calls.ts";
 import type { Finding } from "./classify/finding.ts";
 import type { LossOptions } from "./classify/survey.ts";
 import type { Policy } from "./explain.ts";
 import type { Saved } from "./undo/store.ts";
+import { confirmCopies, dropRefusedCopies } from "./undo/waiting.ts";
 
-/** `import "hookpack/losses"`: what a tool call would lose for good, and copies to undo it with. */
 export type { FileState, Finding, LostFile } from "./classify/finding.ts";
 
 const LOSSLESS = ["read", "create", "append", "edit"];
@@ -35,7 +36,7 @@ export async function assessCall(
   const { analysis, isPartial } =
     call.kind === "shell"
       ? { analysis: await analysisOf(context) }
-      : ((await (await import("./calls.ts")).equivalentOf(call, event.cwd)) ?? {});
+      : ((await equivalentOf(call, event.cwd)) ?? {});
   if (!analysis) return undefined;
   const findings = await findLosses(analysis, context);
   const losses = findings.filter(({ severity }) => severity !== "none");
@@ -80,24 +81,19 @@ export async function explain<Options extends LossOptions>(
   return (await import("./explain.ts")).printExplanation(context, policy);
 }
 
-async function confirm(event: AfterCall): Promise<void> {
-  (await import("./undo/waiting.ts")).confirmCopies(event);
-}
+const confirming = { tools: ["shell"], timeout: 5, background: "follow-up", run: confirmCopies } as const;
 
 /** Name this in `uses` to keep the undo copies of commands that ran, and to drop those of refused ones. */
 export const undoCopies: AnyHook = {
   name: "undo-copies",
   on: {
-    PostToolUse: { tools: ["shell"], timeout: 5, background: "follow-up", run: confirm },
-    PostToolUseFailure: { tools: ["shell"], timeout: 5, background: "follow-up", run: confirm },
-    UserPromptSubmit: {
-      timeout: 5,
-      run: async (event) => (await import("./undo/waiting.ts")).dropRefusedCopies(event),
-    },
+    PostToolUse: confirming,
+    PostToolUseFailure: confirming,
+    UserPromptSubmit: { timeout: 5, run: (event) => dropRefusedCopies(event) },
   },
   // An `ask` can become a denial after every handler has run, so only an observer knows the final answer.
-  async observe(event, _, results) {
+  observe(event, _, results) {
     if (event.name === "PreToolUse" && results.some(({ outcome }) => outcome?.decision === "deny"))
-      (await import("./undo/waiting.ts")).dropRefusedCopies(event, event.call.id);
+      dropRefusedCopies(event, event.call.id);
   },
 } satisfies Hook;

@@ -13,6 +13,7 @@ import {
 } from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
 import { ignoringErrors } from "../system/errors.ts";
+import { redeemCode, settleAsks } from "./approvals.ts";
 import { attempt } from "./attempt.ts";
 import { DEFAULT_TIMEOUT, deliveries, onlyRecords } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
@@ -118,15 +119,14 @@ async function applyApprovals(
   results: HookResult[],
   surroundings: Surroundings,
 ): Promise<HookResult[]> {
-  if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
-    const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
-    const redeemed = await attempt(event, RUNTIME, 5, redeem);
+  if (event.name === "UserPromptSubmit" && event.fromPerson) {
+    const redeemed = await attempt(event, RUNTIME, 5, () => redeemCode(event));
     return redeemed.error ? [...results, redeemed] : results;
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
   // An `ask` about a part is settled for the whole call.
   if (event.parts || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
-  return (await import("./approvals.ts")).settleAsks(event, results, surroundings);
+  return settleAsks(event, results, surroundings);
 }
 
 /** The agent has to wait only for an entry on which some hook may have something to say. */

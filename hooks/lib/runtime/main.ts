@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { RESIDENT } from "../clients/mod/contract.ts";
 import { outlet, sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
+import { runCommand } from "./commands.ts";
 import type { LoadedHook } from "./prepare.ts";
 import { type BrokenHook, type Entry, respond, type Response } from "./respond.ts";
 import { type Bundle, isEventName } from "./start.ts";
@@ -65,6 +66,5 @@ export async function command(bundle: Bundle, file: string): Promise<void> {
     process.exitCode = 2;
     return;
   }
-  const { runCommand } = await import("./commands.ts");
   process.exitCode = await runCommand(load(bundle, named[0] ?? names[0]!, [file, ...named]), args);
 }

@@ -1,6 +1,7 @@
 /** A call that stands for several, such as a patch of many files. Each part is judged, and all share one fate. */
 import type { HookEvent } from "../api/events.ts";
 import type { HookResult } from "../api/hook.ts";
+import { settleAsks } from "./approvals.ts";
 import { mergeOutcomes } from "./merge.ts";
 import type { Surroundings } from "./prepare.ts";
 
@@ -24,7 +25,6 @@ export async function dispatchParts(
   }
   if (first.name === "PreToolUse" && first.unattended && mergeOutcomes(results).decision === "ask") {
     const input = { parts: parts.map((part) => part.input) };
-    const { settleAsks } = await import("./approvals.ts");
     results = await settleAsks({ ...first, call: { ...first.call, input } }, results, { entryName });
   }
   return results.map((result) =>

@@ -15,6 +15,7 @@ import { launchFolder, startedByClient } from "../clients/decode.ts";
 import { encodeReply, refusal, type Reply } from "../clients/encode.ts";
 import { openExchange, unreadPart } from "../clients/exchange.ts";
 import { parsePayload, sniffEventName } from "../clients/wire.ts";
+import { dispatchParts } from "./parts.ts";
 import type { LoadedHook, Surroundings } from "./prepare.ts";
 import { isInstalledByPerson } from "./trust.ts";
 
@@ -78,9 +79,7 @@ async function runHooks(
         .filter((each) => isSwitchedOn(each, event.cwd))
         .map(({ name, guard, error }) => failureResult(event, name, guard, error)),
     );
-  const results = await (events.length === 1
-    ? run(first)
-    : (await import("./parts.ts")).dispatchParts(events, entry, run));
+  const results = await (events.length === 1 ? run(first) : dispatchParts(events, entry, run));
   if (notice) results.push({ hook: "hookpack", outcome: { notice }, durationMs: 0 });
   return { reply: reply(mergeOutcomes(results)), results };
 }

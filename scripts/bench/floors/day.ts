@@ -8,8 +8,9 @@ import { join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { format, resolveConfig } from "prettier";
 import { warmLinters } from "../../../hooks/lib/checks/lint/linters.ts";
-import { findTypeScript, loadCompiler } from "../../../hooks/lib/checks/types/compiler.ts";
+import { findTypeScript } from "../../../hooks/lib/checks/types/compiler.ts";
 import { currentDisk } from "../../../hooks/lib/checks/types/disk.ts";
+import { loadCompiler } from "../../../hooks/lib/checks/types/units.ts";
 import { memoized } from "../../../hooks/lib/system/memoized.ts";
 import { copyInputs, recording } from "../../../hooks/lib/checks/types/inputs.ts";
 

@@ -15,6 +15,7 @@ import type { FormatResult, Formatter, Job, Obstacle } from "./formatter.ts";
 import { stage } from "./git-state.ts";
 import { prettier, startPrettier } from "./prettier.ts";
 import { biome, black, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
+import { limitToTouchedLines } from "./touched-lines.ts";
 
 export type { Obstacle };
 
@@ -97,7 +98,6 @@ async function onTouchedLines(
   const before = file.before();
   if (before === null) return whole;
   if (before === undefined || !isUtf8(bytes)) return bytes;
-  const { limitToTouchedLines } = await import("./touched-lines.ts");
   const texts = { before, edited: bytes.toString(), whole: whole.toString() };
   const text = await limitToTouchedLines(texts, async (each) => {
     const answer = formatWhole(file.path, Buffer.from(each), context, each === before);

@@ -1,6 +1,4 @@
 /** What the check needs of a compiler, and how the project's own is found. */
-import { readPackageJson } from "../../project/package-manager.ts";
-import { realPath } from "../../system/paths.ts";
 import { findPackage } from "../tools/find.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 import type { View } from "./view.ts";
@@ -29,11 +27,3 @@ export interface Program {
 export type Compiler = (config: string, view: View) => Program;
 
 export const findTypeScript = (folder: string): string | undefined => findPackage("typescript", folder);
-
-export async function loadCompiler(installed: string): Promise<Compiler> {
-  const folder = realPath(installed);
-  const isNative = Number.parseInt(String(readPackageJson(folder)?.version)) >= 7;
-  return isNative
-    ? (await import("./native.ts")).nativeCompiler(folder)
-    : (await import("./classic.ts")).classicCompiler(folder);
-}

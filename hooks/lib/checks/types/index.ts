@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Context, EventContext } from "../../api/hook.ts";
 import type { HookEvent } from "../../api/events.ts";
+import { recordSoFar } from "../../changes/record.ts";
 import { recordedChanges } from "../../changes/session-changes.ts";
 import { track } from "../../changes/track.ts";
 import { projectFiles } from "../../project/project-files.ts";
@@ -62,7 +63,7 @@ export async function beforeInstall(
   const { project } = context;
   const { sessionId } = event;
   await context.shared(track);
-  await context.shared((await import("../../changes/record.ts")).recordSoFar);
+  await context.shared(recordSoFar);
   const changes = recordedChanges(sessionId, project);
   // The project's tools are its code, and the person has not yet let the agent change anything.
   if (context.installedByPerson && changes.length === 0) return;

@@ -2,12 +2,16 @@
 import { join, posix } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { readPackageJson } from "../../project/package-manager.ts";
 import { messageOf } from "../../system/errors.ts";
 import { memoized } from "../../system/memoized.ts";
+import { realPath } from "../../system/paths.ts";
 import type { ServiceContext } from "../worker/service.ts";
-import { type Compiler, findTypeScript, loadCompiler } from "./compiler.ts";
+import { classicCompiler } from "./classic.ts";
+import { type Compiler, findTypeScript } from "./compiler.ts";
 import type { TypeFinding } from "./diagnostics.ts";
 import { copyInputs, differences } from "./inputs.ts";
+import { nativeCompiler } from "./native.ts";
 import { findingsOf, moveTo, openUnit, type Unit, unload } from "./unit.ts";
 import type { View } from "./view.ts";
 
@@ -65,6 +69,12 @@ export async function withUnits<Value>(context: ServiceContext, work: () => Prom
     if (wasWarm) return withUnits(context, work);
     throw error;
   }
+}
+
+export async function loadCompiler(installed: string): Promise<Compiler> {
+  const folder = realPath(installed);
+  const isNative = Number.parseInt(String(readPackageJson(folder)?.version)) >= 7;
+  return isNative ? nativeCompiler(folder) : classicCompiler(folder);
 }
 
 export async function compilerFor(config: string, view: View): Promise<Compiler | undefined> {

@@ -3,7 +3,9 @@ import type { Context } from "../../api/hook.ts";
 import { ignoringErrors } from "../../system/errors.ts";
 import { askWorker, workerIsOff } from "./connection.ts";
 import type { CallResult, Call } from "./messages.ts";
+import { hostService } from "./service-host.ts";
 import type { Service } from "./service.ts";
+import { sendLater } from "./start.ts";
 
 type Input<Methods extends Service, Name extends keyof Methods> = Parameters<Methods[Name]>[0];
 type Output<Methods extends Service, Name extends keyof Methods> = Awaited<ReturnType<Methods[Name]>>;
@@ -34,7 +36,7 @@ function unwrap<Value>({ value, error }: CallResult): Value {
 }
 
 async function runAlone(project: string, call: Call): Promise<CallResult> {
-  const host = (await import("./service-host.ts")).hostService(project);
+  const host = hostService(project);
   process.on("exit", host.stop);
   const answer = await host.run(call);
   process.off("exit", host.stop);
@@ -80,7 +82,6 @@ export function serviceOf<Methods extends Service>(
       if (installedByPerson) return;
       const request = { call: describe(method, input), budgetMs: 0 };
       if (workerIsOff() || (await askWorker(project, request))) return;
-      const { sendLater } = await import("./start.ts");
       // The state folder may be read-only.
       ignoringErrors(() => sendLater(project, script, request));
     },

@@ -7,6 +7,7 @@ import { endTree } from "../../system/processes.ts";
 import { readState } from "../../state/state.ts";
 import { HEARTBEAT_MS, type Reply, type Request } from "./messages.ts";
 import { recordFile, type WorkerRecord } from "./record.ts";
+import { startWorker, takeQueued } from "./start.ts";
 
 const HUNG_MS = 6 * HEARTBEAT_MS;
 
@@ -50,10 +51,14 @@ export async function askWorker(
     const known = readState<WorkerRecord>(record);
     const reply = await send(known, request);
     if (reply || !script) return reply;
-    const { startWorker } = await import("./start.ts");
     return await send(await startWorker(project, script, known), request);
   } catch {
     // The state folder cannot be used.
     return undefined;
   }
+}
+
+/** Hands the worker the requests that `sendLater` has left, starting it first. */
+export async function sendQueued(project: string, script: string[]): Promise<void> {
+  for (const request of takeQueued(project)) await askWorker(project, request, script);
 }

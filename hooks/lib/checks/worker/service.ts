@@ -26,11 +26,7 @@ export function workerCommands(load: () => Promise<Service>): Record<string, Com
     warm: {
       summary: "Hands the queued requests to the worker, starting it first.",
       hidden: true,
-      async run({ project, script }) {
-        const { askWorker } = await import("./connection.ts");
-        const { takeQueued } = await import("./start.ts");
-        for (const request of takeQueued(project)) await askWorker(project, request, script);
-      },
+      run: async ({ project, script }) => (await import("./connection.ts")).sendQueued(project, script),
     },
     service: {
       summary: "Answers the process that started it.",
