@@ -182,6 +182,8 @@ async function atTurnEnd(event: HookEvent, context: Context): Promise<OutcomeOf<
   return { notice: `${notes}\n${notice}`.trim() };
 }
 
+const afterCommand = { tools: ["shell"], background: "follow-up", run: finishWrites } as const;
+
 export default defineHook({
   name: "format",
   summary: "Formats what the agent wrote, with the project's own formatter.",
@@ -193,8 +195,8 @@ export default defineHook({
     SessionStart: async (_, context) => (await engine()).warmPrettier(context),
     UserPromptSubmit: abandonWrites,
     PreToolUse: { tools: ["shell", "edit", "write", "notebook"], timeout, run: beforeCall },
-    PostToolUse: { tools: ["shell"], background: "follow-up", run: finishWrites },
-    PostToolUseFailure: { tools: ["shell"], background: "follow-up", run: finishWrites },
+    PostToolUse: afterCommand,
+    PostToolUseFailure: afterCommand,
     PostToolBatch: { timeout, onlyRecords: onlyReads, run: afterBatch },
     Stop: { timeout, run: atTurnEnd },
     SubagentStop: { timeout, run: atTurnEnd },

@@ -66,8 +66,7 @@ export function withoutUnusedParts({ use, asks }: Needs): (Plugin | false)[] {
     use !== "pack" && withoutCliParts,
     (use === "copy" || use === "install") && replacing(AGENTS_ONLY, NOT_SERVED),
     // The mod starts only installs.
-    use === "copy" && replacing(["runtime/resident.ts"], ""),
-    !asks &&
-      replacing(["runtime/approvals.ts"], "export function redeemCode() {}\nexport function settleAsks() {}"),
+    use === "copy" && replacing(["runtime/resident.ts"], "export let reside;"),
+    !asks && replacing(["runtime/approvals.ts"], "export function redeemCode() {}\nexport let settleAsks;"),
   ];
 }

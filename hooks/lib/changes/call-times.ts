@@ -8,6 +8,7 @@ import { basename, join } from "node:path";
 import { eventAgeMs } from "../system/deadline.ts";
 import { hasCode } from "../system/errors.ts";
 import type { FinishedCall, ToolCall } from "../api/events.ts";
+import { statOf } from "../system/files.ts";
 import { fingerprint, shortHash } from "../system/hash.ts";
 import { readState, sessionState } from "../state/state.ts";
 
@@ -131,7 +132,7 @@ export function readWindows(folder: string): (Window & { file: string })[] {
   return readdirSync(folder).flatMap((name) => {
     if (!/\.(open|closed)$/.test(name)) return [];
     const file = join(folder, name);
-    const stats = statSync(file, { throwIfNoEntry: false });
+    const stats = statOf(file);
     const call = readState<Pick<Window, "words" | "agent">>(file);
     if (!stats || !call) return [];
     return { ...call, file, start: stats.mtimeMs, end: name.endsWith(".open") ? Infinity : stats.ctimeMs };

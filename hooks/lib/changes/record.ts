@@ -3,7 +3,8 @@ import { existsSync, rmSync } from "node:fs";
 import { hasCode } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { changesFile, type FinishedCall, type HookEvent } from "../api/events.ts";
-import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded, noticeSaves } from "./edits.ts";
+import { groupBy } from "../system/group-by.ts";
+import { acceptEdit, reconstruct, claimUnrecorded, noticeSaves } from "./edits.ts";
 import { projectPath } from "../project/project.ts";
 import { acceptOwn, catchUp, type Ledger, recall, setAside, updateLedger } from "./ledger.ts";
 import { forgetReported, mayWrite, readWindows, snapshotFile } from "./call-times.ts";
@@ -45,11 +46,10 @@ function canCommandsWait({ folder, isGitSlow }: Ledger, edited?: string): boolea
 }
 
 async function finishEdits(ledger: Ledger, calls: FinishedCall[], agent?: string): Promise<void> {
-  const byPath = new Map<string, FinishedEdit[]>();
-  for (const call of claimUnrecorded(ledger, calls.filter(changesFile))) {
+  const byPath = groupBy(claimUnrecorded(ledger, calls.filter(changesFile)), (call) => {
     const path = !call.failed && projectPath(ledger.project, call.path);
-    if (path) byPath.set(path, [...(byPath.get(path) ?? []), call]);
-  }
+    return path ? [path] : [];
+  });
   for (const [path, edits] of byPath) {
     if (!(path in ledger.editing)) await reconstruct(ledger, path, edits);
     else if (!calls.some(mayWrite)) await noticeSaves(ledger, path, edits);

@@ -82,18 +82,29 @@ export function unfinishedMerge(
   return commit ? { commit, paths: differing(project, `HEAD...${commit}`) } : undefined;
 }
 
+/**
+ * The content of each of these revisions of files, from one call of git: null where there is no such file, and
+ * undefined for a folder. None may hold a line end. The whole is undefined if git gives no answer.
+ */
+export function readBlobs(root: string, revisions: string[]): (Buffer | null | undefined)[] | undefined {
+  const output = gitBytes(root, ["cat-file", "--batch"], { input: `${revisions.join("\n")}\n` });
+  let start = 0;
+  return (
+    output &&
+    revisions.map(() => {
+      const end = output.indexOf("\n", start);
+      const [, type, size] = /^\w+ (\w+) (\d+)$/.exec(output.toString("utf8", start, end)) ?? [];
+      start = end + 1 + (size ? Number(size) + 1 : 0);
+      if (!size) return null;
+      return type === "blob" ? output.subarray(end + 1, start - 1) : undefined;
+    })
+  );
+}
+
 /** Each file's text at its commit, null where the commit has no such file. */
 export function committedTexts(root: string, wanted: Map<string, string>): Map<string, string | null> {
   const paths = [...wanted.keys()].filter((path) => isInside(root, path) && !path.includes("\n"));
-  const input = paths.map((path) => `${wanted.get(path)}:${toPosix(relative(root, path))}\n`).join("");
-  const output = input ? gitBytes(root, ["cat-file", "--batch"], { input }) : undefined;
-  const texts = new Map<string, string | null>();
-  let offset = 0;
-  for (const path of output ? paths : []) {
-    const start = output!.indexOf("\n", offset) + 1;
-    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output!.toString("utf8", offset, start)) ?? [];
-    offset = size ? start + Number(size) + 1 : start;
-    texts.set(path, type === "blob" ? sourceText(output!.subarray(start, offset - 1)) : null);
-  }
-  return texts;
+  const revisions = paths.map((path) => `${wanted.get(path)}:${toPosix(relative(root, path))}`);
+  const blobs = paths.length > 0 ? readBlobs(root, revisions) : undefined;
+  return new Map(blobs?.map((blob, index) => [paths[index]!, blob ? sourceText(blob) : null]));
 }

@@ -45,6 +45,8 @@ const run = (_: unknown, { shared }: EventContext): Promise<void> => shared(trac
 // After a call, a failure is reported by the hooks that need the changes. A formatter can do without them.
 const quietly = (_: unknown, { shared }: EventContext): Promise<void> => shared(track).catch(() => {});
 
+const afterCommand = { tools: ["shell"], background: "follow-up", run: quietly } as const;
+
 /** Name this in `uses` to have `sessionChanges`. It runs last, unless a hook asks for the changes sooner. */
 export const changeTracker: AnyHook = {
   name: "changes",
@@ -56,8 +58,8 @@ export const changeTracker: AnyHook = {
     PreToolUse: { tools: ["shell", "edit", "write", "notebook"], run },
     PostToolBatch: { onlyRecords: onlyReads, run: quietly },
     // Only a command's own event says how long it ran.
-    PostToolUse: { tools: ["shell"], background: "follow-up", run: quietly },
-    PostToolUseFailure: { tools: ["shell"], background: "follow-up", run: quietly },
+    PostToolUse: afterCommand,
+    PostToolUseFailure: afterCommand,
   },
 } satisfies Hook;
 

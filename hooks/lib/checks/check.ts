@@ -1,5 +1,4 @@
 /** How a check is declared. This part runs on every batch, so it only decides whether the check is due. */
-import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { AnyHandler, AnyHook, EventContext, Hook, OptionSchemas, OptionsOf } from "../api/hook.ts";
@@ -11,7 +10,7 @@ import { readState } from "../state/state.ts";
 import { pathMatcher, type PathTest } from "../system/path-matcher.ts";
 import { displayPath } from "../system/paths.ts";
 import { plural } from "../system/text.ts";
-import { checkState } from "./check-state.ts";
+import { checkState, hasLateRun } from "./check-state.ts";
 import type { Finding } from "./findings.ts";
 import { type GitMoment, gitMoments } from "./git-moments.ts";
 import { type CheckEvent, REPORTERS } from "./reporter.ts";
@@ -102,6 +101,8 @@ export async function concerns({ files }: Check, context: CheckContext): Promise
   };
 }
 
+const runner = (): Promise<typeof import("./run.ts")> => import("./run.ts");
+
 function hookOf(check: Check): Hook {
   const { events = ["PostToolBatch", "Stop", "SubagentStop", "commit", "push"], timeout = 300, warm } = check;
   const on: AnyHook["on"] = { ...check.on };
@@ -121,8 +122,8 @@ function hookOf(check: Check): Hook {
     const isEdited =
       mayBeWritten ||
       (edits.length > 0 && edits.map(({ path }) => path).some(await concerns(check, context)));
-    if (isEdited || existsSync(checkState("late", check.name, event, context.project)))
-      await (await import("./run.ts")).runAfterBatch(check, event, context, isEdited);
+    if (isEdited || hasLateRun(check.name, event, context.project))
+      await (await runner()).runAfterBatch(check, event, context, isEdited);
     if (!warm) return;
     const cold = await packageToWarm(event, check.name, context.project, () => concerns(check, context));
     if (cold) await warm(event, context, cold);
@@ -139,7 +140,7 @@ function hookOf(check: Check): Hook {
   async function fixFirst(event: CheckEvent, context: CheckContext): Promise<void> {
     const moments = momentsOf(event);
     if (moments.length > 0 && context.options && context.decision !== "deny")
-      await (await import("./run.ts")).runFix(check, event, context, moments);
+      await (await runner()).runFix(check, event, context, moments);
   }
 
   async function atGate(event: CheckEvent, context: CheckContext): Promise<Outcome | void> {
@@ -149,11 +150,11 @@ function hookOf(check: Check): Hook {
     // Without its gate, a check that runs only there tells the person.
     const isWanted = context.options.gate || !events.includes("PostToolBatch");
     if (isWanted && moments.length > 0 && context.decision !== "deny")
-      return (await import("./run.ts")).runAtGate(check, event, context, moments);
+      return (await runner()).runAtGate(check, event, context, moments);
   }
 
   const onlyRecords: AnyHandler["onlyRecords"] = (event, { project }) =>
-    onlyReads(event) && !existsSync(checkState("late", check.name, event, project));
+    onlyReads(event) && !hasLateRun(check.name, event, project);
   const names = events.map((name) => (name === "commit" || name === "push" ? "PreToolUse" : name));
   for (const name of names) {
     if (name === "PostToolBatch")

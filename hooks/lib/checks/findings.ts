@@ -1,5 +1,6 @@
 /** Tells a checker's new findings from those that were there before, and words them for the agent. */
 import { readSmallText } from "../system/files.ts";
+import { groupBy } from "../system/group-by.ts";
 import { fingerprint } from "../system/hash.ts";
 import { displayPath } from "../system/paths.ts";
 import { redact } from "../secrets/redact.ts";
@@ -96,11 +97,7 @@ export function newFindings<Each extends PlacedFinding>(
   for (const { by, when } of MATCHES) {
     const keyOf = (finding: PlacedFinding): string =>
       [finding.code, ...by.map((field) => finding[field])].join("\0");
-    const groups = new Map<string, PlacedFinding[]>();
-    for (const finding of unmatched) {
-      const key = keyOf(finding);
-      if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-    }
+    const groups = groupBy(unmatched, (finding) => [keyOf(finding)]);
     fresh = fresh.filter((finding) => {
       const group = groups.get(keyOf(finding)) ?? [];
       const index = group

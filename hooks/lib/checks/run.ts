@@ -1,5 +1,4 @@
 /** Runs one check on the changes that concern it, and hands in its report. */
-import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../api/events.ts";
 import type { EventContext } from "../api/hook.ts";
 import { type OutcomeOf, tellPerson } from "../api/outcomes.ts";
@@ -11,7 +10,7 @@ import { firstTimeInSession } from "../state/state.ts";
 import { readSource } from "../system/files.ts";
 import type { PathTest } from "../system/path-matcher.ts";
 import { type Check, type CheckContext, type CheckRun, concerns, inPaths, type Report } from "./check.ts";
-import { checkState } from "./check-state.ts";
+import { hasLateRun } from "./check-state.ts";
 import type { Finding } from "./findings.ts";
 import { openGate } from "./gate.ts";
 import { type CheckEvent, newMessage } from "./reporter.ts";
@@ -90,7 +89,7 @@ export async function runAfterBatch(
 ): Promise<void> {
   const session = await changesFor(context, await concerns(check, context));
   const changes = session.changes.filter(({ undone }) => !undone);
-  const isDue = changes.length > 0 || existsSync(checkState("late", check.name, event, context.project));
+  const isDue = changes.length > 0 || hasLateRun(check.name, event, context.project);
   const { isPartial } = session;
   const report = isDue
     ? await reportOf(

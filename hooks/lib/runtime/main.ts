@@ -5,6 +5,7 @@ import { outlet, sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
 import { runCommand } from "./commands.ts";
 import type { LoadedHook } from "./prepare.ts";
+import { reside } from "./resident.ts";
 import { type BrokenHook, type Entry, respond, type Response } from "./respond.ts";
 import { type Bundle, isEventName } from "./start.ts";
 
@@ -50,7 +51,7 @@ export async function answer(bundle: Bundle, file: string, input: string): Promi
     outlet.input = input;
     return sendReply((await respondAsNamed(bundle, file, input, { args })).reply);
   }
-  return (await import("./resident.ts")).reside({
+  return reside({
     file,
     hooks: () => loadAll(bundle, file, Object.keys(bundle.hooks)).hooks,
     answer: (each, entry) => respondAsNamed(bundle, file, each, entry),

@@ -7,7 +7,7 @@
 import { existsSync, mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
-import { statOf } from "../system/files.ts";
+import { modifiedAt } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { stateRoot } from "./state.ts";
 
@@ -56,7 +56,7 @@ function inFolder<Value>(work: (folder: string) => Value): Value | undefined {
   });
 }
 
-const ageOf = (file: string): number => Date.now() - (statOf(file)?.mtimeMs ?? 0);
+const ageOf = (file: string): number => Date.now() - modifiedAt(file);
 
 type CallEvent = { call: { id: string }; subagent?: { id: string } };
 
@@ -140,7 +140,7 @@ export function endCalls(
 export async function earlierRecords(patienceMs: number): Promise<void> {
   const { HOOKPACK_BACKGROUND, HOOKPACK_SHELL } = process.env;
   const atWork = inFolder((folder) => {
-    const startOf = (name: string): number => statOf(join(folder, name))?.mtimeMs ?? 0;
+    const startOf = (name: string): number => modifiedAt(join(folder, name));
     // A background entry waits only for older ones, so no two wait for each other.
     const own = HOOKPACK_BACKGROUND ? startOf(`.${HOOKPACK_SHELL}`) : Infinity;
     return readdirSync(folder).flatMap((name) =>

@@ -1,7 +1,8 @@
 /** The processes that hookpack keeps running for this user: a file for each, whose time says when it was last used. */
-import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { ignoringErrors } from "../system/errors.ts";
+import { modifiedAt } from "../system/files.ts";
 import { processTable, withDescendants } from "../system/processes.ts";
 import { privateFolder, readState, stateRoot, writeState } from "./state.ts";
 
@@ -55,7 +56,7 @@ export async function keptProcesses(): Promise<KeptProcess[]> {
     // The others' children are on the roster themselves.
     const own = enrolment.role === "service" ? withDescendants(table, [row]) : [row];
     const bytes = own.reduce((sum, each) => sum + each.bytes, 0);
-    const usedAt = statSync(fileOf(pid), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const usedAt = modifiedAt(fileOf(pid));
     return { ...enrolment, pid, bytes, usedAt };
   });
   return found.sort((a, b) => a.usedAt - b.usedAt);

@@ -1,18 +1,9 @@
 /** The state folder: where it is, what a project or a session keeps in it, and for how long. */
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { hasCode, ignoringErrors } from "../system/errors.ts";
-import { readText, writePrivate } from "../system/files.ts";
+import { modifiedAt, readText, statOf, writePrivate } from "../system/files.ts";
 import { shortHash } from "../system/hash.ts";
 import { homeFolder, realPath } from "../system/paths.ts";
 
@@ -44,7 +35,7 @@ export function stateRoot(): string {
 }
 
 /** For a user with no home folder, or with a state folder that cannot be written. */
-export function tempStateRoot(): string {
+function tempStateRoot(): string {
   const uid = process.getuid?.();
   const folder = join(tmpdir(), `hookpack-${uid ?? "state"}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -104,11 +95,13 @@ export function prune(folder: string, { days, entries, bytes = Infinity }: Bound
   const oldest = Date.now() - days * DAY_MS;
   let kept = 0;
   readdirSync(folder)
-    .map((name) => join(folder, name))
-    .map((path) => ({ path, stats: statSync(path, { throwIfNoEntry: false }) }))
-    .map(({ path, stats }) => ({ path, changed: stats?.mtimeMs ?? 0, size: stats?.size ?? 0 }))
-    .sort((a, b) => b.changed - a.changed)
-    .filter(({ changed, size }, rank) => changed < oldest || rank >= entries || (kept += size) > bytes)
+    .map((name) => {
+      const path = join(folder, name);
+      const { mtimeMs = 0, size = 0 } = statOf(path) ?? {};
+      return { path, mtimeMs, size };
+    })
+    .sort((a, b) => b.mtimeMs - a.mtimeMs)
+    .filter(({ mtimeMs, size }, rank) => mtimeMs < oldest || rank >= entries || (kept += size) > bytes)
     .forEach(({ path }) => rmSync(path, { recursive: true, force: true }));
 }
 
@@ -117,7 +110,7 @@ export function tidyState(project: string): void {
   const now = new Date();
   utimesSync(projectState(project), now, now);
   const stamp = join(stateRoot(), "tidied");
-  if (now.getTime() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS) return;
+  if (now.getTime() - modifiedAt(stamp) < DAY_MS) return;
   writeState(stamp, now);
   for (const [name, bounds] of Object.entries(BOUNDS)) prune(join(stateRoot(), name), bounds);
 }

@@ -18,6 +18,9 @@ import { basename, dirname, join } from "node:path";
 import { hasCode, ignoringErrors } from "./errors.ts";
 import { realPath } from "./paths.ts";
 
+/** A bit of a file's mode. */
+export const OWNER_MAY_WRITE = 0o200;
+
 /** Undefined for a path that leads nowhere, or may not be followed. */
 export function statOf(path: string): Stats | undefined {
   try {
@@ -27,6 +30,9 @@ export function statOf(path: string): Stats | undefined {
     throw error;
   }
 }
+
+/** When the file was last written, in milliseconds. 0 where there is none. */
+export const modifiedAt = (path: string): number => statOf(path)?.mtimeMs ?? 0;
 
 /** A file's bytes, or undefined when there is no such file. */
 export function readBytes(path: string): Buffer | undefined {
@@ -128,7 +134,7 @@ const SMALL_FILE_BYTES = 1 << 20;
 
 /** For a guard's quick look: undefined for what is missing, large, unreadable or no plain file. */
 export function readSmallText(path: string): string | undefined {
-  const stats = ignoringErrors(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = ignoringErrors(() => statOf(path));
   return stats?.isFile() && stats.size <= SMALL_FILE_BYTES ? ignoringErrors(() => readText(path)) : undefined;
 }
 
@@ -150,7 +156,7 @@ export function readStart(path: string, length: number): Buffer {
 
 /** A text that differs once the file is written, replaced, created or removed. */
 export function fileStamp(path: string): string {
-  const stats = ignoringErrors(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = ignoringErrors(() => statOf(path));
   return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "";
 }
 

@@ -8,7 +8,7 @@ import { textAfter } from "../../changes/outcome.ts";
 import { MAX_BYTES } from "../../changes/writes.ts";
 import { projectPath } from "../../project/project.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readBytes, readSmallText, statOf } from "../../system/files.ts";
+import { OWNER_MAY_WRITE, readBytes, readSmallText, statOf } from "../../system/files.ts";
 import { toolsInUse } from "../tools/find.ts";
 import type { DueFile } from "./due.ts";
 import type { FormatResult, Formatter, Job, Obstacle } from "./formatter.ts";
@@ -29,7 +29,6 @@ type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles
 const GENERAL = [biome, oxfmt, prettier];
 export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, ...GENERAL];
 
-const OWNER_MAY_WRITE = 0o200;
 /** In characters. Several edits of a larger file would each hold up the one run that counts. */
 const MAX_AHEAD = 32_000;
 

@@ -1,5 +1,6 @@
 /** Lints files as they are and as they were, and keeps the difference. */
 import { join } from "node:path";
+import { groupBy } from "../../system/group-by.ts";
 import { type PlacedFinding, newFindings, placeIn } from "../findings.ts";
 import { hasConflict } from "../../changes/conflicts.ts";
 import { fileStamp, readText } from "../../system/files.ts";
@@ -41,11 +42,10 @@ export async function findingsIn(
   const keyed = sources.map((source) => ({ ...source, key: shortHash(setup + source.path + source.text) }));
   const unknown = keyed.filter(({ key }) => !remembered.has(key));
   const messages = unknown.length > 0 ? await tool.lint(unknown, folder, context) : [];
-  const byPath = new Map(unknown.map(({ path }) => [path, [] as typeof messages]));
-  for (const each of messages) byPath.get(each.path)?.push(each);
+  const byPath = groupBy(messages, ({ path }) => [path]);
   for (const { key, path, text } of unknown) {
     const lines = text.split("\n");
-    const own = byPath.get(path)!;
+    const own = byPath.get(path) ?? [];
     const isLeftOut = own.length > 0 && isLeftOutByScripts(tool.name.toLowerCase(), path, context.project);
     const findings = own
       .sort((a, b) => a.line - b.line || a.column - b.column)

@@ -1,5 +1,4 @@
 /** Writes the linters' fixes back, before the formatter and the checks see the files. */
-import { existsSync } from "node:fs";
 import { changesFile, type HookEvent } from "../../api/events.ts";
 import type { EventContext } from "../../api/hook.ts";
 import { MAIN_AGENT } from "../../changes/ledger.ts";
@@ -7,10 +6,10 @@ import { maskSecrets } from "../../changes/masks.ts";
 import { rewriteFile } from "../../changes/track.ts";
 import { versionStore } from "../../changes/versions.ts";
 import { contentId, holdsOthersWork, isAsAgentLeftIt, readWrites, saveWrite } from "../../changes/writes.ts";
-import { readBytes, statOf } from "../../system/files.ts";
+import { OWNER_MAY_WRITE, readBytes, statOf } from "../../system/files.ts";
 import { projectPath } from "../../project/project.ts";
 import type { CheckRun } from "../check.ts";
-import { checkState } from "../check-state.ts";
+import { hasLateRun } from "../check-state.ts";
 import { type GitStanding, gitStates, stage } from "../format/git-state.ts";
 import type { LintInput } from "./service.ts";
 
@@ -19,8 +18,6 @@ export interface Fix {
   from: string;
   to: string;
 }
-
-const OWNER_MAY_WRITE = 0o200;
 
 function isEditedBy(event: HookEvent, path: string, project: string): boolean {
   return (
@@ -31,7 +28,7 @@ function isEditedBy(event: HookEvent, path: string, project: string): boolean {
 
 /** After a batch, the files that it edited. At the gate, or after a late run, all that this agent has written. */
 export function fixable({ check, event, changes, atGate }: CheckRun, project: string): LintInput["changes"] {
-  const takesAll = atGate || existsSync(checkState("late", check, event, project));
+  const takesAll = atGate || hasLateRun(check, event, project);
   const writes = new Map(readWrites(event.sessionId).map((write) => [write.path, write]));
   return changes
     .filter(

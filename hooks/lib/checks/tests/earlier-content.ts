@@ -1,5 +1,6 @@
 /** Only source has its earlier text on record. For the rest a commit will do, unless it holds the change. */
 import { dirname } from "node:path";
+import { readBlobs } from "../../changes/repository.ts";
 import type { Change } from "../../changes/session-changes.ts";
 import { UNKNOWN } from "../../changes/versions.ts";
 import { repositoryRoot } from "../../project/repository.ts";
@@ -29,17 +30,7 @@ function firstCommits(root: string, since: number): Map<string, string> {
 /** Undefined if that is more than one call can give. */
 function readAtOnce(root: string, revisions: string[]): Committed[] | undefined {
   if (revisions.some((revision) => /[\r\n]/.test(revision))) return undefined;
-  const input = `${revisions.join("\n")}\n`;
-  const output = ignoringErrors(() => gitBytes(root, ["cat-file", "--batch"], { input }));
-  if (!output) return undefined;
-  let start = 0;
-  return revisions.map(() => {
-    const end = output.indexOf("\n", start);
-    const [, type, size] = /^\w+ (\w+) (\d+)$/.exec(output.toString("utf8", start, end)) ?? [];
-    start = end + 1 + (size ? Number(size) + 1 : 0);
-    if (!size) return null;
-    return type === "blob" ? output.subarray(end + 1, start - 1) : undefined;
-  });
+  return ignoringErrors(() => readBlobs(root, revisions));
 }
 
 function readOne(root: string, revision: string): Committed {

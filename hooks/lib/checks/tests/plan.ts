@@ -6,7 +6,7 @@ import { shellQuote } from "../../system/command-line.ts";
 import { readText } from "../../system/files.ts";
 import { memoized } from "../../system/memoized.ts";
 import { isInside, toPosix } from "../../system/paths.ts";
-import { foldersUp, pythonProgram } from "../tools/find.ts";
+import { foldersUp, pythonProgram, topFolder } from "../tools/find.ts";
 import { firstPresent, pythonSetupMatches } from "../tools/known.ts";
 import { changedLibraries } from "./importers.ts";
 import { nodeTests, rewritesSources } from "./node-tests.ts";
@@ -99,10 +99,7 @@ export function planTests(project: string, changed: string[]): TestRun[] {
   const most = groups.length + MAX_IMPORTERS;
   const canSelect = memoized((folder) => nodeTests(folder)?.canSelect ?? false);
   const builders = new Set<string>();
-  for (const { sources, importers, builder } of changedLibraries(
-    foldersUp(project, project).at(-1)!,
-    changed,
-  )) {
+  for (const { sources, importers, builder } of changedLibraries(topFolder(project), changed)) {
     // Tests that run from a folder above both packages cover both, unless they are selected through a build.
     const covering = groups.filter(
       ({ folder, files }) => sources.some((path) => files.has(path)) && !(builder && canSelect(folder)),

@@ -9,7 +9,7 @@ import { statOf } from "../../system/files.ts";
 import { toPosix } from "../../system/paths.ts";
 import { type CommandRun, runUserCommand } from "../../system/user-command.ts";
 import { withSessionEnvironment } from "../session-environment.ts";
-import { foldersUp } from "../tools/find.ts";
+import { topFolder } from "../tools/find.ts";
 import { inBaseline } from "./baseline.ts";
 import { withEarlierContent } from "./earlier-content.ts";
 import { failedTests, foundNoTests, without } from "./failed-tests.ts";
@@ -119,7 +119,7 @@ async function runTest(
 
 /** Runs the commands in turn, up to the first that the session has broken or that leaves the rest no chance. */
 export async function runTests(tests: TestRun[], setting: TestSetting): Promise<TestResult[]> {
-  const root = foldersUp(setting.project, setting.project).at(-1)!;
+  const root = topFolder(setting.project);
   const results: TestResult[] = [];
   const builds: TestRun[] = [];
   async function runAll(current: string, some: TestRun[]): Promise<boolean> {

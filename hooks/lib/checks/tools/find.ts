@@ -13,9 +13,12 @@ export interface Use<Tool extends ProjectTool = ProjectTool> {
   folder: string;
 }
 
-/** From `folder` up to the repository's root, which may lie above the project's. */
+/** The root of the project's repository, which may lie above the project's own. */
+export const topFolder = (project: string): string => projectRepository(project) ?? project;
+
+/** From `folder` up to the `topFolder`. */
 export function foldersUp(project: string, folder: string): string[] {
-  const top = projectRepository(project) ?? project;
+  const top = topFolder(project);
   return ancestors(folder).filter((each) => each.length >= top.length);
 }
 

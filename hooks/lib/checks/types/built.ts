@@ -1,7 +1,7 @@
 /** A workspace package that is typed through its build stands for its sources, since the build may be stale or missing. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { readText, statOf } from "../../system/files.ts";
+import { modifiedAt, readText } from "../../system/files.ts";
 import { isInside, realPath, toPosix } from "../../system/paths.ts";
 import { walk } from "../../system/walk.ts";
 import { withLinkedPackages } from "../tools/find.ts";
@@ -56,7 +56,7 @@ function builtPackages(folder: string): { home: string; builds: string[] }[] {
 const lastWrite = (folder: string, names: RegExp): number =>
   [...walk(folder)]
     .filter(({ name }) => names.test(name))
-    .reduce((last, { path }) => Math.max(last, statOf(path)?.mtimeMs ?? 0), 0);
+    .reduce((last, { path }) => Math.max(last, modifiedAt(path)), 0);
 
 /** Whether a package that `folder` uses has a source that is newer than its declarations. */
 export function usesStaleBuild(folder: string): boolean {

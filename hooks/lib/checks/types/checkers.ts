@@ -26,7 +26,7 @@ export interface Checker extends ProjectTool {
   error: RegExp;
 }
 
-export const PYTHON_FILE = /\.pyi?$/;
+const PYTHON_FILE = /\.pyi?$/;
 export const configIn = (folder: string): string | undefined =>
   firstPresent(folder, ["tsconfig.json", "jsconfig.json"]);
 const configName = (folder: string): string => basename(configIn(folder)!);

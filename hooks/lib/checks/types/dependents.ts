@@ -1,4 +1,5 @@
 /** Which files' errors a change can alter. */
+import { groupBy } from "../../system/group-by.ts";
 import type { Links } from "./compiler.ts";
 
 export type Graph = Map<string, Links>;
@@ -23,12 +24,9 @@ export function redirected(graph: Graph, addedOrRemoved: string[]): string[] {
 export function withDependents(graph: Graph, files: string[]): Set<string> {
   const reached = new Set(files);
   if (files.length === 0) return reached;
-  const importers = new Map<string, string[]>();
-  for (const [file, { imports }] of graph) {
-    for (const target of imports) {
-      if (target && !importers.get(folded(target))?.push(file)) importers.set(folded(target), [file]);
-    }
-  }
+  const importers = groupBy(graph.keys(), (file) =>
+    graph.get(file)!.imports.flatMap((target) => (target ? folded(target) : [])),
+  );
   for (const file of reached) for (const importer of importers.get(folded(file)) ?? []) reached.add(importer);
   return reached;
 }

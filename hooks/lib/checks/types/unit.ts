@@ -1,4 +1,5 @@
 /** One tsconfig file's program, kept up to date by checking again only what a change can reach. */
+import { groupBy } from "../../system/group-by.ts";
 import type { Compiler, Program } from "./compiler.ts";
 import { type Graph, redirected, withDependents } from "./dependents.ts";
 import { toFindings, type TypeFinding } from "./diagnostics.ts";
@@ -159,9 +160,8 @@ export function findingsOf(unit: Unit, wanted: (file: string) => boolean): TypeF
   if (due.length > 0 || !unit.setup || !unit.globals) {
     const program = unit.program ?? load(unit);
     const found = due.length > 0 ? toFindings(program.check(due), view, config) : [];
-    const byFile = new Map(due.map((file): [string, TypeFinding[]] => [file, []]));
-    for (const finding of found) byFile.get(finding.path)?.push(finding);
-    for (const [file, errors] of byFile) findings.set(file, errors);
+    const byFile = groupBy(found, ({ path }) => [path]);
+    for (const file of due) findings.set(file, byFile.get(file) ?? []);
     unit.globals ??= toFindings(program.checkGlobals(), view, config);
     unit.setup ??= toFindings(program.checkSetup(), view, config);
     completeGraph(unit, program);

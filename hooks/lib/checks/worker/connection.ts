@@ -1,7 +1,7 @@
 /** Gets one request to the project's worker, starting or replacing it as needed. */
-import { statSync } from "node:fs";
 import { connect } from "node:net";
 import { ignoringErrors } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
 import { jsonLine } from "../../system/json-line.ts";
 import { endTree } from "../../system/processes.ts";
 import { readState } from "../../state/state.ts";
@@ -17,7 +17,7 @@ export function workerIsOff(): boolean {
 
 /** A dead worker's address in a shared temp folder is free for anyone to take. */
 function isOurs(address: string): boolean {
-  return !process.getuid || statSync(address, { throwIfNoEntry: false })?.uid === process.getuid();
+  return !process.getuid || statOf(address)?.uid === process.getuid();
 }
 
 /** The reply, or undefined when this worker is dead or hung. */

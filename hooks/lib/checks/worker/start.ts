@@ -1,8 +1,8 @@
 import type { ChildProcess } from "node:child_process";
-import { appendFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { readText, statOf } from "../../system/files.ts";
 import { jsonLine } from "../../system/json-line.ts";
 import { readState } from "../../state/state.ts";
 import { startDetached } from "../../system/processes.ts";
@@ -12,7 +12,7 @@ import { recordFile, startMarker, type WorkerRecord } from "./record.ts";
 const START_MS = 8000;
 
 function claim(marker: string): boolean {
-  const claimed = statSync(marker, { throwIfNoEntry: false });
+  const claimed = statOf(marker);
   if (claimed && Math.abs(Date.now() - claimed.mtimeMs) < START_MS / 2) return false;
   try {
     writeFileSync(marker, "", { flag: claimed ? "w" : "wx" });
