@@ -1,8 +1,10 @@
-import type { AfterCall, BeforeCall } from "../api/events.ts";
+import type { BeforeCall } from "../api/events.ts";
 import type { AnyHook, EventContext, Hook } from "../api/hook.ts";
 import { analysisOf, asBuiltIn } from "../shell/analyse.ts";
 import { type Analysis, type Effect, parentsOf, type SimpleCommand } from "../shell/analysis.ts";
 import { mayWrite } from "./call-times.ts";
+import { expectCommand, expectEdit, recordCalls } from "./provenance-calls.ts";
+import { isOwnWork } from "./provenance.ts";
 
 const FORMATS =
   /^(?:black|isort|rustfmt|gofumpt|goimports|gofmt|clang-format|pint|fmt|format|--write|--fix)$/;
@@ -40,8 +42,7 @@ function runKind({ commands, effects }: Analysis): "formatter" | "program" | "to
 
 async function beforeCall(event: BeforeCall, context: EventContext): Promise<void> {
   const [call] = context.decision === "deny" ? [] : await asBuiltIn(event);
-  if (call && "path" in call && call.kind !== "read")
-    return (await import("./provenance-calls.ts")).expectEdit({ ...event, call });
+  if (call && "path" in call && call.kind !== "read") return expectEdit({ ...event, call });
   // A command that an MCP tool runs is left out, since no handler runs after it.
   if (!call || event.call.kind !== "shell") return;
   const analysis = await analysisOf(context).catch(() => {});
@@ -50,12 +51,10 @@ async function beforeCall(event: BeforeCall, context: EventContext): Promise<voi
     ? [runKind(analysis) ?? [], onlyBuilds(analysis) ? ("build" as const) : []].flat()
     : [];
   if (kinds.length > 0 || analysis.effects.some(({ kind }) => kind !== "read"))
-    await (await import("./provenance-calls.ts")).expectCommand(event, analysis, kinds, context);
+    await expectCommand(event, analysis, kinds, context);
 }
 
-async function afterCall(event: AfterCall): Promise<void> {
-  (await import("./provenance-calls.ts")).recordCalls(event);
-}
+const afterCall = { timeout: 5, background: "follow-up", run: recordCalls } as const;
 
 /** Name this in `uses` to keep the record of which files hold nothing but the session's own work. */
 export const provenance: AnyHook = {
@@ -63,8 +62,8 @@ export const provenance: AnyHook = {
   on: {
     PreToolUse: { tools: ["shell", "write", "edit", "notebook", "mcp__*"], run: beforeCall },
     PreSkillShellCommand: beforeCall,
-    PostToolUse: { tools: ["shell", "notebook"], timeout: 5, background: "follow-up", run: afterCall },
-    PostToolUseFailure: { tools: ["shell"], timeout: 5, background: "follow-up", run: afterCall },
+    PostToolUse: { tools: ["shell", "notebook"], ...afterCall },
+    PostToolUseFailure: { tools: ["shell"], ...afterCall },
   },
 } satisfies Hook;
 
@@ -73,6 +72,5 @@ export async function areOwnWork(
   sessionId: string,
   files: { path: string; replacement?: string }[],
 ): Promise<boolean> {
-  const { isOwnWork } = await import("./provenance.ts");
   return files.every((file) => isOwnWork(sessionId, file));
 }

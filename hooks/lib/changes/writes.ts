@@ -10,6 +10,7 @@ import { shortHash } from "../system/hash.ts";
 import { followUp } from "../state/background.ts";
 import { readState, sessionState, writeState } from "../state/state.ts";
 import { mayWrite } from "./call-times.ts";
+import { foreseeCall } from "./foresee.ts";
 import { hashOf, textAfter } from "./outcome.ts";
 
 export const MAX_BYTES = 2 << 20;
@@ -92,7 +93,7 @@ export async function startWrites(
   origins?: Map<string, string>,
 ): Promise<void> {
   const isCommand = call.kind === "shell" && paths.length > 0;
-  const foreseen = isCommand ? await shared((await import("./foresee.ts")).foreseeCall) : undefined;
+  const foreseen = isCommand ? await shared(foreseeCall) : undefined;
   for (const given of paths) {
     const path = projectPath(project, given);
     if (!path) continue;

@@ -1,5 +1,8 @@
 /** How a hook declares the part of it that stays warm in the project's worker. */
 import type { Command } from "../../api/hook.ts";
+import { sendQueued } from "./connection.ts";
+import { serve } from "./serve.ts";
+import { runWorker } from "./server.ts";
 
 export interface ServiceContext {
   project: string;
@@ -21,17 +24,17 @@ export function workerCommands(load: () => Promise<Service>): Record<string, Com
     worker: {
       summary: "Runs the project's worker.",
       hidden: true,
-      run: async ({ project, script }) => (await import("./server.ts")).runWorker(project, script),
+      run: ({ project, script }) => runWorker(project, script),
     },
     warm: {
       summary: "Hands the queued requests to the worker, starting it first.",
       hidden: true,
-      run: async ({ project, script }) => (await import("./connection.ts")).sendQueued(project, script),
+      run: ({ project, script }) => sendQueued(project, script),
     },
     service: {
       summary: "Answers the process that started it.",
       hidden: true,
-      run: async ({ project }) => (await import("./serve.ts")).serve(project, load),
+      run: ({ project }) => serve(project, load),
     },
   };
 }
