@@ -81,14 +81,14 @@ export async function explain<Options extends LossOptions>(
   return (await import("./explain.ts")).printExplanation(context, policy);
 }
 
-const confirming = { tools: ["shell"], timeout: 5, background: "follow-up", run: confirmCopies } as const;
+const afterCommand = { tools: ["shell"], timeout: 5, background: "follow-up", run: confirmCopies } as const;
 
 /** Name this in `uses` to keep the undo copies of commands that ran, and to drop those of refused ones. */
 export const undoCopies: AnyHook = {
   name: "undo-copies",
   on: {
-    PostToolUse: confirming,
-    PostToolUseFailure: confirming,
+    PostToolUse: afterCommand,
+    PostToolUseFailure: afterCommand,
     UserPromptSubmit: { timeout: 5, run: (event) => dropRefusedCopies(event) },
   },
   // An `ask` can become a denial after every handler has run, so only an observer knows the final answer.

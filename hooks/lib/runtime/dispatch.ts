@@ -9,7 +9,7 @@ import {
   endCalls,
   isInBackground,
   markQuiet,
-  markSound,
+  markHealthy,
 } from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
 import { ignoringErrors } from "../system/errors.ts";
@@ -172,11 +172,11 @@ export async function dispatch(
   if (event.name === "PreToolUse" && !input) noteQuietHooks(event, hooks, afterReply);
   // Faults in the options are left for an entry that the person hears.
   if (hasFaults && isInBackground()) {
-    markSound(false);
+    markHealthy(false);
     return results;
   }
   if (event.name === "SessionStart" || event.name === "Stop") {
-    markSound(true);
+    markHealthy(true);
     // A hook that needs the state folder reports its own trouble with it.
     for (const each of new Set([project, hooks[0]?.context.project ?? project]))
       ignoringErrors(() => tidyState(each));

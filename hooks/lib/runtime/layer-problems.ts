@@ -20,8 +20,8 @@ export function layerProblems(layers: Layer[], hookNames: string[]): string[] {
       const hint = suggestion(name, hookNames);
       if (hint) return `${file}: "${name}" is not a hook.${hint}`;
       // Any other object may be for a hook that runs elsewhere. "hooks" is a preset's key, and a text is a remark.
-      const isSound = name !== "hooks" && (isRecord(sections[name]) || typeof sections[name] === "string");
-      return isSound ? [] : `${file}: "${name}" is ignored. ${SHAPE}`;
+      const isValid = name !== "hooks" && (isRecord(sections[name]) || typeof sections[name] === "string");
+      return isValid ? [] : `${file}: "${name}" is ignored. ${SHAPE}`;
     });
   });
 }

@@ -111,7 +111,7 @@ function faultOf(hook: AnyHook, key: string, value: unknown): string | undefined
 const defaultOf = (hook: AnyHook, key: string): unknown => validate(hook.options![key]!, undefined).value;
 
 /** A bad entry does not take a list's good ones with it, unless they would displace a default such as `["*"]`. */
-function soundEntries(hook: AnyHook, key: string, value: unknown, report: (fault: string) => void): unknown {
+function validEntries(hook: AnyHook, key: string, value: unknown, report: (fault: string) => void): unknown {
   if (!Array.isArray(value) || !faultOf(hook, key, value)?.startsWith("at ")) return value;
   if ((defaultOf(hook, key) as unknown[] | undefined)?.length) return value;
   return value.filter((entry, index) => {
@@ -165,7 +165,7 @@ export function resolveOptions(hook: AnyHook, layers: Layer[], installedByPerson
       const label = `"${hook.name}.${key}"`;
       const ignore = (fault: string, what = "It"): unknown =>
         problems.push(`${file}: ${label} ${fault} ${what} is ignored.`);
-      const value = soundEntries(hook, key, written, (fault) => ignore(fault, "That entry"));
+      const value = validEntries(hook, key, written, (fault) => ignore(fault, "That entry"));
       const fault = faultOf(hook, key, value);
       const trust = fault ? undefined : trustIn(hook, layer, key, value);
       const current = (): unknown => chosen[key] ?? defaultOf(hook, key);

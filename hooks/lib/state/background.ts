@@ -25,7 +25,7 @@ export type AfterReply = (work: () => void | Promise<void>) => void | Promise<vo
 const AWAITED_MS = 3_600_000;
 
 const QUIET = "quiet";
-const SOUND = "sound";
+const HEALTHY = "sound";
 
 /** Shell text that sets `$hp_calls` to the folder. */
 export const CALLS_FOLDER =
@@ -34,7 +34,7 @@ export const CALLS_FOLDER =
 /** Shell text for the start of a background entry, after `CALLS_FOLDER`. Where it finds no folder, the entry simply runs. */
 export function backgroundPrelude(kind: EntryMode): string {
   if (kind === "after-records")
-    return `for hp_call in "$hp_calls"/.[0-9]*; do [ -e "$hp_calls/${SOUND}" ] && [ ! -e "$hp_call" ] && exit 0; done`;
+    return `for hp_call in "$hp_calls"/.[0-9]*; do [ -e "$hp_calls/${HEALTHY}" ] && [ ! -e "$hp_call" ] && exit 0; done`;
   return [
     kind !== "always" &&
       `for hp_call in "$hp_calls"/*.${kind}; do [ -d "$hp_calls" ] && [ ! -e "$hp_call" ] && exit 0; done`,
@@ -104,8 +104,10 @@ export function isInBackground(): boolean {
 }
 
 /** Whether the hooks run, and the person has heard of any fault in their options. If not, `after-records` starts them. */
-export function markSound(isSound: boolean): void {
-  inFolder((folder) => (isSound ? writeFileSync(join(folder, SOUND), "") : unlinkSync(join(folder, SOUND))));
+export function markHealthy(isHealthy: boolean): void {
+  inFolder((folder) =>
+    isHealthy ? writeFileSync(join(folder, HEALTHY), "") : unlinkSync(join(folder, HEALTHY)),
+  );
 }
 
 /**
