@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { ignoringErrors } from "../../hooks/lib/system/errors.ts";
+import { withDescendants } from "../../hooks/lib/system/processes.ts";
 import type { Workspace } from "../../hooks/lib/testing/workspace.ts";
 
 export interface Process {
@@ -18,9 +19,8 @@ export function hookpackProcesses({ project }: Workspace): Process[] {
     megabytes: Number(rss) / 1024,
     command: command!,
   }));
-  const found = new Set(all.filter(({ command }) => command.includes(`${project}/.claude/hookpack/`)));
-  for (const { pid } of found) for (const each of all) if (each.parent === pid) found.add(each);
-  return [...found];
+  const scripts = all.filter(({ command }) => command.includes(`${project}/.claude/hookpack/`));
+  return withDescendants(all, scripts);
 }
 
 export function endProcesses(space: Workspace): void {

@@ -23,3 +23,8 @@ export function fingerprint(text: string): string {
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }
+
+/** The same for a text whichever line ends git checked it out with. */
+export function textHash(bytes: Buffer): string {
+  return sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+}

@@ -101,7 +101,10 @@ export async function processTable(): Promise<ProcessRow[]> {
 }
 
 /** `roots`, and all that they have started. */
-export function withDescendants(table: ProcessRow[], roots: ProcessRow[]): ProcessRow[] {
+export function withDescendants<Row extends { pid: number; parent: number }>(
+  table: Row[],
+  roots: Row[],
+): Row[] {
   const family = new Set(roots);
   for (const { pid } of family) for (const row of table) if (row.parent === pid) family.add(row);
   return [...family];

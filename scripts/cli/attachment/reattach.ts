@@ -1,6 +1,7 @@
 /** What attach and detach share. As in an install, one entry runs all of an event's hooks, or they would race. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { withLf } from "../../../hooks/lib/changes/outcome.ts";
 import { matcherParts } from "../../../hooks/lib/clients/matching.ts";
 import { lockFile } from "../../../hooks/lib/project/own-sources.ts";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
@@ -29,7 +30,6 @@ export type Attached = Record<string, { once?: boolean; statusMessage?: string }
 
 const isOurs = ({ entry }: Wiring): boolean => runnerCall(entry) !== undefined;
 
-const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 const hasMixedLineEnds = (text: string): boolean => text.includes("\r\n") && /[^\r]\n/.test(text);
 
 function attachedIn(frontmatter: Frontmatter): Attached {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Call } from "../../../hooks/lib/runtime/commands.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
-import { sha256 } from "../../../hooks/lib/system/hash.ts";
+import { textHash } from "../../../hooks/lib/system/hash.ts";
 import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { type Change, confirm, diffOf } from "../changes.ts";
 import { CONFLICT } from "../json/document.ts";
@@ -42,9 +42,7 @@ export interface FilePlan {
 }
 
 /** A checkout may have changed the line ends, which is no edit. */
-export function contentHash(content: Buffer): string {
-  return sha256(Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
-}
+export const contentHash = textHash;
 
 /** A built file that is empty or has conflict markers holds no work of the person's, so it is replaced unasked. */
 function isDamaged(name: string, content: Buffer): boolean {

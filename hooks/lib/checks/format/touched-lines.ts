@@ -17,7 +17,7 @@ const MAX_TRIES = 12;
 /** What survives formatting, unlike spaces, quotes, commas and parentheses. */
 const TOKEN = /[\p{L}\p{N}]+|[{}[\]]/gu;
 
-const withLf = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+const normalized = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 const isBlank = (line: string): boolean => line.trim() === "";
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)![0];
@@ -128,14 +128,15 @@ export async function limitToTouchedLines(
 
   const mark = edited.startsWith("\uFEFF") ? "\uFEFF" : "";
   const saved = linesOf(edited.slice(mark.length));
-  const lines = linesOf(withLf(edited));
+  const lines = linesOf(normalized(edited));
   const bare = (each: string[]): string[] => each.map((line) => line.replace(/\n$/, ""));
-  const common = commonItems(bare(linesOf(withLf(before))), bare(lines));
-  const hunks = align(lines, linesOf(withLf(whole)));
+  const common = commonItems(bare(linesOf(normalized(before))), bare(lines));
+  const hunks = align(lines, linesOf(normalized(whole)));
   if (!common || !hunks) return edited;
 
   const untouched = new Set(common.map(([, line]) => line));
-  const onlyLineEndsDiffered = rewrittenBefore !== undefined && withLf(rewrittenBefore) === withLf(before);
+  const onlyLineEndsDiffered =
+    rewrittenBefore !== undefined && normalized(rewrittenBefore) === normalized(before);
   // Lines that the rewrite only adds belong to the edit if they stand in the middle of it.
   const isTouched = ({ start, from }: Hunk): boolean =>
     onlyLineEndsDiffered ||
@@ -159,14 +160,14 @@ export async function limitToTouchedLines(
   // Half of a change, such as one of two parentheses, would make another program, with another rewrite.
   const isSameProgram = async (text: string): Promise<boolean> =>
     text === edited ||
-    withLf(text) === withLf(whole) ||
-    withLf((await rewrite(text)) ?? "") === withLf(whole);
+    normalized(text) === normalized(whole) ||
+    normalized((await rewrite(text)) ?? "") === normalized(whole);
   const wanted = hunks.filter(isTouched);
   if (await isSameProgram(apply(wanted))) return apply(wanted);
 
   // The rewrite may have taken one of the edit's lines elsewhere, as it does with an import.
-  const known = new Set(linesOf(withLf(rewrittenBefore ?? whole)));
-  const byLines = alignByLines(lines, linesOf(withLf(whole)), untouched);
+  const known = new Set(linesOf(normalized(rewrittenBefore ?? whole)));
+  const byLines = alignByLines(lines, linesOf(normalized(whole)), untouched);
   const arrivals = byLines.filter(({ from, to }) => from.length === 0 && to.some((line) => !known.has(line)));
   const own = byLines.filter((hunk) => hunk.from.length > 0 && isTouched(hunk));
   const isApart = own.every(({ start, from }) => from.every((_, step) => !untouched.has(start + step)));

@@ -2,7 +2,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../system/files.ts";
-import { sha256 } from "../../system/hash.ts";
+import { sha256, textHash } from "../../system/hash.ts";
 import { deriveFromFiles } from "../file-cache.ts";
 import { readRecords, recordLines } from "../records.ts";
 import { LEDGER_FILE, type Vault } from "../vault.ts";
@@ -19,10 +19,9 @@ interface SourceRecord {
 
 export type Ledger = Map<string, SourceRecord>;
 
-/** The same for a text whichever line ends git checked it out with. */
+/** Line ends count only in a binary file. */
 export function contentHash(bytes: Buffer): string {
-  if (!bytes.includes("\r\n") || bytes.includes(0)) return sha256(bytes);
-  return sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+  return bytes.includes("\r\n") && !bytes.includes(0) ? textHash(bytes) : sha256(bytes);
 }
 
 export const fileHash = (path: string): string => contentHash(readFileSync(path));
