@@ -7,10 +7,12 @@ import type { AnyHook } from "../../hooks/lib/api/hook.ts";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { messageOf } from "../../hooks/lib/system/errors.ts";
 import { packagePath } from "../cli/installed-package.ts";
+import { BUILTIN } from "./builtins.ts";
 import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
 import { generate, isOwnFile, isStock, OUTPUT, shown } from "./rolldown.ts";
+import { withoutUnusedFunctions } from "./unused-functions.ts";
 import { type Needs, type Use, withoutUnusedParts } from "./unused-parts.ts";
 
 export interface HookSource {
@@ -98,13 +100,15 @@ export async function bundleHooks(
     {
       input,
       preserveEntrySignatures: "allow-extension",
-      plugins: withoutUnusedParts(needs),
-      experimental: { onDemandWrapping: true },
+      // An own hook may call any function of a library.
+      plugins: [withoutUnusedParts(needs), !hasOwn && withoutUnusedFunctions],
+      // A chunk that also serves as another's entry would need two objects of exports once they are joined.
+      experimental: { onDemandWrapping: true, chunkOptimization: { mergeCommonChunks: false } },
     },
     {
       // Every event needs all that main.ts imports. In a copy, start.ts would then run it twice.
       codeSplitting: needs.use === "copy" || {
-        groups: [{ name: "runtime", test: (id) => id === input.main }],
+        groups: [{ name: "runtime", test: (id) => id === input.main || id.startsWith(BUILTIN) }],
       },
       chunkFileNames: "chunk-[name].js",
       // Sharing a chunk can change the order in which modules run. Only an own hook's may depend on it.

@@ -3,10 +3,12 @@ import { existsSync, rmSync } from "node:fs";
 import { hasCode } from "../system/errors.ts";
 import { statOf } from "../system/files.ts";
 import { changesFile, type FinishedCall, type HookEvent } from "../api/events.ts";
-import { acceptEdit, type FinishedEdit, reconstruct, claimUnrecorded, noticeSaves } from "./edits.ts";
+import { groupBy } from "../system/group-by.ts";
+import { acceptEdit, reconstruct, claimUnrecorded, noticeSaves } from "./edits.ts";
 import { projectPath } from "../project/project.ts";
 import { acceptOwn, catchUp, type Ledger, recall, setAside, updateLedger } from "./ledger.ts";
 import { forgetReported, mayWrite, readWindows, snapshotFile } from "./call-times.ts";
+import { recordFromTranscript, recordShellChanges } from "./shell-changes.ts";
 
 const GIT_PAUSE_MS = 10 * 60_000;
 
@@ -33,9 +35,7 @@ async function recordCommands(ledger: Ledger, isTurnStart = false): Promise<void
   ledger.commands = (ledger.commands ?? 0) + all.length;
   // A command that is still open when a turn starts was interrupted.
   const windows = all.filter(({ end }) => !isTurnStart || end < Infinity);
-  await unlessGitTimedOut(ledger, async () =>
-    (await import("./shell-changes.ts")).recordShellChanges(ledger, windows),
-  );
+  await unlessGitTimedOut(ledger, () => recordShellChanges(ledger, windows));
   for (const { file, end } of all) if (isTurnStart || end < Infinity) rmSync(file, { force: true });
 }
 
@@ -46,11 +46,10 @@ function canCommandsWait({ folder, isGitSlow }: Ledger, edited?: string): boolea
 }
 
 async function finishEdits(ledger: Ledger, calls: FinishedCall[], agent?: string): Promise<void> {
-  const byPath = new Map<string, FinishedEdit[]>();
-  for (const call of claimUnrecorded(ledger, calls.filter(changesFile))) {
+  const byPath = groupBy(claimUnrecorded(ledger, calls.filter(changesFile)), (call) => {
     const path = !call.failed && projectPath(ledger.project, call.path);
-    if (path) byPath.set(path, [...(byPath.get(path) ?? []), call]);
-  }
+    return path ? [path] : [];
+  });
   for (const [path, edits] of byPath) {
     if (!(path in ledger.editing)) await reconstruct(ledger, path, edits);
     else if (!calls.some(mayWrite)) await noticeSaves(ledger, path, edits);
@@ -91,7 +90,6 @@ async function finishTurn(ledger: Ledger, event: HookEvent): Promise<void> {
   const windows = readWindows(ledger.folder);
   ledger.seesCalls ||= windows.length > 0;
   if (!ledger.seesCalls && !agent) {
-    const { recordFromTranscript } = await import("./shell-changes.ts");
     await unlessGitTimedOut(ledger, () => recordFromTranscript(ledger, event));
   }
   await recordCommands(ledger);

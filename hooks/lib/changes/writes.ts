@@ -10,6 +10,7 @@ import { shortHash } from "../system/hash.ts";
 import { followUp } from "../state/background.ts";
 import { readState, sessionState, writeState } from "../state/state.ts";
 import { mayWrite } from "./call-times.ts";
+import { foreseeCall } from "./foresee.ts";
 import { hashOf, textAfter } from "./outcome.ts";
 
 export const MAX_BYTES = 2 << 20;
@@ -71,12 +72,6 @@ export function forgetWrite(sessionId: string, path: string): void {
   rmSync(fileOf(sessionId, path), { force: true });
 }
 
-async function withoutSecrets(path: string, text: string, origin: string): Promise<string | undefined> {
-  const { secretFileKind } = await import("../secrets/secret-files.ts");
-  if (secretFileKind(path) || (origin !== path && secretFileKind(origin))) return undefined;
-  return (await import("./masks.ts")).maskSecrets(path, text);
-}
-
 /** A fix of the agent's work is still the agent's work. */
 export function expectRewrite(sessionId: string, path: string, before: Buffer, after: Buffer): void {
   const write = readState<AgentWrite>(fileOf(sessionId, path));
@@ -98,7 +93,7 @@ export async function startWrites(
   origins?: Map<string, string>,
 ): Promise<void> {
   const isCommand = call.kind === "shell" && paths.length > 0;
-  const foreseen = isCommand ? await shared((await import("./foresee.ts")).foreseeCall) : undefined;
+  const foreseen = isCommand ? await shared(foreseeCall) : undefined;
   for (const given of paths) {
     const path = projectPath(project, given);
     if (!path) continue;
@@ -112,7 +107,7 @@ export async function startWrites(
     const { before, first } =
       earlier && earlier.first !== last && isAsAgentLeftIt(earlier) && !holdsOthersWork(earlier)
         ? earlier
-        : { before: start && (await withoutSecrets(path, start, origin)), first: last };
+        : { before: start && (await import("./masks.ts")).storableText(path, start, origin), first: last };
     const writer = { agent: subagent?.id, call: call.id, byEditTool: changesFile(call) };
     saveWrite(sessionId, { path, project, ...writer, before, first, last, expected });
     if (call.kind === "shell") followUp({ call, subagent });

@@ -9,10 +9,11 @@ import {
   endCalls,
   isInBackground,
   markQuiet,
-  markSound,
+  markHealthy,
 } from "../state/background.ts";
 import { tidyState } from "../state/state.ts";
 import { ignoringErrors } from "../system/errors.ts";
+import { redeemCode, settleAsks } from "./approvals.ts";
 import { attempt } from "./attempt.ts";
 import { DEFAULT_TIMEOUT, deliveries, onlyRecords } from "./handlers.ts";
 import { mergeOutcomes } from "./merge.ts";
@@ -118,15 +119,14 @@ async function applyApprovals(
   results: HookResult[],
   surroundings: Surroundings,
 ): Promise<HookResult[]> {
-  if (event.name === "UserPromptSubmit" && event.fromPerson && /hp-/i.test(event.prompt)) {
-    const redeem = async (): Promise<void> => (await import("./approvals.ts")).redeemCode(event);
-    const redeemed = await attempt(event, RUNTIME, 5, redeem);
+  if (event.name === "UserPromptSubmit" && event.fromPerson) {
+    const redeemed = await attempt(event, RUNTIME, 5, () => redeemCode(event));
     return redeemed.error ? [...results, redeemed] : results;
   }
   if (event.name !== "PreToolUse" && event.name !== "PreSkillShellCommand") return results;
   // An `ask` about a part is settled for the whole call.
   if (event.parts || !event.unattended || mergeOutcomes(results).decision !== "ask") return results;
-  return (await import("./approvals.ts")).settleAsks(event, results, surroundings);
+  return settleAsks(event, results, surroundings);
 }
 
 /** The agent has to wait only for an entry on which some hook may have something to say. */
@@ -172,11 +172,11 @@ export async function dispatch(
   if (event.name === "PreToolUse" && !input) noteQuietHooks(event, hooks, afterReply);
   // Faults in the options are left for an entry that the person hears.
   if (hasFaults && isInBackground()) {
-    markSound(false);
+    markHealthy(false);
     return results;
   }
   if (event.name === "SessionStart" || event.name === "Stop") {
-    markSound(true);
+    markHealthy(true);
     // A hook that needs the state folder reports its own trouble with it.
     for (const each of new Set([project, hooks[0]?.context.project ?? project]))
       ignoringErrors(() => tidyState(each));

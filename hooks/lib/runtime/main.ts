@@ -3,7 +3,9 @@ import { basename } from "node:path";
 import { RESIDENT } from "../clients/mod/contract.ts";
 import { outlet, sendReply } from "../clients/wire.ts";
 import { messageOf } from "../system/errors.ts";
+import { runCommand } from "./commands.ts";
 import type { LoadedHook } from "./prepare.ts";
+import { reside } from "./resident.ts";
 import { type BrokenHook, type Entry, respond, type Response } from "./respond.ts";
 import { type Bundle, isEventName } from "./start.ts";
 
@@ -49,7 +51,7 @@ export async function answer(bundle: Bundle, file: string, input: string): Promi
     outlet.input = input;
     return sendReply((await respondAsNamed(bundle, file, input, { args })).reply);
   }
-  return (await import("./resident.ts")).reside({
+  return reside({
     file,
     hooks: () => loadAll(bundle, file, Object.keys(bundle.hooks)).hooks,
     answer: (each, entry) => respondAsNamed(bundle, file, each, entry),
@@ -65,6 +67,5 @@ export async function command(bundle: Bundle, file: string): Promise<void> {
     process.exitCode = 2;
     return;
   }
-  const { runCommand } = await import("./commands.ts");
   process.exitCode = await runCommand(load(bundle, named[0] ?? names[0]!, [file, ...named]), args);
 }

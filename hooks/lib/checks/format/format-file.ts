@@ -8,13 +8,14 @@ import { textAfter } from "../../changes/outcome.ts";
 import { MAX_BYTES } from "../../changes/writes.ts";
 import { projectPath } from "../../project/project.ts";
 import { ignoringErrors } from "../../system/errors.ts";
-import { readBytes, readSmallText, statOf } from "../../system/files.ts";
+import { OWNER_MAY_WRITE, readBytes, readSmallText, statOf } from "../../system/files.ts";
 import { toolsInUse } from "../tools/find.ts";
 import type { DueFile } from "./due.ts";
 import type { FormatResult, Formatter, Job, Obstacle } from "./formatter.ts";
 import { stage } from "./git-state.ts";
 import { prettier, startPrettier } from "./prettier.ts";
 import { biome, black, gofmt, oxfmt, ruff, rustfmt } from "./programs.ts";
+import { limitToTouchedLines } from "./touched-lines.ts";
 
 export type { Obstacle };
 
@@ -28,7 +29,6 @@ type FormatContext = EventContext<{ commands: Record<string, string>; wholeFiles
 const GENERAL = [biome, oxfmt, prettier];
 export const FORMATTERS: Formatter[] = [ruff, black, gofmt, rustfmt, ...GENERAL];
 
-const OWNER_MAY_WRITE = 0o200;
 /** In characters. Several edits of a larger file would each hold up the one run that counts. */
 const MAX_AHEAD = 32_000;
 
@@ -97,7 +97,6 @@ async function onTouchedLines(
   const before = file.before();
   if (before === null) return whole;
   if (before === undefined || !isUtf8(bytes)) return bytes;
-  const { limitToTouchedLines } = await import("./touched-lines.ts");
   const texts = { before, edited: bytes.toString(), whole: whole.toString() };
   const text = await limitToTouchedLines(texts, async (each) => {
     const answer = formatWhole(file.path, Buffer.from(each), context, each === before);

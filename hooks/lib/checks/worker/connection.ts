@@ -1,12 +1,13 @@
 /** Gets one request to the project's worker, starting or replacing it as needed. */
-import { statSync } from "node:fs";
 import { connect } from "node:net";
 import { ignoringErrors } from "../../system/errors.ts";
+import { statOf } from "../../system/files.ts";
 import { jsonLine } from "../../system/json-line.ts";
 import { endTree } from "../../system/processes.ts";
 import { readState } from "../../state/state.ts";
 import { HEARTBEAT_MS, type Reply, type Request } from "./messages.ts";
 import { recordFile, type WorkerRecord } from "./record.ts";
+import { startWorker, takeQueued } from "./start.ts";
 
 const HUNG_MS = 6 * HEARTBEAT_MS;
 
@@ -16,7 +17,7 @@ export function workerIsOff(): boolean {
 
 /** A dead worker's address in a shared temp folder is free for anyone to take. */
 function isOurs(address: string): boolean {
-  return !process.getuid || statSync(address, { throwIfNoEntry: false })?.uid === process.getuid();
+  return !process.getuid || statOf(address)?.uid === process.getuid();
 }
 
 /** The reply, or undefined when this worker is dead or hung. */
@@ -50,10 +51,14 @@ export async function askWorker(
     const known = readState<WorkerRecord>(record);
     const reply = await send(known, request);
     if (reply || !script) return reply;
-    const { startWorker } = await import("./start.ts");
     return await send(await startWorker(project, script, known), request);
   } catch {
     // The state folder cannot be used.
     return undefined;
   }
+}
+
+/** Hands the worker the requests that `sendLater` has left, starting it first. */
+export async function sendQueued(project: string, script: string[]): Promise<void> {
+  for (const request of takeQueued(project)) await askWorker(project, request, script);
 }
