@@ -12,7 +12,6 @@ import { fromText } from "./from-text.ts";
 import { licenceComment } from "./licences.ts";
 import { NODE_CHECK, OLD_SYNTAX } from "./old-node.ts";
 import { generate, isOwnFile, isStock, OUTPUT, shown } from "./rolldown.ts";
-import { withoutUnusedFunctions } from "./unused-functions.ts";
 import { type Needs, type Use, withoutUnusedParts } from "./unused-parts.ts";
 
 export interface HookSource {
@@ -100,8 +99,7 @@ export async function bundleHooks(
     {
       input,
       preserveEntrySignatures: "allow-extension",
-      // An own hook may call any function of a library.
-      plugins: [withoutUnusedParts(needs), !hasOwn && withoutUnusedFunctions],
+      plugins: withoutUnusedParts(needs),
       // A chunk that also serves as another's entry would need two objects of exports once they are joined.
       experimental: { onDemandWrapping: true, chunkOptimization: { mergeCommonChunks: false } },
     },

@@ -10,8 +10,6 @@ const STAND_INS = [
   // These serve node-notifier's programs for macOS and Windows, which no bundle can carry.
   { id: "semver", from: "node-notifier", code: "exports.satisfies = () => false;" },
   { id: "is-wsl", from: "node-notifier", code: "module.exports = false;" },
-  // It quotes only the program's name, and `notify-send` needs no quotes.
-  { id: "shellwords", from: "node-notifier", code: "exports.escape = (name) => name;" },
   {
     id: "../lib/utils",
     from: "node-notifier/notifiers/notifysend.js",

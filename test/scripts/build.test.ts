@@ -1,10 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { copyFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { UNCACHED } from "../../hooks/lib/runtime/code-cache.ts";
 import { bundleHooks, loadDeclarations } from "../../scripts/build/bundle.ts";
-import { UNUSED_FUNCTIONS } from "../../scripts/build/unused-functions.ts";
 import { catalog } from "../support/catalog.ts";
 import { bash, before, prompt } from "../../hooks/lib/testing/payloads.ts";
 import { node, runner, send, standalone } from "../support/run.ts";
@@ -49,16 +48,6 @@ const MAX_SIZES = {
 
 test.for<any>(catalog.hooks)("$name has not grown", ({ name }) => {
   expect(statSync(standalone(name)).size / 1000).toBeLessThan(MAX_SIZES[name]);
-});
-
-test("no stock hook calls a library's function that the bundles leave out", () => {
-  const names = Object.values(UNUSED_FUNCTIONS).flat().join("|");
-  const call = new RegExp(`\\b(?:${names})\\(`);
-  const sources = readdirSync(join(repository, "hooks"), { recursive: true, encoding: "utf8" });
-  const callers = sources.filter(
-    (name) => name.endsWith(".ts") && call.test(readFileSync(join(repository, "hooks", name), "utf8")),
-  );
-  expect(callers).toEqual([]);
 });
 
 // An entry has the union of its hooks' matchers, so one such hook would make `format` run between two edits.
@@ -145,13 +134,6 @@ export default { name: "own", on: { UserPromptSubmit: {
     });
     expect(await answer()).toMatch(/^\[own\] hi/);
     expect(space.read("own.cjs")).toMatch(/^zx \S+ \(Apache-2.0\)/m);
-  });
-
-  test("can call the methods of zod that no stock hook needs", async () => {
-    const { answer } = await built({
-      "own.ts": hook(`import * as z from "zod/mini";`, "z.string().safeParse(1).success"),
-    });
-    expect(await answer()).toBe("[own] false");
   });
 
   test("gets the project's own zod, but never another hookpack", async () => {
