@@ -148,7 +148,7 @@ function isSweeping({ effect }: Finding): boolean {
 }
 
 /** Whether all that would go is a few named files that hold only this session's own work. */
-async function losesOnlyOwnWork(sessionId: string, losses: Finding[]): Promise<boolean> {
+function losesOnlyOwnWork(sessionId: string, losses: Finding[]): boolean {
   const files = losses.flatMap((loss) => loss.files);
   if (pathsOf(losses).length > MAX_OWN_FILES || files.some(({ state }) => state === "precious")) return false;
   return !losses.some((loss) => loss.what || isSweeping(loss)) && areOwnWork(sessionId, files);
@@ -169,7 +169,7 @@ async function run(event: BeforeCall, context: EventContext<Options>): Promise<O
   if (!objection) return;
   // Writing its own file anew is the agent's ordinary work, with or without a copy.
   const mayPass = !problem || changesFile(event.call);
-  if (mayPass && (await losesOnlyOwnWork(event.sessionId, openLosses(weighed, options)))) return;
+  if (mayPass && losesOnlyOwnWork(event.sessionId, openLosses(weighed, options))) return;
 
   // In an unattended mode this call is refused and its copies go. Once approved, it saves them under a new id.
   const restore = commandLine(script, "undo", ...(id && !event.unattended ? [id] : []), "--project", project);

@@ -68,9 +68,6 @@ export const provenance: AnyHook = {
 } satisfies Hook;
 
 /** Whether all that would go with these files came from this session. The hook needs `uses: [provenance]`. */
-export async function areOwnWork(
-  sessionId: string,
-  files: { path: string; replacement?: string }[],
-): Promise<boolean> {
+export function areOwnWork(sessionId: string, files: { path: string; replacement?: string }[]): boolean {
   return files.every((file) => isOwnWork(sessionId, file));
 }

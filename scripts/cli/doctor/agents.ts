@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import type { Agent } from "../../../hooks/lib/clients/homes.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { textHash } from "../../../hooks/lib/system/hash.ts";
 import { findProgram } from "../../../hooks/lib/system/find-program.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { endTree, OWN_TREE } from "../../../hooks/lib/system/processes.ts";
@@ -13,7 +14,6 @@ import { findWirings, sameWiring } from "../client/settings.ts";
 import { AGENTS, agentWirings } from "../installation/agent-entries.ts";
 import { agentFile } from "../installation/agents.ts";
 import { AGENT_LAUNCHER } from "../installation/file-names.ts";
-import { contentHash } from "../installation/file-plan.ts";
 import { type Lock, readLock } from "../installation/lock.ts";
 import { type Place, places } from "../installation/scopes.ts";
 import { FileFault, lineOf, orFault, readJson, valueAt } from "../json/document.ts";
@@ -105,7 +105,7 @@ async function problemOf(agent: Agent, place: Place, lock: Lock): Promise<Proble
   const events = listSome(lost.map(({ event }) => event));
   if (events) return { problem: `The entries for ${events} are missing or changed.`, fix };
   const launcher = join(place.scripts, AGENT_LAUNCHER);
-  if (contentHash(readBytes(launcher) ?? Buffer.alloc(0)) !== lock.files[`hookpack/${AGENT_LAUNCHER}`])
+  if (textHash(readBytes(launcher) ?? Buffer.alloc(0)) !== lock.files[`hookpack/${AGENT_LAUNCHER}`])
     return { problem: `${displayPath(place.project, launcher)} is missing or changed.`, fix };
   return agent === "codex" ? codexProblem(place, settings.file) : geminiProblem(place.project);
 }

@@ -4,13 +4,13 @@ import { changedInputs, ownSources } from "../../../hooks/lib/project/own-source
 import { isEventName } from "../../../hooks/lib/runtime/start.ts";
 import { ignoringErrors, messageOf } from "../../../hooks/lib/system/errors.ts";
 import { readBytes, readText, statOf } from "../../../hooks/lib/system/files.ts";
+import { textHash } from "../../../hooks/lib/system/hash.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { oneLine } from "../../../hooks/lib/system/text.ts";
 import { isSettings } from "../client/sources.ts";
 import { bundleOf } from "../installation/bundle-file.ts";
 import { runnerCall } from "../installation/entry-command.ts";
 import { BUNDLE } from "../installation/file-names.ts";
-import { contentHash } from "../installation/file-plan.ts";
 import { newLock, ownIn, readLock } from "../installation/lock.ts";
 import { scriptFiles, type ShippedFile } from "../installation/shipped-files.ts";
 import { hookNames, hooksNamed, readCatalog } from "../installed-package.ts";
@@ -89,7 +89,7 @@ export async function compareBuilt(entries: PackEntry[], project: string): Promi
     return { problem, consequence, fix, severity: "note" };
   }
   const changed = expected.find(
-    ({ name, content }) => contentHash(readBytes(join(folder, name)) ?? content) !== contentHash(content),
+    ({ name, content }) => textHash(readBytes(join(folder, name)) ?? content) !== textHash(content),
   );
   if (!changed) return undefined;
   const problem = `${displayPath(project, join(folder, changed.name))} is not what hookpack ${version} builds.`;

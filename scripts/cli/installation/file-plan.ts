@@ -41,9 +41,6 @@ export interface FilePlan {
   isOutdated: boolean;
 }
 
-/** A checkout may have changed the line ends, which is no edit. */
-export const contentHash = textHash;
-
 /** A built file that is empty or has conflict markers holds no work of the person's, so it is replaced unasked. */
 function isDamaged(name: string, content: Buffer): boolean {
   const isBuilt = /^([^/]*hookpack(\.local)?|skills\/hookpack(-\w+)?\/node_modules)\//.test(name);
@@ -67,7 +64,7 @@ export async function planFiles(call: Call, request: FileRequest): Promise<FileP
   const { base, wanted, recorded = {}, restore } = request;
   const plan: FilePlan = { writes: [], removals: [], hashes: {}, kept: [], isOutdated: false };
   const isAsShipped = (name: string, content: Buffer): boolean =>
-    recorded[name]?.includes(contentHash(content)) || isDamaged(name, content) || isModManifest(name);
+    recorded[name]?.includes(textHash(content)) || isDamaged(name, content) || isModManifest(name);
   const keptNote = (path: string, state: keyof typeof KEPT): string =>
     `Kept ${displayPath(call.project, path)}, ${KEPT[state]}`;
   for (const { name, content, mode, required, source } of wanted) {
@@ -78,8 +75,8 @@ export async function planFiles(call: Call, request: FileRequest): Promise<FileP
       continue;
     }
     const change = { path, before: readBytes(path), after: content, mode };
-    const hash = (plan.hashes[name] = contentHash(content));
-    if (change.before && contentHash(change.before) === hash) continue;
+    const hash = (plan.hashes[name] = textHash(content));
+    if (change.before && textHash(change.before) === hash) continue;
     const isOutdated = recorded[name] !== hash;
     const isEdited = change.before && !isAsShipped(name, change.before);
     if (!isEdited || ((isOutdated || restore) && (await mayOverwrite(call, change)))) {

@@ -2,11 +2,12 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { textHash } from "../../../hooks/lib/system/hash.ts";
 import { git } from "../../../hooks/lib/system/git.ts";
 import { displayPath, realPath } from "../../../hooks/lib/system/paths.ts";
 import { type Change, changeBetween } from "../changes.ts";
 import { FILE_NAMES } from "./file-names.ts";
-import { contentHash, type Hashes } from "./file-plan.ts";
+import type { Hashes } from "./file-plan.ts";
 import { type ShippedFile, shippedText } from "./shipped-files.ts";
 
 const IGNORE_NOTHING = "# No rule further up may keep a part of this folder from a commit.\n!*\n";
@@ -53,7 +54,7 @@ export function planExclusions(project: string, hide: string[], show: string[] =
 export function ignoreOverride(project: string, scripts: string, recorded: Hashes = {}): ShippedFile[] {
   const file = shippedText(`${basename(scripts)}/.gitignore`, IGNORE_NOTHING);
   // Once written, it hides the rule that called for it, so it is kept without asking git.
-  if (recorded[file.name]?.includes(contentHash(file.content))) return [file];
+  if (recorded[file.name]?.includes(textHash(file.content))) return [file];
   // 0.1.0's .gitignore exempts hookpack.lock by name, so a rule such as `*.lock` is tested with another name.
   const paths = [...FILE_NAMES, "other.lock"].map((name) => join(scripts, name));
   const ignored = git(project, ["check-ignore", "--no-index", ...paths])?.match(/\n/g)?.length;

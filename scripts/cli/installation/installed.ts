@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import type { Agent } from "../../../hooks/lib/clients/homes.ts";
 import { ignoringErrors } from "../../../hooks/lib/system/errors.ts";
 import { readBytes } from "../../../hooks/lib/system/files.ts";
+import { textHash } from "../../../hooks/lib/system/hash.ts";
 import { displayPath } from "../../../hooks/lib/system/paths.ts";
 import { describeHook } from "../../build/describe.ts";
 import { isEmptyFolder } from "../changes.ts";
@@ -13,7 +14,6 @@ import { readJson } from "../json/document.ts";
 import { isAgentEntry } from "./agent-entries.ts";
 import { AGENT_NAMES, agentFile } from "./agents.ts";
 import { AGENT_LAUNCHER, FILE_NAMES, LOADER } from "./file-names.ts";
-import { contentHash } from "./file-plan.ts";
 import { type Bundle, hookBundle, type Lock, newLock, ownBundle, readLock } from "./lock.ts";
 import { MOD_FILES, modFolder } from "./mod-files.ts";
 import { type Place, wiredHooks } from "./scopes.ts";
@@ -41,7 +41,7 @@ function assumedLock(place: Place): Lock {
   const built = [...FILE_NAMES, AGENT_LAUNCHER].map((name) => `${basename(scripts)}/${name}`);
   for (const name of [...built, ...MOD_FILES.map((file) => `${modFolder(scope)}/${file}`)]) {
     const content = readBytes(join(base, name));
-    if (content) lock.files[name] = contentHash(content);
+    if (content) lock.files[name] = textHash(content);
   }
   // 0.1.0 had neither a loader nor a mod. A loader without the mod means --no-mod.
   if (existsSync(join(scripts, LOADER)) && !existsSync(join(base, modFolder(scope)))) lock.noMod = true;

@@ -25,7 +25,8 @@ export interface Undone {
 
 const MAX_BYTES = 1 << 30;
 const MAX_FILES = 50_000;
-const LEFT_OUT = /^(?:\.(?:git|claude|hookpack|angular|next|turbo|cache|vite.*|tox|\w+_cache)|__pycache__|coverage)$/;
+const LEFT_OUT =
+  /^(?:\.(?:git|claude|hookpack|angular|next|turbo|cache|vite.*|tox|\w+_cache)|__pycache__|coverage)$/;
 
 /** Installed packages are linked. Links to the repository's own packages lead into the copy. */
 function copyTree(root: string, copy: string, only?: string[]): void {
