@@ -194,13 +194,13 @@ export class ${name} {
 }, 120_000);
 
 test.for([
-  ["rimraf out && router typegen && tsc -b", "router typegen"],
-  ["npm run cf-typegen && tsc", "npm run cf-typegen"],
-  ["eslint . && tsc && prisma generate", undefined],
-])("with the script `%s`, the first error names the generator of types", async ([check, generator]) => {
-  const { agent } = typedProject("typescript6", { ...APP, "package.json": { scripts: { check } } });
-  const named = async (file) =>
-    (await agent.write(file, 'export * from "./+types/about";\n')).context.match(/run `(.*)`/)?.[1];
+  ["react-router", 'export * from "./+types/about";', "react-router typegen"],
+  ["nuxt", "export const count = useCount();", "nuxt prepare"],
+  ["nuxt", 'export const count: number = "";', undefined],
+  ["next", "export const count = useCount();", undefined],
+])("with %s, `%s` is told once with the command that may mend it", async ([name, code, generator]) => {
+  const { agent } = typedProject("typescript6", { ...APP, [`node_modules/${name}/package.json`]: {} });
+  const named = async (file) => (await agent.write(file, code)).context.match(/run `(.*)`/)?.[1];
   expect([await named("src/a.ts"), await named("src/b.ts")]).toEqual([generator, undefined]);
 });
 
@@ -211,6 +211,7 @@ test("a framework's generated types hold the agent for a wrong page, but not for
     ".next/types/routes.d.ts":
       'type AppRoutes = "/a" | "/b";\ntype PageProps<Route extends AppRoutes> = Route;\n',
     ".next/types/validator.ts": 'import page from "../../app/a/page";\nexport const text: string = page();\n',
+    "node_modules/next/package.json": {},
     "app/a/page.ts": 'export default () => "a";\n',
   });
   expect(places(await agent.edit("app/a/page.ts", '"a"', "1"))).toEqual([".next/types/validator.ts:2"]);

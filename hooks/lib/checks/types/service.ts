@@ -167,8 +167,7 @@ export async function check(input: TypeCheckInput, context: ServiceContext): Pro
   const installs = installsOf(input.sessionId, context.project);
   const byTypeScript = await checkTypeScript(input, installs, context);
   const result = await withOtherCheckers(byTypeScript, input, context.project, installs);
-  const generator = generatorFor(context.project, result.findings);
-  return { ...result, findings: distinct(result.findings), generator };
+  return { ...result, findings: distinct(result.findings), generator: generatorFor(result.findings) };
 }
 
 /** Notes the old errors of every program and checker, as many as `quickMs` has time for. */
