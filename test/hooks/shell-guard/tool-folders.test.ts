@@ -3,7 +3,8 @@ import { testVerdicts } from "../../support/verdict-table.ts";
 const holding = (paths) => Object.fromEntries(paths.split(/\s+/).map((path) => [path, "content\n"]));
 
 const files = {
-  "apps/.gitignore": `Library/ Intermediate/ Binaries/ library/ framework/ elm-stuff/ nimcache/ tfplan Pods/
+  "apps/.gitignore":
+    `Library/ Intermediate/ Binaries/ library/ framework/ elm-stuff/ nimcache/ tfplan Pods/ .react-router/
     local.properties *.keystore /managed/ios/ /managed/android/ /signed/android/`.replace(/\s+/g, "\n"),
   "apps/site/package.json": {
     scripts: { build: "vite build --outDir pages", pages: "vite build --outDir pages", bundle: "vite build" },
@@ -13,6 +14,7 @@ const files = {
     apps/unreal/Game.uproject apps/unreal/Intermediate/Build/x apps/books/Binaries/scan.bin
     apps/laravel/artisan apps/laravel/storage/framework/views/a1.php apps/books/storage/framework/essay.txt
     apps/stats/renv/library/R-4.4/dplyr/DESCRIPTION apps/stats/library/paper.txt
+    apps/site/.react-router/types/a.ts
     apps/elm-stuff/x apps/nimcache/a.c apps/tfplan
     apps/bare/ios/App/Bridge.swift apps/signed/android/app/release.keystore
     apps/managed/ios/Podfile apps/managed/android/app/debug.keystore`),
@@ -64,6 +66,7 @@ const tables = {
     pass rm apps/laravel/storage/framework/views/*.php
     pass rm -rf apps/stats/renv/library apps/elm-stuff apps/nimcache apps/tfplan
     pass sudo rm -rf /var/lib/apt/lists/* /var/cache/apt/archives
+    pass rm -rf apps/site/.react-router
     ask  rm -rf apps/books/Library
     ask  rm -rf apps/books/Binaries
     ask  rm -rf apps/books/storage

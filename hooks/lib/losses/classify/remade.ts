@@ -13,14 +13,17 @@ const CACHES =
   .parcel-cache .swc .rollup.cache .sass-cache .nyc_output .pnpm-store .pytest_cache .mypy_cache .ruff_cache .hypothesis
   .tox .nox .eggs .venv venv .gradle .dart_tool .terraform .serverless .aws-sam .stack-work .zig-cache .build
   .ipynb_checkpoints .jekyll-cache bower_components htmlcov storybook-static playwright-report test-results cdk.out
-  .elixir_ls .bloop .bsp .metals .cpcache .godot .direnv dbt_packages DerivedData CMakeFiles zig-out dist-newstyle`);
+  .elixir_ls .bloop .bsp .metals .cpcache .godot .direnv dbt_packages DerivedData CMakeFiles zig-out dist-newstyle
+  .react-router .tanstack .vinxi .nitro .open-next .contentlayer .content-collections .velite .wxt .plasmo .quasar
+  .wireit .tshy .stryker-tmp .vscode-test blob-report .cxx .kotlin .pytype .pyre cython_debug`);
 /** Output even where nobody has told git to ignore it. */
 const OUTPUT = names("dist coverage");
 /** Output when git ignores it, or when there is no git to ask. */
 const LIKELY_OUTPUT = names("build out target obj _build _site");
 /** Output only when git ignores it. */
 const IGNORED_OUTPUT = names(`bin lib es esm cjs umd types typings tmp temp .tmp .temp log logs
-  generated __generated__ gen bundle release Release Debug reports artifacts output staticfiles .yarn`);
+  generated __generated__ gen bundle release Release Debug reports artifacts output staticfiles .yarn
+  styled-system paraglide ephemeral`);
 /** So are these, except where they hold what an app's users have sent: `public/uploads`, `storage/app/public`. */
 const SERVED = names("site public www");
 const USERS_FILES = /(^|\/)(uploads?|storage|media|attachments|files|system)(\/|$)/;
@@ -28,7 +31,7 @@ const USERS_FILES = /(^|\/)(uploads?|storage|media|attachments|files|system)(\/|
 const SCRATCH_FILE =
   /\.(log(\.\d+)?|tmp|temp|pid|sw[op]|orig|rej|tsbuildinfo|o|class|lcov)$|~$|^(\.(eslint|stylelint|prettier)cache|\.coverage(\..*)?|coverage\.xml|(c|cover|coverage|cpu|mem)\.(out|p?prof)|nohup\.out|erl_crash\.dump|Thumbs\.db|a\.out|CMakeCache\.txt)$/;
 const LOCKFILE =
-  /^(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer|Pipfile)\.lockb?)$/;
+  /^(package-lock\.json|pnpm-lock\.yaml|go\.sum|(yarn|bun|Cargo|poetry|uv|Gemfile|composer|Pipfile|Podfile|pubspec|mix|deno)\.lockb?)$/;
 const BUILT_FILE =
   /\.(map|d\.[cm]?ts|min\.(js|css)|a|so|dylib|dll|exe|obj|lib|pdb|d|jar|war|whl|egg|tgz|vsix|wasm|node|beam|mo|aux|toc|bbl|blg|fls|fdb_latexmk|synctex\.gz|out|test|prof|cache|gcda|gcno|cpuprofile)$|[._](gen|generated|pb2?)\.\w+$|^(junit\.xml|.*tfplan|\.pnp\..*)$/;
 const DATA_FILE =
