@@ -26,6 +26,7 @@ import {
   isOutput,
   isRemadeFile,
 } from "./remade.ts";
+import { sourceFolder } from "./source-folders.ts";
 import { isPushed, type Unsaved } from "./status.ts";
 import { type Survey, unsavedAt } from "./survey.ts";
 
@@ -98,7 +99,12 @@ function unsavedFiles(survey: Survey, root: string, { path, state }: Unsaved, ri
   const inside = isRepository ? unsavedAt(survey, path, path, risk.gitSteps) : undefined;
   return (
     inside?.flatMap((entry) => unsavedFiles(survey, path, entry, risk)) ??
-    valuableFiles(survey, root, path, state)
+    valuableFiles(
+      survey,
+      state === "uncommitted" ? root : sourceFolder(survey, root, dirname(path)),
+      path,
+      state,
+    )
   );
 }
 

@@ -22,6 +22,9 @@ export interface Survey extends Places {
   targets: string[];
   statuses: Map<string, { asked: string[]; entriesAt?: EntriesAt }>;
   caches: Map<string, boolean>;
+  sourceFolders: Map<string, string>;
+  /** The committed files in all folders of one name. */
+  committed: Map<string, string>;
   /** How many files of work each command has been found to lose so far. */
   lostCounts: Map<SimpleCommand, number>;
   /** The same count for the second look, in which earlier backups are taken to fail. */
@@ -49,6 +52,8 @@ export function newSurvey(project: string, options: LossOptions, targets: string
     targets,
     statuses: new Map(),
     caches: new Map(),
+    sourceFolders: new Map(),
+    committed: new Map(),
     lostCounts: new Map(),
     fallbackCounts: new Map(),
     discards: 0,
