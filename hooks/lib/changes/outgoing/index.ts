@@ -2,12 +2,12 @@
 import { resolve } from "node:path";
 import { ignoredAmong, trackedAmong } from "../../project/many-files.ts";
 import { currentBranch, repositoryRoot } from "../../project/repository.ts";
-import { type Analysis, localWrites, type SimpleCommand } from "../../shell/analysis.ts";
+import { type Analysis, type FileEffect, localWrites } from "../../shell/analysis.ts";
 import { gitList, readGit } from "../../shell/git-answers.ts";
 import { type GitLine, gitLine, NEW_BRANCH, plainPaths } from "../../shell/git-line.ts";
 import { isKnown } from "../../shell/words.ts";
 import { isFolder } from "../../system/files.ts";
-import { memoized } from "../../system/memoized.ts";
+import { groupBy } from "../../system/group-by.ts";
 import { isInside } from "../../system/paths.ts";
 
 /** Absolute paths in the project's working tree, deleted files included. */
@@ -33,6 +33,9 @@ const LOG = ["log", ...NAMES, "--no-show-signature", "--format="];
 
 const isRevision = (root: string, name: string): boolean =>
   isKnown(name) && readGit(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]) !== undefined;
+
+const writesFile = ({ kind, path, command }: FileEffect): boolean =>
+  /create|overwrite|append|edit/.test(kind) && command.name !== "mkdir" && isKnown(path) && !isFolder(path);
 
 function pathsFrom(root: string, folder: string, args: string[]): string[] {
   return gitList(folder, args).map((name) => resolve(root, name));
@@ -85,17 +88,9 @@ export function outgoingFiles(analysis: Analysis, project: string): Outgoing {
   if (!root) return { commit: [], push: [], unseen: [] };
   const checkout: Checkout = { root, branch: currentBranch(root), heads: ["HEAD"], added: [], written: [] };
   const [commit, push, unseen] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const writtenBy = memoized<string[], SimpleCommand>(() => []);
-  for (const { kind, path, command } of localWrites(analysis))
-    if (
-      /create|overwrite|append|edit/.test(kind) &&
-      command.name !== "mkdir" &&
-      isKnown(path) &&
-      !isFolder(path)
-    )
-      writtenBy(command).push(path);
+  const writes = groupBy(localWrites(analysis).filter(writesFile), ({ command }) => [command]);
   for (const command of analysis.commands) {
-    checkout.written.push(...writtenBy(command));
+    for (const { path } of writes.get(command) ?? []) checkout.written.push(path);
     if (command.name !== "git" || command.remote) continue;
     const named = gitLine(command);
     const line = { ...named, folder: isKnown(named.folder) ? named.folder : project };
