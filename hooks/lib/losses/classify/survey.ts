@@ -23,8 +23,6 @@ export interface Survey extends Places {
   statuses: Map<string, { asked: string[]; entriesAt?: EntriesAt }>;
   caches: Map<string, boolean>;
   sourceFolders: Map<string, string>;
-  /** The committed files in all folders of one name. */
-  committed: Map<string, string>;
   /** How many files of work each command has been found to lose so far. */
   lostCounts: Map<SimpleCommand, number>;
   /** The same count for the second look, in which earlier backups are taken to fail. */
@@ -53,7 +51,6 @@ export function newSurvey(project: string, options: LossOptions, targets: string
     statuses: new Map(),
     caches: new Map(),
     sourceFolders: new Map(),
-    committed: new Map(),
     lostCounts: new Map(),
     fallbackCounts: new Map(),
     discards: 0,
